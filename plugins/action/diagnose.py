@@ -8,11 +8,10 @@ from typing import Any
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.diagnosis import logs_alone, read_given, require_input
 from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.probe import ProbeFailed
 from ..plugin_utils.bridge.task_host import TaskHost
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.diagnosis import SECTION, Case
 from ..plugin_utils.model.stage import stage
 from ..plugin_utils.readers.installer_state import LOG_FILE

@@ -1,4 +1,4 @@
-"""Prints the report, writes report.json and closes the gate."""
+"""Prints the report, writes its files, and says whether the play must stop."""
 
 from __future__ import annotations
 
@@ -9,32 +9,50 @@ from ansible.utils.display import Display
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.inventory_files import shown
 from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.collect.evidence import load_evidence
-from ..plugin_utils.files import write_json
-from ..plugin_utils.model.diagnosis import SECTION, Case
+from ..plugin_utils.collect.evidence import Evidence, load_evidence
+from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import Finding
-from ..plugin_utils.model.sites import site_of
-from ..plugin_utils.report.diagnosis import build_diagnosis
-from ..plugin_utils.report.document import build_report
-from ..plugin_utils.report.terminal import render
+from ..plugin_utils.report.document import Report
+from ..plugin_utils.report.judging import report_of, report_with
+from ..plugin_utils.report.outputs import write_outputs
+from ..plugin_utils.report.stats import stats
+from ..plugin_utils.report.terminal import render, wrap
 from ..plugin_utils.report.verdict import failure_summary
 
 _COLOURS = {"fail": "red", "warn": "yellow", "pass": "green"}
 
 
+def _assembled(evidence: Evidence, results: list[dict[str, Any]]) -> Report:
+    findings = [Finding.from_data(item) for result in results for item in result.get("findings", ())]
+    return report_with(evidence, findings)
+
+
+def _replayed(evidence: Evidence, options: dict[str, Any]) -> Report:
+    try:
+        return report_of(evidence, options["skip"])
+    except InputError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{options['evidence']} is damaged, or is from a newer release than this one") from error
+
+
+def _failure(report: Report, fail_on: str) -> str:
+    """A diagnosis has done its job whatever it finds."""
+    if report.installer_failed:
+        return "The installer failed."
+    if report.stage is None and failure_summary(report.findings, fail_on):
+        return report.outcome or "Not ready to install."
+    return ""
+
+
 class ActionModule(Action):
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        evidence = load_evidence(user_path(options["evidence"]))
-        findings = [Finding.from_data(item) for result in options["results"] for item in result.get("findings", ())]
-        report = (
-            build_diagnosis(Case(evidence), findings)
-            if SECTION in evidence
-            else build_report(site_of(evidence), findings)
-        )
+        evidence, results = load_evidence(user_path(options["evidence"])), options["results"]
+        report = _replayed(evidence, options) if results is None else _assembled(evidence, results)
         path = user_path(options["report_dir"]) / "report.json"
         for status, text in render(report, shown(path)):
             Display().display(text, color=_COLOURS.get(status))
-        write_json(path, report.as_data(), indent=2)
-        if failure_summary(report.findings, options["fail_on"]):
-            return {"failed": True, "msg": "Not ready to install."}
-        return {"verdict": report.verdict, "path": str(path)}
+        remarks = write_outputs(path.parent, report, evidence, anonymize=options["anonymize"])
+        Display().display("\n".join(map(wrap, remarks)) + "\n ")
+        failure = _failure(report, options["fail_on"])
+        return {"verdict": report.verdict, "path": str(path), "failure": failure, "stats": stats(report, path)}

@@ -11,7 +11,7 @@ options:
   step:
     description: The step to take, in this order.
     type: str
-    choices: [start, vantage, survey, rehearse, gather, journals, machines, machine, finish]
+    choices: [start, vantage, survey, lead, rehearse, gather, journals, machines, machine, finish]
     required: true
   workspace:
     description: The folder that the first step returned.
@@ -34,6 +34,20 @@ options:
     type: list
     elements: str
     default: []
+  nodes_booted:
+    description: The role's C(shiftready_nodes_booted).
+    type: bool
+    default: false
+  etcd_disk_test:
+    description: The role's C(shiftready_etcd_disk_test).
+    type: bool
+    default: false
+  etcd_dir:
+    description: The role's C(shiftready_etcd_dir).
+    type: str
+  release_image:
+    description: The role's C(shiftready_release_image).
+    type: str
   diagnosis:
     description: For the diagnose role, its C(logs) and C(output).
     type: dict
@@ -58,6 +72,10 @@ options:
     elements: raw
   lb_config:
     description: The role's C(shiftready_lb_config).
+    type: list
+    elements: str
+  address:
+    description: The role's C(shiftready_lb_address).
     type: list
     elements: str
   dns_files:
@@ -90,15 +108,23 @@ generation:
   description: 3 or 4, or 0 for a diagnosis without a site.
   returned: from the first step
   type: int
+rehearses:
+  description: Whether the site has a rehearsal.
+  returned: from the first step
+  type: bool
 vantage:
   description: The host on which to take the vantage step. Empty if there is none to take.
   returned: from the first step
   type: str
 hosts:
-  description: The hosts to visit.
-  returned: from the first step
+  description: The hosts to visit, or those on which the steps rehearse and gather are still to be taken.
+  returned: from the first step, and from the step lead
   type: list
   elements: str
+visits_nobody:
+  description: Whether C(hosts) is empty.
+  returned: with C(hosts)
+  type: bool
 machines:
   description: The machines to log in to, each with C(name) and C(login).
   returned: from the step machines

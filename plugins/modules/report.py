@@ -13,14 +13,22 @@ options:
     type: str
     required: true
   results:
-    description: The registered results of the check modules.
+    description: The registered results of the check modules. Without them the evidence is judged here.
     type: list
     elements: dict
-    required: true
   report_dir:
     description: The role's C(shiftready_report_dir).
     type: str
     default: shiftready-report
+  skip:
+    description: The role's C(shiftready_skip).
+    type: list
+    elements: str
+    default: []
+  anonymize:
+    description: The role's C(shiftready_anonymize).
+    type: bool
+    default: false
   fail_on:
     description: The role's C(shiftready_fail_on).
     type: str
@@ -41,6 +49,14 @@ verdict:
   description: As in C(report.json).
   returned: success
   type: str
+failure:
+  description: Why the play must stop. Empty if it may go on.
+  returned: success
+  type: str
+stats:
+  description: For C(set_stats).
+  returned: success
+  type: dict
 path:
   description: Where C(report.json) was written.
   returned: success

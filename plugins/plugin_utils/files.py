@@ -1,35 +1,78 @@
-"""JSON files on the controller."""
+"""Files on the controller. Those that are written are readable by their owner only."""
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import tempfile
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from . import limits
 from .errors import InputError
+
+
+def read_up_to(path: Path, limit: limits.Limit) -> bytes | None:
+    """None if the file is larger. A pipe or a device shows that only as it is read."""
+    if path.stat().st_size > limit.most:
+        return None
+    data = bytearray()
+    with path.open("rb") as file:
+        while len(data) <= limit.most and (block := file.read(2**20)):
+            data += block
+    return bytes(data) if len(data) <= limit.most else None
 
 
 def read_json(path: Path) -> Any:
     try:
-        return json.loads(path.read_text(encoding="utf-8-sig"))
+        data = read_up_to(path, limits.SAVED_JSON_SIZE)
+        if data is not None:
+            return json.loads(data.decode("utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except ValueError as error:
         raise InputError(f"{path} is not JSON: {error}") from error
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be read as JSON") from None
+    raise InputError(limits.SAVED_JSON_SIZE.passed_by(str(path)))
+
+
+def json_bytes(data: object, indent: int | None = None) -> bytes:
+    return (json.dumps(data, indent=indent) + "\n").encode()
 
 
 def write_json(path: Path, data: object, indent: int | None = None) -> None:
-    """Readable by the owner only. A failed write leaves the earlier file whole."""
+    write_together({path: json_bytes(data, indent)})
+
+
+def write_together(files: Mapping[Path, bytes], make_room: Callable[[], None] = lambda: None) -> None:
+    """Nothing is replaced, and `make_room` is not called, until every file has been written in full."""
+    drafts: dict[Path, str] = {}
+    target = None
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                file.write(json.dumps(data, indent=indent) + "\n")
-            os.replace(draft, path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        for target, content in files.items():
+            _make_folder(target.parent)
+            if target.is_dir():
+                raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+            descriptor, drafts[target] = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+        target = None
+        make_room()
+        for target in files:
+            os.replace(drafts[target], target)
+            del drafts[target]
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        raise InputError(f"cannot write {target or error.filename}: {error.strerror}") from error
+    finally:
+        for draft in drafts.values():
+            Path(draft).unlink(missing_ok=True)
+
+
+def _make_folder(folder: Path) -> None:
+    """Path.mkdir would leave the parents open to others."""
+    if not folder.exists():
+        _make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)

@@ -4,6 +4,7 @@
   gather_facts: false
   vars:
     shiftready_version: "3.11"
+    shiftready_skip: [system, time, registry] # the lab's hosts are Debian, with no way out
     shiftready_report_dir: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report"
   pre_tasks:
     - name: Run preflight

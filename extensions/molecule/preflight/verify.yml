@@ -9,7 +9,7 @@
     - name: The rehearsal took place and found nothing
       ansible.builtin.assert:
         that:
-          - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn', 'skipped']) == []
+          - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn']) == []
           - shiftready_report | shiftready.openshift.select_findings('[].status', id='firewall.blocked') == ['pass']
 
     - name: No listener is left

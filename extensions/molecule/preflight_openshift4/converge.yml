@@ -9,6 +9,7 @@
     shiftready_lb_config: /srv/ocp/haproxy.cfg
     shiftready_dns_files: /srv/ocp/named.conf
     shiftready_boot_files: [/srv/ocp/pxelinux.cfg, /srv/ocp/dhcpd.conf]
+    shiftready_skip: registry # the lab has no way out
     shiftready_report_dir: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report"
   tasks:
     - name: Run preflight

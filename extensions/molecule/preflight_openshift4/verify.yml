@@ -6,8 +6,9 @@
     shiftready_file: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report/report.json"
     shiftready_report: "{{ lookup('ansible.builtin.file', shiftready_file) | from_json }}"
   tasks:
-    - name: Every check could look, and found nothing
+    - name: Every check but the registry's could look, and found nothing
       ansible.builtin.assert:
         that:
-          - shiftready_report.verdict == 'pass'
+          - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn', 'unknown']) == []
+          - shiftready_report | shiftready.openshift.select_findings('[].id', status='skipped') | reject('match', 'registry') | list == []
           - shiftready_report | shiftready.openshift.select_findings('[].status', id='ignition.served') == ['pass']

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 from ansible.plugins.action import ActionBase
+from ansible.plugins.loader import filter_loader
 
+from ..checks.runner import all_checks
 from ..errors import InputError
 from .options import validated
+
+# Ansible imports an action once and runs it in a fork for each task and host, without a cache of bytecode.
+# So what is loaded here is loaded once, and what is frozen is not copied when a fork collects garbage.
+all_checks()
+filter_loader.get("ansible.builtin.default")
+gc.freeze()
 
 
 class Action(ActionBase):

@@ -13,9 +13,9 @@ from ..collect.diagnosis.commands import ON_HOST_3, ON_MACHINE_4
 from ..collect.diagnosis.reading import LogReader
 from ..collect.evidence import Evidence, new_evidence
 from ..collect.workspace import Workspace
-from ..errors import InputError
+from ..errors import InputError, ProbeFailed
 from ..model.diagnosis import SECTION
-from .probe import Probe, ProbeFailed
+from .probe import Probe
 from .task_host import keep_output_private
 
 _COMMAND_SECONDS = 60

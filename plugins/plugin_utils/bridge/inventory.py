@@ -10,6 +10,7 @@ from ansible.errors import AnsibleError
 from ansible.parsing.dataloader import DataLoader
 from ansible.vars.manager import VariableManager
 
+from ..collect.openshift3.key_pairs import read_key_pairs
 from ..collect.openshift3.redaction import is_collected
 from ..collect.openshift3.settings import SettingTable
 from ..errors import InputError
@@ -92,6 +93,7 @@ def _inventory(
         "group_lines": outline.groups if files.complete else [],
         "host_lines": outline.hosts if files.complete else [],
         "certificate_counts": _count_ca_certificates(settings),
+        "key_pairs": read_key_pairs(settings) if hosts is None else [],
     }
 
 

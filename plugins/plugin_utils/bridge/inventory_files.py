@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.inventory.manager import IGNORED, InventoryManager
@@ -12,22 +14,50 @@ from ansible.parsing.dataloader import DataLoader
 from ansible.plugins.inventory import BaseInventoryPlugin
 from ansible.plugins.loader import inventory_loader
 
-from ..readers.ini_inventory import read_ini_inventory
+from .. import limits
+from ..errors import InputError
+from ..files import read_up_to
+from ..readers.host_ranges import RangeCount
+from ..readers.ini_inventory import Expand, read_ini_inventory
 from ..readers.inventory_outline import Fault, Outline
 from ..readers.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory
 
 _YAML_SUFFIXES = (".yml", ".yaml", ".json")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _expand(pattern: str) -> list[str]:
-    try:
-        return [str(name) for name in BaseInventoryPlugin()._expand_hostpattern(pattern)[0]]
-    except (AnsibleError, ValueError, IndexError):
-        raise ValueError("the host name holds a range that Ansible cannot expand") from None
+def _expander(path: Path) -> Expand:
+    count, plugin = RangeCount(shown(path)), BaseInventoryPlugin()
+
+    def expand(pattern: str) -> list[str]:
+        count.add(pattern)
+        try:
+            return [str(name) for name in plugin._expand_hostpattern(pattern)[0]]
+        except (AnsibleError, IndexError, OverflowError, RecursionError, ValueError):
+            raise ValueError("the host name holds a range that Ansible cannot expand") from None
+
+    return expand
+
+
+def _is_program(path: Path) -> bool:
+    if not (os.access(path, os.R_OK | os.X_OK) and path.is_file()):
+        return False
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF"))
+
+
+def _encoding_faults(data: bytes, path: Path, *, is_yaml: bool) -> list[Fault]:
+    """Ansible's INI parser puts up with other encodings in comments that start in the first column."""
+    for number, line in enumerate(data.splitlines(), 1):
+        if _UNDECODED.search(line.decode(errors="surrogateescape")) and (is_yaml or line[:1] not in b"#;"):
+            reason = "a character on this line is not UTF-8"
+            reason += "" if is_yaml else ", for which Ansible on Python 2 rejects the file"
+            return [Fault("syntax" if is_yaml else "ignored", shown(path), number, reason, "Save the file as UTF-8.")]
+    return []
 
 
 class InventoryFiles:
@@ -69,9 +99,12 @@ class InventoryFiles:
             if not IGNORED.search(os.fsencode(path.name)):
                 yield from self._files_of(path)
 
-    def _text(self, path: Path, outline: Outline) -> str | None:
+    def _content(self, path: Path, outline: Outline) -> bytes | None:
         try:
-            path.open("rb").close()
+            if read_up_to(path, limits.FILE_SIZE) is None:
+                raise InputError(
+                    f"{limits.FILE_SIZE.passed_by(shown(path))}. Split it, or move it out of the inventory."
+                )
             plain = self._loader.get_real_file(str(path))  # decrypts a vault
         except OSError as error:
             reason, fix = f"the file cannot be read: {error.strerror}", "Check the path and its permissions."
@@ -79,23 +112,25 @@ class InventoryFiles:
             reason, fix = "the file is encrypted", "Give its password: --ask-vault-pass or --vault-password-file."
         else:
             try:
-                return Path(plain).read_text(encoding="utf-8", errors="replace")
+                return Path(plain).read_bytes()
             finally:
                 self._loader.cleanup_tmp_file(plain)
         outline.faults.append(Fault("syntax", shown(path), None, reason, fix))
         return None
 
     def _read_source(self, path: Path) -> None:
-        text = self._text(path, self.outline)
-        if text is None:
+        is_dynamic = _is_program(path)  # which may be of any size
+        data = b"" if is_dynamic else self._content(path, self.outline)
+        if data is None:
             return
+        text = data.decode(errors="replace")
         is_yaml = path.suffix in _YAML_SUFFIXES or (not path.suffix and is_yaml_mapping(text))
-        if path.suffix == ".toml" or (os.access(path, os.X_OK) and text.startswith(("#!", "\x7fELF"))):
+        if path.suffix == ".toml" or is_dynamic:
             outline = None
         elif is_yaml:
-            outline = read_yaml_inventory(text, shown(path), _expand)
+            outline = read_yaml_inventory(text, shown(path), _expander(path))
         else:
-            outline = read_ini_inventory(text, shown(path), _expand, self.manager.groups)
+            outline = read_ini_inventory(text, shown(path), _expander(path), self.manager.groups)
         if outline is None:
             self.dynamic.append(shown(path))
             for group in self._loaded_groups:  # later files may refer to its groups
@@ -104,6 +139,8 @@ class InventoryFiles:
         accepted = self._parses(path, "yaml" if is_yaml else "ini")
         if is_yaml and not accepted and self._is_ini_after_all(path, text):
             return
+        if "\0" not in text:
+            outline.faults += _encoding_faults(data, path, is_yaml=is_yaml)
         if accepted:
             outline.faults = [
                 fault._replace(kind="ignored") for fault in outline.faults if fault.kind in ("syntax", "ignored")
@@ -126,7 +163,7 @@ class InventoryFiles:
 
     def _is_ini_after_all(self, path: Path, text: str) -> bool:
         """Ansible falls back on its INI parser whatever the file is called."""
-        outline = read_ini_inventory(text, shown(path), _expand, self.manager.groups)
+        outline = read_ini_inventory(text, shown(path), _expander(path), self.manager.groups)
         if not outline.groups:
             return False
         self._parses(path, "ini")
@@ -136,10 +173,20 @@ class InventoryFiles:
     def _parses(self, path: Path, plugin: str) -> bool:
         data = self.manager._inventory
         data.current_source = str(path)
+        parser, count = inventory_loader.get(f"ansible.builtin.{plugin}"), RangeCount(shown(path))
+
+        def expand(pattern: str) -> Any:
+            count.add(str(pattern))
+            return type(parser)._expand_hostpattern(parser, pattern)
+
+        parser._expand_hostpattern = expand  # it also expands lines that our readers pass over as faulty
         try:
-            inventory_loader.get(f"ansible.builtin.{plugin}").parse(data, self._loader, str(path))
+            parser.parse(data, self._loader, str(path))
         except Exception:  # the parsers raise many types, and their messages quote the line
+            count.check()
             return False
+        finally:
+            del parser._expand_hostpattern
         data.processed_sources.append(str(path))
         return True
 
@@ -154,9 +201,19 @@ class InventoryFiles:
             )
             for path in files:
                 if path.is_file() and not path.name.startswith(".") and not path.name.endswith("~"):
-                    outline = Outline()
-                    if (text := self._text(path, outline)) is not None:
-                        outline = read_vars_file(text, shown(path), group, hosts)
-                    if name not in (self.manager.groups if group else self.manager.hosts):
-                        outline.faults = []  # Ansible never opens it
-                    self.outline.extend(outline)
+                    is_opened = name in (self.manager.groups if group else self.manager.hosts)  # by Ansible
+                    try:
+                        outline = self._read_vars_file(path, group, hosts)
+                    except InputError:
+                        if is_opened:
+                            raise
+                    else:
+                        outline.faults = outline.faults if is_opened else []
+                        self.outline.extend(outline)
+
+    def _read_vars_file(self, path: Path, group: str | None, hosts: tuple[str, ...]) -> Outline:
+        outline = Outline()
+        if (data := self._content(path, outline)) is not None:
+            outline = read_vars_file(data.decode(errors="replace"), shown(path), group, hosts)
+            outline.faults += [] if b"\0" in data else _encoding_faults(data, path, is_yaml=True)
+        return outline

@@ -5,17 +5,23 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Mapping
+from dataclasses import asdict
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible.module_utils.common.yaml import yaml_load
 
+from ..checks.runner import all_checks, id_matches
 from ..errors import InputError
 from ..knowledge.releases import Release
 from ..knowledge.releases4 import parse_release4
+from ..knowledge.sizes import ETCD_DIRECTORY
+from ..model.asked import Asked
+from ..readers.images import parse_image
+from ..readers.proxies import proxy_variables
 
 _PLUGINS = __name__.rsplit(".", 3)[0]
 _SPEC_KEYS = ("type", "elements", "choices", "default", "required", "aliases")
@@ -23,12 +29,12 @@ _SPEC_KEYS = ("type", "elements", "choices", "default", "required", "aliases")
 
 @cache
 def argument_spec(module: str) -> dict[str, dict[str, Any]]:
-    page = yaml.safe_load(import_module(f"{_PLUGINS}.modules.{module}").DOCUMENTATION)
+    page = yaml_load(import_module(f"{_PLUGINS}.modules.{module}").DOCUMENTATION)
     options = page.get("options", {})
     for reference in page.get("extends_documentation_fragment", []):
         file, *part = reference.split(".")[2:]
         fragment = import_module(f"{_PLUGINS}.doc_fragments.{file}").ModuleDocFragment
-        options = yaml.safe_load(getattr(fragment, part[0].upper() if part else "DOCUMENTATION"))["options"] | options
+        options = yaml_load(getattr(fragment, part[0].upper() if part else "DOCUMENTATION"))["options"] | options
     return {name: {key: option[key] for key in _SPEC_KEYS if key in option} for name, option in options.items()}
 
 
@@ -60,6 +66,25 @@ def version_option(given: object, generation: int = 3) -> str | None:
     else:
         parse_release4(str(given), "")
     return str(given)
+
+
+def asked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """For evidence."""
+    folder, image = options.get("etcd_dir") or ETCD_DIRECTORY, options.get("release_image") or ""
+    if not folder.startswith("/"):
+        raise InputError(f'the directory for the etcd disk test, "{folder}", must be an absolute path')
+    if image and not ((parsed := parse_image(image)) and parsed.reference):
+        raise InputError("the release image must look like REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST")
+    left_out = sorted({check.id for check in all_checks() if id_matches(check.id, options["skip"])})
+    return asdict(
+        Asked(
+            options["skip"],
+            left_out,
+            folder if options.get("etcd_disk_test") else "",
+            image,
+            proxy_variables(os.environ),
+        )
+    )
 
 
 def command_option(given: object) -> list[str]:

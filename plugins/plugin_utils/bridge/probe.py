@@ -5,13 +5,19 @@ from __future__ import annotations
 import json
 import re
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 
+from ..collect.plan import patience, time_allowed
+from ..collect.program import with_parts
 from ..collect.survey import SURVEY, SURVEY_SECONDS, Requests
+from ..errors import NO_ANSWER, ProbeFailed
+from .kept_sessions import LINGER_SECONDS
+from .ssh_command import Login, taking_over
+from .time_limit import OutOfTime, time_limit
 
 _MODULE = "shiftready.openshift.probe"
 # Ansible's own list has dropped the interpreters of RHEL 7 and 8.
@@ -25,14 +31,9 @@ _INTERPRETERS = [
     *(f"python3.{minor}" for minor in range(15, 5, -1)),
     "python2.7",
 ]
+_COMMAND_NOT_FOUND = 127
 _NEEDS_TTY = re.compile(r"must have a tty|no tty present")
 _BECOME_FAILED = re.compile(r"\b(?:sudo|sudoers|su|become|privilege escalation|unprivileged user)\b", re.IGNORECASE)
-
-
-class ProbeFailed(Exception):
-    def __init__(self, reason: str, *, connected: bool) -> None:
-        super().__init__(" ".join(reason.split())[:400])
-        self.connected = connected
 
 
 class Probe:
@@ -41,18 +42,22 @@ class Probe:
     def __init__(self, action: ActionBase, task_vars: dict[str, Any], access: dict[str, Any] | None = None) -> None:
         self._action, self._task_vars = action, task_vars
         self.access = access or {}
+        self.login = Login()  # of a survey that lingers
+        self._clock: list[float] = []  # the least and the most by which the host's may be ahead of this one's
 
-    def survey(self, requests: Requests = SURVEY) -> dict[str, Any]:
+    def survey(self, requests: Requests = SURVEY, *, lingers: bool = False) -> dict[str, Any]:
         """The host's visit: its survey, or why there is none. A way in that fails has not started the probe."""
+        linger = {"linger": LINGER_SECONDS} if lingers else {}
         while True:
+            start = time.monotonic()
             try:
-                results = self.run(requests=requests, seconds=SURVEY_SECONDS)
+                results = self.run(requests=requests, seconds=SURVEY_SECONDS, **linger)
             except ProbeFailed as failure:
                 if not self._try_another_way(failure):
                     return {"unreachable": str(failure), "connected": failure.connected}
             else:
-                self.access["python"] = results["identity"]["python"]
-                return {"survey": results, "access": self.access, "at": time.time()}
+                self.access |= {"python": results["identity"]["python"], "patience": patience(time.monotonic() - start)}
+                return {"survey": results, "access": self.access, "at": time.time(), "clock": self._clock}
 
     def _try_another_way(self, failure: ProbeFailed) -> bool:
         if not failure.connected or self._action._connection.become is None:
@@ -73,24 +78,50 @@ class Probe:
         self._action._play_context.pipelining = not self.access.get("needs_tty")
         if "become_error" in self.access:
             connection.become = None
+        start, seconds = time.time(), time_allowed(self.access, arguments)
+        way = taking_over(self._action, self.login, seconds) if "linger" in arguments else nullcontext()
         try:
-            result = self._action._execute_module(_MODULE, arguments, task_vars=self._variables())
+            with time_limit(seconds), way:
+                result = self._execute(arguments)
+            end = time.time()
+        except OutOfTime:
+            connection._shell.tmpdir = None  # or Ansible would wait for the host once more, to remove it
+            raise ProbeFailed(NO_ANSWER, connected=False) from None
         except AnsibleError as error:
             is_connection = isinstance(error, AnsibleConnectionFailure) and "privilege escalation" not in str(error)
             raise ProbeFailed(str(error), connected=not is_connection) from error
-        finally:
-            with suppress(AnsibleError):
-                self._action._remove_tmp_path(connection._shell.tmpdir)
         if "results_by_key" not in result:
             output = f"{result.get('module_stdout', '')} {result.get('module_stderr', '')}".strip()
             raise ProbeFailed(output or str(result.get("msg", "")), connected=True)
+        self._clock = [float(result["clock"][1]) - end, float(result["clock"][0]) - start]
         return json.loads(json.dumps(result["results_by_key"]))  # sheds Ansible's wrapper types
 
-    def _variables(self) -> dict[str, Any]:
+    def _execute(self, arguments: dict[str, Any]) -> Any:
+        try:
+            result = self._run_module(arguments)
+        except AnsibleError:
+            self._remove_files()
+            raise
+        self._remove_files()  # not in a finally: a host that is out of time would hang here too
+        return result
+
+    def _run_module(self, arguments: dict[str, Any]) -> Any:
+        """Noise at login defeats the discovery of an older Ansible, which then takes /usr/bin/python."""
+        for python in (self.access.get("python"), *_INTERPRETERS[:2]):
+            result = self._action._execute_module(_MODULE, with_parts(arguments), task_vars=self._variables(python))
+            if result.get("rc") != _COMMAND_NOT_FOUND or not self._action._discovered_interpreter_key:
+                break
+        return result
+
+    def _remove_files(self) -> None:
+        with suppress(AnsibleError):
+            self._action._remove_tmp_path(self._action._connection._shell.tmpdir)
+
+    def _variables(self, python: str | None) -> dict[str, Any]:
         """A copy, so that the interpreter found here does not become that of the user's later tasks."""
 
         def with_interpreter(variables: dict[str, Any]) -> dict[str, Any]:
-            chosen = self.access.get("python") or variables.get("ansible_python_interpreter", "auto_silent")
+            chosen = python or variables.get("ansible_python_interpreter", "auto_silent")
             return {
                 **variables,
                 "ansible_facts": {},

@@ -6,11 +6,10 @@ from typing import Any
 
 from ..collect.evidence import Evidence
 from ..collect.openshift4.visit import new_site_evidence, visit
-from ..errors import InputError
+from ..errors import InputError, ProbeFailed
 from ..model.wanted import Wanted
 from .check_action import CheckAction, Unreachable
-from .options import version_option
-from .probe import ProbeFailed
+from .options import asked_options, version_option
 from .site_options import given_site
 from .task_host import TaskHost
 
@@ -24,6 +23,7 @@ class SiteAction(CheckAction):
             raise InputError(f"give {' or '.join(self.needs_one_of)}")
         given = given_site(options, task_vars)
         evidence = new_site_evidence(given, version=version_option(options["version"], 4), offline=options["offline"])
+        evidence["asked"] = asked_options(options)
         try:
             visit(evidence, given, TaskHost(self, task_vars, host), self.network_parts)
         except ProbeFailed as failure:

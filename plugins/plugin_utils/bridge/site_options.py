@@ -10,7 +10,7 @@ from ansible.errors import AnsibleError
 from ..errors import InputError
 from ..knowledge.releases4 import is_4x
 from ..knowledge.site4 import GROUP_ROLES
-from ..model.openshift4.boot import url_host
+from ..model.names import short, url_host
 from ..model.openshift4.given import Given, Node, parse_domain, parse_nodes, same_address
 from ..model.wanted import parse_addresses, parse_record, plain_name
 from ..readers.addresses import is_address, is_loopback
@@ -25,6 +25,7 @@ _SELECTING = (
     "boot_files",
     "ignition_url",
     "address",
+    "nodes_booted",
 )
 
 
@@ -76,6 +77,29 @@ def _inventory_nodes(task_vars: Mapping[str, Any]) -> Iterator[Node]:
         yield Node(
             name, role, address, host, [Line(f"inventory host {host} ({role}) {address}".strip())], bool(address)
         )
+
+
+def booted_nodes(nodes: list[Node], task_vars: Mapping[str, Any]) -> dict[str, int]:
+    """The inventory host of each node, found by its name or its address."""
+    hosts: dict[str, str] = {}
+    for host in map(str, task_vars["groups"]["all"]):
+        for spelling in (
+            plain_name(host),
+            same_address(_login_name(task_vars["hostvars"], host)),
+            short(plain_name(host)),
+        ):
+            hosts.setdefault(spelling, host)
+    booted: dict[str, int] = {}
+    for number, node in enumerate(nodes):
+        spellings = (plain_name(node.label), node.name, node.address, short(node.name))
+        if found := next((hosts[text] for text in spellings if text and text in hosts), None):
+            booted.setdefault(found, number)
+    if not booted:
+        raise InputError(
+            "shiftready_nodes_booted needs an inventory by which to log in: "
+            "list the nodes in the groups bootstrap, masters and workers"
+        )
+    return booted
 
 
 def balancer_names(task_vars: Mapping[str, Any]) -> list[str]:

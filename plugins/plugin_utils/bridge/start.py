@@ -14,10 +14,10 @@ from ..collect.diagnosis.paths import probe_paths
 from ..collect.diagnosis.reading import LogReader
 from ..collect.evidence import Evidence, new_evidence
 from ..collect.openshift3.installer import describe_installer
-from ..collect.openshift4.vantage import Controller, Vantage
 from ..collect.openshift4.visit import new_site_evidence, visit
+from ..collect.secrets import Secrets
+from ..collect.vantage import Controller, Vantage
 from ..collect.workspace import Workspace
-from ..errors import InputError
 from ..knowledge.releases4 import is_4x
 from ..model.diagnosis import SECTION as DIAGNOSIS
 from ..model.openshift3.site import cluster_roles
@@ -27,50 +27,74 @@ from ..readers.installer_state import LOG_FILE
 from . import diagnosis
 from .filters import as_list
 from .inventory import loaded_inventory, named_inventory
-from .options import command_option, user_path, version_option
-from .site_options import balancer_names, check_vantage_paths, given_site, has_openshift4_groups, selects_openshift4
+from .kept_sessions import most_open
+from .options import asked_options, command_option, user_path, version_option
+from .plays import refuse_loose_play
+from .site_options import (
+    balancer_names,
+    booted_nodes,
+    check_vantage_paths,
+    given_site,
+    has_openshift4_groups,
+    selects_openshift4,
+)
 
 _NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
 
 
-def look_from(vantage: Vantage, evidence: Evidence, given: Given) -> None:
+def look_from(vantage: Vantage, evidence: Evidence, given: Given) -> Secrets:
     if DIAGNOSIS in evidence and given.vantage and given.install_dir:
         reader = LogReader()
         reader.read_remote(vantage, [f"{escape(given.install_dir)}/{LOG_FILE}"])
         diagnosis.add_logs(evidence, reader.as_data())
-    visit(evidence, given, vantage)
+    secrets = visit(evidence, given, vantage)
     if DIAGNOSIS in evidence:
         probe_paths(evidence, vantage)
+    return secrets
 
 
 class Start:
     def __init__(self, action: ActionBase, options: dict[str, Any], task_vars: dict[str, Any]) -> None:
         self._action, self._options, self._task_vars = action, options, task_vars
         self._is_diagnosis = options["diagnosis"] is not None
+        self._secrets, self._asked = Secrets(), asked_options(options)
+        self._in_play = set(task_vars["ansible_play_batch"])
 
     def perform(self) -> dict[str, Any]:
         options = self._options
         generation, evidence = self._diagnosis() if self._is_diagnosis else self._preflight()
         # Ansible removes this folder when the run ends.
         workspace = Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
-        workspace.save_evidence(evidence)
+        workspace.save_evidence({"asked": self._asked, **evidence})
         workspace.mark("survey")
+        booted = evidence[SECTION]["given"]["booted"] if generation == 4 else {}
         if generation == 4:
             workspace.mark("openshift4")
+        for host in booted:
+            workspace.save("node", host, {"booted": True})
+        if booted:
+            workspace.save_secrets(self._secrets)
         for pattern in () if self._is_diagnosis else unmatched_skips(options["skip"]):
             Display().warning(f"shiftready_skip: no check matches {pattern!r}")
-        in_play = () if evidence["offline"] else self._task_vars["ansible_play_batch"]
+        hosts = [] if evidence["offline"] else [host for host in evidence["hosts"] if host in self._in_play]
+        if rehearses := generation == 3 or bool(booted):
+            workspace.save("held", "", {"hosts": hosts[: most_open(self._task_vars["ansible_forks"])]})
         return {
             "workspace": str(workspace.folder),
             "generation": generation,
-            "hosts": [host for host in evidence["hosts"] if host in in_play],
+            "rehearses": rehearses,
+            "hosts": hosts,
+            "visits_nobody": not hosts,
             "vantage": options["vantage"] if generation == 4 and options["vantage"] and not options["offline"] else "",
         }
 
     def _preflight(self) -> tuple[int, Evidence]:
-        self._refuse_loose_plays()
+        refuse_loose_play(self._action, self._task_vars, "preflight")
         if selects_openshift4(self._options) or has_openshift4_groups(self._task_vars["groups"]):
-            return 4, self._site4(given_site(self._options, self._task_vars), {})
+            given = given_site(self._options, self._task_vars)
+            if self._options.get("nodes_booted") and not self._options["offline"]:
+                given.booted = booted_nodes(given.nodes, self._task_vars)
+            return 4, self._site4(given, {})
         return 3, self._site3()
 
     def _diagnosis(self) -> tuple[int, Evidence]:
@@ -100,19 +124,9 @@ class Start:
         section |= {"balancer_names": balancer_names(self._task_vars), "inventory_hosts": list(map(str, groups["all"]))}
         return 4, self._site4(given, {DIAGNOSIS: section})
 
-    def _refuse_loose_plays(self) -> None:
-        """The hosts must pass each step together, and none may get past the gate first."""
-        block: Any = self._action._task._parent  # 2.14 has no Task.get_play
-        strategy = str(block._play.strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))
-        way_out = "Run it in a play of its own, or import the playbook shiftready.openshift.preflight."
-        if strategy.endswith(("free", "host_pinned")):
-            raise InputError(f"Preflight cannot run under strategy: {strategy}, as its hosts act together. {way_out}")
-        if set(self._task_vars["ansible_play_batch"]) != set(self._task_vars["ansible_play_hosts"]):
-            raise InputError(f"Preflight cannot run in serial batches, as its hosts act together. {way_out}")
-
     def _first_visit(self, host: str) -> dict[str, str]:
         """It stands unless the host's own task gets further. In a rescue block only the failed hosts run one."""
-        is_due = host in self._task_vars["ansible_play_batch"] and not self._options["offline"]
+        is_due = host in self._in_play and not self._options["offline"]
         return {"unreachable": _NOT_STARTED} if is_due and not self._is_diagnosis else {}
 
     def _site4(self, given: Given, more: dict[str, Any]) -> Evidence:
@@ -121,9 +135,11 @@ class Start:
         evidence = (
             new_site_evidence(given, version=version_option(options["version"], 4), offline=options["offline"]) | more
         )
-        evidence["hosts"] = {host: self._first_visit(host) for host in self._task_vars["groups"].get("lb", [])}
+        evidence |= {"asked": self._asked, "check_mode": bool(self._action._task.check_mode)}
+        hosts = (*self._task_vars["groups"].get("lb", []), *given.booted)
+        evidence["hosts"] = {host: self._first_visit(host) for host in hosts}
         if not given.vantage:
-            look_from(Controller(), evidence, given)
+            self._secrets = look_from(Controller(), evidence, given)
         elif not options["offline"]:
             evidence[SECTION]["failure"] = _NOT_STARTED  # stands unless the vantage step gets further
         return evidence
@@ -139,7 +155,6 @@ class Start:
             check_mode=bool(self._action._task.check_mode),
         )
         if not evidence["offline"]:
-            in_play = set(self._task_vars["ansible_play_batch"])
-            hosts = [host for host in cluster_roles(evidence["inventory"]["groups"]) if host in in_play]
+            hosts = [host for host in cluster_roles(evidence["inventory"]["groups"]) if host in self._in_play]
             evidence["hosts"] = {host: self._first_visit(host) for host in hosts}
         return evidence

@@ -6,10 +6,10 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.openshift4.vantage import LocalPaths
 from ..collect.survey import SURVEY, Requests
-from ..errors import InputError
-from .probe import Probe, ProbeFailed
+from ..collect.vantage import LocalPaths
+from ..errors import InputError, ProbeFailed
+from .probe import Probe
 
 
 def keep_output_private(action: ActionBase) -> None:

@@ -104,6 +104,14 @@ class Evaluator:
             return Setting(name, "malformed", note="it contains itself")
         return reduce_value(name, value, templated=_is_template(variables[name]))
 
+    def secret(self, name: str, variables: Mapping[str, Any]) -> Any:
+        """The value that evidence leaves out. None if it is not set or cannot be known now."""
+        try:
+            value = self._resolve(variables.get(name), variables)
+        except (_Unusable, RecursionError):
+            return None
+        return None if isinstance(value, Deferred) else value
+
     def _resolve(self, raw: Any, variables: Mapping[str, Any] | None) -> Any:
         """Plain data. Each part is rendered alone, so that one that needs facts does not hide the others."""
         if _is_vaulted(raw):

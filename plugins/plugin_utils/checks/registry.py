@@ -17,22 +17,26 @@ class Check:
     id: str
     generation: int  # 3 or 4. A check for each may share an id where they mean the same.
     summary: str
-    rule: Callable[[Any], Iterable[Finding]]
+    rule: Callable[[Any], Iterable[Any]]  # gives findings, or for a diagnosis verdicts
     # A check with nothing to judge is left out, not passed. It may raise NotSeen, as the rule may.
     applies: Callable[[Any], object]
     live: bool  # needs the network
     modules: tuple[str, ...]  # those that run it
     releases: str  # for the catalogue
+    file: str  # that declares it, as "openshift3.dns"
+    is_postflight: bool = False  # judges an installed cluster
 
 
-CHECKS: dict[tuple[int, str], Check] = {}
+CHECKS: dict[tuple[int, bool, str], Check] = {}
 
 
 def register(check_id: str, generation: int, documented: Callable[..., object], **fields: Any) -> None:
     """The docstring of `documented` says what must hold, and goes into the catalogue."""
-    if (generation, check_id) in CHECKS or not documented.__doc__:
+    key = generation, fields.get("is_postflight", False), check_id
+    if key in CHECKS or not documented.__doc__:
         raise ValueError(f"{check_id} needs an id of its own and a docstring")
-    CHECKS[generation, check_id] = Check(check_id, generation, " ".join(documented.__doc__.split()), **fields)
+    file = documented.__module__.removeprefix(f"{__package__}.")
+    CHECKS[key] = Check(check_id, generation, " ".join(documented.__doc__.split()), file=file, **fields)
 
 
 def on_host(host: Host, rule: Callable[..., Iterable[Finding]], *arguments: Any) -> Iterator[Finding]:

@@ -10,11 +10,21 @@ from functools import cache
 from importlib import import_module
 
 from ..model.finding import Finding, NotSeen
+from ..model.postflight.cluster import Cluster
 from ..model.sites import AnySite
 from .registry import CHECKS, Check
 
 CRASHED = "The check itself failed"
-_LEFT_OUT = Finding("skipped", "Left out on request.")
+LEFT_OUT = Finding("skipped", "Left out on request.")
+# The other checks of their topics build on what these find.
+_GROUNDWORK = (
+    "openshift3.resolver",
+    "openshift3.sizes",
+    "openshift4.boot_entries",
+    "openshift4.dns_files",
+    "openshift4.dns_nodes",
+    "openshift4.install_config",
+)
 
 
 def _load(package: str) -> None:
@@ -28,8 +38,9 @@ def _load(package: str) -> None:
 
 @cache
 def all_checks() -> list[Check]:
+    """In the order that equal findings keep: by file, and as written there, whichever was imported first."""
     _load(__name__.rpartition(".")[0])
-    return list(CHECKS.values())
+    return sorted(CHECKS.values(), key=lambda check: (check.file not in _GROUNDWORK, check.file))
 
 
 def id_matches(check_id: str, patterns: Iterable[str]) -> bool:
@@ -42,22 +53,23 @@ def unmatched_skips(patterns: Sequence[str]) -> list[str]:
     return [pattern for pattern in patterns if not any(id_matches(check.id, [pattern]) for check in all_checks())]
 
 
-def judge(site: AnySite, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
+def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
     """The findings of one module's checks, or of all."""
     return [
         replace(finding, id=check.id)
         for check in all_checks()
-        if check.generation == site.generation and (module is None or module in check.modules)
+        if (check.generation, check.is_postflight) == (site.generation, isinstance(site, Cluster))
+        if module is None or module in check.modules
         for finding in merged(_outcome(check, site, id_matches(check.id, skip)))
     ]
 
 
-def _outcome(check: Check, site: AnySite, is_left_out: bool) -> Iterator[Finding]:
+def _outcome(check: Check, site: AnySite | Cluster, is_left_out: bool) -> Iterator[Finding]:
     try:
         if not check.applies(site):
             return
         if is_left_out:
-            yield _LEFT_OUT
+            yield LEFT_OUT
         elif check.live and site.offline:
             yield Finding("skipped", "The run was offline, so no host was contacted.")
         else:
@@ -65,9 +77,13 @@ def _outcome(check: Check, site: AnySite, is_left_out: bool) -> Iterator[Finding
             yield next(findings, Finding("pass", check.summary))
             yield from findings
     except NotSeen as gap:
-        yield _LEFT_OUT if is_left_out else gap.finding
+        yield LEFT_OUT if is_left_out else gap.finding
     except Exception as error:  # one broken check must not hide what the others find
-        yield Finding("unknown", f"{CRASHED} ({type(error).__name__}). Please report this.")
+        yield crashed(error)
+
+
+def crashed(error: Exception) -> Finding:
+    return Finding("unknown", f"{CRASHED} ({type(error).__name__}). Please report this.")
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

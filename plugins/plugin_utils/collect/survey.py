@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from ..knowledge.site4 import SELINUX_BOOLEANS
+from ..model import system
 from ..readers import cloud_init
 
 Requests = dict[str, dict[str, Any]]
 SURVEY_SECONDS = 10
 
 
-def _run(command: str, **options: str) -> dict[str, Any]:
+def _run(command: str, **options: Any) -> dict[str, Any]:
     return {"op": "run", "argv": command.split(), **options}
 
 
@@ -20,13 +21,13 @@ SURVEY: Requests = {
     **{path: {"op": "read", "path": path} for path in ("/etc/hostname", "/etc/machine-id")},
     # Comments are dropped, but not their lines: people note passwords there, and findings give line numbers.
     "/etc/hosts": {"op": "read", "path": "/etc/hosts", "match": r"^[^#\n]*"},
-    "/etc/resolv.conf": {"op": "read", "path": "/etc/resolv.conf"},
+    "/etc/resolv.conf": {"op": "read", "path": "/etc/resolv.conf", "match": r"^(?:#.*99-origin-dns\.sh|[^#;\n]*)"},
     "ip addr": _run("ip -o addr show"),
     "ip route": _run("ip -4 route show"),
     # Ansible's own way to find the default address. It sends no packet.
     "ip route get": _run("ip -4 route get 8.8.8.8"),
     "ss": _run("ss -lntup"),
-    "netstat": _run("netstat -lntup"),
+    "netstat": _run("netstat -lntup", stands_in_for="ss"),
     # A running cluster adds thousands of rules for its services.
     "iptables-save": _run("iptables-save", match=r"^(?!.*KUBE-(?:SVC|SEP)-).+"),
     "nft": _run("nft -nn list ruleset"),
@@ -49,6 +50,74 @@ SURVEY: Requests = {
     },
 }
 
+
+def _read(path: str, **options: Any) -> dict[str, Any]:
+    return {"op": "read", "path": path, **options}
+
+
+def _files(patterns: tuple[str, ...], **options: Any) -> Requests:
+    return {pattern: {"op": "files", "pattern": pattern, **options} for pattern in patterns}
+
+
+_DOCKER = {"needs": "/run/docker.sock", "wakes": ["/run/docker.sock", "/run/docker.pid"]}
+_DOCKER_STORAGE = (
+    r"^ *(?:Storage Driver|Backing Filesystem|Supports d_type|Pool Name|(?:Metad|D)ata \w+ \w+"
+    r"|Docker Root Dir|Server Version):.*"
+)
+# Secrets stay on the host. In each pattern the one group that matches is hidden.
+_YUM_SECRETS = r"(?im)^[ \t]*\w*(?:password|username)[ \t]*[=:][ \t]*(\S.*?)[ \t\r]*$|://(.*)@|\?(\S+)"
+_VALUE = r"(?:(?![ \t][#;])[^\r\n])*"  # the rest of a line, without its comment
+_BOM = "\ufeff"
+# Of a file whose lines end in a bare carriage return, one is kept as the last line, for System to notice.
+_BARE_CR = r"\r(?=[^\r\n]+[\r\n]*\Z)"
+_YUM_OPTIONS = r"baseurl|mirrorlist|metalink|enabled|skip_if_unavailable|ssl\w+|proxy|(?:proxy_)?(?:username|password)"
+# Headers, those options, further URLs, and only the names of other options. Each other line stays as an empty one.
+_YUM_KEPT = rf"(?i)^{_BOM}?(?:[ \t]*(?:\[[^\]\n]*\]|(?:{_YUM_OPTIONS})[ \t]*[=:]{_VALUE}|\w+://\S+|\w+[ \t]*[=:]))?"
+_TIME_SOURCES = rf"(?i)\A{_BOM}|^[ \t]*(?:server|pool|peer)[ \t]+(?:-[46][ \t]+)?\S+|{_BARE_CR}"
+
+TIME_SURVEY: Requests = {
+    "chronyc": _run("chronyc -n tracking"),
+    "ntpq": _run("ntpq -pn 127.0.0.1"),
+    "hardware clock": _read("/sys/class/rtc/rtc0/since_epoch"),
+    **_files((*system.CHRONY_FILES, *system.NTPD_FILES), match=_TIME_SOURCES),
+}
+SYSTEM_SURVEY: Requests = {
+    **{path: _read(path) for path in ("/etc/os-release", "/etc/redhat-release")},
+    "/etc/selinux/config": _read("/etc/selinux/config", match=rf"^\s*SELINUX\w*={_VALUE}"),
+    "/etc/sysconfig/docker-storage-setup": _read("/etc/sysconfig/docker-storage-setup", match=rf"^\s*\w+={_VALUE}"),
+    "/proc/cpuinfo": _read("/proc/cpuinfo", match=r"^(?:processor\s*(?:\d+\s*)?:\s*\d*|flags\s*:.*)", unique=True),
+    "/proc/meminfo": _read("/proc/meminfo", match=r"^MemTotal.*"),
+    # A running node has a mount for every container and volume.
+    "df": _run("df -PTl -B1", match=r"^(?!.*/(?:pods|containers|mnt|overlay2?|overlay-containers)/[0-9a-f-]{32,}).+"),
+    "getenforce": _run("getenforce"),
+    "ip link": _run("ip -o link show", match=r"^\d+: (?!veth)\S+ \S+ mtu \d+"),
+    "master CA": _read("/etc/origin/master/ca.crt", match="BEGIN CERTIFICATE"),
+    "landmarks": {
+        "op": "find",
+        "patterns": [
+            *("/run/ostree-booted", "/run/systemd/system"),
+            *("/sys/fs/cgroup/cgroup.controllers", "/sys/fs/cgroup/memory"),
+            *("/var/lib/etcd/member", "/etc/etcd/ca.crt"),
+            *("/etc/origin/master/ca.crt", "/etc/origin/node/node.kubeconfig"),
+        ],
+    },
+}
+CONTENT_SURVEY: Requests = {
+    "docker info": _run("docker info", match=_DOCKER_STORAGE, **_DOCKER),  # before 1.13 it has no --format
+    "docker images": _run("docker images --format {{.Repository}}:{{.Tag}}", **_DOCKER),
+    "docker logins": _read("/root/.docker/config.json", hide=r'"\s*:\s*"((?:[^"\\]|\\.)*)"'),
+    **_files(system.YUM_FILES, hide=_YUM_SECRETS, match=f"{_YUM_KEPT}|{_BARE_CR}"),
+    **_files(system.YUM_VARIABLES, hide=r"(\S.*?)\s*(?:\n|$)"),
+}
+HOST_SURVEY = SURVEY | TIME_SURVEY | SYSTEM_SURVEY | CONTENT_SURVEY
+NODE_SURVEY = {
+    **SURVEY,
+    **TIME_SURVEY,
+    **SYSTEM_SURVEY,
+    "ip -6 route": _run("ip -6 route show default"),
+    "lsblk": _run("lsblk -bPo KNAME,TYPE,SIZE,RO,LABEL,PKNAME"),
+    "disk links": {"op": "run", "argv": ["find", "/dev/disk", "/dev/mapper", "-type", "l", "-printf", r"%p %l\n"]},
+}
 BALANCER_SURVEY: Requests = {
     **SURVEY,
     **{

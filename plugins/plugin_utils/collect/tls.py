@@ -1,12 +1,18 @@
-"""The start of a TLS handshake, which a balancer that routes by name passes on and one that ends TLS answers."""
+"""The two ends of TLS in a trial of a balancer."""
 
 from __future__ import annotations
 
 import ssl
 from contextlib import suppress
+from datetime import datetime
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 
 def client_hello(name: str) -> bytes:
+    """A balancer that routes by name passes it on, and one that ends TLS answers it."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.maximum_version = ssl.TLSVersion.TLSv1_2
@@ -14,3 +20,12 @@ def client_hello(name: str) -> bytes:
     with suppress(ssl.SSLWantReadError, ValueError):
         context.wrap_bio(ssl.MemoryBIO(), outgoing, server_hostname=name).do_handshake()
     return outgoing.read()
+
+
+def throwaway_identity() -> dict[str, str]:
+    """With it a listener can answer a health check over HTTPS. Nothing trusts it."""
+    key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "shiftready")])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2049, 1, 1))
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return {"certificate": builder.sign(key, hashes.SHA256()).public_bytes(pem).decode(), "key": private.decode()}

@@ -5,16 +5,16 @@ Registered variables would be copied and templated for every host, and printed a
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import tempfile
 import time
-from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ..files import read_json, write_json
 from .evidence import Evidence, load_evidence
+from .secrets import Secrets
 
 
 class Workspace:
@@ -37,13 +37,20 @@ class Workspace:
         file = self._file(kind, host)
         return dict(read_json(file)) if file.exists() else {}
 
-    def once(self, event: str, work: Callable[[], None]) -> None:
-        """The first task to get here does the work, and the others wait for it."""
-        with (self.folder / f"{event}.lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not self.has_mark(event):
-                work()
-                self.mark(event)
+    def take(self, kind: str, host: str) -> dict[str, Any]:
+        data = self.load(kind, host)
+        self._file(kind, host).unlink(missing_ok=True)
+        return data
+
+    def save_secrets(self, secrets: Secrets) -> None:
+        """For the few that no inventory holds. They came from a plain file, and go when the hosts are done."""
+        self.save("secrets", "", asdict(secrets))
+
+    def secrets(self) -> Secrets:
+        return Secrets(**self.load("secrets", ""))
+
+    def forget_secrets(self) -> None:
+        self.take("secrets", "")
 
     def mark(self, event: str) -> None:
         write_json(self.folder / f"{event}.time", time.time())

@@ -16,10 +16,11 @@ ENFORCED = Span("3.10.106..3.10", "3.11.74..3.11")
 class Removal(NamedTuple):
     installers: Span
     advice: str
+    successor: str = ""  # takes the same value
 
 
-def _renamed(installers: Span, names: dict[str, str]) -> dict[str, Removal]:
-    return {old: Removal(installers, f"Use {new} instead.") for old, new in names.items()}
+def _renamed(installers: Span, names: dict[str, str], *, same_value: bool = False) -> dict[str, Removal]:
+    return {old: Removal(installers, f"Use {new} instead.", new if same_value else "") for old, new in names.items()}
 
 
 _IMAGES_OF_3_10 = (
@@ -121,7 +122,7 @@ _HOSTED_RENAMED = {
 _ONLY_3_11 = Span("3.11")
 REMOVED: dict[str, Removal] = {
     **_renamed(Span("3.10"), _IMAGES_OF_3_10),
-    **_renamed(_ONLY_3_11, _HOSTED_WITHOUT_PREFIX | _HOSTED_RENAMED),
+    **_renamed(_ONLY_3_11, _HOSTED_WITHOUT_PREFIX | _HOSTED_RENAMED, same_value=True),
     **_renamed(
         _ONLY_3_11,
         {

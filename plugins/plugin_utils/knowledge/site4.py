@@ -69,6 +69,7 @@ DEFAULT_NETWORKS = {
     "serviceNetwork": "172.30.0.0/16",
 }
 DEFAULT_HOST_PREFIX = 23
+LONGEST_HOST_PREFIX = 25  # the limit of assisted-service
 JOIN_NETWORK = "100.64.0.0/16"
 OVN_NETWORKS = {
     JOIN_NETWORK: Minors(),

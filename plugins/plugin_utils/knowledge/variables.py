@@ -42,6 +42,7 @@ PREFIXES = (
 KNOWN = frozenset(Path(__file__).with_name("installer_variables.txt").read_text(encoding="utf-8").split()).union(
     REMOVED
 )
+SUBSCRIBES = ("rhsub_user", "rhsub_ak")  # the installer then registers the host and enables the repositories
 OLD_BECOME_SPELLINGS = ("ansible_sudo", "ansible_su")
 
 DEPLOYMENT_TYPES = ("origin", "openshift-enterprise")
@@ -101,6 +102,11 @@ STRUCTURED = JSON_CHECKED | {
     "openshift_node_kubelet_args",
     "openshift_node_labels",
 }
+
+NAMED_CERTIFICATES, CUSTOM_CA = "openshift_master_named_certificates", "openshift_master_ca_certificate"
+ROUTER_CERTIFICATE = "openshift_hosted_router_certificate"
+REGISTRY_CERTIFICATE = "openshift_hosted_registry_routecertificates"
+KEY_PAIRS = (NAMED_CERTIFICATES, CUSTOM_CA, ROUTER_CERTIFICATE, REGISTRY_CERTIFICATE)
 
 # Plays read their own host's variables, so these do nothing unless they reach the right hosts.
 READ_ON_FIRST_MASTER = (

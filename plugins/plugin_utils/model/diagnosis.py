@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import Any
 
 from ..knowledge.logs.errors import OF_A_CALL, OPTIONAL_HOSTS
-from ..readers.addresses import is_address
 from ..readers.balancer import Balancer
 from ..readers.logs.fact import Fact
 from ..readers.logs.signatures import KNOWN
 from ..readers.source import Line, Problem
+from .names import short
 from .openshift4.network import Call
 from .plain import from_plain
 
@@ -58,10 +58,6 @@ class Paths:
     balancer: list[str] = field(default_factory=list)
     machines: list[Machine] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
-
-
-def short(name: str) -> str:
-    return name.lower() if is_address(name) else name.lower().partition(".")[0]
 
 
 def is_cluster_name(name: str) -> bool:

@@ -11,6 +11,7 @@ from ..readers.source import Line
 
 Status = Literal["fail", "warn", "unknown", "skipped", "pass"]
 WORST_FIRST: tuple[Status, ...] = ("fail", "warn", "unknown", "skipped", "pass")
+COMMAND_FOLLOWS = ", run:\n"  # in a fix, before a command that may be long
 
 
 @dataclass(frozen=True)

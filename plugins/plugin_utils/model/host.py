@@ -8,12 +8,16 @@ from functools import cached_property
 from typing import Any
 
 from ..readers.addresses import is_address, is_loopback
+from ..readers.listeners import Listener
 from ..readers.source import Line
 from .finding import NotSeen
 from .inventory import Setting
 from .rehearsal import Rehearsal
 from .survey import Survey
+from .system import System
+from .wanted import Port
 
+_DETACHED_PROBE = "shiftready"  # as probe/detach.py names its process
 _TRUE = ("true", "yes", "on", "y", "1")
 
 
@@ -106,9 +110,24 @@ class Host:
         return Survey(self.visit["survey"])
 
     @cached_property
+    def system(self) -> System:
+        self.require_survey()
+        return System(self.visit["survey"])
+
+    @cached_property
     def rehearsal(self) -> Rehearsal:
         self.require_rehearsal()
         return Rehearsal(self.visit["rehearsal"])
 
     def owns(self, address: str) -> bool:
         return address in self.survey.addresses or address in self.listed_addresses
+
+
+def holders(host: Host, port: Port) -> list[Listener]:
+    found = [listener for listener in host.survey.listeners if (listener.port, listener.protocol) == port]
+    if any(listener.process == _DETACHED_PROBE for listener in found):
+        raise NotSeen(
+            "Another preflight, or one that was interrupted, still listens on the cluster's ports.",
+            fix="Run again in a minute or two. That listener ends by itself.",
+        )
+    return found

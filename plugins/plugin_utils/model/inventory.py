@@ -5,11 +5,16 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
+from ..knowledge.spelling import did_you_mean
+from ..knowledge.variables import KNOWN
 from ..readers.inventory_outline import Assignment, Fault, Mention
+from ..readers.key_pairs import KeyPair
 from ..readers.source import Line
 from .finding import NotSeen
+from .plain import from_plain
 
 # withheld: may be a secret. deferred: known only at install time. undefined: refers to a variable nothing defines.
 State = Literal["set", "withheld", "deferred", "undefined", "malformed"]
@@ -70,6 +75,13 @@ class Inventory:
         self.host_lines = {item[0]: Mention(*item) for item in reversed(data["host_lines"])}
         # Certificates in each file that the inventory names as a CA; None where it cannot be read.
         self.certificate_counts: dict[str, int | None] = data["certificate_counts"]
+        self.key_pairs: list[KeyPair] = from_plain(list[KeyPair], data.get("key_pairs", []))
+
+    @cached_property
+    def misspellings(self) -> dict[str, str]:
+        """Each variable name that looks like a slip, with the name that was meant."""
+        names = {assignment.name for assignment in self.assignments} - self.used_in_templates
+        return {name: meant for name in sorted(names) if (meant := did_you_mean(name, KNOWN))}
 
     def members(self, group: str) -> list[str]:
         return self.groups.get(group, [])

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 from ..readers.source import Line
 
-_field_types = cache(get_type_hints)
-
 
 def from_plain(kind: Any, data: Any) -> Any:
     """The reverse of dataclasses.asdict followed by JSON."""
+    return _reader(kind)(data)
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """Looks into each type once, however many values have it."""
     container, parts = get_origin(kind), get_args(kind)
     if kind is Line:
-        return Line(*data)
+        return lambda data: Line(*data)
     if container in (list, tuple):
-        return container(from_plain(parts[0], item) for item in data)
+        return lambda data: container(map(_reader(parts[0]), data))
     if container is dict:
-        return {key: from_plain(parts[1], item) for key, item in data.items()}
+        return lambda data: {key: _reader(parts[1])(item) for key, item in data.items()}
     if isinstance(kind, type) and is_dataclass(kind):
-        types = _field_types(kind)
-        return kind(**{name: from_plain(types[name], item) for name, item in data.items()})
-    return data
+        fields = {name: _reader(each) for name, each in get_type_hints(kind).items()}
+        return lambda data: kind(**{name: fields[name](item) for name, item in data.items()})
+    return lambda data: data

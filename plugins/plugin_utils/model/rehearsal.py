@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..readers.addresses import is_address
@@ -13,6 +14,9 @@ from .finding import NotSeen
 
 FULL_NAME = "hostname -f"
 BALANCER = "balancer"
+INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO = "rpm -q", "vgs", "xfs_info"
+EPEL = "repository EPEL's package"
+WRITE_TEST = "write test"
 _METADATA_RESOLVER = "The host's name server is a cloud metadata address, which these checks never contact."
 
 
@@ -30,6 +34,29 @@ def listen_key(port: str) -> str:
 
 def connect_key(target: str, port: str) -> str:
     return f"connect {target} {port}"
+
+
+def echo_key(target: str) -> str:
+    return f"echo {target}"
+
+
+def ntp_key(server: str) -> str:
+    return f"ntp {server}"
+
+
+def answered_queries(results: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, str, DnsAnswer]]:
+    """The server, the name and the answer of each."""
+    for key, result in results.items():
+        if key.startswith("query "):
+            _, server, name = key.split(" ", 2)
+            wire = base64.b64decode(result.get("reply", ""))
+            yield server, name, _read_after_id(wire[2:]) if wire else DnsAnswer(result.get("outcome") or "dropped")
+
+
+@lru_cache(maxsize=4096)
+def _read_after_id(rest: bytes) -> DnsAnswer:
+    """Reading a reply is slow, and its id is all that differs from host to host."""
+    return read_answer(bytes(2) + rest)
 
 
 @dataclass(frozen=True)
@@ -50,6 +77,10 @@ class Attempt:
 class Rehearsal:
     def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
         self._results = results
+
+    def result(self, key: str) -> Mapping[str, Any]:
+        """Empty if it was not tried."""
+        return self._results.get(key, {})
 
     def _finished(self, key: str, what: str) -> Mapping[str, Any]:
         result = self._results.get(key)
@@ -73,15 +104,13 @@ class Rehearsal:
             return [name]
         return list(self._finished(lookup_key(name), f"The look-up of {name}").get("addresses", []))
 
-    def answers(self, server: str) -> dict[str, DnsAnswer]:
-        """What one name server said to each name."""
-        prefix = query_key(server, "")
-        attempts = {key.removeprefix(prefix): self.attempt(key) for key in self._results if key.startswith(prefix)}
-        return {
-            name: read_answer(attempt.reply) if attempt.reply else DnsAnswer(attempt.outcome or "dropped")
-            for name, attempt in attempts.items()
-            if attempt
-        }
+    @cached_property
+    def answers(self) -> dict[str, dict[str, DnsAnswer]]:
+        """What each name server said to each name."""
+        found: dict[str, dict[str, DnsAnswer]] = {}
+        for server, name, answer in answered_queries(self._results):
+            found.setdefault(server, {})[name] = answer
+        return found
 
     def attempt(self, key: str) -> Attempt | None:
         if (result := self._results.get(key)) is None:

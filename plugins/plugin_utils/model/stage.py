@@ -5,7 +5,7 @@ from __future__ import annotations
 from .diagnosis import Case
 
 # After Red Hat's guide to troubleshooting user-provisioned installs.
-_STAGES = {
+STAGES = {
     1: "the Ignition files are generated",
     2: "bootstrap and masters install CoreOS",
     3: "the bootstrap machine starts a temporary control plane",
@@ -64,7 +64,7 @@ def stage(case: Case) -> str:
         return ""
     if case.generation == 4:
         number = stage_number(case)
-        return f"stage {number} of 10, where {_STAGES[number]}" if number else ""
+        return f"stage {number} of 10, where {STAGES[number]}" if number else ""
     phases = [f"the phase {fact['name']}" for fact in case.ever("phase")[-1:]]
     tasks = [f'the task "{fact.task}"' for fact in case.all("task_failed")[-1:] if fact.task]
     return ", in ".join(phases + tasks)

@@ -1,9 +1,9 @@
-"""What the first probe run found on a host."""
+"""What the first probe run found out about a host's name and network."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..knowledge.networks import CLUSTER_DEVICES, LOCAL_BRIDGES
@@ -17,33 +17,21 @@ from ..readers.nftables import read_nftables
 from ..readers.packet_filter import Block, Hook, Packet, Table
 from ..readers.resolv_conf import ResolvConf, read_resolv_conf
 from .finding import NotSeen
+from .results import Results
+
+# Many sites copy one file, with a line for each host, to every host.
+_read_hosts_file = lru_cache(maxsize=8)(read_hosts_file)
 
 
-class Survey:
+class Survey(Results):
     """Each part is parsed when first read, and raises NotSeen if the host did not yield it."""
 
     def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
-        self._results = results
+        super().__init__(results)
         self.hostname: str = results["identity"]["hostname"]
-        self.is_root: bool = results["identity"]["uid"] == 0
         self.has_install_traces = bool(results["install traces"].get("paths"))
         self.instance_data: Mapping[str, object] = results["cloud-init"].get("fields", {})
         self.saved_facts: Mapping[str, object] = results["saved facts"].get("fields", {})
-
-    def _is_missing(self, key: str) -> bool:
-        return bool(self._results[key].get("missing"))
-
-    def _text(self, key: str, *, optional: bool = False) -> str:
-        result = self._results[key]
-        if optional and self._is_missing(key):
-            return ""
-        if "text" in result and not result.get("rc"):
-            return str(result["text"])
-        reason = result.get("error") or result.get("stderr", "").strip().partition("\n")[0] or "no answer in time"
-        raise NotSeen(
-            f"Could not get {key} from the host: {reason.rstrip('.')}.",
-            None if self.is_root or self._is_missing(key) else "installer.become",
-        )
 
     @cached_property
     def static_hostname(self) -> str:
@@ -56,7 +44,7 @@ class Survey:
 
     @cached_property
     def hosts_file(self) -> list[HostsEntry]:
-        return read_hosts_file(self._text("/etc/hosts", optional=True))
+        return _read_hosts_file(self._text("/etc/hosts", optional=True))
 
     @cached_property
     def resolv_conf(self) -> ResolvConf:
@@ -76,11 +64,23 @@ class Survey:
         ]
 
     @cached_property
+    def global_addresses(self) -> list[InterfaceAddress]:
+        """Those of IPv4 and of IPv6."""
+        entries = ((entry, parse_address(entry.address)) for entry in read_addresses(self._text("ip addr")))
+        six = [e for e, a in entries if a and a.version == 6 and not (a.is_loopback or a.is_link_local)]
+        return self.interfaces + six
+
+    @cached_property
+    def has_default_route(self) -> bool:
+        """In either family."""
+        return any(route.destination == "default" for route in (*self.routes, *read_routes(self._text("ip -6 route"))))
+
+    @cached_property
     def addresses(self) -> list[str]:
         return [entry.address for entry in self.interfaces]
 
     def device_of(self, address: str) -> str:
-        return next((entry.device for entry in self.interfaces if entry.address == address), "")
+        return next((entry.device for entry in self.global_addresses if entry.address == address), "")
 
     @cached_property
     def routes(self) -> list[Route]:

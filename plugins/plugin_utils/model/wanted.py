@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..knowledge.sizes import Size
 from ..readers.addresses import is_address
+from .pulls import Source
+
+_NO_LIMITS = Size(0, 0, 0)
 
 
 def plain_name(given: object) -> str:
@@ -73,8 +77,8 @@ class Wanted:
     search: tuple[str, ...] = ()
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with the addresses it may have, if given
     nameservers: tuple[str, ...] = ()  # to ask besides the host's own
-
-    @property
-    def names_ports(self) -> bool:
-        """Ports that a task lists stand in for those of the host's roles."""
-        return bool(self.free_ports or self.listening_ports or self.admitted_ports)
+    roles: tuple[str, ...] = ()  # in place of those that the inventory's groups give
+    least: Size = _NO_LIMITS  # each that is not 0 stands in for the installer's limit
+    ntp_servers: tuple[str, ...] = ()
+    max_skew: float = 0
+    sources: tuple[Source, ...] = ()

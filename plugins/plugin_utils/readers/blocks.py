@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from .. import limits
 from .source import Problem
 
-_DEEPEST = 40
 _QUOTED = r""""(?:[^"\\]|\\.)*\""""
 _TOKENS = {
     "nginx": rf"""(?P<comment>\#[^\n]*)|{_QUOTED}|'(?:[^'\\]|\\.)*'|[{{}};"']|(?:\$\{{\w+\}}|[^\s{{}};])+""",
@@ -62,8 +62,8 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
                 opened[-1].body.append(current)
             if current.is_block:
                 opened.append(current)
-            if len(opened) > _DEEPEST:
-                return stop(line, f"blocks are nested more than {_DEEPEST} deep", "Close each block.")
+            if len(opened) - 1 > limits.BLOCK_DEPTH.most:
+                return stop(line, limits.BLOCK_DEPTH.passed_by("the nesting of blocks"), "Close each block.")
             current = Statement([], file, 0)
         else:
             current.line, current.last_line = current.line or line, line

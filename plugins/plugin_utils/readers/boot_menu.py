@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from .. import limits
+from .look_alikes import RETYPE, look_alike_in
 from .source import Line, Problem
 from .text import numbered_lines
 
 _KEPT = ("ip", "nameserver", "initrd", "rd.neednet", "bond", "vlan", "coreos.", "ignition.")  # others may be secrets
+_LOADING = ("kernel", "linux", "linuxefi", "linux16", "append", "imgargs", "initrd", "initrdefi", "initrd16")
 _VARIABLE = re.compile(r"\$\{([\w-]+)\}|\$(\w+)")
 
 
@@ -31,13 +34,14 @@ class BootEntry:
 
 
 def read_boot_menu(text: str, file: str) -> tuple[list[BootEntry], list[Problem]]:
-    if re.search(r"(?m)^\W*(?:menuentry|linuxefi|linux16)\s", text):
+    if re.search(r"(?m)^[^\w\n]*(?:menuentry|linuxefi|linux16)\s", text):
         loader = "GRUB"
-    elif re.search(r"(?mi)^\W*(?:label|append)\s", text):
+    elif re.search(r"(?mi)^[^\w\n]*(?:label|append)\s", text):
         loader = "PXELINUX"
     else:
-        loader = "GRUB" if re.search(r"(?m)^\s*linux\s", text) else "iPXE"
+        loader = "GRUB" if re.search(r"(?m)^[^\S\n]*linux\s", text) else "iPXE"
     reader = _Reader(file, loader)
+    reader.problems += _start_problems(text, file, loader)
     pending, start = "", 0
     for number, line in numbered_lines(text):
         start = start if pending else number
@@ -49,6 +53,19 @@ def read_boot_menu(text: str, file: str) -> tuple[list[BootEntry], list[Problem]
         else:
             pending = ""
     return reader.finish(), reader.problems
+
+
+def _start_problems(text: str, file: str, loader: str) -> list[Problem]:
+    """No failure, as the file may be a copy, or a script that is built into iPXE."""
+    if loader == "iPXE" and re.search(r"(?m)^[^\w\n]*#!ipxe", text) and not text.startswith("#!ipxe"):
+        what = "a byte order mark" if text.startswith("\ufeff#!ipxe") else "something"
+        reason, fix = f"{what} stands before #!ipxe, so iPXE does not take the file for a script", "Delete that."
+    elif loader == "PXELINUX" and re.match("\ufeff\\w", text):
+        reason = "the file starts with a byte order mark, for which PXELINUX skips its first line"
+        fix = "Save it as UTF-8 without one."
+    else:
+        return []
+    return [Problem(file, 1, reason, fix, fatal=False, partial=False)]
 
 
 def _kept(words: list[str]) -> list[str]:
@@ -70,11 +87,27 @@ class _Reader:
         entry = self._entries[-1]
         entry.arguments, entry.place = _kept(words), Line(f"entry {entry.label}".strip(), self._file, number)
 
+    def _with_variables(self, number: int, line: str) -> str:
+        """Empty if it grows too long, as it does when a variable is doubled again and again."""
+
+        def value(found: re.Match[str]) -> str:
+            return self._variables.get(found[1] or found[2], found[0])
+
+        growth = sum(len(value(found)) - len(found[0]) for found in _VARIABLE.finditer(line))
+        if len(line) + growth <= limits.SERVER_LINE.most:
+            return _VARIABLE.sub(value, line)
+        reason = limits.SERVER_LINE.passed_by("with its variables filled in, the line")
+        self.problems.append(Problem(self._file, number, reason, "Shorten it.", fatal=False))
+        return ""
+
     def read(self, number: int, line: str) -> None:
         if self._loader != "PXELINUX":
-            line = _VARIABLE.sub(lambda found: self._variables.get(found[1] or found[2], found[0]), line)[:8192]
+            line = self._with_variables(number, line)
             line = re.split(r"\s(?:\|\||&&|#)(?:\s|$)", line)[0]
         keyword, *words = line.split() or [""]
+        if keyword.lower() in _LOADING and (character := look_alike_in(line)):
+            reason = f"the line holds {character}, which {self._loader} does not take for the plain one"
+            self.problems.append(Problem(self._file, number, reason, RETYPE))
         if "=" in keyword and _kept([keyword]):
             reason = "kernel arguments stand on a line of their own, where the boot loader does not pass them on"
             self.problems.append(Problem(self._file, number, reason, "Join them to the line above."))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import base64
 import re
+import ssl
 import warnings
 from dataclasses import dataclass
 from datetime import timezone
@@ -21,6 +23,13 @@ class Certificate:
     not_before: float  # seconds since 1970
     not_after: float
     fingerprint: str
+    names: tuple[str, ...] = ()  # the alternative names
+    is_ca: bool = False
+
+    def covers(self, name: str) -> bool:
+        """The common name counts only where there are no alternative names."""
+        patterns = self.names or (self.subject.lower(),)
+        return name.lower() in patterns or f"*.{name.lower().partition('.')[2]}" in patterns
 
 
 def _common_name(name: x509.Name) -> str:
@@ -28,11 +37,40 @@ def _common_name(name: x509.Name) -> str:
     return str(found[0].value) if found else name.rfc4514_string()
 
 
-def read_certificates(pem: bytes, path: str) -> list[Certificate]:
-    """Every certificate in the text. Raises ValueError if one is damaged."""
+def _extensions(certificate: x509.Certificate) -> tuple[tuple[str, ...], bool]:
+    try:
+        values = [extension.value for extension in certificate.extensions]
+    except (KeyError, TypeError, ValueError, x509.DuplicateExtension, x509.UnsupportedGeneralNameType):
+        return (), False  # its dates still count
+    entries = (name for value in values if isinstance(value, x509.SubjectAlternativeName) for name in value)
+    names = (str(name.value).lower() for name in entries if isinstance(name, (x509.DNSName, x509.IPAddress)))
+    return tuple(names), any(isinstance(value, x509.BasicConstraints) and value.ca for value in values)
+
+
+def load_certificates(pem: bytes) -> list[x509.Certificate]:
+    """Raises ValueError if one is damaged."""
     blocks = _PEM.findall(pem)
     if len(blocks) != pem.count(b"-----BEGIN CERTIFICATE"):
         raise ValueError("a certificate is cut short")
+    try:
+        loaded = list(map(x509.load_pem_x509_certificate, blocks))
+        for each in loaded:
+            _ = each.subject, each.issuer  # these are parsed only when asked for
+    except (KeyError, TypeError, x509.InvalidVersion) as error:
+        raise ValueError("a certificate is damaged") from error
+    return loaded
+
+
+def read_der(encoded: str, path: str) -> list[Certificate]:
+    """A server's certificate, in base64. Empty if it is damaged."""
+    try:
+        return read_certificates(ssl.DER_cert_to_PEM_cert(base64.b64decode(encoded)).encode(), path)
+    except ValueError:
+        return []
+
+
+def read_certificates(pem: bytes, path: str) -> list[Certificate]:
+    """Every certificate in the text. Raises ValueError if one is damaged."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # cryptography 36 lacks the _utc dates that later releases ask for
         return [
@@ -43,6 +81,7 @@ def read_certificates(pem: bytes, path: str) -> list[Certificate]:
                 certificate.not_valid_before.replace(tzinfo=timezone.utc).timestamp(),
                 certificate.not_valid_after.replace(tzinfo=timezone.utc).timestamp(),
                 certificate.fingerprint(hashes.SHA256()).hex(),
+                *_extensions(certificate),
             )
-            for certificate in map(x509.load_pem_x509_certificate, blocks)
+            for certificate in load_certificates(pem)
         ]

@@ -10,6 +10,9 @@ from dataclasses import dataclass, field
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import load_ssh_public_key
 
+from .images import login_scope
+from .look_alikes import invisible_in
+
 _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
 
 
@@ -35,6 +38,8 @@ def read_pull_secret(text: str) -> PullSecret:
         return PullSecret(f"it is not JSON ({error.msg}, at character {error.pos + 1})")
     except RecursionError:
         return PullSecret("it is nested too deeply")
+    except ValueError:
+        return PullSecret("it holds a number with thousands of digits")
     auths = document.get("auths") if isinstance(document, dict) else None
     if not isinstance(auths, dict) or not auths:
         return PullSecret("it has no auths")
@@ -47,6 +52,14 @@ def read_pull_secret(text: str) -> PullSecret:
         elif "auth" in entry and not _is_login(entry["auth"]):
             secret.undecodable.append(registry)
     return secret
+
+
+def read_auths(text: str) -> dict[str, str]:
+    """The logins of a pull secret, by their scope. They are secrets."""
+    if read_pull_secret(text).fault:
+        return {}
+    entries = json.loads(text)["auths"].items()
+    return {login_scope(name): entry["auth"] for name, entry in entries if _is_login(entry.get("auth"))}
 
 
 def _is_login(auth: object) -> bool:
@@ -63,7 +76,10 @@ def read_ssh_keys(text: str) -> SshKeys:
     for line in (line.strip() for line in text.splitlines()):
         if not line or line.startswith("#"):
             continue
-        if not (found := _KEY.search(line)):
+        found = _KEY.search(line)
+        if character := invisible_in(line[: found.end() + 1] if found else line):  # the comment may hold any
+            keys.faults.append(f"a line holds {character}")
+        elif not found:
             keys.faults.append(
                 "it is a file's path, not its content" if line[0] in "/~$" else "a line is no public key"
             )

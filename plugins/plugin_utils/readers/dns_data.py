@@ -50,9 +50,13 @@ class DnsData:
             found[record.name].append(record)
         return found
 
+    @cached_property
+    def _cuts(self) -> dict[str, bool]:
+        """For each domain at which the authority changes, whether it goes to another server."""
+        return dict.fromkeys(self.zones, False) | dict.fromkeys(self.delegated, True)
+
     def delegates(self, name: str) -> bool:
-        nearest = next((parent for parent in parents(name) if parent in (*self.delegated, *self.zones)), None)
-        return nearest in self.delegated
+        return next((self._cuts[parent] for parent in parents(name) if parent in self._cuts), False)
 
     def records_at(self, name: str) -> list[Record]:
         """Those that answer for the name, a wildcard's included."""
@@ -63,7 +67,7 @@ class DnsData:
                 # address=/*.d/ leaves d itself out.
                 candidates = known.get(domain, []) + (known.get(f"*.{domain}", []) if domain != name else [])
                 covering = [record for record in candidates if record.subtree]
-                if exact or covering or domain in (*self.zones, *self.delegated):
+                if exact or covering or domain in self._cuts:
                     return exact or covering
             return []
         if self.delegates(name):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from ..knowledge.spelling import did_you_mean
@@ -11,10 +10,12 @@ from .addresses import is_address, parse_address
 from .dhcp import Dhcp, Reservation, parse_mac
 from .dns_data import DnsData, Record
 from .hosts_file import read_hosts_file
+from .includes import Include, Includes
+from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
+from .text import split_lines
 from .zone_origin import reverse_name
 
-_DEEPEST_INCLUDE = 5
 _INCLUDES = ("conf-file", "conf-dir", "addn-hosts", "hostsdir", "dhcp-hostsfile")
 _OPTIONS = (
     *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", "expand-hosts"),
@@ -25,18 +26,14 @@ _NOT_A_NAME = re.compile(r"(?:set|tag|id|net):.*|infinite|ignore|\d+[smhdw]?|.*[
 
 
 def looks_like_dnsmasq(text: str) -> bool:
-    return bool(re.search(rf"(?mi)^\W*(?:{'|'.join(_OPTIONS + _INCLUDES)}|interface|listen-address)\s*=", text))
+    return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_OPTIONS + _INCLUDES)}|interface|listen-address)\s*=", text))
 
 
-def dnsmasq_includes(text: str) -> list[str]:
-    return re.findall(rf"(?m)^\s*(?:{'|'.join(_INCLUDES)})\s*=\s*([^\s,]+)", text)
-
-
-def read_dnsmasq(files: dict[str, str], include: Callable[[str], dict[str, str]]) -> tuple[DnsData, Dhcp]:
+def read_dnsmasq(files: dict[str, str], include: Include) -> tuple[DnsData, Dhcp]:
     """A file may also be in the form of /etc/hosts."""
     reader = _Reader(next(iter(files)), include)
     for file, text in files.items():
-        reader.read(file, text, "conf-file" if looks_like_dnsmasq(text) else "addn-hosts", 0)
+        reader.read(file, text, "conf-file" if looks_like_dnsmasq(text) else "addn-hosts", ())
     return reader.finish()
 
 
@@ -45,8 +42,10 @@ def _name(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, file: str, include: Callable[[str], dict[str, str]]) -> None:
-        self._data, self._dhcp, self._include = DnsData("dnsmasq", file), Dhcp("dnsmasq", file), include
+    def __init__(self, file: str, include: Include) -> None:
+        self._data, self._dhcp = DnsData("dnsmasq", file), Dhcp("dnsmasq", file)
+        self._includes = Includes(include, self._data.problems)
+        self._pointers: set[str] = set()
         self._domain, self._expands = "", False
         self._hosts: list[tuple[list[str], str, Line]] = []
         self._seen: set[str] = set()
@@ -54,28 +53,31 @@ class _Reader:
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
         self._data.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
 
-    def read(self, file: str, text: str, kind: str, depth: int) -> None:
+    def read(self, file: str, text: str, kind: str, parents: tuple[str, ...]) -> None:
         if file in self._seen:
             return
         self._seen.add(file)
         if kind in ("addn-hosts", "hostsdir"):
             self._hosts += [(list(e.names), e.address, Line(str(e), file, e.line)) for e in read_hosts_file(text)]
+            if text.startswith("\ufeff") and not text.startswith("\ufeff#"):
+                reason = "the file starts with a byte order mark, for which dnsmasq skips its first line"
+                self._problem(Line("", file, 1), reason, "Save it as UTF-8 without one.", fatal=False, partial=False)
             return
-        self._data.problems += byte_order_mark(text, file, "dnsmasq")
-        for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        self._data.problems += byte_order_mark(text, file, "dnsmasq") + look_alikes(text, file, "dnsmasq")
+        for number, line in enumerate(split_lines(text), 1):
             if line := re.split(r"(?:^|\s)#", line)[0].strip():
                 option, _, value = (f"dhcp-host={line}" if kind == "dhcp-hostsfile" else line).partition("=")
-                self._option(option.strip(), value.strip().replace('"', ""), Line(line, file, number), depth)
+                self._option(option.strip(), value.strip().replace('"', ""), Line(line, file, number), parents)
 
-    def _option(self, option: str, value: str, place: Line, depth: int) -> None:
+    def _option(self, option: str, value: str, place: Line, parents: tuple[str, ...]) -> None:
         parts = [part.strip() for part in value.split(",")]
         if option in _INCLUDES:
-            found = self._include(parts[0]) if depth < _DEEPEST_INCLUDE else {}
+            found = self._includes.follow(parts[0], place, parents)
             wanted = tuple(part[1:] for part in parts[1:] if part.startswith("*")) or ("",)
-            for file, text in found.items():
+            for file, text in (found or {}).items():
                 if file.endswith(wanted) and not file.endswith(("~", *parts[1:])):
-                    self.read(file, text, option, depth + 1)
-            if not found and option != "conf-dir":
+                    self.read(file, text, option, (*parents, place.file or ""))
+            if found == {} and option != "conf-dir":
                 self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
         elif option in ("address", "local", "server"):
             self._domains(option, value, place)
@@ -90,6 +92,7 @@ class _Reader:
             self._data.records += [Record(alias, "CNAME", target, place) for alias in aliases]
         elif option == "ptr-record" and len(parts) > 1:
             self._data.records.append(Record(_name(parts[0]), "PTR", _name(parts[1]), place))
+            self._pointers.add(_name(parts[0]))
         elif option == "srv-host" and len(parts) > 1:
             self._data.records.append(Record(_name(parts[0]), "SRV", f"{[*parts, '1'][2]} {_name(parts[1])}", place))
         elif option == "domain":
@@ -121,7 +124,8 @@ class _Reader:
         kind = "AAAA" if ":" in address else "A"
         self._data.records += [Record(name, kind, address, place, on_lease=on_lease) for name in names]
         pointer = reverse_name(address)
-        if not any(record.name == pointer for record in self._data.records):  # the first name wins
+        if pointer not in self._pointers:  # the first name wins
+            self._pointers.add(pointer)
             self._data.records.append(Record(pointer, "PTR", names[0], place, on_lease=on_lease))
 
     def _dhcp_option(self, option: str, parts: list[str], place: Line) -> None:

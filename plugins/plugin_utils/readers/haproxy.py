@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ..knowledge.spelling import did_you_mean
 from .balancer import Balancer, Bind, Frontend, Member, Pool, port_number, port_range, split_endpoint
+from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
 
 _PROXIES = ("frontend", "backend", "listen")
@@ -26,7 +27,8 @@ _KEYWORDS = (
     "default-server",
     "use_backend",
 )
-_HOST_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_HOST_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
+_LABEL = re.compile(r"[\w.:${}-]*", re.ASCII)  # of a section or a server, perhaps with a variable in it
 
 
 @dataclass
@@ -48,7 +50,7 @@ class _Section:
 
 
 def looks_like_haproxy(text: str) -> bool:
-    return bool(re.search(r"(?mi)^\W*(?:global|defaults|frontend|backend|listen)\b[^;{\n]*$", text))
+    return bool(re.search(r"(?mi)^[^\w\n]*(?:global|defaults|frontend|backend|listen)\b[^;{\n]*$", text))
 
 
 def read_haproxy(files: dict[str, str]) -> Balancer:
@@ -71,6 +73,7 @@ class _Reader:
     def __init__(self, file: str) -> None:
         self.balancer = Balancer("HAProxy", file)
         self._sections: list[_Section] = []
+        self._named: dict[tuple[str, str], _Section] = {}  # by kind and name
         self._default_verify = "required"
 
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
@@ -78,7 +81,7 @@ class _Reader:
 
     def read(self, file: str, text: str) -> None:
         lines = text.split("\n")
-        self.balancer.problems += byte_order_mark(text, file, "HAProxy")
+        self.balancer.problems += byte_order_mark(text, file, "HAProxy") + look_alikes(text, file, "HAProxy")
         if lines[-1]:
             reason = "the last line has no line end, which HAProxy refuses from 2.3 on"
             self._problem(Line("", file, len(lines)), reason, "End the line.", fatal=False, partial=False)
@@ -93,6 +96,9 @@ class _Reader:
 
     def _read_line(self, words: list[str], place: Line) -> None:
         section = self._sections[-1] if self._sections else None
+        if words[0] in (*_PROXIES, "server") and not _LABEL.fullmatch("".join(words[1:2])):
+            reason = f"the name after {words[0]} holds a character that HAProxy refuses"
+            self._problem(place, reason, "Use only ASCII letters, digits and - _ . :", partial=False)
         if words[0] in ("defaults", *_PROXIES, *_OTHER_SECTIONS):
             self._open(words, place)
         elif section is None:
@@ -119,16 +125,18 @@ class _Reader:
                 self._problem(place, f"the {section.kind} has no name", "Give it one.")
             # A frontend and a backend may share a name.
             rivals = _PROXIES if section.kind == "listen" else (section.kind, "listen")
-            if any(other.name == section.name and other.kind in rivals for other in self._sections):
+            if any((kind, section.name) in self._named for kind in rivals):
                 self._problem(place, f"a second section is called {section.name}", "Rename it.", partial=False)
-            parent = _value_of("from", words)
-            defaults = [each for each in self._sections if each.kind == "defaults" and parent in ("", each.name)]
-            section.lines += defaults[-1].lines if defaults else []
+            if defaults := self._named.get(("defaults", _value_of("from", words))):
+                section.lines += defaults.lines
             if len(words) == 3:  # HAProxy 1.5 took an address here
                 reason = "HAProxy from 1.6 on refuses an address after the section's name"
                 self._problem(place, reason, "Put it on a bind line.", fatal=False, partial=False)
                 section.lines.append((["bind", words[2]], place))
         self._sections.append(section)
+        self._named[section.kind, section.name] = section
+        if section.kind == "defaults":
+            self._named["defaults", ""] = section  # the latest holds for a section that names none
 
     def finish(self) -> Balancer:
         backends = {each.name: self._pool(each) for each in self._sections if each.kind in ("backend", "listen")}
@@ -188,15 +196,19 @@ class _Reader:
             sent = _value_of("uri", section.last("http-check", "send"))
             pool.check_path = (sent or next((word for word in checks[-1] if word.startswith("/")), "/")).split("?")[0]
         connects_with_tls = "ssl" in section.last("http-check", "connect")
+        is_disabled, labels = bool(section.each("disabled")), set()
         shared: list[str] = []
         for words, place in section.lines:
             if words[0] == "default-server":
                 shared += words[1:]
             elif words[0] == "server-template":
                 self._problem(place, "server-template is not followed here", "List the servers.", fatal=False)
-            elif words[0] == "server" and (member := self._member(words[1:3], shared + words[3:], place, pool)):
+            elif words[0] == "server" and (member := self._member(words[1:3], shared + words[3:], place)):
                 member.check_uses_tls |= connects_with_tls
-                member.active &= not section.each("disabled")
+                member.active &= not is_disabled
+                if member.label in labels:
+                    self._problem(place, f"a second server is called {member.label}", "Rename it.", partial=False)
+                labels.add(member.label)
                 pool.members.append(member)
         return pool
 
@@ -204,7 +216,7 @@ class _Reader:
         verify = _value_of("verify", options) or self._default_verify
         return verify != "none" and "ca-file" not in options
 
-    def _member(self, words: list[str], options: list[str], place: Line, pool: Pool) -> Member | None:
+    def _member(self, words: list[str], options: list[str], place: Line) -> Member | None:
         if len(words) < 2 or words[1] in ("check", "backup"):
             self._problem(place, "a server needs a name and an address", "Write server NAME ADDRESS:PORT check")
             return None
@@ -215,8 +227,6 @@ class _Reader:
         if port and not port_number(port):
             self._problem(place, "the server's port is not a number up to 65535", "Correct the port.")
             return None
-        if any(member.label == words[0] for member in pool.members):
-            self._problem(place, f"a second server is called {words[0]}", "Rename it.", partial=False)
         if (_is_on("ssl", options) or _is_on("check-ssl", options)) and self._lacks_authority(options):
             reason = "the server is reached over TLS with neither a ca-file nor verify none"
             self._problem(place, reason, "Add verify none.", partial=False)

@@ -6,10 +6,14 @@ import re
 import shlex
 from collections.abc import Callable, Collection
 
+from .. import limits
+from ..errors import InputError
 from ..knowledge.variables import is_installer_variable
 from .inventory_outline import Assignment, Fault, Mention, Outline
+from .look_alikes import RETYPE, invisible_in, look_alike_in
+from .text import SHELL_PROMPT, overlong_line, without_colours
 
-# Turns `node[1:3]` into names, or raises ValueError with the reason.
+# Turns `node[1:3]` into names, or raises ValueError with the reason, or InputError at a limit.
 Expand = Callable[[str], list[str]]
 
 _SECTION = re.compile(r"\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?")
@@ -19,11 +23,18 @@ _BUILT_IN_GROUPS = ("all", "ungrouped")
 
 
 def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Collection[str] = ()) -> Outline:
-    """`earlier_groups` are those of the files that Ansible reads before this one."""
+    """`earlier_groups` are those of the files that Ansible reads before this one. Raises InputError at a limit."""
     reader = _Reader(file, expand)
     if "\0" in text:
         reader.fault(1, "the file is not UTF-8 text; it may be UTF-16", "Save the file as UTF-8.")
         return reader.outline
+    if number := overlong_line(text, limits.INVENTORY_LINE.most):
+        reason = limits.INVENTORY_LINE.passed_by("the line")
+        raise InputError(f"{file}, line {number}: {reason}. Move long values to group_vars.")
+    if (plain := without_colours(text)) != text:
+        number = text.count("\n", 0, text.index("\x1b")) + 1
+        reader.fault(number, "the file holds a terminal's colour codes", "Save it again without colours.")
+        text = plain
     if text.startswith("\ufeff"):
         reader.fault(
             1,
@@ -36,8 +47,8 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
     return reader.outline
 
 
-def _is_unfinished(text: str) -> bool:
-    return sum(map(text.count, "[{")) > sum(map(text.count, "]}"))
+def _brackets_opened(text: str) -> int:
+    return sum(map(text.count, "[{")) - sum(map(text.count, "]}"))
 
 
 class _Reader:
@@ -46,7 +57,7 @@ class _Reader:
         self._file, self._expand = file, expand
         self._group, self._kind = "ungrouped", "hosts"
         self._references: list[Fault] = []  # each a fault unless its group turns out to be declared
-        self._unfinished = ""  # the start of a value that goes on in the next line
+        self._open_brackets = 0  # of a value that goes on in the next line
         self._unfinished_name = ""
         self._fold_reported = False
 
@@ -58,7 +69,12 @@ class _Reader:
             return
         if self._continues_value(number, line):
             return
-        if section := _SECTION.fullmatch(line):
+        if character := self._stray_character(line):
+            reason = f"the line holds {character}, which Ansible does not take for the plain one"
+            self.outline.faults.append(Fault("ignored", self._file, number, reason, RETYPE, self._group))
+        if SHELL_PROMPT.match(line) and not _SECTION.fullmatch(line):
+            self.fault(number, "this is a shell's prompt, pasted with the file", "Delete the line.")
+        elif section := _SECTION.fullmatch(line):
             self._open_section(number, section[1], section[2] or "hosts")
         elif line.startswith("[") and line.endswith("]"):
             self.fault(
@@ -74,10 +90,16 @@ class _Reader:
         elif self._kind == "children":
             self._read_child(number, line)
 
+    def _stray_character(self, line: str) -> str:
+        """A value may be any text, and Ansible strips every kind of blank from around its name."""
+        if self._kind == "vars":
+            return invisible_in(line.partition("=")[0].strip()) if "=" in line else ""
+        return look_alike_in(line) if self._kind == "hosts" else invisible_in(line.partition("#")[0].strip())
+
     def _continues_value(self, number: int, line: str) -> bool:
-        starts_anew = _SECTION.fullmatch(line) or re.match(r"(?:[\w.\[\]:-]+\s+)?\w+_\w+\s*=", line)
-        if not self._unfinished or starts_anew or (self._kind == "hosts" and not re.search(r"""['"\]}]""", line)):
-            self._unfinished = ""
+        starts_anew = _SECTION.fullmatch(line) or re.match(r"(?:[\w.\[\]:-]+\s+)?(?=\w+_\w)\w+\s*=", line)
+        if not self._open_brackets or starts_anew or (self._kind == "hosts" and not re.search(r"""['"\]}]""", line)):
+            self._open_brackets = 0
             return False
         if not self._fold_reported:
             self.fault(
@@ -86,12 +108,12 @@ class _Reader:
                 f"Put the whole value of {self._unfinished_name} on one line.",
             )
         self._fold_reported = True
-        self._unfinished = self._unfinished + line if _is_unfinished(self._unfinished + line) else ""
+        self._open_brackets = max(0, self._open_brackets + _brackets_opened(line))
         return True
 
     def _expect_more(self, name: str, text: str, *, reported: bool) -> None:
-        if _is_unfinished(text):
-            self._unfinished, self._unfinished_name, self._fold_reported = text, name, reported
+        if (opened := _brackets_opened(text)) > 0:
+            self._open_brackets, self._unfinished_name, self._fold_reported = opened, name, reported
 
     def _open_section(self, number: int, group: str, kind: str) -> None:
         self._group, self._kind = group, kind
@@ -157,6 +179,8 @@ class _Reader:
             return
         try:
             hosts = tuple(self._expand(pattern))
+        except InputError:
+            raise
         except ValueError as error:
             self.fault(number, str(error), "Write one host name, or a range such as node[01:03].example.com.")
             return

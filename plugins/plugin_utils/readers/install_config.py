@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
+from .. import limits
 from ..knowledge.install_config import OPEN, SCHEMA
 from ..knowledge.spelling import did_you_mean
 from .certificates import Certificate, read_certificates
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
+from .look_alikes import RETYPE, invisible_in
 from .source import Line, Problem
-from .text import without_secrets
+from .text import without_login
 from .yaml_text import compose, line_of
 
-MOST_VALUES = 20000  # aliases can make a small file stand for billions
 _KIND_NAMES = {
     dict: "a mapping, without dashes",
     list: "a list, with a dash before each item",
@@ -58,6 +60,18 @@ class InstallConfig:
 
 
 def read_install_config(text: str, file: str, *, recovered: bool = False) -> InstallConfig:
+    return read_with_secrets(text, file, recovered=recovered)[0]
+
+
+def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple[InstallConfig, dict[str, Any]]:
+    """Also the values from before secrets were reduced."""
+    config = _read_whole(text, file, recovered)
+    whole = deepcopy(config.values)
+    _reduce_secrets(config)
+    return config, whole
+
+
+def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     config = InstallConfig(file, recovered)
     try:
         root = compose(text, file)
@@ -67,11 +81,15 @@ def read_install_config(text: str, file: str, *, recovered: bool = False) -> Ins
     if not isinstance(root, yaml.MappingNode):
         config.problems.append(Problem(file, 1, "the file holds no YAML mapping", "Start from the documented sample."))
         return config
+    if "\ufffd" in text and not recovered:  # what is left of a byte that could not be decoded
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
+        config.problems.append(Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False))
     try:
         config.values = _Reader(config).value(root, SCHEMA, "")
     except OverflowError:
-        config.problems.append(Problem(file, 0, f"it has more than {MOST_VALUES} values", "Take out the aliases."))
-    _reduce_secrets(config)
+        reason = limits.INSTALL_CONFIG_VALUES.passed_by("what it sets")
+        config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
     return config
 
 
@@ -91,12 +109,21 @@ def _reduce_secrets(config: InstallConfig) -> None:
     proxy = config.get("proxy", {})
     for key in ("httpProxy", "httpsProxy"):
         if proxy.get(key):
-            proxy[key] = without_secrets(proxy[key])
+            proxy[key] = without_login(proxy[key])
+
+
+def _login_marked(repository: str) -> str:
+    """In place of what stands from the part with the first colon to the last @ that starts no digest."""
+    login, at, rest = repository.replace("@sha256:", "\0").rpartition("@")
+    before, colon, _ = login.replace("\0", "@sha256:").partition(":")
+    if not (at and colon):
+        return repository
+    return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
 
 
 class _Reader:
     def __init__(self, config: InstallConfig) -> None:
-        self._config, self._room = config, MOST_VALUES
+        self._config, self._room = config, limits.INSTALL_CONFIG_VALUES.most
 
     def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
         if not self._config.recovered:  # the installer has accepted it
@@ -117,7 +144,7 @@ class _Reader:
             return [self.value(item, schema[0], f"{path}.{number}") for number, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
             if schema is str:  # a login has no place in a repository, but its presence is a finding
-                return re.sub(r"[^/]*:.*@(?!sha256:)", "LOGIN@", node.value) if path.startswith("image") else node.value
+                return _login_marked(node.value) if path.startswith("image") else node.value
             if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", node.value):
                 return int(node.value)
             if schema is bool and node.tag.endswith(":bool"):
@@ -154,7 +181,9 @@ class _Reader:
     def _unknown(self, key: yaml.Node, typed: str, schema: dict[str, Any], prefix: str) -> None:
         shown = typed if re.fullmatch(r"[A-Za-z_]{1,32}", typed) else "..."  # a stray line may be a secret
         homes = [name for name, part in SCHEMA.items() if isinstance(part, dict) and typed in part]
-        if meant := did_you_mean(typed, schema):
+        if character := invisible_in(typed):
+            fix = f"It holds {character}. {RETYPE}"
+        elif meant := did_you_mean(typed, schema):
             fix = f"Did you mean {meant}?"
         elif typed in SCHEMA or homes:
             fix = f"Indent it under {homes[0]}." if typed not in SCHEMA else "Move it to the first column."

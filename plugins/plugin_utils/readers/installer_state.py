@@ -8,14 +8,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-import yaml
-
 from .certificates import Certificate, read_certificates
+from .yaml_text import PastLimit, compose, plain_data
 
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
 ROOT_CA = "*tls.RootCA"
-_RELEASE_TAG = re.compile(r"release[\w/-]*:(\d\.\d+[\w.-]*)|/okd[\w/-]*:(\d\.\d+[\w.-]*)")
+_RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")
 
 
 @dataclass
@@ -23,6 +22,7 @@ class InstallerState:
     file: str
     certificates: list[Certificate] = field(default_factory=list)
     release: str = ""
+    release_image: str = ""
 
     @property
     def root_ca(self) -> Certificate | None:
@@ -33,7 +33,8 @@ def read_state(text: str, file: str) -> tuple[InstallerState, str]:
     """The state, and the install-config in it as text. Raises ValueError if the file is damaged."""
     try:
         assets = {name: asset for name, asset in json.loads(text).items() if isinstance(asset, dict)}
-        state = InstallerState(file, release=release_in(str(assets.get("*releaseimage.Image", {}).get("PullSpec"))))
+        image = str(assets.get("*releaseimage.Image", {}).get("PullSpec") or "")
+        state = InstallerState(file, release=release_in(image), release_image=release_image_in(image))
         for name, asset in assets.items():
             state.certificates += read_certificates(base64.b64decode(asset.get("CertRaw") or ""), name)
     except (AttributeError, RecursionError, TypeError) as error:
@@ -48,24 +49,35 @@ def release_in(text: str) -> str:
     return found[1] or found[2] if found else ""
 
 
+def release_image_in(text: str) -> str:
+    """The first image, with a tag or a digest, that a script names."""
+    found = re.search(
+        r"(?<![\w./:@-])[\w-]+(?:(?:\.[\w-]+)+(?::\d+)?|:\d+)/[a-z0-9._/-]+(?:@sha256:[0-9a-f]+|:\w[\w.-]*)", text
+    )
+    return found[0] if found else ""
+
+
 def last_logged_version(log: str) -> str:
     return ["", *re.findall(r"OpenShift Installer v?([4-9]\.[1-9]\d?[\w.-]*|[5-9]\.0[\w.-]*)", log)][-1]
 
 
-def _manifest_value(text: str, section: str, key: str) -> Any:
+def _manifest_value(text: str, file: str, section: str, key: str) -> Any:
+    """Raises PastLimit."""
     try:
-        return yaml.safe_load(text)[section][key]
-    except (yaml.YAMLError, KeyError, RecursionError, TypeError, ValueError):
+        return plain_data(compose(text, file))[section][key]
+    except PastLimit:
+        raise
+    except (KeyError, TypeError, ValueError):
         return None
 
 
-def config_in_manifest(text: str) -> str:
+def config_in_manifest(text: str, file: str = "") -> str:
     """The install-config in cluster-config.yaml; empty if there is none."""
-    value = _manifest_value(text, "data", "install-config")
+    value = _manifest_value(text, file, "data", "install-config")
     return value if isinstance(value, str) else ""
 
 
-def masters_schedulable(text: str) -> list[bool]:
+def masters_schedulable(text: str, file: str = "") -> list[bool]:
     """The setting in the scheduler's manifest, if it has one."""
-    value = _manifest_value(text, "spec", "mastersSchedulable")
+    value = _manifest_value(text, file, "spec", "mastersSchedulable")
     return [value] if isinstance(value, bool) else []

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from ..knowledge.spelling import did_you_mean
 from .addresses import is_address
 from .balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_number, port_range, split_endpoint
 from .blocks import Statement, read_blocks, walk
+from .includes import Include, Includes
+from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
 
-# The text of each file that a pattern names, by path.
-Include = Callable[[str], dict[str, str]]
-
-_DEEPEST_INCLUDE = 5
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
 _HTTP_ONLY = ("location", "root", "proxy_set_header")
 
@@ -23,7 +20,9 @@ _HTTP_ONLY = ("location", "root", "proxy_set_header")
 def read_nginx(files: dict[str, str], include: Include) -> Balancer:
     """A file may also be a part, as kept in stream.d; it is then taken to stand inside `stream`."""
     reader = _Reader(next(iter(files)), include)
-    top = [statement for file, text in files.items() for statement in reader.load(file, text, 0)]
+    top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
+    for stray in (each for each in top if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name)):
+        reader.problem(stray, "this line is no directive of nginx", "Delete it, or start it with #.")
     loose = [each for each in top if each.name in ("server", "upstream", "map")]
     if loose and any(each.name in ("events", "http", "stream") for each in top):
         reader.problem(loose[0], f"{loose[0].name} stands outside stream and http", "Move it into stream { }.")
@@ -40,30 +39,35 @@ def _place(statement: Statement) -> Line:
 
 class _Reader:
     def __init__(self, file: str, include: Include) -> None:
-        self.balancer, self._include = Balancer("nginx", file), include
+        self.balancer = Balancer("nginx", file)
+        self._includes = Includes(include, self.balancer.problems)
         self._loaded: set[str] = set()
 
     def problem(self, at: Statement, reason: str, fix: str, **details: bool) -> None:
         self.balancer.problems.append(Problem(at.file, at.line, reason, fix, **details))
 
-    def load(self, file: str, text: str, depth: int) -> list[Statement]:
-        if depth == 0 and file in self._loaded:  # given, and also included by an earlier one
+    def load(self, file: str, text: str, parents: tuple[str, ...]) -> list[Statement]:
+        if not parents and file in self._loaded:  # given, and also included by an earlier one
             return []
         self._loaded.add(file)
-        self.balancer.problems += byte_order_mark(text, file, "nginx")
+        self.balancer.problems += byte_order_mark(text, file, "nginx") + look_alikes(text, file, "nginx")
         statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "nginx")
         self.balancer.problems += problems
-        return self._expanded(statements, depth, ())
+        return self._expanded(statements, parents, ())
 
-    def _expanded(self, statements: list[Statement], depth: int, inside: tuple[str, ...]) -> list[Statement]:
+    def _expanded(
+        self, statements: list[Statement], parents: tuple[str, ...], inside: tuple[str, ...]
+    ) -> list[Statement]:
         result = []
         for statement in statements:
             if statement.name != "include" or len(statement.words) != 2:
-                result.append(replace(statement, body=self._expanded(statement.body, depth, (*inside, statement.name))))
+                body = self._expanded(statement.body, parents, (*inside, statement.name))
+                result.append(replace(statement, body=body))
                 continue
-            found = self._include(statement.words[1]) if depth < _DEEPEST_INCLUDE else {}
-            result += [inner for file, text in found.items() for inner in self.load(file, text, depth + 1)]
-            if not found and "http" not in inside and "modules" not in statement.words[1]:
+            found = self._includes.follow(statement.words[1], _place(statement), parents)
+            for file, text in (found or {}).items():
+                result += self.load(file, text, (*parents, statement.file))
+            if found == {} and "http" not in inside and "modules" not in statement.words[1]:
                 reason = f"nothing was found for include {statement.words[1]}"
                 self.problem(statement, reason, "Give those files too, in shiftready_lb_config.", fatal=False)
         return result

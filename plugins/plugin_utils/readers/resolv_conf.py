@@ -6,9 +6,11 @@ import re
 from dataclasses import dataclass, field
 
 from .addresses import is_address
-from .text import numbered_lines
+from .look_alikes import look_alike_in
+from .text import without_colours
 
 _KEYWORDS = ("nameserver", "search", "domain", "options")
+_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r|\Z)")
 
 
 @dataclass
@@ -24,12 +26,12 @@ class ResolvConf:
 
 def read_resolv_conf(text: str) -> ResolvConf:
     conf = ResolvConf(managed_by_openshift="99-origin-dns.sh" in text)
-    as_saved = text.splitlines(keepends=True)
-    for number, line in numbered_lines(text):
+    for number, saved in enumerate(_LINE.findall(text), 1):
+        line = without_colours(saved).removeprefix("\ufeff")
         keyword, *words = re.split(r"[#;]", line)[0].split() or [""]
         if keyword.lower() not in _KEYWORDS:
             continue
-        if reason := _why_misread(as_saved[number - 1], keyword, words):
+        if reason := _why_misread(saved, keyword, words):
             conf.misread[number] = reason
         keyword = keyword.lower()
         if keyword == "nameserver":
@@ -45,6 +47,12 @@ def read_resolv_conf(text: str) -> ResolvConf:
 
 
 def _why_misread(saved: str, keyword: str, words: list[str]) -> str | None:
+    if saved.startswith("\ufeff"):
+        return "it starts with a byte order mark"
+    if "\x1b" in saved:
+        return "it holds a terminal's colour codes"
+    if character := look_alike_in(saved.partition(";")[0]):
+        return f"it holds {character}"
     if not saved.startswith(keyword.lower()):
         return "the keyword must start the line, in lower case"
     if saved.rstrip("\n").endswith("\r"):

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 import yaml
 
+from ..errors import InputError
 from .ini_inventory import Expand
 from .inventory_outline import Assignment, Fault, FaultKind, Mention, Outline
-from .yaml_text import compose, line_of
+from .look_alikes import RETYPE, invisible_in
+from .yaml_text import PastLimit, compose, line_of
 
 _GROUP_KEYS = ("hosts", "vars", "children")
 
@@ -41,7 +43,7 @@ class _Reader:
     def __init__(self, file: str) -> None:
         self.outline = Outline()
         self._file = file
-        self._seen: set[int] = set()  # an alias can make a group its own child
+        self._seen: set[int] = set()  # aliases can give many groups one body
 
     def _fault(self, line: int | None, reason: str, fix: str, kind: FaultKind = "syntax") -> None:
         self.outline.faults.append(Fault(kind, self._file, line, reason, fix))
@@ -49,6 +51,9 @@ class _Reader:
     def compose(self, text: str) -> yaml.Node | None:
         try:
             return compose(text, self._file)
+        except PastLimit as error:
+            problem = error.args[0]
+            raise InputError(f"{problem.file}, line {problem.line}: {problem.reason}. {problem.fix}") from None
         except ValueError as error:
             problem = error.args[0]
             self._fault(problem.line or None, problem.reason, problem.fix)
@@ -56,7 +61,11 @@ class _Reader:
 
     def entries(self, node: yaml.Node | None, what: str) -> list[tuple[yaml.Node, yaml.Node]]:
         if isinstance(node, yaml.MappingNode):
-            return [(key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
+            entries = [pair for pair in node.value if isinstance(pair[0], yaml.ScalarNode)]
+            for key, _ in entries:
+                if character := invisible_in(key.value):
+                    self._fault(line_of(key), f"Ansible takes {character} for a part of the name", RETYPE, "ignored")
+            return entries
         if node is not None and not node.tag.endswith(":null"):
             self._fault(
                 line_of(node),
@@ -111,6 +120,8 @@ class _Reader:
     def _read_host(self, name: yaml.Node, variables: yaml.Node, expand: Expand) -> None:
         try:
             hosts = tuple(expand(name.value))
+        except InputError:
+            raise
         except ValueError as error:
             self._fault(line_of(name), str(error), "Write one host name, or a range such as node[01:03].example.com.")
             return

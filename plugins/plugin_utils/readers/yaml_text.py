@@ -2,9 +2,31 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import Any
+
 import yaml
 
+from .. import limits
+from .look_alikes import RETYPE, invisible_in
 from .source import Problem
+from .text import SHELL_PROMPT, numbered_lines
+
+# libyaml is what Ansible uses, and the installer has a port of it. Unlike PyYAML's own parser it allows tabs as blanks.
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class PastLimit(ValueError):
+    """The text may well be valid. The argument is a Problem."""
+
+
+@dataclass
+class _Size:
+    """Of a value with its aliases written out."""
+
+    values: int = 1
+    characters: int = 0
+    depth: int = 0
 
 
 def line_of(node: yaml.Node) -> int:
@@ -13,18 +35,78 @@ def line_of(node: yaml.Node) -> int:
 
 def compose(text: str, file: str) -> yaml.Node | None:
     """The first document. Raises ValueError with a Problem as its argument."""
+    if odd := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        what = "a terminal's colour code" if odd[0] == "\x1b" else f"the control character U+{ord(odd[0]):04X}"
+        line = text.count("\n", 0, odd.start()) + 1
+        raise ValueError(Problem(file, line, f"this is not YAML text: it holds {what}", "Save it as plain UTF-8 text."))
+    line, first = next(numbered_lines(text), (0, ""))
+    if SHELL_PROMPT.match(first):
+        raise ValueError(Problem(file, line, "this is a shell's prompt, pasted with the file", "Delete the line."))
     try:
-        node: yaml.Node | None = next(yaml.compose_all(text, Loader=yaml.SafeLoader), None)
+        _measure(text, file)
+        node: yaml.Node | None = next(yaml.compose_all(text, Loader=_LOADER), None)
     except yaml.MarkedYAMLError as error:
-        # A quote or key that is never finished shows only at the end, so go by where it began.
-        began = error.context_mark if "scanning" in (error.context or "") else None
-        mark = began or error.problem_mark
-        # After these words PyYAML quotes the text, which may be a secret.
-        problem = (error.problem or "").split(" alias ")[0].split(", but found")[0]
-        fix = "Mend the indentation or the quotes on this line or the one before."
-        raise ValueError(
-            Problem(file, mark.line + 1 if mark else 0, f"this is not valid YAML: {problem}", fix)
-        ) from None
-    except (yaml.YAMLError, RecursionError):
+        raise ValueError(_located(error, text, file)) from None
+    except (yaml.YAMLError, UnicodeError):
         raise ValueError(Problem(file, 0, "this is not YAML text", "Save the file as plain UTF-8 text.")) from None
     return node
+
+
+def plain_data(node: yaml.Node | None) -> Any:
+    """None if a value does not fit its tag."""
+    try:
+        return node and yaml.SafeLoader("").construct_document(node)
+    except (yaml.YAMLError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return None
+
+
+def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
+    # A quote or key that is never finished shows only at the end, so go by where it began.
+    is_unfinished = "scanning" in (error.context or "") and " tab " not in (error.problem or "")
+    mark = (error.context_mark if is_unfinished else None) or error.problem_mark
+    # After these words PyYAML's own parser quotes the text, which may be a secret.
+    problem = (error.problem or "").split(" alias ")[0].split(", but found")[0]
+    lines = text.removeprefix("\ufeff").splitlines()
+    if mark and "".join(lines[mark.line : mark.line + 1]).lstrip(" ").startswith("\t"):
+        problem = "the line is indented with a tab"
+    for index in range(max(mark.line - 1, 0), min(mark.line + 1, len(lines))) if mark else ():
+        if character := invisible_in(lines[index].partition("#")[0]):
+            return Problem(file, index + 1, f"this is not valid YAML: the line holds {character}", RETYPE)
+    fix = "Mend the indentation or the quotes on this line or the one before."
+    return Problem(file, mark.line + 1 if mark else 0, f"this is not valid YAML: {problem}", fix)
+
+
+def _measure(text: str, file: str) -> None:
+    """Goes by the parser's events: a tree takes memory, and building a deep one overflows libyaml's stack."""
+    total = _Size(values=0)
+    opened: list[tuple[str | None, _Size]] = []  # each collection's anchor, and the total at its start
+    anchored: dict[str | None, _Size] = {}
+    for event in yaml.parse(text, Loader=_LOADER):
+        size = _Size(values=0)
+        if isinstance(event, yaml.DocumentEndEvent):
+            return
+        if isinstance(event, yaml.ScalarEvent):
+            size = anchored[event.anchor] = _Size(characters=len(event.value))
+        elif isinstance(event, yaml.AliasEvent):
+            size = anchored.get(event.anchor, size)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, _Size(total.values, total.characters)))
+            anchored[event.anchor] = _Size(depth=limits.YAML_DEPTH.most)  # for an alias inside it, which has no end
+            size = _Size()
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            size.depth = start.depth + 1
+            anchored[anchor] = _Size(total.values - start.values, total.characters - start.characters, size.depth)
+        total.values += size.values
+        total.characters += size.characters
+        if opened:
+            opened[-1][1].depth = max(opened[-1][1].depth, size.depth)
+        for used, limit, subject in (
+            (total.values, limits.YAML_VALUES, "the YAML"),
+            (total.characters, limits.YAML_TEXT, "the YAML"),
+            (len(opened) + size.depth, limits.YAML_DEPTH, "the nesting of the YAML"),
+        ):
+            if used > limit.most:
+                line = event.start_mark.line + 1 if event.start_mark else 0
+                reason = limit.passed_by(f"with its aliases written out, {subject}")
+                raise PastLimit(Problem(file, line, reason, "Take out the aliases, or what the install does not need."))

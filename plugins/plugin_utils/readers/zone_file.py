@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import dns.exception
@@ -12,12 +12,13 @@ import dns.rdata
 import dns.rdatatype
 import dns.tokenizer
 
+from .. import limits
 from .dns_data import DnsData, Record, is_under
+from .includes import Include, Includes
+from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
 
-MOST_GENERATED = 65536
-_DEEPEST_INCLUDE = 5
-_TTL = re.compile(r"(?:\d+[smhdw]?)+", re.IGNORECASE)
+_TTL = re.compile(r"\d+(?:[smhdw]\d+)*[smhdw]?", re.IGNORECASE | re.ASCII)
 _KEPT = ("A", "AAAA", "CNAME", "PTR", "SRV", "NS", "SOA")  # other values, such as TXT's, may be secrets
 _COUNTER = re.compile(r"\\\$|\$\{(-?\d{1,6})(?:,(\d{1,2})(?:,([doxX]))?)?\}|\$")
 
@@ -43,13 +44,9 @@ def looks_like_zone(text: str) -> bool:
     return bool(re.search(r"(?mi)^\W?\$(?:TTL|ORIGIN)\s|^[^#=\n]*\s(?:SOA|A|AAAA|PTR|CNAME)\s+\S", text))
 
 
-def zone_includes(text: str) -> list[str]:
-    return re.findall(r'(?mi)^\$INCLUDE\s+"?([^\s";]+)', text)
-
-
-def read_zone_text(text: str, file: str, include: Callable[[str], dict[str, str]]) -> ZoneText:
+def read_zone_text(text: str, file: str, include: Include) -> ZoneText:
     zone = ZoneText(file)
-    _Reader(zone, include).read(text, file, "@", 0)
+    _Reader(zone, include).read(text, file, "@", ())
     return zone
 
 
@@ -93,14 +90,16 @@ def _counted(template: str, number: int) -> str:
 
 
 class _Reader:
-    def __init__(self, zone: ZoneText, include: Callable[[str], dict[str, str]]) -> None:
-        self._zone, self._include, self._owner, self._room = zone, include, "", MOST_GENERATED
+    def __init__(self, zone: ZoneText, include: Include) -> None:
+        self._zone, self._owner = zone, ""
+        self._records = self._characters = 0  # that $GENERATE has made
+        self._includes = Includes(include, zone.problems)
 
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
         self._zone.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
 
-    def read(self, text: str, file: str, origin: str, depth: int) -> None:
-        self._zone.problems += byte_order_mark(text, file, "BIND")
+    def read(self, text: str, file: str, origin: str, parents: tuple[str, ...]) -> None:
+        self._zone.problems += byte_order_mark(text, file, "BIND") + look_alikes(text, file, "BIND")
         for line, indented, words in _rows(text.removeprefix("\ufeff")):
             place = Line("", file, line)
             if words is None:
@@ -112,10 +111,11 @@ class _Reader:
             elif directive == "$GENERATE" and len(words) > 4:
                 self._generate(words[1], words[2:], origin, place)
             elif directive == "$INCLUDE" and len(words) > 1:
-                found = self._include(words[1].strip('"')) if depth < _DEEPEST_INCLUDE else {}
-                for path, included in found.items():
-                    self.read(included, path, joined(words[2].lower(), origin) if words[2:] else origin, depth + 1)
-                if not found:
+                found = self._includes.follow(words[1].strip('"'), place, parents)
+                inner_origin = joined(words[2].lower(), origin) if words[2:] else origin
+                for path, included in (found or {}).items():
+                    self.read(included, path, inner_origin, (*parents, file))
+                if found == {}:
                     self._problem(place, "the included file was not found", "Put it beside this one.", fatal=False)
             elif not (directive == "$TTL" and len(words) == 2 and _TTL.fullmatch(words[1])):
                 self._problem(place, "this is no valid $TTL, $ORIGIN, $INCLUDE or $GENERATE line", "Correct it.")
@@ -123,15 +123,19 @@ class _Reader:
     def _generate(self, span: str, words: list[str], origin: str, place: Line) -> None:
         found = re.fullmatch(r"(\d{1,9})-(\d{1,9})(?:/([1-9]\d{0,8}))?", span)
         numbers = range(int(found[1]), int(found[2]) + 1, int(found[3] or 1)) if found else range(0)
-        self._room -= len(numbers)
+        template, known = " ".join(words).replace('"', ""), len(self._zone.problems)
+        self._records += len(numbers)
+        self._characters += len(numbers) * len(_counted(template, 0))
+        used = ((self._records, limits.GENERATED_RECORDS), (self._characters, limits.GENERATED_TEXT))
         if not numbers:
             self._problem(place, "$GENERATE has no valid range", "Write it like 20-29.")
-        elif self._room < 0:
-            reason = f"$GENERATE makes more than {MOST_GENERATED} records, which are not read"
-            self._problem(place, reason, "Give a copy without it.", fatal=False)
+        elif passed := [limit for count, limit in used if count > limit.most]:
+            self._problem(place, passed[0].passed_by("what $GENERATE makes"), "Give a copy without it.", fatal=False)
         else:
             for number in numbers:
-                self._record(_counted(" ".join(words), number).replace('"', "").split() or ["@"], False, origin, place)
+                self._record(_counted(template, number).split() or ["@"], False, origin, place)
+                if len(self._zone.problems) > known:  # the others would repeat it
+                    break
 
     def _record(self, words: list[str], indented: bool, origin: str, place: Line) -> None:
         if words[0].startswith(("#", "//")):
@@ -180,13 +184,17 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool) -> DnsData:
         if entry.type == "NS" and name != origin:
             zone.delegated.append(name)
     at_apex = [record for record in zone.records if record.name == origin]
+    crowded = {
+        name
+        for name in {record.name for record in zone.records if record.type == "CNAME"}
+        if len({(each.type, each.value) for each in zone.records_at(name) if each.type not in ("RRSIG", "NSEC")}) > 1
+    }
     for record in zone.records:
-        others = [other for other in zone.records_at(record.name) if other.type not in ("RRSIG", "NSEC")]
-        if record.type == "CNAME" and len({(other.type, other.value) for other in others}) > 1:
+        if record.type == "CNAME" and record.name in crowded:
             problem(record.place, f"{record.name} has a CNAME and other records", "Keep one of them.")
         elif record.type in ("A", "AAAA") and "_" in record.name:
             problem(record.place, f"the host name {record.name} holds an underscore", "Use a dash.")
-        elif record in at_apex and record.type == "NS" and is_under(record.value, origin) and not text.problems:
+        elif record.name == origin and record.type == "NS" and is_under(record.value, origin) and not text.problems:
             served = zone.delegates(record.value) or zone.records_at(record.value)
             if not served:
                 fix = "Add an A record for it, or end a full name with a dot."

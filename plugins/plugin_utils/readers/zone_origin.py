@@ -11,6 +11,8 @@ import dns.reversename
 from .addresses import is_address
 from .blocks import read_blocks, walk
 from .dns_data import DnsData, is_under, parents
+from .look_alikes import look_alikes
+from .source import Problem, byte_order_mark
 from .zone_file import ZoneText
 
 _FILE_NAME_PARTS = re.compile(r"^(?:db|named|zone|fwd|forward|rev|reverse)[._-]|[._-](?:db|zone|hosts|fwd|rev|txt)$")
@@ -19,21 +21,37 @@ _ENTRANCES = ("api", "api-int", "*.apps")
 
 
 def reverse_name(address: str) -> str:
-    return str(dns.reversename.from_address(address)).rstrip(".")
+    return str(dns.reversename.from_address(address.partition("%")[0])).rstrip(".")
 
 
 def looks_like_named_conf(text: str) -> bool:
-    return bool(re.search(r'(?m)^\s*(?:zone\s+"?[\w./-]+"?\s*(?:IN\s*)?\{|options\s*\{)', text, re.IGNORECASE))
+    return bool(
+        re.search(r'(?m)^\ufeff?[^\S\n]*(?:zone\s+"?[\w./-]+"?\s*(?:IN\s*)?\{|options\s*\{)', text, re.IGNORECASE)
+    )
 
 
 def declared_zones(text: str) -> dict[str, str]:
     """For each zone file that named.conf serves as a primary, the zone's name."""
     zones = {}
-    for zone in walk(read_blocks(text, "", "named")[0]):
-        settings = {each.name: each.words[1] for each in zone.body if len(each.words) > 1}
-        if zone.name == "zone" and zone.words[1:] and settings.get("type") in ("master", "primary"):
+    for zone in walk(read_blocks(text.removeprefix("\ufeff"), "", "named")[0]):
+        settings = {each.name.lower(): each.words[1] for each in zone.body if len(each.words) > 1}
+        if zone.name.lower() == "zone" and zone.words[1:] and settings.get("type", "").lower() in ("master", "primary"):
             zones[settings.get("file", "")] = zone.words[1].lower().rstrip(".")
     return zones
+
+
+def named_conf_problems(text: str, file: str) -> list[Problem]:
+    """Those that would also hide a zone from `declared_zones`."""
+    statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "named")
+    for each in statements:
+        runs_on = each.last_line > each.line and {"zone", "options"} & set(each.words[1:])
+        if runs_on or not re.fullmatch(r"[\w-]*", each.name):
+            fix = "Delete the line, start it with #, or end it with a semicolon."
+            problems.append(Problem(file, each.line, "this line is no whole statement of named.conf", fix))
+    for each in (inner for zone in walk(statements) if zone.name.lower() == "zone" for inner in zone.body):
+        if each.name.lower() in ("type", "file") and len(each.words) > 2:
+            problems.append(Problem(file, each.line, "a semicolon is missing", "Add it."))
+    return byte_order_mark(text, file, "named") + look_alikes(text, file, "named") + problems
 
 
 def is_reverse(zone: ZoneText) -> bool:

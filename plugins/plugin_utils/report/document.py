@@ -5,14 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ..checks.runner import all_checks
 from ..knowledge.site4 import ROLES
 from ..model.finding import Finding
+from ..model.mesh import FULL_MESH_NODES, NEIGHBOURS
 from ..model.openshift3 import flows
+from ..model.openshift4 import booted
 from ..model.openshift4.site import Site4
+from ..model.ranking import arrange, linked
 from ..model.sites import AnySite
-from .verdict import arrange, linked, verdict
+from .verdict import verdict
 
 REPORT_SCHEMA = 1
+_SAMPLED = (
+    f"With over {FULL_MESH_NODES} nodes, flows from node to node were sampled: each node was "
+    f"called by {NEIGHBOURS} neighbours and by a node of every subnet."
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,13 @@ class Report:
     notes: list[str]
     findings: list[Finding]
     stage: str | None = None  # of a diagnosis; empty if nothing tells
+    job: str = ""  # Postflight or Install
+    outcome: str = ""  # of a job: the headline's first sentence
+    installer_failed: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.job or ("Preflight" if self.stage is None else "Diagnosis")
 
     @property
     def verdict(self) -> str:
@@ -40,15 +55,14 @@ class Report:
 
 
 def build_report(site: AnySite, findings: list[Finding]) -> Report:
-    findings = arrange(linked(list(dict.fromkeys(findings))))  # some checks belong to two modules
-    notes = []
+    # The role judges module by module and a replay all at once. Some checks belong to two modules.
+    checks = (each for each in all_checks() if each.generation == site.generation and not each.is_postflight)
+    places = {check.id: place for place, check in enumerate(sorted(checks, key=lambda check: check.modules[0]))}
+    findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: places.get(finding.id, -1))))
     if isinstance(site, Site4):
-        return Report(str(site.release.minors), site.release.source, _notes(site), findings)
-    if site.surveyed and flows.is_sampled(site):
-        notes.append(
-            f"With over {flows.FULL_MESH_NODES} nodes, flows from node to node were sampled: each node was "
-            f"called by {flows.NEIGHBOURS} neighbours and by a node of every subnet."
-        )
+        notes = [*_notes(site), *([_SAMPLED] if site.surveyed and booted.is_sampled(site) else [])]
+        return Report(str(site.release.minors), site.release.source, notes, findings)
+    notes = [_SAMPLED] if site.surveyed and flows.is_sampled(site) else []
     return Report(str(site.release), site.release_choice.source, notes, findings)
 
 

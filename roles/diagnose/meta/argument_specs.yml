@@ -24,3 +24,11 @@ argument_specs:
         description: Where to write the report. A relative path starts where the command was run.
         type: str
         default: shiftready-report
+      shiftready_evidence:
+        description: A saved C(evidence.json) to judge instead. No host is contacted and nothing is started.
+        type: str
+        default: ""
+      shiftready_anonymize:
+        description: Also write C(evidence-anonymous.json), which has other host names, domains and addresses.
+        type: bool
+        default: false

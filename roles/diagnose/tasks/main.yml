@@ -1,17 +1,22 @@
 ---
-- name: Diagnose
+- name: Replay
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
   block:
-    - name: Read the logs and look at the site
+    - name: Judge saved evidence instead, if given
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
-        tasks_from: collect.yml
-      vars:
-        __shiftready_diagnosis:
-          logs: "{{ shiftready_logs }}"
-          output: "{{ shiftready_output }}"
+        tasks_from: replay.yml
+
+- name: Diagnose
+  when: not __shiftready_replays | bool
+  tags: [always]
+  ignore_errors: false
+  any_errors_fatal: true
+  block:
+    - name: Collect
+      ansible.builtin.import_tasks: collect.yml
 
     - name: Conclude
       run_once: true # noqa: run-once[task]
@@ -24,48 +29,16 @@
         ansible_password: ""
         ansible_ssh_pass: ""
       block:
-        - name: List the bootstrap machine and the masters
-          shiftready.openshift.collect:
-            step: machines
-            workspace: "{{ __shiftready_run.workspace }}"
-          register: __shiftready_found
-
-        - name: Read their journals
-          shiftready.openshift.collect:
-            step: machine
-            workspace: "{{ __shiftready_run.workspace }}"
-            machine: "{{ __shiftready_machine.name }}"
-          delegate_to: "{{ __shiftready_machine.login | default('localhost') }}"
-          loop: "{{ __shiftready_found.machines }}"
-          loop_control:
-            loop_var: __shiftready_machine
-            label: "{{ __shiftready_machine.name }}"
-          # A machine that fails here is a finding, so the report must still be reached.
-          ignore_errors: true # noqa: ignore-errors
-          ignore_unreachable: true
-          timeout: 90
-          vars:
-            ansible_connection: ssh
-            ansible_user: core
-            # Each attempt gives these machines new host keys. Nothing secret is sent to them.
-            ansible_host_key_checking: false
-            ansible_ssh_extra_args: -o UserKnownHostsFile=/dev/null -o ForwardAgent=no -o BatchMode=yes
-
-        - name: Put the evidence together
-          shiftready.openshift.collect:
-            step: finish
-            workspace: "{{ __shiftready_run.workspace }}"
-          register: __shiftready_collected
-
         - name: Find the cause
           shiftready.openshift.diagnose:
             evidence: "{{ __shiftready_collected.evidence }}"
             skip: "{{ shiftready_skip }}"
           register: shiftready_diagnosis
 
-        - name: Report
-          shiftready.openshift.report:
-            evidence: "{{ __shiftready_collected.evidence }}"
-            results: ["{{ shiftready_diagnosis }}"]
-            report_dir: "{{ shiftready_report_dir }}"
-            fail_on: never
+        - name: Conclude
+          ansible.builtin.import_role:
+            name: shiftready.openshift.preflight
+            tasks_from: report.yml
+          vars:
+            __shiftready_judged: "{{ __shiftready_collected.evidence }}"
+            __shiftready_results: ["{{ shiftready_diagnosis }}"]

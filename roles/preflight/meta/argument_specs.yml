@@ -43,6 +43,10 @@ argument_specs:
         description: Files or folders with the configuration of HAProxy or nginx, for 4.x.
         type: raw
         default: []
+      shiftready_lb_address:
+        description: The address of the 4.x balancer, for a site whose DNS does not give it yet.
+        type: raw
+        default: []
       shiftready_dns_files:
         description: Files or folders with BIND zones, C(named.conf) or the configuration of dnsmasq, for 4.x.
         type: raw
@@ -63,6 +67,22 @@ argument_specs:
         description: The inventory host that holds the 4.x files and looks at the network. By default the controller.
         type: str
         default: ""
+      shiftready_nodes_booted:
+        description: The 4.x nodes run a temporary system with SSH, so the host checks and the rehearsal apply.
+        type: bool
+        default: false
+      shiftready_release_image:
+        description: The 4.x release image, as C(openshift-install version) prints it. By default from the install directory.
+        type: str
+        default: ""
+      shiftready_etcd_disk_test:
+        description: Time fdatasync on the etcd hosts. The test writes about 2 MB to a file without a name.
+        type: bool
+        default: false
+      shiftready_etcd_dir:
+        description: Where that test writes. If it does not exist yet, the nearest directory above it.
+        type: str
+        default: /var/lib/etcd
       shiftready_skip:
         description: Topics, check ids or globs to leave out. They are reported as skipped.
         type: list
@@ -77,3 +97,11 @@ argument_specs:
         description: Where to write the report. A relative path starts where the command was run.
         type: str
         default: shiftready-report
+      shiftready_evidence:
+        description: A saved C(evidence.json) to judge instead. No host is contacted and nothing is started.
+        type: str
+        default: ""
+      shiftready_anonymize:
+        description: Also write C(evidence-anonymous.json), which has other host names, domains and addresses.
+        type: bool
+        default: false

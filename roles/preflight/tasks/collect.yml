@@ -11,11 +11,16 @@
     cluster_domain: "{{ shiftready_cluster_domain }}"
     nodes: "{{ shiftready_nodes }}"
     lb_config: "{{ shiftready_lb_config }}"
+    address: "{{ shiftready_lb_address }}"
     dns_files: "{{ shiftready_dns_files }}"
     boot_files: "{{ shiftready_boot_files }}"
     nameservers: "{{ shiftready_nameservers }}"
     ignition_url: "{{ shiftready_ignition_url }}"
     vantage: "{{ shiftready_vantage }}"
+    nodes_booted: "{{ shiftready_nodes_booted }}"
+    etcd_disk_test: "{{ shiftready_etcd_disk_test }}"
+    etcd_dir: "{{ shiftready_etcd_dir }}"
+    release_image: "{{ shiftready_release_image }}"
     diagnosis: "{{ __shiftready_diagnosis | default(omit) }}"
   run_once: true # noqa: run-once[task]
   delegate_to: localhost
@@ -35,15 +40,11 @@
     workspace: "{{ __shiftready_run.workspace }}"
   when: __shiftready_run.vantage != ""
   run_once: true # noqa: run-once[task]
-  delegate_to: "{{ __shiftready_run.vantage or 'localhost' }}"
+  delegate_to: "{{ __shiftready_run.vantage | default('localhost', true) }}"
   # A host that fails here is a finding, so the report must still be reached.
   ignore_errors: true # noqa: ignore-errors
   ignore_unreachable: true
   timeout: 180
 
 - name: Visit the hosts
-  ansible.builtin.include_tasks:
-    file: visit.yml
-    apply:
-      tags: [always]
-  when: inventory_hostname in __shiftready_run.hosts
+  ansible.builtin.import_tasks: visit.yml

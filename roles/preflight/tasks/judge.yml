@@ -54,7 +54,7 @@
         skip: "{{ shiftready_skip }}"
         fail_on: never
       register: __shiftready_firewall_check
-      when: __shiftready_run.generation == 3
+      when: __shiftready_run.rehearses
 
     - name: Check install-config.yaml
       shiftready.openshift.check_install_config:
@@ -80,10 +80,32 @@
       register: __shiftready_load_balancer_check
       when: __shiftready_run.generation == 4
 
-    - name: Report
-      shiftready.openshift.report:
+    - name: Check hardware and systems
+      shiftready.openshift.check_system:
         evidence: "{{ __shiftready_collected.evidence }}"
-        results:
+        skip: "{{ shiftready_skip }}"
+        fail_on: never
+      register: __shiftready_system_check
+
+    - name: Check clocks
+      shiftready.openshift.check_time:
+        evidence: "{{ __shiftready_collected.evidence }}"
+        skip: "{{ shiftready_skip }}"
+        fail_on: never
+      register: __shiftready_time_check
+
+    - name: Check registries, repositories and the proxy
+      shiftready.openshift.check_registry:
+        evidence: "{{ __shiftready_collected.evidence }}"
+        skip: "{{ shiftready_skip }}"
+        fail_on: never
+      register: __shiftready_registry_check
+
+    - name: Conclude
+      ansible.builtin.import_tasks: report.yml
+      vars:
+        __shiftready_judged: "{{ __shiftready_collected.evidence }}"
+        __shiftready_results:
           - "{{ __shiftready_inventory_check }}"
           - "{{ __shiftready_hostname_check }}"
           - "{{ __shiftready_resolv_conf_check }}"
@@ -93,5 +115,6 @@
           - "{{ __shiftready_install_config_check }}"
           - "{{ __shiftready_ignition_check }}"
           - "{{ __shiftready_load_balancer_check }}"
-        report_dir: "{{ shiftready_report_dir }}"
-        fail_on: "{{ shiftready_fail_on }}"
+          - "{{ __shiftready_system_check }}"
+          - "{{ __shiftready_time_check }}"
+          - "{{ __shiftready_registry_check }}"

@@ -1,5 +1,14 @@
 ---
+- name: Replay
+  tags: [always]
+  ignore_errors: false
+  any_errors_fatal: true
+  block:
+    - name: Judge saved evidence instead, if given
+      ansible.builtin.import_tasks: replay.yml
+
 - name: Preflight
+  when: not __shiftready_replays | bool
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true

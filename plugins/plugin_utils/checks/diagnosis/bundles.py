@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, rule, verdict
 
 

@@ -11,7 +11,7 @@ from ...knowledge.site4 import CLUSTER_ISSUERS
 from ...model.diagnosis import Case, is_cluster_name
 from ...readers.addresses import is_address
 from ...readers.logs.fact import Fact
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, grouped, rule, verdict
 
 

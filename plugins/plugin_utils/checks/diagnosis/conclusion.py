@@ -3,32 +3,31 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case, lines
 from ...model.finding import WORST_FIRST, Finding
-from ...report.verdict import arrange, linked
-from ..runner import CRASHED, all_checks, id_matches, merged
-from .declare import RULES, Verdict
+from ...model.ranking import arrange, linked
+from ...readers.source import Line
+from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
+from .declare import DIAGNOSIS, Verdict
 from .known import known_messages, last_words, next_steps, noise
 from .site import site_faults
 
 _MOST_OF_AN_ID = 3
+_ALWAYS_NEWS = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
 
 
 def _verdicts(case: Case) -> Iterator[Verdict]:
-    all_checks()  # loads the rules
     yield from known_messages(case)
-    for check_id, rule in RULES:
+    for check in (check for check in all_checks() if check.generation == DIAGNOSIS):
         try:
-            yield from [Verdict(rank, replace(finding, id=check_id)) for rank, finding in rule(case)]
+            found = list(check.rule(case))
         except Exception as error:  # one broken rule must not hide what the others find
-            yield Verdict(
-                Rank.SYMPTOM,
-                Finding("unknown", f"{CRASHED} ({type(error).__name__}). Please report this.", id=check_id),
-            )
+            found = [Verdict(Rank.SYMPTOM, crashed(error))]
+        yield from (Verdict(rank, replace(finding, id=check.id)) for rank, finding in found)
     from_site = {verdict.finding: verdict.rank for verdict in site_faults(case)}
     yield from (Verdict(from_site.get(finding, Rank.SITE), finding) for finding in arrange(from_site))
 
@@ -38,7 +37,7 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
     if not any(each.finding.status == "fail" for each in verdicts):
         verdicts = [*last_words(case), *verdicts]
     left_out = {each.finding.id for each in verdicts if id_matches(each.finding.id, skip)}
-    ranked = _ranked([each for each in verdicts if each.finding.id not in left_out])
+    ranked = _merged(_worth_telling(_best_first(each for each in verdicts if each.finding.id not in left_out)))
     causes = [each.finding for each in ranked if each.finding.status == "fail"]
     findings = [_placed(each, causes, case) for each in ranked]
     findings += [
@@ -46,33 +45,40 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
         for each in case.logs.problems
     ]
     findings += _summary(case, causes)
-    findings += [Finding("skipped", "Left out on request.", id=check_id) for check_id in sorted(left_out)]
+    findings += [replace(LEFT_OUT, id=check_id) for check_id in sorted(left_out)]
     return sorted([*linked(findings), *noise(case)], key=lambda finding: WORST_FIRST.index(finding.status))
 
 
-def _ranked(verdicts: list[Verdict]) -> list[Verdict]:
+def _best_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """The failed task is the least telling of its rank."""
+    return sorted(verdicts, key=lambda each: (each.rank, each.finding.id == "installer.failed_task"))
+
+
+def _worth_telling(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
     """A line that a better verdict has explained does not also count for a weaker one."""
-    ranked: list[Verdict] = []
-    explained, counts = set(), Counter[str]()
-    for verdict in sorted(verdicts, key=lambda each: (each.rank, each.finding.id == "installer.failed_task")):
-        finding = verdict.finding
+    explained: set[Line] = set()
+    counts: Counter[str] = Counter()
+    for rank, finding in verdicts:
         counts[finding.id] += 1
-        is_news = (
-            not finding.evidence
-            or finding.evidence[0] not in explained
-            or verdict.rank in (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
-        )
-        if is_news and (counts[finding.id] <= _MOST_OF_AN_ID or verdict.rank == Rank.SITE):
-            ranked.append(verdict)
-            explained |= set(finding.evidence) if finding.status == "fail" else set()
-    ranks = {(each.finding.id, each.finding.message): each.rank for each in ranked}
-    by_id = [
-        f
-        for check_id in {each.finding.id for each in ranked}
-        for f in merged(e.finding for e in ranked if e.finding.id == check_id)
+        is_explained = rank not in _ALWAYS_NEWS and not explained.isdisjoint(finding.evidence[:1])
+        is_one_too_many = rank != Rank.SITE and counts[finding.id] > _MOST_OF_AN_ID
+        if is_explained or is_one_too_many:
+            continue
+        if finding.status == "fail":
+            explained.update(finding.evidence)
+        yield Verdict(rank, finding)
+
+
+def _merged(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Those with the same words take the place of the first and the rank of the last."""
+    alike: dict[tuple[str, str], list[Verdict]] = {}
+    for verdict in verdicts:
+        alike.setdefault((verdict.finding.id, verdict.finding.message), []).append(verdict)
+    return [
+        Verdict(group[-1].rank, finding)
+        for group in alike.values()
+        for finding in merged(each.finding for each in group)
     ]
-    order = list(ranks)
-    return [Verdict(ranks[f.id, f.message], f) for f in sorted(by_id, key=lambda f: order.index((f.id, f.message)))]
 
 
 def _placed(verdict: Verdict, causes: list[Finding], case: Case) -> Finding:

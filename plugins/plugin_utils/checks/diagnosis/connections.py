@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from ...knowledge.logs.errors import CLUSTER_PORTS
 from ...knowledge.logs.signature import Rank
 from ...knowledge.networks import CLUSTER_DEVICES, POD_NETWORK, SERVICE_NETWORK
-from ...model.diagnosis import Case, is_cluster_name, short
+from ...model.diagnosis import Case, is_cluster_name
+from ...model.names import short
 from ...readers.addresses import is_address, is_loopback, overlaps
 from ...readers.logs.fact import Fact
-from ..wording import listing, open_command
+from ...wording import listing
+from ..wording import open_command
 from .declare import Verdict, grouped, rule, verdict
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"

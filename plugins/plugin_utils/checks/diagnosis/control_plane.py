@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import Case, short
+from ...model.diagnosis import Case
+from ...model.names import short
 from .declare import Verdict, grouped, rule, verdict
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"

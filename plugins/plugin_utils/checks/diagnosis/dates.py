@@ -10,7 +10,7 @@ from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...model.times import seconds_of
 from ...readers.logs.fact import Fact
-from ..wording import duration, moment
+from ...wording import duration, moment
 from .declare import Verdict, rule, verdict
 
 _DAY = 24 * 3600

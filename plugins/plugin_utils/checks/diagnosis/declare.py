@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
@@ -20,20 +20,13 @@ class Verdict(NamedTuple):
 
 
 Rule = Callable[[Case], Iterable[Verdict]]
-RULES: list[tuple[str, Rule]] = []
 
 
 def rule(check_id: str) -> Callable[[Rule], Rule]:
     """Declare `rule(case)`. Its docstring says what it finds."""
 
     def declare(found: Rule) -> Rule:
-        def findings(case: Case) -> Iterator[Finding]:
-            return (verdict.finding for verdict in found(case))
-
-        register(
-            check_id, DIAGNOSIS, found, rule=findings, applies=bool, live=False, modules=("diagnose",), releases=""
-        )
-        RULES.append((check_id, found))
+        register(check_id, DIAGNOSIS, found, rule=found, applies=bool, live=False, modules=("diagnose",), releases="")
         return found
 
     return declare

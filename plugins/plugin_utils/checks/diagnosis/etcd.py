@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import Case, short
+from ...model.diagnosis import Case
+from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, rule, verdict
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import AGAIN, IN_CLUSTER
 from ...knowledge.site4 import role_in_name
-from ...model.diagnosis import Case, short
+from ...model.diagnosis import Case
+from ...model.names import short
 from ...readers.logs.fact import Fact
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, rule, verdict
 
 _INGRESS_POOL = re.compile(r"(?i)(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web")

@@ -12,7 +12,7 @@ from ...model.diagnosis import Case
 from ...model.finding import fault
 from ...model.openshift4.network import Call
 from ...readers.source import Line
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, rule
 
 

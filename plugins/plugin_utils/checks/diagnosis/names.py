@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import Case, is_cluster_name, short
+from ...model.diagnosis import Case, is_cluster_name
+from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
-from ..wording import listing
+from ...wording import listing
 from .declare import Verdict, grouped, rule, verdict
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"

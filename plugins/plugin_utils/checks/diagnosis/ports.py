@@ -9,7 +9,7 @@ from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import WEB_SERVERS
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
-from ..wording import listing
+from ...wording import listing
 from .connections import BALANCERS
 from .declare import Verdict, grouped, rule, verdict
 

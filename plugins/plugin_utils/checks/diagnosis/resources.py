@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import role_in_name
-from ...model.diagnosis import Case, short
+from ...model.diagnosis import Case
+from ...model.names import short
 from ...readers.logs.fact import Fact
 from .declare import Verdict, rule, verdict
 

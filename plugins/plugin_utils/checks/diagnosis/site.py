@@ -17,7 +17,16 @@ from ..runner import judge
 from .declare import Verdict
 
 # These hold before an install, and say nothing after one.
-_ONLY_BEFORE = ("ignition.reused_directory", "time.certificates", "installer.ansible", "installer.command")
+_ONLY_BEFORE = (
+    "ignition.reused_directory",
+    "time.certificates",
+    "installer.ansible",
+    "installer.command",
+    "system.leftovers",
+    "system.disk",
+)
+# The installer has passed its own checks of these, or was told to.
+_ONLY_LEADS = ("system", "registry")
 _HANDED_OVER = 7
 _AFTER_BOOT = (3, 4, 5, 7, 9)
 
@@ -34,6 +43,10 @@ def site_faults(case: Case) -> Iterator[Verdict]:
                 yield _lead(finding, "No log shows whether the install ran before that.")
             elif finding.topic == "boot" and finding.status == "fail" and stage_number(case) in _AFTER_BOOT:
                 yield _lead(finding, "The logs show machines that had booted, so this may be from later.")
+            elif finding.topic in _ONLY_LEADS and finding.status == "fail" and finding.id not in _ONLY_BEFORE:
+                yield Verdict(
+                    Rank.RISK, softened(finding, "This was found on the site now; no log ties it to the failure.")
+                )
             elif finding.is_fault and finding.id not in _ONLY_BEFORE:
                 yield Verdict(Rank.SITE if finding.status == "fail" else Rank.RISK, finding)
             elif finding.id == "installer.unreachable" and finding.status == "unknown":

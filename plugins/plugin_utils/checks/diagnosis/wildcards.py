@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import Case, short
+from ...model.diagnosis import Case
+from ...model.names import short
 from ...readers.addresses import is_address
 from ...readers.dns_data import is_under
 from ...readers.logs.fact import Fact

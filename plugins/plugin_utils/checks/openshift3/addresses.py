@@ -3,38 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...knowledge import overrides
 from ...knowledge.releases import Release, by_version
 from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.host import Host
 from ...model.openshift3 import naming
-from ...model.openshift3.flows import shared_addresses
-from ...model.openshift3.site import Site, once_per_site
-from ..wording import listing
+from ...model.openshift3.addresses import known_addresses, shared_addresses
+from ...model.openshift3.site import Site
+from ...wording import listing
 from .declare import check, host_check, in_cluster_run
 
 _MOVE_ROUTE = "move the default route to that interface"
 _SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
-
-
-@once_per_site
-def _known_addresses(site: Site) -> dict[Host, str]:
-    """The address by which the cluster knows each host: the one its name resolves to, or else the one Ansible uses."""
-    known = {}
-    masters = site.with_role("master")
-    for host in site.surveyed:
-        candidates = []
-        # A host's view of itself comes last: where DNS has no record, systemd answers with any local address.
-        for viewer in (*(master for master in masters if master is not host), host):
-            with suppress(NotSeen):
-                candidates += viewer.rehearsal.resolve(naming.installer_name(host, site.release))
-        with suppress(NotSeen):
-            own = [address for address in (*candidates, host.login_name) if address in host.survey.addresses]
-            if own:
-                known[host] = min(own, key=lambda address: address in shared_addresses(site))
-    return known
 
 
 def _address_lines(host: Host, used: str, known: str) -> list[str]:
@@ -91,7 +72,7 @@ def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
     """etcd will listen on the address at which the masters and its peers call it."""
     if len(host.survey.addresses) == 1:
         return
-    name, known = naming.installer_name(host, site.release), _known_addresses(site).get(host)
+    name, known = naming.installer_name(host, site.release), known_addresses(site).get(host)
     if known is None:
         raise NotSeen("The host has several addresses, and its name resolves to none of them.", "dns.host_record")
     bound_by_version = by_version(
@@ -120,7 +101,7 @@ def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
 @host_check("address.wrong_interface", "master", "node", live=True, applies=in_cluster_run)
 def wrong_interface(site: Site, host: Host) -> Iterator[Finding]:
     """The address that the installer takes for a host is the one by which the cluster knows it."""
-    known = _known_addresses(site).get(host) if len(host.survey.addresses) > 1 else None
+    known = known_addresses(site).get(host) if len(host.survey.addresses) > 1 else None
     by_release = by_version(
         site.release, lambda release: naming.installer_address(host, release), overrides.READS_OPENSHIFT_IP
     )
@@ -159,10 +140,10 @@ def duplicate(site: Site) -> Iterator[Finding]:
             yield gap.on(host.name)
             continue
         # A shared address on a side interface, such as a desktop VM's NAT adapter, does no harm by itself.
-        for address in [_known_addresses(site)[host]] if host in _known_addresses(site) else addresses:
+        for address in [known_addresses(site)[host]] if host in known_addresses(site) else addresses:
             by_address.setdefault(address, []).append(host)
     for address, hosts in by_address.items():
-        if len(hosts) < 2 or not all(len(h.survey.addresses) == 1 or h in _known_addresses(site) for h in hosts):
+        if len(hosts) < 2 or not all(len(h.survey.addresses) == 1 or h in known_addresses(site) for h in hosts):
             continue
         evidence = [host.saw(f"{address} on {host.survey.device_of(address)}") for host in hosts]
         if len({(host.survey.hostname, host.survey.machine_id) for host in hosts}) == 1:

@@ -7,11 +7,13 @@ from contextlib import suppress
 
 from ...model.finding import Finding, NotSeen, fault
 from ...model.host import Host
+from ...model.marks import balancer_came, listener_mark, open_listener, pool_is_known
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site
-from ...model.rehearsal import BALANCER, Attempt, listen_key
-from ..wording import CALL_FAILURES, listing
+from ...model.rehearsal import BALANCER, Attempt
+from ...wording import listing
+from ..wording import CALL_FAILURES
 from .declare import check, in_cluster_run
 
 _TLS_HANDSHAKE = b"\x16\x03"
@@ -24,8 +26,7 @@ def _may_have_balancer(site: Site) -> bool:
 
 
 def _listener(site: Site, host: Host) -> Attempt | None:
-    found = host.rehearsal.attempt(listen_key(str(flows.api_port(site))))
-    return found if found and found.outcome == "listening" else None
+    return open_listener(host, flows.api_port(site))
 
 
 def _trials(site: Site) -> dict[Host, Attempt]:
@@ -114,7 +115,7 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
     """The balancer sends the masters no PROXY protocol header."""
     _trials(site)
     listeners = {master: found for master in site.with_role("master") if (found := _listener(site, master))}
-    if not any(listener.heard or listener.strangers for listener in listeners.values()):
+    if not any(balancer_came(site, listener) for listener in listeners.values()):
         raise NotSeen("Nothing that the balancer sends to the masters was seen.", "lb.unreachable")
     for master, listener in listeners.items():
         if listener.got_proxy_header:
@@ -133,7 +134,7 @@ def pool(site: Site) -> Iterator[Finding]:
     """An existing balancer passes connections on to each master."""
     trials, masters = _trials(site), site.with_role("master")
     listeners = {master: _listener(site, master) for master in masters}
-    reached = [m for m in masters if any(flows.listener_mark(site, m) in attempt.heard for attempt in trials.values())]
+    reached = [m for m in masters if any(listener_mark(site, m) in attempt.heard for attempt in trials.values())]
     if not all(listeners.values()):
         raise NotSeen("A master's API port is in use, so the balancer's pool was not tried.")
     if not reached:
@@ -146,13 +147,7 @@ def pool(site: Site) -> Iterator[Finding]:
     absent = [master for master in masters if master not in reached and master not in checked]
     if not absent:
         return
-    # A balancer that keeps each client on one master shows the others only through its health checks.
-    calls = [listener.strangers for listener in listeners.values() if listener]
-    if checked:
-        is_certain = any(len(callers) > len(set(callers)) for callers in calls)
-    else:
-        is_certain = any(len(attempt.heard) > 1 for attempt in trials.values())
-    if not is_certain:
+    if not pool_is_known([each for each in listeners.values() if each], trials.values()):
         seen = "checks health too seldom for this test" if checked else "kept each client on one master"
         yield Finding(
             "unknown",

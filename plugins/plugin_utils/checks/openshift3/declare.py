@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import wraps
 from typing import Any
 
 from ...knowledge.releases import ANY_3X, Span
 from ...model.finding import Finding, NotSeen
 from ...model.host import Host
 from ...model.openshift3.site import Site
-from ..registry import Rule, on_host, register
+from ..hosts import for_each_host
+from ..registry import Rule, register
 
 # Every check that the files decide belongs to check_inventory; the others go by topic.
 _LIVE_MODULES = {
@@ -23,6 +23,8 @@ _LIVE_MODULES = {
     "ports": "check_ports",
     "firewall": "check_firewall",
     "lb": "check_firewall",
+    "system": "check_system",
+    "registry": "check_registry",
 }
 # The roles whose variables the installer's sanity checks read; a host that only serves GlusterFS has none of them.
 CONFIGURED = ("master", "node", "etcd", "lb", "nfs")
@@ -35,6 +37,7 @@ def check(
     installers: Span = ANY_3X,
     applies: Callable[[Site], object] = lambda site: True,
     needs_whole_inventory: bool = True,
+    module: str = "",
     also_in: tuple[str, ...] = (),
 ) -> Callable[[Rule], Rule]:
     """Declare `rule(site)`."""
@@ -51,7 +54,7 @@ def check(
             for finding in rule(site):
                 yield from _for_release(finding, finding.installers or installers, site)
 
-        modules = (_LIVE_MODULES[check_id.partition(".")[0]] if live else "check_inventory", *also_in)
+        modules = (module or (_LIVE_MODULES[check_id.partition(".")[0]] if live else "check_inventory"), *also_in)
         register(
             check_id, 3, rule, rule=weighed, applies=is_relevant, live=live, modules=modules, releases=str(installers)
         )
@@ -71,12 +74,7 @@ def host_check(check_id: str, *roles: str, **options: Any) -> Callable[[Rule], R
         return [host for host in site.subjects if not roles or host.roles.intersection(roles)]
 
     def declare(rule: Rule) -> Rule:
-        @wraps(rule)
-        def for_each(site: Site) -> Iterator[Finding]:
-            for host in chosen(site):
-                yield from on_host(host, rule, site, host)
-
-        check(check_id, applies=lambda site: chosen(site) and applies(site), **options)(for_each)
+        check(check_id, applies=lambda site: chosen(site) and applies(site), **options)(for_each_host(rule, chosen))
         return rule
 
     return declare

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.host import Host
+from ...model.marks import failed_attempt
 from ...model.openshift3 import flows
+from ...model.openshift3.addresses import likely_address
 from ...model.openshift3.flows import Flow
-from ...model.openshift3.needs import Need, holders, port_needs
-from ...model.openshift3.site import Site, once_per_site
-from ...model.rehearsal import Attempt, connect_key, listen_key
+from ...model.openshift3.needs import Need, port_needs
+from ...model.openshift3.site import Site
+from ...model.rehearsal import Attempt, connect_key
 from ...model.wanted import Port
 from ...readers.packet_filter import Block, Packet
 from ...readers.source import Line
@@ -41,40 +44,9 @@ def _singles_out(block: Block) -> bool:
     return block.names_a_peer and (_precedes_installer(block) or (block.certain and block.program == "nftables"))
 
 
-def _attempt_of(site: Site, flow: Flow) -> Attempt | None:
-    """The failed attempt, or None if the flow went through."""
-    source, target, (_, port) = flow
-    listener = target.rehearsal.attempt(listen_key(str(port)))
-    attempt = source.rehearsal.attempt(connect_key(target.name, str(port)))
-    if attempt is None or not attempt.outcome or attempt.outcome == "metadata":
-        if site.check_mode:
-            raise NotSeen(
-                "Check mode opens no listener, so connections to free ports were not tried.", status="skipped"
-            )
-        if holders(target, port):
-            raise NotSeen(f"Port {port} is in use, and a running service is sent no data.", "ports.taken")
-        raise NotSeen(f"Port {port} was not rehearsed: the cluster is already running, or the host lacked the time.")
-    if listener is None:  # a running service holds the port
-        is_bound = any(holder.address in ("*", attempt.address) for holder in holders(target, port))
-        if attempt.outcome != "open" and not is_bound:
-            raise NotSeen(f"Port {port} is in use on another address, so it could not be rehearsed.", "ports.taken")
-        return None if attempt.outcome == "open" else attempt
-    if listener.outcome != "listening":
-        raise NotSeen(f"Could not listen on port {port}: {listener.error}.", "installer.become")
-    # The listener's word counts too: the answer to a datagram may take a way that the real traffic never needs.
-    if attempt.heard or flows.caller_mark(site, source) in listener.heard:
-        return None
-    if attempt.outcome == "open":
-        raise NotSeen(
-            f"Something other than the host answered on port {port}, such as a proxy or a host with the same address.",
-            "address.duplicate",
-        )
-    return attempt
-
-
 def _flow_findings(site: Site, flow: Flow) -> Iterator[Finding]:
     source, target, (service, port) = flow
-    attempt = _attempt_of(site, flow)
+    attempt = failed_attempt(site, source, target, port)
     if attempt is None:
         return
     seen = source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")
@@ -122,7 +94,7 @@ def _flow_findings(site: Site, flow: Flow) -> Iterator[Finding]:
             (target.name,),
         )
     else:
-        is_other_network = attempt.address != flows.likely_address(site, target) and "lb" in source.roles
+        is_other_network = attempt.address != likely_address(site, target) and "lb" in source.roles
         yield fault(
             f"{failure} Neither host's own firewall is the cause, so the block lies between them. {effect}",
             f"Allow {port} between these hosts in the network's firewall, security group or ACL.",
@@ -158,18 +130,18 @@ def _callers(site: Site) -> dict[tuple[Host, Need], list[Host]]:
 
 def _closing_rule(site: Site, host: Host, port: Port, callers: list[Host]) -> Block | None:
     """The rule that closes the port to one of its callers, or to anybody if they are not known."""
-    destination = flows.likely_address(site, host)
+    destination = likely_address(site, host)
     sources = []
     for caller in callers:
         with suppress(NotSeen):
-            sources.append(flows.likely_address(site, caller))
+            sources.append(likely_address(site, caller))
     blocks = [block for source in sources or [""] for block in _inbound_blocks(host, port, source, destination)]
     return max(blocks, key=lambda block: block.certain, default=None)
 
 
 def _went_through(site: Site, host: Host, need: Need, callers: list[Host]) -> bool:
     with suppress(NotSeen):
-        return bool(callers) and all(_attempt_of(site, Flow(caller, host, need)) is None for caller in callers)
+        return bool(callers) and all(failed_attempt(site, caller, host, need.port) is None for caller in callers)
     return False
 
 

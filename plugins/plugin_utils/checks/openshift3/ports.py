@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
 from ...model.finding import Finding, NotSeen, fault, risk
-from ...model.host import Host
+from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
-from ...model.openshift3.needs import Need, holders, is_openshift, port_needs
+from ...model.openshift3.needs import Need, is_openshift, port_needs
 from ...model.openshift3.site import Site
 from ...readers.addresses import is_loopback
 from ...readers.listeners import Listener
 from ...readers.source import Line
+from ...wording import listing
 from ..registry import on_host
-from ..wording import listing
 from .declare import host_check
 
 _NODE_RESOLVER = "127.0.0.1"

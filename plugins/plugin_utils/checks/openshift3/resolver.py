@@ -14,7 +14,7 @@ from ...model.openshift3.needs import uses_dnsmasq
 from ...model.openshift3.site import Site
 from ...readers.addresses import is_loopback, parse_address
 from ...readers.source import Line
-from ..wording import listing
+from ...wording import listing
 from .declare import host_check
 
 RESOLV_CONF = "/etc/resolv.conf"

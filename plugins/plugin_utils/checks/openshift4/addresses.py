@@ -10,7 +10,7 @@ from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
-from ..wording import listing
+from ...wording import listing
 from .declare import check
 
 

@@ -13,8 +13,8 @@ from ...model.openshift4.site import Site4, not_given
 from ...readers.addresses import is_address, is_loopback, is_near
 from ...readers.balancer import Bind, Frontend, Pool
 from ...readers.source import Line, Problem
+from ...wording import listing
 from ..registry import Rule
-from ..wording import listing
 from .declare import check, file_faults
 
 
@@ -38,7 +38,11 @@ def balancer_check(check_id: str, *, if_live: bool = False) -> Callable[[Rule], 
                 raise NotSeen("The balancer's configuration could not be read in full.", "lb.file")
             yield from rule(site)
 
-        check(check_id, applies=lambda site: site.needs_balancer)(with_file)
+        def applies(site: Site4) -> bool:
+            is_rehearsed = if_live and site.booted and not site.given.lb_config  # lb.pool then answers
+            return site.needs_balancer and not is_rehearsed
+
+        check(check_id, applies=applies)(with_file)
         return rule
 
     return declare

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from ...knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.openshift4.booted import balancer_key
 from ...model.openshift4.network import Call
 from ...model.openshift4.pools import binds_on
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_near
 from ...readers.source import Line
-from ..wording import CALL_FAILURES, listing
+from ...wording import listing
+from ..wording import CALL_FAILURES
 from .declare import check
 
 LOOK_FROM_INSIDE = "Set shiftready_vantage to a host on the nodes' network."
@@ -36,7 +38,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     for service, call in _calls(site):
         if call.outcome not in CALL_FAILURES and call.outcome != "open":
             yield NotSeen(f"{call.address} was not called.", evidence=[_line(site, call)]).finding
-        elif call.outcome != "open":
+        elif call.outcome != "open" and not (call.outcome == "refused" and _opened_for_nodes(site, service, call)):
             failed.setdefault((call.address, call.outcome, _doubt(site, service, call)), []).append((service, call))
     for (address, outcome, doubt), group in failed.items():
         ports = listing(service.port for service, _ in group)
@@ -54,6 +56,12 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     if uncalled := [s.port for s in SERVICES if not site.entrance_addresses(*s.entrances)]:
         cause = site.domain and ("dns.entrance" if site.views else "dns.server")
         raise NotSeen(f"DNS gives no address at which to try port {listing(uncalled)}.", cause)
+
+
+def _opened_for_nodes(site: Site4, service: Service, call: Call) -> bool:
+    """The vantage host calls before the booted nodes listen, when an appliance may have no member yet."""
+    results = (host.visit.get("rehearsal", {}).get(balancer_key(call.address, service), {}) for host in site.booted)
+    return any(result.get("outcome") == "open" for result in results)
 
 
 def _doubt(site: Site4, service: Service, call: Call) -> str:

@@ -11,8 +11,9 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import is_loopback
 from ...readers.listeners import Listener
 from ...readers.packet_filter import Packet
+from ...wording import listing
 from ..registry import on_host
-from ..wording import listing, open_command
+from ..wording import open_command
 from .declare import check
 
 

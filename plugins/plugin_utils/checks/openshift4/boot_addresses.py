@@ -14,7 +14,7 @@ from ...readers.addresses import is_address, overlaps, parse_address
 from ...readers.boot_menu import BootEntry
 from ...readers.dhcp import Dhcp, Reservation
 from ...readers.kernel_ip import FORM, read_kernel_ip
-from ..wording import listing
+from ...wording import listing
 from .addresses import may_take_turns
 from .boot_entries import entry_check, has_entries
 from .declare import check

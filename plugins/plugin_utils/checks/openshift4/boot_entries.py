@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import PurePosixPath
 
 from ...knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ...knowledge.site4 import role_in_name
+from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.names import short
 from ...model.openshift4 import boot
-from ...model.openshift4.discovery import short
 from ...model.openshift4.site import Site4, not_given
 from ...readers.boot_menu import BootEntry
+from ...wording import listing
 from ..registry import Rule
-from ..wording import listing, suggestion
+from ..wording import suggestion
 from .declare import check, file_faults
 
 _IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")
@@ -75,15 +78,17 @@ def file(site: Site4) -> Iterator[Finding]:
     yield from file_faults([*contents.boot_problems, *(p for dhcp in contents.dhcp for p in dhcp.problems)])
 
 
+@once_per_site
+def _entries_per_file(site: Site4) -> Counter[str | None]:
+    return Counter(entry.place.file for entry in site.boot_entries)
+
+
 def _role_of(site: Site4, entry: BootEntry) -> str:
     ip = boot.static_ip(entry)
     listed = [node.role for node in site.nodes_at(ip.address)] if ip.address and site.given.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
-    mac = boot.mac_of(entry)
-    hints += [
-        role_in_name(r.hostname or r.label) for d in site.contents.dhcp for r in d.reservations if mac and r.mac == mac
-    ]
-    if sum(other.place.file == entry.place.file for other in site.boot_entries) == 1:
+    hints += [role_in_name(each.hostname or each.label) for each in site.contents.reservations_for(entry)]
+    if _entries_per_file(site)[entry.place.file] == 1:
         hints.append(role_in_name(PurePosixPath(entry.place.file or "").name))
     return next(filter(None, hints), "")
 

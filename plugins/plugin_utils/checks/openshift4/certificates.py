@@ -12,11 +12,11 @@ from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
 from ...readers.ignition import CLUSTER_TLS
 from ...readers.source import Line
-from ..wording import duration, moment
+from ...wording import duration, moment
+from ..wording import X509_ERROR
 from .declare import check
 from .ignition import START_AFRESH, ignitions
 
-_X509_ERROR = '"x509: certificate has expired or is not yet valid"'
 _CLOCK_FIX = (
     "Set the clock right and keep it so with NTP. Check the hypervisors' and the machines' hardware clocks too."
 )
@@ -25,6 +25,11 @@ _ROUNDING = 60  # seconds by which a clock may trail the files, since no machine
 
 def _certificates(site: Site4) -> list[tuple[str, Certificate]]:
     return [(each.file, certificate) for each in ignitions(site) for certificate in each.cluster_certificates]
+
+
+def made_at(site: Site4) -> float:
+    """From when every certificate is valid. 0 if there is none."""
+    return max((certificate.not_before for _, certificate in _certificates(site)), default=0)
 
 
 def _line(file: str, certificate: Certificate) -> Line:
@@ -51,7 +56,7 @@ def expired(site: Site4) -> Iterator[Finding]:
         count = len({certificate.fingerprint for _, certificate in found if certificate.not_after < site.now})
         yield fault(
             f"Certificates in the Ignition files have expired ({count}, the first at {moment(end)}, "
-            f"{duration(site.now - end)} ago). Masters loop on {_X509_ERROR}.",
+            f"{duration(site.now - end)} ago). Masters loop on {X509_ERROR}.",
             START_AFRESH,
             lines,
         )
@@ -75,7 +80,7 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
             f"The certificates are not valid until {moment(newest.not_before)}, "
             f"{duration(newest.not_before - site.now)} "
             "from now. This clock is behind, or that of the installer's host was ahead. "
-            f"Machines loop on {_X509_ERROR}.",
+            f"Machines loop on {X509_ERROR}.",
             f"{_CLOCK_FIX} Then generate the files again in a new directory.",
             [_line(file, newest)],
         )
@@ -91,14 +96,14 @@ def clock(site: Site4) -> Iterator[Finding]:
         raise NotSeen("No other clock than this host's could be read.", status="skipped")
     made = 0.0
     with suppress(NotSeen):
-        made = max((certificate.not_before for _, certificate in _certificates(site)), default=0)
+        made = made_at(site)
     for each in clocks:
         skew, is_too_early = each.reading - each.controller, each.reading + _ROUNDING < made <= each.controller
         if abs(skew) > MOST_CLOCK_SKEW or is_too_early:
             yield risk(
                 f"The clock of {each.owner} is {duration(abs(skew))} {'ahead of' if skew > 0 else 'behind'} the "
                 f"controller's{', and before the certificates begin' if is_too_early else ''}. "
-                f"Machines that share its time may loop on {_X509_ERROR}.",
+                f"Machines that share its time may loop on {X509_ERROR}.",
                 _CLOCK_FIX,
                 [Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")],
             )

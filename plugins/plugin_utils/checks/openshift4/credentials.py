@@ -9,7 +9,7 @@ from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
 from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4
-from ..wording import listing, moment
+from ...wording import listing, moment
 from .declare import check
 from .install_config import REFUSED, place_of, was_refused
 

@@ -9,6 +9,7 @@ from ...knowledge.releases4 import ANY_4X, Minors
 from ...model.finding import Finding, fault
 from ...model.openshift4.site import Site4
 from ...readers.source import Line, Problem
+from ..hosts import for_each_host
 from ..registry import Rule, register
 
 _MODULES = {
@@ -16,6 +17,7 @@ _MODULES = {
     **dict.fromkeys(("ignition", "boot", "time", "certs"), "check_ignition"),
     **dict.fromkeys(("lb", "firewall", "ports"), "check_load_balancer"),
     **dict.fromkeys(("dns", "resolver", "hostname"), "check_dns"),
+    "system": "check_system",
 }
 
 
@@ -25,6 +27,7 @@ def check(
     live: bool = False,
     releases: Minors = ANY_4X,
     applies: Callable[[Site4], object] = lambda site: True,
+    module: str = "",
 ) -> Callable[[Rule], Rule]:
     """Declare `rule(site)`."""
 
@@ -36,8 +39,22 @@ def check(
             rule=rule,
             applies=lambda site: releases.overlap(site.release.minors) and applies(site),
             live=live,
-            modules=(_MODULES[check_id.partition(".")[0]],),
+            modules=(module or _MODULES[check_id.partition(".")[0]],),
             releases="4.x" if releases == ANY_4X else str(releases),
+        )
+        return rule
+
+    return declare
+
+
+def node_check(
+    check_id: str, module: str = "", applies: Callable[[Site4], object] = lambda site: True
+) -> Callable[[Rule], Rule]:
+    """Declare `rule(site, host)` for each node that runs a temporary system."""
+
+    def declare(rule: Rule) -> Rule:
+        check(check_id, live=True, applies=lambda site: site.booted and applies(site), module=module)(
+            for_each_host(rule, lambda site: site.subjects)
         )
         return rule
 

@@ -11,7 +11,7 @@ from ...model.openshift4.given import same_address
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import Answer, View
 from ...readers.addresses import is_loopback
-from ..wording import listing
+from ...wording import listing
 from .declare import check
 from .dns_files import doubled
 from .dns_views import cannot_tell, dns_check, over_views

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ...knowledge.site4 import API, API_INT, APPS, role_in_name
 from ...model.finding import Finding, fault
-from ...model.openshift4.discovery import short
+from ...model.names import short
 from ...model.openshift4.site import Site4, not_given
 from ...readers.dns_data import DnsData, Record, is_under
-from ..wording import listing
+from ...wording import listing
 from .declare import check, file_faults
 
 

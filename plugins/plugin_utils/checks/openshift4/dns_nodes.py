@@ -10,7 +10,7 @@ from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import Answer, View
-from ..wording import listing
+from ...wording import listing
 from .dns_files import doubled
 from .dns_views import cannot_tell, dns_check
 

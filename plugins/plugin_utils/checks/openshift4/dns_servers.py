@@ -11,7 +11,7 @@ from ...model.openshift4.views import ServerView, View, meaning
 from ...readers.addresses import is_loopback
 from ...readers.dns_data import is_under
 from ...readers.source import Line
-from ..wording import listing
+from ...wording import listing
 from .balancer_calls import LOOK_FROM_INSIDE
 from .declare import check
 from .dns_views import require_views

@@ -10,7 +10,7 @@ from ...model.openshift4.records import search_probes
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import View
 from ...readers.dns_data import is_under
-from ..wording import listing
+from ...wording import listing
 from .dns_views import cannot_tell, dns_check
 
 _EFFECT = (

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from ...knowledge.site4 import SERVICES
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.network import Fetched
 from ...model.openshift4.site import Site4, not_given
@@ -24,7 +25,7 @@ _STATUS_FIXES = {
 
 
 def _is_url(text: str) -> bool:
-    return bool(boot.url_host(text)) and text.partition(":")[0].lower() in ("http", "https", "tftp", "s3", "gs")
+    return bool(url_host(text)) and text.partition(":")[0].lower() in ("http", "https", "tftp", "s3", "gs")
 
 
 @check("boot.url", applies=lambda site: site.boot_entries or site.given.ignition_url)
@@ -39,7 +40,7 @@ def url(site: Site4) -> Iterator[Finding]:
                     [entry.place],
                 )
     for each in boot_urls(site):
-        host, place = boot.url_host(each.url), [each.place]
+        host, place = url_host(each.url), [each.place]
         addresses = site.addresses_of(host)
         if host == "localhost" or is_loopback(host):
             message = f"A URL names {host}, which on a booting machine is that machine."

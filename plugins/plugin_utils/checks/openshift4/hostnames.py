@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault
-from ...model.openshift4.discovery import short
-from ...model.openshift4.given import Node, is_dns_name
-from ...model.openshift4.naming import offers
+from ...model.names import is_dns_name, short
+from ...model.openshift4.given import Node
+from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
-from ..wording import listing
+from ...wording import listing
 from .declare import check
 from .dns_nodes import has_own_nodes
 from .dns_views import require_views
 
-_LONGEST = 63  # the name goes into a label's value
 _FIX = "Give it a name of its own in ip=, as DHCP's host-name, or in a PTR record."
 
 
@@ -38,6 +38,7 @@ def _name_of(site: Site4, node: Node) -> _Name | None:
     return None
 
 
+@once_per_site
 def _names(site: Site4) -> list[_Name]:
     """The bootstrap machine does not join, so its name does not matter."""
     return [name for node in site.with_role("master", "worker") if (name := _name_of(site, node))]
@@ -55,7 +56,7 @@ def _require_all(site: Site4, names: list[_Name]) -> None:
 def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
-    if nameless := [name for name in names if short(name.text).rstrip("46") in ("", "localhost")]:
+    if nameless := [name for name in names if not name.text or is_localhost(name.text)]:
         yield fault(
             f"{listing(name.node for name in nameless)} will be called localhost, as nothing gives a better name. "
             "Such nodes do not join, or join as one.",
@@ -93,10 +94,10 @@ def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)
     for name in names:
-        if name.text and (not is_dns_name(name.text) or len(name.text) > _LONGEST):
+        if name.text and not can_name_a_node(name.text):
             yield fault(
                 f'The host name "{name.text}" cannot be the name of a node, so the kubelet fails to register.',
-                f"Use at most {_LONGEST} letters, digits, hyphens and dots.",
+                f"Use at most {LONGEST_NAME} letters, digits, hyphens and dots.",
                 name.lines,
                 fatal=not is_dns_name(name.text),  # newer boot images cut a long name at its first dot
                 hosts=[str(name.node)],

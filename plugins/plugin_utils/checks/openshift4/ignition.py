@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
 from ...readers.addresses import is_address
 from ...readers.ignition import Ignition
 from ...readers.source import Line
-from ..wording import listing, moment
+from ...wording import listing, moment
 from .declare import check, file_faults, in_releases
 
 START_AFRESH = (
@@ -69,7 +70,7 @@ def spec(site: Site4) -> Iterator[Finding]:
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
-    sources = ((each, url) for each in ignitions(site) for url in each.sources if boot.url_host(url))
+    sources = ((each, url) for each in ignitions(site) for url in each.sources if url_host(url))
     return [
         (each, url) for each, url in sources if urlsplit(url).path.startswith("/config/") and not url.endswith(".ign")
     ]
@@ -79,7 +80,7 @@ def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
 def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
     for each, url in _pointers(site):
-        parts, host, place = urlsplit(url), boot.url_host(url), [Line(f"source: {url}", each.file)]
+        parts, host, place = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
         role, pool = boot.role_of_file(each.file), boot.file_name(parts.path)
         if not is_address(host) and host not in (site.entrance(API_INT), site.entrance(API)):
             yield fault(

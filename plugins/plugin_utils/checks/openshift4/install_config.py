@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORMS
 from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.names import is_dns_name
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.given import is_dns_name
 from ...model.openshift4.site import Site4, not_given
 from ...readers.install_config import InstallConfig
 from ...readers.source import Line
-from ..wording import listing, suggestion
+from ...wording import listing
+from ..wording import suggestion
 from .declare import check, file_faults, in_releases
 
 REFUSED = "The installer refuses the file."

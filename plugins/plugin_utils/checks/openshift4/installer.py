@@ -12,9 +12,11 @@ from .declare import check
 _FIX = "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt."
 
 
-@check("installer.unreachable", live=True, applies=lambda site: site.given.vantage or site.balancer_hosts)
+@check(
+    "installer.unreachable", live=True, applies=lambda site: site.given.vantage or site.balancer_hosts or site.booted
+)
 def unreachable(site: Site4) -> Iterator[Finding]:
-    """Ansible can log in to the vantage host and to each host in the group lb."""
+    """Ansible can log in to the vantage host, to each host in the group lb, and to each booted node."""
     if site.vantage_failure:
         name = site.given.vantage
         message = "Ansible cannot use the vantage host, so the site could not be checked from there."
@@ -23,3 +25,10 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         if reason := host.visit.get("unreachable"):  # the install needs the balancer, but no login to it
             gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=_FIX)
             yield gap.on(host.name)
+    for host in site.booted:
+        if reason := host.visit.get("unreachable") or host.visit.get("lost"):
+            message = "The node is said to be booted, but Ansible cannot use it, so it was not checked."
+            yield fault(message, _FIX, [host.saw(reason)], hosts=[host.name])
+    if site.booted and (absent := [str(node) for node in site.given.nodes if node not in site.booted.values()]):
+        message = "The inventory has no host for these nodes, so they took no part in the rehearsal."
+        yield Finding("unknown", message, "Add them to the inventory.", hosts=tuple(absent))

@@ -9,13 +9,14 @@ import netaddr
 
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_SDN
-from ...knowledge.site4 import JOIN_NETWORK, OVN_NETWORKS
+from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
 from ...model.finding import Finding, fault, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_network
-from ..wording import listing, suggestion
+from ...wording import listing
+from ..wording import suggestion
 from .declare import check, in_releases
 from .install_config import REFUSED, was_refused
 
@@ -70,7 +71,7 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
 
 @check("install_config.host_prefix")
 def host_prefix(site: Site4) -> Iterator[Finding]:
-    """hostPrefix fits its network and leaves a subnet for every node."""
+    """hostPrefix fits its network and leaves a subnet of 128 addresses or more for every node."""
     config = site.config
     if meaning.network_type(config) not in ("", _OVN, _SDN):  # other plugins share out the network by themselves
         return
@@ -92,6 +93,9 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
     lines = [line for each in ipv4 for line in each.lines]
     if len({each.host_prefix for each in ipv4}) > 1:
         yield fault(f"The IPv4 cluster networks differ in hostPrefix. {REFUSED}", "Give all the same.", lines)
+    if any(each.host_prefix > LONGEST_HOST_PREFIX for each in ipv4):
+        message = "This hostPrefix gives a node fewer than 128 addresses. Pods beyond them stay in ContainerCreating."
+        yield risk(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
     room = sum(subnets[each.cidr] for each in ipv4)
     nodes = max(len(site.with_role("master", "worker")), site.master_count + meaning.worker_count(config))
     if ipv4 and room < nodes:

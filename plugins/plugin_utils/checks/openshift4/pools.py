@@ -11,7 +11,7 @@ from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...readers.balancer import Pool
 from ...readers.source import Line
-from ..wording import listing
+from ...wording import listing
 from .balancer import balancer_check, pools
 from .dns_files import doubled
 

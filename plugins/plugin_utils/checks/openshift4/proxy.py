@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.finding import Finding, fault, risk
+from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.boot import url_host
-from ...model.openshift4.given import is_dns_name
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
-from ...readers.dns_data import is_under
-from ..wording import listing
+from ...readers.proxies import is_excluded
+from ...wording import listing
 from .addresses import outside_machine_network
 from .declare import check
 from .install_config import REFUSED, place_of
@@ -29,8 +28,7 @@ def _exclusions(site: Site4) -> list[str]:
 
 
 def _is_excluded(site: Site4, host: str) -> bool:
-    entries = [entry.strip() for entry in _exclusions(site) if entry.strip(". ")]
-    return any(e == "*" or overlaps(e, host) or is_under(host, e.lstrip("*").strip(".")) for e in entries)
+    return is_excluded(map(str.strip, _exclusions(site)), host)
 
 
 @check("proxy.settings", applies=lambda site: site.config.get("proxy") is not None)

@@ -12,8 +12,8 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, is_loopback
 from ..evidence import Evidence
 from ..openshift4 import calls, queries
-from ..openshift4.vantage import Vantage
 from ..survey import Requests
+from ..vantage import Vantage
 
 _SSH_PORT = 22
 _USUAL_NAMES = {

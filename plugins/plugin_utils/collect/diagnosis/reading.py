@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Iterator
 from dataclasses import asdict
 from glob import glob
 from pathlib import Path
 from typing import IO, Any
 
+from ... import limits
 from ...model.diagnosis import Logs
 from ...readers.installer_state import LOG_FILE
 from ...readers.logs import bundle
 from ...readers.logs.extract import Extractor
 from ...readers.logs.fact import Fact
-from ...readers.logs.sieve import Sieve, chunks
+from ...readers.logs.sieve import Sieve, chunks, line_end_of
 from ...readers.source import Problem
 from ..openshift4.texts import Texts
-from ..openshift4.vantage import LocalPaths, Vantage
-from .sources import DAMAGE, Source, files_under, opened
+from ..vantage import LocalPaths, Vantage
+from .sources import DAMAGE, Source, TooMuch, files_under, opened
 
 SMALL_FILE = 256 << 10  # read line by line, while the allowance lasts
 _ALLOWANCE = 2 << 20
@@ -76,6 +78,8 @@ class LogReader:
             with path.open("rb") as stream:
                 for source in opened(name, stream, path.stat().st_size):
                     self._read_source(source, is_named=is_named and source.name == name)
+        except TooMuch as error:
+            self.note_problem(name, f"{error}, and the rest was not read", "Unpack it, and give the files that matter.")
         except PermissionError:
             self.note_problem(name, "permission to read it is denied", "Make it readable.")
         except DAMAGE:
@@ -88,10 +92,17 @@ class LogReader:
         if source.stream is None:
             return
         if bundle.is_document(source.name):
-            self.logs.files += 1
-            self._keep(list(bundle.facts_of_document(source.name, source.stream.read(bundle.LARGEST_DOCUMENT))))
+            self._read_document(source.name, source.stream)
         elif is_named or bundle.is_log(source.name):
             self._read_log(source.name, source.stream, *bundle.speaker(source.name), is_named=is_named)
+
+    def _read_document(self, name: str, stream: IO[bytes]) -> None:
+        data = stream.read(limits.BUNDLE_DOCUMENT.most + 1)
+        if len(data) > limits.BUNDLE_DOCUMENT.most:
+            self.note_problem(name, limits.BUNDLE_DOCUMENT.passed_by("it"), "Give the output of oc get instead.")
+        else:
+            self.logs.files += 1
+            self._keep(list(bundle.facts_of_document(name, data)))
 
     def _read_log(self, name: str, stream: IO[bytes], program: str, host: str, *, is_named: bool = True) -> None:
         head = stream.read(SMALL_FILE)
@@ -101,17 +112,27 @@ class LogReader:
                     name, "it is not plain text; it may be UTF-16 or a binary journal", "Save it as UTF-8 text."
                 )
             return
-        extractor = Extractor(name, program=program, host=host)
+        extractor, passed = Extractor(name, program=program, host=host), list[TooMuch]()
+
+        def up_to_a_limit() -> Iterator[bytes]:
+            """The sieve hands on some lines only at the end, and they count even if that is a limit."""
+            try:
+                yield from chunks(stream, head)
+            except TooMuch as error:
+                passed.append(error)
+
         if len(head) < min(SMALL_FILE, self._allowance) and not program:
             self._allowance -= len(head)
             text = head.decode(errors="replace")
-            extractor.feed(list(enumerate(text.split("\n" if "\n" in text else "\r"), 1)))
+            extractor.feed(list(enumerate(text.split(line_end_of(head).decode()), 1)))
         else:
-            for batch in Sieve().sift(chunks(stream, head)):
+            for batch in Sieve().sift(up_to_a_limit()):
                 extractor.feed(batch)
         self.logs.files += 1
         self.logs.balancers += extractor.balancers[:4]
         self._keep(extractor.facts())
+        if passed:
+            raise passed[0]
 
     def _keep(self, facts: list[Fact]) -> None:
         for fact in facts:

@@ -7,12 +7,16 @@ import gzip
 import io
 import lzma
 import os
+import re
+import struct
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple, cast
+
+from ... import limits
 
 DAMAGE = (
     OSError,
@@ -24,9 +28,12 @@ DAMAGE = (
     NotImplementedError,
     RuntimeError,
 )
-_DEEPEST_NESTING = 5  # a zip of a bundle's tar.gz, with a journal.log.gz in it
 _HEAD_BYTES = 512
-_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh[1-9]": bz2.open, b"\xfd7zXZ": lzma.open}
+
+
+class TooMuch(Exception):
+    """A limit was passed. It is none of DAMAGE, so it ends the reading of the whole file."""
 
 
 class Source(NamedTuple):
@@ -38,8 +45,10 @@ class Source(NamedTuple):
 class Joined(io.RawIOBase):
     """A stream with its first bytes put back. Where it breaks off it ends, and keeps the error for later."""
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = head, rest
+    def __init__(self, head: bytes, rest: IO[bytes], count: Callable[[int], None] | None = None) -> None:
+        self._head, self._rest, self._count = head, rest, count
+        self._position = 0
+        self.header_start: int | None = None  # of the next member, in a tar
         self.error: Exception | None = None
 
     def readable(self) -> bool:
@@ -59,6 +68,11 @@ class Joined(io.RawIOBase):
                 missing -= len(part)
         except DAMAGE as error:
             self.error = error
+        self._position += size - missing
+        if self._count:
+            self._count(size - missing)
+        if self.header_start is not None:
+            _check(self._position - self.header_start, limits.MEMBER_HEADER, "a member's header")
         return b"".join(parts)
 
     @property
@@ -74,33 +88,69 @@ def files_under(path: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in (*folders, *sorted(names)))
 
 
-def opened(name: str, stream: IO[bytes], size: int, depth: int = 0) -> Iterator[Source]:
-    """Raises one of DAMAGE after yielding all that could be read."""
-    start = Joined(b"", stream)
-    head = start.read(_HEAD_BYTES)
-    joined = Joined(head, stream)
-    joined.error = start.error
-    whole = cast("IO[bytes]", joined)
-    unpack = next((unpack for magic, unpack in _UNPACKERS.items() if head.startswith(magic)), None)
-    if depth > _DEEPEST_NESTING:
-        raise OSError("archives are nested too deeply")
-    if unpack:
-        yield from opened(name, unpack(whole), -1, depth + 1)  # type: ignore[operator]
-    elif head[257:262] == b"ustar":
-        with tarfile.open(fileobj=whole, mode="r|") as archive:
+def opened(name: str, stream: IO[bytes], size: int) -> Iterator[Source]:
+    """Raises TooMuch, or one of DAMAGE, after yielding all that could be read."""
+    try:
+        yield from _Unpacking().sources(name, stream, size, 0)
+    except (IndexError, MemoryError, OverflowError, ValueError, struct.error) as error:  # from a header's numbers
+        raise OSError("an archive's header is damaged") from error
+
+
+def _check(used: int, limit: limits.Limit, subject: str) -> None:
+    if used > limit.most:
+        raise TooMuch(limit.passed_by(subject))
+
+
+class _Unpacking:
+    """Of one file that was given. Its limits hold for all the archives in it together."""
+
+    def __init__(self) -> None:
+        self._members = self._stated_bytes = self._unpacked_bytes = 0
+
+    def _count_member(self, size: int) -> None:
+        self._members += 1
+        self._stated_bytes += max(size, 0)
+        _check(self._members, limits.ARCHIVE_MEMBERS, "the archive")
+        _check(self._stated_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
+
+    def _count_bytes(self, size: int) -> None:
+        self._unpacked_bytes += size
+        _check(self._unpacked_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
+
+    def sources(self, name: str, stream: IO[bytes], size: int, depth: int) -> Iterator[Source]:
+        _check(depth, limits.ARCHIVE_DEPTH, "the nesting of archives")
+        start = Joined(b"", stream)
+        head = start.read(_HEAD_BYTES)
+        joined = Joined(head, stream, self._count_bytes if size < 0 else None)
+        joined.error = start.error
+        whole = cast("IO[bytes]", joined)
+        unpack = next((unpack for magic, unpack in _UNPACKERS.items() if re.match(magic, head)), None)
+        if unpack:
+            yield from self.sources(name, unpack(whole), -1, depth + 1)  # type: ignore[operator]
+        elif head[257:262] == b"ustar":
+            yield from self._tar_members(name, joined, depth)
+        elif head.startswith(b"PK\x03\x04") and not depth:
+            with zipfile.ZipFile(stream) as packed:
+                for entry in packed.infolist():
+                    self._count_member(entry.file_size)
+                    yield from self.sources(f"{name}/{entry.filename}", packed.open(entry), entry.file_size, depth + 1)
+            return
+        else:
+            yield Source(name, size, whole)
+        if joined.error:
+            raise joined.error
+
+    def _tar_members(self, name: str, joined: Joined, depth: int) -> Iterator[Source]:
+        # tarfile holds a member's extended header in memory, whatever size that claims.
+        joined.header_start = 0
+        with tarfile.open(fileobj=cast("IO[bytes]", joined), mode="r|") as archive:
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
+                joined.header_start = archive.offset
+                self._count_member(member.size)
                 inner = f"{name}/{member.name.removeprefix('./')}"
                 content = archive.extractfile(member) if member.isfile() else None
-                yield from opened(inner, content, member.size, depth + 1) if content else [Source(inner, 0)]
+                yield from self.sources(inner, content, member.size, depth + 1) if content else [Source(inner, 0)]
+        joined.header_start = None
         while joined.read(1 << 16):  # a cut may lie between two members, or in the padding
             pass
-    elif head.startswith(b"PK\x03\x04") and not depth:
-        with zipfile.ZipFile(stream) as packed:
-            for entry in packed.infolist():
-                yield from opened(f"{name}/{entry.filename}", packed.open(entry), entry.file_size, depth + 1)
-        return
-    else:
-        yield Source(name, size, whole)
-    if joined.error:
-        raise joined.error

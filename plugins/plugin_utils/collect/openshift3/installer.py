@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...knowledge.releases import Release
 
 _TIMEOUT_SECONDS = 20
 _HARMLESS_PREFIX = re.compile(r"(?:\S*/)?(?:env|nice|nohup|python[\d.]*)|\w+=.*")
+ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
 _RPM_ROOT = Path("/usr/share/ansible/openshift-ansible")
 
 
@@ -31,22 +33,33 @@ def describe_installer(command: list[str]) -> dict[str, Any]:
     return {**_ansible_of(command), "release": _release_of(command)}
 
 
-def _output(argv: list[str]) -> str:
+def split_assignments(command: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The leading NAME=value words, and the rest. As arguments of env they would show in the process list."""
+    leading = list(takewhile(ASSIGNMENT.fullmatch, command[:-1]))
+    return dict(word.split("=", 1) for word in leading), command[len(leading) :]
+
+
+def _output(command: list[str]) -> str:
+    assigned, argv = split_assignments(command)
     done = subprocess.run(
         argv,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
-        env=own_environment(),
+        env=own_environment() | assigned,
         timeout=_TIMEOUT_SECONDS,
         check=False,
     )
     return done.stdout if done.returncode == 0 else ""
 
 
+def program_position(command: list[str]) -> int:
+    return next((i for i, word in enumerate(command) if not _HARMLESS_PREFIX.fullmatch(word)), 0)
+
+
 def _ansible_of(command: list[str]) -> dict[str, Any]:
-    position = next((i for i, word in enumerate(command) if not _HARMLESS_PREFIX.fullmatch(word)), 0)
+    position = program_position(command)
     program = os.path.expanduser(command[position])
     if position == 0 and not shutil.which(program):
         return {"program": program, "missing": True}

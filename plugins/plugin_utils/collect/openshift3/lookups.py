@@ -5,11 +5,12 @@ from __future__ import annotations
 import base64
 from contextlib import suppress
 
+from ...model.derived import once_per_site
 from ...model.finding import NotSeen
 from ...model.host import Host
 from ...model.openshift3 import records
 from ...model.openshift3.naming import possible_names
-from ...model.openshift3.site import Site, once_per_site
+from ...model.openshift3.site import Site
 from ...model.rehearsal import FULL_NAME, lookup_key, query_key
 from ...readers.addresses import is_address
 from ...readers.dns_message import make_query

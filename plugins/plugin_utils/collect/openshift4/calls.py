@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,11 +10,12 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
+from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.network import Call, Clock, Fetched, Network
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
-from ...readers.certificates import read_certificates
+from ...readers.certificates import read_der
 from ...readers.ignition import read_ignition
 from ..survey import Requests
 from ..tls import client_hello
@@ -71,8 +71,7 @@ def note_calls(network: Network, results: Mapping[str, Mapping[str, Any]]) -> No
             speaks = "http" if reply.startswith(b"HTTP/") else "tls" if reply[:2] in (b"\x16\x03", b"\x15\x03") else ""
             call = Call(address, int(port), result.get("outcome", ""), result.get("source", ""), speaks)
             if der := results.get(f"certificate {address} {port}", {}).get("der"):
-                with suppress(ValueError):
-                    call.certificates = read_certificates(ssl.DER_cert_to_PEM_cert(base64.b64decode(der)).encode(), key)
+                call.certificates = read_der(der, key)
             network.calls.append(call)
 
 
@@ -83,7 +82,7 @@ def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
         if each.url.lower().startswith(("http://", "https://")) and "$" not in each.url:
             base = site.given.ignition_url
             real = real_urls.get(each.url) or (base in real_urls and _under(real_urls[base], each.url)) or each.url
-            addresses = site.addresses_of(boot.url_host(each.url))
+            addresses = site.addresses_of(url_host(each.url))
             requests[f"fetch {each.url}"] = {
                 "op": "fetch",
                 "url": real,
@@ -112,7 +111,7 @@ def note_fetches(network: Network, results: Mapping[str, Mapping[str, Any]]) -> 
                 result.get("error", ""),
                 [read_ignition(result["text"], url)[0]] if "text" in result else [],
             )
-            owner = f"the web server {boot.url_host(url)}"
+            owner = f"the web server {url_host(url)}"
             with suppress(TypeError, ValueError):
                 if not any(clock.owner == owner for clock in network.clocks):
                     network.clocks.append(

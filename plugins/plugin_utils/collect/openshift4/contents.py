@@ -18,26 +18,29 @@ from ...readers.nginx import read_nginx
 from ...readers.source import Problem
 from ...readers.text import without_secrets
 from ...readers.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
+from ..secrets import Secrets
+from ..vantage import Vantage
 from .directory import read_directory
 from .texts import Texts
-from .vantage import Vantage
 
-_STARTS_A_BALANCER = re.compile(r"(?m)^\W*(?:global\s*$|events\s*\{)")
-_LOOKS_LIKE_NGINX = re.compile(r"(?m)^\W*(?:stream|http|events|server|upstream\s+\S+)\s*\{")
+_STARTS_A_BALANCER = re.compile(r"(?m)^[^\w\n]*(?:global[^\S\n]*$|events\s*\{)")
+_LOOKS_LIKE_NGINX = re.compile(r"(?m)^[^\w\n]*(?:stream|http|events|server|upstream\s+\S+)\s*\{")
 _LEFTOVERS = (".bak", ".orig", ".old", ".rpmnew", ".rpmsave", ".jnl", "~")
 
 
 class ContentsReader:
     def __init__(self, vantage: Vantage, given: Given) -> None:
-        self._vantage, self._given, self._texts = vantage, given, Texts(vantage)
+        self._vantage, self._given, self._texts = vantage, given, Texts(vantage, for_servers=True)
         self.contents = Contents()
-        self.real_urls: dict[str, str] = {}  # for URLs whose login or query evidence leaves out
+        self.secrets = Secrets()
 
     def read(self) -> Contents:
         given, contents = self._given, self.contents
         if given.install_dir:
             may_be_absent = bool(given.cluster_domain) or given.may_lack_config
-            contents.directory = read_directory(self._vantage, given.install_dir, may_be_absent=may_be_absent)
+            contents.directory = read_directory(
+                self._vantage, given.install_dir, self.secrets, may_be_absent=may_be_absent
+            )
         self._read_balancers(self._files(given.lb_config, contents.balancer_problems))
         dns_files = self._files(given.dns_files, contents.dns_problems)
         boot_files = self._files(given.boot_files, contents.boot_problems)
@@ -47,6 +50,7 @@ class ContentsReader:
 
     def _files(self, typed: list[str], problems: list[Problem]) -> dict[str, str]:
         files = self._texts.given(typed, problems)
+        problems += self._texts.colour_problems(file for file in files if file not in self._texts.from_folders)
         return {f: text for f, text in files.items() if not (f in self._texts.from_folders and f.endswith(_LEFTOVERS))}
 
     def _foreign(self, file: str, text: str, expected: str, problems: list[Problem]) -> None:
@@ -66,7 +70,7 @@ class ContentsReader:
             else:
                 groups.append((is_nginx, {file: text}))
         for is_nginx, group in groups:
-            include = self._texts.includer(next(iter(group)), group)
+            include = self._texts.includer(next(iter(group)), group, self.contents.balancer_problems)
             self.contents.balancers.append(read_nginx(group, include) if is_nginx else read_haproxy(group))
 
     def _read_dns(self, files: dict[str, str]) -> None:
@@ -75,8 +79,9 @@ class ContentsReader:
         masq_files = {}
         for file, text in files.items():
             if zone_origin.looks_like_named_conf(text):
+                self.contents.dns_problems += zone_origin.named_conf_problems(text, file)
+                include = self._texts.includer(file, files, self.contents.dns_problems)
                 for name, origin in zone_origin.declared_zones(text).items():
-                    include = self._texts.includer(file, files)
                     found = include(name) or include(f"/var/named/{name}")
                     zone_files |= found
                     origins |= dict.fromkeys(found, origin)
@@ -88,15 +93,18 @@ class ContentsReader:
                 self._foreign(file, text, "a BIND zone, named.conf, or a file of dnsmasq", self.contents.dns_problems)
         if masq_files:
             self.contents.dns.append(self._read_dnsmasq(masq_files))
-        zones = [read_zone_text(text, file, self._texts.includer(file, files)) for file, text in zone_files.items()]
+        zones = [
+            read_zone_text(text, file, self._texts.includer(file, files, self.contents.dns_problems))
+            for file, text in zone_files.items()
+        ]
         included = {entry.place.file for zone in zones for entry in zone.entries if entry.place.file != zone.file}
         self._build_zones([zone for zone in zones if zone.file not in included], origins)
 
     def _read_dnsmasq(self, files: dict[str, str]) -> DnsData:
         main = max(files, key=lambda file: looks_like_dnsmasq(files[file]))
-        include = self._texts.includer(main, files)
+        include = self._texts.includer(main, files, self.contents.dns_problems)
         files = {main: files[main], **files}
-        if self._texts.is_installed(main) and not any(re.search(r"(?m)^\s*no-hosts", t) for t in files.values()):
+        if self._texts.is_installed(main) and not any(re.search(r"(?m)^[^\S\n]*no-hosts", t) for t in files.values()):
             files |= include("/etc/hosts")
         data, dhcp = read_dnsmasq(files, include)
         if dhcp.reservations or dhcp.ranges:
@@ -125,13 +133,13 @@ class ContentsReader:
         for file, text in files.items():
             if looks_like_dhcpd(text):
                 contents.dhcp.append(read_dhcpd(text, file))
-            elif looks_like_dnsmasq(text) and re.search(r"(?m)^\s*dhcp-", text):
+            elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*dhcp-", text):
                 contents.boot_problems += self._read_dnsmasq({file: text}).problems
             else:
                 entries, problems = read_boot_menu(text, file)
                 contents.boot_entries += map(self._without_secrets, entries)
                 contents.boot_problems += problems
-                is_menu = re.search(r"(?mi)^\W*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)", text)
+                is_menu = re.search(r"(?mi)^[^\w\n]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)", text)
                 if not entries and not is_menu:
                     self._foreign(
                         file, text, "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration", contents.boot_problems
@@ -143,7 +151,7 @@ class ContentsReader:
                 return word
             prefix = re.match(r"[\w.]+=|", word)
             start = prefix.end() if prefix else 0
-            self.real_urls[without_secrets(word[start:])] = word[start:]
+            self.secrets.add_url(word[start:])
             return word[:start] + without_secrets(word[start:])
 
         entry.kernel = scrubbed(entry.kernel)

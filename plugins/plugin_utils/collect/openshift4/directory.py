@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import PurePosixPath
 
@@ -10,13 +11,15 @@ from ...errors import InputError
 from ...knowledge.releases4 import parse_release4
 from ...model.openshift4.contents import InstallDirectory
 from ...readers import installer_state
-from ...readers.credentials import read_pull_secret
+from ...readers.credentials import read_auths, read_pull_secret
 from ...readers.ignition import read_ignition
-from ...readers.install_config import read_install_config
+from ...readers.install_config import InstallConfig, read_with_secrets
 from ...readers.installer_state import LOG_FILE, STATE_FILE
 from ...readers.source import Problem
+from ...readers.yaml_text import PastLimit
+from ..secrets import Secrets
+from ..vantage import Vantage
 from .texts import READ_SECONDS, Texts
-from .vantage import Vantage
 
 CONFIG = "install-config.yaml"
 _CLUSTER_CONFIG = "manifests/cluster-config.yaml"
@@ -24,8 +27,8 @@ _SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
 _INSTALLED = "It is now safe to remove the bootstrap resources|Install complete!"
 
 
-def read_directory(vantage: Vantage, typed: str, *, may_be_absent: bool) -> InstallDirectory:
-    """`typed` may also name one install-config or Ignition file."""
+def read_directory(vantage: Vantage, typed: str, secrets: Secrets, *, may_be_absent: bool) -> InstallDirectory:
+    """`typed` may also name one install-config or Ignition file. What evidence leaves out goes into `secrets`."""
     path = vantage.path(typed)
     listed = vantage.run(
         {
@@ -35,7 +38,7 @@ def read_directory(vantage: Vantage, typed: str, *, may_be_absent: bool) -> Inst
         READ_SECONDS,
     )
     paths = listed["names"].get("paths", [])
-    reader = _Reader(Texts(vantage))
+    reader = _Reader(Texts(vantage), secrets)
     if path in paths and f"{path}/" not in paths:
         reader.read_one(typed)
     else:
@@ -58,8 +61,8 @@ def _absence(path: str, names: list[str], *, may_be_absent: bool) -> Problem:
 
 
 class _Reader:
-    def __init__(self, texts: Texts) -> None:
-        self._texts, self.directory = texts, InstallDirectory()
+    def __init__(self, texts: Texts, secrets: Secrets) -> None:
+        self._texts, self._secrets, self.directory = texts, secrets, InstallDirectory()
         self._copies: list[tuple[str, str]] = []  # of install-config, in what the installer made of it
         self._pull_secret = ""
 
@@ -67,6 +70,15 @@ class _Reader:
         with suppress(InputError):
             if not self.directory.version and parse_release4(version, source):
                 self.directory.version, self.directory.version_source = version, source
+
+    def _read_config(self, text: str, file: str, *, recovered: bool = False) -> InstallConfig:
+        config, whole = read_with_secrets(text, file, recovered=recovered)
+        config.problems += [] if recovered else self._texts.colour_problems([file])
+        self._secrets.auths |= read_auths(whole.get("pullSecret") or "")
+        self._secrets.trust = whole.get("additionalTrustBundle") or ""
+        for key in ("httpProxy", "httpsProxy"):
+            self._secrets.add_url((whole.get("proxy") or {}).get(key))
+        return config
 
     def read_log(self, lines: str) -> None:
         self._note_version(installer_state.last_logged_version(lines), "the installer's log")
@@ -77,7 +89,7 @@ class _Reader:
             if file.endswith(".ign"):
                 self._read_ignition(file, text)
             else:
-                self.directory.configs.append(read_install_config(text, file))
+                self.directory.configs.append(self._read_config(text, file))
         self._recover()
 
     def read_all(self, path: str) -> None:
@@ -88,15 +100,32 @@ class _Reader:
             (directory.ignition_problems if problem.file.endswith(".ign") else directory.config_problems).append(
                 problem
             )
-        directory.configs = [read_install_config(text, file) for file, text in configs.items()]
+        directory.configs = [self._read_config(text, file) for file, text in configs.items()]
         for file, text in states.items():
             self._read_state(file, text)
-        self._copies += [(file, installer_state.config_in_manifest(text)) for file, text in manifests.items()]
+        for file, text in manifests.items():
+            self._read_cluster_config(file, text)
         directory.has_manifests = bool(manifests)
-        directory.masters_schedulable = installer_state.masters_schedulable("".join(schedulers.values()))
+        for file, text in schedulers.items():
+            self._read_scheduler(file, text)
         for file, text in ignitions.items():
             self._read_ignition(file, text)
         self._recover()
+
+    @contextmanager
+    def _noting_limits(self) -> Iterator[None]:
+        try:
+            yield
+        except PastLimit as error:
+            self.directory.config_problems.append(error.args[0])
+
+    def _read_cluster_config(self, file: str, text: str) -> None:
+        with self._noting_limits():
+            self._copies.append((file, installer_state.config_in_manifest(text, file)))
+
+    def _read_scheduler(self, file: str, text: str) -> None:
+        with self._noting_limits():
+            self.directory.masters_schedulable = installer_state.masters_schedulable(text, file)
 
     def _read_state(self, file: str, text: str) -> None:
         try:
@@ -107,25 +136,29 @@ class _Reader:
             return
         self.directory.states.append(state)
         self._copies.append((file, config))
+        self.directory.release_image = state.release_image
         self._note_version(state.release, "the release image")
 
     def _read_ignition(self, file: str, text: str) -> None:
         ignition, embedded = read_ignition(text, file)
+        ignition.problems += self._texts.colour_problems([file])
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():
             text = content.decode(errors="replace")
             if path == f"/opt/openshift/{_CLUSTER_CONFIG}":
-                self._copies.append((file, installer_state.config_in_manifest(text)))
+                self._read_cluster_config(file, text)
             elif path == f"/opt/openshift/{_SCHEDULER}":
-                self.directory.masters_schedulable = installer_state.masters_schedulable(text)
+                self._read_scheduler(file, text)
             elif path == "/root/.docker/config.json":
                 self._pull_secret = text
             elif path.startswith("/usr/local/bin/release-image"):
+                self.directory.release_image = self.directory.release_image or installer_state.release_image_in(text)
                 self._note_version(installer_state.release_in(text), "the release image")
 
     def _recover(self) -> None:
-        copies = (read_install_config(text, file, recovered=True) for file, text in self._copies if text)
+        copies = (self._read_config(text, file, recovered=True) for file, text in self._copies if text)
         if not self.directory.configs and (config := next((copy for copy in copies if copy.values), None)):
             if self._pull_secret:
                 config.pull_secret = read_pull_secret(self._pull_secret)
+                self._secrets.auths = read_auths(self._pull_secret)
             self.directory.configs.append(config)

@@ -8,7 +8,8 @@ from typing import Any
 
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
-from ...model.openshift4 import boot
+from ...model.names import url_host
+from ...model.openshift4 import content
 from ...model.openshift4.network import Network
 from ...model.openshift4.records import etcd_names, search_probes
 from ...model.openshift4.site import Site4
@@ -28,11 +29,16 @@ def _names(site: Site4) -> Iterator[str]:
         yield from search_probes(site).values()
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
             yield from etcd_names(site.domain, site.master_count or 3)
+    outside = [
+        *(source.host for source in content.known_sources(site) if not source.proxy),
+        *map(url_host, content.proxies(site)),
+    ]
+    yield from (name for name in outside if name and not is_address(name))
     yield from (name.replace("*", site.made_up_label) for name in site.given.names)
     hosts = [
         *(node.name for node in site.nodes),
         *(member.host for service in SERVICES for member in site.members(service)),
-        *(boot.url_host(each.url) for each in boot_urls(site)),
+        *(url_host(each.url) for each in boot_urls(site)),
         *(reservation.address for dhcp in site.contents.dhcp for reservation in dhcp.reservations),
     ]
     yield from (name for host in hosts if not is_address(host) for name in site.full_names(host))

@@ -2,36 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import cache
 from glob import escape
 from pathlib import PurePosixPath
+from posixpath import dirname
 from typing import Any
 
+from ... import limits
+from ...readers.includes import Include
 from ...readers.source import Problem
-from ...readers.text import without_colours
-from .vantage import Vantage
+from ...readers.text import overlong_line, without_colours
+from ..vantage import Vantage
 
 READ_SECONDS = 20
 _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/lib/", "/var/named/")
+_STRAY_COLOUR = re.compile(r"(?mi)^(?![ \t]*(?:[#;]|(?:say|menu|echo) )).*\x1b")
 
 
-def _obstacle(file: dict[str, Any]) -> tuple[str, str] | None:
-    """Why the file cannot be used, and the fix."""
+def _has_bare_returns(text: str) -> bool:
+    return "\r" in text.strip() and "\n" not in text.strip()
+
+
+def _obstacle(name: str, file: dict[str, Any], for_servers: bool) -> Problem | None:
+    """Why the file cannot be used."""
+    if file.get("too_large"):
+        fix = "Give a copy with only what concerns the cluster."
+        return Problem(name, 0, limits.FILE_SIZE.passed_by("the file"), fix)
     if "text" not in file:
-        return f"cannot be read: {file['error']}", "Check the file and its permissions."
+        return Problem(name, 0, f"cannot be read: {file['error']}", "Check the file and its permissions.")
     if "\0" in file["text"]:
-        return "it is not plain text; it may be saved as UTF-16", "Save it as UTF-8."
-    if "\r" in file["text"].strip() and "\n" not in file["text"]:
-        return "its lines end in a bare carriage return", "Save it with Unix line ends."
+        return Problem(name, 0, "it is not plain text; it may be saved as UTF-16", "Save it as UTF-8.")
+    if for_servers and _has_bare_returns(file["text"]):
+        fix = "Save it with Unix line ends."
+        return Problem(name, 0, "its lines end in a bare carriage return", fix, fatal=not file.get("in_folder"))
+    if for_servers and (number := overlong_line(file["text"], limits.SERVER_LINE.most)):
+        fix = "Split it, or give a copy without it."
+        return Problem(name, number, limits.SERVER_LINE.passed_by("the line"), fix, fatal=False)  # it may be valid
     return None
+
+
+def _is_bystander(file: dict[str, Any]) -> bool:
+    """Images and Ignition files, which are one long line, often share a folder with what is looked for."""
+    if not file.get("in_folder") or "text" not in file:
+        return bool(file.get("in_folder") and file.get("too_large"))
+    return "\0" in file["text"] or file["text"].lstrip().startswith("{")
 
 
 class Texts:
     """Files go by the names that findings show."""
 
-    def __init__(self, vantage: Vantage) -> None:
-        self._vantage = vantage
+    def __init__(self, vantage: Vantage, *, for_servers: bool = False) -> None:
+        """Unlike servers' files, YAML, JSON and logs may have any line end, and lines of any length."""
+        self._vantage, self._for_servers = vantage, for_servers
+        self._first_colours: dict[str, int] = {}  # a line number
         self.from_folders: set[str] = set()  # not named by the user, so they may be about something else
 
     def matching(self, patterns: list[str], problems: list[Problem]) -> list[dict[str, str]]:
@@ -51,10 +78,15 @@ class Texts:
                 name = self._vantage.shown(path)
                 if file.get("in_folder"):
                     self.from_folders.add(name)
-                if not (obstacle := _obstacle(file)):
-                    texts[name] = without_colours(file["text"])
-                elif not (file.get("in_folder") and ("text" in file or file.get("too_large"))):
-                    problems.append(Problem(name, 0, *obstacle))
+                if not (obstacle := _obstacle(name, file, self._for_servers)):
+                    text = file["text"].replace("\r", "\n") if _has_bare_returns(file["text"]) else file["text"]
+                    texts[name] = without_colours(text)
+                    # A boot menu may colour what it shows, and servers skip their comments.
+                    stray = _STRAY_COLOUR.search(text) if self._for_servers else re.search("\x1b", text)
+                    if stray and texts[name] != text:
+                        self._first_colours[name] = text.count("\n", 0, stray.start()) + 1
+                elif not _is_bystander(file):
+                    problems.append(obstacle)
         return groups
 
     def given(self, typed: list[str], problems: list[Problem]) -> dict[str, str]:
@@ -68,11 +100,19 @@ class Texts:
         problems += failures
         return {name: text for texts in groups for name, text in texts.items()}
 
-    def includer(self, main: str, given: dict[str, str]) -> Callable[[str], dict[str, str]]:
+    def colour_problems(self, names: Iterable[str]) -> list[Problem]:
+        """The colours are gone from the texts. They are no failure, as the file may be a copy made from a screen."""
+        reason = "the file holds a terminal's colour codes, which the program that reads it refuses"
+        fix = "If this is the file in use, save it again without colours."
+        lines = {name: self._first_colours[name] for name in names if name in self._first_colours}
+        return [Problem(name, line, reason, fix, fatal=False, partial=False) for name, line in lines.items()]
+
+    def includer(self, main: str, given: dict[str, str], problems: list[Problem]) -> Include:
         """A configuration may be a copy. Then its includes lie beside it, and this host's /etc is not meant."""
         path = self._vantage.path(main)
         folder = escape(str(PurePosixPath(path).parent))
 
+        @cache
         def include(pattern: str) -> dict[str, str]:
             parts = PurePosixPath(pattern).parts[pattern.startswith("/") :]
             # A bare * beside the copy would take in every file there.
@@ -84,7 +124,11 @@ class Texts:
             is_meant = pattern.startswith("/") and (
                 path.startswith(_SYSTEM_FOLDERS) or not pattern.startswith(_SYSTEM_FOLDERS)
             )
-            found = next(filter(None, self.matching([*[pattern][:is_meant], *beside], [])), {})
+            obstacles: list[Problem] = []
+            found = next(filter(None, self.matching([*[pattern][:is_meant], *beside], obstacles)), {})
+            if found:  # then the other places were not meant
+                obstacles = [each for each in obstacles if dirname(each.file) in map(dirname, found)]
+            problems.extend(replace(each, fatal=False) for each in dict.fromkeys(obstacles))
             named = {
                 name: text for name, text in given.items() if parts and fnmatchcase(PurePosixPath(name).name, parts[-1])
             }

@@ -8,18 +8,22 @@ from dataclasses import asdict
 
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
+from ...model.names import url_host
 from ...model.openshift4.given import Given
 from ...model.openshift4.network import Clock, Network
 from ...model.openshift4.site import SECTION, Site4
 from ...readers.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
 from ..evidence import Evidence, new_evidence
+from ..secrets import Secrets
 from ..survey import SURVEY, SURVEY_SECONDS, Requests
+from ..trials import reduced
+from ..vantage import Vantage
 from . import calls, queries
 from .contents import ContentsReader
-from .vantage import Vantage
+from .rehearsal import trial_requests
 
-DNS, BALANCER, WEB = "dns", "balancer", "web"
+DNS, BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
 _QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
 
 
@@ -28,12 +32,14 @@ def new_site_evidence(given: Given, *, version: str | None, offline: bool) -> Ev
     return {**new_evidence({}, version=version, offline=offline), SECTION: {"given": stated}}
 
 
-def visit(evidence: Evidence, given: Given, vantage: Vantage, parts: Collection[str] = (DNS, BALANCER, WEB)) -> None:
+def visit(
+    evidence: Evidence, given: Given, vantage: Vantage, parts: Collection[str] = (DNS, BALANCER, WEB, REGISTRY)
+) -> Secrets:
     """Adds to the evidence as it goes, so that what was gathered stays if the vantage host is lost."""
     reader = ContentsReader(vantage, given)
     evidence[SECTION]["contents"] = asdict(reader.read())
     if evidence["offline"] or not parts:
-        return
+        return reader.secrets
     network = _look_around(vantage)
 
     def site() -> Site4:
@@ -47,26 +53,42 @@ def visit(evidence: Evidence, given: Given, vantage: Vantage, parts: Collection[
     if BALANCER in parts:
         requests |= calls.balancer_requests(resolved)
     if WEB in parts:
-        base = (
-            {resolved.given.ignition_url: given.ignition_url}
-            if resolved.given.ignition_url != given.ignition_url
-            else {}
-        )
-        requests |= calls.fetch_requests(resolved, reader.real_urls | base)
+        reader.secrets.add_url(given.ignition_url)
+        requests |= calls.fetch_requests(resolved, reader.secrets.urls)
+    trials = _trials(resolved) if REGISTRY in parts and not given.booted else {}
+    requests |= reader.secrets.filled(trials)
     results = vantage.run(requests, calls.CALL_SECONDS)
     network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
+    network.trials = reduced({key: results[key] for key in trials})
     calls.note_calls(network, results)
     calls.note_fetches(network, results)
     if requests := calls.member_requests(site()):
         calls.note_calls(network, vantage.run(requests, calls.CALL_SECONDS))
     evidence[SECTION]["network"] = asdict(network)
+    return reader.secrets
+
+
+def _trials(site: Site4) -> Requests:
+    """The vantage stands in for the nodes, so it calls each server where their name servers put it."""
+    requests = trial_requests(site, logs_in=True)
+    for request in requests.values():
+        if "registry" in request:
+            request["addresses"] = site.resolve(url_host(f"https://{request['registry']}"))
+        elif found := site.resolve(request.get("address") or request["names"][0]):
+            request |= {"address": found[0], "names": []}
+    return requests
 
 
 def _look_around(vantage: Vantage) -> Network:
     results = vantage.run({key: SURVEY[key] for key in ("identity", "/etc/resolv.conf")}, SURVEY_SECONDS)
     conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
     clock = Clock(vantage.name, results["identity"]["time"], time.time())
-    return Network(list(conf.nameservers)[:MAX_NAMESERVERS], list(conf.search), clocks=[clock])
+    return Network(
+        list(conf.nameservers)[:MAX_NAMESERVERS],
+        list(conf.search),
+        clocks=[clock],
+        own_proxies=results["identity"]["proxies"],
+    )
 
 
 def _own_lookup(site: Site4) -> Requests:

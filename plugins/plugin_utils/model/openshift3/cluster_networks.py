@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...knowledge import networks
 from ...readers.addresses import parse_network
 from ...readers.source import Line
+from ..derived import once_per_site
 from ..finding import NotSeen
 from .site import Site
 
@@ -43,6 +44,7 @@ def configured_networks(site: Site) -> list[ClusterNetwork]:
     ]
 
 
+@once_per_site
 def cluster_networks(site: Site) -> list[ClusterNetwork]:
     found = configured_networks(site)
     if not all(network.is_valid for network in found):

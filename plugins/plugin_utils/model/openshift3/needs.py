@@ -1,4 +1,4 @@
-"""The ports that each host needs, and who holds them now."""
+"""The ports that each host needs."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from typing import NamedTuple
 from ...knowledge.ports import OPENSHIFT_PROCESSES, SERVICES, Service
 from ...knowledge.releases import since
 from ...readers.listeners import Listener
+from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
 from ..wanted import Port
 from .placement import runs_router
-from .site import Site, once_per_site
+from .site import Site
 
 _ALWAYS_DNSMASQ = since("3.7")
 
@@ -66,8 +67,10 @@ def port_needs(site: Site) -> dict[Host, HostNeeds]:
     return {host: _needs_of(site, host) for host in site.hosts}
 
 
-def holders(host: Host, port: Port) -> list[Listener]:
-    return [listener for listener in host.survey.listeners if (listener.port, listener.protocol) == port]
+@once_per_site
+def routers(site: Site) -> list[Host]:
+    """The hosts on which one may run."""
+    return [host for host, needs in port_needs(site).items() if "router" in needs.roles]
 
 
 def is_openshift(listener: Listener) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...knowledge.node_groups import DEFAULT_NODE_GROUPS, EARLY_INFRA_LABEL, INFRA_LABEL, SELECTOR_VARIABLES
 from ...knowledge.releases import STATIC_PODS, since
+from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
-from .site import Site, once_per_site
+from .site import Site
 
 _MASTERS_TAKE_PODS = since("3.9")
 
@@ -56,6 +57,7 @@ def matches(site: Site, node: Host, selector: set[str]) -> bool:
     return "node" in node.roles and is_schedulable(site, node) and selector <= labels_of(site, node)
 
 
+@once_per_site
 def router_selectors(site: Site) -> list[set[str]]:
     """One for each router that the installer deploys."""
     master = site.first_master

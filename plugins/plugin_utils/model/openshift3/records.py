@@ -60,7 +60,7 @@ def nameservers(site: Site, host: Host) -> list[str]:
 
 def server_answers(site: Site, host: Host) -> dict[str, dict[str, DnsAnswer]]:
     """For each name server, its answer to each name."""
-    answers = {server: host.rehearsal.answers(server) for server in nameservers(site, host)}
+    answers = {server: host.rehearsal.answers.get(server, {}) for server in nameservers(site, host)}
     if not all(answers.values()):
         raise NotSeen("A name server was not asked.")
     return answers

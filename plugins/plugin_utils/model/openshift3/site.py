@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import wraps
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
 
 from ...knowledge.variables import GROUP_ROLES
+from ..asked import Asked
+from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
 from ..inventory import Inventory
+from ..plain import from_plain
 from ..wanted import Wanted
 from .release_choice import choose_release
 
 EVIDENCE_SCHEMA = 1
-Derived = TypeVar("Derived")
 
 
 class Site:
@@ -25,6 +27,8 @@ class Site:
         self.offline: bool = evidence["offline"]
         self.check_mode: bool = evidence["check_mode"]
         self.token: str = evidence["token"]  # marks this run's packets and made-up names
+        self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
+        self.asked: Asked = from_plain(Asked, evidence.get("asked", {}))
         self.installer: Mapping[str, Any] = evidence["installer"]
         self.inventory = Inventory(evidence["inventory"])
         self.release_choice = choose_release(
@@ -37,6 +41,7 @@ class Site:
         roles = cluster_roles(self.inventory.groups)
         if self.alone:
             roles.setdefault(self.alone, {"master", "node"})  # the strictest, for a host outside any cluster
+            roles[self.alone] = set(self.wanted.roles) or roles[self.alone]
         self._hosts = {
             name: Host(name, number, roles[name], evidence["hosts"].get(name, {})) for number, name in enumerate(roles)
         }
@@ -49,6 +54,7 @@ class Site:
     def host(self, name: str) -> Host:
         return self._hosts[name]
 
+    @once_per_site
     def with_role(self, *roles: str) -> list[Host]:
         return [host for host in self.hosts if host.roles.intersection(roles)]
 
@@ -64,10 +70,9 @@ class Site:
     @property
     def first_master(self) -> Host:
         """The host whose variables the installer reads for the cluster as a whole."""
-        first = next((host for host in self.hosts if "master" in host.roles), None)
-        if first is None:
+        if not (masters := self.with_role("master")):
             raise NotSeen("The inventory has no master.", "inventory.no_masters")
-        return first
+        return masters[0]
 
 
 def cluster_roles(groups: Mapping[str, list[str]]) -> dict[str, set[str]]:
@@ -77,16 +82,3 @@ def cluster_roles(groups: Mapping[str, list[str]]) -> dict[str, set[str]]:
         for name in groups.get(group, []):
             roles.setdefault(name, set()).add(role)
     return roles
-
-
-def once_per_site(derive: Callable[[Site], Derived]) -> Callable[[Site], Derived]:
-    """Keep the result of a derivation that several checks, or one check for every host, would repeat."""
-
-    @wraps(derive)
-    def cached(site: Site) -> Derived:
-        if derive not in site.derived:
-            site.derived[derive] = derive(site)
-        result: Derived = site.derived[derive]
-        return result
-
-    return cached

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 from ...knowledge.site4 import role_in_name
 from ...readers.boot_menu import BootEntry
@@ -48,15 +47,6 @@ def file_name(url: str) -> str:
 def role_of_file(url: str) -> str:
     """The role for which an Ignition file is named."""
     return "" if "in-place" in file_name(url) else role_in_name(file_name(url))
-
-
-def url_host(url: str) -> str:
-    """Empty if the text is not a URL."""
-    try:
-        parts = urlsplit(url)
-        return (parts.hostname or "").rstrip(".") if parts.scheme and parts.port != 0 else ""
-    except ValueError:
-        return ""
 
 
 def kernel_ips(entry: BootEntry) -> list[KernelIp]:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...readers.balancer import Balancer
 from ...readers.boot_menu import BootEntry
-from ...readers.dhcp import Dhcp
+from ...readers.dhcp import Dhcp, Reservation
 from ...readers.dns_data import DnsData
 from ...readers.ignition import Ignition
 from ...readers.install_config import InstallConfig
 from ...readers.installer_state import InstallerState
 from ...readers.source import Problem
+from ..derived import Index
+from .boot import mac_of
 
 
 @dataclass
@@ -24,6 +27,7 @@ class InstallDirectory:
     masters_schedulable: list[bool] = field(default_factory=list)
     version: str = ""
     version_source: str = ""
+    release_image: str = ""
     has_manifests: bool = False
     is_for_agent: bool = False  # the agent-based installer needs no bootstrap machine
     was_installed: bool = False
@@ -41,3 +45,16 @@ class Contents:
     balancer_problems: list[Problem] = field(default_factory=list)
     dns_problems: list[Problem] = field(default_factory=list)
     boot_problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def reservations(self) -> list[Reservation]:
+        return [each for dhcp in self.dhcp for each in dhcp.reservations]
+
+    def reservations_for(self, entry: BootEntry) -> list[Reservation]:
+        """Those of the one machine after whose MAC address the entry's file is named."""
+        mac = mac_of(entry)
+        return self._by_mac.find([mac]) if mac else []
+
+    @cached_property
+    def _by_mac(self) -> Index[Reservation]:
+        return Index(self.reservations, lambda each: [each.mac])

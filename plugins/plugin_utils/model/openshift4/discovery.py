@@ -11,6 +11,7 @@ from ...readers.balancer import Member
 from ...readers.boot_menu import BootEntry
 from ...readers.dns_data import is_under
 from ...readers.source import Line
+from ..names import short
 from . import boot
 from .contents import Contents
 from .given import Node, same_address
@@ -19,10 +20,6 @@ from .views import ADDRESS_TYPES, View
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
 # How much each kind of file vouches for a machine, where there are more masters than the cluster takes.
 _WEIGHTS = {"boot": 4, "dns": 3, "pool": 2, "dhcp": 1}
-
-
-def short(name: str) -> str:
-    return name.partition(".")[0]
 
 
 def _stem(name: str) -> str:
@@ -86,7 +83,7 @@ class Discovery:
         return self._add(node, kind, place)
 
     def _read_reservations(self) -> None:
-        for reservation in (each for dhcp in self._contents.dhcp for each in dhcp.reservations):
+        for reservation in self._contents.reservations:
             name = reservation.hostname or ("" if is_address(reservation.address) else reservation.address)
             address = same_address(reservation.address) if is_address(reservation.address) else ""
             is_ours = "." not in name or is_under(name, self._domain)
@@ -97,8 +94,7 @@ class Discovery:
                 self._sight(Node(name, role, address, reservation.label), "dhcp", reservation.place)
 
     def _read_entry(self, entry: BootEntry) -> None:
-        ip, mac = boot.static_ip(entry), boot.mac_of(entry)
-        leases = [each for dhcp in self._contents.dhcp for each in dhcp.reservations if mac and each.mac == mac]
+        ip, leases = boot.static_ip(entry), self._contents.reservations_for(entry)
         address = next(filter(is_address, [ip.address, *(lease.address for lease in leases)]), "")
         role = role_in_name(entry.label) or boot.role_of_file(boot.ignition_url(entry))
         if role and (address or entry.label.lower() in self._by_name):

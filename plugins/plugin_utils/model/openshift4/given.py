@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError
 from ...knowledge.site4 import GROUP_ROLES, ROLES, role_in_name
 from ...readers.addresses import parse_address
+from ...readers.node_sizes import declared_disk, declared_sizes
 from ...readers.source import Line
+from ..names import is_dns_name as is_dns_name
 from ..wanted import plain_name
 
 MOST_NODES = 2000
-_DNS_NAME = re.compile(r"(?!-)[a-z0-9-]{1,63}(?<!-)(?:\.(?!-)[a-z0-9-]{1,63}(?<!-))*")
 _ROLE_SPELLINGS = {**{role: role for role in ROLES}, **GROUP_ROLES, "compute": "worker", "infra": "worker"}
 
 
@@ -26,6 +27,8 @@ class Node:
     label: str = ""  # what a pool, a boot menu or DHCP calls it
     places: list[Line] = field(default_factory=list)
     is_login_address: bool = False  # from ansible_host, which may be on a management network
+    sizes: dict[str, float] = field(default_factory=dict)  # as declared: cpus, memory, disk; 0 if not understood
+    install_disk: str = ""
 
     def __str__(self) -> str:
         return self.name or self.label or self.address
@@ -46,12 +49,10 @@ class Given:
     vantage: str = ""
     may_lack_config: bool = False  # a diagnosis may be given a directory with only a log in it
     logged_domain: str = ""
+    booted: dict[str, int] = field(default_factory=dict)  # inventory hosts, each with its place in `nodes`
 
 
-def is_dns_name(text: str) -> bool:
-    return len(text) <= 253 and bool(_DNS_NAME.fullmatch(text))
-
-
+@lru_cache(maxsize=4 * MOST_NODES)
 def same_address(text: str) -> str:
     """One spelling for each address; other text stays as it is."""
     return str(parse_address(text) or text)
@@ -80,4 +81,12 @@ def _parse_node(given: Any) -> Node:
         raise InputError(f"the role of the node {name} must be bootstrap, master or worker")
     if address and parse_address(address) is None:
         raise InputError(f'the address of the node {name}, "{address}", is not an IP address')
-    return Node(name, role, same_address(address), places=[Line(f"node {name} ({role}) {address}".strip())])
+    place = Line(f"node {name} ({role}) {address}".strip())
+    return Node(
+        name,
+        role,
+        same_address(address),
+        places=[place],
+        sizes=declared_sizes(given),
+        install_disk=declared_disk(given),
+    )

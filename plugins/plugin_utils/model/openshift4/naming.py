@@ -7,11 +7,22 @@ from typing import NamedTuple
 from ...readers.addresses import is_address
 from ...readers.boot_menu import BootEntry
 from ...readers.dhcp import Reservation
+from ...readers.kernel_ip import KernelIp
 from ...readers.source import Line
-from . import boot
-from .discovery import short
+from ..derived import Index, once_per_site
+from ..names import is_dns_name, short
 from .given import Node, same_address
 from .site import Site4
+
+LONGEST_NAME = 63  # the name goes into a label's value
+
+
+def is_localhost(name: str) -> bool:
+    return short(name).rstrip("46") == "localhost"
+
+
+def can_name_a_node(name: str) -> bool:
+    return is_dns_name(name) and len(name) <= LONGEST_NAME
 
 
 class Offer(NamedTuple):
@@ -22,34 +33,46 @@ class Offer(NamedTuple):
     place: Line
 
 
-def _is_for(site: Site4, node: Node, address: str, *names: str) -> bool:
-    own = {node.name, node.label, short(node.name), *site.full_names(node.name)} - {""}
-    if not own.isdisjoint(names):
-        return True
+def _keys_of_offer(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
     # An offer that names another node is that node's, even with this one's address.
-    return same_address(address) in site.node_addresses(node) and site.node_names.isdisjoint(names)
+    by_address = [("address", same_address(address))] if site.node_names.isdisjoint(names) else []
+    return [*(("name", name) for name in names), *by_address]
+
+
+def _keys_of_node(site: Site4, node: Node) -> list[tuple[str, str]]:
+    names = filter(None, (node.name, node.label, short(node.name), *site.full_names(node.name)))
+    return [*(("name", name) for name in names), *(("address", address) for address in site.node_addresses(node))]
+
+
+@once_per_site
+def _static_entries(site: Site4) -> Index[tuple[BootEntry, KernelIp]]:
+    def keys_of(static: tuple[BootEntry, KernelIp]) -> list[tuple[str, str]]:
+        entry, ip = static
+        return _keys_of_offer(site, ip.address, ip.hostname or entry.label.lower())
+
+    return Index(site.static_entries, keys_of)
+
+
+@once_per_site
+def _reservations(site: Site4) -> Index[Reservation]:
+    return Index(
+        site.contents.reservations,
+        lambda each: _keys_of_offer(site, each.address, each.hostname or each.label, each.address),
+    )
 
 
 def static_entries(site: Site4, node: Node) -> list[BootEntry]:
-    return [
-        entry
-        for entry, ip in site.static_entries
-        if _is_for(site, node, ip.address, ip.hostname or entry.label.lower())
-    ]
+    return [entry for entry, _ in _static_entries(site).find(_keys_of_node(site, node))]
 
 
 def reservations(site: Site4, node: Node) -> list[Reservation]:
-    found = (each for dhcp in site.contents.dhcp for each in dhcp.reservations)
-    return [each for each in found if _is_for(site, node, each.address, each.hostname or each.label, each.address)]
+    return _reservations(site).find(_keys_of_node(site, node))
 
 
 def offers(site: Site4, node: Node) -> list[Offer]:
     """A static address on the kernel's command line goes before DHCP."""
-    if entries := static_entries(site, node):
-        return [
-            Offer(same_address(ip.address), ip.hostname, e.place)
-            for e, ip in zip(entries, map(boot.static_ip, entries))
-        ]
+    if entries := _static_entries(site).find(_keys_of_node(site, node)):
+        return [Offer(same_address(ip.address), ip.hostname, entry.place) for entry, ip in entries]
     return [
         Offer(same_address(each.address) if is_address(each.address) else "", each.hostname, each.place)
         for each in reservations(site, node)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...readers.certificates import Certificate
 from ...readers.dns_message import DnsAnswer
@@ -48,6 +49,10 @@ class Network:
     calls: list[Call] = field(default_factory=list)
     fetched: dict[str, Fetched] = field(default_factory=dict)
     clocks: list[Clock] = field(default_factory=list)
+    own_proxies: dict[str, str] = field(default_factory=dict)
+    trials: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # of registries and the proxy, as the probe gave them
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from ...knowledge import releases4
-from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
+from ...knowledge.releases4 import Release4
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG, SERVICES, Service
 from ...readers.addresses import is_address
 from ...readers.balancer import Frontend, Member
@@ -16,15 +15,20 @@ from ...readers.boot_menu import BootEntry
 from ...readers.ignition import Ignition
 from ...readers.install_config import InstallConfig
 from ...readers.kernel_ip import KernelIp
+from ..asked import Asked
+from ..derived import Index, once_per_site
 from ..finding import NotSeen
 from ..host import Host
+from ..names import is_dns_name, short, url_host
 from ..plain import from_plain
+from ..wanted import Wanted
 from . import boot, pools
 from . import config as meaning
 from .contents import Contents
-from .discovery import Discovery, short
-from .given import Given, Node, is_dns_name, same_address
+from .discovery import Discovery
+from .given import Given, Node, same_address
 from .network import Network
+from .release_choice import choose_release
 from .views import FilesView, ServerView, View
 
 SECTION = "openshift4"
@@ -37,9 +41,14 @@ def not_given(what: str, option: str) -> NotSeen:
 class Site4:
     generation = 4
 
-    def __init__(self, evidence: Mapping[str, Any]) -> None:
+    def __init__(self, evidence: Mapping[str, Any], wanted: Wanted | None = None) -> None:
         section = evidence[SECTION]
         self.offline: bool = evidence["offline"]
+        self.check_mode: bool = evidence["check_mode"]
+        self.token: str = evidence["token"]
+        self.alone: str | None = evidence["alone"]
+        self.asked: Asked = from_plain(Asked, evidence.get("asked", {}))
+        self.wanted = wanted or Wanted()
         self.made_up_label = f"shiftready-{evidence['token'][:8]}"  # only a wildcard answers for it
         self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
         self.given: Given = from_plain(Given, section["given"])
@@ -49,8 +58,20 @@ class Site4:
         self.has_read_files = "contents" in section
         self.has_probed = "network" in section
         self.directory = self.contents.directory
-        self.balancer_hosts = [Host(name, 0, {"lb"}, visit) for name, visit in evidence["hosts"].items()]
+        visits, booted = evidence["hosts"], self.given.booted
+        self.balancer_hosts = [Host(name, 0, {"lb"}, visit) for name, visit in visits.items() if name not in booted]
+        # The nodes that run a temporary system.
+        self.booted = {
+            Host(name, number, {self.given.nodes[number].role}, visits.get(name, {})): self.given.nodes[number]
+            for name, number in booted.items()
+        }
+        self.subjects = list(self.booted)
         self._version: str | None = evidence["version"]
+        self.derived: dict[object, Any] = {}
+
+    @property
+    def surveyed(self) -> list[Host]:
+        return [host for host in self.subjects if host.surveyed]
 
     def require_files(self) -> None:
         if self.has_read_files:
@@ -81,7 +102,7 @@ class Site4:
     @cached_property
     def known_domain(self) -> str:
         """Empty if nothing tells."""
-        pointed = (boot.url_host(source) for each in self.directory.ignitions for source in each.sources)
+        pointed = (url_host(source) for each in self.directory.ignitions for source in each.sources)
         recorded = {record.name for source in self.contents.dns for record in source.records}
         served = [name for name in recorded if name.startswith(f"{API_INT}.")]
         candidates = [
@@ -106,23 +127,13 @@ class Site4:
         """The name to ask for. For the wildcard, one that no other record answers."""
         return f"{label.replace('*', self.made_up_label)}.{self.domain}"
 
+    @property
+    def stated_version(self) -> str:
+        return self._version or self.directory.version
+
     @cached_property
     def release(self) -> Release4:
-        if self._version:
-            return parse_release4(self._version, "shiftready_version")
-        if self.directory.version:
-            return parse_release4(self.directory.version, self.directory.version_source)
-        return narrowed(self._release_hints())
-
-    def _release_hints(self) -> Iterator[tuple[Minors, str]]:
-        for ignition in self.directory.ignitions:
-            yield releases4.IGNITION_SPECS.get(ignition.version[:3], releases4.ANY_4X), "the Ignition spec"
-        if any(entry.value(boot.ROOTFS_URL) or "live" in entry.kernel for entry in self.boot_entries):
-            yield releases4.LIVE_IMAGES, "the boot images"
-        if self.known_config and self.known_config.get("imageDigestSources"):
-            yield releases4.HAS_DIGEST_SOURCES, "the keys in install-config"
-        elif self.known_config and self.known_config.get("networking.machineNetwork"):
-            yield releases4.HAS_MACHINE_NETWORK_KEY, "the keys in install-config"
+        return choose_release(self._version, self.directory, self.known_config, self.boot_entries)
 
     @cached_property
     def boot_entries(self) -> list[BootEntry]:
@@ -186,6 +197,7 @@ class Site4:
         from_dhcp = [domain.strip('".') for dhcp in self.contents.dhcp for domain in dhcp.search]
         return list(dict.fromkeys(from_dhcp or ([] if self.stated_nameservers else self.network.own_search)))
 
+    @once_per_site
     def addresses_of(self, host: str) -> list[str]:
         """For an address, a full name or a short one."""
         return next(filter(None, map(self.resolve, [host] if is_address(host) else self.full_names(host))), [])
@@ -238,14 +250,18 @@ class Site4:
         """A worker that only one line of one file mentions may be a spare, or long gone."""
         return bool(self.given.nodes) or node.role != "worker" or len(node.places) > 1
 
+    @once_per_site
     def with_role(self, *roles: str) -> list[Node]:
         return [node for node in self.nodes if node.role in roles]
 
     def nodes_at(self, host: str) -> list[Node]:
         """Those that an address or a name leads to."""
         by_address = [node for address in self.addresses_of(host) for node in self._by_address.get(address, [])]
-        names = {host, *self.full_names(host)}
-        return by_address or [node for node in self.nodes if names & {node.name, *self.full_names(node.name)}]
+        return by_address or self._by_name.find([host, *self.full_names(host)])
+
+    @cached_property
+    def _by_name(self) -> Index[Node]:
+        return Index(self.nodes, lambda node: [node.name, *self.full_names(node.name)])
 
     @cached_property
     def _by_address(self) -> dict[str, list[Node]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...knowledge.site4 import MACHINE_CONFIG, ROLES
 from ...readers.source import Line
+from ..names import url_host
 from . import boot
 from . import config as meaning
 from .site import Site4
@@ -49,4 +50,4 @@ def boot_urls(site: Site4) -> list[BootUrl]:
     for ignition in site.directory.ignitions:  # a stub that only points at the real bootstrap.ign
         stubs = (url for url in ignition.sources if f":{MACHINE_CONFIG.port}/" not in url and url.endswith(".ign"))
         found += [BootUrl(url, "Ignition file", Line(f"source {url}", ignition.file)) for url in stubs]
-    return [each for each in found if boot.url_host(each.url)]
+    return [each for each in found if url_host(each.url)]

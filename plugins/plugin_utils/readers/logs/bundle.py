@@ -14,7 +14,6 @@ from ..source import Line
 from .extract import Extractor
 from .fact import Fact
 
-LARGEST_DOCUMENT = 8 << 20
 _DOCUMENT = re.compile(
     r"(?:^|/)(?:services/[^/]+\.json|resources/(?:nodes|csr|clusteroperators|clusterversion)\.json|tls/[^/]+\.crt)$"
 )

@@ -32,6 +32,8 @@ _INSTALLER = re.compile(
     rf'(?:time="(?P<when>{_ISO}[^"]*)" )?level=\w+ msg=|(?:DEBUG|INFO|WARNING|WARN|ERROR|FATAL)(?:\[\d+\])? '
 )
 _CONTAINER = re.compile(rf"(?P<when>{_ISO})|[IWEF]\d{{4}} \d\d:\d\d|\d{{4}}/\d\d/\d\d \d\d:|{{\"level\":")
+# After a line of a pasted configuration. People note passwords there.
+_COMMENT = re.compile(r'^([^"#]{1,150}) # .*')
 _LOG_PATH = re.compile(rf"{_ISO},\d+ p=\d+ u=\S+ (?:n=\S+ )?\| *")
 _TASK = re.compile(r"(?:TASK|RUNNING HANDLER|NOTIFIED):? \[(?P<task>.*?)(?:\] ?\**$|\] \*|$)")
 _RESULT = re.compile(
@@ -145,6 +147,8 @@ def _unfolded(numbered: Numbered) -> Iterator[tuple[Numbered, str]]:
         prefix = _LOG_PATH.match(line)
         if not (line := line[prefix.end() :] if prefix else line):
             continue
+        if " # " in line and not starts_record(line):
+            line = _COMMENT.sub(r"\1", line)
         goes_on = bool(lines) and len(text) <= LONGEST_RECORD and not prefix
         goes_on &= (not is_prompt or (is_cut and was_full)) and (not starts_record(line) or text.endswith(_DANGLING))
         if goes_on:

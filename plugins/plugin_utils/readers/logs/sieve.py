@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from itertools import accumulate, compress, count
 from typing import IO
 
+from ... import limits
 from .records import PROMPT, Numbered, cleaned, starts_record
 from .signatures import WORDS
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = limits.LOG_LINE.most // 2  # a line may start in one chunk and end in the next
 _SAMPLES_OF_A_SHAPE = 4
 _MOST_SHAPES = 30000
 _LINES_OF_A_COMMAND = 300
@@ -30,11 +31,17 @@ _TROUBLE = frozenset(b"error failed fatal denied refused unable x509 lookup expi
 _TELLING = _TROUBLE | {word.encode() for word in (*WORDS, "task", "ignoring", "listen", "nameserver")}
 
 
+def line_end_of(head: bytes) -> bytes:
+    """Beside line feeds, a carriage return only redraws a line."""
+    return b"\r" if b"\r" in head.strip() and b"\n" not in head.strip() else b"\n"
+
+
 def chunks(stream: IO[bytes], head: bytes) -> Iterator[bytes]:
     """Whole lines, without the last line end. A line longer than a chunk is cut."""
-    pending = head
+    line_end = line_end_of(head)
+    pending = head.replace(line_end, b"\n")
     while block := stream.read(_CHUNK_BYTES):
-        whole, newline, rest = block.rpartition(b"\n")
+        whole, newline, rest = (block if line_end == b"\n" else block.replace(line_end, b"\n")).rpartition(b"\n")
         yield pending + (whole if newline else rest)
         pending = rest if newline else b""
     if pending:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ....knowledge.spelling import did_you_mean
-from ....knowledge.variables import KNOWN, PARENT_GROUP
+from ....knowledge.variables import PARENT_GROUP
+from ....model.derived import Index, once_per_site
 from ....model.finding import Finding, fault
 from ....model.host import Host
-from ....model.openshift3.site import Site, once_per_site
+from ....model.openshift3.site import Site
 from ....readers.inventory_outline import Assignment
 from ....readers.source import Line
 
@@ -19,26 +19,26 @@ def assignment_place(assignment: Assignment) -> Line:
     return Line(f"{assignment.name} is set for {scope}", assignment.file, assignment.line)
 
 
-@once_per_site
 def misspellings(site: Site) -> dict[str, str]:
-    """Each variable name that looks like a slip, with the name that was meant."""
-    names = {assignment.name for assignment in site.inventory.assignments} - site.inventory.used_in_templates
-    return {name: meant for name in sorted(names) if (meant := did_you_mean(name, KNOWN))}
+    return site.inventory.misspellings
 
 
 @once_per_site
-def _by_meant_name(site: Site) -> dict[str, list[Assignment]]:
-    found: dict[str, list[Assignment]] = {}
-    for assignment in site.inventory.assignments:
-        found.setdefault(misspellings(site).get(assignment.name, assignment.name), []).append(assignment)
-    return found
+def _by_meant_name(site: Site) -> Index[Assignment]:
+    """By that name and the host, or None for a group."""
+
+    def keys_of(each: Assignment) -> list[tuple[str, str | None]]:
+        meant = site.inventory.misspellings.get(each.name, each.name)
+        return [(meant, None)] if each.group else [(meant, host) for host in each.hosts]
+
+    return Index(site.inventory.assignments, keys_of)
 
 
 def missing(site: Site, host: Host, names: tuple[str, ...], message: str, fix: str, **details: Any) -> Finding:
     """A fault over variables that the host lacks, with the lines that were probably meant to set them."""
     inventory = site.inventory
-    written = [assignment for name in names for assignment in _by_meant_name(site).get(name, [])]
-    mistyped = [a for a in written if a.name not in names and (host.name in a.hosts or a.group)]
+    written = [a for name in names for a in _by_meant_name(site).find([(name, host.name), (name, None)])]
+    mistyped = [a for a in written if a.name not in names]
     for_others = [a for a in written if a.name in names and a.group]
     finding = fault(
         message, fix, [*map(assignment_place, mistyped or for_others)] or inventory.host_place(host.name), **details

@@ -11,7 +11,7 @@ from ....model.host import Host
 from ....model.openshift3.needs import port_needs
 from ....model.openshift3.records import CLUSTER_NAME, configured_name
 from ....model.openshift3.site import Site
-from ...wording import listing
+from ....wording import listing
 from ..declare import check, host_check
 from .absence import missing
 

@@ -11,7 +11,7 @@ from ....model.host import Host
 from ....model.openshift3 import records
 from ....model.openshift3.naming import invalid_characters
 from ....model.openshift3.site import Site
-from ...wording import listing
+from ....wording import listing
 from ..declare import CONFIGURED, check, host_check
 
 _OVERRIDE = "openshift_kubelet_name_override"

@@ -11,7 +11,8 @@ from ....model.finding import Finding, fault, risk
 from ....model.host import Host
 from ....model.openshift3 import placement
 from ....model.openshift3.site import Site
-from ...wording import listing, suggestion
+from ....wording import listing
+from ...wording import suggestion
 from ..declare import check, host_check
 from .absence import missing
 

@@ -13,12 +13,12 @@ from ....knowledge.spelling import did_you_mean
 from ....model.finding import Finding, NotSeen, fault, risk
 from ....model.host import Host
 from ....model.inventory import BLANK
+from ....model.openshift3.content import deployment_type_of
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ....model.openshift3.site import Site
-from ...wording import listing
+from ....wording import listing
 from ..declare import CONFIGURED, check, host_check
 from .absence import missing
-from .versions import deployment_type_of
 
 _PROVIDERS = "openshift_master_identity_providers"
 _NAMED = "openshift_master_named_certificates"

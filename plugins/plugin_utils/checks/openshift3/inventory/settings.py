@@ -8,8 +8,10 @@ from ....knowledge import variables
 from ....knowledge.releases import Span, since
 from ....model.finding import Finding, fault, risk
 from ....model.host import Host
+from ....model.openshift3.content import listed
 from ....model.openshift3.site import Site
-from ...wording import listing, suggestion
+from ....wording import listing
+from ...wording import suggestion
 from ..declare import CONFIGURED, check, host_check
 from .absence import missing
 from .storage import UNSUPPORTED
@@ -104,9 +106,8 @@ def dropped_feature(site: Site, host: Host) -> Iterator[Finding]:
 @host_check("inventory.disable_check", *CONFIGURED, installers=since("3.6"))
 def disable_check(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_disable_check names checks that exist."""
-    given = host.value("openshift_disable_check", [])
-    for name in (str(name).strip() for name in (given if isinstance(given, list) else str(given).split(","))):
-        if name and name != "*" and name not in variables.HEALTH_CHECKS:
+    for name in listed(host, "openshift_disable_check"):
+        if name != "*" and name not in variables.HEALTH_CHECKS:
             yield risk(
                 f'openshift_disable_check lists "{name}", which is no health check, so it disables nothing.'
                 f"{suggestion(name, variables.HEALTH_CHECKS)}",

@@ -11,9 +11,11 @@ from ....knowledge.removed_variables import ENFORCED, REMOVED
 from ....knowledge.variables import DEPLOYMENT_TYPES, EARLY_DEPLOYMENT_TYPES
 from ....model.finding import Finding, NotSeen, fault, risk
 from ....model.host import Host
+from ....model.openshift3.content import deployment_type_of
 from ....model.openshift3.release_choice import series_of
 from ....model.openshift3.site import Site
-from ...wording import listing, suggestion
+from ....wording import listing
+from ...wording import suggestion
 from ..declare import CONFIGURED, check, host_check
 from .absence import missing
 
@@ -21,10 +23,6 @@ _TAG_FORMS = {
     "origin": (r"v?\d+\.\d+.*", "v3.11.0"),
     "openshift-enterprise": (r"v\d+\.\d+(\.\d+)*(-\d+(\.\d+)*)?", "v3.11.98"),
 }
-
-
-def deployment_type_of(host: Host) -> str:
-    return host.text("openshift_deployment_type") or host.text("deployment_type")
 
 
 def _lost_its_zero(site: Site, host: Host, variable: str = "openshift_release") -> bool:

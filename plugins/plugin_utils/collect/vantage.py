@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 from typing import Any, Protocol
 
-from ..survey import Requests
+from .program import probe_program
+from .survey import Requests
 
-_PROBE = Path(__file__).parents[3] / "modules/probe.py"
-_ARGUMENTS_MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
+READ_SECONDS = 20
 
 
 class Vantage(Protocol):
@@ -41,7 +41,6 @@ class Controller(LocalPaths):
     name = "the controller"
 
     def run(self, requests: Requests, seconds: float) -> dict[str, dict[str, Any]]:
-        arguments = json.dumps({"requests": requests, "seconds": seconds})
-        program = _PROBE.read_text(encoding="utf-8").replace(_ARGUMENTS_MARK, arguments)
-        done = subprocess.run([sys.executable, "-I", "-"], input=program, capture_output=True, text=True, check=True)
+        text = probe_program(requests=requests, seconds=seconds)
+        done = subprocess.run([sys.executable, "-IS", "-"], input=text, capture_output=True, text=True, check=True)
         return dict(json.loads(done.stdout)["results_by_key"])

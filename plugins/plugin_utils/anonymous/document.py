@@ -1,0 +1,133 @@
+"""Rewriting a whole evidence document. It goes by the form of each text and by the keys above it, not by a schema."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from .address_text import ADDRESS, respelt, respelt_block
+from .addresses import AddressMap, Prefix
+from .names import NAME, NameMap
+from .replies import rewritten_reply
+
+_ADDRESS = re.compile(ADDRESS, re.IGNORECASE)
+_NAME = re.compile(rf"\\[nrt]|(?P<name>{NAME})")  # logs hold JSON, in which \n is followed by a name
+_AFTER_A_SIGN = re.compile(rf"(?://(?:[^/@\s]*@)?|^(?:search|domain|server|pool|peer)[ \t]+)({NAME})", re.MULTILINE)
+# Under these keys even a word without a dot is the name of a host or a domain.
+_HOST_KEYS = re.compile(
+    r"(?:hosts?|hostname(?: -f)?|domains?|search|login|servers?|alone|vantage|registries|proxy|names|groups"
+    r"|_name_override|instance_name|node(?:_?name)?|^origin)$",
+    re.IGNORECASE,
+)
+_SECRETS_PLACE = re.compile(r"<hidden:[0-9A-F]+:")  # holds the path of a file, in hexadecimal
+_NAME_KEYS = ("name", "label")
+_MACHINE_LISTS = ("nodes", "etcd_members")
+_CERTIFICATE_KEYS = ("subject", "issuer")
+_VERSION = re.compile(r"[v-]?\d[\w:+.-]*|[0-9a-f]*")
+_WRAPPERS = ("text", "fields", "value", "values", "typed")  # what they hold is told by the key above
+
+Visit = Callable[[str, str], str]  # gets a text and the key that it stands under
+
+
+def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
+    """The replacements are drawn anew each time and are not kept, so nobody can work back from them."""
+    names, seen, with_length = NameMap(), set[Prefix](), set[tuple[Prefix, int]]()
+
+    def note(prefix: Prefix, length: int) -> Prefix:
+        seen.add(prefix)
+        with_length.update([(prefix, length)] if length else [])
+        return prefix
+
+    @cache
+    def learn(text: str, key: str) -> str:
+        for found in _ADDRESS.finditer(text):
+            if not (found["mac"] or found["three"]):
+                respelt(found, note)
+        _learn_names(names, _ADDRESS.sub(lambda found: "0" if _may_be_in_a_name(found) else " ", text), key)
+        return text
+
+    _Walk(learn).copy(evidence)
+    addresses = AddressMap(seen, with_length)
+    blocks = {Prefix(each.width, each.bits[:24]) for each in seen}
+    macs = cache(lambda _mac: ["02", *(secrets.token_hex(1) for _ in range(5))])
+
+    def new_address(found: re.Match[str]) -> str:
+        if found["three"]:
+            return respelt_block(found[0], blocks, lambda prefix, _length: addresses[prefix])
+        if not found["mac"]:
+            return respelt(found, lambda prefix, _length: addresses[prefix])
+        old = found["mac"][-17:].lower().replace("-", ":")
+        return found[0] if len(set(old)) == 2 else found[0][:-17] + found["sign"].join(macs(old))
+
+    @cache
+    def rewrite(text: str) -> str:
+        # Names go first: new addresses could spell one of them, but a name's digits and dots stay as they are.
+        text = _SECRETS_PLACE.sub("<hidden:00:", text)
+        spelt = list(_ADDRESS.finditer(text))
+        kept = [found.span() for found in spelt if not _may_be_in_a_name(found)]
+
+        def new_name(found: re.Match[str]) -> str:
+            is_kept = not found["name"] or any(start <= found.start() < end for start, end in kept)
+            return found[0] if is_kept else names.replace(found[0])
+
+        renamed = _NAME.sub(new_name, text)
+        return _ADDRESS.sub(new_address, renamed) if spelt else renamed
+
+    return {**_Walk(lambda text, _key: rewrite(text)).copy(evidence), "anonymous": True}
+
+
+def _may_be_in_a_name(found: re.Match[str]) -> bool:
+    return bool(found["four"] or found["dashed"] or found["three"])
+
+
+def _learn_names(names: NameMap, text: str, key: str) -> None:
+    is_one_word = bool(re.fullmatch(r"[^\s=/]+", text))
+    is_named = key in _NAME_KEYS and is_one_word and "_" not in text and ("." not in text or key == "label")
+    is_host = bool(_HOST_KEYS.search(key)) or is_named
+    for found in _NAME.finditer(text):
+        if found["name"]:
+            names.learn(found[0], is_host=is_host)
+    for line in text.splitlines() if key.endswith("resolv.conf") else ():
+        for word in re.findall(NAME, line) if line.lower().lstrip().startswith(("search", "domain")) else ():
+            names.learn(word, is_host=True)
+    for name in _AFTER_A_SIGN.findall(text):
+        names.learn(name, is_host=True)
+    if key in _CERTIFICATE_KEYS:
+        names.learn_words(text)
+
+
+class _Walk:
+    """Makes a copy in which `visit` has replaced each text, keys included."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._replies: dict[bytes, bytes] = {}
+
+    def copy(self, data: Any, key: str = "") -> Any:
+        if isinstance(data, str):
+            if key == "reply":
+                return rewritten_reply(data, lambda text: self._visit(text, ""), self._replies)
+            return data if _is_verbatim(key) and _VERSION.fullmatch(data) else self._visit(data, key)
+        if isinstance(data, (list, tuple)):
+            if key == "place" and len(data) == 4:  # a line of evidence, which ends in its host
+                return [*self.copy(data[:3]), self.copy(data[3], "host")]
+            return [self.copy(item, key) for item in data]
+        if not isinstance(data, Mapping):
+            return data
+        if "state" in data and "value" in data:  # a variable, whose name tells what its value is
+            key = str(data.get("name"))
+        below = {"name": "host"} if key in _MACHINE_LISTS else {}
+        return {
+            self.copy(name, "host" if key == "hosts" else ""): self.copy(
+                item, key if name in _WRAPPERS or key == "groups" else below.get(name, str(name))
+            )
+            for name, item in data.items()
+        }
+
+
+def _is_verbatim(key: str) -> bool:
+    """A version may look like an address."""
+    return key in ("token", "collected_at", "ansible") or key.endswith(("version", "release", "image_tag"))

@@ -1,0 +1,144 @@
+"""The machines' clocks, and what keeps them right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...knowledge.links import ADVISED_SKEW, CONTROL_PLANE
+from ...knowledge.site4 import MOST_CLOCK_SKEW
+from ...model import links
+from ...model.clocks import Clocks, Lead, lead_over_controller, ntp_answer, ntp_servers
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.rehearsal import ntp_key
+from ...model.sites import AnySite
+from ...wording import listing
+from ..hosts import gaps
+from ..registry import on_host
+from ..wording import X509_ERROR
+from .declare import check, host_check
+
+_SET_RIGHT = "Point chronyd at a server that the host can reach, and run: chronyc makestep"
+
+
+def _limit(site: AnySite) -> float:
+    return site.wanted.max_skew or MOST_CLOCK_SKEW
+
+
+def _skew(site: AnySite, host: Host, lead: Lead, other: str, *, may_fail: bool = True) -> Iterator[Finding]:
+    limit = _limit(site)
+    advised = ADVISED_SKEW[not host.roles & CONTROL_PLANE]
+    seen = [host.saw(f"{lead} {other}")]
+    if lead.least > limit:
+        message = f"The clock is more than {limit:g} s off. New certificates are then refused with {X509_ERROR}."
+        yield fault(message, _SET_RIGHT, seen, fatal=may_fail)
+    elif lead.least > advised and not site.wanted.max_skew:
+        effect = "etcd reports clock drift" if host.roles & CONTROL_PLANE else "Tokens and leases are misjudged"
+        yield risk(f"The clock is more than {advised:g} s off. {effect}, and it may drift further.", _SET_RIGHT, seen)
+    elif lead.most > limit:
+        raise NotSeen(f"The measurement is too coarse to tell whether the clock is within {limit:g} s.", evidence=seen)
+
+
+def _server_lead(site: AnySite, host: Host) -> tuple[Lead, str] | None:
+    """Of the NTP servers that answered, the one that speaks best for the host."""
+    with suppress(NotSeen):
+        answers = ((ntp_answer(host, server), server) for server in ntp_servers(site, host))
+        leads = [(found[1], server) for found, server in answers if found and found[0].is_usable]
+        return min(leads, key=lambda pair: pair[0].least, default=None)
+    return None
+
+
+def _will_be_set(site: AnySite, host: Host) -> bool:
+    """The installer of 3.x starts the daemon, which steps the clock if a server answers."""
+    with suppress(NotSeen):
+        is_started = site.generation == 3 and host.flag("openshift_clock_enabled", True)
+        return is_started and not host.system.time_daemon and _server_lead(site, host) is not None
+    return False
+
+
+def _extremes(site: AnySite, clocks: Clocks, hosts: list[Host]) -> Iterator[Finding]:
+    """Two clocks may each be near enough to the middle one, and too far from each other."""
+    first, last = (pick(hosts, key=lambda host: clocks.lead(host).seconds) for pick in (min, max))
+    if (gap := clocks.lead(last).plus(clocks.lead(first), -1)).least > _limit(site):
+        message = f"Two clocks are more than {_limit(site):g} s apart. New certificates are refused with {X509_ERROR}."
+        yield fault(message, _SET_RIGHT, [last.saw(f"{gap} {first.name}")], hosts=[first.name, last.name])
+
+
+@check("time.skew", "check_time", links.members)
+def skew(site: AnySite) -> Iterator[Finding]:
+    """The clocks agree with each other and with the controller's, beyond the error of the measurement."""
+    hosts = links.members(site)
+    unread = gaps(hosts, lead_over_controller)
+    findings = list(unread.values())
+    if not (read := [host for host in hosts if host not in unread]):
+        yield from findings
+        return
+    clocks = Clocks(site, read)
+    reference, errors = clocks.reference, []
+    for host in (host for host in read if host is not reference):
+        lead = clocks.lead(host)
+        errors.append(lead.most)
+        findings += on_host(
+            host, lambda h, lead: _skew(site, h, lead, reference.name, may_fail=not _will_be_set(site, h)), host, lead
+        )
+    if not any(clocks.lead(host).least > _limit(site) for host in read):
+        findings += _extremes(site, clocks, read)
+    lead, other = _server_lead(site, reference) or (lead_over_controller(reference), "the controller")
+    if site.alone or lead.least > MOST_CLOCK_SKEW:  # a cluster that is a little off as a whole works
+        errors.append(lead.most)
+        findings += on_host(reference, lambda: _skew(site, reference, lead, other, may_fail=bool(site.alone)))
+    within = f"The clocks agree to within {max(errors):.2f} s." if errors else "There is no other clock in the cluster."
+    yield from findings or [Finding("pass", within)]
+
+
+@host_check("time.sync", "check_time", links.members)
+def sync(site: AnySite, host: Host) -> Iterator[Finding]:
+    """chronyd or ntpd runs and is in sync with a server."""
+    daemon = host.system.time_daemon
+    if daemon is None and site.generation == 4 and not site.alone:
+        raise NotSeen("The temporary system runs no time daemon; the installed one will.", status="skipped")
+    if daemon is None:
+        yield risk(
+            "Neither chronyd nor ntpd answers, so nothing keeps the clock right.",
+            "Name your NTP servers in /etc/chrony.conf and run: systemctl enable --now chronyd",
+            [host.saw("no answer to chronyc tracking or ntpq -pn")],
+        )
+    elif not daemon.in_sync:
+        message = f"{daemon.name} runs but follows no server, so the clock drifts."
+        yield risk(message, _SET_RIGHT, [host.saw(daemon.line)], caused_by="time.ntp_servers")
+    elif daemon.offset > ADVISED_SKEW[0]:
+        message = f"{daemon.name} knows that the clock is more than a second off, and moves it only slowly."
+        yield risk(message, "Step the clock: chronyc makestep, or restart ntpd with -g.", [host.saw(daemon.line)])
+
+
+def _state(host: Host, server: str) -> str:
+    """Empty if the server serves."""
+    if found := ntp_answer(host, server):
+        return "" if found[0].is_usable or found[0].is_rate_limit else "it answers, but is not in sync itself"
+    outcome = host.rehearsal.result(ntp_key(server)).get("outcome")
+    if outcome == "metadata":
+        raise NotSeen("An NTP server is, or is looked up at, a cloud metadata address, which is never contacted.")
+    if not outcome:
+        raise NotSeen("An NTP server was not asked in time.")
+    return {"unresolved": "the name does not resolve", "open": "its answer is not NTP"}.get(outcome, f"{outcome}")
+
+
+@host_check("time.ntp_servers", "check_time", links.members)
+def servers(site: AnySite, host: Host) -> Iterator[Finding]:
+    """The NTP servers that the host is set to use answer it, and are in sync."""
+    for path, reason in () if site.wanted.ntp_servers else host.system.misread_time_files.items():
+        message = f"The time daemon refuses or misreads {path}: {reason}."
+        yield risk(message, "Save it with Unix line ends and no byte order mark.", [host.saw(reason, path)])
+    if not (names := ntp_servers(site, host)):
+        raise NotSeen("No NTP server is set in the configuration of chronyd or ntpd.", "time.sync")
+    states = {server: _state(host, server) for server in names}
+    broken = {server: state for server, state in states.items() if state}
+    # Pools and spare servers come and go; only one that a task names must answer.
+    if len(broken) == len(names) or (broken and site.wanted.ntp_servers):
+        yield fault(
+            f"The NTP server {listing(broken)} gives no time, so the clock is left to drift.",
+            "Name a server that the site has, and allow 123/udp to it.",
+            [host.saw(f"{server}: {state}") for server, state in broken.items()],
+            fatal=bool(site.wanted.ntp_servers) and len(broken) == len(names),
+        )

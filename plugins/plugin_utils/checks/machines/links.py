@@ -1,0 +1,122 @@
+"""The quality of the network between the nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+
+from ...knowledge.links import MOST_LATENCY_MS, MOST_LOSS, RUINOUS_LOSS
+from ...model import links
+from ...model.finding import Finding, NotSeen, fault
+from ...model.host import Host
+from ...model.links import Link
+from ...model.sites import AnySite
+from ...readers.source import Line
+from ..hosts import gaps
+from ..registry import on_host
+from .declare import check
+
+LinkRule = Callable[[AnySite, Link], Iterable[Finding]]
+_FEWEST_PACKETS = 20
+_UNFINISHED = "The measurement did not end in time."
+
+
+def _has_links(site: AnySite) -> bool:
+    return not site.alone and len(links.members(site)) > 1
+
+
+def _over_links(site: AnySite, rule: LinkRule) -> Iterator[Finding]:
+    yield from gaps(links.members(site), Host.require_survey).values()
+    for link in links.links(site):
+        yield from on_host(link.source, rule, site, link)
+
+
+def _link_check(check_id: str) -> Callable[[LinkRule], LinkRule]:
+    def declare(rule: LinkRule) -> LinkRule:
+        check(check_id, "check_firewall", _has_links)(wraps(rule)(lambda site: _over_links(site, rule)))
+        return rule
+
+    return declare
+
+
+def _seen(link: Link, text: str) -> list[Line]:
+    return [link.source.saw(f"to {link.target.name}: {text}")]
+
+
+def _names(link: Link) -> list[str]:
+    return [host.name for host in link]
+
+
+@_link_check("address.latency")
+def latency(site: AnySite, link: Link) -> Iterator[Finding]:
+    """A round trip takes at most 100 ms within the control plane, and at most 1 s elsewhere."""
+    milliseconds, limit = links.measure(site, link).trip * 1000, MOST_LATENCY_MS[not link.is_control_plane]
+    if milliseconds > limit:
+        effect = "etcd misses heartbeats and keeps electing leaders" if link.is_control_plane else "Requests time out"
+        yield fault(
+            f"Even the fastest round trip takes more than {limit} ms. {effect}.",
+            "Put the machines on one site, or take the slow hop out of the route between them.",
+            _seen(link, f"{milliseconds:.0f} ms"),
+            hosts=_names(link),
+            fatal=link.is_control_plane and site.generation == 4,  # the etcd of 3.x waits five times as long
+        )
+
+
+@_link_check("address.loss")
+def loss(site: AnySite, link: Link) -> Iterator[Finding]:
+    """No packet is lost within the control plane, and at most one in ten elsewhere."""
+    found = links.measure(site, link)
+    share = 1 - found.answered / found.sent if found.sent else 0
+    if share > MOST_LOSS[not link.is_control_plane]:
+        yield fault(
+            "Packets are lost between the nodes. "
+            + ("etcd and the API stall while they are sent again." if link.is_control_plane else "Pods lose calls."),
+            "Look for errors in `ip -s link` and on the switch ports, a duplex mismatch, or a duplicate address.",
+            _seen(link, f"{found.sent - found.answered} of {found.sent} datagrams got no answer"),
+            hosts=_names(link),
+            fatal=link.is_control_plane and share > RUINOUS_LOSS and found.sent >= _FEWEST_PACKETS,
+        )
+    elif found.sent < _FEWEST_PACKETS:
+        raise NotSeen(_UNFINISHED)
+
+
+def _interface(site: AnySite, host: Host) -> Iterator[Finding]:
+    needed, own = links.needed_mtu(site, host), links.interface_mtu(site, host)
+    if own < needed.size:
+        yield fault(
+            f"The overlay sends packets of {needed.size} bytes, as {needed.reason}, but the interface has an MTU of "
+            f"{own}. Small requests work, and TLS handshakes and image pulls between pods hang.",
+            f"Give every node's interface the same MTU, or {_lower(site)}.",
+            [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.place],
+        )
+
+
+def _lower(site: AnySite) -> str:
+    setting = links.SDN_MTU if site.generation == 3 else "the cluster network's MTU"
+    return f"set {setting} to the smallest MTU less {links.overlay_overhead(site)}"
+
+
+def _path(site: AnySite, link: Link) -> Iterator[Finding]:
+    found, size = links.measure(site, link), links.largest_packet(site, link)
+    if size in found.sizes:
+        return
+    if not found.is_whole:
+        raise NotSeen(_UNFINISHED)
+    if found.answered * 3 < found.sent * 2:
+        raise NotSeen("Too many packets are lost to tell whether their size matters.", "address.loss")
+    yield fault(
+        f"Packets of {size} bytes do not get through between the nodes, though small ones do: the path has a smaller "
+        "MTU than the interfaces. TLS handshakes and other large transfers hang.",
+        "Raise the MTU on the switches, routers or tunnels between them. Or lower the interfaces' MTU, "
+        f"or {_lower(site)}.",
+        _seen(link, f"of the sizes tried, the largest that got through was {max(found.sizes, default=0)}"),
+        hosts=_names(link),
+    )
+
+
+@check("address.mtu", "check_firewall", _has_links)
+def mtu(site: AnySite) -> Iterator[Finding]:
+    """The overlay's largest packets fit every node's interface, and get through between the nodes whole."""
+    for host in filter(links.carries_overlay, links.members(site)):
+        yield from on_host(host, _interface, site, host)
+    yield from _over_links(site, _path)

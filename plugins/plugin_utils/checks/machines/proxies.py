@@ -1,0 +1,140 @@
+"""Whether the proxy serves, and whether variables send the cluster's own traffic to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ...knowledge.site4 import API, NEEDED_ROUTES
+from ...model.derived import once_per_site
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.names import url_host
+from ...model.openshift3 import content
+from ...model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
+from ...model.openshift3.repositories import repositories_of
+from ...model.openshift3.site import Site
+from ...model.openshift4.content import proxies
+from ...model.openshift4.site import Site4
+from ...model.pulls import Answer, proxy_endpoint, proxy_key
+from ...model.sites import AnySite
+from ...readers.proxies import exclusions, is_excluded, variable
+from ...readers.source import Line
+from ...wording import listing
+from ..registry import on_host
+from ..wording import CALL_FAILURES
+from .answers import PROXY_REFUSALS, is_proxy_refusal
+from .declare import check
+from .trials import pullers, trials
+
+_EFFECT = "Nothing that must go through it can be fetched."
+
+
+def _names_a_proxy(site: AnySite) -> object:
+    if isinstance(site, Site4):
+        return proxies(site)
+    return not site.wanted.sources and any(host.has(name) for host in pullers(site) for name in content.PROXIES)
+
+
+def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[Finding]:
+    outcome, endpoint = result.get("outcome"), proxy_endpoint(url)
+    if not url_host(f"http://{endpoint}"):
+        message = f"The proxy's URL has no valid host and port. {_EFFECT}"
+        yield fault(message, "Write http://HOST:PORT.", [Line(endpoint, host=caller)])
+    elif outcome == "unresolved" or outcome in CALL_FAILURES:
+        what = f"Connections to the proxy {endpoint} are {CALL_FAILURES.get(outcome)}."
+        yield fault(
+            f"{f'The name of the proxy {endpoint} does not resolve.' if outcome == 'unresolved' else what} {_EFFECT}",
+            "Correct the proxy's URL, or let the machines reach it.",
+            [Line(f"to {endpoint}: {outcome}", host=caller)],
+        )
+    elif outcome != "open":
+        raise NotSeen(f"The proxy {endpoint} was not called.")
+
+
+def _calls_of(site: AnySite, host: Host) -> Iterator[Finding]:
+    urls = proxies(site) if isinstance(site, Site4) else [host.text(name) for name in content.PROXIES]
+    for url in filter(None, urls):
+        yield from _call(url, host.rehearsal.result(proxy_key(url)), host.name)
+
+
+@check("proxy.unreachable", "check_registry", _names_a_proxy)
+def unreachable(site: AnySite) -> Iterator[Finding]:
+    """The machines can connect to the proxy."""
+    if isinstance(site, Site4) and not site.booted:
+        site.require_network()
+        for url in proxies(site):
+            yield from _call(url, site.network.trials.get(proxy_key(url), {}), site.given.vantage or None)
+    for host in pullers(site):
+        yield from on_host(host, _calls_of, site, host)
+
+
+@once_per_site
+def _proxied(site: AnySite) -> list[tuple[Host | None, Answer]]:
+    found: list[tuple[Host | None, Answer]] = []
+    with suppress(NotSeen):
+        found += [(trial.host, trial.answer) for trial in trials(site)[0]]
+    if isinstance(site, Site):
+        for host in pullers(site):
+            with suppress(NotSeen):
+                found += [(host, Answer.of(host.rehearsal.result(r.key))) for r in repositories_of(site, host)]
+    return [(host, answer) for host, answer in found if answer.proxy]
+
+
+@check("proxy.refuses", "check_registry", _proxied)
+def refuses(site: AnySite) -> Iterator[Finding]:
+    """The proxy accepts the login, and allows the calls to the registry and the repositories."""
+    for host, answer in _proxied(site):
+        hosts = [host.name] if host else []
+        if is_proxy_refusal(answer):
+            fix = "Put the login into the proxy's URL, percent-encoded: http://USER:PASSWORD@HOST:PORT"
+            if answer.status == 403:
+                fix = f"Allow these machines to reach {answer.host}, on its port too, or list it as a proxy exception."
+            message = f"The proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}. {_EFFECT}"
+            yield fault(message, fix, [Line(str(answer), host=host.name if host else None)], hosts=hosts)
+        elif not answer.status and not answer.certificates:
+            gap = NotSeen("The proxy gave no answer.", "proxy.unreachable")
+            yield gap.on(host.name) if host else gap.finding
+
+
+def _cluster_names(site: AnySite) -> list[str]:
+    if isinstance(site, Site4):
+        return [site.entrance(API), f"{NEEDED_ROUTES[0]}.apps.{site.domain}"]
+    masters = [master.survey.hostname if master.surveyed else master.name for master in site.with_role("master")]
+    return [
+        name for name in (configured_name(site, CLUSTER_NAME), configured_name(site, PUBLIC_NAME), *masters) if name
+    ]
+
+
+def _environments(site: AnySite) -> list[tuple[Host | None, Mapping[str, str]]]:
+    """Those that name a proxy for HTTPS: the installer host's, and on 3.x the masters'."""
+    is_elsewhere = isinstance(site, Site4) and (site.given.vantage or site.has_probed)
+    found: list[tuple[Host | None, Mapping[str, str]]] = [
+        (None, site.network.own_proxies if isinstance(site, Site4) and is_elsewhere else site.asked.proxies)
+    ]
+    for host in site.surveyed if isinstance(site, Site) else ():
+        with suppress(NotSeen):
+            found += [(host, host.system.proxies)] if "master" in host.roles else []
+    return [(host, names) for host, names in found if variable(names, "https_proxy") and not site.wanted.sources]
+
+
+@check("proxy.environment", "check_registry", _environments, live=False)
+def environment(site: AnySite) -> Iterator[Finding]:
+    """Where HTTPS_PROXY is set on the installer's host or a master, NO_PROXY covers the cluster's names."""
+    for host, variables in _environments(site):
+        entries = exclusions(variable(variables, "no_proxy"))
+        if exposed := [name for name in _cluster_names(site) if not is_excluded(entries, name)]:
+            caller = "openshift-install and oc call" if isinstance(site, Site4) else "oc and the installer's tasks call"
+            yield risk(
+                f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, "
+                "and NO_PROXY "
+                f"does not cover {listing(exposed)}. There {caller} the cluster through the proxy; unless that can "
+                "reach it, the wait for the API times out on a working cluster.",
+                f"Add {listing(exposed)}, or their domain, to NO_PROXY and no_proxy there.",
+                [
+                    Line(f"{name}={value}", host=host.name if host else None)
+                    for name, value in sorted(variables.items())
+                ],
+                hosts=[host.name] if host else [],
+            )

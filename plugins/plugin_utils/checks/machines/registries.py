@@ -1,0 +1,180 @@
+"""Whether the machines can pull their images."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge.releases4 import REFUSES_COMMON_NAME
+from ...model.finding import Finding, NotSeen, fault
+from ...model.openshift3 import content
+from ...model.openshift3.site import Site
+from ...model.openshift4.site import Site4
+from ...model.pulls import TASK_LOGIN, Source
+from ...model.sites import AnySite
+from ...readers.source import Line
+from ...wording import listing
+from ..openshift4.declare import in_releases, softened
+from .answers import distrust, obstacle
+from .trials import Trial, registry_check
+
+_DENIED = (401, 403)
+_NO_PULL = "No image can be pulled from it."
+
+
+def _as_seen_from(trial: Trial, finding: Finding) -> Finding:
+    """The way to the internet often differs between a bastion and the nodes."""
+    if trial.host is None and trial.source.is_public:
+        return softened(finding, "This was seen from the vantage host; the nodes may have another way out.")
+    return finding
+
+
+def _missing_for_nodes(site: AnySite, trial: Trial) -> list[Line]:
+    """The answers of the nodes' name servers, if they all deny the name."""
+    if not isinstance(site, Site4) or trial.host or trial.source.proxy or not site.stated_nameservers:
+        return []
+    answers = [view.addresses(trial.source.host) for view in site.server_views if view.is_serving]
+    return [line for answer in answers for line in answer.lines] if all(a.is_missing for a in answers) else []
+
+
+def _way_out(site: AnySite) -> str:
+    if site.wanted.sources:
+        return ""
+    if isinstance(site, Site):
+        return " Without a direct way out, set openshift_https_proxy, or set oreg_url to a mirror."
+    return " Without a direct way out, set a proxy or a mirror in install-config."
+
+
+@registry_check("registry.unreachable")
+def unreachable(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    """The registry or mirror answers, directly or through the proxy."""
+    source, answer = trial.source, trial.answer
+    fix = (
+        f"Let the machines resolve and reach {answer.host or source.host}.{_way_out(site) if source.is_public else ''}"
+    )
+    if lines := _missing_for_nodes(site, trial):
+        message = f"The nodes' name servers do not know {source.host}. {_NO_PULL}"
+        yield fault(message, fix, [*lines, *source.place], fatal=not source.is_public)
+    elif found := obstacle(answer):
+        message = f"The registry {source.registry} cannot be reached: {found[0]}. {_NO_PULL}"
+        yield _as_seen_from(trial, fault(message, fix, trial.lines(), caused_by=found[1]))
+    elif answer.step == "greeting" and answer.outcome == "open" and answer.status not in (200, 401):
+        message = f"{source.registry} answers {answer.status} at /v2/, so it is no working registry. {_NO_PULL}"
+        yield _as_seen_from(
+            trial, fault(message, "Check the name and the port, and the registry's log.", trial.lines())
+        )
+
+
+def _require_contact(trial: Trial) -> None:
+    if obstacle(trial.answer) and trial.answer.step == "greeting":
+        raise NotSeen("The registry could not be reached.", "registry.unreachable")
+
+
+def _trust_it(site: AnySite, source: Source) -> str:
+    if isinstance(site, Site4):
+        return "Put the CA's certificate into additionalTrustBundle."
+    return f"Copy the CA's certificate to /etc/docker/certs.d/{source.registry}/ca.crt on each host."
+
+
+@registry_check("registry.certificate")
+def certificate(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    """The machines trust the registry's certificate, and it is current and names the registry."""
+    _require_contact(trial)
+    source, answer = trial.source, trial.answer
+    if source.insecure:
+        raise NotSeen(f"{source.registry} is set as insecure, so its certificate does not count.", status="skipped")
+    if answer.outcome == "no_tls":
+        other = ", or list it in openshift_docker_insecure_registries" if isinstance(site, Site) else ""
+        message = f'{source.registry} does not speak TLS. Pulls fail with "server gave HTTP response to HTTPS client".'
+        yield fault(message, f"Give the registry a certificate{other}.", trial.lines())
+    elif answer.outcome == "untrusted":
+        reason, fix = distrust(answer, site.now)
+        message = f'The certificate of {answer.host} {reason}. Pulls fail with an "x509" error.'
+        yield _as_seen_from(trial, fault(message, fix or _trust_it(site, source), trial.lines()))
+    elif answer.vouched_by == "anchors":
+        message = (
+            f"The certificate of {source.registry} is trusted only by a CA that was added to the host that called it. "
+            'The installed machines will not have that, and fail with "x509: certificate signed by unknown authority".'
+        )
+        yield _as_seen_from(trial, fault(message, _trust_it(site, source), trial.lines("trusted by a local CA")))
+    elif isinstance(site, Site4) and any(not shown.names for shown in answer.own_certificates):
+        message = (
+            f"The certificate of {source.registry} has no alternative names. "
+            'Pulls fail with "x509: certificate relies on legacy Common Name field".'
+        )
+        fix = f"Issue it again with subjectAltName=DNS:{source.host}."
+        yield from in_releases(site, REFUSES_COMMON_NAME, fault(message, fix, trial.lines("no subjectAltName")))
+    if isinstance(site, Site4) and answer.vouched_by == "system" and not source.is_public:
+        raise NotSeen(
+            f"Only the calling host's own CAs vouch for {source.registry}. Whether the one that does is public, and so "
+            "on the installed machines too, cannot be told.",
+            fix="If it is your own, put it into additionalTrustBundle.",
+        )
+
+
+def _require_dialogue(site: AnySite, trial: Trial) -> None:
+    answer = trial.answer
+    if answer.outcome in ("untrusted", "no_tls"):
+        raise NotSeen("No login is sent to a server that is not trusted.", "registry.certificate")
+    if obstacle(answer):
+        raise NotSeen("The registry could not be reached.", "registry.unreachable")
+    if answer.step == "greeting":
+        raise NotSeen("The login was not tried.", "registry.unreachable")
+    if answer.outcome == "plain_token_service":
+        raise NotSeen("The registry's token service does not use TLS, so no login was sent to it.")
+    if isinstance(site, Site4) and site.config.recovered and not site.config.pull_secret.registries:
+        raise NotSeen("The pull secret is blanked in the copy of install-config that is left.", status="skipped")
+
+
+def _login_place(site: AnySite, source: Source) -> str:
+    if isinstance(site, Site4):
+        return f"the entry for {source.registry} in pullSecret"
+    if source.login == TASK_LOGIN or (site.wanted.sources and not source.login):
+        return "the task's username and password"
+    if source.login.startswith("<"):
+        return "the host's /root/.docker/config.json"
+    return content.MORE_LOGINS if source.login.startswith(content.MORE_LOGINS) else listing(content.OREG_LOGIN)
+
+
+@registry_check("registry.login", once=True)
+def login(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    """The registry accepts the login, or needs none."""
+    _require_dialogue(site, trial)
+    source, answer = trial.source, trial.answer
+    place, statuses = _login_place(site, source), set(answer.manifests.values())
+    is_refused = answer.step == "login" and answer.status in _DENIED
+    if is_refused and source.login:
+        message = f'{source.registry} refuses the login in {place}. Pulls fail with "unauthorized".'
+        yield fault(message, f"Correct {place}; try it with: podman login {source.registry}", trial.lines())
+    elif not source.login and (is_refused or (statuses and statuses <= set(_DENIED))):
+        message = (
+            f'{source.registry} wants a login for these images, and none is given. Pulls fail with "unauthorized".'
+        )
+        yield fault(
+            message, f"Set {place}, and check the images' names.", trial.lines(), fatal=is_refused or not source.doubt
+        )
+    elif answer.step == "login":
+        raise NotSeen(f"The login at {source.registry} got no clear answer.", evidence=trial.lines())
+
+
+@registry_check("registry.image", once=True)
+def image(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    """The registry has the manifest of each image that the install starts with."""
+    _require_dialogue(site, trial)
+    source, answer = trial.source, trial.answer
+    if not any(each.reference for each in source.images):
+        variable = "shiftready_release_image" if isinstance(site, Site4) else "openshift_image_tag"
+        raise NotSeen("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
+    statuses = {each: answer.manifests.get(f"{each.repository} {each.reference}", 0) for each in source.images}
+    if answer.step == "login" or (not source.login and set(statuses.values()) <= set(_DENIED)):
+        raise NotSeen("The registry let nobody in.", "registry.login")
+    if absent := {each: status for each, status in statuses.items() if status in (404, *_DENIED)}:
+        is_certain = set(absent.values()) == {404}
+        yield fault(
+            f"{source.registry} does not have{'' if is_certain else ', or does not let this login read,'} "
+            f'{listing(absent)}. Pulls fail with "manifest unknown". {source.doubt}'.rstrip(),
+            "Mirror the images of exactly this release under these names, or correct the name and the tag.",
+            [line for each, status in absent.items() for line in trial.lines(f"{each}: HTTP {status}")],
+            fatal=not source.doubt,
+        )
+    elif set(statuses.values()) != {200}:
+        raise NotSeen(f"{source.registry} gave no clear answer about an image.", evidence=trial.lines())

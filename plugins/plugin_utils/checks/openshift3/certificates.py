@@ -1,0 +1,153 @@
+"""The certificates that the inventory names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+
+from ...knowledge.variables import CUSTOM_CA, KEY_PAIRS, NAMED_CERTIFICATES, REGISTRY_CERTIFICATE, ROUTER_CERTIFICATE
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.openshift3.records import APPS_DOMAIN, PUBLIC_NAME, configured_name
+from ...model.openshift3.site import Site
+from ...readers.certificates import Certificate
+from ...readers.key_pairs import KeyPair
+from ...readers.source import Line
+from ...wording import duration, listing, moment
+from .declare import check
+
+PairRule = Callable[[Site, KeyPair], Iterable[Finding]]
+_ADVISED_DAYS_LEFT = 30
+
+
+def _names_files(site: Site) -> bool:
+    unread = any(s.name in KEY_PAIRS and s.state == "deferred" for s in site.inventory.settings)
+    return bool(site.inventory.key_pairs) or unread
+
+
+def _pair_check(check_id: str) -> Callable[[PairRule], PairRule]:
+    def declare(rule: PairRule) -> PairRule:
+        @wraps(rule)
+        def for_each(site: Site) -> Iterator[Finding]:
+            for pair in site.inventory.key_pairs:
+                try:
+                    yield from rule(site, pair)
+                except NotSeen as gap:
+                    yield gap.finding
+            for setting in site.inventory.settings:
+                if setting.name in KEY_PAIRS and setting.state == "deferred":
+                    setting.read()  # raises the reason
+
+        check(check_id, applies=_names_files)(for_each)
+        return rule
+
+    return declare
+
+
+def _lines(site: Site, pair: KeyPair, kind: str, text: str) -> list[Line]:
+    settings = (setting for setting in site.inventory.settings if setting.name == pair.variable)
+    return [Line(text, pair.files.get(kind)), next(settings).place]
+
+
+def _leaf(pair: KeyPair, *kinds: str) -> Certificate:
+    if not pair.certificates or any(kind in pair.unreadable or kind in pair.malformed for kind in kinds):
+        raise NotSeen(f"A file of {pair.variable} could not be read.", "certs.file")
+    return pair.certificates[0]
+
+
+@_pair_check("certs.file")
+def file(site: Site, pair: KeyPair) -> Iterator[Finding]:
+    """Each certfile, keyfile and cafile is on this machine and holds what its name says, in PEM form."""
+    for kind, reason in pair.unreadable.items():
+        path = pair.files[kind]
+        if not path.startswith(("/", "~")):
+            yield NotSeen(f"{path} is a relative path, which the installer looks for among its own files.").finding
+            continue
+        yield fault(
+            f"{path}, the {kind} of {pair.variable}, cannot be read here. The installer copies it from the machine "
+            "that it runs on, and stops if it cannot.",
+            "Correct the path, or put the file there.",
+            _lines(site, pair, kind, reason),
+            fatal=not site.offline,  # an inventory may be judged far from the installer's machine
+        )
+    for kind, reason in pair.malformed.items():
+        fix = "Save the key in PEM form without a passphrase: openssl pkey -in OLD -out NEW"
+        yield fault(
+            f"{pair.files[kind]}, the {kind} of {pair.variable}, {reason}. The server that loads it does not start.",
+            fix if kind == "keyfile" else "Save it in PEM form; from DER: openssl x509 -inform der -in OLD -out NEW",
+            _lines(site, pair, kind, reason),
+        )
+
+
+@_pair_check("certs.key")
+def key(site: Site, pair: KeyPair) -> Iterator[Finding]:
+    """Each key belongs to the first certificate in its certfile."""
+    leaf = _leaf(pair, "keyfile")
+    if "keyfile" not in pair.files:
+        message = f"The entry of {pair.variable} for {pair.files['certfile']} has no keyfile."
+        yield fault(message, "Add 'keyfile'.", _lines(site, pair, "certfile", leaf.subject))
+    elif pair.key_position:
+        is_further_down = pair.key_position > 0
+        yield fault(
+            f"The key {pair.files['keyfile']} does not belong to the first certificate in {pair.files['certfile']}. "
+            'The server stops with "private key does not match public key".',
+            "Put the server's certificate first."
+            if is_further_down
+            else "Name the key that the request was made with.",
+            _lines(site, pair, "certfile", f"first certificate: {leaf.subject}"),
+        )
+
+
+@_pair_check("certs.chain")
+def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
+    """Each certificate leads to one in its cafile, and a custom CA is a CA."""
+    leaf = _leaf(pair, "cafile")
+    if pair.variable == CUSTOM_CA:
+        if not leaf.is_ca:
+            message = f"{pair.files['certfile']} is not a CA's certificate, so nothing that it signs is trusted."
+            fix = "Use a certificate with basicConstraints CA:TRUE."
+            yield fault(message, fix, _lines(site, pair, "certfile", leaf.subject))
+    elif "cafile" not in pair.files:
+        raise NotSeen(f"An entry of {pair.variable} has no cafile, so its chain was not followed.", status="skipped")
+    elif not pair.reaches_ca:
+        top = pair.chain[-1]
+        yield fault(
+            f'No CA in {pair.files["cafile"]} signed "{top.subject}" in {pair.files["certfile"]}. Clients that rely '
+            'on the cafile fail with "x509: certificate signed by unknown authority".',
+            f'Add the certificate of "{top.issuer}", and those above it, to the cafile.',
+            _lines(site, pair, "certfile", f"{top.subject}, issued by {top.issuer}"),
+            fatal=pair.variable == NAMED_CERTIFICATES,
+        )
+
+
+@_pair_check("certs.names")
+def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
+    """Each certificate covers the names that it will be shown for."""
+    leaf, wanted = _leaf(pair), pair.names
+    if pair.variable == ROUTER_CERTIFICATE and (apps := configured_name(site, APPS_DOMAIN)):
+        wanted = [f"*.{apps}"]
+    elif pair.variable == REGISTRY_CERTIFICATE:
+        wanted = list(filter(None, [site.first_master.text("openshift_hosted_registry_routehost").lower()]))
+    elif pair.variable == NAMED_CERTIFICATES and not wanted and (public := configured_name(site, PUBLIC_NAME)):
+        named = (each for each in site.inventory.key_pairs if each.variable == NAMED_CERTIFICATES)
+        is_served = any(public in each.names or any(c.covers(public) for c in each.certificates[:1]) for each in named)
+        wanted = [] if is_served else [public]
+    if uncovered := [name for name in wanted if not leaf.covers(name)]:
+        yield risk(
+            f"{pair.files['certfile']} does not cover {listing(uncovered)}. Browsers and oc refuse that name.",
+            f"Issue a certificate that lists {listing(uncovered)} as alternative names.",
+            _lines(site, pair, "certfile", f"for {listing(leaf.names or [leaf.subject])}"),
+        )
+
+
+@_pair_check("certs.expired")
+def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
+    """Each certificate, and each above it, is valid now and for 30 more days."""
+    _leaf(pair)
+    for each in pair.chain:
+        seen = [Line(f"{each.subject}: valid from {moment(each.not_before)} to {moment(each.not_after)}", each.path)]
+        where, fix = f'The certificate "{each.subject}" in {each.path}', "Put in a current one."
+        if not each.not_before <= site.now <= each.not_after:
+            state = "has expired" if each.not_after < site.now else "is not valid yet"
+            yield fault(f"{where} {state}, so clients refuse it.", fix, seen)
+        elif each.not_after < site.now + _ADVISED_DAYS_LEFT * 86400:
+            yield risk(f"{where} expires in {duration(each.not_after - site.now)}.", fix, seen)

@@ -1,0 +1,104 @@
+"""Docker's storage, as the installer's health check judges it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ...knowledge import systems
+from ...knowledge.releases import STATIC_PODS
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.openshift3.content import require_enabled
+from ...model.openshift3.site import Site
+from ...model.rehearsal import VOLUME_GROUPS, XFS_INFO
+from ...readers.machine import read_size, version_numbers
+from .declare import host_check
+from .health_checks import health_check_stops, runs_health_checks
+from .sizes import number_of
+
+_UNITS = {letter + rest: 1024**power for power, letter in enumerate(("", *"kmgtp")) for rest in ("b", "ib")}
+_ON_XFS = "Put /var/lib/docker on XFS made with mkfs.xfs -n ftype=1."
+_SET_UP = "Set STORAGE_DRIVER=overlay2 in /etc/sysconfig/docker-storage-setup, and run docker-storage-setup --reset."
+# What is wrong, the fix, and the line that shows it.
+Flaw = tuple[str, str, str]
+
+
+def _limit(host: Host, variable: str) -> float:
+    return number_of(host, variable, host.value(variable, systems.MOST_STORAGE_USED))
+
+
+def _thin_pool(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
+    if loop := status.get("Data loop file"):
+        yield "Docker keeps its images in a loopback file.", _SET_UP, f"Data loop file: {loop}"
+        return
+    group = re.match(r"(?:[^-]|--)*", status.get("Pool Name", ""))
+    name = group[0].replace("--", "-") if group else ""
+    rows = map(str.split, host.rehearsal.result(VOLUME_GROUPS).get("text", "").splitlines())
+    spare = next((read_size(row[1], _UNITS) for row in rows if len(row) == 2 and row[0] == name), None)
+    for part, short in (("Data", "data"), ("Metadata", "meta")):
+        used, total = (read_size(status.get(f"{part} Space {word}", ""), _UNITS) for word in ("Used", "Total"))
+        if used is None or not total or spare is None:
+            raise NotSeen("The size of Docker's thin pool, or the room in its volume group, could not be read.")
+        if (share := 100 * used / (total + spare)) > _limit(host, f"max_thinpool_{short}_usage_percent"):
+            fix = "Remove unused images, or add a disk to the volume group."
+            yield "Docker's thin pool is nearly full.", fix, f"{part}: {share:.0f}% used"
+
+
+def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
+    system = host.system
+    if (backing := status.get("Backing Filesystem")) != "xfs":
+        yield "Docker's overlay storage is not on XFS.", _ON_XFS, f"Backing Filesystem: {backing}"
+    if system.is_enterprise_linux and version_numbers(system.kernel) < version_numbers(systems.OLDEST_OVERLAY_KERNEL):
+        message = f"Docker's overlay storage needs kernel {systems.OLDEST_OVERLAY_KERNEL} or newer."
+        yield message, "Run yum update kernel, and reboot.", f"kernel {system.kernel}"
+    mount = system.mount_of(f"{status.get('Docker Root Dir', systems.DOCKER_ROOT)}/{status['Storage Driver']}")
+    if mount.size and (share := 100 - 100 * mount.free / mount.size) > _limit(host, "max_overlay_usage_percent"):
+        fix = "Remove unused images, or grow the file system."
+        yield "The file system of Docker's storage is nearly full.", fix, f"{mount.path}: {share:.0f}% used"
+
+
+def _running(site: Site, host: Host) -> Iterator[Finding]:
+    status = host.system.docker
+    driver = status["Storage Driver"]
+    flaws = [("Docker uses a storage driver that is not supported.", _SET_UP, f"Storage Driver: {driver}")]
+    if driver in systems.STORAGE_DRIVERS:
+        flaws = list((_thin_pool if driver == "devicemapper" else _overlay)(host, status))
+    for message, fix, line in flaws:
+        ending = health_check_stops(site, host, "docker_storage")
+        yield fault(f"{message} {ending}", fix, [host.saw(line)], fatal=runs_health_checks(site, host))
+    if status.get("Supports d_type") == "false":
+        message = "The file system under Docker has no d_type, so deleted files come back in containers."
+        yield risk(message, _ON_XFS, [host.saw("Supports d_type: false")])
+    version = status.get("Server Version", "")
+    if host.system.is_atomic and version_numbers(version) < version_numbers(systems.OLDEST_ATOMIC_DOCKER):
+        message = f"The installer refuses an Atomic Host whose Docker is older than {systems.OLDEST_ATOMIC_DOCKER}."
+        yield fault(message, "Run atomic host upgrade, and reboot.", [host.saw(f"Docker {version}")])
+
+
+def _planned(site: Site, host: Host) -> Iterator[Finding]:
+    """The installer will start Docker, with overlay2 where /var/lib/docker lies unless told otherwise."""
+    setup = host.system.docker_storage_setup
+    is_default = not setup.keys() & {"DEVS", "VG", "CONTAINER_ROOT_LV_NAME"} and "overlay" in setup.get(
+        "STORAGE_DRIVER", "overlay"
+    )
+    if not is_default or not STATIC_PODS.covers_newest(site.release):
+        raise NotSeen("Docker does not run yet, and its storage is made when it first starts.")
+    mount = host.system.mount_of(systems.DOCKER_ROOT)
+    if mount.type != "xfs":
+        message = "Docker will put its overlay storage on a file system that is not XFS, which docker_storage refuses."
+        yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: {mount.type}")])
+    elif not (found := re.search(r"ftype=(\d)", host.rehearsal.result(XFS_INFO).get("text", ""))):
+        raise NotSeen("xfs_info did not tell whether the file system can hold Docker's overlay storage.")
+    elif found[1] == "0":
+        message = "The XFS under /var/lib/docker was made without ftype, on which Docker's overlay storage is not safe."
+        yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
+
+
+@host_check("system.container_storage", "node", live=True)
+def container_storage(site: Site, host: Host) -> Iterator[Finding]:
+    """Docker's storage is overlay on XFS or a real thin pool, and is at most 90% full."""
+    require_enabled(host, "docker_storage")
+    if host.flag("openshift_use_crio_only"):
+        raise NotSeen("With openshift_use_crio_only the host runs no Docker.", status="skipped")
+    yield from (_running if host.system.docker else _planned)(site, host)

@@ -1,0 +1,72 @@
+"""The proxy in the inventory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge.content import PUBLIC_REGISTRIES
+from ...knowledge.releases import STATIC_PODS
+from ...model.finding import Finding, fault, risk
+from ...model.host import Host
+from ...model.openshift3.content import NO_PROXY, PROXIES, listed
+from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
+from ...model.openshift3.site import Site
+from ...readers.addresses import is_address
+from ...readers.images import parse_image
+from ...readers.proxies import exclusions, is_excluded
+from ...wording import listing
+from .declare import check
+
+_GENERATES = "openshift_generate_no_proxy_hosts"
+
+
+def _has_proxy(site: Site) -> bool:
+    return any(setting.name in PROXIES and not setting.is_blank for setting in site.inventory.settings)
+
+
+def _name(host: Host) -> str:
+    return host.survey.hostname.lower() if host.surveyed else host.name.lower()
+
+
+@check("proxy.no_proxy", applies=_has_proxy, also_in=("check_registry",))
+def no_proxy(site: Site) -> Iterator[Finding]:
+    """Calls to the cluster's own hosts and names, and to a mirror, stay off the proxy."""
+    master = site.first_master
+    entries, place = exclusions(",".join(listed(master, NO_PROXY))), master.place(NO_PROXY, _GENERATES)
+    place = place or master.place(*PROXIES)
+    if starred := [entry for entry in entries if entry.startswith("*.")]:
+        message = (
+            f"The programs of 3.x do not understand {listing(starred)} in {NO_PROXY}, so those calls go to the proxy."
+        )
+        yield risk(message, "Leave the star out: .example.com", place)
+
+    def exposed(names: list[str]) -> list[str]:
+        return [name for name in names if name and not is_excluded(entries, name)]
+
+    others = [host for host in site.with_role("master", "etcd", "node") if host is not master]
+    if not master.flag(_GENERATES, True) and (names := exposed(list(map(_name, others)))):
+        yield fault(
+            f"{_GENERATES} is false and {NO_PROXY} does not cover {listing(names)}. The masters call etcd and the "
+            "kubelets through the proxy, and the control plane does not come up unless it can reach them.",
+            f"Delete {_GENERATES}, or add the hosts' domain to {NO_PROXY}.",
+            place,
+            fatal=all(host.surveyed or ("." in host.name and not is_address(host.name)) for host in others),
+        )
+    # The installer adds the cluster's name on the masters, and from 3.10 on the nodes use the proxy only for images.
+    internal, apps = configured_name(site, CLUSTER_NAME), configured_name(site, APPS_DOMAIN)
+    own = [configured_name(site, PUBLIC_NAME), *([internal] if not STATIC_PODS.covers_newest(site.release) else [])]
+    hosts = {_name(host) for host in site.hosts if host.roles & {"master", "node", "etcd"}}
+    own = [
+        name for name in own if name not in hosts and (name != internal or not STATIC_PODS.covers_newest(site.release))
+    ]
+    if names := exposed([*own, f"*.{apps}" if apps else ""]):
+        yield risk(
+            f"{NO_PROXY} does not cover {listing(names)}. Unless the proxy can reach them, logins and the cluster's "
+            "calls to its own API and routes fail.",
+            f"Add their domain to {NO_PROXY}.",
+            place,
+        )
+    image = parse_image(master.text("oreg_url").partition("$")[0] + "x") if master.has("oreg_url") else None
+    if image and image.registry not in PUBLIC_REGISTRIES and (names := exposed([image.registry.partition(":")[0]])):
+        message = f"{NO_PROXY} does not cover the mirror {names[0]}, so every image is pulled through the proxy."
+        yield risk(message, f"Add it to {NO_PROXY}, unless that is meant.", place)

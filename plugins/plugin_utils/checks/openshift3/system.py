@@ -1,0 +1,143 @@
+"""The operating system, and what an earlier install left on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge import systems
+from ...knowledge.content import ENTERPRISE
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.openshift3.content import deployment_type_of
+from ...model.openshift3.site import Site
+from ...readers.machine import version_numbers
+from .declare import host_check
+
+_CLUSTER = ("master", "node", "etcd")
+_ETCD_DATA, _ETCD_CA, _MASTER_CA = "/var/lib/etcd/member", "/etc/etcd/ca.crt", "/etc/origin/master/ca.crt"
+_UNINSTALL = "Run the installer's playbooks/adhoc/uninstall.yml, or install the host afresh."
+
+
+@host_check("system.os", *_CLUSTER, live=True)
+def operating_system(site: Site, host: Host) -> Iterator[Finding]:
+    """The system is RHEL or CentOS 7 at a minor release that the manual allows, or Fedora for Origin."""
+    system = host.system
+    seen = [
+        host.saw(f"{system.os.get('NAME', 'Linux')} {system.os_version} on {system.architecture}", "/etc/os-release")
+    ]
+    major, minor = [*version_numbers(system.os_version), 0, 0][:2]
+    oldest = next(number for span, number in systems.OLDEST_RHEL if span.covers(site.release))
+    is_enterprise = deployment_type_of(host) == ENTERPRISE
+    if not (span := systems.ARCHITECTURES_3.get(system.architecture)) or not span.touches(site.release):
+        yield fault("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
+    if system.is_fedora and not is_enterprise:
+        if "python3" not in host.text("ansible_python_interpreter"):
+            message = (
+                "On Fedora the installer stops unless its tasks run on Python 3, which old Ansible does not choose."
+            )
+            yield risk(message, "Set ansible_python_interpreter=/usr/bin/python3.", seen)
+    elif not system.is_enterprise_linux or major != systems.ENTERPRISE_LINUX:
+        yield fault(
+            "The host does not run RHEL 7 or CentOS 7. The installer fails as it installs their packages.",
+            "Install RHEL 7, or CentOS 7 for Origin.",
+            seen,
+        )
+    elif is_enterprise and system.os.get("ID") != "rhel":
+        yield risk("The enterprise product is made for RHEL itself.", "Install RHEL 7, or deploy origin.", seen)
+    elif "." in system.os_version and minor < oldest:
+        message = f"This release needs 7.{oldest} or later; Docker and the SELinux policy are too old before that."
+        yield risk(message, "Run yum update, and reboot.", seen)
+
+
+@host_check("system.init", *_CLUSTER, live=True)
+def init(site: Site, host: Host) -> Iterator[Finding]:
+    """The host runs systemd, with control groups of version 1."""
+    if not host.system.has("/run/systemd/system"):
+        message = "The host was not booted with systemd, so the installer cannot start its services."
+        yield fault(message, "Use a machine, not a container.", [host.saw("there is no /run/systemd/system")])
+    elif host.system.has("/sys/fs/cgroup/cgroup.controllers"):
+        yield fault(
+            "The host has control groups of version 2, on which neither this Docker nor this kubelet starts.",
+            "Boot with systemd.unified_cgroup_hierarchy=0.",
+            [host.saw("/sys/fs/cgroup/cgroup.controllers exists")],
+        )
+    elif not host.system.has("/sys/fs/cgroup/memory"):
+        message = "The memory control group is off, so the kubelet does not start."
+        yield fault(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
+
+
+@host_check("system.kernel", *_CLUSTER, "lb", "nfs", live=True, installers=systems.CHECKS_RHEL_KERNEL)
+def kernel(site: Site, host: Host) -> Iterator[Finding]:
+    """On RHEL 7.5 to 7.7 the running kernel is as new as the installer demands."""
+    system = host.system
+    oldest = systems.OLDEST_RHEL_KERNELS.get(system.os_version) if system.os.get("ID") == "rhel" else None
+    if oldest and version_numbers(system.kernel) < version_numbers(oldest):
+        yield fault(
+            f'The kernel is older than {oldest}. The installer stops at "Ensure minimum kernel version".',
+            "Run yum update kernel, and reboot.",
+            [host.saw(f"kernel {system.kernel}")],
+        )
+
+
+@host_check("system.selinux", "master", "node", live=True)
+def selinux(site: Site, host: Host) -> Iterator[Finding]:
+    """SELinux is on and stays on after a reboot; for the enterprise product it enforces the targeted policy."""
+    mode, settings = host.system.selinux_mode, host.system.selinux_settings
+    policy, seen = settings.get("SELINUXTYPE", "targeted"), [host.saw(f"getenforce: {mode}")]
+    fix = "Set SELINUX=enforcing and SELINUXTYPE=targeted in /etc/selinux/config, touch /.autorelabel, and reboot."
+    is_demanded = deployment_type_of(host) == ENTERPRISE and not host.flag("openshift_use_crio")
+    if is_demanded and (mode, policy) != ("enforcing", "targeted"):
+        yield fault(
+            'SELinux does not enforce the targeted policy. Current installers stop at "Verify SELinux is enabled".',
+            "Run setenforce 1, and set SELINUX=enforcing." if (mode, policy) == ("permissive", "targeted") else fix,
+            [*seen, host.saw(f"SELINUXTYPE={policy}", "/etc/selinux/config")],
+            fatal=systems.CHECKS_SELINUX.covers(site.release),
+        )
+    elif mode == "disabled":
+        yield risk("SELinux is disabled. The manual demands it, and tasks that set its booleans may fail.", fix, seen)
+    elif settings.get("SELINUX", "").lower() == "disabled":
+        seen.append(host.saw("SELINUX=disabled", "/etc/selinux/config"))
+        yield risk("SELinux will be disabled after the next reboot.", "Set SELINUX=enforcing.", seen)
+
+
+def _is_scale_up(site: Site) -> bool:
+    return any(site.inventory.members(group) for group in ("new_masters", "new_nodes", "new_etcd"))
+
+
+def _cluster_has_ca(site: Site) -> bool:
+    if site.alone:
+        raise NotSeen("The host has a node's credentials; whether they are this cluster's shows only on its master.")
+    return site.first_master.system.has(_MASTER_CA)
+
+
+@host_check("system.leftovers", *_CLUSTER, live=True)
+def leftovers(site: Site, host: Host) -> Iterator[Finding]:
+    """No host has etcd data or node credentials from another cluster."""
+    system = host.system
+    if not system.is_root:
+        raise NotSeen("Only root can see what an earlier install left.", "installer.become")
+    if system.has(_ETCD_DATA) and host.roles & {"etcd", "master"}:
+        seen = [host.saw(f"{_ETCD_DATA} exists")]
+        if not system.has(_ETCD_CA):
+            yield fault(
+                "etcd's data is there without its certificates, so it is from another cluster. etcd starts with that "
+                'cluster\'s members and fails with "cluster ID mismatch", or serves its old objects.',
+                "Move /var/lib/etcd/member away.",
+                seen,
+            )
+        elif not _is_scale_up(site):
+            message = "An earlier install has left its etcd data. A second run goes on with it, and with its names."
+            yield risk(message, f"Unless that is meant: {_UNINSTALL}", seen)
+    if "master" in host.roles and system.master_ca_count > 1:
+        yield risk(
+            f"{_MASTER_CA} from an earlier install holds several certificates, at which current installers stop.",
+            "Keep only the signing certificate in it, and the others in ca-bundle.crt.",
+            [host.saw(f"{system.master_ca_count} certificates", _MASTER_CA)],
+        )
+    if system.has("/etc/origin/node/node.kubeconfig") and not system.has(_MASTER_CA) and not _cluster_has_ca(site):
+        yield fault(
+            'The node has the credentials of another cluster. It keeps them and fails with "x509: certificate signed '
+            'by unknown authority".',
+            _UNINSTALL,
+            [host.saw("/etc/origin/node/node.kubeconfig exists")],
+        )

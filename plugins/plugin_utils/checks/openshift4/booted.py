@@ -1,0 +1,141 @@
+"""What nodes that run a temporary system show of their addresses, names and clocks."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
+from ...model.clocks import Lead, lead_over_controller
+from ...model.derived import once_per_site
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.openshift4 import booted
+from ...model.openshift4.given import same_address
+from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, static_entries
+from ...model.openshift4.site import Site4
+from ...readers.addresses import overlaps
+from ...wording import duration, listing
+from ..wording import X509_ERROR
+from .certificates import made_at
+from .declare import node_check
+
+
+def _is_configured_at_boot(site: Site4, host: Host) -> bool:
+    """The installed system gets its network from its kernel's arguments, so the temporary one's may differ."""
+    return bool(static_entries(site, site.booted[host]))
+
+
+@node_check("address.not_on_host", "check_dns")
+def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
+    """Each node has the address that DNS or the node list gives it."""
+    own, wanted = [entry.address for entry in host.survey.global_addresses], booted.final_addresses(site, host)
+    if not wanted:
+        raise NotSeen("Neither DNS nor the node list gives the node's address.", "dns.node_record")
+    if not set(own) & set(wanted):
+        yield fault(
+            "The machine does not have the address that is meant for it. The balancer and the other nodes will call "
+            "that address, and the rehearsal used another.",
+            "Correct the DHCP reservation, the DNS record or the node list.",
+            [host.saw(f"has {listing(own) or 'no address'}, not {listing(wanted)}")],
+            fatal=not _is_configured_at_boot(site, host),
+        )
+
+
+@node_check("address.default_route", "check_dns")
+def default_route(site: Site4, host: Host) -> Iterator[Finding]:
+    """Each node has a default route."""
+    if not host.survey.has_default_route:
+        yield fault(
+            "The machine has no default route. The network plugin finds the node's interface by it, "
+            "and does not start.",
+            "Hand out a gateway, even where the site has no way out.",
+            [host.saw("ip route shows no default")],
+            fatal=not _is_configured_at_boot(site, host),
+        )
+
+
+@node_check("address.host_subnets", "check_dns")
+def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
+    """No two interfaces of a node are in overlapping subnets."""
+    for one, other in combinations(host.survey.global_addresses, 2):
+        if one.device != other.device and overlaps(f"{one.address}/{one.prefix}", f"{other.address}/{other.prefix}"):
+            yield risk(
+                "Two interfaces are in overlapping subnets. Answers leave by the wrong one, and the kubelet and etcd "
+                "may choose different addresses.",
+                "Bond the interfaces, or leave one without an address.",
+                [host.saw(f"{one} and {other}")],
+            )
+
+
+@once_per_site
+def _taken_names(site: Site4) -> Counter[str]:
+    return Counter(host.survey.hostname.lower() for host in site.surveyed)
+
+
+@node_check("hostname.on_node", "check_dns")
+def on_node(site: Site4, host: Host) -> Iterator[Finding]:
+    """The name that each booted node has taken is valid, its own, and not localhost."""
+    name = host.survey.hostname.lower()
+    if "bootstrap" in host.roles or any(offer.hostname for offer in offers(site, site.booted[host])):
+        return  # the other hostname checks judge the name that the files give it
+    if is_localhost(name):
+        trouble = "is localhost"
+    elif not can_name_a_node(name):
+        trouble = "cannot be that of a node"
+    elif _taken_names(site)[name] > 1:
+        trouble = "is another node's too"
+    else:
+        return
+    has_pointer = any(view.pointers(a).values for view in site.views for a in booted.final_addresses(site, host))
+    yield fault(
+        f"The host name that the machine has taken {trouble}. If the installed system takes it too, "
+        "the node does not join.",
+        "Give it a name of its own as DHCP's host-name, in a PTR record, or in ip=.",
+        [host.saw(f"hostname: {name}")],
+        fatal=not has_pointer,
+    )
+
+
+@node_check("dns.from_nodes", "check_dns", applies=lambda site: not (site.installer_makes_dns or site.has_vips))
+def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
+    """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
+    for label in (API_INT, API, APPS):
+        name = site.entrance(label)
+        found, expected = list(map(same_address, host.rehearsal.resolve(name))), site.resolve(name)
+        seen = [host.saw(f"{label}.{site.domain}: {listing(found) or 'no address'}")]
+        fix = "Give the nodes the name servers that have the cluster's records."
+        if not found:
+            yield fault(
+                f"{label}.{site.domain} does not resolve on the node. {IF_UNRESOLVED[label]}",
+                fix,
+                [*seen, host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
+                fatal=not _is_configured_at_boot(site, host),
+                caused_by=None if expected else "dns.entrance",
+            )
+        elif expected and not set(found) & set(expected):
+            message = (
+                f"On the node {label}.{site.domain} is not at {listing(expected)}, "
+                "so the balancer tried may be another."
+            )
+            yield risk(message, f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.", seen)
+
+
+@node_check("time.hardware_clock", "check_time")
+def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
+    """Each node's hardware clock, which the installed system boots with, is right in UTC."""
+    lead = lead_over_controller(host).plus(Lead(host.system.hardware_clock_lead, 1))
+    is_too_early = False
+    with suppress(NotSeen):
+        is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
+    if lead.least > MOST_CLOCK_SKEW:
+        yield fault(
+            f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. Ignition runs before "
+            f"NTP, and {'loops' if is_too_early else 'may loop'} on {X509_ERROR}.",
+            "Set the system's clock right, then run: hwclock --systohc --utc. On a virtual machine, "
+            "set the hypervisor's.",
+            [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")],
+            fatal=is_too_early,
+        )

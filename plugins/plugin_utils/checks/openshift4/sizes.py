@@ -1,0 +1,189 @@
+"""The nodes' hardware: as the node list declares it, and as booted nodes show it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ...knowledge import sizes, systems
+from ...knowledge.sizes import GB, GIB, Size
+from ...model.derived import once_per_site
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
+from ...model.openshift4 import boot
+from ...model.openshift4.config import platform
+from ...model.openshift4.content import architecture
+from ...model.openshift4.given import Node
+from ...model.openshift4.naming import static_entries
+from ...model.openshift4.site import Site4
+from ...readers.boot_menu import BootEntry
+from ...readers.machine import BlockDevice
+from ...readers.source import Line
+from ...wording import listing
+from ..registry import on_host
+from .declare import check, in_releases, node_check
+
+_EFFECTS = {
+    "cpus": 'Operators\' pods stay Pending with "Insufficient cpu", and the install times out.',
+    "memory": "Pods stay Pending or are killed, and the install times out.",
+    "disk": "Images fill the disk, and the kubelet evicts pods.",
+}
+_IN_MEMORY = ("zram", "ram")
+
+
+def _needed(site: Site4, node: Node) -> Size:
+    size = sizes.SIZES_4[node.role]
+    if node.role == "master" and site.is_single_node and not site.alone:
+        size = (
+            sizes.SINGLE_NODE._replace(cpus=4)
+            if sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)
+            else sizes.SINGLE_NODE
+        )
+    elif architecture(site) == "ppc64le":
+        size = size._replace(cpus=sizes.POWER_CPUS)
+    return Size(*(stated or default for stated, default in zip(site.wanted.least, size)))
+
+
+def _shown(kind: str, amount: float) -> str:
+    return {
+        "cpus": f"{amount:g} CPUs",
+        "memory": f"{amount / GIB:.3g} GiB of memory",
+        "disk": f"{amount / GB:.0f} GB of disk",
+    }[kind]
+
+
+def _too_small(
+    site: Site4, node: Node, kind: str, amount: float, line: Line, allowance: float = 0
+) -> Iterator[Finding]:
+    needed = getattr(_needed(site, node), kind)
+    if amount + allowance + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
+        yield fault(
+            f"A {node.role} needs {_shown(kind, needed)}, and has less. {_EFFECTS[kind]}",
+            f"Give each {node.role} {_shown(kind, needed)}.",
+            [line._replace(text=f"{line.text}: {_shown(kind, amount)}")],
+        )
+
+
+def _size_check(check_id: str, kind: str) -> Callable[[Callable[[Site4, Host], Iterator[Finding]]], object]:
+    """What a booted node shows goes before what the list declares."""
+
+    def declare(measured: Callable[[Site4, Host], Iterator[Finding]]) -> object:
+        def rule(site: Site4) -> Iterator[Finding]:
+            for host in site.booted:
+                yield from on_host(host, measured, site, host)
+            seen = {node for host, node in site.booted.items() if host.surveyed}
+            for node in (node for node in site.given.nodes if kind in node.sizes and node not in seen):
+                if not node.sizes[kind]:
+                    yield NotSeen(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
+                    continue
+                for finding in _too_small(site, node, kind, node.sizes[kind], Line(f"node {node}")):
+                    yield replace(finding, hosts=(str(node),))
+
+        rule.__doc__ = measured.__doc__
+        return check(check_id, applies=lambda site: site.booted or any(kind in n.sizes for n in site.given.nodes))(rule)
+
+    return declare
+
+
+@_size_check("system.cpu", "cpus")
+def cpu(site: Site4, host: Host) -> Iterator[Finding]:
+    """The bootstrap machine and a master have 4 CPUs, a worker 2, and a single node 8."""
+    yield from _too_small(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
+
+
+@_size_check("system.memory", "memory")
+def memory(site: Site4, host: Host) -> Iterator[Finding]:
+    """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, less 100 MiB."""
+    node = site.booted[host]
+    reserved = min(_needed(site, node).memory * sizes.RESERVED_SHARE, sizes.MOST_RESERVED)
+    yield from _too_small(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
+
+
+@once_per_site
+def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
+    """Those that any machine of the role may boot."""
+    of_role = (entry for entry in site.boot_entries if boot.role_of_file(boot.ignition_url(entry)) == role)
+    return [entry for entry in of_role if not boot.static_ip(entry).address]
+
+
+def _install_disk(site: Site4, node: Node) -> str:
+    """Empty unless the files name exactly one for this node."""
+    in_place = site.known_config.get("bootstrapInPlace.installationDisk") if site.known_config else ""
+    own = static_entries(site, node) or _shared_entries(site, node.role)
+    named = {entry.value(boot.INSTALL_DISK) for entry in own}
+    return str(node.install_disk or in_place or (named.pop() if len(named) == 1 and "$" not in min(named) else ""))
+
+
+def _disks(host: Host) -> list[BlockDevice]:
+    found = (
+        each for each in host.system.block_devices if each.type in ("disk", "mpath") or each.type.startswith("raid")
+    )
+    return [each for each in found if not each.read_only and not each.name.startswith(_IN_MEMORY)]
+
+
+def _chosen_disk(site: Site4, host: Host) -> BlockDevice | None:
+    if named := _install_disk(site, site.booted[host]):
+        return next((each for each in _disks(host) if each.name == host.system.kernel_name(named)), None)
+    return max(_disks(host), key=lambda each: each.size, default=None)
+
+
+@_size_check("system.disk", "disk")
+def disk(site: Site4, host: Host) -> Iterator[Finding]:
+    """The install disk exists, can be written, and has 100 GB, or 120 GB on a single node."""
+    node = site.booted[host]
+    if chosen := _chosen_disk(site, host):
+        yield from _too_small(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
+        return
+    named = _install_disk(site, node)
+    yield fault(
+        f"The machine has no disk{f' {named}' if named else ''} that can be written. "
+        "coreos-installer stops in an emergency shell.",
+        f"Set {boot.INSTALL_DISK} to the disk as this machine names it, or attach one.",
+        [host.saw(f"disks: {listing(f'/dev/{each.name}' for each in _disks(host)) or 'none'}")],
+    )
+
+
+@node_check("system.leftovers")
+def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
+    """No disk but the install disk has a file system labelled boot."""
+    chosen = _chosen_disk(site, host)
+    if not host.survey.is_root:
+        raise NotSeen("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
+    for each in host.system.block_devices:
+        if each.label == "boot" and chosen and chosen.name not in (each.parent, each.name) and chosen.type == "disk":
+            yield risk(
+                "Another disk has a file system labelled boot, as an earlier CoreOS leaves it. The new system then "
+                "stops with \"System has 2 devices with a filesystem labeled 'boot'\".",
+                "If that disk's data is not needed, erase its signatures with wipefs.",
+                [host.saw(f"/dev/{each.name} has the label boot; the install disk is /dev/{chosen.name}")],
+            )
+
+
+@node_check("system.cpu_level")
+def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
+    """The CPU is of the architecture in install-config, and from 4.13 on an x86 one is at level x86-64-v2."""
+    found = host.system.architecture
+    if architecture(site) and found != architecture(site) and "worker" not in host.roles:
+        message = f"install-config is for {architecture(site)}, so its images do not run on this machine."
+        yield fault(message, "Use the installer and images of the machine's architecture.", [host.saw(found)])
+    elif found == "x86_64" and (lacking := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]):
+        finding = fault(
+            "The CPU is below x86-64-v2. The system stops at boot with "
+            '"Fatal glibc error: CPU does not support x86-64-v2".',
+            "Give the virtual machine the host's CPU model, not qemu64 or kvm64.",
+            [host.saw(f"lacks {' '.join(lacking)}", "/proc/cpuinfo")],
+        )
+        yield from in_releases(site, systems.NEEDS_X86_64_V2, finding)
+
+
+@node_check("system.disk_uuid", applies=lambda site: site.known_config and platform(site.known_config) == "vsphere")
+def disk_uuid(site: Site4, host: Host) -> Iterator[Finding]:
+    """On vSphere the disks show their UUIDs."""
+    if (chosen := _chosen_disk(site, host)) is None:
+        raise NotSeen("The machine has no install disk.", "system.disk")
+    if not any("/wwn-" in link or "/nvme-eui" in link for link in host.system.links_to(chosen.name)):
+        yield risk(
+            "The virtual machine's disk shows no UUID, so volumes from vSphere will attach but never mount.",
+            "Set disk.EnableUUID to TRUE in the machine's advanced parameters.",
+            [host.saw(f"no wwn- link to {chosen.name} in /dev/disk/by-id")],
+        )

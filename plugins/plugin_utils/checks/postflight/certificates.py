@@ -1,0 +1,74 @@
+"""The dates of the certificates that the cluster shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge import cluster as knowledge
+from ...model.finding import Finding, fault
+from ...model.postflight.cluster import Cluster
+from ...readers.certificates import Certificate
+from ...readers.source import Line
+from ...wording import duration, moment
+from .declare import check
+
+_USERS = {
+    "master": "the API",
+    "entrance": "the API",
+    "balancer": "the API",
+    "etcd": "etcd",
+    "member": "etcd",
+    "console": "the console's route",
+    "wildcard": "the router",
+    "outside": "the router",
+    "router": "the router",
+}
+
+
+def _in_use(cluster: Cluster) -> Iterator[tuple[str, Certificate]]:
+    seen = cluster.seen
+    yield from (("the kubeconfig's user", each) for each in seen.client_certificates)
+    yield from (("the API", each) for reply in seen.replies.values() for each in reply.certificates)
+    for key, reply in seen.calls.items():
+        if user := _USERS.get(key.partition(" ")[0]):
+            yield from ((user, each) for each in reply.certificates)
+    # The bundle keeps a signer after it has been replaced.
+    signers = [each for bundle in seen.node_authorities for each in bundle if knowledge.NODE_SIGNER in each.subject]
+    if signers:
+        yield "the signer of the nodes", max(signers, key=lambda each: each.not_after)
+
+
+def _notice(certificate: Certificate, *, is_renewed: bool) -> float:
+    """What the cluster renews by itself may be short-lived, and is news only once the renewal is overdue."""
+    if not is_renewed:
+        return knowledge.EXPIRY_NOTICE
+    lifetime = certificate.not_after - certificate.not_before
+    share = knowledge.OVERDUE_SHARE if lifetime > 2 * knowledge.DAY else knowledge.OVERDUE_SHARE_OF_FIRST_DAY
+    return min(knowledge.EXPIRY_NOTICE, lifetime * share)
+
+
+@check("certs.near_expiry", 3, 4)
+def near_expiry(cluster: Cluster) -> Iterator[Finding]:
+    """No certificate of the API, the router, etcd, the nodes' signer or the kubeconfig has expired or soon will."""
+    found = {certificate.fingerprint: (user, certificate) for user, certificate in _in_use(cluster)}
+    for user, certificate in found.values():
+        is_renewed = cluster.generation == 4 and bool(knowledge.RENEWING_ISSUERS.fullmatch(certificate.issuer))
+        left, end = certificate.not_after - cluster.now, moment(certificate.not_after)
+        if left >= _notice(certificate, is_renewed=is_renewed):
+            continue
+        if is_renewed:
+            fix = "The cluster should have renewed it. Keep the masters running, and read: oc get clusteroperators"
+        elif cluster.generation == 3:
+            fix = "Replace it. For the installer's own, run its playbooks/redeploy-certificates.yml."
+        else:
+            fix = "Replace it."
+        yield fault(
+            f"The certificate of {user} {f'expires in {duration(left)},' if left > 0 else 'expired'} at {end}.",
+            fix,
+            [Line(f"{certificate.subject}, issued by {certificate.issuer}, from {certificate.path}")],
+            fatal=left <= 0,
+        )
+    if cluster.generation == 4:
+        cluster.having("node_authorities", may_be_absent=True)
+    else:
+        cluster.require_api()

@@ -1,0 +1,101 @@
+"""The masters of OpenShift 3, and the way to them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge.releases import STATIC_PODS
+from ...model.finding import Finding, NotSeen, fault
+from ...model.host import Host
+from ...model.openshift3 import naming
+from ...model.postflight.cluster3 import Cluster3
+from ...readers.source import Line
+from ..registry import on_host
+from .declare import check, host_check
+
+
+def _awaited_name(cluster: Cluster3, host: Host) -> str:
+    if not host.surveyed and (node := cluster.joined.get(cluster.machines[host])):
+        return node.name
+    return naming.awaited_name(host, cluster.site.release)
+
+
+@host_check("cluster.control_plane", "master", installers=STATIC_PODS)
+def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """Each master's API, controllers and etcd are ready pods, under the names that the installer waits for."""
+    pods = {pod.name: pod for pod in cluster.having("control_plane_pods").control_plane_pods}
+    awaited, node = _awaited_name(cluster, host), cluster.joined.get(cluster.machines[host])
+    for component in naming.STATIC_POD_COMPONENTS:
+        if component == "etcd" and "etcd" not in host.roles:
+            continue
+        name = naming.static_pod_name(component, awaited)
+        pod = pods.get(name) or (node and pods.get(naming.static_pod_name(component, node.name)))
+        if not pod:
+            yield fault(
+                "A control plane pod is missing from kube-system.",
+                "On the master, read: journalctl -u origin-node -u atomic-openshift-node",
+                [host.saw(f"no pod {name}")],
+                caused_by="cluster.node_missing",
+            )
+            continue
+        if pod.name != name:
+            yield fault(
+                "The control plane's pods run under another name than the installer waits for, so its playbooks "
+                "time out on them.",
+                "Make `hostname` and `hostname -f` give the name under which the node has registered.",
+                [host.saw(f"{pod.name}, not {name}")],
+                # Only a first run waits for the full name.
+                fatal=pod.name != naming.static_pod_name(component, host.survey.hostname),
+            )
+        if not pod.is_ready:
+            yield fault(
+                "A control plane pod is not ready.",
+                "On the master, read: master-logs api api (or etcd etcd, or controllers controllers)",
+                [host.saw(str(pod))],
+            )
+
+
+@host_check("cluster.master_api", "master")
+def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """The API is healthy on each master."""
+    cluster.name_of(host)
+    if not (reply := cluster.call("master", host.name)).is_healthy:
+        yield fault(
+            "The API on this master is not healthy.",
+            "On the master, read its log: master-logs api api, or before 3.10 the journal of its service.",
+            [reply.line],
+            caused_by="etcd.health",
+        )
+
+
+@check("lb.api", 3, applies=lambda cluster: cluster.cluster_name)
+def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
+    """The API is healthy through the cluster's name, and through each host in the group lb."""
+    entrance = cluster.call("entrance")
+    has_master = any(reply.is_healthy for reply in cluster.calls("master"))
+    if not entrance.is_healthy:
+        yield fault(
+            f"The API cannot be used through {cluster.cluster_name}: {entrance.result}. Nodes and users call it there.",
+            "Check that the name leads to the balancer, that it runs, passes TLS through, and has the masters in its "
+            "pool.",
+            [entrance.line, *([Line("the API is healthy on a master itself")] if has_master else [])],
+            caused_by=None if has_master else "cluster.master_api",
+        )
+        return
+    for host in cluster.hosts("lb"):
+        yield from on_host(host, _balancer_host, cluster, host)
+
+
+def _balancer_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    try:
+        reply = cluster.call("balancer", host.name)
+    except NotSeen:
+        host.require_survey()
+        raise
+    if not reply.is_healthy:
+        yield fault(
+            f"This balancer does not lead to the API, though {cluster.cluster_name} does by another way.",
+            "On the host, read: systemctl status haproxy",
+            [reply.line],
+            fatal=False,
+        )

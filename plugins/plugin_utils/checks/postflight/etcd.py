@@ -1,0 +1,130 @@
+"""The etcd of OpenShift 3, as a master sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
+from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host, holders
+from ...model.names import short, url_host
+from ...model.postflight.cluster3 import Cluster3
+from ...model.postflight.seen import Reply
+from ...model.wanted import Port
+from ...readers.addresses import is_loopback
+from ...readers.kubernetes import EtcdMember
+from ...readers.source import Line
+from ...wording import listing
+from ..registry import on_host
+from .declare import check, host_check
+
+_READ_LOG = "On the host, read: master-logs etcd etcd, or journalctl -u etcd"
+
+
+def _has_etcd(cluster: Cluster3) -> list[Host]:
+    return cluster.hosts("etcd")
+
+
+def _health(cluster: Cluster3, host: Host) -> Reply:
+    if cluster.seen.etcd_gap:
+        raise NotSeen(cluster.seen.etcd_gap)
+    cluster.name_of(host)
+    return cluster.call("etcd", host.name)
+
+
+def _line(member: EtcdMember) -> Line:
+    urls = f"peers at {listing(member.peer_urls)}, clients at {listing(member.client_urls) or 'none'}"
+    return Line(f"member {member.name or '(never started)'}: {urls}")
+
+
+def _member_of(cluster: Cluster3, host: Host) -> EtcdMember | None:
+    machine, members = cluster.machines[host], cluster.seen.etcd_members
+    by_name = [member for member in members if member.name and short(member.name) in machine.short_names]
+    by_address = [member for member in members if set(map(url_host, member.peer_urls)) & set(machine.addresses)]
+    return next(iter(by_name or [each for each in by_address if not each.name or not host.surveyed]), None)
+
+
+@check("etcd.health", 3, applies=_has_etcd)
+def health(cluster: Cluster3) -> Iterator[Finding]:
+    """Each etcd member is healthy, at the name by which the API calls it and at the address that it advertises."""
+    for host in cluster.hosts("etcd"):
+        yield from on_host(host, _member_health, cluster, host)
+
+
+def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    member = _member_of(cluster, host)
+    advertised = [reply for url in (member.client_urls if member else []) for reply in cluster.calls_to("member", url)]
+    replies = advertised if advertised and not host.surveyed else [_health(cluster, host), *advertised]
+    if failed := [reply for reply in replies if not reply.is_healthy]:
+        yield fault(
+            "This etcd member is not healthy, or a master cannot reach it. The API stops once half of them are lost.",
+            _READ_LOG,
+            [reply.line for reply in failed],
+            caused_by="etcd.listen_address",
+        )
+
+
+@check("etcd.members", 3, applies=_has_etcd)
+def members(cluster: Cluster3) -> Iterator[Finding]:
+    """The members of etcd are the hosts in the group etcd, and each has started."""
+    listed, hosts = cluster.seen.etcd_members, cluster.hosts("etcd")
+    if not listed:
+        lines = [reply.line for reply in cluster.calls("members")]
+        raise NotSeen(cluster.seen.etcd_gap or "No etcd host gave its list of members.", "etcd.health", lines)
+    found = {host: _member_of(cluster, host) for host in hosts}
+    strangers = [member for member in listed if member not in found.values()]
+    lines = list(map(_line, listed))
+    for host, member in found.items():
+        if member is None and strangers and not host.surveyed:
+            yield NotSeen("The host was not visited, and no member has its name or address.").on(host.name)
+        elif member is None or not member.name:
+            state = "was added to etcd, but has never started" if member else "is not a member of etcd"
+            yield fault(f"The host {state}.", _READ_LOG, lines, hosts=[host.name])
+    if len({reply.digest for reply in cluster.calls("members") if reply.is_ok}) > 1:
+        yield fault(
+            "The etcd hosts give different lists of members, so they are not one cluster.",
+            "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Take the stray host out, and add it again.",
+            lines,
+        )
+    if strangers and all(host.surveyed for host in hosts):
+        yield risk(
+            "etcd has a member that is not in the group etcd. It counts for the majority, even if it is gone.",
+            "Add it to the inventory, or take it out with: etcdctl member remove ID",
+            map(_line, strangers),
+        )
+
+
+@host_check("etcd.listen_address", "etcd")
+def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """etcd listens at the address to which its host's name leads, and tells its peers an address of its own."""
+    fix = "Set etcd_ip (before 3.10 openshift_ip) to the address to which the host's name leads, or mend the name."
+    ports = [Port(host.port(each.port_variable, each.port), "tcp") for each in (ETCD_CLIENT, ETCD_PEER)]
+    listeners = holders(host, ports[0])
+    if not listeners:
+        raise NotSeen("etcd does not listen on the host.", "ports.listening")
+    reply = _health(cluster, host)
+    bound = {each.address for each in listeners}
+    if reply.address and not reply.status and not bound & {"*", reply.address}:
+        yield fault(
+            "etcd listens at another address than the one to which a master resolves its name, so the API cannot "
+            "reach it.",
+            fix,
+            [*(host.saw(str(each)) for each in listeners), reply.line],
+        )
+    member, others = _member_of(cluster, host), [each for each in cluster.hosts("etcd") if each is not host]
+    for address in map(url_host, member.peer_urls) if member and others else ():
+        if is_loopback(address) or (address in host.survey.addresses and _is_shared(address, others)):
+            yield fault(
+                "etcd tells its peers an address that leads each of them back to itself.",
+                fix,
+                [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],
+            )
+
+
+def _is_shared(address: str, others: list[Host]) -> bool:
+    for host in others:
+        with suppress(NotSeen):
+            if address in host.survey.addresses:
+                return True
+    return False

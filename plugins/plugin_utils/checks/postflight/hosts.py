@@ -1,0 +1,105 @@
+"""What the install should have left on each OpenShift 3 host."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge import cluster as knowledge
+from ...model.finding import Finding, NotSeen, fault
+from ...model.host import Host, holders
+from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
+from ...model.postflight.cluster3 import Cluster3
+from ...readers.addresses import is_loopback
+from ...readers.resolv_conf import read_resolv_conf
+from ...wording import listing
+from .declare import host_check
+
+_SIDE_PORTS = (1936, 9000, 10256)  # statistics and health checks, which the cluster works without
+_RUN_HOOK = (
+    "Let NetworkManager manage the default interface and see that dnsmasq runs; then: systemctl restart NetworkManager"
+)
+
+
+@host_check("installer.unreachable")
+def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """Ansible can log in to each host, to see its ports and its resolver."""
+    if reason := host.visit.get("unreachable") or host.visit.get("lost"):
+        fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
+        yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=False)
+    else:
+        host.require_survey()
+
+
+def _is_due(cluster: Cluster3, host: Host, need: Need) -> bool:
+    """A router may have fewer pods than nodes that fit it, and one that the inventory defines has its own ports."""
+    if need.service.role != "router":
+        return True
+    if cluster.own_routers:
+        return False
+    node = cluster.joined.get(cluster.machines[host])
+    return any(node and pod.node == node.name and pod.is_ready for pod in cluster.pods_of(knowledge.ROUTER_3))
+
+
+@host_check("ports.listening")
+def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """Every port of the host's roles has a listener that other hosts can reach."""
+    needs = port_needs(cluster.site)[host]
+    yield from (gap.finding for gap in needs.gaps)
+    # Those of a router come last, as only the API tells whether they are due.
+    for need in sorted(needs.known, key=lambda each: each.service.role == "router"):
+        service, found = need.service, holders(host, need.port)
+        # The node itself holds port 53 on loopback, beside dnsmasq.
+        is_local = bool(service.clients or service.feature == "dnsmasq") and all(
+            is_loopback(each.address) for each in found
+        )
+        if (not found or is_local) and _is_due(cluster, host, need):
+            yield fault(
+                f"{'Only on loopback does anything listen' if found else 'Nothing listens'} on port {need.port}, "
+                f"which is for {service.name}.",
+                "On the host, read: systemctl --failed; ss -lntup",
+                [host.saw(str(each)) for each in found],
+                fatal=service.essential and service.port not in _SIDE_PORTS,
+            )
+
+
+@host_check("resolver.node_setup", "node", installers=knowledge.SETS_UP_NODE_RESOLVER)
+def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+    """A node asks its own dnsmasq, searches cluster.local, and has kept its upstream name servers."""
+    if not uses_dnsmasq(cluster.site, host):
+        return
+    conf, own = host.survey.resolv_conf, host.survey.addresses
+    servers = [host.saw(f"nameserver {each}", "/etc/resolv.conf", line) for each, line in conf.nameservers.items()]
+    first = next(iter(conf.nameservers), "")
+    is_recent = knowledge.SEARCHES_CLUSTER_DOMAIN.covers_newest(cluster.site.release)
+    if first not in (*own, *host.known_texts("openshift_dns_ip")):
+        yield fault(
+            "The node does not ask its own dnsmasq first, so it cannot resolve services, the registry among them.",
+            f"Find what rewrites /etc/resolv.conf, such as cloud-init or dhclient. {_RUN_HOOK}",
+            servers or [host.saw("no nameserver", "/etc/resolv.conf")],
+        )
+    elif is_recent and knowledge.CLUSTER_SEARCH_DOMAIN not in conf.search:
+        yield fault(
+            "The node does not search cluster.local, so it cannot pull from docker-registry.default.svc.",
+            _RUN_HOOK,
+            [host.saw(f"search {' '.join(conf.search)}".strip(), "/etc/resolv.conf", conf.search_line)],
+        )
+    if is_recent:
+        yield from _upstreams(host)
+
+
+def _upstreams(host: Host) -> Iterator[Finding]:
+    path = knowledge.NODE_RESOLV_CONF
+    host.require_rehearsal()
+    file = host.visit["rehearsal"][path]
+    if "text" not in file and not file.get("missing"):
+        raise NotSeen(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
+    servers = list(read_resolv_conf(file.get("text", "")).nameservers)
+    if not [each for each in servers if each not in host.survey.addresses and not is_loopback(each)]:
+        yield fault(
+            f"{path} {'is missing, so the node cannot start' if file.get('missing') else 'names no outside server'}. "
+            "Pods resolve outside names through it.",
+            _RUN_HOOK,
+            [host.saw(f"nameserver {listing(servers)}" if servers else "no nameserver", path)],
+            # The node may be the site's name server itself.
+            fatal=not servers,
+        )

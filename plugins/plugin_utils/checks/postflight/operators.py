@@ -1,0 +1,114 @@
+"""What an OpenShift 4 cluster says of itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge.releases4 import is_4x, parse_release4
+from ...model.finding import Finding, fault, risk
+from ...model.postflight.cluster4 import Cluster4
+from ...readers.kubernetes import Operator, holds, stated
+from ...readers.source import Line
+from ...wording import listing
+from .declare import check
+
+_READ_VERSION = "Read: oc describe clusterversion"
+
+
+@check("cluster.version", 4)
+def version(cluster: Cluster4) -> Iterator[Finding]:
+    """The release has been rolled out completely, and is not failing."""
+    versions = cluster.having("cluster_versions", may_be_absent=True).cluster_versions
+    if not versions:
+        yield fault(
+            "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has hardly begun.",
+            "Check that the kubeconfig is this cluster's. For 3.x give the inventory with -i.",
+            [cluster.seen.replies["cluster_versions"].line],
+        )
+    for each in versions:
+        conditions, name = each.conditions, each.version or "its release"
+        lines = [Line(stated(conditions, kind)) for kind in ("Available", "Failing", "Progressing")]
+        if not holds(conditions, "Available") or "Completed" not in each.history:
+            message = f"The cluster has not finished installing {name}."
+            yield fault(message, _READ_VERSION, lines, caused_by="cluster.operators")
+        elif holds(conditions, "Failing"):
+            yield fault(f"The cluster fails to keep up {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
+        elif holds(conditions, "Progressing") or each.history[0] != "Completed":
+            yield risk(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
+
+
+@check("cluster.release", 4, applies=lambda cluster: cluster.stated_version)
+def release(cluster: Cluster4) -> Iterator[Finding]:
+    """The cluster runs the release that was asked for."""
+    for each in cluster.having("cluster_versions").cluster_versions:
+        wanted = parse_release4(cluster.stated_version or "", "")
+        running = parse_release4(each.version, "") if is_4x(each.version) else wanted
+        if (running.minors, running.newer) != (wanted.minors, wanted.newer):
+            yield risk(
+                f"The cluster runs {each.version}, but shiftready_version is {cluster.stated_version}.",
+                "Check that the kubeconfig is this cluster's, or correct the variable.",
+            )
+
+
+def _lines(operators: list[Operator], kind: str) -> list[Line]:
+    return [Line(f"{each.name}: {stated(each.conditions, kind)}") for each in operators]
+
+
+@check("cluster.operators", 4)
+def operators(cluster: Cluster4) -> Iterator[Finding]:
+    """Every cluster operator is available, not degraded and no longer progressing."""
+    listed = cluster.having("operators", may_be_absent=True).operators
+    if not listed:
+        yield fault("The cluster has no cluster operator yet.", _READ_VERSION)
+    absent = [each for each in listed if not holds(each.conditions, "Available")]
+    degraded = [each for each in listed if holds(each.conditions, "Degraded") and each not in absent]
+    busy = [each for each in listed if holds(each.conditions, "Progressing") and each not in absent + degraded]
+    states = (
+        (absent, "not available", ("Available", "Degraded")),
+        (degraded, "degraded", ("Degraded",)),
+        (busy, "still progressing", ("Progressing",)),
+    )
+    for chosen, state, kinds in states:
+        if chosen:
+            yield fault(
+                f"{'Operators are' if len(chosen) > 1 else 'An operator is'} {state}: "
+                f"{listing(each.name for each in chosen)}.",
+                "Read: oc describe clusteroperator NAME",
+                [line for kind in kinds for line in _lines(chosen, kind)],
+                fatal=chosen is not busy,
+            )
+
+
+def _has_registry(cluster: Cluster4) -> bool:
+    return bool(cluster.having("registries", may_be_absent=True).registries) or cluster.has_component("image-registry")
+
+
+@check("registry.storage", 4, applies=_has_registry)
+def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
+    """The image registry is switched on, and has storage that lasts."""
+    edit = "oc edit configs.imageregistry.operator.openshift.io cluster"
+    if not cluster.seen.registries:
+        yield fault("The registry's operator has not made its settings.", "oc describe clusteroperator image-registry")
+    for registry in cluster.seen.registries:
+        lines = [Line(f"managementState: {registry.state}, storage: {listing(registry.storage) or 'none'}")]
+        if registry.state == "Removed":
+            yield risk(
+                "The image registry is Removed, as after every install without object storage. Builds have nowhere "
+                "to push.",
+                f"Give it spec.storage and set managementState: Managed, with: {edit}",
+                lines,
+            )
+        elif not registry.storage:
+            message = "The image registry has no storage, so it cannot start."
+            yield fault(message, f"Set spec.storage with: {edit}", lines, fatal=registry.state != "Unmanaged")
+        elif "emptyDir" in registry.storage:
+            message = "The image registry keeps its images in an emptyDir, and loses them whenever its pod is replaced."
+            yield risk(message, f"Give it a volume or object storage with: {edit}", lines)
+        elif registry.claim:
+            phases = {each.name: each.phase for each in cluster.having("registry_claims").registry_claims}
+            if (phase := phases.get(registry.claim, "missing")) != "Bound":
+                yield fault(
+                    f"The image registry's claim {registry.claim} is {phase or 'not bound'}, so it cannot start.",
+                    "Provide a volume that fits. Read: oc -n openshift-image-registry describe pvc",
+                    lines,
+                )

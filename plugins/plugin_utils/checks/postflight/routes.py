@@ -1,0 +1,86 @@
+"""The way from the apps wildcard to a router, and on to the console."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge.cluster import ROUTER_SCHEMES
+from ...model.finding import Finding, NotSeen, fault
+from ...model.postflight.cluster import Cluster
+from ...model.postflight.cluster3 import Cluster3
+from ...model.postflight.cluster4 import Cluster4
+from ...readers.kubernetes import holds
+from ...readers.source import Line
+from ...wording import listing
+from .declare import check
+
+
+def _has_router(cluster: Cluster) -> bool:
+    return not isinstance(cluster, Cluster3) or bool(cluster.router_names)
+
+
+@check("dns.apps_router", 3, 4, applies=_has_router)
+def apps_router(cluster: Cluster) -> Iterator[Finding]:
+    """A name under the apps wildcard leads to a router, on ports 443 and 80."""
+    wildcard = f"*.{cluster.apps_domain}"
+    for scheme, port in ROUTER_SCHEMES.items():
+        reply = cluster.call("wildcard", scheme)
+        tried = [reply, *cluster.calls_to("outside", scheme)]
+        if any(cluster.reaches_router(each, scheme) for each in tried):
+            continue
+        lines = [each.line for each in tried]
+        if all(each.outcome == "unresolved" for each in tried):
+            yield fault(
+                f"The wildcard {wildcard} does not resolve, so no route can be reached by its name.",
+                f"Add a record for {wildcard} with the address of the routers or of their balancer.",
+                lines,
+            )
+            return
+        reply = next(each for each in tried if each.outcome != "unresolved")
+        nodes = [f"{pod.node} ({pod.address})" for pod in cluster.routers if pod.is_ready]
+        what = f"something else answers with {reply.result}" if reply.status else reply.result
+        yield fault(
+            f"The wildcard {wildcard} leads to {reply.address}, but to no router on port {port}: {what}.",
+            f"Point the record, or the balancer's pool for port {port}, at the routers' nodes, and open the port.",
+            [*lines, Line(f"routers are ready on: {listing(nodes) or 'no node'}")],
+            fatal=scheme == "https",
+            caused_by="lb.routers" if nodes else "cluster.router",
+        )
+        if not nodes:
+            return
+
+
+def _has_console(cluster: Cluster4) -> bool:
+    return bool(cluster.having("console_hosts", may_be_absent=True).console_hosts) or cluster.has_component("console")
+
+
+@check("cluster.console", 4, applies=_has_console)
+def console(cluster: Cluster4) -> Iterator[Finding]:
+    """The console answers through its route."""
+    if not cluster.seen.console_hosts:
+        is_content = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.seen.operators)
+        yield fault(
+            f"The console has no route{'. That is right only if it was set to Removed' if is_content else ' yet'}.",
+            "Read: oc describe clusteroperator console",
+            fatal=not is_content,
+            caused_by="cluster.operators",
+        )
+        return
+    reply, any_name = cluster.call("console"), cluster.calls_to("wildcard", "https")
+    if reply.status == 200:
+        if not reply.is_healthy and any(each.status == 200 for each in any_name):
+            raise NotSeen("A server answers for every name, so the console's answer proves nothing.", "dns.apps_router")
+    elif reply.is_router_page or (reply.status and cluster.reaches_router(reply, "https")):
+        yield fault(
+            "The router answers for the console's route, but finds no console pod behind it.",
+            "Read: oc -n openshift-console get pods",
+            [reply.line],
+            caused_by="cluster.operators",
+        )
+    else:
+        yield fault(
+            f"The console does not answer at {reply.url.removesuffix('/health')}: {reply.result}.",
+            "Check its name in DNS, the balancer's pool for port 443, and: oc -n openshift-console get pods",
+            [reply.line],
+            caused_by=None if any(cluster.reaches_router(each, "https") for each in any_name) else "dns.apps_router",
+        )

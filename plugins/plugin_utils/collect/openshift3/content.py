@@ -1,0 +1,123 @@
+"""Trying each host's registry, repositories and proxy, and looking closer at its container storage."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ...knowledge.content import ALL_PACKAGES
+from ...knowledge.systems import DOCKER_ROOT
+from ...model.finding import NotSeen
+from ...model.host import Host
+from ...model.openshift3 import content
+from ...model.openshift3.images import pull_settings, sources_of
+from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of, yum_settings
+from ...model.openshift3.site import Site
+from ...model.pulls import REGISTRY_CHECKS
+from ...model.rehearsal import EPEL, INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO
+from ..survey import Requests
+from ..trials import CONTENT_WINDOW, proxy_requests, registry_request
+
+_NAMES = "|".join(map(re.escape, ALL_PACKAGES))
+_PACKAGE = rf'<name>({_NAMES})</name>\s*<arch>(?!src)\w+</arch>\s*<version [^>]*?\bver="([^"]+)"'
+
+
+def content_requests(site: Site) -> dict[Host, Requests]:
+    """Of the hosts with the same settings only the first logs in or reads an index. The others just call."""
+    taken: set[Hashable] = set()
+    plan: dict[Host, Requests] = {}
+    for host in site.surveyed:
+        requests = plan[host] = {}
+        for part in (_registries, _repositories, _proxies) if host.roles & {"master", "node"} else ():
+            with suppress(NotSeen):  # the check meets the same gap, and says so
+                requests |= part(site, host, taken)
+        requests |= storage_requests(site, host)
+    return plan
+
+
+def _is_first(taken: set[Hashable], settings: Hashable) -> bool:
+    is_first = settings not in taken
+    taken.add(settings)
+    return is_first
+
+
+def _registries(site: Site, host: Host, taken: set[Hashable]) -> Requests:
+    return {
+        source.key: registry_request(source, logs_in=_is_first(taken, pull_settings(host, source)), trusts_docker=True)
+        for source in sources_of(site, host)
+        if site.asked.wants(*REGISTRY_CHECKS)
+    }
+
+
+def _proxies(site: Site, host: Host, _taken: set[Hashable]) -> Requests:
+    return proxy_requests(host.known_texts(*content.PROXIES)) if site.asked.wants("proxy.unreachable") else {}
+
+
+def _repositories(site: Site, host: Host, taken: set[Hashable]) -> Requests:
+    if site.wanted.sources or not site.asked.wants(
+        "registry.repository", "registry.release", "registry.packages", "registry.epel"
+    ):
+        return {}
+    with suppress(NotSeen):
+        content.require_enabled(host, "package_availability")
+        return _repository_requests(site, host, taken)
+    content.require_enabled(host, "package_version")
+    return _repository_requests(site, host, taken)
+
+
+def _repository_requests(site: Site, host: Host, taken: set[Hashable]) -> Requests:
+    if not installs_packages(host):
+        return {}
+    requests = {
+        each.key: _repository_request(host, each) | ({"match": _PACKAGE} if _is_first(taken, each) else {})
+        for each in repositories_of(site, host)
+    }
+    if url := epel_url(site, host):
+        way = {"proxy": _yum_proxy(yum_settings(host)), "trust": {"system": True}}
+        requests[EPEL] = {"op": "fetch", "url": url, "window": CONTENT_WINDOW, **way}
+    if not (host.system.is_enterprise_linux or host.system.is_fedora):
+        return requests  # elsewhere rpm would make itself a database
+    query = ["rpm", "-q", "--qf", r"%{NAME} %{VERSION}\n", *ALL_PACKAGES]
+    return requests | {
+        INSTALLED_PACKAGES: {"op": "run", "argv": query, "match": r"^\S+ \S+$", "window": CONTENT_WINDOW}
+    }
+
+
+def _with_login(url: str, options: Mapping[str, str], prefix: str) -> str:
+    user, password = (options.get(prefix + part, "").replace(">", ":quoted>") for part in ("username", "password"))
+    return url.replace("://", f"://{user}:{password}@", 1) if user and "@" not in url else url
+
+
+def _yum_proxy(options: Mapping[str, str]) -> str | bool:
+    proxy = options.get("proxy", "")
+    return proxy != "_none_" and (_with_login(proxy, options, "proxy_") or True)
+
+
+def _repository_request(host: Host, repository: Repository) -> dict[str, Any]:
+    options = repository.options
+    request: dict[str, Any] = {
+        "op": "repository",
+        "urls": [_with_login(url, options, "") for url in repository.urls],
+        "mirrorlist": repository.mirrorlist,
+        "proxy": _yum_proxy(options),
+        "variables": host.system.yum_variables,
+        "window": CONTENT_WINDOW,
+    }
+    if repository.flag("sslverify", True):
+        request["trust"] = {"files": [options["sslcacert"]] if options.get("sslcacert") else [], "system": True}
+    if certificate := options.get("sslclientcert"):
+        request["identity"] = {"files": [certificate, options.get("sslclientkey") or certificate]}
+    return request
+
+
+def storage_requests(site: Site, host: Host) -> Requests:
+    argv: dict[str, list[str]] = {}
+    with suppress(NotSeen):
+        if "node" in host.roles and site.asked.wants("system.container_storage"):
+            if host.system.docker.get("Storage Driver") == "devicemapper":
+                argv[VOLUME_GROUPS] = ["vgs", "--readonly", "--noheadings", "--units", "b", "-o", "vg_name,vg_free"]
+            elif not host.system.docker and (mount := host.system.mount_of(DOCKER_ROOT)).type == "xfs":
+                argv[XFS_INFO] = ["xfs_info", mount.path]
+    return {key: {"op": "run", "argv": words, "window": CONTENT_WINDOW} for key, words in argv.items()}

@@ -1,0 +1,82 @@
+"""Planning the rehearsal between nodes that run a temporary system."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
+from ...model.finding import NotSeen
+from ...model.host import Host
+from ...model.marks import balanced_mark, listener_mark
+from ...model.openshift4 import booted, content
+from ...model.openshift4.site import Site4
+from ...model.rehearsal import lookup_key
+from ...model.wanted import Port
+from ..plan import FLOW_WINDOW, Plan, encoded
+from ..survey import Requests
+from ..tls import client_hello, throwaway_identity
+from ..trials import proxy_requests, registry_request
+
+# Two rounds of the health checks in the manual's sample, which come every ten seconds.
+BALANCER_WINDOW = 24.0
+_LOOKUP_WINDOW = 8.0
+
+
+def trial_requests(site: Site4, *, logs_in: bool) -> Requests:
+    """The release's registries and the proxy."""
+    requests = {source.key: registry_request(source, logs_in=logs_in) for source in content.known_sources(site)}
+    return requests | (proxy_requests(content.proxies(site)) if site.asked.wants("proxy.unreachable") else {})
+
+
+def plan_rehearsal(site: Site4) -> dict[str, Requests]:
+    """The requests of each surveyed node."""
+    plan = Plan(site, cluster_is_live=booted.is_running(site))
+    names = [site.entrance(label) for label in (API, API_INT, APPS) if site.known_domain]
+    lookups = {lookup_key(n): {"op": "lookup", "name": n, "any_family": True, "window": _LOOKUP_WINDOW} for n in names}
+    for number, host in enumerate(site.surveyed):
+        plan.requests[host] |= lookups | trial_requests(site, logs_in=number == 0)
+    balanced = {service.port for service in SERVICES}
+    for source, target, _, port in booted.node_flows(site):
+        with suppress(NotSeen):  # the check meets the same gap, and says so
+            way = {"address": booted.address_of(site, target)}
+            plan.add_flow(source, target, port, way, balanced=port.number in balanced)
+    plan.add_links()
+    if (
+        site.needs_balancer
+        and not site.check_mode
+        and site.asked.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
+    ):
+        identity = throwaway_identity()
+        for service in SERVICES:
+            _add_balancer_trial(site, plan, service, identity)
+    return plan.by_name()
+
+
+def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
+    """Every node listens, so that a member of the wrong role shows too."""
+    addresses, clients = site.entrance_addresses(*service.entrances), booted.balancer_clients(site)
+    expected = booted.expected_members(site, service)
+    listeners: dict[Host, dict[str, Any]] = {}
+    for host in site.surveyed if addresses else ():
+        with suppress(NotSeen):
+            if listener := plan.listener(host, Port(service.port), balanced=True):
+                listeners[host] = listener
+    for host, listener in listeners.items():
+        listener["awaited"] = host in expected or bool(listener["marks"])
+        listener["marks"] += [balanced_mark(site, client, n) for client in clients for n in range(len(addresses))]
+        listener |= {"window": BALANCER_WINDOW, **({"identity": identity} if service.speaks_tls else {})}
+    name = site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
+    for client, (number, address) in product(clients, enumerate(addresses)):
+        request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
+        if listeners:
+            mark = balanced_mark(site, client, number)
+            plain = f"GET /{mark} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode()
+            request |= {
+                "send": encoded(client_hello(name) + mark.encode() if service.speaks_tls else plain),
+                "marks": [listener_mark(site, host) for host in expected if host in listeners],
+                "tries": None,
+                "window": BALANCER_WINDOW,
+            }
+        plan.requests[client][booted.balancer_key(address, service)] = request | {"address": address}

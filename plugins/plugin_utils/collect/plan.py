@@ -1,0 +1,142 @@
+"""The parts of a rehearsal that both generations share: listeners, flows, links, time and the disk."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..knowledge import sizes
+from ..knowledge.links import COMMON_MTUS
+from ..model import links
+from ..model.clocks import ntp_servers
+from ..model.finding import NotSeen
+from ..model.host import Host, holders
+from ..model.marks import caller_mark, listener_mark, measured_mark
+from ..model.rehearsal import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
+from ..model.sites import AnySite
+from ..model.wanted import Port
+from ..readers.addresses import is_address
+from ..readers.time_sources import NTP_QUERY
+from .survey import Requests
+
+# Seconds that a request gets once every host has started. Whatever succeeds ends sooner.
+FLOW_WINDOW = 5.0
+_NTP_WINDOW = 8.0
+_FIRST_PATIENCE = 60.0  # a login can wait this long for a dead name server
+_WRITES, _WRITE_SECONDS = 1000, 4
+_ECHO_ROUNDS, _SMALL_PACKET = 5, 128
+
+
+def longest_window(requests: Requests) -> float:
+    return float(max([FLOW_WINDOW, *(request.get("window", 0) for request in requests.values())]))
+
+
+def ends_by_itself(requests: Requests) -> bool:
+    """A listener that expects nobody in particular cannot tell when it is no longer needed."""
+    return all(each["marks"] and each.get("awaited", True) for each in requests.values() if each["op"] == "listen")
+
+
+def patience(survey_seconds: float) -> float:
+    """How long a host that took so long for its survey may take to start a later run."""
+    return round(15 + 2 * survey_seconds, 1)
+
+
+def time_allowed(access: Mapping[str, Any], job: Mapping[str, Any]) -> float:
+    """For one run of the probe, with its login."""
+    return float(access.get("patience", _FIRST_PATIENCE) + (0 if "detach" in job else job["seconds"]))
+
+
+def lifetime(window: float, survey_seconds: float) -> float:
+    """How long a detached process lives if nobody collects it.
+
+    Each later run takes about as long as the survey of all hosts, and one host that hangs must not outlast the others.
+    """
+    return window + 5 + 2 * survey_seconds + patience(survey_seconds / 2)
+
+
+def encoded(data: bytes) -> str:
+    return base64.b64encode(data).decode("ascii")
+
+
+def time_requests(site: AnySite, host: Host) -> Requests:
+    query = {"op": "exchange", "protocol": "udp", "port": 123, "send": encoded(NTP_QUERY), "keep": 48, "timed": True}
+    query |= {"tries": 2, "timeout": 1.5, "window": _NTP_WINDOW, "any_family": True}
+    with suppress(NotSeen):
+        return {
+            ntp_key(server): query | ({"address": server} if is_address(server) else {"names": [server]})
+            for server in ntp_servers(site, host)
+            if site.asked.wants("time.ntp_servers")
+        }
+    return {}
+
+
+def write_requests(site: AnySite, host: Host) -> Requests:
+    if site.check_mode or not (site.asked.etcd_dir and site.asked.wants("etcd.slow_disk")):
+        return {}
+    request = {"op": "write_test", "folder": site.asked.etcd_dir, "size": sizes.ETCD_WRITE_SIZE, "writes": _WRITES}
+    return (
+        {WRITE_TEST: request | {"seconds": _WRITE_SECONDS, "window": 2 * _WRITE_SECONDS}}
+        if links.runs_etcd(site, host)
+        else {}
+    )
+
+
+class Plan:
+    def __init__(self, site: AnySite, *, cluster_is_live: bool) -> None:
+        self._site, self._cluster_is_live = site, cluster_is_live
+        self.requests = {host: time_requests(site, host) | write_requests(site, host) for host in site.surveyed}
+
+    def by_name(self) -> dict[str, Requests]:
+        return {host.name: requests for host, requests in self.requests.items()}
+
+    def listener(self, host: Host, port: Port, *, balanced: bool = False) -> dict[str, Any] | None:
+        """None where listening could disturb: the port is in use, or a balancer could send real clients there."""
+        if self._site.check_mode or holders(host, port) or (balanced and self._cluster_is_live):
+            return None
+        # In the form of HTTP, to satisfy a plain health check.
+        reply = f"HTTP/1.0 200 OK\r\nServer: shiftready {listener_mark(self._site, host)}\r\n\r\n"
+        request = {"op": "listen", "protocol": port.protocol, "port": port.number, "reply": encoded(reply.encode())}
+        request |= {"marks": [], "window": FLOW_WINDOW}
+        if self._site.generation == 4:
+            request["ipv6"] = ":" in links.address_of(self._site, host)
+        return self.requests[host].setdefault(listen_key(str(port)), request)
+
+    def add_flow(self, source: Host, target: Host, port: Port, way: Mapping[str, Any], *, balanced: bool) -> None:
+        request = {"op": "exchange", "protocol": port.protocol, "port": port.number, "window": FLOW_WINDOW, **way}
+        if listener := self.listener(target, port, balanced=balanced):
+            mark = caller_mark(self._site, source)
+            if mark not in listener["marks"]:
+                listener["marks"].append(mark)
+            request |= {"send": encoded(mark.encode()), "marks": [listener_mark(self._site, target)]}
+        elif port.protocol == "tcp" and holders(target, port):
+            request["tries"] = 2  # a running service gets a connection and not one byte
+        else:
+            return
+        self.requests[source][connect_key(target.name, str(port))] = request
+
+    def add_links(self) -> None:
+        if self._site.asked.wants("address.latency", "address.loss", "address.mtu", "time.skew"):
+            for link in links.links(self._site):
+                with suppress(NotSeen):  # the check meets the same gap, and says so
+                    self._add_link(*link)
+
+    def _add_link(self, source: Host, target: Host) -> None:
+        site, port = self._site, links.overlay_port(self._site, target)
+        largest = links.largest_packet(site, links.Link(source, target))
+        request = {
+            "op": "echo",
+            "address": links.address_of(site, target),
+            "port": port.number,
+            "greeting": f"{site.token}-echo",
+            "mark": measured_mark(site, source),
+            "sizes": [largest, *(size for size in COMMON_MTUS if size < largest)],
+            "small": _SMALL_PACKET,
+            "rounds": _ECHO_ROUNDS,
+            "window": FLOW_WINDOW,
+        }
+        if listener := self.listener(target, port):
+            listener["greeting"] = request["greeting"]
+            listener["marks"].append(request["mark"])
+            self.requests[source][echo_key(target.name)] = request

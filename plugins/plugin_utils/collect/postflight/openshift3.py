@@ -1,0 +1,121 @@
+"""One look at an OpenShift 3 cluster, mostly from a master: only there are etcd's keys and the cluster's own DNS."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ...knowledge import cluster as knowledge
+from ...model.finding import NotSeen
+from ...model.host import Host
+from ...model.postflight.cluster3 import Cluster3
+from ...model.postflight.seen import call_key
+from ...readers import kubernetes
+from ...readers.kubeconfig import Kubeconfig
+from ..openshift3.lookups import FULL_NAME_REQUEST
+from ..survey import SURVEY, Requests
+from ..vantage import READ_SECONDS, Vantage
+from . import routes, web
+from .api import COMMON, Api, Resource
+
+_SURVEYED = ("identity", "/etc/resolv.conf", "ip addr", "ip route get", "ss", "netstat")
+_FOR_NAMES = ("cloud-init", "saved facts", "install traces")
+HOST_SURVEY: Requests = {key: SURVEY[key] for key in (*_SURVEYED, *_FOR_NAMES)}
+# After the survey, which holds no look-up.
+HOST_REQUESTS: Requests = {
+    **FULL_NAME_REQUEST,
+    knowledge.NODE_RESOLV_CONF: {"op": "read", "path": knowledge.NODE_RESOLV_CONF, "match": r"^[^#;\n]*"},
+}
+DEPLOYMENT_CONFIGS = Resource(
+    f"/apis/apps.openshift.io/v1/namespaces/{knowledge.HOSTED_NAMESPACE}/deploymentconfigs",
+    kubernetes.read_deployment,
+    older_path=f"/oapi/v1/namespaces/{knowledge.HOSTED_NAMESPACE}/deploymentconfigs",
+)
+
+
+def read_api(cluster: Cluster3, vantage: Vantage, user: Kubeconfig) -> None:
+    names = [knowledge.ROUTER_3, knowledge.REGISTRY_3]
+    with suppress(NotSeen):
+        names += cluster.router_names
+    selector = f"deploymentconfig in ({','.join(dict.fromkeys(names))})"
+    resources = {
+        **COMMON,
+        "control_plane_pods": Resource("/api/v1/namespaces/kube-system/pods", kubernetes.read_pod),
+        "hosted_pods": Resource("/api/v1/pods", kubernetes.read_pod, selector=selector),
+        "deployment_configs": DEPLOYMENT_CONFIGS,
+    }
+    Api(vantage, user).read_into(cluster.seen, resources)
+
+
+def call_control_plane(cluster: Cluster3, master: Vantage, user: Kubeconfig) -> None:
+    requests: Requests = {}
+    for host in cluster.site.with_role("master"):
+        with suppress(NotSeen):
+            url = cluster.api_url(cluster.name_of(host), host)
+            requests[call_key("master", host.name)] = web.get_as(user, f"{url}/healthz")
+    with suppress(NotSeen):
+        first = cluster.site.first_master
+        url = f"{cluster.api_url(cluster.cluster_name or cluster.name_of(first), first)}/healthz"
+        if cluster.cluster_name:
+            requests[call_key("entrance")] = web.get_as(user, url)
+        for host in cluster.site.with_role("lb") if cluster.cluster_name else ():
+            if addresses := _own_addresses(cluster, host):
+                requests[call_key("balancer", host.name)] = web.get_as(user, url, addresses)
+    cluster.seen.calls |= web.replies(master, requests)
+
+
+def _own_addresses(cluster: Cluster3, host: Host) -> list[str]:
+    shared = {address for other, each in cluster.machines.items() if other is not host for address in each.addresses}
+    return [address for address in dict.fromkeys(cluster.machines[host].addresses) if address not in shared]
+
+
+def around_balancer(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
+    """A dead balancer is a finding of its own, and need not hide the rest."""
+    entrance = cluster.seen.calls.get(call_key("entrance"))
+    healthy = [reply for reply in cluster.calls("master") if reply.is_healthy]
+    if entrance and not entrance.is_healthy and healthy and entrance.url == f"{user.server}/healthz":
+        return replace(user, server=healthy[0].url.removesuffix("/healthz"))
+    return user
+
+
+def call_etcd(cluster: Cluster3, master: Vantage) -> None:
+    """By the names and with the keys that the API uses."""
+    seen, urls = cluster.seen, {}
+    for host in cluster.site.with_role("etcd"):
+        with suppress(NotSeen):
+            urls[host.name] = cluster.etcd_url(host)
+    if not urls or not (client := _etcd_client(cluster, master)):
+        return
+    requests = {call_key("etcd", name): web.get_as(client, f"{url}/health") for name, url in urls.items()}
+    requests |= {call_key("members", name): web.get_as(client, f"{url}/v2/members") for name, url in urls.items()}
+    for key, (reply, document) in web.ask(master, requests).items():
+        seen.calls[key] = reply
+        if members := kubernetes.field_of(document, "members", []):
+            found = [kubernetes.read_etcd_member(member) for member in members]
+            seen.etcd_members += [member for member in found if member not in seen.etcd_members]
+    advertised = (url for member in seen.etcd_members for url in member.client_urls if url.startswith("https://"))
+    seen.calls |= web.replies(
+        master, {call_key("member", url): web.get_as(client, f"{url}/health") for url in advertised}
+    )
+
+
+def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
+    paths = (knowledge.ETCD_AUTHORITY, knowledge.ETCD_CERTIFICATE, knowledge.ETCD_KEY)
+    files = master.run({path: {"op": "read", "path": path} for path in paths}, READ_SECONDS)
+    for path in paths:
+        if not files[path].get("text"):
+            cluster.seen.etcd_gap = (
+                f"{path} cannot be read on {master.name}: {files[path].get('error', 'it is empty')}."
+            )
+            return None
+    authority, certificate, key = (files[path]["text"] for path in paths)
+    return Kubeconfig("", authority, certificate=certificate, key=key)
+
+
+def call_routers(cluster: Cluster3, vantage: Vantage, outside: Vantage) -> None:
+    """The wildcard is for users, and may lead to an address that the cluster itself cannot reach."""
+    seen = cluster.seen
+    seen.calls |= web.replies(vantage, routes.wildcard_requests(cluster) | routes.router_requests(cluster))
+    inside = {scheme: seen.calls.get(call_key("wildcard", scheme)) for scheme in knowledge.ROUTER_SCHEMES}
+    if vantage is not outside and any(reply and not cluster.reaches_router(reply, s) for s, reply in inside.items()):
+        seen.calls |= web.replies(outside, routes.wildcard_requests(cluster, "outside"))

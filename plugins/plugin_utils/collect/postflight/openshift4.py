@@ -1,0 +1,89 @@
+"""One look at an OpenShift 4 cluster."""
+
+from __future__ import annotations
+
+from ...knowledge.site4 import SERVICES
+from ...model.names import is_dns_name
+from ...model.postflight.cluster4 import Cluster4
+from ...model.postflight.seen import call_key
+from ...readers import kubernetes
+from ...readers.certificates import Certificate, read_certificates
+from ...readers.kubeconfig import Kubeconfig
+from ..openshift4.calls import CALL_SECONDS
+from ..survey import Requests
+from ..vantage import Vantage
+from . import routes, web
+from .api import COMMON, Api, Resource
+
+_CONFIG = "/apis/config.openshift.io/v1"
+
+
+def _read_authorities(item: kubernetes.Item) -> list[Certificate]:
+    bundle = str(kubernetes.field_of(item, "data", {}).get("ca-bundle.crt", ""))
+    try:
+        return read_certificates(bundle.encode(), "configmap kubelet-serving-ca")
+    except ValueError:
+        return []
+
+
+RESOURCES = {
+    **COMMON,
+    "cluster_versions": Resource(f"{_CONFIG}/clusterversions/version", kubernetes.read_cluster_version, is_list=False),
+    "operators": Resource(f"{_CONFIG}/clusteroperators", kubernetes.read_operator),
+    "platforms": Resource(f"{_CONFIG}/infrastructures/cluster", kubernetes.read_platform, is_list=False),
+    "ingresses": Resource(
+        "/apis/operator.openshift.io/v1/namespaces/openshift-ingress-operator/ingresscontrollers/default",
+        kubernetes.read_ingress,
+        is_list=False,
+    ),
+    "router_pods": Resource(
+        "/api/v1/namespaces/openshift-ingress/pods",
+        kubernetes.read_pod,
+        selector="ingresscontroller.operator.openshift.io/deployment-ingresscontroller=default",
+    ),
+    "registries": Resource(
+        "/apis/imageregistry.operator.openshift.io/v1/configs/cluster", kubernetes.read_registry, is_list=False
+    ),
+    "registry_claims": Resource(
+        "/api/v1/namespaces/openshift-image-registry/persistentvolumeclaims", kubernetes.read_claim
+    ),
+    "console_hosts": Resource(
+        "/apis/route.openshift.io/v1/namespaces/openshift-console/routes/console",
+        kubernetes.read_route_host,
+        is_list=False,
+    ),
+    "node_authorities": Resource(
+        "/api/v1/namespaces/openshift-config-managed/configmaps/kubelet-serving-ca", _read_authorities, is_list=False
+    ),
+}
+
+
+def look(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
+    """Fills in `cluster.seen`."""
+    seen = cluster.seen
+    Api(vantage, user).read_into(seen, RESOURCES)
+    requests = routes.wildcard_requests(cluster, proxy=user.proxy)
+    for host in filter(is_dns_name, seen.console_hosts):
+        requests[call_key("console")] = web.get(f"https://{host}/health", (), user.proxy)
+    # Behind a proxy the nodes' own addresses mean nothing here.
+    seen.calls = web.replies(vantage, requests | ({} if user.proxy else routes.router_requests(cluster)))
+    if seen.nodes and not user.proxy:
+        _call_bootstrap(cluster, vantage)
+
+
+def _call_bootstrap(cluster: Cluster4, vantage: Vantage) -> None:
+    requests: Requests = {
+        f"{address} {service.port}": {
+            "op": "exchange",
+            "address": address,
+            "protocol": "tcp",
+            "port": service.port,
+            "tries": 1,
+        }
+        for address in cluster.bootstrap_addresses
+        for service in SERVICES
+        if service.is_control_plane
+    }
+    for key, result in (vantage.run(requests, CALL_SECONDS) if requests else {}).items():
+        if result.get("outcome") == "open":
+            cluster.seen.open_ports.setdefault(requests[key]["address"], []).append(requests[key]["port"])

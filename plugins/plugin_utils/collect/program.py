@@ -1,0 +1,37 @@
+"""Putting the probe together for one run. A host spends more time compiling it than running it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+_PLUGINS = Path(__file__).parents[2]
+_ARGUMENTS_MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
+_PACKAGE = b'"shiftready_probe"'
+_SOURCES = {file.stem: file.read_text(encoding="utf-8") for file in (_PLUGINS / "plugin_utils/probe").glob("*.py")}
+_IMPORTS = {part: re.findall(r"(?m)^from \.(\w+) import", source) for part, source in _SOURCES.items()}
+_PART_OF = {op: part for part, source in _SOURCES.items() for op in re.findall(r'(?m)^@operation\("(\w+)"', source)}
+
+
+def _with_imports(parts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(each for part in parts for each in (*_with_imports(_IMPORTS[part]), part)))
+
+
+def with_parts(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of the probe module."""
+    needed = sorted({_PART_OF[request["op"]] for request in arguments.get("requests", {}).values()})
+    entry = next((way for way in ("detach", "collect") if way in arguments), "job")
+    return {**arguments, "parts": [[part, _SOURCES[part]] for part in _with_imports([*needed, entry])]}
+
+
+def is_probe(program: bytes | None) -> bool:
+    return _PACKAGE in (program or b"")
+
+
+def probe_program(**arguments: Any) -> str:
+    """What Ansible would send to a host's Python."""
+    module = (_PLUGINS / "modules/probe.py").read_text(encoding="utf-8")
+    return module.replace(_ARGUMENTS_MARK, json.dumps(with_parts(arguments)))

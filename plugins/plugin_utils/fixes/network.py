@@ -1,0 +1,87 @@
+"""What a cluster needs of the network, in no product's terms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..model.names import is_dns_name
+from ..readers.addresses import is_address
+
+RecordState = Literal["missing", "wrong", "not checked", "in place"]
+
+
+class Record(NamedTuple):
+    name: str
+    type: str
+    value: str  # as a zone file has it; empty if it is not known
+    state: RecordState
+    points_at: str = ""  # in words, for where the value is not known
+    found: tuple[str, ...] = ()  # the wrong values
+    note: str = ""
+
+    @property
+    def is_writable(self) -> bool:
+        """Only a valid name goes into a configuration: anything else might be read as its syntax."""
+        target = self.value.rpartition(" ")[2].removesuffix(".")
+        is_known = is_plain_address(target) if self.type in ("A", "AAAA") else is_dns_name(target)
+        return is_known and self.has_valid_name
+
+    @property
+    def has_valid_name(self) -> bool:
+        return is_dns_name(self.name.removeprefix("*.").removeprefix("_etcd-server-ssl._tcp."))
+
+
+def is_plain_address(text: str) -> bool:
+    return is_address(text) and "%" not in text
+
+
+def address_records(
+    name: str, addresses: list[str], state: RecordState, points_at: str, found: tuple[str, ...] = (), note: str = ""
+) -> list[Record]:
+    """One without a value if no address is known."""
+    return [
+        Record(name, "AAAA" if ":" in address else "A", address, state, points_at, found, note)
+        for address in addresses or [""]
+    ]
+
+
+class Machine(NamedTuple):
+    name: str
+    address: str  # empty if it is not known
+    is_temporary: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.address})" if self.address not in ("", self.name) else self.name
+
+
+class Pool(NamedTuple):
+    label: str
+    port: int
+    purpose: str
+    members: list[Machine]
+    health_path: str = ""  # asked for over TLS; empty for a plain connection
+    keeps_clients: bool = False  # on one member
+
+
+class Flow(NamedTuple):
+    sources: str
+    targets: str
+    ports: str
+    purpose: str
+
+
+@dataclass
+class NetworkNeeds:
+    records: list[Record] = field(default_factory=list)
+    zones: list[str] = field(default_factory=list)  # those of which nothing exists yet
+    pools: list[Pool] = field(default_factory=list)
+    pool_gaps: list[str] = field(default_factory=list)  # what the pools may lack
+    wants_balancer: bool = False  # its configuration is wrong, or nothing is known of it
+    is_for_rhel_7: bool = False
+    groups: dict[str, list[Machine]] = field(default_factory=dict)  # which the flows name
+    flows: list[Flow] = field(default_factory=list)
+
+    @property
+    def wanted_records(self) -> list[Record]:
+        return [record for record in self.records if record.state != "in place"]

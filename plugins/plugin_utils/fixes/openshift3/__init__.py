@@ -1,0 +1,1 @@
+"""Fixes for a site that openshift-ansible is to install."""

@@ -1,0 +1,163 @@
+"""Commands for the hosts of a 3.x cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from shlex import quote
+
+from ...knowledge.overrides import MAX_NAME_LENGTH
+from ...model.derived import once_per_site
+from ...model.finding import NotSeen
+from ...model.host import Host
+from ...model.names import is_dns_name
+from ...model.openshift3 import naming
+from ...model.openshift3.addresses import likely_address
+from ...model.openshift3.needs import port_needs
+from ...model.openshift3.site import Site
+from ...readers.addresses import is_address, is_loopback
+from ..firewall import opening
+from ..plan import Faults
+from ..scripts import Step
+
+# A host is renamed once, for the first of these that names it.
+_RENAMING = ("pod_name", "localhost", "duplicate", "characters", "length", "capitals", "not_persistent")
+_RENAME = "hostnamectl set-hostname {0} || {{ hostname {0} && echo {0} >/etc/hostname; }}"  # D-Bus may be down
+_DROP_NAME = (
+    "$1 ~ /^(127\\.|::1$)/ { kept = $1; hit = 0; for (i = 2; i <= NF; i++) if (tolower($i) == name) hit = 1; "
+    'else kept = kept " " $i; if (hit) { if (kept != $1) print kept; next } } { print }'
+)
+
+
+def host_steps(site: Site, faults: Faults) -> Iterator[Step]:
+    renamed: set[str] = set()
+    for check in (f"hostname.{name}" for name in _RENAMING):
+        for host in map(site.host, faults.hosts(check)):
+            with suppress(NotSeen):
+                if host.name not in renamed and _is_node_name(name := _right_name(site, host, check)):
+                    renamed.add(host.name)
+                    yield Step(host, check, "Set the host's name.", [_RENAME.format(quote(name))])
+    for check, steps in _STEPS.items():
+        for host in map(site.host, faults.hosts(check)):
+            with suppress(NotSeen):
+                yield from steps(site, host, check)
+
+
+def _is_node_name(name: str) -> bool:
+    return is_dns_name(name) and naming.is_usable(name) and len(name) <= MAX_NAME_LENGTH and not is_address(name)
+
+
+def _right_name(site: Site, host: Host, check: str) -> str:
+    """Empty if it is the admin's to choose."""
+    if check == "hostname.capitals":
+        return host.survey.hostname.lower()
+    if check == "hostname.pod_name":
+        if naming.naming_provider(host):
+            return naming.instance_name(host) or ""
+        awaited = naming.awaited_name(host, site.release)
+        return awaited if awaited != host.survey.hostname.lower() else ""
+    name = host.name.lower()  # the inventory's name is right if DNS agrees
+    is_own = "." in name and _is_node_name(name) and set(host.rehearsal.resolve(name)) & set(host.survey.addresses)
+    return name if is_own else ""
+
+
+def _machine_id(_site: Site, host: Host, check: str) -> Iterator[Step]:
+    commands = [
+        "rm -f /etc/machine-id",
+        "[ -L /var/lib/dbus/machine-id ] || rm -f /var/lib/dbus/machine-id",  # or the old id is copied back
+        "systemd-machine-id-setup",
+        "echo 'Reboot this host to take up its new machine id.'",
+    ]
+    yield Step(host, check, "Give the clone an id of its own.", commands)
+
+
+def _network_manager(_site: Site, host: Host, check: str) -> Iterator[Step]:
+    unit = host.survey.network_manager
+    if unit["ActiveState"] != "active":
+        install = ["yum install -y NetworkManager"] * (unit.get("LoadState") == "not-found")
+        unmask = ["systemctl unmask NetworkManager"] * (unit.get("LoadState") == "masked")
+        yield Step(host, check, "Start NetworkManager.", [*install, *unmask, "systemctl enable --now NetworkManager"])
+
+
+def _search_domain(site: Site, viewer: Host, check: str) -> Iterator[Step]:
+    domains: dict[str, None] = {}
+    for host in (*_control_plane(site), viewer):
+        with suppress(NotSeen):
+            short = host.survey.hostname.lower()
+            longer = (name for name in naming.possible_names(host) if name.startswith(f"{short}."))
+            if not viewer.rehearsal.resolve(short) and (full := next(filter(viewer.rehearsal.resolve, longer), "")):
+                domains[full.partition(".")[2]] = None
+    device = viewer.survey.device_of(naming.default_address(viewer))
+    for domain in filter(is_dns_name, domains):
+        commands = [
+            f"connection=$(nmcli -g GENERAL.CONNECTION device show {quote(device)})",
+            f'nmcli connection modify "$connection" +ipv4.dns-search {quote(domain)}',
+            f"nmcli device reapply {quote(device)}",
+        ]
+        yield Step(viewer, check, f"Put {domain} on the search list.", commands)
+
+
+@once_per_site
+def _control_plane(site: Site) -> list[Host]:
+    return site.with_role("master", "etcd")
+
+
+def _loopback_name(site: Site, host: Host, check: str) -> Iterator[Step]:
+    own = [host.survey.hostname.lower()]
+    with suppress(NotSeen):
+        own.append(naming.installer_name(host, site.release))
+    on_loopback = {name for entry in host.survey.hosts_file if is_loopback(entry.address) for name in entry.names}
+    for name in dict.fromkeys(name for name in own if name in on_loopback and _is_node_name(name)):
+        commands = [
+            "saved=$(mktemp /etc/hosts.XXXXXX)",
+            'cp -p /etc/hosts "$saved"',
+            f'awk -v name={quote(name)} {quote(_DROP_NAME)} "$saved" >/etc/hosts',
+        ]
+        yield Step(host, check, f"Take {name} off the loopback lines of /etc/hosts, and keep a copy.", commands)
+
+
+@once_per_site
+def _addresses_by_role(site: Site) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for host in site.surveyed:
+        with suppress(NotSeen):
+            for role in port_needs(site)[host].roles:
+                found.setdefault(role, []).append(likely_address(site, host))
+    return found
+
+
+def _firewall(site: Site, host: Host, check: str) -> Iterator[Step]:
+    ports = {
+        port: [address for role in service.clients for address in _addresses_by_role(site).get(role, [])[:4]]
+        for service, port in port_needs(site)[host].known
+        if service.clients or service.balanced
+    }
+    yield from opening(host, check, ports, [likely_address(site, host)])
+
+
+def _time_daemon(_site: Site, host: Host, check: str) -> Iterator[Step]:
+    """Which servers to use is the admin's choice."""
+    daemon = host.system.time_daemon
+    if daemon is None and host.system.ntp_servers:
+        start = "if command -v chronyd >/dev/null; then daemon=chronyd; else daemon=ntpd; fi"
+        yield Step(host, check, "Start the time daemon.", [start, 'systemctl enable --now "$daemon"'])
+    elif daemon and daemon.in_sync and daemon.name == "chronyd":
+        yield Step(host, check, "Step the clock.", ["chronyc makestep"])
+
+
+def _selinux(_site: Site, host: Host, check: str) -> Iterator[Step]:
+    """From disabled, or with another policy, it takes a relabelling and a reboot."""
+    if host.system.selinux_mode == "permissive" and host.system.selinux_settings.get("SELINUXTYPE") == "targeted":
+        lasting = "sed -i.before-shiftready 's/^[[:space:]]*SELINUX=.*/SELINUX=enforcing/' /etc/selinux/config"
+        yield Step(host, check, "Make SELinux enforcing.", ["setenforce 1", lasting])
+
+
+_STEPS: dict[str, Callable[[Site, Host, str], Iterator[Step]]] = {
+    "resolver.loopback_name": _loopback_name,
+    "resolver.network_manager": _network_manager,
+    "resolver.search_missing": _search_domain,
+    "firewall.host_rules": _firewall,
+    "time.sync": _time_daemon,
+    "system.selinux": _selinux,
+    "hostname.machine_id": _machine_id,
+}

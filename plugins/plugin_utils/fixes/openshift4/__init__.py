@@ -1,0 +1,1 @@
+"""Fixes for a site of OpenShift 4."""

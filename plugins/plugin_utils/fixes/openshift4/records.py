@@ -1,0 +1,140 @@
+"""The records that a cluster needs, each against what the name servers and the files say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
+from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
+from ...model.finding import NotSeen
+from ...model.openshift4 import config, pools
+from ...model.openshift4.given import Node, same_address
+from ...model.openshift4.records import etcd_names
+from ...model.openshift4.site import Site4
+from ...model.openshift4.views import Answer
+from ...readers.addresses import is_loopback
+from ...readers.zone_origin import reverse_name
+from ..network import Record, RecordState, address_records, is_plain_address
+from ..plan import Faults
+
+CHECKS = ("dns.entrance", "dns.entrance_target", "dns.node_record", "dns.pointer", "dns.etcd", "hostname.localhost")
+
+
+def full_name(site: Site4, node: Node) -> str:
+    names = site.full_names(node.name)
+    return next(filter(site.resolve, names), names[0]) if len(names) > 1 else "".join(names)
+
+
+class Records:
+    def __init__(self, site: Site4, faults: Faults) -> None:
+        self._site, self._faults = site, faults
+        self._blamed = {line for finding in faults.of(*CHECKS) for line in finding.evidence}
+
+    def __iter__(self) -> Iterator[Record]:
+        site = self._site
+        if not site.known_domain or site.installer_makes_dns:
+            return
+        for label in (API, APPS) if site.has_vips else (API, API_INT, APPS):
+            yield from self._entrance(label)
+        if not site.has_vips:
+            for node in site.nodes:
+                yield from self._node(node)
+            if NEEDS_ETCD_RECORDS.covers(site.release.minors):
+                yield from self._etcd()
+
+    def _state(self, answers: list[Answer], *checks: str) -> RecordState:
+        """What no finding blames is left as it is: the check may have been skipped, or know an excuse."""
+        if any(answer.is_missing for answer in answers) and self._faults.among(checks):
+            return "missing"
+        is_open = not any(answer.code for answer in answers) and any(map(self._faults.left_open, checks))
+        return "not checked" if is_open else "in place"
+
+    def _wrong(self, answers: list[Answer], right: list[str]) -> tuple[str, ...]:
+        blamed = (answer for answer in answers if self._blamed.intersection(answer.lines))
+        return tuple(dict.fromkeys(value for answer in blamed for value in answer.values if value not in right))
+
+    def _addresses(self, name: str) -> list[Answer]:
+        return [view.addresses(name) for view in self._site.views]
+
+    def _entrance(self, label: str) -> list[Record]:
+        site, answers = self._site, self._addresses(self._site.entrance(label))
+        (addresses, note), state = self._target(label), self._state(answers, "dns.entrance")
+        found = self._wrong(answers, addresses)
+        if state == "in place" and not found:
+            addresses, note = site.resolve(site.entrance(label)) or addresses, ""
+        points_at = "the load balancer" if site.needs_balancer else "the VIP" if site.has_vips else "the node"
+        return address_records(f"{label}.{site.domain}", addresses, "wrong" if found else state, points_at, found, note)
+
+    def _target(self, label: str) -> tuple[list[str], str]:
+        """The addresses for an entrance, and what to confirm about them."""
+        site = self._site
+        if site.has_vips:
+            return list(map(same_address, config.vips(site.config, "ingress" if label == APPS else "api"))), ""
+        if not site.needs_balancer:
+            return [address for node in site.with_role("master") for address in site.node_addresses(node)], ""
+        if known := site.given.balancer_addresses or self._sound(label) or self._bound(label):
+            return known, ""
+        for other in (API, API_INT, APPS):
+            if known := self._sound(other):
+                return known, f"The address is that of {other}. Change it if {label} has a balancer of its own."
+        return self._balancer_host(), ""
+
+    def _sound(self, label: str) -> list[str]:
+        """What the name resolves to, if all that know it agree and no finding blames it."""
+        answers = [answer for answer in self._addresses(self._site.entrance(label)) if answer.values]
+        is_agreed = len({frozenset(answer.values) for answer in answers}) == 1
+        return list(answers[0].values) if is_agreed and not self._wrong(answers, []) else []
+
+    def _bound(self, label: str) -> list[str]:
+        """The one address at which the balancer's configuration serves the name."""
+        port = [service.port for service in SERVICES if label in service.entrances and service.is_essential][-1]
+        frontends = pools.frontends_on(self._site.contents.balancers, port, ())
+        bound = list({bind.address for frontend in frontends for bind in pools.binds_on(frontend, port)})
+        return bound if len(bound) == 1 and is_plain_address(bound[0]) and not is_loopback(bound[0]) else []
+
+    def _balancer_host(self) -> list[str]:
+        """Several hosts share a virtual address, which is not known."""
+        if len(self._site.balancer_hosts) != 1:
+            return []
+        host = self._site.balancer_hosts[0]
+        with suppress(NotSeen):
+            if len(host.survey.addresses) == 1:
+                return host.survey.addresses
+        return self._site.addresses_of(host.name.lower())
+
+    def _node(self, node: Node) -> Iterator[Record]:
+        site = self._site
+        if not (name := full_name(site, node)):
+            return
+        answers, addresses = self._addresses(name), site.node_addresses(node)
+        state, found = self._state(answers, "dns.node_record"), self._wrong(answers, addresses)
+        found = tuple(value for value in found if (":" in value) == (":" in node.address))
+        is_login = node.is_login_address and not site.resolve(name)
+        note = "The address is the node's ansible_host. Change it if that is on a management network." * is_login
+        yield from address_records(name, addresses, "wrong" if found else state, str(node), found, note)
+        for address in filter(is_plain_address, addresses):
+            answers = [view.pointers(address) for view in site.views]
+            state, found = self._state(answers, "dns.pointer", "hostname.localhost"), self._wrong(answers, [name])
+            yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
+
+    def _etcd(self) -> Iterator[Record]:
+        site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"
+        masters = site.with_role("master")
+        names = etcd_names(site.domain, site.master_count or len(masters) or 3)
+        served = [view.ask(service, "SRV") for view in site.views]
+        if any(value.partition(" ")[2] not in names for answer in served for value in answer.values):
+            return  # the site names its members in another way
+        taken = {name: site.resolve(name) for name in names}
+        free = (node for node in masters if not any(node in site.nodes_at(name) for name in names if taken[name]))
+        for name in names:
+            addresses = taken[name] or site.node_addresses(next(free, Node()))
+            state = self._state(self._addresses(name), "dns.etcd")
+            yield from address_records(name, addresses, state, "a master of its own")
+            own = [
+                answer._replace(values=tuple(value for value in answer.values if value.endswith(f" {name}")))
+                for answer in served
+            ]
+            found = self._wrong(own, [f"{ETCD_PEER_PORT} {name}"])
+            state = "wrong" if found else self._state(own, "dns.etcd")
+            yield Record(service, "SRV", f"0 10 {ETCD_PEER_PORT} {name}.", state, found=found)

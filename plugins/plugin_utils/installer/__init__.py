@@ -1,0 +1,1 @@
+"""Running the installer as a child process."""

@@ -1,0 +1,102 @@
+"""The installer's command line and environment."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ..collect.openshift3.installer import ASSIGNMENT, own_environment, program_position, split_assignments
+
+_SECRET_WORD = r"(?:pass|secret|token|key|cred|auth|htpasswd)"
+_SECRET_SETTING = re.compile(
+    rf"""(?i){_SECRET_WORD}[\w-]*["']?\s*[=:]\s*(?:"([^"]+)"|'([^']+)'|([^\s"'{{\[]\S*))|://[^/:@\s]+:([^@\s]+)@"""
+)
+_SECRET_OPTION = re.compile(rf"(?i)--[\w-]*{_SECRET_WORD}[\w-]*")
+_SHORTEST_SECRET = 4
+_OWN_VARIABLES = ("VIRTUAL_ENV", "VIRTUAL_ENV_PROMPT", "__PYVENV_LAUNCHER__")
+_CONFIG = "ansible.cfg"
+_CHECKOUT_MARK = "playbooks/deploy_cluster.yml", "playbooks/byo/config.yml"
+# A command with one of these, and none of the words that finish an install, leaves no cluster to check.
+_PARTIAL_STEPS = re.compile(
+    r"\b(?:bootstrap-complete|prerequisites\.yml"
+    r"|create (?:manifests|ignition-configs|image|single-node-ignition-config))\b"
+)
+_FINAL_STEPS = re.compile(r"install-complete|deploy_cluster|create cluster")
+_OPTION_WITH_FILE = re.compile(r"(?<!\S)(?:-[ie]|--inventory(?:-file)?|--extra-vars|--vault-[\w-]+)[ =]?\S+")
+
+
+def argv_of(command: list[str]) -> list[str]:
+    """As a shell would take it. The program is looked for on the user's PATH, as preflight does."""
+    assigned, words = split_assignments([os.path.expanduser(word) for word in command])
+    return [shutil.which(words[0], path=assigned.get("PATH")) or words[0], *words[1:]]
+
+
+def program_of(command: list[str]) -> str:
+    word = command[program_position(command)]
+    return "The installer" if ASSIGNMENT.fullmatch(word) else Path(word).name
+
+
+def partial_step(command: list[str]) -> str:
+    """Of a shell's line only the last command counts."""
+    line = _OPTION_WITH_FILE.sub("", re.split(r"&&|;(?=\s*\S)", " ".join(command))[-1])
+    found = _PARTIAL_STEPS.search(line)
+    has_more = found and re.search(r"\.ya?ml\b", line[found.end() :])
+    return found[0] if found and not has_more and not _FINAL_STEPS.search(" ".join(command)) else ""
+
+
+def outdated_checks(command: list[str], *, has_bootstrapped: bool) -> list[str]:
+    """What preflight demands of a fresh install directory, and no longer matters to the last wait."""
+    is_last_wait = has_bootstrapped and "install-complete" in " ".join(command)
+    return ["certs.expired", "ignition.reused_directory"] if is_last_wait else []
+
+
+def secrets_in(words: Iterable[str]) -> set[str]:
+    """The values that the installer might echo. A path or a switch is none, and hiding it would spoil the log."""
+    values, previous = set(), ""
+    for word in words:
+        values |= {value for groups in _SECRET_SETTING.findall(word) for value in groups}
+        if _SECRET_OPTION.fullmatch(previous) and not word.startswith("-"):
+            values.add(word)
+        previous = word
+    plain = ("true", "false", "none")
+    return {v for v in values if len(v) >= _SHORTEST_SECRET and v.lower() not in plain and not os.path.exists(v)}
+
+
+def environment_for(
+    command: list[str], own_config: str | None, scratch: Path, stated: Mapping[str, str]
+) -> dict[str, str]:
+    """The user's environment, without this Ansible's settings and this Python's paths."""
+    environment = {name: value for name, value in own_environment().items() if name not in _OWN_VARIABLES}
+    if sys.prefix != sys.base_prefix and "PATH" in environment:
+        own = os.path.realpath(Path(sys.prefix, "bin"))
+        folders = environment["PATH"].split(os.pathsep)
+        environment["PATH"] = os.pathsep.join(folder for folder in folders if os.path.realpath(folder) != own)
+    if program_of(command).startswith("ansible-playbook") and _would_read(own_config):
+        environment["ANSIBLE_CONFIG"] = str(_installers_config(command) or _empty_config(scratch))
+    return {**environment, **stated, **split_assignments(command)[0]}
+
+
+def _would_read(own_config: str | None) -> bool:
+    """Ansible reads the ansible.cfg in the current folder. In the installer's checkout that is the installer's own."""
+    here = Path(_CONFIG)
+    is_ours = bool(own_config) and here.exists() and here.resolve() == Path(own_config or "").resolve()
+    return is_ours and not _is_checkout(Path.cwd())
+
+
+def _is_checkout(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in _CHECKOUT_MARK)
+
+
+def _installers_config(command: list[str]) -> Path | None:
+    playbooks = (Path(word).absolute() for word in argv_of(command) if word.endswith((".yml", ".yaml")))
+    checkouts = (folder for playbook in playbooks for folder in playbook.parents if _is_checkout(folder))
+    return next((folder / _CONFIG for folder in checkouts if (folder / _CONFIG).exists()), None)
+
+
+def _empty_config(scratch: Path) -> Path:
+    (scratch / _CONFIG).touch()
+    return scratch / _CONFIG

@@ -1,0 +1,62 @@
+"""The worker's side of running the installer."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+_KEEPER = Path(__file__).with_name("keeper.py")
+_TICK = 0.2
+_PIPE_BYTES = 1 << 20  # the most that a pipe holds
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[list[int]]:
+    """Ansible waits for its worker, so the prompt comes back only when the installer is gone."""
+    received: list[int] = []
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
+    try:
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def run_installer(argv: list[str], environment: Mapping[str, str], take: Callable[[bytes, bool], None]) -> int:
+    """Returns its exit status. `take` gets its output as it comes, and whether Ansible is still there to show it."""
+    ansible = os.getppid()
+    with (
+        _signals_deferred() as received,
+        subprocess.Popen(
+            [sys.executable, "-I", str(_KEEPER)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        ) as keeper,
+    ):
+        assert keeper.stdin
+        assert keeper.stdout
+        keeper.stdin.write(json.dumps({"argv": argv, "environment": dict(environment)}).encode() + b"\n")
+        keeper.stdin.flush()
+        has_ended = False
+        # The output's end is no sign: a daemon that the installer has started may hold it open.
+        while not has_ended:
+            has_ended = keeper.poll() is not None
+            if received or os.getppid() != ansible:
+                keeper.stdin.close()
+            if select.select([keeper.stdout], [], [], 0 if has_ended else _TICK)[0]:
+                take(os.read(keeper.stdout.fileno(), _PIPE_BYTES), not keeper.stdin.closed)
+        is_abandoned = keeper.stdin.closed
+    if is_abandoned:  # nobody awaits a result
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.kill(os.getpid(), signal.SIGTERM)
+    return keeper.returncode

@@ -1,0 +1,42 @@
+"""The ports between the nodes of OpenShift 4. Source: the manual's network requirements.
+
+Of each range that the manual asks for, a port is tried that something is known to use.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_CONTROL_PLANE, _JOINED = ("bootstrap", "master"), ("master", "worker")
+ROUTER_HEALTH_PORT = 1936
+
+
+class NodeService(NamedTuple):
+    name: str
+    port: int  # 0 for the overlay's
+    protocol: str
+    servers: tuple[str, ...]
+    clients: tuple[str, ...]
+    if_blocked: str
+    essential: bool = True
+    allow: str = ""  # the range to open
+
+
+_NO_ETCD = "etcd does not form a cluster, and bootstrap never completes"
+NODE_SERVICES = (
+    NodeService("the API", 6443, "tcp", ("master",), _JOINED, "pods cannot reach the API through its service"),
+    NodeService("etcd", 2379, "tcp", _CONTROL_PLANE, _CONTROL_PLANE, _NO_ETCD, allow="2379-2380/tcp"),
+    NodeService("etcd peers", 2380, "tcp", _CONTROL_PLANE, _CONTROL_PLANE, _NO_ETCD, allow="2379-2380/tcp"),
+    NodeService("the kubelet", 10250, "tcp", _JOINED, _JOINED, "logs, exec and metrics fail", allow="10250-10259/tcp"),
+    NodeService("the overlay", 0, "udp", _JOINED, _JOINED, "pods on different nodes cannot reach each other"),
+    NodeService(
+        "host services", 9100, "tcp", _JOINED, _JOINED, "monitoring shows the node as down", False, "9000-9999"
+    ),
+    NodeService(
+        "the routers' metrics", ROUTER_HEALTH_PORT, "tcp", _JOINED, _JOINED, "monitoring shows routers as down", False
+    ),
+    *(
+        NodeService("node ports", 30000, protocol, _JOINED, _JOINED, "NodePort services fail", False, "30000-32767")
+        for protocol in ("tcp", "udp")
+    ),
+)

@@ -1,0 +1,52 @@
+"""How much input is read. Each limit lies well above what a real site brings, and has a row in docs/limits.md."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_MIB = 2**20
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def __str__(self) -> str:
+        if self.unit != "bytes":
+            return f"{self.most:,} {self.unit}"
+        return f"{self.most // _MIB:,} MiB" if self.most % _MIB == 0 else f"{self.most:,} bytes"
+
+    def passed_by(self, subject: str) -> str:
+        """The reason for a refusal."""
+        return f"{subject} is over the limit of {self}"
+
+
+# The probe cannot import this module, so it repeats these two.
+FILE_SIZE = Limit(8 * _MIB, "bytes")
+FOLDER_FILES = Limit(2500, "files")
+
+KEY_FILE_SIZE = Limit(1 * _MIB, "bytes")
+SAVED_JSON_SIZE = Limit(256 * _MIB, "bytes")
+SERVER_LINE = Limit(16_384, "characters")
+INVENTORY_LINE = Limit(131_072, "characters")
+RANGE_HOSTS = Limit(50_000, "hosts")
+
+YAML_VALUES = Limit(250_000, "values")
+YAML_TEXT = Limit(16_000_000, "characters")
+YAML_DEPTH = Limit(64, "levels")
+INSTALL_CONFIG_VALUES = Limit(20_000, "values")
+
+BLOCK_DEPTH = Limit(40, "levels")
+INCLUDE_DEPTH = Limit(5, "levels")
+INCLUDED_FILES = Limit(10_000, "files")
+INCLUDED_TEXT = Limit(8_000_000, "characters")
+GENERATED_RECORDS = Limit(65_536, "records")
+GENERATED_TEXT = Limit(8_000_000, "characters")
+IGNITION_CONTENT = Limit(64 * _MIB, "bytes")
+
+ARCHIVE_SIZE = Limit(4096 * _MIB, "bytes")
+ARCHIVE_MEMBERS = Limit(200_000, "members")
+ARCHIVE_DEPTH = Limit(5, "levels")  # a zip of a bundle's tar.gz, with a journal.log.gz in it, has 4
+MEMBER_HEADER = Limit(1 * _MIB, "bytes")
+BUNDLE_DOCUMENT = Limit(8 * _MIB, "bytes")
+LOG_LINE = Limit(2 * _MIB, "bytes")

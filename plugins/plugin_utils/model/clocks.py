@@ -1,0 +1,90 @@
+"""How far clocks are apart, and how well that is known."""
+
+from __future__ import annotations
+
+import base64
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..readers.time_sources import NtpAnswer, read_ntp_answer
+from .finding import NotSeen
+from .host import Host
+from .links import links, measure
+from .rehearsal import ntp_key
+from .sites import AnySite
+
+MOST_NTP_SERVERS = 8
+
+
+class Lead(NamedTuple):
+    """One clock is ahead of another by `seconds`, give or take `error`."""
+
+    seconds: float
+    error: float
+
+    @property
+    def least(self) -> float:
+        return max(0, abs(self.seconds) - self.error)
+
+    @property
+    def most(self) -> float:
+        return abs(self.seconds) + self.error
+
+    def plus(self, other: Lead, sign: int = 1) -> Lead:
+        return Lead(self.seconds + sign * other.seconds, self.error + other.error)
+
+    def __str__(self) -> str:
+        return f"{abs(self.seconds):.2f} s ± {self.error:.2f} s {'ahead of' if self.seconds > 0 else 'behind'}"
+
+
+def lead_over_controller(host: Host) -> Lead:
+    """The host read its clock at some time while the controller waited for the survey."""
+    host.require_survey()
+    if "clock" not in host.visit:
+        raise NotSeen("The host's clock was not read.")
+    least, most = host.visit["clock"]
+    return Lead((least + most) / 2, abs(most - least) / 2)
+
+
+class Clocks:
+    """Datagrams between two hosts compare their clocks far more closely than the controller can over SSH."""
+
+    def __init__(self, site: AnySite, hosts: list[Host]) -> None:
+        found = links(site)
+        root = found[0].target if found else hosts[0]
+        self._linked = {root: Lead(0, 0)}
+        for link in found:
+            with suppress(NotSeen):
+                if link.target in self._linked and link.source not in self._linked:
+                    measured = measure(site, link)
+                    self._linked[link.source] = self._linked[link.target].plus(
+                        Lead(measured.ahead, measured.trip / 2), -1
+                    )
+        base = lead_over_controller(root).seconds
+
+        def position(host: Host) -> float:
+            return base + self._linked[host].seconds if host in self._linked else lead_over_controller(host).seconds
+
+        ranked = sorted(hosts, key=position)
+        # The middle clock stands for the majority. Of two in the middle, the controller's is the casting vote.
+        self.reference = min(ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1], key=lambda h: abs(position(h)))
+
+    def lead(self, host: Host) -> Lead:
+        if host is self.reference:
+            return Lead(0, 0)
+        if host in self._linked and self.reference in self._linked:
+            return self._linked[host].plus(self._linked[self.reference], -1)
+        return lead_over_controller(host).plus(lead_over_controller(self.reference), -1)
+
+
+def ntp_servers(site: AnySite, host: Host) -> list[str]:
+    return list(site.wanted.ntp_servers) or host.system.ntp_servers[:MOST_NTP_SERVERS]
+
+
+def ntp_answer(host: Host, server: str) -> tuple[NtpAnswer, Lead] | None:
+    """With the lead of the host's clock over the server's."""
+    result = host.rehearsal.result(ntp_key(server))
+    if (answer := read_ntp_answer(base64.b64decode(result.get("reply", "")))) is None:
+        return None
+    sent, received = result["times"]
+    return answer, Lead((sent + received) / 2 - answer.time, (received - sent) / 2)

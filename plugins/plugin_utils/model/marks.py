@@ -1,0 +1,82 @@
+"""The marks that prove a connection went through, and the reading of a rehearsed flow by them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from .finding import NotSeen
+from .host import Host, holders
+from .rehearsal import Attempt, connect_key, listen_key
+from .wanted import Port
+
+
+class Run(Protocol):
+    token: str
+    check_mode: bool
+
+
+def caller_mark(run: Run, host: Host) -> str:
+    return f"{run.token}-from-{host.number};"
+
+
+def balanced_mark(run: Run, host: Host, entrance: int = 0) -> str:
+    return f"{run.token}-via-{host.number}-{entrance};"
+
+
+def listener_mark(run: Run, host: Host) -> str:
+    return f"{run.token}-at-{host.number};"
+
+
+def measured_mark(run: Run, host: Host) -> str:
+    return f"{run.token}-timed-{host.number};"
+
+
+def open_listener(host: Host, port: Port) -> Attempt | None:
+    found = host.rehearsal.attempt(listen_key(str(port)))
+    return found if found and found.outcome == "listening" else None
+
+
+def was_called_through_balancer(run: Run, listener: Attempt) -> bool:
+    return any(mark.startswith(f"{run.token}-via-") for mark in listener.heard)
+
+
+def balancer_came(run: Run, listener: Attempt) -> bool:
+    return was_called_through_balancer(run, listener) or bool(listener.strangers)
+
+
+def pool_is_known(listeners: list[Attempt], calls: Iterable[Attempt]) -> bool:
+    """Whether every member must have shown. One that keeps a client on a member shows the others by health checks."""
+    if checks := [listener.strangers for listener in listeners if listener.strangers]:
+        return any(len(callers) > len(set(callers)) for callers in checks)
+    return any(len(call.heard) > 1 for call in calls)
+
+
+def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt | None:
+    """None if the flow went through."""
+    listener = target.rehearsal.attempt(listen_key(str(port)))
+    attempt = source.rehearsal.attempt(connect_key(target.name, str(port)))
+    if attempt is None or not attempt.outcome or attempt.outcome == "metadata":
+        if run.check_mode:
+            raise NotSeen(
+                "Check mode opens no listener, so connections to free ports were not tried.", status="skipped"
+            )
+        if holders(target, port):
+            raise NotSeen(f"Port {port} is in use, and a running service is sent no data.", "ports.taken")
+        raise NotSeen(f"Port {port} was not rehearsed: the cluster is already running, or the host lacked the time.")
+    if listener is None:  # a running service holds the port
+        is_bound = any(holder.address in ("*", attempt.address) for holder in holders(target, port))
+        if attempt.outcome != "open" and not is_bound:
+            raise NotSeen(f"Port {port} is in use on another address, so it could not be rehearsed.", "ports.taken")
+        return None if attempt.outcome == "open" else attempt
+    if listener.outcome != "listening":
+        raise NotSeen(f"Could not listen on port {port}: {listener.error}.", "installer.become")
+    # The listener's word counts too: the answer to a datagram may take a way that the real traffic never needs.
+    if attempt.heard or caller_mark(run, source) in listener.heard:
+        return None
+    if attempt.outcome == "open":
+        raise NotSeen(
+            f"Something other than the host answered on port {port}, such as a proxy or a host with the same address.",
+            "address.duplicate",
+        )
+    return attempt

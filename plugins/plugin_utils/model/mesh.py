@@ -1,0 +1,34 @@
+"""Sampling the flows from every node to every other, which would grow with the square of their number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..readers.addresses import parse_network
+from .finding import NotSeen
+from .host import Host
+
+# With more nodes than this, each is called only by its next few neighbours and by one node of every subnet.
+FULL_MESH_NODES = 20
+NEIGHBOURS = 4
+
+
+def _subnet(host: Host, address_of: Callable[[Host], str]) -> str:
+    with suppress(NotSeen):
+        address = address_of(host)
+        prefix = next(entry.prefix for entry in host.survey.global_addresses if entry.address == address)
+        return str(getattr(parse_network(f"{address}/{prefix}"), "cidr", ""))
+    return ""
+
+
+def sampled_callers(nodes: list[Host], address_of: Callable[[Host], str]) -> dict[Host, set[Host]]:
+    """For each node, the nodes that call it."""
+    subnets: dict[str, list[Host]] = {}
+    for node in nodes:
+        subnets.setdefault(_subnet(node, address_of), []).append(node)
+    return {
+        node: {nodes[(place + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
+        | {members[place % len(members)] for members in subnets.values()}
+        for place, node in enumerate(nodes)
+    }

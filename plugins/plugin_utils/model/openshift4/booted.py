@@ -1,0 +1,102 @@
+"""The nodes that run a temporary system, and the connections between them that the cluster will need."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...knowledge import releases4
+from ...knowledge.links import GENEVE_OVERHEAD, GENEVE_PORT, VXLAN_OVERHEAD, VXLAN_PORT
+from ...knowledge.node_ports4 import NODE_SERVICES, NodeService
+from ...knowledge.site4 import SERVICES, Service
+from ..derived import once_per_site
+from ..finding import NotSeen
+from ..host import Host, holders
+from ..mesh import FULL_MESH_NODES, sampled_callers
+from ..wanted import Port
+from . import config as meaning
+from .site import Site4
+
+MOST_BALANCER_CLIENTS = 6
+
+
+class NodeFlow(NamedTuple):
+    source: Host
+    target: Host
+    service: NodeService
+    port: Port
+
+
+def final_addresses(site: Site4, host: Host) -> list[str]:
+    """Those that the node is to have. A login address proves nothing: it may be on a management network."""
+    node = site.booted[host]
+    return site.addresses_of(node.name) if node.is_login_address else site.node_addresses(node)
+
+
+def address_of(site: Site4, host: Host) -> str:
+    own = [entry.address for entry in host.survey.global_addresses]
+    default = [host.survey.default_interface.address] if host.survey.default_interface else []
+    likely = (*final_addresses(site, host), site.booted[host].address, *default, *own)
+    if found := next((address for address in likely if address in own), None):
+        return found
+    raise NotSeen("The node has no address.", "address.not_on_host")
+
+
+def overlay(site: Site4) -> tuple[Port, int]:
+    """Its port, and the bytes that it adds to a packet."""
+    stated = meaning.network_type(site.known_config) if site.known_config else ""
+    is_ovn = stated == "OVNKubernetes" if stated else releases4.DEFAULTS_TO_OVN.overlap(site.release.minors)
+    return (Port(GENEVE_PORT, "udp"), GENEVE_OVERHEAD) if is_ovn else (Port(VXLAN_PORT, "udp"), VXLAN_OVERHEAD)
+
+
+def is_sampled(site: Site4) -> bool:
+    return len(site.subjects) > FULL_MESH_NODES
+
+
+@once_per_site
+def surveyed_in(site: Site4, *roles: str) -> list[Host]:
+    return [host for host in site.surveyed if host.roles.intersection(roles)]
+
+
+def node_flows(site: Site4) -> list[NodeFlow]:
+    nodes = site.surveyed
+    sample = sampled_callers(nodes, lambda host: address_of(site, host)) if is_sampled(site) else {}
+    places = {node: place for place, node in enumerate(nodes)}
+    found = []
+    for target in nodes:
+        for service in (service for service in NODE_SERVICES if target.roles <= set(service.servers)):
+            port = Port(service.port, service.protocol) if service.port else overlay(site)[0]
+            sources = surveyed_in(site, *service.clients)
+            if sample and "worker" in service.servers and "worker" in service.clients:
+                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=places.__getitem__)
+            found += [
+                NodeFlow(source, target, service, port)
+                for source in sources
+                if source is not target and source.roles <= set(service.clients)
+            ]
+    return found
+
+
+def is_running(site: Site4) -> bool:
+    """A balancer may then send real clients to any node."""
+    for host in site.surveyed:
+        with suppress(NotSeen):
+            if holders(host, Port(SERVICES[0].port)):
+                return True
+    return False
+
+
+def expected_members(site: Site4, service: Service) -> list[Host]:
+    has_workers = bool(site.with_role("worker"))
+    roles = ("bootstrap", "master") if service.is_control_plane else ("worker" if has_workers else "master",)
+    return surveyed_in(site, *roles)
+
+
+def balancer_clients(site: Site4) -> list[Host]:
+    """Some of each role. Many balancers cannot send a member back to itself, and some keep a client on one member."""
+    by_role = [surveyed_in(site, role) for role in ("worker", "master", "bootstrap")]
+    return [host for hosts in by_role for host in hosts[: MOST_BALANCER_CLIENTS // 2]]
+
+
+def balancer_key(address: str, service: Service) -> str:
+    return f"balancer {address} {service.port}"

@@ -1,0 +1,1 @@
+"""An installed cluster, as evidence shows it."""

@@ -1,0 +1,98 @@
+"""What the checks of an installed cluster may look at, whatever its generation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from ...readers.kubernetes import KubeNode, Pod
+from ..finding import NotSeen
+from ..plain import from_plain
+from .expected import Expected, matched
+from .seen import SECTION, Reply, Seen, call_key
+
+NOT_THE_API = "the answer is not the API's"
+
+
+class Cluster:
+    generation: int
+
+    def __init__(self, evidence: Mapping[str, Any]) -> None:
+        section = evidence[SECTION]
+        self.offline: bool = evidence["offline"]
+        self.stated_version: str | None = evidence["version"]
+        self.made_up_label = f"shiftready-{evidence['token'][:8]}"
+        self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
+        self.waited: int = section.get("waited", 0)
+        self.failure: str = section.get("failure", "")  # of the host that was to look
+        self.vantage: str = section.get("vantage", "")
+        self.seen: Seen = from_plain(Seen, section.get("seen", {}))
+
+    @property
+    def version(self) -> tuple[str, str]:
+        """And where it came from."""
+        raise NotImplementedError
+
+    @property
+    def expected(self) -> list[Expected]:
+        raise NotImplementedError
+
+    @property
+    def apps_domain(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def routers(self) -> list[Pod]:
+        raise NotImplementedError
+
+    def is_meant_to_be_cordoned(self, node: KubeNode) -> bool:
+        return False
+
+    def require_kubeconfig(self) -> None:
+        if not self.seen.server:
+            raise NotSeen("There is no kubeconfig that can be used.", "cluster.kubeconfig")
+
+    def require_api(self) -> None:
+        self.require_kubeconfig()
+        if not any(reply.status for reply in self.seen.replies.values()):
+            if any(reply.outcome == "untrusted" for reply in self.seen.replies.values()):
+                raise NotSeen("The API was not asked, as its certificate is not trusted.", "cluster.api_trust")
+            raise NotSeen("The API could not be reached.", "cluster.api")
+
+    def having(self, resource: str, *, may_be_absent: bool = False) -> Seen:
+        """What was seen, if that includes the whole of this list."""
+        self.require_api()
+        reply = self.seen.replies[resource]
+        if reply.is_ok or (may_be_absent and reply.status == 404):
+            return self.seen
+        if reply.status in (401, 403):
+            raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
+        raise NotSeen("The API did not yield what this check needs.", "cluster.api", [reply.line])
+
+    def call(self, purpose: str, *subject: str) -> Reply:
+        reply = self.seen.calls.get(call_key(purpose, *subject))
+        if reply is None:
+            raise NotSeen(self.seen.master_gap or "The call was not made.")
+        if reply.was_withheld:
+            raise NotSeen(f"The call was not made: {reply.result}.", evidence=[reply.line])
+        return reply
+
+    def calls(self, purpose: str, *subject: str) -> list[Reply]:
+        prefix = f"{call_key(purpose, *subject)} "
+        return [reply for key, reply in self.seen.calls.items() if key.startswith(prefix) and not reply.was_withheld]
+
+    def calls_to(self, purpose: str, subject: str) -> list[Reply]:
+        """The one call, if it was made."""
+        reply = self.seen.calls.get(call_key(purpose, subject))
+        return [reply] if reply and not reply.was_withheld else []
+
+    @cached_property
+    def joined(self) -> dict[Expected, KubeNode]:
+        return matched(self.expected, self.having("nodes").nodes)
+
+    def reaches_router(self, reply: Reply, scheme: str) -> bool:
+        """Admins replace the router's error page, so the same page as a router node gives counts too."""
+        pages = {(each.status, each.digest) for each in self.calls("router", scheme) if each.status in (404, 503)}
+        return reply.is_router_page or (reply.status, reply.digest) in pages

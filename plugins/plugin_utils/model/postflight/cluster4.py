@@ -1,0 +1,109 @@
+"""An installed OpenShift 4 cluster, with what its site's files say."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from ...knowledge.cluster import PLATFORMS_WITHOUT_BALANCER
+from ...knowledge.site4 import SERVICES, Service, role_in_name
+from ...readers.balancer import Member
+from ...readers.kubernetes import KubeNode, Pod
+from ..finding import NotSeen
+from ..names import short
+from ..openshift4.given import same_address
+from ..openshift4.site import Site4, not_given
+from .cluster import Cluster
+from .expected import Expected
+
+
+class Cluster4(Cluster):
+    generation = 4
+
+    def __init__(self, evidence: Mapping[str, Any]) -> None:
+        super().__init__(evidence)
+        self.site = Site4(evidence)
+
+    @property
+    def version(self) -> tuple[str, str]:
+        running = "".join(each.version for each in self.seen.cluster_versions)
+        return (running, "the cluster") if running else (str(self.site.release.minors), self.site.release.source)
+
+    @cached_property
+    def expected(self) -> list[Expected]:
+        site = self.site
+        return [
+            Expected(
+                str(node),
+                [name for name in (node.name, node.label) if name],
+                site.node_addresses(node),
+                node.places,
+                site.is_sure_to_boot(node),
+            )
+            for node in site.with_role("master", "worker")
+        ]
+
+    @property
+    def apps_domain(self) -> str:
+        if domain := "".join(each.domain for each in self.having("ingresses", may_be_absent=True).ingresses):
+            return domain
+        if self.site.known_domain:
+            return f"apps.{self.site.known_domain}"
+        raise NotSeen("The cluster has no default ingress controller with a domain.", "cluster.router")
+
+    @property
+    def routers(self) -> list[Pod]:
+        return [pod for pod in self.having("router_pods").router_pods if not pod.is_ending]
+
+    def has_component(self, operator: str) -> bool:
+        """From 4.11 on the installer can leave out the console, the registry and more."""
+        return any(each.name == operator for each in self.having("operators").operators)
+
+    @property
+    def needs_users_balancer(self) -> bool:
+        if self.site.given.lb_config:
+            return True
+        for platform in self.having("platforms", may_be_absent=True).platforms:
+            if platform.kind not in PLATFORMS_WITHOUT_BALANCER or platform.has_virtual_addresses:
+                return platform.has_users_balancer
+        return len(self.having("nodes").nodes) > 1
+
+    def pool(self, service: Service) -> list[Member]:
+        if not self.site.given.lb_config:
+            raise not_given("balancer configuration was", "lb_config")
+        self.site.require_files()
+        if not (frontends := self.site.frontends(service)):
+            reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.contents.balancer_problems[:1])
+            raise NotSeen(f"No listener for port {service.port} was found in the balancer's configuration.{reasons}")
+        if any(frontend.has_unread_route for frontend in frontends):
+            raise NotSeen(f"The pool for port {service.port} is chosen by a map or a variable, which is not followed.")
+        return self.site.members(service)
+
+    def node_behind(self, member: Member) -> KubeNode | None:
+        """By where the member leads. Its label is only a comment."""
+        nodes, addresses = self.having("nodes").nodes, set(self.site.addresses_of(member.host))
+        listed = {str(node) for node in self.site.nodes_at(member.host)}
+        candidates = [
+            *(node for node in nodes if addresses.intersection(map(same_address, node.addresses))),
+            *(node for node in nodes if not addresses and short(node.name) == short(member.host)),
+            # A node may have an address on another network, which only the user's list tells.
+            *(node for each, node in self.joined.items() if self.site.given.nodes and each.label in listed),
+        ]
+        return next(iter(candidates), None)
+
+    def is_bootstrap(self, member: Member) -> bool:
+        roles = [node.role for node in self.site.nodes_at(member.host)]
+        return "bootstrap" in (*roles, role_in_name(member.label), role_in_name(short(member.host)))
+
+    @property
+    def bootstrap_addresses(self) -> list[str]:
+        """Without those that a node has taken over: people reinstall the machine as a worker."""
+        site = self.site
+        members = (each for service in SERVICES if service.is_control_plane for each in site.members(service))
+        addresses = [
+            *(address for node in site.with_role("bootstrap") for address in site.node_addresses(node)),
+            *(address for each in members if self.is_bootstrap(each) for address in site.addresses_of(each.host)),
+        ]
+        reused = {same_address(address) for node in self.seen.nodes for address in node.addresses}
+        return [address for address in dict.fromkeys(addresses) if address not in reused]

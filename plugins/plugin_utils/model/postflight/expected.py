@@ -1,0 +1,50 @@
+"""The nodes that a cluster should have, and which of its real nodes each is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ...readers.kubernetes import KubeNode
+from ...readers.source import Line
+from ..names import short
+from ..openshift4.given import same_address
+
+
+@dataclass(eq=False)
+class Expected:
+    label: str
+    names: list[str]
+    addresses: list[str]
+    places: list[Line] = field(default_factory=list)
+    is_certain: bool = True
+
+    @property
+    def short_names(self) -> set[str]:
+        return set(map(short, self.names))
+
+
+# Surest first. Behind NAT every machine has the same address, so a key counts only if one node has it.
+_KEYS: tuple[Callable[[list[str], list[str]], Iterable[str]], ...] = (
+    lambda names, _: [name.lower() for name in names[:1]],
+    lambda names, _: [name.lower() for name in names],
+    lambda names, _: map(short, names),
+    lambda _, addresses: map(same_address, addresses),
+)
+
+
+def matched(expected: list[Expected], nodes: list[KubeNode]) -> dict[Expected, KubeNode]:
+    """No node stands for two machines."""
+    found: dict[Expected, KubeNode] = {}
+    for keys in _KEYS:
+        taken = {node.name for node in found.values()}
+        by_key: dict[str, list[KubeNode]] = {}
+        for node in nodes:
+            for key in set(keys([node.name], node.addresses)):
+                by_key.setdefault(key, []).append(node)
+        for machine in (each for each in expected if each not in found):
+            alike = (by_key.get(key, []) for key in keys(machine.names, machine.addresses))
+            if free := [each[0] for each in alike if len(each) == 1 and each[0].name not in taken]:
+                found[machine] = free[0]
+                taken.add(free[0].name)
+    return found

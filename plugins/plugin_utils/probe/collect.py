@@ -1,0 +1,23 @@
+"""Fetching the results of a detached job. It imports little, as it does little."""
+
+import json
+import socket
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
+    from .base import Data
+
+
+def perform(arguments):
+    # type: (Data) -> Any
+    """None if the detached process has ended, or answers through the session that started it."""
+    address, link = arguments["collect"], socket.socket(socket.AF_UNIX)
+    link.settimeout(arguments["seconds"])
+    try:
+        link.connect("\0" + str(address["name"]))
+        link.sendall(("%s %f" % (address["key"], address["elapsed"])).encode("ascii"))
+        return json.loads(b"".join(iter(lambda: link.recv(65536), b"")).decode("ascii"))
+    except (socket.error, ValueError):
+        return None

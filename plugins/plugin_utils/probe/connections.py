@@ -1,0 +1,111 @@
+"""Look-ups and plain connections."""
+
+import base64
+import errno
+import re
+import socket
+import time
+
+from .base import in_background, now, operation
+from .metadata import is_metadata, resolver_is_metadata
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
+    from .base import Data
+
+ATTEMPT_SECONDS = 2.0
+RETRY_SECONDS = 0.4
+LONGEST_PAUSE = 0.8
+NAME_PATIENCE = 2.5
+OUTCOMES = {errno.ECONNREFUSED: "refused", errno.ETIMEDOUT: "dropped", errno.EPERM: "denied", errno.EACCES: "denied"}
+
+
+@operation("lookup")
+def look_up(request, result):
+    # type: (Data, Data) -> None
+    if resolver_is_metadata() and not re.match(r"[0-9.]+$|.*:", request["name"]):
+        result["outcome"] = "metadata"
+        return
+    try:
+        family = socket.AF_UNSPEC if request.get("any_family") else socket.AF_INET
+        found = socket.getaddrinfo(request["name"], None, family, socket.SOCK_STREAM)
+    except (socket.gaierror, UnicodeError):
+        found = []
+    addresses = [entry[4][0] for entry in found]
+    result["addresses"] = sorted(set(addresses), key=addresses.index)
+
+
+def choose_address(request):
+    # type: (Data) -> Any
+    """What the first of `names` resolves to, if that is `among` the allowed addresses; else `address`."""
+    names = request.get("names", [])
+    answers = [{} for _ in names]  # type: list[Data]
+    threads = [in_background(look_up, dict(request, name=name), answer) for name, answer in zip(names, answers)]
+    give_up = now() + (NAME_PATIENCE if "address" in request else 60)
+    for thread, answer in zip(threads, answers):
+        thread.join(max(0, give_up - now()))
+        for address in answer.get("addresses", []):
+            if address in request.get("among", [address]):
+                return address
+    return request.get("address")
+
+
+def outcome_of(error):
+    # type: (Any) -> str
+    return "dropped" if isinstance(error, socket.timeout) else OUTCOMES.get(error.errno or 0, "unreachable")
+
+
+def attempt(target, request, result):
+    # type: (Any, Data, Data) -> bytes
+    family, kind, _, _, peer = target
+    link = socket.socket(family, kind)
+    try:
+        link.settimeout(request.get("timeout", ATTEMPT_SECONDS))
+        try:
+            link.connect(peer)
+        finally:
+            result["source"] = link.getsockname()[0]
+        if kind == socket.SOCK_STREAM:
+            result["outcome"] = "open"
+        if "send" not in request:
+            return b""
+        start = time.time()
+        link.sendall(base64.b64decode(request["send"]))
+        reply = link.recv(4096)
+        result.update({"times": [start, time.time()]} if request.get("timed") else {}, outcome="open")
+        return reply
+    finally:
+        link.close()
+
+
+@operation("exchange")
+def exchange(request, result):
+    # type: (Data, Data) -> None
+    """Connect, and try again until `enough` of the `marks` were heard or the `tries` are used up."""
+    address = result["address"] = choose_address(request)
+    if address is None or is_metadata(address):
+        result["outcome"] = "metadata" if address else "unresolved"
+        return
+    kind = socket.SOCK_DGRAM if request["protocol"] == "udp" else socket.SOCK_STREAM
+    marks, target, refusals = request.get("marks", []), None, 0
+    result.update(heard=[], attempts=0)
+    while True:
+        try:
+            target = target or socket.getaddrinfo(address, int(request["port"]), 0, kind, 0, socket.AI_NUMERICHOST)[0]
+            reply, refusals = attempt(target, request, result), 0
+        except socket.error as error:
+            reply, refusals = b"", refusals + 1 if outcome_of(error) == "refused" else 0
+            # ICMP errors are rationed, so silence after one is no news.
+            if "outcome" not in result or (result["outcome"] != "open" and outcome_of(error) != "dropped"):
+                result["outcome"] = outcome_of(error)
+        if reply and request.get("keep"):
+            result["reply"] = base64.b64encode(reply[: request["keep"]]).decode("ascii")
+        result["heard"] = [mark for mark in marks if mark in result["heard"] or mark.encode("ascii") in reply]
+        result["attempts"] += 1
+        satisfied = result["outcome"] == "open" and len(result["heard"]) >= request.get("enough", len(marks))
+        if satisfied or result["attempts"] == request.get("tries"):
+            return
+        # A host that refuses has usually not started yet, and on a large site may not for a while.
+        time.sleep(min(LONGEST_PAUSE, RETRY_SECONDS * max(1, refusals)))

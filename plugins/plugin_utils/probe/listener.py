@@ -1,0 +1,102 @@
+"""Standing in for a service."""
+
+import base64
+import socket
+import struct
+import threading
+import time
+
+from .base import in_background, operation
+from .connections import ATTEMPT_SECONDS
+from .tls import tls_context
+
+MYPY = False
+if MYPY:
+    from .base import Data
+
+PROXY_HEADERS = (b"PROXY ", b"\r\n\r\n\0\r\nQUIT\n")
+
+
+@operation("listen")
+class Listener(object):
+    """Answers on a port until the process ends, and notes who came."""
+
+    def __init__(self, request, result):
+        # type: (Data, Data) -> None
+        self.result, self.marks = result, request["marks"]
+        self.reply = base64.b64decode(request["reply"])
+        self.greeting = request.get("greeting", "").encode("ascii")
+        self.tls = tls_context(request["identity"], server=True) if "identity" in request else None
+        self.is_awaited = request.get("awaited", True)
+        self.complete = threading.Event()
+        self.lock = threading.Lock()
+        stream, family = request["protocol"] == "tcp", socket.AF_INET6 if request.get("ipv6") else socket.AF_INET
+        self.socket = socket.socket(family, socket.SOCK_STREAM if stream else socket.SOCK_DGRAM)
+        if stream:  # for TCP this only passes over TIME_WAIT; for UDP it would share a running service's port
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.socket.bind(("", request["port"]))
+        if stream:
+            self.socket.listen(128)
+        result.update(outcome="listening", heard=[], strangers=[])
+        in_background(self.serve_streams if stream else self.serve_datagrams)
+
+    def wait_for_marks(self, _request, _result):
+        # type: (Data, Data) -> None
+        if self.marks and self.is_awaited:
+            self.complete.wait()
+
+    def is_marked(self, data):
+        # type: (bytes) -> bool
+        return any(mark.encode("ascii") in data for mark in self.marks)
+
+    def note(self, peer, data):
+        # type: (str, bytes) -> None
+        peer = peer.replace("::ffff:", "")
+        with self.lock:
+            heard, strangers = self.result["heard"], self.result["strangers"]
+            marks = [mark for mark in self.marks if mark.encode("ascii") in data]
+            heard.extend([mark for mark in marks if mark not in heard])
+            if not marks and strangers.count(peer) < 2:  # a second call shows that a whole check interval has passed
+                strangers.append(peer)
+            if data.startswith(PROXY_HEADERS):
+                self.result["proxy_header"] = True
+            if len(heard) == len(self.marks):
+                self.complete.set()
+
+    def serve_datagrams(self):
+        # type: () -> None
+        while True:
+            data, peer = self.socket.recvfrom(4096)
+            is_echo = self.greeting and data.startswith(self.greeting)
+            reply = b" ".join(data.split()[:2] + [repr(time.time()).encode("ascii")]) if is_echo else self.reply
+            if is_echo or self.is_marked(data):
+                try:
+                    self.socket.sendto(reply, peer)
+                except socket.error:
+                    pass
+            if self.is_marked(data) or not is_echo:
+                self.note(peer[0], data)
+
+    def serve_streams(self):
+        # type: () -> None
+        while True:
+            link, peer = self.socket.accept()
+            in_background(self.answer, link, peer[0])
+
+    def answer(self, link, peer):
+        # type: (socket.socket, str) -> None
+        data = b""
+        try:
+            link.settimeout(ATTEMPT_SECONDS)
+            # Close with a reset, so that the port is not left in TIME_WAIT.
+            link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            data = link.recv(4096, socket.MSG_PEEK)
+            if self.tls and data.startswith(b"\x16\x03") and not self.is_marked(data):  # a health check over HTTPS
+                link = self.tls.wrap_socket(link, server_side=True)
+            if link.recv(4096):
+                link.sendall(self.reply)
+                link.recv(1)
+        except socket.error:
+            pass
+        link.close()
+        self.note(peer, data)

@@ -1,0 +1,56 @@
+"""Characters that web pages and word processors put in place of plain ones. They look right, and no program agrees."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from .source import Problem
+
+RETYPE = "Type the line again by hand."
+_INVISIBLE = "\xa0\xad\u2000-\u200f\u202f\u2060\u3000\ufeff"
+_TYPOGRAPHIC = "\u2010-\u2015\u2018-\u201f\u2212"
+_ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
+_DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*"?'
+# Settings whose value may be any text, also without quotes.
+_PROSE = (
+    r"(?<![\w-])(?:acl|add_header|auth_basic|description|http-re\w+|location|log-format|pxe-prompt|pxe-service"
+    r"""|return|stats|txt-record|user)[ \t=][^\n"';]*"""
+)
+_FREE_IN_LINES = rf"""\#[^\n]*|"[^"\n]*"?|'[^'\n]*'?|{_PROSE}"""
+# Comments and quoted text, by program.
+_FREE_TEXT = {
+    "BIND": rf";[^\n]*|{_DOUBLE_QUOTED}|[ \t](?i:TXT)[ \t][^\n]*",
+    "named": rf"(?:\#|//)[^\n]*|/\*.*?(?:\*/|\Z)|{_DOUBLE_QUOTED}",
+    "nginx": rf"\#[^\n]*|{_DOUBLE_QUOTED}|'(?:[^'\\]|\\.)*'?|{_PROSE}",
+}
+
+
+def _first(text: str, program: str) -> re.Match[str] | None:
+    if text.isascii():
+        return None
+    pattern = f"{_FREE_TEXT.get(program, _FREE_IN_LINES)}|([{_INVISIBLE}{_TYPOGRAPHIC}])"
+    return next((found for found in re.finditer(pattern, text, re.DOTALL) if found[1]), None)
+
+
+def _named(found: re.Match[str] | None) -> str:
+    return f"the character U+{ord(found[0]):04X} ({unicodedata.name(found[0]).lower()})" if found else ""
+
+
+def invisible_in(text: str) -> str:
+    """The name of the first one; empty if there is none."""
+    return _named(_ANY_INVISIBLE.search(text))
+
+
+def look_alike_in(line: str) -> str:
+    """The name of the first one outside comments and quotes; empty if there is none."""
+    return _named(_first(line, ""))
+
+
+def look_alikes(text: str, file: str, program: str) -> list[Problem]:
+    """Only the first, since a pasted file has one on every line."""
+    if not (found := _first(text.removeprefix("\ufeff"), program)):
+        return []
+    reason = f"the line holds {_named(found)}, which {program} does not take for the plain one"
+    fix = f"{RETYPE} Find others with: grep -nP '[^\\x00-\\x7f]' FILE"
+    return [Problem(file, found.string.count("\n", 0, found.start()) + 1, reason, fix)]

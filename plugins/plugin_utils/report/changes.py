@@ -1,0 +1,119 @@
+"""What was mended and what is new since the report that a run replaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from ..files import read_json
+from ..model.finding import Finding
+from ..rendering import printable, some
+from .document import REPORT_SCHEMA, Report
+
+_MOST_HOSTS = 3
+_MOST_CHANGES = 12
+_HEADINGS = {
+    "mended": "Mended since the earlier report",
+    "new": "New since the earlier report",
+    "remaining": "Still there",
+    "unchecked": "Found earlier, but not checked this time",
+    "gone": "Found earlier, and no longer reported",
+}
+
+
+class Change(NamedTuple):
+    id: str
+    hosts: tuple[str, ...] = ()  # empty for the check as a whole
+
+    def __str__(self) -> str:
+        return f"{self.id} (on {some(self.hosts, _MOST_HOSTS)})" if self.hosts else self.id
+
+
+@dataclass
+class Changes:
+    mended: list[Change] = field(default_factory=list)
+    new: list[Change] = field(default_factory=list)
+    remaining: list[Change] = field(default_factory=list)
+    unchecked: list[Change] = field(default_factory=list)
+    gone: list[Change] = field(default_factory=list)  # the check no longer applies, or the logs are others
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            kind: [{"id": change.id, "hosts": list(change.hosts)} for change in changes]
+            for kind, changes in vars(self).items()
+        }
+
+    def sentences(self) -> list[str]:
+        return [
+            printable(f"{_HEADINGS[kind]}: {some(list(map(str, changes)), _MOST_CHANGES)}.")
+            for kind, changes in vars(self).items()
+            if changes
+        ]
+
+    def is_new(self, finding: Finding) -> bool:
+        return any(
+            change.id == finding.id and (not change.hosts or not set(change.hosts).isdisjoint(finding.hosts))
+            for change in self.new
+        )
+
+
+def earlier_findings(path: Path, report: Report) -> list[Finding] | None:
+    """None unless the file is a report of the same kind."""
+    try:
+        data = read_json(path)
+        title = data.get("title", "Diagnosis" if "stage" in data else "Preflight")
+        if data["schema"] != REPORT_SCHEMA or title != report.title:
+            return None
+        return [
+            Finding(item["status"], "", hosts=tuple(map(str, item["hosts"])), id=str(item["id"]))
+            for item in data["findings"]
+        ]
+    except (InputError, AttributeError, KeyError, TypeError):
+        return None
+
+
+def _hosts_by_id(findings: Iterable[Finding]) -> dict[str, dict[str, None]]:
+    """A finding without hosts counts under the empty name."""
+    hosts: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        hosts.setdefault(finding.id, {}).update(dict.fromkeys(finding.hosts or [""]))
+    return hosts
+
+
+def compare(earlier: list[Finding], findings: list[Finding]) -> Changes:
+    """By check and host, since messages hold times and counts. Only a check that looked can show a fault mended."""
+    before = _hosts_by_id(each for each in earlier if each.is_fault)
+    now = _hosts_by_id(each for each in findings if each.is_fault)
+    unseen = _hosts_by_id(each for each in findings if each.status in ("unknown", "skipped"))
+    worse = {each.id for each in findings if each.status == "fail"}
+    worse -= {each.id for each in earlier if each.status == "fail"}
+    reported = {each.id for each in findings}
+    changes = Changes()
+    for check_id, hosts in now.items():
+        if check_id not in before or check_id in worse:
+            changes.new.append(Change(check_id))
+            continue
+        if added := tuple(host for host in hosts if host and host not in before[check_id]):
+            changes.new.append(Change(check_id, added))
+        if len(added) < len(hosts):
+            changes.remaining.append(Change(check_id))
+    for check_id, hosts in before.items():
+        if check_id not in reported:
+            changes.gone.append(Change(check_id))
+        elif "" not in now.get(check_id, {}):
+            _sort_out(changes, check_id, hosts, now.get(check_id, {}), unseen.get(check_id, {}))
+    return changes
+
+
+def _sort_out(
+    changes: Changes, check_id: str, before: dict[str, None], now: dict[str, None], unseen: dict[str, None]
+) -> None:
+    quiet = [host for host in before if host not in now and (host or not now)]
+    hidden = {host: None for host in quiet if unseen and (not host or host in unseen or "" in unseen)}
+    for kind, hosts in ((changes.unchecked, list(hidden)), (changes.mended, [h for h in quiet if h not in hidden])):
+        if hosts:
+            is_whole = len(hosts) == len(before) and not now
+            kind.append(Change(check_id, () if is_whole else tuple(filter(None, hosts))))

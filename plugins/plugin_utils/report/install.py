@@ -1,0 +1,70 @@
+"""The phases of an install as one report."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..model.finding import WORST_FIRST, Finding, fault
+from ..model.install import Run
+from ..readers.source import Line
+from ..wording import duration
+from .document import Report
+from .postflight import OUTCOMES
+from .terminal import headline
+from .verdict import verdict
+
+RUN = "installer.run"
+_NOT_STARTED = {
+    "gate": "The installer was not started, as preflight did not pass.",
+    "check_mode": "The installer is not started in check mode.",
+}
+
+
+def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
+    """`after` is the postflight or the diagnosis."""
+    whole = replace(preflight, job="Install")
+    if run.not_started:
+        skipped = Finding("skipped", _NOT_STARTED[run.not_started], id=RUN)
+        outcome = "NOT READY. " if run.not_started == "gate" else ""
+        return replace(whole, findings=_worst_first(*preflight.findings, skipped), outcome=outcome + skipped.message)
+    if run.status and after:
+        return _failed(whole, run, after)
+    ended = Finding("pass", f"{run.program} ended well after {duration(run.seconds)}.", id=RUN)
+    notes = [*preflight.notes, f"The installer's output is in {run.log}."]
+    if after is None:
+        reason = f"The command does only part of an install ({run.partial}), so there is no cluster to check yet."
+        rest = Finding("skipped", reason, "Run postflight when the install is complete.", id="installer.postflight")
+        findings = _worst_first(*preflight.findings, ended, rest)
+        return replace(whole, findings=findings, notes=notes, outcome="The installer's step succeeded.")
+    findings = _worst_first(*after.findings, ended, *preflight.findings)
+    # A fault that preflight was told to let through says nothing about the cluster, but must not pass unmentioned.
+    aside = " See also what preflight said." if verdict(findings) != after.verdict else ""
+    outcome = f"The installer succeeded. {OUTCOMES[after.verdict]}{aside}"
+    return replace(after, job="Install", findings=findings, notes=[*notes, *after.notes], outcome=outcome)
+
+
+def _failed(whole: Report, run: Run, diagnosis: Report) -> Report:
+    causes = [finding for finding in diagnosis.findings if finding.status == "fail"]
+    failure = fault(
+        f"{run.program} ended with status {run.status} after {duration(run.seconds)}.",
+        f"Mend {causes[0].id} first." if causes else f"Follow the leads, or read {run.log}.",
+        [Line(text, run.log, number) for number, text in run.last_lines],
+        caused_by=causes[0].id if causes else None,
+    )
+    # The diagnosis has judged the site anew. A clean recap may be that of an earlier step of the command.
+    latest = [finding for finding in diagnosis.findings if finding.id != "installer.completed"]
+    known = {finding.id for finding in latest}
+    earlier = [finding for finding in whole.findings if finding.status != "pass" and finding.id not in known]
+    return replace(
+        whole,
+        findings=_worst_first(*latest, replace(failure, id=RUN), *earlier),
+        notes=[*whole.notes, f"The installer's output is in {run.log}."],
+        stage=diagnosis.stage,
+        outcome=f"The installer FAILED. {headline(diagnosis)}",
+        installer_failed=True,
+    )
+
+
+def _worst_first(*findings: Finding) -> list[Finding]:
+    """Each phase has put its causes first, and that order stays."""
+    return sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.status))

@@ -1,0 +1,54 @@
+"""From evidence alone to its report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..checks.diagnosis.conclusion import diagnose
+from ..checks.runner import judge
+from ..model import diagnosis, install
+from ..model.finding import Finding
+from ..model.postflight import seen
+from ..model.sites import cluster_of, site_of
+from .diagnosis import build_diagnosis
+from .document import Report, build_report
+from .install import build_install
+from .postflight import build_postflight
+
+
+def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
+    """For the evidence of any playbook. What its run skipped stays skipped."""
+    skip = [*evidence.get("asked", {}).get("skip", ()), *skip]
+    if install.SECTION in evidence:
+        section = evidence[install.SECTION]
+        skip = [*section["skip"], *skip]
+        after = section.get("postflight") or section.get("diagnosis")
+        return build_install(
+            report_of(section["preflight"], skip), install.Run(**section["run"]), after and report_of(after, skip)
+        )
+    return report_with(evidence, _findings(evidence, skip))
+
+
+def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:
+    if seen.SECTION in evidence:
+        return build_postflight(cluster_of(evidence), findings)
+    if diagnosis.SECTION in evidence:
+        return build_diagnosis(diagnosis.Case(evidence), findings)
+    return build_report(site_of(evidence), findings)
+
+
+def _findings(evidence: Mapping[str, Any], skip: Sequence[str]) -> list[Finding]:
+    if seen.SECTION in evidence:
+        return judge(cluster_of(evidence), None, [*evidence[seen.SECTION]["skip"], *skip])
+    if diagnosis.SECTION in evidence:
+        return diagnose(diagnosis.Case(evidence), skip)
+    return judge(site_of(evidence), None, skip)
+
+
+def differing_checks(evidence: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+    """Those that do not give the same statuses for both."""
+    first, second = (
+        {(finding.id, finding.status) for finding in report_of(each).findings} for each in (evidence, other)
+    )
+    return sorted({check_id for check_id, _ in first ^ second})

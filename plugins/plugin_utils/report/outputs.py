@@ -1,0 +1,67 @@
+"""The files that a run leaves in its report directory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..anonymous.document import anonymized
+from ..files import json_bytes, write_together
+from ..fixes.folder import FixesFolder
+from ..fixes.plan import Plan
+from ..fixes.planner import plan_fixes
+from ..model.evidence_site import site_in, telling_part
+from ..rendering import printable
+from ..wording import listing
+from .changes import Changes, compare, earlier_findings
+from .document import Report
+from .judging import differing_checks
+from .junit import junit_xml
+from .pages import Tables, pages, tables_of
+
+ANONYMOUS = "evidence-anonymous.json"
+Part = TypeVar("Part")
+
+
+def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, anonymize: bool = False) -> list[str]:
+    """Returns sentences for the terminal. A failed write raises InputError, and leaves the earlier files whole."""
+    remarks: list[str] = []
+
+    def attempt(what: str, work: Callable[[], Part], fallback: Part) -> Part:
+        try:
+            return work()
+        except Exception as error:  # an extra must not cost the report, nor decide the gate
+            remarks.append(f"Could not work out {what} ({type(error).__name__}). Please report this.")
+            return fallback
+
+    shown = telling_part(evidence)
+    site = cache(lambda: site_in(shown))
+    plan = attempt("the fixes", lambda: plan_fixes(report.findings, site(), shown), Plan())
+    tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
+    earlier = earlier_findings(folder / "report.json", report)
+    changes = Changes() if earlier is None else compare(earlier, report.findings)
+    collected_at = evidence.get("collected_at", "")
+    data = {"title": report.title, "collected_at": collected_at, **report.as_data()}
+    if earlier is not None:
+        data["changes"] = changes.as_data()
+
+    files = {name: text.encode() for name, text in pages(report, collected_at, tables, plan, changes).items()}
+    files |= {"junit.xml": junit_xml(report), "evidence.json": json_bytes(evidence)}
+    if anonymize:
+        copy = anonymized(evidence)
+        files[ANONYMOUS] = json_bytes(copy)
+        if differing := attempt(f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, copy), list[str]()):
+            remarks.append(f"With other names, {ANONYMOUS} gives another result for {listing(differing)}.")
+    elif (folder / ANONYMOUS).exists():
+        remarks.append(f"{ANONYMOUS} is from an earlier run.")
+
+    fixes = FixesFolder(folder / "fixes", plan.contents())
+    beside = {folder / name: content for name, content in files.items()}
+    write_together({**beside, **fixes.files(), folder / "report.json": json_bytes(data, indent=2)}, fixes.make_room)
+
+    sentences = [*changes.sentences(), f"Beside report.json: {listing(files)}."]
+    if not plan.is_empty:
+        sentences.append("Files that mend faults or set the site up: see fixes/README.md there. None was applied.")
+    return list(map(printable, [*sentences, *fixes.remarks(), *remarks]))

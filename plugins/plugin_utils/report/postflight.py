@@ -1,0 +1,34 @@
+"""A postflight as a report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..knowledge.cluster import DAY, NODE_SIGNER
+from ..model.finding import Finding
+from ..model.postflight.cluster import Cluster
+from ..model.ranking import arrange, linked
+from .document import Report
+from .verdict import verdict
+
+OUTCOMES = {
+    "fail": "The cluster is NOT SOUND.",
+    "warn": "The cluster works, but see the warnings.",
+    "incomplete": "No fault found in what was checked.",
+    "pass": "The cluster is SOUND.",
+}
+
+
+def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
+    findings = arrange(linked(sorted(findings, key=lambda finding: finding.id)))  # a replay must order ties alike
+    return Report(
+        *cluster.version, list(_notes(cluster)), findings, job="Postflight", outcome=OUTCOMES[verdict(findings)]
+    )
+
+
+def _notes(cluster: Cluster) -> Iterator[str]:
+    if cluster.waited:
+        yield f"Waited {cluster.waited} s for the cluster to settle."
+    signers = [each for bundle in cluster.seen.node_authorities for each in bundle if NODE_SIGNER in each.subject]
+    if signers and all(each.not_after - each.not_before <= DAY and each.not_after > cluster.now for each in signers):
+        yield "The nodes still have their first certificates, which last a day. Keep the cluster running until then."

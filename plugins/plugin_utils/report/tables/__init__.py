@@ -1,0 +1,1 @@
+"""The tables of report.html. Each is empty where the evidence has nothing for it."""

@@ -1,0 +1,28 @@
+"""The stages of an install, and the one at which it stopped."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ...model.diagnosis import SECTION, Case
+from ...model.stage import STAGES, stage_number
+from ..document import Report
+
+
+class Stages(NamedTuple):
+    names: list[str]
+    stopped: int  # counted from 1
+
+
+def install_stages(report: Report, evidence: Mapping[str, Any]) -> Stages | None:
+    """For 3.x, the phases that the log shows."""
+    if not report.stage or SECTION not in evidence:
+        return None
+    case = Case(evidence)
+    if case.generation == 4:
+        number = stage_number(case)
+        return Stages([name[0].upper() + name[1:] for name in STAGES.values()], number) if number else None
+    phases = [fact["name"] for fact in case.ever("phase")]
+    names = list(dict.fromkeys(phases))
+    return Stages(names, names.index(phases[-1]) + 1) if phases else None

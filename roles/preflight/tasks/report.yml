@@ -1,0 +1,21 @@
+---
+# Every role ends here, on the controller.
+- name: Report
+  shiftready.openshift.report:
+    evidence: "{{ __shiftready_judged }}"
+    results: "{{ __shiftready_results | default(omit) }}"
+    skip: "{{ shiftready_skip }}"
+    report_dir: "{{ shiftready_report_dir }}"
+    anonymize: "{{ shiftready_anonymize }}"
+    fail_on: "{{ shiftready_fail_on }}"
+  register: __shiftready_report
+
+- name: Hand the result to later jobs
+  ansible.builtin.set_stats:
+    data: "{{ __shiftready_report.stats }}"
+    aggregate: false
+
+- name: Stop on a failure
+  ansible.builtin.fail:
+    msg: "{{ __shiftready_report.failure }}"
+  when: __shiftready_report.failure != ""
