@@ -1,0 +1,13 @@
+---
+- name: Verify
+  hosts: localhost
+  gather_facts: false
+  vars:
+    shiftready_file: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report/report.json"
+    shiftready_report: "{{ lookup('ansible.builtin.file', shiftready_file) | from_json }}"
+  tasks:
+    - name: Every check could look, and found nothing
+      ansible.builtin.assert:
+        that:
+          - shiftready_report.verdict == 'pass'
+          - shiftready_report | shiftready.openshift.select_findings('[].status', id='cluster.console') == ['pass']

@@ -1,0 +1,51 @@
+"""Judges an installed cluster."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils.bridge.action import Action
+from ..plugin_utils.bridge.options import user_path
+from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.checks.runner import judge
+from ..plugin_utils.collect.evidence import Evidence, load_evidence
+from ..plugin_utils.errors import InputError, ProbeFailed
+from ..plugin_utils.model.postflight.seen import SECTION
+from ..plugin_utils.model.sites import cluster_of
+from ..plugin_utils.report.postflight import build_postflight
+from ..plugin_utils.report.verdict import failure_summary
+from ..plugin_utils.watch import Lookout
+
+
+class ActionModule(Action):
+    def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        try:
+            given = options["evidence"]
+            evidence = load_evidence(user_path(given)) if given else self._collect(options, task_vars)
+        except ProbeFailed as failure:
+            return {"unreachable": True, "msg": str(failure), "findings": []}
+        if SECTION not in evidence:
+            raise InputError(f"{given} is not the evidence of a postflight run")
+        cluster = cluster_of(evidence)
+        report = build_postflight(cluster, judge(cluster, self.module, options["skip"]))
+        result = {"findings": [finding.as_data() for finding in report.findings], "version": report.version}
+        summary = failure_summary(report.findings, options["fail_on"])
+        return {**result, "failed": True, "msg": summary} if summary else result
+
+    def _collect(self, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+        name = str(self._task.delegate_to or task_vars["inventory_hostname"])
+        evidence = new_postflight(self, options, task_vars)
+        if evidence["offline"]:
+            return evidence
+        is_member = name in evidence["hosts"]
+        is_master = is_member and name in task_vars["groups"].get("masters", [])
+        if not (options["kubeconfig"] or options["install_dir"] or is_master):
+            raise InputError("give kubeconfig or install_dir, or run the task on a master of OpenShift 3")
+        host = TaskHost(self, task_vars, name)
+        if is_member:
+            evidence["hosts"][name] = visit_host(self, task_vars)
+        Lookout(evidence, host, host if is_master else None).watch(options["wait"], Progress())
+        if is_member and evidence[SECTION].get("waited"):
+            evidence["hosts"][name] = visit_host(self, task_vars)
+        return evidence

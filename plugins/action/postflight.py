@@ -1,0 +1,89 @@
+"""The steps by which the postflight role gathers evidence."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ansible import constants
+from ansible.utils.display import Display
+
+from ..plugin_utils.bridge.action import Action
+from ..plugin_utils.bridge.old_become import honour_old_become
+from ..plugin_utils.bridge.plays import refuse_loose_play
+from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.checks.runner import unmatched_skips
+from ..plugin_utils.collect.vantage import Controller
+from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.errors import InputError, ProbeFailed
+from ..plugin_utils.model.postflight.seen import SECTION
+from ..plugin_utils.watch import Lookout
+
+_NOT_STARTED = "Ansible could not run its task for this host; its error is printed above the report"
+
+
+class ActionModule(Action):
+    def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if options["step"] == "start":
+            return self._start(options, task_vars)
+        steps = {"visit": self._visit, "choose": self._choose, "look": self._look, "finish": self._finish}
+        return steps[options["step"]](Workspace(options["workspace"]), options, task_vars)
+
+    def _start(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        refuse_loose_play(self, task_vars, "postflight")
+        evidence = new_postflight(self, options, task_vars)
+        hosts = [host for host in evidence["hosts"] if host in task_vars["ansible_play_batch"]]
+        hosts = [] if evidence["offline"] else hosts
+        evidence["hosts"] |= {host: {"unreachable": _NOT_STARTED} for host in hosts}
+        if evidence[SECTION]["generation"] != 3 and options["vantage"]:
+            if options["vantage"] != "localhost" and (options["kubeconfig"] or "/")[0] != "/":
+                raise InputError(f"the kubeconfig is read on {options['vantage']}, so its path must be absolute")
+            evidence[SECTION]["vantage"] = options["vantage"]
+        for pattern in unmatched_skips(options["skip"]):
+            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
+        # Ansible removes this folder when the run ends.
+        workspace = Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+        workspace.save_evidence(evidence)
+        return {"workspace": str(workspace.folder), "hosts": hosts}
+
+    def _visit(self, workspace: Workspace, _options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        honour_old_become(self, task_vars)
+        workspace.save("visit", task_vars["inventory_hostname"], visit_host(self, task_vars))
+        return {}
+
+    def _choose(self, workspace: Workspace, _options: dict[str, Any], _task_vars: dict[str, Any]) -> dict[str, Any]:
+        """The host from which to look: for 3.x the first master that answered."""
+        evidence = workspace.evidence()
+        section = evidence[SECTION]
+        if evidence["offline"]:
+            return {"vantage": "", "on_controller": False}
+        if section["generation"] == 3:
+            masters = evidence["inventory"]["groups"].get("masters", [])
+            section["vantage"] = next((host for host in masters if "survey" in evidence["hosts"][host]), "")
+        section["failure"] = _NOT_STARTED  # stands unless the look gets further
+        workspace.save_evidence(evidence)
+        vantage = section.get("vantage", "")
+        return {"vantage": vantage, "on_controller": not vantage}
+
+    def _look(self, workspace: Workspace, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        evidence = workspace.evidence()
+        section = evidence[SECTION]
+        section["failure"] = ""
+        if section["generation"] == 3 and section.get("vantage"):
+            honour_old_become(self, task_vars)
+        try:
+            if not section.get("vantage"):
+                lookout = Lookout(evidence, Controller())
+            elif section["generation"] == 3:
+                lookout = Lookout(evidence, Controller(), TaskHost(self, task_vars, section["vantage"]))
+            else:
+                lookout = Lookout(evidence, TaskHost(self, task_vars, section["vantage"]))
+            lookout.watch(options["wait"], Progress())
+        except ProbeFailed as failure:
+            section["failure"] = str(failure)
+        workspace.save_evidence(evidence)
+        return {"waited": section.get("waited", 0)}
+
+    def _finish(self, workspace: Workspace, _options: dict[str, Any], _task_vars: dict[str, Any]) -> dict[str, Any]:
+        workspace.save_evidence(workspace.evidence())
+        return {"evidence": str(workspace.evidence_file)}
