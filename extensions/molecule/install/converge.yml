@@ -1,0 +1,17 @@
+---
+- name: Converge
+  hosts: OSEv3
+  gather_facts: false
+  vars:
+    shiftready_lab: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}"
+    shiftready_version: "3.11.570"
+    shiftready_skip: [system, time, registry] # the lab's hosts are Debian with no way out
+    shiftready_installer_command:
+      - "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB_ANSIBLE29') }}/bin/ansible-playbook"
+      - --inventory={{ shiftready_lab }}/hosts
+      - "{{ shiftready_lab }}/deploy_cluster.yml"
+    shiftready_report_dir: "{{ shiftready_lab }}/shiftready-report"
+  tasks:
+    - name: Install
+      ansible.builtin.import_role:
+        name: shiftready.openshift.install

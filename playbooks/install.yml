@@ -1,0 +1,13 @@
+---
+- name: Install
+  # Masters come first, so that shiftready_ variables can stand beside the installer's.
+  hosts: "{{ 'masters:' if groups.masters is defined else '' }}*:localhost"
+  gather_facts: false
+  strategy: linear
+  any_errors_fatal: true
+  tags: [always]
+  tasks:
+    - name: Run the install role
+      ansible.builtin.import_role:
+        name: shiftready.openshift.install
+        rolespec_validate: false # would run once for each host; the modules validate the same values

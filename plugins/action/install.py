@@ -1,0 +1,102 @@
+"""The steps of the install role between its phases: the gate, the installer, and their evidence."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TextIO
+
+from ansible import constants
+from ansible.utils.display import Display
+
+from ..plugin_utils.bridge.action import Action
+from ..plugin_utils.bridge.inventory_files import shown
+from ..plugin_utils.bridge.live import show_now
+from ..plugin_utils.bridge.options import command_option, user_path
+from ..plugin_utils.bridge.plays import refuse_loose_play
+from ..plugin_utils.collect.evidence import load_evidence, new_evidence
+from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.installer import command as commands
+from ..plugin_utils.installer.output import Output
+from ..plugin_utils.installer.process import run_installer
+from ..plugin_utils.model.install import SECTION, Run
+from ..plugin_utils.model.openshift4.site import SECTION as SITE4
+from ..plugin_utils.model.openshift4.site import Site4
+from ..plugin_utils.report.judging import report_of
+from ..plugin_utils.report.terminal import headline
+from ..plugin_utils.report.verdict import failure_summary
+from ..plugin_utils.wording import listing
+
+_LOG = "installer.log"
+
+
+class ActionModule(Action):
+    def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if options["step"] == "start":
+            refuse_loose_play(self, task_vars, "install")
+            if not any(command_option(options["command"])):
+                raise InputError("Set shiftready_installer_command to the installer's command line, as a list.")
+            if options["wait"] < 0:
+                raise InputError("the time to wait must be a number of seconds, 0 or more")
+            # Ansible removes this folder when the run ends.
+            return {"workspace": str(Workspace.create(constants.DEFAULT_LOCAL_TMP).folder)}  # type: ignore[attr-defined]
+        steps = {"run": self._run, "finish": self._finish}
+        return steps[options["step"]](Workspace(options["workspace"]), options)
+
+    def _run(self, workspace: Workspace, options: dict[str, Any]) -> dict[str, Any]:
+        """The gate and the start are one step, so that no tag or condition can part them."""
+        preflight, command = load_evidence(Path(options["evidence"])), command_option(options["command"])
+        has_bootstrapped = SITE4 in preflight and Site4(preflight).directory.was_installed
+        skip = [*options["skip"], *commands.outdated_checks(command, has_bootstrapped=has_bootstrapped)]
+        report = report_of(preflight, skip)
+        run = Run(commands.program_of(command), partial=commands.partial_step(command))
+        if failure_summary(report.findings, options["fail_on"]):
+            run.not_started = "gate"
+        elif self._task.check_mode:
+            run.not_started = "check_mode"
+        else:
+            faults = listing(finding.id for finding in report.findings if finding.is_fault)
+            show_now(f"Preflight: {headline(report).partition(' (listed')[0]} {faults}".strip())
+            self._start_installer(run, command, workspace, options)
+        section = {"skip": skip, "preflight": preflight, "run": asdict(run)}
+        workspace.save_evidence({**new_evidence({}, check_mode=bool(self._task.check_mode)), SECTION: section})
+        following = "diagnosis" if run.status else "" if run.not_started or run.partial else "postflight"
+        return {"changed": not run.not_started, "following": following, "log": run.log}
+
+    def _start_installer(self, run: Run, command: list[str], workspace: Workspace, options: dict[str, Any]) -> None:
+        path = user_path(options["report_dir"]) / _LOG
+        stated = {str(name): str(value) for name, value in options["variables"].items()}
+        environment = commands.environment_for(command, constants.CONFIG_FILE, workspace.folder, stated)  # type: ignore[attr-defined]
+        secrets = commands.secrets_in([*command, *(f"{name}={value}" for name, value in stated.items())])
+        run.log, started, log = shown(path), time.monotonic(), _new_log(path)
+        show_now(f"Starting {run.program}. Its output also goes to {run.log}.")
+        output = Output(log, show_now, secrets)
+        run.status = run_installer(commands.argv_of(command), environment, output.take)
+        output.finish()
+        with suppress(OSError):
+            log.close()
+        run.seconds, run.last_lines = round(time.monotonic() - started), output.quoted_end() if run.status else []
+        if output.log_failure:
+            Display().warning(f"{run.log} is incomplete: {output.log_failure}")
+
+    def _finish(self, workspace: Workspace, options: dict[str, Any]) -> dict[str, Any]:
+        evidence = workspace.evidence()
+        if options["following"]:
+            evidence[SECTION][options["following"]] = load_evidence(Path(options["evidence"]))
+        workspace.save_evidence(evidence)
+        return {"evidence": str(workspace.evidence_file)}
+
+
+def _new_log(path: Path) -> TextIO:
+    """For the owner only. The log of the run before is kept, since a second try often hides the first error."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            path.replace(path.with_name(f"{_LOG}.1"))
+        return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. The installer was not started.") from error

@@ -1,0 +1,7 @@
+---
+galaxy_info:
+  author: Shiftready maintainers
+  description: Run an OpenShift or OKD installer between preflight and postflight or diagnose
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.14"
+dependencies: []
