@@ -8,6 +8,8 @@ from pathlib import Path
 
 import jsonschema
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import load_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -48,9 +50,17 @@ def run_playbook(execute, folder, *arguments, playbook=PREFLIGHT, **variables):
     report = json.loads(path.read_text()) if path.exists() else {}
     if report:
         jsonschema.validate(report, SCHEMA)
+        _assert_replays(path.with_name("evidence.json"), report)
     assert CRASHED not in json.dumps(report), output
     assert "-vvv" in arguments or "Traceback" not in output, output
     return Run(done.returncode, output, report)
+
+
+def _assert_replays(evidence, report):
+    """Whatever a test has run, its saved evidence alone must give the same findings."""
+    replayed = report_of(load_evidence(evidence)).as_data()
+    assert sorted(map(json.dumps, replayed["findings"])) == sorted(map(json.dumps, report["findings"]))
+    assert (replayed["verdict"], replayed["findings"][:1]) == (report["verdict"], report["findings"][:1])
 
 
 def names(finding, *words):

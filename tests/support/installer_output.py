@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 DOMAIN = "ocp.example.test"
 AUTH = "bm9ib2R5Om5vdC1hLXJlYWwtcGFzc3dvcmQ="
 PULL_SECRET = json.dumps({"auths": {"quay.io": {"auth": AUTH}}})
+RELEASE_IMAGE = "quay.io/openshift-release-dev/ocp-release@sha256:" + "ab" * 32
 _KEY = ec.generate_private_key(ec.SECP256R1())
 PRIVATE_KEY = _KEY.private_bytes(
     serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
@@ -75,6 +76,7 @@ def ignition_files(config, hours_old=1, run=1, spec="3.2.0", domain=DOMAIN):
         "/opt/openshift/tls/client-ca-bundle.crt": root + certificate("kubelet-signer", hours_old),
         "/opt/openshift/tls/kubelet-signer.key": PRIVATE_KEY,
         "/opt/openshift/manifests/cluster-config.yaml": cluster_config(config),
+        "/usr/local/bin/release-image.sh": f"# https://example.test/a:b\nRELEASE_IMAGE={RELEASE_IMAGE}\n",
         "/root/.docker/config.json": PULL_SECRET,
     }
     files = [

@@ -22,3 +22,8 @@ def assert_fires(run, check_id, status, word):
 
 def assert_quiet(run, check_id):
     assert {finding["status"] for finding in run.findings if finding["id"] == check_id} == {"pass"}, run.output
+
+
+def assert_rehearsed_cleanly(run):
+    assert run.ids("fail", "warn") == set(), run.output
+    assert "firewall.blocked" in run.ids("pass") - run.ids("unknown"), run.output

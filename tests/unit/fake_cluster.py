@@ -1,6 +1,7 @@
 """Evidence from made-up hosts: a stand-in for the probe answers the requests that the real planner makes."""
 
 import base64
+import time
 from dataclasses import dataclass, field, replace
 
 import dns.message
@@ -11,10 +12,13 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.opens
     plan_rehearsal,
     target_requests,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY, NODE_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.trials import reduced
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift3.site import Site
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.hosts_file import read_hosts_file
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.resolv_conf import read_resolv_conf
+
+from tests.unit import fake_machine
 
 ADDRESSES = {
     "m1": "10.0.0.11",
@@ -39,6 +43,12 @@ class Machine:
     has_default_route: bool = True
     uid: int = 0
     output: dict = field(default_factory=dict)  # survey results that replace the healthy ones
+    results: dict = field(default_factory=dict)  # changes to those of the rehearsal, by the start of their keys
+    identity: dict = field(default_factory=dict)
+    clock: tuple = (-0.1, 0.5)  # the least and the most by which it is ahead of the controller's
+
+    def visit(self):
+        return {"survey": self.survey(), "access": {}, "clock": self.clock}
 
     def survey(self):
         source = f"8.8.8.8 dev eth0 src {self.addresses[0]}" if self.has_default_route else ""
@@ -53,11 +63,12 @@ class Machine:
             "systemctl show NetworkManager": "LoadState=loaded\nActiveState=active\nUnitFileState=enabled",
             "nmcli": "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)",
         }
-        results = {key: {"text": texts.get(key, "")} for key in SURVEY}
-        results["identity"] = {"hostname": self.hostname, "uid": self.uid, "python": "python"}
-        return results | {
-            key: {"text": value} if isinstance(value, str) else value for key, value in self.output.items()
-        }
+        requests = HOST_SURVEY | NODE_SURVEY
+        results = {key: {"files": {}} if request["op"] == "files" else "" for key, request in requests.items()}
+        identity = {"hostname": self.hostname, "uid": self.uid, "python": "python", "time": time.time(), "proxies": {}}
+        results["identity"] = identity | {"kernel": "3.10.0-1160.el7.x86_64", "architecture": "x86_64", **self.identity}
+        results |= fake_machine.system_survey() | texts | self.output
+        return {key: {"text": value} if isinstance(value, str) else value for key, value in results.items()}
 
 
 def _record(zone, name):
@@ -78,9 +89,10 @@ class FakeCluster:
         balancer=None,
         everywhere=None,
         listeners=None,
+        asked=None,
         **changes,
     ):
-        self.listeners = listeners or {}
+        self.listeners, self.asked = listeners or {}, asked or {}
         self.zones = {SERVER: RECORDS | (records or {})} | (zones or {})
         self.blocked, self.down, self.balancer = blocked, down, balancer
         self.machines = {}
@@ -89,17 +101,17 @@ class FakeCluster:
             self.machines[healthy.hostname] = replace(healthy, **(everywhere or {}) | changes.get(name, {}))
 
     def evidence(self, inventory, wanted=None, **details):
-        evidence = new_evidence(inventory, **details)
+        evidence = new_evidence(inventory, **details) | {"asked": self.asked}
         visits = evidence["hosts"]
         for name, machine in self.machines.items():
             is_down = name.partition(".")[0] in self.down
-            visits[name] = {"unreachable": "timed out"} if is_down else {"survey": machine.survey(), "access": {}}
+            visits[name] = {"unreachable": "timed out"} if is_down else machine.visit()
         site = Site(evidence, wanted)
         for name, requests in plan_rehearsal(site).items():
             requests |= target_requests(site)
-            visits[name]["rehearsal"] = {
-                key: self._answer(self.machines[name], key, job) for key, job in requests.items()
-            }
+            machine = self.machines[name]
+            results = {key: self._answer(machine, key, job) for key, job in requests.items()}
+            visits[name]["rehearsal"] = reduced(fake_machine.changed(results, machine.results))
         return evidence
 
     def _resolve(self, machine, name):
@@ -113,6 +125,8 @@ class FakeCluster:
         return next(((full, _record(zone, full)) for full in tried if _record(zone, full)), ("", None))
 
     def _answer(self, machine, key, request):
+        if (result := fake_machine.answer(key, request)) is not None:
+            return result
         if request["op"] == "run":
             return {"text": self._resolve(machine, machine.hostname)[0]}
         if request["op"] == "lookup":

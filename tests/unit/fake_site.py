@@ -10,22 +10,25 @@ import dns.message
 import dns.rcode
 import dns.reversename
 import dns.rrset
-from ansible_collections.shiftready.openshift.plugins.modules import probe
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.options import validated
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.options import asked_options, validated
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.site_options import given_site
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.vantage import LocalPaths
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.visit import (
     new_site_evidence,
     visit,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import BALANCER_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
 
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import HELPER, NODES, both, generated, given, published
+from tests.unit import fake_machine
 from tests.unit.fake_cluster import Machine
+from tests.unit.fake_nodes import add_nodes
 
 RECORDS = {
     **{f"{name}.{DOMAIN}": HELPER for name in ("api", "api-int", "*.apps")},
+    **dict.fromkeys(("quay.io", "mirror.example.test"), "198.51.100.7"),
     **{f"{node['name']}.{DOMAIN}": node["address"] for node in NODES},
 }
 
@@ -50,15 +53,18 @@ class FakeVantage(LocalPaths):
         self.files, self.state = plan.files, plan.network
 
     def run(self, requests, _seconds):
-        return {key: self._answer(request) for key, request in requests.items()}
+        return fake_machine.changed(
+            {key: fake_machine.answer(key, request) or self._answer(request) for key, request in requests.items()},
+            self.state.get("results", {}),
+        )
 
     def _answer(self, request):
         if request.get("path") == "/etc/resolv.conf":
             return {"text": f"nameserver {HELPER}\n"}
         if request["op"] in ("read", "files", "find", "identify"):
             result = {}
-            probe.guarded(probe.OPERATIONS[request["op"]], request, result)
-            return result
+            base.guarded(getattr(host, request["op"]), request, result)
+            return result | {"proxies": self.state.get("proxies", {})}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 
     def _query(self, request):
@@ -114,14 +120,21 @@ def evidence_of(plan):
     options = validated("collect", {"step": "start", **{k: v for k, v in plan.options.items() if k != "names"}})
     options["names"] = plan.options.get("names")
     site = given_site(options, {"groups": {}})
+    if options["nodes_booted"]:
+        site.booted = {node.name: number for number, node in enumerate(site.nodes)}
     evidence = new_site_evidence(site, version=options["version"], offline=options["offline"])
+    evidence["asked"] = asked_options(options) | {"proxies": plan.network.get("proxies", {})}
     if reason := plan.network.get("vantage_failure"):
         evidence["openshift4"]["failure"] = reason
     else:
         visit(evidence, site, FakeVantage(plan))
+    if site.booted:
+        add_nodes(evidence, plan.network)
     if (output := plan.network.get("lb_host")) is not None:
         quiet = {key: {"text": ""} for key in BALANCER_SURVEY}
-        survey = quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), **output}).survey()
+        survey = (
+            quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), "getenforce": "", **output}).survey()
+        )
         survey["identity"]["time"] = time.time() + plan.network.get("lb_clock", 0)
         evidence["hosts"]["helper"] = {"survey": survey, "at": time.time()}
     return evidence

@@ -5,6 +5,7 @@ Each is a set of keywords for FakeCluster, with `inventory` lines to append, wha
 
 import base64
 
+from tests.unit import readiness_rules
 from tests.unit.fake_cluster import RECORDS, SERVER
 from tests.unit.inventory_rules import Rule, on
 
@@ -127,6 +128,7 @@ RULES = [
     Rule("dns.host_record", "warn", "NAT", {"inventory": FLOATING, "records": {"n1.example.com": "10.9.0.22"}}, {"inventory": FLOATING}),
     Rule("dns.cluster_name", "warn", "that master is down", {**OUTSIDE, **name("cluster_hostname", "api.x", **{"api.x": "10.0.0.11"})}, balancer(3)),
     Rule("lb.proxy_protocol", "fail", "PROXY", {**balancer(3), "listeners": {"m1": {"strangers": ["10.0.0.8"], "proxy_header": True}}}, {**balancer(3), **health_checks(1)}),
+    Rule("lb.proxy_protocol", "unknown", "Nothing", {**balancer(0), "listeners": {"m1": {"heard": ["a node's own call"]}}}, {**balancer(3), **health_checks(1)}),
     Rule("lb.pool", "unknown", "too seldom", {**balancer(2), **health_checks(1)}, {**balancer(3), **health_checks(1)}),
     Rule("lb.pool", "fail", "m2.example.com", {**balancer(1), **health_checks(2)}, {**balancer(3), **health_checks(2)}),
     Rule("lb.unreachable", "fail", "refused", OUTSIDE, balancer(3)),
@@ -141,5 +143,6 @@ RULES = [
     Rule("installer.ansible_version", "warn", "3.11.118", ansible("2.9.27"), ansible("2.6.20"), "3.11"),
     Rule("installer.ansible_version", "unknown", "shiftready_installer_command", {}, ansible("2.9.27")),
     Rule("installer.old_become", "warn", "ansible_sudo", ansible("2.9.27", "ansible_sudo=true"), ansible("2.6.20", "ansible_sudo=true")),
+    *readiness_rules.RULES,
 ]
 # fmt: on

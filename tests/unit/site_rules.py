@@ -18,6 +18,7 @@ from tests.support.site4 import (
     remove,
     without,
 )
+from tests.unit import node_rules
 from tests.unit.fake_site import RECORDS, listeners, live, network
 
 HAPROXY, ZONE, REVERSE, PXE, DHCP, IPXE = (
@@ -166,6 +167,7 @@ RULES = [
     Rule("install_config.networks", "fail", "overlap", config("172.30.0.0/16", "10.130.0.0/16"), config("172.30.0.0/16", "10.132.0.0/16")),
     Rule("install_config.networks", "fail", "family", config("- 172.30.0.0/16", "- 172.30.0.0/16\n    - fd02::/112")),
     Rule("install_config.host_prefix", "fail", "hostPrefix 12", config("Prefix: 23", "Prefix: 12"), config("hostPrefix: 23", "hostSubnetLength: 9")),
+    Rule("install_config.host_prefix", "warn", "128", config("Prefix: 23", "Prefix: 26"), config("Prefix: 23", "Prefix: 25")),
     Rule("install_config.host_prefix", "fail", "4 of 5", config("/14", "/21"), config("/14", "/20")),
     Rule("install_config.network_type", "fail", "OpenShiftSDN", config("OVNKubernetes", "OpenShiftSDN"), both(config("OVNKubernetes", "OpenShiftSDN"), given(version="4.14"))),
     Rule("install_config.network_type", "warn", "shiftready_version", both(config("OVNKubernetes", "OpenShiftSDN"), given(version=""))),
@@ -227,6 +229,8 @@ RULES = [
     Rule("lb.ingress_pool", "warn", "worker1", without(HAPROXY, "worker1")),
     Rule("lb.member", "fail", "port 6443", edit(HAPROXY, ":22623 check", ":6443 check"), edit(HAPROXY, ":22623 check", " check port 22623")),
     Rule("lb.member", "fail", f"mastr1.{DOMAIN}", edit(HAPROXY, "192.0.2.22", f"mastr1.{DOMAIN}"), edit(HAPROXY, "192.0.2.22", "master1")),
+    Rule("lb.member", "fail", "will not start", edit(HAPROXY, "192.0.2.22:6443", f"mastr1.{DOMAIN}:6443 init-addr last,libc")),
+    Rule("lb.member", "fail", "sends nothing", edit(HAPROXY, "192.0.2.22:6443", f"mastr1.{DOMAIN}:6443 init-addr libc,none")),
     Rule("lb.health_check", "fail", "check-ssl", without(HAPROXY, "check-ssl"), both(without(HAPROXY, "check-ssl"), without(HAPROXY, "httpchk"))),
     Rule("lb.health_check", "fail", "/readyz", edit(HAPROXY, "/readyz", "/"), edit(HAPROXY, "/readyz", "/\n  http-check expect status 403")),
     Rule("lb.health_check", "warn", "no health check", edit(HAPROXY, ":22623 check", ":22623"), NGINX),
@@ -245,6 +249,7 @@ RULES = [
     Rule("ports.balancer", "fail", 22623, closed("refused", 22623, lb_host={"ss": listeners(ports=(6443, 443, 80))}), network(lb_host={"ss": ""})),
     Rule("firewall.balancer", "fail", 22623, input_rules("-A INPUT -p tcp --dport 22623 -j DROP"), input_rules("-A INPUT -s 192.0.2.0/24 -j ACCEPT", "-A INPUT -p tcp --dport 22623 -j DROP")),
     Rule("dns.file", "fail", "forward.zone", edit(ZONE, "192.0.2.22", "192.0.2.256"), DNSMASQ),
+    Rule("dns.file", "warn", "outside the zone", append(ZONE, "printer. IN A 192.0.2.77"), append(ZONE, "printer IN A 192.0.2.77")),
     Rule("dns.final_dot", "fail", f"master0.{DOMAIN}.{DOMAIN}", edit(ZONE, "master0", f"master0.{DOMAIN}"), edit(ZONE, "master0", f"master0.{DOMAIN}.")),
     Rule("dns.final_dot", "fail", "in-addr.arpa", edit(REVERSE, f"master0.{DOMAIN}.", f"master0.{DOMAIN}")),
     Rule("dns.entrance", "fail", f"api-int.{DOMAIN}", without(ZONE, "api-int"), edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN CNAME api")),
@@ -310,5 +315,6 @@ RULES = [
     Rule("boot.download", "fail", "refused", live(web="refused"), live()),
     Rule("boot.download", "fail", "empty", both(live(), put("www/live-rootfs.img", "")), live()),
     Rule("boot.download", "warn", "until the files are generated", network(), live()),
+    *(Rule(*row) for row in node_rules.ROWS),
 ]
 # fmt: on

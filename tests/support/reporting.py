@@ -1,0 +1,22 @@
+"""Writing a run's files without Ansible's playbook machinery."""
+
+import json
+
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs import write_outputs
+
+
+def results(report):
+    return {(finding.id, finding.status) for finding in report.findings}
+
+
+def write(folder, evidence, report=None, **options):
+    """The sentences for the terminal, as one text."""
+    evidence = json.loads(json.dumps(evidence))
+    said = "\n".join(write_outputs(folder, report or report_of(evidence), evidence, **options))
+    assert "Could not work out" not in said
+    return said
+
+
+def texts(folder):
+    return {str(path.relative_to(folder)): path.read_bytes().decode() for path in folder.rglob("*") if path.is_file()}
