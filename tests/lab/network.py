@@ -13,7 +13,7 @@ import shlex
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Union
@@ -268,6 +268,14 @@ class Lab:
         """Apply nftables rules on the switch, where no host can see them. Replaces those of an earlier call."""
         chain = f"chain forward {{\ntype filter hook forward priority 0\n{rules}\n}}"
         self.run("nft -f -", stdin=f"flush ruleset\ntable bridge lab {{\n{chain}\n}}\n")
+
+
+def wait_until(condition: Callable[[], object], host: Host) -> None:
+    """The end of the host's log explains a failure."""
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, host.log.read_text()[-3000:] if host.log.exists() else ""
+        time.sleep(0.1)
 
 
 def old_python(version: str) -> Path | None:

@@ -58,7 +58,9 @@ class LiveSite:
         self._execute = partial(lab.run, cwd=lab.dir, env={"PATH": f"{BIN}:{PATH}"}, check=False)
 
     def preflight(self, *arguments, **options):
-        return run_playbook(self._execute, self.lab.dir, *arguments, **{**self.plan.options, **options})
+        return run_playbook(
+            self._execute, self.lab.dir, *arguments, **{"skip": "registry", **self.plan.options, **options}
+        )
 
     def from_helper(self, *arguments):
         paths = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lab.cluster import SMALL, Cluster, full
+from tests.lab.cluster import SMALL, Cluster, full, replace_program
 from tests.support.ansible_run import names
 
 GATED = """
@@ -52,8 +52,28 @@ def test_refused_sudo_is_reported_and_the_rest_still_checked(lab):
     assert {"dns.host_record", "hostname.pod_name"} <= run.ids("pass")
 
 
-def test_sudo_that_requires_a_terminal(lab):
-    cluster = as_admin(lab, "Defaults requiretty\nadmin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true")
+@pytest.mark.parametrize("sudo", ["exec sleep 600", "cat >/run/lab/typed"], ids=["hangs", "waits for a password"])
+def test_silent_sudo_is_sent_nothing_and_the_rest_still_checked(lab, sudo):
+    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true\nansible_ssh_timeout=2")
+    lab.run("install -m 666 /dev/null /run/lab/typed")
+    replace_program(cluster["node1"], "sudo", sudo)
+    run = cluster.preflight()
+    assert run.only("installer.become", "fail")["hosts"] == [full("node1")]
+    assert "firewall.blocked" in run.ids("pass")
+    assert lab.run("cat /run/lab/typed").stdout == ""
+
+
+def test_slow_login_that_prints_is_no_failure_of_sudo(lab):
+    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true\nansible_ssh_timeout=3")
+    cluster["node1"].run("usermod -s /bin/bash admin")
+    cluster["node1"].write("/home/admin/.bashrc", "for n in 1 2 3; do sleep 2; echo 'Authorised use only' >&2; done\n")
+    assert cluster.preflight().ids("fail", "warn") == set()
+
+
+@pytest.mark.parametrize("transfer", ["smart", "piped"])
+def test_sudo_that_requires_a_terminal(lab, transfer):
+    variables = f"ansible_become=true\nansible_ssh_transfer_method={transfer}"
+    cluster = as_admin(lab, "Defaults requiretty\nadmin ALL=(ALL) NOPASSWD: ALL", variables)
     run = cluster.preflight()
     assert names(run.only("installer.become", "warn"), "requiretty")
     assert "firewall.blocked" in run.ids("pass")

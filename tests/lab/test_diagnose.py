@@ -88,7 +88,7 @@ def test_bootstrap_is_found_in_dns_and_read_as_core(lab):
         lab, (), f"Mar 02 10:00:00 bootstrap release-image-download.sh[7]: docker://quay.io/a: {error}\n"
     )
     host.run("rm /usr/bin/python3*")
-    run = diagnose(site, "-vvv")
+    run = diagnose(site, "-vvv", skip=[])
     assert [finding["id"] for finding in run.findings[:2]] == ["registry.login", "cluster.not_serving"], run.report
     assert "hunter2" not in run.output + json.dumps(run.report)
     assert "for core from" in host.log.read_text()
@@ -126,7 +126,8 @@ def test_role_in_a_rescue_block_of_some_hosts(lab):
           when: "'node1' in inventory_hostname"
       rescue:
         - include_role: {name: shiftready.openshift.diagnose}
-"""
+""",
+        skip=[],
     )
     assert (run.status, run.findings[0]["id"]) == (0, "registry.package"), run.output
     assert "installer.unreachable" not in run.ids("fail")

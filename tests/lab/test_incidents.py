@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.lab.cluster import MASTERS, SMALL, Cluster, full
+from tests.lab.cluster import MASTERS, NOT_MODELLED, SMALL, Cluster, full
 from tests.support.ansible_run import names
 
 
@@ -11,11 +11,12 @@ def test_healthy_cluster_has_no_fault_and_keeps_nothing(lab, old_pythons):
     cluster = Cluster(lab, master2={"python": "2.7"}, node1={"python": "3.6"})
     run = cluster.preflight("-vvv")
     assert run.status == 0, run.output
-    assert run.ids("fail", "warn", "skipped") == set()
+    assert run.ids("fail", "warn") == set()
+    assert {check_id.partition(".")[0] for check_id in run.ids("skipped")} == set(NOT_MODELLED)
     assert run.ids("unknown") == {"resolver.network_manager", "installer.ansible_version"}
     assert {"firewall.blocked", "dns.host_record", "ports.taken", "hostname.pod_name"} <= run.ids("pass")
     assert "changed=1" not in run.output
-    assert len(re.findall(r"Using module file \S+/probe.py", run.output)) == 3 * len(cluster.names)
+    assert len(re.findall(r"Using module file \S+/probe.py", run.output)) == len(cluster.names)
     assert cluster.leftovers() == ""
 
 

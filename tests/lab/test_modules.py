@@ -1,32 +1,20 @@
 """Each check module alone in a user's task."""
 
-import json
-from importlib import import_module
-
 import pytest
-import yaml
 
 from tests.lab.cluster import Cluster, full
 from tests.lab.site import LiveSite
+from tests.lab.tasks import examples_of, results_of
 from tests.support.ansible_run import ROOT, names
 
-MODULES = sorted(path.stem for path in (ROOT / "plugins/modules").glob("check_*.py"))
-
-
-def results_of(cluster, tasks, *arguments, hosts="node1*"):
-    tasks = [{**task, "register": f"result{number}", "ignore_errors": True} for number, task in enumerate(tasks)]
-    content = "{{ [" + ", ".join(task["register"] for task in tasks) + "] | to_json }}"
-    save = {"copy": {"content": content, "dest": str(cluster.lab.dir / "results")}, "delegate_to": "localhost"}
-    play = [{"hosts": hosts, "gather_facts": False, "tasks": [*tasks, {**save, "check_mode": False}]}]
-    run = cluster.play(yaml.safe_dump(play), *arguments)
-    assert run.status == 0, run.output
-    return json.loads((cluster.lab.dir / "results").read_text())
+# These need more than a healthy network, and have their examples tested where that is set up.
+_ELSEWHERE = {"check_cluster", "check_registry", "check_system", "check_time"}
+MODULES = sorted({path.stem for path in (ROOT / "plugins/modules").glob("check_*.py")} - _ELSEWHERE)
 
 
 @pytest.mark.parametrize("generation", [3, 4])
 def test_documented_examples_pass_on_a_healthy_host(lab, old_pythons, generation):
-    pages = (import_module(f"ansible_collections.shiftready.openshift.plugins.modules.{name}") for name in MODULES)
-    tasks = [task for page in pages for task in yaml.safe_load(page.EXAMPLES)]
+    tasks = [task for module in MODULES for task in examples_of(module)]
     tasks = [task for task in tasks if ("ocp" in str(task)) == (generation == 4)]
     site = Cluster(lab, node1={"python": "2.7"}) if generation == 3 else LiveSite(lab, python="2.7")
     for task, result in zip(tasks, results_of(site, tasks, "--check", hosts="node1*:helper")):

@@ -1,17 +1,6 @@
-import pytest
-
 from tests.lab.cluster import Cluster
-from tests.lab.network import PATH
 from tests.lab.site import LiveSite
-from tests.support.ansible_run import BIN, ROOT
-
-
-def molecule(lab, scenario):
-    if not (BIN / "molecule").exists():
-        pytest.skip("needs Molecule: scripts/setup lint")
-    environment = {"PATH": f"{BIN}:{PATH}", "SHIFTREADY_LAB": str(lab.dir)}
-    done = lab.run(["molecule", "test", "-s", scenario], cwd=ROOT / "extensions", env=environment)
-    return done.stdout + done.stderr
+from tests.support.molecule import molecule
 
 
 def test_preflight_scenario(lab, old_pythons):

@@ -1,7 +1,5 @@
 """Ports, firewalls and balancers, against nftables, iptables, firewalld and HAProxy."""
 
-import time
-
 import pytest
 
 from tests.lab.cluster import ADDRESSES, MASTERS, OUTSIDE_BALANCER, SMALL, Cluster, full, haproxy_config
@@ -130,28 +128,3 @@ def test_check_mode_opens_no_listener(lab):
     assert (run.status, run.ids("fail", "warn")) == (0, set())
     assert "firewall.blocked" in run.ids("skipped")
     assert "packets 0 " in lab.run("nft list ruleset").stdout
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-
-
-def test_listeners_end_by_themselves_when_the_controller_dies(lab):
-    cluster = Cluster(lab, SMALL)
-    run = cluster.play(
-        """
-- hosts: OSEv3
-  gather_facts: false
-  tasks:
-    - {shiftready.openshift.collect: {step: start}, run_once: true, delegate_to: localhost, register: run}
-    - shiftready.openshift.collect: {step: survey, workspace: "{{ run.workspace }}"}
-    - shiftready.openshift.collect: {step: rehearse, workspace: "{{ run.workspace }}"}
-    - {raw: "pkill -9 -f 'ansible-playboo[k]'", run_once: true, delegate_to: localhost}
-"""
-    )
-    assert "PLAY RECAP" not in run.output
-    assert ":8443" in cluster.leftovers()
-    wait_until(lambda: cluster.leftovers() == "")

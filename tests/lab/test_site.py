@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.lab.clocks import shifted
 from tests.lab.site import ROOT, LiveSite, add_server
 from tests.support.installer_output import DOMAIN, PRIVATE_KEY, SECRETS, certificate
 from tests.support.judging import assert_fires
@@ -14,10 +15,16 @@ NO_FILES = given(lb_config=[], dns_files=[], boot_files=[], nodes=NODES, nameser
 PRIVATE = both(edit(CONFIG, "none: {}", "azure: {cloudName: AzureStackCloud}"), append(CONFIG, "publish: Internal"))
 
 
+def assert_all_passes_but_the_registry(run):
+    """The lab has no way out to it."""
+    others = [each for each in run.findings if not (each["id"].startswith("registry.") and each["status"] == "skipped")]
+    assert (run.status, {each["status"] for each in others}) == (0, {"pass"}), others[:3]
+
+
 def test_healthy_with_bind_and_haproxy(lab):
     site = LiveSite(lab)
     run = site.preflight("-i", "hosts")
-    assert (run.status, run.report["verdict"]) == (0, "pass"), run.output
+    assert_all_passes_but_the_registry(run)
     requests = site.helper.run("cat /run/access.log").stdout
     assert "HEAD /live-rootfs.img" in requests
     assert "GET /live" not in requests
@@ -26,7 +33,7 @@ def test_healthy_with_bind_and_haproxy(lab):
 def test_healthy_with_dnsmasq_and_nginx(lab):
     options = given(lb_config="nginx.conf", dns_files="dnsmasq.conf", boot_files="boot.ipxe")
     run = LiveSite(lab, options, programs=("dnsmasq", "nginx", "web")).preflight()
-    assert run.report["verdict"] == "pass", run.output
+    assert_all_passes_but_the_registry(run)
 
 
 @pytest.mark.parametrize("python", ["2.7", "3.6"])
@@ -34,7 +41,7 @@ def test_vantage_host_with_an_old_python_shows_no_secret(lab, old_pythons, pytho
     site = LiveSite(lab, edit("pxelinux.cfg", "//", "//user:hunter2@"), python=python)
     lab.controller.run("ip route add prohibit 192.0.2.5/32 table 7; ip rule add not dport 22 table 7")
     run = site.from_helper("-vvv")
-    assert run.report["verdict"] == "pass", run.report
+    assert_all_passes_but_the_registry(run)
     assert not [secret for secret in SECRETS if secret in run.output + json.dumps(run.report)]
 
 
@@ -89,8 +96,7 @@ def test_web_server_down_or_forbidding(lab):
 
 def test_web_server_with_a_wrong_clock(lab):
     site = LiveSite(lab, programs=("named", "haproxy"))
-    shifted = "LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketime.so.1) FAKETIME=-3h"
-    site.helper.spawn(f"{shifted} nginx -c {ROOT}/web.conf -e stderr -g 'daemon off;'", port=8080)
+    site.helper.spawn(f"{shifted('-3h')} nginx -c {ROOT}/web.conf -e stderr -g 'daemon off;'", port=8080)
     assert_fires(site.preflight(), "time.clock", "warn", "before the certificates")
 
 
