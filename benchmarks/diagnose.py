@@ -1,6 +1,6 @@
 """How long a diagnosis takes, as a ratio to reading the same lines in plain Python, and how much memory it needs.
 
-Usage: python benchmarks/diagnose.py [MEGABYTES]
+Usage: python -m benchmarks.diagnose [MEGABYTES]
 """
 
 from __future__ import annotations
