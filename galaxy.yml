@@ -1,14 +1,14 @@
 ---
 namespace: shiftready
 name: openshift
-version: 0.1.0
+version: 0.2.0
 readme: README.md
 authors:
   - Shiftready maintainers
-description: Find what will break an OpenShift or OKD install before it starts, or why it failed
+description: Find what will break an OpenShift or OKD install or why it failed, and prove the cluster sound
 license:
   - GPL-3.0-or-later
-tags: [openshift, okd, preflight, infrastructure, linux]
+tags: [openshift, okd, preflight, postflight, infrastructure, linux]
 repository: ""
 build_ignore:
   - .ansible
