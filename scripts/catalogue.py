@@ -21,6 +21,11 @@ DIAGNOSIS_INTRODUCTION = """\
 A diagnosis that looks at the site also reports the faults above. `TOPIC.fatal_error` is a lead from a message that no
 rule knows. `installer.noise`, `.input`, `.no_cause` and `.completed` describe the input.
 """
+POSTFLIGHT_INTRODUCTION = """\
+The report of `install` also has `installer.run`, for the installer's exit status, and `installer.postflight` if the
+command leaves no cluster to check. Neither can be skipped.
+"""
+_HEAD = "| Id | What must hold | Releases | Looks at |\n|---|---|---|---|\n"
 
 
 def _topic(check: Check) -> str:
@@ -41,15 +46,27 @@ def _diagnosis() -> str:
     return f"\n## Diagnosis\n\n{DIAGNOSIS_INTRODUCTION}\n| Id | What it finds |\n|---|---|\n{table}"
 
 
+def _checks(generation: int, *, is_postflight: bool) -> list[Check]:
+    chosen = (check for check in all_checks() if (check.generation, check.is_postflight) == (generation, is_postflight))
+    return sorted(chosen, key=lambda check: check.id)
+
+
+def _postflight() -> str:
+    text = f"\n## Postflight\n\n{POSTFLIGHT_INTRODUCTION}"
+    for generation in (3, 4):
+        text += f"\n### Installed OpenShift {generation}\n\n{_HEAD}"
+        text += "".join(map(_row, _checks(generation, is_postflight=True)))
+    return text
+
+
 def catalogue() -> str:
     text = INTRODUCTION
     for generation in (3, 4):
         text += f"\n## OpenShift {generation}\n"
-        chosen = sorted((check for check in all_checks() if check.generation == generation), key=lambda check: check.id)
-        for topic, checks in groupby(chosen, _topic):
-            text += f"\n### {topic}\n\n| Id | What must hold | Releases | Looks at |\n|---|---|---|---|\n"
+        for topic, checks in groupby(_checks(generation, is_postflight=False), _topic):
+            text += f"\n### {topic}\n\n{_HEAD}"
             text += "".join(map(_row, checks))
-    return text + _diagnosis()
+    return text + _diagnosis() + _postflight()
 
 
 if __name__ == "__main__":
