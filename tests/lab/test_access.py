@@ -80,6 +80,15 @@ def test_sudo_that_requires_a_terminal(lab, transfer):
     assert cluster.leftovers() == ""
 
 
+@pytest.mark.parametrize("python", ["auto_silent", "/usr/bin/python3"])
+def test_ssh_program_that_is_missing_is_no_fault_of_python(lab, python):
+    cluster = Cluster(lab, SMALL)
+    cluster.host_variables["node1"] = f"ansible_ssh_executable=/run/lab/absent ansible_python_interpreter={python}"
+    finding = cluster.preflight().only("installer.unreachable", "fail")
+    assert names(finding, "/run/lab/absent", "controller")
+    assert not names(finding, "Python")
+
+
 def test_host_without_python(lab):
     cluster = Cluster(lab, SMALL)
     cluster["node1"].run("rm -f /usr/bin/python* /usr/local/bin/python*")

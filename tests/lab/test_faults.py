@@ -95,6 +95,19 @@ def test_session_that_breaks_after_the_survey_costs_only_a_login(lab):
     assert lab.run("cat /run/lab/logins").stdout == "\n\n"
 
 
+def test_controller_that_cannot_start_ssh_again_does_not_blame_the_host(lab):
+    cluster = Cluster(lab, SMALL)
+    (lab.dir / "ssh").symlink_to("/usr/bin/ssh")
+    cluster.host_variables["master1"] = "ansible_ssh_executable=/run/lab/ssh"
+    once_master_is_surveyed(cluster, "rm /run/lab/ssh; pkill -f '^/run/lab/ss[h] '")
+    run = cluster.preflight()
+    assert run.ids("fail", "warn") == set()
+    gap = run.only("dns.host_record", "unknown")
+    assert {line["host"] for line in gap["evidence"]} == {full("master1")}
+    assert names(gap, "controller", "No such file or directory")
+    wait_until(lambda: cluster.leftovers() == "", lab.controller)
+
+
 def test_session_that_is_still_ending_costs_only_a_login(lab):
     cluster = Cluster(lab, SMALL)
     replace_program(cluster["node1"], "df", "sleep 600; :")  # after a command that hangs, Python does not linger

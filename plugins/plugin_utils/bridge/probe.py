@@ -36,6 +36,13 @@ _NEEDS_TTY = re.compile(r"must have a tty|no tty present")
 _BECOME_FAILED = re.compile(r"\b(?:sudo|sudoers|su|become|privilege escalation|unprivileged user)\b", re.IGNORECASE)
 
 
+def _follows_login(error: AnsibleError) -> bool:
+    """Ansible raises the same error for a refused sudo and for a controller that lacks ssh or sshpass."""
+    if isinstance(error, AnsibleConnectionFailure):
+        return "privilege escalation" in str(error)
+    return bool(_BECOME_FAILED.search(str(error)))
+
+
 class Probe:
     """`access` is how the survey got in; later runs take the same way."""
 
@@ -88,8 +95,7 @@ class Probe:
             connection._shell.tmpdir = None  # or Ansible would wait for the host once more, to remove it
             raise ProbeFailed(NO_ANSWER, connected=False) from None
         except AnsibleError as error:
-            is_connection = isinstance(error, AnsibleConnectionFailure) and "privilege escalation" not in str(error)
-            raise ProbeFailed(str(error), connected=not is_connection) from error
+            raise ProbeFailed(str(error), connected=_follows_login(error)) from error
         if "results_by_key" not in result:
             output = f"{result.get('module_stdout', '')} {result.get('module_stderr', '')}".strip()
             raise ProbeFailed(output or str(result.get("msg", "")), connected=True)

@@ -113,6 +113,7 @@ class Rehearsal:
             except ProbeFailed:
                 if not kept.has_ended:
                     raise
+                self._staying.pop(host, None)
         return self._ask(Session.open(self._commands[host]), host, job, access)
 
     def _ask(self, session: Session, host: str, job: Job, access: dict[str, Any]) -> Any:
@@ -143,6 +144,8 @@ class Rehearsal:
                 visit["rehearsal"] = _reduced(results)
         except ProbeFailed as failure:
             visit["lost"] = str(failure)
+        except OSError as error:  # no process or file to be had here, which says nothing about the host
+            visit["controller_error"] = str(error)
         self._workspace.save("visit", host, visit)
 
 

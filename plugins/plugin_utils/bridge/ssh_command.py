@@ -81,7 +81,7 @@ def _run(connection: Any, command: list[str], program: bytes, login: Login, seco
     try:
         session = Session.open(command)
     except OSError as error:
-        raise AnsibleError(f"{command[0]} cannot be run: {error.strerror}") from error
+        raise AnsibleError(f"{command[0]} cannot be run on the controller: {error.strerror}") from error
     try:
         _await_become(connection, session)
         session.send(program, seconds)

@@ -98,11 +98,18 @@ class Host:
         self.require_survey()
         if "lost" in self.visit:
             raise NotSeen("The host was lost during the run.", "installer.unreachable")
-        if "rehearsal" not in self.visit:
+        if "rehearsal" in self.visit:
+            return
+        if "controller_error" in self.visit:
             raise NotSeen(
-                "The rehearsal on the host had expired before its results were fetched.",
-                fix="Run again, with more --forks if the run was slow.",
+                "An error on the controller cut short a rehearsal that this check needs.",
+                evidence=[self.saw(self.visit["controller_error"])],
+                fix="Mend that on the controller and run again, with fewer --forks if it ran short of something.",
             )
+        raise NotSeen(
+            "The rehearsal on the host had expired before its results were fetched.",
+            fix="Run again, with more --forks if the run was slow.",
+        )
 
     @cached_property
     def survey(self) -> Survey:
