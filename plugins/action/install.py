@@ -15,8 +15,8 @@ from ansible.utils.display import Display
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.inventory_files import shown
 from ..plugin_utils.bridge.live import show_now
-from ..plugin_utils.bridge.options import command_option, user_path
-from ..plugin_utils.bridge.plays import refuse_loose_play
+from ..plugin_utils.bridge.options import check_wait, command_option, user_path
+from ..plugin_utils.bridge.plays import new_workspace, refuse_loose_play
 from ..plugin_utils.collect.evidence import load_evidence, new_evidence
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError
@@ -40,10 +40,8 @@ class ActionModule(Action):
             refuse_loose_play(self, task_vars, "install")
             if not any(command_option(options["command"])):
                 raise InputError("Set shiftready_installer_command to the installer's command line, as a list.")
-            if options["wait"] < 0:
-                raise InputError("the time to wait must be a number of seconds, 0 or more")
-            # Ansible removes this folder when the run ends.
-            return {"workspace": str(Workspace.create(constants.DEFAULT_LOCAL_TMP).folder)}  # type: ignore[attr-defined]
+            check_wait(options["wait"])
+            return {"workspace": str(new_workspace().folder)}
         steps = {"run": self._run, "finish": self._finish}
         return steps[options["step"]](Workspace(options["workspace"]), options)
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ansible import constants
-from ansible.utils.display import Display
-
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.old_become import honour_old_become
-from ..plugin_utils.bridge.plays import refuse_loose_play
+from ..plugin_utils.bridge.options import warn_of_unmatched
+from ..plugin_utils.bridge.plays import new_workspace, refuse_loose_play
 from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
 from ..plugin_utils.bridge.task_host import TaskHost
-from ..plugin_utils.checks.runner import unmatched_skips
 from ..plugin_utils.collect.vantage import Controller
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError, ProbeFailed
@@ -39,10 +36,8 @@ class ActionModule(Action):
             if options["vantage"] != "localhost" and (options["kubeconfig"] or "/")[0] != "/":
                 raise InputError(f"the kubeconfig is read on {options['vantage']}, so its path must be absolute")
             evidence[SECTION]["vantage"] = options["vantage"]
-        for pattern in unmatched_skips(options["skip"]):
-            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
-        # Ansible removes this folder when the run ends.
-        workspace = Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+        warn_of_unmatched(options["skip"])
+        workspace = new_workspace()
         workspace.save_evidence(evidence)
         return {"workspace": str(workspace.folder), "hosts": hosts}
 

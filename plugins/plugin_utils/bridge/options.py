@@ -13,8 +13,9 @@ from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.module_utils.common.yaml import yaml_load
+from ansible.utils.display import Display
 
-from ..checks.runner import all_checks, id_matches
+from ..checks.runner import all_checks, id_matches, unmatched_skips
 from ..errors import InputError
 from ..knowledge.releases import Release
 from ..knowledge.releases4 import parse_release4
@@ -85,6 +86,16 @@ def asked_options(options: Mapping[str, Any]) -> dict[str, Any]:
             proxy_variables(os.environ),
         )
     )
+
+
+def warn_of_unmatched(skip: list[str]) -> None:
+    for pattern in unmatched_skips(skip):
+        Display().warning(f"shiftready_skip: no check matches {pattern!r}")
+
+
+def check_wait(seconds: int) -> None:
+    if seconds < 0:
+        raise InputError("the time to wait must be a number of seconds, 0 or more")
 
 
 def command_option(given: object) -> list[str]:

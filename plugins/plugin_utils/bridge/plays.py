@@ -8,7 +8,13 @@ from typing import Any
 from ansible import constants
 from ansible.plugins.action import ActionBase
 
+from ..collect.workspace import Workspace
 from ..errors import InputError
+
+
+def new_workspace() -> Workspace:
+    """In a folder that Ansible removes when the run ends."""
+    return Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
 
 
 def refuse_loose_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:

@@ -13,7 +13,7 @@ from ..collect.openshift3.lookups import LOOKUP_WINDOW
 from ..collect.openshift4.visit import new_site_evidence
 from ..collect.postflight.look import UNDECIDED, new_section
 from ..collect.postflight.openshift3 import HOST_REQUESTS, HOST_SURVEY
-from ..errors import InputError, ProbeFailed
+from ..errors import ProbeFailed
 from ..model.finding import Finding
 from ..model.openshift3.site import cluster_roles
 from ..model.postflight.seen import SECTION
@@ -21,7 +21,7 @@ from ..rendering import printable
 from ..wording import listing
 from .inventory import loaded_inventory
 from .live import show_now
-from .options import version_option
+from .options import check_wait, version_option
 from .probe import Probe
 from .site_options import check_vantage_paths, given_site, has_openshift4_groups, selects_openshift4
 
@@ -31,8 +31,7 @@ _MOST_AWAITED = 6
 
 def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: dict[str, Any]) -> Evidence:
     """The hosts of a 3.x cluster are listed, not yet visited."""
-    if options["wait"] < 0:
-        raise InputError("the time to wait must be a number of seconds, 0 or more")
+    check_wait(options["wait"])
     generation = _generation(options, task_vars["groups"])
     version = version_option(options["version"], generation)
     evidence = new_evidence({}, version=version, offline=options["offline"])

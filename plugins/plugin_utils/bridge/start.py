@@ -5,11 +5,8 @@ from __future__ import annotations
 from glob import escape
 from typing import Any
 
-from ansible import constants
 from ansible.plugins.action import ActionBase
-from ansible.utils.display import Display
 
-from ..checks.runner import unmatched_skips
 from ..collect.diagnosis.paths import probe_paths
 from ..collect.diagnosis.reading import LogReader
 from ..collect.evidence import Evidence, new_evidence
@@ -17,7 +14,6 @@ from ..collect.openshift3.installer import describe_installer
 from ..collect.openshift4.visit import new_site_evidence, visit
 from ..collect.secrets import Secrets
 from ..collect.vantage import Controller, Vantage
-from ..collect.workspace import Workspace
 from ..knowledge.releases4 import is_4x
 from ..model.diagnosis import SECTION as DIAGNOSIS
 from ..model.openshift3.site import cluster_roles
@@ -28,8 +24,8 @@ from . import diagnosis
 from .filters import as_list
 from .inventory import loaded_inventory, named_inventory
 from .kept_sessions import most_open
-from .options import asked_options, command_option, user_path, version_option
-from .plays import refuse_loose_play
+from .options import asked_options, command_option, user_path, version_option, warn_of_unmatched
+from .plays import new_workspace, refuse_loose_play
 from .site_options import (
     balancer_names,
     booted_nodes,
@@ -63,8 +59,7 @@ class Start:
     def perform(self) -> dict[str, Any]:
         options = self._options
         generation, evidence = self._diagnosis() if self._is_diagnosis else self._preflight()
-        # Ansible removes this folder when the run ends.
-        workspace = Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+        workspace = new_workspace()
         workspace.save_evidence({"asked": self._asked, **evidence})
         workspace.mark("survey")
         booted = evidence[SECTION]["given"]["booted"] if generation == 4 else {}
@@ -74,8 +69,8 @@ class Start:
             workspace.save("node", host, {"booted": True})
         if booted:
             workspace.save_secrets(self._secrets)
-        for pattern in () if self._is_diagnosis else unmatched_skips(options["skip"]):
-            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
+        if not self._is_diagnosis:
+            warn_of_unmatched(options["skip"])
         hosts = [] if evidence["offline"] else [host for host in evidence["hosts"] if host in self._in_play]
         if rehearses := generation == 3 or bool(booted):
             workspace.save("held", "", {"hosts": hosts[: most_open(self._task_vars["ansible_forks"])]})

@@ -88,6 +88,11 @@ class Host:
     def surveyed(self) -> bool:
         return "survey" in self.visit
 
+    @property
+    def failure(self) -> str:
+        """Why the host was never reached, or was lost later. Empty if neither."""
+        return str(self.visit.get("unreachable") or self.visit.get("lost") or "")
+
     def require_survey(self) -> None:
         if "unreachable" in self.visit:
             raise NotSeen("The host could not be reached.", "installer.unreachable")

@@ -27,7 +27,14 @@ def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
         return build_install(
             report_of(section["preflight"], skip), install.Run(**section["run"]), after and report_of(after, skip)
         )
-    return report_with(evidence, _findings(evidence, skip))
+    if seen.SECTION in evidence:
+        cluster = cluster_of(evidence)
+        return build_postflight(cluster, judge(cluster, None, [*evidence[seen.SECTION]["skip"], *skip]))
+    if diagnosis.SECTION in evidence:
+        case = diagnosis.Case(evidence)
+        return build_diagnosis(case, diagnose(case, skip))
+    site = site_of(evidence)
+    return build_report(site, judge(site, None, skip))
 
 
 def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:
@@ -36,14 +43,6 @@ def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:
     if diagnosis.SECTION in evidence:
         return build_diagnosis(diagnosis.Case(evidence), findings)
     return build_report(site_of(evidence), findings)
-
-
-def _findings(evidence: Mapping[str, Any], skip: Sequence[str]) -> list[Finding]:
-    if seen.SECTION in evidence:
-        return judge(cluster_of(evidence), None, [*evidence[seen.SECTION]["skip"], *skip])
-    if diagnosis.SECTION in evidence:
-        return diagnose(diagnosis.Case(evidence), skip)
-    return judge(site_of(evidence), None, skip)
 
 
 def differing_checks(evidence: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:

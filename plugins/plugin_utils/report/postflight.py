@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..knowledge.cluster import DAY, NODE_SIGNER
+from ..knowledge.cluster import DAY
 from ..model.finding import Finding
 from ..model.postflight.cluster import Cluster
 from ..model.ranking import arrange, linked
@@ -29,6 +29,6 @@ def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
 def _notes(cluster: Cluster) -> Iterator[str]:
     if cluster.waited:
         yield f"Waited {cluster.waited} s for the cluster to settle."
-    signers = [each for bundle in cluster.seen.node_authorities for each in bundle if NODE_SIGNER in each.subject]
+    signers = cluster.seen.node_signers
     if signers and all(each.not_after - each.not_before <= DAY and each.not_after > cluster.now for each in signers):
         yield "The nodes still have their first certificates, which last a day. Keep the cluster running until then."

@@ -32,7 +32,7 @@ def _ansible_version(site: Site) -> tuple[int, ...]:
 @host_check("installer.unreachable", live=True)
 def unreachable(site: Site, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
-    if reason := host.visit.get("unreachable") or host.visit.get("lost"):
+    if reason := host.failure:
         if host.visit.get("connected"):
             yield fault(
                 "Ansible can log in but cannot run Python on the host, so the installer cannot either.",

@@ -26,7 +26,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=_FIX)
             yield gap.on(host.name)
     for host in site.booted:
-        if reason := host.visit.get("unreachable") or host.visit.get("lost"):
+        if reason := host.failure:
             message = "The node is said to be booted, but Ansible cannot use it, so it was not checked."
             yield fault(message, _FIX, [host.saw(reason)], hosts=[host.name])
     if site.booted and (absent := [str(node) for node in site.given.nodes if node not in site.booted.values()]):

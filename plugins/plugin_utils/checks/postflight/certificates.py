@@ -33,8 +33,7 @@ def _in_use(cluster: Cluster) -> Iterator[tuple[str, Certificate]]:
         if user := _USERS.get(key.partition(" ")[0]):
             yield from ((user, each) for each in reply.certificates)
     # The bundle keeps a signer after it has been replaced.
-    signers = [each for bundle in seen.node_authorities for each in bundle if knowledge.NODE_SIGNER in each.subject]
-    if signers:
+    if signers := seen.node_signers:
         yield "the signer of the nodes", max(signers, key=lambda each: each.not_after)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import wraps
+from collections.abc import Callable
 from typing import Any
 
 from ...knowledge.releases import ANY_3X, Span
-from ...model.finding import Finding
+from ...model.host import Host
 from ...model.postflight.cluster3 import Cluster3
-from ..registry import Rule, on_host, register
+from ..hosts import for_each_host
+from ..registry import Rule, register
 
 
 def check(
@@ -43,13 +43,11 @@ def check(
 def host_check(check_id: str, *roles: str, installers: Span = ANY_3X) -> Callable[[Rule], Rule]:
     """Declare `rule(cluster, host)` for each 3.x host with one of the roles, or for every host."""
 
-    def declare(rule: Rule) -> Rule:
-        @wraps(rule)
-        def for_each(cluster: Cluster3) -> Iterator[Finding]:
-            for host in cluster.hosts(*roles):
-                yield from on_host(host, rule, cluster, host)
+    def chosen(cluster: Cluster3) -> list[Host]:
+        return cluster.hosts(*roles)
 
-        check(check_id, 3, applies=lambda cluster: cluster.hosts(*roles), installers=installers)(for_each)
+    def declare(rule: Rule) -> Rule:
+        check(check_id, 3, applies=chosen, installers=installers)(for_each_host(rule, chosen))
         return rule
 
     return declare

@@ -23,7 +23,7 @@ _RUN_HOOK = (
 @host_check("installer.unreachable")
 def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to each host, to see its ports and its resolver."""
-    if reason := host.visit.get("unreachable") or host.visit.get("lost"):
+    if reason := host.failure:
         fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
         yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=False)
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ...knowledge.cluster import NODE_SIGNER
 from ...readers import kubernetes
 from ...readers.certificates import Certificate
 from ...readers.source import Line, Problem
@@ -84,6 +85,10 @@ class Seen:
     etcd_members: list[kubernetes.EtcdMember] = field(default_factory=list)
     master_gap: str = ""  # why no master made its calls
     etcd_gap: str = ""
+
+    @property
+    def node_signers(self) -> list[Certificate]:
+        return [each for bundle in self.node_authorities for each in bundle if NODE_SIGNER in each.subject]
 
 
 def call_key(purpose: str, *subject: str) -> str:
