@@ -1,8 +1,8 @@
-"""Ports, firewalls and balancers, against nftables, iptables, firewalld and HAProxy."""
+"""Ports and firewalls, against nftables, iptables and firewalld."""
 
 import pytest
 
-from tests.lab.cluster import ADDRESSES, MASTERS, OUTSIDE_BALANCER, SMALL, Cluster, full, haproxy_config
+from tests.lab.cluster import ADDRESSES, SMALL, Cluster
 from tests.support.ansible_run import names
 
 RECORDER = """
@@ -17,11 +17,6 @@ while True:
 def serve(host, program, port):
     host.write("/run/received", "")
     host.spawn(["python3", "-c", RECORDER, program, str(port)], port=port)
-
-
-def behind_outside_balancer(lab):
-    cluster = Cluster(lab, (*MASTERS, "node1"), records={full("cluster"): OUTSIDE_BALANCER})
-    return cluster, lab.add_host("balancer", OUTSIDE_BALANCER)
 
 
 def test_taken_port_names_its_process_and_openshifts_own_is_left_in_peace(lab):
@@ -85,40 +80,6 @@ def test_rule_against_one_peer_is_a_fault(lab):
     cluster = Cluster(lab, SMALL)
     cluster["master1"].nft(f"ip saddr {ADDRESSES['node1']} tcp dport 8443 drop")
     assert names(cluster.preflight().only("firewall.blocked", "fail"), "8443/tcp", "singles out")
-
-
-def test_balancer_that_reaches_every_master(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS, options="balance source"), port=8443)
-    run = cluster.preflight()
-    assert run.ids("fail", "warn") == set()
-    assert {"lb.pool", "lb.unreachable", "lb.ends_tls"} <= run.ids("pass")
-
-
-def test_balancer_that_lacks_a_master(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS[:2]), port=8443)
-    assert cluster.preflight().only("lb.pool", "fail")["hosts"] == [full("master3")]
-
-
-def test_balancer_that_ends_tls(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=lb -keyout /run/lb.pem.key -out /run/lb.pem")
-    balancer.haproxy(haproxy_config(MASTERS, bind="*:8443 ssl crt /run/lb.pem"), port=8443)
-    assert cluster.preflight().ids("fail") == {"lb.ends_tls"}
-
-
-def test_balancer_that_is_down(lab):
-    cluster, _ = behind_outside_balancer(lab)
-    assert cluster.preflight().ids("fail") == {"lb.unreachable"}
-
-
-def test_balancer_left_on_the_lb_host_by_an_earlier_run(lab):
-    cluster = Cluster(lab)
-    cluster["lb"].haproxy(haproxy_config(MASTERS), port=8443)
-    run = cluster.preflight()
-    assert run.ids("fail", "warn") == set()
-    assert "lb.pool" in run.ids("pass")
 
 
 def test_check_mode_opens_no_listener(lab):

@@ -38,4 +38,6 @@ def _answer(name, key, request, state):
         heard = [mark for mark in request["marks"] if "-via-" in mark and name in pool]
         checks = [HELPER] * state.get("health_checks", 2) * (name in pool)
         return {"outcome": "listening", "heard": heard, "strangers": checks}
-    return {"outcome": "open", "address": request["address"], "heard": request.get("marks", [])[: len(pool) or 1]}
+    heard = request.get("marks", [])[: len(pool) or 1]
+    turns = state.get("turns", 50) if len(heard) > 1 else 0
+    return {"outcome": "open", "address": request["address"], "heard": heard, "turns": turns}

@@ -35,13 +35,14 @@ def instance(name):
     return {"inventory": on("m1", "openshift_cloudprovider_kind=openstack"), **m1(output=data)}
 
 
-def balancer(members, reply=b""):
-    answer = {"outcome": "open", "reply": base64.b64encode(reply).decode()}
+def balancer(members, reply=b"", turns=None):
+    turns = (18 if members > 1 else 0) if turns is None else turns
+    answer = {"outcome": "open", "turns": turns, "reply": base64.b64encode(reply).decode()}
     return {**OUTSIDE, "balancer": lambda marks: answer | {"heard": marks[:members]}}
 
 
-def health_checks(count):
-    return {"listeners": {"m1": {"strangers": ["10.0.0.8"] * count}}}
+def health_checks(count, kind="strangers", masters=("m1",)):
+    return {"listeners": {name: {kind: ["10.0.0.8"] * count} for name in masters}}
 
 
 def saved_address(address):
@@ -133,7 +134,11 @@ RULES = [
     Rule("lb.pool", "fail", "m2.example.com", {**balancer(1), **health_checks(2)}, {**balancer(3), **health_checks(2)}),
     Rule("lb.unreachable", "fail", "refused", OUTSIDE, balancer(3)),
     Rule("lb.pool", "fail", "m3.example.com", balancer(2), balancer(3)),
-    Rule("lb.pool", "unknown", "one master", balancer(1), balancer(3)),
+    Rule("lb.pool", "unknown", "checks no health", balancer(1), balancer(3)),
+    Rule("lb.pool", "unknown", "round its members", balancer(2, turns=2), balancer(3, turns=2)),
+    Rule("lb.pool", "unknown", "root", {**balancer(2), "listeners": {"m3": {"misses_half_open": True}}}, {**balancer(3), "listeners": {"m3": {"misses_half_open": True}}}),
+    Rule("lb.pool", "fail", "m3.example.com", {**balancer(1), **health_checks(2, "half_open", ("m1", "m2"))}, {**balancer(1), **health_checks(2, "half_open", ("m1", "m2", "m3"))}),
+    Rule("lb.proxy_protocol", "unknown", "was seen", {**balancer(0), **health_checks(2, "half_open")}, {**balancer(0), **health_checks(2)}),
     Rule("lb.ends_tls", "fail", "ends TLS", balancer(0, b"\x16\x03\x03"), balancer(3, b"HTTP/1.0 200")),
     Rule("installer.unreachable", "fail", "n1.example.com", {"down": ["n1"]}, {}),
     Rule("installer.become", "fail", "ansible_become", n1(uid=1000), {}),

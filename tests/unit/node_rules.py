@@ -24,10 +24,9 @@ def booted(name="", *, version="4.16.3", **fields):
     return both(given(nodes=NODES, nodes_booted=True, version=version), network(machines={name: fields}))
 
 
-def pools(health_checks=2, **members):
-    return both(
-        booted(), network(pools={int(port[1:]): names for port, names in members.items()}, health_checks=health_checks)
-    )
+def pools(health_checks=2, turns=50, **members):
+    by_port = {int(port[1:]): names for port, names in members.items()}
+    return both(booted(), network(pools=by_port, health_checks=health_checks, turns=turns))
 
 
 def two_balancers(**inner_calls):
@@ -122,6 +121,8 @@ ROWS = [
     ("lb.pool", "fail", "bootstrap", pools(p22623=CONTROL_PLANE[1:]), booted()),
     ("lb.pool", "unknown", "bootstrap", pools(0, p22623=CONTROL_PLANE[1:]), booted()),
     ("lb.pool", "unknown", "master2", pools(1, p6443=CONTROL_PLANE[:3]), pools(1)),
+    ("lb.pool", "unknown", "round its members", pools(0, turns=3, p6443=CONTROL_PLANE[:3]), pools(0, turns=3)),
+    ("lb.pool", "fail", "master2", pools(0, p6443=CONTROL_PLANE[:3]), pools(0)),
     ("lb.pool", "unknown", INNER, two_balancers(outcome="open", heard=[]), two_balancers()),
     ("lb.pool", "warn", "empty or wrong", pools(p22623=()), booted()),
     ("lb.pool", "warn", "never runs", pools(p6443=CONTROL_PLANE + WORKERS), pools(p443=CONTROL_PLANE + WORKERS)),

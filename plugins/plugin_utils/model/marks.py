@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from .finding import NotSeen
 from .host import Host, holders
 from .rehearsal import Attempt, connect_key, listen_key
 from .wanted import Port
+
+# A balancer that fails over, or whose members come up one by one, moves a client on too, but not round and round.
+_ROUNDS_OF_A_ROTATION = 3
 
 
 class Run(Protocol):
@@ -22,6 +25,11 @@ def caller_mark(run: Run, host: Host) -> str:
 
 def balanced_mark(run: Run, host: Host, entrance: int = 0) -> str:
     return f"{run.token}-via-{host.number}-{entrance};"
+
+
+def farewell_mark(run: Run, host: Host, entrance: int = 0) -> str:
+    """Sent once the host has reached every member. A listener that left sooner would make the balancer fail over."""
+    return f"{run.token}-via-{host.number}-{entrance}-last;"
 
 
 def listener_mark(run: Run, host: Host) -> str:
@@ -41,15 +49,23 @@ def was_called_through_balancer(run: Run, listener: Attempt) -> bool:
     return any(mark.startswith(f"{run.token}-via-") for mark in listener.heard)
 
 
-def balancer_came(run: Run, listener: Attempt) -> bool:
+def balancer_connected(run: Run, listener: Attempt) -> bool:
     return was_called_through_balancer(run, listener) or bool(listener.strangers)
 
 
-def pool_is_known(listeners: list[Attempt], calls: Iterable[Attempt]) -> bool:
-    """Whether every member must have shown. One that keeps a client on a member shows the others by health checks."""
-    if checks := [listener.strangers for listener in listeners if listener.strangers]:
-        return any(len(callers) > len(set(callers)) for callers in checks)
-    return any(len(call.heard) > 1 for call in calls)
+def balancer_came(run: Run, listener: Attempt) -> bool:
+    return was_called_through_balancer(run, listener) or bool(listener.health_checks)
+
+
+def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt]) -> str:
+    """Why a member may have got neither a call nor a health check. Empty if every member must have."""
+    if any(listener.misses_half_open for listener in listeners):
+        return "Health checks that end before the handshake can be seen only by root"
+    if checks := [listener.health_checks for listener in listeners if listener.health_checks]:
+        came_back = any(len(callers) > len(set(callers)) for callers in checks)
+        return "" if came_back else "The balancer checks health too seldom for this test"
+    rotates = any(call.heard and call.turns >= _ROUNDS_OF_A_ROTATION * len(call.heard) for call in calls)
+    return "" if rotates else "The balancer checks no health there, and did not send any client round its members"
 
 
 def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt | None:

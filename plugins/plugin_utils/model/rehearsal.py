@@ -68,10 +68,18 @@ class Attempt:
     address: str = ""
     source: str = ""
     heard: tuple[str, ...] = ()
-    strangers: tuple[str, ...] = ()  # who called a listener without a mark, as health checks do; twice at most
+    turns: int = 0  # how often a call came out at another listener than the one before
+    strangers: tuple[str, ...] = ()  # who called a listener without a mark, as health checks do
+    half_open: tuple[str, ...] = ()  # who did so, but reset the connection before it stood
+    misses_half_open: bool = False
     reply: bytes = b""
     error: str = ""
     got_proxy_header: bool = False
+
+    @property
+    def health_checks(self) -> tuple[str, ...]:
+        """A caller stands twice if it checks so often that every member was checked during the trial."""
+        return self.strangers + self.half_open
 
 
 class Rehearsal:
@@ -120,7 +128,10 @@ class Rehearsal:
             address=result.get("address") or "",
             source=result.get("source", ""),
             heard=tuple(result.get("heard", ())),
+            turns=result.get("turns", 0),
             strangers=tuple(result.get("strangers", ())),
+            half_open=tuple(result.get("half_open", ())),
+            misses_half_open=result.get("misses_half_open", False),
             reply=base64.b64decode(result.get("reply", "")),
             error=result.get("error", ""),
             got_proxy_header=result.get("proxy_header", False),

@@ -2,6 +2,7 @@
 
 import base64
 import errno
+import os
 import re
 import socket
 import time
@@ -17,6 +18,7 @@ if MYPY:
 
 ATTEMPT_SECONDS = 2.0
 RETRY_SECONDS = 0.4
+FAREWELL_PAUSE = 0.1
 LONGEST_PAUSE = 0.8
 NAME_PATIENCE = 2.5
 OUTCOMES = {errno.ECONNREFUSED: "refused", errno.ETIMEDOUT: "dropped", errno.EPERM: "denied", errno.EACCES: "denied"}
@@ -83,13 +85,21 @@ def attempt(target, request, result):
 @operation("exchange")
 def exchange(request, result):
     # type: (Data, Data) -> None
-    """Connect, and try again until `enough` of the `marks` were heard or the `tries` are used up."""
+    """Call, and then send each of the `marks`' owners the `farewell`, for which listeners behind a balancer wait."""
     address = result["address"] = choose_address(request)
     if address is None or is_metadata(address):
         result["outcome"] = "metadata" if address else "unresolved"
         return
+    call(address, request, result)
+    if "farewell" in request:
+        call(address, dict(request, send=request["farewell"], pause=FAREWELL_PAUSE), {})
+
+
+def call(address, request, result):
+    # type: (str, Data, Data) -> None
+    """Connect, and try again until `enough` of the `marks` were heard or the `tries` are used up."""
     kind = socket.SOCK_DGRAM if request["protocol"] == "udp" else socket.SOCK_STREAM
-    marks, target, refusals = request.get("marks", []), None, 0
+    marks, target, refusals, last_found = request.get("marks", []), None, 0, None
     result.update(heard=[], attempts=0)
     while True:
         try:
@@ -102,10 +112,16 @@ def exchange(request, result):
                 result["outcome"] = outcome_of(error)
         if reply and request.get("keep"):
             result["reply"] = base64.b64encode(reply[: request["keep"]]).decode("ascii")
-        result["heard"] = [mark for mark in marks if mark in result["heard"] or mark.encode("ascii") in reply]
+        found = [mark for mark in marks if mark.encode("ascii") in reply]
+        if found and last_found and found != last_found:
+            result["turns"] = result.get("turns", 0) + 1
+        last_found = found or last_found
+        result["heard"] = [mark for mark in marks if mark in result["heard"] or mark in found]
         result["attempts"] += 1
         satisfied = result["outcome"] == "open" and len(result["heard"]) >= request.get("enough", len(marks))
         if satisfied or result["attempts"] == request.get("tries"):
             return
         # A host that refuses has usually not started yet, and on a large site may not for a while.
-        time.sleep(min(LONGEST_PAUSE, RETRY_SECONDS * max(1, refusals)))
+        pause = min(LONGEST_PAUSE, request.get("pause", RETRY_SECONDS) * max(1, refusals))
+        # Callers that keep in step meet the same members of a rotation again and again.
+        time.sleep(pause * (0.5 + ord(os.urandom(1)) / 255.0) if found and "farewell" in request else pause)

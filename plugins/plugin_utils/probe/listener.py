@@ -6,8 +6,9 @@ import struct
 import threading
 import time
 
-from .base import in_background, operation
+from .base import in_background, now, operation
 from .connections import ATTEMPT_SECONDS
+from .half_open import watch_resets
 from .tls import tls_context
 
 MYPY = False
@@ -15,6 +16,12 @@ if MYPY:
     from .base import Data
 
 PROXY_HEADERS = (b"PROXY ", b"\r\n\r\n\0\r\nQUIT\n")
+ACCEPT_SECONDS = 0.5  # a reset may be seen before its connection is accepted
+
+
+def plain(address):
+    # type: (str) -> str
+    return address.replace("::ffff:", "")
 
 
 @operation("listen")
@@ -28,6 +35,10 @@ class Listener(object):
         self.greeting = request.get("greeting", "").encode("ascii")
         self.tls = tls_context(request["identity"], server=True) if "identity" in request else None
         self.is_awaited = request.get("awaited", True)
+        # Checks that lie further apart may miss a listener that started later and had only its window.
+        self.longest_interval = request["window"] - 2 * ACCEPT_SECONDS
+        self.last_check = {}  # type: dict[str, float]
+        self.known_callers = set()  # type: set[tuple[str, int]]
         self.complete = threading.Event()
         self.lock = threading.Lock()
         stream, family = request["protocol"] == "tcp", socket.AF_INET6 if request.get("ipv6") else socket.AF_INET
@@ -39,6 +50,12 @@ class Listener(object):
             self.socket.listen(128)
         result.update(outcome="listening", heard=[], strangers=[])
         in_background(self.serve_streams if stream else self.serve_datagrams)
+        if request.get("behind_balancer"):
+            result["half_open"] = []
+            try:
+                watch_resets(request["port"], family == socket.AF_INET6, self.note_reset)
+            except socket.error:
+                result["misses_half_open"] = True
 
     def wait_for_marks(self, _request, _result):
         # type: (Data, Data) -> None
@@ -51,17 +68,32 @@ class Listener(object):
 
     def note(self, peer, data):
         # type: (str, bytes) -> None
-        peer = peer.replace("::ffff:", "")
         with self.lock:
-            heard, strangers = self.result["heard"], self.result["strangers"]
+            heard = self.result["heard"]
             marks = [mark for mark in self.marks if mark.encode("ascii") in data]
             heard.extend([mark for mark in marks if mark not in heard])
-            if not marks and strangers.count(peer) < 2:  # a second call shows that a whole check interval has passed
-                strangers.append(peer)
+            if not marks:
+                self.note_check(peer, "strangers")
             if data.startswith(PROXY_HEADERS):
                 self.result["proxy_header"] = True
             if len(heard) == len(self.marks):
                 self.complete.set()
+
+    def note_check(self, peer, kind):
+        # type: (str, str) -> None
+        """A caller is noted a second time only if it came back so soon that every member was checked in its window."""
+        earlier = (self.result["strangers"] + self.result.get("half_open", [])).count(peer)
+        if not earlier or (earlier == 1 and now() - self.last_check[peer] < self.longest_interval):
+            self.result[kind].append(peer)
+        self.last_check[peer] = now()
+
+    def note_reset(self, peer, port):
+        # type: (str, int) -> None
+        time.sleep(ACCEPT_SECONDS)
+        with self.lock:
+            if (peer, port) not in self.known_callers:
+                self.known_callers.add((peer, port))
+                self.note_check(peer, "half_open")
 
     def serve_datagrams(self):
         # type: () -> None
@@ -75,13 +107,14 @@ class Listener(object):
                 except socket.error:
                     pass
             if self.is_marked(data) or not is_echo:
-                self.note(peer[0], data)
+                self.note(plain(peer[0]), data)
 
     def serve_streams(self):
         # type: () -> None
         while True:
             link, peer = self.socket.accept()
-            in_background(self.answer, link, peer[0])
+            self.known_callers.add((plain(peer[0]), peer[1]))
+            in_background(self.answer, link, plain(peer[0]))
 
     def answer(self, link, peer):
         # type: (socket.socket, str) -> None

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ...model.finding import Finding, NotSeen, fault
 from ...model.host import Host
-from ...model.marks import balancer_came, listener_mark, open_listener, pool_is_known
+from ...model.marks import balancer_came, balancer_connected, doubt_about_pool, listener_mark, open_listener
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site
@@ -68,7 +68,7 @@ def unreachable(site: Site) -> Iterator[Finding]:
         # The way to a cluster host is one of the direct flows.
         if attempt.outcome == "open" or any(host.surveyed and host.owns(attempt.address) for host in site.hosts):
             continue
-        is_checking = any((listener := _listener(site, master)) and listener.strangers for master in masters)
+        is_checking = any((listener := _listener(site, master)) and listener.health_checks for master in masters)
         if attempt.outcome == "refused" and is_checking:
             yield Finding(
                 "unknown",
@@ -115,7 +115,7 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
     """The balancer sends the masters no PROXY protocol header."""
     _trials(site)
     listeners = {master: found for master in site.with_role("master") if (found := _listener(site, master))}
-    if not any(balancer_came(site, listener) for listener in listeners.values()):
+    if not any(balancer_connected(site, listener) for listener in listeners.values()):
         raise NotSeen("Nothing that the balancer sends to the masters was seen.", "lb.unreachable")
     for master, listener in listeners.items():
         if listener.got_proxy_header:
@@ -133,9 +133,9 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
 def pool(site: Site) -> Iterator[Finding]:
     """An existing balancer passes connections on to each master."""
     trials, masters = _trials(site), site.with_role("master")
-    listeners = {master: _listener(site, master) for master in masters}
+    listeners = {master: found for master in masters if (found := _listener(site, master))}
     reached = [m for m in masters if any(listener_mark(site, m) in attempt.heard for attempt in trials.values())]
-    if not all(listeners.values()):
+    if len(listeners) < len(masters):
         raise NotSeen("A master's API port is in use, so the balancer's pool was not tried.")
     if not reached:
         raise NotSeen(
@@ -143,15 +143,13 @@ def pool(site: Site) -> Iterator[Finding]:
             "lb.unreachable",
             fix=f"Confirm that its pool holds every master on port {flows.api_port(site)}.",
         )
-    checked = [master for master, listener in listeners.items() if listener and listener.strangers]
-    absent = [master for master in masters if master not in reached and master not in checked]
+    absent = [master for master in masters if master not in reached and not balancer_came(site, listeners[master])]
     if not absent:
         return
-    if not pool_is_known([each for each in listeners.values() if each], trials.values()):
-        seen = "checks health too seldom for this test" if checked else "kept each client on one master"
+    if doubt := doubt_about_pool(listeners.values(), trials.values()):
         yield Finding(
             "unknown",
-            f"The balancer {seen}, so the other masters may or may not be in its pool.",
+            f"{doubt}, so the other masters may or may not be in its pool.",
             hosts=tuple(master.name for master in absent),
         )
         return

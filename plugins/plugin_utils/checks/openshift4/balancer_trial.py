@@ -8,7 +8,14 @@ from contextlib import suppress
 from ...knowledge.site4 import SERVICES, Service
 from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.host import Host
-from ...model.marks import balancer_came, listener_mark, open_listener, pool_is_known, was_called_through_balancer
+from ...model.marks import (
+    balancer_came,
+    balancer_connected,
+    doubt_about_pool,
+    listener_mark,
+    open_listener,
+    was_called_through_balancer,
+)
 from ...model.openshift4 import booted
 from ...model.openshift4.site import Site4
 from ...model.rehearsal import Attempt
@@ -47,7 +54,7 @@ def _from_node(site: Site4, service: Service, client: Host) -> Iterator[Finding]
             continue
         if attempt.outcome not in CALL_FAILURES:
             raise NotSeen("The balancer was not called in time.")
-        if attempt.outcome == "refused" and any(each.strangers for each in _listeners(site, service).values()):
+        if attempt.outcome == "refused" and any(each.health_checks for each in _listeners(site, service).values()):
             raise NotSeen("The balancer checks the nodes' health and refuses calls; some do until a member passes.")
         yield fault(
             f"The nodes' connections to {attempt.address} port {service.port} are {CALL_FAILURES[attempt.outcome]}. "
@@ -73,7 +80,7 @@ def proxy_protocol(site: Site4) -> Iterator[Finding]:
     """The balancer sends the nodes no PROXY protocol header."""
     for service in SERVICES:
         listeners = _listeners(site, service)
-        if not any(balancer_came(site, each) for each in listeners.values()):
+        if not any(balancer_connected(site, each) for each in listeners.values()):
             yield NotSeen(f"Nothing that the balancer sends to port {service.port} was seen.", "lb.pool").finding
         if hit := [host for host, listener in listeners.items() if listener.got_proxy_header]:
             yield fault(
@@ -119,13 +126,13 @@ def _pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield risk(message, fix, seen, hosts=[host.name for host in absent])
         return
     yield from _behind_each_address(site, service, [host for host in expected if host in members])
-    is_known = pool_is_known(list(listeners.values()), calls)
+    doubt = doubt_about_pool(listeners.values(), calls)
     # Without health checks, a spare member gets nothing while the others answer.
-    may_be_spare = (
-        [] if any(each.strangers for each in listeners.values()) else [h for h in absent if "bootstrap" in h.roles]
-    )
-    if unsure := may_be_spare if is_known else absent:
-        message = f"The balancer's calls and health checks on port {port} did not show whether these are in its pool."
+    is_checking = any(each.health_checks for each in listeners.values())
+    may_be_spare = [] if is_checking else [host for host in absent if "bootstrap" in host.roles]
+    if unsure := absent if doubt else may_be_spare:
+        reason = doubt or "A spare member gets no call"
+        message = f"{reason}, so these may or may not be in the pool for port {port}."
         yield Finding("unknown", message, hosts=tuple(host.name for host in unsure))
     if absent := [host for host in absent if host not in unsure]:
         has_router = any("worker" in host.roles or site.masters_schedulable is not False for host in members)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...model.finding import NotSeen
 from ...model.host import Host, holders
-from ...model.marks import balanced_mark, listener_mark
+from ...model.marks import balanced_mark, farewell_mark, listener_mark
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address, shared_addresses
 from ...model.openshift3.naming import installer_address, possible_names
@@ -106,4 +106,10 @@ class _Plan(Plan):
                 for host in stand_ins or listeners:
                     listeners[host]["marks"].append(mark)
                     listeners[host]["window"] = request["window"]
+            if listeners and not stand_ins:
+                farewell = farewell_mark(site, client)
+                request["farewell"] = encoded(client_hello(name) + farewell.encode())
+                for listener in listeners.values():
+                    listener["marks"].append(farewell)
+                    listener["behind_balancer"] = True
             self.requests[client][BALANCER] = request

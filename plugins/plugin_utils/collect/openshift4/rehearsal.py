@@ -9,7 +9,7 @@ from typing import Any
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ...model.finding import NotSeen
 from ...model.host import Host
-from ...model.marks import balanced_mark, listener_mark
+from ...model.marks import balanced_mark, farewell_mark, listener_mark
 from ...model.openshift4 import booted, content
 from ...model.openshift4.site import Site4
 from ...model.rehearsal import lookup_key
@@ -54,6 +54,12 @@ def plan_rehearsal(site: Site4) -> dict[str, Requests]:
     return plan.by_name()
 
 
+def _call(service: Service, name: str, mark: str) -> str:
+    if service.speaks_tls:
+        return encoded(client_hello(name) + mark.encode())
+    return encoded(f"GET /{mark} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode())
+
+
 def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a member of the wrong role shows too."""
     addresses, clients = site.entrance_addresses(*service.entrances), booted.balancer_clients(site)
@@ -65,16 +71,17 @@ def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dic
                 listeners[host] = listener
     for host, listener in listeners.items():
         listener["awaited"] = host in expected or bool(listener["marks"])
-        listener["marks"] += [balanced_mark(site, client, n) for client in clients for n in range(len(addresses))]
-        listener |= {"window": BALANCER_WINDOW, **({"identity": identity} if service.speaks_tls else {})}
+        for client, number in product(clients, range(len(addresses))):
+            listener["marks"] += [balanced_mark(site, client, number), farewell_mark(site, client, number)]
+        listener |= {"window": BALANCER_WINDOW, "behind_balancer": True}
+        listener |= {"identity": identity} if service.speaks_tls else {}
     name = site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
     for client, (number, address) in product(clients, enumerate(addresses)):
         request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
         if listeners:
-            mark = balanced_mark(site, client, number)
-            plain = f"GET /{mark} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode()
             request |= {
-                "send": encoded(client_hello(name) + mark.encode() if service.speaks_tls else plain),
+                "send": _call(service, name, balanced_mark(site, client, number)),
+                "farewell": _call(service, name, farewell_mark(site, client, number)),
                 "marks": [listener_mark(site, host) for host in expected if host in listeners],
                 "tries": None,
                 "window": BALANCER_WINDOW,
