@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from ansible import constants
 from ansible.utils.display import Display
@@ -21,7 +20,7 @@ from ..plugin_utils.collect.evidence import load_evidence, new_evidence
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.installer import command as commands
-from ..plugin_utils.installer.output import Output
+from ..plugin_utils.installer.output import Output, new_log
 from ..plugin_utils.installer.process import run_installer
 from ..plugin_utils.model.install import SECTION, Run
 from ..plugin_utils.model.openshift4.site import SECTION as SITE4
@@ -70,7 +69,7 @@ class ActionModule(Action):
         stated = {str(name): str(value) for name, value in options["variables"].items()}
         environment = commands.environment_for(command, constants.CONFIG_FILE, workspace.folder, stated)  # type: ignore[attr-defined]
         secrets = commands.secrets_in([*command, *(f"{name}={value}" for name, value in stated.items())])
-        run.log, started, log = shown(path), time.monotonic(), _new_log(path)
+        run.log, started, log = shown(path), time.monotonic(), new_log(path)
         show_now(f"Starting {run.program}. Its output also goes to {run.log}.")
         output = Output(log, show_now, secrets)
         run.status = run_installer(commands.argv_of(command), environment, output.take)
@@ -87,14 +86,3 @@ class ActionModule(Action):
             evidence[SECTION][options["following"]] = load_evidence(Path(options["evidence"]))
         workspace.save_evidence(evidence)
         return {"evidence": str(workspace.evidence_file)}
-
-
-def _new_log(path: Path) -> TextIO:
-    """For the owner only. The log of the run before is kept, since a second try often hides the first error."""
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileNotFoundError):
-            path.replace(path.with_name(f"{_LOG}.1"))
-        return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. The installer was not started.") from error

@@ -53,7 +53,7 @@ def write_together(files: Mapping[Path, bytes], make_room: Callable[[], None] = 
     target = None
     try:
         for target, content in files.items():
-            _make_folder(target.parent)
+            make_folder(target.parent)
             if target.is_dir():
                 raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
             descriptor, drafts[target] = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
@@ -71,8 +71,8 @@ def write_together(files: Mapping[Path, bytes], make_room: Callable[[], None] = 
             Path(draft).unlink(missing_ok=True)
 
 
-def _make_folder(folder: Path) -> None:
+def make_folder(folder: Path) -> None:
     """Path.mkdir would leave the parents open to others."""
     if not folder.exists():
-        _make_folder(folder.parent)
+        make_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)

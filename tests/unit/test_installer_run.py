@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.diagnosis import logs_alone
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer import command
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output, new_log
 
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PRIVATE_KEY
@@ -121,3 +121,12 @@ def test_old_certificates_do_not_stop_the_last_wait():
     assert "certs.expired" in command.outdated_checks(last, has_bootstrapped=True)
     assert command.outdated_checks(last, has_bootstrapped=False) == []
     assert command.outdated_checks(first, has_bootstrapped=True) == []
+
+
+def test_log_is_private_with_every_folder_made_for_it_and_the_one_before_is_kept(tmp_path):
+    path = tmp_path / "reports/today/installer.log"
+    for text in ("first", "second"):
+        with new_log(path) as log:
+            log.write(text)
+    assert (path.with_name("installer.log.1").read_text(), path.read_text()) == ("first", "second")
+    assert {each.stat().st_mode & 0o777 for each in tmp_path.rglob("*")} == {0o600, 0o700}

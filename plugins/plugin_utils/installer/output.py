@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import deque
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
 from typing import TextIO
 
+from ..errors import InputError
+from ..files import make_folder
 from ..readers.kubernetes import quotable
 from ..readers.logs.scrub import HIDDEN, scrubbed
 from ..readers.text import without_colours
@@ -16,6 +21,17 @@ _LONGEST_LINE = 1 << 20
 _LAST_LINES = 3
 _KEY_BODY = re.compile(r"\s*[A-Za-z0-9+/=]+\s*")
 _KUBEADMIN_PASSWORD = re.compile(r"\b(?=\S*[A-Z])[A-Za-z0-9]{5}(?:-[A-Za-z0-9]{5}){3}\b(?!-)")
+
+
+def new_log(path: Path) -> TextIO:
+    """For the owner only. The log of the run before is kept, since a second try often hides the first error."""
+    try:
+        make_folder(path.parent)
+        with suppress(FileNotFoundError):
+            path.replace(path.with_name(f"{path.name}.1"))
+        return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. The installer was not started.") from error
 
 
 class Output:
