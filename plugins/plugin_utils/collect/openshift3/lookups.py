@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from contextlib import suppress
 
 from ...model.derived import once_per_site
@@ -14,6 +13,7 @@ from ...model.openshift3.site import Site
 from ...model.rehearsal import FULL_NAME, lookup_key, query_key
 from ...readers.addresses import is_address
 from ...readers.dns_message import make_query
+from ..plan import encoded
 from ..survey import Requests
 
 LOOKUP_WINDOW = 8.0
@@ -51,7 +51,6 @@ def lookup_requests(site: Site, host: Host) -> Requests:
         for name in queried or [records.made_up_name(site, "invalid")]:
             if query := make_query(name):
                 for server in records.nameservers(site, host):
-                    send = base64.b64encode(query).decode("ascii")
-                    requests[query_key(server, name)] = {**_QUERY, "address": server, "send": send}
+                    requests[query_key(server, name)] = {**_QUERY, "address": server, "send": encoded(query)}
     requests |= {lookup_key(name): {"op": "lookup", "name": name} for name in looked_up}
     return {key: {**request, "window": LOOKUP_WINDOW} for key, request in requests.items()}

@@ -17,20 +17,25 @@ from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
 from ...readers.certificates import read_der
 from ...readers.ignition import read_ignition
+from ..plan import encoded
 from ..survey import Requests
 from ..tls import client_hello
 
 CALL_SECONDS = 12.0
 
 
+def name_to_call(site: Site4, service: Service) -> str:
+    """For a balancer that routes by name."""
+    return site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
+
+
 def call_requests(site: Site4, address: str, service: Service) -> Requests:
     connect = {"op": "exchange", "address": address, "protocol": "tcp", "port": service.port, "tries": 2}
     if not service.speaks_tls:
         return {f"call {address} {service.port}": connect}
-    name = site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
-    greeting = base64.b64encode(client_hello(name)).decode()
+    name = name_to_call(site, service)
     return {
-        f"call {address} {service.port}": connect | {"send": greeting, "keep": 8},
+        f"call {address} {service.port}": connect | {"send": encoded(client_hello(name)), "keep": 8},
         f"certificate {address} {service.port}": {
             "op": "certificate",
             "address": address,

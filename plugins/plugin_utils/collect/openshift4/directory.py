@@ -18,8 +18,8 @@ from ...readers.installer_state import LOG_FILE, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import PastLimit
 from ..secrets import Secrets
-from ..vantage import Vantage
-from .texts import READ_SECONDS, Texts
+from ..vantage import READ_SECONDS, Vantage
+from .texts import Texts
 
 CONFIG = "install-config.yaml"
 _CLUSTER_CONFIG = "manifests/cluster-config.yaml"

@@ -18,6 +18,7 @@ from ...model.openshift4.views import ADDRESS_TYPES
 from ...readers.addresses import is_address
 from ...readers.dns_message import DnsAnswer, make_query, read_answer
 from ...readers.zone_origin import reverse_name
+from ..plan import encoded
 from ..survey import Requests
 
 QUERY_SECONDS = 8.0
@@ -69,7 +70,7 @@ def query_requests(site: Site4) -> Requests:
                     "address": server,
                     "protocol": "udp",
                     "port": 53,
-                    "send": base64.b64encode(wire).decode(),
+                    "send": encoded(wire),
                     "keep": 4096,
                     "tries": 3,
                     "timeout": 1.0,

@@ -18,6 +18,7 @@ from ..plan import FLOW_WINDOW, Plan, encoded
 from ..survey import Requests
 from ..tls import client_hello, throwaway_identity
 from ..trials import proxy_requests, registry_request
+from .calls import name_to_call
 
 # Two rounds of the health checks in the manual's sample, which come every ten seconds.
 BALANCER_WINDOW = 24.0
@@ -75,7 +76,7 @@ def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dic
             listener["marks"] += [balanced_mark(site, client, number), farewell_mark(site, client, number)]
         listener |= {"window": BALANCER_WINDOW, "behind_balancer": True}
         listener |= {"identity": identity} if service.speaks_tls else {}
-    name = site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
+    name = name_to_call(site, service)
     for client, (number, address) in product(clients, enumerate(addresses)):
         request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
         if listeners:

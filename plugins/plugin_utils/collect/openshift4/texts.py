@@ -16,9 +16,8 @@ from ... import limits
 from ...readers.includes import Include
 from ...readers.source import Problem
 from ...readers.text import overlong_line, without_colours
-from ..vantage import Vantage
+from ..vantage import READ_SECONDS, Vantage
 
-READ_SECONDS = 20
 _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/lib/", "/var/named/")
 _STRAY_COLOUR = re.compile(r"(?mi)^(?![ \t]*(?:[#;]|(?:say|menu|echo) )).*\x1b")
 
