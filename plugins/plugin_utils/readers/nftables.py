@@ -12,7 +12,8 @@ from .text import numbered_lines
 _FAMILIES = ("ip", "inet")  # bridge and netdev tables filter other hosts' traffic
 _WORD = re.compile(r'"[^"]*"|\{[^{}]*\}|\S+')
 _NOT_MATCHES = re.compile(
-    r'\bcomment "[^"]*"|\bcounter(?: packets \d+ bytes \d+)?|\blog(?: (?:prefix "[^"]*"|level \w+|flags \w+))*'
+    r'(?<!\S)(?:comment "[^"]*"|counter(?: packets \d+ bytes \d+)?|log(?: (?:prefix "[^"]*"|level \w+|flags \w+))*)'
+    r"(?!\S)"
 )
 _SELECTORS: dict[str, Field] = {
     "tcp dport": "port",
@@ -42,7 +43,7 @@ def read_nftables(text: str) -> list[Table]:
         if len(header) < 3 or header[0] != "table" or header[1] not in _FAMILIES:
             continue
         parts = [(words, lines) for words, lines in _blocks(body) if len(words) > 1]
-        sets = {f"@{words[1]}": _set_elements(lines) for words, lines in parts if words[0] == "set"}
+        sets = {f"@{words[1]}": _set_elements(lines) for words, lines in parts if words[0] in ("set", "map")}
         chains = {words[1]: _read_chain(lines, sets) for words, lines in parts if words[0] == "chain"}
         program = "firewalld" if header[2] == "firewalld" else "nftables"
         if header[1] == "ip" and header[2] in _IPTABLES_TABLES and chains.keys() & {"INPUT", "OUTPUT"}:

@@ -39,12 +39,13 @@ class Match(NamedTuple):
 
 
 def _matches(kind: Field, value: str, packet: Packet) -> bool | None:
+    """With -n, nft prints protocols, states and families as numbers."""
     if kind == "protocol":
         return value in (packet.protocol, "all", {"tcp": "6", "udp": "17"}[packet.protocol])
     if kind == "state":
-        return value.lower() == "new"
+        return value.lower() in ("new", "0x8")
     if kind == "family":
-        return value == "ipv4"
+        return value in ("ipv4", "2")
     if kind == "port":
         ends = value.split("-")
         return int(ends[0]) <= packet.port <= int(ends[-1]) if all(map(str.isdecimal, ends)) else None
