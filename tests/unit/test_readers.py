@@ -1,9 +1,13 @@
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot_menu import read_boot_menu
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dnsmasq import read_dnsmasq
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.haproxy import read_haproxy
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.hosts_file import read_hosts_file
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.iproute import read_addresses, read_routes
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.iptables import read_iptables
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.listeners import Listener, read_listeners
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.nftables import read_nftables
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.nginx import read_nginx
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.packet_filter import Packet
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.resolv_conf import read_resolv_conf
 
@@ -101,6 +105,12 @@ def test_iptables(rules, expected):
         ("tcp dport { 22, 8000-9000 } counter packets 1 bytes 60 accept", "open"),
         ("tcp dport != 8443 accept", "closed"),
         ("ct state established,related accept", "closed"),
+        ("ct state 0x2,0x4 accept", "closed"),
+        ("tcp dport 8443 ct state { 0x8, 0x40 } accept", "open"),
+        ("meta nfproto 2 meta l4proto { 6, 17 } accept", "open"),
+        ("meta nfproto 10 accept", "closed"),
+        ("tcp dport vmap @services", "open"),
+        ("jump log_and_accept", "open"),
         ("ip saddr @friends accept", "open"),
         ("ip6 saddr ::1 accept", "closed"),
         ('iifname vmap { "lo" : drop, "eth0" : accept }', "open"),
@@ -109,5 +119,31 @@ def test_iptables(rules, expected):
 )
 def test_nftables(rule, expected):
     friends = "set friends {\ntype ipv4_addr\nelements = { 10.0.0.1,\n10.0.0.2 }\n}"
+    services = "map services {\ntype inet_service : verdict\nelements = { 22 : drop, 8443 : accept }\n}"
+    other = 'chain log_and_accept {\nlog prefix "a b" counter packets 0 bytes 0 accept\n}'
     chain = f"chain input {{\ntype filter hook input priority 0; policy drop;\n{rule}\n}}"
-    assert verdict(read_nftables(f"table inet own {{\n{friends}\n{chain}\n}}\n")) == expected
+    assert verdict(read_nftables(f"table inet own {{\n{friends}\n{services}\n{other}\n{chain}\n}}\n")) == expected
+
+
+@pytest.mark.parametrize(("own", "sends"), [("", True), ("proxy_protocol off;", False)])
+def test_nginx_server_inherits_from_its_stream(own, sends):
+    text = f"stream {{ server {{ listen 6443; proxy_pass 192.0.2.1:6443; {own} }} proxy_protocol on; }}"
+    (frontend,) = read_nginx({"a": text}, dict).frontends
+    assert frontend.pools[0].members[0].sends_proxy_header == sends
+
+
+@pytest.mark.parametrize(("own", "path"), [("option tcplog", "/ready"), ("option ssl-hello-chk", "")])
+def test_haproxy_goes_by_the_last_kind_of_check(own, path):
+    (frontend,) = read_haproxy({"a": f"defaults\noption httpchk GET /ready\nlisten api\n{own}\n"}).frontends
+    assert frontend.pools[0].check_path == path
+
+
+def test_proxy_dhcp_hands_out_no_address():
+    _, dhcp = read_dnsmasq({"a": "dhcp-range=192.0.2.0,proxy,255.255.255.0\n"}, dict)
+    assert dhcp.ranges == []
+
+
+@pytest.mark.parametrize("line", ["# append the URL", "# menuentry as in GRUB", ":label"])
+def test_comment_or_label_does_not_choose_the_boot_loader(line):
+    (entry,), _ = read_boot_menu(f"#!ipxe\n{line}\nkernel rhcos ip=dhcp\n", "a")
+    assert (entry.loader, entry.arguments) == ("iPXE", ["ip=dhcp"])

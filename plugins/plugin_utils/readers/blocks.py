@@ -10,10 +10,11 @@ from .. import limits
 from .source import Problem
 
 _QUOTED = r""""(?:[^"\\]|\\.)*\""""
+_RECORD_TYPE = r"=\s*(?:array\s+of\s*)?\{[^{};]*\}"  # in dhcpd's definition of an option; it is no block
 _TOKENS = {
     "nginx": rf"""(?P<comment>\#[^\n]*)|{_QUOTED}|'(?:[^'\\]|\\.)*'|[{{}};"']|(?:\$\{{\w+\}}|[^\s{{}};])+""",
     "named": rf"""(?P<comment>(?:\#|//)[^\n]*|/\*.*?(?:\*/|\Z))|{_QUOTED}|[{{}};"]|[^\s{{}};"\#]+""",
-    "dhcpd": rf"""(?P<comment>\#[^\n]*|,)|{_QUOTED}|[{{}};"]|[^\s{{}};",\#]+""",
+    "dhcpd": rf"""(?P<comment>\#[^\n]*|,)|{_QUOTED}|{_RECORD_TYPE}|[{{}};"=]|[^\s{{}};"=,\#]+""",
 }
 
 

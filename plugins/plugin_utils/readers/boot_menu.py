@@ -34,9 +34,9 @@ class BootEntry:
 
 
 def read_boot_menu(text: str, file: str) -> tuple[list[BootEntry], list[Problem]]:
-    if re.search(r"(?m)^[^\w\n]*(?:menuentry|linuxefi|linux16)\s", text):
+    if re.search(r"(?m)^[^\w\n#]*(?:menuentry|linuxefi|linux16)\s", text):
         loader = "GRUB"
-    elif re.search(r"(?mi)^[^\w\n]*(?:label|append)\s", text):
+    elif re.search(r"(?mi)^[^\w\n#:]*(?:label|append)\s", text):
         loader = "PXELINUX"
     else:
         loader = "GRUB" if re.search(r"(?m)^[^\S\n]*linux\s", text) else "iPXE"

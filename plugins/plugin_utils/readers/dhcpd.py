@@ -38,7 +38,8 @@ def read_dhcpd(text: str, file: str) -> Dhcp:
 
 def _runs_on(statement: Statement) -> bool:
     is_suspect = statement.last_line > statement.line or statement.name in ("hardware", "fixed-address")
-    return is_suspect and statement.name not in _EXPRESSIONS and not set(statement.words[1:]).isdisjoint(_STARTS)
+    is_expression = statement.name in _EXPRESSIONS or statement.words[1:2] == ["="]
+    return is_suspect and not is_expression and not set(statement.words[1:]).isdisjoint(_STARTS)
 
 
 def _settings(statements: list[Statement]) -> dict[str, list[str]]:
@@ -85,10 +86,10 @@ def _read_host(dhcp: Dhcp, statement: Statement, settings: dict[str, list[str]])
     def first(key: str) -> str:
         return "".join(settings.get(key, [])[:1])
 
-    label, address = statement.words[1], first("fixed-address")
-    if first("hardware ethernet") and not parse_mac(first("hardware ethernet")):
+    label, address, mac = statement.words[1], first("fixed-address"), first("hardware ethernet")
+    if mac and ("-" in mac or not parse_mac(mac)):
         reason = f"host {label} has no valid MAC address"
         dhcp.problems.append(Problem(dhcp.file, statement.line, reason, "Write six pairs of digits with colons."))
     hostname = first("option host-name") or (label if first("use-host-decl-names") in ("on", "true") else "")
     place = Line(f"host {label} {address}".strip(), dhcp.file, statement.line)
-    dhcp.reservations.append(Reservation(label, parse_mac(first("hardware ethernet")), address, hostname, place))
+    dhcp.reservations.append(Reservation(label, parse_mac(mac), address, hostname, place))

@@ -21,7 +21,7 @@ _OPTIONS = (
     *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", "expand-hosts"),
     *("dhcp-host", "dhcp-range", "dhcp-option", "addn-hosts"),
 )
-_NEAR_BUT_REAL = ("dhcp-boot", "dhcp-hostsdir", "dhcp-optsdir")
+_NEAR_BUT_REAL = ("dhcp-boot", "dhcp-hostsdir", "dhcp-optsdir", "naptr-record")
 _NOT_A_NAME = re.compile(r"(?:set|tag|id|net):.*|infinite|ignore|\d+[smhdw]?|.*[:*].*")
 
 
@@ -139,7 +139,8 @@ class _Reader:
             if "ignore" not in parts:
                 self._dhcp.reservations.append(Reservation(name or mac, mac, "".join(addresses[:1]), name, place))
         elif option == "dhcp-range":
-            self._dhcp.ranges += [addresses[:2]] if len(addresses) > 1 and "static" not in parts else []
+            if len(addresses) > 1 and {"static", "proxy"}.isdisjoint(parts):  # with these the second is a netmask
+                self._dhcp.ranges.append(addresses[:2])
         elif {"6", "option:dns-server"}.intersection(parts):
             self._dhcp.nameservers += [address for address in addresses if address != "0.0.0.0"]
         elif {"119", "option:domain-search"}.intersection(parts):

@@ -27,6 +27,7 @@ _KEYWORDS = (
     "default-server",
     "use_backend",
 )
+_KINDS_OF_CHECK = ("httpchk", "tcp-check", "ssl-hello-chk")  # the last one named counts
 _HOST_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 _LABEL = re.compile(r"[\w.:${}-]*", re.ASCII)  # of a section or a server, perhaps with a variable in it
 
@@ -191,8 +192,8 @@ class _Reader:
     def _pool(self, section: _Section) -> Pool:
         pool = Pool(section.name, section.place, speaks_http=section.speaks_http)
         pool.has_own_expectation = section.last("http-check", "expect") not in ([], ["status", "200"])
-        checks = [words for words, _ in section.lines if words[:2] in (["option", "httpchk"], ["option", "tcp-check"])]
-        if checks and checks[-1][1] == "httpchk":
+        checks = [words for words, _ in section.each("option") if words and words[0] in _KINDS_OF_CHECK]
+        if checks and checks[-1][0] == "httpchk":
             sent = _value_of("uri", section.last("http-check", "send"))
             pool.check_path = (sent or next((word for word in checks[-1] if word.startswith("/")), "/")).split("?")[0]
         connects_with_tls = "ssl" in section.last("http-check", "connect")

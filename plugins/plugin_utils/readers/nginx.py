@@ -37,6 +37,15 @@ def _place(statement: Statement) -> Line:
     return Line(" ".join(statement.words[:2]), statement.file, statement.line)
 
 
+def _runs_on(statement: Statement) -> bool:
+    arguments = statement.words[2 if statement.name == "log_format" else 1 :]  # a format is often called stream
+    return statement.last_line > statement.line and not set(arguments).isdisjoint(_KEYWORDS)
+
+
+def _is_on(directive: str, statements: list[Statement]) -> bool:
+    return [each.words[1:] for each in statements if each.name == directive][-1:] == [["on"]]
+
+
 class _Reader:
     def __init__(self, file: str, include: Include) -> None:
         self.balancer = Balancer("nginx", file)
@@ -79,8 +88,10 @@ class _Reader:
                 self.problem(upstream, f"a second upstream is called {upstream.words[1]}", "Rename it.", partial=False)
             pools[upstream.words[1]] = self._pool(upstream, http=http)
         maps = {each.words[2]: each.body for each in statements if each.name == "map" and len(each.words) == 3}
+        inherited = [each for each in statements if each.name in ("proxy_ssl", "proxy_protocol")]
         for server in (each for each in statements if each.name == "server" and each.is_block):
-            self.balancer.frontends.append(self._frontend(server, pools, maps, http=http))
+            inheriting = replace(server, body=inherited + server.body)
+            self.balancer.frontends.append(self._frontend(inheriting, pools, maps, http=http))
         if not http:
             self._check_words(statements)
 
@@ -90,7 +101,7 @@ class _Reader:
                 self.problem(statement, f"nginx has no directive {statement.name}", f"Write {meant}.")
             elif statement.name in _HTTP_ONLY:
                 self.problem(statement, f"{statement.name} is not allowed in a stream", "Delete it.")
-            elif statement.last_line > statement.line and set(statement.words[1:]).intersection(_KEYWORDS):
+            elif _runs_on(statement):
                 self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
 
     def _pool(self, upstream: Statement, *, http: bool) -> Pool:
@@ -134,10 +145,9 @@ class _Reader:
                     frontend.has_unread_route = True
                 elif member := self._member(name, statement, http=http):
                     frontend.pools.append(Pool(name, member.place, [member], http, condition=condition))
-        switched_on = {each.name for each in server.body if each.words[1:] == ["on"]}
-        flags = {"wraps_tls": "proxy_ssl" in switched_on, "sends_proxy_header": "proxy_protocol" in switched_on}
+        tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
         for pool in frontend.pools:
-            pool.members = [replace(member, **flags) for member in pool.members]  # type: ignore[arg-type]
+            pool.members = [replace(member, wraps_tls=tls, sends_proxy_header=header) for member in pool.members]
         return frontend
 
     def _binds(self, listen: Statement, *, http: bool) -> list[Bind]:
@@ -145,7 +155,8 @@ class _Reader:
         if "udp" in options or endpoint.startswith("unix:"):
             return []
         address, port = (ANY_ADDRESS, endpoint) if port_range(endpoint)[0] else split_endpoint(endpoint)
-        first, last = port_range(port or ("80" if http and is_address(address) else ""))
+        is_host = is_address(address) or not address[0].isdigit()
+        first, last = port_range(port or ("80" if http and is_host else ""))
         if not (first and last):
             self.problem(listen, "listen has no valid port", "Write it like listen 6443;")
             return []
