@@ -13,11 +13,12 @@ import jsonschema
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import load_evidence, new_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import Finding
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import COMMAND_FOLLOWS, Finding
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.install import Run
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.document import Report
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs import write_outputs
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.stats import stats
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
 from tests.support.ansible_run import ROOT, SCHEMA
 from tests.support.installer_output import SECRETS
@@ -155,6 +156,30 @@ def test_junit():
     assert len({case.get("name") for case in cases}) == 6
     assert [part.tag for case in cases for part in case] == ["failure", "failure", "system-out", "skipped", "skipped"]
     assert cases[0][0].text == "About dns.some.\nOn: a\nFix: Mend it."
+
+
+def test_command_in_a_fix_can_be_copied_from_every_document():
+    evidence, fix = of_site(NO_API_INT), f"If it is yours{COMMAND_FOLLOWS}oc adm certificate approve a"
+    report = report_of(evidence)
+    write(OUT, evidence, replace(report, findings=[*report.findings, replace(found("fail", "certs.some"), fix=fix)]))
+    for name in ("report.html", "report.md", "junit.xml", "fixes/README.md"):
+        assert "If it is yours, run: oc adm certificate approve a" in texts(OUT)[name], name
+    assert json.loads(texts(OUT)["report.json"])["findings"][-1]["fix"] == fix
+    assert "About certs.some." in texts(OUT)["fixes/README.md"]
+
+
+@pytest.mark.parametrize("job", ["", "Install"])
+def test_remarks_of_a_diagnosis_are_not_called_passed_checks(job):
+    write(OUT, new_evidence({}), Report("4.16", "a test", [], [found("pass", "installer.noise")], "", job))
+    for name in ("report.html", "report.md"):
+        assert "Passed" not in texts(OUT)[name]
+        assert "About installer.noise." in texts(OUT)[name].partition("Also seen")[2]
+
+
+def test_terminal_keeps_each_way_to_close_a_gap():
+    findings = [Finding("unknown", "Not seen.", f"Set {name}.", id=f"dns.{name}") for name in "ab"]
+    said = "\n".join(text for _, text in render(Report("4.16", "a test", [], findings), "report.json"))
+    assert "UNKNOWN dns.a\n  Not seen. Set a.\n\nUNKNOWN dns.b\n  Not seen. Set b." in said
 
 
 def test_stats():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from ..fixes.folder import FixesFolder
 from ..fixes.plan import Plan
 from ..fixes.planner import plan_fixes
 from ..model.evidence_site import site_in, telling_part
+from ..model.finding import COMMAND_FOLLOWS
 from ..rendering import printable
 from ..wording import listing
 from .changes import Changes, compare, earlier_findings
@@ -23,6 +25,13 @@ from .pages import Tables, pages, tables_of
 
 ANONYMOUS = "evidence-anonymous.json"
 Part = TypeVar("Part")
+
+
+def _with_one_line_fixes(report: Report) -> Report:
+    """Documents spell out every line end, also the one that a check puts before a command."""
+    joined = COMMAND_FOLLOWS.replace("\n", " ")
+    findings = [replace(finding, fix=finding.fix.replace(COMMAND_FOLLOWS, joined)) for finding in report.findings]
+    return replace(report, findings=findings)
 
 
 def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, anonymize: bool = False) -> list[str]:
@@ -36,9 +45,9 @@ def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, 
             remarks.append(f"Could not work out {what} ({type(error).__name__}). Please report this.")
             return fallback
 
-    shown = telling_part(evidence)
+    shown, written = telling_part(evidence), _with_one_line_fixes(report)
     site = cache(lambda: site_in(shown))
-    plan = attempt("the fixes", lambda: plan_fixes(report.findings, site(), shown), Plan())
+    plan = attempt("the fixes", lambda: plan_fixes(written.findings, site(), shown), Plan())
     tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
     earlier = earlier_findings(folder / "report.json", report)
     changes = Changes() if earlier is None else compare(earlier, report.findings)
@@ -47,8 +56,8 @@ def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, 
     if earlier is not None:
         data["changes"] = changes.as_data()
 
-    files = {name: text.encode() for name, text in pages(report, collected_at, tables, plan, changes).items()}
-    files |= {"junit.xml": junit_xml(report), "evidence.json": json_bytes(evidence)}
+    files = {name: text.encode() for name, text in pages(written, collected_at, tables, plan, changes).items()}
+    files |= {"junit.xml": junit_xml(written), "evidence.json": json_bytes(evidence)}
     if anonymize:
         copy = anonymized(evidence)
         files[ANONYMOUS] = json_bytes(copy)

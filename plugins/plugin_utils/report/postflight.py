@@ -31,4 +31,4 @@ def _notes(cluster: Cluster) -> Iterator[str]:
         yield f"Waited {cluster.waited} s for the cluster to settle."
     signers = cluster.seen.node_signers
     if signers and all(each.not_after - each.not_before <= DAY and each.not_after > cluster.now for each in signers):
-        yield "The nodes still have their first certificates, which last a day. Keep the cluster running until then."
+        yield "The nodes' first certificates last a day. Keep the cluster running until they have been renewed."

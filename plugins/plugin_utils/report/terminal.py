@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ..model.finding import COMMAND_FOLLOWS, Finding
 from ..rendering import place, printable, some
 from .document import Report
+from .gaps import Gap, gaps
 
 WIDTH = 80
 _MOST_HOSTS = 6
@@ -52,25 +53,11 @@ def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
     yield "", "\n".join(body)
 
 
-def _not_checked(findings: list[Finding]) -> Iterator[tuple[str, str]]:
-    """One entry for each reason, however many checks it stopped."""
-    by_reason: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        by_reason.setdefault((finding.status, finding.message), []).append(finding)
-    for (status, reason), alike in by_reason.items():
-        ids = list(dict.fromkeys(finding.id for finding in alike))
-        hosts = list(dict.fromkeys(host for finding in alike for host in finding.hosts))
-        topics = ", ".join(dict.fromkeys(finding.topic for finding in alike))
-        body = [
-            wrap(
-                ", ".join(ids) if len(ids) <= _MOST_IDS else f"{len(ids)} checks of {topics}",
-                f"{status.upper()} ",
-                "  ",
-            )
-        ]
-        body += [wrap(some(hosts, _MOST_HOSTS), "  On: ")] if hosts else []
-        body.append(wrap(f"{reason} {alike[0].fix}", "  "))
-        yield "", "\n" + "\n".join(body)
+def _not_checked(gap: Gap) -> str:
+    topics = ", ".join(dict.fromkeys(check_id.partition(".")[0] for check_id in gap.ids))
+    checks = ", ".join(gap.ids) if len(gap.ids) <= _MOST_IDS else f"{len(gap.ids)} checks of {topics}"
+    hosts = [wrap(some(gap.hosts, _MOST_HOSTS), "  On: ")] if gap.hosts else []
+    return "\n".join(["", wrap(checks, f"{gap.status.upper()} ", "  "), *hosts, wrap(gap.reason, "  ")])
 
 
 def _conclusion(report: Report) -> str:
@@ -109,7 +96,8 @@ def render(report: Report, path: str) -> Iterator[tuple[str, str]]:
     for finding in report.findings:
         if finding.is_fault:
             yield from _fault(finding)
-    yield from _not_checked([finding for finding in report.findings if finding.status in ("unknown", "skipped")])
+    for gap in gaps(report.findings):
+        yield "", _not_checked(gap)
     passes = [] if report.stage is None else [each.message for each in report.findings if each.status == "pass"]
     for note in (*passes, *report.notes):
         yield "", "\n" + wrap(note)
