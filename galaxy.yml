@@ -20,6 +20,7 @@ build_ignore:
   - .pytest_cache
   - .ruff_cache
   - .venv
+  - benchmarks
   - dist
   - extensions
   - pyproject.toml
