@@ -14,7 +14,7 @@ options:
     description: An INI or YAML file or a directory on the controller. By default, the inventory of the play.
     type: str
   installer_command:
-    description: The command that will run the installer, as a list. Only its Ansible's C(--version) is run.
+    description: The installer's command, as a list or one line. Only its Ansible's C(--version) is run.
     type: raw
 """
 

@@ -13,7 +13,7 @@ options:
   logs:
     description:
       - Files, archives or folders on the task's host.
-      - On another host than the controller they must be plain text of up to 8 MB each, given by absolute paths.
+      - On another host than the controller they must be plain text of up to 8 MiB each, given by absolute paths.
     type: list
     elements: str
     default: []

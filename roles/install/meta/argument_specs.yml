@@ -9,7 +9,7 @@ argument_specs:
     author: Shiftready maintainers
     options:
       shiftready_installer_command:
-        description: The installer's command line, as a list. It is run without a shell, and must not prompt.
+        description: The installer's command, as a list or one line. It is run without a shell, and must not prompt.
         type: raw
         default: []
       shiftready_installer_environment:

@@ -24,7 +24,7 @@ argument_specs:
         type: bool
         default: false
       shiftready_installer_command:
-        description: The command that will run the installer, as a list. Only its Ansible's C(--version) is run.
+        description: The installer's command, as a list or one line. Only its Ansible's C(--version) is run.
         type: raw
         default: []
       shiftready_install_dir:
