@@ -46,6 +46,7 @@ CA = "openshift_master_ca_certificate={'certfile': '%s', 'keyfile': 'k'}"
 CLUSTER_NAME = "openshift_master_cluster_hostname=lb.example.com"
 API_443 = "openshift_master_api_port=443\n"
 ADDRESSED = "[nodes:vars]\nansible_host=10.0.0.5\n[lb:vars]\nansible_host=10.0.0.9\n[OSEv3:vars]\n"
+INFRA_ONLY = "osm_default_node_selector=node-role.kubernetes.io/infra=true"
 KEY = "k" * 32
 
 # fmt: off
@@ -102,6 +103,7 @@ RULES = [
     Rule("inventory.no_infra_node", "warn", "router", "template_service_broker_install=false", "openshift_hosted_infra_selector=", "3.9"),
     Rule("inventory.no_infra_node", "fail", "region=infra", "", on("i1", "openshift_node_labels=\"{'region': 'infra'}\""), "3.9"),
     Rule("inventory.no_compute_node", "warn", "Pending", ("config-compute", "config-infra"), ("config-compute", "config-all-in-one")),
+    Rule("inventory.no_compute_node", "warn", "zone=a", f"{INFRA_ONLY}, zone=a", f"{INFRA_ONLY}, node-role.kubernetes.io/infra=true"),
     Rule("inventory.balancer_on_master", "fail", "8443", "[lb]\nm1.example.com", "[lb]\ni1.example.com"),
     Rule("inventory.balancer_bypassed", "warn", "never used", ("=lb.", "=m1."), ("=lb.", "=api.")),
     Rule("inventory.cluster_name", "fail", "must be set", (CLUSTER_NAME, ""), (CLUSTER_NAME, f"[masters:vars]\n{CLUSTER_NAME}")),

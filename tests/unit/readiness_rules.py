@@ -244,6 +244,7 @@ RULES = [
     Rule("registry.release", "fail", "later release", sees("", "repository", offers("3.10.0", "3.11.0")), sees("", "repository", offers("3.10.0")), "3.10.50"),
     Rule("registry.release", "fail", "several", sees("", "repository", offers("3.10.0", "3.11.0"), ENTERPRISE), sees("", "repository", offers("3.11.0", "3.11.5"), ENTERPRISE)),
     Rule("registry.release", "unknown", "whole", sees("", "repository", lambda r: offers()(r) | {"whole": False}), {"everywhere": {"results": {"repository": offers(), "rpm": {"text": "origin 3.11.0\norigin-node 3.11.0"}}}}),
+    Rule("registry.release", "unknown", "base", sees("", "repository base", {"whole": False}), {}),
     Rule("registry.packages", "warn", "docker", sees("", "repository", offers("3.11.0", without="docker")), {"everywhere": {"results": {"repository": offers("3.11.0", without="docker"), "rpm": {"text": "docker 1.13.1"}}}}),
     Rule("proxy.unreachable", "fail", "proxy.example.com:3128", sees("n1", "proxy", {"outcome": "refused"}, PROXY), {"inventory": PROXY}),
     Rule("proxy.refuses", "fail", "login", sees("n1", "registry", stops("proxy", status=407), PROXY), {"inventory": PROXY}),
@@ -272,6 +273,7 @@ RULES = [
     Rule("certs.names", "warn", "*.apps.example.com", pair(signed("*.example.com"), variable=ROUTER), pair(signed("*.apps.example.com"), variable=ROUTER)),
     Rule("certs.expired", "fail", "has expired", pair(signed("a.test", days=-1)), pair(above=INTERMEDIATE.pem + issue("Old CA", days=-1).pem)),
     Rule("certs.expired", "fail", "Example CA", pair(cafile=saved(FORERUNNER.pem)), pair(cafile=saved(FORERUNNER.pem + CA.pem))),
+    Rule("certs.expired", "unknown", "could not be read", pair(cafile="/nowhere/ca"), pair(keyfile="/nowhere/key")),
     Rule("certs.expired", "warn", "9 days", pair(signed("a.test", days=10)), pair(signed("a.test", days=32))),
 ]
 # fmt: on

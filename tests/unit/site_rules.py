@@ -128,6 +128,8 @@ ETCD = both(
 NAMED_BY_DHCP = edit(DHCP, "subnet", "use-host-decl-names on;\nsubnet")
 SEARCHES = edit(DHCP, "subnet", 'option domain-name "corp.test";\nsubnet')
 DEFAULT_NETWORK = config("  machineNetwork:\n    - cidr: 192.0.2.0/24\n", "")
+BY_NAME = edit(HAPROXY, "192.0.2.22", f"master1.{DOMAIN}")
+BY_MAP = edit(HAPROXY, "bind *:443\n", "bind *:443\n  use_backend %[req.ssl_sni,map(/etc/haproxy/sni.map)]\n")
 OWN = certificate("lb.example.test")
 
 # fmt: off
@@ -315,6 +317,24 @@ RULES = [
     Rule("boot.download", "fail", "refused", live(web="refused"), live()),
     Rule("boot.download", "fail", "empty", both(live(), put("www/live-rootfs.img", "")), live()),
     Rule("boot.download", "warn", "until the files are generated", network(), live()),
+    Rule("boot.url", "fail", "that machine", edit(PXE, HELPER, "localhost.localdomain"), edit(PXE, HELPER, f"helper.{DOMAIN}")),
+    Rule("boot.url", "unknown", "web.other.test", edit(PXE, HELPER, "web.other.test"), edit(PXE, HELPER, f"helper.{DOMAIN}")),
+    Rule("boot.download", "unknown", "in time", live(results={"fetch": lambda _: {"outcome": "", "late": True}}), live()),
+    Rule("lb.member", "unknown", f"master1.{DOMAIN}", both(BY_NAME, given(dns_files=[])), BY_NAME),
+    Rule("lb.member", "unknown", "map", BY_MAP),
+    Rule("lb.passthrough", "unknown", "map", BY_MAP),
+    Rule("lb.health_check", "unknown", "map", BY_MAP),
+    Rule("dns.etcd", "unknown", "e.other.test", both(ETCD, edit(ZONE, "2380 etcd-2", "2380 e.other.test.")), ETCD),
+    Rule("install_config.identity", "unknown", "baseDomain", config("example.test", "[example.test]")),
+    Rule("install_config.pools", "unknown", "controlPlane.replicas", config("replicas: 3", "replicas: three"), more("fips: [no]")),
+    Rule("install_config.ssh_key", "unknown", "sshKey", both(without(CONFIG, "sshKey"), more("sshKey: [a]"))),
+    Rule("install_config.trust_bundle", "unknown", "wrong type", more("additionalTrustBundle: [a]"), bundle(certificate("ca"))),
+    Rule("install_config.mirrors", "unknown", "wrong type", mirror("[m.test/a]"), mirror("m.test/a")),
+    Rule("install_config.networks", "unknown", "serviceNetwork", config("- 172.30.0.0/16", "172.30.0.0/16")),
+    Rule("install_config.host_prefix", "unknown", "cannot be read", config("10.128.0.0/14", "10.128.0/14")),
+    Rule("install_config.reserved_network", "unknown", "cannot be read", config("10.128.0.0/14", "10.128.0/14")),
+    Rule("address.overlap", "unknown", "cannot be read", config("10.128.0.0/14", "10.128.0/14")),
+    Rule("address.machine_network", "unknown", "wrong type", config("- cidr: 192.0.2.0/24", "192.0.2.0/24"), config("- 172.30.0.0/16", "172.30.0.0/16")),
     *(Rule(*row) for row in node_rules.ROWS),
 ]
 # fmt: on

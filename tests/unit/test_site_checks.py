@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
@@ -6,7 +7,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner
 from tests.support.installer_output import DOMAIN, SECRETS, cluster_config, state_file
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, planned, put, remove
-from tests.unit.fake_site import evidence_of, live, network
+from tests.unit.fake_site import evidence_of, listeners, live, network
 from tests.unit.file_variants import VARIANTS
 from tests.unit.site_rules import (
     COMPACT,
@@ -114,6 +115,20 @@ def test_dns_and_balancer_alone_are_judged_and_the_rest_skipped(check):
 def test_nothing_passes_without_the_vantage_host(check):
     run = check(given(vantage="bastion"), network(vantage_failure="timed out"))
     assert (run.ids("pass"), run.ids("fail", "warn")) == (set(), {"installer.unreachable"})
+
+
+@pytest.mark.parametrize(("listening", "status"), [("", "unknown"), (listeners(), "pass")])
+def test_second_balancer_host_is_judged_only_if_it_serves(collect, listening, status):
+    evidence = collect(live(lb_host={}))
+    spare = evidence["hosts"]["spare"] = deepcopy(evidence["hosts"]["helper"])
+    spare["survey"] |= {"ss": {"text": listening}, "ip addr": {"text": "2: eth0    inet 192.0.2.6/24 scope global"}}
+    assert {"ports.balancer", "firewall.balancer"} <= judged(evidence).ids(status)
+
+
+def test_clock_of_a_balancer_host_that_is_down_is_unknown(collect):
+    evidence = collect(live(lb_host={}))
+    evidence["hosts"]["helper"] = {"unreachable": "timed out"}
+    assert judged(evidence).only("time.clock", "unknown")["hosts"] == ["helper"]
 
 
 def test_no_live_check_passes_offline(check):

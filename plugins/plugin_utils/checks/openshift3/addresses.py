@@ -60,6 +60,12 @@ def not_on_host(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
+def _known_address(site: Site, host: Host) -> str:
+    if host not in known_addresses(site):
+        raise NotSeen("The host has several addresses, and its name resolves to none of them.", "dns.host_record")
+    return known_addresses(site)[host]
+
+
 def _etcd_fix(host: Host, release: Release, known: str) -> str:
     variable = "etcd_ip" if overrides.READS_ETCD_IP.covers(release) else "openshift_ip"
     ignored = " (openshift_ip is ignored from 3.11.116)" if overrides.IGNORES_OPENSHIFT_IP.touches(release) else ""
@@ -72,9 +78,7 @@ def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
     """etcd will listen on the address at which the masters and its peers call it."""
     if len(host.survey.addresses) == 1:
         return
-    name, known = naming.installer_name(host, site.release), known_addresses(site).get(host)
-    if known is None:
-        raise NotSeen("The host has several addresses, and its name resolves to none of them.", "dns.host_record")
+    name, known = naming.installer_name(host, site.release), _known_address(site, host)
     bound_by_version = by_version(
         site.release,
         lambda release: naming.etcd_address(host, release),
@@ -101,12 +105,14 @@ def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
 @host_check("address.wrong_interface", "master", "node", live=True, applies=in_cluster_run)
 def wrong_interface(site: Site, host: Host) -> Iterator[Finding]:
     """The address that the installer takes for a host is the one by which the cluster knows it."""
-    known = known_addresses(site).get(host) if len(host.survey.addresses) > 1 else None
+    if len(host.survey.addresses) < 2:
+        return
+    known = _known_address(site, host)
     by_release = by_version(
         site.release, lambda release: naming.installer_address(host, release), overrides.READS_OPENSHIFT_IP
     )
     for used, installers in by_release.items():
-        if known is None or used == known or used not in host.survey.addresses:
+        if used == known or used not in host.survey.addresses:
             continue
         variable = "" if overrides.IGNORES_OPENSHIFT_IP.touches(site.release) else " Or set openshift_ip to it."
         fix = f"On each host, {_MOVE_ROUTE} that has the address by which the cluster knows it.{variable}"

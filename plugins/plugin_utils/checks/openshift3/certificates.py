@@ -151,3 +151,4 @@ def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
             yield fault(f"{where} {state}, so clients refuse it.", fix, seen)
         elif each.not_after < site.now + _ADVISED_DAYS_LEFT * 86400:
             yield risk(f"{where} expires in {duration(each.not_after - site.now)}.", fix, seen)
+    _leaf(pair, "cafile")  # without it the chain ends early

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.host import Host
 from ...model.openshift3 import naming, records
 from ...model.openshift3.site import Site
@@ -122,7 +122,8 @@ def host_record(site: Site, viewer: Host) -> Iterator[Finding]:
 @host_check("dns.servers_disagree", live=True, also_in=("check_resolv_conf",))
 def servers_disagree(site: Site, viewer: Host) -> Iterator[Finding]:
     """A host's name servers give the same answers."""
-    serving = {s: given for s, given in records.server_answers(site, viewer).items() if records.is_serving(given)}
+    asked = records.server_answers(site, viewer)
+    serving = {server: given for server, given in asked.items() if records.is_serving(given)}
     in_hosts_file = {name for entry in viewer.survey.hosts_file for name in entry.names}
     for name in dict.fromkeys(name for given in serving.values() for name in given):
         # A lost packet is no disagreement.
@@ -145,3 +146,5 @@ def servers_disagree(site: Site, viewer: Host) -> Iterator[Finding]:
             [viewer.saw(f"{shown}: " + "; ".join(f"{server} says {answer}" for server, answer in answers.items()))],
             fatal=is_vital and name not in in_hosts_file and (not is_wildcard or shown in site.wanted.names),
         )
+    if len(asked) > 1 and len(serving) < len(asked):
+        raise NotSeen("A name server gave no answers to compare.", "resolver.nameserver_dead")

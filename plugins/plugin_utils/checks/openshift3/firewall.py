@@ -200,6 +200,7 @@ def host_rules(site: Site, host: Host) -> Iterator[Finding]:
         for need in port_needs(site)[host].known:
             if need.service.clients or need.service.balanced:
                 yield from on_host(host, _role_findings, site, host, need)
+        yield from (gap.finding for gap in port_needs(site)[host].gaps)
 
 
 @host_check("firewall.target", live=True, applies=lambda site: site.wanted.targets)

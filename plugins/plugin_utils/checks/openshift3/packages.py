@@ -183,6 +183,8 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
             seen,
             fatal=runs_health_checks(site, host),
         )
+    elif gap:  # what was not read may offer a later release
+        raise gap
 
 
 @host_check("registry.packages", "master", "node", **_OPTIONS)

@@ -12,6 +12,8 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
 from ...wording import listing
 from .declare import check
+from .install_config import require_typed
+from .networks import require_networks
 
 
 def located(site: Site4) -> list[tuple[Node, str]]:
@@ -19,6 +21,7 @@ def located(site: Site4) -> list[tuple[Node, str]]:
 
 
 def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
+    require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
     cidrs = [each.cidr for each in meaning.networks(site.config) if each.key == "machineNetwork"]
     if any(parse_network(cidr) is None for cidr in cidrs):
         raise NotSeen("machineNetwork cannot be read.", "install_config.networks")
@@ -68,6 +71,7 @@ def overlap(site: Site4) -> Iterator[Finding]:
                 f"Move {each.key} to a range that the site does not use.",
                 each.lines,
             )
+    require_networks(site)
 
 
 @check("address.duplicate", applies=located)

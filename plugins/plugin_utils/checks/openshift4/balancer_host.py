@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import SELINUX_BOOLEANS, SERVICES, WEB_SERVERS, Service
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, NotSeen, fault
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_loopback
@@ -31,7 +31,14 @@ def _duties(site: Site4, host: Host) -> list[Service]:
     if len(site.balancer_hosts) == 1:
         return list(SERVICES)
     held = set(host.survey.addresses)
-    return [s for s in SERVICES if _listeners(host, s) or held.intersection(site.entrance_addresses(*s.entrances))]
+    duties = [s for s in SERVICES if _listeners(host, s) or held.intersection(site.entrance_addresses(*s.entrances))]
+    if not duties:
+        raise NotSeen(
+            "The host has none of the balancer's addresses and listens on none of its ports, so what it is to serve "
+            "is not known.",
+            fix="Start the balancer there, or take the host out of the group lb.",
+        )
+    return duties
 
 
 @check("ports.balancer", live=True, applies=_has_hosts)

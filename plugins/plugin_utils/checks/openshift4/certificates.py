@@ -7,12 +7,14 @@ from contextlib import suppress
 
 from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
 from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.host import Host
 from ...model.openshift4.network import Clock
 from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
 from ...readers.ignition import CLUSTER_TLS
 from ...readers.source import Line
 from ...wording import duration, moment
+from ..hosts import gaps
 from ..wording import X509_ERROR
 from .declare import check
 from .ignition import START_AFRESH, ignitions
@@ -92,6 +94,7 @@ def clock(site: Site4) -> Iterator[Finding]:
     site.require_network()
     clocks = site.network.clocks[0 if site.given.vantage else 1 :]  # the first is the vantage's own
     clocks += [Clock(host.name, host.survey.clock, host.visit["at"]) for host in site.balancer_hosts if host.surveyed]
+    yield from gaps(site.balancer_hosts, Host.require_survey).values()
     if not clocks:
         raise NotSeen("No other clock than this host's could be read.", status="skipped")
     made = 0.0

@@ -11,7 +11,7 @@ from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4
 from ...wording import listing, moment
 from .declare import check
-from .install_config import REFUSED, place_of, was_refused
+from .install_config import REFUSED, place_of, require_typed, was_refused
 
 _RELEASE_REGISTRY = "quay.io"
 _REPOSITORY = re.compile(r"(?:\*\.)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:/[a-z0-9]+(?:[._-]+[a-z0-9]+)*)*")
@@ -27,8 +27,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
     """The pull secret is well formed, and has a login for the registry that holds the release."""
     config = site.config
     secret, place = config.pull_secret, place_of(config, "pullSecret")
-    if was_refused(config, "pullSecret"):
-        raise NotSeen("pullSecret is not text.", "install_config.file")
+    require_typed(config, "pullSecret")
     if config.recovered and not secret.registries:
         raise NotSeen(
             "The installer accepted the pull secret, and blanked it in the copy that is left.", status="skipped"
@@ -68,9 +67,10 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
     """sshKey holds whole public keys, of a type that FIPS mode allows if that is on."""
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
     keys, place = config.ssh_keys, place_of(config, "sshKey")
+    require_typed(config, "sshKey")
     for reason in keys.faults:
         yield fault(f"sshKey cannot be used: {reason}. {REFUSED}", fix, place, fatal=not keys.types)
-    if not keys.types and not keys.faults and not was_refused(config, "sshKey"):
+    if not keys.types and not keys.faults:
         yield risk(
             "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, place
         )
@@ -89,6 +89,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
     config = site.config
     place, policy = place_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
     fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
+    require_typed(config, "additionalTrustBundle")
     if config.trust_bundle_fault:
         yield fault(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, place)
     elif meaning.mirrors(config) and not config.trust_bundle:
@@ -133,3 +134,4 @@ def mirrors(site: Site4) -> Iterator[Finding]:
                 "Write HOST:PORT/PATH in lower case, without https://, a login, a tag or a digest.",
                 place_of(config, path),
             )
+    require_typed(config, *keys)

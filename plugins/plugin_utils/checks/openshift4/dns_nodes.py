@@ -150,7 +150,9 @@ def etcd(site: Site4, view: View) -> Iterator[Finding]:
             yield fault(f"The SRV record for {target} has port {port}. {effect}", fix, answer.lines)
         elif found.is_missing:
             yield fault(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
-        elif found.values and (seen.intersection(found.values) or (len(masters) >= count and not is_on_master)):
+        elif not found.code:
+            yield cannot_tell(target)
+        elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
             yield fault(
                 f"{target} is at {listing(found.values)}, which is not a master of its own. {effect}", fix, found.lines
             )

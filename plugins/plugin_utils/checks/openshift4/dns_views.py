@@ -9,6 +9,7 @@ from typing import Any
 from ...model.finding import Finding, NotSeen
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.views import View
+from ...readers.source import Line
 from ..registry import Rule
 from .declare import check, softened
 
@@ -38,6 +39,12 @@ def cannot_tell(what: str) -> Finding:
     return Finding(
         "unknown", f"The DNS files do not cover {what}.", "Add the zone to shiftready_dns_files, or run online."
     )
+
+
+def not_looked_up(what: str, places: Iterable[Line]) -> Finding:
+    """For a name that is neither known to resolve nor known not to."""
+    fix = "Give its zone in shiftready_dns_files, run online, or write the address."
+    return NotSeen(f"Nothing tells whether {what} resolves.", evidence=places, fix=fix).finding
 
 
 def over_views(site: Site4, rule: Callable[[Site4, View], Iterable[Finding]]) -> Iterator[Finding]:

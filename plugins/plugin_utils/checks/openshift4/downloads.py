@@ -9,6 +9,7 @@ from ...knowledge.site4 import SERVICES
 from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.names import url_host
 from ...model.openshift4 import boot
+from ...model.openshift4.naming import is_localhost
 from ...model.openshift4.network import Fetched
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.urls import BootUrl, boot_urls
@@ -16,6 +17,7 @@ from ...readers.addresses import is_loopback
 from ...readers.source import Line
 from ..wording import CALL_FAILURES
 from .declare import check
+from .dns_views import not_looked_up
 
 _STALLS = "Machines stop in the initramfs, or install without a configuration."
 _STATUS_FIXES = {
@@ -42,7 +44,7 @@ def url(site: Site4) -> Iterator[Finding]:
     for each in boot_urls(site):
         host, place = url_host(each.url), [each.place]
         addresses = site.addresses_of(host)
-        if host == "localhost" or is_loopback(host):
+        if is_localhost(host) or is_loopback(host):
             message = f"A URL names {host}, which on a booting machine is that machine."
             yield fault(
                 message, "Write the web server's address on the nodes' network.", place, fatal=bool(each.place.file)
@@ -50,6 +52,8 @@ def url(site: Site4) -> Iterator[Finding]:
         elif site.is_unresolved(host):
             message = f"The web server's name {host} does not resolve for the nodes. {_STALLS}"
             yield fault(message, "Add its record, or write its address.", place, fatal="." in host)
+        elif not addresses:
+            yield not_looked_up(f"the web server {host}", place)
         elif port := _balanced_port(site, each, addresses):
             message = f"A URL names port {port} of {host}, which the balancer passes on to the routers. {_STALLS}"
             yield fault(message, "Serve the files on another port, such as 8080.", place)
@@ -90,8 +94,10 @@ def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
         said = f"Connections to the web server {server} are {CALL_FAILURES[fetched.outcome]}"
     elif fetched.outcome == "open":
         said = f"{server} takes the connection but gives no answer in {urlsplit(each.url).scheme.upper()}"
-    else:
+    elif fetched.outcome == "unresolved":
         said = f"The name of the web server {server} does not resolve"
+    else:
+        return NotSeen(f"The call to the web server {server} was not made in time.", evidence=[each.place]).finding
     return fault(f"{said}. {_STALLS}", "Start the web server and open its port, or correct the URL.", [each.place])
 
 

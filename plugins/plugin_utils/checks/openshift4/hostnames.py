@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault
-from ...model.names import is_dns_name, short
+from ...model.names import is_dns_name
 from ...model.openshift4.given import Node
 from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
 from ...model.openshift4.site import Site4
@@ -78,7 +78,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
         for name in source:
             bearers.setdefault(name.text, []).append(name)
         for text, group in bearers.items():
-            if len(group) > 1 and short(text) not in ("", "localhost"):
+            if len(group) > 1 and text and not is_localhost(text):
                 yield fault(
                     f"{len(group)} nodes will be called {text}. They register as one node, "
                     "and take it from each other.",

@@ -30,6 +30,13 @@ def was_refused(config: InstallConfig, path: str) -> bool:
     return any(f"{path}.".startswith(f"{mistyped}.") for mistyped in config.mistyped)
 
 
+def require_typed(config: InstallConfig, *paths: str) -> None:
+    """A value of the wrong type is left out as the file is read, so nothing has judged it."""
+    for mistyped in config.mistyped:
+        if any(f"{mistyped}.".startswith(f"{path}.") or path.startswith(f"{mistyped}.") for path in paths):
+            raise NotSeen(f"{mistyped} has a value of the wrong type.", "install_config.file")
+
+
 @check("install_config.file")
 def file(site: Site4) -> Iterator[Finding]:
     """install-config.yaml is there or can be recovered, is YAML, and has known keys with values of the right type."""
@@ -68,6 +75,7 @@ def identity(site: Site4) -> Iterator[Finding]:
         said = f"platform names both {listing(chosen)}" if chosen else "platform names no platform"
         fix = "Name exactly one. For your own machines that is `none: {}`, with the braces."
         yield fault(f"{said}. {REFUSED}", fix, place_of(config, "platform"))
+    require_typed(config, "metadata.name", "baseDomain", "platform")
 
 
 @check("install_config.domain", applies=lambda site: site.given.cluster_domain and site.given.install_dir)
@@ -107,6 +115,7 @@ def pools(site: Site4) -> Iterator[Finding]:
             if (value := config.get(path)) and value not in choices:
                 fix = f"Write {listing(choices, 'or')}.{suggestion(value, choices)}"
                 yield fault(f'{key} cannot be "{value}". {REFUSED}', fix, config.place(path))
+    require_typed(config, "controlPlane", "compute")
 
 
 def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]:

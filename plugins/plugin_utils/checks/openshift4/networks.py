@@ -10,7 +10,7 @@ import netaddr
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
 from ...model.openshift4.site import Site4
@@ -18,7 +18,7 @@ from ...readers.addresses import is_address, overlaps, parse_network
 from ...wording import listing
 from ..wording import suggestion
 from .declare import check, in_releases
-from .install_config import REFUSED, was_refused
+from .install_config import REFUSED, require_typed, was_refused
 
 _OVN, _SDN = "OVNKubernetes", "OpenShiftSDN"
 _WIDEST_SERVICE_PREFIX = {4: 12, 6: 108}
@@ -27,6 +27,12 @@ _WIDEST_SERVICE_PREFIX = {4: 12, 6: 108}
 def _parsed(site: Site4) -> list[tuple[ConfigNetwork, netaddr.IPNetwork]]:
     found = ((each, parse_network(each.cidr) if "/" in each.cidr else None) for each in meaning.networks(site.config))
     return [(each, network) for each, network in found if network is not None]
+
+
+def require_networks(site: Site4) -> None:
+    require_typed(site.config, "networking")
+    if len(_parsed(site)) < len(meaning.networks(site.config)):
+        raise NotSeen("A network in install-config cannot be read.", "install_config.networks")
 
 
 @check("install_config.networks")
@@ -53,6 +59,7 @@ def networks(site: Site4) -> Iterator[Finding]:
             yield fault(message, "Give each its own range.", [*one.lines, *other.lines])
     if not is_reported and len(parsed) == len(meaning.networks(site.config)):
         yield from _families(parsed)
+    require_typed(site.config, "networking")
 
 
 def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator[Finding]:
@@ -104,6 +111,7 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
             "Widen clusterNetwork or raise hostPrefix.",
             lines,
         )
+    require_networks(site)
 
 
 @check("install_config.network_type", applies=lambda site: meaning.network_type(site.config))
@@ -144,6 +152,7 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
                 message = f"{each} overlaps {reserved}, which OVN-Kubernetes uses inside. The nodes stay NotReady."
                 fix = "Choose another range, or move OVN's own in the network operator's manifest."
                 yield from in_releases(site, hit, fault(message, fix, each.lines))
+    require_networks(site)
 
 
 @check(

@@ -9,11 +9,12 @@ from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
-from ...readers.balancer import Pool
+from ...readers.balancer import Member, Pool
 from ...readers.source import Line
 from ...wording import listing
-from .balancer import balancer_check, pools
+from .balancer import balancer_check, pools, require_pools
 from .dns_files import doubled
+from .dns_views import not_looked_up
 
 
 class _Membership:
@@ -47,8 +48,7 @@ def _memberships(site: Site4, *, control_plane: bool) -> Iterator[_Membership]:
     if not chosen:
         raise NotSeen("The configuration has no listener for these ports.", "lb.listener")
     for service in chosen:
-        if any(frontend.has_unread_route for frontend in site.frontends(service)):
-            raise NotSeen(f"The pool for port {service.port} is chosen by a map or a variable, which is not followed.")
+        require_pools(site, service)
         yield _Membership(site, service)
 
 
@@ -154,16 +154,18 @@ def member(site: Site4) -> Iterator[Finding]:
                 [each.place for each in members if each.port == port],
                 fatal=service.is_control_plane or (service.is_essential and port in known_ports),
             )
-    yield from _unresolved_members(site)
+    unplaced = [each for service in SERVICES for each in site.members(service) if not site.addresses_of(each.host)]
+    if unresolved := [each for each in unplaced if site.is_unresolved(each.host)]:
+        yield _unresolved(site, unresolved)
+    if unasked := [each for each in unplaced if not site.is_unresolved(each.host)]:
+        yield not_looked_up(f"the member {listing(each.host for each in unasked)}", (each.place for each in unasked))
+    require_pools(site, *SERVICES)
 
 
-def _unresolved_members(site: Site4) -> Iterator[Finding]:
-    members = [each for service in SERVICES for each in site.members(service) if site.is_unresolved(each.host)]
-    if not members:
-        return
+def _unresolved(site: Site4, members: list[Member]) -> Finding:
     hosts = {each.host for each in members}
     is_running = any(call.outcome == "open" for call in site.network.calls)
-    yield fault(
+    return fault(
         f"DNS does not know the member {listing(each.host for each in members)}. Unless its own host does, the "
         f"balancer {'will not start' if any(each.must_resolve for each in members) else 'sends nothing there'}.",
         "Correct the name, add its DNS record, or write the address.",
@@ -179,6 +181,7 @@ def health_check(site: Site4) -> Iterator[Finding]:
     for service in SERVICES:
         for pool in pools(site, service):
             yield from _pool_health(service, pool)
+    require_pools(site, *SERVICES)
 
 
 def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:

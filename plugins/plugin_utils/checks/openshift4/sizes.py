@@ -149,8 +149,11 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
     chosen = _chosen_disk(site, host)
     if not host.survey.is_root:
         raise NotSeen("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
-    for each in host.system.block_devices:
-        if each.label == "boot" and chosen and chosen.name not in (each.parent, each.name) and chosen.type == "disk":
+    for each in (each for each in host.system.block_devices if each.label == "boot"):
+        if chosen is None or chosen.type != "disk":
+            reason = "A file system is labelled boot, and whether it lies on the install disk cannot be told."
+            raise NotSeen(reason, "system.disk", [host.saw(f"/dev/{each.name} has the label boot")])
+        if chosen.name not in (each.parent, each.name):
             yield risk(
                 "Another disk has a file system labelled boot, as an earlier CoreOS leaves it. The new system then "
                 "stops with \"System has 2 devices with a filesystem labeled 'boot'\".",

@@ -12,6 +12,7 @@ from ...knowledge.releases import STATIC_PODS
 from ...model.finding import COMMAND_FOLLOWS, Finding, NotSeen, fault, risk
 from ...model.names import short
 from ...model.openshift4 import config as meaning
+from ...model.openshift4.naming import is_localhost
 from ...model.openshift4.site import not_given
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
@@ -98,7 +99,7 @@ def node_state(cluster: Cluster) -> Iterator[Finding]:
     """No node is short of memory or disk, cordoned, or named localhost."""
     nodes = cluster.having("nodes").nodes
     for node in nodes:
-        if node.name.partition(".")[0] == "localhost":
+        if is_localhost(node.name):
             yield fault(
                 f"A machine has joined as {node.name}. Every other one without a name takes its place.",
                 "Give it a name through DHCP, a PTR record or ip=, delete the node, and install the machine again.",
@@ -111,6 +112,8 @@ def node_state(cluster: Cluster) -> Iterator[Finding]:
                 [Line(stated(node.conditions, trouble), host=node.name)],
                 hosts=[node.name],
             )
+    # These come last, as on 3.x only an inventory tells whether a cordon is meant.
+    for node in nodes:
         if node.is_cordoned and not cluster.is_meant_to_be_cordoned(node):
             yield risk("The node is cordoned, so it gets no new pod.", "oc adm uncordon NAME", hosts=[node.name])
 

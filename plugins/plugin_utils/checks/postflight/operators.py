@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import is_4x, parse_release4
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import Operator, holds, stated
 from ...readers.source import Line
@@ -40,9 +40,11 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
 @check("cluster.release", 4, applies=lambda cluster: cluster.stated_version)
 def release(cluster: Cluster4) -> Iterator[Finding]:
     """The cluster runs the release that was asked for."""
-    for each in cluster.having("cluster_versions").cluster_versions:
-        wanted = parse_release4(cluster.stated_version or "", "")
-        running = parse_release4(each.version, "") if is_4x(each.version) else wanted
+    versions = [each for each in cluster.having("cluster_versions").cluster_versions if is_4x(each.version)]
+    if not versions:
+        raise NotSeen("The cluster does not name its release.", "cluster.version")
+    for each in versions:
+        wanted, running = parse_release4(cluster.stated_version or "", ""), parse_release4(each.version, "")
         if (running.minors, running.newer) != (wanted.minors, wanted.newer):
             yield risk(
                 f"The cluster runs {each.version}, but shiftready_version is {cluster.stated_version}.",

@@ -145,7 +145,7 @@ def no_infra_node(site: Site) -> Iterator[Finding]:
 def no_compute_node(site: Site) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master
-    selector = {label for label in master.text("osm_default_node_selector", COMPUTE_LABEL).split(",") if label}
+    selector = set(master.text("osm_default_node_selector", COMPUTE_LABEL).replace(" ", "").split(",")) - {""}
     if not any(placement.matches(site, node, selector) for node in site.with_role("node")):
         yield risk(
             f"No schedulable node matches {listing(sorted(selector))}, so application pods will stay Pending.",
