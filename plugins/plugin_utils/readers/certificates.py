@@ -50,7 +50,7 @@ def _extensions(certificate: x509.Certificate) -> tuple[tuple[str, ...], bool]:
 def load_certificates(pem: bytes) -> list[x509.Certificate]:
     """Raises ValueError if one is damaged."""
     blocks = _PEM.findall(pem)
-    if len(blocks) != pem.count(b"-----BEGIN CERTIFICATE"):
+    if len(blocks) != pem.count(b"-----BEGIN CERTIFICATE") - pem.count(b"-----BEGIN CERTIFICATE REQUEST"):
         raise ValueError("a certificate is cut short")
     try:
         loaded = list(map(x509.load_pem_x509_certificate, blocks))

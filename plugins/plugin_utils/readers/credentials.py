@@ -97,6 +97,6 @@ def _is_whole(kind: str, data: str) -> bool:
         load_ssh_public_key(f"{kind} {data}".encode())
     except UnsupportedAlgorithm:
         return True
-    except ValueError:
+    except (NotImplementedError, ValueError):  # the first for a curve's point that starts with a wrong byte
         return False
     return True

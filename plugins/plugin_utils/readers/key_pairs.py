@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cryptography import x509
@@ -48,7 +49,10 @@ def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:
     pair.chain = [described[each] for each in chain]
     pair.reaches_ca = any(each in authorities for each in chain)
     if "keyfile" in contents:
-        _match_key(pair, contents["keyfile"], own)
+        try:
+            pair.key_position = position_of_key(contents["keyfile"], own)
+        except ValueError as error:
+            pair.malformed["keyfile"] = str(error)
 
 
 def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[x509.Certificate]:
@@ -64,16 +68,19 @@ def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[
     return found
 
 
-def _match_key(pair: KeyPair, pem: bytes, certificates: list[x509.Certificate]) -> None:
+def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
+    """Of the certificate that the private key belongs to; -1 if none. Raises ValueError with the key's fault."""
     try:
         public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*_PUBLIC_KEY)
-        keys = [each.public_key().public_bytes(*_PUBLIC_KEY) for each in certificates]
     except TypeError:
-        pair.malformed["keyfile"] = "is locked with a passphrase"
+        raise ValueError("is locked with a passphrase") from None
     except (ValueError, UnsupportedAlgorithm):
-        pair.malformed["keyfile"] = "holds no private key in PEM form"
-    else:
-        pair.key_position = keys.index(public) if public in keys else -1
+        raise ValueError("holds no private key in PEM form") from None
+    for position, certificate in enumerate(certificates):
+        with suppress(ValueError, UnsupportedAlgorithm):  # its own key may be damaged
+            if certificate.public_key().public_bytes(*_PUBLIC_KEY) == public:
+                return position
+    return -1
 
 
 def _signed(signer: x509.Certificate, certificate: x509.Certificate) -> bool:
@@ -88,7 +95,7 @@ def _signed(signer: x509.Certificate, certificate: x509.Certificate) -> bool:
             key.verify(*signed, padding.PKCS1v15(), digest)
         elif digest and isinstance(key, ec.EllipticCurvePublicKey):
             key.verify(*signed, ec.ECDSA(digest))
-    except InvalidSignature:
+    except (InvalidSignature, ValueError):  # or the signer's key is damaged
         return False
     except UnsupportedAlgorithm:
         pass

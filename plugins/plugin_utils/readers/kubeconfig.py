@@ -9,11 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
-
-from .certificates import read_certificates
+from .certificates import load_certificates, read_certificates
+from .key_pairs import position_of_key
 from .source import Problem
 from .yaml_text import compose, plain_data
 
@@ -143,13 +140,12 @@ def _validate(config: Kubeconfig, user: Mapping[str, Any]) -> None:
 
 
 def _validate_pair(config: Kubeconfig) -> None:
+    unreadable = _Unusable("its client-key or client-certificate is missing, damaged or encrypted")
+    if not config.certificate:
+        raise unreadable
     try:
-        keys = (
-            serialization.load_pem_private_key(config.key.encode(), None).public_key(),
-            x509.load_pem_x509_certificate(config.certificate.encode()).public_key(),
-        )
-    except (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion):
-        raise _Unusable("its client-key or client-certificate is missing, damaged or encrypted") from None
-    form = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
-    if len({key.public_bytes(*form) for key in keys}) > 1:
+        position = position_of_key(config.key.encode(), load_certificates(config.certificate.encode()))
+    except ValueError:
+        raise unreadable from None
+    if position != 0:
         raise _Unusable("its client-key does not belong to its client-certificate")
