@@ -151,7 +151,7 @@ def yaml_depth(levels):
 
 
 def config_values(count):
-    config = install_config.read_install_config(f"networking:\n  serviceNetwork: [{'a, ' * count}]\n", FILE)
+    config, _ = install_config.read_with_secrets(f"networking:\n  serviceNetwork: [{'a, ' * count}]\n", FILE)
     return _refusal(config.problems) or len(config.values["networking"]["serviceNetwork"])
 
 

@@ -127,7 +127,7 @@ def firewall(name):
 
 
 def install_config(data):
-    config = call("install_config.read_install_config", text_of(data), FILE)
+    config, _ = call("install_config.read_with_secrets", text_of(data), FILE)
     config.place(*config.lines)
     return config.problems
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,12 +60,8 @@ class InstallConfig:
         ]
 
 
-def read_install_config(text: str, file: str, *, recovered: bool = False) -> InstallConfig:
-    return read_with_secrets(text, file, recovered=recovered)[0]
-
-
 def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple[InstallConfig, dict[str, Any]]:
-    """Also the values from before secrets were reduced."""
+    """The config, and its values from before secrets were reduced."""
     config = _read_whole(text, file, recovered)
     whole = deepcopy(config.values)
     _reduce_secrets(config)
@@ -121,6 +118,18 @@ def _login_marked(repository: str) -> str:
     return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
 
 
+def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, bool]]:
+    """Each key and value, and whether << brought it in. Of two with one name, the later wins."""
+    own = []
+    for key, item in node.value:
+        sources = item.value if isinstance(item, yaml.SequenceNode) else [item]
+        if key.value == "<<" and all(isinstance(source, yaml.MappingNode) for source in sources):
+            yield from ((name, value, True) for source in reversed(sources) for name, value, _ in _entries(source))
+        else:
+            own.append((key, item, False))
+    yield from own
+
+
 class _Reader:
     def __init__(self, config: InstallConfig) -> None:
         self._config, self._room = config, limits.INSTALL_CONFIG_VALUES.most
@@ -158,15 +167,17 @@ class _Reader:
     def _mapping(self, node: yaml.MappingNode, schema: dict[str, Any], prefix: str) -> dict[str, Any]:
         spellings = {name.lower(): name for name in schema}  # the installer's JSON decoder ignores letter case
         result: dict[str, Any] = {}
-        for key, item in node.value:
+        own = set()
+        for key, item, is_merged in _entries(node):
             typed = key.value if isinstance(key, yaml.ScalarNode) else ""
-            if typed == "<<" and isinstance(item, yaml.MappingNode):
-                result = self.value(item, schema, prefix.rstrip(".")) | result
-            elif name := spellings.get(typed.lower()):
-                if name in result:
+            if name := spellings.get(typed.lower()):
+                if name in own:
                     self._problem(
                         key, f"{prefix}{name} is given twice, and the last one wins", "Keep one.", fatal=False
                     )
+                if not is_merged:
+                    own.add(name)
+                if name in result:
                     self._config.lines = {
                         path: line
                         for path, line in self._config.lines.items()
