@@ -1,15 +1,25 @@
+import base64
+import ssl
+
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.pulls import Source
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot_menu import read_boot_menu
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.credentials import read_ssh_keys
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dnsmasq import read_dnsmasq
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.haproxy import read_haproxy
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.hosts_file import read_hosts_file
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.install_config import read_with_secrets
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.iproute import read_addresses, read_routes
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.iptables import read_iptables
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.key_pairs import KeyPair, read_key_pair
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.listeners import Listener, read_listeners
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.nftables import read_nftables
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.nginx import read_nginx
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.packet_filter import Packet
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.resolv_conf import read_resolv_conf
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+from tests.support.kubeconfigs import issue, signing_request
 
 AS_SAVED = {
     "clean": lambda text: text,
@@ -147,3 +157,52 @@ def test_proxy_dhcp_hands_out_no_address():
 def test_comment_or_label_does_not_choose_the_boot_loader(line):
     (entry,), _ = read_boot_menu(f"#!ipxe\n{line}\nkernel rhcos ip=dhcp\n", "a")
     assert (entry.loader, entry.arguments) == ("iPXE", ["ip=dhcp"])
+
+
+@pytest.mark.parametrize("merged", ["*a", "[*a, {replicas: 1}]"])
+@pytest.mark.parametrize("pool", ["<<: {}, name: worker", "name: worker, <<: {}"])
+def test_own_key_overrides_a_merged_one(pool, merged):
+    text = f"controlPlane: &a {{name: master, replicas: 3}}\ncompute:\n- {{{pool.format(merged)}}}\n"
+    config, _ = read_with_secrets(text, "a")
+    assert (config.get("compute.0"), config.problems) == ({"name": "worker", "replicas": 3}, [])
+    assert [line.line for line in config.place("compute.0.name", "compute.0.replicas")] == [3, 1]
+
+
+AUTHORITY = issue("signer")
+SERVER = issue("api.example.test", AUTHORITY)
+
+
+def key_pair(**contents):
+    pair = KeyPair("a", dict.fromkeys(contents, "a"))
+    read_key_pair(pair, {kind: text.encode() for kind, text in contents.items()})
+    return pair
+
+
+def point_of(pair):
+    return pair.private.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+
+
+def with_damaged_key(pair):
+    point = point_of(pair)
+    return ssl.DER_cert_to_PEM_cert(pair.signed.public_bytes(Encoding.DER).replace(point, point[:-8] + bytes(8)))
+
+
+def test_damaged_key_in_a_signer_ends_the_chain_and_does_not_blame_the_keyfile():
+    pair = key_pair(certfile=SERVER.certificate + with_damaged_key(AUTHORITY), keyfile=SERVER.key)
+    assert (len(pair.chain), pair.key_position, pair.malformed) == (1, 0, {})
+
+
+def test_signing_request_is_no_damaged_certificate():
+    request = signing_request("api.example.test")
+    assert key_pair(certfile=request + SERVER.certificate).malformed == {}
+    assert "no certificate" in key_pair(certfile=request).malformed["certfile"]
+
+
+def test_ssh_key_with_a_damaged_point():
+    kind, data = SERVER.private.public_key().public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH).split()
+    damaged = base64.b64decode(data).replace(point_of(SERVER), b"\x02" + point_of(SERVER)[1:])
+    assert read_ssh_keys(f"{kind.decode()} {base64.b64encode(damaged).decode()}").faults
+
+
+def test_registry_at_a_mistyped_address():
+    assert Source("[fd00:1]:5000", ()).host in ("", "fd00:1")  # Python checks the brackets from 3.11.4 on

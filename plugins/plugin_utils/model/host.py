@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..readers.addresses import is_address, is_loopback
+from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.listeners import Listener
 from ..readers.source import Line
 from .finding import NotSeen
@@ -49,10 +49,9 @@ class Host:
         return as_flag(self.value(variable, default))
 
     def port(self, variable: str, default: int) -> int:
-        text = self.text(variable, str(default))
-        if not (text.isdecimal() and 0 < int(text) < 2**16):
+        if not (number := port_number(self.text(variable, str(default)))):
             raise NotSeen(f"{variable} is not a port number.", "inventory.port_number", self.place(variable))
-        return int(text)
+        return number
 
     def place(self, *variables: str) -> list[Line]:
         """The lines that set these variables for this host."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
 from ..knowledge.content import PUBLIC_REGISTRIES
 from ..readers.certificates import Certificate
 from ..readers.images import Image
 from ..readers.source import Line
+from .names import url_host
 from .plain import from_plain
 
 TASK_LOGIN = "the task's password"
@@ -33,7 +33,7 @@ class Source:
 
     @property
     def host(self) -> str:
-        return urlsplit(f"//{self.registry}").hostname or ""
+        return url_host(f"https://{self.registry}")
 
     @property
     def is_public(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..knowledge.sizes import Size
-from ..readers.addresses import is_address
+from ..readers.addresses import is_address, port_number
 from .pulls import Source
 
 _NO_LIMITS = Size(0, 0, 0)
@@ -41,7 +41,7 @@ class Port(NamedTuple):
     def parse(cls, given: object) -> Port:
         """Read `8443` or `4789/udp`."""
         number, _, protocol = str(given).strip().lower().partition("/")
-        if not (number.isdecimal() and 0 < int(number) < 2**16 and protocol in ("", "tcp", "udp")):
+        if not (port_number(number) and protocol in ("", "tcp", "udp")):
             raise InputError(f'"{given}" is not a port; write 8443 or 4789/udp')
         return cls(int(number), protocol or "tcp")
 

@@ -1,4 +1,4 @@
-"""IP addresses and networks written as text."""
+"""IP addresses, networks and ports written as text."""
 
 from __future__ import annotations
 
@@ -48,3 +48,8 @@ def overlaps(first: str, second: str) -> bool:
 def is_near(first: str, second: str) -> bool:
     """Whether two addresses are likely to be on one site's network."""
     return overlaps(f"{first}/{48 if ':' in first else 16}", second)
+
+
+def port_number(text: str) -> int:
+    """0 if the text is not a port."""
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 6 and int(text) < 2**16 else 0

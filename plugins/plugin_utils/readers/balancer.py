@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .addresses import is_address
+from .addresses import is_address, port_number
 from .source import Line, Problem
 
 ANY_ADDRESS = "*"
@@ -70,11 +70,6 @@ def split_endpoint(text: str) -> tuple[str, str]:
         host, port = text, ""
     host = host.strip("[]").lower().rstrip(".")
     return ANY_ADDRESS if host in ("", "0.0.0.0", "::") else host, port
-
-
-def port_number(text: str) -> int:
-    """0 if the text is not a port."""
-    return int(text) if text.isascii() and text.isdecimal() and len(text) < 6 and int(text) < 2**16 else 0
 
 
 def port_range(text: str) -> tuple[int, int]:

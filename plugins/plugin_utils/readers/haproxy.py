@@ -7,7 +7,8 @@ import shlex
 from dataclasses import dataclass, field, replace
 
 from ..knowledge.spelling import did_you_mean
-from .balancer import Balancer, Bind, Frontend, Member, Pool, port_number, port_range, split_endpoint
+from .addresses import port_number
+from .balancer import Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
 from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
 

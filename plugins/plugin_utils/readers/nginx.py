@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 from ..knowledge.spelling import did_you_mean
-from .addresses import is_address
-from .balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_number, port_range, split_endpoint
+from .addresses import is_address, port_number
+from .balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
 from .blocks import Statement, read_blocks, walk
 from .includes import Include, Includes
 from .look_alikes import look_alikes

@@ -16,7 +16,7 @@ def exclusions(text: str) -> list[str]:
 
 
 def is_excluded(entries: Iterable[str], host: str) -> bool:
-    """As programs written in current Go read the list."""
+    """As programs written in Go read the list, except that .example.com also covers example.com itself."""
     named = (re.sub(r"^([^:]*):\d+$", r"\1", entry) for entry in entries if entry.strip(". "))
     return any(e == "*" or overlaps(e, host) or is_under(host, e.lstrip("*").strip(".")) for e in named)
 

@@ -187,10 +187,12 @@ class Site4:
 
     def full_names(self, name: str) -> list[str]:
         """What a short name may stand for."""
+        if not name:
+            return []
         if "." in name or not self.known_domain:
-            return [name] if name else []
+            return [name]
         domains = [self.known_domain, *self.search_domains, self.known_domain.partition(".")[2]]
-        return list(dict.fromkeys(f"{name}.{domain}" for domain in domains)) if name else []
+        return list(dict.fromkeys(f"{name}.{domain}" for domain in domains))
 
     @cached_property
     def search_domains(self) -> list[str]:
