@@ -1,5 +1,7 @@
 """Time daemons and shifted clocks."""
 
+from tests.lab.network import wait_until
+
 TIME_SERVER = "192.0.2.1"
 
 
@@ -8,13 +10,13 @@ def chronyd(host, *lines):
     host.write("/etc/chrony/chrony.conf", "\n".join([*lines, "user root\n"]))
     host.run("mkdir -p -m 750 /run/chrony")
     host.spawn(["chronyd", "-x", "-d"])
-    host.run("until chronyc -n tracking; do sleep 0.1; done", timeout=20)
+    wait_until(lambda: host.succeeds("chronyc -n tracking"), host)
 
 
 def follow(host, server=TIME_SERVER):
     chronyd(host, f"server {server} iburst minpoll -4 maxpoll -4")
     if server == TIME_SERVER:
-        host.run("chronyc waitsync 100 0 0 0.2")
+        wait_until(lambda: host.succeeds("chronyc -n waitsync 1"), host)
 
 
 def shifted(offset):

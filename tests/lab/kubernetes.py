@@ -11,7 +11,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.progr
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 
 from tests.lab.conftest import _obstacle
-from tests.lab.network import Lab, wait_until
+from tests.lab.network import Lab
 from tests.support.kubeconfigs import issue
 from tests.support.objects import REQUESTS
 
@@ -94,8 +94,8 @@ class ApiServer:
             "service-cluster-ip-range": "172.30.0.0/16",
             "disable-admission-plugins": "ServiceAccount,StorageObjectInUseProtection",
         }
-        lab.controller.spawn([program("kube-apiserver"), *(f"--{key}={value}" for key, value in options.items())])
-        wait_until(lambda: lab.run(["ss", "-Hltn", "sport = :6443"]).stdout, lab.controller)
+        arguments = [f"--{key}={value}" for key, value in options.items()]
+        lab.controller.spawn([program("kube-apiserver"), *arguments], port=6443)
         self._furnish()
 
     def _furnish(self):

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Union
 
 PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
+ZONES_LOADED = "all zones loaded"  # named listens sooner, and answers SERVFAIL until then
 Command = Union[str, Sequence[str]]  # a string goes through sh
 Result = subprocess.CompletedProcess[str]
 
@@ -113,18 +114,32 @@ class Host:
             raise LabError(f"{self.name}: {cmd!r}: rc {done.returncode}\n{done.stdout}{done.stderr}")
         return done
 
-    def spawn(self, cmd: Command, *, port: int | None = None) -> None:
-        """Start a background process; with `port`, wait until something listens on it (TCP)."""
+    def spawn(self, cmd: Command, *, port: int | None = None, says: str = "") -> None:
+        """Start a background process. Wait until something listens on `port` (TCP), and the process `says` so."""
         with self.log.open("ab") as log:
+            start = log.tell()
             job = subprocess.Popen(
                 self._enter(cmd), env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
         self._jobs.append(job)
-        deadline = time.monotonic() + 20
-        while port and not self.run(["ss", "-Hltn", f"sport = :{port}"]).stdout:
-            if job.poll() is not None or time.monotonic() > deadline:
-                raise LabError(f"{self.name}: nothing on port {port}\n{self.log.read_text()}")
-            time.sleep(0.02)
+
+        def is_ready() -> bool:
+            if job.poll() is not None:
+                raise LabError(f"{self.name}: {cmd!r} has ended\n{self.log.read_text()}")
+            listens = not port or self.run(["ss", "-Hltn", f"sport = :{port}"]).stdout
+            return bool(listens) and says.encode() in self.log.read_bytes()[start:]
+
+        if port or says:
+            wait_until(is_ready, self)
+
+    def succeeds(self, cmd: Command) -> bool:
+        return self.run(cmd, check=False).returncode == 0
+
+    def trace_sshd(self, options: str) -> None:
+        """Run strace with these options over every later login."""
+        sshd = self.run("pgrep --oldest sshd").stdout.strip()
+        self.spawn(f"exec strace --follow-forks {options} --attach {sshd}")
+        wait_until(lambda: "TracerPid:\t0" not in self.run(f"cat /proc/{sshd}/status").stdout, self)
 
     def write(self, path: str, text: str) -> None:
         """Replace a file as this machine sees it."""
@@ -275,7 +290,7 @@ def wait_until(condition: Callable[[], object], host: Host) -> None:
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline, host.log.read_text()[-3000:] if host.log.exists() else ""
-        time.sleep(0.1)
+        time.sleep(0.02)
 
 
 def old_python(version: str) -> Path | None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.lab.network import PATH
+from tests.lab.network import PATH, ZONES_LOADED
 from tests.support.ansible_run import BIN, run_playbook
 from tests.support.site4 import HELPER, both, generated, given, planned, published
 
@@ -33,7 +33,7 @@ def start(host, program):
         "nginx": (f"nginx -c {ROOT}/nginx.conf -e stderr -g '{STREAM_MODULE} daemon off; pid /run/lb.pid;'", 6443),
         "web": (f"nginx -c {ROOT}/web.conf -e stderr -g 'daemon off;'", 8080),
     }[program]
-    host.spawn(f"exec {command}", port=port)
+    host.spawn(f"exec {command}", port=port, says=ZONES_LOADED if program == "named" else "")
 
 
 def add_server(lab, name, address, files, programs, **options):

@@ -10,6 +10,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshi
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.ignition import read_ignition
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.zone_origin import reverse_name
 
+from tests.lab.network import ZONES_LOADED
 from tests.lab.site import STREAM_MODULE
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import ignition_files
@@ -139,9 +140,8 @@ def _serve(lab, sources, names):
         test, command = "named-checkconf -z served.conf", "named -g -n 1 -c served.conf"
     if lab.run(test, cwd=folder, check=False).returncode:
         return False
-    lab.controller.spawn(f"cd {folder}; exec {command}", port=53)
-    wait = f"until [ $(grep -c 'all zones loaded' {lab.controller.log}) -gt 0 ]; do sleep 0.02; done"
-    lab.run("true" if sources[0].program == "dnsmasq" else wait, timeout=20)
+    says = "" if sources[0].program == "dnsmasq" else ZONES_LOADED
+    lab.controller.spawn(f"cd {folder}; exec {command}", port=53, says=says)
     return True
 
 
@@ -150,7 +150,6 @@ def test_dns_files_give_the_answers_of_their_servers(lab, read):
     for plan, names in plans("dns_files"):
         site = read(plan)
         sources = site.contents.dns
-        lab.controller.log.write_text("")
         is_served = _serve(lab, sources, names)
         if is_served == is_refused(problem for source in sources for problem in source.problems):
             differences.append((plan.files[names[0]], is_served, [source.problems for source in sources]))

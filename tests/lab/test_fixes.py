@@ -6,6 +6,7 @@ import re
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymous.document import anonymized
 
 from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, NOT_MODELLED, OUTSIDE_BALANCER, Cluster, full, haproxy_config
+from tests.lab.network import ZONES_LOADED
 from tests.lab.site import ROOT, LiveSite, add_server
 from tests.support.ansible_run import run_playbook
 from tests.support.reporting import report_of, results
@@ -25,10 +26,9 @@ def serve(host, program, files, port=None):
     for name, text in files.items():
         host.write(f"/run/conf/{name}", text)
     command, usual = COMMANDS[program]
-    port, pid = port or usual, f"/run/{program}.lab"
-    wait = f"while ss -Hltn 'sport = :{port}' | grep -q .; do sleep 0.05; done"
-    host.run(f"if [ -f {pid} ]; then kill $(cat {pid}); {wait}; fi")
-    host.spawn(f"echo $$ >{pid}; exec {command}", port=port)
+    pid = f"/run/{program}.lab"
+    host.run(f"if [ -f {pid} ]; then kill $(cat {pid}); while kill -0 $(cat {pid}); do sleep 0.05; done; fi")
+    host.spawn(f"echo $$ >{pid}; exec {command}", port=port or usual, says=ZONES_LOADED if program == "named" else "")
 
 
 def assert_can_leave_the_site(folder):

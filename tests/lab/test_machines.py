@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.lab.clocks import chronyd, follow, shift_clock
 from tests.lab.cluster import MASTERS, SMALL, Cluster, full
 from tests.lab.content import as_centos
+from tests.lab.network import wait_until
 from tests.lab.tasks import examples_of, results_of
 from tests.support.ansible_run import names
 
@@ -68,8 +69,7 @@ def test_small_old_and_slow_hosts(lab):
     )
     cluster["master2"].run("mkdir -p /var/lib/etcd/member")
     cluster["node1"].run("mount -t tmpfs -o size=50m none /var")
-    delay = "strace -f -o /dev/null -e trace=fdatasync -e inject=fdatasync:delay_enter=30ms -p $(pgrep -o sshd)"
-    cluster["master3"].spawn(f"exec {delay}")
+    cluster["master3"].trace_sshd("--output /dev/null --trace=fdatasync --inject=fdatasync:delay_enter=30ms")
     run = cluster.preflight(skip=["registry", "time"], etcd_disk_test=True)
     for check_id, status, host in (
         ("system.memory", "fail", "master1"),
@@ -87,6 +87,7 @@ def test_clocks(lab):
     cluster = Cluster(lab, (*MASTERS, "infra1", "node1"))
     chronyd(lab.controller, "local stratum 8", "allow")
     follow(cluster["master1"])
+    cluster["master2"].run("sysctl -qw net.ipv4.icmp_ratelimit=0")  # or infra1's chronyd uses up the refusals
     follow(cluster["infra1"], "192.0.2.12")
     shift_clock(cluster["master3"], 3)
     shift_clock(cluster["node1"], -600)
@@ -104,7 +105,7 @@ def test_small_mtu_loss_and_delay(lab):
     cluster["infra1"].run("ip link set eth0 mtu 1450")
     lab.filter_between_hosts("ip saddr 192.0.2.12 udp dport 4789 numgen inc mod 5 0 drop")
     lab.controller.spawn([sys.executable, str(Path(__file__).with_name("delay_line.py")), "v3", "0.06"])
-    lab.run("until ip link show v3 | grep -q 'master slow'; do sleep 0.1; done", timeout=20)
+    wait_until(lambda: "master slow" in lab.run("ip link show v3").stdout, lab.controller)
     run = cluster.preflight()
     mtus = {each["hosts"][0]: each for each in run.with_status("fail") if each["id"] == "address.mtu"}
     assert mtus.keys() == {full("node1"), full("infra1")}, run.output

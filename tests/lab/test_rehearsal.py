@@ -3,6 +3,7 @@
 import pytest
 
 from tests.lab.cluster import ADDRESSES, SMALL, Cluster
+from tests.lab.network import wait_until
 from tests.support.ansible_run import names
 
 RECORDER = """
@@ -59,7 +60,7 @@ def close_with_firewalld(host):
         "mkdir -p /run/dbus; dbus-daemon --system; sed -i s/^IPv6_rpfilter=.*/IPv6_rpfilter=no/ /etc/firewalld/*.conf"
     )
     host.spawn("firewalld --nofork --nopid")
-    host.run("for i in $(seq 60); do firewall-cmd --state && exit; sleep 0.5; done; exit 1")
+    wait_until(lambda: host.succeeds("firewall-cmd --state"), host)
 
 
 @pytest.mark.parametrize("close", [close_with_iptables, close_with_nftables, close_with_firewalld])

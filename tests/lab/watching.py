@@ -3,20 +3,14 @@
 import json
 import shutil
 
-from tests.lab.network import PATH, wait_until
+from tests.lab.network import PATH
 from tests.support.ansible_run import BIN, run_playbook
 
 _CONTROL = "control-of-the-watcher"
-_TRACE = "strace --follow-forks --quiet=all --trace=execve,execveat --signal=none --string-limit=1000000"
+_TRACE = "--quiet=all --trace=execve,execveat --signal=none --string-limit=1000000"
 # The tracer goes into the background and lets go of the output, since ssh's masters outlive the run.
-_TRACED = f'exec {_TRACE} --daemonize --seccomp-bpf --output controller.trace "$@" 2>/dev/null'
+_TRACED = f'exec strace --follow-forks {_TRACE} --daemonize --seccomp-bpf --output controller.trace "$@" 2>/dev/null'
 _ENVIRONMENT = {"PATH": f"{BIN}:{PATH}", "ANSIBLE_LOG_PATH": "ansible.log", "ANSIBLE_SHOW_CUSTOM_STATS": "true"}
-
-
-def _trace_sshd(host):
-    sshd = host.run("pgrep --oldest sshd").stdout.strip()
-    host.spawn(f"exec {_TRACE} --output /run/sshd.trace --attach {sshd}")
-    wait_until(lambda: "TracerPid:\t0" not in host.run(f"cat /proc/{sshd}/status").stdout, host)
 
 
 class Watcher:
@@ -25,7 +19,7 @@ class Watcher:
     def __init__(self, lab, hosts=()):
         self._lab, self._hosts = lab, hosts
         for host in hosts:
-            _trace_sshd(host)
+            host.trace_sshd(f"{_TRACE} --output /run/sshd.trace")
 
     def run(self, playbook, *arguments, environment=None, **variables):
         """The run, and its outputs by name. Variables go in a file, as they must if they hold a secret."""
