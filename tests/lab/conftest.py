@@ -23,15 +23,26 @@ def _obstacle():
     return None
 
 
-@pytest.fixture
-def lab():
+def _new_lab():
     if _obstacle():
         pytest.skip(_obstacle())
-    with Lab() as network:
+    return Lab()
+
+
+@pytest.fixture
+def lab():
+    with _new_lab() as network:
         yield network
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
+def shared_lab():
+    """For the tests of a whole file, since an API server is slow to start."""
+    with _new_lab() as network:
+        yield network
+
+
+@pytest.fixture(scope="session")
 def old_pythons():
     if not (old_python("2.7") and old_python("3.6")):
         pytest.skip("needs Python 2.7 and 3.6, from pyenv or in SHIFTREADY_LAB_PYTHONS")

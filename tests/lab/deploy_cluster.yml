@@ -20,9 +20,23 @@
       delegate_to: localhost
 
     - name: Start the services
-      ansible.builtin.raw: sh /opt/site/start && sleep 1
+      ansible.builtin.raw: sh /opt/site/start
       changed_when: true
       when: not shiftready_cut | default(false)
+
+    - name: Wait for etcd
+      ansible.builtin.uri:
+        url: "https://{{ inventory_hostname }}:2379/health"
+        client_cert: "{{ playbook_dir }}/etcd-client.pem"
+        validate_certs: false
+      register: shiftready_etcd
+      until: shiftready_etcd.status == 200
+      retries: 72
+      delay: 1
+      when: inventory_hostname in groups.etcd and not shiftready_cut | default(false)
+      delegate_to: localhost
+      vars:
+        ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
     - name: Wait for all control plane pods to come up and become ready
       ansible.builtin.uri:

@@ -31,8 +31,15 @@ for each, port in zip(held, sys.argv[1:]):
     each.bind(("", int(port)))
 time.sleep(3600)
 """
-# Arguments: a name for the PID file, and the command.
-_DAEMON = 'name=$1; shift; setsid "$@" >>/run/site.log 2>&1 </dev/null & echo $! >/run/site-$name.pid\n'
+# Arguments: a name for the PID file, a port that the command must hold before this returns, and the command.
+_DAEMON = """name=$1 port=$2; shift 2
+setsid "$@" >>/run/site.log 2>&1 </dev/null &
+echo $! >/run/site-$name.pid
+until ss -Hlntup "sport = :$port" | grep -q "pid=$!,"; do
+  kill -0 $! || { tail /run/site.log; exit 1; }
+  sleep 0.02
+done
+"""
 _END = """for file in /run/site-$1.pid; do
   [ -f $file ] || continue
   pid=$(cat $file); rm $file; kill -9 $pid
@@ -54,6 +61,7 @@ class Installed3:
         self.api = ApiServer(lab, [full("cluster"), *map(full, MASTERS)])
         self.etcd_authority = issue("etcd-signer@1")
         self.etcd_client = issue("master", self.etcd_authority)
+        (lab.dir / "etcd-client.pem").write_text(self.etcd_client.certificate + self.etcd_client.key)
         shutil.copy(program("etcd"), lab.dir / "etcd")
         for name in self.cluster.names:
             self._furnish(name)
@@ -87,9 +95,10 @@ class Installed3:
                 "/etc/origin/master/master.etcd-client.key": self.etcd_client.key,
             }
         files |= {f"left{path}": text for path, text in left.items()}
-        files |= {f"start-{job}": f"sh /opt/site/daemon {job} {command}\n" for job, command in commands.items()}
+        ports = {"haproxy": 9000 if name == "lb" else 9100, "kubelet": 10250, "udp": 8053, "dnsmasq": 53, "etcd": 2379}
+        files |= {f"start-{job}": f"sh /opt/site/daemon {job} {ports[job]} {line}\n" for job, line in commands.items()}
         copy = "cp -r /opt/site/left/etc/. /etc/\n" if left else ""
-        files["start"] = copy + "".join(f"sh /opt/site/start-{job}\n" for job in commands)
+        files["start"] = f"set -e\n{copy}" + "".join(f"sh /opt/site/start-{job}\n" for job in commands)
         files["stop"] = "sh /opt/site/end '*'; rm -rf /etc/origin /run/etcd; cp /opt/site/resolv.conf /etc\n"
         host.run(f"mount -t tmpfs none /opt; mkdir /opt/site; cp {RESOLV_CONF} /opt/site")
         for path, text in files.items():
@@ -164,8 +173,7 @@ class Installed3:
         end()
         self._undo.append(lambda: (end(), host.run(["sh", f"/opt/site/start-{job}"])))
         if command:
-            host.run(f"sh /opt/site/daemon {job} {command}")
-            wait_until(lambda: host.run(["ss", "-Hltn", f"sport = :{port}"]).stdout, host)
+            host.run(f"sh /opt/site/daemon {job} {port} {command}")
 
     def judged(self):
         return reported(self.evidence())

@@ -10,8 +10,6 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 
-from tests.lab.conftest import _obstacle
-from tests.lab.network import Lab
 from tests.support.kubeconfigs import issue
 from tests.support.objects import REQUESTS
 
@@ -29,13 +27,6 @@ _KINDS = (
 )
 _NAMESPACES = ("ingress", "ingress-operator", "image-registry", "console", "config-managed")
 _RBAC = "/apis/rbac.authorization.k8s.io/v1"
-
-
-def shared_lab():
-    """For the tests of a whole file, since an API server is slow to start."""
-    if _obstacle():
-        pytest.skip(_obstacle())
-    return Lab()
 
 
 def program(name):

@@ -1,6 +1,6 @@
 from tests.lab.cluster import Cluster
+from tests.lab.molecule import molecule
 from tests.lab.site import LiveSite
-from tests.support.molecule import molecule
 
 
 def test_preflight_scenario(lab, old_pythons):

@@ -10,8 +10,8 @@ import pytest
 
 from tests.lab.cluster import full
 from tests.lab.installed3 import SERVER, Installed3
-from tests.lab.kubernetes import READER_TOKEN, shared_lab
-from tests.lab.network import old_python
+from tests.lab.kubernetes import READER_TOKEN
+from tests.lab.molecule import molecule
 from tests.lab.postflight_rules import FAULTS_3, LOOK_ALIKES_3, inventory, on
 from tests.support import objects as o
 from tests.support.ansible_run import ROOT, run_playbook
@@ -19,17 +19,13 @@ from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
 from tests.support.kubeconfigs import kubeconfig
-from tests.support.molecule import molecule
 
 POSTFLIGHT = "shiftready.openshift.postflight"
 
 
 @pytest.fixture(scope="module")
-def site():
-    if not old_python("2.7"):
-        pytest.skip("needs Python 2.7, from pyenv or in SHIFTREADY_LAB_PYTHONS")
-    with shared_lab() as lab:
-        yield Installed3(lab, master1={"python": "2.7"})
+def site(shared_lab, old_pythons):
+    return Installed3(shared_lab, master1={"python": "2.7"})
 
 
 @pytest.fixture

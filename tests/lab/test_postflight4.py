@@ -7,13 +7,13 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils import watch
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import api
 
 from tests.lab.installed4 import Installed4
-from tests.lab.kubernetes import READER_TOKEN, shared_lab
+from tests.lab.kubernetes import READER_TOKEN
+from tests.lab.molecule import molecule
 from tests.lab.postflight_rules import FAULTS_4, LOOK_ALIKES_4, NO_FILES, NODE, WORKER1, login
 from tests.support import objects as o
 from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
-from tests.support.molecule import molecule
 from tests.support.site4 import NODES, given
 
 POSTFLIGHT = "shiftready.openshift.postflight"
@@ -21,9 +21,8 @@ PASSWORD = "agwwb-DjcFP-WV6Xo-G29Fm"
 
 
 @pytest.fixture(scope="module")
-def installed():
-    with shared_lab() as lab:
-        yield Installed4(lab)
+def installed(shared_lab):
+    return Installed4(shared_lab)
 
 
 @pytest.fixture
@@ -113,7 +112,7 @@ def test_rejected_credentials_are_not_waited_for(site):
 
 def test_playbook_waits_then_fails_and_text_stays_text(site):
     broken = o.put(f"{o.OPERATORS}/etcd", o.operator("{{ 7 * 7 }} \x1b[2J token=hunter2", Degraded=True))
-    run = site.prepare(broken, login(READER_TOKEN)).run(POSTFLIGHT, "-vvv", wait=8)
+    run = site.prepare(broken, login(READER_TOKEN)).run(POSTFLIGHT, "-vvv", wait=20)
     assert (run.status, run.ids("fail")) == (2, {"cluster.operators"}), run.output
     assert "more for the cluster to settle:\n  cluster.operators: An operator is degraded: etcd" in run.output
     assert "{{ 7 * 7 }}" in run.only("cluster.operators", "fail")["evidence"][0]["text"]
