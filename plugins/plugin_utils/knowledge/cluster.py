@@ -17,7 +17,6 @@ ETCD_AUTHORITY = "/etc/origin/master/master.etcd-ca.crt"
 ETCD_CERTIFICATE = "/etc/origin/master/master.etcd-client.crt"
 ETCD_KEY = "/etc/origin/master/master.etcd-client.key"
 NODE_RESOLV_CONF = "/etc/origin/node/resolv.conf"
-CLUSTER_SEARCH_DOMAIN = "cluster.local"
 SETS_UP_NODE_RESOLVER = since("3.2")
 SEARCHES_CLUSTER_DOMAIN = since("3.9")
 ROUTER_3, REGISTRY_3, HOSTED_NAMESPACE = "router", "docker-registry", "default"

@@ -119,9 +119,9 @@ SERVICES = (
         ("node",),
         port_variable="openshift_sdn_vxlan_port",
         feature="openshift_sdn",
-        leaves=("",),
+        leaves=("",),  # the kernel's socket has no process
         if_blocked=_NO_OVERLAY,
-    ),  # the kernel's socket has no process
+    ),
     Service("Calico's BGP", "node", 179, clients=("node",), feature="calico", leaves=("bird",), if_blocked=_NO_OVERLAY),
     *(
         Service("dnsmasq", "node", 53, protocol, installers=since("3.2"), feature="dnsmasq", adopts=("dnsmasq",))

@@ -40,11 +40,11 @@ def direct_dials(case: Case, why: str) -> list[Fact]:
     ]
 
 
-def _is_open(listing: Fact, port: str) -> bool:
-    ranges = [text.partition("/")[0].split("-") for text in listing["ports"].split() if text.endswith("/tcp")]
-    in_rules = ",".join(re.findall(r"(?:dpts?:|dports? )([\d,:]+)", listing["rules"]))
+def _is_open(shown: Fact, port: str) -> bool:
+    ranges = [text.partition("/")[0].split("-") for text in shown["ports"].split() if text.endswith("/tcp")]
+    in_rules = ",".join(re.findall(r"(?:dpts?:|dports? )([\d,:]+)", shown["rules"]))
     ranges += [text.split(":") for text in in_rules.split(",")]
-    is_allowed = listing["target"] == "ACCEPT" or port in map(_FIREWALLD_SERVICES.get, listing["services"].split())
+    is_allowed = shown["target"] == "ACCEPT" or port in map(_FIREWALLD_SERVICES.get, shown["services"].split())
     return is_allowed or any(
         ends[0].isdecimal() and ends[-1].isdecimal() and int(ends[0]) <= int(port) <= int(ends[-1]) for ends in ranges
     )

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from ...knowledge.logs.causes4 import AFRESH
 from ...knowledge.logs.signature import Rank
+from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model.diagnosis import Case
 from ...model.times import seconds_of
 from ...readers.logs.fact import Fact
@@ -75,7 +76,7 @@ def _skews(case: Case) -> list[tuple[float, Fact, Fact]]:
     return [
         (gap, a, b)
         for gap, a, b in found
-        if (a["name"] or a.host) != (b["name"] or b.host) and gap > (240 if a["name"] else _TYPING_TIME)
+        if (a["name"] or a.host) != (b["name"] or b.host) and gap > (MOST_CLOCK_SKEW if a["name"] else _TYPING_TIME)
     ]
 
 

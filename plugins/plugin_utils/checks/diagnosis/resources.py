@@ -72,7 +72,8 @@ def memory(case: Case) -> Iterator[Verdict]:
 def disk(case: Case) -> Iterator[Verdict]:
     """A disk is full."""
     full = case.all("full", path="(?!/run).*", device="(?!/dev/loop|composefs|overlay).*")
-    found = [fact for fact in case.all("no_space") if fact not in _in_memory(case) and "inotify" not in fact.place.text]
+    in_memory = _in_memory(case)
+    found = [fact for fact in case.all("no_space") if fact not in in_memory and "inotify" not in fact.place.text]
     if found or (full and case.has_failed):
         path = next((fact["path"] for fact in (*found, *full) if fact["path"]), "a disk")
         fix = (

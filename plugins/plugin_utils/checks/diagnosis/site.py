@@ -20,7 +20,6 @@ from .declare import Verdict
 _ONLY_BEFORE = (
     "ignition.reused_directory",
     "time.certificates",
-    "installer.ansible",
     "installer.command",
     "system.leftovers",
     "system.disk",

@@ -43,9 +43,13 @@ def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[F
         message = f"The proxy's URL has no valid host and port. {_EFFECT}"
         yield fault(message, "Write http://HOST:PORT.", [Line(endpoint, host=caller)])
     elif outcome == "unresolved" or outcome in CALL_FAILURES:
-        what = f"Connections to the proxy {endpoint} are {CALL_FAILURES.get(outcome)}."
+        what = (
+            f"The name of the proxy {endpoint} does not resolve."
+            if outcome == "unresolved"
+            else f"Connections to the proxy {endpoint} are {CALL_FAILURES[outcome]}."
+        )
         yield fault(
-            f"{f'The name of the proxy {endpoint} does not resolve.' if outcome == 'unresolved' else what} {_EFFECT}",
+            f"{what} {_EFFECT}",
             "Correct the proxy's URL, or let the machines reach it.",
             [Line(f"to {endpoint}: {outcome}", host=caller)],
         )

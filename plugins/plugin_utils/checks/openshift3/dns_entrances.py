@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
 from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, risk
@@ -21,7 +20,7 @@ from .declare import host_check
 from .dns_lookups import hosts_at, resolved_line, unresolved
 
 
-def _has_name(variable: str) -> Any:
+def _has_name(variable: str) -> Callable[[Site], bool]:
     return lambda site: any(master.has(variable) for master in site.with_role("master")[:1])
 
 
@@ -69,9 +68,8 @@ def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
     elif site.alone or (balancers and not all(host.surveyed for host in balancers)):
         raise NotSeen("Whether the cluster's name points at the balancer shows only when that host is checked too.")
     elif (owners or balancers) and not _reaches_cluster(site):
-        is_certain = bool(owners) or (
-            len(balancers) == 1 and not site.check_mode
-        )  # several may share a virtual address
+        # Several balancers may share a virtual address.
+        is_certain = bool(owners) or (len(balancers) == 1 and not site.check_mode)
         yield fault(
             f"{seen}, which is neither the balancer nor a master. {effect}", fix, evidence, fatal=vital and is_certain
         )

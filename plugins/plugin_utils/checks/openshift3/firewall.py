@@ -19,6 +19,7 @@ from ...model.rehearsal import Attempt, connect_key
 from ...model.wanted import Port
 from ...readers.packet_filter import Block, Packet
 from ...readers.source import Line
+from ..hosts import gaps
 from ..registry import on_host
 from ..wording import CALL_FAILURES, open_command
 from .declare import check, host_check, in_cluster_run
@@ -107,14 +108,9 @@ def _flow_findings(site: Site, flow: Flow) -> Iterator[Finding]:
 @check("firewall.blocked", live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
 def blocked(site: Site) -> Iterator[Finding]:
     """Every connection between hosts that the cluster needs gets through."""
-    unseen = set()
+    unseen = gaps(site.hosts, Host.require_rehearsal)
     for host in site.hosts:
-        try:
-            host.require_rehearsal()
-            yield from (gap.on(host.name) for gap in port_needs(site)[host].gaps)
-        except NotSeen as gap:
-            unseen.add(host)
-            yield gap.on(host.name)
+        yield from [unseen[host]] if host in unseen else (gap.on(host.name) for gap in port_needs(site)[host].gaps)
     for flow in flows.flows(site):
         if flow.source not in unseen and flow.target not in unseen:
             yield from on_host(flow.target, _flow_findings, site, flow)

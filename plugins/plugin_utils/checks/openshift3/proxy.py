@@ -54,11 +54,10 @@ def no_proxy(site: Site) -> Iterator[Finding]:
         )
     # The installer adds the cluster's name on the masters, and from 3.10 on the nodes use the proxy only for images.
     internal, apps = configured_name(site, CLUSTER_NAME), configured_name(site, APPS_DOMAIN)
-    own = [configured_name(site, PUBLIC_NAME), *([internal] if not STATIC_PODS.covers_newest(site.release) else [])]
-    hosts = {_name(host) for host in site.hosts if host.roles & {"master", "node", "etcd"}}
-    own = [
-        name for name in own if name not in hosts and (name != internal or not STATIC_PODS.covers_newest(site.release))
-    ]
+    covered = {_name(host) for host in site.with_role("master", "node", "etcd")}
+    if STATIC_PODS.covers_newest(site.release):
+        covered.add(internal)
+    own = [name for name in (configured_name(site, PUBLIC_NAME), internal) if name not in covered]
     if names := exposed([*own, f"*.{apps}" if apps else ""]):
         yield risk(
             f"{NO_PROXY} does not cover {listing(names)}. Unless the proxy can reach them, logins and the cluster's "

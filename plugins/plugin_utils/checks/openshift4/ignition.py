@@ -16,6 +16,7 @@ from ...readers.ignition import Ignition
 from ...readers.source import Line
 from ...wording import listing, moment
 from .declare import check, file_faults, in_releases
+from .install_config import require_directory
 
 START_AFRESH = (
     "Generate the files in a new, empty directory, copy them to the web server, and reinstall any machine that "
@@ -23,17 +24,11 @@ START_AFRESH = (
 )
 
 
-def _require_directory(site: Site4) -> None:
-    if not site.given.install_dir:
-        raise not_given("install directory was", "install_dir")
-    site.require_files()
-
-
 def ignitions(site: Site4) -> list[Ignition]:
     """Local and served ones that could be read. Raises NotSeen if there is none."""
     if found := [*(each for each in site.directory.ignitions if each.version), *site.served_ignitions]:
         return found
-    _require_directory(site)
+    require_directory(site)
     if site.directory.ignitions or site.directory.ignition_problems:
         raise NotSeen("No Ignition file can be read.", "ignition.file")
     raise NotSeen("There are no Ignition files yet.", status="skipped")
@@ -42,7 +37,7 @@ def ignitions(site: Site4) -> list[Ignition]:
 @check("ignition.file")
 def file(site: Site4) -> Iterator[Finding]:
     """Each Ignition file in the install directory is one that Ignition accepts."""
-    _require_directory(site)
+    require_directory(site)
     directory = site.directory
     if not directory.ignitions and not directory.ignition_problems:
         raise NotSeen("There are no Ignition files yet.", status="skipped")
@@ -129,7 +124,7 @@ def same_run(site: Site4) -> Iterator[Finding]:
 @check("ignition.reused_directory")
 def reused_directory(site: Site4) -> Iterator[Finding]:
     """The install directory holds nothing of an earlier attempt."""
-    _require_directory(site)
+    require_directory(site)
     directory = site.directory
     is_fresh_start = any(not config.recovered for config in directory.configs)
     for state in directory.states:

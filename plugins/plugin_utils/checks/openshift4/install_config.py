@@ -21,6 +21,12 @@ _LONGEST_NAME = 54
 _CHOICES = {"hyperthreading": ("Enabled", "Disabled"), "architecture": ("amd64", "arm64", "ppc64le", "s390x")}
 
 
+def require_directory(site: Site4) -> None:
+    if not site.given.install_dir:
+        raise not_given("install directory was", "install_dir")
+    site.require_files()
+
+
 def place_of(config: InstallConfig, *paths: str) -> list[Line]:
     return config.place(*paths) or [Line(f"{paths[0]} is not set", config.file)]
 
@@ -40,9 +46,7 @@ def require_typed(config: InstallConfig, *paths: str) -> None:
 @check("install_config.file")
 def file(site: Site4) -> Iterator[Finding]:
     """install-config.yaml is there or can be recovered, is YAML, and has known keys with values of the right type."""
-    if not site.given.install_dir:
-        raise not_given("install directory was", "install_dir")
-    site.require_files()
+    require_directory(site)
     configs, problems = site.directory.configs, site.directory.config_problems
     problems = [*(p for p in problems if p.fatal), *(p for config in configs for p in config.problems)]
     if not problems and not configs:

@@ -10,6 +10,7 @@ from ...model.postflight.seen import call_key
 from ...readers.source import Line
 from ...wording import moment
 from ..openshift4.declare import file_faults
+from ..wording import LOGIN_FIX
 from .declare import check
 
 # Every Kubernetes has these, so an error for one of them is the API's own trouble.
@@ -22,7 +23,7 @@ def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
     if cluster.failure:
         yield fault(
             f"Ansible cannot use {cluster.vantage}, from which the cluster was to be checked.",
-            "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt.",
+            LOGIN_FIX,
             [Line(cluster.failure, host=cluster.vantage)],
             hosts=[cluster.vantage],
         )

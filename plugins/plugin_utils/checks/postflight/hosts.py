@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
+from ...knowledge.networks import CLUSTER_DOMAIN
 from ...model.finding import Finding, NotSeen, fault
 from ...model.host import Host, holders
 from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
@@ -77,7 +78,7 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             f"Find what rewrites /etc/resolv.conf, such as cloud-init or dhclient. {_RUN_HOOK}",
             servers or [host.saw("no nameserver", "/etc/resolv.conf")],
         )
-    elif is_recent and knowledge.CLUSTER_SEARCH_DOMAIN not in conf.search:
+    elif is_recent and CLUSTER_DOMAIN not in conf.search:
         yield fault(
             "The node does not search cluster.local, so it cannot pull from docker-registry.default.svc.",
             _RUN_HOOK,

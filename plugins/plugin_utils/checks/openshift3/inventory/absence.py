@@ -19,10 +19,6 @@ def assignment_place(assignment: Assignment) -> Line:
     return Line(f"{assignment.name} is set for {scope}", assignment.file, assignment.line)
 
 
-def misspellings(site: Site) -> dict[str, str]:
-    return site.inventory.misspellings
-
-
 @once_per_site
 def _by_meant_name(site: Site) -> Index[Assignment]:
     """By that name and the host, or None for a group."""

@@ -8,12 +8,14 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ....knowledge import identity_providers as providers
+from ....knowledge.content import ENTERPRISE
 from ....knowledge.releases import STATIC_PODS, Span, since
 from ....knowledge.spelling import did_you_mean
+from ....knowledge.variables import CUSTOM_CA, NAMED_CERTIFICATES
 from ....model.finding import Finding, NotSeen, fault, risk
 from ....model.host import Host
 from ....model.inventory import BLANK
-from ....model.openshift3.content import deployment_type_of
+from ....model.openshift3.content import OREG_LOGIN, deployment_type_of
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ....model.openshift3.site import Site
 from ....wording import listing
@@ -21,12 +23,9 @@ from ..declare import CONFIGURED, check, host_check
 from .absence import missing
 
 _PROVIDERS = "openshift_master_identity_providers"
-_NAMED = "openshift_master_named_certificates"
-_CA = "openshift_master_ca_certificate"
 _AUTH_SECRETS = "openshift_master_session_auth_secrets"
 _ENCRYPTION_SECRETS = "openshift_master_session_encryption_secrets"
 _ALLOWED = "openshift_master_image_policy_allowed_registries_for_import"
-_REGISTRY_LOGIN = ("oreg_auth_user", "oreg_auth_password")
 _IMAGE_POLICY = "openshift_master_image_policy_config"
 _REGISTRY_VARIABLES = (
     "openshift_metrics_image_prefix",
@@ -117,7 +116,7 @@ def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
 def named_certificates(site: Site) -> Iterator[Finding]:
     """Named certificates come with a CA file and leave the cluster's internal name alone."""
     master = site.first_master
-    certificates = _mappings(master.value(_NAMED))
+    certificates = _mappings(master.value(NAMED_CERTIFICATES))
     if not certificates:
         return
     has_ca = any("cafile" in certificate for certificate in certificates)
@@ -126,19 +125,19 @@ def named_certificates(site: Site) -> Iterator[Finding]:
     if internal in names or f"*.{internal.partition('.')[2]}" in names:
         # With its CA in the bundle the certificate is trusted, but that set-up is not supported.
         yield fault(
-            f"A certificate in {_NAMED} covers {internal}, the name by which nodes and pods call the API. They "
-            "expect the cluster's own certificate there and fail with \"x509: certificate signed by unknown "
-            'authority".',
+            f"A certificate in {NAMED_CERTIFICATES} covers {internal}, the name by which nodes and pods call the "
+            "API. They expect the cluster's own certificate there and fail with "
+            '"x509: certificate signed by unknown authority".',
             f"Give {CLUSTER_NAME} an internal name that no named certificate covers, and keep "
             f"{internal} as {PUBLIC_NAME}.",
-            master.place(_NAMED, CLUSTER_NAME),
+            master.place(NAMED_CERTIFICATES, CLUSTER_NAME),
             fatal=not has_ca,
         )
     if not has_ca and not master.flag("openshift_named_certificate_omit_cafile"):
         yield fault(
-            f'No entry of {_NAMED} has a cafile. The installer stops with "The cafile is not configured".',
+            f'No entry of {NAMED_CERTIFICATES} has a cafile. The installer stops with "The cafile is not configured".',
             "Add 'cafile' with the signer's certificate, or set openshift_named_certificate_omit_cafile=true.",
-            master.place(_NAMED),
+            master.place(NAMED_CERTIFICATES),
             installers=since("3.11.319"),
         )
 
@@ -147,20 +146,20 @@ def named_certificates(site: Site) -> Iterator[Finding]:
 def custom_ca(site: Site) -> Iterator[Finding]:
     """A custom CA is one certificate and its key."""
     master = site.first_master
-    given = master.value(_CA)
+    given = master.value(CUSTOM_CA)
     if given is None:
         return
     fix = "Give {'certfile': ..., 'keyfile': ...}, with only the signing certificate in certfile."
     if not (isinstance(given, dict) and given.keys() >= {"certfile", "keyfile"}):
-        yield fault(f"{_CA} lacks certfile or keyfile, and the installer stops.", fix, master.place(_CA))
+        yield fault(f"{CUSTOM_CA} lacks certfile or keyfile, and the installer stops.", fix, master.place(CUSTOM_CA))
     elif (count := site.inventory.certificate_counts.get(str(given["certfile"]))) is None:
-        raise NotSeen(f"The certfile of {_CA} cannot be read on this machine.", evidence=master.place(_CA))
+        raise NotSeen(f"The certfile of {CUSTOM_CA} cannot be read on this machine.", evidence=master.place(CUSTOM_CA))
     elif count != 1:
         yield fault(
-            f"{given['certfile']}, the certfile of {_CA}, holds {count} certificates. The installer stops "
+            f"{given['certfile']}, the certfile of {CUSTOM_CA}, holds {count} certificates. The installer stops "
             "unless it holds exactly one.",
             fix,
-            master.place(_CA),
+            master.place(CUSTOM_CA),
             installers=Span("3.10.69..3.10", "3.11.144..3.11"),
         )
 
@@ -168,11 +167,11 @@ def custom_ca(site: Site) -> Iterator[Finding]:
 @host_check("inventory.registry_login", *CONFIGURED, installers=Span("3.11"))
 def registry_login(site: Site, host: Host) -> Iterator[Finding]:
     """registry.redhat.io has a user and a password."""
-    names = tuple(name for name in _REGISTRY_LOGIN if not host.has(name))
-    blank = [name for name in _REGISTRY_LOGIN if host.has(name) and host.settings[name].is_blank]
+    names = tuple(name for name in OREG_LOGIN if not host.has(name))
+    blank = [name for name in OREG_LOGIN if host.has(name) and host.settings[name].is_blank]
     if not names and not blank:
         return
-    enterprise_default = not host.has("oreg_url") and deployment_type_of(host) == "openshift-enterprise"
+    enterprise_default = not host.has("oreg_url") and deployment_type_of(host) == ENTERPRISE
     if not enterprise_default and "registry.redhat.io" not in host.text("oreg_url"):
         return
     if blank:

@@ -12,7 +12,7 @@ from ....model.openshift3.site import Site
 from ....readers.inventory_outline import Fault
 from ....readers.source import Line
 from ..declare import check
-from .absence import assignment_place, misspellings
+from .absence import assignment_place
 
 _HALF_READ = (
     "Ansible rejects the file: under the installer's ansible.cfg the run stops, and under any other the "
@@ -87,7 +87,7 @@ def undefined_group(site: Site) -> Iterator[Finding]:
 def misspelt_variable(site: Site) -> Iterator[Finding]:
     """No variable is a slip or two away from one that the installer reads."""
     for assignment in site.inventory.assignments:
-        if meant := misspellings(site).get(assignment.name):
+        if meant := site.inventory.misspellings.get(assignment.name):
             yield risk(
                 f"The installer does not read {assignment.name}, so the setting has no effect. Did you mean {meant}?",
                 f"Rename it to {meant}.",
