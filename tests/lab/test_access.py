@@ -52,21 +52,25 @@ def test_refused_sudo_is_reported_and_the_rest_still_checked(lab):
     assert {"dns.host_record", "hostname.pod_name"} <= run.ids("pass")
 
 
-@pytest.mark.parametrize("sudo", ["exec sleep 600", "cat >/run/lab/typed"], ids=["hangs", "waits for a password"])
+@pytest.mark.parametrize("sudo", ["exec sleep 600", "cat >>/run/typed"], ids=["hangs", "waits for a password"])
 def test_silent_sudo_is_sent_nothing_and_the_rest_still_checked(lab, sudo):
-    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true\nansible_ssh_timeout=2")
-    lab.run("install -m 666 /dev/null /run/lab/typed")
+    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true")
+    cluster.host_variables["node1"] = "ansible_ssh_timeout=5"
+    cluster["node1"].run("install -m 666 /dev/null /run/typed")
     replace_program(cluster["node1"], "sudo", sudo)
     run = cluster.preflight()
-    assert run.only("installer.become", "fail")["hosts"] == [full("node1")]
+    finding = run.only("installer.become", "fail")
+    assert (finding["hosts"], names(finding, "Timeout")) == ([full("node1")], True), finding
     assert "firewall.blocked" in run.ids("pass")
-    assert lab.run("cat /run/lab/typed").stdout == ""
+    assert cluster["node1"].run("cat /run/typed").stdout == ""
 
 
 def test_slow_login_that_prints_is_no_failure_of_sudo(lab):
-    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true\nansible_ssh_timeout=3")
+    cluster = as_admin(lab, "admin ALL=(ALL) NOPASSWD: ALL", "ansible_become=true")
+    cluster.host_variables["node1"] = "ansible_ssh_timeout=5"  # sudo gets two seconds more, and the login takes eight
     cluster["node1"].run("usermod -s /bin/bash admin")
-    cluster["node1"].write("/home/admin/.bashrc", "for n in 1 2 3; do sleep 2; echo 'Authorised use only' >&2; done\n")
+    banner = "for n in $(seq 16); do echo 'Authorised use only' >&2; sleep 0.5; done\n"
+    cluster["node1"].write("/home/admin/.bashrc", banner)
     assert cluster.preflight().ids("fail", "warn") == set()
 
 

@@ -69,7 +69,7 @@ def is_refused(problems):
 
 
 def test_balancers_are_refused_as_by_their_programs(lab, read):
-    differences = []
+    differences, refusals = [], set()
     for plan, (name,) in plans("lb_config"):
         if not (balancers := read(plan).contents.balancers):  # refused before any reader saw it
             continue
@@ -85,19 +85,21 @@ def test_balancers_are_refused_as_by_their_programs(lab, read):
             f"haproxy -c -f {name}" if name.endswith(".cfg") else f"nginx -t -e stderr -c $PWD/{name} -g '{module}'"
         )
         done = lab.run(command, cwd=os.getcwd(), check=False)
+        refusals.add(bool(done.returncode))
         if bool(done.returncode) != is_refused(balancer.problems):
             differences.append((plan.files[name], done.stderr, balancer.problems))
-    assert differences == []
+    assert (differences, refusals) == ([], {False, True})
 
 
 def test_dhcpd_files_are_refused_as_by_dhcpd(lab, read):
-    differences = []
+    differences, refusals = [], set()
     for plan, _ in plans("boot_files"):
         for dhcp in (each for each in read(plan).contents.dhcp if each.program == "dhcpd"):
             done = lab.run(["dhcpd", "-t", "-cf", dhcp.file], cwd=os.getcwd(), check=False)
+            refusals.add(bool(done.returncode))
             if bool(done.returncode) != is_refused(dhcp.problems):
                 differences.append((plan.files[dhcp.file], done.stderr, dhcp.problems))
-    assert differences == []
+    assert (differences, refusals) == ([], {False, True})
 
 
 def _questions(site):

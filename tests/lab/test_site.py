@@ -171,8 +171,9 @@ def test_nodes_in_the_inventory_are_never_contacted(lab):
     site = LiveSite(lab, without("haproxy.cfg", "master2"))
     groups = {"bootstrap": "bootstrap", "master": "control_plane", "worker": "workers"}
     (lab.dir / "nodes").write_text("".join(f"[{groups[n['role']]}]\n{n['name']}.{DOMAIN}\n" for n in NODES))
-    lab.filter_between_hosts("tcp dport 22 counter drop")
+    chain = "chain out { type filter hook output priority 0; tcp dport 22 counter drop; }"
+    lab.run(["nft", f"table ip watch {{ {chain}; }}"])
     run = site.preflight("-i", "nodes")
     assert run.ids("fail") == {"lb.control_plane_pool"}, run.output
     assert "unreachable=1" not in run.output
-    assert "packets 0" in lab.run("nft list ruleset").stdout
+    assert "packets 0 " in lab.run("nft list ruleset").stdout
