@@ -86,7 +86,7 @@ class Cluster:
         folder = self.lab.dir
 
         def execute(argv):
-            return self.lab.run(argv, cwd=folder, check=False, timeout=180)
+            return self.lab.run(argv, cwd=folder, check=False)
 
         return run_playbook(
             execute, folder, "-i", "hosts", *arguments, version=version, **{"skip": NOT_MODELLED, **options}

@@ -21,7 +21,8 @@ def booted_site(lab, *steps, **options):
     for node in NODES:
         name, group = node["name"], {"bootstrap": "bootstrap"}.get(node["role"], f"{node['role']}s")
         settings = {"hostname": f"{name}.{DOMAIN}", "resolv_conf": f"nameserver {HELPER}\n", **options.get(name, {})}
-        lab.add_host(name, node["address"], **settings)
+        host = lab.add_host(name, node["address"], **settings)
+        host.run("[ ! -d /sys/class/rtc ] || mount -t tmpfs none /sys/class/rtc")  # the real machine's may be off
         inventory += f"[{group}]\n{name}.{DOMAIN} ansible_host={node['address']}\n"
     (lab.dir / "hosts").write_text(f"{inventory}[all:vars]\nansible_ssh_common_args='{' '.join(lab.ssh_args)}'\n")
     return site

@@ -13,6 +13,7 @@ from tests.lab.site import LiveSite
 from tests.lab.tasks import examples_of, results_of
 from tests.support.ansible_run import names
 from tests.support.installer_output import AUTH
+from tests.support.judging_runs import saved
 from tests.support.pki import CA, issue
 from tests.support.site4 import CONFIG, append, edit
 
@@ -28,8 +29,7 @@ def preflight(cluster, *arguments):
 
 
 def assert_no_secret(lab, run):
-    saved = "".join(path.read_text() for path in (lab.dir / "shiftready-report").rglob("*") if path.is_file())
-    assert [secret for secret in (*SECRETS, PROXY_PASSWORD) if secret in run.output + saved] == []
+    assert [secret for secret in (*SECRETS, PROXY_PASSWORD) if secret in run.output + saved(lab.dir)] == []
 
 
 def test_healthy_through_a_proxy_with_old_pythons_shows_no_secret(lab, old_pythons):

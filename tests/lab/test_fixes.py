@@ -64,7 +64,7 @@ def test_seven_topics_of_a_3x_site(lab):
 
     def preflight(**options):
         def execute(argv):
-            return lab.run(argv, cwd=lab.dir, check=False, timeout=180)
+            return lab.run(argv, cwd=lab.dir, check=False)
 
         return run_playbook(execute, lab.dir, "-i", "hosts", version="3.11.570", skip=NOT_MODELLED, **options)
 

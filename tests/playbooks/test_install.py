@@ -120,8 +120,8 @@ def is_alive(process):
 def test_output_is_live_and_no_orphan_is_left(tmp_path, number):
     script = """
         trap 'echo tidying up; exit 1' INT
-        (setsid sh -c 'trap "" INT TERM; echo $$ >>processes; echo under way; exec sleep 200' &)
         echo $$ >>processes
+        (setsid sh -c 'trap "" INT TERM; echo $$ >>processes; echo under way; exec sleep 200' &)
         for tick in $(seq 600); do sleep 0.1; done
     """
     Plan({**FILES, "installer": script}).write(tmp_path)
