@@ -3,6 +3,7 @@
 import base64
 import ssl
 import time
+from collections import Counter
 from email.utils import formatdate
 from urllib.parse import urlsplit
 
@@ -50,7 +51,7 @@ class FakeVantage(LocalPaths):
     name = "the controller"
 
     def __init__(self, plan):
-        self.files, self.state = plan.files, plan.network
+        self.files, self.state, self._queries = plan.files, plan.network, Counter()
 
     def run(self, requests, _seconds):
         return fake_machine.changed(
@@ -73,6 +74,9 @@ class FakeVantage(LocalPaths):
             return {"outcome": records}
         reply = dns.message.make_response(dns.message.from_wire(base64.b64decode(request["send"])))
         name, kind = str(reply.question[0].name).rstrip("."), reply.question[0].rdtype.name
+        self._queries[name, kind] += 1
+        if self._queries[name, kind] <= self.state.get("lost_queries", {}).get(name, 0):
+            return {"outcome": "dropped"}
         if isinstance(records, str):
             reply.set_rcode(dns.rcode.from_text(records))
         elif (values := _values(records, name, kind)) is None:

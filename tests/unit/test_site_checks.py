@@ -180,3 +180,11 @@ def test_line_ends_and_blank_lines_change_nothing(check, change):
         plan.files = {name: change(text) for name, text in plan.files.items()}
 
     assert check(generated(), resaved).ids("pass") == check(generated()).ids("pass")
+
+
+def test_query_that_a_working_server_loses_is_asked_again(check):
+    def losing(times):
+        return check(given(nodes=NODES), network(lost_queries={f"master1.{DOMAIN}": times}))
+
+    assert_quiet(losing(1), "dns.node_record")
+    assert_fires(losing(2), "dns.node_record", "fail", "timeout")

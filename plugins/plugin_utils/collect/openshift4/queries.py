@@ -53,7 +53,7 @@ def _node_addresses(site: Site4) -> list[str]:
     return [address for node in site.nodes for address in site.node_addresses(node)]
 
 
-def query_requests(site: Site4) -> Requests:
+def query_requests(site: Site4, *, repeats_lost: bool = False) -> Requests:
     """The questions not yet asked. A server that answered none of the first is not asked again."""
     questions = [f"{kind} {name}" for name in dict.fromkeys(_names(site)) for kind in ADDRESS_TYPES]
     questions += [f"PTR {reverse_name(address)}" for address in _node_addresses(site)]
@@ -62,7 +62,9 @@ def query_requests(site: Site4) -> Requests:
     dead = [view.server for view in site.server_views if not view.is_serving]
     requests: Requests = {}
     for server in (server for server in site.nameservers if server not in dead):
-        for question in (each for each in questions if each not in site.network.answers.get(server, {})):
+        answers = site.network.answers.get(server, {})
+        settled = {question for question, answer in answers.items() if not (repeats_lost and answer.code == "dropped")}
+        for question in (each for each in questions if each not in settled):
             kind, _, name = question.partition(" ")
             if wire := make_query(name, kind):
                 requests[f"query {server} {question}"] = {

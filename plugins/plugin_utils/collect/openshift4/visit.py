@@ -45,8 +45,9 @@ def visit(
     def site() -> Site4:
         return Site4({**evidence, SECTION: {**evidence[SECTION], "network": asdict(network)}})
 
-    for _ in range(_QUERY_ROUNDS):
-        if requests := queries.query_requests(site()):
+    for number in range(_QUERY_ROUNDS):
+        # The first round is a burst, of which a server with a rate limit drops a part.
+        if requests := queries.query_requests(site(), repeats_lost=number == 1):
             queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
     resolved = site()
     requests = _own_lookup(resolved) if DNS in parts else {}
