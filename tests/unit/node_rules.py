@@ -149,5 +149,6 @@ ROWS = [
     ("proxy.unreachable", "fail", "proxy.example.test:3128", registry({"outcome": "refused"}, proxied(), start="proxy"), proxied()),
     ("proxy.refuses", "fail", "login", registry(stops("proxy", status=407), proxied()), proxied()),
     ("proxy.environment", "warn", f"api.{DOMAIN}", variables("localhost"), variables(f"localhost,.{DOMAIN}")),
+    ("proxy.environment", "warn", f"api.{DOMAIN}", variables(f".api.{DOMAIN},.apps.{DOMAIN}"), variables(f"api.{DOMAIN},.apps.{DOMAIN}")),
 ]
 # fmt: on

@@ -245,7 +245,7 @@ ROWS = [
     Row("hosts_file", each("hosts_file.read_hosts_file"), texts("127.0.0.1 localhost # a\n2001:db8::1 m1.test m1\n")),
     Row("addresses", each("addresses.parse_address", "addresses.parse_network"), texts("10.0.0.1/24", "10.0.0.0/255.0.0.0", "fe80::1%eth0/64")),
     Row("images", each("images.parse_image", "images.login_scope"), texts("mirror.test:5000/a/b:v1@sha256:1f", "https://index.docker.io/v1/")),
-    Row("proxies", lambda data: call("proxies.is_excluded", call("proxies.exclusions", text_of(data)), "10.0.0.1") and None, texts(".a.test, b.test:80,192.0.2.0/24,::1")),
+    Row("proxies", lambda data: call("proxies.is_excluded", call("proxies.exclusions", text_of(data)), "10.0.0.1", 4) and None, texts(".a.test, b.test:80,192.0.2.0/24,::1")),
     Row("listeners", each("listeners.read_listeners"), texts(SS, NETSTAT)),
     Row("iproute", each("iproute.read_addresses", "iproute.read_routes"), texts("2: eth0 inet 10.0.0.5/24 scope global\ndefault via 10.0.0.1 dev eth0\n10.0.0.0/24 dev eth0\n")),
     Row("iptables packet_filter", firewall("iptables.read_iptables"), [samples.IPTABLES]),

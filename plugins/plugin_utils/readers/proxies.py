@@ -15,9 +15,10 @@ def exclusions(text: str) -> list[str]:
     return re.findall(r"[^\s,]+", text.lower())
 
 
-def is_excluded(entries: Iterable[str], host: str) -> bool:
-    """As programs written in Go read the list, except that .example.com also covers example.com itself."""
+def is_excluded(entries: Iterable[str], host: str, generation: int) -> bool:
+    """As programs written in Go read the list. In those of 3.x, .example.com also covers example.com itself."""
     named = (re.sub(r"^([^:]*):\d+$", r"\1", entry) for entry in entries if entry.strip(". "))
+    named = (entry for entry in named if generation == 3 or entry not in (f".{host}", f"*.{host}"))
     return any(e == "*" or overlaps(e, host) or is_under(host, e.lstrip("*").strip(".")) for e in named)
 
 

@@ -128,7 +128,7 @@ def environment(site: AnySite) -> Iterator[Finding]:
     """Where HTTPS_PROXY is set on the installer's host or a master, NO_PROXY covers the cluster's names."""
     for host, variables in _environments(site):
         entries = exclusions(variable(variables, "no_proxy"))
-        if exposed := [name for name in _cluster_names(site) if not is_excluded(entries, name)]:
+        if exposed := [name for name in _cluster_names(site) if not is_excluded(entries, name, site.generation)]:
             caller = "openshift-install and oc call" if isinstance(site, Site4) else "oc and the installer's tasks call"
             yield risk(
                 f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, "

@@ -41,7 +41,7 @@ def no_proxy(site: Site) -> Iterator[Finding]:
         yield risk(message, "Leave the star out: .example.com", place)
 
     def exposed(names: list[str]) -> list[str]:
-        return [name for name in names if name and not is_excluded(entries, name)]
+        return [name for name in names if name and not is_excluded(entries, name, site.generation)]
 
     others = [host for host in site.with_role("master", "etcd", "node") if host is not master]
     if not master.flag(_GENERATES, True) and (names := exposed(list(map(_name, others)))):

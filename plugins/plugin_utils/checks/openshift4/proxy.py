@@ -28,7 +28,7 @@ def _exclusions(site: Site4) -> list[str]:
 
 
 def _is_excluded(site: Site4, host: str) -> bool:
-    return is_excluded(map(str.strip, _exclusions(site)), host)
+    return is_excluded(map(str.strip, _exclusions(site)), host, site.generation)
 
 
 @check("proxy.settings", applies=lambda site: site.config.get("proxy") is not None)
