@@ -14,9 +14,10 @@ from ..collect.trials import reduced
 from ..errors import ProbeFailed
 from ..model.openshift3.site import Site, cluster_roles
 from ..model.openshift4.site import SECTION
+from ..model.ranking import arrange
 from ..model.sites import site_of
 from ..model.wanted import Wanted
-from ..report.verdict import arrange, failure_summary
+from ..report.verdict import failure_summary
 from .action import Action
 from .inventory import inventory_of_host
 from .options import asked_options, user_path, version_option

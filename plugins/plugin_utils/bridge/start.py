@@ -16,8 +16,9 @@ from ..collect.secrets import Secrets
 from ..collect.vantage import Controller, Vantage
 from ..knowledge.releases4 import is_4x
 from ..model.diagnosis import SECTION as DIAGNOSIS
+from ..model.names import is_dns_name
 from ..model.openshift3.site import cluster_roles
-from ..model.openshift4.given import Given, is_dns_name
+from ..model.openshift4.given import Given
 from ..model.openshift4.site import SECTION
 from ..readers.installer_state import LOG_FILE
 from . import diagnosis

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..model.finding import WORST_FIRST, Finding
-from ..model.ranking import arrange as arrange
 
 
 def verdict(findings: list[Finding]) -> str:

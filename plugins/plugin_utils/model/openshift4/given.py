@@ -12,7 +12,7 @@ from ...knowledge.site4 import GROUP_ROLES, ROLES, role_in_name
 from ...readers.addresses import parse_address
 from ...readers.node_sizes import declared_disk, declared_sizes
 from ...readers.source import Line
-from ..names import is_dns_name as is_dns_name
+from ..names import is_dns_name
 from ..wanted import plain_name
 
 MOST_NODES = 2000
