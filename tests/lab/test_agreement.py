@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 
 import pytest
@@ -74,9 +75,11 @@ def test_balancers_are_refused_as_by_their_programs(lab, read):
         if not (balancers := read(plan).contents.balancers):  # refused before any reader saw it
             continue
         (balancer,) = balancers
-        # Members' names, and certificates, are checked by other means.
+        # Members' names, maps and certificates are checked by other means.
         hosts = {m.host for f in balancer.frontends for p in f.pools for m in p.members if m.host[:1].isalpha()}
         lab.controller.write("/etc/hosts", "".join(f"127.0.0.9 {host}\n" for host in hosts))
+        for path in re.findall(r"\bmap\((/etc/[^,)]+)", plan.files[name]):
+            lab.controller.write(path, "")
         if "ssl crt" in plan.files[name]:
             continue
         module = "" if "load_module" in plan.files[name] else STREAM_MODULE
