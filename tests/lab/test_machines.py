@@ -4,6 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
+
 from tests.lab.clocks import chronyd, follow, shift_clock
 from tests.lab.cluster import MASTERS, SMALL, Cluster, full
 from tests.lab.content import as_centos
@@ -97,6 +99,33 @@ def test_clocks(lab):
     for check_id, word in (("time.ntp_servers", "192.0.2.12: refused"), ("time.sync", "follows no server")):
         found = [each["hosts"] for each in run.with_status("warn") if each["id"] == check_id and names(each, word)]
         assert found == [[full("infra1")]], run.output
+
+
+REORDERING_ECHO = """
+import socket, time
+server, held = socket.socket(type=socket.SOCK_DGRAM), []
+server.bind(("", 4789))
+open("/run/echoing", "w")
+while True:
+    data, peer = server.recvfrom(4096)
+    reply = b" ".join([*data.split()[:2], b"%f" % time.time()])
+    if len(data) == 100 and not held:
+        held.append(reply)
+        continue
+    server.sendto(reply, peer)
+    if len(data) < 100 and held:
+        server.sendto(held.pop(), peer)
+"""
+
+
+def test_datagram_that_is_overtaken_is_not_lost(lab):
+    host = lab.add_host("far", "192.0.2.11")
+    host.spawn(["python3", "-c", REORDERING_ECHO])
+    wait_until(lambda: host.run("test -e /run/echoing", check=False).returncode == 0, host)
+    echo = {"op": "echo", "address": host.ip, "port": 4789, "greeting": "hello", "mark": "done", "sizes": [1500]}
+    program = probe_program(requests={"echo": echo | {"small": 128, "rounds": 3}}, seconds=30)
+    result = json.loads(lab.controller.run("python3 -", stdin=program).stdout)["results_by_key"]["echo"]
+    assert (result["sent"], result["answered"]) == (30, 30)
 
 
 def test_small_mtu_loss_and_delay(lab):

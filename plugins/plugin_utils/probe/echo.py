@@ -77,10 +77,7 @@ class Echo(object):
                     self.receive()
             except socket.error as error:
                 time.sleep(0 if isinstance(error, socket.timeout) or error.errno == errno.EMSGSIZE else RETRY_SECONDS)
-        through = [size for number, size in enumerate(sizes, first) if number in self.answered]
-        small = self.request["small"]
-        self.result.update(
-            sizes=sorted(set(self.result.get("sizes", []) + through)),
-            sent=self.result.get("sent", 0) + sizes.count(small),
-            answered=self.result.get("answered", 0) + through.count(small),
-        )
+        # Earlier rounds are counted anew: a datagram that was overtaken has been answered since.
+        tried, small = [size for size, _ in self.sent], self.request["small"]
+        through = [size for number, size in enumerate(tried) if size and number in self.answered]
+        self.result.update(sizes=sorted(set(through)), sent=tried.count(small), answered=through.count(small))
