@@ -29,7 +29,7 @@ from .ssh_session import Session
 
 Job = dict[str, Any]
 _READING = threading.Lock()  # reading a certificate silences warnings, which threads share
-_GRACE_SECONDS = 2.0  # once all have started, for a job to end without a further login
+_GRACE_SECONDS = 3.0  # once all have started, for a job to end without a further login
 
 
 class Rehearsal:
