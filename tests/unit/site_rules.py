@@ -76,6 +76,9 @@ def lacking(name):
     return {key: value for key, value in RECORDS.items() if key != f"{name}.{DOMAIN}"}
 
 
+MASTER0_API = "server master0 192.0.2.21:6443 check"
+
+
 def second_server(records):
     return both(given(nameservers=[HELPER, SECOND]), network(servers={HELPER: RECORDS, SECOND: records}))
 
@@ -237,6 +240,7 @@ RULES = [
     Rule("lb.health_check", "fail", "/readyz", edit(HAPROXY, "/readyz", "/"), edit(HAPROXY, "/readyz", "/\n  http-check expect status 403")),
     Rule("lb.health_check", "warn", "no health check", edit(HAPROXY, ":22623 check", ":22623"), NGINX),
     Rule("lb.health_check", "warn", 8443, edit(HAPROXY, ":6443 check", ":6443 check port 8443"), edit(HAPROXY, ":443 check", ":443 check port 1936")),
+    Rule("lb.file", "fail", "a second server", edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  {MASTER0_API}"), edit(HAPROXY, MASTER0_API, f".if defined(QUICK)\n  {MASTER0_API} inter 1s\n.else\n  {MASTER0_API}\n.endif")),
     Rule("lb.file", "warn", "30 ms", edit(HAPROXY, "client 1m", "client 30"), edit(HAPROXY, "client 1m", "client 50000")),
     Rule("boot.url", "fail", "htp://", edit(PXE, "ignition_url=http", "ignition_url=htp"), edit(PXE, "ignition_url=http", "ignition_url=tftp")),
     Rule("lb.unreachable", "fail", "refused", closed("refused", 22623), network()),

@@ -77,6 +77,8 @@ class _Reader:
         self._sections: list[_Section] = []
         self._named: dict[tuple[str, str], _Section] = {}  # by kind and name
         self._default_verify = "required"
+        self._depth = 0  # of .if blocks. Every arm is read, so a name in one may well stand in another too.
+        self._conditional: set[Line] = set()
 
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
         self.balancer.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
@@ -93,8 +95,12 @@ class _Reader:
             except ValueError:
                 self._problem(Line("", file, number), "a quote is never closed", "Close the quote.")
                 continue
-            if words and not words[0].startswith("."):  # both arms of an .if are read
-                self._read_line(words, Line(" ".join(words[:2]), file, number))
+            place = Line(" ".join(words[:2]), file, number)
+            if words and words[0].startswith("."):
+                self._depth += {".if": 1, ".endif": -1}.get(words[0], 0)
+            elif words:
+                self._conditional |= {place} if self._depth > 0 else set()
+                self._read_line(words, place)
 
     def _read_line(self, words: list[str], place: Line) -> None:
         section = self._sections[-1] if self._sections else None
@@ -127,7 +133,7 @@ class _Reader:
                 self._problem(place, f"the {section.kind} has no name", "Give it one.")
             # A frontend and a backend may share a name.
             rivals = _PROXIES if section.kind == "listen" else (section.kind, "listen")
-            if any((kind, section.name) in self._named for kind in rivals):
+            if any((kind, section.name) in self._named for kind in rivals) and place not in self._conditional:
                 self._problem(place, f"a second section is called {section.name}", "Rename it.", partial=False)
             if defaults := self._named.get(("defaults", _value_of("from", words))):
                 section.lines += defaults.lines
@@ -208,7 +214,7 @@ class _Reader:
             elif words[0] == "server" and (member := self._member(words[1:3], shared + words[3:], place)):
                 member.check_uses_tls |= connects_with_tls
                 member.active &= not is_disabled
-                if member.label in labels:
+                if member.label in labels and place not in self._conditional:
                     self._problem(place, f"a second server is called {member.label}", "Rename it.", partial=False)
                 labels.add(member.label)
                 pool.members.append(member)
