@@ -105,7 +105,7 @@ REORDERING_ECHO = """
 import socket, time
 server, held = socket.socket(type=socket.SOCK_DGRAM), []
 server.bind(("", 4789))
-open("/run/echoing", "w")
+print("echoing", flush=True)
 while True:
     data, peer = server.recvfrom(4096)
     reply = b" ".join([*data.split()[:2], b"%f" % time.time()])
@@ -120,8 +120,7 @@ while True:
 
 def test_datagram_that_is_overtaken_is_not_lost(lab):
     host = lab.add_host("far", "192.0.2.11")
-    host.spawn(["python3", "-c", REORDERING_ECHO])
-    wait_until(lambda: host.run("test -e /run/echoing", check=False).returncode == 0, host)
+    host.spawn(["python3", "-c", REORDERING_ECHO], says="echoing")
     echo = {"op": "echo", "address": host.ip, "port": 4789, "greeting": "hello", "mark": "done", "sizes": [1500]}
     program = probe_program(requests={"echo": echo | {"small": 128, "rounds": 3}}, seconds=30)
     result = json.loads(lab.controller.run("python3 -", stdin=program).stdout)["results_by_key"]["echo"]

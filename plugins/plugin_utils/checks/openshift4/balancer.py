@@ -52,12 +52,6 @@ def pools(site: Site4, service: Service) -> list[Pool]:
     return [pool for frontend in site.frontends(service) for pool in pools_of(frontend, site.known_domain)]
 
 
-def require_pools(site: Site4, *services: Service) -> None:
-    for service in services:
-        if any(frontend.has_unread_route for frontend in site.frontends(service)):
-            raise NotSeen(f"The pool for port {service.port} is chosen by a map or a variable, which is not followed.")
-
-
 def _binds(site: Site4, service: Service) -> list[Bind]:
     return [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
 
@@ -172,4 +166,4 @@ def passthrough(site: Site4) -> Iterator[Finding]:
                 "Take ssl off the members. For health checks alone, write check-ssl.",
                 wrapping,
             )
-    require_pools(site, *SERVICES)
+    site.require_pools(*SERVICES)

@@ -12,7 +12,7 @@ from ...model.openshift4.site import Site4
 from ...readers.balancer import Member, Pool
 from ...readers.source import Line
 from ...wording import listing
-from .balancer import balancer_check, pools, require_pools
+from .balancer import balancer_check, pools
 from .dns_files import doubled
 from .dns_views import not_looked_up
 
@@ -48,7 +48,7 @@ def _memberships(site: Site4, *, control_plane: bool) -> Iterator[_Membership]:
     if not chosen:
         raise NotSeen("The configuration has no listener for these ports.", "lb.listener")
     for service in chosen:
-        require_pools(site, service)
+        site.require_pools(service)
         yield _Membership(site, service)
 
 
@@ -159,7 +159,7 @@ def member(site: Site4) -> Iterator[Finding]:
         yield _unresolved(site, unresolved)
     if unasked := [each for each in unplaced if not site.is_unresolved(each.host)]:
         yield not_looked_up(f"the member {listing(each.host for each in unasked)}", (each.place for each in unasked))
-    require_pools(site, *SERVICES)
+    site.require_pools(*SERVICES)
 
 
 def _unresolved(site: Site4, members: list[Member]) -> Finding:
@@ -181,7 +181,7 @@ def health_check(site: Site4) -> Iterator[Finding]:
     for service in SERVICES:
         for pool in pools(site, service):
             yield from _pool_health(service, pool)
-    require_pools(site, *SERVICES)
+    site.require_pools(*SERVICES)
 
 
 def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:

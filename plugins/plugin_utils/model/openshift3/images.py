@@ -98,7 +98,7 @@ def _source(site: Site, host: Host, images: list[Image], doubt: str) -> Source:
     insecure = listed(host, "openshift_docker_insecure_registries")
     proxy: str | bool = True
     if any(map(host.has, PROXIES)):
-        is_direct = is_excluded(exclusions(",".join(listed(host, NO_PROXY))), name, 3)
+        is_direct = is_excluded(exclusions(",".join(listed(host, NO_PROXY))), name, generation=3)
         proxy = not is_direct and (host.text("openshift_https_proxy") or False)
     return Source(
         registry,

@@ -47,7 +47,7 @@ def _mirrors_of(site: Site4, release: Image) -> list[tuple[Image, str]]:
 def proxy_for(site: Site4, host: str) -> str:
     config = site.config
     always = [each.cidr for each in meaning.networks(config)]
-    is_direct = is_excluded([*exclusions(config.get("proxy.noProxy", "")), *always], host, 4)
+    is_direct = is_excluded([*exclusions(config.get("proxy.noProxy", "")), *always], host, site.generation)
     return "" if is_direct else str(config.get("proxy.httpsProxy", ""))
 
 

@@ -227,6 +227,12 @@ class Site4:
     def frontends(self, service: Service) -> list[Frontend]:
         return pools.frontends_on(self.contents.balancers, service.port, self.entrance_addresses(*service.entrances))
 
+    def require_pools(self, *services: Service) -> None:
+        for service in services:
+            if any(frontend.has_unread_route for frontend in self.frontends(service)):
+                reason = f"The pool for port {service.port} is chosen by a map or a variable, which is not followed."
+                raise NotSeen(reason)
+
     def members(self, service: Service) -> list[Member]:
         chosen = (pool for each in self.frontends(service) for pool in pools.pools_of(each, self.known_domain))
         return [member for pool in chosen for member in pool.members if member.active]

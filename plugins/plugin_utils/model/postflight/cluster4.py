@@ -73,11 +73,10 @@ class Cluster4(Cluster):
         if not self.site.given.lb_config:
             raise not_given("balancer configuration was", "lb_config")
         self.site.require_files()
-        if not (frontends := self.site.frontends(service)):
+        if not self.site.frontends(service):
             reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.contents.balancer_problems[:1])
             raise NotSeen(f"No listener for port {service.port} was found in the balancer's configuration.{reasons}")
-        if any(frontend.has_unread_route for frontend in frontends):
-            raise NotSeen(f"The pool for port {service.port} is chosen by a map or a variable, which is not followed.")
+        self.site.require_pools(service)
         return self.site.members(service)
 
     def node_behind(self, member: Member) -> KubeNode | None:
