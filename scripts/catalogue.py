@@ -6,9 +6,9 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.declare import DIAGNOSIS
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.registry import Check
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.api import Check
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.scopes import LOGS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN
 
 INTRODUCTION = """\
@@ -34,11 +34,13 @@ def _topic(check: Check) -> str:
 
 def _row(check: Check) -> str:
     summary = check.summary.replace("*", r"\*")
-    return f"| `{check.id}` | {summary} | {check.releases} | {'live' if check.live else 'files'} |\n"
+    return (
+        f"| `{check.id}` | {summary} | {check.scope.describe(check.releases)} | {'live' if check.live else 'files'} |\n"
+    )
 
 
 def _diagnosis() -> str:
-    rows = [(check.id, check.summary) for check in all_checks() if check.generation == DIAGNOSIS]
+    rows = [(check.id, check.summary) for check in all_checks() if check.scope is LOGS]
     rows += [
         (known.id, re.sub(r"(?:\{\w+\})+", "…", known.message.partition(". ")[0].rstrip(".")) + ".") for known in KNOWN
     ]

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
+from dataclasses import replace
 from typing import Any
 
 from ..model.finding import Finding, NotSeen
 from ..model.host import Host
-from .registry import on_host
 
 
-def for_each_host(
-    rule: Callable[..., Iterable[Finding]], hosts: Callable[[Any], Iterable[Host]]
-) -> Callable[[Any], Iterator[Finding]]:
-    """`rule(site, host)` as a rule for the whole site."""
+def each_host(*roles: str) -> Callable[[Any], list[Host]]:
+    """For `each`: the hosts with one of the roles, or all. On 4.x they are the nodes that run a temporary system."""
+    return lambda site: [host for host in site.subjects if not roles or host.roles.intersection(roles)]
 
-    @wraps(rule)
-    def for_each(site: Any) -> Iterator[Finding]:
-        for host in hosts(site):
-            yield from on_host(host, rule, site, host)
 
-    return for_each
+def on_host(host: Host, rule: Callable[..., Iterable[Finding]], *arguments: Any) -> Iterator[Finding]:
+    """Run part of a check. What it cannot see is `unknown` for this host, and the check goes on."""
+    try:
+        for finding in rule(*arguments):
+            yield replace(finding, hosts=finding.hosts or (host.name,))
+    except NotSeen as gap:
+        yield gap.on(host.name)
 
 
 def gaps(hosts: Iterable[Host], require: Callable[[Host], object]) -> dict[Host, Finding]:

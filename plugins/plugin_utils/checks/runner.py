@@ -12,9 +12,11 @@ from importlib import import_module
 from ..model.finding import Finding, NotSeen
 from ..model.postflight.cluster import Cluster
 from ..model.sites import AnySite
-from .registry import CHECKS, Check
+from ..readers.source import Line
+from .api import CHECKS, Check
 
 CRASHED = "The check itself failed"
+MOST_EXAMINED = 20  # lines in a pass, so that a report on 2000 hosts stays small
 LEFT_OUT = Finding("skipped", "Left out on request.")
 # The other checks of their topics build on what these find.
 _GROUNDWORK = (
@@ -60,22 +62,36 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
         for check in all_checks()
         if (check.generation, check.is_postflight) == (site.generation, isinstance(site, Cluster))
         if module is None or module in check.modules
-        for finding in merged(_outcome(check, site, id_matches(check.id, skip)))
+        for finding in findings_of(check, site, is_left_out=id_matches(check.id, skip))
     ]
+
+
+def findings_of(check: Check, site: AnySite | Cluster, *, is_left_out: bool = False) -> list[Finding]:
+    """Its faults and gaps, or else one pass for all that it examined, or else nothing."""
+    findings = list(_outcome(check, site, is_left_out))
+    others = [finding for finding in findings if finding.status != "pass"]
+    return merged(others) or _one_pass([finding for finding in findings if finding.evidence])
+
+
+def _one_pass(passes: list[Finding]) -> list[Finding]:
+    if not passes:
+        return []
+    examined = list(dict.fromkeys(line for finding in passes for line in finding.evidence))
+    if len(examined) > MOST_EXAMINED:
+        examined[MOST_EXAMINED - 1 :] = [Line(f"and {len(examined) - MOST_EXAMINED + 1} more")]
+    return [Finding("pass", " ".join(dict.fromkeys(finding.message for finding in passes)), "", tuple(examined))]
 
 
 def _outcome(check: Check, site: AnySite | Cluster, is_left_out: bool) -> Iterator[Finding]:
     try:
-        if not check.applies(site):
+        if not check.is_relevant(site):
             return
         if is_left_out:
             yield LEFT_OUT
         elif check.live and site.offline:
             yield Finding("skipped", "The run was offline, so no host was contacted.")
         else:
-            findings = iter(check.rule(site))
-            yield next(findings, Finding("pass", check.summary))
-            yield from findings
+            yield from check.run(site)
     except NotSeen as gap:
         yield LEFT_OUT if is_left_out else gap.finding
     except Exception as error:  # one broken check must not hide what the others find

@@ -73,6 +73,11 @@ def risk(message: str, fix: str, evidence: Iterable[Line] = (), **details: Any) 
     return fault(message, fix, evidence, fatal=False, **details)
 
 
+def passed(claim: str, examined: Iterable[Line], *, hosts: Iterable[str] = ()) -> Finding:
+    """What was examined and found right. It counts only if it names something, and if its check finds nothing else."""
+    return Finding("pass", claim, "", tuple(examined), tuple(hosts))
+
+
 class NotSeen(Exception):
     """Raised on reading something that the evidence does not hold. The check that asked becomes `unknown`."""
 

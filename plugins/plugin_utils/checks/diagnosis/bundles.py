@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...wording import listing
-from .declare import Verdict, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, verdict
 
 
-@rule("cluster.masters_absent")
+@check("cluster.masters_absent", LOGS)
 def masters_absent(case: Case) -> Iterator[Verdict]:
     """A gather bundle has nothing from a master."""
     gathered = {fact["address"] for fact in case.ever("gathered")}
@@ -26,7 +28,7 @@ def masters_absent(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("cluster.bootstrap_step")
+@check("cluster.bootstrap_step", LOGS)
 def bootstrap_step(case: Case) -> Iterator[Verdict]:
     """A gather bundle shows the step at which the bootstrap machine stopped."""
     done = {fact["step"] for fact in case.ever("done")}

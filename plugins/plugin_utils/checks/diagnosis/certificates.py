@@ -12,7 +12,9 @@ from ...model.diagnosis import Case, is_cluster_name
 from ...readers.addresses import is_address
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 
 def _foreign_issuers(case: Case) -> list[Fact]:
@@ -20,7 +22,7 @@ def _foreign_issuers(case: Case) -> list[Fact]:
     return [fact for fact in case.all("issuer") if not own.fullmatch(fact["issuer"])]
 
 
-@rule("lb.ends_tls")
+@check("lb.ends_tls", LOGS)
 def ends_tls(case: Case) -> Iterator[Verdict]:
     """The balancer ends TLS, so client certificates never reach the API."""
     anonymous = [fact for fact in case.all("anonymous") if fact.program in ("ansible", "installer", "")]
@@ -59,7 +61,7 @@ def ends_tls(case: Case) -> Iterator[Verdict]:
             )
 
 
-@rule("certs.untrusted")
+@check("certs.untrusted", LOGS)
 def untrusted(case: Case) -> Iterator[Verdict]:
     """A part of the cluster does not trust another's certificate."""
     found = [fact for fact in case.calls("x509_authority") if case.is_needed(fact) and "pull" not in fact.context]
@@ -96,7 +98,7 @@ def untrusted(case: Case) -> Iterator[Verdict]:
         yield verdict(rank, message, fix, facts)
 
 
-@rule("certs.wrong_name")
+@check("certs.wrong_name", LOGS)
 def wrong_name(case: Case) -> Iterator[Verdict]:
     """A server is called by a name or address that its certificate lacks."""
     found = [f for f in case.calls("x509_name") if (case.is_needed(f) or not f.program) and "pull" not in f.context]

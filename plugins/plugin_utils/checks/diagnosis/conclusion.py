@@ -12,9 +12,10 @@ from ...model.finding import WORST_FIRST, Finding
 from ...model.ranking import arrange, linked
 from ...readers.source import Line
 from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
-from .declare import DIAGNOSIS, Verdict
+from ..scopes import LOGS
 from .known import known_messages, last_words, next_steps, noise
 from .site import site_faults
+from .verdicts import Verdict
 
 _MOST_OF_AN_ID = 3
 _ALWAYS_NEWS = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
@@ -22,7 +23,7 @@ _ALWAYS_NEWS = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
 
 def _verdicts(case: Case) -> Iterator[Verdict]:
     yield from known_messages(case)
-    for check in (check for check in all_checks() if check.generation == DIAGNOSIS):
+    for check in (check for check in all_checks() if check.scope is LOGS):
         try:
             found = list(check.rule(case))
         except Exception as error:  # one broken rule must not hide what the others find

@@ -13,8 +13,10 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback, overlaps
 from ...readers.logs.fact import Fact
 from ...wording import listing
+from ..api import check
+from ..scopes import LOGS
 from ..wording import open_command
-from .declare import Verdict, grouped, rule, verdict
+from .verdicts import Verdict, grouped, verdict
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"
 _FIREWALLD_SERVICES = {
@@ -65,7 +67,7 @@ def _may_be_at(shown: Fact, call: Fact) -> bool:
     return not shown.host or short(shown.host) != short(call.host)
 
 
-@rule("firewall.blocked")
+@check("firewall.blocked", LOGS)
 def blocked(case: Case) -> Iterator[Verdict]:
     """A host is up, and a firewall closes its port."""
     for endpoint, facts in grouped(direct_dials(case, _BLOCKED), lambda fact: fact.endpoint):
@@ -109,7 +111,7 @@ def blocked(case: Case) -> Iterator[Verdict]:
             )
 
 
-@rule("address.unreachable")
+@check("address.unreachable", LOGS)
 def unreachable(case: Case) -> Iterator[Verdict]:
     """A machine has no network, or nothing is at the address that it calls."""
     if found := [fact for fact in case.calls("dial", "lookup", why="network is unreachable") if case.is_needed(fact)]:
@@ -133,7 +135,7 @@ def unreachable(case: Case) -> Iterator[Verdict]:
             )
 
 
-@rule("lb.not_forwarding")
+@check("lb.not_forwarding", LOGS)
 def not_forwarding(case: Case) -> Iterator[Verdict]:
     """A port fails by the cluster's name, though a machine serves it."""
     calls = case.calls("dial", why=".*refused") + case.calls("request", why="EOF|SSL_ERROR_SYSCALL|read tcp.*")
@@ -174,7 +176,7 @@ def not_forwarding(case: Case) -> Iterator[Verdict]:
             )
 
 
-@rule("address.inside_cluster_network")
+@check("address.inside_cluster_network", LOGS)
 def inside_cluster_network(case: Case) -> Iterator[Verdict]:
     """A host's own address lies in the default pod or service network."""
     own = [fact for fact in case.all("interface") if not fact["device"].startswith((*CLUSTER_DEVICES, "ovn-"))]

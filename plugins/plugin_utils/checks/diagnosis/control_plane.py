@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...model.names import short
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"
 
 
-@rule("hostname.pod_name")
+@check("hostname.pod_name", LOGS)
 def pod_name(case: Case) -> Iterator[Verdict]:
     """The installer waits for pods under one name, and they run under another."""
     running = case.ever("static_pod", "registers") + case.all("node")
@@ -50,7 +52,7 @@ def pod_name(case: Case) -> Iterator[Verdict]:
             )
 
 
-@rule("hostname.localhost")
+@check("hostname.localhost", LOGS)
 def localhost(case: Case) -> Iterator[Verdict]:
     """A node calls itself localhost."""
     on_bootstrap = {(fact.place.file, fact.host) for fact in case.ever("on_bootstrap")}
@@ -75,7 +77,7 @@ def localhost(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("installer.ansible_version")
+@check("installer.ansible_version", LOGS)
 def ansible_version(case: Case) -> Iterator[Verdict]:
     """Ansible 2.8 or newer hides the results for which an older installer waits."""
     renamed, hidden = case.ever("renamed_results"), case.all("hidden_results")

@@ -12,7 +12,9 @@ from ...model.diagnosis import Case
 from ...model.times import seconds_of
 from ...readers.logs.fact import Fact
 from ...wording import duration, moment
-from .declare import Verdict, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, verdict
 
 _DAY = 24 * 3600
 _SOON = 60  # a certificate that begins within this many seconds works at the next try
@@ -80,7 +82,7 @@ def _skews(case: Case) -> list[tuple[float, Fact, Fact]]:
     ]
 
 
-@rule("time.clock")
+@check("time.clock", LOGS)
 def clock(case: Case) -> Iterator[Verdict]:
     """A wrong clock makes sound certificates look invalid."""
     errors = list(_time_errors(case))
@@ -105,7 +107,7 @@ def clock(case: Case) -> Iterator[Verdict]:
         yield verdict(Rank.PROVEN if unexplained else Rank.LEAD, message, _SET_CLOCK, [one, other], unexplained)
 
 
-@rule("certs.expired")
+@check("certs.expired", LOGS)
 def expired(case: Case) -> Iterator[Verdict]:
     """Certificates had expired when they were used."""
     errors = list(_time_errors(case))

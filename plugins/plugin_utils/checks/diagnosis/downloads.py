@@ -9,7 +9,9 @@ from ...knowledge.logs.causes4 import AFRESH
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 _FORBIDDEN = ("401", "403", "forbidden", "unauthorized", "permission denied")
 _BY_HAND = {"curl", "wget", "mozilla"}
@@ -51,13 +53,13 @@ def _refused_files(case: Case, path: str) -> Iterator[Verdict]:
             yield verdict(Rank.NAMED, f"The web server answers {code} for {where}.", fix, facts)
 
 
-@rule("ignition.download")
+@check("ignition.download", LOGS)
 def ignition_download(case: Case) -> Iterator[Verdict]:
     """The web server refuses or lacks an Ignition file."""
     yield from _refused_files(case, r".*\.ign")
 
 
-@rule("boot.download")
+@check("boot.download", LOGS)
 def boot_download(case: Case) -> Iterator[Verdict]:
     """The web server is out of reach, or refuses or lacks a boot image."""
     yield from _refused_files(case, _BOOT_FILE)
@@ -67,7 +69,7 @@ def boot_download(case: Case) -> Iterator[Verdict]:
             yield verdict(Rank.LIKELY, message, "Start the web server, open its port, or correct the URL.", facts)
 
 
-@rule("ignition.config_server")
+@check("ignition.config_server", LOGS)
 def config_server(case: Case) -> Iterator[Verdict]:
     """Machines wait in vain for their configuration from port 22623."""
     found = case.calls("request", why="EOF|read tcp.*", port="22623") + case.calls("status", port="22623")
@@ -87,7 +89,7 @@ def config_server(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("registry.login")
+@check("registry.login", LOGS)
 def login(case: Case) -> Iterator[Verdict]:
     """A registry refuses the login."""
     found = [
@@ -106,7 +108,7 @@ def login(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("registry.image")
+@check("registry.image", LOGS)
 def image(case: Case) -> Iterator[Verdict]:
     """A registry lacks an image, or rations pulls."""
     for registry, facts in grouped(
@@ -125,7 +127,7 @@ def image(case: Case) -> Iterator[Verdict]:
         yield verdict(_rank(facts), message.replace("  ", " "), fix, facts)
 
 
-@rule("registry.certificate")
+@check("registry.certificate", LOGS)
 def certificate(case: Case) -> Iterator[Verdict]:
     """A registry's certificate is not trusted or does not fit, or it speaks no TLS."""
     found = _pulls(case, "x509_authority", "x509_name") + _pulls(case, "request", why="http: server gave.*|tls: .*")
@@ -148,7 +150,7 @@ def certificate(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("registry.unreachable")
+@check("registry.unreachable", LOGS)
 def unreachable(case: Case) -> Iterator[Verdict]:
     """A registry cannot be reached."""
     found = _pulls(case, "dial", why="(?!network).*") + _pulls(

@@ -10,7 +10,9 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from .declare import Verdict, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, verdict
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest
 
@@ -28,7 +30,7 @@ def _called_at(case: Case, etcd: Fact) -> list[tuple[str, Fact]]:
     return [*((fact["address"], fact) for fact in (*dials, *answers)), *logins]
 
 
-@rule("address.etcd")
+@check("address.etcd", LOGS)
 def etcd_address(case: Case) -> Iterator[Verdict]:
     """etcd listens on another address than the one by which its host is called."""
     listeners = case.listeners("2379")
@@ -57,7 +59,7 @@ def etcd_address(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("etcd.unreachable")
+@check("etcd.unreachable", LOGS)
 def etcd_unreachable(case: Case) -> Iterator[Verdict]:
     """The API of OpenShift 3 seems not to reach etcd."""
     refused = case.calls("dial", port="2379|4001", why=".*refused") if case.generation != 4 else []

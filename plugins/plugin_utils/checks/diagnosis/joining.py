@@ -12,7 +12,9 @@ from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from .declare import Verdict, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, verdict
 
 _INGRESS_POOL = re.compile(r"(?i)(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web")
 
@@ -46,7 +48,7 @@ def _ingress_members(case: Case) -> tuple[set[str], list[Fact]]:
     return set(map(short, names)) - {""}, logged + (pasted or rows)
 
 
-@rule("lb.ingress_pool")
+@check("lb.ingress_pool", LOGS)
 def ingress_pool(case: Case) -> Iterator[Verdict]:
     """The routers run on nodes that are not in the balancer's pool."""
     routers = [fact for fact in case.all("router", state="Running") if fact["node"]]
@@ -94,7 +96,7 @@ def ingress_pool(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("cluster.csr_pending")
+@check("cluster.csr_pending", LOGS)
 def csr_pending(case: Case) -> Iterator[Verdict]:
     """Nodes wait for their certificate requests to be approved."""
     pending = case.all("pending_csr")
@@ -116,7 +118,7 @@ def csr_pending(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("cluster.operator")
+@check("cluster.operator", LOGS)
 def operator(case: Case) -> Iterator[Verdict]:
     """Operators or nodes are not ready."""
     if operators := case.all("operator"):
@@ -127,7 +129,7 @@ def operator(case: Case) -> Iterator[Verdict]:
         yield verdict(Rank.SYMPTOM, f"These nodes are NotReady: {listing(fact['name'] for fact in nodes)}.", fix, nodes)
 
 
-@rule("lb.bootstrap_left")
+@check("lb.bootstrap_left", LOGS)
 def bootstrap_left(case: Case) -> Iterator[Verdict]:
     """The bootstrap machine still gets calls after it has handed over."""
     pools = [pool for each in case.logs.balancers for frontend in each.frontends for pool in frontend.pools]

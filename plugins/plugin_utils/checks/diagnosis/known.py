@@ -16,7 +16,9 @@ from ...model.finding import Finding
 from ...readers.addresses import is_loopback
 from ...readers.logs.fact import Fact
 from ...readers.logs.signatures import KNOWN
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 
 def _worded(template: str, fact: Fact) -> str:
@@ -59,7 +61,7 @@ def last_words(case: Case) -> Iterator[Verdict]:
             yield Verdict(rank, replace(finding, id=f"{topic or 'installer'}.fatal_error"))
 
 
-@rule("installer.failed_task")
+@check("installer.failed_task", LOGS)
 def failed_task(case: Case) -> Iterator[Verdict]:
     """The task at which openshift-ansible stopped."""
     for task, facts in list(grouped(case.all("task_failed"), lambda fact: fact.task))[-1:]:

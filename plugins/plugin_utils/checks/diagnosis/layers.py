@@ -13,7 +13,9 @@ from ...model.finding import fault
 from ...model.openshift4.network import Call
 from ...readers.source import Line
 from ...wording import listing
-from .declare import Verdict, rule
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict
 
 
 class _Trial(NamedTuple):
@@ -58,7 +60,7 @@ def _failed(case: Case) -> Iterator[_Trial]:
                 yield _Trial(name, service.port, *calls)
 
 
-@rule("dns.not_at_balancer")
+@check("dns.not_at_balancer", LOGS)
 def not_at_balancer(case: Case) -> Iterator[Verdict]:
     """A port works at the balancer's address, and not by the cluster's name."""
     for trial in {each.name: each for each in _failed(case) if _serving(each.at_balancer)}.values():
@@ -70,7 +72,7 @@ def not_at_balancer(case: Case) -> Iterator[Verdict]:
         yield Verdict(Rank.PROVEN, fault(message, f"Point {trial.name} at {balancer}.", trial.lines))
 
 
-@rule("lb.layer")
+@check("lb.layer", LOGS)
 def at_balancer(case: Case) -> Iterator[Verdict]:
     """A port works on a machine, and not through the balancer."""
     broken = (each for each in _failed(case) if not _serving(each.at_balancer) and (each.at_balancer or each.by_name))
@@ -87,7 +89,7 @@ def at_balancer(case: Case) -> Iterator[Verdict]:
         yield Verdict(Rank.PROVEN, fault(message, fix, trial.lines))
 
 
-@rule("cluster.not_serving")
+@check("cluster.not_serving", LOGS)
 def not_serving(case: Case) -> Iterator[Verdict]:
     """No machine serves a port of the control plane."""
     dead = [each for each in _failed(case) if each.at_machines and not _serving(each.at_balancer + each.at_machines)]

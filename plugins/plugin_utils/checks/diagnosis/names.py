@@ -11,7 +11,9 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"
 _SERVER_ERROR = r"server misbehaving|servfail|refused|no answer from dns server|temporary failure.*"
@@ -37,7 +39,7 @@ def _is_idle_question(case: Case, lookup: Fact) -> bool:
     return bool(case.addresses_of(name) or MADE_UP.search(name) or is_outdated)
 
 
-@rule("resolver.no_nameserver")
+@check("resolver.no_nameserver", LOGS)
 def no_nameserver(case: Case) -> Iterator[Verdict]:
     """A machine has no name server, and asks itself."""
     missing = case.all("no_resolv_conf")
@@ -57,7 +59,7 @@ def no_nameserver(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("dns.missing_record")
+@check("dns.missing_record", LOGS)
 def missing_record(case: Case) -> Iterator[Verdict]:
     """A name that the install needs does not exist."""
     for name, facts in grouped(_lookups(case, _NO_NAME), lambda fact: fact["name"].lower()):
@@ -87,7 +89,7 @@ def missing_record(case: Case) -> Iterator[Verdict]:
         yield verdict(Rank.LEAD if is_own_name else Rank.LIKELY, message, fix, facts, elsewhere)
 
 
-@rule("dns.server")
+@check("dns.server", LOGS)
 def server(case: Case) -> Iterator[Verdict]:
     """A name server does not answer, or answers with an error."""
     silent = [fact for fact in _lookups(case, _NO_ANSWER) if not is_loopback(fact["server"])]
@@ -108,7 +110,7 @@ def server(case: Case) -> Iterator[Verdict]:
         yield verdict(Rank.LEAD if is_clusters else Rank.LIKELY, message, fix, facts)
 
 
-@rule("resolver.cluster_dns")
+@check("resolver.cluster_dns", LOGS)
 def cluster_dns(case: Case) -> Iterator[Verdict]:
     """A 3.x host cannot resolve the cluster's service names."""
     found = [fact for fact in case.calls("lookup") if _IN_CLUSTER.fullmatch(fact["name"]) and case.is_needed(fact)]
@@ -124,7 +126,7 @@ def cluster_dns(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("resolver.node_resolv_conf")
+@check("resolver.node_resolv_conf", LOGS)
 def node_resolv_conf(case: Case) -> Iterator[Verdict]:
     """The 3.x node's resolv.conf was never written."""
     if missing := case.all("no_node_resolv_conf"):
@@ -140,7 +142,7 @@ def node_resolv_conf(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("resolver.own_name_on_loopback")
+@check("resolver.own_name_on_loopback", LOGS)
 def own_name_on_loopback(case: Case) -> Iterator[Verdict]:
     """A host's name leads to loopback, where its services do not listen."""
     mapped = [fact for fact in case.all("resolves") if is_loopback(fact["address"]) and "localhost" not in fact["name"]]

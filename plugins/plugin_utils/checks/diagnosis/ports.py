@@ -10,8 +10,10 @@ from ...knowledge.site4 import WEB_SERVERS
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
 from ...wording import listing
+from ..api import check
+from ..scopes import LOGS
 from .connections import BALANCERS
-from .declare import Verdict, grouped, rule, verdict
+from .verdicts import Verdict, grouped, verdict
 
 _LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs a dnsmasq of its own there
 
@@ -20,7 +22,7 @@ def _denials(case: Case) -> list[Fact]:
     return case.all("avc", process=BALANCERS, permissive="0?")
 
 
-@rule("lb.selinux")
+@check("lb.selinux", LOGS)
 def selinux(case: Case) -> Iterator[Verdict]:
     """SELinux keeps the balancer from a port."""
     refused = [
@@ -39,7 +41,7 @@ def selinux(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("ports.taken")
+@check("ports.taken", LOGS)
 def taken(case: Case) -> Iterator[Verdict]:
     """Another process holds a port that the cluster or its balancer needs."""
     denied = {fact["port"] for fact in _denials(case)}
@@ -78,7 +80,7 @@ def taken(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("address.not_local")
+@check("address.not_local", LOGS)
 def not_local(case: Case) -> Iterator[Verdict]:
     """A service is told to listen on an address that its host does not have."""
     for address, facts in grouped(

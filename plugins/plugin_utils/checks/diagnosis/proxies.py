@@ -10,7 +10,9 @@ from ...model.diagnosis import Case
 from ...readers.addresses import is_address, overlaps
 from ...readers.dns_data import is_under
 from ...readers.logs.fact import Fact
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, grouped, verdict
 
 # Go reports the status of a refused CONNECT as bare words, which a server's own answer never is.
 _FROM_PROXY = rf"{PROXY_ANSWERS}|.*(?:proxy|tunnel).*"
@@ -28,7 +30,7 @@ def _is_excluded(exclusions: list[Fact], host: str) -> bool:
     )
 
 
-@rule("proxy.no_proxy")
+@check("proxy.no_proxy", LOGS)
 def no_proxy(case: Case) -> Iterator[Verdict]:
     """Calls inside the site go to the proxy."""
     proxies, exclusions = _settings(case)
@@ -75,7 +77,7 @@ def no_proxy(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("proxy.refuses")
+@check("proxy.refuses", LOGS)
 def refuses(case: Case) -> Iterator[Verdict]:
     """The proxy is out of reach, or refuses a pull."""
     dials = [
@@ -99,7 +101,7 @@ def refuses(case: Case) -> Iterator[Verdict]:
         yield verdict(Rank.LIKELY, f'The proxy answers "{facts[0]["why"]}" to pulls from {target}.', fix, facts)
 
 
-@rule("proxy.ignored")
+@check("proxy.ignored", LOGS)
 def ignored(case: Case) -> Iterator[Verdict]:
     """The site has a proxy, and pulls go round it."""
     proxies, exclusions = _settings(case)

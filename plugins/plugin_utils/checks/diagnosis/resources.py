@@ -10,7 +10,9 @@ from ...knowledge.site4 import role_in_name
 from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.logs.fact import Fact
-from .declare import Verdict, rule, verdict
+from ..api import check
+from ..scopes import LOGS
+from .verdicts import Verdict, verdict
 
 _SIZES = "Give the bootstrap machine and each master 16 GB, and each worker 8 GB."
 _SMALLEST_MASTER_GB = 14  # `free` shows less than the machine has
@@ -33,7 +35,7 @@ def _in_memory(case: Case) -> list[Fact]:
     ]
 
 
-@rule("system.memory")
+@check("system.memory", LOGS)
 def memory(case: Case) -> Iterator[Verdict]:
     """A machine has too little memory."""
     small = [
@@ -68,7 +70,7 @@ def memory(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("system.disk")
+@check("system.disk", LOGS)
 def disk(case: Case) -> Iterator[Verdict]:
     """A disk is full."""
     full = case.all("full", path="(?!/run).*", device="(?!/dev/loop|composefs|overlay).*")
@@ -85,7 +87,7 @@ def disk(case: Case) -> Iterator[Verdict]:
         )
 
 
-@rule("etcd.slow_disk")
+@check("etcd.slow_disk", LOGS)
 def slow_disk(case: Case) -> Iterator[Verdict]:
     """etcd's disk is too slow."""
     slow, unsteady = case.all("etcd_slow"), case.all("etcd_unsteady")

@@ -12,9 +12,9 @@ from ...model.openshift4.site import SECTION, Site4
 from ...model.sites import site_of
 from ...model.stage import stage_number
 from ...model.times import seconds_of
-from ..openshift4.declare import softened
 from ..runner import judge
-from .declare import Verdict
+from ..severity import softened
+from .verdicts import Verdict
 
 # These hold before an install, and say nothing after one.
 _ONLY_BEFORE = (

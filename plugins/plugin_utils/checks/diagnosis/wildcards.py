@@ -11,8 +11,10 @@ from ...model.names import short
 from ...readers.addresses import is_address
 from ...readers.dns_data import is_under
 from ...readers.logs.fact import Fact
-from .declare import Verdict, grouped, rule, verdict
+from ..api import check
+from ..scopes import LOGS
 from .names import MADE_UP
+from .verdicts import Verdict, grouped, verdict
 
 _WHOLE_NAME = r".+\.(?:com|io|org|net|svc|local)"
 _GIBBERISH = re.compile(r"[a-z]\d+[a-z]|[b-df-hj-np-tv-z]{5}")
@@ -47,7 +49,7 @@ def _by_certificates(case: Case) -> Iterator[Capture]:
             yield "a search domain", fact
 
 
-@rule("dns.search_wildcard")
+@check("dns.search_wildcard", LOGS)
 def search_wildcard(case: Case) -> Iterator[Verdict]:
     """A wildcard under a search domain captures the look-ups of pods."""
     searches = case.all("search")

@@ -14,10 +14,10 @@ from ...model.host import Host
 from ...model.rehearsal import ntp_key
 from ...model.sites import AnySite
 from ...wording import listing
-from ..hosts import gaps
-from ..registry import on_host
+from ..api import check
+from ..hosts import gaps, on_host
+from ..scopes import SITE3, SITE4
 from ..wording import X509_ERROR
-from .declare import check, host_check
 
 _SET_RIGHT = "Point chronyd at a server that the host can reach, and run: chronyc makestep"
 
@@ -65,7 +65,7 @@ def _extremes(site: AnySite, clocks: Clocks, hosts: list[Host]) -> Iterator[Find
         yield fault(message, _SET_RIGHT, [last.saw(f"{gap} {first.name}")], hosts=[first.name, last.name])
 
 
-@check("time.skew", "check_time", links.members)
+@check("time.skew", SITE3, SITE4, applies=links.members, live=True, module="check_time")
 def skew(site: AnySite) -> Iterator[Finding]:
     """The clocks agree with each other and with the controller's, beyond the error of the measurement."""
     hosts = links.members(site)
@@ -92,7 +92,7 @@ def skew(site: AnySite) -> Iterator[Finding]:
     yield from findings or [Finding("pass", within)]
 
 
-@host_check("time.sync", "check_time", links.members)
+@check("time.sync", SITE3, SITE4, each=links.members, live=True, module="check_time")
 def sync(site: AnySite, host: Host) -> Iterator[Finding]:
     """chronyd or ntpd runs and is in sync with a server."""
     daemon = host.system.time_daemon
@@ -124,7 +124,7 @@ def _state(host: Host, server: str) -> str:
     return {"unresolved": "the name does not resolve", "open": "its answer is not NTP"}.get(outcome, f"{outcome}")
 
 
-@host_check("time.ntp_servers", "check_time", links.members)
+@check("time.ntp_servers", SITE3, SITE4, each=links.members, live=True, module="check_time")
 def servers(site: AnySite, host: Host) -> Iterator[Finding]:
     """The NTP servers that the host is set to use answer it, and are in sync."""
     for path, reason in () if site.wanted.ntp_servers else host.system.misread_time_files.items():

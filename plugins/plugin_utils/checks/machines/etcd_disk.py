@@ -11,7 +11,8 @@ from ...model.host import Host
 from ...model.links import runs_etcd
 from ...model.rehearsal import WRITE_TEST
 from ...model.sites import AnySite
-from .declare import host_check
+from ..api import check
+from ..scopes import SITE3, SITE4
 
 _IN_MEMORY = ("tmpfs", "ramfs")
 
@@ -20,7 +21,7 @@ def _tested(site: AnySite) -> list[Host]:
     return [host for host in site.subjects if site.asked.etcd_dir and runs_etcd(site, host)]
 
 
-@host_check("etcd.slow_disk", "check_system", _tested)
+@check("etcd.slow_disk", SITE3, SITE4, each=_tested, live=True, module="check_system")
 def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
     """99 of 100 calls of fdatasync take at most 10 ms. Tried only with shiftready_etcd_disk_test."""
     if site.check_mode:

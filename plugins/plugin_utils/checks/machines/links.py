@@ -12,9 +12,9 @@ from ...model.host import Host
 from ...model.links import Link
 from ...model.sites import AnySite
 from ...readers.source import Line
-from ..hosts import gaps
-from ..registry import on_host
-from .declare import check
+from ..api import check
+from ..hosts import gaps, on_host
+from ..scopes import SITE3, SITE4
 
 LinkRule = Callable[[AnySite, Link], Iterable[Finding]]
 _FEWEST_PACKETS = 20
@@ -33,7 +33,9 @@ def _over_links(site: AnySite, rule: LinkRule) -> Iterator[Finding]:
 
 def _link_check(check_id: str) -> Callable[[LinkRule], LinkRule]:
     def declare(rule: LinkRule) -> LinkRule:
-        check(check_id, "check_firewall", _has_links)(wraps(rule)(lambda site: _over_links(site, rule)))
+        check(check_id, SITE3, SITE4, applies=_has_links, live=True, module="check_firewall")(
+            wraps(rule)(lambda site: _over_links(site, rule))
+        )
         return rule
 
     return declare
@@ -114,7 +116,7 @@ def _path(site: AnySite, link: Link) -> Iterator[Finding]:
     )
 
 
-@check("address.mtu", "check_firewall", _has_links)
+@check("address.mtu", SITE3, SITE4, applies=_has_links, live=True, module="check_firewall")
 def mtu(site: AnySite) -> Iterator[Finding]:
     """The overlay's largest packets fit every node's interface, and get through between the nodes whole."""
     for host in filter(links.carries_overlay, links.members(site)):

@@ -22,10 +22,11 @@ from ...model.sites import AnySite
 from ...readers.proxies import exclusions, is_excluded, variable
 from ...readers.source import Line
 from ...wording import listing
-from ..registry import on_host
+from ..api import check
+from ..hosts import on_host
+from ..scopes import SITE3, SITE4
 from ..wording import CALL_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
-from .declare import check
 from .trials import pullers, trials
 
 _EFFECT = "Nothing that must go through it can be fetched."
@@ -63,7 +64,7 @@ def _calls_of(site: AnySite, host: Host) -> Iterator[Finding]:
         yield from _call(url, host.rehearsal.result(proxy_key(url)), host.name)
 
 
-@check("proxy.unreachable", "check_registry", _names_a_proxy)
+@check("proxy.unreachable", SITE3, SITE4, applies=_names_a_proxy, live=True, module="check_registry")
 def unreachable(site: AnySite) -> Iterator[Finding]:
     """The machines can connect to the proxy."""
     if isinstance(site, Site4) and not site.booted:
@@ -86,7 +87,7 @@ def _proxied(site: AnySite) -> list[tuple[Host | None, Answer]]:
     return [(host, answer) for host, answer in found if answer.proxy]
 
 
-@check("proxy.refuses", "check_registry", _proxied)
+@check("proxy.refuses", SITE3, SITE4, applies=_proxied, live=True, module="check_registry")
 def refuses(site: AnySite) -> Iterator[Finding]:
     """The proxy accepts the login, and allows the calls to the registry and the repositories."""
     for host, answer in _proxied(site):
@@ -123,7 +124,7 @@ def _environments(site: AnySite) -> list[tuple[Host | None, Mapping[str, str]]]:
     return [(host, names) for host, names in found if variable(names, "https_proxy") and not site.wanted.sources]
 
 
-@check("proxy.environment", "check_registry", _environments, live=False)
+@check("proxy.environment", SITE3, SITE4, applies=_environments, module="check_registry")
 def environment(site: AnySite) -> Iterator[Finding]:
     """Where HTTPS_PROXY is set on the installer's host or a master, NO_PROXY covers the cluster's names."""
     for host, variables in _environments(site):

@@ -13,7 +13,7 @@ from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
 from ...wording import listing
-from ..openshift4.declare import in_releases, softened
+from ..severity import in_releases, softened
 from .answers import distrust, obstacle
 from .trials import Trial, registry_check
 

@@ -17,8 +17,9 @@ from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
-from ..openshift4.declare import softened
-from .declare import check
+from ..api import check
+from ..scopes import SITE3, SITE4
+from ..severity import softened
 
 _STEPS = ("", "greeting", "login", "manifest", "done")
 
@@ -90,7 +91,14 @@ def registry_check(check_id: str, *, once: bool = False) -> Callable[[TrialRule]
                         finding = softened(finding, "Another mirror has the release.")
                     yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 
-        check(check_id, "check_registry", lambda site: isinstance(site, Site4) or pullers(site))(for_each)
+        check(
+            check_id,
+            SITE3,
+            SITE4,
+            applies=lambda site: isinstance(site, Site4) or pullers(site),
+            live=True,
+            module="check_registry",
+        )(for_each)
         return rule
 
     return declare

@@ -12,7 +12,10 @@ from ...model.openshift3 import naming
 from ...model.openshift3.addresses import known_addresses, shared_addresses
 from ...model.openshift3.site import Site
 from ...wording import listing
-from .declare import check, host_check, in_cluster_run
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
+from .subjects import in_cluster_run
 
 _MOVE_ROUTE = "move the default route to that interface"
 _SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
@@ -26,7 +29,7 @@ def _address_lines(host: Host, used: str, known: str) -> list[str]:
     ]
 
 
-@host_check("address.default_route", live=True)
+@check("address.default_route", SITE3, each=each_host(), live=True)
 def default_route(site: Site, host: Host) -> Iterator[Finding]:
     """Every host has a default route, from which the installer takes its address."""
     if host.survey.default_interface is None:
@@ -38,7 +41,7 @@ def default_route(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("address.not_on_host", live=True)
+@check("address.not_on_host", SITE3, each=each_host(), live=True)
 def not_on_host(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_ip, etcd_ip and an address saved by an earlier install are addresses of the host."""
     addresses = host.survey.addresses
@@ -73,7 +76,7 @@ def _etcd_fix(host: Host, release: Release, known: str) -> str:
     return f"Set {variable}={known} on {host.name} in the inventory{ignored}, or {_MOVE_ROUTE} ({device})."
 
 
-@host_check("address.etcd_interface", "etcd", live=True)
+@check("address.etcd_interface", SITE3, each=each_host("etcd"), live=True)
 def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
     """etcd will listen on the address at which the masters and its peers call it."""
     if len(host.survey.addresses) == 1:
@@ -102,7 +105,7 @@ def etcd_interface(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("address.wrong_interface", "master", "node", live=True, applies=in_cluster_run)
+@check("address.wrong_interface", SITE3, each=each_host("master", "node"), live=True, applies=in_cluster_run)
 def wrong_interface(site: Site, host: Host) -> Iterator[Finding]:
     """The address that the installer takes for a host is the one by which the cluster knows it."""
     if len(host.survey.addresses) < 2:
@@ -135,7 +138,7 @@ def wrong_interface(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@check("address.duplicate", live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
+@check("address.duplicate", SITE3, live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
 def duplicate(site: Site) -> Iterator[Finding]:
     """No two hosts are known by the same address."""
     by_address: dict[str, list[Host]] = {}

@@ -13,8 +13,10 @@ from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site
 from ...model.rehearsal import BALANCER, Attempt
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE3
 from ..wording import CALL_FAILURES
-from .declare import check, in_cluster_run
+from .subjects import in_cluster_run
 
 _TLS_HANDSHAKE = b"\x16\x03"
 _PASS_THROUGH = "Make the balancer pass TCP through untouched (HAProxy: mode tcp, no ssl on the bind line)."
@@ -59,7 +61,7 @@ def _is_to_be_installed(site: Site) -> bool:
     return bool(site.with_role("lb"))
 
 
-@check("lb.unreachable", live=True, applies=_may_have_balancer)
+@check("lb.unreachable", SITE3, live=True, applies=_may_have_balancer)
 def unreachable(site: Site) -> Iterator[Finding]:
     """The nodes can connect to the API's port at the cluster's name."""
     name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
@@ -88,7 +90,7 @@ def unreachable(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("lb.ends_tls", live=True, applies=_may_be_running)
+@check("lb.ends_tls", SITE3, live=True, applies=_may_be_running)
 def ends_tls(site: Site) -> Iterator[Finding]:
     """The balancer passes TLS through to the masters."""
     trials = _trials(site)
@@ -110,7 +112,7 @@ def ends_tls(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("lb.proxy_protocol", live=True, applies=_may_be_running)
+@check("lb.proxy_protocol", SITE3, live=True, applies=_may_be_running)
 def proxy_protocol(site: Site) -> Iterator[Finding]:
     """The balancer sends the masters no PROXY protocol header."""
     _trials(site)
@@ -129,7 +131,7 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("lb.pool", live=True, applies=_may_be_running)
+@check("lb.pool", SITE3, live=True, applies=_may_be_running)
 def pool(site: Site) -> Iterator[Finding]:
     """An existing balancer passes connections on to each master."""
     trials, masters = _trials(site), site.with_role("master")

@@ -13,7 +13,8 @@ from ...readers.certificates import Certificate
 from ...readers.key_pairs import KeyPair
 from ...readers.source import Line
 from ...wording import duration, listing, moment
-from .declare import check
+from ..api import check
+from ..scopes import SITE3
 
 PairRule = Callable[[Site, KeyPair], Iterable[Finding]]
 _ADVISED_DAYS_LEFT = 30
@@ -37,7 +38,7 @@ def _pair_check(check_id: str) -> Callable[[PairRule], PairRule]:
                 if setting.name in KEY_PAIRS and setting.state == "deferred":
                     setting.read()  # raises the reason
 
-        check(check_id, applies=_names_files)(for_each)
+        check(check_id, SITE3, applies=_names_files)(for_each)
         return rule
 
     return declare

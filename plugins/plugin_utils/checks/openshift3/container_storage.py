@@ -13,7 +13,9 @@ from ...model.openshift3.content import require_enabled
 from ...model.openshift3.site import Site
 from ...model.rehearsal import VOLUME_GROUPS, XFS_INFO
 from ...readers.machine import read_size, version_numbers
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 from .health_checks import health_check_stops, runs_health_checks
 from .sizes import number_of
 
@@ -95,7 +97,7 @@ def _planned(site: Site, host: Host) -> Iterator[Finding]:
         yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
 
 
-@host_check("system.container_storage", "node", live=True)
+@check("system.container_storage", SITE3, each=each_host("node"), live=True)
 def container_storage(site: Site, host: Host) -> Iterator[Finding]:
     """Docker's storage is overlay on XFS or a real thin pool, and is at most 90% full."""
     require_enabled(host, "docker_storage")

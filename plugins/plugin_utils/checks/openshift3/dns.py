@@ -10,8 +10,9 @@ from ...model.openshift3 import naming, records
 from ...model.openshift3.site import Site
 from ...readers.addresses import is_address, is_loopback
 from ...wording import listing
-from ..registry import on_host
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host, on_host
+from ..scopes import SITE3
 from .dns_lookups import hosts_at, resolved_line, unresolved
 from .resolver import search_line
 
@@ -55,7 +56,7 @@ def _search_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("resolver.search_missing", live=True)
+@check("resolver.search_missing", SITE3, each=each_host(), live=True)
 def search_missing(site: Site, viewer: Host) -> Iterator[Finding]:
     """Where hosts go by short names, the search list holds their domain."""
     viewer.require_rehearsal()
@@ -111,7 +112,7 @@ def _record_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("dns.host_record", live=True)
+@check("dns.host_record", SITE3, each=each_host(), live=True)
 def host_record(site: Site, viewer: Host) -> Iterator[Finding]:
     """Every host resolves itself, the masters and etcd to the right addresses; the masters resolve the nodes."""
     viewer.require_rehearsal()
@@ -119,7 +120,7 @@ def host_record(site: Site, viewer: Host) -> Iterator[Finding]:
         yield from on_host(viewer if host.surveyed else host, _record_findings, site, viewer, host)
 
 
-@host_check("dns.servers_disagree", live=True, also_in=("check_resolv_conf",))
+@check("dns.servers_disagree", SITE3, each=each_host(), live=True, also_in=("check_resolv_conf",))
 def servers_disagree(site: Site, viewer: Host) -> Iterator[Finding]:
     """A host's name servers give the same answers."""
     asked = records.server_answers(site, viewer)

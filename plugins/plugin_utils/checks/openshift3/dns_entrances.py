@@ -16,7 +16,9 @@ from ...model.rehearsal import BALANCER
 from ...model.wanted import Port
 from ...readers.addresses import is_loopback
 from ...wording import listing
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 from .dns_lookups import hosts_at, resolved_line, unresolved
 
 
@@ -35,7 +37,7 @@ def _reaches_cluster(site: Site) -> bool:
     return False
 
 
-@host_check("dns.cluster_name", live=True, applies=_has_name(records.CLUSTER_NAME))
+@check("dns.cluster_name", SITE3, each=each_host(), live=True, applies=_has_name(records.CLUSTER_NAME))
 def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
     """Every host resolves the cluster's name, to the balancer if there is one."""
     name, balancers = records.configured_name(site, records.CLUSTER_NAME), site.with_role("lb")
@@ -75,7 +77,7 @@ def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("dns.public_name", live=True, applies=_has_name(records.PUBLIC_NAME))
+@check("dns.public_name", SITE3, each=each_host(), live=True, applies=_has_name(records.PUBLIC_NAME))
 def public_name(site: Site, viewer: Host) -> Iterator[Finding]:
     """Every host resolves the cluster's public name."""
     name = records.configured_name(site, records.PUBLIC_NAME)
@@ -104,7 +106,7 @@ def _router_names(site: Site) -> str:
     return listing((host.name for host in routers(site)), "or")
 
 
-@host_check("dns.apps_wildcard", live=True, applies=_has_name(records.APPS_DOMAIN))
+@check("dns.apps_wildcard", SITE3, each=each_host(), live=True, applies=_has_name(records.APPS_DOMAIN))
 def apps_wildcard(site: Site, viewer: Host) -> Iterator[Finding]:
     """Every host resolves any name under the apps domain, and not to a host without a router."""
     wildcard = f"*.{records.configured_name(site, records.APPS_DOMAIN)}"
@@ -129,7 +131,14 @@ def apps_wildcard(site: Site, viewer: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("dns.required_name", live=True, applies=lambda site: site.wanted.names, also_in=("check_resolv_conf",))
+@check(
+    "dns.required_name",
+    SITE3,
+    each=each_host(),
+    live=True,
+    applies=lambda site: site.wanted.names,
+    also_in=("check_resolv_conf",),
+)
 def required_name(site: Site, viewer: Host) -> Iterator[Finding]:
     """The names that a task requires resolve, to the addresses that it gives."""
     for name, allowed in site.wanted.names.items():

@@ -19,10 +19,11 @@ from ...model.rehearsal import Attempt, connect_key
 from ...model.wanted import Port
 from ...readers.packet_filter import Block, Packet
 from ...readers.source import Line
-from ..hosts import gaps
-from ..registry import on_host
+from ..api import check
+from ..hosts import each_host, gaps, on_host
+from ..scopes import SITE3
 from ..wording import CALL_FAILURES, open_command
-from .declare import check, host_check, in_cluster_run
+from .subjects import in_cluster_run
 
 _OPENS_PORTS = "os_firewall_enabled"
 
@@ -105,7 +106,7 @@ def _flow_findings(site: Site, flow: Flow) -> Iterator[Finding]:
         )
 
 
-@check("firewall.blocked", live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
+@check("firewall.blocked", SITE3, live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
 def blocked(site: Site) -> Iterator[Finding]:
     """Every connection between hosts that the cluster needs gets through."""
     unseen = gaps(site.hosts, Host.require_rehearsal)
@@ -173,8 +174,12 @@ def _role_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
         )
 
 
-@host_check(
-    "firewall.host_rules", live=True, applies=lambda site: site.wanted.admitted_ports or not site.wanted.targets
+@check(
+    "firewall.host_rules",
+    SITE3,
+    each=each_host(),
+    live=True,
+    applies=lambda site: site.wanted.admitted_ports or not site.wanted.targets,
 )
 def host_rules(site: Site, host: Host) -> Iterator[Finding]:
     """A host's own firewall admits the cluster's ports, or the installer is going to open them."""
@@ -199,7 +204,7 @@ def host_rules(site: Site, host: Host) -> Iterator[Finding]:
         yield from (gap.finding for gap in port_needs(site)[host].gaps)
 
 
-@host_check("firewall.target", live=True, applies=lambda site: site.wanted.targets)
+@check("firewall.target", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.targets)
 def target(site: Site, host: Host) -> Iterator[Finding]:
     """The host can connect to the targets that a task lists."""
     for wanted in site.wanted.targets:

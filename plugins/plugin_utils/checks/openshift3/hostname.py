@@ -13,7 +13,10 @@ from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.site import Site
 from ...readers.source import Line
-from .declare import check, host_check, in_cluster_run
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
+from .subjects import in_cluster_run
 
 _RENAME = "Give each host a full name of its own that is in DNS: hostnamectl set-hostname NAME"
 
@@ -54,7 +57,7 @@ def _unknown_instance(host: Host, provider: str, awaited: str) -> Finding:
     )
 
 
-@host_check("hostname.pod_name", "master", "node", live=True, installers=STATIC_PODS)
+@check("hostname.pod_name", SITE3, each=each_host("master", "node"), live=True, releases=STATIC_PODS)
 def pod_name(site: Site, host: Host) -> Iterator[Finding]:
     """The name that the installer waits for is the name under which the kubelet registers."""
     provider, plain = naming.naming_provider(host), host.survey.hostname.lower()
@@ -92,7 +95,7 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
         yield fault(_mismatch(host, awaited, registered), fix, evidence, installers=None if always else installers)
 
 
-@host_check("hostname.localhost", "master", "node", "etcd", live=True)
+@check("hostname.localhost", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def localhost(site: Site, host: Host) -> Iterator[Finding]:
     """No host is called localhost."""
     name = host.survey.hostname.lower()
@@ -129,7 +132,7 @@ def _compares_nodes(site: Site) -> bool:
     return in_cluster_run(site) and len(site.with_role("node")) > 1
 
 
-@check("hostname.duplicate", live=True, applies=_compares_nodes)
+@check("hostname.duplicate", SITE3, live=True, applies=_compares_nodes)
 def duplicate(site: Site) -> Iterator[Finding]:
     """Each node will register under a name of its own."""
     gaps, shared = _sharing(site, lambda host: naming.kubelet_name(host, site.release))
@@ -145,7 +148,7 @@ def duplicate(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("hostname.machine_id", live=True, applies=_compares_nodes)
+@check("hostname.machine_id", SITE3, live=True, applies=_compares_nodes)
 def machine_id(site: Site) -> Iterator[Finding]:
     """No two nodes are clones with the same machine id."""
     gaps, shared = _sharing(site, lambda host: host.survey.machine_id)
@@ -160,7 +163,7 @@ def machine_id(site: Site) -> Iterator[Finding]:
         )
 
 
-@host_check("hostname.characters", "master", "node", live=True)
+@check("hostname.characters", SITE3, each=each_host("master", "node"), live=True)
 def characters(site: Site, host: Host) -> Iterator[Finding]:
     """The node's name holds only letters, digits, dashes and dots."""
     name = naming.kubelet_name(host, site.release)
@@ -173,7 +176,7 @@ def characters(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("hostname.capitals", "master", "node", "etcd", live=True)
+@check("hostname.capitals", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def capitals(site: Site, host: Host) -> Iterator[Finding]:
     """The host's name is in lower case."""
     if host.survey.hostname != host.survey.hostname.lower():
@@ -185,7 +188,7 @@ def capitals(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("hostname.length", "master", "node", "etcd", live=True)
+@check("hostname.length", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def length(site: Site, host: Host) -> Iterator[Finding]:
     """The host's name has at most 63 characters."""
     fix = f"Use at most {overrides.MAX_NAME_LENGTH} characters, domain included: hostnamectl set-hostname NAME"
@@ -205,7 +208,7 @@ def length(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("hostname.not_persistent", "master", "node", "etcd", live=True)
+@check("hostname.not_persistent", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def not_persistent(site: Site, host: Host) -> Iterator[Finding]:
     """The host keeps its name after a reboot."""
     saved = host.survey.static_hostname

@@ -11,7 +11,9 @@ from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.host import Host
 from ...model.openshift3.site import Site
 from ...readers.source import Line
-from .declare import check, host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 
 
 def _ansible_version(site: Site) -> tuple[int, ...]:
@@ -29,7 +31,7 @@ def _ansible_version(site: Site) -> tuple[int, ...]:
     return tuple(map(int, installer["ansible"].split(".")))
 
 
-@host_check("installer.unreachable", live=True)
+@check("installer.unreachable", SITE3, each=each_host(), live=True)
 def unreachable(site: Site, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
     if reason := host.failure:
@@ -50,7 +52,7 @@ def unreachable(site: Site, host: Host) -> Iterator[Finding]:
         host.require_survey()
 
 
-@host_check("installer.become", live=True)
+@check("installer.become", SITE3, each=each_host(), live=True)
 def become(site: Site, host: Host) -> Iterator[Finding]:
     """Ansible gets root on every host."""
     host.require_survey()
@@ -77,7 +79,7 @@ def become(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("installer.version", needs_whole_inventory=False)
+@check("installer.version", SITE3, needs_whole_inventory=False)
 def version(site: Site) -> Iterator[Finding]:
     """The release to be installed is known."""
     if site.release_choice.guessed:
@@ -89,7 +91,7 @@ def version(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("installer.command", needs_whole_inventory=False, applies=lambda site: site.installer)
+@check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer)
 def command(site: Site) -> Iterator[Finding]:
     """The installer command exists."""
     if site.installer.get("missing"):
@@ -99,7 +101,7 @@ def command(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("installer.ansible_version", needs_whole_inventory=False)
+@check("installer.ansible_version", SITE3, needs_whole_inventory=False)
 def ansible_version(site: Site) -> Iterator[Finding]:
     """The installer's Ansible is one that its release works with."""
     found = _ansible_version(site)
@@ -125,8 +127,11 @@ def ansible_version(site: Site) -> Iterator[Finding]:
             )
 
 
-@host_check(
-    "installer.old_become", applies=lambda site: any(s.name in OLD_BECOME_SPELLINGS for s in site.inventory.settings)
+@check(
+    "installer.old_become",
+    SITE3,
+    each=each_host(),
+    applies=lambda site: any(s.name in OLD_BECOME_SPELLINGS for s in site.inventory.settings),
 )
 def old_become(site: Site, host: Host) -> Iterator[Finding]:
     """The installer's Ansible still honours ansible_sudo and ansible_su, where the inventory relies on them."""

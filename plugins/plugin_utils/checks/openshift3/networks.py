@@ -19,7 +19,10 @@ from ...model.openshift3.cluster_networks import (
 from ...model.openshift3.records import nameservers
 from ...model.openshift3.site import Site
 from ...readers.addresses import overlaps
-from .declare import check, host_check, in_cluster_run
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
+from .subjects import in_cluster_run
 
 
 def _move(network: ClusterNetwork) -> str:
@@ -30,7 +33,7 @@ def _swallowed(network: ClusterNetwork) -> str:
     return f"Once the node's network starts, traffic for {network.cidr} goes into the cluster and no longer arrives."
 
 
-@check("address.cluster_networks", applies=lambda site: site.hosts)
+@check("address.cluster_networks", SITE3, applies=lambda site: site.hosts)
 def valid_networks(site: Site) -> Iterator[Finding]:
     """The pod and service networks are valid and overlap neither each other nor Docker's bridge."""
     pods, services = both = configured_networks(site)
@@ -63,7 +66,7 @@ def valid_networks(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("address.pod_network_size", applies=lambda site: site.with_role("node"))
+@check("address.pod_network_size", SITE3, applies=lambda site: site.with_role("node"))
 def pod_network_size(site: Site) -> Iterator[Finding]:
     """The pod network has a subnet for every node."""
     if not site.first_master.flag("openshift_use_openshift_sdn", True):
@@ -80,7 +83,7 @@ def pod_network_size(site: Site) -> Iterator[Finding]:
         )
 
 
-@host_check("address.host_in_cluster_network")
+@check("address.host_in_cluster_network", SITE3, each=each_host())
 def host_in_cluster_network(site: Site, host: Host) -> Iterator[Finding]:
     """No address that the inventory gives for a host lies in the pod or service network."""
     for network in cluster_networks(site):
@@ -96,7 +99,7 @@ def host_in_cluster_network(site: Site, host: Host) -> Iterator[Finding]:
                 )
 
 
-@host_check("address.route_overlap", "node", live=True, applies=in_cluster_run)
+@check("address.route_overlap", SITE3, each=each_host("node"), live=True, applies=in_cluster_run)
 def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
     """The pod and service networks overlap no route and no name server of a node."""
     for network in cluster_networks(site):

@@ -19,16 +19,20 @@ from ...model.pulls import Answer
 from ...model.rehearsal import EPEL, INSTALLED_PACKAGES
 from ...readers.machine import version_numbers
 from ...wording import listing
+from ..api import check
+from ..hosts import each_host
 from ..machines.answers import distrust, obstacle
-from .declare import host_check
+from ..scopes import SITE3
 from .health_checks import runs_health_checks
-
-_OPTIONS = {"live": True, "applies": lambda site: not site.wanted.sources}
 
 
 class _Offer(NamedTuple):
     versions: dict[str, set[str]]  # by package, installed or on offer
     gap: NotSeen | None  # why there may be more
+
+
+def _is_for_the_install(site: Site) -> bool:
+    return not site.wanted.sources
 
 
 def _answer(host: Host, repository: Repository) -> Answer:
@@ -62,7 +66,7 @@ def _fix(host: Host, repository: Repository, answer: Answer) -> str:
     return f"Correct the repository, or set enabled=0 for it.{hint}"
 
 
-@host_check("registry.repository", "master", "node", **_OPTIONS)
+@check("registry.repository", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
 def repository(site: Site, host: Host) -> Iterator[Finding]:
     """Every enabled yum repository answers, those that the installer adds too."""
     content.require_enabled(host, "package_availability")
@@ -97,7 +101,14 @@ def repository(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("registry.epel", "master", "node", installers=known.INSTALLS_EPEL, **_OPTIONS)
+@check(
+    "registry.epel",
+    SITE3,
+    each=each_host("master", "node"),
+    releases=known.INSTALLS_EPEL,
+    live=True,
+    applies=_is_for_the_install,
+)
 def epel(site: Site, host: Host) -> Iterator[Finding]:
     """The package that enables EPEL, which the installer fetches for Origin, can be had."""
     content.require_enabled(host, "package_availability")
@@ -148,7 +159,7 @@ def _names(host: Host, endings: tuple[str, ...]) -> list[str]:
     return [prefix + name if name[:1] in ("", "-") else name for name in endings]
 
 
-@host_check("registry.release", "master", "node", **_OPTIONS)
+@check("registry.release", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
 def release(site: Site, host: Host) -> Iterator[Finding]:
     """The repositories offer OpenShift's packages at the release to be installed, and at no later one."""
     content.require_enabled(host, "package_version")
@@ -187,7 +198,7 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
         raise gap
 
 
-@host_check("registry.packages", "master", "node", **_OPTIONS)
+@check("registry.packages", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
 def packages(site: Site, host: Host) -> Iterator[Finding]:
     """The other packages that the installer needs are installed or on offer."""
     content.require_enabled(host, "package_availability")

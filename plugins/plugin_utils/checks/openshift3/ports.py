@@ -14,8 +14,9 @@ from ...readers.addresses import is_loopback
 from ...readers.listeners import Listener
 from ...readers.source import Line
 from ...wording import listing
-from ..registry import on_host
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host, on_host
+from ..scopes import SITE3
 
 _NODE_RESOLVER = "127.0.0.1"
 
@@ -71,7 +72,7 @@ def _need_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
             )
 
 
-@host_check("ports.taken", live=True, applies=lambda site: not site.wanted.listening_ports)
+@check("ports.taken", SITE3, each=each_host(), live=True, applies=lambda site: not site.wanted.listening_ports)
 def taken(site: Site, host: Host) -> Iterator[Finding]:
     """The ports that a host's roles need are free, or held by OpenShift itself."""
     for port in site.wanted.free_ports:
@@ -86,7 +87,7 @@ def taken(site: Site, host: Host) -> Iterator[Finding]:
         yield from (gap.finding for gap in needs.gaps)
 
 
-@host_check("ports.not_listening", live=True, applies=lambda site: site.wanted.listening_ports)
+@check("ports.not_listening", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.listening_ports)
 def not_listening(site: Site, host: Host) -> Iterator[Finding]:
     """Something listens on the ports that a task lists."""
     for port in site.wanted.listening_ports:

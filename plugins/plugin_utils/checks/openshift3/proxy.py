@@ -15,7 +15,8 @@ from ...readers.addresses import is_address
 from ...readers.images import parse_image
 from ...readers.proxies import exclusions, is_excluded
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import SITE3
 
 _GENERATES = "openshift_generate_no_proxy_hosts"
 
@@ -28,7 +29,7 @@ def _name(host: Host) -> str:
     return host.survey.hostname.lower() if host.surveyed else host.name.lower()
 
 
-@check("proxy.no_proxy", applies=_has_proxy, also_in=("check_registry",))
+@check("proxy.no_proxy", SITE3, applies=_has_proxy, also_in=("check_registry",))
 def no_proxy(site: Site) -> Iterator[Finding]:
     """Calls to the cluster's own hosts and names, and to a mirror, stay off the proxy."""
     master = site.first_master

@@ -15,7 +15,9 @@ from ...model.openshift3.site import Site
 from ...readers.addresses import is_loopback, parse_address
 from ...readers.source import Line
 from ...wording import listing
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 
 RESOLV_CONF = "/etc/resolv.conf"
 _SET_SERVERS = "nmcli connection modify NAME ipv4.dns ADDRESSES ipv4.ignore-auto-dns yes"
@@ -41,7 +43,7 @@ def _server_line(host: Host, server: str) -> Line:
     return host.saw(f"nameserver {server}", RESOLV_CONF if number else None, number)
 
 
-@host_check("resolver.syntax", live=True)
+@check("resolver.syntax", SITE3, each=each_host(), live=True)
 def syntax(site: Site, host: Host) -> Iterator[Finding]:
     """The resolver reads every line of resolv.conf as it was meant."""
     conf = host.survey.resolv_conf
@@ -59,7 +61,7 @@ def syntax(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("resolver.no_nameserver", live=True)
+@check("resolver.no_nameserver", SITE3, each=each_host(), live=True)
 def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
     """Every host has a name server besides itself."""
     conf = host.survey.resolv_conf
@@ -87,7 +89,7 @@ def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("resolver.nameserver_dead", live=True, also_in=("check_dns",))
+@check("resolver.nameserver_dead", SITE3, each=each_host(), live=True, also_in=("check_dns",))
 def nameserver_dead(site: Site, host: Host) -> Iterator[Finding]:
     """Each name server answers."""
     answers = records.server_answers(site, host)
@@ -111,7 +113,7 @@ def nameserver_dead(site: Site, host: Host) -> Iterator[Finding]:
         raise NotSeen("A name server is a cloud metadata address, which these checks never contact.")
 
 
-@host_check("resolver.search_length", live=True)
+@check("resolver.search_length", SITE3, each=each_host(), live=True)
 def search_length(site: Site, host: Host) -> Iterator[Finding]:
     """The search list leaves room for the cluster's own domains."""
     own = [domain for domain in host.survey.resolv_conf.search if domain != networks.CLUSTER_DOMAIN]
@@ -130,7 +132,7 @@ def search_length(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("resolver.search_wildcard", "node", live=True)
+@check("resolver.search_wildcard", SITE3, each=each_host("node"), live=True)
 def search_wildcard(site: Site, host: Host) -> Iterator[Finding]:
     """No search domain has a wildcard record."""
     for domain in host.survey.resolv_conf.search:
@@ -148,7 +150,7 @@ def search_wildcard(site: Site, host: Host) -> Iterator[Finding]:
             raise NotSeen("No name server answered.", "resolver.nameserver_dead")
 
 
-@host_check("resolver.search_required", live=True, applies=lambda site: site.wanted.search)
+@check("resolver.search_required", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.search)
 def search_required(site: Site, host: Host) -> Iterator[Finding]:
     """The search list holds the domains that a task requires."""
     if absent := [domain for domain in site.wanted.search if domain not in host.survey.resolv_conf.search]:
@@ -159,7 +161,7 @@ def search_required(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("resolver.loopback_name", "master", "node", "etcd", live=True)
+@check("resolver.loopback_name", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
     """The host's own name is not on a loopback address in /etc/hosts."""
     names, stranded = {host.survey.hostname.lower()}, False
@@ -183,7 +185,7 @@ def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("resolver.filters_private", live=True)
+@check("resolver.filters_private", SITE3, each=each_host(), live=True)
 def filters_private(site: Site, host: Host) -> Iterator[Finding]:
     """No name server hides the private addresses in nip.io names."""
     for server, answers in records.server_answers(site, host).items():
@@ -201,7 +203,7 @@ def filters_private(site: Site, host: Host) -> Iterator[Finding]:
                     )
 
 
-@host_check("resolver.network_manager", "node", live=True, installers=_NODE_DNSMASQ)
+@check("resolver.network_manager", SITE3, each=each_host("node"), live=True, releases=_NODE_DNSMASQ)
 def network_manager(site: Site, host: Host) -> Iterator[Finding]:
     """NetworkManager runs on every node, manages its default interface, and knows its name servers."""
     if not uses_dnsmasq(site, host):

@@ -10,7 +10,9 @@ from ...model.finding import Finding, NotSeen, fault
 from ...model.host import Host
 from ...model.openshift3.content import require_enabled
 from ...model.openshift3.site import Site
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 from .health_checks import health_check_stops, runs_health_checks
 
 _MEMORY, _DISK = "openshift_check_min_host_memory_gb", "openshift_check_min_host_disk_gb"
@@ -24,7 +26,7 @@ def number_of(host: Host, variable: str, given: object) -> float:
         raise NotSeen(f"{variable} does not hold a number.", evidence=host.place(variable)) from None
 
 
-@host_check("system.cpu", "master", "node", live=True)
+@check("system.cpu", SITE3, each=each_host("master", "node"), live=True)
 def cpu(site: Site, host: Host) -> Iterator[Finding]:
     """A master has four CPUs, or two before 3.9."""
     advised = (4 if sizes.FOUR_CPU_MASTERS.covers(site.release) else 2) if "master" in host.roles else 1
@@ -38,7 +40,7 @@ def cpu(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("system.memory", *_ROLES, live=True)
+@check("system.memory", SITE3, each=each_host(*_ROLES), live=True)
 def memory(site: Site, host: Host) -> Iterator[Finding]:
     """A master has 16 GiB of memory and a node or etcd host 8 GiB, less the installer's allowance of 1 GiB."""
     if not site.wanted.least.memory:
@@ -66,7 +68,7 @@ def _needed_space(site: Site, host: Host, path: str) -> float:
     return stated * GB or max(sizes.FREE_SPACE_3[path][role] for role in roles)
 
 
-@host_check("system.disk", *_ROLES, live=True)
+@check("system.disk", SITE3, each=each_host(*_ROLES), live=True)
 def disk(site: Site, host: Host) -> Iterator[Finding]:
     """/var has 40 GB free on a master, 20 GB on an etcd host and 15 GB on a node; /usr/local/bin and /tmp have 1 GB."""
     if not site.wanted.least.disk:

@@ -11,14 +11,16 @@ from ...model.host import Host
 from ...model.openshift3.content import deployment_type_of
 from ...model.openshift3.site import Site
 from ...readers.machine import version_numbers
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE3
 
 _CLUSTER = ("master", "node", "etcd")
 _ETCD_DATA, _ETCD_CA, _MASTER_CA = "/var/lib/etcd/member", "/etc/etcd/ca.crt", "/etc/origin/master/ca.crt"
 _UNINSTALL = "Run the installer's playbooks/adhoc/uninstall.yml, or install the host afresh."
 
 
-@host_check("system.os", *_CLUSTER, live=True)
+@check("system.os", SITE3, each=each_host(*_CLUSTER), live=True)
 def operating_system(site: Site, host: Host) -> Iterator[Finding]:
     """The system is RHEL or CentOS 7 at a minor release that the manual allows, or Fedora for Origin."""
     system = host.system
@@ -49,7 +51,7 @@ def operating_system(site: Site, host: Host) -> Iterator[Finding]:
         yield risk(message, "Run yum update, and reboot.", seen)
 
 
-@host_check("system.init", *_CLUSTER, live=True)
+@check("system.init", SITE3, each=each_host(*_CLUSTER), live=True)
 def init(site: Site, host: Host) -> Iterator[Finding]:
     """The host runs systemd, with control groups of version 1."""
     if not host.system.has("/run/systemd/system"):
@@ -66,7 +68,7 @@ def init(site: Site, host: Host) -> Iterator[Finding]:
         yield fault(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
 
 
-@host_check("system.kernel", *_CLUSTER, "lb", "nfs", live=True, installers=systems.CHECKS_RHEL_KERNEL)
+@check("system.kernel", SITE3, each=each_host(*_CLUSTER, "lb", "nfs"), live=True, releases=systems.CHECKS_RHEL_KERNEL)
 def kernel(site: Site, host: Host) -> Iterator[Finding]:
     """On RHEL 7.5 to 7.7 the running kernel is as new as the installer demands."""
     system = host.system
@@ -79,7 +81,7 @@ def kernel(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("system.selinux", "master", "node", live=True)
+@check("system.selinux", SITE3, each=each_host("master", "node"), live=True)
 def selinux(site: Site, host: Host) -> Iterator[Finding]:
     """SELinux is on and stays on after a reboot; for the enterprise product it enforces the targeted policy."""
     mode, settings = host.system.selinux_mode, host.system.selinux_settings
@@ -110,7 +112,7 @@ def _cluster_has_ca(site: Site) -> bool:
     return site.first_master.system.has(_MASTER_CA)
 
 
-@host_check("system.leftovers", *_CLUSTER, live=True)
+@check("system.leftovers", SITE3, each=each_host(*_CLUSTER), live=True)
 def leftovers(site: Site, host: Host) -> Iterator[Finding]:
     """No host has etcd data or node credentials from another cluster."""
     system = host.system

@@ -11,7 +11,8 @@ from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import SITE4
 from .install_config import require_typed
 from .networks import require_networks
 
@@ -33,7 +34,7 @@ def may_take_turns(roles: Collection[str]) -> bool:
     return sorted(roles) == ["bootstrap", "worker"]
 
 
-@check("address.machine_network", applies=lambda site: site.config and located(site))
+@check("address.machine_network", SITE4, applies=lambda site: site.config and located(site))
 def machine_network(site: Site4) -> Iterator[Finding]:
     """Every node's address is in machineNetwork."""
     machine = [each for each in meaning.networks(site.config) if each.key == "machineNetwork"]
@@ -58,7 +59,7 @@ def _site_addresses(site: Site4) -> dict[str, str]:
     }
 
 
-@check("address.overlap", applies=lambda site: site.config and _site_addresses(site))
+@check("address.overlap", SITE4, applies=lambda site: site.config and _site_addresses(site))
 def overlap(site: Site4) -> Iterator[Finding]:
     """No node, balancer or name server has an address in the cluster or service network."""
     addresses = _site_addresses(site)
@@ -74,7 +75,7 @@ def overlap(site: Site4) -> Iterator[Finding]:
     require_networks(site)
 
 
-@check("address.duplicate", applies=located)
+@check("address.duplicate", SITE4, applies=located)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes have the same address."""
     owners: dict[str, list[Node]] = {}

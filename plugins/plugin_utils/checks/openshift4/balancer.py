@@ -14,8 +14,9 @@ from ...readers.addresses import is_address, is_loopback, is_near
 from ...readers.balancer import Bind, Frontend, Pool
 from ...readers.source import Line, Problem
 from ...wording import listing
-from ..registry import Rule
-from .declare import check, file_faults
+from ..api import Rule, check
+from ..file_problems import file_faults
+from ..scopes import SITE4
 
 
 def _problems(site: Site4) -> list[Problem]:
@@ -42,7 +43,7 @@ def balancer_check(check_id: str, *, if_live: bool = False) -> Callable[[Rule], 
             is_rehearsed = if_live and site.booted and not site.given.lb_config  # lb.pool then answers
             return site.needs_balancer and not is_rehearsed
 
-        check(check_id, applies=applies)(with_file)
+        check(check_id, SITE4, applies=applies)(with_file)
         return rule
 
     return declare
@@ -56,7 +57,7 @@ def _binds(site: Site4, service: Service) -> list[Bind]:
     return [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
 
 
-@check("lb.file", applies=lambda site: site.needs_balancer or site.given.lb_config)
+@check("lb.file", SITE4, applies=lambda site: site.needs_balancer or site.given.lb_config)
 def file(site: Site4) -> Iterator[Finding]:
     """The balancer's configuration can be read, and has nothing that keeps HAProxy or nginx from starting."""
     if not site.given.lb_config:

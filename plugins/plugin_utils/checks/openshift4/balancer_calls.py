@@ -13,8 +13,9 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import is_near
 from ...readers.source import Line
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
 from ..wording import CALL_FAILURES
-from .declare import check
 
 LOOK_FROM_INSIDE = "Set shiftready_vantage to a host on the nodes' network."
 
@@ -30,7 +31,7 @@ def _line(site: Site4, call: Call) -> Line:
     return Line(f"to {call.address} port {call.port}: {call.outcome}", host=site.given.vantage or None)
 
 
-@check("lb.unreachable", live=True, applies=lambda site: site.needs_balancer)
+@check("lb.unreachable", SITE4, live=True, applies=lambda site: site.needs_balancer)
 def unreachable(site: Site4) -> Iterator[Finding]:
     """The balancer accepts connections on 6443, 22623, 443 and 80 at the addresses that DNS gives."""
     site.require_network()
@@ -83,7 +84,7 @@ def _doubt(site: Site4, service: Service, call: Call) -> str:
     return ""
 
 
-@check("lb.ends_tls", live=True, applies=lambda site: site.needs_balancer)
+@check("lb.ends_tls", SITE4, live=True, applies=lambda site: site.needs_balancer)
 def ends_tls(site: Site4) -> Iterator[Finding]:
     """Whatever answers a TLS greeting on the balancer's ports is a machine behind it, not the balancer."""
     site.require_network()

@@ -12,9 +12,10 @@ from ...readers.addresses import is_loopback
 from ...readers.listeners import Listener
 from ...readers.packet_filter import Packet
 from ...wording import listing
-from ..registry import on_host
+from ..api import check
+from ..hosts import on_host
+from ..scopes import SITE4
 from ..wording import open_command
-from .declare import check
 
 
 def _has_hosts(site: Site4) -> bool:
@@ -41,7 +42,7 @@ def _duties(site: Site4, host: Host) -> list[Service]:
     return duties
 
 
-@check("ports.balancer", live=True, applies=_has_hosts)
+@check("ports.balancer", SITE4, live=True, applies=_has_hosts)
 def listening(site: Site4) -> Iterator[Finding]:
     """The balancer, and not a web server, listens on the four ports of its host."""
     for host in site.balancer_hosts:
@@ -71,7 +72,7 @@ def _listening_on(site: Site4, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("firewall.balancer", live=True, applies=_has_hosts)
+@check("firewall.balancer", SITE4, live=True, applies=_has_hosts)
 def firewall(site: Site4) -> Iterator[Finding]:
     """The balancer host's own firewall lets the nodes in on the four ports."""
     for host in site.balancer_hosts:
@@ -97,7 +98,7 @@ def _firewall_of(site: Site4, host: Host) -> Iterator[Finding]:
             )
 
 
-@check("lb.selinux", live=True, applies=_has_hosts)
+@check("lb.selinux", SITE4, live=True, applies=_has_hosts)
 def selinux(site: Site4) -> Iterator[Finding]:
     """SELinux lets HAProxy or nginx use the cluster's ports."""
     for host in site.balancer_hosts:

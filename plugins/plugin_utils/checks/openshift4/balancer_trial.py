@@ -21,10 +21,10 @@ from ...model.openshift4.site import Site4
 from ...model.rehearsal import Attempt
 from ...model.wanted import Port
 from ...wording import listing
-from ..hosts import gaps
-from ..registry import on_host
+from ..api import check
+from ..hosts import gaps, on_host
+from ..scopes import SITE4
 from ..wording import CALL_FAILURES
-from .declare import check
 
 
 def _is_tried(site: Site4) -> bool:
@@ -65,7 +65,7 @@ def _from_node(site: Site4, service: Service, client: Host) -> Iterator[Finding]
         )
 
 
-@check("lb.from_nodes", live=True, applies=_is_tried)
+@check("lb.from_nodes", SITE4, live=True, applies=_is_tried)
 def from_nodes(site: Site4) -> Iterator[Finding]:
     """Booted nodes can connect to the balancer on 6443, 22623, 443 and 80."""
     if not (clients := booted.balancer_clients(site)):
@@ -75,7 +75,7 @@ def from_nodes(site: Site4) -> Iterator[Finding]:
             yield from on_host(client, _from_node, site, service, client)
 
 
-@check("lb.proxy_protocol", live=True, applies=_is_tried)
+@check("lb.proxy_protocol", SITE4, live=True, applies=_is_tried)
 def proxy_protocol(site: Site4) -> Iterator[Finding]:
     """The balancer sends the nodes no PROXY protocol header."""
     for service in SERVICES:
@@ -161,7 +161,7 @@ def _pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield Finding("unknown", message)
 
 
-@check("lb.pool", live=True, applies=_is_tried)
+@check("lb.pool", SITE4, live=True, applies=_is_tried)
 def pool(site: Site4) -> Iterator[Finding]:
     """On each of its ports the balancer calls or checks the booted nodes that belong in that pool."""
     yield from gaps(site.booted, Host.require_rehearsal).values()

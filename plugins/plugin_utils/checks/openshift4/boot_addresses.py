@@ -15,9 +15,10 @@ from ...readers.boot_menu import BootEntry
 from ...readers.dhcp import Dhcp, Reservation
 from ...readers.kernel_ip import FORM, read_kernel_ip
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
 from .addresses import may_take_turns
 from .boot_entries import entry_check, has_entries
-from .declare import check
 from .dns_nodes import has_own_nodes
 
 _NO_NETWORK = "The machine comes up without a network and cannot fetch its Ignition file."
@@ -59,7 +60,7 @@ def _machine(entry: BootEntry) -> tuple[str, str, str]:
     )
 
 
-@check("boot.duplicate", applies=lambda site: has_entries(site) and site.static_entries)
+@check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two machines' entries have the same static address or host name."""
     by_address: dict[str, dict[tuple[str, str, str], BootEntry]] = {}
@@ -82,7 +83,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
             yield fault(message, "Give each machine its own.", [entry.place for entry in entries.values()])
 
 
-@check("boot.address", applies=lambda site: (site.static_entries or site.contents.dhcp) and has_own_nodes(site))
+@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.contents.dhcp) and has_own_nodes(site))
 def address(site: Site4) -> Iterator[Finding]:
     """The address that ip= or DHCP gives a node is the one by which DNS and the list of nodes know it."""
     for node in site.nodes:
@@ -100,7 +101,7 @@ def address(site: Site4) -> Iterator[Finding]:
             )
 
 
-@check("boot.dhcp", applies=lambda site: site.contents.dhcp)
+@check("boot.dhcp", SITE4, applies=lambda site: site.contents.dhcp)
 def dhcp(site: Site4) -> Iterator[Finding]:
     """DHCP has one sound reservation for each node that has no static address."""
     for server in site.contents.dhcp:

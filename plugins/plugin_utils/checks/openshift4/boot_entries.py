@@ -17,9 +17,10 @@ from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
 from ...readers.boot_menu import BootEntry
 from ...wording import listing
-from ..registry import Rule
+from ..api import Rule, check
+from ..file_problems import file_faults
+from ..scopes import SITE4
 from ..wording import suggestion
-from .declare import check, file_faults
 
 _IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")
 _PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+")
@@ -53,7 +54,7 @@ def entry_check(check_id: str) -> Callable[[Rule], Rule]:
                 else:
                     yield from findings
 
-        check(check_id, applies=has_entries)(for_each)
+        check(check_id, SITE4, applies=has_entries)(for_each)
         return rule
 
     return declare
@@ -70,7 +71,7 @@ def _is_customised(entry: BootEntry) -> bool:
     return not any(word.startswith("coreos.inst") for word in entry.arguments)
 
 
-@check("boot.file")
+@check("boot.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """The boot and DHCP files can be read, and have nothing that their programs refuse."""
     require_boot_files(site)

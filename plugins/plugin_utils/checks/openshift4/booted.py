@@ -18,9 +18,11 @@ from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, st
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps
 from ...wording import duration, listing
+from ..api import check
+from ..hosts import each_host
+from ..scopes import SITE4
 from ..wording import X509_ERROR
 from .certificates import made_at
-from .declare import node_check
 
 
 def _is_configured_at_boot(site: Site4, host: Host) -> bool:
@@ -28,7 +30,7 @@ def _is_configured_at_boot(site: Site4, host: Host) -> bool:
     return bool(static_entries(site, site.booted[host]))
 
 
-@node_check("address.not_on_host", "check_dns")
+@check("address.not_on_host", SITE4, each=each_host(), live=True, module="check_dns")
 def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has the address that DNS or the node list gives it."""
     own, wanted = [entry.address for entry in host.survey.global_addresses], booted.final_addresses(site, host)
@@ -44,7 +46,7 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
         )
 
 
-@node_check("address.default_route", "check_dns")
+@check("address.default_route", SITE4, each=each_host(), live=True, module="check_dns")
 def default_route(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has a default route."""
     if not host.survey.has_default_route:
@@ -57,7 +59,7 @@ def default_route(site: Site4, host: Host) -> Iterator[Finding]:
         )
 
 
-@node_check("address.host_subnets", "check_dns")
+@check("address.host_subnets", SITE4, each=each_host(), live=True, module="check_dns")
 def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
     """No two interfaces of a node are in overlapping subnets."""
     for one, other in combinations(host.survey.global_addresses, 2):
@@ -75,7 +77,7 @@ def _taken_names(site: Site4) -> Counter[str]:
     return Counter(host.survey.hostname.lower() for host in site.surveyed)
 
 
-@node_check("hostname.on_node", "check_dns")
+@check("hostname.on_node", SITE4, each=each_host(), live=True, module="check_dns")
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     """The name that each booted node has taken is valid, its own, and not localhost."""
     name = host.survey.hostname.lower()
@@ -99,7 +101,14 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     )
 
 
-@node_check("dns.from_nodes", "check_dns", applies=lambda site: not (site.installer_makes_dns or site.has_vips))
+@check(
+    "dns.from_nodes",
+    SITE4,
+    each=each_host(),
+    live=True,
+    module="check_dns",
+    applies=lambda site: not (site.installer_makes_dns or site.has_vips),
+)
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
     for label in (API_INT, API, APPS):
@@ -123,7 +132,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
             yield risk(message, f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.", seen)
 
 
-@node_check("time.hardware_clock", "check_time")
+@check("time.hardware_clock", SITE4, each=each_host(), live=True, module="check_time")
 def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node's hardware clock, which the installed system boots with, is right in UTC."""
     lead = lead_over_controller(host).plus(Lead(host.system.hardware_clock_lead, 1))

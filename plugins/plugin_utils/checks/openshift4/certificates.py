@@ -14,9 +14,10 @@ from ...readers.certificates import Certificate
 from ...readers.ignition import CLUSTER_TLS
 from ...readers.source import Line
 from ...wording import duration, moment
+from ..api import check
 from ..hosts import gaps
+from ..scopes import SITE4
 from ..wording import X509_ERROR
-from .declare import check
 from .ignition import START_AFRESH, ignitions
 
 _CLOCK_FIX = (
@@ -40,7 +41,7 @@ def _line(file: str, certificate: Certificate) -> Line:
     )
 
 
-@check("certs.expired")
+@check("certs.expired", SITE4)
 def expired(site: Site4) -> Iterator[Finding]:
     """Every certificate in the Ignition files has at least 12 hours left."""
     found = _certificates(site)
@@ -73,7 +74,7 @@ def expired(site: Site4) -> Iterator[Finding]:
         yield Finding("pass", f"The first certificate expires in {duration(end - site.now)}, at {moment(end)}.")
 
 
-@check("time.certificates", applies=_certificates)
+@check("time.certificates", SITE4, applies=_certificates)
 def not_yet_valid(site: Site4) -> Iterator[Finding]:
     """The certificates are not dated in the future."""
     file, newest = max(_certificates(site), key=lambda pair: pair[1].not_before)
@@ -88,7 +89,7 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("time.clock", live=True)
+@check("time.clock", SITE4, live=True)
 def clock(site: Site4) -> Iterator[Finding]:
     """The clocks of vantage host, balancer and web server agree with the controller and the certificates."""
     site.require_network()

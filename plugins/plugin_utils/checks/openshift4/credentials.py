@@ -10,7 +10,8 @@ from ...model.finding import Finding, NotSeen, fault, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4
 from ...wording import listing, moment
-from .declare import check
+from ..api import check
+from ..scopes import SITE4
 from .install_config import REFUSED, place_of, require_typed, was_refused
 
 _RELEASE_REGISTRY = "quay.io"
@@ -22,7 +23,7 @@ def _registry(repository: str) -> str:
     return repository.partition("/")[0].lower()
 
 
-@check("install_config.pull_secret")
+@check("install_config.pull_secret", SITE4)
 def pull_secret(site: Site4) -> Iterator[Finding]:
     """The pull secret is well formed, and has a login for the registry that holds the release."""
     config = site.config
@@ -62,7 +63,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("install_config.ssh_key")
+@check("install_config.ssh_key", SITE4)
 def ssh_key(site: Site4) -> Iterator[Finding]:
     """sshKey holds whole public keys, of a type that FIPS mode allows if that is on."""
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
@@ -83,7 +84,7 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("install_config.trust_bundle")
+@check("install_config.trust_bundle", SITE4)
 def trust_bundle(site: Site4) -> Iterator[Finding]:
     """additionalTrustBundle holds whole, unexpired certificates, and is there if a mirror may need it."""
     config = site.config
@@ -116,7 +117,7 @@ def _mirror_keys(site: Site4) -> list[str]:
     return [key for key in meaning.MIRROR_KEYS if site.config.get(key)]
 
 
-@check("install_config.mirrors", applies=_mirror_keys)
+@check("install_config.mirrors", SITE4, applies=_mirror_keys)
 def mirrors(site: Site4) -> Iterator[Finding]:
     """Mirrors stand under the one key that the release knows, as repositories without scheme, tag or digest."""
     config, keys = site.config, _mirror_keys(site)

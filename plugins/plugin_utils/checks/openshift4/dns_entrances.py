@@ -12,7 +12,8 @@ from ...model.openshift4.site import Site4
 from ...model.openshift4.views import Answer, View
 from ...readers.addresses import is_loopback
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import SITE4
 from .dns_files import doubled
 from .dns_views import cannot_tell, dns_check, over_views
 
@@ -42,7 +43,7 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
     return fault(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
 
 
-@check("dns.entrance")
+@check("dns.entrance", SITE4)
 def entrance(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
     if site.domain and not site.installer_makes_dns:

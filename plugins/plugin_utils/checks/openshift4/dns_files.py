@@ -11,7 +11,9 @@ from ...model.names import short
 from ...model.openshift4.site import Site4, not_given
 from ...readers.dns_data import DnsData, Record, is_under
 from ...wording import listing
-from .declare import check, file_faults
+from ..api import check
+from ..file_problems import file_faults
+from ..scopes import SITE4
 
 
 class Doubled(NamedTuple):
@@ -41,7 +43,7 @@ def doubled(site: Site4) -> list[Doubled]:
     return found
 
 
-@check("dns.file")
+@check("dns.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """The DNS files can be read, and have nothing that keeps BIND or dnsmasq from loading them."""
     if not site.given.dns_files:
@@ -50,7 +52,7 @@ def file(site: Site4) -> Iterator[Finding]:
     yield from file_faults([*site.contents.dns_problems, *(p for source in site.contents.dns for p in source.problems)])
 
 
-@check("dns.final_dot", applies=lambda site: any(source.program != "dnsmasq" for source in site.contents.dns))
+@check("dns.final_dot", SITE4, applies=lambda site: any(source.program != "dnsmasq" for source in site.contents.dns))
 def final_dot(site: Site4) -> Iterator[Finding]:
     """Full names in zone files end with a dot."""
     needed: list[Doubled] = []

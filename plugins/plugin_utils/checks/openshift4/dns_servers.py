@@ -12,8 +12,9 @@ from ...readers.addresses import is_loopback
 from ...readers.dns_data import is_under
 from ...readers.source import Line
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
 from .balancer_calls import LOOK_FROM_INSIDE
-from .declare import check
 from .dns_views import require_views
 
 _FIXES = {
@@ -32,7 +33,7 @@ def _asks_servers(site: Site4) -> bool:
     return not site.installer_makes_dns or bool(site.given.nameservers)
 
 
-@check("dns.server", live=True, applies=_asks_servers)
+@check("dns.server", SITE4, live=True, applies=_asks_servers)
 def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
@@ -58,7 +59,7 @@ def server(site: Site4) -> Iterator[Finding]:
             )
 
 
-@check("resolver.loopback", applies=lambda site: site.boot_nameservers)
+@check("resolver.loopback", SITE4, applies=lambda site: site.boot_nameservers)
 def loopback(site: Site4) -> Iterator[Finding]:
     """The name servers that DHCP and the boot files hand out are not loopback addresses."""
     if wrong := [address for address in site.boot_nameservers if is_loopback(address)]:
@@ -80,7 +81,7 @@ def _differences(site: Site4, views: list[View]) -> dict[str, list[Line]]:
     return found
 
 
-@check("dns.servers_disagree", live=True, applies=lambda site: len(_servers(site)) > 1)
+@check("dns.servers_disagree", SITE4, live=True, applies=lambda site: len(_servers(site)) > 1)
 def servers_disagree(site: Site4) -> Iterator[Finding]:
     """All name servers give the same addresses."""
     if found := _differences(site, list(_servers(site))):
@@ -101,7 +102,7 @@ def _all_lead_to_balancer(site: Site4, names: dict[str, list[Line]]) -> bool:
     return {call.address for call in calls if call.outcome == "open"} == addresses
 
 
-@check("dns.differs_from_files", live=True, applies=lambda site: site.given.dns_files and _asks_servers(site))
+@check("dns.differs_from_files", SITE4, live=True, applies=lambda site: site.given.dns_files and _asks_servers(site))
 def differs_from_files(site: Site4) -> Iterator[Finding]:
     """The name servers give the addresses that are in the files."""
     require_views(site)
@@ -119,7 +120,7 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
             )
 
 
-@check("resolver.installer_host", live=True, applies=lambda site: not site.installer_makes_dns)
+@check("resolver.installer_host", SITE4, live=True, applies=lambda site: not site.installer_makes_dns)
 def installer_host(site: Site4) -> Iterator[Finding]:
     """The vantage host's own resolver finds the API, as the installer will have to."""
     site.require_network()

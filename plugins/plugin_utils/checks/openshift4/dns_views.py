@@ -10,8 +10,9 @@ from ...model.finding import Finding, NotSeen
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.views import View
 from ...readers.source import Line
-from ..registry import Rule
-from .declare import check, softened
+from ..api import Rule, check
+from ..scopes import SITE4
+from ..severity import softened
 
 _NOT_LOADED = "The name servers answer otherwise for now, so this strikes when the files are next loaded."
 _OTHER_SERVERS = (
@@ -66,7 +67,7 @@ def dns_check(check_id: str, **options: Any) -> Callable[[Rule], Rule]:
     """Declare `rule(site, view)`. Findings with the same words merge, so the source goes into the evidence."""
 
     def declare(rule: Rule) -> Rule:
-        check(check_id, **options)(wraps(rule)(lambda site: over_views(site, rule)))
+        check(check_id, SITE4, **options)(wraps(rule)(lambda site: over_views(site, rule)))
         return rule
 
     return declare

@@ -15,8 +15,9 @@ from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.urls import BootUrl, boot_urls
 from ...readers.addresses import is_loopback
 from ...readers.source import Line
+from ..api import check
+from ..scopes import SITE4
 from ..wording import CALL_FAILURES
-from .declare import check
 from .dns_views import not_looked_up
 
 _STALLS = "Machines stop in the initramfs, or install without a configuration."
@@ -30,7 +31,7 @@ def _is_url(text: str) -> bool:
     return bool(url_host(text)) and text.partition(":")[0].lower() in ("http", "https", "tftp", "s3", "gs")
 
 
-@check("boot.url", applies=lambda site: site.boot_entries or site.given.ignition_url)
+@check("boot.url", SITE4, applies=lambda site: site.boot_entries or site.given.ignition_url)
 def url(site: Site4) -> Iterator[Finding]:
     """Each URL is whole, and leads to a web server that a node can find."""
     for entry in site.boot_entries:
@@ -70,7 +71,7 @@ def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
     return 0
 
 
-@check("boot.download", live=True)
+@check("boot.download", SITE4, live=True)
 def download(site: Site4) -> Iterator[Finding]:
     """The web server has each Ignition file, kernel, initramfs and rootfs."""
     site.require_network()

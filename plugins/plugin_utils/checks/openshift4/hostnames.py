@@ -13,7 +13,8 @@ from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localho
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import SITE4
 from .dns_nodes import has_own_nodes
 from .dns_views import require_views
 
@@ -52,7 +53,7 @@ def _require_all(site: Site4, names: list[_Name]) -> None:
         raise NotSeen(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
 
 
-@check("hostname.localhost", applies=has_own_nodes)
+@check("hostname.localhost", SITE4, applies=has_own_nodes)
 def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
@@ -68,7 +69,7 @@ def localhost(site: Site4) -> Iterator[Finding]:
     _require_all(site, names)
 
 
-@check("hostname.duplicate", applies=has_own_nodes)
+@check("hostname.duplicate", SITE4, applies=has_own_nodes)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
@@ -89,7 +90,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     _require_all(site, names)
 
 
-@check("hostname.invalid", applies=has_own_nodes)
+@check("hostname.invalid", SITE4, applies=has_own_nodes)
 def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)

@@ -15,7 +15,10 @@ from ...readers.addresses import is_address
 from ...readers.ignition import Ignition
 from ...readers.source import Line
 from ...wording import listing, moment
-from .declare import check, file_faults, in_releases
+from ..api import check
+from ..file_problems import file_faults
+from ..scopes import SITE4
+from ..severity import in_releases
 from .install_config import require_directory
 
 START_AFRESH = (
@@ -34,7 +37,7 @@ def ignitions(site: Site4) -> list[Ignition]:
     raise NotSeen("There are no Ignition files yet.", status="skipped")
 
 
-@check("ignition.file")
+@check("ignition.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """Each Ignition file in the install directory is one that Ignition accepts."""
     require_directory(site)
@@ -44,7 +47,7 @@ def file(site: Site4) -> Iterator[Finding]:
     yield from file_faults([*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)])
 
 
-@check("ignition.spec")
+@check("ignition.spec", SITE4)
 def spec(site: Site4) -> Iterator[Finding]:
     """The release's boot image reads the spec version of each file."""
     release, fix = site.release, "Generate the file with this release's installer. Write your own in the same spec."
@@ -71,7 +74,7 @@ def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
     ]
 
 
-@check("ignition.pointer", applies=_pointers)
+@check("ignition.pointer", SITE4, applies=_pointers)
 def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
     for each, url in _pointers(site):
@@ -102,7 +105,7 @@ def pointer(site: Site4) -> Iterator[Finding]:
             yield fault(message, f"Use the installer's {role}.ign.", place)
 
 
-@check("ignition.same_run")
+@check("ignition.same_run", SITE4)
 def same_run(site: Site4) -> Iterator[Finding]:
     """All Ignition files and the installer's state come from one run, and so share one root CA."""
     found = ignitions(site)
@@ -121,7 +124,7 @@ def same_run(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("ignition.reused_directory")
+@check("ignition.reused_directory", SITE4)
 def reused_directory(site: Site4) -> Iterator[Finding]:
     """The install directory holds nothing of an earlier attempt."""
     require_directory(site)
@@ -148,7 +151,7 @@ def _served(site: Site4) -> list[Ignition]:
     return [each for fetched in site.network.fetched.values() for each in fetched.ignitions]
 
 
-@check("ignition.served", live=True)
+@check("ignition.served", SITE4, live=True)
 def served(site: Site4) -> Iterator[Finding]:
     """The web server hands out valid Ignition files, the same as those in the install directory."""
     site.require_network()

@@ -13,8 +13,11 @@ from ...model.openshift4.site import Site4, not_given
 from ...readers.install_config import InstallConfig
 from ...readers.source import Line
 from ...wording import listing
+from ..api import check
+from ..file_problems import file_faults
+from ..scopes import SITE4
+from ..severity import in_releases
 from ..wording import suggestion
-from .declare import check, file_faults, in_releases
 
 REFUSED = "The installer refuses the file."
 _LONGEST_NAME = 54
@@ -43,7 +46,7 @@ def require_typed(config: InstallConfig, *paths: str) -> None:
             raise NotSeen(f"{mistyped} has a value of the wrong type.", "install_config.file")
 
 
-@check("install_config.file")
+@check("install_config.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """install-config.yaml is there or can be recovered, is YAML, and has known keys with values of the right type."""
     require_directory(site)
@@ -54,7 +57,7 @@ def file(site: Site4) -> Iterator[Finding]:
     yield from file_faults(problems)
 
 
-@check("install_config.identity")
+@check("install_config.identity", SITE4)
 def identity(site: Site4) -> Iterator[Finding]:
     """apiVersion, metadata.name, baseDomain and one platform are set and valid."""
     config = site.config
@@ -82,7 +85,7 @@ def identity(site: Site4) -> Iterator[Finding]:
     require_typed(config, "metadata.name", "baseDomain", "platform")
 
 
-@check("install_config.domain", applies=lambda site: site.given.cluster_domain and site.given.install_dir)
+@check("install_config.domain", SITE4, applies=lambda site: site.given.cluster_domain and site.given.install_dir)
 def domain(site: Site4) -> Iterator[Finding]:
     """install-config is for the cluster that shiftready_cluster_domain names."""
     typed = meaning.cluster_domain(site.config)
@@ -94,7 +97,7 @@ def domain(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("install_config.pools")
+@check("install_config.pools", SITE4)
 def pools(site: Site4) -> Iterator[Finding]:
     """The control plane has a size that etcd can run with, and the machine pools have valid names and settings."""
     config = site.config
@@ -141,7 +144,7 @@ def _lists_nodes(site: Site4) -> bool:
     return bool(site.config and site.with_role("master")) and not site.installer_makes_dns
 
 
-@check("install_config.replicas", applies=_lists_nodes)
+@check("install_config.replicas", SITE4, applies=_lists_nodes)
 def replicas(site: Site4) -> Iterator[Finding]:
     """The site has the masters that install-config counts on, and somewhere for the routers to run."""
     config, masters, workers = site.config, site.with_role("master"), site.with_role("worker")
@@ -165,7 +168,7 @@ def replicas(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("install_config.publish", applies=lambda site: site.config.get("publish"))
+@check("install_config.publish", SITE4, applies=lambda site: site.config.get("publish"))
 def publish(site: Site4) -> Iterator[Finding]:
     """publish has a value that the platform accepts."""
     config, choices = site.config, ("External", "Internal", "Mixed")

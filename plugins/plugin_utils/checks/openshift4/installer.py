@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from ...model.finding import Finding, NotSeen, fault
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
+from ..api import check
+from ..scopes import SITE4
 from ..wording import LOGIN_FIX
-from .declare import check
 
 
 @check(
-    "installer.unreachable", live=True, applies=lambda site: site.given.vantage or site.balancer_hosts or site.booted
+    "installer.unreachable",
+    SITE4,
+    live=True,
+    applies=lambda site: site.given.vantage or site.balancer_hosts or site.booted,
 )
 def unreachable(site: Site4) -> Iterator[Finding]:
     """Ansible can log in to the vantage host, to each host in the group lb, and to each booted node."""

@@ -16,8 +16,10 @@ from ...model.openshift4.config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_network
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
+from ..severity import in_releases
 from ..wording import suggestion
-from .declare import check, in_releases
 from .install_config import REFUSED, require_typed, was_refused
 
 _OVN, _SDN = "OVNKubernetes", "OpenShiftSDN"
@@ -35,7 +37,7 @@ def require_networks(site: Site4) -> None:
         raise NotSeen("A network in install-config cannot be read.", "install_config.networks")
 
 
-@check("install_config.networks")
+@check("install_config.networks", SITE4)
 def networks(site: Site4) -> Iterator[Finding]:
     """The machine, cluster and service networks are valid, apart, and of the same address families."""
     parsed = _parsed(site)
@@ -76,7 +78,7 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
         yield fault(message, "Give all three lists the same families.", lines)
 
 
-@check("install_config.host_prefix")
+@check("install_config.host_prefix", SITE4)
 def host_prefix(site: Site4) -> Iterator[Finding]:
     """hostPrefix fits its network and leaves a subnet of 128 addresses or more for every node."""
     config = site.config
@@ -114,7 +116,7 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
     require_networks(site)
 
 
-@check("install_config.network_type", applies=lambda site: meaning.network_type(site.config))
+@check("install_config.network_type", SITE4, applies=lambda site: meaning.network_type(site.config))
 def network_type(site: Site4) -> Iterator[Finding]:
     """The release has the network plugin, and the plugin suits the cluster."""
     chosen, place = meaning.network_type(site.config), site.config.place("networking.networkType", "networking.type")
@@ -139,7 +141,7 @@ def network_type(site: Site4) -> Iterator[Finding]:
             yield risk(message, spelt.strip() or "Put the plugin's manifests into the install directory.", place)
 
 
-@check("install_config.reserved_network", applies=lambda site: meaning.network_type(site.config) in ("", _OVN))
+@check("install_config.reserved_network", SITE4, applies=lambda site: meaning.network_type(site.config) in ("", _OVN))
 def reserved_network(site: Site4) -> Iterator[Finding]:
     """No network overlaps one that OVN-Kubernetes keeps for itself."""
     config = site.config
@@ -156,7 +158,9 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
 
 
 @check(
-    "install_config.vips", applies=lambda site: meaning.vips(site.config, "api") + meaning.vips(site.config, "ingress")
+    "install_config.vips",
+    SITE4,
+    applies=lambda site: meaning.vips(site.config, "api") + meaning.vips(site.config, "ingress"),
 )
 def vips(site: Site4) -> Iterator[Finding]:
     """The API and ingress VIPs are two free addresses in the machine network."""

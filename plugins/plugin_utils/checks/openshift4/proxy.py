@@ -11,8 +11,9 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
 from ...readers.proxies import is_excluded
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
 from .addresses import outside_machine_network
-from .declare import check
 from .install_config import REFUSED, place_of
 
 _SCHEMES = {"httpProxy": ("http://",), "httpsProxy": ("http://", "https://")}
@@ -31,7 +32,7 @@ def _is_excluded(site: Site4, host: str) -> bool:
     return is_excluded(map(str.strip, _exclusions(site)), host, site.generation)
 
 
-@check("proxy.settings", applies=lambda site: site.config.get("proxy") is not None)
+@check("proxy.settings", SITE4, applies=lambda site: site.config.get("proxy") is not None)
 def settings(site: Site4) -> Iterator[Finding]:
     """The proxy's URLs and noProxy are in the form that the installer takes."""
     config = site.config
@@ -57,7 +58,7 @@ def settings(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("proxy.no_proxy", applies=_has_proxy)
+@check("proxy.no_proxy", SITE4, applies=_has_proxy)
 def no_proxy(site: Site4) -> Iterator[Finding]:
     """Traffic to the nodes, the routes and a mirror stays off the proxy."""
     place = place_of(site.config, "proxy.noProxy")

@@ -10,10 +10,10 @@ from ...model.marks import failed_attempt
 from ...model.openshift4.booted import NodeFlow, node_flows
 from ...model.openshift4.site import Site4
 from ...readers.packet_filter import Packet
-from ..hosts import gaps
-from ..registry import on_host
+from ..api import check
+from ..hosts import gaps, on_host
+from ..scopes import SITE4
 from ..wording import CALL_FAILURES
-from .declare import check
 
 
 def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
@@ -45,7 +45,7 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
     )
 
 
-@check("firewall.blocked", live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
+@check("firewall.blocked", SITE4, live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
 def blocked(site: Site4) -> Iterator[Finding]:
     """Every connection between booted nodes that the cluster needs gets through."""
     unseen = gaps(site.booted, Host.require_rehearsal)

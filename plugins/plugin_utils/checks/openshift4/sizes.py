@@ -20,8 +20,10 @@ from ...readers.boot_menu import BootEntry
 from ...readers.machine import BlockDevice
 from ...readers.source import Line
 from ...wording import listing
-from ..registry import on_host
-from .declare import check, in_releases, node_check
+from ..api import check
+from ..hosts import each_host, on_host
+from ..scopes import SITE4
+from ..severity import in_releases
 
 _EFFECTS = {
     "cpus": 'Operators\' pods stay Pending with "Insufficient cpu", and the install times out.',
@@ -80,7 +82,9 @@ def _size_check(check_id: str, kind: str) -> Callable[[Callable[[Site4, Host], I
                     yield replace(finding, hosts=(str(node),))
 
         rule.__doc__ = measured.__doc__
-        return check(check_id, applies=lambda site: site.booted or any(kind in n.sizes for n in site.given.nodes))(rule)
+        return check(
+            check_id, SITE4, applies=lambda site: site.booted or any(kind in n.sizes for n in site.given.nodes)
+        )(rule)
 
     return declare
 
@@ -143,7 +147,7 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
     )
 
 
-@node_check("system.leftovers")
+@check("system.leftovers", SITE4, each=each_host(), live=True)
 def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
     """No disk but the install disk has a file system labelled boot."""
     chosen = _chosen_disk(site, host)
@@ -162,7 +166,7 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
             )
 
 
-@node_check("system.cpu_level")
+@check("system.cpu_level", SITE4, each=each_host(), live=True)
 def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
     """The CPU is of the architecture in install-config, and from 4.13 on an x86 one is at level x86-64-v2."""
     found = host.system.architecture
@@ -179,7 +183,13 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
         yield from in_releases(site, systems.NEEDS_X86_64_V2, finding)
 
 
-@node_check("system.disk_uuid", applies=lambda site: site.known_config and platform(site.known_config) == "vsphere")
+@check(
+    "system.disk_uuid",
+    SITE4,
+    each=each_host(),
+    live=True,
+    applies=lambda site: site.known_config and platform(site.known_config) == "vsphere",
+)
 def disk_uuid(site: Site4, host: Host) -> Iterator[Finding]:
     """On vSphere the disks show their UUIDs."""
     if (chosen := _chosen_disk(site, host)) is None:

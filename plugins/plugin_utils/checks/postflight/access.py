@@ -9,15 +9,16 @@ from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...model.postflight.seen import call_key
 from ...readers.source import Line
 from ...wording import moment
-from ..openshift4.declare import file_faults
+from ..api import check
+from ..file_problems import file_faults
+from ..scopes import CLUSTER3, CLUSTER4
 from ..wording import LOGIN_FIX
-from .declare import check
 
 # Every Kubernetes has these, so an error for one of them is the API's own trouble.
 _ESSENTIAL = ("health", "nodes")
 
 
-@check("cluster.kubeconfig", 3, 4)
+@check("cluster.kubeconfig", CLUSTER3, CLUSTER4)
 def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
     """There is a kubeconfig with a server and credentials."""
     if cluster.failure:
@@ -34,7 +35,7 @@ def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
             yield fault(f"The cluster cannot be checked without a kubeconfig, and {problem.reason}.", problem.fix)
 
 
-@check("cluster.api", 3, 4)
+@check("cluster.api", CLUSTER3, CLUSTER4)
 def api(cluster: Cluster) -> Iterator[Finding]:
     """The API at the kubeconfig's server answers, and says that it is healthy."""
     cluster.require_kubeconfig()
@@ -75,7 +76,7 @@ def api(cluster: Cluster) -> Iterator[Finding]:
         raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
 
 
-@check("cluster.api_trust", 3, 4)
+@check("cluster.api_trust", CLUSTER3, CLUSTER4)
 def api_trust(cluster: Cluster) -> Iterator[Finding]:
     """The API's certificate is valid for its name, and signed by the kubeconfig's authority."""
     reply = next((each for each in cluster.seen.replies.values() if each.outcome == "untrusted"), None)
@@ -98,7 +99,7 @@ def api_trust(cluster: Cluster) -> Iterator[Finding]:
     )
 
 
-@check("cluster.access", 3, 4)
+@check("cluster.access", CLUSTER3, CLUSTER4)
 def access(cluster: Cluster) -> Iterator[Finding]:
     """The API accepts the kubeconfig's user, and lets it read what the checks need."""
     cluster.require_api()

@@ -10,7 +10,8 @@ from ...model.postflight.cluster import Cluster
 from ...readers.certificates import Certificate
 from ...readers.source import Line
 from ...wording import duration, moment
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER3, CLUSTER4
 
 _USERS = {
     "master": "the API",
@@ -46,7 +47,7 @@ def _notice(certificate: Certificate, *, is_renewed: bool) -> float:
     return min(knowledge.EXPIRY_NOTICE, lifetime * share)
 
 
-@check("certs.near_expiry", 3, 4)
+@check("certs.near_expiry", CLUSTER3, CLUSTER4)
 def near_expiry(cluster: Cluster) -> Iterator[Finding]:
     """No certificate of the API, the router, etcd, the nodes' signer or the kubeconfig has expired or soon will."""
     found = {certificate.fingerprint: (user, certificate) for user, certificate in _in_use(cluster)}

@@ -10,8 +10,9 @@ from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.postflight.cluster3 import Cluster3
 from ...readers.source import Line
-from ..registry import on_host
-from .declare import check, host_check
+from ..api import check
+from ..hosts import each_host, on_host
+from ..scopes import CLUSTER3
 
 
 def _awaited_name(cluster: Cluster3, host: Host) -> str:
@@ -20,7 +21,7 @@ def _awaited_name(cluster: Cluster3, host: Host) -> str:
     return naming.awaited_name(host, cluster.site.release)
 
 
-@host_check("cluster.control_plane", "master", installers=STATIC_PODS)
+@check("cluster.control_plane", CLUSTER3, each=each_host("master"), releases=STATIC_PODS)
 def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Each master's API, controllers and etcd are ready pods, under the names that the installer waits for."""
     pods = {pod.name: pod for pod in cluster.having("control_plane_pods").control_plane_pods}
@@ -55,7 +56,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("cluster.master_api", "master")
+@check("cluster.master_api", CLUSTER3, each=each_host("master"))
 def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """The API is healthy on each master."""
     cluster.name_of(host)
@@ -68,7 +69,7 @@ def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("lb.api", 3, applies=lambda cluster: cluster.cluster_name)
+@check("lb.api", CLUSTER3, applies=lambda cluster: cluster.cluster_name)
 def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
     """The API is healthy through the cluster's name, and through each host in the group lb."""
     entrance = cluster.call("entrance")

@@ -16,8 +16,9 @@ from ...readers.addresses import is_loopback
 from ...readers.kubernetes import EtcdMember
 from ...readers.source import Line
 from ...wording import listing
-from ..registry import on_host
-from .declare import check, host_check
+from ..api import check
+from ..hosts import each_host, on_host
+from ..scopes import CLUSTER3
 
 _READ_LOG = "On the host, read: master-logs etcd etcd, or journalctl -u etcd"
 
@@ -45,7 +46,7 @@ def _member_of(cluster: Cluster3, host: Host) -> EtcdMember | None:
     return next(iter(by_name or [each for each in by_address if not each.name or not host.surveyed]), None)
 
 
-@check("etcd.health", 3, applies=_has_etcd)
+@check("etcd.health", CLUSTER3, applies=_has_etcd)
 def health(cluster: Cluster3) -> Iterator[Finding]:
     """Each etcd member is healthy, at the name by which the API calls it and at the address that it advertises."""
     for host in cluster.hosts("etcd"):
@@ -65,7 +66,7 @@ def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("etcd.members", 3, applies=_has_etcd)
+@check("etcd.members", CLUSTER3, applies=_has_etcd)
 def members(cluster: Cluster3) -> Iterator[Finding]:
     """The members of etcd are the hosts in the group etcd, and each has started."""
     listed, hosts = cluster.seen.etcd_members, cluster.hosts("etcd")
@@ -95,7 +96,7 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
         )
 
 
-@host_check("etcd.listen_address", "etcd")
+@check("etcd.listen_address", CLUSTER3, each=each_host("etcd"))
 def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """etcd listens at the address to which its host's name leads, and tells its peers an address of its own."""
     fix = "Set etcd_ip (before 3.10 openshift_ip) to the address to which the host's name leads, or mend the name."

@@ -13,7 +13,9 @@ from ...model.postflight.cluster3 import Cluster3
 from ...readers.addresses import is_loopback
 from ...readers.resolv_conf import read_resolv_conf
 from ...wording import listing
-from .declare import host_check
+from ..api import check
+from ..hosts import each_host
+from ..scopes import CLUSTER3
 
 _SIDE_PORTS = (1936, 9000, 10256)  # statistics and health checks, which the cluster works without
 _RUN_HOOK = (
@@ -21,7 +23,7 @@ _RUN_HOOK = (
 )
 
 
-@host_check("installer.unreachable")
+@check("installer.unreachable", CLUSTER3, each=each_host())
 def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to each host, to see its ports and its resolver."""
     if reason := host.failure:
@@ -41,7 +43,7 @@ def _is_due(cluster: Cluster3, host: Host, need: Need) -> bool:
     return any(node and pod.node == node.name and pod.is_ready for pod in cluster.pods_of(knowledge.ROUTER_3))
 
 
-@host_check("ports.listening")
+@check("ports.listening", CLUSTER3, each=each_host())
 def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Every port of the host's roles has a listener that other hosts can reach."""
     needs = port_needs(cluster.site)[host]
@@ -63,7 +65,7 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("resolver.node_setup", "node", installers=knowledge.SETS_UP_NODE_RESOLVER)
+@check("resolver.node_setup", CLUSTER3, each=each_host("node"), releases=knowledge.SETS_UP_NODE_RESOLVER)
 def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """A node asks its own dnsmasq, searches cluster.local, and has kept its upstream name servers."""
     if not uses_dnsmasq(cluster.site, host):

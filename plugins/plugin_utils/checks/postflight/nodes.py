@@ -21,10 +21,11 @@ from ...model.times import seconds_of
 from ...readers.kubernetes import SigningRequest, holds, stated
 from ...readers.source import Line
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER3, CLUSTER4
 
 
-@check("cluster.node_missing", 3, 4)
+@check("cluster.node_missing", CLUSTER3, CLUSTER4)
 def node_missing(cluster: Cluster) -> Iterator[Finding]:
     """Every node of the inventory or the site has joined the cluster."""
     present = cluster.having("nodes").nodes
@@ -78,7 +79,7 @@ def _counts(cluster: Cluster4, seen: Line) -> Iterator[Finding]:
             )
 
 
-@check("cluster.node_ready", 3, 4)
+@check("cluster.node_ready", CLUSTER3, CLUSTER4)
 def node_ready(cluster: Cluster) -> Iterator[Finding]:
     """Every node is Ready."""
     nodes = cluster.having("nodes").nodes
@@ -94,7 +95,7 @@ def node_ready(cluster: Cluster) -> Iterator[Finding]:
             )
 
 
-@check("cluster.node_state", 3, 4)
+@check("cluster.node_state", CLUSTER3, CLUSTER4)
 def node_state(cluster: Cluster) -> Iterator[Finding]:
     """No node is short of memory or disk, cordoned, or named localhost."""
     nodes = cluster.having("nodes").nodes
@@ -152,7 +153,7 @@ def _are_all_named(cluster: Cluster, expected: list[Expected]) -> bool:
     return all(machine in cluster.joined for machine in expected) and len(cluster.seen.nodes) >= asked_for
 
 
-@check("certs.pending_requests", 3, 4, installers=STATIC_PODS)
+@check("certs.pending_requests", CLUSTER3, CLUSTER4, releases=STATIC_PODS)
 def pending_requests(cluster: Cluster) -> Iterator[Finding]:
     """No node waits for a certificate request to be approved."""
     members = {node.name for node in cluster.having("nodes").nodes}

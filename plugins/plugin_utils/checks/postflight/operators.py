@@ -10,12 +10,13 @@ from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import Operator, holds, stated
 from ...readers.source import Line
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER4
 
 _READ_VERSION = "Read: oc describe clusterversion"
 
 
-@check("cluster.version", 4)
+@check("cluster.version", CLUSTER4)
 def version(cluster: Cluster4) -> Iterator[Finding]:
     """The release has been rolled out completely, and is not failing."""
     versions = cluster.having("cluster_versions", may_be_absent=True).cluster_versions
@@ -37,7 +38,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
             yield risk(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
 
 
-@check("cluster.release", 4, applies=lambda cluster: cluster.stated_version)
+@check("cluster.release", CLUSTER4, applies=lambda cluster: cluster.stated_version)
 def release(cluster: Cluster4) -> Iterator[Finding]:
     """The cluster runs the release that was asked for."""
     versions = [each for each in cluster.having("cluster_versions").cluster_versions if is_4x(each.version)]
@@ -56,7 +57,7 @@ def _lines(operators: list[Operator], kind: str) -> list[Line]:
     return [Line(f"{each.name}: {stated(each.conditions, kind)}") for each in operators]
 
 
-@check("cluster.operators", 4)
+@check("cluster.operators", CLUSTER4)
 def operators(cluster: Cluster4) -> Iterator[Finding]:
     """Every cluster operator is available, not degraded and no longer progressing."""
     listed = cluster.having("operators", may_be_absent=True).operators
@@ -85,7 +86,7 @@ def _has_registry(cluster: Cluster4) -> bool:
     return bool(cluster.having("registries", may_be_absent=True).registries) or cluster.has_component("image-registry")
 
 
-@check("registry.storage", 4, applies=_has_registry)
+@check("registry.storage", CLUSTER4, applies=_has_registry)
 def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
     """The image registry is switched on, and has storage that lasts."""
     edit = "oc edit configs.imageregistry.operator.openshift.io cluster"

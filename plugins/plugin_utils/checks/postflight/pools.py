@@ -11,7 +11,8 @@ from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
 from ...readers.source import Line
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER4
 
 
 def _routes_through_pool(cluster: Cluster4) -> bool:
@@ -20,7 +21,7 @@ def _routes_through_pool(cluster: Cluster4) -> bool:
     return all(each.strategy in ("", "HostNetwork") for each in ingresses) and cluster.needs_users_balancer
 
 
-@check("lb.routers", 4, applies=_routes_through_pool)
+@check("lb.routers", CLUSTER4, applies=_routes_through_pool)
 def routers(cluster: Cluster4) -> Iterator[Finding]:
     """The pools for 443 and 80 hold every node on which a router runs."""
     nodes = sorted({pod.node for pod in cluster.routers if pod.is_ready})
@@ -73,7 +74,7 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
         yield risk(message, fix, lines, hosts=missed)
 
 
-@check("lb.bootstrap", 4, applies=lambda cluster: cluster.needs_users_balancer)
+@check("lb.bootstrap", CLUSTER4, applies=lambda cluster: cluster.needs_users_balancer)
 def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
     """The bootstrap machine is gone from the pools for 6443 and 22623."""
     cluster.having("nodes")

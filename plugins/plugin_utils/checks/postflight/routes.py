@@ -12,14 +12,15 @@ from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import holds
 from ...readers.source import Line
 from ...wording import listing
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER3, CLUSTER4
 
 
 def _has_router(cluster: Cluster) -> bool:
     return not isinstance(cluster, Cluster3) or bool(cluster.router_names)
 
 
-@check("dns.apps_router", 3, 4, applies=_has_router)
+@check("dns.apps_router", CLUSTER3, CLUSTER4, applies=_has_router)
 def apps_router(cluster: Cluster) -> Iterator[Finding]:
     """A name under the apps wildcard leads to a router, on ports 443 and 80."""
     wildcard = f"*.{cluster.apps_domain}"
@@ -54,7 +55,7 @@ def _has_console(cluster: Cluster4) -> bool:
     return bool(cluster.having("console_hosts", may_be_absent=True).console_hosts) or cluster.has_component("console")
 
 
-@check("cluster.console", 4, applies=_has_console)
+@check("cluster.console", CLUSTER4, applies=_has_console)
 def console(cluster: Cluster4) -> Iterator[Finding]:
     """The console answers through its route."""
     if not cluster.seen.console_hosts:

@@ -10,7 +10,8 @@ from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import Pod
 from ...readers.source import Line
-from .declare import check
+from ..api import check
+from ..scopes import CLUSTER3, CLUSTER4
 
 _NO_ROUTES = "No route works, the console's included."
 
@@ -36,21 +37,21 @@ def _hosted(cluster: Cluster3, name: str, what: str, if_lost: str) -> Iterator[F
     yield from _shortfall(f"The {what} (dc/{name})", pods, wanted, if_lost, HOSTED_NAMESPACE)
 
 
-@check("cluster.router", 3, applies=lambda cluster: cluster.router_names)
+@check("cluster.router", CLUSTER3, applies=lambda cluster: cluster.router_names)
 def router3(cluster: Cluster3) -> Iterator[Finding]:
     """Each router that the installer deploys has all its pods ready."""
     for name in cluster.router_names:
         yield from _hosted(cluster, name, "router", "None of its routes works.")
 
 
-@check("registry.running", 3, applies=lambda cluster: cluster.registry_names)
+@check("registry.running", CLUSTER3, applies=lambda cluster: cluster.registry_names)
 def registry(cluster: Cluster3) -> Iterator[Finding]:
     """The image registry has all its pods ready."""
     for name in cluster.registry_names:
         yield from _hosted(cluster, name, "image registry", "Builds have nowhere to push.")
 
 
-@check("cluster.router", 4)
+@check("cluster.router", CLUSTER4)
 def router4(cluster: Cluster4) -> Iterator[Finding]:
     """The default router has all its pods ready."""
     wanted = sum(each.replicas for each in cluster.having("ingresses", may_be_absent=True).ingresses)

@@ -49,6 +49,10 @@ class Cluster3(Cluster):
             raise no_inventory()
         return self.site.with_role(*roles) if roles else self.site.hosts
 
+    @property
+    def subjects(self) -> list[Host]:
+        return self.hosts()
+
     def name_of(self, host: Host) -> str:
         """As certificates and the API's settings have it."""
         return naming.installer_name(host, self.site.release)

@@ -12,7 +12,9 @@ from ....model.openshift3.needs import port_needs
 from ....model.openshift3.records import CLUSTER_NAME, configured_name
 from ....model.openshift3.site import Site
 from ....wording import listing
-from ..declare import check, host_check
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
 from .absence import missing
 
 _DEMANDS_CLUSTER_NAME = since("3.11.155")
@@ -29,7 +31,7 @@ def balancer_name(site: Site) -> str:
     return next((host.name for host in site.with_role("lb")), "the balancer's name")
 
 
-@host_check("inventory.balancer_on_master", "lb")
+@check("inventory.balancer_on_master", SITE3, each=each_host("lb"))
 def balancer_on_master(site: Site, host: Host) -> Iterator[Finding]:
     """The balancer is not on a master."""
     if any(master.login == host.login for master in site.with_role("master")):
@@ -42,7 +44,7 @@ def balancer_on_master(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.balancer_bypassed", applies=lambda site: _has_several_masters(site) or site.with_role("lb"))
+@check("inventory.balancer_bypassed", SITE3, applies=lambda site: _has_several_masters(site) or site.with_role("lb"))
 def balancer_bypassed(site: Site) -> Iterator[Finding]:
     """The cluster's name is not that of one master."""
     name = configured_name(site, CLUSTER_NAME)
@@ -64,7 +66,7 @@ def balancer_bypassed(site: Site) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.cluster_name", "master", applies=_has_several_masters)
+@check("inventory.cluster_name", SITE3, each=each_host("master"), applies=_has_several_masters)
 def cluster_name(site: Site, host: Host) -> Iterator[Finding]:
     """Several masters have one cluster name."""
     if host.text(CLUSTER_NAME):
@@ -86,7 +88,7 @@ def cluster_name(site: Site, host: Host) -> Iterator[Finding]:
     )
 
 
-@host_check("inventory.cluster_method", "master", installers=until("3.8"), applies=_has_several_masters)
+@check("inventory.cluster_method", SITE3, each=each_host("master"), releases=until("3.8"), applies=_has_several_masters)
 def cluster_method(site: Site, host: Host) -> Iterator[Finding]:
     """Several masters have a cluster method."""
     name = "openshift_master_cluster_method"
@@ -102,7 +104,7 @@ def cluster_method(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.port_number")
+@check("inventory.port_number", SITE3, each=each_host())
 def port_number(site: Site, host: Host) -> Iterator[Finding]:
     """Port variables hold port numbers."""
     for name in filter(host.has, _PORT_VARIABLES):
@@ -117,7 +119,7 @@ def port_number(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.api_port", "master", "lb")
+@check("inventory.api_port", SITE3, each=each_host("master", "lb"))
 def api_port(site: Site, host: Host) -> Iterator[Finding]:
     """Masters, balancer and web console agree on the API's port."""
     name, console = API.port_variable, "openshift_master_console_port"
@@ -139,7 +141,7 @@ def api_port(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.port_clash", "master", "lb")
+@check("inventory.port_clash", SITE3, each=each_host("master", "lb"))
 def port_clash(site: Site, host: Host) -> Iterator[Finding]:
     """No two services of one host need the same port, as the API on 443 and the router do."""
     needs = port_needs(site)[host]

@@ -12,7 +12,9 @@ from ....model.finding import Finding, fault, risk
 from ....model.host import Host
 from ....model.inventory import Inventory
 from ....model.openshift3.site import Site
-from ..declare import check, host_check
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
 from .absence import assignment_place
 
 
@@ -32,7 +34,7 @@ def _lacking(site: Site, group: str, message: str, fix: str, **details: Any) -> 
     return fault(message, fix, evidence, caused_by="inventory.misspelt_group" if near else None, **details)
 
 
-@check("inventory.misspelt_group")
+@check("inventory.misspelt_group", SITE3)
 def misspelt_group(site: Site) -> Iterator[Finding]:
     """No group, and no file in group_vars, is a slip away from the name that was meant."""
     inventory = site.inventory
@@ -53,7 +55,7 @@ def misspelt_group(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.no_masters")
+@check("inventory.no_masters", SITE3)
 def no_masters(site: Site) -> Iterator[Finding]:
     """The masters group has a host."""
     if site.inventory.members("masters"):
@@ -72,7 +74,7 @@ def no_masters(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("inventory.parent_group", applies=lambda site: site.hosts)
+@check("inventory.parent_group", SITE3, applies=lambda site: site.hosts)
 def parent_group(site: Site) -> Iterator[Finding]:
     """Every cluster host is in OSEv3."""
     inventory = site.inventory
@@ -106,7 +108,7 @@ def parent_group(site: Site) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.master_not_node", "master")
+@check("inventory.master_not_node", SITE3, each=each_host("master"))
 def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
     """Every master is also a node."""
     if "node" in host.roles:
@@ -130,7 +132,7 @@ def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.no_etcd", installers=since("3.7"), applies=lambda site: site.hosts)
+@check("inventory.no_etcd", SITE3, releases=since("3.7"), applies=lambda site: site.hosts)
 def no_etcd(site: Site) -> Iterator[Finding]:
     """The etcd group has a host."""
     embedded = until("3.8").covers(site.release) and site.first_master.flag(
@@ -147,7 +149,7 @@ def no_etcd(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("inventory.etcd_count", applies=lambda site: site.with_role("etcd"))
+@check("inventory.etcd_count", SITE3, applies=lambda site: site.with_role("etcd"))
 def etcd_count(site: Site) -> Iterator[Finding]:
     """The number of etcd hosts is odd."""
     hosts = [host.name for host in site.with_role("etcd")]
@@ -161,7 +163,7 @@ def etcd_count(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("inventory.nfs_hosts", applies=lambda site: site.with_role("nfs"))
+@check("inventory.nfs_hosts", SITE3, applies=lambda site: site.with_role("nfs"))
 def nfs_hosts(site: Site) -> Iterator[Finding]:
     """The nfs group has at most one host."""
     if len(hosts := site.inventory.members("nfs")) > 1:

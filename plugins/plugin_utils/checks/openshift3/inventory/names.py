@@ -12,14 +12,17 @@ from ....model.openshift3 import records
 from ....model.openshift3.naming import invalid_characters
 from ....model.openshift3.site import Site
 from ....wording import listing
-from ..declare import CONFIGURED, check, host_check
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
+from ..subjects import CONFIGURED
 
 _OVERRIDE = "openshift_kubelet_name_override"
 _HOST_NAMES = ("openshift_hostname", "openshift_public_hostname", _OVERRIDE)
 _CLUSTER_NAMES = (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN)
 
 
-@host_check("inventory.name_override", "node", installers=overrides.REFUSES_KUBELET_NAME_OVERRIDE)
+@check("inventory.name_override", SITE3, each=each_host("node"), releases=overrides.REFUSES_KUBELET_NAME_OVERRIDE)
 def refused_override(site: Site, host: Host) -> Iterator[Finding]:
     """No new node has openshift_kubelet_name_override, except on Azure."""
     if host.has(_OVERRIDE) and host.text("openshift_cloudprovider_kind") != "azure":
@@ -31,7 +34,7 @@ def refused_override(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.invalid_name", *CONFIGURED)
+@check("inventory.invalid_name", SITE3, each=each_host(*CONFIGURED))
 def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
     """Names in the inventory are valid DNS names, and host names have at most 63 characters."""
     for variable in filter(host.has, _HOST_NAMES + (_CLUSTER_NAMES if "master" in host.roles else ())):
@@ -53,7 +56,7 @@ def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@check("inventory.duplicate_name", installers=overrides.READS_OPENSHIFT_HOSTNAME, applies=lambda site: site.hosts)
+@check("inventory.duplicate_name", SITE3, releases=overrides.READS_OPENSHIFT_HOSTNAME, applies=lambda site: site.hosts)
 def duplicate_name(site: Site) -> Iterator[Finding]:
     """No two nodes are given the same openshift_hostname."""
     by_name: dict[str, list[Host]] = {}
@@ -70,7 +73,7 @@ def duplicate_name(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.same_machine", applies=lambda site: site.hosts)
+@check("inventory.same_machine", SITE3, applies=lambda site: site.hosts)
 def same_machine(site: Site) -> Iterator[Finding]:
     """No two nodes have the same ansible_host."""
     by_login: dict[tuple[str, str], list[Host]] = {}
@@ -87,7 +90,7 @@ def same_machine(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.embedded_address", applies=lambda site: site.hosts)
+@check("inventory.embedded_address", SITE3, applies=lambda site: site.hosts)
 def embedded_address(site: Site) -> Iterator[Finding]:
     """A nip.io name for the cluster holds the address of one of its hosts."""
     master = site.first_master

@@ -12,8 +12,10 @@ from ....model.host import Host
 from ....model.openshift3 import placement
 from ....model.openshift3.site import Site
 from ....wording import listing
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
 from ...wording import suggestion
-from ..declare import check, host_check
 from .absence import missing
 
 _GROUP_NAME = "openshift_node_group_name"
@@ -25,7 +27,7 @@ def _has_nodes(site: Site) -> bool:
     return bool(site.with_role("node"))
 
 
-@host_check("inventory.node_group_name", "node", installers=STATIC_PODS)
+@check("inventory.node_group_name", SITE3, each=each_host("node"), releases=STATIC_PODS)
 def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
     """Every node names a node group that exists, and masters one with the master label."""
     name = host.text(_GROUP_NAME)
@@ -56,7 +58,7 @@ def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.node_groups", installers=STATIC_PODS, applies=_has_nodes)
+@check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_has_nodes)
 def node_groups(site: Site) -> Iterator[Finding]:
     """Node groups that the inventory defines are named, labelled and complete."""
     master = site.first_master
@@ -85,7 +87,7 @@ def node_groups(site: Site) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.unschedulable_master", "master", installers=since("3.9"))
+@check("inventory.unschedulable_master", SITE3, each=each_host("master"), releases=since("3.9"))
 def unschedulable_master(site: Site, host: Host) -> Iterator[Finding]:
     """No master is marked unschedulable."""
     if not host.flag("openshift_schedulable", True):
@@ -109,7 +111,7 @@ def _selectors(site: Site) -> Iterator[tuple[str, set[str]]]:
         yield "monitoring", placement.selector_of(site, "monitoring")
 
 
-@check("inventory.no_infra_node", applies=_has_nodes)
+@check("inventory.no_infra_node", SITE3, applies=_has_nodes)
 def no_infra_node(site: Site) -> Iterator[Finding]:
     """The router, the registry and monitoring each have a schedulable node that matches their selector."""
     nodes = site.with_role("node")
@@ -141,7 +143,7 @@ def no_infra_node(site: Site) -> Iterator[Finding]:
     )
 
 
-@check("inventory.no_compute_node", installers=STATIC_PODS, applies=_has_nodes)
+@check("inventory.no_compute_node", SITE3, releases=STATIC_PODS, applies=_has_nodes)
 def no_compute_node(site: Site) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master

@@ -19,7 +19,10 @@ from ....model.openshift3.content import OREG_LOGIN, deployment_type_of
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ....model.openshift3.site import Site
 from ....wording import listing
-from ..declare import CONFIGURED, check, host_check
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
+from ..subjects import CONFIGURED
 from .absence import missing
 
 _PROVIDERS = "openshift_master_identity_providers"
@@ -52,7 +55,7 @@ def _provider_problems(provider: dict[str, Any]) -> Iterator[str]:
         yield f"{name} has the unknown mapping method {method}"
 
 
-@host_check("inventory.identity_providers", "master")
+@check("inventory.identity_providers", SITE3, each=each_host("master"))
 def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
     """Each identity provider has a name of its own, a known kind and the keys that its kind needs."""
     given = host.value(_PROVIDERS, [])
@@ -71,7 +74,7 @@ def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.htpasswd_file", "master", installers=STATIC_PODS)
+@check("inventory.htpasswd_file", SITE3, each=each_host("master"), releases=STATIC_PODS)
 def htpasswd_file(site: Site, host: Host) -> Iterator[Finding]:
     """The htpasswd provider names no file."""
     for provider in _mappings(host.value(_PROVIDERS)):
@@ -85,7 +88,7 @@ def htpasswd_file(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.session_secrets", "master")
+@check("inventory.session_secrets", SITE3, each=each_host("master"))
 def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
     """Session secrets come in pairs and have valid lengths."""
     auth, encryption = host.value(_AUTH_SECRETS), host.value(_ENCRYPTION_SECRETS)  # evidence keeps only the lengths
@@ -112,7 +115,7 @@ def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
     )
 
 
-@check("inventory.named_certificates", applies=lambda site: site.hosts)
+@check("inventory.named_certificates", SITE3, applies=lambda site: site.hosts)
 def named_certificates(site: Site) -> Iterator[Finding]:
     """Named certificates come with a CA file and leave the cluster's internal name alone."""
     master = site.first_master
@@ -142,7 +145,7 @@ def named_certificates(site: Site) -> Iterator[Finding]:
         )
 
 
-@check("inventory.custom_ca", applies=lambda site: site.hosts)
+@check("inventory.custom_ca", SITE3, applies=lambda site: site.hosts)
 def custom_ca(site: Site) -> Iterator[Finding]:
     """A custom CA is one certificate and its key."""
     master = site.first_master
@@ -164,7 +167,7 @@ def custom_ca(site: Site) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.registry_login", *CONFIGURED, installers=Span("3.11"))
+@check("inventory.registry_login", SITE3, each=each_host(*CONFIGURED), releases=Span("3.11"))
 def registry_login(site: Site, host: Host) -> Iterator[Finding]:
     """registry.redhat.io has a user and a password."""
     names = tuple(name for name in OREG_LOGIN if not host.has(name))
@@ -202,7 +205,7 @@ def _allowed_registries(host: Host) -> list[str] | None:
     return [str(pattern).rsplit(":", 1)[0] for pattern in allowed] if isinstance(allowed, list) else None
 
 
-@host_check("inventory.registry_whitelist", *CONFIGURED, installers=Span("3.11"))
+@check("inventory.registry_whitelist", SITE3, each=each_host(*CONFIGURED), releases=Span("3.11"))
 def registry_whitelist(site: Site, host: Host) -> Iterator[Finding]:
     """The registries in use are on the image import whitelist, if there is one."""
     allowed = _allowed_registries(host)

@@ -11,8 +11,11 @@ from ....model.host import Host
 from ....model.openshift3.content import listed
 from ....model.openshift3.site import Site
 from ....wording import listing
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
 from ...wording import suggestion
-from ..declare import CONFIGURED, check, host_check
+from ..subjects import CONFIGURED
 from .absence import missing
 from .storage import UNSUPPORTED
 
@@ -24,7 +27,7 @@ _CONSOLE_EXTENSIONS = (
 )
 
 
-@host_check("inventory.network_plugin", *CONFIGURED)
+@check("inventory.network_plugin", SITE3, each=each_host(*CONFIGURED))
 def network_plugin(site: Site, host: Host) -> Iterator[Finding]:
     """At most one network plugin is on."""
     names = [f"openshift_use_{plugin}" for plugin in variables.NETWORK_PLUGINS]
@@ -39,7 +42,7 @@ def network_plugin(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.cloud_provider", *CONFIGURED)
+@check("inventory.cloud_provider", SITE3, each=each_host(*CONFIGURED))
 def cloud_provider(site: Site, host: Host) -> Iterator[Finding]:
     """A cloud provider is a known one and has the variables that it needs."""
     kind = host.text(_PROVIDER)
@@ -62,7 +65,7 @@ def cloud_provider(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.service_broker", *CONFIGURED, installers=since("3.7"))
+@check("inventory.service_broker", SITE3, each=each_host(*CONFIGURED), releases=since("3.7"))
 def service_broker(site: Site, host: Host) -> Iterator[Finding]:
     """No service broker is to be both installed and removed."""
     for broker in ("ansible_service_broker", "template_service_broker"):
@@ -75,7 +78,7 @@ def service_broker(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.dropped_feature", *CONFIGURED, installers=since("3.6"))
+@check("inventory.dropped_feature", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
 def dropped_feature(site: Site, host: Host) -> Iterator[Finding]:
     """No feature is asked for that the release has dropped."""
     for name in filter(host.has, _CONSOLE_EXTENSIONS):
@@ -103,7 +106,7 @@ def dropped_feature(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.disable_check", *CONFIGURED, installers=since("3.6"))
+@check("inventory.disable_check", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
 def disable_check(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_disable_check names checks that exist."""
     for name in listed(host, "openshift_disable_check"):
@@ -116,7 +119,7 @@ def disable_check(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@check("inventory.variable_scope", applies=lambda site: site.hosts)
+@check("inventory.variable_scope", SITE3, applies=lambda site: site.hosts)
 def variable_scope(site: Site) -> Iterator[Finding]:
     """Variables reach the hosts whose plays read them, with one value."""
     set_somewhere = {setting.name for setting in site.inventory.settings}

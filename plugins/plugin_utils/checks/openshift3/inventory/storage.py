@@ -9,7 +9,10 @@ from ....knowledge.releases import since
 from ....model.finding import Finding, fault
 from ....model.host import Host
 from ....model.openshift3.site import Site
-from ..declare import CONFIGURED, check, host_check
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
+from ..subjects import CONFIGURED
 from .absence import missing
 
 UNSUPPORTED = "openshift_enable_unsupported_configurations"
@@ -31,7 +34,7 @@ def _is_native(site: Site, group: str) -> bool:
     return site.first_master.flag(f"openshift_storage_{group}_is_native", native)
 
 
-@host_check("inventory.nfs_storage", *CONFIGURED, installers=since("3.9"))
+@check("inventory.nfs_storage", SITE3, each=each_host(*CONFIGURED), releases=since("3.9"))
 def nfs_storage(site: Site, host: Host) -> Iterator[Finding]:
     """Logging and metrics are not on NFS, unless unsupported configurations are allowed."""
     for name in _kinds(host, "nfs"):
@@ -43,7 +46,7 @@ def nfs_storage(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@check("inventory.nfs_server", applies=lambda site: site.hosts)
+@check("inventory.nfs_server", SITE3, applies=lambda site: site.hosts)
 def nfs_server(site: Site) -> Iterator[Finding]:
     """NFS storage has a server."""
     master = site.first_master
@@ -58,7 +61,7 @@ def nfs_server(site: Site) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.dynamic_storage", *CONFIGURED, installers=since("3.7"))
+@check("inventory.dynamic_storage", SITE3, each=each_host(*CONFIGURED), releases=since("3.7"))
 def dynamic_storage(site: Site, host: Host) -> Iterator[Finding]:
     """Dynamic storage has something to provision it."""
     enabled = "openshift_master_dynamic_provisioning_enabled"
@@ -73,7 +76,7 @@ def dynamic_storage(site: Site, host: Host) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.gluster_registry", *CONFIGURED, installers=since("3.6"))
+@check("inventory.gluster_registry", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
 def gluster_registry(site: Site, host: Host) -> Iterator[Finding]:
     """A registry on GlusterFS has either a GlusterFS group or the addresses of an existing cluster."""
     if host.text(_REGISTRY_KIND) != "glusterfs" or host.flag(UNSUPPORTED):
@@ -94,7 +97,7 @@ def gluster_registry(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.gluster_nodes", installers=since("3.6"), applies=lambda site: site.with_role("glusterfs"))
+@check("inventory.gluster_nodes", SITE3, releases=since("3.6"), applies=lambda site: site.with_role("glusterfs"))
 def gluster_nodes(site: Site) -> Iterator[Finding]:
     """GlusterFS in pods has at least three hosts, all of them nodes."""
     for group in ("glusterfs", "glusterfs_registry"):
@@ -119,7 +122,7 @@ def gluster_nodes(site: Site) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.gluster_devices", "glusterfs", installers=since("3.6"))
+@check("inventory.gluster_devices", SITE3, each=each_host("glusterfs"), releases=since("3.6"))
 def gluster_devices(site: Site, host: Host) -> Iterator[Finding]:
     """Every GlusterFS host lists its block devices."""
     devices = host.value("glusterfs_devices")

@@ -11,7 +11,8 @@ from ....model.finding import Finding, fault, risk
 from ....model.openshift3.site import Site
 from ....readers.inventory_outline import Fault
 from ....readers.source import Line
-from ..declare import check
+from ...api import check
+from ...scopes import SITE3
 from .absence import assignment_place
 
 _HALF_READ = (
@@ -28,7 +29,7 @@ def _where(found: Fault) -> str:
     return f"{found.file}, line {found.line}" if found.line else found.file
 
 
-@check("inventory.syntax", needs_whole_inventory=False)
+@check("inventory.syntax", SITE3, needs_whole_inventory=False)
 def syntax(site: Site) -> Iterator[Finding]:
     """Ansible can read every line of the inventory."""
     for found in site.inventory.faults:
@@ -40,7 +41,7 @@ def syntax(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.misread", needs_whole_inventory=False)
+@check("inventory.misread", SITE3, needs_whole_inventory=False)
 def misread(site: Site) -> Iterator[Finding]:
     """Ansible neither passes over a part of the inventory nor takes it for something else."""
     for found in site.inventory.faults:
@@ -54,7 +55,7 @@ def misread(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.undefined_group", needs_whole_inventory=False)
+@check("inventory.undefined_group", SITE3, needs_whole_inventory=False)
 def undefined_group(site: Site) -> Iterator[Finding]:
     """Every group named under `:children` or in a `:vars` header is defined."""
     declared = site.inventory.group_lines.keys() or {*GROUP_ROLES, PARENT_GROUP}
@@ -83,7 +84,7 @@ def undefined_group(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.misspelt_variable")
+@check("inventory.misspelt_variable", SITE3)
 def misspelt_variable(site: Site) -> Iterator[Finding]:
     """No variable is a slip or two away from one that the installer reads."""
     for assignment in site.inventory.assignments:
@@ -95,7 +96,7 @@ def misspelt_variable(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.undefined_variable")
+@check("inventory.undefined_variable", SITE3)
 def undefined_variable(site: Site) -> Iterator[Finding]:
     """No value refers to a variable that nothing defines, such as a placeholder left from a how-to."""
     for setting in site.inventory.settings:
@@ -111,7 +112,7 @@ def undefined_variable(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.malformed_value")
+@check("inventory.malformed_value", SITE3)
 def malformed_value(site: Site) -> Iterator[Finding]:
     """Values that must be lists or mappings are well formed."""
     for setting in site.inventory.settings:
@@ -142,7 +143,7 @@ def malformed_value(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.trailing_comment")
+@check("inventory.trailing_comment", SITE3)
 def trailing_comment(site: Site) -> Iterator[Finding]:
     """No comment has become part of a value, as one does after an unquoted value in a `:vars` section."""
     for setting in site.inventory.settings:

@@ -15,8 +15,11 @@ from ....model.openshift3.content import deployment_type_of
 from ....model.openshift3.release_choice import series_of
 from ....model.openshift3.site import Site
 from ....wording import listing
+from ...api import check
+from ...hosts import each_host
+from ...scopes import SITE3
 from ...wording import suggestion
-from ..declare import CONFIGURED, check, host_check
+from ..subjects import CONFIGURED
 from .absence import missing
 
 _TAG_FORMS = {
@@ -32,7 +35,7 @@ def _lost_its_zero(site: Site, host: Host, variable: str = "openshift_release") 
     return setting.typed.lstrip("-").startswith("3.10") or STATIC_PODS.covers(site.release)
 
 
-@host_check("inventory.deployment_type", *CONFIGURED)
+@check("inventory.deployment_type", SITE3, each=each_host(*CONFIGURED))
 def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
     """Every host has a valid deployment type."""
     names = (
@@ -65,7 +68,7 @@ def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.release", *CONFIGURED)
+@check("inventory.release", SITE3, each=each_host(*CONFIGURED))
 def release(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_release is a version, and 3.10 has not become the number 3.1."""
     text = host.text("openshift_release")
@@ -86,7 +89,7 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.image_tag", *CONFIGURED, installers=since("3.6"))
+@check("inventory.image_tag", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
 def image_tag(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_image_tag has the form that the deployment type needs."""
     tag = host.text("openshift_image_tag")
@@ -99,7 +102,7 @@ def image_tag(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@host_check("inventory.package_version", *CONFIGURED)
+@check("inventory.package_version", SITE3, each=each_host(*CONFIGURED))
 def package_version(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_pkg_version starts with a dash, and -3.10 has not become a number."""
     version = host.text("openshift_pkg_version")
@@ -119,7 +122,7 @@ def package_version(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.version_mismatch", applies=lambda site: site.hosts)
+@check("inventory.version_mismatch", SITE3, applies=lambda site: site.hosts)
 def version_mismatch(site: Site) -> Iterator[Finding]:
     """The release, the image tag, the package version and the installer agree."""
     master = site.first_master
@@ -149,7 +152,7 @@ def version_mismatch(site: Site) -> Iterator[Finding]:
             )
 
 
-@check("inventory.removed_variable", installers=STATIC_PODS)
+@check("inventory.removed_variable", SITE3, releases=STATIC_PODS)
 def removed_variable(site: Site) -> Iterator[Finding]:
     """No variable is set that the release has removed."""
     refused = ENFORCED.touches(site.release)
@@ -171,7 +174,7 @@ def removed_variable(site: Site) -> Iterator[Finding]:
             )
 
 
-@host_check("inventory.ignored_variable", *CONFIGURED)
+@check("inventory.ignored_variable", SITE3, each=each_host(*CONFIGURED))
 def ignored_variable(site: Site, host: Host) -> Iterator[Finding]:
     """No variable is set that the release silently ignores."""
     for name, installers, advice in (

@@ -1,4 +1,4 @@
-"""Declaring the rules of a diagnosis. A rule that finds nothing says nothing: logs cannot show that all is well."""
+"""What the rules of a diagnosis yield. A rule that finds nothing says nothing: logs cannot show that all is well."""
 
 from __future__ import annotations
 
@@ -6,30 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import Case, hosts_of, lines
+from ...model.diagnosis import hosts_of, lines
 from ...model.finding import Finding, fault
 from ...readers.logs.fact import Fact
-from ..registry import register
-
-DIAGNOSIS = 0  # in place of a generation
 
 
 class Verdict(NamedTuple):
     rank: Rank
     finding: Finding
-
-
-Rule = Callable[[Case], Iterable[Verdict]]
-
-
-def rule(check_id: str) -> Callable[[Rule], Rule]:
-    """Declare `rule(case)`. Its docstring says what it finds."""
-
-    def declare(found: Rule) -> Rule:
-        register(check_id, DIAGNOSIS, found, rule=found, applies=bool, live=False, modules=("diagnose",), releases="")
-        return found
-
-    return declare
 
 
 def verdict(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> Verdict:

@@ -1,0 +1,121 @@
+"""Declaring a check.
+
+A rule yields `fault` or `risk` for what is wrong and `passed` for what it examined and found right. It raises NotSeen
+where it could not look. A rule that yields nothing had nothing to judge, and its check is left out of the report.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ..model.finding import Finding, NotSeen, passed
+from ..model.host import Host
+from ..readers.source import Line
+from .hosts import on_host
+from .scopes import SITE3, Releases, Scope
+
+Rule = TypeVar("Rule", bound=Callable[..., Iterable[Any]])
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str  # a check for each generation may share an id where they mean the same
+    scope: Scope
+    rule: Callable[..., Iterable[Any]]  # gives findings, or for logs verdicts
+    each: Callable[[Any], Iterable[Any]] | None
+    over: Callable[[Any, Any], Iterable[Finding]] | None
+    applies: Callable[[Any], object]
+    live: bool
+    releases: Releases
+    needs_whole_inventory: bool
+    modules: tuple[str, ...]  # those that run it
+
+    @property
+    def generation(self) -> int:
+        return self.scope.generation
+
+    @property
+    def is_postflight(self) -> bool:
+        return self.scope.is_postflight
+
+    @property
+    def summary(self) -> str:
+        """What must hold, for the catalogue. No report quotes it."""
+        return " ".join((self.rule.__doc__ or "").split())
+
+    @property
+    def file(self) -> str:
+        """As "openshift3.dns"."""
+        return self.rule.__module__.removeprefix(f"{__package__}.")
+
+    def is_relevant(self, site: Any) -> bool:
+        """May raise NotSeen."""
+        if not self.scope.concerns(site, self.releases):
+            return False
+        if self.scope is SITE3 and self.needs_whole_inventory and not site.inventory.complete:
+            raise NotSeen("Ansible cannot read the inventory.", "inventory.syntax")
+        if self.is_postflight and site.offline:
+            return True
+        return (self.each is None or any(True for _ in self.each(site))) and bool(self.applies(site))
+
+    def run(self, site: Any) -> Iterator[Finding]:
+        """May raise NotSeen."""
+        for finding in self._findings(site):
+            yield from self.scope.weigh(site, self.releases, finding)
+        if "passed" not in getattr(self.rule, "__wrapped__", self.rule).__globals__:  # type: ignore[union-attr]
+            yield passed(self.summary, [Line("not named yet")])
+
+    def _findings(self, site: Any) -> Iterator[Finding]:
+        if self.over:
+            yield from self.over(site, self.rule)
+        elif not self.each:
+            yield from self.rule(site)
+        else:
+            for subject in self.each(site):
+                if isinstance(subject, Host):
+                    yield from on_host(subject, self.rule, site, subject)
+                    continue
+                try:
+                    yield from self.rule(site, subject)
+                except NotSeen as gap:
+                    yield gap.finding
+
+
+CHECKS: dict[tuple[Scope, str], Check] = {}
+
+
+def check(
+    check_id: str,
+    *scopes: Scope,
+    each: Callable[[Any], Iterable[Any]] | None = None,
+    over: Callable[[Any, Any], Iterable[Finding]] | None = None,
+    applies: Callable[[Any], object] = lambda site: True,
+    live: bool = False,
+    releases: Releases = None,
+    needs_whole_inventory: bool = True,
+    module: str = "",
+    also_in: tuple[str, ...] = (),
+) -> Callable[[Rule], Rule]:
+    """Declare `rule(site)`. Its docstring says what must hold.
+
+    each: gives the subjects of `rule(site, subject)`, such as hosts. What is not seen of one stops only that one.
+    over: `over(site, rule)` calls the rule itself, where the findings of several subjects depend on each other.
+    applies: false leaves the check out, also where it would be skipped.
+    live: it needs the network, so an offline run skips it.
+    module, also_in: the modules that run it, where its topic does not tell.
+    """
+
+    def declare(rule: Rule) -> Rule:
+        for scope in scopes:
+            modules = (module or scope.module_for(check_id.partition(".")[0], live=live), *also_in)
+            if (scope, check_id) in CHECKS or not rule.__doc__ or not modules[0]:
+                raise ValueError(f"{check_id} needs an id of its own, a docstring and a module")
+            is_live = live or scope.is_postflight
+            CHECKS[scope, check_id] = Check(
+                check_id, scope, rule, each, over, applies, is_live, releases, needs_whole_inventory, modules
+            )
+        return rule
+
+    return declare

@@ -1,0 +1,97 @@
+"""What a check can judge: a site before the install, an installed cluster, or logs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Union
+
+from ..knowledge.releases import ANY_3X, Span
+from ..knowledge.releases4 import ANY_4X, Minors
+from ..model.finding import Finding
+
+Releases = Union[Span, Minors, None]  # None for all
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    generation: int  # 0 for logs
+    is_postflight: bool = False
+    module: str = ""  # runs the checks that `modules` does not place
+    modules: Mapping[str, str] = field(default_factory=dict)  # by topic
+
+    def module_for(self, topic: str, *, live: bool) -> str:
+        return self.modules.get(topic, self.module)
+
+    def describe(self, releases: Releases) -> str:
+        """For the catalogue."""
+        if self.generation == 3:
+            return str(releases if isinstance(releases, Span) else ANY_3X)
+        return str(releases) if isinstance(releases, Minors) and releases != ANY_4X else "4.x"
+
+    def concerns(self, site: Any, releases: Releases) -> bool:
+        return True
+
+    def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
+        """The finding as it holds for the site's release."""
+        return [finding]
+
+
+class _Site3(Scope):
+    def module_for(self, topic: str, *, live: bool) -> str:
+        return self.modules[topic] if live else self.module
+
+    def concerns(self, site: Any, releases: Releases) -> bool:
+        return (releases if isinstance(releases, Span) else ANY_3X).touches(site.release)
+
+    def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
+        """Where the version decides and is not known closely enough, a failure becomes a warning."""
+        installers = finding.installers or (releases if isinstance(releases, Span) else ANY_3X)
+        if not finding.is_fault or installers.covers(site.release):
+            return [finding]
+        if not (hit := installers.within(site.release)):
+            return []
+        message = (
+            f"{finding.message} This holds for openshift-ansible {Span(*hit)}; set shiftready_version to yours "
+            "(rpm -q openshift-ansible) to settle it."
+        )
+        return [replace(finding, status="warn", message=message)]
+
+
+class _Site4(Scope):
+    def concerns(self, site: Any, releases: Releases) -> bool:
+        return not isinstance(releases, Minors) or bool(releases.overlap(site.release.minors))
+
+
+class _Cluster3(Scope):
+    def concerns(self, site: Any, releases: Releases) -> bool:
+        return (releases if isinstance(releases, Span) else ANY_3X).covers_newest(site.site.release)
+
+
+SITE3 = _Site3(
+    3,
+    module="check_inventory",
+    modules={
+        "installer": "check_inventory",
+        "hostname": "check_hostname",
+        "resolver": "check_resolv_conf",
+        **dict.fromkeys(("dns", "address"), "check_dns"),
+        "ports": "check_ports",
+        **dict.fromkeys(("firewall", "lb"), "check_firewall"),
+        "system": "check_system",
+        "registry": "check_registry",
+    },
+)
+SITE4 = _Site4(
+    4,
+    modules={
+        **dict.fromkeys(("install_config", "proxy", "address", "installer"), "check_install_config"),
+        **dict.fromkeys(("ignition", "boot", "time", "certs"), "check_ignition"),
+        **dict.fromkeys(("lb", "firewall", "ports"), "check_load_balancer"),
+        **dict.fromkeys(("dns", "resolver", "hostname"), "check_dns"),
+        "system": "check_system",
+    },
+)
+CLUSTER3 = _Cluster3(3, is_postflight=True, module="check_cluster")
+CLUSTER4 = Scope(4, is_postflight=True, module="check_cluster")
+LOGS = Scope(0, module="diagnose")
