@@ -59,6 +59,22 @@ class Texts:
         self._vantage, self._for_servers = vantage, for_servers
         self._first_colours: dict[str, int] = {}  # a line number
         self.from_folders: set[str] = set()  # not named by the user, so they may be about something else
+        self._kinds: dict[str, str] = {}
+        self._unused: dict[str, str] = {}  # the reason
+
+    def note_kind(self, names: Iterable[str], kind: str) -> None:
+        """For the report's inputs: these files were used, and as what."""
+        self._kinds |= dict.fromkeys(names, kind)
+
+    def note_unused(self, names: Iterable[str], reason: str) -> None:
+        self._unused |= dict.fromkeys(names, reason)
+
+    def note_foreign(self, name: str, text: str, expected: str, problems: list[Problem]) -> None:
+        """Not what was looked for. That is a problem only if the user named the file."""
+        reason = f"this is not {expected}" if text.strip() else "the file is empty"
+        self.note_unused([name], reason)
+        if name not in self.from_folders:
+            problems.append(Problem(name, 0, reason, "Give the file that the server really reads."))
 
     def matching(self, patterns: list[str], problems: list[Problem]) -> list[dict[str, str]]:
         """For each pattern, the files that match and those in the folders that match."""
