@@ -12,7 +12,8 @@ from tests.unit.fake_cluster import RECORDS
 from tests.unit.fake_site import live
 from tests.unit.host_rules import iptables
 from tests.unit.readiness_rules import ENTERPRISE
-from tests.unit.site_rules import COMPACT, DNSMASQ, PRIVATE, RULES, ZERO_WORKERS, config, vips
+from tests.unit.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, config, vips
+from tests.unit.site_rules import RULES
 from tests.unit.sites import edited, of_hosts, of_inventory, of_site
 
 BARE = given(lb_config=[], dns_files=[], boot_files=[], nodes=NODES)

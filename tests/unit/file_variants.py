@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import FILES, append, both, edit, given, put
-from tests.unit.site_rules import DHCP, HAPROXY, REVERSE, ZONE
+from tests.unit.site_changes import DHCP, HAPROXY, REVERSE, ZONE
 
 
 class Variant(NamedTuple):

@@ -9,14 +9,13 @@ from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, planned, put, remove
 from tests.unit.fake_site import evidence_of, listeners, live, network
 from tests.unit.file_variants import VARIANTS
-from tests.unit.site_rules import (
+from tests.unit.site_changes import (
     COMPACT,
     DNSMASQ,
     ETCD,
     NGINX,
     OLD_BOOT,
     PRIVATE,
-    RULES,
     STATE,
     STATIC,
     ZERO_WORKERS,
@@ -25,6 +24,7 @@ from tests.unit.site_rules import (
     proxy,
     vips,
 )
+from tests.unit.site_rules import RULES
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
 NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])
