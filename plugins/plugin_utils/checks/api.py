@@ -64,7 +64,7 @@ class Check:
         """May raise NotSeen."""
         for finding in self._findings(site):
             yield from self.scope.weigh(site, self.releases, finding)
-        if "passed" not in getattr(self.rule, "__wrapped__", self.rule).__globals__:  # type: ignore[union-attr]
+        if "passed" not in getattr(self.rule, "__wrapped__", self.rule).__globals__:
             yield passed(self.summary, [Line("not named yet")])
 
     def _findings(self, site: Any) -> Iterator[Finding]:
