@@ -20,8 +20,9 @@ def assert_fires(run, check_id, status, word):
     assert any(names(finding, word) and (finding["fix"] or status == "unknown") for finding in found), run.output
 
 
-def assert_quiet(run, check_id):
-    assert {finding["status"] for finding in run.findings if finding["id"] == check_id} == {"pass"}, run.output
+def assert_quiet(run, check_id, *, left_out=False):
+    statuses = {finding["status"] for finding in run.findings if finding["id"] == check_id}
+    assert statuses == (set() if left_out else {"pass"}), run.output
 
 
 def assert_rehearsed_cleanly(run):

@@ -34,6 +34,7 @@ class Rule(NamedTuple):
     word: Any
     fault: Any
     healthy: Any = both()
+    left_out: bool = False  # on the healthy site, which gives it nothing to judge
 
 
 def config(old, new):

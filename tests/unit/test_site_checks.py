@@ -56,7 +56,7 @@ def test_fires(check, rule):
 
 @each_rule
 def test_stays_quiet_on_a_look_alike(check, rule):
-    assert_quiet(check(rule.healthy), rule.id)
+    assert_quiet(check(rule.healthy), rule.id, left_out=rule.left_out)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: f"{variant.check}-{variant.cause}")
