@@ -17,7 +17,11 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.opens
     new_site_evidence,
     visit,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import BALANCER_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import (
+    BALANCER_SURVEY,
+    HELPER_SURVEY,
+    VANTAGE_SURVEY,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
 
@@ -43,8 +47,25 @@ def live(**state):
     return both(generated(), published, network(**state))
 
 
-def listeners(process="haproxy", ports=(6443, 22623, 443, 80)):
-    return "".join(f'tcp LISTEN 0 128 *:{port} *:* users:(("{process}",pid=7,fd=3))\n' for port in ports)
+def on_helper(output=None, **state):
+    """Online, on the machine that has the address HELPER, or `own_addresses`. `output` replaces parts of its survey."""
+    return network(helper=output or {}, **state)
+
+
+def listeners(process="haproxy", ports=(6443, 22623, 443, 80), protocol="tcp", address="*"):
+    start = "tcp LISTEN" if protocol == "tcp" else "udp UNCONN"
+    return "".join(f'{start} 0 128 {address}:{port} *:* users:(("{process}",pid=7,fd=3))\n' for port in ports)
+
+
+CONTROLLER = "192.0.2.1"
+HELPER_LISTENERS = (
+    listeners()
+    + listeners("httpd", [8080])
+    + listeners("named", [53])
+    + listeners("named", [53], "udp")
+    + listeners("dhcpd", [67], "udp")
+    + listeners("in.tftpd", [69], "udp")
+)
 
 
 class FakeVantage(LocalPaths):
@@ -54,10 +75,25 @@ class FakeVantage(LocalPaths):
         self.files, self.state, self._queries = plan.files, plan.network, Counter()
 
     def run(self, requests, _seconds):
+        own = self._survey()
         return fake_machine.changed(
-            {key: fake_machine.answer(key, request) or self._answer(request) for key, request in requests.items()},
+            {
+                key: own.get(key) or fake_machine.answer(key, request) or self._answer(request)
+                for key, request in requests.items()
+            },
             self.state.get("results", {}),
         )
+
+    def _survey(self):
+        addresses = self.state.get("own_addresses", [HELPER if "helper" in self.state else CONTROLLER])
+        rows = (f"2: eth0    inet6 {a}/64" if ":" in a else f"2: eth0    inet {a}/24" for a in addresses)
+        texts = {
+            **{key: "" for key, request in (VANTAGE_SURVEY | HELPER_SURVEY).items() if request["op"] == "run"},
+            "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
+            "ss": HELPER_LISTENERS,
+            **self.state.get("helper", {}),
+        }
+        return {key: {"text": value} if isinstance(value, str) else value for key, value in texts.items()}
 
     def _answer(self, request):
         if request.get("path") == "/etc/resolv.conf":
@@ -65,7 +101,7 @@ class FakeVantage(LocalPaths):
         if request["op"] in ("read", "files", "find", "identify"):
             result = {}
             base.guarded(getattr(host, request["op"]), request, result)
-            return result | {"proxies": self.state.get("proxies", {})}
+            return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 
     def _query(self, request):

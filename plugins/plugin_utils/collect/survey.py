@@ -125,3 +125,9 @@ BALANCER_SURVEY: Requests = {
         for command in ("getenforce", *(f"getsebool {name}" for name in SELINUX_BOOLEANS.values()))
     },
 }
+VANTAGE_SURVEY: Requests = {
+    **{key: SURVEY[key] for key in ("identity", "/etc/resolv.conf", "ip addr", "ip route", "ip route get")},
+    "ip -6 route": _run("ip -6 route show"),
+}
+# Only of a vantage host that serves the nodes: on any other, these are nobody's business.
+HELPER_SURVEY: Requests = {key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "nft")}

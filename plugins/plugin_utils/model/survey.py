@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..knowledge.networks import CLUSTER_DEVICES, LOCAL_BRIDGES
-from ..readers.addresses import parse_address
+from ..readers.addresses import Address, overlaps, parse_address, parse_network
 from ..readers.hosts_file import HostsEntry, read_hosts_file
 from ..readers.iproute import InterfaceAddress, Route, read_addresses, read_routes
 from ..readers.iptables import read_iptables
@@ -29,9 +29,18 @@ class Survey(Results):
     def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
         super().__init__(results)
         self.hostname: str = results["identity"]["hostname"]
-        self.has_install_traces = bool(results["install traces"].get("paths"))
-        self.instance_data: Mapping[str, object] = results["cloud-init"].get("fields", {})
-        self.saved_facts: Mapping[str, object] = results["saved facts"].get("fields", {})
+
+    @property
+    def has_install_traces(self) -> bool:
+        return bool(self._result("install traces").get("paths"))
+
+    @property
+    def instance_data(self) -> Mapping[str, object]:
+        return dict(self._result("cloud-init").get("fields", {}))
+
+    @property
+    def saved_facts(self) -> Mapping[str, object]:
+        return dict(self._result("saved facts").get("fields", {}))
 
     @cached_property
     def static_hostname(self) -> str:
@@ -69,6 +78,29 @@ class Survey(Results):
         entries = ((entry, parse_address(entry.address)) for entry in read_addresses(self._text("ip addr")))
         six = [e for e, a in entries if a and a.version == 6 and not (a.is_loopback or a.is_link_local)]
         return self.interfaces + six
+
+    @cached_property
+    def all_interfaces(self) -> list[InterfaceAddress]:
+        """Every address of both families, also those of loopback and of bridges for virtual machines."""
+        return read_addresses(self._text("ip addr"))
+
+    def holds(self, address: str) -> bool:
+        """Whether a packet that another machine sends to the address ends here."""
+        wanted = parse_address(address)
+        return bool(wanted and not wanted.is_loopback and wanted in self._held)
+
+    @cached_property
+    def _held(self) -> set[Address | None]:
+        return {parse_address(entry.address) for entry in self.all_interfaces}
+
+    def device_towards(self, peer: str) -> str:
+        """The device on which the peer's packets arrive, going by the way back. Empty if there is no route."""
+        attached = [(f"{each.address}/{each.prefix}", each.device) for each in self.all_interfaces]
+        routes = read_routes(self._results.get("ip -6 route", {}).get("text", "")) if ":" in peer else self.routes
+        everything = "::/0" if ":" in peer else "0.0.0.0/0"
+        routed = [(everything if each.destination == "default" else each.destination, each.device) for each in routes]
+        ways = [(parse_network(network), device) for network, device in (*routed, *attached) if overlaps(network, peer)]
+        return max(ways, key=lambda way: way[0].prefixlen if way[0] is not None else 0, default=(None, ""))[1]
 
     @cached_property
     def has_default_route(self) -> bool:

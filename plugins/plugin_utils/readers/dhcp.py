@@ -18,15 +18,28 @@ class Reservation:
 
 
 @dataclass
+class BootFile:
+    """What a machine that boots from the network is told to load."""
+
+    name: str  # a path on the TFTP server, or a URL
+    server: str  # an address or a name; empty for the DHCP server itself
+    place: Line
+
+
+@dataclass
 class Dhcp:
     program: str
     file: str
     reservations: list[Reservation] = field(default_factory=list)
     subnets: list[str] = field(default_factory=list)  # empty where the server goes by its interfaces
-    ranges: list[list[str]] = field(default_factory=list)  # first and last address
+    ranges: list[list[str]] = field(default_factory=list)  # first and last address of those open to any machine
     nameservers: list[str] = field(default_factory=list)
     search: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    closed_ranges: list[list[str]] = field(default_factory=list)  # those that lease to no stranger, or nothing
+    boot_files: list[BootFile] = field(default_factory=list)
+    serves_tftp: bool = False  # dnsmasq can
+    tftp_root: str = ""
 
 
 def parse_mac(text: str) -> str:

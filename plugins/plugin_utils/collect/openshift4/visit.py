@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import asdict
 
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
+from ...model.finding import NotSeen
 from ...model.names import url_host
+from ...model.openshift4 import helper
 from ...model.openshift4.given import Given
 from ...model.openshift4.network import Clock, Network
 from ...model.openshift4.site import SECTION, Site4
@@ -16,7 +19,7 @@ from ...readers.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
 from ..evidence import Evidence, new_evidence
 from ..secrets import Secrets
-from ..survey import SURVEY, SURVEY_SECONDS, Requests
+from ..survey import HELPER_SURVEY, SURVEY_SECONDS, VANTAGE_SURVEY, Requests
 from ..trials import reduced
 from ..vantage import Vantage
 from . import calls, queries
@@ -50,6 +53,9 @@ def visit(
         if requests := queries.query_requests(site(), repeats_lost=number == 1):
             queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
     resolved = site()
+    with suppress(NotSeen):  # the checks meet the same gap, and say so
+        if helper.duties(resolved):
+            network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
     requests = _own_lookup(resolved) if DNS in parts else {}
     if BALANCER in parts:
         requests |= calls.balancer_requests(resolved)
@@ -81,7 +87,7 @@ def _trials(site: Site4) -> Requests:
 
 
 def _look_around(vantage: Vantage) -> Network:
-    results = vantage.run({key: SURVEY[key] for key in ("identity", "/etc/resolv.conf")}, SURVEY_SECONDS)
+    results = vantage.run(VANTAGE_SURVEY, SURVEY_SECONDS)
     conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
     clock = Clock(vantage.name, results["identity"]["time"], time.time())
     return Network(
@@ -89,6 +95,7 @@ def _look_around(vantage: Vantage) -> Network:
         list(conf.search),
         clocks=[clock],
         own_proxies=results["identity"]["proxies"],
+        survey={key: result for key, result in results.items() if key != "/etc/resolv.conf"},
     )
 
 

@@ -53,6 +53,7 @@ class Network:
     trials: dict[str, dict[str, Any]] = field(
         default_factory=dict
     )  # of registries and the proxy, as the probe gave them
+    survey: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the vantage host itself
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

@@ -60,6 +60,9 @@ class Site4:
         self.directory = self.contents.directory
         visits, booted = evidence["hosts"], self.given.booted
         self.balancer_hosts = [Host(name, 0, {"lb"}, visit) for name, visit in visits.items() if name not in booted]
+        # The machine that looked at the network. None offline, and in evidence that has no survey of it.
+        survey, name = self.network.survey, self.given.vantage or "localhost"
+        self.helper = Host(name, 0, {"helper"}, {"survey": survey}) if survey else None
         # The nodes that run a temporary system.
         self.booted = {
             Host(name, number, {self.given.nodes[number].role}, visits.get(name, {})): self.given.nodes[number]
@@ -72,6 +75,10 @@ class Site4:
     @property
     def surveyed(self) -> list[Host]:
         return [host for host in self.subjects if host.surveyed]
+
+    def helper_holds(self, address: str) -> bool:
+        """Then a call to the address never left the machine. Raises NotSeen if its addresses could not be listed."""
+        return self.helper is not None and self.helper.survey.holds(address)
 
     def require_files(self) -> None:
         if self.has_read_files:
