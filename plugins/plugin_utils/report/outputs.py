@@ -19,11 +19,12 @@ from ..rendering import printable
 from ..wording import listing
 from .changes import Changes, compare, earlier_findings
 from .document import Report
+from .folder import ReportFolder
 from .judging import differing_checks
 from .junit import junit_xml
 from .pages import Tables, pages, tables_of
 
-ANONYMOUS = "evidence-anonymous.json"
+REPORT, ANONYMOUS = "report.json", "evidence-anonymous.json"
 Part = TypeVar("Part")
 
 
@@ -34,9 +35,17 @@ def _with_one_line_fixes(report: Report) -> Report:
     return replace(report, findings=findings)
 
 
-def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, anonymize: bool = False) -> list[str]:
+def report_path(folder: Path, report: Report, run_id: str = "") -> Path:
+    """Where `write_outputs` will put report.json."""
+    return ReportFolder(folder, report, run_id).path(REPORT)
+
+
+def write_outputs(
+    folder: Path, report: Report, evidence: Mapping[str, Any], *, anonymize: bool = False, run_id: str = ""
+) -> list[str]:
     """Returns sentences for the terminal. A failed write raises InputError, and leaves the earlier files whole."""
     remarks: list[str] = []
+    target = ReportFolder(folder, report, run_id)
 
     def attempt(what: str, work: Callable[[], Part], fallback: Part) -> Part:
         try:
@@ -49,7 +58,7 @@ def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, 
     site = cache(lambda: site_in(shown))
     plan = attempt("the fixes", lambda: plan_fixes(written.findings, site(), shown), Plan())
     tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
-    earlier = earlier_findings(folder / "report.json", report)
+    earlier = earlier_findings(target.path(REPORT), report)
     changes = Changes() if earlier is None else compare(earlier, report.findings)
     collected_at = evidence.get("collected_at", "")
     data = {"title": report.title, "collected_at": collected_at, **report.as_data()}
@@ -63,14 +72,16 @@ def write_outputs(folder: Path, report: Report, evidence: Mapping[str, Any], *, 
         files[ANONYMOUS] = json_bytes(copy)
         if differing := attempt(f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, copy), list[str]()):
             remarks.append(f"With other names, {ANONYMOUS} gives another result for {listing(differing)}.")
-    elif (folder / ANONYMOUS).exists():
+    elif (target.folder / ANONYMOUS).exists():
         remarks.append(f"{ANONYMOUS} is from an earlier run.")
 
-    fixes = FixesFolder(folder / "fixes", plan.contents())
-    beside = {folder / name: content for name, content in files.items()}
-    write_together({**beside, **fixes.files(), folder / "report.json": json_bytes(data, indent=2)}, fixes.make_room)
+    fixes = FixesFolder(target.folder / "fixes", plan.contents())
+    write_together({**fixes.files(), **target.files({**files, REPORT: json_bytes(data, indent=2)})}, fixes.make_room)
 
-    sentences = [*changes.sentences(), f"Beside report.json: {listing(files)}."]
+    sentences = [
+        *changes.sentences(),
+        f"Beside {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
+    ]
     if not plan.is_empty:
         sentences.append("Files that mend faults or set the site up: see fixes/README.md there. None was applied.")
-    return list(map(printable, [*sentences, *fixes.remarks(), *remarks]))
+    return list(map(printable, [*sentences, *target.remarks(), *fixes.remarks(), *remarks]))

@@ -1,0 +1,21 @@
+"""Recognising the files that a run of this collection wrote, by how they start."""
+
+from __future__ import annotations
+
+import re
+
+HEAD_BYTES = 16384  # enough to tell
+_TITLE = r"(?:Preflight|Diagnosis|Postflight|Install)"
+_STARTS = (
+    rf"# {_TITLE} for OpenShift [^\n]*\n\n\*\*[^\n]*\*\*\n\n[^\n]*The version goes by ",
+    rf"<!DOCTYPE html>.*?<title>{_TITLE} for OpenShift [^<]*: (?:fail|warn|incomplete|pass)</title>",
+    r"<\?xml [^>]*>\s*<testsuites name=\"Shiftready ",
+    rf"\{{\s*(?:\"title\": ?\"{_TITLE}\",\s*\"collected_at\": ?\"[^\"]*\",\s*)?\"schema\": ?\d+,\s*\"verdict\":",
+    r"\{.*?\"schema\": ?\d+,\s*\"collected_at\": ?\"[^\"]*\",\s*\"token\":",
+)
+_OURS = re.compile("|".join(f"(?:{start})" for start in _STARTS), re.DOTALL)
+
+
+def is_our_output(head: bytes) -> bool:
+    """A report in any format, or evidence."""
+    return bool(_OURS.match(head[:HEAD_BYTES].decode("utf-8-sig", "replace").replace("\r\n", "\n")))
