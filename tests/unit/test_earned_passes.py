@@ -33,7 +33,7 @@ NOT_RELIED_ON = [
         (
             f"{topic}.*",
             "openshift4/network/answers/*",
-            "It only looks up an address, to know which machine a file means.",
+            "It looks up which machine a file means.",
         )
         for topic in ("address", "boot", "firewall", "install_config", "lb", "ports", "proxy", "registry", "time")
     ),

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..checks.runner import all_checks
 from ..knowledge.site4 import ROLES
 from ..model.finding import Finding
+from ..model.inputs import Input
 from ..model.mesh import FULL_MESH_NODES, NEIGHBOURS
 from ..model.openshift3 import flows
 from ..model.openshift4 import booted
@@ -33,6 +34,7 @@ class Report:
     job: str = ""  # Postflight or Install
     outcome: str = ""  # of a job: the headline's first sentence
     installer_failed: bool = False
+    inputs: list[Input] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -50,6 +52,7 @@ class Report:
             "version_source": self.version_source,
             **({} if self.stage is None else {"stage": self.stage}),
             "notes": self.notes,
+            "inputs": [each.as_data() for each in self.inputs],
             "findings": [finding.as_data() for finding in self.findings],
         }
 

@@ -9,6 +9,7 @@ from ..model.install import Run
 from ..readers.source import Line
 from ..wording import duration
 from .document import Report
+from .inputs import joined
 from .postflight import OUTCOMES
 from .terminal import headline
 from .verdict import verdict
@@ -22,14 +23,16 @@ _NOT_STARTED = {
 
 def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
     """`after` is the postflight or the diagnosis."""
-    whole = replace(preflight, job="Install")
+    whole = replace(preflight, job="Install", inputs=joined(preflight.inputs, after.inputs if after else []))
     if run.not_started:
         skipped = Finding("skipped", _NOT_STARTED[run.not_started], id=RUN)
         outcome = "NOT READY. " if run.not_started == "gate" else ""
         return replace(whole, findings=_worst_first(*preflight.findings, skipped), outcome=outcome + skipped.message)
     if run.status and after:
         return _failed(whole, run, after)
-    ended = Finding("pass", f"{run.program} ended well after {duration(run.seconds)}.", id=RUN)
+    ended = Finding(
+        "pass", f"{run.program} ended well after {duration(run.seconds)}.", "", (Line("exit status 0"),), id=RUN
+    )
     notes = [*preflight.notes, f"The installer's output is in {run.log}."]
     if after is None:
         reason = f"The command does only part of an install ({run.partial}), so there is no cluster to check yet."
@@ -40,7 +43,8 @@ def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
     # A fault that preflight was told to let through says nothing about the cluster, but must not pass unmentioned.
     aside = " See also what preflight said." if verdict(findings) != after.verdict else ""
     outcome = f"The installer succeeded. {OUTCOMES[after.verdict]}{aside}"
-    return replace(after, job="Install", findings=findings, notes=[*notes, *after.notes], outcome=outcome)
+    notes = list(dict.fromkeys([*notes, *after.notes]))
+    return replace(after, job="Install", findings=findings, notes=notes, outcome=outcome, inputs=whole.inputs)
 
 
 def _failed(whole: Report, run: Run, diagnosis: Report) -> Report:

@@ -15,6 +15,7 @@ from ..wording import moment
 from .changes import Changes
 from .document import Report
 from .gaps import gaps
+from .inputs import input_summary
 from .tables.answers import Answers, dns_answers
 from .tables.flows import Matrix, flow_matrix
 from .tables.hosts import Grid, host_grid
@@ -54,6 +55,7 @@ def pages(report: Report, collected_at: str, tables: Tables, plan: Plan, changes
         "faults": [finding for finding in report.findings if finding.is_fault],
         "gaps": gaps(report.findings),
         "passes": [finding for finding in report.findings if finding.status == "pass"],
+        "input_summary": list(input_summary(report.inputs)),
         "tables": tables,
         "plan": plan,
         "changes": changes,

@@ -11,6 +11,7 @@ from ..model.finding import COMMAND_FOLLOWS, Finding
 from ..rendering import place, printable, some
 from .document import Report
 from .gaps import Gap, gaps
+from .inputs import input_summary
 
 WIDTH = 80
 _MOST_HOSTS = 6
@@ -63,8 +64,10 @@ def _not_checked(gap: Gap) -> str:
 def _conclusion(report: Report) -> str:
     counts = Counter(finding.status for finding in report.findings)
     unchecked = len({finding.id for finding in report.findings if finding.status in ("unknown", "skipped")})
+    is_blind = report.verdict == "incomplete" and not counts["pass"] and report.job != "Install"
     headline = (
-        report.outcome
+        ("NOTHING WAS CHECKED." if is_blind else "")
+        or report.outcome
         or {
             "fail": "NOT READY.",
             "warn": "No fault found that stops the install, but see the warnings.",
@@ -101,5 +104,7 @@ def render(report: Report, path: str) -> Iterator[tuple[str, str]]:
     passes = [] if report.stage is None else [each.message for each in report.findings if each.status == "pass"]
     for note in (*passes, *report.notes):
         yield "", "\n" + wrap(note)
+    if report.inputs:
+        yield "", "\n" + "\n".join(wrap(line, "", "  ") for line in input_summary(report.inputs))
     yield report.verdict, "\n" + wrap(headline(report))
     yield "", wrap(path, "Report: ")

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import PurePosixPath
+from posixpath import basename, dirname
 
 from ...errors import InputError
 from ...knowledge.releases4 import parse_release4
 from ...model.openshift4.contents import InstallDirectory
 from ...readers import installer_state
 from ...readers.credentials import read_auths, read_pull_secret
+from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.ignition import read_ignition
 from ...readers.install_config import InstallConfig, read_with_secrets
 from ...readers.installer_state import LOG_FILE, STATE_FILE
@@ -19,6 +21,7 @@ from ...readers.source import Problem
 from ...readers.yaml_text import PastLimit
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
+from .inputs import InputLog
 from .texts import Texts
 
 CONFIG = "install-config.yaml"
@@ -27,7 +30,9 @@ _SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
 _INSTALLED = "It is now safe to remove the bootstrap resources|Install complete!"
 
 
-def read_directory(vantage: Vantage, typed: str, secrets: Secrets, *, may_be_absent: bool) -> InstallDirectory:
+def read_directory(
+    vantage: Vantage, typed: str, secrets: Secrets, inputs: InputLog, *, may_be_absent: bool
+) -> InstallDirectory:
     """`typed` may also name one install-config or Ignition file. What evidence leaves out goes into `secrets`."""
     path = vantage.path(typed)
     listed = vantage.run(
@@ -38,23 +43,44 @@ def read_directory(vantage: Vantage, typed: str, secrets: Secrets, *, may_be_abs
         READ_SECONDS,
     )
     paths = listed["names"].get("paths", [])
-    reader = _Reader(Texts(vantage), secrets)
+    texts = Texts(vantage, inputs)
+    reader = _Reader(texts, secrets)
     if path in paths and f"{path}/" not in paths:
         reader.read_one(typed)
     else:
         reader.read_log(listed["log"].get("text", ""))
         reader.read_all(path)
+        if "text" in listed["log"]:
+            inputs.used(vantage.shown(f"{path}/{LOG_FILE}"), "installer's log")
+        _note_others([vantage.shown(each) for each in paths if each.rstrip("/") != path], inputs)
     directory, names = reader.directory, [PurePosixPath(each).name for each in paths]
     directory.is_for_agent = "agent-config.yaml" in names or "rendezvousIP" in names
     if not (directory.configs or directory.config_problems or directory.ignitions):
-        directory.config_problems.append(_absence(vantage.shown(path), names, may_be_absent=may_be_absent))
+        absence = _absence(vantage.shown(path), names, texts.path_fix, may_be_absent=may_be_absent)
+        directory.config_problems.append(absence)
+        inputs.unused(absence.file, absence.reason)
     return directory
 
 
-def _absence(path: str, names: list[str], *, may_be_absent: bool) -> Problem:
+def _note_others(entries: list[str], inputs: InputLog) -> None:
+    folders_read = {dirname(each.file) for each in inputs.all() if not each.unused}
+    for entry in entries:
+        if kind := unsupported_installer_file(basename(entry)):
+            inputs.unjudged(entry, kind)
+        elif entry not in folders_read:
+            inputs.seen(entry)
+
+
+def _absence(path: str, names: list[str], path_fix: str, *, may_be_absent: bool) -> Problem:
     """A playbook that knows the domain may run before it has written the file."""
     if not names:
-        return Problem(path, 0, "there is no such directory", "Correct shiftready_install_dir.", not may_be_absent)
+        return Problem(
+            path,
+            0,
+            "there is no such directory",
+            path_fix.replace("the path", "shiftready_install_dir"),
+            not may_be_absent,
+        )
     near = [name for name in names[1:] if name.lower().replace("_", "-").startswith("install-config")]
     fix = f"The installer reads only that name; copy {near[0]} to it." if near else "Put it there, or correct the path."
     return Problem(path, 0, f"there is no {CONFIG}, and nothing made from one", fix, not may_be_absent)
@@ -88,7 +114,10 @@ class _Reader:
         for file, text in self._texts.given([typed], self.directory.config_problems).items():
             if file.endswith(".ign"):
                 self._read_ignition(file, text)
+            elif kind := unsupported_kind(text):
+                self._texts.inputs.unjudged(file, kind)
             else:
+                self._texts.note_kind([file], "install-config")
                 self.directory.configs.append(self._read_config(text, file))
         self._recover()
 
@@ -96,7 +125,11 @@ class _Reader:
         directory, problems = self.directory, list[Problem]()
         patterns = [f"{escape(path)}/{name}" for name in (CONFIG, STATE_FILE, _CLUSTER_CONFIG, _SCHEDULER, "*.ign")]
         configs, states, manifests, schedulers, ignitions = self._texts.matching(patterns, problems)
+        self._texts.note_kind(configs, "install-config")
+        self._texts.note_kind(states, "installer's state")
+        self._texts.note_kind([*manifests, *schedulers], "manifest")
         for problem in problems:
+            self._texts.note_unused([problem.file], problem.reason)
             (directory.ignition_problems if problem.file.endswith(".ign") else directory.config_problems).append(
                 problem
             )
@@ -140,6 +173,7 @@ class _Reader:
         self._note_version(state.release, "the release image")
 
     def _read_ignition(self, file: str, text: str) -> None:
+        self._texts.note_kind([file], "Ignition file")
         ignition, embedded = read_ignition(text, file)
         ignition.problems += self._texts.colour_problems([file])
         self.directory.ignitions.append(ignition)

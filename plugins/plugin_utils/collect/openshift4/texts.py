@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
@@ -13,10 +13,13 @@ from posixpath import dirname
 from typing import Any
 
 from ... import limits
+from ...model.inputs import CONTROLLER
+from ...readers.file_kinds import unsupported_kind, why_bystander
 from ...readers.includes import Include
 from ...readers.source import Problem
 from ...readers.text import overlong_line, without_colours
 from ..vantage import READ_SECONDS, Vantage
+from .inputs import InputLog
 
 _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/lib/", "/var/named/")
 _STRAY_COLOUR = re.compile(r"(?mi)^(?![ \t]*(?:[#;]|(?:say|menu|echo) )).*\x1b")
@@ -54,30 +57,40 @@ def _is_bystander(file: dict[str, Any]) -> bool:
 class Texts:
     """Files go by the names that findings show."""
 
-    def __init__(self, vantage: Vantage, *, for_servers: bool = False) -> None:
+    def __init__(self, vantage: Vantage, inputs: InputLog | None = None, *, for_servers: bool = False) -> None:
         """Unlike servers' files, YAML, JSON and logs may have any line end, and lines of any length."""
         self._vantage, self._for_servers = vantage, for_servers
+        self.inputs = inputs or InputLog(CONTROLLER)
         self._first_colours: dict[str, int] = {}  # a line number
         self.from_folders: set[str] = set()  # not named by the user, so they may be about something else
-        self._kinds: dict[str, str] = {}
-        self._unused: dict[str, str] = {}  # the reason
+        self._passed_over: dict[str, str] = {}  # in folders, with the reason
 
     def note_kind(self, names: Iterable[str], kind: str) -> None:
         """For the report's inputs: these files were used, and as what."""
-        self._kinds |= dict.fromkeys(names, kind)
+        for name in names:
+            self.inputs.used(name, kind)
 
     def note_unused(self, names: Iterable[str], reason: str) -> None:
-        self._unused |= dict.fromkeys(names, reason)
+        for name in names:
+            self.inputs.unused(name, reason)
 
     def note_foreign(self, name: str, text: str, expected: str, problems: list[Problem]) -> None:
         """Not what was looked for. That is a problem only if the user named the file."""
+        if kind := unsupported_kind(text):
+            self.inputs.unjudged(name, kind)
+            return
         reason = f"this is not {expected}" if text.strip() else "the file is empty"
         self.note_unused([name], reason)
         if name not in self.from_folders:
             problems.append(Problem(name, 0, reason, "Give the file that the server really reads."))
 
-    def matching(self, patterns: list[str], problems: list[Problem]) -> list[dict[str, str]]:
-        """For each pattern, the files that match and those in the folders that match."""
+    def matching(
+        self, patterns: list[str], problems: list[Problem], *, broad: Collection[str] = ()
+    ) -> list[dict[str, str]]:
+        """For each pattern, the files that match and those in the folders that match.
+
+        A `broad` pattern takes in bystanders, as a folder does.
+        """
         requests = {pattern: {"op": "files", "pattern": pattern} for pattern in patterns}
         results = self._vantage.run(requests, READ_SECONDS) if requests else {}
         groups = []
@@ -91,7 +104,8 @@ class Texts:
                 )
             for path, file in sorted(results[pattern].get("files", {}).items()):
                 name = self._vantage.shown(path)
-                if file.get("in_folder"):
+                file["in_folder"] = file.get("in_folder") or pattern in broad
+                if file["in_folder"]:
                     self.from_folders.add(name)
                 if not (obstacle := _obstacle(name, file, self._for_servers)):
                     text = file["text"].replace("\r", "\n") if _has_bare_returns(file["text"]) else file["text"]
@@ -100,7 +114,9 @@ class Texts:
                     stray = _STRAY_COLOUR.search(text) if self._for_servers else re.search("\x1b", text)
                     if stray and texts[name] != text:
                         self._first_colours[name] = text.count("\n", 0, stray.start()) + 1
-                elif not _is_bystander(file):
+                elif _is_bystander(file) or (file.get("in_folder") and why_bystander(name, "")):
+                    self._passed_over[name] = why_bystander(name, "") or "it is too large, or is no text file"
+                else:
                     problems.append(obstacle)
         return groups
 
@@ -108,12 +124,23 @@ class Texts:
         paths = [self._vantage.path(each) for each in typed]
         patterns = [path if "*" in path else escape(path) for path in paths]
         failures: list[Problem] = []
-        groups = self.matching(patterns, failures)
+        self._passed_over.clear()
+        groups = self.matching(patterns, failures, broad=[path for path in paths if "*" in path and self._for_servers])
         for name, texts in zip(map(self._vantage.shown, paths), groups):
             if not texts and not any(failure.file.startswith(name) for failure in failures):
-                problems.append(Problem(name, 0, f"there is no such file on {self._vantage.name}", "Correct the path."))
+                failures.append(Problem(name, 0, f"there is no such file on {self._vantage.name}", self.path_fix))
         problems += failures
-        return {name: text for texts in groups for name, text in texts.items()}
+        for name, reason in (*self._passed_over.items(), *((each.file, each.reason) for each in failures)):
+            self.inputs.unused(name, reason)
+        files = {name: text for texts in groups for name, text in texts.items()}
+        for name in files:
+            self.inputs.seen(name)
+        return files
+
+    @property
+    def path_fix(self) -> str:
+        elsewhere = " If it is on another host, name that host in shiftready_vantage."
+        return "Correct the path." + elsewhere * (self.inputs.host == CONTROLLER)
 
     def colour_problems(self, names: Iterable[str]) -> list[Problem]:
         """The colours are gone from the texts. They are no failure, as the file may be a copy made from a screen."""
@@ -147,7 +174,10 @@ class Texts:
             named = {
                 name: text for name, text in given.items() if parts and fnmatchcase(PurePosixPath(name).name, parts[-1])
             }
-            return {name: text for name, text in (found or named).items() if name != main}
+            included = {name: text for name, text in (found or named).items() if name != main}
+            for name in included:
+                self.inputs.included(name)
+            return included
 
         return include
 

@@ -8,12 +8,14 @@ from functools import cached_property
 from ...readers.balancer import Balancer
 from ...readers.boot_menu import BootEntry
 from ...readers.dhcp import Dhcp, Reservation
+from ...readers.dns_access import NameServerConfig
 from ...readers.dns_data import DnsData
 from ...readers.ignition import Ignition
 from ...readers.install_config import InstallConfig
 from ...readers.installer_state import InstallerState
 from ...readers.source import Problem
 from ..derived import Index
+from ..inputs import Input
 from .boot import mac_of
 
 
@@ -45,6 +47,8 @@ class Contents:
     balancer_problems: list[Problem] = field(default_factory=list)
     dns_problems: list[Problem] = field(default_factory=list)
     boot_problems: list[Problem] = field(default_factory=list)
+    name_servers: list[NameServerConfig] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
 
     @property
     def reservations(self) -> list[Reservation]:

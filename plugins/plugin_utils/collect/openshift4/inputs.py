@@ -1,0 +1,37 @@
+"""Keeping account of a site's files as they are read."""
+
+from __future__ import annotations
+
+from ...model.inputs import Input
+
+_UNJUDGED = "no check can read this kind of file"
+
+
+class InputLog:
+    """A file may come up under several options, and counts as used if any reader took it."""
+
+    def __init__(self, host: str) -> None:
+        self.host = host
+        self._entries: dict[str, tuple[int, Input]] = {}
+
+    def _note(self, weight: int, file: str, kind: str = "", unused: str = "") -> None:
+        if weight > self._entries.get(file, (-1,))[0]:
+            self._entries[file] = weight, Input(file, self.host, kind, unused)
+
+    def seen(self, file: str) -> None:
+        self._note(0, file, unused="no check reads it")
+
+    def unused(self, file: str, reason: str) -> None:
+        self._note(1, file, unused=reason)
+
+    def included(self, file: str) -> None:
+        self._note(2, file, "included file")
+
+    def unjudged(self, file: str, kind: str) -> None:
+        self._note(3, file, kind, _UNJUDGED)
+
+    def used(self, file: str, kind: str) -> None:
+        self._note(4, file, kind)
+
+    def all(self) -> list[Input]:
+        return [entry for _, entry in self._entries.values()]

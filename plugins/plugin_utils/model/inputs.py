@@ -1,0 +1,23 @@
+"""The files that a run was given, and what became of each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+CONTROLLER = "localhost"
+
+
+@dataclass(frozen=True)
+class Input:
+    file: str
+    host: str = CONTROLLER
+    kind: str = ""  # what it was read as, or recognised as
+    unused: str = ""  # why no check used it
+
+    @property
+    def is_unjudged(self) -> bool:
+        """It bears on the install, and no check can read it."""
+        return bool(self.kind and self.unused)
+
+    def as_data(self) -> dict[str, str]:
+        return {key: value for key, value in vars(self).items() if value}
