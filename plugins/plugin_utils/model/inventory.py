@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from ..knowledge.spelling import did_you_mean
 from ..knowledge.variables import KNOWN
-from ..readers.inventory_outline import Assignment, Fault, Mention
+from ..readers.inventory_outline import Assignment, Fault, Input, Mention
 from ..readers.key_pairs import KeyPair
 from ..readers.source import Line
 from .finding import NotSeen
@@ -70,6 +70,7 @@ class Inventory:
         # Every place where an installer variable, or a near miss of one, is written; without the values.
         self.assignments = [Assignment(**item) for item in data["assignments"]]
         self.faults = [Fault(**item) for item in data["faults"]]
+        self.inputs = [Input(**item) for item in data.get("inputs", [])]
         self.used_in_templates: set[str] = set(data["used_in_templates"])
         self.group_lines = {item[0]: Mention(*item) for item in reversed(data["group_lines"])}
         self.host_lines = {item[0]: Mention(*item) for item in reversed(data["host_lines"])}

@@ -8,9 +8,10 @@ from collections.abc import Callable, Collection
 
 from .. import limits
 from ..errors import InputError
-from ..knowledge.variables import is_installer_variable
-from .inventory_outline import Assignment, Fault, Mention, Outline
+from ..knowledge.variables import GROUP_ROLES, is_installer_variable
+from .inventory_outline import Assignment, Fault, FaultKind, Mention, Outline
 from .look_alikes import RETYPE, invisible_in, look_alike_in
+from .markdown import FENCE, FENCE_FIX, FENCE_REASON
 from .text import SHELL_PROMPT, overlong_line, without_colours
 
 # Turns `node[1:3]` into names, or raises ValueError with the reason, or InputError at a limit.
@@ -43,6 +44,7 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
         )
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         reader.read(number, line.strip())
+    reader.report_fence()
     reader.check_references({*_BUILT_IN_GROUPS, *earlier_groups})
     return reader.outline
 
@@ -57,6 +59,7 @@ class _Reader:
         self._file, self._expand = file, expand
         self._group, self._kind = "ungrouped", "hosts"
         self._references: list[Fault] = []  # each a fault unless its group turns out to be declared
+        self._fences: list[Fault] = []
         self._open_brackets = 0  # of a value that goes on in the next line
         self._unfinished_name = ""
         self._fold_reported = False
@@ -66,6 +69,11 @@ class _Reader:
 
     def read(self, number: int, line: str) -> None:
         if not line or line[0] in "#;":
+            return
+        if FENCE.fullmatch(line):
+            kind: FaultKind = "ignored" if self._kind == "hosts" else "syntax"
+            reason = FENCE_REASON + (", and Ansible takes it for a host name" if kind == "ignored" else "")
+            self._fences.append(Fault(kind, self._file, number, reason, FENCE_FIX, self._group))
             return
         if self._continues_value(number, line):
             return
@@ -105,7 +113,7 @@ class _Reader:
             self.fault(
                 number,
                 f"the value of {self._unfinished_name} is folded over several lines",
-                f"Put the whole value of {self._unfinished_name} on one line.",
+                "Put the whole value on one line.",
             )
         self._fold_reported = True
         self._open_brackets = max(0, self._open_brackets + _brackets_opened(line))
@@ -133,7 +141,7 @@ class _Reader:
             self.outline.assignments.append(Assignment(name, text, self._group, (), self._file, number))
             self._expect_more(name if name.isidentifier() else "a variable", text, reported=False)
         elif is_installer_variable(first := re.split(r"[:\s]", line)[0]):
-            self.fault(number, f"{first} has no = sign", f"Write {first}=VALUE.")
+            self.fault(number, f"{first} has no = sign", "Write name=value, with = in place of a colon or a space.")
         else:
             self.fault(
                 number,
@@ -197,6 +205,11 @@ class _Reader:
             name, _, text = word.partition("=")
             self.outline.assignments.append(Assignment(name, text, None, hosts, self._file, number))
             name = name if name.isidentifier() else "a variable"
+
+    def report_fence(self) -> None:
+        """Once, where it does most harm."""
+        by_harm = sorted(self._fences, key=lambda fence: (fence.kind == "syntax", fence.group in GROUP_ROLES))
+        self.outline.faults += by_harm[-1:]
 
     def check_references(self, known: set[str]) -> None:
         known = known.union(group.name for group in self.outline.groups)

@@ -37,6 +37,17 @@ class Fault(NamedTuple):
     subject: str = ""  # the undefined group
 
 
+class Input(NamedTuple):
+    """A file that was given, or that lies among those given."""
+
+    file: str
+    kind: str = ""
+    unused: str = ""  # why not, in place of a kind
+
+    def as_data(self) -> dict[str, str]:
+        return {key: value for key, value in self._asdict().items() if value}
+
+
 @dataclass
 class Outline:
     assignments: list[Assignment] = field(default_factory=list)

@@ -10,15 +10,16 @@ from ..errors import InputError
 from .ini_inventory import Expand
 from .inventory_outline import Assignment, Fault, FaultKind, Mention, Outline
 from .look_alikes import RETYPE, invisible_in
+from .markdown import FENCE
 from .yaml_text import PastLimit, compose, line_of
 
 _GROUP_KEYS = ("hosts", "vars", "children")
 
 
 def is_yaml_mapping(text: str) -> bool:
-    """Whether the first line that says something opens a YAML or JSON mapping; for files without an extension."""
+    """Whether the first line that says something opens a YAML or JSON mapping."""
     lines = (line.split(" #")[0].strip() for line in text.removeprefix("\ufeff").splitlines())
-    first = next((line for line in lines if line and line[0] not in "#;"), "")
+    first = next((line for line in lines if line and line[0] not in "#;" and not FENCE.fullmatch(line)), "")
     return first.startswith(("---", "{")) or first.endswith(":")
 
 

@@ -9,6 +9,7 @@ import yaml
 
 from .. import limits
 from .look_alikes import RETYPE, invisible_in
+from .markdown import FENCE, FENCE_FIX, FENCE_REASON
 from .source import Problem
 from .text import SHELL_PROMPT, numbered_lines
 
@@ -42,6 +43,8 @@ def compose(text: str, file: str) -> yaml.Node | None:
     line, first = next(numbered_lines(text), (0, ""))
     if SHELL_PROMPT.match(first):
         raise ValueError(Problem(file, line, "this is a shell's prompt, pasted with the file", "Delete the line."))
+    if FENCE.fullmatch(first):
+        raise ValueError(Problem(file, line, FENCE_REASON, FENCE_FIX))
     try:
         _measure(text, file)
         node: yaml.Node | None = next(yaml.compose_all(text, Loader=_LOADER), None)
@@ -67,6 +70,10 @@ def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
     # After these words PyYAML's own parser quotes the text, which may be a secret.
     problem = (error.problem or "").split(" alias ")[0].split(", but found")[0]
     lines = text.removeprefix("\ufeff").splitlines()
+    for index, line in enumerate(lines):
+        # An indented fence may be part of a block of text.
+        if FENCE.fullmatch(line.strip() if mark and index == mark.line else line.rstrip()):
+            return Problem(file, index + 1, FENCE_REASON, FENCE_FIX)
     if mark and "".join(lines[mark.line : mark.line + 1]).lstrip(" ").startswith("\t"):
         problem = "the line is indented with a tab"
     for index in range(max(mark.line - 1, 0), min(mark.line + 1, len(lines))) if mark else ():
