@@ -13,7 +13,7 @@ from ..model import links
 from ..model.clocks import ntp_servers
 from ..model.finding import NotSeen
 from ..model.host import Host, holders
-from ..model.marks import caller_mark, listener_mark, measured_mark
+from ..model.marks import OVERTIME, caller_mark, listener_mark, measured_mark, relayed_mark
 from ..model.rehearsal import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
 from ..model.sites import AnySite
 from ..model.wanted import Port
@@ -30,7 +30,9 @@ _ECHO_ROUNDS, _SMALL_PACKET = 5, 128
 
 
 def longest_window(requests: Requests) -> float:
-    return float(max([FLOW_WINDOW, *(request.get("window", 0) for request in requests.values())]))
+    return float(
+        max([FLOW_WINDOW, *(each.get(key, 0) for each in requests.values() for key in ("window", "overtime"))])
+    )
 
 
 def ends_by_itself(requests: Requests) -> bool:
@@ -102,6 +104,12 @@ class Plan:
         if self._site.generation == 4:
             request["ipv6"] = ":" in links.address_of(self._site, host)
         return self.requests[host].setdefault(listen_key(str(port)), request)
+
+    def put_behind_balancer(self, listener: dict[str, Any], call: Mapping[str, Any], *, is_member: bool) -> None:
+        """`call` goes to the balancer with the `relayed_mark`. A member that gets nothing makes it, and stays on."""
+        listener |= {"behind_balancer": True, "relayed": relayed_mark(self._site)}
+        if is_member:
+            listener |= {"overtime": OVERTIME, "own_call": {"protocol": "tcp", "port": listener["port"], **call}}
 
     def add_flow(self, source: Host, target: Host, port: Port, way: Mapping[str, Any], *, balanced: bool) -> None:
         request = {"op": "exchange", "protocol": port.protocol, "port": port.number, "window": FLOW_WINDOW, **way}

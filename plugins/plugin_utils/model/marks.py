@@ -12,6 +12,9 @@ from .wanted import Port
 
 # A balancer that fails over, or whose members come up one by one, moves a client on too, but not round and round.
 _ROUNDS_OF_A_ROTATION = 3
+# Seconds. The manual of OpenShift 4 gives a load balancer 30 to notice a server; twice that is still waited for.
+SLOWEST_CHECK = 60
+OVERTIME = SLOWEST_CHECK + 5  # how long a server listens while nothing comes from the load balancer
 
 
 class Run(Protocol):
@@ -23,13 +26,18 @@ def caller_mark(run: Run, host: Host) -> str:
     return f"{run.token}-from-{host.number};"
 
 
+def relayed_mark(run: Run) -> str:
+    """The start of every mark that is sent through the load balancer."""
+    return f"{run.token}-via-"
+
+
 def balanced_mark(run: Run, host: Host, entrance: int = 0) -> str:
-    return f"{run.token}-via-{host.number}-{entrance};"
+    return f"{relayed_mark(run)}{host.number}-{entrance};"
 
 
 def farewell_mark(run: Run, host: Host, entrance: int = 0) -> str:
     """Sent once the host has reached every member. A listener that left sooner would make the balancer fail over."""
-    return f"{run.token}-via-{host.number}-{entrance}-last;"
+    return f"{relayed_mark(run)}{host.number}-{entrance}-last;"
 
 
 def listener_mark(run: Run, host: Host) -> str:
@@ -46,7 +54,7 @@ def open_listener(host: Host, port: Port) -> Attempt | None:
 
 
 def was_called_through_balancer(run: Run, listener: Attempt) -> bool:
-    return any(mark.startswith(f"{run.token}-via-") for mark in listener.heard)
+    return any(mark.startswith(relayed_mark(run)) for mark in listener.heard)
 
 
 def balancer_connected(run: Run, listener: Attempt) -> bool:
@@ -57,13 +65,19 @@ def balancer_came(run: Run, listener: Attempt) -> bool:
     return was_called_through_balancer(run, listener) or bool(listener.health_checks)
 
 
-def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt]) -> str:
-    """Why a member may have got neither a call nor a health check. Empty if every member must have."""
+def how_balancer_came(run: Run, listener: Attempt) -> str:
+    return "a connection" if was_called_through_balancer(run, listener) else "a health check"
+
+
+def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt], absent: list[Host], port: Port) -> str:
+    """Why a server in the pool may have got neither a connection nor a health check. Empty if each must have."""
+    if any(host.rehearsal.result(listen_key(str(port))).get("left_early") for host in absent):
+        return "A server that cannot connect to the load balancer does not wait for slow health checks"
     if any(listener.misses_half_open for listener in listeners):
         return "Health checks that end before the handshake can be seen only by root"
     if checks := [listener.health_checks for listener in listeners if listener.health_checks]:
         came_back = any(len(callers) > len(set(callers)) for callers in checks)
-        return "" if came_back else "The balancer checks health too seldom for this test"
+        return "" if came_back else "The load balancer checks health too seldom for this test"
     rotates = any(call.heard and call.turns >= _ROUNDS_OF_A_ROTATION * len(call.heard) for call in calls)
     return "" if rotates else "The balancer checks no health there, and did not send any client round its members"
 

@@ -82,6 +82,28 @@ def attempt(target, request, result):
         link.close()
 
 
+def is_own(address):
+    # type: (str) -> bool
+    """Asks the routing table, and sends nothing."""
+    link = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET, socket.SOCK_DGRAM)
+    try:
+        link.connect((address, 9))
+        return address.startswith("127.") or link.getsockname()[0] == address
+    except socket.error:
+        return False
+    finally:
+        link.close()
+
+
+def try_once(address, request):
+    # type: (str, Data) -> Any
+    """The outcome of one call."""
+    result = {}  # type: Data
+    if not is_metadata(address):
+        call(address, dict(request, tries=1), result)
+    return result.get("outcome")
+
+
 @operation("exchange")
 def exchange(request, result):
     # type: (Data, Data) -> None

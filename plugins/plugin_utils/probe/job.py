@@ -26,10 +26,12 @@ class Job(object):
         self.requests = requests
         self.results = {key: {} for key in requests}  # type: Dict[str, Data]
         self.threads = {}
+        self.listeners = []  # type: list[Any]
         for key, request in requests.items():
             work = OPERATIONS[request["op"]]  # type: Any
             if request["op"] == "listen":  # it is bound before the job counts as started
                 listener = guarded(work, request, self.results[key])
+                self.listeners += [listener] if listener else []
                 work = listener and listener.wait_for_marks
             if work:
                 self.threads[key] = in_background(guarded, work, request, self.results[key])
@@ -39,6 +41,8 @@ class Job(object):
         """Give each request until its `window`, or else `seconds`, after `start`."""
         for key, thread in self.threads.items():
             thread.join(max(0, start + self.requests[key].get("window", seconds) - now()))
+        for listener in self.listeners:
+            listener.wait_for_balancer(start)
         for child in CHILDREN:
             if child.poll() is None:
                 child.kill()

@@ -7,7 +7,7 @@ import threading
 import time
 
 from .base import in_background, now, operation
-from .connections import ATTEMPT_SECONDS
+from .connections import ATTEMPT_SECONDS, choose_address, is_own, try_once
 from .half_open import watch_resets
 from .tls import tls_context
 
@@ -17,6 +17,8 @@ if MYPY:
 
 PROXY_HEADERS = (b"PROXY ", b"\r\n\r\n\0\r\nQUIT\n")
 ACCEPT_SECONDS = 0.5  # a reset may be seen before its connection is accepted
+OWN_CALL_SECONDS = 3.0
+FIRST_BYTE_SECONDS = 5.0  # a busy host's call must not pass for a health check, which says nothing
 
 
 def plain(address):
@@ -39,7 +41,9 @@ class Listener(object):
         self.longest_interval = request["window"] - 2 * ACCEPT_SECONDS
         self.last_check = {}  # type: dict[str, float]
         self.known_callers = set()  # type: set[tuple[str, int]]
-        self.complete = threading.Event()
+        self.complete, self.balancer_came = threading.Event(), threading.Event()
+        self.relayed = request.get("relayed", "")  # in each call through the balancer, awaited or not
+        self.overtime, self.balancer_accepts = request.get("overtime", 0), False
         self.lock = threading.Lock()
         stream, family = request["protocol"] == "tcp", socket.AF_INET6 if request.get("ipv6") else socket.AF_INET
         self.socket = socket.socket(family, socket.SOCK_STREAM if stream else socket.SOCK_DGRAM)
@@ -56,6 +60,28 @@ class Listener(object):
                 watch_resets(request["port"], family == socket.AF_INET6, self.note_reset)
             except socket.error:
                 result["misses_half_open"] = True
+        if self.overtime:
+            result["left_early"] = True
+            in_background(self.call_balancer, request["own_call"])
+
+    def call_balancer(self, request):
+        # type: (Data) -> None
+        """Once the other listeners have left, a balancer sends this call even to a backup server."""
+        time.sleep(OWN_CALL_SECONDS)
+        address = None if self.balancer_came.is_set() else choose_address(request)
+        if address and is_own(address):  # such a call would arrive without any balancer
+            self.balancer_accepts = True
+            return
+        while address and not self.balancer_came.is_set():
+            self.balancer_accepts |= try_once(address, request) == "open"
+            time.sleep(OWN_CALL_SECONDS)
+
+    def wait_for_balancer(self, start):
+        # type: (float) -> None
+        """A running balancer that has not come within the window may just be slow to check this server."""
+        if self.balancer_accepts:
+            self.balancer_came.wait(max(0, start + self.overtime - now()))
+            self.result["left_early"] = False
 
     def wait_for_marks(self, _request, _result):
         # type: (Data, Data) -> None
@@ -64,7 +90,7 @@ class Listener(object):
 
     def is_marked(self, data):
         # type: (bytes) -> bool
-        return any(mark.encode("ascii") in data for mark in self.marks)
+        return any(mark.encode("ascii") in data for mark in self.marks + [self.relayed] if mark)
 
     def note(self, peer, data):
         # type: (str, bytes) -> None
@@ -72,11 +98,14 @@ class Listener(object):
             heard = self.result["heard"]
             marks = [mark for mark in self.marks if mark.encode("ascii") in data]
             heard.extend([mark for mark in marks if mark not in heard])
-            if not marks:
+            if self.relayed and self.relayed.encode("ascii") in data:
+                heard.extend([] if marks or self.relayed in heard else [self.relayed])
+                self.balancer_came.set()
+            elif not marks:
                 self.note_check(peer, "strangers")
             if data.startswith(PROXY_HEADERS):
                 self.result["proxy_header"] = True
-            if len(heard) == len(self.marks):
+            if set(heard).issuperset(self.marks):
                 self.complete.set()
 
     def note_check(self, peer, kind):
@@ -86,6 +115,7 @@ class Listener(object):
         if not earlier or (earlier == 1 and now() - self.last_check[peer] < self.longest_interval):
             self.result[kind].append(peer)
         self.last_check[peer] = now()
+        self.balancer_came.set()
 
     def note_reset(self, peer, port):
         # type: (str, int) -> None
@@ -120,10 +150,11 @@ class Listener(object):
         # type: (socket.socket, str) -> None
         data = b""
         try:
-            link.settimeout(ATTEMPT_SECONDS)
+            link.settimeout(FIRST_BYTE_SECONDS)
             # Close with a reset, so that the port is not left in TIME_WAIT.
             link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             data = link.recv(4096, socket.MSG_PEEK)
+            link.settimeout(ATTEMPT_SECONDS)
             if self.tls and data.startswith(b"\x16\x03") and not self.is_marked(data):  # a health check over HTTPS
                 link = self.tls.wrap_socket(link, server_side=True)
             if link.recv(4096):

@@ -148,7 +148,7 @@ def pool(site: Site) -> Iterator[Finding]:
     absent = [master for master in masters if master not in reached and not balancer_came(site, listeners[master])]
     if not absent:
         return
-    if doubt := doubt_about_pool(listeners.values(), trials.values()):
+    if doubt := doubt_about_pool(listeners.values(), trials.values(), absent, flows.api_port(site)):
         yield Finding(
             "unknown",
             f"{doubt}, so the other masters may or may not be in its pool.",

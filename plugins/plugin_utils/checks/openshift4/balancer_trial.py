@@ -126,7 +126,7 @@ def _pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield risk(message, fix, seen, hosts=[host.name for host in absent])
         return
     yield from _behind_each_address(site, service, [host for host in expected if host in members])
-    doubt = doubt_about_pool(listeners.values(), calls)
+    doubt = doubt_about_pool(listeners.values(), calls, absent, Port(port))
     # Without health checks, a spare member gets nothing while the others answer.
     is_checking = any(each.health_checks for each in listeners.values())
     may_be_spare = [] if is_checking else [host for host in absent if "bootstrap" in host.roles]
