@@ -25,7 +25,7 @@ def _inputs_of(evidence: Mapping[str, Any]) -> list[Input]:
         for key in path:
             section = section.get(key, {})
         found += [Input(**each) for each in section.get("inputs", ())]
-    return joined(found, _unread(evidence.get("openshift4", {})))
+    return joined(found, _unread_files(evidence.get("openshift4", {})), _unread_kubeconfigs(evidence))
 
 
 def joined(*lists: list[Input]) -> list[Input]:
@@ -35,7 +35,16 @@ def joined(*lists: list[Input]) -> list[Input]:
     return [each for each in inputs if not (each.unused and (each.file, each.host) in used)]
 
 
-def _unread(section: Mapping[str, Any]) -> list[Input]:
+def _unread_kubeconfigs(evidence: Mapping[str, Any]) -> list[Input]:
+    section = evidence.get("postflight", {})
+    if "seen" in section:
+        return []
+    reason = "the run was offline" if evidence["offline"] else "its host was not reached"
+    paths = filter(None, section.get("kubeconfig", "").split(":"))
+    return [Input(path, section.get("vantage") or CONTROLLER, unused=reason) for path in paths]
+
+
+def _unread_files(section: Mapping[str, Any]) -> list[Input]:
     if not section or "contents" in section:
         return []
     given = section["given"]
