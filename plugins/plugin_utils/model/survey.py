@@ -26,21 +26,28 @@ _read_hosts_file = lru_cache(maxsize=8)(read_hosts_file)
 class Survey(Results):
     """Each part is parsed when first read, and raises NotSeen if the host did not yield it."""
 
-    def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
-        super().__init__(results)
-        self.hostname: str = results["identity"]["hostname"]
+    def _field(self, key: str, name: str, default: Any = None) -> Any:
+        """The default is for a request that ended without it, as with a file that most hosts lack."""
+        result = self._result(key)
+        if name not in result and (default is None or not result or result.get("late")):
+            raise self._gap(key, result)
+        return result.get(name, default)
+
+    @property
+    def hostname(self) -> str:
+        return str(self._field("identity", "hostname"))
 
     @property
     def has_install_traces(self) -> bool:
-        return bool(self._result("install traces").get("paths"))
+        return bool(self._field("install traces", "paths", []))
 
     @property
     def instance_data(self) -> Mapping[str, object]:
-        return dict(self._result("cloud-init").get("fields", {}))
+        return dict(self._field("cloud-init", "fields", {}))
 
     @property
     def saved_facts(self) -> Mapping[str, object]:
-        return dict(self._result("saved facts").get("fields", {}))
+        return dict(self._field("saved facts", "fields", {}))
 
     @cached_property
     def static_hostname(self) -> str:
@@ -120,7 +127,7 @@ class Survey(Results):
 
     @cached_property
     def _default_source(self) -> str:
-        return next((route.source for route in read_routes(self._results["ip route get"].get("text", ""))), "")
+        return next((route.source for route in read_routes(self._field("ip route get", "text", ""))), "")
 
     @cached_property
     def default_interface(self) -> InterfaceAddress | None:
@@ -159,13 +166,13 @@ class Survey(Results):
     @cached_property
     def upstream_nameservers(self) -> list[str]:
         """NetworkManager's name servers for the default interface, which the installer hands to dnsmasq."""
-        devices = read_devices(self._results["nmcli"].get("text", ""))
+        devices = read_devices(self._result("nmcli").get("text", ""))
         device = devices.get(self.default_interface.device) if devices and self.default_interface else None
         return [server for server in device.nameservers if server not in self.addresses] if device else []
 
     @property
     def clock(self) -> float:
-        return float(self._results["identity"]["time"])
+        return float(self._field("identity", "time"))
 
     def selinux_forbids(self, boolean: str) -> bool:
         is_enforcing = self._text("getenforce", optional=True).strip() == "Enforcing"
