@@ -14,7 +14,7 @@ from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.postflight.seen import SECTION
 from ..plugin_utils.model.sites import cluster_of
 from ..plugin_utils.report.postflight import build_postflight
-from ..plugin_utils.report.verdict import failure_summary
+from ..plugin_utils.report.verdict import module_failure
 from ..plugin_utils.watch import Lookout
 
 
@@ -30,7 +30,7 @@ class ActionModule(Action):
         cluster = cluster_of(evidence)
         report = build_postflight(cluster, judge(cluster, self.module, options["skip"]))
         result = {"findings": [finding.as_data() for finding in report.findings], "version": report.version}
-        summary = failure_summary(report.findings, options["fail_on"])
+        summary = module_failure(report.findings, options["fail_on"])
         return {**result, "failed": True, "msg": summary} if summary else result
 
     def _collect(self, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:

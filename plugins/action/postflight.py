@@ -7,7 +7,7 @@ from typing import Any
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.old_become import honour_old_become
 from ..plugin_utils.bridge.options import warn_of_unmatched
-from ..plugin_utils.bridge.plays import new_workspace, refuse_loose_play
+from ..plugin_utils.bridge.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play
 from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
 from ..plugin_utils.bridge.task_host import TaskHost
 from ..plugin_utils.collect.vantage import Controller
@@ -15,8 +15,6 @@ from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.postflight.seen import SECTION
 from ..plugin_utils.watch import Lookout
-
-_NOT_STARTED = "Ansible could not run its task for this host; its error is printed above the report"
 
 
 class ActionModule(Action):
@@ -29,17 +27,17 @@ class ActionModule(Action):
     def _start(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         refuse_loose_play(self, task_vars, "postflight")
         evidence = new_postflight(self, options, task_vars)
-        hosts = [host for host in evidence["hosts"] if host in task_vars["ansible_play_batch"]]
-        hosts = [] if evidence["offline"] else hosts
-        evidence["hosts"] |= {host: {"unreachable": _NOT_STARTED} for host in hosts}
+        visits = {} if evidence["offline"] else first_visits(evidence["hosts"], task_vars)
+        evidence["hosts"] |= visits
         if evidence[SECTION]["generation"] != 3 and options["vantage"]:
-            if options["vantage"] != "localhost" and (options["kubeconfig"] or "/")[0] != "/":
+            paths = filter(None, evidence[SECTION]["kubeconfig"].split(":"))
+            if options["vantage"] != "localhost" and not all(path.startswith("/") for path in paths):
                 raise InputError(f"the kubeconfig is read on {options['vantage']}, so its path must be absolute")
             evidence[SECTION]["vantage"] = options["vantage"]
         warn_of_unmatched(options["skip"])
         workspace = new_workspace()
         workspace.save_evidence(evidence)
-        return {"workspace": str(workspace.folder), "hosts": hosts}
+        return {"workspace": str(workspace.folder), "hosts": list(visits)}
 
     def _visit(self, workspace: Workspace, _options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         honour_old_become(self, task_vars)
@@ -55,7 +53,7 @@ class ActionModule(Action):
         if section["generation"] == 3:
             masters = evidence["inventory"]["groups"].get("masters", [])
             section["vantage"] = next((host for host in masters if "survey" in evidence["hosts"][host]), "")
-        section["failure"] = _NOT_STARTED  # stands unless the look gets further
+        section["failure"] = NOT_STARTED  # stands unless the look gets further
         workspace.save_evidence(evidence)
         vantage = section.get("vantage", "")
         return {"vantage": vantage, "on_controller": not vantage}

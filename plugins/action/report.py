@@ -9,15 +9,16 @@ from ansible.utils.display import Display
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.inventory_files import shown
 from ..plugin_utils.bridge.options import user_path
+from ..plugin_utils.bridge.plays import run_id
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import Finding
 from ..plugin_utils.report.document import Report
 from ..plugin_utils.report.judging import report_of, report_with
-from ..plugin_utils.report.outputs import write_outputs
+from ..plugin_utils.report.outputs import report_path, write_outputs
 from ..plugin_utils.report.stats import stats
 from ..plugin_utils.report.terminal import render, wrap
-from ..plugin_utils.report.verdict import failure_summary
+from ..plugin_utils.report.verdict import failure_summary, gate_failure
 
 _COLOURS = {"fail": "red", "warn": "yellow", "pass": "green"}
 
@@ -40,19 +41,23 @@ def _failure(report: Report, fail_on: str) -> str:
     """A diagnosis has done its job whatever it finds."""
     if report.installer_failed:
         return "The installer failed."
-    if report.stage is None and failure_summary(report.findings, fail_on):
+    if report.stage is not None or not (reason := gate_failure(report.findings, fail_on)):
+        return ""
+    if failure_summary(report.findings, "fail" if fail_on == "fail" else "warn"):
         return report.outcome or "Not ready to install."
-    return ""
+    is_unknown = bool(failure_summary(report.findings, fail_on))
+    return f"Not everything could be checked, and shiftready_fail_on is unknown. {reason}" if is_unknown else reason
 
 
 class ActionModule(Action):
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         evidence, results = load_evidence(user_path(options["evidence"])), options["results"]
         report = _replayed(evidence, options) if results is None else _assembled(evidence, results)
-        path = user_path(options["report_dir"]) / "report.json"
+        folder = user_path(options["report_dir"])
+        path = report_path(folder, report, run_id())
         for status, text in render(report, shown(path)):
             Display().display(text, color=_COLOURS.get(status))
-        remarks = write_outputs(path.parent, report, evidence, anonymize=options["anonymize"])
+        remarks = write_outputs(folder, report, evidence, anonymize=options["anonymize"], run_id=run_id())
         Display().display("\n".join(map(wrap, remarks)) + "\n ")
         failure = _failure(report, options["fail_on"])
         return {"verdict": report.verdict, "path": str(path), "failure": failure, "stats": stats(report, path)}

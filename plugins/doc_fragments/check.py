@@ -13,9 +13,11 @@ options:
       - Without it, the module collects what it needs by itself.
     type: str
   fail_on:
-    description: The mildest status of a finding that fails the task.
+    description:
+      - The mildest status of a finding that fails the task.
+      - Unless it is V(never), the task also fails if every finding is C(unknown) or C(skipped).
     type: str
-    choices: [fail, warn, never]
+    choices: [fail, warn, unknown, never]
     default: fail
   skip:
     description: Topics, check ids or globs to leave out. They are returned as skipped.

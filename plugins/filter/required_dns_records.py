@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.bridge.filters import as_list, filter_module
+from ..plugin_utils.bridge.filters import filter_module
+from ..plugin_utils.bridge.lists import as_list
 from ..plugin_utils.bridge.options import version_option
 from ..plugin_utils.knowledge.releases4 import NEWEST, parse_release4
 from ..plugin_utils.model.openshift4.given import parse_domain, parse_nodes

@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.bridge.filters import as_list, filter_module
+from ..plugin_utils.bridge.filters import filter_module
+from ..plugin_utils.bridge.lists import as_list
 from ..plugin_utils.bridge.options import version_option
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.knowledge.ports import API, DEFAULT_FEATURES, ROLES, SERVICES

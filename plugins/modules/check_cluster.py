@@ -17,7 +17,10 @@ options:
     description:
       - The kubeconfig, on the task's host. Its user needs a client certificate or a token, and the role cluster-reader.
       - By default C(auth/kubeconfig) in O(install_dir), and on a 3.x master C(/etc/origin/master/admin.kubeconfig).
-    type: str
+      - Several, as a list or joined by colons, are merged as C(oc) merges E(KUBECONFIG).
+    type: list
+    elements: str
+    default: []
   wait:
     description: Seconds to wait for the cluster to settle. What is awaited is shown.
     type: int

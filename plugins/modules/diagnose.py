@@ -35,7 +35,7 @@ options:
   fail_on:
     description: The mildest status of a finding that fails the task.
     type: str
-    choices: [fail, warn, never]
+    choices: [fail, warn, unknown, never]
     default: never
 attributes:
   check_mode:

@@ -42,7 +42,7 @@ options:
   fail_on:
     description: The role's C(shiftready_fail_on).
     type: str
-    choices: [fail, warn, never]
+    choices: [fail, warn, unknown, never]
     default: fail
   report_dir:
     description: The role's C(shiftready_report_dir).

@@ -22,7 +22,9 @@ options:
     type: raw
   kubeconfig:
     description: The role's C(shiftready_kubeconfig).
-    type: str
+    type: list
+    elements: str
+    default: []
   vantage:
     description: The role's C(shiftready_vantage).
     type: str

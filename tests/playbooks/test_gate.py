@@ -76,7 +76,7 @@ def test_skip_is_reported(offline):
     [
         ({"version": 3.1}, "put it in quotes"),
         ({"version": "latest"}, "is not a version"),
-        ({"fail_on": "sometimes"}, "fail, warn, never"),
+        ({"fail_on": "sometimes"}, "fail, warn, unknown, never"),
         ({"report_dir": "hosts/report"}, "cannot write"),
     ],
 )

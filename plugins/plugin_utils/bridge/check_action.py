@@ -17,7 +17,7 @@ from ..model.openshift4.site import SECTION
 from ..model.ranking import arrange
 from ..model.sites import site_of
 from ..model.wanted import Wanted
-from ..report.verdict import failure_summary
+from ..report.verdict import module_failure
 from .action import Action
 from .inventory import inventory_of_host
 from .options import asked_options, user_path, version_option
@@ -60,7 +60,7 @@ class CheckAction(Action):
         except Unreachable as error:
             return {"unreachable": True, "msg": str(error), "findings": []}
         findings = arrange(judge(site_of(evidence, wanted), self.module, options["skip"]))
-        summary = failure_summary(findings, options["fail_on"])
+        summary = module_failure(findings, options["fail_on"])
         result = {"findings": [finding.as_data() for finding in findings]}
         return {**result, "failed": True, "msg": summary} if summary else result
 

@@ -28,13 +28,8 @@ def filter_module(function: Callable[..., Any]) -> type:
     return FilterModule
 
 
-def as_list(given: object) -> list[Any]:
-    """A list option also takes one value."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, (str, Mapping)) else [given]
-
-
 def as_text(given: object) -> str:
-    lines = as_list(given)
+    lines = list(given) if isinstance(given, Iterable) and not isinstance(given, (str, Mapping)) else [given]
     if not all(isinstance(line, str) for line in lines):
         raise InputError("the input must be text or a list of lines; of a registered result, give its stdout")
     return "\n".join(lines)

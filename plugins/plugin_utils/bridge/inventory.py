@@ -89,6 +89,7 @@ def _inventory(
         "settings": settings,
         "assignments": [a._replace(text=None)._asdict() for a in outline.assignments if a.name in names],
         "faults": [fault._asdict() for fault in outline.faults],
+        "inputs": [each.as_data() for each in files.inputs],
         "used_in_templates": sorted(evaluator.used_in_templates),
         "group_lines": outline.groups if files.complete else [],
         "host_lines": outline.hosts if files.complete else [],

@@ -23,6 +23,7 @@ from ..knowledge.sizes import ETCD_DIRECTORY
 from ..model.asked import Asked
 from ..readers.images import parse_image
 from ..readers.proxies import proxy_variables
+from .lists import as_list
 
 _PLUGINS = __name__.rsplit(".", 3)[0]
 _SPEC_KEYS = ("type", "elements", "choices", "default", "required", "aliases")
@@ -40,12 +41,12 @@ def argument_spec(module: str) -> dict[str, dict[str, Any]]:
 
 
 def validated(module: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """An empty value counts as not given, and a list option also takes one value."""
+    """An empty value counts as not given."""
     spec = argument_spec(module)
     given = {name: value for name, value in arguments.items() if value is not None and value != ""}
     for name, value in given.items():
-        if isinstance(value, Mapping) and spec.get(name, {}).get("type") == "list":
-            given[name] = [value]
+        if spec.get(name, {}).get("type") == "list":
+            given[name] = as_list(value)
     result = ArgumentSpecValidator(spec).validate(given)
     if result.error_messages:
         raise InputError("; ".join(result.error_messages))

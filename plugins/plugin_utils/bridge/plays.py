@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ansible import constants
@@ -10,11 +11,49 @@ from ansible.plugins.action import ActionBase
 
 from ..collect.workspace import Workspace
 from ..errors import InputError
+from ..readers.addresses import is_loopback
+
+NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
+# Ansible does not tell a task why a host is gone.
+_LEFT = (
+    "it left the play before these checks began: it was unreachable, or failed an earlier task such as gathering "
+    "facts; Ansible's error is printed above the report"
+)
+_MOST_NAMED = 4
 
 
 def new_workspace() -> Workspace:
     """In a folder that Ansible removes when the run ends."""
     return Workspace.create(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+
+
+def run_id() -> str:
+    """The same for every role that one ansible-playbook runs."""
+    return os.path.basename(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+
+
+def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """For those of the hosts that the play was meant for. Each stands unless the host's own task gets further."""
+    meant, present = set(task_vars["ansible_play_hosts_all"]), set(task_vars["ansible_play_hosts"])
+    return {
+        host: {"unreachable": NOT_STARTED} if host in present else {"unreachable": _LEFT, "left_play": True}
+        for host in hosts
+        if host in meant
+    }
+
+
+def remote_hosts(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> list[str]:
+    """The first few of the hosts, unless one of them is the controller."""
+    names = list(map(str, hosts))
+    is_here = any(_is_controller(name, task_vars["hostvars"].raw_get(name)) for name in names)
+    return [] if is_here else names[:_MOST_NAMED]
+
+
+def _is_controller(host: str, variables: Mapping[str, Any]) -> bool:
+    login = str(variables.get("ansible_host", host))
+    is_tunnel = str(variables.get("ansible_port", 22)) != "22"
+    is_local = str(variables.get("ansible_connection")).rpartition(".")[2] == "local"
+    return is_local or (not is_tunnel and (login in ("localhost", os.uname().nodename) or is_loopback(login)))
 
 
 def refuse_loose_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:

@@ -43,7 +43,7 @@ def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: di
         evidence["inventory"] = loaded_inventory(action._loader, task_vars)
     if generation == 3:
         evidence["hosts"] = {host: {} for host in cluster_roles(evidence["inventory"]["groups"])}
-    return {**evidence, SECTION: new_section(generation, options["kubeconfig"] or "", options["skip"])}
+    return {**evidence, SECTION: new_section(generation, ":".join(options["kubeconfig"]), options["skip"])}
 
 
 def _generation(options: Mapping[str, Any], groups: Mapping[str, list[str]]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from glob import escape
 from typing import Any
 
@@ -22,11 +23,11 @@ from ..model.openshift4.given import Given
 from ..model.openshift4.site import SECTION
 from ..readers.installer_state import LOG_FILE
 from . import diagnosis
-from .filters import as_list
 from .inventory import loaded_inventory, named_inventory
 from .kept_sessions import most_open
+from .lists import as_list
 from .options import asked_options, command_option, user_path, version_option, warn_of_unmatched
-from .plays import new_workspace, refuse_loose_play
+from .plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
 from .site_options import (
     balancer_names,
     booted_nodes,
@@ -35,8 +36,6 @@ from .site_options import (
     has_openshift4_groups,
     selects_openshift4,
 )
-
-_NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
 
 
 def look_from(vantage: Vantage, evidence: Evidence, given: Given) -> Secrets:
@@ -120,10 +119,10 @@ class Start:
         section |= {"balancer_names": balancer_names(self._task_vars), "inventory_hosts": list(map(str, groups["all"]))}
         return 4, self._site4(given, {DIAGNOSIS: section})
 
-    def _first_visit(self, host: str) -> dict[str, str]:
-        """It stands unless the host's own task gets further. In a rescue block only the failed hosts run one."""
-        is_due = host in self._in_play and not self._options["offline"]
-        return {"unreachable": _NOT_STARTED} if is_due and not self._is_diagnosis else {}
+    def _first_visits(self, hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
+        if self._is_diagnosis or self._options["offline"]:  # in a rescue block only the failed hosts run a task
+            return {host: {} for host in hosts if host in self._in_play}
+        return first_visits(hosts, self._task_vars)
 
     def _site4(self, given: Given, more: dict[str, Any]) -> Evidence:
         options = self._options
@@ -133,11 +132,12 @@ class Start:
         )
         evidence |= {"asked": self._asked, "check_mode": bool(self._action._task.check_mode)}
         hosts = (*self._task_vars["groups"].get("lb", []), *given.booted)
-        evidence["hosts"] = {host: self._first_visit(host) for host in hosts}
+        evidence["hosts"] = {host: {} for host in hosts} | self._first_visits(hosts)
         if not given.vantage:
+            self._asked["remote_play"] = remote_hosts(self._task_vars["ansible_play_hosts_all"], self._task_vars)
             self._secrets = look_from(Controller(), evidence, given)
         elif not options["offline"]:
-            evidence[SECTION]["failure"] = _NOT_STARTED  # stands unless the vantage step gets further
+            evidence[SECTION]["failure"] = NOT_STARTED  # stands unless the vantage step gets further
         return evidence
 
     def _site3(self) -> Evidence:
@@ -151,6 +151,5 @@ class Start:
             check_mode=bool(self._action._task.check_mode),
         )
         if not evidence["offline"]:
-            hosts = [host for host in cluster_roles(evidence["inventory"]["groups"]) if host in self._in_play]
-            evidence["hosts"] = {host: self._first_visit(host) for host in hosts}
+            evidence["hosts"] = self._first_visits(cluster_roles(evidence["inventory"]["groups"]))
         return evidence

@@ -13,6 +13,7 @@ from ..model.postflight import seen
 from ..model.sites import cluster_of, site_of
 from .diagnosis import build_diagnosis
 from .document import Report, build_report
+from .inputs import with_inputs
 from .install import build_install
 from .postflight import build_postflight
 
@@ -29,20 +30,24 @@ def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
         )
     if seen.SECTION in evidence:
         cluster = cluster_of(evidence)
-        return build_postflight(cluster, judge(cluster, None, [*evidence[seen.SECTION]["skip"], *skip]))
-    if diagnosis.SECTION in evidence:
+        report = build_postflight(cluster, judge(cluster, None, [*evidence[seen.SECTION]["skip"], *skip]))
+    elif diagnosis.SECTION in evidence:
         case = diagnosis.Case(evidence)
-        return build_diagnosis(case, diagnose(case, skip))
-    site = site_of(evidence)
-    return build_report(site, judge(site, None, skip))
+        report = build_diagnosis(case, diagnose(case, skip))
+    else:
+        site = site_of(evidence)
+        report = build_report(site, judge(site, None, skip))
+    return with_inputs(report, evidence)
 
 
 def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:
     if seen.SECTION in evidence:
-        return build_postflight(cluster_of(evidence), findings)
-    if diagnosis.SECTION in evidence:
-        return build_diagnosis(diagnosis.Case(evidence), findings)
-    return build_report(site_of(evidence), findings)
+        report = build_postflight(cluster_of(evidence), findings)
+    elif diagnosis.SECTION in evidence:
+        report = build_diagnosis(diagnosis.Case(evidence), findings)
+    else:
+        report = build_report(site_of(evidence), findings)
+    return with_inputs(report, evidence)
 
 
 def differing_checks(evidence: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from ..model.finding import WORST_FIRST, Finding
+
+_STOPPING = {"fail": ("fail",), "warn": ("fail", "warn"), "unknown": ("fail", "warn", "unknown"), "never": ()}
 
 
 def verdict(findings: list[Finding]) -> str:
@@ -11,10 +15,28 @@ def verdict(findings: list[Finding]) -> str:
 
 
 def failure_summary(findings: list[Finding], fail_on: str) -> str:
-    """Empty if the task is to succeed."""
-    statuses = {"fail": ("fail",), "warn": ("fail", "warn"), "never": ()}[fail_on]
-    failing = [finding for finding in findings if finding.status in statuses]
+    """The first finding that `fail_on` stops at. Empty if there is none."""
+    failing = [finding for finding in findings if finding.status in _STOPPING[fail_on]]
     if not failing:
         return ""
     more = f" ({len(failing) - 1} more in findings)" if len(failing) > 1 else ""
     return f"{failing[0].id}: {failing[0].message}{more}"
+
+
+def gate_failure(findings: list[Finding], fail_on: str) -> str:
+    """Why a preflight or postflight must stop the play. Empty if it may go on."""
+    has_passed = any(finding.status == "pass" for finding in findings)
+    return failure_summary(findings, fail_on) or ("" if has_passed or fail_on == "never" else _no_pass(findings))
+
+
+def module_failure(findings: list[Finding], fail_on: str) -> str:
+    """A module answers for one topic, which may not concern the site, or hold a single warning."""
+    if not findings or any(finding.is_fault for finding in findings):
+        return failure_summary(findings, fail_on)
+    return gate_failure(findings, fail_on)
+
+
+def _no_pass(findings: list[Finding]) -> str:
+    reasons = Counter(finding.message for finding in findings if not finding.is_fault)
+    reason = reasons.most_common(1)[0][0] if reasons else "Nothing else could be judged."
+    return f"No check passed. {reason} To go on all the same, set fail_on to never."

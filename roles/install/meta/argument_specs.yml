@@ -29,9 +29,9 @@ argument_specs:
         elements: str
         default: []
       shiftready_fail_on:
-        description: The mildest status that stops the play.
+        description: The mildest status that stops the play. Unless it is V(never), so does a run in which no check passed.
         type: str
-        choices: [fail, warn, never]
+        choices: [fail, warn, unknown, never]
         default: fail
       shiftready_report_dir:
         description: Where to write the report. A relative path starts where the command was run.

@@ -12,7 +12,8 @@ argument_specs:
         description:
           - The kubeconfig, on the controller, or for 4.x on the vantage host.
           - By default C(auth/kubeconfig) in the install directory, and for 3.x the first master's own.
-        type: str
+          - Several, as a list or joined by colons, are merged as C(oc) merges E(KUBECONFIG).
+        type: raw
         default: ""
       shiftready_wait:
         description: Seconds to wait for the cluster to settle. By default 0.
@@ -63,9 +64,9 @@ argument_specs:
         elements: str
         default: []
       shiftready_fail_on:
-        description: The mildest status that stops the play.
+        description: The mildest status that stops the play. Unless it is V(never), so does a run in which no check passed.
         type: str
-        choices: [fail, warn, never]
+        choices: [fail, warn, unknown, never]
         default: fail
       shiftready_report_dir:
         description: Where to write the report. A relative path starts where the command was run.
