@@ -91,6 +91,7 @@ class FakeVantage(LocalPaths):
             **{key: "" for key, request in (VANTAGE_SURVEY | HELPER_SURVEY).items() if request["op"] == "run"},
             "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
             "ss": HELPER_LISTENERS,
+            "programs": {"paths": ["/usr/sbin/dhcpd"]},
             **self.state.get("helper", {}),
         }
         return {key: {"text": value} if isinstance(value, str) else value for key, value in texts.items()}

@@ -16,6 +16,15 @@ def _run(command: str, **options: Any) -> dict[str, Any]:
     return {"op": "run", "argv": command.split(), **options}
 
 
+def _saved_rules(program: str, names: str) -> Requests:
+    # A running cluster adds thousands of rules for its services.
+    kept = r"^(?!.*KUBE-(?:SVC|SEP)-).+"
+    return {
+        f"{program}-save": _run(f"{program}-save", match=kept),
+        f"{program}-legacy-save": _run(f"{program}-legacy-save", match=kept, needs=f"/proc/net/{names}"),
+    }
+
+
 SURVEY: Requests = {
     "identity": {"op": "identify"},
     **{path: {"op": "read", "path": path} for path in ("/etc/hostname", "/etc/machine-id")},
@@ -28,8 +37,7 @@ SURVEY: Requests = {
     "ip route get": _run("ip -4 route get 8.8.8.8"),
     "ss": _run("ss -lntup"),
     "netstat": _run("netstat -lntup", stands_in_for="ss"),
-    # A running cluster adds thousands of rules for its services.
-    "iptables-save": _run("iptables-save", match=r"^(?!.*KUBE-(?:SVC|SEP)-).+"),
+    **_saved_rules("iptables", "ip_tables_names"),
     "nft": _run("nft -nn list ruleset"),
     "systemctl show NetworkManager": _run("systemctl show NetworkManager", match=r"^(?:Active|Load|UnitFile)State=.*"),
     "nmcli": _run("nmcli --terse device show", match=r"^(?:GENERAL\.(?:DEVICE|STATE)|IP4\.DNS).*"),
@@ -110,16 +118,18 @@ CONTENT_SURVEY: Requests = {
     **_files(system.YUM_VARIABLES, hide=r"(\S.*?)\s*(?:\n|$)"),
 }
 HOST_SURVEY = SURVEY | TIME_SURVEY | SYSTEM_SURVEY | CONTENT_SURVEY
+IPV6_SURVEY = {"ip -6 route": _run("ip -6 route show"), **_saved_rules("ip6tables", "ip6_tables_names")}
 NODE_SURVEY = {
     **SURVEY,
     **TIME_SURVEY,
     **SYSTEM_SURVEY,
-    "ip -6 route": _run("ip -6 route show default"),
+    **IPV6_SURVEY,
     "lsblk": _run("lsblk -bPo KNAME,TYPE,SIZE,RO,LABEL,PKNAME"),
     "disk links": {"op": "run", "argv": ["find", "/dev/disk", "/dev/mapper", "-type", "l", "-printf", r"%p %l\n"]},
 }
 BALANCER_SURVEY: Requests = {
     **SURVEY,
+    **IPV6_SURVEY,
     **{
         command: _run(command)
         for command in ("getenforce", *(f"getsebool {name}" for name in SELINUX_BOOLEANS.values()))
@@ -127,7 +137,12 @@ BALANCER_SURVEY: Requests = {
 }
 VANTAGE_SURVEY: Requests = {
     **{key: SURVEY[key] for key in ("identity", "/etc/resolv.conf", "ip addr", "ip route", "ip route get")},
-    "ip -6 route": _run("ip -6 route show"),
+    "ip -6 route": IPV6_SURVEY["ip -6 route"],
 }
 # Only of a vantage host that serves the nodes: on any other, these are nobody's business.
-HELPER_SURVEY: Requests = {key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "nft")}
+HELPER_SURVEY: Requests = {
+    **{key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "iptables-legacy-save", "nft")},
+    **IPV6_SURVEY,
+    "ss --packet": _run("ss --packet --all --numeric --processes", match=r".*dhcpd.*"),
+    "programs": {"op": "find", "patterns": ["/usr/sbin/dhcpd", "/usr/sbin/dnsmasq"]},
+}

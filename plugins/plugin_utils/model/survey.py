@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..knowledge.networks import CLUSTER_DEVICES, LOCAL_BRIDGES
-from ..readers.addresses import Address, overlaps, parse_address, parse_network
+from ..readers.addresses import Address, overlaps, parse_address
 from ..readers.hosts_file import HostsEntry, read_hosts_file
 from ..readers.iproute import InterfaceAddress, Route, read_addresses, read_routes
 from ..readers.iptables import read_iptables
-from ..readers.listeners import Listener, read_listeners
+from ..readers.listeners import Listener, Socket, read_raw_devices, read_sockets
 from ..readers.network_manager import Device, read_devices
 from ..readers.nftables import read_nftables
 from ..readers.packet_filter import Block, Hook, Packet, Table
@@ -21,6 +21,12 @@ from .results import Results
 
 # Many sites copy one file, with a line for each host, to every host.
 _read_hosts_file = lru_cache(maxsize=8)(read_hosts_file)
+
+
+def _closest(networks: list[tuple[str, str]], address: str) -> str:
+    """Of networks and their devices, the device of the smallest that has the address."""
+    found = [(network, device) for network, device in networks if overlaps(network, address) and device != "lo"]
+    return max(found, key=lambda way: int(way[0].partition("/")[2] or 128), default=("", ""))[1]
 
 
 class Survey(Results):
@@ -103,11 +109,11 @@ class Survey(Results):
     def device_towards(self, peer: str) -> str:
         """The device on which the peer's packets arrive, going by the way back. Empty if there is no route."""
         attached = [(f"{each.address}/{each.prefix}", each.device) for each in self.all_interfaces]
-        routes = read_routes(self._results.get("ip -6 route", {}).get("text", "")) if ":" in peer else self.routes
+        if device := _closest(attached, peer):
+            return device
+        routes = read_routes(self._text("ip -6 route")) if ":" in peer else self.routes
         everything = "::/0" if ":" in peer else "0.0.0.0/0"
-        routed = [(everything if each.destination == "default" else each.destination, each.device) for each in routes]
-        ways = [(parse_network(network), device) for network, device in (*routed, *attached) if overlaps(network, peer)]
-        return max(ways, key=lambda way: way[0].prefixlen if way[0] is not None else 0, default=(None, ""))[1]
+        return _closest([(each.destination.replace("default", everything), each.device) for each in routes], peer)
 
     @cached_property
     def has_default_route(self) -> bool:
@@ -119,7 +125,8 @@ class Survey(Results):
         return [entry.address for entry in self.interfaces]
 
     def device_of(self, address: str) -> str:
-        return next((entry.device for entry in self.global_addresses if entry.address == address), "")
+        wanted = parse_address(address)
+        return next((entry.device for entry in self.all_interfaces if parse_address(entry.address) == wanted), "")
 
     @cached_property
     def routes(self) -> list[Route]:
@@ -135,19 +142,44 @@ class Survey(Results):
         return next((entry for entry in self.interfaces if entry.address == self._default_source), None)
 
     @cached_property
-    def listeners(self) -> list[Listener]:
-        return read_listeners(self._text("netstat" if self._is_missing("ss") else "ss"))
+    def sockets(self) -> list[Socket]:
+        return read_sockets(self._text("netstat" if self._is_missing("ss") else "ss"))
 
     @cached_property
-    def _filter_tables(self) -> list[Table]:
+    def listeners(self) -> list[Listener]:
+        return list(dict.fromkeys(each.listener for each in self.sockets))
+
+    def raw_devices(self, process: str) -> list[str]:
+        """The devices on which the process reads packets before the firewall does."""
+        return read_raw_devices(self._text("ss --packet", optional=True), process)
+
+    def has_program(self, name: str) -> bool:
+        return any(path.endswith(f"/{name}") for path in self._field("programs", "paths"))
+
+    def filter_tables(self, version: int) -> list[Table]:
+        """Those that packets of this IP version meet."""
+        return self._tables_6 if version == 6 else self._tables_4
+
+    @cached_property
+    def _tables_4(self) -> list[Table]:
+        return self._read_tables("iptables", 4)
+
+    @cached_property
+    def _tables_6(self) -> list[Table]:
+        return self._read_tables("ip6tables", 6)
+
+    def _read_tables(self, program: str, version: int) -> list[Table]:
         # A program that is not installed has set no rules.
-        saved = read_iptables(self._text("iptables-save", optional=True))
+        saved = read_iptables(self._text(f"{program}-save", optional=True), version)
+        names = {table.name for table in saved if table.chains}
         listed = read_nftables(self._text("nft", optional=True))
-        return saved + [table for table in listed if not (saved and table.program == "iptables")]
+        if "legacy" in self._result(f"{program}-save").get("stderr", ""):  # the kernel then applies both sets
+            saved += read_iptables(self._text(f"{program}-legacy-save"), version, f"{program}-legacy")
+        return saved + [table for table in listed if not (table.program == program and table.name in names)]
 
     def blocks(self, hook: Hook, packet: Packet) -> list[Block]:
         """The host's own rules that may stop the packet, the certain ones first."""
-        found = [block for table in self._filter_tables for block in table.blocks(hook, packet)]
+        found = [block for table in self.filter_tables(packet.version) for block in table.blocks(hook, packet)]
         return sorted(found, key=lambda block: not block.certain)
 
     @cached_property

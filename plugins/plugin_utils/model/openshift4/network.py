@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...readers.certificates import Certificate
+from ...readers.dns_access import NameServerConfig
 from ...readers.dns_message import DnsAnswer
 from ...readers.ignition import Ignition
 
@@ -54,6 +55,8 @@ class Network:
         default_factory=dict
     )  # of registries and the proxy, as the probe gave them
     survey: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the vantage host itself
+    name_servers: list[NameServerConfig] = field(default_factory=list)  # those that run on the vantage host
+    tftp: dict[str, dict[str, Any]] = field(default_factory=dict)  # its TFTP server's answers, by address and path
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

@@ -1,0 +1,112 @@
+"""What a host's own firewall does to the machines that call it, and the commands that let them in."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..readers.addresses import is_address, port_number
+from ..readers.packet_filter import Block, Packet
+from .survey import Survey
+from .wanted import Port
+
+_NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
+# In a zone these come before whatever --add-port allows.
+_AHEAD_OF_PORTS = ("_deny", "_pre", "_direct")
+
+
+class Closed(NamedTuple):
+    port: Port
+    packet: Packet
+    block: Block
+
+    @property
+    def is_deliberate(self) -> bool:
+        """The rule was written against these callers, so whether it goes is for its author to say."""
+        block = self.block
+        if block.table.chains[block.start].hook == "forward":
+            return True
+        if block.program == "firewalld":
+            return block.rule.chain.endswith(_AHEAD_OF_PORTS)
+        return block.names_a_peer
+
+
+def arriving(survey: Survey, port: Port, sources: Sequence[str], address: str) -> list[Packet]:
+    """A packet for each kind of caller that the rules tell apart. Through NAT the address is not the host's."""
+    version = 6 if ":" in address + "".join(sources[:1]) else 4
+    destination = address if survey.holds(address) else ""
+    tables = survey.filter_tables(version)
+    rules = (rule for table in tables for chain in table.chains.values() for rule in chain.rules)
+    about_sources = list({match: None for rule in rules for match in rule.matches if match.field == "source"})
+    kinds: dict[object, Packet] = {}
+    for source in sources or [""]:
+        device = (source and survey.device_towards(source)) or survey.device_of(destination)
+        packet = Packet(port.protocol, port.number, source, destination, device, family=version)
+        kinds.setdefault((device, *(match.holds(packet) for match in about_sources)), packet)
+    return list(kinds.values())
+
+
+def closed(survey: Survey, packets: Iterable[Packet]) -> list[Closed]:
+    """The rules that may stop any of the packets, the certain ones first."""
+    found = [Closed(Port(each.port, each.protocol), each, block) for each in packets for block in _blocks(survey, each)]
+    return sorted(found, key=lambda each: not each.block.certain)
+
+
+def translations(survey: Survey, packet: Packet) -> list[Block]:
+    return [block for table in survey.filter_tables(packet.version) for block in table.translations(packet)]
+
+
+def _blocks(survey: Survey, packet: Packet) -> list[Block]:
+    # What is left undecided before routing is nearly always a test for forged sources.
+    early = [block for block in survey.blocks("prerouting", packet) if block.certain]
+    moves = translations(survey, packet)
+    ways = [_after_translation(survey, packet, move) for move in moves]
+    if not any(move.certain for move in moves):
+        ways.append(survey.blocks("input", packet))
+    is_certain = all(any(block.certain for block in way) for way in ways)
+    return early + [block._replace(certain=block.certain and is_certain) for way in ways for block in way]
+
+
+def _after_translation(survey: Survey, packet: Packet, move: Block) -> list[Block]:
+    """As for the published port of a container, which never meets the rules for input."""
+    found = _NEW_DESTINATION.fullmatch(move.rule.target)
+    address = found and (found["six"] or found["four"] or packet.destination)
+    if not found or not is_address(address or ""):
+        return [move._replace(certain=False)]
+    port = port_number(found["port6"] or found["port"] or "") or packet.port
+    moved = packet._replace(destination=str(address), port=port, is_translated=True)
+    if survey.holds(moved.destination):
+        return [
+            block._replace(certain=block.certain and port == packet.port) for block in survey.blocks("input", moved)
+        ]
+    return survey.blocks("forward", moved._replace(exit=survey.device_towards(moved.destination)))
+
+
+def opening_commands(found: Iterable[Closed]) -> list[str]:
+    """For the ports that are certainly closed, and not on purpose. Only those of firewalld outlast a reboot."""
+    places: dict[object, tuple[Block, dict[Port, None]]] = {}
+    for each in found:
+        if (block := each.block).certain and not each.is_deliberate:
+            place = block.zone if block.program == "firewalld" else (block.table, block.start)
+            places.setdefault(place, (block, {}))[1][each.port] = None
+    return [command for block, ports in places.values() for command in _commands(block, sorted(ports))]
+
+
+def _commands(block: Block, ports: list[Port]) -> Iterator[str]:
+    table = block.table
+    if block.program == "firewalld":
+        options = [f"--zone={block.zone}"] * bool(block.zone) + [f"--add-port={port}" for port in ports]
+        yield from (shlex.join(["firewall-cmd", *when, *options]) for when in ([], ["--permanent"]))
+        return
+    for protocol in sorted({port.protocol for port in ports}):
+        numbers = [str(port.number) for port in ports if port.protocol == protocol]
+        if block.program == "nftables":
+            rule = f"{protocol} dport {{ {', '.join(numbers)} }} accept"
+            yield shlex.join(["nft", "insert", "rule", table.family, table.name, block.start, rule])
+            continue
+        chosen = ["-t", table.name] if table.name != "filter" else []
+        for start in range(0, len(numbers), 15):  # as many as multiport takes
+            match = ["-p", protocol, "-m", "multiport", "--dports", ",".join(numbers[start : start + 15])]
+            yield shlex.join([table.command or block.program, *chosen, "-I", block.start, *match, "-j", "ACCEPT"])
