@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..readers.time_sources import NtpAnswer, read_ntp_answer
 from .finding import NotSeen
 from .host import Host
-from .links import links, measure
+from .links import measure, pairs
 from .rehearsal import ntp_key
 from .sites import AnySite
 
@@ -50,7 +50,7 @@ class Clocks:
     """Datagrams between two hosts compare their clocks far more closely than the controller can over SSH."""
 
     def __init__(self, site: AnySite, hosts: list[Host]) -> None:
-        found = links(site)
+        found = pairs(site)
         root = found[0].target if found else hosts[0]
         self._linked = {root: Lead(0, 0)}
         for link in found:

@@ -28,6 +28,11 @@ class Link(NamedTuple):
     target: Host
 
     @property
+    def both_ways(self) -> tuple[Link, Link]:
+        """Only the source sends large packets, and a path's MTU can differ by direction."""
+        return self, Link(self.target, self.source)
+
+    @property
     def is_control_plane(self) -> bool:
         return all(host.roles & CONTROL_PLANE for host in self)
 
@@ -61,7 +66,7 @@ def carries_overlay(host: Host) -> bool:
     return bool(host.roles & {"master", "node", "worker"})
 
 
-def links(site: AnySite) -> list[Link]:
+def pairs(site: AnySite) -> list[Link]:
     """The whole control plane, and a tree over the other nodes. Each target comes before it is a source."""
     surveyed = [host for host in members(site) if host.surveyed]
     core = [host for host in surveyed if host.roles & CONTROL_PLANE]
@@ -71,6 +76,11 @@ def links(site: AnySite) -> list[Link]:
         *(Link(later, earlier) for earlier, later in combinations(core, 2)),
         *(Link(host, tree[place // _FAN_IN]) for place, host in enumerate(tree[1:])),
     ]
+
+
+def links(site: AnySite) -> list[Link]:
+    """All that are measured."""
+    return [link for pair in pairs(site) for link in pair.both_ways]
 
 
 def address_of(site: AnySite, host: Host) -> str:
@@ -128,6 +138,8 @@ def measure(site: AnySite, link: Link) -> Measure:
     if "trip" not in result:
         if holders(link.target, port):
             raise NotSeen(f"Port {port} is in use, so the link was not measured.", "ports.taken")
+        if not result:
+            raise NotSeen("The link was not measured in both directions.")
         raise NotSeen(f"No datagram came back from port {port}, so the link was not measured.", "firewall.blocked")
     counts = result.get("sent", 0), result.get("answered", 0)
     return Measure(result["trip"], result["ahead"], *counts, result.get("sizes", []), bool(result.get("done")))

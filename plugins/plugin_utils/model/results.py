@@ -7,15 +7,28 @@ from typing import Any
 
 from .finding import NotSeen
 
+# These print at least a heading, the loopback device or one word, so a blank is no answer.
+_NEVER_BLANK = ("ip addr", "ip link", "netstat", "nmcli", "getsebool ", "/etc/os-release", "/etc/redhat-release")
+
 
 class Results:
     def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
         self._results = results
-        self.is_root: bool = results["identity"]["uid"] == 0
+
+    @property
+    def is_root(self) -> bool:
+        return bool(self._identity("uid") == 0)
+
+    def _identity(self, name: str) -> Any:
+        if (value := self._result("identity").get(name)) in (None, ""):
+            raise NotSeen(f"The host did not tell its {name}.")
+        return value
 
     def _result(self, key: str) -> Mapping[str, Any]:
         if key not in self._results:
             raise NotSeen(f"The host was not asked for {key}.")
+        if not self._results[key]:
+            raise NotSeen(f"Could not get {key} from the host: it gave no answer.")
         return self._results[key]
 
     def _is_missing(self, key: str) -> bool:
@@ -25,15 +38,17 @@ class Results:
         result = self._result(key)
         if optional and self._is_missing(key):
             return ""
-        if "text" in result and not result.get("rc"):
-            return str(result["text"])
-        raise self._gap(key, result)
+        if "text" not in result or result.get("rc"):
+            raise self._gap(key, result)
+        if key.startswith(_NEVER_BLANK) and not result["text"].strip():
+            raise NotSeen(f"Could not get {key} from the host: the answer is blank.")
+        return str(result["text"])
 
     def _gap(self, key: str, result: Mapping[str, Any]) -> NotSeen:
         reason = result.get("error") or result.get("stderr", "").strip().partition("\n")[0] or "no answer in time"
         return NotSeen(
             f"Could not get {key} from the host: {reason.rstrip('.')}.",
-            None if self.is_root or result.get("missing") else "installer.become",
+            None if result.get("missing") or self.is_root else "installer.become",
         )
 
     def _files(self, *keys: str) -> dict[str, str]:

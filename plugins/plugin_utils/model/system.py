@@ -7,7 +7,6 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Any
 
 from ..readers.images import login_scope
 from ..readers.machine import BlockDevice, Mount, read_assignments, read_block_devices, read_mounts, read_mtus
@@ -25,11 +24,6 @@ _ONE_LINE = "its lines end in a bare carriage return, so they count as one"
 
 class System(Results):
     """Each part is parsed when first read, and raises NotSeen if the host did not yield it."""
-
-    def _identity(self, name: str) -> Any:
-        if name not in self._results["identity"]:
-            raise NotSeen(f"The host was not asked for its {name}.")
-        return self._results["identity"][name]
 
     @property
     def kernel(self) -> str:
@@ -111,7 +105,10 @@ class System(Results):
 
     @cached_property
     def _disk_links(self) -> dict[str, str]:
-        rows = (line.rpartition(" ") for line in self._result("disk links").get("text", "").splitlines())
+        """find fails if one of its folders is missing, and still lists the other."""
+        if "text" not in (result := self._result("disk links")):
+            raise self._gap("disk links", result)
+        rows = (line.rpartition(" ") for line in result["text"].splitlines())
         return {link: PurePosixPath(target).name for link, _, target in rows}
 
     def kernel_name(self, device: str) -> str:
@@ -135,7 +132,11 @@ class System(Results):
 
     @cached_property
     def selinux_mode(self) -> str:
-        return self._text("getenforce", optional=True).strip().lower() or "disabled"
+        if self._is_missing("getenforce"):
+            return "disabled"
+        if mode := self._text("getenforce").strip().lower():
+            return mode
+        raise NotSeen("getenforce printed nothing.")
 
     @cached_property
     def selinux_settings(self) -> dict[str, str]:

@@ -32,6 +32,7 @@ if MYPY:
 MAX_REDIRECTS = 5
 WEB_SECONDS = 4.0
 PROXY_SECONDS = 8.0
+KEPT_HEADERS = ("date", "content-type", "content-length", "retry-after")
 TRUST_ORDER = ("pem", "files", "anchors", "system")
 
 
@@ -243,7 +244,7 @@ def fetch(request, result):
     response = web.follow("GET" if body else "HEAD", url, headers)
     if not body and response.status in (403, 405, 501):
         response = web.follow("GET", url, dict(headers, Range="bytes=0-0"))
-    result["headers"] = {name: response.getheader(name) for name in ("date", "content-type", "content-length")}
+    result["headers"] = {name: response.getheader(name) for name in KEPT_HEADERS}
     if body == "always" or (body and response.status == 200):
         result.update(reduce_text(response.read(MAX_BYTES + 1), request))
     response.close()

@@ -13,6 +13,22 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----")
+_COMMENT = re.compile(rb"[#;]|//\s|<!--")
+
+
+@dataclass(frozen=True)
+class PemComment:
+    """A comment inside a block. Go's encoding/pem drops the block without an error, unless it reads it as a header."""
+
+    line: int
+    is_header: bool  # it holds a colon, and comes before the data
+    is_in_last_block: bool
+
+
+class CommentedPem(ValueError):
+    def __init__(self, comment: PemComment) -> None:
+        super().__init__(f"has a comment inside a PEM block, on its line {comment.line}")
+        self.comment = comment
 
 
 @dataclass(frozen=True)
@@ -47,8 +63,31 @@ def _extensions(certificate: x509.Certificate) -> tuple[tuple[str, ...], bool]:
     return tuple(names), any(isinstance(value, x509.BasicConstraints) and value.ca for value in values)
 
 
+def without_comments(pem: bytes) -> bytes:
+    """Without the lines that start with # between blocks. Raises CommentedPem for a comment inside a block."""
+    kept, blocks, opened, found, is_before_data = [], 0, False, [], False
+    inside: list[tuple[int, bool, int]] = []
+    for number, line in enumerate(pem.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
+        begins, ends = (line.lstrip().startswith(mark) for mark in (b"-----BEGIN ", b"-----END "))
+        if begins:
+            blocks, opened, inside = blocks + 1, True, []
+        is_before_data = begins or (is_before_data and not ends and b":" in line)
+        if opened and _COMMENT.search(line):
+            inside.append((number, is_before_data and not begins, blocks))
+        if opened or not line.lstrip().startswith(b"#"):
+            kept.append(line)
+        if opened and ends:  # a block that never ends is cut short, whatever follows it
+            opened = False
+            found += inside
+    if found:
+        number, is_header, block = min(found, key=lambda each: each[1])
+        raise CommentedPem(PemComment(number, is_header, block == blocks))
+    return b"\n".join(kept)
+
+
 def load_certificates(pem: bytes) -> list[x509.Certificate]:
     """Raises ValueError if one is damaged."""
+    pem = without_comments(pem)
     blocks = _PEM.findall(pem)
     if len(blocks) != pem.count(b"-----BEGIN CERTIFICATE") - pem.count(b"-----BEGIN CERTIFICATE REQUEST"):
         raise ValueError("a certificate is cut short")

@@ -10,7 +10,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 
-from .certificates import Certificate, load_certificates, read_certificates
+from .certificates import Certificate, CommentedPem, PemComment, load_certificates, read_certificates, without_comments
 
 _PUBLIC_KEY = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
 
@@ -26,6 +26,7 @@ class KeyPair:
     chain: list[Certificate] = field(default_factory=list)  # from the first of them up, as far as signers were found
     key_position: int = -1  # of the certificate in certfile that the key belongs to
     reaches_ca: bool = False
+    comments: dict[str, PemComment] = field(default_factory=dict)  # where that is what is malformed
 
 
 def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:
@@ -52,7 +53,13 @@ def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:
         try:
             pair.key_position = position_of_key(contents["keyfile"], own)
         except ValueError as error:
-            pair.malformed["keyfile"] = str(error)
+            _note(pair, "keyfile", error, str(error))
+
+
+def _note(pair: KeyPair, kind: str, error: ValueError, otherwise: str) -> None:
+    pair.malformed[kind] = otherwise
+    if isinstance(error, CommentedPem):
+        pair.malformed[kind], pair.comments[kind] = str(error), error.comment
 
 
 def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[x509.Certificate]:
@@ -60,8 +67,8 @@ def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[
         return []
     try:
         read_certificates(contents[kind], "")
-    except ValueError:
-        pair.malformed[kind] = "holds a certificate that is damaged or cut short"
+    except ValueError as error:
+        _note(pair, kind, error, "holds a certificate that is damaged or cut short")
         return []
     if not (found := load_certificates(contents[kind])):
         pair.malformed[kind] = "holds no certificate in PEM form"
@@ -70,6 +77,7 @@ def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[
 
 def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
     """Of the certificate that the private key belongs to; -1 if none. Raises ValueError with the key's fault."""
+    pem = without_comments(pem)
     try:
         public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*_PUBLIC_KEY)
     except TypeError:

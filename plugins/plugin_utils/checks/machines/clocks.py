@@ -9,11 +9,10 @@ from ...knowledge.links import ADVISED_SKEW, CONTROL_PLANE
 from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model import links
 from ...model.clocks import Clocks, Lead, lead_over_controller, ntp_answer, ntp_servers
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.rehearsal import ntp_key
 from ...model.sites import AnySite
-from ...wording import listing
 from ..api import check
 from ..hosts import gaps, on_host
 from ..scopes import SITE3, SITE4
@@ -38,6 +37,8 @@ def _skew(site: AnySite, host: Host, lead: Lead, other: str, *, may_fail: bool =
         yield risk(f"The clock is more than {advised:g} s off. {effect}, and it may drift further.", _SET_RIGHT, seen)
     elif lead.most > limit:
         raise NotSeen(f"The measurement is too coarse to tell whether the clock is within {limit:g} s.", evidence=seen)
+    else:
+        yield passed(f"No clock is more than {limit:g} s off the one that it was compared with.", seen)
 
 
 def _server_lead(site: AnySite, host: Host) -> tuple[Lead, str] | None:
@@ -67,7 +68,7 @@ def _extremes(site: AnySite, clocks: Clocks, hosts: list[Host]) -> Iterator[Find
 
 @check("time.skew", SITE3, SITE4, applies=links.members, live=True, module="check_time")
 def skew(site: AnySite) -> Iterator[Finding]:
-    """The clocks agree with each other and with the controller's, beyond the error of the measurement."""
+    """The clocks agree with each other, and are not all far from an NTP server's or the controller's."""
     hosts = links.members(site)
     unread = gaps(hosts, lead_over_controller)
     findings = list(unread.values())
@@ -75,10 +76,9 @@ def skew(site: AnySite) -> Iterator[Finding]:
         yield from findings
         return
     clocks = Clocks(site, read)
-    reference, errors = clocks.reference, []
+    reference = clocks.reference
     for host in (host for host in read if host is not reference):
         lead = clocks.lead(host)
-        errors.append(lead.most)
         findings += on_host(
             host, lambda h, lead: _skew(site, h, lead, reference.name, may_fail=not _will_be_set(site, h)), host, lead
         )
@@ -86,10 +86,8 @@ def skew(site: AnySite) -> Iterator[Finding]:
         findings += _extremes(site, clocks, read)
     lead, other = _server_lead(site, reference) or (lead_over_controller(reference), "the controller")
     if site.alone or lead.least > MOST_CLOCK_SKEW:  # a cluster that is a little off as a whole works
-        errors.append(lead.most)
         findings += on_host(reference, lambda: _skew(site, reference, lead, other, may_fail=bool(site.alone)))
-    within = f"The clocks agree to within {max(errors):.2f} s." if errors else "There is no other clock in the cluster."
-    yield from findings or [Finding("pass", within)]
+    yield from findings
 
 
 @check("time.sync", SITE3, SITE4, each=links.members, live=True, module="check_time")
@@ -110,6 +108,8 @@ def sync(site: AnySite, host: Host) -> Iterator[Finding]:
     elif daemon.offset > ADVISED_SKEW[0]:
         message = f"{daemon.name} knows that the clock is more than a second off, and moves it only slowly."
         yield risk(message, "Step the clock: chronyc makestep, or restart ntpd with -g.", [host.saw(daemon.line)])
+    else:
+        yield passed("The time daemon is in sync with a server.", [host.saw(f"{daemon.name}: {daemon.line}")])
 
 
 def _state(host: Host, server: str) -> str:
@@ -126,7 +126,7 @@ def _state(host: Host, server: str) -> str:
 
 @check("time.ntp_servers", SITE3, SITE4, each=links.members, live=True, module="check_time")
 def servers(site: AnySite, host: Host) -> Iterator[Finding]:
-    """The NTP servers that the host is set to use answer it, and are in sync."""
+    """At least one of the NTP servers that the host is set to use answers it, and is in sync."""
     for path, reason in () if site.wanted.ntp_servers else host.system.misread_time_files.items():
         message = f"The time daemon refuses or misreads {path}: {reason}."
         yield risk(message, "Save it with Unix line ends and no byte order mark.", [host.saw(reason, path)])
@@ -137,8 +137,11 @@ def servers(site: AnySite, host: Host) -> Iterator[Finding]:
     # Pools and spare servers come and go; only one that a task names must answer.
     if len(broken) == len(names) or (broken and site.wanted.ntp_servers):
         yield fault(
-            f"The NTP server {listing(broken)} gives no time, so the clock is left to drift.",
+            f"{'No NTP server gives' if len(broken) == len(names) else 'Not every NTP server gives'} the time, "
+            "so the clock is left to drift.",
             "Name a server that the site has, and allow 123/udp to it.",
             [host.saw(f"{server}: {state}") for server, state in broken.items()],
             fatal=bool(site.wanted.ntp_servers) and len(broken) == len(names),
         )
+    serving = [host.saw(f"{server}: answers") for server in names if server not in broken]
+    yield passed("An NTP server answers each host.", serving)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import ceil
 
 from ...knowledge.sizes import ADVISED_SYNC_MS, HOPELESS_SYNC_MS
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.links import runs_etcd
 from ...model.rehearsal import WRITE_TEST
@@ -45,3 +45,5 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
     elif mount.type in _IN_MEMORY or is_live_image:
         fix = "Mount the disk that etcd will use, and set shiftready_etcd_dir to it."
         raise NotSeen("The test wrote to memory, which says nothing about the disk.", evidence=seen, fix=fix)
+    else:
+        yield passed(f"99 of 100 calls of fdatasync took at most {ADVISED_SYNC_MS} ms.", seen)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
 
 from ...knowledge.links import MOST_LATENCY_MS, MOST_LOSS, RUINOUS_LOSS
 from ...model import links
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.links import Link
 from ...model.sites import AnySite
@@ -27,18 +26,8 @@ def _has_links(site: AnySite) -> bool:
 
 def _over_links(site: AnySite, rule: LinkRule) -> Iterator[Finding]:
     yield from gaps(links.members(site), Host.require_survey).values()
-    for link in links.links(site):
+    for link in links.pairs(site):
         yield from on_host(link.source, rule, site, link)
-
-
-def _link_check(check_id: str) -> Callable[[LinkRule], LinkRule]:
-    def declare(rule: LinkRule) -> LinkRule:
-        check(check_id, SITE3, SITE4, applies=_has_links, live=True, module="check_firewall")(
-            wraps(rule)(lambda site: _over_links(site, rule))
-        )
-        return rule
-
-    return declare
 
 
 def _seen(link: Link, text: str) -> list[Line]:
@@ -49,7 +38,7 @@ def _names(link: Link) -> list[str]:
     return [host.name for host in link]
 
 
-@_link_check("address.latency")
+@check("address.latency", SITE3, SITE4, over=_over_links, applies=_has_links, live=True, module="check_firewall")
 def latency(site: AnySite, link: Link) -> Iterator[Finding]:
     """A round trip takes at most 100 ms within the control plane, and at most 1 s elsewhere."""
     milliseconds, limit = links.measure(site, link).trip * 1000, MOST_LATENCY_MS[not link.is_control_plane]
@@ -62,9 +51,11 @@ def latency(site: AnySite, link: Link) -> Iterator[Finding]:
             hosts=_names(link),
             fatal=link.is_control_plane and site.generation == 4,  # the etcd of 3.x waits five times as long
         )
+    else:
+        yield passed("The round trip is fast enough on each link measured.", _seen(link, f"{milliseconds:.1f} ms"))
 
 
-@_link_check("address.loss")
+@check("address.loss", SITE3, SITE4, over=_over_links, applies=_has_links, live=True, module="check_firewall")
 def loss(site: AnySite, link: Link) -> Iterator[Finding]:
     """No packet is lost within the control plane, and at most one in ten elsewhere."""
     found = links.measure(site, link)
@@ -80,17 +71,23 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
         )
     elif found.sent < _FEWEST_PACKETS:
         raise NotSeen(_UNFINISHED)
+    else:
+        seen = _seen(link, f"{found.answered} of {found.sent} datagrams were answered")
+        yield passed("Packet loss is within the limit on each link measured.", seen)
 
 
 def _interface(site: AnySite, host: Host) -> Iterator[Finding]:
     needed, own = links.needed_mtu(site, host), links.interface_mtu(site, host)
+    seen = [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.place]
     if own < needed.size:
         yield fault(
-            f"The overlay sends packets of {needed.size} bytes, as {needed.reason}, but the interface has an MTU of "
-            f"{own}. Small requests work, and TLS handshakes and image pulls between pods hang.",
+            f"The overlay sends packets of {needed.size} bytes, as {needed.reason}, but the interface has a smaller "
+            "MTU. Small requests work, and TLS handshakes and image pulls between pods hang.",
             f"Give every node's interface the same MTU, or {_lower(site)}.",
-            [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.place],
+            seen,
         )
+    else:
+        yield passed("The overlay's largest packets fit each node's interface.", seen)
 
 
 def _lower(site: AnySite) -> str:
@@ -101,24 +98,31 @@ def _lower(site: AnySite) -> str:
 def _path(site: AnySite, link: Link) -> Iterator[Finding]:
     found, size = links.measure(site, link), links.largest_packet(site, link)
     if size in found.sizes:
+        claim = "Full-size packets get through whole, in both directions of each link measured."
+        yield passed(claim, _seen(link, f"{size} bytes got through"))
         return
     if not found.is_whole:
         raise NotSeen(_UNFINISHED)
     if found.answered * 3 < found.sent * 2:
         raise NotSeen("Too many packets are lost to tell whether their size matters.", "address.loss")
     yield fault(
-        f"Packets of {size} bytes do not get through between the nodes, though small ones do: the path has a smaller "
+        "Full-size packets do not get through between the nodes, though small ones do: the path has a smaller "
         "MTU than the interfaces. TLS handshakes and other large transfers hang.",
         "Raise the MTU on the switches, routers or tunnels between them. Or lower the interfaces' MTU, "
         f"or {_lower(site)}.",
-        _seen(link, f"of the sizes tried, the largest that got through was {max(found.sizes, default=0)}"),
+        _seen(link, f"{size} bytes were lost; the largest size that got through was {max(found.sizes, default=0)}"),
         hosts=_names(link),
     )
 
 
+def _both_ways(site: AnySite, link: Link) -> Iterator[Finding]:
+    for way in link.both_ways:
+        yield from on_host(way.source, _path, site, way)
+
+
 @check("address.mtu", SITE3, SITE4, applies=_has_links, live=True, module="check_firewall")
 def mtu(site: AnySite) -> Iterator[Finding]:
-    """The overlay's largest packets fit every node's interface, and get through between the nodes whole."""
+    """The overlay's largest packets fit every node's interface, and get to and from every node whole."""
     for host in filter(links.carries_overlay, links.members(site)):
         yield from on_host(host, _interface, site, host)
-    yield from _over_links(site, _path)
+    yield from _over_links(site, _both_ways)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...knowledge.site4 import API, NEEDED_ROUTES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.names import url_host
 from ...model.openshift3 import content
@@ -56,6 +56,8 @@ def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[F
         )
     elif outcome != "open":
         raise NotSeen(f"The proxy {endpoint} was not called.")
+    else:
+        yield passed("The proxy takes connections.", [Line(f"to {endpoint}: open", host=caller)])
 
 
 def _calls_of(site: AnySite, host: Host) -> Iterator[Finding]:
@@ -101,6 +103,13 @@ def refuses(site: AnySite) -> Iterator[Finding]:
         elif not answer.status and not answer.certificates:
             gap = NotSeen("The proxy gave no answer.", "proxy.unreachable")
             yield gap.on(host.name) if host else gap.finding
+        elif answer.outcome == "proxy":
+            gap = NotSeen("The proxy could not connect to the server.", "registry.unreachable", [Line(str(answer))])
+            yield gap.on(host.name) if host else gap.finding
+        else:
+            yield passed(
+                "The proxy passed on each call that was tried.", [Line(str(answer), host=host.name if host else None)]
+            )
 
 
 def _cluster_names(site: AnySite) -> list[str]:
@@ -129,7 +138,9 @@ def environment(site: AnySite) -> Iterator[Finding]:
     """Where HTTPS_PROXY is set on the installer's host or a master, NO_PROXY covers the cluster's names."""
     for host, variables in _environments(site):
         entries = exclusions(variable(variables, "no_proxy"))
-        if exposed := [name for name in _cluster_names(site) if not is_excluded(entries, name, site.generation)]:
+        names, where = _cluster_names(site), host.name if host else None
+        seen = [Line(f"{name}={value}", host=where) for name, value in sorted(variables.items())]
+        if exposed := [name for name in names if not is_excluded(entries, name, site.generation)]:
             caller = "openshift-install and oc call" if isinstance(site, Site4) else "oc and the installer's tasks call"
             yield risk(
                 f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, "
@@ -137,9 +148,8 @@ def environment(site: AnySite) -> Iterator[Finding]:
                 f"does not cover {listing(exposed)}. There {caller} the cluster through the proxy; unless that can "
                 "reach it, the wait for the API times out on a working cluster.",
                 f"Add {listing(exposed)}, or their domain, to NO_PROXY and no_proxy there.",
-                [
-                    Line(f"{name}={value}", host=host.name if host else None)
-                    for name, value in sorted(variables.items())
-                ],
+                seen,
                 hosts=[host.name] if host else [],
             )
+        elif names:
+            yield passed("NO_PROXY covers the cluster's names where HTTPS_PROXY is set.", seen)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
 
 from ...knowledge.variables import CUSTOM_CA, KEY_PAIRS, NAMED_CERTIFICATES, REGISTRY_CERTIFICATE, ROUTER_CERTIFICATE
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift3.records import APPS_DOMAIN, PUBLIC_NAME, configured_name
 from ...model.openshift3.site import Site
 from ...readers.certificates import Certificate
@@ -25,23 +24,15 @@ def _names_files(site: Site) -> bool:
     return bool(site.inventory.key_pairs) or unread
 
 
-def _pair_check(check_id: str) -> Callable[[PairRule], PairRule]:
-    def declare(rule: PairRule) -> PairRule:
-        @wraps(rule)
-        def for_each(site: Site) -> Iterator[Finding]:
-            for pair in site.inventory.key_pairs:
-                try:
-                    yield from rule(site, pair)
-                except NotSeen as gap:
-                    yield gap.finding
-            for setting in site.inventory.settings:
-                if setting.name in KEY_PAIRS and setting.state == "deferred":
-                    setting.read()  # raises the reason
-
-        check(check_id, SITE3, applies=_names_files)(for_each)
-        return rule
-
-    return declare
+def _over_pairs(site: Site, rule: PairRule) -> Iterator[Finding]:
+    for pair in site.inventory.key_pairs:
+        try:
+            yield from rule(site, pair)
+        except NotSeen as gap:
+            yield gap.finding
+    for setting in site.inventory.settings:
+        if setting.name in KEY_PAIRS and setting.state == "deferred":
+            setting.read()  # raises the reason
 
 
 def _lines(site: Site, pair: KeyPair, kind: str, text: str) -> list[Line]:
@@ -55,7 +46,28 @@ def _leaf(pair: KeyPair, *kinds: str) -> Certificate:
     return pair.certificates[0]
 
 
-@_pair_check("certs.file")
+def _malformed(site: Site, pair: KeyPair, kind: str, reason: str) -> Finding:
+    effect, comment = "The server that loads it does not start.", pair.comments.get(kind)
+    if comment:
+        fix = "Delete the comment, or move it to a line of its own above the BEGIN line."
+        effect = (
+            "OpenShift takes it for a header, and leaves a certificate with headers out of the CAs that it trusts."
+            if comment.is_header
+            else "OpenShift passes over that block without a word, as if it were not in the file."
+        )
+    elif kind == "keyfile":
+        fix = "Save the key in PEM form without a passphrase: openssl pkey -in OLD -out NEW"
+    else:
+        fix = "Save it in PEM form; from DER: openssl x509 -inform der -in OLD -out NEW"
+    return fault(
+        f"{pair.files[kind]}, the {kind} of {pair.variable}, {reason}. {effect}",
+        fix,
+        _lines(site, pair, kind, reason),
+        fatal=not (comment and comment.is_header and kind != "cafile"),
+    )
+
+
+@check("certs.file", SITE3, over=_over_pairs, applies=_names_files)
 def file(site: Site, pair: KeyPair) -> Iterator[Finding]:
     """Each certfile, keyfile and cafile is on this machine and holds what its name says, in PEM form."""
     for kind, reason in pair.unreadable.items():
@@ -71,15 +83,14 @@ def file(site: Site, pair: KeyPair) -> Iterator[Finding]:
             fatal=not site.offline,  # an inventory may be judged far from the installer's machine
         )
     for kind, reason in pair.malformed.items():
-        fix = "Save the key in PEM form without a passphrase: openssl pkey -in OLD -out NEW"
-        yield fault(
-            f"{pair.files[kind]}, the {kind} of {pair.variable}, {reason}. The server that loads it does not start.",
-            fix if kind == "keyfile" else "Save it in PEM form; from DER: openssl x509 -inform der -in OLD -out NEW",
-            _lines(site, pair, kind, reason),
-        )
+        yield _malformed(site, pair, kind, reason)
+    if not (pair.unreadable or pair.malformed):
+        seen = _lines(site, pair, "certfile", listing(each.subject for each in pair.certificates))
+        seen += [Line(kind, path) for kind, path in pair.files.items() if kind != "certfile"]
+        yield passed("Each file of a certificate can be read, and is in PEM form.", seen)
 
 
-@_pair_check("certs.key")
+@check("certs.key", SITE3, over=_over_pairs, applies=_names_files)
 def key(site: Site, pair: KeyPair) -> Iterator[Finding]:
     """Each key belongs to the first certificate in its certfile."""
     leaf = _leaf(pair, "keyfile")
@@ -96,9 +107,12 @@ def key(site: Site, pair: KeyPair) -> Iterator[Finding]:
             else "Name the key that the request was made with.",
             _lines(site, pair, "certfile", f"first certificate: {leaf.subject}"),
         )
+    else:
+        seen = [Line(f"key of {leaf.subject}", pair.files["keyfile"])]
+        yield passed("Each key belongs to the first certificate in its certfile.", seen)
 
 
-@_pair_check("certs.chain")
+@check("certs.chain", SITE3, over=_over_pairs, applies=_names_files)
 def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate leads to one in its cafile, and a custom CA is a CA."""
     leaf = _leaf(pair, "cafile")
@@ -107,6 +121,8 @@ def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
             message = f"{pair.files['certfile']} is not a CA's certificate, so nothing that it signs is trusted."
             fix = "Use a certificate with basicConstraints CA:TRUE."
             yield fault(message, fix, _lines(site, pair, "certfile", leaf.subject))
+        else:
+            yield passed("The custom CA is a CA.", _lines(site, pair, "certfile", f"{leaf.subject}: CA:TRUE"))
     elif "cafile" not in pair.files:
         raise NotSeen(f"An entry of {pair.variable} has no cafile, so its chain was not followed.", status="skipped")
     elif not pair.reaches_ca:
@@ -118,9 +134,12 @@ def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
             _lines(site, pair, "certfile", f"{top.subject}, issued by {top.issuer}"),
             fatal=pair.variable == NAMED_CERTIFICATES,
         )
+    else:
+        seen = _lines(site, pair, "certfile", ", signed by ".join(each.subject for each in pair.chain))
+        yield passed("Each server's certificate leads to one in its cafile.", seen)
 
 
-@_pair_check("certs.names")
+@check("certs.names", SITE3, over=_over_pairs, applies=_names_files)
 def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate covers the names that it will be shown for."""
     leaf, wanted = _leaf(pair), pair.names
@@ -131,16 +150,19 @@ def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
     elif pair.variable == NAMED_CERTIFICATES and not wanted and (public := configured_name(site, PUBLIC_NAME)):
         named = (each for each in site.inventory.key_pairs if each.variable == NAMED_CERTIFICATES)
         is_served = any(public in each.names or any(c.covers(public) for c in each.certificates[:1]) for each in named)
-        wanted = [] if is_served else [public]
+        wanted = [] if is_served and not leaf.covers(public) else [public]
     if uncovered := [name for name in wanted if not leaf.covers(name)]:
         yield risk(
             f"{pair.files['certfile']} does not cover {listing(uncovered)}. Browsers and oc refuse that name.",
             f"Issue a certificate that lists {listing(uncovered)} as alternative names.",
             _lines(site, pair, "certfile", f"for {listing(leaf.names or [leaf.subject])}"),
         )
+    elif wanted:
+        seen = _lines(site, pair, "certfile", f"for {listing(leaf.names or [leaf.subject])}")
+        yield passed("Each certificate covers the names that the inventory sets for it.", seen)
 
 
-@_pair_check("certs.expired")
+@check("certs.expired", SITE3, over=_over_pairs, applies=_names_files)
 def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate, and each above it, is valid now and for 30 more days."""
     _leaf(pair)
@@ -152,4 +174,6 @@ def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
             yield fault(f"{where} {state}, so clients refuse it.", fix, seen)
         elif each.not_after < site.now + _ADVISED_DAYS_LEFT * 86400:
             yield risk(f"{where} expires in {duration(each.not_after - site.now)}.", fix, seen)
+        else:
+            yield passed(f"Each certificate in a chain is valid for {_ADVISED_DAYS_LEFT} more days.", seen)
     _leaf(pair, "cafile")  # without it the chain ends early

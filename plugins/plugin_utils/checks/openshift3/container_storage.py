@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from ...knowledge import systems
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.content import require_enabled
 from ...model.openshift3.site import Site
@@ -22,6 +22,7 @@ from .sizes import number_of
 _UNITS = {letter + rest: 1024**power for power, letter in enumerate(("", *"kmgtp")) for rest in ("b", "ib")}
 _ON_XFS = "Put /var/lib/docker on XFS made with mkfs.xfs -n ftype=1."
 _SET_UP = "Set STORAGE_DRIVER=overlay2 in /etc/sysconfig/docker-storage-setup, and run docker-storage-setup --reset."
+_SHOWN = ("Storage Driver", "Backing Filesystem", "Data Space Used", "Data Space Total")
 # What is wrong, the fix, and the line that shows it.
 Flaw = tuple[str, str, str]
 
@@ -55,7 +56,9 @@ def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
         message = f"Docker's overlay storage needs kernel {systems.OLDEST_OVERLAY_KERNEL} or newer."
         yield message, "Run yum update kernel, and reboot.", f"kernel {system.kernel}"
     mount = system.mount_of(f"{status.get('Docker Root Dir', systems.DOCKER_ROOT)}/{status['Storage Driver']}")
-    if mount.size and (share := 100 - 100 * mount.free / mount.size) > _limit(host, "max_overlay_usage_percent"):
+    if not mount.size:
+        raise NotSeen("df gives no size for the file system of Docker's storage.")
+    if (share := 100 - 100 * mount.free / mount.size) > _limit(host, "max_overlay_usage_percent"):
         fix = "Remove unused images, or grow the file system."
         yield "The file system of Docker's storage is nearly full.", fix, f"{mount.path}: {share:.0f}% used"
 
@@ -76,6 +79,8 @@ def _running(site: Site, host: Host) -> Iterator[Finding]:
     if host.system.is_atomic and version_numbers(version) < version_numbers(systems.OLDEST_ATOMIC_DOCKER):
         message = f"The installer refuses an Atomic Host whose Docker is older than {systems.OLDEST_ATOMIC_DOCKER}."
         yield fault(message, "Run atomic host upgrade, and reboot.", [host.saw(f"Docker {version}")])
+    shown = (f"{key}: {status[key]}" for key in _SHOWN if key in status)
+    yield passed("Docker's storage is of a supported kind, and has room.", [host.saw(", ".join(shown))])
 
 
 def _planned(site: Site, host: Host) -> Iterator[Finding]:
@@ -95,6 +100,9 @@ def _planned(site: Site, host: Host) -> Iterator[Finding]:
     elif found[1] == "0":
         message = "The XFS under /var/lib/docker was made without ftype, on which Docker's overlay storage is not safe."
         yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
+    else:
+        claim = "Where Docker does not run yet, its storage will lie on XFS with ftype."
+        yield passed(claim, [host.saw(f"{mount.path}: xfs, {found[0]}")])
 
 
 @check("system.container_storage", SITE3, each=each_host("node"), live=True)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...knowledge import content as known
 from ...knowledge.releases import STATIC_PODS
 from ...knowledge.variables import SUBSCRIBES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3 import content
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of
@@ -76,26 +77,26 @@ def repository(site: Site, host: Host) -> Iterator[Finding]:
         return
     for each in _repositories(site, host):
         if not (each.urls or each.mirrorlist):
-            message = (
-                f"The repository {each.id} has no URL. Unless a plugin gives it one, yum refuses to install anything."
-            )
+            message = "A repository has no URL. Unless a plugin gives it one, yum refuses to install anything."
             yield risk(message, "Set baseurl, or enabled=0.", [each.place])
             continue
         try:
             if (answer := _answer(host, each)).serves:
+                claim = "Each enabled repository serves its metadata."
+                yield passed(claim, [host.saw(f"{each.id}: {answer if answer.host else 'repodata/repomd.xml'}")])
                 continue
             if answer.late and each.mirrorlist:
-                raise NotSeen(f"Not every mirror of the repository {each.id} was tried in time.")
+                raise NotSeen("Not every mirror of a repository was tried in time.")
             reason, cause = _trouble(site, answer)
         except NotSeen as gap:
-            yield gap.finding
+            yield replace(gap.finding, evidence=(each.place,))
             continue
         is_optional = each.flag("skip_if_unavailable", False)
         yield fault(
-            f"The repository {each.id} cannot be used: {reason}. "
+            f"A repository cannot be used: {reason}. "
             + ("yum passes over it." if is_optional else "yum then refuses to install anything."),
             _fix(host, each, answer),
-            [each.place, *([host.saw(str(answer))] if answer.host else [])],
+            [each.place, host.saw(f"{each.id}: {answer if answer.host else reason}")],
             fatal=not is_optional,
             caused_by=cause,
         )
@@ -111,9 +112,9 @@ def repository(site: Site, host: Host) -> Iterator[Finding]:
 )
 def epel(site: Site, host: Host) -> Iterator[Finding]:
     """The package that enables EPEL, which the installer fetches for Origin, can be had."""
-    content.require_enabled(host, "package_availability")
-    if not (installs_packages(host) and epel_url(site, host)):
+    if not (epel_url(site, host) and installs_packages(host)):
         return
+    content.require_enabled(host, "package_availability")
     if (answer := Answer.of(host.rehearsal.result(EPEL))).outcome != "open" or answer.status not in (200, 206):
         reason, cause = _trouble(site, answer) if answer.outcome != "open" or not answer.status else (str(answer), None)
         yield fault(
@@ -122,6 +123,8 @@ def epel(site: Site, host: Host) -> Iterator[Finding]:
             [host.saw(epel_url(site, host))],
             caused_by=cause,
         )
+    else:
+        yield passed("EPEL's package can be fetched.", [host.saw(f"{epel_url(site, host)}: HTTP {answer.status}")])
 
 
 @once_per_site
@@ -137,14 +140,16 @@ def _indexes(site: Site) -> dict[Repository, Answer]:
 
 def _offer(site: Site, host: Host) -> _Offer:
     repositories = _repositories(site, host)
-    rows, gap = host.rehearsal.result(INSTALLED_PACKAGES).get("text", "").splitlines(), None
+    installed = host.rehearsal.result(INSTALLED_PACKAGES)
+    if "text" not in installed and not installed.get("missing") and host.system.is_enterprise_linux:
+        raise NotSeen("rpm did not tell which packages are installed.")
+    rows, gap = installed.get("text", "").splitlines(), None
     for each in repositories:
         answer = _indexes(site).get(each, Answer())
         rows += answer.found
         if not answer.whole:
-            gap = NotSeen(
-                f"The index of the repository {each.id} could not be read whole in time.", "registry.repository"
-            )
+            reason = "The index of a repository could not be read whole in time."
+            gap = NotSeen(reason, "registry.repository", [host.saw(f"repository {each.id}")])
     if any(map(host.has, SUBSCRIBES)):
         gap = NotSeen("The installer subscribes the host, and only then are its repositories known.")
     versions: dict[str, set[str]] = {}
@@ -196,6 +201,8 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
         )
     elif gap:  # what was not read may offer a later release
         raise gap
+    else:
+        yield passed("OpenShift's packages are installed or on offer at this release, and at no later one.", seen)
 
 
 @check("registry.packages", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
@@ -219,3 +226,6 @@ def packages(site: Site, host: Host) -> Iterator[Finding]:
             "Enable the base and extras repositories of the system.",
             [host.saw(f"not offered: {' '.join(absent)}")],
         )
+    else:
+        seen = [host.saw(", ".join(f"{name} {max(versions[name])}" for name in needed))]
+        yield passed("The other packages that the installer needs are installed or on offer.", seen)

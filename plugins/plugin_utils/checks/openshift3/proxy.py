@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge.content import PUBLIC_REGISTRIES
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.content import NO_PROXY, PROXIES, listed
 from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
@@ -70,3 +70,10 @@ def no_proxy(site: Site) -> Iterator[Finding]:
     if image and image.registry not in PUBLIC_REGISTRIES and (names := exposed([image.registry.partition(":")[0]])):
         message = f"{NO_PROXY} does not cover the mirror {names[0]}, so every image is pulled through the proxy."
         yield risk(message, f"Add it to {NO_PROXY}, unless that is meant.", place)
+    if master.flag(_GENERATES, True):
+        yield passed("The installer keeps the cluster's own hosts off the proxy.", place)
+    elif others:
+        yield passed(f"{NO_PROXY} covers the cluster's other hosts.", place)
+    mirrors = [image.registry] if image and image.registry not in PUBLIC_REGISTRIES else []
+    if names := list(filter(None, [*own, apps, *mirrors])):
+        yield passed(f"{NO_PROXY} covers {listing(names)}.", place)

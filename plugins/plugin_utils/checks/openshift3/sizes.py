@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge import sizes
 from ...knowledge.sizes import GB, GIB
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.openshift3.content import require_enabled
 from ...model.openshift3.site import Site
@@ -38,6 +38,8 @@ def cpu(site: Site, host: Host) -> Iterator[Finding]:
             [host.saw(f"{host.system.cpus} CPUs")],
             fatal=bool(site.wanted.least.cpus),
         )
+    else:
+        yield passed("Each host has the CPUs that its role needs.", [host.saw(f"{host.system.cpus} CPUs")])
 
 
 @check("system.memory", SITE3, each=each_host(*_ROLES), live=True)
@@ -47,14 +49,17 @@ def memory(site: Site, host: Host) -> Iterator[Finding]:
         require_enabled(host, "memory_availability")
     needed = site.wanted.least.memory or number_of(host, _MEMORY, host.value(_MEMORY, 0)) * GIB
     needed = needed or max(sizes.MEMORY_3.get(role, 0) for role in host.roles)
+    seen = [host.saw(f"MemTotal: {host.system.memory / GIB:.1f} GiB"), *host.place(_MEMORY)]
     if host.system.memory + sizes.MEMORY_ALLOWANCE_3 < needed:
         yield fault(
             f"The host has less than {needed / GIB:g} GiB of memory. "
             f"{health_check_stops(site, host, 'memory_availability')}",
             f"Add memory. For a test cluster, lower {_MEMORY}.",
-            [host.saw(f"MemTotal: {host.system.memory / GIB:.1f} GiB"), *host.place(_MEMORY)],
+            seen,
             fatal=bool(site.wanted.least.memory) or runs_health_checks(site, host),
         )
+    else:
+        yield passed("Each host has the memory that its role needs.", seen)
 
 
 def _needed_space(site: Site, host: Host, path: str) -> float:
@@ -78,10 +83,13 @@ def disk(site: Site, host: Host) -> Iterator[Finding]:
         own = host.system.mount_of(path, devices_first=path != "/var")
         below = [each for each in host.system.mounts if each.is_device and each.path.startswith(f"{path}/")]
         free, needed = sum(each.free for each in (own, *below)), _needed_space(site, host, path)
+        seen = [host.saw(f"{path}: {free / GB:.1f} GB free on {own.source}"), *host.place(_DISK)]
         if free < needed:
             yield fault(
                 f"{path} has less than {needed / GB:g} GB free. {health_check_stops(site, host, 'disk_availability')}",
                 f"Grow or clean the file system. For a test cluster, lower {_DISK}.",
-                [host.saw(f"{path}: {free / GB:.1f} GB free on {own.source}"), *host.place(_DISK)],
+                seen,
                 fatal=bool(site.wanted.least.disk) or runs_health_checks(site, host),
             )
+        else:
+            yield passed("Each host has the free space that its role needs.", seen)

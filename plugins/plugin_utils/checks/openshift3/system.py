@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge import systems
 from ...knowledge.content import ENTERPRISE
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.content import deployment_type_of
 from ...model.openshift3.site import Site
@@ -17,6 +17,8 @@ from ..scopes import SITE3
 
 _CLUSTER = ("master", "node", "etcd")
 _ETCD_DATA, _ETCD_CA, _MASTER_CA = "/var/lib/etcd/member", "/etc/etcd/ca.crt", "/etc/origin/master/ca.crt"
+_SUITS = "The system and its architecture suit this release."
+_NODE_LOGIN = "/etc/origin/node/node.kubeconfig"
 _UNINSTALL = "Run the installer's playbooks/adhoc/uninstall.yml, or install the host afresh."
 
 
@@ -38,6 +40,8 @@ def operating_system(site: Site, host: Host) -> Iterator[Finding]:
                 "On Fedora the installer stops unless its tasks run on Python 3, which old Ansible does not choose."
             )
             yield risk(message, "Set ansible_python_interpreter=/usr/bin/python3.", seen)
+        else:
+            yield passed(_SUITS, seen)
     elif not system.is_enterprise_linux or major != systems.ENTERPRISE_LINUX:
         yield fault(
             "The host does not run RHEL 7 or CentOS 7. The installer fails as it installs their packages.",
@@ -46,7 +50,11 @@ def operating_system(site: Site, host: Host) -> Iterator[Finding]:
         )
     elif is_enterprise and system.os.get("ID") != "rhel":
         yield risk("The enterprise product is made for RHEL itself.", "Install RHEL 7, or deploy origin.", seen)
-    elif "." in system.os_version and minor < oldest:
+    elif "." not in system.os_version:
+        yield passed("The system's major release and its architecture suit this release.", seen)
+    elif minor >= oldest:
+        yield passed(_SUITS, seen)
+    else:
         message = f"This release needs 7.{oldest} or later; Docker and the SELinux policy are too old before that."
         yield risk(message, "Run yum update, and reboot.", seen)
 
@@ -66,6 +74,9 @@ def init(site: Site, host: Host) -> Iterator[Finding]:
     elif not host.system.has("/sys/fs/cgroup/memory"):
         message = "The memory control group is off, so the kubelet does not start."
         yield fault(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
+    else:
+        seen = [host.saw("/run/systemd/system and /sys/fs/cgroup/memory exist")]
+        yield passed("systemd runs, with the memory control group of version 1.", seen)
 
 
 @check("system.kernel", SITE3, each=each_host(*_CLUSTER, "lb", "nfs"), live=True, releases=systems.CHECKS_RHEL_KERNEL)
@@ -79,6 +90,9 @@ def kernel(site: Site, host: Host) -> Iterator[Finding]:
             "Run yum update kernel, and reboot.",
             [host.saw(f"kernel {system.kernel}")],
         )
+    elif oldest:
+        seen = [host.saw(f"kernel {system.kernel} on RHEL {system.os_version}")]
+        yield passed("The kernel is as new as the installer demands.", seen)
 
 
 @check("system.selinux", SITE3, each=each_host("master", "node"), live=True)
@@ -100,6 +114,11 @@ def selinux(site: Site, host: Host) -> Iterator[Finding]:
     elif settings.get("SELINUX", "").lower() == "disabled":
         seen.append(host.saw("SELINUX=disabled", "/etc/selinux/config"))
         yield risk("SELinux will be disabled after the next reboot.", "Set SELINUX=enforcing.", seen)
+    elif "SELINUX" in settings:
+        seen.append(host.saw(f"SELINUX={settings['SELINUX']}", "/etc/selinux/config"))
+        yield passed("SELinux is on, and is set to stay on.", seen)
+    else:
+        raise NotSeen("/etc/selinux/config does not say whether SELinux stays on after a reboot.", evidence=seen)
 
 
 def _is_scale_up(site: Site) -> bool:
@@ -136,10 +155,13 @@ def leftovers(site: Site, host: Host) -> Iterator[Finding]:
             "Keep only the signing certificate in it, and the others in ca-bundle.crt.",
             [host.saw(f"{system.master_ca_count} certificates", _MASTER_CA)],
         )
-    if system.has("/etc/origin/node/node.kubeconfig") and not system.has(_MASTER_CA) and not _cluster_has_ca(site):
+    if system.has(_NODE_LOGIN) and not system.has(_MASTER_CA) and not _cluster_has_ca(site):
         yield fault(
             'The node has the credentials of another cluster. It keeps them and fails with "x509: certificate signed '
             'by unknown authority".',
             _UNINSTALL,
-            [host.saw("/etc/origin/node/node.kubeconfig exists")],
+            [host.saw(f"{_NODE_LOGIN} exists")],
         )
+    paths = [_ETCD_DATA, _NODE_LOGIN] if host.roles & {"etcd", "master"} else [_NODE_LOGIN]
+    seen = [host.saw("; ".join(f"{path}: {'exists' if system.has(path) else 'absent'}" for path in paths))]
+    yield passed("Nothing shows etcd data or node credentials of another cluster.", seen)

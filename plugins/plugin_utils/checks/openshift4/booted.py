@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
 
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
 from ...model.clocks import Lead, lead_over_controller
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift4 import booted
 from ...model.openshift4.given import same_address
 from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, static_entries
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps
+from ...readers.source import Line
 from ...wording import duration, listing
 from ..api import check
 from ..hosts import each_host
@@ -44,6 +45,8 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
             [host.saw(f"has {listing(own) or 'no address'}, not {listing(wanted)}")],
             fatal=not _is_configured_at_boot(site, host),
         )
+    else:
+        yield passed("Each node has an address that is meant for it.", [host.saw(f"has {listing(own)}")])
 
 
 @check("address.default_route", SITE4, each=each_host(), live=True, module="check_dns")
@@ -57,6 +60,9 @@ def default_route(site: Site4, host: Host) -> Iterator[Finding]:
             [host.saw("ip route shows no default")],
             fatal=not _is_configured_at_boot(site, host),
         )
+    else:
+        routes = [route.text for route in host.survey.routes if route.destination == "default"]
+        yield passed("Each node has a default route.", [host.saw(routes[0] if routes else "ip -6 route: default")])
 
 
 @check("address.host_subnets", SITE4, each=each_host(), live=True, module="check_dns")
@@ -70,6 +76,8 @@ def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
                 "Bond the interfaces, or leave one without an address.",
                 [host.saw(f"{one} and {other}")],
             )
+    if addresses := host.survey.global_addresses:
+        yield passed("No node has two interfaces in overlapping subnets.", [host.saw(listing(addresses))])
 
 
 @once_per_site
@@ -90,6 +98,8 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     elif _taken_names(site)[name] > 1:
         trouble = "is another node's too"
     else:
+        claim = "Each node that the files give no name has taken a valid one of its own."
+        yield passed(claim, [host.saw(f"hostname: {name}")])
         return
     has_pointer = any(view.pointers(a).values for view in site.views for a in booted.final_addresses(site, host))
     yield fault(
@@ -111,25 +121,41 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
 )
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
-    for label in (API_INT, API, APPS):
-        name = site.entrance(label)
-        found, expected = list(map(same_address, host.rehearsal.resolve(name))), site.resolve(name)
-        seen = [host.saw(f"{label}.{site.domain}: {listing(found) or 'no address'}")]
-        fix = "Give the nodes the name servers that have the cluster's records."
-        if not found:
+    names = {label: site.entrance(label) for label in (API_INT, API, APPS)}
+    found = {label: list(map(same_address, host.rehearsal.resolve(name))) for label, name in names.items()}
+    expected = {label: site.resolve(name) for label, name in names.items()}
+    fix = "Give the nodes the name servers that have the cluster's records."
+
+    def full(labels: Iterable[str]) -> str:
+        return listing(f"{label}.{site.domain}" for label in labels)
+
+    def seen(labels: Iterable[str]) -> list[Line]:
+        return [host.saw(f"{full([label])}: {listing(found[label]) or 'no address'}") for label in labels]
+
+    # What the vantage host cannot resolve either is another fault than what only the node cannot.
+    for is_known in (True, False):
+        if lost := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
             yield fault(
-                f"{label}.{site.domain} does not resolve on the node. {IF_UNRESOLVED[label]}",
+                f"The node cannot resolve {full(lost)}. {IF_UNRESOLVED[lost[0]]}",
                 fix,
-                [*seen, host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
+                [*seen(lost), host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
                 fatal=not _is_configured_at_boot(site, host),
-                caused_by=None if expected else "dns.entrance",
+                caused_by=None if is_known else "dns.entrance",
             )
-        elif expected and not set(found) & set(expected):
-            message = (
-                f"On the node {label}.{site.domain} is not at {listing(expected)}, "
-                "so the balancer tried may be another."
-            )
-            yield risk(message, f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.", seen)
+    if other := [
+        each for each in names if found[each] and expected[each] and set(found[each]).isdisjoint(expected[each])
+    ]:
+        yield risk(
+            f"The node and the vantage host get different addresses for {full(other)}, so the load balancer that was "
+            "tried may be another.",
+            f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.",
+            [
+                *seen(other),
+                *(Line(f"{full([label])} from the vantage host: {listing(expected[label])}") for label in other),
+            ],
+        )
+    agreed = ", to addresses that the vantage host got too" if all(expected.values()) else ""
+    yield passed(f"Each node resolves api, api-int and *.apps{agreed}.", seen(names))
 
 
 @check("time.hardware_clock", SITE4, each=each_host(), live=True, module="check_time")
@@ -139,12 +165,17 @@ def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
     is_too_early = False
     with suppress(NotSeen):
         is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
+    seen = [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")]
     if lead.least > MOST_CLOCK_SKEW:
         yield fault(
             f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. Ignition runs before "
             f"NTP, and {'loops' if is_too_early else 'may loop'} on {X509_ERROR}.",
             "Set the system's clock right, then run: hwclock --systohc --utc. On a virtual machine, "
             "set the hypervisor's.",
-            [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")],
+            seen,
             fatal=is_too_early,
         )
+    elif lead.most > MOST_CLOCK_SKEW:
+        raise NotSeen("The measurement is too coarse to tell whether the hardware clock is right.", evidence=seen)
+    else:
+        yield passed(f"Each hardware clock is within {duration(MOST_CLOCK_SKEW)} of the controller's, in UTC.", seen)

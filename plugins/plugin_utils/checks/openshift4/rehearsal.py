@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.marks import failed_attempt
 from ...model.openshift4.booted import NodeFlow, node_flows
@@ -19,6 +19,8 @@ from ..wording import CALL_FAILURES
 def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
     source, target, service, port = flow
     if (attempt := failed_attempt(site, source, target, port)) is None:
+        claim = "Each connection that was tried between the booted nodes got through."
+        yield passed(claim, [source.saw(f"to {target.name} port {port}: open")])
         return
     seen = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")]
     packet = Packet(port.protocol, port.number, attempt.source, attempt.address)
@@ -47,7 +49,7 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
 
 @check("firewall.blocked", SITE4, live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
 def blocked(site: Site4) -> Iterator[Finding]:
-    """Every connection between booted nodes that the cluster needs gets through."""
+    """Connections between booted nodes get through, on a port of each service that the cluster needs."""
     unseen = gaps(site.booted, Host.require_rehearsal)
     yield from unseen.values()
     for flow in node_flows(site):

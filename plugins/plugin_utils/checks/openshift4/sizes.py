@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ...knowledge import sizes, systems
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift4 import boot
 from ...model.openshift4.config import platform
@@ -30,6 +31,7 @@ _EFFECTS = {
     "memory": "Pods stay Pending or are killed, and the install times out.",
     "disk": "Images fill the disk, and the kubelet evicts pods.",
 }
+_NOUNS = {"cpus": "CPUs", "memory": "memory", "disk": "disk"}
 _IN_MEMORY = ("zram", "ram")
 
 
@@ -54,53 +56,51 @@ def _shown(kind: str, amount: float) -> str:
     }[kind]
 
 
-def _too_small(
+def _judge_size(
     site: Site4, node: Node, kind: str, amount: float, line: Line, allowance: float = 0
 ) -> Iterator[Finding]:
     needed = getattr(_needed(site, node), kind)
+    seen = [line._replace(text=f"{line.text}: {_shown(kind, amount)}")]
     if amount + allowance + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
         yield fault(
             f"A {node.role} needs {_shown(kind, needed)}, and has less. {_EFFECTS[kind]}",
             f"Give each {node.role} {_shown(kind, needed)}.",
-            [line._replace(text=f"{line.text}: {_shown(kind, amount)}")],
+            seen,
         )
+    else:
+        source = "booted node has" if line.host else "node with a declared size has"
+        yield passed(f"Each {source} the {_NOUNS[kind]} that its role needs.", seen)
 
 
-def _size_check(check_id: str, kind: str) -> Callable[[Callable[[Site4, Host], Iterator[Finding]]], object]:
+def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterator[Finding]]) -> Iterator[Finding]:
     """What a booted node shows goes before what the list declares."""
-
-    def declare(measured: Callable[[Site4, Host], Iterator[Finding]]) -> object:
-        def rule(site: Site4) -> Iterator[Finding]:
-            for host in site.booted:
-                yield from on_host(host, measured, site, host)
-            seen = {node for host, node in site.booted.items() if host.surveyed}
-            for node in (node for node in site.given.nodes if kind in node.sizes and node not in seen):
-                if not node.sizes[kind]:
-                    yield NotSeen(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
-                    continue
-                for finding in _too_small(site, node, kind, node.sizes[kind], Line(f"node {node}")):
-                    yield replace(finding, hosts=(str(node),))
-
-        rule.__doc__ = measured.__doc__
-        return check(
-            check_id, SITE4, applies=lambda site: site.booted or any(kind in n.sizes for n in site.given.nodes)
-        )(rule)
-
-    return declare
+    for host in site.booted:
+        yield from on_host(host, measured, site, host)
+    seen = {node for host, node in site.booted.items() if host.surveyed}
+    for node in (node for node in site.given.nodes if kind in node.sizes and node not in seen):
+        if not node.sizes[kind]:
+            yield NotSeen(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
+            continue
+        for finding in _judge_size(site, node, kind, node.sizes[kind], Line(f"node {node}")):
+            yield replace(finding, hosts=(str(node),))
 
 
-@_size_check("system.cpu", "cpus")
+def _is_told(kind: str, site: Site4) -> bool:
+    return bool(site.booted) or any(kind in node.sizes for node in site.given.nodes)
+
+
+@check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_is_told, "cpus"))
 def cpu(site: Site4, host: Host) -> Iterator[Finding]:
     """The bootstrap machine and a master have 4 CPUs, a worker 2, and a single node 8."""
-    yield from _too_small(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
+    yield from _judge_size(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
 
 
-@_size_check("system.memory", "memory")
+@check("system.memory", SITE4, over=partial(_over_nodes, "memory"), applies=partial(_is_told, "memory"))
 def memory(site: Site4, host: Host) -> Iterator[Finding]:
     """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, less 100 MiB."""
     node = site.booted[host]
     reserved = min(_needed(site, node).memory * sizes.RESERVED_SHARE, sizes.MOST_RESERVED)
-    yield from _too_small(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
+    yield from _judge_size(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
 
 
 @once_per_site
@@ -131,19 +131,19 @@ def _chosen_disk(site: Site4, host: Host) -> BlockDevice | None:
     return max(_disks(host), key=lambda each: each.size, default=None)
 
 
-@_size_check("system.disk", "disk")
+@check("system.disk", SITE4, over=partial(_over_nodes, "disk"), applies=partial(_is_told, "disk"))
 def disk(site: Site4, host: Host) -> Iterator[Finding]:
     """The install disk exists, can be written, and has 100 GB, or 120 GB on a single node."""
     node = site.booted[host]
     if chosen := _chosen_disk(site, host):
-        yield from _too_small(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
+        yield from _judge_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
         return
-    named = _install_disk(site, node)
+    named, disks = _install_disk(site, node), listing(f"/dev/{each.name}" for each in _disks(host)) or "none"
     yield fault(
-        f"The machine has no disk{f' {named}' if named else ''} that can be written. "
+        f"The machine has no {'install disk by that name' if named else 'disk'} that can be written. "
         "coreos-installer stops in an emergency shell.",
         f"Set {boot.INSTALL_DISK} to the disk as this machine names it, or attach one.",
-        [host.saw(f"disks: {listing(f'/dev/{each.name}' for each in _disks(host)) or 'none'}")],
+        [host.saw(f"install disk: {named}; disks: {disks}" if named else f"disks: {disks}")],
     )
 
 
@@ -164,6 +164,8 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
                 "If that disk's data is not needed, erase its signatures with wipefs.",
                 [host.saw(f"/dev/{each.name} has the label boot; the install disk is /dev/{chosen.name}")],
             )
+    if labels := [f"{each.name} ({each.label or 'no label'})" for each in host.system.block_devices]:
+        yield passed("No disk but the install disk has a file system labelled boot.", [host.saw(", ".join(labels))])
 
 
 @check("system.cpu_level", SITE4, each=each_host(), live=True)
@@ -173,7 +175,11 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
     if architecture(site) and found != architecture(site) and "worker" not in host.roles:
         message = f"install-config is for {architecture(site)}, so its images do not run on this machine."
         yield fault(message, "Use the installer and images of the machine's architecture.", [host.saw(found)])
-    elif found == "x86_64" and (lacking := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]):
+    elif found == architecture(site):
+        yield passed("The CPUs are of the architecture in install-config.", [host.saw(found)])
+    if found != "x86_64" or not systems.NEEDS_X86_64_V2.overlap(site.release.minors):
+        return
+    if lacking := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]:
         finding = fault(
             "The CPU is below x86-64-v2. The system stops at boot with "
             '"Fatal glibc error: CPU does not support x86-64-v2".',
@@ -181,6 +187,9 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
             [host.saw(f"lacks {' '.join(lacking)}", "/proc/cpuinfo")],
         )
         yield from in_releases(site, systems.NEEDS_X86_64_V2, finding)
+    else:
+        seen = [host.saw(f"has {' '.join(systems.X86_64_V2)}", "/proc/cpuinfo")]
+        yield passed("Each x86 CPU is at level x86-64-v2.", seen)
 
 
 @check(
@@ -194,7 +203,9 @@ def disk_uuid(site: Site4, host: Host) -> Iterator[Finding]:
     """On vSphere the disks show their UUIDs."""
     if (chosen := _chosen_disk(site, host)) is None:
         raise NotSeen("The machine has no install disk.", "system.disk")
-    if not any("/wwn-" in link or "/nvme-eui" in link for link in host.system.links_to(chosen.name)):
+    if links := [link for link in host.system.links_to(chosen.name) if "/wwn-" in link or "/nvme-eui" in link]:
+        yield passed("Each install disk shows its UUID.", [host.saw(links[0])])
+    else:
         yield risk(
             "The virtual machine's disk shows no UUID, so volumes from vSphere will attach but never mount.",
             "Set disk.EnableUUID to TRUE in the machine's advanced parameters.",
