@@ -7,7 +7,7 @@ from typing import Any
 
 from ...model.finding import NotSeen
 from ...model.host import Host, holders
-from ...model.marks import balanced_mark, farewell_mark, listener_mark
+from ...model.marks import balanced_mark, farewell_mark, listener_mark, relayed_mark
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address, shared_addresses
 from ...model.openshift3.naming import installer_address, possible_names
@@ -85,6 +85,8 @@ class _Plan(Plan):
         listeners = {h: found for h in (*balancers, *masters) if (found := self.listener(h, port, balanced=True))}
         # Until the installer sets up its own balancer, our listener stands in for it.
         stand_ins = [host for host in balancers if host in listeners]
+        way = {"address": name} if is_address(name) else {"names": [name]}
+        own_call = {**way, "send": encoded(client_hello(name) + relayed_mark(site).encode())}
         for client in flows.balancer_clients(site):
             request: dict[str, Any] = {
                 "op": "exchange",
@@ -92,7 +94,7 @@ class _Plan(Plan):
                 "port": port.number,
                 "tries": 2,
                 "window": FLOW_WINDOW if stand_ins else BALANCER_WINDOW,
-                **({"address": name} if is_address(name) else {"names": [name]}),
+                **way,
             }
             if listeners:
                 mark = balanced_mark(site, client)
@@ -111,5 +113,5 @@ class _Plan(Plan):
                 request["farewell"] = encoded(client_hello(name) + farewell.encode())
                 for listener in listeners.values():
                     listener["marks"].append(farewell)
-                    listener["behind_balancer"] = True
+                    self.put_behind_balancer(listener, own_call, is_member=True)
             self.requests[client][BALANCER] = request

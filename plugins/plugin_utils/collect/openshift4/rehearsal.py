@@ -9,7 +9,7 @@ from typing import Any
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ...model.finding import NotSeen
 from ...model.host import Host
-from ...model.marks import balanced_mark, farewell_mark, listener_mark
+from ...model.marks import balanced_mark, farewell_mark, listener_mark, relayed_mark
 from ...model.openshift4 import booted, content
 from ...model.openshift4.site import Site4
 from ...model.rehearsal import lookup_key
@@ -64,7 +64,7 @@ def _call(service: Service, name: str, mark: str) -> str:
 def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a member of the wrong role shows too."""
     addresses, clients = site.entrance_addresses(*service.entrances), booted.balancer_clients(site)
-    expected = booted.expected_members(site, service)
+    expected, name = booted.expected_members(site, service), name_to_call(site, service)
     listeners: dict[Host, dict[str, Any]] = {}
     for host in site.surveyed if addresses else ():
         with suppress(NotSeen):
@@ -74,9 +74,10 @@ def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dic
         listener["awaited"] = host in expected or bool(listener["marks"])
         for client, number in product(clients, range(len(addresses))):
             listener["marks"] += [balanced_mark(site, client, number), farewell_mark(site, client, number)]
-        listener |= {"window": BALANCER_WINDOW, "behind_balancer": True}
+        listener["window"] = BALANCER_WINDOW
+        own_call = {"address": addresses[0], "send": _call(service, name, relayed_mark(site))}
+        plan.put_behind_balancer(listener, own_call, is_member=host in expected)
         listener |= {"identity": identity} if service.speaks_tls else {}
-    name = name_to_call(site, service)
     for client, (number, address) in product(clients, enumerate(addresses)):
         request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
         if listeners:
