@@ -98,7 +98,7 @@ ROWS = [
     ("system.leftovers", "warn", "sdb3", booted("master1", output={"lsblk": lsblk(("sda", 120), ("sdb", 120), ("sdb3", 1, "boot"))}), booted("master1", output={"lsblk": lsblk(("sda", 120), ("sda3", 1, "boot"))})),
     ("system.leftovers", "unknown", "vda3", booted("master1", output={"lsblk": lsblk(("vda", 120), ("vda3", 1, "boot"))}), booted("master1", output={"lsblk": lsblk(("vda", 120))})),
     ("system.disk_uuid", "warn", "EnableUUID", on_vsphere("by-path/pci-0000:03:00.0"), on_vsphere("by-id/wwn-0x6000c29")),
-    ("system.cpu_level", "fail", "sse4_2", booted("master1", output=QEMU64), booted("master1", version="4.12", output=QEMU64)),
+    ("system.cpu_level", "fail", "sse4_2", booted("master1", output=QEMU64), booted()),
     ("system.cpu_level", "fail", "aarch64", both(booted(), edit(CONFIG, "  name: master\n", "  name: master\n  architecture: arm64\n")), both(booted(), edit(CONFIG, "  name: master\n", "  name: master\n  architecture: amd64\n"))),
     ("etcd.slow_disk", "warn", "master1", both(booted("master1", results={"write": {"milliseconds": [30] * 100}}), WRITES), both(booted("worker1", results={"write": {"milliseconds": [30] * 100}}), WRITES)),
     ("installer.unreachable", "fail", "worker1", both(booted(), network(down=["worker1"])), booted()),

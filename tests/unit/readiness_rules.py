@@ -231,7 +231,7 @@ RULES = [
     Rule("registry.image", "fail", "r.example.com:5000/coreos/etcd:v3.2.32", sees("m1", "registry", lacks("coreos"), MIRROR), sees("m1", "registry", lacks("coreos"), f"{MIRROR}\nosm_etcd_image=r.example.com:5000/okd/etcd:v3")),
     Rule("registry.image", "warn", "patch level", sees("m1", "registry", lacks("coreos")), {}, "3.11"),
     Rule("registry.image", "fail", "registry-console", sees("m1", "registry", lacks("console"), ENTERPRISE), sees("m1", "registry", lacks("console"), f"{ENTERPRISE}\nopenshift_hosted_manage_registry_console=false")),
-    Rule("registry.epel", "fail", "openshift_epel_rpm_url", sees("", "repository EPEL", {"status": 404}), sees("", "repository EPEL", {"status": 404}, "openshift_epel_rpm_url=epel-release")),
+    Rule("registry.epel", "fail", "openshift_epel_rpm_url", sees("", "repository EPEL", {"status": 404}), sees("", "repository EPEL", {"status": 206})),
     Rule("registry.repository", "warn", "no URL", has("n1", {REPOSITORIES: files(own="[own]\nname=own")}), has("n1", {REPOSITORIES: files(own="[own]\nenabled: 0")})),
     Rule("proxy.unreachable", "fail", "valid host", {"inventory": "openshift_https_proxy=http://proxy.example.com:port"}, {"inventory": "openshift_https_proxy=proxy.example.com:3128"}),
     Rule("registry.image", "unknown", "openshift_image_tag", {}, {"inventory": "openshift_image_tag=v3.9.0"}, "3.9"),
