@@ -1,4 +1,4 @@
-"""Inputs rewritten from public bug reports, with model-labelled answers."""
+"""Inputs rewritten from public bug reports and public sites' files, with model-labelled answers."""
 
 import shutil
 
@@ -7,7 +7,9 @@ import yaml
 
 from tests.support.ansible_run import ROOT, names
 
-CASES = sorted(path.parent for path in (ROOT / "tests/cases").glob("preflight-*/*/case.yml"))
+CASES = sorted(
+    path.parent for kind in ("preflight-*", "real-sites") for path in ROOT.glob(f"tests/cases/{kind}/*/case.yml")
+)
 
 
 def listed(value):
@@ -22,6 +24,10 @@ def test_case(folder, offline, tmp_path):
     run = offline(*(["-i", case["inventory"]] if "inventory" in case else []), **variables)
     assert (run.status != 0) == bool(run.ids("fail"))
     assert not (case.get("healthy") and run.ids("fail")), run.output
+    for unwanted in case.get("absent", []):
+        assert unwanted["id"] not in run.ids(unwanted["status"]), run.output
+    if folder.name.startswith("healthy-documented"):
+        assert len(run.with_status("warn")) <= 1, run.output
     for expected in case.get("expect", []):
         assert any(
             finding["id"].partition(".")[0] in listed(expected["topic"])
