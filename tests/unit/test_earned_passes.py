@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED, findings_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 
 from tests.support import damage
 from tests.support.ansible_run import ROOT
-from tests.support.site4 import NODES, given
+from tests.support.site4 import CONFIG, NODES, generated, given, put, remove
 from tests.unit import balancer_rules, boot_rules, config_rules, dns_rules, helper_rules, host_rules, readiness_rules
 from tests.unit.fake_site import live
-from tests.unit.sites import of_hosts, of_site
+from tests.unit.sites import of_hosts, of_inventory, of_site
 
 INSTALLER = {"program": "ansible-playbook", "ansible": "2.9.13"}
 APPS = "openshift_master_default_subdomain=apps.example.com"
@@ -26,6 +27,9 @@ HEALTHY = {
         for path in sorted((ROOT / "tests/fixtures/healthy").glob("*.json"))
     },
 }
+SITE_FILES = (CONFIG, "install/master.ign", "haproxy.cfg", "forward.zone", "reverse.zone", "pxelinux.cfg", "dhcpd.conf")
+COPIES = {CONFIG: [remove("install/bootstrap.ign")]}  # from which it would be recovered
+ABOUT_THE_TEXT = {"inventory.syntax"}
 TABLES = (host_rules, readiness_rules, config_rules, dns_rules, balancer_rules, helper_rules, boot_rules)
 # What a check reads without resting its claim on it: globs for the check and for the piece, and the reason.
 NOT_RELIED_ON = [
@@ -85,3 +89,36 @@ def test_no_check_passes_without_a_piece_that_it_read(name):
     if found:
         lines = (f"{what} without: {'; '.join(list(pieces)[-8:])}" for what, pieces in sorted(found.items()))
         pytest.fail("\n".join(lines), pytrace=False)
+
+
+def _passes(evidence):
+    return {each.id: each for each in report_of(evidence).findings if each.status == "pass"}
+
+
+@pytest.mark.parametrize("spoil", [remove, lambda name: put(name, "")], ids=["removed", "blanked"])
+@pytest.mark.parametrize("name", SITE_FILES)
+def test_no_check_passes_without_the_file_that_it_examined(name, spoil, tmp_path, monkeypatch):
+    """A check that examined other files too may pass on those, and then names only those."""
+    cited = {
+        check_id: {line.file for line in each.evidence} for check_id, each in _passes(of_site(generated())).items()
+    }
+    assert any(name in files for files in cited.values())
+    (tmp_path / "spoilt").mkdir()
+    monkeypatch.chdir(tmp_path / "spoilt")
+    after = _passes(of_site(generated(), spoil(name), *COPIES.get(name, ())))
+    assert [check_id for check_id in after if cited.get(check_id) == {name}] == []
+    assert [check_id for check_id, each in after.items() if any(line.file == name for line in each.evidence)] == []
+
+
+@pytest.mark.parametrize("text", ["", "[OSEv3:children]\n"])
+def test_no_check_of_the_hosts_or_their_variables_passes_on_an_inventory_without_hosts(text):
+    assert set(_passes(of_inventory(text))) <= ABOUT_THE_TEXT
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+def test_each_pass_names_what_it_examined(name):
+    found = _passes(HEALTHY[name]())
+    assert len(found) > 10
+    for finding in found.values():
+        assert finding.evidence, finding.id
+        assert all(line.text.strip() and line.text != finding.message for line in finding.evidence), finding.id
