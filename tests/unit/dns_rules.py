@@ -7,6 +7,7 @@ from tests.support.site4 import (
     both,
     edit,
     given,
+    put,
     without,
 )
 from tests.unit.fake_site import RECORDS, network
@@ -30,10 +31,29 @@ from tests.unit.site_changes import (
     vips,
 )
 
+_ZONES = f"""
+zone "{DOMAIN}" {{ type master; file "forward.zone"; }};
+zone "2.0.192.in-addr.arpa" {{ type master; file "reverse.zone"; }};
+"""
+
+
+def named(options, zones=_ZONES):
+    return both(given(dns_files=["named.conf"]), put("named.conf", f"options {{\n{options}\n}};\n{zones}"))
+
+
+def masq(*lines):
+    return both(DNSMASQ, append("dnsmasq.conf", *lines))
+
+
 # fmt: off
 RULES = [
     Rule("dns.file", "fail", "forward.zone", edit(ZONE, "192.0.2.22", "192.0.2.256"), DNSMASQ),
     Rule("dns.file", "warn", "outside the zone", append(ZONE, "printer. IN A 192.0.2.77"), append(ZONE, "printer IN A 192.0.2.77")),
+    Rule("dns.access", "fail", "allow-query", named("allow-query { localhost; };"), named("allow-query { localhost; 192.0.2/24; };")),
+    Rule("dns.access", "fail", "listen-on", named("listen-on port 53 { 127.0.0.1; };"), named("listen-on { 127.0.0.1; }; listen-on { 192.0.2.5; };")),
+    Rule("dns.access", "fail", "quay.io", named("recursion no;"), named("recursion yes;")),
+    Rule("dns.access", "fail", "listen-address", masq("listen-address=127.0.0.1"), masq("listen-address=127.0.0.1,192.0.2.5")),
+    Rule("dns.access", "unknown", "interface", masq("interface=eth1"), masq("except-interface=lo")),
     Rule("dns.final_dot", "fail", f"master0.{DOMAIN}.{DOMAIN}", edit(ZONE, "master0", f"master0.{DOMAIN}"), edit(ZONE, "master0", f"master0.{DOMAIN}.")),
     Rule("dns.final_dot", "fail", "in-addr.arpa", edit(REVERSE, f"master0.{DOMAIN}.", f"master0.{DOMAIN}")),
     Rule("dns.entrance", "fail", f"api-int.{DOMAIN}", without(ZONE, "api-int"), edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN CNAME api")),
@@ -74,3 +94,20 @@ RULES = [
     Rule("dns.etcd", "unknown", "e.other.test", both(ETCD, edit(ZONE, "2380 etcd-2", "2380 e.other.test.")), ETCD),
 ]
 # fmt: on
+
+_ANSWERS = "openshift4/network/answers/*"
+NOT_RELIED_ON = [
+    *(
+        (check, f"{_ANSWERS}/A api.*", "Any answer under the cluster's domain shows that the server is up.")
+        for check in ("dns.catch_all", "dns.routes", "dns.server", "dns.node_record", "dns.pointer")
+    ),
+    *(
+        (check, f"{_ANSWERS}/A* {name}", "The load balancer's address only helps to find the nodes in its pools.")
+        for check in ("dns.node_record", "dns.pointer", "hostname.*")
+        for name in ("api*", "*.apps.*")
+    ),
+    *(
+        ("dns.entrance_target", f"{_ANSWERS}/A* {role}*", "It compares with the nodes' addresses that are known.")
+        for role in ("bootstrap", "master", "worker")
+    ),
+]

@@ -102,10 +102,13 @@ def inventory(name):
 
 def zone(data):
     read = call("zone_file.read_zone_text", text_of(data), FILE, itself(data))
-    origin = call("zone_origin.stated_origin", read) or (
-        call("zone_origin.guess_reverse_origin", read, [])
-        if call("zone_origin.is_reverse", read)
-        else call("zone_origin.guess_forward_origin", read, [read], "ocp.example.test")
+    origin = (
+        call("zone_origin.stated_origin", read)
+        or (
+            call("zone_origin.guess_reverse_origin", read, [])
+            if call("zone_origin.is_reverse", read)
+            else call("zone_origin.guess_forward_origin", read, [read], "ocp.example.test")
+        ).name
     )
     built = module("zone_file").build_zone(read, origin, guessed=True)
     call("dns_data.look_up", [built], f"www.{origin}", "A")
@@ -113,9 +116,9 @@ def zone(data):
 
 
 def dnsmasq(data):
-    records, _ = call("dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
+    records, dhcp, _ = call("dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
     call("dns_data.look_up", [records], "a.test", "A")
-    return records.problems
+    return records.problems + dhcp.problems
 
 
 def firewall(name):
@@ -222,10 +225,10 @@ ROWS = [
     Row("structured_text", each("structured_text.read_structure", allowed=[ValueError]), texts("[{'a': true, 'b': [1, 2.5]}]", PULL_SECRET)),
     Row("haproxy balancer look_alikes", lambda data: call("haproxy.read_haproxy", {FILE: text_of(data)}).problems, shipped("haproxy.cfg")),
     Row("nginx includes", lambda data: call("nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
-    Row("zone_file dns_data", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
-    Row("zone_origin blocks", each("zone_origin.declared_zones", "zone_origin.looks_like_named_conf"), [samples.NAMED_CONF]),
-    Row("zone_origin", lambda data: call("zone_origin.named_conf_problems", text_of(data), FILE), [samples.NAMED_CONF]),
-    Row("dnsmasq", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
+    Row("zone_file zone_origin dns_data", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
+    Row("named_conf dns_access blocks", lambda data: call("named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
+    Row("dns_bystanders", lambda data: call("dns_bystanders.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
+    Row("dnsmasq dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
     Row("dhcpd dhcp", lambda data: call("dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
     Row("boot_menu", lambda data: call("boot_menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("kernel_ip", each("kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),

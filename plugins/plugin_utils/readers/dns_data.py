@@ -41,6 +41,7 @@ class DnsData:
     delegated: list[str] = field(default_factory=list)  # what it leaves to other servers
     guessed_origin: bool = False
     problems: list[Problem] = field(default_factory=list)
+    doubtful_origin: bool = False  # guessed, and the records do not bear the guess out
 
     @cached_property
     def _by_name(self) -> dict[str, list[Record]]:

@@ -1,14 +1,19 @@
-"""dnsmasq's configuration: the records that it serves and the addresses that it hands out."""
+"""dnsmasq's configuration: the records that it serves, and to whom."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
+from ..knowledge.dnsmasq import OPTIONS, WITH_VALUE, WITHOUT_VALUE
 from ..knowledge.spelling import did_you_mean
-from .addresses import is_address, parse_address
-from .dhcp import Dhcp, Reservation, parse_mac
+from .addresses import is_address, parse_address, port_number
+from .dhcp import Dhcp
+from .dns_access import Clause, Element, NameServerConfig, Setting
 from .dns_data import DnsData, Record
+from .dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
 from .hosts_file import read_hosts_file
 from .includes import Include, Includes
 from .look_alikes import look_alikes
@@ -16,24 +21,38 @@ from .source import Line, Problem, byte_order_mark
 from .text import split_lines
 from .zone_origin import reverse_name
 
-_INCLUDES = ("conf-file", "conf-dir", "addn-hosts", "hostsdir", "dhcp-hostsfile")
-_OPTIONS = (
-    *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", "expand-hosts"),
-    *("dhcp-host", "dhcp-range", "dhcp-option", "addn-hosts"),
+_INCLUDES = ("conf-file", "conf-dir", "addn-hosts", "hostsdir", "dhcp-hostsfile", "dhcp-hostsdir")
+_ACCESS = (
+    *("port", "interface", "except-interface", "listen-address", "auth-server"),
+    *("local-service", "bind-interfaces", "bind-dynamic"),
 )
-_NEAR_BUT_REAL = ("dhcp-boot", "dhcp-hostsdir", "dhcp-optsdir", "naptr-record")
-_NOT_A_NAME = re.compile(r"(?:set|tag|id|net):.*|infinite|ignore|\d+[smhdw]?|.*[:*].*")
+_TELLING = (
+    *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", r"dhcp-[\w-]+"),
+    *("interface", "except-interface", "listen-address", "tftp-root", "pxe-service", *_INCLUDES),
+)
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_BEFORE_COMMENT = re.compile(rf'(?:{_QUOTED.pattern}|[^"#]|(?<=[^\s"])#)*')
+_QUOTED_COMMA = "\0"
+
+
+class Dnsmasq(NamedTuple):
+    records: DnsData
+    dhcp: Dhcp
+    access: NameServerConfig
 
 
 def looks_like_dnsmasq(text: str) -> bool:
-    return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_OPTIONS + _INCLUDES)}|interface|listen-address)\s*=", text))
+    return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_TELLING)})[^\S\n]*=", text))
 
 
-def read_dnsmasq(files: dict[str, str], include: Include) -> tuple[DnsData, Dhcp]:
-    """A file may also be in the form of /etc/hosts."""
+def read_dnsmasq(files: dict[str, str], include: Include, arguments: Iterable[Line] = ()) -> Dnsmasq:
+    """A file may also be in the form of /etc/hosts. `arguments` are options from the command line, without dashes."""
     reader = _Reader(next(iter(files)), include)
+    for argument in arguments:
+        reader.line(argument, ())
     for file, text in files.items():
-        reader.read(file, text, "conf-file" if looks_like_dnsmasq(text) else "addn-hosts", ())
+        is_hosts = read_hosts_file(text.removeprefix("\ufeff")) and not looks_like_dnsmasq(text)
+        reader.read(file, text, "addn-hosts" if is_hosts else "conf-file", ())
     return reader.finish()
 
 
@@ -43,7 +62,8 @@ def _name(text: str) -> str:
 
 class _Reader:
     def __init__(self, file: str, include: Include) -> None:
-        self._data, self._dhcp = DnsData("dnsmasq", file), Dhcp("dnsmasq", file)
+        self._data, self._dhcp = DnsData("dnsmasq", file), DhcpOptions(file)
+        self._access = Clause("", Line("", file))
         self._includes = Includes(include, self._data.problems)
         self._pointers: set[str] = set()
         self._domain, self._expands = "", False
@@ -64,21 +84,66 @@ class _Reader:
                 self._problem(Line("", file, 1), reason, "Save it as UTF-8 without one.", fatal=False, partial=False)
             return
         self._data.problems += byte_order_mark(text, file, "dnsmasq") + look_alikes(text, file, "dnsmasq")
-        for number, line in enumerate(split_lines(text), 1):
-            if line := re.split(r"(?:^|\s)#", line)[0].strip():
-                option, _, value = (f"dhcp-host={line}" if kind == "dhcp-hostsfile" else line).partition("=")
-                self._option(option.strip(), value.strip().replace('"', ""), Line(line, file, number), parents)
+        for number, line in enumerate(split_lines(text.removeprefix("\ufeff")), 1):
+            before = _BEFORE_COMMENT.match(line)
+            kept = before[0] if before else ""
+            if line[len(kept) :].startswith('"'):
+                self._problem(Line("", file, number), "a quote is never closed", "Close the quote.")
+            elif kept.strip():
+                self.line(Line(kept.strip(), file, number), parents, is_host=kind.startswith("dhcp-hosts"))
 
-    def _option(self, option: str, value: str, place: Line, parents: tuple[str, ...]) -> None:
-        parts = [part.strip() for part in value.split(",")]
+    def line(self, place: Line, parents: tuple[str, ...], *, is_host: bool = False) -> None:
+        option, sign, value = (f"dhcp-host={place.text}" if is_host else place.text).partition("=")
+        option, value = option.strip(), _QUOTED.sub(lambda found: found[1].replace(",", _QUOTED_COMMA), value.strip())
+        parts = [part.strip().replace(_QUOTED_COMMA, ",") for part in value.split(",")]
+        is_dhcp = is_dhcp_option(option) and option not in _INCLUDES
+        try:
+            if option not in OPTIONS:
+                self._unknown(option, place)
+            elif option in (WITHOUT_VALUE if sign else WITH_VALUE):
+                fix = "Write the option alone." if sign else "Write OPTION=VALUE."
+                raise Refused(f"{option} takes {'no' if sign else 'a'} value, so dnsmasq stops", fix)
+            elif is_dhcp:
+                self._dhcp.read(option, parts, place)
+            else:
+                self._option(option, parts, place, parents)
+        except Refused as refused:
+            # In a file of hosts it stops only at that line.
+            reason = re.sub(r"dnsmasq stops", "dnsmasq skips the line", refused.reason) if is_host else refused.reason
+            problem = Problem(place.file or "", place.line or 0, reason, refused.fix, fatal=not is_host)
+            (self._dhcp.dhcp if is_dhcp else self._data).problems.append(problem)
+
+    def _unknown(self, option: str, place: Line) -> None:
+        word = option.lstrip("-").partition(" ")[0]
+        if meant := word if word in OPTIONS else did_you_mean(word, OPTIONS):
+            raise Refused("this line is no option of dnsmasq", f"Write {meant}{'=VALUE' * (meant in WITH_VALUE)}.")
+        if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", option):
+            raise Refused("this line is no option of dnsmasq", "Write OPTION=VALUE, or start the line with #.")
+        reason = "dnsmasq refuses this option, unless it is of a very new release"
+        self._problem(place, reason, "Run dnsmasq --test.", fatal=False, partial=False)
+
+    def _include(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
+        found = self._includes.follow(parts[0], place, parents)
+        wanted = tuple(part[1:] for part in parts[1:] if part.startswith("*")) or ("",)
+        for file, text in (found or {}).items():
+            is_skipped = option.endswith("dir") and re.search(r"(?:^|/)(?:\.[^/]*|#[^/]*#)$", file)
+            if file.endswith(wanted) and not file.endswith(("~", *filter(None, parts[1:]))) and not is_skipped:
+                self.read(file, text, option, (*parents, place.file or ""))
+        if found == {} and not option.endswith("dir"):
+            self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
+        if not found and option.startswith("conf-"):
+            self._access.unread.append(place)
+
+    def _option(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
+        value = ",".join(parts)
         if option in _INCLUDES:
-            found = self._includes.follow(parts[0], place, parents)
-            wanted = tuple(part[1:] for part in parts[1:] if part.startswith("*")) or ("",)
-            for file, text in (found or {}).items():
-                if file.endswith(wanted) and not file.endswith(("~", *parts[1:])):
-                    self.read(file, text, option, (*parents, place.file or ""))
-            if found == {} and option != "conf-dir":
-                self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
+            self._include(option, parts, place, parents)
+        elif option in _ACCESS:
+            if option == "listen-address" and not all(map(is_address, parts)):
+                raise Refused("listen-address takes IP addresses", "Write addresses, with commas between them.")
+            if option == "port" and not port_number(value) and value.strip("0"):
+                raise Refused("port takes a number", "Write port=53, or delete the line.")
+            self._access.settings.append(Setting(option, [Element(part) for part in parts if part], place))
         elif option in ("address", "local", "server"):
             self._domains(option, value, place)
         elif option == "host-record":
@@ -100,12 +165,6 @@ class _Reader:
             self._data.zones += [_name(parts[0])] if parts[-1] == "local" else []
         elif option == "expand-hosts":
             self._expands = True
-        elif option.startswith("dhcp-") and option in (*_OPTIONS, "dhcp-option-force"):
-            self._dhcp_option(option, parts, place)
-        elif not re.fullmatch(r"[a-z0-9][a-z0-9-]*", option) or did_you_mean(option, _OPTIONS + _NEAR_BUT_REAL):
-            meant = did_you_mean(option.split()[0] if option else "", _OPTIONS)
-            fix = f"Write {meant}=VALUE." if meant else "Write OPTION=VALUE, or start the line with #."
-            self._problem(place, "this line is no option of dnsmasq", fix)
 
     def _domains(self, option: str, value: str, place: Line) -> None:
         *domains, target = value.removeprefix("/").split("/")
@@ -114,6 +173,9 @@ class _Reader:
         ):
             self._problem(place, "address needs a domain and a valid address", "Write address=/DOMAIN/ADDRESS.")
             return
+        server = re.split(r"[#@]", target)[0]
+        if option != "address" and re.search(r"[ ,]|^[\d.]+$", server) and not is_address(server):
+            raise Refused(f"{option} has an address that is not valid", "Write one valid address on each line.")
         for domain in ("" if domain == "#" else _name(domain) for domain in domains if domain):
             if option == "address" and (address := parse_address(target)):
                 self._data.records.append(Record(domain, "A" if address.version == 4 else "AAAA", target, place, True))
@@ -128,37 +190,23 @@ class _Reader:
             self._pointers.add(pointer)
             self._data.records.append(Record(pointer, "PTR", names[0], place, on_lease=on_lease))
 
-    def _dhcp_option(self, option: str, parts: list[str], place: Line) -> None:
-        addresses = [part.strip("[]") for part in parts if is_address(part.strip("[]"))]
-        if option == "dhcp-host":
-            if any(re.fullmatch(r"[\d.]+\.\d+", part) and not is_address(part) for part in parts):
-                self._problem(place, "dhcp-host has an address that is not valid", "Correct the address.")
-            mac = next(filter(None, map(parse_mac, parts)), "")
-            names = [part for part in parts if part and not (is_address(part) or parse_mac(part))]
-            name = next((_name(part) for part in names if not _NOT_A_NAME.fullmatch(part)), "")
-            if "ignore" not in parts:
-                self._dhcp.reservations.append(Reservation(name or mac, mac, "".join(addresses[:1]), name, place))
-        elif option == "dhcp-range":
-            if len(addresses) > 1 and {"static", "proxy"}.isdisjoint(parts):  # with these the second is a netmask
-                self._dhcp.ranges.append(addresses[:2])
-        elif {"6", "option:dns-server"}.intersection(parts):
-            self._dhcp.nameservers += [address for address in addresses if address != "0.0.0.0"]
-        elif {"119", "option:domain-search"}.intersection(parts):
-            self._dhcp.search += [_name(part) for part in parts if "." in part]
-
     def _full(self, name: str) -> str:
         return name if "." in name or not self._domain else f"{name}.{self._domain}"
 
-    def finish(self) -> tuple[DnsData, Dhcp]:
+    def finish(self) -> Dnsmasq:
+        dhcp = self._dhcp.finish()
         for names, address, place in self._hosts:
             self._add_host([self._full(name) if self._expands else name for name in names], address, place)
         named = {record.name for record in self._data.records}
-        for lease in self._dhcp.reservations:
+        for lease in dhcp.reservations:
             if lease.hostname and lease.address and self._full(lease.hostname) not in named:
                 self._add_host([self._full(lease.hostname)], lease.address, lease.place, on_lease=True)
         self._data.records = [
             replace(record, name=self._full(record.name)) if record.type == "SRV" else record
             for record in self._data.records
         ]
-        self._dhcp.search = self._dhcp.search or ([self._domain] if self._domain and self._dhcp.reservations else [])
-        return self._data, self._dhcp
+        dhcp.search = dhcp.search or ([self._domain] if self._domain and dhcp.reservations else [])
+        served = (record.name for record in self._data.records if record.type != "PTR")
+        domains = [*self._data.zones, *(name.partition(".")[2] for name in served if name.startswith("api."))]
+        access = NameServerConfig("dnsmasq", self._data.file, self._access, domains=list(filter(None, domains)))
+        return Dnsmasq(self._data, dhcp, access)

@@ -164,9 +164,10 @@ class _Reader:
         self._zone.entries.append(Entry(self._owner, kind, tuple(values) if kind in _KEPT else (), place))
 
 
-def build_zone(text: ZoneText, origin: str, *, guessed: bool) -> DnsData:
+def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = True) -> DnsData:
     """`origin` is the zone's name."""
     zone = DnsData("BIND", text.file, zones=[origin], guessed_origin=guessed, problems=list(text.problems))
+    zone.doubtful_origin = not is_sure
 
     def problem(place: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
         zone.problems.append(Problem(place.file or "", place.line or 0, reason, fix, fatal, partial=False))
@@ -178,7 +179,8 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool) -> DnsData:
         value = " ".join(words)
         if not is_under(name, origin):
             fix = "Take away the final dot of a short name, or move the record to its own zone."
-            problem(entry.place, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
+            if is_sure:
+                problem(entry.place, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
             continue
         zone.records.append(Record(name, entry.type, value, entry.place._replace(text=f"{name} {entry.type} {value}")))
         if entry.type == "NS" and name != origin:
@@ -196,7 +198,7 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool) -> DnsData:
             problem(record.place, f"the host name {record.name} holds an underscore", "Use a dash.")
         elif record.name == origin and record.type == "NS" and is_under(record.value, origin) and not text.problems:
             served = zone.delegates(record.value) or zone.records_at(record.value)
-            if not served:
+            if not served and is_sure:
                 fix = "Add an A record for it, or end a full name with a dot."
                 problem(record.place, f"the name server {record.value} has no address", fix, fatal=not guessed)
     if {record.type for record in at_apex} & {"SOA", "NS"} == {"SOA"} and not text.problems:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import same_address
 from ...model.openshift4.site import Site4
@@ -15,7 +15,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .dns_files import doubled
-from .dns_views import cannot_tell, dns_check, over_views
+from .dns_views import cannot_tell, over_views
 
 
 def _labels(site: Site4) -> tuple[str, ...]:
@@ -29,7 +29,7 @@ def _answers(site: Site4, view: View) -> dict[str, Answer]:
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
     name = f"{label}.{site.domain}"
     target = (
-        "the balancer"
+        "the load balancer"
         if site.needs_balancer or site.installer_makes_dns
         else "its VIP"
         if site.has_vips
@@ -79,8 +79,14 @@ def _made_by_admin(site: Site4, view: View) -> Iterator[Finding]:
         )
         return
     yield from (_missing(site, label, answer) for label, answer in missing.items())
-    if unknown := [f"{label}.{site.domain}" for label, answer in answers.items() if not answer.code]:
-        yield cannot_tell(listing(unknown))
+    yield from _resolving(site, view, answers)
+
+
+def _resolving(site: Site4, view: View, answers: dict[str, Answer]) -> Iterator[Finding]:
+    names = {f"{label}.{site.domain}": answer for label, answer in answers.items()}
+    if unknown := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
+        yield cannot_tell(listing(unknown), view, *unknown.values())
+    yield passed(f"{listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
 
 
 def _shows_installers_records(site: Site4, view: View) -> bool:
@@ -97,34 +103,43 @@ def _made_by_installer(site: Site4, view: View) -> Iterator[Finding]:
             is_public = label != API and not site.is_private and bool(answers[API].values)
             is_excused = is_public or (label == APPS and view.is_live)
             yield _missing(site, label, answer, fatal=not is_excused)
+    yield from _resolving(site, view, answers)
 
 
 def _is_admins(site: Site4) -> bool:
     return bool(site.domain) and not site.installer_makes_dns
 
 
-@dns_check("dns.entrance_target", applies=_is_admins)
+@check("dns.entrance_target", SITE4, over=over_views, applies=_is_admins)
 def entrance_target(site: Site4, view: View) -> Iterator[Finding]:
-    """They point at the balancer, the VIPs or the single node, not at one machine of many."""
-    answers = {label: answer for label, answer in _answers(site, view).items() if answer.values}
-    if not answers:
+    """They point at the VIPs or the single node, or else neither at loopback nor at one node of many."""
+    answers = _answers(site, view)
+    if not any(answer.values for answer in answers.values()):
         yield NotSeen("None of the names resolves.", "dns.entrance").finding
+        return
     for label, answer in answers.items():
         said = f"{label}.{site.domain} points at {listing(answer.values)}"
-        if any(map(is_loopback, answer.values)):
+        if not answer.values:
+            yield NotSeen("Not all of the names resolve.", "dns.entrance").finding
+        elif any(map(is_loopback, answer.values)):
             yield fault(
                 f"{said}, which on every machine is that machine itself.", "Write the real address.", answer.lines
             )
         elif site.has_vips:
             vips = list(map(same_address, meaning.vips(site.config, "api" if label == API else "ingress")))
             if vips and set(vips).isdisjoint(answer.values) and not site.needs_balancer:
-                fix = "Point it at the VIP, unless a balancer at that address forwards to it."
+                fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
                 yield risk(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
+            is_vip = not set(vips).isdisjoint(answer.values)
+            yield passed(f"{said}, its VIP." if is_vip else f"{said}, which is not loopback.", answer.lines)
         elif site.needs_balancer:
             yield from _past_the_balancer(site, label, said, answer)
         elif not any(map(site.nodes_at, answer.values)) and (own := _master_addresses(site)):
-            fix = "Point it at the node, unless a balancer at that address forwards to it."
+            fix = "Point it at the node, unless a load balancer at that address forwards to it."
             yield risk(f"{said}, but the single node is at {listing(own)}.", fix, answer.lines)
+        else:
+            is_node = any(map(site.nodes_at, answer.values))
+            yield passed(f"{said}, the node." if is_node else f"{said}, which is not loopback.", answer.lines)
 
 
 def _master_addresses(site: Site4) -> list[str]:
@@ -135,6 +150,8 @@ def _past_the_balancer(site: Site4, label: str, said: str, answer: Answer) -> It
     # A balancer with a name like infra-1 may have been taken for a worker.
     nodes = [n for address in answer.values for n in site.nodes_at(address) if site.given.nodes or n.role != "worker"]
     if not nodes or (site.is_single_node and nodes[0].role == "master"):
+        what = "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
+        yield passed(f"{said}, which is {what}.", answer.lines)
         return
     if label == APPS:
         is_workable = any(
@@ -143,17 +160,19 @@ def _past_the_balancer(site: Site4, label: str, said: str, answer: Answer) -> It
     else:
         is_workable = set(site.with_role("bootstrap", "master")) <= set(nodes)
     effect = (
-        "Calls fail whenever it does not serve them." if is_workable else "The install needs others behind that name."
+        "Connections fail whenever it does not serve them."
+        if is_workable
+        else "The install needs others behind that name."
     )
     yield fault(
-        f"{said}, which is {listing(nodes)} and not a balancer. {effect}",
-        "Point it at the balancer.",
+        f"{said}, which is {listing(nodes)} and not a load balancer. {effect}",
+        "Point it at the load balancer.",
         answer.lines,
         fatal=not is_workable,
     )
 
 
-@dns_check("dns.routes", applies=_is_admins)
+@check("dns.routes", SITE4, over=over_views, applies=_is_admins)
 def routes(site: Site4, view: View) -> Iterator[Finding]:
     """The console's and the OAuth server's names follow the apps wildcard."""
     wildcard = view.addresses(site.entrance(APPS))
@@ -167,13 +186,17 @@ def routes(site: Site4, view: View) -> Iterator[Finding]:
                 f"{name} gives {listing(answer.values) or 'no address'}, "
                 f"unlike the wildcard at {listing(wildcard.values)}. "
                 f"{IF_UNRESOLVED[APPS]}",
-                "Delete the records at and under that name, or point it at the routers' balancer.",
+                "Delete the records at and under that name, or point it at the routers' load balancer.",
                 answer.lines,
                 fatal=answer.is_missing,
             )
+        elif answer.values:
+            yield passed("The console's and the OAuth server's names follow the apps wildcard.", answer.lines)
+        else:
+            yield cannot_tell(name, view, answer)
 
 
-@dns_check("dns.required_name", applies=lambda site: site.given.names)
+@check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.given.names)
 def required_name(site: Site4, view: View) -> Iterator[Finding]:
     """Each name that a task lists resolves, to the address that it gives."""
     for name, wanted in site.given.names.items():
@@ -181,10 +204,12 @@ def required_name(site: Site4, view: View) -> Iterator[Finding]:
         if answer.is_missing:
             yield fault(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:
-            yield cannot_tell(name)
+            yield cannot_tell(name, view, answer)
         elif wanted and not set(answer.values) <= set(map(same_address, wanted)):
             yield fault(
                 f"{name} gives {listing(answer.values)}, not {listing(wanted, 'or')}.",
                 "Correct its record.",
                 answer.lines,
             )
+        else:
+            yield passed("Each listed name resolves, and to its address where one is given.", answer.lines)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...knowledge.site4 import API, API_INT, APPS, role_in_name
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.names import short
 from ...model.openshift4.site import Site4, not_given
 from ...readers.dns_data import DnsData, Record, is_under
+from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..file_problems import file_faults
@@ -45,11 +46,19 @@ def doubled(site: Site4) -> list[Doubled]:
 
 @check("dns.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """The DNS files can be read, and have nothing that keeps BIND or dnsmasq from loading them."""
+    """The DNS files can be read, and have none of the known faults for which BIND or dnsmasq refuses them."""
     if not site.given.dns_files:
         raise not_given("DNS files were", "dns_files")
     site.require_files()
     yield from file_faults([*site.contents.dns_problems, *(p for source in site.contents.dns for p in source.problems)])
+    read = [
+        *(Line(f"{len(each.records)} records for {each.program}", each.file) for each in site.contents.dns),
+        *(Line("configuration of BIND", each.file) for each in site.contents.name_servers if each.program == "BIND"),
+    ]
+    if not read and not site.contents.dns_problems:
+        fix = "Give the zone files with named.conf, or dnsmasq's configuration."
+        yield NotSeen("None of the given DNS files is one of BIND or dnsmasq.", fix=fix).finding
+    yield passed("The DNS settings and records were read without a syntax error.", read)
 
 
 @check("dns.final_dot", SITE4, applies=lambda site: any(source.program != "dnsmasq" for source in site.contents.dns))
@@ -72,3 +81,8 @@ def final_dot(site: Site4) -> Iterator[Finding]:
             [record.place for record, _, _ in group],
             fatal=group is needed,
         )
+    zones = (source for source in site.contents.dns if source.program != "dnsmasq" and source.records)
+    yield passed(
+        "No name in the zones gets the zone's name twice for want of a final dot.",
+        [Line(f"{len(zone.records)} records in {zone.zones[0]}", zone.file) for zone in zones],
+    )

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import Answer, View
 from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
 from .dns_files import doubled
-from .dns_views import cannot_tell, dns_check
+from .dns_views import cannot_tell, over_views
 
 
 def has_own_nodes(site: Site4) -> bool:
@@ -21,14 +23,14 @@ def has_own_nodes(site: Site4) -> bool:
         return False
     if not site.nodes:
         site.require_files()
-        fix = "Set shiftready_nodes, or give the DNS, balancer or boot files."
+        fix = "Set shiftready_nodes, or give the DNS, load balancer or boot files."
         raise NotSeen("The nodes are not known.", fix=fix, status="skipped")
     return True
 
 
 def _forward(site: Site4, view: View, name: str) -> Answer:
-    answers = [view.addresses(each) for each in site.full_names(name)]
-    return next((answer for answer in answers if answer.values), answers[0])
+    answers = (view.addresses(each) for each in site.full_names(name))
+    return next((answer for answer in answers if answer.values), view.addresses(site.full_names(name)[0]))
 
 
 def _awaits_lease(site: Site4, view: View, name: str) -> bool:
@@ -41,7 +43,7 @@ def _lost_domain(site: Site4, view: View) -> str | None:
     return "dns.entrance" if is_lost else None
 
 
-@dns_check("dns.node_record", applies=has_own_nodes)
+@check("dns.node_record", SITE4, over=over_views, applies=has_own_nodes)
 def node_record(site: Site4, view: View) -> Iterator[Finding]:
     """Each node's name resolves to its address."""
     misspelt = {meant for _, _, meant in doubled(site)}
@@ -63,8 +65,10 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
     for node, answer in answers.items():
         name, lines = site.full_names(node.name)[0], [*node.places[:1], *answer.lines]
         same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
-        if not answer.code:
-            yield cannot_tell("every node's name")
+        if answer.is_missing:
+            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's name once it has its lease.")
+        elif not answer.values:
+            yield cannot_tell("every node's name", view, answer)
         elif node.address and same_family and node.address not in same_family:
             yield fault(
                 f"{name} resolves to {listing(same_family)}, but the node is at {node.address}.",
@@ -73,9 +77,16 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
                 fatal=node.role != "bootstrap" and not node.is_login_address,
                 hosts=[str(node)],
             )
+        else:
+            yield passed("The nodes' names resolve, and to their addresses where those are stated.", answer.lines)
 
 
-@dns_check("dns.pointer", applies=has_own_nodes)
+def _leased(site: Site4, view: View, name: str, claim: str) -> Iterator[Finding]:
+    if _awaits_lease(site, view, name):
+        yield passed(claim, _forward(site, site.files_view, name).lines)
+
+
+@check("dns.pointer", SITE4, over=over_views, applies=has_own_nodes)
 def pointer(site: Site4, view: View) -> Iterator[Finding]:
     """Each node's address has one PTR record, whose name leads back to it."""
     asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.node_addresses(node)]
@@ -94,8 +105,12 @@ def pointer(site: Site4, view: View) -> Iterator[Finding]:
     for node, address, answer in asked:
         if answer.values:
             yield from _pointer_names(site, view, node, address, answer)
-        elif not answer.code:
-            yield cannot_tell("the reverse zone of every node")
+        elif answer.is_missing:
+            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's address once it has its lease.")
+        else:
+            yield cannot_tell("the address of every node", view, answer)
+    if asked and (unplaced := [node for node in site.nodes if not site.node_addresses(node)]):
+        yield NotSeen(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
 
 
 def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
@@ -107,7 +122,11 @@ def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: An
         said = f"has the PTR record {name}, which does not resolve, and the node may name itself so"
     elif back.values and address not in back.values:
         said = f"has the PTR record {name}, which belongs to {listing(back.values)}, and the node may name itself so"
+    elif back.values:
+        yield passed("The nodes' addresses have one PTR record each, whose name leads back to them.", answer.lines)
+        return
     else:
+        yield cannot_tell("the name in every PTR record", view, back)
         return
     yield risk(
         f"{address} {said}.", f"Keep one PTR record, with the full name of {node}.", answer.lines, hosts=[str(node)]
@@ -125,7 +144,7 @@ def _has_old_etcd(site: Site4) -> bool:
     return True
 
 
-@dns_check("dns.etcd", releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
+@check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
 def etcd(site: Site4, view: View) -> Iterator[Finding]:
     """An SRV record for each master leads to port 2380 on it."""
     name, count = f"{ETCD_SERVICE}.{site.domain}", site.master_count or len(site.with_role("master")) or 3
@@ -135,8 +154,8 @@ def etcd(site: Site4, view: View) -> Iterator[Finding]:
         f"For each master N from 0, add an A record etcd-N.{site.domain} and `{name}. "
         f"SRV 0 10 {ETCD_PEER_PORT}` with that name."
     )
-    if not answer.code:
-        yield cannot_tell(name)
+    if not answer.values and not answer.is_missing:
+        yield cannot_tell(name, view, answer)
         return
     targets = {target: port for port, _, target in (value.partition(" ") for value in answer.values)}
     if len(targets) != count:
@@ -151,9 +170,13 @@ def etcd(site: Site4, view: View) -> Iterator[Finding]:
         elif found.is_missing:
             yield fault(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
         elif not found.code:
-            yield cannot_tell(target)
+            yield cannot_tell(target, view, found)
         elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
             yield fault(
                 f"{target} is at {listing(found.values)}, which is not a master of its own. {effect}", fix, found.lines
             )
+        else:
+            what = "a master" if is_on_master else "an address"
+            claim = f"Each of the {count} SRV records leads to port {ETCD_PEER_PORT} on {what} of its own."
+            yield passed(claim, [*answer.lines, *found.lines])
         seen.update(found.values)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ...knowledge.site4 import API
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.site import Site4
-from ...model.openshift4.views import ServerView, View, meaning
+from ...model.openshift4.views import Answer, ServerView, View, meaning
 from ...readers.addresses import is_loopback
 from ...readers.dns_data import is_under
 from ...readers.source import Line
@@ -39,7 +40,14 @@ def server(site: Site4) -> Iterator[Finding]:
     site.require_network()
     if not site.server_views:
         raise NotSeen(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
-    for view in (view for view in site.server_views if not view.is_serving):
+    for view in _servers(site):
+        own = " This host asked itself." * (is_loopback(view.server) or site.helper_holds(view.server))
+        decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
+        lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
+        yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
+    if unasked := [each for each in site.nameservers if not site.network.answers.get(each)]:
+        yield NotSeen(f"No answer of {listing(unasked)} was recorded.").finding
+    for view in (view for view in site.server_views if view.answers and not view.is_serving):
         asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
         question, answer = (asked or list(view.answers.items()))[0]
         lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
@@ -52,7 +60,7 @@ def server(site: Site4) -> Iterator[Finding]:
         else:
             yield fault(
                 f"The name server {view.server} gives {meaning(answer.code)} for the cluster's names. "
-                "Pods ask the servers in no fixed order, so look-ups fail or stall even if another one works.",
+                "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
                 _FIXES.get(answer.code, "Start it and open port 53 for UDP and TCP, or take it off the nodes' list."),
                 lines,
                 fatal=bool(site.stated_nameservers) or not (_servers(site) or site.contents.dns),
@@ -68,23 +76,38 @@ def loopback(site: Site4) -> Iterator[Finding]:
             "Hand out the address that the name server has on the nodes' network.",
             [Line(f"name server {address}") for address in wrong],
         )
+    given = [Line(f"name server {address}") for address in site.boot_nameservers]
+    yield passed("No name server that DHCP or a boot file hands out is a loopback address.", given)
 
 
-def _differences(site: Site4, views: list[View]) -> dict[str, list[Line]]:
-    """The cluster's names for which these give different addresses. A missing record has a check of its own."""
+def _compared(site: Site4, views: list[View]) -> dict[str, list[Answer]]:
+    """The cluster's names for which several of these give addresses. A missing record has a check of its own."""
     names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
     found = {}
     for name in (name for name in names if is_under(name, site.known_domain) or name in site.node_names):
-        answers = [answer for view in views if (answer := view.addresses(name)).values]
-        if len({frozenset(answer.values) for answer in answers}) > 1:
-            found[name.replace(site.made_up_label, "*")] = [line for answer in answers for line in answer.lines]
+        if len(answers := [answer for view in views if (answer := view.addresses(name)).values]) > 1:
+            found[name.replace(site.made_up_label, "*")] = answers
     return found
+
+
+def _differences(compared: dict[str, list[Answer]]) -> dict[str, list[Line]]:
+    return {
+        name: [line for answer in answers for line in answer.lines]
+        for name, answers in compared.items()
+        if len({frozenset(answer.values) for answer in answers}) > 1
+    }
+
+
+def _agreement(claim: str, compared: dict[str, list[Answer]]) -> Finding:
+    return passed(claim, [line for answers in compared.values() for answer in answers for line in answer.lines])
 
 
 @check("dns.servers_disagree", SITE4, live=True, applies=lambda site: len(_servers(site)) > 1)
 def servers_disagree(site: Site4) -> Iterator[Finding]:
     """All name servers give the same addresses."""
-    if found := _differences(site, list(_servers(site))):
+    compared = _compared(site, list(_servers(site)))
+    yield _agreement("The name servers give the same addresses for the cluster's names that they share.", compared)
+    if found := _differences(compared):
         yield fault(
             f"The name servers give different addresses for {listing(found)}: a split view, "
             "or a stale copy of the zone. "
@@ -111,7 +134,9 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
             "There are not both a name server and a file to compare.", "dns.server" if site.contents.dns else "dns.file"
         )
     for view in _servers(site):
-        if found := _differences(site, [view, site.files_view]):
+        compared = _compared(site, [view, site.files_view])
+        yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
+        if found := _differences(compared):
             yield risk(
                 f"{view} gives other addresses than the files for {listing(found)}. "
                 "It has not loaded them, or shows this host another view.",
@@ -127,7 +152,9 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     name = site.entrance(API)
     if not (expected := site.resolve(name)):
         raise NotSeen(f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server")
-    own = site.network.own_lookups.get(name, [])
+    if (own := site.network.own_lookups.get(name)) is None:
+        raise NotSeen(f"This host's own lookup of {name} gave no result.")
+    yield passed(f"This host's own resolver finds {name} where the nodes do.", [Line(f"{name}: {listing(own)}")])
     if set(own).isdisjoint(expected):
         yield risk(
             f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "

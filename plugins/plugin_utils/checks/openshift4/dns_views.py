@@ -1,20 +1,17 @@
-"""Declaring a check that judges each name server, and the DNS files, by the same rule."""
+"""Judging each name server, and the DNS files, by the same rule."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
-from typing import Any
 
 from ...model.finding import Finding, NotSeen
 from ...model.openshift4.site import Site4, not_given
-from ...model.openshift4.views import View
+from ...model.openshift4.views import Answer, View
 from ...readers.source import Line
-from ..api import Rule, check
-from ..scopes import SITE4
 from ..severity import softened
 
 _NOT_LOADED = "The name servers answer otherwise for now, so this strikes when the files are next loaded."
+_GUESSED = "The zone's name is a guess; give named.conf in shiftready_dns_files to settle it."
 _OTHER_SERVERS = (
     "The DNS files have it right, and these are only this host's own name servers. "
     "Set shiftready_nameservers to those of the nodes."
@@ -35,11 +32,14 @@ def require_views(site: Site4) -> None:
     raise NotSeen("There is no name server to ask.", fix="Set shiftready_nameservers.")
 
 
-def cannot_tell(what: str) -> Finding:
-    """Only the files can leave a question open."""
-    return Finding(
-        "unknown", f"The DNS files do not cover {what}.", "Add the zone to shiftready_dns_files, or run online."
-    )
+def cannot_tell(what: str, view: View, *answers: Answer) -> Finding:
+    """For answers that say neither yes nor no."""
+    lines = tuple(line for answer in answers for line in answer.lines)
+    if view.is_live:
+        fix = "See that the name server answers for it, and run again."
+        return Finding("unknown", f"No name server's answer was seen for {what}.", fix, lines)
+    fix = "Add the zone and named.conf to shiftready_dns_files, or run online."
+    return Finding("unknown", f"The DNS files do not cover {what}.", fix, lines)
 
 
 def not_looked_up(what: str, places: Iterable[Line]) -> Finding:
@@ -52,22 +52,18 @@ def over_views(site: Site4, rule: Callable[[Site4, View], Iterable[Finding]]) ->
     require_views(site)
     servers = [view for view in site.views if view.is_live]
     live = [finding for view in servers for finding in rule(site, view)]
-    filed = list(rule(site, site.files_view)) if site.contents.dns else []
+    filed = [_unless_guessed(site, each) for each in rule(site, site.files_view)] if site.contents.dns else []
     if not servers or not site.contents.dns:
         yield from live or filed
         return
-    files_are_right = not filed and not site.stated_nameservers
+    files_are_right = {each.status for each in filed} == {"pass"} and not site.stated_nameservers
     yield from (softened(each, _OTHER_SERVERS) if files_are_right and each.is_fault else each for each in live)
     for finding in (each for each in filed if each.is_fault):
         is_served = any(each.is_fault for each in live) or not site.stated_nameservers
         yield finding if is_served else softened(finding, _NOT_LOADED)
 
 
-def dns_check(check_id: str, **options: Any) -> Callable[[Rule], Rule]:
-    """Declare `rule(site, view)`. Findings with the same words merge, so the source goes into the evidence."""
-
-    def declare(rule: Rule) -> Rule:
-        check(check_id, SITE4, **options)(wraps(rule)(lambda site: over_views(site, rule)))
-        return rule
-
-    return declare
+def _unless_guessed(site: Site4, finding: Finding) -> Finding:
+    guessed = {source.file for source in site.files_view.doubtful}
+    is_guess = finding.status == "fail" and any(line.file in guessed for line in finding.evidence)
+    return softened(finding, _GUESSED) if is_guess else finding

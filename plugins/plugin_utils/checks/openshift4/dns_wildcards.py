@@ -1,17 +1,19 @@
-"""Wildcards that capture the look-ups of pods."""
+"""Wildcards that capture the lookups of pods."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ...knowledge.networks import ECHO_DOMAINS
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, fault, passed
 from ...model.openshift4.records import search_probes
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import View
 from ...readers.dns_data import is_under
 from ...wording import listing
-from .dns_views import cannot_tell, dns_check
+from ..api import check
+from ..scopes import SITE4
+from .dns_views import cannot_tell, over_views
 
 _EFFECT = (
     "Pods try their search domains first, so a name such as quay.io resolves to that address too. "
@@ -19,7 +21,7 @@ _EFFECT = (
 )
 
 
-@dns_check("dns.catch_all", applies=lambda site: site.domain and not site.installer_makes_dns)
+@check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and not site.installer_makes_dns)
 def catch_all(site: Site4, view: View) -> Iterator[Finding]:
     """A made-up name directly under the cluster's domain does not resolve."""
     answer = view.addresses(site.entrance("*"))
@@ -30,11 +32,15 @@ def catch_all(site: Site4, view: View) -> Iterator[Finding]:
             answer.lines,
             fatal=not any(is_under(site.domain, echo) for echo in ECHO_DOMAINS),
         )
-    elif not answer.code:
-        yield cannot_tell(site.domain)
+    elif answer.is_absent:
+        yield passed(f"A made-up name directly under {site.domain} does not resolve.", answer.lines)
+    else:
+        yield cannot_tell(f"a made-up name under {site.domain}", view, answer)
 
 
-@dns_check("resolver.search_wildcard", applies=lambda site: site.known_domain and search_probes(site))
+@check(
+    "resolver.search_wildcard", SITE4, over=over_views, applies=lambda site: site.known_domain and search_probes(site)
+)
 def search_wildcard(site: Site4, view: View) -> Iterator[Finding]:
     """No other domain on the nodes' search list has a wildcard."""
     from_dhcp = {domain.strip('".') for dhcp in site.contents.dhcp for domain in dhcp.search}
@@ -47,5 +53,7 @@ def search_wildcard(site: Site4, view: View) -> Iterator[Finding]:
                 answer.lines,
                 fatal=domain in from_dhcp,  # otherwise it is only likely that the nodes search it
             )
-        elif not answer.code:
-            yield cannot_tell(domain)
+        elif answer.is_absent:
+            yield passed("A made-up name does not resolve under the nodes' other search domains.", answer.lines)
+        else:
+            yield cannot_tell(f"a made-up name under {domain}", view, answer)

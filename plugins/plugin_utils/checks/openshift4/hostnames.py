@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.names import is_dns_name
 from ...model.openshift4.given import Node
 from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
@@ -45,12 +45,13 @@ def _names(site: Site4) -> list[_Name]:
     return [name for node in site.with_role("master", "worker") if (name := _name_of(site, node))]
 
 
-def _require_all(site: Site4, names: list[_Name]) -> None:
+def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
     if open_ones := [node for node in site.with_role("master", "worker") if node not in known]:
         require_views(site)
         message = f"No PTR record, DHCP reservation or ip= argument was seen that names {listing(open_ones)}."
         raise NotSeen(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
+    return passed(claim, [line for name in names if name.text for line in name.lines])
 
 
 @check("hostname.localhost", SITE4, applies=has_own_nodes)
@@ -66,7 +67,7 @@ def localhost(site: Site4) -> Iterator[Finding]:
             hosts=[str(name.node) for name in nameless],
             fatal=any(site.is_sure_to_boot(name.node) for name in nameless),
         )
-    _require_all(site, names)
+    yield _if_all_named(site, names, "Each master and worker gets a host name other than localhost.")
 
 
 @check("hostname.duplicate", SITE4, applies=has_own_nodes)
@@ -87,7 +88,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
                     [line for name in group for line in name.lines],
                     hosts=[str(name.node) for name in group],
                 )
-    _require_all(site, names)
+    yield _if_all_named(site, names, "No two of the host names that the masters and workers get are the same.")
 
 
 @check("hostname.invalid", SITE4, applies=has_own_nodes)
@@ -103,4 +104,4 @@ def invalid(site: Site4) -> Iterator[Finding]:
                 fatal=not is_dns_name(name.text),  # newer boot images cut a long name at its first dot
                 hosts=[str(name.node)],
             )
-    _require_all(site, names)
+    yield _if_all_named(site, names, f"The host names are DNS names of at most {LONGEST_NAME} characters.")

@@ -3,81 +3,160 @@
 from __future__ import annotations
 
 import re
+from posixpath import join
 
 from ...model.openshift4 import config
 from ...model.openshift4.contents import Contents
 from ...model.openshift4.given import Given
 from ...readers import zone_origin
+from ...readers.dns_bystanders import why_not_served
 from ...readers.dns_data import DnsData
-from ...readers.dnsmasq import looks_like_dnsmasq, read_dnsmasq
+from ...readers.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
+from ...readers.file_kinds import unsupported_kind
 from ...readers.hosts_file import read_hosts_file
+from ...readers.includes import Include
+from ...readers.named_conf import NamedConf, looks_like_named_conf, read_named_conf
 from ...readers.source import Problem
 from ...readers.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from .texts import Texts
 
+_EXPECTED = "a BIND zone, named.conf, or a file of dnsmasq"
+
 
 class DnsFiles:
     def __init__(self, texts: Texts, contents: Contents, given: Given) -> None:
-        self._texts, self.contents, self._given = texts, contents, given
+        self._texts, self.contents = texts, contents
+        typed = [config.cluster_domain(each) for each in contents.directory.configs]
+        self._domain = next(filter(None, typed), given.cluster_domain)
+        self._used: set[str] = set()
 
     def read(self, files: dict[str, str]) -> None:
-        origins: dict[str, str] = {}
-        zone_files: dict[str, str] = {}
-        masq_files = {}
-        for file, text in files.items():
-            if zone_origin.looks_like_named_conf(text):
-                self._texts.note_kind([file], "BIND configuration")
-                self.contents.dns_problems += zone_origin.named_conf_problems(text, file)
-                include = self._texts.includer(file, files, self.contents.dns_problems)
-                for name, origin in zone_origin.declared_zones(text).items():
-                    found = include(name) or include(f"/var/named/{name}")
-                    zone_files |= found
-                    origins |= dict.fromkeys(found, origin)
-            elif looks_like_zone(text) and not looks_like_dnsmasq(text):
-                zone_files[file] = text
-            elif looks_like_dnsmasq(text) or read_hosts_file(text):
-                masq_files[file] = text
-            else:
-                self._texts.note_foreign(
-                    file, text, "a BIND zone, named.conf, or a file of dnsmasq", self.contents.dns_problems
-                )
-        if masq_files:
-            self.contents.dns.append(self.read_dnsmasq(masq_files))
-        zones = [
-            read_zone_text(text, file, self._texts.includer(file, files, self.contents.dns_problems))
-            for file, text in zone_files.items()
+        """What a configuration names is read, whatever it looks like. The rest of a folder may be anything."""
+        unsupported = {file for file, text in files.items() if unsupported_kind(text)}
+        bystanders = {
+            file: reason
+            for file, text in files.items()
+            if file in self._texts.from_folders
+            and file not in unsupported
+            and (reason := why_not_served(file, text, files, self._domain))
+        }
+        left = {file: text for file, text in files.items() if file not in bystanders and file not in unsupported}
+        confs = self._read_named({file: text for file, text in left.items() if looks_like_named_conf(text)}, files)
+        declared = [zone for conf in confs for zone in self._declared_zones(conf, files)]
+        left = {file: text for file, text in left.items() if file not in self._used}
+        others = {file: text for file, text in left.items() if looks_like_zone(text) and not looks_like_dnsmasq(text)}
+        masq = {
+            file: text
+            for file, text in left.items()
+            if file not in others and (looks_like_dnsmasq(text) or read_hosts_file(text))
+        }
+        if masq:
+            dnsmasq = self._read_dnsmasq(masq, files)
+            self.contents.dns.append(dnsmasq.records)
+            if any(map(looks_like_dnsmasq, masq.values())):
+                self.contents.name_servers.append(dnsmasq.access)
+        undeclared = [
+            read_zone_text(text, file, self._includer(file, files, "DNS zone")) for file, text in others.items()
         ]
-        included = {entry.place.file for zone in zones for entry in zone.entries if entry.place.file != zone.file}
-        self._build_zones([zone for zone in zones if zone.file not in included], origins)
+        # A zone that named.conf does not declare is not served.
+        is_listed = bool(declared) and not any(view.unread for conf in confs for view in conf.access.views)
+        for zone in undeclared:
+            if zone.file in self._texts.from_folders and (is_listed or zone_origin.is_packaged(zone)):
+                bystanders[zone.file] = "named.conf does not load it" if is_listed else "it comes with BIND's package"
+        self._build_zones([*declared, *(("", z) for z in undeclared if z.file not in {*self._used, *bystanders})])
+        for file in (file for file in files if file not in self._used):
+            if file in bystanders:
+                self._texts.note_unused([file], bystanders[file])
+            elif file not in others:
+                self._texts.note_foreign(file, files[file], _EXPECTED, self.contents.dns_problems)
+
+    def _use(self, files: dict[str, str], kind: str) -> None:
+        self._used.update(files)
+        self._texts.note_kind(files, kind)
+
+    def _includer(self, main: str, files: dict[str, str], kind: str) -> Include:
+        include = self._texts.includer(main, files, self.contents.dns_problems)
+
+        def noting(pattern: str) -> dict[str, str]:
+            self._use(found := include(pattern), kind)
+            return found
+
+        return noting
+
+    def _read_named(self, parts: dict[str, str], files: dict[str, str]) -> list[NamedConf]:
+        """Each file with options is one server's. With one such, the files that nothing includes belong to it."""
+
+        def read(*names: str) -> NamedConf:
+            include = self._includer(names[0], files, "BIND configuration")
+            return read_named_conf({name: parts[name] for name in names}, include)
+
+        self._use(parts, "BIND configuration")
+        confs = {file: read(file) for file in parts}
+        included = {name for file, conf in confs.items() for name in conf.files if file not in _files_of(confs, name)}
+        roots = sorted(
+            (file for file in confs if file not in included), key=lambda f: not confs[f].access.options.title
+        )
+        is_one = len(roots) > 1 and not confs[roots[1]].access.options.title
+        found = [read(*roots)] if is_one else [confs[file] for file in roots]
+        self.contents.dns_problems += (problem for conf in found for problem in conf.problems)
+        self.contents.name_servers += (conf.access for conf in found)
+        return found
+
+    def _declared_zones(self, conf: NamedConf, files: dict[str, str]) -> list[tuple[str, ZoneText]]:
+        include = self._includer(conf.access.file, files, "DNS zone")
+        return [
+            (origin, read_zone_text(text, file, self._includer(file, files, "DNS zone")))
+            for origin, path in dict.fromkeys(conf.zone_files)
+            for file, text in (include(join(conf.directory or "/var/named", path)) or include(path)).items()
+        ]
 
     def read_dnsmasq(self, files: dict[str, str]) -> DnsData:
+        return self._read_dnsmasq(files, files).records
+
+    def _read_dnsmasq(self, files: dict[str, str], given: dict[str, str]) -> Dnsmasq:
         main = max(files, key=lambda file: looks_like_dnsmasq(files[file]))
-        include = self._texts.includer(main, files, self.contents.dns_problems)
+        include = self._includer(main, given, "included by dnsmasq")
         files = {main: files[main], **files}
         if self._texts.is_installed(main) and not any(re.search(r"(?m)^[^\S\n]*no-hosts", t) for t in files.values()):
             files |= include("/etc/hosts")
+        dnsmasq = read_dnsmasq({file: text for file, text in files.items() if text.strip()}, include)
         for file, text in files.items():
-            self._texts.note_kind([file], "dnsmasq configuration" if looks_like_dnsmasq(text) else "hosts file")
-        data, dhcp = read_dnsmasq(files, include)
-        if dhcp.reservations or dhcp.ranges:
+            self._use({file: text}, "dnsmasq configuration" if looks_like_dnsmasq(text) else "hosts file")
+        dhcp = dnsmasq.dhcp
+        if any((dhcp.reservations, dhcp.ranges, dhcp.closed_ranges, dhcp.boot_files, dhcp.serves_tftp, dhcp.problems)):
             self.contents.dhcp.append(dhcp)
-        return data
+        return dnsmasq
 
-    def _build_zones(self, zones: list[ZoneText], origins: dict[str, str]) -> None:
-        typed = [config.cluster_domain(each) for each in self.contents.directory.configs]
-        domain = next(filter(None, typed), self._given.cluster_domain)
-        for zone in sorted(zones, key=zone_origin.is_reverse):
-            stated = origins.get(zone.file) or zone_origin.stated_origin(zone)
-            if zone_origin.is_reverse(zone):
-                origin = stated or zone_origin.guess_reverse_origin(zone, self.contents.dns)
+    def _build_zones(self, zones: list[tuple[str, ZoneText]]) -> None:
+        """Each comes with the name that named.conf gives it, if any."""
+        texts = [zone for _, zone in zones]
+        for declared, zone in sorted(zones, key=lambda each: zone_origin.is_reverse(each[1])):
+            if stated := declared or zone_origin.stated_origin(zone):
+                origin = zone_origin.Origin(stated, is_sure=True)
+            elif zone_origin.is_reverse(zone):
+                origin = zone_origin.guess_reverse_origin(zone, self.contents.dns)
             else:
-                origin = stated or zone_origin.guess_forward_origin(zone, zones, domain)
-            if origin:
-                self._texts.note_kind([zone.file], "DNS zone")
-                self.contents.dns.append(build_zone(zone, origin, guessed=not stated))
-            else:
+                origin = zone_origin.guess_forward_origin(zone, texts, self._domain)
+            if not origin.name:
                 self._texts.note_unused([zone.file], "the zone's name is not known")
                 fix = "Give named.conf in shiftready_dns_files too, or add an $ORIGIN line."
                 self.contents.dns_problems.append(
                     Problem(zone.file, 0, "the zone's name is not known", fix, fatal=False)
                 )
+            elif original := self._original_of(zone, origin.name):
+                self._texts.note_unused([zone.file], f"it is a copy of {original}")
+            else:
+                self._use({zone.file: ""}, "DNS zone")
+                self.contents.dns.append(build_zone(zone, origin.name, guessed=not stated, is_sure=origin.is_sure))
+
+    def _original_of(self, zone: ZoneText, origin: str) -> str:
+        """A file for the same zone, whose name this one's only extends."""
+        if zone.file in self._used or zone.file not in self._texts.from_folders:
+            return ""
+        is_whole = any(entry.type == "SOA" for entry in zone.entries)
+        same = (each.file for each in self.contents.dns if each.zones == [origin] and is_whole)
+        return next((file for file in same if zone.file.startswith(file)), "")
+
+
+def _files_of(confs: dict[str, NamedConf], name: str) -> list[str]:
+    return confs[name].files if name in confs else []

@@ -47,7 +47,9 @@ class Records:
         """What no finding blames is left as it is: the check may have been skipped, or know an excuse."""
         if any(answer.is_missing for answer in answers) and self._faults.among(checks):
             return "missing"
-        is_open = not any(answer.code for answer in answers) and any(map(self._faults.left_open, checks))
+        is_open = not any(answer.code or answer.has_failed for answer in answers) and any(
+            map(self._faults.left_open, checks)
+        )
         return "not checked" if is_open else "in place"
 
     def _wrong(self, answers: list[Answer], right: list[str]) -> tuple[str, ...]:
@@ -77,7 +79,7 @@ class Records:
             return known, ""
         for other in (API, API_INT, APPS):
             if known := self._sound(other):
-                return known, f"The address is that of {other}. Change it if {label} has a balancer of its own."
+                return known, f"The address is that of {other}. Change it if {label} has a load balancer of its own."
         return self._balancer_host(), ""
 
     def _sound(self, label: str) -> list[str]:

@@ -31,11 +31,18 @@ def meaning(code: str) -> str:
 class Answer(NamedTuple):
     values: tuple[str, ...] = ()
     lines: tuple[Line, ...] = ()
-    code: str = ""  # empty where the source cannot tell
+    code: str = ""  # NOERROR or NXDOMAIN; empty where the source cannot tell, and then `lines` may say why
+    has_failed: bool = False  # a name server was asked, and gave an error or nothing
+
+    @property
+    def is_absent(self) -> bool:
+        """There is no such record."""
+        return bool(self.code) and not self.values
 
     @property
     def is_missing(self) -> bool:
-        return bool(self.code) and not self.values
+        """Whoever needs the name does not get it, whether or not the record exists."""
+        return self.is_absent or self.has_failed
 
 
 class View:
@@ -60,6 +67,7 @@ class FilesView(View):
             source.program == "dnsmasq" and source.records for source in sources
         )
         self._domain = domain
+        self.doubtful = [source for source in sources if source.doubtful_origin]
 
     def __str__(self) -> str:
         return "the DNS files"
@@ -82,6 +90,8 @@ class FilesView(View):
         if values:
             return Answer(values, lines, "NOERROR")
         last = records[-1].value if records else name
+        if guessed := [each for each in self.doubtful if each.zones[0].endswith(".arpa") == last.endswith(".arpa")]:
+            return Answer((), tuple(Line(f"the zone's name is a guess: {s.zones[0]}", s.file) for s in guessed))
         if not self._speaks_for(last):
             return Answer()
         nearest = max(self.sources, key=lambda s: max((len(z) for z in s.zones if is_under(last, z)), default=0))
@@ -107,9 +117,12 @@ class ServerView(View):
 
     def ask(self, name: str, *types: str) -> Answer:
         answers = [self.answers[key] for kind in types if (key := f"{kind} {name}") in self.answers]
-        if not answers:
+        if len(answers) < len(types) or not all(answer.code for answer in answers):
             return Answer()
         # An SRV record keeps its port and target, as in the files.
         values = tuple(same_address(" ".join(value.split()[-2:]).rstrip(".")) for a in answers for value in a.values)
-        said = ", ".join(values) or meaning(answers[0].code)
-        return Answer(values, (Line(f"{name}: {said}", host=self.server),), "NOERROR" if values else answers[0].code)
+        errors = [answer.code for answer in answers if not answer.decided]
+        has_failed = bool(errors) and not values and answers[0].code != "NXDOMAIN"  # that code holds for every type
+        code = "NOERROR" if values else "" if has_failed else answers[0].code
+        said = ", ".join(values) or meaning(code or errors[0])
+        return Answer(values, (Line(f"{name}: {said}", host=self.server),), code, has_failed)
