@@ -50,6 +50,11 @@ class Machine:
     def visit(self):
         return {"survey": self.survey(), "access": {}, "clock": self.clock}
 
+    def _own_routes(self):
+        networks = [address.rpartition(".")[0] for address in self.addresses]
+        routes = [f"{net}.0/24 dev eth{n} scope link src {self.addresses[n]}" for n, net in enumerate(networks)]
+        return "\n".join([f"default via {networks[0]}.1 dev eth0"] * self.has_default_route + routes)
+
     def survey(self):
         source = f"8.8.8.8 dev eth0 src {self.addresses[0]}" if self.has_default_route else ""
         texts = {
@@ -58,7 +63,7 @@ class Machine:
             "/etc/hosts": self.hosts_file,
             "/etc/resolv.conf": self.resolv_conf,
             "ip addr": "\n".join(f"{n}: eth{n}    inet {ip}/24 scope global" for n, ip in enumerate(self.addresses)),
-            "ip route": self.routes,
+            "ip route": self.routes or self._own_routes(),
             "ip route get": source,
             "systemctl show NetworkManager": "LoadState=loaded\nActiveState=active\nUnitFileState=enabled",
             "nmcli": "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)",

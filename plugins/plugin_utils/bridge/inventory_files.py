@@ -20,7 +20,7 @@ from ..errors import InputError
 from ..files import read_up_to
 from ..readers.host_ranges import RangeCount
 from ..readers.ini_inventory import Expand, read_ini_inventory
-from ..readers.inventory_outline import Fault, Input, Outline
+from ..readers.inventory_outline import DYNAMIC, Fault, Input, Outline
 from ..readers.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory
 
 _YAML_SUFFIXES = (".yml", ".yaml", ".json")
@@ -161,7 +161,7 @@ class InventoryFiles:
             self.dynamic.append(shown(path))
             for group in self._loaded_groups:  # later files may refer to its groups
                 self.manager.add_group(group)
-            return "dynamic inventory", unread
+            return DYNAMIC, unread
         accepted = self._parses(path, "yaml" if is_yaml else "ini")
         if is_yaml and not accepted and (as_ini := self._as_ini(path, text)):
             return "inventory", as_ini

@@ -43,6 +43,8 @@ KNOWN = frozenset(Path(__file__).with_name("installer_variables.txt").read_text(
     REMOVED
 )
 SUBSCRIBES = ("rhsub_user", "rhsub_ak")  # the installer then registers the host and enables the repositories
+# playbooks/init/main.yml. It leaves openshift_sanitize_inventory, openshift_version and validate_cert_params.yml on.
+SKIP_SANITY_CHECKS, SKIPS_SANITY_CHECKS = "skip_sanity_checks", since("3.8")
 OLD_BECOME_SPELLINGS = ("ansible_sudo", "ansible_su")
 
 DEPLOYMENT_TYPES = ("origin", "openshift-enterprise")

@@ -77,6 +77,12 @@ class Host:
         port = [*self.known_texts("ansible_port", "ansible_ssh_port"), "22"][0]
         return self.name if is_own_machine else self.login_name, port
 
+    def require_login(self) -> Line:
+        """Where Ansible logs in. `login` falls back on the host's name where that cannot be known; this raises."""
+        for variable in ("ansible_host", "ansible_ssh_host", "ansible_port", "ansible_ssh_port"):
+            self.value(variable)
+        return self.saw(f"logs in at {self.login_name}, port {self.login[1]}")
+
     @cached_property
     def listed_addresses(self) -> list[str]:
         """The addresses that the inventory gives. Behind NAT they need not be on the host."""

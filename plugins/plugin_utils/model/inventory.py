@@ -10,9 +10,10 @@ from typing import Any, Literal
 
 from ..knowledge.spelling import did_you_mean
 from ..knowledge.variables import KNOWN
-from ..readers.inventory_outline import Assignment, Fault, Input, Mention
+from ..readers.inventory_outline import DYNAMIC, Assignment, Fault, Input, Mention
 from ..readers.key_pairs import KeyPair
 from ..readers.source import Line
+from ..wording import listing
 from .finding import NotSeen
 from .plain import from_plain
 
@@ -43,6 +44,11 @@ class Setting:
         if self.state != "set" or len(shown) > _LONGEST_SHOWN:
             shown = "..."
         return Line(f"{self.name}={self.typed or shown}", self.file, self.line)
+
+    @property
+    def mention(self) -> Line:
+        """The line without its value."""
+        return Line(self.name, self.file, self.line)
 
     @property
     def is_blank(self) -> bool:
@@ -83,6 +89,23 @@ class Inventory:
         """Each variable name that looks like a slip, with the name that was meant."""
         names = {assignment.name for assignment in self.assignments} - self.used_in_templates
         return {name: meant for name in sorted(names) if (meant := did_you_mean(name, KNOWN))}
+
+    @cached_property
+    def files_read(self) -> list[Line]:
+        """Those whose lines were parsed."""
+        return [Line(f"read as {each.kind}", each.file) for each in self.inputs if each.kind not in ("", DYNAMIC)]
+
+    @cached_property
+    def variables_read(self) -> list[Line]:
+        """What a check examines that looks for a variable: the names of those in effect, a line for each file."""
+        by_file: dict[str | None, list[str]] = {}
+        for setting in self.settings:
+            by_file.setdefault(setting.file, []).append(setting.name)
+        return [Line(f"sets {listing(names)}", file) for file, names in by_file.items()]
+
+    def members_line(self, group: str) -> Line:
+        header = [*self.group_place(group), Line("")][0]
+        return header._replace(text=f"[{group}] {listing(self.members(group))}")
 
     def members(self, group: str) -> list[str]:
         return self.groups.get(group, [])

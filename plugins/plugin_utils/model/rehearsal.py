@@ -92,7 +92,7 @@ class Rehearsal:
 
     def _finished(self, key: str, what: str) -> Mapping[str, Any]:
         result = self._results.get(key)
-        if result is None:
+        if not result:
             raise NotSeen(f"{what} was not tried.")
         if result.get("outcome") == "metadata":
             raise NotSeen(_METADATA_RESOLVER)

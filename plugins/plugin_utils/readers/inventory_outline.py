@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 FaultKind = Literal["syntax", "undefined_child", "undefined_parent", "ignored"]
+DYNAMIC = "dynamic inventory"  # the kind of a script, or of a plugin's settings
 
 
 class Assignment(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host, holders
 from ...model.marks import listener_mark
 from ...model.openshift3 import records
@@ -14,7 +14,7 @@ from ...model.openshift3.needs import port_needs, routers
 from ...model.openshift3.site import Site
 from ...model.rehearsal import BALANCER
 from ...model.wanted import Port
-from ...readers.addresses import is_loopback
+from ...readers.addresses import is_address, is_loopback
 from ...wording import listing
 from ..api import check
 from ..hosts import each_host
@@ -58,6 +58,7 @@ def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
     evidence = [resolved_line(viewer, name, addresses)]
     is_spread = not balancers and set(site.with_role("master")) <= set(owners)
     if "lb" in roles or ("master" in roles and (is_spread or owners == [viewer])):
+        yield passed(f"The cluster's name resolves to {'the lb host' if 'lb' in roles else 'a master'}.", evidence)
         return
     if "master" in roles:
         loss = "the load balancer is never used" if balancers else "the API is lost whenever that master is down"
@@ -75,13 +76,21 @@ def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
         yield fault(
             f"{seen}, which is neither the balancer nor a master. {effect}", fix, evidence, fatal=vital and is_certain
         )
+    elif owners or balancers:
+        yield passed("The cluster's name resolves, and a call to it came out at the lb host or a master.", evidence)
+    elif not is_address(name):
+        yield passed("The cluster's name resolves, to an address outside the inventory.", evidence)
 
 
 @check("dns.public_name", SITE3, each=each_host(), live=True, applies=_has_name(records.PUBLIC_NAME))
 def public_name(site: Site, viewer: Host) -> Iterator[Finding]:
     """Every host resolves the cluster's public name."""
     name = records.configured_name(site, records.PUBLIC_NAME)
-    if name and name != records.configured_name(site, records.CLUSTER_NAME) and not viewer.rehearsal.resolve(name):
+    if not name or is_address(name) or name == records.configured_name(site, records.CLUSTER_NAME):
+        return
+    if addresses := viewer.rehearsal.resolve(name):
+        yield passed("Every host resolves the cluster's public name.", [resolved_line(viewer, name, addresses)])
+    else:
         yield unresolved(
             site,
             viewer,
@@ -129,6 +138,9 @@ def apps_wildcard(site: Site, viewer: Host) -> Iterator[Finding]:
             fix,
             [viewer.saw(f"{wildcard} resolves to {listing(host.name for host in owners)}")],
         )
+    else:
+        evidence = [viewer.saw(f"{wildcard} resolves to {listing(addresses)}")]
+        yield passed("Every host resolves a made-up name under the apps domain.", evidence)
 
 
 @check(
@@ -153,3 +165,5 @@ def required_name(site: Site, viewer: Host) -> Iterator[Finding]:
                 fix,
                 [resolved_line(viewer, name, addresses)],
             )
+        else:
+            yield passed("The names resolve as the task requires.", [resolved_line(viewer, name, addresses)])

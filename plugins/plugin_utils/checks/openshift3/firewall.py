@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.marks import failed_attempt
 from ...model.openshift3 import flows
@@ -26,6 +26,9 @@ from ..wording import CALL_FAILURES, open_command
 from .subjects import in_cluster_run
 
 _OPENS_PORTS = "os_firewall_enabled"
+_ADMITTED = (
+    "The hosts' own firewalls admit the cluster's ports, or close them with a rule that the installer overrides."
+)
 
 
 def _rule_line(host: Host, block: Block) -> Line:
@@ -50,6 +53,8 @@ def _flow_findings(site: Site, flow: Flow) -> Iterator[Finding]:
     source, target, (service, port) = flow
     attempt = failed_attempt(site, source, target, port)
     if attempt is None:
+        claim = "Each connection between hosts that was tried got through."
+        yield passed(claim, [source.saw(f"to {target.name} port {port}: open")])
         return
     seen = source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")
     effect = f"Once installed, {service.if_blocked}."
@@ -145,7 +150,11 @@ def _went_through(site: Site, host: Host, need: Need, callers: list[Host]) -> bo
 def _role_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
     callers = _callers(site).get((host, need), [])
     block = _closing_rule(site, host, need.port, callers)
-    if block is None or _went_through(site, host, need, callers):
+    if block is None:
+        yield passed(_ADMITTED, [host.saw(f"no rule closes port {need.port}")])
+        return
+    if _went_through(site, host, need, callers):
+        yield passed(_ADMITTED, [host.saw(f"every call to port {need.port} got through")])
         return
     fix = f"Open the port: {open_command(block.program, *need.port)}"
     if not host.flag(_OPENS_PORTS, True):
@@ -172,6 +181,14 @@ def _role_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
             "Allow these ports in that table too, or stop the nftables service before the install.",
             [host.saw(f"port {need.port}: {block.rule.text}")],
         )
+    elif _singles_out(block):
+        raise NotSeen(
+            "A rule singles out a caller, and the installer leaves it in force.",
+            "firewall.blocked",
+            [_rule_line(host, block)],
+        )
+    else:
+        yield passed(_ADMITTED, [host.saw(f"port {need.port}: {block.rule.text}")])
 
 
 @check(
@@ -196,6 +213,8 @@ def host_rules(site: Site, host: Host) -> Iterator[Finding]:
                 f"Whether the host's rules admit port {port} depends on the caller.",
                 evidence=(_rule_line(host, block),),
             )
+        else:
+            yield passed("The host's own firewall admits the task's ports.", [host.saw(f"no rule closes port {port}")])
     host.require_survey()
     if not site.wanted.admitted_ports:
         for need in port_needs(site)[host].known:
@@ -225,3 +244,5 @@ def target(site: Site, host: Host) -> Iterator[Finding]:
                 f"{start} {wanted.port} in the firewalls of both hosts and between them.",
                 seen,
             )
+        else:
+            yield passed("The host can connect to the task's targets.", seen)

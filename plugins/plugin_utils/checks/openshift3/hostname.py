@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from ...knowledge import overrides
 from ...knowledge.releases import STATIC_PODS, Release, by_version
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.site import Site
@@ -16,8 +16,10 @@ from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
+from .repeats import if_repeated, joining
 from .subjects import in_cluster_run
 
+_KUBELETS = each_host("master", "node")
 _RENAME = "Give each host a full name of its own that is in DNS: hostnamectl set-hostname NAME"
 
 
@@ -48,16 +50,20 @@ def _unknown_instance(host: Host, provider: str, awaited: str) -> Finding:
     guess = ""
     if hint and hint != awaited:
         guess = f" cloud-init calls the host {hint}. If that is the instance's name: {_mismatch(host, awaited, hint)}"
-    return risk(
+    doubt = (
         f"With the {provider} cloud provider the kubelet registers under the instance's name, which cloud-init did not "
         "leave on disk. Unless it equals what hostname prints, the installer waits for pods and nodes that never "
-        f"appear.{guess}",
+        "appear."
+    )
+    finding = risk(
+        f"{doubt}{guess}",
         "Set the host variable shiftready_instance_name to each instance's name in the cloud, and run again.",
         [_hostname_line(host), *host.place("openshift_cloudprovider_kind")],
     )
+    return if_repeated(finding, doubt, "", *([host.saw(guess.strip())] if guess else []))
 
 
-@check("hostname.pod_name", SITE3, each=each_host("master", "node"), live=True, releases=STATIC_PODS)
+@check("hostname.pod_name", SITE3, each=_KUBELETS, over=joining(_KUBELETS), live=True, releases=STATIC_PODS)
 def pod_name(site: Site, host: Host) -> Iterator[Finding]:
     """The name that the installer waits for is the name under which the kubelet registers."""
     provider, plain = naming.naming_provider(host), host.survey.hostname.lower()
@@ -80,6 +86,8 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
     awaited_names = by_version(site.release, awaited_by, *turning_points)
     for awaited, installers in awaited_names.items():
         if awaited == registered:
+            claim = "The installer will wait for the names under which the kubelets register."
+            yield passed(claim, [host.saw(f"registers as {registered}")])
             continue
         evidence = [_hostname_line(host), *host.place("openshift_hostname", "openshift_kubelet_name_override")]
         if provider:
@@ -92,14 +100,24 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
             evidence.append(host.saw(f"the installer takes the name {awaited}"))
             fix = f"On {host.name} run: {_rename_to(awaited)}"
         always = registered not in awaited_names
-        yield fault(_mismatch(host, awaited, registered), fix, evidence, installers=None if always else installers)
+        seen = _mismatch(host, awaited, registered)
+        yield if_repeated(
+            fault(seen, fix, evidence, installers=None if always else installers),
+            "The installer will wait for other names than those under which the kubelets register. It times out in "
+            '"Wait for control plane pods to appear", or for a node fails with "Could not find csr for nodes".',
+            "Rename each host as its line says: hostnamectl set-hostname NAME",
+            host.saw(f"{seen.partition('. ')[0]}. {fix}"),
+        )
 
 
 @check("hostname.localhost", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def localhost(site: Site, host: Host) -> Iterator[Finding]:
     """No host is called localhost."""
     name = host.survey.hostname.lower()
-    if not (name.startswith("localhost") or name == "(none)") or naming.name_override(host, site.release):
+    if not (name.startswith("localhost") or name == "(none)"):
+        yield passed("No host goes by the name localhost.", [_hostname_line(host)])
+        return
+    if naming.name_override(host, site.release):
         return
     if "node" in host.roles and STATIC_PODS.touches(site.release) and (site.alone or len(site.hosts) > 1):
         yield fault(
@@ -118,47 +136,61 @@ def localhost(site: Site, host: Host) -> Iterator[Finding]:
 
 
 def _sharing(site: Site, key: Callable[[Host], str]) -> tuple[list[Finding], dict[str, list[Host]]]:
-    """A finding for each node whose key is not known, and each key that several nodes share."""
+    """A finding for each node whose key is not known, and the nodes that have each key."""
     gaps, groups = [], defaultdict(list)
     for host in site.with_role("node"):
         try:
             groups[key(host)].append(host)
         except NotSeen as gap:
             gaps.append(gap.on(host.name))
-    return gaps, {value: hosts for value, hosts in groups.items() if value and len(hosts) > 1}
+    return gaps, groups
 
 
 def _compares_nodes(site: Site) -> bool:
     return in_cluster_run(site) and len(site.with_role("node")) > 1
 
 
-@check("hostname.duplicate", SITE3, live=True, applies=_compares_nodes)
+@check("hostname.duplicate", SITE3, over=joining(), live=True, applies=_compares_nodes)
 def duplicate(site: Site) -> Iterator[Finding]:
     """Each node will register under a name of its own."""
     gaps, shared = _sharing(site, lambda host: naming.kubelet_name(host, site.release))
     yield from gaps
+    effect = "They overwrite each other, and the installer waits for nodes that never appear."
     for name, hosts in shared.items():
-        yield fault(
-            f"Several hosts will register as the node {name}. They overwrite each other, and the installer "
-            "waits for nodes that never appear.",
+        if len(hosts) == 1:
+            yield passed("Each node will register under a name of its own.", [hosts[0].saw(f"registers as {name}")])
+            continue
+        finding = fault(
+            f"Several hosts will register as the node {name}. {effect}",
             _RENAME,
             map(_hostname_line, hosts),
             hosts=[host.name for host in hosts],
             caused_by="hostname.localhost" if name.startswith("localhost") else None,
         )
+        yield if_repeated(finding, f"Hosts will register under the same node names. {effect}")
+
+
+def _machine_id(host: Host) -> str:
+    if not host.survey.machine_id:
+        raise NotSeen("The host has no machine id in /etc/machine-id.", fix="Run: systemd-machine-id-setup")
+    return host.survey.machine_id
 
 
 @check("hostname.machine_id", SITE3, live=True, applies=_compares_nodes)
 def machine_id(site: Site) -> Iterator[Finding]:
     """No two nodes are clones with the same machine id."""
-    gaps, shared = _sharing(site, lambda host: host.survey.machine_id)
+    gaps, shared = _sharing(site, _machine_id)
     yield from gaps
     for identifier, hosts in shared.items():
+        evidence = [host.saw(f"starts with {identifier[:8]}", "/etc/machine-id") for host in hosts]
+        if len(hosts) == 1:
+            yield passed("Each node has a machine id of its own.", evidence)
+            continue
         yield risk(
             "Hosts were cloned with one machine id. DHCP may give them the same address, and their journals and "
             "metrics get mixed up.",
             "On each run: rm /etc/machine-id && systemd-machine-id-setup && reboot",
-            [host.saw(f"starts with {identifier[:8]}", "/etc/machine-id") for host in hosts],
+            evidence,
             hosts=[host.name for host in hosts],
         )
 
@@ -174,6 +206,8 @@ def characters(site: Site, host: Host) -> Iterator[Finding]:
             "Rename the host with letters, digits, dashes and dots only, in DNS too: hostnamectl set-hostname NAME",
             [host.saw(f"the node would be {name}")],
         )
+    else:
+        yield passed("The nodes' names hold only letters, digits, dashes and dots.", [host.saw(f"registers as {name}")])
 
 
 @check("hostname.capitals", SITE3, each=each_host("master", "node", "etcd"), live=True)
@@ -186,6 +220,8 @@ def capitals(site: Site, host: Host) -> Iterator[Finding]:
             'On each run: hostnamectl set-hostname "$(hostname | tr A-Z a-z)"',
             [_hostname_line(host)],
         )
+    else:
+        yield passed("The hosts' names are in lower case.", [_hostname_line(host)])
 
 
 @check("hostname.length", SITE3, each=each_host("master", "node", "etcd"), live=True)
@@ -206,6 +242,9 @@ def length(site: Site, host: Host) -> Iterator[Finding]:
             fix,
             [host.saw(f"{full} has {len(full)} characters")],
         )
+    elif len(longest := max(name, full, key=len)) <= overrides.MAX_NAME_LENGTH:
+        claim = f"The hosts' names have at most {overrides.MAX_NAME_LENGTH} characters."
+        yield passed(claim, [host.saw(f"{longest} has {len(longest)} characters")])
 
 
 @check("hostname.not_persistent", SITE3, each=each_host("master", "node", "etcd"), live=True)
@@ -220,3 +259,5 @@ def not_persistent(site: Site, host: Host) -> Iterator[Finding]:
             "Set both at once: hostnamectl set-hostname NAME",
             [_hostname_line(host), host.saw(saved, "/etc/hostname")],
         )
+    elif saved.lower() == host.survey.hostname.lower():
+        yield passed("Where /etc/hostname names a host, it holds the running name.", [host.saw(saved, "/etc/hostname")])

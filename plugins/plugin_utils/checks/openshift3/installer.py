@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...knowledge import ansible_versions
 from ...knowledge.releases import Release, by_version
 from ...knowledge.variables import OLD_BECOME_SPELLINGS
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.site import Site
 from ...readers.source import Line
@@ -31,6 +31,10 @@ def _ansible_version(site: Site) -> tuple[int, ...]:
     return tuple(map(int, installer["ansible"].split(".")))
 
 
+def _version_line(site: Site) -> Line:
+    return Line(f"{site.installer['program']} --version: {site.installer['ansible']}")
+
+
 @check("installer.unreachable", SITE3, each=each_host(), live=True)
 def unreachable(site: Site, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
@@ -49,7 +53,7 @@ def unreachable(site: Site, host: Host) -> Iterator[Finding]:
                 [host.saw(reason)],
             )
     else:
-        host.require_survey()
+        yield passed("Ansible logs in to every host and runs Python there.", [host.saw(f"is {host.survey.hostname}")])
 
 
 @check("installer.become", SITE3, each=each_host(), live=True)
@@ -77,6 +81,8 @@ def become(site: Site, host: Host) -> Iterator[Finding]:
             "Delete `Defaults requiretty` with visudo.",
             [host.saw("sudo: you must have a tty to run sudo")],
         )
+    else:
+        yield passed("Tasks run as root on every host.", [host.saw("uid 0")])
 
 
 @check("installer.version", SITE3, needs_whole_inventory=False)
@@ -89,6 +95,8 @@ def version(site: Site) -> Iterator[Finding]:
             f"{site.release_choice.source}; a rule that holds for only part of that gives a warning.",
             "Set shiftready_version.",
         )
+    else:
+        yield passed("The release to be installed is known.", [Line(f"{site.release_choice.source}: {site.release}")])
 
 
 @check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer)
@@ -99,6 +107,8 @@ def command(site: Site) -> Iterator[Finding]:
             f"The installer command starts {site.installer['program']}, which is not an executable program here.",
             "Correct shiftready_installer_command.",
         )
+    elif "ansible" in site.installer:
+        yield passed("The installer command's program runs.", [_version_line(site)])
 
 
 @check("installer.ansible_version", SITE3, needs_whole_inventory=False)
@@ -121,10 +131,11 @@ def ansible_version(site: Site) -> Iterator[Finding]:
                 f"The installer command uses Ansible {site.installer['ansible']}, which does not suit "
                 f"openshift-ansible {installers}: {rule.reason}.",
                 f"Run the installer from an environment of its own: pip install ansible=={good}",
-                [Line(f"{site.installer['program']} --version: {site.installer['ansible']}")],
+                [_version_line(site)],
                 fatal=rule.fatal,
                 installers=None if always_fatal else installers,
             )
+    yield passed("The installer's Ansible is not one that its release is known to fail with.", [_version_line(site)])
 
 
 @check(
@@ -144,3 +155,5 @@ def old_become(site: Site, host: Host) -> Iterator[Finding]:
                 f"Replace {name} with ansible_become=true.",
                 host.place(name),
             )
+        elif relied_on:
+            yield passed(f"The installer's Ansible still honours {name}.", [*host.place(name), _version_line(site)])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import netaddr
 
 from ...knowledge.networks import CLUSTER_DEVICES, DOCKER_BRIDGE
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.cluster_networks import (
     SUBNET_VARIABLE,
@@ -19,10 +19,14 @@ from ...model.openshift3.cluster_networks import (
 from ...model.openshift3.records import nameservers
 from ...model.openshift3.site import Site
 from ...readers.addresses import overlaps
+from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
+from .repeats import if_repeated, joining
 from .subjects import in_cluster_run
+
+_NODES = each_host("node")
 
 
 def _move(network: ClusterNetwork) -> str:
@@ -31,6 +35,10 @@ def _move(network: ClusterNetwork) -> str:
 
 def _swallowed(network: ClusterNetwork) -> str:
     return f"Once the node's network starts, traffic for {network.cidr} goes into the cluster and no longer arrives."
+
+
+def _lines(network: ClusterNetwork) -> list[Line]:
+    return network.place or [Line(str(network))]
 
 
 @check("address.cluster_networks", SITE3, applies=lambda site: site.hosts)
@@ -64,6 +72,8 @@ def valid_networks(site: Site) -> Iterator[Finding]:
             f"Set {pods.variable} and {services.variable} to ranges that do not overlap.",
             pods.place + services.place,
         )
+    claim = "The pod and service networks are valid, and overlap neither each other nor Docker's default bridge."
+    yield passed(claim, _lines(pods) + _lines(services))
 
 
 @check("address.pod_network_size", SITE3, applies=lambda site: site.with_role("node"))
@@ -81,6 +91,9 @@ def pod_network_size(site: Site) -> Iterator[Finding]:
             f"Widen {pods.variable} or lower {SUBNET_VARIABLE}, which counts host bits: 9 gives each node a /23.",
             pods.place + site.first_master.place(SUBNET_VARIABLE),
         )
+    else:
+        room = Line(f"{subnets} subnets with {bits} host bits, for {nodes} nodes")
+        yield passed("The pod network has a subnet for every node.", [*_lines(pods), room])
 
 
 @check("address.host_in_cluster_network", SITE3, each=each_host())
@@ -97,9 +110,11 @@ def host_in_cluster_network(site: Site, host: Host) -> Iterator[Finding]:
                     _move(network),
                     (place or [host.saw(address)]) + network.place,
                 )
+    claim = "The addresses that the inventory gives for hosts lie outside the pod and service networks."
+    yield passed(claim, map(host.saw, host.listed_addresses))
 
 
-@check("address.route_overlap", SITE3, each=each_host("node"), live=True, applies=in_cluster_run)
+@check("address.route_overlap", SITE3, each=_NODES, over=joining(_NODES), live=True, applies=in_cluster_run)
 def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
     """The pod and service networks overlap no route and no name server of a node."""
     for network in cluster_networks(site):
@@ -113,13 +128,14 @@ def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
             in_use = any(overlaps(address, network.cidr) for address in (route.source, route.gateway))
             is_local_network = route.source in host.survey.addresses and not route.gateway
             is_inside = netaddr.IPNetwork(route.destination).cidr in netaddr.IPNetwork(network.cidr).cidr
-            yield fault(
+            finding = fault(
                 f"The route to {route.destination} overlaps {network}. {_swallowed(network)}",
                 _move(network),
                 evidence,
                 fatal=is_local_network or (route.device in _real_devices(host) and (in_use or is_inside)),
                 caused_by=cause,
             )
+            yield if_repeated(finding, f"Several routes overlap {network}. {_swallowed(network)}")
         for server in nameservers(site, host):
             if overlaps(server, network.cidr) and server not in host.survey.addresses:
                 yield fault(
@@ -128,6 +144,12 @@ def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
                     [host.saw(f"nameserver {server}"), *network.place],
                     caused_by=cause,
                 )
+    if not host.survey.routes:
+        raise NotSeen("The host listed no route.", "address.default_route")
+    routes = (route for route in host.survey.routes if not route.device.startswith(CLUSTER_DEVICES))
+    yield passed("No route of a node overlaps the pod or service network.", [host.saw(route.text) for route in routes])
+    servers = (server for server in nameservers(site, host) if server not in host.survey.addresses)
+    yield passed("No name server of a node lies in either.", [host.saw(f"nameserver {server}") for server in servers])
 
 
 def _real_devices(host: Host) -> set[str]:

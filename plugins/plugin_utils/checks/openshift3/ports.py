@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
 from ...model.openshift3.needs import Need, is_openshift, port_needs
 from ...model.openshift3.site import Site
+from ...model.wanted import Port
 from ...readers.addresses import is_loopback
 from ...readers.listeners import Listener
 from ...readers.source import Line
@@ -27,6 +28,10 @@ def _holder(listener: Listener) -> str:
 
 def _lines(host: Host, listeners: list[Listener]) -> list[Line]:
     return [host.saw(str(listener)) for listener in listeners]
+
+
+def _state(host: Host, port: Port, listeners: list[Listener]) -> list[Line]:
+    return _lines(host, listeners) or [host.saw(f"no listener on {port}")]
 
 
 def _free_it(listener: Listener) -> str:
@@ -47,7 +52,9 @@ def _is_in_the_way(site: Site, host: Host, need: Need, listener: Listener) -> bo
 
 def _need_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
     service = need.service
-    for listener in holders(host, need.port):
+    found = holders(host, need.port)
+    yield passed("No other program is in the way on the ports that the hosts need.", _state(host, need.port, found))
+    for listener in found:
         if not _is_in_the_way(site, host, need, listener) or is_openshift(listener):
             continue
         is_ours = listener.process in service.leaves and host.survey.has_install_traces
@@ -80,6 +87,8 @@ def taken(site: Site, host: Host) -> Iterator[Finding]:
             yield fault(
                 f"Port {port} is taken by {listing(map(_holder, found))}.", _free_it(found[0]), _lines(host, found)
             )
+        else:
+            yield passed("The ports that the task lists are free.", _state(host, port, found))
     if not site.wanted.free_ports:
         needs = port_needs(site)[host]
         for need in needs.known:
@@ -103,3 +112,5 @@ def not_listening(site: Site, host: Host) -> Iterator[Finding]:
                 "Bind the service to the host's address, if others are to call it.",
                 _lines(host, found),
             )
+        else:
+            yield passed("Something listens on each port that the task lists.", _lines(host, found))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...knowledge import networks
-from ...knowledge.releases import since
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...knowledge.releases import STATIC_PODS, since
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3 import naming, records
 from ...model.openshift3.needs import uses_dnsmasq
@@ -18,11 +18,16 @@ from ...wording import listing
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
+from .sanity import sanity_skipped
 
 RESOLV_CONF = "/etc/resolv.conf"
 _SET_SERVERS = "nmcli connection modify NAME ipv4.dns ADDRESSES ipv4.ignore-auto-dns yes"
 _SET_SEARCH = "nmcli connection modify NAME ipv4.dns-search DOMAINS"
 _NODE_DNSMASQ = since("3.2")
+_NO_HOOK = (
+    "The installer's DNS hook never runs, /etc/origin/node/resolv.conf is never written, and the node service fails "
+    "to start."
+)
 _SILENCE = {
     "dropped": "does not answer",
     "refused": "refuses the connection",
@@ -59,6 +64,8 @@ def syntax(site: Site, host: Host) -> Iterator[Finding]:
             "Delete the others, or move up one that matters.",
             [_server_line(host, server)],
         )
+    lines = [_server_line(host, server) for server in conf.nameservers] + ([search_line(host)] if conf.search else [])
+    yield passed(f"The resolver reads each setting in {RESOLV_CONF} as it was meant.", lines)
 
 
 @check("resolver.no_nameserver", SITE3, each=each_host(), live=True)
@@ -87,6 +94,8 @@ def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
             [_server_line(host, server) for server in servers],
             installers=_NODE_DNSMASQ,
         )
+    else:
+        yield passed("Every host has a name server set.", [_server_line(host, server) for server in servers])
 
 
 @check("resolver.nameserver_dead", SITE3, each=each_host(), live=True, also_in=("check_dns",))
@@ -111,6 +120,7 @@ def nameserver_dead(site: Site, host: Host) -> Iterator[Finding]:
         )
     if len(asked) < len(answers):
         raise NotSeen("A name server is a cloud metadata address, which these checks never contact.")
+    yield passed("Each name server that the hosts ask answers.", [_server_line(host, server) for server in asked])
 
 
 @check("resolver.search_length", SITE3, each=each_host(), live=True)
@@ -130,6 +140,8 @@ def search_length(site: Site, host: Host) -> Iterator[Finding]:
             f"Keep at most {room} domains: {_SET_SEARCH}",
             [search_line(host)],
         )
+    elif own:
+        yield passed("The search lists leave room for the cluster's own domains.", [search_line(host)])
 
 
 @check("resolver.search_wildcard", SITE3, each=each_host("node"), live=True)
@@ -148,6 +160,8 @@ def search_wildcard(site: Site, host: Host) -> Iterator[Finding]:
             )
         elif not any(map(records.is_serving, records.server_answers(site, host).values())):
             raise NotSeen("No name server answered.", "resolver.nameserver_dead")
+        else:
+            yield passed("No search domain of a node has a wildcard record.", [host.saw(f"{made_up} does not resolve")])
 
 
 @check("resolver.search_required", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.search)
@@ -159,19 +173,26 @@ def search_required(site: Site, host: Host) -> Iterator[Finding]:
             f"Add to it: {_SET_SEARCH}",
             [search_line(host)],
         )
+    else:
+        yield passed("The search list holds the domains that the task requires.", [search_line(host)])
+
+
+def _is_stranded(site: Site, host: Host) -> bool:
+    """Whether the host is known to resolve its own name to loopback alone."""
+    with suppress(NotSeen):
+        return all(map(is_loopback, host.rehearsal.resolve(naming.installer_name(host, site.release)) or [""]))
+    return False
 
 
 @check("resolver.loopback_name", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
     """The host's own name is not on a loopback address in /etc/hosts."""
-    names, stranded = {host.survey.hostname.lower()}, False
-    with suppress(NotSeen):
-        names.add(name := naming.installer_name(host, site.release))
-        stranded = all(map(is_loopback, host.rehearsal.resolve(name) or [""]))
     for entry in host.survey.hosts_file:
-        found = [name for name in entry.names if name in names and not name.startswith("localhost")]
-        if found and is_loopback(entry.address):
-            fatal = stranded and "etcd" in host.roles
+        if not is_loopback(entry.address):
+            continue
+        names = {name for name in entry.names if not name.startswith("localhost")}
+        if host.survey.hostname.lower() in names or (names and naming.installer_name(host, site.release) in names):
+            fatal = "etcd" in host.roles and _is_stranded(site, host)
             effect = (
                 "etcd does not listen there, so calls to it are refused and the control plane never starts"
                 if fatal
@@ -183,6 +204,9 @@ def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
                 [host.saw(str(entry), "/etc/hosts", entry.line)],
                 fatal=fatal,
             )
+        else:
+            line = host.saw(str(entry), "/etc/hosts", entry.line)
+            yield passed("No loopback line of /etc/hosts holds the host's own name.", [line])
 
 
 @check("resolver.filters_private", SITE3, each=each_host(), live=True)
@@ -192,7 +216,12 @@ def filters_private(site: Site, host: Host) -> Iterator[Finding]:
         for name, answer in answers.items():
             echo = records.echo_name(name)
             address = parse_address(echo.address) if echo else None
-            if echo and address and not address.is_global and not answer.values and answer.code not in _SILENCE:
+            if not echo or not address or address.is_global:
+                continue
+            if answer.values:
+                line = host.saw(f"{name}: {server} says {answer}")
+                yield passed("Names that hold a private address get an answer from these name servers.", [line])
+            elif answer.code not in _SILENCE:
                 twin = answers.get(echo.public_twin)
                 if twin and twin.values:
                     yield risk(
@@ -211,19 +240,22 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
     unit = host.survey.network_manager
     if unit["ActiveState"] != "active":
         install = "yum install NetworkManager && " if unit.get("LoadState") == "not-found" else ""
+        effect = 'The installer stops with "NetworkManager must be installed and enabled prior to installation".'
+        if STATIC_PODS.covers(site.release) and sanity_skipped(site, host):
+            effect = _NO_HOOK
         yield fault(
-            'NetworkManager is not running. The installer stops with "NetworkManager must be installed and '
-            'enabled prior to installation".',
+            f"NetworkManager is not running. {effect}",
             f"Run: {install}systemctl enable --now NetworkManager",
             [host.saw(f"ActiveState={unit['ActiveState']}")],
         )
         return
     interface = host.survey.device_of(naming.default_address(host))
+    if not host.survey.network_devices:
+        raise NotSeen("nmcli listed no interface.")
     device = host.survey.network_devices.get(interface)
     if device is None or not device.managed:
         yield fault(
-            "NetworkManager does not manage the interface of the default route. The installer's DNS hook never "
-            "runs, /etc/origin/node/resolv.conf is never written, and the node service fails to start.",
+            f"NetworkManager does not manage the interface of the default route. {_NO_HOOK}",
             "Delete NM_CONTROLLED=no from its ifcfg file, then run: nmcli connection reload",
             [host.saw(f"{interface} is unmanaged")],
         )
@@ -240,3 +272,5 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
             f"Tell NetworkManager: {_SET_SERVERS}",
             [_server_line(host, server) for server in lost],
         )
+    line = host.saw(f"ActiveState=active, and {interface} is managed")
+    yield passed("NetworkManager runs on the nodes and manages the interface of the default route.", [line])

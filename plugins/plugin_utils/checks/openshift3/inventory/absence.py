@@ -41,6 +41,9 @@ def missing(site: Site, host: Host, names: tuple[str, ...], message: str, fix: s
     )
     if mistyped:
         return replace(finding, caused_by="inventory.misspelt_variable")
+    files = {assignment.file for assignment in for_others}
+    if any(f.kind == "ignored" and not f.line and f.file in files for f in inventory.faults):
+        return replace(finding, caused_by="inventory.misread")
     groups = {assignment.group for assignment in for_others}
     if any(f.kind.startswith("undefined") and f.group in groups for f in inventory.faults):
         return replace(finding, caused_by="inventory.undefined_group")

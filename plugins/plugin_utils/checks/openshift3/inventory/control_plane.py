@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....knowledge.ports import API, SERVICES
 from ....knowledge.releases import since, until
-from ....model.finding import Finding, NotSeen, fault, risk
+from ....model.finding import Finding, NotSeen, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3.needs import port_needs
 from ....model.openshift3.records import CLUSTER_NAME, configured_name
@@ -34,6 +34,7 @@ def balancer_name(site: Site) -> str:
 @check("inventory.balancer_on_master", SITE3, each=each_host("lb"))
 def balancer_on_master(site: Site, host: Host) -> Iterator[Finding]:
     """The balancer is not on a master."""
+    logins = [each.require_login() for each in (host, *site.with_role("master"))]
     if any(master.login == host.login for master in site.with_role("master")):
         port = host.port(API.port_variable, API.port)
         yield fault(
@@ -42,6 +43,8 @@ def balancer_on_master(site: Site, host: Host) -> Iterator[Finding]:
             "Move [lb] to a host that is no master, or delete the group if there is one master.",
             site.inventory.group_place("lb"),
         )
+    elif site.with_role("master"):
+        yield passed("Ansible logs in to the lb host at another place than to any master.", logins)
 
 
 @check("inventory.balancer_bypassed", SITE3, applies=lambda site: _has_several_masters(site) or site.with_role("lb"))
@@ -64,12 +67,16 @@ def balancer_bypassed(site: Site) -> Iterator[Finding]:
                 site.first_master.place(CLUSTER_NAME),
                 hosts=[master.name],
             )
+        elif name and name not in names:
+            claim = "The cluster's name is none that the inventory gives for a master."
+            yield passed(claim, site.first_master.place(CLUSTER_NAME))
 
 
 @check("inventory.cluster_name", SITE3, each=each_host("master"), applies=_has_several_masters)
 def cluster_name(site: Site, host: Host) -> Iterator[Finding]:
     """Several masters have one cluster name."""
     if host.text(CLUSTER_NAME):
+        yield passed(f"Every master has {CLUSTER_NAME}.", host.place(CLUSTER_NAME))
         return
     refused = _DEMANDS_CLUSTER_NAME.touches(site.release)
     effect = (
@@ -102,6 +109,8 @@ def cluster_method(site: Site, host: Host) -> Iterator[Finding]:
             f"Set it, or use {name}=native.",
             host.place(name),
         )
+    else:
+        yield passed("The masters have a valid cluster method.", host.place(name))
 
 
 @check("inventory.port_number", SITE3, each=each_host())
@@ -117,6 +126,8 @@ def port_number(site: Site, host: Host) -> Iterator[Finding]:
                 "Write a number from 1 to 65535, and nothing after it.",
                 host.place(name),
             )
+        else:
+            yield passed("The port variables hold port numbers.", host.place(name))
 
 
 @check("inventory.api_port", SITE3, each=each_host("master", "lb"))
@@ -139,6 +150,8 @@ def api_port(site: Site, host: Host) -> Iterator[Finding]:
             host.place(name, console),
             installers=since("3.9"),
         )
+    else:
+        yield passed("The masters, the lb hosts and the web console have one API port.", host.place(name, console))
 
 
 @check("inventory.port_clash", SITE3, each=each_host("master", "lb"))
@@ -162,3 +175,6 @@ def port_clash(site: Site, host: Host) -> Iterator[Finding]:
                 )
     if needs.gaps and host.port(API.port_variable, API.port) != API.port:
         raise needs.gaps[0]
+    if len(needs.known) > 1:
+        ports = ", ".join(str(need.port) for need in needs.known)
+        yield passed("No two services of a master or an lb host need the same port.", [host.saw(f"needs {ports}")])

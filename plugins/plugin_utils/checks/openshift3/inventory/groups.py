@@ -8,10 +8,12 @@ from typing import Any
 from ....knowledge.releases import STATIC_PODS, since, until
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import GROUP_ROLES, PARENT_GROUP
-from ....model.finding import Finding, fault, risk
+from ....model.finding import Finding, fault, passed, risk
 from ....model.host import Host
 from ....model.inventory import Inventory
 from ....model.openshift3.site import Site
+from ....readers.source import Line
+from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
@@ -53,14 +55,16 @@ def misspelt_group(site: Site) -> Iterator[Finding]:
                 f"Name it after {meant_group}.",
                 [assignment_place(assignment)],
             )
+    groups = [group for group, hosts in inventory.groups.items() if hosts and group not in ("all", "ungrouped")]
+    yield passed("No host misses a role through a misspelt group name.", map(inventory.members_line, groups))
 
 
 @check("inventory.no_masters", SITE3)
 def no_masters(site: Site) -> Iterator[Finding]:
     """The masters group has a host."""
     if site.inventory.members("masters"):
-        return
-    if not any(site.inventory.groups.values()):
+        yield passed("The masters group has a host.", [site.inventory.members_line("masters")])
+    elif not any(site.inventory.groups.values()):
         yield fault(
             "The inventory holds no host, so there is no master to install.",
             "Give the installer's inventory with -i FILE, and list the masters under [masters].",
@@ -81,6 +85,7 @@ def parent_group(site: Site) -> Iterator[Finding]:
     inside = set(inventory.members(PARENT_GROUP))
     outside = [host.name for host in site.hosts if host.name not in inside]
     if not outside:
+        yield passed(f"Every cluster host is in {PARENT_GROUP}.", [inventory.members_line(PARENT_GROUP)])
         return
     if inside:
         groups = [group for group in GROUP_ROLES if set(outside).intersection(inventory.members(group))]
@@ -112,6 +117,7 @@ def parent_group(site: Site) -> Iterator[Finding]:
 def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
     """Every master is also a node."""
     if "node" in host.roles:
+        yield passed("Every master is also a node.", [host.saw(f"roles: {', '.join(sorted(host.roles))}")])
         return
     fix = "List each master under [nodes] too, by exactly the same name."
     if STATIC_PODS.touches(site.release):
@@ -135,10 +141,12 @@ def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
 @check("inventory.no_etcd", SITE3, releases=since("3.7"), applies=lambda site: site.hosts)
 def no_etcd(site: Site) -> Iterator[Finding]:
     """The etcd group has a host."""
-    embedded = until("3.8").covers(site.release) and site.first_master.flag(
-        "openshift_master_unsupported_embedded_etcd"
-    )
-    if not site.inventory.members("etcd") and not embedded:
+    embedded = "openshift_master_unsupported_embedded_etcd"
+    if site.inventory.members("etcd"):
+        yield passed("The etcd group has a host.", [site.inventory.members_line("etcd")])
+    elif until("3.8").covers(site.release) and site.first_master.flag(embedded):
+        yield passed("Embedded etcd is asked for, which this release still allows.", site.first_master.place(embedded))
+    else:
         yield _lacking(
             site,
             "etcd",
@@ -161,6 +169,8 @@ def etcd_count(site: Site) -> Iterator[Finding]:
             site.inventory.group_place("etcd"),
             hosts=hosts,
         )
+    else:
+        yield passed("The number of etcd hosts is odd.", [Line(f"etcd runs on {listing(hosts)}")])
 
 
 @check("inventory.nfs_hosts", SITE3, applies=lambda site: site.with_role("nfs"))
@@ -174,3 +184,5 @@ def nfs_hosts(site: Site) -> Iterator[Finding]:
             site.inventory.group_place("nfs"),
             hosts=hosts,
         )
+    else:
+        yield passed("The nfs group has one host.", [site.inventory.members_line("nfs")])

@@ -6,15 +6,18 @@ from collections.abc import Iterator
 
 from ....knowledge import overrides
 from ....knowledge.releases import since
-from ....model.finding import Finding, fault, risk
+from ....model.finding import Finding, NotSeen, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3 import records
 from ....model.openshift3.naming import invalid_characters
 from ....model.openshift3.site import Site
 from ....wording import listing
 from ...api import check
-from ...hosts import each_host
+from ...hosts import each_host, gaps
 from ...scopes import SITE3
+from ..dns_lookups import hosts_at
+from ..repeats import if_repeated, joining
+from ..sanity import refusal
 from ..subjects import CONFIGURED
 
 _OVERRIDE = "openshift_kubelet_name_override"
@@ -25,7 +28,11 @@ _CLUSTER_NAMES = (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN
 @check("inventory.name_override", SITE3, each=each_host("node"), releases=overrides.REFUSES_KUBELET_NAME_OVERRIDE)
 def refused_override(site: Site, host: Host) -> Iterator[Finding]:
     """No new node has openshift_kubelet_name_override, except on Azure."""
-    if host.has(_OVERRIDE) and host.text("openshift_cloudprovider_kind") != "azure":
+    if not host.has(_OVERRIDE):
+        yield passed(f"No node outside Azure has {_OVERRIDE}.", site.inventory.variables_read)
+    elif host.text("openshift_cloudprovider_kind") == "azure":
+        yield passed(f"No node outside Azure has {_OVERRIDE}.", host.place(_OVERRIDE, "openshift_cloudprovider_kind"))
+    else:
         yield fault(
             f'{_OVERRIDE} is set. It is meant for upgrades, and prerequisites.yml stops with "Cannot be '
             'defined for new hosts".',
@@ -40,11 +47,13 @@ def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
     for variable in filter(host.has, _HOST_NAMES + (_CLUSTER_NAMES if "master" in host.roles else ())):
         name = host.text(variable)
         if variable in _HOST_NAMES and len(name) > overrides.MAX_NAME_LENGTH:
-            yield fault(
-                f'{variable} is {len(name)} characters long. The installer stops with "{variable} must be '
-                '63 characters or less".',
+            yield refusal(
+                site,
+                f"{variable} is too long.",
+                f'The installer stops with "{variable} must be 63 characters or less".',
+                "the name fits neither a certificate's subject nor a node's label.",
                 "Choose a shorter name.",
-                host.place(variable),
+                [*host.place(variable), host.saw(f"{len(name)} characters")],
                 installers=since("3.7"),
             )
         elif wrong := invalid_characters(name.rstrip(".")):
@@ -54,9 +63,17 @@ def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
                 host.place(variable),
                 fatal=variable not in ("openshift_public_hostname", records.PUBLIC_NAME),
             )
+        elif name:
+            yield passed("The names that variables give are valid DNS names.", host.place(variable))
 
 
-@check("inventory.duplicate_name", SITE3, releases=overrides.READS_OPENSHIFT_HOSTNAME, applies=lambda site: site.hosts)
+@check(
+    "inventory.duplicate_name",
+    SITE3,
+    releases=overrides.READS_OPENSHIFT_HOSTNAME,
+    over=joining(),
+    applies=lambda site: site.hosts,
+)
 def duplicate_name(site: Site) -> Iterator[Finding]:
     """No two nodes are given the same openshift_hostname."""
     by_name: dict[str, list[Host]] = {}
@@ -65,49 +82,71 @@ def duplicate_name(site: Site) -> Iterator[Finding]:
             by_name.setdefault(node.text("openshift_hostname").lower(), []).append(node)
     for name, nodes in by_name.items():
         if len(nodes) > 1:
-            yield fault(
+            finding = fault(
                 f"Several nodes have openshift_hostname={name}, so they register as one node.",
                 "Set openshift_hostname for each host, not for a group; or delete it.",
                 [line for node in nodes for line in node.place("openshift_hostname")],
                 hosts=[node.name for node in nodes],
             )
+            yield if_repeated(finding, "Nodes share values of openshift_hostname, and those register as one node.")
+        elif len(by_name) > 1:
+            yield passed("No two nodes have the same openshift_hostname.", nodes[0].place("openshift_hostname"))
 
 
-@check("inventory.same_machine", SITE3, applies=lambda site: site.hosts)
+@check("inventory.same_machine", SITE3, over=joining(), applies=lambda site: len(site.with_role("node")) > 1)
 def same_machine(site: Site) -> Iterator[Finding]:
     """No two nodes have the same ansible_host."""
     by_login: dict[tuple[str, str], list[Host]] = {}
+    unseen = gaps(site.with_role("node"), Host.require_login)
+    yield from unseen.values()
     for node in site.with_role("node"):
-        by_login.setdefault(node.login, []).append(node)
+        if node not in unseen:
+            by_login.setdefault(node.login, []).append(node)
+    effect = "One machine gets installed several times at once, and the others not at all."
     for (name, _), nodes in by_login.items():
         if len(nodes) > 1:
-            yield fault(
-                f"Ansible logs in at {name} for each of {listing(node.name for node in nodes)}. One machine gets "
-                "installed several times at once, and the others not at all.",
+            finding = fault(
+                f"Ansible logs in at {name} for each of {listing(node.name for node in nodes)}. {effect}",
                 "Give each node its own ansible_host.",
                 [line for node in nodes for line in node.place("ansible_host", "ansible_ssh_host")],
                 hosts=[node.name for node in nodes],
             )
+            yield if_repeated(finding, f"Ansible logs in at the same place for several nodes. {effect}")
+        else:
+            yield passed("Each node has a login name, address or port of its own.", [nodes[0].require_login()])
 
 
-@check("inventory.embedded_address", SITE3, applies=lambda site: site.hosts)
+@check("inventory.embedded_address", SITE3, over=joining(), applies=lambda site: site.hosts)
 def embedded_address(site: Site) -> Iterator[Finding]:
     """A nip.io name for the cluster holds the address of one of its hosts."""
     master = site.first_master
     names = {variable: records.configured_name(site, variable) for variable in _CLUSTER_NAMES}
     echoes = {variable: echo for variable, name in names.items() if (echo := records.echo_name(name))}
+    if not echoes:
+        return
     addresses = [
         host.listed_addresses + [echo.address for echo in [records.echo_name(host.login_name)] if echo]
         for host in site.hosts
     ]
-    # A host known only by name, or a balancer outside the inventory, could have any address.
-    if not all(addresses) or (len(site.with_role("master")) > 1 and not site.with_role("lb")):
-        return
     known = [address for of_host in addresses for address in of_host]
+    has_outside_balancer = len(site.with_role("master")) > 1 and not site.with_role("lb")
     for variable, echo in echoes.items():
-        if echo.address not in known:
-            yield risk(
+        if echo.address in known or hosts_at(site, [echo.address]):
+            yield passed(f"The address in {variable} is that of a cluster host.", master.place(variable))
+        elif has_outside_balancer:
+            continue
+        elif not all(addresses):
+            yield NotSeen(
+                "Whether the address in a name is a cluster host's cannot be told: some are known only by name.",
+                evidence=master.place(variable),
+                fix="Give each host its ansible_host, and its openshift_public_ip if it is behind NAT.",
+            ).finding
+        else:
+            finding = risk(
                 f"{variable} resolves to {echo.address}, which the inventory gives for no host.",
                 f"Unless that address is forwarded to the cluster, use one of {listing(known, 'or')}.",
                 master.place(variable),
+            )
+            yield if_repeated(
+                finding, f"Several names resolve to {echo.address}, which the inventory gives for no host."
             )

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 
 from ....knowledge.node_groups import COMPUTE_LABEL, INFRA_LABEL, MASTER_LABEL, SELECTOR_VARIABLES
 from ....knowledge.releases import STATIC_PODS, Span, since
-from ....model.finding import Finding, fault, risk
+from ....model.finding import Finding, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3 import placement
 from ....model.openshift3.site import Site
+from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
 from ...wording import suggestion
+from ..sanity import refusal, sanity_skipped
 from .absence import missing
 
 _GROUP_NAME = "openshift_node_group_name"
@@ -27,16 +29,22 @@ def _has_nodes(site: Site) -> bool:
     return bool(site.with_role("node"))
 
 
+def _stop(site: Site, error: str) -> str:
+    """Without the sanity checks, a node that has no group fails later."""
+    return "Such a node gets no configuration." if sanity_skipped(site) else f'The installer stops with "{error}".'
+
+
 @check("inventory.node_group_name", SITE3, each=each_host("node"), releases=STATIC_PODS)
 def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
     """Every node names a node group that exists, and masters one with the master label."""
     name = host.text(_GROUP_NAME)
     if not name:
+        stop = _stop(site, f"{_GROUP_NAME} must be defined for all nodes")
         yield missing(
             site,
             host,
             (_GROUP_NAME,),
-            f'A node has no {_GROUP_NAME}. The installer stops with "{_GROUP_NAME} must be defined for all nodes".',
+            f"A node has no {_GROUP_NAME}. {stop}",
             f"Give each node one, such as {_GROUP_NAME}=node-config-compute (or -master, -infra).",
         )
         return
@@ -44,8 +52,8 @@ def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
     if name not in groups:
         replaced = f" Setting {_GROUPS} replaces the built-in groups." if site.first_master.has(_GROUPS) else ""
         yield fault(
-            f"{_GROUP_NAME} is {name}, but no such node group exists.{suggestion(name, groups)}{replaced} The "
-            f'installer stops with "Group: {name} not found in {_GROUPS}".',
+            f"{_GROUP_NAME} is {name}, but no such node group exists.{suggestion(name, groups)}{replaced} "
+            + _stop(site, f"Group: {name} not found in {_GROUPS}"),
             f"Use {listing(groups, 'or')}; or define {name} in {_GROUPS}.",
             host.place(_GROUP_NAME),
         )
@@ -56,6 +64,8 @@ def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
             "Use node-config-master, node-config-master-infra or a group of yours with that label.",
             host.place(_GROUP_NAME),
         )
+    else:
+        yield passed("Every node names a node group that exists.", host.place(_GROUP_NAME))
 
 
 @check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_has_nodes)
@@ -80,11 +90,17 @@ def node_groups(site: Site) -> Iterator[Finding]:
         labels = {str(label) for group in groups if isinstance(group.get("labels"), list) for label in group["labels"]}
         problems += [f"has no group labelled {label}" for label in (MASTER_LABEL, INFRA_LABEL) if label not in labels]
     if problems:
-        yield fault(
-            f"{_GROUPS} {listing(problems)}. The installer stops in its node group checks.",
+        yield refusal(
+            site,
+            f"{_GROUPS} {listing(problems)}.",
+            "The installer stops in its node group checks.",
+            "nodes may be left without their configuration or their labels.",
             "Give each group one name of its own and a list of labels, and include the master and the infra label.",
             master.place(_GROUPS),
         )
+    else:
+        claim = "Each node group has a name of its own and labels, the master's and the infra label among them."
+        yield passed(claim, master.place(_GROUPS))
 
 
 @check("inventory.unschedulable_master", SITE3, each=each_host("master"), releases=since("3.9"))
@@ -97,6 +113,9 @@ def unschedulable_master(site: Site, host: Host) -> Iterator[Finding]:
             "Delete openshift_schedulable from every master.",
             host.place("openshift_schedulable"),
         )
+    else:
+        evidence = host.place("openshift_schedulable") or site.inventory.variables_read
+        yield passed("No master is marked unschedulable.", evidence)
 
 
 def _selectors(site: Site) -> Iterator[tuple[str, set[str]]]:
@@ -111,16 +130,23 @@ def _selectors(site: Site) -> Iterator[tuple[str, set[str]]]:
         yield "monitoring", placement.selector_of(site, "monitoring")
 
 
+def _home(site: Site, selector: set[str]) -> Line | None:
+    """The labels of the first node that takes such pods."""
+    node = next((node for node in site.with_role("node") if placement.matches(site, node, selector)), None)
+    return node.saw(f"labels: {', '.join(sorted(placement.labels_of(site, node))) or 'none'}") if node else None
+
+
 @check("inventory.no_infra_node", SITE3, applies=_has_nodes)
 def no_infra_node(site: Site) -> Iterator[Finding]:
     """The router, the registry and monitoring each have a schedulable node that matches their selector."""
-    nodes = site.with_role("node")
-    homeless = {
-        component: ",".join(sorted(selector)) or "any label"
-        for component, selector in _selectors(site)
-        if not any(placement.matches(site, node, selector) for node in nodes)
-    }
+    homeless, homes = {}, {}
+    for component, selector in _selectors(site):
+        if home := _home(site, selector):
+            homes[component] = home
+        else:
+            homeless[component] = ",".join(sorted(selector)) or "any label"
     if not homeless:
+        yield passed(f"A schedulable node matches the selector of: {listing(homes)}.", homes.values())
         return
     variables = list(dict.fromkeys(name for component in homeless for name in SELECTOR_VARIABLES[component]))
     ending = ' The installer stops with "No schedulable nodes found matching node selector"'
@@ -148,7 +174,9 @@ def no_compute_node(site: Site) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master
     selector = set(master.text("osm_default_node_selector", COMPUTE_LABEL).replace(" ", "").split(",")) - {""}
-    if not any(placement.matches(site, node, selector) for node in site.with_role("node")):
+    if home := _home(site, selector):
+        yield passed("A schedulable node matches the selector for applications.", [home])
+    else:
         yield risk(
             f"No schedulable node matches {listing(sorted(selector))}, so application pods will stay Pending.",
             "Put a node into node-config-compute or node-config-all-in-one, or set osm_default_node_selector.",

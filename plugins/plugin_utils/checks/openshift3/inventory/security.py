@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -12,7 +13,7 @@ from ....knowledge.content import ENTERPRISE
 from ....knowledge.releases import STATIC_PODS, Span, since
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import CUSTOM_CA, NAMED_CERTIFICATES
-from ....model.finding import Finding, NotSeen, fault, risk
+from ....model.finding import Finding, NotSeen, fault, passed, risk
 from ....model.host import Host
 from ....model.inventory import BLANK
 from ....model.openshift3.content import OREG_LOGIN, deployment_type_of
@@ -22,10 +23,12 @@ from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
+from ..sanity import let_through, refusal, sanity_skipped
 from ..subjects import CONFIGURED
 from .absence import missing
 
 _PROVIDERS = "openshift_master_identity_providers"
+_MANAGES_HTPASSWD = "openshift_master_manage_htpasswd"
 _AUTH_SECRETS = "openshift_master_session_auth_secrets"
 _ENCRYPTION_SECRETS = "openshift_master_session_encryption_secrets"
 _ALLOWED = "openshift_master_image_policy_allowed_registries_for_import"
@@ -72,6 +75,9 @@ def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
             "Write [{'name': ..., 'kind': ..., 'login': 'true', 'challenge': 'true'}] with the keys of that kind.",
             host.place(_PROVIDERS),
         )
+    elif found:
+        evidence = [host.settings[_PROVIDERS].mention._replace(text=f"{p['name']}: {p['kind']}") for p in found]
+        yield passed("Each identity provider has a name of its own, a known kind and that kind's keys.", evidence)
 
 
 @check("inventory.htpasswd_file", SITE3, each=each_host("master"), releases=STATIC_PODS)
@@ -79,10 +85,19 @@ def htpasswd_file(site: Site, host: Host) -> Iterator[Finding]:
     """The htpasswd provider names no file."""
     for provider in _mappings(host.value(_PROVIDERS)):
         keys = [key for key in providers.HTPASSWD_FILE_KEYS if key in provider]
-        if keys and provider.get("kind") == providers.HTPASSWD and not host.flag("openshift_master_manage_htpasswd"):
-            yield fault(
+        if provider.get("kind") != providers.HTPASSWD:
+            continue
+        if not keys:
+            yield passed("The htpasswd provider names no file.", host.place(_PROVIDERS))
+        elif host.flag(_MANAGES_HTPASSWD):
+            yield passed("The installer is to write the htpasswd file itself.", host.place(_MANAGES_HTPASSWD))
+        else:
+            yield refusal(
+                site,
                 f"The htpasswd provider in {_PROVIDERS} has the key '{keys[0]}'. The file is now always "
-                "/etc/origin/master/htpasswd, and the installer stops in its sanity checks.",
+                "/etc/origin/master/htpasswd.",
+                "The installer stops in its sanity checks.",
+                "the users in another file cannot log in.",
                 f"Delete '{keys[0]}' and its value. To bring users along, set openshift_master_htpasswd_file.",
                 host.place(_PROVIDERS),
             )
@@ -95,6 +110,7 @@ def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
     installers = None
     if auth is None and encryption is None:
         return
+    evidence = [host.settings[name].mention for name in (_AUTH_SECRETS, _ENCRYPTION_SECRETS) if host.has(name)]
     if not (isinstance(auth, list) and isinstance(encryption, list) and len(auth) == len(encryption)):
         problem = f"{_AUTH_SECRETS} and {_ENCRYPTION_SECRETS} are not lists of equal length"
         installers = STATIC_PODS if auth is None or encryption is None else None
@@ -103,16 +119,14 @@ def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
     elif any(length not in (16, 24, 32) for length in encryption):
         problem = f"A secret in {_ENCRYPTION_SECRETS} is not 16, 24 or 32 characters long"
     else:
+        yield passed("The session secrets come in pairs and have valid lengths.", evidence)
         return
-    evidence = [
-        line._replace(text=line.text.partition("=")[0]) for line in host.place(_AUTH_SECRETS, _ENCRYPTION_SECRETS)
-    ]
-    yield fault(
-        f"{problem}, and the installer stops.",
-        "Make each with `openssl rand -hex 16`, or delete both variables and let the installer make them.",
-        evidence,
-        installers=installers,
-    )
+    fix = "Make each with `openssl rand -hex 16`, or delete both variables and let the installer make them."
+    if STATIC_PODS.touches(site.release):  # earlier installers test this while they gather facts
+        effect = "the API may refuse the secrets, or logins fail."
+        yield refusal(site, f"{problem}.", "The installer stops.", effect, fix, evidence, installers=installers)
+    else:
+        yield fault(f"{problem}. The installer stops.", fix, evidence, installers=installers)
 
 
 @check("inventory.named_certificates", SITE3, applies=lambda site: site.hosts)
@@ -122,6 +136,7 @@ def named_certificates(site: Site) -> Iterator[Finding]:
     certificates = _mappings(master.value(NAMED_CERTIFICATES))
     if not certificates:
         return
+    place = master.place(NAMED_CERTIFICATES)
     has_ca = any("cafile" in certificate for certificate in certificates)
     internal = configured_name(site, CLUSTER_NAME) or master.name.lower()
     names = [str(name).lower() for c in certificates if isinstance(c.get("names"), list) for name in c["names"]]
@@ -136,6 +151,8 @@ def named_certificates(site: Site) -> Iterator[Finding]:
             master.place(NAMED_CERTIFICATES, CLUSTER_NAME),
             fatal=not has_ca,
         )
+    elif names:
+        yield passed("The names listed for the named certificates leave out the cluster's internal name.", place)
     if not has_ca and not master.flag("openshift_named_certificate_omit_cafile"):
         yield fault(
             f'No entry of {NAMED_CERTIFICATES} has a cafile. The installer stops with "The cafile is not configured".',
@@ -143,6 +160,8 @@ def named_certificates(site: Site) -> Iterator[Finding]:
             master.place(NAMED_CERTIFICATES),
             installers=since("3.11.319"),
         )
+    elif has_ca:
+        yield passed("A named certificate comes with a CA file.", place)
 
 
 @check("inventory.custom_ca", SITE3, applies=lambda site: site.hosts)
@@ -158,13 +177,17 @@ def custom_ca(site: Site) -> Iterator[Finding]:
     elif (count := site.inventory.certificate_counts.get(str(given["certfile"]))) is None:
         raise NotSeen(f"The certfile of {CUSTOM_CA} cannot be read on this machine.", evidence=master.place(CUSTOM_CA))
     elif count != 1:
-        yield fault(
-            f"{given['certfile']}, the certfile of {CUSTOM_CA}, holds {count} certificates. The installer stops "
-            "unless it holds exactly one.",
+        yield refusal(
+            site,
+            f"{given['certfile']}, the certfile of {CUSTOM_CA}, holds {count} certificates.",
+            "The installer stops unless it holds exactly one.",
+            "the file must hold only the certificate that signs the cluster's.",
             fix,
             master.place(CUSTOM_CA),
             installers=Span("3.10.69..3.10", "3.11.144..3.11"),
         )
+    else:
+        yield passed("The custom CA names a key, and a file with one certificate.", master.place(CUSTOM_CA))
 
 
 @check("inventory.registry_login", SITE3, each=each_host(*CONFIGURED), releases=Span("3.11"))
@@ -173,9 +196,12 @@ def registry_login(site: Site, host: Host) -> Iterator[Finding]:
     names = tuple(name for name in OREG_LOGIN if not host.has(name))
     blank = [name for name in OREG_LOGIN if host.has(name) and host.settings[name].is_blank]
     if not names and not blank:
+        yield passed("A user and a password are set for the registry.", host.place(*OREG_LOGIN))
         return
     enterprise_default = not host.has("oreg_url") and deployment_type_of(host) == ENTERPRISE
     if not enterprise_default and "registry.redhat.io" not in host.text("oreg_url"):
+        source = host.place("oreg_url") or host.place("openshift_deployment_type", "deployment_type")
+        yield passed("The images do not come from registry.redhat.io, which would need a login.", source)
         return
     if blank:
         yield fault(
@@ -185,15 +211,19 @@ def registry_login(site: Site, host: Host) -> Iterator[Finding]:
             host.place(*blank),
         )
     if names:
-        yield missing(
+        effect = 'The installer stops with "oreg_auth_user and oreg_auth_password must be provided", or cannot pull.'
+        if skipped := sanity_skipped(site):
+            effect = let_through("only hosts that are already logged in there can pull.")
+        finding = missing(
             site,
             host,
             names,
-            f"The images come from registry.redhat.io, which needs a login, but there is no "
-            f'{listing(names, "or")}. The installer stops with "oreg_auth_user and oreg_auth_password must be '
-            'provided", or cannot pull.',
+            f"The images come from registry.redhat.io, which needs a login, but there is no {listing(names, 'or')}. "
+            f"{effect}",
             "Set both under [OSEv3:vars], from a registry service account.",
+            fatal=not skipped,
         )
+        yield replace(finding, evidence=(*finding.evidence, *skipped))
 
 
 def _allowed_registries(host: Host) -> list[str] | None:
@@ -214,10 +244,12 @@ def registry_whitelist(site: Site, host: Host) -> Iterator[Finding]:
         for reference in given if isinstance(given, list) else [given]:
             registry = str(reference).split("://")[-1].split("/")[0].split(":")[0].lower()
             if any(fnmatchcase(registry, pattern) for pattern in allowed or ()):
+                yield passed("The registries that variables name are on the import whitelist.", host.place(name))
                 continue
             message = f"The registry {registry} in {name} is not on the whitelist for image imports."
             fix, evidence = f"Add {registry} to {_ALLOWED}.", host.place(name, _ALLOWED, _IMAGE_POLICY)
             if name == "oreg_url":  # a missing comma keeps it out of the installer's own check
                 yield risk(f"{message} Image streams cannot import from it.", fix, evidence)
             else:
-                yield fault(f'{message} The installer stops with "not whitelisted by image policy".', fix, evidence)
+                stop = 'The installer stops with "not whitelisted by image policy".'
+                yield refusal(site, message, stop, "image streams cannot import from there.", fix, evidence)

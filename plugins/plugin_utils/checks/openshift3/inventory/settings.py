@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....knowledge import variables
 from ....knowledge.releases import Span, since
-from ....model.finding import Finding, fault, risk
+from ....model.finding import Finding, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3.content import listed
 from ....model.openshift3.site import Site
@@ -15,6 +15,7 @@ from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
 from ...wording import suggestion
+from ..sanity import refusal
 from ..subjects import CONFIGURED
 from .absence import missing
 from .storage import UNSUPPORTED
@@ -34,12 +35,16 @@ def network_plugin(site: Site, host: Host) -> Iterator[Finding]:
     enabled = [name for name in names if host.flag(name, default=name == names[0])]
     if len(enabled) > 1:
         by_default = "" if host.has(names[0]) else f" ({names[0]} is true unless it is set)"
-        yield fault(
-            f"{listing(enabled)} are true together{by_default}. The installer stops, as only one network "
-            "plugin may be on.",
+        yield refusal(
+            site,
+            f"{listing(enabled)} are true together{by_default}.",
+            "The installer stops, as only one network plugin may be on.",
+            "it sets up each of these network plugins on the same nodes.",
             f"Set {enabled[0]}=false, or keep only that one.",
             host.place(*enabled),
         )
+    else:
+        yield passed("At most one network plugin is on.", host.place(*names))
 
 
 @check("inventory.cloud_provider", SITE3, each=each_host(*CONFIGURED))
@@ -63,6 +68,9 @@ def cloud_provider(site: Site, host: Host) -> Iterator[Finding]:
             "Set what is missing under [OSEv3:vars].",
             installers=installers,
         )
+    elif kind:
+        yield passed("The installer knows the cloud provider.", host.place(_PROVIDER))
+        yield passed("The variables that it demands for that provider are set.", host.place(*needed))
 
 
 @check("inventory.service_broker", SITE3, each=each_host(*CONFIGURED), releases=since("3.7"))
@@ -76,6 +84,9 @@ def service_broker(site: Site, host: Host) -> Iterator[Finding]:
                 f"Set {broker}_install=false, or delete {broker}_remove.",
                 host.place(f"{broker}_remove", f"{broker}_install"),
             )
+        else:
+            evidence = host.place(f"{broker}_remove", f"{broker}_install")
+            yield passed("No service broker is to be both installed and removed.", evidence)
 
 
 @check("inventory.dropped_feature", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
@@ -104,6 +115,7 @@ def dropped_feature(site: Site, host: Host) -> Iterator[Finding]:
                 host.place(name),
                 installers=Span("3.7..3.10"),
             )
+    yield passed("No variable asks for a dropped feature that this installer refuses.", site.inventory.variables_read)
 
 
 @check("inventory.disable_check", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
@@ -117,6 +129,8 @@ def disable_check(site: Site, host: Host) -> Iterator[Finding]:
                 "Correct the name; separate names with commas.",
                 host.place("openshift_disable_check"),
             )
+        else:
+            yield passed("openshift_disable_check names checks that exist.", host.place("openshift_disable_check"))
 
 
 @check("inventory.variable_scope", SITE3, applies=lambda site: site.hosts)
@@ -148,3 +162,6 @@ def variable_scope(site: Site) -> Iterator[Finding]:
                     [line for host in readers for line in host.place(name)],
                     hosts=[h.name for h in readers],
                 )
+            else:
+                evidence = [host.settings[name].mention for host in readers]
+                yield passed("These variables reach the hosts whose plays read them.", evidence)

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterator
 
 from ....knowledge.releases import since
-from ....model.finding import Finding, fault
+from ....model.finding import Finding, fault, passed
 from ....model.host import Host
 from ....model.openshift3.site import Site
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
+from ..repeats import if_repeated, joining
+from ..sanity import refusal
 from ..subjects import CONFIGURED
 from .absence import missing
 
@@ -20,6 +22,7 @@ _REGISTRY_KIND = "openshift_hosted_registry_storage_kind"
 _GLUSTER_IPS = "openshift_hosted_registry_storage_glusterfs_ips"
 _NO_NFS = ("openshift_logging_storage_kind", "openshift_loggingops_storage_kind", "openshift_metrics_storage_kind")
 _FEWEST_GLUSTER_NODES = 3
+_HOSTS = each_host(*CONFIGURED)
 
 
 def _kinds(host: Host, kind: str) -> list[str]:
@@ -34,46 +37,66 @@ def _is_native(site: Site, group: str) -> bool:
     return site.first_master.flag(f"openshift_storage_{group}_is_native", native)
 
 
-@check("inventory.nfs_storage", SITE3, each=each_host(*CONFIGURED), releases=since("3.9"))
+@check("inventory.nfs_storage", SITE3, each=_HOSTS, over=joining(_HOSTS), releases=since("3.9"))
 def nfs_storage(site: Site, host: Host) -> Iterator[Finding]:
     """Logging and metrics are not on NFS, unless unsupported configurations are allowed."""
-    for name in _kinds(host, "nfs"):
-        if name in _NO_NFS and not host.flag(UNSUPPORTED):
-            yield fault(
-                f'{name} is nfs. The installer stops with "nfs is an unsupported type".',
-                f"Use block storage, or accept the risk of corruption with {UNSUPPORTED}=true.",
-                host.place(name),
+    for name in filter(host.has, _NO_NFS):
+        if host.text(name) != "nfs" or host.flag(UNSUPPORTED):
+            yield passed(
+                "The installer accepts the storage kind of logging and metrics.", host.place(name, UNSUPPORTED)
             )
+            continue
+        finding = refusal(
+            site,
+            f"{name} is nfs.",
+            'The installer stops with "nfs is an unsupported type".',
+            "NFS can corrupt the data.",
+            f"Use block storage, or accept the risk of corruption with {UNSUPPORTED}=true.",
+            host.place(name),
+        )
+        yield if_repeated(finding, finding.message.replace(f"{name} is", "Several storage kinds are", 1))
 
 
-@check("inventory.nfs_server", SITE3, applies=lambda site: site.hosts)
+@check("inventory.nfs_server", SITE3, over=joining(), applies=lambda site: site.hosts)
 def nfs_server(site: Site) -> Iterator[Finding]:
     """NFS storage has a server."""
     master = site.first_master
     for name in _kinds(master, "nfs"):
         server = name.removesuffix("kind") + "host"
-        if not master.has(server) and not site.with_role("nfs"):
-            yield fault(
-                f"{name} is nfs, but there is neither an nfs group nor {server}. The installer stops late, "
-                'with "no storage host detected".',
-                f"Add a host under [nfs], or set {server}.",
-                master.place(name),
-            )
+        if master.has(server) or site.with_role("nfs"):
+            given = master.place(server) or [site.inventory.members_line("nfs")]
+            yield passed("A server is named for each NFS volume.", master.place(name) + given)
+            continue
+        stop = 'The installer stops late, with "no storage host detected".'
+        finding = fault(
+            f"{name} is nfs, but there is neither an nfs group nor {server}. {stop}",
+            f"Add a host under [nfs], or set {server}.",
+            master.place(name),
+        )
+        yield if_repeated(
+            finding,
+            f"Several storage kinds are nfs, but there is neither an nfs group nor a host for them. {stop}",
+            "Add a host under [nfs], or set the matching ..._storage_host variables.",
+        )
 
 
-@check("inventory.dynamic_storage", SITE3, each=each_host(*CONFIGURED), releases=since("3.7"))
+@check("inventory.dynamic_storage", SITE3, each=_HOSTS, over=joining(_HOSTS), releases=since("3.7"))
 def dynamic_storage(site: Site, host: Host) -> Iterator[Finding]:
     """Dynamic storage has something to provision it."""
     enabled = "openshift_master_dynamic_provisioning_enabled"
     for name in _kinds(host, "dynamic"):
         excused = host.has("openshift_cloudprovider_kind") or host.flag(enabled) or host.flag(UNSUPPORTED)
         if not excused and host.flag("dynamic_volumes_check", True):
-            yield fault(
+            finding = fault(
                 f"{name} is dynamic, with no cloud provider and no dynamic provisioning. The installer stops, "
                 "as the volume claims could never bind.",
                 f"Set openshift_cloudprovider_kind or {enabled}=true, or choose another kind.",
                 host.place(name),
             )
+            yield if_repeated(finding, finding.message.replace(f"{name} is", "Several storage kinds are", 1))
+        elif host.has("openshift_cloudprovider_kind") or host.flag(enabled):
+            evidence = host.place(name, "openshift_cloudprovider_kind", enabled)
+            yield passed("Dynamic storage comes with a cloud provider or with dynamic provisioning.", evidence)
 
 
 @check("inventory.gluster_registry", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
@@ -95,6 +118,9 @@ def gluster_registry(site: Site, host: Host) -> Iterator[Finding]:
             f"Add a [glusterfs_registry] or [glusterfs] group, or set {_GLUSTER_IPS}.",
             host.place(_REGISTRY_KIND),
         )
+    else:
+        given = [site.inventory.members_line(group) for group in ("glusterfs", "glusterfs_registry") if group in groups]
+        yield passed("A GlusterFS is given for the registry.", host.place(_REGISTRY_KIND, _GLUSTER_IPS) + given)
 
 
 @check("inventory.gluster_nodes", SITE3, releases=since("3.6"), applies=lambda site: site.with_role("glusterfs"))
@@ -120,6 +146,7 @@ def gluster_nodes(site: Site) -> Iterator[Finding]:
                 place,
                 hosts=strangers,
             )
+        yield passed("GlusterFS in pods has three hosts or more, all nodes.", [site.inventory.members_line(group)])
 
 
 @check("inventory.gluster_devices", SITE3, each=each_host("glusterfs"), releases=since("3.6"))
@@ -135,3 +162,5 @@ def gluster_devices(site: Site, host: Host) -> Iterator[Finding]:
             "installer fails late, when it writes the storage topology.",
             "Give each its empty disks, as in glusterfs_devices='[\"/dev/sdb\"]'",
         )
+    else:
+        yield passed("Every GlusterFS host lists block devices.", host.place("glusterfs_devices"))

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....knowledge.releases import STATIC_PODS, Span
 from ....knowledge.spelling import did_you_mean
-from ....knowledge.variables import GROUP_ROLES, JSON_CHECKED, KNOWN, PARENT_GROUP
-from ....model.finding import Finding, fault, risk
+from ....knowledge.variables import GROUP_ROLES, JSON_CHECKED, KNOWN, PARENT_GROUP, STRUCTURED
+from ....model.finding import Finding, fault, passed, risk
 from ....model.openshift3.site import Site
 from ....readers.inventory_outline import Fault
-from ....readers.source import Line
+from ....readers.source import Line, Problem
 from ...api import check
+from ...file_problems import file_faults
 from ...scopes import SITE3
+from ..repeats import if_repeated, joining
+from ..sanity import refusal
 from .absence import assignment_place
 
+_NOT_CONVERTED = "a task that needs a list or a mapping there may fail."
 _HALF_READ = (
     "Ansible rejects the file: under the installer's ansible.cfg the run stops, and under any other the "
     "plays run on a half-read inventory."
@@ -25,34 +30,29 @@ def _place(found: Fault, text: str) -> list[Line]:
     return [Line(text, found.file, found.line)]
 
 
-def _where(found: Fault) -> str:
-    return f"{found.file}, line {found.line}" if found.line else found.file
+def _problem(found: Fault, *, fatal: bool) -> Problem:
+    return Problem(found.file, found.line or 0, found.reason, found.fix, fatal)
 
 
 @check("inventory.syntax", SITE3, needs_whole_inventory=False)
 def syntax(site: Site) -> Iterator[Finding]:
-    """Ansible can read every line of the inventory."""
-    for found in site.inventory.faults:
-        if found.kind == "syntax":
-            yield fault(
-                f"{_where(found)}: {found.reason}. Ansible stops reading there, so hosts and settings are lost.",
-                found.fix,
-                _place(found, found.reason),
-            )
+    """Ansible can parse every line of the inventory's files."""
+    for finding in file_faults(_problem(each, fatal=True) for each in site.inventory.faults if each.kind == "syntax"):
+        yield replace(
+            finding, message=f"{finding.message} Ansible stops reading there, so hosts and settings are lost."
+        )
+    yield passed("Ansible can parse every line of the inventory's files.", site.inventory.files_read)
 
 
 @check("inventory.misread", SITE3, needs_whole_inventory=False)
 def misread(site: Site) -> Iterator[Finding]:
     """Ansible neither passes over a part of the inventory nor takes it for something else."""
-    for found in site.inventory.faults:
-        if found.kind == "ignored":
-            # Among a cluster group's hosts, the stray text becomes a host that the installer must reach.
-            yield fault(
-                f"{_where(found)}: {found.reason}.",
-                found.fix,
-                _place(found, found.reason),
-                fatal=found.group in GROUP_ROLES,
-            )
+    # Among a cluster group's hosts, the stray text becomes a host that the installer must reach.
+    yield from file_faults(
+        _problem(each, fatal=each.group in GROUP_ROLES) for each in site.inventory.faults if each.kind == "ignored"
+    )
+    if site.inventory.complete:
+        yield passed("Ansible skips no line of the inventory, and takes none for a host.", site.inventory.files_read)
 
 
 @check("inventory.undefined_group", SITE3, needs_whole_inventory=False)
@@ -82,6 +82,8 @@ def undefined_group(site: Site) -> Iterator[Finding]:
                 fix,
                 _place(found, name),
             )
+    headers = [line for group in site.inventory.group_lines for line in site.inventory.group_place(group)]
+    yield passed("Every group that the inventory's files refer to is defined.", headers)
 
 
 @check("inventory.misspelt_variable", SITE3)
@@ -94,14 +96,16 @@ def misspelt_variable(site: Site) -> Iterator[Finding]:
                 f"Rename it to {meant}.",
                 [assignment_place(assignment)],
             )
+    names = [Line(each.name, each.file, each.line) for each in site.inventory.assignments]
+    yield passed("No variable in the inventory's files looks like a misspelt one of the installer's.", names)
 
 
-@check("inventory.undefined_variable", SITE3)
+@check("inventory.undefined_variable", SITE3, over=joining())
 def undefined_variable(site: Site) -> Iterator[Finding]:
     """No value refers to a variable that nothing defines, such as a placeholder left from a how-to."""
     for setting in site.inventory.settings:
         if setting.state == "undefined":
-            yield fault(
+            finding = fault(
                 f"{setting.name} refers to {setting.note}, which nothing defines. The installer stops with "
                 f"\"'{setting.note}' is undefined\" when it reads the value.",
                 f"Write the real value or define {setting.note}. If you pass it to the installer with -e, pass it "
@@ -110,6 +114,9 @@ def undefined_variable(site: Site) -> Iterator[Finding]:
                 hosts=setting.hosts,
                 fatal=setting.name in KNOWN,
             )
+            yield if_repeated(finding, finding.message.replace(f"{setting.name} refers", "Several values refer", 1))
+        elif setting.state != "deferred":
+            yield passed("No value that can be known before the install uses an undefined variable.", [setting.mention])
 
 
 @check("inventory.malformed_value", SITE3)
@@ -125,32 +132,44 @@ def malformed_value(site: Site) -> Iterator[Finding]:
                 hosts=setting.hosts,
             )
         elif setting.text_form and setting.name == "openshift_master_identity_providers":
-            yield fault(
-                f'{setting.name} reaches the installer as text, and its sanity check stops with "not a list".',
+            yield refusal(
+                site,
+                f"{setting.name} reaches the installer as text.",
+                'Its sanity check stops with "not a list".',
+                _NOT_CONVERTED,
                 "Take away any quotes around the whole value, and write true and false as 'true' and 'false'.",
                 [setting.place],
                 hosts=setting.hosts,
                 installers=STATIC_PODS,
             )
         elif setting.text_form == "python" and setting.name in JSON_CHECKED:
-            yield fault(
-                f"{setting.name} reaches the installer as text that is not JSON, and its sanity check stops "
-                'with "Found invalid json format variables".',
+            yield refusal(
+                site,
+                f"{setting.name} reaches the installer as text that is not JSON.",
+                'Its sanity check stops with "Found invalid json format variables".',
+                _NOT_CONVERTED,
                 "Write the value as JSON: double quotes inside, and no quotes around the whole.",
                 [setting.place],
                 hosts=setting.hosts,
                 installers=Span("3.11"),
             )
+        elif setting.name in STRUCTURED and setting.state in ("set", "withheld"):
+            yield passed("The lists and mappings among the values are well formed.", [setting.mention])
 
 
-@check("inventory.trailing_comment", SITE3)
+@check("inventory.trailing_comment", SITE3, over=joining())
 def trailing_comment(site: Site) -> Iterator[Finding]:
     """No comment has become part of a value, as one does after an unquoted value in a `:vars` section."""
     for setting in site.inventory.settings:
-        if isinstance(setting.value, str) and any(mark in setting.value for mark in (" #", "\t#", " ;")):
-            yield risk(
+        if not isinstance(setting.value, str):
+            continue
+        if any(mark in setting.value for mark in (" #", "\t#", " ;")):
+            finding = risk(
                 f"The comment after {setting.name} is part of its value.",
                 "Move the comment to a line of its own.",
                 [setting.place],
                 hosts=setting.hosts,
             )
+            yield if_repeated(finding, "The comments after several variables are part of their values.")
+        else:
+            yield passed("No comment is part of a value that these checks read.", [setting.place])

@@ -9,16 +9,19 @@ from ....knowledge import overrides
 from ....knowledge.releases import STATIC_PODS, Span, since, until
 from ....knowledge.removed_variables import ENFORCED, REMOVED
 from ....knowledge.variables import DEPLOYMENT_TYPES, EARLY_DEPLOYMENT_TYPES
-from ....model.finding import Finding, NotSeen, fault, risk
+from ....model.finding import Finding, NotSeen, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3.content import deployment_type_of
-from ....model.openshift3.release_choice import series_of
+from ....model.openshift3.release_choice import VERSION_VARIABLES, series_of
 from ....model.openshift3.site import Site
+from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
 from ...wording import suggestion
+from ..repeats import if_repeated, joining
+from ..sanity import let_through, refusal, sanity_skipped
 from ..subjects import CONFIGURED
 from .absence import missing
 
@@ -66,13 +69,15 @@ def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
             host.place(*names),
             installers=Span("3.6..3.7"),
         )
+    yield passed("Every host has a valid deployment type.", host.place(*names))
 
 
 @check("inventory.release", SITE3, each=each_host(*CONFIGURED))
 def release(site: Site, host: Host) -> Iterator[Finding]:
     """openshift_release is a version, and 3.10 has not become the number 3.1."""
     text = host.text("openshift_release")
-    parts = "{1,2}" if since("3.9").covers(site.release) else "{1,3}"
+    is_version = re.fullmatch(r"v?\d+(\.\d+){1,3}", text)
+    fix = "Write two or three numbers, as in openshift_release=v3.11"
     if _lost_its_zero(site, host):
         yield fault(
             "Ansible reads an unquoted openshift_release=3.10 as the number 3.1, so the installer looks for "
@@ -80,13 +85,24 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
             "Write openshift_release=v3.10",
             host.place("openshift_release"),
         )
-    elif host.has("openshift_release") and not re.fullmatch(rf"v?\d+(\.\d+){parts}", text):
+    elif host.has("openshift_release") and not is_version:
         yield fault(
             f'openshift_release is "{text}". The installer stops with "not a valid version string".',
-            "Write two or three numbers, as in openshift_release=v3.11",
+            fix,
             host.place("openshift_release"),
             installers=since("3.6"),
         )
+    elif text.count(".") == 3 and since("3.9").covers(site.release):
+        yield refusal(
+            site,
+            f'openshift_release is "{text}".',
+            'The installer stops with "openshift_release must be in the format".',
+            "packages and images may not exist under four numbers.",
+            fix,
+            host.place("openshift_release"),
+        )
+    else:
+        yield passed("openshift_release is a version.", host.place("openshift_release"))
 
 
 @check("inventory.image_tag", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
@@ -95,11 +111,16 @@ def image_tag(site: Site, host: Host) -> Iterator[Finding]:
     tag = host.text("openshift_image_tag")
     form, example = _TAG_FORMS.get(deployment_type_of(host) if tag else "", _TAG_FORMS["origin"])
     if tag not in ("", "latest") and not re.fullmatch(form, tag):
-        yield fault(
-            f'openshift_image_tag is "{tag}". The installer stops with "openshift_image_tag must be in the format".',
+        yield refusal(
+            site,
+            f'openshift_image_tag is "{tag}".',
+            'The installer stops with "openshift_image_tag must be in the format".',
+            "only a registry of your own may have images with such a tag.",
             f"Write it like openshift_image_tag={example}",
             host.place("openshift_image_tag"),
         )
+    elif tag:
+        yield passed("openshift_image_tag has a form that the installer accepts.", host.place("openshift_image_tag"))
 
 
 @check("inventory.package_version", SITE3, each=each_host(*CONFIGURED))
@@ -120,6 +141,8 @@ def package_version(site: Site, host: Host) -> Iterator[Finding]:
             f"Write openshift_pkg_version=-{version.lstrip('v')}",
             host.place("openshift_pkg_version"),
         )
+    elif version:
+        yield passed("openshift_pkg_version starts with a dash.", host.place("openshift_pkg_version"))
 
 
 @check("inventory.version_mismatch", SITE3, applies=lambda site: site.hosts)
@@ -138,6 +161,9 @@ def version_mismatch(site: Site) -> Iterator[Finding]:
             f"Use the installer of {series}, or correct openshift_release.",
             master.place("openshift_release"),
         )
+    elif series and site.release_choice.source not in VERSION_VARIABLES:
+        evidence = [*master.place("openshift_release"), Line(f"{site.release_choice.source}: {site.release}")]
+        yield passed("openshift_release is the installer's release.", evidence)
     wanted = master.text("openshift_release").lstrip("v") or (
         "" if site.release_choice.guessed else str(site.release.series)
     )
@@ -150,28 +176,42 @@ def version_mismatch(site: Site) -> Iterator[Finding]:
                 master.place("openshift_release", name),
                 installers=STATIC_PODS,
             )
+        elif given and wanted and name != site.release_choice.source:
+            yield passed(f"{name} is of the release to be installed.", master.place("openshift_release", name))
 
 
-@check("inventory.removed_variable", SITE3, releases=STATIC_PODS)
+@check("inventory.removed_variable", SITE3, releases=STATIC_PODS, over=joining())
 def removed_variable(site: Site) -> Iterator[Finding]:
     """No variable is set that the release has removed."""
-    refused = ENFORCED.touches(site.release)
     for setting in site.inventory.settings:
-        if removal := REMOVED.get(setting.name):
+        if not (removal := REMOVED.get(setting.name)) or not removal.installers.touches(site.release):
+            continue
+        is_checked = ENFORCED.touches(site.release)
+        skipped = sanity_skipped(site) if is_checked else []
+        if skipped:
+            effect = let_through("a removed variable has no effect.")
+        elif is_checked:
             effect = (
                 f'The installer stops with "Found removed variables" (openshift-ansible {ENFORCED}); earlier '
-                "ones go on without it."
-                if refused
-                else "This installer goes on without it; later ones refuse it."
+                "ones ignore them."
             )
-            yield fault(
-                f"{setting.name} has been removed. {effect}",
-                f"Delete {setting.name}. {removal.advice}",
-                [setting.place],
-                hosts=setting.hosts,
-                fatal=refused,
-                installers=removal.installers,
-            )
+        else:
+            effect = "This installer ignores removed variables; later ones refuse them."
+        finding = fault(
+            f"{setting.name} has been removed. {effect}",
+            f"Delete {setting.name}. {removal.advice}",
+            [setting.place, *skipped],
+            hosts=setting.hosts,
+            fatal=is_checked and not skipped,
+            installers=removal.installers,
+        )
+        yield if_repeated(
+            finding,
+            f"Several variables have been removed. {effect}",
+            "Delete each, and heed the line below it.",
+            Line(f"{setting.name}: {removal.advice}"),
+        )
+    yield passed("No variable is set that the release has removed.", site.inventory.variables_read)
 
 
 @check("inventory.ignored_variable", SITE3, each=each_host(*CONFIGURED))
@@ -190,3 +230,4 @@ def ignored_variable(site: Site, host: Host) -> Iterator[Finding]:
     ):
         if host.has(name):
             yield risk(f"The installer ignores {name}.", advice, host.place(name), installers=installers)
+    yield passed("None of the variables that this release is known to ignore is set.", site.inventory.variables_read)

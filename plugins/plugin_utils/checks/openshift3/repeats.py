@@ -1,0 +1,53 @@
+"""A fault whose words name its host or line where it stands alone, and are general where it is repeated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from ...model.finding import Finding
+from ...model.host import Host
+from ...model.openshift3.site import Site
+from ...readers.source import Line
+from ..hosts import on_host
+
+
+@dataclass(frozen=True)
+class _Repeatable(Finding):
+    general: tuple[str, str] = ("", "")
+    details: tuple[Line, ...] = ()
+
+
+def if_repeated(finding: Finding, message: str, fix: str = "", *details: Line) -> Finding:
+    """Adds the general words, and as evidence to go with them the details that they leave out."""
+    return _Repeatable(**vars(finding), general=(message, fix or finding.fix), details=details)
+
+
+def joined(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Gives repeated faults their general words, by which the runner then merges them."""
+    findings = list(findings)
+    wordings: dict[tuple[str, str], set[tuple[str, str]]] = {}
+    for each in findings:
+        if isinstance(each, _Repeatable):
+            wordings.setdefault(each.general, set()).add((each.message, each.fix))
+    for each in findings:
+        if not isinstance(each, _Repeatable):
+            yield each
+            continue
+        plain = Finding(**{field.name: getattr(each, field.name) for field in fields(Finding)})
+        if len(wordings[each.general]) > 1:
+            message, fix = each.general
+            plain = replace(plain, message=message, fix=fix, evidence=each.evidence + each.details)
+        yield plain
+
+
+def joining(hosts: Callable[[Site], list[Host]] | None = None) -> Callable[[Site, Any], Iterator[Finding]]:
+    """For `over`: runs a rule on each of the hosts, or else once, and joins what it finds."""
+
+    def over(site: Site, rule: Callable[..., Iterable[Finding]]) -> Iterator[Finding]:
+        if hosts is None:
+            return joined(rule(site))
+        return joined(finding for host in hosts(site) for finding in on_host(host, rule, site, host))
+
+    return over

@@ -1,0 +1,41 @@
+"""What only the installer's sanity checks refuse, and so what an inventory can have it accept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...knowledge.variables import SKIP_SANITY_CHECKS, SKIPS_SANITY_CHECKS
+from ...model.finding import Finding, fault, risk
+from ...model.host import Host
+from ...model.openshift3.site import Site
+from ...readers.source import Line
+
+
+def sanity_skipped(site: Site, on: Host | None = None) -> list[Line]:
+    """The line that turns the sanity checks off, if any. They run on the first master, or a few `on` each node."""
+    for host in [on] if on else site.with_role("master")[:1]:
+        # The installer omits the bool filter, so that the text "false" counts as true.
+        if SKIPS_SANITY_CHECKS.touches(site.release) and host.value(SKIP_SANITY_CHECKS):
+            return host.place(SKIP_SANITY_CHECKS)
+    return []
+
+
+def refusal(
+    site: Site,
+    seen: str,
+    stop: str,
+    otherwise: str,
+    fix: str,
+    evidence: Iterable[Line],
+    on: Host | None = None,
+    **details: Any,
+) -> Finding:
+    """A failure that ends in `stop`, or with the sanity checks off a warning that ends in `otherwise`."""
+    if skipped := sanity_skipped(site, on):
+        return risk(f"{seen} {let_through(otherwise)}", fix, [*evidence, *skipped], **details)
+    return fault(f"{seen} {stop}", fix, evidence, **details)
+
+
+def let_through(effect: str) -> str:
+    return f"With {SKIP_SANITY_CHECKS} set the installer goes on, but {effect}"
