@@ -8,7 +8,7 @@ import pytest
 
 from tests.lab import content
 from tests.lab.cluster import SMALL, full
-from tests.lab.content import DIGEST, NAME, PASSWORD, PROXY, PROXY_PASSWORD, REGISTRY, YUM_PASSWORD, offline_site
+from tests.lab.content import NAME, PASSWORD, PROXY, PROXY_PASSWORD, REGISTRY, YUM_PASSWORD, offline_site
 from tests.lab.site import LiveSite
 from tests.lab.tasks import examples_of, results_of
 from tests.support.ansible_run import names
@@ -190,18 +190,21 @@ def test_host_s_own_docker_login_is_used_and_stays_there(lab):
 
 @pytest.mark.parametrize("has_bundle", [True, False], ids=["with the CA", "with the CA on the bastion only"])
 def test_mirror_of_openshift_4(lab, has_bundle):
-    release = "quay.io/openshift-release-dev/ocp-release"
     steps = [
         edit(CONFIG, f'"quay.io":{{"auth":"{AUTH}"', f'"{REGISTRY}":{{"auth":"{LOGIN}"'),
-        append(CONFIG, "imageContentSources:", f"- source: {release}", f"  mirrors: [{REGISTRY}/ocp4/release]"),
+        append(
+            CONFIG, "imageContentSources:", "- source: quay.io/openshift-release-dev", f"  mirrors: [{REGISTRY}/ocp4]"
+        ),
         append(CONFIG, "proxy:", f"  httpsProxy: {PROXY.replace('proxy.example.test', content.PROXY_HOST)}"),
         *[append(CONFIG, "additionalTrustBundle: |", textwrap.indent(CA.pem, "  "))] * has_bundle,
     ]
     site = LiveSite(lab, *steps)
-    content.push(content.add_content_server(lab), "ocp4/release", "4.16.3-x86_64")
+    server = content.add_content_server(lab)
+    digest = content.push_release(server, "ocp4/ocp-release", "4.16.3-x86_64", ["etcd"])
+    content.push_payload(server, "ocp4/ocp-v4.0-art-dev", ["etcd"])
     content.add_proxy(lab).write("/etc/hosts", f"{content.SERVER} {NAME}\n")
     lab.controller.write("/usr/local/share/ca-certificates/example.crt", CA.pem)
-    run = site.preflight("-vvv", skip=[], release_image=f"{release}@{DIGEST}")
+    run = site.preflight("-vvv", skip=[], release_image=f"{content.RELEASE}@{digest}")
     assert run.ids("pass") >= {"registry.unreachable", "registry.login", "registry.image", "proxy.refuses"}, (
         run.findings[:4]
     )

@@ -142,3 +142,15 @@ def test_small_mtu_loss_and_delay(lab):
     assert set(run.only("address.loss", "fail")["hosts"]) == {full("master1"), full("master2")}
     assert {line["host"] for line in run.only("address.latency", "warn")["evidence"]} == {full("master3")}
     assert cluster.leftovers() == ""
+
+
+def test_large_packets_that_vanish_only_on_the_way_to_a_node(lab):
+    cluster = Cluster(lab, (*MASTERS, "node1"))
+    assert "address.mtu" in cluster.preflight().ids("pass")
+    victims = ("master3", "node1")  # neither is called by any node for latency or loss
+    lab.filter_between_hosts("\n".join(f"ip daddr {cluster[name].ip} udp length > 1380 drop" for name in victims))
+    run = cluster.preflight()
+    lines = {line["text"] for line in run.only("address.mtu", "fail")["evidence"]}
+    ending = "1500 bytes were lost; the largest size that got through was 1400"
+    assert lines == {f"to {full(name)}: {ending}" for name in victims}
+    assert run.ids("pass") >= {"address.latency", "address.loss"}

@@ -13,6 +13,8 @@ V2_FLAGS = "fpu sse sse2 pni ssse3 cx16 sse4_1 sse4_2 popcnt lahf_lm"
 REGISTRY = issue("registry", "quay.io", "*.example.com", "*.example.test", signer=CA)
 LANDMARKS = ["/run/systemd/system", "/sys/fs/cgroup/memory"]
 REPOSITORIES = "/etc/yum.repos.d/*.repo"
+PAYLOAD = "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
+COMPONENTS = ("cli", "etcd", "hyperkube", "machine-config-operator", "pod")
 TRACKING = """\
 Reference ID    : 0A000001 (10.0.0.1)
 Stratum         : 3
@@ -107,7 +109,12 @@ def _registry(request):
     result |= {"step": "greeting", "der": shown(REGISTRY), "own_der": shown(REGISTRY), "vouched_by": voucher}
     if "images" not in request:
         return result
-    return result | {"step": "done", "manifests": {" ".join(image): 200 for image in request["images"]}}
+    if "payload" in request:
+        return result | {"step": "done", "components": dict.fromkeys(COMPONENTS[: request["most"]], 200)}
+    manifests = {" ".join(image): 200 for image in request["images"] if image[1]}
+    result |= {"tags": {name: 200 for name, reference in request["images"] if not reference}}
+    result |= {"listed": {PAYLOAD: len(COMPONENTS)}} if "list" in request else {}
+    return result | {"step": "done", "manifests": manifests}
 
 
 def _repository(request):

@@ -7,12 +7,14 @@ import time
 from tests.support.installer_output import AUTH, DOMAIN, RELEASE_IMAGE
 from tests.support.pki import CA, issue
 from tests.support.site4 import CONFIG, HELPER, NODES, append, both, edit, generated, given, put
-from tests.unit.fake_machine import TRACKING, cpuinfo, ip_link, lsblk, meminfo, shown
+from tests.unit.fake_machine import COMPONENTS, PAYLOAD, TRACKING, cpuinfo, ip_link, lsblk, meminfo, shown
 from tests.unit.fake_nodes import CONTROL_PLANE, WORKERS
 from tests.unit.fake_site import RECORDS, network
 from tests.unit.readiness_rules import manifests, stops
 
 RELEASE, _, DIGEST = RELEASE_IMAGE.partition("@")
+MIRROR = "mirror.example.test:5000"
+OWN, OKD = f"{MIRROR}/ocp4/release", "4.15.0-0.okd-2024-03-10-010116"
 INNER = "192.0.2.9"
 
 
@@ -34,16 +36,34 @@ def two_balancers(**inner_calls):
     return both(booted(), network(servers={HELPER: RECORDS | {f"api-int.{DOMAIN}": INNER}}, machines=machines))
 
 
-def mirrored(*names):
-    listed = ", ".join(f"{name}/ocp4/release" for name in names or ["mirror.example.test:5000"])
+def sources(*entries):
+    """Each is a source and its mirrors."""
+    lines = (f"- {{source: '{source}', mirrors: [{', '.join(mirrors)}]}}" for source, *mirrors in entries)
+    return append(CONFIG, "imageContentSources:", *lines)
+
+
+def login(*keys):
+    """In place of that for quay.io."""
+    return edit(CONFIG, '{"quay.io":', "{" + "".join(f'"{key}":{{"auth":"{AUTH}"}},' for key in keys) + '"a.test":')
+
+
+def components(**statuses):
+    return lambda result: result | {"components": result["components"] | statuses} if "components" in result else result
+
+
+def wants_login(result):
+    return manifests(401)(components(**dict.fromkeys(COMPONENTS, 401))(result))
+
+
+def mirrored(*names, entries=(), keys=(MIRROR,)):
+    listed = [f"{name}/ocp4/release" for name in names or [MIRROR]]
     trust = append(CONFIG, "additionalTrustBundle: |", textwrap.indent(CA.pem, "  "))
-    mirrors = append(CONFIG, "imageContentSources:", f"- source: {RELEASE}", f"  mirrors: [{listed}]")
+    mirrors = sources(*entries or [(RELEASE, *listed), (PAYLOAD, *listed)])
     state = put(
         "install/.openshift_install_state.json",
         json.dumps({"*releaseimage.Image": {"PullSpec": f"{RELEASE}@{DIGEST}"}}),
     )
-    login = edit(CONFIG, '{"quay.io":', f'{{"mirror.example.test:5000":{{"auth":"{AUTH}"}},"quay.io":')
-    return both(trust, mirrors, state, login, network())
+    return both(trust, mirrors, state, login(*keys), network())
 
 
 def registry(change, *steps, start="registry"):
@@ -108,6 +128,7 @@ ROWS = [
     ("address.latency", "fail", "120 ms", booted("master1", results={"echo": {"trip": 0.12}}), booted("worker1", results={"echo": {"trip": 0.12}})),
     ("address.loss", "warn", "10 of 50", booted("worker1", results={"echo": {"answered": 40}}), booted("worker1", results={"echo": {"answered": 46}})),
     ("address.mtu", "fail", "9000", booted("master1", output={"ip link": ip_link(9000)}), both(booted("master1", output={"ip link": ip_link(9000)}), edit(CONFIG, "networking:\n", "networking:\n  clusterNetworkMTU: 1400\n"))),
+    ("address.mtu", "fail", "to worker1: 1500 bytes were lost", both(booted(), network(machines={node["name"]: {"results": {"echo worker1": {"sizes": [128]}}} for node in NODES})), booted()),
     ("hostname.on_node", "fail", "localhost", both(booted("master1", hostname="localhost.localdomain"), NO_POINTERS), both(booted("bootstrap", hostname="localhost.localdomain"), NO_POINTERS)),
     ("hostname.on_node", "warn", "another node", both(booted("master1", hostname=f"master0.{DOMAIN}"), NO_FILES), both(booted("master1", hostname="master1"), NO_FILES)),
     ("dns.from_nodes", "fail", "api-int", booted("master1", results={"lookup api-int": {"addresses": []}}), booted()),
@@ -144,6 +165,22 @@ ROWS = [
     ("registry.certificate", "unknown", "public", registry({"vouched_by": "system"}, mirrored()), registry({"vouched_by": "system"})),
     ("registry.login", "fail", "pullSecret", registry({"step": "login", "status": 401}, mirrored()), mirrored()),
     ("registry.image", "fail", f"ocp4/release@{DIGEST}", registry(manifests(404), mirrored()), mirrored()),
+    ("registry.image", "fail", "missing: etcd and pod", registry(components(etcd=404, pod=404), mirrored()), mirrored()),
+    ("registry.image", "unknown", "4 of 5 found", registry(components(etcd=0), mirrored()), mirrored()),
+    ("registry.image", "unknown", "could not be read", registry({"listed": {}}, mirrored()), registry({"listed": {}}, given(version="4.16.3"))),
+    ("registry.image", "unknown", "ci.test/images", registry({"listed": {PAYLOAD: 5, "ci.test/images": 1}}, mirrored()), mirrored()),
+    ("registry.image", "unknown", "not looked for", mirrored(entries=[(RELEASE, OWN)]), mirrored(entries=[(RELEASE, OWN)], keys=[MIRROR, "quay.io"])),
+    ("registry.image", "warn", "has no tag", registry({"tags": {"ocp4/release": 404}}, sources((RELEASE, OWN), (PAYLOAD, OWN))), mirrored()),
+    ("registry.image", "warn", f"quay.io/openshift/okd:{OKD}", registry(manifests(404), given(version=OKD)), both(network(), given(version=OKD))),
+    # The shorter source's mirror has the release, but is never asked.
+    ("registry.image", "fail", f"{OWN}@", registry(manifests(404), mirrored(entries=[("quay.io", f"{MIRROR}/all"), (RELEASE, OWN)]), start=f"registry {OWN}"), registry(manifests(404), mirrored(entries=[("quay.io", f"{MIRROR}/all"), (RELEASE, OWN)]), start=f"registry {MIRROR}/all")),
+    ("registry.image", "fail", f"{MIRROR}/all/openshift-release-dev/ocp-release@", registry(manifests(404), mirrored(entries=[("*.io", f"{MIRROR}/all")])), mirrored(entries=[("*.io", f"{MIRROR}/all")])),
+    ("registry.login", "fail", f"{MIRROR}/ does not match", registry(wants_login, mirrored(keys=[f"{MIRROR}/"])), registry(wants_login, mirrored(keys=[f"https://{MIRROR}/other/path"]))),
+    ("registry.login", "fail", f"{MIRROR}/v2/ does not match", registry(wants_login, mirrored(keys=[f"{MIRROR}/v2/"])), registry(wants_login, mirrored(keys=[f"{MIRROR}/ocp4"]))),
+    ("registry.login", "fail", "Mirror.example.test:5000 does not match", registry(wants_login, mirrored(keys=[MIRROR.capitalize()])), mirrored()),
+    ("registry.payload_source", "fail", "ocp-v4.0-art-dev", both(sources((RELEASE, OWN)), login(MIRROR)), both(sources(("quay.io/openshift-release-dev", OWN)), login(MIRROR))),
+    ("registry.payload_source", "fail", "no login", both(sources((RELEASE, OWN), (PAYLOAD[:-4], OWN)), login(MIRROR, "quay.io/")), both(sources((RELEASE, OWN)), login(MIRROR, "quay.io"))),
+    ("registry.payload_source", "fail", "ocp-v5.0-art-dev", both(sources((RELEASE, OWN)), login(MIRROR), given(version="5.0")), both(sources(("quay.io/openshift/okd", OWN), ("quay.io/openshift/okd-content", OWN)), login(MIRROR))),
     ("registry.image", "warn", "4.16.3-x86_64", registry(manifests(404), given(version="4.16.3")), both(network(), given(version="4.16.3"))),
     ("registry.image", "unknown", "shiftready_release_image", network(), both(network(), given(release_image=f"{RELEASE}@{DIGEST}"))),
     ("proxy.unreachable", "fail", "proxy.example.test:3128", registry({"outcome": "refused"}, proxied(), start="proxy"), proxied()),

@@ -3,6 +3,7 @@
 import atexit
 import shutil
 import tempfile
+import textwrap
 from pathlib import Path
 
 from tests.support.pki import CA, issue
@@ -112,6 +113,11 @@ def saved(text):
     return str(path)
 
 
+def commented(pem, position, comment="# renewed in 2024-03"):
+    lines = pem.splitlines()
+    return saved("\n".join([*lines[:position], comment, *lines[position:], ""]))
+
+
 def pair(leaf=CONSOLE, *, above=INTERMEDIATE.pem, variable="master_named_certificates", **changes):
     entry = {"certfile": saved(leaf.pem + above), "keyfile": saved(leaf.key()), "cafile": saved(CA.pem), **changes}
     value = [entry] if variable == "master_named_certificates" else entry
@@ -150,6 +156,15 @@ def environment(no_proxy):
     return {"https_proxy": "http://proxy.example.com:3128", "NO_PROXY": no_proxy}
 
 
+NOT_RELIED_ON = [
+    ("time.skew", "hosts/*/survey//*chrony*", "Without an NTP server, the controller's clock stands in."),
+    ("time.skew", "hosts/*/survey//etc/ntp*", "The same."),
+    ("time.skew", "hosts/*/survey/chronyc", "The same."),
+    ("time.skew", "hosts/*/rehearsal/ntp *", "The same."),
+    ("time.skew", "hosts/*/rehearsal/echo *", "The clocks are then compared over SSH, and the error shown is wider."),
+    ("dns.from_nodes", "openshift4/network/answers/*", "The claim then leaves the vantage host's answers out."),
+]
+
 # fmt: off
 RULES = [
     Rule("system.os", "fail", "Debian", has("n1", {"/etc/os-release": os_release("debian", "12", "")}), has("n1", {"/etc/os-release": os_release("fedora", "28", "")}, "ansible_python_interpreter=/usr/bin/python3")),
@@ -173,6 +188,8 @@ RULES = [
     Rule("system.selinux", "fail", "permissive", has("n1", {"getenforce": "Permissive"}, ENTERPRISE), has("n1", {"getenforce": "Permissive"})),
     Rule("system.selinux", "fail", "mls", has("n1", {"/etc/selinux/config": "SELINUXTYPE=mls"}, ENTERPRISE), {"inventory": ENTERPRISE}),
     Rule("system.selinux", "warn", "disabled", has("n1", {"getenforce": "Disabled"}), has("lb", {"getenforce": "Disabled"})),
+    Rule("system.selinux", "unknown", "printed nothing", has("n1", {"getenforce": ""}), {}),
+    Rule("system.os", "unknown", "blank", has("n1", {"/etc/os-release": "\n"}), {}),
     Rule("system.selinux", "warn", "reboot", has("n1", {"/etc/selinux/config": "SELINUX=disabled"}), {}),
     Rule("system.leftovers", "fail", "cluster ID mismatch", has("m2", marks("/var/lib/etcd/member")), has("n1", marks("/var/lib/etcd/member"))),
     Rule("system.leftovers", "warn", "uninstall", has("m2", marks("/var/lib/etcd/member", "/etc/etcd/ca.crt")), has("m2", marks("/var/lib/etcd/member", "/etc/etcd/ca.crt"), "[new_nodes]\nn1.example.com")),
@@ -211,6 +228,9 @@ RULES = [
     Rule("address.loss", "warn", "2 of 50", sees("m2", "echo", {"answered": 48}), sees("n1", "echo", {"answered": 48})),
     Rule("address.loss", "fail", "15 of 50", sees("m2", "echo", {"answered": 35}), {}),
     Rule("address.mtu", "fail", "1400", sees("n1", "echo", {"sizes": [128, 1400]}), sees("n1", "echo", {"sizes": [128, 1400]}, "openshift_node_sdn_mtu=1350")),
+    Rule("address.mtu", "fail", "to n1.example.com: 1500 bytes were lost", sees("", "echo n1", {"sizes": [128, 1400]}), {}),
+    Rule("address.mtu", "fail", "to m3.example.com: 1500 bytes were lost", sees("", "echo m3", {"sizes": [128, 1400]}), {}),
+    Rule("address.mtu", "unknown", "both directions", sees("", "echo n1", lambda _: {}), {}),
     Rule("address.mtu", "fail", "1450", has("n1", {"ip link": ip_link(1450)}), has("n1", {"ip link": ip_link(9000)})),
     Rule("address.mtu", "fail", "1550", {"inventory": "openshift_node_sdn_mtu=1500"}, {"inventory": "openshift_node_sdn_mtu=1450"}),
     Rule("address.mtu", "fail", "1501", {"inventory": "openshift_node_sdn_mtu=1451"}, {"inventory": "openshift_node_sdn_mtu=1500\nopenshift_use_openshift_sdn=false"}),
@@ -218,6 +238,8 @@ RULES = [
     Rule("registry.unreachable", "fail", "openshift_https_proxy", sees("n1", "registry", stops("unresolved")), has("n1", {"docker images": IMAGES}, results={"registry": stops("unresolved")})),
     Rule("registry.unreachable", "fail", "404", sees("n1", "registry", {"status": 404}, MIRROR), sees("n1", "registry", {"status": 401}, MIRROR)),
     Rule("registry.unreachable", "fail", "cannot connect", sees("n1", "registry", stops("proxy", status=503), PROXY), {"inventory": PROXY}),
+    Rule("registry.unreachable", "unknown", "limits requests", sees("n1", "registry", {"status": 429}), {}),
+    Rule("registry.unreachable", "warn", "five tries", sees("n1", "registry", {"status": 429, "is_throttled": True}), {}),
     Rule("registry.unreachable", "unknown", "in time", sees("n1", "registry", stops("", late=True)), {}),
     Rule("registry.certificate", "fail", "/etc/docker/certs.d/r.example.com:5000", sees("n1", "registry", stops("untrusted", der=shown(signed("r.example.com"))), MIRROR), {"inventory": MIRROR}),
     Rule("registry.certificate", "fail", "other.test", sees("n1", "registry", stops("untrusted", der=shown(signed("other.test"))), MIRROR), {}),
@@ -260,6 +282,11 @@ RULES = [
     Rule("certs.file", "fail", "passphrase", pair(keyfile=saved(CONSOLE.key(b"hunter2"))), pair(keyfile=saved(CONSOLE.pem + CONSOLE.key()))),
     Rule("certs.file", "fail", "PEM form", pair(certfile=saved(CONSOLE.der)), pair()),
     Rule("certs.file", "fail", "cut short", pair(cafile=saved(CA.pem[:300])), pair()),
+    Rule("certs.file", "fail", "comment inside a PEM block, on its line 3", pair(certfile=commented(CONSOLE.pem, 2)), pair(certfile=commented(CONSOLE.pem, 0))),
+    Rule("certs.file", "fail", "comment inside", pair(keyfile=commented(CONSOLE.key(), 1)), pair(keyfile=commented(CONSOLE.key(), 0))),
+    Rule("certs.file", "fail", "passes over", pair(cafile=saved(CA.pem.rstrip() + " # ours\n")), pair(cafile=saved(textwrap.indent(NAMESAKE.pem, "# ") + CA.pem))),
+    Rule("certs.file", "fail", "header", pair(cafile=commented(CA.pem, 1, "# Issuer: us")), pair(cafile=commented(CA.pem, 0, "# Issuer: us"))),
+    Rule("certs.file", "warn", "header", pair(certfile=commented(CONSOLE.pem, 1, "# Issuer: us")), pair()),
     Rule("certs.file", "unknown", "relative", pair(cafile="files/ca.crt"), pair()),
     Rule("certs.file", "fail", "content", pair(keyfile=CONSOLE.key()), pair()),
     Rule("certs.chain", "fail", "No CA", pair(issue("a", "a.test", signer=CONSOLE), above=CONSOLE.pem + INTERMEDIATE.pem), pair()),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from secrets import token_hex
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,6 +18,7 @@ from .survey import Requests
 CONTENT_WINDOW = 10.0
 # Added by an admin. A machine that is installed afresh will not have them, so they must not pass for public ones.
 _LOCAL_CAS = ["/etc/pki/ca-trust/source/anchors/*", "/usr/local/share/ca-certificates/*"]
+_PUBLIC_SAMPLE = 3  # the payload is whole where it was published, so only the way to it is tried
 _DIALOGUES = ("registry ", "repository ")
 
 
@@ -33,7 +35,26 @@ def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = Fal
     if logs_in:
         images = [[image.repository, image.reference] for image in source.images if image.reference]
         request |= {"images": images, "login": source.login, "accept": ", ".join(MANIFEST_TYPES)}
+        if not (images or source.is_stand_in or source.payload):
+            request["images"] = [[source.images[0].repository, ""]]
     return request
+
+
+def release_requests(sources: list[Source], architecture: str, *, logs_in: bool) -> Requests:
+    """Those for the payload wait for the list that one of those for the release image reads."""
+    requests = {source.key: registry_request(source, logs_in=logs_in) for source in sources}
+    if logs_in and any(source.payload for source in sources):
+        readers = {source.key for source in sources if not source.payload}
+        shared = {"id": token_hex(8), "readers": len(readers)}
+        for source in sources:
+            request = requests[source.key]
+            if source.payload:
+                most = _PUBLIC_SAMPLE if source.is_public else None
+                wanted = {"payload": source.payload, "repository": source.images[0].repository, "most": most}
+                request |= {"list": shared, **wanted}
+            else:
+                request |= {"list": shared, "architecture": architecture}
+    return requests
 
 
 def proxy_requests(urls: list[str]) -> Requests:

@@ -1,9 +1,12 @@
 """The images and packages that an install fetches.
 
-Source: roles/openshift_facts, openshift_repos and openshift_health_checker of openshift-ansible.
+Source: roles/openshift_facts, openshift_repos and openshift_health_checker of openshift-ansible; for 4.x, the mirror
+lists that `oc adm release mirror` and oc-mirror print.
 """
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from .releases import Span, since, until
 
@@ -26,13 +29,32 @@ ETCD_VERSIONS = {
 ORIGIN_ETCD_REGISTRY, ORIGIN_ETCD, ENTERPRISE_ETCD = "quay.io", "coreos/etcd:v{}", "rhel7/etcd:{}"
 RED_HAT_REGISTRY, DOCKER_HUB, DOCKER_HUB_API = "registry.access.redhat.com", "docker.io", "registry-1.docker.io"
 PUBLIC_REGISTRIES = (DOCKER_HUB, RED_HAT_REGISTRY, "quay.io", "registry.redhat.io", "registry.ci.openshift.org")
-RELEASE_REPOSITORY = "quay.io/openshift-release-dev/ocp-release"
 MANIFEST_TYPES = (
     "application/vnd.docker.distribution.manifest.v2+json",
     "application/vnd.docker.distribution.manifest.list.v2+json",
     "application/vnd.oci.image.manifest.v1+json",
     "application/vnd.oci.image.index.v1+json",
 )
+
+
+class Product(NamedTuple):
+    """Of OpenShift 4. A release image only lists the images that make up the cluster: its payload."""
+
+    releases: tuple[str, ...]  # the usual repository first
+    payloads: tuple[str, ...]
+    needs_login: bool = False
+
+
+OCP = Product(
+    ("quay.io/openshift-release-dev/ocp-release", "quay.io/openshift-release-dev/ocp-release-nightly"),
+    ("quay.io/openshift-release-dev/ocp-v4.0-art-dev", "quay.io/openshift-release-dev/ocp-v5.0-art-dev"),
+    needs_login=True,
+)
+OKD = Product(("quay.io/openshift/okd",), ("quay.io/openshift/okd-content",))
+OKD_SCOS = Product(
+    ("quay.io/okd/scos-release", "registry.ci.openshift.org/origin/release-scos"), ("quay.io/okd/scos-content",)
+)
+PRODUCTS = (OCP, OKD, OKD_SCOS)
 
 PACKAGE_PREFIXES = {"origin": "origin", ENTERPRISE: "atomic-openshift"}
 # A name that starts with a dash, or is empty, follows the prefix.

@@ -40,7 +40,7 @@ class Lead(NamedTuple):
 def lead_over_controller(host: Host) -> Lead:
     """The host read its clock at some time while the controller waited for the survey."""
     host.require_survey()
-    if "clock" not in host.visit:
+    if not host.visit.get("clock"):
         raise NotSeen("The host's clock was not read.")
     least, most = host.visit["clock"]
     return Lead((least + most) / 2, abs(most - least) / 2)

@@ -26,9 +26,13 @@ class Source:
     insecure: bool = False
     place: tuple[Line, ...] = field(default=(), compare=False)
     doubt: str = ""  # why a missing image may do no harm
+    payload: str = ""  # the repository of the release's other images, where this source is asked for those
+    is_stand_in: bool = False  # only its registry counts, since what the install needs of it is not known
 
     @property
     def key(self) -> str:
+        if self.payload:
+            return f"registry {self.images[0].name} for {self.payload}"
         return f"registry {self.images[0].name if self.images else self.registry}"
 
     @property
@@ -66,6 +70,10 @@ class Answer:
     vouched_by: str = ""
     step: str = ""  # of a registry: greeting, login, manifest, done
     manifests: dict[str, int] = field(default_factory=dict)
+    tags: dict[str, int] = field(default_factory=dict)  # for a repository's list: its status, or 404 if it is empty
+    is_throttled: bool = False  # each of as many tries as a machine makes got 429
+    listed: dict[str, int] = field(default_factory=dict)  # how many images the release names in each repository
+    components: dict[str, int] = field(default_factory=dict)  # the status of each of those, by its name
     serves: bool = False  # of a repository
     found: list[str] = field(default_factory=list)
     whole: bool = False

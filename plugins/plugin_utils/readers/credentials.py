@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import load_ssh_public_key
 
-from .images import login_scope
+from .images import auth_scope
 from .look_alikes import invisible_in
 
 _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
@@ -19,7 +19,7 @@ _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
 @dataclass
 class PullSecret:
     fault: str = ""  # why the installer refuses it
-    registries: list[str] = field(default_factory=list)
+    registries: list[str] = field(default_factory=list)  # what each key stands for
     undecodable: list[str] = field(default_factory=list)  # registries whose auth is not user:password in base64
 
 
@@ -45,7 +45,7 @@ def read_pull_secret(text: str) -> PullSecret:
         return PullSecret("it has no auths")
     secret = PullSecret()
     for name, entry in auths.items():
-        registry = re.sub(r"^.*(?:://|@)", "", name).lower()
+        registry = auth_scope(name)
         secret.registries.append(registry)
         if not isinstance(entry, dict) or not entry.keys() & {"auth", "credsStore"}:
             secret.fault = f"the entry for {registry} has no auth"
@@ -58,8 +58,10 @@ def read_auths(text: str) -> dict[str, str]:
     """The logins of a pull secret, by their scope. They are secrets."""
     if read_pull_secret(text).fault:
         return {}
-    entries = json.loads(text)["auths"].items()
-    return {login_scope(name): entry["auth"] for name, entry in entries if _is_login(entry.get("auth"))}
+    # Of two keys for one scope, the one that spells it exactly counts.
+    entries = sorted(json.loads(text)["auths"].items(), key=lambda pair: pair[0] == auth_scope(pair[0]))
+    auths = {auth_scope(name): entry.get("auth") for name, entry in entries}
+    return {scope: auth for scope, auth in auths.items() if _is_login(auth)}
 
 
 def _is_login(auth: object) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ..knowledge.content import DOCKER_HUB
+from ..knowledge.content import DOCKER_HUB, DOCKER_HUB_API
 
 _NAME = re.compile(
     r"(?:(localhost(?::\d+)?|[\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+|\[[0-9a-fA-F:]+\](?::\d+)?)/)?"
@@ -40,9 +40,27 @@ def parse_image(text: str, default_registry: str = DOCKER_HUB) -> Image | None:
 
 
 def login_scope(key: str) -> str:
-    """The registry, and the path in it, that a key of `auths` stands for."""
+    """The registry, and the path in it, that a login of OpenShift 3 stands for."""
     scope = re.sub(r"^.*(?:://|@)|/v[12]/?$|/$", "", key).lower()
     return DOCKER_HUB if scope == f"index.{DOCKER_HUB}" else scope
+
+
+def auth_scope(key: str) -> str:
+    """What a key of a pull secret stands for in containers/image, which pulls for OpenShift 4.
+
+    With a scheme that is the whole registry. Without one the key counts to the letter, so HOST/ holds no image.
+    """
+    if found := re.match(r"https?://([^/]*)", key):
+        key = found[1] if "@" not in key else key
+    key = re.sub(r"(?s)^.*@", "LOGIN@", key)  # it matches nothing, and may hold a password
+    return DOCKER_HUB if key in (f"index.{DOCKER_HUB}", DOCKER_HUB_API) else key
+
+
+def mirrored_part(source: str, name: str) -> str:
+    """The start of the repository's name that a mirror of `source` replaces; empty if it is not for that name."""
+    pattern = f"[^/]*?{re.escape(source[1:])}" if source.startswith("*.") else re.escape(source)
+    found = re.match(rf"{pattern}(?=[:/]|$)", name)
+    return found[0] if found else ""
 
 
 def closest_scope(scopes: list[str], name: str) -> str:

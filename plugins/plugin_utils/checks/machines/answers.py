@@ -7,6 +7,7 @@ from ...model.pulls import Answer
 from ...wording import listing, moment
 from ..wording import CALL_FAILURES
 
+DENIED = (401, 403)
 PROXY_REFUSALS = {407: "wants a login, or refuses the one given", 401: "refuses the login", 403: "forbids the call"}
 _SILENCES = ("timeout", "TimeoutError")
 

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import REFUSES_COMMON_NAME
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift3 import content
 from ...model.openshift3.site import Site
 from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
-from ...wording import listing
+from ...wording import listing, moment
+from ..api import check
+from ..scopes import SITE3, SITE4
 from ..severity import in_releases, softened
-from .answers import distrust, obstacle
-from .trials import Trial, registry_check
+from .answers import DENIED, distrust, obstacle
+from .payload import listed_images, payload, untried_payload
+from .trials import Trial, over_calls, over_images, over_logins, pulls_images
 
-_DENIED = (401, 403)
 _NO_PULL = "No image can be pulled from it."
 
 
@@ -44,7 +46,7 @@ def _way_out(site: AnySite) -> str:
     return " Without a direct way out, set a proxy or a mirror in install-config."
 
 
-@registry_check("registry.unreachable")
+@check("registry.unreachable", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
 def unreachable(site: AnySite, trial: Trial) -> Iterator[Finding]:
     """The registry or mirror answers, directly or through the proxy."""
     source, answer = trial.source, trial.answer
@@ -57,11 +59,28 @@ def unreachable(site: AnySite, trial: Trial) -> Iterator[Finding]:
     elif found := obstacle(answer):
         message = f"The registry {source.registry} cannot be reached: {found[0]}. {_NO_PULL}"
         yield _as_seen_from(trial, fault(message, fix, trial.lines(), caused_by=found[1]))
+    elif answer.is_throttled:
+        yield risk(
+            f"{source.registry} answered 429 to each of the five tries that a machine makes. "
+            "While it limits requests like this, pulls fail and are started again.",
+            "Wait, raise the registry's rate limit, or log in with an account that has a higher one.",
+            trial.lines(),
+        )
+    elif answer.step == "greeting" and answer.outcome == "open" and answer.status == 429:
+        raise NotSeen(
+            f"{source.registry} limits requests, and asks for a longer wait than this check has.",
+            evidence=trial.lines(),
+            fix="Run again later.",
+        )
     elif answer.step == "greeting" and answer.outcome == "open" and answer.status not in (200, 401):
         message = f"{source.registry} answers {answer.status} at /v2/, so it is no working registry. {_NO_PULL}"
         yield _as_seen_from(
             trial, fault(message, "Check the name and the port, and the registry's log.", trial.lines())
         )
+    elif answer.step == "greeting" and answer.outcome != "open":
+        yield passed("Each registry takes connections.", trial.lines())
+    else:
+        yield passed("Each registry answers.", trial.lines(f"{source.registry} answers at /v2/"))
 
 
 def _require_contact(trial: Trial) -> None:
@@ -75,7 +94,7 @@ def _trust_it(site: AnySite, source: Source) -> str:
     return f"Copy the CA's certificate to /etc/docker/certs.d/{source.registry}/ca.crt on each host."
 
 
-@registry_check("registry.certificate")
+@check("registry.certificate", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
 def certificate(site: AnySite, trial: Trial) -> Iterator[Finding]:
     """The machines trust the registry's certificate, and it is current and names the registry."""
     _require_contact(trial)
@@ -109,10 +128,18 @@ def certificate(site: AnySite, trial: Trial) -> Iterator[Finding]:
             "on the installed machines too, cannot be told.",
             fix="If it is your own, put it into additionalTrustBundle.",
         )
+    if answer.vouched_by and answer.own_certificates:
+        shown = answer.own_certificates[0]
+        seen = trial.lines(f'{source.registry}: signed by "{shown.issuer}", valid to {moment(shown.not_after)}')
+        yield passed("Each registry's certificate is trusted, current and for its name.", seen)
+    elif answer.outcome not in ("no_tls", "untrusted"):
+        raise NotSeen(f"The certificate of {source.registry} was not seen.")
 
 
 def _require_dialogue(site: AnySite, trial: Trial) -> None:
     answer = trial.answer
+    if answer.outcome == "no_token_service":
+        raise NotSeen("The registry asks for a token, but names no service that gives one.")
     if answer.outcome in ("untrusted", "no_tls"):
         raise NotSeen("No login is sent to a server that is not trusted.", "registry.certificate")
     if obstacle(answer):
@@ -135,39 +162,75 @@ def _login_place(site: AnySite, source: Source) -> str:
     return content.MORE_LOGINS if source.login.startswith(content.MORE_LOGINS) else listing(content.OREG_LOGIN)
 
 
-@registry_check("registry.login", once=True)
+def _idle_keys(site: AnySite, source: Source) -> str:
+    """The fix, where the pull secret has a key that was meant for the registry."""
+    keys = site.config.pull_secret.registries if isinstance(site, Site4) else []
+    if near := [key for key in keys if key.rpartition("@")[2].lower().partition("/")[0] == source.registry]:
+        return (
+            f"In pullSecret, {listing(near)} does not match {source.images[0].name}. Spell the key as the image's name "
+            f"begins, with no slash or /v2/ at its end: {source.registry}"
+        )
+    return ""
+
+
+@check("registry.login", SITE3, SITE4, over=over_logins, applies=pulls_images, live=True, module="check_registry")
 def login(site: AnySite, trial: Trial) -> Iterator[Finding]:
     """The registry accepts the login, or needs none."""
-    _require_dialogue(site, trial)
     source, answer = trial.source, trial.answer
-    place, statuses = _login_place(site, source), set(answer.manifests.values())
-    is_refused = answer.step == "login" and answer.status in _DENIED
+    if source.payload and not listed_images(site, source.payload):
+        return  # there was nothing to log in for
+    _require_dialogue(site, trial)
+    place, statuses = _login_place(site, source), {*answer.manifests.values(), *answer.components.values()}
+    is_refused = answer.step == "login" and answer.status in DENIED
     if is_refused and source.login:
         message = f'{source.registry} refuses the login in {place}. Pulls fail with "unauthorized".'
         yield fault(message, f"Correct {place}; try it with: podman login {source.registry}", trial.lines())
-    elif not source.login and (is_refused or (statuses and statuses <= set(_DENIED))):
+    elif not source.login and (is_refused or (statuses and statuses <= set(DENIED))):
         message = (
             f'{source.registry} wants a login for these images, and none is given. Pulls fail with "unauthorized".'
         )
-        yield fault(
-            message, f"Set {place}, and check the images' names.", trial.lines(), fatal=is_refused or not source.doubt
-        )
+        fix = _idle_keys(site, source) or f"Set {place}, and check the images' names."
+        yield fault(message, fix, trial.lines(), fatal=is_refused or not source.doubt)
     elif answer.step == "login":
         raise NotSeen(f"The login at {source.registry} got no clear answer.", evidence=trial.lines())
+    elif source.login:
+        yield passed("No registry refuses its login.", trial.lines(f"{source.registry} took {place}"))
+    elif answered := {200, 404}.intersection([*statuses, *answer.tags.values()]):
+        seen = trial.lines(f"{source.registry}, without a login: HTTP {min(answered)}")
+        yield passed("Where no login is given, none is needed.", seen)
+    else:
+        raise NotSeen(f"Whether {source.registry} wants a login for the images could not be told.", "registry.image")
 
 
-@registry_check("registry.image", once=True)
-def image(site: AnySite, trial: Trial) -> Iterator[Finding]:
-    """The registry has the manifest of each image that the install starts with."""
-    _require_dialogue(site, trial)
-    source, answer = trial.source, trial.answer
-    if not any(each.reference for each in source.images):
-        variable = "shiftready_release_image" if isinstance(site, Site4) else "openshift_image_tag"
+def _no_reference(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    variable = "shiftready_release_image" if isinstance(site, Site4) else "openshift_image_tag"
+    if set(trial.answer.tags.values()) != {404}:
         raise NotSeen("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
+    yield risk(
+        f"{trial.source.images[0].name} does not exist or has no tag, so the release seems not to be there. "
+        'Pulls then fail with "manifest unknown".',
+        f"Mirror the release, or correct the repository's name. Set {variable} to have the exact image looked for.",
+        trial.lines(f"{trial.source.images[0].name}: no tags"),
+    )
+
+
+@check("registry.image", SITE3, SITE4, over=over_images, applies=pulls_images, live=True, module="check_registry")
+def image(site: AnySite, trial: Trial) -> Iterator[Finding]:
+    """The registry has the manifest of each image that the install starts with; a 4.x mirror, of the whole release."""
+    source, answer = trial.source, trial.answer
+    if source.payload:
+        if count := listed_images(site, source.payload):
+            _require_dialogue(site, trial)
+            yield from payload(trial, count)
+        return
+    _require_dialogue(site, trial)
+    if not any(each.reference for each in source.images):
+        yield from _no_reference(site, trial)
+        return
     statuses = {each: answer.manifests.get(f"{each.repository} {each.reference}", 0) for each in source.images}
-    if answer.step == "login" or (not source.login and set(statuses.values()) <= set(_DENIED)):
+    if answer.step == "login" or (not source.login and set(statuses.values()) <= set(DENIED)):
         raise NotSeen("The registry let nobody in.", "registry.login")
-    if absent := {each: status for each, status in statuses.items() if status in (404, *_DENIED)}:
+    if absent := {each: status for each, status in statuses.items() if status in (404, *DENIED)}:
         is_certain = set(absent.values()) == {404}
         yield fault(
             f"{source.registry} does not have{'' if is_certain else ', or does not let this login read,'} "
@@ -178,3 +241,9 @@ def image(site: AnySite, trial: Trial) -> Iterator[Finding]:
         )
     elif set(statuses.values()) != {200}:
         raise NotSeen(f"{source.registry} gave no clear answer about an image.", evidence=trial.lines())
+    else:
+        what = "the release image" if isinstance(site, Site4) else "each image that was asked for"
+        seen = [line for each in statuses for line in trial.lines(f"{each}: HTTP 200")]
+        yield passed(f"The registry has the manifest of {what}.", seen)
+        if isinstance(site, Site4):
+            yield from untried_payload(site)

@@ -1,10 +1,9 @@
-"""The calls to registries that a run made, and declaring a check that judges each."""
+"""The calls to registries that a run made, and running a rule on each."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from functools import wraps
 from typing import NamedTuple
 
 from ...model.derived import once_per_site
@@ -17,8 +16,6 @@ from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
-from ..api import check
-from ..scopes import SITE3, SITE4
 from ..severity import softened
 
 _STEPS = ("", "greeting", "login", "manifest", "done")
@@ -34,7 +31,7 @@ class Trial(NamedTuple):
 
     @property
     def has_images(self) -> bool:
-        return set(self.answer.manifests.values()) == {200}
+        return set((self.answer.components if self.source.payload else self.answer.manifests).values()) == {200}
 
 
 TrialRule = Callable[[AnySite, Trial], Iterable[Finding]]
@@ -58,7 +55,9 @@ def trials(site: AnySite) -> tuple[list[Trial], list[Finding]]:
     for host in pullers(site):
         try:
             for source in sources_of(site, host) if isinstance(site, Site) else shared:
-                found.append(Trial(host, source, Answer.of(host.rehearsal.result(source.key))))
+                if not (result := host.rehearsal.result(source.key)) and not source.payload:
+                    raise NotSeen("The call was not made.")
+                found.append(Trial(host, source, Answer.of(result)))
         except NotSeen as gap:
             gaps.append(gap.on(host.name))
     return found, gaps
@@ -68,37 +67,49 @@ def _settings(site: AnySite, trial: Trial) -> Hashable:
     return pull_settings(trial.host, trial.source) if trial.host and isinstance(site, Site) else trial.source
 
 
-def registry_check(check_id: str, *, once: bool = False) -> Callable[[TrialRule], TrialRule]:
-    """With `once`, the host that logged in speaks for all that have its settings."""
+def pulls_images(site: AnySite) -> bool:
+    return isinstance(site, Site4) or bool(pullers(site))
 
-    def declare(rule: TrialRule) -> TrialRule:
-        @wraps(rule)
-        def for_each(site: AnySite) -> Iterator[Finding]:
-            found, gaps = trials(site)
-            yield from gaps
-            groups: dict[Hashable, list[Trial]] = {}
-            for number, trial in enumerate(found):
-                groups.setdefault(_settings(site, trial) if once else number, []).append(trial)
-            serving = {trial.source for trial in found if trial.has_images} if isinstance(site, Site4) else set()
-            for group in groups.values():
-                trial = max(group, key=lambda trial: _STEPS.index(trial.answer.step))
-                try:
-                    findings = list(rule(site, trial))
-                except NotSeen as gap:
-                    findings = [gap.finding]
-                for finding in findings:
-                    if finding.status == "fail" and serving - {trial.source}:
-                        finding = softened(finding, "Another mirror has the release.")
-                    yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 
-        check(
-            check_id,
-            SITE3,
-            SITE4,
-            applies=lambda site: isinstance(site, Site4) or pullers(site),
-            live=True,
-            module="check_registry",
-        )(for_each)
-        return rule
+def _over(site: AnySite, rule: TrialRule, groups: Iterable[list[Trial]]) -> Iterator[Finding]:
+    found, gaps = trials(site)
+    yield from gaps
+    serving = {trial.source for trial in found if trial.has_images} if isinstance(site, Site4) else set()
+    for group in groups:
+        trial = max(group, key=lambda trial: _STEPS.index(trial.answer.step))
+        has_other = any(each != trial.source and each.payload == trial.source.payload for each in serving)
+        try:
+            findings = list(rule(site, trial))
+        except NotSeen as gap:
+            findings = [gap.finding]
+        for finding in findings:
+            if finding.status == "fail" and has_other:
+                finding = softened(finding, "Another mirror has the release.")
+            yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 
-    return declare
+
+def _without_repeats(found: list[Trial], way: Callable[[Source], Hashable]) -> list[Trial]:
+    """A payload that lies with its release shows nothing new of the registry."""
+    taken = {way(trial.source) for trial in found if not trial.source.payload}
+    return [trial for trial in found if not (trial.source.payload and way(trial.source) in taken)]
+
+
+def _by_settings(site: AnySite, found: list[Trial]) -> Iterable[list[Trial]]:
+    """The host that logged in speaks for all that have its settings."""
+    groups: dict[Hashable, list[Trial]] = {}
+    for trial in found:
+        groups.setdefault(_settings(site, trial), []).append(trial)
+    return groups.values()
+
+
+def over_calls(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
+    return _over(site, rule, ([each] for each in _without_repeats(trials(site)[0], lambda source: source.registry)))
+
+
+def over_logins(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
+    found = _without_repeats(trials(site)[0], lambda source: (source.registry, source.login))
+    return _over(site, rule, _by_settings(site, found))
+
+
+def over_images(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
+    return _over(site, rule, _by_settings(site, trials(site)[0]))

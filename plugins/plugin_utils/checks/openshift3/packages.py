@@ -131,7 +131,7 @@ def epel(site: Site, host: Host) -> Iterator[Finding]:
 def _indexes(site: Site) -> dict[Repository, Answer]:
     """One host read each index for all."""
     found: dict[Repository, Answer] = {}
-    for host in site.surveyed:
+    for host in (host for host in site.surveyed if host.roles & {"master", "node"}):
         with suppress(NotSeen):
             answers = ((each, _answer(host, each)) for each in repositories_of(site, host))
             found |= {each: answer for each, answer in answers if answer.whole or answer.found}

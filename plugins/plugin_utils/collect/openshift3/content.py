@@ -52,7 +52,8 @@ def _registries(site: Site, host: Host, taken: set[Hashable]) -> Requests:
 
 
 def _proxies(site: Site, host: Host, _taken: set[Hashable]) -> Requests:
-    return proxy_requests(host.known_texts(*content.PROXIES)) if site.asked.wants("proxy.unreachable") else {}
+    is_wanted = site.asked.wants("proxy.unreachable", host=host.name)
+    return proxy_requests(host.known_texts(*content.PROXIES)) if is_wanted else {}
 
 
 def _repositories(site: Site, host: Host, taken: set[Hashable]) -> Requests:
@@ -115,7 +116,7 @@ def _repository_request(host: Host, repository: Repository) -> dict[str, Any]:
 def storage_requests(site: Site, host: Host) -> Requests:
     argv: dict[str, list[str]] = {}
     with suppress(NotSeen):
-        if "node" in host.roles and site.asked.wants("system.container_storage"):
+        if "node" in host.roles and site.asked.wants("system.container_storage", host=host.name):
             if host.system.docker.get("Storage Driver") == "devicemapper":
                 argv[VOLUME_GROUPS] = ["vgs", "--readonly", "--noheadings", "--units", "b", "-o", "vg_name,vg_free"]
             elif not host.system.docker and (mount := host.system.mount_of(DOCKER_ROOT)).type == "xfs":

@@ -17,7 +17,7 @@ from ...model.wanted import Port
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..survey import Requests
 from ..tls import client_hello, throwaway_identity
-from ..trials import proxy_requests, registry_request
+from ..trials import proxy_requests, release_requests
 from .calls import name_to_call
 
 # Two rounds of the health checks in the manual's sample, which come every ten seconds.
@@ -27,7 +27,8 @@ _LOOKUP_WINDOW = 8.0
 
 def trial_requests(site: Site4, *, logs_in: bool) -> Requests:
     """The release's registries and the proxy."""
-    requests = {source.key: registry_request(source, logs_in=logs_in) for source in content.known_sources(site)}
+    stated = site.known_config.get("controlPlane.architecture") if site.known_config else ""
+    requests = release_requests(content.known_sources(site), stated or "amd64", logs_in=logs_in)
     return requests | (proxy_requests(content.proxies(site)) if site.asked.wants("proxy.unreachable") else {})
 
 

@@ -1,0 +1,98 @@
+"""The payload of a 4.x release: the images that its release image lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...model.derived import once_per_site
+from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.openshift4 import config as meaning
+from ...model.openshift4.content import is_payload_out_of_reach, login_for, mirrors_of, payload_repositories, product
+from ...model.openshift4.site import Site4
+from ...model.sites import AnySite
+from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
+from .answers import DENIED
+from .trials import Trial, trials
+
+
+def _has_mirrors(site: Site4) -> bool:
+    return bool(site.known_config and meaning.mirrors(site.known_config))
+
+
+@check(
+    "registry.payload_source", SITE4, applies=_has_mirrors, module="check_registry", also_in=("check_install_config",)
+)
+def payload_source(site: Site4) -> Iterator[Finding]:
+    """With mirrors, the repository of the release's other images has one too, or the pull secret a login for it."""
+    config, made_by = site.config, product(site)
+    if not made_by:
+        return
+    name = payload_repositories(site)[0]
+    if mirrors := mirrors_of(site, name):
+        yield passed(f"{name}, which holds the release's other images, has a mirror.", config.place(*mirrors))
+    elif not made_by.needs_login:
+        return
+    elif login_for(site, name):
+        yield passed(f"{name} has no mirror, but the pull secret has a login for it.", config.place("pullSecret"))
+    elif config.pull_secret.fault or not config.pull_secret.registries:
+        raise NotSeen(f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret")
+    else:
+        yield fault(
+            f"The release's other images are in {name}, which has no mirror, and pullSecret has no login for it. "
+            "The bootstrap machine can pull none of them.",
+            f"Add the entry with `source: {name}` that oc-mirror or `oc adm release mirror` printed.",
+            config.place(*meaning.MIRROR_KEYS, "pullSecret"),
+        )
+
+
+@once_per_site
+def _listed(site: AnySite) -> dict[str, int]:
+    return next((trial.answer.listed for trial in trials(site)[0] if trial.answer.listed), {})
+
+
+def listed_images(site: AnySite, repository: str) -> int:
+    """0 also if no release image could be read."""
+    return _listed(site).get(repository, 0)
+
+
+def untried_payload(site: Site4) -> Iterator[Finding]:
+    """For a release image that is there, and whose payload was to be tried."""
+    if is_payload_out_of_reach(site):
+        yield NotSeen("The release's other images were not looked for.", "registry.payload_source").finding
+        return
+    if not (tried := {trial.source.payload for trial in trials(site)[0] if trial.source.payload}):
+        return
+    if not _listed(site):
+        reason = "The release image is there, but its list of the release's other images could not be read."
+        yield NotSeen(reason, fix="See whether it can be pulled: oc adm release info IMAGE").finding
+    elif others := sorted(_listed(site).keys() - tried):
+        yield NotSeen(f"The release lists images in {listing(others)}, which were not looked for.").finding
+
+
+def payload(trial: Trial, count: int) -> Iterator[Finding]:
+    """`count` is how many images the release lists in the repository that this source stands for."""
+    source, statuses = trial.source, trial.answer.components
+    name = source.images[0].name
+    if trial.answer.step == "login" or (not source.login and statuses and set(statuses.values()) <= set(DENIED)):
+        raise NotSeen("The registry let nobody in.", "registry.login")
+    found = sum(status == 200 for status in statuses.values())
+    if absent := sorted(each for each, status in statuses.items() if status in (404, *DENIED)):
+        is_certain = all(statuses[each] == 404 for each in absent)
+        yield fault(
+            f"{name} does not have{'' if is_certain else ', or does not let this login read,'} {len(absent)} of the "
+            f'{count} images that the release lists. Pulls fail with "manifest unknown".',
+            f"Mirror the whole release again, or correct the mirror of {source.payload} in install-config.",
+            trial.lines(f"missing: {listing(absent)}"),
+        )
+    elif not statuses or found < len(statuses):
+        seen = trial.lines(f"{name}: {found} of {count} found")
+        raise NotSeen("Not every image that the release lists got a clear answer in time.", evidence=seen)
+    else:
+        claim = (
+            "Each image that the release lists is there too."
+            if found == count
+            else "A sample of the images that the release lists is there too."
+        )
+        yield passed(claim, trial.lines(f"{name}: {found} of {count} images asked for and found"))

@@ -1,0 +1,121 @@
+"""A 4.x release in a real registry, and registries that limit requests or offer several logins."""
+
+import base64
+import json
+import textwrap
+
+import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
+
+from tests.lab import content
+from tests.lab.content import PASSWORD, PAYLOAD, PAYLOAD_NAMES, REGISTRY, RELEASE
+from tests.lab.site import LiveSite
+from tests.support.ansible_run import names
+from tests.support.installer_output import AUTH
+from tests.support.pki import CA
+from tests.support.site4 import CONFIG, append, edit
+
+LOGIN = base64.b64encode(f"reader:{PASSWORD}".encode()).decode()
+TAG = "4.16.3-x86_64"
+
+
+def mirrored_site(lab, key=REGISTRY):
+    """In the layout of oc-mirror. The registry runs, and holds nothing of the release."""
+    entries = {RELEASE: "openshift/release-images", PAYLOAD: "openshift/release"}
+    site = LiveSite(
+        lab,
+        edit(CONFIG, f'"quay.io":{{"auth":"{AUTH}"', f'"{key}":{{"auth":"{LOGIN}"'),
+        append(
+            CONFIG,
+            "imageDigestSources:",
+            *(f"- {{source: {s}, mirrors: ['{REGISTRY}/{m}']}}" for s, m in entries.items()),
+        ),
+        append(CONFIG, "additionalTrustBundle: |", textwrap.indent(CA.pem, "  ")),
+    )
+    lab.controller.write("/etc/hosts", f"127.0.0.1 localhost\n{content.SERVER} {content.NAME}\n")
+    return site, content.add_content_server(lab)
+
+
+def test_mirror_passes_only_with_the_whole_release(lab):
+    site, server = mirrored_site(lab)
+    assert names(site.preflight(skip=[], version="4.16").only("registry.image", "warn"), "release-images", "no tag")
+    assert names(site.preflight(skip=[], version="4.16.3").only("registry.image", "warn"), TAG)
+
+    image = f"{RELEASE}@{content.push_release(server, 'openshift/release-images', TAG)}"
+    assert names(site.preflight(skip=[], version="4.16.3").only("registry.image", "fail"), "190 of the 190")
+
+    content.push_payload(server, "openshift/release", PAYLOAD_NAMES[1:])
+    found = site.preflight(skip=[], release_image=image).only("registry.image", "fail")
+    assert names(found, "1 of the 190", "missing: etcd")
+
+    content.push_payload(server, "openshift/release", ["etcd"])
+    assert names(site.preflight(skip=[], release_image=image).only("registry.image", "pass"), "190 of 190")
+
+
+@pytest.mark.parametrize(
+    ("key", "status"), [(f"{REGISTRY}/", "fail"), (f"{REGISTRY}/v2/", "fail"), (f"https://{REGISTRY}/other", "pass")]
+)
+def test_key_of_the_pull_secret_counts_as_it_does_on_a_machine(lab, key, status):
+    site, server = mirrored_site(lab, key)
+    digest = content.push_release(server, "openshift/release-images", TAG, ["etcd"], as_index=True)
+    content.push_payload(server, "openshift/release", ["etcd"])
+    run = site.preflight(skip=[], release_image=f"{RELEASE}@{digest}")
+    assert names(run.only("registry.login", status), "does not match" if status == "fail" else REGISTRY)
+    assert ("registry.image" in run.ids("pass")) == (status == "pass")
+
+
+# Each port is one registry. An answer to GET tells how many calls came before it.
+MOCK = """
+import email.utils, http.server, threading, time
+BEARER = 'Bearer realm="http://192.0.2.40:5000/token",service="lab"'
+CHALLENGES = {
+    5004: [BEARER, 'Basic realm="other"'],
+    5005: [BEARER + ', Basic realm="other"'],
+    5006: ["Negotiate", 'bearer service=lab, realm="http://192.0.2.40:5000/token"'],
+}
+calls = {}
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        port, status, headers = self.server.server_port, 200, []
+        first, count = calls.get(port, (time.time(), 0))
+        calls[port] = first, count + 1
+        waits = {5001: "1", 5002: "0", 5003: "3600", 5007: email.utils.formatdate(first + 4, usegmt=True)}
+        if port in waits and time.time() < first + {5001: 1, 5007: 3}.get(port, 999):
+            status, headers = 429, [("Retry-After", waits[port])]
+        elif port in CHALLENGES and self.headers["Authorization"] != "Bearer granted":
+            status, headers = 401, [("WWW-Authenticate", each) for each in CHALLENGES[port]]
+        self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(b'{"token": "granted", "calls": %d}' % count if self.command == "GET" else b"")
+
+    do_HEAD = do_GET
+
+    def handle_one_request(self):
+        if self.rfile.peek(1).startswith(b"\\x16"):
+            self.wfile.write(b"HTTP/1.0 400 Bad Request\\r\\n\\r\\n")
+        else:
+            super().handle_one_request()
+
+for port in range(5000, 5008):
+    threading.Thread(target=http.server.HTTPServer(("", port), Handler).serve_forever).start()
+print("serving", flush=True)
+"""
+
+
+@pytest.mark.parametrize("python", [None, "2.7"])
+def test_rate_limits_and_challenges(lab, old_pythons, python):
+    server = lab.add_host("mock", content.SERVER)
+    server.spawn(["python3", "-c", MOCK], says="serving")
+    caller = lab.add_host("caller", "192.0.2.11", python=python)
+    request = {"op": "registry", "images": [["a/b", "v1"]], "auth": LOGIN, "accept": "*/*", "window": 30}
+    requests = {str(port): request | {"registry": f"{server.ip}:{port}"} for port in range(5001, 5008)}
+    program = probe_program(requests=requests, seconds=30)
+    results = json.loads(caller.run([f"python{python or 3}", "-"], stdin=program).stdout)["results_by_key"]
+    served = {port for port, result in results.items() if result["manifests"] == {"a/b v1": 200}}
+    assert served == {"5001", "5004", "5005", "5006", "5007"}, results
+    for port, is_throttled, calls in (("5002", True, 5), ("5003", False, 1)):
+        assert (results[port]["status"], results[port].get("is_throttled", False)) == (429, is_throttled)
+        assert json.loads(server.run(f"curl -s http://{server.ip}:{port}/").stdout)["calls"] == calls
