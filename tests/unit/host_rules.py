@@ -101,7 +101,7 @@ RULES = [
     Rule("dns.host_record", "fail", "10.0.0.99", n1(hosts_file="10.0.0.99 m2.example.com"), n1(hosts_file="10.0.0.12 m2.example.com")),
     Rule("dns.host_record", "fail", "does not resolve", {"records": {"n1.example.com": None}}, {"records": {"n1.example.com": None}, "everywhere": {"hosts_file": "10.0.0.22 n1.example.com"}}),
     Rule("dns.servers_disagree", "fail", "NXDOMAIN", {**TWO_SERVERS, "zones": {"10.0.0.2": {}}}, {**TWO_SERVERS, "zones": {"10.0.0.2": RECORDS}}),
-    Rule("dns.servers_disagree", "unknown", "no answers", {**TWO_SERVERS, "zones": {"10.0.0.2": RECORDS}}),
+    Rule("dns.servers_disagree", "unknown", "no answers", TWO_SERVERS, {**TWO_SERVERS, "zones": {"10.0.0.2": RECORDS}}),
     Rule("dns.cluster_name", "fail", "neither the balancer", name("cluster_hostname", "api.x", **{"api.x": "10.0.0.7"}), name("cluster_hostname", "api.x", **{"api.x": "10.0.0.9"})),
     Rule("dns.public_name", "warn", "www.x", name("cluster_public_hostname", "www.x"), name("cluster_public_hostname", "www.x", **{"www.x": "10.9.9.9"})),
     Rule("dns.apps_wildcard", "warn", "only the API", name("default_subdomain", "a.x", **{"*.a.x": "10.0.0.9"}), name("default_subdomain", "a.x", **{"*.a.x": "10.0.0.21"})),
