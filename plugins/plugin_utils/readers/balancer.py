@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from .addresses import is_address, port_number
 from .source import Line, Problem
+from .source_rules import ADMIT, SourceRule
 
 ANY_ADDRESS = "*"
 
@@ -23,6 +24,7 @@ class Member:
     wraps_tls: bool = False
     sends_proxy_header: bool = False
     must_resolve: bool = True  # or the program does not start
+    check_seconds: float = 0  # the longest time between health checks; 0 if the file does not say
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Pool:
     check_path: str = ""  # empty unless members are checked over HTTP
     has_own_expectation: bool = False  # of the check's answer, in place of any 2xx or 3xx
     condition: str = ""  # the names for which a listener chooses this pool; empty for its default
+    route: SourceRule = field(default_factory=lambda: SourceRule(ADMIT, Line("")))  # by which a listener chooses it
+    stages: list[list[SourceRule]] = field(default_factory=list)  # a client must get past each
 
 
 @dataclass
@@ -44,6 +48,8 @@ class Bind:
     place: Line
     ends_tls: bool = False
     wants_proxy_header: bool = False
+    is_ipv4_only: bool = False  # of ANY_ADDRESS; the address "::" stands for IPv6 only
+    interface: str = ""
 
 
 @dataclass
@@ -53,6 +59,7 @@ class Frontend:
     pools: list[Pool] = field(default_factory=list)
     speaks_http: bool = False
     has_unread_route: bool = False  # a pool is chosen in a way that is not followed here
+    stages: list[list[SourceRule]] = field(default_factory=list)
 
 
 @dataclass
@@ -61,6 +68,7 @@ class Balancer:
     file: str
     frontends: list[Frontend] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    has_source_rules_read: bool = False  # older evidence lacks them
 
 
 def split_endpoint(text: str) -> tuple[str, str]:

@@ -8,9 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from ..knowledge.spelling import did_you_mean
 from .addresses import port_number
-from .balancer import Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
+from .balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
+from .haproxy_rules import RULE_KEYWORDS, Directive, RuleReader, SectionRules
+from .includes import Include
 from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
+from .source_rules import SourceRule
 
 _PROXIES = ("frontend", "backend", "listen")
 _OTHER_SECTIONS = (
@@ -31,6 +34,7 @@ _KEYWORDS = (
 _KINDS_OF_CHECK = ("httpchk", "tcp-check", "ssl-hello-chk")  # the last one named counts
 _HOST_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 _LABEL = re.compile(r"[\w.:${}-]*", re.ASCII)  # of a section or a server, perhaps with a variable in it
+_SECONDS = {"us": 1e-6, "ms": 1e-3, "": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 @dataclass
@@ -39,6 +43,8 @@ class _Section:
     name: str
     place: Line
     lines: list[tuple[list[str], Line]] = field(default_factory=list)  # those of its defaults come first
+    directives: list[Directive] = field(default_factory=list)  # its own rules
+    defaults: _Section | None = None
 
     def each(self, *start: str) -> list[tuple[list[str], Line]]:
         return [(words[len(start) :], place) for words, place in self.lines if words[: len(start)] == list(start)]
@@ -55,9 +61,9 @@ def looks_like_haproxy(text: str) -> bool:
     return bool(re.search(r"(?mi)^[^\w\n]*(?:global|defaults|frontend|backend|listen)\b[^;{\n]*$", text))
 
 
-def read_haproxy(files: dict[str, str]) -> Balancer:
-    """The files are read one after the other, as with several -f options."""
-    reader = _Reader(next(iter(files)))
+def read_haproxy(files: dict[str, str], include: Include = lambda pattern: {}) -> Balancer:
+    """The files are read one after the other, as with several -f options. `include` gives the lists of ACLs."""
+    reader = _Reader(next(iter(files)), include)
     for file, text in files.items():
         reader.read(file, text)
     return reader.finish()
@@ -71,9 +77,29 @@ def _is_on(option: str, words: list[str]) -> bool:
     return [word for word in ("", *words) if word in ("", option, f"no-{option}")][-1] == option
 
 
+def _seconds(text: str) -> float:
+    match = re.fullmatch(r"(\d{1,10})(us|ms|s|m|h|d|)", text)
+    return int(match[1]) * _SECONDS[match[2]] if match else 0
+
+
+def _bind(given: str, options: list[str], place: Line) -> Bind:
+    family, _, endpoint = given.rpartition("@")
+    address, port = split_endpoint(endpoint)
+    flags = [word for word in options if word in ("ssl", "accept-proxy", "v6only", "v4v6")]
+    interface = _value_of("interface", options)
+    shown = place._replace(text=" ".join(["bind", given, *flags, *["interface", interface][: 2 * bool(interface)]]))
+    is_ipv6 = family.endswith("6") or endpoint.count(":") > 1
+    if address == ANY_ADDRESS and is_ipv6 and "v6only" in flags:
+        address = "::"
+    bind = Bind(address, *port_range(port), shown, "ssl" in flags, "accept-proxy" in flags)
+    return replace(bind, is_ipv4_only=address == ANY_ADDRESS and not is_ipv6, interface=interface)
+
+
 class _Reader:
-    def __init__(self, file: str) -> None:
-        self.balancer = Balancer("HAProxy", file)
+    def __init__(self, file: str, include: Include) -> None:
+        self.balancer = Balancer("HAProxy", file, has_source_rules_read=True)
+        self._rule_reader = RuleReader(include, self.balancer.problems)
+        self._rules: dict[Line, SectionRules] = {}  # by the section's first line
         self._sections: list[_Section] = []
         self._named: dict[tuple[str, str], _Section] = {}  # by kind and name
         self._default_verify = "required"
@@ -123,8 +149,13 @@ class _Reader:
                 self._problem(place, reason, "Add a unit, as in 1m.", fatal=False, partial=False)
             elif words[0] == "server" and section.kind in ("frontend", "defaults"):
                 self._problem(place, f"a server stands in a {section.kind} section", "Move it to a backend.")
+            elif words[0] in RULE_KEYWORDS and section.kind == "defaults" and not section.name:
+                reason = f"HAProxy refuses {words[0]} in a defaults section without a name"
+                self._problem(place, reason, "Move the line to the frontend.", partial=False)
             else:
                 section.lines.append((words, place))
+                if words[0] in (*RULE_KEYWORDS, "use_backend"):
+                    section.directives.append(Directive(words, place, self._depth > 0))
 
     def _open(self, words: list[str], place: Line) -> None:
         section = _Section(words[0], "".join(words[1:2]), place)
@@ -137,6 +168,7 @@ class _Reader:
                 self._problem(place, f"a second section is called {section.name}", "Rename it.", partial=False)
             if defaults := self._named.get(("defaults", _value_of("from", words))):
                 section.lines += defaults.lines
+                section.defaults = defaults
             if len(words) == 3:  # HAProxy 1.5 took an address here
                 reason = "HAProxy from 1.6 on refuses an address after the section's name"
                 self._problem(place, reason, "Put it on a bind line.", fatal=False, partial=False)
@@ -153,8 +185,20 @@ class _Reader:
                 self.balancer.frontends.append(self._frontend(section, backends))
         return self.balancer
 
+    def _rules_of(self, section: _Section) -> SectionRules:
+        if section.place not in self._rules:
+            self._rules[section.place] = self._rule_reader.section(section.directives)
+        return self._rules[section.place]
+
+    def _stages(self, section: _Section) -> list[list[SourceRule]]:
+        owners = filter(None, (section.defaults, section))
+        by_owner = [self._rules_of(owner).stages(speaks_http=section.speaks_http) for owner in owners]
+        stages = ([rule for rules in stage for rule in rules] for stage in zip(*by_owner))
+        return list(filter(None, stages))
+
     def _frontend(self, section: _Section, backends: dict[str, Pool]) -> Frontend:
-        frontend = Frontend(section.place, speaks_http=section.speaks_http)
+        frontend = Frontend(section.place, speaks_http=section.speaks_http, stages=self._stages(section))
+        routes = self._rules_of(section).routes()
         for words, place in section.each("bind"):
             frontend.binds += self._binds(words, place)
         for words, place in section.each("use_backend") + section.each("default_backend")[-1:]:
@@ -174,7 +218,8 @@ class _Reader:
                     *(test for acl in words[1:] for tests, _ in section.each("acl", acl) for test in tests),
                 ]
                 names = " ".join(name for test in tests for name in _HOST_NAME.findall(test.lower()))
-                frontend.pools.append(replace(backends[name], condition=(names or "other") if tests else ""))
+                pool = replace(backends[name], condition=(names or "other") if tests else "")
+                frontend.pools.append(replace(pool, route=routes.get((place.file, place.line), pool.route)))
         if section.kind == "listen" and not section.each("default_backend"):
             frontend.pools.append(backends[section.name])
         return frontend
@@ -184,12 +229,9 @@ class _Reader:
         for given in "".join(words[:1]).split(","):
             family, _, endpoint = given.rpartition("@")
             if family in ("", "ipv4", "ipv6", "tcp", "tcp4", "tcp6") and not endpoint.startswith("/"):
-                address, port = split_endpoint(endpoint)
-                first, last = port_range(port)
-                flags = [word for word in words if word in ("ssl", "accept-proxy")]
-                shown = place._replace(text=" ".join(["bind", given, *flags]))
-                if first and last:
-                    binds.append(Bind(address, first, last, shown, "ssl" in flags, "accept-proxy" in flags))
+                bind = _bind(given, words[1:], place)
+                if bind.first_port and bind.last_port:
+                    binds.append(bind)
                 elif "$" in endpoint:
                     self._problem(place, "the port comes from the environment", "Write it out.", fatal=False)
                 else:
@@ -197,7 +239,7 @@ class _Reader:
         return binds
 
     def _pool(self, section: _Section) -> Pool:
-        pool = Pool(section.name, section.place, speaks_http=section.speaks_http)
+        pool = Pool(section.name, section.place, speaks_http=section.speaks_http, stages=self._stages(section))
         pool.has_own_expectation = section.last("http-check", "expect") not in ([], ["status", "200"])
         checks = [words for words, _ in section.each("option") if words and words[0] in _KINDS_OF_CHECK]
         if checks and checks[-1][0] == "httpchk":
@@ -251,4 +293,5 @@ class _Reader:
             wraps_tls=_is_on("ssl", options),
             sends_proxy_header=any(word.startswith("send-proxy") for word in options),
             must_resolve="none" not in _value_of("init-addr", options).split(","),
+            check_seconds=max(_seconds(_value_of(option, options)) for option in ("inter", "downinter")),
         )

@@ -6,12 +6,13 @@ import re
 from dataclasses import replace
 
 from ..knowledge.spelling import did_you_mean
-from .addresses import is_address, port_number
+from .addresses import is_address, parse_network, port_number
 from .balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
 from .blocks import Statement, read_blocks, walk
 from .includes import Include, Includes
 from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
+from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
 _HTTP_ONLY = ("location", "root", "proxy_set_header")
@@ -23,7 +24,7 @@ def read_nginx(files: dict[str, str], include: Include) -> Balancer:
     top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
     for stray in (each for each in top if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name)):
         reader.problem(stray, "this line is no directive of nginx", "Delete it, or start it with #.")
-    loose = [each for each in top if each.name in ("server", "upstream", "map")]
+    loose = [each for each in top if each.name in ("server", "upstream", "map", "allow", "deny")]
     if loose and any(each.name in ("events", "http", "stream") for each in top):
         reader.problem(loose[0], f"{loose[0].name} stands outside stream and http", "Move it into stream { }.")
     for misplaced in (inner for each in top for inner in walk(each.body) if inner.name == "stream"):
@@ -46,9 +47,31 @@ def _is_on(directive: str, statements: list[Statement]) -> bool:
     return [each.words[1:] for each in statements if each.name == directive][-1:] == [["on"]]
 
 
+def _source_rules(*levels: list[Statement]) -> list[SourceRule]:
+    """From the outermost level in. One that has a rule of its own inherits none."""
+    found = ([each for each in level if each.name in ("allow", "deny")] for level in reversed(levels))
+    return [_source_rule(each) for each in next(filter(None, found), []) if each.words[1:] != ["unix:"]]
+
+
+def _source_rule(statement: Statement) -> SourceRule:
+    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, _place(statement))
+    if statement.words[1:] != ["all"]:
+        network = parse_network("".join(statement.words[1:]))
+        rule.condition = Condition([[Term([Criterion(SOURCE, [str(network.cidr)] if network else [], not network)])]])
+    return rule
+
+
+def _stages(context: list[Statement], server: Statement, maps: dict[str, Statement]) -> list[list[SourceRule]]:
+    roots = [each.body for each in server.body if each.words == ["location", "/"]]
+    targets = [each.words[1] for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
+    by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
+    unread = [SourceRule(UNREAD, _place(each)) for each in by_source]
+    return list(filter(None, [_source_rules(context, server.body, *roots), unread]))
+
+
 class _Reader:
     def __init__(self, file: str, include: Include) -> None:
-        self.balancer = Balancer("nginx", file)
+        self.balancer = Balancer("nginx", file, has_source_rules_read=True)
         self._includes = Includes(include, self.balancer.problems)
         self._loaded: set[str] = set()
 
@@ -87,11 +110,13 @@ class _Reader:
             if upstream.words[1] in pools:
                 self.problem(upstream, f"a second upstream is called {upstream.words[1]}", "Rename it.", partial=False)
             pools[upstream.words[1]] = self._pool(upstream, http=http)
-        maps = {each.words[2]: each.body for each in statements if each.name == "map" and len(each.words) == 3}
+        maps = {each.words[2]: each for each in statements if each.name == "map" and len(each.words) == 3}
         inherited = [each for each in statements if each.name in ("proxy_ssl", "proxy_protocol")]
+        shared_rules = [each for each in statements if each.name in ("allow", "deny")]
         for server in (each for each in statements if each.name == "server" and each.is_block):
             inheriting = replace(server, body=inherited + server.body)
-            self.balancer.frontends.append(self._frontend(inheriting, pools, maps, http=http))
+            frontend = self._frontend(inheriting, pools, maps, http=http)
+            self.balancer.frontends.append(replace(frontend, stages=_stages(shared_rules, server, maps)))
         if not http:
             self._check_words(statements)
 
@@ -128,7 +153,7 @@ class _Reader:
         )
 
     def _frontend(
-        self, server: Statement, pools: dict[str, Pool], maps: dict[str, list[Statement]], *, http: bool
+        self, server: Statement, pools: dict[str, Pool], maps: dict[str, Statement], *, http: bool
     ) -> Frontend:
         frontend = Frontend(_place(server), speaks_http=http)
         for listen in (each for each in server.body if each.name == "listen" and len(each.words) > 1):
@@ -136,7 +161,8 @@ class _Reader:
         passes = [each for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
         for statement in passes:
             target = re.sub(r"^\w+://(?:[^/]*@)?|/.*", "", statement.words[1])
-            routes = [each.words for each in maps.get(target, []) if len(each.words) == 2] or [["default", target]]
+            entries = maps[target].body if target in maps else []
+            routes = [each.words for each in entries if len(each.words) == 2] or [["default", target]]
             for key, name in routes:
                 condition = "" if key == "default" else key.replace("\\", "").lower()
                 if name in pools:
@@ -163,6 +189,7 @@ class _Reader:
         if endpoint.startswith("[::]") and "ipv6only=off" not in options:
             address = "::"
         bind = Bind(address, first, last, _place(listen), "ssl" in options, "proxy_protocol" in options)
+        bind.is_ipv4_only = address == ANY_ADDRESS and not endpoint.startswith("[")
         others = (other for frontend in self.balancer.frontends for other in frontend.binds)
         if not http and any((other.address, other.first_port) == (address, first) for other in others):
             self.problem(listen, f"a second server listens on {endpoint}", "Keep one.", partial=False)

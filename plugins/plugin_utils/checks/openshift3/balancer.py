@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
-from ...model.marks import balancer_came, balancer_connected, doubt_about_pool, listener_mark, open_listener
+from ...model.marks import (
+    balancer_came,
+    balancer_connected,
+    doubt_about_pool,
+    how_balancer_came,
+    listener_mark,
+    open_listener,
+)
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site
@@ -39,6 +46,8 @@ def _trials(site: Site) -> dict[Host, Attempt]:
         host.require_rehearsal()
     attempts = {client: client.rehearsal.attempt(BALANCER) for client in flows.balancer_clients(site)}
     trials = {client: attempt for client, attempt in attempts.items() if attempt}
+    if trials and not all(attempt and attempt.outcome for attempt in attempts.values()):
+        raise NotSeen("Not every node called the load balancer in time.")
     resolved = {client: attempt for client, attempt in trials.items() if attempt.outcome in ("open", *CALL_FAILURES)}
     if trials and not resolved:
         raise NotSeen("The cluster's name did not resolve, so the balancer was not tried.", "dns.cluster_name")
@@ -66,7 +75,15 @@ def unreachable(site: Site) -> Iterator[Finding]:
     """The nodes can connect to the API's port at the cluster's name."""
     name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
     masters = site.with_role("master")
-    for client, attempt in _trials(site).items():
+    trials = _trials(site)
+    passes_on = any(attempt.heard for attempt in trials.values())
+    for client, attempt in trials.items():
+        seen = [client.saw(f"to {attempt.address} port {port}: {attempt.outcome}")]
+        if attempt.outcome == "open" and passes_on and not attempt.heard:
+            message = f"{name} accepts these nodes on port {port}, but passed on only the connections of others."
+            yield NotSeen(message, evidence=seen, fix="See that no source rule of it keeps them out.").on(client.name)
+        elif attempt.outcome == "open":
+            yield passed("The API's port at the cluster's name accepts the nodes' connections.", seen)
         # The way to a cluster host is one of the direct flows.
         if attempt.outcome == "open" or any(host.surveyed and host.owns(attempt.address) for host in site.hosts):
             continue
@@ -83,7 +100,7 @@ def unreachable(site: Site) -> Iterator[Finding]:
                 f"Connections to {name} port {port} are {CALL_FAILURES[attempt.outcome]}. Nodes call the API there, "
                 "so they never join.",
                 f"Make the balancer listen on {port}, with the masters as its pool, and let the nodes through to it.",
-                [client.saw(f"to {attempt.address} port {port}: {attempt.outcome}")],
+                seen,
                 hosts=[client.name],
                 fatal=len(site.with_role("lb")) < 2,
                 caused_by="dns.cluster_name" if _is_to_be_installed(site) else None,
@@ -110,6 +127,11 @@ def ends_tls(site: Site) -> Iterator[Finding]:
                 hosts=[client.name],
                 fatal=not _is_to_be_installed(site),
             )
+        elif attempt.heard:
+            seen = client.saw(f"a TLS greeting to {attempt.address} came out at a master")
+            yield passed("The load balancer passes a TLS greeting through to the masters.", [seen])
+    if not any(attempt.heard or attempt.reply.startswith((_TLS_HANDSHAKE, b"HTTP/")) for attempt in trials.values()):
+        raise NotSeen("The load balancer neither answered a TLS greeting nor passed it on.", "lb.pool")
 
 
 @check("lb.proxy_protocol", SITE3, live=True, applies=_may_be_running)
@@ -129,11 +151,14 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
                 hosts=[master.name],
                 fatal=not _is_to_be_installed(site),
             )
+        elif balancer_connected(site, listener):
+            claim = "The connections that came from the load balancer had no PROXY protocol header."
+            yield passed(claim, [master.saw(f"port {flows.api_port(site)}: no PROXY header")])
 
 
 @check("lb.pool", SITE3, live=True, applies=_may_be_running)
 def pool(site: Site) -> Iterator[Finding]:
-    """An existing balancer passes connections on to each master."""
+    """An existing load balancer calls or checks each master."""
     trials, masters = _trials(site), site.with_role("master")
     listeners = {master: found for master in masters if (found := _listener(site, master))}
     reached = [m for m in masters if any(listener_mark(site, m) in attempt.heard for attempt in trials.values())]
@@ -141,12 +166,15 @@ def pool(site: Site) -> Iterator[Finding]:
         raise NotSeen("A master's API port is in use, so the balancer's pool was not tried.")
     if not reached:
         raise NotSeen(
-            "No connection through the balancer came out at a master. Its health check may need a real API.",
+            "No connection through the balancer came out at a master. Its health check may be slow, or need a real API.",
             "lb.unreachable",
             fix=f"Confirm that its pool holds every master on port {flows.api_port(site)}.",
         )
     absent = [master for master in masters if master not in reached and not balancer_came(site, listeners[master])]
     if not absent:
+        came = {m: "a connection" if m in reached else how_balancer_came(site, listeners[m]) for m in masters}
+        lines = [master.saw(f"port {flows.api_port(site)}: got {what}") for master, what in came.items()]
+        yield passed("The load balancer called or checked each master.", lines)
         return
     if doubt := doubt_about_pool(listeners.values(), trials.values(), absent, flows.api_port(site)):
         yield Finding(
@@ -163,7 +191,8 @@ def pool(site: Site) -> Iterator[Finding]:
     yield fault(
         f"The balancer at {configured_name(site, CLUSTER_NAME)} reaches {listing(m.name for m in reached)}, but "
         f"sent {listing(m.name for m in absent)} neither a connection nor a health check. {ending}",
-        f"Add each master to the pool on port {flows.api_port(site)}, and let the balancer through to it.",
+        f"Add each master to the pool on port {flows.api_port(site)}, let the load balancer through to it, "
+        "and have it check each at least every 30 seconds.",
         [master.saw("nothing arrived from the balancer") for master in absent],
         hosts=[master.name for master in absent],
         fatal=not _is_to_be_installed(site),

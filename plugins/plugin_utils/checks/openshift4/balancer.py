@@ -1,56 +1,48 @@
-"""The listeners in a balancer's configuration."""
+"""The listeners in a load balancer's configuration."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import wraps
+from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.given import same_address
-from ...model.openshift4.pools import accepts, binds_on, pools_of
+from ...model.openshift4.pools import accepts, binds_on, pools_of, stated_sources
 from ...model.openshift4.site import Site4, not_given
-from ...readers.addresses import is_address, is_loopback, is_near
-from ...readers.balancer import Bind, Frontend, Pool
+from ...readers.addresses import is_address, is_loopback, is_near, overlaps
+from ...readers.balancer import ANY_ADDRESS, Bind, Frontend, Pool
 from ...readers.source import Line, Problem
 from ...wording import listing
-from ..api import Rule, check
+from ..api import check
 from ..file_problems import file_faults
 from ..scopes import SITE4
+from .balancer_ports import IF_LOST, PORTS, SERVICE, OnPort, across_ports
 
 
 def _problems(site: Site4) -> list[Problem]:
     return [*site.contents.balancer_problems, *(p for balancer in site.contents.balancers for p in balancer.problems)]
 
 
-def balancer_check(check_id: str, *, if_live: bool = False) -> Callable[[Rule], Rule]:
-    """Declare `rule(site)` on a whole configuration. With `if_live`, a live balancer without one is `unknown`."""
+def needs_balancer(site: Site4) -> bool:
+    return site.needs_balancer
 
-    def declare(rule: Rule) -> Rule:
-        @wraps(rule)
-        def with_file(site: Site4) -> Iterator[Finding]:
-            if not site.given.lb_config and if_live and site.network.calls:
-                fix = "Set shiftready_lb_config, or on an appliance compare its pools with the list of nodes yourself."
-                raise NotSeen("There is no file to read, so the balancer's pools are not known.", fix=fix)
-            if not site.given.lb_config:
-                raise not_given("balancer configuration was", "lb_config")
-            site.require_files()
-            if not site.contents.balancers or any(problem.partial for problem in _problems(site)):
-                raise NotSeen("The balancer's configuration could not be read in full.", "lb.file")
-            yield from rule(site)
 
-        def applies(site: Site4) -> bool:
-            is_rehearsed = if_live and site.booted and not site.given.lb_config  # lb.pool then answers
-            return site.needs_balancer and not is_rehearsed
+def on_config(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
+    """For `over`: the rule runs only on a configuration that was read in full."""
+    if not site.given.lb_config:
+        raise not_given("load balancer configuration was", "lb_config")
+    site.require_files()
+    if not site.contents.balancers or any(problem.partial for problem in _problems(site)):
+        raise NotSeen("The load balancer's configuration could not be read in full.", "lb.file")
+    yield from across_ports(site, rule)
 
-        check(check_id, SITE4, applies=applies)(with_file)
-        return rule
 
-    return declare
+def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
+    return pools_of(frontend, site.known_domain, stated_sources(site.given, site.contents, site.known_domain))
 
 
 def pools(site: Site4, service: Service) -> list[Pool]:
-    return [pool for frontend in site.frontends(service) for pool in pools_of(frontend, site.known_domain)]
+    return [pool for frontend in site.frontends(service) for pool in pools_in(site, frontend)]
 
 
 def _binds(site: Site4, service: Service) -> list[Bind]:
@@ -59,112 +51,152 @@ def _binds(site: Site4, service: Service) -> list[Bind]:
 
 @check("lb.file", SITE4, applies=lambda site: site.needs_balancer or site.given.lb_config)
 def file(site: Site4) -> Iterator[Finding]:
-    """The balancer's configuration can be read, and has nothing that keeps HAProxy or nginx from starting."""
+    """The load balancer's configuration can be read, and has none of the common slips that stop HAProxy or nginx."""
     if not site.given.lb_config:
-        raise not_given("balancer configuration was", "lb_config")
+        raise not_given("load balancer configuration was", "lb_config")
     site.require_files()
+    if not site.contents.balancers and not _problems(site):
+        raise NotSeen("None of the files is a configuration of HAProxy or nginx.", fix="Correct shiftready_lb_config.")
     yield from file_faults(_problems(site))
+    yield passed(
+        "The load balancer's configuration was read in full, and has none of the common slips that stop it.",
+        [Line(f"{each.program}, listeners: {len(each.frontends)}", each.file) for each in site.contents.balancers],
+    )
 
 
-@balancer_check("lb.listener")
-def listener(site: Site4) -> Iterator[Finding]:
-    """The balancer listens on 6443, 22623, 443 and 80."""
+@check("lb.listener", SITE4, over=on_config, applies=needs_balancer)
+def listener(site: Site4) -> Iterator[OnPort]:
+    """The load balancer's configuration has listeners on 6443, 22623, 443 and 80."""
     served = {label for service in SERVICES if site.frontends(service) for label in service.entrances}
     files = [Line("no such listener", balancer.file) for balancer in site.contents.balancers]
     for service in (service for service in SERVICES if not site.frontends(service)):
         addresses, others = site.entrance_addresses(*service.entrances), site.entrance_addresses(*served)
         if others and addresses and served.isdisjoint(service.entrances) and set(addresses).isdisjoint(others):
-            message = (
-                f"Port {service.port} is at {listing(addresses)}, which seems to be another balancer than this file's."
-            )
-            yield NotSeen(message, fix="Add its configuration to shiftready_lb_config.").finding
+            message = f"DNS puts {PORTS} at {listing(addresses)}, which seems to be another balancer than this file's."
+            yield service, NotSeen(message, fix="Add its configuration to shiftready_lb_config.").finding
         else:
-            yield fault(
-                f"The balancer has no listener on port {service.port} ({service.name}). {service.if_lost}",
-                f"Add a TCP listener on {service.port} that leads to that port on {service.members}.",
-                files,
-                fatal=service.is_essential,
-            )
+            message = f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}"
+            fix = f"Listen for TCP on {PORTS}, and pass it to the same port on {service.members}."
+            yield service, fault(message, fix, files, fatal=service.is_essential)
+    places = [bind.place for service in SERVICES for bind in _binds(site, service)]
+    yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", places)
 
 
-@balancer_check("lb.bind")
-def bind_address(site: Site4) -> Iterator[Finding]:
-    """Each listener takes plain connections at the address that DNS gives for it."""
+@check("lb.bind", SITE4, over=on_config, applies=needs_balancer)
+def bind_address(site: Site4) -> Iterator[OnPort]:
+    """Each listener is configured to take plain connections at the address that DNS gives for it."""
     everywhere = [bind for service in SERVICES for bind in _binds(site, service)]
     in_dns = site.entrance_addresses(API, API_INT, APPS)
     is_direct = any(same_address(bind.address) in in_dns for bind in everywhere)  # so there is no NAT in front
     for service in SERVICES:
-        binds, addresses = _binds(site, service), site.entrance_addresses(*service.entrances)
-        places, own = [bind.place for bind in binds], [bind.address for bind in binds if is_address(bind.address)]
-        missed = [
-            a
-            for a in addresses
-            if binds and not any(accepts(bind, a) for bind in binds) and not site.is_open(a, service)
-        ]
-        if missed or (binds and all(is_loopback(bind.address) for bind in binds)):
-            is_sure = is_direct or all(map(is_loopback, own)) or any(is_near(a, b) for a in missed for b in own)
-            yield fault(
-                f"Port {service.port} is bound to {listing(own)} only, but {listing(service.entrances)} must reach it"
-                f"{f' at {listing(missed)}' if missed else ''}. {service.if_lost}",
-                f"Bind *:{service.port}, or correct the address or the DNS record. Behind NAT this may be right.",
-                places,
-                fatal=service.is_essential and is_sure,
-            )
-        elif binds and all(bind.wants_proxy_header for bind in binds):
-            message = f"Port {service.port} expects the PROXY protocol, which the cluster's clients do not speak."
-            yield risk(message, "Take the option out, unless another balancer in front sends it.", places)
+        if binds := _binds(site, service):
+            yield from ((service, finding) for finding in _bound(site, service, binds, is_direct=is_direct))
     yield from _stray_internal_name(site, everywhere)
-    if not in_dns and any(is_address(bind.address) for bind in everywhere):
-        raise NotSeen("The addresses in DNS are not known.", fix="Set shiftready_dns_files, or run online.")
+
+
+def _needed_addresses(site: Site4, service: Service, binds: list[Bind]) -> list[str]:
+    """Nodes that have both families fall back to IPv4."""
+    addresses = site.entrance_addresses(*service.entrances)
+    ipv4 = [address for address in addresses if ":" not in address]
+    if ipv4 and len(ipv4) < len(addresses) and any(bind.is_ipv4_only for bind in binds):
+        known = filter(None, map(site.node_addresses, site.nodes))
+        return addresses if any(all(":" in address for address in own) for own in known) else ipv4
+    return addresses
+
+
+def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool) -> Iterator[Finding]:
+    addresses, places = _needed_addresses(site, service, binds), [bind.place for bind in binds]
+    own = ["0.0.0.0" if bind.is_ipv4_only else bind.address for bind in binds]
+    unbound = [address for address in addresses if not any(accepts(bind, address) for bind in binds)]
+    missed = [address for address in unbound if not site.is_open(address, service)]
+    if missed or all(map(is_loopback, own)):
+        is_other_family = any(all((":" in address) != (":" in each) for each in own) for address in missed)
+        is_close = any(is_near(address, each) for address in missed for each in own)
+        is_sure = is_direct or is_other_family or is_close or all(map(is_loopback, own))
+        yield fault(
+            f"The load balancer binds {PORTS} to {listing(own)} only"
+            f"{f', but DNS sends clients to {listing(missed)}' if missed else ''}. {IF_LOST}",
+            "Bind every address (*:PORT, or :::PORT v4v6), or correct the address or the DNS record."
+            + " Behind NAT this may be right." * (not is_sure),
+            places,
+            fatal=service.is_essential and is_sure,
+        )
+    elif all(bind.wants_proxy_header for bind in binds):
+        message = f"The load balancer expects the PROXY protocol on {PORTS}, which the cluster's clients do not speak."
+        is_called_directly = any(same_address(each) in addresses for each in own)
+        fix = "Take the option out, unless another load balancer in front sends it."
+        yield fault(message, fix, places, fatal=is_called_directly and service.is_essential)
+    elif unbound:
+        called = [Line(f"to {address} port {service.port}: open") for address in unbound]
+        yield passed("Where DNS gives an address that the file does not bind, a connection to it was accepted.", called)
+    elif any(each in (ANY_ADDRESS, "0.0.0.0") for each in own) and not addresses:
+        yield passed("Listeners are bound to every address of their host.", places)
+    elif not addresses:
+        yield NotSeen("The addresses in DNS are not known.", fix="Set shiftready_dns_files, or run online.").finding
+    elif not all(_is_surely_bound(site, service, binds, address) for address in addresses):
+        message = f"The address of the listener on {PORTS} is a name or a variable, which only its host can work out."
+        yield NotSeen(message, evidence=places, fix="Run online, or write the address.").finding
+    else:
+        yield passed("Listeners are bound to every address of their host, or to the one in DNS.", places)
+
+
+def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: str) -> bool:
+    hosts = (bind.address for bind in binds if accepts(bind, address))
+    is_named = any(host == ANY_ADDRESS or is_address(host) or address in site.addresses_of(host) for host in hosts)
+    return is_named or site.is_open(address, service)
 
 
 def _stray_internal_name(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
-    """A listener on every address does not tell which addresses the balancer has."""
+    """An address on another network is the usual inner side of a load balancer. One on the same may be mistyped."""
     internal, others = site.entrance_addresses(API_INT), site.entrance_addresses(API, APPS)
     is_vouched = not set(internal).isdisjoint([*others, *(same_address(bind.address) for bind in binds)])
-    if internal and others and not is_vouched and not site.network.calls and len(site.contents.balancers) == 1:
+    is_beside = any(overlaps(f"{one}/{64 if ':' in one else 24}", other) for one in internal for other in others)
+    if is_beside and not is_vouched and len(site.contents.balancers) == 1 and not site.network.calls:
         yield risk(
             f"{site.entrance(API_INT)} is at {listing(internal)}, "
-            f"but the balancer's other names are at {listing(others)}. "
-            "If that is not the balancer too, masters never fetch their configuration.",
+            f"but the load balancer's other names are at {listing(others)}. "
+            "If that is not the load balancer too, masters never fetch their configuration.",
             "Correct the record, or run online to settle it.",
             site.files_view.addresses(site.entrance(API_INT)).lines,
         )
 
 
-@balancer_check("lb.passthrough")
-def passthrough(site: Site4) -> Iterator[Finding]:
-    """TLS passes through the balancer untouched."""
+@check("lb.passthrough", SITE4, over=on_config, applies=needs_balancer)
+def passthrough(site: Site4) -> Iterator[OnPort]:
+    """The load balancer is configured to pass TLS through untouched, and to send no PROXY header."""
     for service in SERVICES:
-        port, members = service.port, site.members(service)
-        if announcing := [member.place for member in members if member.sends_proxy_header]:
-            message = f"The balancer sends a PROXY header to {service.name} on port {port}, where it is not expected."
-            yield fault(
-                f"{message} {service.if_lost}", "Take the option out.", announcing, fatal=service.is_control_plane
-            )
-        if not service.speaks_tls:
-            continue
-        ending = [bind.place for bind in _binds(site, service) if bind.ends_tls]
-        wrapping = [member.place for member in members if member.wraps_tls]
-        parts: list[Frontend | Pool] = [*site.frontends(service), *pools(site, service)]
-        if ending:
-            yield fault(
-                f"The balancer ends TLS on port {port}. The cluster's parts trust only its own certificates. "
-                f"{service.if_lost}",
-                "Pass TCP through: take ssl and the certificate off the listener and its members.",
-                ending,
-                fatal=service.is_control_plane or not wrapping,  # early manuals allowed routers to be bridged
-            )
-        elif in_http := [part.place for part in parts if part.speaks_http]:
-            yield fault(
-                f"Port {port} is balanced as HTTP, but it carries TLS. {service.if_lost}",
-                "Set `mode tcp` on the frontend and its backend. In nginx, move the server to the stream block.",
-                in_http,
-            )
-        elif wrapping:
-            yield fault(
-                f"The balancer wraps port {port} in a second layer of TLS. {service.if_lost}",
-                "Take ssl off the members. For health checks alone, write check-ssl.",
-                wrapping,
-            )
+        yield from ((service, finding) for finding in _passed_through(site, service))
     site.require_pools(*SERVICES)
+
+
+def _passed_through(site: Site4, service: Service) -> Iterator[Finding]:
+    members, binds = site.members(service), _binds(site, service)
+    if announcing := [member.place for member in members if member.sends_proxy_header]:
+        message = f"The load balancer sends a PROXY header to {SERVICE} on {PORTS}, where it is not expected."
+        yield fault(f"{message} {IF_LOST}", "Take the option out.", announcing, fatal=service.is_control_plane)
+    if not service.speaks_tls:
+        return
+    wrapping = [member.place for member in members if member.wraps_tls]
+    parts: list[Frontend | Pool] = [*site.frontends(service), *pools(site, service)]
+    if ending := [bind.place for bind in binds if bind.ends_tls]:
+        yield fault(
+            f"The load balancer ends TLS on {PORTS}. The cluster's parts trust only its own certificates. {IF_LOST}",
+            "Pass TCP through: take ssl and the certificate off the listener and its servers.",
+            ending,
+            fatal=service.is_control_plane or not wrapping,  # early manuals allowed routers to be bridged
+        )
+    elif in_http := [part.place for part in parts if part.speaks_http]:
+        yield fault(
+            f"The load balancer takes the TLS on {PORTS} for HTTP. {IF_LOST}",
+            "Set `mode tcp` on the frontend and its backend. In nginx, move the server to the stream block.",
+            in_http,
+        )
+    elif wrapping:
+        yield fault(
+            f"The load balancer wraps {PORTS} in a second layer of TLS. {IF_LOST}",
+            "Take ssl off the servers. For health checks alone, write check-ssl.",
+            wrapping,
+        )
+    elif binds:
+        places = [*(bind.place for bind in binds), *(part.place for part in parts)]
+        yield passed(f"The configuration passes TCP through untouched on {PORTS}.", places)

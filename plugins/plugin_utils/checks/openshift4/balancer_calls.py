@@ -1,11 +1,12 @@
-"""What the balancer did when it was called."""
+"""What the load balancer did when it was called."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ...knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.host import Host
 from ...model.openshift4.booted import balancer_key
 from ...model.openshift4.network import Call
 from ...model.openshift4.pools import binds_on
@@ -16,6 +17,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from ..wording import CALL_FAILURES
+from .balancer_ports import IF_LOST, PORTS, OnPort, across_ports
 
 LOOK_FROM_INSIDE = "Set shiftready_vantage to a host on the nodes' network."
 
@@ -33,13 +35,18 @@ def _line(site: Site4, call: Call) -> Line:
 
 @check("lb.unreachable", SITE4, live=True, applies=lambda site: site.needs_balancer)
 def unreachable(site: Site4) -> Iterator[Finding]:
-    """The balancer accepts connections on 6443, 22623, 443 and 80 at the addresses that DNS gives."""
+    """The load balancer's addresses in DNS accept connections on 6443, 22623, 443 and 80 from where the run looks."""
     site.require_network()
     failed: dict[tuple[str, str, str], list[tuple[Service, Call]]] = {}
     for service, call in _calls(site):
         if call.outcome not in CALL_FAILURES and call.outcome != "open":
             yield NotSeen(f"{call.address} was not called.", evidence=[_line(site, call)]).finding
-        elif call.outcome != "open" and not (call.outcome == "refused" and _opened_for_nodes(site, service, call)):
+        elif call.outcome == "open":
+            yield passed(_what_it_shows(site, call), [_line(site, call)])
+        elif call.outcome == "refused" and (nodes := _opened_for_nodes(site, service, call)):
+            lines = [host.saw(f"to {call.address} port {call.port}: open") for host in nodes]
+            yield passed("Ports that refused at first accepted the booted nodes once those listened.", lines)
+        else:
             failed.setdefault((call.address, call.outcome, _doubt(site, service, call)), []).append((service, call))
     for (address, outcome, doubt), group in failed.items():
         ports = listing(service.port for service, _ in group)
@@ -48,21 +55,38 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             if outcome == "refused"
             else f"Check that {address} is the balancer and is up, and open {ports} in the firewalls on the way."
         )
+        if site.helper_holds(address) and outcome == "refused":  # no firewall was passed on the way
+            fix = f"Start the load balancer with a listener on {ports}, bound to {address} or to every address."
         yield fault(
             f"Connections to {address} on port {ports} are {CALL_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
             fix,
             [_line(site, call) for _, call in group],
             fatal=not doubt and any(service.is_essential for service, _ in group),
         )
+    expected = ((address, s.port) for s in SERVICES for address in site.entrance_addresses(*s.entrances))
+    if missing := [
+        Line(f"{address} port {port}") for address, port in expected if not site.network.call(address, port)
+    ]:
+        yield NotSeen("Not every port of the load balancer was called.", evidence=missing).finding
     if uncalled := [s.port for s in SERVICES if not site.entrance_addresses(*s.entrances)]:
         cause = site.domain and ("dns.entrance" if site.views else "dns.server")
         raise NotSeen(f"DNS gives no address at which to try port {listing(uncalled)}.", cause)
 
 
-def _opened_for_nodes(site: Site4, service: Service, call: Call) -> bool:
+def _is_to_itself(site: Site4, call: Call) -> bool:
+    return call.source == call.address or site.helper_holds(call.address)
+
+
+def _what_it_shows(site: Site4, call: Call) -> str:
+    if _is_to_itself(site, call):
+        return "The load balancer's ports accept connections from their own machine, which says nothing of the nodes."
+    return f"The load balancer's ports accept connections from {site.given.vantage or 'the controller'}."
+
+
+def _opened_for_nodes(site: Site4, service: Service, call: Call) -> list[Host]:
     """The vantage host calls before the booted nodes listen, when an appliance may have no member yet."""
-    results = (host.visit.get("rehearsal", {}).get(balancer_key(call.address, service), {}) for host in site.booted)
-    return any(result.get("outcome") == "open" for result in results)
+    key = balancer_key(call.address, service)
+    return [host for host in site.booted if host.visit.get("rehearsal", {}).get(key, {}).get("outcome") == "open"]
 
 
 def _doubt(site: Site4, service: Service, call: Call) -> str:
@@ -78,15 +102,16 @@ def _doubt(site: Site4, service: Service, call: Call) -> str:
     if service == MACHINE_CONFIG and accepting and not is_inside:
         return f"That is right if this host is outside the nodes' network. {LOOK_FROM_INSIDE}"
     is_software = bool(site.frontends(service) or site.contents.balancers or site.balancer_hosts)
+    is_software = is_software or _is_to_itself(site, call)
     has_open_twin = any(other.is_control_plane == service.is_control_plane for other in accepting)
     if call.outcome == "refused" and not is_software and not has_open_twin:
         return "HAProxy or nginx would accept them, but an appliance may reset them until a member is up."
     return ""
 
 
-@check("lb.ends_tls", SITE4, live=True, applies=lambda site: site.needs_balancer)
-def ends_tls(site: Site4) -> Iterator[Finding]:
-    """Whatever answers a TLS greeting on the balancer's ports is a machine behind it, not the balancer."""
+@check("lb.ends_tls", SITE4, over=across_ports, live=True, applies=lambda site: site.needs_balancer)
+def ends_tls(site: Site4) -> Iterator[OnPort]:
+    """The load balancer does not answer a TLS greeting with its own certificate, or in plain HTTP."""
     site.require_network()
     answered = [(service, call) for service, call in _calls(site) if service.speaks_tls and call.outcome == "open"]
     if not answered:
@@ -95,18 +120,37 @@ def ends_tls(site: Site4) -> Iterator[Finding]:
     for service, call in answered:
         where = f"{call.address} port {call.port}"
         if call.speaks == "http":
-            message = f"{where} answers a TLS greeting in plain HTTP. {service.if_lost}"
-            yield fault(message, fix, [Line(f"{where}: HTTP")])
+            message = f"{call.address} answers a TLS greeting on {PORTS} in plain HTTP. {IF_LOST}"
+            yield service, fault(message, fix, [Line(f"{where}: HTTP")])
         elif _is_own_certificate(site, call):
             shown = call.certificates[0]
-            message = f'{where} ends TLS itself, with a certificate for "{shown.subject}" from "{shown.issuer}".'
+            message = (
+                f'{call.address} ends TLS on {PORTS}, with a certificate for "{shown.subject}" from "{shown.issuer}".'
+            )
             lines = [Line(f"{where}: certificate {shown.fingerprint[:12]}")]
-            binds = [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
-            if binds and not any(bind.ends_tls for bind in binds):
-                yield risk(f"{message} The configuration passes TLS through, so another may be running.", fix, lines)
+            if _is_passed_through(site, service):
+                yield (
+                    service,
+                    risk(f"{message} The configuration passes TLS through, so another may be running.", fix, lines),
+                )
             else:
                 is_bridged = not service.is_control_plane and any(member.wraps_tls for member in site.members(service))
-                yield fault(f"{message} {service.if_lost}", fix, lines, fatal=not is_bridged)
+                yield service, fault(f"{message} {IF_LOST}", fix, lines, fatal=not is_bridged)
+        elif call.speaks == "tls" and not call.certificates and not _is_passed_through(site, service):
+            message = "Something answered a TLS greeting on the load balancer, but its certificate could not be read."
+            yield NotSeen(message, evidence=[Line(f"{where}: TLS")]).finding
+        else:
+            issuer = call.certificates and f'certificate from "{call.certificates[0].issuer}"'
+            origin = "its own machine" if _is_to_itself(site, call) else site.given.vantage or "the controller"
+            yield passed(
+                f"A TLS greeting from {origin} got neither plain HTTP nor a certificate of the load balancer's own.",
+                [Line(f"{where}: {issuer or ('TLS' if call.speaks else 'no answer')}")],
+            )
+
+
+def _is_passed_through(site: Site4, service: Service) -> bool:
+    binds = [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
+    return bool(binds) and not any(bind.ends_tls for bind in binds)
 
 
 def _is_own_certificate(site: Site4, call: Call) -> bool:

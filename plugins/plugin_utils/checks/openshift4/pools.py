@@ -1,18 +1,21 @@
-"""The pools in a balancer's configuration, against the site's nodes."""
+"""The pools in a load balancer's configuration, against the site's nodes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import Node
 from ...model.openshift4.site import Site4
 from ...readers.balancer import Member, Pool
 from ...readers.source import Line
 from ...wording import listing
-from .balancer import balancer_check, pools
+from ..api import check
+from ..scopes import SITE4
+from .balancer import needs_balancer, on_config, pools
+from .balancer_ports import IF_LOST, PORTS, SERVICE, OnPort
 from .dns_files import doubled
 from .dns_views import not_looked_up
 
@@ -39,7 +42,7 @@ class _Membership:
         return any(node.role == role for node in self.reached)
 
     def unmatched(self) -> Finding:
-        message = f"Not every member of the pool for port {self.service.port} can be matched with a node."
+        message = f"Not every server in the pool for {PORTS} can be matched with a node."
         return NotSeen(message, evidence=self.lines, fix="Give the nodes' addresses, or the DNS files.").finding
 
 
@@ -52,28 +55,52 @@ def _memberships(site: Site4, *, control_plane: bool) -> Iterator[_Membership]:
         yield _Membership(site, service)
 
 
-@balancer_check("lb.control_plane_pool", if_live=True)
-def control_plane_pool(site: Site4) -> Iterator[Finding]:
+def _is_judged_by_file(site: Site4) -> bool:
+    """With booted nodes and no file, lb.pool answers."""
+    return site.needs_balancer and bool(site.given.lb_config or not site.booted)
+
+
+def _on_pools(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
+    if not site.given.lb_config and site.network.calls:
+        fix = "Set shiftready_lb_config, or on an appliance compare its pools with the list of nodes yourself."
+        raise NotSeen("There is no file to read, so the load balancer's pools are not known.", fix=fix)
+    yield from on_config(site, rule)
+
+
+@check("lb.control_plane_pool", SITE4, over=_on_pools, applies=_is_judged_by_file)
+def control_plane_pool(site: Site4) -> Iterator[OnPort]:
     """The pools for 6443 and 22623 hold the bootstrap machine and every master."""
     for pool in _memberships(site, control_plane=True):
-        port, masters = pool.service.port, pool.missing("master")
-        others = sum(node.role != "master" for node in pool.reached)
-        wanted, room = site.master_count or 1, max(len(pool.members) - others, len(pool.reached) - others)
-        if len(masters) > pool.may_hide(masters) or room < wanted:
-            lack = f"lacks {listing(masters)}" if masters else f"has room for {room} of {wanted} masters"
-            yield fault(
-                f"The pool for port {port} {lack}. Once bootstrap hands over, {pool.service.name} must be reached "
-                "on every master, or the install stalls.",
-                f"Add each master to the pool, at its own address and port {port}.",
-                pool.lines,
-                hosts=map(str, masters),
-            )
-        elif masters:
-            yield pool.unmatched()
-        yield from _bootstrap_member(site, pool)
-        if workers := sorted(str(node) for node in pool.reached if node.role == "worker"):
-            message = f"The pool for port {port} holds {listing(workers)}, where {pool.service.name} never runs."
-            yield risk(message, "Take the workers out.", pool.lines)
+        yield from ((pool.service, finding) for finding in _control_plane(site, pool))
+
+
+def _control_plane(site: Site4, pool: _Membership) -> Iterator[Finding]:
+    masters = pool.missing("master")
+    others = sum(node.role != "master" for node in pool.reached)
+    wanted, room = site.master_count or 1, max(len(pool.members) - others, len(pool.reached) - others)
+    if len(masters) > pool.may_hide(masters) or room < wanted:
+        lack = f"lacks {listing(masters)}" if masters else f"has room for {room} of {wanted} masters"
+        yield fault(
+            f"The pool for {PORTS} {lack}. Once bootstrap hands over, {SERVICE} must be reached "
+            "on every master, or the install stalls.",
+            f"Add each master to the pool, at its own address, for {PORTS}.",
+            pool.lines,
+            hosts=map(str, masters),
+        )
+    elif masters:
+        yield pool.unmatched()
+    yield from _bootstrap_member(site, pool)
+    # One that is checked stays marked down, and does no harm.
+    unchecked = (node for member in pool.members if not member.checked for node in site.nodes_at(member.host))
+    if workers := sorted(str(node) for node in unchecked if node.role == "worker"):
+        message = f"The pool for {PORTS} holds {listing(workers)} with no health check. A worker never answers there."
+        yield risk(message, "Take the workers out.", pool.lines)
+    bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
+    # Nodes that only the pools name cannot show that none is missing.
+    own = {member.place for service in SERVICES for member in site.members(service)}
+    is_listed = site.given.nodes or any(not own.issuperset(node.places) for node in site.with_role("master"))
+    held = "every known master" if is_listed else f"{sum(node.role == 'master' for node in pool.reached)} masters"
+    yield passed(f"The pool for {PORTS} holds {held}{bootstrap}.", pool.lines)
 
 
 def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
@@ -84,8 +111,7 @@ def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
         yield pool.unmatched()
         return
     yield fault(
-        f"The pool for port {pool.service.port} has no bootstrap machine. Only it runs {pool.service.name} at first. "
-        f"{pool.service.if_lost}",
+        f"The pool for {PORTS} has no bootstrap machine. Only it runs {SERVICE} at first. {IF_LOST}",
         "Add it, and take it out only after bootstrap-complete. An agent-based install needs none.",
         pool.lines,
         fatal=not site.directory.was_installed and bool(known or not site.given.nodes),
@@ -93,40 +119,39 @@ def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
     )
 
 
-@balancer_check("lb.ingress_pool", if_live=True)
-def ingress_pool(site: Site4) -> Iterator[Finding]:
+@check("lb.ingress_pool", SITE4, over=_on_pools, applies=_is_judged_by_file)
+def ingress_pool(site: Site4) -> Iterator[OnPort]:
     """The pools for 443 and 80 hold the nodes on which the routers will run."""
+    for pool in _memberships(site, control_plane=False):
+        yield from ((pool.service, finding) for finding in _ingress(site, pool))
+
+
+def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
     workers, schedulable = site.with_role("worker"), site.masters_schedulable
     role = "worker" if workers else "master"
-    judged: list[set[str]] = []
-    for pool in _memberships(site, control_plane=False):
-        if (hosts := {member.host for member in pool.members}) in judged:  # port 80 would only repeat it
-            continue
-        judged.append(hosts)
-        service, missing = pool.service, pool.missing(role)
-        head = f"The pool for port {service.port}"
-        fix = f"Put every {role} into the pools for 443 and 80, each at its own address."
-        if pool.may_hide(missing) and (missing or not pool.reached):
-            yield pool.unmatched()
-        elif not pool.has("worker") and not pool.has("master"):
-            said = "holds no node on which a router can run" if pool.members else "is empty"
-            yield fault(f"{head} {said}. {service.if_lost}", fix, pool.lines, fatal=service.is_essential)
-        elif not pool.has("worker") and schedulable is False:
-            message = (
-                f"{head} holds only masters, which will not be schedulable and so run no router. {service.if_lost}"
-            )
-            yield fault(
-                message, "Put every worker into the pools for 443 and 80.", pool.lines, fatal=service.is_essential
-            )
-        elif missing and not (role == "worker" and _has_router_nodes(pool)):
-            yield risk(f"{head} lacks {listing(missing)}. A router that lands there gets no traffic.", fix, pool.lines)
-        elif not pool.has("master") and _masters_may_route(site):
-            yield risk(
-                f"{head} holds only workers, but with compute replicas 0 the installer makes the masters schedulable. "
-                "Routers that land on masters get no traffic, and the console stays down.",
-                "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters.",
-                pool.lines,
-            )
+    service, missing = pool.service, pool.missing(role)
+    head = f"The pool for {PORTS}"
+    fix = f"Put every {role} into the pools for 443 and 80, each at its own address."
+    if pool.may_hide(missing) and (missing or not pool.reached):
+        yield pool.unmatched()
+    elif not pool.has("worker") and not pool.has("master"):
+        said = "holds no node on which a router can run" if pool.members else "is empty"
+        yield fault(f"{head} {said}. {IF_LOST}", fix, pool.lines, fatal=service.is_essential)
+    elif not pool.has("worker") and schedulable is False:
+        message = f"{head} holds only masters, which will not be schedulable and so run no router. {IF_LOST}"
+        yield fault(message, "Put every worker into the pools for 443 and 80.", pool.lines, fatal=service.is_essential)
+    elif missing and not (role == "worker" and _has_router_nodes(pool)):
+        yield risk(f"{head} lacks {listing(missing)}. A router that lands there gets no traffic.", fix, pool.lines)
+    elif not pool.has("master") and _masters_may_route(site):
+        yield risk(
+            f"{head} holds only workers, but with compute replicas 0 the installer makes the masters schedulable. "
+            "Routers that land on masters get no traffic, and the console stays down.",
+            "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters.",
+            pool.lines,
+        )
+    else:
+        held = "the infra nodes that it names" if missing else f"every known {role}"
+        yield passed(f"{head} holds {held}.", pool.lines)
 
 
 def _has_router_nodes(pool: _Membership) -> bool:
@@ -140,26 +165,29 @@ def _masters_may_route(site: Site4) -> bool:
     return site.masters_schedulable
 
 
-@balancer_check("lb.member")
-def member(site: Site4) -> Iterator[Finding]:
-    """Each member has the right port, and a name that resolves."""
+@check("lb.member", SITE4, over=on_config, applies=needs_balancer)
+def member(site: Site4) -> Iterator[OnPort]:
+    """Each backend server has the right port, and an address or a name that resolves."""
     known_ports = {service.port for service in SERVICES}
     for service in SERVICES:
-        members = site.members(service)
-        for port in sorted({each.port for each in members} - {0, service.port}):
-            yield fault(
-                f"Port {service.port} is sent to port {port} of its members, but {service.name} "
-                f"will listen on {service.port}. {service.if_lost}",
-                f"Write port {service.port} on each member.",
-                [each.place for each in members if each.port == port],
-                fatal=service.is_control_plane or (service.is_essential and port in known_ports),
+        if astray := [each for each in site.members(service) if each.port not in (0, service.port)]:
+            ports = sorted({each.port for each in astray})
+            message = (
+                f"The load balancer sends {PORTS} to port {listing(ports)} of its servers, "
+                f"but {SERVICE} will listen on {PORTS}. {IF_LOST}"
             )
-    unplaced = [each for service in SERVICES for each in site.members(service) if not site.addresses_of(each.host)]
+            is_fatal = service.is_control_plane or (service.is_essential and not known_ports.isdisjoint(ports))
+            fix = "Give each server the port of its listener."
+            yield service, fault(message, fix, [each.place for each in astray], fatal=is_fatal)
+    members = [each for service in SERVICES for each in site.members(service)]
+    unplaced = [each for each in members if not site.addresses_of(each.host)]
     if unresolved := [each for each in unplaced if site.is_unresolved(each.host)]:
         yield _unresolved(site, unresolved)
     if unasked := [each for each in unplaced if not site.is_unresolved(each.host)]:
         yield not_looked_up(f"the member {listing(each.host for each in unasked)}", (each.place for each in unasked))
     site.require_pools(*SERVICES)
+    claim = "Each backend server has the right port, and an address or a name that resolves."
+    yield passed(claim, [each.place for each in members])
 
 
 def _unresolved(site: Site4, members: list[Member]) -> Finding:
@@ -175,12 +203,12 @@ def _unresolved(site: Site4, members: list[Member]) -> Finding:
     )
 
 
-@balancer_check("lb.health_check")
-def health_check(site: Site4) -> Iterator[Finding]:
-    """Members are checked, and in a way that a healthy one passes."""
+@check("lb.health_check", SITE4, over=on_config, applies=needs_balancer)
+def health_check(site: Site4) -> Iterator[OnPort]:
+    """Where a pool has several servers they are checked, and in a way that a healthy one passes."""
     for service in SERVICES:
         for pool in pools(site, service):
-            yield from _pool_health(service, pool)
+            yield from ((service, finding) for finding in _pool_health(service, pool))
     site.require_pools(*SERVICES)
 
 
@@ -188,32 +216,36 @@ def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
     port, active = service.port, [member for member in pool.members if member.active]
     if len(active) > 1 and (unchecked := [member.place for member in active if not member.checked]):
         yield risk(
-            f"Members of the pool for port {port} have no health check. Calls go to machines that are not up yet"
-            f"{', and to the bootstrap machine after it is gone' if service.is_control_plane else ''}.",
+            f"Servers in the pool for {PORTS} have no health check. Connections go to machines that are not up yet, "
+            "or are gone.",
             "Add `check` to each server line. In nginx, take out max_fails=0.",
             unchecked,
         )
     if astray := [m for m in active if m.checked and m.check_port not in (0, m.port, port, *HEALTH_PORTS[port])]:
         message = (
-            f"Members of the pool for port {port} are checked on port {astray[0].check_port}, "
+            f"Servers in the pool for {PORTS} are checked on port {astray[0].check_port}, "
             "where OpenShift runs nothing. They stay marked down."
         )
         yield risk(message, "Take out the option `port`.", [member.place for member in astray])
     checked = [m for m in active if m.checked and (m.check_port or m.port or port) == port]
     is_answered = pool.has_own_expectation or pool.check_path.startswith(HEALTH_PATHS.get(port, ()))
-    all_down = f"Every member stays marked down. {service.if_lost}"
+    all_down = f"Every server stays marked down. {IF_LOST}"
     if pool.check_path and service.speaks_tls and (plain := [m.place for m in checked if not m.check_uses_tls]):
-        message = f"The health check speaks plain HTTP to port {port}, which takes TLS. {all_down}"
+        message = f"The health check speaks plain HTTP to {PORTS}, where TLS is expected. {all_down}"
         yield fault(message, "Add `check-ssl verify none` to each server line.", plain, fatal=service.is_essential)
     elif not service.speaks_tls and (secured := [m.place for m in checked if m.check_uses_tls]):
-        message = f"The health check speaks TLS to port {port}, which takes plain HTTP. {all_down}"
+        message = f"The health check speaks TLS to {PORTS}, which takes plain HTTP. {all_down}"
         yield fault(message, "Take out check-ssl.", secured, fatal=service.is_essential)
     elif checked and pool.check_path and not is_answered:
         yield fault(
-            f"The health check asks port {port} for {pool.check_path}, which is answered with an error. {all_down}",
+            f"The health check asks {PORTS} for {pool.check_path}, which is answered with an error. {all_down}",
             f"Ask for {HEALTH_PATHS[port][0]}."
             if port in HEALTH_PATHS
             else "Ask port 1936 for /healthz/ready, or check TCP only.",
             [pool.place],
             fatal=service.is_control_plane,
+        )
+    elif watched := [member.place for member in active if member.checked]:
+        yield passed(
+            f"The health checks for {PORTS} have none of the known mistakes in port, protocol or path.", watched
         )

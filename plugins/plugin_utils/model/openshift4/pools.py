@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
-from ...readers.addresses import is_address
+from ...knowledge.site4 import role_in_name
+from ...readers.addresses import is_address, is_loopback
 from ...readers.balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
-from .given import same_address
+from ...readers.source_rules import REQUEST, SERVER_NAME, SOURCE
+from .contents import Contents
+from .given import Given, same_address
+from .source_rules import Client, routes, routes_by_source
+from .views import ADDRESS_TYPES
 
 
 def binds_on(frontend: Frontend, port: int) -> list[Bind]:
@@ -17,6 +22,8 @@ def accepts(bind: Bind, address: str) -> bool:
     """A bind to a name or a variable gets the benefit of the doubt."""
     if bind.address == "::":
         return ":" in address
+    if bind.is_ipv4_only:
+        return ":" not in address
     return bind.address == ANY_ADDRESS or not is_address(bind.address) or same_address(bind.address) == address
 
 
@@ -27,7 +34,32 @@ def frontends_on(balancers: list[Balancer], port: int, addresses: Collection[str
     return exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
 
 
-def pools_of(frontend: Frontend, domain: str) -> list[Pool]:
-    """Those chosen by the cluster's names, or else the default."""
-    by_name = [pool for pool in frontend.pools if domain and domain in pool.condition.replace("\\", "").lower()]
-    return by_name or [pool for pool in frontend.pools if not pool.condition] or frontend.pools
+def pools_of(frontend: Frontend, domain: str, sources: Iterable[str] = ()) -> list[Pool]:
+    """Those chosen by the cluster's names, or else by the nodes' addresses, or else the default."""
+    pools = frontend.pools
+    if by_source := routes_by_source(frontend):
+        pools = list(filter(has_servers, pools)) or pools
+        reached = {id(pool) for source in set(sources) or [""] for pool in routes(frontend, Client(source))}
+        pools = [pool for pool in pools if id(pool) in reached] or pools
+    by_name = [pool for pool in pools if domain and domain in pool.condition.replace("\\", "").lower()]
+    for_any_name = (pool for pool in pools if not pool.condition or (by_source and _is_for_any_name(pool)))
+    return by_name or list(for_any_name) or pools
+
+
+def _is_for_any_name(pool: Pool) -> bool:
+    subjects = pool.route.condition.subjects
+    return SOURCE in subjects and subjects.isdisjoint((SERVER_NAME, REQUEST))
+
+
+def has_servers(pool: Pool) -> bool:
+    """Unwanted clients are often sent to an empty pool, or to an error page on the same machine."""
+    return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.members)
+
+
+def stated_sources(given: Given, contents: Contents, domain: str) -> Iterator[str]:
+    """The nodes' addresses, as far as they are known without the pools."""
+    yield from (node.address for node in given.nodes if is_address(node.address))
+    for record in (record for source in contents.dns for record in source.records if record.type in ADDRESS_TYPES):
+        label, _, parent = record.name.partition(".")
+        if parent == domain and is_address(record.value) and role_in_name(label):
+            yield record.value
