@@ -9,7 +9,7 @@ from tests.support.site4 import (
     put,
     without,
 )
-from tests.unit.fake_site import network
+from tests.unit.fake_site import network, on_helper
 from tests.unit.site_changes import (
     BY_MAP,
     BY_NAME,
@@ -28,6 +28,11 @@ from tests.unit.site_changes import (
     schedulable,
 )
 
+ONLY_LOCAL = edit(HAPROXY, "bind *:22623\n", "bind *:22623\n  tcp-request connection reject unless LOCALHOST\n")
+ONLY_NODES = both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "{ src 192.0.2.16/28 192.0.2.32 }"))
+WORKER_IN_API = edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  server worker0 192.0.2.31:6443 check")
+ON_IPV6 = edit(ZONE, "IN A 192.0.2.5", "IN AAAA 2001:db8::5")
+
 # fmt: off
 RULES = [
     Rule("lb.file", "fail", "no such file", given(lb_config="haproxy.conf"), NGINX),
@@ -38,7 +43,18 @@ RULES = [
     Rule("lb.bind", "fail", SECOND, edit(HAPROXY, "*:22623", f"{SECOND}:22623"), edit(HAPROXY, "*:", f"{HELPER}:")),
     Rule("lb.bind", "fail", "127.0.0.1", edit(HAPROXY, "*:6443", "127.0.0.1:6443")),
     Rule("lb.bind", "warn", "NAT", edit(HAPROXY, "*:", "10.9.0.4:"), both(edit(HAPROXY, "*:", "10.9.0.4:"), network())),
-    Rule("lb.bind", "warn", "api-int", edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN A 192.0.2.50")),
+    Rule("lb.bind", "warn", "api-int", edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN A 192.0.2.50"), edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN A 10.9.0.5")),
+    Rule("lb.bind", "unknown", "variable", edit(HAPROXY, "*:6443", "${VIP}:6443"), edit(HAPROXY, "*:6443", f"api.{DOMAIN}:6443")),
+    Rule("lb.bind", "fail", "PROXY", edit(HAPROXY, "*:6443", f"{HELPER}:6443 accept-proxy")),
+    Rule("lb.bind", "fail", HELPER, edit(HAPROXY, "*:6443", ":::6443 v6only"), edit(HAPROXY, "*:6443", ":::6443")),
+    Rule("lb.bind", "fail", "2001:db8::5", ON_IPV6, both(ON_IPV6, edit(HAPROXY, "*:", ":::"))),
+    Rule("lb.access", "fail", "master0", ONLY_LOCAL, ONLY_NODES),
+    Rule("lb.access", "unknown", "address is known", both(ONLY_NODES, BY_NAME, given(dns_files=[], boot_files=[])), ONLY_NODES),
+    Rule("lb.access", "unknown", "shiftready_lb_config", both(given(lb_config=[]), on_helper()), on_helper()),
+    Rule("lb.access", "unknown", "map", BY_MAP),
+    Rule("lb.file", "fail", "no line above", both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "nodes")), ONLY_LOCAL),
+    Rule("lb.file", "fail", "without a name", edit(HAPROXY, "mode tcp", "mode tcp\n  tcp-request connection accept")),
+    Rule("lb.control_plane_pool", "warn", "worker0", both(WORKER_IN_API, edit(HAPROXY, "31:6443 check", "31:6443")), WORKER_IN_API),
     Rule("lb.passthrough", "fail", "mode tcp", edit(HAPROXY, "mode tcp", "mode http"), edit(HAPROXY, "bind *:80", "bind *:80\n  mode http")),
     Rule("lb.passthrough", "fail", "ends TLS", edit(HAPROXY, "*:6443", "*:6443 ssl crt /a.pem")),
     Rule("lb.passthrough", "fail", "second layer", edit(HAPROXY, "check-ssl", "ssl")),

@@ -69,13 +69,13 @@ def time_requests(site: AnySite, host: Host) -> Requests:
         return {
             ntp_key(server): query | ({"address": server} if is_address(server) else {"names": [server]})
             for server in ntp_servers(site, host)
-            if site.asked.wants("time.ntp_servers")
+            if site.asked.wants("time.ntp_servers", host=host.name)
         }
     return {}
 
 
 def write_requests(site: AnySite, host: Host) -> Requests:
-    if site.check_mode or not (site.asked.etcd_dir and site.asked.wants("etcd.slow_disk")):
+    if site.check_mode or not (site.asked.etcd_dir and site.asked.wants("etcd.slow_disk", host=host.name)):
         return {}
     request = {"op": "write_test", "folder": site.asked.etcd_dir, "size": sizes.ETCD_WRITE_SIZE, "writes": _WRITES}
     return (

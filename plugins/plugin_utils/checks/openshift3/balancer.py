@@ -191,7 +191,7 @@ def pool(site: Site) -> Iterator[Finding]:
     yield fault(
         f"The balancer at {configured_name(site, CLUSTER_NAME)} reaches {listing(m.name for m in reached)}, but "
         f"sent {listing(m.name for m in absent)} neither a connection nor a health check. {ending}",
-        f"Add each master to the pool on port {flows.api_port(site)}, let the load balancer through to it, "
+        f"Add each master to the pool on port {flows.api_port(site)}, let the load balancer through, "
         "and have it check each at least every 30 seconds.",
         [master.saw("nothing arrived from the balancer") for master in absent],
         hosts=[master.name for master in absent],

@@ -142,10 +142,11 @@ def _undecided(reason: str, hosts: list[Host], service: Service) -> Finding:
 def _missing(site: Site4, service: Service, absent: list[Host], members: list[Host]) -> Iterator[Finding]:
     has_router = any("worker" in host.roles or site.masters_schedulable is not False for host in members)
     is_lost = service.is_control_plane or not has_router
+    outcome = IF_LOST if is_lost else "A router that lands there gets no traffic."
     if is_lost or not any("infra" in host.name for host in members):
         yield fault(
             f"The load balancer sent {listing(host.name for host in absent)} neither a connection nor a health check "
-            f"on {PORTS}, though it did to others. {IF_LOST if is_lost else 'A router that lands there gets no traffic.'}",
+            f"on {PORTS}, though it did to others. {outcome}",
             f"Put {service.members} into the pool for {PORTS}, let the load balancer through to them, "
             "and have it check each at least every 30 seconds.",
             _silence(absent, service),
