@@ -54,9 +54,34 @@ def test_balancer_that_lacks_a_master(lab, setting):
     assert cluster.preflight().only("lb.pool", "fail")["hosts"] == [full("master3")]
 
 
-def test_balancer_that_could_fail_over_but_checks_no_health_leaves_the_pool_open(lab):
+@pytest.mark.parametrize(
+    "checks",
+    [
+        ("inter 10s",) * 3,
+        ("inter 30s rise 2",) * 3,
+        ("inter 1s rise 1", "inter 1s rise 1", "inter 50s"),
+        ("inter 1s rise 1", "inter 1s rise 1", "inter 1s fastinter 200ms downinter 50s"),
+    ],
+    ids=["10s", "30s", "one slow", "downinter"],
+)
+def test_slow_health_checks_raise_no_alarm(lab, checks):
     cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS, options=f"{STICKY}\n  option redispatch 1", check=""), port=8443)
+    servers = "".join(f"  server {name} {ADDRESSES[name]}:8443 check {each}\n" for name, each in zip(MASTERS, checks))
+    balancer.haproxy(haproxy_config(()) + servers, port=8443)
+    run = cluster.preflight()
+    assert run.ids("fail", "warn") == set(), run.output
+    assert "lb.pool" in run.ids("pass") | (run.ids("unknown") if len(set(checks)) == 1 else set()), run.output
+
+
+def test_backup_server_without_a_health_check_is_found_once_the_others_have_left(lab):
+    cluster, balancer = behind_outside_balancer(lab)
+    balancer.haproxy(f"{haproxy_config(MASTERS[:2])}  server spare {ADDRESSES['master3']}:8443 backup\n", port=8443)
+    assert "lb.pool" in cluster.preflight().ids("pass")
+
+
+def test_balancer_that_keeps_clients_on_one_master_and_checks_no_health_leaves_the_pool_open(lab):
+    cluster, balancer = behind_outside_balancer(lab)
+    balancer.haproxy(haproxy_config(MASTERS, options="balance first\n  retries 0", check="maxconn 99"), port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     assert names(run.only("lb.pool", "unknown"), "checks no health")

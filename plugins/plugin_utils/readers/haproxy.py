@@ -191,10 +191,8 @@ class _Reader:
         return self._rules[section.place]
 
     def _stages(self, section: _Section) -> list[list[SourceRule]]:
-        owners = filter(None, (section.defaults, section))
-        by_owner = [self._rules_of(owner).stages(speaks_http=section.speaks_http) for owner in owners]
-        stages = ([rule for rules in stage for rule in rules] for stage in zip(*by_owner))
-        return list(filter(None, stages))
+        defaults = section.defaults and self._rules_of(section.defaults)
+        return self._rules_of(section).stages(defaults, speaks_http=section.speaks_http)
 
     def _frontend(self, section: _Section, backends: dict[str, Pool]) -> Frontend:
         frontend = Frontend(section.place, speaks_http=section.speaks_http, stages=self._stages(section))

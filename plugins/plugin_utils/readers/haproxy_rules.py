@@ -124,6 +124,10 @@ def _networks(value: str) -> list[str]:
     return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and mapped in network.cidr]]
 
 
+def _undecided() -> Condition:
+    return Condition([[Term([Criterion(UNREAD)])]])
+
+
 def _shown(criterion: Criterion) -> str:
     """Without the values of other fetches, which may be tokens."""
     if criterion.subject not in (SOURCE, DESTINATION, PORT, SERVER_NAME):
@@ -149,9 +153,16 @@ class SectionRules:
                 )
                 self._first_use.setdefault(words[1], number)
 
-    def stages(self, *, speaks_http: bool) -> list[list[SourceRule]]:
+    def stages(self, defaults: SectionRules | None, *, speaks_http: bool) -> list[list[SourceRule]]:
         """In the order of a connection's life. HAProxy ignores http-request in mode tcp."""
-        return [list(self._stage(stage)) for stage in _STAGES[: None if speaks_http else -1]]
+        stages = []
+        for stage in _STAGES[: None if speaks_http else -1]:
+            inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
+            if inherited and not own and stage[-1] in ("connection", "session"):
+                # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
+                inherited.insert(0, SourceRule(ADMIT, inherited[0].place, _undecided()))
+            stages.append(inherited + own)
+        return list(filter(None, stages))
 
     def _stage(self, stage: tuple[str, ...]) -> Iterator[SourceRule]:
         for number, (words, _, _) in enumerate(self._directives):
@@ -188,7 +199,7 @@ class SectionRules:
                 shown.append("!" * is_negated + name)
                 is_negated = False
         if is_conditional:
-            rule.condition = Condition([[Term([Criterion(UNREAD)])]])
+            rule.condition = _undecided()
         rule.place = place._replace(text=" ".join(shown).strip())
         return rule
 
