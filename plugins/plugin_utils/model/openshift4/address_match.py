@@ -70,8 +70,8 @@ class Matcher:
             hit = _DENIED if element.negated else _ALLOWED
             return {hit, _UNMATCHED} if matches is None else {hit if matches else _UNMATCHED}
         inner = self._of_acl(name, depth) if name else self._outcomes(element.nested, depth)
-        # A list in a list is merged into it. Under a negation only what the list allows counts, and is denied.
-        return {_DENIED if each == _ALLOWED else _UNMATCHED for each in inner} if element.negated else inner
+        # What an inner list denies only fails to match, and the search goes on.
+        return {(_DENIED if element.negated else _ALLOWED) if each == _ALLOWED else _UNMATCHED for each in inner}
 
     def _of_acl(self, name: str, depth: int) -> set[str]:
         if name not in self._named:

@@ -17,8 +17,6 @@ _ANY, _LOCAL = [Element("any")], [Element("localhost"), Element("localnets")]
 # Each option with those from which it inherits, in order, and its default. Source: bin/named/server.c.
 _FOR_ZONES = ((("allow-query",), _ANY), (("allow-query-on",), _ANY))
 _FOR_RECURSION = (
-    (("allow-query",), _ANY),
-    (("allow-query-on",), _ANY),
     (("allow-recursion", "allow-query-cache", "allow-query"), _LOCAL),
     (("allow-query-cache", "allow-recursion", "allow-query"), _LOCAL),
     (("allow-recursion-on", "allow-query-cache-on"), _ANY),
