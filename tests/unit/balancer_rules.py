@@ -31,6 +31,7 @@ from tests.unit.site_changes import (
 ONLY_LOCAL = edit(HAPROXY, "bind *:22623\n", "bind *:22623\n  tcp-request connection reject unless LOCALHOST\n")
 ONLY_NODES = both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "{ src 192.0.2.16/28 192.0.2.32 }"))
 WORKER_IN_API = edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  server worker0 192.0.2.31:6443 check")
+ALONE = given(install_dir="", dns_files=[], boot_files=[])
 ON_IPV6 = edit(ZONE, "IN A 192.0.2.5", "IN AAAA 2001:db8::5")
 
 # fmt: off
@@ -39,6 +40,9 @@ RULES = [
     Rule("lb.file", "fail", "carriage return", edit(HAPROXY, "\n", "\r")),
     Rule("lb.listener", "fail", 22623, edit(HAPROXY, "*:22623", "*:22632"), edit(HAPROXY, "*:22623", ":22623-22624")),
     Rule("lb.listener", "fail", 443, both(NGINX, edit("nginx.conf", "listen 443", "listen 8443")), NGINX),
+    Rule("lb.listener", "unknown", "redirect", both(edit(HAPROXY, "*:443", "*:8443"), network())),
+    Rule("lb.file", "fail", "placeholder", edit(HAPROXY, "192.0.2.22:", "<master 1>:")),
+    Rule("lb.control_plane_pool", "unknown", "Nothing tells", both(NGINX, ALONE, without("nginx.conf", "192.0.2.22:"), without("nginx.conf", "192.0.2.23:")), both(NGINX, ALONE)),
     Rule("lb.listener", "unknown", "another balancer", both(edit(HAPROXY, "*:443", "*:1443"), edit(HAPROXY, "*:80", "*:180"), edit(ZONE, "apps IN A 192.0.2.5", "apps IN A 192.0.2.6"))),
     Rule("lb.bind", "fail", SECOND, edit(HAPROXY, "*:22623", f"{SECOND}:22623"), edit(HAPROXY, "*:", f"{HELPER}:")),
     Rule("lb.bind", "fail", "127.0.0.1", edit(HAPROXY, "*:6443", "127.0.0.1:6443")),

@@ -272,6 +272,9 @@ class _Reader:
         if "$" in words[1] or port.startswith(("+", "-")):
             self._problem(place, "the server's address is worked out at start", "Write it out.", fatal=False)
             return None
+        if re.search(r"[<>{}]", words[1]):
+            self._problem(place, "the server's address is still a placeholder", "Write the machine's address.")
+            return None
         if port and not port_number(port):
             self._problem(place, "the server's port is not a number up to 65535", "Correct the port.")
             return None

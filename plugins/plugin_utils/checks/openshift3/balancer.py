@@ -166,7 +166,7 @@ def pool(site: Site) -> Iterator[Finding]:
         raise NotSeen("A master's API port is in use, so the balancer's pool was not tried.")
     if not reached:
         raise NotSeen(
-            "No connection through the balancer came out at a master. Its health check may be slow, or need a real API.",
+            "No connection through the balancer came out at a master. Its check may be slow, or need a real API.",
             "lb.unreachable",
             fix=f"Confirm that its pool holds every master on port {flows.api_port(site)}.",
         )

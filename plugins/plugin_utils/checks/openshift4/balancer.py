@@ -74,12 +74,26 @@ def listener(site: Site4) -> Iterator[OnPort]:
         if others and addresses and served.isdisjoint(service.entrances) and set(addresses).isdisjoint(others):
             message = f"DNS puts {PORTS} at {listing(addresses)}, which seems to be another balancer than this file's."
             yield service, NotSeen(message, fix="Add its configuration to shiftready_lb_config.").finding
+        elif (others_to := _leading_to(site, service)) and any(site.is_open(each, service) for each in addresses):
+            message = f"The file has no listener on {PORTS}, yet connections are accepted. Its host may redirect them."
+            yield service, NotSeen(message, evidence=others_to, fix="Confirm that they reach these listeners.").finding
         else:
             message = f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}"
             fix = f"Listen for TCP on {PORTS}, and pass it to the same port on {service.members}."
             yield service, fault(message, fix, files, fatal=service.is_essential)
     places = [bind.place for service in SERVICES for bind in _binds(site, service)]
     yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", places)
+
+
+def _leading_to(site: Site4, service: Service) -> list[Line]:
+    """Listeners on other ports, as in a rootless container, whose servers have the service's port."""
+    return [
+        bind.place
+        for balancer in site.contents.balancers
+        for frontend in balancer.frontends
+        if any(member.port == service.port for pool in frontend.pools for member in pool.members)
+        for bind in frontend.binds
+    ]
 
 
 @check("lb.bind", SITE4, over=on_config, applies=needs_balancer)

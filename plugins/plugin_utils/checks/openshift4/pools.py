@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ...knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service
+from ...knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import Node
@@ -109,6 +109,11 @@ def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
     known = pool.missing("bootstrap")
     if pool.may_hide(known) > len(pool.missing("master")) or (not known and pool.strangers):
         yield pool.unmatched()
+        return
+    has_roles = all(role_in_name(each.label) or role_in_name(each.host) for each in pool.members)
+    if not known and not site.master_count and pool.members and (len(pool.members) == 1 or not has_roles):
+        message = f"Nothing tells whether a server in the pool for {PORTS} is the bootstrap machine, or one is needed."
+        yield NotSeen(message, evidence=pool.lines, fix="Set shiftready_install_dir or shiftready_nodes.").finding
         return
     yield fault(
         f"The pool for {PORTS} has no bootstrap machine. Only it runs {SERVICE} at first. {IF_LOST}",

@@ -1,5 +1,4 @@
 """Source rules, and what each does with master0. The unit tests ask lb.access, and the lab asks the real program."""
-# ruff: noqa: E501
 
 from typing import Any, NamedTuple
 
