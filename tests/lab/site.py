@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.lab.network import PATH, ZONES_LOADED
+from tests.lab.network import PATH, ZONES_LOADED, wait_until
 from tests.support.ansible_run import BIN, run_playbook
 from tests.support.site4 import HELPER, both, generated, given, planned, published
 
@@ -23,6 +23,14 @@ http {{ access_log /run/access.log; default_type application/octet-stream; serve
 def install(host, files):
     for name, text in {"named.conf": _NAMED_CONF, "web.conf": _WEB_CONF, **files}.items():
         host.write(f"{ROOT}/{name}", text)
+
+
+def start_netboot(host):
+    """DHCP, and TFTP for the web server's folder."""
+    host.write(f"{ROOT}/www/pxelinux.0", "loader")
+    host.spawn(f"touch /run/leases; exec dhcpd -d -cf {ROOT}/dhcpd.conf -lf /run/leases -pf /run/dhcpd.pid eth0")
+    host.spawn(f"echo $$ >/run/tftpd.pid; exec in.tftpd --foreground --secure {ROOT}/www")
+    wait_until(lambda: all(f":{port} " in host.run("ss -Hlun").stdout for port in (67, 69)), host)
 
 
 def start(host, program):
@@ -63,6 +71,8 @@ class LiveSite:
         )
 
     def from_helper(self, *arguments):
+        if not self.helper.succeeds("test -e /run/leases"):  # only from there are these two seen
+            start_netboot(self.helper)
         paths = {
             name: [f"{ROOT}/{each}" for each in value] if isinstance(value, list) else f"{ROOT}/{value}"
             for name, value in self.plan.options.items()

@@ -91,6 +91,7 @@ class FakeVantage(LocalPaths):
             **{key: "" for key, request in (VANTAGE_SURVEY | HELPER_SURVEY).items() if request["op"] == "run"},
             "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
             "ss": HELPER_LISTENERS,
+            "name server processes": "",
             "programs": {"paths": ["/usr/sbin/dhcpd"]},
             **self.state.get("helper", {}),
         }
@@ -121,6 +122,14 @@ class FakeVantage(LocalPaths):
         elif values:
             reply.answer.append(dns.rrset.from_text(f"{name}.", 60, "IN", kind, *values))
         return {"outcome": "open", "reply": base64.b64encode(reply.to_wire()).decode()}
+
+    def _tftp(self, request):
+        """Serves the folder of the web server, and a boot loader."""
+        path = request["path"].lstrip("/")
+        text = {"pxelinux.0": "loader", **self.state.get("tftp", {})}.get(path, self.files.get(f"www/{path}"))
+        if text is None:
+            return {"outcome": "refused", "code": 1, "said": "File not found"}
+        return text if isinstance(text, dict) else {"outcome": "sent" if text else "empty"}
 
     def _lookup(self, _request):
         return {"addresses": self.state.get("own_lookup", [HELPER])}

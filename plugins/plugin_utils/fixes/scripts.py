@@ -45,6 +45,9 @@ def _file_name(host: str) -> str:
 def _guard(host: Host) -> Iterator[str]:
     """By address, since the name may be the very thing that is wrong."""
     with suppress(NotSeen):
-        for address in filter(is_plain_address, host.survey.addresses):
+        survey = host.survey
+        # Temporary IPv6 addresses come and go, so those count only where there is no other.
+        for address in filter(is_plain_address, survey.addresses or [e.address for e in survey.global_addresses[-1:]]):
             refusal = shlex.quote(f"This script is for the host that has the address {address}.")
-            yield f"ip -o addr show | grep -qwF {shlex.quote(f'inet {address}')} || {{ echo {refusal} >&2; exit 1; }}"
+            listed = shlex.quote(f"{'inet6' if ':' in address else 'inet'} {address}")
+            yield f"ip -o addr show | grep -qwF {listed} || {{ echo {refusal} >&2; exit 1; }}"

@@ -206,6 +206,10 @@ class Survey(Results):
     def clock(self) -> float:
         return float(self._field("identity", "time"))
 
+    @property
+    def selinux_mode(self) -> str:
+        """Empty where its tools are not installed."""
+        return self._text("getenforce", optional=True).strip()
+
     def selinux_forbids(self, boolean: str) -> bool:
-        is_enforcing = self._text("getenforce", optional=True).strip() == "Enforcing"
-        return is_enforcing and self._text(f"getsebool {boolean}").split()[-1:] != ["on"]
+        return self.selinux_mode == "Enforcing" and self._text(f"getsebool {boolean}").split()[-1:] != ["on"]

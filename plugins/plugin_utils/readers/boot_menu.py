@@ -24,6 +24,7 @@ class BootEntry:
     initrds: list[str] = field(default_factory=list)
     arguments: list[str] = field(default_factory=list)
     loaded_names: list[str] = field(default_factory=list)  # what iPXE calls each initrd
+    root: str = ""  # the device from which GRUB loads, if the menu sets one
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]
@@ -140,7 +141,10 @@ class _Reader:
             self._variables[name] = value.strip("\"'")
         elif keyword in ("linux", "linuxefi", "linux16") and words:
             self._entries[-1].kernel = words[0]
+            self._entries[-1].root = "" if (root := self._variables.get("root", "")) in ("tftp", "(tftp)") else root
             self._set_arguments(words[1:], number)
+        elif keyword == "search":  # it sets the root to a disk
+            self._variables["root"] = "$root"
         elif keyword in ("initrd", "initrdefi", "initrd16"):
             self._entries[-1].initrds = words
 

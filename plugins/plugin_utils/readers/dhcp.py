@@ -40,6 +40,8 @@ class Dhcp:
     boot_files: list[BootFile] = field(default_factory=list)
     serves_tftp: bool = False  # dnsmasq can
     tftp_root: str = ""
+    sets_path_prefix: bool = False  # which moves all that PXELINUX loads
+    is_installed: bool = False  # the file is where the program reads it, and so no copy
 
 
 def parse_mac(text: str) -> str:

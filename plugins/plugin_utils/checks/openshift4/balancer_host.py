@@ -4,116 +4,84 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...knowledge.site4 import SELINUX_BOOLEANS, SERVICES, WEB_SERVERS, Service
-from ...model.finding import Finding, NotSeen, fault
+from ...knowledge.site4 import SELINUX_BOOLEANS, WEB_SERVERS, Service
+from ...model.finding import Finding, fault, passed
 from ...model.host import Host
+from ...model.openshift4 import helper
+from ...model.openshift4.admission import balanced_by, balancing_programs, outer_sockets
 from ...model.openshift4.site import Site4
-from ...readers.addresses import is_loopback
-from ...readers.listeners import Listener
-from ...readers.packet_filter import Packet
+from ...model.wanted import Port
+from ...readers.listeners import Socket
 from ...wording import listing
 from ..api import check
-from ..hosts import on_host
 from ..scopes import SITE4
-from ..wording import open_command
 
 
-def _has_hosts(site: Site4) -> bool:
-    return bool(site.balancer_hosts) and site.needs_balancer
+def balancer_hosts(site: Site4) -> list[Host]:
+    return site.balancer_hosts if site.needs_balancer else []
 
 
-def _listeners(host: Host, service: Service) -> list[Listener]:
-    found = (each for each in host.survey.listeners if (each.protocol, each.port) == ("tcp", service.port))
-    return [each for each in found if not is_loopback(each.address)]
+def _at_entrances(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
+    """By each of the service's addresses that the host has. Without one, any listener may be the right one."""
+    survey, sockets = host.survey, outer_sockets(host, Port(service.port))
+    held = [
+        a for a in site.entrance_addresses(*service.entrances) if survey.holds(a) and helper.is_used_family(site, a)
+    ]
+    return {a: [each for each in sockets if each.hears(a, survey.device_of(a))] for a in held} or {"": sockets}
 
 
-def _duties(site: Site4, host: Host) -> list[Service]:
-    """Several hosts may share out the services, or one may stand by."""
-    if len(site.balancer_hosts) == 1:
-        return list(SERVICES)
-    held = set(host.survey.addresses)
-    duties = [s for s in SERVICES if _listeners(host, s) or held.intersection(site.entrance_addresses(*s.entrances))]
-    if not duties:
-        raise NotSeen(
-            "The host has none of the balancer's addresses and listens on none of its ports, so what it is to serve "
-            "is not known.",
-            fix="Start the balancer there, or take the host out of the group lb.",
-        )
-    return duties
-
-
-@check("ports.balancer", SITE4, live=True, applies=_has_hosts)
-def listening(site: Site4) -> Iterator[Finding]:
-    """The balancer, and not a web server, listens on the four ports of its host."""
-    for host in site.balancer_hosts:
-        yield from on_host(host, _listening_on, site, host)
-
-
-def _listening_on(site: Site4, host: Host) -> Iterator[Finding]:
-    silent = []
-    for service in _duties(site, host):
-        addresses, found = site.entrance_addresses(*service.entrances), _listeners(host, service)
-        at_entrance = [each for each in found if each.address in ("*", *addresses) or not addresses]
-        if squatters := [each for each in at_entrance if each.process in WEB_SERVERS]:
-            yield fault(
-                f"{squatters[0].process} holds port {service.port}, which the balancer needs. {service.if_lost}",
-                "Move the web server to another port, such as 8080, and restart the balancer.",
-                [host.saw(str(each)) for each in squatters],
-            )
-        elif not found and not any(site.is_open(address, service) for address in addresses):  # NAT needs no listener
-            silent.append(service)
+@check("ports.balancer", SITE4, each=balancer_hosts, live=True)
+def listening(site: Site4, host: Host) -> Iterator[Finding]:
+    """Something other than a web server listens on the four ports of the load balancer's host."""
+    silent: list[tuple[Service, str]] = []
+    for service in balanced_by(site, host):
+        for address, sockets in _at_entrances(site, host, service).items():
+            called = [address] if address else site.entrance_addresses(*service.entrances)
+            is_everywhere = bool(address) or not called
+            at_entrance = [each for each in sockets if is_everywhere or each.listener.address in ("*", *called)]
+            if squatters := [each.listener for each in at_entrance if each.listener.process in WEB_SERVERS]:
+                yield fault(
+                    f"{squatters[0].process} holds port {service.port}, which the load balancer needs. "
+                    f"{service.if_lost}",
+                    "Move the web server to another port, such as 8080, and restart the load balancer.",
+                    [host.saw(str(each)) for each in squatters],
+                )
+            elif sockets:
+                yield passed("The host listens on the load balancer's ports.", [host.saw(str(s)) for s in sockets])
+            elif accepting := [each for each in called if site.is_open(each, service)]:
+                claim = "A port without a listener accepts connections all the same, as it does with NAT."
+                yield passed(claim, [host.saw(f"{each} port {service.port}: open") for each in accepting])
+            else:
+                silent.append((service, address))
     if silent:
+        ports = [service.port for service, _ in silent]
+        elsewhere = [host.saw(str(each)) for each in host.survey.sockets if each.listener.port in ports]
+        addresses = listing(address for _, address in silent if address)
         yield fault(
-            f"Nothing listens on port {listing(service.port for service in silent)} of the balancer host. "
-            f"{silent[0].if_lost}",
-            "Start the balancer, and read its journal if it does not stay up.",
-            [host.saw(f"no listener on {service.port}/tcp") for service in silent],
-            fatal=any(service.is_essential for service in silent),
+            f"Nothing listens on port {listing(ports)} of {addresses or 'the load balancer host'}. "
+            f"{silent[0][0].if_lost}",
+            "Bind the load balancer to that address."
+            if elsewhere and addresses
+            else "Start the load balancer, and read its journal if it does not stay up.",
+            elsewhere or [host.saw(f"no listener on {port}/tcp") for port in ports],
+            fatal=any(service.is_essential for service, _ in silent),
         )
 
 
-@check("firewall.balancer", SITE4, live=True, applies=_has_hosts)
-def firewall(site: Site4) -> Iterator[Finding]:
-    """The balancer host's own firewall lets the nodes in on the four ports."""
-    for host in site.balancer_hosts:
-        yield from on_host(host, _firewall_of, site, host)
-
-
-def _firewall_of(site: Site4, host: Host) -> Iterator[Finding]:
-    survey = host.survey
-    sources = [address for node in site.nodes for address in site.node_addresses(node) if ":" not in address]
-    for service in _duties(site, host):
-        addresses = site.entrance_addresses(*service.entrances)
-        destination = next((address for address in addresses if address in survey.addresses), "")
-        packets = [Packet("tcp", service.port, s, destination, survey.device_of(destination)) for s in sources or [""]]
-        blocks = [block for packet in packets for block in survey.blocks("input", packet)]
-        block = max(blocks, key=lambda each: each.certain, default=None)
-        if block and (block.certain or not any(site.is_open(address, service) for address in addresses)):
-            yield fault(
-                f"The balancer host's firewall {'closes' if block.certain else 'may close'} port {service.port} "
-                f"to the nodes. {service.if_lost}",
-                f"Open it: {open_command(block.program, service.port, 'tcp')}",
-                [host.saw(f"{block.program}: {block.rule.text}")],
-                fatal=block.certain and service.is_essential,
-            )
-
-
-@check("lb.selinux", SITE4, live=True, applies=_has_hosts)
-def selinux(site: Site4) -> Iterator[Finding]:
-    """SELinux lets HAProxy or nginx use the cluster's ports."""
-    for host in site.balancer_hosts:
-        yield from on_host(host, _selinux_of, site, host)
-
-
-def _selinux_of(site: Site4, host: Host) -> Iterator[Finding]:
-    running = {each.process for service in SERVICES if service.is_control_plane for each in _listeners(host, service)}
-    programs = running or {balancer.program.lower() for balancer in site.contents.balancers} or {"haproxy"}
-    for program in sorted(programs.intersection(SELINUX_BOOLEANS)):
-        if host.survey.selinux_forbids(boolean := SELINUX_BOOLEANS[program]):
+@check("lb.selinux", SITE4, each=balancer_hosts, live=True)
+def selinux(site: Site4, host: Host) -> Iterator[Finding]:
+    """SELinux is not enforcing, or has the boolean on that lets HAProxy or nginx use the cluster's ports."""
+    for program, is_running in balancing_programs(site, host).items():
+        boolean = SELINUX_BOOLEANS[program]
+        if host.survey.selinux_forbids(boolean):
             yield fault(
                 f"SELinux is enforcing and {boolean} is off. Unless ports 6443 and 22623 were labelled for it, "
-                f"{program} can neither bind them nor reach its members.",
+                f"{program} can neither bind them nor reach its backend servers.",
                 f"Run: setsebool -P {boolean} 1",
                 [host.saw(f"{boolean} --> off")],
-                fatal=not running,
+                fatal=not is_running,
             )
+        elif (mode := host.survey.selinux_mode) == "Enforcing":
+            yield passed("SELinux lets the load balancer use any port.", [host.saw(f"{boolean} --> on")])
+        else:
+            yield passed("SELinux is not enforcing.", [host.saw(f"getenforce: {mode or 'not installed'}")])

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import wraps
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from ...knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ...knowledge.site4 import role_in_name
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.names import short
 from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
 from ...readers.boot_menu import BootEntry
+from ...readers.source import Line
 from ...wording import listing
-from ..api import Rule, check
+from ..api import check
 from ..file_problems import file_faults
 from ..scopes import SITE4
 from ..wording import suggestion
@@ -39,25 +39,19 @@ def has_entries(site: Site4) -> bool:
     return bool(site.boot_entries)
 
 
-def entry_check(check_id: str) -> Callable[[Rule], Rule]:
-    """Declare `rule(site, entry)`. Findings with the same words merge into one."""
+def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Finding]]) -> Iterator[Finding]:
+    """What seems to be wrong with an entry may be made good by a variable."""
+    for entry in site.boot_entries:
+        findings = list(rule(site, entry))
+        if any(each.is_fault for each in findings) and boot.has_unknown_arguments(entry):
+            yield NotSeen("An entry takes arguments from a variable that is set at boot.", None, [entry.place]).finding
+        else:
+            yield from findings
 
-    def declare(rule: Rule) -> Rule:
-        @wraps(rule)
-        def for_each(site: Site4) -> Iterator[Finding]:
-            for entry in site.boot_entries:
-                findings = list(rule(site, entry))
-                if findings and boot.has_unknown_arguments(entry):
-                    yield NotSeen(
-                        "An entry takes arguments from a variable that is set at boot.", None, [entry.place]
-                    ).finding
-                else:
-                    yield from findings
 
-        check(check_id, SITE4, applies=has_entries)(for_each)
-        return rule
-
-    return declare
+def seen_in(entry: BootEntry, text: str) -> list[Line]:
+    """What differs between entries, so that one fault in many of them is one finding."""
+    return [entry.place._replace(text=f"{entry.place.text}: {text}")]
 
 
 def _misspelling(entry: BootEntry, argument: str) -> str:
@@ -73,10 +67,15 @@ def _is_customised(entry: BootEntry) -> bool:
 
 @check("boot.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """The boot and DHCP files can be read, and have nothing that their programs refuse."""
-    require_boot_files(site)
+    """The boot and DHCP files can be read, and have none of the mistakes in syntax that are looked for."""
     contents = site.contents
+    if not contents.dhcp:  # dnsmasq's may come with the DNS files
+        require_boot_files(site)
     yield from file_faults([*contents.boot_problems, *(p for dhcp in contents.dhcp for p in dhcp.problems)])
+    menus = Counter(entry.place.file for entry in contents.boot_entries)
+    read = [Line(f"boot entries: {count}", file) for file, count in menus.items()]
+    read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in contents.dhcp]
+    yield passed("These files were read, and no mistake in their syntax was found.", read)
 
 
 @once_per_site
@@ -94,7 +93,7 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
     return next(filter(None, hints), "")
 
 
-@entry_check("boot.ignition")
+@check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names the Ignition file of that machine's role."""
     url, role = boot.ignition_url(entry), _role_of(site, entry)
@@ -108,14 +107,17 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     elif role and boot.role_of_file(url) not in ("", role) and not site.is_single_node:
         yield fault(
-            f"The entry {entry.label} is for a {role} machine but fetches {boot.file_name(url)}, "
-            f"which makes it a {boot.role_of_file(url)} machine.",
+            f"An entry for a {role} machine fetches the Ignition file of a {boot.role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
-            [entry.place],
+            seen_in(entry, boot.file_name(url)),
         )
+    elif role and boot.role_of_file(url) == role:
+        yield passed("Entries whose role is known name the Ignition file of that role.", seen_in(entry, url))
+    elif url:
+        yield passed("Entries whose role cannot be compared name an Ignition file.", seen_in(entry, url))
 
 
-@entry_check("boot.rootfs")
+@check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry has the images of its release: a rootfs from 4.6 on, a disk image before."""
     minors, place = site.release.minors, [entry.place]
@@ -142,11 +144,13 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             place,
             fatal=boot.installs(entry) or bool(boot.ignition_url(entry)),
         )
+    if image := entry.value(boot.ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(boot.IMAGE_URL):
+        yield passed("These entries name a rootfs or a disk image, as their release needs.", seen_in(entry, image))
 
 
-@entry_check("boot.images")
+@check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Kernel, initramfs and rootfs are all there, from one build that is no newer than the release."""
+    """Each entry names an initramfs. Images named after a version are of one build, no newer than the release."""
     place, names = [entry.place], [entry.kernel, *entry.initrds, entry.value(boot.ROOTFS_URL)]
     found = [match for name in names if (match := _IMAGE_VERSION.search(boot.file_name(name)))]
     if not entry.initrds:
@@ -165,9 +169,15 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             f"initrd={listing(unloaded)} names no image that the script loads. Under UEFI the kernel does not find it."
         )
         yield risk(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", place)
+    yield passed(
+        "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(boot.file_name, names[:2])))
+    )
+    if found:
+        claim = "The versions in the images' names agree."
+        yield passed(claim, seen_in(entry, listing(match[0] for match in found)))
 
 
-@entry_check("boot.disk")
+@check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names a whole disk."""
     device, place = entry.value(boot.INSTALL_DISK), [entry.place]
@@ -185,3 +195,7 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
         message = f"The installer image of {site.release.minors} puts /dev/ in front of {device} by itself."
         yield risk(message, f"Write {boot.INSTALL_DISK}={device.removeprefix('/dev/')}.", place)
+    elif "$" in device:
+        yield NotSeen("An entry takes its disk from a variable that is set at boot.", None, place).finding
+    elif device:
+        yield passed("Each entry that installs names a disk, and not a partition.", seen_in(entry, device))

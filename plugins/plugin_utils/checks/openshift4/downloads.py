@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from ...knowledge.site4 import SERVICES
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, Status, fault, passed
 from ...model.names import url_host
-from ...model.openshift4 import boot
+from ...model.openshift4 import boot, netboot
 from ...model.openshift4.naming import is_localhost
 from ...model.openshift4.network import Fetched
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.urls import BootUrl, boot_urls
 from ...readers.addresses import is_loopback
 from ...readers.source import Line
+from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from ..wording import CALL_FAILURES
 from .dns_views import not_looked_up
 
 _STALLS = "Machines stop in the initramfs, or install without a configuration."
+_FILES = "FILES"  # in a message that several share
 _STATUS_FIXES = {
     403: "Make the file readable for the web server: chmod 644, and restorecon under SELinux.",
     404: "Copy the file into the web server's folder, or correct the URL.",
@@ -58,6 +60,8 @@ def url(site: Site4) -> Iterator[Finding]:
         elif port := _balanced_port(site, each, addresses):
             message = f"A URL names port {port} of {host}, which the balancer passes on to the routers. {_STALLS}"
             yield fault(message, "Serve the files on another port, such as 8080.", place)
+        else:
+            yield passed("Each URL is whole, and its server has an address.", [each.place._replace(text=each.url)])
 
 
 def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
@@ -73,20 +77,33 @@ def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
 
 @check("boot.download", SITE4, live=True)
 def download(site: Site4) -> Iterator[Finding]:
-    """The web server has each Ignition file, kernel, initramfs and rootfs."""
+    """The web server has each Ignition file and image that an HTTP URL names."""
     site.require_network()
     urls = boot_urls(site)
     if not urls:
         raise not_given("URL of an Ignition file or image was", "ignition_url")
+    by_tftp = {file.place for file in netboot.tftp_files(site)}
+    faults: dict[tuple[Status, str, str], list[tuple[BootUrl, Fetched]]] = {}
+    served = []
     for each in urls:
         fetched = site.network.fetched.get(each.url)
+        if each.url.startswith("tftp:") and each.kind in ("kernel", "initramfs") and each.place in by_tftp:
+            continue  # boot.tftp has asked for it
         if fetched is None or fetched.outcome == "metadata":
             reason = "A URL was not tried: it has a variable in it, is not HTTP, or is at a cloud's metadata address."
             yield NotSeen(reason, evidence=[each.place]).finding
         elif not fetched.status:
             yield _no_answer(each, fetched)
+        elif verdict := _verdict(site, each, fetched):
+            faults.setdefault(verdict, []).append((each, fetched))
         else:
-            yield from _answer(site, each, fetched)
+            served.append((each, fetched))
+    for (status, message, fix), group in faults.items():
+        files = listing(f"the {each.kind} {each.url}" for each, _ in group)
+        lines = [line for each, fetched in group for line in (each.place, _status_line(each, fetched))]
+        yield fault(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
+    claim = f"The web server has each {listing(each.kind for each, _ in served)} that a URL names."
+    yield passed(claim, [_status_line(*each) for each in served])
 
 
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
@@ -102,19 +119,20 @@ def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
     return fault(f"{said}. {_STALLS}", "Start the web server and open its port, or correct the URL.", [each.place])
 
 
-def _answer(site: Site4, each: BootUrl, fetched: Fetched) -> Iterator[Finding]:
-    lines = [each.place, Line(f"{each.url}: HTTP {fetched.status}", host=fetched.address)]
-    what = f"the {each.kind} {each.url}"
+def _status_line(each: BootUrl, fetched: Fetched) -> Line:
+    return Line(f"{each.url}: HTTP {fetched.status}", host=fetched.address)
+
+
+def _verdict(site: Site4, each: BootUrl, fetched: Fetched) -> tuple[Status, str, str] | None:
+    """The status, message and fix for an answer that is not the file."""
     if fetched.status == 404 and each.is_ignition and not (site.directory.ignitions or site.served_ignitions):
-        message = (
-            f"The web server does not have {what} (404). That is as it should be only until the files are generated."
-        )
-        yield risk(message, _STATUS_FIXES[404], lines)
-    elif fetched.status >= 300:
+        doubt = "That is as it should be only until the files are generated."
+        return "warn", f"The web server does not have {_FILES} (404). {doubt}", _STATUS_FIXES[404]
+    if fetched.status >= 300:
         fix = _STATUS_FIXES.get(fetched.status, "Read the web server's error log.")
-        yield fault(f"The web server answers {fetched.status} for {what}. {_STALLS}", fix, lines)
-    elif not each.is_ignition and (fetched.is_empty or fetched.content_type == "text/html"):
-        said = "an empty file" if fetched.is_empty else "a web page"
-        yield fault(
-            f"The web server has {said} in place of {what}.", "Download the image again.", lines, fatal=fetched.is_empty
-        )
+        return "fail", f"The web server answers {fetched.status} for {_FILES}. {_STALLS}", fix
+    if not each.is_ignition and fetched.is_empty:
+        return "fail", f"The web server has an empty file in place of {_FILES}.", "Download the image again."
+    if not each.is_ignition and fetched.content_type == "text/html":
+        return "warn", f"The web server has a web page in place of {_FILES}.", "Download the image again."
+    return None

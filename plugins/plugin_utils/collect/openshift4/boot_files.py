@@ -6,12 +6,19 @@ import re
 
 from ...model.openshift4.contents import Contents
 from ...readers.boot_menu import BootEntry, read_boot_menu
+from ...readers.dhcp import Dhcp
 from ...readers.dhcpd import looks_like_dhcpd, read_dhcpd
 from ...readers.dnsmasq import looks_like_dnsmasq
+from ...readers.source import Problem
 from ...readers.text import without_secrets
 from ..secrets import Secrets
 from .dns_files import DnsFiles
 from .texts import Texts
+
+_EXPECTED = "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration"
+_MENU = re.compile(r"(?mi)^[^\w\n]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
+_COREOS = re.compile(r"(?i)coreos|ignition\.|rhcos|fcos|scos")
+_OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$")
 
 
 class BootFiles:
@@ -19,24 +26,56 @@ class BootFiles:
         self._texts, self.contents, self.secrets, self._dns_files = texts, contents, secrets, dns_files
 
     def read(self, files: dict[str, str]) -> None:
-        contents = self.contents
+        files = {file: text for file, text in files.items() if not self._is_bystander(file, text)}
+        of_dhcpd = self._read_dhcpd(files)
         for file, text in files.items():
-            if looks_like_dhcpd(text):
+            if file in of_dhcpd:
                 self._texts.note_kind([file], "dhcpd configuration")
-                contents.dhcp.append(read_dhcpd(text, file))
-            elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*dhcp-", text):
-                contents.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
+            elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*(?:dhcp-|enable-tftp)", text):
+                self.contents.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
             else:
-                entries, problems = read_boot_menu(text, file)
-                contents.boot_entries += map(self._without_secrets, entries)
-                contents.boot_problems += problems
-                is_menu = re.search(r"(?mi)^[^\w\n]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)", text)
-                if entries or is_menu:
-                    self._texts.note_kind([file], "boot menu")
-                else:
-                    self._texts.note_foreign(
-                        file, text, "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration", contents.boot_problems
-                    )
+                self._read_menu(file, text)
+        for dhcp in self.contents.dhcp:
+            dhcp.is_installed = self._texts.is_installed(dhcp.file)
+
+    def _is_bystander(self, file: str, text: str) -> bool:
+        """Notes and playbooks quote entries, and the lease file has hosts."""
+        if file in self._texts.from_folders and _OTHER_FILES.search(file) and not text.startswith("#!ipxe"):
+            self._texts.note_foreign(file, text, _EXPECTED, self.contents.boot_problems)
+            return True
+        return False
+
+    def _read_dhcpd(self, files: dict[str, str]) -> set[str]:
+        """Returns the files that belong to it."""
+        included: set[str] = set()
+
+        def read(file: str) -> Dhcp:
+            obstacles: list[Problem] = []
+            find = self._texts.includer(file, files, obstacles)
+
+            def include(pattern: str) -> dict[str, str]:
+                included.update(found := find(pattern))
+                return found
+
+            dhcp = read_dhcpd(files[file], file, include)
+            dhcp.problems += obstacles
+            return dhcp
+
+        found = [read(file) for file, text in files.items() if looks_like_dhcpd(text)]
+        self.contents.dhcp += [dhcp for dhcp in found if dhcp.file not in included] or found[:1]
+        return included.union(dhcp.file for dhcp in found)
+
+    def _read_menu(self, file: str, text: str) -> None:
+        contents = self.contents
+        entries, problems = read_boot_menu(text, file)
+        if not entries and not _MENU.search(text):
+            self._texts.note_foreign(file, text, _EXPECTED, contents.boot_problems)
+        elif file in self._texts.from_folders and not _COREOS.search(text):
+            self._texts.note_unused([file], "it is a boot menu without an entry for CoreOS")
+        else:
+            self._texts.note_kind([file], "boot menu")
+            contents.boot_entries += map(self._without_secrets, entries)
+            contents.boot_problems += problems
 
     def _without_secrets(self, entry: BootEntry) -> BootEntry:
         def scrubbed(word: str) -> str:

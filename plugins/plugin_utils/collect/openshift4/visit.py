@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import asdict
 
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
-from ...model.finding import NotSeen
 from ...model.names import url_host
-from ...model.openshift4 import helper
 from ...model.openshift4.given import Given
 from ...model.openshift4.network import Clock, Network
 from ...model.openshift4.site import SECTION, Site4
@@ -19,11 +16,13 @@ from ...readers.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
 from ..evidence import Evidence, new_evidence
 from ..secrets import Secrets
-from ..survey import HELPER_SURVEY, SURVEY_SECONDS, VANTAGE_SURVEY, Requests
+from ..survey import SURVEY_SECONDS, VANTAGE_SURVEY, Requests
 from ..trials import reduced
 from ..vantage import Vantage
 from . import calls, queries
 from .contents import ContentsReader
+from .dns_running import running_name_servers
+from .helper import look_at_helper
 from .rehearsal import trial_requests
 
 DNS, BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
@@ -53,9 +52,10 @@ def visit(
         if requests := queries.query_requests(site(), repeats_lost=number == 1):
             queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
     resolved = site()
-    with suppress(NotSeen):  # the checks meet the same gap, and say so
-        if helper.duties(resolved):
-            network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
+    if BALANCER in parts or WEB in parts:
+        look_at_helper(resolved, network, vantage)
+    if DNS in parts:
+        network.name_servers = running_name_servers(resolved, vantage)
     requests = _own_lookup(resolved) if DNS in parts else {}
     if BALANCER in parts:
         requests |= calls.balancer_requests(resolved)

@@ -7,48 +7,80 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ...knowledge.site4 import SERVICES
+from ...knowledge.site4 import SERVICES, Service
+from ...readers.addresses import is_loopback
 from ...readers.source import Line
 from ..derived import once_per_site
+from ..host import Host
 from ..names import url_host
 from ..wanted import Port
 from . import config as meaning
-from . import content
+from . import content, netboot
 from .given import same_address
 from .site import Site4
 from .urls import boot_urls
 
-DNS, WEB, BALANCER, REGISTRY, PROXY = "DNS", "the web server", "the load balancer", "the mirror registry", "the proxy"
+DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
+BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_IF_LOST = {
+    DHCP: "Machines get no address.",
+    TFTP: "Machines do not boot from the network.",
+    DNS: "Machines cannot look up api-int, and never fetch their configuration.",
+    WEB: "Machines stop in the initramfs, or install without a configuration.",
+    REGISTRY: "Machines cannot pull the release image.",
+    PROXY: "Machines cannot pull the release image.",
+}
 
 
 class Duty(NamedTuple):
     """A port that the nodes call."""
 
     service: str
-    address: str
+    address: str  # empty if it is not known
     port: Port
     place: Line  # what sends them there
+    is_guess: bool = False
+    program: str = ""  # if the files tell
+
+    @property
+    def _balanced(self) -> Service | None:
+        return next((each for each in SERVICES if self.service == BALANCER and each.port == self.port.number), None)
+
+    @property
+    def if_lost(self) -> str:
+        if self.is_guess:
+            return "That matters only if the nodes are to use this name server; shiftready_nameservers says so."
+        if self.port == Port(53):
+            return "Lookups fail where the answer is too long for UDP."
+        return self._balanced.if_lost if self._balanced else _IF_LOST[self.service]
+
+    @property
+    def is_essential(self) -> bool:
+        return not self.is_guess and self.port != Port(53) and (not self._balanced or self._balanced.is_essential)
 
 
 @once_per_site
 def duties(site: Site4) -> list[Duty]:
-    """Those at the helper's addresses, each port once."""
-    if not site.helper:
-        return []
+    """Those at the helper's addresses, each port once, in the order in which a machine needs them."""
     found: dict[tuple[str, Port], Duty] = {}
-    for duty in _called(site):
-        if site.helper_holds(duty.address):
-            found.setdefault((duty.address, duty.port), duty._replace(address=same_address(duty.address)))
+    for duty in _called(site) if site.helper else ():
+        if site.helper_holds(duty.address) and is_used_family(site, duty.address):
+            found.setdefault((same_address(duty.address), duty.port), duty._replace(address=same_address(duty.address)))
     return list(found.values())
 
 
 def _called(site: Site4) -> Iterator[Duty]:
-    for server in site.nameservers:
-        yield from (Duty(DNS, server, Port(53, protocol), Line(f"name server {server}")) for protocol in ("udp", "tcp"))
+    for dhcp in site.contents.dhcp:
+        place = Line(f"configuration of {dhcp.program}", dhcp.file)
+        for address in netboot.dhcp_addresses(site, dhcp):
+            yield Duty(DHCP, address, Port(67, "udp"), place, program=dhcp.program)
+    yield from (Duty(TFTP, file.address, Port(69, "udp"), file.place) for file in netboot.tftp_files(site))
+    for server in _nameservers(site):
+        for protocol in ("udp", "tcp"):
+            yield Duty(DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.stated_nameservers)
     for service in SERVICES if site.needs_balancer else ():
-        for address in site.entrance_addresses(*service.entrances):
-            yield Duty(BALANCER, address, Port(service.port), Line(f"{service.entrances[-1]} is {address}"))
+        yield from balancer_duties(site, service)
     for each in boot_urls(site):
         yield from _at_url(site, WEB, each.url, each.place)
     if site.known_config:
@@ -56,6 +88,17 @@ def _called(site: Site4) -> Iterator[Duty]:
             yield from _at_url(site, REGISTRY, f"https://{mirror}", Line(f"{path}: {mirror}", site.known_config.file))
         for proxy in content.proxies(site):
             yield from _at_url(site, PROXY, proxy, Line(f"proxy {url_host(proxy)}", site.known_config.file))
+
+
+def _nameservers(site: Site4) -> list[str]:
+    """A helper that has the zones and asks itself on loopback is likely to be the nodes' server too."""
+    asks_itself = not site.stated_nameservers and site.contents.dns and any(map(is_loopback, site.nameservers))
+    return netboot.facing_addresses(site) if asks_itself else site.nameservers
+
+
+def balancer_duties(site: Site4, service: Service) -> list[Duty]:
+    addresses = site.entrance_addresses(*service.entrances)
+    return [Duty(BALANCER, each, Port(service.port), Line(f"{service.entrances[-1]} is {each}")) for each in addresses]
 
 
 def _at_url(site: Site4, service: str, url: str, place: Line) -> Iterator[Duty]:
@@ -66,12 +109,29 @@ def _at_url(site: Site4, service: str, url: str, place: Line) -> Iterator[Duty]:
             yield from (Duty(service, address, port, place) for address in site.addresses_of(url_host(url)))
 
 
+@once_per_site
+def twin(site: Site4) -> Host | None:
+    """The host of the group lb that is the helper itself."""
+    for host in site.balancer_hosts:
+        if site.helper and host.surveyed and host.survey.all_interfaces == site.helper.survey.all_interfaces:
+            return host
+    return None
+
+
 def callers(site: Site4, address: str) -> list[str]:
     """The nodes' addresses in the family of the one that they call. Empty if none is known."""
     return [each for each in _node_addresses(site) if (":" in each) == (":" in address)]
 
 
+def is_used_family(site: Site4, address: str) -> bool:
+    """A name may also have an address of a family that the nodes lack."""
+    networks = meaning.networks(site.known_config) if site.known_config else []
+    stated = [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
+    families = {":" in each for each in (*_node_addresses(site), *stated)}
+    return not families or (":" in address) in families
+
+
 @once_per_site
 def _node_addresses(site: Site4) -> list[str]:
     found = (a for node in site.nodes for a in (*site.node_addresses(node), *site.addresses_of(node.name)))
-    return [address for address in dict.fromkeys(found) if not site.helper_holds(address)]
+    return list(dict.fromkeys(found))

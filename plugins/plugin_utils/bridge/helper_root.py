@@ -1,0 +1,36 @@
+"""Reading the controller's own firewall with the play's become, where the controller serves the nodes."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from ..collect.evidence import Evidence
+from ..collect.survey import HELPER_SURVEY, SURVEY_SECONDS, VANTAGE_SURVEY
+from ..errors import ProbeFailed
+from ..model.openshift4.site import SECTION
+from .task_host import TaskHost
+
+
+def _survey(evidence: Evidence) -> dict[str, Any]:
+    return dict(evidence.get(SECTION, {}).get("network", {}).get("survey", {}))
+
+
+def wants_root(evidence: Evidence) -> bool:
+    survey = _survey(evidence)
+    return "nft" in survey and survey["identity"]["uid"] != 0
+
+
+def survey_as_root(action: ActionBase, task_vars: dict[str, Any], evidence: Evidence) -> None:
+    """The task is delegated to localhost, which an inventory may make another machine."""
+    if action._connection.become is None:
+        return
+    with suppress(ProbeFailed):  # the check then says that it needs root
+        own = _survey(evidence)
+        found = TaskHost(action, task_vars, "localhost").run(
+            {"identity": VANTAGE_SURVEY["identity"], **HELPER_SURVEY}, SURVEY_SECONDS
+        )
+        if (found["identity"]["uid"], found["identity"]["hostname"]) == (0, own["identity"]["hostname"]):
+            evidence[SECTION]["network"]["survey"] = own | found

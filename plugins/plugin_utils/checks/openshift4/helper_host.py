@@ -1,0 +1,171 @@
+"""Where the services of the controller or the vantage host listen, and what its TFTP server sends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...model import firewall
+from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.host import Host
+from ...model.openshift4 import helper, netboot
+from ...model.openshift4.admission import packets
+from ...model.openshift4.helper import BALANCER, DHCP, DNS, TFTP, WEB, Duty
+from ...model.openshift4.netboot import TftpFile
+from ...model.openshift4.site import Site4
+from ...readers.listeners import Socket
+from ...wording import listing
+from ..api import check
+from ..scopes import SITE4
+from .balancer_host import balancer_hosts
+
+# These call the port, and so say it first when nothing at all listens there.
+_CALLED_BY = {BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
+_ACCESS_DENIED = 2  # a TFTP error code
+
+
+def _helpers(site: Site4) -> list[Host]:
+    return [site.helper] if site.helper and helper.duties(site) else []
+
+
+def _on_port(host: Host, duty: Duty) -> list[Socket]:
+    return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == duty.port]
+
+
+def _hearing(site: Site4, host: Host, duty: Duty) -> list[Socket]:
+    """Those that hear every node."""
+    survey = host.survey
+    devices = {survey.device_towards(caller) for caller in helper.callers(site, duty.address)[:8]} - {""}
+    if duty.service == DHCP or not devices:
+        devices = {survey.device_of(duty.address)}
+    found = [[each for each in _on_port(host, duty) if each.hears(duty.address, device)] for device in sorted(devices)]
+    return [each for sockets in found for each in sockets] if all(found) else []
+
+
+def _is_passed_on(site: Site4, host: Host, duty: Duty) -> bool:
+    """As to a container, for which nothing need listen on the host. A TCP port that accepts tells the same."""
+    call = site.network.call(duty.address, duty.port.number) if duty.service == BALANCER else None
+    if call and call.outcome == "open" and not _on_port(host, duty):
+        return True
+    survey = host.survey
+    return survey.is_root and any(firewall.translations(survey, each) for each in packets(site, survey, duty))
+
+
+@check("ports.helper", SITE4, each=_helpers, live=True)
+def listening(site: Site4, host: Host) -> Iterator[Finding]:
+    """Where the controller or the vantage host serves the nodes, each service listens on the address that they call."""
+    is_in_lb = helper.twin(site) in balancer_hosts(site) and site.asked.wants("ports.balancer")
+    deaf: dict[tuple[str, str], list[Duty]] = {}
+    for duty in helper.duties(site):
+        if duty.service in (DHCP, TFTP) or (duty.service == BALANCER and is_in_lb):
+            continue
+        if sockets := _hearing(site, host, duty):
+            claim = "These services listen on the address that the nodes call."
+            yield passed(claim, [host.saw(f"{duty.service}: {each}") for each in sockets])
+        elif not _is_passed_on(site, host, duty):
+            deaf.setdefault((duty.service, duty.address), []).append(duty)
+    for (service, address), duties in deaf.items():
+        ports, worst = listing(each.port for each in duties), max(duties, key=lambda duty: duty.is_essential)
+        elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
+        message = f"The nodes call {service} at {address}, where nothing listens for them on {ports}."
+        cause = _CALLED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
+        if elsewhere:
+            fix = f"Make {service} listen on {address} too, and restart it."
+            yield fault(f"{message} {worst.if_lost}", fix, [worst.place, *elsewhere], fatal=worst.is_essential)
+        elif cause or not host.survey.is_root:  # only root sees whether a rule passes the port on
+            yield NotSeen(message, cause, [worst.place], f"Start {service}.").finding
+        else:
+            yield fault(f"{message} {worst.if_lost}", f"Start {service}.", [worst.place], fatal=worst.is_essential)
+
+
+@check("boot.server", SITE4, each=_helpers, live=True)
+def servers(site: Site4, host: Host) -> Iterator[Finding]:
+    """DHCP and TFTP listen on the nodes' network, where the files put them on the controller or the vantage host."""
+    for duty in helper.duties(site):
+        if duty.service == DHCP:
+            yield _dhcp(site, host, duty)
+        elif duty.service == TFTP and (sockets := _hearing(site, host, duty)):
+            yield passed("TFTP listens for the nodes.", [host.saw(str(each)) for each in sockets])
+        elif duty.service == TFTP and not _is_passed_on(site, host, duty):
+            elsewhere = [host.saw(str(each)) for each in _on_port(host, duty)]
+            is_dnsmasq = any(dhcp.program == "dnsmasq" for dhcp in site.contents.dhcp)
+            start = (
+                "Give dnsmasq enable-tftp and tftp-root=FOLDER, and restart it."
+                if is_dnsmasq
+                else "Install tftp-server, and run: systemctl enable --now tftp.socket"
+            )
+            yield fault(
+                f"Machines load their boot files by TFTP from {duty.address}, where no TFTP server listens. "
+                f"{duty.if_lost}",
+                f"Make the TFTP server listen on {duty.address} too." if elsewhere else start,
+                [duty.place, *elsewhere],
+            )
+
+
+def _dhcp(site: Site4, host: Host, duty: Duty) -> Finding:
+    survey, program = host.survey, duty.program
+    device = survey.device_of(duty.address)
+    sockets = [each for each in _hearing(site, host, duty) if each.listener.process in (program, "")]
+    # dhcpd shows a socket for every address, but serves only the devices that it reads directly.
+    devices = survey.raw_devices(program) if sockets and program == "dhcpd" else []
+    if devices and device not in devices:
+        return fault(
+            f"dhcpd serves {listing(devices)}, but the nodes' network is on {device}. {duty.if_lost}",
+            f"Add {device} to the interfaces on its command line, and restart it.",
+            [duty.place, *(host.saw(f"dhcpd reads {each}") for each in devices)],
+        )
+    if sockets:
+        return passed("DHCP listens on the nodes' network.", [host.saw(str(each)) for each in sockets])
+    seen = [
+        duty.place,
+        *([host.saw(str(each)) for each in _on_port(host, duty)] or [host.saw("no listener on 67/udp")]),
+    ]
+    fix = f"Run: systemctl enable {program} && systemctl restart {program}"
+    is_installed = any(dhcp.is_installed for dhcp in site.contents.dhcp if dhcp.file == duty.place.file)
+    if is_installed or survey.has_program(program):
+        return fault(f"{program} is not serving DHCP on {device}, the nodes' network. {duty.if_lost}", fix, seen)
+    reason = f"The DHCP configuration sends the nodes to this machine, but {program} is not installed on it."
+    return NotSeen(reason, None, seen, "Install and start it. If DHCP runs elsewhere, skip boot.server.").finding
+
+
+def _answers(site: Site4, file: TftpFile) -> list[Mapping[str, Any]]:
+    return [site.network.tftp.get(f"{file.address} {path}", {}) for path in file.paths]
+
+
+def _is_sent(site: Site4, file: TftpFile) -> bool:
+    return any(answer.get("outcome") == "sent" for answer in _answers(site, file))
+
+
+@check("boot.tftp", SITE4, each=_helpers, live=True)
+def tftp(site: Site4, host: Host) -> Iterator[Finding]:
+    """The TFTP server of the controller or the vantage host sends the boot loaders, kernels and initramfs images."""
+    files, lacking = netboot.tftp_files(site), []
+    for file in files:
+        answers = _answers(site, file)
+        if sent := [path for path, answer in zip(file.paths, answers) if answer.get("outcome") == "sent"]:
+            yield passed("The TFTP server sends these files.", [host.saw(f"{file.kind} {sent[0]} from {file.address}")])
+        elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
+            lacking.append(file)
+        else:
+            is_down = not any(_hearing(site, host, duty) for duty in helper.duties(site) if duty.service == TFTP)
+            reason = "The TFTP server gave no answer, so its files were not checked."
+            yield NotSeen(reason, "boot.server" if is_down else None, [file.place]).finding
+    if lacking:
+        # DHCP often names a loader for each kind of firmware, of which a site needs one.
+        has_loader = any(file.kind == netboot.LOADER and _is_sent(site, file) for file in files)
+        is_fatal = not has_loader or any(file.kind != netboot.LOADER for file in lacking)
+        said = [(file, _answers(site, file)[0]) for file in lacking]
+        is_forbidden = any(a.get("code") == _ACCESS_DENIED or "denied" in a.get("said", "") for _, a in said)
+        yield fault(
+            f"The TFTP server does not send {listing(f'the {file.kind} {file.paths[0]}' for file in lacking)}. "
+            + ("Machines do not boot from the network." if is_fatal else "Machines that are given it do not boot."),
+            "Make each file readable for all: chmod 644, and restorecon under SELinux."
+            if is_forbidden
+            else "Copy each file to that path under the TFTP server's folder, or correct its name.",
+            [
+                line
+                for file, answer in said
+                for line in (file.place, host.saw(f"{file.paths[0]}: {answer.get('said', 'the file is empty')}"))
+            ],
+            fatal=is_fatal,
+        )

@@ -1,0 +1,98 @@
+"""Which ports the firewalls of the helper and of the hosts in the group lb close to the nodes."""
+
+from __future__ import annotations
+
+from ...knowledge.site4 import SELINUX_BOOLEANS, SERVICES, Service
+from ...readers.addresses import is_loopback
+from ...readers.listeners import Socket
+from ...readers.packet_filter import BROADCAST, Packet
+from ...readers.source import Line
+from .. import firewall
+from ..derived import once_per_site
+from ..finding import NotSeen
+from ..host import Host
+from ..survey import Survey
+from ..wanted import Port
+from . import helper
+from .helper import Duty
+from .site import Site4
+
+_DHCP_CLIENT_PORT = 68
+
+
+def outer_sockets(host: Host, port: Port) -> list[Socket]:
+    found = (each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == port)
+    return [each for each in found if not is_loopback(each.listener.address)]
+
+
+def balanced_by(site: Site4, host: Host) -> list[Service]:
+    """Several hosts of the group lb may share out the services, or one may stand by."""
+    if len(site.balancer_hosts) == 1:
+        return list(SERVICES)
+    services = [
+        each
+        for each in SERVICES
+        if outer_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.entrance_addresses(*each.entrances)))
+    ]
+    if not services:
+        raise NotSeen(
+            "The host has none of the load balancer's addresses and listens on none of its ports, so what it is to "
+            "serve is not known.",
+            fix="Start the load balancer there, or take the host out of the group lb.",
+        )
+    return services
+
+
+def balancer_duties_of(site: Site4, host: Host) -> list[Duty]:
+    """An address that the host lacks may come to it later, or lead to it through NAT."""
+    found = []
+    for service in balanced_by(site, host):
+        used = [each for each in helper.balancer_duties(site, service) if helper.is_used_family(site, each.address)]
+        family = "" if helper.is_used_family(site, "") else "::"
+        found += used or [Duty(helper.BALANCER, family, Port(service.port), Line(f"port {service.port}"))]
+    return found
+
+
+def _duties_of(site: Site4, host: Host) -> list[Duty]:
+    found = helper.duties(site) if host in (site.helper, helper.twin(site)) else []
+    if host in site.balancer_hosts and site.needs_balancer:
+        found = [each for each in found if each.service != helper.BALANCER] + balancer_duties_of(site, host)
+    return [each for each in found if each.program != "dhcpd"]  # it reads from the wire, before any rule
+
+
+def _survey_of(site: Site4, host: Host) -> Survey:
+    """Of two surveys of one machine, only one may have been made as root."""
+    is_second_best = host is helper.twin(site) and not host.survey.is_root and helper.duties(site)
+    return site.helper.survey if site.helper and is_second_best else host.survey
+
+
+def packets(site: Site4, survey: Survey, duty: Duty) -> list[Packet]:
+    if duty.service == helper.DHCP:
+        device = survey.device_of(duty.address)
+        return [Packet("udp", duty.port.number, "0.0.0.0", BROADCAST, device, source_port=_DHCP_CLIENT_PORT)]
+    return firewall.arriving(survey, duty.port, helper.callers(site, duty.address), duty.address)
+
+
+@once_per_site
+def obstacles(site: Site4, host: Host) -> dict[Duty, list[firewall.Closed]]:
+    """For each port that the nodes call on the host, the rules that may stop them."""
+    survey, duties = _survey_of(site, host), _duties_of(site, host)
+    try:
+        return {duty: firewall.closed(survey, packets(site, survey, duty)) for duty in duties}
+    except NotSeen as gap:
+        if survey.is_root:
+            raise
+        raise NotSeen(
+            "The machine serves the nodes, and only root can read whether its firewall lets them in.",
+            evidence=[host.saw(gap.finding.message)],
+            fix="Run again with --become, and with --ask-become-pass if sudo wants a password.",
+        ) from None
+
+
+def balancing_programs(site: Site4, host: Host) -> dict[str, bool]:
+    """Those of them that SELinux confines, each with whether it runs."""
+    ports = [Port(service.port) for service in SERVICES if service.is_control_plane]
+    running = {each.listener.process for port in ports for each in outer_sockets(host, port)}
+    # Only root sees the names of other users' processes.
+    programs = running - {""} or {balancer.program.lower() for balancer in site.contents.balancers} or {"haproxy"}
+    return dict.fromkeys(sorted(programs.intersection(SELINUX_BOOLEANS)), bool(running))

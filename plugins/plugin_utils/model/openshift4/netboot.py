@@ -1,0 +1,118 @@
+"""What the site's files ask of DHCP and TFTP on the machine that looks at the network."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ...readers.addresses import overlaps
+from ...readers.boot_menu import BootEntry
+from ...readers.dhcp import Dhcp
+from ...readers.source import Line
+from ..derived import once_per_site
+from ..names import url_host
+from .site import Site4
+
+LOADER = "boot loader"
+# The programs that read each kind of menu, by the names under which they are packaged.
+_LOADERS = {
+    "PXELINUX": re.compile(r"pxelinux|syslinux", re.IGNORECASE),
+    "GRUB": re.compile(r"grub|shim|boot(?:x64|aa64)\.efi|core\.(?:0|efi|elf)$", re.IGNORECASE),
+}
+_IN_TFTP_ROOT = re.compile(r"(?:/var/lib/tftpboot|/tftpboot|/srv/tftp)/(?P<folder>.*?)(?:pxelinux\.cfg/)?[^/]+")
+
+
+class TftpFile(NamedTuple):
+    kind: str  # LOADER, "kernel" or "initramfs"
+    address: str
+    paths: tuple[str, ...]  # any of them will do
+    place: Line
+
+
+def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
+    """The helper's addresses on the networks that the configuration serves, if that is the helper's own.
+
+    A file outside /etc may be the copy of another server's, so it must also send the nodes to the helper.
+    """
+    if not site.helper or not (dhcp.ranges or dhcp.closed_ranges or dhcp.reservations):
+        return []
+    named = [
+        *(dhcp.nameservers or site.nameservers),
+        *(a for f in dhcp.boot_files for a in site.addresses_of(f.server)),
+    ]
+    if not dhcp.is_installed and not any(map(site.helper_holds, named)):
+        return []
+    leased = [first for first, _ in (*dhcp.ranges, *dhcp.closed_ranges)] + [each.address for each in dhcp.reservations]
+    own = [each for each in site.helper.survey.all_interfaces if ":" not in each.address]
+    own = [each for each in own if site.helper_holds(each.address)]
+    attached = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", first) for first in leased)]
+    # Behind a relay, dhcpd has an empty subnet for its own network.
+    declared = [each for each in own if any(overlaps(subnet, each.address) for subnet in dhcp.subnets)]
+    return list({each.device: each.address for each in reversed(attached or declared)}.values())
+
+
+@once_per_site
+def tftp_files(site: Site4) -> list[TftpFile]:
+    """Those that the nodes will ask of the helper."""
+    if not site.helper:
+        return []
+    loaders = list(_loaders(site))
+    images = [file for entry in site.boot_entries for file in _images(site, entry, loaders)]
+    return [file for file in (*loaders, *images) if site.helper_holds(file.address) and "$" not in file.paths[0]]
+
+
+def _at_url(site: Site4, kind: str, url: str, place: Line) -> Iterator[TftpFile]:
+    if url.lower().startswith("tftp://") and url_host(url) and urlsplit(url).port in (None, 69):
+        path = urlsplit(url).path[1:]
+        yield from (TftpFile(kind, address, (path,), place) for address in site.addresses_of(url_host(url)))
+
+
+def _loaders(site: Site4) -> Iterator[TftpFile]:
+    for dhcp in site.contents.dhcp:
+        for file in dhcp.boot_files:
+            if "://" in file.name:
+                yield from _at_url(site, LOADER, file.name, file.place)
+                continue
+            addresses = site.addresses_of(file.server) if file.server else dhcp_addresses(site, dhcp)
+            if not file.server and dhcp.serves_tftp and dhcp.is_installed:  # it may only add to another's leases
+                addresses = addresses or facing_addresses(site)
+            yield from (TftpFile(LOADER, address, (file.name,), file.place) for address in addresses)
+
+
+def facing_addresses(site: Site4) -> list[str]:
+    """The helper's addresses on the nodes' networks, one for each device and family."""
+    nodes = [address for node in site.nodes for address in site.node_addresses(node)]
+    own = [each for each in site.helper.survey.all_interfaces if site.helper_holds(each.address)] if site.helper else []
+    facing = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", node) for node in nodes)]
+    return list({(each.device, ":" in each.address): each.address for each in reversed(facing)}.values())
+
+
+def _folders(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> dict[str, list[str]]:
+    """By server, the folders from which the program that reads the entry may have been loaded."""
+    folders: dict[str, list[str]] = {}
+    for loader in loaders:
+        name = posixpath.basename(loader.paths[0])
+        is_script = name == posixpath.basename(entry.place.file or "")
+        if _LOADERS[entry.loader].search(name) if entry.loader in _LOADERS else is_script:
+            folders.setdefault(loader.address, []).append(posixpath.dirname(loader.paths[0]))
+    is_unnamed = not any(dhcp.boot_files for dhcp in site.contents.dhcp)
+    if is_unnamed and entry.loader in _LOADERS and (found := _IN_TFTP_ROOT.fullmatch(entry.place.file or "")):
+        return {address: [found["folder"]] for address in facing_addresses(site)}
+    return folders
+
+
+def _images(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> Iterator[TftpFile]:
+    is_moved = entry.loader == "PXELINUX" and any(dhcp.sets_path_prefix for dhcp in site.contents.dhcp)
+    folders = {} if is_moved or entry.root else _folders(site, entry, loaders)
+    for kind, name in (("kernel", entry.kernel), *(("initramfs", name) for name in entry.initrds)):
+        if ":" in name or name.startswith("("):  # it names its own server
+            yield from _at_url(site, kind, name, entry.place)
+            continue
+        for address, beside in folders.items():
+            paths = [posixpath.join(folder, name.lstrip("/")) for folder in beside]
+            # Builds of GRUB differ in where a path starts.
+            from_root = [name] if name.startswith("/") or entry.loader == "GRUB" else []
+            yield TftpFile(kind, address, tuple(dict.fromkeys([*from_root, *paths])), entry.place)
