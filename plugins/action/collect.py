@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from glob import escape
 from typing import Any
 
 from ..plugin_utils.bridge import diagnosis
@@ -13,8 +14,10 @@ from ..plugin_utils.bridge.options import argument_spec
 from ..plugin_utils.bridge.probe import Probe
 from ..plugin_utils.bridge.progress import progress
 from ..plugin_utils.bridge.rehearsal import Rehearsal
+from ..plugin_utils.bridge.run_secrets import learn_secrets
 from ..plugin_utils.bridge.start import Start, look_from
 from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.collect.survey import BALANCER_SURVEY, HOST_SURVEY, NODE_SURVEY
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import NO_ANSWER, ProbeFailed
@@ -31,10 +34,12 @@ class ActionModule(Action):
         step = options["step"]
         if step == "start":
             with progress(lambda: "Still reading files and looking at the network"):
+                learn_secrets(self, options, task_vars)
                 return Start(self, options, task_vars).perform()
         if step in _ON_HOSTS:
             honour_old_become(self, task_vars)
         workspace, host = Workspace(options["workspace"]), task_vars["inventory_hostname"]
+        workspace.recall_secrets()
         rehearsal = Rehearsal(self, workspace, task_vars)
         steps: dict[str, Callable[[], dict[str, Any] | None]] = {
             "vantage": lambda: self._visit_vantage(workspace, options, task_vars),
@@ -55,7 +60,9 @@ class ActionModule(Action):
         given.ignition_url = options["ignition_url"] or ""  # evidence leaves out its login
         try:
             with progress(lambda: f"Still looking from {given.vantage}"):
-                found = look_from(TaskHost(self, task_vars, given.vantage), evidence, given)
+                vantage = TaskHost(self, task_vars, given.vantage)
+                learn_install_secrets(vantage, [escape(vantage.path(given.install_dir))] if given.install_dir else [])
+                found = look_from(vantage, evidence, given)
             if given.booted:
                 workspace.save_secrets(found)
             del evidence[SECTION]["failure"]
@@ -85,5 +92,4 @@ class ActionModule(Action):
         evidence = workspace.evidence()
         if DIAGNOSIS in evidence:
             diagnosis.with_hosts_logs(workspace, evidence)
-        workspace.save_evidence(evidence)
-        return {"evidence": str(workspace.evidence_file)}
+        return {"evidence": workspace.publish(evidence)}

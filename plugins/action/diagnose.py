@@ -8,13 +8,16 @@ from typing import Any
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.diagnosis import logs_alone, read_given, require_input
 from ..plugin_utils.bridge.options import user_path
+from ..plugin_utils.bridge.run_secrets import learn_secrets
 from ..plugin_utils.bridge.task_host import TaskHost
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
+from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.diagnosis import SECTION, Case
 from ..plugin_utils.model.stage import stage
 from ..plugin_utils.readers.installer_state import LOG_FILE
+from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.verdict import failure_summary
 
 
@@ -37,6 +40,7 @@ class ActionModule(Action):
         return {**result, "failed": True, "msg": summary} if summary else result
 
     def _collect(self, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+        learn_secrets(self, options, task_vars)
         is_local = self._connection.transport == "local"
         reader = read_given(options if is_local else {**options, "logs": [], "install_dir": ""})
         paths = [
@@ -44,8 +48,8 @@ class ActionModule(Action):
             *([f"{escape(options['install_dir'])}/{LOG_FILE}"] if options["install_dir"] else []),
         ]
         if paths and not is_local:
-            reader.read_remote(
-                TaskHost(self, task_vars, str(self._task.delegate_to or task_vars["inventory_hostname"])), paths
-            )
+            host = TaskHost(self, task_vars, str(self._task.delegate_to or task_vars["inventory_hostname"]))
+            learn_install_secrets(host, [escape(host.path(options["install_dir"]))] if options["install_dir"] else [])
+            reader.read_remote(host, paths)
         require_input(reader, has_site=False)
-        return logs_alone(reader)
+        return dict(KNOWN_SECRETS.hide_in(logs_alone(reader)))

@@ -20,17 +20,16 @@ from ..plugin_utils.collect.evidence import load_evidence, new_evidence
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.installer import command as commands
-from ..plugin_utils.installer.output import Output, new_log
+from ..plugin_utils.installer.log_file import new_log
+from ..plugin_utils.installer.output import Output
 from ..plugin_utils.installer.process import run_installer
 from ..plugin_utils.model.install import SECTION, Run
 from ..plugin_utils.model.openshift4.site import SECTION as SITE4
 from ..plugin_utils.model.openshift4.site import Site4
 from ..plugin_utils.report.judging import report_of
 from ..plugin_utils.report.terminal import headline
-from ..plugin_utils.report.verdict import failure_summary
+from ..plugin_utils.report.verdict import gate_failure
 from ..plugin_utils.wording import listing
-
-_LOG = "installer.log"
 
 
 class ActionModule(Action):
@@ -47,11 +46,12 @@ class ActionModule(Action):
     def _run(self, workspace: Workspace, options: dict[str, Any]) -> dict[str, Any]:
         """The gate and the start are one step, so that no tag or condition can part them."""
         preflight, command = load_evidence(Path(options["evidence"])), command_option(options["command"])
+        Workspace(str(Path(options["evidence"]).parent)).recall_secrets()  # preflight has learnt them
         has_bootstrapped = SITE4 in preflight and Site4(preflight).directory.was_installed
         skip = [*options["skip"], *commands.outdated_checks(command, has_bootstrapped=has_bootstrapped)]
         report = report_of(preflight, skip)
         run = Run(commands.program_of(command), partial=commands.partial_step(command))
-        if failure_summary(report.findings, options["fail_on"]):
+        if gate_failure(report.findings, options["fail_on"]):
             run.not_started = "gate"
         elif self._task.check_mode:
             run.not_started = "check_mode"
@@ -65,13 +65,12 @@ class ActionModule(Action):
         return {"changed": not run.not_started, "following": following, "log": run.log}
 
     def _start_installer(self, run: Run, command: list[str], workspace: Workspace, options: dict[str, Any]) -> None:
-        path = user_path(options["report_dir"]) / _LOG
         stated = {str(name): str(value) for name, value in options["variables"].items()}
         environment = commands.environment_for(command, constants.CONFIG_FILE, workspace.folder, stated)  # type: ignore[attr-defined]
-        secrets = commands.secrets_in([*command, *(f"{name}={value}" for name, value in stated.items())])
-        run.log, started, log = shown(path), time.monotonic(), new_log(path)
+        path, log = new_log(user_path(options["report_dir"]))
+        run.log, started = shown(path), time.monotonic()
         show_now(f"Starting {run.program}. Its output also goes to {run.log}.")
-        output = Output(log, show_now, secrets)
+        output = Output(log, show_now, lines_before=1)
         run.status = run_installer(commands.argv_of(command), environment, output.take)
         output.finish()
         with suppress(OSError):
@@ -84,5 +83,4 @@ class ActionModule(Action):
         evidence = workspace.evidence()
         if options["following"]:
             evidence[SECTION][options["following"]] = load_evidence(Path(options["evidence"]))
-        workspace.save_evidence(evidence)
-        return {"evidence": str(workspace.evidence_file)}
+        return {"evidence": workspace.publish(evidence)}

@@ -6,16 +6,19 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.diagnosis import logs_alone
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer import command
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output, new_log
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log_file import new_log
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.own_text import LOG_HEADING
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
 
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PRIVATE_KEY
 from tests.support.judging_runs import reported
 
 
-def logged(*pieces, secrets=()):
+def logged(*pieces):
     log, screen = io.StringIO(), []
-    output = Output(log, screen.append, secrets)
+    output = Output(log, screen.append)
     for piece in pieces:
         output.take(piece)
     output.finish()
@@ -51,7 +54,7 @@ def test_lines_end_as_programs_end_them():
 def test_full_disk_does_not_stop_the_output():
     screen = []
     with open("/dev/full", "wb", buffering=0) as full:
-        output = Output(io.TextIOWrapper(full, write_through=True), screen.append, ())
+        output = Output(io.TextIOWrapper(full, write_through=True), screen.append)
         output.take(b"still shown\n")
     assert (screen, output.log_failure) == (["still shown\n"], "No space left on device")
 
@@ -74,7 +77,9 @@ def test_secrets_among_the_arguments():
         *("--password", "three", "--private-key", "/dev/null", "--ask-pass", "--verbose"),
         *("https_proxy=http://me:four@proxy", "use_key=true"),
     ]
-    assert command.secrets_in(words) == {"one!", "two two", "three", "four"}
+    found = Found()
+    found.search_command(words)
+    assert found.values - {"true"} == {"one!", "two two", "three", "four", "me:four"}
 
 
 @pytest.mark.parametrize(
@@ -126,7 +131,41 @@ def test_old_certificates_do_not_stop_the_last_wait():
 def test_log_is_private_with_every_folder_made_for_it_and_the_one_before_is_kept(tmp_path):
     path = tmp_path / "reports/today/installer.log"
     for text in ("first", "second"):
-        with new_log(path) as log:
+        with new_log(path.parent)[1] as log:
             log.write(text)
-    assert (path.with_name("installer.log.1").read_text(), path.read_text()) == ("first", "second")
+    assert (path.with_name("installer.log.1").read_text(), path.read_text()) == (
+        f"{LOG_HEADING}first",
+        f"{LOG_HEADING}second",
+    )
     assert {each.stat().st_mode & 0o777 for each in tmp_path.rglob("*")} == {0o600, 0o700}
+
+
+@pytest.mark.parametrize(
+    ("own", "written"),
+    [
+        (["installer.log"], ["installer.shiftready.log", "installer.shiftready.log.1"]),
+        (["installer.log.1"], ["installer.log", "installer.log.2"]),
+        (["installer.log", "installer.shiftready.log"], ["installer.shiftready2.log", "installer.shiftready2.log.1"]),
+    ],
+)
+def test_a_users_own_log_stays_where_it_is(tmp_path, own, written):
+    for name in own:
+        (tmp_path / name).write_text("mine")
+    for text in ("first", "second", "third"):
+        with new_log(tmp_path)[1] as log:
+            log.write(text)
+    left = {path.name: path.read_text().removeprefix(LOG_HEADING) for path in tmp_path.iterdir()}
+    assert left == dict.fromkeys(own, "mine") | dict(zip(written, ("third", "second")))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        '"cmd": [\n    "oc",\n    "login",\n    "-p",\n    "hunter2",\n    "--loglevel"\n],\n',
+        "cmd:\n  - subscription-manager\n  - --password\n  - hunter2\n  - --loglevel\n",
+    ],
+)
+def test_argument_on_a_line_of_its_own(lines):
+    assert logged(lines.encode()).replace('"', "").replace(",", "") == (
+        lines.replace("hunter2", "[hidden]").replace('"', "").replace(",", "")
+    )

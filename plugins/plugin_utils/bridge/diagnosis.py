@@ -15,10 +15,17 @@ from ..collect.evidence import Evidence, new_evidence
 from ..collect.workspace import Workspace
 from ..errors import InputError, ProbeFailed
 from ..model.diagnosis import SECTION
+from ..model.inputs import Input
+from ..readers.logs.quotes import shortened
+from ..readers.logs.scrub import scrubbed
+from ..readers.source import Problem
 from .probe import Probe
 from .task_host import keep_output_private
+from .unverified import lend_nothing
 
 _COMMAND_SECONDS = 60
+_MOST_REASONS = 10
+_JOURNALS = "journalctl"
 _OUTPUT_KEYS = ("stdout", "stderr", "module_stdout", "module_stderr", "msg", "content")
 
 
@@ -42,13 +49,14 @@ def read_given(options: Mapping[str, Any], *, with_install_dir: bool = True) -> 
         reader.read_install_dir(options["install_dir"])
     if text := "\n".join(texts_of(options["output"])).strip():
         reader.read_text("output", text)
+        reader.note_input(Input("output", kind="pasted output"))
     return reader
 
 
 def require_input(reader: LogReader, *, has_site: bool) -> None:
     if reader.logs.files or (has_site and not reader.logs.problems):
         return
-    reasons = "; ".join(f"{problem.file}: {problem.reason}" for problem in reader.logs.problems)
+    reasons = "; ".join(f"{each.file}: {each.unused}" for each in reader.logs.inputs[:_MOST_REASONS] if each.unused)
     raise InputError(
         f"Nothing could be read. {reasons}."
         if reasons
@@ -68,13 +76,12 @@ def add_logs(evidence: Evidence, logs: Mapping[str, Any]) -> None:
 def _save(workspace: Workspace, host: str, text: str = "", failure: str = "") -> None:
     reader = LogReader()
     if failure:
-        reader.note_problem(
-            host,
-            f"its logs could not be read ({' '.join(failure.split())[:200]})",
-            "Fetch them yourself, and give them in shiftready_logs.",
-        )
+        reason = f"its logs could not be read ({shortened(scrubbed(' '.join(failure.split())), 200)})"
+        reader.logs.problems.append(Problem(host, 0, reason, "Fetch them yourself, and give them in shiftready_logs."))
+        reader.note_input(Input(_JOURNALS, host, unused=reason))
     else:
         reader.read_text("", text, host)
+        reader.note_input(Input(_JOURNALS, host, "journals and commands' output"))
     workspace.save("logs", host, reader.as_data())
 
 
@@ -102,6 +109,7 @@ def read_machine(action: ActionBase, workspace: Workspace, name: str) -> None:
     """CoreOS may have no Python, so this needs only a shell."""
     _save(workspace, name, failure="no answer in time")
     keep_output_private(action)
+    lend_nothing(action._connection)
     try:
         result = action._low_level_execute_command(ON_MACHINE_4, sudoable=False)
     except AnsibleError:

@@ -35,18 +35,18 @@ class _Unusable(Exception):
         self.state: Any = setting_state
 
 
-def _is_template(value: object) -> bool:
+def is_template(value: object) -> bool:
     return isinstance(value, str) and ("{{" in value or "{%" in value)
 
 
-def _is_vaulted(value: object) -> bool:
+def is_vaulted(value: object) -> bool:
     return type(value).__name__ in ("AnsibleVaultEncryptedUnicode", "EncryptedString")  # before and from 2.19
 
 
-def _leaves(value: object) -> Iterator[object]:
+def leaves(value: object) -> Iterator[object]:
     if isinstance(value, (Mapping, list, tuple)):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _leaves(item)
+            yield from leaves(item)
     else:
         yield value
 
@@ -78,7 +78,7 @@ def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
         for name in found.names - names:
             names.add(name)
             if name not in (*_NEVER_TEMPLATES, *_DIFFERENT_AT_INSTALL):
-                waiting += [str(leaf) for leaf in _leaves(variables.get(name)) if _is_template(leaf)]
+                waiting += [str(leaf) for leaf in leaves(variables.get(name)) if is_template(leaf)]
     return _References(frozenset(names), frozenset(lookups))
 
 
@@ -102,7 +102,7 @@ class Evaluator:
             return Setting(name, unusable.state, note=str(unusable))
         except RecursionError:
             return Setting(name, "malformed", note="it contains itself")
-        return reduce_value(name, value, templated=_is_template(variables[name]))
+        return reduce_value(name, value, templated=is_template(variables[name]))
 
     def secret(self, name: str, variables: Mapping[str, Any]) -> Any:
         """The value that evidence leaves out. None if it is not set or cannot be known now."""
@@ -112,9 +112,21 @@ class Evaluator:
             return None
         return None if isinstance(value, Deferred) else value
 
+    def known_parts(self, raw: Any, variables: Mapping[str, Any]) -> Any:
+        """Plain data, with None for each part that cannot be known now."""
+        try:
+            if isinstance(raw, Mapping):
+                return {str(key): self.known_parts(item, variables) for key, item in raw.items()}
+            if isinstance(raw, (list, tuple)):
+                return [self.known_parts(item, variables) for item in raw]
+            value = self._resolve(raw, variables)
+        except (_Unusable, RecursionError):
+            return None
+        return None if isinstance(value, Deferred) else value
+
     def _resolve(self, raw: Any, variables: Mapping[str, Any] | None) -> Any:
         """Plain data. Each part is rendered alone, so that one that needs facts does not hide the others."""
-        if _is_vaulted(raw):
+        if is_vaulted(raw):
             try:
                 return "".join(str(raw))
             except Exception:  # the type differs between Ansible's releases
@@ -123,7 +135,7 @@ class Evaluator:
             return {self._resolve(key, None): self._resolve(item, variables) for key, item in raw.items()}
         if isinstance(raw, (list, tuple)):
             return [self._resolve(item, variables) for item in raw]
-        if variables is not None and _is_template(raw) and not _is_marked_unsafe(raw):
+        if variables is not None and is_template(raw) and not _is_marked_unsafe(raw):
             return self._render_once(raw, variables)
         return "".join(raw) if isinstance(raw, str) else raw
 

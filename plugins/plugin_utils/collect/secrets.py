@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 from dataclasses import dataclass, field
+from operator import eq
 from typing import Any
 
-from ..readers.text import without_login, without_secrets
+from ..model.inventory import HIDDEN
+from ..readers.text import without_login, without_path_tokens, without_secrets
 from .survey import Requests
 
 _KEPT_ON_HOST = "<hidden:"
@@ -23,7 +25,8 @@ class Secrets:
 
     def add_url(self, url: object) -> None:
         if isinstance(url, str):
-            self.urls |= {kept: url for kept in (without_secrets(url), without_login(url)) if kept != url}
+            forms = (without_secrets(url), without_login(url), without_path_tokens(without_login(url), HIDDEN))
+            self.urls |= {kept: url for kept in forms if kept != url}
 
     def filled(self, requests: Requests) -> Requests:
         return {key: self._filled(dict(request)) for key, request in requests.items()}
@@ -43,7 +46,12 @@ class Secrets:
         return request
 
     def _whole(self, url: str) -> str:
-        """yum's variables have been put in since, so only the server is compared."""
-        server = url.split("/")[:3]
-        logins = (whole.split("/")[:3] for kept, whole in self.urls.items() if kept.split("/")[:3] == server)
-        return self.urls.get(url) or "/".join([*next(logins, server), *url.split("/")[3:]])
+        """yum's variables have been put in since, so the URL on that server with most in common lends its secrets."""
+        parts = url.split("/")
+        alike = [kept for kept in self.urls if kept.split("/")[:3] == parts[:3]]
+        if url in self.urls or not alike:
+            return self.urls.get(url, url)
+        whole = self.urls[max(alike, key=lambda kept: sum(map(eq, kept.split("/"), parts)))]
+        path = without_login(whole).split("/")
+        filled = (path[at] if part == HIDDEN and at < len(path) else part for at, part in enumerate(parts))
+        return "/".join([*whole.split("/")[:3], *list(filled)[3:]])

@@ -1,20 +1,33 @@
 """The folder through which the tasks of one run pass data.
 
 Registered variables would be copied and templated for every host, and printed at -v.
+
+A run that is killed leaves the folder behind. So its files are encrypted, with a key that only the memory of Ansible
+and its forks holds. The one exception is the finished evidence, in which the run's secrets are hidden.
 """
 
 from __future__ import annotations
 
 import hashlib
+import json
+import os
 import tempfile
 import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..files import read_json, write_json
-from .evidence import Evidence, load_evidence
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from ..errors import InputError
+from ..files import json_bytes, read_json, write_json, write_together
+from ..readers.known_secrets import KNOWN_SECRETS
+from .evidence import Evidence
 from .secrets import Secrets
+
+_KEY = os.urandom(32)  # Ansible imports an action before it forks for a task
+_NONCE_BYTES = 12
 
 
 class Workspace:
@@ -27,15 +40,21 @@ class Workspace:
         return cls(tempfile.mkdtemp(prefix="shiftready-", dir=parent))
 
     def _file(self, kind: str, host: str) -> Path:
-        return self.folder / f"{kind}-{hashlib.sha256(host.encode(errors='replace')).hexdigest()}.json"
+        return self.folder / f"{kind}-{hashlib.sha256(host.encode(errors='replace')).hexdigest()}"
 
     def save(self, kind: str, host: str, data: dict[str, Any]) -> None:
-        write_json(self._file(kind, host), data)
+        nonce = os.urandom(_NONCE_BYTES)
+        write_together({self._file(kind, host): nonce + AESGCM(_KEY).encrypt(nonce, json_bytes(data), None)})
 
     def load(self, kind: str, host: str) -> dict[str, Any]:
         """Empty if nothing was saved."""
-        file = self._file(kind, host)
-        return dict(read_json(file)) if file.exists() else {}
+        try:
+            sealed = self._file(kind, host).read_bytes()
+            return dict(json.loads(AESGCM(_KEY).decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)))
+        except FileNotFoundError:
+            return {}
+        except (InvalidTag, OSError, ValueError):
+            raise InputError(f"{self.folder} is not the workspace of this run") from None
 
     def take(self, kind: str, host: str) -> dict[str, Any]:
         data = self.load(kind, host)
@@ -43,7 +62,7 @@ class Workspace:
         return data
 
     def save_secrets(self, secrets: Secrets) -> None:
-        """For the few that no inventory holds. They came from a plain file, and go when the hosts are done."""
+        """For the few that no inventory holds. They go when the hosts are done."""
         self.save("secrets", "", asdict(secrets))
 
     def secrets(self) -> Secrets:
@@ -63,10 +82,24 @@ class Workspace:
         return time.time() - float(read_json(self.folder / f"{event}.time"))
 
     def save_evidence(self, evidence: Evidence) -> None:
-        write_json(self.evidence_file, evidence)
+        """With the secrets that this task has learnt, for `recall_secrets` in the later ones."""
+        self.recall_secrets()
+        self.save("known", "", {"values": list(KNOWN_SECRETS.values), "names": list(KNOWN_SECRETS.names)})
+        self.save("evidence", "", evidence)
+        self.publish(evidence)
+
+    def recall_secrets(self) -> None:
+        KNOWN_SECRETS.add(**self.load("known", ""))
+
+    def publish(self, evidence: Evidence) -> str:
+        """The file from which the checks and the report work."""
+        self.recall_secrets()
+        write_json(self.evidence_file, KNOWN_SECRETS.hide_in(evidence))
+        return str(self.evidence_file)
 
     def evidence(self) -> Evidence:
         """With what the hosts have yielded so far."""
-        evidence = load_evidence(self.evidence_file)
+        if not (evidence := self.load("evidence", "")):
+            raise InputError(f"{self.folder} is not the workspace of this run")
         evidence["hosts"] = {host: self.load("visit", host) or visit for host, visit in evidence["hosts"].items()}
         return evidence

@@ -6,17 +6,11 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..collect.openshift3.installer import ASSIGNMENT, own_environment, program_position, split_assignments
 
-_SECRET_WORD = r"(?:pass|secret|token|key|cred|auth|htpasswd)"
-_SECRET_SETTING = re.compile(
-    rf"""(?i){_SECRET_WORD}[\w-]*["']?\s*[=:]\s*(?:"([^"]+)"|'([^']+)'|([^\s"'{{\[]\S*))|://[^/:@\s]+:([^@\s]+)@"""
-)
-_SECRET_OPTION = re.compile(rf"(?i)--[\w-]*{_SECRET_WORD}[\w-]*")
-_SHORTEST_SECRET = 4
 _OWN_VARIABLES = ("VIRTUAL_ENV", "VIRTUAL_ENV_PROMPT", "__PYVENV_LAUNCHER__")
 _CONFIG = "ansible.cfg"
 _CHECKOUT_MARK = "playbooks/deploy_cluster.yml", "playbooks/byo/config.yml"
@@ -52,18 +46,6 @@ def outdated_checks(command: list[str], *, has_bootstrapped: bool) -> list[str]:
     """What preflight demands of a fresh install directory, and no longer matters to the last wait."""
     is_last_wait = has_bootstrapped and "install-complete" in " ".join(command)
     return ["certs.expired", "ignition.reused_directory"] if is_last_wait else []
-
-
-def secrets_in(words: Iterable[str]) -> set[str]:
-    """The values that the installer might echo. A path or a switch is none, and hiding it would spoil the log."""
-    values, previous = set(), ""
-    for word in words:
-        values |= {value for groups in _SECRET_SETTING.findall(word) for value in groups}
-        if _SECRET_OPTION.fullmatch(previous) and not word.startswith("-"):
-            values.add(word)
-        previous = word
-    plain = ("true", "false", "none")
-    return {v for v in values if len(v) >= _SHORTEST_SECRET and v.lower() not in plain and not os.path.exists(v)}
 
 
 def environment_for(

@@ -2,43 +2,29 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import deque
-from collections.abc import Callable, Collection
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
 from typing import TextIO
 
-from ..errors import InputError
-from ..files import make_folder
+from ..readers.known_secrets import HIDDEN
 from ..readers.kubernetes import quotable
-from ..readers.logs.scrub import HIDDEN, scrubbed
+from ..readers.logs.scrub import scrubbed
 from ..readers.text import without_colours
 from ..rendering import printable
 
 _LONGEST_LINE = 1 << 20
 _LAST_LINES = 3
 _KEY_BODY = re.compile(r"\s*[A-Za-z0-9+/=]+\s*")
-_KUBEADMIN_PASSWORD = re.compile(r"\b(?=\S*[A-Z])[A-Za-z0-9]{5}(?:-[A-Za-z0-9]{5}){3}\b(?!-)")
-
-
-def new_log(path: Path) -> TextIO:
-    """For the owner only. The log of the run before is kept, since a second try often hides the first error."""
-    try:
-        make_folder(path.parent)
-        with suppress(FileNotFoundError):
-            path.replace(path.with_name(f"{path.name}.1"))
-        return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. The installer was not started.") from error
+_LIST_ITEM = re.compile(r"""\s*(?:- .*|u?["'].*["'],? *)""")
+_MOST_OF_A_LIST = 300  # letters
 
 
 class Output:
-    def __init__(self, log: TextIO, show: Callable[[str], None], secrets: Collection[str]) -> None:
+    def __init__(self, log: TextIO, show: Callable[[str], None], lines_before: int = 0) -> None:
         self._log, self._show = log, show
-        self._secrets = sorted(secrets, key=len, reverse=True)
-        self._unfinished, self._count, self._is_in_key = b"", 0, False
+        self._list = ""  # the items on the lines before
+        self._unfinished, self._count, self._is_in_key = b"", lines_before, False
         self.last_lines: deque[tuple[int, str]] = deque(maxlen=_LAST_LINES)
         self.log_failure = ""
 
@@ -63,19 +49,30 @@ class Output:
             self.take(b"\n")
 
     def _cleaned(self, raw: bytes) -> str:
-        line = without_colours(raw.decode(errors="replace")).expandtabs()
+        line = without_colours(raw.decode(errors="replace"))
         if self._is_in_key and _KEY_BODY.fullmatch(line):
             line = HIDDEN
         else:
             self._is_in_key = line.rstrip().endswith("PRIVATE KEY-----") and "BEGIN" in line
-        for secret in self._secrets:
-            line = line.replace(secret, HIDDEN)
-        line = _KUBEADMIN_PASSWORD.sub(HIDDEN, scrubbed(line))
+        line = self._scrubbed_item(line) if _LIST_ITEM.fullmatch(line) else self._scrubbed_line(line)
+        line = line.expandtabs()
         line = line if line.isprintable() else printable(line)
         self._count += 1
         if line.strip():
             self.last_lines.append((self._count, line[:2000]))
         return line
+
+    def _scrubbed_line(self, line: str) -> str:
+        self._list = ""
+        return scrubbed(line)
+
+    def _scrubbed_item(self, line: str) -> str:
+        """Ansible prints a command with one argument on each line, and those before tell what this one is."""
+        item, alone = line.strip(), scrubbed(line)
+        together = f"{self._list} {item}"
+        self._list = together[-_MOST_OF_A_LIST:]
+        is_secret = not scrubbed(together).endswith(alone.strip())
+        return line.removesuffix(line.lstrip()) + "- " * item.startswith("- ") + HIDDEN if is_secret else alone
 
     def quoted_end(self) -> list[tuple[int, str]]:
         return [(number, quotable(line)) for number, line in self.last_lines]

@@ -13,6 +13,7 @@ from ..readers.balancer import Balancer
 from ..readers.logs.fact import Fact
 from ..readers.logs.signatures import KNOWN
 from ..readers.source import Line, Problem
+from .inputs import Input
 from .names import short
 from .openshift4.network import Call
 from .plain import from_plain
@@ -38,6 +39,7 @@ class Logs:
     balancers: list[Balancer] = field(default_factory=list)  # pasted configurations
     problems: list[Problem] = field(default_factory=list)
     files: int = 0
+    inputs: list[Input] = field(default_factory=list)
 
 
 @dataclass

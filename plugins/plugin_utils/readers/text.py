@@ -12,6 +12,18 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _LOGIN = re.compile(r"(^|//|,)(?:[^/\s,:]*:(?!//)\S*|(?<=//)[^/\s]*)@(?!sha256:)")
 _QUERY = re.compile(r"(://[^\s?]*)\?\S*")
 
+# A part of a URL's path that is made of no words: a UUID, a JWT, a long run, or letters and digits in turn.
+# The probe uses it too, so it must suit Python 2.7, and it has no group.
+_WORD = r"(?:[A-Z]?[a-z]{1,15}|(?:openshift|origin|okd|ocp|rhel|centos)\d+)(?![A-Za-z0-9])"
+PATH_TOKEN = (
+    r"(?:eyJ[\w.-]{20,}|(?=[\w=+~-]{8})(?=[\w=+~-]{0,200}?(?:"
+    rf"(?<![A-Za-z0-9])(?!{_WORD})[A-Za-z0-9]{{10}}|[A-Za-z]\d{{1,9}}[A-Za-z]{{1,9}}\d|\d[A-Za-z]{{1,9}}\d{{1,9}}[A-Za-z]"
+    r"))[\w=+~-]+)(?![^/\s?\"',:])"
+)
+_URL_PATH = re.compile(r"""(https?://[^/\s]{1,300})(/[^\s?"']*)""")
+_IN_PATH = re.compile(rf"(?<=/){PATH_TOKEN}")
+_API_PATHS = ("/api/", "/apis/", "/v2/")  # they name pods and images
+
 
 def without_colours(text: str) -> str:
     return _ESCAPE_SEQUENCE.sub("", text)
@@ -37,6 +49,20 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def without_secrets(text: str) -> str:
     """The text without the login and the query of any URL in it."""
     return _QUERY.sub(r"\1", _LOGIN.sub(r"\1", text))
+
+
+def path_tokens(text: str) -> list[str]:
+    return [token for _, path in _URL_PATH.findall(text) for token in _IN_PATH.findall(path)]
+
+
+def without_path_tokens(text: str, mark: str) -> str:
+    """A paid or private repository is often known by a secret folder."""
+
+    def rewritten(url: re.Match[str]) -> str:
+        is_api = url[2].startswith(_API_PATHS) and "/repodata/" not in url[2]
+        return url[0] if is_api else url[1] + _IN_PATH.sub(mark, url[2])
+
+    return _URL_PATH.sub(rewritten, text)
 
 
 def without_login(url: str) -> str:

@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import io
+import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from glob import glob
 from pathlib import Path
 from typing import IO, Any
 
 from ... import limits
 from ...model.diagnosis import Logs
+from ...model.inputs import Input
 from ...readers.installer_state import LOG_FILE
 from ...readers.logs import bundle
 from ...readers.logs.extract import Extractor
 from ...readers.logs.fact import Fact
+from ...readers.logs.own_text import LOG_HEADING, OwnText
 from ...readers.logs.sieve import Sieve, chunks, line_end_of
+from ...readers.own_output import is_our_output
 from ...readers.source import Problem
 from ..openshift4.texts import Texts
 from ..vantage import LocalPaths, Vantage
+from .own_fixes import is_recorded_fix, looks_like_fix
 from .sources import DAMAGE, Source, TooMuch, files_under, opened
 
 SMALL_FILE = 256 << 10  # read line by line, while the allowance lasts
 _ALLOWANCE = 2 << 20
 _MOST_OF_A_KIND = 2000
+_MOST_INPUTS = 100  # of the files in folders; the others are counted
+_LOG, _BUNDLE = "log", "gather bundle or archive"
+_OURS = "Shiftready wrote it, so it is no log"
 
 
 class LogReader:
@@ -32,9 +41,11 @@ class LogReader:
         self._allowance = _ALLOWANCE
         self._counts: dict[str, int] = {}
         self._seen: set[Path] = set()
+        self._unlisted: Counter[Input] = Counter()
 
     def as_data(self) -> dict[str, Any]:
-        return asdict(self.logs)
+        rest = [replace(each, file=f"{each.file} ({count} more files)") for each, count in self._unlisted.items()]
+        return asdict(replace(self.logs, inputs=[*self.logs.inputs, *rest]))
 
     def read_path(self, typed: str) -> None:
         paths = LocalPaths()
@@ -43,7 +54,8 @@ class LogReader:
             for path in files_under(Path(match)):
                 if path.resolve() not in self._seen:
                     self._seen.add(path.resolve())
-                    self._read_file(path, paths.shown(str(path)), is_named=str(path) == match)
+                    if entry := self._read_file(path, paths.shown(str(path)), is_named=str(path) == match):
+                        self.note_input(entry, given=paths.shown(whole))
 
     def read_install_dir(self, typed: str) -> None:
         """Its log, and the newest gather bundle. Their names hold the time."""
@@ -54,76 +66,98 @@ class LogReader:
                 self.read_path(str(path))
 
     def read_text(self, name: str, text: str, host: str = "") -> None:
-        data = text.encode(errors="replace")
-        self._read_log(name, io.BytesIO(data), "", host)
+        self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", host)
 
     def read_remote(self, vantage: Vantage, paths: list[str]) -> None:
-        for name, text in Texts(vantage).given(paths, self.logs.problems).items():
-            self.read_text(name, text)
+        problems: list[Problem] = []
+        for name, text in Texts(vantage).given(paths, problems).items():
+            unused = self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", "")
+            self.note_input(Input(name, vantage.name, "" if unused else _LOG, unused), given=paths[0])
+        self.logs.problems += problems
+        for problem in problems:
+            self.note_input(Input(problem.file, vantage.name, unused=problem.reason), given=paths[0])
 
     def note_problem(self, name: str, reason: str, fix: str) -> None:
-        self.logs.problems.append(Problem(name, 0, reason, fix))
+        """Of something given that cannot be read at all."""
+        self.note_input(Input(name, unused=self._problem(name, reason, fix)))
 
-    def _read_file(self, path: Path, name: str, *, is_named: bool) -> None:
+    def note_input(self, entry: Input, given: str = "") -> None:
+        """`given`: the folder or pattern by which it was found."""
+        if given in ("", entry.file) or len(self.logs.inputs) < _MOST_INPUTS:
+            self.logs.inputs.append(entry)
+        else:
+            self._unlisted[replace(entry, file=given)] += 1
+
+    def _problem(self, name: str, reason: str, fix: str) -> str:
+        self.logs.problems.append(Problem(name, 0, reason, fix))
+        return reason
+
+    def _read_file(self, path: Path, name: str, *, is_named: bool) -> Input | None:
         if path.is_dir():
             self._keep(list(bundle.facts_of_path(name, 0)))
-            return
+            return Input(name, unused="the folder is empty") if is_named and not any(path.glob("*")) else None
         if not path.is_file():
-            if is_named:
-                self.note_problem(
-                    name, "it is not a regular file" if path.exists() else "there is no such file", "Correct the path."
-                )
-            return
+            reason = "it is not a regular file" if path.exists() else "there is no such file"
+            return Input(name, unused=self._problem(name, reason, "Correct the path.") if is_named else reason)
+        if is_recorded_fix(path):
+            return Input(name, unused=_OURS)
+        before, unused, kind = self.logs.files, "the archive is empty", _BUNDLE
         try:
             with path.open("rb") as stream:
                 for source in opened(name, stream, path.stat().st_size):
-                    self._read_source(source, is_named=is_named and source.name == name)
+                    reason = self._read_source(source, is_named=is_named and source.name == name)
+                    unused, kind = (reason, _LOG) if source.name == name else ("the archive holds no log", _BUNDLE)
         except TooMuch as error:
-            self.note_problem(name, f"{error}, and the rest was not read", "Unpack it, and give the files that matter.")
+            fix = "Unpack it, and give the files that matter."
+            unused = self._problem(name, f"{error}, and the rest was not read", fix)
         except PermissionError:
-            self.note_problem(name, "permission to read it is denied", "Make it readable.")
+            unused = self._problem(name, "permission to read it is denied", "Make it readable.")
         except DAMAGE:
-            self.note_problem(
-                name, "it is truncated or damaged, and was read as far as it goes", "Copy or gather it again."
-            )
+            reason = "it is truncated or damaged, and was read as far as it goes"
+            unused = self._problem(name, reason, "Copy or gather it again.")
+        is_used = self.logs.files > before or not unused
+        return Input(name, kind=kind) if is_used else Input(name, unused=unused)
 
-    def _read_source(self, source: Source, *, is_named: bool) -> None:
+    def _read_source(self, source: Source, *, is_named: bool) -> str:
+        """This and the next two return why the file is not used, if it is not."""
         self._keep(list(bundle.facts_of_path(source.name, source.size)))
-        if source.stream is None:
-            return
+        if source.stream is None or source.name.endswith(".done"):  # its name is all that it says
+            return ""
         if bundle.is_document(source.name):
-            self._read_document(source.name, source.stream)
-        elif is_named or bundle.is_log(source.name):
-            self._read_log(source.name, source.stream, *bundle.speaker(source.name), is_named=is_named)
+            return self._read_document(source.name, source.stream)
+        if is_named or bundle.is_log(source.name):
+            return self._read_log(source.name, source.stream, *bundle.speaker(source.name), is_named=is_named)
+        return "by its name it is no log"
 
-    def _read_document(self, name: str, stream: IO[bytes]) -> None:
+    def _read_document(self, name: str, stream: IO[bytes]) -> str:
         data = stream.read(limits.BUNDLE_DOCUMENT.most + 1)
         if len(data) > limits.BUNDLE_DOCUMENT.most:
-            self.note_problem(name, limits.BUNDLE_DOCUMENT.passed_by("it"), "Give the output of oc get instead.")
-        else:
-            self.logs.files += 1
-            self._keep(list(bundle.facts_of_document(name, data)))
+            return self._problem(name, limits.BUNDLE_DOCUMENT.passed_by("it"), "Give the output of oc get instead.")
+        self.logs.files += 1
+        self._keep(list(bundle.facts_of_document(name, data)))
+        return ""
 
-    def _read_log(self, name: str, stream: IO[bytes], program: str, host: str, *, is_named: bool = True) -> None:
-        head = stream.read(SMALL_FILE)
+    def _read_log(self, name: str, stream: IO[bytes], program: str, host: str, *, is_named: bool = True) -> str:
+        head, own = stream.read(SMALL_FILE), OwnText()
         if head[:4096].count(b"\0") > len(head[:4096]) // 4:
-            if is_named:
-                self.note_problem(
-                    name, "it is not plain text; it may be UTF-16 or a binary journal", "Save it as UTF-8 text."
-                )
-            return
+            reason = "it is not plain text; it may be UTF-16 or a binary journal"
+            return self._problem(name, reason, "Save it as UTF-8 text.") if is_named else reason
+        if is_our_output(head) or looks_like_fix(name, head):
+            return _OURS
+        if not is_named and head.startswith(LOG_HEADING.encode()) and re.search(r"\.log\.\d+$", name):
+            return "it is the installer's output of an earlier try"
         extractor, passed = Extractor(name, program=program, host=host), list[TooMuch]()
 
         def up_to_a_limit() -> Iterator[bytes]:
             """The sieve hands on some lines only at the end, and they count even if that is a limit."""
             try:
-                yield from chunks(stream, head)
+                yield from map(own.removed, chunks(stream, head))
             except TooMuch as error:
                 passed.append(error)
 
         if len(head) < min(SMALL_FILE, self._allowance) and not program:
             self._allowance -= len(head)
-            text = head.decode(errors="replace")
+            text = own.removed(head).decode(errors="replace")
             extractor.feed(list(enumerate(text.split(line_end_of(head).decode()), 1)))
         else:
             for batch in Sieve().sift(up_to_a_limit()):
@@ -133,6 +167,7 @@ class LogReader:
         self._keep(extractor.facts())
         if passed:
             raise passed[0]
+        return ""
 
     def _keep(self, facts: list[Fact]) -> None:
         for fact in facts:

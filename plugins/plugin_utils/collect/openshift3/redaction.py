@@ -10,7 +10,7 @@ from typing import Any
 from ...knowledge.variables import OLD_BECOME_SPELLINGS, STRUCTURED, SUBSCRIBES, is_installer_variable
 from ...model.inventory import BLANK, HIDDEN, Setting
 from ...readers.structured_text import read_structure
-from ...readers.text import without_login, without_secrets
+from ...readers.text import without_login, without_path_tokens, without_secrets
 
 _ALSO_COLLECTED = frozenset(
     {
@@ -23,6 +23,7 @@ _ALSO_COLLECTED = frozenset(
         *OLD_BECOME_SPELLINGS,
         "shiftready_instance_name",
         "containerized",
+        "skip_sanity_checks",
         "max_overlay_usage_percent",
         "max_thinpool_data_usage_percent",
         "max_thinpool_meta_usage_percent",
@@ -146,7 +147,11 @@ def _plain(value: Any) -> Any:
 def _kept_part(key: str, value: Any) -> Any:
     if isinstance(value, str) and key.endswith(("file", "sslclientkey")) and re.search(r"\n|-----", value):
         return HIDDEN  # a file's content in place of its path
-    return _plain(without_login(value) if isinstance(value, str) and key == "baseurl" else value)
+    return _plain(_kept_url(value) if isinstance(value, str) and key == "baseurl" else value)
+
+
+def _kept_url(url: str) -> str:
+    return without_path_tokens(without_login(url), HIDDEN)
 
 
 def _only(value: Any, keys: Collection[str]) -> Any:

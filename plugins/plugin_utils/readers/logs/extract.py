@@ -7,20 +7,20 @@ import re
 from ...knowledge.logs.errors import ERRORS, INSTALL_PROGRAMS, OF_A_CALL
 from ...knowledge.logs.signature import URL
 from ..balancer import Balancer
+from ..known_secrets import KNOWN_SECRETS
 from ..source import Line
 from .calls import CONTEXT_LETTERS, describe_call
 from .fact import Fact
 from .pastes import pasted_balancers, sightings
+from .quotes import quote, task_error
 from .records import Numbered, Record, Records
 from .scrub import scrubbed
 from .settle import settled
 from .signatures import candidates, compiled
 
 _MOST_OF_A_KIND = 200
-_BEFORE, _AFTER, _LONGEST_QUOTE = 110, 60, 420
 # Audit daemons and web servers report the others on behalf of the install.
 _ONLY_OF_INSTALL_PROGRAMS = {"known", *(signature.kind for signature in ERRORS)} - {"avc", "status"}
-_TASK_ERROR = re.compile(r"""(?:"stderr": "|stderr: \|?-? ?|"msg": "|msg: |MSG: )(?!non-zero|All items|["'{]).+""")
 
 
 class Extractor:
@@ -28,6 +28,7 @@ class Extractor:
         self._file, self._records = file, Records(program, host)
         self._facts: dict[tuple[object, ...], Fact] = {}
         self._counts: dict[str, int] = {}
+        self._hosts = {""}
         self._ignition_url = ""  # Ignition logs a URL and its result apart
         self._coreos_text = ""  # CoreOS's programs print one error over several entries
         self._last_failure: Fact | None = None
@@ -35,6 +36,9 @@ class Extractor:
 
     def feed(self, numbered: Numbered) -> None:
         for record in self._records.read(numbered):
+            if record.host not in self._hosts:  # a password that is spelt like it must not cost the line
+                self._hosts.add(record.host)
+                KNOWN_SECRETS.add(names=[record.host])
             if record.program.startswith("coreos-") and "Install complete" in record.text:
                 self._coreos_text = ""
             elif record.program.startswith("coreos-"):
@@ -47,13 +51,13 @@ class Extractor:
             self._read_signatures(record)
             if not record.program:
                 self.balancers += pasted_balancers(record, self._file)
-                for kind, fields, quote in sightings(record):
-                    self._add(kind, fields, scrubbed(quote), record, record.line_of(quote))
+                for kind, fields, shown in sightings(record):
+                    self._add(kind, fields, scrubbed(shown), record, record.line_of(shown))
 
     def facts(self) -> list[Fact]:
         return settled(list(self._facts.values()))
 
-    def _add(self, kind: str, fields: dict[str, str], quote: str, record: Record, number: int) -> Fact:
+    def _add(self, kind: str, fields: dict[str, str], shown: str, record: Record, number: int) -> Fact:
         run = number if kind in ("installer_run", "ansible_run") else 0
         key: tuple[object, ...] = (kind, run, *sorted(fields.items()), record.host, record.program, record.task)
         if known := self._facts.get(key):
@@ -62,16 +66,14 @@ class Extractor:
         self._counts[kind] = self._counts.get(kind, 0) + 1
         if self._counts[kind] > _MOST_OF_A_KIND:  # the latest counts most, so it takes the place of the one before
             key = (kind,)
-        place = Line(quote, self._file or None, number if self._file and number else None, record.host or None)
+        place = Line(shown, self._file or None, number if self._file and number else None, record.host or None)
         self._facts[key] = Fact(kind, fields, place, record.program, record.task, record.when, record.when, 1, number)
         return self._facts[key]
 
     def _read_ansible(self, record: Record) -> None:
         number = record.lines[0][0]
         if record.outcome in ("fatal", "failed"):
-            text = scrubbed(record.text)
-            said = _TASK_ERROR.search(text)
-            self._last_failure = self._add("task_failed", {}, (said[0] if said else text)[:300], record, number)
+            self._last_failure = self._add("task_failed", {}, task_error(scrubbed(record.text)), record, number)
             self._last_failure.is_past = False
         elif record.text.startswith("...ignoring") and self._last_failure:
             self._last_failure.is_past = True
@@ -101,19 +103,7 @@ class Extractor:
             fields["flags"] = "".join(re.findall(r"(?<= -)[mgkbh]", record.command))
         now = fields.pop("now", "")  # each retry has another time, and is still the same fact
         fields |= {"fallback": "yes"} if "fallback" in context else {}
-        fact = self._add(kind, fields, _quote(found), record, record.line_of(found[0]))
+        fact = self._add(kind, fields, quote(found, fields.values()), record, record.line_of(found[0]))
         fact.context = context
         if now:
             fact.when = fact.last_when = now
-
-
-def _quote(found: re.Match[str]) -> str:
-    """The match with some whole words around it."""
-    text = found.string
-    before, after = text[: found.start()], text[found.end() :]
-    if len(before) > _BEFORE:
-        before = f"... {before[-_BEFORE:].partition(' ')[2]}"
-    if len(after) > _AFTER:
-        after = f"{after[:_AFTER].rpartition(' ')[0]} ..."
-    quote, half = before + found[0] + after, _LONGEST_QUOTE // 2
-    return quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:half]} ... {quote[-half:]}"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..known_secrets import KNOWN_SECRETS
 from ..text import without_colours
 
 Numbered = list[tuple[int, str]]
@@ -34,7 +35,7 @@ _INSTALLER = re.compile(
 _CONTAINER = re.compile(rf"(?P<when>{_ISO})|[IWEF]\d{{4}} \d\d:\d\d|\d{{4}}/\d\d/\d\d \d\d:|{{\"level\":")
 # After a line of a pasted configuration. People note passwords there.
 _COMMENT = re.compile(r'^([^"#]{1,150}) # .*')
-_LOG_PATH = re.compile(rf"{_ISO},\d+ p=\d+ u=\S+ (?:n=\S+ )?\| *")
+_LOG_PATH = re.compile(rf"{_ISO},\d+ p=\d+ u=\S+ (?:n=\S+ [A-Z]*)?\| *")
 _TASK = re.compile(r"(?:TASK|RUNNING HANDLER|NOTIFIED):? \[(?P<task>.*?)(?:\] ?\**$|\] \*|$)")
 _RESULT = re.compile(
     r"(?P<outcome>fatal|failed|ok|changed|skipping): \[(?P<host>[^\] ]+)|\d+\. Hosts?: (?P<summary>[^\s,]+)"
@@ -79,6 +80,12 @@ class Record:
 
 def starts_record(line: str) -> bool:
     return bool(_STARTS.match(line) or PROMPT.match(line) or _LOG_PATH.match(line))
+
+
+def header_of(text: str) -> str:
+    """The time and the speaker with which an entry starts."""
+    found = _SYSLOG.match(text) or _INSTALLER.match(text) or _CONSOLE.match(text)
+    return text[: found.end() + text.startswith(" ", found.end())] if found else ""
 
 
 def cleaned(line: str) -> str:
@@ -175,5 +182,6 @@ def _is_cut_at(width: int, numbered: Numbered, lengths: list[int]) -> bool:
 
 def _in_pieces(lines: Numbered, text: str) -> Iterable[tuple[Numbered, str]]:
     """Patterns must not meet text of any length. The pieces overlap, so that no message is cut in two."""
+    text = KNOWN_SECRETS.hide(text, short_ones=False)  # while each is whole, and spelt as in the file
     text = re.sub(r"(\S{1000})\S+", r"\1", text) if len(text) > 1000 else text
     return ((lines, text[start : start + LONGEST_RECORD + 1000]) for start in range(0, len(text), LONGEST_RECORD))

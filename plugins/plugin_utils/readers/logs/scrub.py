@@ -1,19 +1,36 @@
-"""Taking secrets out of a log's text. Users post reports in public."""
+"""Taking secrets out of a log's text: those that the run knows, and others by their form. Users post reports."""
 
 from __future__ import annotations
 
 import re
 
+from ..known_secrets import HIDDEN, KNOWN_SECRETS
+from ..text import without_path_tokens
+
 _LOGIN_GROUP, _QUERY_GROUP = 1, 2
-HIDDEN = "[hidden]"
 _SECRET_NAME = (
-    r"[\w.-]{0,60}(?:passw(?:or)?d|_pass|secret|token|(?:_|secret|access|account|activation|api-?)key"
-    r"|keydata|key-data|credentials?|\bauth)s?"
+    r"(?:[\w.-]{0,60}(?:passw(?:or)?d|passphrase|passcode|pwd|[_.-](?:pass|pw|psk)|(?:root|bind)pw|(?:store|key|db)pass"
+    r"|secret|token|(?:_|(?:secret|access|account|activation|api|license|encryption)-?|private)key"
+    r"|keydata|key-data|credentials?|\bauth)s?(?:[_-]?(?:hash|value|data|base64|b64|\d))?|pass|pw|psk)"
 )
 # Ansible prints a command's output as JSON, so the quotes in it are escaped.
-_VALUE = r"""(?:\\{0,3}"[^"]{0,2000}"|'[^']{0,2000}'|\S+)"""
-_IS_SET_TO = r"""\\{0,3}["']? {0,8}[:=] {0,40}"""
-_THEN_ARGUMENT = r"""(?:["'], u?| - |[ =])"""  # in a command line, or in a list of JSON, Python or YAML
+_VALUE = r"""(?!\[hidden\](?!\w))(?:u?\\{0,3}"(?:[^"]|(?<=\\)"(?=\w)){0,2000}"|u?'[^']{0,2000}'|\S+)"""
+_IS_SET_TO = r"""\\{0,3}["']? {0,8}(?:=>|[:=]) {0,40}"""
+# A switch, a shell's folder, or the next part of an error such as "password: illegal base64 data".
+_NO_SECRET = (
+    r"""(?!(?:true|false|null|none)\b(?![^\s,}])|(?<=\bpwd=)/|(?<=: )(?:access|an?|authentication|bad|can(?:no|')?t"""
+    r"|command|connection|context|could|dial|empty|eof|error|expected|fail(?:ed|ure)?|field|forbidden|get|illegal"
+    r"|incorrect|invalid|is|json|missing|must|no|not|open|operation|permission|post|read|required|rpc|secrets?|should"
+    r"|the|timed|too|unable|unauthorized|undefined|unexpected|unknown|unsupported|value|wrong|x509|yaml)(?:: | \S))"
+)
+_NEXT = r"""(?:\\{0,3}["'], {0,40}| {1,40}- |[ =])"""  # argument: in a line, or in a list of JSON, Python or YAML
+_SECRET_OPTION = (
+    r"(?:--(?!ask-|no-)[\w-]{0,40}?(?:passw(?:or)?d|passphrase|pass|pwd|token|secret|creds|credentials"
+    r"|(?:secret|access|account|activation|api)-?key)|(?<![\w-])-(?:\w{0,12}pass(?:word|in|out)?|token|pwd))"
+)
+_HASH = (
+    r"\\{0,2}\$(?:apr1|2[abxy]?|[1567]|g?y|sha1|md5|scrypt|argon2\w{1,2}|pbkdf2[\w-]{0,10})\\{0,2}\$[\w./$=,+\\-]{8,}"
+)
 # Each keeps its first group.
 _SECRETS = re.compile(
     "|".join(
@@ -21,36 +38,60 @@ _SECRETS = re.compile(
             r"""(//|^|[\s"'=])(?:[^/\s:"'=]{1,100}:(?!//)[^\s"']{0,200}|(?<=//)[^/\s"']{1,200})(?=@(?!sha256))""",
             r"""(https?://[^\s?"']{1,500})\?[^\s"']*[^\s"':]""",
             r"""(pullSecret: Invalid value: ).*""",
-            rf"""((?<![\w.-]){_SECRET_NAME}{_IS_SET_TO}u?)(?![{{\[]|invalid |unauthorized:){_VALUE}""",
+            rf"""((?<![\w.-]){_SECRET_NAME}{_IS_SET_TO})(?![{{\[ >]){_NO_SECRET}{_VALUE}""",
             rf"""((?<![\w.-]){_SECRET_NAME}{_IS_SET_TO})\[ ?u?\\{{0,3}}["'][^\]]{{0,2000}}\]""",
-            r"""(\bhtpasswd["', u]{1,6}(?:-\w+["', u]{1,6}){0,3}-[a-z]{0,4}b[a-z]{0,4}\b["']?,? )"""
-            r"""(?!\[hidden)[^\]]{1,500}""",
-            r"()\$(?:apr1|2[aby]|[156])\$[\w./$]{8,200}",
-            rf"(--(?:password|token|(?:src-|dest-)?creds|activationkey|api-key|client-secret){_THEN_ARGUMENT}){_VALUE}",
-            rf"""((?<![\w-])(?:-u|--user|--proxy-user){_THEN_ARGUMENT})(?=[^\s:]{{1,100}}:\S){_VALUE}""",
-            rf"(\b(?:Bearer|Basic|stats auth|insecure-password) ){_VALUE}",
+            r"""(\bhtpasswd["',\\ u]{1,9}(?:-\w+["',\\ u]{1,9}){0,3}-[a-z]{0,4}b[a-z]{0,4}\b(?:\\?["'], ?| ))"""
+            r"""(?! ?\[hidden)[^\]]{1,500}""",
+            rf"()(?:{_HASH}|\{{(?:S?SHA\d{{0,3}}|S?MD5|CRYPT|PBKDF2\w{{0,8}})\}}[\w./$+=]{{8,}}|grub\.pbkdf2\.[\w.]+)",
+            r"(\w:)[\w./]{13}(?=:\d{5}:\d)",  # DES crypt in /etc/shadow
+            rf"({_SECRET_OPTION}{_NEXT})(?![\"']?--|(?:is|and|or|to|must|flag|option) ){_VALUE}",
+            rf"""((?<![\w-])(?:-u|--user|--proxy-user){_NEXT})(?=[^\s:]{{1,100}}:\S){_VALUE}""",
+            rf"(\b(?:Bearer|Basic|stats auth|insecure-password|Authorization: Token) ){_VALUE}",
             r"""(\bsecret )\\{0,3}"?[\w+/]{8,200}={0,2}\\{0,3}"?(?=;)""",  # a TSIG key, and no Secret's name
-            rf"""(\b\w{{1,60}}_(?:password|pass|secret|token) )(?!must |is |and |or |to ){_VALUE}""",
-            r"""(htpasswd_users["']? ?[:=] ?)\{[^}]*\}""",
+            rf"""(\b\w{{1,60}}_(?:password|passphrase|pass|pwd|secret|token) )(?!must |is |and |or |to ){_VALUE}""",
+            r"""(htpasswd_users["']? ?[:=] ?)\{[^}]{0,5000}\}""",
+            r"(\becho (?:-n )?)(?!\[hidden)[^|]{1,200}?(?= ?\|[^|]{0,200}?(?:chpasswd|-stdin\b))",
             r"(PRIVATE KEY-----).*",
+            r"()(?<![\w-])(?-i:eyJ)[\w-]{8,}(?:\.[\w-]*){1,4}",  # a JWT
             r"()(?<![\w/+.-])(?=[\w+/]*(?-i:[a-z][A-Z]+\d|\d[A-Z]+[a-z]))[a-z0-9][\w+/]{39,}=*",
-            r"()sha256~[\w-]+",
+            r"()(?:sha256~|\b(?-i:gh[pousr]_|github_pat_|glpat-))[\w-]+",
+            r"()(?<![\w-])(?=[\w-]{0,22}(?-i:[A-Z]))[a-z0-9]{5}(?:-[a-z0-9]{5}){3}(?![\w-])",  # kubeadmin's password
         )
     ),
     re.IGNORECASE,
 )
-# Options that mean a password only to one program. Each has a pass of its own, since what it keeps may hold another.
-_SHORT_OPTIONS = [
-    re.compile(rf"""(\b{program}\b.{{0,200}}?[ "']{option}{_THEN_ARGUMENT}){_VALUE}""", re.IGNORECASE)
-    for program, option in (("login", "-p"), ("sshpass", "-p"), ("ipmitool", "(?-i:-P)"), ("curl", "-u"))
-]
+# Options that mean a secret only to some programs. Each has a pass of its own, since what it keeps may hold another.
+_PROGRAMS = {
+    "p": r"login|sshpass|mysql\w*|mariadb|mongo\w*|useradd|usermod|racadm|7za?|register",
+    "P": r"ipmitool|ssh-keygen|unzip|zip",
+    "N": r"ssh-keygen",
+    "u": r"curl|govc",
+    "U": r"curl|smbclient",
+    "w": r"ldap[a-z]+|ipa(?:-[a-z]+)*",
+    "a": r"redis-cli|ldappasswd",
+    "s": r"ldappasswd|slappasswd",
+    "k": r"openssl enc",
+}
+_SHORT_OPTIONS = {
+    f"-{letter}": re.compile(
+        rf"""(\b(?:{programs})\b[^;|&]{{0,200}}?[ "']-{letter}(?:{_NEXT}|(?=[^\s"'\\=])))"""
+        rf"(?!-\w(?!\S)){_VALUE}"
+    )
+    for letter, programs in _PROGRAMS.items()
+}
+# Whatever the program. After -p, a port, a path or a journal's priority is none.
+_AFTER_A_USER = re.compile(
+    rf"""([ "'](?:-u|--user(?:name)?){_NEXT}\S{{1,100}} (?:- )?u?\\{{0,3}}["']?-p{_NEXT}?)"""
+    rf"""(?!u?[\\"']{{0,4}}(?:[\d:.]+(?:/\w+)?|err|warning|info|debug)\b(?![^\s"'\\])|u?[\\"']{{0,4}}[/\[,-]){_VALUE}"""
+)
 
 
 def scrubbed(text: str) -> str:
-    if "-p" in (lowered := text.lower()) or "-u" in lowered:
-        for option in _SHORT_OPTIONS:
-            text = option.sub(rf"\1{HIDDEN}", text)
-    return _SECRETS.sub(_hide, text)
+    text = KNOWN_SECRETS.hide(text)
+    for option, pattern in (*_SHORT_OPTIONS.items(), ("-p", _AFTER_A_USER)):
+        if option in text:
+            text = pattern.sub(rf"\1{HIDDEN}", text)
+    return without_path_tokens(_SECRETS.sub(_hide, text), "hidden")
 
 
 def _hide(found: re.Match[str]) -> str:

@@ -1,0 +1,33 @@
+"""Recognising the files that a run has put into fixes/. They are full of the lines that a log would show."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import InputError
+from ...files import read_json
+
+_RECORD = ".written.json"
+_DEEPEST = 3  # as in dns/zones/NAME
+_NAME = re.compile(
+    r"(?:^|/)(?:\.written\.json|fixes/(?:README\.md|haproxy\.cfg|inventory\.patch|network-request\.md|hosts/[^/]+\.sh"
+    r"|dns/.+)(?:\.kept\d*)?)$"
+)
+_STARTS = (b"# Fixes\n\nWritten from this site's own names.", b"# Network request for an OpenShift cluster\n")
+
+
+def is_recorded_fix(path: Path) -> bool:
+    """Whatever its folder is called now."""
+    for folder in list(path.parents)[:_DEEPEST]:
+        with suppress(InputError, OSError):
+            record = read_json(folder / _RECORD) if (folder / _RECORD).is_file() else {}
+            if isinstance(record, dict) and path.relative_to(folder).as_posix() in record:
+                return True
+    return False
+
+
+def looks_like_fix(name: str, head: bytes) -> bool:
+    """In an archive, or in a copy without the record."""
+    return bool(_NAME.search(name)) or head.startswith(_STARTS)

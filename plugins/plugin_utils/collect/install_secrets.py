@@ -1,0 +1,51 @@
+"""The secrets in an install directory, at whatever step it is."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from ..readers.ignition import read_ignition
+from ..readers.installer_state import STATE_FILE, config_in_manifest
+from ..readers.known_secrets import KNOWN_SECRETS
+from ..readers.secret_values import Found
+from .vantage import READ_SECONDS, Vantage
+
+_MANIFEST = "cluster-config.yaml"
+_FILES = ("install-config*", STATE_FILE, f"manifests/{_MANIFEST}", "auth/kube*", "pull[-_]secret*", "bootstrap.ign")
+_EMBEDDED = (f"/{_MANIFEST}", "/.docker/config.json", "/auth/kubeconfig")
+
+
+def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
+    """Each folder is a pattern. One file may stand in its place, as in shiftready_install_dir."""
+    patterns = [
+        pattern
+        for folder in folders
+        for pattern in ([folder] if folder.endswith((".yaml", ".yml", ".ign")) else (f"{folder}/{f}" for f in _FILES))
+    ]
+    requests = {pattern: {"op": "files", "pattern": pattern} for pattern in patterns}
+    results = vantage.run(requests, READ_SECONDS) if requests else {}
+    files = {path: file for result in results.values() for path, file in result.get("files", {}).items()}
+    found = Found()
+    for path, file in files.items():
+        is_repeated = path.endswith(".ign") and str(PurePosixPath(path).with_name(STATE_FILE)) in files
+        if not is_repeated:
+            _search(found, PurePosixPath(path).name, file.get("text", "").removeprefix("\ufeff"))
+    KNOWN_SECRETS.add(found.values, found.names)
+
+
+def _search(found: Found, name: str, text: str) -> None:
+    with suppress(AttributeError, RecursionError, ValueError):  # the checks say what is damaged
+        if name == "kubeadmin-password":
+            found.search(text, is_secret=True)
+        elif name == STATE_FILE:
+            assets = json.loads(text).items()
+            found.search([asset for kind, asset in assets if kind.startswith(("*installconfig.", "*password."))])
+        elif name.endswith(".ign"):
+            for path, content in read_ignition(text, name)[1].items():
+                if path.endswith(_EMBEDDED):
+                    _search(found, PurePosixPath(path).name, content.decode(errors="replace"))
+        else:
+            found.search_file(config_in_manifest(text) if name == _MANIFEST else text)

@@ -1,0 +1,50 @@
+"""What this collection itself has put into a log. Its reports name causes, and must not be taken for proof of them."""
+
+from __future__ import annotations
+
+import re
+
+LOG_HEADING = "# The installer's output, saved by Shiftready. Secrets are hidden.\n"
+_JOB = rb"(?:Preflight|Diagnos(?:e|is)|Postflight|Install)"
+_SIGNS = (b"shiftready.openshift.", b"going by")
+_LINE_START = rb"(?m)^(?:[^\n|]{0,120}\| )?(?:\x1b\[[\d;]{0,12}m)?"  # after the prefix of Ansible's log_path
+_HEADING = re.compile(
+    _LINE_START + rb"(?:(?P<task>TASK \[shiftready\.openshift\.(?![^\]\n]{0,40}Run the installer))"
+    rb"|(?P<report>" + _JOB + rb" for OpenShift [^\n]{1,40}, going by)|(?P<end>Report: [^\n]*)|(?P<recap>PLAY RECAP)"
+    rb"|(?P<play>PLAY \[" + _JOB + rb"\])|TASK \[|PLAY \[)"
+)
+_RECAP = re.compile(rb"[^\n]*(?:\n[^\n]*(?:: [^\n]{0,12}ok=\d|\| *\r?$)[^\n]*)*", re.MULTILINE)
+_END_OF_A_RUN = re.compile(_LINE_START + rb"\[[\w.-]+@[^\]\n]{0,200}\] ?[#$]")
+
+
+class OwnText:
+    """Empties the lines of our tasks and reports, in the parts of one file. The others keep their numbers."""
+
+    def __init__(self) -> None:
+        self._inside = ""  # a task, or a report that was pasted without its task
+
+    def removed(self, data: bytes) -> bytes:
+        if not self._inside and not any(sign in data for sign in _SIGNS):
+            return data
+        parts, done = [], 0
+
+        def take(end: int, *, is_ours: bool) -> None:
+            nonlocal done
+            if is_ours and (prompt := _END_OF_A_RUN.search(data, done, end)):  # it was broken off
+                end, self._inside = prompt.start(), ""
+            parts.append(b"\n" * data.count(b"\n", done, end) if is_ours else data[done:end])
+            done = max(done, end)
+
+        for heading in _HEADING.finditer(data):
+            take(heading.start(), is_ours=bool(self._inside))
+            kind = heading.lastgroup or ""
+            if kind == "play" or (kind == "end" and self._inside == "report"):
+                take(heading.start(), is_ours=False)
+                take(heading.end(), is_ours=True)
+            elif kind == "recap" and self._inside == "task" and (recap := _RECAP.match(data, heading.start())):
+                take(heading.start(), is_ours=False)
+                take(recap.end(), is_ours=True)
+            if not (self._inside == "task" and kind in ("report", "end")):
+                self._inside = kind if kind in ("task", "report") else ""
+        take(len(data), is_ours=bool(self._inside))
+        return b"".join([*parts, data[done:]])
