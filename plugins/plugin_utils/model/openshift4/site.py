@@ -241,7 +241,12 @@ class Site4:
                 raise NotSeen(reason)
 
     def members(self, service: Service) -> list[Member]:
-        chosen = (pool for each in self.frontends(service) for pool in pools.pools_of(each, self.known_domain))
+        domain = self.known_domain
+        chosen = (
+            pool
+            for each in self.frontends(service)
+            for pool in pools.pools_of(each, domain, pools.stated_sources(self.given, self.contents, domain))
+        )
         return [member for pool in chosen for member in pool.members if member.active]
 
     @cached_property
