@@ -71,6 +71,14 @@ PUBLIC_ECHO = {"1.1.1.1.nip.io": "1.1.1.1"}
 NM_STATE, NM_DEVICE = "systemctl show NetworkManager", "GENERAL.DEVICE:eth0\nGENERAL.STATE:"
 TWO_SERVERS = resolver(NAMESERVER, "nameserver 10.0.0.2")
 
+NOT_RELIED_ON = [
+    ("firewall.blocked", "hosts/*/rehearsal/listen *", "The caller heard the listener's mark, which is proof enough."),
+    *(
+        (check, "hosts/*/rehearsal/query *", "Any one answer shows that a name server is alive.")
+        for check in ("resolver.nameserver_dead", "resolver.search_wildcard")
+    ),
+]
+
 # fmt: off
 RULES = [
     Rule("hostname.pod_name", "fail", "master-etcd-m1.example.com", m1(hostname="m1"), n1(hostname="n1"), "3.10.50"),
@@ -80,6 +88,12 @@ RULES = [
     Rule("hostname.localhost", "fail", "localhost.localdomain", n1(hostname="localhost.localdomain"), n1(hostname="local-host")),
     Rule("hostname.duplicate", "fail", "i1.example.com", n1(hostname="I1.example.com"), {"lb": {"hostname": "i1.example.com"}}),
     Rule("hostname.machine_id", "warn", "machine-id", n1(machine_id="i1" * 16), n1(machine_id="i1" * 15 + "n1")),
+    Rule("hostname.machine_id", "unknown", "no machine id", n1(machine_id=""), {}),
+    Rule("resolver.network_manager", "unknown", "no interface", n1(output={"nmcli": ""}), {}),
+    Rule("address.default_route", "unknown", "did not tell", n1(output={"ip route get": {"late": True}}), {}),
+    Rule("address.route_overlap", "unknown", "no route", n1(output={"ip route": ""}), {}),
+    Rule("address.not_on_host", "warn", "openshift_ip_check", {"inventory": on("n1", "openshift_ip=10.9.0.22 openshift_ip_check=false")}, {"inventory": on("n1", "openshift_ip=10.0.0.22")}, "3.9"),
+    Rule("firewall.host_rules", "unknown", "singles out", {**CLOSED, "n1": iptables(PEER, REJECT)}, {"n1": iptables(PEER.replace("0.11", "0.99"), REJECT)}),
     Rule("hostname.characters", "fail", "underscore", n1(hostname="n_1"), n1(hostname="n-1")),
     Rule("hostname.capitals", "warn", "N1", n1(hostname="N1.example.com"), n1(hostname="n1")),
     Rule("hostname.length", "fail", "64 characters", n1(hostname="n" * 64), n1(hostname="n" * 63)),

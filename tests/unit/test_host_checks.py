@@ -2,6 +2,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.wanted import Port, Target, Wanted
 
+from tests.support.ansible_run import names
 from tests.support.inventories import HEALTHY
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.unit.fake_cluster import ADDRESSES, FakeCluster
@@ -58,3 +59,46 @@ def test_what_a_host_withholds_is_unknown(check, key):
 def test_one_fault_on_many_hosts_is_one_finding(check):
     found = check(everywhere={"resolv_conf": "nameserver 10.0.0.2\n"}).only("resolver.nameserver_dead", "fail")
     assert len(found["hosts"]) == len(ADDRESSES)
+
+
+@pytest.mark.parametrize(
+    ("check_id", "version", "site"),
+    [
+        ("resolver.network_manager", "3.6", {"inventory": "openshift_use_dnsmasq=false"}),
+        ("resolver.search_wildcard", "3.11", {"everywhere": {"resolv_conf": "nameserver 10.0.0.1\n"}}),
+        *(
+            (check_id, "3.11", {})
+            for check_id in ("dns.servers_disagree", "resolver.filters_private", "resolver.search_missing")
+        ),
+        ("address.not_on_host", "3.11", {}),
+    ],
+)
+def test_with_nothing_to_judge_a_check_is_left_out(check, check_id, version, site):
+    assert_quiet(check(version, **site), check_id, left_out=True)
+
+
+SHORT_NAMES = {name: {"hostname": name} for name in ("m1", "m2", "m3")}
+BEHIND_NAT = {name: {"addresses": ("10.0.2.15", ADDRESSES[name])} for name in ("m1", "m2", "m3")}
+
+
+@pytest.mark.parametrize(
+    ("check_id", "version", "site", "words"),
+    [
+        ("hostname.pod_name", "3.10.50", SHORT_NAMES, ["master-etcd-m1.example.com", "set-hostname m3.example.com"]),
+        ("address.etcd_interface", "3.11.570", BEHIND_NAT, ["etcd_ip=10.0.0.11", "etcd_ip=10.0.0.13"]),
+        (
+            "dns.host_record",
+            "3.11.570",
+            {"records": {"m2.example.com": None, "i1.example.com": None, "n1.example.com": None}},
+            ["should be 10.0.0.21", "should be 10.0.0.22"],
+        ),
+        (
+            "dns.host_record",
+            "3.11.570",
+            {"records": {"i1.example.com": "10.0.0.31", "n1.example.com": "10.0.0.32"}},
+            ["resolves to 10.0.0.31", "should be 10.0.0.22"],
+        ),
+    ],
+)
+def test_fault_that_differs_only_in_its_host_is_one_finding(check, check_id, version, site, words):
+    assert names(check(version, **site).only(check_id, "fail"), *words)

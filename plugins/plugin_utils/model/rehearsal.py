@@ -47,7 +47,7 @@ def ntp_key(server: str) -> str:
 def answered_queries(results: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, str, DnsAnswer]]:
     """The server, the name and the answer of each."""
     for key, result in results.items():
-        if key.startswith("query "):
+        if key.startswith("query ") and result:
             _, server, name = key.split(" ", 2)
             wire = base64.b64decode(result.get("reply", ""))
             yield server, name, _read_after_id(wire[2:]) if wire else DnsAnswer(result.get("outcome") or "dropped")

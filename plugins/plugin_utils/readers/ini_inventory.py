@@ -156,7 +156,7 @@ class _Reader:
         self.fault(
             number,
             f"a line under [{self._group}:children] is not a group name",
-            f"List only group names there. Hosts go under [{self._group}], variables under [{self._group}:vars].",
+            "List only group names there. Hosts go under [GROUP], variables under [GROUP:vars].",
         )
 
     def _read_host(self, number: int, line: str) -> None:

@@ -194,7 +194,8 @@ def duplicate(site: Site) -> Iterator[Finding]:
             yield gap.on(host.name)
             continue
         # A shared address on a side interface, such as a desktop VM's NAT adapter, does no harm by itself.
-        for address in [known_addresses(site)[host]] if host in known_addresses(site) else addresses:
+        known = known_addresses(site).get(host) if len(addresses) > 1 else None
+        for address in [known] if known else addresses:
             by_address.setdefault(address, []).append(host)
     for address, hosts in by_address.items():
         evidence = [host.saw(f"{address} on {host.survey.device_of(address)}") for host in hosts]

@@ -26,6 +26,13 @@ def _has_name(variable: str) -> Callable[[Site], bool]:
     return lambda site: any(master.has(variable) for master in site.with_role("master")[:1])
 
 
+def _owners(site: Site, viewer: Host, addresses: list[str]) -> list[Host]:
+    """The hosts that have the addresses. Each host is a viewer, so one that hides its own is reported in its turn."""
+    if not site.alone and not viewer.survey.addresses:
+        raise NotSeen("The host has no IPv4 address.", "address.default_route")
+    return hosts_at(site, addresses)
+
+
 @once_per_site
 def _reaches_cluster(site: Site) -> bool:
     """Whether a call to the cluster's name came out at one of its hosts, as through a virtual or floating address."""
@@ -52,7 +59,7 @@ def cluster_name(site: Site, viewer: Host) -> Iterator[Finding]:
     if not addresses:
         yield unresolved(site, viewer, name, f" ({records.CLUSTER_NAME})", effect, fix, fatal=vital)
         return
-    owners = hosts_at(site, addresses) + ([viewer] if any(map(is_loopback, addresses)) else [])
+    owners = _owners(site, viewer, addresses) + ([viewer] if any(map(is_loopback, addresses)) else [])
     roles = {role for owner in owners for role in owner.roles}
     seen = f"{name} ({records.CLUSTER_NAME}) resolves to {listing(addresses)}"
     evidence = [resolved_line(viewer, name, addresses)]
@@ -127,7 +134,7 @@ def apps_wildcard(site: Site, viewer: Host) -> Iterator[Finding]:
         yield unresolved(site, viewer, wildcard, "", effect, fix, fatal=False)
     elif (
         not site.alone
-        and (owners := hosts_at(site, addresses))
+        and (owners := _owners(site, viewer, addresses))
         and not any(_serves_apps(site, host) for host in owners)
     ):
         only_api = (

@@ -18,12 +18,12 @@ from ..scopes import SITE3
 
 def _ansible_version(site: Site) -> tuple[int, ...]:
     installer = site.installer
-    if not installer:
+    if not installer.get("program"):
         raise NotSeen(
             "The installer's Ansible is not known; it is not the one that runs these checks.",
             fix="Set shiftready_installer_command to the ansible-playbook command that you will run.",
         )
-    if "ansible" not in installer:
+    if not installer.get("ansible"):
         raise NotSeen(
             f"The installer command starts {installer['program']}: {installer.get('error', 'it was not found')}.",
             "installer.command",
@@ -95,7 +95,7 @@ def version(site: Site) -> Iterator[Finding]:
             f"{site.release_choice.source}; a rule that holds for only part of that gives a warning.",
             "Set shiftready_version.",
         )
-    else:
+    elif site.hosts:
         yield passed("The release to be installed is known.", [Line(f"{site.release_choice.source}: {site.release}")])
 
 
@@ -107,7 +107,7 @@ def command(site: Site) -> Iterator[Finding]:
             f"The installer command starts {site.installer['program']}, which is not an executable program here.",
             "Correct shiftready_installer_command.",
         )
-    elif "ansible" in site.installer:
+    elif site.installer.get("program") and site.installer.get("ansible"):
         yield passed("The installer command's program runs.", [_version_line(site)])
 
 

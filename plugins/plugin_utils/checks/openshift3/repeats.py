@@ -18,6 +18,10 @@ class _Repeatable(Finding):
     general: tuple[str, str] = ("", "")
     details: tuple[Line, ...] = ()
 
+    @property
+    def kind(self) -> object:
+        return self.general, self.status, self.caused_by
+
 
 def if_repeated(finding: Finding, message: str, fix: str = "", *details: Line) -> Finding:
     """Adds the general words, and as evidence to go with them the details that they leave out."""
@@ -27,16 +31,16 @@ def if_repeated(finding: Finding, message: str, fix: str = "", *details: Line) -
 def joined(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Gives repeated faults their general words, by which the runner then merges them."""
     findings = list(findings)
-    wordings: dict[tuple[str, str], set[tuple[str, str]]] = {}
+    wordings: dict[object, set[tuple[str, str]]] = {}
     for each in findings:
         if isinstance(each, _Repeatable):
-            wordings.setdefault(each.general, set()).add((each.message, each.fix))
+            wordings.setdefault(each.kind, set()).add((each.message, each.fix))
     for each in findings:
         if not isinstance(each, _Repeatable):
             yield each
             continue
         plain = Finding(**{field.name: getattr(each, field.name) for field in fields(Finding)})
-        if len(wordings[each.general]) > 1:
+        if len(wordings[each.kind]) > 1:
             message, fix = each.general
             plain = replace(plain, message=message, fix=fix, evidence=each.evidence + each.details)
         yield plain

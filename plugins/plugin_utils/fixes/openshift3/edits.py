@@ -130,8 +130,8 @@ def _deleted(site: Site, finding: Finding) -> Iterator[Edit]:
 
 def _removed_variable(site: Site, finding: Finding) -> Iterator[Edit]:
     written = {each.name for each in site.inventory.assignments}
-    for setting in _settings(site, finding):
-        successor = REMOVED[setting.name].successor if setting.name in REMOVED else ""
+    for setting in (each for each in _settings(site, finding) if each.name in REMOVED):
+        successor = REMOVED[setting.name].successor
         yield (
             _change("rename", setting, successor)
             if successor and successor not in written

@@ -21,6 +21,7 @@ from ..sanity import refusal
 from ..subjects import CONFIGURED
 
 _OVERRIDE = "openshift_kubelet_name_override"
+_HOSTS = each_host(*CONFIGURED)
 _HOST_NAMES = ("openshift_hostname", "openshift_public_hostname", _OVERRIDE)
 _CLUSTER_NAMES = (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN)
 
@@ -41,7 +42,7 @@ def refused_override(site: Site, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("inventory.invalid_name", SITE3, each=each_host(*CONFIGURED))
+@check("inventory.invalid_name", SITE3, each=_HOSTS, over=joining(_HOSTS))
 def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
     """Names in the inventory are valid DNS names, and host names have at most 63 characters."""
     for variable in filter(host.has, _HOST_NAMES + (_CLUSTER_NAMES if "master" in host.roles else ())):
@@ -57,12 +58,13 @@ def invalid_name(site: Site, host: Host) -> Iterator[Finding]:
                 installers=since("3.7"),
             )
         elif wrong := invalid_characters(name.rstrip(".")):
-            yield fault(
+            finding = fault(
                 f"{variable} holds {wrong}, so it is no valid DNS name for a node, a certificate or a route.",
                 "Write a bare name of letters, digits, dashes and dots: no scheme, port or wildcard.",
                 host.place(variable),
                 fatal=variable not in ("openshift_public_hostname", records.PUBLIC_NAME),
             )
+            yield if_repeated(finding, "Several values are no valid DNS names for a node, a certificate or a route.")
         elif name:
             yield passed("The names that variables give are valid DNS names.", host.place(variable))
 

@@ -6,20 +6,24 @@ from collections.abc import Iterator
 
 from ....knowledge import variables
 from ....knowledge.releases import Span, since
+from ....knowledge.spelling import did_you_mean
 from ....model.finding import Finding, fault, passed, risk
 from ....model.host import Host
 from ....model.openshift3.content import listed
 from ....model.openshift3.site import Site
+from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
 from ...wording import suggestion
+from ..repeats import if_repeated, joining
 from ..sanity import refusal
 from ..subjects import CONFIGURED
 from .absence import missing
 from .storage import UNSUPPORTED
 
+_HOSTS = each_host(*CONFIGURED)
 _PROVIDER = "openshift_cloudprovider_kind"
 _CONSOLE_EXTENSIONS = (
     "openshift_master_extension_scripts",
@@ -118,19 +122,26 @@ def dropped_feature(site: Site, host: Host) -> Iterator[Finding]:
     yield passed("No variable asks for a dropped feature that this installer refuses.", site.inventory.variables_read)
 
 
-@check("inventory.disable_check", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
+@check("inventory.disable_check", SITE3, each=_HOSTS, over=joining(_HOSTS), releases=since("3.6"))
 def disable_check(site: Site, host: Host) -> Iterator[Finding]:
-    """openshift_disable_check names checks that exist."""
-    for name in listed(host, "openshift_disable_check"):
-        if name != "*" and name not in variables.HEALTH_CHECKS:
-            yield risk(
-                f'openshift_disable_check lists "{name}", which is no health check, so it disables nothing.'
-                f"{suggestion(name, variables.HEALTH_CHECKS)}",
+    """openshift_disable_check does not miss a health check by a slip."""
+    names, place = listed(host, "openshift_disable_check"), host.place("openshift_disable_check")
+    for name in names:
+        if name == "*" or name in variables.HEALTH_CHECKS:
+            continue
+        # An entry that was meant for no check, or for one that is off anyway, does no harm.
+        near = [did_you_mean(name, variables.HEALTH_CHECKS), *(c for c in variables.HEALTH_CHECKS if c in name)]
+        if "*" not in names and (meant := [each for each in near if each and each not in names]):
+            finding = risk(
+                f'openshift_disable_check lists "{name}", which is no health check, so it disables nothing. '
+                f"Did you mean {listing(meant)}?",
                 "Correct the name; separate names with commas.",
-                host.place("openshift_disable_check"),
+                place,
             )
-        else:
-            yield passed("openshift_disable_check names checks that exist.", host.place("openshift_disable_check"))
+            general = "Several entries of openshift_disable_check are no health checks, so they disable nothing."
+            yield if_repeated(finding, general, "", Line(f"{name}: did you mean {listing(meant)}?"))
+    if names:
+        yield passed("No health check stays on through a slip in openshift_disable_check.", place)
 
 
 @check("inventory.variable_scope", SITE3, applies=lambda site: site.hosts)

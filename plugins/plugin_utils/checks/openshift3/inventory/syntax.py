@@ -51,7 +51,7 @@ def misread(site: Site) -> Iterator[Finding]:
     yield from file_faults(
         _problem(each, fatal=each.group in GROUP_ROLES) for each in site.inventory.faults if each.kind == "ignored"
     )
-    if site.inventory.complete:
+    if site.hosts:
         yield passed("Ansible skips no line of the inventory, and takes none for a host.", site.inventory.files_read)
 
 
@@ -82,8 +82,9 @@ def undefined_group(site: Site) -> Iterator[Finding]:
                 fix,
                 _place(found, name),
             )
-    headers = [line for group in site.inventory.group_lines for line in site.inventory.group_place(group)]
-    yield passed("Every group that the inventory's files refer to is defined.", headers)
+    if site.hosts:
+        headers = [line for group in site.inventory.group_lines for line in site.inventory.group_place(group)]
+        yield passed("Every group that the inventory's files refer to is defined.", headers)
 
 
 @check("inventory.misspelt_variable", SITE3)

@@ -53,7 +53,7 @@ def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
             host,
             names,
             f"{names[0]} is not set. The installer needs it on every host, and stops in its first checks.",
-            fix,
+            f"{fix} If you pass it to the installer with -e, pass it here too.",
         )
     elif given[0] not in valid:
         yield fault(
@@ -208,7 +208,7 @@ def removed_variable(site: Site) -> Iterator[Finding]:
         yield if_repeated(
             finding,
             f"Several variables have been removed. {effect}",
-            "Delete each, and heed the line below it.",
+            "Delete each. The evidence says what takes its place.",
             Line(f"{setting.name}: {removal.advice}"),
         )
     yield passed("No variable is set that the release has removed.", site.inventory.variables_read)
