@@ -38,8 +38,6 @@ def default_route(site: Site, host: Host) -> Iterator[Finding]:
     """Every host has a default route, from which the installer takes its address."""
     if interface := host.survey.default_interface:
         yield passed("Every host has a default route.", [host.saw(f"{interface} (default route)")])
-    elif any(route.destination == "default" for route in host.survey.routes):
-        raise NotSeen("The host has a default route, but did not tell which of its addresses goes with it.")
     else:
         yield fault(
             "The host has no default IPv4 route, so Ansible finds no address for it and the installer fails "

@@ -250,8 +250,6 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
         )
         return
     interface = host.survey.device_of(naming.default_address(host))
-    if not host.survey.network_devices:
-        raise NotSeen("nmcli listed no interface.")
     device = host.survey.network_devices.get(interface)
     if device is None or not device.managed:
         yield fault(
