@@ -7,8 +7,8 @@ import pytest
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import judged
 from tests.support.site4 import HELPER, NODES, both, edit, given, planned, put, without
-from tests.unit.source_rules import CASES, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
 from tests.unit.fake_site import evidence_of, network, on_helper
+from tests.unit.source_rules import CASES, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
 
 BOOTED = given(nodes=NODES, nodes_booted=True)
 

@@ -224,6 +224,7 @@ ROWS = [
     Row("yaml_text", raising("yaml_text.compose"), [samples.YAML_INVENTORY, *shipped("install-config.yaml")]),
     Row("structured_text", each("structured_text.read_structure", allowed=[ValueError]), texts("[{'a': true, 'b': [1, 2.5]}]", PULL_SECRET)),
     Row("haproxy balancer look_alikes", lambda data: call("haproxy.read_haproxy", {FILE: text_of(data)}).problems, shipped("haproxy.cfg")),
+    Row("haproxy_rules source_rules", lambda data: call("haproxy.read_haproxy", {FILE: text_of(data)}, itself(data)).problems, texts("listen a\n  acl ok src -m ip -f ok.lst 10.0.0.0/8 ::ffff:0:0/96\n  tcp-request content reject if ! ok { dst_port 1:2 } or !{ req.ssl_sni -m end .a }\n  use_backend a unless ok\n")),
     Row("nginx includes", lambda data: call("nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
     Row("zone_file zone_origin dns_data", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
     Row("named_conf dns_access blocks", lambda data: call("named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),

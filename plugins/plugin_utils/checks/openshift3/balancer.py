@@ -21,6 +21,7 @@ from ...model.openshift3.site import Site
 from ...model.rehearsal import BALANCER, Attempt
 from ...wording import listing
 from ..api import check
+from ..hosts import gaps
 from ..scopes import SITE3
 from ..wording import CALL_FAILURES
 from .subjects import in_cluster_run
@@ -76,6 +77,8 @@ def unreachable(site: Site) -> Iterator[Finding]:
     name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
     masters = site.with_role("master")
     trials = _trials(site)
+    if trials:
+        yield from gaps(site.with_role("node"), Host.require_survey).values()
     passes_on = any(attempt.heard for attempt in trials.values())
     for client, attempt in trials.items():
         seen = [client.saw(f"to {attempt.address} port {port}: {attempt.outcome}")]

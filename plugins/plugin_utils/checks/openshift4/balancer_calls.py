@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
 from ...model.finding import Finding, NotSeen, fault, passed, risk
@@ -27,6 +27,12 @@ def _calls(site: Site4) -> Iterator[tuple[Service, Call]]:
         for address in site.entrance_addresses(*service.entrances):
             if call := site.network.call(address, service.port):
                 yield service, call
+
+
+def _never_called(site: Site4, services: Iterable[Service]) -> Iterator[Finding]:
+    ends = ((address, each.port) for each in services for address in site.entrance_addresses(*each.entrances))
+    if missing := [Line(f"{address} port {port}") for address, port in ends if not site.network.call(address, port)]:
+        yield NotSeen("Not every port of the load balancer was called.", evidence=missing).finding
 
 
 def _line(site: Site4, call: Call) -> Line:
@@ -63,11 +69,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             [_line(site, call) for _, call in group],
             fatal=not doubt and any(service.is_essential for service, _ in group),
         )
-    expected = ((address, s.port) for s in SERVICES for address in site.entrance_addresses(*s.entrances))
-    if missing := [
-        Line(f"{address} port {port}") for address, port in expected if not site.network.call(address, port)
-    ]:
-        yield NotSeen("Not every port of the load balancer was called.", evidence=missing).finding
+    yield from _never_called(site, SERVICES)
     if uncalled := [s.port for s in SERVICES if not site.entrance_addresses(*s.entrances)]:
         cause = site.domain and ("dns.entrance" if site.views else "dns.server")
         raise NotSeen(f"DNS gives no address at which to try port {listing(uncalled)}.", cause)
@@ -116,6 +118,7 @@ def ends_tls(site: Site4) -> Iterator[OnPort]:
     answered = [(service, call) for service, call in _calls(site) if service.speaks_tls and call.outcome == "open"]
     if not answered:
         raise NotSeen("No connection to the balancer could be made.", "lb.unreachable")
+    yield from _never_called(site, (service for service in SERVICES if service.speaks_tls))
     fix = "Make the listener pass TCP through, and move any web server off this port."
     for service, call in answered:
         where = f"{call.address} port {call.port}"
@@ -142,9 +145,12 @@ def ends_tls(site: Site4) -> Iterator[OnPort]:
         else:
             issuer = call.certificates and f'certificate from "{call.certificates[0].issuer}"'
             origin = "its own machine" if _is_to_itself(site, call) else site.given.vantage or "the controller"
-            yield passed(
-                f"A TLS greeting from {origin} got neither plain HTTP nor a certificate of the load balancer's own.",
-                [Line(f"{where}: {issuer or ('TLS' if call.speaks else 'no answer')}")],
+            yield (
+                service,
+                passed(
+                    f"A TLS greeting from {origin} to {PORTS} got neither plain HTTP nor the load balancer's certificate.",
+                    [Line(f"{where}: {issuer or ('TLS' if call.speaks else 'no answer')}")],
+                ),
             )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ...knowledge.site4 import SERVICES, Service
@@ -44,13 +44,24 @@ def _calls(site: Site4, service: Service, client: Host) -> list[Attempt]:
     return [client.rehearsal.attempt(booted.balancer_key(address, service)) or Attempt("") for address in addresses]
 
 
-def _listeners(site: Site4, service: Service) -> dict[Host, Attempt]:
+def _listeners(hosts: Iterable[Host], service: Service) -> dict[Host, Attempt]:
     found = {}
-    for host in site.surveyed:
+    for host in hosts:
         with suppress(NotSeen):
             if listener := open_listener(host, Port(service.port)):
                 found[host] = listener
     return found
+
+
+def _is_checking(listeners: dict[Host, Attempt]) -> bool:
+    return any(each.health_checks for each in listeners.values())
+
+
+def _expected_listeners(site: Site4, service: Service) -> dict[Host, Attempt]:
+    expected = booted.expected_members(site, service)
+    if not expected or len(listeners := _listeners(expected, service)) < len(expected):
+        raise NotSeen(f"Not every node could listen on {PORTS}: it is in use, needs root, or the node was lost.")
+    return listeners
 
 
 def _from_node(site: Site4, service: Service, client: Host, passing_on: set[str]) -> Iterator[Finding]:
@@ -64,7 +75,7 @@ def _from_node(site: Site4, service: Service, client: Host, passing_on: set[str]
             continue
         if attempt.outcome not in CALL_FAILURES:
             raise NotSeen("The balancer was not called in time.")
-        if attempt.outcome == "refused" and any(each.health_checks for each in _listeners(site, service).values()):
+        if attempt.outcome == "refused" and _is_checking(_listeners(site.surveyed, service)):
             raise NotSeen("The balancer checks the nodes' health and refuses calls; some do until a member passes.")
         yield fault(
             f"The nodes' connections to {attempt.address} {PORTS} are {CALL_FAILURES[attempt.outcome]}. {IF_LOST}",
@@ -79,6 +90,7 @@ def from_nodes(site: Site4) -> Iterator[OnPort]:
     """Booted nodes can connect to the load balancer on 6443, 22623, 443 and 80."""
     if not (clients := booted.balancer_clients(site)):
         raise NotSeen("No node could be reached.", "installer.unreachable")
+    yield from gaps(site.booted, Host.require_rehearsal).values()
     for service in SERVICES:
         passing_on: set[str] = set()
         for client in clients:
@@ -91,8 +103,11 @@ def from_nodes(site: Site4) -> Iterator[OnPort]:
 @check("lb.proxy_protocol", SITE4, over=across_ports, live=True, applies=_is_tried)
 def proxy_protocol(site: Site4) -> Iterator[OnPort]:
     """The load balancer sends the nodes no PROXY protocol header."""
+    yield from gaps(site.booted, Host.require_rehearsal).values()
     for service in SERVICES:
-        listeners = _listeners(site, service)
+        listeners = _listeners(expected := booted.expected_members(site, service), service)
+        if len(listeners) < len(expected) and not site.check_mode:
+            yield service, NotSeen(f"Not every node could listen on {PORTS}.", "lb.pool").finding
         reached = [host for host, listener in listeners.items() if balancer_connected(site, listener)]
         lines = [host.saw(f"port {service.port}: no PROXY header") for host in reached]
         yield passed("The connections that came from the load balancer had no PROXY protocol header.", lines)
@@ -157,9 +172,12 @@ def _missing(site: Site4, service: Service, absent: list[Host], members: list[Ho
 
 def _pool(site: Site4, service: Service) -> Iterator[Finding]:
     calls = [each for client in booted.balancer_clients(site) for each in _calls(site, service, client)]
-    listeners, expected = _listeners(site, service), booted.expected_members(site, service)
-    if not expected or any(host not in listeners for host in expected):
-        raise NotSeen(f"Not every node could listen on {PORTS}: it is in use, needs root, or the node was lost.")
+    listeners = _expected_listeners(site, service)
+    expected = list(listeners)
+    if not all(call.outcome for call in calls):
+        yield NotSeen(f"Not every node called {PORTS} of the load balancer in time.", "lb.from_nodes").finding
+    if not all(each.health_checks for each in listeners.values()):  # else the other nodes can tell nothing more
+        listeners = _listeners(site.surveyed, service)
     members = [host for host, listener in listeners.items() if balancer_came(site, listener)]
     absent = [host for host in expected if host not in members]
     if not members:
@@ -169,7 +187,7 @@ def _pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield _undecided(reason, absent, service)
         return
     yield from _behind_each_address(site, service, [host for host in expected if host in members])
-    is_checking = any(each.health_checks for each in listeners.values())
+    is_checking = _is_checking(listeners)
     hidden = _out_of_sight(site, service) if absent else []
     doubts = {
         doubt_about_pool(listeners.values(), calls, absent, Port(service.port)): absent,
