@@ -7,6 +7,7 @@ from typing import Any
 from ..knowledge.site4 import SELINUX_BOOLEANS
 from ..model import system
 from ..readers import cloud_init
+from ..readers.text import PATH_TOKEN
 
 Requests = dict[str, dict[str, Any]]
 SURVEY_SECONDS = 10
@@ -73,7 +74,10 @@ _DOCKER_STORAGE = (
     r"|Docker Root Dir|Server Version):.*"
 )
 # Secrets stay on the host. In each pattern the one group that matches is hidden.
-_YUM_SECRETS = r"(?im)^[ \t]*\w*(?:password|username)[ \t]*[=:][ \t]*(\S.*?)[ \t\r]*$|://(.*)@|\?(\S+)"
+_YUM_SECRETS = (
+    r"(?im)^[ \t]*\w*(?:password|username)[ \t]*[=:][ \t]*(\S.*?)[ \t\r]*$|://(.*)@|\?(\S+)"
+    rf"|(?<=[^/]/)({PATH_TOKEN})(?!\S{{0,200}}\.(?:pem|crt|cert?|key)\b)"  # the probe opens a certificate by its path
+)
 _VALUE = r"(?:(?![ \t][#;])[^\r\n])*"  # the rest of a line, without its comment
 _BOM = "\ufeff"
 # Of a file whose lines end in a bare carriage return, one is kept as the last line, for System to notice.
