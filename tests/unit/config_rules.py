@@ -35,6 +35,28 @@ from tests.unit.site_changes import (
     vips,
 )
 
+_RECOGNISING = "A visit only helps to tell which node, pod or member a host is. The inventory's name stands in."
+NOT_RELIED_ON = [
+    *(
+        (check, "postflight/seen/replies/[!h]*", "It looks through the API's other replies only for an error.")
+        for check in ("cluster.api", "cluster.api_trust", "cluster.access")
+    ),
+    *(
+        ("certs.near_expiry", f"postflight/seen/{kind}/*", "It claims only the certificates that it names.")
+        for kind in ("calls", "replies")
+    ),
+    *(
+        (check, "hosts/*", _RECOGNISING)
+        for check in (
+            "cluster.node_missing",
+            "cluster.control_plane",
+            "certs.pending_requests",
+            "etcd.health",
+            "etcd.members",
+        )
+    ),
+]
+
 # fmt: off
 RULES = [
     Rule("install_config.file", "fail", "line 3", config("\nmetadata", "\n\tmetadata"), edit(CONFIG, "\n", "\r\n")),

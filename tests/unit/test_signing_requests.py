@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.postflight.nodes import _pending
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.postflight.signing_requests import pending
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.kubernetes import (
     SigningRequest,
     read_signing_request,
@@ -17,7 +17,7 @@ def test_only_a_later_approval_makes_a_request_obsolete(second, waits):
         SigningRequest("csr-b", "worker1", True, True, "2024-01-01T00:00:02Z", ["Approved"]),
     ]
     cluster = SimpleNamespace(seen=SimpleNamespace(signing_requests=requests, nodes=[]), now=0)
-    assert bool(_pending(cluster)) == waits
+    assert bool(pending(cluster)) == waits
 
 
 def test_unreadable_request_goes_by_its_user():

@@ -18,6 +18,7 @@ _LONGEST_MESSAGE = 300
 _NODE_USER = "system:node:"
 _ROLE_LABEL = "node-role.kubernetes.io/"
 _DEFAULT_CLAIM = "image-registry-storage"
+_REFUSALS = ("Denied", "Failed")
 Item = Mapping[str, Any]
 
 
@@ -78,6 +79,11 @@ class KubeNode:
     def is_master(self) -> bool:
         return bool({"master", "control-plane"}.intersection(self.roles))
 
+    @property
+    def role(self) -> str:
+        """That of the machine pool which counts it. A compact cluster's masters are labelled as workers too."""
+        return "master" if self.is_master else "arbiter" if "arbiter" in self.roles else "worker"
+
 
 def read_node(item: Item) -> KubeNode:
     labels, addresses = field_of(item, "metadata.labels", {}), field_of(item, "status.addresses", [])
@@ -130,6 +136,12 @@ class SigningRequest:
     is_renewal: bool  # asked by the node itself, not by the bootstrapper
     created: str
     decisions: list[str]
+    reason: str = ""  # given with its refusal
+
+    @property
+    def refusal(self) -> str:
+        """Denied, or Failed where the signer refused it after its approval. Neither yields a certificate."""
+        return next((kind for kind in _REFUSALS if kind in self.decisions), "")
 
 
 def read_signing_request(item: Item) -> SigningRequest:
@@ -138,13 +150,15 @@ def read_signing_request(item: Item) -> SigningRequest:
         name = "".join(str(each.value) for each in subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[:1])
     except (KeyError, TypeError, ValueError, x509.InvalidVersion):
         name = field_of(item, "spec.username")
+    conditions = _conditions(item)
     return SigningRequest(
         field_of(item, "metadata.name"),
         name.removeprefix(_NODE_USER) if name.startswith(_NODE_USER) else "",
         "server auth" in field_of(item, "spec.usages", []),
         field_of(item, "spec.username").startswith(_NODE_USER),
         field_of(item, "metadata.creationTimestamp"),
-        list(_conditions(item)),
+        list(conditions),
+        next((conditions[kind].detail for kind in _REFUSALS if kind in conditions), ""),
     )
 
 
@@ -224,6 +238,7 @@ class Platform:
     kind: str
     has_virtual_addresses: bool  # which the cluster moves between its nodes
     has_users_balancer: bool
+    has_arbiter: bool = False
 
 
 def read_platform(item: Item) -> Platform:
@@ -233,6 +248,7 @@ def read_platform(item: Item) -> Platform:
         field_of(status, "type") or field_of(item, "status.platform"),
         any(field_of(part, "ingressIP") or field_of(part, "ingressIPs", []) for part in parts),
         any(field_of(part, "loadBalancer.type") == "UserManaged" for part in parts),
+        field_of(item, "status.controlPlaneTopology") == "HighlyAvailableArbiter",
     )
 
 

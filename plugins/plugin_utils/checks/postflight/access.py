@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...model.postflight.seen import call_key
+from ...readers.certificates import Certificate
 from ...readers.source import Line
 from ...wording import moment
 from ..api import check
@@ -21,6 +22,7 @@ _ESSENTIAL = ("health", "nodes")
 @check("cluster.kubeconfig", CLUSTER3, CLUSTER4)
 def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
     """There is a kubeconfig with a server and credentials."""
+    seen = cluster.seen
     if cluster.failure:
         yield fault(
             f"Ansible cannot use {cluster.vantage}, from which the cluster was to be checked.",
@@ -28,11 +30,15 @@ def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
             [Line(cluster.failure, host=cluster.vantage)],
             hosts=[cluster.vantage],
         )
-    for problem in cluster.seen.problems:
+    for problem in seen.problems:
         if problem.file:
             yield from file_faults([problem])
         else:
             yield fault(f"The cluster cannot be checked without a kubeconfig, and {problem.reason}.", problem.fix)
+    if not (cluster.failure or seen.problems):
+        if not (seen.kubeconfig and seen.server):
+            raise NotSeen("No kubeconfig was read.")
+        yield passed("The kubeconfig has a server and credentials.", [Line(f"server: {seen.server}", seen.kubeconfig)])
 
 
 @check("cluster.api", CLUSTER3, CLUSTER4)
@@ -42,8 +48,9 @@ def api(cluster: Cluster) -> Iterator[Finding]:
     server, replies = cluster.seen.server, cluster.seen.replies
     if any(reply.outcome == "untrusted" for reply in replies.values()):
         cluster.require_api()
-    if replies["health"].was_withheld:
-        message = f"The API at {server} was not asked: {replies['health'].result}. Nothing shows the cluster sound."
+    health = cluster.reply("health")
+    if health.was_withheld:
+        message = f"The API at {server} was not asked: {health.result}. Nothing shows the cluster sound."
         yield fault(message, "Write the API's own address as the server, and its name as tls-server-name.")
         return
     failed = [
@@ -51,7 +58,7 @@ def api(cluster: Cluster) -> Iterator[Finding]:
         for name, reply in replies.items()
         if not reply.is_ok and reply.status not in (401, 403) and (name in _ESSENTIAL or reply.status != 404)
     ]
-    essential = [replies[name] for name in _ESSENTIAL if replies[name] in failed]
+    essential = [reply for reply in map(cluster.reply, _ESSENTIAL) if reply in failed]
     if not any(reply.status for reply in replies.values()):
         yield fault(
             f"The API at {server} is down or out of reach: {essential[0].result}.",
@@ -65,6 +72,12 @@ def api(cluster: Cluster) -> Iterator[Finding]:
             "Correct the server in the kubeconfig, or the balancer's pool for that port.",
             [reply.line for reply in essential],
         )
+    elif failed and all(reply.status == 429 for reply in failed):
+        yield fault(
+            f"The API at {server} is overloaded: it still answers 429 Too Many Requests after the waits it asked for.",
+            "Run again with shiftready_wait. If it lasts, look for a busy client, and at the masters' load and disks.",
+            [reply.line for reply in failed],
+        )
     elif failed:
         yield fault(
             f"The API at {server} answers, but {'is not healthy' if essential else 'fails for some of its objects'}: "
@@ -72,16 +85,28 @@ def api(cluster: Cluster) -> Iterator[Finding]:
             "Read the logs of the API and of etcd on the masters.",
             [reply.line for reply in failed],
         )
-    elif not replies["health"].is_ok:
+    elif not health.is_ok:
         raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
+    elif not health.is_healthy:
+        raise NotSeen("The API's health check answers, but does not say ok.", evidence=[health.line])
+    else:
+        yield passed("The API answers, and its health check says ok.", [health.line])
+
+
+def _line(certificate: Certificate) -> Line:
+    return Line(f"{certificate.subject}, issued by {certificate.issuer}, valid until {moment(certificate.not_after)}")
 
 
 @check("cluster.api_trust", CLUSTER3, CLUSTER4)
 def api_trust(cluster: Cluster) -> Iterator[Finding]:
-    """The API's certificate is valid for its name, and signed by the kubeconfig's authority."""
+    """The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."""
     reply = next((each for each in cluster.seen.replies.values() if each.outcome == "untrusted"), None)
     if reply is None:
         cluster.require_api()
+        if not (shown := cluster.reply("health").certificates):
+            raise NotSeen("The API's certificate was not seen.", "cluster.api")
+        claim = "The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."
+        yield passed(claim, map(_line, shown))
         return
     ignored = " Its insecure-skip-tls-verify is not honoured." if cluster.seen.asks_for_no_verification else ""
     yield fault(
@@ -89,13 +114,7 @@ def api_trust(cluster: Cluster) -> Iterator[Finding]:
         f"request was sent.{ignored}",
         "Use the kubeconfig of this install, not of an earlier one, and check the clocks. If the API has a certificate "
         "of your own, put its CA into certificate-authority. A balancer must pass TLS through.",
-        [
-            reply.line,
-            *(
-                Line(f"{each.subject}, issued by {each.issuer}, valid until {moment(each.not_after)}")
-                for each in reply.certificates
-            ),
-        ],
+        [reply.line, *map(_line, reply.certificates)],
     )
 
 
@@ -123,3 +142,10 @@ def access(cluster: Cluster) -> Iterator[Finding]:
             "Use the administrator's kubeconfig, or: oc adm policy add-cluster-role-to-user cluster-reader USER",
             [reply.line for reply in forbidden],
         )
+    else:
+        # Anyone may read the version and the health check, so only a list shows that the user is known.
+        cluster.having("nodes")
+        if not all(reply.status for reply in (cluster.reply("health"), *seen.replies.values())):
+            raise NotSeen("The API left a read unanswered.", "cluster.api")
+        lines = [reply.line for reply in seen.replies.values() if reply.is_ok]
+        yield passed("The API accepts the kubeconfig's user, and forbade none of its reads.", lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, fault, passed
 from ...model.postflight.cluster import Cluster
 from ...readers.certificates import Certificate
 from ...readers.source import Line
@@ -49,12 +49,14 @@ def _notice(certificate: Certificate, *, is_renewed: bool) -> float:
 
 @check("certs.near_expiry", CLUSTER3, CLUSTER4)
 def near_expiry(cluster: Cluster) -> Iterator[Finding]:
-    """No certificate of the API, the router, etcd, the nodes' signer or the kubeconfig has expired or soon will."""
+    """No certificate seen at the API, router, etcd, nodes' signer or kubeconfig has expired or soon will."""
     found = {certificate.fingerprint: (user, certificate) for user, certificate in _in_use(cluster)}
     for user, certificate in found.values():
         is_renewed = cluster.generation == 4 and bool(knowledge.RENEWING_ISSUERS.fullmatch(certificate.issuer))
         left, end = certificate.not_after - cluster.now, moment(certificate.not_after)
         if left >= _notice(certificate, is_renewed=is_renewed):
+            line = Line(f"{user}: {certificate.subject}, valid until {end}")
+            yield passed("None of the certificates that were seen has expired or is due for renewal.", [line])
             continue
         if is_renewed:
             fix = "The cluster should have renewed it. Keep the masters running, and read: oc get clusteroperators"

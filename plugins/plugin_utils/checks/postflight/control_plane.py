@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.postflight.cluster3 import Cluster3
@@ -23,7 +23,7 @@ def _awaited_name(cluster: Cluster3, host: Host) -> str:
 
 @check("cluster.control_plane", CLUSTER3, each=each_host("master"), releases=STATIC_PODS)
 def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
-    """Each master's API, controllers and etcd are ready pods, under the names that the installer waits for."""
+    """Each master's control plane pods are ready, under the names that the installer waits for."""
     pods = {pod.name: pod for pod in cluster.having("control_plane_pods").control_plane_pods}
     awaited, node = _awaited_name(cluster, host), cluster.joined.get(cluster.machines[host])
     for component in naming.STATIC_POD_COMPONENTS:
@@ -54,6 +54,11 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 "On the master, read: master-logs api api (or etcd etcd, or controllers controllers)",
                 [host.saw(str(pod))],
             )
+        yield passed("Each master's control plane pods are ready.", [host.saw(str(pod))])
+        if host.surveyed:
+            yield passed(
+                "On the masters that were visited, they have the names that are awaited.", [host.saw(str(pod))]
+            )
 
 
 @check("cluster.master_api", CLUSTER3, each=each_host("master"))
@@ -67,14 +72,16 @@ def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             [reply.line],
             caused_by="etcd.health",
         )
+    else:
+        yield passed("The API's health check says ok on each master.", [reply.line])
 
 
 @check("lb.api", CLUSTER3, applies=lambda cluster: cluster.cluster_name)
 def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
     """The API is healthy through the cluster's name, and through each host in the group lb."""
     entrance = cluster.call("entrance")
-    has_master = any(reply.is_healthy for reply in cluster.calls("master"))
     if not entrance.is_healthy:
+        has_master = any(reply.is_healthy for reply in cluster.calls("master"))
         yield fault(
             f"The API cannot be used through {cluster.cluster_name}: {entrance.result}. Nodes and users call it there.",
             "Check that the name leads to the balancer, that it runs, passes TLS through, and has the masters in its "
@@ -83,6 +90,7 @@ def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
             caused_by=None if has_master else "cluster.master_api",
         )
         return
+    yield passed("The API is healthy through the cluster's name.", [entrance.line])
     for host in cluster.hosts("lb"):
         yield from on_host(host, _balancer_host, cluster, host)
 
@@ -100,3 +108,5 @@ def _balancer_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             [reply.line],
             fatal=False,
         )
+    else:
+        yield passed("It is so through each host in the group lb as well.", [reply.line])

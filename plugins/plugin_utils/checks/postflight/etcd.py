@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host, holders
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
@@ -55,7 +55,8 @@ def health(cluster: Cluster3) -> Iterator[Finding]:
 
 def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     member = _member_of(cluster, host)
-    advertised = [reply for url in (member.client_urls if member else []) for reply in cluster.calls_to("member", url)]
+    urls = [url for url in (member.client_urls if member else []) if url.startswith("https://")]
+    advertised = [reply for url in urls for reply in cluster.calls_to("member", url)]
     replies = advertised if advertised and not host.surveyed else [_health(cluster, host), *advertised]
     if failed := [reply for reply in replies if not reply.is_healthy]:
         yield fault(
@@ -64,6 +65,10 @@ def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             [reply.line for reply in failed],
             caused_by="etcd.listen_address",
         )
+    elif not member or len(advertised) < len(urls):
+        raise NotSeen("The member was not asked at the address that it advertises.", "etcd.members")
+    else:
+        yield passed("Each etcd member tells a master that it is healthy.", [reply.line for reply in replies])
 
 
 @check("etcd.members", CLUSTER3, applies=_has_etcd)
@@ -88,7 +93,15 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
             "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Take the stray host out, and add it again.",
             lines,
         )
-    if strangers and all(host.surveyed for host in hosts):
+    for host in filter(found.get, hosts):
+        if not any(reply.is_ok for reply in cluster.calls_to("members", host.name)):
+            yield NotSeen("The host did not give its own list of members.", "etcd.health").on(host.name)
+    if not strangers:
+        yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)
+    elif not all(host.surveyed for host in hosts):
+        reason = "Not every etcd host was visited, so a member cannot be matched with one."
+        yield NotSeen(reason, evidence=map(_line, strangers)).finding
+    else:
         yield risk(
             "etcd has a member that is not in the group etcd. It counts for the majority, even if it is gone.",
             "Add it to the inventory, or take it out with: etcdctl member remove ID",
@@ -113,7 +126,14 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             fix,
             [*(host.saw(str(each)) for each in listeners), reply.line],
         )
+    elif not reply.address:
+        yield NotSeen("A master cannot resolve the host's name.", "etcd.health", [reply.line]).finding
+    else:
+        lines = [*(host.saw(str(each)) for each in listeners), reply.line]
+        yield passed("etcd listens where a master looks for it.", lines)
     member, others = _member_of(cluster, host), [each for each in cluster.hosts("etcd") if each is not host]
+    if others and not member:
+        raise NotSeen("The address that the host tells its peers is not known.", "etcd.members")
     for address in map(url_host, member.peer_urls) if member and others else ():
         if is_loopback(address) or (address in host.survey.addresses and _is_shared(address, others)):
             yield fault(
@@ -121,6 +141,9 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 fix,
                 [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],
             )
+        else:
+            claim = "No member tells its peers a loopback address, or one that they have too."
+            yield passed(claim, [host.saw(f"peers are told {address}")])
 
 
 def _is_shared(address: str, others: list[Host]) -> bool:

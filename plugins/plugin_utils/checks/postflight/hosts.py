@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
 from ...knowledge.networks import CLUSTER_DOMAIN
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host, holders
 from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
@@ -30,7 +30,7 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
         fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
         yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=False)
     else:
-        host.require_survey()
+        yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
 
 
 def _is_due(cluster: Cluster3, host: Host, need: Need) -> bool:
@@ -45,7 +45,7 @@ def _is_due(cluster: Cluster3, host: Host, need: Need) -> bool:
 
 @check("ports.listening", CLUSTER3, each=each_host())
 def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
-    """Every port of the host's roles has a listener that other hosts can reach."""
+    """Every port of the host's roles has a listener, and not only on loopback where other hosts need it."""
     needs = port_needs(cluster.site)[host]
     yield from (gap.finding for gap in needs.gaps)
     # Those of a router come last, as only the API tells whether they are due.
@@ -55,7 +55,10 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         is_local = bool(service.clients or service.feature == "dnsmasq") and all(
             is_loopback(each.address) for each in found
         )
-        if (not found or is_local) and _is_due(cluster, host, need):
+        if found and not is_local:
+            claim = "Each port of the hosts' roles has a listener, and not only on loopback where others need it."
+            yield passed(claim, [host.saw(str(found[0]))])
+        elif _is_due(cluster, host, need):
             yield fault(
                 f"{'Only on loopback does anything listen' if found else 'Nothing listens'} on port {need.port}, "
                 f"which is for {service.name}.",
@@ -86,14 +89,17 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             _RUN_HOOK,
             [host.saw(f"search {' '.join(conf.search)}".strip(), "/etc/resolv.conf", conf.search_line)],
         )
+    yield passed("Each node names its own address as its first name server.", servers[:1])
     if is_recent:
+        search = host.saw(f"search {' '.join(conf.search)}", "/etc/resolv.conf", conf.search_line)
+        yield passed("It searches cluster.local.", [search])
         yield from _upstreams(host)
 
 
 def _upstreams(host: Host) -> Iterator[Finding]:
     path = knowledge.NODE_RESOLV_CONF
     host.require_rehearsal()
-    file = host.visit["rehearsal"][path]
+    file = host.visit["rehearsal"].get(path, {})
     if "text" not in file and not file.get("missing"):
         raise NotSeen(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
     servers = list(read_resolv_conf(file.get("text", "")).nameservers)
@@ -106,3 +112,5 @@ def _upstreams(host: Host) -> Iterator[Finding]:
             # The node may be the site's name server itself.
             fatal=not servers,
         )
+    else:
+        yield passed("It has kept an upstream name server.", [host.saw(f"nameserver {listing(servers)}", path)])

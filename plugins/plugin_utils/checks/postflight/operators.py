@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import is_4x, parse_release4
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import Operator, holds, stated
 from ...readers.source import Line
@@ -24,7 +24,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
         yield fault(
             "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has hardly begun.",
             "Check that the kubeconfig is this cluster's. For 3.x give the inventory with -i.",
-            [cluster.seen.replies["cluster_versions"].line],
+            [cluster.reply("cluster_versions").line],
         )
     for each in versions:
         conditions, name = each.conditions, each.version or "its release"
@@ -36,11 +36,13 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
             yield fault(f"The cluster fails to keep up {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
         elif holds(conditions, "Progressing") or each.history[0] != "Completed":
             yield risk(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
+        else:
+            yield passed(f"The cluster has rolled out {name} completely, and reports no failure.", lines)
 
 
 @check("cluster.release", CLUSTER4, applies=lambda cluster: cluster.stated_version)
 def release(cluster: Cluster4) -> Iterator[Finding]:
-    """The cluster runs the release that was asked for."""
+    """The cluster runs the minor release that was asked for."""
     versions = [each for each in cluster.having("cluster_versions").cluster_versions if is_4x(each.version)]
     if not versions:
         raise NotSeen("The cluster does not name its release.", "cluster.version")
@@ -51,6 +53,9 @@ def release(cluster: Cluster4) -> Iterator[Finding]:
                 f"The cluster runs {each.version}, but shiftready_version is {cluster.stated_version}.",
                 "Check that the kubeconfig is this cluster's, or correct the variable.",
             )
+        else:
+            line = Line(f"ClusterVersion: {each.version}; shiftready_version: {cluster.stated_version}")
+            yield passed("The cluster runs the minor release that was asked for.", [line])
 
 
 def _lines(operators: list[Operator], kind: str) -> list[Line]:
@@ -80,6 +85,8 @@ def operators(cluster: Cluster4) -> Iterator[Finding]:
                 [line for kind in kinds for line in _lines(chosen, kind)],
                 fatal=chosen is not busy,
             )
+    claim = "Every cluster operator is available, and none reports being degraded or progressing."
+    yield passed(claim, _lines(listed, "Available"))
 
 
 def _has_registry(cluster: Cluster4) -> bool:
@@ -115,3 +122,8 @@ def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
                     "Provide a volume that fits. Read: oc -n openshift-image-registry describe pvc",
                     lines,
                 )
+            else:
+                bound = Line(f"claim {registry.claim}: {phase}")
+                yield passed("The image registry is not Removed, and its volume claim is bound.", [*lines, bound])
+        else:
+            yield passed("The image registry is not Removed, and is set to use storage that lasts.", lines)

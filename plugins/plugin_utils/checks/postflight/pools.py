@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import SERVICES, Service
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.site import not_given
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
@@ -48,12 +48,16 @@ def _by_calls(cluster: Cluster4, nodes: list[str]) -> Iterator[Finding]:
         )
     elif not is_served or len(nodes) > 1:
         raise not_given("balancer configuration was", "lb_config")
+    else:
+        yield passed("The wildcard leads to the cluster's only router on port 443.", [reply.line])
 
 
 def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[Finding]:
     members = cluster.pool(service)
     behind = [(member, cluster.node_behind(member)) for member in members if member.port in (0, service.port)]
     if not (missed := [name for name in nodes if name not in {node.name for _, node in behind if node}]):
+        places = [member.place for member, node in behind if node and node.name in nodes]
+        yield passed(f"The pool for port {service.port} holds every node on which a router is ready.", places)
         return
     lines = [*(Line(str(pod)) for pod in cluster.routers), *(member.place for member in members)]
     unplaced = [member.host for member, node in behind if not node and not cluster.site.addresses_of(member.host)]
@@ -125,3 +129,10 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
             "Take out these lines and reload the balancer. If it is a master's other address, set shiftready_nodes.",
             [member.place for member in foreign],
         )
+    else:
+        members = [member for service in SERVICES if service.is_control_plane for member in cluster.pool(service)]
+        if unplaced := [member.place for member in members if not cluster.node_behind(member)]:
+            reason = "A server in the control plane's pools cannot be matched with a node, so it may be bootstrap."
+            raise NotSeen(reason, evidence=unplaced, fix="Set shiftready_nodes or shiftready_dns_files.")
+        claim = "Every server in the pools for 6443 and 22623 is a node of the cluster."
+        yield passed(claim, [member.place for member in members])

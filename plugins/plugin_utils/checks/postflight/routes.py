@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import ROUTER_SCHEMES
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
@@ -27,7 +27,8 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
     for scheme, port in ROUTER_SCHEMES.items():
         reply = cluster.call("wildcard", scheme)
         tried = [reply, *cluster.calls_to("outside", scheme)]
-        if any(cluster.reaches_router(each, scheme) for each in tried):
+        if reached := [each.line for each in tried if cluster.reaches_router(each, scheme)]:
+            yield passed(f"A name under the apps wildcard leads to a router on port {port}.", reached)
             continue
         lines = [each.line for each in tried]
         if all(each.outcome == "unresolved" for each in tried):
@@ -67,10 +68,11 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
             caused_by="cluster.operators",
         )
         return
-    reply, any_name = cluster.call("console"), cluster.calls_to("wildcard", "https")
+    reply = cluster.call("console")
     if reply.status == 200:
-        if not reply.is_healthy and any(each.status == 200 for each in any_name):
+        if not reply.is_healthy and cluster.call("wildcard", "https").status == 200:
             raise NotSeen("A server answers for every name, so the console's answer proves nothing.", "dns.apps_router")
+        yield passed("The console answers through its route.", [reply.line])
     elif reply.is_router_page or (reply.status and cluster.reaches_router(reply, "https")):
         yield fault(
             "The router answers for the console's route, but finds no console pod behind it.",
@@ -79,6 +81,7 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
             caused_by="cluster.operators",
         )
     else:
+        any_name = cluster.calls_to("wildcard", "https")
         yield fault(
             f"The console does not answer at {reply.url.removesuffix('/health')}: {reply.result}.",
             "Check its name in DNS, the balancer's pool for port 443, and: oc -n openshift-console get pods",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import HOSTED_NAMESPACE
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, fault, passed
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.kubernetes import Pod
@@ -17,9 +17,11 @@ _NO_ROUTES = "No route works, the console's included."
 
 
 def _shortfall(what: str, pods: list[Pod], wanted: int, if_lost: str, namespace: str) -> Iterator[Finding]:
-    ready = sum(pod.is_ready for pod in pods)
+    ready, is_stated = sum(pod.is_ready for pod in pods), bool(wanted)
     wanted = max(wanted or len(pods), 1)
     if ready >= wanted:
+        counted = "as many pods ready as it asks for" if is_stated else "all its pods ready"
+        yield passed(f"{what} has {counted}.", [Line(str(pod)) for pod in pods])
         return
     state = f"has {ready} of {wanted} pods ready." if pods else "has no pod."
     yield fault(
@@ -33,7 +35,8 @@ def _shortfall(what: str, pods: list[Pod], wanted: int, if_lost: str, namespace:
 
 def _hosted(cluster: Cluster3, name: str, what: str, if_lost: str) -> Iterator[Finding]:
     pods = cluster.pods_of(name)
-    wanted = sum(each.replicas for each in cluster.seen.deployment_configs if each.name == name)
+    configs = cluster.having("deployment_configs", may_be_absent=True).deployment_configs
+    wanted = sum(each.replicas for each in configs if each.name == name)
     yield from _shortfall(f"The {what} (dc/{name})", pods, wanted, if_lost, HOSTED_NAMESPACE)
 
 

@@ -64,10 +64,10 @@ class Api:
         seen.server = self._user.server
         listings = {name: _Listing(resource) for name, resource in resources.items()}
         requests = {"health": web.get_as(self._user, f"{self._base}/healthz", self._addresses)}
-        due = list(listings)
+        due, patience = list(listings), web.Patience()
         for _ in range(_MOST_PAGES):
             requests |= {name: self._request(listings[name].resource, listings[name].position) for name in due}
-            answers = web.ask(self._vantage, requests)
+            answers = web.ask(self._vantage, requests, patience)
             due, requests = [name for name in due if listings[name].take(*answers[name])], {}
             seen.replies |= {name: reply for name, (reply, _) in answers.items()}
             if not due:
@@ -76,6 +76,7 @@ class Api:
             if name in due:
                 seen.replies[name] = replace(seen.replies[name], detail="the list does not end")
             setattr(seen, name, listing.items if seen.replies[name].is_ok else [])
+            seen.replies[name].objects = len(getattr(seen, name))
 
 
 class _Listing:

@@ -3,44 +3,89 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ...model.postflight.seen import Seen
 from ...readers.certificates import read_certificates
-from ...readers.kubeconfig import Kubeconfig, read_kubeconfig
+from ...readers.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
 from ...readers.source import Problem
-from ..vantage import READ_SECONDS, Vantage
+from ..vantage import READ_SECONDS, Controller, Vantage
 
 
-def load_kubeconfig(vantage: Vantage, typed: str) -> Kubeconfig | Problem:
-    path = vantage.path(typed)
+class Login(NamedTuple):
+    user: Kubeconfig | Problem
+    inputs: list[dict[str, str]]  # each file that was tried, as the report lists it
 
-    def read(name: str) -> dict[str, str]:
-        request = {"op": "read", "path": posixpath.join(posixpath.dirname(path), name)}
-        return vantage.run({"file": request}, READ_SECONDS)["file"]
 
-    file = read(path)
-    if "text" not in file:
-        reason = f"it cannot be read on {vantage.name}: {file.get('error', 'no answer in time')}"
-        fix = (
-            "Finish the install, or name the file in shiftready_kubeconfig."
-            if file.get("missing")
-            else "Name a file that the login user may read. On a master, become root."
-        )
-        return Problem(vantage.shown(path), 0, reason, fix)
+def _read(vantage: Vantage, path: str) -> dict[str, Any]:
+    return vantage.run({"file": {"op": "read", "path": path}}, READ_SECONDS)["file"]
+
+
+def listed_files(vantage: Vantage, typed: str) -> list[str]:
+    """As KUBECONFIG is split, unless one file has that very name."""
+    whole = typed.strip(":")
+    if ":" not in whole or "text" in _read(vantage, vantage.path(whole)):
+        return [whole or typed]
+    return list(filter(None, whole.split(":")))
+
+
+def load_kubeconfig(vantage: Vantage, typed: Sequence[str]) -> Login:
+    """Like oc, it passes over a missing file of several, but not over one that cannot be read."""
+    results = {path: _read(vantage, path) for path in dict.fromkeys(map(vantage.path, typed))}
+    unread = {
+        vantage.shown(path): _unreadable(vantage, path, result)
+        for path, result in results.items()
+        if "text" not in result
+    }
+    files = [_file(vantage, path, result["text"]) for path, result in results.items() if "text" in result]
+    broken = [
+        vantage.shown(path) for path, result in results.items() if "text" not in result and not result.get("missing")
+    ]
+    user = unread[next(iter(broken or unread))] if broken or not files else _merged(files)
+    host = "localhost" if isinstance(vantage, Controller) else vantage.name
+    names = map(vantage.shown, results)
+    return Login(user, [{"file": name, "host": host, **_use(name, unread.get(name, user))} for name in names])
+
+
+def _unreadable(vantage: Vantage, path: str, result: dict[str, Any]) -> Problem:
+    reason = f"it cannot be read on {vantage.name}: {result.get('error', 'no answer in time')}"
+    fix = (
+        "Finish the install, or name the file in shiftready_kubeconfig."
+        if result.get("missing")
+        else "Name a file that the login user may read. On a master, become root."
+    )
+    return Problem(vantage.shown(path), 0, reason, fix)
+
+
+def _file(vantage: Vantage, path: str, text: str) -> KubeconfigFile:
+    folder = posixpath.dirname(path)
+    return KubeconfigFile(
+        text, vantage.shown(path), lambda name: _read(vantage, posixpath.join(folder, name)).get("text")
+    )
+
+
+def _merged(files: list[KubeconfigFile]) -> Kubeconfig | Problem:
     try:
-        return read_kubeconfig(file["text"], vantage.shown(path), lambda name: read(name).get("text"))
+        return read_kubeconfig(*files[0], later=files[1:])
     except ValueError as error:
         problem: Problem = error.args[0]
         return problem
 
 
-def log_in(seen: Seen, vantage: Vantage, typed: str) -> Kubeconfig | None:
+def _use(name: str, outcome: Kubeconfig | Problem) -> dict[str, str]:
+    if isinstance(outcome, Problem):
+        return {"unused": outcome.reason if outcome.file == name else f"{outcome.file} in the same list cannot be used"}
+    return {"kind": "kubeconfig"} if name in outcome.files else {"unused": "the current context takes nothing from it"}
+
+
+def note_login(seen: Seen, login: Login) -> Kubeconfig | None:
     """Notes what is no secret about the kubeconfig, or why it cannot be used."""
-    seen.kubeconfig = vantage.shown(vantage.path(typed))
-    user = load_kubeconfig(vantage, typed)
-    if isinstance(user, Problem):
+    if isinstance(user := login.user, Problem):
+        seen.kubeconfig = user.file
         seen.problems.append(user)
         return None
+    seen.kubeconfig = ":".join(each["file"] for each in login.inputs if "kind" in each)
     seen.asks_for_no_verification = user.asks_for_no_verification
     seen.client_certificates = read_certificates(user.certificate.encode(), seen.kubeconfig)[:1]
     return user

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict
 from datetime import datetime, timezone
 from urllib.parse import urlsplit
@@ -17,13 +18,15 @@ from ...readers.kubeconfig import Kubeconfig
 from ...readers.source import Problem
 from ..evidence import Evidence
 from ..openshift4.visit import DNS, visit
-from ..vantage import Vantage
+from ..vantage import Controller, Vantage
 from . import openshift3, openshift4
 from .api import Api
-from .login import load_kubeconfig, log_in
+from .login import Login, listed_files, load_kubeconfig, note_login
 
 UNDECIDED = 0  # in place of a generation: the API is to tell
-_GIVE_ONE = "Set shiftready_kubeconfig, or shiftready_install_dir for 4.x. For 3.x give the inventory with -i."
+_GIVE_ONE = (
+    "Set shiftready_kubeconfig or KUBECONFIG, or shiftready_install_dir for 4.x. For 3.x give the inventory with -i."
+)
 
 
 def new_section(generation: int, kubeconfig: str, skip: list[str]) -> dict[str, object]:
@@ -36,10 +39,13 @@ class Onlooker:
     def __init__(self, evidence: Evidence, holder: Vantage, master: Vantage | None = None) -> None:
         self._evidence, self._section = evidence, evidence[SECTION]
         self._holder, self._master = holder, master
+        self._inputs: list[dict[str, str]] = []
 
     def look(self) -> None:
         """Adds to the evidence, in place of what an earlier look saw."""
         seen = Seen()
+        self._evidence["inputs"] = [each for each in self._evidence.get("inputs", []) if each not in self._inputs]
+        self._inputs = []
         user = self._log_in(seen)
         if user and self._section["generation"] == UNDECIDED:
             self._section["generation"] = self._generation(user)
@@ -48,14 +54,25 @@ class Onlooker:
         elif user:
             self._look_at_4(seen, user)
         self._section["seen"] = asdict(seen)
+        self._evidence["inputs"] += self._inputs
         self._evidence["collected_at"] = datetime.now(timezone.utc).isoformat(timespec="seconds")
+
+    def _load(self, vantage: Vantage, files: list[str]) -> Login:
+        login = load_kubeconfig(vantage, files)
+        self._inputs += [each for each in login.inputs if each not in self._inputs]
+        return login
 
     def _log_in(self, seen: Seen) -> Kubeconfig | None:
         install_dir = self._evidence[SITE4]["given"]["install_dir"] if SITE4 in self._evidence else ""
-        if typed := self._section["kubeconfig"] or (install_dir and f"{install_dir}/{ADMIN_KUBECONFIG_4}"):
-            return log_in(seen, self._holder, typed)
+        typed = self._section["kubeconfig"]
+        if not (typed or install_dir or self._evidence["hosts"]) and isinstance(self._holder, Controller):
+            typed = os.environ.get("KUBECONFIG", "")
+        if typed:
+            return note_login(seen, self._load(self._holder, listed_files(self._holder, typed)))
+        if install_dir:
+            return note_login(seen, self._load(self._holder, [f"{install_dir}/{ADMIN_KUBECONFIG_4}"]))
         if self._master:
-            return log_in(seen, self._master, ADMIN_KUBECONFIG_3)
+            return note_login(seen, self._load(self._master, [ADMIN_KUBECONFIG_3]))
         if self._evidence["hosts"]:
             fix = "Let Ansible reach a master, or set shiftready_kubeconfig."
             seen.problems.append(Problem(ADMIN_KUBECONFIG_3, 0, "no master in this play could be reached", fix))
@@ -81,7 +98,7 @@ class Onlooker:
         is_given = bool(self._section["kubeconfig"])
         if master:
             # The user's own may trust only the certificate of the public name.
-            admin = load_kubeconfig(master, ADMIN_KUBECONFIG_3) if is_given else user
+            admin = self._load(master, [ADMIN_KUBECONFIG_3]).user if is_given else user
             if isinstance(admin, Kubeconfig):
                 openshift3.call_control_plane(cluster, master, admin)
             else:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,6 +21,20 @@ from ..vantage import Vantage
 
 ROUND_SECONDS = 30.0
 _TRIES = 2
+# As in client-go's rest package, which has no bound on the time.
+MOST_RETRIES = 10
+MOST_SECONDS_WAITED = 60
+
+
+class Patience:
+    """The time that a series of requests may spend on servers that say Retry-After."""
+
+    def __init__(self) -> None:
+        self.seconds = MOST_SECONDS_WAITED
+
+    def wait(self, seconds: int) -> None:
+        self.seconds -= seconds
+        time.sleep(seconds)
 
 
 def get(url: str, addresses: Sequence[str] = (), proxy: str = "") -> dict[str, Any]:
@@ -40,18 +56,36 @@ def get_as(user: Kubeconfig, url: str, addresses: Sequence[str] = ()) -> dict[st
     return request
 
 
-def ask(vantage: Vantage, requests: Requests) -> dict[str, tuple[Reply, Any]]:
-    """Each reply, with its JSON. What may be a hiccup is tried again."""
+def ask(vantage: Vantage, requests: Requests, patience: Patience | None = None) -> dict[str, tuple[Reply, Any]]:
+    """Each reply, with its JSON. A server that names a time is asked again then; what may be a hiccup, once."""
     answers: dict[str, tuple[Reply, Any]] = {}
-    for _ in range(_TRIES):
+    patience, hiccups = patience or Patience(), Counter[str]()
+    for retries_left in range(MOST_RETRIES, -1, -1):
+        delays = {}
         for key, result in (vantage.run(requests, ROUND_SECONDS) if requests else {}).items():
             answers[key] = _answer(requests[key]["url"], vantage.name, result)
-        requests = {key: request for key, request in requests.items() if _may_pass(answers[key][0])}
+            if (delay := _retry_after(answers[key][0], result)) is None:
+                hiccups[key] += 1
+                if hiccups[key] < _TRIES and _may_pass(answers[key][0]):
+                    delays[key] = 0
+            elif delay <= patience.seconds:
+                delays[key] = delay
+        if not (delays and retries_left):
+            break
+        patience.wait(max(delays.values()))
+        requests = {key: requests[key] for key in delays}
     return answers
 
 
 def replies(vantage: Vantage, requests: Requests) -> dict[str, Reply]:
     return {key: reply for key, (reply, _) in ask(vantage, requests).items()}
+
+
+def _retry_after(reply: Reply, result: Mapping[str, Any]) -> int | None:
+    """As for client-go, it counts only as whole seconds, and only with 429 or a server error."""
+    seconds = str(result.get("headers", {}).get("retry-after") or "").strip()
+    is_busy = reply.status == 429 or reply.status >= 500
+    return int(seconds) if is_busy and re.fullmatch(r"[0-9]{1,9}", seconds) else None
 
 
 def _may_pass(reply: Reply) -> bool:

@@ -86,9 +86,17 @@ def master_count(config: InstallConfig) -> int:
     return int(config.get("controlPlane.replicas", DEFAULT_REPLICAS))
 
 
+def arbiter_count(config: InstallConfig) -> int:
+    return int(config.get("arbiter.replicas", 0))
+
+
 def worker_count(config: InstallConfig) -> int:
-    pools = [pool or {} for pool in config.get("compute", [])] or [{}]
-    return sum(DEFAULT_REPLICAS if pool.get("replicas") is None else pool["replicas"] for pool in pools)
+    pools = [f"compute.{number}" for number in range(len(config.get("compute", [])))]
+    counts = [
+        config.get(f"{pool}.replicas", 0 if config.get(f"{pool}.name") == "edge" else DEFAULT_REPLICAS)
+        for pool in pools
+    ]
+    return sum(counts) if counts else DEFAULT_REPLICAS
 
 
 def mirrors(config: InstallConfig) -> dict[str, str]:

@@ -61,12 +61,20 @@ class Cluster:
                 raise NotSeen("The API was not asked, as its certificate is not trusted.", "cluster.api_trust")
             raise NotSeen("The API could not be reached.", "cluster.api")
 
+    def reply(self, resource: str) -> Reply:
+        if resource not in self.seen.replies:
+            self.require_api()
+            raise NotSeen("The API was not asked for what this check needs.")
+        return self.seen.replies[resource]
+
     def having(self, resource: str, *, may_be_absent: bool = False) -> Seen:
         """What was seen, if that includes the whole of this list."""
-        self.require_api()
-        reply = self.seen.replies[resource]
+        reply = self.reply(resource)
         if reply.is_ok or (may_be_absent and reply.status == 404):
+            if reply.objects not in (None, len(getattr(self.seen, resource))):
+                raise NotSeen("The evidence lacks objects that the API gave.", evidence=[reply.line])
             return self.seen
+        self.require_api()
         if reply.status in (401, 403):
             raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
         raise NotSeen("The API did not yield what this check needs.", "cluster.api", [reply.line])
@@ -94,5 +102,7 @@ class Cluster:
 
     def reaches_router(self, reply: Reply, scheme: str) -> bool:
         """Admins replace the router's error page, so the same page as a router node gives counts too."""
+        if reply.is_router_page:
+            return True
         pages = {(each.status, each.digest) for each in self.calls("router", scheme) if each.status in (404, 503)}
-        return reply.is_router_page or (reply.status, reply.digest) in pages
+        return (reply.status, reply.digest) in pages

@@ -34,6 +34,7 @@ class Reply:
     is_healthy: bool = False  # the body is that of a health check which passes
     is_router_page: bool = False
     digest: str = ""
+    objects: int | None = None  # how many the API gave, to tell an empty list in Seen from a lost one
     certificates: list[Certificate] = field(default_factory=list)
 
     @property
