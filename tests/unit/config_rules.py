@@ -38,12 +38,13 @@ from tests.unit.site_changes import (
 _RECOGNISING = "A visit only helps to tell which node, pod or member a host is. The inventory's name stands in."
 NOT_RELIED_ON = [
     *(
-        (check, "postflight/seen/replies/[!h]*", "It looks through the API's other replies only for an error.")
+        (check, f"postflight/seen/replies/{name}", "It looks through the API's other replies only for an error.")
         for check in ("cluster.api", "cluster.api_trust", "cluster.access")
+        for name in ("[!h]*", "hosted_pods")
     ),
     *(
-        ("certs.near_expiry", f"postflight/seen/{kind}/*", "It claims only the certificates that it names.")
-        for kind in ("calls", "replies")
+        ("certs.near_expiry", f"postflight/seen/{kind}", "It claims only the certificates that it names.")
+        for kind in ("calls/*", "replies/*", "client_certificates")
     ),
     *(
         (check, "hosts/*", _RECOGNISING)
@@ -54,6 +55,11 @@ NOT_RELIED_ON = [
             "etcd.health",
             "etcd.members",
         )
+    ),
+    *(
+        (check, f"hosts/*/{piece}", _RECOGNISING)
+        for check in ("etcd.listen_address", "ports.listening")
+        for piece in ("survey/ip addr", "rehearsal/hostname -f")
     ),
 ]
 

@@ -31,6 +31,7 @@ class Minors(NamedTuple):
 ANY_4X = Minors()
 NEEDS_ETCD_RECORDS = Minors(last=3)
 HAS_MACHINE_NETWORK_KEY = Minors(4)
+REFUSES_DOCKER_BRIDGE = Minors(last=5)  # installer#3980; on libvirt it stays so
 INSTALLER_IMAGES = Minors(last=5)  # a kernel that writes coreos.inst.image_url to the disk
 LIVE_IMAGES = Minors(6)
 REFUSES_INTERNAL_OFF_CLOUD = Minors(10)

@@ -94,6 +94,8 @@ def _reduce_secrets(config: InstallConfig) -> None:
     config.pull_secret = read_pull_secret(config.values.pop("pullSecret", None) or "")
     config.ssh_keys = read_ssh_keys(config.values.pop("sshKey", None) or "")
     if bundle := config.values.pop("additionalTrustBundle", None):
+        # A terminal pads the lines that are copied from it, and Go's PEM reader passes over that.
+        bundle = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n"))
         try:
             config.trust_bundle = read_certificates(bundle.encode(), "additionalTrustBundle")
         except ValueError:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.openshift4 import boot
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.given import Node
+from ...model.openshift4.config import ConfigNetwork
+from ...model.openshift4.given import Node, same_address
+from ...model.openshift4.naming import static_entries
 from ...model.openshift4.site import Site4
-from ...readers.addresses import overlaps, parse_network
+from ...readers.addresses import is_address, overlaps, parse_network
+from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
@@ -21,12 +26,33 @@ def located(site: Site4) -> list[tuple[Node, str]]:
     return [(node, address) for node in site.nodes for address in site.node_addresses(node)]
 
 
-def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
+def _machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
-    cidrs = [each.cidr for each in meaning.networks(site.config) if each.key == "machineNetwork"]
-    if any(parse_network(cidr) is None for cidr in cidrs):
+    found = [each for each in meaning.networks(site.config) if each.key == "machineNetwork"]
+    if any(parse_network(each.cidr) is None for each in found):
         raise NotSeen("machineNetwork cannot be read.", "install_config.networks")
-    return [(node, address) for node, address in located(site) if not any(overlaps(c, address) for c in cidrs)]
+    return found
+
+
+def _is_inside(address: str, networks: list[ConfigNetwork]) -> bool:
+    return any(overlaps(each.cidr, address) for each in networks)
+
+
+def _in_used_families(site: Site4) -> list[tuple[Node, str]]:
+    """A single-stack cluster makes no use of a node's address in the other family."""
+    families = {":" in each.cidr for each in meaning.networks(site.config) if each.key == "serviceNetwork"}
+    known = located(site)
+    with_one = {node for node, address in known if (":" in address) in families}
+    return [(node, address) for node, address in known if (":" in address) in families or node not in with_one]
+
+
+def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
+    networks = _machine_networks(site)
+    return [(node, address) for node, address in _in_used_families(site) if not _is_inside(address, networks)]
+
+
+def _lines(pairs: Iterable[tuple[Node, str]]) -> list[Line]:
+    return [Line(f"{node}: {address}", *(node.places[0][1:] if node.places else ())) for node, address in pairs]
 
 
 def may_take_turns(roles: Collection[str]) -> bool:
@@ -34,21 +60,84 @@ def may_take_turns(roles: Collection[str]) -> bool:
     return sorted(roles) == ["bootstrap", "worker"]
 
 
+def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
+    """All of that address's family that DNS, the node's boot entry or the booted machine shows."""
+    found = [address, *site.addresses_of(node.name)]
+    for entry in static_entries(site, node):
+        found += [ip.address for ip in boot.kernel_ips(entry) if is_address(ip.address)]
+    for host in (host for host, each in site.booted.items() if each is node):
+        with suppress(NotSeen):
+            found += [each.address for each in host.survey.global_addresses]
+    return list(dict.fromkeys(same_address(each) for each in found if (":" in each) == (":" in address)))
+
+
+def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[Finding]:
+    """The first etcd takes the address in the first machineNetwork of the first service network's family.
+
+    Failing that, it takes the machine's first address (cluster-etcd-operator, pkg/cmd/render).
+    """
+    is_ipv6 = next(":" in each.cidr for each in meaning.networks(site.config) if each.key == "serviceNetwork")
+    first = [each for each in networks if (":" in each.cidr) == is_ipv6][:1]
+    role = "master" if site.is_single_node else "bootstrap"
+    for node, address in _in_used_families(site):
+        if node.role != role or (":" in address) != is_ipv6 or not first or _is_inside(address, first):
+            continue
+        addresses = _addresses_like(site, node, address)
+        if len(addresses) > 1 and not any(_is_inside(each, first) for each in addresses):
+            yield risk(
+                f"{node} has several addresses, {listing(addresses)}, and none is in {first[0]}. The first etcd then "
+                "takes whichever comes first, and bootstrap never ends if the masters cannot reach that one.",
+                "List the nodes' network first under networking.machineNetwork.",
+                [*first[0].lines, *node.places[:1]],
+                hosts=[str(node)],
+            )
+            return
+
+
+def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple[Node, str]]) -> tuple[str, bool]:
+    """What follows from nodes outside machineNetwork, and whether that is certain. Empty if nothing does.
+
+    The kubelet goes by the default route or a VIP, not by machineNetwork. proxy.no_proxy judges what a proxy adds.
+    """
+    config, vips = site.config, meaning.vips(site.config, "api")
+    if meaning.has_vips(config) and meaning.brings_its_balancer(config):
+        # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
+        if vips and not any(_is_inside(vip, networks) for vip in vips):
+            return "", False
+        if any(node.role != "worker" for node, _ in outside):
+            return "The API VIP is in there, and only a machine in its subnet can hold it.", bool(vips)
+        return "The ingress VIP is in there, and only a machine in its subnet can hold it.", False
+    if site.installer_makes_dns or site.directory.is_for_agent:
+        return "This way of installing expects every node in there.", False
+    if [each.cidr for each in networks] == [DEFAULT_NETWORKS["machineNetwork"]]:
+        return "", False
+    return "It is probably mistyped. That does harm once a proxy is set or a machine has several addresses.", False
+
+
 @check("address.machine_network", SITE4, applies=lambda site: site.config and located(site))
 def machine_network(site: Site4) -> Iterator[Finding]:
-    """Every node's address is in machineNetwork."""
-    machine = [each for each in meaning.networks(site.config) if each.key == "machineNetwork"]
-    if outside := outside_machine_network(site):
-        # Many sites leave the default in, and a node with one interface copes.
-        is_chosen = [each.cidr for each in machine] != [DEFAULT_NETWORKS["machineNetwork"]]
+    """The nodes are in machineNetwork where it was chosen, or where VIPs or a machine's several addresses need it."""
+    networks = _machine_networks(site)
+    lines = [line for each in networks for line in each.lines]
+    outside = [
+        (node, address)
+        for node, address in outside_machine_network(site)
+        if not any(_is_inside(each, networks) for each in _addresses_like(site, node, address))
+    ]
+    consequence, is_certain = _consequence(site, networks, outside) if outside else ("", False)
+    if not is_certain and (ambiguous := list(_bootstrap_address(site, networks))):
+        yield from ambiguous
+    elif consequence:
         yield fault(
-            f"Nodes at {listing(address for _, address in outside)} are outside {listing(machine)}. "
-            "etcd and the kubelet choose their addresses by it, and may pick none or a wrong one.",
+            f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
             "List the nodes' network under networking.machineNetwork.",
-            [*machine[0].lines, *(line for node, _ in outside for line in node.places[:1])],
-            fatal=is_chosen and any(node.role != "worker" for node, _ in outside),
+            [*lines, *(line for node, _ in outside for line in node.places[:1])],
+            fatal=is_certain,
             hosts=[str(node) for node, _ in outside],
         )
+    elif not outside:
+        claim = "Each node whose address is known has one in machineNetwork."
+        yield passed(claim, [*lines, *_lines(_in_used_families(site))])
 
 
 def _site_addresses(site: Site4) -> dict[str, str]:
@@ -73,6 +162,11 @@ def overlap(site: Site4) -> Iterator[Finding]:
                 each.lines,
             )
     require_networks(site)
+    own = [line for each in meaning.networks(site.config) if each.key != "machineNetwork" for line in each.lines]
+    yield passed(
+        "None of the site's known addresses lies in the cluster or service network.",
+        [*own, *(Line(f"{owner}: {address}") for address, owner in addresses.items())],
+    )
 
 
 @check("address.duplicate", SITE4, applies=located)
@@ -90,3 +184,5 @@ def duplicate(site: Site4) -> Iterator[Finding]:
                 fatal=not may_take_turns([node.role for node in nodes]),
                 hosts=map(str, nodes),
             )
+    if len(owners) > 1:
+        yield passed("No two of the nodes whose addresses are known share one.", _lines(located(site)))

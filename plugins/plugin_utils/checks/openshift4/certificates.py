@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift4.network import Clock
 from ...model.openshift4.site import Site4
@@ -71,7 +71,8 @@ def expired(site: Site4) -> Iterator[Finding]:
             lines,
         )
     else:
-        yield Finding("pass", f"The first certificate expires in {duration(end - site.now)}, at {moment(end)}.")
+        claim = f"The first certificate expires in {duration(end - site.now)}, at {moment(end)}."
+        yield passed(claim, [_line(*pair) for pair in found])
 
 
 @check("time.certificates", SITE4, applies=_certificates)
@@ -87,6 +88,8 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
             f"{_CLOCK_FIX} Then generate the files again in a new directory.",
             [_line(file, newest)],
         )
+    else:
+        yield passed("The newest certificate is already valid by the controller's clock.", [_line(file, newest)])
 
 
 @check("time.clock", SITE4, live=True)
@@ -103,11 +106,16 @@ def clock(site: Site4) -> Iterator[Finding]:
         made = made_at(site)
     for each in clocks:
         skew, is_too_early = each.reading - each.controller, each.reading + _ROUNDING < made <= each.controller
+        line = Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")
         if abs(skew) > MOST_CLOCK_SKEW or is_too_early:
             yield risk(
                 f"The clock of {each.owner} is {duration(abs(skew))} {'ahead of' if skew > 0 else 'behind'} the "
                 f"controller's{', and before the certificates begin' if is_too_early else ''}. "
                 f"Machines that share its time may loop on {X509_ERROR}.",
                 _CLOCK_FIX,
-                [Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")],
+                [line],
+            )
+        else:
+            yield passed(
+                f"The clocks that could be read are within {duration(MOST_CLOCK_SKEW)} of the controller's.", [line]
             )

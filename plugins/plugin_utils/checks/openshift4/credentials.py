@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4
+from ...readers.source import Line
 from ...wording import listing, moment
 from ..api import check
 from ..scopes import SITE4
@@ -25,20 +26,18 @@ def _registry(repository: str) -> str:
 
 @check("install_config.pull_secret", SITE4)
 def pull_secret(site: Site4) -> Iterator[Finding]:
-    """The pull secret is well formed, and has a login for the registry that holds the release."""
+    """The pull secret is well formed, and has an entry for quay.io or for each mirror. No login is tried."""
     config = site.config
     secret, place = config.pull_secret, place_of(config, "pullSecret")
     require_typed(config, "pullSecret")
     if config.recovered and not secret.registries:
-        raise NotSeen(
-            "The installer accepted the pull secret, and blanked it in the copy that is left.", status="skipped"
-        )
+        raise NotSeen("The installer has blanked the pull secret in the copy that is left.", status="skipped")
     if secret.fault:
         yield fault(f"pullSecret cannot be used: {secret.fault}. {REFUSED}", _COPY_AGAIN, place)
         return
     mirrors = set(map(_registry, meaning.mirrors(config).values()))
     needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(_registry, secret.registries))
-    is_strict = DECODES_EVERY_AUTH.overlap(site.release.minors)
+    is_strict = DECODES_EVERY_AUTH.covers(site.release.minors)
     if damaged := [name for name in secret.undecodable if "." in name or _registry(name) in needed or is_strict]:
         yield fault(
             f"The auth for {listing(damaged)} in pullSecret is not user:password in base64. "
@@ -54,6 +53,11 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             "Add the mirror to auths, spelt as in the mirror list, with its port.",
             place,
         )
+    elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
+        fix = "Set shiftready_version to the installer's whole version."
+        raise NotSeen(
+            "pullSecret is a placeholder, which does only for OKD, and the release is not known.", None, place, fix
+        )
     elif not mirrors and _RELEASE_REGISTRY not in known and not site.release.is_okd:
         yield risk(
             f"pullSecret has no login for {_RELEASE_REGISTRY}, and no mirror is set. That will do for OKD; "
@@ -61,6 +65,9 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             "Use the pull secret of your Red Hat account, or list your mirror in install-config.",
             place,
         )
+    lines = [place[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
+    entry = f", with an entry for {listing(sorted(needed))}" if needed <= known else ""
+    yield passed(f"The pull secret is well formed{entry}.", lines)
 
 
 @check("install_config.ssh_key", SITE4)
@@ -82,6 +89,10 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
             "Make a key with ssh-keygen -t ecdsa.",
             config.place("fips", "sshKey"),
         )
+    lines = [place[0]._replace(text=f"sshKey: a key of type {kind}") for kind in keys.types]
+    yield passed(
+        f"sshKey holds whole public keys{', of types that FIPS mode allows' if config.get('fips') else ''}.", lines
+    )
 
 
 @check("install_config.trust_bundle", SITE4)
@@ -100,7 +111,9 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         )
         yield risk(message, fix, place)
     expired = [each for each in config.trust_bundle if each.not_after < site.now]
-    if expired:
+    # A bundle may keep a CA beside its renewal.
+    renewed = {each.subject for each in config.trust_bundle if each not in expired}
+    if expired := [each for each in expired if each.subject not in renewed]:
         yield fault(
             f"The certificate {expired[0].subject} in additionalTrustBundle expired at {moment(expired[0].not_after)}.",
             "Put in the CA's current certificate.",
@@ -111,6 +124,11 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         yield fault(
             f'{policy} cannot be "{config.get(policy)}". {REFUSED}', "Write Proxyonly or Always.", config.place(policy)
         )
+    lines = [
+        Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, place[0].line)
+        for each in config.trust_bundle
+    ]
+    yield passed("additionalTrustBundle holds whole certificates, and an unexpired one for each subject.", lines)
 
 
 def _mirror_keys(site: Site4) -> list[str]:
@@ -136,3 +154,5 @@ def mirrors(site: Site4) -> Iterator[Finding]:
                 place_of(config, path),
             )
     require_typed(config, *keys)
+    claim = "The mirrors stand under one key, as repositories without scheme, tag or digest."
+    yield passed(claim, config.place(*sources, *meaning.mirrors(config)))

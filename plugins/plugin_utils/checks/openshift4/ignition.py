@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
@@ -39,12 +39,16 @@ def ignitions(site: Site4) -> list[Ignition]:
 
 @check("ignition.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """Each Ignition file in the install directory is one that Ignition accepts."""
+    """Each local Ignition file is JSON with a spec version, and its files, units and URLs are sound."""
     require_directory(site)
     directory = site.directory
     if not directory.ignitions and not directory.ignition_problems:
         raise NotSeen("There are no Ignition files yet.", status="skipped")
     yield from file_faults([*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)])
+    claim = (
+        "Each Ignition file is JSON with a spec version, valid paths and unit names, and content that can be decoded."
+    )
+    yield passed(claim, [Line(f"ignition.version: {each.version}", each.file) for each in directory.ignitions])
 
 
 @check("ignition.spec", SITE4)
@@ -65,6 +69,8 @@ def spec(site: Site4) -> Iterator[Finding]:
             yield risk(f"{message} Only OKD reads spec 3 before 4.6.", fix, place)
         elif not readers.covers(release.minors):
             yield from in_releases(site, release.minors._replace(last=readers.first - 1), fault(message, fix, place))
+        else:
+            yield passed(f"The boot images of {release.minors} read the spec version of each file.", place)
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
@@ -103,6 +109,8 @@ def pointer(site: Site4) -> Iterator[Finding]:
         if {role, pool} == {"master", "worker"}:
             message = f"The file for a {role} fetches the configuration of a {pool}."
             yield fault(message, f"Use the installer's {role}.ign.", place)
+        whose = "the machine config server's port" if is_address(host) else "this cluster's machine config server"
+        yield passed(f"Files point at {whose}, and none has master and worker mixed up.", place)
 
 
 @check("ignition.same_run", SITE4)
@@ -115,18 +123,21 @@ def same_run(site: Site4) -> Iterator[Finding]:
     authorities = [(name, authority) for name, authority in owners if authority]
     if not authorities:
         raise NotSeen("No file holds the cluster's root CA.")
+    lines = [Line(f"root CA {ca.fingerprint[:12]}, made {moment(ca.not_before)}", name) for name, ca in authorities]
     if len({authority.fingerprint for _, authority in authorities}) > 1:
         yield fault(
             f"{listing(boot.file_name(name) for name, _ in authorities)} come from different runs of the installer. "
             'Machines loop on "x509: certificate signed by unknown authority".',
             START_AFRESH,
-            [Line(f"root CA {ca.fingerprint[:12]}, made {moment(ca.not_before)}", name) for name, ca in authorities],
+            lines,
         )
+    elif len(authorities) > 1:
+        yield passed("The files that hold a root CA all hold the same, so they come from one run.", lines)
 
 
 @check("ignition.reused_directory", SITE4)
 def reused_directory(site: Site4) -> Iterator[Finding]:
-    """The install directory holds nothing of an earlier attempt."""
+    """The install directory holds no state of an earlier attempt, and no log of a finished bootstrap."""
     require_directory(site)
     directory = site.directory
     is_fresh_start = any(not config.recovered for config in directory.configs)
@@ -145,6 +156,11 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
             "For a new cluster use a new directory. Keep this one for its auth folder.",
             [Line("bootstrap completed", site.given.install_dir)],
         )
+    found = [each.file for each in (*directory.configs, *directory.states, *directory.ignitions)]
+    yield passed(
+        "The install directory shows no state file of an earlier attempt, and no log of a finished bootstrap.",
+        [Line(f"holds {listing(map(boot.file_name, found))}", site.given.install_dir)] if found else [],
+    )
 
 
 def _served(site: Site4) -> list[Ignition]:
@@ -177,6 +193,9 @@ def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
     if twins:
         if role and all(boot.role_of_file(twin.file) not in ("", role) for twin in twins):
             yield fault(f"The web server's {name} is a copy of {boot.file_name(twins[0].file)}.", fix, place)
+        else:
+            line = Line(f"the same as {twins[0].file}", remote.file)
+            yield passed("Fetched Ignition files are the same as those in the install directory.", [line])
     elif remote.root_ca and authorities and remote.root_ca.fingerprint not in authorities:
         message = (
             f"The web server's {name} comes from another run of the installer ({moment(remote.root_ca.not_before)}). "
@@ -189,3 +208,9 @@ def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
             f"{fix} Ignore this if you edited it there.",
             place,
         )
+    elif remote.root_ca and authorities:
+        line = Line(f"root CA {remote.root_ca.fingerprint[:12]}", remote.file)
+        yield passed("Fetched Ignition files without a local copy hold the install directory's root CA.", [line])
+    else:
+        reason = "A served Ignition file has no counterpart in the install directory, and no root CA to compare."
+        yield NotSeen(reason, evidence=place, status="skipped").finding

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORMS
 from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.names import is_dns_name
 from ...model.openshift4 import config as meaning
+from ...model.openshift4.head_count import head_count
 from ...model.openshift4.site import Site4, not_given
 from ...readers.install_config import InstallConfig
 from ...readers.source import Line
@@ -48,18 +49,26 @@ def require_typed(config: InstallConfig, *paths: str) -> None:
 
 @check("install_config.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """install-config.yaml is there or can be recovered, is YAML, and has known keys with values of the right type."""
+    """install-config.yaml is there or can be recovered, is YAML, and has known keys of the right type outside platforms."""
     require_directory(site)
     configs, problems = site.directory.configs, site.directory.config_problems
     problems = [*(p for p in problems if p.fatal), *(p for config in configs for p in config.problems)]
     if not problems and not configs:
         raise NotSeen("There is no install-config.yaml yet.", status="skipped")
     yield from file_faults(problems)
+    for config in configs:
+        claim = (
+            "install-config was recovered from what the installer made of it."
+            if config.recovered
+            else "install-config.yaml is YAML, and its keys are known and of the right type. "
+            "Most of what stands under a platform was not looked into."
+        )
+        yield passed(claim, [Line(f"keys: {', '.join(key for key in config.lines if '.' not in key)}", config.file)])
 
 
 @check("install_config.identity", SITE4)
 def identity(site: Site4) -> Iterator[Finding]:
-    """apiVersion, metadata.name, baseDomain and one platform are set and valid."""
+    """apiVersion is v1, metadata.name and baseDomain are valid names, and one platform is named."""
     config = site.config
     if config.get("apiVersion") not in ("v1", "v1beta3", "v1beta4") and not config.recovered:
         yield fault(f"apiVersion is not v1. {REFUSED}", "Write apiVersion: v1.", place_of(config, "apiVersion"))
@@ -83,13 +92,24 @@ def identity(site: Site4) -> Iterator[Finding]:
         fix = "Name exactly one. For your own machines that is `none: {}`, with the braces."
         yield fault(f"{said}. {REFUSED}", fix, place_of(config, "platform"))
     require_typed(config, "metadata.name", "baseDomain", "platform")
+    yield passed(
+        "metadata.name and baseDomain are valid names, and one platform is named.",
+        config.place("metadata.name", "baseDomain", f"platform.{platform}"),
+    )
+    if not config.recovered:
+        yield passed("apiVersion is one that the installer reads.", config.place("apiVersion"))
 
 
 @check("install_config.domain", SITE4, applies=lambda site: site.given.cluster_domain and site.given.install_dir)
 def domain(site: Site4) -> Iterator[Finding]:
     """install-config is for the cluster that shiftready_cluster_domain names."""
     typed = meaning.cluster_domain(site.config)
-    if typed and typed != site.given.cluster_domain:
+    if not typed:
+        raise NotSeen("install-config does not name the cluster.", "install_config.identity")
+    if typed == site.given.cluster_domain:
+        claim = "install-config is for the cluster that shiftready_cluster_domain names."
+        yield passed(claim, site.config.place("metadata.name", "baseDomain"))
+    else:
         yield fault(
             f"install-config makes the cluster {typed}, but the site is set up for {site.given.cluster_domain}.",
             "Correct metadata.name, baseDomain or shiftready_cluster_domain.",
@@ -99,7 +119,7 @@ def domain(site: Site4) -> Iterator[Finding]:
 
 @check("install_config.pools", SITE4)
 def pools(site: Site4) -> Iterator[Finding]:
-    """The control plane has a size that etcd can run with, and the machine pools have valid names and settings."""
+    """The control plane has a size that etcd can run with, and the pools' names and CPU settings are valid."""
     config = site.config
     yield from _control_plane_size(site, config)
     computes = [f"compute.{number}" for number in range(len(config.get("compute", [])))]
@@ -123,6 +143,12 @@ def pools(site: Site4) -> Iterator[Finding]:
                 fix = f"Write {listing(choices, 'or')}.{suggestion(value, choices)}"
                 yield fault(f'{key} cannot be "{value}". {REFUSED}', fix, config.place(path))
     require_typed(config, "controlPlane", "compute")
+    yield passed("The control plane has a size that etcd can run with.", place_of(config, "controlPlane.replicas"))
+    yield passed("The compute pools have valid names.", config.place(*(f"{pool}.name" for pool in computes)))
+    for key in _CHOICES:
+        places = config.place(*(f"{pool}.{key}" for pool in ("controlPlane", *computes)))
+        if places:
+            yield passed(f"{key} has a valid value.", places)
 
 
 def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]:
@@ -144,20 +170,38 @@ def _lists_nodes(site: Site4) -> bool:
     return bool(site.config and site.with_role("master")) and not site.installer_makes_dns
 
 
+def _masters(site: Site4) -> Iterator[Finding]:
+    (masters, left_over), wanted = head_count(site), site.master_count
+    lines = [*place_of(site.config, "controlPlane.replicas"), *(line for node in masters for line in node.places[:1])]
+    said = f"controlPlane.replicas is {wanted}, but the site has {len(masters)}: {listing(masters)}."
+    if wanted < 1:
+        raise NotSeen("controlPlane.replicas is not a size of a control plane.", "install_config.pools")
+    if len(masters) < wanted:
+        message = f"{said} Bootstrap waits for exactly that many masters."
+        yield fault(message, "Make the two agree.", lines, fatal=bool(site.given.nodes))
+    elif len(masters) > wanted + meaning.arbiter_count(site.config):  # an arbiter's name need not tell
+        yield risk(
+            f"{said} The installer lays the control plane out for {wanted}, which cannot be changed afterwards."
+            if wanted == 1
+            else f"{said} Bootstrap ends once {wanted} have joined, and does not wait for the others.",
+            "Make the two agree, or take the machines that are not this cluster's out of the files.",
+            lines,
+        )
+    else:
+        yield passed("The site shows as many masters as controlPlane.replicas asks for.", lines)
+        if left_over:
+            claim = "Further ones, which no pool or boot menu has, were taken for spares."
+            yield passed(claim, [line for node in left_over for line in node.places[:1]])
+
+
 @check("install_config.replicas", SITE4, applies=_lists_nodes)
 def replicas(site: Site4) -> Iterator[Finding]:
     """The site has the masters that install-config counts on, and somewhere for the routers to run."""
-    config, masters, workers = site.config, site.with_role("master"), site.with_role("worker")
+    config, workers = site.config, site.with_role("worker")
+    require_typed(config, "controlPlane.replicas")
+    yield from _masters(site)
+    require_typed(config, "compute")
     is_stated = bool(site.given.nodes)  # files may not show every machine
-    seen = [line for node in masters for line in node.places[:1]]
-    if site.master_count > 0 and len(masters) != site.master_count:
-        yield fault(
-            f"controlPlane.replicas is {site.master_count}, but the site has {len(masters)}: {listing(masters)}. "
-            "Bootstrap waits for exactly that many masters.",
-            "Make the two agree.",
-            [*config.place("controlPlane.replicas"), *seen],
-            fatal=is_stated and len(masters) < site.master_count,
-        )
     if site.masters_schedulable is False and len(workers) < 2 and not (workers and site.master_count == 1):
         yield fault(
             f"The masters will not be schedulable and the site has {'one worker' if workers else 'no worker'}. "
@@ -166,11 +210,13 @@ def replicas(site: Site4) -> Iterator[Finding]:
             place_of(config, "compute.0.replicas"),
             fatal=not workers and (is_stated or site.directory.masters_schedulable == [False]),
         )
+    elif workers and (len(workers) > 1 or site.master_count == 1):
+        yield passed("It has workers enough for the routers.", [line for node in workers for line in node.places[:1]])
 
 
 @check("install_config.publish", SITE4, applies=lambda site: site.config.get("publish"))
 def publish(site: Site4) -> Iterator[Finding]:
-    """publish has a value that the platform accepts."""
+    """publish has a known value, and is Internal only where the installer allows that."""
     config, choices = site.config, ("External", "Internal", "Mixed")
     value, place, platform = config.get("publish"), config.place("publish"), meaning.platform(config)
     if value not in choices:
@@ -178,3 +224,6 @@ def publish(site: Site4) -> Iterator[Finding]:
     elif value == "Internal" and platform and platform not in CLOUD_PLATFORMS and not config.recovered:
         message = f"publish: Internal is for cloud platforms, not {platform}. {REFUSED}"
         yield from in_releases(site, REFUSES_INTERNAL_OFF_CLOUD, fault(message, "Delete the line.", place))
+    if value == "Mixed":
+        raise NotSeen("publish: Mixed depends on the platform and on operatorPublishingStrategy, which is not judged.")
+    yield passed("publish has a value that the platform accepts.", place)

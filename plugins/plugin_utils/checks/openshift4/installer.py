@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault
+from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ..api import check
+from ..hosts import on_host
 from ..scopes import SITE4
 from ..wording import LOGIN_FIX
+
+
+def _logged_in(host: Host, which: str) -> Iterator[Finding]:
+    yield passed(f"Ansible can log in to {which}.", [host.saw(f"hostname: {host.survey.hostname}")])
 
 
 @check(
@@ -24,14 +30,22 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         name = site.given.vantage
         message = "Ansible cannot use the vantage host, so the site could not be checked from there."
         yield fault(message, LOGIN_FIX, [Line(site.vantage_failure, host=name)], hosts=[name])
+    elif site.given.vantage:
+        site.require_network()
+        line = Line("ran the probe, and read the site's files", host=site.given.vantage)
+        yield passed("Ansible can use the vantage host.", [line])
     for host in site.balancer_hosts:
         if reason := host.visit.get("unreachable"):  # the install needs the balancer, but no login to it
             gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX)
             yield gap.on(host.name)
+        else:
+            yield from on_host(host, _logged_in, host, "each host in the group lb")
     for host in site.booted:
         if reason := host.failure:
             message = "The node is said to be booted, but Ansible cannot use it, so it was not checked."
             yield fault(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
+        else:
+            yield from on_host(host, _logged_in, host, "each booted node")
     if site.booted and (absent := [str(node) for node in site.given.nodes if node not in site.booted.values()]):
         message = "The inventory has no host for these nodes, so they took no part in the rehearsal."
         yield Finding("unknown", message, "Add them to the inventory.", hosts=tuple(absent))

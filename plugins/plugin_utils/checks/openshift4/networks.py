@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
 import netaddr
 
 from ...knowledge.networks import DOCKER_BRIDGE
-from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_SDN
+from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
-from ...model.finding import Finding, NotSeen, fault, risk
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
 from ...model.openshift4.site import Site4
@@ -18,7 +19,7 @@ from ...readers.addresses import is_address, overlaps, parse_network
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from ..severity import in_releases
+from ..severity import in_releases, softened
 from ..wording import suggestion
 from .install_config import REFUSED, require_typed, was_refused
 
@@ -52,9 +53,10 @@ def networks(site: Site4) -> Iterator[Finding]:
             yield fault(f"{each} is not the address of a network. {REFUSED}", fix, each.lines)
         if each.key == "serviceNetwork" and network.prefixlen < (widest := _WIDEST_SERVICE_PREFIX[network.version]):
             yield fault(f"{each} is too wide for the API server.", f"Use /{widest} or narrower.", each.lines)
-        if overlaps(each.cidr, DOCKER_BRIDGE):
-            message = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}, which early installers refuse."
-            yield risk(message, "Choose another network if you can.", each.lines)
+        if overlaps(each.cidr, DOCKER_BRIDGE) and not site.config.recovered:
+            hit = ANY_4X if meaning.platform(site.config) == "libvirt" else REFUSES_DOCKER_BRIDGE
+            message = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}. {REFUSED}"
+            yield from in_releases(site, hit, fault(message, "Choose another network.", each.lines))
     for (one, _), (other, _) in combinations(parsed, 2):
         if overlaps(one.cidr, other.cidr) and (one.key, other.key) != ("machineNetwork",) * 2:
             message = f"There is an overlap between {one} and {other}. {REFUSED}"
@@ -62,6 +64,8 @@ def networks(site: Site4) -> Iterator[Finding]:
     if not is_reported and len(parsed) == len(meaning.networks(site.config)):
         yield from _families(parsed)
     require_typed(site.config, "networking")
+    claim = "The machine, cluster and service networks are valid, apart, and of matching address families."
+    yield passed(claim, [line for each, _ in parsed for line in each.lines])
 
 
 def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator[Finding]:
@@ -114,11 +118,14 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
             lines,
         )
     require_networks(site)
+    yield passed("hostPrefix fits its network.", [line for each, _ in pods for line in each.lines])
+    if ipv4:
+        yield passed(f"It leaves IPv4 subnets of 128 addresses or more for {room} nodes.", lines)
 
 
 @check("install_config.network_type", SITE4, applies=lambda site: meaning.network_type(site.config))
 def network_type(site: Site4) -> Iterator[Finding]:
-    """The release has the network plugin, and the plugin suits the cluster."""
+    """networkType names a plugin that the release offers for such a cluster."""
     chosen, place = meaning.network_type(site.config), site.config.place("networking.networkType", "networking.type")
     fix = f"Set networkType: {_OVN}."
     if chosen in (_SDN, "Kuryr") and not site.config.recovered:
@@ -126,7 +133,7 @@ def network_type(site: Site4) -> Iterator[Finding]:
         yield from in_releases(site, REFUSES_SDN, fault(message, fix, place))
     if chosen == _SDN and any(network.version == 6 and each.key != "machineNetwork" for each, network in _parsed(site)):
         yield fault(f"{_SDN} has no IPv6. {REFUSED}", fix, place)
-    if chosen == _SDN and site.is_single_node:
+    if chosen == _SDN and site.is_single_node and (site.config.get("bootstrapInPlace") or site.directory.is_for_agent):
         yield risk(f"{_SDN} is not supported on a single node.", fix, place)
     if chosen not in (_OVN, _SDN):
         spelt = next((f" Did you mean {n}?" for n in (_OVN, _SDN) if n.lower() == chosen.lower()), "")
@@ -138,7 +145,12 @@ def network_type(site: Site4) -> Iterator[Finding]:
             yield fault(message, hint.strip(), place)
         elif chosen != "Kuryr":
             message = f'networkType "{chosen}" is not the name of a plugin that comes with OpenShift.'
-            yield risk(message, spelt.strip() or "Put the plugin's manifests into the install directory.", place)
+            if spelt or re.search(r"(?i)ovn|sdn|openshift", chosen):
+                yield risk(message, spelt.strip() or fix, place)
+                return
+            fix = "See that the plugin's manifests are in the install directory."
+            raise NotSeen(f"{message} Its own manifests were not looked for.", evidence=place, fix=fix)
+    yield passed("networkType names a plugin that the release offers for such a cluster.", place)
 
 
 @check("install_config.reserved_network", SITE4, applies=lambda site: meaning.network_type(site.config) in ("", _OVN))
@@ -149,11 +161,18 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
     with_ovn = ANY_4X if meaning.network_type(config) else DEFAULTS_TO_OVN
     for cidr, releases in OVN_NETWORKS.items():
         reserved, hit = join if cidr == JOIN_NETWORK else cidr, releases.overlap(with_ovn)
+        if not (hit and hit.overlap(site.release.minors)):
+            continue
         for each in meaning.networks(config):
-            if hit and overlaps(each.cidr, reserved):
+            if not overlaps(each.cidr, reserved):
+                yield passed("No network overlaps one that OVN-Kubernetes keeps for itself.", each.lines)
+            else:
                 message = f"{each} overlaps {reserved}, which OVN-Kubernetes uses inside. The nodes stay NotReady."
                 fix = "Choose another range, or move OVN's own in the network operator's manifest."
-                yield from in_releases(site, hit, fault(message, fix, each.lines))
+                finding = fault(message, fix, each.lines)
+                if config.recovered or site.directory.has_manifests:
+                    finding = softened(finding, "Whether your manifests move it was not looked into.")
+                yield from in_releases(site, hit, finding)
     require_networks(site)
 
 
@@ -163,11 +182,12 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
     applies=lambda site: meaning.vips(site.config, "api") + meaning.vips(site.config, "ingress"),
 )
 def vips(site: Site4) -> Iterator[Finding]:
-    """The API and ingress VIPs are two free addresses in the machine network."""
+    """The API and ingress VIPs differ, lie in the machine network, and are not the known address of a node."""
     config = site.config
     place = config.place(f"platform.{meaning.platform(config)}")
     api, ingress = meaning.vips(config, "api"), meaning.vips(config, "ingress")
     machine = [each for each in meaning.networks(config) if each.key == "machineNetwork"]
+    require_typed(config, "platform", "networking.machineNetwork", "networking.machineCIDR")
     if not (api and ingress):
         yield fault(f"Only one of the API and ingress VIPs is set. {REFUSED}", "Set both or neither.", place)
     for vip in dict.fromkeys([*api, *ingress]):
@@ -184,5 +204,17 @@ def vips(site: Site4) -> Iterator[Finding]:
                 f"The VIP {vip} is outside {listing(machine)}, so no node can hold it.",
                 "Set machineNetwork to the nodes' network, and take the VIPs from it.",
                 [*place, *machine[0].lines],
-                fatal=not machine[0].is_default,
+                fatal=not machine[0].is_default or meaning.platform(config) == "baremetal",
             )
+    lines = [
+        place[0]._replace(text=f"{kind} VIP: {vip}")
+        for kind, some in (("API", api), ("ingress", ingress))
+        for vip in some
+    ]
+    if not meaning.brings_its_balancer(config):
+        yield passed("The API and ingress VIPs are IP addresses.", lines)
+        return
+    claim = "The API and ingress VIPs differ, and lie in the machine network. Whether they are free was not tested."
+    yield passed(claim, [*lines, *(line for each in machine for line in each.lines)])
+    if known := [line for node in site.nodes if site.node_addresses(node) for line in node.places[:1]]:
+        yield passed("None is the known address of a node.", known)

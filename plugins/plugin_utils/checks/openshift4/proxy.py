@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, fault, passed, risk
 from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.site import Site4
+from ...model.openshift4.site import Site4, not_given
 from ...readers.addresses import overlaps, parse_network
 from ...readers.proxies import is_excluded
+from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .addresses import outside_machine_network
-from .install_config import REFUSED, place_of
+from .addresses import located, outside_machine_network
+from .install_config import REFUSED, place_of, require_typed
 
 _SCHEMES = {"httpProxy": ("http://",), "httpsProxy": ("http://", "https://")}
 
@@ -34,7 +35,7 @@ def _is_excluded(site: Site4, host: str) -> bool:
 
 @check("proxy.settings", SITE4, applies=lambda site: site.config.get("proxy") is not None)
 def settings(site: Site4) -> Iterator[Finding]:
-    """The proxy's URLs and noProxy are in the form that the installer takes."""
+    """The proxy's URLs and noProxy are well formed, and its address is in no network of the cluster's own."""
     config = site.config
     if not _has_proxy(site):
         fix = "Set httpProxy or httpsProxy, or delete the section."
@@ -56,11 +57,16 @@ def settings(site: Site4) -> Iterator[Finding]:
             "Write .example.com for *.example.com.",
             config.place("proxy.noProxy"),
         )
+    require_typed(config, "proxy")
+    yield passed("The proxy's URLs are well formed.", config.place(*(f"proxy.{key}" for key in _SCHEMES)))
+    if entries:
+        yield passed("So is each entry of noProxy.", config.place("proxy.noProxy"))
 
 
 @check("proxy.no_proxy", SITE4, applies=_has_proxy)
 def no_proxy(site: Site4) -> Iterator[Finding]:
     """Traffic to the nodes, the routes and a mirror stays off the proxy."""
+    require_typed(site.config, "proxy.noProxy")
     place = place_of(site.config, "proxy.noProxy")
     if exposed := [(n, a) for n, a in outside_machine_network(site) if not _is_excluded(site, a)]:
         yield fault(
@@ -69,11 +75,15 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
             "List the nodes' network under networking.machineNetwork; the installer adds that to noProxy.",
             [*place, *(line for node, _ in exposed for line in node.places[:1])],
         )
-    if (
-        site.known_domain
-        and not _is_excluded(site, f"oauth-openshift.apps.{site.domain}")
-        and not site.installer_makes_dns
-    ):
+    elif known := located(site):
+        lines = [Line(f"{node}: {address}") for node, address in known]
+        yield passed("Each known address of a node is in machineNetwork or noProxy.", [*place, *lines])
+    elif not site.installer_makes_dns:
+        yield not_given("list of nodes was", "nodes").finding
+    has_routes = site.known_domain and not site.installer_makes_dns
+    if has_routes and _is_excluded(site, f"oauth-openshift.apps.{site.domain}"):
+        yield passed("noProxy covers the routes.", place)
+    elif has_routes:
         yield risk(
             f"noProxy does not cover *.apps.{site.domain}. Unless the proxy can reach the routers, "
             "the authentication and console operators stay degraded.",
@@ -84,3 +94,5 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
     if proxied := [host for host in hosts if host and not _is_excluded(site, host)]:
         message = f"noProxy does not cover the mirror {listing(proxied)}, so every image is pulled through the proxy."
         yield risk(message, "Add it to noProxy, unless that is meant.", place)
+    elif hosts:
+        yield passed("noProxy covers the mirrors.", place)

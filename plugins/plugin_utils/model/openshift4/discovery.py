@@ -26,6 +26,11 @@ def _stem(name: str) -> str:
     return re.sub(r"(?:\d+|[-_][a-z])$", "", short(name))
 
 
+def is_arbiter(node: Node) -> bool:
+    """It may stand among the masters, but controlPlane.replicas does not count it."""
+    return "arbiter" in f"{short(node.name)} {node.label}"
+
+
 class Discovery:
     def __init__(self, contents: Contents, domain: str, files: View) -> None:
         self._contents, self._domain, self._files = contents, domain, files
@@ -33,6 +38,7 @@ class Discovery:
         self._by_name: dict[str, Node] = {}
         self._by_address: dict[str, Node] = {}
         self._guessed: list[Node] = []  # masters only by their pool
+        self.spares: list[Node] = []  # masters beyond the cluster's size, which `nodes` leaves out
 
     def nodes(self, members: Iterable[tuple[Service, Member]], masters: int, api: Iterable[str]) -> list[Node]:
         """`masters` is 0 if their number is not known."""
@@ -46,6 +52,10 @@ class Discovery:
             for node in filter(None, map(self._by_address.get, api)):
                 node.role = "master"
         return self._without_spares(masters)
+
+    def is_in_use(self, node: Node) -> bool:
+        """A pool or a boot menu acts on what it lists. A zone or DHCP may as well hold what is long gone."""
+        return not self._seen[node].isdisjoint(("pool", "boot"))
 
     def _add(self, node: Node, kind: str, place: Line) -> Node:
         self._seen.setdefault(node, set()).add(kind)
@@ -109,14 +119,23 @@ class Discovery:
         node = self._sight(Node(name, role_in_name(short(label)), address, label), "pool", member.place)
         if not node.role:
             node.role = "master" if service.is_control_plane else "worker"
-            self._guessed += [node] if service.is_control_plane else []
+            self._guessed += [node] if service.is_control_plane and not is_arbiter(node) else []
 
     def _without_spares(self, masters: int) -> list[Node]:
         nodes = [node for node in self._seen if node.role]
-        found = [node for node in nodes if node.role == "master"]
+        found = [node for node in nodes if node.role == "master" and not is_arbiter(node)]
         if self._guessed and len(found) > (masters or 3) and not any(node.role == "bootstrap" for node in nodes):
             self._guessed[0].role = "bootstrap"
             found.remove(self._guessed[0])
-        found.sort(key=lambda node: -sum(_WEIGHTS[kind] for kind in self._seen[node]))
-        spares = [node for node in found[masters:] if len(self._seen[node]) == 1] if masters else []
-        return [node for node in nodes if node not in spares]
+        found = sorted(found, key=self._weight, reverse=True)
+        # Of machines in use that are vouched for alike, nothing tells which is the spare.
+        self.spares = [
+            node
+            for node in (found[masters:] if masters > 0 else [])
+            if len(self._seen[node]) == 1
+            and not (self.is_in_use(node) and self._weight(node) == self._weight(found[masters - 1]))
+        ]
+        return [node for node in nodes if node not in self.spares]
+
+    def _weight(self, node: Node) -> int:
+        return sum(_WEIGHTS[kind] for kind in self._seen[node])
