@@ -102,6 +102,13 @@ ROUTERS_ON_MASTERS = both(
         for n in (0, 1)
     )
 )
+WITH_ARBITER = both(
+    edit(site4.CONFIG, "replicas: 3", "replicas: 2"),
+    site4.append(site4.CONFIG, "arbiter: {name: arbiter, replicas: 1}"),
+    NO_FILES,
+)
+ARBITER = f"{o.NODES}/master2.ocp.example.test"
+ARBITER_JOINED = put(ARBITER, o.node("192.0.2.23", "arbiter"))
 
 FAULTS_4 = [
     Fault("cluster.kubeconfig", "fail", "No such file", site4.remove(KUBECONFIG)),
@@ -210,6 +217,29 @@ FAULTS_4 = [
         "approve csr-d",
         both(drop(NODE), put(f"{o.REQUESTS}/csr-d", o.request("dhcp-32"))),
     ),
+    Fault(
+        "certs.pending_requests", "fail", "was denied", put(f"{o.REQUESTS}/csr-e", o.request(WORKER1, True, "Denied"))
+    ),
+    Fault(
+        "certs.pending_requests",
+        "fail",
+        "csr-f: Failed",
+        put(f"{o.REQUESTS}/csr-f", o.request(WORKER1, True, "Approved Failed")),
+    ),
+    Fault(
+        "cluster.node_missing",
+        "fail",
+        "was refused",
+        both(given(nodes=NODES), drop(NODE), put(f"{o.REQUESTS}/csr-g", o.request(WORKER1, False, "Denied"))),
+    ),
+    Fault("cluster.node_missing", "fail", "1 of the 2 workers", both(WITH_ARBITER, ARBITER_JOINED, drop(NODE))),
+    Fault("cluster.node_missing", "fail", "0 of the 1 arbiters", both(WITH_ARBITER, drop(ARBITER))),
+    Fault(
+        "cluster.node_missing",
+        "fail",
+        "0 of the 1 arbiters",
+        both(WITH_ARBITER, drop(ARBITER), given(nodes=[*NODES[1:3], *NODES[4:]])),
+    ),
 ]
 
 LOOK_ALIKES_4 = [
@@ -248,6 +278,19 @@ LOOK_ALIKES_4 = [
             put(f"{o.REQUESTS}/csr-late", o.request(WORKER1, serving=True, decision="Approved")),
             put(f"{o.REQUESTS}/csr-denied", o.request("intruder", decision="Denied")),
         ),
+    ),
+    LookAlike(
+        "a denied request that an approved one has followed",
+        "certs.pending_requests",
+        both(
+            put(f"{o.REQUESTS}/csr-first", o.request(WORKER1, serving=True, decision="Denied")),
+            put(f"{o.REQUESTS}/csr-second", o.request(WORKER1, serving=True, decision="Approved")),
+        ),
+    ),
+    LookAlike(
+        "two masters and an arbiter",
+        "cluster.node_missing",
+        both(WITH_ARBITER, ARBITER_JOINED, given(lb_config=["haproxy.cfg"]), given(nodes=[*NODES[1:3], *NODES[4:]])),
     ),
     LookAlike("the first day's signer", "certs.near_expiry", put(o.SIGNERS, o.signers((-0.5, 0.5)))),
     LookAlike("a signer that was replaced", "certs.near_expiry", put(o.SIGNERS, o.signers((-30, -1), (-16, 14)))),

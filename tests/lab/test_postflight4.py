@@ -4,7 +4,7 @@ import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.modules import check_cluster
 from ansible_collections.shiftready.openshift.plugins.plugin_utils import watch
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import api
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import api, web
 
 from tests.lab.installed4 import Installed4
 from tests.lab.kubernetes import READER_TOKEN
@@ -14,6 +14,7 @@ from tests.support import objects as o
 from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
+from tests.support.kubeconfigs import kubeconfig
 from tests.support.site4 import NODES, given
 
 POSTFLIGHT = "shiftready.openshift.postflight"
@@ -102,6 +103,53 @@ def test_waiting_ends_when_the_cluster_has_settled(site, monkeypatch):
     lookout.watch(600, mend)
     assert told == [["cluster.operators"]]
     assert reported(evidence).ids("fail", "warn") == {"registry.storage"}
+
+
+def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
+    site.prepare(given(kubeconfig="gone:context.yaml:install/auth/kubeconfig:other.yaml"))
+    context = {"name": "reader", "context": {"cluster": "ocp", "user": "reader"}}
+    users = [{"name": "reader", "user": {"token": READER_TOKEN}}]
+    (site.lab.dir / "context.yaml").write_text(
+        yaml.safe_dump({"current-context": "reader", "contexts": [context], "users": users})
+    )
+    (site.lab.dir / "other.yaml").write_text(kubeconfig("https://127.0.0.1:1", None, "a-token"))
+    evidence, lookout = site.lookout()
+    lookout.look()
+    lookout.look()
+    assert reported(evidence).report["verdict"] == "pass"
+    assert evidence["postflight"]["seen"]["client_certificates"] == []
+    assert [(each["file"], each.get("kind")) for each in evidence["inputs"]] == [
+        ("gone", None),
+        ("context.yaml", "kubeconfig"),
+        ("install/auth/kubeconfig", "kubeconfig"),
+        ("other.yaml", None),
+    ]
+
+
+def test_api_that_throttles_is_waited_for(site, monkeypatch):
+    """Priority and fairness gives the reader no seat until the second wait."""
+    flow = "/apis/flowcontrol.apiserver.k8s.io/v1"
+    limited = {"nominalConcurrencyShares": 0, "borrowingLimitPercent": 0, "limitResponse": {"type": "Reject"}}
+    everything = {"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"], "clusterScope": True, "namespaces": ["*"]}
+    rule = {"subjects": [{"kind": "User", "user": {"name": "reader"}}], "resourceRules": [everything]}
+    schema = {"priorityLevelConfiguration": {"name": "no-seat"}, "matchingPrecedence": 2, "rules": [rule]}
+    site.prepare(
+        login(READER_TOKEN),
+        o.put(f"{flow}/prioritylevelconfigurations/no-seat", {"spec": {"type": "Limited", "limited": limited}}),
+        o.put(f"{flow}/flowschemas/no-seat", {"spec": schema}),
+    )
+    waits = []
+
+    def wait(_patience, seconds):
+        waits.append(seconds)
+        if len(waits) == 2:
+            site.prepare(login(READER_TOKEN))
+
+    monkeypatch.setattr(web.Patience, "wait", wait)
+    run = site.judged()
+    assert run.report["verdict"] == "pass", run.output
+    assert len(waits) >= 2
+    assert min(waits[:2]) >= 1
 
 
 def test_rejected_credentials_are_not_waited_for(site):

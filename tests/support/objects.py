@@ -92,7 +92,8 @@ def request(node_name, serving=False, decision=""):
         "usages": ["digital signature", "server auth" if serving else "client auth"],
         "username": f"system:node:{node_name}" if serving else BOOTSTRAPPER,
     }
-    return {"spec": spec, **({"status": {"conditions": conditions(**{decision: True})}} if decision else {})}
+    decisions = conditions(**dict.fromkeys(decision.split(), True))
+    return {"spec": spec, **({"status": {"conditions": decisions}} if decisions else {})}
 
 
 @cache

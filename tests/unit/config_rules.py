@@ -19,10 +19,15 @@ from tests.unit.fake_site import live, network
 from tests.unit.site_changes import (
     COMPACT,
     DEFAULT_NETWORK,
+    DHCP,
+    HAPROXY,
+    IPXE,
     LISTED,
+    MASTER0_API,
     PRIVATE,
     SECOND,
     STATE,
+    STATIC,
     ZERO_WORKERS,
     ZONE,
     Rule,
@@ -35,6 +40,7 @@ from tests.unit.site_changes import (
     vips,
 )
 
+_LOCAL = "The install directory's copy stands in, and is named. ignition.served reports one that was not fetched."
 _RECOGNISING = "A visit only helps to tell which node, pod or member a host is. The inventory's name stands in."
 NOT_RELIED_ON = [
     *(
@@ -59,9 +65,39 @@ NOT_RELIED_ON = [
     *(
         (check, f"hosts/*/{piece}", _RECOGNISING)
         for check in ("etcd.listen_address", "ports.listening")
-        for piece in ("survey/ip addr", "rehearsal/hostname -f")
+        for piece in ("survey/identity", "survey/ip addr", "rehearsal/hostname -f")
+    ),
+    ("time.clock", "hosts/*", "It names the clocks that it compared, and a host without a visit is a gap of its own."),
+    ("cluster.master_api", "hosts/*/rehearsal/hostname -f", "It names the URL that answered."),
+    *(
+        (check, "openshift4/network/fetched/*", _LOCAL)
+        for check in (
+            "certs.expired",
+            "ignition.pointer",
+            "ignition.same_run",
+            "ignition.spec",
+            "time.certificates",
+            "time.clock",
+        )
     ),
 ]
+
+PLACEHOLDER = config(f'quay.io":{{"auth":"{AUTH}', 'fake":{"auth":"bar')
+ONE_MASTER = config("replicas: 3", "replicas: 1")
+SINGLE_SDN = both(
+    ONE_MASTER,
+    config("OVNKubernetes", "OpenShiftSDN"),
+    given(version="4.14", lb_config=[], dns_files=[], boot_files=[]),
+)
+WITH_ARBITER = both(config("replicas: 3", "replicas: 2"), more("arbiter: {name: arbiter, replicas: 1}"))
+FOURTH_RECORD = append(ZONE, "master3 IN A 192.0.2.24")
+SECOND_ADDRESS = append(ZONE, "bootstrap IN A 198.51.100.20")
+NAMED = given(nodes=[{"name": each["name"]} for each in NODES])
+IPV6_RECORD = append(ZONE, "master0 IN AAAA 2001:db8::21")
+DUAL_STACK = both(
+    config("- cidr: 192.0.2.0/24", "- cidr: 192.0.2.0/24\n    - cidr: fd00::/64"),
+    config("- 172.30.0.0/16", "- 172.30.0.0/16\n    - fd02::/112"),
+)
 
 # fmt: off
 RULES = [
@@ -91,7 +127,30 @@ RULES = [
     Rule("install_config.ssh_key", "warn", "no sshKey", without(CONFIG, "sshKey")),
     Rule("install_config.trust_bundle", "fail", "cut short", bundle(certificate("ca")[:200]), bundle(certificate("ca"))),
     Rule("install_config.trust_bundle", "fail", "expired", both(mirror("m.test/a"), bundle(certificate("ca", 30))), both(mirror("m.test/a"), bundle(certificate("ca")))),
-    Rule("install_config.trust_bundle", "warn", "unknown authority", mirror("m.test/a")),
+    Rule("install_config.trust_bundle", "warn", "unknown authority", mirror("m.test/a"), both(mirror("m.test/a"), bundle(certificate("ca")))),
+    Rule("install_config.trust_bundle", "fail", "comment inside a PEM block", bundle(certificate("ca").replace("\n-----END", "\n# the end\n-----END")), bundle(f"# -----BEGIN here\n{certificate('ca')}")),
+    Rule("install_config.trust_bundle", "warn", "may then not trust", bundle(certificate("ca").replace("-----\n", "-----\n# name: ca\n", 1)), bundle(certificate("ca").replace("\n", "   \n"))),
+    Rule("install_config.trust_bundle", "warn", "expired", bundle(certificate("old", 30) + certificate("ca")), bundle(certificate("ca", 30) + certificate("ca"))),
+    Rule("install_config.pull_secret", "warn", "m.test:5000", both(mirror("m.test:5000/ocp"), config('"quay.io"', '"m.test:5000/"')), both(mirror("m.test:5000/ocp"), config('"quay.io"', '"https://m.test:5000/v2/"'))),
+    Rule("install_config.pull_secret", "warn", "quay.io", config('"quay.io"', '"quay.io/other"'), config('"quay.io"', '"quay.io/openshift-release-dev"')),
+    Rule("install_config.pull_secret", "warn", "OKD", PLACEHOLDER, both(PLACEHOLDER, given(version="4.13.0-0.okd-2023"))),
+    Rule("install_config.pull_secret", "unknown", "placeholder", both(PLACEHOLDER, given(version="")), given(version="")),
+    Rule("install_config.networks", "fail", "Docker", both(config("172.30.0.0/16", "172.17.0.0/16"), given(version="4.5")), config("172.30.0.0/16", "172.17.0.0/16")),
+    Rule("install_config.network_type", "unknown", "Calico", config("OVNKubernetes", "Calico")),
+    Rule("install_config.network_type", "warn", "OVN", config("OVNKubernetes", "OVN")),
+    Rule("install_config.network_type", "warn", "single node", both(SINGLE_SDN, more("bootstrapInPlace: {installationDisk: /dev/vda}")), SINGLE_SDN),
+    Rule("install_config.reserved_network", "warn", "your manifests", both(put(STATE, state_file(FILES[CONFIG].replace("10.128.0.0", "100.64.0.0"))), remove(CONFIG))),
+    Rule("install_config.publish", "unknown", "Mixed", more("publish: Mixed"), more("publish: External")),
+    Rule("install_config.vips", "fail", "outside", both(DEFAULT_NETWORK, vips(HELPER, SECOND), config("vsphere", "baremetal")), vips(HELPER, SECOND)),
+    Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(dns_files=[], boot_files=[])), given(dns_files=[], boot_files=[])),
+    Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(lb_config=[], boot_files=[])), given(lb_config=[], boot_files=[])),
+    Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(lb_config=[], dns_files=[], boot_files=[DHCP])), given(lb_config=[], dns_files=[], boot_files=[DHCP])),
+    Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(lb_config=[], dns_files=[], boot_files=[IPXE])), given(lb_config=[], dns_files=[], boot_files=[IPXE])),
+    Rule("install_config.replicas", "warn", "has 4", both(FOURTH_RECORD, given(lb_config=[])), FOURTH_RECORD),
+    Rule("install_config.replicas", "warn", "has 4", edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  server master3 192.0.2.24:6443 check")),
+    Rule("install_config.replicas", "warn", "has 3", config("replicas: 3", "replicas: 5")),
+    Rule("install_config.replicas", "warn", "has 3", config("replicas: 3", "replicas: 2"), both(WITH_ARBITER, edit(HAPROXY, "master2", "arbiter0"), given(dns_files=[], boot_files=[]))),
+    Rule("install_config.replicas", "warn", "has 1", both(WITH_ARBITER, edit(HAPROXY, "master2", "arbiter0"), without(HAPROXY, "master1"), given(dns_files=[], boot_files=[]))),
     Rule("install_config.mirrors", "fail", "https://", mirror("'https://m.test/ocp'"), mirror("'m.test:5000/ocp4/openshift-4'")),
     Rule("install_config.mirrors", "fail", "Both", both(mirror("m.test/a"), mirror("m.test/a", "imageContentSources")), mirror("m.test/a", "imageContentSources")),
     Rule("install_config.mirrors", "fail", "does not know", both(mirror("m.test/a"), given(version="4.10")), mirror("m.test/a")),
@@ -112,8 +171,13 @@ RULES = [
     Rule("proxy.settings", "fail", "http://", proxy("*", "https://proxy:3128"), proxy("*")),
     Rule("proxy.no_proxy", "fail", "machineNetwork", both(DEFAULT_NETWORK, proxy(".example.test")), both(DEFAULT_NETWORK, proxy(".example.test,192.0.2.0/24"))),
     Rule("proxy.no_proxy", "warn", "*.apps", proxy("ample.test"), proxy("example.test")),
-    Rule("address.machine_network", "fail", "192.0.2.21", config("192.0.2.0/24", "192.0.3.0/24"), config("192.0.2.0/24", "192.0.2.0/26")),
-    Rule("address.machine_network", "warn", "10.0.0.0/16", config("192.0.2.0/24", "10.0.0.0/16")),
+    Rule("address.machine_network", "warn", "192.0.2.21", config("192.0.2.0/24", "192.0.3.0/24"), config("192.0.2.0/24", "192.0.2.0/26")),
+    Rule("address.machine_network", "fail", "API VIP", both(config("192.0.2.0/24", "192.0.2.0/28"), vips(HELPER, SECOND)), vips(HELPER, SECOND)),
+    Rule("address.machine_network", "warn", "ingress VIP", both(config("192.0.2.0/24", "192.0.2.0/27"), vips(HELPER, SECOND))),
+    Rule("address.machine_network", "warn", "several addresses", both(DEFAULT_NETWORK, SECOND_ADDRESS), DEFAULT_NETWORK, left_out=True),
+    Rule("address.machine_network", "warn", "several addresses", both(config("- cidr: 192.0.2.0/24", "- cidr: 203.0.113.0/24\n    - cidr: 192.0.2.0/24"), SECOND_ADDRESS), SECOND_ADDRESS),
+    Rule("address.machine_network", "warn", "198.51.100.20", both(DEFAULT_NETWORK, STATIC, edit(IPXE, "ip=192.0.2.20", "ip=198.51.100.20:::255.255.255.0::eth1:none ip=192.0.2.20")), both(DEFAULT_NETWORK, STATIC), left_out=True),
+    Rule("address.machine_network", "warn", "2001:db8::21", both(NAMED, IPV6_RECORD, DUAL_STACK), both(NAMED, IPV6_RECORD)),
     Rule("address.overlap", "fail", "serviceNetwork", config("172.30.0.0/16", "192.0.0.0/16"), config("172.30.0.0/16", "192.1.0.0/16")),
     Rule("address.duplicate", "fail", "192.0.2.21", edit(ZONE, "192.0.2.22", "192.0.2.21"), append(ZONE, "etcd-0 IN A 192.0.2.21")),
     Rule("address.duplicate", "warn", "192.0.2.20", edit(ZONE, "192.0.2.32", "192.0.2.20")),

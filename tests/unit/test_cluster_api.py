@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.visit import new_site_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import openshift4
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import openshift4, web
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.api import Api
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.look import new_section
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.given import Given
@@ -69,6 +69,30 @@ def test_half_a_list_counts_for_nothing(later):
     assert run.only("cluster.node_ready", "unknown")["caused_by"] == "cluster.api"
 
 
+def busy(seconds, status=429):
+    return {**answer(status), "headers": {"retry-after": seconds}}
+
+
+@pytest.mark.parametrize(
+    ("turns", "waits", "is_read"),
+    [
+        ([busy("2"), busy("1", 503), busy("0"), page("a")], [2, 1, 0], True),
+        ([*[busy("1")] * 10, page("a")], [1] * 10, True),
+        ([busy("1")], [1] * 10, False),
+        ([busy("25")], [25, 25], False),
+        ([busy("40"), page("a", rest="1"), busy("40"), page("b")], [40], False),
+        ([busy("3600"), page("a")], [], False),
+        ([busy("-1"), busy("Wed, 21 Oct 2026 07:28:00 GMT"), page("a")], [0], False),
+        ([busy("5", 403), page("a")], [], False),
+    ],
+)
+def test_retry_after_is_obeyed_within_bounds(monkeypatch, turns, waits, is_read):
+    slept = []
+    monkeypatch.setattr(web.time, "sleep", slept.append)
+    assert bool(seen_with({objects.NODES: list(turns)}).nodes) == is_read
+    assert slept == waits
+
+
 def test_old_cluster_is_asked_for_the_beta_of_requests():
     old = answer(200, {"items": [objects.request("worker0", serving=True)]})
     assert seen_with({objects.REQUESTS.replace("v1", "v1beta1"): [old]}).signing_requests[0].node == "worker0"
@@ -82,6 +106,7 @@ def test_old_cluster_is_asked_for_the_beta_of_requests():
         (answer(500, "[+]ping ok\n[-]etcd failed: reason withheld\n"), "etcd failed"),
         ({"outcome": "proxy", "status": 403}, "the proxy answers 403"),
         ({"outcome": "metadata", "status": 0}, "metadata address"),
+        (busy("3600"), "overloaded"),
         ({"late": True}, "no answer in time"),
     ],
 )
@@ -97,11 +122,11 @@ def test_objects_of_odd_shapes_pass_no_check_of_health():
     assert {"cluster.version", "cluster.operators", "cluster.node_ready", "cluster.router"} <= run.ids("fail")
 
 
-def serving_requests(minutes_old, *names):
+def serving_requests(minutes_old, *names, decision=""):
     created = f"{datetime.now(timezone.utc) - timedelta(minutes=minutes_old):%Y-%m-%dT%H:%M:%SZ}"
     nodes = [{**objects.node("192.0.2.31"), "metadata": {"name": f"worker{n}"}} for n in range(len(names))]
     requests = [
-        {**objects.request(f"worker{n}", serving=True), "metadata": {"name": name, "creationTimestamp": created}}
+        {**objects.request(f"worker{n}", True, decision), "metadata": {"name": name, "creationTimestamp": created}}
         for n, name in enumerate(names)
     ]
     lists = {objects.NODES: nodes, objects.REQUESTS: requests}
@@ -111,6 +136,19 @@ def serving_requests(minutes_old, *names):
 def test_request_that_a_ready_node_has_not_repeated_for_an_hour_is_left_over():
     assert "certs.pending_requests" in serving_requests(50, "csr-a").ids("fail")
     assert "certs.pending_requests" in serving_requests(70, "csr-a").ids("pass")
+
+
+@pytest.mark.parametrize("decision", ["Denied", "Approved Failed"])
+@pytest.mark.parametrize(("minutes_old", "status"), [(5, "fail"), (70, "unknown")])
+def test_refused_request_never_passes(decision, minutes_old, status):
+    run = serving_requests(minutes_old, "csr-a", decision=decision)
+    assert run.only("certs.pending_requests", status)["hosts"] == ["worker0"]
+
+
+def test_topology_alone_tells_of_a_missing_arbiter():
+    platform = answer(200, {"status": {"controlPlaneTopology": "HighlyAvailableArbiter"}})
+    run = judged(seen_with({objects.NODES: [page("master0", "master1")], objects.PLATFORM: [platform]}))
+    assert_fires(run, "cluster.node_missing", "fail", "0 of the 1 arbiters")
 
 
 def test_printed_approve_command_can_be_pasted():

@@ -13,7 +13,7 @@ import yaml
 from .. import limits
 from ..knowledge.install_config import OPEN, SCHEMA
 from ..knowledge.spelling import did_you_mean
-from .certificates import Certificate, read_certificates
+from .certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 from .look_alikes import RETYPE, invisible_in
 from .source import Line, Problem
@@ -40,6 +40,7 @@ class InstallConfig:
     trust_bundle: list[Certificate] = field(default_factory=list)
     trust_bundle_fault: str = ""
     problems: list[Problem] = field(default_factory=list)
+    trust_bundle_comments: list[PemComment] = field(default_factory=list)
 
     def get(self, path: str, default: Any = None) -> Any:
         value: Any = self.values
@@ -98,10 +99,13 @@ def _reduce_secrets(config: InstallConfig) -> None:
         bundle = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n"))
         try:
             config.trust_bundle = read_certificates(bundle.encode(), "additionalTrustBundle")
+        except CommentedPem as error:
+            config.trust_bundle_comments = [error.comment]
         except ValueError:
             config.trust_bundle_fault = "a certificate in it is damaged, cut short or folded into one line"
         else:
-            if not config.trust_bundle or len(re.findall("-----BEGIN", bundle)) != len(config.trust_bundle):
+            blocks = without_comments(bundle.encode()).count(b"-----BEGIN")
+            if not config.trust_bundle or blocks != len(config.trust_bundle):
                 config.trust_bundle_fault = "it holds something other than PEM certificates"
             elif not re.search(r"BEGIN CERTIFICATE-----\r?\n", bundle):
                 config.trust_bundle_fault = "its lines are folded into one"

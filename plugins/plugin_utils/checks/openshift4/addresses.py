@@ -52,7 +52,12 @@ def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
 
 
 def _lines(pairs: Iterable[tuple[Node, str]]) -> list[Line]:
-    return [Line(f"{node}: {address}", *(node.places[0][1:] if node.places else ())) for node, address in pairs]
+    """Each address, and the lines of the files that show its node."""
+    return [
+        line
+        for node, address in pairs
+        for line in (Line(f"{node}: {address}"), *(place for place in node.places if place.file))
+    ]
 
 
 def may_take_turns(roles: Collection[str]) -> bool:

@@ -89,16 +89,28 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
             [_line(file, newest)],
         )
     else:
-        yield passed("The newest certificate is already valid by the controller's clock.", [_line(file, newest)])
+        yield passed(
+            "The newest certificate that was seen is already valid by the controller's clock.", [_line(file, newest)]
+        )
+
+
+def _clock_of(host: Host) -> Clock:
+    reading = host.survey.clock
+    if not host.visit.get("at"):
+        raise NotSeen("It is not known when the host's clock was read.")
+    return Clock(host.name, reading, host.visit["at"])
 
 
 @check("time.clock", SITE4, live=True)
 def clock(site: Site4) -> Iterator[Finding]:
     """The clocks of vantage host, balancer and web server agree with the controller and the certificates."""
     site.require_network()
+    if not site.network.clocks:
+        raise NotSeen("The vantage host's clock was not read.")
     clocks = site.network.clocks[0 if site.given.vantage else 1 :]  # the first is the vantage's own
-    clocks += [Clock(host.name, host.survey.clock, host.visit["at"]) for host in site.balancer_hosts if host.surveyed]
-    yield from gaps(site.balancer_hosts, Host.require_survey).values()
+    unread = gaps(site.balancer_hosts, _clock_of)
+    clocks += [_clock_of(host) for host in site.balancer_hosts if host not in unread]
+    yield from unread.values()
     if not clocks:
         raise NotSeen("No other clock than this host's could be read.", status="skipped")
     made = 0.0

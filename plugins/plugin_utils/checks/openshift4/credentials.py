@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
+from ...model.openshift4.content import login_for, payload_repositories
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing, moment
@@ -22,6 +23,14 @@ _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."
 
 def _registry(repository: str) -> str:
     return repository.partition("/")[0].lower()
+
+
+def _has_login(site: Site4, repository: str) -> bool:
+    """A mirror may be a namespace, with logins for the repositories in it."""
+    keys = site.config.pull_secret.registries
+    return bool(login_for(site, repository)) or any(
+        k.startswith(f"{repository}/") and not k.endswith("/") for k in keys
+    )
 
 
 @check("install_config.pull_secret", SITE4)
@@ -46,11 +55,12 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             place,
             fatal=not needed.isdisjoint(map(_registry, damaged)),
         )
-    if mirrors and (missing := sorted(mirrors - known)):
+    has_release_login = _has_login(site, payload_repositories(site)[0])
+    if missing := sorted({_registry(m) for m in meaning.mirrors(config).values() if not _has_login(site, m)}):
         yield risk(
             f"pullSecret has no login for the mirror {listing(missing)}. Unless it is open to all, "
             'the bootstrap machine fails with "unauthorized".',
-            "Add the mirror to auths, spelt as in the mirror list, with its port.",
+            "Add the mirror to auths, spelt as in the mirror list, with its port and no slash at the end.",
             place,
         )
     elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
@@ -58,7 +68,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
         raise NotSeen(
             "pullSecret is a placeholder, which does only for OKD, and the release is not known.", None, place, fix
         )
-    elif not mirrors and _RELEASE_REGISTRY not in known and not site.release.is_okd:
+    elif not mirrors and not has_release_login and not site.release.is_okd:
         yield risk(
             f"pullSecret has no login for {_RELEASE_REGISTRY}, and no mirror is set. That will do for OKD; "
             'for OpenShift the bootstrap machine fails with "unauthorized".',
@@ -66,7 +76,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             place,
         )
     lines = [place[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
-    entry = f", with an entry for {listing(sorted(needed))}" if needed <= known else ""
+    entry = f", with an entry for {listing(sorted(needed))}" if mirrors or has_release_login else ""
     yield passed(f"The pull secret is well formed{entry}.", lines)
 
 
@@ -102,7 +112,17 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
     place, policy = place_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
     fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
     require_typed(config, "additionalTrustBundle")
-    if config.trust_bundle_fault:
+    if config.trust_bundle_comments:
+        comment = config.trust_bundle_comments[0]
+        is_refused = comment.is_in_last_block and not comment.is_header
+        effect = REFUSED if is_refused else "The installer accepts it, and the cluster may then not trust that CA."
+        yield fault(
+            f"additionalTrustBundle has a comment inside a PEM block, on line {comment.line} of the bundle. {effect}",
+            "Delete the comment, or move it above the BEGIN line.",
+            place,
+            fatal=not comment.is_header,
+        )
+    elif config.trust_bundle_fault:
         yield fault(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, place)
     elif meaning.mirrors(config) and not config.trust_bundle:
         message = (

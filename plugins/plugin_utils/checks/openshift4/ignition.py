@@ -11,6 +11,7 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
+from ...model.openshift4.urls import boot_urls
 from ...readers.addresses import is_address
 from ...readers.ignition import Ignition
 from ...readers.source import Line
@@ -70,7 +71,9 @@ def spec(site: Site4) -> Iterator[Finding]:
         elif not readers.covers(release.minors):
             yield from in_releases(site, release.minors._replace(last=readers.first - 1), fault(message, fix, place))
         else:
-            yield passed(f"The boot images of {release.minors} read the spec version of each file.", place)
+            yield passed(
+                f"The boot images of {release.minors} read the spec version of each file that was seen.", place
+            )
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
@@ -180,6 +183,12 @@ def served(site: Site4) -> Iterator[Finding]:
         yield from file_faults(each.problems)
         if each.version and local:
             yield from _compared(each, local)
+    urls = (each for each in boot_urls(site) if each.is_ignition)
+    if lacking := [
+        each for each in urls if not (each.url in site.network.fetched and site.network.fetched[each.url].ignitions)
+    ]:
+        lines = [Line("not fetched", each.url) for each in lacking]
+        yield NotSeen("An Ignition file could not be fetched.", "boot.download", lines).finding
     if not local:
         raise NotSeen("There are no local Ignition files to compare the served ones with.", status="skipped")
 

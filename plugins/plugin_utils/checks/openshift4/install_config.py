@@ -49,7 +49,7 @@ def require_typed(config: InstallConfig, *paths: str) -> None:
 
 @check("install_config.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """install-config.yaml is there or can be recovered, is YAML, and has known keys of the right type outside platforms."""
+    """install-config.yaml is there or can be recovered, is YAML, and its main keys are known and of the right type."""
     require_directory(site)
     configs, problems = site.directory.configs, site.directory.config_problems
     problems = [*(p for p in problems if p.fatal), *(p for config in configs for p in config.problems)]

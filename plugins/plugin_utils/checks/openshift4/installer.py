@@ -35,7 +35,13 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         line = Line("ran the probe, and read the site's files", host=site.given.vantage)
         yield passed("Ansible can use the vantage host.", [line])
     for host in site.balancer_hosts:
-        if reason := host.visit.get("unreachable"):  # the install needs the balancer, but no login to it
+        if (reason := host.visit.get("unreachable")) and host.visit.get("left_play"):
+            message = (
+                "The load balancer host has dropped out of the play, so it was not checked and the play's later tasks "
+                "would leave it out."
+            )
+            yield fault(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
+        elif reason:  # the install needs the balancer, but no login to it
             gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX)
             yield gap.on(host.name)
         else:

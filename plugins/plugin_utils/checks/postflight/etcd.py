@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
 from ...model.finding import Finding, NotSeen, fault, passed, risk
@@ -142,13 +141,10 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],
             )
         else:
-            claim = "No member tells its peers a loopback address, or one that they have too."
+            claim = "No member tells its peers a loopback address, or one that a visited peer has too."
             yield passed(claim, [host.saw(f"peers are told {address}")])
 
 
 def _is_shared(address: str, others: list[Host]) -> bool:
-    for host in others:
-        with suppress(NotSeen):
-            if address in host.survey.addresses:
-                return True
-    return False
+    """A host outside the play is passed over."""
+    return any(address in host.survey.addresses for host in others if host.surveyed)

@@ -28,7 +28,8 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to each host, to see its ports and its resolver."""
     if reason := host.failure:
         fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
-        yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=False)
+        has_left = bool(host.visit.get("left_play"))  # the play's later tasks would silently leave it out
+        yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=has_left)
     else:
         yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
 
