@@ -89,6 +89,8 @@ CASES = [
     Case("routed away", False, split([f"use_backend nobody unless {{ src {OTHERS} }}", TO_NODES])),
     Case("others routed away", True, split([f"use_backend nobody unless {{ src {NODES} }}", TO_NODES])),
     Case("no route", False, split([f"use_backend nodes if {{ src {OTHERS} }}"])),
+    Case("routed by port", True, both(split(["use_backend other if { dst_port 8443 }", "use_backend nodes if { dst_port 22623 }", "default_backend nobody"]), OTHER_CLUSTER)),
+    Case("routed by address", True, both(split(["use_backend nodes if { dst 192.0.2.5 }", "default_backend other"]), OTHER_CLUSTER)),
     Case("two clusters", True, both(split(["use_backend other if { src 192.0.2.112/28 }", TO_NODES]), OTHER_CLUSTER)),
     Case("wrong cluster", False, both(split(["use_backend other if { src 192.0.2.21 }", TO_NODES]), OTHER_CLUSTER)),
     Case("defaults", False, both(in_defaults(f"{CONTENT} reject unless LOCALHOST"), split([TO_NODES], defaults="from guarded"))),

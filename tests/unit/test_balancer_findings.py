@@ -8,7 +8,7 @@ from tests.support.installer_output import DOMAIN
 from tests.support.judging import judged
 from tests.support.site4 import HELPER, NODES, both, edit, given, planned, put, without
 from tests.unit.fake_site import evidence_of, network, on_helper
-from tests.unit.source_rules import CASES, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
+from tests.unit.source_rules import CASES, CONTENT, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
 
 BOOTED = given(nodes=NODES, nodes_booted=True)
 
@@ -51,6 +51,7 @@ def test_source_rule(collect, case):
         pytest.param(edit(HAPROXY, "*:22623", "*:22623 interface eth1"), id="interface"),
         pytest.param(both(listen(f"{REJECT} unless {{ src 8.8.4.4 }}"), given(address="8.8.4.4")), id="NAT"),
         pytest.param(both(in_defaults(REJECT), split([TO_NODES], defaults="from guarded")), id="version decides"),
+        pytest.param(listen(f"{CONTENT} accept if {{ req.ssl_hello_type 1 }}", f"{CONTENT} reject"), id="no delay"),
         pytest.param(nginx("allow $nodes;", "deny all;"), id="nginx"),
     ],
 )

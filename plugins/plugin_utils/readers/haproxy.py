@@ -191,7 +191,7 @@ class _Reader:
         return self._rules[section.place]
 
     def _stages(self, section: _Section) -> list[list[SourceRule]]:
-        defaults = section.defaults and self._rules_of(section.defaults)
+        defaults = self._rules_of(section.defaults) if section.defaults else None
         return self._rules_of(section).stages(defaults, speaks_http=section.speaks_http)
 
     def _frontend(self, section: _Section, backends: dict[str, Pool]) -> Frontend:

@@ -9,6 +9,8 @@ from glob import escape
 from itertools import takewhile
 from typing import NamedTuple
 
+import netaddr
+
 from .addresses import parse_network, port_number
 from .includes import Include, Includes
 from .source import Line, Problem
@@ -47,7 +49,7 @@ _OF_THE_REQUEST = re.compile(
     r"|src_(?:conn|sess|http|bytes|kbytes|get_gp)|(?:req[._])?(?:f?hdr|cook|ver|len|proto_http))"
 )
 _GLOBS = {"str": "{}", "end": "*{}", "beg": "{}*", "sub": "*{}*"}
-_MAPPED = "::ffff:0:0/96"
+_MAPPED = netaddr.IPNetwork("::ffff:0:0/96")
 
 
 class Directive(NamedTuple):
@@ -116,16 +118,22 @@ def _criterion(fetch: str, method: str, values: list[str]) -> Criterion:
 
 def _networks(value: str) -> list[str]:
     """Empty for a host name or a variable. HAProxy matches an IPv4 client with an IPv6 network as ::ffff:a.b.c.d."""
-    network, mapped = parse_network(value), parse_network(_MAPPED)
+    network = parse_network(value)
     if network is None:
         return []
-    if network.version == 6 and network.cidr in mapped:
+    if network.version == 6 and network.cidr in _MAPPED:
         return [str(network.cidr.ipv4())]
-    return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and mapped in network.cidr]]
+    return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and _MAPPED in network.cidr]]
 
 
 def _undecided() -> Condition:
     return Condition([[Term([Criterion(UNREAD)])]])
+
+
+def _without_delay(rule: SourceRule) -> SourceRule:
+    """With no inspect-delay, it is chance whether the TLS greeting has arrived."""
+    is_sure = rule.condition.subjects.isdisjoint((SERVER_NAME, TLS_HELLO))
+    return rule if is_sure else replace(rule, condition=_undecided())
 
 
 def _shown(criterion: Criterion) -> str:
@@ -142,6 +150,7 @@ class SectionRules:
 
     def __init__(self, reader: RuleReader, directives: list[Directive]) -> None:
         self._reader, self._directives = reader, directives
+        self._has_delay = any(each.words[:2] == ["tcp-request", "inspect-delay"] for each in directives)
         self._acls: dict[str, list[_Acl]] = {}
         self._first_use: dict[str, int] = {}  # the first directive that may name each
         for number, (words, place, is_conditional) in enumerate(directives):
@@ -161,7 +170,8 @@ class SectionRules:
             if inherited and not own and stage[-1] in ("connection", "session"):
                 # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
                 inherited.insert(0, SourceRule(ADMIT, inherited[0].place, _undecided()))
-            stages.append(inherited + own)
+            is_awaited = self._has_delay or (defaults and defaults._has_delay)
+            stages.append(inherited + own if is_awaited else list(map(_without_delay, inherited + own)))
         return list(filter(None, stages))
 
     def _stage(self, stage: tuple[str, ...]) -> Iterator[SourceRule]:

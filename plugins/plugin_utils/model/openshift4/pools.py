@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from ...knowledge.site4 import role_in_name
 from ...readers.addresses import is_address, is_loopback
 from ...readers.balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
-from ...readers.source_rules import REQUEST, SERVER_NAME, SOURCE
+from ...readers.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
 from .contents import Contents
 from .given import Given, same_address
-from .source_rules import Client, routes, routes_by_source
+from .source_rules import Client, holds, routes, routes_by_source
 from .views import ADDRESS_TYPES
 
 
@@ -31,7 +32,18 @@ def frontends_on(balancers: list[Balancer], port: int, addresses: Collection[str
     """One balancer may serve several clusters, each at addresses of its own."""
     found = [frontend for balancer in balancers for frontend in balancer.frontends if binds_on(frontend, port)]
     exact = [f for f in found if any(same_address(bind.address) in addresses for bind in binds_on(f, port))]
-    return exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
+    chosen = exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
+    client = Client("", next(iter(addresses)) if len(addresses) == 1 else "", port)
+    return [_narrowed(frontend, client) for frontend in chosen]
+
+
+def _narrowed(frontend: Frontend, client: Client) -> Frontend:
+    """One frontend may bind several ports or addresses, and choose the pool by them."""
+    if all(pool.route.condition.subjects.isdisjoint((PORT, DESTINATION)) for pool in frontend.pools):
+        return frontend
+    reached = filter(None, routes(frontend, client))
+    pools = [replace(pool, condition="") if holds(pool.route.condition, client) else pool for pool in reached]
+    return replace(frontend, pools=pools or frontend.pools)
 
 
 def pools_of(frontend: Frontend, domain: str, sources: Iterable[str] = ()) -> list[Pool]:

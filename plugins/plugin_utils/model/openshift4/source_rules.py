@@ -51,7 +51,7 @@ def _not(value: bool | None, is_negated: bool = True) -> bool | None:
     return None if value is None else value != is_negated
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2**14)
 def _address_set(networks: tuple[str, ...]) -> netaddr.IPSet:
     return netaddr.IPSet(networks)
 
