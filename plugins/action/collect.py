@@ -8,6 +8,7 @@ from typing import Any
 
 from ..plugin_utils.bridge import diagnosis
 from ..plugin_utils.bridge.action import Action
+from ..plugin_utils.bridge.helper_root import survey_as_root
 from ..plugin_utils.bridge.kept_sessions import keep
 from ..plugin_utils.bridge.old_become import honour_old_become
 from ..plugin_utils.bridge.options import argument_spec
@@ -57,6 +58,10 @@ class ActionModule(Action):
     def _visit_vantage(self, workspace: Workspace, options: dict[str, Any], task_vars: dict[str, Any]) -> None:
         evidence = workspace.evidence()
         given = Site4(evidence).given
+        if not given.vantage:  # the controller has looked already, but not as root
+            survey_as_root(self, task_vars, evidence)
+            workspace.save_evidence(evidence)
+            return
         given.ignition_url = options["ignition_url"] or ""  # evidence leaves out its login
         try:
             with progress(lambda: f"Still looking from {given.vantage}"):

@@ -126,6 +126,7 @@ RULES = [
     Rule("inventory.dropped_feature", "fail", "dnsmasq", "openshift_use_dnsmasq=false", "openshift_use_dnsmasq=true", "3.9"),
     Rule("inventory.disable_check", "warn", "disk_availability?", "openshift_disable_check=disk_availabilty", "openshift_disable_check=disk_availability, docker_storage"),
     Rule("inventory.disable_check", "warn", "docker_storage?", "openshift_disable_check=docker_storage_driver", "openshift_disable_check=docker_storage,docker_storage_driver,ours"),
+    Rule("inventory.invalid_name", "unknown", "environment", "openshift_master_default_subdomain={{ lookup('env', 'NOT_SET_HERE') }}.nip.io", "openshift_master_default_subdomain={{ lookup('env', 'NOT_SET_HERE') | default('a', true) }}.nip.io"),
     Rule("inventory.embedded_address", "unknown", "only by name", "openshift_master_default_subdomain=10.0.0.6.nip.io", on("i1", "ansible_host=10.0.0.6") + "\n[OSEv3:vars]\nopenshift_master_default_subdomain=10.0.0.6.nip.io"),
     Rule("inventory.same_machine", "unknown", "ansible_host", on("n1", "ansible_host={{ansible_default_ipv4.address}}"), on("n1", "ansible_host=10.0.0.22")),
     Rule("inventory.variable_scope", "warn", "every node", "[masters:vars]\noreg_url=r/x", "[nodes:vars]\noreg_url=r/x"),

@@ -27,9 +27,9 @@ from .lists import as_list
 from .options import command_option, user_path
 from .values import Evaluator, is_template, is_vaulted, leaves
 
-# Ansible's own, and those that hold a log.
+# Ansible's own, some of which render every template that they lead to, and those that hold a log.
 _NO_SETTING = re.compile(
-    r"_.*|vars|hostvars|groups|omit|shiftready_output|ansible_(?:facts|failed_\w+|play_\w+|(?:\w+_)?role_names)"
+    r"_.*|vars|hostvars|groups|omit|shiftready_output|ansible_(?:facts|delegated_vars|failed_\w+|play_\w+|(?:\w+_)?role_names)"
 )
 # An address, a network, a version, a host's name or a URL.
 _NO_SECRET = re.compile(

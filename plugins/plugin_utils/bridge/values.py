@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ _NEEDS_VAULT = "it is encrypted, and no vault password that opens it was given"
 class _References(NamedTuple):
     names: frozenset[str]
     lookups: frozenset[str]
+    environment: frozenset[str]  # the environment variables that it reads with no value to fall back on
 
 
 class _Unusable(Exception):
@@ -51,6 +53,25 @@ def leaves(value: object) -> Iterator[object]:
         yield value
 
 
+def _lookup_of(node: nodes.Node) -> str:
+    """The name of the look-up that the node calls; empty if it calls none."""
+    if not (isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name) and node.node.name in _LOOKUP_FUNCTIONS):
+        return ""
+    return str(node.args[0].value).rpartition(".")[2] if node.args and isinstance(node.args[0], nodes.Const) else "?"
+
+
+def _needed_environment(node: nodes.Node) -> Iterator[str]:
+    if isinstance(node, nodes.Call) and _lookup_of(node) == "env":
+        if not node.kwargs:
+            yield from (str(name.value) for name in node.args[1:] if isinstance(name, nodes.Const))
+    elif not isinstance(node, (nodes.Or, nodes.CondExpr, nodes.If)) and getattr(node, "name", "") not in (
+        "default",
+        "d",
+    ):
+        for child in node.iter_child_nodes():
+            yield from _needed_environment(child)
+
+
 @cache
 def _references(template: str) -> _References:
     try:
@@ -59,27 +80,29 @@ def _references(template: str) -> _References:
         raise _Unusable("malformed", "it holds {{ or {% but is not a valid Jinja template") from None
     names = list(tree.find_all(nodes.Name))
     local = {name.name for name in names if name.ctx != "load"}
-    lookups = {
-        str(call.args[0].value).rpartition(".")[2] if call.args and isinstance(call.args[0], nodes.Const) else "?"
-        for call in tree.find_all(nodes.Call)
-        if isinstance(call.node, nodes.Name) and call.node.name in _LOOKUP_FUNCTIONS
-    }
-    return _References(frozenset({name.name for name in names} - local - _BUILT_IN), frozenset(lookups))
+    lookups = set(map(_lookup_of, tree.find_all(nodes.Call))) - {""}
+    return _References(
+        frozenset({name.name for name in names} - local - _BUILT_IN),
+        frozenset(lookups),
+        frozenset(_needed_environment(tree)),
+    )
 
 
 def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
     """Also those of the templates that this one refers to."""
     names: set[str] = set()
     lookups: set[str] = set()
+    environment: set[str] = set()
     waiting = [template]
     while waiting:
         found = _references(waiting.pop())
         lookups |= found.lookups
+        environment |= found.environment
         for name in found.names - names:
             names.add(name)
             if name not in (*_NEVER_TEMPLATES, *_DIFFERENT_AT_INSTALL):
                 waiting += [str(leaf) for leaf in leaves(variables.get(name)) if is_template(leaf)]
-    return _References(frozenset(names), frozenset(lookups))
+    return _References(frozenset(names), frozenset(lookups), frozenset(environment))
 
 
 def _exists_at_install(name: str, variables: Mapping[str, Any]) -> bool:
@@ -161,7 +184,7 @@ class Evaluator:
                 raise _Unusable("undefined", undefined[0]) from None
             is_vault = "vault" in str(error).lower() or "decrypt" in str(error).lower()
             return Deferred(_NEEDS_VAULT if is_vault else "its template cannot be worked out here")
-        if value in ("", None) and "env" in references.lookups:
+        if (value in ("", None) and "env" in references.lookups) or not references.environment <= os.environ.keys():
             return Deferred("it comes from an environment variable that is not set here")
         return value
 
