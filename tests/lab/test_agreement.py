@@ -127,6 +127,8 @@ def _serve(lab, sources, names):
             b"listen-address",
             b"bind-",
             b"server",
+            b"except-interface",
+            b"dhcp-range",
             b"enable-tftp",
             b"tftp-root",
             b"user",
@@ -135,7 +137,7 @@ def _serve(lab, sources, names):
         (lab.dir / folder / "served.conf").write_bytes(
             b"".join(line for line in text if not line.startswith(elsewhere))
         )
-        test, command = "dnsmasq --test -C served.conf", "dnsmasq --no-daemon --no-resolv --no-hosts -C served.conf"
+        test, command = f"dnsmasq --test -C {names[0]}", "dnsmasq --no-daemon --no-resolv --no-hosts -C served.conf"
     else:
         zones = "".join(f'zone "{each.zones[0]}" {{ type master; file "{each.file}"; }};\n' for each in sources)
         options = (
@@ -146,7 +148,7 @@ def _serve(lab, sources, names):
     if lab.run(test, cwd=folder, check=False).returncode:
         return False
     says = "" if sources[0].program == "dnsmasq" else ZONES_LOADED
-    lab.controller.spawn(f"cd {folder}; exec {command}", port=53, says=says)
+    lab.controller.spawn(f"cd {folder}; echo $$ >/run/served.pid; exec {command}", port=53, says=says)
     return True
 
 
@@ -155,15 +157,18 @@ def test_dns_files_give_the_answers_of_their_servers(lab, read):
     for plan, names in plans("dns_files"):
         site = read(plan)
         sources = site.contents.dns
+        if names == ["named.conf"]:  # test_dns_access.py serves those
+            continue
         is_served = _serve(lab, sources, names)
-        if is_served == is_refused(problem for source in sources for problem in source.problems):
-            differences.append((plan.files[names[0]], is_served, [source.problems for source in sources]))
+        parts = [*sources, *(each for each in site.contents.dhcp if each.program == "dnsmasq")]
+        if is_served == is_refused(problem for part in parts for problem in part.problems):
+            differences.append((plan.files[names[0]], is_served, [part.problems for part in parts]))
         if is_served:
             questions = _questions(site)
             real = json.loads(lab.run([sys.executable, "-c", _ASK], stdin=json.dumps(questions)).stdout)
             ours = [sorted(site.files_view.ask(*question).values) for question in questions]
             differences += [each for each in zip(questions, real, ours) if each[1] != each[2]]
-            lab.run("pkill -9 -x 'named|dnsmasq'; while ss -Hlntu sport = :53 | grep -q .; do sleep 0.02; done")
+            lab.run("kill -9 $(cat /run/served.pid); while ss -Hlntu sport = :53 | grep -q .; do sleep 0.02; done")
     assert differences == []
 
 

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from tests.lab.network import ZONES_LOADED
+from tests.lab.site import ROOT, LiveSite
 from tests.support.installer_output import DOMAIN
-from tests.support.judging import judged
+from tests.support.judging import assert_fires, judged
 from tests.support.site4 import FILES, HELPER, both, given, planned, put
 from tests.unit.dns_access_cases import BIND, DNSMASQ, PACKAGED_NAMED_CONF, apply_fix, named_conf
 from tests.unit.fake_site import evidence_of, on_helper
@@ -99,7 +100,9 @@ def _random_list(draw, depth=0):
 def test_named_agrees_on_random_lists(bench):
     draw = random.Random(1)
     texts = [
-        named_conf(f"allow-query {{ {draw.choice(['a', '!a'])}; {_random_list(draw)[2:]};", f"acl a {_random_list(draw)};")
+        named_conf(
+            f"allow-query {{ {draw.choice(['a', '!a'])}; {_random_list(draw)[2:]};", f"acl a {_random_list(draw)};"
+        )
         for _ in range(40)
     ]
     bench.assert_agreement("named.conf", texts)
@@ -124,3 +127,20 @@ def test_printed_fixes_cure_the_packaged_configuration(bench, name, text):
         text = apply_fix(text, finding["fix"])
     assert bench.serves(name, text)
     assert [finding["status"] for finding in bench.findings(name, text)] == ["pass"]
+
+
+@pytest.mark.parametrize(
+    ("program", "text", "cause"),
+    [
+        (
+            "named",
+            named_conf(f'directory "{ROOT}"; dnssec-validation no; allow-query {{ localhost; }};'),
+            "allow-query",
+        ),
+        ("dnsmasq", FILES["dnsmasq.conf"] + "except-interface=eth0\nbind-interfaces\n", "except-interface"),
+    ],
+    ids=["named", "dnsmasq"],
+)
+def test_configuration_of_the_running_server_is_found(lab, program, text, cause):
+    site = LiveSite(lab, put(f"{program}.conf", text), given(dns_files=[]), programs=(program,))
+    assert_fires(site.from_helper(), "dns.access", "fail", cause)

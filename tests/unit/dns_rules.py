@@ -10,6 +10,7 @@ from tests.support.site4 import (
     put,
     without,
 )
+from tests.unit.dns_access_cases import named_conf
 from tests.unit.fake_site import RECORDS, network
 from tests.unit.site_changes import (
     DHCP,
@@ -31,14 +32,9 @@ from tests.unit.site_changes import (
     vips,
 )
 
-_ZONES = f"""
-zone "{DOMAIN}" {{ type master; file "forward.zone"; }};
-zone "2.0.192.in-addr.arpa" {{ type master; file "reverse.zone"; }};
-"""
 
-
-def named(options, zones=_ZONES):
-    return both(given(dns_files=["named.conf"]), put("named.conf", f"options {{\n{options}\n}};\n{zones}"))
+def named(*parts):
+    return both(given(dns_files=["named.conf"]), put("named.conf", named_conf(*parts)))
 
 
 def masq(*lines):

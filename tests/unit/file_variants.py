@@ -25,6 +25,10 @@ def dnsmasq(*lines):
     return both(given(dns_files="dnsmasq.conf"), append("dnsmasq.conf", *lines))
 
 
+def masq_dhcp(*lines):
+    return both(dnsmasq(*lines), given(boot_files=["pxelinux.cfg", "dnsmasq.conf"]))
+
+
 def ignition(*files, version="3.2.0", **parts):
     return put(
         "install/extra.ign", json.dumps({"ignition": {"version": version}, "storage": {"files": files}, **parts})
@@ -87,6 +91,28 @@ VARIANTS = [
     Variant("dns.file", dnsmasq("naptr-record=example.test,1,1,a,b,c")),
     Variant("dns.file", dnsmasq(f"adress=/a.{DOMAIN}/192.0.2.7"), "Write address="),
     Variant("dns.file", dnsmasq(f"address=/a.{DOMAIN}/192.0.2.777"), "dnsmasq.conf"),
+    Variant("dns.file", dnsmasq(f"auth-server=ns.{DOMAIN}", f"auth-zone=w.{DOMAIN}", f"host-record=in.w.{DOMAIN},192.0.2.7", f"cname=*.apps.w.{DOMAIN},in.w.{DOMAIN}")),
+    Variant("dns.file", dnsmasq(f"cname=*.w.{DOMAIN},api.{DOMAIN}")),
+    Variant("dns.file", dnsmasq("server=192.0.2.9#5353", "server=/other.test/#", "listen-address=127.0.0.1, 192.0.2.5", "log-queries # all")),
+    Variant("dns.file", dnsmasq("listen-address=192.0.2.5/24"), "listen-address"),
+    Variant("dns.file", dnsmasq("bind-interfaces=eth0"), "takes no value"),
+    Variant("dns.file", dnsmasq("interface eth0"), "interface=VALUE"),
+    Variant("dns.file", dnsmasq("cache-size=lots"), "number"),
+    Variant("dns.file", dnsmasq(f"cname=a.{DOMAIN}"), "cname"),
+    Variant("dns.file", dnsmasq("nameserver=192.0.2.9"), "refuses", "warn"),
+    Variant("boot.file", masq_dhcp("dhcp-host=52:54:00:*:*:*,set:vm", "dhcp-host=id:00:03:aa,[2001:db8::40],a_b,12h", "dhcp-host=52-54-00-00-00-40,192.0.2.40,infinite")),
+    Variant("boot.file", masq_dhcp("dhcp-range=eth0,192.0.2.100,192.0.2.199,255.255.255.0,192.0.2.255,12h", "dhcp-range=::100,::1ff,constructor:eth0,ra-names")),
+    Variant("boot.file", masq_dhcp("dhcp-option=3", "dhcp-option=option:Router,192.0.2.1", 'dhcp-option=252,"a # b"', "dhcp-option=vendor:PXEClient,6,2b", 'pxe-service=x86PC,"Install, now",pxelinux')),
+    Variant("boot.file", masq_dhcp("dhcp-host=52:54:00:00:00:4O,192.0.2.40,a"), "bad hex constant"),
+    Variant("boot.file", masq_dhcp("dhcp-host=52:54:00:00:00:40 192.0.2.40"), "bad hex constant"),
+    Variant("boot.file", masq_dhcp("dhcp-host=52:54:00:00:00:40,192.0.2.40,<name>"), "bad DHCP host name"),
+    Variant("boot.file", masq_dhcp("dhcp-host=a,192.0.2.40", "dhcp-host=b,192.0.2.40"), "reserved twice"),
+    Variant("boot.file", masq_dhcp("dhcp-range=192.0.2.100-192.0.2.199"), "dhcp-range"),
+    Variant("boot.file", masq_dhcp("dhcp-range=192.0.2.100,192.0.3.199,255.255.255.0"), "dhcp-range"),
+    Variant("boot.file", masq_dhcp("dhcp-range=192.0.2.100,192.0.2.199,12hours"), "dhcp-range"),
+    Variant("boot.file", masq_dhcp("dhcp-option=option:gateway,192.0.2.1"), "bad dhcp-option"),
+    Variant("boot.file", masq_dhcp("dhcp-option=option:ntp-server,pool.example.test"), "no IP address"),
+    Variant("boot.file", masq_dhcp('pxe-service=x86_64,"Install",pxelinux'), "pxe-service"),
     Variant("boot.file", both(edit(DHCP, "\n", "\r\n"), edit(DHCP, "host ", "HOST "))),
     Variant("boot.file", append(DHCP, "option menu code 200 = { unsigned integer 16, text };", "option hops code 201=array of {", "ip-address, ip-address };")),
     Variant("boot.file", append(DHCP, "ddns-hostname = pick (", 'option host-name, "a");')),

@@ -105,7 +105,7 @@ EDITS = [
     ("dhcpd.conf", "host master0 {", "host master 0 {", "name of one word"),
     ("dhcpd.conf", "host master1 {", "host master0 {", "second host"),
     ("named.conf", "zone", "My zones\n\nzone", "no whole statement"),
-    ("named.conf", "};", "}", ""),
+    ("named.conf", "};", "}", "dns.file fail"),
     ("named.conf", "master;", "master", "dns.file fail"),
     ("named.conf", 'zone "ocp.example.test" {\n  type master;\n  file', 'ZONE "OCP.example.test" {\n  Type Master;\n  FILE', ""),
     ("named.conf", "zone", 'acl "zone" { any; };\ncontrols { inet ::1 allow { any; }\n  keys { a; }; };\nzone', ""),

@@ -61,3 +61,8 @@ _DHCP_OPTIONS = _words(
 )
 DHCP_OPTION_NUMBERS = dict(pair.split("=") for pair in sorted(_DHCP_OPTIONS))
 DHCP_ADDRESS_OPTIONS = _words("1 3 6 7 9 16 21 28 32 33 41 42 44 45 48 49 50 54 65 68 69 70 71 74 92 150 255")
+PXE_SYSTEMS = _words(
+    """
+    x86pc pc98 ia64_efi alpha arc_x86 intel_lean_client ia32_efi x86-64_efi xscale_efi bc_efi arm32_efi arm64_efi
+    """
+)

@@ -26,6 +26,7 @@ class Statement:
     body: list[Statement] = field(default_factory=list)
     is_block: bool = False
     last_line: int = 0  # of its words
+    unended_at: int = 0  # the line of its closing brace, if no semicolon follows that
 
     @property
     def name(self) -> str:
@@ -42,6 +43,7 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
     """What stands before the first fault, and that fault."""
     root = Statement([], file, 0)
     opened, current, line, position = [root], Statement([], file, 0), 1, 0
+    closed: Statement | None = None
 
     def stop(at: int, reason: str, fix: str) -> tuple[list[Statement], list[Problem]]:
         return root.body, [Problem(file, at, reason, fix)]
@@ -50,12 +52,17 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
         line, position, token = line + text.count("\n", position, found.start()), found.start(), found[0]
         if found["comment"]:
             continue
+        if closed and token == ";":
+            closed.unended_at = 0
+        closed = None
         if token in ('"', "'"):
             return stop(line, "a quote is never closed", "Close the quote.")
         if token == "}":
             if current.words:
                 return stop(current.last_line, "a statement does not end in a semicolon", "Add the semicolon.")
-            if opened.pop() is root:
+            closed = opened.pop()
+            closed.unended_at = line
+            if closed is root:
                 return stop(line, "a closing brace has no opening one", "Delete it, or add the opening brace.")
         elif token in (";", "{"):
             current.is_block = token == "{"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ..knowledge.dnsmasq import OPTIONS, WITH_VALUE, WITHOUT_VALUE
 from ..knowledge.spelling import did_you_mean
-from .addresses import is_address, parse_address, port_number
+from .addresses import is_address, parse_address
 from .dhcp import Dhcp
 from .dns_access import Clause, Element, NameServerConfig, Setting
-from .dns_data import DnsData, Record
+from .dns_data import DnsData, Record, is_under
 from .dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
 from .hosts_file import read_hosts_file
 from .includes import Include, Includes
@@ -30,6 +30,7 @@ _TELLING = (
     *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", r"dhcp-[\w-]+"),
     *("interface", "except-interface", "listen-address", "tftp-root", "pxe-service", *_INCLUDES),
 )
+_NUMBERS = ("port", "cache-size", "dns-forward-max", "edns-packet-max", "local-ttl", "neg-ttl", "max-ttl")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _BEFORE_COMMENT = re.compile(rf'(?:{_QUOTED.pattern}|[^"#]|(?<=[^\s"])#)*')
 _QUOTED_COMMA = "\0"
@@ -45,9 +46,12 @@ def looks_like_dnsmasq(text: str) -> bool:
     return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_TELLING)})[^\S\n]*=", text))
 
 
-def read_dnsmasq(files: dict[str, str], include: Include, arguments: Iterable[Line] = ()) -> Dnsmasq:
-    """A file may also be in the form of /etc/hosts. `arguments` are options from the command line, without dashes."""
-    reader = _Reader(next(iter(files)), include)
+def read_dnsmasq(files: dict[str, str], include: Include, arguments: Iterable[Line] = (), *, is_copy: bool = True) -> Dnsmasq:
+    """A file may also be in the form of /etc/hosts. `arguments` are options from the command line, without dashes.
+
+    A folder in which nothing is found is empty, unless the files are a copy.
+    """
+    reader = _Reader(next(iter(files)), include, is_copy)
     for argument in arguments:
         reader.line(argument, ())
     for file, text in files.items():
@@ -61,7 +65,8 @@ def _name(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, file: str, include: Include) -> None:
+    def __init__(self, file: str, include: Include, is_copy: bool) -> None:
+        self._is_copy = is_copy
         self._data, self._dhcp = DnsData("dnsmasq", file), DhcpOptions(file)
         self._access = Clause("", Line("", file))
         self._includes = Includes(include, self._data.problems)
@@ -69,6 +74,8 @@ class _Reader:
         self._domain, self._expands = "", False
         self._hosts: list[tuple[list[str], str, Line]] = []
         self._seen: set[str] = set()
+        self._aliases: set[str] = set()
+        self._authorities: list[str] = []
 
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
         self._data.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
@@ -131,18 +138,19 @@ class _Reader:
                 self.read(file, text, option, (*parents, place.file or ""))
         if found == {} and not option.endswith("dir"):
             self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
-        if not found and option.startswith("conf-"):
+        if not found and (option == "conf-file" or (option == "conf-dir" and self._is_copy)):
             self._access.unread.append(place)
 
     def _option(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
         value = ",".join(parts)
+        number = value if option in _NUMBERS else "".join(parts[2:5]) if option == "srv-host" else ""
+        if number and not number.isdecimal():
+            raise Refused(f"{option} has a word where dnsmasq wants a number", "Write a number.")
         if option in _INCLUDES:
             self._include(option, parts, place, parents)
         elif option in _ACCESS:
             if option == "listen-address" and not all(map(is_address, parts)):
                 raise Refused("listen-address takes IP addresses", "Write addresses, with commas between them.")
-            if option == "port" and not port_number(value) and value.strip("0"):
-                raise Refused("port takes a number", "Write port=53, or delete the line.")
             self._access.settings.append(Setting(option, [Element(part) for part in parts if part], place))
         elif option in ("address", "local", "server"):
             self._domains(option, value, place)
@@ -154,7 +162,14 @@ class _Reader:
                 self._add_host(names, address, place)
         elif option == "cname":
             *aliases, target = [_name(part) for part in parts if not part.isdecimal()] or [""]
-            self._data.records += [Record(alias, "CNAME", target, place) for alias in aliases]
+            if not aliases or self._aliases.intersection(aliases):
+                raise Refused("cname needs a new alias and its target", "Write ALIAS,TARGET, once for each alias.")
+            self._aliases.update(aliases)
+            self._data.records += [Record(alias, "CNAME", target, place, alias.startswith("*.")) for alias in aliases]
+        elif option == "auth-zone":
+            self._authorities.append(_name(parts[0]))
+        elif option in ("interface-name", "dynamic-host", "synth-domain"):  # the files do not hold their addresses
+            self._data.delegated.append(_name(parts[0]))
         elif option == "ptr-record" and len(parts) > 1:
             self._data.records.append(Record(_name(parts[0]), "PTR", _name(parts[1]), place))
             self._pointers.add(_name(parts[0]))
@@ -174,8 +189,11 @@ class _Reader:
             self._problem(place, "address needs a domain and a valid address", "Write address=/DOMAIN/ADDRESS.")
             return
         server = re.split(r"[#@]", target)[0]
-        if option != "address" and re.search(r"[ ,]|^[\d.]+$", server) and not is_address(server):
-            raise Refused(f"{option} has an address that is not valid", "Write one valid address on each line.")
+        if option == "local" and not domains and not is_address(server):
+            raise Refused("local needs a domain between slashes", "Write local=/DOMAIN/.")
+        if option != "address" and re.search(r"[ ,]|^[\d.:]+$", server) and not is_address(server):
+            fix = "Write one valid address on each line, with # before a port."
+            raise Refused(f"{option} has an address that is not valid", fix)
         for domain in ("" if domain == "#" else _name(domain) for domain in domains if domain):
             if option == "address" and (address := parse_address(target)):
                 self._data.records.append(Record(domain, "A" if address.version == 4 else "AAAA", target, place, True))
@@ -204,6 +222,8 @@ class _Reader:
         self._data.records = [
             replace(record, name=self._full(record.name)) if record.type == "SRV" else record
             for record in self._data.records
+            # A wildcard alias works only in a zone for which dnsmasq is authoritative.
+            if record.type != "CNAME" or not record.subtree or any(is_under(record.name, z) for z in self._authorities)
         ]
         dhcp.search = dhcp.search or ([self._domain] if self._domain and dhcp.reservations else [])
         served = (record.name for record in self._data.records if record.type != "PTR")

@@ -6,10 +6,11 @@ import re
 from dataclasses import replace
 from itertools import dropwhile
 
-from ..knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS
+from ..knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS, PXE_SYSTEMS
 from .addresses import is_address, overlaps, parse_network
 from .dhcp import BootFile, Dhcp, Reservation, parse_mac
 from .source import Line
+from .text import without_secrets
 
 _TAGS = ("tag:", "net:", "set:")
 _LEASE_TIME = re.compile(r"infinite|[\d ]*|[\d ]+[smhdwSMHDW]")
@@ -39,6 +40,13 @@ def _untagged(parts: list[str]) -> list[str]:
     return list(dropwhile(lambda part: part.startswith(_TAGS), parts))
 
 
+def _without_login(file: BootFile) -> BootFile:
+    if "://" not in file.name:
+        return file
+    name = without_secrets(file.name)
+    return BootFile(name, file.server, file.place._replace(text=f"boot file {name}"))
+
+
 class DhcpOptions:
     def __init__(self, file: str) -> None:
         self.dhcp = Dhcp("dnsmasq", file)
@@ -59,7 +67,10 @@ class DhcpOptions:
             name, _, server, *_ = [*_untagged(parts), "", "", ""]
             self.dhcp.boot_files += [BootFile(name, server, place)] if name else []
         elif option == "pxe-service":
-            _, _, name, server, *_ = [*_untagged(parts), "", "", "", ""]
+            system, label, name, server, *_ = [*_untagged(parts), "", "", "", ""]
+            if not label or not (system.lower() in PXE_SYSTEMS or system.isdecimal()):
+                fix = 'Write pxe-service=SYSTEM,"LABEL",FILE, with a system such as x86PC or X86-64_EFI.'
+                raise Refused("pxe-service is not valid, so dnsmasq stops", fix)
             if name and not name.isdecimal():  # a number stands for another boot server, or the local disk
                 self.dhcp.boot_files.append(BootFile(name if "." in name else f"{name}.0", server, place))
         elif option == "dhcp-ignore":
@@ -153,6 +164,7 @@ class DhcpOptions:
     def finish(self) -> Dhcp:
         dhcp = self.dhcp
         dhcp.boot_files += [replace(each, server=self._tftp_server) for each in self._offered_files]
+        dhcp.boot_files = list(map(_without_login, dhcp.boot_files))
         if self._ignores_strangers:
             dhcp.ranges, dhcp.closed_ranges = [], [*dhcp.closed_ranges, *dhcp.ranges]
         if self._has_several_roots:

@@ -37,7 +37,7 @@ _START = re.compile(
 @dataclass
 class NamedConf:
     access: NameServerConfig
-    zone_files: list[tuple[str, str]] = field(default_factory=list)  # a primary zone's name, and its file as written
+    zone_files: list[tuple[Clause, str]] = field(default_factory=list)  # a primary zone, and its file as written
     directory: str = ""
     files: list[str] = field(default_factory=list)  # those read
     problems: list[Problem] = field(default_factory=list)
@@ -72,9 +72,26 @@ def _slips(statements: list[Statement], *, is_top: bool) -> Iterator[Problem]:
             fix = "Delete the line, start it with #, or end it with a semicolon."
             yield Problem(each.file, each.line, "this line is no whole statement of named.conf", fix)
     for block in walk(statements):
+        if block.unended_at and block.name.lower() in (*_LISTS, "options", "view", "zone", "acl", "forwarders"):
+            yield Problem(block.file, block.unended_at, "a semicolon is missing after }", "Add it.", partial=False)
         for each in block.body if block.name.lower() in ("zone", "options") else ():
             if each.name.lower() in ("type", "file", "directory", "recursion") and len(each.words) > 2:
                 yield Problem(each.file, each.line, "a semicolon is missing", "Add it.")
+
+
+def _undefined_lists(access: NameServerConfig) -> Iterator[Problem]:
+    known = {"", "any", "none", "localhost", "localnets", *(acl.option for acl in access.acls)}
+
+    def is_defined(element: Element) -> bool:
+        is_other = re.fullmatch(r"(?:key|geoip|ecs|port|transport) .*|[\d./]+|\S*:\S*", element.text)
+        return bool(is_other or element.text.lower() in known) and all(map(is_defined, element.nested))
+
+    clauses = [access.options, *access.views, *(zone for view in access.views for zone in view.zones)]
+    for setting in (*access.acls, *(each for clause in clauses for each in clause.all(*_LISTS))):
+        if not all(map(is_defined, setting.elements)):
+            reason, place = "this list names an acl that is not defined", setting.place
+            fix = "Define the acl or correct its name, and end each item with a semicolon."
+            yield Problem(place.file or "", place.line or 0, reason, fix, partial=False)
 
 
 class _Reader:
@@ -101,6 +118,8 @@ class _Reader:
         if any(problem.partial for problem in conf.problems):
             access.options.unread.append(Line(conf.problems[0].reason, conf.problems[0].file, conf.problems[0].line))
         access.views = access.views or [top]
+        if not top.unread and not access.options.unread:
+            conf.problems += _undefined_lists(access)
         zones = (zone for view in access.views for zone in view.zones if zone.value("type") not in ("hint", "forward"))
         access.domains = list(dict.fromkeys(zone.title for zone in zones))
         return conf
@@ -155,4 +174,4 @@ class _Reader:
             return
         view.zones.append(zone)
         if path and zone.value("type") in PRIMARY:
-            self._conf.zone_files.append((zone.title, path))
+            self._conf.zone_files.append((zone, path))

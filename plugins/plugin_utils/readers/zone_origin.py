@@ -64,7 +64,8 @@ def guess_forward_origin(zone: ZoneText, zones: list[ZoneText], cluster_domain: 
     votes = _completions(zone, targets)
     own = [origin for origin, _ in votes.most_common(1)]
     wanted = _completions(zone, {f"{name}.{cluster_domain}" for name in _ENTRANCES} if cluster_domain else set())
-    for origin, _ in wanted.most_common(1):
+    # A lone * would fit apps.DOMAIN, and may as well be a wildcard above it.
+    for origin in [each for each, _ in wanted.most_common() if is_under(cluster_domain, each) or each == stem][:1]:
         # An SOA often names a server in the domain above. Several PTR records say more than that.
         if not own or origin in votes or (is_under(origin, own[0]) and votes[own[0]] < 2):
             return Origin(origin, is_sure=True)

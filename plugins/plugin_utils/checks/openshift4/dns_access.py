@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.dns_access import NameServer, own_name_servers, running
-from ...model.openshift4.dns_gates import Gate
+from ...model.openshift4.dns_gates import Gate, zone_for
 from ...model.openshift4.site import Site4, not_given
-from ...readers.dns_access import Element, Setting, braced
+from ...readers.dns_access import Element, NameServerConfig, Setting, braced
 from ...readers.dns_data import is_under
 from ...readers.source import Line
 from ...wording import listing
@@ -87,11 +88,27 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
         yield NotSeen(f"A part of the configuration in {config.file} was not read.", None, unread, _GIVE_IT).finding
     elif config.program == "BIND" and not server.names:
         yield NotSeen("The cluster's domain is not known.", fix="Set shiftready_cluster_domain.").finding
+    elif config.program == "BIND" and not config.pid:
+        yield from _undeclared(site, config)
     where = f"at {listing(server.addresses)}" if server.addresses else "on more than loopback"
     yield passed(
         f"By {config.file}, {config.program} listens {where} and has no rule that turns the nodes away.",
         examined or [Line("no interface, listen-address or local-service option", config.file)],
     )
+
+
+def _undeclared(site: Site4, config: NameServerConfig) -> Iterator[Finding]:
+    """Only a warning, as the zone file may be that of a server to which this one forwards."""
+    if any(view.unread or zone_for(view, site.known_domain) for view in config.views):
+        return
+    for zone in (each for each in site.contents.dns if each.program == "BIND"):
+        if is_under(site.known_domain, zone.zones[0]):
+            statement = f'zone "{zone.zones[0]}" {{ type master; file "{PurePosixPath(zone.file).name}"; }};'
+            yield risk(
+                f"{config.file} declares no zone for {site.known_domain}, so this server does not load {zone.file}.",
+                f"Add `{statement}` to {config.file}, unless another server has the zone. Then restart named.",
+                [Line(f"no zone for {site.known_domain}", config.file)],
+            )
 
 
 def _undecided(server: NameServer, stop: _Stop) -> Finding:
@@ -119,7 +136,7 @@ def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
         )
         said = f"{program} does not answer on {where}, because of {option}."
     elif option == "view":
-        said = f"{nodes.capitalize()} match a view of BIND that has no zone for {listing(names)}."
+        said = f"{nodes.capitalize()} match a view of BIND that has no record of {listing(names)}."
     elif all(gate.is_for_recursion for gate in stop.gates):
         said = f"BIND refuses to look up {listing(names)} for {nodes}, because of {option}."
         if not any(is_under(name, site.known_domain) for name in names if site.known_domain):
@@ -138,7 +155,7 @@ def _bind_fix(server: NameServer, stop: _Stop) -> str:
     setting, option = stop.setting, stop.setting.option
     place, addresses = setting.place, list(stop.addresses) or ["any"]
     if option == "view":
-        return f"Add the zone to the view at line {place.line} of {place.file}, or put the view that has it first."
+        return f"Add the cluster's zone to the view at line {place.line} of {place.file}, or reorder the views."
     if option in ("recursion", "port"):
         statement = "recursion yes;" if option == "recursion" else "port 53;"
     else:

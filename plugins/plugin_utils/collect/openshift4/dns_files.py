@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from posixpath import join
 
+from ...knowledge.site4 import API_INT
 from ...model.openshift4 import config
 from ...model.openshift4.contents import Contents
 from ...model.openshift4.given import Given
 from ...readers import zone_origin
+from ...readers.dns_access import Clause
 from ...readers.dns_bystanders import why_not_served
 from ...readers.dns_data import DnsData
 from ...readers.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
@@ -16,7 +18,7 @@ from ...readers.file_kinds import unsupported_kind
 from ...readers.hosts_file import read_hosts_file
 from ...readers.includes import Include
 from ...readers.named_conf import NamedConf, looks_like_named_conf, read_named_conf
-from ...readers.source import Problem
+from ...readers.source import Line, Problem
 from ...readers.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from .texts import Texts
 
@@ -59,7 +61,8 @@ class DnsFiles:
             read_zone_text(text, file, self._includer(file, files, "DNS zone")) for file, text in others.items()
         ]
         # A zone that named.conf does not declare is not served.
-        is_listed = bool(declared) and not any(view.unread for conf in confs for view in conf.access.views)
+        lacking = {zone.title for conf in confs for zone, _ in conf.zone_files} - {origin for origin, _ in declared}
+        is_listed = bool(declared) and not lacking and not any(v.unread for conf in confs for v in conf.access.views)
         for zone in undeclared:
             if zone.file in self._texts.from_folders and (is_listed or zone_origin.is_packaged(zone)):
                 bystanders[zone.file] = "named.conf does not load it" if is_listed else "it comes with BIND's package"
@@ -103,12 +106,21 @@ class DnsFiles:
         return found
 
     def _declared_zones(self, conf: NamedConf, files: dict[str, str]) -> list[tuple[str, ZoneText]]:
+        """Where views have different files for a zone, that of the inner one, which has api-int."""
         include = self._includer(conf.access.file, files, "DNS zone")
-        return [
-            (origin, read_zone_text(text, file, self._includer(file, files, "DNS zone")))
-            for origin, path in dict.fromkeys(conf.zone_files)
-            for file, text in (include(join(conf.directory or "/var/named", path)) or include(path)).items()
-        ]
+        versions: dict[str, list[tuple[Clause, ZoneText]]] = {}
+        for clause, path in conf.zone_files:
+            for file, text in (include(join(conf.directory or "/var/named", path)) or include(path)).items():
+                zone = read_zone_text(text, file, self._includer(file, files, "DNS zone"))
+                versions.setdefault(clause.title, []).append((clause, zone))
+        chosen = []
+        for origin, found in versions.items():
+            inner = [each for each in found if _is_inner(each[1])] or found
+            chosen.append((origin, inner[0][1]))
+            outer = [clause for clause, zone in found if (clause, zone) not in inner]
+            for view in conf.access.views if outer else ():  # so that dns.access notices nodes that land there
+                view.zones = [clause for clause in view.zones if clause not in outer]
+        return chosen
 
     def read_dnsmasq(self, files: dict[str, str]) -> DnsData:
         return self._read_dnsmasq(files, files).records
@@ -119,7 +131,9 @@ class DnsFiles:
         files = {main: files[main], **files}
         if self._texts.is_installed(main) and not any(re.search(r"(?m)^[^\S\n]*no-hosts", t) for t in files.values()):
             files |= include("/etc/hosts")
-        dnsmasq = read_dnsmasq({file: text for file, text in files.items() if text.strip()}, include)
+        dnsmasq = read_dnsmasq(files, include, is_copy=not self._texts.is_installed(main))
+        if all("dnsmasq.d/" in file for file, text in files.items() if looks_like_dnsmasq(text)):
+            dnsmasq.access.options.unread.append(Line("the file that includes this one was not given", main))
         for file, text in files.items():
             self._use({file: text}, "dnsmasq configuration" if looks_like_dnsmasq(text) else "hosts file")
         dhcp = dnsmasq.dhcp
@@ -156,6 +170,10 @@ class DnsFiles:
         is_whole = any(entry.type == "SOA" for entry in zone.entries)
         same = (each.file for each in self.contents.dns if each.zones == [origin] and is_whole)
         return next((file for file in same if zone.file.startswith(file)), "")
+
+
+def _is_inner(zone: ZoneText) -> bool:
+    return any(entry.owner.partition(".")[0] == API_INT for entry in zone.entries)
 
 
 def _files_of(confs: dict[str, NamedConf], name: str) -> list[str]:

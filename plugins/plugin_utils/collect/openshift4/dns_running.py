@@ -57,6 +57,7 @@ class _Process:
     def __init__(self, vantage: Vantage, pid: int, words: list[str]) -> None:
         self._vantage, self.pid, self._words = vantage, pid, words
         self._texts = Texts(vantage, for_servers=True)
+        self._problems: list[Problem] = []
 
     def config(self) -> NameServerConfig | None:
         return self._dnsmasq() if basename(self._words[0]) == "dnsmasq" else self._named()
@@ -69,6 +70,7 @@ class _Process:
         """Empty unless every file that matches could be read."""
         problems: list[Problem] = []
         (found,) = self._texts.matching([pattern], problems)
+        self._problems += problems
         return {} if problems else found
 
     def _includer(self, main: str, chroot: str = "") -> Include:
@@ -99,7 +101,10 @@ class _Process:
             return None
         others = [each for each in options if each not in ("conf-file", "conf-file=", "conf-file=/dev/null")]
         arguments = [Line(each, source) for each in others if each != f"conf-file={main}"]
-        return read_dnsmasq(files, include, arguments).access
+        self._problems.clear()
+        config = read_dnsmasq(files, include, arguments, is_copy=False).access
+        config.options.unread += (Line(problem.reason, problem.file) for problem in self._problems)
+        return config
 
     def _dnsmasq_options(self) -> Iterator[str]:
         words = self._words[1:]

@@ -9,7 +9,7 @@ from typing import NamedTuple, Optional
 import netaddr
 
 from ... import limits
-from ...readers.addresses import parse_network
+from ...readers.addresses import is_loopback, parse_network
 from ...readers.dns_access import Element, NameServerConfig
 
 Maybe = Optional[bool]  # None where it cannot be decided
@@ -36,7 +36,7 @@ def _holds(prefix: netaddr.IPNetwork, peer: Peer) -> Maybe:
         return False
     if peer.network in prefix.cidr:
         return True
-    return None if prefix.cidr in peer.network and not prefix.is_loopback() and prefix.first != 1 else False
+    return None if prefix.cidr in peer.network and not is_loopback(str(prefix.ip)) else False
 
 
 class Matcher:

@@ -65,7 +65,8 @@ class BindQuery:
         is_about_server = setting.option.endswith("-on") or setting.option == "match-destinations"
         return (self._server if is_about_server else self._client).allows(setting.elements)
 
-    def gates(self, names: Iterable[str]) -> Iterator[Gate]:
+    def gates(self, names: list[str]) -> Iterator[Gate]:
+        """The first of the names is one of the cluster's."""
         if blackhole := self._config.options.get("blackhole"):
             is_listed = self._allows(blackhole)
             yield Gate(blackhole, None if is_listed is None else not is_listed)
@@ -78,7 +79,10 @@ class BindQuery:
             yield from gates
             if all(gate.is_open for gate in gates):
                 for name in names:
-                    yield from self._in_view(view, name, passed_by)
+                    if view.unread and name == names[0] and not zone_for(view, name):  # its zone may be in there
+                        yield Gate(Setting("include", [], view.unread[0]), None, name)
+                    else:
+                        yield from self._in_view(view, name, passed_by)
             return
         yield _best_view(passed_by, names)
 
