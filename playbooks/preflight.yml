@@ -1,7 +1,7 @@
 ---
 # With localhost and every host in one play, no --limit and no broken inventory can leave the gate out.
 - name: Preflight
-  # Masters come first, so that shiftready_ variables can stand beside the installer's.
+  # Masters come first, so that the tasks that run once can work out what stands beside the installer's variables.
   hosts: "{{ 'masters:' if groups.masters is defined else '' }}*:localhost"
   gather_facts: false
   strategy: linear

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..plugin_utils.bridge.check_action import CheckAction
+from ..plugin_utils.bridge.clusters import refuse_several_clusters
 from ..plugin_utils.bridge.inventory import loaded_inventory, named_inventory
 from ..plugin_utils.bridge.options import command_option, version_option
 from ..plugin_utils.collect.evidence import Evidence, new_evidence
@@ -15,8 +16,10 @@ from ..plugin_utils.model.wanted import Wanted
 class ActionModule(CheckAction):
     def collect(self, host: str, wanted: Wanted, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
         path = options["inventory"]
+        inventory = named_inventory(self._loader, path) if path else loaded_inventory(self._loader, task_vars)
+        refuse_several_clusters(inventory)
         return new_evidence(
-            named_inventory(self._loader, path) if path else loaded_inventory(self._loader, task_vars),
+            inventory,
             version=version_option(options["version"]),
             installer=describe_installer(command_option(options["installer_command"])),
             offline=True,

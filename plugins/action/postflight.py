@@ -6,10 +6,11 @@ from typing import Any
 
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.old_become import honour_old_become
-from ..plugin_utils.bridge.options import warn_of_unmatched
-from ..plugin_utils.bridge.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play
+from ..plugin_utils.bridge.options import asked_options
+from ..plugin_utils.bridge.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
 from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
 from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.bridge.unused import without_part
 from ..plugin_utils.collect.vantage import Controller
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError, ProbeFailed
@@ -34,10 +35,14 @@ class ActionModule(Action):
             if options["vantage"] != "localhost" and not all(path.startswith("/") for path in paths):
                 raise InputError(f"the kubeconfig is read on {options['vantage']}, so its path must be absolute")
             evidence[SECTION]["vantage"] = options["vantage"]
-        warn_of_unmatched(options["skip"])
+        asked = evidence["asked"] = asked_options(options)
+        generation = evidence[SECTION]["generation"]
+        asked["unused"] |= without_part(generation, evidence, options, task_vars)
+        if generation != 3 and not options["vantage"]:
+            asked["remote_play"] = remote_hosts(options["settled"].holders, task_vars)
         workspace = new_workspace()
         workspace.save_evidence(evidence)
-        return {"workspace": str(workspace.folder), "hosts": list(visits)}
+        return {"workspace": str(workspace.folder), "hosts": list(visits), "wait": options["wait"]}
 
     def _visit(self, workspace: Workspace, _options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         honour_old_become(self, task_vars)

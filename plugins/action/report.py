@@ -14,7 +14,7 @@ from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import Finding
 from ..plugin_utils.report.document import Report
-from ..plugin_utils.report.judging import report_of, report_with
+from ..plugin_utils.report.judging import add_host_skips, report_of, report_with
 from ..plugin_utils.report.outputs import report_path, write_outputs
 from ..plugin_utils.report.stats import stats
 from ..plugin_utils.report.terminal import render, wrap
@@ -30,6 +30,7 @@ def _assembled(evidence: Evidence, results: list[dict[str, Any]]) -> Report:
 
 def _replayed(evidence: Evidence, options: dict[str, Any]) -> Report:
     try:
+        add_host_skips(evidence, options["settled"].host_skips)
         return report_of(evidence, options["skip"])
     except InputError:
         raise

@@ -13,6 +13,9 @@ options:
     type: str
     choices: [start, vantage, survey, lead, rehearse, gather, journals, machines, machine, finish]
     required: true
+  settled:
+    description: The folder that M(shiftready.openshift.settle) returned.
+    type: str
   workspace:
     description: The folder that the first step returned.
     type: str
@@ -49,8 +52,12 @@ options:
     description: The role's C(shiftready_release_image).
     type: str
   diagnosis:
-    description: For the diagnose role, its C(logs) and C(output).
+    description: For the diagnose role, its C(output) and C(installer_log).
     type: dict
+  logs:
+    description: The role's C(shiftready_logs).
+    type: list
+    elements: str
   machine:
     description: The machine whose journals are read.
     type: str
@@ -96,6 +103,7 @@ EXAMPLES = """
 - name: Read the inventory
   shiftready.openshift.collect:
     step: start
+    settled: "{{ settled.folder }}"
   run_once: true
 """
 

@@ -13,6 +13,9 @@ options:
     type: str
     choices: [start, run, finish]
     required: true
+  settled:
+    description: The folder that M(shiftready.openshift.settle) returned.
+    type: str
   workspace:
     description: The folder that the first step returned.
     type: str
@@ -54,6 +57,7 @@ EXAMPLES = """
 - name: Read the installer command
   shiftready.openshift.install:
     step: start
+    settled: "{{ settled.folder }}"
     command: [openshift-install, wait-for, install-complete]
   run_once: true
 """

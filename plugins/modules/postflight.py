@@ -14,6 +14,9 @@ options:
     type: str
     choices: [start, visit, choose, look, finish]
     required: true
+  settled:
+    description: The folder that M(shiftready.openshift.settle) returned.
+    type: str
   workspace:
     description: The folder that the first step returned.
     type: str
@@ -43,6 +46,7 @@ EXAMPLES = """
 - name: Read the input
   shiftready.openshift.postflight:
     step: start
+    settled: "{{ settled.folder }}"
     install_dir: install
   run_once: true
 """

@@ -8,6 +8,10 @@ description:
   - The roles run this module for you. Its options may change in any release.
 author: Shiftready maintainers
 options:
+  settled:
+    description: The folder that M(shiftready.openshift.settle) returned.
+    type: str
+    required: true
   evidence:
     description: The file of evidence that was judged.
     type: str
@@ -39,6 +43,7 @@ options:
 EXAMPLES = """
 - name: Report
   shiftready.openshift.report:
+    settled: "{{ settled.folder }}"
     evidence: "{{ collected.evidence }}"
     results: ["{{ dns_check }}"]
   run_once: true

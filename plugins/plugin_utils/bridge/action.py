@@ -11,6 +11,7 @@ from ansible.plugins.loader import filter_loader
 from ..checks.runner import all_checks
 from ..errors import InputError
 from .options import validated
+from .settled import Settled
 
 # Ansible imports an action once and runs it in a fork for each task and host, without a cache of bytecode.
 # So what is loaded here is loaded once, and what is frozen is not copied when a fork collects garbage.
@@ -33,7 +34,15 @@ class Action(ActionBase):
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         try:
-            return {"changed": False, **self.perform(validated(self.module, self._task.args), task_vars or {})}
+            arguments, variables = dict(self._task.args), task_vars or {}
+            settled = Settled.load(arguments["settled"]) if arguments.get("settled") else None
+            if settled:
+                arguments |= settled.borrowed_options(self, arguments, variables)
+                variables = {**variables, "groups": settled.own_groups(variables["groups"])}
+            return {
+                "changed": False,
+                **self.perform(validated(self.module, arguments) | {"settled": settled}, variables),
+            }
         except InputError as error:
             return {"changed": False, "failed": True, "msg": str(error)}
 

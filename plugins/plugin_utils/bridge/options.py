@@ -15,7 +15,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.module_utils.common.yaml import yaml_load
 from ansible.utils.display import Display
 
-from ..checks.runner import all_checks, id_matches, unmatched_skips
+from ..checks.runner import matching_ids, unmatched_skips
 from ..errors import InputError
 from ..knowledge.releases import Release
 from ..knowledge.releases4 import parse_release4
@@ -24,6 +24,7 @@ from ..model.asked import Asked
 from ..readers.images import parse_image
 from ..readers.proxies import proxy_variables
 from .lists import as_list
+from .settled import Settled
 
 _PLUGINS = __name__.rsplit(".", 3)[0]
 _SPEC_KEYS = ("type", "elements", "choices", "default", "required", "aliases")
@@ -77,14 +78,16 @@ def asked_options(options: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f'the directory for the etcd disk test, "{folder}", must be an absolute path')
     if image and not ((parsed := parse_image(image)) and parsed.reference):
         raise InputError("the release image must look like REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST")
-    left_out = sorted({check.id for check in all_checks() if id_matches(check.id, options["skip"])})
+    settled = options.get("settled") or Settled()
     return asdict(
         Asked(
             options["skip"],
-            left_out,
+            matching_ids(options["skip"]),
             folder if options.get("etcd_disk_test") else "",
             image,
             proxy_variables(os.environ),
+            settled.host_skips,
+            settled.unused,
         )
     )
 

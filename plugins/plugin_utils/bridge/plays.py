@@ -7,11 +7,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ansible import constants
+from ansible.inventory.host import Host
 from ansible.plugins.action import ActionBase
 
 from ..collect.workspace import Workspace
 from ..errors import InputError
 from ..readers.addresses import is_loopback
+from .values import holds_template
 
 NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
 # Ansible does not tell a task why a host is gone.
@@ -42,9 +44,9 @@ def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str
     }
 
 
-def remote_hosts(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> list[str]:
-    """The first few of the hosts, unless one of them is the controller."""
-    names = list(map(str, hosts))
+def remote_hosts(holders: Iterable[str], task_vars: Mapping[str, Any]) -> list[str]:
+    """A few of the hosts that have the 4.x variables, or else of the play. None if one is the controller."""
+    names = list(map(str, holders or task_vars["ansible_play_hosts_all"]))
     is_here = any(_is_controller(name, task_vars["hostvars"].raw_get(name)) for name in names)
     return [] if is_here else names[:_MOST_NAMED]
 
@@ -56,10 +58,31 @@ def _is_controller(host: str, variables: Mapping[str, Any]) -> bool:
     return is_local or (not is_tunnel and (login in ("localhost", os.uname().nodename) or is_loopback(login)))
 
 
+def _play(action: ActionBase) -> Any:
+    block: Any = action._task._parent  # 2.14 has no Task.get_play
+    return block._play
+
+
+def has_files_per_host(action: ActionBase) -> bool:
+    return holds_template(_play(action).vars_files)
+
+
+def variables_in_play(action: ActionBase, host: str) -> dict[str, Any]:
+    """As the task would get them on that host. `hostvars` lacks those of the play, its files and its roles."""
+    manager = action._task.get_variable_manager()
+    return dict(manager.get_vars(play=_play(action), host=manager._inventory.get_host(host), task=action._task))
+
+
+def group_variables(action: ActionBase, group: str) -> dict[str, Any]:
+    """Those of a member that has none of its own."""
+    manager, member = action._task.get_variable_manager(), Host("shiftready member")
+    member.add_group(manager._inventory.groups[group])
+    return dict(manager.get_vars(host=member, include_hostvars=False))
+
+
 def refuse_loose_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:
     """The hosts must pass each step together, and none may get past the gate first."""
-    block: Any = action._task._parent  # 2.14 has no Task.get_play
-    strategy = str(block._play.strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))
+    strategy = str(_play(action).strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))
     way_out = (
         f"as its hosts act together. Run it in a play of its own, or import the playbook shiftready.openshift.{role}."
     )

@@ -19,6 +19,7 @@ from ..model.openshift3.site import cluster_roles
 from ..model.postflight.seen import SECTION
 from ..rendering import printable
 from ..wording import listing
+from .clusters import refuse_several_clusters
 from .inventory import loaded_inventory
 from .live import show_now
 from .options import check_wait, version_option
@@ -42,6 +43,7 @@ def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: di
     if generation != 4:
         evidence["inventory"] = loaded_inventory(action._loader, task_vars)
     if generation == 3:
+        refuse_several_clusters(evidence["inventory"])
         evidence["hosts"] = {host: {} for host in cluster_roles(evidence["inventory"]["groups"])}
     return {**evidence, SECTION: new_section(generation, ":".join(options["kubeconfig"]), options["skip"])}
 

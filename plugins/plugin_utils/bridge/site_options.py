@@ -16,7 +16,7 @@ from ..model.wanted import parse_addresses, parse_record, plain_name
 from ..readers.addresses import is_address, is_loopback
 from ..readers.source import Line
 
-_SELECTING = (
+SELECTING = (
     "install_dir",
     "cluster_domain",
     "nodes",
@@ -30,7 +30,7 @@ _SELECTING = (
 
 
 def selects_openshift4(options: Mapping[str, Any]) -> bool:
-    return any(map(options.get, _SELECTING)) or is_4x(str(options.get("version")))
+    return any(map(options.get, SELECTING)) or is_4x(str(options.get("version")))
 
 
 def has_openshift4_groups(groups: Mapping[str, list[str]]) -> bool:

@@ -23,10 +23,11 @@ from ..model.openshift4.given import Given
 from ..model.openshift4.site import SECTION
 from ..readers.installer_state import LOG_FILE
 from . import diagnosis
+from .clusters import refuse_several_clusters
 from .inventory import loaded_inventory, named_inventory
 from .kept_sessions import most_open
 from .lists import as_list
-from .options import asked_options, command_option, user_path, version_option, warn_of_unmatched
+from .options import asked_options, command_option, user_path, version_option
 from .plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
 from .site_options import (
     balancer_names,
@@ -36,6 +37,7 @@ from .site_options import (
     has_openshift4_groups,
     selects_openshift4,
 )
+from .unused import without_part
 
 
 def look_from(vantage: Vantage, evidence: Evidence, given: Given) -> Secrets:
@@ -59,6 +61,7 @@ class Start:
     def perform(self) -> dict[str, Any]:
         options = self._options
         generation, evidence = self._diagnosis() if self._is_diagnosis else self._preflight()
+        self._asked["unused"] |= without_part(generation, evidence, options, self._task_vars)
         workspace = new_workspace()
         workspace.save_evidence({"asked": self._asked, **evidence})
         workspace.mark("survey")
@@ -69,8 +72,6 @@ class Start:
             workspace.save("node", host, {"booted": True})
         if booted:
             workspace.save_secrets(self._secrets)
-        if not self._is_diagnosis:
-            warn_of_unmatched(options["skip"])
         hosts = [] if evidence["offline"] else [host for host in evidence["hosts"] if host in self._in_play]
         if rehearses := generation == 3 or bool(booted):
             workspace.save("held", "", {"hosts": hosts[: most_open(self._task_vars["ansible_forks"])]})
@@ -90,12 +91,14 @@ class Start:
             if self._options.get("nodes_booted") and not self._options["offline"]:
                 given.booted = booted_nodes(given.nodes, self._task_vars)
             return 4, self._site4(given, {})
-        return 3, self._site3()
+        evidence = self._site3()
+        refuse_several_clusters(evidence["inventory"])
+        return 3, evidence
 
     def _diagnosis(self) -> tuple[int, Evidence]:
         options, groups = self._options, self._task_vars["groups"]
         sources = {
-            "logs": list(map(str, as_list(options["diagnosis"].get("logs") or []))),
+            "logs": [*as_list(options["diagnosis"].get("installer_log")), *(options["logs"] or [])],
             "output": options["diagnosis"].get("output"),
         }
         reader = diagnosis.read_given({**options, **sources}, with_install_dir=not options["vantage"])
@@ -134,7 +137,7 @@ class Start:
         hosts = (*self._task_vars["groups"].get("lb", []), *given.booted)
         evidence["hosts"] = {host: {} for host in hosts} | self._first_visits(hosts)
         if not given.vantage:
-            self._asked["remote_play"] = remote_hosts(self._task_vars["ansible_play_hosts_all"], self._task_vars)
+            self._asked["remote_play"] = remote_hosts(options["settled"].holders, self._task_vars)
             self._secrets = look_from(Controller(), evidence, given)
         elif not options["offline"]:
             evidence[SECTION]["failure"] = NOT_STARTED  # stands unless the vantage step gets further

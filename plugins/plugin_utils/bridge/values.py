@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -103,6 +104,20 @@ def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
             if name not in (*_NEVER_TEMPLATES, *_DIFFERENT_AT_INSTALL):
                 waiting += [str(leaf) for leaf in leaves(variables.get(name)) if is_template(leaf)]
     return _References(frozenset(names), frozenset(lookups), frozenset(environment))
+
+
+def holds_template(value: object) -> bool:
+    return any(map(_is_template, _leaves(value)))
+
+
+def template_inputs(value: object, variables: Mapping[str, Any]) -> set[str]:
+    """The variables on which a value depends. A lookup of one by its name counts as `vars`."""
+    names: set[str] = set()
+    for template in filter(_is_template, _leaves(value)):
+        with suppress(_Unusable):
+            found = _all_references(str(template), variables)
+            names |= found.names | (found.lookups & {"vars"})
+    return names
 
 
 def _exists_at_install(name: str, variables: Mapping[str, Any]) -> bool:

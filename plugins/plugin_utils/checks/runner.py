@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 
 from ..model.finding import Finding, NotSeen
+from ..model.names import short
+from ..model.openshift4.site import Site4
 from ..model.postflight.cluster import Cluster
+from ..model.postflight.cluster3 import Cluster3
+from ..model.postflight.cluster4 import Cluster4
 from ..model.sites import AnySite
+from ..model.wanted import plain_name
 from ..readers.source import Line
 from .api import CHECKS, Check
 
@@ -51,26 +56,74 @@ def id_matches(check_id: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(check_id, pattern) or check_id.startswith(f"{pattern}.") for pattern in wanted)
 
 
+def matching_ids(patterns: Sequence[str]) -> list[str]:
+    return sorted({check.id for check in all_checks() if id_matches(check.id, patterns)})
+
+
 def unmatched_skips(patterns: Sequence[str]) -> list[str]:
     return [pattern for pattern in patterns if not any(id_matches(check.id, [pattern]) for check in all_checks())]
 
 
 def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
     """The findings of one module's checks, or of all."""
+    own_skips = list(_own_skips(site.site if isinstance(site, (Cluster3, Cluster4)) else site))
+
+    def spared(check: Check) -> set[str]:
+        return {host for patterns, hosts in own_skips if id_matches(check.id, patterns) for host in hosts}
+
     return [
         replace(finding, id=check.id)
         for check in all_checks()
         if (check.generation, check.is_postflight) == (site.generation, isinstance(site, Cluster))
         if module is None or module in check.modules
-        for finding in findings_of(check, site, is_left_out=id_matches(check.id, skip))
+        for finding in findings_of(check, site, is_left_out=id_matches(check.id, skip), spared=spared(check))
     ]
 
 
-def findings_of(check: Check, site: AnySite | Cluster, *, is_left_out: bool = False) -> list[Finding]:
-    """Its faults and gaps, or else one pass for all that it examined, or else nothing."""
-    findings = list(_outcome(check, site, is_left_out))
+def _own_skips(site: AnySite) -> Iterator[tuple[list[str], set[str]]]:
+    """The patterns of some hosts, with every name by which a finding may call those hosts."""
+    for each in site.asked.host_skips:
+        hosts = set(each.hosts)
+        if isinstance(site, Site4):
+            plain = set(map(plain_name, hosts))
+            nodes = [node for host, node in site.booted.items() if host.name in hosts]
+            nodes += [node for node in site.nodes if plain & {plain_name(node.label), node.name, short(node.name)}]
+            hosts |= {name for node in nodes for name in (str(node), *site.full_names(node.name))}
+        yield each.skip, hosts
+
+
+def findings_of(
+    check: Check, site: AnySite | Cluster, *, is_left_out: bool = False, spared: Set[str] = frozenset()
+) -> list[Finding]:
+    """Its faults and gaps, or else one pass for all that it examined, or else nothing.
+
+    What it says of the `spared` hosts gives way to one finding, that they were skipped.
+    """
+    findings, skipped = _without(spared, list(_outcome(check, site, is_left_out)))
     others = [finding for finding in findings if finding.status != "pass"]
-    return merged(others) or _one_pass([finding for finding in findings if finding.evidence])
+    return (merged(others) or _one_pass([finding for finding in findings if finding.evidence])) + skipped
+
+
+def _without(spared: Set[str], findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    if not spared:
+        return findings, []
+    kept: list[Finding] = []
+    met: list[str] = []
+    hides_something = False
+    for finding in findings:
+        about = finding.hosts or tuple(line.host for line in finding.evidence)  # None for a line of no host's
+        if own := [host for host in about if host in spared]:
+            met += map(str, own)
+            hides_something |= finding.status != "pass"
+            if len(own) == len(about):
+                continue
+            hosts = tuple(host for host in finding.hosts if host not in spared)
+            lines = tuple(line for line in finding.evidence if line.host not in spared)
+            finding = replace(finding, hosts=hosts, evidence=lines)
+        kept.append(finding)
+    if hides_something:  # a claim about the whole site no longer holds
+        kept = [finding for finding in kept if finding.status != "pass" or finding.hosts]
+    return kept, [replace(LEFT_OUT, hosts=tuple(dict.fromkeys(met)))] if met else []
 
 
 def _one_pass(passes: list[Finding]) -> list[Finding]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from ..checks.diagnosis.conclusion import diagnose
 from ..checks.runner import judge
 from ..model import diagnosis, install
+from ..model.asked import HostSkip
 from ..model.finding import Finding
 from ..model.postflight import seen
 from ..model.sites import cluster_of, site_of
@@ -38,6 +40,15 @@ def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
         site = site_of(evidence)
         report = build_report(site, judge(site, None, skip))
     return with_inputs(report, evidence)
+
+
+def add_host_skips(evidence: dict[str, Any], host_skips: Sequence[HostSkip]) -> None:
+    """For a replay, which may skip more than the run did."""
+    phases = evidence.get(install.SECTION, {})
+    for part in [phases[name] for name in ("preflight", "postflight", "diagnosis") if name in phases] or [evidence]:
+        for skip in map(asdict, host_skips):
+            if skip not in (saved := part.setdefault("asked", {}).setdefault("host_skips", [])):
+                saved.append(skip)
 
 
 def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:

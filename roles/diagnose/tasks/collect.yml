@@ -5,7 +5,7 @@
     tasks_from: collect.yml
   vars:
     __shiftready_diagnosis:
-      logs: "{{ __shiftready_logs | default(shiftready_logs) }}"
+      installer_log: "{{ __shiftready_installer_log | default('') }}"
       output: "{{ shiftready_output }}"
 
 - name: Read journals, listeners and pod names

@@ -1,16 +1,18 @@
 ---
-- name: Replay
+- name: Begin
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
   block:
-    - name: Judge saved evidence instead, if given
+    - name: Read the variables, and judge saved evidence if given
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
-        tasks_from: replay.yml
+        tasks_from: begin.yml
+      vars:
+        __shiftready_role: install
 
 - name: Install
-  when: not __shiftready_replays | bool
+  when: not __shiftready_settled.replays
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
@@ -20,6 +22,7 @@
     - name: Read the installer command
       shiftready.openshift.install:
         step: start
+        settled: "{{ __shiftready_settled.folder }}"
         command: "{{ shiftready_installer_command }}"
         variables: "{{ shiftready_installer_environment }}"
         wait: "{{ shiftready_wait | default(0) }}"
@@ -54,11 +57,12 @@
         - name: Run the installer if preflight passes
           shiftready.openshift.install:
             step: run
+            settled: "{{ __shiftready_settled.folder }}"
             workspace: "{{ __shiftready_install.workspace }}"
             evidence: "{{ __shiftready_collected.evidence }}"
             command: "{{ shiftready_installer_command }}"
             variables: "{{ shiftready_installer_environment }}"
-            skip: "{{ shiftready_skip }}"
+            skip: "{{ __shiftready_settled.skip }}"
             fail_on: "{{ shiftready_fail_on }}"
             report_dir: "{{ shiftready_report_dir }}"
           timeout: 0 # a default for all tasks would cut the install short
@@ -79,7 +83,7 @@
         apply:
           tags: [always]
       vars:
-        __shiftready_logs: "{{ [__shiftready_installed.log, shiftready_logs] | flatten }}"
+        __shiftready_installer_log: "{{ __shiftready_installed.log }}"
       when: __shiftready_installed.following == "diagnosis"
 
     - name: Conclude

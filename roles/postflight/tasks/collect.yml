@@ -2,6 +2,7 @@
 - name: Read the input
   shiftready.openshift.postflight:
     step: start
+    settled: "{{ __shiftready_settled.folder }}"
     kubeconfig: "{{ shiftready_kubeconfig }}"
     wait: "{{ shiftready_wait }}"
     version: "{{ shiftready_version }}"
@@ -14,7 +15,7 @@
     boot_files: "{{ shiftready_boot_files }}"
     nameservers: "{{ shiftready_nameservers }}"
     vantage: "{{ shiftready_vantage }}"
-    skip: "{{ shiftready_skip }}"
+    skip: "{{ __shiftready_settled.skip }}"
   run_once: true # noqa: run-once[task]
   delegate_to: localhost
   # Those under [all:vars] reach localhost too, and may be in a vault that is not open.
@@ -45,6 +46,7 @@
 - name: Look at the cluster from the controller
   shiftready.openshift.postflight:
     step: look
+    settled: "{{ __shiftready_settled.folder }}"
     workspace: "{{ __shiftready_cluster.workspace }}"
     wait: "{{ shiftready_wait }}"
   when: __shiftready_chosen.on_controller
@@ -56,6 +58,7 @@
 - name: Look at the cluster from a master or the vantage host
   shiftready.openshift.postflight:
     step: look
+    settled: "{{ __shiftready_settled.folder }}"
     workspace: "{{ __shiftready_cluster.workspace }}"
     wait: "{{ shiftready_wait }}"
   when: __shiftready_chosen.vantage != ""
@@ -64,7 +67,7 @@
   # A host that fails here is a finding, so the report must still be reached.
   ignore_errors: true # noqa: ignore-errors
   ignore_unreachable: true
-  timeout: "{{ shiftready_wait | int + 600 }}"
+  timeout: "{{ __shiftready_cluster.wait | int + 600 }}"
   register: __shiftready_host_look
 
 - name: Visit the hosts again, as time has passed

@@ -1,16 +1,18 @@
 ---
-- name: Replay
+- name: Begin
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
   block:
-    - name: Judge saved evidence instead, if given
+    - name: Read the variables, and judge saved evidence if given
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
-        tasks_from: replay.yml
+        tasks_from: begin.yml
+      vars:
+        __shiftready_role: postflight
 
 - name: Postflight
-  when: not __shiftready_replays | bool
+  when: not __shiftready_settled.replays
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
@@ -31,7 +33,7 @@
         - name: Check the cluster
           shiftready.openshift.check_cluster:
             evidence: "{{ __shiftready_collected.evidence }}"
-            skip: "{{ shiftready_skip }}"
+            skip: "{{ __shiftready_settled.skip }}"
             fail_on: never
           register: shiftready_postflight
 

@@ -2,11 +2,12 @@
 - name: Read the input
   shiftready.openshift.collect:
     step: start
+    settled: "{{ __shiftready_settled.folder }}"
     version: "{{ shiftready_version }}"
     inventory: "{{ shiftready_inventory }}"
     offline: "{{ shiftready_offline }}"
     installer_command: "{{ shiftready_installer_command }}"
-    skip: "{{ shiftready_skip }}"
+    skip: "{{ __shiftready_settled.skip }}"
     install_dir: "{{ shiftready_install_dir }}"
     cluster_domain: "{{ shiftready_cluster_domain }}"
     nodes: "{{ shiftready_nodes }}"
@@ -21,6 +22,7 @@
     etcd_disk_test: "{{ shiftready_etcd_disk_test }}"
     etcd_dir: "{{ shiftready_etcd_dir }}"
     release_image: "{{ shiftready_release_image }}"
+    logs: "{{ shiftready_logs if __shiftready_diagnosis is defined else omit }}"
     diagnosis: "{{ __shiftready_diagnosis | default(omit) }}"
   run_once: true # noqa: run-once[task]
   delegate_to: localhost
@@ -36,6 +38,7 @@
 - name: Read the files and look at the network from the vantage host
   shiftready.openshift.collect:
     step: vantage
+    settled: "{{ __shiftready_settled.folder }}"
     ignition_url: "{{ shiftready_ignition_url }}"
     workspace: "{{ __shiftready_run.workspace }}"
   when: __shiftready_run.vantage != ""

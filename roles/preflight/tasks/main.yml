@@ -1,14 +1,16 @@
 ---
-- name: Replay
+- name: Begin
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
   block:
-    - name: Judge saved evidence instead, if given
-      ansible.builtin.import_tasks: replay.yml
+    - name: Read the variables, and judge saved evidence if given
+      ansible.builtin.import_tasks: begin.yml
+      vars:
+        __shiftready_role: preflight
 
 - name: Preflight
-  when: not __shiftready_replays | bool
+  when: not __shiftready_settled.replays
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true

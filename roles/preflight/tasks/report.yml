@@ -2,9 +2,10 @@
 # Every role ends here, on the controller.
 - name: Report
   shiftready.openshift.report:
+    settled: "{{ __shiftready_settled.folder }}"
     evidence: "{{ __shiftready_judged }}"
     results: "{{ __shiftready_results | default(omit) }}"
-    skip: "{{ shiftready_skip }}"
+    skip: "{{ __shiftready_settled.skip }}"
     report_dir: "{{ shiftready_report_dir }}"
     anonymize: "{{ shiftready_anonymize }}"
     fail_on: "{{ shiftready_fail_on }}"

@@ -1,5 +1,5 @@
 ---
-- name: Replay on the controller
+- name: Begin on the controller
   run_once: true # noqa: run-once[task]
   delegate_to: localhost
   # Those under [all:vars] reach localhost too, and may be in a vault that is not open.
@@ -10,10 +10,11 @@
     ansible_password: ""
     ansible_ssh_pass: ""
   block:
-    # Once for all hosts, so that they agree where only the first master has the variable.
-    - name: See whether evidence is given
-      ansible.builtin.set_fact:
-        __shiftready_replays: "{{ shiftready_evidence | default('', true) != '' }}"
+    # A task that runs once gets only its first host's variables. Through `settled` it gets those of the others.
+    - name: Compare the variables of all hosts
+      shiftready.openshift.settle:
+        role: "{{ __shiftready_role }}"
+      register: __shiftready_settled
 
     - name: Judge the saved evidence
       ansible.builtin.include_tasks:
@@ -23,5 +24,5 @@
           run_once: true
           delegate_to: localhost
       vars:
-        __shiftready_judged: "{{ shiftready_evidence }}"
-      when: __shiftready_replays | bool
+        __shiftready_judged: "{{ __shiftready_settled.evidence }}"
+      when: __shiftready_settled.replays

@@ -1,0 +1,80 @@
+"""The roles' variables as each host has them. A task that runs once is given only those of its first host."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from ansible.errors import AnsibleError
+from ansible.plugins.action import ActionBase
+from ansible.template import Templar
+
+from .plays import has_files_per_host, variables_in_play
+from .values import holds_template, template_inputs
+from .variable_names import PREFIX, defaults
+
+
+class Value:
+    """Hosts share one as long as it must come out the same for them, so that its lookups run once."""
+
+    def __init__(self, action: ActionBase, raw: Any, variables: Mapping[str, Any]) -> None:
+        self._action, self.raw, self._variables = action, raw, variables
+
+    @cached_property
+    def rendered(self) -> Any:
+        """None if it cannot be worked out."""
+        with suppress(AnsibleError):
+            value = Templar(loader=self._action._loader, variables=dict(self._variables)).template(self.raw)
+            return None if "omit" in self._variables and value == self._variables["omit"] else value
+        return None
+
+
+class HostVariables:
+    def __init__(self, action: ActionBase, task_vars: Mapping[str, Any]) -> None:
+        self._action, self._task_vars = action, task_vars
+        self._values: dict[tuple[object, ...], Value] = {}
+        self._names = {PREFIX + name: name for name in defaults() if name != "output"}
+        self.everything: dict[str, tuple[str, Any]] = {}  # each name met, with the first host and its raw value there
+        self.used_in_templates: set[str] = set()
+        own = self._own(task_vars["inventory_hostname"])
+        self._play_adds = has_files_per_host(action) or any(
+            task_vars[variable] != own.get(variable, defaults()[name])
+            for variable, name in self._names.items()
+            if variable in task_vars
+        )
+        self._note("", {name: raw for name, raw in task_vars.items() if name not in own})
+
+    def of(self, host: str, *, with_play: bool = True) -> dict[str, Value]:
+        """Those that something sets for the host, without the prefix."""
+        own = variables = self._own(host)
+        if with_play and (self._play_adds or any(holds_template(own[each]) for each in self._names if each in own)):
+            with suppress(AnsibleError):  # a host outside the play may have no file in vars_files
+                variables = variables_in_play(self._action, host)
+        self._note(host, variables)
+        return {
+            name: self._value(host, variable, variables)
+            for variable, name in self._names.items()
+            if variable in variables and (variable in own or variables[variable] != defaults()[name])
+            if variables[variable] not in (None, "", [])
+        }
+
+    def _own(self, host: str) -> Mapping[str, Any]:
+        try:
+            variables: Mapping[str, Any] = self._task_vars["hostvars"].raw_get(host)
+        except AnsibleError:  # whoever needs this host's variables says why they cannot be had
+            return {}
+        return variables
+
+    def _note(self, host: str, variables: Mapping[str, Any]) -> None:
+        self.everything |= {name: (host, variables[name]) for name in variables.keys() - self.everything.keys()}
+
+    def _value(self, host: str, variable: str, variables: Mapping[str, Any]) -> Value:
+        raw = variables[variable]
+        names = sorted(template_inputs(raw, variables))
+        self.used_in_templates.update(names)
+        # A Value keeps its variables, so that these ids stay theirs.
+        inputs = (host if name == "vars" else id(variables.get(name)) for name in names if name != "hostvars")
+        key = (variable, raw if isinstance(raw, str) else id(raw), *inputs)
+        return self._values.setdefault(key, Value(self._action, raw, variables))
