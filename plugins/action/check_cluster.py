@@ -7,12 +7,14 @@ from typing import Any
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.options import user_path
 from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.bridge.run_secrets import learn_secrets
 from ..plugin_utils.bridge.task_host import TaskHost
 from ..plugin_utils.checks.runner import judge
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.postflight.seen import SECTION
 from ..plugin_utils.model.sites import cluster_of
+from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.postflight import build_postflight
 from ..plugin_utils.report.verdict import module_failure
 from ..plugin_utils.watch import Lookout
@@ -22,7 +24,9 @@ class ActionModule(Action):
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         try:
             given = options["evidence"]
-            evidence = load_evidence(user_path(given)) if given else self._collect(options, task_vars)
+            evidence = (
+                load_evidence(user_path(given)) if given else KNOWN_SECRETS.hide_in(self._collect(options, task_vars))
+            )
         except ProbeFailed as failure:
             return {"unreachable": True, "msg": str(failure), "findings": []}
         if SECTION not in evidence:
@@ -34,6 +38,7 @@ class ActionModule(Action):
         return {**result, "failed": True, "msg": summary} if summary else result
 
     def _collect(self, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+        learn_secrets(self, options, task_vars, of_all_hosts=False)
         name = str(self._task.delegate_to or task_vars["inventory_hostname"])
         evidence = new_postflight(self, options, task_vars)
         if evidence["offline"]:

@@ -9,6 +9,7 @@ from ..plugin_utils.bridge.old_become import honour_old_become
 from ..plugin_utils.bridge.options import asked_options
 from ..plugin_utils.bridge.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
 from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.bridge.run_secrets import learn_secrets
 from ..plugin_utils.bridge.task_host import TaskHost
 from ..plugin_utils.bridge.unused import without_part
 from ..plugin_utils.collect.vantage import Controller
@@ -23,9 +24,12 @@ class ActionModule(Action):
         if options["step"] == "start":
             return self._start(options, task_vars)
         steps = {"visit": self._visit, "choose": self._choose, "look": self._look, "finish": self._finish}
-        return steps[options["step"]](Workspace(options["workspace"]), options, task_vars)
+        workspace = Workspace(options["workspace"])
+        workspace.recall_secrets()
+        return steps[options["step"]](workspace, options, task_vars)
 
     def _start(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        learn_secrets(self, options, task_vars)
         refuse_loose_play(self, task_vars, "postflight")
         evidence = new_postflight(self, options, task_vars)
         visits = {} if evidence["offline"] else first_visits(evidence["hosts"], task_vars)
@@ -83,5 +87,4 @@ class ActionModule(Action):
         return {"waited": section.get("waited", 0)}
 
     def _finish(self, workspace: Workspace, _options: dict[str, Any], _task_vars: dict[str, Any]) -> dict[str, Any]:
-        workspace.save_evidence(workspace.evidence())
-        return {"evidence": str(workspace.evidence_file)}
+        return {"evidence": workspace.publish(workspace.evidence())}

@@ -10,6 +10,7 @@ from ansible.plugins.loader import filter_loader
 
 from ..checks.runner import all_checks
 from ..errors import InputError
+from ..readers.known_secrets import KNOWN_SECRETS
 from .options import validated
 from .settled import Settled
 
@@ -44,7 +45,7 @@ class Action(ActionBase):
                 **self.perform(validated(self.module, arguments) | {"settled": settled}, variables),
             }
         except InputError as error:
-            return {"changed": False, "failed": True, "msg": str(error)}
+            return {"changed": False, "failed": True, "msg": KNOWN_SECRETS.hide(str(error))}
 
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError

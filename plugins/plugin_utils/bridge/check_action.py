@@ -17,11 +17,13 @@ from ..model.openshift4.site import SECTION
 from ..model.ranking import arrange
 from ..model.sites import site_of
 from ..model.wanted import Wanted
+from ..readers.known_secrets import KNOWN_SECRETS
 from ..report.verdict import module_failure
 from .action import Action
 from .inventory import inventory_of_host
 from .options import asked_options, user_path, version_option
 from .probe import Probe
+from .run_secrets import learn_secrets
 
 
 class Unreachable(Exception):
@@ -56,7 +58,8 @@ class CheckAction(Action):
             if options["evidence"]:
                 evidence = load_evidence(user_path(options["evidence"]))
             else:
-                evidence = self.collect(host, wanted, options, task_vars)
+                learn_secrets(self, options, task_vars, of_all_hosts=False)
+                evidence = KNOWN_SECRETS.hide_in(self.collect(host, wanted, options, task_vars))
         except Unreachable as error:
             return {"unreachable": True, "msg": str(error), "findings": []}
         findings = arrange(judge(site_of(evidence, wanted), self.module, options["skip"]))

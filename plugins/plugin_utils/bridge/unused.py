@@ -58,17 +58,19 @@ def without_part(
     """What turns out to have no effect once the kind of site is known."""
     settled, groups = options["settled"], task_vars["groups"]
     reasons, taking_part = {}, {"localhost", *settled.holders, *settled.lenders.values()}
+    if len(play := task_vars["ansible_play_hosts_all"]) == 1:  # the role runs on it
+        taking_part |= {*play}
     if generation == 3:
         reasons |= dict.fromkeys(_ONLY_4X, "only for OpenShift 4")
         taking_part |= {*cluster_roles(groups)} if evidence["inventory"]["complete"] else {*groups["all"]}
-        outside = "in none of the installer's groups"
+        outside = "in the inventory, but in none of the installer's groups"
     else:
         reasons["inventory"] = "only for OpenShift 3"
         if settled.role != "install":
             reasons["installer_command"] = "for OpenShift 4 only the install role reads it"
         taking_part |= {options["vantage"], *evidence["hosts"]}
         taking_part |= {host for group in site4.GROUP_ROLES for host in groups.get(group, ())}
-        outside = f"not the vantage host, and in none of the groups {listing([*site4.GROUP_ROLES, 'lb'])}"
+        outside = "in the inventory, but neither a node, nor in the group lb, nor the vantage host"
     if not options.get("etcd_disk_test"):
         reasons["etcd_dir"] = f"{PREFIX}etcd_disk_test is not set"
     if options["offline"] and options.get("nodes_booted"):

@@ -107,13 +107,13 @@ def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
 
 
 def holds_template(value: object) -> bool:
-    return any(map(_is_template, _leaves(value)))
+    return any(map(is_template, leaves(value)))
 
 
 def template_inputs(value: object, variables: Mapping[str, Any]) -> set[str]:
     """The variables on which a value depends. A lookup of one by its name counts as `vars`."""
     names: set[str] = set()
-    for template in filter(_is_template, _leaves(value)):
+    for template in filter(is_template, leaves(value)):
         with suppress(_Unusable):
             found = _all_references(str(template), variables)
             names |= found.names | (found.lookups & {"vars"})

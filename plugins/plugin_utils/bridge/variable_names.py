@@ -82,7 +82,7 @@ def own_part(name: str) -> str | None:
 
 
 def meant(name: str, in_use: Collection[str] = ()) -> str | None:
-    """For a name that is not ours. One that is only akin to a variable in `in_use` is taken for the user's own."""
+    """For a name that is not ours. With another last word than one in `in_use`, it is taken for the user's own."""
     if not (typed := own_part(name)):
         return None
     squashed = {known.replace("_", ""): known for known in sorted(inputs())}
@@ -91,8 +91,8 @@ def meant(name: str, in_use: Collection[str] = ()) -> str | None:
         return PREFIX + slip
     known = {**_OTHER_NAMES, **{each: each for each in inputs()}}
     words = [word for word in (_SAME_WORDS.get(word, word) for word in typed.split("_")) if word]
-    forms = [[typed], words, words[::-1]]
+    found = [known.get("_".join(form)) for form in ([typed], words, words[::-1])]
     if len(words) > 1 and words[-1] in _ADDED_WORDS:
-        forms += [words[:-1], [*words[:-1], "dir"], [*words[:-1], "files"]]
-    akin = next(filter(None, (known.get("_".join(form)) for form in forms)), None)
-    return PREFIX + akin if akin and akin not in in_use else None
+        akin = (known.get("_".join([*words[:-1], *ending])) for ending in ([], ["dir"], ["files"]))
+        found += [each for each in akin if each not in in_use]
+    return next((PREFIX + each for each in found if each), None)

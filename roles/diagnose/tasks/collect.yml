@@ -54,7 +54,6 @@
         ansible_user: core
         # Each attempt gives these machines new host keys. Nothing secret is sent to them.
         ansible_host_key_checking: false
-        ansible_ssh_extra_args: -o UserKnownHostsFile=/dev/null -o ForwardAgent=no -o BatchMode=yes
 
     - name: Put the evidence together
       shiftready.openshift.collect:
