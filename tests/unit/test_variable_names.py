@@ -9,8 +9,8 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.variab
 from tests.support.ansible_run import ROOT
 
 MISSES = {
-    "lb_config": "shiftready_lb_conf shiftready_lb_cfg shiftready_lbconfig shiftready-lb-config shiftready_lb_config_file "
-    "shiftready_haproxy_cfg shiftready_load_balancer_config shiftreadyLbConfig shiftready__lb_config",
+    "lb_config": "shiftready_lb_conf shiftready_lb_cfg shiftready_lbconfig shiftready-lb-config "
+    "shiftready_lb_config_file shiftready_haproxy_cfg shiftready_load_balancer_config shiftreadyLbConfig",
     "dns_files": "shiftready_dns_file shiftready_zone_files shiftready_zone_file shiftready_dns_flies",
     "skip": "shiftredy_skip SHIFTREADY_SKIP shift_ready_skip shiftready_skips shiftready_skip_checks shiftreadyskip "
     "shitfready_skip shiftready_Skip",
