@@ -200,10 +200,10 @@ def duplicate(site: Site) -> Iterator[Finding]:
         if len(hosts) == 1:
             yield passed("No two hosts are known by the same address.", evidence)
         elif unsure := [h for h in hosts if len(h.survey.addresses) > 1 and h not in known_addresses(site)]:
-            gap = NotSeen(
+            doubt = NotSeen(
                 "Hosts share an address, and it is not known whether they go by it.", "dns.host_record", evidence
             )
-            yield from (gap.on(host.name) for host in unsure)
+            yield from (doubt.on(host.name) for host in unsure)
         elif len({(host.survey.hostname, host.survey.machine_id) for host in hosts}) == 1:
             shares_role = any(first.roles & second.roles for first in hosts for second in hosts if first is not second)
             finding = fault(
