@@ -24,6 +24,7 @@ from ..model.openshift4.site import SECTION
 from ..readers.installer_state import LOG_FILE
 from . import diagnosis
 from .clusters import refuse_several_clusters
+from .helper_root import wants_root
 from .inventory import loaded_inventory, named_inventory
 from .kept_sessions import most_open
 from .lists import as_list
@@ -81,8 +82,12 @@ class Start:
             "rehearses": rehearses,
             "hosts": hosts,
             "visits_nobody": not hosts,
-            "vantage": options["vantage"] if generation == 4 and options["vantage"] and not options["offline"] else "",
+            "vantage": self._vantage(evidence) if generation == 4 and not options["offline"] else "",
         }
+
+    def _vantage(self, evidence: Evidence) -> str:
+        """The controller gets that task only to read its own firewall with the play's become."""
+        return self._options["vantage"] or ("localhost" if wants_root(evidence) else "")
 
     def _preflight(self) -> tuple[int, Evidence]:
         refuse_loose_play(self._action, self._task_vars, "preflight")
