@@ -3,6 +3,7 @@
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import (
     HELPER,
+    NODES,
     append,
     both,
     edit,
@@ -19,8 +20,24 @@ from tests.unit.site_changes import (
     PXE,
     SECOND,
     STATIC,
+    ZERO_WORKERS,
     Rule,
 )
+
+INCLUDING = append(DHCP, 'include "hosts.conf";')
+SPARE = "host worker9 { hardware ethernet 52:54:00:00:00:39; fixed-address 192.0.2.39; }\n"
+FOLDER = given(boot_files=[PXE, DHCP, "boot"])
+BROKEN = "LABEL master\nKERNEL live-kernel\ncoreos.inst.install_dev=/dev/sda\n"
+
+
+def pool(permit):
+    return edit(DHCP, "range 192.0.2.100 192.0.2.199;", f"pool {{ {permit} range 192.0.2.10 192.0.2.40; }}")
+
+
+def twice(first, second, role):
+    arguments = f"ip=192.0.2.21::192.0.2.1:24:::none coreos.inst.ignition_url=http://{HELPER}:8080/{role}.ign"
+    return put(PXE, "".join(f"LABEL {label}\nKERNEL live-kernel\nAPPEND {arguments}\n" for label in (first, second)))
+
 
 # fmt: off
 RULES = [
@@ -44,6 +61,15 @@ RULES = [
     Rule("boot.address", "fail", "192.0.2.42", both(STATIC, edit(IPXE, "ip=192.0.2.22", "ip=192.0.2.42")), STATIC),
     Rule("boot.address", "fail", "192.0.2.42", edit(DHCP, "192.0.2.22", "192.0.2.42"), edit(DHCP, "192.0.2.22", f"master1.{DOMAIN}")),
     Rule("boot.dhcp", "fail", "worker1", without(DHCP, "worker1"), both(without(DHCP, "worker1"), given(boot_files=[IPXE, DHCP]))),
+    Rule("boot.dhcp", "warn", "worker1", both(without(DHCP, "worker1"), ZERO_WORKERS)),
+    Rule("boot.dhcp", "warn", "master0", pool("allow unknown-clients;"), pool("deny unknown-clients;")),
+    Rule("boot.dhcp", "warn", "master1", pool('allow members of "pxe";'), pool("allow known-clients;")),
+    Rule("boot.dhcp", "warn", "master2", pool(""), both(pool(""), edit(DHCP, "subnet", "deny unknown-clients;\nsubnet"))),
+    Rule("boot.dhcp", "warn", "worker0", both(pool("deny unknown-clients;"), append(DHCP, "host laptop { hardware ethernet 52:54:00:00:00:99; }")), pool("deny unknown clients;")),
+    Rule("boot.dhcp", "fail", "outside", both(INCLUDING, put("hosts.conf", SPARE.replace("2.39", "3.39"))), both(INCLUDING, put("hosts.conf", SPARE), given(nodes=NODES))),
+    Rule("boot.file", "warn", "hosts.conf", INCLUDING, append(DHCP, 'include "/etc/rndc.key";')),
+    Rule("boot.file", "fail", "line of their own", both(FOLDER, put("boot/spare", BROKEN)), both(FOLDER, put("boot/notes.txt", BROKEN), put("boot/dhcpd.leases", "host a { b"), put("boot/rhel", "LABEL a\nKERNEL b\nAPPEND ip=dhcp\nAPPEND ip=dhcp\n"))),
+    Rule("boot.duplicate", "fail", "192.0.2.21", twice("4.16.3 master 1", "4.16.3 master 2", "master"), twice("default", "Install 4.16.3 bootstrap", "bootstrap")),
     Rule("boot.dhcp", "fail", "52:54:00:00:00:21", edit(DHCP, "00:22", "00:21")),
     Rule("boot.dhcp", "fail", "outside the subnet", edit(DHCP, "192.0.2.22", "192.0.3.22")),
     Rule("boot.dhcp", "warn", "dynamic range", edit(DHCP, "192.0.2.100", "192.0.2.30")),

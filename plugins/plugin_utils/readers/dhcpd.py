@@ -32,6 +32,11 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
     dhcp.problems += [
         _problem(each, "a semicolon is missing", "Add it.") for each in walk(statements) if _runs_on(each)
     ]
+    dhcp.problems += [
+        _problem(each, "this line is no statement of dhcpd", "Delete it, or start it with #.")
+        for each in walk(statements)
+        if each.words and not re.fullmatch(r"[\w.-]+", each.name)
+    ]
     _read_scope(dhcp, statements, {})
     # A class or a condition at the top goes with the server that a subnet names, if they all name the same.
     servers = _tftp_servers(list(walk(statements))) or [""]
@@ -124,7 +129,7 @@ def _boot_files(statements: list[Statement], servers: list[str], named: list[Sta
     own = [each for each in statements if " ".join(each.words[:-1]) in _NAMES_A_FILE]
     own_servers = _tftp_servers(statements)[:1]
     for each in own or (named if own_servers else []):
-        if (name := each.words[-1]) and "://" not in name.removeprefix("tftp://") and "@" not in name:
+        if name := each.words[-1]:
             place = Line(f"boot file {name}", each.file, each.line)
             yield from (BootFile(name, server, place) for server in own_servers or servers)
     for each in (each for each in statements if each.is_block):

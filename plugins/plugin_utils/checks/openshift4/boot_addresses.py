@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ...knowledge.site4 import role_in_name
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import boot, naming
+from ...model.openshift4 import config as meaning
 from ...model.openshift4.given import Node, same_address
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_address
@@ -22,6 +23,7 @@ from .addresses import may_take_turns
 from .boot_entries import has_entries, over_entries, seen_in
 from .dns_nodes import has_own_nodes
 
+_VERSION = re.compile(r"\d+(?:\.\d+)+|x86_64|x64")
 _NO_NETWORK = "The machine comes up without a network and cannot fetch its Ignition file."
 
 
@@ -60,12 +62,8 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 def _machine(entry: BootEntry) -> tuple[str, str, str]:
     """Two entries may be for one machine, such as one for BIOS and one for UEFI."""
     role = role_in_name(entry.label)
-    number = re.search(r"\d+|$", entry.label if role else "")
-    return (
-        role or boot.role_of_file(boot.ignition_url(entry)),
-        number[0] if number else "",
-        boot.static_ip(entry).hostname,
-    )
+    numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in ("master", "worker") else []
+    return role or boot.role_of_file(boot.ignition_url(entry)), "-".join(numbers), boot.static_ip(entry).hostname
 
 
 @check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
@@ -151,11 +149,19 @@ def dhcp(site: Site4) -> Iterator[Finding]:
             f"Such a machine gets {'an address that DNS and the balancer do not know' if has_pool else 'no address'}.",
             "Add a reservation with its MAC address, its address and its name.",
             [line for node in unserved for line in node.places[:1]],
-            fatal=is_the_way and any(map(site.is_sure_to_boot, unserved)),
+            fatal=is_the_way and _is_needed(site, unserved),
             hosts=map(str, unserved),
         )
     offered = [offer.place for node in site.nodes for offer in naming.offers(site, node)]
     yield passed("Each node has a reservation or a static address.", offered)
+
+
+def _is_needed(site: Site4, unserved: list[Node]) -> bool:
+    """The install completes without a worker that only the files name, if enough others come up."""
+    if site.given.nodes or any(node.role != "worker" for node in unserved):
+        return True
+    wanted = max(1, meaning.worker_count(site.known_config) if site.known_config else 0)
+    return len(site.with_role("worker")) - len(unserved) < wanted and any(map(site.is_sure_to_boot, unserved))
 
 
 def _clashes(server: Dhcp) -> Iterator[Finding]:

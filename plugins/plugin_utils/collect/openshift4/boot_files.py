@@ -37,6 +37,10 @@ class BootFiles:
                 self._read_menu(file, text)
         for dhcp in self.contents.dhcp:
             dhcp.is_installed = self._texts.is_installed(dhcp.file)
+            for each in (each for each in dhcp.boot_files if "://" in each.name):
+                self.secrets.add_url(each.name)
+                each.name = without_secrets(each.name)
+                each.place = each.place._replace(text=f"boot file {each.name}")
 
     def _is_bystander(self, file: str, text: str) -> bool:
         """Notes and playbooks quote entries, and the lease file has hosts."""

@@ -83,6 +83,8 @@ def _called(site: Site4) -> Iterator[Duty]:
         yield from balancer_duties(site, service)
     for each in boot_urls(site):
         yield from _at_url(site, WEB, each.url, each.place)
+    for file in (file for dhcp in site.contents.dhcp for file in dhcp.boot_files):
+        yield from _at_url(site, WEB, file.name, file.place)
     if site.known_config:
         for path, mirror in meaning.mirrors(site.known_config).items():
             yield from _at_url(site, REGISTRY, f"https://{mirror}", Line(f"{path}: {mirror}", site.known_config.file))
