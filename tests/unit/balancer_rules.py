@@ -71,7 +71,7 @@ RULES = [
     Rule("lb.control_plane_pool", "unknown", "no file", both(given(lb_config=[]), network())),
     Rule("lb.ingress_pool", "fail", "empty", both(NO_WORKERS, ZERO_WORKERS), COMPACT),
     Rule("lb.ingress_pool", "fail", "only masters", both(without(HAPROXY, "worker"), MASTERS_ROUTE), MASTERS_ROUTE),
-    Rule("lb.ingress_pool", "warn", "mastersSchedulable", ZERO_WORKERS, both(ZERO_WORKERS, schedulable("false"))),
+    Rule("lb.ingress_pool", "warn", "mastersSchedulable", both(ZERO_WORKERS, schedulable("true")), both(ZERO_WORKERS, schedulable("false"))),
     Rule("lb.ingress_pool", "warn", "worker1", without(HAPROXY, "worker1")),
     Rule("lb.member", "fail", "port 6443", edit(HAPROXY, ":22623 check", ":6443 check"), edit(HAPROXY, ":22623 check", " check port 22623")),
     Rule("lb.member", "fail", f"mastr1.{DOMAIN}", edit(HAPROXY, "192.0.2.22", f"mastr1.{DOMAIN}"), edit(HAPROXY, "192.0.2.22", "master1")),

@@ -6,8 +6,9 @@ import pytest
 
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import judged
-from tests.support.site4 import HELPER, NODES, both, edit, given, planned, put, without
+from tests.support.site4 import FILES, HELPER, NODES, both, edit, given, planned, put, without
 from tests.unit.fake_site import evidence_of, network, on_helper
+from tests.unit.site_changes import ZERO_WORKERS
 from tests.unit.source_rules import CASES, CONTENT, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
 
 BOOTED = given(nodes=NODES, nodes_booted=True)
@@ -135,3 +136,21 @@ def test_silent_server_fails_only_if_its_check_would_have_been_seen(collect, ste
 def test_node_whose_calls_alone_are_never_passed_on_does_not_pass(collect):
     shut_out = {"worker0": {"results": {f"balancer {HELPER} 22623": {"heard": []}}}}
     assert judged(collect(BOOTED, network(machines=shut_out))).only("lb.from_nodes", "unknown")["hosts"] == ["worker0"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Listen: a port\nListen 8080\n",
+        "[global]\nlog level = 1\nserver role = x\n",
+        "Defaults env_reset\n",
+        "listen 80\n",
+    ],
+)
+def test_other_programs_file_in_the_folder_is_not_read(collect, text):
+    files = put("lb/haproxy.cfg", FILES[HAPROXY]), put("lb/other.conf", text)
+    assert said(collect(*files, given(lb_config="lb"))) == []
+
+
+def test_pool_of_workers_waits_for_the_schedulers_manifest(collect):
+    assert "mastersSchedulable" in judged(collect(ZERO_WORKERS)).only("lb.ingress_pool", "skipped")["fix"]

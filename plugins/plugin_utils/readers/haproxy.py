@@ -61,6 +61,15 @@ def looks_like_haproxy(text: str) -> bool:
     return bool(re.search(r"(?mi)^[^\w\n]*(?:global|defaults|frontend|backend|listen)\b[^;{\n]*$", text))
 
 
+def is_surely_haproxy(text: str) -> bool:
+    """Apache has Listen, sudo has Defaults and Samba has [global], but none has a keyword of HAProxy beside it."""
+    sections = r"(?m)^[\ufeff \t]*(?:global|defaults|frontend|backend|listen)(?:[ \t]+[\w.:*${}-]+){0,3}[ \t\r]*(?:#|$)"
+    keywords = (
+        r"(?m)^[ \t]*(?:bind|server|mode|maxconn|timeout|log|daemon|default_backend|use_backend)\b(?![ \t]*[=:] )"
+    )
+    return bool(re.search(sections, text) and re.search(keywords, text))
+
+
 def read_haproxy(files: dict[str, str], include: Include = lambda pattern: {}) -> Balancer:
     """The files are read one after the other, as with several -f options. `include` gives the lists of ACLs."""
     reader = _Reader(next(iter(files)), include)

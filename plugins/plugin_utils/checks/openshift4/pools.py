@@ -19,6 +19,8 @@ from .balancer_ports import IF_LOST, PORTS, SERVICE, OnPort
 from .dns_files import doubled
 from .dns_views import not_looked_up
 
+_UNSCHEDULE = "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters."
+
 
 class _Membership:
     def __init__(self, site: Site4, service: Service) -> None:
@@ -147,13 +149,17 @@ def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
         yield fault(message, "Put every worker into the pools for 443 and 80.", pool.lines, fatal=service.is_essential)
     elif missing and not (role == "worker" and _has_router_nodes(pool)):
         yield risk(f"{head} lacks {listing(missing)}. A router that lands there gets no traffic.", fix, pool.lines)
-    elif not pool.has("master") and _masters_may_route(site):
-        yield risk(
-            f"{head} holds only workers, but with compute replicas 0 the installer makes the masters schedulable. "
-            "Routers that land on masters get no traffic, and the console stays down.",
-            "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters.",
-            pool.lines,
-        )
+    elif not pool.has("master") and schedulable:
+        message = f"{head} holds only workers, but the masters are schedulable. A router there gets no traffic."
+        yield risk(message, _UNSCHEDULE, pool.lines)
+    elif not pool.has("master") and schedulable is None and _declares_no_workers(site):
+        yield NotSeen(
+            f"{head} holds only workers. With compute replicas 0 that is right once the masters are made "
+            "unschedulable, and no manifest shows that yet.",
+            evidence=pool.lines,
+            fix=_UNSCHEDULE,
+            status="unknown" if site.directory.ignitions else "skipped",
+        ).finding
     else:
         held = "the infra nodes that it names" if missing else f"every known {role}"
         yield passed(f"{head} holds {held}.", pool.lines)
@@ -164,10 +170,8 @@ def _has_router_nodes(pool: _Membership) -> bool:
     return any("infra" in str(node) for node in pool.reached)
 
 
-def _masters_may_route(site: Site4) -> bool:
-    if site.masters_schedulable is None:
-        return bool(site.known_config and meaning.worker_count(site.known_config) == 0)
-    return site.masters_schedulable
+def _declares_no_workers(site: Site4) -> bool:
+    return bool(site.known_config and meaning.worker_count(site.known_config) == 0)
 
 
 @check("lb.member", SITE4, over=on_config, applies=needs_balancer)

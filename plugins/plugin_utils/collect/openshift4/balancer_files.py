@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from ...model.openshift4.contents import Contents
-from ...readers.haproxy import looks_like_haproxy, read_haproxy
+from ...readers.haproxy import is_surely_haproxy, looks_like_haproxy, read_haproxy
 from ...readers.includes import Include
 from ...readers.nginx import read_nginx
 from .texts import Texts
@@ -26,7 +26,9 @@ class BalancerFiles:
         for file in sorted(files, key=lambda file: not _STARTS_A_BALANCER.search(files[file])):
             text = files[file]
             is_nginx = bool(_LOOKS_LIKE_NGINX.search(text))
-            if not is_nginx and not looks_like_haproxy(text):
+            # A file that the user named may be misspelt throughout. One in a folder must leave no doubt.
+            is_haproxy = is_surely_haproxy(text) if file in self._texts.from_folders else looks_like_haproxy(text)
+            if not is_nginx and not is_haproxy:
                 foreign.append(file)
             elif groups and groups[-1][0] == is_nginx and not _STARTS_A_BALANCER.search(text):
                 groups[-1][1][file] = text
