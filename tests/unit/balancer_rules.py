@@ -3,6 +3,7 @@
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.site4 import (
     HELPER,
+    append,
     both,
     edit,
     given,
@@ -72,7 +73,8 @@ RULES = [
     Rule("lb.ingress_pool", "fail", "empty", both(NO_WORKERS, ZERO_WORKERS), COMPACT),
     Rule("lb.ingress_pool", "fail", "only masters", both(without(HAPROXY, "worker"), MASTERS_ROUTE), MASTERS_ROUTE),
     Rule("lb.ingress_pool", "warn", "mastersSchedulable", both(ZERO_WORKERS, schedulable("true")), both(ZERO_WORKERS, schedulable("false"))),
-    Rule("lb.ingress_pool", "warn", "worker1", without(HAPROXY, "worker1")),
+    Rule("lb.ingress_pool", "warn", "worker1", without(HAPROXY, "worker1"), append(ZONE, "worker9 IN A 192.0.2.39")),
+    Rule("lb.ingress_pool", "warn", "worker9", both(given(boot_files=[]), append(ZONE, "worker9 IN A 192.0.2.39"))),
     Rule("lb.member", "fail", "port 6443", edit(HAPROXY, ":22623 check", ":6443 check"), edit(HAPROXY, ":22623 check", " check port 22623")),
     Rule("lb.member", "fail", f"mastr1.{DOMAIN}", edit(HAPROXY, "192.0.2.22", f"mastr1.{DOMAIN}"), edit(HAPROXY, "192.0.2.22", "master1")),
     Rule("lb.member", "fail", "will not start", edit(HAPROXY, "192.0.2.22:6443", f"mastr1.{DOMAIN}:6443 init-addr last,libc")),

@@ -136,7 +136,8 @@ def ingress_pool(site: Site4) -> Iterator[OnPort]:
 def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
     workers, schedulable = site.with_role("worker"), site.masters_schedulable
     role = "worker" if workers else "master"
-    service, missing = pool.service, pool.missing(role)
+    spares = _spare_workers(site, pool)
+    service, missing = pool.service, [node for node in pool.missing(role) if node not in spares]
     head = f"The pool for {PORTS}"
     fix = f"Put every {role} into the pools for 443 and 80, each at its own address."
     if pool.may_hide(missing) and (missing or not pool.reached):
@@ -161,8 +162,21 @@ def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
             status="unknown" if site.directory.ignitions else "skipped",
         ).finding
     else:
-        held = "the infra nodes that it names" if missing else f"every known {role}"
+        held = (
+            "the infra nodes that it names"
+            if missing
+            else f"every known {role}{' but those that only one file names' * bool(spares)}"
+        )
         yield passed(f"{head} holds {held}.", pool.lines)
+
+
+def _spare_workers(site: Site4, pool: _Membership) -> set[Node]:
+    """Those that one file names, such as DNS, where the workers in the pool also have a lease or a boot entry."""
+    in_pools = {member.place for service in SERVICES for member in site.members(service)}
+    vouchers = [len(set(node.places) - in_pools) for node in pool.reached if node.role == "worker"]
+    if min(vouchers, default=0) < 2:
+        return set()
+    return {node for node in pool.missing("worker") if not site.is_sure_to_boot(node)}
 
 
 def _has_router_nodes(pool: _Membership) -> bool:
