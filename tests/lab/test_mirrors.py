@@ -3,6 +3,7 @@
 import base64
 import json
 import textwrap
+from functools import partial
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
@@ -38,18 +39,21 @@ def mirrored_site(lab, key=REGISTRY):
 
 def test_mirror_passes_only_with_the_whole_release(lab):
     site, server = mirrored_site(lab)
-    assert names(site.preflight(skip=[], version="4.16").only("registry.image", "warn"), "release-images", "no tag")
-    assert names(site.preflight(skip=[], version="4.16.3").only("registry.image", "warn"), TAG)
+    (lab.dir / "fresh").mkdir()  # before the installer has run, nothing names the release image
+    (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
+    preflight = partial(site.preflight, skip=[], install_dir="fresh")
+    assert names(preflight(version="4.16").only("registry.image", "warn"), "release-images", "no tag")
+    assert names(preflight(version="4.16.3").only("registry.image", "warn"), TAG)
 
     image = f"{RELEASE}@{content.push_release(server, 'openshift/release-images', TAG)}"
-    assert names(site.preflight(skip=[], version="4.16.3").only("registry.image", "fail"), "190 of the 190")
+    assert names(preflight(version="4.16.3").only("registry.image", "fail"), "190 of the 190")
 
     content.push_payload(server, "openshift/release", PAYLOAD_NAMES[1:])
-    found = site.preflight(skip=[], release_image=image).only("registry.image", "fail")
+    found = preflight(release_image=image).only("registry.image", "fail")
     assert names(found, "1 of the 190", "missing: etcd")
 
     content.push_payload(server, "openshift/release", ["etcd"])
-    assert names(site.preflight(skip=[], release_image=image).only("registry.image", "pass"), "190 of 190")
+    assert names(preflight(release_image=image).only("registry.image", "pass"), "190 of 190")
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,7 @@ def system_survey():
         "/proc/meminfo": meminfo(15.5),
         "df": df(("/dev/mapper/centos-root", "xfs", 100, 60, "/"), ("tmpfs", "tmpfs", 8, 8, "/run")),
         "getenforce": "Enforcing",
+        "ss": "Netid State Recv-Q Send-Q Local Address:Port Peer Address:Port\n",
         "ip link": ip_link(),
         "landmarks": {"paths": LANDMARKS},
         "lsblk": lsblk(("sda", 120)),

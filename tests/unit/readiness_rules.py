@@ -162,6 +162,8 @@ NOT_RELIED_ON = [
     ("time.skew", "hosts/*/survey/chronyc", "The same."),
     ("time.skew", "hosts/*/rehearsal/ntp *", "The same."),
     ("time.skew", "hosts/*/rehearsal/echo *", "The clocks are then compared over SSH, and the error shown is wider."),
+    ("address.mtu", "hosts/lb.example.com/survey/ip addr", "It looks up which addresses several hosts share."),
+    ("registry.packages", "hosts/*/rehearsal/repository *", "Another repository offers every package."),
     ("dns.from_nodes", "openshift4/network/answers/*", "The claim then leaves the vantage host's answers out."),
 ]
 
@@ -186,6 +188,7 @@ RULES = [
     Rule("system.disk", "fail", "50 GB", has("n1", root(45), "openshift_check_min_host_disk_gb={'/var': {'oo_nodes_to_config': 50}}"), has("m1", root(45), "openshift_check_min_host_disk_gb={'/var': {'oo_etcd_to_config': 41}}")),
     Rule("system.disk", "fail", "/tmp", has("n1", root(50, ("/dev/sdb", "xfs", 1, 0.5, "/tmp"))), has("n1", root(50, ("tmpfs", "tmpfs", 1, 0.5, "/tmp")))),
     Rule("system.selinux", "fail", "permissive", has("n1", {"getenforce": "Permissive"}, ENTERPRISE), has("n1", {"getenforce": "Permissive"})),
+    Rule("system.selinux", "warn", "skip_sanity_checks", has("n1", {"getenforce": "Permissive"}, f"{ENTERPRISE}\nskip_sanity_checks=true"), {}),
     Rule("system.selinux", "fail", "mls", has("n1", {"/etc/selinux/config": "SELINUXTYPE=mls"}, ENTERPRISE), {"inventory": ENTERPRISE}),
     Rule("system.selinux", "warn", "disabled", has("n1", {"getenforce": "Disabled"}), has("lb", {"getenforce": "Disabled"})),
     Rule("system.selinux", "unknown", "printed nothing", has("n1", {"getenforce": ""}), {}),

@@ -8,7 +8,7 @@ from typing import Any
 from .finding import NotSeen
 
 # These print at least a heading, the loopback device or one word, so a blank is no answer.
-_NEVER_BLANK = ("ip addr", "ip link", "netstat", "nmcli", "getsebool ", "/etc/os-release", "/etc/redhat-release")
+_NEVER_BLANK = {"ip addr", "ip link", "ss", "netstat", "nmcli", "getsebool", "/etc/os-release", "/etc/redhat-release"}
 
 
 class Results:
@@ -40,7 +40,7 @@ class Results:
             return ""
         if "text" not in result or result.get("rc"):
             raise self._gap(key, result)
-        if key.startswith(_NEVER_BLANK) and not result["text"].strip():
+        if _NEVER_BLANK.intersection((key, key.partition(" ")[0])) and not result["text"].strip():
             raise NotSeen(f"Could not get {key} from the host: the answer is blank.")
         return str(result["text"])
 

@@ -133,7 +133,7 @@ def _indexes(site: Site) -> dict[Repository, Answer]:
     found: dict[Repository, Answer] = {}
     for host in (host for host in site.surveyed if host.roles & {"master", "node"}):
         with suppress(NotSeen):
-            answers = ((each, _answer(host, each)) for each in repositories_of(site, host))
+            answers = ((each, _answer(host, each)) for each in repositories_of(site, host) if each not in found)
             found |= {each: answer for each, answer in answers if answer.whole or answer.found}
     return found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...knowledge import systems
 from ...knowledge.content import ENTERPRISE
@@ -14,6 +15,7 @@ from ...readers.machine import version_numbers
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
+from .sanity import refusal, sanity_skipped
 
 _CLUSTER = ("master", "node", "etcd")
 _ETCD_DATA, _ETCD_CA, _MASTER_CA = "/var/lib/etcd/member", "/etc/etcd/ca.crt", "/etc/origin/master/ca.crt"
@@ -36,9 +38,8 @@ def operating_system(site: Site, host: Host) -> Iterator[Finding]:
         yield fault("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
     if system.is_fedora and not is_enterprise:
         if "python3" not in host.text("ansible_python_interpreter"):
-            message = (
-                "On Fedora the installer stops unless its tasks run on Python 3, which old Ansible does not choose."
-            )
+            effect = "its tasks may fail" if sanity_skipped(site) else "the installer stops"
+            message = f"On Fedora {effect} unless Ansible runs Python 3 there, which old Ansible does not choose."
             yield risk(message, "Set ansible_python_interpreter=/usr/bin/python3.", seen)
         else:
             yield passed(_SUITS, seen)
@@ -103,12 +104,16 @@ def selinux(site: Site, host: Host) -> Iterator[Finding]:
     fix = "Set SELINUX=enforcing and SELINUXTYPE=targeted in /etc/selinux/config, touch /.autorelabel, and reboot."
     is_demanded = deployment_type_of(host) == ENTERPRISE and not host.flag("openshift_use_crio")
     if is_demanded and (mode, policy) != ("enforcing", "targeted"):
-        yield fault(
-            'SELinux does not enforce the targeted policy. Current installers stop at "Verify SELinux is enabled".',
+        finding = refusal(
+            site,
+            "SELinux does not enforce the targeted policy.",
+            'Current installers stop at "Verify SELinux is enabled".',
+            "the manual demands it.",
             "Run setenforce 1, and set SELINUX=enforcing." if (mode, policy) == ("permissive", "targeted") else fix,
             [*seen, host.saw(f"SELINUXTYPE={policy}", "/etc/selinux/config")],
-            fatal=systems.CHECKS_SELINUX.covers(site.release),
+            on=host,
         )
+        yield finding if systems.CHECKS_SELINUX.covers(site.release) else replace(finding, status="warn")
     elif mode == "disabled":
         yield risk("SELinux is disabled. The manual demands it, and tasks that set its booleans may fail.", fix, seen)
     elif settings.get("SELINUX", "").lower() == "disabled":

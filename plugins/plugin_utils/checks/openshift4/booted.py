@@ -162,11 +162,11 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
 def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node's hardware clock, which the installed system boots with, is right in UTC."""
     lead = lead_over_controller(host).plus(Lead(host.system.hardware_clock_lead, 1))
-    is_too_early = False
-    with suppress(NotSeen):
-        is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
     seen = [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")]
     if lead.least > MOST_CLOCK_SKEW:
+        is_too_early = False
+        with suppress(NotSeen):
+            is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
         yield fault(
             f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. Ignition runs before "
             f"NTP, and {'loops' if is_too_early else 'may loop'} on {X509_ERROR}.",
