@@ -15,6 +15,7 @@ LANDMARKS = ["/run/systemd/system", "/sys/fs/cgroup/memory"]
 REPOSITORIES = "/etc/yum.repos.d/*.repo"
 PAYLOAD = "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
 COMPONENTS = ("cli", "etcd", "hyperkube", "machine-config-operator", "pod")
+NO_LISTENERS = "Netid State Recv-Q Send-Q Local Address:Port Peer Address:Port\n"
 TRACKING = """\
 Reference ID    : 0A000001 (10.0.0.1)
 Stratum         : 3
@@ -76,7 +77,7 @@ def system_survey():
         "/proc/meminfo": meminfo(15.5),
         "df": df(("/dev/mapper/centos-root", "xfs", 100, 60, "/"), ("tmpfs", "tmpfs", 8, 8, "/run")),
         "getenforce": "Enforcing",
-        "ss": "Netid State Recv-Q Send-Q Local Address:Port Peer Address:Port\n",
+        "ss": NO_LISTENERS,
         "ip link": ip_link(),
         "landmarks": {"paths": LANDMARKS},
         "lsblk": lsblk(("sda", 120)),
