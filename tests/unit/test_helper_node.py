@@ -43,11 +43,19 @@ def nft(*rules, family="inet", name="own", more=""):
         ({"ip6tables-save": saved("-A INPUT -p tcp --dport 6443 -j DROP")}, "pass", "fail"),
         (nft("udp dport 0-999 accept", "tcp dport != 6443 accept", family="ip"), "fail", "pass"),
         (nft(family="ip6"), "pass", "fail"),
-        (nft("ip saddr 192.0.2.0/24 accept", "tcp dport { 53, 8080 } accept", "meta l4proto 17 accept"), "pass", "fail"),
-        (nft("ip6 saddr 2001:db8::/64 accept", "meta nfproto 2 tcp dport != 6443 accept", "meta l4proto 17 accept"), "fail", "pass"),
+        (
+            nft("ip saddr 192.0.2.0/24 accept", "tcp dport { 53, 8080 } accept", "meta l4proto 17 accept"),
+            "pass",
+            "fail",
+        ),
+        (
+            nft("ip6 saddr 2001:db8::/64 accept", "meta nfproto 2 tcp dport != 6443 accept", "meta l4proto 17 accept"),
+            "fail",
+            "pass",
+        ),
         (nft("ip saddr != 198.51.100.0/24 accept"), "pass", "fail"),
     ],
-)  # fmt: skip
+)
 def test_each_family_meets_its_own_rules(output, over_ipv4, over_ipv6):
     assert status_of(helper(output)) == over_ipv4
     assert status_of(IPV6, helper(output, own_addresses=[HELPER, HELPER6])) == over_ipv6
@@ -67,9 +75,12 @@ def test_each_family_meets_its_own_rules(output, over_ipv4, over_ipv6):
         ({"iptables-save": saved("-A INPUT -p tcp -m tcp --tcp-flags FIN,SYN,RST,ACK SYN -j DROP")}, "fail"),
         ({"iptables-save": saved("-A INPUT -p udp -m udp --sport 53 -j ACCEPT", policy="DROP")}, "fail"),
         ({"iptables-save": saved("-A INPUT -m addrtype ! --dst-type LOCAL -j DROP")}, "pass"),
-        ({"iptables-save": {"text": "", "stderr": "iptables-legacy tables present"}, "iptables-legacy-save": CLOSED}, "fail"),
+        (
+            {"iptables-save": {"text": "", "stderr": "iptables-legacy tables present"}, "iptables-legacy-save": CLOSED},
+            "fail",
+        ),
     ],
-)  # fmt: skip
+)
 def test_matches_that_real_rule_sets_use(output, status):
     assert status_of(helper(output)) == status
 
@@ -92,23 +103,27 @@ def test_zones_of_a_firewalld_that_chooses_them_among_its_policies():
     )
     chains = "".join(f"chain {name} {{\n}}\n" for name in names) + f"chain filter_INPUT_POLICIES {{\n{choice}\n}}"
     run = check(helper(nft("jump filter_INPUT_POLICIES", name="firewalld", more=chains)))
-    ports = " ".join(
-        f"--add-port={p}"
-        for p in ["53/tcp", "53/udp", "69/udp", "80/tcp", "443/tcp", "6443/tcp", "8080/tcp", "22623/tcp"]
-    )
+    numbers = ("53/tcp", "53/udp", "69/udp", "80/tcp", "443/tcp", "6443/tcp", "8080/tcp", "22623/tcp")
+    ports = " ".join(f"--add-port={each}" for each in numbers)
     commands = run.only("firewall.helper", "fail")["fix"].splitlines()[-1]
     assert commands == f"firewall-cmd --zone=lab {ports} && firewall-cmd --permanent --zone=lab {ports}"
 
 
 @pytest.mark.parametrize(
-    ("service", "port"), [(mirror(f"{HELPER}:8443/ocp"), 8443), (proxy("", f"http://u:hunter2@{HELPER}:3128"), 3128)]
+    ("service", "port"),
+    [
+        (mirror(f"{HELPER}:8443/ocp"), 8443),
+        (proxy("", f"http://u:hunter2@{HELPER}:3128"), 3128),
+        (edit(DHCP, "pxelinux.0", f"http://u:hunter2@{HELPER}:8081/boot.ipxe"), 8081),
+    ],
 )
-def test_registry_and_proxy_on_the_helper(service, port):
+def test_registry_proxy_and_boot_script_on_the_helper(service, port):
     rules = saved(f"-A INPUT -p tcp --dport {port} -j DROP")
-    run = check(service, helper({"iptables-save": rules, **sockets(more=listeners("x", [port], address="127.0.0.1"))}))
+    listening = sockets(more=listeners("x", [port], address="127.0.0.1"))
+    run = judged(evidence := of_site(service, helper({"iptables-save": rules, **listening})))
     assert_fires(run, "firewall.helper", "fail", port)
     assert_fires(run, "ports.helper", "fail", port)
-    assert "hunter2" not in json.dumps(run.report)
+    assert "hunter2" not in json.dumps(evidence)
 
 
 def test_name_server_that_the_nodes_may_not_use_is_no_failure():
@@ -116,7 +131,9 @@ def test_name_server_that_the_nodes_may_not_use_is_no_failure():
     assert status_of(given(boot_files=[PXE]), helper(rules)) == "warn"
 
 
-@pytest.mark.parametrize(("rules", "told_by"), [(CLOSED, "firewall.balancer"), (saved("-A INPUT -p udp -j DROP"), "firewall.helper")])  # fmt: skip
+@pytest.mark.parametrize(
+    ("rules", "told_by"), [(CLOSED, "firewall.balancer"), (saved("-A INPUT -p udp -j DROP"), "firewall.helper")]
+)
 def test_helper_in_the_group_lb_has_one_finding_and_lends_its_root(rules, told_by):
     addresses = {"ip addr": f"2: eth0    inet {HELPER}/24"}
     run = check(helper({**addresses, "iptables-save": DENIED}, uid=1000, lb_host={**addresses, "iptables-save": rules}))
@@ -152,7 +169,7 @@ def test_download_claims_only_what_was_fetched():
     [
         (edit(DHCP, "fixed-address 192.0.2.", "fixed-address 192.0.3."), "boot.dhcp"),
         (edit(DHCP, "fixed-address 192.0.2.2", "fixed-address 192.0.2.4"), "boot.address"),
-        (both(edit(PXE, ".ign", "-old.ign"), live()), "boot.download"),
+        (both(edit(PXE, ":8080/", ":8080/old/"), live()), "boot.download"),
     ],
 )
 def test_one_mistake_on_many_lines_is_one_finding(change, check_id):
@@ -168,7 +185,7 @@ def test_one_mistake_on_many_lines_is_one_finding(change, check_id):
         ('class "pxe" { filename "x"; } group { next-server b; }', [("x", "b")]),
         ('class "pxe" { filename "x"; } group { next-server a; } group { next-server b; }', []),
         ('option tftp-server-name "a"; option bootfile-name "x";', [("x", "a")]),
-        ('filename "http://user:hunter2@a/boot.ipxe"; host h { filename ""; }', []),
+        ('host h { filename ""; }', []),
         ('filename = concat("x", host-decl-name);', []),
     ],
 )
