@@ -1,9 +1,14 @@
 """What stops later plays, and what a user's own play may look like."""
 
+import json
+import re
+
 import pytest
+import yaml
 
 from tests.support.ansible_run import ROOT
 from tests.support.inventories import BROKEN, HEALTHY
+from tests.support.site4 import FILES, OPTIONS
 
 GATED = """
 - import_playbook: shiftready.openshift.preflight
@@ -99,3 +104,66 @@ def test_shipped_example(offline):
     assert "The gate was open." in run.output
     report = run.output[run.output.index("Preflight for") : run.output.index("Report: ")]
     assert max(map(len, report.splitlines())) <= 80
+
+
+def in_play(*tasks):
+    steps = [*tasks, {"debug": {"msg": "next task ran"}}]
+    return {"play.yml": yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "tasks": steps}])}
+
+
+def role(name):
+    return {"import_role": {"name": f"shiftready.openshift.{name}"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "variables", "reason"),
+    [
+        ("preflight", {"skip": "*"}, "Left out on request"),
+        ("postflight", {}, "offline"),
+        ("install", {"skip": "*", "installer_command": "touch started"}, "Left out on request"),
+    ],
+)
+def test_run_without_a_pass_stops(offline, tmp_path, name, variables, reason):
+    run = offline(files={**FILES, **in_play(role(name))}, playbook="play.yml", **OPTIONS, **variables)
+    assert (run.status, run.ids("pass", "fail"), "next task ran" in run.output) == (2, set(), False), run.output
+    assert re.search(f"No check passed.*{reason}", run.output), run.output
+    assert not (tmp_path / "started").exists()
+
+
+def test_run_without_a_pass_goes_on_if_told_to(offline):
+    run = offline("-i", "hosts", files={"hosts": HEALTHY}, skip="*", fail_on="never")
+    assert (run.status, run.ids("pass")) == (0, set())
+
+
+def test_fail_on_unknown(offline):
+    files = {"hosts": HEALTHY, "site.yml": GATED}
+    run = offline("-i", "hosts", files=files, playbook="site.yml", fail_on="unknown")
+    assert (run.status, run.ids("fail", "warn"), "installer started" in run.output) == (2, set(), False)
+    assert "shiftready_fail_on is unknown" in run.output
+    known = offline("-i", "hosts", playbook="site.yml", fail_on="unknown", skip=sorted(run.ids("unknown")))
+    assert (known.status, "installer started" in known.output) == (0, True)
+
+
+def test_modules_stop_where_they_judged_nothing(offline):
+    def task(name, **options):
+        return {f"shiftready.openshift.{name}": options, "ignore_errors": True, "register": "result"}
+
+    cases = [
+        (task("check_load_balancer", cluster_domain="ocp.example.com", offline=True), True),
+        (task("check_load_balancer", cluster_domain="ocp.example.com", offline=True, fail_on="never"), False),
+        (task("check_cluster", install_dir="install", offline=True), True),
+        (task("check_inventory", inventory="hosts"), False),
+        (task("check_inventory", inventory="hosts", fail_on="unknown"), True),
+        (task("diagnose", output="FAILED! something", fail_on="fail"), False),
+    ]
+    steps = [step for each, fails in cases for step in (each, {"assert": {"that": f"result.failed == {fails}"}})]
+    run = offline(files={**FILES, "hosts": HEALTHY, **in_play(*steps)}, playbook="play.yml")
+    assert (run.status, "No check passed" in run.output) == (0, True), run.output
+
+
+def test_postflight_leaves_the_diagnosis_of_its_play(offline, tmp_path):
+    files = {**FILES, **in_play(role("diagnose"), role("postflight"))}
+    logs = ",".join(map(str, sorted((ROOT / "examples/failed-install").iterdir())))
+    run = offline(files=files, playbook="play.yml", **OPTIONS, logs=logs, fail_on="never")
+    assert (run.status, run.report["title"], run.findings[0]["id"]) == (0, "Diagnosis", "dns.missing_record")
+    assert json.loads((tmp_path / "shiftready-report/postflight/report.json").read_text())["title"] == "Postflight"
