@@ -110,7 +110,9 @@ def test_running_named_is_judged_by_the_file_on_its_command_line(check, tmp_path
 
 
 def test_running_dnsmasq_is_judged_with_the_main_file_that_was_not_given(check, tmp_path):
-    main = put("main.conf", f"interface=lo\nbind-interfaces\nconf-file={tmp_path}/dnsmasq.conf\nconf-dir={tmp_path}/none\n")
+    main = put(
+        "main.conf", f"interface=lo\nbind-interfaces\nconf-file={tmp_path}/dnsmasq.conf\nconf-dir={tmp_path}/none\n"
+    )
     running = on_helper({PROCESSES: f"7 1 dnsmasq -k -C {tmp_path}/main.conf"})
     assert_fires(check(masq(), main, running), ID, "fail", "interface=lo")
 

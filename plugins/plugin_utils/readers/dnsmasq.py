@@ -46,7 +46,9 @@ def looks_like_dnsmasq(text: str) -> bool:
     return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_TELLING)})[^\S\n]*=", text))
 
 
-def read_dnsmasq(files: dict[str, str], include: Include, arguments: Iterable[Line] = (), *, is_copy: bool = True) -> Dnsmasq:
+def read_dnsmasq(
+    files: dict[str, str], include: Include, arguments: Iterable[Line] = (), *, is_copy: bool = True
+) -> Dnsmasq:
     """A file may also be in the form of /etc/hosts. `arguments` are options from the command line, without dashes.
 
     A folder in which nothing is found is empty, unless the files are a copy.

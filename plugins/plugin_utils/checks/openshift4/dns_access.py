@@ -129,7 +129,7 @@ def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
     program, option, names = server.config.program, stop.setting.option, stop.names
     known = [client for client in stop.clients if not client.endswith("/0")]
     nodes = f"the nodes at {listing(known)}" if known else "the nodes"
-    is_fatal, effect = True, "They cannot look up api-int, and so never get their configuration."
+    is_fatal, effect = True, "Without DNS, nodes find neither the API nor the release image."
     if option in _LISTENING:
         where = (
             f"port 53 of {listing(stop.addresses)}" if stop.addresses else "port 53 of an address that nodes can reach"
@@ -140,12 +140,12 @@ def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
     elif all(gate.is_for_recursion for gate in stop.gates):
         said = f"BIND refuses to look up {listing(names)} for {nodes}, because of {option}."
         if not any(is_under(name, site.known_domain) for name in names if site.known_domain):
-            effect = "They need that to pull the release image, unless another of their name servers does it."
+            effect = "Nodes need that to pull the release image, unless another of their name servers does it."
             is_fatal = bool(server.stated) and set(server.stated) <= set(server.addresses)
     else:
         said = f"{program} turns away {nodes}, because of {option}."
     if names and all(name.endswith(".arpa") for name in names):
-        is_fatal, effect = False, "They cannot look up their PTR records, from which they may take their names."
+        is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may take their names."
     service = "named" if program == "BIND" else "dnsmasq"
     fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, stop)} Then restart {service}."
     return fault(f"{said} {effect}", fix, [stop.setting.place], fatal=is_fatal)
