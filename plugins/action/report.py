@@ -9,7 +9,7 @@ from ansible.utils.display import Display
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.inventory_files import shown
 from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.plays import run_id
+from ..plugin_utils.bridge.plays import may_go_on_after_failure, run_id
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import Finding
@@ -61,4 +61,10 @@ class ActionModule(Action):
         remarks = write_outputs(folder, report, evidence, anonymize=options["anonymize"], run_id=run_id())
         Display().display("\n".join(map(wrap, remarks)) + "\n ")
         failure = _failure(report, options["fail_on"])
-        return {"verdict": report.verdict, "path": str(path), "failure": failure, "stats": stats(report, path)}
+        return {
+            "verdict": report.verdict,
+            "path": str(path),
+            "failure": failure,
+            "halts": bool(failure) and may_go_on_after_failure(self, task_vars),
+            "stats": stats(report, path),
+        }

@@ -58,6 +58,10 @@ failure:
   description: Why the play must stop. Empty if it may go on.
   returned: success
   type: str
+halts:
+  description: Whether the whole playbook must be ended, as a failed task would let later plays run.
+  returned: success
+  type: bool
 stats:
   description: For C(set_stats).
   returned: success

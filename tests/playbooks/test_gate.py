@@ -167,3 +167,20 @@ def test_postflight_leaves_the_diagnosis_of_its_play(offline, tmp_path):
     run = offline(files=files, playbook="play.yml", **OPTIONS, logs=logs, fail_on="never")
     assert (run.status, run.report["title"], run.findings[0]["id"]) == (0, "Diagnosis", "dns.missing_record")
     assert json.loads((tmp_path / "shiftready-report/postflight/report.json").read_text())["title"] == "Postflight"
+
+
+LOSING = "- {hosts: nodes, gather_facts: false, tasks: [{fail: {}, when: inventory_hostname == 'n1.example.com'}]}\n"
+ON_LOCALHOST = "- {hosts: localhost, gather_facts: false, tasks: [debug: {msg: installer started}]}\n"
+
+
+@pytest.mark.parametrize(
+    "gate", [OWN_PLAY.format(keyword=""), "- import_playbook: shiftready.openshift.preflight\n"], ids=["role", "import"]
+)
+@pytest.mark.parametrize("healthy", [True, False], ids=["healthy", "broken"])
+def test_gate_after_a_play_that_lost_a_host(offline, healthy, gate):
+    files = {"hosts": HEALTHY if healthy else BROKEN, "site.yml": LOSING + gate + ON_LOCALHOST}
+    run = offline("-i", "hosts", files=files, playbook="site.yml")
+    assert ("installer started" in run.output, "Not ready to install" in run.output) == (healthy, not healthy), (
+        run.output
+    )
+    assert run.status != 0

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from ansible import constants
+import yaml
+from ansible import constants, context
 from ansible.inventory.host import Host
 from ansible.plugins.action import ActionBase
 
@@ -61,6 +64,19 @@ def _is_controller(host: str, variables: Mapping[str, Any]) -> bool:
 def _play(action: ActionBase) -> Any:
     block: Any = action._task._parent  # 2.14 has no Task.get_play
     return block._play
+
+
+def may_go_on_after_failure(action: ActionBase, task_vars: Mapping[str, Any]) -> bool:
+    """Ansible ends a playbook when every host of a play fails in that play, so not if one was lost in an earlier."""
+    meant = set(task_vars["ansible_play_hosts_all"])
+    if meant == set(task_vars["ansible_play_hosts"]) or meant >= {"localhost", *task_vars["groups"]["all"]}:
+        return False
+    file, _, line = _play(action).get_path().rpartition(":")
+    with suppress(OSError, ValueError, yaml.YAMLError):
+        if any(os.path.samefile(file, each) for each in context.CLIARGS.get("args", ())):
+            starts = [play.start_mark.line + 1 for play in yaml.compose(Path(file).read_bytes()).value]
+            return 1 < sum(start <= int(line) for start in starts) < len(starts)  # neither the first nor the last
+    return True
 
 
 def has_files_per_host(action: ActionBase) -> bool:

@@ -16,6 +16,11 @@
     data: "{{ __shiftready_report.stats }}"
     aggregate: false
 
+# No task can end a playbook, but an error in the condition of a meta task does.
+- name: End the playbook where a host that was lost earlier would let it go on
+  ansible.builtin.meta: end_play
+  when: __shiftready_report.halts and undef(hint=__shiftready_report.failure)
+
 - name: Stop on a failure
   ansible.builtin.fail:
     msg: "{{ __shiftready_report.failure }}"
