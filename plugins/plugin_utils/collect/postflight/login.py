@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from ...model.postflight.seen import Seen
 from ...readers.certificates import read_certificates
+from ...readers.known_secrets import KNOWN_SECRETS
 from ...readers.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
+from ...readers.secret_values import Found
 from ...readers.source import Problem
 from ..vantage import READ_SECONDS, Controller, Vantage
 
@@ -67,10 +69,14 @@ def _file(vantage: Vantage, path: str, text: str) -> KubeconfigFile:
 
 def _merged(files: list[KubeconfigFile]) -> Kubeconfig | Problem:
     try:
-        return read_kubeconfig(*files[0], later=files[1:])
+        user = read_kubeconfig(*files[0], later=files[1:])
     except ValueError as error:
         problem: Problem = error.args[0]
         return problem
+    found = Found()
+    found.search({"token": user.token, "key": user.key, "proxy": user.proxy})
+    KNOWN_SECRETS.add(found.values)
+    return user
 
 
 def _use(name: str, outcome: Kubeconfig | Problem) -> dict[str, str]:
