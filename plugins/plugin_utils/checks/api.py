@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..model.finding import Finding, NotSeen, passed
+from ..model.finding import Finding, NotSeen
 from ..model.host import Host
-from ..readers.source import Line
 from .hosts import on_host
 from .scopes import SITE3, Releases, Scope
 
@@ -64,8 +63,6 @@ class Check:
         """May raise NotSeen."""
         for finding in self._findings(site):
             yield from self.scope.weigh(site, self.releases, finding)
-        if "passed" not in getattr(self.rule, "__wrapped__", self.rule).__globals__:
-            yield passed(self.summary, [Line("not named yet")])
 
     def _findings(self, site: Any) -> Iterator[Finding]:
         if self.over:
