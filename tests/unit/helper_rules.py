@@ -1,6 +1,7 @@
 """Faults and healthy look-alikes for the hosts that serve the nodes, on OpenShift 4."""
 
 from tests.support.site4 import HELPER, NODES, both, edit, generated, given, published
+from tests.unit.fake_machine import NO_LISTENERS
 from tests.unit.fake_site import HELPER_LISTENERS, listeners, network, on_helper
 from tests.unit.site_changes import DHCP, PXE, Rule, closed, input_rules, selinux
 
@@ -25,7 +26,7 @@ def rules(*lines, **options):
 def sockets(*replaced, more=""):
     """The helper's, without those of the processes named."""
     rows = [row for row in HELPER_LISTENERS.splitlines(keepends=True) if not any(name in row for name in replaced)]
-    return {"ss": "".join(rows) + more}
+    return {"ss": NO_LISTENERS.join(rows) + more}
 
 
 def named_at(address):
@@ -44,9 +45,9 @@ BIOS = {f"bios/{name}": "image" for name in ("pxelinux.0", "live-kernel", "live-
 
 # fmt: off
 RULES = [
-    Rule("lb.selinux", "fail", "setsebool", selinux("off", ss=""), selinux("on")),
+    Rule("lb.selinux", "fail", "setsebool", selinux("off", ss=NO_LISTENERS), selinux("on")),
     Rule("ports.balancer", "fail", "httpd", network(lb_host={"ss": listeners(ports=(6443, 22623, 80)) + listeners("httpd", [443])}), network(lb_host={"ss": listeners() + listeners("httpd", [8080])})),
-    Rule("ports.balancer", "fail", 22623, closed("refused", 22623, lb_host={"ss": listeners(ports=(6443, 443, 80))}), network(lb_host={"ss": ""})),
+    Rule("ports.balancer", "fail", 22623, closed("refused", 22623, lb_host={"ss": listeners(ports=(6443, 443, 80))}), network(lb_host={"ss": NO_LISTENERS})),
     Rule("ports.balancer", "fail", "Bind", balancer6(ss=listeners(address="0.0.0.0")), balancer6(ss=listeners(address="[::]"))),
     Rule("firewall.balancer", "fail", 22623, input_rules("-A INPUT -p tcp --dport 22623 -j DROP"), input_rules("-A INPUT -s 192.0.2.0/24 -j ACCEPT", "-A INPUT -p tcp --dport 22623 -j DROP")),
     Rule("firewall.balancer", "fail", "ip6tables", balancer6(**{"ip6tables-save": NO_MCS}), balancer6(**{"iptables-save": NO_MCS})),
@@ -61,8 +62,8 @@ RULES = [
     Rule("ports.helper", "fail", "127.0.0.1:53", named_at("127.0.0.1"), named_at(HELPER)),
     Rule("ports.helper", "fail", "virbr0", named_at("0.0.0.0%virbr0"), named_at("0.0.0.0%eth0")),
     Rule("boot.server", "fail", "dhcpd", helper(sockets("dhcpd")), helper()),
-    Rule("boot.server", "fail", "dnsmasq", helper(sockets("dhcpd", more=listeners("dnsmasq", [67], "udp", "0.0.0.0%virbr0"))), helper({"ss --packet": 'p_raw UNCONN 0 0 *:eth0 * users:(("dhcpd",pid=7,fd=5))'})),
-    Rule("boot.server", "fail", "eth1", helper({"ss --packet": 'p_raw UNCONN 0 0 *:eth1 * users:(("dhcpd",pid=7,fd=5))'}), helper()),
+    Rule("boot.server", "fail", "dnsmasq", helper(sockets("dhcpd", more=listeners("dnsmasq", [67], "udp", "0.0.0.0%virbr0"))), helper({"packet sockets": 'p_raw UNCONN 0 0 *:eth0 * users:(("dhcpd",pid=7,fd=5))'})),
+    Rule("boot.server", "fail", "eth1", helper({"packet sockets": 'p_raw UNCONN 0 0 *:eth1 * users:(("dhcpd",pid=7,fd=5))'}), helper()),
     Rule("boot.server", "unknown", "not installed", helper(sockets("dhcpd") | {"programs": {"paths": []}}), helper()),
     Rule("boot.server", "fail", "tftp.socket", helper(sockets("tftpd")), helper(sockets("tftpd", more=listeners("systemd", [69], "udp")))),
     Rule("boot.tftp", "fail", "pxelinux.0", helper(tftp={"pxelinux.0": None}), helper()),

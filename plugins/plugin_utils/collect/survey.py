@@ -147,6 +147,6 @@ VANTAGE_SURVEY: Requests = {
 HELPER_SURVEY: Requests = {
     **{key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "iptables-legacy-save", "nft")},
     **IPV6_SURVEY,
-    "ss --packet": _run("ss --packet --all --numeric --processes", match=r".*dhcpd.*"),
+    "packet sockets": _run("ss --packet --all --numeric --processes", match=r".*dhcpd.*"),
     "programs": {"op": "find", "patterns": ["/usr/sbin/dhcpd", "/usr/sbin/dnsmasq"]},
 }

@@ -151,7 +151,7 @@ class Survey(Results):
 
     def raw_devices(self, process: str) -> list[str]:
         """The devices on which the process reads packets before the firewall does."""
-        return read_raw_devices(self._text("ss --packet", optional=True), process)
+        return read_raw_devices(self._text("packet sockets", optional=True), process)
 
     def has_program(self, name: str) -> bool:
         return any(path.endswith(f"/{name}") for path in self._field("programs", "paths"))

@@ -59,7 +59,7 @@ def tftp_files(site: Site4) -> list[TftpFile]:
     """Those that the nodes will ask of the helper."""
     if not site.helper:
         return []
-    loaders = list(_loaders(site))
+    loaders = list({(each.address, each.paths): each for each in _loaders(site)}.values())  # each host may name it
     images = [file for entry in site.boot_entries for file in _images(site, entry, loaders)]
     return [file for file in (*loaders, *images) if site.helper_holds(file.address) and "$" not in file.paths[0]]
 
@@ -72,16 +72,18 @@ def _at_url(site: Site4, kind: str, url: str, place: Line) -> Iterator[TftpFile]
 
 def _loaders(site: Site4) -> Iterator[TftpFile]:
     for dhcp in site.contents.dhcp:
+        own = dhcp_addresses(site, dhcp)
+        if not own and dhcp.serves_tftp and dhcp.is_installed:  # it may only add to another server's leases
+            own = facing_addresses(site)
         for file in dhcp.boot_files:
             if "://" in file.name:
                 yield from _at_url(site, LOADER, file.name, file.place)
                 continue
-            addresses = site.addresses_of(file.server) if file.server else dhcp_addresses(site, dhcp)
-            if not file.server and dhcp.serves_tftp and dhcp.is_installed:  # it may only add to another's leases
-                addresses = addresses or facing_addresses(site)
+            addresses = site.addresses_of(file.server) if file.server else own
             yield from (TftpFile(LOADER, address, (file.name,), file.place) for address in addresses)
 
 
+@once_per_site
 def facing_addresses(site: Site4) -> list[str]:
     """The helper's addresses on the nodes' networks, one for each device and family."""
     nodes = [address for node in site.nodes for address in site.node_addresses(node)]
