@@ -20,7 +20,7 @@ LOGIN = base64.b64encode(f"reader:{PASSWORD}".encode()).decode()
 TAG = "4.16.3-x86_64"
 
 
-def mirrored_site(lab, key=REGISTRY):
+def mirrored_site(lab, key=REGISTRY, **options):
     """In the layout of oc-mirror. The registry runs, and holds nothing of the release."""
     entries = {RELEASE: "openshift/release-images", PAYLOAD: "openshift/release"}
     site = LiveSite(
@@ -32,8 +32,10 @@ def mirrored_site(lab, key=REGISTRY):
             *(f"- {{source: {s}, mirrors: ['{REGISTRY}/{m}']}}" for s, m in entries.items()),
         ),
         append(CONFIG, "additionalTrustBundle: |", textwrap.indent(CA.pem, "  ")),
+        **options,
     )
-    lab.controller.write("/etc/hosts", f"127.0.0.1 localhost\n{content.SERVER} {content.NAME}\n")
+    for host in (lab.controller, site.helper):
+        host.write("/etc/hosts", f"127.0.0.1 localhost\n{content.SERVER} {content.NAME}\n")
     return site, content.add_content_server(lab)
 
 
@@ -66,6 +68,14 @@ def test_key_of_the_pull_secret_counts_as_it_does_on_a_machine(lab, key, status)
     run = site.preflight(skip=[], release_image=f"{RELEASE}@{digest}")
     assert names(run.only("registry.login", status), "does not match" if status == "fail" else REGISTRY)
     assert ("registry.image" in run.ids("pass")) == (status == "pass")
+
+
+def test_payload_is_read_by_a_vantage_host_with_python_2(lab, old_pythons):
+    site, server = mirrored_site(lab, python="2.7")
+    digest = content.push_release(server, "openshift/release-images", TAG, ["etcd", "pod"])
+    content.push_payload(server, "openshift/release", ["etcd"])
+    run = site.from_helper("-e", json.dumps({"shiftready_skip": [], "shiftready_release_image": f"{RELEASE}@{digest}"}))
+    assert names(run.only("registry.image", "fail"), "1 of the 2", "missing: pod")
 
 
 # Each port is one registry. An answer to GET tells how many calls came before it.
