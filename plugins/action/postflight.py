@@ -41,9 +41,12 @@ class ActionModule(Action):
             evidence[SECTION]["vantage"] = options["vantage"]
         asked = evidence["asked"] = asked_options(options)
         generation = evidence[SECTION]["generation"]
-        asked["unused"] |= without_part(generation, evidence, options, task_vars)
-        if generation != 3 and not options["vantage"]:
-            asked["remote_play"] = remote_hosts(options["settled"].holders, task_vars)
+        if options["settled"].role == "install":  # its preflight has said all this
+            asked["unused"] = {}
+        else:
+            asked["unused"] |= without_part(generation, evidence, options, task_vars)
+            if generation != 3 and not options["vantage"]:
+                asked["remote_play"] = remote_hosts(options["settled"].holders, task_vars)
         workspace = new_workspace()
         workspace.save_evidence(evidence)
         return {"workspace": str(workspace.folder), "hosts": list(visits), "wait": options["wait"]}

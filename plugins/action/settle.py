@@ -11,7 +11,6 @@ from ..plugin_utils.bridge.options import warn_of_unmatched
 from ..plugin_utils.bridge.settled import Settled
 from ..plugin_utils.bridge.skips import split_skips
 from ..plugin_utils.bridge.unused import named_hosts, not_taken, unknown_variables
-from ..plugin_utils.bridge.variable_names import defaults
 
 
 class ActionModule(Action):
@@ -48,10 +47,9 @@ def _agreement(role: str, play: dict[str, dict[str, Value]], groups: dict[str, l
         # Ansible gives it the variables of the group all, and works them out for its name.
         theirs = {name for host, values in play.items() if host != "localhost" for name in values}
         play["localhost"] = {name: value for name, value in play["localhost"].items() if name not in theirs}
-    names = [name for name in defaults(role) if name != "skip"]
-    agreement = Agreement(play, names, groups)
+    agreement = Agreement(role, play, groups)
     if role != "diagnose":
         agreement.refuse_several_clusters()
     # A diagnosis guards nothing. In a rescue block it is about the cluster of the host that failed.
     others = {host for hosts in agreement.clusters[1:] for host in hosts}
-    return Agreement({host: play[host] for host in play if host not in others}, names, groups) if others else agreement
+    return Agreement(role, {host: play[host] for host in play if host not in others}, groups) if others else agreement

@@ -3,8 +3,10 @@
 import json
 import re
 import shlex
+import textwrap
 
 import pytest
+from ansible.parsing.vault import VaultLib, VaultSecret
 
 from tests.support.inventories import BROKEN, HEALTHY
 from tests.support.site4 import FILES, OPTIONS
@@ -237,3 +239,26 @@ def test_other_names_are_only_listed(play, tmp_path):
 def test_play_on_a_remote_helper_names_the_vantage(play, hosts, named):
     run = play(hosts, files=FILES, **OPTIONS)
     assert ("shiftready_vantage=helper" in " ".join(run.report["notes"])) == named
+
+
+def test_vaulted_variable_of_another_role_stays_closed(play):
+    secret = VaultLib([("default", VaultSecret(b"unknown"))]).encrypt("kubeconfig").decode()
+    files = {"group_vars/all.yml": f"shiftready_kubeconfig: !vault |\n{textwrap.indent(secret, '  ')}"}
+    assert_went_on(play(HEALTHY, files=files))
+
+
+def test_replay_takes_the_evidence_and_the_skip_of_another_host(play, tmp_path):
+    assert_stopped(play(faulty(n2=""), report_dir="first"))
+    assert_went_on(play(faulty(n2="shiftready_skip=inventory shiftready_evidence=first/evidence.json")))
+
+
+def test_diagnosis_in_a_rescue_block_is_of_the_cluster_that_failed(offline, tmp_path):
+    hosts = "".join(f"{site} {LOCAL} {site_variables(site)}\n" for site in "ab")
+    block = {
+        "block": [{"fail": {}, "when": "inventory_hostname == 'b'"}],
+        "rescue": [{"import_role": {"name": "shiftready.openshift.diagnose"}}],
+    }
+    files = {"hosts": hosts, "play.yml": json.dumps([{"hosts": "all", "gather_facts": False, "tasks": [block]}])}
+    run = offline("-i", "hosts", files={**files, **TWO_SITES}, playbook="play.yml")
+    assert (run.status, "22623" in json.dumps(run.with_status("fail"))) == (0, True), run.output
+    assert "another cluster" in unused(tmp_path)["a"]

@@ -24,6 +24,7 @@ SITE4 = tuple(VARIABLE_OF.get(option, option) for option in SELECTING)
 _NAMING = ("install_dir", "cluster_domain")
 # These say nothing of which cluster is meant or of when to stop, so the first host's value will do.
 _MAY_DIFFER = ("report_dir", "anonymize", "etcd_dir", "etcd_disk_test", "logs", "wait")
+_ONLY_FOR_INSTALL = ("installer_command",)  # preflight asks it for no more than its version
 _MOST_SHOWN = 3
 
 
@@ -48,8 +49,10 @@ def _are_apart(first: frozenset[Any], second: frozenset[Any]) -> bool:
 class Agreement:
     """`hosts` are those of the play, the one whose task this is first."""
 
-    def __init__(self, hosts: ByHost, names: list[str], groups: Mapping[str, list[str]]) -> None:
+    def __init__(self, role: str, hosts: ByHost, groups: Mapping[str, list[str]]) -> None:
         self._hosts, self._groups, self._first = hosts, groups, next(iter(hosts))
+        self._may_differ = _MAY_DIFFER + (() if role == "install" else _ONLY_FOR_INSTALL)
+        names = [name for name in defaults(role) if name != "skip"]
         self._camps = {name: camps for name in names if (camps := self._camps_of(name))}
 
     @property
@@ -89,7 +92,7 @@ class Agreement:
 
     @property
     def _differing(self) -> list[str]:
-        return [name for name in self.overruled if name not in _MAY_DIFFER]
+        return [name for name in self.overruled if name not in self._may_differ]
 
     @property
     def clusters(self) -> list[list[str]]:

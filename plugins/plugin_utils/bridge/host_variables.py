@@ -12,7 +12,7 @@ from ansible.plugins.action import ActionBase
 from ansible.template import Templar
 
 from .plays import has_files_per_host, variables_in_play
-from .values import holds_template, template_inputs
+from .values import holds_template, is_vaulted, template_inputs
 from .variable_names import PREFIX, defaults
 
 
@@ -31,16 +31,22 @@ class Value:
         return None
 
 
+def _differs(first: object, second: object) -> bool:
+    """Without opening a vault, whose password a run may lack."""
+    return first is not second and (is_vaulted(first) or is_vaulted(second) or first != second)
+
+
 class HostVariables:
     def __init__(self, action: ActionBase, task_vars: Mapping[str, Any]) -> None:
         self._action, self._task_vars = action, task_vars
         self._values: dict[tuple[object, ...], Value] = {}
+        self._templates: dict[int, tuple[str, object]] = {}
         self._names = {PREFIX + name: name for name in defaults() if name != "output"}
         self.everything: dict[str, tuple[str, Any]] = {}  # each name met, with the first host and its raw value there
         self.used_in_templates: set[str] = set()
         own = self._own(task_vars["inventory_hostname"])
         self._play_adds = has_files_per_host(action) or any(
-            task_vars[variable] != own.get(variable, defaults()[name])
+            _differs(task_vars[variable], own.get(variable, defaults()[name]))
             for variable, name in self._names.items()
             if variable in task_vars
         )
@@ -49,15 +55,17 @@ class HostVariables:
     def of(self, host: str, *, with_play: bool = True) -> dict[str, Value]:
         """Those that something sets for the host, without the prefix."""
         own = variables = self._own(host)
-        if with_play and (self._play_adds or any(holds_template(own[each]) for each in self._names if each in own)):
+        if with_play and (
+            self._play_adds or any(self._template_text(own[each]) for each in self._names if each in own)
+        ):
             with suppress(AnsibleError):  # a host outside the play may have no file in vars_files
                 variables = variables_in_play(self._action, host)
         self._note(host, variables)
         return {
             name: self._value(host, variable, variables)
             for variable, name in self._names.items()
-            if variable in variables and (variable in own or variables[variable] != defaults()[name])
-            if variables[variable] not in (None, "", [])
+            if variable in variables and (variable in own or _differs(variables[variable], defaults()[name]))
+            if is_vaulted(variables[variable]) or variables[variable] not in (None, "", [])
         }
 
     def _own(self, host: str) -> Mapping[str, Any]:
@@ -70,11 +78,17 @@ class HostVariables:
     def _note(self, host: str, variables: Mapping[str, Any]) -> None:
         self.everything |= {name: (host, variables[name]) for name in variables.keys() - self.everything.keys()}
 
+    def _template_text(self, raw: Any) -> str:
+        """Empty for plain data. A long list of nodes is looked through once, and not for each host."""
+        if id(raw) not in self._templates:
+            self._templates[id(raw)] = repr(raw) if holds_template(raw) else "", raw  # kept, so its id stays its own
+        return self._templates[id(raw)][0]
+
     def _value(self, host: str, variable: str, variables: Mapping[str, Any]) -> Value:
-        raw = variables[variable]
-        names = sorted(template_inputs(raw, variables))
+        text = self._template_text(raw := variables[variable])
+        names = sorted(template_inputs(raw, variables)) if text else []
         self.used_in_templates.update(names)
         # A Value keeps its variables, so that these ids stay theirs.
         inputs = (host if name == "vars" else id(variables.get(name)) for name in names if name != "hostvars")
-        key = (variable, raw if isinstance(raw, str) else id(raw), *inputs)
+        key = (variable, text or (raw if isinstance(raw, str) else id(raw)), *inputs)
         return self._values.setdefault(key, Value(self._action, raw, variables))

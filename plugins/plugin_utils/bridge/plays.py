@@ -34,7 +34,7 @@ def new_workspace() -> Workspace:
 
 def run_id() -> str:
     """The same for every role that one ansible-playbook runs."""
-    return os.path.basename(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+    return Path(constants.DEFAULT_LOCAL_TMP).name  # type: ignore[attr-defined]
 
 
 def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
@@ -74,7 +74,8 @@ def may_go_on_after_failure(action: ActionBase, task_vars: Mapping[str, Any]) ->
     file, _, line = _play(action).get_path().rpartition(":")
     with suppress(OSError, ValueError, yaml.YAMLError):
         if any(os.path.samefile(file, each) for each in context.CLIARGS.get("args", ())):
-            starts = [play.start_mark.line + 1 for play in yaml.compose(Path(file).read_bytes()).value]
+            plays: Any = yaml.compose(Path(file).read_bytes())
+            starts = [play.start_mark.line + 1 for play in plays.value]
             return 1 < sum(start <= int(line) for start in starts) < len(starts)  # neither the first nor the last
     return True
 

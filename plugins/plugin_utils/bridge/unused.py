@@ -57,7 +57,8 @@ def without_part(
 ) -> dict[str, str]:
     """What turns out to have no effect once the kind of site is known."""
     settled, groups = options["settled"], task_vars["groups"]
-    reasons, taking_part = {}, {"localhost", *settled.holders, *settled.lenders.values()}
+    reasons: dict[str, str] = {}
+    taking_part = {"localhost", *settled.holders, *settled.lenders.values()}
     if len(play := task_vars["ansible_play_hosts_all"]) == 1:  # the role runs on it
         taking_part |= {*play}
     if generation == 3:
@@ -68,10 +69,10 @@ def without_part(
         reasons["inventory"] = "only for OpenShift 3"
         if settled.role != "install":
             reasons["installer_command"] = "for OpenShift 4 only the install role reads it"
-        taking_part |= {options["vantage"], *evidence["hosts"]}
+        taking_part |= {options["vantage"], *evidence["hosts"], *groups.get("lb", ())}
         taking_part |= {host for group in site4.GROUP_ROLES for host in groups.get(group, ())}
         outside = "in the inventory, but neither a node, nor in the group lb, nor the vantage host"
-    if not options.get("etcd_disk_test"):
+    if options.get("etcd_disk_test") is False:
         reasons["etcd_dir"] = f"{PREFIX}etcd_disk_test is not set"
     if options["offline"] and options.get("nodes_booted"):
         reasons["nodes_booted"] = "the run was offline"

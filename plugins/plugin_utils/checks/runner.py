@@ -13,8 +13,6 @@ from ..model.finding import Finding, NotSeen
 from ..model.names import short
 from ..model.openshift4.site import Site4
 from ..model.postflight.cluster import Cluster
-from ..model.postflight.cluster3 import Cluster3
-from ..model.postflight.cluster4 import Cluster4
 from ..model.sites import AnySite
 from ..model.wanted import plain_name
 from ..readers.source import Line
@@ -66,7 +64,7 @@ def unmatched_skips(patterns: Sequence[str]) -> list[str]:
 
 def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
     """The findings of one module's checks, or of all."""
-    own_skips = list(_own_skips(site.site if isinstance(site, (Cluster3, Cluster4)) else site))
+    own_skips = list(_own_skips(site))
 
     def spared(check: Check) -> set[str]:
         return {host for patterns, hosts in own_skips if id_matches(check.id, patterns) for host in hosts}
@@ -80,8 +78,9 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
     ]
 
 
-def _own_skips(site: AnySite) -> Iterator[tuple[list[str], set[str]]]:
+def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
     """The patterns of some hosts, with every name by which a finding may call those hosts."""
+    site: AnySite = getattr(judged, "site", judged)  # a cluster has the site that it was installed on
     for each in site.asked.host_skips:
         hosts = set(each.hosts)
         if isinstance(site, Site4):
@@ -111,9 +110,9 @@ def _without(spared: Set[str], findings: list[Finding]) -> tuple[list[Finding], 
     met: list[str] = []
     hides_something = False
     for finding in findings:
-        about = finding.hosts or tuple(line.host for line in finding.evidence)  # None for a line of no host's
+        about = finding.hosts or tuple(line.host or "" for line in finding.evidence)
         if own := [host for host in about if host in spared]:
-            met += map(str, own)
+            met += own
             hides_something |= finding.status != "pass"
             if len(own) == len(about):
                 continue
