@@ -150,6 +150,8 @@ RULES = [
     Rule("install_config.replicas", "warn", "has 4", edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  server master3 192.0.2.24:6443 check")),
     Rule("install_config.replicas", "warn", "has 3", config("replicas: 3", "replicas: 5")),
     Rule("install_config.replicas", "warn", "has 3", config("replicas: 3", "replicas: 2"), both(WITH_ARBITER, edit(HAPROXY, "master2", "arbiter0"), given(dns_files=[], boot_files=[]))),
+    Rule("install_config.replicas", "warn", "none for master2", both(STATIC, without(IPXE, "master2")), STATIC),
+    Rule("install_config.replicas", "warn", "records for only 2", both(without(ZONE, "master2"), given(dns_files=[ZONE], boot_files=[])), given(dns_files=[ZONE], boot_files=[])),
     Rule("install_config.replicas", "warn", "has 1", both(WITH_ARBITER, edit(HAPROXY, "master2", "arbiter0"), without(HAPROXY, "master1"), given(dns_files=[], boot_files=[]))),
     Rule("install_config.mirrors", "fail", "https://", mirror("'https://m.test/ocp'"), mirror("'m.test:5000/ocp4/openshift-4'")),
     Rule("install_config.mirrors", "fail", "Both", both(mirror("m.test/a"), mirror("m.test/a", "imageContentSources")), mirror("m.test/a", "imageContentSources")),

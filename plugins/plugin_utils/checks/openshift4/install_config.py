@@ -171,7 +171,7 @@ def _lists_nodes(site: Site4) -> bool:
 
 
 def _masters(site: Site4) -> Iterator[Finding]:
-    (masters, left_over), wanted = head_count(site), site.master_count
+    (masters, left_over, without_entry, without_record), wanted = head_count(site), site.master_count
     lines = [*place_of(site.config, "controlPlane.replicas"), *(line for node in masters for line in node.places[:1])]
     said = f"controlPlane.replicas is {wanted}, but the site has {len(masters)}: {listing(masters)}."
     if wanted < 1:
@@ -185,6 +185,21 @@ def _masters(site: Site4) -> Iterator[Finding]:
             if wanted == 1
             else f"{said} Bootstrap ends once {wanted} have joined, and does not wait for the others.",
             "Make the two agree, or take the machines that are not this cluster's out of the files.",
+            lines,
+        )
+    elif len(masters) - len(without_entry) < wanted:
+        yield risk(
+            f"controlPlane.replicas is {wanted}, but the boot menus have entries for only "
+            f"{len(masters) - len(without_entry)} masters, and none for {listing(without_entry)}. "
+            "Bootstrap waits for all of them.",
+            "Add the entry, or give its file in shiftready_boot_files. Ignore this if the machine boots another way.",
+            lines,
+        )
+    elif len(masters) - len(without_record) < wanted:
+        yield risk(
+            f"controlPlane.replicas is {wanted}, but the DNS files have records for only "
+            f"{len(masters) - len(without_record)} masters, and none for {listing(without_record)}.",
+            "Add its A and PTR records, or correct its address where it is mistyped.",
             lines,
         )
     else:

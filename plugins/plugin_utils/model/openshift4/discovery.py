@@ -53,6 +53,10 @@ class Discovery:
                 node.role = "master"
         return self._without_spares(masters)
 
+    def kinds_of(self, node: Node) -> set[str]:
+        """Those of the files that show it."""
+        return self._seen[node]
+
     def is_in_use(self, node: Node) -> bool:
         """A pool or a boot menu acts on what it lists. A zone or DHCP may as well hold what is long gone."""
         return not self._seen[node].isdisjoint(("pool", "boot"))

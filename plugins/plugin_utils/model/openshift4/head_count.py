@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
+from . import boot
 from .discovery import Discovery, is_arbiter
 from .given import Node
 from .site import Site4
@@ -13,11 +14,13 @@ from .site import Site4
 class HeadCount(NamedTuple):
     masters: list[Node]
     left_over: list[Node]  # further ones in a zone or in DHCP alone, where a pool or a boot menu picks the others
+    without_entry: list[Node]  # where the boot menus have an entry for each of the others, and none that fits any
+    without_record: list[Node]  # known by no name, where the DNS files have others
 
 
 def head_count(site: Site4) -> HeadCount:
     if site.given.nodes:
-        return HeadCount([node for node in site.with_role("master") if not is_arbiter(node)], [])
+        return HeadCount([node for node in site.with_role("master") if not is_arbiter(node)], [], [], [])
     discovery = Discovery(site.contents, site.known_domain, site.files_view)
     services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
     members = [(service, member) for service in services for member in site.members(service)]
@@ -25,4 +28,19 @@ def head_count(site: Site4) -> HeadCount:
     masters = [node for node in nodes if node.role == "master" and not is_arbiter(node)]
     are_picked = all(map(discovery.is_in_use, masters))
     left_over = [node for node in discovery.spares if are_picked and not discovery.is_in_use(node)]
-    return HeadCount([*masters, *(node for node in discovery.spares if node not in left_over)], left_over)
+    without_entry = [node for node in masters if "boot" not in discovery.kinds_of(node)]
+    if without_entry == masters or _has_shared_entry(site, nodes):
+        without_entry = []
+    has_records = any("dns" in discovery.kinds_of(node) for node in masters)
+    without_record = [node for node in masters if has_records and not node.name]
+    masters += [node for node in discovery.spares if node not in left_over]
+    return HeadCount(masters, left_over, without_entry, without_record)
+
+
+def _has_shared_entry(site: Site4, nodes: list[Node]) -> bool:
+    """One that is no single machine's, and may install a master."""
+    owned = {place for node in nodes for place in node.places}
+    return any(
+        entry.place not in owned and boot.role_of_file(boot.ignition_url(entry)) in ("master", "")
+        for entry in filter(boot.installs, site.boot_entries)
+    )
