@@ -17,7 +17,7 @@ class ActionModule(CheckAction):
     def collect(self, host: str, wanted: Wanted, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
         path = options["inventory"]
         inventory = named_inventory(self._loader, path) if path else loaded_inventory(self._loader, task_vars)
-        refuse_several_clusters(inventory)
+        refuse_several_clusters(inventory, task_vars)
         return new_evidence(
             inventory,
             version=version_option(options["version"]),

@@ -6,7 +6,9 @@ from typing import Any
 
 from ..plugin_utils.bridge.action import Action
 from ..plugin_utils.bridge.agreement import SITE4, Agreement, foreign_hosts
+from ..plugin_utils.bridge.clusters import refuse_several_sites
 from ..plugin_utils.bridge.host_variables import HostVariables, Value
+from ..plugin_utils.bridge.inventory import loaded_files
 from ..plugin_utils.bridge.options import warn_of_unmatched
 from ..plugin_utils.bridge.settled import Settled
 from ..plugin_utils.bridge.skips import split_skips
@@ -25,6 +27,8 @@ class ActionModule(Action):
         agreement = _agreement(role, {host: hosts[host] for host in play}, groups)
         sources, play = agreement.sources, agreement.hosts
         if namer := sources.get("install_dir") or sources.get("cluster_domain"):
+            if role != "diagnose" and len(task_vars.get("ansible_inventory_sources", ())) > 1:
+                refuse_several_sites(loaded_files(self._loader, task_vars).outline, task_vars)
             others = [namer, *sorted(hosts.keys() - set(play))]
             settled.foreign = foreign_hosts({host: variables.of(host, with_play=False) for host in others}, groups)
         for host in settled.foreign:

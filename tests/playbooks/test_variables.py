@@ -262,3 +262,17 @@ def test_diagnosis_in_a_rescue_block_is_of_the_cluster_that_failed(offline, tmp_
     run = offline("-i", "hosts", files={**files, **TWO_SITES}, playbook="play.yml")
     assert (run.status, "22623" in json.dumps(run.with_status("fail"))) == (0, True), run.output
     assert "another cluster" in unused(tmp_path)["a"]
+
+
+def test_two_inventories_of_openshift_4(offline):
+    files = {f"{site}/hosts": f"helper-{site}\n" for site in "ab"}
+    files |= {f"{site}/group_vars/all.yml": f"shiftready_install_dir: {site}/install" for site in "ab"}
+    files |= {**TWO_SITES, "play.yml": OWN_PLAY.format(role="preflight", keyword="")}
+    assert_stopped(
+        offline("-i", "a/hosts", "-i", "b/hosts", files=files, playbook="play.yml"), "-i a/hosts; then -i b/hosts"
+    )
+    assert_went_on(offline("-i", "a/hosts", playbook="play.yml"))
+
+
+def test_two_inventories_of_openshift_3_in_one_file(play):
+    assert_stopped(play(HEALTHY + HEALTHY.replace("example.com", "example.org")), "more than once", "one by one")

@@ -1,15 +1,18 @@
-"""Telling an inventory of several OpenShift 3 clusters, which Ansible has merged, from that of one."""
+"""Telling an inventory of several clusters, which Ansible has merged, from that of one."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import shlex
+from collections.abc import Callable, Mapping
 from itertools import combinations
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..knowledge.variables import PARENT_GROUP
+from ..readers.inventory_outline import Assignment, Mention, Outline
 from ..wording import listing
+from .inventory_files import shown
 
 _NAMES = ("openshift_master_cluster_hostname", "openshift_clusterid")
 # A cluster has one value of each, but a single one that differs on a host's line is more likely a slip.
@@ -21,36 +24,73 @@ _TRAITS = (
     "openshift_portal_net",
     "osm_cluster_network_cidr",
 )
+_SPLIT = (
+    "The installer would merge them. Give each cluster an inventory of its own and check them one by one, with one -i "
+    "for each run."
+)
+_MOST_SHOWN = 3
 
 
-def refuse_several_clusters(inventory: Mapping[str, Any]) -> None:
-    """`inventory` is as evidence holds it. --limit is no way out: the installer takes every master for its own."""
+def refuse_several_clusters(inventory: Mapping[str, Any], task_vars: Mapping[str, Any]) -> None:
+    """Of OpenShift 3, as evidence holds it. --limit is no way out: the installer takes every master for its own."""
     masters = set(inventory["groups"].get("masters", ()))
-    if sources := _own_sources(inventory, masters):
-        raise InputError(
-            f"{listing(sources)} each describe a cluster, with its own masters, and Ansible has merged them. "
-            f"Check them one by one, with one -i for each run: {'; then '.join(f'-i {each}' for each in sources[:3])}"
-        )
+    mentions = [Mention(*each) for each in inventory["host_lines"] if each[0] in masters]
+    headings = [Mention(*each) for each in inventory["group_lines"] if each[0] == PARENT_GROUP]
+    defining = {each["file"] for each in inventory["assignments"] if each["group"] == PARENT_GROUP}
+    _refuse_merged(defining.union(each.file for each in headings), mentions, task_vars)
+
+    def part_of(host: Mention) -> str:
+        return f"{host.file}:{sum(each.file == host.file and each.line < host.line for each in headings)}"
+
+    if len(headings) > len({each.file for each in headings}) and _with_own_hosts(mentions, part_of):
+        raise InputError(f"The inventory defines {PARENT_GROUP} more than once, each time with other masters. {_SPLIT}")
     if differing := _differing_variables(inventory, masters):
         raise InputError(
-            f"The masters differ in {listing(differing)}, so the inventory seems to hold several clusters, which the "
-            "installer would merge. Give each cluster an inventory of its own and check them one by one, with one -i "
-            f"for each run. If it is one cluster, set each of these once, under [{PARENT_GROUP}:vars]."
+            f"The masters differ in {listing(differing)}, so the inventory seems to hold several clusters. {_SPLIT} "
+            f"If it is one cluster, set each of these once, under [{PARENT_GROUP}:vars]."
         )
 
 
-def _own_sources(inventory: Mapping[str, Any], masters: set[str]) -> list[str]:
-    """The files, or else the folders, that each define the parent group and masters that another lacks."""
-    defining = {file for group, file, _ in inventory["group_lines"] if group == PARENT_GROUP}
-    defining |= {each["file"] for each in inventory["assignments"] if each["group"] == PARENT_GROUP}
-    for source_of in (str, lambda file: str(PurePath(file).parent).partition("/group_vars")[0]):
-        listed: dict[str, set[str]] = {source_of(file): set() for file in sorted(defining)}
-        for host, file, _ in inventory["host_lines"]:
-            if host in masters and source_of(file) in listed:
-                listed[source_of(file)].add(host)
-        if any(first - second and second - first for first, second in combinations(listed.values(), 2)):
-            return [source for source, hosts in listed.items() if hosts]
-    return []
+def refuse_several_sites(outline: Outline, task_vars: Mapping[str, Any]) -> None:
+    """Of OpenShift 4. Where two sources name a cluster for the same group, Ansible keeps only the later name."""
+    naming: dict[tuple[str, str], list[Assignment]] = {}
+    for each in outline.assignments:
+        if each.group and each.name in ("shiftready_install_dir", "shiftready_cluster_domain"):
+            naming.setdefault((each.name, each.group), []).append(each)
+    for assignments in naming.values():
+        if len({each.text for each in assignments}) > 1:
+            _refuse_merged({each.file for each in assignments}, outline.hosts, task_vars)
+
+
+def _refuse_merged(defining: set[str], hosts: list[Mention], task_vars: Mapping[str, Any]) -> None:
+    """`defining` are the files that define a cluster. Its hosts may be in the same file, or in the same folder."""
+    given = [shown(Path(source)) for source in task_vars.get("ansible_inventory_sources", ())]
+    for source_of in (str, _folder):
+        own = set(map(source_of, defining))
+        listed = [host._replace(file=source) for host in hosts if (source := source_of(host.file)) in own]
+        if parts := _with_own_hosts(listed, lambda host: host.file):
+            # A folder may hold more than an inventory, so what the user typed comes first.
+            inside = ([each for each in given if _folder(each) == part] for part in parts)
+            runs = [
+                " ".join(f"-i {shlex.quote(each)}" for each in files or [part]) for part, files in zip(parts, inside)
+            ]
+            raise InputError(
+                f"{listing(parts)} each describe a cluster with hosts of its own, and Ansible has merged them. "
+                f"Check them one by one: {'; then '.join(runs[:_MOST_SHOWN])}"
+            )
+
+
+def _folder(file: str) -> str:
+    return str(Path(file).parent).partition("/group_vars")[0]
+
+
+def _with_own_hosts(hosts: list[Mention], part_of: Callable[[Mention], str]) -> list[str]:
+    """The parts of the inventory, if two of them each have a host that the other lacks."""
+    parts: dict[str, set[str]] = {}
+    for host in hosts:
+        parts.setdefault(part_of(host), set()).add(host.name)
+    are_apart = any(first - second and second - first for first, second in combinations(parts.values(), 2))
+    return list(parts) if are_apart else []
 
 
 def _differing_variables(inventory: Mapping[str, Any], masters: set[str]) -> list[str]:

@@ -26,13 +26,17 @@ VariablesOf = Callable[[str], Mapping[str, Any]]
 _DEFAULT_SOURCE = "/etc/ansible/hosts"
 
 
-def loaded_inventory(loader: DataLoader, task_vars: Mapping[str, Any]) -> dict[str, Any]:
+def loaded_files(loader: DataLoader, task_vars: Mapping[str, Any]) -> InventoryFiles:
     sources = [
         Path(source)
         for source in map(str, task_vars.get("ansible_inventory_sources", []))
         if Path(source).exists() or not ("," in source or source == _DEFAULT_SOURCE)
     ]
-    files = InventoryFiles(loader, sources, task_vars["groups"])
+    return InventoryFiles(loader, sources, task_vars["groups"])
+
+
+def loaded_inventory(loader: DataLoader, task_vars: Mapping[str, Any]) -> dict[str, Any]:
+    files = loaded_files(loader, task_vars)
     return _inventory(loader, files, task_vars["groups"], task_vars["hostvars"].raw_get)
 
 

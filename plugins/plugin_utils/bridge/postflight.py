@@ -43,7 +43,7 @@ def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: di
     if generation != 4:
         evidence["inventory"] = loaded_inventory(action._loader, task_vars)
     if generation == 3:
-        refuse_several_clusters(evidence["inventory"])
+        refuse_several_clusters(evidence["inventory"], task_vars)
         evidence["hosts"] = {host: {} for host in cluster_roles(evidence["inventory"]["groups"])}
     return {**evidence, SECTION: new_section(generation, ":".join(options["kubeconfig"]), options["skip"])}
 

@@ -97,7 +97,7 @@ class Start:
                 given.booted = booted_nodes(given.nodes, self._task_vars)
             return 4, self._site4(given, {})
         evidence = self._site3()
-        refuse_several_clusters(evidence["inventory"])
+        refuse_several_clusters(evidence["inventory"], self._task_vars)
         return 3, evidence
 
     def _diagnosis(self) -> tuple[int, Evidence]:
