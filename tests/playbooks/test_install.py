@@ -150,7 +150,7 @@ def test_output_is_live_and_no_orphan_is_left(tmp_path, number):
 
 def test_postflight_offline_proves_nothing(offline):
     run = offline(files=FILES, playbook="shiftready.openshift.postflight", **OPTIONS)
-    assert (run.status, run.report["verdict"], run.ids("pass")) == (0, "incomplete", set())
+    assert (run.status, run.report["verdict"], run.ids("pass")) == (2, "incomplete", set())
 
 
 def test_postflight_without_a_cluster_fails(offline):
