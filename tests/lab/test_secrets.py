@@ -228,3 +228,17 @@ def test_postflight_and_install(lab, planted):
             line for line in started if 'execve("/usr/bin/installer"' not in line
         )
         assert_no_leak(planted, outputs)
+
+
+def test_a_token_in_a_repositorys_path_is_used_and_not_shown(lab, planted, old_pythons):
+    cluster = content.offline_site(lab, node1={"python": "2.7"})
+    on_host, in_inventory = (planted.fill(place, "SECRET") for place in ("a .repo file", "the inventory"))
+    cluster.server.run(f"cd /srv/www/open; ln -s ../7 {on_host}; ln -s ../7 {in_inventory}")
+    url = f"http://{content.NAME}/open/{{}}/$basearch".format
+    for name in SMALL:
+        cluster[name].write("/etc/yum.repos.d/okd.repo", f"[okd]\nbaseurl={url(on_host)}\n")
+    cluster.variables += f"openshift_additional_repos={[{'id': 'a', 'baseurl': url(in_inventory), 'enabled': 1}]}\n"
+    cluster.write_inventory()
+    run, outputs = Watcher(lab).run("preflight", "-i", "hosts", skip=["system", "time"])
+    assert "registry.repository" in run.ids("pass"), run.output
+    assert_no_leak(planted, outputs)

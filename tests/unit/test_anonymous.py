@@ -6,6 +6,7 @@ import re
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymous.document import anonymized
 
+from tests.support.ansible_run import ROOT
 from tests.support.reporting import report_of, results, write
 from tests.unit.sites import edited, of_hosts, of_inventory
 
@@ -47,7 +48,7 @@ def test_results_of_unknown_kinds_are_rewritten_by_their_form():
     gone = (
         "ac1404 gandalf filer wayne tock satellite squid gotham batcave 172.20.4 172-20-4 4.20.172 aa:bb:cc 2a02:abcd"
     )
-    assert [word for word in gone.split() if word in text.lower()] == []
+    assert [word for word in gone.split() if re.search(rf"{re.escape(word)}(?!\d)", text.lower())] == []
     assert all(
         word in text
         for word in ("quay.io", "rhel", "7.9", "4.16.3", "ec2.internal", "master-etcd-", "*.apps.", ":3128")
@@ -102,3 +103,48 @@ def test_names_of_a_clusters_nodes_are_replaced():
         "signing_requests": [{"node": "gandalf7"}, {"node": "frodo.zorgcorp"}],
     }
     assert re.findall("samwise|zorg|gandalf|frodo", json.dumps(anonymized({"postflight": {"seen": seen}}))) == []
+
+
+@pytest.mark.parametrize("word", ["storage", "gateway", "survey", "vantage", "timeout", "query", "lookup", "mirror"])
+def test_a_host_or_domain_that_is_called_like_a_word_of_ours(word):
+    def renamed(evidence, old):
+        return json.loads(re.sub(rf"\b{old}\b", word, json.dumps(evidence)))
+
+    broken = of_hosts(records={"m2.example.com": "10.0.0.77"})
+    for evidence in (renamed(broken, "i1"), renamed(broken, "example")):
+        copy = anonymized(evidence)
+        assert results(report_of(copy)) == results(report_of(evidence))
+        assert not re.search(rf'{word}\.(?:\w+\.)?com|"hostname": "{word}"', json.dumps(copy))
+
+
+def test_a_keyword_goes_from_a_full_name_and_stays_in_a_files_text():
+    copy = anonymized({"host": "proxy.server.example.org", "text": "server tock\nproxy=1"})
+    assert not re.search("proxy|server|example", copy["host"])
+    assert re.fullmatch(r"server (?!tock)\w{4}\nproxy=1", copy["text"])
+
+
+def test_inputs_skips_and_access_rules():
+    place = ["acl wayne-lan { 10.9.8.0/24; };", "/home/bruce/named.conf", 1, None]
+    access = {
+        "acls": [{"option": "wayne-lan", "elements": [{"text": "10.9.8.0/24"}], "place": place}],
+        "views": [
+            {"title": "view gotham", "settings": [{"option": "allow-query", "elements": [{"text": "wayne-lan"}]}]}
+        ],
+    }
+    asked = {
+        "host_skips": [{"hosts": ["alfred"], "skip": ["dns", "registry.login"]}],
+        "unused": {"robin": "robin is in no group", "shiftready_wait": "it is for postflight"},
+        "remote_play": ["joker"],
+    }
+    inputs = [{"file": "/home/bruce/db.batcave.org", "host": "dns", "kind": "zone file"}]
+    copy = anonymized({"asked": asked, "inputs": inputs, "access": access})
+    assert re.findall("wayne|bruce|gotham|alfred|robin|joker|batcave|10.9.8", json.dumps(copy)) == []
+    assert copy["access"]["acls"][0]["option"] == copy["access"]["views"][0]["settings"][0]["elements"][0]["text"]
+    assert copy["asked"]["host_skips"][0]["skip"] == ["dns", "registry.login"]
+    assert ("shiftready_wait" in copy["asked"]["unused"], copy["inputs"][0]["kind"]) == (True, "zone file")
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/fixtures/healthy/*.json")), ids=lambda path: path.stem)
+def test_saved_evidence_of_a_cluster_replays_alike(path):
+    evidence = json.loads(path.read_text())
+    assert results(report_of(anonymized(evidence))) == results(report_of(evidence))

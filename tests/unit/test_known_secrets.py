@@ -100,6 +100,7 @@ def test_a_secret_that_is_folded_or_holds_an_escape(known):
         ("openshift_docker_options", "--log-opt splunk-token=one1 --ip=0.0.0.0", {"one1"}),
         ("repos", [{"baseurl": "https://a.test/Ab3dEf6hIj9k/el/7"}], {"Ab3dEf6hIj9k"}),
         ("credentials", [{"host": "a.test", "user": "joe", "password": "one1"}], {"one1", "joe:one1"}),
+        ("options", "token=" * 40 + "a", {"token=" * count + "a" for count in range(40)}),
         ("tolerations", [{"key": "node-role.kubernetes.io/infra"}], set()),
         ("ansible_ssh_private_key_file", "keys/id", set()),
         ("pull_secret", "~/files/pull.json", set()),

@@ -14,12 +14,13 @@ from .names import NAME, NameMap
 from .replies import rewritten_reply
 
 _ADDRESS = re.compile(ADDRESS, re.IGNORECASE)
-_NAME = re.compile(rf"\\[nrt]|(?P<name>{NAME})")  # logs hold JSON, in which \n is followed by a name
+# Logs hold JSON, in which \n is followed by a name. Programs print captions, such as "Storage Driver:".
+_NAME = re.compile(rf"\\[nrt]|^ ?[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}}:|(?P<name>{NAME})", re.MULTILINE)
 _AFTER_A_SIGN = re.compile(rf"(?://(?:[^/@\s]*@)?|^(?:search|domain|server|pool|peer)[ \t]+)({NAME})", re.MULTILINE)
 # Under these keys even a word without a dot is the name of a host or a domain.
 _HOST_KEYS = re.compile(
     r"(?:hosts?|hostname(?: -f)?|domains?|search|login|servers?|alone|vantage|registries|proxy|names|groups"
-    r"|_name_override|instance_name|node(?:_?name)?|^origin)$",
+    r"|remote_play|_name_override|instance_name|node(?:_?name)?|^origin)$",
     re.IGNORECASE,
 )
 _SECRETS_PLACE = re.compile(r"<hidden:[0-9A-F]+:")  # holds the path of a file, in hexadecimal
@@ -28,6 +29,14 @@ _MACHINE_LISTS = ("nodes", "etcd_members")
 _CERTIFICATE_KEYS = ("subject", "issuer")
 _VERSION = re.compile(r"[v-]?\d[\w:+.-]*|[0-9a-f]*")
 _WRAPPERS = ("text", "fields", "value", "values", "typed")  # what they hold is told by the key above
+# Under these keys a lower-case word is one of our own, whatever the site's hosts are called.
+_CHOICES = ("context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state")
+_CHOICE = re.compile(r"[a-z_*]+(?:\.[a-z_*]+| [\w ,'-]+)?")
+_BY_HOST = ("hosts", "booted", "unused")  # the keys below these are names
+_BY_REQUEST = ("survey", "rehearsal", "trials")  # those below these start with a command or a word of ours
+_LONE_FIELDS = (*_WRAPPERS, "error", "paths", "reply", "survey", "unreachable")
+_HOME = re.compile(r"/(?:home|Users)/(\w[\w-]*)")
+_CLAUSE = re.compile(r"(?:view|acl) \"?(\w[\w-]*)")
 
 Visit = Callable[[str, str], str]  # gets a text and the key that it stands under
 
@@ -49,7 +58,7 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
         _learn_names(names, _ADDRESS.sub(lambda found: "0" if _may_be_in_a_name(found) else " ", text), key)
         return text
 
-    _Walk(learn).copy(evidence)
+    _Walk(learn, names.is_name).copy(evidence)
     addresses = AddressMap(seen, with_length)
     blocks = {Prefix(each.width, each.bits[:24]) for each in seen}
     macs = cache(lambda _mac: ["02", *(secrets.token_hex(1) for _ in range(5))])
@@ -76,7 +85,7 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
         renamed = _NAME.sub(new_name, text)
         return _ADDRESS.sub(new_address, renamed) if spelt else renamed
 
-    return {**_Walk(lambda text, _key: rewrite(text)).copy(evidence), "anonymous": True}
+    return {**_Walk(lambda text, _key: rewrite(text), names.is_name).copy(evidence), "anonymous": True}
 
 
 def _may_be_in_a_name(found: re.Match[str]) -> bool:
@@ -93,24 +102,25 @@ def _learn_names(names: NameMap, text: str, key: str) -> None:
     for line in text.splitlines() if key.endswith("resolv.conf") else ():
         for word in re.findall(NAME, line) if line.lower().lstrip().startswith(("search", "domain")) else ():
             names.learn(word, is_host=True)
-    for name in _AFTER_A_SIGN.findall(text):
+    for name in (*_AFTER_A_SIGN.findall(text), *_HOME.findall(text), *_CLAUSE.findall(text) * (key == "title")):
         names.learn(name, is_host=True)
     if key in _CERTIFICATE_KEYS:
         names.learn_words(text)
 
 
 class _Walk:
-    """Makes a copy in which `visit` has replaced each text, keys included."""
+    """Makes a copy in which `visit` has replaced each text, and each key that is not the name of a field."""
 
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, visit: Visit, is_name: Callable[[str], bool]) -> None:
+        self._visit, self._is_name = visit, is_name
         self._replies: dict[bytes, bytes] = {}
 
     def copy(self, data: Any, key: str = "") -> Any:
         if isinstance(data, str):
             if key == "reply":
                 return rewritten_reply(data, lambda text: self._visit(text, ""), self._replies)
-            return data if _is_verbatim(key) and _VERSION.fullmatch(data) else self._visit(data, key)
+            is_ours = _CHOICE.fullmatch(data) if key in _CHOICES else _is_verbatim(key) and _VERSION.fullmatch(data)
+            return data if is_ours else self._visit(data, key)
         if isinstance(data, (list, tuple)):
             if key == "place" and len(data) == 4:  # a line of evidence, which ends in its host
                 return [*self.copy(data[:3]), self.copy(data[3], "host")]
@@ -119,13 +129,22 @@ class _Walk:
             return data
         if "state" in data and "value" in data:  # a variable, whose name tells what its value is
             key = str(data.get("name"))
-        below = {"name": "host"} if key in _MACHINE_LISTS else {}
+        below = {"name": "host"} if key in _MACHINE_LISTS else {"option": "host"} if key == "acls" else {}
+        has_fields = any(not self._is_name(str(name)) or name in _LONE_FIELDS for name in data)
         return {
-            self.copy(name, "host" if key == "hosts" else ""): self.copy(
+            self._key(name, key, has_fields=has_fields): self.copy(
                 item, key if name in _WRAPPERS or key == "groups" else below.get(name, str(name))
             )
             for name, item in data.items()
         }
+
+    def _key(self, name: Any, above: str, *, has_fields: bool) -> Any:
+        if not isinstance(name, str) or (above in _BY_HOST and not name.startswith("shiftready_")):
+            return self.copy(name, "host")
+        if above in _BY_REQUEST:
+            start, space, rest = name.partition(" ")
+            return (start if start.isalpha() else self.copy(start)) + space + self.copy(rest)
+        return name if has_fields and name.isidentifier() and above != "groups" else self.copy(name)
 
 
 def _is_verbatim(key: str) -> bool:

@@ -7,8 +7,9 @@ import re
 from string import ascii_lowercase
 
 from ..knowledge.networks import CLUSTER_DOMAIN, ECHO_DOMAINS
+from ..knowledge.variables import is_installer_variable
 from ..readers.dns_data import parents
-from .vocabulary import known_dotted, known_words
+from .vocabulary import KEPT_WORDS, PRODUCT_NAMES, TERM_STARTS
 
 NAME = r"\w[\w-]*(?:\\?\.\w[\w-]*)*"  # a balancer's rule may escape the dots
 _LABEL = re.compile(r"\w[\w-]*")
@@ -33,7 +34,7 @@ _PUBLIC_DOMAINS = frozenset(
         *("redhat.com", "redhat.io", "quay.io", "openshift.com", "openshift.io", "openshift.org", "okd.io"),
         *("kubernetes.io", "k8s.io", "docker.io", "docker.com", "coreos.com", "github.com", "gcr.io", "ghcr.io"),
         *("centos.org", "fedoraproject.org", "ntp.org", "amazonaws.com", "googleapis.com", "azure.com"),
-        *("ec2.internal", "compute.internal", "google.internal", "in-addr.arpa", "ip6.arpa"),
+        *("default.svc", "ec2.internal", "compute.internal", "google.internal", "in-addr.arpa", "ip6.arpa"),
         CLUSTER_DOMAIN,
         *ECHO_DOMAINS,
     )
@@ -44,19 +45,21 @@ def _labels(name: str) -> list[str]:
     return _LABEL.findall(name.lower())
 
 
+def _is_variable(label: str) -> bool:
+    return is_installer_variable(label) or label.startswith(("ansible_", "shiftready_"))
+
+
 class NameMap:
     """Learns the site's labels first, and then replaces them wherever they stand.
 
-    A label that the collection's source holds too, such as api, node or storage, stays, since a check may look for it.
-    The label of a registered domain is replaced all the same, though only inside names.
+    One of the KEPT_WORDS is replaced only inside full names, since a check may look for it elsewhere.
     """
 
     def __init__(self) -> None:
-        self._known = known_words()
         self._labels: set[str] = set()
         self._words: set[str] = set()  # of those labels; telling enough to be replaced inside other words too
         self._originals: set[str] = set()  # short words too
-        self._registered: set[str] = set()
+        self._in_names: set[str] = set()  # the labels of full names
         self._bare: set[str] = set()
         self._endings: set[tuple[str, ...]] = set()  # the last two labels of each domain
         self._new: dict[str, str] = {}
@@ -76,12 +79,11 @@ class NameMap:
         name = ".".join(labels)
         if public := next((domain for domain in parents(name) if domain in _PUBLIC_DOMAINS), ""):
             own = _labels(name.removesuffix(public))
-        elif name not in known_dotted() and self._is_host_name(labels, is_host=is_host):
+        elif self._is_host_name(labels, is_host=is_host):
             has_top_level = bool(_TOP_LEVEL.fullmatch(labels[-1]))
             own = labels[:-1] if has_top_level else labels
             self._endings.add(tuple(labels[-2:]))
-            if has_top_level:
-                self._registered.add(own[-2] if len(own) > 1 and own[-1] in _SECOND_LEVEL else own[-1])
+            self._in_names.update(own[:-1] if has_top_level and len(own) > 1 and own[-1] in _SECOND_LEVEL else own)
         else:
             return
         for label in own:
@@ -91,18 +93,21 @@ class NameMap:
         last = labels[-1]
         if _FILE_ENDING.fullmatch(last) or not last[0].isalpha():
             return False
-        is_private_ending = last.isalpha() and last not in self._known and len(labels) > 2
-        is_term = ".".join(labels[:2]) in known_dotted()
+        is_private_ending = last.isalpha() and len(last) > 1 and last not in KEPT_WORDS and len(labels) > 2
+        is_term = labels[0] in TERM_STARTS
         return bool(is_host or _TOP_LEVEL.fullmatch(last) or (is_private_ending and not is_term))
 
     def _learn_label(self, label: str) -> None:
-        if label not in self._known and not _OURS.fullmatch(label):
+        if label not in KEPT_WORDS and not _OURS.fullmatch(label):
             self._labels.add(label)
             self._originals.update(_WORD.findall(label))
             self.learn_words(label)
 
+    def is_name(self, word: str) -> bool:
+        return word.lower() in self._bare or word.lower() in self._labels
+
     def learn_words(self, text: str) -> None:
-        self._words.update(word for word in _WORD.findall(text.lower()) if len(word) > 2 and word not in self._known)
+        self._words.update(word for word in _WORD.findall(text.lower()) if len(word) > 2 and word not in KEPT_WORDS)
 
     def replace(self, token: str) -> str:
         labels = _labels(token)
@@ -114,9 +119,11 @@ class NameMap:
 
     def _label(self, label: str, is_in_name: bool) -> str:
         plain = label.lower()
-        if plain in self._labels or (is_in_name and plain in self._registered and plain not in self._bare):
+        if plain in PRODUCT_NAMES or _OURS.fullmatch(plain):
+            return label
+        if plain in self._labels or (is_in_name and plain in self._in_names and plain not in self._bare):
             return _WORD.sub(lambda found: self._word(found[0]), label)
-        if plain in self._known or _OURS.fullmatch(plain):
+        if plain in KEPT_WORDS or _is_variable(plain):
             return label
         head, dash, tail = label.partition("-")
         if dash and (plain.rpartition("-")[0] not in self._labels):  # as in master-etcd-NAME
@@ -129,7 +136,7 @@ class NameMap:
 
     def _word(self, word: str) -> str:
         plain = word.lower()
-        if _MEANINGFUL.fullmatch(plain):
+        if _MEANINGFUL.fullmatch(plain) or plain in PRODUCT_NAMES:
             return word
         if plain not in self._new:
             self._new[plain] = self._invent(plain)
@@ -143,7 +150,7 @@ class NameMap:
                 self._chance.choice(kinds[place % 2] if letter.isascii() else "äöüéèñçå")
                 for place, letter in enumerate(word)
             )
-            is_confusing = new in self._originals or (len(word) > 2 and new in self._known)
+            is_confusing = new in self._originals or (len(word) > 2 and new in KEPT_WORDS)
             is_used = new in self._taken or (is_confusing and attempt < 500)  # single letters can run out
             if not is_used and new != word and not _MEANINGFUL.fullmatch(new) and not re.search(_ROLE, new):
                 break

@@ -1,29 +1,30 @@
-"""The words that checks may compare with, which therefore must stay as they are."""
+"""The words that checks compare with, which therefore must stay as they are. Any other word in a name is replaced."""
 
 from __future__ import annotations
 
-import re
-from functools import cache
-from pathlib import Path
+from ..knowledge.install_config import SCHEMA
 
-_PLUGINS = Path(__file__).parents[2]
+# OpenShift gives these names itself, so they stay wherever they stand.
+_OF_OPENSHIFT = """
+_etcd-server-ssl _tcp api api-int apps console console-openshift-console controllers docker-registry etcd
+haproxy-router image-registry image-registry-storage kube-apiserver kubernetes localdomain localhost machine-config
+node-config-all-in-one node-config-compute node-config-infra node-config-master node-config-master-infra node-role
+oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshift-ingress openshift-release-dev svc
+"""
+# A host may be called so. Then the word goes from its full name, unless the evidence also has it alone.
+_GROUPS = "all glusterfs lb masters nfs node nodes osev ungrouped workers"
+_PARTS_OF_A_CLUSTER = "authentication config image ingress monitoring okd origin registry route router"
+_KEYWORDS = """
+any common default dev domain example false hidden http https inet legacy listen localnets main name nameserver none
+options peer pool port proxy search server tcp true udp via
+"""
+_OF_DNS = "a aaaa cname in ns ptr soa srv"
+_OF_THE_SYSTEM = """
+centos chrony conf d dnf dnsmasq docker etc fedora firewalld haproxy hostname hosts httpd iptables lib named nginx ntp
+redhat release repo repos rhcos rhel root run usr var yum
+"""
 
-
-@cache
-def _source() -> str:
-    """Whatever a check or a reader looks for is spelt out somewhere in the collection, so no list can fall behind."""
-    files = sorted((*_PLUGINS.rglob("*.py"), *_PLUGINS.rglob("*.txt")))
-    text = "\n".join(file.read_text(encoding="utf-8") for file in files).lower()
-    return re.sub(r"\\[a-z]", " ", text.replace("\\.", "."))
-
-
-@cache
-def known_words() -> frozenset[str]:
-    """Runs of letters, and labels such as kube-apiserver or docker0."""
-    return frozenset((*re.findall(r"[a-z]+", _source()), *re.findall(r"\w[\w-]*", _source())))
-
-
-@cache
-def known_dotted() -> frozenset[str]:
-    """Such as coreos.inst or quay.io. The names in examples are no such terms."""
-    return frozenset(term for term in re.findall(r"\w[\w-]*(?:\.\w[\w-]*)+", _source()) if "example" not in term)
+PRODUCT_NAMES = frozenset(_OF_OPENSHIFT.split())
+KEPT_WORDS = PRODUCT_NAMES.union(*map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_DNS, _OF_THE_SYSTEM)))
+# A dotted word that starts so is a setting's path or a kernel's argument, unless it ends like a domain.
+TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))

@@ -74,7 +74,7 @@ def _local_folders(options: Mapping[str, Any], command: list[str]) -> Iterator[s
     named = re.findall(r"(?:^|\s)--dir[= ](\S+)", " ".join(command))
     for typed in filter(None, (None if options.get("vantage") else options.get("install_dir"), *named)):
         yield escape(str(user_path(typed)))
-    for typed in filter(None, as_list((options.get("diagnosis") or options).get("logs") or [])):
+    for typed in filter(None, as_list(options.get("logs") or [])):
         path = user_path(str(typed))
         yield from (escape(str(path)), f"{escape(str(path))}/*") if os.path.isdir(path) else [escape(str(path.parent))]
 

@@ -86,7 +86,6 @@ class Workspace:
         self.recall_secrets()
         self.save("known", "", {"values": list(KNOWN_SECRETS.values), "names": list(KNOWN_SECRETS.names)})
         self.save("evidence", "", evidence)
-        self.publish(evidence)
 
     def recall_secrets(self) -> None:
         KNOWN_SECRETS.add(**self.load("known", ""))

@@ -39,6 +39,10 @@ def _in_words(name: str) -> str:
     return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_0123456789").lower()
 
 
+def _is_path(text: str) -> bool:
+    return bool(_PATH.fullmatch(text)) or (text[:1] in "/~." and os.path.exists(text))
+
+
 def is_secret_name(name: str) -> bool:
     words = _in_words(name)
     return bool(_SECRET_NAME.search(words)) and not _ABOUT_A_SECRET.search(words)
@@ -102,7 +106,7 @@ class Found:
                 return
         if "PRIVATE KEY-----" in text:
             self.values.update(re.findall(rf"[A-Za-z0-9+/=]{{{_SHORTEST_KEY_LINE},}}", text))
-        elif is_secret and not (_PATH.fullmatch(text) or (text[:1] in "/~." and os.path.exists(text))):
+        elif is_secret and not _is_path(text):
             self.values.add(text)
             if _ENCODED_NAME.search(_in_words(name)):
                 self._search_decoded(text)
@@ -114,8 +118,8 @@ class Found:
         if "=" in text and "\n" not in text:
             for setting, *values in _SETTING.findall(text[:4096]):
                 if is_secret_name(setting) or setting.lower().endswith(("sig", "signature")):
-                    value = "".join(values)
-                    self.search(unquote(value.partition("&")[0]) if "://" in text else value, is_secret=True)
+                    value = unquote("".join(values).partition("&")[0]) if "://" in text else "".join(values)
+                    self.values.update([] if _is_path(value) else [value])
         if _REPOSITORY_NAME.search(name):
             self.values.update(path_tokens(text))
 
