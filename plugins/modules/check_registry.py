@@ -6,7 +6,7 @@ module: check_registry
 short_description: Judge the registries, repositories and proxy that a host will use
 description:
   - From the task's host, calls the registry, verifies its certificate, logs in and asks for each image's manifest.
-    Nothing is pulled.
+  - Nothing is pulled, except the layer of a mirrored 4.x release image that lists its other images.
   - The images are those in O(images), else the release of O(install_dir), else those of the OpenShift 3 inventory.
     With the inventory, the yum repositories and the proxy are judged too.
   - A login goes only to its own registry and that registry's token service, once their certificates are verified.

@@ -8,8 +8,9 @@ import textwrap
 import pytest
 from ansible.parsing.vault import VaultLib, VaultSecret
 
+from tests.support.installer_output import DOMAIN
 from tests.support.inventories import BROKEN, HEALTHY
-from tests.support.site4 import FILES, OPTIONS
+from tests.support.site4 import FILES, NODES, OPTIONS, planned, without
 
 AFTER = "installer started"
 OWN_PLAY = """
@@ -276,3 +277,15 @@ def test_two_inventories_of_openshift_4(offline):
 
 def test_two_inventories_of_openshift_3_in_one_file(play):
     assert_stopped(play(HEALTHY + HEALTHY.replace("example.com", "example.org")), "more than once", "one by one")
+
+
+def test_skip_of_one_4x_node(offline):
+    files = planned(*(without("forward.zone", name) for name in ("worker0", "worker1"))).files
+    files["hosts"] = "".join(
+        f"[{node['role']}s]\n{node['name']}.{DOMAIN} ansible_host={node['address']}\n" for node in NODES
+    ).replace("[bootstraps]", "[bootstrap]")
+    files["host_vars/worker0." + DOMAIN] = "shiftready_skip: dns"
+    run = offline("-i", "hosts", files=files, **OPTIONS)
+    failed = {host for finding in run.with_status("fail") if "dns." in finding["id"] for host in finding["hosts"]}
+    assert (run.status, failed) == (2, {f"worker1.{DOMAIN}"}), run.output
+    assert [f"worker0.{DOMAIN}"] in [finding["hosts"] for finding in run.with_status("skipped")]

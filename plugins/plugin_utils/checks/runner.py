@@ -8,6 +8,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
+from typing import cast
 
 from ..model.finding import Finding, NotSeen
 from ..model.names import short
@@ -80,7 +81,7 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
 
 def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
     """The patterns of some hosts, with every name by which a finding may call those hosts."""
-    site: AnySite = getattr(judged, "site", judged)  # a cluster has the site that it was installed on
+    site = cast(AnySite, getattr(judged, "site", judged))  # a cluster has the site that it was installed on
     for each in site.asked.host_skips:
         hosts = set(each.hosts)
         if isinstance(site, Site4):
