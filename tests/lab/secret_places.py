@@ -107,7 +107,7 @@ proxy:
   httpsProxy: http://joe:SECRET@192.0.2.41:3128
   noProxy: .example.test
 imageContentSources:
-  - source: quay.io/openshift-release-dev/ocp-release
+  - source: registry.example.test/other
     mirrors: ["joe:SECRET@mirror.example.test:5000/ocp"]
 password: SECRET
 """
