@@ -19,6 +19,7 @@ ADDRESS = "|".join(
         # In node1.10.0.0.5.nip.io and node1-10-0-0-5, the last four numbers are the address.
         rf"(?<!\d)(?<!\bv)(?P<four>{_QUAD})(?!\d|(?:\.\d{{1,3}})+\.[a-z])(?:/(?P<mask>{_QUAD}|\d{{1,2}})(?![\d.]\d|\w))?",
         r"(?<!\d)(?<!\d{4}-\d\d-)(?P<dashed>\d{1,3}(?:-\d{1,3}){3})(?!-?\d)",
+        r"(?<!\.\d:)(?<!\.\d\d:)(?<!\.\d\d\d:)"  # in dracut's ip=, a prefix length and empty fields follow the gateway
         r"(?<![\w])(?P<six>(?=[0-9a-f:]*::|(?:[0-9a-f]{1,4}:){7})[0-9a-f]{1,4}(?::{1,2}[0-9a-f]{1,4}){0,7}(?:::)?)"
         r"(?![\w]|\.\d)(?:/(?P<length>\d{1,3})(?!\d))?",
         r"(?<!\d)(?<!\d\.)(?P<three>\d{1,3}(?:\.\d{1,3}){2})(?!\.?\d)",

@@ -13,7 +13,7 @@ from .vocabulary import KEPT_WORDS, PRODUCT_NAMES, TERM_STARTS
 
 NAME = r"\w[\w-]*(?:\\?\.\w[\w-]*)*"  # a balancer's rule may escape the dots
 _LABEL = re.compile(r"\w[\w-]*")
-_ROLE = r"bootstrap|master|worker|controlplane|infra|localhost"
+_ROLE = r"arbiter|bootstrap|master|worker|controlplane|infra|localhost"
 _WORD = re.compile(rf"{_ROLE}|(?:(?!{_ROLE})[^\W\d_])+", re.IGNORECASE)
 _MEANINGFUL = re.compile(
     rf"{_ROLE}|control|plane|ctr?l|cp|mstr?|m|compute|wrk|wkr|apps?|w|api|int|etcd|localdomain|openshift|cluster"
