@@ -26,6 +26,8 @@ redhat release repo repos rhcos rhel root run usr var yum
 """
 
 PRODUCT_NAMES = frozenset(_OF_OPENSHIFT.split())
-KEPT_WORDS = PRODUCT_NAMES.union(*map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_BALANCER, _OF_DNS, _OF_THE_SYSTEM)))
+KEPT_WORDS = PRODUCT_NAMES.union(
+    *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_BALANCER, _OF_DNS, _OF_THE_SYSTEM))
+)
 # A dotted word that starts so is a setting's path or a kernel's argument, unless it ends like a domain.
 TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))
