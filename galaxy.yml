@@ -1,7 +1,7 @@
 ---
 namespace: shiftready
 name: openshift
-version: 0.2.0
+version: 0.3.0
 readme: README.md
 authors:
   - Shiftready maintainers
