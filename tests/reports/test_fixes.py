@@ -181,7 +181,7 @@ SHORT = {"hostname": "n1", "resolv_conf": "nameserver 10.0.0.1\n"}
         ({"n1": {"output": {"systemctl show NetworkManager": "ActiveState=inactive"}}}, "enable --now NetworkManager"),
         (
             {"n1": iptables("-A INPUT -p tcp --dport 10250 -j DROP"), **CLOSED},
-            "-I INPUT -p tcp --dport 10250 -j ACCEPT",
+            "-I INPUT -p tcp -m multiport --dports 10250 -j ACCEPT",
         ),
     ],
 )

@@ -32,9 +32,8 @@ def four():
 
 
 def logs():
-    name = "api-int.ocp.example.test"
-    call = f"dial tcp: lookup {name} on 192.0.2.5:53: no such host"
-    line = f"Jan 05 11:22:33 m1 kubelet[7]: {ONE_LINE} {call} {{{{ 7*7 }}}} \x1b[31m\x07\n"
+    """Of a known error little is quoted, so this is one that no rule knows."""
+    line = f"level=fatal msg=failed to frobnicate: {ONE_LINE} {{{{ 7*7 }}}} \x1b[31m\x07\n"
     return of_logs({"a\nid\x1b[31m$(id).log": line})
 
 

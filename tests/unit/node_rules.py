@@ -123,7 +123,7 @@ ROWS = [
     ("etcd.slow_disk", "warn", "master1", both(booted("master1", results={"write": {"milliseconds": [30] * 100}}), WRITES), both(booted("worker1", results={"write": {"milliseconds": [30] * 100}}), WRITES)),
     ("installer.unreachable", "fail", "worker1", both(booted(), network(down=["worker1"])), booted()),
     ("address.not_on_host", "fail", "192.0.2.99", booted("master1", addresses=("192.0.2.99",)), booted("master1", addresses=("10.1.0.9", "192.0.2.22"))),
-    ("address.default_route", "fail", "gateway", booted("master1", routes=""), booted("master1", routes="", output={"ip -6 route": "default via fe80::1 dev eth0"})),
+    ("address.default_route", "fail", "gateway", booted("master1", routes="192.0.2.0/24 dev eth0"), booted("master1", routes="192.0.2.0/24 dev eth0", output={"ip -6 route": "default via fe80::1 dev eth0"})),
     ("address.host_subnets", "warn", "eth1", booted("master1", addresses=("192.0.2.22", "192.0.2.99")), booted("master1", addresses=("192.0.2.22", "10.1.0.9"))),
     ("address.latency", "fail", "120 ms", booted("master1", results={"echo": {"trip": 0.12}}), booted("worker1", results={"echo": {"trip": 0.12}})),
     ("address.loss", "warn", "10 of 50", booted("worker1", results={"echo": {"answered": 40}}), booted("worker1", results={"echo": {"answered": 46}})),

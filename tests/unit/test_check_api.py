@@ -34,7 +34,9 @@ def outcome(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("results", [(), (None,), (passed("All are right.", []),)], ids=["no subject", "silent", "bare"])
+@pytest.mark.parametrize(
+    "results", [(), (None,), (passed("All are right.", []),)], ids=["no subject", "silent", "bare"]
+)
 def test_check_that_names_nothing_is_left_out(outcome, results):
     assert outcome(*results) == []
 

@@ -27,8 +27,8 @@ from tests.unit.reader_samples import as_json, shipped
 from tests.unit.test_readers import NETSTAT, SS
 
 FILE = "the-file"
-# Types that readers fill in. They read nothing themselves.
-NO_PARSERS = {"source", "inventory_outline", "logs.fact"}
+# Types that readers fill in, and constants. They read nothing themselves.
+NO_PARSERS = {"source", "markdown", "inventory_outline", "logs.fact"}
 
 
 def module(name):
@@ -98,6 +98,13 @@ def inventory(name):
         return []
 
     return read
+
+
+def hidden_secrets(data):
+    found, known = call("secret_values.Found"), call("known_secrets.KnownSecrets")
+    found.search_file(text_of(data))
+    known.add(found.values, found.names)
+    known.hide(text_of(data))
 
 
 def zone(data):
@@ -254,6 +261,9 @@ ROWS = [
     Row("iproute", each("iproute.read_addresses", "iproute.read_routes"), texts("2: eth0 inet 10.0.0.5/24 scope global\ndefault via 10.0.0.1 dev eth0\n10.0.0.0/24 dev eth0\n")),
     Row("iptables packet_filter", firewall("iptables.read_iptables"), [samples.IPTABLES]),
     Row("nftables", firewall("nftables.read_nftables"), [samples.NFTABLES]),
+    Row("file_kinds", each("file_kinds.unsupported_kind", "file_kinds.unsupported_installer_file"), texts(FILES["dhcpd.conf"], "a.test:53 {\n  file db\n}\n")),
+    Row("own_output", lambda data: call("own_output.is_our_output", data) and None, texts('{"schema": 1, "verdict": "pass"}', "# Preflight for OpenShift 4.16\n\n**READY.**\n")),
+    Row("secret_values known_secrets", hidden_secrets, texts(FILES["install/install-config.yaml"])),
     Row("network_manager", each("network_manager.read_devices"), texts(DEVICES)),
     Row("machine", each(*(f"machine.{name}" for name in ("read_assignments", "read_mounts", "read_block_devices", "read_mtus", "version_numbers"))), texts(fake_machine.os_release(), fake_machine.df(("/dev/a", "xfs", 9, 5, "/")), fake_machine.lsblk(("sda", 9)), fake_machine.ip_link())),
     Row("time_sources", each("time_sources.read_ntp_servers", "time_sources.read_chrony_tracking", "time_sources.read_ntp_peers"), [*texts(fake_machine.TRACKING, "pool -4 a.test iburst\n"), samples.NTP_PEERS]),
@@ -261,7 +271,7 @@ ROWS = [
     Row("dns_message", lambda data: call("dns_message.read_answer", data) and None, [DNS_REPLY], in_place),
     Row("dns_message", each("dns_message.make_query"), texts("api.ocp.example.test")),
     Row("yum", lambda data: call("yum.read_sections", call("yum.with_variables", text_of(data), {}), FILE) and None, [samples.REPOSITORY]),
-    Row("logs.extract logs.records logs.sieve logs.signatures logs.calls logs.pastes logs.settle logs.scrub", log, samples.LOGS),
+    Row("logs.extract logs.records logs.sieve logs.signatures logs.calls logs.pastes logs.settle logs.scrub logs.own_text logs.quotes logs.words", log, samples.LOGS),
     Row("logs.bundle", bundle_document, [{"items": [samples.API_OBJECT]}, json.loads(list(samples.BUNDLE.values())[1])], JSON),
     Row("logs.bundle", archive, [TAR[:4096], gzip.compress(TAR, mtime=0), bz2.compress(TAR), lzma.compress(TAR, preset=0), samples.zip_of(samples.BUNDLE)], in_place),
 ]

@@ -30,8 +30,8 @@ _CERTIFICATE_KEYS = ("subject", "issuer")
 _VERSION = re.compile(r"[v-]?\d[\w:+.-]*|[0-9a-f]*")
 _WRAPPERS = ("text", "fields", "value", "values", "typed")  # what they hold is told by the key above
 # Under these keys a lower-case word is one of our own, whatever the site's hosts are called.
-_CHOICES = ("context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state")
-_CHOICES += ("action", "status")
+_CHOICES = {"context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state"}
+_CHOICES |= {"action", "status"}
 _CHOICE = re.compile(r"[a-z_*]+(?:\.[a-z_*]+| [\w ,'-]+)?")
 _BY_HOST = ("hosts", "booted", "unused")  # the keys below these are names
 _BY_REQUEST = ("survey", "rehearsal", "trials")  # those below these start with a command or a word of ours

@@ -15,8 +15,8 @@ oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshif
 _GROUPS = "all glusterfs lb masters nfs node nodes osev ungrouped workers"
 _PARTS_OF_A_CLUSTER = "authentication config image ingress monitoring okd origin registry route router"
 _KEYWORDS = """
-any common default dev domain example false hidden http https inet legacy listen localnets main name nameserver none
-options peer pool port proxy search server tcp true udp via
+any common default dev domain example false hidden host http https inet legacy listen localnets main name nameserver
+none options peer pool port proxy search server tcp true udp via
 """
 _OF_A_BALANCER = "always dst dst_port hello sni src"
 _OF_DNS = "a aaaa cname in ns ptr soa srv"

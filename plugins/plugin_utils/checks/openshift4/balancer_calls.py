@@ -148,7 +148,8 @@ def ends_tls(site: Site4) -> Iterator[OnPort]:
             yield (
                 service,
                 passed(
-                    f"A TLS greeting from {origin} to {PORTS} got neither plain HTTP nor the load balancer's certificate.",
+                    f"A TLS greeting from {origin} to {PORTS} got neither plain HTTP nor the load balancer's "
+                    "certificate.",
                     [Line(f"{where}: {issuer or ('TLS' if call.speaks else 'no answer')}")],
                 ),
             )
