@@ -70,6 +70,7 @@ def test_play_on_another_host_is_told_where_the_files_were_read():
         ("Notes.ADOC", QUOTES_A_ZONE + "x" * 200_000, "documentation"),
         ("forward.zone.j2", FILES["forward.zone"].replace("192.0.2.5", "{{ helper }}"), "template"),
         ("forward.zone.bak.2024-01-01", FILES["forward.zone"].replace(".21", ".99"), "backup"),
+        ("forward.zone_2024", FILES["forward.zone"].replace(".21", ".99"), "dated copy"),
         ("make-zone", f"#!/bin/sh\ncat >zone <<END\n{FILES['forward.zone']}END\n", "script"),
         ("picture.png", "\0PNG", "no text file"),
         ("empty", "", "empty"),
@@ -87,6 +88,19 @@ def test_file_named_like_a_bystander_is_read_if_the_user_names_it():
     run, inputs = run_with(put("haproxy.cfg.orig", FILES["haproxy.cfg"]), given(lb_config="haproxy.cfg.orig"))
     assert inputs["haproxy.cfg.orig"]["kind"] == "HAProxy configuration"
     assert "lb.listener" in run.ids("pass")
+
+
+def test_tftp_root_is_read_with_its_menus_and_other_subfolders_are_listed():
+    menu = put("tftp/pxelinux.cfg/default", FILES["pxelinux.cfg"].replace("master.ign", "worker.ign"))
+    run, inputs = run_with(menu, put("tftp/rhcos/kernel", "image"), given(boot_files=["tftp", "dhcpd.conf"]))
+    assert run.ids("fail") == {"boot.ignition"}, run.output
+    assert inputs["tftp/pxelinux.cfg/default"]["kind"] == "boot menu"
+    assert "subfolders" in inputs["tftp/rhcos"]["unused"]
+
+
+def test_folder_with_only_a_subfolder_says_so():
+    run, _ = run_with(put("lb/etc/haproxy.cfg", FILES["haproxy.cfg"]), given(lb_config="lb"))
+    assert "subfolder" in run.only("lb.file", "fail")["fix"]
 
 
 def test_other_entries_of_the_install_directory_are_listed():

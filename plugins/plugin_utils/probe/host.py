@@ -30,11 +30,12 @@ def read(request, result):
 @operation("files")
 def files(request, result):
     # type: (Data, Data) -> None
-    """The files that match, and those in the folders that match."""
-    paths = {}
+    """The files that match, and those in the folders that match. Their subfolders are only named."""
+    paths, folders = {}, []
     for match in glob.glob(request["pattern"]):
         inside = [os.path.join(match, name) for name in os.listdir(match)] if os.path.isdir(match) else [match]
         paths.update({path: path != match for path in inside if path == match or os.path.isfile(path)})
+        folders += [path for path in inside if os.path.isdir(path)]
     if len(paths) > MAX_FILES:
         result["error"] = "more than %d files" % MAX_FILES
         return
@@ -45,6 +46,8 @@ def files(request, result):
         else:
             entry["error"] = "not a regular file"
     result["files"] = found
+    if folders:
+        result["folders"] = sorted(folders)[:MAX_FILES]
 
 
 @operation("find")

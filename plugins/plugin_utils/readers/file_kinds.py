@@ -7,6 +7,7 @@ from posixpath import basename
 
 _BY_NAME = {
     "it is a backup": r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
+    "it is a dated copy": r".*\.(?:cfg|conf|zone)[._-]\d{4}[\d._:-]*",
     "it is a journal of BIND": r".*\.(?:jnl|jbk)",
     "it is a key or a certificate": r".*\.(?:key|keys|private|pem|crt)",
     "it is documentation": r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?|.*\.(?:md|markdown|rst|adoc|asciidoc|html?)",

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from glob import escape
 from pathlib import PurePosixPath
-from posixpath import dirname
+from posixpath import basename, dirname
 from typing import Any
 
 from ... import limits
@@ -22,6 +22,7 @@ from ..vantage import READ_SECONDS, Vantage
 from .inputs import InputLog
 
 _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/lib/", "/var/named/")
+_MENU_FOLDER = "pxelinux.cfg"  # of a TFTP root
 _STRAY_COLOUR = re.compile(r"(?mi)^(?![ \t]*(?:[#;]|(?:say|menu|echo) )).*\x1b")
 
 
@@ -64,6 +65,7 @@ class Texts:
         self._first_colours: dict[str, int] = {}  # a line number
         self.from_folders: set[str] = set()  # not named by the user, so they may be about something else
         self._passed_over: dict[str, str] = {}  # in folders, with the reason
+        self._subfolders: list[str] = []
 
     def note_kind(self, names: Iterable[str], kind: str) -> None:
         """For the report's inputs: these files were used, and as what."""
@@ -102,6 +104,7 @@ class Texts:
                 problems.append(
                     Problem(self._vantage.shown(pattern), 0, f"cannot be read: {reason}", "Check the path.")
                 )
+            self._subfolders += results[pattern].get("folders", [])
             for path, file in sorted(results[pattern].get("files", {}).items()):
                 name = self._vantage.shown(path)
                 file["in_folder"] = file.get("in_folder") or pattern in broad
@@ -124,15 +127,25 @@ class Texts:
         paths = [self._vantage.path(each) for each in typed]
         patterns = [path if "*" in path else escape(path) for path in paths]
         failures: list[Problem] = []
-        self._passed_over.clear()
+        self._passed_over, self._subfolders = {}, []
         groups = self.matching(patterns, failures, broad=[path for path in paths if "*" in path and self._for_servers])
+        menus = [escape(folder) for folder in self._subfolders if basename(folder) == _MENU_FOLDER]
+        groups += self.matching(menus, failures)
+        files = {name: text for texts in groups for name, text in texts.items()}
+        for folder in (folder for folder in self._subfolders if escape(folder) not in menus):
+            self._passed_over[self._vantage.shown(folder)] = "subfolders are read only if they are named"
         for name, texts in zip(map(self._vantage.shown, paths), groups):
-            if not texts and not any(failure.file.startswith(name) for failure in failures):
+            if texts or any(each.startswith(f"{name}/") for each in files):
+                continue
+            if any(each.startswith(f"{name}/") for each in self._passed_over):
+                failures.append(
+                    Problem(name, 0, "the folder holds no file to read", "Name the file, or its subfolder.")
+                )
+            elif not any(failure.file.startswith(name) for failure in failures):
                 failures.append(Problem(name, 0, f"there is no such file on {self._vantage.name}", self.path_fix))
         problems += failures
         for name, reason in (*self._passed_over.items(), *((each.file, each.reason) for each in failures)):
             self.inputs.unused(name, reason)
-        files = {name: text for texts in groups for name, text in texts.items()}
         for name in files:
             self.inputs.seen(name)
         return files
