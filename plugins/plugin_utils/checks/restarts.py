@@ -1,0 +1,16 @@
+"""What a check says of a server that is older than its configuration."""
+
+from __future__ import annotations
+
+from ..model.finding import Finding, NotSeen
+from ..readers.source import Line
+from ..wording import listing
+
+
+def not_restarted(service: str, changed: list[Line]) -> Finding:
+    return NotSeen(
+        f"{listing(line.file or '' for line in changed)} changed after {service} started, and nothing shows a reload. "
+        f"The running {service} may still follow the old configuration.",
+        evidence=changed,
+        fix=f"Restart it with `systemctl restart {service}`, and run again.",
+    ).finding

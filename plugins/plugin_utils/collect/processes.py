@@ -1,0 +1,74 @@
+"""The servers that run on the vantage host, and whether their files have changed since they read them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timezone
+from posixpath import basename
+from typing import NamedTuple
+
+from ..readers.source import Line
+from .survey import SURVEY_SECONDS, Requests
+from .vantage import Vantage
+
+_TICKS = 100  # a second, as /proc counts them
+_COMM_LENGTH = 15
+
+
+class Process(NamedTuple):
+    pid: int
+    words: list[str]  # its command line
+
+    @property
+    def program(self) -> str:
+        return basename(self.words[0])
+
+    def values(self, flag: str) -> list[str]:
+        """What follows each use of a flag such as -f."""
+        return [value for word, value in zip(self.words, self.words[1:]) if word == flag]
+
+
+def processes(vantage: Vantage, key: str, programs: str) -> list[Process]:
+    """Those whose program matches the pattern, without the children that they fork. `key` names the request."""
+    argv, match = ["ps", "-eww", "-o", "pid=,ppid=,args="], rf"^ *\d+ +\d+ (?:\S*/)?(?:{programs})(?: .*)?$"
+    listed = vantage.run({key: {"op": "run", "argv": argv, "match": match}}, SURVEY_SECONDS)[key].get("text", "")
+    rows = [line.split() for line in listed.splitlines()]
+    pids = {row[0] for row in rows}
+    return [Process(int(row[0]), row[2:]) for row in rows if row[1] not in pids]
+
+
+def started_at(vantage: Vantage, process: Process) -> float | None:
+    """Rounded up, as the time of the boot is in whole seconds. None if the process is gone or hidden."""
+    key = f"start of {process.pid}"
+    requests: Requests = {
+        key: {"op": "read", "path": f"/proc/{process.pid}/stat"},
+        "boot time": {"op": "read", "path": "/proc/stat", "match": r"^btime \d+"},
+    }
+    results = vantage.run(requests, SURVEY_SECONDS)
+    name = re.escape(process.program[:_COMM_LENGTH])
+    ticks = re.match(rf"\d+ \({name}\)(?: \S+){{19}} (\d+)", results[key].get("text", ""))
+    boot = re.search(r"btime (\d+)", results["boot time"].get("text", ""))
+    return int(boot[1]) + 1 + int(ticks[1]) / _TICKS if ticks and boot else None
+
+
+def changed_since(vantage: Vantage, loaded: float | None, files: Iterable[str]) -> list[Line]:
+    """The files, by the names that findings show, that were written after that time."""
+    paths = {vantage.path(file): file for file in files}
+    if loaded is None or not paths:
+        return []
+    requests: Requests = {
+        "file times": {"op": "run", "argv": ["stat", "-L", "-c", "%Y %n", "--", *paths]},
+        "identity": {"op": "identify"},
+    }
+    results = vantage.run(requests, SURVEY_SECONDS)
+    now = results["identity"].get("time", float("inf"))
+    return [
+        Line(f"changed at {_clock(int(written))}, but last loaded at {_clock(loaded)}", paths[path])
+        for written, path in re.findall(r"(?m)^(\d+) (.+)$", results["file times"].get("text", ""))
+        if path in paths and loaded < int(written) <= now  # no restart would catch up with a date in the future
+    ]
+
+
+def _clock(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, timezone.utc):%Y-%m-%d %H:%M:%S} UTC"
