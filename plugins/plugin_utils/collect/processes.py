@@ -19,6 +19,7 @@ _COMM_LENGTH = 15
 class Process(NamedTuple):
     pid: int
     words: list[str]  # its command line
+    children: tuple[Process, ...] = ()  # those that it forked
 
     @property
     def program(self) -> str:
@@ -30,12 +31,16 @@ class Process(NamedTuple):
 
 
 def processes(vantage: Vantage, key: str, programs: str) -> list[Process]:
-    """Those whose program matches the pattern, without the children that they fork. `key` names the request."""
+    """Those whose program matches the pattern, each with the children that it forked. `key` names the request."""
     argv, match = ["ps", "-eww", "-o", "pid=,ppid=,args="], rf"^ *\d+ +\d+ (?:\S*/)?(?:{programs})(?: .*)?$"
     listed = vantage.run({key: {"op": "run", "argv": argv, "match": match}}, SURVEY_SECONDS)[key].get("text", "")
     rows = [line.split() for line in listed.splitlines()]
     pids = {row[0] for row in rows}
-    return [Process(int(row[0]), row[2:]) for row in rows if row[1] not in pids]
+    return [
+        Process(int(pid), words, tuple(Process(int(row[0]), row[2:]) for row in rows if row[1] == pid))
+        for pid, parent, *words in rows
+        if parent not in pids
+    ]
 
 
 def started_at(vantage: Vantage, process: Process) -> float | None:
