@@ -34,6 +34,28 @@ ONLY_NODES = both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "{ src 192.0.2.16/28 19
 WORKER_IN_API = edit(HAPROXY, MASTER0_API, f"{MASTER0_API}\n  server worker0 192.0.2.31:6443 check")
 ALONE = given(install_dir="", dns_files=[], boot_files=[])
 ON_IPV6 = edit(ZONE, "IN A 192.0.2.5", "IN AAAA 2001:db8::5")
+PROXY_ONLY = edit(HAPROXY, "*:22623", "*:22623 accept-proxy")
+NO_GLOBAL = edit(HAPROXY, "global", "defaults")
+NO_MASTER = without(HAPROXY, "master1", ":22623")
+
+
+def copied(*names):
+    return lambda plan: plan.files.update(dict.fromkeys(names, plan.files[HAPROXY]))
+
+
+def in_folder(*changes):
+    """The changes are made to the live file, after a copy was put beside it."""
+    return both(copied("lb/haproxy.cfg_2024"), *changes, copied("lb/haproxy.cfg"), given(lb_config="lb"))
+
+
+def old_copy_lacks_it(plan):
+    whole = plan.files[HAPROXY]
+    both(NO_MASTER, copied("lb/2024.cfg"), put("lb/haproxy.cfg", whole), given(lb_config="lb"))(plan)
+
+
+def pair(*changes):
+    return both(copied("standby.cfg"), *changes, given(lb_config=[HAPROXY, "standby.cfg"]))
+
 
 # fmt: off
 RULES = [
@@ -53,6 +75,12 @@ RULES = [
     Rule("lb.bind", "fail", "PROXY", edit(HAPROXY, "*:6443", f"{HELPER}:6443 accept-proxy")),
     Rule("lb.bind", "fail", HELPER, edit(HAPROXY, "*:6443", ":::6443 v6only"), edit(HAPROXY, "*:6443", ":::6443")),
     Rule("lb.bind", "fail", "2001:db8::5", ON_IPV6, both(ON_IPV6, edit(HAPROXY, "*:", ":::"))),
+    Rule("lb.bind", "fail", "PROXY", both(PROXY_ONLY, on_helper()), on_helper()),
+    Rule("lb.bind", "warn", "PROXY", both(PROXY_ONLY, network()), network()),
+    Rule("lb.control_plane_pool", "fail", "master1", in_folder(NO_MASTER), old_copy_lacks_it),
+    Rule("lb.control_plane_pool", "fail", "master1", pair(NO_MASTER), pair()),
+    Rule("lb.control_plane_pool", "fail", "master1", both(NO_GLOBAL, pair(NO_MASTER)), both(NO_GLOBAL, pair())),
+    Rule("lb.listener", "fail", 22623, pair(edit(HAPROXY, "*:22623", "*:22632")), pair()),
     Rule("lb.access", "fail", "master0", ONLY_LOCAL, ONLY_NODES),
     Rule("lb.access", "unknown", "address is known", both(ONLY_NODES, BY_NAME, given(dns_files=[], boot_files=[])), ONLY_NODES),
     Rule("lb.access", "unknown", "shiftready_lb_config", both(given(lb_config=[]), on_helper()), on_helper()),

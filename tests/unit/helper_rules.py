@@ -37,6 +37,22 @@ def balancer6(**output):
     return both(IPV6, network(lb_host={"ip addr": f"2: eth0    inet6 {HELPER6}/64", **output}))
 
 
+def redirected(port, to, **output):
+    rule = f"-A PREROUTING -p tcp -m tcp --dport {port} -j REDIRECT --to-ports {to}"
+    return helper({"iptables-save": saved(rule, table="nat"), **output})
+
+
+def nft(family, hook, rule, name="edge", **output):
+    chain = f"chain first {{\ntype filter hook {hook} priority 0; policy accept;\n{rule}\n}}"
+    return helper({"nft": f"table {family} {name} {{\n{chain}\n}}\n", **output})
+
+
+def routes(*lines, **state):
+    return helper({"ip route": "\n".join(lines)}, **state)
+
+
+NARROW = {"ip addr": f"2: eth0    inet {HELPER}/29"}
+DROP_MCS = "tcp dport 22623 drop"
 DENIED = {"text": "", "rc": 4, "stderr": "Permission denied (you must be root)"}
 NO_MCS = saved("-A INPUT -p tcp --dport 22623 -j DROP")
 UEFI_TOO = edit(DHCP, 'filename "pxelinux.0";', 'if option arch = 00:07 { filename "EFI/shimx64.efi"; } else { filename "pxelinux.0"; }')  # fmt: skip
@@ -59,6 +75,17 @@ RULES = [
     Rule("firewall.helper", "unknown", "condition", rules("-A INPUT -m set --match-set nodes src -j ACCEPT", policy="DROP"), helper()),
     Rule("firewall.helper", "unknown", "--become", helper({"iptables-save": DENIED}, uid=1000), helper()),
     Rule("firewall.helper", "fail", 8080, rules("-A INPUT -p tcp --dport 8080 -j DROP"), network(), left_out=True),
+    Rule("firewall.helper", "fail", "nothing listens", redirected(8080, 3129), redirected(8080, 3129, **sockets(more=listeners("httpd", [3129])))),
+    Rule("firewall.helper", "unknown", "somewhere else", redirected(8080, 3129, **sockets(more=listeners("squid", [3129]))), redirected(8081, 3129)),
+    Rule("firewall.helper", "fail", 2262, nft("inet", "prerouting", "meta nfproto 2 tcp dport 22623 redirect to :2262", "firewalld"), nft("inet", "prerouting", "tcp dport 2262 redirect to :22623", "firewalld")),
+    Rule("firewall.helper", "unknown", "192.0.2.99", nft("ip", "prerouting", "tcp dport 22623 dnat to 192.0.2.99"), nft("ip", "prerouting", "ip daddr 192.0.2.6 tcp dport 22623 dnat to 192.0.2.99")),
+    Rule("firewall.helper", "fail", "netdev edge first", nft("netdev", 'ingress device "eth0"', DROP_MCS), nft("netdev", 'ingress device "eth0"', "tcp dport 23 drop")),
+    Rule("firewall.helper", "unknown", 22623, nft("netdev", "ingress devices = { eno1, eno2 }", DROP_MCS), nft("netdev", 'ingress device "eth1"', DROP_MCS, **{"ip addr": f"2: eth0    inet {HELPER}/24\n3: eth1    inet 203.0.113.5/24"})),
+    Rule("firewall.helper", "unknown", 22623, nft("bridge", "input", DROP_MCS), nft("bridge", "forward", DROP_MCS)),
+    Rule("firewall.helper", "unknown", "banned", rules("-A PREROUTING -m set --match-set banned src -j DROP", table="raw"), nft("inet", "prerouting", "fib saddr . mark . iif oif 0 drop")),
+    Rule("firewall.helper", "fail", "blackhole", routes("192.0.2.0/24 dev eth0", "blackhole 192.0.2.16/29"), routes("192.0.2.0/24 dev eth0", "blackhole 192.0.0.0/16")),
+    Rule("firewall.helper", "unknown", "no way back", helper(NARROW), helper(NARROW | {"ip route": "default via 192.0.2.1 dev eth0"})),
+    Rule("firewall.helper", "fail", "iptables-save >", rules("-A INPUT -p tcp --dport 22623 -j REJECT"), helper()),
     Rule("ports.helper", "fail", "127.0.0.1:53", named_at("127.0.0.1"), named_at(HELPER)),
     Rule("ports.helper", "fail", "virbr0", named_at("0.0.0.0%virbr0"), named_at("0.0.0.0%eth0")),
     Rule("boot.server", "fail", "dhcpd", helper(sockets("dhcpd")), helper()),

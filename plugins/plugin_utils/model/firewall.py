@@ -7,14 +7,16 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..readers.addresses import is_address, port_number
-from ..readers.packet_filter import Block, Packet
+from ..knowledge.networks import LOCAL_BRIDGES
+from ..readers.addresses import is_address, is_loopback, port_number
+from ..readers.packet_filter import Block, Hook, Packet
 from .survey import Survey
 from .wanted import Port
 
 _NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
 # In a zone these come before whatever --add-port allows.
 _AHEAD_OF_PORTS = ("_deny", "_pre", "_direct")
+_TESTS_THE_WAY_BACK = re.compile(r"-m rpfilter|\bfib saddr\b")
 
 
 class Closed(NamedTuple):
@@ -23,10 +25,14 @@ class Closed(NamedTuple):
     block: Block
 
     @property
+    def is_diverted(self) -> bool:
+        return self.block.rule.action == "translate"
+
+    @property
     def is_deliberate(self) -> bool:
         """The rule was written against these callers, so whether it goes is for its author to say."""
         block = self.block
-        if block.table.chains[block.start].hook == "forward":
+        if block.table.chains[block.start].hook == "forward" or self.is_diverted:
             return True
         if block.program == "firewalld":
             return block.rule.chain.endswith(_AHEAD_OF_PORTS)
@@ -54,13 +60,27 @@ def closed(survey: Survey, packets: Iterable[Packet]) -> list[Closed]:
     return sorted(found, key=lambda each: not each.block.certain)
 
 
-def translations(survey: Survey, packet: Packet) -> list[Block]:
-    return [block for table in survey.filter_tables(packet.version) for block in table.translations(packet)]
+def translations(survey: Survey, packet: Packet, hook: Hook = "prerouting") -> list[Block]:
+    return [block for table in survey.filter_tables(packet.version) for block in table.translations(packet, hook)]
+
+
+def _before_routing(survey: Survey, packet: Packet) -> Iterator[Block]:
+    for block in survey.blocks("ingress", packet):
+        devices = block.table.chains[block.start].devices
+        if packet.device in devices:
+            yield block
+        elif not packet.device or not set(devices) <= {each.device for each in survey.global_addresses}:
+            yield block._replace(certain=False)  # a device with no address may be a port of the bridge or bond
+        elif not devices and block.certain:
+            yield block._replace(certain=False)  # whether the packet crosses a bridge is not known
+    for block in survey.blocks("prerouting", packet):
+        # Container engines guard their own addresses here, and firewalld tests for forged sources.
+        if block.certain or (packet.destination and not _TESTS_THE_WAY_BACK.search(block.rule.text)):
+            yield block
 
 
 def _blocks(survey: Survey, packet: Packet) -> list[Block]:
-    # What is left undecided before routing is nearly always a test for forged sources.
-    early = [block for block in survey.blocks("prerouting", packet) if block.certain]
+    early = list(_before_routing(survey, packet))
     moves = translations(survey, packet)
     ways = [_after_translation(survey, packet, move) for move in moves]
     if not any(move.certain for move in moves):
@@ -73,15 +93,36 @@ def _after_translation(survey: Survey, packet: Packet, move: Block) -> list[Bloc
     """As for the published port of a container, which never meets the rules for input."""
     found = _NEW_DESTINATION.fullmatch(move.rule.target)
     address = found and (found["six"] or found["four"] or packet.destination)
-    if not found or not is_address(address or ""):
+    if not found or not is_address(address or "") or is_loopback(address or ""):
         return [move._replace(certain=False)]
     port = port_number(found["port6"] or found["port"] or "") or packet.port
     moved = packet._replace(destination=str(address), port=port, is_translated=True)
     if survey.holds(moved.destination):
-        return [
-            block._replace(certain=block.certain and port == packet.port) for block in survey.blocks("input", moved)
-        ]
-    return survey.blocks("forward", moved._replace(exit=survey.device_towards(moved.destination)))
+        blocks = survey.blocks("input", moved)
+        stopped = [block._replace(certain=block.certain and port == packet.port) for block in blocks]
+        return _diversion(survey, packet, moved, move) + stopped
+    moved = moved._replace(exit=survey.device_towards(moved.destination))
+    return _diversion(survey, packet, moved, move) + survey.blocks("forward", moved)
+
+
+def _programs_hearing(survey: Survey, packet: Packet) -> set[str]:
+    on_port = (s for s in survey.sockets if (s.listener.port, s.listener.protocol) == (packet.port, packet.protocol))
+    return {each.listener.process for each in on_port if each.hears(packet.destination, packet.device)}
+
+
+def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> list[Block]:
+    """The rule, if it sends callers to a dead port, or away from the program that the host's own calls reach."""
+    if (moved.destination, moved.port) == (packet.destination, packet.port) or moved.exit.startswith(LOCAL_BRIDGES):
+        return []
+    meant = _programs_hearing(survey, packet)
+    if survey.holds(moved.destination):
+        if not (reached := _programs_hearing(survey, moved)):
+            return [move._replace(certain=True)]
+        if meant & reached:
+            return []
+    own = translations(survey, packet._replace(source=packet.destination, device="lo"), "output")
+    is_own_way = any(each.rule.target == move.rule.target for each in own)
+    return [move._replace(certain=False)] if meant and not is_own_way else []
 
 
 def opening_commands(found: Iterable[Closed]) -> list[str]:

@@ -115,6 +115,26 @@ class Survey(Results):
         everything = "::/0" if ":" in peer else "0.0.0.0/0"
         return _closest([(each.destination.replace("default", everything), each.device) for each in routes], peer)
 
+    def route_to(self, peer: str) -> Route | None:
+        """The one that the main table picks, be it a dead end. Of equals, `ip route` lists the preferred first."""
+        routes = self._routes_6 if ":" in peer else self._routes_4
+        found = [(network, route) for network, route in routes if overlaps(network, peer)]
+        return max(found, key=lambda way: int(way[0].partition("/")[2] or 128), default=("", None))[1]
+
+    @cached_property
+    def _routes_4(self) -> list[tuple[str, Route]]:
+        return self._routes_by_network("ip route", "0.0.0.0/0")
+
+    @cached_property
+    def _routes_6(self) -> list[tuple[str, Route]]:
+        return self._routes_by_network("ip -6 route", "::/0")
+
+    def _routes_by_network(self, key: str, everything: str) -> list[tuple[str, Route]]:
+        # The route to an attached network may be in another table, as with a VRF.
+        attached = (Route(f"{a.address}/{a.prefix}", a.device, "", a.address, str(a)) for a in self.all_interfaces)
+        routes = [*read_routes(self._text(key), with_dead_ends=True), *attached]
+        return [(route.destination.replace("default", everything), route) for route in routes]
+
     @cached_property
     def has_default_route(self) -> bool:
         """In either family."""

@@ -10,6 +10,7 @@ from .text import numbered_lines
 
 _DEVICE = re.compile(r"\d+:\s+([^\s:@]+)")
 _ADDRESS = re.compile(r"\binet6?\s+([0-9a-f.:]+)(?:\s+peer\s+[0-9a-f.:]+)?/([0-9]{1,3})\b")
+_DEAD_ENDS = ("blackhole", "unreachable", "prohibit")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Route:
     source: str
     text: str
 
+    @property
+    def is_dead_end(self) -> bool:
+        return self.text.startswith(_DEAD_ENDS)
+
 
 def read_addresses(text: str) -> list[InterfaceAddress]:
     """Output of `ip addr`, with or without -o."""
@@ -42,11 +47,13 @@ def read_addresses(text: str) -> list[InterfaceAddress]:
     return addresses
 
 
-def read_routes(text: str) -> list[Route]:
-    """Output of `ip route` or `ip route get`. Routes that lead nowhere, such as blackholes, are left out."""
+def read_routes(text: str, *, with_dead_ends: bool = False) -> list[Route]:
+    """Output of `ip route` or `ip route get`. A dead end is a route that leads nowhere, such as a blackhole."""
     routes = []
     for _, line in numbered_lines(text):
         words = line.split()
+        if with_dead_ends and words[0] in _DEAD_ENDS and words[1:]:
+            del words[0]
         if words[0] == "default" or parse_network(words[0]) is not None:
             after = dict(zip(words, words[1:]))
             routes.append(Route(words[0], after.get("dev", ""), after.get("via", ""), after.get("src", ""), line))

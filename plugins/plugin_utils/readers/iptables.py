@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .packet_filter import ALWAYS, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
+from .packet_filter import ALWAYS, ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 from .text import numbered_lines
 
 _HOOKS: dict[str, Hook] = {"PREROUTING": "prerouting", "INPUT": "input", "FORWARD": "forward", "OUTPUT": "output"}
@@ -56,6 +56,8 @@ def _read_rule(chain: str, words: list[str], text: str) -> Rule:
         if word == "-j" and value in ("DNAT", "REDIRECT"):
             target = "".join(words[position + 3 : position + 4]) if second.startswith("--to-") else ""
             return Rule(tuple(matches), "translate", target if value == "DNAT" else f":{target}", text, chain)
+        if word == "-j" and value in ("TPROXY", "NETMAP"):
+            return Rule(tuple(matches), "translate", ELSEWHERE, text, chain)
         if word in ("-j", "-g"):  # what follows belongs to the target
             return Rule(tuple(matches), _ACTIONS.get(value, "jump" if word == "-j" else "goto"), value, text, chain)
         if word.startswith("-") and word not in _NOT_MATCHES:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from .packet_filter import NEVER, Action, Chain, Field, Hook, Match, Rule, Table
+from .packet_filter import ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 from .text import numbered_lines
 
-_FAMILIES = ("ip", "ip6", "inet")  # bridge and netdev tables filter other hosts' traffic
+_FAMILIES = ("ip", "ip6", "inet", "netdev", "bridge")
 _WORD = re.compile(r'"[^"]*"|\{[^{}]*\}|\S+')
 # A first packet is within any limit.
 _NOT_MATCHES = re.compile(
@@ -43,7 +43,7 @@ _HEADERS = {
     "udp": Match("protocol", ("udp",)),
     **dict.fromkeys(("icmp", "icmpv6", "igmp", "sctp", "dccp", "esp", "ah"), NEVER),
 }
-_VERDICTS = ("accept", "drop", "reject", "return", "jump", "goto", "dnat", "redirect")
+_VERDICTS = ("accept", "drop", "reject", "return", "jump", "goto", "dnat", "redirect", "tproxy", "fwd")
 _OPERATORS = ("!=", "vmap", "<", ">", "<=", ">=", "&", "!")
 # iptables-nft keeps its rules in tables of these names.
 _IPTABLES_TABLES = ("filter", "nat", "mangle", "raw", "security")
@@ -59,6 +59,9 @@ def read_nftables(text: str) -> list[Table]:
         parts = [(words, lines) for words, lines in _blocks(body) if len(words) > 1]
         sets = {f"@{words[1]}": _set_elements(lines) for words, lines in parts if words[0] in ("set", "map")}
         chains = {words[1]: _read_chain(words[1], lines, sets) for words, lines in parts if words[0] == "chain"}
+        if family == "bridge":  # these hooks come before IP's, and the others see only what passes through
+            for chain in chains.values():
+                chain.hook = "ingress" if chain.hook in ("prerouting", "input") else None
         program = "firewalld" if name == "firewalld" else "nftables"
         if name in _IPTABLES_TABLES and chains.keys() & {"PREROUTING", "INPUT", "FORWARD", "OUTPUT"}:
             program = _IPTABLES_PROGRAMS.get(family, program)
@@ -92,8 +95,10 @@ def _read_chain(name: str, lines: list[str], sets: dict[str, str]) -> Chain:
     for line in lines:
         if not line.startswith("type "):
             chain.rules += [rule._replace(chain=name) for rule in _read_rules(line, sets)]
-        elif hook := re.search(r"\bhook (prerouting|input|forward|output)\b", line):
+        elif hook := re.search(r"\bhook (ingress|prerouting|input|forward|output)\b", line):
             chain.hook = cast(Hook, hook[1])
+            if devices := re.search(r"\bdevices? (?:= )?(\{[^}]*\}|\S+)", line):
+                chain.devices = tuple(_members(devices[1]))
             chain.policy = Rule((), "drop", "", line, name) if "policy drop" in line else None
     return chain
 
@@ -156,5 +161,7 @@ def _rule(matches: list[Match], verdict: list[str], text: str) -> Rule:
     if verdict[:1] in (["dnat"], ["redirect"]):
         target = "".join(verdict[verdict.index("to") + 1 :][:1]) if "to" in verdict else ""
         return Rule(tuple(matches), "translate", target or ":", text)
+    if verdict[:1] in (["tproxy"], ["fwd"]):
+        return Rule(tuple(matches), "translate", ELSEWHERE, text)
     action = cast(Action, verdict[0]) if verdict and verdict[0] in _VERDICTS else "continue"
     return Rule(tuple(matches), action, verdict[1] if len(verdict) > 1 else "", text)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from .addresses import overlaps, parse_address
 
-Hook = Literal["prerouting", "input", "forward", "output"]
+Hook = Literal["ingress", "prerouting", "input", "forward", "output"]
 Action = Literal["accept", "drop", "reject", "translate", "return", "jump", "goto", "continue"]
 # "other" stands for a match that is not understood.
 Field = Literal[
@@ -28,6 +28,7 @@ Field = Literal[
     "other",
 ]
 BROADCAST = "255.255.255.255"
+ELSEWHERE = "elsewhere"  # a new destination that cannot be worked out
 _DEEPEST_JUMP = 16  # the limit of nftables
 _ZONE_CHAIN = re.compile(r"(?:filter_)?IN_(?!policy_)([\w+-]+)")
 _ZONE_CHOOSER = re.compile(r"(?:filter_)?INPUT_(?:ZONES(?:_SOURCE)?|POLICIES)")
@@ -124,6 +125,7 @@ class Chain:
     rules: list[Rule] = field(default_factory=list)
     hook: Hook | None = None
     policy: Rule | None = None  # set where the policy drops
+    devices: tuple[str, ...] = ()  # of the hook ingress; none for the ports of any bridge
 
 
 class Block(NamedTuple):
@@ -149,7 +151,7 @@ class Block(NamedTuple):
 @dataclass(eq=False)
 class Table:
     program: str  # iptables, ip6tables, nftables or firewalld
-    family: str  # ip, ip6 or inet
+    family: str  # ip, ip6, inet, netdev or bridge
     name: str
     chains: dict[str, Chain] = field(default_factory=dict)
     command: str = ""  # the variant of iptables that edits it
@@ -158,14 +160,14 @@ class Table:
         """The rules that may stop the packet. Every chain on the hook must let it pass."""
         return self._ending_in(("drop", "reject"), hook, packet)
 
-    def translations(self, packet: Packet) -> list[Block]:
-        """The rules that may give an arriving packet another destination."""
-        return self._ending_in(("translate",), "prerouting", packet)
+    def translations(self, packet: Packet, hook: Hook = "prerouting") -> list[Block]:
+        """The rules that may give the packet another destination."""
+        return self._ending_in(("translate",), hook, packet)
 
     def _ending_in(self, actions: tuple[Action, ...], hook: Hook, packet: Packet) -> list[Block]:
         found = []
         for name, chain in self.chains.items():
-            if chain.hook == hook and self.family in ("inet", "ip6" if packet.version == 6 else "ip"):
+            if chain.hook == hook and self.family != ("ip" if packet.version == 6 else "ip6"):
                 walk = _Walk(self, packet)
                 ends = walk.ends(chain, 0)
                 rules = [rule for end in ends if (rule := end or chain.policy) and rule.action in actions]

@@ -8,6 +8,7 @@ from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4.given import same_address
 from ...model.openshift4.pools import accepts, binds_on, pools_of, stated_sources
+from ...model.openshift4.rivals import one_by_one
 from ...model.openshift4.site import Site4, not_given
 from ...readers.addresses import is_address, is_loopback, is_near, overlaps
 from ...readers.balancer import ANY_ADDRESS, Bind, Frontend, Pool
@@ -34,7 +35,7 @@ def on_config(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterato
     site.require_files()
     if not site.contents.balancers or any(problem.partial for problem in _problems(site)):
         raise NotSeen("The load balancer's configuration could not be read in full.", "lb.file")
-    yield from across_ports(site, rule)
+    yield from across_ports(site, lambda whole: (item for each in one_by_one(whole) for item in rule(each)))
 
 
 def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
@@ -137,7 +138,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
         )
     elif all(bind.wants_proxy_header for bind in binds):
         message = f"The load balancer expects the PROXY protocol on {PORTS}, which the cluster's clients do not speak."
-        is_called_directly = any(same_address(each) in addresses for each in own)
+        is_called_directly = is_direct or any(_is_own_address(site, address) for address in addresses)
         fix = "Take the option out, unless another load balancer in front sends it."
         yield fault(message, fix, places, fatal=is_called_directly and service.is_essential)
     elif unbound:
@@ -152,6 +153,10 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
         yield NotSeen(message, evidence=places, fix="Run online, or write the address.").finding
     else:
         yield passed("Listeners are bound to every address of their host, or to the one in DNS.", places)
+
+
+def _is_own_address(site: Site4, address: str) -> bool:
+    return site.helper_holds(address) or any(h.surveyed and h.survey.holds(address) for h in site.balancer_hosts)
 
 
 def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: str) -> bool:

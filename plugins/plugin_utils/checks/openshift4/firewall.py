@@ -8,7 +8,7 @@ from ...model.finding import COMMAND_FOLLOWS, Finding, NotSeen, fault, passed
 from ...model.firewall import Closed, opening_commands
 from ...model.host import Host
 from ...model.openshift4 import helper
-from ...model.openshift4.admission import obstacles
+from ...model.openshift4.admission import dead_ends, obstacles
 from ...model.openshift4.helper import BALANCER, Duty
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
@@ -18,6 +18,11 @@ from ..scopes import SITE4
 from .balancer_host import balancer_hosts
 
 Obstacles = dict[Duty, list[Closed]]
+_SAVING = {
+    "iptables": "save the rules (on RHEL: iptables-save >/etc/sysconfig/iptables)",
+    "ip6tables": "save the rules (on RHEL: ip6tables-save >/etc/sysconfig/ip6tables)",
+    "nftables": "add the rule to the file that nftables loads (on RHEL: /etc/sysconfig/nftables.conf)",
+}
 
 
 @check("firewall.balancer", SITE4, each=balancer_hosts, live=True)
@@ -27,6 +32,7 @@ def balancer(site: Site4, host: Host) -> Iterator[Finding]:
     if not _is_balancers_fault(site, host):
         found = {duty: rules for duty, rules in found.items() if duty.service == BALANCER}
     yield from _judged(site, host, found)
+    yield from _way_back(site, host)
 
 
 def _helpers(site: Site4) -> list[Host]:
@@ -40,7 +46,27 @@ def own(site: Site4, host: Host) -> Iterator[Finding]:
     if host in balancer_hosts(site) and site.asked.wants("firewall.balancer"):
         is_told = _is_balancers_fault(site, host)
         found = {duty: rules for duty, rules in found.items() if duty.service != BALANCER and not is_told}
+    else:
+        yield from _way_back(site, host)
     yield from _judged(site, host, found)
+
+
+def _way_back(site: Site4, host: Host) -> Iterator[Finding]:
+    lost = dead_ends(site, host)
+    # A table that `ip rule` puts first often stands in for a default route that is missing or leads nowhere.
+    if routes := {address: route for address, route in lost.items() if route and route.destination != "default"}:
+        yield fault(
+            f"A route on the host discards its answers to {listing(routes)}, so those nodes can use none of its "
+            "services.",
+            "Delete the route with `ip route del`, and from the file or connection profile that sets it.",
+            [host.saw(f"ip route: {route.text}") for route in dict.fromkeys(routes.values())],
+        )
+    if others := [address for address in lost if address not in routes]:
+        yield NotSeen(
+            f"The host's main routing table has no way back to {listing(others)}.",
+            evidence=[host.saw(f"no route to {address}") for address in others],
+            fix="Correct the prefix length of the host's address, or add a route to the nodes' network.",
+        ).finding
 
 
 def _is_balancers_fault(site: Site4, host: Host) -> bool:
@@ -64,7 +90,13 @@ def _judged(site: Site4, host: Host, found: Obstacles) -> Iterator[Finding]:
             _rule_lines(host, shut),
             fatal=worst.is_essential,
         )
-    if open_question:
+    if diverted := {d: rules for d, rules in open_question.items() if all(each.is_diverted for each in rules)}:
+        yield NotSeen(
+            f"A rule of the host may send the nodes' calls to {_services(diverted)} somewhere else than its own.",
+            evidence=_rule_lines(host, diverted),
+            fix="Delete or narrow the rule, or try the ports from another machine on the nodes' network.",
+        ).finding
+    if open_question := {duty: rules for duty, rules in open_question.items() if duty not in diverted}:
         is_anyone = any(not each.packet.source for rules in open_question.values() for each in rules)
         yield NotSeen(
             f"Whether the host's firewall lets the nodes reach {_services(open_question)} depends on "
@@ -74,6 +106,8 @@ def _judged(site: Site4, host: Host, found: Obstacles) -> Iterator[Finding]:
         ).finding
     for duty, rules in found.items():
         where = f"{duty.port} at {duty.address}" if duty.address.strip(":") else str(duty.port)
+        if duty in shut or (rules and not _got_in(site, duty)):
+            continue
         if rules:
             claim = "Where the rules leave it open, a call from another machine got in."
             yield passed(claim, [host.saw(f"{where}: accepted")])
@@ -102,10 +136,13 @@ def _rule_lines(host: Host, found: Obstacles) -> list[Line]:
 
 def _fix(closed: list[Closed]) -> str:
     parts = []
-    if meant := [each.port for each in closed if each.is_deliberate]:
+    if diverted := [each.port for each in closed if each.is_diverted]:
+        parts.append(f"Delete or correct the rule that forwards {listing(diverted)} to a port where nothing listens.")
+    if meant := [each.port for each in closed if each.is_deliberate and not each.is_diverted]:
         parts.append(f"Delete or narrow the rule that shuts out the nodes on {listing(meant)}.")
     if commands := opening_commands(closed):
-        if any(each.block.program != "firewalld" for each in closed):
-            parts.append("Save the rules afterwards, or a reboot undoes it.")
-        parts.append(f"To open the {'other ' * bool(meant)}ports{COMMAND_FOLLOWS}{' && '.join(commands)}")
+        programs = dict.fromkeys(each.block.program for each in closed if not each.is_deliberate)
+        saving = " and ".join(_SAVING[program] for program in programs if program in _SAVING)
+        then = f"  # Then {saving}, or a reboot undoes it." * bool(saving)  # a comment, so the line can be pasted
+        parts.append(f"To open the {'other ' * bool(parts)}ports{COMMAND_FOLLOWS}{' && '.join(commands)}{then}")
     return " ".join(parts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...knowledge.site4 import SELINUX_BOOLEANS, SERVICES, Service
 from ...readers.addresses import is_loopback
+from ...readers.iproute import Route
 from ...readers.listeners import Socket
 from ...readers.packet_filter import BROADCAST, Packet
 from ...readers.source import Line
@@ -87,6 +88,16 @@ def obstacles(site: Site4, host: Host) -> dict[Duty, list[firewall.Closed]]:
             evidence=[host.saw(gap.finding.message)],
             fix="Run again with --become, and with --ask-become-pass if sudo wants a password.",
         ) from None
+
+
+def dead_ends(site: Site4, host: Host) -> dict[str, Route | None]:
+    """The nodes' addresses that the host cannot answer, each with the route that discards the answer, if any."""
+    survey = _survey_of(site, host)
+    # Through NAT the host may see other addresses than the nodes' own.
+    called = {duty.address for duty in _duties_of(site, host) if survey.holds(duty.address)}
+    callers = dict.fromkeys(each for address in sorted(called) for each in helper.callers(site, address))
+    routes = {each: survey.route_to(each) for each in callers}
+    return {each: route for each, route in routes.items() if route is None or route.is_dead_end}
 
 
 def balancing_programs(site: Site4, host: Host) -> dict[str, bool]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from ...knowledge.site4 import role_in_name
+from ...knowledge.site4 import SERVICES, role_in_name
 from ...readers.addresses import is_address, is_loopback
 from ...readers.balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
 from ...readers.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
@@ -26,6 +26,21 @@ def accepts(bind: Bind, address: str) -> bool:
     if bind.is_ipv4_only:
         return ":" not in address
     return bind.address == ANY_ADDRESS or not is_address(bind.address) or same_address(bind.address) == address
+
+
+def are_rivals(one: Balancer, other: Balancer) -> bool:
+    """They take the same port of the cluster at the same address, so they are not parts of one load balancer."""
+    return one is not other and any(
+        _share_an_address(first, second)
+        for service in SERVICES
+        if service.speaks_tls  # any web server has port 80
+        for first in (bind for frontend in one.frontends for bind in binds_on(frontend, service.port))
+        for second in (bind for frontend in other.frontends for bind in binds_on(frontend, service.port))
+    )
+
+
+def _share_an_address(one: Bind, other: Bind) -> bool:
+    return ANY_ADDRESS in (one.address, other.address) or same_address(one.address) == same_address(other.address)
 
 
 def frontends_on(balancers: list[Balancer], port: int, addresses: Collection[str]) -> list[Frontend]:

@@ -1,0 +1,34 @@
+"""Several load balancers for the same ports, of which each must be right by itself."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import replace
+
+from ...knowledge.site4 import API, API_INT, APPS, SERVICES
+from ...readers.balancer import Balancer
+from ..derived import once_per_site
+from .pools import are_rivals, frontends_on
+from .site import Site4
+
+
+@once_per_site
+def one_by_one(site: Site4) -> list[Site4]:
+    """The site as it is with each of the rivals alone."""
+    balancers = site.contents.balancers
+    rivals = [one for one in balancers if any(are_rivals(one, other) for other in balancers)]
+    return [_with_only(site, each) for each in rivals] or [site]
+
+
+def _with_only(site: Site4, chosen: Balancer) -> Site4:
+    kept = [each for each in site.contents.balancers if not are_rivals(chosen, each)]
+    # Where the names lead to different addresses, an inner and an outer load balancer may share out the ports.
+    if len({frozenset(site.entrance_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
+        lacking = [service.port for service in SERVICES if not frontends_on(kept, service.port, ())]
+        others = [each for port in lacking for each in frontends_on(site.contents.balancers, port, ())]
+        kept.append(replace(chosen, frontends=others))
+    view = copy(site)
+    view.derived = {}
+    view.nodes = site.nodes  # a node that only the other's pool names is missing from this one
+    view.contents = replace(site.contents, balancers=kept)
+    return view
