@@ -2,6 +2,7 @@
 
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import (
+    FILES,
     HELPER,
     append,
     both,
@@ -10,8 +11,8 @@ from tests.support.site4 import (
     put,
     without,
 )
-from tests.unit.dns_access_cases import named_conf
-from tests.unit.fake_site import RECORDS, network
+from tests.unit.dns_access_cases import ZONES, named_conf, view
+from tests.unit.fake_site import RECORDS, network, on_helper
 from tests.unit.site_changes import (
     DHCP,
     DNSMASQ,
@@ -41,6 +42,16 @@ def masq(*lines):
     return both(DNSMASQ, append("dnsmasq.conf", *lines))
 
 
+def split_horizon(first_clients, outer, *, outer_first=False):
+    """Two views, of which the second takes all other clients."""
+    zones = [ZONES, ZONES.replace("forward", "outer")][:: -1 if outer_first else 1]
+    views = view("first", f"match-clients {{ {first_clients}; }};", zones[0]) + view("rest", "", zones[1])
+    return both(named("allow-query { any; };", "", views), put("outer.zone", outer))
+
+
+NO_API_INT = "".join(line for line in FILES[ZONE].splitlines(keepends=True) if "api-int" not in line)
+OLD_SRV = append(ZONE, f"_etcd-server-ssl._tcp.{DOMAIN} IN SRV 0 10 2380 etcd-0.{DOMAIN}.")
+
 # fmt: off
 RULES = [
     Rule("dns.file", "fail", "forward.zone", edit(ZONE, "192.0.2.22", "192.0.2.256"), DNSMASQ),
@@ -51,6 +62,10 @@ RULES = [
     Rule("dns.access", "fail", "listen-address", masq("listen-address=127.0.0.1"), masq("listen-address=127.0.0.1,192.0.2.5")),
     Rule("dns.access", "unknown", "interface", masq("interface=eth1"), masq("except-interface=lo")),
     Rule("dns.final_dot", "fail", f"master0.{DOMAIN}.{DOMAIN}", edit(ZONE, "master0", f"master0.{DOMAIN}"), edit(ZONE, "master0", f"master0.{DOMAIN}.")),
+    Rule("dns.final_dot", "warn", "_etcd-server-ssl", both(ETCD, OLD_SRV), OLD_SRV),
+    Rule("dns.file", "fail", "auth-server", masq("auth-zone=w.test"), masq("auth-zone=w.test", "auth-server=ns.w.test")),
+    Rule("dns.entrance", "fail", "match-clients", both(split_horizon("localhost", NO_API_INT), on_helper()), both(split_horizon("localnets", NO_API_INT), on_helper())),
+    Rule("dns.entrance", "fail", "outer.zone", split_horizon("!192.0.2.22; any", NO_API_INT), split_horizon("10/8", NO_API_INT, outer_first=True)),
     Rule("dns.final_dot", "fail", "in-addr.arpa", edit(REVERSE, f"master0.{DOMAIN}.", f"master0.{DOMAIN}")),
     Rule("dns.entrance", "fail", f"api-int.{DOMAIN}", without(ZONE, "api-int"), edit(ZONE, "api-int IN A 192.0.2.5", "api-int IN CNAME api")),
     Rule("dns.entrance", "fail", f"*.apps.{DOMAIN}", edit(ZONE, "*.apps", "apps"), DNSMASQ),

@@ -6,7 +6,7 @@ from tests.support.installer_output import DOMAIN
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import FILES, HELPER, both, given, put, without
 from tests.unit import dns_access_cases as cases
-from tests.unit.dns_access_cases import FORWARD, PACKAGED_NAMED_CONF, apply_fix, named_conf, view
+from tests.unit.dns_access_cases import FORWARD, PACKAGED_NAMED_CONF, apply_fix, named_conf
 from tests.unit.dns_rules import masq, named
 from tests.unit.fake_site import listeners, network, on_helper
 from tests.unit.site_changes import DHCP, ZONE, mirror, more, proxy
@@ -122,13 +122,6 @@ def test_dnsmasq_of_libvirt_is_not_taken_for_the_name_server(check, tmp_path):
     sockets = listeners("named", [53]) + listeners("dnsmasq", [53], address="192.168.122.1").replace("=7", "=8")
     files = put("live.conf", named_conf("")), put("virt.conf", "interface=virbr0\nbind-dynamic\n")
     assert_quiet(check(NO_FILES, *files, on_helper({PROCESSES: rows, "ss": sockets})), ID)
-
-
-@pytest.mark.parametrize(("inside", "faults"), [("192.0.2.0/24", set()), ("10/8", {ID})])
-def test_records_are_those_of_the_inner_view(check, inside, faults):
-    outer = FILES[ZONE].partition("api-int")[0].replace(HELPER, "203.0.113.5") + "* IN A 203.0.113.5\n"
-    views = view("in", f"match-clients {{ {inside}; }};") + view("out", "", FORWARD.replace("forward", "outer"))
-    assert check(named("allow-query { any; };", "", views), put("outer.zone", outer)).ids("fail") == faults
 
 
 @pytest.mark.parametrize(

@@ -65,3 +65,18 @@ class NameServerConfig:
     acls: list[Setting] = field(default_factory=list)  # each with its name for the option
     domains: list[str] = field(default_factory=list)  # those that it answers for by itself
     pid: int = 0  # if it was found as that of a running server
+    changed: list[Line] = field(default_factory=list)  # its files that are newer than what that server has loaded
+    offered_to: list[str] = field(default_factory=list)  # an address of each range to which its DHCP hands it out
+    # By its addresses, the zones of which the vantage host is shown another view than the nodes.
+    seen_otherwise: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def has_views(self) -> bool:
+        return any(view.title for view in self.views)
+
+    @property
+    def service(self) -> str:
+        """Its systemd unit."""
+        if self.program != "BIND":
+            return self.program
+        return "named-chroot" if self.file.startswith("/var/named/chroot/") else "named"

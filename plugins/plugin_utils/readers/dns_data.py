@@ -42,6 +42,7 @@ class DnsData:
     guessed_origin: bool = False
     problems: list[Problem] = field(default_factory=list)
     doubtful_origin: bool = False  # guessed, and the records do not bear the guess out
+    view: str = ""  # of BIND, if named.conf has views
 
     @cached_property
     def _by_name(self) -> dict[str, list[Record]]:

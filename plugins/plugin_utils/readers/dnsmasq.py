@@ -13,6 +13,7 @@ from .addresses import is_address, parse_address
 from .dhcp import Dhcp
 from .dns_access import Clause, Element, NameServerConfig, Setting
 from .dns_data import DnsData, Record, is_under
+from .dns_offer import Offer
 from .dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
 from .hosts_file import read_hosts_file
 from .includes import Include, Includes
@@ -40,6 +41,7 @@ class Dnsmasq(NamedTuple):
     records: DnsData
     dhcp: Dhcp
     access: NameServerConfig
+    read_once: list[str]  # the files that it reads only when it starts
 
 
 def looks_like_dnsmasq(text: str) -> bool:
@@ -77,7 +79,9 @@ class _Reader:
         self._hosts: list[tuple[list[str], str, Line]] = []
         self._seen: set[str] = set()
         self._aliases: set[str] = set()
-        self._authorities: list[str] = []
+        self._authorities: dict[str, Line] = {}
+        self._offer = Offer()
+        self._read_once: list[str] = []
 
     def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
         self._data.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
@@ -86,6 +90,7 @@ class _Reader:
         if file in self._seen:
             return
         self._seen.add(file)
+        self._read_once += [file] if kind.startswith("conf-") else []
         if kind in ("addn-hosts", "hostsdir"):
             self._hosts += [(list(e.names), e.address, Line(str(e), file, e.line)) for e in read_hosts_file(text)]
             if text.startswith("\ufeff") and not text.startswith("\ufeff#"):
@@ -114,6 +119,7 @@ class _Reader:
                 raise Refused(f"{option} takes {'no' if sign else 'a'} value, so dnsmasq stops", fix)
             elif is_dhcp:
                 self._dhcp.read(option, parts, place)
+                self._offer.read(option, parts)
             else:
                 self._option(option, parts, place, parents)
         except Refused as refused:
@@ -169,7 +175,7 @@ class _Reader:
             self._aliases.update(aliases)
             self._data.records += [Record(alias, "CNAME", target, place, alias.startswith("*.")) for alias in aliases]
         elif option == "auth-zone":
-            self._authorities.append(_name(parts[0]))
+            self._authorities[_name(parts[0])] = place
         elif option in ("interface-name", "dynamic-host", "synth-domain"):  # the files do not hold their addresses
             self._data.delegated.append(_name(parts[0]))
         elif option == "ptr-record" and len(parts) > 1:
@@ -231,4 +237,11 @@ class _Reader:
         served = (record.name for record in self._data.records if record.type != "PTR")
         domains = [*self._data.zones, *(name.partition(".")[2] for name in served if name.startswith("api."))]
         access = NameServerConfig("dnsmasq", self._data.file, self._access, domains=list(filter(None, domains)))
-        return Dnsmasq(self._data, dhcp, access)
+        if self._access.value("port") in ("", "53"):
+            access.offered_to = self._offer.leased(is_default_sure=not self._access.unread)
+        is_whole = not self._access.unread and "dnsmasq.d/" not in self._data.file
+        if self._authorities and is_whole and not self._access.get("auth-server"):
+            reason = 'auth-zone has no auth-server, so dnsmasq stops ("--auth-server required")'
+            fix = "Add auth-server=NAME, with the server's own name, or write local=/DOMAIN/ instead."
+            self._problem(next(iter(self._authorities.values())), reason, fix, partial=False)
+        return Dnsmasq(self._data, dhcp, access, self._read_once)

@@ -19,7 +19,7 @@ _LISTS = (
     *("listen-on", "listen-on-v6", "blackhole", "match-clients", "match-destinations"),
     *(f"allow-{what}{where}" for what in ("query", "query-cache", "recursion") for where in ("", "-on")),
 )
-_VALUES = ("recursion", "port", "type", "in-view")
+_VALUES = ("recursion", "port", "type", "in-view", "file")
 # Keys, which are not to be read, and the crypto policy of RHEL.
 _NO_RULES = re.compile(r"\.keys?$|/crypto-policies/")
 # As the packages bring them, they hold only the zones below.

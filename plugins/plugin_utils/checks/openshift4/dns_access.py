@@ -15,6 +15,7 @@ from ...readers.dns_data import is_under
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
+from ..restarts import not_restarted
 from ..scopes import SITE4
 from ..severity import softened
 
@@ -49,6 +50,8 @@ def access(site: Site4) -> Iterator[Finding]:
     if in_use:
         findings = [finding for server in in_use for finding in _judge(site, server)]
         yield from findings
+        if not any(finding.status == "fail" for finding in findings):  # its fix ends in a restart
+            yield from (not_restarted(s.config.service, s.config.changed) for s in in_use if s.config.changed)
         if not any(finding.is_fault for finding in findings):
             copies = (server for server in given if server.config.program == "BIND")
             yield from (softened(each, _NOT_IN_USE) for s in copies for each in _judge(site, s) if each.is_fault)
@@ -62,6 +65,11 @@ def access(site: Site4) -> Iterator[Finding]:
         )
     elif site.offline and site.contents.dns:  # online, another machine's server has answered for itself
         raise not_given("named.conf or dnsmasq.conf was", "dns_files")
+
+
+def is_shut_out(site: Site4, server: NameServer) -> bool:
+    """Whether dns.access fails for the server."""
+    return site.asked.wants("dns.access") and any(finding.status == "fail" for finding in _judge(site, server))
 
 
 def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
@@ -146,8 +154,7 @@ def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
         said = f"{program} turns away {nodes}, because of {option}."
     if names and all(name.endswith(".arpa") for name in names):
         is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may take their names."
-    service = "named" if program == "BIND" else "dnsmasq"
-    fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, stop)} Then restart {service}."
+    fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, stop)} Then restart {server.config.service}."
     return fault(f"{said} {effect}", fix, [stop.setting.place], fatal=is_fatal)
 
 

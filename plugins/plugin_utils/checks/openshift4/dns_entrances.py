@@ -39,6 +39,8 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
     if label == API_INT and not site.stated_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
+    if zone := next((each for each in site.contents.dns if each.view and each.file in {x.file for x in lines}), None):
+        fix += f" BIND's view {zone.view} loads {zone.file}; if the nodes are to get another, correct match-clients."
     cause = "dns.final_dot" if name in (meant for _, _, meant in doubled(site)) else None
     return fault(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
 

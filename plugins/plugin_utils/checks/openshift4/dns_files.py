@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...knowledge.site4 import API, API_INT, APPS, role_in_name
+from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
+from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, role_in_name
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.names import short
 from ...model.openshift4.site import Site4, not_given
@@ -15,6 +17,8 @@ from ...wording import listing
 from ..api import check
 from ..file_problems import file_faults
 from ..scopes import SITE4
+
+_ETCD = re.compile(rf"(?:{re.escape(ETCD_SERVICE)}|etcd-\d+)\.")
 
 
 class Doubled(NamedTuple):
@@ -67,6 +71,8 @@ def final_dot(site: Site4) -> Iterator[Finding]:
     needed: list[Doubled] = []
     others: list[Doubled] = []
     for record, name, meant in doubled(site):
+        if _ETCD.match(record.name) and not NEEDS_ETCD_RECORDS.overlap(site.release.minors):
+            continue  # left over from an older guide; nothing asks for it
         label = meant.removesuffix(f".{site.known_domain}")
         is_ours = label != meant and (
             label in (API, API_INT, APPS) or role_in_name(short(label)) or meant in site.node_names
@@ -83,6 +89,6 @@ def final_dot(site: Site4) -> Iterator[Finding]:
         )
     zones = (source for source in site.contents.dns if source.program != "dnsmasq" and source.records)
     yield passed(
-        "No name in the zones gets the zone's name twice for want of a final dot.",
+        "No name that may be asked for gets the zone's name twice for want of a final dot.",
         [Line(f"{len(zone.records)} records in {zone.zones[0]}", zone.file) for zone in zones],
     )

@@ -7,8 +7,10 @@ from itertools import islice
 
 from ...knowledge.site4 import API
 from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.openshift4.dns_access import NameServer, own_name_servers, running
+from ...model.openshift4.given import same_address
 from ...model.openshift4.site import Site4
-from ...model.openshift4.views import Answer, ServerView, View, meaning
+from ...model.openshift4.views import ADDRESS_TYPES, Answer, ServerView, View, meaning
 from ...readers.addresses import is_loopback
 from ...readers.dns_data import is_under
 from ...readers.source import Line
@@ -16,6 +18,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .balancer_calls import LOOK_FROM_INSIDE
+from .dns_access import is_shut_out
 from .dns_views import require_views
 
 _FIXES = {
@@ -27,7 +30,20 @@ _FIXES = {
 
 
 def _servers(site: Site4) -> list[ServerView]:
-    return [view for view in site.server_views if view.is_serving]
+    return [view for view in site.server_views if view.is_serving and not view.other_zones]
+
+
+def _running_at(site: Site4, address: str) -> NameServer | None:
+    is_own = site.network.name_servers and same_address(address) in own_name_servers(site)
+    return next(iter(running(site)), None) if is_own else None
+
+
+def _fix(code: str, server: NameServer | None) -> str:
+    if server and server.config.changed:
+        return f"Restart {server.config.service}: its configuration has changed since it started."
+    if server and code not in _FIXES:
+        return f"Restart {server.config.service}, which runs but does not answer there. Check its log and the firewall."
+    return _FIXES.get(code, "Start it and open port 53 for UDP and TCP, or take it off the nodes' list.")
 
 
 def _asks_servers(site: Site4) -> bool:
@@ -45,9 +61,15 @@ def server(site: Site4) -> Iterator[Finding]:
         decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
         lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
         yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
+    for view in (view for view in site.server_views if _replies_from_other_view(view)):
+        question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
+        claim = f"{view.server} replies to this host, from another view than the nodes get."
+        yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
     if unasked := [each for each in site.nameservers if not site.network.answers.get(each)]:
         yield NotSeen(f"No answer of {listing(unasked)} was recorded.").finding
-    for view in (view for view in site.server_views if view.answers and not view.is_serving):
+    for view in site.server_views:
+        if not view.answers or view.is_serving or _replies_from_other_view(view):
+            continue
         asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
         question, answer = (asked or list(view.answers.items()))[0]
         lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
@@ -57,14 +79,25 @@ def server(site: Site4) -> Iterator[Finding]:
             yield NotSeen(
                 f"{view.server} may answer only inside the private network.", None, lines, LOOK_FROM_INSIDE
             ).finding
+        elif (own_server := _running_at(site, view.server)) and _is_explained(site, own_server, answer.code):
+            yield NotSeen(f"The name server {view.server} does not answer this host.", "dns.access", lines).finding
         else:
             yield fault(
                 f"The name server {view.server} gives {meaning(answer.code)} for the cluster's names. "
                 "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
-                _FIXES.get(answer.code, "Start it and open port 53 for UDP and TCP, or take it off the nodes' list."),
+                _fix(answer.code, own_server),
                 lines,
                 fatal=bool(site.stated_nameservers) or not (_servers(site) or site.contents.dns),
             )
+
+
+def _replies_from_other_view(view: ServerView) -> bool:
+    """That view need not have the cluster's zone, so a refusal too shows that the server is up."""
+    return bool(view.other_zones) and any(answer.code.isupper() for answer in view.answers.values())
+
+
+def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
+    return code != "SERVFAIL" and is_shut_out(site, server)
 
 
 @check("resolver.loopback", SITE4, applies=lambda site: site.boot_nameservers)
@@ -129,10 +162,10 @@ def _all_lead_to_balancer(site: Site4, names: dict[str, list[Line]]) -> bool:
 def differs_from_files(site: Site4) -> Iterator[Finding]:
     """The name servers give the addresses that are in the files."""
     require_views(site)
-    if not _servers(site) or not site.contents.dns:
-        raise NotSeen(
-            "There are not both a name server and a file to compare.", "dns.server" if site.contents.dns else "dns.file"
-        )
+    if not site.contents.dns:
+        raise NotSeen("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
+    if not _servers(site) and not any(map(_replies_from_other_view, site.server_views)):
+        raise NotSeen("No name server gave answers to compare the files with.", "dns.server")
     for view in _servers(site):
         compared = _compared(site, [view, site.files_view])
         yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
@@ -154,11 +187,27 @@ def installer_host(site: Site4) -> Iterator[Finding]:
         raise NotSeen(f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server")
     if (own := site.network.own_lookups.get(name)) is None:
         raise NotSeen(f"This host's own lookup of {name} gave no result.")
+    asked = [view for view in site.server_views if view.server in site.network.own_nameservers]
+    if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
+        raise NotSeen(f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server")
+    other = [view for view in asked if view.other_zones]
+    if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in other):
+        claim = f"This host's own resolver finds {name}, in the view of BIND that is meant for this host."
+        yield passed(claim, [Line(f"{name}: {listing(own)}")])
+        return
     yield passed(f"This host's own resolver finds {name} where the nodes do.", [Line(f"{name}: {listing(own)}")])
     if set(own).isdisjoint(expected):
         yield risk(
             f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "
             'An installer that runs here may time out "waiting for the Kubernetes API" of a healthy cluster.',
-            "Point this host's resolver at the cluster's name server, and look for an old line in /etc/hosts.",
+            _resolver_fix(name, asked),
             [Line(f"nameserver {address}", "/etc/resolv.conf") for address in site.network.own_nameservers],
         )
+
+
+def _resolver_fix(name: str, asked: list[ServerView]) -> str:
+    if any(view.other_zones for view in asked):
+        return f"Add {name} to the view of BIND that this host matches, or let it match that of the nodes."
+    if any(view.addresses(name).values for view in asked):
+        return "Look for an old line in /etc/hosts, and for another name server that comes first in /etc/resolv.conf."
+    return "Point this host's resolver at the cluster's name server, and look for an old line in /etc/hosts."

@@ -8,6 +8,7 @@ from ...model.finding import Finding, NotSeen
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.views import Answer, View
 from ...readers.source import Line
+from ...wording import listing
 from ..severity import softened
 
 _NOT_LOADED = "The name servers answer otherwise for now, so this strikes when the files are next loaded."
@@ -21,6 +22,11 @@ _OTHER_SERVERS = (
 def require_views(site: Site4) -> None:
     if site.views:
         return
+    if other := [view.server for view in site.server_views if view.other_zones]:
+        raise NotSeen(
+            f"{listing(other)} answers this host from another view of BIND than the nodes.",
+            fix="Give named.conf in shiftready_dns_files, or ask from the nodes' network with shiftready_vantage.",
+        )
     if site.server_views:
         raise NotSeen("No name server answers for the cluster's domain.", "dns.server")
     if site.given.dns_files:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from posixpath import join
 
 from ...knowledge.site4 import API_INT
 from ...model.openshift4 import config
 from ...model.openshift4.contents import Contents
+from ...model.openshift4.dns_horizons import zones_of_nodes, zones_seen_otherwise
 from ...model.openshift4.given import Given
+from ...model.openshift4.site import Site4
 from ...readers import zone_origin
-from ...readers.dns_access import Clause
 from ...readers.dns_bystanders import why_not_served
 from ...readers.dns_data import DnsData
 from ...readers.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
@@ -31,6 +33,7 @@ class DnsFiles:
         typed = [config.cluster_domain(each) for each in contents.directory.configs]
         self._domain = next(filter(None, typed), given.cluster_domain)
         self._used: set[str] = set()
+        self._views: dict[tuple[str, str], str] = {}  # by a zone's name and file
 
     def read(self, files: dict[str, str]) -> None:
         """What a configuration names is read, whatever it looks like. The rest of a folder may be anything."""
@@ -106,21 +109,19 @@ class DnsFiles:
         return found
 
     def _declared_zones(self, conf: NamedConf, files: dict[str, str]) -> list[tuple[str, ZoneText]]:
-        """Where views have different files for a zone, that of the inner one, which has api-int."""
+        """Of views' different files for a zone, the one with api-int stands in until the nodes' view is known."""
         include = self._includer(conf.access.file, files, "DNS zone")
-        versions: dict[str, list[tuple[Clause, ZoneText]]] = {}
+        versions: dict[str, list[ZoneText]] = {}
+        views = {id(zone): view.title for view in conf.access.views for zone in view.zones}
         for clause, path in conf.zone_files:
             for file, text in (include(join(conf.directory or "/var/named", path)) or include(path)).items():
                 zone = read_zone_text(text, file, self._includer(file, files, "DNS zone"))
-                versions.setdefault(clause.title, []).append((clause, zone))
-        chosen = []
-        for origin, found in versions.items():
-            inner = [each for each in found if _is_inner(each[1])] or found
-            chosen.append((origin, inner[0][1]))
-            outer = [clause for clause, zone in found if (clause, zone) not in inner]
-            for view in conf.access.views if outer else ():  # so that dns.access notices nodes that land there
-                view.zones = [clause for clause in view.zones if clause not in outer]
-        return chosen
+                versions.setdefault(clause.title, []).append(zone)
+                if view := views.get(id(clause)):
+                    self._views[clause.title, file] = view
+                    built = build_zone(zone, clause.title, guessed=False, is_sure=True)
+                    self.contents.zones_of_views.append(replace(built, view=view))
+        return [(origin, next(filter(_is_inner, found), found[0])) for origin, found in versions.items()]
 
     def read_dnsmasq(self, files: dict[str, str]) -> DnsData:
         return self._read_dnsmasq(files, files).records
@@ -136,6 +137,8 @@ class DnsFiles:
             dnsmasq.access.options.unread.append(Line("the file that includes this one was not given", main))
         for file, text in files.items():
             self._use({file: text}, "dnsmasq configuration" if looks_like_dnsmasq(text) else "hosts file")
+        if self._texts.is_installed(main):
+            self.contents.leased_by_name_server += dnsmasq.access.offered_to
         dhcp = dnsmasq.dhcp
         if any((dhcp.reservations, dhcp.ranges, dhcp.closed_ranges, dhcp.boot_files, dhcp.serves_tftp, dhcp.problems)):
             self.contents.dhcp.append(dhcp)
@@ -161,7 +164,8 @@ class DnsFiles:
                 self._texts.note_unused([zone.file], f"it is a copy of {original}")
             else:
                 self._use({zone.file: ""}, "DNS zone")
-                self.contents.dns.append(build_zone(zone, origin.name, guessed=not stated, is_sure=origin.is_sure))
+                built = build_zone(zone, origin.name, guessed=not stated, is_sure=origin.is_sure)
+                self.contents.dns.append(replace(built, view=self._views.get((origin.name, zone.file), "")))
 
     def _original_of(self, zone: ZoneText, origin: str) -> str:
         """A file for the same zone, whose name this one's only extends."""
@@ -170,6 +174,13 @@ class DnsFiles:
         is_whole = any(entry.type == "SOA" for entry in zone.entries)
         same = (each.file for each in self.contents.dns if each.zones == [origin] and is_whole)
         return next((file for file in same if zone.file.startswith(file)), "")
+
+
+def settle_views(site: Site4, contents: Contents) -> None:
+    """Which view the nodes match depends on all the files, and on the interfaces of the name server."""
+    contents.dns, contents.zones_of_views = zones_of_nodes(site), []
+    for server in contents.name_servers:
+        server.seen_otherwise = zones_seen_otherwise(site, server)
 
 
 def _is_inner(zone: ZoneText) -> bool:

@@ -6,28 +6,29 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from glob import escape
-from posixpath import basename
 
 from ...model.finding import NotSeen
 from ...model.openshift4.dns_access import own_name_servers
+from ...model.openshift4.dns_horizons import zones_seen_otherwise
 from ...model.openshift4.site import Site4
 from ...readers.dns_access import NameServerConfig
 from ...readers.dnsmasq import read_dnsmasq
 from ...readers.includes import Include
 from ...readers.named_conf import read_named_conf
 from ...readers.source import Line, Problem
+from ..processes import Process, changed_since, processes, started_at
 from ..survey import SURVEY_SECONDS
 from ..vantage import Vantage
 from .texts import Texts
 
 PROCESSES = "name server processes"
-_REQUEST = {
-    "op": "run",
-    "argv": ["ps", "-eww", "-o", "pid=,ppid=,args="],
-    "match": r"^ *\d+ +\d+ (?:\S*/)?(?:named(?:-pkcs11|-sdb)?|dnsmasq)(?: .*)?$",
-}
+_PROGRAMS = r"named(?:-pkcs11|-sdb)?|dnsmasq"
+# Without -s, rndc.conf may send it to another machine.
+_STATUS = {"op": "run", "argv": ["rndc", "-s", "127.0.0.1", "status"], "match": r"^(?:boot time|last configured): .*"}
+_STARTUP_SECONDS = 10
 _NAMED_CONFS = ("/etc/named.conf", "/etc/bind/named.conf")
 _DNSMASQ_CONF = "/etc/dnsmasq.conf"
 _SHORT_WITH_VALUE = {
@@ -44,23 +45,28 @@ def running_name_servers(site: Site4, vantage: Vantage) -> list[NameServerConfig
     """Only where the nodes' name server is this host. What cannot be found with certainty is left out."""
     with suppress(NotSeen):  # the check meets the same gap, and says so
         if own_name_servers(site) and not site.installer_makes_dns:
-            listed = vantage.run({PROCESSES: _REQUEST}, SURVEY_SECONDS)[PROCESSES].get("text", "")
-            rows = [line.split() for line in listed.splitlines()]
-            pids = {row[0] for row in rows}
-            # dnsmasq forks for its scripts and for each TCP client.
-            servers = (_Process(vantage, int(row[0]), row[2:]) for row in rows if row[1] not in pids)
-            return [replace(config, pid=each.pid) for each in servers if (config := each.config())]
+            found = (_Server(vantage, each).config() for each in processes(vantage, PROCESSES, _PROGRAMS))
+            return [replace(each, seen_otherwise=zones_seen_otherwise(site, each)) for each in found if each]
     return []
 
 
-class _Process:
-    def __init__(self, vantage: Vantage, pid: int, words: list[str]) -> None:
-        self._vantage, self.pid, self._words = vantage, pid, words
+class _Server:
+    def __init__(self, vantage: Vantage, process: Process) -> None:
+        self._vantage, self._process, self.pid, self._words = vantage, process, process.pid, process.words
         self._texts = Texts(vantage, for_servers=True)
         self._problems: list[Problem] = []
 
     def config(self) -> NameServerConfig | None:
-        return self._dnsmasq() if basename(self._words[0]) == "dnsmasq" else self._named()
+        config = self._dnsmasq() if self._process.program == "dnsmasq" else self._named()
+        return replace(config, pid=self.pid) if config else None
+
+    def _last_configured(self, started: float) -> float:
+        """named notes the time of each reload that succeeds. rndc may be off, or reach another named."""
+        status = self._vantage.run({"rndc status": _STATUS}, SURVEY_SECONDS)["rndc status"].get("text", "")
+        dates = (parsedate_tz(line.partition(": ")[2]) for line in sorted(status.splitlines()))
+        times = [mktime_tz(date) for date in dates if date]
+        is_this_one = len(times) == 2 and abs(times[0] - started) < _STARTUP_SECONDS
+        return max(started, times[1]) if is_this_one else started
 
     def _flag(self, letter: str) -> str:
         found = re.search(rf" -[46fg]*{letter} ?(\S+)", " ".join(self._words))
@@ -88,7 +94,12 @@ class _Process:
         paths = [self._flag("c")] if self._flag("c") else _NAMED_CONFS
         readers = [(path, self._includer(path, self._flag("t"))) for path in paths if path.startswith("/")]
         found = [(files, include) for path, include in readers if (files := include(escape(path)))]
-        return read_named_conf(*found[0]).access if len(found) == 1 else None
+        if len(found) != 1:
+            return None
+        conf, started = read_named_conf(*found[0]), started_at(self._vantage, self._process)
+        if started and changed_since(self._vantage, started, conf.files):
+            conf.access.changed = changed_since(self._vantage, self._last_configured(started), conf.files)
+        return conf.access
 
     def _dnsmasq(self) -> NameServerConfig | None:
         options = list(self._dnsmasq_options())
@@ -102,7 +113,9 @@ class _Process:
         others = [each for each in options if each not in ("conf-file", "conf-file=", "conf-file=/dev/null")]
         arguments = [Line(each, source) for each in others if each != f"conf-file={main}"]
         self._problems.clear()
-        config = read_dnsmasq(files, include, arguments, is_copy=False).access
+        dnsmasq = read_dnsmasq(files, include, arguments, is_copy=False)
+        config, on_disk = dnsmasq.access, [file for file in dnsmasq.read_once if file != source]
+        config.changed = changed_since(self._vantage, started_at(self._vantage, self._process), on_disk)
         config.options.unread += (Line(problem.reason, problem.file) for problem in self._problems)
         return config
 

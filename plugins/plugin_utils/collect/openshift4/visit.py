@@ -21,6 +21,7 @@ from ..trials import reduced
 from ..vantage import Vantage
 from . import calls, queries
 from .contents import ContentsReader
+from .dns_files import settle_views
 from .dns_running import running_name_servers
 from .helper import look_at_helper
 from .rehearsal import trial_requests
@@ -40,13 +41,17 @@ def visit(
     """Adds to the evidence as it goes, so that what was gathered stays if the vantage host is lost."""
     reader = ContentsReader(vantage, given)
     evidence[SECTION]["contents"] = asdict(reader.read())
-    if evidence["offline"] or not parts:
-        return reader.secrets
-    network = _look_around(vantage)
+    is_live = bool(parts) and not evidence["offline"]
+    network = _look_around(vantage) if is_live else Network()
 
     def site() -> Site4:
         return Site4({**evidence, SECTION: {**evidence[SECTION], "network": asdict(network)}})
 
+    if any(config.has_views for config in reader.contents.name_servers):
+        settle_views(site(), reader.contents)
+        evidence[SECTION]["contents"] = asdict(reader.contents)
+    if not is_live:
+        return reader.secrets
     for number in range(_QUERY_ROUNDS):
         # The first round is a burst, of which a server with a rate limit drops a part.
         if requests := queries.query_requests(site(), repeats_lost=number == 1):

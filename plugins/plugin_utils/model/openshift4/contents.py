@@ -49,6 +49,8 @@ class Contents:
     boot_problems: list[Problem] = field(default_factory=list)
     name_servers: list[NameServerConfig] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)
+    leased_by_name_server: list[str] = field(default_factory=list)  # `offered_to` of the vantage host's own dnsmasq
+    zones_of_views: list[DnsData] = field(default_factory=list)  # only until those of the nodes' view are chosen
 
     @property
     def reservations(self) -> list[Reservation]:

@@ -10,7 +10,7 @@ import netaddr
 
 from ...knowledge.site4 import API, API_INT
 from ...readers.addresses import is_address, is_loopback, overlaps, parse_network
-from ...readers.dns_access import Element, NameServerConfig
+from ...readers.dns_access import Clause, Element, NameServerConfig
 from ...readers.dns_data import is_under
 from ...readers.zone_origin import reverse_name
 from ..finding import NotSeen
@@ -20,6 +20,7 @@ from . import config as meaning
 from . import content
 from .address_match import Maybe, Peer
 from .dns_gates import BindQuery, Gate, any_of, bind_listens, dnsmasq_gates
+from .dns_offers import offered_addresses
 from .given import same_address
 from .site import Site4
 
@@ -109,7 +110,9 @@ class NameServer:
     def may_be_another(self) -> bool:
         """The nodes may ask some other server, which then is this one's client."""
         if self.config.pid:
-            return not self.stated and not (self.config.program == "BIND" and self.has_cluster)
+            offered = offered_addresses(self.host, self.config.offered_to, self._site.known_config)
+            is_offered = not set(offered).isdisjoint(self.addresses)
+            return not (self.stated or is_offered or (self.config.program == "BIND" and self.has_cluster))
         is_elsewhere = self._in_ns_records and set(self.stated).isdisjoint((*self._in_ns_records, *self._in_settings))
         return bool(self.stated and is_elsewhere and not self.host)
 
@@ -138,12 +141,20 @@ class NameServer:
         reverse = [] if site.has_vips else list(map(reverse_name, self._nodes[:1]))
         return list(dict.fromkeys((*inside, *reverse, *_outside_names(site))))
 
+    @property
+    def family(self) -> int:
+        """The IP version in which the nodes ask first."""
+        return min(map(_version, self.addresses or self.stated or self._nodes or node_subnets(self._site)), default=4)
+
+    def view_of(self, client: str, address: str) -> Clause | None:
+        """The view of BIND that takes the client's queries to that address, which is empty if not known."""
+        server = Peer(netaddr.IPNetwork(address or _EVERYONE[_version(client)]), True, True)
+        return BindQuery(self.config, self._peer(client, address), server).view()
+
     def queries(self) -> Iterator[tuple[str, str, Gate]]:
         """Each gate with the server's address, which is empty if not known, and the client."""
-        known = self._nodes or node_subnets(self._site)
-        version = min(map(_version, self.stated or known), default=4)
-        for address in self.addresses or [self._likely_address(version)]:
-            family = _version(address) if address else version
+        for address in self.addresses or [self._likely_address(self.family)]:
+            family = _version(address) if address else self.family
             server = Peer(netaddr.IPNetwork(address or _EVERYONE[family]), True, True)
             shown = address if self.addresses else ""
             if self.config.program == "BIND":
@@ -166,8 +177,13 @@ class NameServer:
             return bind_listens(self.config, server).is_open
         return all(gate.is_open for gate in self._gates(address, address, server))
 
+    def _peer(self, client: str, address: str) -> Peer:
+        if is_loopback(client):
+            return Peer(netaddr.IPNetwork(client), True, True)
+        return Peer(netaddr.IPNetwork(client), self._is_own(client), self._is_on_link(client, address))
+
     def _gates(self, client: str, address: str, server: Peer) -> Iterator[Gate]:
-        peer = Peer(netaddr.IPNetwork(client), self._is_own(client), self._is_on_link(client, address))
+        peer = self._peer(client, address)
         if self.config.program == "BIND":
             return BindQuery(self.config, peer, server).gates(self.names)
         holder = arrival = ""

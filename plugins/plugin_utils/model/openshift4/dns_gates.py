@@ -86,11 +86,17 @@ class BindQuery:
             return
         yield _best_view(passed_by, names)
 
+    def view(self) -> Clause | None:
+        """None if no view takes the query, or it is open which does."""
+        for view in self._config.views:
+            verdicts = [self._allows(each) for each in view.all("match-clients", "match-destinations")]
+            if False not in verdicts:
+                return view if all(verdicts) else None
+        return None
+
     def _in_view(self, view: Clause, name: str, passed_by: list[tuple[Clause, Gate]]) -> Iterator[Gate]:
-        options, zone = self._config.options, zone_for(view, name)
-        if zone and (shared := zone.value("in-view")):
-            view = next((each for each in self._config.views if each.title.lower() == shared), view)
-            zone = zone_for(view, name)
+        options = self._config.options
+        view, zone = loaded_zone(self._config, view, name)
         if zone and zone.value("type") in _ANSWERS_ITSELF:
             yield from self._lists(_FOR_ZONES, [zone, view, options], name, is_for_recursion=False)
         elif not zone and (others := [each for each in self._config.views if _has(each, name)]):
@@ -130,6 +136,13 @@ def _before(clauses: list[Clause], setting: Setting) -> list[Clause]:
 def zone_for(view: Clause, name: str) -> Clause | None:
     zones = {zone.title: zone for zone in view.zones if zone.value("type") != "hint"}
     return next((zones[parent] for parent in parents(name) if parent in zones), None)
+
+
+def loaded_zone(config: NameServerConfig, view: Clause, name: str) -> tuple[Clause, Clause | None]:
+    """The zone that answers for the name, and the view that loads it, which in-view makes another."""
+    if (zone := zone_for(view, name)) and (shared := zone.value("in-view")):
+        view = next((each for each in config.views if each.title.lower() == shared), view)
+    return view, zone_for(view, name)
 
 
 def _has(view: Clause, name: str) -> bool:

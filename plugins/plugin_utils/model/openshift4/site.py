@@ -26,6 +26,7 @@ from . import boot, pools
 from . import config as meaning
 from .contents import Contents
 from .discovery import Discovery
+from .dns_offers import offered_addresses
 from .given import Given, Node, same_address
 from .network import Network
 from .release_choice import choose_release
@@ -161,8 +162,10 @@ class Site4:
 
     @cached_property
     def boot_nameservers(self) -> list[str]:
+        static = [server for entry in self.boot_entries for server in boot.nameservers(entry)]
         found = [
-            *(server for entry in self.boot_entries for server in boot.nameservers(entry)),
+            *static,
+            *([] if static else offered_addresses(self.helper, self.contents.leased_by_name_server, self.known_config)),
             *(server for dhcp in self.contents.dhcp for server in dhcp.nameservers),
         ]
         return list(dict.fromkeys(filter(is_address, found)))
@@ -178,18 +181,24 @@ class Site4:
 
     @cached_property
     def server_views(self) -> list[ServerView]:
-        return [ServerView(server, answers, self.known_domain) for server, answers in self.network.answers.items()]
+        running = self.network.name_servers  # a given file may not be the one in use
+        other = {a: zones for each in running or self.contents.name_servers for a, zones in each.seen_otherwise.items()}
+        return [
+            ServerView(server, answers, self.known_domain, other.get(server, ()))
+            for server, answers in self.network.answers.items()
+        ]
 
     @cached_property
     def views(self) -> list[View]:
-        """The servers that answer, then the files."""
-        return [*(view for view in self.server_views if view.is_serving), *[self.files_view][: len(self.contents.dns)]]
+        """The servers that answer this host as they do the nodes, then the files."""
+        servers = (view for view in self.server_views if view.is_serving and not view.other_zones)
+        return [*servers, *[self.files_view][: len(self.contents.dns)]]
 
     def resolve(self, name: str) -> list[str]:
         """Every address that the name servers give, or else the files."""
         if is_address(name):
             return [same_address(name)]
-        live = [address for view in self.views if view.is_live for address in view.addresses(name).values]
+        live = [address for view in self.server_views if view.is_serving for address in view.addresses(name).values]
         return list(dict.fromkeys(live or self.files_view.addresses(name).values))
 
     def full_names(self, name: str) -> list[str]:

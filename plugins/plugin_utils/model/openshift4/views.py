@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...readers.dns_data import DnsData, is_under, look_up
@@ -101,8 +101,9 @@ class FilesView(View):
 class ServerView(View):
     is_live = True
 
-    def __init__(self, server: str, answers: Mapping[str, DnsAnswer], domain: str) -> None:
+    def __init__(self, server: str, answers: Mapping[str, DnsAnswer], domain: str, other_zones: Sequence[str]) -> None:
         self.server, self.answers, self._domain = server, answers, domain
+        self.other_zones = other_zones  # of which it shows this host another view than the nodes
 
     def __str__(self) -> str:
         return self.server
@@ -116,6 +117,10 @@ class ServerView(View):
         return any(answer.decided for answer in asked)
 
     def ask(self, name: str, *types: str) -> Answer:
+        return Answer() if any(is_under(name, zone) for zone in self.other_zones) else self.told(name, *types)
+
+    def told(self, name: str, *types: str) -> Answer:
+        """What this host was told, whatever the nodes are."""
         answers = [self.answers[key] for kind in types if (key := f"{kind} {name}") in self.answers]
         if len(answers) < len(types) or not all(answer.code for answer in answers):
             return Answer()

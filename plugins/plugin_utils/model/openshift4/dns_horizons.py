@@ -1,0 +1,77 @@
+"""BIND's views: the one that the nodes get, and where the vantage host gets another."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ...readers.addresses import is_loopback, overlaps
+from ...readers.dns_access import Clause, NameServerConfig
+from ...readers.dns_data import DnsData, is_under, look_up
+from ..finding import NotSeen
+from .dns_access import NameServer
+from .dns_gates import loaded_zone, zone_for
+from .given import same_address
+from .site import Site4
+from .views import ADDRESS_TYPES
+
+
+def _nodes_views(server: NameServer) -> list[Clause]:
+    address = "".join(server.addresses[:1])
+    found = (server.view_of(client, address) for client in server.clients(server.family))
+    return list({view.title: view for view in found if view}.values())
+
+
+def zones_of_nodes(site: Site4) -> list[DnsData]:
+    """The site's sources of records, with the zones of the view that the nodes match in place of another's."""
+    sources = site.contents.dns
+    for config in (each for each in site.contents.name_servers if each.has_views):
+        with suppress(NotSeen):  # dns.access meets the same gap, and says so
+            server = NameServer(site, config)
+            # It also reports a view without the cluster's zone.
+            views = [view for view in _nodes_views(server) if site.known_domain and zone_for(view, server.names[0])]
+            options = [_zones_in(site, config, view) for view in views]
+            # Where nodes land in several, a fault must not hide behind the view that has the name.
+            options.sort(key=lambda zones: bool(look_up(zones, server.names[0], *ADDRESS_TYPES)))
+            if options and any(is_under(server.names[0], zone.zones[0]) for zone in options[0]):
+                titles = {view.title for view in config.views}
+                sources = [*(each for each in sources if each.view not in titles), *options[0]]
+    return sources
+
+
+def _zones_in(site: Site4, config: NameServerConfig, view: Clause) -> list[DnsData]:
+    loaded = {(loaded_zone(config, view, zone.title)[0].title, zone.title) for zone in view.zones}
+    return [each for each in site.contents.zones_of_views if (each.view, each.zones[0]) in loaded]
+
+
+def zones_seen_otherwise(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
+    """By address of the server, the zones of which this host is shown other data than the nodes."""
+    found = {}
+    with suppress(NotSeen):
+        server = NameServer(site, config)
+        for address in site.nameservers if config.has_views and site.helper else ():
+            is_local = server.host is site.helper and (is_loopback(address) or site.helper_holds(address))
+            if is_local or same_address(address) in server.addresses:
+                source = address if is_local else _source_towards(site, address)
+                own = server.view_of(source, same_address(address)) if source else None
+                if own and (zones := _differing(server, own)):
+                    found[address] = zones
+    return found
+
+
+def _source_towards(site: Site4, address: str) -> str:
+    if not site.helper:
+        return ""
+    survey = site.helper.survey
+    near = (each for each in survey.all_interfaces if overlaps(f"{each.address}/{each.prefix}", address))
+    chosen = next(near, None) or (None if ":" in address else survey.default_interface)
+    return chosen.address if chosen else ""
+
+
+def _differing(server: NameServer, own: Clause) -> list[str]:
+    titles = []
+    for view in _nodes_views(server):
+        for name in server.names:
+            zones = [loaded_zone(server.config, each, name)[1] for each in (own, view)]
+            if len({zone and (zone.title, zone.value("file")) for zone in zones}) > 1:
+                titles += [zone.title for zone in zones if zone]
+    return list(dict.fromkeys(titles))
