@@ -34,6 +34,12 @@ def read_nginx(files: dict[str, str], include: Include) -> Balancer:
     return reader.balancer
 
 
+def load_nginx(files: dict[str, str], include: Include) -> tuple[list[Statement], list[Problem]]:
+    """The statements, with those of included files in their places."""
+    reader = _Reader(next(iter(files)), include)
+    return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.balancer.problems
+
+
 def _place(statement: Statement) -> Line:
     return Line(" ".join(statement.words[:2]), statement.file, statement.line)
 
@@ -47,7 +53,7 @@ def _is_on(directive: str, statements: list[Statement]) -> bool:
     return [each.words[1:] for each in statements if each.name == directive][-1:] == [["on"]]
 
 
-def _source_rules(*levels: list[Statement]) -> list[SourceRule]:
+def source_rules(*levels: list[Statement]) -> list[SourceRule]:
     """From the outermost level in. One that has a rule of its own inherits none."""
     found = ([each for each in level if each.name in ("allow", "deny")] for level in reversed(levels))
     return [_source_rule(each) for each in next(filter(None, found), []) if each.words[1:] != ["unix:"]]
@@ -66,7 +72,7 @@ def _stages(context: list[Statement], server: Statement, maps: dict[str, Stateme
     targets = [each.words[1] for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
     by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
     unread = [SourceRule(UNREAD, _place(each)) for each in by_source]
-    return list(filter(None, [_source_rules(context, server.body, *roots), unread]))
+    return list(filter(None, [source_rules(context, server.body, *roots), unread]))
 
 
 class _Reader:

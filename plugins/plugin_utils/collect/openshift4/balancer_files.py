@@ -15,6 +15,7 @@ from ...readers.includes import Include
 from ...readers.nginx import read_nginx
 from .texts import Texts
 
+HAPROXY_FILE = "HAProxy configuration"
 _STARTS_A_BALANCER = re.compile(r"(?m)^[^\w\n]*(?:global[^\S\n]*$|events\s*\{)")
 _LOOKS_LIKE_NGINX = re.compile(r"(?m)^[^\w\n]*(?:stream|http|events|server|upstream\s+\S+)\s*\{")
 _HAS_DEFAULTS = re.compile(r"(?m)^[^\w\n#]*defaults\b")
@@ -63,7 +64,7 @@ class BalancerFiles:
             else:
                 groups.append((is_nginx, {file: text}))
         for is_nginx, group in groups:
-            self._texts.note_kind(group, "nginx configuration" if is_nginx else "HAProxy configuration")
+            self._texts.note_kind(group, "nginx configuration" if is_nginx else HAPROXY_FILE)
             main = next(iter(group))
             if is_nginx:
                 balancer = read_nginx(group, self._texts.includer(main, group, self.contents.balancer_problems))
