@@ -71,7 +71,8 @@ class NameServer:
     def host(self) -> Host | None:
         """Its machine, if that was surveyed."""
         site = self._site
-        if self.config.pid or any(map(site.helper_holds, self.stated)):
+        is_installed = self.config.file.startswith("/etc/") and not self.stated and own_name_servers(site)
+        if self.config.pid or is_installed or any(map(site.helper_holds, self.stated)):
             return site.helper
         for host in site.balancer_hosts:
             with suppress(NotSeen):
