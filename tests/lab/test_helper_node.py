@@ -32,6 +32,10 @@ zone "ocp.example.test" {{ type master; file "forward.zone"; }};
 zone "2.0.192.in-addr.arpa" {{ type master; file "reverse.zone"; }};
 """
 OPEN_NAMED = put("named.conf", NAMED_CONF.replace("127.0.0.1;", "any;").replace("localhost;", "any;"))
+PXELINUX = [
+    put("www/pxelinux.0", "." * 3580 + "PXELINUX 6.04"),  # the banner lies across two blocks
+    *(put(f"www/{name}", "content") for name in ("ldlinux.c32", "menu.c32", "libutil.c32", "pxelinux.cfg/default")),
+]
 COMMANDS = {
     "named": f"named -g -n 1 -c {ROOT}/named.conf",
     "dhcpd": f"dhcpd -d -cf {ROOT}/dhcpd.conf -lf /run/leases -pf /run/dhcpd.pid",
@@ -65,7 +69,7 @@ class Helper:
 
     def __init__(self, lab, way, *steps, programs=("named", "dhcpd", "tftpd")):
         online = given(offline=False, skip="registry")
-        self.lab, self.plan = lab, planned(generated(), published, online, put("www/pxelinux.0", "loader"), *steps)
+        self.lab, self.plan = lab, planned(generated(), published, online, *PXELINUX, *steps)
         self.options = {
             name: [f"{ROOT}/{each}" for each in ([value] if isinstance(value, str) else value)]
             for name, value in self.plan.options.items()
@@ -125,7 +129,7 @@ def assert_ready(run):
     """The lab has no way out to a registry, so that is left out."""
     others = {each["status"] for each in run.findings if not each["id"].startswith("registry.")}
     assert (run.status, others) == (0, {"pass"}), run.output
-    assert {"firewall.helper", "ports.helper", "boot.server", "boot.tftp", "dns.access"} <= run.ids("pass")
+    assert {"firewall.helper", "ports.helper", "boot.server", "boot.tftp", "boot.menu", "dns.access"} <= run.ids("pass")
 
 
 def test_firewalld_with_zones_by_source_and_by_interface(lab):
@@ -209,10 +213,13 @@ def test_dhcp_and_tftp(lab):
     helper.host.add_nic("other0", "192.0.2.250/32")
     helper.start("dhcpd", "other0")
     helper.host.run(f"echo image >{ROOT}/www/live-kernel; chmod 600 {ROOT}/www/live-kernel")
+    helper.host.run(f"rm {ROOT}/www/ldlinux.c32; chmod 600 {ROOT}/www/pxelinux.cfg/default")
     assert helper.unusable("DHCP", "TFTP") == {"DHCP", "TFTP"}
     run = helper.preflight()
     assert_fires(run, "boot.server", "fail", "other0")
     assert_fires(run, "boot.tftp", "fail", "chmod")
+    assert_fires(run, "boot.menu", "fail", "ldlinux.c32")
+    assert_fires(run, "boot.menu", "fail", "master0")
 
 
 @each_way

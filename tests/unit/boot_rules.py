@@ -12,7 +12,8 @@ from tests.support.site4 import (
     remove,
     without,
 )
-from tests.unit.fake_site import live, network
+from tests.unit.fake_site import listeners, live, network
+from tests.unit.helper_rules import helper, sockets
 from tests.unit.site_changes import (
     DHCP,
     IPXE,
@@ -37,6 +38,41 @@ def pool(permit):
 def twice(first, second, role):
     arguments = f"ip=192.0.2.21::192.0.2.1:24:::none coreos.inst.ignition_url=http://{HELPER}:8080/{role}.ign"
     return put(PXE, "".join(f"LABEL {label}\nKERNEL live-kernel\nAPPEND {arguments}\n" for label in (first, second)))
+
+
+def dnsmasq(*lines, leases="192.0.2.0,static", tftp="enable-tftp", **state):
+    """It serves DNS, DHCP and TFTP on the helper."""
+    hosts = [f"dhcp-host=52:54:00:00:00:{node['address'][-2:]},{node['address']}" for node in NODES]
+    config = append("dnsmasq.conf", *hosts, f"dhcp-range={leases}", "dhcp-boot=pxelinux.0", tftp, *lines)
+    listening = sockets("dhcpd", "tftpd", more=listeners("dnsmasq", [67, 69], "udp"))
+    return both(given(dns_files="dnsmasq.conf", boot_files=[PXE]), config, helper(listening, **state))
+
+
+def serving(files):
+    return helper(tftp=files)
+
+
+def by_mac(name="pxelinux.cfg/01-{}", **more):
+    return {name.format(f"52-54-00-00-00-{node['address'][-2:]}"): "menu" for node in NODES} | more
+
+
+def grub(files):
+    return both(given(boot_files=["grub.cfg", DHCP]), edit(DHCP, "pxelinux.0", "uefi/shimx64.efi"), serving({"uefi/shimx64.efi": "loader", **files}))  # fmt: skip
+
+
+NO_DEFAULT = {"pxelinux.cfg/default": None}
+FORBIDDEN = {"outcome": "refused", "code": 0, "said": "Permission denied"}
+NO_DNS = without(DHCP, "domain-name-servers")
+NO_FILE = without(DHCP, "filename")
+FAR_ROUTER = edit(DHCP, "routers 192.0.2.1", "routers 192.0.3.1")
+ELSEWHERE = edit(DHCP, f"next-server {HELPER}", "next-server 192.0.2.9")
+OTHER_SUBNET = "subnet 198.51.100.0 netmask 255.255.255.0 {{ {} }}"
+OWN_MENU = "pxelinux.cfg.d/01-52-54-00-00-00-21"
+ONE_MENU = both(lambda plan: plan.files.update({OWN_MENU: plan.files[PXE]}), given(boot_files=[OWN_MENU, DHCP]))
+
+
+def in_group(statement):
+    return both(edit(DHCP, "host bootstrap", f"group {{ {statement}\nhost bootstrap"), append(DHCP, "}"))
 
 
 # fmt: off
@@ -84,5 +120,35 @@ RULES = [
     Rule("boot.url", "fail", "that machine", edit(PXE, HELPER, "localhost.localdomain"), edit(PXE, HELPER, f"helper.{DOMAIN}")),
     Rule("boot.url", "unknown", "web.other.test", edit(PXE, HELPER, "web.other.test"), edit(PXE, HELPER, f"helper.{DOMAIN}")),
     Rule("boot.download", "unknown", "in time", live(results={"fetch": lambda _: {"outcome": "", "late": True}}), live()),
+    Rule("boot.lease", "fail", "dhcp-range", dnsmasq(leases="192.0.3.100,192.0.3.199"), dnsmasq(leases="192.0.2.100,192.0.2.199")),
+    Rule("boot.lease", "fail", "255.255.255.128", both(dnsmasq(leases="192.0.2.128,static,255.255.255.128"), given(offline=True)), dnsmasq("shared-network=eth0,192.0.3.0", leases="192.0.3.0,static,255.255.255.0")),
+    Rule("boot.lease", "fail", "192.0.3.1", FAR_ROUTER, both(FAR_ROUTER, in_group("option routers 192.0.2.1;"))),
+    Rule("boot.lease", "fail", "198.51.100.1", in_group("option routers 198.51.100.1;"), append(DHCP, "option routers 198.51.100.1;", OTHER_SUBNET.format(""))),
+    Rule("boot.lease", "fail", "gateway", FAR_ROUTER, both(FAR_ROUTER, append(DHCP, "option subnet-mask 255.255.254.0;"))),
+    Rule("boot.lease", "fail", "192.0.4.1", dnsmasq("dhcp-option=3,192.0.4.1"), dnsmasq("dhcp-option=tag:guests,3,192.0.4.1")),
+    Rule("boot.lease", "fail", "domain-name-servers", NO_DNS, both(NO_DNS, edit(PXE, "APPEND ", f"APPEND nameserver={HELPER} "))),
+    Rule("boot.lease", "fail", "no name server", both(NO_DNS, append(DHCP, OTHER_SUBNET.format(f"option domain-name-servers {HELPER};"))), both(NO_DNS, in_group(f"option domain-name-servers helper.{DOMAIN};"))),
+    Rule("boot.lease", "fail", "api-int", NO_DNS, both(NO_DNS, INCLUDING, put("hosts.conf", f"option domain-name-servers {HELPER};"))),
+    Rule("boot.lease", "unknown", "ISO", both(NO_DNS, given(boot_files=[DHCP])), both(NO_DNS, edit(DHCP, "subnet", f"shared-network lab {{ option domain-name-servers {HELPER};\nsubnet"), edit(DHCP, "host bootstrap", "}\nhost bootstrap"))),
+    Rule("boot.lease", "fail", "dns-server", dnsmasq("port=0"), dnsmasq("port=0", f"dhcp-option=6,{HELPER}")),
+    Rule("boot.lease", "unknown", "no boot file", NO_FILE, both(NO_FILE, given(boot_files=[DHCP]))),
+    Rule("boot.lease", "unknown", "proxyDHCP", both(NO_FILE, helper()), both(NO_FILE, helper(sockets(more=listeners("dnsmasq", [4011], "udp"))))),
+    Rule("boot.lease", "unknown", "filename", both(NO_FILE, append(DHCP, OTHER_SUBNET.format('filename "pxelinux.0";'))), both(NO_FILE, append(DHCP, 'class "pxe" { filename "pxelinux.0"; }'))),
+    Rule("boot.lease", "fail", "allow booting", append(DHCP, "deny booting;"), both(in_group("allow booting;"), append(DHCP, "deny booting;"))),
+    Rule("boot.server", "fail", "no-dhcp-interface", dnsmasq("no-dhcp-interface=eth*"), dnsmasq("no-dhcp-interface=eth1")),
+    Rule("boot.server", "fail", "enable-tftp", dnsmasq(tftp="enable-tftp=lo"), dnsmasq(tftp="enable-tftp=lo,eth0")),
+    Rule("boot.server", "fail", "except-interface", dnsmasq("except-interface=eth0"), dnsmasq("except-interface=virbr0")),
+    Rule("boot.server", "unknown", "interface=eth0", dnsmasq("interface=lo"), dnsmasq("interface=lo", f"listen-address={HELPER}")),
+    Rule("boot.tftp", "unknown", "192.0.2.9", both(ELSEWHERE, helper()), both(ELSEWHERE, given(boot_files=[DHCP]), helper()), left_out=True),
+    Rule("boot.menu", "fail", "chmod", serving({"pxelinux.cfg/01-52-54-00-00-00-21": FORBIDDEN}), serving(by_mac() | {"pxelinux.cfg/default": FORBIDDEN})),
+    Rule("boot.menu", "fail", "lower case", serving(by_mac("pxelinux.cfg/{}") | NO_DEFAULT), serving(by_mac() | NO_DEFAULT)),
+    Rule("boot.menu", "fail", "master1", both(edit(DHCP, "00:22", "00:2b"), serving(by_mac() | NO_DEFAULT)), serving({"pxelinux.cfg/C00002": "menu"} | NO_DEFAULT)),
+    Rule("boot.menu", "unknown", "another MAC", both(ONE_MENU, helper()), both(ONE_MENU, serving(by_mac()))),
+    Rule("boot.menu", "fail", "ldlinux.c32", serving({"ldlinux.c32": None}), serving({"ldlinux.c32": None, "libutil.c32": None, "pxelinux.0": {"outcome": "sent", "syslinux": 4}})),
+    Rule("boot.menu", "unknown", "release 5", serving({"ldlinux.c32": None, "pxelinux.0": "no banner"}), serving({"pxelinux.0": "no banner"})),
+    Rule("boot.menu", "fail", "menu.c32", serving({"menu.c32": None}), both(edit(PXE, "DEFAULT menu.c32", "DEFAULT worker"), serving({"menu.c32": None, "libutil.c32": None}))),
+    Rule("boot.menu", "unknown", "uefi/grub.cfg-01-", grub({}), grub(by_mac("uefi/grub.cfg-01-{}"))),
+    Rule("boot.menu", "fail", "uefi/grub.cfg", grub({"uefi/grub.cfg": FORBIDDEN}), grub({"EFI/redhat/grub.cfg": "menu"})),
+    Rule("boot.menu", "unknown", "did not answer", serving({"pxelinux.cfg/default": {"outcome": "dropped"}}), helper()),
 ]
 # fmt: on

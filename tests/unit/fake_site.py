@@ -124,9 +124,11 @@ class FakeVantage(LocalPaths):
         return {"outcome": "open", "reply": base64.b64encode(reply.to_wire()).decode()}
 
     def _tftp(self, request):
-        """Serves the folder of the web server, and a boot loader."""
+        """Serves the folder of the web server, and PXELINUX 6 with a default menu."""
         path = request["path"].lstrip("/")
-        text = {"pxelinux.0": "loader", **self.state.get("tftp", {})}.get(path, self.files.get(f"www/{path}"))
+        usual = dict.fromkeys(("ldlinux.c32", "menu.c32", "libutil.c32", "pxelinux.cfg/default"), "content")
+        usual["pxelinux.0"] = {"outcome": "sent", "syslinux": 6}
+        text = {**usual, **self.state.get("tftp", {})}.get(path, self.files.get(f"www/{path}"))
         if text is None:
             return {"outcome": "refused", "code": 1, "said": "File not found"}
         return text if isinstance(text, dict) else {"outcome": "sent" if text else "empty"}

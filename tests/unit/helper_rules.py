@@ -98,6 +98,6 @@ RULES = [
     Rule("boot.tftp", "fail", "bios/live-kernel", both(IN_A_FOLDER, helper(tftp={"bios/pxelinux.0": "loader"})), both(IN_A_FOLDER, helper(tftp=BIOS))),
     Rule("boot.tftp", "fail", "chmod", helper(tftp={"live-kernel": {"outcome": "refused", "code": 0, "said": "Permission denied"}}), helper()),
     Rule("boot.tftp", "warn", "EFI/shimx64.efi", both(UEFI_TOO, helper()), both(UEFI_TOO, helper(tftp={"EFI/shimx64.efi": "loader"}))),
-    Rule("boot.tftp", "unknown", "no answer", helper(tftp={"pxelinux.0": {"outcome": "dropped"}}), both(edit(DHCP, f"next-server {HELPER}", "next-server 192.0.2.9"), helper()), left_out=True),
+    Rule("boot.tftp", "unknown", "no answer", helper(tftp={"pxelinux.0": {"outcome": "dropped"}}), both(edit(DHCP, f"next-server {HELPER}", "next-server 192.0.2.9"), helper(sockets("tftpd"))), left_out=True),
 ]
 # fmt: on

@@ -6,14 +6,14 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dhcpd import read_dhcpd
 
 from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.site4 import HELPER, both, edit, given
+from tests.support.site4 import HELPER, both, edit, given, put
 from tests.unit.fake_site import listeners, live, network
 from tests.unit.helper_rules import DENIED, HELPER6, IPV6, helper, saved, sockets
 from tests.unit.site_changes import DHCP, PXE, mirror, proxy
 from tests.unit.sites import of_site
 from tests.unit.test_earned_passes import unearned
 
-CHECKS = {"firewall.helper", "ports.helper", "boot.server", "boot.tftp"}
+CHECKS = {"firewall.helper", "ports.helper", "boot.server", "boot.tftp", "boot.menu", "boot.lease"}
 CLOSED = saved(policy="DROP")
 
 
@@ -144,7 +144,7 @@ def test_helper_in_the_group_lb_has_one_finding_and_lends_its_root(rules, told_b
 def test_rules_of_a_machine_that_serves_nothing_stay_out_of_the_evidence():
     evidence = of_site(live())
     assert {"ss", "nft", "iptables-save"}.isdisjoint(evidence["openshift4"]["network"]["survey"])
-    assert CHECKS.isdisjoint(each["id"] for each in judged(evidence).findings)
+    assert (CHECKS - {"boot.lease"}).isdisjoint(each["id"] for each in judged(evidence).findings)
 
 
 def test_evidence_without_ip6tables_settles_nothing_for_ipv6():
@@ -191,3 +191,16 @@ def test_one_mistake_on_many_lines_is_one_finding(change, check_id):
 )
 def test_boot_files_of_dhcpd(text, expected):
     assert [(each.name, each.server) for each in read_dhcpd(text, "f").boot_files] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("# DHCPv6 Server Configuration file.\n#   default values\n", "it holds only comments"),
+        ("# (default is 0)\noption dhcp6.info-refresh-time 21600;\n", "it configures DHCPv6, which is not checked"),
+    ],
+)
+def test_packaged_dhcpd6_conf_is_no_boot_menu(text, reason):
+    evidence = of_site(given(boot_files=[PXE, DHCP, "dhcp"]), put("dhcp/dhcpd6.conf", text))
+    inputs = evidence["openshift4"]["contents"]["inputs"]
+    assert [each["unused"] for each in inputs if each["file"].endswith("dhcpd6.conf")] == [reason]

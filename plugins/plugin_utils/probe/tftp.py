@@ -1,5 +1,6 @@
 """Asking a TFTP server whether it would send a file."""
 
+import re
 import socket
 import struct
 
@@ -8,11 +9,33 @@ from .metadata import is_metadata
 
 MYPY = False
 if MYPY:
+    from typing import Any
+
     from .base import Data
 
-READ, DATA, ERROR = 1, 3, 5
+READ, DATA, ACK, ERROR = 1, 3, 4, 5
 TRIES = 3
 WAIT_SECONDS = 1.5
+BLOCK_BYTES = 512
+BANNER_BLOCKS = 64  # 6.04 has it in the eighth
+
+
+def _syslinux_release(link, peer, data):
+    # type: (socket.socket, Any, bytes) -> int
+    """The major number in the loader's banner, or 0."""
+    for _ in range(BANNER_BLOCKS):
+        found = re.search(b"PXELINUX ([0-9]+)[.][0-9]", data)
+        if found or not data or len(data) % BLOCK_BYTES:
+            return int(found.group(1)) if found else 0
+        blocks = len(data) // BLOCK_BYTES
+        link.sendto(struct.pack("!HH", ACK, blocks), peer)
+        try:
+            reply = link.recv(1024)
+        except socket.timeout:
+            break
+        if reply[:4] == struct.pack("!HH", DATA, blocks + 1):
+            data += reply[4:]
+    return 0
 
 
 @operation("tftp")
@@ -34,6 +57,8 @@ def first_block(request, result):
                 continue
             kind, code = struct.unpack("!HH", reply[:4])
             if kind == DATA:
+                if request.get("syslinux"):
+                    result["syslinux"] = _syslinux_release(link, peer, reply[4:])
                 link.sendto(struct.pack("!HH", ERROR, 0) + b"only a check\0", peer)
                 result.update(outcome="sent" if reply[4:] else "empty")
                 return

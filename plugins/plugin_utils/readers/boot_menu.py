@@ -25,6 +25,7 @@ class BootEntry:
     arguments: list[str] = field(default_factory=list)
     loaded_names: list[str] = field(default_factory=list)  # what iPXE calls each initrd
     root: str = ""  # the device from which GRUB loads, if the menu sets one
+    modules: list[str] = field(default_factory=list)  # those with which PXELINUX shows the menu
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]
@@ -80,6 +81,7 @@ class _Reader:
         self.problems: list[Problem] = []
         self._entries = [BootEntry("", Line("", file, 1), loader)]  # for what stands before the first label
         self._variables: dict[str, str] = {}
+        self._directives: dict[str, str] = {}
 
     def _open(self, label: str, number: int) -> None:
         self._entries.append(BootEntry(label, Line(f"entry {label}".strip(), self._file, number), self._loader))
@@ -124,6 +126,8 @@ class _Reader:
             self._open(" ".join(words), number)
         elif keyword in ("kernel", "linux") and words:
             self._entries[-1].kernel = words[0]
+        elif keyword in ("default", "ui", "path") and words:
+            self._directives[keyword] = words[0]
         elif keyword == "initrd":
             self._entries[-1].initrds = "".join(words).split(",")
         elif keyword == "append":
@@ -174,6 +178,8 @@ class _Reader:
     def finish(self) -> list[BootEntry]:
         entries = [entry for entry in self._entries if entry.kernel]
         for entry in entries if self._loader == "PXELINUX" else ():
+            shown_by = self._directives.get("ui") or self._directives.get("default", "")
+            entry.modules = [shown_by] if shown_by.endswith(".c32") and "path" not in self._directives else []
             entry.arguments = entry.arguments or self._entries[0].arguments
             entry.initrds = entry.initrds or [name for name in entry.value("initrd").split(",") if name]
         return entries

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from .addresses import is_address
 from .source import Line, Problem
+
+MASK, ROUTER, NAME_SERVER, FILE, BOOTING = "subnet mask", "gateway", "name server", "boot file", "right to boot"
 
 
 @dataclass
@@ -27,6 +30,37 @@ class BootFile:
 
 
 @dataclass
+class Option:
+    """A part of a lease, and who gets it. With neither MAC addresses nor subnets, every machine does."""
+
+    kind: str
+    values: list[str]  # empty takes it away; only addresses are kept as they are, the rest as "*"
+    place: Line
+    macs: list[str] = field(default_factory=list)
+    subnets: list[str] = field(default_factory=list)
+    depth: int = 0  # of its scope
+    is_conditional: bool = False  # it also depends on a class, a pool, a condition or a tag
+
+
+@dataclass
+class Range:
+    """One from which dnsmasq leases. It decides which subnets are served, also for reservations."""
+
+    first: str
+    subnet: str  # empty if it goes by the interface
+    place: Line
+
+
+@dataclass
+class Devices:
+    """An option of dnsmasq that lists interfaces."""
+
+    option: str
+    patterns: list[str]
+    place: Line
+
+
+@dataclass
 class Dhcp:
     program: str
     file: str
@@ -42,6 +76,17 @@ class Dhcp:
     tftp_root: str = ""
     sets_path_prefix: bool = False  # which moves all that PXELINUX loads
     is_installed: bool = False  # the file is where the program reads it, and so no copy
+    options: list[Option] = field(default_factory=list)
+    has_read_options: bool = False  # not in evidence of earlier releases
+    leasing: list[Range] = field(default_factory=list)
+    devices: list[Devices] = field(default_factory=list)
+    shares_networks: bool = False  # several subnets on one link
+    is_proxy: bool = False  # it adds boot files to another server's leases
+    names_the_menu: bool = False  # PXELINUX then does not search for one
+
+
+def kept_values(values: list[str]) -> list[str]:
+    return [each if is_address(each) else "*" for each in values if each]
 
 
 def parse_mac(text: str) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .addresses import is_address, parse_network
 from .blocks import Statement, read_blocks, walk
-from .dhcp import BootFile, Dhcp, Reservation, parse_mac
+from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, kept_values, parse_mac
 from .includes import Include, Includes
 from .look_alikes import look_alikes
 from .source import Line, Problem, byte_order_mark
@@ -18,6 +19,8 @@ _INHERITED = ("fixed-address", "hardware ethernet", "option host-name", "use-hos
 _EXPRESSIONS = ("if", "elsif", "else", "match", "set", "log", "switch", "spawn")  # these may hold the word option
 _PERMITS = ("allow", "deny", "ignore")
 _KEY_FILE = re.compile(r"(?i)(?:^|[/._-])(?:keys?|tsig|secrets?)(?:[/._-]|$)")
+_OPTIONS = {"subnet-mask": MASK, "routers": ROUTER, "domain-name-servers": NAME_SERVER, "bootfile-name": FILE}
+_SETS_AN_OPTION = ("option", "supersede", "default", "append", "prepend")
 
 Settings = dict[str, list[str]]
 
@@ -38,6 +41,8 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
         if each.words and not re.fullmatch(r"[\w.-]+", each.name)
     ]
     _read_scope(dhcp, statements, {})
+    dhcp.options, dhcp.has_read_options = list(_options(statements, Option("", [], Line("")))), True
+    dhcp.shares_networks = any(each.name == "shared-network" for each in walk(statements))
     # A class or a condition at the top goes with the server that a subnet names, if they all name the same.
     servers = _tftp_servers(list(walk(statements))) or [""]
     dhcp.boot_files = list(_boot_files(statements, servers[: len(servers) == 1], []))
@@ -110,6 +115,7 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
     dhcp.nameservers += filter(is_address, own.get("option domain-name-servers", []))
     dhcp.search += own.get("option domain-search", own.get("option domain-name", []))
     dhcp.sets_path_prefix |= any(re.search(r"path-?prefix", key) and own[key][:1] != ["code"] for key in own)
+    dhcp.names_the_menu |= any(re.search(r"config-?file", key) and own[key][:1] != ["code"] for key in own)
     for statement in statements:
         words = statement.words
         if statement.name == "range" and (ends := [word for word in words if is_address(word)]):
@@ -122,6 +128,35 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
             if statement.name == "subnet":
                 _read_subnet(dhcp, statement)
             _read_scope(dhcp, statement.body, inherited, is_pool=statement.name == "pool")
+
+
+def _options(statements: list[Statement], scope: Option) -> Iterator[Option]:
+    for each in statements:
+        name, second, *rest = [*each.words, "", ""]
+        place = Line(" ".join(each.words), each.file, each.line)
+        if each.is_block:
+            if inner := _narrowed(scope, each):
+                yield from _options(each.body, inner)
+        elif name in _SETS_AN_OPTION and second in _OPTIONS and rest[0] != "code":
+            values = kept_values([part for word in rest for part in word.split()])
+            text = " ".join([name, second, *filter(is_address, values)])
+            yield replace(scope, kind=_OPTIONS[second], values=values, place=place._replace(text=text))
+        elif name == "filename":
+            yield replace(scope, kind=FILE, values=kept_values([second]), place=place._replace(text=name))
+        elif name in _PERMITS and second == "booting":
+            yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], place=place)
+
+
+def _narrowed(scope: Option, block: Statement) -> Option | None:
+    """None for a scope that holds no machine with a known MAC address, and no subnet."""
+    if block.name not in ("host", "group", "subnet", "shared-network"):
+        return replace(scope, is_conditional=True)
+    inside = [each.words for each in walk([block])]
+    networks = (parse_network("/".join(words[1::2])) for words in inside if words[:1] == ["subnet"])
+    if subnets := [str(each.cidr) for each in networks if each is not None]:
+        return replace(scope, macs=[], subnets=subnets, depth=scope.depth + 1)
+    macs = [mac for words in inside if words[:1] == ["hardware"] and (mac := parse_mac(words[-1]))]
+    return replace(scope, macs=macs, subnets=[], depth=scope.depth + 1) if macs else None
 
 
 def _boot_files(statements: list[Statement], servers: list[str], named: list[Statement]) -> Iterator[BootFile]:

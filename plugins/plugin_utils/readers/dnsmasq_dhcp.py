@@ -8,7 +8,20 @@ from itertools import dropwhile
 
 from ..knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS, PXE_SYSTEMS
 from .addresses import is_address, overlaps, parse_network
-from .dhcp import BootFile, Dhcp, Reservation, parse_mac
+from .dhcp import (
+    FILE,
+    MASK,
+    NAME_SERVER,
+    ROUTER,
+    BootFile,
+    Devices,
+    Dhcp,
+    Option,
+    Range,
+    Reservation,
+    kept_values,
+    parse_mac,
+)
 from .source import Line
 from .text import without_secrets
 
@@ -17,6 +30,7 @@ _LEASE_TIME = re.compile(r"infinite|[\d ]*|[\d ]+[smhdwSMHDW]")
 _HEX = re.compile(r"(?:\*|[0-9a-fA-F]*)(?:[ :-](?:\*|[0-9a-fA-F]*))*")
 _HOST_NAME = re.compile(r"[a-zA-Z0-9][\w-]{0,62}(?:\..*)?")
 _ITS_OWN = ("0.0.0.0", "::", "fd00::", "fe80::")  # dnsmasq puts an address of its own in their place
+_KINDS = {"1": MASK, "3": ROUTER, "6": NAME_SERVER}
 _RANGE_FORM = "Write dhcp-range=FIRST,LAST[,NETMASK][,LEASE TIME], with both addresses in one subnet."
 
 
@@ -29,7 +43,7 @@ class Refused(Exception):
 
 
 def is_dhcp_option(option: str) -> bool:
-    return option.startswith(("dhcp-", "pxe-", "tftp-", "enable-tftp"))
+    return option.startswith(("dhcp-", "pxe-", "tftp-", "enable-tftp", "no-dhcp-", "no-dhcpv4-", "shared-network"))
 
 
 def _is_ipv4(text: str) -> bool:
@@ -49,7 +63,7 @@ def _without_login(file: BootFile) -> BootFile:
 
 class DhcpOptions:
     def __init__(self, file: str) -> None:
-        self.dhcp = Dhcp("dnsmasq", file)
+        self.dhcp = Dhcp("dnsmasq", file, has_read_options=True)
         self._reserved: set[str] = set()
         self._offered_files: list[BootFile] = []
         self._tftp_server = ""
@@ -60,7 +74,7 @@ class DhcpOptions:
         if option == "dhcp-host":
             self._host(parts, place)
         elif option == "dhcp-range":
-            self._range(parts)
+            self._range(parts, place)
         elif option in ("dhcp-option", "dhcp-option-force"):
             self._option(parts, place)
         elif option == "dhcp-boot":
@@ -75,8 +89,11 @@ class DhcpOptions:
                 self.dhcp.boot_files.append(BootFile(name if "." in name else f"{name}.0", server, place))
         elif option == "dhcp-ignore":
             self._ignores_strangers |= parts in (["tag:!known"], ["tag:#known"], ["net:#known"], ["#known"], ["!known"])
-        elif option == "enable-tftp":
-            self.dhcp.serves_tftp = True
+        elif option in ("enable-tftp", "no-dhcp-interface", "no-dhcpv4-interface"):
+            self.dhcp.serves_tftp |= option == "enable-tftp"
+            self.dhcp.devices += [Devices(option, parts, place)] if any(parts) else []
+        elif option == "shared-network":
+            self.dhcp.shares_networks = True
         elif option == "tftp-root":
             self._has_several_roots |= bool(self.dhcp.tftp_root and parts[1:])
             self.dhcp.tftp_root = parts[0]
@@ -116,7 +133,7 @@ class DhcpOptions:
         if faults:
             raise faults[0]
 
-    def _range(self, parts: list[str]) -> None:
+    def _range(self, parts: list[str], place: Line) -> None:
         tags = 0
         while parts[1:] and not re.fullmatch(r"[0-9a-fA-F.: ]*", parts[0]):  # a bare word is a tag too
             tags, parts = tags + (not parts[0].startswith(("tag:", "net:"))), parts[1:]
@@ -134,6 +151,11 @@ class DhcpOptions:
                 is_valid = overlaps(subnet, last)
         if not is_valid:
             raise Refused("dhcp-range is not valid, so dnsmasq stops", _RANGE_FORM)
+        if last == "proxy":
+            self.dhcp.is_proxy = True
+        elif _is_ipv4(first):
+            network = parse_network(f"{first}/{rest[0]}") if rest and _is_ipv4(rest[0]) else None
+            self.dhcp.leasing.append(Range(first, "" if network is None else str(network.cidr), place))
         if is_address(last) and "static" not in rest:
             self.dhcp.ranges.append([first, last])
         elif {"static", "proxy"}.intersection(parts):
@@ -152,6 +174,10 @@ class DhcpOptions:
         if number in DHCP_ADDRESS_OPTIONS and not all(_is_ipv4(value.partition("/")[0]) for value in values):
             fix = "Write IPv4 addresses, with commas between them."
             raise Refused("dhcp-option has a value that is no IP address, so dnsmasq stops", fix)
+        if number in _KINDS:
+            self.dhcp.options.append(Option(_KINDS[number], kept_values(values), place, is_conditional=keyed != parts))
+        self.dhcp.names_the_menu |= number == "209"
+        self.dhcp.sets_path_prefix |= number == "210"
         if number in ("6", "option6:23", "option6:dns-server"):
             self.dhcp.nameservers += [each for each in values if is_address(each) and each not in _ITS_OWN]
         elif number in ("119", "option6:24", "option6:domain-search"):
@@ -165,6 +191,7 @@ class DhcpOptions:
         dhcp = self.dhcp
         dhcp.boot_files += [replace(each, server=self._tftp_server) for each in self._offered_files]
         dhcp.boot_files = list(map(_without_login, dhcp.boot_files))
+        dhcp.options += [Option(FILE, ["*"], each.place._replace(text=FILE)) for each in dhcp.boot_files]
         if self._ignores_strangers:
             dhcp.ranges, dhcp.closed_ranges = [], [*dhcp.closed_ranges, *dhcp.ranges]
         if self._has_several_roots:

@@ -8,7 +8,7 @@ from typing import Any
 from ...model import firewall
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
-from ...model.openshift4 import helper, netboot
+from ...model.openshift4 import helper, leases, menus, netboot
 from ...model.openshift4.admission import packets
 from ...model.openshift4.helper import BALANCER, DHCP, DNS, TFTP, WEB, Duty
 from ...model.openshift4.netboot import TftpFile
@@ -21,7 +21,7 @@ from .balancer_host import balancer_hosts
 
 # These call the port, and so say it first when nothing at all listens there.
 _CALLED_BY = {BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
-_ACCESS_DENIED = 2  # a TFTP error code
+_SEE_LOG = "Look in its log for the reason, and see that it serves the interface of the nodes' network."
 
 
 def _helpers(site: Site4) -> list[Host]:
@@ -82,7 +82,12 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
 def servers(site: Site4, host: Host) -> Iterator[Finding]:
     """DHCP and TFTP listen on the nodes' network, where the files put them on the controller or the vantage host."""
     for duty in helper.duties(site):
-        if duty.service == DHCP:
+        if bar := _bar(site, host, duty):
+            device = host.survey.device_of(duty.address)
+            message = f"dnsmasq is set not to serve {duty.service} on {device}, the nodes' network. {duty.if_lost}"
+            fix, seen = f"{bar.fix} Then restart dnsmasq.", [bar.place]
+            yield fault(message, fix, seen) if bar.is_certain else NotSeen(message, None, seen, fix).finding
+        elif duty.service == DHCP:
             yield _dhcp(site, host, duty)
         elif duty.service == TFTP and (sockets := _hearing(site, host, duty)):
             yield passed("TFTP listens for the nodes.", [host.saw(str(each)) for each in sockets])
@@ -100,6 +105,15 @@ def servers(site: Site4, host: Host) -> Iterator[Finding]:
                 f"Make the TFTP server listen on {duty.address} too." if elsewhere else start,
                 [duty.place, *elsewhere],
             )
+
+
+def _bar(site: Site4, host: Host, duty: Duty) -> leases.Bar | None:
+    """dnsmasq listens on every address, and then drops what comes in on the wrong interface."""
+    if duty.service == DHCP and duty.program == "dnsmasq":
+        return leases.dnsmasq_bar(site, duty.address, is_tftp=False)
+    if duty.service == TFTP and {each.listener.process for each in _on_port(host, duty)} <= {"dnsmasq", ""}:
+        return leases.dnsmasq_bar(site, duty.address, is_tftp=True)
+    return None
 
 
 def _dhcp(site: Site4, host: Host, duty: Duty) -> Finding:
@@ -136,6 +150,26 @@ def _is_sent(site: Site4, file: TftpFile) -> bool:
     return any(answer.get("outcome") == "sent" for answer in _answers(site, file))
 
 
+def _sent_elsewhere(site: Site4, host: Host) -> Iterator[Finding]:
+    named = [file for dhcp in site.contents.dhcp for file in dhcp.boot_files]
+    entries = netboot.network_menus(site)
+    if not entries or not named or any("://" in file.name or not file.server for file in named):
+        return
+    if any(file.kind == netboot.LOADER for file in netboot.tftp_files(site)):
+        return
+    here = [entry.place for entry in entries[:1] if netboot.IN_TFTP_ROOT.fullmatch(entry.place.file or "")]
+    sockets = [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == (69, "udp")]
+    if here := here + [host.saw(str(each)) for each in sockets]:
+        own = listing(netboot.facing_addresses(site)) or "this machine's address"
+        yield NotSeen(
+            f"DHCP sends the nodes to {listing(file.server for file in named)} for their boot loader, although this "
+            "machine has the menus or a TFTP server. The files at that address were not checked.",
+            None,
+            [*(file.place for file in named), *here],
+            f"Make {own} the TFTP server in DHCP (next-server, dhcp-boot). If the other is meant, skip boot.tftp.",
+        ).finding
+
+
 @check("boot.tftp", SITE4, each=_helpers, live=True)
 def tftp(site: Site4, host: Host) -> Iterator[Finding]:
     """The TFTP server of the controller or the vantage host sends the boot loaders, kernels and initramfs images."""
@@ -147,15 +181,17 @@ def tftp(site: Site4, host: Host) -> Iterator[Finding]:
         elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
             lacking.append(file)
         else:
-            is_down = not any(_hearing(site, host, duty) for duty in helper.duties(site) if duty.service == TFTP)
+            duties = [duty for duty in helper.duties(site) if duty.service == TFTP]
+            is_down = not any(_hearing(site, host, duty) and not _bar(site, host, duty) for duty in duties)
             reason = "The TFTP server gave no answer, so its files were not checked."
-            yield NotSeen(reason, "boot.server" if is_down else None, [file.place]).finding
+            yield NotSeen(reason, "boot.server" if is_down else None, [file.place], _SEE_LOG).finding
+    yield from _sent_elsewhere(site, host)
     if lacking:
         # DHCP often names a loader for each kind of firmware, of which a site needs one.
         has_loader = any(file.kind == netboot.LOADER and _is_sent(site, file) for file in files)
         is_fatal = not has_loader or any(file.kind != netboot.LOADER for file in lacking)
         said = [(file, _answers(site, file)[0]) for file in lacking]
-        is_forbidden = any(a.get("code") == _ACCESS_DENIED or "denied" in a.get("said", "") for _, a in said)
+        is_forbidden = any(menus.outcome(answer) == menus.DENIED for _, answer in said)
         yield fault(
             f"The TFTP server does not send {listing(f'the {file.kind} {file.paths[0]}' for file in lacking)}. "
             + ("Machines do not boot from the network." if is_fatal else "Machines that are given it do not boot."),

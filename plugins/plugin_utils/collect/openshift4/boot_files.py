@@ -16,7 +16,8 @@ from .dns_files import DnsFiles
 from .texts import Texts
 
 _EXPECTED = "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration"
-_MENU = re.compile(r"(?mi)^[^\w\n]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
+_MENU = re.compile(r"(?mi)^[^\w\n#]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
+_DHCP6 = re.compile(r"(?mi)^[^\w\n#]*(?:subnet6\s|option\s+dhcp6\.)")
 _COREOS = re.compile(r"(?i)coreos|ignition\.|rhcos|fcos|scos")
 _OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$")
 
@@ -33,6 +34,12 @@ class BootFiles:
                 self._texts.note_kind([file], "dhcpd configuration")
             elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*(?:dhcp-|enable-tftp)", text):
                 self.contents.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
+            elif _DHCP6.search(text):
+                self._texts.note_unused([file], "it configures DHCPv6, which is not checked")
+            elif (
+                file in self._texts.from_folders and text.strip() and not re.search(r"(?m)^[^\S\n]*(?:[^#\s]|#!)", text)
+            ):
+                self._texts.note_unused([file], "it holds only comments")
             else:
                 self._read_menu(file, text)
         for dhcp in self.contents.dhcp:

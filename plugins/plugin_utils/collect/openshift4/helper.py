@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from ...model.finding import NotSeen
-from ...model.openshift4 import helper, netboot
+from ...model.openshift4 import helper, menus, netboot
 from ...model.openshift4.network import Network
 from ...model.openshift4.site import Site4
 from ..survey import HELPER_SURVEY, SURVEY_SECONDS
@@ -20,9 +22,30 @@ def look_at_helper(site: Site4, network: Network, vantage: Vantage) -> None:
             return
         network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
         is_listening = any(":69 " in network.survey[key].get("text", "") for key in ("ss", "netstat"))
-        files = netboot.tftp_files(site) if is_listening and site.asked.wants("boot.tftp") else []
+        is_wanted = site.asked.wants("boot.tftp") or site.asked.wants("boot.menu")
+        files = netboot.tftp_files(site) if is_listening and is_wanted else []
         asked = list(dict.fromkeys((file.address, path) for file in files for path in file.paths))[:_MOST_TFTP_FILES]
-        if requests := {
-            f"{address} {path}": {"op": "tftp", "address": address, "path": path} for address, path in asked
-        }:
-            network.tftp = vantage.run(requests, SURVEY_SECONDS)
+        network.tftp = _ask(vantage, asked)
+        if site.asked.wants("boot.menu"):
+            network.tftp_searches = _search(vantage, menus.searches(site, network.tftp))
+
+
+def _ask(vantage: Vantage, asked: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:
+    requests = {
+        f"{address} {path}": {"op": "tftp", "address": address, "path": path, "syslinux": netboot.is_syslinux(path)}
+        for address, path in asked
+    }
+    return vantage.run(requests, SURVEY_SECONDS) if requests else {}
+
+
+def _search(vantage: Vantage, searches: list[menus.Search]) -> dict[str, list[str]]:
+    """Most end at their first path. The paths spell addresses in hexadecimal, and so stay out of the evidence."""
+    answers = _ask(vantage, ((each.loader.address, each.paths[0]) for each in searches))
+
+    def outcomes(search: menus.Search) -> list[str]:
+        found = [menus.outcome(answers.get(f"{search.loader.address} {path}", {})) for path in search.paths]
+        return found[: found.index(menus.SENT) + 1] if menus.SENT in found else found
+
+    unended = [each for each in searches if outcomes(each) != [menus.SENT]]
+    answers |= _ask(vantage, ((each.loader.address, path) for each in unended for path in each.paths[1:]))
+    return {each.key: outcomes(each) for each in searches}

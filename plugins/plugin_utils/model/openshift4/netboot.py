@@ -22,7 +22,7 @@ _LOADERS = {
     "PXELINUX": re.compile(r"pxelinux|syslinux", re.IGNORECASE),
     "GRUB": re.compile(r"grub|shim|boot(?:x64|aa64)\.efi|core\.(?:0|efi|elf)$", re.IGNORECASE),
 }
-_IN_TFTP_ROOT = re.compile(r"(?:/var/lib/tftpboot|/tftpboot|/srv/tftp)/(?P<folder>.*?)(?:pxelinux\.cfg/)?[^/]+")
+IN_TFTP_ROOT = re.compile(r"(?:/var/lib/tftpboot|/tftpboot|/srv/tftp)/(?P<folder>.*?)(?:pxelinux\.cfg/)?[^/]+")
 
 
 class TftpFile(NamedTuple):
@@ -30,6 +30,25 @@ class TftpFile(NamedTuple):
     address: str
     paths: tuple[str, ...]  # any of them will do
     place: Line
+
+
+def menu_kind(path: str) -> str:
+    """The kind of menu that a boot loader reads. Empty for iPXE and others."""
+    return next((kind for kind, name in _LOADERS.items() if name.search(posixpath.basename(path))), "")
+
+
+def is_syslinux(path: str) -> bool:
+    return menu_kind(path) == "PXELINUX"
+
+
+def network_menus(site: Site4) -> list[BootEntry]:
+    """The entries that only a network boot reaches. An ISO image has menus too."""
+    return [
+        entry
+        for entry in site.boot_entries
+        if entry.loader in _LOADERS
+        and (IN_TFTP_ROOT.fullmatch(entry.place.file or "") or "pxelinux" in (entry.place.file or ""))
+    ]
 
 
 def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
@@ -101,7 +120,7 @@ def _folders(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> dict[str
         if _LOADERS[entry.loader].search(name) if entry.loader in _LOADERS else is_script:
             folders.setdefault(loader.address, []).append(posixpath.dirname(loader.paths[0]))
     is_unnamed = not any(dhcp.boot_files for dhcp in site.contents.dhcp)
-    if is_unnamed and entry.loader in _LOADERS and (found := _IN_TFTP_ROOT.fullmatch(entry.place.file or "")):
+    if is_unnamed and entry.loader in _LOADERS and (found := IN_TFTP_ROOT.fullmatch(entry.place.file or "")):
         return {address: [found["folder"]] for address in facing_addresses(site)}
     return folders
 

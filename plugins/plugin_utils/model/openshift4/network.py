@@ -57,6 +57,7 @@ class Network:
     survey: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the vantage host itself
     name_servers: list[NameServerConfig] = field(default_factory=list)  # those that run on the vantage host
     tftp: dict[str, dict[str, Any]] = field(default_factory=dict)  # its TFTP server's answers, by address and path
+    tftp_searches: dict[str, list[str]] = field(default_factory=dict)  # what came of each path that a loader tries
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

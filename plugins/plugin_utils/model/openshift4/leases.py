@@ -1,0 +1,126 @@
+"""What a node gets from DHCP besides its address, and the interfaces on which dnsmasq refuses to serve."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from ...readers.addresses import is_address, overlaps, parse_network
+from ...readers.dhcp import MASK, Dhcp, Option, Reservation
+from ...readers.dns_access import NameServerConfig, Setting
+from ...readers.source import Line
+from ..derived import Index, once_per_site
+from . import naming, netboot
+from .given import Node
+from .site import Site4
+
+
+class Lease(NamedTuple):
+    node: Node
+    server: Dhcp
+    reservation: Reservation
+    link: str  # the helper's network on which the node is, if the helper is its server
+    subnet: str  # as the server has it; empty if that is not known
+    options: list[Option]  # all that may reach the node
+
+    def of_kind(self, kind: str) -> list[Option]:
+        """The one in the narrowest scope, and those that depend on what the machine sends."""
+        own = [each for each in self.options if each.kind == kind]
+        sure = sorted((each for each in own if not each.is_conditional), key=lambda each: (bool(each.macs), each.depth))
+        return [*sure[-1:], *(each for each in own if each.is_conditional)]
+
+    @property
+    def networks(self) -> list[str]:
+        """As the node may see its own."""
+        masks = [mask for each in self.of_kind(MASK) for mask in each.values]
+        stated = [text for mask in masks if parse_network(text := f"{self.reservation.address}/{mask}") is not None]
+        return [*stated, *filter(None, [self.subnet])]
+
+
+def of_dnsmasq(site: Site4) -> list[Dhcp]:
+    return [each for each in site.contents.dhcp if each.program == "dnsmasq"]
+
+
+@once_per_site
+def leases(site: Site4) -> list[Lease]:
+    """Those of the nodes that have a reserved IPv4 address."""
+    nodes = {id(each): node for node in site.nodes for each in naming.reservations(site, node)}
+    found = []
+    for server in (each for each in site.contents.dhcp if each.has_read_options):
+        parts = of_dnsmasq(site) if server.program == "dnsmasq" else [server]  # its files may be given one by one
+        options = [option for part in parts for option in part.options]
+        general, by_mac = [each for each in options if not each.macs], Index(options, lambda each: each.macs)
+        subnets = [*server.subnets, *(each.subnet for part in parts for each in part.leasing)]
+        served = netboot.dhcp_addresses(site, server)
+        interfaces = site.helper.survey.all_interfaces if site.helper and served else []
+        links = [f"{each.address}/{each.prefix}" for each in interfaces if each.address in served]
+        for each in server.reservations:
+            if id(each) in nodes and is_address(each.address) and ":" not in each.address:
+                link = _holding(links, each.address)
+                subnet = _holding(subnets, each.address) or (link if server.program == "dnsmasq" else "")
+                reaching = [
+                    option for option in general if not option.subnets or _holding(option.subnets, each.address)
+                ]
+                found.append(Lease(nodes[id(each)], server, each, link, subnet, reaching + by_mac.find([each.mac])))
+    return found
+
+
+def _holding(networks: list[str], address: str) -> str:
+    return next((each for each in networks if overlaps(each, address)), "")
+
+
+def dnsmasq_configs(site: Site4) -> list[NameServerConfig]:
+    """Of the given files that concern DHCP or TFTP. A running server's has its command line too."""
+    files = {each.file for each in of_dnsmasq(site)}
+    given = [each for each in site.contents.name_servers if each.program == "dnsmasq" and each.file in files]
+    return [each for each in site.network.name_servers if each.program == "dnsmasq"] or given
+
+
+class Bar(NamedTuple):
+    place: Line
+    fix: str
+    is_certain: bool = True
+
+
+def dnsmasq_bar(site: Site4, address: str, *, is_tftp: bool) -> Bar | None:
+    """What keeps dnsmasq from serving on the interface with this address. Source: src/dhcp.c and src/tftp.c."""
+    parts = of_dnsmasq(site)
+    if not site.helper or not parts or (is_tftp and not any(each.serves_tftp for each in parts)):
+        return None
+    survey = site.helper.survey
+    device = survey.device_of(address)
+    lists = [each for part in parts for each in part.devices]
+    if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # then nothing else counts
+        is_listed = any(_names(each.patterns, device) for each in own)
+        return None if is_listed else Bar(own[0].place, f"Add {device} to the interfaces of enable-tftp.")
+    barring = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
+    if barred := [each for each in lists if each.option in barring and _names(each.patterns, device)]:
+        return Bar(barred[0].place, f"Take {device} out of {barred[0].option}.")
+    addresses = [each.address for each in survey.all_interfaces if each.device == device]
+    configs = dnsmasq_configs(site)
+    running = [[config] for config in configs if config.pid]
+    bars = [_interface_bar(each, device, addresses) for each in running or [configs]]
+    return bars[0] if all(bars) else None
+
+
+def _names(patterns: list[str], device: str) -> bool:
+    return any(fnmatchcase(device, each.partition(":")[0]) for each in patterns)
+
+
+def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list[str]) -> Bar | None:
+    def settings(*options: str) -> list[Setting]:
+        return [each for config in configs for each in config.options.all(*options)]
+
+    def values(*found: Setting) -> list[str]:
+        return [element.text for each in found for element in each.elements]
+
+    if not {*addresses, "0.0.0.0"}.isdisjoint(values(*settings("listen-address"))):
+        return None
+    if excepted := [each for each in settings("except-interface") if _names(values(each), device)]:
+        return Bar(excepted[0].place, f"Take {device} out of except-interface.")
+    chosen = settings("interface", "listen-address")
+    if not chosen or _names(values(*settings("interface")), device):
+        return None
+    # Another file or the command line may add the interface.
+    is_whole = all(config.pid and not config.options.unread for config in configs)
+    return Bar(chosen[0].place, f"Add the line `interface={device}`.", is_whole)
