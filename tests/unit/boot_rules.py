@@ -1,5 +1,7 @@
 """Faults and healthy look-alikes for boot entries and DHCP, on OpenShift 4."""
 
+from pathlib import Path
+
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import (
     HELPER,
@@ -71,6 +73,16 @@ OWN_MENU = "pxelinux.cfg.d/01-52-54-00-00-00-21"
 ONE_MENU = both(lambda plan: plan.files.update({OWN_MENU: plan.files[PXE]}), given(boot_files=[OWN_MENU, DHCP]))
 
 
+def running(file, written):
+    """A dhcpd that started at the second 1001."""
+    texts = {
+        "dhcpd processes": lambda _: {"text": f"7 1 dhcpd -f -cf {Path(file).absolute()}\n8 1 dhcpd -6"},
+        "file times": lambda _: {"text": f"{written} {Path(file).absolute()}"},
+    }
+    started = {"start of 7": "7 (dhcpd)" + " 0" * 20, "boot time": "btime 1000", "file times": ""}
+    return helper(started, results=texts)
+
+
 def in_group(statement):
     return both(edit(DHCP, "host bootstrap", f"group {{ {statement}\nhost bootstrap"), append(DHCP, "}"))
 
@@ -139,6 +151,8 @@ RULES = [
     Rule("boot.server", "fail", "enable-tftp", dnsmasq(tftp="enable-tftp=lo"), dnsmasq(tftp="enable-tftp=lo,eth0")),
     Rule("boot.server", "fail", "except-interface", dnsmasq("except-interface=eth0"), dnsmasq("except-interface=virbr0")),
     Rule("boot.server", "unknown", "interface=eth0", dnsmasq("interface=lo"), dnsmasq("interface=lo", f"listen-address={HELPER}")),
+    Rule("boot.server", "unknown", "old.conf", both(put("old.conf", SPARE), running("old.conf", 900)), both(lambda plan: plan.files.update({"old.conf": plan.files[DHCP]}), running("old.conf", 900))),
+    Rule("boot.server", "unknown", "restart dhcpd", running(DHCP, 2000), running(DHCP, 900)),
     Rule("boot.tftp", "unknown", "192.0.2.9", both(ELSEWHERE, helper()), both(ELSEWHERE, given(boot_files=[DHCP]), helper()), left_out=True),
     Rule("boot.menu", "fail", "chmod", serving({"pxelinux.cfg/01-52-54-00-00-00-21": FORBIDDEN}), serving(by_mac() | {"pxelinux.cfg/default": FORBIDDEN})),
     Rule("boot.menu", "fail", "lower case", serving(by_mac("pxelinux.cfg/{}") | NO_DEFAULT), serving(by_mac() | NO_DEFAULT)),

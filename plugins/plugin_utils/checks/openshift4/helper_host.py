@@ -16,6 +16,7 @@ from ...model.openshift4.site import Site4
 from ...readers.listeners import Socket
 from ...wording import listing
 from ..api import check
+from ..restarts import not_restarted
 from ..scopes import SITE4
 from .balancer_host import balancer_hosts
 
@@ -128,6 +129,16 @@ def _dhcp(site: Site4, host: Host, duty: Duty) -> Finding:
             f"Add {device} to the interfaces on its command line, and restart it.",
             [duty.place, *(host.saw(f"dhcpd reads {each}") for each in devices)],
         )
+    for running in (each for each in site.network.dhcpd if sockets and each.given == duty.place.file):
+        if running.others:
+            reason = (
+                f"The running dhcpd reads {listing(each.file or '' for each in running.others)}, and not "
+                f"{running.given}. What was checked says nothing about the leases that it gives."
+            )
+            fix = "Give that file in shiftready_boot_files, or restart dhcpd with the one that was checked (-cf)."
+            return NotSeen(reason, None, [duty.place, *running.others], fix).finding
+        if running.changed:
+            return not_restarted("dhcpd", running.changed)
     if sockets:
         return passed("DHCP listens on the nodes' network.", [host.saw(str(each)) for each in sockets])
     seen = [

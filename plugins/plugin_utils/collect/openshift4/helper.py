@@ -12,6 +12,7 @@ from ...model.openshift4.network import Network
 from ...model.openshift4.site import Site4
 from ..survey import HELPER_SURVEY, SURVEY_SECONDS
 from ..vantage import Vantage
+from .dhcp_running import running_dhcpd
 
 _MOST_TFTP_FILES = 64  # the server starts a process for each
 
@@ -21,6 +22,8 @@ def look_at_helper(site: Site4, network: Network, vantage: Vantage) -> None:
         if not helper.duties(site):
             return
         network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
+        served = {duty.place.file for duty in helper.duties(site) if duty.program == "dhcpd"}
+        network.dhcpd = running_dhcpd([each for each in site.contents.dhcp if each.file in served], vantage)
         is_listening = any(":69 " in network.survey[key].get("text", "") for key in ("ss", "netstat"))
         is_wanted = site.asked.wants("boot.tftp") or site.asked.wants("boot.menu")
         files = netboot.tftp_files(site) if is_listening and is_wanted else []

@@ -57,8 +57,9 @@ def searches(site: Site4, answers: Mapping[str, Mapping[str, Any]]) -> list[Sear
     """Those of each loader that the server sent, and for which menus are given."""
     found: list[Search] = []
     for loader in netboot.tftp_files(site):
-        is_sent = outcome(answers.get(f"{loader.address} {loader.paths[0]}", {})) == SENT
-        if loader.kind != netboot.LOADER or not is_sent or not entries_for(site, loader):
+        if loader.kind != netboot.LOADER or not entries_for(site, loader):
+            continue
+        if outcome(answers.get(f"{loader.address} {loader.paths[0]}", {})) != SENT:
             continue
         if not netboot.is_syslinux(loader.paths[0]):
             found += _menus(site, loader)

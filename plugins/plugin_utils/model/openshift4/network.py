@@ -9,6 +9,7 @@ from ...readers.certificates import Certificate
 from ...readers.dns_access import NameServerConfig
 from ...readers.dns_message import DnsAnswer
 from ...readers.ignition import Ignition
+from ...readers.source import Line
 
 
 @dataclass
@@ -42,6 +43,15 @@ class Clock:
 
 
 @dataclass
+class RunningDhcpd:
+    """How the running server differs from a configuration that was given."""
+
+    given: str
+    others: list[Line] = field(default_factory=list)  # the files that it reads instead
+    changed: list[Line] = field(default_factory=list)  # since it started
+
+
+@dataclass
 class Network:
     own_nameservers: list[str] = field(default_factory=list)
     own_search: list[str] = field(default_factory=list)
@@ -58,6 +68,7 @@ class Network:
     name_servers: list[NameServerConfig] = field(default_factory=list)  # those that run on the vantage host
     tftp: dict[str, dict[str, Any]] = field(default_factory=dict)  # its TFTP server's answers, by address and path
     tftp_searches: dict[str, list[str]] = field(default_factory=dict)  # what came of each path that a loader tries
+    dhcpd: list[RunningDhcpd] = field(default_factory=list)
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)
