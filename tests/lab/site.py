@@ -27,7 +27,8 @@ def install(host, files):
 
 def start_netboot(host):
     """DHCP, and TFTP for the web server's folder."""
-    host.write(f"{ROOT}/www/pxelinux.0", "loader")
+    for name in ("pxelinux.0", "ldlinux.c32", "menu.c32", "libutil.c32", "pxelinux.cfg/default"):
+        host.write(f"{ROOT}/www/{name}", "content")
     host.spawn(f"touch /run/leases; exec dhcpd -d -cf {ROOT}/dhcpd.conf -lf /run/leases -pf /run/dhcpd.pid eth0")
     host.spawn(f"echo $$ >/run/tftpd.pid; exec in.tftpd --foreground --secure {ROOT}/www")
     wait_until(lambda: all(f":{port} " in host.run("ss -Hlun").stdout for port in (67, 69)), host)

@@ -92,6 +92,8 @@ class FakeVantage(LocalPaths):
             "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
             "ss": HELPER_LISTENERS,
             "name server processes": "",
+            "load balancer processes": "",
+            "web server processes": "",
             "dhcpd processes": "",
             "programs": {"paths": ["/usr/sbin/dhcpd"]},
             **self.state.get("helper", {}),

@@ -82,12 +82,10 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
 @check("boot.server", SITE4, each=_helpers, live=True)
 def servers(site: Site4, host: Host) -> Iterator[Finding]:
     """DHCP and TFTP listen on the nodes' network, where the files put them on the controller or the vantage host."""
+    barred: dict[leases.Bar, list[Duty]] = {}
     for duty in helper.duties(site):
         if bar := _bar(site, host, duty):
-            device = host.survey.device_of(duty.address)
-            message = f"dnsmasq is set not to serve {duty.service} on {device}, the nodes' network. {duty.if_lost}"
-            fix, seen = f"{bar.fix} Then restart dnsmasq.", [bar.place]
-            yield fault(message, fix, seen) if bar.is_certain else NotSeen(message, None, seen, fix).finding
+            barred.setdefault(bar, []).append(duty)
         elif duty.service == DHCP:
             yield _dhcp(site, host, duty)
         elif duty.service == TFTP and (sockets := _hearing(site, host, duty)):
@@ -106,6 +104,11 @@ def servers(site: Site4, host: Host) -> Iterator[Finding]:
                 f"Make the TFTP server listen on {duty.address} too." if elsewhere else start,
                 [duty.place, *elsewhere],
             )
+    for bar, duties in barred.items():
+        services, device = listing(duty.service for duty in duties), host.survey.device_of(duties[0].address)
+        message = f"dnsmasq is set not to serve {services} on {device}, the nodes' network. {duties[0].if_lost}"
+        fix, seen = f"{bar.fix} Then restart dnsmasq.", [bar.place]
+        yield fault(message, fix, seen) if bar.is_certain else NotSeen(message, None, seen, fix).finding
 
 
 def _bar(site: Site4, host: Host, duty: Duty) -> leases.Bar | None:

@@ -25,6 +25,7 @@ from .dns_files import settle_views
 from .dns_running import running_name_servers
 from .helper import look_at_helper
 from .rehearsal import trial_requests
+from .running import running_servers
 
 DNS, BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
 _QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
@@ -59,6 +60,7 @@ def visit(
     resolved = site()
     if BALANCER in parts or WEB in parts:
         look_at_helper(resolved, network, vantage)
+        network.running = running_servers(site(), vantage)
     if DNS in parts:
         network.name_servers = running_name_servers(resolved, vantage)
     requests = _own_lookup(resolved) if DNS in parts else {}

@@ -9,6 +9,7 @@ from ...readers.certificates import Certificate
 from ...readers.dns_access import NameServerConfig
 from ...readers.dns_message import DnsAnswer
 from ...readers.ignition import Ignition
+from .running import Running
 from ...readers.source import Line
 
 
@@ -69,6 +70,7 @@ class Network:
     tftp: dict[str, dict[str, Any]] = field(default_factory=dict)  # its TFTP server's answers, by address and path
     tftp_searches: dict[str, list[str]] = field(default_factory=dict)  # what came of each path that a loader tries
     dhcpd: list[RunningDhcpd] = field(default_factory=list)
+    running: Running = field(default_factory=Running)  # its load balancer and web server
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)
