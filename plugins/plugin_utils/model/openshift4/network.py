@@ -9,8 +9,8 @@ from ...readers.certificates import Certificate
 from ...readers.dns_access import NameServerConfig
 from ...readers.dns_message import DnsAnswer
 from ...readers.ignition import Ignition
-from .running import Running
 from ...readers.source import Line
+from .running import Running
 
 
 @dataclass
