@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from tests.lab.network import ZONES_LOADED
-from tests.lab.site import ROOT, LiveSite
+from tests.lab.site import ROOT, LiveSite, start
 from tests.support.installer_output import DOMAIN
-from tests.support.judging import assert_fires, judged
+from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import FILES, HELPER, both, given, planned, put
 from tests.unit.dns_access_cases import BIND, DNSMASQ, PACKAGED_NAMED_CONF, apply_fix, named_conf
 from tests.unit.fake_site import evidence_of, on_helper
@@ -144,3 +144,16 @@ def test_printed_fixes_cure_the_packaged_configuration(bench, name, text):
 def test_configuration_of_the_running_server_is_found(lab, program, text, cause):
     site = LiveSite(lab, put(f"{program}.conf", text), given(dns_files=[]), programs=(program,))
     assert_fires(site.from_helper(), "dns.access", "fail", cause)
+
+
+def test_changed_named_conf_counts_once_named_has_loaded_it(lab):
+    site = LiveSite(lab, given(dns_files=[]), programs=())
+    helper, key = site.helper, "/srv/rndc.key"
+    controls = f'include "{key}"; controls {{ inet 127.0.0.1 allow {{ localhost; }} keys {{ rndc-key; }}; }};'
+    helper.run(f"rndc-confgen -a -c {key} && cat {key} >/etc/bind/rndc.key")
+    helper.write(f"{ROOT}/named.conf", named_conf(f'directory "{ROOT}"; dnssec-validation no;', controls))
+    start(helper, "named")
+    helper.run(f"sleep 2; echo >>{ROOT}/named.conf")  # file times count in whole seconds
+    assert_fires(site.from_helper(), "dns.access", "unknown", "restart named")
+    helper.run("rndc -s 127.0.0.1 reload")
+    assert_quiet(site.from_helper(), "dns.access")

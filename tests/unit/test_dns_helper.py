@@ -122,7 +122,12 @@ def test_server_that_listens_only_on_loopback_is_one_fault(check, tmp_path, list
     output = running("named", "-c", tmp_path / "named.conf", written)
     output["ss"] = HELPER_LISTENERS.replace("*:53 ", "127.0.0.1:53 ")
     conf = put("named.conf", named_conf(f"listen-on {{ {listened}; }}; allow-query {{ any; }};"))
-    run = check(named(""), conf, given(boot_files=[], nameservers=HELPER), on_helper(output, servers={HELPER: "refused"}, own_lookup=[]))
+    run = check(
+        named(""),
+        conf,
+        given(boot_files=[], nameservers=HELPER),
+        on_helper(output, servers={HELPER: "refused"}, own_lookup=[]),
+    )
     assert run.ids("fail") | run.ids("warn") == {cause}
     assert "estart named" in finding(run, cause)["fix"]
     assert finding(run, "resolver.installer_host")["caused_by"] == "dns.server"

@@ -93,7 +93,7 @@ def server(site: Site4) -> Iterator[Finding]:
 
 def _replies_from_other_view(view: ServerView) -> bool:
     """That view need not have the cluster's zone, so a refusal too shows that the server is up."""
-    return bool(view.other_zones) and any(answer.code.isupper() for answer in view.answers.values())
+    return bool(view.other_zones and view.answers) and not view.is_silent
 
 
 def _is_explained(site: Site4, server: NameServer, code: str) -> bool:

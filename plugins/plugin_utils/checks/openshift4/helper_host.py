@@ -70,7 +70,10 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
         message = f"The nodes call {service} at {address}, where nothing listens for them on {ports}."
         cause = _CALLED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
-        if elsewhere:
+        is_silent = any(each.server == address and each.is_silent for each in site.server_views)
+        if cause == "dns.server" and elsewhere and is_silent and site.asked.wants(cause):
+            yield NotSeen(message, cause, [worst.place, *elsewhere]).finding
+        elif elsewhere:
             fix = f"Make {service} listen on {address} too, and restart it."
             yield fault(f"{message} {worst.if_lost}", fix, [worst.place, *elsewhere], fatal=worst.is_essential)
         elif cause or not host.survey.is_root:  # only root sees whether a rule passes the port on

@@ -109,6 +109,11 @@ class ServerView(View):
         return self.server
 
     @property
+    def is_silent(self) -> bool:
+        """It was asked, and no reply came. The code of a reply is in capitals."""
+        return bool(self.answers) and not any(answer.code.isupper() for answer in self.answers.values())
+
+    @property
     def is_serving(self) -> bool:
         """It decided a question about a name of the cluster. With that zone broken it may still answer others."""
         asked = (
