@@ -130,4 +130,4 @@ def test_server_that_listens_only_on_loopback_is_one_fault(check, tmp_path, list
     )
     assert run.ids("fail") | run.ids("warn") == {cause}
     assert "estart named" in finding(run, cause)["fix"]
-    assert finding(run, "resolver.installer_host")["caused_by"] == "dns.server"
+    assert finding(run, "resolver.installer_host")["caused_by"] == cause

@@ -54,7 +54,9 @@ def arrange(findings: Iterable[Finding]) -> list[Finding]:
 def linked(findings: list[Finding]) -> list[Finding]:
     """A check names the likely cause without knowing whether that check was skipped or stayed quiet."""
     faults = {finding.id for finding in findings if finding.is_fault}
-    return [finding if finding.caused_by in faults else replace(finding, caused_by=None) for finding in findings]
+    # That check may itself be held up by a fault.
+    causes = {each.id: each.caused_by for each in findings if each.caused_by in faults} | {id_: id_ for id_ in faults}
+    return [replace(finding, caused_by=causes.get(finding.caused_by or "")) for finding in findings]
 
 
 def _risks_behind_failures(findings: list[Finding]) -> set[Finding]:
