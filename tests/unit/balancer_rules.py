@@ -10,6 +10,7 @@ from tests.support.site4 import (
     put,
     without,
 )
+from tests.unit import running_rules
 from tests.unit.fake_site import network, on_helper
 from tests.unit.site_changes import (
     BY_MAP,
@@ -59,6 +60,7 @@ def pair(*changes):
 
 # fmt: off
 RULES = [
+    *running_rules.RULES,
     Rule("lb.file", "fail", "no such file", given(lb_config="haproxy.conf"), NGINX),
     Rule("lb.file", "fail", "carriage return", edit(HAPROXY, "\n", "\r")),
     Rule("lb.listener", "fail", 22623, edit(HAPROXY, "*:22623", "*:22632"), edit(HAPROXY, "*:22623", ":22623-22624")),

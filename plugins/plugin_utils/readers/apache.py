@@ -88,7 +88,8 @@ def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRul
     if not any(map(_is_about_source, _named(walk(_named(body, *_REQUIRES)), "require"))):
         return []
     rules = list(_required(body, request))
-    return rules and [*rules, SourceRule(REFUSE, rules[0].place, acl_places=[each.place for each in rules[1:]])]
+    first, *others = (place for each in rules for place in (each.place, *each.acl_places))
+    return [*rules, SourceRule(REFUSE, first, acl_places=others)]
 
 
 def _order_stage(body: list[Statement]) -> list[SourceRule]:

@@ -34,7 +34,8 @@ class NginxAccess:
         servers = self._servers(request)
         if len(servers) != 1:
             return gaps + not_followed(_named(list(walk(self._http)), "deny"))
-        server, doubts = servers[0], []
+        server = servers[0]
+        doubts: list[Statement] = []
         levels = [self._http, server.body]
         while location := _location(levels[-1], request.path, doubts):
             levels.append(location.body)

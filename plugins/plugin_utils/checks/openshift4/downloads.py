@@ -15,11 +15,13 @@ from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.urls import BootUrl, boot_urls
 from ...readers.addresses import is_loopback
 from ...readers.source import Line
+from ...readers.source_rules import REFUSE
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from ..wording import CALL_FAILURES
 from .dns_views import not_looked_up
+from .running import outcome_for
 
 _STALLS = "Machines stop in the initramfs, or install without a configuration."
 _FILES = "FILES"  # in a message that several share
@@ -94,6 +96,9 @@ def download(site: Site4) -> Iterator[Finding]:
             yield NotSeen(reason, evidence=[each.place]).finding
         elif not fetched.status:
             yield _no_answer(each, fetched)
+        elif fetched.status == 403 and (rule := _rule_against_itself(site, each)):
+            reason = "The web server's source rules keep out its own machine, so its files were not checked."
+            yield NotSeen(reason, evidence=[rule], fix="Let the machine's own address in too.").finding
         elif verdict := _verdict(site, each, fetched):
             faults.setdefault(verdict, []).append((each, fetched))
         else:
@@ -103,7 +108,14 @@ def download(site: Site4) -> Iterator[Finding]:
         lines = [line for each, fetched in group for line in (each.place, _status_line(each, fetched))]
         yield fault(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
     claim = f"The web server has each {listing(each.kind for each, _ in served)} that a URL names."
+    if any(site.helper_holds(fetched.address) for _, fetched in served):
+        claim += " It was asked from its own machine, which does not show that it answers the nodes."
     yield passed(claim, [_status_line(*each) for each in served])
+
+
+def _rule_against_itself(site: Site4, each: BootUrl) -> Line | None:
+    own = (outcome_for(access, access.address) for access in site.network.running.web if access.url == each.url)
+    return next((outcome.rule.place for outcome in own if outcome.rule and outcome.action == REFUSE), None)
 
 
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
