@@ -17,19 +17,28 @@ from ..plugin_utils.bridge.live import show_now
 from ..plugin_utils.bridge.options import check_wait, command_option, user_path
 from ..plugin_utils.bridge.plays import new_workspace, refuse_loose_play
 from ..plugin_utils.collect.evidence import load_evidence, new_evidence
+from ..plugin_utils.collect.install_secrets import SecretsWatch
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.installer import command as commands
-from ..plugin_utils.installer.log_file import new_log
+from ..plugin_utils.installer.log_file import HEAD_LINES, hide_late_secrets, new_log
 from ..plugin_utils.installer.output import Output
 from ..plugin_utils.installer.process import run_installer
 from ..plugin_utils.model.install import SECTION, Run
 from ..plugin_utils.model.openshift4.site import SECTION as SITE4
 from ..plugin_utils.model.openshift4.site import Site4
+from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.judging import report_of
 from ..plugin_utils.report.terminal import headline
 from ..plugin_utils.report.verdict import gate_failure
 from ..plugin_utils.wording import listing
+
+
+def _hide_in_log(path: str, known_before: list[str]) -> None:
+    try:
+        hide_late_secrets(Path(path), known_before)
+    except (InputError, OSError) as error:
+        Display().warning(f"{shown(Path(path))} may show a secret that the installer has made: {error}")
 
 
 class ActionModule(Action):
@@ -58,23 +67,37 @@ class ActionModule(Action):
         else:
             faults = listing(finding.id for finding in report.findings if finding.is_fault)
             show_now(f"Preflight: {headline(report).partition(' (listed')[0]} {faults}".strip())
-            self._start_installer(run, command, workspace, options)
+            folders = commands.named_folders(command)
+            folders += [Site4(preflight).given.install_dir, "."] if SITE4 in preflight else []
+            watch = SecretsWatch(str(user_path(folder)) for folder in folders if folder)
+            self._start_installer(run, command, workspace, watch, options)
         section = {"skip": skip, "preflight": preflight, "run": asdict(run)}
         workspace.save_evidence({**new_evidence({}, check_mode=bool(self._task.check_mode)), SECTION: section})
         following = "diagnosis" if run.status else "" if run.not_started or run.partial else "postflight"
         return {"changed": not run.not_started, "following": following, "log": run.log}
 
-    def _start_installer(self, run: Run, command: list[str], workspace: Workspace, options: dict[str, Any]) -> None:
+    def _start_installer(
+        self, run: Run, command: list[str], workspace: Workspace, watch: SecretsWatch, options: dict[str, Any]
+    ) -> None:
         stated = {str(name): str(value) for name, value in options["variables"].items()}
         environment = commands.environment_for(command, constants.CONFIG_FILE, workspace.folder, stated)  # type: ignore[attr-defined]
         path, log = new_log(user_path(options["report_dir"]))
         run.log, started = shown(path), time.monotonic()
         show_now(f"Starting {run.program}. Its output also goes to {run.log}.")
-        output = Output(log, show_now, lines_before=1)
-        run.status = run_installer(commands.argv_of(command), environment, output.take)
+        output = Output(log, show_now, lines_before=HEAD_LINES)
+        known_before = list(KNOWN_SECRETS.values)
+
+        def take(data: bytes, is_shown: bool) -> None:
+            watch.learn()
+            output.take(data, is_shown)
+
+        run.status = run_installer(commands.argv_of(command), environment, take)
+        watch.learn()
         output.finish()
         with suppress(OSError):
             log.close()
+        _hide_in_log(str(path), known_before)
+        workspace.save("log", "", {"path": str(path), "known_before": list(KNOWN_SECRETS.values)})
         run.seconds, run.last_lines = round(time.monotonic() - started), output.quoted_end() if run.status else []
         if output.log_failure:
             Display().warning(f"{run.log} is incomplete: {output.log_failure}")
@@ -83,4 +106,6 @@ class ActionModule(Action):
         evidence = workspace.evidence()
         if options["following"]:
             evidence[SECTION][options["following"]] = load_evidence(Path(options["evidence"]))
+            Workspace(str(Path(options["evidence"]).parent)).recall_secrets()  # it may have read the vantage host's
+            _hide_in_log(**workspace.load("log", ""))
         return {"evidence": workspace.publish(evidence)}

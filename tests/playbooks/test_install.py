@@ -77,6 +77,17 @@ def test_failure_is_diagnosed_from_the_log_in_one_report(install, tmp_path):
     assert_replays(tmp_path, run)
 
 
+def test_password_that_the_installer_makes_is_hidden(install, tmp_path):
+    folder = OPTIONS["install_dir"]
+    script = f"""echo early Newly4Made; until grep -q early {LOG}; do sleep 0.1; done
+        mkdir -p {folder}/auth; printf Newly4Made > {folder}/auth/kubeadmin-password
+        echo 'level=fatal msg="late Newly4Made"'; exit 1"""
+    run = install(script)
+    log = (tmp_path / LOG).read_text()
+    assert ("early [hidden]" in log, "late [hidden]" in log) == (True, True)
+    assert "Newly4Made" not in run.output.replace("early Newly4Made", "", 1) + saved(tmp_path)
+
+
 def test_program_that_does_not_exist(install):
     run = install("", installer_command=["./absent", "--token=hunter2"])
     assert run.status == 2

@@ -1,19 +1,28 @@
 """The installer's command, environment and output."""
 
 import io
+from contextlib import ExitStack
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.diagnosis import logs_alone
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer import command
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log_file import new_log
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log_file import (
+    HEAD_LINES,
+    hide_late_secrets,
+    new_log,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.own_text import LOG_HEADING
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
 
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PRIVATE_KEY
 from tests.support.judging_runs import reported
+
+
+def body(path):
+    return path.read_text().split("\n", HEAD_LINES)[-1]
 
 
 def logged(*pieces):
@@ -133,10 +142,7 @@ def test_log_is_private_with_every_folder_made_for_it_and_the_one_before_is_kept
     for text in ("first", "second"):
         with new_log(path.parent)[1] as log:
             log.write(text)
-    assert (path.with_name("installer.log.1").read_text(), path.read_text()) == (
-        f"{LOG_HEADING}first",
-        f"{LOG_HEADING}second",
-    )
+    assert (body(path.with_name("installer.log.1")), body(path)) == ("first", "second")
     assert {each.stat().st_mode & 0o777 for each in tmp_path.rglob("*")} == {0o600, 0o700}
 
 
@@ -154,7 +160,7 @@ def test_a_users_own_log_stays_where_it_is(tmp_path, own, written):
     for text in ("first", "second", "third"):
         with new_log(tmp_path)[1] as log:
             log.write(text)
-    left = {path.name: path.read_text().removeprefix(LOG_HEADING) for path in tmp_path.iterdir()}
+    left = {path.name: body(path) for path in tmp_path.iterdir()}
     assert left == dict.fromkeys(own, "mine") | dict(zip(written, ("third", "second")))
 
 
@@ -169,3 +175,36 @@ def test_argument_on_a_line_of_its_own(lines):
     assert logged(lines.encode()).replace('"', "").replace(",", "") == (
         lines.replace("hunter2", "[hidden]").replace('"', "").replace(",", "")
     )
+
+
+@pytest.mark.parametrize(
+    "lines", ["- name: DB_PASSWORD\n  value: VALUE\n- name: A\n  value: b\n", '"name": "TOKEN",\n"value": "VALUE"\n']
+)
+def test_value_on_the_line_after_its_name(lines):
+    assert logged(lines.encode()) == lines.replace('"VALUE"', "VALUE").replace("VALUE", "[hidden]")
+
+
+@pytest.mark.parametrize(("edited", "kept"), [("installer.log", "two"), ("installer.log.1", "one")])
+def test_log_with_notes_is_kept_and_that_of_a_killed_run_is_not(tmp_path, edited, kept):
+    with ExitStack() as never_closed:
+        for text in ("one", "two", "three", "four", "five"):
+            log = never_closed.enter_context(new_log(tmp_path)[1])
+            log.write(text)
+            log.flush()
+            if text == "two":
+                (tmp_path / edited).write_text((tmp_path / edited).read_text() + " my note")
+        left = {path.name: body(path) for path in tmp_path.iterdir()}
+    assert left == {"installer.log": "five", "installer.log.1": f"{kept} my note", "installer.log.2": "four"}
+
+
+def test_secret_that_is_learnt_late_leaves_the_log_which_still_counts_as_unedited(tmp_path):
+    path, log = new_log(tmp_path)
+    with log:
+        log.write("use Tr0ub4dor&3\nnow\n")
+    KNOWN_SECRETS.add(["Tr0ub4dor&3"])
+    hide_late_secrets(path, [])
+    KNOWN_SECRETS.clear()
+    assert (body(path), path.stat().st_mode & 0o777) == ("use [hidden]\nnow\n", 0o600)
+    for _ in range(2):
+        new_log(tmp_path)[1].close()
+    assert len(list(tmp_path.iterdir())) == 2

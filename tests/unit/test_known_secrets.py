@@ -45,6 +45,9 @@ SPELLINGS = {
     "JSON twice": lambda text: in_json(in_json(text)),
     "Go's JSON": lambda text: in_json(text).replace("&", "\\u0026"),
     "Python 2": lambda text: repr(text.encode())[2:-1],
+    "Python 2's unicode": lambda text: ascii(text)[1:-1],
+    "Python 2's unicode in JSON": lambda text: in_json(ascii(text)[1:-1]),
+    "Python 2 in JSON": lambda text: in_json(repr(text.encode())[2:-1]),
     "HTML": html.escape,
     "shell": lambda text: shlex.quote(text).strip("'"),
     "base64": encoded,
@@ -52,7 +55,9 @@ SPELLINGS = {
 
 
 @pytest.mark.parametrize("spell", SPELLINGS.values(), ids=SPELLINGS)
-@pytest.mark.parametrize("secret", ["hunter2", "Tr0ub4dor&3", 'it\'s "a\\b" pässw/rd', "correcthorsebattery"])
+@pytest.mark.parametrize(
+    "secret", ["hunter2", "Tr0ub4dor&3", 'it\'s "a\\b" pässw/rd', "correcthorsebattery", "Grün€🔑x"]
+)
 def test_each_spelling(known, secret, spell):
     known.add([secret])
     assert scrubbed(f"refused {spell(secret)} today") == "refused [hidden] today"
@@ -111,6 +116,25 @@ def test_secrets_among_variables(name, value, secrets):
     found = Found()
     found.search(value, name)
     assert found.values == secrets
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("providers", '[{"name":"corp","bindPassword":"one1", bad}, {"clientSecret": "two 2"}]'),
+        ("providers", "[{'name': 'corp', 'bindPassword': 'one1, 'clientSecret': u'two 2'}]"),
+        ("providers", "[{'name': 'corp' 'bindPassword' 'one1' bad, clientSecret: two 2}]"),
+        ("providers", r"""'name': 'corp', 'bindPassword': 'on\x651', 'secrets': ['two 2']}]"""),
+        ("env", "[{'name': 'DB_PASSWORD', 'value': 'one1'}, {'name': 'A', 'value': 'corp'}, {'token': 'two 2'"),
+        ("openshift_master_htpasswd_users", '{"corp": "one1", "joe@a.test": "two 2"'),
+        ("openshift_master_session_auth_secrets", "['one1', 'two 2'"),
+    ],
+)
+def test_secrets_in_a_value_that_does_not_parse(known, name, value):
+    found = Found()
+    found.search(value, name)
+    known.add(found.values)
+    assert known.hide("corp one1 and two 2") == "corp [hidden] and [hidden]"
 
 
 CONFIG = f"""

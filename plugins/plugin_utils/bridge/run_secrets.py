@@ -20,6 +20,7 @@ from ..collect.install_secrets import learn_install_secrets
 from ..collect.openshift3.redaction import is_collected, reduce_value
 from ..collect.vantage import Controller
 from ..errors import InputError
+from ..installer.command import named_folders
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import Found, is_secret_name, is_site_name
 from .inventory_files import InventoryFiles
@@ -35,7 +36,7 @@ _NO_SETTING = re.compile(
 _NO_SECRET = re.compile(
     r"[\d.]+\.\d+(?:/\d+)?|[\da-f]*(?::[\da-f]*){2,}(?:/\d+)?|(?:[a-z\d-]+\.){2,}[a-z]+(?:[:/]\S*)?|\w+://\S+"
 )
-_MAY_HOLD_ONE = re.compile(r"[@=]|^\s*[{\[](?![{%])|://|PRIVATE KEY")
+_MAY_HOLD_ONE = re.compile(r"""[@=]|^\s*[{\[](?![{%])|["'] ?: ?["']|://|PRIVATE KEY""")
 
 
 def learn_secrets(
@@ -71,8 +72,9 @@ def _named_inventory(loader: DataLoader, path: str | None) -> Iterator[Mapping[s
 
 def _local_folders(options: Mapping[str, Any], command: list[str]) -> Iterator[str]:
     """A folder of logs is often the install directory, or holds it."""
-    named = re.findall(r"(?:^|\s)--dir[= ](\S+)", " ".join(command))
-    for typed in filter(None, (None if options.get("vantage") else options.get("install_dir"), *named)):
+    for typed in filter(
+        None, (None if options.get("vantage") else options.get("install_dir"), *named_folders(command))
+    ):
         yield escape(str(user_path(typed)))
     for typed in filter(None, as_list(options.get("logs") or [])):
         path = user_path(str(typed))

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable
 from contextlib import suppress
+from glob import escape, glob
 from pathlib import PurePosixPath
+from subprocess import CalledProcessError
 
 from ..readers.ignition import read_ignition
 from ..readers.installer_state import STATE_FILE, config_in_manifest
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import Found
-from .vantage import READ_SECONDS, Vantage
+from .vantage import READ_SECONDS, Controller, Vantage
 
 _MANIFEST = "cluster-config.yaml"
 _FILES = ("install-config*", STATE_FILE, f"manifests/{_MANIFEST}", "auth/kube*", "pull[-_]secret*", "bootstrap.ign")
@@ -34,6 +37,26 @@ def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
         if not is_repeated:
             _search(found, PurePosixPath(path).name, file.get("text", "").removeprefix("\ufeff"))
     KNOWN_SECRETS.add(found.values, found.names)
+
+
+class SecretsWatch:
+    """Over install directories on the controller, in which a running installer makes new secrets."""
+
+    def __init__(self, folders: Iterable[str]) -> None:
+        self._folders = [escape(folder) for folder in dict.fromkeys(folders)]
+        self._seen: set[tuple[str, int, int]] = set()
+
+    def learn(self) -> None:
+        """Cheap unless a file has changed."""
+        present = set()
+        for path in (path for folder in self._folders for name in _FILES for path in glob(f"{folder}/{name}")):
+            with suppress(OSError):
+                status = os.stat(path)
+                present.add((path, status.st_size, status.st_ctime_ns))
+        if present - self._seen:
+            with suppress(OSError, CalledProcessError):  # no reason to break off an install
+                learn_install_secrets(Controller(), self._folders)
+                self._seen = present
 
 
 def _search(found: Found, name: str, text: str) -> None:

@@ -82,3 +82,8 @@ def _installers_config(command: list[str]) -> Path | None:
 def _empty_config(scratch: Path) -> Path:
     (scratch / _CONFIG).touch()
     return scratch / _CONFIG
+
+
+def named_folders(command: list[str]) -> list[str]:
+    """The install directories that it names, also inside a shell's script."""
+    return re.findall(r"(?:^|\s)--dir[= ](\S+)", " ".join(command))

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TextIO
 
-from ..readers.known_secrets import HIDDEN
+from ..readers.known_secrets import HIDDEN, KNOWN_SECRETS
 from ..readers.kubernetes import quotable
 from ..readers.logs.scrub import scrubbed
 from ..readers.text import without_colours
@@ -16,7 +16,8 @@ from ..rendering import printable
 _LONGEST_LINE = 1 << 20
 _LAST_LINES = 3
 _KEY_BODY = re.compile(r"\s*[A-Za-z0-9+/=]+\s*")
-_LIST_ITEM = re.compile(r"""\s*(?:- .*|u?["'].*["'],? *)""")
+_LIST_ITEM = re.compile(r"""\s*(?:(?:-|name:|value:) .*|u?["'].*["'],? *)""")
+_ITEM_START = re.compile(r"""\s*(?:- |"?value"?: )?""")
 _MOST_OF_A_LIST = 300  # letters
 
 
@@ -72,7 +73,7 @@ class Output:
         together = f"{self._list} {item}"
         self._list = together[-_MOST_OF_A_LIST:]
         is_secret = not scrubbed(together).endswith(alone.strip())
-        return line.removesuffix(line.lstrip()) + "- " * item.startswith("- ") + HIDDEN if is_secret else alone
+        return _ITEM_START.findall(line)[0] + HIDDEN if is_secret else alone
 
     def quoted_end(self) -> list[tuple[int, str]]:
-        return [(number, quotable(line)) for number, line in self.last_lines]
+        return [(number, quotable(KNOWN_SECRETS.hide(line))) for number, line in self.last_lines]

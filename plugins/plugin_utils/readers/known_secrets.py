@@ -40,6 +40,10 @@ def _escaped(sign: str, count: int) -> str:
         "".join(rf"\\{{1,4}}x{byte:02x}" for byte in data),
         f"&#{ord(sign)};",
     ]
+    if not sign.isascii():  # Python's u'\xfc' or u'\U0001f511', and bytes in octal
+        code = sign.encode("unicode_escape").decode()[1:]
+        spellings += [] if code.startswith("u") else [rf"\\{{1,4}}{code}"]
+        spellings.append("".join(rf"\\{{1,4}}{byte:o}" for byte in data))
     if sign == "\\":
         return rf"(?:\\|{spellings[0]}){{{count},{8 * count}}}"
     if sign.isspace():

@@ -5,9 +5,10 @@ from __future__ import annotations
 import base64
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 
@@ -31,6 +32,11 @@ _REPOSITORY_NAME = re.compile(r"baseurl|mirrorlist|metalink|gpgkey|repo|rpm_url"
 _URL_LOGIN = re.compile(r"(?:://|^|,)([^\s/:,]{0,200}):(?!//)([^\s]{1,500})@(?!sha256:)|://([^\s/:@]{1,500})@")
 _SETTING = re.compile(r"""(?<![\w.-])([\w.-]{1,80})=(?:"([^"]*)"|'([^']*)'|(?=([^\s"']+)))""")
 _PATH = re.compile(r"[~.]{0,2}/(?:[a-z_.-]+/)+[\w.-]+")
+_QUOTED = re.compile(r"""(?:"((?:[^"\\]|\\.){0,2000})"|'((?:[^'\\]|\\.){0,2000})')""")
+_KEY = re.compile(r"""(?<![\w.@-])([\w.@-]{1,80})(?:["']?\s{0,8}:\s{0,40}|["'](?:\s{0,8}=\s{0,8}|\s{1,8}(?=["'])))""")
+_UP_TO_A_COMMA = re.compile(r"(?![{\[]|(?:[Tt]rue|[Ff]alse|null|None)\b)[^,}\]\n]{1,500}")
+_LIST = re.compile(r"\[[^\]{]{0,2000}")
+_STRUCTURE = re.compile(r"""^[{\[]|["'] ?: ?["']""")
 _LONGEST = 1 << 20
 _SHORTEST_KEY_LINE = 16
 
@@ -51,6 +57,24 @@ def is_secret_name(name: str) -> bool:
 def is_site_name(name: str) -> bool:
     words = _in_words(name)
     return bool(_SITE_NAME.search(words)) and not re.search("user|secret|pass", words)
+
+
+def _strings(matches: Iterable[re.Match[str]]) -> Iterator[str]:
+    for quoted in matches:
+        yield quoted[0][1:-1]
+        with suppress(ValueError):
+            yield read_structure(quoted[0])[0]
+
+
+def _readings(text: str, start: int) -> list[str]:
+    """Of the value that starts there. Its quotes may be what is wrong."""
+    if items := _LIST.match(text, start):
+        return list(_strings(_QUOTED.finditer(items[0])))
+    start += text.startswith(("u'", 'u"'), start)
+    quoted, loose = _QUOTED.match(text, start), _UP_TO_A_COMMA.match(text, start)
+    if quoted and re.match(r"\s*(?:[,}\]]|$)", text[quoted.end() : quoted.end() + 40]):
+        loose = None
+    return [*_strings([quoted] if quoted else []), *([loose[0].strip("\"' ")] if loose else [])]
 
 
 @dataclass
@@ -104,6 +128,8 @@ class Found:
             with suppress(ValueError):
                 self.search(read_structure(text)[0], name, is_secret=is_secret)
                 return
+        if _STRUCTURE.search(text):
+            self._search_malformed(text, name, is_secret)
         if "PRIVATE KEY-----" in text:
             self.values.update(re.findall(rf"[A-Za-z0-9+/=]{{{_SHORTEST_KEY_LINE},}}", text))
         elif is_secret and not _is_path(text):
@@ -122,6 +148,22 @@ class Found:
                     self.values.update([] if _is_path(value) else [value])
         if _REPOSITORY_NAME.search(name):
             self.values.update(path_tokens(text))
+
+    def _search_malformed(self, text: str, name: str, is_secret: bool) -> None:
+        """A list or mapping that does not parse is just what an error message will quote."""
+        if is_secret and text.startswith("[") and "{" not in text:
+            self.values.update(value for value in _strings(_QUOTED.finditer(text)) if not _is_path(value))
+        named = ""
+        for found in _KEY.finditer(text):
+            key = named if found[1] == "value" and named else found[1]
+            is_entry = is_secret and name.endswith("s") and not _ABOUT_A_SECRET.search(f"_{key}")
+            if found[1] == "name":
+                named = "".join(_readings(text, found.end())[:1])
+            elif is_entry or is_secret_name(key):
+                for value in filterfalse(_is_path, _readings(text, found.end())):
+                    self.values.add(value)
+                    if _ENCODED_NAME.search(_in_words(key)):
+                        self._search_decoded(value)
 
     def _search_decoded(self, text: str) -> None:
         with suppress(ValueError):

@@ -31,6 +31,9 @@ _SECRET_OPTION = (
 _HASH = (
     r"\\{0,2}\$(?:apr1|2[abxy]?|[1567]|g?y|sha1|md5|scrypt|argon2\w{1,2}|pbkdf2[\w-]{0,10})\\{0,2}\$[\w./$=,+\\-]{8,}"
 )
+_QUOTE = r"""(?:u?\\{0,3}["'])?"""
+_NAMES_A_SECRET = rf"name{_IS_SET_TO}{_QUOTE}{_SECRET_NAME}{_QUOTE}"  # an entry of a container's environment
+_NEXT_FIELD = rf"(?:[,\s]|\\{{1,2}}n){{1,80}}{_QUOTE}"
 # Each keeps its first group.
 _SECRETS = re.compile(
     "|".join(
@@ -40,6 +43,12 @@ _SECRETS = re.compile(
             r"""(pullSecret: Invalid value: ).*""",
             rf"""((?<![\w.-]){_SECRET_NAME}{_IS_SET_TO})(?![{{\[ >]){_NO_SECRET}{_VALUE}""",
             rf"""((?<![\w.-]){_SECRET_NAME}{_IS_SET_TO})\[ ?u?\\{{0,3}}["'][^\]]{{0,2000}}\]""",
+            rf"(\b{_NAMES_A_SECRET}{_NEXT_FIELD}value{_IS_SET_TO})(?! ){_VALUE}",
+            rf"""(\bvalue{_IS_SET_TO})u?\\{{0,3}}["'][^"']{{1,500}}["'](?={_NEXT_FIELD}{_NAMES_A_SECRET}(?![\w.-]))""",
+            rf"(<(?:\w{{1,20}}:)?{_SECRET_NAME}(?: [^<>]{{0,200}})?>)(?:<!\[CDATA\[.{{0,500}}?\]\]>|[^<]{{1,2000}})"
+            rf"(?=<\\?/(?:\w{{1,20}}:)?{_SECRET_NAME}>)",
+            rf"((?<![a-z])cookie(?:s_string)?(?:{_IS_SET_TO}\[?|(?<=--cookie) ){_QUOTE})(?=[\w.%-]{{1,100}}=)"
+            r"""(?:=\\{0,3}"[^"\s;,]{1,4096}"|(?!\\{1,3}["rn])[^"'\n])+""",
             r"""(\bhtpasswd["',\\ u]{1,9}(?:-\w+["',\\ u]{1,9}){0,3}-[a-z]{0,4}b[a-z]{0,4}\b(?:\\?["'], ?| ))"""
             r"""(?! ?\[hidden)[^\]]{1,500}""",
             rf"()(?:{_HASH}|\{{(?:S?SHA\d{{0,3}}|S?MD5|CRYPT|PBKDF2\w{{0,8}})\}}[\w./$+=]{{8,}}|grub\.pbkdf2\.[\w.]+)",
