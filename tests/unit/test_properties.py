@@ -123,7 +123,7 @@ def zone(data):
 
 
 def dnsmasq(data):
-    records, dhcp, _ = call("dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
+    records, dhcp, _, _ = call("dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
     call("dns_data.look_up", [records], "a.test", "A")
     return records.problems + dhcp.problems
 
