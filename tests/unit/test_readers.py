@@ -149,7 +149,7 @@ def test_haproxy_goes_by_the_last_kind_of_check(own, path):
 
 
 def test_proxy_dhcp_hands_out_no_address():
-    _, dhcp, _ = read_dnsmasq({"a": "dhcp-range=192.0.2.0,proxy,255.255.255.0\n"}, dict)
+    dhcp = read_dnsmasq({"a": "dhcp-range=192.0.2.0,proxy,255.255.255.0\n"}, dict).dhcp
     assert dhcp.ranges == []
 
 
