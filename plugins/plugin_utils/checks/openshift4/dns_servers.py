@@ -187,16 +187,16 @@ def installer_host(site: Site4) -> Iterator[Finding]:
         raise NotSeen(f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server")
     if (own := site.network.own_lookups.get(name)) is None:
         raise NotSeen(f"This host's own lookup of {name} gave no result.")
+    found = [Line(f"{name}: {listing(own)}")]
+    if set(own).intersection(expected):
+        yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
+        return
     asked = [view for view in site.server_views if view.server in site.network.own_nameservers]
     if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
         raise NotSeen(f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server")
-    other = [view for view in asked if view.other_zones]
-    if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in other):
-        claim = f"This host's own resolver finds {name}, in the view of BIND that is meant for this host."
-        yield passed(claim, [Line(f"{name}: {listing(own)}")])
-        return
-    yield passed(f"This host's own resolver finds {name} where the nodes do.", [Line(f"{name}: {listing(own)}")])
-    if set(own).isdisjoint(expected):
+    if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in asked if view.other_zones):
+        yield passed(f"This host's own resolver finds {name}, in the view of BIND that is meant for this host.", found)
+    else:
         yield risk(
             f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "
             'An installer that runs here may time out "waiting for the Kubernetes API" of a healthy cluster.',
