@@ -25,11 +25,11 @@ def live_file(old, new):
     return lambda plan: plan.files.update({"live.cfg": plan.files[HAPROXY].replace(old, new)})
 
 
-def nginx(server, http="", results=None, **output):
+def nginx(server, http="", results=None, own=(HELPER,), **output):
     text = f"events {{}}\nhttp {{\n{http}\nserver {{\nlisten 8080;\n{server}\n}}\n}}\n"
     process = {"web server processes": "7 1 nginx: master process /usr/sbin/nginx -c HERE/web.conf"}
     seen = sockets("httpd", more=listeners("nginx", [8080])) | process | output
-    return both(put("web.conf", text), running(seen, results=results or {}))
+    return both(put("web.conf", text), running(seen, results=results or {}, own_addresses=own))
 
 
 def apache(directory, more="", included=""):
@@ -64,6 +64,7 @@ RULES = [
     Rule("boot.access", "unknown", "source rules", nginx("if ($outside) { return 403; }", http="geo $outside { default 1; }"), nginx("")),
     Rule("boot.access", "unknown", "source rules", nginx("deny all;"), running({}), left_out=True),
     Rule("boot.access", "unknown", "restart", nginx("", **WEB_EDITED, **started("nginx", 7, 0)), nginx("", **WEB_EDITED, **started("nginx", 7, 1500))),
+    Rule("boot.access", "fail", "deny all", nginx("allow 192.0.2.4; deny all;", own=("192.0.2.4", HELPER)), nginx(NODES, own=("192.0.2.4", HELPER))),
     Rule("boot.download", "unknown", "own machine", nginx("deny all;", results={"fetch": {"status": 403}}), nginx(NODES)),
     Rule("boot.access", "fail", LOCAL, apache(LOCAL), apache(OPEN, section("Location /server-status", LOCAL))),
     Rule("boot.access", "fail", "Require ip", apache(f"Require ip {HELPER}"), apache(f"{LOCAL}\nRequire ip 192.0.2")),

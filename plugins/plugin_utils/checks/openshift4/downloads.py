@@ -21,7 +21,7 @@ from ..api import check
 from ..scopes import SITE4
 from ..wording import CALL_FAILURES
 from .dns_views import not_looked_up
-from .running import outcome_for
+from .running import own_outcomes
 
 _STALLS = "Machines stop in the initramfs, or install without a configuration."
 _FILES = "FILES"  # in a message that several share
@@ -114,7 +114,7 @@ def download(site: Site4) -> Iterator[Finding]:
 
 
 def _rule_against_itself(site: Site4, each: BootUrl) -> Line | None:
-    own = (outcome_for(access, access.address) for access in site.network.running.web if access.url == each.url)
+    own = (one for access in site.network.running.web if access.url == each.url for one in own_outcomes(site, access))
     return next((outcome.rule.place for outcome in own if outcome.rule and outcome.action == REFUSE), None)
 
 

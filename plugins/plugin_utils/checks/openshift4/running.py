@@ -11,6 +11,7 @@ from ...model.openshift4.boot import file_name
 from ...model.openshift4.running import WebAccess
 from ...model.openshift4.site import Site4
 from ...model.openshift4.source_rules import Client, Outcome, in_turn, outcomes, verdict
+from ...readers.addresses import overlaps
 from ...readers.source import Line
 from ...readers.source_rules import ADMIT, REFUSE, SourceRule
 from ...wording import listing
@@ -37,8 +38,15 @@ def balancer(site: Site4) -> Iterator[Finding]:
             )
 
 
-def outcome_for(access: WebAccess, source: str) -> Outcome:
+def _outcome(access: WebAccess, source: str) -> Outcome:
     return in_turn(verdict(outcomes(stage, Client(source))) for stage in access.stages)
+
+
+def own_outcomes(site: Site4, access: WebAccess) -> list[Outcome]:
+    """A call to a secondary address, such as a virtual one, comes from the first address on that network."""
+    own = site.helper.survey.all_interfaces if site.helper else []
+    beside = [each.address for each in own if overlaps(f"{each.address}/{each.prefix}", access.address)]
+    return [_outcome(access, source) for source in dict.fromkeys([access.address, *beside[:1]])]
 
 
 def _lines(rule: SourceRule | None) -> list[Line]:
@@ -55,7 +63,7 @@ def web(site: Site4) -> Iterator[Finding]:
 def _judged(site: Site4, access: WebAccess) -> Finding:
     if not access.stages:
         return passed("The web server's configuration has no source rule for these URLs.", [access.place])
-    results = {source: outcome_for(access, source) for source in _callers(site, access) or [""]}
+    results = {source: _outcome(access, source) for source in _callers(site, access) or [""]}
     stopped = {source: each for source, each in results.items() if each.action != ADMIT}
     if not stopped:
         places = [line for stage in access.stages for rule in stage for line in _lines(rule)]
@@ -63,7 +71,7 @@ def _judged(site: Site4, access: WebAccess) -> Finding:
     lines = [*dict.fromkeys(line for each in stopped.values() for line in _lines(each.rule)), Line(access.url)]
     fetched = site.network.fetched.get(access.url)
     # Rules that would have refused the machine's own call, which got through, are not the ones in force.
-    is_belied = fetched and fetched.status == 200 and outcome_for(access, access.address).action == REFUSE
+    is_belied = fetched and fetched.status == 200 and all(e.action == REFUSE for e in own_outcomes(site, access))
     refused = [source for source, each in stopped.items() if each.action == REFUSE and source]
     if is_belied or not refused:
         return NotSeen(
