@@ -99,6 +99,7 @@ def test_a_secret_that_is_folded_or_holds_an_escape(known):
     ("name", "value", "secrets"),
     [
         ("oreg_auth_password", 123456, {"123456"}),
+        ("oreg_auth_password", "one1 # prod", {"one1", "one1 # prod"}),
         ("openshift_master_htpasswd_users", "{'joe': 'one1'}", {"one1"}),
         ("providers", [{"name": "ldap", "bindPassword": "one1", "clientID": "id"}], {"one1"}),
         ("openshift_http_proxy", "http://joe:a%40b@proxy:3128", {"a%40b", "a@b", "joe:a%40b", "joe:a@b"}),

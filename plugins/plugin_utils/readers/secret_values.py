@@ -35,7 +35,7 @@ _PATH = re.compile(r"[~.]{0,2}/(?:[a-z_.-]+/)+[\w.-]+")
 _QUOTED = re.compile(r"""(?:"((?:[^"\\]|\\.){0,2000})"|'((?:[^'\\]|\\.){0,2000})')""")
 _KEY = re.compile(r"""(?<![\w.@-])([\w.@-]{1,80})(?:["']?\s{0,8}:\s{0,40}|["'](?:\s{0,8}=\s{0,8}|\s{1,8}(?=["'])))""")
 _UP_TO_A_COMMA = re.compile(r"(?![{\[]|(?:[Tt]rue|[Ff]alse|null|None)\b)[^,}\]\n]{1,500}")
-_LIST = re.compile(r"\[[^\]{]{0,2000}")
+_LIST = re.compile(rf"""\[(?:[^\]\[{{:"']{{0,80}}{_QUOTED.pattern})*""")
 _STRUCTURE = re.compile(r"""^[{\[]|["'] ?: ?["']""")
 _LONGEST = 1 << 20
 _SHORTEST_KEY_LINE = 16
@@ -133,7 +133,7 @@ class Found:
         if "PRIVATE KEY-----" in text:
             self.values.update(re.findall(rf"[A-Za-z0-9+/=]{{{_SHORTEST_KEY_LINE},}}", text))
         elif is_secret and not _is_path(text):
-            self.values.add(text)
+            self.values.update((text, text.partition(" #")[0]))  # an INI value keeps what was meant as a comment
             if _ENCODED_NAME.search(_in_words(name)):
                 self._search_decoded(text)
         elif is_site_name(name) and re.fullmatch(r"[\w.*/~-]+", text):
