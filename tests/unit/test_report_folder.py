@@ -1,7 +1,9 @@
 """A run replaces only what an earlier run wrote."""
 
 import json
+import os
 import shutil
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,11 +42,15 @@ def test_users_file_stays_and_ours_goes_beside_it(name):
     assert json.loads(report_path(OUT, report_of(evidence)).read_text())["title"] == "Preflight"
 
 
+@pytest.mark.parametrize("has_record", [True, False])
 @pytest.mark.parametrize("name", ["report.md", "report.html"])
-def test_notes_added_to_our_report_stay(name):
+def test_notes_added_to_our_report_stay(name, has_record):
     write(OUT, of_site())
     noted = (OUT / name).read_text() + "\nAsked the network team on Monday.\n"
     (OUT / name).write_text(noted)
+    if not has_record:
+        (OUT / ".written.json").unlink()
+        os.utime(OUT / "report.json", (0, time.time() - 60))
     for _ in range(2):
         write(OUT, of_site())
         assert (OUT / name).read_text() == noted

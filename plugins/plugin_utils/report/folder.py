@@ -51,30 +51,43 @@ class ReportFolder:
             self._paths[name] = usual if self._is_free(usual) else next(filter(self._is_free, others))
         return self._paths[name]
 
+    def holds_our(self, name: str) -> bool:
+        return (self.folder / name).is_file() and self._is_free(self.folder / name)
+
     def _is_free(self, path: Path) -> bool:
         if not os.path.lexists(path) or (path.is_dir() and not path.is_symlink()):
             return True  # the write says what is wrong with a folder
         try:
             if not path.is_file():
                 return False
-            if path.suffix in _EDITABLE and path.name in self._digests:
-                return _digest(path.read_bytes()) == self._digests[path.name]
+            if path.suffix in _EDITABLE:
+                return self._is_unchanged(path)
             with path.open("rb") as file:
                 head = file.read(HEAD_BYTES)
         except OSError:
             return False
         return not head or is_our_output(head)
 
+    def _is_unchanged(self, path: Path) -> bool:
+        """Where no record vouches for it, it must be no newer than the report.json that was written with it."""
+        content = path.read_bytes()
+        if path.name in self._digests:
+            return _digest(content) == self._digests[path.name]
+        age = path.with_suffix(".json").stat().st_mtime - path.stat().st_mtime
+        return is_our_output(content) and age >= 0
+
     def files(self, contents: Mapping[str, bytes]) -> dict[Path, bytes]:
         """With the record by which the next run knows them."""
         files = {self.path(name): content for name, content in contents.items()}
         digests = {path.name: _digest(content) for path, content in files.items() if path.suffix in _EDITABLE}
-        record = {"diagnosed_in": self._run_id if self._is_diagnosis else "", "digests": self._digests | digests}
+        kept = {name: "" for name in contents if self.path(name).name != name}  # no digest matches these
+        diagnosed_in = self._run_id if self._is_diagnosis else ""
+        record = {"diagnosed_in": diagnosed_in, "digests": kept | self._digests | digests}
         return {self.folder / _RECORD: json_bytes(record, indent=2), **files}
 
     def remarks(self) -> Iterator[str]:
         if moved := {name: path.name for name, path in self._paths.items() if path.name != name}:
-            yield f"Your own or changed {listing(moved)} was left as it is. This run wrote {listing(moved.values())}."
+            yield f"Not replaced, as yours or changed: {listing(moved)}. This run wrote {listing(moved.values())}."
         if self.folder != self._given:
             yield "The diagnosis from this playbook run stays in the folder above."
         elif os.path.exists(self.folder / _BESIDE_A_DIAGNOSIS / _RECORD):

@@ -72,7 +72,7 @@ def write_outputs(
         files[ANONYMOUS] = json_bytes(copy)
         if differing := attempt(f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, copy), list[str]()):
             remarks.append(f"With other names, {ANONYMOUS} gives another result for {listing(differing)}.")
-    elif (target.folder / ANONYMOUS).exists():
+    elif target.holds_our(ANONYMOUS):
         remarks.append(f"{ANONYMOUS} is from an earlier run.")
 
     fixes = FixesFolder(target.folder / "fixes", plan.contents())
