@@ -8,6 +8,7 @@ import textwrap
 import pytest
 from ansible.parsing.vault import VaultLib, VaultSecret
 
+from tests.support.ansible_run import run_playbook
 from tests.support.installer_output import DOMAIN
 from tests.support.inventories import BROKEN, HEALTHY
 from tests.support.site4 import FILES, NODES, OPTIONS, planned, without
@@ -289,3 +290,31 @@ def test_skip_of_one_4x_node(offline):
     failed = {host for finding in run.with_status("fail") if "dns." in finding["id"] for host in finding["hosts"]}
     assert (run.status, failed) == (2, {f"worker1.{DOMAIN}"}), run.output
     assert [f"worker0.{DOMAIN}"] in [finding["hosts"] for finding in run.with_status("skipped")]
+
+
+@pytest.mark.parametrize("own", ["fail_on=never", "evidence=other.json", "inventory=other"])
+def test_one_node_does_not_open_the_gate(play, tmp_path, own):
+    hosts = HEALTHY.replace(NODE, f"n1.example.com openshift_node_group_name=nonsense shiftready_{own}")
+    assert_stopped(play(hosts, files={"other": HEALTHY}), "inventory.node_group_name")
+    assert "n1.example.com" in unused(tmp_path)[f"shiftready_{own.partition('=')[0]}"]
+
+
+def test_first_master_decides_when_to_stop(offline):
+    faulty = HEALTHY.replace(NODE, "n1.example.com openshift_node_group_name=nonsense")
+    hosts = f"{faulty}shiftready_fail_on=warn\n[masters:vars]\nshiftready_fail_on=never\n"
+    run = offline("-i", "hosts", files={"hosts": hosts})
+    assert (run.status, run.report["verdict"]) == (0, "fail"), run.output
+
+
+def test_one_node_does_not_make_the_run_offline(execute, tmp_path):
+    hosts = HEALTHY.replace(NODE, f"{NODE} shiftready_offline=true") + "ansible_ssh_executable=false\n"
+    (tmp_path / "hosts").write_text(hosts)
+    run = run_playbook(execute, tmp_path, "-i", "hosts")
+    assert (run.status != 0, run.ids("fail")) == (True, {"installer.unreachable"}), run.output
+
+
+def test_offline_run_stops_for_a_host_that_left_the_play(play):
+    lose = "pre_tasks: [{fail: {}, when: inventory_hostname == 'm2.example.com'}]"
+    run = play(HEALTHY, keyword=lose)
+    assert_stopped(run)
+    assert run.only("installer.unreachable", "fail")["hosts"] == ["m2.example.com"]

@@ -11,6 +11,7 @@ from typing import Any
 from ansible.module_utils.parsing.convert_bool import boolean
 
 from ..errors import InputError
+from ..knowledge.site4 import GROUP_ROLES
 from ..knowledge.variables import PARENT_GROUP
 from ..wording import listing
 from .host_variables import Value
@@ -22,8 +23,11 @@ from .variable_names import PREFIX, defaults
 ByHost = Mapping[str, Mapping[str, Value]]
 SITE4 = tuple(VARIABLE_OF.get(option, option) for option in SELECTING)
 _NAMING = ("install_dir", "cluster_domain")
-# These say nothing of which cluster is meant or of when to stop, so the first host's value will do.
-_MAY_DIFFER = ("report_dir", "anonymize", "etcd_dir", "etcd_disk_test", "logs", "wait")
+# These say nothing of which cluster is meant.
+_MAY_DIFFER = ("report_dir", "anonymize", "etcd_dir", "etcd_disk_test", "logs", "wait", "fail_on", "offline")
+# With these the run stops less often or looks at no host, which one node must not decide for the others.
+_LOOSENING = ("fail_on", "offline", "evidence", "inventory")
+_STRICTER = ("unknown", "warn")  # than the default of fail_on
 _ONLY_FOR_INSTALL = ("installer_command",)  # preflight asks it for no more than its version
 _MOST_SHOWN = 3
 
@@ -54,6 +58,27 @@ class Agreement:
         self._may_differ = _MAY_DIFFER + (() if role == "install" else _ONLY_FOR_INSTALL)
         names = [name for name in defaults(role) if name != "skip"]
         self._camps = {name: camps for name in names if (camps := self._camps_of(name))}
+        self.loosening: dict[str, list[str]] = {}  # by variable, the hosts whose value was not taken for that reason
+        for name in filter(self._camps.__contains__, _LOOSENING):
+            self._keep_the_gate(name)
+
+    def _keep_the_gate(self, name: str) -> None:
+        """The value of a host that speaks for the site holds. That of another holds only if it is stricter."""
+        camps = self._camps.pop(name)
+        leading = [camp for speaker in self._speakers() for camp in camps if speaker in camp]
+        if name == "fail_on":
+            leading += [camp for value in _STRICTER for camp in camps if self._hosts[camp[0]][name].rendered == value]
+        if leading:
+            self._camps[name] = [leading[0], *(camp for camp in camps if camp is not leading[0])]
+        else:
+            self.loosening[name] = [host for camp in camps for host in camp]
+
+    def _speakers(self) -> list[str]:
+        """The first host, the controller, and one that is no node and has 4.x variables that the first lacks."""
+        nodes = {host for group in (PARENT_GROUP, *GROUP_ROLES) for host in self._groups.get(group, ())}
+        lacking = set(SITE4) - self._hosts[self._first].keys()
+        holders = [host for host, values in self._hosts.items() if lacking & values.keys() and host not in nodes]
+        return [self._first, "localhost", *holders]
 
     @property
     def hosts(self) -> list[str]:
@@ -106,6 +131,14 @@ class Agreement:
         problem = f"{listing(hosts[0] for hosts in clusters)} each stand for a cluster of their own"
         if self._differing:
             problem = f"The hosts of this play differ in {listing(PREFIX + name for name in self._differing)}"
+            if set(self._groups.get(PARENT_GROUP, ())) >= {host for hosts in clusters for host in hosts} - {
+                "localhost"
+            }:
+                raise InputError(
+                    f"{problem}, as {listing(hosts[0] for hosts in clusters)} show. Set each in one place. The "
+                    f"installer takes all of {PARENT_GROUP} for one cluster, so check several one by one, with an "
+                    "inventory for each."
+                )
         limits = [f"--limit {shlex.quote(self._pattern(hosts, clusters))}" for hosts in clusters[:_MOST_SHOWN]]
         limits += ["and so on"] if len(clusters) > _MOST_SHOWN else []
         raise InputError(

@@ -128,9 +128,10 @@ class Start:
         return 4, self._site4(given, {DIAGNOSIS: section})
 
     def _first_visits(self, hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
-        if self._is_diagnosis or self._options["offline"]:  # in a rescue block only the failed hosts run a task
+        if self._is_diagnosis:  # in a rescue block only the failed hosts run a task
             return {host: {} for host in hosts if host in self._in_play}
-        return first_visits(hosts, self._task_vars)
+        visits = first_visits(hosts, self._task_vars)
+        return {host: visit for host, visit in visits.items() if "left_play" in visit or not self._options["offline"]}
 
     def _site4(self, given: Given, more: dict[str, Any]) -> Evidence:
         options = self._options
@@ -158,6 +159,6 @@ class Start:
             offline=options["offline"] or bool(path),
             check_mode=bool(self._action._task.check_mode),
         )
-        if not evidence["offline"]:
+        if not path and not (self._is_diagnosis and evidence["offline"]):
             evidence["hosts"] = self._first_visits(cluster_roles(evidence["inventory"]["groups"]))
         return evidence

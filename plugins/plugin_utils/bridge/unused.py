@@ -42,11 +42,15 @@ def named_hosts(hosts: list[str], reason: str) -> dict[str, str]:
 def not_taken(role: str, hosts: ByHost, agreement: Agreement) -> dict[str, str]:
     """The variables that are set, but not for this role or not for a host of this play."""
     sources, unused = agreement.sources, {}
-    for name in sorted({name for values in hosts.values() for name in values} - {"skip", *sources}):
+    for name in sorted(
+        {name for values in hosts.values() for name in values} - {"skip", *sources, *agreement.loosening}
+    ):
         if name not in defaults(role):
             unused[PREFIX + name] = f"the {role} role does not read it"
         elif having := [host for host, values in hosts.items() if name in values and values[name].rendered]:
             unused[PREFIX + name] = f"set only for {listing(having)}, outside this play or its --limit"
+    for name, having in agreement.loosening.items():
+        unused[PREFIX + name] = f"set only for {listing(having)}; to hold for the run it must be set for all hosts"
     for name, others in agreement.overruled.items():
         unused[f"{PREFIX}{name} of {listing(others)}"] = f"that of {sources[name]} holds for the run"
     return unused

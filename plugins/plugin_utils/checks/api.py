@@ -27,6 +27,7 @@ class Check:
     over: Callable[[Any, Any], Iterable[Finding]] | None
     applies: Callable[[Any], object]
     live: bool
+    offline_too: Callable[[Any], object]
     releases: Releases
     needs_whole_inventory: bool
     modules: tuple[str, ...]  # those that run it
@@ -90,6 +91,7 @@ def check(
     over: Callable[[Any, Any], Iterable[Finding]] | None = None,
     applies: Callable[[Any], object] = lambda site: True,
     live: bool = False,
+    offline_too: Callable[[Any], object] = lambda site: False,
     releases: Releases = None,
     needs_whole_inventory: bool = True,
     module: str = "",
@@ -100,7 +102,7 @@ def check(
     each: gives the subjects of `rule(site, subject)`, such as hosts. What is not seen of one stops only that one.
     over: `over(site, rule)` calls the rule itself, where the findings of several subjects depend on each other.
     applies: false leaves the check out, also where it would be skipped.
-    live: it needs the network, so an offline run skips it.
+    live: it needs the network, so an offline run skips it, unless `offline_too` finds evidence for it there.
     module, also_in: the modules that run it, where its topic does not tell.
     """
 
@@ -111,7 +113,17 @@ def check(
                 raise ValueError(f"{check_id} needs an id of its own, a docstring and a module")
             is_live = live or scope.is_postflight
             CHECKS[scope, check_id] = Check(
-                check_id, scope, rule, each, over, applies, is_live, releases, needs_whole_inventory, modules
+                check_id,
+                scope,
+                rule,
+                each,
+                over,
+                applies,
+                is_live,
+                offline_too,
+                releases,
+                needs_whole_inventory,
+                modules,
             )
         return rule
 

@@ -141,7 +141,7 @@ def _outcome(check: Check, site: AnySite | Cluster, is_left_out: bool) -> Iterat
             return
         if is_left_out:
             yield LEFT_OUT
-        elif check.live and site.offline:
+        elif check.live and site.offline and not check.offline_too(site):
             yield Finding("skipped", "The run was offline, so no host was contacted.")
         else:
             yield from check.run(site)

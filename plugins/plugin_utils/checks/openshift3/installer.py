@@ -35,7 +35,13 @@ def _version_line(site: Site) -> Line:
     return Line(f"{site.installer['program']} --version: {site.installer['ansible']}")
 
 
-@check("installer.unreachable", SITE3, each=each_host(), live=True)
+@check(
+    "installer.unreachable",
+    SITE3,
+    each=each_host(),
+    live=True,
+    offline_too=lambda site: any(host.failure for host in site.subjects),
+)
 def unreachable(site: Site, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
     if reason := host.failure:
@@ -52,7 +58,7 @@ def unreachable(site: Site, host: Host) -> Iterator[Finding]:
                 "without a prompt.",
                 [host.saw(reason)],
             )
-    else:
+    elif not site.offline:
         yield passed("Ansible logs in to every host and runs Python there.", [host.saw(f"is {host.survey.hostname}")])
 
 

@@ -22,6 +22,7 @@ def _logged_in(host: Host, which: str) -> Iterator[Finding]:
     "installer.unreachable",
     SITE4,
     live=True,
+    offline_too=lambda site: any(host.failure for host in site.balancer_hosts),
     applies=lambda site: site.given.vantage or site.balancer_hosts or site.booted,
 )
 def unreachable(site: Site4) -> Iterator[Finding]:
@@ -30,7 +31,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         name = site.given.vantage
         message = "Ansible cannot use the vantage host, so the site could not be checked from there."
         yield fault(message, LOGIN_FIX, [Line(site.vantage_failure, host=name)], hosts=[name])
-    elif site.given.vantage:
+    elif site.given.vantage and not site.offline:
         site.require_network()
         line = Line("ran the probe, and read the site's files", host=site.given.vantage)
         yield passed("Ansible can use the vantage host.", [line])
@@ -44,7 +45,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         elif reason:  # the install needs the balancer, but no login to it
             gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX)
             yield gap.on(host.name)
-        else:
+        elif not site.offline:
             yield from on_host(host, _logged_in, host, "each host in the group lb")
     for host in site.booted:
         if reason := host.failure:
