@@ -169,7 +169,7 @@ def test_postflight_leaves_the_diagnosis_of_its_play(offline, tmp_path):
     assert json.loads((tmp_path / "shiftready-report/postflight/report.json").read_text())["title"] == "Postflight"
 
 
-LOSING = "- {hosts: nodes, gather_facts: false, tasks: [{fail: {}, when: inventory_hostname == 'n1.example.com'}]}\n"
+LOSING = "- {hosts: all, gather_facts: false, tasks: [{fail: {}, when: inventory_hostname == 'spare'}]}\n"
 ON_LOCALHOST = "- {hosts: localhost, gather_facts: false, tasks: [debug: {msg: installer started}]}\n"
 
 
@@ -178,7 +178,7 @@ ON_LOCALHOST = "- {hosts: localhost, gather_facts: false, tasks: [debug: {msg: i
 )
 @pytest.mark.parametrize("healthy", [True, False], ids=["healthy", "broken"])
 def test_gate_after_a_play_that_lost_a_host(offline, healthy, gate):
-    files = {"hosts": HEALTHY if healthy else BROKEN, "site.yml": LOSING + gate + ON_LOCALHOST}
+    files = {"hosts": "spare\n" + (HEALTHY if healthy else BROKEN), "site.yml": LOSING + gate + ON_LOCALHOST}
     run = offline("-i", "hosts", files=files, playbook="site.yml")
     assert ("installer started" in run.output, "Not ready to install" in run.output) == (healthy, not healthy), (
         run.output
