@@ -1,6 +1,6 @@
 from tests.lab.cluster import Cluster
 from tests.lab.molecule import molecule
-from tests.lab.site import LiveSite
+from tests.lab.site import LiveSite, start_netboot
 
 
 def test_preflight_scenario(lab, old_pythons):
@@ -11,7 +11,7 @@ def test_preflight_scenario(lab, old_pythons):
 
 
 def test_openshift4_scenario(lab):
-    LiveSite(lab)
+    start_netboot(LiveSite(lab).helper)
     output = molecule(lab, "preflight_openshift4")
     assert output.count("Preflight for OpenShift 4.16") == 2
     assert "All assertions passed" in output
