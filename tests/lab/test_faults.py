@@ -16,7 +16,7 @@ def once_master_is_surveyed(cluster, fault):
     """The node's login is held back until then, so that the rehearsal cannot start."""
     cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
     cluster["node1"].write("/root/.bashrc", "until [ -e /run/lab/struck ]; do sleep 0.05; done\n")
-    surveyed = "ls ~/.ansible/tmp/*/shiftready-*/ssh-*.json"
+    surveyed = "ls ~/.ansible/tmp/*/shiftready-*/ssh-*"
     cluster.lab.controller.spawn(f"until {surveyed}; do sleep 0.05; done; {fault}; touch /run/lab/struck")
 
 

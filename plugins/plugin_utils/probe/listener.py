@@ -69,8 +69,8 @@ class Listener(object):
         """Once the other listeners have left, a balancer sends this call even to a backup server."""
         time.sleep(OWN_CALL_SECONDS)
         address = None if self.balancer_came.is_set() else choose_address(request)
-        if address and is_own(address):  # such a call would arrive without any balancer
-            self.balancer_accepts = True
+        if address and (address in request.get("listeners", ()) or is_own(address)):
+            self.result["left_early"] = False  # one of us has that port, so there is no balancer to wait for
             return
         while address and not self.balancer_came.is_set():
             self.balancer_accepts |= try_once(address, request) == "open"

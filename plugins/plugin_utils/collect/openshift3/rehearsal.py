@@ -85,8 +85,9 @@ class _Plan(Plan):
         listeners = {h: found for h in (*balancers, *masters) if (found := self.listener(h, port, balanced=True))}
         # Until the installer sets up its own balancer, our listener stands in for it.
         stand_ins = [host for host in balancers if host in listeners]
-        way = {"address": name} if is_address(name) else {"names": [name]}
+        way: dict[str, Any] = {"address": name} if is_address(name) else {"names": [name]}
         own_call = {**way, "send": encoded(client_hello(name) + relayed_mark(site).encode())}
+        own_call["listeners"] = [address for host in listeners for address in host.survey.addresses]
         for client in flows.balancer_clients(site):
             request: dict[str, Any] = {
                 "op": "exchange",
