@@ -96,9 +96,12 @@ def test_clocks(lab):
     run = cluster.preflight(skip=["registry", "system"])
     assert run.only("time.skew", "fail")["hosts"] == [full("node1")]
     assert run.only("time.skew", "warn")["hosts"] == [full("master3")]
-    for check_id, word in (("time.ntp_servers", "192.0.2.12: refused"), ("time.sync", "follows no server")):
-        found = [each["hosts"] for each in run.with_status("warn") if each["id"] == check_id and names(each, word)]
-        assert found == [[full("infra1")]], run.output
+    servers = run.only("time.ntp_servers", "warn")["evidence"]
+    assert [line["host"] for line in servers if line["text"] == "192.0.2.12: refused"] == [full("infra1")]
+    adrift = (
+        each for each in run.with_status("warn") if each["id"] == "time.sync" and names(each, "follows no server")
+    )
+    assert [each["hosts"] for each in adrift] == [[full("infra1")]], run.output
 
 
 REORDERING_ECHO = """
