@@ -1,5 +1,7 @@
 """Postflight and install for OpenShift 4, against a real API server."""
 
+import sys
+
 import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.modules import check_cluster
@@ -11,6 +13,7 @@ from tests.lab.kubernetes import READER_TOKEN
 from tests.lab.molecule import molecule
 from tests.lab.postflight_rules import FAULTS_4, LOOK_ALIKES_4, NO_FILES, NODE, WORKER1, login
 from tests.support import objects as o
+from tests.support.ansible_run import ROOT
 from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
@@ -127,7 +130,7 @@ def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
 
 
 def test_api_that_throttles_is_waited_for(site, monkeypatch):
-    """Priority and fairness gives the reader no seat until the second wait."""
+    """A level without shares still lets in one request at a time, so another holds that seat until the second wait."""
     flow = "/apis/flowcontrol.apiserver.k8s.io/v1"
     limited = {"nominalConcurrencyShares": 0, "borrowingLimitPercent": 0, "limitResponse": {"type": "Reject"}}
     everything = {"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"], "clusterScope": True, "namespaces": ["*"]}
@@ -138,11 +141,14 @@ def test_api_that_throttles_is_waited_for(site, monkeypatch):
         o.put(f"{flow}/prioritylevelconfigurations/no-seat", {"spec": {"type": "Limited", "limited": limited}}),
         o.put(f"{flow}/flowschemas/no-seat", {"spec": schema}),
     )
+    holder = f"{sys.executable} -I {ROOT}/tests/lab/seat_holder.py {site.api.folder} {READER_TOKEN}"
+    site.lab.controller.spawn(f"echo $$ >/run/holder.pid; exec {holder}", says="the seat is taken")
     waits = []
 
     def wait(_patience, seconds):
         waits.append(seconds)
         if len(waits) == 2:
+            site.lab.run("kill $(cat /run/holder.pid)")
             site.prepare(login(READER_TOKEN))
 
     monkeypatch.setattr(web.Patience, "wait", wait)
