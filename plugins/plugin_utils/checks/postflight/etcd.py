@@ -92,8 +92,9 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
             "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Take the stray host out, and add it again.",
             lines,
         )
-    for host in filter(found.get, hosts):
-        if not any(reply.is_ok for reply in cluster.calls_to("members", host.name)):
+    for host, member in found.items():
+        targets = [host.name, *member.client_urls] if member else []
+        if targets and not any(reply.is_ok for each in targets for reply in cluster.calls_to("members", each)):
             yield NotSeen("The host did not give its own list of members.", "etcd.health").on(host.name)
     if not strangers:
         yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)

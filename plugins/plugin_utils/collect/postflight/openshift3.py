@@ -93,10 +93,11 @@ def call_etcd(cluster: Cluster3, master: Vantage) -> None:
         if members := kubernetes.field_of(document, "members", []):
             found = [kubernetes.read_etcd_member(member) for member in members]
             seen.etcd_members += [member for member in found if member not in seen.etcd_members]
-    advertised = (url for member in seen.etcd_members for url in member.client_urls if url.startswith("https://"))
-    seen.calls |= web.replies(
-        master, {call_key("member", url): web.get_as(client, f"{url}/health") for url in advertised}
-    )
+    advertised = [url for member in seen.etcd_members for url in member.client_urls if url.startswith("https://")]
+    requests = {call_key("member", url): web.get_as(client, f"{url}/health") for url in advertised}
+    if len(urls) < len(cluster.site.with_role("etcd")):  # a host that was not visited is known only by these
+        requests |= {call_key("members", url): web.get_as(client, f"{url}/v2/members") for url in advertised}
+    seen.calls |= web.replies(master, requests)
 
 
 def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
