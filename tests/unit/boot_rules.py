@@ -27,6 +27,7 @@ from tests.unit.site_changes import (
     Rule,
 )
 
+PXE_CLASS = edit(DHCP, "subnet 192", 'class "pxe" { match hardware; }\nsubnet 192')
 INCLUDING = append(DHCP, 'include "hosts.conf";')
 SPARE = "host worker9 { hardware ethernet 52:54:00:00:00:39; fixed-address 192.0.2.39; }\n"
 FOLDER = given(boot_files=[PXE, DHCP, "boot"])
@@ -111,7 +112,8 @@ RULES = [
     Rule("boot.dhcp", "fail", "worker1", without(DHCP, "worker1"), both(without(DHCP, "worker1"), given(boot_files=[IPXE, DHCP]))),
     Rule("boot.dhcp", "warn", "worker1", both(without(DHCP, "worker1"), ZERO_WORKERS)),
     Rule("boot.dhcp", "warn", "master0", pool("allow unknown-clients;"), pool("deny unknown-clients;")),
-    Rule("boot.dhcp", "warn", "master1", pool('allow members of "pxe";'), pool("allow known-clients;")),
+    Rule("boot.dhcp", "warn", "master1", both(PXE_CLASS, pool('allow members of "pxe";')), pool("allow known-clients;")),
+    Rule("boot.file", "warn", "unknown class", pool('allow members of "pxe";'), both(PXE_CLASS, pool('allow members of "pxe";'))),
     Rule("boot.dhcp", "warn", "master2", pool(""), both(pool(""), edit(DHCP, "subnet", "deny unknown-clients;\nsubnet"))),
     Rule("boot.dhcp", "warn", "worker0", both(pool("deny unknown-clients;"), append(DHCP, "host laptop { hardware ethernet 52:54:00:00:00:99; }")), pool("deny unknown clients;")),
     Rule("boot.dhcp", "fail", "outside", both(INCLUDING, put("hosts.conf", SPARE.replace("2.39", "3.39"))), both(INCLUDING, put("hosts.conf", SPARE), given(nodes=NODES))),

@@ -55,7 +55,7 @@ NARROW = {"ip addr": f"2: eth0    inet {HELPER}/29"}
 DROP_MCS = "tcp dport 22623 drop"
 DENIED = {"text": "", "rc": 4, "stderr": "Permission denied (you must be root)"}
 NO_MCS = saved("-A INPUT -p tcp --dport 22623 -j DROP")
-UEFI_TOO = edit(DHCP, 'filename "pxelinux.0";', 'if option arch = 00:07 { filename "EFI/shimx64.efi"; } else { filename "pxelinux.0"; }')  # fmt: skip
+UEFI_TOO = both(edit(DHCP, "subnet 192", "option arch code 93 = unsigned integer 16;\nsubnet 192"), edit(DHCP, 'filename "pxelinux.0";', 'if option arch = 00:07 { filename "EFI/shimx64.efi"; } else { filename "pxelinux.0"; }'))  # fmt: skip
 IN_A_FOLDER = edit(DHCP, "pxelinux.0", "bios/pxelinux.0")
 BIOS = {f"bios/{name}": "image" for name in ("pxelinux.0", "live-kernel", "live-initramfs.img")}
 

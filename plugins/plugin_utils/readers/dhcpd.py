@@ -40,6 +40,8 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
         for each in walk(statements)
         if each.words and not re.fullmatch(r"[\w.-]+", each.name)
     ]
+    if not any(each.partial for each in dhcp.problems):
+        dhcp.problems += _undeclared_classes(statements)
     _read_scope(dhcp, statements, {})
     dhcp.options, dhcp.has_read_options = list(_options(statements, Option("", [], Line("")))), True
     dhcp.shares_networks = any(each.name == "shared-network" for each in walk(statements))
@@ -87,6 +89,15 @@ def _runs_on(statement: Statement) -> bool:
     is_suspect = statement.last_line > statement.line or statement.name in ("hardware", "fixed-address")
     is_expression = statement.name in _EXPRESSIONS or "=" in statement.words[1:3]
     return is_suspect and not is_expression and not set(statement.words[1:]).isdisjoint(_STARTS)
+
+
+def _undeclared_classes(statements: list[Statement]) -> Iterator[Problem]:
+    """Not fatal, since a file that was not given may declare the class and then include this one."""
+    declared = {each.words[-1] for each in walk(statements) if each.name == "class"}
+    for each in walk(statements):
+        if each.name in _PERMITS and each.words[1:3] == ["members", "of"] and each.words[-1] not in declared:
+            reason = "this file does not declare the pool's class, and dhcpd refuses an unknown class"
+            yield _problem(each, reason, "Declare the class above the pool.", fatal=False, partial=False)
 
 
 def _settings(statements: list[Statement]) -> Settings:
