@@ -11,7 +11,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshi
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.ignition import read_ignition
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.zone_origin import reverse_name
 
-from tests.lab.network import ZONES_LOADED
+from tests.lab.network import ZONES_LOADED, LabError
 from tests.lab.site import STREAM_MODULE
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import ignition_files
@@ -71,12 +71,12 @@ def is_refused(problems):
 
 def test_balancers_are_refused_as_by_their_programs(lab, read):
     differences, refusals = [], set()
-    for plan, (name,) in plans("lb_config"):
-        if not (balancers := read(plan).contents.balancers):  # refused before any reader saw it
-            continue
-        (balancer,) = balancers
-        # Members' names, maps and certificates are checked by other means.
+    # A file that is refused before any reader sees it gives no balancer.
+    for plan, balancer in ((one, each) for one, _ in plans("lb_config") for each in read(one).contents.balancers):
+        name = balancer.file
+        # Host names, maps and certificates are checked by other means.
         hosts = {m.host for f in balancer.frontends for p in f.pools for m in p.members if m.host[:1].isalpha()}
+        hosts |= set(re.findall(r"(?m)^\s*bind ([a-z][\w.-]*):\d", plan.files[name]))
         lab.controller.write("/etc/hosts", "".join(f"127.0.0.9 {host}\n" for host in hosts))
         for path in re.findall(r"\bmap\((/etc/[^,)]+)", plan.files[name]):
             lab.controller.write(path, "")
@@ -96,6 +96,7 @@ def test_balancers_are_refused_as_by_their_programs(lab, read):
 
 def test_dhcpd_files_are_refused_as_by_dhcpd(lab, read):
     differences, refusals = [], set()
+    lab.controller.write("/etc/rndc.key", "")  # the reader leaves included keys unread
     for plan, _ in plans("boot_files"):
         for dhcp in (each for each in read(plan).contents.dhcp if each.program == "dhcpd"):
             done = lab.run(["dhcpd", "-t", "-cf", dhcp.file], cwd=os.getcwd(), check=False)
@@ -126,6 +127,7 @@ def _serve(lab, sources, names):
             b"interface",
             b"listen-address",
             b"bind-",
+            b"port=",
             b"server",
             b"except-interface",
             b"dhcp-range",
@@ -148,7 +150,12 @@ def _serve(lab, sources, names):
     if lab.run(test, cwd=folder, check=False).returncode:
         return False
     says = "" if sources[0].program == "dnsmasq" else ZONES_LOADED
-    lab.controller.spawn(f"cd {folder}; echo $$ >/run/served.pid; exec {command}", port=53, says=says)
+    try:
+        lab.controller.spawn(f"cd {folder}; echo $$ >/run/served.pid; exec {command}", port=53, says=says)
+    except LabError as error:  # dnsmasq finds some faults only when it starts
+        if "has ended" not in str(error):
+            raise
+        return False
     return True
 
 
