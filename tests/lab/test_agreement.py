@@ -160,6 +160,7 @@ def _serve(lab, sources, names):
 
 
 def test_dns_files_give_the_answers_of_their_servers(lab, read):
+    lab.run("ip link add eth0 type bridge")  # dnsmasq looks up the device that shared-network names
     differences = []
     for plan, names in plans("dns_files"):
         site = read(plan)
