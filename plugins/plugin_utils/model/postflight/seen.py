@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Optional
 
 from ...knowledge.cluster import NODE_SIGNER
 from ...readers import kubernetes
@@ -34,7 +35,8 @@ class Reply:
     is_healthy: bool = False  # the body is that of a health check which passes
     is_router_page: bool = False
     digest: str = ""
-    objects: int | None = None  # how many the API gave, to tell an empty list in Seen from a lost one
+    # How many the API gave, to tell an empty list in Seen from a lost one.
+    objects: Optional[int] = None  # noqa: UP045 - from_plain evaluates it, which Python 3.9 cannot do with |
     certificates: list[Certificate] = field(default_factory=list)
 
     @property
