@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.diagnosis import logs_alone
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_alone
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.diagnosis import Case

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
-from ..plugin_utils.bridge.run_secrets import learn_secrets
-from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.options import user_path
+from ..plugin_utils.ansible_adapter.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
+from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.checks.runner import judge
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError, ProbeFailed
-from ..plugin_utils.model.postflight.seen import SECTION
+from ..plugin_utils.evidence.cluster_snapshot import SECTION
 from ..plugin_utils.model.sites import cluster_of
 from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.postflight import build_postflight

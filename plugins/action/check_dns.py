@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
-from ..plugin_utils.bridge.site_action import SiteAction
-from ..plugin_utils.bridge.site_options import selects_openshift4
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.ansible_adapter.site_action import SiteAction
+from ..plugin_utils.ansible_adapter.site_options import selects_openshift4
 from ..plugin_utils.collect.evidence import Evidence
-from ..plugin_utils.collect.openshift4.visit import DNS
+from ..plugin_utils.collect.openshift4.site import DNS
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.model.wanted import Wanted, parse_addresses, parse_record
+from ..plugin_utils.model.requirements import Wanted, parse_addresses, parse_record
 
 
 class ActionModule(SiteAction):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
-from ..plugin_utils.collect.openshift3.rehearsal import target_requests
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.collect.openshift3.connectivity import target_requests
 from ..plugin_utils.collect.survey import Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.openshift3.site import Site
-from ..plugin_utils.model.wanted import Port, Target, Wanted
+from ..plugin_utils.model.requirements import Port, Target, Wanted
 
 _LONGEST_TIMEOUT = 60
 

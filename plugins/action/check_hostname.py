@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.collect.openshift3.lookups import FULL_NAME_REQUEST
 from ..plugin_utils.collect.survey import Requests
 from ..plugin_utils.model.openshift3.site import Site

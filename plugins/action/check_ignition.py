@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.bridge.site_action import SiteAction
-from ..plugin_utils.collect.openshift4.visit import WEB
+from ..plugin_utils.ansible_adapter.site_action import SiteAction
+from ..plugin_utils.collect.openshift4.site import WEB
 
 
 class ActionModule(SiteAction):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.bridge.site_action import SiteAction
+from ..plugin_utils.ansible_adapter.site_action import SiteAction
 
 
 class ActionModule(SiteAction):

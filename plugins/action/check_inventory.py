@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
-from ..plugin_utils.bridge.clusters import refuse_several_clusters
-from ..plugin_utils.bridge.inventory import loaded_inventory, named_inventory
-from ..plugin_utils.bridge.options import command_option, version_option
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.ansible_adapter.clusters import refuse_several_clusters
+from ..plugin_utils.ansible_adapter.inventory import loaded_inventory, named_inventory
+from ..plugin_utils.ansible_adapter.options import command_option, version_option
 from ..plugin_utils.collect.evidence import Evidence, new_evidence
 from ..plugin_utils.collect.openshift3.installer import describe_installer
-from ..plugin_utils.model.wanted import Wanted
+from ..plugin_utils.model.requirements import Wanted
 
 
 class ActionModule(CheckAction):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.collect.survey import Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.openshift3.site import Site
-from ..plugin_utils.model.wanted import Port, Wanted
+from ..plugin_utils.model.requirements import Port, Wanted
 
 
 class ActionModule(CheckAction):

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
-from ..plugin_utils.bridge.logins import inventory_secrets
-from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.site_action import SiteAction
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.ansible_adapter.logins import inventory_secrets
+from ..plugin_utils.ansible_adapter.options import user_path
+from ..plugin_utils.ansible_adapter.site_action import SiteAction
 from ..plugin_utils.collect.evidence import Evidence
 from ..plugin_utils.collect.openshift3.content import content_requests
-from ..plugin_utils.collect.openshift4.visit import REGISTRY
+from ..plugin_utils.collect.openshift4.site import REGISTRY
 from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.collect.survey import HOST_SURVEY, Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.openshift3.site import Site
 from ..plugin_utils.model.pulls import TASK_LOGIN, Source
-from ..plugin_utils.model.wanted import Wanted
-from ..plugin_utils.readers.images import Image, parse_image
+from ..plugin_utils.model.requirements import Wanted
+from ..plugin_utils.readers.installer.images import Image, parse_image
 from ..plugin_utils.readers.text import without_login
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.check_action import CheckAction
-from ..plugin_utils.model.wanted import Wanted, plain_name
+from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.model.requirements import Wanted, plain_name
 
 
 class ActionModule(CheckAction):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.machine_action import MachineAction
+from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.openshift3.content import storage_requests
 from ..plugin_utils.collect.plan import write_requests
 from ..plugin_utils.collect.survey import CONTENT_SURVEY, SURVEY, SYSTEM_SURVEY, Requests
@@ -12,7 +12,7 @@ from ..plugin_utils.errors import InputError
 from ..plugin_utils.knowledge.sizes import GB, GIB, Size
 from ..plugin_utils.model.openshift3.site import Site
 from ..plugin_utils.model.sites import AnySite
-from ..plugin_utils.model.wanted import Wanted
+from ..plugin_utils.model.requirements import Wanted
 
 _LIMITS = {"min_cpus": 1, "min_memory_gb": GIB, "min_disk_gb": GB}
 _ROLES_3 = {"master": ("master", "node"), "node": ("node",), "worker": ("node",), "etcd": ("etcd",)}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.machine_action import MachineAction
+from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.plan import time_requests
 from ..plugin_utils.collect.survey import SURVEY, TIME_SURVEY, Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.sites import AnySite
-from ..plugin_utils.model.wanted import Wanted, plain_name
+from ..plugin_utils.model.requirements import Wanted, plain_name
 
 
 class ActionModule(MachineAction):

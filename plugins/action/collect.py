@@ -6,18 +6,18 @@ from collections.abc import Callable
 from glob import escape
 from typing import Any
 
-from ..plugin_utils.bridge import diagnosis
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.helper_root import survey_as_root
-from ..plugin_utils.bridge.kept_sessions import keep
-from ..plugin_utils.bridge.old_become import honour_old_become
-from ..plugin_utils.bridge.options import argument_spec
-from ..plugin_utils.bridge.probe import Probe
-from ..plugin_utils.bridge.progress import progress
-from ..plugin_utils.bridge.rehearsal import Rehearsal
-from ..plugin_utils.bridge.run_secrets import learn_secrets
-from ..plugin_utils.bridge.start import Start, look_from
-from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.ansible_adapter import diagnosis
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.helper_root import survey_as_root
+from ..plugin_utils.ansible_adapter.kept_sessions import keep
+from ..plugin_utils.ansible_adapter.old_become import honour_old_become
+from ..plugin_utils.ansible_adapter.options import argument_spec
+from ..plugin_utils.ansible_adapter.probe import Probe
+from ..plugin_utils.ansible_adapter.progress import progress
+from ..plugin_utils.ansible_adapter.connectivity import Rehearsal
+from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
+from ..plugin_utils.ansible_adapter.start import Start, look_from
+from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.collect.survey import BALANCER_SURVEY, HOST_SURVEY, NODE_SURVEY
 from ..plugin_utils.collect.workspace import Workspace

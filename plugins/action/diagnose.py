@@ -5,18 +5,18 @@ from __future__ import annotations
 from glob import escape
 from typing import Any
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.diagnosis import logs_alone, read_given, require_input
-from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.run_secrets import learn_secrets
-from ..plugin_utils.bridge.task_host import TaskHost
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.diagnosis import logs_alone, read_given, require_input
+from ..plugin_utils.ansible_adapter.options import user_path
+from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
+from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.errors import InputError, ProbeFailed
 from ..plugin_utils.model.diagnosis import SECTION, Case
 from ..plugin_utils.model.stage import stage
-from ..plugin_utils.readers.installer_state import LOG_FILE
+from ..plugin_utils.readers.installer.state import LOG_FILE
 from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.verdict import failure_summary
 

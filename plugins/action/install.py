@@ -11,11 +11,11 @@ from typing import Any
 from ansible import constants
 from ansible.utils.display import Display
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.inventory_files import shown
-from ..plugin_utils.bridge.live import show_now
-from ..plugin_utils.bridge.options import check_wait, command_option, user_path
-from ..plugin_utils.bridge.plays import new_workspace, refuse_loose_play
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.inventory_files import shown
+from ..plugin_utils.ansible_adapter.live import show_now
+from ..plugin_utils.ansible_adapter.options import check_wait, command_option, user_path
+from ..plugin_utils.ansible_adapter.plays import new_workspace, refuse_loose_play
 from ..plugin_utils.collect.evidence import load_evidence, new_evidence
 from ..plugin_utils.collect.install_secrets import SecretsWatch
 from ..plugin_utils.collect.workspace import Workspace
@@ -24,7 +24,7 @@ from ..plugin_utils.installer import command as commands
 from ..plugin_utils.installer.log_file import HEAD_LINES, hide_late_secrets, new_log
 from ..plugin_utils.installer.output import Output
 from ..plugin_utils.installer.process import run_installer
-from ..plugin_utils.model.install import SECTION, Run
+from ..plugin_utils.evidence.install import SECTION, Run
 from ..plugin_utils.model.openshift4.site import SECTION as SITE4
 from ..plugin_utils.model.openshift4.site import Site4
 from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS

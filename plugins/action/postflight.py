@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.old_become import honour_old_become
-from ..plugin_utils.bridge.options import asked_options
-from ..plugin_utils.bridge.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
-from ..plugin_utils.bridge.postflight import Progress, new_postflight, visit_host
-from ..plugin_utils.bridge.run_secrets import learn_secrets
-from ..plugin_utils.bridge.task_host import TaskHost
-from ..plugin_utils.bridge.unused import without_part
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.old_become import honour_old_become
+from ..plugin_utils.ansible_adapter.options import asked_options
+from ..plugin_utils.ansible_adapter.plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
+from ..plugin_utils.ansible_adapter.postflight import Progress, new_postflight, visit_host
+from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
+from ..plugin_utils.ansible_adapter.task_host import TaskHost
+from ..plugin_utils.ansible_adapter.unused import without_part
 from ..plugin_utils.collect.vantage import Controller
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError, ProbeFailed
-from ..plugin_utils.model.postflight.seen import SECTION
+from ..plugin_utils.evidence.cluster_snapshot import SECTION
 from ..plugin_utils.watch import Lookout
 
 

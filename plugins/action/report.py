@@ -6,10 +6,10 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.inventory_files import shown
-from ..plugin_utils.bridge.options import user_path
-from ..plugin_utils.bridge.plays import may_go_on_after_failure, run_id
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.inventory_files import shown
+from ..plugin_utils.ansible_adapter.options import user_path
+from ..plugin_utils.ansible_adapter.plays import may_go_on_after_failure, run_id
 from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import Finding

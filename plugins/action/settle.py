@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.bridge.agreement import SITE4, Agreement, foreign_hosts
-from ..plugin_utils.bridge.clusters import refuse_several_sites
-from ..plugin_utils.bridge.host_variables import HostVariables, Value
-from ..plugin_utils.bridge.inventory import loaded_files
-from ..plugin_utils.bridge.options import warn_of_unmatched
-from ..plugin_utils.bridge.settled import Settled
-from ..plugin_utils.bridge.skips import split_skips
-from ..plugin_utils.bridge.unused import named_hosts, not_taken, unknown_variables
+from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.agreement import SITE4, Agreement, foreign_hosts
+from ..plugin_utils.ansible_adapter.clusters import refuse_several_sites
+from ..plugin_utils.ansible_adapter.host_variables import HostVariables, Value
+from ..plugin_utils.ansible_adapter.inventory import loaded_files
+from ..plugin_utils.ansible_adapter.options import warn_of_unmatched
+from ..plugin_utils.ansible_adapter.settled import Settled
+from ..plugin_utils.ansible_adapter.skips import split_skips
+from ..plugin_utils.ansible_adapter.unused import named_hosts, not_taken, unknown_variables
 
 
 class ActionModule(Action):

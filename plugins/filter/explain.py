@@ -6,8 +6,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..plugin_utils.bridge.diagnosis import logs_alone, texts_of
-from ..plugin_utils.bridge.filters import filter_module
+from ..plugin_utils.ansible_adapter.diagnosis import logs_alone, texts_of
+from ..plugin_utils.ansible_adapter.filters import filter_module
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.diagnosis.reading import LogReader
 from ..plugin_utils.errors import InputError

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from datetime import datetime, timezone
 from typing import Any
 
-from ..plugin_utils.bridge.filters import as_text, filter_module
+from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.readers.ignition import read_ignition
+from ..plugin_utils.readers.installer.ignition import read_ignition
 
 DOCUMENTATION = """
 name: ignition_certificates

@@ -6,8 +6,8 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..plugin_utils.bridge.filters import as_text, filter_module
-from ..plugin_utils.readers.listeners import read_listeners
+from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
+from ..plugin_utils.readers.host.listeners import read_listeners
 
 DOCUMENTATION = """
 name: parse_listeners

@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.bridge.filters import as_text, filter_module
-from ..plugin_utils.readers.resolv_conf import read_resolv_conf
+from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
+from ..plugin_utils.readers.host.resolv_conf import read_resolv_conf
 
 DOCUMENTATION = """
 name: parse_resolv_conf

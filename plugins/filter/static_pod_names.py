@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.bridge.filters import as_text, filter_module
+from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
 from ..plugin_utils.model.openshift3.naming import STATIC_POD_COMPONENTS, static_pod_name
 
 DOCUMENTATION = """

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from .checks.postflight.settling import awaited
-from .collect.postflight.look import Onlooker
+from .collect.postflight.collector import Onlooker
 from .model.finding import Finding
 from .model.sites import cluster_of
 

@@ -8,10 +8,10 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from ansible.parsing.dataloader import DataLoader
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.inventory import named_inventory
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory import named_inventory
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import openshift3
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.look import new_section
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import Lookout
 
 from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, Cluster, full, haproxy_config

@@ -2,9 +2,9 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.site_options import given_site
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.visit import new_site_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.look import new_section
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import given_site
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import Lookout
 
 from tests.lab.kubernetes import ApiServer, LabVantage, router_config

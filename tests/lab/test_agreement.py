@@ -8,16 +8,16 @@ import sys
 import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.ignition import read_ignition
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.zone_origin import reverse_name
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.ignition import read_ignition
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns.zone_origin import reverse_name
 
 from tests.lab.network import ZONES_LOADED, LabError
 from tests.lab.site import STREAM_MODULE
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import ignition_files
 from tests.support.site4 import CONFIG, FILES, Plan, given, planned
-from tests.unit import file_variants, site_rules
-from tests.unit.fake_site import evidence_of
+from tests.rules import file_variants, site_rules
+from tests.support.fake_site import evidence_of
 
 _ASK = """
 import json, sys, dns.message, dns.query

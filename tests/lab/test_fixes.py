@@ -3,7 +3,7 @@
 import json
 import re
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymous.document import anonymized
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
 from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, NOT_MODELLED, OUTSIDE_BALANCER, Cluster, full, haproxy_config
 from tests.lab.network import ZONES_LOADED

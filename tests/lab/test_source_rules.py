@@ -7,7 +7,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.tls i
 from tests.lab.site import STREAM_MODULE
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import HELPER, planned
-from tests.unit.source_rules import CASES, HAPROXY, NGINX
+from tests.rules.source_rules import CASES, HAPROXY, NGINX
 
 MASTER, WORKER = "192.0.2.21", "192.0.2.31"
 SERVER = """

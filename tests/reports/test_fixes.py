@@ -8,13 +8,13 @@ import pytest
 from tests.support.installer_output import DOMAIN
 from tests.support.reporting import report_of, results, texts, write
 from tests.support.site4 import HELPER, NODES, append, both, edit, given, put, without
-from tests.unit.fake_cluster import RECORDS
-from tests.unit.fake_site import live
-from tests.unit.host_rules import iptables
-from tests.unit.readiness_rules import ENTERPRISE
-from tests.unit.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, config, vips
-from tests.unit.site_rules import RULES
-from tests.unit.sites import edited, of_hosts, of_inventory, of_site
+from tests.support.fake_cluster import RECORDS
+from tests.support.fake_site import live
+from tests.rules.host_rules import iptables
+from tests.rules.readiness_rules import ENTERPRISE
+from tests.rules.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, config, vips
+from tests.rules.site_rules import RULES
+from tests.rules.sites import edited, of_hosts, of_inventory, of_site
 
 BARE = given(lb_config=[], dns_files=[], boot_files=[], nodes=NODES)
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.inventories import HEALTHY
 from tests.support.reporting import report_of, texts, write
-from tests.unit.sites import edited, of_hosts, of_inventory
+from tests.rules.sites import edited, of_hosts, of_inventory
 
 OUT = Path("out")
 SLIP = ("deployment_type", "deployment_typ")

@@ -9,9 +9,9 @@ from tests.support.ansible_run import ROOT
 from tests.support.hostile import ONE_LINE, SITES
 from tests.support.reporting import write
 from tests.support.site4 import HELPER, without
-from tests.unit.fake_cluster import RECORDS
-from tests.unit.fake_site import live
-from tests.unit.sites import of_hosts, of_logs, of_site
+from tests.support.fake_cluster import RECORDS
+from tests.support.fake_site import live
+from tests.rules.sites import of_hosts, of_logs, of_site
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,13 @@ from functools import partial
 
 import pytest
 import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymous.document import anonymized
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
 from tests.support.ansible_run import ROOT
 from tests.support.reporting import report_of, results, write
-from tests.unit import diagnosis_rules, host_rules, inventory_rules, site_rules
-from tests.unit.fake_site import live
-from tests.unit.sites import edited, of_hosts, of_inventory, of_logs, of_site
+from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
+from tests.support.fake_site import live
+from tests.rules.sites import edited, of_hosts, of_inventory, of_logs, of_site
 
 ORIGINAL = re.compile(
     r"(?<![\d.])(?:192\.0\.2|198\.51\.100|203\.0\.113|10\.0\.0)\.(?!0/)\d|\b2\.0\.192\.in-addr"

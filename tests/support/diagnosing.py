@@ -2,7 +2,7 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.diagnosis import logs_alone
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_alone
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader

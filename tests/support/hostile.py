@@ -3,7 +3,7 @@
 import json
 
 from tests.support.site4 import NODES, given
-from tests.unit.sites import of_hosts, of_logs, of_site
+from tests.rules.sites import of_hosts, of_logs, of_site
 
 # Written without spaces or capitals, so that readers which split or lower a name keep it whole.
 PIECES = ("<script>alert</script>", "{{7*7}}", "$(id)", "`id`", "[x](x)", "]]>", "|", "*x*")

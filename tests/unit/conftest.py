@@ -1,6 +1,6 @@
 import pytest
 from ansible.parsing.dataloader import DataLoader
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.bridge.inventory import named_inventory
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory import named_inventory
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner
 
 from tests.lab import postflight_rules
 from tests.support.ansible_run import ROOT
-from tests.unit import diagnosis_rules, host_rules, inventory_rules, site_rules
+from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
 
 
 def test_every_check_has_a_fault_and_a_look_alike():

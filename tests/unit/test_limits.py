@@ -10,8 +10,8 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.host im
 
 from tests.support.ansible_run import ROOT
 from tests.support.capped import capped
-from tests.unit import limit_cases as cases
-from tests.unit.limit_cases import FILE, MIB
+from tests.support import limit_cases as cases
+from tests.support.limit_cases import FILE, MIB
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 LIMITS = {name: value for name, value in vars(limits).items() if isinstance(value, limits.Limit)}

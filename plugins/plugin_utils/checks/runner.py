@@ -15,7 +15,7 @@ from ..model.names import short
 from ..model.openshift4.site import Site4
 from ..model.postflight.cluster import Cluster
 from ..model.sites import AnySite
-from ..model.wanted import plain_name
+from ..model.requirements import plain_name
 from ..readers.source import Line
 from .api import CHECKS, Check
 

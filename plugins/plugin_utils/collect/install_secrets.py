@@ -10,8 +10,8 @@ from glob import escape, glob
 from pathlib import PurePosixPath
 from subprocess import CalledProcessError
 
-from ..readers.ignition import read_ignition
-from ..readers.installer_state import STATE_FILE, config_in_manifest
+from ..readers.installer.ignition import read_ignition
+from ..readers.installer.state import STATE_FILE, config_in_manifest
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import Found
 from .vantage import READ_SECONDS, Controller, Vantage

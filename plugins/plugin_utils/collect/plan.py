@@ -13,12 +13,12 @@ from ..model import links
 from ..model.clocks import ntp_servers
 from ..model.finding import NotSeen
 from ..model.host import Host, holders
-from ..model.marks import OVERTIME, caller_mark, listener_mark, measured_mark, relayed_mark
-from ..model.rehearsal import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
+from ..model.flow_tokens import OVERTIME, caller_mark, listener_mark, measured_mark, relayed_mark
+from ..model.connectivity import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
 from ..model.sites import AnySite
-from ..model.wanted import Port
+from ..model.requirements import Port
 from ..readers.addresses import is_address
-from ..readers.time_sources import NTP_QUERY
+from ..readers.host.time_sources import NTP_QUERY
 from .survey import Requests
 
 # Seconds that a request gets once every host has started. Whatever succeeds ends sooner.

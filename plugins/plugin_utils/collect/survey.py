@@ -6,7 +6,7 @@ from typing import Any
 
 from ..knowledge.site4 import SELINUX_BOOLEANS
 from ..model import system
-from ..readers import cloud_init
+from ..readers.host import cloud_init
 from ..readers.text import PATH_TOKEN
 
 Requests = dict[str, dict[str, Any]]

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import dns.name
 import dns.reversename
 
-from ..readers.dns_data import is_under
-from ..readers.zone_origin import reverse_name
+from ..readers.dns.records import is_under
+from ..readers.dns.zone_origin import reverse_name
 from ..rendering import printable
 from .network import NetworkNeeds, Record
 from .plan import FixFile

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..model.firewall import Closed, arriving, closed, opening_commands
 from ..model.host import Host
-from ..model.wanted import Port
+from ..model.requirements import Port
 from .scripts import Step
 
 _SAVE_IPTABLES = (

@@ -10,7 +10,7 @@ from ..model.openshift3.site import Site
 from ..model.openshift4.site import Site4
 from ..model.sites import AnySite
 from ..model.tried_flows import rehearsed_flows, vantage_calls
-from ..readers.dns_data import is_under
+from ..readers.dns.records import is_under
 from ..wording import listing
 from .dns_files import dns_files
 from .haproxy_file import haproxy_file

@@ -6,11 +6,11 @@ import base64
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..readers.time_sources import NtpAnswer, read_ntp_answer
+from ..readers.host.time_sources import NtpAnswer, read_ntp_answer
 from .finding import NotSeen
 from .host import Host
 from .links import measure, pairs
-from .rehearsal import ntp_key
+from .connectivity import ntp_key
 from .sites import AnySite
 
 MOST_NTP_SERVERS = 8

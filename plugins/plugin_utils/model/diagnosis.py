@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import Any
 
 from ..knowledge.logs.errors import OF_A_CALL, OPTIONAL_HOSTS
-from ..readers.balancer import Balancer
+from ..readers.load_balancer.config import Balancer
 from ..readers.logs.fact import Fact
 from ..readers.logs.signatures import KNOWN
 from ..readers.source import Line, Problem
-from .inputs import Input
+from ..evidence.inputs import Input
 from .names import short
-from .openshift4.network import Call
+from ..evidence.network import Call
 from .plain import from_plain
 
 SECTION = "diagnosis"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..knowledge.networks import LOCAL_BRIDGES
 from ..readers.addresses import is_address, is_loopback, port_number
-from ..readers.packet_filter import Block, Hook, Packet
+from ..readers.host.packet_filter import Block, Hook, Packet
 from .survey import Survey
-from .wanted import Port
+from .requirements import Port
 
 _NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
 # In a zone these come before whatever --add-port allows.

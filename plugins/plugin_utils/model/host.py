@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from ..readers.addresses import is_address, is_loopback, port_number
-from ..readers.listeners import Listener
+from ..readers.host.listeners import Listener
 from ..readers.source import Line
 from .finding import NotSeen
 from .inventory import Setting
-from .rehearsal import Rehearsal
+from .connectivity import Rehearsal
 from .survey import Survey
 from .system import System
-from .wanted import Port
+from .requirements import Port
 
 _DETACHED_PROBE = "shiftready"  # as probe/detach.py names its process
 _TRUE = ("true", "yes", "on", "y", "1")

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from ..knowledge.spelling import did_you_mean
 from ..knowledge.variables import KNOWN
-from ..readers.inventory_outline import DYNAMIC, Assignment, Fault, Input, Mention
-from ..readers.key_pairs import KeyPair
+from ..readers.inventory.outline import DYNAMIC, Assignment, Fault, Input, Mention
+from ..readers.inventory.key_pairs import KeyPair
 from ..readers.source import Line
 from ..wording import listing
 from .finding import NotSeen

@@ -14,9 +14,9 @@ from .host import Host, holders
 from .openshift3.addresses import likely_address
 from .openshift3.site import Site
 from .openshift4 import booted
-from .rehearsal import echo_key
+from .connectivity import echo_key
 from .sites import AnySite
-from .wanted import Port
+from .requirements import Port
 
 SDN_MTU = "openshift_node_sdn_mtu"
 _FAN_IN = 4

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..knowledge.content import PUBLIC_REGISTRIES
 from ..readers.certificates import Certificate
-from ..readers.images import Image
+from ..readers.installer.images import Image
 from ..readers.source import Line
 from .names import url_host
 from .plain import from_plain

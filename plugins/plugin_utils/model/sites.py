@@ -7,11 +7,11 @@ from typing import Any, Union
 
 from .openshift3.site import Site
 from .openshift4.site import SECTION, Site4
-from .postflight import seen
+from ..evidence import cluster_snapshot as seen
 from .postflight.cluster import Cluster
 from .postflight.cluster3 import Cluster3
 from .postflight.cluster4 import Cluster4
-from .wanted import Wanted
+from .requirements import Wanted
 
 AnySite = Union[Site, Site4]
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from ..knowledge.networks import CLUSTER_DEVICES, LOCAL_BRIDGES
 from ..readers.addresses import Address, overlaps, parse_address
-from ..readers.hosts_file import HostsEntry, read_hosts_file
-from ..readers.iproute import InterfaceAddress, Route, read_addresses, read_routes
-from ..readers.iptables import read_iptables
-from ..readers.listeners import Listener, Socket, read_raw_devices, read_sockets
-from ..readers.network_manager import Device, read_devices
-from ..readers.nftables import read_nftables
-from ..readers.packet_filter import Block, Hook, Packet, Table
-from ..readers.resolv_conf import ResolvConf, read_resolv_conf
+from ..readers.host.hosts_file import HostsEntry, read_hosts_file
+from ..readers.host.iproute import InterfaceAddress, Route, read_addresses, read_routes
+from ..readers.host.iptables import read_iptables
+from ..readers.host.listeners import Listener, Socket, read_raw_devices, read_sockets
+from ..readers.host.network_manager import Device, read_devices
+from ..readers.host.nftables import read_nftables
+from ..readers.host.packet_filter import Block, Hook, Packet, Table
+from ..readers.host.resolv_conf import ResolvConf, read_resolv_conf
 from .finding import NotSeen
 from .results import Results
 

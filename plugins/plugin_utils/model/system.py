@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from ..readers.images import login_scope
-from ..readers.machine import BlockDevice, Mount, read_assignments, read_block_devices, read_mounts, read_mtus
-from ..readers.time_sources import Daemon, read_chrony_tracking, read_ntp_peers, read_ntp_servers
-from ..readers.yum import Section, read_sections
+from ..readers.installer.images import login_scope
+from ..readers.host.machine import BlockDevice, Mount, read_assignments, read_block_devices, read_mounts, read_mtus
+from ..readers.host.time_sources import Daemon, read_chrony_tracking, read_ntp_peers, read_ntp_servers
+from ..readers.host.yum import Section, read_sections
 from .finding import NotSeen
 from .results import Results
 

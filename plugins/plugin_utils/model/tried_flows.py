@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from .diagnosis import SECTION, Paths
 from .finding import Finding
-from .marks import caller_mark
+from .flow_tokens import caller_mark
 from .openshift4.site import Site4
 from .plain import from_plain
-from .rehearsal import Rehearsal, listen_key
+from .connectivity import Rehearsal, listen_key
 from .sites import AnySite
 
 State = Literal["pass", "fail", "unknown"]

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 
-from .structured_text import read_structure
+from .inventory.structured_text import read_structure
 from .text import path_tokens
 from .yaml_text import compose, plain_data
 

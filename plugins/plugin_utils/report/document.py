@@ -8,7 +8,7 @@ from typing import Any
 from ..checks.runner import all_checks
 from ..knowledge.site4 import ROLES
 from ..model.finding import Finding
-from ..model.inputs import Input
+from ..evidence.inputs import Input
 from ..model.mesh import FULL_MESH_NODES, NEIGHBOURS
 from ..model.openshift3 import flows
 from ..model.openshift4 import booted

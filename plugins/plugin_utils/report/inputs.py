@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..model.inputs import CONTROLLER, Input
+from ..evidence.inputs import CONTROLLER, Input
 from ..rendering import some
 from .document import Report
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..model.finding import WORST_FIRST, Finding, fault
-from ..model.install import Run
+from ..evidence.install import Run
 from ..readers.source import Line
 from ..wording import duration
 from .document import Report

@@ -8,10 +8,11 @@ from typing import Any
 
 from ..checks.diagnosis.conclusion import diagnose
 from ..checks.runner import judge
-from ..model import diagnosis, install
-from ..model.asked import HostSkip
+from ..model import diagnosis
+from ..evidence import install
+from ..evidence.run_options import HostSkip
 from ..model.finding import Finding
-from ..model.postflight import seen
+from ..evidence import cluster_snapshot as seen
 from ..model.sites import cluster_of, site_of
 from .diagnosis import build_diagnosis
 from .document import Report, build_report

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..anonymous.document import anonymized
+from ..anonymize.document import anonymized
 from ..files import json_bytes, write_together
 from ..fixes.folder import FixesFolder
 from ..fixes.plan import Plan

@@ -9,7 +9,7 @@ from ...model.diagnosis import Case
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, verdict
+from .ranked_finding import Verdict, verdict
 
 
 @check("cluster.masters_absent", LOGS)

@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 
 def _foreign_issuers(case: Case) -> list[Fact]:

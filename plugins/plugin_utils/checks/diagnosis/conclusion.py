@@ -13,9 +13,9 @@ from ...model.ranking import arrange, linked
 from ...readers.source import Line
 from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
 from ..scopes import LOGS
-from .known import known_messages, last_words, next_steps, noise
+from .known_issues import known_messages, last_words, next_steps, noise
 from .site import site_faults
-from .verdicts import Verdict
+from .ranked_finding import Verdict
 
 _MOST_OF_AN_ID = 3
 _ALWAYS_NEWS = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)

@@ -16,7 +16,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from ..wording import open_command
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"
 _FIREWALLD_SERVICES = {

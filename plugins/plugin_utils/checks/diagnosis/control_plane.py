@@ -10,7 +10,7 @@ from ...model.diagnosis import Case
 from ...model.names import short
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"
 

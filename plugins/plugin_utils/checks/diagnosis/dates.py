@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import duration, moment
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, verdict
+from .ranked_finding import Verdict, verdict
 
 _DAY = 24 * 3600
 _SOON = 60  # a certificate that begins within this many seconds works at the next try

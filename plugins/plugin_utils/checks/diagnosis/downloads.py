@@ -11,7 +11,7 @@ from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _FORBIDDEN = ("401", "403", "forbidden", "unauthorized", "permission denied")
 _BY_HAND = {"curl", "wget", "mozilla"}

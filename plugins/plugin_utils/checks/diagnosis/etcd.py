@@ -12,7 +12,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, verdict
+from .ranked_finding import Verdict, verdict
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest
 

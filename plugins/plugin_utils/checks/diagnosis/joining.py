@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, verdict
+from .ranked_finding import Verdict, verdict
 
 _INGRESS_POOL = re.compile(r"(?i)(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web")
 

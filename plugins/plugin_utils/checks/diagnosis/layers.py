@@ -10,12 +10,12 @@ from ...knowledge.logs.symptoms import ON_BOOTSTRAP
 from ...knowledge.site4 import SERVICES
 from ...model.diagnosis import Case
 from ...model.finding import fault
-from ...model.openshift4.network import Call
+from ...evidence.network import Call
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict
+from .ranked_finding import Verdict
 
 
 class _Trial(NamedTuple):

@@ -13,7 +13,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"
 _SERVER_ERROR = r"server misbehaving|servfail|refused|no answer from dns server|temporary failure.*"

@@ -13,7 +13,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from .connections import BALANCERS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs a dnsmasq of its own there
 

@@ -8,11 +8,11 @@ from ...knowledge.logs.errors import PROXY_ANSWERS
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...readers.addresses import is_address, overlaps
-from ...readers.dns_data import is_under
+from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 # Go reports the status of a refused CONNECT as bare words, which a server's own answer never is.
 _FROM_PROXY = rf"{PROXY_ANSWERS}|.*(?:proxy|tunnel).*"

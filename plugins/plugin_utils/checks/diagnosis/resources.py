@@ -12,7 +12,7 @@ from ...model.names import short
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .verdicts import Verdict, verdict
+from .ranked_finding import Verdict, verdict
 
 _SIZES = "Give the bootstrap machine and each master 16 GB, and each worker 8 GB."
 _SMALLEST_MASTER_GB = 14  # `free` shows less than the machine has

@@ -14,7 +14,7 @@ from ...model.stage import stage_number
 from ...model.times import seconds_of
 from ..runner import judge
 from ..severity import softened
-from .verdicts import Verdict
+from .ranked_finding import Verdict
 
 # These hold before an install, and say nothing after one.
 _ONLY_BEFORE = (

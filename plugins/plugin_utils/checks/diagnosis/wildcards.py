@@ -9,12 +9,12 @@ from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.addresses import is_address
-from ...readers.dns_data import is_under
+from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
 from .names import MADE_UP
-from .verdicts import Verdict, grouped, verdict
+from .ranked_finding import Verdict, grouped, verdict
 
 _WHOLE_NAME = r".+\.(?:com|io|org|net|svc|local)"
 _GIBBERISH = re.compile(r"[a-z]\d+[a-z]|[b-df-hj-np-tv-z]{5}")

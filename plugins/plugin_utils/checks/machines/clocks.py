@@ -11,7 +11,7 @@ from ...model import links
 from ...model.clocks import Clocks, Lead, lead_over_controller, ntp_answer, ntp_servers
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
-from ...model.rehearsal import ntp_key
+from ...model.connectivity import ntp_key
 from ...model.sites import AnySite
 from ..api import check
 from ..hosts import gaps, on_host

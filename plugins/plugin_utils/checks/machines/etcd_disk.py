@@ -9,7 +9,7 @@ from ...knowledge.sizes import ADVISED_SYNC_MS, HOPELESS_SYNC_MS
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.host import Host
 from ...model.links import runs_etcd
-from ...model.rehearsal import WRITE_TEST
+from ...model.connectivity import WRITE_TEST
 from ...model.sites import AnySite
 from ..api import check
 from ..scopes import SITE3, SITE4

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.content import is_payload_out_of_reach, login_for, mirrors_of, payload_repositories, product
+from ...model.openshift4.pull_sources import is_payload_out_of_reach, login_for, mirrors_of, payload_repositories, product
 from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .answers import DENIED
-from .trials import Trial, trials
+from .pull_tests import Trial, trials
 
 
 def _has_mirrors(site: Site4) -> bool:

@@ -15,11 +15,11 @@ from ...model.openshift3 import content
 from ...model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ...model.openshift3.repositories import repositories_of
 from ...model.openshift3.site import Site
-from ...model.openshift4.content import proxies
+from ...model.openshift4.pull_sources import proxies
 from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, proxy_endpoint, proxy_key
 from ...model.sites import AnySite
-from ...readers.proxies import exclusions, is_excluded, variable
+from ...readers.host.proxies import exclusions, is_excluded, variable
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
@@ -27,7 +27,7 @@ from ..hosts import on_host
 from ..scopes import SITE3, SITE4
 from ..wording import CALL_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
-from .trials import pullers, trials
+from .pull_tests import pullers, trials
 
 _EFFECT = "Nothing that must go through it can be fetched."
 

@@ -18,7 +18,7 @@ from ..scopes import SITE3, SITE4
 from ..severity import in_releases, softened
 from .answers import DENIED, distrust, obstacle
 from .payload import listed_images, payload, untried_payload
-from .trials import Trial, over_calls, over_images, over_logins, pulls_images
+from .pull_tests import Trial, over_calls, over_images, over_logins, pulls_images
 
 _NO_PULL = "No image can be pulled from it."
 

@@ -9,7 +9,7 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift3.records import APPS_DOMAIN, PUBLIC_NAME, configured_name
 from ...model.openshift3.site import Site
 from ...readers.certificates import Certificate
-from ...readers.key_pairs import KeyPair
+from ...readers.inventory.key_pairs import KeyPair
 from ...readers.source import Line
 from ...wording import duration, listing, moment
 from ..api import check

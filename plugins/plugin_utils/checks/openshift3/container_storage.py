@@ -11,8 +11,8 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.content import require_enabled
 from ...model.openshift3.site import Site
-from ...model.rehearsal import VOLUME_GROUPS, XFS_INFO
-from ...readers.machine import read_size, version_numbers
+from ...model.connectivity import VOLUME_GROUPS, XFS_INFO
+from ...readers.host.machine import read_size, version_numbers
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3

@@ -9,15 +9,15 @@ from typing import Any
 from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
-from ...model.marks import failed_attempt
+from ...model.flow_tokens import failed_attempt
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address
 from ...model.openshift3.flows import Flow
 from ...model.openshift3.needs import Need, port_needs
 from ...model.openshift3.site import Site
-from ...model.rehearsal import Attempt, connect_key
-from ...model.wanted import Port
-from ...readers.packet_filter import Block, Packet
+from ...model.connectivity import Attempt, connect_key
+from ...model.requirements import Port
+from ...readers.host.packet_filter import Block, Packet
 from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host, gaps, on_host

@@ -17,8 +17,8 @@ from ...model.openshift3 import content
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of
 from ...model.openshift3.site import Site
 from ...model.pulls import Answer
-from ...model.rehearsal import EPEL, INSTALLED_PACKAGES
-from ...readers.machine import version_numbers
+from ...model.connectivity import EPEL, INSTALLED_PACKAGES
+from ...readers.host.machine import version_numbers
 from ...wording import listing
 from ..api import check
 from ..hosts import each_host

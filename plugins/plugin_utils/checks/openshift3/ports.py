@@ -10,9 +10,9 @@ from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
 from ...model.openshift3.needs import Need, is_openshift, port_needs
 from ...model.openshift3.site import Site
-from ...model.wanted import Port
+from ...model.requirements import Port
 from ...readers.addresses import is_loopback
-from ...readers.listeners import Listener
+from ...readers.host.listeners import Listener
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -12,8 +12,8 @@ from ...model.openshift3.content import NO_PROXY, PROXIES, listed
 from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ...model.openshift3.site import Site
 from ...readers.addresses import is_address
-from ...readers.images import parse_image
-from ...readers.proxies import exclusions, is_excluded
+from ...readers.installer.images import parse_image
+from ...readers.host.proxies import exclusions, is_excluded
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE3

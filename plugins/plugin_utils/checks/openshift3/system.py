@@ -11,7 +11,7 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift3.content import deployment_type_of
 from ...model.openshift3.site import Site
-from ...readers.machine import version_numbers
+from ...readers.host.machine import version_numbers
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3

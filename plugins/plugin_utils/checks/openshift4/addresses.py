@@ -10,7 +10,7 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import boot
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
-from ...model.openshift4.given import Node, same_address
+from ...evidence.site_options import Node, same_address
 from ...model.openshift4.naming import static_entries
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_network

@@ -13,7 +13,7 @@ from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift4 import booted
-from ...model.openshift4.given import same_address
+from ...evidence.site_options import same_address
 from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, static_entries
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps

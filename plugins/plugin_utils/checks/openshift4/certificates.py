@@ -8,10 +8,10 @@ from contextlib import suppress
 from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
-from ...model.openshift4.network import Clock
+from ...evidence.network import Clock
 from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
-from ...readers.ignition import CLUSTER_TLS
+from ...readers.installer.ignition import CLUSTER_TLS
 from ...readers.source import Line
 from ...wording import duration, moment
 from ..api import check

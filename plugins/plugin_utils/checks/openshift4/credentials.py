@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.content import login_for, payload_repositories
+from ...model.openshift4.pull_sources import login_for, payload_repositories
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing, moment

@@ -15,7 +15,7 @@ from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .balancer_host import balancer_hosts
+from .load_balancer.hosts import balancer_hosts
 
 Obstacles = dict[Duty, list[Closed]]
 _SAVING = {

@@ -13,12 +13,12 @@ from ...model.openshift4.admission import packets
 from ...model.openshift4.helper import BALANCER, DHCP, DNS, TFTP, WEB, Duty
 from ...model.openshift4.netboot import TftpFile
 from ...model.openshift4.site import Site4
-from ...readers.listeners import Socket
+from ...readers.host.listeners import Socket
 from ...wording import listing
 from ..api import check
 from ..restarts import not_restarted
 from ..scopes import SITE4
-from .balancer_host import balancer_hosts
+from .load_balancer.hosts import balancer_hosts
 
 # These call the port, and so say it first when nothing at all listens there.
 _CALLED_BY = {BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from ...model.derived import once_per_site
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.names import is_dns_name
-from ...model.openshift4.given import Node
+from ...evidence.site_options import Node
 from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .dns_nodes import has_own_nodes
-from .dns_views import require_views
+from .dns.nodes import has_own_nodes
+from .dns.views import require_views
 
 _FIX = "Give it a name of its own in ip=, as DHCP's host-name, or in a PTR record."
 

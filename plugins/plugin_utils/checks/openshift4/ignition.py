@@ -13,7 +13,7 @@ from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
 from ...model.openshift4.urls import boot_urls
 from ...readers.addresses import is_address
-from ...readers.ignition import Ignition
+from ...readers.installer.ignition import Ignition
 from ...readers.source import Line
 from ...wording import listing, moment
 from ..api import check

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.finding import Finding, NotSeen
-from ...model.inputs import Input
+from ...evidence.inputs import Input
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ..api import check

@@ -11,7 +11,7 @@ from ...model.names import is_dns_name
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.head_count import head_count
 from ...model.openshift4.site import Site4, not_given
-from ...readers.install_config import InstallConfig
+from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -9,7 +9,7 @@ from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4, not_given
 from ...readers.addresses import overlaps, parse_network
-from ...readers.proxies import is_excluded
+from ...readers.host.proxies import is_excluded
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -8,12 +8,12 @@ from ...knowledge.site4 import role_in_name
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.openshift4 import helper
 from ...model.openshift4.boot import file_name
-from ...model.openshift4.running import WebAccess
+from ...evidence.running import WebAccess
 from ...model.openshift4.site import Site4
 from ...model.openshift4.source_rules import Client, Outcome, in_turn, outcomes, verdict
 from ...readers.addresses import overlaps
 from ...readers.source import Line
-from ...readers.source_rules import ADMIT, REFUSE, SourceRule
+from ...readers.load_balancer.source_rules import ADMIT, REFUSE, SourceRule
 from ...wording import listing
 from ..api import check
 from ..restarts import not_restarted

@@ -13,12 +13,12 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host
 from ...model.openshift4 import boot
 from ...model.openshift4.config import platform
-from ...model.openshift4.content import architecture
-from ...model.openshift4.given import Node
+from ...model.openshift4.pull_sources import architecture
+from ...evidence.site_options import Node
 from ...model.openshift4.naming import static_entries
 from ...model.openshift4.site import Site4
-from ...readers.boot_menu import BootEntry
-from ...readers.machine import BlockDevice
+from ...readers.boot.menu import BootEntry
+from ...readers.host.machine import BlockDevice
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

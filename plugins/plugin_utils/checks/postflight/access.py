@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.postflight.cluster import NOT_THE_API, Cluster
-from ...model.postflight.seen import call_key
+from ...evidence.cluster_snapshot import call_key
 from ...readers.certificates import Certificate
 from ...readers.source import Line
 from ...wording import moment

@@ -9,10 +9,10 @@ from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.host import Host, holders
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
-from ...model.postflight.seen import Reply
-from ...model.wanted import Port
+from ...evidence.cluster_snapshot import Reply
+from ...model.requirements import Port
 from ...readers.addresses import is_loopback
-from ...readers.kubernetes import EtcdMember
+from ...readers.cluster.kubernetes import EtcdMember
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -11,7 +11,7 @@ from ...model.host import Host, holders
 from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
 from ...readers.addresses import is_loopback
-from ...readers.resolv_conf import read_resolv_conf
+from ...readers.host.resolv_conf import read_resolv_conf
 from ...wording import listing
 from ..api import check
 from ..hosts import each_host

@@ -13,7 +13,7 @@ from ...model.openshift4.naming import is_localhost
 from ...model.openshift4.site import not_given
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.kubernetes import KubeNode, SigningRequest, holds, stated
+from ...readers.cluster.kubernetes import KubeNode, SigningRequest, holds, stated
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

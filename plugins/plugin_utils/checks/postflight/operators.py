@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...knowledge.releases4 import is_4x, parse_release4
 from ...model.finding import Finding, NotSeen, fault, passed, risk
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.kubernetes import Operator, holds, stated
+from ...readers.cluster.kubernetes import Operator, holds, stated
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -9,7 +9,7 @@ from ...model.finding import Finding, NotSeen, fault, passed
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.kubernetes import holds
+from ...readers.cluster.kubernetes import holds
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check

@@ -16,7 +16,7 @@ from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
 from ...model.postflight.expected import Expected
 from ...model.times import seconds_of
-from ...readers.kubernetes import SigningRequest
+from ...readers.cluster.kubernetes import SigningRequest
 from ...readers.source import Line
 from ..api import check
 from ..scopes import CLUSTER3, CLUSTER4

@@ -8,7 +8,7 @@ from ...knowledge.cluster import HOSTED_NAMESPACE
 from ...model.finding import Finding, fault, passed
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.kubernetes import Pod
+from ...readers.cluster.kubernetes import Pod
 from ...readers.source import Line
 from ..api import check
 from ..scopes import CLUSTER3, CLUSTER4

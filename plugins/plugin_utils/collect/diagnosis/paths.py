@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES
 from ...model.diagnosis import SECTION, Machine, Paths
-from ...model.openshift4.given import Node
-from ...model.openshift4.network import Network
+from ...evidence.site_options import Node
+from ...evidence.network import Network
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, is_loopback
 from ..evidence import Evidence
-from ..openshift4 import calls, queries
+from ..openshift4 import connections as calls, queries
 from ..survey import Requests
 from ..vantage import Vantage
 

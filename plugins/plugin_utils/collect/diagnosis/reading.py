@@ -13,13 +13,13 @@ from typing import IO, Any
 
 from ... import limits
 from ...model.diagnosis import Logs
-from ...model.inputs import Input
-from ...readers.installer_state import LOG_FILE
+from ...evidence.inputs import Input
+from ...readers.installer.state import LOG_FILE
 from ...readers.logs import bundle
 from ...readers.logs.extract import Extractor
 from ...readers.logs.fact import Fact
 from ...readers.logs.own_text import LOG_HEADING, OwnText
-from ...readers.logs.sieve import Sieve, chunks, line_end_of
+from ...readers.logs.sampler import Sieve, chunks, line_end_of
 from ...readers.own_output import is_our_output
 from ...readers.source import Problem
 from ..openshift4.texts import Texts

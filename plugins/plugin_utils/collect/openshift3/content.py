@@ -16,9 +16,9 @@ from ...model.openshift3.images import pull_settings, sources_of
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of, yum_settings
 from ...model.openshift3.site import Site
 from ...model.pulls import REGISTRY_CHECKS
-from ...model.rehearsal import EPEL, INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO
+from ...model.connectivity import EPEL, INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO
 from ..survey import Requests
-from ..trials import CONTENT_WINDOW, proxy_requests, registry_request
+from ..pull_tests import CONTENT_WINDOW, proxy_requests, registry_request
 
 _NAMES = "|".join(map(re.escape, ALL_PACKAGES))
 _PACKAGE = rf'<name>({_NAMES})</name>\s*<arch>(?!src)\w+</arch>\s*<version [^>]*?\bver="([^"]+)"'

@@ -11,7 +11,7 @@ from typing import Any
 from ... import limits
 from ...knowledge.variables import KEY_PAIRS
 from ...model.inventory import HIDDEN
-from ...readers.key_pairs import KeyPair, read_key_pair
+from ...readers.inventory.key_pairs import KeyPair, read_key_pair
 
 _KINDS = ("certfile", "keyfile", "cafile")
 

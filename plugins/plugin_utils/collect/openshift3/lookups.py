@@ -10,9 +10,9 @@ from ...model.host import Host
 from ...model.openshift3 import records
 from ...model.openshift3.naming import possible_names
 from ...model.openshift3.site import Site
-from ...model.rehearsal import FULL_NAME, lookup_key, query_key
+from ...model.connectivity import FULL_NAME, lookup_key, query_key
 from ...readers.addresses import is_address
-from ...readers.dns_message import make_query
+from ...readers.dns.message import make_query
 from ..plan import encoded
 from ..survey import Requests
 

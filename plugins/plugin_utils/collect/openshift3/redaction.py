@@ -9,7 +9,7 @@ from typing import Any
 
 from ...knowledge.variables import OLD_BECOME_SPELLINGS, STRUCTURED, SUBSCRIBES, is_installer_variable
 from ...model.inventory import BLANK, HIDDEN, Setting
-from ...readers.structured_text import read_structure
+from ...readers.inventory.structured_text import read_structure
 from ...readers.text import without_login, without_path_tokens, without_secrets
 
 _ALSO_COLLECTED = frozenset(

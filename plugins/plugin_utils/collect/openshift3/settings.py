@@ -10,7 +10,7 @@ from typing import Any
 
 from ...model.inventory import Setting
 from ...model.openshift3.release_choice import VERSION_VARIABLES
-from ...readers.inventory_outline import Assignment
+from ...readers.inventory.outline import Assignment
 
 
 class SettingTable:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ...model.openshift4.contents import Contents
-from ...readers.boot_menu import BootEntry, read_boot_menu
-from ...readers.dhcp import Dhcp
-from ...readers.dhcpd import looks_like_dhcpd, read_dhcpd
-from ...readers.dnsmasq import looks_like_dnsmasq
+from ...evidence.site_files import Contents
+from ...readers.boot.menu import BootEntry, read_boot_menu
+from ...readers.boot.dhcp import Dhcp
+from ...readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
+from ...readers.dns.dnsmasq import looks_like_dnsmasq
 from ...readers.source import Problem
 from ...readers.text import without_secrets
 from ..secrets import Secrets

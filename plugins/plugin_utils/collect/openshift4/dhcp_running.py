@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from glob import escape
 
-from ...model.openshift4.network import RunningDhcpd
-from ...readers.dhcp import Dhcp
-from ...readers.dhcpd import read_dhcpd
+from ...evidence.network import RunningDhcpd
+from ...readers.boot.dhcp import Dhcp
+from ...readers.boot.dhcpd import read_dhcpd
 from ...readers.source import Line
 from ..processes import Process, changed_since, processes, started_at
 from ..vantage import Vantage

@@ -10,13 +10,13 @@ from posixpath import basename, dirname
 
 from ...errors import InputError
 from ...knowledge.releases4 import parse_release4
-from ...model.openshift4.contents import InstallDirectory
-from ...readers import installer_state
-from ...readers.credentials import read_auths, read_pull_secret
+from ...evidence.site_files import InstallDirectory
+from ...readers.installer import state as installer_state
+from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
-from ...readers.ignition import read_ignition
-from ...readers.install_config import InstallConfig, read_with_secrets
-from ...readers.installer_state import LOG_FILE, STATE_FILE
+from ...readers.installer.ignition import read_ignition
+from ...readers.installer.install_config import InstallConfig, read_with_secrets
+from ...readers.installer.state import LOG_FILE, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import PastLimit
 from ..secrets import Secrets

@@ -8,20 +8,20 @@ from posixpath import join
 
 from ...knowledge.site4 import API_INT
 from ...model.openshift4 import config
-from ...model.openshift4.contents import Contents
+from ...evidence.site_files import Contents
 from ...model.openshift4.dns_horizons import zones_of_nodes, zones_seen_otherwise
-from ...model.openshift4.given import Given
+from ...evidence.site_options import Given
 from ...model.openshift4.site import Site4
-from ...readers import zone_origin
-from ...readers.dns_bystanders import why_not_served
-from ...readers.dns_data import DnsData
-from ...readers.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
+from ...readers.dns import zone_origin
+from ...readers.dns.unrelated_files import why_not_served
+from ...readers.dns.records import DnsData
+from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
 from ...readers.file_kinds import unsupported_kind
-from ...readers.hosts_file import read_hosts_file
+from ...readers.host.hosts_file import read_hosts_file
 from ...readers.includes import Include
-from ...readers.named_conf import NamedConf, looks_like_named_conf, read_named_conf
+from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
 from ...readers.source import Line, Problem
-from ...readers.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
+from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from .texts import Texts
 
 _EXPECTED = "a BIND zone, named.conf, or a file of dnsmasq"

@@ -14,10 +14,10 @@ from ...model.finding import NotSeen
 from ...model.openshift4.dns_access import own_name_servers
 from ...model.openshift4.dns_horizons import zones_seen_otherwise
 from ...model.openshift4.site import Site4
-from ...readers.dns_access import NameServerConfig
-from ...readers.dnsmasq import read_dnsmasq
+from ...readers.dns.access import NameServerConfig
+from ...readers.dns.dnsmasq import read_dnsmasq
 from ...readers.includes import Include
-from ...readers.named_conf import read_named_conf
+from ...readers.dns.named_conf import read_named_conf
 from ...readers.source import Line, Problem
 from ..processes import Process, changed_since, processes, started_at
 from ..survey import SURVEY_SECONDS

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...model.finding import NotSeen
 from ...model.openshift4 import helper, menus, netboot
-from ...model.openshift4.network import Network
+from ...evidence.network import Network
 from ...model.openshift4.site import Site4
 from ..survey import HELPER_SURVEY, SURVEY_SECONDS
 from ..vantage import Vantage

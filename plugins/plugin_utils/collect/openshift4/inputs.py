@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.inputs import Input
+from ...evidence.inputs import Input
 
 _UNJUDGED = "no check can read this kind of file"
 

@@ -9,15 +9,15 @@ from typing import Any
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
 from ...model.names import url_host
-from ...model.openshift4 import content
-from ...model.openshift4.network import Network
+from ...model.openshift4 import pull_sources as content
+from ...evidence.network import Network
 from ...model.openshift4.records import etcd_names, search_probes
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
 from ...model.openshift4.views import ADDRESS_TYPES
 from ...readers.addresses import is_address
-from ...readers.dns_message import DnsAnswer, make_query, read_answer
-from ...readers.zone_origin import reverse_name
+from ...readers.dns.message import DnsAnswer, make_query, read_answer
+from ...readers.dns.zone_origin import reverse_name
 from ..plan import encoded
 from ..survey import Requests
 

@@ -12,17 +12,17 @@ from posixpath import dirname, join, normpath
 from ...knowledge.site4 import SERVICES
 from ...model.finding import NotSeen
 from ...model.openshift4 import helper
-from ...model.openshift4.running import Running, RunningBalancer, WebAccess
+from ...evidence.running import Running, RunningBalancer, WebAccess
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
-from ...readers.apache import ApacheAccess
-from ...readers.listeners import Socket
-from ...readers.nginx_access import NginxAccess
+from ...readers.boot.apache import ApacheAccess
+from ...readers.host.listeners import Socket
+from ...readers.boot.nginx_access import NginxAccess
 from ...readers.source import Line, Problem
-from ...readers.web_request import WebRequest, web_request
+from ...readers.boot.web_request import WebRequest, web_request
 from ..processes import Process, changed_since, processes, started_at
 from ..vantage import Vantage
-from .balancer_files import HAPROXY_FILE
+from .load_balancer_files import HAPROXY_FILE
 from .texts import Texts
 
 BALANCERS, WEB_SERVERS = "load balancer processes", "web server processes"

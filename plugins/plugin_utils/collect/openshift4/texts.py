@@ -13,7 +13,7 @@ from posixpath import basename, dirname
 from typing import Any
 
 from ... import limits
-from ...model.inputs import CONTROLLER
+from ...evidence.inputs import CONTROLLER
 from ...readers.file_kinds import unsupported_kind, why_bystander
 from ...readers.includes import Include
 from ...readers.source import Problem

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from ...model.postflight.cluster import NOT_THE_API
-from ...model.postflight.seen import Reply, Seen
-from ...readers import kubernetes
+from ...evidence.cluster_snapshot import Reply, Seen
+from ...readers.cluster import kubernetes
 from ...readers.addresses import is_address
-from ...readers.kubeconfig import Kubeconfig
-from ...readers.kubernetes import field_of
+from ...readers.cluster.kubeconfig import Kubeconfig
+from ...readers.cluster.kubernetes import field_of
 from ..vantage import Vantage
 from . import web
 

@@ -6,10 +6,10 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...model.postflight.seen import Seen
+from ...evidence.cluster_snapshot import Seen
 from ...readers.certificates import read_certificates
 from ...readers.known_secrets import KNOWN_SECRETS
-from ...readers.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
+from ...readers.cluster.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
 from ...readers.secret_values import Found
 from ...readers.source import Problem
 from ..vantage import READ_SECONDS, Controller, Vantage

@@ -9,9 +9,9 @@ from ...knowledge import cluster as knowledge
 from ...model.finding import NotSeen
 from ...model.host import Host
 from ...model.postflight.cluster3 import Cluster3
-from ...model.postflight.seen import call_key
-from ...readers import kubernetes
-from ...readers.kubeconfig import Kubeconfig
+from ...evidence.cluster_snapshot import call_key
+from ...readers.cluster import kubernetes
+from ...readers.cluster.kubeconfig import Kubeconfig
 from ..openshift3.lookups import FULL_NAME_REQUEST
 from ..survey import SURVEY, Requests
 from ..vantage import READ_SECONDS, Vantage

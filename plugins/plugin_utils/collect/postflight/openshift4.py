@@ -5,11 +5,11 @@ from __future__ import annotations
 from ...knowledge.site4 import SERVICES
 from ...model.names import is_dns_name
 from ...model.postflight.cluster4 import Cluster4
-from ...model.postflight.seen import call_key
-from ...readers import kubernetes
+from ...evidence.cluster_snapshot import call_key
+from ...readers.cluster import kubernetes
 from ...readers.certificates import Certificate, read_certificates
-from ...readers.kubeconfig import Kubeconfig
-from ..openshift4.calls import CALL_SECONDS
+from ...readers.cluster.kubeconfig import Kubeconfig
+from ..openshift4.connections import CALL_SECONDS
 from ..survey import Requests
 from ..vantage import Vantage
 from . import routes, web

@@ -8,7 +8,7 @@ from ...knowledge.cluster import ROUTER_SCHEMES
 from ...model.finding import NotSeen
 from ...model.names import is_dns_name
 from ...model.postflight.cluster import Cluster
-from ...model.postflight.seen import call_key
+from ...evidence.cluster_snapshot import call_key
 from ...readers.addresses import is_address
 from ..survey import Requests
 from . import web

@@ -12,10 +12,10 @@ from contextlib import suppress
 from typing import Any
 
 from ...knowledge.cluster import ROUTER_PAGE
-from ...model.postflight.seen import Reply
+from ...evidence.cluster_snapshot import Reply
 from ...readers.certificates import read_der
-from ...readers.kubeconfig import Kubeconfig
-from ...readers.kubernetes import field_of, quotable
+from ...readers.cluster.kubeconfig import Kubeconfig
+from ...readers.cluster.kubernetes import field_of, quotable
 from ..survey import Requests
 from ..vantage import Vantage
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ...knowledge.network_requirements4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
 from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
 from ...model.openshift4 import config
-from ...model.openshift4.given import Node
+from ...evidence.site_options import Node
 from ...model.openshift4.site import Site4
-from ...readers.dns_data import is_under
+from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
 from ..network import Flow, Machine, NetworkNeeds, Pool, Record
 from ..plan import Faults

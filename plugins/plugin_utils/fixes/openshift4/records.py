@@ -9,12 +9,12 @@ from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
 from ...model.finding import NotSeen
 from ...model.openshift4 import config, pools
-from ...model.openshift4.given import Node, same_address
+from ...evidence.site_options import Node, same_address
 from ...model.openshift4.records import etcd_names
 from ...model.openshift4.site import Site4
 from ...model.openshift4.views import Answer
 from ...readers.addresses import is_loopback
-from ...readers.zone_origin import reverse_name
+from ...readers.dns.zone_origin import reverse_name
 from ..network import Record, RecordState, address_records, is_plain_address
 from ..plan import Faults
 

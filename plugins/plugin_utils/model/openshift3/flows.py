@@ -8,7 +8,7 @@ from ...knowledge.ports import API
 from ..derived import once_per_site
 from ..host import Host
 from ..mesh import FULL_MESH_NODES, sampled_callers
-from ..wanted import Port
+from ..requirements import Port
 from .addresses import likely_address
 from .needs import Need, port_needs
 from .site import Site

@@ -9,8 +9,8 @@ from contextlib import suppress
 from ...knowledge import content
 from ...knowledge.releases import STATIC_PODS
 from ...readers.addresses import overlaps
-from ...readers.images import Image, closest_scope, login_scope, parse_image
-from ...readers.proxies import exclusions, is_excluded
+from ...readers.installer.images import Image, closest_scope, login_scope, parse_image
+from ...readers.host.proxies import exclusions, is_excluded
 from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ...knowledge import overrides
 from ...knowledge.releases import STATIC_PODS, Release
-from ...readers import cloud_init
+from ...readers.host import cloud_init
 from ...readers.addresses import is_address
 from ..finding import NotSeen
 from ..host import Host

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ...knowledge.ports import OPENSHIFT_PROCESSES, SERVICES, Service
 from ...knowledge.releases import since
-from ...readers.listeners import Listener
+from ...readers.host.listeners import Listener
 from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
-from ..wanted import Port
+from ..requirements import Port
 from .placement import runs_router
 from .site import Site
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...knowledge.networks import ECHO_DOMAINS, MAX_NAMESERVERS
 from ...readers.addresses import is_address
-from ...readers.dns_message import DnsAnswer
+from ...readers.dns.message import DnsAnswer
 from ..finding import NotSeen
 from ..host import Host
 from .site import Site

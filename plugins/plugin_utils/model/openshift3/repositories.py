@@ -9,7 +9,7 @@ from typing import Any
 
 from ...knowledge import content
 from ...readers.source import Line
-from ...readers.yum import Section, with_variables
+from ...readers.host.yum import Section, with_variables
 from ..host import Host, as_flag
 from .content import EPEL_URL, MORE_REPOSITORIES, deployment_type_of, wanted_version
 from .site import Site

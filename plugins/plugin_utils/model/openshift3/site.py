@@ -7,13 +7,13 @@ from datetime import datetime
 from typing import Any
 
 from ...knowledge.variables import GROUP_ROLES
-from ..asked import Asked
+from ...evidence.run_options import Asked
 from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
 from ..inventory import Inventory
 from ..plain import from_plain
-from ..wanted import Wanted
+from ..requirements import Wanted
 from .release_choice import choose_release
 
 EVIDENCE_SCHEMA = 1

@@ -10,7 +10,7 @@ import netaddr
 
 from ... import limits
 from ...readers.addresses import is_loopback, parse_network
-from ...readers.dns_access import Element, NameServerConfig
+from ...readers.dns.access import Element, NameServerConfig
 
 Maybe = Optional[bool]  # None where it cannot be decided
 _ALLOWED, _DENIED, _UNMATCHED = "allowed", "denied", "unmatched"

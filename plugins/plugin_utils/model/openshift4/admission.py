@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from ...knowledge.site4 import SELINUX_BOOLEANS, SERVICES, Service
 from ...readers.addresses import is_loopback
-from ...readers.iproute import Route
-from ...readers.listeners import Socket
-from ...readers.packet_filter import BROADCAST, Packet
+from ...readers.host.iproute import Route
+from ...readers.host.listeners import Socket
+from ...readers.host.packet_filter import BROADCAST, Packet
 from ...readers.source import Line
 from .. import firewall
 from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host
 from ..survey import Survey
-from ..wanted import Port
+from ..requirements import Port
 from . import helper
 from .helper import Duty
 from .site import Site4

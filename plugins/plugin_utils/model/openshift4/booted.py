@@ -13,7 +13,7 @@ from ..derived import once_per_site
 from ..finding import NotSeen
 from ..host import Host, holders
 from ..mesh import FULL_MESH_NODES, sampled_callers
-from ..wanted import Port
+from ..requirements import Port
 from . import config as meaning
 from .site import Site4
 

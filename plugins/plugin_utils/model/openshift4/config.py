@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, DEFAULT_NETWORKS
-from ...readers.install_config import InstallConfig
+from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
 
 _OLD_KEYS = {"machineNetwork": "machineCIDR", "serviceNetwork": "serviceCIDR"}

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 
 from ...knowledge.site4 import Service, role_in_name
 from ...readers.addresses import is_address, is_loopback
-from ...readers.balancer import Member
-from ...readers.boot_menu import BootEntry
-from ...readers.dns_data import is_under
+from ...readers.load_balancer.config import Member
+from ...readers.boot.menu import BootEntry
+from ...readers.dns.records import is_under
 from ...readers.source import Line
 from ..names import short
 from . import boot
-from .contents import Contents
-from .given import Node, same_address
+from ...evidence.site_files import Contents
+from ...evidence.site_options import Node, same_address
 from .views import ADDRESS_TYPES, View
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")

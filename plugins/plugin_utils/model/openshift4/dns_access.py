@@ -10,18 +10,18 @@ import netaddr
 
 from ...knowledge.site4 import API, API_INT
 from ...readers.addresses import is_address, is_loopback, overlaps, parse_network
-from ...readers.dns_access import Clause, Element, NameServerConfig
-from ...readers.dns_data import is_under
-from ...readers.zone_origin import reverse_name
+from ...readers.dns.access import Clause, Element, NameServerConfig
+from ...readers.dns.records import is_under
+from ...readers.dns.zone_origin import reverse_name
 from ..finding import NotSeen
 from ..host import Host
 from ..names import url_host
 from . import config as meaning
-from . import content
+from . import pull_sources as content
 from .address_match import Maybe, Peer
 from .dns_gates import BindQuery, Gate, any_of, bind_listens, dnsmasq_gates
 from .dns_offers import offered_addresses
-from .given import same_address
+from ...evidence.site_options import same_address
 from .site import Site4
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}

@@ -7,11 +7,11 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ...readers.dns_access import Clause, Element, NameServerConfig, Setting
-from ...readers.dns_data import is_under, parents
+from ...readers.dns.access import Clause, Element, NameServerConfig, Setting
+from ...readers.dns.records import is_under, parents
 from ...readers.source import Line
 from .address_match import Matcher, Maybe, Peer
-from .given import same_address
+from ...evidence.site_options import same_address
 
 _ANY, _LOCAL = [Element("any")], [Element("localhost"), Element("localnets")]
 # Each option with those from which it inherits, in order, and its default. Source: bin/named/server.c.

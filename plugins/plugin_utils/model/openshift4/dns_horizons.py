@@ -5,12 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...readers.addresses import is_loopback, overlaps
-from ...readers.dns_access import Clause, NameServerConfig
-from ...readers.dns_data import DnsData, is_under, look_up
+from ...readers.dns.access import Clause, NameServerConfig
+from ...readers.dns.records import DnsData, is_under, look_up
 from ..finding import NotSeen
 from .dns_access import NameServer
 from .dns_gates import loaded_zone, zone_for
-from .given import same_address
+from ...evidence.site_options import same_address
 from .site import Site4
 from .views import ADDRESS_TYPES
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...readers.addresses import overlaps
-from ...readers.install_config import InstallConfig
+from ...readers.installer.install_config import InstallConfig
 from ..finding import NotSeen
 from ..host import Host
 from . import config as meaning

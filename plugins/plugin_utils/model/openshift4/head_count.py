@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
 from . import boot
 from .discovery import Discovery, is_arbiter
-from .given import Node
+from ...evidence.site_options import Node
 from .site import Site4
 
 

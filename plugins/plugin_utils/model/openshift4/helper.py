@@ -13,10 +13,10 @@ from ...readers.source import Line
 from ..derived import once_per_site
 from ..host import Host
 from ..names import url_host
-from ..wanted import Port
+from ..requirements import Port
 from . import config as meaning
-from . import content, netboot
-from .given import same_address
+from . import pull_sources as content, netboot
+from ...evidence.site_options import same_address
 from .site import Site4
 from .urls import boot_urls
 

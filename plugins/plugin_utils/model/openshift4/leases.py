@@ -6,12 +6,12 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ...readers.addresses import is_address, overlaps, parse_network
-from ...readers.dhcp import MASK, Dhcp, Option, Reservation
-from ...readers.dns_access import NameServerConfig, Setting
+from ...readers.boot.dhcp import MASK, Dhcp, Option, Reservation
+from ...readers.dns.access import NameServerConfig, Setting
 from ...readers.source import Line
 from ..derived import Index, once_per_site
 from . import naming, netboot
-from .given import Node
+from ...evidence.site_options import Node
 from .site import Site4
 
 

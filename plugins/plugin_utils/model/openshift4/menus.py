@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...readers.addresses import parse_address
-from ...readers.boot_menu import BootEntry
-from ...readers.dhcp import Reservation
+from ...readers.boot.menu import BootEntry
+from ...readers.boot.dhcp import Reservation
 from . import naming, netboot
-from .given import Node
+from ...evidence.site_options import Node
 from .netboot import TftpFile
 from .site import Site4
 

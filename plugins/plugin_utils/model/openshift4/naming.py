@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...readers.addresses import is_address
-from ...readers.boot_menu import BootEntry
-from ...readers.dhcp import Reservation
-from ...readers.kernel_ip import KernelIp
+from ...readers.boot.menu import BootEntry
+from ...readers.boot.dhcp import Reservation
+from ...readers.boot.kernel_ip import KernelIp
 from ...readers.source import Line
 from ..derived import Index, once_per_site
 from ..names import is_dns_name, short
-from .given import Node, same_address
+from ...evidence.site_options import Node, same_address
 from .site import Site4
 
 LONGEST_NAME = 63  # the name goes into a label's value

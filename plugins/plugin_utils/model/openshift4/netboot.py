@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...readers.addresses import overlaps
-from ...readers.boot_menu import BootEntry
-from ...readers.dhcp import Dhcp
+from ...readers.boot.menu import BootEntry
+from ...readers.boot.dhcp import Dhcp
 from ...readers.source import Line
 from ..derived import once_per_site
 from ..names import url_host

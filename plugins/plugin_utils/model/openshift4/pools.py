@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from ...knowledge.site4 import SERVICES, role_in_name
 from ...readers.addresses import is_address, is_loopback
-from ...readers.balancer import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
-from ...readers.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
-from .contents import Contents
-from .given import Given, same_address
+from ...readers.load_balancer.config import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
+from ...readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
+from ...evidence.site_files import Contents
+from ...evidence.site_options import Given, same_address
 from .source_rules import Client, holds, routes, routes_by_source
 from .views import ADDRESS_TYPES
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
-from ...readers.zone_origin import reverse_name
-from .given import Node
+from ...readers.dns.zone_origin import reverse_name
+from ...evidence.site_options import Node
 from .site import Site4
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
-from ...readers.boot_menu import BootEntry
-from ...readers.install_config import InstallConfig
+from ...readers.boot.menu import BootEntry
+from ...readers.installer.install_config import InstallConfig
 from .boot import ROOTFS_URL
-from .contents import InstallDirectory
+from ...evidence.site_files import InstallDirectory
 
 
 def choose_release(

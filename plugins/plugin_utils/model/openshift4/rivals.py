@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES
-from ...readers.balancer import Balancer
+from ...readers.load_balancer.config import Balancer
 from ..derived import once_per_site
 from .pools import are_rivals, frontends_on
 from .site import Site4

@@ -10,25 +10,25 @@ from typing import Any
 from ...knowledge.releases4 import Release4
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG, SERVICES, Service
 from ...readers.addresses import is_address
-from ...readers.balancer import Frontend, Member
-from ...readers.boot_menu import BootEntry
-from ...readers.ignition import Ignition
-from ...readers.install_config import InstallConfig
-from ...readers.kernel_ip import KernelIp
-from ..asked import Asked
+from ...readers.load_balancer.config import Frontend, Member
+from ...readers.boot.menu import BootEntry
+from ...readers.installer.ignition import Ignition
+from ...readers.installer.install_config import InstallConfig
+from ...readers.boot.kernel_ip import KernelIp
+from ...evidence.run_options import Asked
 from ..derived import Index, once_per_site
 from ..finding import NotSeen
 from ..host import Host
 from ..names import is_dns_name, short, url_host
 from ..plain import from_plain
-from ..wanted import Wanted
+from ..requirements import Wanted
 from . import boot, pools
 from . import config as meaning
-from .contents import Contents
+from ...evidence.site_files import Contents
 from .discovery import Discovery
 from .dns_offers import offered_addresses
-from .given import Given, Node, same_address
-from .network import Network
+from ...evidence.site_options import Given, Node, same_address
+from ...evidence.network import Network
 from .release_choice import choose_release
 from .views import FilesView, ServerView, View
 

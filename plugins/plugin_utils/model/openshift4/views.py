@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...readers.dns_data import DnsData, is_under, look_up
-from ...readers.dns_message import DnsAnswer
+from ...readers.dns.records import DnsData, is_under, look_up
+from ...readers.dns.message import DnsAnswer
 from ...readers.source import Line
-from ...readers.zone_origin import reverse_name
-from .given import same_address
+from ...readers.dns.zone_origin import reverse_name
+from ...evidence.site_options import same_address
 
 ADDRESS_TYPES = ("A", "AAAA")
 _MEANINGS = {

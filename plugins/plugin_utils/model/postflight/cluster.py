@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from ...readers.kubernetes import KubeNode, Pod
+from ...readers.cluster.kubernetes import KubeNode, Pod
 from ..finding import NotSeen
 from ..plain import from_plain
 from .expected import Expected, matched
-from .seen import SECTION, Reply, Seen, call_key
+from ...evidence.cluster_snapshot import SECTION, Reply, Seen, call_key
 
 NOT_THE_API = "the answer is not the API's"
 

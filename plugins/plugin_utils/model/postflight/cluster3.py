@@ -12,7 +12,7 @@ from ...knowledge.cluster import HOSTED_NAMESPACE, REGISTRY_3, ROUTER_3
 from ...knowledge.ports import API, ETCD_CLIENT
 from ...knowledge.releases import NEWEST_3X_MINOR, Release
 from ...readers.addresses import is_address
-from ...readers.kubernetes import KubeNode, Pod
+from ...readers.cluster.kubernetes import KubeNode, Pod
 from ..finding import NotSeen
 from ..host import Host
 from ..openshift3 import naming, placement, records

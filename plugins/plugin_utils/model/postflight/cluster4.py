@@ -8,11 +8,11 @@ from typing import Any
 
 from ...knowledge.cluster import PLATFORMS_WITHOUT_BALANCER
 from ...knowledge.site4 import SERVICES, Service, role_in_name
-from ...readers.balancer import Member
-from ...readers.kubernetes import KubeNode, Pod
+from ...readers.load_balancer.config import Member
+from ...readers.cluster.kubernetes import KubeNode, Pod
 from ..finding import NotSeen
 from ..names import short
-from ..openshift4.given import same_address
+from ...evidence.site_options import same_address
 from ..openshift4.site import Site4, not_given
 from .cluster import Cluster
 from .expected import Expected

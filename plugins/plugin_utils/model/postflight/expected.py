@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ...readers.kubernetes import KubeNode
+from ...readers.cluster.kubernetes import KubeNode
 from ...readers.source import Line
 from ..names import short
-from ..openshift4.given import same_address
+from ...evidence.site_options import same_address
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ import re
 
 from ...knowledge.logs.errors import ERRORS, INSTALL_PROGRAMS, OF_A_CALL
 from ...knowledge.logs.signature import URL
-from ..balancer import Balancer
+from ..load_balancer.config import Balancer
 from ..known_secrets import KNOWN_SECRETS
 from ..source import Line
 from .calls import CONTEXT_LETTERS, describe_call

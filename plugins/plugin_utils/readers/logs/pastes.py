@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..addresses import is_loopback
-from ..balancer import Balancer
-from ..haproxy import looks_like_haproxy, read_haproxy
-from ..hosts_file import read_hosts_file
-from ..listeners import read_listeners
-from ..resolv_conf import read_resolv_conf
+from ..load_balancer.config import Balancer
+from ..load_balancer.haproxy import looks_like_haproxy, read_haproxy
+from ..host.hosts_file import read_hosts_file
+from ..host.listeners import read_listeners
+from ..host.resolv_conf import read_resolv_conf
 from .records import Record
 
 Sighting = tuple[str, dict[str, str], str]  # kind, fields, and the text that shows it

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ...knowledge.site4 import API, API_INT, APPS
 from ...model.openshift4.site import Site4
-from ...model.rehearsal import answered_queries
+from ...model.connectivity import answered_queries
 from ...model.sites import AnySite
-from ...readers.dns_message import DnsAnswer
+from ...readers.dns.message import DnsAnswer
 
 _FILES = "DNS files"
 _WORDS = {"NXDOMAIN": "no such name", "NOERROR": "no record", "dropped": "no answer", "metadata": "not asked"}

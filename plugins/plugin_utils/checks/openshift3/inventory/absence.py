@@ -10,7 +10,7 @@ from ....model.derived import Index, once_per_site
 from ....model.finding import Finding, fault
 from ....model.host import Host
 from ....model.openshift3.site import Site
-from ....readers.inventory_outline import Assignment
+from ....readers.inventory.outline import Assignment
 from ....readers.source import Line
 
 

@@ -15,7 +15,7 @@ from ....wording import listing
 from ...api import check
 from ...hosts import each_host, gaps
 from ...scopes import SITE3
-from ..dns_lookups import hosts_at
+from ..dns.lookups import hosts_at
 from ..repeats import if_repeated, joining
 from ..sanity import refusal
 from ..subjects import CONFIGURED

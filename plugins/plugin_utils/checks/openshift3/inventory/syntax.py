@@ -10,7 +10,7 @@ from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import GROUP_ROLES, JSON_CHECKED, KNOWN, PARENT_GROUP, STRUCTURED
 from ....model.finding import Finding, fault, passed, risk
 from ....model.openshift3.site import Site
-from ....readers.inventory_outline import Fault
+from ....readers.inventory.outline import Fault
 from ....readers.source import Line, Problem
 from ...api import check
 from ...file_problems import file_faults

@@ -1,0 +1,66 @@
+"""What the checks of names share: why a look-up failed, and where one led."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from ....model.derived import once_per_site
+from ....model.finding import Finding, NotSeen, fault
+from ....model.host import Host
+from ....model.openshift3 import records
+from ....model.openshift3.site import Site
+from ....readers.source import Line
+from ....wording import listing
+
+
+def _why_unresolved(site: Site, viewer: Host, name: str) -> str | None:
+    """The id of the check that explains why a name does not resolve, if it is not simply a missing record."""
+    answers = records.server_answers(site, viewer)
+    listed = [answers[server] for server in viewer.survey.resolv_conf.nameservers if server in answers]
+    if not listed:
+        return "resolver.no_nameserver"
+    if not any(map(records.is_serving, listed)):
+        return "resolver.nameserver_dead"
+    echo = records.echo_name(name)
+    if echo and any(echo.public_twin in given and given[echo.public_twin].values for given in listed):
+        return "resolver.filters_private"
+    if any(name in given and given[name].values for given in listed):
+        return "resolver.syntax" if viewer.survey.resolv_conf.misread else "dns.servers_disagree"
+    return None
+
+
+def unresolved(site: Site, viewer: Host, name: str, what: str, effect: str, fix: str, **details: Any) -> Finding:
+    """Names that fail for one cause share one finding."""
+    concrete = records.concrete_name(site, name)
+    evidence = [viewer.saw(f"{name} does not resolve")]
+    if cause := _why_unresolved(site, viewer, concrete):
+        return fault(
+            "Names that the cluster needs do not resolve.", f"Mend {cause} first.", evidence, caused_by=cause, **details
+        )
+    if echo := records.echo_name(concrete):
+        fix = f"{echo.domain} needs a name server that reaches the internet. Without one, use records of your own."
+    return fault(f"{name}{what} does not resolve. {effect}", fix, evidence, **details)
+
+
+def resolved_line(viewer: Host, name: str, addresses: list[str]) -> Line:
+    entry = next((entry for entry in viewer.survey.hosts_file if name in entry.names), None)
+    if entry:
+        return viewer.saw(str(entry), "/etc/hosts", entry.line)
+    return viewer.saw(f"{name} resolves to {listing(addresses)}")
+
+
+def hosts_at(site: Site, addresses: list[str]) -> list[Host]:
+    return [host for address in addresses for host in _hosts_by_address(site).get(address, [])]
+
+
+@once_per_site
+def _hosts_by_address(site: Site) -> dict[str, list[Host]]:
+    found: dict[str, list[Host]] = {}
+    for host in site.hosts:
+        addresses = list(host.listed_addresses)
+        with suppress(NotSeen):
+            addresses += host.survey.addresses
+        for address in dict.fromkeys(addresses):
+            found.setdefault(address, []).append(host)
+    return found

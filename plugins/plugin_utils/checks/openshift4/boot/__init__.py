@@ -1,0 +1,1 @@
+"""Boot menus, DHCP and downloads."""

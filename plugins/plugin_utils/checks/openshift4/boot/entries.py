@@ -1,0 +1,201 @@
+"""What each PXE, iPXE or GRUB entry loads and installs."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+
+from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
+from ....knowledge.site4 import role_in_name
+from ....model.derived import once_per_site
+from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.names import short
+from ....model.openshift4 import boot
+from ....model.openshift4.site import Site4, not_given
+from ....readers.boot.menu import BootEntry
+from ....readers.source import Line
+from ....wording import listing
+from ...api import check
+from ...file_problems import file_faults
+from ...scopes import SITE4
+from ...wording import suggestion
+
+_IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")
+_PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+")
+
+
+def require_boot_files(site: Site4) -> None:
+    if not site.given.boot_files:
+        raise not_given("boot files were", "boot_files")
+    site.require_files()
+
+
+def has_entries(site: Site4) -> bool:
+    require_boot_files(site)
+    if not site.boot_entries and site.contents.boot_problems:
+        raise NotSeen("No boot entry could be read.", "boot.file")
+    return bool(site.boot_entries)
+
+
+def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Finding]]) -> Iterator[Finding]:
+    """What seems to be wrong with an entry may be made good by a variable."""
+    for entry in site.boot_entries:
+        findings = list(rule(site, entry))
+        if any(each.is_fault for each in findings) and boot.has_unknown_arguments(entry):
+            yield NotSeen("An entry takes arguments from a variable that is set at boot.", None, [entry.place]).finding
+        else:
+            yield from findings
+
+
+def seen_in(entry: BootEntry, text: str) -> list[Line]:
+    """What differs between entries, so that one fault in many of them is one finding."""
+    return [entry.place._replace(text=f"{entry.place.text}: {text}")]
+
+
+def _misspelling(entry: BootEntry, argument: str) -> str:
+    known = (boot.IGNITION_URL, boot.ROOTFS_URL, boot.IMAGE_URL, boot.INSTALL_DISK)
+    typed = [name for word in entry.arguments if (name := word.partition("=")[0]) not in known]
+    return next((f" The entry has {name}." for name in typed if argument in suggestion(name, known)), "")
+
+
+def _is_customised(entry: BootEntry) -> bool:
+    """With no such argument at all, the image itself may carry the settings."""
+    return not any(word.startswith("coreos.inst") for word in entry.arguments)
+
+
+@check("boot.file", SITE4)
+def file(site: Site4) -> Iterator[Finding]:
+    """The boot and DHCP files can be read, and have none of the mistakes in syntax that are looked for."""
+    contents = site.contents
+    if not contents.dhcp:  # dnsmasq's may come with the DNS files
+        require_boot_files(site)
+    yield from file_faults([*contents.boot_problems, *(p for dhcp in contents.dhcp for p in dhcp.problems)])
+    menus = Counter(entry.place.file for entry in contents.boot_entries)
+    read = [Line(f"boot entries: {count}", file) for file, count in menus.items()]
+    read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in contents.dhcp]
+    yield passed("These files were read, and no mistake in their syntax was found.", read)
+
+
+@once_per_site
+def _entries_per_file(site: Site4) -> Counter[str | None]:
+    return Counter(entry.place.file for entry in site.boot_entries)
+
+
+def _role_of(site: Site4, entry: BootEntry) -> str:
+    ip = boot.static_ip(entry)
+    listed = [node.role for node in site.nodes_at(ip.address)] if ip.address and site.given.nodes else []
+    hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
+    hints += [role_in_name(each.hostname or each.label) for each in site.contents.reservations_for(entry)]
+    if _entries_per_file(site)[entry.place.file] == 1:
+        hints.append(role_in_name(PurePosixPath(entry.place.file or "").name))
+    return next(filter(None, hints), "")
+
+
+@check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
+def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
+    """Each entry that installs a machine names the Ignition file of that machine's role."""
+    url, role = boot.ignition_url(entry), _role_of(site, entry)
+    if boot.installs(entry) and not entry.value(boot.IGNITION_URL):
+        yield fault(
+            f"An entry has no {boot.IGNITION_URL}, so its machine gets no configuration and joins no cluster."
+            f"{_misspelling(entry, boot.IGNITION_URL)}",
+            f"Add {boot.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
+            [entry.place],
+            fatal=not _is_customised(entry),
+        )
+    elif role and boot.role_of_file(url) not in ("", role) and not site.is_single_node:
+        yield fault(
+            f"An entry for a {role} machine fetches the Ignition file of a {boot.role_of_file(url)} machine.",
+            f"Point it at {role}.ign.",
+            seen_in(entry, boot.file_name(url)),
+        )
+    elif role and boot.role_of_file(url) == role:
+        yield passed("Entries whose role is known name the Ignition file of that role.", seen_in(entry, url))
+    elif url:
+        yield passed("Entries whose role cannot be compared name an Ignition file.", seen_in(entry, url))
+
+
+@check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
+def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
+    """Each entry has the images of its release: a rootfs from 4.6 on, a disk image before."""
+    minors, place = site.release.minors, [entry.place]
+    has_rootfs = entry.value(boot.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
+    is_old_style = bool(entry.value(boot.IMAGE_URL)) and "live" not in entry.kernel
+    if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs held the rootfs
+        return
+    if INSTALLER_IMAGES.covers(minors) and not has_rootfs:
+        lacking = [name for name in ("coreos.inst", boot.IMAGE_URL) if not entry.value(name)]
+        if lacking and boot.installs(entry) and "live" not in entry.kernel:
+            message = (
+                f"An entry lacks {listing(lacking)}, so the installer image of {minors} writes nothing to the disk."
+            )
+            yield fault(message, f"Add coreos.inst=yes and {boot.IMAGE_URL}=http://SERVER/METAL.raw.gz.", place)
+    elif INSTALLER_IMAGES.covers(minors):
+        if not entry.value(boot.IMAGE_URL) and entry.value(boot.ROOTFS_URL):
+            message = f"An entry installs a live image, which cannot read the Ignition spec 2 of OpenShift {minors}."
+            yield risk(message, "Boot the installer kernel, initramfs and disk image of that release.", place)
+    elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
+        yield fault(
+            f"An entry gives no rootfs, by {boot.ROOTFS_URL} or as a second initrd. "
+            f"The machine stops in an emergency shell.{_misspelling(entry, boot.ROOTFS_URL)}",
+            f"Boot the live kernel and initramfs, and add {boot.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
+            place,
+            fatal=boot.installs(entry) or bool(boot.ignition_url(entry)),
+        )
+    if image := entry.value(boot.ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(boot.IMAGE_URL):
+        yield passed("These entries name a rootfs or a disk image, as their release needs.", seen_in(entry, image))
+
+
+@check("boot.images", SITE4, over=over_entries, applies=has_entries)
+def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
+    """Each entry names an initramfs. Images named after a version are of one build, no newer than the release."""
+    place, names = [entry.place], [entry.kernel, *entry.initrds, entry.value(boot.ROOTFS_URL)]
+    found = [match for name in names if (match := _IMAGE_VERSION.search(boot.file_name(name)))]
+    if not entry.initrds:
+        yield fault("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", place)
+    elif len({match[1] for match in found}) > 1:
+        message = (
+            f"An entry mixes images of {listing(match[1] for match in found)}. The machine stops in the initramfs."
+        )
+        yield fault(message, "Take kernel, initramfs and rootfs from one build.", place)
+    elif found and int(found[0][2]) > site.release.minors.last and not site.release.newer:
+        message = f"The boot images are of {found[0][1]}, which is newer than the release {site.release.minors}."
+        yield risk(message, "Use the images that `openshift-install coreos print-stream-json` names.", place)
+    asked = [name for value in entry.values("initrd") for name in value.split(",") if "$" not in name]
+    if entry.loader == "iPXE" and (unloaded := [name for name in asked if name not in entry.loaded_names]):
+        message = (
+            f"initrd={listing(unloaded)} names no image that the script loads. Under UEFI the kernel does not find it."
+        )
+        yield risk(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", place)
+    yield passed(
+        "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(boot.file_name, names[:2])))
+    )
+    if found:
+        claim = "The versions in the images' names agree."
+        yield passed(claim, seen_in(entry, listing(match[0] for match in found)))
+
+
+@check("boot.disk", SITE4, over=over_entries, applies=has_entries)
+def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
+    """Each entry that installs a machine names a whole disk."""
+    device, place = entry.value(boot.INSTALL_DISK), [entry.place]
+    if boot.installs(entry) and not device:
+        yield fault(
+            f"An entry has no {boot.INSTALL_DISK}, so nothing is installed.{_misspelling(entry, boot.INSTALL_DISK)}",
+            f"Add {boot.INSTALL_DISK}=/dev/sda, or whatever the machine's disk is: vda on KVM, nvme0n1 for NVMe.",
+            place,
+            fatal=not _is_customised(entry),
+        )
+    elif _PARTITION.fullmatch(device):
+        yield fault(
+            f"{boot.INSTALL_DISK} is {device}, which is not a whole disk.", "Name the disk, such as /dev/sda.", place
+        )
+    elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
+        message = f"The installer image of {site.release.minors} puts /dev/ in front of {device} by itself."
+        yield risk(message, f"Write {boot.INSTALL_DISK}={device.removeprefix('/dev/')}.", place)
+    elif "$" in device:
+        yield NotSeen("An entry takes its disk from a variable that is set at boot.", None, place).finding
+    elif device:
+        yield passed("Each entry that installs names a disk, and not a partition.", seen_in(entry, device))

@@ -1,0 +1,129 @@
+"""Whether the boot loader finds its modules and each node's menu on the helper's TFTP server."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from ....model.finding import Finding, NotSeen, fault, passed
+from ....model.host import Host
+from ....model.openshift4 import boot, helper, menus, netboot
+from ....model.openshift4.menus import DENIED, EMPTY, SENT, SILENT, Search
+from ....model.openshift4.site import Site4
+from ....readers.source import Line
+from ....wording import listing
+from ...api import check
+from ...scopes import SITE4
+
+_CHMOD = "Make each file readable for all: chmod 644, and restorecon under SELinux."
+_BY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
+
+
+def _helpers(site: Site4) -> list[Host]:
+    return [site.helper] if site.helper and helper.duties(site) else []
+
+
+def _outcomes(site: Site4, search: Search) -> list[str]:
+    return site.network.tftp_searches.get(search.key) or [SILENT]
+
+
+def _path(site: Site4, search: Search, outcome: str) -> str:
+    """The first that had this outcome, if any."""
+    return next((path for path, each in zip(search.paths, _outcomes(site, search)) if each == outcome), "")
+
+
+def _seen(site: Site4, host: Host, search: Search) -> Line:
+    outcome = next((each for each in (DENIED, EMPTY, SENT) if _path(site, search, each)), menus.MISSING)
+    return host.saw(f"{_path(site, search, outcome) or search.paths[0]}: {outcome}")
+
+
+@check("boot.menu", SITE4, each=_helpers, live=True)
+def menu(site: Site4, host: Host) -> Iterator[Finding]:
+    """The TFTP server of the controller or the vantage host sends PXELINUX's modules, and a menu for each node."""
+    searches = menus.searches(site, site.network.tftp)
+    if silent := [each for each in searches if SILENT in _outcomes(site, each)]:
+        reason = "The TFTP server did not answer each request for a menu or a module."
+        raise NotSeen(reason, None, [silent[0].loader.place], "Look in its log for the reason, and run this again.")
+    yield from _files(site, host, [each for each in searches if not each.node])
+    by_node: dict[str, list[Search]] = {}
+    for each in (each for each in searches if each.node):
+        by_node.setdefault(str(each.node), []).append(each)
+    denied, lacking, strange = [], [], []
+    for own in by_node.values():
+        sent = [each for each in own if _path(site, each, SENT) and not _path(site, each, EMPTY)]
+        if forbidden := [each for each in own if _path(site, each, DENIED)]:
+            denied += forbidden
+        elif not sent:
+            lacking += own
+        elif all(_is_strange(site, each) for each in sent):
+            strange += sent
+        else:
+            claim = "The TFTP server has a menu for each of these nodes, under a name that its boot loader tries."
+            yield passed(claim, [_seen(site, host, each) for each in sent])
+    if denied:
+        message = f"The TFTP server may not read the boot menu of {listing(str(each.node) for each in denied)}."
+        yield fault(f"{message} Such a machine does not install.", _CHMOD, [_seen(site, host, each) for each in denied])
+    if lacking:
+        yield _no_menu(site, host, lacking)
+    if strange:
+        yield NotSeen(
+            f"The menu that the TFTP server sends to {listing(str(each.node) for each in strange)} is not among "
+            "those with an entry for CoreOS, which are each named after another MAC address.",
+            None,
+            _evidence(site, host, strange),
+            "Correct the MAC address in DHCP or in the menu's name. If that menu is meant, give it too.",
+        ).finding
+
+
+def _evidence(site: Site4, host: Host, searches: list[Search]) -> list[Line]:
+    return [line for each in searches if each.reservation for line in (each.reservation.place, _seen(site, host, each))]
+
+
+def _is_strange(site: Site4, search: Search) -> bool:
+    """The site has a menu for each machine, but this one gets the default, which often boots from the disk."""
+    is_fallback = posixpath.basename(_path(site, search, SENT)) == "default"
+    return is_fallback and all(map(boot.mac_of, menus.entries_for(site, search.loader)))
+
+
+def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:
+    message = (
+        f"The TFTP server has no boot menu for {listing(str(each.node) for each in searches)} "
+        "under a name that the boot loader tries. Such a machine does not install."
+    )
+    fix = (
+        f"Name each menu after its machine's MAC address, in lower case, as in {searches[0].paths[0]}. "
+        "If it is so named, correct the MAC address in DHCP."
+    )
+    seen, searched = _evidence(site, host, searches), {each.loader.paths[0] for each in searches}
+    doubts = [
+        *(not netboot.is_syslinux(name) for name in searched),  # GRUB's folder is built into it
+        *(file.name not in searched for dhcp in site.contents.dhcp for file in dhcp.boot_files),
+        *(bool(_BY_UUID.search(entry.place.file or "")) for entry in site.boot_entries),
+        *(each.reservation is None or not each.reservation.address for each in searches),
+    ]
+    if any(doubts):
+        return NotSeen(message, None, seen, f"{fix} If the machine finds it another way, skip boot.menu.").finding
+    return fault(message, fix, seen, fatal=any(each.node and site.is_sure_to_boot(each.node) for each in searches))
+
+
+def _files(site: Site4, host: Host, searches: list[Search]) -> Iterator[Finding]:
+    """Those that all machines load."""
+    lacking = [each for each in searches if not _path(site, each, SENT)]
+    doubtful = [
+        each for each in lacking if each.is_library and not menus.syslinux_release(each.loader, site.network.tftp)
+    ]
+    certain = [each for each in lacking if each not in doubtful]
+    for group in filter(None, (certain, doubtful)):
+        message = f"The TFTP server does not send {listing(each.paths[0] for each in group)}"
+        copy = "Copy each file to that path under the TFTP server's folder. Modules are in /usr/share/syslinux."
+        fix = _CHMOD if any(_path(site, each, DENIED) for each in group) else copy
+        seen = [group[0].loader.place, *(_seen(site, host, each) for each in group)]
+        if group is certain:
+            is_only_loader = len({file.name for dhcp in site.contents.dhcp for file in dhcp.boot_files}) == 1
+            yield fault(f"{message}, without which PXELINUX stops before its menu.", fix, seen, fatal=is_only_loader)
+        else:
+            message += ", which PXELINUX needs from release 5 on. The boot loader does not tell its release."
+            yield NotSeen(message, None, seen, f"{fix} With release 4, skip boot.menu.").finding
+    claim = "The TFTP server sends these files, which PXELINUX loads."
+    yield passed(claim, [_seen(site, host, each) for each in searches if each not in lacking])

@@ -1,0 +1,57 @@
+"""The rehearsed connections between booted nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.host import Host
+from ...model.flow_tokens import failed_attempt
+from ...model.openshift4.booted import NodeFlow, node_flows
+from ...model.openshift4.site import Site4
+from ...readers.host.packet_filter import Packet
+from ..api import check
+from ..hosts import gaps, on_host
+from ..scopes import SITE4
+from ..wording import CALL_FAILURES
+
+
+def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
+    source, target, service, port = flow
+    if (attempt := failed_attempt(site, source, target, port)) is None:
+        claim = "Each connection that was tried between the booted nodes got through."
+        yield passed(claim, [source.saw(f"to {target.name} port {port}: open")])
+        return
+    seen = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")]
+    packet = Packet(port.protocol, port.number, attempt.source, attempt.address)
+    arriving = Packet(
+        port.protocol, port.number, attempt.source, attempt.address, target.survey.device_of(attempt.address)
+    )
+    for host, blocks in (
+        (source, source.survey.blocks("output", packet)),
+        (target, target.survey.blocks("input", arriving)),
+    ):
+        if blocks:
+            raise NotSeen(
+                "The temporary system's own firewall hides whether the network lets the cluster's ports through.",
+                evidence=[*seen, host.saw(f"{blocks[0].program}: {blocks[0].rule.text}")],
+                fix="Stop that firewall, and run again. The installed system has none.",
+            )
+    yield fault(
+        f"Connections to port {port} ({service.name}) are {CALL_FAILURES[attempt.outcome]}. The block lies between "
+        f"the nodes. Once installed, {service.if_blocked}.",
+        f"Allow {service.allow or port} between the nodes in the network's firewall, security group or ACL.",
+        seen,
+        fatal=service.essential,
+        hosts=(source.name, target.name),
+    )
+
+
+@check("firewall.blocked", SITE4, live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
+def blocked(site: Site4) -> Iterator[Finding]:
+    """Connections between booted nodes get through, on a port of each service that the cluster needs."""
+    unseen = gaps(site.booted, Host.require_rehearsal)
+    yield from unseen.values()
+    for flow in node_flows(site):
+        if flow.source not in unseen and flow.target not in unseen:
+            yield from on_host(flow.target, _flow, site, flow)

@@ -1,0 +1,182 @@
+"""The nodes' own records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
+from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
+from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....evidence.site_options import Node
+from ....model.openshift4.site import Site4
+from ....model.openshift4.views import Answer, View
+from ....wording import listing
+from ...api import check
+from ...scopes import SITE4
+from .files import doubled
+from .views import cannot_tell, over_views
+
+
+def has_own_nodes(site: Site4) -> bool:
+    """On the other platforms the cluster or the cloud names its nodes."""
+    if site.has_vips or site.installer_makes_dns:
+        return False
+    if not site.nodes:
+        site.require_files()
+        fix = "Set shiftready_nodes, or give the DNS, load balancer or boot files."
+        raise NotSeen("The nodes are not known.", fix=fix, status="skipped")
+    return True
+
+
+def _forward(site: Site4, view: View, name: str) -> Answer:
+    answers = (view.addresses(each) for each in site.full_names(name))
+    return next((answer for answer in answers if answer.values), view.addresses(site.full_names(name)[0]))
+
+
+def _awaits_lease(site: Site4, view: View, name: str) -> bool:
+    """dnsmasq answers for a DHCP client only once it has booted."""
+    return view.is_live and any(map(site.files_view.is_leased, site.full_names(name)))
+
+
+def _lost_domain(site: Site4, view: View) -> str | None:
+    is_lost = site.known_domain and all(view.addresses(site.entrance(label)).is_missing for label in (API, API_INT))
+    return "dns.entrance" if is_lost else None
+
+
+@check("dns.node_record", SITE4, over=over_views, applies=has_own_nodes)
+def node_record(site: Site4, view: View) -> Iterator[Finding]:
+    """Each node's name resolves to its address."""
+    misspelt = {meant for _, _, meant in doubled(site)}
+    named = [node for node in site.nodes if node.name]
+    if not named:
+        yield NotSeen("Only the nodes' addresses are known.", fix="Set shiftready_nodes.").finding
+    answers = {node: _forward(site, view, node.name) for node in named}
+    if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, view, n.name)]:
+        names = [site.full_names(node.name)[0] for node in missing]
+        yield fault(
+            f"There is no address record for {listing(names)}. The cluster reaches its nodes by name, "
+            "and approves their certificates by it.",
+            "Add an A record for each node.",
+            [line for node in missing for line in (*node.places[:1], *answers[node].lines)],
+            fatal=any(node.role != "bootstrap" and site.is_sure_to_boot(node) for node in missing),
+            hosts=map(str, missing),
+            caused_by="dns.final_dot" if misspelt.intersection(names) else _lost_domain(site, view),
+        )
+    for node, answer in answers.items():
+        name, lines = site.full_names(node.name)[0], [*node.places[:1], *answer.lines]
+        same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
+        if answer.is_missing:
+            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's name once it has its lease.")
+        elif not answer.values:
+            yield cannot_tell("every node's name", view, answer)
+        elif node.address and same_family and node.address not in same_family:
+            yield fault(
+                f"{name} resolves to {listing(same_family)}, but the node is at {node.address}.",
+                "Correct the record or the node's address.",
+                lines,
+                fatal=node.role != "bootstrap" and not node.is_login_address,
+                hosts=[str(node)],
+            )
+        else:
+            yield passed("The nodes' names resolve, and to their addresses where those are stated.", answer.lines)
+
+
+def _leased(site: Site4, view: View, name: str, claim: str) -> Iterator[Finding]:
+    if _awaits_lease(site, view, name):
+        yield passed(claim, _forward(site, site.files_view, name).lines)
+
+
+@check("dns.pointer", SITE4, over=over_views, applies=has_own_nodes)
+def pointer(site: Site4, view: View) -> Iterator[Finding]:
+    """Each node's address has one PTR record, whose name leads back to it."""
+    asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.node_addresses(node)]
+    if not asked:
+        yield NotSeen("The nodes' addresses are not known.", "dns.node_record").finding
+    if missing := [
+        (n, a, answer) for n, a, answer in asked if answer.is_missing and not _awaits_lease(site, view, n.name)
+    ]:
+        yield risk(
+            f"There is no PTR record for {listing(address for _, address, _ in missing)}. "
+            "A node that gets no name from DHCP or ip= then calls itself localhost, and cannot join.",
+            "Add a PTR record for each, in a reverse zone for the nodes' network.",
+            [line for _, _, answer in missing for line in answer.lines],
+            hosts=[str(node) for node, _, _ in missing],
+        )
+    for node, address, answer in asked:
+        if answer.values:
+            yield from _pointer_names(site, view, node, address, answer)
+        elif answer.is_missing:
+            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's address once it has its lease.")
+        else:
+            yield cannot_tell("the address of every node", view, answer)
+    if asked and (unplaced := [node for node in site.nodes if not site.node_addresses(node)]):
+        yield NotSeen(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
+
+
+def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
+    name = answer.values[0]
+    back = view.addresses(name)
+    if len(answer.values) > 1:
+        said = f"has several PTR records ({listing(sorted(answer.values))}), and the node may name itself after any"
+    elif back.is_missing and name not in site.full_names(node.name):
+        said = f"has the PTR record {name}, which does not resolve, and the node may name itself so"
+    elif back.values and address not in back.values:
+        said = f"has the PTR record {name}, which belongs to {listing(back.values)}, and the node may name itself so"
+    elif back.values:
+        yield passed("The nodes' addresses have one PTR record each, whose name leads back to them.", answer.lines)
+        return
+    else:
+        yield cannot_tell("the name in every PTR record", view, back)
+        return
+    yield risk(
+        f"{address} {said}.", f"Keep one PTR record, with the full name of {node}.", answer.lines, hosts=[str(node)]
+    )
+
+
+def _has_old_etcd(site: Site4) -> bool:
+    if site.has_vips or site.installer_makes_dns or not site.domain:
+        return False
+    if not NEEDS_ETCD_RECORDS.covers(site.release.minors):
+        fix = "Set shiftready_version."
+        raise NotSeen(
+            f"Only {NEEDS_ETCD_RECORDS} need etcd records, and the release is not known.", fix=fix, status="skipped"
+        )
+    return True
+
+
+@check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
+def etcd(site: Site4, view: View) -> Iterator[Finding]:
+    """An SRV record for each master leads to port 2380 on it."""
+    name, count = f"{ETCD_SERVICE}.{site.domain}", site.master_count or len(site.with_role("master")) or 3
+    answer = view.ask(name, "SRV")
+    effect = 'etcd never forms, and bootkube loops on "unhealthy cluster".'
+    fix = (
+        f"For each master N from 0, add an A record etcd-N.{site.domain} and `{name}. "
+        f"SRV 0 10 {ETCD_PEER_PORT}` with that name."
+    )
+    if not answer.values and not answer.is_missing:
+        yield cannot_tell(name, view, answer)
+        return
+    targets = {target: port for port, _, target in (value.partition(" ") for value in answer.values)}
+    if len(targets) != count:
+        yield fault(f"{name} has SRV records for {len(targets)} of {count} masters. {effect}", fix, answer.lines)
+    seen: set[str] = set()
+    for target, port in sorted(targets.items()):
+        found = view.addresses(target)
+        masters = [node for node in site.with_role("master") if site.node_addresses(node)]
+        is_on_master = any(node in masters for address in found.values for node in site.nodes_at(address))
+        if port != str(ETCD_PEER_PORT):
+            yield fault(f"The SRV record for {target} has port {port}. {effect}", fix, answer.lines)
+        elif found.is_missing:
+            yield fault(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
+        elif not found.code:
+            yield cannot_tell(target, view, found)
+        elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
+            yield fault(
+                f"{target} is at {listing(found.values)}, which is not a master of its own. {effect}", fix, found.lines
+            )
+        else:
+            what = "a master" if is_on_master else "an address"
+            claim = f"Each of the {count} SRV records leads to port {ETCD_PEER_PORT} on {what} of its own."
+            yield passed(claim, [*answer.lines, *found.lines])
+        seen.update(found.values)

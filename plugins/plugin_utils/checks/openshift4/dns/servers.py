@@ -1,0 +1,213 @@
+"""The name servers themselves, against each other and against the files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ....knowledge.site4 import API
+from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.openshift4.dns_access import NameServer, own_name_servers, running
+from ....evidence.site_options import same_address
+from ....model.openshift4.site import Site4
+from ....model.openshift4.views import ADDRESS_TYPES, Answer, ServerView, View, meaning
+from ....readers.addresses import is_loopback
+from ....readers.dns.records import is_under
+from ....readers.source import Line
+from ....wording import listing
+from ...api import check
+from ...scopes import SITE4
+from ..load_balancer.connections import LOOK_FROM_INSIDE
+from .access import is_shut_out
+from .views import require_views
+
+_FIXES = {
+    "SERVFAIL": (
+        "Run named-checkzone on the zone and read the server's log. On a forwarder, check where it forwards to."
+    ),
+    "REFUSED": "Add the zone to that server, or let the nodes' network query it (allow-query, allow-recursion).",
+}
+
+
+def _servers(site: Site4) -> list[ServerView]:
+    return [view for view in site.server_views if view.is_serving and not view.other_zones]
+
+
+def _running_at(site: Site4, address: str) -> NameServer | None:
+    is_own = site.network.name_servers and same_address(address) in own_name_servers(site)
+    return next(iter(running(site)), None) if is_own else None
+
+
+def _fix(code: str, server: NameServer | None) -> str:
+    if server and server.config.changed:
+        return f"Restart {server.config.service}: its configuration has changed since it started."
+    if server and code not in _FIXES:
+        return f"Restart {server.config.service}, which runs but does not answer there. Check its log and the firewall."
+    return _FIXES.get(code, "Start it and open port 53 for UDP and TCP, or take it off the nodes' list.")
+
+
+def _asks_servers(site: Site4) -> bool:
+    return not site.installer_makes_dns or bool(site.given.nameservers)
+
+
+@check("dns.server", SITE4, live=True, applies=_asks_servers)
+def server(site: Site4) -> Iterator[Finding]:
+    """Every name server of the nodes answers for the cluster's domain."""
+    site.require_network()
+    if not site.server_views:
+        raise NotSeen(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
+    for view in _servers(site):
+        own = " This host asked itself." * (is_loopback(view.server) or site.helper_holds(view.server))
+        decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
+        lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
+        yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
+    for view in (view for view in site.server_views if _replies_from_other_view(view)):
+        question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
+        claim = f"{view.server} replies to this host, from another view than the nodes get."
+        yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
+    if unasked := [each for each in site.nameservers if not site.network.answers.get(each)]:
+        yield NotSeen(f"No answer of {listing(unasked)} was recorded.").finding
+    for view in site.server_views:
+        if not view.answers or view.is_serving or _replies_from_other_view(view):
+            continue
+        asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
+        question, answer = (asked or list(view.answers.items()))[0]
+        lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
+        if answer.code == "metadata":
+            yield NotSeen(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
+        elif site.is_private and site.installer_makes_dns:
+            yield NotSeen(
+                f"{view.server} may answer only inside the private network.", None, lines, LOOK_FROM_INSIDE
+            ).finding
+        elif (own_server := _running_at(site, view.server)) and _is_explained(site, own_server, answer.code):
+            yield NotSeen(f"The name server {view.server} does not answer this host.", "dns.access", lines).finding
+        else:
+            yield fault(
+                f"The name server {view.server} gives {meaning(answer.code)} for the cluster's names. "
+                "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
+                _fix(answer.code, own_server),
+                lines,
+                fatal=bool(site.stated_nameservers) or not (_servers(site) or site.contents.dns),
+            )
+
+
+def _replies_from_other_view(view: ServerView) -> bool:
+    """That view need not have the cluster's zone, so a refusal too shows that the server is up."""
+    return bool(view.other_zones and view.answers) and not view.is_silent
+
+
+def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
+    return code != "SERVFAIL" and is_shut_out(site, server)
+
+
+@check("resolver.loopback", SITE4, applies=lambda site: site.boot_nameservers)
+def loopback(site: Site4) -> Iterator[Finding]:
+    """The name servers that DHCP and the boot files hand out are not loopback addresses."""
+    if wrong := [address for address in site.boot_nameservers if is_loopback(address)]:
+        yield fault(
+            f"The nodes are given the name server {listing(wrong)}, which on each of them is the node itself.",
+            "Hand out the address that the name server has on the nodes' network.",
+            [Line(f"name server {address}") for address in wrong],
+        )
+    given = [Line(f"name server {address}") for address in site.boot_nameservers]
+    yield passed("No name server that DHCP or a boot file hands out is a loopback address.", given)
+
+
+def _compared(site: Site4, views: list[View]) -> dict[str, list[Answer]]:
+    """The cluster's names for which several of these give addresses. A missing record has a check of its own."""
+    names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
+    found = {}
+    for name in (name for name in names if is_under(name, site.known_domain) or name in site.node_names):
+        if len(answers := [answer for view in views if (answer := view.addresses(name)).values]) > 1:
+            found[name.replace(site.made_up_label, "*")] = answers
+    return found
+
+
+def _differences(compared: dict[str, list[Answer]]) -> dict[str, list[Line]]:
+    return {
+        name: [line for answer in answers for line in answer.lines]
+        for name, answers in compared.items()
+        if len({frozenset(answer.values) for answer in answers}) > 1
+    }
+
+
+def _agreement(claim: str, compared: dict[str, list[Answer]]) -> Finding:
+    return passed(claim, [line for answers in compared.values() for answer in answers for line in answer.lines])
+
+
+@check("dns.servers_disagree", SITE4, live=True, applies=lambda site: len(_servers(site)) > 1)
+def servers_disagree(site: Site4) -> Iterator[Finding]:
+    """All name servers give the same addresses."""
+    compared = _compared(site, list(_servers(site)))
+    yield _agreement("The name servers give the same addresses for the cluster's names that they share.", compared)
+    if found := _differences(compared):
+        yield fault(
+            f"The name servers give different addresses for {listing(found)}: a split view, "
+            "or a stale copy of the zone. "
+            "Nodes get one answer or the other, by chance.",
+            "Raise the zone's serial and reload, or give the nodes only servers with the same view.",
+            [line for lines in found.values() for line in lines],
+            fatal=bool(site.stated_nameservers) and not _all_lead_to_balancer(site, found),
+        )
+
+
+def _all_lead_to_balancer(site: Site4, names: dict[str, list[Line]]) -> bool:
+    """An inner and an outer address may both work."""
+    addresses = {address for name in names for address in site.resolve(name.replace("*", site.made_up_label))}
+    calls = [call for call in site.network.calls if call.address in addresses]
+    return {call.address for call in calls if call.outcome == "open"} == addresses
+
+
+@check("dns.differs_from_files", SITE4, live=True, applies=lambda site: site.given.dns_files and _asks_servers(site))
+def differs_from_files(site: Site4) -> Iterator[Finding]:
+    """The name servers give the addresses that are in the files."""
+    require_views(site)
+    if not site.contents.dns:
+        raise NotSeen("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
+    if not _servers(site) and not any(map(_replies_from_other_view, site.server_views)):
+        raise NotSeen("No name server gave answers to compare the files with.", "dns.server")
+    for view in _servers(site):
+        compared = _compared(site, [view, site.files_view])
+        yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
+        if found := _differences(compared):
+            yield risk(
+                f"{view} gives other addresses than the files for {listing(found)}. "
+                "It has not loaded them, or shows this host another view.",
+                "Raise the serial and reload the server, or give the files that it really reads.",
+                [line for lines in found.values() for line in lines],
+            )
+
+
+@check("resolver.installer_host", SITE4, live=True, applies=lambda site: not site.installer_makes_dns)
+def installer_host(site: Site4) -> Iterator[Finding]:
+    """The vantage host's own resolver finds the API, as the installer will have to."""
+    site.require_network()
+    name = site.entrance(API)
+    if not (expected := site.resolve(name)):
+        raise NotSeen(f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server")
+    if (own := site.network.own_lookups.get(name)) is None:
+        raise NotSeen(f"This host's own lookup of {name} gave no result.")
+    found = [Line(f"{name}: {listing(own)}")]
+    if set(own).intersection(expected):
+        yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
+        return
+    asked = [view for view in site.server_views if view.server in site.network.own_nameservers]
+    if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
+        raise NotSeen(f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server")
+    if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in asked if view.other_zones):
+        yield passed(f"This host's own resolver finds {name}, in the view of BIND that is meant for this host.", found)
+    else:
+        yield risk(
+            f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "
+            'An installer that runs here may time out "waiting for the Kubernetes API" of a healthy cluster.',
+            _resolver_fix(name, asked),
+            [Line(f"nameserver {address}", "/etc/resolv.conf") for address in site.network.own_nameservers],
+        )
+
+
+def _resolver_fix(name: str, asked: list[ServerView]) -> str:
+    if any(view.other_zones for view in asked):
+        return f"Add {name} to the view of BIND that this host matches, or let it match that of the nodes."
+    if any(view.addresses(name).values for view in asked):
+        return "Look for an old line in /etc/hosts, and for another name server that comes first in /etc/resolv.conf."
+    return "Point this host's resolver at the cluster's name server, and look for an old line in /etc/hosts."

@@ -1,0 +1,59 @@
+"""Wildcards that capture the lookups of pods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ....knowledge.networks import ECHO_DOMAINS
+from ....model.finding import Finding, fault, passed
+from ....model.openshift4.records import search_probes
+from ....model.openshift4.site import Site4
+from ....model.openshift4.views import View
+from ....readers.dns.records import is_under
+from ....wording import listing
+from ...api import check
+from ...scopes import SITE4
+from .views import cannot_tell, over_views
+
+_EFFECT = (
+    "Pods try their search domains first, so a name such as quay.io resolves to that address too. "
+    "Operators then fail with x509 errors that name the wrong host."
+)
+
+
+@check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and not site.installer_makes_dns)
+def catch_all(site: Site4, view: View) -> Iterator[Finding]:
+    """A made-up name directly under the cluster's domain does not resolve."""
+    answer = view.addresses(site.entrance("*"))
+    if answer.values:
+        yield fault(
+            f"Any name under {site.domain} resolves, to {listing(answer.values)}. {_EFFECT}",
+            f"Keep the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
+            answer.lines,
+            fatal=not any(is_under(site.domain, echo) for echo in ECHO_DOMAINS),
+        )
+    elif answer.is_absent:
+        yield passed(f"A made-up name directly under {site.domain} does not resolve.", answer.lines)
+    else:
+        yield cannot_tell(f"a made-up name under {site.domain}", view, answer)
+
+
+@check(
+    "resolver.search_wildcard", SITE4, over=over_views, applies=lambda site: site.known_domain and search_probes(site)
+)
+def search_wildcard(site: Site4, view: View) -> Iterator[Finding]:
+    """No other domain on the nodes' search list has a wildcard."""
+    from_dhcp = {domain.strip('".') for dhcp in site.contents.dhcp for domain in dhcp.search}
+    for domain, name in search_probes(site).items():
+        answer = view.addresses(name)
+        if answer.values:
+            yield fault(
+                f"Any name under the search domain {domain} resolves, to {listing(answer.values)}. {_EFFECT}",
+                f"Delete the wildcard, or keep {domain} off the nodes' search list.",
+                answer.lines,
+                fatal=domain in from_dhcp,  # otherwise it is only likely that the nodes search it
+            )
+        elif answer.is_absent:
+            yield passed("A made-up name does not resolve under the nodes' other search domains.", answer.lines)
+        else:
+            yield cannot_tell(f"a made-up name under {domain}", view, answer)

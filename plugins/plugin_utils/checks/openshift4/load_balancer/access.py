@@ -1,0 +1,182 @@
+"""Whether the load balancer's configuration lets the nodes in. A connection from its own host cannot show that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
+from ....model.finding import Finding, NotSeen, fault, passed
+from ....evidence.site_options import Node
+from ....model.openshift4.pools import accepts, binds_on, frontends_on, has_servers
+from ....model.openshift4.site import Site4
+from ....model.openshift4.source_rules import Client, Outcome, depends_on_source, in_turn, outcomes, routes, verdict
+from ....readers.addresses import is_address, parse_address
+from ....readers.load_balancer.config import Bind, Frontend, Pool
+from ....readers.source import Line
+from ....readers.load_balancer.source_rules import ADMIT, REFUSE, REQUEST, UNREAD, SourceRule
+from ....wording import listing
+from ...api import check
+from ...scopes import SITE4
+from .frontends import needs_balancer, on_config, pools_in
+from .ports import IF_LOST, PORTS, OnPort
+
+_ALLOW = (
+    "Add the nodes' network to the addresses that are let in, or delete the rule, and reload the load balancer. "
+    "In nginx, put `allow NETWORK;` before the deny."
+)
+
+
+def _on_config_or_own_host(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
+    if not site.given.lb_config and not site.booted:  # booted nodes try it themselves
+        addresses = (address for service in SERVICES for address in site.entrance_addresses(*service.entrances))
+        if own := [address for address in dict.fromkeys(addresses) if site.helper_holds(address)]:
+            raise NotSeen(
+                "The load balancer is on the machine that called it, so no connection shows whether it lets the "
+                "nodes in, and its configuration was not given.",
+                evidence=[Line(f"{address} is this machine's", host=site.given.vantage or None) for address in own],
+                fix="Set shiftready_lb_config, such as to /etc/haproxy/haproxy.cfg.",
+            )
+    yield from on_config(site, rule)
+
+
+@check("lb.access", SITE4, over=_on_config_or_own_host, applies=needs_balancer)
+def access(site: Site4) -> Iterator[OnPort]:
+    """No source rule or interface in the load balancer's configuration keeps the nodes out."""
+    if not all(balancer.has_source_rules_read for balancer in site.contents.balancers):
+        raise NotSeen("This evidence was saved without the load balancer's source rules.", fix="Run preflight again.")
+    for service in SERVICES:
+        # The nodes call api-int. Whom the listener for api lets in is the site's own choice.
+        addresses = site.entrance_addresses(service.entrances[-1])
+        if frontends := frontends_on(site.contents.balancers, service.port, addresses):
+            yield from ((service, finding) for finding in _Port(site, service, frontends, addresses).findings())
+    site.require_pools(*SERVICES)
+
+
+def _is_public(address: str) -> bool:
+    parsed = parse_address(address)
+    return parsed is not None and parsed.version == 4 and parsed.is_global
+
+
+def _lines(rule: SourceRule | None) -> list[Line]:
+    return [rule.place, *rule.acl_places] if rule else []
+
+
+class _Port:
+    def __init__(self, site: Site4, service: Service, frontends: list[Frontend], addresses: list[str]) -> None:
+        self._site, self._service, self._frontends, self._addresses = site, service, frontends, addresses
+        self._pools = {id(frontend): pools_in(site, frontend) for frontend in frontends}
+        self._is_ours = {id(pool): self._leads_to_nodes(pool) for pools in self._pools.values() for pool in pools}
+        label = service.entrances[-1].replace("*", NEEDED_ROUTES[0])
+        self._server_name = f"{label}.{site.known_domain}" if site.known_domain and service.speaks_tls else ""
+
+    def findings(self) -> Iterator[Finding]:
+        site, binds = self._site, [bind for each in self._frontends for bind in binds_on(each, self._service.port)]
+        rules = [rule for frontend in self._frontends for rule in self._rules(frontend)]
+        devices = [bind.place for bind in binds if bind.interface]
+        if not rules and not devices:
+            yield passed(f"The configuration has no source rule on {PORTS}.", [bind.place for bind in binds])
+            return
+        # The bootstrap machine serves Ignition files and never fetches one.
+        nodes = [node for node in site.nodes if node.role != "bootstrap" or self._service == SERVICES[0]]
+        results = {node: self._of_node(node) for node in nodes} or {Node(label="the nodes"): self._of_node(Node())}
+        if refused := {node: outcome for node, outcome in results.items() if outcome.action == REFUSE}:
+            yield self._refusal(refused)
+        elif undecided := {node: outcome for node, outcome in results.items() if outcome.action != ADMIT}:
+            yield self._doubt(undecided)
+        else:
+            examined = [*devices, *(line for rule in rules for line in _lines(rule)), *self._seen(nodes)]
+            yield passed(f"The source rules let the nodes in on {PORTS}.", examined)
+
+    def _rules(self, frontend: Frontend) -> list[SourceRule]:
+        stages = [*frontend.stages, *(stage for pool in self._pools[id(frontend)] for stage in pool.stages)]
+        # Rules that only admit, or that only look at the request, keep no node out.
+        guards = [s for s in stages if any(r.action != ADMIT and r.condition.subjects != {REQUEST} for r in s)]
+        chosen = [pool.route for pool in frontend.pools if depends_on_source(pool.route.condition)]
+        return [*(rule for stage in guards for rule in stage), *chosen]
+
+    def _seen(self, nodes: Iterable[Node]) -> list[Line]:
+        return [Line(f"{node} is {listing(own)}") for node in nodes if (own := self._site.node_addresses(node))]
+
+    def _refusal(self, refused: dict[Node, Outcome]) -> Finding:
+        site, service = self._site, self._service
+        lines = [line for outcome in refused.values() for line in _lines(outcome.rule)]
+        # Of the nodes, only the operators on the masters need the routers.
+        needed = [n for n in refused if site.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")]
+        is_bound = all(each.rule and each.rule.place.text.startswith("bind ") for each in refused.values())
+        return fault(
+            f"The load balancer's configuration keeps nodes out of {PORTS}. {IF_LOST}",
+            "Take the option `interface` off the bind line, or name the nodes' interface." if is_bound else _ALLOW,
+            [*dict.fromkeys(lines), *self._seen(refused)],
+            fatal=service.is_essential and bool(needed),
+            hosts=[str(node) for node in refused if node in site.nodes],
+        )
+
+    def _doubt(self, undecided: dict[Node, Outcome]) -> Finding:
+        lines = list(dict.fromkeys(line for outcome in undecided.values() for line in _lines(outcome.rule)))
+        if not any(map(self._site.node_addresses, undecided)):
+            message = f"The load balancer has source rules on {PORTS}, and not every node's address is known."
+            return NotSeen(message, evidence=lines, fix="Give the nodes' addresses, or the DNS files.").finding
+        return NotSeen(
+            f"Whether the load balancer lets the nodes in on {PORTS} depends on something that is not known here, "
+            "such as a list that was not read, a host name, an interface, NAT or a PROXY header.",
+            evidence=lines,
+            fix="Give each list of an ACL in shiftready_lb_config, run on the load balancer, or try it from a node.",
+        ).finding
+
+    def _of_node(self, node: Node) -> Outcome:
+        sources = self._site.node_addresses(node)
+        ways = [(s, d) for s in sources for d in self._addresses if (":" in s) == (":" in d)]
+        ways = ways or [(source, "") for source in sources] or [("", "".join(self._addresses[:1]))]
+        return verdict(outcome for way in ways for outcome in self._of_way(*way))
+
+    def _of_way(self, source: str, destination: str) -> Iterator[Outcome]:
+        service = self._service
+        is_translated = _is_public(destination) and not _is_public(source)
+        for frontend in self._frontends:
+            binds = binds_on(frontend, service.port)
+            binds = [bind for bind in binds if not destination or accepts(bind, destination)] or binds
+            is_relayed = all(bind.wants_proxy_header for bind in binds)
+            client = Client(
+                "" if is_translated or is_relayed else source,
+                "" if is_translated or is_relayed else destination,
+                service.port,
+                self._server_name,
+                service.speaks_tls,
+            )
+            steps = (verdict(outcomes(stage, client)) for stage in frontend.stages)
+            yield in_turn([self._on_interface(binds, source), *steps, verdict(self._in_pool(frontend, client))])
+
+    def _on_interface(self, binds: list[Bind], source: str) -> Outcome:
+        if not all(bind.interface for bind in binds):
+            return Outcome(ADMIT)
+        site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(REFUSE, binds[0].place)
+        if names == {"lo"}:
+            return Outcome(REFUSE, rule)
+        hosts = [host for host in (site.helper, *site.balancer_hosts) if host and host.surveyed]
+        holder = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
+        if holder and source and (device := holder.survey.device_towards(source)):
+            return Outcome(ADMIT) if device in names else Outcome(REFUSE, rule)
+        return Outcome(UNREAD, rule)
+
+    def _in_pool(self, frontend: Frontend, client: Client) -> Iterator[Outcome]:
+        """The checks of the pools speak of one that is wrong for every client."""
+        chosen = self._pools[id(frontend)]
+        by_source = [pool.route for pool in frontend.pools if depends_on_source(pool.route.condition)]
+        # A route by another name or path is not one that the nodes take.
+        ours = {id(pool) for pool in chosen}
+        open_to_nodes = [p for p in frontend.pools if id(p) in ours or p.route.condition.subjects != {REQUEST}]
+        reached = routes(replace(frontend, pools=open_to_nodes), client) if by_source else chosen
+        for pool in reached:
+            if pool and (not by_source or self._serves(pool, chosen)):
+                yield in_turn(verdict(outcomes(stage, client)) for stage in pool.stages)
+            else:
+                yield Outcome(REFUSE, pool.route if pool and pool.route in by_source else by_source[0])
+
+    def _serves(self, pool: Pool, chosen: list[Pool]) -> bool:
+        return any(pool.name == each.name and self._is_ours[id(each)] for each in chosen)
+
+    def _leads_to_nodes(self, pool: Pool) -> bool:
+        hosts = [member.host for member in pool.members if member.active]
+        is_placed = all(is_address(host) or self._site.addresses_of(host) for host in hosts)
+        return has_servers(pool) and (not is_placed or any(map(self._site.nodes_at, hosts)))

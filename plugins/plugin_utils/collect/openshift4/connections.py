@@ -1,0 +1,124 @@
+"""Calling the balancer and the web server."""
+
+from __future__ import annotations
+
+import base64
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
+from ...model.names import url_host
+from ...model.openshift4 import boot
+from ...evidence.network import Call, Clock, Fetched, Network
+from ...model.openshift4.site import Site4
+from ...model.openshift4.urls import boot_urls
+from ...readers.certificates import read_der
+from ...readers.installer.ignition import read_ignition
+from ..plan import encoded
+from ..survey import Requests
+from ..tls import client_hello
+
+CALL_SECONDS = 12.0
+
+
+def name_to_call(site: Site4, service: Service) -> str:
+    """For a balancer that routes by name."""
+    return site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
+
+
+def call_requests(site: Site4, address: str, service: Service) -> Requests:
+    connect = {"op": "exchange", "address": address, "protocol": "tcp", "port": service.port, "tries": 2}
+    if not service.speaks_tls:
+        return {f"call {address} {service.port}": connect}
+    name = name_to_call(site, service)
+    return {
+        f"call {address} {service.port}": connect | {"send": encoded(client_hello(name)), "keep": 8},
+        f"certificate {address} {service.port}": {
+            "op": "certificate",
+            "address": address,
+            "port": service.port,
+            "name": name,
+        },
+    }
+
+
+def balancer_requests(site: Site4) -> Requests:
+    requests: Requests = {}
+    for service in SERVICES if site.needs_balancer else ():
+        for address in site.entrance_addresses(*service.entrances):
+            requests |= call_requests(site, address, service)
+    return requests
+
+
+def member_requests(site: Site4) -> Requests:
+    """A certificate that is not a cluster's is the balancer's own, unless a machine behind it shows the same."""
+    requests: Requests = {}
+    for service in SERVICES:
+        shown = [each for call in site.network.calls if call.port == service.port for each in call.certificates]
+        if not all(CLUSTER_ISSUERS.fullmatch(certificate.issuer) for certificate in shown):
+            hosts = [
+                *(member.host for member in site.members(service)),
+                *(node.address or node.name for node in site.nodes),
+            ]
+            for address in (address for host in hosts for address in site.addresses_of(host)):
+                requests |= {} if site.network.call(address, service.port) else call_requests(site, address, service)
+    return requests
+
+
+def note_calls(network: Network, results: Mapping[str, Mapping[str, Any]]) -> None:
+    for key, result in results.items():
+        if key.startswith("call "):
+            _, address, port = key.split()
+            reply = base64.b64decode(result.get("reply", ""))
+            speaks = "http" if reply.startswith(b"HTTP/") else "tls" if reply[:2] in (b"\x16\x03", b"\x15\x03") else ""
+            call = Call(address, int(port), result.get("outcome", ""), result.get("source", ""), speaks)
+            if der := results.get(f"certificate {address} {port}", {}).get("der"):
+                call.certificates = read_der(der, key)
+            network.calls.append(call)
+
+
+def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
+    """The server is called where the nodes' DNS puts it."""
+    requests: Requests = {}
+    for each in boot_urls(site):
+        if each.url.lower().startswith(("http://", "https://")) and "$" not in each.url:
+            base = site.given.ignition_url
+            real = real_urls.get(each.url) or (base in real_urls and _under(real_urls[base], each.url)) or each.url
+            addresses = site.addresses_of(url_host(each.url))
+            requests[f"fetch {each.url}"] = {
+                "op": "fetch",
+                "url": real,
+                "body": each.is_ignition,
+                "addresses": addresses,
+            }
+    return requests
+
+
+def _under(base: str, url: str) -> str:
+    """The file of `url` in the folder of a base URL that may have a login and a query."""
+    folder, mark, query = base.partition("?")
+    return f"{folder.rstrip('/')}/{boot.file_name(url)}{mark}{query}"
+
+
+def note_fetches(network: Network, results: Mapping[str, Mapping[str, Any]]) -> None:
+    for key, result in results.items():
+        if key.startswith("fetch "):
+            url, headers = key.removeprefix("fetch "), result.get("headers", {})
+            network.fetched[url] = Fetched(
+                result.get("outcome", ""),
+                result.get("address") or "",
+                result.get("status", 0),
+                (headers.get("content-type") or "").partition(";")[0],
+                headers.get("content-length") == "0",
+                result.get("error", ""),
+                [read_ignition(result["text"], url)[0]] if "text" in result else [],
+            )
+            owner = f"the web server {url_host(url)}"
+            with suppress(TypeError, ValueError):
+                if not any(clock.owner == owner for clock in network.clocks):
+                    network.clocks.append(
+                        Clock(owner, parsedate_to_datetime(headers.get("date")).timestamp(), time.time())
+                    )

@@ -1,0 +1,113 @@
+"""Gathering the evidence of an OpenShift 4 site: the files first, since they say what to ask of the network."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection
+from dataclasses import asdict
+
+from ...knowledge.networks import MAX_NAMESERVERS
+from ...knowledge.site4 import API
+from ...model.names import url_host
+from ...evidence.site_options import Given
+from ...evidence.network import Clock, Network
+from ...model.openshift4.site import SECTION, Site4
+from ...readers.host.resolv_conf import read_resolv_conf
+from ...readers.text import without_secrets
+from ..evidence import Evidence, new_evidence
+from ..secrets import Secrets
+from ..survey import SURVEY_SECONDS, VANTAGE_SURVEY, Requests
+from ..pull_tests import reduced
+from ..vantage import Vantage
+from . import connections as calls, queries
+from .site_files import ContentsReader
+from .dns_files import settle_views
+from .dns_running import running_name_servers
+from .helper import look_at_helper
+from .connectivity import trial_requests
+from .running import running_servers
+
+DNS, BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
+_QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
+
+
+def new_site_evidence(given: Given, *, version: str | None, offline: bool) -> Evidence:
+    stated = asdict(given) | {"ignition_url": without_secrets(given.ignition_url)}
+    return {**new_evidence({}, version=version, offline=offline), SECTION: {"given": stated}}
+
+
+def visit(
+    evidence: Evidence, given: Given, vantage: Vantage, parts: Collection[str] = (DNS, BALANCER, WEB, REGISTRY)
+) -> Secrets:
+    """Adds to the evidence as it goes, so that what was gathered stays if the vantage host is lost."""
+    reader = ContentsReader(vantage, given)
+    evidence[SECTION]["contents"] = asdict(reader.read())
+    is_live = bool(parts) and not evidence["offline"]
+    network = _look_around(vantage) if is_live else Network()
+
+    def site() -> Site4:
+        return Site4({**evidence, SECTION: {**evidence[SECTION], "network": asdict(network)}})
+
+    if any(config.has_views for config in reader.contents.name_servers):
+        settle_views(site(), reader.contents)
+        evidence[SECTION]["contents"] = asdict(reader.contents)
+    if not is_live:
+        return reader.secrets
+    for number in range(_QUERY_ROUNDS):
+        # The first round is a burst, of which a server with a rate limit drops a part.
+        if requests := queries.query_requests(site(), repeats_lost=number == 1):
+            queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
+    resolved = site()
+    if BALANCER in parts or WEB in parts:
+        look_at_helper(resolved, network, vantage)
+        network.running = running_servers(site(), vantage)
+    if DNS in parts:
+        network.name_servers = running_name_servers(resolved, vantage)
+    requests = _own_lookup(resolved) if DNS in parts else {}
+    if BALANCER in parts:
+        requests |= calls.balancer_requests(resolved)
+    if WEB in parts:
+        reader.secrets.add_url(given.ignition_url)
+        requests |= calls.fetch_requests(resolved, reader.secrets.urls)
+    trials = _trials(resolved) if REGISTRY in parts and not given.booted else {}
+    requests |= reader.secrets.filled(trials)
+    results = vantage.run(requests, calls.CALL_SECONDS)
+    network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
+    network.trials = reduced({key: results[key] for key in trials})
+    calls.note_calls(network, results)
+    calls.note_fetches(network, results)
+    if requests := calls.member_requests(site()):
+        calls.note_calls(network, vantage.run(requests, calls.CALL_SECONDS))
+    evidence[SECTION]["network"] = asdict(network)
+    return reader.secrets
+
+
+def _trials(site: Site4) -> Requests:
+    """The vantage stands in for the nodes, so it calls each server where their name servers put it."""
+    requests = trial_requests(site, logs_in=True)
+    for request in requests.values():
+        if "registry" in request:
+            request["addresses"] = site.resolve(url_host(f"https://{request['registry']}"))
+        elif found := site.resolve(request.get("address") or request["names"][0]):
+            request |= {"address": found[0], "names": []}
+    return requests
+
+
+def _look_around(vantage: Vantage) -> Network:
+    results = vantage.run(VANTAGE_SURVEY, SURVEY_SECONDS)
+    conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
+    clock = Clock(vantage.name, results["identity"]["time"], time.time())
+    return Network(
+        list(conf.nameservers)[:MAX_NAMESERVERS],
+        list(conf.search),
+        clocks=[clock],
+        own_proxies=results["identity"]["proxies"],
+        survey={key: result for key, result in results.items() if key != "/etc/resolv.conf"},
+    )
+
+
+def _own_lookup(site: Site4) -> Requests:
+    """Only worth the wait once the nodes' servers know the name."""
+    if not site.known_domain or not site.resolve(name := site.entrance(API)):
+        return {}
+    return {name: {"op": "lookup", "name": name, "any_family": True, "window": 2.5}}

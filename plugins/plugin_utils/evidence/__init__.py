@@ -1,0 +1,1 @@
+"""The evidence format: what a run collected, typed and free of secrets."""

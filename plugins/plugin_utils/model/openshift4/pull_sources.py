@@ -1,0 +1,134 @@
+"""Where the machines will get the release image and the images that it lists."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ...knowledge.content import OCP, OKD, OKD_SCOS, PRODUCTS, Product
+from ...knowledge.systems import ARCHITECTURES_4
+from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
+from ...readers.host.proxies import exclusions, is_excluded
+from ..pulls import REGISTRY_CHECKS, Source
+from . import config as meaning
+from .site import Site4
+
+_OCP_VERSION = re.compile(r"v?(\d\.\d+\.\d+(?:-[re]c\.\d+)?)")
+_OKD_VERSION = re.compile(r"v?(\d\.\d+\.\d+-(?:0\.)?okd[-.][\w.-]+)")
+_GUESSED_TAG = "The installer pulls by digest, and this tag was worked out from the version."
+
+
+def architecture(site: Site4) -> str:
+    """As uname calls it. Empty if install-config does not say."""
+    stated = site.known_config.get("controlPlane.architecture", "") if site.known_config else ""
+    return ARCHITECTURES_4.get(stated, "")
+
+
+def mirrors_of(site: Site4, name: str) -> dict[str, str]:
+    """The repository's name in each of its mirrors, by their paths in install-config.
+
+    Of several sources that hold it, containers/image uses the longest and never asks the others' mirrors.
+    """
+    mirrors = meaning.mirrors(site.config)
+    sources = {path: site.config.get(f"{path.partition('.mirrors.')[0]}.source", "") for path in mirrors}
+    longest = max((source for source in sources.values() if mirrored_part(source, name)), key=len, default=None)
+    rest = name.removeprefix(mirrored_part(longest or "", name))
+    return {path: mirror + rest for path, mirror in mirrors.items() if sources[path] == longest}
+
+
+def login_for(site: Site4, name: str) -> str:
+    """The scope in the pull secret whose login is sent for the repository; empty if none is."""
+    return closest_scope(site.config.pull_secret.registries, name)
+
+
+def _known_release(site: Site4) -> Image | None:
+    return parse_image(site.asked.release_image or site.directory.release_image)
+
+
+def product(site: Site4) -> Product | None:
+    """By the release image, the version or the mirrors. None if they do not tell."""
+    known, version = _known_release(site), site.stated_version.lower()
+    if named := next((each for each in PRODUCTS if known and known.name in each.releases), None):
+        return named
+    if "okd-scos" in version:
+        return OKD_SCOS
+    possible = (OKD, OKD_SCOS) if site.release.is_okd else (OCP,) if _OCP_VERSION.fullmatch(version) else PRODUCTS
+    mirrored = (each for each in possible if any(mirrors_of(site, name) for name in each.releases + each.payloads))
+    return next(mirrored, OKD if site.release.is_okd else None)
+
+
+def payload_repositories(site: Site4) -> list[str]:
+    """Those that the release may list. The first releases of 5.0 still use the repository of 4.x."""
+    names = (product(site) or OCP).payloads
+    if site.stated_version and not site.release.newer:
+        return list(names[:1])
+    return [name for name in names if mirrors_of(site, name)] or [names[-site.release.newer.startswith("5")]]
+
+
+def is_payload_out_of_reach(site: Site4) -> bool:
+    """Of a site with mirrors, which the file alone shows."""
+    made_by, name = product(site), payload_repositories(site)[0]
+    has_way = mirrors_of(site, name) or login_for(site, name)
+    return bool(meaning.mirrors(site.config) and made_by and made_by.needs_login and not has_way)
+
+
+def release_image(site: Site4) -> tuple[Image, str]:
+    """And why it may be another."""
+    if known := _known_release(site):
+        return known, ""
+    made_by = product(site) or OCP
+    if made_by is OCP:
+        exact = _OCP_VERSION.fullmatch(site.stated_version)
+        tag = f"{exact[1]}-{architecture(site) or 'x86_64'}" if exact else ""
+    else:
+        exact = _OKD_VERSION.fullmatch(site.stated_version)
+        tag = exact[1] if exact else ""
+    name = next((name for name in made_by.releases if mirrors_of(site, name)), made_by.releases[0])
+    registry, _, repository = name.partition("/")
+    return Image(registry, repository, tag), _GUESSED_TAG
+
+
+def proxy_for(site: Site4, host: str) -> str:
+    config = site.config
+    always = [each.cidr for each in meaning.networks(config)]
+    is_direct = is_excluded([*exclusions(config.get("proxy.noProxy", "")), *always], host, site.generation)
+    return "" if is_direct else str(config.get("proxy.httpsProxy", ""))
+
+
+def _sources(site: Site4, names: dict[str, str], reference: str = "", **details: Any) -> list[Source]:
+    """One for each repository, which `names` has by its path in install-config."""
+    found = []
+    for path, name in names.items():
+        if image := parse_image(name):
+            proxy = proxy_for(site, Source(image.registry, ()).host) or False
+            images, place = (image._replace(reference=reference),), tuple(site.config.place(path))
+            found.append(Source(image.registry, images, login_for(site, name), proxy, place=place, **details))
+    return found
+
+
+def release_sources(site: Site4) -> list[Source]:
+    """Of the release image and then of its payload, each in the order in which a machine tries them.
+
+    With a mirror, the internet is left alone. Unless the release is known, any mirror stands for its registry.
+    """
+    release, doubt = release_image(site)
+    mirrors = mirrors_of(site, release.name)
+    if not mirrors and not _known_release(site) and not product(site):
+        stand_ins = _sources(site, meaning.mirrors(site.config), doubt=doubt, is_stand_in=True)
+        if stand_ins:
+            return list({each.registry: each for each in reversed(stand_ins)}.values())[::-1]
+    sources = _sources(site, mirrors or {"": release.name}, release.reference, doubt=doubt)
+    for name in payload_repositories(site) if release.reference and not is_payload_out_of_reach(site) else ():
+        if (own := mirrors_of(site, name)) or not all(source.is_public for source in sources):
+            sources += _sources(site, own or {"": name}, payload=name)
+    return sources
+
+
+def known_sources(site: Site4) -> list[Source]:
+    """Those worth trying."""
+    return release_sources(site) if site.known_config and site.asked.wants(*REGISTRY_CHECKS) else []
+
+
+def proxies(site: Site4) -> list[str]:
+    given = (site.known_config.get(f"proxy.{key}") for key in ("httpProxy", "httpsProxy") if site.known_config)
+    return list(dict.fromkeys(filter(None, given)))

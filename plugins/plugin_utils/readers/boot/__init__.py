@@ -1,0 +1,1 @@
+"""What a machine boots from: DHCP, boot menus and the web server."""

@@ -1,0 +1,49 @@
+"""A request, as far as a web server's access rules look at it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from ..blocks import Statement
+from ..source import Line, Problem
+from ..load_balancer.source_rules import UNREAD, SourceRule
+
+_PORTS = {"http": 80, "https": 443}
+
+
+class WebRequest(NamedTuple):
+    host: str
+    port: int
+    path: str
+    address: str = ""  # at which it arrives
+
+
+def web_request(url: str) -> WebRequest | None:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in _PORTS and parts.hostname and "$" not in url:
+            path = re.sub(r"/+", "/", unquote(parts.path)) or "/"
+            return WebRequest(parts.hostname, parts.port or _PORTS[parts.scheme], path)
+    except ValueError:
+        pass  # boot.url reports it
+    return None
+
+
+def finds(pattern: str, text: str, *, any_case: bool = False) -> bool | None:
+    """None for a pattern that only PCRE knows."""
+    try:
+        return bool(re.search(pattern, text, re.IGNORECASE if any_case else 0))
+    except (re.error, OverflowError, RecursionError):
+        return None
+
+
+def not_followed(statements: Iterable[Statement], problems: Iterable[Problem] = ()) -> list[list[SourceRule]]:
+    """Stages that leave the outcome open. Only a directive's name is kept, as its values may be secret."""
+    places = [
+        *(Line(each.name, each.file, each.line) for each in statements),
+        *(Line("not read in full", each.file, each.line or None) for each in problems),
+    ]
+    return [[SourceRule(UNREAD, place)] for place in dict.fromkeys(places)]

@@ -1,0 +1,1 @@
+"""Kubeconfigs and API objects."""

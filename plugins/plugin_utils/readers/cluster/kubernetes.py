@@ -1,0 +1,268 @@
+"""API objects, reduced to what the checks need. Pods and the registry's settings hold secrets, so little is kept.
+
+Source of the fields: openshift/api (config/v1, operator/v1, imageregistry/v1, route/v1, apps/v1) and k8s.io/api.
+"""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cryptography import x509
+
+from ..logs.scrub import scrubbed
+
+_LONGEST_MESSAGE = 300
+_NODE_USER = "system:node:"
+_ROLE_LABEL = "node-role.kubernetes.io/"
+_DEFAULT_CLAIM = "image-registry-storage"
+_REFUSALS = ("Denied", "Failed")
+Item = Mapping[str, Any]
+
+
+def quotable(text: object) -> str:
+    """One short line without secrets."""
+    line = scrubbed(" ".join(str(text).split())[: 4 * _LONGEST_MESSAGE])
+    return line if len(line) <= _LONGEST_MESSAGE else f"{line[:_LONGEST_MESSAGE]}..."
+
+
+def field_of(item: Any, path: str, default: Any = "") -> Any:
+    """The default also stands for a value of another type."""
+    for key in path.split("."):
+        item = item.get(key) if isinstance(item, Mapping) else None
+    return item if isinstance(item, type(default)) else default
+
+
+@dataclass
+class Condition:
+    status: str = "Unknown"
+    detail: str = ""
+
+
+Conditions = dict[str, Condition]
+
+
+def holds(conditions: Conditions, kind: str) -> bool:
+    return conditions.get(kind, Condition()).status == "True"
+
+
+def stated(conditions: Conditions, kind: str) -> str:
+    condition = conditions.get(kind, Condition(detail="not reported"))
+    return f"{kind}={condition.status} {condition.detail}".strip()
+
+
+def _conditions(item: Item) -> Conditions:
+    return {
+        field_of(each, "type"): Condition(
+            field_of(each, "status", "Unknown"),
+            quotable(": ".join(filter(None, (field_of(each, "reason"), field_of(each, "message"))))),
+        )
+        for each in field_of(item, "status.conditions", [])
+    }
+
+
+@dataclass
+class KubeNode:
+    name: str
+    roles: list[str]
+    addresses: list[str]
+    conditions: Conditions
+    is_cordoned: bool
+
+    @property
+    def is_ready(self) -> bool:
+        return holds(self.conditions, "Ready")
+
+    @property
+    def is_master(self) -> bool:
+        return bool({"master", "control-plane"}.intersection(self.roles))
+
+    @property
+    def role(self) -> str:
+        """That of the machine pool which counts it. A compact cluster's masters are labelled as workers too."""
+        return "master" if self.is_master else "arbiter" if "arbiter" in self.roles else "worker"
+
+
+def read_node(item: Item) -> KubeNode:
+    labels, addresses = field_of(item, "metadata.labels", {}), field_of(item, "status.addresses", [])
+    return KubeNode(
+        field_of(item, "metadata.name"),
+        [label.removeprefix(_ROLE_LABEL) for label in labels if label.startswith(_ROLE_LABEL)],
+        [field_of(each, "address") for each in addresses if field_of(each, "type").endswith("IP")],
+        _conditions(item),
+        field_of(item, "spec.unschedulable", False),
+    )
+
+
+@dataclass
+class Pod:
+    name: str
+    namespace: str
+    node: str
+    address: str  # of its node
+    owner: str  # its deployment config
+    is_ready: bool
+    is_ending: bool
+    state: str
+
+    def __str__(self) -> str:
+        return f"pod {self.name}{f' on {self.node}' if self.node else ''}: {self.state}"
+
+
+def read_pod(item: Item) -> Pod:
+    conditions, phase = _conditions(item), field_of(item, "status.phase", "Pending")
+    is_ready = phase == "Running" and holds(conditions, "Ready")
+    obstacles = [field_of(each, "state.waiting.reason") for each in field_of(item, "status.containerStatuses", [])]
+    obstacles += [conditions.get("PodScheduled", Condition()).detail, field_of(item, "status.reason")]
+    return Pod(
+        field_of(item, "metadata.name"),
+        field_of(item, "metadata.namespace"),
+        field_of(item, "spec.nodeName"),
+        field_of(item, "status.hostIP"),
+        field_of(item, "metadata.labels.deploymentconfig"),
+        is_ready,
+        bool(field_of(item, "metadata.deletionTimestamp")) or phase in ("Succeeded", "Failed"),
+        "ready" if is_ready else quotable(f"{phase}, {next(filter(None, obstacles), 'not ready')}"),
+    )
+
+
+@dataclass
+class SigningRequest:
+    name: str
+    node: str  # empty if it is not a node's
+    is_for_serving: bool
+    is_renewal: bool  # asked by the node itself, not by the bootstrapper
+    created: str
+    decisions: list[str]
+    reason: str = ""  # given with its refusal
+
+    @property
+    def refusal(self) -> str:
+        """Denied, or Failed where the signer refused it after its approval. Neither yields a certificate."""
+        return next((kind for kind in _REFUSALS if kind in self.decisions), "")
+
+
+def read_signing_request(item: Item) -> SigningRequest:
+    try:
+        subject = x509.load_pem_x509_csr(base64.b64decode(field_of(item, "spec.request"))).subject
+        name = "".join(str(each.value) for each in subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[:1])
+    except (KeyError, TypeError, ValueError, x509.InvalidVersion):
+        name = field_of(item, "spec.username")
+    conditions = _conditions(item)
+    return SigningRequest(
+        field_of(item, "metadata.name"),
+        name.removeprefix(_NODE_USER) if name.startswith(_NODE_USER) else "",
+        "server auth" in field_of(item, "spec.usages", []),
+        field_of(item, "spec.username").startswith(_NODE_USER),
+        field_of(item, "metadata.creationTimestamp"),
+        list(conditions),
+        next((conditions[kind].detail for kind in _REFUSALS if kind in conditions), ""),
+    )
+
+
+@dataclass
+class Operator:
+    name: str
+    conditions: Conditions
+
+
+def read_operator(item: Item) -> Operator:
+    return Operator(field_of(item, "metadata.name"), _conditions(item))
+
+
+@dataclass
+class ClusterVersion:
+    version: str
+    history: list[str]  # the state of each roll-out, newest first
+    conditions: Conditions
+
+
+def read_cluster_version(item: Item) -> ClusterVersion:
+    history = field_of(item, "status.history", [])
+    version = field_of(item, "status.desired.version") or "".join(field_of(each, "version") for each in history[:1])
+    return ClusterVersion(version, [field_of(each, "state") for each in history], _conditions(item))
+
+
+@dataclass
+class Registry:
+    state: str
+    storage: list[str]  # the kinds that are set
+    claim: str
+
+
+def read_registry(item: Item) -> Registry:
+    storage = field_of(item, "spec.storage", {})
+    kinds = [kind for kind, settings in storage.items() if isinstance(settings, Mapping)]
+    claim = (field_of(storage, "pvc.claim") or _DEFAULT_CLAIM) if "pvc" in kinds else ""
+    return Registry(field_of(item, "spec.managementState"), kinds, claim)
+
+
+@dataclass
+class Claim:
+    name: str
+    phase: str
+
+
+def read_claim(item: Item) -> Claim:
+    return Claim(field_of(item, "metadata.name"), field_of(item, "status.phase"))
+
+
+@dataclass
+class Deployment:
+    name: str
+    replicas: int
+
+
+def read_deployment(item: Item) -> Deployment:
+    return Deployment(field_of(item, "metadata.name"), field_of(item, "spec.replicas", 1))
+
+
+@dataclass
+class Ingress:
+    domain: str
+    strategy: str
+    replicas: int  # 0 if the operator chooses
+
+
+def read_ingress(item: Item) -> Ingress:
+    strategy = field_of(item, "status.endpointPublishingStrategy.type")
+    return Ingress(
+        field_of(item, "status.domain") or field_of(item, "spec.domain"), strategy, field_of(item, "spec.replicas", 0)
+    )
+
+
+@dataclass
+class Platform:
+    kind: str
+    has_virtual_addresses: bool  # which the cluster moves between its nodes
+    has_users_balancer: bool
+    has_arbiter: bool = False
+
+
+def read_platform(item: Item) -> Platform:
+    status = field_of(item, "status.platformStatus", {})
+    parts = list(status.values())
+    return Platform(
+        field_of(status, "type") or field_of(item, "status.platform"),
+        any(field_of(part, "ingressIP") or field_of(part, "ingressIPs", []) for part in parts),
+        any(field_of(part, "loadBalancer.type") == "UserManaged" for part in parts),
+        field_of(item, "status.controlPlaneTopology") == "HighlyAvailableArbiter",
+    )
+
+
+def read_route_host(item: Item) -> str:
+    return str(field_of(item, "spec.host"))
+
+
+@dataclass
+class EtcdMember:
+    name: str  # empty until it has started
+    client_urls: list[str]
+    peer_urls: list[str]
+
+
+def read_etcd_member(item: Item) -> EtcdMember:
+    client, peer = ([quotable(url) for url in field_of(item, key, [])] for key in ("clientURLs", "peerURLs"))
+    return EtcdMember(field_of(item, "name"), client, peer)

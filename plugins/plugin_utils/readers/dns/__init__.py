@@ -1,0 +1,1 @@
+"""The files and messages of name servers."""

@@ -1,0 +1,247 @@
+"""dnsmasq's configuration: the records that it serves, and to whom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...knowledge.dnsmasq import OPTIONS, WITH_VALUE, WITHOUT_VALUE
+from ...knowledge.spelling import did_you_mean
+from ..addresses import is_address, parse_address
+from ..boot.dhcp import Dhcp
+from .access import Clause, Element, NameServerConfig, Setting
+from .records import DnsData, Record, is_under
+from ..boot.dhcp_name_server import Offer
+from ..boot.dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
+from ..host.hosts_file import read_hosts_file
+from ..includes import Include, Includes
+from ..look_alikes import look_alikes
+from ..source import Line, Problem, byte_order_mark
+from ..text import split_lines
+from .zone_origin import reverse_name
+
+_INCLUDES = ("conf-file", "conf-dir", "addn-hosts", "hostsdir", "dhcp-hostsfile", "dhcp-hostsdir")
+_ACCESS = (
+    *("port", "interface", "except-interface", "listen-address", "auth-server"),
+    *("local-service", "bind-interfaces", "bind-dynamic"),
+)
+_TELLING = (
+    *("address", "host-record", "cname", "ptr-record", "srv-host", "local", "server", "domain", r"dhcp-[\w-]+"),
+    *("interface", "except-interface", "listen-address", "tftp-root", "pxe-service", *_INCLUDES),
+)
+_NUMBERS = ("port", "cache-size", "dns-forward-max", "edns-packet-max", "local-ttl", "neg-ttl", "max-ttl")
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_BEFORE_COMMENT = re.compile(rf'(?:{_QUOTED.pattern}|[^"#]|(?<=[^\s"])#)*')
+_QUOTED_COMMA = "\0"
+
+
+class Dnsmasq(NamedTuple):
+    records: DnsData
+    dhcp: Dhcp
+    access: NameServerConfig
+    read_once: list[str]  # the files that it reads only when it starts
+
+
+def looks_like_dnsmasq(text: str) -> bool:
+    return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_TELLING)})[^\S\n]*=", text))
+
+
+def read_dnsmasq(
+    files: dict[str, str], include: Include, arguments: Iterable[Line] = (), *, is_copy: bool = True
+) -> Dnsmasq:
+    """A file may also be in the form of /etc/hosts. `arguments` are options from the command line, without dashes.
+
+    A folder in which nothing is found is empty, unless the files are a copy.
+    """
+    reader = _Reader(next(iter(files)), include, is_copy)
+    for argument in arguments:
+        reader.line(argument, ())
+    for file, text in files.items():
+        is_hosts = read_hosts_file(text.removeprefix("\ufeff")) and not looks_like_dnsmasq(text)
+        reader.read(file, text, "addn-hosts" if is_hosts else "conf-file", ())
+    return reader.finish()
+
+
+def _name(text: str) -> str:
+    return text.strip().lower().strip(".")
+
+
+class _Reader:
+    def __init__(self, file: str, include: Include, is_copy: bool) -> None:
+        self._is_copy = is_copy
+        self._data, self._dhcp = DnsData("dnsmasq", file), DhcpOptions(file)
+        self._access = Clause("", Line("", file))
+        self._includes = Includes(include, self._data.problems)
+        self._pointers: set[str] = set()
+        self._domain, self._expands = "", False
+        self._hosts: list[tuple[list[str], str, Line]] = []
+        self._seen: set[str] = set()
+        self._aliases: set[str] = set()
+        self._authorities: dict[str, Line] = {}
+        self._offer = Offer()
+        self._read_once: list[str] = []
+
+    def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
+        self._data.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
+
+    def read(self, file: str, text: str, kind: str, parents: tuple[str, ...]) -> None:
+        if file in self._seen:
+            return
+        self._seen.add(file)
+        self._read_once += [file] if kind.startswith("conf-") else []
+        if kind in ("addn-hosts", "hostsdir"):
+            self._hosts += [(list(e.names), e.address, Line(str(e), file, e.line)) for e in read_hosts_file(text)]
+            if text.startswith("\ufeff") and not text.startswith("\ufeff#"):
+                reason = "the file starts with a byte order mark, for which dnsmasq skips its first line"
+                self._problem(Line("", file, 1), reason, "Save it as UTF-8 without one.", fatal=False, partial=False)
+            return
+        self._data.problems += byte_order_mark(text, file, "dnsmasq") + look_alikes(text, file, "dnsmasq")
+        for number, line in enumerate(split_lines(text.removeprefix("\ufeff")), 1):
+            before = _BEFORE_COMMENT.match(line)
+            kept = before[0] if before else ""
+            if line[len(kept) :].startswith('"'):
+                self._problem(Line("", file, number), "a quote is never closed", "Close the quote.")
+            elif kept.strip():
+                self.line(Line(kept.strip(), file, number), parents, is_host=kind.startswith("dhcp-hosts"))
+
+    def line(self, place: Line, parents: tuple[str, ...], *, is_host: bool = False) -> None:
+        option, sign, value = (f"dhcp-host={place.text}" if is_host else place.text).partition("=")
+        option, value = option.strip(), _QUOTED.sub(lambda found: found[1].replace(",", _QUOTED_COMMA), value.strip())
+        parts = [part.strip().replace(_QUOTED_COMMA, ",") for part in value.split(",")]
+        is_dhcp = is_dhcp_option(option) and option not in _INCLUDES
+        try:
+            if option not in OPTIONS:
+                self._unknown(option, place)
+            elif option in (WITHOUT_VALUE if sign else WITH_VALUE):
+                fix = "Write the option alone." if sign else "Write OPTION=VALUE."
+                raise Refused(f"{option} takes {'no' if sign else 'a'} value, so dnsmasq stops", fix)
+            elif is_dhcp:
+                self._dhcp.read(option, parts, place)
+                self._offer.read(option, parts)
+            else:
+                self._option(option, parts, place, parents)
+        except Refused as refused:
+            # In a file of hosts it stops only at that line.
+            reason = re.sub(r"dnsmasq stops", "dnsmasq skips the line", refused.reason) if is_host else refused.reason
+            problem = Problem(place.file or "", place.line or 0, reason, refused.fix, fatal=not is_host)
+            (self._dhcp.dhcp if is_dhcp else self._data).problems.append(problem)
+
+    def _unknown(self, option: str, place: Line) -> None:
+        word = option.lstrip("-").partition(" ")[0]
+        if meant := word if word in OPTIONS else did_you_mean(word, OPTIONS):
+            raise Refused("this line is no option of dnsmasq", f"Write {meant}{'=VALUE' * (meant in WITH_VALUE)}.")
+        if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", option):
+            raise Refused("this line is no option of dnsmasq", "Write OPTION=VALUE, or start the line with #.")
+        reason = "dnsmasq refuses this option, unless it is of a very new release"
+        self._problem(place, reason, "Run dnsmasq --test.", fatal=False, partial=False)
+
+    def _include(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
+        found = self._includes.follow(parts[0], place, parents)
+        wanted = tuple(part[1:] for part in parts[1:] if part.startswith("*")) or ("",)
+        for file, text in (found or {}).items():
+            is_skipped = option.endswith("dir") and re.search(r"(?:^|/)(?:\.[^/]*|#[^/]*#)$", file)
+            if file.endswith(wanted) and not file.endswith(("~", *filter(None, parts[1:]))) and not is_skipped:
+                self.read(file, text, option, (*parents, place.file or ""))
+        if found == {} and not option.endswith("dir"):
+            self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
+        if not found and (option == "conf-file" or (option == "conf-dir" and self._is_copy)):
+            self._access.unread.append(place)
+
+    def _option(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
+        value = ",".join(parts)
+        number = value if option in _NUMBERS else "".join(parts[2:5]) if option == "srv-host" else ""
+        if number and not number.isdecimal():
+            raise Refused(f"{option} has a word where dnsmasq wants a number", "Write a number.")
+        if option in _INCLUDES:
+            self._include(option, parts, place, parents)
+        elif option in _ACCESS:
+            if option == "listen-address" and not all(map(is_address, parts)):
+                raise Refused("listen-address takes IP addresses", "Write addresses, with commas between them.")
+            self._access.settings.append(Setting(option, [Element(part) for part in parts if part], place))
+        elif option in ("address", "local", "server"):
+            self._domains(option, value, place)
+        elif option == "host-record":
+            names = [_name(part) for part in parts if part and not is_address(part) and not part.isdecimal()]
+            if not names or not any(map(is_address, parts)):
+                self._problem(place, "host-record needs a name and a valid address", "Write NAME,ADDRESS.")
+            for address in filter(is_address, parts) if names else ():
+                self._add_host(names, address, place)
+        elif option == "cname":
+            *aliases, target = [_name(part) for part in parts if not part.isdecimal()] or [""]
+            if not aliases or self._aliases.intersection(aliases):
+                raise Refused("cname needs a new alias and its target", "Write ALIAS,TARGET, once for each alias.")
+            self._aliases.update(aliases)
+            self._data.records += [Record(alias, "CNAME", target, place, alias.startswith("*.")) for alias in aliases]
+        elif option == "auth-zone":
+            self._authorities[_name(parts[0])] = place
+        elif option in ("interface-name", "dynamic-host", "synth-domain"):  # the files do not hold their addresses
+            self._data.delegated.append(_name(parts[0]))
+        elif option == "ptr-record" and len(parts) > 1:
+            self._data.records.append(Record(_name(parts[0]), "PTR", _name(parts[1]), place))
+            self._pointers.add(_name(parts[0]))
+        elif option == "srv-host" and len(parts) > 1:
+            self._data.records.append(Record(_name(parts[0]), "SRV", f"{[*parts, '1'][2]} {_name(parts[1])}", place))
+        elif option == "domain":
+            self._domain = self._domain or _name(parts[0])
+            self._data.zones += [_name(parts[0])] if parts[-1] == "local" else []
+        elif option == "expand-hosts":
+            self._expands = True
+
+    def _domains(self, option: str, value: str, place: Line) -> None:
+        *domains, target = value.removeprefix("/").split("/")
+        if option == "address" and not (
+            value.startswith("/") and domains and (target in ("", "#") or is_address(target))
+        ):
+            self._problem(place, "address needs a domain and a valid address", "Write address=/DOMAIN/ADDRESS.")
+            return
+        server = re.split(r"[#@]", target)[0]
+        if option == "local" and not domains and not is_address(server):
+            raise Refused("local needs a domain between slashes", "Write local=/DOMAIN/.")
+        if option != "address" and re.search(r"[ ,]|^[\d.:]+$", server) and not is_address(server):
+            fix = "Write one valid address on each line, with # before a port."
+            raise Refused(f"{option} has an address that is not valid", fix)
+        for domain in ("" if domain == "#" else _name(domain) for domain in domains if domain):
+            if option == "address" and (address := parse_address(target)):
+                self._data.records.append(Record(domain, "A" if address.version == 4 else "AAAA", target, place, True))
+            else:
+                (self._data.delegated if target and option != "address" else self._data.zones).append(domain)
+
+    def _add_host(self, names: list[str], address: str, place: Line, *, on_lease: bool = False) -> None:
+        kind = "AAAA" if ":" in address else "A"
+        self._data.records += [Record(name, kind, address, place, on_lease=on_lease) for name in names]
+        pointer = reverse_name(address)
+        if pointer not in self._pointers:  # the first name wins
+            self._pointers.add(pointer)
+            self._data.records.append(Record(pointer, "PTR", names[0], place, on_lease=on_lease))
+
+    def _full(self, name: str) -> str:
+        return name if "." in name or not self._domain else f"{name}.{self._domain}"
+
+    def finish(self) -> Dnsmasq:
+        dhcp = self._dhcp.finish()
+        for names, address, place in self._hosts:
+            self._add_host([self._full(name) if self._expands else name for name in names], address, place)
+        named = {record.name for record in self._data.records}
+        for lease in dhcp.reservations:
+            if lease.hostname and lease.address and self._full(lease.hostname) not in named:
+                self._add_host([self._full(lease.hostname)], lease.address, lease.place, on_lease=True)
+        self._data.records = [
+            replace(record, name=self._full(record.name)) if record.type == "SRV" else record
+            for record in self._data.records
+            # A wildcard alias works only in a zone for which dnsmasq is authoritative.
+            if record.type != "CNAME" or not record.subtree or any(is_under(record.name, z) for z in self._authorities)
+        ]
+        dhcp.search = dhcp.search or ([self._domain] if self._domain and dhcp.reservations else [])
+        served = (record.name for record in self._data.records if record.type != "PTR")
+        domains = [*self._data.zones, *(name.partition(".")[2] for name in served if name.startswith("api."))]
+        access = NameServerConfig("dnsmasq", self._data.file, self._access, domains=list(filter(None, domains)))
+        if self._access.value("port") in ("", "53"):
+            access.offered_to = self._offer.leased(is_default_sure=not self._access.unread)
+        is_whole = not self._access.unread and "dnsmasq.d/" not in self._data.file
+        if self._authorities and is_whole and not self._access.get("auth-server"):
+            reason = 'auth-zone has no auth-server, so dnsmasq stops ("--auth-server required")'
+            fix = "Add auth-server=NAME, with the server's own name, or write local=/DOMAIN/ instead."
+            self._problem(next(iter(self._authorities.values())), reason, fix, partial=False)
+        return Dnsmasq(self._data, dhcp, access, self._read_once)

@@ -1,0 +1,177 @@
+"""BIND's named.conf with its includes: the zones that it loads, and who may ask for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from ..blocks import Statement, read_blocks, walk
+from .access import Clause, Element, NameServerConfig, Setting, braced
+from .records import is_under
+from ..includes import Include, Includes
+from ..look_alikes import look_alikes
+from ..source import Line, Problem, byte_order_mark
+
+PRIMARY = ("master", "primary")
+_LISTS = (
+    *("listen-on", "listen-on-v6", "blackhole", "match-clients", "match-destinations"),
+    *(f"allow-{what}{where}" for what in ("query", "query-cache", "recursion") for where in ("", "-on")),
+)
+_VALUES = ("recursion", "port", "type", "in-view", "file")
+# Keys, which are not to be read, and the crypto policy of RHEL.
+_NO_RULES = re.compile(r"\.keys?$|/crypto-policies/")
+# As the packages bring them, they hold only the zones below.
+_PACKAGED = ("named.rfc1912.zones", "named.conf.default-zones", "named.conf.root-hints", "zones.rfc1918")
+_LOCAL_ZONES = (
+    *("localhost", "localhost.localdomain", "0.in-addr.arpa", "127.in-addr.arpa", "255.in-addr.arpa"),
+    "0." * 30 + "ip6.arpa",
+)
+_EMPTY_ZONE_FILES = ("db.empty", "named.empty")
+_START = re.compile(
+    r'(?mi)^\ufeff?[^\S\n]*(?:(?:zone|view|acl)\s+"?[\w./-]+"?\s*(?:IN\s*)?\{|options\s*\{|include\s+"[^"\n]+"\s*;)'
+)
+
+
+@dataclass
+class NamedConf:
+    access: NameServerConfig
+    zone_files: list[tuple[Clause, str]] = field(default_factory=list)  # a primary zone, and its file as written
+    directory: str = ""
+    files: list[str] = field(default_factory=list)  # those read
+    problems: list[Problem] = field(default_factory=list)
+
+
+def looks_like_named_conf(text: str) -> bool:
+    return bool(_START.search(text))
+
+
+def read_named_conf(files: dict[str, str], include: Include) -> NamedConf:
+    """The files are parts of one configuration."""
+    return _Reader(next(iter(files)), include).read(files)
+
+
+def _place(statement: Statement, text: str = "") -> Line:
+    return Line(text or " ".join(statement.words), statement.file, statement.line)
+
+
+def _elements(body: list[Statement]) -> list[Element]:
+    found = []
+    for statement in body:
+        text = " ".join(statement.words)
+        found.append(Element(text.lstrip("! "), text.startswith("!"), _elements(statement.body)))
+    return found
+
+
+def _slips(statements: list[Statement], *, is_top: bool) -> Iterator[Problem]:
+    """Those that would hide a zone or a rule."""
+    for each in statements if is_top else ():
+        runs_on = each.last_line > each.line and {"zone", "options"} & set(each.words[1:])
+        if runs_on or not re.fullmatch(r"[\w-]*", each.name):
+            fix = "Delete the line, start it with #, or end it with a semicolon."
+            yield Problem(each.file, each.line, "this line is no whole statement of named.conf", fix)
+    for block in walk(statements):
+        if block.unended_at and block.name.lower() in (*_LISTS, "options", "view", "zone", "acl", "forwarders"):
+            yield Problem(block.file, block.unended_at, "a semicolon is missing after }", "Add it.", partial=False)
+        for each in block.body if block.name.lower() in ("zone", "options") else ():
+            if each.name.lower() in ("type", "file", "directory", "recursion") and len(each.words) > 2:
+                yield Problem(each.file, each.line, "a semicolon is missing", "Add it.")
+
+
+def _undefined_lists(access: NameServerConfig) -> Iterator[Problem]:
+    known = {"", "any", "none", "localhost", "localnets", *(acl.option for acl in access.acls)}
+
+    def is_defined(element: Element) -> bool:
+        is_other = re.fullmatch(r"(?:key|geoip|ecs|port|transport) .*|[\d./]+|\S*:\S*", element.text)
+        return bool(is_other or element.text.lower() in known) and all(map(is_defined, element.nested))
+
+    clauses = [access.options, *access.views, *(zone for view in access.views for zone in view.zones)]
+    for setting in (*access.acls, *(each for clause in clauses for each in clause.all(*_LISTS))):
+        if not all(map(is_defined, setting.elements)):
+            reason, place = "this list names an acl that is not defined", setting.place
+            fix = "Define the acl or correct its name, and end each item with a semicolon."
+            yield Problem(place.file or "", place.line or 0, reason, fix, partial=False)
+
+
+class _Reader:
+    def __init__(self, file: str, include: Include) -> None:
+        self._conf = NamedConf(NameServerConfig("BIND", file, Clause("", Line("", file))))
+        self._includes = Includes(include, self._conf.problems)
+
+    def read(self, files: dict[str, str]) -> NamedConf:
+        conf, access = self._conf, self._conf.access
+        top = Clause("", Line("", access.file))
+        statements = [each for file, text in files.items() for each in self._statements(file, text, (), is_top=True)]
+        for statement in statements:
+            name, title = statement.name.lower(), "".join(statement.words[1:2])
+            if name == "options":
+                access.options = self._clause(statement, "options")
+            elif name == "acl":
+                access.acls.append(Setting(title.lower(), _elements(statement.body), _place(statement)))
+            elif name == "view" and "".join(statement.words[2:]).upper() in ("", "IN"):
+                access.views.append(self._clause(statement, title))
+            elif name in ("zone", "include"):
+                self._add(top, statement)
+        if not access.options.title:
+            access.options.unread = top.unread or [Line("no options statement", access.file)]
+        if any(problem.partial for problem in conf.problems):
+            access.options.unread.append(Line(conf.problems[0].reason, conf.problems[0].file, conf.problems[0].line))
+        access.views = access.views or [top]
+        if not top.unread and not access.options.unread:
+            conf.problems += _undefined_lists(access)
+        zones = (zone for view in access.views for zone in view.zones if zone.value("type") not in ("hint", "forward"))
+        access.domains = list(dict.fromkeys(zone.title for zone in zones))
+        return conf
+
+    def _statements(self, file: str, text: str, parents: tuple[str, ...], *, is_top: bool) -> list[Statement]:
+        statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "named")
+        self._conf.files.append(file)
+        self._conf.problems += byte_order_mark(text, file, "named") + look_alikes(text, file, "named") + problems
+        self._conf.problems += _slips(statements, is_top=is_top)
+        return list(self._expanded(statements, (*parents, file), is_top=is_top))
+
+    def _expanded(self, statements: list[Statement], parents: tuple[str, ...], *, is_top: bool) -> Iterator[Statement]:
+        """An include stays in the list only if what it names could not be read."""
+        for statement in statements:
+            if statement.name.lower() in ("options", "view", "zone"):
+                yield replace(statement, body=list(self._expanded(statement.body, parents, is_top=False)))
+            elif statement.name.lower() != "include" or len(statement.words) != 2:
+                yield statement
+            elif not _NO_RULES.search(path := statement.words[1]):
+                found = self._includes.follow(path, _place(statement), parents[1:]) or {}
+                for file, text in found.items():
+                    yield from self._statements(file, text, parents, is_top=is_top)
+                if not found and PurePosixPath(path).name not in _PACKAGED:
+                    yield statement
+
+    def _clause(self, statement: Statement, title: str) -> Clause:
+        clause = Clause(title, _place(statement, " ".join(statement.words[:2])))
+        for inner in statement.body:
+            self._add(clause, inner)
+        return clause
+
+    def _add(self, clause: Clause, statement: Statement) -> None:
+        name, words = statement.name.lower(), statement.words
+        after = dict(zip(words, words[1:]))
+        if name == "include":
+            clause.unread.append(_place(statement))
+        elif name == "directory" and words[1:]:
+            self._conf.directory = words[1]
+        elif name == "zone" and words[1:]:
+            self._add_zone(clause, statement)
+        elif name in _VALUES and words[1:]:
+            clause.settings.append(Setting(name, [Element(words[1].lower())], _place(statement, f"{name} {words[1]};")))
+        elif name in _LISTS and statement.is_block and {"tls", "http"}.isdisjoint(words):  # nodes ask in plain DNS
+            elements = _elements(statement.body)
+            place = _place(statement, f"{' '.join(words)} {braced(elements)};")
+            clause.settings.append(Setting(name, elements, place, after.get("port", "")))
+
+    def _add_zone(self, view: Clause, statement: Statement) -> None:
+        zone = self._clause(statement, statement.words[1].lower().rstrip("."))
+        path = next((each.words[1] for each in statement.body if each.name.lower() == "file" and each.words[1:]), "")
+        if any(is_under(zone.title, local) for local in _LOCAL_ZONES) or PurePosixPath(path).name in _EMPTY_ZONE_FILES:
+            return
+        view.zones.append(zone)
+        if path and zone.value("type") in PRIMARY:
+            self._conf.zone_files.append((zone, path))

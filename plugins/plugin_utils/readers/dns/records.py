@@ -1,0 +1,95 @@
+"""What a name server's files hold, and what the server would answer from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..source import Line, Problem
+
+_LONGEST_ALIAS_CHAIN = 10
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str  # in lower case, without the final dot
+    type: str
+    value: str  # for SRV, "port target"
+    place: Line
+    subtree: bool = False  # dnsmasq's address=, which answers for the name and everything under it
+    on_lease: bool = False  # answered only while a machine holds its DHCP lease
+
+
+def is_under(name: str, domain: str) -> bool:
+    return name == domain or name.endswith(f".{domain}") or not domain
+
+
+def parents(name: str) -> list[str]:
+    """The name and each domain above it, nearest first, down to the root's empty name."""
+    labels = name.split(".")
+    return [".".join(labels[start:]) for start in range(len(labels) + 1)]
+
+
+@dataclass
+class DnsData:
+    """One zone, or one dnsmasq configuration."""
+
+    program: str
+    file: str
+    records: list[Record] = field(default_factory=list)
+    zones: list[str] = field(default_factory=list)  # where it answers "no such name" by itself
+    delegated: list[str] = field(default_factory=list)  # what it leaves to other servers
+    guessed_origin: bool = False
+    problems: list[Problem] = field(default_factory=list)
+    doubtful_origin: bool = False  # guessed, and the records do not bear the guess out
+    view: str = ""  # of BIND, if named.conf has views
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Record]]:
+        """Names that only have others under them exist too, which stops a wildcard above them."""
+        found: dict[str, list[Record]] = {parent: [] for record in self.records for parent in parents(record.name)}
+        for record in self.records:
+            found[record.name].append(record)
+        return found
+
+    @cached_property
+    def _cuts(self) -> dict[str, bool]:
+        """For each domain at which the authority changes, whether it goes to another server."""
+        return dict.fromkeys(self.zones, False) | dict.fromkeys(self.delegated, True)
+
+    def delegates(self, name: str) -> bool:
+        return next((self._cuts[parent] for parent in parents(name) if parent in self._cuts), False)
+
+    def records_at(self, name: str) -> list[Record]:
+        """Those that answer for the name, a wildcard's included."""
+        known = self._by_name
+        if self.program == "dnsmasq":
+            exact = [record for record in known.get(name, []) if not record.subtree]
+            for domain in parents(name):
+                # address=/*.d/ leaves d itself out.
+                candidates = known.get(domain, []) + (known.get(f"*.{domain}", []) if domain != name else [])
+                covering = [record for record in candidates if record.subtree]
+                if exact or covering or domain in self._cuts:
+                    return exact or covering
+            return []
+        if self.delegates(name):
+            return []
+        if name in known:
+            return known[name]
+        return known.get(f"*.{next((parent for parent in parents(name) if parent in known), '')}", [])
+
+
+def look_up(sources: list[DnsData], name: str, *types: str) -> list[Record]:
+    """The aliases that lead on from the name, then the records of these types."""
+    chain: list[Record] = []
+    for _ in range(_LONGEST_ALIAS_CHAIN):
+        # Of two zones that hold the name, the server answers from the inner one.
+        depths = [max((len(zone) for zone in source.zones if is_under(name, zone)), default=0) for source in sources]
+        asked = [s for s, depth in zip(sources, depths) if s.program == "dnsmasq" or depth == max(depths)]
+        found = [record for source in asked for record in source.records_at(name)]
+        alias = next((record for record in found if record.type == "CNAME"), None)
+        if alias is None:
+            return chain + [record for record in found if record.type in types]
+        chain.append(alias)
+        name = alias.value
+    return chain

@@ -1,0 +1,1 @@
+"""A host's files and the output of its commands."""

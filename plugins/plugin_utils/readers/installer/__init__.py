@@ -1,0 +1,1 @@
+"""What openshift-install reads and writes."""

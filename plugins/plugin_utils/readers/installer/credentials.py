@@ -1,0 +1,104 @@
+"""Pull secrets and SSH keys, reduced to what checks need."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.serialization import load_ssh_public_key
+
+from .images import auth_scope
+from ..look_alikes import invisible_in
+
+_KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
+
+
+@dataclass
+class PullSecret:
+    fault: str = ""  # why the installer refuses it
+    registries: list[str] = field(default_factory=list)  # what each key stands for
+    undecodable: list[str] = field(default_factory=list)  # registries whose auth is not user:password in base64
+
+
+@dataclass
+class SshKeys:
+    types: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # one for each line that is no key
+
+
+def read_pull_secret(text: str) -> PullSecret:
+    if not text.strip():
+        return PullSecret("it is missing or empty")
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        return PullSecret(f"it is not JSON ({error.msg}, at character {error.pos + 1})")
+    except RecursionError:
+        return PullSecret("it is nested too deeply")
+    except ValueError:
+        return PullSecret("it holds a number with thousands of digits")
+    auths = document.get("auths") if isinstance(document, dict) else None
+    if not isinstance(auths, dict) or not auths:
+        return PullSecret("it has no auths")
+    secret = PullSecret()
+    for name, entry in auths.items():
+        registry = auth_scope(name)
+        secret.registries.append(registry)
+        if not isinstance(entry, dict) or not entry.keys() & {"auth", "credsStore"}:
+            secret.fault = f"the entry for {registry} has no auth"
+        elif "auth" in entry and not _is_login(entry["auth"]):
+            secret.undecodable.append(registry)
+    return secret
+
+
+def read_auths(text: str) -> dict[str, str]:
+    """The logins of a pull secret, by their scope. They are secrets."""
+    if read_pull_secret(text).fault:
+        return {}
+    # Of two keys for one scope, the one that spells it exactly counts.
+    entries = sorted(json.loads(text)["auths"].items(), key=lambda pair: pair[0] == auth_scope(pair[0]))
+    auths = {auth_scope(name): entry.get("auth") for name, entry in entries}
+    return {scope: auth for scope, auth in auths.items() if _is_login(auth)}
+
+
+def _is_login(auth: object) -> bool:
+    try:
+        return b":" in base64.b64decode(str(auth), validate=True)
+    except ValueError:
+        return False
+
+
+def read_ssh_keys(text: str) -> SshKeys:
+    if "PRIVATE KEY" in text:
+        return SshKeys(faults=["it is a private key"])
+    keys = SshKeys()
+    for line in (line.strip() for line in text.splitlines()):
+        if not line or line.startswith("#"):
+            continue
+        found = _KEY.search(line)
+        if character := invisible_in(line[: found.end() + 1] if found else line):  # the comment may hold any
+            keys.faults.append(f"a line holds {character}")
+        elif not found:
+            keys.faults.append(
+                "it is a file's path, not its content" if line[0] in "/~$" else "a line is no public key"
+            )
+        elif _is_whole(found[1], found[2]):
+            keys.types.append(found[1])
+        else:
+            keys.faults.append("a key is cut short or broken over lines")
+    return keys
+
+
+def _is_whole(kind: str, data: str) -> bool:
+    if kind == "ssh-dss":  # cryptography is dropping it
+        return True
+    try:
+        load_ssh_public_key(f"{kind} {data}".encode())
+    except UnsupportedAlgorithm:
+        return True
+    except (NotImplementedError, ValueError):  # the first for a curve's point that starts with a wrong byte
+        return False
+    return True

@@ -1,0 +1,210 @@
+"""install-config.yaml. Only the values of known keys are kept, and secrets are reduced as they are read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from ... import limits
+from ...knowledge.install_config import OPEN, SCHEMA
+from ...knowledge.spelling import did_you_mean
+from ..certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
+from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
+from ..look_alikes import RETYPE, invisible_in
+from ..source import Line, Problem
+from ..text import without_login
+from ..yaml_text import compose, line_of
+
+_KIND_NAMES = {
+    dict: "a mapping, without dashes",
+    list: "a list, with a dash before each item",
+    int: "a number, without quotes",
+}
+_KIND_NAMES |= {str: "text", bool: "true or false, without quotes"}
+
+
+@dataclass
+class InstallConfig:
+    file: str
+    recovered: bool = False  # from what the installer made of it: defaults are filled in and secrets may be blank
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)  # by paths such as compute.0.name
+    mistyped: list[str] = field(default_factory=list)  # paths whose value was refused
+    pull_secret: PullSecret = field(default_factory=PullSecret)
+    ssh_keys: SshKeys = field(default_factory=SshKeys)
+    trust_bundle: list[Certificate] = field(default_factory=list)
+    trust_bundle_fault: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    trust_bundle_comments: list[PemComment] = field(default_factory=list)
+
+    def get(self, path: str, default: Any = None) -> Any:
+        value: Any = self.values
+        for key in path.split("."):
+            value = value[int(key)] if isinstance(value, list) else (value or {}).get(key)
+        return default if value is None else value
+
+    def place(self, *paths: str) -> list[Line]:
+        """The lines of those paths that the file sets."""
+        values = {path: self.get(path) for path in paths if path in self.lines}
+        return [
+            Line(
+                f"{path}: {value}" if isinstance(value, (str, int)) else path,
+                self.file,
+                None if self.recovered else self.lines[path],
+            )
+            for path, value in values.items()
+        ]
+
+
+def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple[InstallConfig, dict[str, Any]]:
+    """The config, and its values from before secrets were reduced."""
+    config = _read_whole(text, file, recovered)
+    whole = deepcopy(config.values)
+    _reduce_secrets(config)
+    return config, whole
+
+
+def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
+    config = InstallConfig(file, recovered)
+    try:
+        root = compose(text, file)
+    except ValueError as error:
+        config.problems.append(error.args[0])
+        return config
+    if not isinstance(root, yaml.MappingNode):
+        config.problems.append(Problem(file, 1, "the file holds no YAML mapping", "Start from the documented sample."))
+        return config
+    if "\ufffd" in text and not recovered:  # what is left of a byte that could not be decoded
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
+        config.problems.append(Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False))
+    try:
+        config.values = _Reader(config).value(root, SCHEMA, "")
+    except OverflowError:
+        reason = limits.INSTALL_CONFIG_VALUES.passed_by("what it sets")
+        config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
+    return config
+
+
+def _reduce_secrets(config: InstallConfig) -> None:
+    config.pull_secret = read_pull_secret(config.values.pop("pullSecret", None) or "")
+    config.ssh_keys = read_ssh_keys(config.values.pop("sshKey", None) or "")
+    if bundle := config.values.pop("additionalTrustBundle", None):
+        # A terminal pads the lines that are copied from it, and Go's PEM reader passes over that.
+        bundle = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n"))
+        try:
+            config.trust_bundle = read_certificates(bundle.encode(), "additionalTrustBundle")
+        except CommentedPem as error:
+            config.trust_bundle_comments = [error.comment]
+        except ValueError:
+            config.trust_bundle_fault = "a certificate in it is damaged, cut short or folded into one line"
+        else:
+            blocks = without_comments(bundle.encode()).count(b"-----BEGIN")
+            if not config.trust_bundle or blocks != len(config.trust_bundle):
+                config.trust_bundle_fault = "it holds something other than PEM certificates"
+            elif not re.search(r"BEGIN CERTIFICATE-----\r?\n", bundle):
+                config.trust_bundle_fault = "its lines are folded into one"
+    proxy = config.get("proxy", {})
+    for key in ("httpProxy", "httpsProxy"):
+        if proxy.get(key):
+            proxy[key] = without_login(proxy[key])
+
+
+def _login_marked(repository: str) -> str:
+    """In place of what stands from the part with the first colon to the last @ that starts no digest."""
+    login, at, rest = repository.replace("@sha256:", "\0").rpartition("@")
+    before, colon, _ = login.replace("\0", "@sha256:").partition(":")
+    if not (at and colon):
+        return repository
+    return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
+
+
+def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, bool]]:
+    """Each key and value, and whether << brought it in. Of two with one name, the later wins."""
+    own = []
+    for key, item in node.value:
+        sources = item.value if isinstance(item, yaml.SequenceNode) else [item]
+        if key.value == "<<" and all(isinstance(source, yaml.MappingNode) for source in sources):
+            yield from ((name, value, True) for source in reversed(sources) for name, value, _ in _entries(source))
+        else:
+            own.append((key, item, False))
+    yield from own
+
+
+class _Reader:
+    def __init__(self, config: InstallConfig) -> None:
+        self._config, self._room = config, limits.INSTALL_CONFIG_VALUES.most
+
+    def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
+        if not self._config.recovered:  # the installer has accepted it
+            self._config.problems.append(Problem(self._config.file, line_of(node), reason, fix, fatal, partial=False))
+
+    def value(self, node: yaml.Node, schema: Any, path: str) -> Any:
+        self._room -= 1
+        if self._room < 0:
+            raise OverflowError
+        if node.tag.endswith(":null"):
+            return None
+        if schema is object:
+            return {}
+        if isinstance(schema, dict) and isinstance(node, yaml.MappingNode):
+            return self._mapping(node, schema, f"{path}." if path else "")
+        if isinstance(schema, list) and isinstance(node, yaml.SequenceNode):
+            self._config.lines |= {f"{path}.{number}": line_of(item) for number, item in enumerate(node.value)}
+            return [self.value(item, schema[0], f"{path}.{number}") for number, item in enumerate(node.value)]
+        if isinstance(node, yaml.ScalarNode):
+            if schema is str:  # a login has no place in a repository, but its presence is a finding
+                return _login_marked(node.value) if path.startswith("image") else node.value
+            if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", node.value):
+                return int(node.value)
+            if schema is bool and node.tag.endswith(":bool"):
+                return node.value.lower() in ("true", "yes", "on")
+        kind = _KIND_NAMES[schema if isinstance(schema, type) else type(schema)]
+        fix = "Put the JSON in single quotes." if path == "pullSecret" else f"Write {path} as {kind}."
+        self._problem(node, f"{path} must be {kind.partition(',')[0]}", fix, fatal=True)
+        self._config.mistyped.append(path)
+        return None
+
+    def _mapping(self, node: yaml.MappingNode, schema: dict[str, Any], prefix: str) -> dict[str, Any]:
+        spellings = {name.lower(): name for name in schema}  # the installer's JSON decoder ignores letter case
+        result: dict[str, Any] = {}
+        own = set()
+        for key, item, is_merged in _entries(node):
+            typed = key.value if isinstance(key, yaml.ScalarNode) else ""
+            if name := spellings.get(typed.lower()):
+                if name in own:
+                    self._problem(
+                        key, f"{prefix}{name} is given twice, and the last one wins", "Keep one.", fatal=False
+                    )
+                if not is_merged:
+                    own.add(name)
+                if name in result:
+                    self._config.lines = {
+                        path: line
+                        for path, line in self._config.lines.items()
+                        if not path.startswith(f"{prefix}{name}.")
+                    }
+                self._config.lines[prefix + name] = line_of(key)
+                result[name] = self.value(item, schema[name], prefix + name)
+            elif OPEN not in schema:
+                self._unknown(key, typed, schema, prefix)
+        return result
+
+    def _unknown(self, key: yaml.Node, typed: str, schema: dict[str, Any], prefix: str) -> None:
+        shown = typed if re.fullmatch(r"[A-Za-z_]{1,32}", typed) else "..."  # a stray line may be a secret
+        homes = [name for name, part in SCHEMA.items() if isinstance(part, dict) and typed in part]
+        if character := invisible_in(typed):
+            fix = f"It holds {character}. {RETYPE}"
+        elif meant := did_you_mean(typed, schema):
+            fix = f"Did you mean {meant}?"
+        elif typed in SCHEMA or homes:
+            fix = f"Indent it under {homes[0]}." if typed not in SCHEMA else "Move it to the first column."
+        else:
+            fix = "Delete it, or check its indentation."
+        reason = f"{prefix}{shown} is no key of install-config; the installer ignores it, or in some releases stops"
+        self._problem(key, reason, fix, fatal=False)

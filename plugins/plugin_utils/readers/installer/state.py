@@ -1,0 +1,83 @@
+"""What openshift-install leaves in its directory: the state file, manifests and the log."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..certificates import Certificate, read_certificates
+from ..yaml_text import PastLimit, compose, plain_data
+
+STATE_FILE = ".openshift_install_state.json"
+LOG_FILE = ".openshift_install.log"
+ROOT_CA = "*tls.RootCA"
+_RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")
+
+
+@dataclass
+class InstallerState:
+    file: str
+    certificates: list[Certificate] = field(default_factory=list)
+    release: str = ""
+    release_image: str = ""
+
+    @property
+    def root_ca(self) -> Certificate | None:
+        return next((each for each in self.certificates if each.path == ROOT_CA), None)
+
+
+def read_state(text: str, file: str) -> tuple[InstallerState, str]:
+    """The state, and the install-config in it as text. Raises ValueError if the file is damaged."""
+    try:
+        assets = {name: asset for name, asset in json.loads(text).items() if isinstance(asset, dict)}
+        image = str(assets.get("*releaseimage.Image", {}).get("PullSpec") or "")
+        state = InstallerState(file, release=release_in(image), release_image=release_image_in(image))
+        for name, asset in assets.items():
+            state.certificates += read_certificates(base64.b64decode(asset.get("CertRaw") or ""), name)
+    except (AttributeError, RecursionError, TypeError) as error:
+        raise ValueError from error
+    config = assets.get("*installconfig.InstallConfig", {}).get("config")
+    return state, json.dumps(config, ensure_ascii=False, indent=1) if config else ""
+
+
+def release_in(text: str) -> str:
+    """The version in the tag of a release image; empty if it is pinned by digest."""
+    found = _RELEASE_TAG.search(text)
+    return found[1] or found[2] if found else ""
+
+
+def release_image_in(text: str) -> str:
+    """The first image, with a tag or a digest, that a script names."""
+    found = re.search(
+        r"(?<![\w./:@-])[\w-]+(?:(?:\.[\w-]+)+(?::\d+)?|:\d+)/[a-z0-9._/-]+(?:@sha256:[0-9a-f]+|:\w[\w.-]*)", text
+    )
+    return found[0] if found else ""
+
+
+def last_logged_version(log: str) -> str:
+    return ["", *re.findall(r"OpenShift Installer v?([4-9]\.[1-9]\d?[\w.-]*|[5-9]\.0[\w.-]*)", log)][-1]
+
+
+def _manifest_value(text: str, file: str, section: str, key: str) -> Any:
+    """Raises PastLimit."""
+    try:
+        return plain_data(compose(text, file))[section][key]
+    except PastLimit:
+        raise
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def config_in_manifest(text: str, file: str = "") -> str:
+    """The install-config in cluster-config.yaml; empty if there is none."""
+    value = _manifest_value(text, file, "data", "install-config")
+    return value if isinstance(value, str) else ""
+
+
+def masters_schedulable(text: str, file: str = "") -> list[bool]:
+    """The setting in the scheduler's manifest, if it has one."""
+    value = _manifest_value(text, file, "spec", "mastersSchedulable")
+    return [value] if isinstance(value, bool) else []

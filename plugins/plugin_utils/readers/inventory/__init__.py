@@ -1,0 +1,1 @@
+"""Ansible inventories and their values."""

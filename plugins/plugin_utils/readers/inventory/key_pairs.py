@@ -1,0 +1,110 @@
+"""A certificate with its key and its CA, reduced to what checks need. Nothing of the key is kept."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from cryptography import x509
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
+
+from ..certificates import Certificate, CommentedPem, PemComment, load_certificates, read_certificates, without_comments
+
+_PUBLIC_KEY = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
+
+
+@dataclass
+class KeyPair:
+    variable: str
+    files: dict[str, str]  # by certfile, keyfile and cafile
+    names: list[str] = field(default_factory=list)  # those that the inventory wants it used for
+    unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by the same keys
+    malformed: dict[str, str] = field(default_factory=dict)
+    certificates: list[Certificate] = field(default_factory=list)  # those in certfile
+    chain: list[Certificate] = field(default_factory=list)  # from the first of them up, as far as signers were found
+    key_position: int = -1  # of the certificate in certfile that the key belongs to
+    reaches_ca: bool = False
+    comments: dict[str, PemComment] = field(default_factory=dict)  # where that is what is malformed
+
+
+def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:
+    """`contents` has the files that could be read."""
+    own, authorities = (_certificates(pair, kind, contents) for kind in ("certfile", "cafile"))
+    described = {
+        loaded: certificate
+        for kind, found in (("cafile", authorities), ("certfile", own))
+        if found
+        for loaded, certificate in zip(found, read_certificates(contents[kind], pair.files[kind]))
+    }
+    pair.certificates = [described[each] for each in own]
+    # Old roots lack the mark of a CA. Of a renewed one and its forerunner, clients take the one that is valid.
+    signers = [each for each, known in described.items() if known.is_ca or each.subject == each.issuer]
+    signers.sort(key=lambda each: -described[each].not_after)
+    chain = own[:1]
+    while chain and chain[-1] not in authorities:
+        if not (signer := next((each for each in signers if each not in chain and _signed(each, chain[-1])), None)):
+            break
+        chain.append(signer)
+    pair.chain = [described[each] for each in chain]
+    pair.reaches_ca = any(each in authorities for each in chain)
+    if "keyfile" in contents:
+        try:
+            pair.key_position = position_of_key(contents["keyfile"], own)
+        except ValueError as error:
+            _note(pair, "keyfile", error, str(error))
+
+
+def _note(pair: KeyPair, kind: str, error: ValueError, otherwise: str) -> None:
+    pair.malformed[kind] = otherwise
+    if isinstance(error, CommentedPem):
+        pair.malformed[kind], pair.comments[kind] = str(error), error.comment
+
+
+def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[x509.Certificate]:
+    if kind not in contents:
+        return []
+    try:
+        read_certificates(contents[kind], "")
+    except ValueError as error:
+        _note(pair, kind, error, "holds a certificate that is damaged or cut short")
+        return []
+    if not (found := load_certificates(contents[kind])):
+        pair.malformed[kind] = "holds no certificate in PEM form"
+    return found
+
+
+def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
+    """Of the certificate that the private key belongs to; -1 if none. Raises ValueError with the key's fault."""
+    pem = without_comments(pem)
+    try:
+        public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*_PUBLIC_KEY)
+    except TypeError:
+        raise ValueError("is locked with a passphrase") from None
+    except (ValueError, UnsupportedAlgorithm):
+        raise ValueError("holds no private key in PEM form") from None
+    for position, certificate in enumerate(certificates):
+        with suppress(ValueError, UnsupportedAlgorithm):  # its own key may be damaged
+            if certificate.public_key().public_bytes(*_PUBLIC_KEY) == public:
+                return position
+    return -1
+
+
+def _signed(signer: x509.Certificate, certificate: x509.Certificate) -> bool:
+    """cryptography does this by itself only from release 40 on. Rare kinds of signature are taken on their names."""
+    if signer.subject != certificate.issuer:
+        return False
+    try:
+        key, digest = signer.public_key(), certificate.signature_hash_algorithm
+        signed = certificate.signature, certificate.tbs_certificate_bytes
+        is_pss = certificate.signature_algorithm_oid == x509.SignatureAlgorithmOID.RSASSA_PSS
+        if digest and isinstance(key, rsa.RSAPublicKey) and not is_pss:
+            key.verify(*signed, padding.PKCS1v15(), digest)
+        elif digest and isinstance(key, ec.EllipticCurvePublicKey):
+            key.verify(*signed, ec.ECDSA(digest))
+    except (InvalidSignature, ValueError):  # or the signer's key is damaged
+        return False
+    except UnsupportedAlgorithm:
+        pass
+    return True

@@ -1,0 +1,211 @@
+"""HAProxy's ACLs, and the rules that use them. Source: its configuration manual, sections 4.2 and 7."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from glob import escape
+from itertools import takewhile
+from typing import NamedTuple
+
+import netaddr
+
+from ..addresses import parse_network, port_number
+from ..includes import Include, Includes
+from ..source import Line, Problem
+from .source_rules import ADMIT, ALWAYS, DESTINATION, PORT, REFUSE, REQUEST, SERVER_NAME, SOURCE, TLS_HELLO, UNREAD, Condition, Criterion, SourceRule, Term
+
+RULE_KEYWORDS = ("acl", "tcp-request", "http-request")
+_MOST_VALUES = 200_000  # in all rules together: each use of an ACL repeats its values in the evidence
+_STAGES = (("tcp-request", "connection"), ("tcp-request", "session"), ("tcp-request", "content"), ("http-request",))
+_ACTIONS = {
+    **dict.fromkeys(("accept", "allow"), ADMIT),
+    **dict.fromkeys(("reject", "silent-drop", "deny", "tarpit"), REFUSE),
+    **dict.fromkeys(("set-src", "expect-proxy", "expect-netscaler-cip"), UNREAD),
+}
+_PREDEFINED = {
+    "TRUE": Criterion(ALWAYS),
+    "FALSE": Criterion(SOURCE),
+    "LOCALHOST": Criterion(SOURCE, ["127.0.0.0/8", "::1"]),
+}
+_OF_THE_REQUEST = re.compile(
+    r"(?:path|url|method|base|query|http_auth|ssl_fc|nbsrv|srv_is_up|wait_end|[fb]e_(?:conn|sess|req)|sc\d?_"
+    r"|src_(?:conn|sess|http|bytes|kbytes|get_gp)|(?:req[._])?(?:f?hdr|cook|ver|len|proto_http))"
+)
+_GLOBS = {"str": "{}", "end": "*{}", "beg": "{}*", "sub": "*{}*"}
+_MAPPED = netaddr.IPNetwork("::ffff:0:0/96")
+
+
+class Directive(NamedTuple):
+    words: list[str]
+    place: Line
+    is_conditional: bool  # it stands in an .if block
+
+
+class _Acl(NamedTuple):
+    criterion: Criterion
+    place: Line
+
+
+class RuleReader:
+    """For one configuration."""
+
+    def __init__(self, include: Include, problems: list[Problem]) -> None:
+        # A list that cannot be read leaves its ACL undecided, and the rest of the file as good as before.
+        self._includes, self._problems, self._room = Includes(include, []), problems, _MOST_VALUES
+
+    def section(self, directives: list[Directive]) -> SectionRules:
+        return SectionRules(self, directives)
+
+    def note_missing_acl(self, place: Line) -> None:
+        reason = "the condition names an ACL that no line above it in this section declares"
+        fix = "Put the acl line before its first use, in the same section."
+        self._problems.append(Problem(place.file or "", place.line or 0, reason, fix, partial=False))
+
+    def afford(self, criteria: list[Criterion]) -> list[Criterion]:
+        self._room -= sum(1 + len(each.values) for each in criteria) if self._room >= 0 else 0
+        return criteria if self._room >= 0 else [Criterion(UNREAD)]
+
+    def criterion(self, words: list[str], place: Line) -> Criterion:
+        fetch, *rest = words or [""]
+        method, values, is_whole = "", [], True
+        while rest and rest[0].startswith("-") and (flag := rest.pop(0)) != "--":
+            argument = rest.pop(0) if rest and flag in ("-f", "-m", "-u") else ""
+            method = argument if flag == "-m" else method
+            if flag == "-f" and fetch in (SOURCE, DESTINATION):
+                files = self._includes.follow(escape(argument), place, ()) if argument else None
+                values += [line.strip() for text in (files or {}).values() for line in text.splitlines()]
+                is_whole &= bool(files)
+            elif flag in ("-f", "-M"):
+                is_whole = False
+        found = _criterion(fetch, method, [each for each in values + rest if each and not each.startswith("#")])
+        return replace(found, has_unread_values=found.has_unread_values or not is_whole)
+
+
+def _criterion(fetch: str, method: str, values: list[str]) -> Criterion:
+    if fetch in (SOURCE, DESTINATION) and method in ("", "ip"):
+        networks = [_networks(value) for value in values]
+        return Criterion(fetch, [each for found in networks for each in found], not all(networks))
+    if fetch == PORT and method in ("", "int"):
+        ranges = [re.split("[:-]", value) for value in values[values[:1] == ["eq"] :]]
+        if all(port_number(end) for ends in ranges for end in ends):
+            return Criterion(PORT, [f"{ends[0]}-{ends[-1]}" for ends in ranges])
+    if re.fullmatch(r"req[._]ssl_sni(?:,lower)?", fetch) and (glob := _GLOBS.get(method or "str")):
+        names = [value.lower() for value in values if re.fullmatch(r"[\w.-]+", value)]
+        return Criterion(SERVER_NAME, [glob.format(name) for name in names], len(names) < len(values))
+    if re.fullmatch(r"req[._]ssl_hello_type", fetch) and values in (["1"], ["eq", "1"]):
+        return Criterion(TLS_HELLO)
+    if fetch in ("always_true", "always_false"):
+        return _PREDEFINED[fetch.removeprefix("always_").upper()]
+    return Criterion(REQUEST if _OF_THE_REQUEST.match(fetch) or re.match(r"req[._]ssl_", fetch) else UNREAD)
+
+
+def _networks(value: str) -> list[str]:
+    """Empty for a host name or a variable. HAProxy matches an IPv4 client with an IPv6 network as ::ffff:a.b.c.d."""
+    network = parse_network(value)
+    if network is None:
+        return []
+    if network.version == 6 and network.cidr in _MAPPED:
+        return [str(network.cidr.ipv4())]
+    return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and _MAPPED in network.cidr]]
+
+
+def _undecided() -> Condition:
+    return Condition([[Term([Criterion(UNREAD)])]])
+
+
+def _without_delay(rule: SourceRule) -> SourceRule:
+    """With no inspect-delay, it is chance whether the TLS greeting has arrived."""
+    is_sure = rule.condition.subjects.isdisjoint((SERVER_NAME, TLS_HELLO))
+    return rule if is_sure else replace(rule, condition=_undecided())
+
+
+def _shown(criterion: Criterion) -> str:
+    """Without the values of other fetches, which may be tokens."""
+    if criterion.subject not in (SOURCE, DESTINATION, PORT, SERVER_NAME):
+        return "..."
+    values = [value.removesuffix("/32") if "." in value else value for value in criterion.values[:6]]
+    is_cut = criterion.has_unread_values or len(values) < len(criterion.values)
+    return " ".join([criterion.subject, *values, *["..."][:is_cut]])
+
+
+class SectionRules:
+    """A section sees no ACL of its defaults."""
+
+    def __init__(self, reader: RuleReader, directives: list[Directive]) -> None:
+        self._reader, self._directives = reader, directives
+        self._has_delay = any(each.words[:2] == ["tcp-request", "inspect-delay"] for each in directives)
+        self._acls: dict[str, list[_Acl]] = {}
+        self._first_use: dict[str, int] = {}  # the first directive that may name each
+        for number, (words, place, is_conditional) in enumerate(directives):
+            if words[0] == "acl" and len(words) > 2:
+                criterion = reader.criterion(words[2:], place)
+                shown = place._replace(text=f"acl {words[1]} {_shown(criterion)}")
+                self._acls.setdefault(words[1], []).append(
+                    _Acl(Criterion(UNREAD) if is_conditional else criterion, shown)
+                )
+                self._first_use.setdefault(words[1], number)
+
+    def stages(self, defaults: SectionRules | None, *, speaks_http: bool) -> list[list[SourceRule]]:
+        """In the order of a connection's life. HAProxy ignores http-request in mode tcp."""
+        stages = []
+        for stage in _STAGES[: None if speaks_http else -1]:
+            inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
+            if inherited and not own and stage[-1] in ("connection", "session"):
+                # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
+                inherited.insert(0, SourceRule(ADMIT, inherited[0].place, _undecided()))
+            is_awaited = self._has_delay or (defaults and defaults._has_delay)
+            stages.append(inherited + own if is_awaited else list(map(_without_delay, inherited + own)))
+        return list(filter(None, stages))
+
+    def _stage(self, stage: tuple[str, ...]) -> Iterator[SourceRule]:
+        for number, (words, _, _) in enumerate(self._directives):
+            if tuple(words[: len(stage)]) == stage and (action := _ACTIONS.get("".join(words[len(stage) :][:1]))):
+                yield self._rule(action, number, len(stage) + 1)
+
+    def routes(self) -> dict[tuple[str | None, int | None], SourceRule]:
+        """Each use_backend, by its file and line."""
+        return {
+            (each.place.file, each.place.line): self._rule(ADMIT, number, 2)
+            for number, each in enumerate(self._directives)
+            if each.words[0] == "use_backend"
+        }
+
+    def _rule(self, action: str, number: int, head: int) -> SourceRule:
+        words, place, is_conditional = self._directives[number]
+        rest = iter(words[head:])
+        keyword = next((word for word in rest if word in ("if", "unless")), "")
+        rule, shown = SourceRule(action, place, Condition(is_negated=keyword == "unless")), [*words[:head], keyword]
+        is_negated = False
+        for word in rest:
+            name = word.lstrip("!")
+            is_negated ^= (len(word) - len(name)) % 2 == 1
+            if word.lower() in ("or", "||"):
+                rule.condition.alternatives.append([])
+                shown.append(word)
+            elif name:
+                if name == "{":
+                    criteria = [self._reader.criterion(list(takewhile(lambda each: each != "}", rest)), place)]
+                    name = f"{{ {_shown(criteria[0])} }}"
+                else:
+                    criteria = self._named(name, number, rule)
+                rule.condition.alternatives[-1].append(Term(self._reader.afford(criteria), is_negated))
+                shown.append("!" * is_negated + name)
+                is_negated = False
+        if is_conditional:
+            rule.condition = _undecided()
+        rule.place = place._replace(text=" ".join(shown).strip())
+        return rule
+
+    def _named(self, name: str, number: int, rule: SourceRule) -> list[Criterion]:
+        if self._first_use.get(name, number) < number:
+            rule.acl_places += [acl.place for acl in self._acls[name][:3]]
+            return [acl.criterion for acl in self._acls[name]]
+        if name in _PREDEFINED:
+            return [_PREDEFINED[name]]
+        if name.isupper() and name not in self._acls:  # the other predefined ones
+            return [Criterion(REQUEST)]
+        if "$" not in name:
+            self._reader.note_missing_acl(rule.place)
+        return [Criterion(UNREAD)]

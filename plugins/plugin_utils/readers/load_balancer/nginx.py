@@ -1,0 +1,202 @@
+"""The stream and http servers of an nginx configuration."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ...knowledge.spelling import did_you_mean
+from ..addresses import is_address, parse_network, port_number
+from .config import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
+from ..blocks import Statement, read_blocks, walk
+from ..includes import Include, Includes
+from ..look_alikes import look_alikes
+from ..source import Line, Problem, byte_order_mark
+from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
+
+_KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
+_HTTP_ONLY = ("location", "root", "proxy_set_header")
+
+
+def read_nginx(files: dict[str, str], include: Include) -> Balancer:
+    """A file may also be a part, as kept in stream.d; it is then taken to stand inside `stream`."""
+    reader = _Reader(next(iter(files)), include)
+    top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
+    for stray in (each for each in top if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name)):
+        reader.problem(stray, "this line is no directive of nginx", "Delete it, or start it with #.")
+    loose = [each for each in top if each.name in ("server", "upstream", "map", "allow", "deny")]
+    if loose and any(each.name in ("events", "http", "stream") for each in top):
+        reader.problem(loose[0], f"{loose[0].name} stands outside stream and http", "Move it into stream { }.")
+    for misplaced in (inner for each in top for inner in walk(each.body) if inner.name == "stream"):
+        reader.problem(misplaced, "stream stands inside another block", "Move it to the top level of nginx.conf.")
+    reader.read_context(loose + [inner for each in top if each.name == "stream" for inner in each.body], http=False)
+    reader.read_context([inner for each in top if each.name == "http" for inner in each.body], http=True)
+    return reader.balancer
+
+
+def load_nginx(files: dict[str, str], include: Include) -> tuple[list[Statement], list[Problem]]:
+    """The statements, with those of included files in their places."""
+    reader = _Reader(next(iter(files)), include)
+    return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.balancer.problems
+
+
+def _place(statement: Statement) -> Line:
+    return Line(" ".join(statement.words[:2]), statement.file, statement.line)
+
+
+def _runs_on(statement: Statement) -> bool:
+    arguments = statement.words[2 if statement.name == "log_format" else 1 :]  # a format is often called stream
+    return statement.last_line > statement.line and not set(arguments).isdisjoint(_KEYWORDS)
+
+
+def _is_on(directive: str, statements: list[Statement]) -> bool:
+    return [each.words[1:] for each in statements if each.name == directive][-1:] == [["on"]]
+
+
+def source_rules(*levels: list[Statement]) -> list[SourceRule]:
+    """From the outermost level in. One that has a rule of its own inherits none."""
+    found = ([each for each in level if each.name in ("allow", "deny")] for level in reversed(levels))
+    return [_source_rule(each) for each in next(filter(None, found), []) if each.words[1:] != ["unix:"]]
+
+
+def _source_rule(statement: Statement) -> SourceRule:
+    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, _place(statement))
+    if statement.words[1:] != ["all"]:
+        network = parse_network("".join(statement.words[1:]))
+        rule.condition = Condition([[Term([Criterion(SOURCE, [str(network.cidr)] if network else [], not network)])]])
+    return rule
+
+
+def _stages(context: list[Statement], server: Statement, maps: dict[str, Statement]) -> list[list[SourceRule]]:
+    roots = [each.body for each in server.body if each.words == ["location", "/"]]
+    targets = [each.words[1] for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
+    by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
+    unread = [SourceRule(UNREAD, _place(each)) for each in by_source]
+    return list(filter(None, [source_rules(context, server.body, *roots), unread]))
+
+
+class _Reader:
+    def __init__(self, file: str, include: Include) -> None:
+        self.balancer = Balancer("nginx", file, has_source_rules_read=True)
+        self._includes = Includes(include, self.balancer.problems)
+        self._loaded: set[str] = set()
+
+    def problem(self, at: Statement, reason: str, fix: str, **details: bool) -> None:
+        self.balancer.problems.append(Problem(at.file, at.line, reason, fix, **details))
+
+    def load(self, file: str, text: str, parents: tuple[str, ...]) -> list[Statement]:
+        if not parents and file in self._loaded:  # given, and also included by an earlier one
+            return []
+        self._loaded.add(file)
+        self.balancer.problems += byte_order_mark(text, file, "nginx") + look_alikes(text, file, "nginx")
+        statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "nginx")
+        self.balancer.problems += problems
+        return self._expanded(statements, parents, ())
+
+    def _expanded(
+        self, statements: list[Statement], parents: tuple[str, ...], inside: tuple[str, ...]
+    ) -> list[Statement]:
+        result = []
+        for statement in statements:
+            if statement.name != "include" or len(statement.words) != 2:
+                body = self._expanded(statement.body, parents, (*inside, statement.name))
+                result.append(replace(statement, body=body))
+                continue
+            found = self._includes.follow(statement.words[1], _place(statement), parents)
+            for file, text in (found or {}).items():
+                result += self.load(file, text, (*parents, statement.file))
+            if found == {} and "http" not in inside and "modules" not in statement.words[1]:
+                reason = f"nothing was found for include {statement.words[1]}"
+                self.problem(statement, reason, "Give those files too, in shiftready_lb_config.", fatal=False)
+        return result
+
+    def read_context(self, statements: list[Statement], *, http: bool) -> None:
+        pools: dict[str, Pool] = {}
+        for upstream in (each for each in statements if each.name == "upstream" and len(each.words) == 2):
+            if upstream.words[1] in pools:
+                self.problem(upstream, f"a second upstream is called {upstream.words[1]}", "Rename it.", partial=False)
+            pools[upstream.words[1]] = self._pool(upstream, http=http)
+        maps = {each.words[2]: each for each in statements if each.name == "map" and len(each.words) == 3}
+        inherited = [each for each in statements if each.name in ("proxy_ssl", "proxy_protocol")]
+        shared_rules = [each for each in statements if each.name in ("allow", "deny")]
+        for server in (each for each in statements if each.name == "server" and each.is_block):
+            inheriting = replace(server, body=inherited + server.body)
+            frontend = self._frontend(inheriting, pools, maps, http=http)
+            self.balancer.frontends.append(replace(frontend, stages=_stages(shared_rules, server, maps)))
+        if not http:
+            self._check_words(statements)
+
+    def _check_words(self, statements: list[Statement]) -> None:
+        for statement in walk([each for each in statements if each.name != "map"]):
+            if meant := did_you_mean(statement.name, _KEYWORDS):
+                self.problem(statement, f"nginx has no directive {statement.name}", f"Write {meant}.")
+            elif statement.name in _HTTP_ONLY:
+                self.problem(statement, f"{statement.name} is not allowed in a stream", "Delete it.")
+            elif _runs_on(statement):
+                self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
+
+    def _pool(self, upstream: Statement, *, http: bool) -> Pool:
+        pool = Pool(upstream.words[1], _place(upstream), speaks_http=http)
+        servers = [each for each in upstream.body if each.name == "server" and len(each.words) > 1]
+        if not servers:
+            self.problem(upstream, f"upstream {pool.name} has no server", "List its machines.", partial=False)
+        for server in servers:
+            if member := self._member(server.words[1], server, http=http):
+                pool.members.append(replace(member, active="down" not in server.words))
+        return pool
+
+    def _member(self, endpoint: str, at: Statement, *, http: bool) -> Member | None:
+        if endpoint.startswith("unix:"):
+            return None
+        host, port = split_endpoint(endpoint)
+        if not port_number(port) and not http:
+            self.problem(at, f"{host} has no valid port", "Write ADDRESS:PORT, or the name of an upstream.")
+            return None
+        # nginx passes over a member that has refused a connection.
+        checked = "max_fails=0" not in at.words
+        return Member(
+            host, host, port_number(port) or 80, _place(at)._replace(text=f"{at.name} {endpoint}"), checked=checked
+        )
+
+    def _frontend(
+        self, server: Statement, pools: dict[str, Pool], maps: dict[str, Statement], *, http: bool
+    ) -> Frontend:
+        frontend = Frontend(_place(server), speaks_http=http)
+        for listen in (each for each in server.body if each.name == "listen" and len(each.words) > 1):
+            frontend.binds += self._binds(listen, http=http)
+        passes = [each for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
+        for statement in passes:
+            target = re.sub(r"^\w+://(?:[^/]*@)?|/.*", "", statement.words[1])
+            entries = maps[target].body if target in maps else []
+            routes = [each.words for each in entries if len(each.words) == 2] or [["default", target]]
+            for key, name in routes:
+                condition = "" if key == "default" else key.replace("\\", "").lower()
+                if name in pools:
+                    frontend.pools.append(replace(pools[name], condition=condition))
+                elif "$" in name or not name:
+                    frontend.has_unread_route = True
+                elif member := self._member(name, statement, http=http):
+                    frontend.pools.append(Pool(name, member.place, [member], http, condition=condition))
+        tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
+        for pool in frontend.pools:
+            pool.members = [replace(member, wraps_tls=tls, sends_proxy_header=header) for member in pool.members]
+        return frontend
+
+    def _binds(self, listen: Statement, *, http: bool) -> list[Bind]:
+        endpoint, options = listen.words[1], listen.words[2:]
+        if "udp" in options or endpoint.startswith("unix:"):
+            return []
+        address, port = (ANY_ADDRESS, endpoint) if port_range(endpoint)[0] else split_endpoint(endpoint)
+        is_host = is_address(address) or not address[0].isdigit()
+        first, last = port_range(port or ("80" if http and is_host else ""))
+        if not (first and last):
+            self.problem(listen, "listen has no valid port", "Write it like listen 6443;")
+            return []
+        if endpoint.startswith("[::]") and "ipv6only=off" not in options:
+            address = "::"
+        bind = Bind(address, first, last, _place(listen), "ssl" in options, "proxy_protocol" in options)
+        bind.is_ipv4_only = address == ANY_ADDRESS and not endpoint.startswith("[")
+        others = (other for frontend in self.balancer.frontends for other in frontend.binds)
+        if not http and any((other.address, other.first_port) == (address, first) for other in others):
+            self.problem(listen, f"a second server listens on {endpoint}", "Keep one.", partial=False)
+        return [bind]

@@ -1,0 +1,192 @@
+"""Evidence of an OpenShift 4 site: real files, and a stand-in for the network that answers the real requests."""
+
+import base64
+import ssl
+import time
+from collections import Counter
+from email.utils import formatdate
+from urllib.parse import urlsplit
+
+import dns.message
+import dns.rcode
+import dns.reversename
+import dns.rrset
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.options import asked_options, validated
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import given_site
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence, visit
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import (
+    BALANCER_SURVEY,
+    HELPER_SURVEY,
+    VANTAGE_SURVEY,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
+
+from tests.support.installer_output import DOMAIN
+from tests.support.site4 import HELPER, NODES, both, generated, given, published
+from tests.support import fake_machine
+from tests.support.fake_cluster import Machine
+from tests.support.fake_nodes import add_nodes
+
+RECORDS = {
+    **{f"{name}.{DOMAIN}": HELPER for name in ("api", "api-int", "*.apps")},
+    **dict.fromkeys(("quay.io", "mirror.example.test"), "198.51.100.7"),
+    **{f"{node['name']}.{DOMAIN}": node["address"] for node in NODES},
+}
+
+
+def network(**state):
+    """Online. `servers` maps each address to its records or its failure, `ports` and `shown` go by (address, port)."""
+    return both(given(offline=False), lambda plan: plan.network.update(state))
+
+
+def live(**state):
+    return both(generated(), published, network(**state))
+
+
+def on_helper(output=None, **state):
+    """Online, on the machine that has the address HELPER, or `own_addresses`. `output` replaces parts of its survey."""
+    return network(helper=output or {}, **state)
+
+
+def listeners(process="haproxy", ports=(6443, 22623, 443, 80), protocol="tcp", address="*"):
+    start = "tcp LISTEN" if protocol == "tcp" else "udp UNCONN"
+    return "".join(f'{start} 0 128 {address}:{port} *:* users:(("{process}",pid=7,fd=3))\n' for port in ports)
+
+
+CONTROLLER = "192.0.2.1"
+HELPER_LISTENERS = (
+    listeners()
+    + listeners("httpd", [8080])
+    + listeners("named", [53])
+    + listeners("named", [53], "udp")
+    + listeners("dhcpd", [67], "udp")
+    + listeners("in.tftpd", [69], "udp")
+)
+
+
+class FakeVantage(LocalPaths):
+    name = "the controller"
+
+    def __init__(self, plan):
+        self.files, self.state, self._queries = plan.files, plan.network, Counter()
+
+    def run(self, requests, _seconds):
+        own = self._survey()
+        return fake_machine.changed(
+            {
+                key: own.get(key) or fake_machine.answer(key, request) or self._answer(request)
+                for key, request in requests.items()
+            },
+            self.state.get("results", {}),
+        )
+
+    def _survey(self):
+        addresses = self.state.get("own_addresses", [HELPER if "helper" in self.state else CONTROLLER])
+        rows = (f"2: eth0    inet6 {a}/64" if ":" in a else f"2: eth0    inet {a}/24" for a in addresses)
+        texts = {
+            **{key: "" for key, request in (VANTAGE_SURVEY | HELPER_SURVEY).items() if request["op"] == "run"},
+            "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
+            "ss": HELPER_LISTENERS,
+            "name server processes": "",
+            "load balancer processes": "",
+            "web server processes": "",
+            "dhcpd processes": "",
+            "programs": {"paths": ["/usr/sbin/dhcpd"]},
+            **self.state.get("helper", {}),
+        }
+        return {key: {"text": value} if isinstance(value, str) else value for key, value in texts.items()}
+
+    def _answer(self, request):
+        if request.get("path") == "/etc/resolv.conf":
+            return {"text": f"nameserver {HELPER}\n"}
+        if request["op"] in ("read", "files", "find", "identify"):
+            result = {}
+            base.guarded(getattr(host, request["op"]), request, result)
+            return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
+        return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
+
+    def _query(self, request):
+        records = self.state.get("servers", {HELPER: RECORDS}).get(request["address"], "dropped")
+        if isinstance(records, str) and records.islower():
+            return {"outcome": records}
+        reply = dns.message.make_response(dns.message.from_wire(base64.b64decode(request["send"])))
+        name, kind = str(reply.question[0].name).rstrip("."), reply.question[0].rdtype.name
+        self._queries[name, kind] += 1
+        if self._queries[name, kind] <= self.state.get("lost_queries", {}).get(name, 0):
+            return {"outcome": "dropped"}
+        if isinstance(records, str):
+            reply.set_rcode(dns.rcode.from_text(records))
+        elif (values := _values(records, name, kind)) is None:
+            reply.set_rcode(dns.rcode.NXDOMAIN)
+        elif values:
+            reply.answer.append(dns.rrset.from_text(f"{name}.", 60, "IN", kind, *values))
+        return {"outcome": "open", "reply": base64.b64encode(reply.to_wire()).decode()}
+
+    def _tftp(self, request):
+        """Serves the folder of the web server, and PXELINUX 6 with a default menu."""
+        path = request["path"].lstrip("/")
+        usual = dict.fromkeys(("ldlinux.c32", "menu.c32", "libutil.c32", "pxelinux.cfg/default"), "content")
+        usual["pxelinux.0"] = {"outcome": "sent", "syslinux": 6}
+        text = {**usual, **self.state.get("tftp", {})}.get(path, self.files.get(f"www/{path}"))
+        if text is None:
+            return {"outcome": "refused", "code": 1, "said": "File not found"}
+        return text if isinstance(text, dict) else {"outcome": "sent" if text else "empty"}
+
+    def _lookup(self, _request):
+        return {"addresses": self.state.get("own_lookup", [HELPER])}
+
+    def _exchange(self, request):
+        target = request["address"], request["port"]
+        outcome = self.state.get("ports", {}).get(target, "open" if target[0] == HELPER else "unreachable")
+        reply = b"HTTP/1.1" if self.state.get("shown", {}).get(target) == "http" else b""
+        return {"outcome": outcome, "source": self.state.get("source", "192.0.2.1"), "reply": base64.b64encode(reply)}
+
+    def _certificate(self, request):
+        pem = self.state.get("shown", {}).get((request["address"], request["port"]), "http")
+        return {} if pem == "http" else {"der": base64.b64encode(ssl.PEM_cert_to_DER_cert(pem))}
+
+    def _fetch(self, request):
+        text = self.files.get(f"www{urlsplit(request['url']).path}")
+        if outcome := self.state.get("web"):
+            return {"outcome": outcome, "status": 0}
+        headers = {
+            "date": formatdate(time.time() + self.state.get("web_clock", 0)),
+            "content-length": str(len(text or "")),
+        }
+        result = {"outcome": "open", "address": HELPER, "status": 404 if text is None else 200, "headers": headers}
+        return {**result, "text": text} if request["body"] and text is not None else result
+
+
+def _values(records, name, kind):
+    if kind == "PTR":
+        owners = [n for n, address in records.items() if str(dns.reversename.from_address(address)) == f"{name}."]
+        return [f"{owner}." for owner in owners] or None
+    covering = (address for owner, address in records.items() if owner.startswith("*.") and name.endswith(owner[1:]))
+    address = records.get(name) or next(covering, None)
+    return address and [address][: kind == "A"]
+
+
+def evidence_of(plan):
+    """The plan's files must be in the current folder."""
+    options = validated("collect", {"step": "start", **{k: v for k, v in plan.options.items() if k != "names"}})
+    options["names"] = plan.options.get("names")
+    site = given_site(options, {"groups": {}})
+    if options["nodes_booted"]:
+        site.booted = {node.name: number for number, node in enumerate(site.nodes)}
+    evidence = new_site_evidence(site, version=options["version"], offline=options["offline"])
+    evidence["asked"] = asked_options(options) | {"proxies": plan.network.get("proxies", {})}
+    if reason := plan.network.get("vantage_failure"):
+        evidence["openshift4"]["failure"] = reason
+    else:
+        visit(evidence, site, FakeVantage(plan))
+    if site.booted:
+        add_nodes(evidence, plan.network)
+    if (output := plan.network.get("lb_host")) is not None:
+        quiet = {key: {"text": ""} for key in BALANCER_SURVEY}
+        survey = (
+            quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), "getenforce": "", **output}).survey()
+        )
+        survey["identity"]["time"] = time.time() + plan.network.get("lb_clock", 0)
+        evidence["hosts"]["helper"] = {"survey": survey, "at": time.time()}
+    return evidence

@@ -1,0 +1,43 @@
+"""Postflight's checks on objects that the lab's cluster does not have."""
+
+from dataclasses import asdict
+
+import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import Given
+
+from tests.support import objects
+from tests.support.judging_runs import reported
+from tests.unit.collect.postflight.test_api import answer, judged, seen_with
+
+
+def with_nodes(nodes):
+    items = [{**node, "metadata": {"name": name}} for name, node in nodes.items()]
+    return seen_with({objects.NODES: [answer(200, {"items": items})]})
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("localhost4.localdomain4", "fail"), ("localhost6", "fail"), ("localhost-a", "pass")]
+)
+def test_node_under_a_name_of_loopback(name, status):
+    assert "cluster.node_state" in judged(with_nodes({name: objects.node("192.0.2.31")})).ids(status)
+
+
+def test_cordon_that_cannot_be_judged_hides_no_other_node(read_inventory):
+    nodes = {"a": objects.node("192.0.2.31", cordoned=True), "b": objects.node("192.0.2.32", DiskPressure=True)}
+    seen = with_nodes(nodes)
+    seen.replies |= dict.fromkeys(("control_plane_pods", "hosted_pods"), seen.replies["nodes"])
+    evidence = new_evidence(read_inventory("[bastion]\nb1\n"), version="3.11", offline=False)
+    run = reported({**evidence, "postflight": {**new_section(3, "", []), "seen": asdict(seen)}})
+    assert run.only("cluster.node_state", "warn")["hosts"] == ["b"]
+
+
+@pytest.mark.parametrize(("version", "status"), [("", "unknown"), ("4.16.8", "pass")])
+def test_release_passes_only_if_the_cluster_names_it(version, status):
+    seen = seen_with({objects.VERSION: [answer(200, objects.cluster_version(version=version))]})
+    evidence = new_site_evidence(Given(), version="4.16", offline=False)
+    evidence["openshift4"]["contents"] = {}
+    run = reported({**evidence, "postflight": {**new_section(4, "", []), "seen": asdict(seen)}})
+    assert "cluster.release" in run.ids(status)
