@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_alone
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.diagnosis import Case
@@ -72,7 +72,7 @@ def measure(path: str) -> dict[str, float]:
         middle = time.process_time()
         reader = LogReader()
         reader.read_path(path)
-        cause = diagnose(Case(logs_alone(reader)))[0]
+        cause = diagnose(Case(logs_evidence(reader)))[0]
         plain.append(middle - start)
         ours.append(time.process_time() - middle)
         if cause.id != "dns.missing_record":

@@ -10,14 +10,13 @@ from ..plugin_utils.ansible_adapter.postflight import Progress, new_postflight, 
 from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.checks.runner import judge
-from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError, ProbeFailed
-from ..plugin_utils.evidence.cluster_snapshot import SECTION
+from ..plugin_utils.evidence.document import Evidence, PostflightEvidence
+from ..plugin_utils.evidence.storage import load_evidence, with_secrets_hidden
 from ..plugin_utils.model.sites import cluster_of
-from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.postflight import build_postflight
 from ..plugin_utils.report.verdict import module_failure
-from ..plugin_utils.watch import Lookout
+from ..plugin_utils.watch import ClusterWatcher
 
 
 class ActionModule(Action):
@@ -25,11 +24,11 @@ class ActionModule(Action):
         try:
             given = options["evidence"]
             evidence = (
-                load_evidence(user_path(given)) if given else KNOWN_SECRETS.hide_in(self._collect(options, task_vars))
+                load_evidence(user_path(given)) if given else with_secrets_hidden(self._collect(options, task_vars))
             )
         except ProbeFailed as failure:
             return {"unreachable": True, "msg": str(failure), "findings": []}
-        if SECTION not in evidence:
+        if not isinstance(evidence, PostflightEvidence):
             raise InputError(f"{given} is not the evidence of a postflight run")
         cluster = cluster_of(evidence)
         report = build_postflight(cluster, judge(cluster, self.module, options["skip"]))
@@ -41,16 +40,16 @@ class ActionModule(Action):
         learn_secrets(self, options, task_vars, of_all_hosts=False)
         name = str(self._task.delegate_to or task_vars["inventory_hostname"])
         evidence = new_postflight(self, options, task_vars)
-        if evidence["offline"]:
+        if evidence.offline:
             return evidence
-        is_member = name in evidence["hosts"]
+        is_member = name in evidence.hosts
         is_master = is_member and name in task_vars["groups"].get("masters", [])
         if not (options["kubeconfig"] or options["install_dir"] or is_master):
             raise InputError("give kubeconfig or install_dir, or run the task on a master of OpenShift 3")
         host = TaskHost(self, task_vars, name)
         if is_member:
-            evidence["hosts"][name] = visit_host(self, task_vars)
-        Lookout(evidence, host, host if is_master else None).watch(options["wait"], Progress())
-        if is_member and evidence[SECTION].get("waited"):
-            evidence["hosts"][name] = visit_host(self, task_vars)
+            evidence.hosts[name] = visit_host(self, task_vars)
+        ClusterWatcher(evidence, host, host if is_master else None).watch(options["wait"], Progress())
+        if is_member and evidence.postflight.waited:
+            evidence.hosts[name] = visit_host(self, task_vars)
         return evidence

@@ -7,24 +7,26 @@ from typing import Any
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
 from ..plugin_utils.ansible_adapter.site_options import selects_openshift4
-from ..plugin_utils.collect.evidence import Evidence
 from ..plugin_utils.collect.openshift4.site import DNS
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.model.requirements import Wanted, parse_addresses, parse_record
+from ..plugin_utils.evidence.document import Evidence
+from ..plugin_utils.model.requirements import Requirements, parse_addresses, parse_record
 
 
 class ActionModule(SiteAction):
     network_parts = (DNS,)
     needs_one_of = ("cluster_domain", "install_dir", "dns_files")
 
-    def wanted(self, options: dict[str, Any], *, in_cluster: bool) -> Wanted:
-        return Wanted(
+    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
+        return Requirements(
             names=dict(map(parse_record, options["names"])), nameservers=parse_addresses(options["nameservers"])
         )
 
-    def collect(self, host: str, wanted: Wanted, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+    def collect(
+        self, host: str, requirements: Requirements, options: dict[str, Any], task_vars: dict[str, Any]
+    ) -> Evidence:
         if selects_openshift4(options):
-            return super().collect(host, wanted, options, task_vars)
+            return super().collect(host, requirements, options, task_vars)
         if options["offline"]:
             raise InputError("offline needs dns_files to judge")
-        return CheckAction.collect(self, host, wanted, options, task_vars)
+        return CheckAction.collect(self, host, requirements, options, task_vars)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
-from ..plugin_utils.collect.openshift4.site import BALANCER
+from ..plugin_utils.collect.openshift4.site import LOAD_BALANCER
 
 
 class ActionModule(SiteAction):
-    network_parts = (BALANCER,)
+    network_parts = (LOAD_BALANCER,)
     needs_one_of = ("lb_config", "address", "cluster_domain", "install_dir")

@@ -8,15 +8,15 @@ from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.logins import inventory_secrets
 from ..plugin_utils.ansible_adapter.options import user_path
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
-from ..plugin_utils.collect.evidence import Evidence
 from ..plugin_utils.collect.openshift3.content import content_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY
 from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.collect.survey import HOST_SURVEY, Requests
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.model.openshift3.site import Site
+from ..plugin_utils.evidence.document import Evidence
+from ..plugin_utils.model.openshift3.site import Site3
 from ..plugin_utils.model.pulls import TASK_LOGIN, Source
-from ..plugin_utils.model.requirements import Wanted
+from ..plugin_utils.model.requirements import Requirements
 from ..plugin_utils.readers.installer.images import Image, parse_image
 from ..plugin_utils.readers.text import without_login
 
@@ -26,7 +26,7 @@ class ActionModule(SiteAction):
     network_parts = (REGISTRY,)
     needs_one_of = ("install_dir",)
 
-    def wanted(self, options: dict[str, Any], *, in_cluster: bool) -> Wanted:
+    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
         if not (options["images"] or options["install_dir"] or in_cluster):
             raise InputError("give images or install_dir: the host is in none of the installer's groups")
         if bool(options["username"]) != bool(options["password"]):
@@ -39,7 +39,7 @@ class ActionModule(SiteAction):
         if options["password"] and len(by_registry) != 1:
             raise InputError("with a password, give images of exactly one registry: it is sent to no other")
         login, proxy = TASK_LOGIN if options["password"] else "", without_login(options["proxy"] or "") or True
-        return Wanted(
+        return Requirements(
             sources=tuple(
                 Source(registry, tuple(images), login, proxy, not options["validate_certs"])
                 for registry, images in by_registry.items()
@@ -56,12 +56,14 @@ class ActionModule(SiteAction):
             raise InputError(f"cannot read {options['ca_file']}: {error.strerror}") from error
         return secrets
 
-    def second_run(self, site: Site) -> Requests:
+    def second_run(self, site: Site3) -> Requests:
         return content_requests(site)[site.subjects[0]]
 
-    def collect(self, host: str, wanted: Wanted, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+    def collect(
+        self, host: str, requirements: Requirements, options: dict[str, Any], task_vars: dict[str, Any]
+    ) -> Evidence:
         if options["images"]:
-            return CheckAction.collect(self, host, wanted, {**options, "version": None}, task_vars)
+            return CheckAction.collect(self, host, requirements, {**options, "version": None}, task_vars)
         if options["install_dir"]:
-            return super().collect(host, wanted, {"cluster_domain": "", "offline": False, **options}, task_vars)
-        return CheckAction.collect(self, host, wanted, options, task_vars)
+            return super().collect(host, requirements, {"cluster_domain": "", "offline": False, **options}, task_vars)
+        return CheckAction.collect(self, host, requirements, options, task_vars)

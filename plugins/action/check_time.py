@@ -8,17 +8,19 @@ from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.plan import time_requests
 from ..plugin_utils.collect.survey import SURVEY, TIME_SURVEY, Requests
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.model.requirements import Requirements, plain_name
 from ..plugin_utils.model.sites import AnySite
-from ..plugin_utils.model.requirements import Wanted, plain_name
 
 
 class ActionModule(MachineAction):
     survey = SURVEY | TIME_SURVEY
 
-    def wanted(self, options: dict[str, Any], *, in_cluster: bool) -> Wanted:
+    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
         if options["max_skew"] is not None and options["max_skew"] <= 0:
             raise InputError("max_skew must be above 0")
-        return Wanted(ntp_servers=tuple(map(plain_name, options["ntp_servers"])), max_skew=options["max_skew"] or 0)
+        return Requirements(
+            ntp_servers=tuple(map(plain_name, options["ntp_servers"])), max_skew=options["max_skew"] or 0
+        )
 
     def second_run(self, site: AnySite) -> Requests:
         return time_requests(site, site.subjects[0])

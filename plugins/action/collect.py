@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from glob import escape
 from typing import Any
 
 from ..plugin_utils.ansible_adapter import diagnosis
 from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.connectivity import ConnectivityTest
 from ..plugin_utils.ansible_adapter.helper_root import survey_as_root
 from ..plugin_utils.ansible_adapter.kept_sessions import keep
 from ..plugin_utils.ansible_adapter.old_become import honour_old_become
 from ..plugin_utils.ansible_adapter.options import argument_spec
 from ..plugin_utils.ansible_adapter.probe import Probe
 from ..plugin_utils.ansible_adapter.progress import progress
-from ..plugin_utils.ansible_adapter.connectivity import Rehearsal
 from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
-from ..plugin_utils.ansible_adapter.start import Start, look_from
+from ..plugin_utils.ansible_adapter.start import Start, collect_from
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
+from ..plugin_utils.codec import to_data
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
-from ..plugin_utils.collect.survey import BALANCER_SURVEY, HOST_SURVEY, NODE_SURVEY
+from ..plugin_utils.collect.survey import HOST_SURVEY, LB_SURVEY, NODE_SURVEY
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import NO_ANSWER, ProbeFailed
-from ..plugin_utils.model.diagnosis import SECTION as DIAGNOSIS
-from ..plugin_utils.model.openshift4.site import SECTION, Site4
+from ..plugin_utils.evidence.document import DiagnosisEvidence
+from ..plugin_utils.evidence.host import HostEvidence
 
 _ON_HOSTS = ("survey", "rehearse", "gather", "journals")
 
@@ -41,7 +43,7 @@ class ActionModule(Action):
             honour_old_become(self, task_vars)
         workspace, host = Workspace(options["workspace"]), task_vars["inventory_hostname"]
         workspace.recall_secrets()
-        rehearsal = Rehearsal(self, workspace, task_vars)
+        rehearsal = ConnectivityTest(self, workspace, task_vars)
         steps: dict[str, Callable[[], dict[str, Any] | None]] = {
             "vantage": lambda: self._visit_vantage(workspace, options, task_vars),
             "survey": lambda: self._survey(workspace, task_vars),
@@ -57,31 +59,31 @@ class ActionModule(Action):
 
     def _visit_vantage(self, workspace: Workspace, options: dict[str, Any], task_vars: dict[str, Any]) -> None:
         evidence = workspace.evidence()
-        given = Site4(evidence).given
+        section = evidence.require_openshift4()
+        given = replace(section.options, ignition_url=options["ignition_url"] or "")  # evidence leaves out its login
         if not given.vantage:  # the controller has looked already, but not as root
             survey_as_root(self, task_vars, evidence)
             workspace.save_evidence(evidence)
             return
-        given.ignition_url = options["ignition_url"] or ""  # evidence leaves out its login
         try:
             with progress(lambda: f"Still looking from {given.vantage}"):
                 vantage = TaskHost(self, task_vars, given.vantage)
                 learn_install_secrets(vantage, [escape(vantage.path(given.install_dir))] if given.install_dir else [])
-                found = look_from(vantage, evidence, given)
+                found = collect_from(vantage, evidence, given)
             if given.booted:
                 workspace.save_secrets(found)
-            del evidence[SECTION]["failure"]
+            section.failure = ""
         except ProbeFailed as failure:
-            evidence[SECTION]["failure"] = str(failure)
+            section.failure = str(failure)
         workspace.save_evidence(evidence)
 
     def _survey(self, workspace: Workspace, task_vars: dict[str, Any]) -> None:
         host = task_vars["inventory_hostname"]
-        workspace.save("visit", host, {"unreachable": NO_ANSWER})  # stands if a timeout of the user's strikes
-        requests = BALANCER_SURVEY if workspace.has_mark("openshift4") else HOST_SURVEY
+        workspace.save_host(host, HostEvidence(unreachable=NO_ANSWER))  # stands if a timeout of the user's strikes
+        requests = LB_SURVEY if workspace.has_mark("openshift4") else HOST_SURVEY
         requests = NODE_SURVEY if workspace.load("node", host) else requests
         probe, held = Probe(self, task_vars), workspace.load("held", "")  # empty if no rehearsal follows
-        workspace.save("visit", host, probe.survey(requests, lingers=bool(held)))
+        workspace.save_host(host, probe.survey(requests, lingers=bool(held)))
         if session := probe.login.session:
             workspace.save("ssh", host, {"command": probe.login.command})
             if host in held["hosts"]:
@@ -89,12 +91,12 @@ class ActionModule(Action):
             session.let_go()
 
     def _machines(self, workspace: Workspace) -> dict[str, Any]:
-        machines = workspace.evidence()[DIAGNOSIS].get("paths", {}).get("machines", [])
-        return {"machines": list({machine["name"]: machine for machine in machines if machine["login"]}.values())}
+        machines = workspace.evidence_as(DiagnosisEvidence).diagnosis.paths.machines
+        return {"machines": list({machine.name: to_data(machine) for machine in machines if machine.login}.values())}
 
     def _finish(self, workspace: Workspace) -> dict[str, Any]:
         workspace.forget_secrets()
         evidence = workspace.evidence()
-        if DIAGNOSIS in evidence:
+        if isinstance(evidence, DiagnosisEvidence):
             diagnosis.with_hosts_logs(workspace, evidence)
         return {"evidence": workspace.publish(evidence)}

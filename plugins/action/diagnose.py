@@ -6,18 +6,18 @@ from glob import escape
 from typing import Any
 
 from ..plugin_utils.ansible_adapter.action import Action
-from ..plugin_utils.ansible_adapter.diagnosis import logs_alone, read_given, require_input
+from ..plugin_utils.ansible_adapter.diagnosis import logs_evidence, read_given, require_input
 from ..plugin_utils.ansible_adapter.options import user_path
 from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
-from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.errors import InputError, ProbeFailed
-from ..plugin_utils.model.diagnosis import SECTION, Case
+from ..plugin_utils.evidence.document import DiagnosisEvidence, Evidence
+from ..plugin_utils.evidence.storage import load_evidence, with_secrets_hidden
+from ..plugin_utils.model.diagnosis import Case
 from ..plugin_utils.model.stage import stage
 from ..plugin_utils.readers.installer.state import LOG_FILE
-from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.verdict import failure_summary
 
 
@@ -31,7 +31,7 @@ class ActionModule(Action):
             )
         except ProbeFailed as failure:
             return {"unreachable": True, "msg": str(failure), "findings": []}
-        if SECTION not in evidence:
+        if not isinstance(evidence, DiagnosisEvidence):
             raise InputError(f"{options['evidence']} is the evidence of a preflight run, and holds no logs")
         case = Case(evidence)
         findings = diagnose(case, options["skip"])
@@ -52,4 +52,4 @@ class ActionModule(Action):
             learn_install_secrets(host, [escape(host.path(options["install_dir"]))] if options["install_dir"] else [])
             reader.read_remote(host, paths)
         require_input(reader, has_site=False)
-        return dict(KNOWN_SECRETS.hide_in(logs_alone(reader)))
+        return with_secrets_hidden(logs_evidence(reader))

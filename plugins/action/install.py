@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +15,16 @@ from ..plugin_utils.ansible_adapter.inventory_files import shown
 from ..plugin_utils.ansible_adapter.live import show_now
 from ..plugin_utils.ansible_adapter.options import check_wait, command_option, user_path
 from ..plugin_utils.ansible_adapter.plays import new_workspace, refuse_loose_play
-from ..plugin_utils.collect.evidence import load_evidence, new_evidence
 from ..plugin_utils.collect.install_secrets import SecretsWatch
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.evidence.document import DiagnosisEvidence, Install, InstallEvidence, PostflightEvidence
+from ..plugin_utils.evidence.install import InstallerRun
+from ..plugin_utils.evidence.storage import load_evidence
 from ..plugin_utils.installer import command as commands
 from ..plugin_utils.installer.log_file import HEAD_LINES, hide_late_secrets, new_log
 from ..plugin_utils.installer.output import Output
 from ..plugin_utils.installer.process import run_installer
-from ..plugin_utils.evidence.install import SECTION, Run
-from ..plugin_utils.model.openshift4.site import SECTION as SITE4
 from ..plugin_utils.model.openshift4.site import Site4
 from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ..plugin_utils.report.judging import report_of
@@ -56,10 +55,10 @@ class ActionModule(Action):
         """The gate and the start are one step, so that no tag or condition can part them."""
         preflight, command = load_evidence(Path(options["evidence"])), command_option(options["command"])
         Workspace(str(Path(options["evidence"]).parent)).recall_secrets()  # preflight has learnt them
-        has_bootstrapped = SITE4 in preflight and Site4(preflight).directory.was_installed
+        has_bootstrapped = preflight.openshift4 is not None and Site4(preflight).directory.was_installed
         skip = [*options["skip"], *commands.outdated_checks(command, has_bootstrapped=has_bootstrapped)]
         report = report_of(preflight, skip)
-        run = Run(commands.program_of(command), partial=commands.partial_step(command))
+        run = InstallerRun(commands.program_of(command), partial=commands.partial_step(command))
         if gate_failure(report.findings, options["fail_on"]):
             run.not_started = "gate"
         elif self._task.check_mode:
@@ -68,16 +67,16 @@ class ActionModule(Action):
             faults = listing(finding.id for finding in report.findings if finding.is_fault)
             show_now(f"Preflight: {headline(report).partition(' (listed')[0]} {faults}".strip())
             folders = commands.named_folders(command)
-            folders += [Site4(preflight).given.install_dir, "."] if SITE4 in preflight else []
+            folders += [preflight.openshift4.options.install_dir, "."] if preflight.openshift4 else []
             watch = SecretsWatch(str(user_path(folder)) for folder in folders if folder)
             self._start_installer(run, command, workspace, watch, options)
-        section = {"skip": skip, "preflight": preflight, "run": asdict(run)}
-        workspace.save_evidence({**new_evidence({}, check_mode=bool(self._task.check_mode)), SECTION: section})
+        install = Install(preflight, run, skip)
+        workspace.save_evidence(InstallEvidence(check_mode=bool(self._task.check_mode), install=install))
         following = "diagnosis" if run.status else "" if run.not_started or run.partial else "postflight"
         return {"changed": not run.not_started, "following": following, "log": run.log}
 
     def _start_installer(
-        self, run: Run, command: list[str], workspace: Workspace, watch: SecretsWatch, options: dict[str, Any]
+        self, run: InstallerRun, command: list[str], workspace: Workspace, watch: SecretsWatch, options: dict[str, Any]
     ) -> None:
         stated = {str(name): str(value) for name, value in options["variables"].items()}
         environment = commands.environment_for(command, constants.CONFIG_FILE, workspace.folder, stated)  # type: ignore[attr-defined]
@@ -103,9 +102,11 @@ class ActionModule(Action):
             Display().warning(f"{run.log} is incomplete: {output.log_failure}")
 
     def _finish(self, workspace: Workspace, options: dict[str, Any]) -> dict[str, Any]:
-        evidence = workspace.evidence()
+        evidence = workspace.evidence_as(InstallEvidence)
         if options["following"]:
-            evidence[SECTION][options["following"]] = load_evidence(Path(options["evidence"]))
+            following = load_evidence(Path(options["evidence"]))
+            evidence.install.postflight = following if isinstance(following, PostflightEvidence) else None
+            evidence.install.diagnosis = following if isinstance(following, DiagnosisEvidence) else None
             Workspace(str(Path(options["evidence"]).parent)).recall_secrets()  # it may have read the vantage host's
             _hide_in_log(**workspace.load("log", ""))
         return {"evidence": workspace.publish(evidence)}

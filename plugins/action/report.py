@@ -10,8 +10,9 @@ from ..plugin_utils.ansible_adapter.action import Action
 from ..plugin_utils.ansible_adapter.inventory_files import shown
 from ..plugin_utils.ansible_adapter.options import user_path
 from ..plugin_utils.ansible_adapter.plays import may_go_on_after_failure, run_id
-from ..plugin_utils.collect.evidence import Evidence, load_evidence
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.evidence.document import Evidence
+from ..plugin_utils.evidence.storage import load_evidence
 from ..plugin_utils.model.finding import Finding
 from ..plugin_utils.report.document import Report
 from ..plugin_utils.report.judging import add_host_skips, report_of, report_with

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..plugin_utils.ansible_adapter.diagnosis import logs_alone, texts_of
+from ..plugin_utils.ansible_adapter.diagnosis import logs_evidence, texts_of
 from ..plugin_utils.ansible_adapter.filters import filter_module
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.diagnosis.reading import LogReader
@@ -48,7 +48,7 @@ def explain(output: object) -> list[dict[str, Any]]:
         raise InputError("the input must be text, a list of lines or a registered result")
     reader = LogReader()
     reader.read_text("output", "\n".join(texts_of(output)))
-    return [finding.as_data() for finding in diagnose(Case(logs_alone(reader)))]
+    return [finding.as_data() for finding in diagnose(Case(logs_evidence(reader)))]
 
 
 FilterModule = filter_module(explain)

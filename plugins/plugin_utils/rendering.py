@@ -32,7 +32,7 @@ def some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
-def place(line: Line) -> str:
+def location(line: Line) -> str:
     file = f"{line.file}:{line.line}" if line.file and line.line else line.file
     return "".join(f"{part}: " for part in (line.host, file) if part)
 
@@ -64,8 +64,8 @@ def _environment(is_html: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(some=some, place=place, code_block=_code_block)
-    environment.filters["quoted"] = lambda lines: [place(line) + line.text for line in lines]
+    environment.filters.update(some=some, location=location, code_block=_code_block)
+    environment.filters["quoted"] = lambda lines: [location(line) + line.text for line in lines]
     return environment
 
 

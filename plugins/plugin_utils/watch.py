@@ -6,22 +6,22 @@ import time
 from collections.abc import Callable
 
 from .checks.postflight.settling import awaited
-from .collect.postflight.collector import Onlooker
+from .collect.postflight.collector import ClusterCollector
 from .model.finding import Finding
 from .model.sites import cluster_of
 
 PAUSE_SECONDS = 5
 
 
-class Lookout(Onlooker):
+class ClusterWatcher(ClusterCollector):
     def watch(self, seconds: float, tell: Callable[[list[Finding], float], None]) -> None:
         """Adds to the evidence. `tell` gets what is awaited, and the seconds that are left."""
         started = time.monotonic()
-        self.look()
+        self.collect()
         while (left := seconds - (time.monotonic() - started)) > 0:
-            if not (findings := awaited(cluster_of(self._evidence), self._section["skip"])):
+            if not (findings := awaited(cluster_of(self._evidence), self._section.skip)):
                 break
             tell(findings, left)
             time.sleep(min(PAUSE_SECONDS, left))
-            self.look()
-            self._section["waited"] = max(1, round(time.monotonic() - started))
+            self.collect()
+            self._section.waited = max(1, round(time.monotonic() - started))

@@ -16,7 +16,7 @@ ADDRESSES = {
 }
 MASTERS = ("master1", "master2", "master3")
 SMALL = ("master1", "node1")
-OUTSIDE_BALANCER = "192.0.2.9"
+OUTSIDE_LB = "192.0.2.9"
 # The lab's hosts are Debian with no way out. The tests of these topics dress them up.
 NOT_MODELLED = ["system", "time", "registry"]
 _NODE_GROUPS = {"master": "master-infra", "infra": "infra", "node": "compute"}
@@ -40,9 +40,9 @@ class Cluster:
 
     def __init__(self, lab, names=tuple(ADDRESSES), *, records=None, dnsmasq="", **options):
         self.lab, self.names = lab, names
-        entrance = "lb" if "lb" in names else "master1"
+        endpoint = "lb" if "lb" in names else "master1"
         standard = {full(name): address_of(name) for name in (*ADDRESSES, *names)}
-        standard |= {full("cluster"): ADDRESSES[entrance], full("*.apps"): ADDRESSES["master1"]}
+        standard |= {full("cluster"): ADDRESSES[endpoint], full("*.apps"): ADDRESSES["master1"]}
         self.records = {name: address for name, address in (standard | (records or {})).items() if address}
         lab.controller.dnsmasq(self.records, extra=dnsmasq)
         resolv_conf = f"search {DOMAIN}\nnameserver {lab.controller.ip}\n"

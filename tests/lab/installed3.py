@@ -3,16 +3,16 @@
 Each master passes its API port on to the one API server. /opt/site/start does a host's part of the install.
 """
 
-import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory import named_inventory
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import openshift3
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import Lookout
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import PostflightEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import ClusterWatcher
 
 from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, Cluster, full, haproxy_config
 from tests.lab.kubernetes import ApiServer, LabVantage, program, router_config
@@ -20,6 +20,7 @@ from tests.lab.network import wait_until
 from tests.support import objects
 from tests.support.judging_runs import reported
 from tests.support.kubeconfigs import issue, kubeconfig
+from tests.support.saved import as_saved
 
 SERVER = f"https://{full('cluster')}:8443"
 RESOLV_CONF = "/etc/resolv.conf"
@@ -181,13 +182,16 @@ class Installed3:
     def evidence(self):
         def visit(name):
             if name in self.down:
-                return {"unreachable": "ssh: no route to host"}
+                return HostEvidence(unreachable="ssh: no route to host")
             results = LabVantage(self.cluster[name]).run(openshift3.HOST_SURVEY | openshift3.HOST_REQUESTS, 20)
-            return {"survey": results, "rehearsal": results}
+            return HostEvidence(results, results)
 
-        evidence = new_evidence(named_inventory(DataLoader(), str(self.lab.dir / "hosts")), version="3.11.570")
+        evidence = PostflightEvidence(
+            postflight=Postflight(3),
+            inventory=named_inventory(DataLoader(), str(self.lab.dir / "hosts")),
+            version="3.11.570",
+        )
         with ThreadPoolExecutor() as pool:
-            evidence["hosts"] = dict(zip(map(full, self.cluster.names), pool.map(visit, self.cluster.names)))
-        evidence["postflight"] = new_section(3, "", [])
-        Lookout(evidence, LabVantage(self.lab.controller), LabVantage(self.cluster["master1"])).watch(0, None)
-        return json.loads(json.dumps(evidence))
+            evidence.hosts = dict(zip(map(full, self.cluster.names), pool.map(visit, self.cluster.names)))
+        ClusterWatcher(evidence, LabVantage(self.lab.controller), LabVantage(self.cluster["master1"])).watch(0, None)
+        return as_saved(evidence)

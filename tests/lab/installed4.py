@@ -2,10 +2,11 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import given_site
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import site_options_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import Lookout
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import PostflightEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import ClusterWatcher
 
 from tests.lab.kubernetes import ApiServer, LabVantage, router_config
 from tests.lab.site import LiveSite
@@ -13,6 +14,7 @@ from tests.support import objects
 from tests.support.installer_output import DOMAIN
 from tests.support.judging_runs import reported
 from tests.support.kubeconfigs import kubeconfig
+from tests.support.saved import as_saved
 from tests.support.site4 import Plan, given, put, without
 
 SERVER = f"https://api.{DOMAIN}:6443"
@@ -39,7 +41,7 @@ class Installed4:
         )
 
     def prepare(self, *steps):
-        self.objects, self.refused, self.refused_by_balancer = objects.openshift4(), [f"ip daddr {BOOTSTRAP}"], []
+        self.objects, self.refused, self.refused_by_lb = objects.openshift4(), [f"ip daddr {BOOTSTRAP}"], []
         self.files, self.options = dict(self.live.plan.files), dict(self.live.plan.options)
         for step in steps:
             step(self)
@@ -47,25 +49,27 @@ class Installed4:
         for name in self.live.plan.files.keys() - self.files.keys():
             (self.lab.dir / name).unlink(missing_ok=True)
         Plan(self.files).write(self.lab.dir)
-        for host, matches in ((self.lab.controller, self.refused), (self.live.helper, self.refused_by_balancer)):
+        for host, matches in ((self.lab.controller, self.refused), (self.live.helper, self.refused_by_lb)):
             host.nft("\n".join(f"{match} meta l4proto tcp reject with tcp reset" for match in matches))
         return self
 
-    def lookout(self):
+    def watcher(self):
         """The evidence, and what fills it. Paths start at the current folder."""
         options = {"cluster_domain": "", "install_dir": "", "kubeconfig": "", "version": None, **self.options}
-        evidence = new_site_evidence(given_site(options, {"groups": {}}), version=options["version"], offline=False)
-        evidence["postflight"] = new_section(4, options["kubeconfig"], [])
-        return evidence, Lookout(evidence, LabVantage(self.lab.controller))
+        site = new_site_evidence(site_options_of(options, {"groups": {}}))
+        evidence = PostflightEvidence(
+            version=options["version"], openshift4=site, postflight=Postflight(4, options["kubeconfig"])
+        )
+        return evidence, ClusterWatcher(evidence, LabVantage(self.lab.controller))
 
     def judged(self):
-        evidence, lookout = self.lookout()
+        evidence, watcher = self.watcher()
         # Most cases differ only in the API's objects, and reading the files and DNS takes most of a look.
         key = json.dumps([self.options, {**self.files, KUBECONFIG: ""}])
-        evidence["openshift4"] = self._sites.get(key, evidence["openshift4"])
-        lookout.watch(0, None)
-        self._sites[key] = evidence["openshift4"]
-        return reported(json.loads(json.dumps(evidence)))
+        evidence.openshift4 = self._sites.get(key, evidence.openshift4)
+        watcher.watch(0, None)
+        self._sites[key] = evidence.openshift4
+        return reported(as_saved(evidence))
 
     def run(self, playbook, *arguments, **options):
         return self.live.preflight(*arguments, playbook=playbook, **{**self.options, **options})

@@ -112,7 +112,7 @@ ARBITER_JOINED = put(ARBITER, o.node("192.0.2.23", "arbiter"))
 
 FAULTS_4 = [
     Fault("cluster.kubeconfig", "fail", "No such file", site4.remove(KUBECONFIG)),
-    Fault("cluster.api", "fail", "refused", refuse("tcp dport 6443", "refused_by_balancer")),
+    Fault("cluster.api", "fail", "refused", refuse("tcp dport 6443", "refused_by_lb")),
     Fault("cluster.api", "fail", "does not resolve", login(server="https://api.other.example.test:6443")),
     Fault("cluster.api_trust", "fail", "kube-apiserver-lb-signer", login(authority=issue("an earlier install"))),
     Fault("cluster.api_trust", "fail", "not honoured", login(authority=False, **{"insecure-skip-tls-verify": True})),
@@ -175,21 +175,19 @@ FAULTS_4 = [
         "lb.routers",
         "fail",
         "holds none",
-        both(ROUTERS_ON_MASTERS, refuse("tcp dport { 80, 443 }", "refused_by_balancer")),
+        both(ROUTERS_ON_MASTERS, refuse("tcp dport { 80, 443 }", "refused_by_lb")),
     ),
     Fault("lb.routers", "warn", WORKER1, without("haproxy.cfg", "worker1")),
     Fault("lb.routers", "unknown", "cannot be matched", ROUTERS_ON_MASTERS),
-    Fault(
-        "lb.routers", "fail", "not through 192.0.2.5", both(NO_FILES, refuse("tcp dport 443", "refused_by_balancer"))
-    ),
+    Fault("lb.routers", "fail", "not through 192.0.2.5", both(NO_FILES, refuse("tcp dport 443", "refused_by_lb"))),
     Fault("lb.bootstrap", "warn", "6443", BOOTSTRAP_LINE),
     Fault("lb.bootstrap", "fail", "still answers", both(BOOTSTRAP_LINE, bootstrap_runs)),
     Fault("lb.bootstrap", "warn", "still runs", both(NO_FILES, given(nodes=NODES), bootstrap_runs)),
-    Fault("dns.apps_router", "warn", "port 80", refuse("tcp dport 80", "refused_by_balancer")),
+    Fault("dns.apps_router", "warn", "port 80", refuse("tcp dport 80", "refused_by_lb")),
     Fault(
         "cluster.console", "fail", "no console pod", put(o.CONSOLE, {"spec": {"host": "console.apps.ocp.example.test"}})
     ),
-    Fault("cluster.console", "fail", "refused", refuse("tcp dport 443", "refused_by_balancer")),
+    Fault("cluster.console", "fail", "refused", refuse("tcp dport 443", "refused_by_lb")),
     Fault("cluster.console", "warn", "Removed", drop(o.CONSOLE)),
     Fault(
         "cluster.console",

@@ -8,16 +8,17 @@ import sys
 import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.ignition import read_ignition
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns.zone_origin import reverse_name
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.ignition import read_ignition
 
 from tests.lab.network import ZONES_LOADED, LabError
 from tests.lab.site import STREAM_MODULE
-from tests.support.ansible_run import ROOT
-from tests.support.installer_output import ignition_files
-from tests.support.site4 import CONFIG, FILES, Plan, given, planned
 from tests.rules import file_variants, site_rules
+from tests.support.ansible_run import ROOT
 from tests.support.fake_site import evidence_of
+from tests.support.installer_output import ignition_files
+from tests.support.saved import opened
+from tests.support.site4 import CONFIG, FILES, Plan, given, planned
 
 _ASK = """
 import json, sys, dns.message, dns.query
@@ -59,7 +60,7 @@ def read(lab, monkeypatch):
         monkeypatch.chdir(folder)
         plan.network.clear()
         given(offline=True)(plan)
-        return Site4(evidence_of(plan))
+        return Site4(opened(evidence_of(plan)))
 
     return site_of
 
@@ -72,10 +73,12 @@ def is_refused(problems):
 def test_balancers_are_refused_as_by_their_programs(lab, read):
     differences, refusals = [], set()
     # A file that is refused before any reader sees it gives no balancer.
-    for plan, balancer in ((one, each) for one, _ in plans("lb_config") for each in read(one).contents.balancers):
-        name = balancer.file
+    for plan, load_balancer in (
+        (one, each) for one, _ in plans("lb_config") for each in read(one).files.load_balancers
+    ):
+        name = load_balancer.file
         # Host names, maps and certificates are checked by other means.
-        hosts = {m.host for f in balancer.frontends for p in f.pools for m in p.members if m.host[:1].isalpha()}
+        hosts = {m.host for f in load_balancer.frontends for p in f.pools for m in p.members if m.host[:1].isalpha()}
         hosts |= set(re.findall(r"(?m)^\s*bind ([a-z][\w.-]*):\d", plan.files[name]))
         lab.controller.write("/etc/hosts", "".join(f"127.0.0.9 {host}\n" for host in hosts))
         for path in re.findall(r"\bmap\((/etc/[^,)]+)", plan.files[name]):
@@ -89,8 +92,8 @@ def test_balancers_are_refused_as_by_their_programs(lab, read):
         )
         done = lab.run(command, cwd=os.getcwd(), check=False)
         refusals.add(bool(done.returncode))
-        if bool(done.returncode) != is_refused(balancer.problems):
-            differences.append((plan.files[name], done.stderr, balancer.problems))
+        if bool(done.returncode) != is_refused(load_balancer.problems):
+            differences.append((plan.files[name], done.stderr, load_balancer.problems))
     assert (differences, refusals) == ([], {False, True})
 
 
@@ -98,7 +101,7 @@ def test_dhcpd_files_are_refused_as_by_dhcpd(lab, read):
     differences, refusals = [], set()
     lab.controller.write("/etc/rndc.key", "")  # the reader leaves included keys unread
     for plan, _ in plans("boot_files"):
-        for dhcp in (each for each in read(plan).contents.dhcp if each.program == "dhcpd"):
+        for dhcp in (each for each in read(plan).files.dhcp if each.program == "dhcpd"):
             done = lab.run(["dhcpd", "-t", "-cf", dhcp.file], cwd=os.getcwd(), check=False)
             refusals.add(bool(done.returncode))
             if bool(done.returncode) != is_refused(dhcp.problems):
@@ -107,7 +110,7 @@ def test_dhcpd_files_are_refused_as_by_dhcpd(lab, read):
 
 
 def _questions(site):
-    records = [record for source in site.contents.dns for record in source.records if not record.on_lease]
+    records = [record for source in site.files.dns for record in source.records if not record.on_lease]
     names = {record.name.replace("*", "any") for record in records if not record.name.endswith(".arpa")}
     names |= {f"{label}.{name}" for name in (*names, site.known_domain) for label in ("x", "api", "a.b")}
     pointers = {reverse_name(record.value) for record in records if record.type in ("A", "AAAA")}
@@ -164,11 +167,11 @@ def test_dns_files_give_the_answers_of_their_servers(lab, read):
     differences = []
     for plan, names in plans("dns_files"):
         site = read(plan)
-        sources = site.contents.dns
+        sources = site.files.dns
         if names == ["named.conf"]:  # test_dns_access.py serves those
             continue
         is_served = _serve(lab, sources, names)
-        parts = [*sources, *(each for each in site.contents.dhcp if each.program == "dnsmasq")]
+        parts = [*sources, *(each for each in site.files.dhcp if each.program == "dnsmasq")]
         if is_served == is_refused(problem for part in parts for problem in part.problems):
             differences.append((plan.files[names[0]], is_served, [part.problems for part in parts]))
         if is_served:

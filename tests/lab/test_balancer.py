@@ -5,15 +5,15 @@ import json
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 
-from tests.lab.cluster import ADDRESSES, MASTERS, OUTSIDE_BALANCER, Cluster, full, haproxy_config
+from tests.lab.cluster import ADDRESSES, MASTERS, OUTSIDE_LB, Cluster, full, haproxy_config
 from tests.support.ansible_run import names
 
 STICKY = "balance source"
 
 
-def behind_outside_balancer(lab, **options):
-    cluster = Cluster(lab, (*MASTERS, "node1"), records={full("cluster"): OUTSIDE_BALANCER}, **options)
-    return cluster, lab.add_host("balancer", OUTSIDE_BALANCER)
+def behind_outside_lb(lab, **options):
+    cluster = Cluster(lab, (*MASTERS, "node1"), records={full("cluster"): OUTSIDE_LB}, **options)
+    return cluster, lab.add_host("balancer", OUTSIDE_LB)
 
 
 def members_called(cluster):
@@ -22,17 +22,17 @@ def members_called(cluster):
 
 
 def test_balancer_that_goes_round_every_master(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS), port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.haproxy(haproxy_config(MASTERS), port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     assert {"lb.pool", "lb.unreachable", "lb.ends_tls", "lb.proxy_protocol"} <= run.ids("pass")
 
 
 def test_balancer_that_keeps_a_client_on_one_master_is_proved_by_its_half_open_checks(lab, old_pythons):
-    cluster, balancer = behind_outside_balancer(lab, master2={"python": "2.7"}, master3={"python": "3.6"})
+    cluster, load_balancer = behind_outside_lb(lab, master2={"python": "2.7"}, master3={"python": "3.6"})
     spare = "".join(f"  server {name} {ADDRESSES[name]}:8443 check inter 1s weight 0\n" for name in MASTERS[1:])
-    balancer.haproxy(haproxy_config(MASTERS[:1], options=STICKY) + spare, port=8443)
+    load_balancer.haproxy(haproxy_config(MASTERS[:1], options=STICKY) + spare, port=8443)
     run = cluster.preflight()
     assert members_called(cluster) == 1
     assert run.ids("fail", "warn") == set()
@@ -40,8 +40,8 @@ def test_balancer_that_keeps_a_client_on_one_master_is_proved_by_its_half_open_c
 
 
 def test_balancer_as_the_installer_sets_it_up(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS, options=STICKY, check="check"), port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.haproxy(haproxy_config(MASTERS, options=STICKY, check="check"), port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     assert {"lb.pool", "lb.unreachable", "lb.ends_tls"} <= run.ids("pass")
@@ -49,8 +49,8 @@ def test_balancer_as_the_installer_sets_it_up(lab):
 
 @pytest.mark.parametrize("setting", [{}, {"options": STICKY}, {"check": ""}], ids=["checked", "sticky", "unchecked"])
 def test_balancer_that_lacks_a_master(lab, setting):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS[:2], **setting), port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.haproxy(haproxy_config(MASTERS[:2], **setting), port=8443)
     assert cluster.preflight().only("lb.pool", "fail")["hosts"] == [full("master3")]
 
 
@@ -65,37 +65,39 @@ def test_balancer_that_lacks_a_master(lab, setting):
     ids=["10s", "30s", "one slow", "downinter"],
 )
 def test_slow_health_checks_raise_no_alarm(lab, checks):
-    cluster, balancer = behind_outside_balancer(lab)
+    cluster, load_balancer = behind_outside_lb(lab)
     servers = "".join(f"  server {name} {ADDRESSES[name]}:8443 check {each}\n" for name, each in zip(MASTERS, checks))
-    balancer.haproxy(haproxy_config(()) + servers, port=8443)
+    load_balancer.haproxy(haproxy_config(()) + servers, port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set(), run.output
     assert "lb.pool" in run.ids("pass") | (run.ids("unknown") if len(set(checks)) == 1 else set()), run.output
 
 
 def test_backup_server_without_a_health_check_is_found_once_the_others_have_left(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(f"{haproxy_config(MASTERS[:2])}  server spare {ADDRESSES['master3']}:8443 backup\n", port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.haproxy(
+        f"{haproxy_config(MASTERS[:2])}  server spare {ADDRESSES['master3']}:8443 backup\n", port=8443
+    )
     assert "lb.pool" in cluster.preflight().ids("pass")
 
 
 def test_balancer_that_keeps_clients_on_one_master_and_checks_no_health_leaves_the_pool_open(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.haproxy(haproxy_config(MASTERS, options="balance first\n  retries 0", check="maxconn 99"), port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.haproxy(haproxy_config(MASTERS, options="balance first\n  retries 0", check="maxconn 99"), port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     assert names(run.only("lb.pool", "unknown"), "checks no health")
 
 
 def test_balancer_that_ends_tls(lab):
-    cluster, balancer = behind_outside_balancer(lab)
-    balancer.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=lb -keyout /run/lb.pem.key -out /run/lb.pem")
-    balancer.haproxy(haproxy_config(MASTERS, bind="*:8443 ssl crt /run/lb.pem"), port=8443)
+    cluster, load_balancer = behind_outside_lb(lab)
+    load_balancer.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=lb -keyout /run/lb.pem.key -out /run/lb.pem")
+    load_balancer.haproxy(haproxy_config(MASTERS, bind="*:8443 ssl crt /run/lb.pem"), port=8443)
     assert cluster.preflight().ids("fail") == {"lb.ends_tls"}
 
 
 def test_balancer_that_is_down(lab):
-    cluster, _ = behind_outside_balancer(lab)
+    cluster, _ = behind_outside_lb(lab)
     assert cluster.preflight().ids("fail") == {"lb.unreachable"}
 
 

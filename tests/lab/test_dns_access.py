@@ -9,11 +9,11 @@ import pytest
 
 from tests.lab.network import ZONES_LOADED
 from tests.lab.site import ROOT, LiveSite, start
+from tests.rules.dns_access_cases import BIND, DNSMASQ, PACKAGED_NAMED_CONF, apply_fix, named_conf
+from tests.support.fake_site import evidence_of, on_helper
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import FILES, HELPER, both, given, planned, put
-from tests.rules.dns_access_cases import BIND, DNSMASQ, PACKAGED_NAMED_CONF, apply_fix, named_conf
-from tests.support.fake_site import evidence_of, on_helper
 
 NODE, UPSTREAM = "192.0.2.21", "192.0.2.9"
 _ASK = f"""

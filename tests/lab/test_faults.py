@@ -5,7 +5,7 @@ import pytest
 from tests.lab.cluster import SMALL, Cluster, full, replace_program
 from tests.lab.network import wait_until
 from tests.support.ansible_run import names
-from tests.support.judging import assert_rehearsed_cleanly
+from tests.support.judging import assert_connects_cleanly
 
 THREE = (*SMALL, "infra1")
 # With a password to send, ssh alone does not reach a host, and each takes tasks of its own.
@@ -58,7 +58,7 @@ def test_login_that_prints_noise(lab, way):
     noise = r"""printf 'Caf\351 \033[1mrules\033[0m\nno end of line'; echo 'Authorised use only' >&2"""
     for name in SMALL:
         cluster[name].write("/root/.bashrc", noise + ("; echo" if way else ""))  # Ansible's become needs whole lines
-    assert_rehearsed_cleanly(cluster.preflight())
+    assert_connects_cleanly(cluster.preflight())
 
 
 def test_controller_is_killed_and_the_admin_runs_again_at_once(lab):
@@ -91,7 +91,7 @@ def test_session_that_breaks_after_the_survey_costs_only_a_login(lab):
     cluster["master1"].write("/root/.bashrc", "echo >>/run/lab/logins\n")
     once_master_is_surveyed(cluster, f"pkill -f '^ss[h] .* {cluster['master1'].ip} '")
     run = cluster.preflight()
-    assert_rehearsed_cleanly(run)
+    assert_connects_cleanly(run)
     assert lab.run("cat /run/lab/logins").stdout == "\n\n"
 
 
@@ -113,7 +113,7 @@ def test_session_that_is_still_ending_costs_only_a_login(lab):
     replace_program(cluster["node1"], "df", "sleep 600; :")  # after a command that hangs, Python does not linger
     replace_program(cluster["node1"], "slow-logout", '/usr/bin/python3 "$@"; sleep 3')
     cluster.host_variables["node1"] = "ansible_python_interpreter=/usr/bin/slow-logout"
-    assert_rehearsed_cleanly(cluster.preflight())
+    assert_connects_cleanly(cluster.preflight())
 
 
 def test_ssh_master_that_expires_at_the_login(lab):
@@ -130,11 +130,11 @@ def test_results_arrive_although_a_further_login_is_refused(lab):
     cluster = Cluster(lab, SMALL)
     refuse_logins = "echo 'sleep 2; exit 1' >/root/.bashrc"
     replace_program(cluster["node1"], "hostname", f"{refuse_logins}; sleep 3; echo {full('node1')}")
-    assert_rehearsed_cleanly(cluster.preflight())
+    assert_connects_cleanly(cluster.preflight())
 
 
 def test_ssh_retries_hold_for_every_login(lab):
     cluster = Cluster(lab, SMALL)
     cluster.variables = "ansible_ssh_retries=2\nansible_python_interpreter=/usr/bin/python3"
     cluster["node1"].write("/root/.bashrc", "echo >>/run/logins; [ $(wc -l </run/logins) != 2 ] || exit 255\n")
-    assert_rehearsed_cleanly(cluster.preflight())
+    assert_connects_cleanly(cluster.preflight())

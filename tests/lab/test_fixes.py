@@ -5,11 +5,12 @@ import re
 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
-from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, NOT_MODELLED, OUTSIDE_BALANCER, Cluster, full, haproxy_config
+from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, NOT_MODELLED, OUTSIDE_LB, Cluster, full, haproxy_config
 from tests.lab.network import ZONES_LOADED
 from tests.lab.site import ROOT, LiveSite, add_server
 from tests.support.ansible_run import run_playbook
-from tests.support.reporting import report_of, results
+from tests.support.reporting import results
+from tests.support.saved import replayed
 from tests.support.site4 import HELPER, NODES, given, without
 
 DNSMASQ, BIND = "192.0.2.2", "192.0.2.3"
@@ -35,7 +36,7 @@ def assert_can_leave_the_site(folder):
     """Anonymous evidence, of what real programs print."""
     evidence = json.loads((folder / "evidence.json").read_text())
     copy = anonymized(evidence)
-    assert results(report_of(copy)) == results(report_of(evidence))
+    assert results(replayed(copy)) == results(replayed(evidence))
     assert not re.findall(r".{0,30}(?:example\.test|192\.0\.2\.).{0,30}", json.dumps(copy))
 
 
@@ -52,15 +53,15 @@ def test_seven_topics_of_a_3x_site(lab):
     cluster["node1"].run("iptables -A INPUT -p tcp --dport 10250 -j REJECT")
     cluster.variables = "os_firewall_enabled=false\nopenshift_pkg_version=3.11.0\noreg_auth_password=hunter2"
     cluster.write_inventory()
-    records = {**{name: ADDRESSES[name] for name in MASTERS}, "cluster": OUTSIDE_BALANCER, "ns": BIND}
+    records = {**{name: ADDRESSES[name] for name in MASTERS}, "cluster": OUTSIDE_LB, "ns": BIND}
     zone = "$TTL 60\n@ SOA ns admin 1 60 60 60 60\n@ NS ns\n" + "".join(f"{n} A {a}\n" for n, a in records.items())
     named = OPTIONS.format("/run/conf") + f'zone "{DOMAIN}" {{ type master; file "zone"; }};\n'
-    masq, bind, balancer = (
-        lab.add_host(*each) for each in (("masq", DNSMASQ), ("bind", BIND), ("f5", OUTSIDE_BALANCER))
+    masq, bind, load_balancer = (
+        lab.add_host(*each) for each in (("masq", DNSMASQ), ("bind", BIND), ("f5", OUTSIDE_LB))
     )
     serve(masq, "dnsmasq", {"site.conf": "".join(f"host-record={full(n)},{a}\n" for n, a in records.items())})
     serve(bind, "named", {"named.conf": named, "zone": zone})
-    serve(balancer, "haproxy", {"haproxy.cfg": haproxy_config(MASTERS[:2])})
+    serve(load_balancer, "haproxy", {"haproxy.cfg": haproxy_config(MASTERS[:2])})
 
     def preflight(**options):
         def execute(argv):
@@ -78,7 +79,7 @@ def test_seven_topics_of_a_3x_site(lab):
     lab.run(re.search(r"(?m)^patch .*", (fixes / "README.md").read_text())[0], cwd=fixes)
     serve(masq, "dnsmasq", {"fixes.conf": (fixes / "dns/dnsmasq.conf").read_text()})
     serve(bind, "named", {"zone": zone + (fixes / "dns/forward.records").read_text()})
-    serve(balancer, "haproxy", {"haproxy.cfg": (fixes / "haproxy.cfg").read_text()})
+    serve(load_balancer, "haproxy", {"haproxy.cfg": (fixes / "haproxy.cfg").read_text()})
     for script in (fixes / "hosts").iterdir():
         assert "is for the host" in bind.run(["sh"], stdin=script.read_text(), check=False).stderr
         cluster[script.name.partition(".")[0]].run(["sh"], stdin=script.read_text())

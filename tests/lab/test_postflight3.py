@@ -63,8 +63,8 @@ def test_faults_that_the_labs_etcd_and_balancer_cannot_have(site):
 
     def changed():
         evidence = copy.deepcopy(healthy)
-        seen = evidence["postflight"]["seen"]
-        return evidence, seen, next(each for each in seen["etcd_members"] if each["name"] == master2)
+        snapshot = evidence["postflight"]["seen"]
+        return evidence, snapshot, next(each for each in snapshot["etcd_members"] if each["name"] == master2)
 
     evidence, _, member = changed()
     member["peer_urls"] = ["https://10.0.2.15:2380"]
@@ -73,11 +73,11 @@ def test_faults_that_the_labs_etcd_and_balancer_cannot_have(site):
     evidence["hosts"][full("master3")]["survey"]["ip addr"]["text"] += "9: nat0    inet 10.0.2.15/24 scope global\n"
     assert_fires(reported(evidence), "etcd.listen_address", "fail", "back to itself")
 
-    evidence, seen, member = changed()
+    evidence, snapshot, member = changed()
     member.update(name="", client_urls=[])
-    seen["etcd_members"].append({"name": "old", "client_urls": [], "peer_urls": ["https://192.0.2.99:2380"]})
-    seen["calls"][f"members {master2}"]["digest"] = "another list"
-    seen["calls"][f"balancer {full('lb')}"].update(outcome="refused", status=0, is_healthy=False)
+    snapshot["etcd_members"].append({"name": "old", "client_urls": [], "peer_urls": ["https://192.0.2.99:2380"]})
+    snapshot["calls"][f"members {master2}"]["digest"] = "another list"
+    snapshot["calls"][f"balancer {full('lb')}"].update(outcome="refused", status=0, is_healthy=False)
     run = reported(evidence)
     assert_fires(run, "etcd.members", "fail", "has never started")
     assert_fires(run, "etcd.members", "fail", "not one cluster")

@@ -96,14 +96,14 @@ def test_requests_come_by_node_with_a_command_for_the_newest(site):
 def test_waiting_ends_when_the_cluster_has_settled(site, monkeypatch):
     monkeypatch.setattr(watch, "PAUSE_SECONDS", 0)
     lasting = o.put(o.REGISTRY, o.registry("Removed"))
-    evidence, lookout = site.prepare(lasting, o.put(f"{o.OPERATORS}/etcd", o.operator(Progressing=True))).lookout()
+    evidence, watcher = site.prepare(lasting, o.put(f"{o.OPERATORS}/etcd", o.operator(Progressing=True))).watcher()
     told = []
 
     def mend(awaited, _left):
         told.append([finding.id for finding in awaited])
         site.prepare(lasting)
 
-    lookout.watch(600, mend)
+    watcher.watch(600, mend)
     assert told == [["cluster.operators"]]
     assert reported(evidence).ids("fail", "warn") == {"registry.storage"}
 
@@ -116,9 +116,9 @@ def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
         yaml.safe_dump({"current-context": "reader", "contexts": [context], "users": users})
     )
     (site.lab.dir / "other.yaml").write_text(kubeconfig("https://127.0.0.1:1", None, "a-token"))
-    evidence, lookout = site.lookout()
-    lookout.look()
-    lookout.look()
+    evidence, watcher = site.watcher()
+    watcher.collect()
+    watcher.collect()
     assert reported(evidence).report["verdict"] == "pass"
     assert evidence["postflight"]["seen"]["client_certificates"] == []
     assert [(each["file"], each.get("kind")) for each in evidence["inputs"]] == [
@@ -160,7 +160,7 @@ def test_api_that_throttles_is_waited_for(site, monkeypatch):
 
 def test_rejected_credentials_are_not_waited_for(site):
     told = []
-    site.prepare(login("an-old-token")).lookout()[1].watch(20, lambda *awaited: told.append(awaited))
+    site.prepare(login("an-old-token")).watcher()[1].watch(20, lambda *awaited: told.append(awaited))
     assert told == []
 
 

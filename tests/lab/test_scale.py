@@ -4,7 +4,7 @@ import pytest
 
 from tests.lab.cluster import SMALL, Cluster, address_of, full, replace_program, with_nodes
 from tests.support.ansible_run import names
-from tests.support.judging import assert_rehearsed_cleanly
+from tests.support.judging import assert_connects_cleanly
 
 
 def outcome(run):
@@ -29,7 +29,7 @@ def test_more_hosts_than_sessions_may_stay_open(lab, monkeypatch, files, forks):
     cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
     run = lab.run
     monkeypatch.setattr(lab, "run", lambda argv, **options: run(["prlimit", f"--nofile={files}", *argv], **options))
-    assert_rehearsed_cleanly(cluster.preflight("--forks", str(forks)))
+    assert_connects_cleanly(cluster.preflight("--forks", str(forks)))
 
 
 @pytest.mark.parametrize(("rule", "logins"), [("", 1), ("tcp dport 10250 drop", 2)], ids=["healthy", "blocked"])

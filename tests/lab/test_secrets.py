@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.lab import content
-from tests.lab import secret_places as places
+from tests.lab import secret_places as locations
 from tests.lab.cluster import SMALL
 from tests.lab.installed4 import Installed4
 from tests.lab.kubernetes import READER_TOKEN
@@ -56,7 +56,7 @@ def vault(lab, planted):
     command = [BIN / "ansible-vault", "encrypt", "--vault-password-file", lab.dir / "vault-password"]
     value = lab.run(command, stdin=planted.fill("a vaulted value", f"http://joe:SECRET@{content.NAME}/epel.rpm")).stdout
     return {
-        "group_vars/OSEv3/file.yml": lab.run(command, stdin=planted.fill("a vault", places.VAULTED_FILE)).stdout,
+        "group_vars/OSEv3/file.yml": lab.run(command, stdin=planted.fill("a vault", locations.VAULTED_FILE)).stdout,
         "group_vars/OSEv3/value.yml": f"openshift_epel_rpm_url: !vault |\n{textwrap.indent(value, '  ')}",
     }
 
@@ -77,12 +77,12 @@ def test_preflight_of_openshift_3(lab, planted):
     planted.add("the registry's working password", content.PASSWORD)
     planted.add("the proxy's working password", content.PROXY_PASSWORD)
     planted.add("the repository's working password", content.YUM_PASSWORD)
-    cluster.variables += f"openshift_https_proxy={content.PROXY}\n" + planted.fill("inventory", places.INVENTORY)
-    cluster.host_variables = {name: planted.fill("inventory", line) for name, line in places.HOST_LINES.items()}
+    cluster.variables += f"openshift_https_proxy={content.PROXY}\n" + planted.fill("inventory", locations.INVENTORY)
+    cluster.host_variables = {name: planted.fill("inventory", line) for name, line in locations.HOST_LINES.items()}
     cluster.write_inventory()
-    beside = {name: planted.fill(name, text) for name, text in places.BESIDE_INVENTORY.items()}
+    beside = {name: planted.fill(name, text) for name, text in locations.BESIDE_INVENTORY.items()}
     Plan(beside | vault(lab, planted) | key_pairs(planted)).write(lab.dir)
-    for path, text in places.HOST_FILES.items():
+    for path, text in locations.HOST_FILES.items():
         cluster["node1"].write(path, planted.fill(path, text))
     run, outputs = Watcher(lab, [cluster[name] for name in SMALL]).run(
         "preflight",
@@ -90,7 +90,7 @@ def test_preflight_of_openshift_3(lab, planted):
         version="3.11.570",
         installer_command=[
             planted.fill("the installer's command", word)
-            for word in ["OS_PASSWORD=SECRET", str(BIN / "ansible-playbook"), *places.INSTALLER_ARGUMENTS]
+            for word in ["OS_PASSWORD=SECRET", str(BIN / "ansible-playbook"), *locations.INSTALLER_ARGUMENTS]
         ],
     )
     assert_no_leak(planted, outputs)
@@ -112,14 +112,14 @@ def plant_site(planted):
         plan.files["install/.openshift_install_state.json"] = state_file(plan.files[CONFIG])
 
     return [
-        edit(CONFIG, "  none: {}\n", planted.fill(CONFIG, places.PLATFORMS)),
-        append(CONFIG, planted.fill(CONFIG, places.INSTALL_CONFIG)),
+        edit(CONFIG, "  none: {}\n", planted.fill(CONFIG, locations.PLATFORMS)),
+        append(CONFIG, planted.fill(CONFIG, locations.INSTALL_CONFIG)),
         generated(),
         without("forward.zone", "api-int"),  # so that fixes are written
         without("haproxy.cfg", "master2"),
         state,
         published,
-        *(append(name, planted.fill(name, text)) for name, text in places.SITE_FILES.items()),
+        *(append(name, planted.fill(name, text)) for name, text in locations.SITE_FILES.items()),
     ]
 
 
@@ -135,7 +135,7 @@ def test_preflight_of_openshift_4_on_a_vantage_host(lab, planted):
         lb_config=f"{ROOT}/haproxy.cfg",
         dns_files=[f"{ROOT}/{name}" for name in ("named-keys.conf", "forward.zone", "reverse.zone", "dnsmasq.conf")],
         boot_files=[f"{ROOT}/{name}" for name in ("pxelinux.cfg", "boot.ipxe", "grub.cfg", "dhcpd.conf")],
-        ignition_url=planted.fill("ignition_url", places.IGNITION_URL),
+        ignition_url=planted.fill("ignition_url", locations.IGNITION_URL),
     )
     assert_no_leak(planted, outputs)
     assert_was_read(run, "install_config.mirrors ignition.file ignition.served boot.download proxy.refuses")
@@ -143,11 +143,11 @@ def test_preflight_of_openshift_4_on_a_vantage_host(lab, planted):
     assert "shiftready-report/fixes/haproxy.cfg" in outputs
 
 
-def log_of(planted, place, line):
+def log_of(planted, location, line):
     """Each error is about another name, so each is quoted."""
     return "".join(
-        line(f"{secret} {LOOKUP_ERROR.format(f'{place}{number}')}") + "\n"
-        for number, secret in enumerate(planted.fill(place, places.IN_LOGS).splitlines())
+        line(f"{secret} {LOOKUP_ERROR.format(f'{location}{number}')}") + "\n"
+        for number, secret in enumerate(planted.fill(location, locations.IN_LOGS).splitlines())
     )
 
 
@@ -161,13 +161,13 @@ def test_diagnose(lab, planted):
         return f"fatal: [master0]: FAILED! => {json.dumps({'msg': text})}"
 
     bootstrap = add_bootstrap(lab, (), log_of(planted, "journal", journal))
-    bootstrap.write("/etc/hosts", planted.fill("/etc/hosts", places.HOST_FILES["/etc/hosts"]))
+    bootstrap.write("/etc/hosts", planted.fill("/etc/hosts", locations.HOST_FILES["/etc/hosts"]))
     members = bundles.members(**{"bootstrap/journals/release-image.log": log_of(planted, "bundle", journal)})
     planted.add_key("a key in a gather bundle", installer_output.PRIVATE_KEY)
     Plan(
         {
             "logs/ansible.txt": log_of(planted, "task", failed_task),
-            "logs/paste.txt": planted.fill("paste", places.PASTE),
+            "logs/paste.txt": planted.fill("paste", locations.PASTE),
         }
     ).write(lab.dir)
     (lab.dir / "logs/log-bundle.tar.gz").write_bytes(bundles.packed(members))
@@ -182,9 +182,9 @@ def test_diagnose(lab, planted):
     assert_no_leak(planted, outputs)
     assert run.status == 0, run.output
     names = [
-        f"{place}{n}"
-        for place in ("journal", "bundle", "task", "output")
-        for n, _ in enumerate(places.IN_LOGS.splitlines())
+        f"{location}{n}"
+        for location in ("journal", "bundle", "task", "output")
+        for n, _ in enumerate(locations.IN_LOGS.splitlines())
     ]
     assert [name for name in names if f"lookup {name}." not in outputs["shiftready-report/evidence.json"]] == []
 
@@ -203,12 +203,12 @@ def test_postflight_and_install(lab, planted):
     assert_no_leak(planted, outputs)
 
     site.prepare()
-    (lab.dir / "said").write_text(planted.fill("the installer's output", places.INSTALLER_OUTPUT))
+    (lab.dir / "said").write_text(planted.fill("the installer's output", locations.INSTALLER_OUTPUT))
     lab.controller.write(
         "/usr/bin/installer", '#!/bin/sh\necho "got $* $OS_PASSWORD $GOVC_PASSWORD"; cat said; exit $STATUS\n'
     )
     lab.run("chmod +x /usr/bin/installer")
-    command = ["GOVC_PASSWORD=SECRET", "/usr/bin/installer", *places.INSTALLER_ARGUMENTS]
+    command = ["GOVC_PASSWORD=SECRET", "/usr/bin/installer", *locations.INSTALLER_ARGUMENTS]
     for status, check_id in ((0, "cluster.operators"), (1, "installer.run")):  # on to postflight, and to diagnose
         run, outputs = watcher.run(
             "install",
@@ -232,7 +232,7 @@ def test_postflight_and_install(lab, planted):
 
 def test_a_token_in_a_repositorys_path_is_used_and_not_shown(lab, planted, old_pythons):
     cluster = content.offline_site(lab, node1={"python": "2.7"})
-    on_host, in_inventory = (planted.fill(place, "SECRET") for place in ("a .repo file", "the inventory"))
+    on_host, in_inventory = (planted.fill(location, "SECRET") for location in ("a .repo file", "the inventory"))
     cluster.server.run(f"cd /srv/www/open; ln -s ../7 {on_host}; ln -s ../7 {in_inventory}")
     url = f"http://{content.NAME}/open/{{}}/$basearch".format
     for name in SMALL:

@@ -5,9 +5,9 @@ import base64
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.tls import client_hello
 
 from tests.lab.site import STREAM_MODULE
+from tests.rules.source_rules import CASES, HAPROXY, NGINX
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import HELPER, planned
-from tests.rules.source_rules import CASES, HAPROXY, NGINX
 
 MASTER, WORKER = "192.0.2.21", "192.0.2.31"
 SERVER = """

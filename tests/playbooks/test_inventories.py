@@ -33,13 +33,13 @@ oreg_auth_pasword=secret-i
 """
 
 
-def place(finding):
+def location(finding):
     return finding["evidence"][0]["file"], finding["evidence"][0]["line"]
 
 
 def test_yaml_inventory(offline):
     run = offline("-i", "hosts.yml", files={"hosts.yml": YAML})
-    assert place(run.only("inventory.release", "fail")) == ("hosts.yml", 4)
+    assert location(run.only("inventory.release", "fail")) == ("hosts.yml", 4)
     assert run.report["version"] == "3.10"
 
 
@@ -50,7 +50,7 @@ def test_directory_with_group_vars_and_host_vars(offline):
         "site/host_vars/n1.example.com.yml": "# one host differs\nopenshift_deployment_type: okd\n",
     }
     found = offline("-i", "site", files=files).only("inventory.deployment_type", "fail")
-    assert (found["hosts"], place(found)) == (["n1.example.com"], ("site/host_vars/n1.example.com.yml", 2))
+    assert (found["hosts"], location(found)) == (["n1.example.com"], ("site/host_vars/n1.example.com.yml", 2))
 
 
 def test_extra_variable_wins(offline):
@@ -74,7 +74,7 @@ def test_vaulted_file_and_value(offline, execute, tmp_path):
 
 def test_inventory_that_ansible_refuses_is_judged_by_path(offline):
     run = offline(files={"hosts": HEALTHY.replace("[etcd]", "[etcd hosts]")}, inventory="hosts", offline=False)
-    assert place(run.only("inventory.syntax", "fail")) == ("hosts", 10)
+    assert location(run.only("inventory.syntax", "fail")) == ("hosts", 10)
     assert run.ids("fail") == {"inventory.syntax", "inventory.undefined_group"}
     assert "inventory.no_masters" in run.ids("unknown")
 

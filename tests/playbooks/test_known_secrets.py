@@ -22,13 +22,13 @@ ldap: [{bindPassword: SECRET, other: "{{ ansible_fqdn }}"}]
 
 def fatal_errors(planted):
     """No rule knows these, so each is quoted whole, and nothing but its value tells that it is a secret."""
-    return "".join(f'level=fatal msg="item {n} {secret} is odd"\n' for n, secret in enumerate(planted.places))
+    return "".join(f'level=fatal msg="item {n} {secret} is odd"\n' for n, secret in enumerate(planted.locations))
 
 
 def assert_hidden(planted, run, folder):
     files = {path.name: path.read_text() for path in (folder / "shiftready-report").rglob("*") if path.is_file()}
     assert planted.leaks({"terminal": run.output, **files}) == []
-    assert [n for n in range(len(planted.places)) if f"item {n} [hidden] is odd" not in files["evidence.json"]] == []
+    assert [n for n in range(len(planted.locations)) if f"item {n} [hidden] is odd" not in files["evidence.json"]] == []
 
 
 def encrypted(folder, text):

@@ -55,7 +55,7 @@ def test_anonymous_evidence_replays_to_the_same_checks(offline, tmp_path):
     ("change", "words"),
     [
         (lambda text: text[:500], "is not JSON"),
-        (lambda text: text.replace('"schema": 1', '"schema": 2', 1), "schema 2"),
+        (lambda text: text.replace('"schema": 1', '"schema": 99', 1), "schema 99"),
         (lambda text: text.replace('"settings"', '"lost"'), "is damaged"),
         (lambda _: (FIXTURES / "preflight-3/report.json").read_text(), "is not evidence"),
     ],

@@ -5,16 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.installer_output import DOMAIN
-from tests.support.reporting import report_of, results, texts, write
-from tests.support.site4 import HELPER, NODES, append, both, edit, given, put, without
-from tests.support.fake_cluster import RECORDS
-from tests.support.fake_site import live
 from tests.rules.host_rules import iptables
 from tests.rules.readiness_rules import ENTERPRISE
 from tests.rules.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, config, vips
 from tests.rules.site_rules import RULES
 from tests.rules.sites import edited, of_hosts, of_inventory, of_site
+from tests.support.fake_cluster import RECORDS
+from tests.support.fake_site import live
+from tests.support.installer_output import DOMAIN
+from tests.support.reporting import results, texts, write
+from tests.support.saved import replayed
+from tests.support.site4 import HELPER, NODES, append, both, edit, given, put, without
 
 BARE = given(lb_config=[], dns_files=[], boot_files=[], nodes=NODES)
 
@@ -30,7 +31,7 @@ def fixes(evidence):
 
 
 def faults(evidence, *topics):
-    return {each.id for each in report_of(evidence).findings if each.is_fault and each.topic in topics}
+    return {each.id for each in replayed(evidence).findings if each.is_fault and each.topic in topics}
 
 
 def entries(text):
@@ -63,7 +64,7 @@ def test_install_config_and_nodes_yield_the_whole_configuration(version):
         assert faults(evidence, "dns", "lb", "hostname") == set()
         passed = {"dns.entrance", "dns.node_record", "dns.pointer", "lb.control_plane_pool", "lb.ingress_pool"}
         assert {(name, "pass") for name in passed | ({"dns.etcd"} if version == "4.3" else set())} <= results(
-            report_of(evidence)
+            replayed(evidence)
         )
 
 
@@ -134,8 +135,8 @@ def test_pools_say_what_they_lack():
 @pytest.mark.parametrize("port", [443, 8443])
 def test_api_on_the_routers_port_gets_the_only_pool_there(port):
     inventory = edited(f"openshift_master_api_port={port}\nopenshift_master_console_port={port}")
-    without_balancer = re.sub(r"(?m)^lb$|^\[lb\]\n.*$", "", inventory)
-    configuration = fixes(of_inventory(without_balancer))["haproxy.cfg"]
+    without_lb = re.sub(r"(?m)^lb$|^\[lb\]\n.*$", "", inventory)
+    configuration = fixes(of_inventory(without_lb))["haproxy.cfg"]
     assert sorted(map(int, re.findall(r"bind \S*:(\d+)", configuration))) == sorted({80, 443, port})
     assert ("second address" in configuration) == (port == 443)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.inventories import HEALTHY
-from tests.support.reporting import report_of, texts, write
 from tests.rules.sites import edited, of_hosts, of_inventory
+from tests.support.inventories import HEALTHY
+from tests.support.reporting import texts, write
+from tests.support.saved import replayed
 
 OUT = Path("out")
 SLIP = ("deployment_type", "deployment_typ")
@@ -30,7 +31,7 @@ def apply_patch(folder=OUT):
 
 
 def faults(evidence):
-    return {finding.id for finding in report_of(evidence).findings if finding.is_fault}
+    return {finding.id for finding in replayed(evidence).findings if finding.is_fault}
 
 
 MENDED = [

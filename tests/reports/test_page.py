@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from tests.reports.browser import chromium, obstacle
+from tests.rules.sites import of_hosts, of_logs, of_site
 from tests.support.ansible_run import ROOT
+from tests.support.fake_cluster import RECORDS
+from tests.support.fake_site import live
 from tests.support.hostile import ONE_LINE, SITES
 from tests.support.reporting import write
 from tests.support.site4 import HELPER, without
-from tests.support.fake_cluster import RECORDS
-from tests.support.fake_site import live
-from tests.rules.sites import of_hosts, of_logs, of_site
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +29,9 @@ def show(browser, tmp_path, monkeypatch):
     def open_page(evidence, **options):
         write(Path("out"), evidence)
         browser.open(Path("out/report.html"), **options)
-        requests = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
+        requests = [event["request"]["url"] for event in browser.asked("Network.requestWillBeSent")]
         assert [url for url in requests if not url.startswith("data:")] == [Path("out/report.html").resolve().as_uri()]
-        assert browser.seen("Log.entryAdded") == []  # where a refused request or script would show
+        assert browser.asked("Log.entryAdded") == []  # where a refused request or script would show
         return browser
 
     return open_page

@@ -11,11 +11,12 @@ import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
-from tests.support.ansible_run import ROOT
-from tests.support.reporting import report_of, results, write
 from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
-from tests.support.fake_site import live
 from tests.rules.sites import edited, of_hosts, of_inventory, of_logs, of_site
+from tests.support.ansible_run import ROOT
+from tests.support.fake_site import live
+from tests.support.reporting import results, write
+from tests.support.saved import replayed
 
 ORIGINAL = re.compile(
     r"(?<![\d.])(?:192\.0\.2|198\.51\.100|203\.0\.113|10\.0\.0)\.(?!0/)\d|\b2\.0\.192\.in-addr"
@@ -61,9 +62,9 @@ def spelt_out(evidence):
 @pytest.mark.parametrize("site", SITES.values(), ids=SITES)
 def test_same_results_and_nothing_left(site, tmp_path):
     evidence = site()
-    report, copy = report_of(evidence), anonymized(evidence)
+    report, copy = replayed(evidence), anonymized(evidence)
     write(tmp_path / "out", evidence, report)
-    assert results(report_of(copy)) == results(report)
+    assert results(replayed(copy)) == results(report)
     text, had = spelt_out(copy), set(ORIGINAL.findall(spelt_out(evidence)))
     left = (found for found in ORIGINAL.finditer(text) if found[0] in had)  # n1 may become i1 where there is none
     assert [text[max(0, found.start() - 40) : found.end() + 20] for found in left] == []

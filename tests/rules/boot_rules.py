@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from tests.rules.helper_rules import helper, sockets
+from tests.rules.site_changes import DHCP, IPXE, OLD_BOOT, PXE, SECOND, STATIC, ZERO_WORKERS, Rule
+from tests.support.fake_site import listeners, live, network
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import (
     HELPER,
@@ -14,9 +17,6 @@ from tests.support.site4 import (
     remove,
     without,
 )
-from tests.support.fake_site import listeners, live, network
-from tests.rules.helper_rules import helper, sockets
-from tests.rules.site_changes import DHCP, IPXE, OLD_BOOT, PXE, SECOND, STATIC, ZERO_WORKERS, Rule
 
 PXE_CLASS = edit(DHCP, "subnet 192", 'class "pxe" { match hardware; }\nsubnet 192')
 INCLUDING = append(DHCP, 'include "hosts.conf";')

@@ -1,5 +1,29 @@
 """Faults and healthy look-alikes for install-config and Ignition files, on OpenShift 4."""
 
+from tests.rules.site_changes import (
+    COMPACT,
+    DEFAULT_NETWORK,
+    DHCP,
+    HAPROXY,
+    IPXE,
+    LISTED,
+    MASTER0_API,
+    PRIVATE,
+    SECOND,
+    STATE,
+    STATIC,
+    ZERO_WORKERS,
+    ZONE,
+    Rule,
+    bundle,
+    config,
+    mirror,
+    more,
+    proxy,
+    schedulable,
+    vips,
+)
+from tests.support.fake_site import live, network
 from tests.support.installer_output import AUTH, certificate, state_file
 from tests.support.site4 import (
     CONFIG,
@@ -15,8 +39,6 @@ from tests.support.site4 import (
     remove,
     without,
 )
-from tests.support.fake_site import live, network
-from tests.rules.site_changes import COMPACT, DEFAULT_NETWORK, DHCP, HAPROXY, IPXE, LISTED, MASTER0_API, PRIVATE, SECOND, STATE, STATIC, ZERO_WORKERS, ZONE, Rule, bundle, config, mirror, more, proxy, schedulable, vips
 
 _LOCAL = "The install directory's copy stands in, and is named. ignition.served reports one that was not fetched."
 _RECOGNISING = "A visit only helps to tell which node, pod or member a host is. The inventory's name stands in."

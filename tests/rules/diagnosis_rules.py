@@ -53,9 +53,9 @@ def logged(day, *messages):
     )
 
 
-def probed(name, balancer, machine):
+def probed(name, load_balancer, machine):
     """What the name, the balancer and the machine met: tls, open or refused."""
-    ways = {"192.0.2.9": name, "192.0.2.5": balancer, "192.0.2.20": machine}
+    ways = {"192.0.2.9": name, "192.0.2.5": load_balancer, "192.0.2.20": machine}
     calls = [
         {"address": a, "port": 22623, "outcome": met.replace("tls", "open"), "speaks": "tls" * (met == "tls")}
         for a, met in ways.items()

@@ -1,5 +1,26 @@
 """Faults and healthy look-alikes for DNS and host names, on OpenShift 4."""
 
+from tests.rules.dns_access_cases import ZONES, named_conf, view
+from tests.rules.site_changes import (
+    DHCP,
+    DNSMASQ,
+    ETCD,
+    LISTED,
+    NAMED_BY_DHCP,
+    PRIVATE,
+    REVERSE,
+    SEARCHES,
+    SECOND,
+    STATIC,
+    ZONE,
+    Rule,
+    config,
+    everywhere,
+    lacking,
+    second_server,
+    vips,
+)
+from tests.support.fake_site import RECORDS, network, on_helper
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import (
     FILES,
@@ -11,9 +32,6 @@ from tests.support.site4 import (
     put,
     without,
 )
-from tests.rules.dns_access_cases import ZONES, named_conf, view
-from tests.support.fake_site import RECORDS, network, on_helper
-from tests.rules.site_changes import DHCP, DNSMASQ, ETCD, LISTED, NAMED_BY_DHCP, PRIVATE, REVERSE, SEARCHES, SECOND, STATIC, ZONE, Rule, config, everywhere, lacking, second_server, vips
 
 
 def named(*parts):

@@ -5,9 +5,9 @@ import gzip
 import json
 from typing import Any, NamedTuple
 
+from tests.rules.site_changes import DHCP, HAPROXY, REVERSE, ZONE
 from tests.support.installer_output import DOMAIN
 from tests.support.site4 import FILES, append, both, edit, given, put
-from tests.rules.site_changes import DHCP, HAPROXY, REVERSE, ZONE
 
 
 class Variant(NamedTuple):

@@ -1,9 +1,9 @@
 """Faults and healthy look-alikes for the hosts that serve the nodes, on OpenShift 4."""
 
-from tests.support.site4 import HELPER, NODES, both, edit, generated, given, published
+from tests.rules.site_changes import DHCP, PXE, Rule, closed, input_rules, selinux
 from tests.support.fake_machine import NO_LISTENERS
 from tests.support.fake_site import HELPER_LISTENERS, listeners, network, on_helper
-from tests.rules.site_changes import DHCP, PXE, Rule, closed, input_rules, selinux
+from tests.support.site4 import HELPER, NODES, both, edit, generated, given, published
 
 HELPER6 = "2001:db8::5"
 NODES6 = [node | {"address": node["address"].replace("192.0.2.", "2001:db8::")} for node in NODES]
@@ -33,7 +33,7 @@ def named_at(address):
     return helper(sockets("named", more="".join(listeners("named", [53], p, address) for p in ("udp", "tcp"))))
 
 
-def balancer6(**output):
+def lb6(**output):
     return both(IPV6, network(lb_host={"ip addr": f"2: eth0    inet6 {HELPER6}/64", **output}))
 
 
@@ -64,9 +64,9 @@ RULES = [
     Rule("lb.selinux", "fail", "setsebool", selinux("off", ss=NO_LISTENERS), selinux("on")),
     Rule("ports.balancer", "fail", "httpd", network(lb_host={"ss": listeners(ports=(6443, 22623, 80)) + listeners("httpd", [443])}), network(lb_host={"ss": listeners() + listeners("httpd", [8080])})),
     Rule("ports.balancer", "fail", 22623, closed("refused", 22623, lb_host={"ss": listeners(ports=(6443, 443, 80))}), network(lb_host={"ss": NO_LISTENERS})),
-    Rule("ports.balancer", "fail", "Bind", balancer6(ss=listeners(address="0.0.0.0")), balancer6(ss=listeners(address="[::]"))),
+    Rule("ports.balancer", "fail", "Bind", lb6(ss=listeners(address="0.0.0.0")), lb6(ss=listeners(address="[::]"))),
     Rule("firewall.balancer", "fail", 22623, input_rules("-A INPUT -p tcp --dport 22623 -j DROP"), input_rules("-A INPUT -s 192.0.2.0/24 -j ACCEPT", "-A INPUT -p tcp --dport 22623 -j DROP")),
-    Rule("firewall.balancer", "fail", "ip6tables", balancer6(**{"ip6tables-save": NO_MCS}), balancer6(**{"iptables-save": NO_MCS})),
+    Rule("firewall.balancer", "fail", "ip6tables", lb6(**{"ip6tables-save": NO_MCS}), lb6(**{"iptables-save": NO_MCS})),
     Rule("firewall.helper", "fail", "53/udp", rules(policy="DROP"), rules("-A INPUT -s 192.0.2.0/24 -j ACCEPT", policy="DROP")),
     Rule("firewall.helper", "fail", "69/udp", rules("-A INPUT -p udp --dport 67:69 -j DROP"), rules("-A INPUT -p udp --dport 67 -j DROP")),
     Rule("firewall.helper", "fail", "narrow", rules("-A INPUT -s 192.0.2.32 -j DROP"), rules("-A INPUT -s 192.0.2.33 -j DROP")),

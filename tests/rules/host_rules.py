@@ -6,8 +6,8 @@ Each is a set of keywords for FakeCluster, with `inventory` lines to append, wha
 import base64
 
 from tests.rules import readiness_rules
-from tests.support.fake_cluster import RECORDS, SERVER
 from tests.rules.inventory_rules import Rule, on
+from tests.support.fake_cluster import RECORDS, SERVER
 
 
 def n1(**fields):
@@ -35,10 +35,10 @@ def instance(name):
     return {"inventory": on("m1", "openshift_cloudprovider_kind=openstack"), **m1(output=data)}
 
 
-def balancer(members, reply=b"", turns=None):
+def load_balancer(members, reply=b"", turns=None):
     turns = (18 if members > 1 else 0) if turns is None else turns
     answer = {"outcome": "open", "turns": turns, "reply": base64.b64encode(reply).decode()}
-    return {**OUTSIDE, "balancer": lambda marks: answer | {"heard": marks[:members]}}
+    return {**OUTSIDE, "load_balancer": lambda marks: answer | {"heard": marks[:members]}}
 
 
 def health_checks(count, kind="strangers", masters=("m1",)):
@@ -144,19 +144,19 @@ RULES = [
     Rule("firewall.host_rules", "warn", "last rule", {**CLOSED, "n1": iptables(REJECT, "-A INPUT -j LOG")}, {**CLOSED, "n1": iptables("-A INPUT -j LOG", REJECT)}),
     Rule("address.not_on_host", "fail", "earlier install", saved_address("10.0.0.99"), saved_address("10.0.0.22")),
     Rule("dns.host_record", "warn", "NAT", {"inventory": FLOATING, "records": {"n1.example.com": "10.9.0.22"}}, {"inventory": FLOATING}),
-    Rule("dns.cluster_name", "warn", "that master is down", {**OUTSIDE, **name("cluster_hostname", "api.x", **{"api.x": "10.0.0.11"})}, balancer(3)),
-    Rule("lb.proxy_protocol", "fail", "PROXY", {**balancer(3), "listeners": {"m1": {"strangers": ["10.0.0.8"], "proxy_header": True}}}, {**balancer(3), **health_checks(1)}),
-    Rule("lb.proxy_protocol", "unknown", "Nothing", {**balancer(0), "listeners": {"m1": {"heard": ["a node's own call"]}}}, {**balancer(3), **health_checks(1)}),
-    Rule("lb.pool", "unknown", "too seldom", {**balancer(2), **health_checks(1)}, {**balancer(3), **health_checks(1)}),
-    Rule("lb.pool", "fail", "m2.example.com", {**balancer(1), **health_checks(2)}, {**balancer(3), **health_checks(2)}),
-    Rule("lb.unreachable", "fail", "refused", OUTSIDE, balancer(3)),
-    Rule("lb.pool", "fail", "m3.example.com", balancer(2), balancer(3)),
-    Rule("lb.pool", "unknown", "checks no health", balancer(1), balancer(3)),
-    Rule("lb.pool", "unknown", "round its members", balancer(2, turns=2), balancer(3, turns=2)),
-    Rule("lb.pool", "unknown", "root", {**balancer(2), "listeners": {"m3": {"misses_half_open": True}}}, {**balancer(3), "listeners": {"m3": {"misses_half_open": True}}}),
-    Rule("lb.pool", "fail", "m3.example.com", {**balancer(1), **health_checks(2, "half_open", ("m1", "m2"))}, {**balancer(1), **health_checks(2, "half_open", ("m1", "m2", "m3"))}),
-    Rule("lb.proxy_protocol", "unknown", "was seen", {**balancer(0), **health_checks(2, "half_open")}, {**balancer(0), **health_checks(2)}),
-    Rule("lb.ends_tls", "fail", "ends TLS", balancer(0, b"\x16\x03\x03"), balancer(3, b"HTTP/1.0 200")),
+    Rule("dns.cluster_name", "warn", "that master is down", {**OUTSIDE, **name("cluster_hostname", "api.x", **{"api.x": "10.0.0.11"})}, load_balancer(3)),
+    Rule("lb.proxy_protocol", "fail", "PROXY", {**load_balancer(3), "listeners": {"m1": {"strangers": ["10.0.0.8"], "proxy_header": True}}}, {**load_balancer(3), **health_checks(1)}),
+    Rule("lb.proxy_protocol", "unknown", "Nothing", {**load_balancer(0), "listeners": {"m1": {"heard": ["a node's own call"]}}}, {**load_balancer(3), **health_checks(1)}),
+    Rule("lb.pool", "unknown", "too seldom", {**load_balancer(2), **health_checks(1)}, {**load_balancer(3), **health_checks(1)}),
+    Rule("lb.pool", "fail", "m2.example.com", {**load_balancer(1), **health_checks(2)}, {**load_balancer(3), **health_checks(2)}),
+    Rule("lb.unreachable", "fail", "refused", OUTSIDE, load_balancer(3)),
+    Rule("lb.pool", "fail", "m3.example.com", load_balancer(2), load_balancer(3)),
+    Rule("lb.pool", "unknown", "checks no health", load_balancer(1), load_balancer(3)),
+    Rule("lb.pool", "unknown", "round its members", load_balancer(2, turns=2), load_balancer(3, turns=2)),
+    Rule("lb.pool", "unknown", "root", {**load_balancer(2), "listeners": {"m3": {"misses_half_open": True}}}, {**load_balancer(3), "listeners": {"m3": {"misses_half_open": True}}}),
+    Rule("lb.pool", "fail", "m3.example.com", {**load_balancer(1), **health_checks(2, "half_open", ("m1", "m2"))}, {**load_balancer(1), **health_checks(2, "half_open", ("m1", "m2", "m3"))}),
+    Rule("lb.proxy_protocol", "unknown", "was seen", {**load_balancer(0), **health_checks(2, "half_open")}, {**load_balancer(0), **health_checks(2)}),
+    Rule("lb.ends_tls", "fail", "ends TLS", load_balancer(0, b"\x16\x03\x03"), load_balancer(3, b"HTTP/1.0 200")),
     Rule("installer.unreachable", "fail", "n1.example.com", {"down": ["n1"]}, {}),
     Rule("installer.become", "fail", "ansible_become", n1(uid=1000), {}),
     Rule("installer.version", "unknown", "shiftready_version", {}, {"inventory": "openshift_release=3.11"}, None),

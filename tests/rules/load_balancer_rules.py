@@ -1,5 +1,24 @@
 """Faults and healthy look-alikes for the load balancer, on OpenShift 4."""
 
+from tests.rules import running_rules
+from tests.rules.site_changes import (
+    BY_MAP,
+    BY_NAME,
+    COMPACT,
+    HAPROXY,
+    MASTER0_API,
+    MASTERS_ROUTE,
+    NGINX,
+    NO_WORKERS,
+    OWN,
+    SECOND,
+    ZERO_WORKERS,
+    ZONE,
+    Rule,
+    closed,
+    schedulable,
+)
+from tests.support.fake_site import network, on_helper
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.site4 import (
     HELPER,
@@ -10,9 +29,6 @@ from tests.support.site4 import (
     put,
     without,
 )
-from tests.rules import running_rules
-from tests.support.fake_site import network, on_helper
-from tests.rules.site_changes import BY_MAP, BY_NAME, COMPACT, HAPROXY, MASTER0_API, MASTERS_ROUTE, NGINX, NO_WORKERS, OWN, SECOND, ZERO_WORKERS, ZONE, Rule, closed, schedulable
 
 ONLY_LOCAL = edit(HAPROXY, "bind *:22623\n", "bind *:22623\n  tcp-request connection reject unless LOCALHOST\n")
 ONLY_NODES = both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "{ src 192.0.2.16/28 192.0.2.32 }"))

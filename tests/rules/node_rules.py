@@ -4,13 +4,13 @@ import json
 import textwrap
 import time
 
-from tests.support.installer_output import AUTH, DOMAIN, RELEASE_IMAGE
-from tests.support.pki import CA, issue
-from tests.support.site4 import CONFIG, HELPER, NODES, append, both, edit, generated, given, put
+from tests.rules.readiness_rules import manifests, stops
 from tests.support.fake_machine import COMPONENTS, PAYLOAD, TRACKING, cpuinfo, ip_link, lsblk, meminfo, shown
 from tests.support.fake_nodes import CONTROL_PLANE, WORKERS
 from tests.support.fake_site import RECORDS, network
-from tests.rules.readiness_rules import manifests, stops
+from tests.support.installer_output import AUTH, DOMAIN, RELEASE_IMAGE
+from tests.support.pki import CA, issue
+from tests.support.site4 import CONFIG, HELPER, NODES, append, both, edit, generated, given, put
 
 RELEASE, _, DIGEST = RELEASE_IMAGE.partition("@")
 MIRROR = "mirror.example.test:5000"
@@ -31,7 +31,7 @@ def pools(health_checks=2, turns=50, **members):
     return both(booted(), network(pools=by_port, health_checks=health_checks, turns=turns))
 
 
-def two_balancers(**inner_calls):
+def two_lbs(**inner_calls):
     machines = {node["name"]: {"results": {f"balancer {INNER} 6443": inner_calls}} for node in NODES}
     return both(booted(), network(servers={HELPER: RECORDS | {f"api-int.{DOMAIN}": INNER}}, machines=machines))
 
@@ -145,7 +145,7 @@ ROWS = [
     ("lb.pool", "unknown", "master2", pools(1, p6443=CONTROL_PLANE[:3]), pools(1)),
     ("lb.pool", "unknown", "round its members", pools(0, turns=3, p6443=CONTROL_PLANE[:3]), pools(0, turns=3)),
     ("lb.pool", "fail", "master2", pools(0, p6443=CONTROL_PLANE[:3]), pools(0)),
-    ("lb.pool", "unknown", INNER, two_balancers(outcome="open", heard=[]), two_balancers()),
+    ("lb.pool", "unknown", INNER, two_lbs(outcome="open", heard=[]), two_lbs()),
     ("lb.pool", "unknown", "empty or wrong", pools(p22623=()), booted()),
     ("lb.pool", "warn", "never runs", pools(0, p6443=CONTROL_PLANE + WORKERS), pools(p6443=CONTROL_PLANE + WORKERS)),
     ("lb.pool", "warn", "lands there", pools(p443=WORKERS[:1]), booted()),

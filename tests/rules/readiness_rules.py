@@ -6,9 +6,22 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from tests.support.pki import CA, issue
-from tests.support.fake_machine import LANDMARKS, REPOSITORIES, TRACKING, cpuinfo, df, docker, files, ip_link, meminfo, ntp_reply, os_release, shown
 from tests.rules.inventory_rules import Rule
+from tests.support.fake_machine import (
+    LANDMARKS,
+    REPOSITORIES,
+    TRACKING,
+    cpuinfo,
+    df,
+    docker,
+    files,
+    ip_link,
+    meminfo,
+    ntp_reply,
+    os_release,
+    shown,
+)
+from tests.support.pki import CA, issue
 
 FOLDER = Path(tempfile.mkdtemp(prefix="certificates-"))
 atexit.register(shutil.rmtree, FOLDER)

@@ -1,9 +1,9 @@
 """Faults and healthy look-alikes for the HAProxy and the web server that run on a helper node."""
 
-from tests.support.site4 import HELPER, both, generated, published, put
-from tests.support.fake_site import listeners, on_helper
 from tests.rules.helper_rules import sockets
 from tests.rules.site_changes import HAPROXY, Rule
+from tests.support.fake_site import listeners, on_helper
+from tests.support.site4 import HELPER, both, generated, published, put
 
 
 def started(program, pid, seconds):

@@ -3,6 +3,7 @@
 import textwrap
 from typing import Any, NamedTuple
 
+from tests.support.fake_site import RECORDS, network
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.site4 import (
     CONFIG,
@@ -15,7 +16,6 @@ from tests.support.site4 import (
     put,
     without,
 )
-from tests.support.fake_site import RECORDS, network
 
 HAPROXY, ZONE, REVERSE, PXE, DHCP, IPXE = (
     "haproxy.cfg",

@@ -1,8 +1,9 @@
 """For each rule of OpenShift 4: a change to the example site on which it fires, and a healthy look-alike."""
 
-from tests.support.site4 import put
-from tests.rules import load_balancer_rules as balancer_rules, boot_rules, config_rules, dns_rules, helper_rules, node_rules
+from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules
+from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.site_changes import Rule
+from tests.support.site4 import put
 
 RULES = [
     *(rule for table in (config_rules, balancer_rules, helper_rules, dns_rules, boot_rules) for rule in table.RULES),

@@ -5,17 +5,14 @@ from pathlib import Path
 
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory import named_inventory
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 
 from tests.support.diagnosing import diagnosed
-from tests.support.inventories import HEALTHY
-from tests.support.site4 import planned
 from tests.support.fake_cluster import FakeCluster
 from tests.support.fake_site import evidence_of
-
-
-def _saved(evidence):
-    return json.loads(json.dumps(evidence))
+from tests.support.inventories import HEALTHY
+from tests.support.saved import as_saved
+from tests.support.site4 import planned
 
 
 def _inventory(text, name):
@@ -30,19 +27,19 @@ def edited(edit):
 
 def of_inventory(text=None, version="3.11.570", name="hosts"):
     """Without a text, the file is read as it is."""
-    return _saved(new_evidence(_inventory(text, name), version=version, offline=True))
+    return as_saved(Evidence(inventory=_inventory(text, name), version=version, offline=True))
 
 
 def of_hosts(version="3.11.570", *, inventory="", without="", wants=None, installer=None, **site):
     """What a task wants is no part of the evidence."""
     text = edited((without, without.partition("\n")[0])) + f"{inventory}\n"
-    return _saved(FakeCluster(**site).evidence(_inventory(text, "hosts"), version=version, installer=installer))
+    return FakeCluster(**site).evidence(_inventory(text, "hosts"), version=version, installer=installer)
 
 
 def of_site(*steps):
     plan = planned(*steps)
     plan.write(Path.cwd())
-    return _saved(evidence_of(plan))
+    return evidence_of(plan)
 
 
 def of_logs(given):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jsonschema
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import load_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.storage import load_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 
 ROOT = Path(__file__).parents[2]

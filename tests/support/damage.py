@@ -1,9 +1,11 @@
 """Finding the pieces of evidence that a check reads, and taking each away."""
 
 import copy
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks, findings_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.codec import keys_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.storage import evidence_from_data
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.sites import cluster_of, site_of
 
 _READING = ("__getitem__", "__contains__", "__iter__", "__len__", "get", "items", "keys", "values")
@@ -11,7 +13,9 @@ _NAMES_OF_A_CALL = ("address", "port")  # looking for one call is no reading of 
 
 
 def subject_of(evidence):
-    return cluster_of(evidence) if "postflight" in evidence else site_of(evidence)
+    return (
+        cluster_of(evidence_from_data(evidence)) if "postflight" in evidence else site_of(evidence_from_data(evidence))
+    )
 
 
 def passes(check, subject):
@@ -101,18 +105,18 @@ def _watched_mapping(mapping, path, note):
 
 
 def _watched_record(record, path, note):
-    names = {each.name for each in fields(record)}
+    names = keys_of(type(record))
 
     def read(self, name):
         value = object.__getattribute__(self, name)
         if name in names and value and not (isinstance(path[-1], int) and name in _NAMES_OF_A_CALL):
             note(path)
             if not isinstance(value, dict):
-                note((*path, name))
+                note((*path, names[name]))
         return value
 
     for name in names:
-        object.__setattr__(record, name, _watched(getattr(record, name), (*path, name), note))
+        object.__setattr__(record, name, _watched(getattr(record, name), (*path, names[name]), note))
     object.__setattr__(record, "__class__", type("Watched", (type(record),), {"__getattribute__": read}))
     return record
 
@@ -130,11 +134,13 @@ def _watched(value, path, note):
 def readers(evidence, checks):
     """For each path, the checks that read it. Each check gets a new site, so that no cache hides a reading."""
     read, found = set(), {}
-    shown = {**evidence, **{key: _watched(evidence[key], (key,), read.add) for key in ("hosts", "installer")}}
     for check in checks:
-        subject = subject_of(shown)
+        shown = evidence_from_data(evidence)
+        shown.hosts = _watched(shown.hosts, ("hosts",), read.add)
+        _watched(shown.installer, ("installer",), read.add)
+        subject = cluster_of(shown) if "postflight" in evidence else site_of(shown)
         if "postflight" in evidence:
-            _watched(subject.seen, ("postflight", "seen"), read.add)
+            _watched(subject.snapshot, ("postflight", "seen"), read.add)
         elif "openshift4" in evidence:
             _watched(subject.network, ("openshift4", "network"), read.add)
         read.clear()

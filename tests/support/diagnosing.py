@@ -2,7 +2,7 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_alone
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
@@ -10,6 +10,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.diagnos
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.diagnosis import build_diagnosis
 
 from tests.support.ansible_run import Run
+from tests.support.saved import as_saved, opened
 
 
 def diagnosed(*paths, text=None, paths_seen=None):
@@ -19,10 +20,10 @@ def diagnosed(*paths, text=None, paths_seen=None):
         reader.read_path(str(path))
     if text is not None:
         reader.read_text("paste", text)
-    evidence = logs_alone(reader)
+    evidence = as_saved(logs_evidence(reader))
     evidence["diagnosis"]["paths"] = paths_seen or {}
     saved = json.dumps(evidence)
-    case = Case(json.loads(saved))
+    case = Case(opened(evidence))
     report = build_diagnosis(case, diagnose(case)).as_data()
     shown = "\n".join(map(str, report["findings"]))
     assert CRASHED not in shown

@@ -7,15 +7,23 @@ from dataclasses import dataclass, field, replace
 import dns.message
 import dns.rcode
 import dns.rrset
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.connectivity import plan_rehearsal, target_requests
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY, NODE_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.codec import from_data
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.connectivity import (
+    plan_connectivity_test,
+    target_requests,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import reduced
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift3.site import Site
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY, NODE_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import Access, HostEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import InstallerCommand
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.run_options import RunOptions
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift3.site import Site3
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.hosts_file import read_hosts_file
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.resolv_conf import read_resolv_conf
 
 from tests.support import fake_machine
+from tests.support.saved import as_saved
 
 ADDRESSES = {
     "m1": "10.0.0.11",
@@ -45,7 +53,7 @@ class Machine:
     clock: tuple = (-0.1, 0.5)  # the least and the most by which it is ahead of the controller's
 
     def visit(self):
-        return {"survey": self.survey(), "access": {}, "clock": self.clock}
+        return HostEvidence(self.survey(), access=Access(), clock_offset=list(self.clock))
 
     def _own_routes(self):
         networks = [address.rpartition(".")[0] for address in self.addresses]
@@ -88,33 +96,38 @@ class FakeCluster:
         zones=None,
         blocked=(),
         down=(),
-        balancer=None,
+        load_balancer=None,
         everywhere=None,
         listeners=None,
         asked=None,
         **changes,
     ):
-        self.listeners, self.asked = listeners or {}, asked or {}
+        self.listeners, self.run_options = listeners or {}, asked or {}
         self.zones = {SERVER: RECORDS | (records or {})} | (zones or {})
-        self.blocked, self.down, self.balancer = blocked, down, balancer
+        self.blocked, self.down, self.load_balancer = blocked, down, load_balancer
         self.machines = {}
         for name, address in ADDRESSES.items():
             healthy = Machine(f"{name}.example.com", (address,), name * 16)
             self.machines[healthy.hostname] = replace(healthy, **(everywhere or {}) | changes.get(name, {}))
 
-    def evidence(self, inventory, wanted=None, **details):
-        evidence = new_evidence(inventory, **details) | {"asked": self.asked}
-        visits = evidence["hosts"]
+    def evidence(self, inventory, wanted=None, *, installer=None, **details):
+        evidence = Evidence(
+            inventory=inventory,
+            installer=InstallerCommand(**installer or {}),
+            run_options=from_data(RunOptions, self.run_options),
+            **details,
+        )
+        visits = evidence.hosts
         for name, machine in self.machines.items():
             is_down = name.partition(".")[0] in self.down
-            visits[name] = {"unreachable": "timed out"} if is_down else machine.visit()
-        site = Site(evidence, wanted)
-        for name, requests in plan_rehearsal(site).items():
+            visits[name] = HostEvidence(unreachable="timed out") if is_down else machine.visit()
+        site = Site3(evidence, wanted)
+        for name, requests in plan_connectivity_test(site).items():
             requests |= target_requests(site)
             machine = self.machines[name]
             results = {key: self._answer(machine, key, job) for key, job in requests.items()}
-            visits[name]["rehearsal"] = reduced(fake_machine.changed(results, machine.results))
-        return evidence
+            visits[name].connectivity = reduced(fake_machine.changed(results, machine.results))
+        return as_saved(evidence)
 
     def _resolve(self, machine, name):
         """The canonical name and the address, as the C library finds them."""
@@ -143,7 +156,7 @@ class FakeCluster:
             return result | {"outcome": "dropped" if address else "unresolved"}
         marks = request.get("marks", [])
         if key == "balancer" and address not in RECORDS.values():
-            return result | (self.balancer(marks) if self.balancer else {"outcome": "refused"})
+            return result | (self.load_balancer(marks) if self.load_balancer else {"outcome": "refused"})
         return result | {"outcome": "open", "heard": marks[:1]}
 
     def _query(self, request):

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.connectivity import plan_rehearsal
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.connectivity import (
+    plan_connectivity_test,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import reduced
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
 
-from tests.support.installer_output import DOMAIN
-from tests.support.site4 import HELPER, NODES
 from tests.support import fake_machine
 from tests.support.fake_cluster import Machine
+from tests.support.installer_output import DOMAIN
+from tests.support.site4 import HELPER, NODES
 
 CONTROL_PLANE, WORKERS = ("bootstrap", "master0", "master1", "master2"), ("worker0", "worker1")
 POOLS = {6443: CONTROL_PLANE, 22623: CONTROL_PLANE, 443: WORKERS, 80: WORKERS}
@@ -22,10 +25,10 @@ def add_nodes(evidence, state):
         healthy = Machine(f"{node['name']}.{DOMAIN}", (node["address"],), "", routes="default via 192.0.2.1 dev eth0")
         machines[node["name"]] = machine = replace(healthy, **state.get("machines", {}).get(node["name"], {}))
         is_down = node["name"] in state.get("down", ())
-        evidence["hosts"][node["name"]] = {"unreachable": "timed out"} if is_down else machine.visit()
-    for name, requests in plan_rehearsal(Site4(evidence)).items():
+        evidence.hosts[node["name"]] = HostEvidence(unreachable="timed out") if is_down else machine.visit()
+    for name, requests in plan_connectivity_test(Site4(evidence)).items():
         results = {key: _answer(name, key, request, state) for key, request in requests.items()}
-        evidence["hosts"][name]["rehearsal"] = reduced(fake_machine.changed(results, machines[name].results))
+        evidence.hosts[name].connectivity = reduced(fake_machine.changed(results, machines[name].results))
 
 
 def _answer(name, key, request, state):

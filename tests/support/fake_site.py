@@ -4,6 +4,7 @@ import base64
 import ssl
 import time
 from collections import Counter
+from dataclasses import replace
 from email.utils import formatdate
 from urllib.parse import urlsplit
 
@@ -11,22 +12,31 @@ import dns.message
 import dns.rcode
 import dns.reversename
 import dns.rrset
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.options import asked_options, validated
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import given_site
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence, visit
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.options import (
+    run_options_of,
+    validated,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import site_options_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import (
+    collect_site,
+    new_site_evidence,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import (
-    BALANCER_SURVEY,
     HELPER_SURVEY,
+    LB_SURVEY,
     VANTAGE_SURVEY,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
 
-from tests.support.installer_output import DOMAIN
-from tests.support.site4 import HELPER, NODES, both, generated, given, published
 from tests.support import fake_machine
 from tests.support.fake_cluster import Machine
 from tests.support.fake_nodes import add_nodes
+from tests.support.installer_output import DOMAIN
+from tests.support.saved import as_saved
+from tests.support.site4 import HELPER, NODES, both, generated, given, published
 
 RECORDS = {
     **{f"{name}.{DOMAIN}": HELPER for name in ("api", "api-int", "*.apps")},
@@ -171,22 +181,26 @@ def evidence_of(plan):
     """The plan's files must be in the current folder."""
     options = validated("collect", {"step": "start", **{k: v for k, v in plan.options.items() if k != "names"}})
     options["names"] = plan.options.get("names")
-    site = given_site(options, {"groups": {}})
+    site = site_options_of(options, {"groups": {}})
     if options["nodes_booted"]:
         site.booted = {node.name: number for number, node in enumerate(site.nodes)}
-    evidence = new_site_evidence(site, version=options["version"], offline=options["offline"])
-    evidence["asked"] = asked_options(options) | {"proxies": plan.network.get("proxies", {})}
+    evidence = Evidence(
+        version=options["version"],
+        offline=options["offline"],
+        run_options=replace(run_options_of(options), proxies=plan.network.get("proxies", {})),
+        openshift4=new_site_evidence(site),
+    )
     if reason := plan.network.get("vantage_failure"):
-        evidence["openshift4"]["failure"] = reason
+        evidence.openshift4.failure = reason
     else:
-        visit(evidence, site, FakeVantage(plan))
+        collect_site(evidence, site, FakeVantage(plan))
     if site.booted:
         add_nodes(evidence, plan.network)
     if (output := plan.network.get("lb_host")) is not None:
-        quiet = {key: {"text": ""} for key in BALANCER_SURVEY}
+        quiet = {key: {"text": ""} for key in LB_SURVEY}
         survey = (
             quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), "getenforce": "", **output}).survey()
         )
         survey["identity"]["time"] = time.time() + plan.network.get("lb_clock", 0)
-        evidence["hosts"]["helper"] = {"survey": survey, "at": time.time()}
-    return evidence
+        evidence.hosts["helper"] = HostEvidence(survey, surveyed_at=time.time())
+    return as_saved(evidence)

@@ -2,8 +2,8 @@
 
 import json
 
-from tests.support.site4 import NODES, given
 from tests.rules.sites import of_hosts, of_logs, of_site
+from tests.support.site4 import NODES, given
 
 # Written without spaces or capitals, so that readers which split or lower a name keep it whole.
 PIECES = ("<script>alert</script>", "{{7*7}}", "$(id)", "`id`", "[x](x)", "]]>", "|", "*x*")

@@ -5,10 +5,11 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.sites i
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.document import build_report
 
 from tests.support.ansible_run import Run, names
+from tests.support.saved import opened
 
 
 def judged(evidence, wanted=None):
-    site = site_of(evidence, wanted)
+    site = site_of(opened(evidence), wanted)
     report = build_report(site, judge(site)).as_data()
     text = "\n".join(str(finding) for finding in report["findings"] if finding["status"] not in ("pass", "skipped"))
     assert CRASHED not in text
@@ -25,6 +26,6 @@ def assert_quiet(run, check_id, *, left_out=False):
     assert statuses == (set() if left_out else {"pass"}), run.output
 
 
-def assert_rehearsed_cleanly(run):
+def assert_connects_cleanly(run):
     assert run.ids("fail", "warn") == set(), run.output
     assert "firewall.blocked" in run.ids("pass") - run.ids("unknown"), run.output

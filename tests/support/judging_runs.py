@@ -4,14 +4,14 @@ import json
 
 import jsonschema
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
 from tests.support.ansible_run import SCHEMA, Run
+from tests.support.saved import replayed
 
 
 def reported(evidence):
-    report = report_of(evidence)
+    report = replayed(evidence)
     text = "\n".join(text for _, text in render(report, "report.json"))
     jsonschema.validate(report.as_data(), SCHEMA)
     assert CRASHED not in json.dumps(report.as_data()), text

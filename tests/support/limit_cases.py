@@ -12,12 +12,13 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.opens
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.texts import Texts
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import Setting
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.files import read_json
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers import blocks, yaml_text
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import menu as boot_menu
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns import zone_file
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer import ignition, install_config
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer import nginx
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns import zone_file
 
 from tests.support.bundles import LOOKUP_ERROR
 from tests.support.reader_samples import CERTIFICATE, data_url, tar_of, zip_of
@@ -76,8 +77,8 @@ def doubled_variable(times):
 
 def key_file(size):
     _padded(CERTIFICATE.encode(), size)
-    (pair,) = read_key_pairs([{"name": "openshift_master_named_certificates", "value": [{"certfile": FILE}]}])
-    return f"{FILE} {pair['malformed']}" if pair["malformed"] or pair["unreadable"] else size
+    (pair,) = read_key_pairs([Setting("openshift_master_named_certificates", "set", value=[{"certfile": FILE}])])
+    return f"{FILE} {pair['malformed']}" if pair.malformed or pair.unreadable else size
 
 
 def saved_json(size):
@@ -172,16 +173,16 @@ def included_files(count):
     def include(name):
         return {f"{FILE}-{number}": f"server {{ listen {number + 1}; return a; }}" for number in range(count)}
 
-    balancer = nginx.read_nginx({FILE: "stream { include *; }"}, include)
-    return _refusal(balancer.problems) or len(balancer.frontends)
+    load_balancer = nginx.read_nginx({FILE: "stream { include *; }"}, include)
+    return _refusal(load_balancer.problems) or len(load_balancer.frontends)
 
 
 def included_text(millions):
     def include(port):
         return {FILE: f"server {{ listen {port}; return a; }} #".ljust(1_000_000)}
 
-    balancer = nginx.read_nginx({FILE: "".join(f"include {port + 1};" for port in range(millions))}, include)
-    return _refusal(balancer.problems) or len(balancer.frontends)
+    load_balancer = nginx.read_nginx({FILE: "".join(f"include {port + 1};" for port in range(millions))}, include)
+    return _refusal(load_balancer.problems) or len(load_balancer.frontends)
 
 
 def generated(count):
@@ -203,7 +204,7 @@ def _logs(data, size):
     """The data holds LOOKUP_ERROR ahead of what is refused, and that is never lost."""
     Path(FILE).write_bytes(data)
     (reader := LogReader()).read_path(FILE)
-    assert any("lookup api-int" in fact.place.text for fact in reader.logs.facts)
+    assert any("lookup api-int" in fact.location.text for fact in reader.logs.facts)
     return _refusal(reader.logs.problems) or size
 
 

@@ -23,26 +23,26 @@ def forms_of(secret):
 
 class Planted:
     def __init__(self):
-        self.places = {}  # by secret
+        self.locations = {}  # by secret
 
-    def add(self, place, secret):
-        self.places[secret] = place
+    def add(self, location, secret):
+        self.locations[secret] = location
         return secret
 
-    def add_key(self, place, pem):
+    def add_key(self, location, pem):
         """Later lines hold the public key, which certificates hold too."""
-        self.add(place, pem.splitlines()[1])
+        self.add(location, pem.splitlines()[1])
         return pem
 
-    def fill(self, place, text):
+    def fill(self, location, text):
         """A new secret for each SECRET in the text. SECRET/SECRET is a password of which neither half may show."""
         lines = []
         for line in text.splitlines(keepends=True):
             first, *rest = re.split(rf"(?<![A-Z_]){_MARK}", line)
             for number, after in enumerate(rest, 1):
                 # Short and in lower case, so that no rule hides it for looking like a key.
-                secret = "z" + hashlib.sha256(str(len(self.places)).encode()).hexdigest()[:13]
-                first += self.add(f"{place}, secret {number} of: {line.strip()}", secret) + after
+                secret = "z" + hashlib.sha256(str(len(self.locations)).encode()).hexdigest()[:13]
+                first += self.add(f"{location}, secret {number} of: {line.strip()}", secret) + after
             lines.append(first)
         return "".join(lines)
 
@@ -50,8 +50,8 @@ class Planted:
         """A line for each secret that shows, with its place and the names of the outputs."""
         lowered = {name: text.lower() for name, text in outputs.items()}
         found = []
-        for secret, place in self.places.items():
+        for secret, location in self.locations.items():
             forms = {form.lower() for form in forms_of(secret)}
             if names := [name for name, text in lowered.items() if any(form in text for form in forms)]:
-                found.append(f"{place}\n    shows in {', '.join(names)}")
+                found.append(f"{location}\n    shows in {', '.join(names)}")
         return found

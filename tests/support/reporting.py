@@ -1,9 +1,9 @@
 """Writing a run's files without Ansible's playbook machinery."""
 
-import json
-
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs import write_outputs
+
+from tests.support.saved import opened
 
 
 def results(report):
@@ -12,7 +12,7 @@ def results(report):
 
 def write(folder, evidence, report=None, **options):
     """The sentences for the terminal, as one text."""
-    evidence = json.loads(json.dumps(evidence))
+    evidence = opened(evidence)
     said = "\n".join(write_outputs(folder, report or report_of(evidence), evidence, **options))
     assert "Could not work out" not in said
     return said

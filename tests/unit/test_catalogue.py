@@ -3,8 +3,8 @@ import runpy
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 
 from tests.lab import postflight_rules
-from tests.support.ansible_run import ROOT
 from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
+from tests.support.ansible_run import ROOT
 
 
 def test_every_check_has_a_fault_and_a_look_alike():

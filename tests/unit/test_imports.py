@@ -10,24 +10,32 @@ from tests.support.ansible_run import ROOT
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
     ("plugin_utils", "errors", "limits", "wording", "doc_fragments", "modules", "probe"),
-    ("files",),
+    ("files", "codec"),
     ("knowledge",),
     ("readers",),
+    ("evidence",),
     ("model", "rendering"),
-    ("collect", "checks", "anonymous"),
+    ("collect", "checks", "anonymize"),
     ("fixes", "installer", "watch"),
     ("report",),
-    ("bridge",),
+    ("ansible_adapter",),
     ("action", "filter"),
 )
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer}
 APART = {("fixes", "checks")}  # a fix starts from findings, whichever check made them
-WITH_ANSIBLE = {"bridge", "action", "filter"}
+WITH_ANSIBLE = {"ansible_adapter", "action", "filter"}
 PURE = {"checks", "model"}
 INPUT_OUTPUT = (
     *("asyncio", "ctypes", "fcntl", "fileinput", "glob", "http", "io", "multiprocessing", "os", "select", "shutil"),
     *("signal", "socket", "ssl", "subprocess", "sys", "tarfile", "tempfile", "threading", "time", "zipfile"),
-    *("dns.query", "dns.resolver", "pathlib.Path", "urllib.request", "plugins.plugin_utils.files"),
+    *(
+        "dns.query",
+        "dns.resolver",
+        "pathlib.Path",
+        "urllib.request",
+        "plugins.plugin_utils.files",
+        "plugins.plugin_utils.evidence.storage",
+    ),
 )
 GENERATIONS = {"openshift3", "openshift4"}
 COLLECTION = "ansible_collections.shiftready.openshift."
@@ -141,7 +149,7 @@ def test_a_made_up_tree_is_refused(tmp_path, files, reason):
 
 def test_look_alikes_pass(tmp_path):
     files = {
-        "bridge/a.py": "import ansible, os\nfrom ..checks import b",
+        "ansible_adapter/a.py": "import ansible, os\nfrom ..checks import b",
         "checks/b.py": "from pathlib import PurePath\nfrom ..model.openshift3 import c\nfrom ..model import openshift4",
         "model/openshift3/c.py": "import urllib.parse\nfrom ..times import time",
     }

@@ -8,9 +8,9 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils import limits
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.base import MAX_BYTES
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.host import MAX_FILES
 
+from tests.support import limit_cases as cases
 from tests.support.ansible_run import ROOT
 from tests.support.capped import capped
-from tests.support import limit_cases as cases
 from tests.support.limit_cases import FILE, MIB
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -114,8 +114,8 @@ class NameMap:
         is_name = any(pair in self._endings for pair in zip(labels, labels[1:]))
         # The name by which the checks look for a wildcard holds example.net.
         kept = 3 if labels[1:3] == ["example", "net"] and _OURS.fullmatch(labels[0]) else 0
-        places = iter(range(len(labels)))
-        return _LABEL.sub(lambda found: found[0] if next(places) < kept else self._label(found[0], is_name), token)
+        locations = iter(range(len(labels)))
+        return _LABEL.sub(lambda found: found[0] if next(locations) < kept else self._label(found[0], is_name), token)
 
     def _label(self, label: str, is_in_name: bool) -> str:
         plain = label.lower()
@@ -147,8 +147,8 @@ class NameMap:
         for attempt in range(1000):
             kinds = ("bdfghjklmnprstvz", "aeiou") if attempt < 20 and len(word) > 2 else (ascii_lowercase,) * 2
             new = "".join(
-                self._chance.choice(kinds[place % 2] if letter.isascii() else "äöüéèñçå")
-                for place, letter in enumerate(word)
+                self._chance.choice(kinds[location % 2] if letter.isascii() else "äöüéèñçå")
+                for location, letter in enumerate(word)
             )
             is_confusing = new in self._originals or (len(word) > 2 and new in KEPT_WORDS)
             is_used = new in self._taken or (is_confusing and attempt < 500)  # single letters can run out

@@ -18,7 +18,7 @@ _KEYWORDS = """
 any common default dev domain example false hidden host http https inet legacy listen localnets main name nameserver
 none options peer pool port proxy search server tcp true udp via
 """
-_OF_A_BALANCER = "always dst dst_port hello sni src"
+_OF_A_LB = "always dst dst_port hello sni src"
 _OF_DNS = "a aaaa cname in ns ptr soa srv"
 _OF_THE_SYSTEM = """
 centos chrony conf d dnf dnsmasq docker etc fedora firewalld haproxy hostname hosts httpd iptables lib named nginx ntp
@@ -27,7 +27,7 @@ redhat release repo repos rhcos rhel root run usr var yum
 
 PRODUCT_NAMES = frozenset(_OF_OPENSHIFT.split())
 KEPT_WORDS = PRODUCT_NAMES.union(
-    *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_BALANCER, _OF_DNS, _OF_THE_SYSTEM))
+    *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM))
 )
 # A dotted word that starts so is a setting's path or a kernel's argument, unless it ends like a domain.
 TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))

@@ -6,22 +6,21 @@ from collections.abc import Callable
 from typing import Any
 
 from ..checks.runner import judge
-from ..collect.evidence import Evidence, load_evidence, new_evidence
 from ..collect.openshift3.lookups import LOOKUP_WINDOW, lookup_requests
+from ..collect.pull_tests import reduced
 from ..collect.secrets import Secrets
 from ..collect.survey import NODE_SURVEY, SURVEY, Requests
-from ..collect.pull_tests import reduced
 from ..errors import ProbeFailed
-from ..model.openshift3.site import Site, cluster_roles
-from ..model.openshift4.site import SECTION
+from ..evidence.document import Evidence
+from ..evidence.storage import load_evidence, with_secrets_hidden
+from ..model.openshift3.site import Site3, cluster_roles
 from ..model.ranking import arrange
+from ..model.requirements import Requirements
 from ..model.sites import site_of
-from ..model.requirements import Wanted
-from ..readers.known_secrets import KNOWN_SECRETS
 from ..report.verdict import module_failure
 from .action import Action
 from .inventory import inventory_of_host
-from .options import asked_options, user_path, version_option
+from .options import run_options_of, user_path, version_option
 from .probe import Probe
 from .run_secrets import learn_secrets
 
@@ -35,8 +34,8 @@ class CheckAction(Action):
 
     survey = SURVEY
 
-    def wanted(self, options: dict[str, Any], *, in_cluster: bool) -> Wanted:
-        return Wanted()
+    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
+        return Requirements()
 
     def variable_overrides(self, options: dict[str, Any]) -> dict[str, Any]:
         """Options that stand in for inventory variables."""
@@ -45,13 +44,13 @@ class CheckAction(Action):
     def secrets(self, host: str, options: dict[str, Any], task_vars: dict[str, Any]) -> Secrets:
         return Secrets()
 
-    def second_run(self, site: Site) -> Requests:
+    def second_run(self, site: Site3) -> Requests:
         """What to ask of the host once it has been surveyed."""
         return lookup_requests(site, site.subjects[0])
 
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = str(self._task.delegate_to or task_vars["inventory_hostname"])
-        wanted = self.wanted(
+        requirements = self.requirements(
             options, in_cluster=bool(options["evidence"]) or host in cluster_roles(task_vars["groups"])
         )
         try:
@@ -59,24 +58,26 @@ class CheckAction(Action):
                 evidence = load_evidence(user_path(options["evidence"]))
             else:
                 learn_secrets(self, options, task_vars, of_all_hosts=False)
-                evidence = KNOWN_SECRETS.hide_in(self.collect(host, wanted, options, task_vars))
+                evidence = with_secrets_hidden(self.collect(host, requirements, options, task_vars))
         except Unreachable as error:
             return {"unreachable": True, "msg": str(error), "findings": []}
-        findings = arrange(judge(site_of(evidence, wanted), self.module, options["skip"]))
+        findings = arrange(judge(site_of(evidence, requirements), self.module, options["skip"]))
         summary = module_failure(findings, options["fail_on"])
         result = {"findings": [finding.as_data() for finding in findings]}
         return {**result, "failed": True, "msg": summary} if summary else result
 
-    def collect(self, host: str, wanted: Wanted, options: dict[str, Any], task_vars: dict[str, Any]) -> Evidence:
+    def collect(
+        self, host: str, requirements: Requirements, options: dict[str, Any], task_vars: dict[str, Any]
+    ) -> Evidence:
         inventory = inventory_of_host(self._loader, task_vars, host, self.variable_overrides(options))
-        evidence = new_evidence(inventory, version=version_option(options.get("version")), alone=host)
+        evidence = Evidence(inventory=inventory, version=version_option(options.get("version")), single_host=host)
         secrets = self.secrets(host, options, task_vars)
-        self.look_at(
-            host, evidence, options, task_vars, lambda: secrets.filled(self.second_run(Site(evidence, wanted)))
+        self.collect_host(
+            host, evidence, options, task_vars, lambda: secrets.filled(self.second_run(Site3(evidence, requirements)))
         )
         return evidence
 
-    def look_at(
+    def collect_host(
         self,
         host: str,
         evidence: Evidence,
@@ -84,15 +85,15 @@ class CheckAction(Action):
         task_vars: dict[str, Any],
         second_run: Callable[[], Requests],
     ) -> None:
-        evidence["asked"] = asked_options(options)
+        evidence.run_options = run_options_of(options)
         if options.get("etcd_disk_test"):  # the one thing that a module alone leaves out in check mode
-            evidence["check_mode"] = bool(self._task.check_mode)
+            evidence.check_mode = bool(self._task.check_mode)
         probe = Probe(self, task_vars)
-        visit = evidence["hosts"][host] = probe.survey(NODE_SURVEY if SECTION in evidence else self.survey)
-        if "survey" not in visit:
-            raise Unreachable(visit["unreachable"])
+        visit = evidence.hosts[host] = probe.survey(NODE_SURVEY if evidence.openshift4 else self.survey)
+        if visit.survey is None:
+            raise Unreachable(visit.unreachable)
         try:
             requests = second_run()
-            visit["rehearsal"] = reduced(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}
+            visit.connectivity = reduced(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}
         except ProbeFailed as failure:
             raise Unreachable(str(failure)) from failure

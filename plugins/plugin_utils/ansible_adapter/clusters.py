@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..evidence.inventory import InventoryEvidence
 from ..knowledge.variables import PARENT_GROUP
 from ..readers.inventory.outline import Assignment, Mention, Outline
 from ..wording import listing
@@ -31,12 +32,12 @@ _SPLIT = (
 _MOST_SHOWN = 3
 
 
-def refuse_several_clusters(inventory: Mapping[str, Any], task_vars: Mapping[str, Any]) -> None:
+def refuse_several_clusters(inventory: InventoryEvidence, task_vars: Mapping[str, Any]) -> None:
     """Of OpenShift 3, as evidence holds it. --limit is no way out: the installer takes every master for its own."""
-    masters = set(inventory["groups"].get("masters", ()))
-    mentions = [Mention(*each) for each in inventory["host_lines"] if each[0] in masters]
-    headings = [Mention(*each) for each in inventory["group_lines"] if each[0] == PARENT_GROUP]
-    defining = {each["file"] for each in inventory["assignments"] if each["group"] == PARENT_GROUP}
+    masters = set(inventory.groups.get("masters", ()))
+    mentions = [each for each in inventory.host_lines if each.name in masters]
+    headings = [each for each in inventory.group_lines if each.name == PARENT_GROUP]
+    defining = {each.file for each in inventory.assignments if each.group == PARENT_GROUP}
     _refuse_merged(defining.union(each.file for each in headings), mentions, task_vars)
 
     def part_of(host: Mention) -> str:
@@ -93,20 +94,20 @@ def _with_own_hosts(hosts: list[Mention], part_of: Callable[[Mention], str]) -> 
     return list(parts) if are_apart else []
 
 
-def _differing_variables(inventory: Mapping[str, Any], masters: set[str]) -> list[str]:
-    groups = {(each["name"], each["file"], each["line"]): each["group"] for each in inventory["assignments"]}
+def _differing_variables(inventory: InventoryEvidence, masters: set[str]) -> list[str]:
+    groups: dict[object, str | None] = {(each.name, each.file, each.line): each.group for each in inventory.assignments}
     differing, is_sure = [], False
     for name in (*_NAMES, *_TRAITS):
         settings = [
             each
-            for each in inventory["settings"]
-            if each["name"] == name and each["state"] == "set" and not masters.isdisjoint(each["hosts"])
+            for each in inventory.settings
+            if each.name == name and each.state == "set" and not masters.isdisjoint(each.hosts)
         ]
-        if len({str(each["value"]) for each in settings}) < 2:
+        if len({str(each.value) for each in settings}) < 2:
             continue
         differing.append(name)
-        scopes = [groups.get((name, each["file"], each["line"])) for each in settings]
+        scopes = [groups.get((name, each.file, each.line)) for each in settings]
         is_by_subgroup = any(scope not in (None, "all", PARENT_GROUP) for scope in scopes) and None not in scopes
-        is_shared = sum(len(each["hosts"]) > 1 for each in settings) > 1
+        is_shared = sum(len(each.hosts) > 1 for each in settings) > 1
         is_sure |= is_by_subgroup or is_shared or (name in _NAMES and not any(scopes))
     return differing if is_sure or len(differing) > 1 else []

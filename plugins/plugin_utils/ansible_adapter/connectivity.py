@@ -8,19 +8,21 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.openshift3.connectivity import plan_rehearsal
-from ..collect.openshift4.connectivity import plan_rehearsal as plan_nodes
+from ..collect.openshift3.connectivity import plan_connectivity_test
+from ..collect.openshift4.connectivity import plan_connectivity_test as plan_nodes
 from ..collect.plan import ends_by_itself, lifetime, longest_window, time_allowed
 from ..collect.program import probe_program
 from ..collect.pull_tests import reduced
 from ..collect.workspace import Workspace
 from ..errors import NO_ANSWER, ProbeFailed
-from ..model.openshift3.site import Site
-from ..model.openshift4.site import SECTION, Site4
+from ..evidence.host import Access, HostEvidence
+from ..model.openshift3.site import Site3
+from ..model.openshift4.site import Site4
 from .kept_sessions import KeptSessions, most_starting
 from .logins import inventory_secrets
 from .probe import Probe
@@ -32,7 +34,7 @@ _READING = threading.Lock()  # reading a certificate silences warnings, which th
 _GRACE_SECONDS = 3.0  # once all have started, for a job to end without a further login
 
 
-class Rehearsal:
+class ConnectivityTest:
     def __init__(self, action: ActionBase, workspace: Workspace, task_vars: dict[str, Any]) -> None:
         self._action, self._workspace, self._task_vars = action, workspace, task_vars
         self._commands: dict[str, list[str]] = {}
@@ -60,21 +62,24 @@ class Rehearsal:
 
     def gather(self, host: str) -> None:
         job = self._workspace.load("job", host)
-        if "detach" not in job or "lost" in self._workspace.load("visit", host):
+        if "detach" not in job or self._host(host).lost is not None:
             return
         grace = _GRACE_SECONDS - self._workspace.seconds_since("window")
         if host not in self._staying or not self._staying[host].ends_within(grace):
             collect = {**job["detach"], "elapsed": self._workspace.seconds_since("window")}
             self._revisit(host, {"collect": collect, "seconds": longest_window(job["requests"]) + 5})
 
+    def _host(self, name: str) -> HostEvidence:
+        return self._workspace.host(name) or HostEvidence()
+
     def _plan(self) -> list[str]:
         evidence, survey_seconds = self._workspace.evidence(), self._workspace.seconds_since("survey")
-        plan = plan_nodes(Site4(evidence)) if SECTION in evidence else plan_rehearsal(Site(evidence))
+        plan = plan_nodes(Site4(evidence)) if evidence.openshift4 else plan_connectivity_test(Site3(evidence))
         window = max(map(longest_window, plan.values()), default=0)
         for host, requests in plan.items():
             address = {"name": f"shiftready-{secrets.token_hex(8)}", "key": secrets.token_hex(8)}
             # In check mode nothing is left running, so the look-ups are made at once.
-            job = {} if evidence["check_mode"] else {"seconds": lifetime(window, survey_seconds), "detach": address}
+            job = {} if evidence.check_mode else {"seconds": lifetime(window, survey_seconds), "detach": address}
             self._workspace.save("job", host, {"requests": requests, "seconds": window, **job})
         return list(plan)
 
@@ -93,18 +98,22 @@ class Rehearsal:
         """The results of a session that stayed. They count even if a later login has failed."""
         if host not in self._staying:
             return
-        visit, job = self._workspace.load("visit", host), self._workspace.load("job", host)
-        allowed = _GRACE_SECONDS if "lost" in visit else longest_window(job["requests"]) + visit["access"]["patience"]
+        visit, job = self._host(host), self._workspace.load("job", host)
+        allowed = (
+            _GRACE_SECONDS
+            if visit.lost is not None
+            else longest_window(job["requests"]) + (visit.access or Access()).timeout
+        )
         with closing(self._staying.pop(host)) as session:
             try:
                 if (results := session.answer(allowed)) is not None:
-                    visit.pop("lost", None)
-                    visit["rehearsal"] = _reduced(results)
+                    visit.lost = None
+                    visit.connectivity = _reduced(results)
             except ProbeFailed as failure:
-                visit.setdefault("lost", str(failure))
-        self._workspace.save("visit", host, visit)
+                visit.lost = visit.lost or str(failure)
+        self._workspace.save_host(host, visit)
 
-    def _run(self, host: str, job: Job, access: dict[str, Any]) -> Any:
+    def _run(self, host: str, job: Job, access: Access) -> Any:
         if host not in self._commands:
             return Probe(self._action, self._task_vars, access).run(**job)
         if kept := self._kept.take(host):
@@ -116,7 +125,7 @@ class Rehearsal:
                 self._staying.pop(host, None)
         return self._ask(Session.open(self._commands[host]), host, job, access)
 
-    def _ask(self, session: Session, host: str, job: Job, access: dict[str, Any]) -> Any:
+    def _ask(self, session: Session, host: str, job: Job, access: Access) -> Any:
         deadline = time.monotonic() + time_allowed(access, job)
         session.send(probe_program(**job).encode(), deadline - time.monotonic())
         if job.get("detach", {}).get("stay"):
@@ -137,16 +146,16 @@ class Rehearsal:
                     run.result()
 
     def _revisit(self, host: str, job: Job) -> None:
-        visit = self._workspace.load("visit", host)
-        self._workspace.save("visit", host, {**visit, "lost": NO_ANSWER})  # stands if a timeout of the user's strikes
+        visit = self._host(host)
+        self._workspace.save_host(host, replace(visit, lost=NO_ANSWER))  # stands if a timeout of the user's strikes
         try:
-            if (results := self._run(host, job, visit["access"])) is not None:
-                visit["rehearsal"] = _reduced(results)
+            if (results := self._run(host, job, visit.access or Access())) is not None:
+                visit.connectivity = _reduced(results)
         except ProbeFailed as failure:
-            visit["lost"] = str(failure)
+            visit.lost = str(failure)
         except OSError as error:  # no process or file to be had here, which says nothing about the host
-            visit["controller_error"] = str(error)
-        self._workspace.save("visit", host, visit)
+            visit.controller_error = str(error)
+        self._workspace.save_host(host, visit)
 
 
 def _reduced(results: dict[str, Any]) -> Any:

@@ -9,12 +9,13 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
+from ..codec import from_data
 from ..collect.diagnosis.commands import ON_HOST_3, ON_MACHINE_4
 from ..collect.diagnosis.reading import LogReader
-from ..collect.evidence import Evidence, new_evidence
 from ..collect.workspace import Workspace
 from ..errors import InputError, ProbeFailed
-from ..model.diagnosis import SECTION
+from ..evidence.diagnosis import Diagnosis, Logs
+from ..evidence.document import DiagnosisEvidence
 from ..evidence.inputs import Input
 from ..readers.logs.quotes import shortened
 from ..readers.logs.scrub import scrubbed
@@ -64,13 +65,8 @@ def require_input(reader: LogReader, *, has_site: bool) -> None:
     )
 
 
-def logs_alone(reader: LogReader, version: str | None = None) -> Evidence:
-    return {**new_evidence({}, version=version, offline=True), SECTION: {"logs": reader.as_data()}}
-
-
-def add_logs(evidence: Evidence, logs: Mapping[str, Any]) -> None:
-    for key, value in logs.items():
-        evidence[SECTION]["logs"][key] += value
+def logs_evidence(reader: LogReader, version: str | None = None) -> DiagnosisEvidence:
+    return DiagnosisEvidence(version=version, offline=True, diagnosis=Diagnosis(reader.result()))
 
 
 def _save(workspace: Workspace, host: str, text: str = "", failure: str = "") -> None:
@@ -82,19 +78,19 @@ def _save(workspace: Workspace, host: str, text: str = "", failure: str = "") ->
     else:
         reader.read_text("", text, host)
         reader.note_input(Input(_JOURNALS, host, "journals and commands' output"))
-    workspace.save("logs", host, reader.as_data())
+    workspace.save("logs", host, reader.result())
 
 
 def read_host(action: ActionBase, workspace: Workspace, task_vars: dict[str, Any]) -> None:
     host = task_vars["inventory_hostname"]
-    visit = workspace.load("visit", host)
-    if "access" not in visit:
+    visit = workspace.host(host)
+    if not (visit and visit.access):
         return
     _save(workspace, host, failure="no answer in time")  # stands if the task's timeout strikes
     keep_output_private(action)
     with suppress(ProbeFailed):
         request = {"op": "run", "argv": ["sh", "-c", ON_HOST_3]}
-        result = Probe(action, task_vars, visit["access"]).run(requests={"logs": request}, seconds=_COMMAND_SECONDS)[
+        result = Probe(action, task_vars, visit.access).run(requests={"logs": request}, seconds=_COMMAND_SECONDS)[
             "logs"
         ]
         _save(
@@ -117,11 +113,10 @@ def read_machine(action: ActionBase, workspace: Workspace, name: str) -> None:
     _save(workspace, name, result["stdout"], "" if "$ " in result["stdout"] else "SSH as core failed")
 
 
-def with_hosts_logs(workspace: Workspace, evidence: Evidence) -> None:
-    section = evidence[SECTION]
-    machines = section.get("paths", {}).get("machines", [])
+def with_hosts_logs(workspace: Workspace, evidence: DiagnosisEvidence) -> None:
+    machines = evidence.diagnosis.paths.machines
     for machine in machines:
-        if not machine["login"]:
-            _save(workspace, machine["name"], failure="port 22 is not open")
-    for host in dict.fromkeys([*evidence["hosts"], *(machine["name"] for machine in machines)]):
-        add_logs(evidence, workspace.load("logs", host))
+        if not machine.login:
+            _save(workspace, machine.name, failure="port 22 is not open")
+    for host in dict.fromkeys([*evidence.hosts, *(machine.name for machine in machines)]):
+        evidence.diagnosis.logs.add(from_data(Logs, workspace.load("logs", host)))

@@ -7,15 +7,15 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.evidence import Evidence
 from ..collect.survey import HELPER_SURVEY, SURVEY_SECONDS, VANTAGE_SURVEY
 from ..errors import ProbeFailed
-from ..model.openshift4.site import SECTION
+from ..evidence.document import Evidence
+from ..evidence.host import ProbeResults
 from .task_host import TaskHost
 
 
-def _survey(evidence: Evidence) -> dict[str, Any]:
-    return dict(evidence.get(SECTION, {}).get("network", {}).get("survey", {}))
+def _survey(evidence: Evidence) -> ProbeResults:
+    return evidence.openshift4.network.survey if evidence.openshift4 and evidence.openshift4.network else {}
 
 
 def wants_root(evidence: Evidence) -> bool:
@@ -33,4 +33,4 @@ def survey_as_root(action: ActionBase, task_vars: dict[str, Any], evidence: Evid
             {"identity": VANTAGE_SURVEY["identity"], **HELPER_SURVEY}, SURVEY_SECONDS
         )
         if (found["identity"]["uid"], found["identity"]["hostname"]) == (0, own["identity"]["hostname"]):
-            evidence[SECTION]["network"]["survey"] = own | found
+            own |= found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..collect.openshift3.key_pairs import read_key_pairs
 from ..collect.openshift3.redaction import is_collected
 from ..collect.openshift3.settings import SettingTable
 from ..errors import InputError
+from ..evidence.inventory import InventoryEvidence, Setting
 from ..knowledge.spelling import did_you_mean
 from ..knowledge.variables import KNOWN
 from ..model.openshift3.site import cluster_roles
@@ -35,12 +37,12 @@ def loaded_files(loader: DataLoader, task_vars: Mapping[str, Any]) -> InventoryF
     return InventoryFiles(loader, sources, task_vars["groups"])
 
 
-def loaded_inventory(loader: DataLoader, task_vars: Mapping[str, Any]) -> dict[str, Any]:
+def loaded_inventory(loader: DataLoader, task_vars: Mapping[str, Any]) -> InventoryEvidence:
     files = loaded_files(loader, task_vars)
     return _inventory(loader, files, task_vars["groups"], task_vars["hostvars"].raw_get)
 
 
-def named_inventory(loader: DataLoader, path: str) -> dict[str, Any]:
+def named_inventory(loader: DataLoader, path: str) -> InventoryEvidence:
     files = InventoryFiles(loader, [user_path(path)])
     if files.dynamic:
         raise InputError(f"{files.dynamic[0]} is not a static INI or YAML inventory; give it with -i instead")
@@ -55,7 +57,7 @@ def named_inventory(loader: DataLoader, path: str) -> dict[str, Any]:
 
 def inventory_of_host(
     loader: DataLoader, task_vars: Mapping[str, Any], host: str, overrides: Mapping[str, Any]
-) -> dict[str, Any]:
+) -> InventoryEvidence:
     """Only what a module needs that looks at one host: its values and the first master's."""
     groups = task_vars["groups"]
     hostvars = task_vars["hostvars"]
@@ -69,7 +71,7 @@ def inventory_of_host(
 
 def _inventory(
     loader: DataLoader, files: InventoryFiles, groups: Groups, variables_of: VariablesOf, hosts: list[str] | None = None
-) -> dict[str, Any]:
+) -> InventoryEvidence:
     groups = (
         {str(group): [str(host) for host in members] for group, members in groups.items()} if files.complete else {}
     )
@@ -84,29 +86,29 @@ def _inventory(
             ) from error
         for name in filter(is_collected, map(str, variables)):
             table.add(host, evaluator.setting(name, variables), variables[name])
-    settings = table.as_data()
+    settings = table.settings()
     names = {assignment.name for assignment in outline.assignments}
     names = {name for name in names if is_collected(name) or did_you_mean(name, KNOWN)}
-    return {
-        "complete": files.complete,
-        "groups": groups,
-        "settings": settings,
-        "assignments": [a._replace(text=None)._asdict() for a in outline.assignments if a.name in names],
-        "faults": [fault._asdict() for fault in outline.faults],
-        "inputs": [each.as_data() for each in files.inputs],
-        "used_in_templates": sorted(evaluator.used_in_templates),
-        "group_lines": outline.groups if files.complete else [],
-        "host_lines": outline.hosts if files.complete else [],
-        "certificate_counts": _count_ca_certificates(settings),
-        "key_pairs": read_key_pairs(settings) if hosts is None else [],
-    }
+    return InventoryEvidence(
+        complete=files.complete,
+        groups=groups,
+        settings=settings,
+        assignments=[replace(each, text=None) for each in outline.assignments if each.name in names],
+        faults=outline.faults,
+        inputs=files.inputs,
+        used_in_templates=sorted(evaluator.used_in_templates),
+        group_lines=outline.groups if files.complete else [],
+        host_lines=outline.hosts if files.complete else [],
+        certificate_counts=_count_ca_certificates(settings),
+        key_pairs=read_key_pairs(settings) if hosts is None else [],
+    )
 
 
-def _count_ca_certificates(settings: list[dict[str, Any]]) -> dict[str, int | None]:
+def _count_ca_certificates(settings: list[Setting]) -> dict[str, int | None]:
     counts: dict[str, int | None] = {}
     for setting in settings:
-        if setting["name"] == "openshift_master_ca_certificate" and isinstance(setting["value"], dict):
-            file = str(setting["value"].get("certfile"))
+        if setting.name == "openshift_master_ca_certificate" and isinstance(setting.value, dict):
+            file = str(setting.value.get("certfile"))
             try:
                 counts[file] = user_path(file).read_bytes().count(b"BEGIN CERTIFICATE")
             except OSError:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,11 @@ from ansible.plugins.loader import inventory_loader
 
 from .. import limits
 from ..errors import InputError
+from ..evidence.inputs import Input
 from ..files import read_up_to
 from ..readers.inventory.host_ranges import RangeCount
 from ..readers.inventory.ini_inventory import Expand, read_ini_inventory
-from ..readers.inventory.outline import DYNAMIC, Fault, Input, Outline
+from ..readers.inventory.outline import DYNAMIC, Fault, Outline
 from ..readers.inventory.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory
 
 _YAML_SUFFIXES = (".yml", ".yaml", ".json")
@@ -102,7 +104,7 @@ class InventoryFiles:
         if fault := next((fault for fault in outline.faults if fault.kind == "syntax"), None):
             self._leave(path, f"line {fault.line}: {fault.reason}" if fault.line else fault.reason)
         else:
-            self.inputs.append(Input(shown(path), kind))
+            self.inputs.append(Input(shown(path), kind=kind))
 
     def _files_of(self, source: Path) -> Iterator[Path]:
         if not source.is_dir():
@@ -172,7 +174,7 @@ class InventoryFiles:
             outline.faults += _encoding_faults(data, path, is_yaml=is_yaml)
         if accepted:
             outline.faults = [
-                fault._replace(kind="ignored") for fault in outline.faults if fault.kind in ("syntax", "ignored")
+                replace(fault, kind="ignored") for fault in outline.faults if fault.kind in ("syntax", "ignored")
             ]
         elif (
             text.strip()

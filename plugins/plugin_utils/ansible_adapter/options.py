@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Mapping
-from dataclasses import asdict
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -17,12 +16,12 @@ from ansible.utils.display import Display
 
 from ..checks.runner import matching_ids, unmatched_skips
 from ..errors import InputError
+from ..evidence.run_options import RunOptions
 from ..knowledge.releases import Release
 from ..knowledge.releases4 import parse_release4
 from ..knowledge.sizes import ETCD_DIRECTORY
-from ..evidence.run_options import Asked
-from ..readers.installer.images import parse_image
 from ..readers.host.proxies import proxy_variables
+from ..readers.installer.images import parse_image
 from .lists import as_list
 from .settled import Settled
 
@@ -71,7 +70,7 @@ def version_option(given: object, generation: int = 3) -> str | None:
     return str(given)
 
 
-def asked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+def run_options_of(options: Mapping[str, Any]) -> RunOptions:
     """For evidence."""
     folder, image = options.get("etcd_dir") or ETCD_DIRECTORY, options.get("release_image") or ""
     if not folder.startswith("/"):
@@ -79,16 +78,14 @@ def asked_options(options: Mapping[str, Any]) -> dict[str, Any]:
     if image and not ((parsed := parse_image(image)) and parsed.reference):
         raise InputError("the release image must look like REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST")
     settled = options.get("settled") or Settled()
-    return asdict(
-        Asked(
-            options["skip"],
-            matching_ids(options["skip"]),
-            folder if options.get("etcd_disk_test") else "",
-            image,
-            proxy_variables(os.environ),
-            settled.host_skips,
-            settled.unused,
-        )
+    return RunOptions(
+        options["skip"],
+        matching_ids(options["skip"]),
+        folder if options.get("etcd_disk_test") else "",
+        image,
+        proxy_variables(os.environ),
+        settled.host_skips,
+        dict(settled.unused),
     )
 
 

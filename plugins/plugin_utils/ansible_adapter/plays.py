@@ -15,6 +15,7 @@ from ansible.plugins.action import ActionBase
 
 from ..collect.workspace import Workspace
 from ..errors import InputError
+from ..evidence.host import HostEvidence
 from ..readers.addresses import is_loopback
 from .values import holds_template
 
@@ -37,11 +38,13 @@ def run_id() -> str:
     return Path(constants.DEFAULT_LOCAL_TMP).name  # type: ignore[attr-defined]
 
 
-def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str, HostEvidence]:
     """For those of the hosts that the play was meant for. Each stands unless the host's own task gets further."""
     meant, present = set(task_vars["ansible_play_hosts_all"]), set(task_vars["ansible_play_hosts"])
     return {
-        host: {"unreachable": NOT_STARTED} if host in present else {"unreachable": _LEFT, "left_play": True}
+        host: HostEvidence(unreachable=NOT_STARTED)
+        if host in present
+        else HostEvidence(unreachable=_LEFT, left_play=True)
         for host in hosts
         if host in meant
     }

@@ -8,15 +8,16 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.evidence import Evidence, new_evidence
 from ..collect.openshift3.lookups import LOOKUP_WINDOW
 from ..collect.openshift4.site import new_site_evidence
-from ..collect.postflight.collector import UNDECIDED, new_section
+from ..collect.postflight.collector import UNDECIDED
 from ..collect.postflight.openshift3 import HOST_REQUESTS, HOST_SURVEY
 from ..errors import ProbeFailed
+from ..evidence.cluster_snapshot import Postflight
+from ..evidence.document import PostflightEvidence
+from ..evidence.host import HostEvidence
 from ..model.finding import Finding
 from ..model.openshift3.site import cluster_roles
-from ..evidence.cluster_snapshot import SECTION
 from ..rendering import printable
 from ..wording import listing
 from .clusters import refuse_several_clusters
@@ -24,28 +25,29 @@ from .inventory import loaded_inventory
 from .live import show_now
 from .options import check_wait, version_option
 from .probe import Probe
-from .site_options import check_vantage_paths, given_site, has_openshift4_groups, selects_openshift4
+from .site_options import check_vantage_paths, has_openshift4_groups, selects_openshift4, site_options_of
 
 _REMINDER_SECONDS = 60
 _MOST_AWAITED = 6
 
 
-def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: dict[str, Any]) -> Evidence:
+def new_postflight(action: ActionBase, options: Mapping[str, Any], task_vars: dict[str, Any]) -> PostflightEvidence:
     """The hosts of a 3.x cluster are listed, not yet visited."""
     check_wait(options["wait"])
     generation = _generation(options, task_vars["groups"])
     version = version_option(options["version"], generation)
-    evidence = new_evidence({}, version=version, offline=options["offline"])
+    section = Postflight(generation, ":".join(options["kubeconfig"]), options["skip"])
+    evidence = PostflightEvidence(version=version, offline=options["offline"], postflight=section)
     if generation != 3:
-        given = given_site(options, task_vars)
+        given = site_options_of(options, task_vars)
         check_vantage_paths(given)
-        evidence = new_site_evidence(given, version=version, offline=options["offline"])
+        evidence.openshift4 = new_site_evidence(given)
     if generation != 4:
-        evidence["inventory"] = loaded_inventory(action._loader, task_vars)
+        evidence.inventory = loaded_inventory(action._loader, task_vars)
     if generation == 3:
-        refuse_several_clusters(evidence["inventory"], task_vars)
-        evidence["hosts"] = {host: {} for host in cluster_roles(evidence["inventory"]["groups"])}
-    return {**evidence, SECTION: new_section(generation, ":".join(options["kubeconfig"]), options["skip"])}
+        refuse_several_clusters(evidence.require_inventory(), task_vars)
+        evidence.hosts = {host: HostEvidence() for host in cluster_roles(evidence.require_inventory().groups)}
+    return evidence
 
 
 def _generation(options: Mapping[str, Any], groups: Mapping[str, list[str]]) -> int:
@@ -54,14 +56,14 @@ def _generation(options: Mapping[str, Any], groups: Mapping[str, list[str]]) -> 
     return 3 if options["version"] or groups.get("OSEv3") or groups.get("nodes") else UNDECIDED
 
 
-def visit_host(action: ActionBase, task_vars: dict[str, Any]) -> dict[str, Any]:
+def visit_host(action: ActionBase, task_vars: dict[str, Any]) -> HostEvidence:
     probe = Probe(action, task_vars)
     visit = probe.survey(HOST_SURVEY)
-    if "survey" in visit:
+    if visit.survey is not None:
         try:
-            visit["rehearsal"] = probe.run(requests=HOST_REQUESTS, seconds=LOOKUP_WINDOW)
+            visit.connectivity = probe.run(requests=HOST_REQUESTS, seconds=LOOKUP_WINDOW)
         except ProbeFailed as failure:
-            visit["lost"] = str(failure)
+            visit.lost = str(failure)
     return visit
 
 

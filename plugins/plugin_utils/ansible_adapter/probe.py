@@ -15,6 +15,7 @@ from ..collect.plan import patience, time_allowed
 from ..collect.program import with_parts
 from ..collect.survey import SURVEY, SURVEY_SECONDS, Requests
 from ..errors import NO_ANSWER, ProbeFailed
+from ..evidence.host import Access, HostEvidence
 from .kept_sessions import LINGER_SECONDS
 from .ssh_command import Login, taking_over
 from .time_limit import OutOfTime, time_limit
@@ -44,16 +45,14 @@ def _follows_login(error: AnsibleError) -> bool:
 
 
 class Probe:
-    """`access` is how the survey got in; later runs take the same way."""
-
-    def __init__(self, action: ActionBase, task_vars: dict[str, Any], access: dict[str, Any] | None = None) -> None:
+    def __init__(self, action: ActionBase, task_vars: dict[str, Any], access: Access | None = None) -> None:
         self._action, self._task_vars = action, task_vars
-        self.access = access or {}
+        self.access = access or Access()
         self.login = Login()  # of a survey that lingers
         self._clock: list[float] = []  # the least and the most by which the host's may be ahead of this one's
 
-    def survey(self, requests: Requests = SURVEY, *, lingers: bool = False) -> dict[str, Any]:
-        """The host's visit: its survey, or why there is none. A way in that fails has not started the probe."""
+    def survey(self, requests: Requests = SURVEY, *, lingers: bool = False) -> HostEvidence:
+        """The host's survey, or why there is none. A way in that fails has not started the probe."""
         linger = {"linger": LINGER_SECONDS} if lingers else {}
         while True:
             start = time.monotonic()
@@ -61,18 +60,19 @@ class Probe:
                 results = self.run(requests=requests, seconds=SURVEY_SECONDS, **linger)
             except ProbeFailed as failure:
                 if not self._try_another_way(failure):
-                    return {"unreachable": str(failure), "connected": failure.connected}
+                    return HostEvidence(unreachable=str(failure), connected=failure.connected)
             else:
-                self.access |= {"python": results["identity"]["python"], "patience": patience(time.monotonic() - start)}
-                return {"survey": results, "access": self.access, "at": time.time(), "clock": self._clock}
+                self.access.python = results["identity"]["python"]
+                self.access.timeout = patience(time.monotonic() - start)
+                return HostEvidence(results, access=self.access, surveyed_at=time.time(), clock_offset=self._clock)
 
     def _try_another_way(self, failure: ProbeFailed) -> bool:
         if not failure.connected or self._action._connection.become is None:
             return False
-        if _NEEDS_TTY.search(str(failure)) and "needs_tty" not in self.access:
-            self.access["needs_tty"] = True
+        if _NEEDS_TTY.search(str(failure)) and not self.access.needs_tty:
+            self.access.needs_tty = True
         elif _BECOME_FAILED.search(str(failure)):
-            self.access["become_error"] = str(failure)  # most faults can be seen without root
+            self.access.become_error = str(failure)  # most faults can be seen without root
         else:
             return False
         return True
@@ -81,9 +81,9 @@ class Probe:
         connection = self._action._connection
         # Pipelining takes one round trip in place of five and writes no file on the host.
         with suppress(KeyError, AnsibleError):
-            connection.set_option("pipelining", not self.access.get("needs_tty"))
-        self._action._play_context.pipelining = not self.access.get("needs_tty")
-        if "become_error" in self.access:
+            connection.set_option("pipelining", not self.access.needs_tty)
+        self._action._play_context.pipelining = not self.access.needs_tty
+        if self.access.become_error is not None:
             connection.become = None
         start, seconds = time.time(), time_allowed(self.access, arguments)
         way = taking_over(self._action, self.login, seconds) if "linger" in arguments else nullcontext()
@@ -113,7 +113,7 @@ class Probe:
 
     def _run_module(self, arguments: dict[str, Any]) -> Any:
         """Noise at login defeats the discovery of an older Ansible, which then takes /usr/bin/python."""
-        for python in (self.access.get("python"), *_INTERPRETERS[:2]):
+        for python in (self.access.python, *_INTERPRETERS[:2]):
             result = self._action._execute_module(_MODULE, with_parts(arguments), task_vars=self._variables(python))
             if result.get("rc") != _COMMAND_NOT_FOUND or not self._action._discovered_interpreter_key:
                 break

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..codec import from_data
 from ..collect.workspace import Workspace
 from ..evidence.run_options import HostSkip
-from ..model.plain import from_plain
 from .host_variables import HostVariables
 from .plays import new_workspace
 
@@ -31,13 +31,12 @@ class Settled:
 
     def save(self) -> str:
         workspace = new_workspace()
-        workspace.save("settled", "", asdict(self))
+        workspace.save("settled", "", self)
         return str(workspace.folder)
 
     @classmethod
     def load(cls, folder: str) -> Settled:
-        settled: Settled = from_plain(cls, Workspace(folder).load("settled", ""))
-        return settled
+        return from_data(cls, Workspace(folder).load("settled", ""))
 
     def borrowed_options(
         self, action: ActionBase, options: Mapping[str, Any], task_vars: Mapping[str, Any]

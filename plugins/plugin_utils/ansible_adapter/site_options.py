@@ -8,10 +8,11 @@ from typing import Any
 from ansible.errors import AnsibleError
 
 from ..errors import InputError
+from ..evidence.site_options import Node, SiteOptions
 from ..knowledge.releases4 import is_4x
 from ..knowledge.site4 import GROUP_ROLES
 from ..model.names import short, url_host
-from ..evidence.site_options import Given, Node, parse_domain, parse_nodes, same_address
+from ..model.openshift4.site_options import parse_domain, parse_nodes, same_address
 from ..model.requirements import parse_addresses, parse_record, plain_name
 from ..readers.addresses import is_address, is_loopback
 from ..readers.source import Line
@@ -37,14 +38,14 @@ def has_openshift4_groups(groups: Mapping[str, list[str]]) -> bool:
     return bool(groups.get("bootstrap") or groups.get("control_plane")) and not {"OSEv3", "nodes"} & groups.keys()
 
 
-def given_site(options: Mapping[str, Any], task_vars: Mapping[str, Any]) -> Given:
+def site_options_of(options: Mapping[str, Any], task_vars: Mapping[str, Any]) -> SiteOptions:
     def listed(name: str) -> list[Any]:
         return [item for item in options.get(name) or [] if item]
 
     url = options.get("ignition_url") or ""
     if url and not (url_host(url) and url.lower().startswith(("http://", "https://"))):
         raise InputError("the Ignition URL must look like http://HOST:PORT/FOLDER")
-    return Given(
+    return SiteOptions(
         install_dir=options["install_dir"] or "",
         cluster_domain=parse_domain(options["cluster_domain"]) if options["cluster_domain"] else "",
         nodes=parse_nodes(listed("nodes")) or list(_inventory_nodes(task_vars)),
@@ -53,13 +54,13 @@ def given_site(options: Mapping[str, Any], task_vars: Mapping[str, Any]) -> Give
         boot_files=listed("boot_files"),
         nameservers=list(map(same_address, parse_addresses(listed("nameservers")))),
         ignition_url=url,
-        balancer_addresses=list(map(same_address, parse_addresses(listed("address")))),
+        lb_addresses=list(map(same_address, parse_addresses(listed("address")))),
         names={name: list(addresses) for name, addresses in map(parse_record, listed("names"))},
         vantage=options.get("vantage") or "",
     )
 
 
-def check_vantage_paths(given: Given) -> None:
+def check_vantage_paths(given: SiteOptions) -> None:
     for path in filter(None, (given.install_dir, *given.lb_config, *given.dns_files, *given.boot_files)):
         if given.vantage not in ("", "localhost") and not path.startswith("/"):
             raise InputError(f'the files are read on {given.vantage}, so "{path}" must be an absolute path there')
@@ -102,7 +103,7 @@ def booted_nodes(nodes: list[Node], task_vars: Mapping[str, Any]) -> dict[str, i
     return booted
 
 
-def balancer_names(task_vars: Mapping[str, Any]) -> list[str]:
+def lb_names(task_vars: Mapping[str, Any]) -> list[str]:
     hosts = task_vars["groups"].get("lb", [])
     return [_login_name(task_vars["hostvars"], host) or plain_name(host) for host in hosts]
 

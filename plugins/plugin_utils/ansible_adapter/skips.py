@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 from ansible.plugins.action import ActionBase
 
 from ..checks.runner import matching_ids
-from ..knowledge import site4, variables
 from ..evidence.run_options import HostSkip
+from ..knowledge import site4, variables
 from .agreement import ByHost
 from .lists import as_list
 from .plays import group_variables

@@ -10,17 +10,17 @@ from ansible.plugins.action import ActionBase
 
 from ..collect.diagnosis.paths import probe_paths
 from ..collect.diagnosis.reading import LogReader
-from ..collect.evidence import Evidence, new_evidence
 from ..collect.openshift3.installer import describe_installer
-from ..collect.openshift4.site import new_site_evidence, visit
+from ..collect.openshift4.site import collect_site, new_site_evidence
 from ..collect.secrets import Secrets
 from ..collect.vantage import Controller, Vantage
+from ..evidence.diagnosis import Diagnosis
+from ..evidence.document import DiagnosisEvidence, Evidence
+from ..evidence.host import HostEvidence
+from ..evidence.site_options import SiteOptions
 from ..knowledge.releases4 import is_4x
-from ..model.diagnosis import SECTION as DIAGNOSIS
 from ..model.names import is_dns_name
 from ..model.openshift3.site import cluster_roles
-from ..evidence.site_options import Given
-from ..model.openshift4.site import SECTION
 from ..readers.installer.state import LOG_FILE
 from . import diagnosis
 from .clusters import refuse_several_clusters
@@ -28,19 +28,26 @@ from .helper_root import wants_root
 from .inventory import loaded_inventory, named_inventory
 from .kept_sessions import most_open
 from .lists import as_list
-from .options import asked_options, command_option, user_path, version_option
+from .options import command_option, run_options_of, user_path, version_option
 from .plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
-from .site_options import balancer_names, booted_nodes, check_vantage_paths, given_site, has_openshift4_groups, selects_openshift4
+from .site_options import (
+    booted_nodes,
+    check_vantage_paths,
+    has_openshift4_groups,
+    lb_names,
+    selects_openshift4,
+    site_options_of,
+)
 from .unused import without_part
 
 
-def look_from(vantage: Vantage, evidence: Evidence, given: Given) -> Secrets:
-    if DIAGNOSIS in evidence and given.vantage and given.install_dir:
+def collect_from(vantage: Vantage, evidence: Evidence, given: SiteOptions) -> Secrets:
+    if isinstance(evidence, DiagnosisEvidence) and given.vantage and given.install_dir:
         reader = LogReader()
         reader.read_remote(vantage, [f"{escape(given.install_dir)}/{LOG_FILE}"])
-        diagnosis.add_logs(evidence, reader.as_data())
-    secrets = visit(evidence, given, vantage)
-    if DIAGNOSIS in evidence:
+        evidence.diagnosis.logs.add(reader.result())
+    secrets = collect_site(evidence, given, vantage)
+    if isinstance(evidence, DiagnosisEvidence):
         probe_paths(evidence, vantage)
     return secrets
 
@@ -49,24 +56,25 @@ class Start:
     def __init__(self, action: ActionBase, options: dict[str, Any], task_vars: dict[str, Any]) -> None:
         self._action, self._options, self._task_vars = action, options, task_vars
         self._is_diagnosis = options["diagnosis"] is not None
-        self._secrets, self._asked = Secrets(), asked_options(options)
+        self._secrets, self._asked = Secrets(), run_options_of(options)
         self._in_play = set(task_vars["ansible_play_batch"])
 
     def perform(self) -> dict[str, Any]:
         options = self._options
         generation, evidence = self._diagnosis() if self._is_diagnosis else self._preflight()
-        self._asked["unused"] |= without_part(generation, evidence, options, self._task_vars)
+        self._asked.unused |= without_part(generation, evidence, options, self._task_vars)
         workspace = new_workspace()
-        workspace.save_evidence({"asked": self._asked, **evidence})
+        evidence.run_options = self._asked
+        workspace.save_evidence(evidence)
         workspace.mark("survey")
-        booted = evidence[SECTION]["given"]["booted"] if generation == 4 else {}
+        booted = evidence.openshift4.options.booted if evidence.openshift4 else {}
         if generation == 4:
             workspace.mark("openshift4")
         for host in booted:
             workspace.save("node", host, {"booted": True})
         if booted:
             workspace.save_secrets(self._secrets)
-        hosts = [] if evidence["offline"] else [host for host in evidence["hosts"] if host in self._in_play]
+        hosts = [] if evidence.offline else [host for host in evidence.hosts if host in self._in_play]
         if rehearses := generation == 3 or bool(booted):
             workspace.save("held", "", {"hosts": hosts[: most_open(self._task_vars["ansible_forks"])]})
         return {
@@ -85,12 +93,12 @@ class Start:
     def _preflight(self) -> tuple[int, Evidence]:
         refuse_loose_play(self._action, self._task_vars, "preflight")
         if selects_openshift4(self._options) or has_openshift4_groups(self._task_vars["groups"]):
-            given = given_site(self._options, self._task_vars)
+            given = site_options_of(self._options, self._task_vars)
             if self._options.get("nodes_booted") and not self._options["offline"]:
                 given.booted = booted_nodes(given.nodes, self._task_vars)
-            return 4, self._site4(given, {})
-        evidence = self._site3()
-        refuse_several_clusters(evidence["inventory"], self._task_vars)
+            return 4, self._site4(Evidence(), given)
+        evidence = self._site3(Evidence())
+        refuse_several_clusters(evidence.require_inventory(), self._task_vars)
         return 3, evidence
 
     def _diagnosis(self) -> tuple[int, Evidence]:
@@ -105,53 +113,50 @@ class Start:
         if options["install_dir"] and not options["vantage"] and not user_path(options["install_dir"]).exists():
             reader.note_problem(options["install_dir"], "there is no such directory", "Correct shiftready_install_dir.")
         diagnosis.require_input(reader, has_site=is_four or is_three)
-        section = {"logs": reader.as_data(), "has_site": True}
+        evidence = DiagnosisEvidence(diagnosis=Diagnosis(reader.result(), has_site=True))
         if is_three:
-            return 3, {**self._site3(), DIAGNOSIS: section}
+            return 3, self._site3(evidence)
         if not is_four:
-            return 0, diagnosis.logs_alone(
+            return 0, diagnosis.logs_evidence(
                 reader, version_option(options["version"], 4 if is_4x(str(options["version"])) else 3)
             )
-        given = given_site(options, self._task_vars)
+        given = site_options_of(options, self._task_vars)
         logged = [
             fact["domain"] for fact in reader.logs.facts if fact.kind == "waits_for_api" and is_dns_name(fact["domain"])
         ]
         given.logged_domain, given.may_lack_config = "".join(logged[-1:]), True
-        section |= {"balancer_names": balancer_names(self._task_vars), "inventory_hosts": list(map(str, groups["all"]))}
-        return 4, self._site4(given, {DIAGNOSIS: section})
+        evidence.diagnosis.lb_names = lb_names(self._task_vars)
+        evidence.diagnosis.inventory_hosts = list(map(str, groups["all"]))
+        return 4, self._site4(evidence, given)
 
-    def _first_visits(self, hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
+    def _first_visits(self, hosts: Iterable[str]) -> dict[str, HostEvidence]:
         if self._is_diagnosis:  # in a rescue block only the failed hosts run a task
-            return {host: {} for host in hosts if host in self._in_play}
+            return {host: HostEvidence() for host in hosts if host in self._in_play}
         visits = first_visits(hosts, self._task_vars)
-        return {host: visit for host, visit in visits.items() if "left_play" in visit or not self._options["offline"]}
+        return {host: visit for host, visit in visits.items() if visit.left_play or not self._options["offline"]}
 
-    def _site4(self, given: Given, more: dict[str, Any]) -> Evidence:
+    def _site4(self, evidence: Evidence, given: SiteOptions) -> Evidence:
         options = self._options
         check_vantage_paths(given)
-        evidence = (
-            new_site_evidence(given, version=version_option(options["version"], 4), offline=options["offline"]) | more
-        )
-        evidence |= {"asked": self._asked, "check_mode": bool(self._action._task.check_mode)}
+        evidence.version, evidence.offline = version_option(options["version"], 4), options["offline"]
+        evidence.run_options, evidence.check_mode = self._asked, bool(self._action._task.check_mode)
+        evidence.openshift4 = new_site_evidence(given)
         hosts = (*self._task_vars["groups"].get("lb", []), *given.booted)
-        evidence["hosts"] = {host: {} for host in hosts} | self._first_visits(hosts)
+        evidence.hosts = {host: HostEvidence() for host in hosts} | self._first_visits(hosts)
         if not given.vantage:
-            self._asked["remote_play"] = remote_hosts(options["settled"].holders, self._task_vars)
-            self._secrets = look_from(Controller(), evidence, given)
+            self._asked.remote_play = remote_hosts(options["settled"].holders, self._task_vars)
+            self._secrets = collect_from(Controller(), evidence, given)
         elif not options["offline"]:
-            evidence[SECTION]["failure"] = NOT_STARTED  # stands unless the vantage step gets further
+            evidence.openshift4.failure = NOT_STARTED  # stands unless the vantage step gets further
         return evidence
 
-    def _site3(self) -> Evidence:
+    def _site3(self, evidence: Evidence) -> Evidence:
         options, loader = self._options, self._action._loader
         path = options["inventory"]
-        evidence = new_evidence(
-            named_inventory(loader, path) if path else loaded_inventory(loader, self._task_vars),
-            version=version_option(options["version"]),
-            installer=describe_installer(command_option(options["installer_command"])),
-            offline=options["offline"] or bool(path),
-            check_mode=bool(self._action._task.check_mode),
-        )
-        if not path and not (self._is_diagnosis and evidence["offline"]):
-            evidence["hosts"] = self._first_visits(cluster_roles(evidence["inventory"]["groups"]))
+        evidence.inventory = named_inventory(loader, path) if path else loaded_inventory(loader, self._task_vars)
+        evidence.version, evidence.offline = version_option(options["version"]), options["offline"] or bool(path)
+        evidence.installer = describe_installer(command_option(options["installer_command"]))
+        evidence.check_mode = bool(self._action._task.check_mode)
+        if not path and not (self._is_diagnosis and evidence.offline):
+            evidence.hosts = self._first_visits(cluster_roles(evidence.inventory.groups))
         return evidence

@@ -21,8 +21,8 @@ class TaskHost(LocalPaths):
     def __init__(self, action: ActionBase, task_vars: dict[str, Any], name: str) -> None:
         self.name, self._probe = name, Probe(action, task_vars)
         self._is_local = action._connection.transport == "local"
-        if "unreachable" in (visit := self._probe.survey({"identity": SURVEY["identity"]})):
-            raise ProbeFailed(visit["unreachable"], connected=visit["connected"])
+        if (host := self._probe.survey({"identity": SURVEY["identity"]})).unreachable is not None:
+            raise ProbeFailed(host.unreachable, connected=host.connected)
         keep_output_private(action)
 
     def run(self, requests: Requests, seconds: float) -> dict[str, dict[str, Any]]:

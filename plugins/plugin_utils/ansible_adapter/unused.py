@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..evidence.document import Evidence
 from ..knowledge import site4
 from ..model.openshift3.site import cluster_roles
 from ..wording import listing
@@ -57,7 +58,7 @@ def not_taken(role: str, hosts: ByHost, agreement: Agreement) -> dict[str, str]:
 
 
 def without_part(
-    generation: int, evidence: Mapping[str, Any], options: Mapping[str, Any], task_vars: Mapping[str, Any]
+    generation: int, evidence: Evidence, options: Mapping[str, Any], task_vars: Mapping[str, Any]
 ) -> dict[str, str]:
     """What turns out to have no effect once the kind of site is known."""
     settled, groups = options["settled"], task_vars["groups"]
@@ -67,13 +68,13 @@ def without_part(
         taking_part |= {*play}
     if generation == 3:
         reasons |= dict.fromkeys(_ONLY_4X, "only for OpenShift 4")
-        taking_part |= {*cluster_roles(groups)} if evidence["inventory"]["complete"] else {*groups["all"]}
+        taking_part |= {*cluster_roles(groups)} if evidence.require_inventory().complete else {*groups["all"]}
         outside = "in the inventory, but in none of the installer's groups"
     else:
         reasons["inventory"] = "only for OpenShift 3"
         if settled.role != "install":
             reasons["installer_command"] = "for OpenShift 4 only the install role reads it"
-        taking_part |= {options["vantage"], *evidence["hosts"], *groups.get("lb", ())}
+        taking_part |= {options["vantage"], *evidence.hosts, *groups.get("lb", ())}
         taking_part |= {host for group in site4.GROUP_ROLES for host in groups.get(group, ())}
         outside = "in the inventory, but neither a node, nor in the group lb, nor the vantage host"
     if options.get("etcd_disk_test") is False:

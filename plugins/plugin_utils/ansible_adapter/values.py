@@ -14,8 +14,8 @@ from ansible.template import Templar
 from jinja2 import nodes
 
 from ..collect.openshift3.redaction import Deferred, reduce_value
+from ..evidence.inventory import Setting
 from ..knowledge.variables import KNOWN
-from ..model.inventory import Setting
 
 _LOOKUP_FUNCTIONS = ("lookup", "query", "q")
 # Other look-ups may run programs, write files or use the network.

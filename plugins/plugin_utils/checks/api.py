@@ -1,6 +1,6 @@
 """Declaring a check.
 
-A rule yields `fault` or `risk` for what is wrong and `passed` for what it examined and found right. It raises NotSeen
+A rule yields `fault` or `risk` for what is wrong and `passed` for what it examined and found right. It raises MissingEvidence
 where it could not look. A rule that yields nothing had nothing to judge, and its check is left out of the report.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..model.finding import Finding, NotSeen
+from ..model.finding import Finding, MissingEvidence
 from ..model.host import Host
 from .hosts import on_host
 from .scopes import SITE3, Releases, Scope
@@ -51,17 +51,17 @@ class Check:
         return self.rule.__module__.removeprefix(f"{__package__}.")
 
     def is_relevant(self, site: Any) -> bool:
-        """May raise NotSeen."""
+        """May raise MissingEvidence."""
         if not self.scope.concerns(site, self.releases):
             return False
         if self.scope is SITE3 and self.needs_whole_inventory and not site.inventory.complete:
-            raise NotSeen("Ansible cannot read the inventory.", "inventory.syntax")
+            raise MissingEvidence("Ansible cannot read the inventory.", "inventory.syntax")
         if self.is_postflight and site.offline:
             return True
         return (self.each is None or any(True for _ in self.each(site))) and bool(self.applies(site))
 
     def run(self, site: Any) -> Iterator[Finding]:
-        """May raise NotSeen."""
+        """May raise MissingEvidence."""
         for finding in self._findings(site):
             yield from self.scope.weigh(site, self.releases, finding)
 
@@ -77,7 +77,7 @@ class Check:
                     continue
                 try:
                     yield from self.rule(site, subject)
-                except NotSeen as gap:
+                except MissingEvidence as gap:
                     yield gap.finding
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..model.finding import Finding, fault
+from ..model.finding import Finding, fail_or_warn
 from ..readers.source import Line, Problem
 
 
@@ -14,9 +14,9 @@ def file_faults(problems: Iterable[Problem]) -> Iterator[Finding]:
     for problem in dict.fromkeys(problems):
         alike.setdefault((problem.fix, problem.fatal), []).append(problem)
     for first, *others in alike.values():
-        place = f"{first.file}, line {first.line}" if first.line else first.file
+        location = f"{first.file}, line {first.line}" if first.line else first.file
         more = {0: "", 1: " One more place needs the same fix."}.get(
             len(others), f" {len(others)} more places need the same fix."
         )
         evidence = [Line(each.reason, each.file, each.line or None) for each in (first, *others)]
-        yield fault(f"{place}: {first.reason}.{more}", first.fix, evidence, fatal=first.fatal)
+        yield fail_or_warn(f"{location}: {first.reason}.{more}", first.fix, evidence, fatal=first.fatal)

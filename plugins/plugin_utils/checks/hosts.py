@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..model.finding import Finding, NotSeen
+from ..model.finding import Finding, MissingEvidence
 from ..model.host import Host
 
 
@@ -20,7 +20,7 @@ def on_host(host: Host, rule: Callable[..., Iterable[Finding]], *arguments: Any)
     try:
         for finding in rule(*arguments):
             yield replace(finding, hosts=finding.hosts or (host.name,))
-    except NotSeen as gap:
+    except MissingEvidence as gap:
         yield gap.on(host.name)
 
 
@@ -30,6 +30,6 @@ def gaps(hosts: Iterable[Host], require: Callable[[Host], object]) -> dict[Host,
     for host in hosts:
         try:
             require(host)
-        except NotSeen as gap:
+        except MissingEvidence as gap:
             found[host] = gap.on(host.name)
     return found

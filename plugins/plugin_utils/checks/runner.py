@@ -10,12 +10,12 @@ from functools import cache
 from importlib import import_module
 from typing import cast
 
-from ..model.finding import Finding, NotSeen
+from ..model.finding import Finding, MissingEvidence
 from ..model.names import short
 from ..model.openshift4.site import Site4
 from ..model.postflight.cluster import Cluster
-from ..model.sites import AnySite
 from ..model.requirements import plain_name
+from ..model.sites import AnySite
 from ..readers.source import Line
 from .api import CHECKS, Check
 
@@ -24,11 +24,11 @@ MOST_EXAMINED = 20  # lines in a pass, so that a report on 2000 hosts stays smal
 LEFT_OUT = Finding("skipped", "Left out on request.")
 # The other checks of their topics build on what these find.
 _GROUNDWORK = (
-    "openshift3.resolver",
+    "openshift3.dns.resolver",
     "openshift3.sizes",
-    "openshift4.boot_entries",
-    "openshift4.dns_files",
-    "openshift4.dns_nodes",
+    "openshift4.boot.entries",
+    "openshift4.dns.files",
+    "openshift4.dns.nodes",
     "openshift4.install_config",
 )
 
@@ -82,7 +82,7 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
 def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
     """The patterns of some hosts, with every name by which a finding may call those hosts."""
     site = cast(AnySite, getattr(judged, "site", judged))  # a cluster has the site that it was installed on
-    for each in site.asked.host_skips:
+    for each in site.run_options.host_skips:
         hosts = set(each.hosts)
         if isinstance(site, Site4):
             plain = set(map(plain_name, hosts))
@@ -145,7 +145,7 @@ def _outcome(check: Check, site: AnySite | Cluster, is_left_out: bool) -> Iterat
             yield Finding("skipped", "The run was offline, so no host was contacted.")
         else:
             yield from check.run(site)
-    except NotSeen as gap:
+    except MissingEvidence as gap:
         yield LEFT_OUT if is_left_out else gap.finding
     except Exception as error:  # one broken check must not hide what the others find
         yield crashed(error)

@@ -7,16 +7,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from ..evidence.host import Access
 from ..knowledge import sizes
 from ..knowledge.links import COMMON_MTUS
 from ..model import links
 from ..model.clocks import ntp_servers
-from ..model.finding import NotSeen
-from ..model.host import Host, holders
-from ..model.flow_tokens import OVERTIME, caller_mark, listener_mark, measured_mark, relayed_mark
 from ..model.connectivity import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
-from ..model.sites import AnySite
+from ..model.finding import MissingEvidence
+from ..model.flow_tokens import OVERTIME, client_token, listener_token, measured_token, relayed_token
+from ..model.host import Host, holders
 from ..model.requirements import Port
+from ..model.sites import AnySite
 from ..readers.addresses import is_address
 from ..readers.host.time_sources import NTP_QUERY
 from .survey import Requests
@@ -24,7 +25,6 @@ from .survey import Requests
 # Seconds that a request gets once every host has started. Whatever succeeds ends sooner.
 FLOW_WINDOW = 5.0
 _NTP_WINDOW = 8.0
-_FIRST_PATIENCE = 60.0  # a login can wait this long for a dead name server
 _WRITES, _WRITE_SECONDS = 1000, 4
 _ECHO_ROUNDS, _SMALL_PACKET = 5, 128
 
@@ -45,9 +45,9 @@ def patience(survey_seconds: float) -> float:
     return round(15 + 2 * survey_seconds, 1)
 
 
-def time_allowed(access: Mapping[str, Any], job: Mapping[str, Any]) -> float:
+def time_allowed(access: Access, job: Mapping[str, Any]) -> float:
     """For one run of the probe, with its login."""
-    return float(access.get("patience", _FIRST_PATIENCE) + (0 if "detach" in job else job["seconds"]))
+    return float(access.timeout + (0 if "detach" in job else job["seconds"]))
 
 
 def lifetime(window: float, survey_seconds: float) -> float:
@@ -65,19 +65,24 @@ def encoded(data: bytes) -> str:
 def time_requests(site: AnySite, host: Host) -> Requests:
     query = {"op": "exchange", "protocol": "udp", "port": 123, "send": encoded(NTP_QUERY), "keep": 48, "timed": True}
     query |= {"tries": 2, "timeout": 1.5, "window": _NTP_WINDOW, "any_family": True}
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         return {
             ntp_key(server): query | ({"address": server} if is_address(server) else {"names": [server]})
             for server in ntp_servers(site, host)
-            if site.asked.wants("time.ntp_servers", host=host.name)
+            if site.run_options.wants("time.ntp_servers", host=host.name)
         }
     return {}
 
 
 def write_requests(site: AnySite, host: Host) -> Requests:
-    if site.check_mode or not (site.asked.etcd_dir and site.asked.wants("etcd.slow_disk", host=host.name)):
+    if site.check_mode or not (site.run_options.etcd_dir and site.run_options.wants("etcd.slow_disk", host=host.name)):
         return {}
-    request = {"op": "write_test", "folder": site.asked.etcd_dir, "size": sizes.ETCD_WRITE_SIZE, "writes": _WRITES}
+    request = {
+        "op": "write_test",
+        "folder": site.run_options.etcd_dir,
+        "size": sizes.ETCD_WRITE_SIZE,
+        "writes": _WRITES,
+    }
     return (
         {WRITE_TEST: request | {"seconds": _WRITE_SECONDS, "window": 2 * _WRITE_SECONDS}}
         if links.runs_etcd(site, host)
@@ -98,26 +103,26 @@ class Plan:
         if self._site.check_mode or holders(host, port) or (balanced and self._cluster_is_live):
             return None
         # In the form of HTTP, to satisfy a plain health check.
-        reply = f"HTTP/1.0 200 OK\r\nServer: shiftready {listener_mark(self._site, host)}\r\n\r\n"
+        reply = f"HTTP/1.0 200 OK\r\nServer: shiftready {listener_token(self._site, host)}\r\n\r\n"
         request = {"op": "listen", "protocol": port.protocol, "port": port.number, "reply": encoded(reply.encode())}
         request |= {"marks": [], "window": FLOW_WINDOW}
         if self._site.generation == 4:
             request["ipv6"] = ":" in links.address_of(self._site, host)
         return self.requests[host].setdefault(listen_key(str(port)), request)
 
-    def put_behind_balancer(self, listener: dict[str, Any], call: Mapping[str, Any], *, is_member: bool) -> None:
-        """`call` goes to the balancer with the `relayed_mark`. A member that gets nothing makes it, and stays on."""
-        listener |= {"behind_balancer": True, "relayed": relayed_mark(self._site)}
+    def put_behind_lb(self, listener: dict[str, Any], call: Mapping[str, Any], *, is_member: bool) -> None:
+        """`call` goes to the balancer with the `relayed_token`. A member that gets nothing makes it, and stays on."""
+        listener |= {"behind_balancer": True, "relayed": relayed_token(self._site)}
         if is_member:
             listener |= {"overtime": OVERTIME, "own_call": {"protocol": "tcp", "port": listener["port"], **call}}
 
     def add_flow(self, source: Host, target: Host, port: Port, way: Mapping[str, Any], *, balanced: bool) -> None:
         request = {"op": "exchange", "protocol": port.protocol, "port": port.number, "window": FLOW_WINDOW, **way}
         if listener := self.listener(target, port, balanced=balanced):
-            mark = caller_mark(self._site, source)
+            mark = client_token(self._site, source)
             if mark not in listener["marks"]:
                 listener["marks"].append(mark)
-            request |= {"send": encoded(mark.encode()), "marks": [listener_mark(self._site, target)]}
+            request |= {"send": encoded(mark.encode()), "marks": [listener_token(self._site, target)]}
         elif port.protocol == "tcp" and holders(target, port):
             request["tries"] = 2  # a running service gets a connection and not one byte
         else:
@@ -125,9 +130,9 @@ class Plan:
         self.requests[source][connect_key(target.name, str(port))] = request
 
     def add_links(self) -> None:
-        if self._site.asked.wants("address.latency", "address.loss", "address.mtu", "time.skew"):
+        if self._site.run_options.wants("address.latency", "address.loss", "address.mtu", "time.skew"):
             for link in links.links(self._site):
-                with suppress(NotSeen):  # the check meets the same gap, and says so
+                with suppress(MissingEvidence):  # the check meets the same gap, and says so
                     self._add_link(*link)
 
     def _add_link(self, source: Host, target: Host) -> None:
@@ -138,7 +143,7 @@ class Plan:
             "address": links.address_of(site, target),
             "port": port.number,
             "greeting": f"{site.token}-echo",
-            "mark": measured_mark(site, source),
+            "mark": measured_token(site, source),
             "sizes": [largest, *(size for size in COMMON_MTUS if size < largest)],
             "small": _SMALL_PACKET,
             "rounds": _ECHO_ROUNDS,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from secrets import token_hex
 from typing import Any
 from urllib.parse import urlsplit
 
+from ..codec import to_data
 from ..knowledge.content import DOCKER_HUB, DOCKER_HUB_API, MANIFEST_TYPES
 from ..model.pulls import Source, proxy_endpoint, proxy_key
 from ..readers.addresses import is_address
@@ -83,5 +83,5 @@ def _described(result: Mapping[str, Any]) -> dict[str, Any]:
     kept = {name: value for name, value in result.items() if name not in ("der", "own_der", "reason")}
     for encoded, name in (("der", "certificates"), ("own_der", "own_certificates")):
         if result.get(encoded):
-            kept[name] = [asdict(certificate) for certificate in read_der(result[encoded], "")]
+            kept[name] = [to_data(certificate) for certificate in read_der(result[encoded], "")]
     return kept

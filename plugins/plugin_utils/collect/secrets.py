@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from operator import eq
 from typing import Any
 
-from ..model.inventory import HIDDEN
+from ..evidence.inventory import HIDDEN
 from ..readers.text import without_login, without_path_tokens, without_secrets
 from .survey import Requests
 

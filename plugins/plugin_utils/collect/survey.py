@@ -131,7 +131,7 @@ NODE_SURVEY = {
     "lsblk": _run("lsblk -bPo KNAME,TYPE,SIZE,RO,LABEL,PKNAME"),
     "disk links": {"op": "run", "argv": ["find", "/dev/disk", "/dev/mapper", "-type", "l", "-printf", r"%p %l\n"]},
 }
-BALANCER_SURVEY: Requests = {
+LB_SURVEY: Requests = {
     **SURVEY,
     **IPV6_SURVEY,
     **{

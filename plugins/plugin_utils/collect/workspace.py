@@ -13,17 +13,19 @@ import json
 import os
 import tempfile
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from ..codec import from_data, to_data
 from ..errors import InputError
+from ..evidence.document import Evidence
+from ..evidence.host import HostEvidence
+from ..evidence.storage import AnyEvidence, evidence_from_data, evidence_to_data
 from ..files import json_bytes, read_json, write_json, write_together
 from ..readers.known_secrets import KNOWN_SECRETS
-from .evidence import Evidence
 from .secrets import Secrets
 
 _KEY = os.urandom(32)  # Ansible imports an action before it forks for a task
@@ -42,9 +44,9 @@ class Workspace:
     def _file(self, kind: str, host: str) -> Path:
         return self.folder / f"{kind}-{hashlib.sha256(host.encode(errors='replace')).hexdigest()}"
 
-    def save(self, kind: str, host: str, data: dict[str, Any]) -> None:
+    def save(self, kind: str, host: str, data: object) -> None:
         nonce = os.urandom(_NONCE_BYTES)
-        write_together({self._file(kind, host): nonce + AESGCM(_KEY).encrypt(nonce, json_bytes(data), None)})
+        write_together({self._file(kind, host): nonce + AESGCM(_KEY).encrypt(nonce, json_bytes(to_data(data)), None)})
 
     def load(self, kind: str, host: str) -> dict[str, Any]:
         """Empty if nothing was saved."""
@@ -63,10 +65,10 @@ class Workspace:
 
     def save_secrets(self, secrets: Secrets) -> None:
         """For the few that no inventory holds. They go when the hosts are done."""
-        self.save("secrets", "", asdict(secrets))
+        self.save("secrets", "", secrets)
 
     def secrets(self) -> Secrets:
-        return Secrets(**self.load("secrets", ""))
+        return from_data(Secrets, self.load("secrets", ""))
 
     def forget_secrets(self) -> None:
         self.take("secrets", "")
@@ -85,7 +87,7 @@ class Workspace:
         """With the secrets that this task has learnt, for `recall_secrets` in the later ones."""
         self.recall_secrets()
         self.save("known", "", {"values": list(KNOWN_SECRETS.values), "names": list(KNOWN_SECRETS.names)})
-        self.save("evidence", "", evidence)
+        self.save("evidence", "", evidence_to_data(evidence))
 
     def recall_secrets(self) -> None:
         KNOWN_SECRETS.add(**self.load("known", ""))
@@ -93,12 +95,24 @@ class Workspace:
     def publish(self, evidence: Evidence) -> str:
         """The file from which the checks and the report work."""
         self.recall_secrets()
-        write_json(self.evidence_file, KNOWN_SECRETS.hide_in(evidence))
+        write_json(self.evidence_file, KNOWN_SECRETS.hide_in(evidence_to_data(evidence)))
         return str(self.evidence_file)
 
     def evidence(self) -> Evidence:
         """With what the hosts have yielded so far."""
-        if not (evidence := self.load("evidence", "")):
+        if not (data := self.load("evidence", "")):
             raise InputError(f"{self.folder} is not the workspace of this run")
-        evidence["hosts"] = {host: self.load("visit", host) or visit for host, visit in evidence["hosts"].items()}
+        evidence = evidence_from_data(data)
+        evidence.hosts = {name: self.host(name) or first for name, first in evidence.hosts.items()}
         return evidence
+
+    def evidence_as(self, kind: type[AnyEvidence]) -> AnyEvidence:
+        if not isinstance(evidence := self.evidence(), kind):
+            raise InputError(f"{self.folder} is not the workspace of a {kind.KIND} run")
+        return evidence
+
+    def save_host(self, name: str, evidence: HostEvidence) -> None:
+        self.save("host", name, evidence)
+
+    def host(self, name: str) -> HostEvidence | None:
+        return from_data(HostEvidence, data) if (data := self.load("host", name)) else None

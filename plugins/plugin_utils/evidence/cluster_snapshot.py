@@ -1,16 +1,16 @@
-"""What one look at an installed cluster yielded."""
+"""What postflight collects from an installed cluster."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Optional
+from typing import Annotated, Optional
 
+from ..codec import Key
 from ..knowledge.cluster import NODE_SIGNER
-from ..readers.cluster import kubernetes
 from ..readers.certificates import Certificate
+from ..readers.cluster import kubernetes
 from ..readers.source import Line, Problem
 
-SECTION = "postflight"
 _FAILURES = {
     "refused": "the connection is refused",
     "dropped": "no answer came",
@@ -26,18 +26,18 @@ _FAILURES = {
 class Reply:
     """The end of one web request."""
 
-    url: str
-    origin: str  # who asked
-    outcome: str  # as for an Attempt, or untrusted
-    address: str = ""
-    status: int = 0
-    detail: str = ""  # why there is no status, or what the server said was wrong
-    is_healthy: bool = False  # the body is that of a health check which passes
-    is_router_page: bool = False
-    digest: str = ""
-    # How many the API gave, to tell an empty list in Seen from a lost one.
-    objects: Optional[int] = None  # noqa: UP045 - from_plain evaluates it, which Python 3.9 cannot do with |
-    certificates: list[Certificate] = field(default_factory=list)
+    url: Annotated[str, Key("url")]
+    origin: Annotated[str, Key("origin")]  # who asked
+    outcome: Annotated[str, Key("outcome")]  # as for an Attempt, or untrusted
+    address: Annotated[str, Key("address")] = ""
+    status: Annotated[int, Key("status")] = 0
+    detail: Annotated[str, Key("detail")] = ""  # why there is no status, or what the server said was wrong
+    is_healthy: Annotated[bool, Key("is_healthy")] = False  # the body is that of a health check which passes
+    is_router_page: Annotated[bool, Key("is_router_page")] = False
+    digest: Annotated[str, Key("digest")] = ""
+    # How many the API gave, to tell an empty list in the snapshot from a lost one.
+    objects: Annotated[Optional[int], Key("objects")] = None
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
 
     @property
     def is_ok(self) -> bool:
@@ -59,39 +59,51 @@ class Reply:
 
 
 @dataclass
-class Seen:
-    kubeconfig: str = ""
-    problems: list[Problem] = field(default_factory=list)  # why it cannot be used
-    server: str = ""
-    asks_for_no_verification: bool = False
-    client_certificates: list[Certificate] = field(default_factory=list)
-    # By the name of the list below that each has filled, and "health".
-    replies: dict[str, Reply] = field(default_factory=dict)
-    kubernetes_versions: list[str] = field(default_factory=list)
-    nodes: list[kubernetes.KubeNode] = field(default_factory=list)
-    signing_requests: list[kubernetes.SigningRequest] = field(default_factory=list)
-    control_plane_pods: list[kubernetes.Pod] = field(default_factory=list)
-    hosted_pods: list[kubernetes.Pod] = field(default_factory=list)
-    deployment_configs: list[kubernetes.Deployment] = field(default_factory=list)
-    cluster_versions: list[kubernetes.ClusterVersion] = field(default_factory=list)
-    operators: list[kubernetes.Operator] = field(default_factory=list)
-    platforms: list[kubernetes.Platform] = field(default_factory=list)
-    ingresses: list[kubernetes.Ingress] = field(default_factory=list)
-    router_pods: list[kubernetes.Pod] = field(default_factory=list)
-    registries: list[kubernetes.Registry] = field(default_factory=list)
-    registry_claims: list[kubernetes.Claim] = field(default_factory=list)
-    console_hosts: list[str] = field(default_factory=list)
-    node_authorities: list[list[Certificate]] = field(default_factory=list)
+class ClusterSnapshot:
+    kubeconfig: Annotated[str, Key("kubeconfig")] = ""
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)  # why it cannot be used
+    server: Annotated[str, Key("server")] = ""
+    asks_for_no_verification: Annotated[bool, Key("asks_for_no_verification")] = False
+    client_certificates: Annotated[list[Certificate], Key("client_certificates")] = field(default_factory=list)
+    # By the key of the list below that each has filled, and "health".
+    replies: Annotated[dict[str, Reply], Key("replies")] = field(default_factory=dict)
+    kubernetes_versions: Annotated[list[str], Key("kubernetes_versions")] = field(default_factory=list)
+    nodes: Annotated[list[kubernetes.KubeNode], Key("nodes")] = field(default_factory=list)
+    signing_requests: Annotated[list[kubernetes.SigningRequest], Key("signing_requests")] = field(default_factory=list)
+    control_plane_pods: Annotated[list[kubernetes.Pod], Key("control_plane_pods")] = field(default_factory=list)
+    hosted_pods: Annotated[list[kubernetes.Pod], Key("hosted_pods")] = field(default_factory=list)
+    deployment_configs: Annotated[list[kubernetes.Deployment], Key("deployment_configs")] = field(default_factory=list)
+    cluster_versions: Annotated[list[kubernetes.ClusterVersion], Key("cluster_versions")] = field(default_factory=list)
+    operators: Annotated[list[kubernetes.Operator], Key("operators")] = field(default_factory=list)
+    platforms: Annotated[list[kubernetes.Platform], Key("platforms")] = field(default_factory=list)
+    ingresses: Annotated[list[kubernetes.Ingress], Key("ingresses")] = field(default_factory=list)
+    router_pods: Annotated[list[kubernetes.Pod], Key("router_pods")] = field(default_factory=list)
+    registries: Annotated[list[kubernetes.Registry], Key("registries")] = field(default_factory=list)
+    registry_claims: Annotated[list[kubernetes.Claim], Key("registry_claims")] = field(default_factory=list)
+    console_hosts: Annotated[list[str], Key("console_hosts")] = field(default_factory=list)
+    node_authorities: Annotated[list[list[Certificate]], Key("node_authorities")] = field(default_factory=list)
     # Requests besides those for the API's objects, by call_key.
-    calls: dict[str, Reply] = field(default_factory=dict)
-    open_ports: dict[str, list[int]] = field(default_factory=dict)  # of the bootstrap machine's addresses
-    etcd_members: list[kubernetes.EtcdMember] = field(default_factory=list)
-    master_gap: str = ""  # why no master made its calls
-    etcd_gap: str = ""
+    calls: Annotated[dict[str, Reply], Key("calls")] = field(default_factory=dict)
+    # Of the bootstrap machine's addresses.
+    open_ports: Annotated[dict[str, list[int]], Key("open_ports")] = field(default_factory=dict)
+    etcd_members: Annotated[list[kubernetes.EtcdMember], Key("etcd_members")] = field(default_factory=list)
+    master_gap: Annotated[str, Key("master_gap")] = ""  # why no master made its calls
+    etcd_gap: Annotated[str, Key("etcd_gap")] = ""
 
     @property
     def node_signers(self) -> list[Certificate]:
         return [each for bundle in self.node_authorities for each in bundle if NODE_SIGNER in each.subject]
+
+
+@dataclass
+class Postflight:
+    generation: Annotated[int, Key("generation")]  # 0 until the API has told
+    kubeconfig: Annotated[str, Key("kubeconfig")] = ""
+    skip: Annotated[list[str], Key("skip")] = field(default_factory=list)
+    vantage: Annotated[str, Key("vantage")] = ""
+    failure: Annotated[str, Key("failure")] = ""  # of the vantage host
+    waited: Annotated[int, Key("waited")] = 0
+    snapshot: Annotated[Optional[ClusterSnapshot], Key("seen")] = None
 
 
 def call_key(purpose: str, *subject: str) -> str:

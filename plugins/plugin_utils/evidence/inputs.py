@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from ..codec import Key
 
 CONTROLLER = "localhost"
 
 
 @dataclass(frozen=True)
 class Input:
-    file: str
-    host: str = CONTROLLER
-    kind: str = ""  # what it was read as, or recognised as
-    unused: str = ""  # why no check used it
+    file: Annotated[str, Key("file")]
+    host: Annotated[str, Key("host")] = CONTROLLER
+    kind: Annotated[str, Key("kind")] = ""  # what it was read as, or recognised as
+    unused: Annotated[str, Key("unused")] = ""  # why no check used it
 
     @property
     def is_unjudged(self) -> bool:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
-SECTION = "install"
+from ..codec import Key
 
 
 @dataclass
-class Run:
-    program: str = ""
-    not_started: str = ""  # why: "gate" or "check_mode"
-    partial: str = ""  # the step, if the command is known to leave no finished cluster
-    status: int = 0
-    seconds: int = 0
-    log: str = ""
-    last_lines: list[tuple[int, str]] = field(default_factory=list)
+class InstallerRun:
+    program: Annotated[str, Key("program")] = ""
+    not_started: Annotated[str, Key("not_started")] = ""  # why: "gate" or "check_mode"
+    partial: Annotated[str, Key("partial")] = ""  # the step, if the command is known to leave no finished cluster
+    status: Annotated[int, Key("status")] = 0
+    seconds: Annotated[int, Key("seconds")] = 0
+    log: Annotated[str, Key("log")] = ""
+    last_lines: Annotated[list[tuple[int, str]], Key("last_lines")] = field(default_factory=list)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated
 
+from ..codec import Key
 from ..readers.certificates import Certificate
 from ..readers.dns.access import NameServerConfig
 from ..readers.dns.message import DnsAnswer
 from ..readers.installer.ignition import Ignition
 from ..readers.source import Line
+from .host import ProbeResults
 from .running import Running
 
 
@@ -17,60 +19,66 @@ from .running import Running
 class Call:
     """A connection to a port."""
 
-    address: str
-    port: int
-    outcome: str  # as for an Attempt
-    source: str = ""
-    speaks: str = ""  # "tls" or "http", if a TLS greeting got such an answer
-    certificates: list[Certificate] = field(default_factory=list)
+    address: Annotated[str, Key("address")]
+    port: Annotated[int, Key("port")]
+    outcome: Annotated[str, Key("outcome")]  # as for an Attempt
+    source: Annotated[str, Key("source")] = ""
+    speaks: Annotated[str, Key("speaks")] = ""  # "tls" or "http", if a TLS greeting got such an answer
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
 
 
 @dataclass
 class Fetched:
-    outcome: str
-    address: str = ""
-    status: int = 0
-    content_type: str = ""
-    is_empty: bool = False
-    error: str = ""
-    ignitions: list[Ignition] = field(default_factory=list)  # the body, where one was asked for and came
+    outcome: Annotated[str, Key("outcome")]
+    address: Annotated[str, Key("address")] = ""
+    status: Annotated[int, Key("status")] = 0
+    content_type: Annotated[str, Key("content_type")] = ""
+    is_empty: Annotated[bool, Key("is_empty")] = False
+    error: Annotated[str, Key("error")] = ""
+    # The body, where one was asked for and came.
+    ignitions: Annotated[list[Ignition], Key("ignitions")] = field(default_factory=list)
 
 
 @dataclass
 class Clock:
-    owner: str
-    reading: float
-    controller: float  # the controller's clock at about the same moment
+    owner: Annotated[str, Key("owner")]
+    reading: Annotated[float, Key("reading")]
+    controller: Annotated[float, Key("controller")]  # the controller's clock at about the same moment
 
 
 @dataclass
 class RunningDhcpd:
     """How the running server differs from a configuration that was given."""
 
-    given: str
-    others: list[Line] = field(default_factory=list)  # the files that it reads instead
-    changed: list[Line] = field(default_factory=list)  # since it started
+    given: Annotated[str, Key("given")]
+    others: Annotated[list[Line], Key("others")] = field(default_factory=list)  # the files that it reads instead
+    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)  # since it started
 
 
 @dataclass
 class Network:
-    own_nameservers: list[str] = field(default_factory=list)
-    own_search: list[str] = field(default_factory=list)
-    own_lookups: dict[str, list[str]] = field(default_factory=dict)  # as programs on the vantage host resolve
-    answers: dict[str, dict[str, DnsAnswer]] = field(default_factory=dict)  # by server, then by "TYPE name"
-    calls: list[Call] = field(default_factory=list)
-    fetched: dict[str, Fetched] = field(default_factory=dict)
-    clocks: list[Clock] = field(default_factory=list)
-    own_proxies: dict[str, str] = field(default_factory=dict)
-    trials: dict[str, dict[str, Any]] = field(
-        default_factory=dict
-    )  # of registries and the proxy, as the probe gave them
-    survey: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the vantage host itself
-    name_servers: list[NameServerConfig] = field(default_factory=list)  # those that run on the vantage host
-    tftp: dict[str, dict[str, Any]] = field(default_factory=dict)  # its TFTP server's answers, by address and path
-    tftp_searches: dict[str, list[str]] = field(default_factory=dict)  # what came of each path that a loader tries
-    dhcpd: list[RunningDhcpd] = field(default_factory=list)
-    running: Running = field(default_factory=Running)  # its load balancer and web server
+    own_nameservers: Annotated[list[str], Key("own_nameservers")] = field(default_factory=list)
+    own_search: Annotated[list[str], Key("own_search")] = field(default_factory=list)
+    # As programs on the vantage host resolve.
+    own_lookups: Annotated[dict[str, list[str]], Key("own_lookups")] = field(default_factory=dict)
+    # By server, then by "TYPE name".
+    answers: Annotated[dict[str, dict[str, DnsAnswer]], Key("answers")] = field(default_factory=dict)
+    calls: Annotated[list[Call], Key("calls")] = field(default_factory=list)
+    fetched: Annotated[dict[str, Fetched], Key("fetched")] = field(default_factory=dict)
+    clocks: Annotated[list[Clock], Key("clocks")] = field(default_factory=list)
+    own_proxies: Annotated[dict[str, str], Key("own_proxies")] = field(default_factory=dict)
+    # Of registries and the proxy, as the probe gave them.
+    pull_tests: Annotated[ProbeResults, Key("trials")] = field(default_factory=dict)
+    # Of the vantage host itself.
+    survey: Annotated[ProbeResults, Key("survey")] = field(default_factory=dict)
+    # Those that run on the vantage host.
+    name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
+    # Its TFTP server's answers, by address and path.
+    tftp: Annotated[ProbeResults, Key("tftp")] = field(default_factory=dict)
+    # What came of each path that a loader tries.
+    tftp_searches: Annotated[dict[str, list[str]], Key("tftp_searches")] = field(default_factory=dict)
+    dhcpd: Annotated[list[RunningDhcpd], Key("dhcpd")] = field(default_factory=list)
+    running: Annotated[Running, Key("running")] = field(default_factory=Running)  # its load balancer and web server
 
     def call(self, address: str, port: int) -> Call | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

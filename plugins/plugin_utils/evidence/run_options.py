@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from ..codec import Key
 
 
 @dataclass
 class HostSkip:
     """The `shiftready_skip` that some hosts have as their own."""
 
-    hosts: list[str]
-    skip: list[str]
-    left_out: list[str]  # the check ids that it matches
+    hosts: Annotated[list[str], Key("hosts")]
+    skip: Annotated[list[str], Key("skip")]
+    left_out: Annotated[list[str], Key("left_out")]  # the check ids that it matches
 
 
 @dataclass
-class Asked:
-    skip: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)  # the check ids that it matches
-    etcd_dir: str = ""  # empty unless the write test is wanted
-    release_image: str = ""
-    proxies: dict[str, str] = field(default_factory=dict)  # the controller's proxy variables
-    host_skips: list[HostSkip] = field(default_factory=list)
-    unused: dict[str, str] = field(default_factory=dict)  # variables and hosts, each with the reason
-    remote_play: list[str] = field(default_factory=list)  # hosts that the user may think the 4.x files are read on
+class RunOptions:
+    skip: Annotated[list[str], Key("skip")] = field(default_factory=list)
+    left_out: Annotated[list[str], Key("left_out")] = field(default_factory=list)  # the check ids that it matches
+    etcd_dir: Annotated[str, Key("etcd_dir")] = ""  # empty unless the write test is wanted
+    release_image: Annotated[str, Key("release_image")] = ""
+    proxies: Annotated[dict[str, str], Key("proxies")] = field(default_factory=dict)  # the controller's proxy variables
+    host_skips: Annotated[list[HostSkip], Key("host_skips")] = field(default_factory=list)
+    # Variables and hosts, each with the reason.
+    unused: Annotated[dict[str, str], Key("unused")] = field(default_factory=dict)
+    # Hosts that the user may think the 4.x files are read on.
+    remote_play: Annotated[list[str], Key("remote_play")] = field(default_factory=list)
 
     def wants(self, *check_ids: str, host: str = "") -> bool:
         """`host` is for a request whose result is judged on that host alone."""

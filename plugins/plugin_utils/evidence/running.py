@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from ..readers.source import Line
+from ..codec import Key
 from ..readers.load_balancer.source_rules import SourceRule
+from ..readers.source import Line
 
 
 @dataclass
-class RunningBalancer:
-    command: Line
-    other_files: list[str] = field(default_factory=list)  # that it loads, and that are not among those judged
-    changed: list[Line] = field(default_factory=list)  # since it loaded them
+class RunningLoadBalancer:
+    command: Annotated[Line, Key("command")]
+    # That it loads, and that are not among those judged.
+    other_files: Annotated[list[str], Key("other_files")] = field(default_factory=list)
+    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)  # since it loaded them
 
 
 @dataclass
 class WebAccess:
     """The rules that the web server's configuration has for one URL."""
 
-    url: str
-    address: str
-    place: Line  # the main file
-    stages: list[list[SourceRule]] = field(default_factory=list)  # a client must get past each
-    changed: list[Line] = field(default_factory=list)
+    url: Annotated[str, Key("url")]
+    address: Annotated[str, Key("address")]
+    location: Annotated[Line, Key("place")]  # the main file
+    # A client must get past each.
+    stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
+    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)
 
 
 @dataclass
 class Running:
-    balancers: list[RunningBalancer] = field(default_factory=list)
-    web: list[WebAccess] = field(default_factory=list)
+    load_balancers: Annotated[list[RunningLoadBalancer], Key("balancers")] = field(default_factory=list)
+    web: Annotated[list[WebAccess], Key("web")] = field(default_factory=list)

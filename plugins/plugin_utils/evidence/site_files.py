@@ -4,63 +4,66 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated
 
-from ..readers.load_balancer.config import Balancer
-from ..readers.boot.menu import BootEntry
+from ..codec import Key
 from ..readers.boot.dhcp import Dhcp, Reservation
+from ..readers.boot.menu import BootEntry
 from ..readers.dns.access import NameServerConfig
 from ..readers.dns.records import DnsData
 from ..readers.installer.ignition import Ignition
 from ..readers.installer.install_config import InstallConfig
 from ..readers.installer.state import InstallerState
+from ..readers.load_balancer.config import LoadBalancer
 from ..readers.source import Problem
-from ..model.derived import Index
 from .inputs import Input
-from ..model.openshift4.boot import mac_of
 
 
 @dataclass
 class InstallDirectory:
     """The lists of configs, states and settings hold one item at most."""
 
-    configs: list[InstallConfig] = field(default_factory=list)
-    states: list[InstallerState] = field(default_factory=list)
-    ignitions: list[Ignition] = field(default_factory=list)
-    masters_schedulable: list[bool] = field(default_factory=list)
-    version: str = ""
-    version_source: str = ""
-    release_image: str = ""
-    has_manifests: bool = False
-    is_for_agent: bool = False  # the agent-based installer needs no bootstrap machine
-    was_installed: bool = False
-    config_problems: list[Problem] = field(default_factory=list)
-    ignition_problems: list[Problem] = field(default_factory=list)
+    configs: Annotated[list[InstallConfig], Key("configs")] = field(default_factory=list)
+    states: Annotated[list[InstallerState], Key("states")] = field(default_factory=list)
+    ignitions: Annotated[list[Ignition], Key("ignitions")] = field(default_factory=list)
+    masters_schedulable: Annotated[list[bool], Key("masters_schedulable")] = field(default_factory=list)
+    version: Annotated[str, Key("version")] = ""
+    version_source: Annotated[str, Key("version_source")] = ""
+    release_image: Annotated[str, Key("release_image")] = ""
+    has_manifests: Annotated[bool, Key("has_manifests")] = False
+    is_for_agent: Annotated[bool, Key("is_for_agent")] = False  # the agent-based installer needs no bootstrap machine
+    was_installed: Annotated[bool, Key("was_installed")] = False
+    config_problems: Annotated[list[Problem], Key("config_problems")] = field(default_factory=list)
+    ignition_problems: Annotated[list[Problem], Key("ignition_problems")] = field(default_factory=list)
 
 
 @dataclass
-class Contents:
-    directory: InstallDirectory = field(default_factory=InstallDirectory)
-    balancers: list[Balancer] = field(default_factory=list)
-    dns: list[DnsData] = field(default_factory=list)
-    dhcp: list[Dhcp] = field(default_factory=list)
-    boot_entries: list[BootEntry] = field(default_factory=list)
-    balancer_problems: list[Problem] = field(default_factory=list)
-    dns_problems: list[Problem] = field(default_factory=list)
-    boot_problems: list[Problem] = field(default_factory=list)
-    name_servers: list[NameServerConfig] = field(default_factory=list)
-    inputs: list[Input] = field(default_factory=list)
-    leased_by_name_server: list[str] = field(default_factory=list)  # `offered_to` of the vantage host's own dnsmasq
-    zones_of_views: list[DnsData] = field(default_factory=list)  # only until those of the nodes' view are chosen
+class SiteFiles:
+    directory: Annotated[InstallDirectory, Key("directory")] = field(default_factory=InstallDirectory)
+    load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(default_factory=list)
+    dns: Annotated[list[DnsData], Key("dns")] = field(default_factory=list)
+    dhcp: Annotated[list[Dhcp], Key("dhcp")] = field(default_factory=list)
+    boot_entries: Annotated[list[BootEntry], Key("boot_entries")] = field(default_factory=list)
+    lb_problems: Annotated[list[Problem], Key("balancer_problems")] = field(default_factory=list)
+    dns_problems: Annotated[list[Problem], Key("dns_problems")] = field(default_factory=list)
+    boot_problems: Annotated[list[Problem], Key("boot_problems")] = field(default_factory=list)
+    name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
+    inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
+    # `offered_to` of the vantage host's own dnsmasq
+    leased_by_name_server: Annotated[list[str], Key("leased_by_name_server")] = field(default_factory=list)
+    # Only until those of the nodes' view are chosen.
+    zones_of_views: Annotated[list[DnsData], Key("zones_of_views")] = field(default_factory=list)
 
     @property
     def reservations(self) -> list[Reservation]:
         return [each for dhcp in self.dhcp for each in dhcp.reservations]
 
-    def reservations_for(self, entry: BootEntry) -> list[Reservation]:
-        """Those of the one machine after whose MAC address the entry's file is named."""
-        mac = mac_of(entry)
-        return self._by_mac.find([mac]) if mac else []
+    def reservations_with(self, mac: str) -> list[Reservation]:
+        return self._by_mac.get(mac, []) if mac else []
 
     @cached_property
-    def _by_mac(self) -> Index[Reservation]:
-        return Index(self.reservations, lambda each: [each.mac])
+    def _by_mac(self) -> dict[str, list[Reservation]]:
+        found: dict[str, list[Reservation]] = {}
+        for each in self.reservations:
+            found.setdefault(each.mac, []).append(each)
+        return found

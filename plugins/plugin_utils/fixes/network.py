@@ -77,7 +77,7 @@ class NetworkNeeds:
     zones: list[str] = field(default_factory=list)  # those of which nothing exists yet
     pools: list[Pool] = field(default_factory=list)
     pool_gaps: list[str] = field(default_factory=list)  # what the pools may lack
-    wants_balancer: bool = False  # its configuration is wrong, or nothing is known of it
+    wants_lb: bool = False  # its configuration is wrong, or nothing is known of it
     is_for_rhel_7: bool = False
     groups: dict[str, list[Machine]] = field(default_factory=dict)  # which the flows name
     flows: list[Flow] = field(default_factory=list)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
+from ..evidence.document import Evidence
 from ..model.finding import Finding
-from ..model.openshift3.site import Site
+from ..model.openshift3.site import Site3
 from ..model.openshift4.site import Site4
 from ..model.sites import AnySite
-from ..model.tried_flows import rehearsed_flows, vantage_calls
+from ..model.tried_flows import tested_flows, vantage_calls
 from ..readers.dns.records import is_under
 from ..wording import listing
 from .dns_files import dns_files
@@ -29,23 +27,23 @@ from .scripts import host_scripts
 _FLOW_CHECKS = ("firewall.blocked", "lb.unreachable", "lb.from_nodes")
 
 
-def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Mapping[str, Any]) -> Plan:
+def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Plan:
     if isinstance(site, Site4):
         faults, plan = Faults(findings), Plan()
         needs, steps = needs4.network_needs(site, faults), commands4.host_steps(site, faults)
-        dns_checks, balancer_checks = faults.among(records4.CHECKS), faults.among(needs4.BALANCER_CHECKS)
-    elif isinstance(site, Site):
+        dns_checks, lb_checks = faults.among(records4.CHECKS), faults.among(needs4.LB_CHECKS)
+    elif isinstance(site, Site3):
         names = {host.name for host in site.hosts}  # a diagnosis also names the machines in its logs
         faults = Faults([each for each in findings if each.topic == "inventory" or names.issuperset(each.hosts)])
         plan = Plan(*inventory_patch(inventory_edits(site, faults)))
         needs, steps = needs3.network_needs(site, faults), commands3.host_steps(site, faults)
-        dns_checks, balancer_checks = faults.among(records3.CHECKS), faults.among(needs3.BALANCER_CHECKS)
+        dns_checks, lb_checks = faults.among(records3.CHECKS), faults.among(needs3.LB_CHECKS)
     else:
         return Plan()
     plan.faults = [finding for finding in findings if finding.is_fault]
     plan.files += dns_files(needs, dns_checks)
-    if needs.wants_balancer:
-        plan.files.append(haproxy_file(needs, balancer_checks))
+    if needs.wants_lb:
+        plan.files.append(haproxy_file(needs, lb_checks))
         plan.instructions += [f"In haproxy.cfg: {gap}" for gap in needs.pool_gaps]
     if unwritten := [record.name for record in needs.wanted_records if not record.is_writable]:
         plan.instructions.append(
@@ -55,9 +53,9 @@ def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Mapping[
     outside = [each.name for each in needs.wanted_records if not any(is_under(each.name, zone) for zone in needs.zones)]
     if needs.zones and outside:
         plan.instructions.append(f"No zone in dns/zones/ holds {listing(outside)}. Add them from the .records files.")
-    if needs.wanted_records or needs.wants_balancer or faults.among(_FLOW_CHECKS):
-        tried = (*rehearsed_flows(findings, site, evidence), *vantage_calls(findings, site, evidence))
-        checks = dns_checks | balancer_checks | faults.among(_FLOW_CHECKS)
+    if needs.wanted_records or needs.wants_lb or faults.among(_FLOW_CHECKS):
+        tried = (*tested_flows(findings, site, evidence), *vantage_calls(findings, site, evidence))
+        checks = dns_checks | lb_checks | faults.among(_FLOW_CHECKS)
         plan.files.append(request_sheet(needs, blocked_flows(tried), checks))
     plan.files += host_scripts(steps)
     return plan

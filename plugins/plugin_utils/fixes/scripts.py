@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..model.finding import NotSeen
+from ..model.finding import MissingEvidence
 from ..model.host import Host
 from ..rendering import printable
 from .network import is_plain_address
@@ -44,7 +44,7 @@ def _file_name(host: str) -> str:
 
 def _guard(host: Host) -> Iterator[str]:
     """By address, since the name may be the very thing that is wrong."""
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         survey = host.survey
         # Temporary IPv6 addresses come and go, so those count only where there is no other.
         for address in filter(is_plain_address, survey.addresses or [e.address for e in survey.global_addresses[-1:]]):

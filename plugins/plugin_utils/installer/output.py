@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import TextIO
 
-from ..readers.known_secrets import HIDDEN, KNOWN_SECRETS
 from ..readers.cluster.kubernetes import quotable
+from ..readers.known_secrets import HIDDEN, KNOWN_SECRETS
 from ..readers.logs.scrub import scrubbed
 from ..readers.text import without_colours
 from ..rendering import printable

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-_KEEPER = Path(__file__).with_name("keeper.py")
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _TICK = 0.2
 _PIPE_BYTES = 1 << 20  # the most that a pipe holds
 
@@ -36,27 +36,27 @@ def run_installer(argv: list[str], environment: Mapping[str, str], take: Callabl
     with (
         _signals_deferred() as received,
         subprocess.Popen(
-            [sys.executable, "-I", str(_KEEPER)],
+            [sys.executable, "-I", str(_SUPERVISOR)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
-        ) as keeper,
+        ) as supervisor,
     ):
-        assert keeper.stdin
-        assert keeper.stdout
-        keeper.stdin.write(json.dumps({"argv": argv, "environment": dict(environment)}).encode() + b"\n")
-        keeper.stdin.flush()
+        assert supervisor.stdin
+        assert supervisor.stdout
+        supervisor.stdin.write(json.dumps({"argv": argv, "environment": dict(environment)}).encode() + b"\n")
+        supervisor.stdin.flush()
         has_ended = False
         # The output's end is no sign: a daemon that the installer has started may hold it open.
         while not has_ended:
-            has_ended = keeper.poll() is not None
+            has_ended = supervisor.poll() is not None
             if received or os.getppid() != ansible:
-                keeper.stdin.close()
-            if select.select([keeper.stdout], [], [], 0 if has_ended else _TICK)[0]:
-                take(os.read(keeper.stdout.fileno(), _PIPE_BYTES), not keeper.stdin.closed)
-        is_abandoned = keeper.stdin.closed
+                supervisor.stdin.close()
+            if select.select([supervisor.stdout], [], [], 0 if has_ended else _TICK)[0]:
+                take(os.read(supervisor.stdout.fileno(), _PIPE_BYTES), not supervisor.stdin.closed)
+        is_abandoned = supervisor.stdin.closed
     if is_abandoned:  # nobody awaits a result
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGTERM)
-    return keeper.returncode
+    return supervisor.returncode

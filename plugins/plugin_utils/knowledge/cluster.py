@@ -23,7 +23,7 @@ ROUTER_3, REGISTRY_3, HOSTED_NAMESPACE = "router", "docker-registry", "default"
 
 ROUTER_PAGE = "Application is not available"  # the router's answer for a name that has no route
 ROUTER_SCHEMES = {"https": 443, "http": 80}
-PLATFORMS_WITHOUT_BALANCER = ("", "None", "External", "BareMetal", "VSphere", "Nutanix", "OpenStack", "oVirt")
+PLATFORMS_WITHOUT_LB = ("", "None", "External", "BareMetal", "VSphere", "Nutanix", "OpenStack", "oVirt")
 NODE_TROUBLES = ("MemoryPressure", "DiskPressure", "PIDPressure", "OutOfDisk", "NetworkUnavailable")
 
 APPROVED_REQUESTS_STAY = 3600  # seconds, by the CSR cleaner of Kubernetes. Pending ones stay a day.

@@ -40,7 +40,7 @@ API = Service(
     balanced=True,
     if_blocked="nodes cannot join and pods cannot reach the API",
 )
-BALANCER = Service(
+LOAD_BALANCER = Service(
     "the API balancer",
     "lb",
     8443,
@@ -140,7 +140,7 @@ SERVICES = (
     ),
     *(Service("the router", "router", port, leaves=("haproxy",), balanced=True) for port in (80, 443)),
     Service("the router's statistics", "router", 1936, leaves=("haproxy",)),
-    BALANCER,
+    LOAD_BALANCER,
     Service("the balancer's statistics", "lb", 9000, adopts=("haproxy",)),
     Service(
         "NFS",

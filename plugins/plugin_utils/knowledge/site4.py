@@ -23,12 +23,12 @@ IF_UNRESOLVED = {
 class Service(NamedTuple):
     port: int
     name: str
-    entrances: tuple[str, ...]
+    endpoints: tuple[str, ...]
     if_lost: str
 
     @property
     def is_control_plane(self) -> bool:
-        return API_INT in self.entrances
+        return API_INT in self.endpoints
 
     @property
     def members(self) -> str:

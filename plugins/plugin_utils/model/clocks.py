@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..readers.host.time_sources import NtpAnswer, read_ntp_answer
-from .finding import NotSeen
+from .connectivity import ntp_key
+from .finding import MissingEvidence
 from .host import Host
 from .links import measure, pairs
-from .connectivity import ntp_key
 from .sites import AnySite
 
 MOST_NTP_SERVERS = 8
@@ -40,9 +40,9 @@ class Lead(NamedTuple):
 def lead_over_controller(host: Host) -> Lead:
     """The host read its clock at some time while the controller waited for the survey."""
     host.require_survey()
-    if not host.visit.get("clock"):
-        raise NotSeen("The host's clock was not read.")
-    least, most = host.visit["clock"]
+    if not host.evidence.clock_offset:
+        raise MissingEvidence("The host's clock was not read.")
+    least, most = host.evidence.clock_offset
     return Lead((least + most) / 2, abs(most - least) / 2)
 
 
@@ -54,7 +54,7 @@ class Clocks:
         root = found[0].target if found else hosts[0]
         self._linked = {root: Lead(0, 0)}
         for link in found:
-            with suppress(NotSeen):
+            with suppress(MissingEvidence):
                 if link.target in self._linked and link.source not in self._linked:
                     measured = measure(site, link)
                     self._linked[link.source] = self._linked[link.target].plus(
@@ -78,12 +78,12 @@ class Clocks:
 
 
 def ntp_servers(site: AnySite, host: Host) -> list[str]:
-    return list(site.wanted.ntp_servers) or host.system.ntp_servers[:MOST_NTP_SERVERS]
+    return list(site.requirements.ntp_servers) or host.system.ntp_servers[:MOST_NTP_SERVERS]
 
 
 def ntp_answer(host: Host, server: str) -> tuple[NtpAnswer, Lead] | None:
     """With the lead of the host's clock over the server's."""
-    result = host.rehearsal.result(ntp_key(server))
+    result = host.connectivity.result(ntp_key(server))
     if (answer := read_ntp_answer(base64.b64decode(result.get("reply", "")))) is None:
         return None
     sent, received = result["times"]

@@ -10,10 +10,10 @@ from typing import Any
 
 from ..readers.addresses import is_address
 from ..readers.dns.message import DnsAnswer, read_answer
-from .finding import NotSeen
+from .finding import MissingEvidence
 
 FULL_NAME = "hostname -f"
-BALANCER = "balancer"
+LOAD_BALANCER = "balancer"
 INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO = "rpm -q", "vgs", "xfs_info"
 EPEL = "repository EPEL's package"
 WRITE_TEST = "write test"
@@ -82,7 +82,7 @@ class Attempt:
         return self.strangers + self.half_open
 
 
-class Rehearsal:
+class ConnectivityTest:
     def __init__(self, results: Mapping[str, Mapping[str, Any]]) -> None:
         self._results = results
 
@@ -93,11 +93,11 @@ class Rehearsal:
     def _finished(self, key: str, what: str) -> Mapping[str, Any]:
         result = self._results.get(key)
         if not result:
-            raise NotSeen(f"{what} was not tried.")
+            raise MissingEvidence(f"{what} was not tried.")
         if result.get("outcome") == "metadata":
-            raise NotSeen(_METADATA_RESOLVER)
+            raise MissingEvidence(_METADATA_RESOLVER)
         if result.get("late"):
-            raise NotSeen("A look-up did not end in time.", "resolver.nameserver_dead")
+            raise MissingEvidence("A look-up did not end in time.", "resolver.nameserver_dead")
         return result
 
     @property

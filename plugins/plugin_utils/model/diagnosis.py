@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
+from ..evidence.document import DiagnosisEvidence
 from ..knowledge.logs.errors import OF_A_CALL, OPTIONAL_HOSTS
-from ..readers.load_balancer.config import Balancer
 from ..readers.logs.fact import Fact
 from ..readers.logs.signatures import KNOWN
-from ..readers.source import Line, Problem
-from ..evidence.inputs import Input
+from ..readers.source import Line
 from .names import short
-from ..evidence.network import Call
-from .plain import from_plain
 
-SECTION = "diagnosis"
 _CLUSTER_NAME = re.compile(r"(?:api|api-int|etcd-\d+|_etcd-server-ssl\._tcp)\..+|.+\.apps\..+")
 _SIGNS_OF_4 = (
     "installer_run",
@@ -33,42 +26,13 @@ _SIGNS_OF_4 = (
 )
 
 
-@dataclass
-class Logs:
-    facts: list[Fact] = field(default_factory=list)
-    balancers: list[Balancer] = field(default_factory=list)  # pasted configurations
-    problems: list[Problem] = field(default_factory=list)
-    files: int = 0
-    inputs: list[Input] = field(default_factory=list)
-
-
-@dataclass
-class Machine:
-    """A bootstrap machine or a master."""
-
-    name: str
-    role: str
-    address: str
-    login: str = ""  # where Ansible is to log in; empty if it should not try
-
-
-@dataclass
-class Paths:
-    """The ways to the control plane's ports, and what each call met."""
-
-    by_name: dict[str, list[str]] = field(default_factory=dict)  # api and api-int, with the addresses in DNS
-    balancer: list[str] = field(default_factory=list)
-    machines: list[Machine] = field(default_factory=list)
-    calls: list[Call] = field(default_factory=list)
-
-
 def is_cluster_name(name: str) -> bool:
     return bool(_CLUSTER_NAME.fullmatch(name.lower())) and not re.fullmatch(OPTIONAL_HOSTS, name.lower())
 
 
 def lines(*groups: list[Fact] | Fact) -> list[Line]:
     """A few lines of each group."""
-    return [fact.place for group in groups for fact in (group[:3] if isinstance(group, list) else [group])]
+    return [fact.location for group in groups for fact in (group[:3] if isinstance(group, list) else [group])]
 
 
 def hosts_of(facts: list[Fact]) -> list[str]:
@@ -76,12 +40,10 @@ def hosts_of(facts: list[Fact]) -> list[str]:
 
 
 class Case:
-    def __init__(self, evidence: Mapping[str, Any]) -> None:
-        section = evidence[SECTION]
+    def __init__(self, evidence: DiagnosisEvidence) -> None:
+        section = evidence.diagnosis
         self.evidence = evidence
-        self.logs: Logs = from_plain(Logs, section["logs"])
-        self.paths: Paths = from_plain(Paths, section.get("paths", {}))
-        self.has_site: bool = section.get("has_site", False)
+        self.logs, self.paths, self.has_site = section.logs, section.paths, section.has_site
         self._by_kind: dict[str, list[Fact]] = {}
         for fact in self.logs.facts:
             self._by_kind.setdefault(fact.kind, []).append(fact)
@@ -111,7 +73,7 @@ class Case:
         """The install cannot go on without it. Operators call much else, and try again."""
         if "optional" in call.context:
             return False
-        if call.program in ("container", "") and call.place.line and "/containers/" in f"/{call.place.file}":
+        if call.program in ("container", "") and call.location.line and "/containers/" in f"/{call.location.file}":
             return is_cluster_name(call.target)
         is_installers = call.program in ("ansible", "installer", "ignition") or call.program.startswith(
             ("coreos-", "bootkube")
@@ -165,5 +127,5 @@ class Case:
         if "ansible" in programs or self.ever("static_pod") or any(re.search("origin|atomic", p) for p in programs):
             return 3
         if self.has_site:
-            return 4 if "openshift4" in self.evidence else 3
+            return 4 if self.evidence.openshift4 else 3
         return 4 if any(is_cluster_name(call.target) for call in self.failed_calls) else 0

@@ -1,4 +1,4 @@
-"""A finding: what a check saw, what follows from it and how to mend it."""
+"""A finding: what a check saw, what follows from it and how to fix it."""
 
 from __future__ import annotations
 
@@ -52,25 +52,26 @@ class Finding:
         )
 
 
-def fault(
+def fail(
     message: str,
     fix: str,
     evidence: Iterable[Line] = (),
     *,
-    fatal: bool = True,
     hosts: Iterable[str] = (),
     caused_by: str | None = None,
     installers: Span | None = None,
 ) -> Finding:
-    """A `fail`, or with `fatal=False` a `warn`."""
-    return Finding(
-        "fail" if fatal else "warn", message, fix, tuple(evidence), tuple(hosts), caused_by, installers=installers
-    )
+    return Finding("fail", message, fix, tuple(evidence), tuple(hosts), caused_by, installers=installers)
 
 
-def risk(message: str, fix: str, evidence: Iterable[Line] = (), **details: Any) -> Finding:
-    """A `warn`."""
-    return fault(message, fix, evidence, fatal=False, **details)
+def warn(message: str, fix: str, evidence: Iterable[Line] = (), **details: Any) -> Finding:
+    return replace(fail(message, fix, evidence, **details), status="warn")
+
+
+def fail_or_warn(
+    message: str, fix: str, evidence: Iterable[Line] = (), *, fatal: bool = True, **details: Any
+) -> Finding:
+    return (fail if fatal else warn)(message, fix, evidence, **details)
 
 
 def passed(claim: str, examined: Iterable[Line], *, hosts: Iterable[str] = ()) -> Finding:
@@ -78,7 +79,7 @@ def passed(claim: str, examined: Iterable[Line], *, hosts: Iterable[str] = ()) -
     return Finding("pass", claim, "", tuple(examined), tuple(hosts))
 
 
-class NotSeen(Exception):
+class MissingEvidence(Exception):
     """Raised on reading something that the evidence does not hold. The check that asked becomes `unknown`."""
 
     def __init__(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..knowledge.networks import LOCAL_BRIDGES
 from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.host.packet_filter import Block, Hook, Packet
-from .survey import Survey
 from .requirements import Port
+from .survey import Survey
 
 _NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
 # In a zone these come before whatever --add-port allows.
@@ -127,12 +127,12 @@ def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> li
 
 def opening_commands(found: Iterable[Closed]) -> list[str]:
     """For the ports that are certainly closed, and not on purpose. Only those of firewalld outlast a reboot."""
-    places: dict[object, tuple[Block, dict[Port, None]]] = {}
+    locations: dict[object, tuple[Block, dict[Port, None]]] = {}
     for each in found:
         if (block := each.block).certain and not each.is_deliberate:
-            place = block.zone if block.program == "firewalld" else (block.table, block.start)
-            places.setdefault(place, (block, {}))[1][each.port] = None
-    return [command for block, ports in places.values() for command in _commands(block, sorted(ports))]
+            location = block.zone if block.program == "firewalld" else (block.table, block.start)
+            locations.setdefault(location, (block, {}))[1][each.port] = None
+    return [command for block, ports in locations.values() for command in _commands(block, sorted(ports))]
 
 
 def _commands(block: Block, ports: list[Port]) -> Iterator[str]:

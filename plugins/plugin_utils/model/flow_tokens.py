@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import Protocol
 
-from .finding import NotSeen
-from .host import Host, holders
 from .connectivity import Attempt, connect_key, listen_key
+from .finding import MissingEvidence
+from .host import Host, holders
 from .requirements import Port
 
 # A balancer that fails over, or whose members come up one by one, moves a client on too, but not round and round.
@@ -22,56 +22,56 @@ class Run(Protocol):
     check_mode: bool
 
 
-def caller_mark(run: Run, host: Host) -> str:
+def client_token(run: Run, host: Host) -> str:
     return f"{run.token}-from-{host.number};"
 
 
-def relayed_mark(run: Run) -> str:
+def relayed_token(run: Run) -> str:
     """The start of every mark that is sent through the load balancer."""
     return f"{run.token}-via-"
 
 
-def balanced_mark(run: Run, host: Host, entrance: int = 0) -> str:
-    return f"{relayed_mark(run)}{host.number}-{entrance};"
+def balanced_token(run: Run, host: Host, endpoint: int = 0) -> str:
+    return f"{relayed_token(run)}{host.number}-{endpoint};"
 
 
-def farewell_mark(run: Run, host: Host, entrance: int = 0) -> str:
+def farewell_token(run: Run, host: Host, endpoint: int = 0) -> str:
     """Sent once the host has reached every member. A listener that left sooner would make the balancer fail over."""
-    return f"{relayed_mark(run)}{host.number}-{entrance}-last;"
+    return f"{relayed_token(run)}{host.number}-{endpoint}-last;"
 
 
-def listener_mark(run: Run, host: Host) -> str:
+def listener_token(run: Run, host: Host) -> str:
     return f"{run.token}-at-{host.number};"
 
 
-def measured_mark(run: Run, host: Host) -> str:
+def measured_token(run: Run, host: Host) -> str:
     return f"{run.token}-timed-{host.number};"
 
 
 def open_listener(host: Host, port: Port) -> Attempt | None:
-    found = host.rehearsal.attempt(listen_key(str(port)))
+    found = host.connectivity.attempt(listen_key(str(port)))
     return found if found and found.outcome == "listening" else None
 
 
-def was_called_through_balancer(run: Run, listener: Attempt) -> bool:
-    return any(mark.startswith(relayed_mark(run)) for mark in listener.heard)
+def was_called_through_lb(run: Run, listener: Attempt) -> bool:
+    return any(mark.startswith(relayed_token(run)) for mark in listener.heard)
 
 
-def balancer_connected(run: Run, listener: Attempt) -> bool:
-    return was_called_through_balancer(run, listener) or bool(listener.strangers)
+def lb_connected(run: Run, listener: Attempt) -> bool:
+    return was_called_through_lb(run, listener) or bool(listener.strangers)
 
 
-def balancer_came(run: Run, listener: Attempt) -> bool:
-    return was_called_through_balancer(run, listener) or bool(listener.health_checks)
+def lb_came(run: Run, listener: Attempt) -> bool:
+    return was_called_through_lb(run, listener) or bool(listener.health_checks)
 
 
-def how_balancer_came(run: Run, listener: Attempt) -> str:
-    return "a connection" if was_called_through_balancer(run, listener) else "a health check"
+def how_lb_came(run: Run, listener: Attempt) -> str:
+    return "a connection" if was_called_through_lb(run, listener) else "a health check"
 
 
 def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt], absent: list[Host], port: Port) -> str:
     """Why a server in the pool may have got neither a connection nor a health check. Empty if each must have."""
-    if any(host.rehearsal.result(listen_key(str(port))).get("left_early") for host in absent):
+    if any(host.connectivity.result(listen_key(str(port))).get("left_early") for host in absent):
         return "A server that cannot connect to the load balancer does not wait for slow health checks"
     if any(listener.misses_half_open for listener in listeners):
         return "Health checks that end before the handshake can be seen only by root"
@@ -84,28 +84,32 @@ def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt], a
 
 def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt | None:
     """None if the flow went through."""
-    listener = target.rehearsal.attempt(listen_key(str(port)))
-    attempt = source.rehearsal.attempt(connect_key(target.name, str(port)))
+    listener = target.connectivity.attempt(listen_key(str(port)))
+    attempt = source.connectivity.attempt(connect_key(target.name, str(port)))
     if attempt is None or not attempt.outcome or attempt.outcome == "metadata":
         if run.check_mode:
-            raise NotSeen(
+            raise MissingEvidence(
                 "Check mode opens no listener, so connections to free ports were not tried.", status="skipped"
             )
         if holders(target, port):
-            raise NotSeen(f"Port {port} is in use, and a running service is sent no data.", "ports.taken")
-        raise NotSeen(f"Port {port} was not rehearsed: the cluster is already running, or the host lacked the time.")
+            raise MissingEvidence(f"Port {port} is in use, and a running service is sent no data.", "ports.taken")
+        raise MissingEvidence(
+            f"Port {port} was not rehearsed: the cluster is already running, or the host lacked the time."
+        )
     if listener is None:  # a running service holds the port
         is_bound = any(holder.address in ("*", attempt.address) for holder in holders(target, port))
         if attempt.outcome != "open" and not is_bound:
-            raise NotSeen(f"Port {port} is in use on another address, so it could not be rehearsed.", "ports.taken")
+            raise MissingEvidence(
+                f"Port {port} is in use on another address, so it could not be rehearsed.", "ports.taken"
+            )
         return None if attempt.outcome == "open" else attempt
     if listener.outcome != "listening":
-        raise NotSeen(f"Could not listen on port {port}: {listener.error}.", "installer.become")
+        raise MissingEvidence(f"Could not listen on port {port}: {listener.error}.", "installer.become")
     # The listener's word counts too: the answer to a datagram may take a way that the real traffic never needs.
-    if attempt.heard or caller_mark(run, source) in listener.heard:
+    if attempt.heard or client_token(run, source) in listener.heard:
         return None
     if attempt.outcome == "open":
-        raise NotSeen(
+        raise MissingEvidence(
             f"Something other than the host answered on port {port}, such as a proxy or a host with the same address.",
             "address.duplicate",
         )

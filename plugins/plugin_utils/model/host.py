@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..evidence.host import HostEvidence, ProbeResults
+from ..evidence.inventory import Setting
 from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.host.listeners import Listener
 from ..readers.source import Line
-from .finding import NotSeen
-from .inventory import Setting
-from .connectivity import Rehearsal
+from .connectivity import ConnectivityTest
+from .finding import MissingEvidence
+from .inventory import value_of
+from .requirements import Port
 from .survey import Survey
 from .system import System
-from .requirements import Port
 
 _DETACHED_PROBE = "shiftready"  # as probe/detach.py names its process
 _TRUE = ("true", "yes", "on", "y", "1")
@@ -30,16 +31,15 @@ class Host:
     name: str
     number: int
     roles: set[str]
-    # What collection recorded: "survey" and "rehearsal", or why there is none. Empty for a host outside the run.
-    visit: Mapping[str, Any]
+    evidence: HostEvidence
     settings: dict[str, Setting] = field(default_factory=dict)
 
     def has(self, variable: str) -> bool:
         return variable in self.settings
 
     def value(self, variable: str, default: Any = None) -> Any:
-        """Raises NotSeen for a value that cannot be known."""
-        value = self.settings[variable].read() if variable in self.settings else None
+        """Raises MissingEvidence for a value that cannot be known."""
+        value = value_of(self.settings[variable]) if variable in self.settings else None
         return default if value is None else value
 
     def text(self, variable: str, default: str = "") -> str:
@@ -50,12 +50,12 @@ class Host:
 
     def port(self, variable: str, default: int) -> int:
         if not (number := port_number(self.text(variable, str(default)))):
-            raise NotSeen(f"{variable} is not a port number.", "inventory.port_number", self.place(variable))
+            raise MissingEvidence(f"{variable} is not a port number.", "inventory.port_number", self.location(variable))
         return number
 
-    def place(self, *variables: str) -> list[Line]:
+    def location(self, *variables: str) -> list[Line]:
         """The lines that set these variables for this host."""
-        return [self.settings[name].place for name in variables if name in self.settings]
+        return [self.settings[name].location for name in variables if name in self.settings]
 
     def saw(self, text: str, file: str | None = None, line: int | None = None) -> Line:
         return Line(text, file, line, self.name)
@@ -91,50 +91,48 @@ class Host:
 
     @property
     def surveyed(self) -> bool:
-        return "survey" in self.visit
+        return self.evidence.survey is not None
 
     @property
     def failure(self) -> str:
         """Why the host was never reached, or was lost later. Empty if neither."""
-        return str(self.visit.get("unreachable") or self.visit.get("lost") or "")
+        return self.evidence.unreachable or self.evidence.lost or ""
 
-    def require_survey(self) -> None:
-        if "unreachable" in self.visit:
-            raise NotSeen("The host could not be reached.", "installer.unreachable")
-        if not self.surveyed:
-            raise NotSeen("The host is outside this play or its --limit.", status="skipped")
+    def require_survey(self) -> ProbeResults:
+        if self.evidence.unreachable is not None:
+            raise MissingEvidence("The host could not be reached.", "installer.unreachable")
+        if self.evidence.survey is None:
+            raise MissingEvidence("The host is outside this play or its --limit.", status="skipped")
+        return self.evidence.survey
 
-    def require_rehearsal(self) -> None:
+    def require_connectivity(self) -> ProbeResults:
         self.require_survey()
-        if "lost" in self.visit:
-            raise NotSeen("The host was lost during the run.", "installer.unreachable")
-        if "rehearsal" in self.visit:
-            return
-        if "controller_error" in self.visit:
-            raise NotSeen(
-                "An error on the controller cut short a rehearsal that this check needs.",
-                evidence=[self.saw(self.visit["controller_error"])],
-                fix="Mend that on the controller and run again, with fewer --forks if it ran short of something.",
+        if self.evidence.lost is not None:
+            raise MissingEvidence("The host was lost during the run.", "installer.unreachable")
+        if self.evidence.connectivity is not None:
+            return self.evidence.connectivity
+        if self.evidence.controller_error is not None:
+            raise MissingEvidence(
+                "An error on the controller cut short a connectivity test that this check needs.",
+                evidence=[self.saw(self.evidence.controller_error)],
+                fix="Fix that on the controller and run again, with fewer --forks if it ran short of something.",
             )
-        raise NotSeen(
-            "The rehearsal on the host had expired before its results were fetched.",
+        raise MissingEvidence(
+            "The connectivity test on the host had expired before its results were fetched.",
             fix="Run again, with more --forks if the run was slow.",
         )
 
     @cached_property
     def survey(self) -> Survey:
-        self.require_survey()
-        return Survey(self.visit["survey"])
+        return Survey(self.require_survey())
 
     @cached_property
     def system(self) -> System:
-        self.require_survey()
-        return System(self.visit["survey"])
+        return System(self.require_survey())
 
     @cached_property
-    def rehearsal(self) -> Rehearsal:
-        self.require_rehearsal()
-        return Rehearsal(self.visit["rehearsal"])
+    def connectivity(self) -> ConnectivityTest:
+        return ConnectivityTest(self.require_connectivity())
 
     def owns(self, address: str) -> bool:
         return address in self.survey.addresses or address in self.listed_addresses
@@ -143,7 +141,7 @@ class Host:
 def holders(host: Host, port: Port) -> list[Listener]:
     found = [listener for listener in host.survey.listeners if (listener.port, listener.protocol) == port]
     if any(listener.process == _DETACHED_PROBE for listener in found):
-        raise NotSeen(
+        raise MissingEvidence(
             "Another preflight, or one that was interrupted, still listens on the cluster's ports.",
             fix="Run again in a minute or two. That listener ends by itself.",
         )

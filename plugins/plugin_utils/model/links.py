@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ..knowledge.links import CONTROL_PLANE, VXLAN_OVERHEAD, VXLAN_PORT
 from ..knowledge.releases import STATIC_PODS
 from ..readers.source import Line
-from .finding import NotSeen
+from .connectivity import echo_key
+from .finding import MissingEvidence
 from .host import Host, holders
 from .openshift3.addresses import likely_address
-from .openshift3.site import Site
+from .openshift3.site import Site3
 from .openshift4 import booted
-from .connectivity import echo_key
-from .sites import AnySite
 from .requirements import Port
+from .sites import AnySite
 
 SDN_MTU = "openshift_node_sdn_mtu"
 _FAN_IN = 4
@@ -49,7 +49,7 @@ class Measure(NamedTuple):
 class NeededMtu(NamedTuple):
     size: int
     reason: str
-    place: list[Line]
+    location: list[Line]
 
 
 def members(site: AnySite) -> list[Host]:
@@ -58,8 +58,8 @@ def members(site: AnySite) -> list[Host]:
 
 def runs_etcd(site: AnySite, host: Host) -> bool:
     """A task that looks at one host means that one."""
-    has_own_hosts = isinstance(site, Site) and site.with_role("etcd")
-    return bool(site.alone) or ("etcd" if has_own_hosts else "master") in host.roles
+    has_own_hosts = isinstance(site, Site3) and site.with_role("etcd")
+    return bool(site.single_host) or ("etcd" if has_own_hosts else "master") in host.roles
 
 
 def carries_overlay(host: Host) -> bool:
@@ -74,7 +74,7 @@ def pairs(site: AnySite) -> list[Link]:
     tree = [host for host in core if carries_overlay(host)][:1] + others
     return [
         *(Link(later, earlier) for earlier, later in combinations(core, 2)),
-        *(Link(host, tree[place // _FAN_IN]) for place, host in enumerate(tree[1:])),
+        *(Link(host, tree[location // _FAN_IN]) for location, host in enumerate(tree[1:])),
     ]
 
 
@@ -84,7 +84,7 @@ def links(site: AnySite) -> list[Link]:
 
 
 def address_of(site: AnySite, host: Host) -> str:
-    return likely_address(site, host) if isinstance(site, Site) else booted.address_of(site, host)
+    return likely_address(site, host) if isinstance(site, Site3) else booted.address_of(site, host)
 
 
 def interface_mtu(site: AnySite, host: Host) -> int:
@@ -92,31 +92,31 @@ def interface_mtu(site: AnySite, host: Host) -> int:
 
 
 def overlay_port(site: AnySite, host: Host) -> Port:
-    if isinstance(site, Site):
+    if isinstance(site, Site3):
         return Port(host.port("openshift_sdn_vxlan_port", VXLAN_PORT), "udp")
     return booted.overlay(site)[0]
 
 
 def overlay_overhead(site: AnySite) -> int:
-    if isinstance(site, Site):  # other plugins may route without any
+    if isinstance(site, Site3):  # other plugins may route without any
         return VXLAN_OVERHEAD if site.first_master.flag("openshift_use_openshift_sdn", True) else 0
     return booted.overlay(site)[1]
 
 
 def needed_mtu(site: AnySite, host: Host) -> NeededMtu:
     """The size of the packets that the overlay will send."""
-    if isinstance(site, Site):
+    if isinstance(site, Site3):
         # From 3.10 on, every node's configuration is written on the first master.
         decisive = site.first_master if STATIC_PODS.covers_newest(site.release) else host
-        stated, place = decisive.text(SDN_MTU), decisive.place(SDN_MTU)
+        stated, location = decisive.text(SDN_MTU), decisive.location(SDN_MTU)
         setters = [decisive]
     else:
         key, config = "networking.clusterNetworkMTU", site.known_config
-        stated, place = (str(config.get(key) or ""), config.place(key)) if config else ("", [])
+        stated, location = (str(config.get(key) or ""), config.location(key)) if config else ("", [])
         setters = booted.surveyed_in(site, "master") or [host]
     if stated.isdecimal():
         overhead = overlay_overhead(site)
-        return NeededMtu(int(stated) + overhead, f"its MTU is set to {stated} and it adds {overhead}", place)
+        return NeededMtu(int(stated) + overhead, f"its MTU is set to {stated} and it adds {overhead}", location)
     widest = max(setters, key=lambda each: interface_mtu(site, each))
     return NeededMtu(interface_mtu(site, widest), f"its MTU follows the interface of {widest.name}", [])
 
@@ -124,22 +124,24 @@ def needed_mtu(site: AnySite, host: Host) -> NeededMtu:
 def largest_packet(site: AnySite, link: Link) -> int:
     """That the cluster will send over the link and both interfaces take."""
     size = min(_LARGEST_PACKET, *(interface_mtu(site, host) for host in link))
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         return min(size, needed_mtu(site, link.source).size)
     return size
 
 
 def measure(site: AnySite, link: Link) -> Measure:
     if site.check_mode:
-        raise NotSeen("Check mode opens no listener, so the links were not measured.", status="skipped")
+        raise MissingEvidence("Check mode opens no listener, so the links were not measured.", status="skipped")
     port = overlay_port(site, link.target)
-    link.target.require_rehearsal()
-    result = link.source.rehearsal.result(echo_key(link.target.name))
+    link.target.require_connectivity()
+    result = link.source.connectivity.result(echo_key(link.target.name))
     if "trip" not in result:
         if holders(link.target, port):
-            raise NotSeen(f"Port {port} is in use, so the link was not measured.", "ports.taken")
+            raise MissingEvidence(f"Port {port} is in use, so the link was not measured.", "ports.taken")
         if not result:
-            raise NotSeen("The link was not measured in both directions.")
-        raise NotSeen(f"No datagram came back from port {port}, so the link was not measured.", "firewall.blocked")
+            raise MissingEvidence("The link was not measured in both directions.")
+        raise MissingEvidence(
+            f"No datagram came back from port {port}, so the link was not measured.", "firewall.blocked"
+        )
     counts = result.get("sent", 0), result.get("answered", 0)
     return Measure(result["trip"], result["ahead"], *counts, result.get("sizes", []), bool(result.get("done")))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..readers.addresses import parse_network
-from .finding import NotSeen
+from .finding import MissingEvidence
 from .host import Host
 
 # With more nodes than this, each is called only by its next few neighbours and by one node of every subnet.
@@ -15,7 +15,7 @@ NEIGHBOURS = 4
 
 
 def _subnet(host: Host, address_of: Callable[[Host], str]) -> str:
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         address = address_of(host)
         prefix = next(entry.prefix for entry in host.survey.global_addresses if entry.address == address)
         return str(getattr(parse_network(f"{address}/{prefix}"), "cidr", ""))
@@ -28,7 +28,7 @@ def sampled_callers(nodes: list[Host], address_of: Callable[[Host], str]) -> dic
     for node in nodes:
         subnets.setdefault(_subnet(node, address_of), []).append(node)
     return {
-        node: {nodes[(place + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
-        | {members[place % len(members)] for members in subnets.values()}
-        for place, node in enumerate(nodes)
+        node: {nodes[(location + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
+        | {members[location % len(members)] for members in subnets.values()}
+        for location, node in enumerate(nodes)
     }

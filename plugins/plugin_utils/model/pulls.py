@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
+from ..codec import Key, from_data
 from ..knowledge.content import PUBLIC_REGISTRIES
 from ..readers.certificates import Certificate
 from ..readers.installer.images import Image
 from ..readers.source import Line
 from .names import url_host
-from .plain import from_plain
 
 TASK_LOGIN = "the task's password"
 REGISTRY_CHECKS = ("registry.unreachable", "registry.certificate", "registry.login", "registry.image")
@@ -24,7 +24,7 @@ class Source:
     login: str = ""  # which login is used, never the login itself
     proxy: str | bool = False  # True leaves it to the host's environment
     insecure: bool = False
-    place: tuple[Line, ...] = field(default=(), compare=False)
+    location: tuple[Line, ...] = field(default=(), compare=False)
     doubt: str = ""  # why a missing image may do no harm
     payload: str = ""  # the repository of the release's other images, where this source is asked for those
     is_stand_in: bool = False  # only its registry counts, since what the install needs of it is not known
@@ -58,30 +58,33 @@ class Answer:
 
     # as for an Attempt, or: proxy (it said no), untrusted, no_tls, plain_token_service,
     # unsupported, login or proxy_login (a URL's login is not encoded)
-    outcome: str = ""
-    host: str = ""  # the last one called
-    address: str = ""
-    proxy: str = ""
-    status: int = 0
-    error: str = ""
-    late: bool = False
-    certificates: list[Certificate] = field(default_factory=list)  # the last one shown
-    own_certificates: list[Certificate] = field(default_factory=list)  # a registry's, not its token service's
-    vouched_by: str = ""
-    step: str = ""  # of a registry: greeting, login, manifest, done
-    manifests: dict[str, int] = field(default_factory=dict)
-    tags: dict[str, int] = field(default_factory=dict)  # for a repository's list: its status, or 404 if it is empty
-    is_throttled: bool = False  # each of as many tries as a machine makes got 429
-    listed: dict[str, int] = field(default_factory=dict)  # how many images the release names in each repository
-    components: dict[str, int] = field(default_factory=dict)  # the status of each of those, by its name
-    serves: bool = False  # of a repository
-    found: list[str] = field(default_factory=list)
-    whole: bool = False
+    outcome: Annotated[str, Key("outcome")] = ""
+    host: Annotated[str, Key("host")] = ""  # the last one called
+    address: Annotated[str, Key("address")] = ""
+    proxy: Annotated[str, Key("proxy")] = ""
+    status: Annotated[int, Key("status")] = 0
+    error: Annotated[str, Key("error")] = ""
+    late: Annotated[bool, Key("late")] = False
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)  # the last one shown
+    # A registry's, not its token service's.
+    own_certificates: Annotated[list[Certificate], Key("own_certificates")] = field(default_factory=list)
+    vouched_by: Annotated[str, Key("vouched_by")] = ""
+    step: Annotated[str, Key("step")] = ""  # of a registry: greeting, login, manifest, done
+    manifests: Annotated[dict[str, int], Key("manifests")] = field(default_factory=dict)
+    # For a repository's list: its status, or 404 if it is empty.
+    tags: Annotated[dict[str, int], Key("tags")] = field(default_factory=dict)
+    is_throttled: Annotated[bool, Key("is_throttled")] = False  # each of as many tries as a machine makes got 429
+    # How many images the release names in each repository.
+    listed: Annotated[dict[str, int], Key("listed")] = field(default_factory=dict)
+    # The status of each of those, by its name.
+    components: Annotated[dict[str, int], Key("components")] = field(default_factory=dict)
+    serves: Annotated[bool, Key("serves")] = False  # of a repository
+    found: Annotated[list[str], Key("found")] = field(default_factory=list)
+    whole: Annotated[bool, Key("whole")] = False
 
     @classmethod
     def of(cls, result: Mapping[str, Any]) -> Answer:
-        answer: Answer = from_plain(cls, {key: value for key, value in result.items() if key in cls.__annotations__})
-        return answer
+        return from_data(cls, result)
 
     def __str__(self) -> str:
         way = f" through {self.proxy}" if self.proxy else f" ({self.address})" if self.address else ""

@@ -68,7 +68,7 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Requirements:
     free_ports: tuple[Port, ...] = ()
     listening_ports: tuple[Port, ...] = ()
     admitted_ports: tuple[Port, ...] = ()  # by the host's own firewall

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .finding import NotSeen
+from .finding import MissingEvidence
 
 # These print at least a heading, the loopback device or one word, so a blank is no answer.
 _NEVER_BLANK = {"ip addr", "ip link", "ss", "netstat", "nmcli", "getsebool", "/etc/os-release", "/etc/redhat-release"}
@@ -21,14 +21,14 @@ class Results:
 
     def _identity(self, name: str) -> Any:
         if (value := self._result("identity").get(name)) in (None, ""):
-            raise NotSeen(f"The host did not tell its {name}.")
+            raise MissingEvidence(f"The host did not tell its {name}.")
         return value
 
     def _result(self, key: str) -> Mapping[str, Any]:
         if key not in self._results:
-            raise NotSeen(f"The host was not asked for {key}.")
+            raise MissingEvidence(f"The host was not asked for {key}.")
         if not self._results[key]:
-            raise NotSeen(f"Could not get {key} from the host: it gave no answer.")
+            raise MissingEvidence(f"Could not get {key} from the host: it gave no answer.")
         return self._results[key]
 
     def _is_missing(self, key: str) -> bool:
@@ -41,12 +41,12 @@ class Results:
         if "text" not in result or result.get("rc"):
             raise self._gap(key, result)
         if _NEVER_BLANK.intersection((key, key.partition(" ")[0])) and not result["text"].strip():
-            raise NotSeen(f"Could not get {key} from the host: the answer is blank.")
+            raise MissingEvidence(f"Could not get {key} from the host: the answer is blank.")
         return str(result["text"])
 
-    def _gap(self, key: str, result: Mapping[str, Any]) -> NotSeen:
+    def _gap(self, key: str, result: Mapping[str, Any]) -> MissingEvidence:
         reason = result.get("error") or result.get("stderr", "").strip().partition("\n")[0] or "no answer in time"
-        return NotSeen(
+        return MissingEvidence(
             f"Could not get {key} from the host: {reason.rstrip('.')}.",
             None if result.get("missing") or self.is_root else "installer.become",
         )

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Union
+from typing import Union
 
-from .openshift3.site import Site
-from .openshift4.site import SECTION, Site4
-from ..evidence import cluster_snapshot as seen
+from ..evidence.document import Evidence, PostflightEvidence
+from .openshift3.site import Site3
+from .openshift4.site import Site4
 from .postflight.cluster import Cluster
 from .postflight.cluster3 import Cluster3
 from .postflight.cluster4 import Cluster4
-from .requirements import Wanted
+from .requirements import Requirements
 
-AnySite = Union[Site, Site4]
-
-
-def site_of(evidence: Mapping[str, Any], wanted: Wanted | None = None) -> AnySite:
-    if SECTION not in evidence:
-        return Site(evidence, wanted)
-    site = Site4(evidence, wanted)
-    site.given.names |= {name: list(addresses) for name, addresses in site.wanted.names.items()}
-    return site
+AnySite = Union[Site3, Site4]
 
 
-def cluster_of(evidence: Mapping[str, Any]) -> Cluster:
+def site_of(evidence: Evidence, requirements: Requirements | None = None) -> AnySite:
+    return Site4(evidence, requirements) if evidence.openshift4 else Site3(evidence, requirements)
+
+
+def site_in(evidence: Evidence) -> AnySite | None:
+    """None for evidence of logs or of a cluster alone."""
+    return site_of(evidence) if evidence.openshift4 or evidence.inventory else None
+
+
+def cluster_of(evidence: PostflightEvidence) -> Cluster:
     """One whose API has not told its generation counts as 4.x."""
-    return Cluster3(evidence) if evidence[seen.SECTION]["generation"] == 3 else Cluster4(evidence)
+    return Cluster3(evidence) if evidence.postflight.generation == 3 else Cluster4(evidence)

@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from ..readers.installer.images import login_scope
 from ..readers.host.machine import BlockDevice, Mount, read_assignments, read_block_devices, read_mounts, read_mtus
 from ..readers.host.time_sources import Daemon, read_chrony_tracking, read_ntp_peers, read_ntp_servers
 from ..readers.host.yum import Section, read_sections
-from .finding import NotSeen
+from ..readers.installer.images import login_scope
+from .finding import MissingEvidence
 from .results import Results
 
 CHRONY_FILES = ("/etc/chrony.conf", "/etc/chrony/chrony.conf", "/etc/chrony*/*.d", "/etc/chrony.d", "/run/chrony-dhcp")
@@ -23,7 +23,7 @@ _ONE_LINE = "its lines end in a bare carriage return, so they count as one"
 
 
 class System(Results):
-    """Each part is parsed when first read, and raises NotSeen if the host did not yield it."""
+    """Each part is parsed when first read, and raises MissingEvidence if the host did not yield it."""
 
     @property
     def kernel(self) -> str:
@@ -72,19 +72,19 @@ class System(Results):
     def cpus(self) -> int:
         if count := len(re.findall(r"(?m)^processor\s*(?:\d+\s*)?:", self._text("/proc/cpuinfo"))):
             return count
-        raise NotSeen("/proc/cpuinfo lists no processor.")
+        raise MissingEvidence("/proc/cpuinfo lists no processor.")
 
     @cached_property
     def cpu_flags(self) -> set[str]:
         if found := re.search(r"(?m)^flags\s*:(.*)", self._text("/proc/cpuinfo")):
             return set(found[1].split())
-        raise NotSeen("/proc/cpuinfo lists no flags.")
+        raise MissingEvidence("/proc/cpuinfo lists no flags.")
 
     @cached_property
     def memory(self) -> int:
         if found := re.search(r"MemTotal:\s*(\d{1,15})", self._text("/proc/meminfo")):
             return int(found[1]) * 1024
-        raise NotSeen("/proc/meminfo has no MemTotal.")
+        raise MissingEvidence("/proc/meminfo has no MemTotal.")
 
     @cached_property
     def mounts(self) -> list[Mount]:
@@ -96,7 +96,7 @@ class System(Results):
     def mount_of(self, path: str, *, devices_first: bool = False) -> Mount:
         holding = [mount for mount in reversed(self.mounts) if mount.holds(path)]
         if not holding:
-            raise NotSeen(f"df lists no local file system that holds {path}.")
+            raise MissingEvidence(f"df lists no local file system that holds {path}.")
         return max(holding, key=lambda mount: (devices_first and mount.is_device, len(mount.path)))
 
     @cached_property
@@ -117,7 +117,7 @@ class System(Results):
 
     def links_to(self, name: str) -> list[str]:
         if not self._disk_links:
-            raise NotSeen("The machine has no links under /dev/disk.")
+            raise MissingEvidence("The machine has no links under /dev/disk.")
         return [link for link, target in self._disk_links.items() if target == name]
 
     @property
@@ -128,7 +128,7 @@ class System(Results):
     def mtu(self, device: str) -> int:
         if found := read_mtus(self._text("ip link")).get(device):
             return found
-        raise NotSeen("ip link gives no MTU for the host's interface.")
+        raise MissingEvidence("ip link gives no MTU for the host's interface.")
 
     @cached_property
     def selinux_mode(self) -> str:
@@ -136,7 +136,7 @@ class System(Results):
             return "disabled"
         if mode := self._text("getenforce").strip().lower():
             return mode
-        raise NotSeen("getenforce printed nothing.")
+        raise MissingEvidence("getenforce printed nothing.")
 
     @cached_property
     def selinux_settings(self) -> dict[str, str]:
@@ -179,7 +179,7 @@ class System(Results):
     @cached_property
     def yum_sections(self) -> list[Section]:
         for path, reason in self.misread_yum_files.items():
-            raise NotSeen(f"{path} cannot be read: {reason}.", "registry.repository")
+            raise MissingEvidence(f"{path} cannot be read: {reason}.", "registry.repository")
         return [each for path, text in self._files(*YUM_FILES).items() for each in read_sections(text, path)]
 
     @cached_property
@@ -224,5 +224,5 @@ class System(Results):
     def hardware_clock_lead(self) -> float:
         """The seconds by which the hardware clock, read as UTC, is ahead of the system's."""
         if not (text := self._text("hardware clock", optional=True).strip()).isdecimal():
-            raise NotSeen("The machine shows no hardware clock.")
+            raise MissingEvidence("The machine shows no hardware clock.")
         return int(text) - float(self._identity("time"))

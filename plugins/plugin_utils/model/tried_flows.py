@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from .diagnosis import SECTION, Paths
+from ..evidence.diagnosis import Paths
+from ..evidence.document import DiagnosisEvidence, Evidence
+from .connectivity import ConnectivityTest, listen_key
 from .finding import Finding
-from .flow_tokens import caller_mark
+from .flow_tokens import client_token
 from .openshift4.site import Site4
-from .plain import from_plain
-from .connectivity import Rehearsal, listen_key
 from .sites import AnySite
 
 State = Literal["pass", "fail", "unknown"]
@@ -27,13 +27,13 @@ class TriedFlow(NamedTuple):
     target_address: str = ""
 
 
-def rehearsed_flows(findings: list[Finding], site: AnySite | None, evidence: Mapping[str, Any]) -> Iterator[TriedFlow]:
+def tested_flows(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Iterator[TriedFlow]:
     """From host to host."""
-    results = {name: visit["rehearsal"] for name, visit in evidence.get("hosts", {}).items() if "rehearsal" in visit}
+    results = {name: each.connectivity for name, each in evidence.hosts.items() if each.connectivity}
     blamed = [set(each.hosts) for each in findings if each.is_fault and each.id == "firewall.blocked"]
-    marks = {host.name: caller_mark(site, host) for host in site.subjects} if site else {}
+    marks = {host.name: client_token(site, host) for host in site.subjects} if site else {}
     for source, own in results.items():
-        rehearsal = Rehearsal(own)
+        rehearsal = ConnectivityTest(own)
         mark = marks.get(source)
         for key in own:
             if not key.startswith("connect ") or not (attempt := rehearsal.attempt(key)):
@@ -50,18 +50,18 @@ def rehearsed_flows(findings: list[Finding], site: AnySite | None, evidence: Map
             )
 
 
-def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Mapping[str, Any]) -> Iterator[TriedFlow]:
+def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Iterator[TriedFlow]:
     """From the vantage host to the balancer and the machines of OpenShift 4."""
     if not isinstance(site, Site4):
         return
-    paths: Paths = from_plain(Paths, evidence.get(SECTION, {}).get("paths", {}))
+    paths = evidence.diagnosis.paths if isinstance(evidence, DiagnosisEvidence) else Paths()
     names = {machine.address: machine.name for machine in paths.machines}
     is_blamed = any(each.is_fault and each.topic in ("lb", "firewall") for each in findings)
     for call in {(call.address, call.port): call for call in (*site.network.calls, *paths.calls)}.values():
-        is_entrance = call.address not in names and not site.nodes_at(call.address)
-        is_stopped = is_blamed and is_entrance and call.outcome in _STOPPED
+        is_endpoint = call.address not in names and not site.nodes_at(call.address)
+        is_stopped = is_blamed and is_endpoint and call.outcome in _STOPPED
         yield TriedFlow(
-            site.given.vantage or "the controller",
+            site.options.vantage or "the controller",
             names.get(call.address, call.address),
             f"{call.port}/tcp",
             "pass" if call.outcome == "open" else "fail" if is_stopped else "unknown",

@@ -8,9 +8,12 @@ import ssl
 import warnings
 from dataclasses import dataclass
 from datetime import timezone
+from typing import Annotated
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
+
+from ..codec import Key
 
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----")
 _COMMENT = re.compile(rb"[#;]|//\s|<!--")
@@ -20,9 +23,9 @@ _COMMENT = re.compile(rb"[#;]|//\s|<!--")
 class PemComment:
     """A comment inside a block. Go's encoding/pem drops the block without an error, unless it reads it as a header."""
 
-    line: int
-    is_header: bool  # it holds a colon, and comes before the data
-    is_in_last_block: bool
+    line: Annotated[int, Key("line")]
+    is_header: Annotated[bool, Key("is_header")]  # it holds a colon, and comes before the data
+    is_in_last_block: Annotated[bool, Key("is_in_last_block")]
 
 
 class CommentedPem(ValueError):
@@ -33,14 +36,14 @@ class CommentedPem(ValueError):
 
 @dataclass(frozen=True)
 class Certificate:
-    path: str
-    subject: str
-    issuer: str
-    not_before: float  # seconds since 1970
-    not_after: float
-    fingerprint: str
-    names: tuple[str, ...] = ()  # the alternative names
-    is_ca: bool = False
+    path: Annotated[str, Key("path")]
+    subject: Annotated[str, Key("subject")]
+    issuer: Annotated[str, Key("issuer")]
+    not_before: Annotated[float, Key("not_before")]  # seconds since 1970
+    not_after: Annotated[float, Key("not_after")]
+    fingerprint: Annotated[str, Key("fingerprint")]
+    names: Annotated[tuple[str, ...], Key("names")] = ()  # the alternative names
+    is_ca: Annotated[bool, Key("is_ca")] = False
 
     def covers(self, name: str) -> bool:
         """The common name counts only where there are no alternative names."""

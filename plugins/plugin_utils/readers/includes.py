@@ -19,23 +19,23 @@ class Includes:
         self._files = self._characters = 0
         self._is_spent = False
 
-    def follow(self, pattern: str, place: Line, parents: tuple[str, ...]) -> dict[str, str] | None:
-        """`parents` are the files through which the one at `place` was reached. None if a limit was met."""
+    def follow(self, pattern: str, location: Line, parents: tuple[str, ...]) -> dict[str, str] | None:
+        """`parents` are the files through which the one at `location` was reached. None if a limit was met."""
         if self._is_spent:
             return None
         if len(parents) >= limits.INCLUDE_DEPTH.most:
-            self._refuse(place, limits.INCLUDE_DEPTH.passed_by("the nesting of includes"))
+            self._refuse(location, limits.INCLUDE_DEPTH.passed_by("the nesting of includes"))
             return None
         found = self._include(pattern)
         self._files += len(found) or 1  # a search that finds nothing takes as long
         self._characters += sum(map(len, found.values()))
         for used, limit in ((self._files, limits.INCLUDED_FILES), (self._characters, limits.INCLUDED_TEXT)):
             if used > limit.most:
-                self._refuse(place, limit.passed_by("what is included"))
+                self._refuse(location, limit.passed_by("what is included"))
                 return None
         return found
 
-    def _refuse(self, place: Line, reason: str) -> None:
+    def _refuse(self, location: Line, reason: str) -> None:
         self._is_spent = True
         fix = "See that no file includes itself, or give a copy with fewer includes."
-        self._problems.append(Problem(place.file or "", place.line or 0, reason, fix, fatal=False))
+        self._problems.append(Problem(location.file or "", location.line or 0, reason, fix, fatal=False))

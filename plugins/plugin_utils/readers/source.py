@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Optional
+
+from ..codec import Key
 
 
 class Line(NamedTuple):
-    """A line of evidence, from a file, a host, or a file on a host."""
+    """A line of evidence, from a file, a host, or a file on a host. Saved as a list, so the order stays."""
 
     text: str
-    file: str | None = None
-    line: int | None = None
-    host: str | None = None
+    file: Optional[str] = None
+    line: Optional[int] = None
+    host: Optional[str] = None
 
     def as_data(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if value is not None}
@@ -22,12 +24,12 @@ class Line(NamedTuple):
 class Problem:
     """Something in a file that its program rejects or misreads. No field quotes a value that may be a secret."""
 
-    file: str
-    line: int  # 0 for the whole file
-    reason: str
-    fix: str
-    fatal: bool = True
-    partial: bool = True  # what was read from the file may be incomplete
+    file: Annotated[str, Key("file")]
+    line: Annotated[int, Key("line")]  # 0 for the whole file
+    reason: Annotated[str, Key("reason")]
+    fix: Annotated[str, Key("fix")]
+    fatal: Annotated[bool, Key("fatal")] = True
+    partial: Annotated[bool, Key("partial")] = True  # what was read from the file may be incomplete
 
 
 def byte_order_mark(text: str, file: str, program: str) -> list[Problem]:

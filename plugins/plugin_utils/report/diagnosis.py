@@ -11,8 +11,8 @@ from .document import Report
 def build_diagnosis(case: Case, findings: list[Finding]) -> Report:
     """The findings keep their order."""
     logged = [fact["version"] for fact in case.ever("installer_run", "release3")]
-    if case.evidence["version"]:
-        version, source = case.evidence["version"], "shiftready_version"
+    if case.evidence.version:
+        version, source = case.evidence.version, "shiftready_version"
     else:
         version, source = (logged or [f"{case.generation}.x" if case.generation else "3.x or 4.x"])[-1], "the input"
     return Report(version, source, [], findings, stage(case))

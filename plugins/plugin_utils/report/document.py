@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..checks.runner import all_checks
+from ..evidence.inputs import Input
 from ..knowledge.site4 import ROLES
 from ..model.finding import Finding
-from ..evidence.inputs import Input
 from ..model.mesh import FULL_MESH_NODES, NEIGHBOURS
 from ..model.openshift3 import flows
 from ..model.openshift4 import booted
@@ -60,8 +60,10 @@ class Report:
 def build_report(site: AnySite, findings: list[Finding]) -> Report:
     # The role judges module by module and a replay all at once. Some checks belong to two modules.
     checks = (each for each in all_checks() if each.generation == site.generation and not each.is_postflight)
-    places = {check.id: place for place, check in enumerate(sorted(checks, key=lambda check: check.modules[0]))}
-    findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: places.get(finding.id, -1))))
+    positions = {
+        check.id: position for position, check in enumerate(sorted(checks, key=lambda check: check.modules[0]))
+    }
+    findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: positions.get(finding.id, -1))))
     if isinstance(site, Site4):
         notes = [*_notes(site), *([_SAMPLED] if site.surveyed and booted.is_sampled(site) else [])]
         return Report(str(site.release.minors), site.release.source, notes, findings)
@@ -78,7 +80,7 @@ def _notes(site: Site4) -> list[str]:
         )
     if site.known_config and site.known_config.recovered:
         notes.append(f"install-config.yaml was recovered from {site.known_config.file}.")
-    if site.nodes and not site.given.nodes:
+    if site.nodes and not site.options.nodes:
         counts = ", ".join(f"{len(site.with_role(role))} {role}" for role in ROLES)
         notes.append(f"The nodes were worked out from the files ({counts}). If that is wrong, set shiftready_nodes.")
     return notes

@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
+from ..evidence.document import DiagnosisEvidence, Evidence, PostflightEvidence, Site4Evidence
 from ..evidence.inputs import CONTROLLER, Input
 from ..rendering import some
 from .document import Report
 
-_LISTS = (("inventory",), ("openshift4", "contents"), ("diagnosis", "logs"), ())
 _MOST_FILES = 8
 
 
-def with_inputs(report: Report, evidence: Mapping[str, Any]) -> Report:
+def with_inputs(report: Report, evidence: Evidence) -> Report:
     return replace(report, inputs=_inputs_of(evidence), notes=[*report.notes, *_input_notes(evidence)])
 
 
-def _inputs_of(evidence: Mapping[str, Any]) -> list[Input]:
-    found = []
-    for path in _LISTS:
-        section = evidence
-        for key in path:
-            section = section.get(key, {})
-        found += [Input(**each) for each in section.get("inputs", ())]
-    return joined(found, _unread_files(evidence.get("openshift4", {})), _unread_kubeconfigs(evidence))
+def _inputs_of(evidence: Evidence) -> list[Input]:
+    found = [*(evidence.inventory.inputs if evidence.inventory else ()), *_site_files(evidence)]
+    if isinstance(evidence, DiagnosisEvidence):
+        found += evidence.diagnosis.logs.inputs
+    return joined(found, evidence.inputs, _unread_files(evidence.openshift4), _unread_kubeconfigs(evidence))
 
 
 def joined(*lists: list[Input]) -> list[Input]:
@@ -35,39 +31,37 @@ def joined(*lists: list[Input]) -> list[Input]:
     return [each for each in inputs if not (each.unused and (each.file, each.host) in used)]
 
 
-def _unread_kubeconfigs(evidence: Mapping[str, Any]) -> list[Input]:
-    section = evidence.get("postflight", {})
-    if "seen" in section:
+def _unread_kubeconfigs(evidence: Evidence) -> list[Input]:
+    if not isinstance(evidence, PostflightEvidence) or evidence.postflight.snapshot:
         return []
-    reason = "the run was offline" if evidence["offline"] else "its host was not reached"
-    paths = filter(None, section.get("kubeconfig", "").split(":"))
-    return [Input(path, section.get("vantage") or CONTROLLER, unused=reason) for path in paths]
+    reason = "the run was offline" if evidence.offline else "its host was not reached"
+    paths = filter(None, evidence.postflight.kubeconfig.split(":"))
+    return [Input(path, evidence.postflight.vantage or CONTROLLER, unused=reason) for path in paths]
 
 
-def _unread_files(section: Mapping[str, Any]) -> list[Input]:
-    if not section or "contents" in section:
+def _unread_files(section: Site4Evidence | None) -> list[Input]:
+    if not section or section.files:
         return []
-    given = section["given"]
-    paths = filter(None, [given["install_dir"], *given["lb_config"], *given["dns_files"], *given["boot_files"]])
-    return [Input(path, given["vantage"] or CONTROLLER, unused="its host was not reached") for path in paths]
+    given = section.options
+    paths = filter(None, [given.install_dir, *given.lb_config, *given.dns_files, *given.boot_files])
+    return [Input(path, given.vantage or CONTROLLER, unused="its host was not reached") for path in paths]
 
 
-def _input_notes(evidence: Mapping[str, Any]) -> Iterator[str]:
-    asked = evidence.get("asked", {})
-    if (play := asked.get("remote_play")) and any(each.host == CONTROLLER for each in _site_files(evidence)):
+def _input_notes(evidence: Evidence) -> Iterator[str]:
+    if (play := evidence.run_options.remote_play) and any(each.host == CONTROLLER for each in _site_files(evidence)):
         yield (
             f"The files and the network were looked at on the controller, though the play runs on {some(play, 3)}. "
             f"To check them there, set shiftready_vantage={play[0]}."
         )
     by_reason: dict[str, list[str]] = {}
-    for name, reason in asked.get("unused", {}).items():
+    for name, reason in evidence.run_options.unused.items():
         by_reason.setdefault(reason.rstrip("."), []).append(name)
     for reason, names in by_reason.items():
         yield f"Not used: {some(names, _MOST_FILES)} ({reason})."
 
 
-def _site_files(evidence: Mapping[str, Any]) -> list[Input]:
-    return [Input(**each) for each in evidence.get("openshift4", {}).get("contents", {}).get("inputs", ())]
+def _site_files(evidence: Evidence) -> list[Input]:
+    return evidence.openshift4.files.inputs if evidence.openshift4 and evidence.openshift4.files else []
 
 
 def input_summary(inputs: list[Input]) -> Iterator[str]:

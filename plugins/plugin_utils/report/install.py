@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..model.finding import WORST_FIRST, Finding, fault
-from ..evidence.install import Run
+from ..evidence.install import InstallerRun
+from ..model.finding import WORST_FIRST, Finding, fail
 from ..readers.source import Line
 from ..wording import duration
 from .document import Report
@@ -21,7 +21,7 @@ _NOT_STARTED = {
 }
 
 
-def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
+def build_install(preflight: Report, run: InstallerRun, after: Report | None) -> Report:
     """`after` is the postflight or the diagnosis."""
     whole = replace(preflight, job="Install", inputs=joined(preflight.inputs, after.inputs if after else []))
     if run.not_started:
@@ -36,7 +36,9 @@ def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
     notes = [*preflight.notes, f"The installer's output is in {run.log}."]
     if after is None:
         reason = f"The command does only part of an install ({run.partial}), so there is no cluster to check yet."
-        rest = Finding("skipped", reason, "Run postflight when the install is complete.", id="installer.postflight")
+        rest = Finding(
+            "skipped", reason, "InstallerRun postflight when the install is complete.", id="installer.postflight"
+        )
         findings = _worst_first(*preflight.findings, ended, rest)
         return replace(whole, findings=findings, notes=notes, outcome="The installer's step succeeded.")
     findings = _worst_first(*after.findings, ended, *preflight.findings)
@@ -47,9 +49,9 @@ def build_install(preflight: Report, run: Run, after: Report | None) -> Report:
     return replace(after, job="Install", findings=findings, notes=notes, outcome=outcome, inputs=whole.inputs)
 
 
-def _failed(whole: Report, run: Run, diagnosis: Report) -> Report:
+def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
     causes = [finding for finding in diagnosis.findings if finding.status == "fail"]
-    failure = fault(
+    failure = fail(
         f"{run.program} ended with status {run.status} after {duration(run.seconds)}.",
         f"Mend {causes[0].id} first." if causes else f"Follow the leads, or read {run.log}.",
         [Line(text, run.log, number) for number, text in run.last_lines],

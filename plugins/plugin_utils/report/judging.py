@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Sequence
 
 from ..checks.diagnosis.conclusion import diagnose
 from ..checks.runner import judge
-from ..model import diagnosis
-from ..evidence import install
+from ..evidence.document import DiagnosisEvidence, Evidence, InstallEvidence, PostflightEvidence
 from ..evidence.run_options import HostSkip
+from ..model.diagnosis import Case
 from ..model.finding import Finding
-from ..evidence import cluster_snapshot as seen
 from ..model.sites import cluster_of, site_of
 from .diagnosis import build_diagnosis
 from .document import Report, build_report
@@ -21,21 +18,18 @@ from .install import build_install
 from .postflight import build_postflight
 
 
-def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
+def report_of(evidence: Evidence, skip: Sequence[str] = ()) -> Report:
     """For the evidence of any playbook. What its run skipped stays skipped."""
-    skip = [*evidence.get("asked", {}).get("skip", ()), *skip]
-    if install.SECTION in evidence:
-        section = evidence[install.SECTION]
-        skip = [*section["skip"], *skip]
-        after = section.get("postflight") or section.get("diagnosis")
-        return build_install(
-            report_of(section["preflight"], skip), install.Run(**section["run"]), after and report_of(after, skip)
-        )
-    if seen.SECTION in evidence:
+    skip = [*evidence.run_options.skip, *skip]
+    if isinstance(evidence, InstallEvidence):
+        install = evidence.install
+        skip, after = [*install.skip, *skip], install.postflight or install.diagnosis
+        return build_install(report_of(install.preflight, skip), install.run, report_of(after, skip) if after else None)
+    if isinstance(evidence, PostflightEvidence):
         cluster = cluster_of(evidence)
-        report = build_postflight(cluster, judge(cluster, None, [*evidence[seen.SECTION]["skip"], *skip]))
-    elif diagnosis.SECTION in evidence:
-        case = diagnosis.Case(evidence)
+        report = build_postflight(cluster, judge(cluster, None, [*evidence.postflight.skip, *skip]))
+    elif isinstance(evidence, DiagnosisEvidence):
+        case = Case(evidence)
         report = build_diagnosis(case, diagnose(case, skip))
     else:
         site = site_of(evidence)
@@ -43,26 +37,24 @@ def report_of(evidence: Mapping[str, Any], skip: Sequence[str] = ()) -> Report:
     return with_inputs(report, evidence)
 
 
-def add_host_skips(evidence: dict[str, Any], host_skips: Sequence[HostSkip]) -> None:
+def add_host_skips(evidence: Evidence, host_skips: Sequence[HostSkip]) -> None:
     """For a replay, which may skip more than the run did."""
-    phases = evidence.get(install.SECTION, {})
-    for part in [phases[name] for name in ("preflight", "postflight", "diagnosis") if name in phases] or [evidence]:
-        for skip in map(asdict, host_skips):
-            if skip not in (saved := part.setdefault("asked", {}).setdefault("host_skips", [])):
-                saved.append(skip)
+    for phase in evidence.install.phases if isinstance(evidence, InstallEvidence) else [evidence]:
+        saved = phase.run_options.host_skips
+        saved += [skip for skip in host_skips if skip not in saved]
 
 
-def report_with(evidence: Mapping[str, Any], findings: list[Finding]) -> Report:
-    if seen.SECTION in evidence:
+def report_with(evidence: Evidence, findings: list[Finding]) -> Report:
+    if isinstance(evidence, PostflightEvidence):
         report = build_postflight(cluster_of(evidence), findings)
-    elif diagnosis.SECTION in evidence:
-        report = build_diagnosis(diagnosis.Case(evidence), findings)
+    elif isinstance(evidence, DiagnosisEvidence):
+        report = build_diagnosis(Case(evidence), findings)
     else:
         report = build_report(site_of(evidence), findings)
     return with_inputs(report, evidence)
 
 
-def differing_checks(evidence: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+def differing_checks(evidence: Evidence, other: Evidence) -> list[str]:
     """Those that do not give the same statuses for both."""
     first, second = (
         {(finding.id, finding.status) for finding in report_of(each).findings} for each in (evidence, other)

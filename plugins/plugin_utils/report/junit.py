@@ -6,7 +6,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from ..model.finding import Finding
-from ..rendering import place, printable
+from ..rendering import location, printable
 from .document import Report
 
 
@@ -52,7 +52,7 @@ def _details(finding: Finding) -> str:
         finding.message,
         f"On: {', '.join(finding.hosts)}" if finding.hosts else "",
         f"Follows from {finding.caused_by}." if finding.caused_by else "",
-        *(f"| {place(line)}{line.text}" for line in finding.evidence),
+        *(f"| {location(line)}{line.text}" for line in finding.evidence),
         f"Fix: {finding.fix}" if finding.fix else "",
     ]
     return "\n".join(printable(line) for line in lines if line)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..anonymize.document import anonymized
+from ..evidence.document import Evidence, InstallEvidence
+from ..evidence.storage import evidence_from_data, evidence_to_data
 from ..files import json_bytes, write_together
 from ..fixes.folder import FixesFolder
 from ..fixes.plan import Plan
 from ..fixes.planner import plan_fixes
-from ..model.evidence_site import site_in, telling_part
 from ..model.finding import COMMAND_FOLLOWS
+from ..model.sites import site_in
 from ..rendering import printable
 from ..wording import listing
 from .changes import Changes, compare, earlier_findings
@@ -41,7 +43,7 @@ def report_path(folder: Path, report: Report, run_id: str = "") -> Path:
 
 
 def write_outputs(
-    folder: Path, report: Report, evidence: Mapping[str, Any], *, anonymize: bool = False, run_id: str = ""
+    folder: Path, report: Report, evidence: Evidence, *, anonymize: bool = False, run_id: str = ""
 ) -> list[str]:
     """Returns sentences for the terminal. A failed write raises InputError, and leaves the earlier files whole."""
     remarks: list[str] = []
@@ -54,23 +56,28 @@ def write_outputs(
             remarks.append(f"Could not work out {what} ({type(error).__name__}). Please report this.")
             return fallback
 
-    shown, written = telling_part(evidence), _with_one_line_fixes(report)
+    shown, written = evidence, _with_one_line_fixes(report)
+    if isinstance(evidence, InstallEvidence):
+        shown = evidence.install.diagnosis or evidence.install.preflight
     site = cache(lambda: site_in(shown))
     plan = attempt("the fixes", lambda: plan_fixes(written.findings, site(), shown), Plan())
     tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
     earlier = earlier_findings(target.path(REPORT), report)
     changes = Changes() if earlier is None else compare(earlier, report.findings)
-    collected_at = evidence.get("collected_at", "")
+    collected_at = evidence.collected_at
     data = {"title": report.title, "collected_at": collected_at, **report.as_data()}
     if earlier is not None:
         data["changes"] = changes.as_data()
 
+    saved = evidence_to_data(evidence)
     files = {name: text.encode() for name, text in pages(written, collected_at, tables, plan, changes).items()}
-    files |= {"junit.xml": junit_xml(written), "evidence.json": json_bytes(evidence)}
+    files |= {"junit.xml": junit_xml(written), "evidence.json": json_bytes(saved)}
     if anonymize:
-        copy = anonymized(evidence)
+        copy = anonymized(saved)
         files[ANONYMOUS] = json_bytes(copy)
-        if differing := attempt(f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, copy), list[str]()):
+        if differing := attempt(
+            f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, evidence_from_data(copy)), list[str]()
+        ):
             remarks.append(f"With other names, {ANONYMOUS} gives another result for {listing(differing)}.")
     elif target.holds_our(ANONYMOUS):
         remarks.append(f"{ANONYMOUS} is from an earlier run.")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
+from ..evidence.document import Evidence
 from ..fixes.plan import Plan
 from ..model.sites import AnySite
-from ..model.tried_flows import rehearsed_flows, vantage_calls
+from ..model.tried_flows import tested_flows, vantage_calls
 from ..rendering import render
 from ..wording import moment
 from .changes import Changes
@@ -31,8 +30,8 @@ class Tables:
     stages: Stages | None = None
 
 
-def tables_of(report: Report, site: AnySite | None, evidence: Mapping[str, Any]) -> Tables:
-    tried = (list(flows(report.findings, site, evidence)) for flows in (rehearsed_flows, vantage_calls))
+def tables_of(report: Report, site: AnySite | None, evidence: Evidence) -> Tables:
+    tried = (list(flows(report.findings, site, evidence)) for flows in (tested_flows, vantage_calls))
     return Tables(
         host_grid(report.findings, site, evidence),
         [flow_matrix(flows, site) for flows in tried if flows],

@@ -29,6 +29,6 @@ def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
 def _notes(cluster: Cluster) -> Iterator[str]:
     if cluster.waited:
         yield f"Waited {cluster.waited} s for the cluster to settle."
-    signers = cluster.seen.node_signers
+    signers = cluster.snapshot.node_signers
     if signers and all(each.not_after - each.not_before <= DAY and each.not_after > cluster.now for each in signers):
         yield "The nodes' first certificates last a day. Keep the cluster running until they have been renewed."

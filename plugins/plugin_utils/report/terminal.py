@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..model.finding import COMMAND_FOLLOWS, Finding
-from ..rendering import place, printable, some
+from ..rendering import location, printable, some
 from .document import Report
 from .gaps import Gap, gaps
 from .inputs import input_summary
@@ -45,7 +45,7 @@ def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.caused_by:
         body.append(f"  Follows from {finding.caused_by}.")
     body.append(wrap(finding.message, "  "))
-    body += [wrap(place(line) + line.text, "  | ", "  |   ") for line in finding.evidence[:_MOST_LINES]]
+    body += [wrap(location(line) + line.text, "  | ", "  |   ") for line in finding.evidence[:_MOST_LINES]]
     if len(finding.evidence) > _MOST_LINES:
         body.append(f"  | ({len(finding.evidence) - _MOST_LINES} more lines in report.json)")
     advice, mark, command = finding.fix.partition(COMMAND_FOLLOWS)

@@ -6,9 +6,10 @@ import re
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
-from tests.support.ansible_run import ROOT
-from tests.support.reporting import report_of, results, write
 from tests.rules.sites import edited, of_hosts, of_inventory
+from tests.support.ansible_run import ROOT
+from tests.support.reporting import results, write
+from tests.support.saved import replayed
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +23,7 @@ def test_copy_is_written_on_request_and_named_when_stale(tmp_path):
     assert not path.exists()
     assert "another result" not in write(path.parent, evidence, anonymize=True)
     assert "example.com" not in path.read_text()
-    assert results(report_of(json.loads(path.read_text()))) == results(report_of(evidence))
+    assert results(replayed(json.loads(path.read_text()))) == results(replayed(evidence))
     assert "evidence-anonymous.json is from an earlier run" in write(path.parent, evidence)
 
 
@@ -113,7 +114,7 @@ def test_a_host_or_domain_that_is_called_like_a_word_of_ours(word):
     broken = of_hosts(records={"m2.example.com": "10.0.0.77"})
     for evidence in (renamed(broken, "i1"), renamed(broken, "example")):
         copy = anonymized(evidence)
-        assert results(report_of(copy)) == results(report_of(evidence))
+        assert results(replayed(copy)) == results(replayed(evidence))
         assert not re.search(rf'{word}\.(?:\w+\.)?com|"hostname": "{word}"', json.dumps(copy))
 
 
@@ -124,9 +125,9 @@ def test_a_keyword_goes_from_a_full_name_and_stays_in_a_files_text():
 
 
 def test_inputs_skips_and_access_rules():
-    place = ["acl wayne-lan { 10.9.8.0/24; };", "/home/bruce/named.conf", 1, None]
+    location = ["acl wayne-lan { 10.9.8.0/24; };", "/home/bruce/named.conf", 1, None]
     access = {
-        "acls": [{"option": "wayne-lan", "elements": [{"text": "10.9.8.0/24"}], "place": place}],
+        "acls": [{"option": "wayne-lan", "elements": [{"text": "10.9.8.0/24"}], "place": location}],
         "views": [
             {"title": "view gotham", "settings": [{"option": "allow-query", "elements": [{"text": "wayne-lan"}]}]}
         ],
@@ -147,4 +148,4 @@ def test_inputs_skips_and_access_rules():
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/fixtures/healthy/*.json")), ids=lambda path: path.stem)
 def test_saved_evidence_of_a_cluster_replays_alike(path):
     evidence = json.loads(path.read_text())
-    assert results(report_of(anonymized(evidence))) == results(report_of(evidence))
+    assert results(replayed(anonymized(evidence))) == results(replayed(evidence))

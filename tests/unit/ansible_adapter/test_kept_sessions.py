@@ -7,8 +7,14 @@ import time
 from contextlib import closing
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.kept_sessions import KeptSessions, keep
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.ssh_session import PROGRAM_LOOP, Session
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.kept_sessions import (
+    KeptSessions,
+    keep,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.ssh_session import (
+    PROGRAM_LOOP,
+    Session,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 
 WHO = {"who": {"op": "identify"}}

@@ -7,7 +7,8 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks import
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.file_problems import file_faults
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import MOST_EXAMINED, findings_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.scopes import SITE4
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import NotSeen, passed, risk
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import MissingEvidence, passed, warn
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.host import Host
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.source import Line, Problem
 
@@ -20,7 +21,7 @@ def outcome(monkeypatch):
     monkeypatch.setattr(api, "CHECKS", {})
 
     def run(*results):
-        hosts = {Host(f"h{number}", number, set(), {}): result for number, result in enumerate(results)}
+        hosts = {Host(f"h{number}", number, set(), HostEvidence()): result for number, result in enumerate(results)}
 
         @api.check("dns.example", SITE4, each=lambda site: hosts)
         def rule(site, host):
@@ -47,7 +48,9 @@ def test_pass_is_the_rules_own_claim_with_what_it_examined(outcome):
     assert [line.text for line in finding.evidence] == ["a = 1", "b = 2"]
 
 
-@pytest.mark.parametrize(("other", "status"), [(NotSeen("No answer."), "unknown"), (risk("Odd.", "Look."), "warn")])
+@pytest.mark.parametrize(
+    ("other", "status"), [(MissingEvidence("No answer."), "unknown"), (warn("Odd.", "Look."), "warn")]
+)
 def test_one_subject_that_is_not_right_leaves_no_pass(outcome, other, status):
     assert [(each.status, each.hosts) for each in outcome(SEEN, other, SEEN)] == [(status, ("h1",))]
 

@@ -1,19 +1,21 @@
 """No check passes on evidence that is not there."""
 
-import json
 import re
 from fnmatch import fnmatchcase
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED, findings_of
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.storage import load_evidence
 
+from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, host_rules, readiness_rules
+from tests.rules import load_balancer_rules as balancer_rules
+from tests.rules.sites import of_hosts, of_inventory, of_site
 from tests.support import damage
 from tests.support.ansible_run import ROOT
-from tests.support.site4 import CONFIG, NODES, generated, given, put, remove
-from tests.rules import load_balancer_rules as balancer_rules, boot_rules, config_rules, dns_rules, helper_rules, host_rules, readiness_rules
 from tests.support.fake_site import live
-from tests.rules.sites import of_hosts, of_inventory, of_site
+from tests.support.saved import as_saved, replayed
+from tests.support.site4 import CONFIG, NODES, generated, given, put, remove
 
 INSTALLER = {"program": "ansible-playbook", "ansible": "2.9.13"}
 APPS = "openshift_master_default_subdomain=apps.example.com"
@@ -23,7 +25,7 @@ HEALTHY = {
     "site4": lambda: of_site(given(dns_files=[]), live(lb_host={})),
     "booted4": lambda: of_site(given(dns_files=[], nodes=NODES, nodes_booted=True), live()),
     **{
-        path.stem: lambda path=path: json.loads(path.read_text())
+        path.stem: lambda path=path: as_saved(load_evidence(path))
         for path in sorted((ROOT / "tests/fixtures/healthy").glob("*.json"))
     },
 }
@@ -73,7 +75,7 @@ def unearned(evidence):
         for spoil in (damage.removed, damage.blanked):
             try:
                 subject = damage.subject_of(spoil(evidence, piece))
-            except (KeyError, TypeError):
+            except InputError:
                 continue  # a replay refuses such a file as damaged
             for check in checks:
                 for finding in findings_of(check, subject):
@@ -92,7 +94,7 @@ def test_no_check_passes_without_a_piece_that_it_read(name):
 
 
 def _passes(evidence):
-    return {each.id: each for each in report_of(evidence).findings if each.status == "pass"}
+    return {each.id: each for each in replayed(evidence).findings if each.status == "pass"}
 
 
 @pytest.mark.parametrize("spoil", [remove, lambda name: put(name, "")], ids=["removed", "blanked"])

@@ -8,11 +8,11 @@ from collections import Counter
 
 import pytest
 
+from tests.rules.sites import of_hosts, of_inventory, of_site
+from tests.support import fake_cluster
 from tests.support.inventories import HEALTHY
 from tests.support.reporting import write
 from tests.support.site4 import CONFIG, NODES, append, edit, given
-from tests.support import fake_cluster
-from tests.rules.sites import of_hosts, of_inventory, of_site
 
 FEW, MANY = 40, 120  # both above the size from which flows are sampled
 MOST_GROWTH = 6  # between 3 and its square

@@ -8,6 +8,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.sites i
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.document import build_report
 
 from tests.rules.sites import of_hosts
+from tests.support.saved import opened
 
 CHECKS = "ansible_collections.shiftready.openshift.plugins.plugin_utils.checks"
 
@@ -23,6 +24,6 @@ def test_whatever_was_imported_first():
 
 def test_whichever_check_was_judged_first(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    site = site_of(of_hosts())
+    site = site_of(opened(of_hosts()))
     findings = judge(site)
     assert build_report(site, findings[::-1]).findings == build_report(site, findings).findings

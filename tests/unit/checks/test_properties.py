@@ -1,6 +1,5 @@
 """What a reader accepts, the checks can judge. And one check that crashes costs only its own finding."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,16 +10,17 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagno
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.files import read_json
 
-from tests.support.bundles import LOOKUP_ERROR
-from tests.support.inventories import BROKEN
-from tests.support.mutations import mutated, reshaped, rounds, watched
-from tests.support.reporting import report_of, results
-from tests.support.site4 import CONFIG, FILES, given, planned
+from tests.rules.sites import of_hosts, of_inventory, of_logs
 from tests.support import fake_machine
 from tests.support import reader_samples as samples
+from tests.support.bundles import LOOKUP_ERROR
 from tests.support.fake_site import evidence_of
+from tests.support.inventories import BROKEN
+from tests.support.mutations import mutated, reshaped, rounds, watched
 from tests.support.reader_samples import as_json, shipped
-from tests.rules.sites import of_hosts, of_inventory, of_logs
+from tests.support.reporting import results
+from tests.support.saved import replayed
+from tests.support.site4 import CONFIG, FILES, given, planned
 from tests.unit.readers.test_readers import SS
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the libraries', about damaged input
@@ -58,7 +58,7 @@ def in_folder(tmp_path, monkeypatch):
 
 
 def crashed(evidence):
-    findings = report_of(json.loads(json.dumps(evidence))).findings
+    findings = replayed(evidence).findings
     return [(finding.id, finding.message) for finding in findings if runner.CRASHED in finding.message]
 
 
@@ -134,10 +134,10 @@ def divide_by_zero(_site):
 
 def test_check_that_crashes_is_unknown_and_the_others_report(monkeypatch):
     evidence, broken = of_inventory(BROKEN), "inventory.syntax"
-    before = results(report_of(evidence))
+    before = results(replayed(evidence))
     checks = [replace(each, rule=divide_by_zero) if each.id == broken else each for each in runner.all_checks()]
     monkeypatch.setattr(runner, "all_checks", lambda: checks)
-    assert results(report_of(evidence)) == before - {(broken, "pass")} | {(broken, "unknown")}
+    assert results(replayed(evidence)) == before - {(broken, "pass")} | {(broken, "unknown")}
     assert ("inventory.deployment_type", "fail") in before
     assert crashed(evidence) == [(broken, f"{runner.CRASHED} (ZeroDivisionError). Please report this.")]
 
@@ -148,4 +148,4 @@ def test_rule_that_crashes_is_unknown_and_the_cause_is_still_named(monkeypatch):
         replace(each, rule=divide_by_zero) if each.id == "etcd.slow_disk" else each for each in runner.all_checks()
     ]
     monkeypatch.setattr(conclusion, "all_checks", lambda: checks)
-    assert results(report_of(evidence)) >= {("etcd.slow_disk", "unknown"), ("dns.missing_record", "fail")}
+    assert results(replayed(evidence)) >= {("etcd.slow_disk", "unknown"), ("dns.missing_record", "fail")}

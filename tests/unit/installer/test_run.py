@@ -4,7 +4,7 @@ import io
 from contextlib import ExitStack
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_alone
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer import command
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log_file import (
@@ -19,6 +19,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secre
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PRIVATE_KEY
 from tests.support.judging_runs import reported
+from tests.support.saved import as_saved
 
 
 def body(path):
@@ -75,7 +76,7 @@ def test_hiding_secrets_costs_no_diagnosis(case):
         for path in sorted(case.iterdir()):
             if path.is_file() and path.name != "case.yml":
                 reader.read_text(path.name, prepare(path.read_bytes()))
-        return reported(logs_alone(reader)).ids("fail")
+        return reported(as_saved(logs_evidence(reader))).ids("fail")
 
     assert found(logged) == found(lambda data: data.decode(errors="replace"))
 

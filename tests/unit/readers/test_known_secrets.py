@@ -13,6 +13,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.opens
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.secrets import Secrets
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.workspace import Workspace
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.scrub import scrubbed
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
@@ -185,9 +186,9 @@ def test_the_workspace_passes_secrets_on_and_shows_none(known, tmp_path):
     workspace = Workspace.create(str(tmp_path))
     known.add(["Tr0ub4dor&3"])
     workspace.save_secrets(Secrets(auths={"quay.io": "Tr0ub4dor&3"}))
-    workspace.save_evidence({"hosts": {}, "said": "a Tr0ub4dor&3"})
+    workspace.save_evidence(Evidence(version="a Tr0ub4dor&3"))
     known.clear()  # as in the fork of the next task
     workspace.publish(workspace.evidence())
     assert workspace.secrets().auths == {"quay.io": "Tr0ub4dor&3"}
-    assert json.loads(workspace.evidence_file.read_text())["said"] == "a [hidden]"
+    assert json.loads(workspace.evidence_file.read_text())["version"] == "a [hidden]"
     assert [file for file in workspace.folder.iterdir() if b"Tr0ub4dor" in file.read_bytes()] == []

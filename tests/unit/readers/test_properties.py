@@ -18,17 +18,17 @@ import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils import readers
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 
-from tests.support.installer_output import PULL_SECRET
-from tests.support.mutations import mutated, reshaped, rounds, watched, with_changed_bytes
-from tests.support.site4 import FILES
 from tests.support import fake_machine
 from tests.support import reader_samples as samples
+from tests.support.installer_output import PULL_SECRET
+from tests.support.mutations import mutated, reshaped, rounds, watched, with_changed_bytes
 from tests.support.reader_samples import as_json, shipped
+from tests.support.site4 import FILES
 from tests.unit.readers.test_readers import NETSTAT, SS
 
 FILE = "the-file"
 # Types that readers fill in, and constants. They read nothing themselves.
-NO_PARSERS = {"source", "markdown", "inventory_outline", "logs.fact"}
+NO_PARSERS = {"source", "markdown", "inventory.outline", "logs.fact"}
 
 
 def module(name):
@@ -81,13 +81,13 @@ def itself(data):
 
 
 def expand(pattern):
-    module("host_ranges").RangeCount(FILE).add(pattern)
+    module("inventory.host_ranges").RangeCount(FILE).add(pattern)
     return [pattern]
 
 
 def inventory(name):
     def read(data):
-        call("yaml_inventory.is_yaml_mapping", text_of(data))
+        call("inventory.yaml_inventory.is_yaml_mapping", text_of(data))
         try:
             outline = call(name, text_of(data), FILE, expand)
         except InputError as error:
@@ -108,43 +108,43 @@ def hidden_secrets(data):
 
 
 def zone(data):
-    read = call("zone_file.read_zone_text", text_of(data), FILE, itself(data))
+    read = call("dns.zone_file.read_zone_text", text_of(data), FILE, itself(data))
     origin = (
-        call("zone_origin.stated_origin", read)
+        call("dns.zone_origin.stated_origin", read)
         or (
-            call("zone_origin.guess_reverse_origin", read, [])
-            if call("zone_origin.is_reverse", read)
-            else call("zone_origin.guess_forward_origin", read, [read], "ocp.example.test")
+            call("dns.zone_origin.guess_reverse_origin", read, [])
+            if call("dns.zone_origin.is_reverse", read)
+            else call("dns.zone_origin.guess_forward_origin", read, [read], "ocp.example.test")
         ).name
     )
-    built = module("zone_file").build_zone(read, origin, guessed=True)
-    call("dns_data.look_up", [built], f"www.{origin}", "A")
+    built = module("dns.zone_file").build_zone(read, origin, guessed=True)
+    call("dns.records.look_up", [built], f"www.{origin}", "A")
     return built.problems
 
 
 def dnsmasq(data):
-    records, dhcp, _, _ = call("dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
-    call("dns_data.look_up", [records], "a.test", "A")
+    records, dhcp, _, _ = call("dns.dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
+    call("dns.records.look_up", [records], "a.test", "A")
     return records.problems + dhcp.problems
 
 
 def firewall(name):
     def read(data):
         for table in call(name, text_of(data)):
-            table.blocks("input", module("packet_filter").Packet("tcp", 8443, "10.0.0.2", "10.0.0.3", "eth0"))
+            table.blocks("input", module("host.packet_filter").Packet("tcp", 8443, "10.0.0.2", "10.0.0.3", "eth0"))
 
     return read
 
 
 def install_config(data):
-    config, _ = call("install_config.read_with_secrets", text_of(data), FILE)
-    config.place(*config.lines)
+    config, _ = call("installer.install_config.read_with_secrets", text_of(data), FILE)
+    config.location(*config.lines)
     return config.problems
 
 
 def state(data):
     with suppress(ValueError):  # its way to say that the file is damaged
-        call("installer_state.read_state", text_of(data), FILE)
+        call("installer.state.read_state", text_of(data), FILE)
 
 
 def certificate(data):
@@ -155,8 +155,10 @@ def certificate(data):
 
 def key_pair(data):
     kinds = ("certfile", "keyfile", "cafile")
-    pair = module("key_pairs").KeyPair("a", dict.fromkeys(kinds, FILE))
-    call("key_pairs.read_key_pair", pair, dict.fromkeys(kinds, data) | {"cafile": samples.CERTIFICATE.encode()})
+    pair = module("inventory.key_pairs").KeyPair("a", dict.fromkeys(kinds, FILE))
+    call(
+        "inventory.key_pairs.read_key_pair", pair, dict.fromkeys(kinds, data) | {"cafile": samples.CERTIFICATE.encode()}
+    )
 
 
 def of_object(read):
@@ -172,20 +174,20 @@ def of_object(read):
 
 
 def api_object(item):
-    for name in dir(module("kubernetes")):
+    for name in dir(module("cluster.kubernetes")):
         if name.startswith("read_"):
-            call(f"kubernetes.{name}", item)
+            call(f"cluster.kubernetes.{name}", item)
 
 
 def log(data):
     for batches in (
         [list(enumerate(text_of(data).split("\n"), 1))],
-        module("logs.sieve").Sieve().sift(call("logs.sieve.chunks", io.BytesIO(data[100:]), data[:100])),
+        module("logs.sampler").LogSampler().sift(call("logs.sampler.chunks", io.BytesIO(data[100:]), data[:100])),
     ):
         extractor = module("logs.extract").Extractor(FILE)
         for batch in batches:
             extractor.feed(batch)
-        assert all(1 <= fact.place.line <= len(data.splitlines()) for fact in extractor.facts())
+        assert all(1 <= fact.location.line <= len(data.splitlines()) for fact in extractor.facts())
 
 
 def bundle_document(data):
@@ -226,54 +228,54 @@ DEVICES = "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)\nIP4.DNS[1]:10.0.0
 
 # fmt: off
 ROWS = [
-    Row("ini_inventory host_ranges", inventory("ini_inventory.read_ini_inventory"), samples.INI_INVENTORIES),
-    Row("yaml_inventory", inventory("yaml_inventory.read_yaml_inventory"), [samples.YAML_INVENTORY]),
+    Row("inventory.ini_inventory inventory.host_ranges", inventory("inventory.ini_inventory.read_ini_inventory"), samples.INI_INVENTORIES),
+    Row("inventory.yaml_inventory", inventory("inventory.yaml_inventory.read_yaml_inventory"), [samples.YAML_INVENTORY]),
     Row("yaml_text", raising("yaml_text.compose"), [samples.YAML_INVENTORY, *shipped("install-config.yaml")]),
-    Row("structured_text", each("structured_text.read_structure", allowed=[ValueError]), texts("[{'a': true, 'b': [1, 2.5]}]", PULL_SECRET)),
-    Row("haproxy balancer look_alikes", lambda data: call("haproxy.read_haproxy", {FILE: text_of(data)}).problems, shipped("haproxy.cfg")),
-    Row("haproxy_rules source_rules", lambda data: call("haproxy.read_haproxy", {FILE: text_of(data)}, itself(data)).problems, texts("listen a\n  acl ok src -m ip -f ok.lst 10.0.0.0/8 ::ffff:0:0/96\n  tcp-request content reject if ! ok { dst_port 1:2 } or !{ req.ssl_sni -m end .a }\n  use_backend a unless ok\n")),
-    Row("nginx_access web_request", lambda data: call("nginx_access.NginxAccess", {FILE: text_of(data)}, itself(data)).stages(call("web_request.web_request", "http://a.test:8080/i/m.ign")) and None, texts("http { server { listen 8080; server_name ~^a; location ~* \\.ign$ { allow 10.0.0.0/8; deny all; } } }\n")),
-    Row("apache", lambda data: call("apache.ApacheAccess", {FILE: text_of(data)}, itself(data), "/etc").stages(call("web_request.web_request", "http://a.test:8080/i/m.ign")) and None, texts('Include *.conf\n<VirtualHost *:8080>\nAlias /i /w\n<Directory "/w">\nAllowOverride All\n<RequireAll>\nRequire not ip 10.1\n</RequireAll>\nOrder allow,deny\nAllow from ::1\n</Directory>\n</VirtualHost>\n')),
-    Row("nginx includes", lambda data: call("nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
-    Row("zone_file zone_origin dns_data", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
-    Row("named_conf dns_access blocks", lambda data: call("named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
-    Row("dns_bystanders", lambda data: call("dns_bystanders.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
-    Row("dnsmasq dns_offer dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
-    Row("dhcpd dhcp", lambda data: call("dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
-    Row("boot_menu", lambda data: call("boot_menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
-    Row("kernel_ip", each("kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),
-    Row("install_config", install_config, [samples.INSTALL_CONFIG], YAML),
-    Row("installer_state", state, [samples.STATE], JSON),
-    Row("installer_state", each("installer_state.config_in_manifest", "installer_state.masters_schedulable", "installer_state.release_image_in", allowed=[module("yaml_text").PastLimit]), texts(samples.MANIFEST)),
-    Row("ignition", lambda data: call("ignition.read_ignition", text_of(data), FILE)[0].problems, [samples.IGNITION], JSON),
-    Row("credentials", each("credentials.read_auths"), [json.loads(PULL_SECRET)], JSON),
-    Row("credentials", each("credentials.read_ssh_keys"), [samples.SSH_KEY]),
-    Row("kubeconfig", raising("kubeconfig.read_kubeconfig", {"ca.crt": samples.CERTIFICATE}.get), [samples.KUBECONFIG], YAML),
+    Row("inventory.structured_text", each("inventory.structured_text.read_structure", allowed=[ValueError]), texts("[{'a': true, 'b': [1, 2.5]}]", PULL_SECRET)),
+    Row("load_balancer.haproxy load_balancer.config look_alikes", lambda data: call("load_balancer.haproxy.read_haproxy", {FILE: text_of(data)}).problems, shipped("haproxy.cfg")),
+    Row("load_balancer.haproxy_rules load_balancer.source_rules", lambda data: call("load_balancer.haproxy.read_haproxy", {FILE: text_of(data)}, itself(data)).problems, texts("listen a\n  acl ok src -m ip -f ok.lst 10.0.0.0/8 ::ffff:0:0/96\n  tcp-request content reject if ! ok { dst_port 1:2 } or !{ req.ssl_sni -m end .a }\n  use_backend a unless ok\n")),
+    Row("boot.nginx_access boot.web_request", lambda data: call("boot.nginx_access.NginxAccess", {FILE: text_of(data)}, itself(data)).stages(call("boot.web_request.web_request", "http://a.test:8080/i/m.ign")) and None, texts("http { server { listen 8080; server_name ~^a; location ~* \\.ign$ { allow 10.0.0.0/8; deny all; } } }\n")),
+    Row("boot.apache", lambda data: call("boot.apache.ApacheAccess", {FILE: text_of(data)}, itself(data), "/etc").stages(call("boot.web_request.web_request", "http://a.test:8080/i/m.ign")) and None, texts('Include *.conf\n<VirtualHost *:8080>\nAlias /i /w\n<Directory "/w">\nAllowOverride All\n<RequireAll>\nRequire not ip 10.1\n</RequireAll>\nOrder allow,deny\nAllow from ::1\n</Directory>\n</VirtualHost>\n')),
+    Row("load_balancer.nginx includes", lambda data: call("load_balancer.nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
+    Row("dns.zone_file dns.zone_origin dns.records", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
+    Row("dns.named_conf dns.access blocks", lambda data: call("dns.named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
+    Row("dns.unrelated_files", lambda data: call("dns.unrelated_files.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
+    Row("dns.dnsmasq boot.dhcp_name_server boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
+    Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
+    Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
+    Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),
+    Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),
+    Row("installer.state", state, [samples.STATE], JSON),
+    Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").PastLimit]), texts(samples.MANIFEST)),
+    Row("installer.ignition", lambda data: call("installer.ignition.read_ignition", text_of(data), FILE)[0].problems, [samples.IGNITION], JSON),
+    Row("installer.credentials", each("installer.credentials.read_auths"), [json.loads(PULL_SECRET)], JSON),
+    Row("installer.credentials", each("installer.credentials.read_ssh_keys"), [samples.SSH_KEY]),
+    Row("cluster.kubeconfig", raising("cluster.kubeconfig.read_kubeconfig", {"ca.crt": samples.CERTIFICATE}.get), [samples.KUBECONFIG], YAML),
     Row("certificates", certificate, [samples.DER], in_place),
-    Row("key_pairs", key_pair, texts(samples.CERTIFICATE + samples.KEY)),
-    Row("kubernetes", of_object(api_object), [samples.API_OBJECT], JSON),
-    Row("node_sizes", of_object(module("node_sizes").declared_sizes), [{"cpus": 4, "memory": "16 GiB", "disk_gb": 120.5}], JSON),
-    Row("cloud_init", of_object(lambda fields: call("cloud_init.instance_name", fields, "gce") and None), [{"v1.local_hostname": "m1.test"}], JSON),
-    Row("resolv_conf text", each("resolv_conf.read_resolv_conf", "text.without_login"), texts("search a.test b.test\nnameserver 10.0.0.1 # http://a:b@c/?d\noptions ndots:2\n")),
-    Row("hosts_file", each("hosts_file.read_hosts_file"), texts("127.0.0.1 localhost # a\n2001:db8::1 m1.test m1\n")),
+    Row("inventory.key_pairs", key_pair, texts(samples.CERTIFICATE + samples.KEY)),
+    Row("cluster.kubernetes", of_object(api_object), [samples.API_OBJECT], JSON),
+    Row("inventory.node_sizes", of_object(module("inventory.node_sizes").declared_sizes), [{"cpus": 4, "memory": "16 GiB", "disk_gb": 120.5}], JSON),
+    Row("host.cloud_init", of_object(lambda fields: call("host.cloud_init.instance_name", fields, "gce") and None), [{"v1.local_hostname": "m1.test"}], JSON),
+    Row("host.resolv_conf text", each("host.resolv_conf.read_resolv_conf", "text.without_login"), texts("search a.test b.test\nnameserver 10.0.0.1 # http://a:b@c/?d\noptions ndots:2\n")),
+    Row("host.hosts_file", each("host.hosts_file.read_hosts_file"), texts("127.0.0.1 localhost # a\n2001:db8::1 m1.test m1\n")),
     Row("addresses", each("addresses.parse_address", "addresses.parse_network"), texts("10.0.0.1/24", "10.0.0.0/255.0.0.0", "fe80::1%eth0/64")),
-    Row("images", each("images.parse_image", "images.login_scope"), texts("mirror.test:5000/a/b:v1@sha256:1f", "https://index.docker.io/v1/")),
-    Row("proxies", lambda data: call("proxies.is_excluded", call("proxies.exclusions", text_of(data)), "10.0.0.1", 4) and None, texts(".a.test, b.test:80,192.0.2.0/24,::1")),
-    Row("listeners", each("listeners.read_listeners"), texts(SS, NETSTAT)),
-    Row("iproute", each("iproute.read_addresses", "iproute.read_routes"), texts("2: eth0 inet 10.0.0.5/24 scope global\ndefault via 10.0.0.1 dev eth0\n10.0.0.0/24 dev eth0\n")),
-    Row("iptables packet_filter", firewall("iptables.read_iptables"), [samples.IPTABLES]),
-    Row("nftables", firewall("nftables.read_nftables"), [samples.NFTABLES]),
+    Row("installer.images", each("installer.images.parse_image", "installer.images.login_scope"), texts("mirror.test:5000/a/b:v1@sha256:1f", "https://index.docker.io/v1/")),
+    Row("host.proxies", lambda data: call("host.proxies.is_excluded", call("host.proxies.exclusions", text_of(data)), "10.0.0.1", 4) and None, texts(".a.test, b.test:80,192.0.2.0/24,::1")),
+    Row("host.listeners", each("host.listeners.read_listeners"), texts(SS, NETSTAT)),
+    Row("host.iproute", each("host.iproute.read_addresses", "host.iproute.read_routes"), texts("2: eth0 inet 10.0.0.5/24 scope global\ndefault via 10.0.0.1 dev eth0\n10.0.0.0/24 dev eth0\n")),
+    Row("host.iptables host.packet_filter", firewall("host.iptables.read_iptables"), [samples.IPTABLES]),
+    Row("host.nftables", firewall("host.nftables.read_nftables"), [samples.NFTABLES]),
     Row("file_kinds", each("file_kinds.unsupported_kind", "file_kinds.unsupported_installer_file"), texts(FILES["dhcpd.conf"], "a.test:53 {\n  file db\n}\n")),
     Row("own_output", lambda data: call("own_output.is_our_output", data) and None, texts('{"schema": 1, "verdict": "pass"}', "# Preflight for OpenShift 4.16\n\n**READY.**\n")),
     Row("secret_values known_secrets", hidden_secrets, texts(FILES["install/install-config.yaml"])),
-    Row("network_manager", each("network_manager.read_devices"), texts(DEVICES)),
-    Row("machine", each(*(f"machine.{name}" for name in ("read_assignments", "read_mounts", "read_block_devices", "read_mtus", "version_numbers"))), texts(fake_machine.os_release(), fake_machine.df(("/dev/a", "xfs", 9, 5, "/")), fake_machine.lsblk(("sda", 9)), fake_machine.ip_link())),
-    Row("time_sources", each("time_sources.read_ntp_servers", "time_sources.read_chrony_tracking", "time_sources.read_ntp_peers"), [*texts(fake_machine.TRACKING, "pool -4 a.test iburst\n"), samples.NTP_PEERS]),
-    Row("time_sources", lambda data: call("time_sources.read_ntp_answer", data) and None, [b"\x24\x02" + bytes(22) + b"shiftrdy" + bytes(16)]),
-    Row("dns_message", lambda data: call("dns_message.read_answer", data) and None, [DNS_REPLY], in_place),
-    Row("dns_message", each("dns_message.make_query"), texts("api.ocp.example.test")),
-    Row("yum", lambda data: call("yum.read_sections", call("yum.with_variables", text_of(data), {}), FILE) and None, [samples.REPOSITORY]),
-    Row("logs.extract logs.records logs.sieve logs.signatures logs.calls logs.pastes logs.settle logs.scrub logs.own_text logs.quotes logs.words", log, samples.LOGS),
+    Row("host.network_manager", each("host.network_manager.read_devices"), texts(DEVICES)),
+    Row("host.machine", each(*(f"host.machine.{name}" for name in ("read_assignments", "read_mounts", "read_block_devices", "read_mtus", "version_numbers"))), texts(fake_machine.os_release(), fake_machine.df(("/dev/a", "xfs", 9, 5, "/")), fake_machine.lsblk(("sda", 9)), fake_machine.ip_link())),
+    Row("host.time_sources", each("host.time_sources.read_ntp_servers", "host.time_sources.read_chrony_tracking", "host.time_sources.read_ntp_peers"), [*texts(fake_machine.TRACKING, "pool -4 a.test iburst\n"), samples.NTP_PEERS]),
+    Row("host.time_sources", lambda data: call("host.time_sources.read_ntp_answer", data) and None, [b"\x24\x02" + bytes(22) + b"shiftrdy" + bytes(16)]),
+    Row("dns.message", lambda data: call("dns.message.read_answer", data) and None, [DNS_REPLY], in_place),
+    Row("dns.message", each("dns.message.make_query"), texts("api.ocp.example.test")),
+    Row("host.yum", lambda data: call("host.yum.read_sections", call("host.yum.with_variables", text_of(data), {}), FILE) and None, [samples.REPOSITORY]),
+    Row("logs.extract logs.records logs.sampler logs.signatures logs.calls logs.pastes logs.settle logs.scrub logs.own_text logs.quotes logs.words", log, samples.LOGS),
     Row("logs.bundle", bundle_document, [{"items": [samples.API_OBJECT]}, json.loads(list(samples.BUNDLE.values())[1])], JSON),
     Row("logs.bundle", archive, [TAR[:4096], gzip.compress(TAR, mtime=0), bz2.compress(TAR), lzma.compress(TAR, preset=0), samples.zip_of(samples.BUNDLE)], in_place),
 ]

@@ -4,19 +4,30 @@ import ssl
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.pulls import Source
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.menu import read_boot_menu
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.credentials import read_ssh_keys
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns.dnsmasq import read_dnsmasq
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer.haproxy import read_haproxy
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.hosts_file import read_hosts_file
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.install_config import read_with_secrets
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.iproute import read_addresses, read_routes
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.iproute import (
+    read_addresses,
+    read_routes,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.iptables import read_iptables
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.inventory.key_pairs import KeyPair, read_key_pair
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.listeners import Listener, read_listeners
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.listeners import (
+    Listener,
+    read_listeners,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.nftables import read_nftables
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer.nginx import read_nginx
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.packet_filter import Packet
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.resolv_conf import read_resolv_conf
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.credentials import read_ssh_keys
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.install_config import (
+    read_with_secrets,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.inventory.key_pairs import (
+    KeyPair,
+    read_key_pair,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer.haproxy import read_haproxy
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer.nginx import read_nginx
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.support.kubeconfigs import issue, signing_request
@@ -165,7 +176,7 @@ def test_own_key_overrides_a_merged_one(pool, merged):
     text = f"controlPlane: &a {{name: master, replicas: 3}}\ncompute:\n- {{{pool.format(merged)}}}\n"
     config, _ = read_with_secrets(text, "a")
     assert (config.get("compute.0"), config.problems) == ({"name": "worker", "replicas": 3}, [])
-    assert [line.line for line in config.place("compute.0.name", "compute.0.replicas")] == [3, 1]
+    assert [line.line for line in config.location("compute.0.name", "compute.0.replicas")] == [3, 1]
 
 
 AUTHORITY = issue("signer")

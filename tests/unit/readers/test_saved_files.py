@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.texts import reduce_text
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.look_alikes import look_alikes
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.resolv_conf import read_resolv_conf
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.look_alikes import look_alikes
 
+from tests.rules.sites import of_hosts, of_inventory, of_logs
 from tests.support.bundles import LOOKUP_ERROR
-from tests.support.inventories import HEALTHY
-from tests.support.reporting import report_of
-from tests.support.site4 import CONFIG, FILES, append, both, edit, given, planned, put
 from tests.support.fake_machine import REPOSITORIES
 from tests.support.fake_site import evidence_of
+from tests.support.inventories import HEALTHY
 from tests.support.reader_samples import YAML_INVENTORY
-from tests.rules.sites import of_hosts, of_inventory, of_logs
+from tests.support.saved import replayed
+from tests.support.site4 import CONFIG, FILES, append, both, edit, given, planned, put
 
 IGNITION = "install/extra.ign"
 TEXTS = FILES | {
@@ -64,7 +64,7 @@ def in_folder(tmp_path, monkeypatch):
 
 
 def said(evidence):
-    findings = report_of(json.loads(json.dumps(evidence))).findings
+    findings = replayed(evidence).findings
     return {f"{each.id} {each.status}: {each.message} {each.fix}" for each in findings if each.status != "pass"}
 
 
@@ -237,5 +237,5 @@ def test_log_keeps_its_line_numbers(line_end, padding):
     text = line_end.join(
         ["\ufeff$ journalctl", *["all is well for now"] * padding, f"\x1b[31m{LOOKUP_ERROR.strip()}\x1b[0m", ""]
     )
-    (cause,) = (each for each in report_of(of_logs(text)).findings if each.id == "dns.missing_record")
+    (cause,) = (each for each in replayed(of_logs(text)).findings if each.id == "dns.missing_record")
     assert cause.evidence[0].line == padding + 2

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.own_output import is_our_output
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs import report_path
 
+from tests.rules.sites import of_inventory, of_logs, of_site
 from tests.support.ansible_run import ROOT
 from tests.support.reporting import texts, write
-from tests.rules.sites import of_inventory, of_logs, of_site
+from tests.support.saved import replayed
 
 OUT = Path("out")
 NAMES = ("report.md", "report.html", "report.json", "junit.xml", "evidence.json", "evidence-anonymous.json")
@@ -39,7 +39,7 @@ def test_users_file_stays_and_ours_goes_beside_it(name):
         assert set(texts(OUT)) >= {*NAMES, ours}
         assert ours in said
     assert not list(OUT.glob("*.shiftready2.*"))
-    assert json.loads(report_path(OUT, report_of(evidence)).read_text())["title"] == "Preflight"
+    assert json.loads(report_path(OUT, replayed(evidence)).read_text())["title"] == "Preflight"
 
 
 @pytest.mark.parametrize("has_record", [True, False])
@@ -75,12 +75,12 @@ def test_files_of_schema_1_are_known_as_ours(path):
     assert not list(OUT.glob("*.shiftready*"))
 
 
-@pytest.mark.parametrize(("second_run", "place"), [("one", "postflight/report.json"), ("two", "report.json")])
-def test_postflight_leaves_a_diagnosis_of_the_same_playbook_run(second_run, place):
+@pytest.mark.parametrize(("second_run", "location"), [("one", "postflight/report.json"), ("two", "report.json")])
+def test_postflight_leaves_a_diagnosis_of_the_same_playbook_run(second_run, location):
     write(OUT, of_logs(FAILED), run_id="one")
     diagnosis, evidence = texts(OUT), of_site()
-    postflight = replace(report_of(evidence), job="Postflight")
-    assert report_path(OUT, postflight, second_run) == OUT / place
+    postflight = replace(replayed(evidence), job="Postflight")
+    assert report_path(OUT, postflight, second_run) == OUT / location
     write(OUT, evidence, postflight, run_id=second_run)
-    assert json.loads((OUT / place).read_text())["title"] == "Postflight"
+    assert json.loads((OUT / location).read_text())["title"] == "Postflight"
     assert (diagnosis.items() <= texts(OUT).items()) == (second_run == "one")

@@ -13,9 +13,10 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.stats import stats
 from markdown_it import MarkdownIt
 
-from tests.support.hostile import HOSTILE, ONE_LINE, SITES, three
-from tests.support.reporting import report_of, texts, write
 from tests.rules.sites import of_hosts
+from tests.support.hostile import HOSTILE, ONE_LINE, SITES, three
+from tests.support.reporting import texts, write
+from tests.support.saved import replayed
 
 OUT = Path("out")
 
@@ -63,7 +64,7 @@ def test_documents(site):
     assert site == "logs" or ONE_LINE in rendered["fixes/network-request.md"].text
 
     assert json.loads(files["evidence.json"]) == evidence
-    assert "{{" not in json.dumps(stats(report_of(evidence), "{{ 7*7 }}"))
+    assert "{{" not in json.dumps(stats(replayed(evidence), "{{ 7*7 }}"))
 
 
 @pytest.mark.parametrize("site", ["3.x", "4.x"])

@@ -5,27 +5,32 @@ import json
 import os
 import shutil
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import load_evidence, new_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import (
+    Evidence,
+    Install,
+    InstallEvidence,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.install import InstallerRun
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import COMMAND_FOLLOWS, Finding
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.install import Run
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.document import Report
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs import write_outputs
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.stats import stats
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
-from tests.support.ansible_run import ROOT, SCHEMA
-from tests.support.installer_output import SECRETS
-from tests.support.reporting import report_of, results, texts, write
-from tests.support.site4 import edit, given, without
-from tests.support.fake_site import live
 from tests.rules.sites import of_hosts, of_site
+from tests.support.ansible_run import ROOT, SCHEMA
+from tests.support.fake_site import live
+from tests.support.installer_output import SECRETS
+from tests.support.reporting import results, texts, write
+from tests.support.saved import as_saved, opened, replayed
+from tests.support.site4 import edit, given, without
 
 OUT = Path("out")
 NO_API_INT, NO_MASTER = without("forward.zone", "api-int"), without("haproxy.cfg", "master2")
@@ -41,7 +46,7 @@ def found(status, check_id, *hosts):
 
 
 def written(*findings, stage=None):
-    return write(OUT, new_evidence({}), Report("4.16", "a test", [], list(findings), stage))
+    return write(OUT, as_saved(Evidence()), Report("4.16", "a test", [], list(findings), stage))
 
 
 def test_everything_is_for_the_owner_only():
@@ -160,7 +165,7 @@ def test_junit():
 
 def test_command_in_a_fix_can_be_copied_from_every_document():
     evidence, fix = of_site(NO_API_INT), f"If it is yours{COMMAND_FOLLOWS}oc adm certificate approve a"
-    report = report_of(evidence)
+    report = replayed(evidence)
     write(OUT, evidence, replace(report, findings=[*report.findings, replace(found("fail", "certs.some"), fix=fix)]))
     for name in ("report.html", "report.md", "junit.xml", "fixes/README.md"):
         assert "If it is yours, run: oc adm certificate approve a" in texts(OUT)[name], name
@@ -170,7 +175,7 @@ def test_command_in_a_fix_can_be_copied_from_every_document():
 
 @pytest.mark.parametrize("job", ["", "Install"])
 def test_remarks_of_a_diagnosis_are_not_called_passed_checks(job):
-    write(OUT, new_evidence({}), Report("4.16", "a test", [], [found("pass", "installer.noise")], "", job))
+    write(OUT, as_saved(Evidence()), Report("4.16", "a test", [], [found("pass", "installer.noise")], "", job))
     for name in ("report.html", "report.md"):
         assert "Passed" not in texts(OUT)[name]
         assert "About installer.noise." in texts(OUT)[name].partition("Also seen")[2]
@@ -202,8 +207,8 @@ def test_stats():
     }
 
 
-def test_evidence_of_an_unknown_kind_leaves_the_tables_and_fixes_out():
-    evidence = {**new_evidence({}), "cluster": {"nodes": ["a"]}}
+def test_evidence_without_a_site_leaves_the_tables_and_fixes_out():
+    evidence = as_saved(Evidence())
     write(OUT, evidence, Report("4.16", "the cluster", [], [found("fail", "cluster.brand_new", "a")]))
     page = (OUT / "report.html").read_text()
     assert "cluster.brand_new" in page
@@ -212,19 +217,18 @@ def test_evidence_of_an_unknown_kind_leaves_the_tables_and_fixes_out():
 
 def test_evidence_of_several_phases_gets_the_fixes_of_its_preflight():
     preflight = of_site(NO_API_INT)
-    evidence = {
-        **new_evidence({}),
-        "install": {"skip": [], "preflight": preflight, "run": asdict(Run("installer", not_started="gate"))},
-    }
-    assert "another result" not in write(OUT, evidence, report_of(preflight), anonymize=True)
+    evidence = as_saved(
+        InstallEvidence(install=Install(opened(preflight), InstallerRun("installer", not_started="gate")))
+    )
+    assert "another result" not in write(OUT, evidence, replayed(preflight), anonymize=True)
     assert "api-int" in (OUT / "fixes/dns/forward.records").read_text()
 
 
-def test_broken_extra_does_not_cost_the_report():
+def test_broken_extra_does_not_cost_the_report(monkeypatch):
     evidence = of_site(NO_API_INT)
-    report = report_of(evidence)
-    del evidence["openshift4"]["given"]
-    assert "Could not work out the fixes (KeyError)" in " ".join(write_outputs(OUT, report, evidence))
+    report = replayed(evidence)
+    monkeypatch.setitem(write_outputs.__globals__, "plan_fixes", lambda *_: {}["lost"])
+    assert "Could not work out the fixes (KeyError)" in " ".join(write_outputs(OUT, report, opened(evidence)))
     assert "dns.entrance" in (OUT / "report.html").read_text()
 
 
@@ -236,7 +240,7 @@ def test_no_secret_reaches_any_file():
 
 def test_page_stays_small_for_2000_hosts():
     evidence = of_hosts(blocked=[("10.0.0.22", 10250)])
-    report, names = report_of(evidence), [f"n{number}.example.com" for number in range(2, 2000)]
+    report, names = replayed(evidence), [f"n{number}.example.com" for number in range(2, 2000)]
     evidence["inventory"]["groups"]["nodes"] += names
     evidence["hosts"] |= dict.fromkeys(names, evidence["hosts"]["n1.example.com"])
     write(OUT, evidence, replace(report, findings=[found("warn", "time.skew", *names[:1000]), *report.findings]))
@@ -250,12 +254,12 @@ def test_page_stays_small_for_2000_hosts():
 def test_files_of_schema_1_still_open(folder):
     """They are never written anew. Checks that came later may add findings, and may not lose one."""
     shutil.copytree(folder, OUT)
-    saved, evidence = json.loads((OUT / "report.json").read_text()), load_evidence(OUT / "evidence.json")
+    saved, evidence = json.loads((OUT / "report.json").read_text()), json.loads((OUT / "evidence.json").read_text())
     jsonschema.validate(saved, SCHEMA)
     faults = {(each.id, each.status) for each in map(Finding.from_data, saved["findings"]) if each.is_fault}
     assert faults
-    assert faults <= results(report_of(evidence))
-    assert "The check itself failed" not in str(report_of(evidence))
+    assert faults <= results(replayed(evidence))
+    assert "The check itself failed" not in str(replayed(evidence))
     said = write(OUT, evidence, anonymize=True)
     assert "Still there" in said
     assert "Mended" not in said

@@ -9,11 +9,11 @@ from ...model.diagnosis import Case
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, verdict
+from .ranked_finding import RankedFinding, verdict
 
 
 @check("cluster.masters_absent", LOGS)
-def masters_absent(case: Case) -> Iterator[Verdict]:
+def masters_absent(case: Case) -> Iterator[RankedFinding]:
     """A gather bundle has nothing from a master."""
     gathered = {fact["address"] for fact in case.ever("gathered")}
     if absent := list(
@@ -29,7 +29,7 @@ def masters_absent(case: Case) -> Iterator[Verdict]:
 
 
 @check("cluster.bootstrap_step", LOGS)
-def bootstrap_step(case: Case) -> Iterator[Verdict]:
+def bootstrap_step(case: Case) -> Iterator[RankedFinding]:
     """A gather bundle shows the step at which the bootstrap machine stopped."""
     done = {fact["step"] for fact in case.ever("done")}
     if not (case.ever("bundle") or done or case.ever("service")) or "bootkube" in done or case.ever("bootstrapped"):

@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 
 def _foreign_issuers(case: Case) -> list[Fact]:
@@ -23,7 +23,7 @@ def _foreign_issuers(case: Case) -> list[Fact]:
 
 
 @check("lb.ends_tls", LOGS)
-def ends_tls(case: Case) -> Iterator[Verdict]:
+def ends_tls(case: Case) -> Iterator[RankedFinding]:
     """The balancer ends TLS, so client certificates never reach the API."""
     anonymous = [fact for fact in case.all("anonymous") if fact.program in ("ansible", "installer", "")]
     untrusted = [f for f in case.calls("x509_authority", "x509_name") if f["port"] in ("6443", "8443", "22623", "")]
@@ -62,7 +62,7 @@ def ends_tls(case: Case) -> Iterator[Verdict]:
 
 
 @check("certs.untrusted", LOGS)
-def untrusted(case: Case) -> Iterator[Verdict]:
+def untrusted(case: Case) -> Iterator[RankedFinding]:
     """A part of the cluster does not trust another's certificate."""
     found = [fact for fact in case.calls("x509_authority") if case.is_needed(fact) and "pull" not in fact.context]
     for target, facts in grouped(found, lambda fact: fact.target):
@@ -99,7 +99,7 @@ def untrusted(case: Case) -> Iterator[Verdict]:
 
 
 @check("certs.wrong_name", LOGS)
-def wrong_name(case: Case) -> Iterator[Verdict]:
+def wrong_name(case: Case) -> Iterator[RankedFinding]:
     """A server is called by a name or address that its certificate lacks."""
     found = [f for f in case.calls("x509_name") if (case.is_needed(f) or not f.program) and "pull" not in f.context]
     for wanted, facts in grouped(found, lambda fact: fact["wanted"]):

@@ -14,23 +14,23 @@ from ...readers.source import Line
 from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
 from ..scopes import LOGS
 from .known_issues import known_messages, last_words, next_steps, noise
+from .ranked_finding import RankedFinding
 from .site import site_faults
-from .ranked_finding import Verdict
 
 _MOST_OF_AN_ID = 3
 _ALWAYS_NEWS = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
 
 
-def _verdicts(case: Case) -> Iterator[Verdict]:
+def _verdicts(case: Case) -> Iterator[RankedFinding]:
     yield from known_messages(case)
     for check in (check for check in all_checks() if check.scope is LOGS):
         try:
             found = list(check.rule(case))
         except Exception as error:  # one broken rule must not hide what the others find
-            found = [Verdict(Rank.SYMPTOM, crashed(error))]
-        yield from (Verdict(rank, replace(finding, id=check.id)) for rank, finding in found)
+            found = [RankedFinding(Rank.SYMPTOM, crashed(error))]
+        yield from (RankedFinding(rank, replace(finding, id=check.id)) for rank, finding in found)
     from_site = {verdict.finding: verdict.rank for verdict in site_faults(case)}
-    yield from (Verdict(from_site.get(finding, Rank.SITE), finding) for finding in arrange(from_site))
+    yield from (RankedFinding(from_site.get(finding, Rank.SITE), finding) for finding in arrange(from_site))
 
 
 def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
@@ -50,12 +50,12 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
     return sorted([*linked(findings), *noise(case)], key=lambda finding: WORST_FIRST.index(finding.status))
 
 
-def _best_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
+def _best_first(verdicts: Iterable[RankedFinding]) -> list[RankedFinding]:
     """The failed task is the least telling of its rank."""
     return sorted(verdicts, key=lambda each: (each.rank, each.finding.id == "installer.failed_task"))
 
 
-def _worth_telling(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+def _worth_telling(verdicts: Iterable[RankedFinding]) -> Iterator[RankedFinding]:
     """A line that a better verdict has explained does not also count for a weaker one."""
     explained: set[Line] = set()
     counts: Counter[str] = Counter()
@@ -67,22 +67,22 @@ def _worth_telling(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
             continue
         if finding.status == "fail":
             explained.update(finding.evidence)
-        yield Verdict(rank, finding)
+        yield RankedFinding(rank, finding)
 
 
-def _merged(verdicts: Iterable[Verdict]) -> list[Verdict]:
+def _merged(verdicts: Iterable[RankedFinding]) -> list[RankedFinding]:
     """Those with the same words take the place of the first and the rank of the last."""
-    alike: dict[tuple[str, str], list[Verdict]] = {}
+    alike: dict[tuple[str, str], list[RankedFinding]] = {}
     for verdict in verdicts:
         alike.setdefault((verdict.finding.id, verdict.finding.message), []).append(verdict)
     return [
-        Verdict(group[-1].rank, finding)
+        RankedFinding(group[-1].rank, finding)
         for group in alike.values()
         for finding in merged(each.finding for each in group)
     ]
 
 
-def _placed(verdict: Verdict, causes: list[Finding], case: Case) -> Finding:
+def _placed(verdict: RankedFinding, causes: list[Finding], case: Case) -> Finding:
     finding = verdict.finding
     if case.has_succeeded and finding.status == "fail":
         return replace(

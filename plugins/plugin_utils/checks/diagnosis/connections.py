@@ -16,7 +16,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from ..wording import open_command
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"
 _FIREWALLD_SERVICES = {
@@ -27,7 +27,7 @@ _FIREWALLD_SERVICES = {
     "etcd-server": "2380",
     "dns": "53",
 }
-BALANCERS = r"haproxy.*|nginx"
+LOAD_LBS = r"haproxy.*|nginx"
 
 
 def direct_dials(case: Case, why: str) -> list[Fact]:
@@ -59,7 +59,7 @@ def _about(facts: list[Fact], call: Fact) -> list[Fact]:
 def _may_be_at(shown: Fact, call: Fact) -> bool:
     """Whether a command's output may be from the host that was called."""
     if is_cluster_name(call.target) and not call.target.startswith("etcd-"):
-        return bool(re.fullmatch(f"{BALANCERS}|", shown["process"])) and not re.search(
+        return bool(re.fullmatch(f"{LOAD_LBS}|", shown["process"])) and not re.search(
             "master|bootstrap|worker|control", shown.host
         )
     if shown.host and not is_address(call.target) and not is_address(shown.host):
@@ -68,7 +68,7 @@ def _may_be_at(shown: Fact, call: Fact) -> bool:
 
 
 @check("firewall.blocked", LOGS)
-def blocked(case: Case) -> Iterator[Verdict]:
+def blocked(case: Case) -> Iterator[RankedFinding]:
     """A host is up, and a firewall closes its port."""
     for endpoint, facts in grouped(direct_dials(case, _BLOCKED), lambda fact: fact.endpoint):
         call, port = facts[0], facts[0]["port"] or "0"
@@ -112,7 +112,7 @@ def blocked(case: Case) -> Iterator[Verdict]:
 
 
 @check("address.unreachable", LOGS)
-def unreachable(case: Case) -> Iterator[Verdict]:
+def unreachable(case: Case) -> Iterator[RankedFinding]:
     """A machine has no network, or nothing is at the address that it calls."""
     if found := [fact for fact in case.calls("dial", "lookup", why="network is unreachable") if case.is_needed(fact)]:
         is_ipv6 = all(":" in fact["address"] for fact in found)
@@ -136,7 +136,7 @@ def unreachable(case: Case) -> Iterator[Verdict]:
 
 
 @check("lb.not_forwarding", LOGS)
-def not_forwarding(case: Case) -> Iterator[Verdict]:
+def not_forwarding(case: Case) -> Iterator[RankedFinding]:
     """A port fails by the cluster's name, though a machine serves it."""
     calls = case.calls("dial", why=".*refused") + case.calls("request", why="EOF|SSL_ERROR_SYSCALL|read tcp.*")
     through = [fact for fact in calls if fact["port"] in ("6443", "22623", "8443") and not is_loopback(fact["address"])]
@@ -145,27 +145,27 @@ def not_forwarding(case: Case) -> Iterator[Verdict]:
         direct = [
             fact for fact in case.all("answered") if f":{port}" in fact["url"] and f"//{name}:" not in fact["url"]
         ]
-        balancer = case.all("listener", process=BALANCERS)
-        is_entrance = is_cluster_name(name)
+        load_balancer = case.all("listener", process=LOAD_LBS)
+        is_endpoint = is_cluster_name(name)
         fix = (
             f"Give the balancer a TCP listener on {port} that leads to "
             f"{'the bootstrap machine and ' * (port != '8443')}every master."
         )
-        if direct and is_entrance:
+        if direct and is_endpoint:
             message = (
                 f"{name}:{port} fails, but {direct[0]['url']} answers. The balancer does not pass the port on, "
                 "or the name is not at the balancer."
             )
             yield verdict(Rank.PROVEN, message, fix, facts, direct)
-        elif is_entrance and len({fact["port"] for fact in balancer}) > 1 and not case.listeners(port):
+        elif is_endpoint and len({fact["port"] for fact in load_balancer}) > 1 and not case.listeners(port):
             yield verdict(
                 Rank.PROVEN,
                 f"The balancer does not listen on port {port}, so calls to {name} are refused.",
                 fix,
                 facts,
-                balancer,
+                load_balancer,
             )
-        elif is_entrance and any(fact.kind == "dial" for fact in facts):
+        elif is_endpoint and any(fact.kind == "dial" for fact in facts):
             yield verdict(
                 Rank.LEAD,
                 f"{name}:{port} ({CLUSTER_PORTS[port]}) refuses connections. "
@@ -177,7 +177,7 @@ def not_forwarding(case: Case) -> Iterator[Verdict]:
 
 
 @check("address.inside_cluster_network", LOGS)
-def inside_cluster_network(case: Case) -> Iterator[Verdict]:
+def inside_cluster_network(case: Case) -> Iterator[RankedFinding]:
     """A host's own address lies in the default pod or service network."""
     own = [fact for fact in case.all("interface") if not fact["device"].startswith((*CLUSTER_DEVICES, "ovn-"))]
     for network in (POD_NETWORK, SERVICE_NETWORK) if case.has_failed else ():

@@ -10,13 +10,13 @@ from ...model.diagnosis import Case
 from ...model.names import short
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"
 
 
 @check("hostname.pod_name", LOGS)
-def pod_name(case: Case) -> Iterator[Verdict]:
+def pod_name(case: Case) -> Iterator[RankedFinding]:
     """The installer waits for pods under one name, and they run under another."""
     running = case.ever("static_pod", "registers") + case.all("node")
     names = {(fact["node"] or fact["name"]).lower() for fact in running}
@@ -53,9 +53,9 @@ def pod_name(case: Case) -> Iterator[Verdict]:
 
 
 @check("hostname.localhost", LOGS)
-def localhost(case: Case) -> Iterator[Verdict]:
+def localhost(case: Case) -> Iterator[RankedFinding]:
     """A node calls itself localhost."""
-    on_bootstrap = {(fact.place.file, fact.host) for fact in case.ever("on_bootstrap")}
+    on_bootstrap = {(fact.location.file, fact.host) for fact in case.ever("on_bootstrap")}
     found = case.all("registers", "node_not_found", "static_pod", node=_LOCALHOST) + case.all("node", name=_LOCALHOST)
     # The bootstrap machine does not join, so it may have any name.
     if found := [
@@ -63,8 +63,8 @@ def localhost(case: Case) -> Iterator[Verdict]:
         for f in found
         if f.kind == "node"
         or (
-            (f.place.file, f.host) not in on_bootstrap
-            and not re.search(r"(?:^|/)bootstrap/", f.place.file or "")
+            (f.location.file, f.host) not in on_bootstrap
+            and not re.search(r"(?:^|/)bootstrap/", f.location.file or "")
             and short(f.host) != "bootstrap"
         )
     ]:
@@ -78,7 +78,7 @@ def localhost(case: Case) -> Iterator[Verdict]:
 
 
 @check("installer.ansible_version", LOGS)
-def ansible_version(case: Case) -> Iterator[Verdict]:
+def ansible_version(case: Case) -> Iterator[RankedFinding]:
     """Ansible 2.8 or newer hides the results for which an older installer waits."""
     renamed, hidden = case.ever("renamed_results"), case.all("hidden_results")
     awaited = {fact["node"] for fact in case.all("awaited_pod")}

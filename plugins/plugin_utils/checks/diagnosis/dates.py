@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import duration, moment
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, verdict
+from .ranked_finding import RankedFinding, verdict
 
 _DAY = 24 * 3600
 _SOON = 60  # a certificate that begins within this many seconds works at the next try
@@ -83,7 +83,7 @@ def _skews(case: Case) -> list[tuple[float, Fact, Fact]]:
 
 
 @check("time.clock", LOGS)
-def clock(case: Case) -> Iterator[Verdict]:
+def clock(case: Case) -> Iterator[RankedFinding]:
     """A wrong clock makes sound certificates look invalid."""
     errors = list(_time_errors(case))
     wrong = [(kind, error, now, limit) for kind, error, now, limit in errors if kind in ("early", "ahead") and limit]
@@ -108,7 +108,7 @@ def clock(case: Case) -> Iterator[Verdict]:
 
 
 @check("certs.expired", LOGS)
-def expired(case: Case) -> Iterator[Verdict]:
+def expired(case: Case) -> Iterator[RankedFinding]:
     """Certificates had expired when they were used."""
     errors = list(_time_errors(case))
     late = [(error, now, limit) for kind, error, now, limit in errors if kind == "late" and limit]

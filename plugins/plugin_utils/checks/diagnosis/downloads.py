@@ -11,7 +11,7 @@ from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _FORBIDDEN = ("401", "403", "forbidden", "unauthorized", "permission denied")
 _BY_HAND = {"curl", "wget", "mozilla"}
@@ -28,7 +28,7 @@ def _rank(facts: list[Fact]) -> Rank:
     return Rank.LEAD if is_optional else Rank.LIKELY
 
 
-def _refused_files(case: Case, path: str) -> Iterator[Verdict]:
+def _refused_files(case: Case, path: str) -> Iterator[RankedFinding]:
     for name, facts in grouped(case.calls("status", path=path), lambda fact: fact["path"].rpartition("/")[2]):
         code, where = facts[0]["code"], next((fact["url"] for fact in facts if fact["url"]), facts[0]["path"])
         served = [fact for fact in case.ever("status") if fact["code"] == "200" and re.fullmatch(path, fact["path"])]
@@ -54,13 +54,13 @@ def _refused_files(case: Case, path: str) -> Iterator[Verdict]:
 
 
 @check("ignition.download", LOGS)
-def ignition_download(case: Case) -> Iterator[Verdict]:
+def ignition_download(case: Case) -> Iterator[RankedFinding]:
     """The web server refuses or lacks an Ignition file."""
     yield from _refused_files(case, r".*\.ign")
 
 
 @check("boot.download", LOGS)
-def boot_download(case: Case) -> Iterator[Verdict]:
+def boot_download(case: Case) -> Iterator[RankedFinding]:
     """The web server is out of reach, or refuses or lacks a boot image."""
     yield from _refused_files(case, _BOOT_FILE)
     for endpoint, facts in grouped(case.calls("dial", path=rf"{_BOOT_FILE}|.*\.ign"), lambda fact: fact.endpoint):
@@ -70,7 +70,7 @@ def boot_download(case: Case) -> Iterator[Verdict]:
 
 
 @check("ignition.config_server", LOGS)
-def config_server(case: Case) -> Iterator[Verdict]:
+def config_server(case: Case) -> Iterator[RankedFinding]:
     """Machines wait in vain for their configuration from port 22623."""
     found = case.calls("request", why="EOF|read tcp.*", port="22623") + case.calls("status", port="22623")
     for path, facts in grouped(found, lambda fact: fact["path"]):
@@ -90,7 +90,7 @@ def config_server(case: Case) -> Iterator[Verdict]:
 
 
 @check("registry.login", LOGS)
-def login(case: Case) -> Iterator[Verdict]:
+def login(case: Case) -> Iterator[RankedFinding]:
     """A registry refuses the login."""
     found = [
         f
@@ -109,7 +109,7 @@ def login(case: Case) -> Iterator[Verdict]:
 
 
 @check("registry.image", LOGS)
-def image(case: Case) -> Iterator[Verdict]:
+def image(case: Case) -> Iterator[RankedFinding]:
     """A registry lacks an image, or rations pulls."""
     for registry, facts in grouped(
         _pulls(case, "pull", why="(?:manifest|image|tag|repository|toomany).*"), lambda fact: fact.endpoint
@@ -128,7 +128,7 @@ def image(case: Case) -> Iterator[Verdict]:
 
 
 @check("registry.certificate", LOGS)
-def certificate(case: Case) -> Iterator[Verdict]:
+def certificate(case: Case) -> Iterator[RankedFinding]:
     """A registry's certificate is not trusted or does not fit, or it speaks no TLS."""
     found = _pulls(case, "x509_authority", "x509_name") + _pulls(case, "request", why="http: server gave.*|tls: .*")
     for registry, facts in grouped(found, lambda fact: fact.endpoint.removesuffix(":443")):
@@ -151,7 +151,7 @@ def certificate(case: Case) -> Iterator[Verdict]:
 
 
 @check("registry.unreachable", LOGS)
-def unreachable(case: Case) -> Iterator[Verdict]:
+def unreachable(case: Case) -> Iterator[RankedFinding]:
     """A registry cannot be reached."""
     found = _pulls(case, "dial", why="(?!network).*") + _pulls(
         case, "request", why="net/http.*|context.*|EOF|read tcp.*"

@@ -12,7 +12,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, verdict
+from .ranked_finding import RankedFinding, verdict
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest
 
@@ -31,7 +31,7 @@ def _called_at(case: Case, etcd: Fact) -> list[tuple[str, Fact]]:
 
 
 @check("address.etcd", LOGS)
-def etcd_address(case: Case) -> Iterator[Verdict]:
+def etcd_address(case: Case) -> Iterator[RankedFinding]:
     """etcd listens on another address than the one by which its host is called."""
     listeners = case.listeners("2379")
     bound = {fact["address"] for fact in listeners}
@@ -60,7 +60,7 @@ def etcd_address(case: Case) -> Iterator[Verdict]:
 
 
 @check("etcd.unreachable", LOGS)
-def etcd_unreachable(case: Case) -> Iterator[Verdict]:
+def etcd_unreachable(case: Case) -> Iterator[RankedFinding]:
     """The API of OpenShift 3 seems not to reach etcd."""
     refused = case.calls("dial", port="2379|4001", why=".*refused") if case.generation != 4 else []
     stalled = case.all("start_timeout")

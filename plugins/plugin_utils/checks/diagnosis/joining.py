@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, verdict
+from .ranked_finding import RankedFinding, verdict
 
 _INGRESS_POOL = re.compile(r"(?i)(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web")
 
@@ -35,10 +35,13 @@ def _ingress_members(case: Case) -> tuple[set[str], list[Fact]]:
         if _INGRESS_POOL.search(fact["pool"]) and not re.search("api|config|6443|22623", fact["pool"])
     ]
     frontends = [
-        f for each in case.logs.balancers for f in each.frontends if any(bind.first_port == 443 for bind in f.binds)
+        f
+        for each in case.logs.load_balancers
+        for f in each.frontends
+        if any(bind.first_port == 443 for bind in f.binds)
     ]
     members = [member for frontend in frontends for pool in frontend.pools for member in pool.members]
-    pasted = [Fact("member", {}, member.place) for member in members]
+    pasted = [Fact("member", {}, member.location) for member in members]
     rows = case.all("pool_row", port="443")
     names = [
         *(fact["name"] for fact in logged + rows),
@@ -49,7 +52,7 @@ def _ingress_members(case: Case) -> tuple[set[str], list[Fact]]:
 
 
 @check("lb.ingress_pool", LOGS)
-def ingress_pool(case: Case) -> Iterator[Verdict]:
+def ingress_pool(case: Case) -> Iterator[RankedFinding]:
     """The routers run on nodes that are not in the balancer's pool."""
     routers = [fact for fact in case.all("router", state="Running") if fact["node"]]
     routes = [fact for fact in case.failed_calls if ".apps." in fact.target] or case.all(
@@ -97,7 +100,7 @@ def ingress_pool(case: Case) -> Iterator[Verdict]:
 
 
 @check("cluster.csr_pending", LOGS)
-def csr_pending(case: Case) -> Iterator[Verdict]:
+def csr_pending(case: Case) -> Iterator[RankedFinding]:
     """Nodes wait for their certificate requests to be approved."""
     pending = case.all("pending_csr")
     if pending:
@@ -119,7 +122,7 @@ def csr_pending(case: Case) -> Iterator[Verdict]:
 
 
 @check("cluster.operator", LOGS)
-def operator(case: Case) -> Iterator[Verdict]:
+def operator(case: Case) -> Iterator[RankedFinding]:
     """Operators or nodes are not ready."""
     if operators := case.all("operator"):
         names = listing(name for fact in operators for name in fact["name"].split(", "))
@@ -130,11 +133,11 @@ def operator(case: Case) -> Iterator[Verdict]:
 
 
 @check("lb.bootstrap_left", LOGS)
-def bootstrap_left(case: Case) -> Iterator[Verdict]:
+def bootstrap_left(case: Case) -> Iterator[RankedFinding]:
     """The bootstrap machine still gets calls after it has handed over."""
-    pools = [pool for each in case.logs.balancers for frontend in each.frontends for pool in frontend.pools]
+    pools = [pool for each in case.logs.load_balancers for frontend in each.frontends for pool in frontend.pools]
     left = [
-        Fact("member", {}, m.place)
+        Fact("member", {}, m.location)
         for pool in pools
         for m in pool.members
         if m.active and role_in_name(f"{m.label} {m.host}") == "bootstrap"

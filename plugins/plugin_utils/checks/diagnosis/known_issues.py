@@ -18,7 +18,7 @@ from ...readers.logs.fact import Fact
 from ...readers.logs.signatures import KNOWN
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 
 def _worded(template: str, fact: Fact) -> str:
@@ -26,13 +26,13 @@ def _worded(template: str, fact: Fact) -> str:
     return " ".join(template.format_map(defaultdict(str, fact.fields)).split()).replace(" .", ".").replace(":.", ".")
 
 
-def known_messages(case: Case) -> Iterator[Verdict]:
+def known_messages(case: Case) -> Iterator[RankedFinding]:
     for number, known in enumerate(KNOWN):
         if known.id.startswith("inventory.") and case.generation == 4:
             continue
         for message, facts in grouped(case.all(f"known {number}"), partial(_worded, known.message)):
             rank, finding = verdict(known.rank, message, _worded(known.fix, facts[0]), facts)
-            yield Verdict(rank, replace(finding, id=known.id))
+            yield RankedFinding(rank, replace(finding, id=known.id))
 
 
 def next_steps(case: Case) -> str:
@@ -42,13 +42,13 @@ def next_steps(case: Case) -> str:
     return f"{steps} {AGAIN}"
 
 
-def last_words(case: Case) -> Iterator[Verdict]:
+def last_words(case: Case) -> Iterator[RankedFinding]:
     """Fatal messages that no rule knows, as leads on the topic that their words suggest."""
-    known = {(fact.place.file, fact.place.line) for fact in case.logs.facts if fact.kind.startswith("known")}
+    known = {(fact.location.file, fact.location.line) for fact in case.logs.facts if fact.kind.startswith("known")}
     for fact in [*case.all("fatal")[-2:], *case.all("task_failed")[-1:]]:
-        said = fact["said"] or fact.place.text
+        said = fact["said"] or fact.location.text
         topic = next((topic for topic, words in TOPIC_WORDS.items() if re.search(words, said, re.IGNORECASE)), "")
-        is_new = (fact.place.file, fact.place.line) not in known
+        is_new = (fact.location.file, fact.location.line) not in known
         if (
             is_new
             and (topic or fact.kind == "fatal")
@@ -58,11 +58,11 @@ def last_words(case: Case) -> Iterator[Verdict]:
             rank, finding = verdict(
                 Rank.SYMPTOM, f"No rule knows this fatal error, so it is only a lead: {said[:240]}", fix, [fact]
             )
-            yield Verdict(rank, replace(finding, id=f"{topic or 'installer'}.fatal_error"))
+            yield RankedFinding(rank, replace(finding, id=f"{topic or 'installer'}.fatal_error"))
 
 
 @check("installer.failed_task", LOGS)
-def failed_task(case: Case) -> Iterator[Verdict]:
+def failed_task(case: Case) -> Iterator[RankedFinding]:
     """The task at which openshift-ansible stopped."""
     for task, facts in list(grouped(case.all("task_failed"), lambda fact: fact.task))[-1:]:
         where = f'the task "{task}"' if task else "a task"

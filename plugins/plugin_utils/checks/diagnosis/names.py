@@ -13,7 +13,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"
 _SERVER_ERROR = r"server misbehaving|servfail|refused|no answer from dns server|temporary failure.*"
@@ -33,14 +33,14 @@ def _lookups(case: Case, why: str) -> list[Fact]:
 def _is_idle_question(case: Case, lookup: Fact) -> bool:
     """An admin's tool also asks for other record types, and an admin also asks for names that need not exist."""
     name = lookup["name"].lower()
-    if lookup.program or "lookup " in lookup.place.text:
+    if lookup.program or "lookup " in lookup.location.text:
         return False
     is_outdated = "etcd" in short(name) and case.all("installer_run", version=r"4\.(?![123]\b).*|[5-9].*")
     return bool(case.addresses_of(name) or MADE_UP.search(name) or is_outdated)
 
 
 @check("resolver.no_nameserver", LOGS)
-def no_nameserver(case: Case) -> Iterator[Verdict]:
+def no_nameserver(case: Case) -> Iterator[RankedFinding]:
     """A machine has no name server, and asks itself."""
     missing = case.all("no_resolv_conf")
     asked = [fact for fact in _lookups(case, "connection refused") if is_loopback(fact["server"])]
@@ -60,7 +60,7 @@ def no_nameserver(case: Case) -> Iterator[Verdict]:
 
 
 @check("dns.missing_record", LOGS)
-def missing_record(case: Case) -> Iterator[Verdict]:
+def missing_record(case: Case) -> Iterator[RankedFinding]:
     """A name that the install needs does not exist."""
     for name, facts in grouped(_lookups(case, _NO_NAME), lambda fact: fact["name"].lower()):
         servers = [fact["server"] for fact in facts if fact["server"]]
@@ -90,7 +90,7 @@ def missing_record(case: Case) -> Iterator[Verdict]:
 
 
 @check("dns.server", LOGS)
-def server(case: Case) -> Iterator[Verdict]:
+def server(case: Case) -> Iterator[RankedFinding]:
     """A name server does not answer, or answers with an error."""
     silent = [fact for fact in _lookups(case, _NO_ANSWER) if not is_loopback(fact["server"])]
     for address, facts in grouped([*silent, *_lookups(case, _SERVER_ERROR)], lambda fact: fact["server"]):
@@ -111,7 +111,7 @@ def server(case: Case) -> Iterator[Verdict]:
 
 
 @check("resolver.cluster_dns", LOGS)
-def cluster_dns(case: Case) -> Iterator[Verdict]:
+def cluster_dns(case: Case) -> Iterator[RankedFinding]:
     """A 3.x host cannot resolve the cluster's service names."""
     found = [fact for fact in case.calls("lookup") if _IN_CLUSTER.fullmatch(fact["name"]) and case.is_needed(fact)]
     if found and case.generation != 4 and ".openshift-" not in found[0]["name"]:
@@ -127,7 +127,7 @@ def cluster_dns(case: Case) -> Iterator[Verdict]:
 
 
 @check("resolver.node_resolv_conf", LOGS)
-def node_resolv_conf(case: Case) -> Iterator[Verdict]:
+def node_resolv_conf(case: Case) -> Iterator[RankedFinding]:
     """The 3.x node's resolv.conf was never written."""
     if missing := case.all("no_node_resolv_conf"):
         unmanaged = case.all("unmanaged")
@@ -143,7 +143,7 @@ def node_resolv_conf(case: Case) -> Iterator[Verdict]:
 
 
 @check("resolver.own_name_on_loopback", LOGS)
-def own_name_on_loopback(case: Case) -> Iterator[Verdict]:
+def own_name_on_loopback(case: Case) -> Iterator[RankedFinding]:
     """A host's name leads to loopback, where its services do not listen."""
     mapped = [fact for fact in case.all("resolves") if is_loopback(fact["address"]) and "localhost" not in fact["name"]]
     dialled = [fact for fact in case.calls("dial", port="2379|2380|8443|4001") if is_loopback(fact["address"])]

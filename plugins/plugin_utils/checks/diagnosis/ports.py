@@ -12,25 +12,23 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .connections import BALANCERS
-from .ranked_finding import Verdict, grouped, verdict
+from .connections import LOAD_LBS
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs a dnsmasq of its own there
 
 
 def _denials(case: Case) -> list[Fact]:
-    return case.all("avc", process=BALANCERS, permissive="0?")
+    return case.all("avc", process=LOAD_LBS, permissive="0?")
 
 
 @check("lb.selinux", LOGS)
-def selinux(case: Case) -> Iterator[Verdict]:
+def selinux(case: Case) -> Iterator[RankedFinding]:
     """SELinux keeps the balancer from a port."""
-    refused = [
-        fact for fact in case.all("bind", why="permission denied") if re.fullmatch(f"{BALANCERS}|", fact.program)
-    ]
+    refused = [fact for fact in case.all("bind", why="permission denied") if re.fullmatch(f"{LOAD_LBS}|", fact.program)]
     if found := _denials(case) or refused:
         ports = listing(fact["port"] for fact in found)
-        is_nginx = "nginx" in (found[0]["process"] or found[0].program or found[0].place.text)
+        is_nginx = "nginx" in (found[0]["process"] or found[0].program or found[0].location.text)
         yield verdict(
             Rank.PROVEN if _denials(case) else Rank.LIKELY,
             f"SELinux denies the balancer port {ports}, so nothing passes through it.",
@@ -42,7 +40,7 @@ def selinux(case: Case) -> Iterator[Verdict]:
 
 
 @check("ports.taken", LOGS)
-def taken(case: Case) -> Iterator[Verdict]:
+def taken(case: Case) -> Iterator[RankedFinding]:
     """Another process holds a port that the cluster or its balancer needs."""
     denied = {fact["port"] for fact in _denials(case)}
     for port, facts in grouped(case.all("bind", why="address already in use|"), lambda fact: fact["port"] or "53"):
@@ -81,7 +79,7 @@ def taken(case: Case) -> Iterator[Verdict]:
 
 
 @check("address.not_local", LOGS)
-def not_local(case: Case) -> Iterator[Verdict]:
+def not_local(case: Case) -> Iterator[RankedFinding]:
     """A service is told to listen on an address that its host does not have."""
     for address, facts in grouped(
         case.all("bind", why="cannot assign requested address"), lambda fact: fact["address"]

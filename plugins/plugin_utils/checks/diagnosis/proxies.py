@@ -12,7 +12,7 @@ from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 # Go reports the status of a refused CONNECT as bare words, which a server's own answer never is.
 _FROM_PROXY = rf"{PROXY_ANSWERS}|.*(?:proxy|tunnel).*"
@@ -31,7 +31,7 @@ def _is_excluded(exclusions: list[Fact], host: str) -> bool:
 
 
 @check("proxy.no_proxy", LOGS)
-def no_proxy(case: Case) -> Iterator[Verdict]:
+def no_proxy(case: Case) -> Iterator[RankedFinding]:
     """Calls inside the site go to the proxy."""
     proxies, exclusions = _settings(case)
     inner = [
@@ -78,7 +78,7 @@ def no_proxy(case: Case) -> Iterator[Verdict]:
 
 
 @check("proxy.refuses", LOGS)
-def refuses(case: Case) -> Iterator[Verdict]:
+def refuses(case: Case) -> Iterator[RankedFinding]:
     """The proxy is out of reach, or refuses a pull."""
     dials = [
         fact
@@ -102,7 +102,7 @@ def refuses(case: Case) -> Iterator[Verdict]:
 
 
 @check("proxy.ignored", LOGS)
-def ignored(case: Case) -> Iterator[Verdict]:
+def ignored(case: Case) -> Iterator[RankedFinding]:
     """The site has a proxy, and pulls go round it."""
     proxies, exclusions = _settings(case)
     failed = case.calls("dial", why=".*time.*out|no route to host|.*refused") + case.calls("lookup")

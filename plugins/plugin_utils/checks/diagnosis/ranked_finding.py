@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import hosts_of, lines
-from ...model.finding import Finding, fault
+from ...model.finding import Finding, fail_or_warn
 from ...readers.logs.fact import Fact
 
 
-class Verdict(NamedTuple):
+class RankedFinding(NamedTuple):
     rank: Rank
     finding: Finding
 
 
-def verdict(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> Verdict:
+def verdict(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> RankedFinding:
     """A cause, or from Rank.LEAD on a lead. The hosts are those of `facts`."""
-    return Verdict(rank, fault(message, fix, lines(facts, *support), fatal=rank < Rank.LEAD, hosts=hosts_of(facts)))
+    return RankedFinding(
+        rank, fail_or_warn(message, fix, lines(facts, *support), fatal=rank < Rank.LEAD, hosts=hosts_of(facts))
+    )
 
 
 def grouped(facts: Iterable[Fact], key: Callable[[Fact], str]) -> Iterable[tuple[str, list[Fact]]]:

@@ -12,7 +12,7 @@ from ...model.names import short
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import Verdict, verdict
+from .ranked_finding import RankedFinding, verdict
 
 _SIZES = "Give the bootstrap machine and each master 16 GB, and each worker 8 GB."
 _SMALLEST_MASTER_GB = 14  # `free` shows less than the machine has
@@ -36,7 +36,7 @@ def _in_memory(case: Case) -> list[Fact]:
 
 
 @check("system.memory", LOGS)
-def memory(case: Case) -> Iterator[Verdict]:
+def memory(case: Case) -> Iterator[RankedFinding]:
     """A machine has too little memory."""
     small = [
         fact
@@ -71,11 +71,11 @@ def memory(case: Case) -> Iterator[Verdict]:
 
 
 @check("system.disk", LOGS)
-def disk(case: Case) -> Iterator[Verdict]:
+def disk(case: Case) -> Iterator[RankedFinding]:
     """A disk is full."""
     full = case.all("full", path="(?!/run).*", device="(?!/dev/loop|composefs|overlay).*")
     in_memory = _in_memory(case)
-    found = [fact for fact in case.all("no_space") if fact not in in_memory and "inotify" not in fact.place.text]
+    found = [fact for fact in case.all("no_space") if fact not in in_memory and "inotify" not in fact.location.text]
     if found or (full and case.has_failed):
         path = next((fact["path"] for fact in (*found, *full) if fact["path"]), "a disk")
         fix = (
@@ -88,10 +88,10 @@ def disk(case: Case) -> Iterator[Verdict]:
 
 
 @check("etcd.slow_disk", LOGS)
-def slow_disk(case: Case) -> Iterator[Verdict]:
+def slow_disk(case: Case) -> Iterator[RankedFinding]:
     """etcd's disk is too slow."""
     slow, unsteady = case.all("etcd_slow"), case.all("etcd_unsteady")
-    syncs = [fact for fact in slow if re.search(r"(?i)sync|disk", fact.place.text)]
+    syncs = [fact for fact in slow if re.search(r"(?i)sync|disk", fact.location.text)]
     if syncs or (unsteady and slow) or sum(fact.count for fact in slow) >= 20:
         is_sure = syncs and (unsteady or sum(fact.count for fact in syncs) >= 3)
         yield verdict(

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import replace
 
+from ...evidence.document import Site4Evidence
+from ...evidence.site_files import InstallDirectory, SiteFiles
+from ...evidence.site_options import SiteOptions
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...model.finding import Finding
-from ...model.openshift4.site import SECTION, Site4
+from ...model.openshift4.site import Site4
 from ...model.sites import site_of
 from ...model.stage import stage_number
 from ...model.times import seconds_of
 from ..runner import judge
 from ..severity import softened
-from .ranked_finding import Verdict
+from .ranked_finding import RankedFinding
 
 # These hold before an install, and say nothing after one.
 _ONLY_BEFORE = (
@@ -30,12 +33,14 @@ _HANDED_OVER = 7
 _AFTER_BOOT = (3, 4, 5, 7, 9)
 
 
-def site_faults(case: Case) -> Iterator[Verdict]:
+def site_faults(case: Case) -> Iterator[RankedFinding]:
     if case.has_site:
         site, waits = site_of(case.evidence), [seconds_of(fact.when) for fact in case.ever("waits_for_api")]
         started = max(filter(None, waits), default=None)
         if isinstance(site, Site4):
-            site.directory.was_installed |= stage_number(case) >= _HANDED_OVER
+            was_installed = site.directory.was_installed or stage_number(case) >= _HANDED_OVER
+            site.directory = replace(site.directory, was_installed=was_installed)
+            site.files = replace(site.files, directory=site.directory)
             site.now = started or site.now  # certificates count as they were when the install ran
         for finding in judge(site):
             if finding.id == "certs.expired" and not started and finding.status == "fail":
@@ -43,30 +48,28 @@ def site_faults(case: Case) -> Iterator[Verdict]:
             elif finding.topic == "boot" and finding.status == "fail" and stage_number(case) in _AFTER_BOOT:
                 yield _lead(finding, "The logs show machines that had booted, so this may be from later.")
             elif finding.topic in _ONLY_LEADS and finding.status == "fail" and finding.id not in _ONLY_BEFORE:
-                yield Verdict(
+                yield RankedFinding(
                     Rank.RISK, softened(finding, "This was found on the site now; no log ties it to the failure.")
                 )
             elif finding.is_fault and finding.id not in _ONLY_BEFORE:
-                yield Verdict(Rank.SITE if finding.status == "fail" else Rank.RISK, finding)
+                yield RankedFinding(Rank.SITE if finding.status == "fail" else Rank.RISK, finding)
             elif finding.id == "installer.unreachable" and finding.status == "unknown":
-                yield Verdict(Rank.SYMPTOM, finding)
-    yield from _pasted_balancers(case)
+                yield RankedFinding(Rank.SYMPTOM, finding)
+    yield from _pasted_lbs(case)
 
 
-def _lead(finding: Finding, doubt: str) -> Verdict:
-    return Verdict(Rank.LEAD, softened(finding, doubt))
+def _lead(finding: Finding, doubt: str) -> RankedFinding:
+    return RankedFinding(Rank.LEAD, softened(finding, doubt))
 
 
-def _pasted_balancers(case: Case) -> Iterator[Verdict]:
-    for balancer in case.logs.balancers:
-        if any(bind.first_port in (6443, 22623) for frontend in balancer.frontends for bind in frontend.binds):
-            directory = {"was_installed": stage_number(case) >= _HANDED_OVER}
-            section = {
-                "given": {"lb_config": [balancer.file]},
-                "contents": {"balancers": [asdict(balancer) | {"problems": []}], "directory": directory},
-            }
-            evidence = {**case.evidence, "version": None, "offline": True, "hosts": {}, SECTION: section}
+def _pasted_lbs(case: Case) -> Iterator[RankedFinding]:
+    for load_balancer in case.logs.load_balancers:
+        if any(bind.first_port in (6443, 22623) for frontend in load_balancer.frontends for bind in frontend.binds):
+            directory = InstallDirectory(was_installed=stage_number(case) >= _HANDED_OVER)
+            files = SiteFiles(directory, [replace(load_balancer, problems=[])])
+            section = Site4Evidence(SiteOptions(lb_config=[load_balancer.file]), files)
+            evidence = replace(case.evidence, version=None, offline=True, hosts={}, openshift4=section)
             failures = (
                 finding for finding in judge(Site4(evidence), "check_load_balancer") if finding.status == "fail"
             )
-            yield from (Verdict(Rank.SITE, finding) for finding in failures)
+            yield from (RankedFinding(Rank.SITE, finding) for finding in failures)

@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
 from .names import MADE_UP
-from .ranked_finding import Verdict, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, verdict
 
 _WHOLE_NAME = r".+\.(?:com|io|org|net|svc|local)"
 _GIBBERISH = re.compile(r"[a-z]\d+[a-z]|[b-df-hj-np-tv-z]{5}")
@@ -26,7 +26,7 @@ def _by_answers(case: Case, search: list[str]) -> Iterator[Capture]:
     for fact in answers:
         name = fact["name"].lower()
         doubled = re.fullmatch(r".+?\.([\w-]+\.[\w.-]+)\.\1", name)
-        if doubled and not search and " IN A " not in fact.place.text:  # in a zone, that is a missing final dot
+        if doubled and not search and " IN A " not in fact.location.text:  # in a zone, that is a missing final dot
             yield doubled[1], fact
         for domain in (domain for domain in search if is_under(name, domain) and name != domain):
             asked = name.removesuffix(f".{domain}")
@@ -50,7 +50,7 @@ def _by_certificates(case: Case) -> Iterator[Capture]:
 
 
 @check("dns.search_wildcard", LOGS)
-def search_wildcard(case: Case) -> Iterator[Verdict]:
+def search_wildcard(case: Case) -> Iterator[RankedFinding]:
     """A wildcard under a search domain captures the look-ups of pods."""
     searches = case.all("search")
     listed = [name for fact in searches for name in fact["domains"].split() if not is_under(name, "cluster.local")]

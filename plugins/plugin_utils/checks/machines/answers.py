@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.pulls import Answer
 from ...wording import listing, moment
 from ..wording import CALL_FAILURES
@@ -20,15 +20,19 @@ def is_proxy_refusal(answer: Answer) -> bool:
 
 
 def obstacle(answer: Answer) -> tuple[str, str | None] | None:
-    """What kept the call from its server, and the check that explains it. Raises NotSeen if that is not known."""
+    """What kept the call from its server, and the check that explains it. Raises MissingEvidence if that is not known."""
     if answer.outcome == "metadata":
-        raise NotSeen("The server, or the host's name server, is a cloud metadata address, which is never contacted.")
+        raise MissingEvidence(
+            "The server, or the host's name server, is a cloud metadata address, which is never contacted."
+        )
     if answer.outcome == "unsupported":
-        raise NotSeen("Only HTTP, HTTPS and files are tried, and only proxies whose URL starts with http://.")
+        raise MissingEvidence("Only HTTP, HTTPS and files are tried, and only proxies whose URL starts with http://.")
     if answer.outcome == "proxy_login":
         return "the login in the proxy's URL holds a sign such as / or # that is not percent-encoded", None
     if answer.outcome == "login":
-        raise NotSeen("The login in a URL holds a sign such as / or #, so it was not tried.", fix="Percent-encode it.")
+        raise MissingEvidence(
+            "The login in a URL holds a sign such as / or #, so it was not tried.", fix="Percent-encode it."
+        )
     if is_proxy_refusal(answer):
         return f"the proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}", "proxy.refuses"
     if answer.outcome == "proxy":
@@ -43,7 +47,7 @@ def obstacle(answer: Answer) -> tuple[str, str | None] | None:
         ending = "gets no answer" if answer.error in _SILENCES else "is broken off"
         return f"the call to {answer.host} {ending}", None
     if not answer.outcome or (answer.outcome == "open" and not answer.status):
-        raise NotSeen("The call did not end in time." if answer.late else "The call was not made.")
+        raise MissingEvidence("The call did not end in time." if answer.late else "The call was not made.")
     return None
 
 

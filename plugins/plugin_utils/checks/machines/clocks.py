@@ -9,9 +9,9 @@ from ...knowledge.links import ADVISED_SKEW, CONTROL_PLANE
 from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model import links
 from ...model.clocks import Clocks, Lead, lead_over_controller, ntp_answer, ntp_servers
-from ...model.finding import Finding, NotSeen, fault, passed, risk
-from ...model.host import Host
 from ...model.connectivity import ntp_key
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.host import Host
 from ...model.sites import AnySite
 from ..api import check
 from ..hosts import gaps, on_host
@@ -22,7 +22,7 @@ _SET_RIGHT = "Point chronyd at a server that the host can reach, and run: chrony
 
 
 def _limit(site: AnySite) -> float:
-    return site.wanted.max_skew or MOST_CLOCK_SKEW
+    return site.requirements.max_skew or MOST_CLOCK_SKEW
 
 
 def _skew(site: AnySite, host: Host, lead: Lead, other: str, *, may_fail: bool = True) -> Iterator[Finding]:
@@ -31,19 +31,21 @@ def _skew(site: AnySite, host: Host, lead: Lead, other: str, *, may_fail: bool =
     seen = [host.saw(f"{lead} {other}")]
     if lead.least > limit:
         message = f"The clock is more than {limit:g} s off. New certificates are then refused with {X509_ERROR}."
-        yield fault(message, _SET_RIGHT, seen, fatal=may_fail)
-    elif lead.least > advised and not site.wanted.max_skew:
+        yield fail_or_warn(message, _SET_RIGHT, seen, fatal=may_fail)
+    elif lead.least > advised and not site.requirements.max_skew:
         effect = "etcd reports clock drift" if host.roles & CONTROL_PLANE else "Tokens and leases are misjudged"
-        yield risk(f"The clock is more than {advised:g} s off. {effect}, and it may drift further.", _SET_RIGHT, seen)
+        yield warn(f"The clock is more than {advised:g} s off. {effect}, and it may drift further.", _SET_RIGHT, seen)
     elif lead.most > limit:
-        raise NotSeen(f"The measurement is too coarse to tell whether the clock is within {limit:g} s.", evidence=seen)
+        raise MissingEvidence(
+            f"The measurement is too coarse to tell whether the clock is within {limit:g} s.", evidence=seen
+        )
     else:
         yield passed(f"No clock is more than {limit:g} s off the one that it was compared with.", seen)
 
 
 def _server_lead(site: AnySite, host: Host) -> tuple[Lead, str] | None:
     """Of the NTP servers that answered, the one that speaks best for the host."""
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         answers = ((ntp_answer(host, server), server) for server in ntp_servers(site, host))
         leads = [(found[1], server) for found, server in answers if found and found[0].is_usable]
         return min(leads, key=lambda pair: pair[0].least, default=None)
@@ -52,7 +54,7 @@ def _server_lead(site: AnySite, host: Host) -> tuple[Lead, str] | None:
 
 def _will_be_set(site: AnySite, host: Host) -> bool:
     """The installer of 3.x starts the daemon, which steps the clock if a server answers."""
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         is_started = site.generation == 3 and host.flag("openshift_clock_enabled", True)
         return is_started and not host.system.time_daemon and _server_lead(site, host) is not None
     return False
@@ -63,7 +65,7 @@ def _extremes(site: AnySite, clocks: Clocks, hosts: list[Host]) -> Iterator[Find
     first, last = (pick(hosts, key=lambda host: clocks.lead(host).seconds) for pick in (min, max))
     if (gap := clocks.lead(last).plus(clocks.lead(first), -1)).least > _limit(site):
         message = f"Two clocks are more than {_limit(site):g} s apart. New certificates are refused with {X509_ERROR}."
-        yield fault(message, _SET_RIGHT, [last.saw(f"{gap} {first.name}")], hosts=[first.name, last.name])
+        yield fail(message, _SET_RIGHT, [last.saw(f"{gap} {first.name}")], hosts=[first.name, last.name])
 
 
 @check("time.skew", SITE3, SITE4, applies=links.members, live=True, module="check_time")
@@ -85,8 +87,8 @@ def skew(site: AnySite) -> Iterator[Finding]:
     if not any(clocks.lead(host).least > _limit(site) for host in read):
         findings += _extremes(site, clocks, read)
     lead, other = _server_lead(site, reference) or (lead_over_controller(reference), "the controller")
-    if site.alone or lead.least > MOST_CLOCK_SKEW:  # a cluster that is a little off as a whole works
-        findings += on_host(reference, lambda: _skew(site, reference, lead, other, may_fail=bool(site.alone)))
+    if site.single_host or lead.least > MOST_CLOCK_SKEW:  # a cluster that is a little off as a whole works
+        findings += on_host(reference, lambda: _skew(site, reference, lead, other, may_fail=bool(site.single_host)))
     yield from findings
 
 
@@ -94,20 +96,20 @@ def skew(site: AnySite) -> Iterator[Finding]:
 def sync(site: AnySite, host: Host) -> Iterator[Finding]:
     """chronyd or ntpd runs and is in sync with a server."""
     daemon = host.system.time_daemon
-    if daemon is None and site.generation == 4 and not site.alone:
-        raise NotSeen("The temporary system runs no time daemon; the installed one will.", status="skipped")
+    if daemon is None and site.generation == 4 and not site.single_host:
+        raise MissingEvidence("The temporary system runs no time daemon; the installed one will.", status="skipped")
     if daemon is None:
-        yield risk(
+        yield warn(
             "Neither chronyd nor ntpd answers, so nothing keeps the clock right.",
             "Name your NTP servers in /etc/chrony.conf and run: systemctl enable --now chronyd",
             [host.saw("no answer to chronyc tracking or ntpq -pn")],
         )
     elif not daemon.in_sync:
         message = f"{daemon.name} runs but follows no server, so the clock drifts."
-        yield risk(message, _SET_RIGHT, [host.saw(daemon.line)], caused_by="time.ntp_servers")
+        yield warn(message, _SET_RIGHT, [host.saw(daemon.line)], caused_by="time.ntp_servers")
     elif daemon.offset > ADVISED_SKEW[0]:
         message = f"{daemon.name} knows that the clock is more than a second off, and moves it only slowly."
-        yield risk(message, "Step the clock: chronyc makestep, or restart ntpd with -g.", [host.saw(daemon.line)])
+        yield warn(message, "Step the clock: chronyc makestep, or restart ntpd with -g.", [host.saw(daemon.line)])
     else:
         yield passed("The time daemon is in sync with a server.", [host.saw(f"{daemon.name}: {daemon.line}")])
 
@@ -116,32 +118,34 @@ def _state(host: Host, server: str) -> str:
     """Empty if the server serves."""
     if found := ntp_answer(host, server):
         return "" if found[0].is_usable or found[0].is_rate_limit else "it answers, but is not in sync itself"
-    outcome = host.rehearsal.result(ntp_key(server)).get("outcome")
+    outcome = host.connectivity.result(ntp_key(server)).get("outcome")
     if outcome == "metadata":
-        raise NotSeen("An NTP server is, or is looked up at, a cloud metadata address, which is never contacted.")
+        raise MissingEvidence(
+            "An NTP server is, or is looked up at, a cloud metadata address, which is never contacted."
+        )
     if not outcome:
-        raise NotSeen("An NTP server was not asked in time.")
+        raise MissingEvidence("An NTP server was not asked in time.")
     return {"unresolved": "the name does not resolve", "open": "its answer is not NTP"}.get(outcome, f"{outcome}")
 
 
 @check("time.ntp_servers", SITE3, SITE4, each=links.members, live=True, module="check_time")
 def servers(site: AnySite, host: Host) -> Iterator[Finding]:
     """At least one of the NTP servers that the host is set to use answers it, and is in sync."""
-    for path, reason in () if site.wanted.ntp_servers else host.system.misread_time_files.items():
+    for path, reason in () if site.requirements.ntp_servers else host.system.misread_time_files.items():
         message = f"The time daemon refuses or misreads {path}: {reason}."
-        yield risk(message, "Save it with Unix line ends and no byte order mark.", [host.saw(reason, path)])
+        yield warn(message, "Save it with Unix line ends and no byte order mark.", [host.saw(reason, path)])
     if not (names := ntp_servers(site, host)):
-        raise NotSeen("No NTP server is set in the configuration of chronyd or ntpd.", "time.sync")
+        raise MissingEvidence("No NTP server is set in the configuration of chronyd or ntpd.", "time.sync")
     states = {server: _state(host, server) for server in names}
     broken = {server: state for server, state in states.items() if state}
     # Pools and spare servers come and go; only one that a task names must answer.
-    if len(broken) == len(names) or (broken and site.wanted.ntp_servers):
-        yield fault(
+    if len(broken) == len(names) or (broken and site.requirements.ntp_servers):
+        yield fail_or_warn(
             f"{'No NTP server gives' if len(broken) == len(names) else 'Not every NTP server gives'} the time, "
             "so the clock is left to drift.",
             "Name a server that the site has, and allow 123/udp to it.",
             [host.saw(f"{server}: {state}") for server, state in broken.items()],
-            fatal=bool(site.wanted.ntp_servers) and len(broken) == len(names),
+            fatal=bool(site.requirements.ntp_servers) and len(broken) == len(names),
         )
     serving = [host.saw(f"{server}: answers") for server in names if server not in broken]
     yield passed("An NTP server answers each host.", serving)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from math import ceil
 
 from ...knowledge.sizes import ADVISED_SYNC_MS, HOPELESS_SYNC_MS
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.connectivity import WRITE_TEST
+from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ...model.host import Host
 from ...model.links import runs_etcd
-from ...model.connectivity import WRITE_TEST
 from ...model.sites import AnySite
 from ..api import check
 from ..scopes import SITE3, SITE4
@@ -18,24 +18,24 @@ _IN_MEMORY = ("tmpfs", "ramfs")
 
 
 def _tested(site: AnySite) -> list[Host]:
-    return [host for host in site.subjects if site.asked.etcd_dir and runs_etcd(site, host)]
+    return [host for host in site.subjects if site.run_options.etcd_dir and runs_etcd(site, host)]
 
 
 @check("etcd.slow_disk", SITE3, SITE4, each=_tested, live=True, module="check_system")
 def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
     """99 of 100 calls of fdatasync take at most 10 ms. Tried only with shiftready_etcd_disk_test."""
     if site.check_mode:
-        raise NotSeen("Check mode writes nothing, so the disk was not tried.", status="skipped")
-    result = host.rehearsal.result(WRITE_TEST)
+        raise MissingEvidence("Check mode writes nothing, so the disk was not tried.", status="skipped")
+    result = host.connectivity.result(WRITE_TEST)
     if result.get("error") or not (times := sorted(result.get("milliseconds", []))):
         reason = result.get("error") or "no write ended in time"
-        raise NotSeen(f"The write test failed: {reason}.", None if host.survey.is_root else "installer.become")
+        raise MissingEvidence(f"The write test failed: {reason}.", None if host.survey.is_root else "installer.become")
     mount = host.system.mount_of(result["folder"])
     is_live_image = site.generation == 4 and (mount.type == "overlay" or mount.source.startswith("/dev/loop"))
     slowest = times[ceil(len(times) * 0.99) - 1]
     seen = [host.saw(f"{result['folder']} on {mount.source}: 99th percentile {slowest} ms in {len(times)} writes")]
     if slowest > ADVISED_SYNC_MS:
-        yield fault(
+        yield fail_or_warn(
             f"fdatasync takes longer than the {ADVISED_SYNC_MS} ms that etcd needs. It misses heartbeats, and the API "
             'fails with "etcdserver: request timed out".',
             "Put /var/lib/etcd on an SSD of its own, or on storage with a battery-backed write cache.",
@@ -44,6 +44,6 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
         )
     elif mount.type in _IN_MEMORY or is_live_image:
         fix = "Mount the disk that etcd will use, and set shiftready_etcd_dir to it."
-        raise NotSeen("The test wrote to memory, which says nothing about the disk.", evidence=seen, fix=fix)
+        raise MissingEvidence("The test wrote to memory, which says nothing about the disk.", evidence=seen, fix=fix)
     else:
         yield passed(f"99 of 100 calls of fdatasync took at most {ADVISED_SYNC_MS} ms.", seen)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.links import MOST_LATENCY_MS, MOST_LOSS, RUINOUS_LOSS
 from ...model import links
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host
 from ...model.links import Link
 from ...model.sites import AnySite
@@ -21,7 +21,7 @@ _UNFINISHED = "The measurement did not end in time."
 
 
 def _has_links(site: AnySite) -> bool:
-    return not site.alone and len(links.members(site)) > 1
+    return not site.single_host and len(links.members(site)) > 1
 
 
 def _over_links(site: AnySite, rule: LinkRule) -> Iterator[Finding]:
@@ -44,7 +44,7 @@ def latency(site: AnySite, link: Link) -> Iterator[Finding]:
     milliseconds, limit = links.measure(site, link).trip * 1000, MOST_LATENCY_MS[not link.is_control_plane]
     if milliseconds > limit:
         effect = "etcd misses heartbeats and keeps electing leaders" if link.is_control_plane else "Requests time out"
-        yield fault(
+        yield fail_or_warn(
             f"Even the fastest round trip takes more than {limit} ms. {effect}.",
             "Put the machines on one site, or take the slow hop out of the route between them.",
             _seen(link, f"{milliseconds:.0f} ms"),
@@ -61,7 +61,7 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
     found = links.measure(site, link)
     share = 1 - found.answered / found.sent if found.sent else 0
     if share > MOST_LOSS[not link.is_control_plane]:
-        yield fault(
+        yield fail_or_warn(
             "Packets are lost between the nodes. "
             + ("etcd and the API stall while they are sent again." if link.is_control_plane else "Pods lose calls."),
             "Look for errors in `ip -s link` and on the switch ports, a duplex mismatch, or a duplicate address.",
@@ -70,7 +70,7 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
             fatal=link.is_control_plane and share > RUINOUS_LOSS and found.sent >= _FEWEST_PACKETS,
         )
     elif found.sent < _FEWEST_PACKETS:
-        raise NotSeen(_UNFINISHED)
+        raise MissingEvidence(_UNFINISHED)
     else:
         seen = _seen(link, f"{found.answered} of {found.sent} datagrams were answered")
         yield passed("Packet loss is within the limit on each link measured.", seen)
@@ -78,9 +78,9 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
 
 def _interface(site: AnySite, host: Host) -> Iterator[Finding]:
     needed, own = links.needed_mtu(site, host), links.interface_mtu(site, host)
-    seen = [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.place]
+    seen = [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.location]
     if own < needed.size:
-        yield fault(
+        yield fail(
             f"The overlay sends packets of {needed.size} bytes, as {needed.reason}, but the interface has a smaller "
             "MTU. Small requests work, and TLS handshakes and image pulls between pods hang.",
             f"Give every node's interface the same MTU, or {_lower(site)}.",
@@ -102,10 +102,10 @@ def _path(site: AnySite, link: Link) -> Iterator[Finding]:
         yield passed(claim, _seen(link, f"{size} bytes got through"))
         return
     if not found.is_whole:
-        raise NotSeen(_UNFINISHED)
+        raise MissingEvidence(_UNFINISHED)
     if found.answered * 3 < found.sent * 2:
-        raise NotSeen("Too many packets are lost to tell whether their size matters.", "address.loss")
-    yield fault(
+        raise MissingEvidence("Too many packets are lost to tell whether their size matters.", "address.loss")
+    yield fail(
         "Full-size packets do not get through between the nodes, though small ones do: the path has a smaller "
         "MTU than the interfaces. TLS handshakes and other large transfers hang.",
         "Raise the MTU on the switches, routers or tunnels between them. Or lower the interfaces' MTU, "

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, passed
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.pull_sources import is_payload_out_of_reach, login_for, mirrors_of, payload_repositories, product
+from ...model.openshift4.pull_sources import (
+    is_payload_out_of_reach,
+    login_for,
+    mirrors_of,
+    payload_repositories,
+    product,
+)
 from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .answers import DENIED
-from .pull_tests import Trial, trials
+from .pull_tests import PullTest, pull_tests
 
 
 def _has_mirrors(site: Site4) -> bool:
@@ -31,25 +37,27 @@ def payload_source(site: Site4) -> Iterator[Finding]:
         return
     name = payload_repositories(site)[0]
     if mirrors := mirrors_of(site, name):
-        yield passed(f"{name}, which holds the release's other images, has a mirror.", config.place(*mirrors))
+        yield passed(f"{name}, which holds the release's other images, has a mirror.", config.location(*mirrors))
     elif not made_by.needs_login:
         return
     elif login_for(site, name):
-        yield passed(f"{name} has no mirror, but the pull secret has a login for it.", config.place("pullSecret"))
+        yield passed(f"{name} has no mirror, but the pull secret has a login for it.", config.location("pullSecret"))
     elif config.pull_secret.fault or not config.pull_secret.registries:
-        raise NotSeen(f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret")
+        raise MissingEvidence(
+            f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret"
+        )
     else:
-        yield fault(
+        yield fail(
             f"The release's other images are in {name}, which has no mirror, and pullSecret has no login for it. "
             "The bootstrap machine can pull none of them.",
             f"Add the entry with `source: {name}` that oc-mirror or `oc adm release mirror` printed.",
-            config.place(*meaning.MIRROR_KEYS, "pullSecret"),
+            config.location(*meaning.MIRROR_KEYS, "pullSecret"),
         )
 
 
 @once_per_site
 def _listed(site: AnySite) -> dict[str, int]:
-    return next((trial.answer.listed for trial in trials(site)[0] if trial.answer.listed), {})
+    return next((pull_test.answer.listed for pull_test in pull_tests(site)[0] if pull_test.answer.listed), {})
 
 
 def listed_images(site: AnySite, repository: str) -> int:
@@ -60,39 +68,39 @@ def listed_images(site: AnySite, repository: str) -> int:
 def untried_payload(site: Site4) -> Iterator[Finding]:
     """For a release image that is there, and whose payload was to be tried."""
     if is_payload_out_of_reach(site):
-        yield NotSeen("The release's other images were not looked for.", "registry.payload_source").finding
+        yield MissingEvidence("The release's other images were not looked for.", "registry.payload_source").finding
         return
-    if not (tried := {trial.source.payload for trial in trials(site)[0] if trial.source.payload}):
+    if not (tried := {pull_test.source.payload for pull_test in pull_tests(site)[0] if pull_test.source.payload}):
         return
     if not _listed(site):
         reason = "The release image is there, but its list of the release's other images could not be read."
-        yield NotSeen(reason, fix="See whether it can be pulled: oc adm release info IMAGE").finding
+        yield MissingEvidence(reason, fix="See whether it can be pulled: oc adm release info IMAGE").finding
     elif others := sorted(_listed(site).keys() - tried):
-        yield NotSeen(f"The release lists images in {listing(others)}, which were not looked for.").finding
+        yield MissingEvidence(f"The release lists images in {listing(others)}, which were not looked for.").finding
 
 
-def payload(trial: Trial, count: int) -> Iterator[Finding]:
+def payload(pull_test: PullTest, count: int) -> Iterator[Finding]:
     """`count` is how many images the release lists in the repository that this source stands for."""
-    source, statuses = trial.source, trial.answer.components
+    source, statuses = pull_test.source, pull_test.answer.components
     name = source.images[0].name
-    if trial.answer.step == "login" or (not source.login and statuses and set(statuses.values()) <= set(DENIED)):
-        raise NotSeen("The registry let nobody in.", "registry.login")
+    if pull_test.answer.step == "login" or (not source.login and statuses and set(statuses.values()) <= set(DENIED)):
+        raise MissingEvidence("The registry let nobody in.", "registry.login")
     found = sum(status == 200 for status in statuses.values())
     if absent := sorted(each for each, status in statuses.items() if status in (404, *DENIED)):
         is_certain = all(statuses[each] == 404 for each in absent)
-        yield fault(
+        yield fail(
             f"{name} does not have{'' if is_certain else ', or does not let this login read,'} {len(absent)} of the "
             f'{count} images that the release lists. Pulls fail with "manifest unknown".',
             f"Mirror the whole release again, or correct the mirror of {source.payload} in install-config.",
-            trial.lines(f"missing: {listing(absent)}"),
+            pull_test.lines(f"missing: {listing(absent)}"),
         )
     elif not statuses or found < len(statuses):
-        seen = trial.lines(f"{name}: {found} of {count} found")
-        raise NotSeen("Not every image that the release lists got a clear answer in time.", evidence=seen)
+        seen = pull_test.lines(f"{name}: {found} of {count} found")
+        raise MissingEvidence("Not every image that the release lists got a clear answer in time.", evidence=seen)
     else:
         claim = (
             "Each image that the release lists is there too."
             if found == count
             else "A sample of the images that the release lists is there too."
         )
-        yield passed(claim, trial.lines(f"{name}: {found} of {count} images asked for and found"))
+        yield passed(claim, pull_test.lines(f"{name}: {found} of {count} images asked for and found"))

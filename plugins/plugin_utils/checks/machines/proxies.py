@@ -8,13 +8,13 @@ from typing import Any
 
 from ...knowledge.site4 import API, NEEDED_ROUTES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.names import url_host
 from ...model.openshift3 import content
 from ...model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ...model.openshift3.repositories import repositories_of
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.openshift4.pull_sources import proxies
 from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, proxy_endpoint, proxy_key
@@ -27,7 +27,7 @@ from ..hosts import on_host
 from ..scopes import SITE3, SITE4
 from ..wording import CALL_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
-from .pull_tests import pullers, trials
+from .pull_tests import pull_tests, pullers
 
 _EFFECT = "Nothing that must go through it can be fetched."
 
@@ -35,27 +35,27 @@ _EFFECT = "Nothing that must go through it can be fetched."
 def _names_a_proxy(site: AnySite) -> object:
     if isinstance(site, Site4):
         return proxies(site)
-    return not site.wanted.sources and any(host.has(name) for host in pullers(site) for name in content.PROXIES)
+    return not site.requirements.sources and any(host.has(name) for host in pullers(site) for name in content.PROXIES)
 
 
 def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[Finding]:
     outcome, endpoint = result.get("outcome"), proxy_endpoint(url)
     if not url_host(f"http://{endpoint}"):
         message = f"The proxy's URL has no valid host and port. {_EFFECT}"
-        yield fault(message, "Write http://HOST:PORT.", [Line(endpoint, host=caller)])
+        yield fail(message, "Write http://HOST:PORT.", [Line(endpoint, host=caller)])
     elif outcome == "unresolved" or outcome in CALL_FAILURES:
         what = (
             f"The name of the proxy {endpoint} does not resolve."
             if outcome == "unresolved"
             else f"Connections to the proxy {endpoint} are {CALL_FAILURES[outcome]}."
         )
-        yield fault(
+        yield fail(
             f"{what} {_EFFECT}",
             "Correct the proxy's URL, or let the machines reach it.",
             [Line(f"to {endpoint}: {outcome}", host=caller)],
         )
     elif outcome != "open":
-        raise NotSeen(f"The proxy {endpoint} was not called.")
+        raise MissingEvidence(f"The proxy {endpoint} was not called.")
     else:
         yield passed("The proxy takes connections.", [Line(f"to {endpoint}: open", host=caller)])
 
@@ -63,7 +63,7 @@ def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[F
 def _calls_of(site: AnySite, host: Host) -> Iterator[Finding]:
     urls = proxies(site) if isinstance(site, Site4) else [host.text(name) for name in content.PROXIES]
     for url in filter(None, urls):
-        yield from _call(url, host.rehearsal.result(proxy_key(url)), host.name)
+        yield from _call(url, host.connectivity.result(proxy_key(url)), host.name)
 
 
 @check("proxy.unreachable", SITE3, SITE4, applies=_names_a_proxy, live=True, module="check_registry")
@@ -72,7 +72,7 @@ def unreachable(site: AnySite) -> Iterator[Finding]:
     if isinstance(site, Site4) and not site.booted:
         site.require_network()
         for url in proxies(site):
-            yield from _call(url, site.network.trials.get(proxy_key(url), {}), site.given.vantage or None)
+            yield from _call(url, site.network.pull_tests.get(proxy_key(url), {}), site.options.vantage or None)
     for host in pullers(site):
         yield from on_host(host, _calls_of, site, host)
 
@@ -80,12 +80,12 @@ def unreachable(site: AnySite) -> Iterator[Finding]:
 @once_per_site
 def _proxied(site: AnySite) -> list[tuple[Host | None, Answer]]:
     found: list[tuple[Host | None, Answer]] = []
-    with suppress(NotSeen):
-        found += [(trial.host, trial.answer) for trial in trials(site)[0]]
-    if isinstance(site, Site):
+    with suppress(MissingEvidence):
+        found += [(pull_test.host, pull_test.answer) for pull_test in pull_tests(site)[0]]
+    if isinstance(site, Site3):
         for host in pullers(site):
-            with suppress(NotSeen):
-                found += [(host, Answer.of(host.rehearsal.result(r.key))) for r in repositories_of(site, host)]
+            with suppress(MissingEvidence):
+                found += [(host, Answer.of(host.connectivity.result(r.key))) for r in repositories_of(site, host)]
     return [(host, answer) for host, answer in found if answer.proxy]
 
 
@@ -99,12 +99,14 @@ def refuses(site: AnySite) -> Iterator[Finding]:
             if answer.status == 403:
                 fix = f"Allow these machines to reach {answer.host}, on its port too, or list it as a proxy exception."
             message = f"The proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}. {_EFFECT}"
-            yield fault(message, fix, [Line(str(answer), host=host.name if host else None)], hosts=hosts)
+            yield fail(message, fix, [Line(str(answer), host=host.name if host else None)], hosts=hosts)
         elif not answer.status and not answer.certificates:
-            gap = NotSeen("The proxy gave no answer.", "proxy.unreachable")
+            gap = MissingEvidence("The proxy gave no answer.", "proxy.unreachable")
             yield gap.on(host.name) if host else gap.finding
         elif answer.outcome == "proxy":
-            gap = NotSeen("The proxy could not connect to the server.", "registry.unreachable", [Line(str(answer))])
+            gap = MissingEvidence(
+                "The proxy could not connect to the server.", "registry.unreachable", [Line(str(answer))]
+            )
             yield gap.on(host.name) if host else gap.finding
         else:
             yield passed(
@@ -114,7 +116,7 @@ def refuses(site: AnySite) -> Iterator[Finding]:
 
 def _cluster_names(site: AnySite) -> list[str]:
     if isinstance(site, Site4):
-        return [site.entrance(API), f"{NEEDED_ROUTES[0]}.apps.{site.domain}"]
+        return [site.endpoint(API), f"{NEEDED_ROUTES[0]}.apps.{site.domain}"]
     masters = [master.survey.hostname if master.surveyed else master.name for master in site.with_role("master")]
     return [
         name for name in (configured_name(site, CLUSTER_NAME), configured_name(site, PUBLIC_NAME), *masters) if name
@@ -123,14 +125,14 @@ def _cluster_names(site: AnySite) -> list[str]:
 
 def _environments(site: AnySite) -> list[tuple[Host | None, Mapping[str, str]]]:
     """Those that name a proxy for HTTPS: the installer host's, and on 3.x the masters'."""
-    is_elsewhere = isinstance(site, Site4) and (site.given.vantage or site.has_probed)
+    is_elsewhere = isinstance(site, Site4) and (site.options.vantage or site.has_probed)
     found: list[tuple[Host | None, Mapping[str, str]]] = [
-        (None, site.network.own_proxies if isinstance(site, Site4) and is_elsewhere else site.asked.proxies)
+        (None, site.network.own_proxies if isinstance(site, Site4) and is_elsewhere else site.run_options.proxies)
     ]
-    for host in site.surveyed if isinstance(site, Site) else ():
-        with suppress(NotSeen):
+    for host in site.surveyed if isinstance(site, Site3) else ():
+        with suppress(MissingEvidence):
             found += [(host, host.system.proxies)] if "master" in host.roles else []
-    return [(host, names) for host, names in found if variable(names, "https_proxy") and not site.wanted.sources]
+    return [(host, names) for host, names in found if variable(names, "https_proxy") and not site.requirements.sources]
 
 
 @check("proxy.environment", SITE3, SITE4, applies=_environments, module="check_registry")
@@ -142,7 +144,7 @@ def environment(site: AnySite) -> Iterator[Finding]:
         seen = [Line(f"{name}={value}", host=where) for name, value in sorted(variables.items())]
         if exposed := [name for name in names if not is_excluded(entries, name, site.generation)]:
             caller = "openshift-install and oc call" if isinstance(site, Site4) else "oc and the installer's tasks call"
-            yield risk(
+            yield warn(
                 f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, "
                 "and NO_PROXY "
                 f"does not cover {listing(exposed)}. There {caller} the cluster through the proxy; unless that can "

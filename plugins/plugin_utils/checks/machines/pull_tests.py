@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen
+from ...model.finding import Finding, MissingEvidence
 from ...model.host import Host
 from ...model.openshift3.images import pull_settings, sources_of
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.openshift4.pull_sources import release_sources
 from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, Source
@@ -21,66 +21,72 @@ from ..severity import softened
 _STEPS = ("", "greeting", "login", "manifest", "done")
 
 
-class Trial(NamedTuple):
+class PullTest(NamedTuple):
     host: Host | None  # None where the vantage stood in for the nodes
     source: Source
     answer: Answer
 
     def lines(self, text: str = "") -> list[Line]:
-        return [Line(text or str(self.answer), host=self.host.name if self.host else None), *self.source.place]
+        return [Line(text or str(self.answer), host=self.host.name if self.host else None), *self.source.location]
 
     @property
     def has_images(self) -> bool:
         return set((self.answer.components if self.source.payload else self.answer.manifests).values()) == {200}
 
 
-TrialRule = Callable[[AnySite, Trial], Iterable[Finding]]
+PullTestRule = Callable[[AnySite, PullTest], Iterable[Finding]]
 
 
 def pullers(site: AnySite) -> list[Host]:
     return [
-        host for host in site.subjects if site.wanted.sources or host.roles & {"master", "node", "worker", "bootstrap"}
+        host
+        for host in site.subjects
+        if site.requirements.sources or host.roles & {"master", "node", "worker", "bootstrap"}
     ]
 
 
 @once_per_site
-def trials(site: AnySite) -> tuple[list[Trial], list[Finding]]:
+def pull_tests(site: AnySite) -> tuple[list[PullTest], list[Finding]]:
     """And a finding for each host whose trial is not known."""
     found, gaps = [], []
     if isinstance(site, Site4) and not site.booted:
         sources = release_sources(site)
         site.require_network()
-        return [Trial(None, each, Answer.of(site.network.trials.get(each.key, {}))) for each in sources], []
+        return [PullTest(None, each, Answer.of(site.network.pull_tests.get(each.key, {}))) for each in sources], []
     shared = release_sources(site) if isinstance(site, Site4) else []
     for host in pullers(site):
         try:
-            for source in sources_of(site, host) if isinstance(site, Site) else shared:
-                if not (result := host.rehearsal.result(source.key)) and not source.payload:
-                    raise NotSeen("The call was not made.")
-                found.append(Trial(host, source, Answer.of(result)))
-        except NotSeen as gap:
+            for source in sources_of(site, host) if isinstance(site, Site3) else shared:
+                if not (result := host.connectivity.result(source.key)) and not source.payload:
+                    raise MissingEvidence("The call was not made.")
+                found.append(PullTest(host, source, Answer.of(result)))
+        except MissingEvidence as gap:
             gaps.append(gap.on(host.name))
     return found, gaps
 
 
-def _settings(site: AnySite, trial: Trial) -> Hashable:
-    return pull_settings(trial.host, trial.source) if trial.host and isinstance(site, Site) else trial.source
+def _settings(site: AnySite, pull_test: PullTest) -> Hashable:
+    return (
+        pull_settings(pull_test.host, pull_test.source)
+        if pull_test.host and isinstance(site, Site3)
+        else pull_test.source
+    )
 
 
 def pulls_images(site: AnySite) -> bool:
     return isinstance(site, Site4) or bool(pullers(site))
 
 
-def _over(site: AnySite, rule: TrialRule, groups: Iterable[list[Trial]]) -> Iterator[Finding]:
-    found, gaps = trials(site)
+def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -> Iterator[Finding]:
+    found, gaps = pull_tests(site)
     yield from gaps
-    serving = {trial.source for trial in found if trial.has_images} if isinstance(site, Site4) else set()
+    serving = {pull_test.source for pull_test in found if pull_test.has_images} if isinstance(site, Site4) else set()
     for group in groups:
-        trial = max(group, key=lambda trial: _STEPS.index(trial.answer.step))
-        has_other = any(each != trial.source and each.payload == trial.source.payload for each in serving)
+        pull_test = max(group, key=lambda pull_test: _STEPS.index(pull_test.answer.step))
+        has_other = any(each != pull_test.source and each.payload == pull_test.source.payload for each in serving)
         try:
-            findings = list(rule(site, trial))
-        except NotSeen as gap:
+            findings = list(rule(site, pull_test))
+        except MissingEvidence as gap:
             findings = [gap.finding]
         for finding in findings:
             if finding.status == "fail" and has_other:
@@ -88,28 +94,28 @@ def _over(site: AnySite, rule: TrialRule, groups: Iterable[list[Trial]]) -> Iter
             yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 
 
-def _without_repeats(found: list[Trial], way: Callable[[Source], Hashable]) -> list[Trial]:
+def _without_repeats(found: list[PullTest], way: Callable[[Source], Hashable]) -> list[PullTest]:
     """A payload that lies with its release shows nothing new of the registry."""
-    taken = {way(trial.source) for trial in found if not trial.source.payload}
-    return [trial for trial in found if not (trial.source.payload and way(trial.source) in taken)]
+    taken = {way(pull_test.source) for pull_test in found if not pull_test.source.payload}
+    return [pull_test for pull_test in found if not (pull_test.source.payload and way(pull_test.source) in taken)]
 
 
-def _by_settings(site: AnySite, found: list[Trial]) -> Iterable[list[Trial]]:
+def _by_settings(site: AnySite, found: list[PullTest]) -> Iterable[list[PullTest]]:
     """The host that logged in speaks for all that have its settings."""
-    groups: dict[Hashable, list[Trial]] = {}
-    for trial in found:
-        groups.setdefault(_settings(site, trial), []).append(trial)
+    groups: dict[Hashable, list[PullTest]] = {}
+    for pull_test in found:
+        groups.setdefault(_settings(site, pull_test), []).append(pull_test)
     return groups.values()
 
 
-def over_calls(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
-    return _over(site, rule, ([each] for each in _without_repeats(trials(site)[0], lambda source: source.registry)))
+def over_calls(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:
+    return _over(site, rule, ([each] for each in _without_repeats(pull_tests(site)[0], lambda source: source.registry)))
 
 
-def over_logins(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
-    found = _without_repeats(trials(site)[0], lambda source: (source.registry, source.login))
+def over_logins(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:
+    found = _without_repeats(pull_tests(site)[0], lambda source: (source.registry, source.login))
     return _over(site, rule, _by_settings(site, found))
 
 
-def over_images(site: AnySite, rule: TrialRule) -> Iterator[Finding]:
-    return _over(site, rule, _by_settings(site, trials(site)[0]))
+def over_images(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:
+    return _over(site, rule, _by_settings(site, pull_tests(site)[0]))

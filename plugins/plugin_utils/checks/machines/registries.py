@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import REFUSES_COMMON_NAME
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift3 import content
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
@@ -18,74 +18,74 @@ from ..scopes import SITE3, SITE4
 from ..severity import in_releases, softened
 from .answers import DENIED, distrust, obstacle
 from .payload import listed_images, payload, untried_payload
-from .pull_tests import Trial, over_calls, over_images, over_logins, pulls_images
+from .pull_tests import PullTest, over_calls, over_images, over_logins, pulls_images
 
 _NO_PULL = "No image can be pulled from it."
 
 
-def _as_seen_from(trial: Trial, finding: Finding) -> Finding:
+def _as_seen_from(pull_test: PullTest, finding: Finding) -> Finding:
     """The way to the internet often differs between a bastion and the nodes."""
-    if trial.host is None and trial.source.is_public:
+    if pull_test.host is None and pull_test.source.is_public:
         return softened(finding, "This was seen from the vantage host; the nodes may have another way out.")
     return finding
 
 
-def _missing_for_nodes(site: AnySite, trial: Trial) -> list[Line]:
+def _missing_for_nodes(site: AnySite, pull_test: PullTest) -> list[Line]:
     """The answers of the nodes' name servers, if they all deny the name."""
-    if not isinstance(site, Site4) or trial.host or trial.source.proxy or not site.stated_nameservers:
+    if not isinstance(site, Site4) or pull_test.host or pull_test.source.proxy or not site.stated_nameservers:
         return []
-    answers = [view.addresses(trial.source.host) for view in site.server_views if view.is_serving]
+    answers = [view.addresses(pull_test.source.host) for view in site.server_views if view.is_serving]
     return [line for answer in answers for line in answer.lines] if all(a.is_missing for a in answers) else []
 
 
 def _way_out(site: AnySite) -> str:
-    if site.wanted.sources:
+    if site.requirements.sources:
         return ""
-    if isinstance(site, Site):
+    if isinstance(site, Site3):
         return " Without a direct way out, set openshift_https_proxy, or set oreg_url to a mirror."
     return " Without a direct way out, set a proxy or a mirror in install-config."
 
 
 @check("registry.unreachable", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
-def unreachable(site: AnySite, trial: Trial) -> Iterator[Finding]:
+def unreachable(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry or mirror answers, directly or through the proxy."""
-    source, answer = trial.source, trial.answer
+    source, answer = pull_test.source, pull_test.answer
     fix = (
         f"Let the machines resolve and reach {answer.host or source.host}.{_way_out(site) if source.is_public else ''}"
     )
-    if lines := _missing_for_nodes(site, trial):
+    if lines := _missing_for_nodes(site, pull_test):
         message = f"The nodes' name servers do not know {source.host}. {_NO_PULL}"
-        yield fault(message, fix, [*lines, *source.place], fatal=not source.is_public)
+        yield fail_or_warn(message, fix, [*lines, *source.location], fatal=not source.is_public)
     elif found := obstacle(answer):
         message = f"The registry {source.registry} cannot be reached: {found[0]}. {_NO_PULL}"
-        yield _as_seen_from(trial, fault(message, fix, trial.lines(), caused_by=found[1]))
+        yield _as_seen_from(pull_test, fail(message, fix, pull_test.lines(), caused_by=found[1]))
     elif answer.is_throttled:
-        yield risk(
+        yield warn(
             f"{source.registry} answered 429 to each of the five tries that a machine makes. "
             "While it limits requests like this, pulls fail and are started again.",
             "Wait, raise the registry's rate limit, or log in with an account that has a higher one.",
-            trial.lines(),
+            pull_test.lines(),
         )
     elif answer.step == "greeting" and answer.outcome == "open" and answer.status == 429:
-        raise NotSeen(
+        raise MissingEvidence(
             f"{source.registry} limits requests, and asks for a longer wait than this check has.",
-            evidence=trial.lines(),
+            evidence=pull_test.lines(),
             fix="Run again later.",
         )
     elif answer.step == "greeting" and answer.outcome == "open" and answer.status not in (200, 401):
         message = f"{source.registry} answers {answer.status} at /v2/, so it is no working registry. {_NO_PULL}"
         yield _as_seen_from(
-            trial, fault(message, "Check the name and the port, and the registry's log.", trial.lines())
+            pull_test, fail(message, "Check the name and the port, and the registry's log.", pull_test.lines())
         )
     elif answer.step == "greeting" and answer.outcome != "open":
-        yield passed("Each registry takes connections.", trial.lines())
+        yield passed("Each registry takes connections.", pull_test.lines())
     else:
-        yield passed("Each registry answers.", trial.lines(f"{source.registry} answers at /v2/"))
+        yield passed("Each registry answers.", pull_test.lines(f"{source.registry} answers at /v2/"))
 
 
-def _require_contact(trial: Trial) -> None:
-    if obstacle(trial.answer) and trial.answer.step == "greeting":
-        raise NotSeen("The registry could not be reached.", "registry.unreachable")
+def _require_contact(pull_test: PullTest) -> None:
+    if obstacle(pull_test.answer) and pull_test.answer.step == "greeting":
+        raise MissingEvidence("The registry could not be reached.", "registry.unreachable")
 
 
 def _trust_it(site: AnySite, source: Source) -> str:
@@ -95,67 +95,71 @@ def _trust_it(site: AnySite, source: Source) -> str:
 
 
 @check("registry.certificate", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
-def certificate(site: AnySite, trial: Trial) -> Iterator[Finding]:
+def certificate(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The machines trust the registry's certificate, and it is current and names the registry."""
-    _require_contact(trial)
-    source, answer = trial.source, trial.answer
+    _require_contact(pull_test)
+    source, answer = pull_test.source, pull_test.answer
     if source.insecure:
-        raise NotSeen(f"{source.registry} is set as insecure, so its certificate does not count.", status="skipped")
+        raise MissingEvidence(
+            f"{source.registry} is set as insecure, so its certificate does not count.", status="skipped"
+        )
     if answer.outcome == "no_tls":
-        other = ", or list it in openshift_docker_insecure_registries" if isinstance(site, Site) else ""
+        other = ", or list it in openshift_docker_insecure_registries" if isinstance(site, Site3) else ""
         message = f'{source.registry} does not speak TLS. Pulls fail with "server gave HTTP response to HTTPS client".'
-        yield fault(message, f"Give the registry a certificate{other}.", trial.lines())
+        yield fail(message, f"Give the registry a certificate{other}.", pull_test.lines())
     elif answer.outcome == "untrusted":
         reason, fix = distrust(answer, site.now)
         message = f'The certificate of {answer.host} {reason}. Pulls fail with an "x509" error.'
-        yield _as_seen_from(trial, fault(message, fix or _trust_it(site, source), trial.lines()))
+        yield _as_seen_from(pull_test, fail(message, fix or _trust_it(site, source), pull_test.lines()))
     elif answer.vouched_by == "anchors":
         message = (
             f"The certificate of {source.registry} is trusted only by a CA that was added to the host that called it. "
             'The installed machines will not have that, and fail with "x509: certificate signed by unknown authority".'
         )
-        yield _as_seen_from(trial, fault(message, _trust_it(site, source), trial.lines("trusted by a local CA")))
+        yield _as_seen_from(pull_test, fail(message, _trust_it(site, source), pull_test.lines("trusted by a local CA")))
     elif isinstance(site, Site4) and any(not shown.names for shown in answer.own_certificates):
         message = (
             f"The certificate of {source.registry} has no alternative names. "
             'Pulls fail with "x509: certificate relies on legacy Common Name field".'
         )
         fix = f"Issue it again with subjectAltName=DNS:{source.host}."
-        yield from in_releases(site, REFUSES_COMMON_NAME, fault(message, fix, trial.lines("no subjectAltName")))
+        yield from in_releases(site, REFUSES_COMMON_NAME, fail(message, fix, pull_test.lines("no subjectAltName")))
     if isinstance(site, Site4) and answer.vouched_by == "system" and not source.is_public:
-        raise NotSeen(
+        raise MissingEvidence(
             f"Only the calling host's own CAs vouch for {source.registry}. Whether the one that does is public, and so "
             "on the installed machines too, cannot be told.",
             fix="If it is your own, put it into additionalTrustBundle.",
         )
     if answer.vouched_by and answer.own_certificates:
         shown = answer.own_certificates[0]
-        seen = trial.lines(f'{source.registry}: signed by "{shown.issuer}", valid to {moment(shown.not_after)}')
+        seen = pull_test.lines(f'{source.registry}: signed by "{shown.issuer}", valid to {moment(shown.not_after)}')
         yield passed("Each registry's certificate is trusted, current and for its name.", seen)
     elif answer.outcome not in ("no_tls", "untrusted"):
-        raise NotSeen(f"The certificate of {source.registry} was not seen.")
+        raise MissingEvidence(f"The certificate of {source.registry} was not seen.")
 
 
-def _require_dialogue(site: AnySite, trial: Trial) -> None:
-    answer = trial.answer
+def _require_dialogue(site: AnySite, pull_test: PullTest) -> None:
+    answer = pull_test.answer
     if answer.outcome == "no_token_service":
-        raise NotSeen("The registry asks for a token, but names no service that gives one.")
+        raise MissingEvidence("The registry asks for a token, but names no service that gives one.")
     if answer.outcome in ("untrusted", "no_tls"):
-        raise NotSeen("No login is sent to a server that is not trusted.", "registry.certificate")
+        raise MissingEvidence("No login is sent to a server that is not trusted.", "registry.certificate")
     if obstacle(answer):
-        raise NotSeen("The registry could not be reached.", "registry.unreachable")
+        raise MissingEvidence("The registry could not be reached.", "registry.unreachable")
     if answer.step == "greeting":
-        raise NotSeen("The login was not tried.", "registry.unreachable")
+        raise MissingEvidence("The login was not tried.", "registry.unreachable")
     if answer.outcome == "plain_token_service":
-        raise NotSeen("The registry's token service does not use TLS, so no login was sent to it.")
+        raise MissingEvidence("The registry's token service does not use TLS, so no login was sent to it.")
     if isinstance(site, Site4) and site.config.recovered and not site.config.pull_secret.registries:
-        raise NotSeen("The pull secret is blanked in the copy of install-config that is left.", status="skipped")
+        raise MissingEvidence(
+            "The pull secret is blanked in the copy of install-config that is left.", status="skipped"
+        )
 
 
-def _login_place(site: AnySite, source: Source) -> str:
+def _login_location(site: AnySite, source: Source) -> str:
     if isinstance(site, Site4):
         return f"the entry for {source.registry} in pullSecret"
-    if source.login == TASK_LOGIN or (site.wanted.sources and not source.login):
+    if source.login == TASK_LOGIN or (site.requirements.sources and not source.login):
         return "the task's username and password"
     if source.login.startswith("<"):
         return "the host's /root/.docker/config.json"
@@ -174,76 +178,78 @@ def _idle_keys(site: AnySite, source: Source) -> str:
 
 
 @check("registry.login", SITE3, SITE4, over=over_logins, applies=pulls_images, live=True, module="check_registry")
-def login(site: AnySite, trial: Trial) -> Iterator[Finding]:
+def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry accepts the login, or needs none."""
-    source, answer = trial.source, trial.answer
+    source, answer = pull_test.source, pull_test.answer
     if source.payload and not listed_images(site, source.payload):
         return  # there was nothing to log in for
-    _require_dialogue(site, trial)
-    place, statuses = _login_place(site, source), {*answer.manifests.values(), *answer.components.values()}
+    _require_dialogue(site, pull_test)
+    location, statuses = _login_location(site, source), {*answer.manifests.values(), *answer.components.values()}
     is_refused = answer.step == "login" and answer.status in DENIED
     if is_refused and source.login:
-        message = f'{source.registry} refuses the login in {place}. Pulls fail with "unauthorized".'
-        yield fault(message, f"Correct {place}; try it with: podman login {source.registry}", trial.lines())
+        message = f'{source.registry} refuses the login in {location}. Pulls fail with "unauthorized".'
+        yield fail(message, f"Correct {location}; try it with: podman login {source.registry}", pull_test.lines())
     elif not source.login and (is_refused or (statuses and statuses <= set(DENIED))):
         message = (
             f'{source.registry} wants a login for these images, and none is given. Pulls fail with "unauthorized".'
         )
-        fix = _idle_keys(site, source) or f"Set {place}, and check the images' names."
-        yield fault(message, fix, trial.lines(), fatal=is_refused or not source.doubt)
+        fix = _idle_keys(site, source) or f"Set {location}, and check the images' names."
+        yield fail_or_warn(message, fix, pull_test.lines(), fatal=is_refused or not source.doubt)
     elif answer.step == "login":
-        raise NotSeen(f"The login at {source.registry} got no clear answer.", evidence=trial.lines())
+        raise MissingEvidence(f"The login at {source.registry} got no clear answer.", evidence=pull_test.lines())
     elif source.login:
-        yield passed("No registry refuses its login.", trial.lines(f"{source.registry} took {place}"))
+        yield passed("No registry refuses its login.", pull_test.lines(f"{source.registry} took {location}"))
     elif answered := {200, 404}.intersection([*statuses, *answer.tags.values()]):
-        seen = trial.lines(f"{source.registry}, without a login: HTTP {min(answered)}")
+        seen = pull_test.lines(f"{source.registry}, without a login: HTTP {min(answered)}")
         yield passed("Where no login is given, none is needed.", seen)
     else:
-        raise NotSeen(f"Whether {source.registry} wants a login for the images could not be told.", "registry.image")
+        raise MissingEvidence(
+            f"Whether {source.registry} wants a login for the images could not be told.", "registry.image"
+        )
 
 
-def _no_reference(site: AnySite, trial: Trial) -> Iterator[Finding]:
+def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     variable = "shiftready_release_image" if isinstance(site, Site4) else "openshift_image_tag"
-    if set(trial.answer.tags.values()) != {404}:
-        raise NotSeen("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
-    yield risk(
-        f"{trial.source.images[0].name} does not exist or has no tag, so the release seems not to be there. "
+    if set(pull_test.answer.tags.values()) != {404}:
+        raise MissingEvidence("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
+    yield warn(
+        f"{pull_test.source.images[0].name} does not exist or has no tag, so the release seems not to be there. "
         'Pulls then fail with "manifest unknown".',
         f"Mirror the release, or correct the repository's name. Set {variable} to have the exact image looked for.",
-        trial.lines(f"{trial.source.images[0].name}: no tags"),
+        pull_test.lines(f"{pull_test.source.images[0].name}: no tags"),
     )
 
 
 @check("registry.image", SITE3, SITE4, over=over_images, applies=pulls_images, live=True, module="check_registry")
-def image(site: AnySite, trial: Trial) -> Iterator[Finding]:
+def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry has the manifest of each image that the install starts with; a 4.x mirror, of the whole release."""
-    source, answer = trial.source, trial.answer
+    source, answer = pull_test.source, pull_test.answer
     if source.payload:
         if count := listed_images(site, source.payload):
-            _require_dialogue(site, trial)
-            yield from payload(trial, count)
+            _require_dialogue(site, pull_test)
+            yield from payload(pull_test, count)
         return
-    _require_dialogue(site, trial)
+    _require_dialogue(site, pull_test)
     if not any(each.reference for each in source.images):
-        yield from _no_reference(site, trial)
+        yield from _no_reference(site, pull_test)
         return
     statuses = {each: answer.manifests.get(f"{each.repository} {each.reference}", 0) for each in source.images}
     if answer.step == "login" or (not source.login and set(statuses.values()) <= set(DENIED)):
-        raise NotSeen("The registry let nobody in.", "registry.login")
+        raise MissingEvidence("The registry let nobody in.", "registry.login")
     if absent := {each: status for each, status in statuses.items() if status in (404, *DENIED)}:
         is_certain = set(absent.values()) == {404}
-        yield fault(
+        yield fail_or_warn(
             f"{source.registry} does not have{'' if is_certain else ', or does not let this login read,'} "
             f'{listing(absent)}. Pulls fail with "manifest unknown". {source.doubt}'.rstrip(),
             "Mirror the images of exactly this release under these names, or correct the name and the tag.",
-            [line for each, status in absent.items() for line in trial.lines(f"{each}: HTTP {status}")],
+            [line for each, status in absent.items() for line in pull_test.lines(f"{each}: HTTP {status}")],
             fatal=not source.doubt,
         )
     elif set(statuses.values()) != {200}:
-        raise NotSeen(f"{source.registry} gave no clear answer about an image.", evidence=trial.lines())
+        raise MissingEvidence(f"{source.registry} gave no clear answer about an image.", evidence=pull_test.lines())
     else:
         what = "the release image" if isinstance(site, Site4) else "each image that was asked for"
-        seen = [line for each in statuses for line in trial.lines(f"{each}: HTTP 200")]
+        seen = [line for each in statuses for line in pull_test.lines(f"{each}: HTTP 200")]
         yield passed(f"The registry has the manifest of {what}.", seen)
         if isinstance(site, Site4):
             yield from untried_payload(site)

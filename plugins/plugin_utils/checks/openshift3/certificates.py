@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.variables import CUSTOM_CA, KEY_PAIRS, NAMED_CERTIFICATES, REGISTRY_CERTIFICATE, ROUTER_CERTIFICATE
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.inventory import value_of
 from ...model.openshift3.records import APPS_DOMAIN, PUBLIC_NAME, configured_name
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.certificates import Certificate
 from ...readers.inventory.key_pairs import KeyPair
 from ...readers.source import Line
@@ -15,38 +16,38 @@ from ...wording import duration, listing, moment
 from ..api import check
 from ..scopes import SITE3
 
-PairRule = Callable[[Site, KeyPair], Iterable[Finding]]
+PairRule = Callable[[Site3, KeyPair], Iterable[Finding]]
 _ADVISED_DAYS_LEFT = 30
 
 
-def _names_files(site: Site) -> bool:
+def _names_files(site: Site3) -> bool:
     unread = any(s.name in KEY_PAIRS and s.state == "deferred" for s in site.inventory.settings)
     return bool(site.inventory.key_pairs) or unread
 
 
-def _over_pairs(site: Site, rule: PairRule) -> Iterator[Finding]:
+def _over_pairs(site: Site3, rule: PairRule) -> Iterator[Finding]:
     for pair in site.inventory.key_pairs:
         try:
             yield from rule(site, pair)
-        except NotSeen as gap:
+        except MissingEvidence as gap:
             yield gap.finding
     for setting in site.inventory.settings:
         if setting.name in KEY_PAIRS and setting.state == "deferred":
-            setting.read()  # raises the reason
+            value_of(setting)  # raises the reason
 
 
-def _lines(site: Site, pair: KeyPair, kind: str, text: str) -> list[Line]:
+def _lines(site: Site3, pair: KeyPair, kind: str, text: str) -> list[Line]:
     settings = (setting for setting in site.inventory.settings if setting.name == pair.variable)
-    return [Line(text, pair.files.get(kind)), next(settings).place]
+    return [Line(text, pair.files.get(kind)), next(settings).location]
 
 
 def _leaf(pair: KeyPair, *kinds: str) -> Certificate:
     if not pair.certificates or any(kind in pair.unreadable or kind in pair.malformed for kind in kinds):
-        raise NotSeen(f"A file of {pair.variable} could not be read.", "certs.file")
+        raise MissingEvidence(f"A file of {pair.variable} could not be read.", "certs.file")
     return pair.certificates[0]
 
 
-def _malformed(site: Site, pair: KeyPair, kind: str, reason: str) -> Finding:
+def _malformed(site: Site3, pair: KeyPair, kind: str, reason: str) -> Finding:
     effect, comment = "The server that loads it does not start.", pair.comments.get(kind)
     if comment:
         fix = "Delete the comment, or move it to a line of its own above the BEGIN line."
@@ -59,7 +60,7 @@ def _malformed(site: Site, pair: KeyPair, kind: str, reason: str) -> Finding:
         fix = "Save the key in PEM form without a passphrase: openssl pkey -in OLD -out NEW"
     else:
         fix = "Save it in PEM form; from DER: openssl x509 -inform der -in OLD -out NEW"
-    return fault(
+    return fail_or_warn(
         f"{pair.files[kind]}, the {kind} of {pair.variable}, {reason}. {effect}",
         fix,
         _lines(site, pair, kind, reason),
@@ -68,14 +69,16 @@ def _malformed(site: Site, pair: KeyPair, kind: str, reason: str) -> Finding:
 
 
 @check("certs.file", SITE3, over=_over_pairs, applies=_names_files)
-def file(site: Site, pair: KeyPair) -> Iterator[Finding]:
+def file(site: Site3, pair: KeyPair) -> Iterator[Finding]:
     """Each certfile, keyfile and cafile is on this machine and holds what its name says, in PEM form."""
     for kind, reason in pair.unreadable.items():
         path = pair.files[kind]
         if not path.startswith(("/", "~")):
-            yield NotSeen(f"{path} is a relative path, which the installer looks for among its own files.").finding
+            yield MissingEvidence(
+                f"{path} is a relative path, which the installer looks for among its own files."
+            ).finding
             continue
-        yield fault(
+        yield fail_or_warn(
             f"{path}, the {kind} of {pair.variable}, cannot be read here. The installer copies it from the machine "
             "that it runs on, and stops if it cannot.",
             "Correct the path, or put the file there.",
@@ -91,15 +94,15 @@ def file(site: Site, pair: KeyPair) -> Iterator[Finding]:
 
 
 @check("certs.key", SITE3, over=_over_pairs, applies=_names_files)
-def key(site: Site, pair: KeyPair) -> Iterator[Finding]:
+def key(site: Site3, pair: KeyPair) -> Iterator[Finding]:
     """Each key belongs to the first certificate in its certfile."""
     leaf = _leaf(pair, "keyfile")
     if "keyfile" not in pair.files:
         message = f"The entry of {pair.variable} for {pair.files['certfile']} has no keyfile."
-        yield fault(message, "Add 'keyfile'.", _lines(site, pair, "certfile", leaf.subject))
+        yield fail(message, "Add 'keyfile'.", _lines(site, pair, "certfile", leaf.subject))
     elif pair.key_position:
         is_further_down = pair.key_position > 0
-        yield fault(
+        yield fail(
             f"The key {pair.files['keyfile']} does not belong to the first certificate in {pair.files['certfile']}. "
             'The server stops with "private key does not match public key".',
             "Put the server's certificate first."
@@ -113,21 +116,23 @@ def key(site: Site, pair: KeyPair) -> Iterator[Finding]:
 
 
 @check("certs.chain", SITE3, over=_over_pairs, applies=_names_files)
-def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
+def chain(site: Site3, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate leads to one in its cafile, and a custom CA is a CA."""
     leaf = _leaf(pair, "cafile")
     if pair.variable == CUSTOM_CA:
         if not leaf.is_ca:
             message = f"{pair.files['certfile']} is not a CA's certificate, so nothing that it signs is trusted."
             fix = "Use a certificate with basicConstraints CA:TRUE."
-            yield fault(message, fix, _lines(site, pair, "certfile", leaf.subject))
+            yield fail(message, fix, _lines(site, pair, "certfile", leaf.subject))
         else:
             yield passed("The custom CA is a CA.", _lines(site, pair, "certfile", f"{leaf.subject}: CA:TRUE"))
     elif "cafile" not in pair.files:
-        raise NotSeen(f"An entry of {pair.variable} has no cafile, so its chain was not followed.", status="skipped")
+        raise MissingEvidence(
+            f"An entry of {pair.variable} has no cafile, so its chain was not followed.", status="skipped"
+        )
     elif not pair.reaches_ca:
         top = pair.chain[-1]
-        yield fault(
+        yield fail_or_warn(
             f'No CA in {pair.files["cafile"]} signed "{top.subject}" in {pair.files["certfile"]}. Clients that rely '
             'on the cafile fail with "x509: certificate signed by unknown authority".',
             f'Add the certificate of "{top.issuer}", and those above it, to the cafile.',
@@ -140,7 +145,7 @@ def chain(site: Site, pair: KeyPair) -> Iterator[Finding]:
 
 
 @check("certs.names", SITE3, over=_over_pairs, applies=_names_files)
-def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
+def names(site: Site3, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate covers the names that it will be shown for."""
     leaf, wanted = _leaf(pair), pair.names
     if pair.variable == ROUTER_CERTIFICATE and (apps := configured_name(site, APPS_DOMAIN)):
@@ -152,7 +157,7 @@ def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
         is_served = any(public in each.names or any(c.covers(public) for c in each.certificates[:1]) for each in named)
         wanted = [] if is_served and not leaf.covers(public) else [public]
     if uncovered := [name for name in wanted if not leaf.covers(name)]:
-        yield risk(
+        yield warn(
             f"{pair.files['certfile']} does not cover {listing(uncovered)}. Browsers and oc refuse that name.",
             f"Issue a certificate that lists {listing(uncovered)} as alternative names.",
             _lines(site, pair, "certfile", f"for {listing(leaf.names or [leaf.subject])}"),
@@ -163,7 +168,7 @@ def names(site: Site, pair: KeyPair) -> Iterator[Finding]:
 
 
 @check("certs.expired", SITE3, over=_over_pairs, applies=_names_files)
-def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
+def expired(site: Site3, pair: KeyPair) -> Iterator[Finding]:
     """Each certificate, and each above it, is valid now and for 30 more days."""
     _leaf(pair)
     for each in pair.chain:
@@ -171,9 +176,9 @@ def expired(site: Site, pair: KeyPair) -> Iterator[Finding]:
         where, fix = f'The certificate "{each.subject}" in {each.path}', "Put in a current one."
         if not each.not_before <= site.now <= each.not_after:
             state = "has expired" if each.not_after < site.now else "is not valid yet"
-            yield fault(f"{where} {state}, so clients refuse it.", fix, seen)
+            yield fail(f"{where} {state}, so clients refuse it.", fix, seen)
         elif each.not_after < site.now + _ADVISED_DAYS_LEFT * 86400:
-            yield risk(f"{where} expires in {duration(each.not_after - site.now)}.", fix, seen)
+            yield warn(f"{where} expires in {duration(each.not_after - site.now)}.", fix, seen)
         else:
             yield passed(f"Each certificate in a chain is valid for {_ADVISED_DAYS_LEFT} more days.", seen)
     _leaf(pair, "cafile")  # without it the chain ends early

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 
 from ...knowledge import systems
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.connectivity import VOLUME_GROUPS, XFS_INFO
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3.content import require_enabled
-from ...model.openshift3.site import Site
-from ...model.connectivity import VOLUME_GROUPS, XFS_INFO
+from ...model.openshift3.site import Site3
 from ...readers.host.machine import read_size, version_numbers
 from ..api import check
 from ..hosts import each_host
@@ -37,12 +37,12 @@ def _thin_pool(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
         return
     group = re.match(r"(?:[^-]|--)*", status.get("Pool Name", ""))
     name = group[0].replace("--", "-") if group else ""
-    rows = map(str.split, host.rehearsal.result(VOLUME_GROUPS).get("text", "").splitlines())
+    rows = map(str.split, host.connectivity.result(VOLUME_GROUPS).get("text", "").splitlines())
     spare = next((read_size(row[1], _UNITS) for row in rows if len(row) == 2 and row[0] == name), None)
     for part, short in (("Data", "data"), ("Metadata", "meta")):
         used, total = (read_size(status.get(f"{part} Space {word}", ""), _UNITS) for word in ("Used", "Total"))
         if used is None or not total or spare is None:
-            raise NotSeen("The size of Docker's thin pool, or the room in its volume group, could not be read.")
+            raise MissingEvidence("The size of Docker's thin pool, or the room in its volume group, could not be read.")
         if (share := 100 * used / (total + spare)) > _limit(host, f"max_thinpool_{short}_usage_percent"):
             fix = "Remove unused images, or add a disk to the volume group."
             yield "Docker's thin pool is nearly full.", fix, f"{part}: {share:.0f}% used"
@@ -57,13 +57,13 @@ def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
         yield message, "Run yum update kernel, and reboot.", f"kernel {system.kernel}"
     mount = system.mount_of(f"{status.get('Docker Root Dir', systems.DOCKER_ROOT)}/{status['Storage Driver']}")
     if not mount.size:
-        raise NotSeen("df gives no size for the file system of Docker's storage.")
+        raise MissingEvidence("df gives no size for the file system of Docker's storage.")
     if (share := 100 - 100 * mount.free / mount.size) > _limit(host, "max_overlay_usage_percent"):
         fix = "Remove unused images, or grow the file system."
         yield "The file system of Docker's storage is nearly full.", fix, f"{mount.path}: {share:.0f}% used"
 
 
-def _running(site: Site, host: Host) -> Iterator[Finding]:
+def _running(site: Site3, host: Host) -> Iterator[Finding]:
     status = host.system.docker
     driver = status["Storage Driver"]
     flaws = [("Docker uses a storage driver that is not supported.", _SET_UP, f"Storage Driver: {driver}")]
@@ -71,44 +71,44 @@ def _running(site: Site, host: Host) -> Iterator[Finding]:
         flaws = list((_thin_pool if driver == "devicemapper" else _overlay)(host, status))
     for message, fix, line in flaws:
         ending = health_check_stops(site, host, "docker_storage")
-        yield fault(f"{message} {ending}", fix, [host.saw(line)], fatal=runs_health_checks(site, host))
+        yield fail_or_warn(f"{message} {ending}", fix, [host.saw(line)], fatal=runs_health_checks(site, host))
     if status.get("Supports d_type") == "false":
         message = "The file system under Docker has no d_type, so deleted files come back in containers."
-        yield risk(message, _ON_XFS, [host.saw("Supports d_type: false")])
+        yield warn(message, _ON_XFS, [host.saw("Supports d_type: false")])
     version = status.get("Server Version", "")
     if host.system.is_atomic and version_numbers(version) < version_numbers(systems.OLDEST_ATOMIC_DOCKER):
         message = f"The installer refuses an Atomic Host whose Docker is older than {systems.OLDEST_ATOMIC_DOCKER}."
-        yield fault(message, "Run atomic host upgrade, and reboot.", [host.saw(f"Docker {version}")])
+        yield fail(message, "Run atomic host upgrade, and reboot.", [host.saw(f"Docker {version}")])
     shown = (f"{key}: {status[key]}" for key in _SHOWN if key in status)
     yield passed("Docker's storage is of a supported kind, and has room.", [host.saw(", ".join(shown))])
 
 
-def _planned(site: Site, host: Host) -> Iterator[Finding]:
+def _planned(site: Site3, host: Host) -> Iterator[Finding]:
     """The installer will start Docker, with overlay2 where /var/lib/docker lies unless told otherwise."""
     setup = host.system.docker_storage_setup
     is_default = not setup.keys() & {"DEVS", "VG", "CONTAINER_ROOT_LV_NAME"} and "overlay" in setup.get(
         "STORAGE_DRIVER", "overlay"
     )
     if not is_default or not STATIC_PODS.covers_newest(site.release):
-        raise NotSeen("Docker does not run yet, and its storage is made when it first starts.")
+        raise MissingEvidence("Docker does not run yet, and its storage is made when it first starts.")
     mount = host.system.mount_of(systems.DOCKER_ROOT)
     if mount.type != "xfs":
         message = "Docker will put its overlay storage on a file system that is not XFS, which docker_storage refuses."
-        yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: {mount.type}")])
-    elif not (found := re.search(r"ftype=(\d)", host.rehearsal.result(XFS_INFO).get("text", ""))):
-        raise NotSeen("xfs_info did not tell whether the file system can hold Docker's overlay storage.")
+        yield warn(message, _ON_XFS, [host.saw(f"{mount.path}: {mount.type}")])
+    elif not (found := re.search(r"ftype=(\d)", host.connectivity.result(XFS_INFO).get("text", ""))):
+        raise MissingEvidence("xfs_info did not tell whether the file system can hold Docker's overlay storage.")
     elif found[1] == "0":
         message = "The XFS under /var/lib/docker was made without ftype, on which Docker's overlay storage is not safe."
-        yield risk(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
+        yield warn(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
     else:
         claim = "Where Docker does not run yet, its storage will lie on XFS with ftype."
         yield passed(claim, [host.saw(f"{mount.path}: xfs, {found[0]}")])
 
 
 @check("system.container_storage", SITE3, each=each_host("node"), live=True)
-def container_storage(site: Site, host: Host) -> Iterator[Finding]:
+def container_storage(site: Site3, host: Host) -> Iterator[Finding]:
     """Docker's storage is overlay on XFS or a real thin pool, and is at most 90% full."""
     require_enabled(host, "docker_storage")
     if host.flag("openshift_use_crio_only"):
-        raise NotSeen("With openshift_use_crio_only the host runs no Docker.", status="skipped")
+        raise MissingEvidence("With openshift_use_crio_only the host runs no Docker.", status="skipped")
     yield from (_running if host.system.docker else _planned)(site, host)

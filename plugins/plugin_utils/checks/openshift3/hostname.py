@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 
 from ...knowledge import overrides
 from ...knowledge.releases import STATIC_PODS, Release, by_version
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host
@@ -55,16 +55,16 @@ def _unknown_instance(host: Host, provider: str, awaited: str) -> Finding:
         "leave on disk. Unless it equals what hostname prints, the installer waits for pods and nodes that never "
         "appear."
     )
-    finding = risk(
+    finding = warn(
         f"{doubt}{guess}",
         "Set the host variable shiftready_instance_name to each instance's name in the cloud, and run again.",
-        [_hostname_line(host), *host.place("openshift_cloudprovider_kind")],
+        [_hostname_line(host), *host.location("openshift_cloudprovider_kind")],
     )
     return if_repeated(finding, doubt, "", *([host.saw(guess.strip())] if guess else []))
 
 
 @check("hostname.pod_name", SITE3, each=_KUBELETS, over=joining(_KUBELETS), live=True, releases=STATIC_PODS)
-def pod_name(site: Site, host: Host) -> Iterator[Finding]:
+def pod_name(site: Site3, host: Host) -> Iterator[Finding]:
     """The name that the installer waits for is the name under which the kubelet registers."""
     provider, plain = naming.naming_provider(host), host.survey.hostname.lower()
     # On GCE the installer asks for the instance's name too.
@@ -89,11 +89,11 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
             claim = "The installer will wait for the names under which the kubelets register."
             yield passed(claim, [host.saw(f"registers as {registered}")])
             continue
-        evidence = [_hostname_line(host), *host.place("openshift_hostname", "openshift_kubelet_name_override")]
+        evidence = [_hostname_line(host), *host.location("openshift_hostname", "openshift_kubelet_name_override")]
         if provider:
             evidence += [
                 host.saw(f"the {provider} instance is named {registered}"),
-                *host.place("shiftready_instance_name"),
+                *host.location("shiftready_instance_name"),
             ]
             fix = f"On {host.name} run: {_rename_to(registered)} (or rename the instance to {awaited})."
         else:
@@ -102,7 +102,7 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
         always = registered not in awaited_names
         seen = _mismatch(host, awaited, registered)
         yield if_repeated(
-            fault(seen, fix, evidence, installers=None if always else installers),
+            fail(seen, fix, evidence, installers=None if always else installers),
             "The installer will wait for other names than those under which the kubelets register. It times out in "
             '"Wait for control plane pods to appear", or for a node fails with "Could not find csr for nodes".',
             "Rename each host as its line says: hostnamectl set-hostname NAME",
@@ -111,7 +111,7 @@ def pod_name(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("hostname.localhost", SITE3, each=each_host("master", "node", "etcd"), live=True)
-def localhost(site: Site, host: Host) -> Iterator[Finding]:
+def localhost(site: Site3, host: Host) -> Iterator[Finding]:
     """No host is called localhost."""
     name = host.survey.hostname.lower()
     if not (name.startswith("localhost") or name == "(none)"):
@@ -119,8 +119,8 @@ def localhost(site: Site, host: Host) -> Iterator[Finding]:
         return
     if naming.name_override(host, site.release):
         return
-    if "node" in host.roles and STATIC_PODS.touches(site.release) and (site.alone or len(site.hosts) > 1):
-        yield fault(
+    if "node" in host.roles and STATIC_PODS.touches(site.release) and (site.single_host or len(site.hosts) > 1):
+        yield fail(
             f"The host is called {name}, and its node will be too. The masters then call themselves instead of "
             "its kubelet, and a second such host takes over the same node.",
             _RENAME,
@@ -128,30 +128,30 @@ def localhost(site: Site, host: Host) -> Iterator[Finding]:
             installers=STATIC_PODS,
         )
     else:
-        yield risk(
+        yield warn(
             f"The host is called {name}, so the installer falls back on its address for certificates and URLs.",
             _RENAME,
             [_hostname_line(host)],
         )
 
 
-def _sharing(site: Site, key: Callable[[Host], str]) -> tuple[list[Finding], dict[str, list[Host]]]:
+def _sharing(site: Site3, key: Callable[[Host], str]) -> tuple[list[Finding], dict[str, list[Host]]]:
     """A finding for each node whose key is not known, and the nodes that have each key."""
     gaps, groups = [], defaultdict(list)
     for host in site.with_role("node"):
         try:
             groups[key(host)].append(host)
-        except NotSeen as gap:
+        except MissingEvidence as gap:
             gaps.append(gap.on(host.name))
     return gaps, groups
 
 
-def _compares_nodes(site: Site) -> bool:
+def _compares_nodes(site: Site3) -> bool:
     return in_cluster_run(site) and len(site.with_role("node")) > 1
 
 
 @check("hostname.duplicate", SITE3, over=joining(), live=True, applies=_compares_nodes)
-def duplicate(site: Site) -> Iterator[Finding]:
+def duplicate(site: Site3) -> Iterator[Finding]:
     """Each node will register under a name of its own."""
     gaps, shared = _sharing(site, lambda host: naming.kubelet_name(host, site.release))
     yield from gaps
@@ -160,7 +160,7 @@ def duplicate(site: Site) -> Iterator[Finding]:
         if len(hosts) == 1:
             yield passed("Each node will register under a name of its own.", [hosts[0].saw(f"registers as {name}")])
             continue
-        finding = fault(
+        finding = fail(
             f"Several hosts will register as the node {name}. {effect}",
             _RENAME,
             map(_hostname_line, hosts),
@@ -172,12 +172,12 @@ def duplicate(site: Site) -> Iterator[Finding]:
 
 def _machine_id(host: Host) -> str:
     if not host.survey.machine_id:
-        raise NotSeen("The host has no machine id in /etc/machine-id.", fix="Run: systemd-machine-id-setup")
+        raise MissingEvidence("The host has no machine id in /etc/machine-id.", fix="Run: systemd-machine-id-setup")
     return host.survey.machine_id
 
 
 @check("hostname.machine_id", SITE3, live=True, applies=_compares_nodes)
-def machine_id(site: Site) -> Iterator[Finding]:
+def machine_id(site: Site3) -> Iterator[Finding]:
     """No two nodes are clones with the same machine id."""
     gaps, shared = _sharing(site, _machine_id)
     yield from gaps
@@ -186,7 +186,7 @@ def machine_id(site: Site) -> Iterator[Finding]:
         if len(hosts) == 1:
             yield passed("Each node has a machine id of its own.", evidence)
             continue
-        yield risk(
+        yield warn(
             "Hosts were cloned with one machine id. DHCP may give them the same address, and their journals and "
             "metrics get mixed up.",
             "On each run: rm /etc/machine-id && systemd-machine-id-setup && reboot",
@@ -196,11 +196,11 @@ def machine_id(site: Site) -> Iterator[Finding]:
 
 
 @check("hostname.characters", SITE3, each=each_host("master", "node"), live=True)
-def characters(site: Site, host: Host) -> Iterator[Finding]:
+def characters(site: Site3, host: Host) -> Iterator[Finding]:
     """The node's name holds only letters, digits, dashes and dots."""
     name = naming.kubelet_name(host, site.release)
     if wrong := naming.invalid_characters(name):
-        yield fault(
+        yield fail(
             f'The node\'s name holds {wrong}. The API refuses it as "not a DNS-1123 subdomain", so the node '
             "never registers and its pods never appear.",
             "Rename the host with letters, digits, dashes and dots only, in DNS too: hostnamectl set-hostname NAME",
@@ -211,10 +211,10 @@ def characters(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("hostname.capitals", SITE3, each=each_host("master", "node", "etcd"), live=True)
-def capitals(site: Site, host: Host) -> Iterator[Finding]:
+def capitals(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's name is in lower case."""
     if host.survey.hostname != host.survey.hostname.lower():
-        yield risk(
+        yield warn(
             "The host's name has capitals. The kubelet lowers them, but not every step of the installer does, "
             "so it can wait for a node or pod under a name that does not exist.",
             'On each run: hostnamectl set-hostname "$(hostname | tr A-Z a-z)"',
@@ -225,18 +225,18 @@ def capitals(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("hostname.length", SITE3, each=each_host("master", "node", "etcd"), live=True)
-def length(site: Site, host: Host) -> Iterator[Finding]:
+def length(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's name has at most 63 characters."""
     fix = f"Use at most {overrides.MAX_NAME_LENGTH} characters, domain included: hostnamectl set-hostname NAME"
     name = naming.kubelet_name(host, site.release)
     if "node" in host.roles and len(name) > overrides.MAX_NAME_LENGTH:
-        yield fault(
+        yield fail(
             "The node's name is too long for its kubernetes.io/hostname label, so it cannot register.",
             fix,
             [host.saw(f"{name} has {len(name)} characters")],
         )
-    elif len(full := host.rehearsal.full_name) > overrides.MAX_NAME_LENGTH:
-        yield risk(
+    elif len(full := host.connectivity.full_name) > overrides.MAX_NAME_LENGTH:
+        yield warn(
             "The host's full name is too long for a certificate, so the installer falls back on its short name "
             "or its address.",
             fix,
@@ -248,12 +248,12 @@ def length(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("hostname.not_persistent", SITE3, each=each_host("master", "node", "etcd"), live=True)
-def not_persistent(site: Site, host: Host) -> Iterator[Finding]:
+def not_persistent(site: Site3, host: Host) -> Iterator[Finding]:
     """The host keeps its name after a reboot."""
     saved = host.survey.static_hostname
     # Without a saved name, or with localhost, the name comes from DHCP at every boot.
     if saved and not saved.startswith("localhost") and saved.lower() != host.survey.hostname.lower():
-        yield risk(
+        yield warn(
             "The running host name differs from the saved one. It changes at the next reboot or restart of "
             "NetworkManager, and the node's certificates then no longer fit.",
             "Set both at once: hostnamectl set-hostname NAME",

@@ -7,32 +7,32 @@ from collections.abc import Iterator
 from ...knowledge import ansible_versions
 from ...knowledge.releases import Release, by_version
 from ...knowledge.variables import OLD_BECOME_SPELLINGS
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
 
 
-def _ansible_version(site: Site) -> tuple[int, ...]:
+def _ansible_version(site: Site3) -> tuple[int, ...]:
     installer = site.installer
-    if not installer.get("program"):
-        raise NotSeen(
+    if not installer.program:
+        raise MissingEvidence(
             "The installer's Ansible is not known; it is not the one that runs these checks.",
             fix="Set shiftready_installer_command to the ansible-playbook command that you will run.",
         )
-    if not installer.get("ansible"):
-        raise NotSeen(
-            f"The installer command starts {installer['program']}: {installer.get('error', 'it was not found')}.",
+    if not installer.ansible:
+        raise MissingEvidence(
+            f"The installer command starts {installer.program}: {installer.error or 'it was not found'}.",
             "installer.command",
         )
-    return tuple(map(int, installer["ansible"].split(".")))
+    return tuple(map(int, installer.ansible.split(".")))
 
 
-def _version_line(site: Site) -> Line:
-    return Line(f"{site.installer['program']} --version: {site.installer['ansible']}")
+def _version_line(site: Site3) -> Line:
+    return Line(f"{site.installer.program} --version: {site.installer.ansible}")
 
 
 @check(
@@ -42,17 +42,17 @@ def _version_line(site: Site) -> Line:
     live=True,
     offline_too=lambda site: any(host.failure for host in site.subjects),
 )
-def unreachable(site: Site, host: Host) -> Iterator[Finding]:
+def unreachable(site: Site3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
     if reason := host.failure:
-        if host.visit.get("connected"):
-            yield fault(
+        if host.evidence.connected:
+            yield fail(
                 "Ansible can log in but cannot run Python on the host, so the installer cannot either.",
                 "Install Python 2.7 or newer there, or correct ansible_python_interpreter.",
                 [host.saw(reason)],
             )
         else:
-            yield fault(
+            yield fail(
                 "Ansible cannot reach the host. The installer needs every host, and stops in its first play.",
                 "Check that the host is up, and that ssh with the inventory's user, address and key works "
                 "without a prompt.",
@@ -63,25 +63,26 @@ def unreachable(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("installer.become", SITE3, each=each_host(), live=True)
-def become(site: Site, host: Host) -> Iterator[Finding]:
+def become(site: Site3, host: Host) -> Iterator[Finding]:
     """Ansible gets root on every host."""
     host.require_survey()
-    access = host.visit["access"]
-    if "become_error" in access:
-        yield fault(
+    if (access := host.evidence.access) is None:
+        raise MissingEvidence("The evidence does not say how Ansible logged in.")
+    if access.become_error is not None:
+        yield fail(
             "Ansible logs in but cannot become root, so the installer fails in its first task.",
             "Give the login user sudo without a password, or supply the password (-K or ansible_become_password).",
-            [host.saw(access["become_error"])],
+            [host.saw(access.become_error)],
         )
     elif not host.survey.is_root:
-        yield fault(
+        yield fail(
             "Tasks do not run as root, so the installer fails as soon as it changes anything.",
             "Set ansible_become=true under [OSEv3:vars], or log in as root. If you start the installer with -b, "
             "pass -b here too.",
-            [host.saw("not root"), *host.place("ansible_become")],
+            [host.saw("not root"), *host.location("ansible_become")],
         )
-    elif access.get("needs_tty"):
-        yield risk(
+    elif access.needs_tty:
+        yield warn(
             "sudo needs a terminal. The installer's ansible.cfg turns pipelining on, which then fails with \"you "
             'must have a tty to run sudo".',
             "Delete `Defaults requiretty` with visudo.",
@@ -92,7 +93,7 @@ def become(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("installer.version", SITE3, needs_whole_inventory=False)
-def version(site: Site) -> Iterator[Finding]:
+def version(site: Site3) -> Iterator[Finding]:
     """The release to be installed is known."""
     if site.release_choice.guessed:
         yield Finding(
@@ -105,20 +106,20 @@ def version(site: Site) -> Iterator[Finding]:
         yield passed("The release to be installed is known.", [Line(f"{site.release_choice.source}: {site.release}")])
 
 
-@check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer)
-def command(site: Site) -> Iterator[Finding]:
+@check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer.program)
+def command(site: Site3) -> Iterator[Finding]:
     """The installer command exists."""
-    if site.installer.get("missing"):
-        yield fault(
-            f"The installer command starts {site.installer['program']}, which is not an executable program here.",
+    if site.installer.missing:
+        yield fail(
+            f"The installer command starts {site.installer.program}, which is not an executable program here.",
             "Correct shiftready_installer_command.",
         )
-    elif site.installer.get("program") and site.installer.get("ansible"):
+    elif site.installer.program and site.installer.ansible:
         yield passed("The installer command's program runs.", [_version_line(site)])
 
 
 @check("installer.ansible_version", SITE3, needs_whole_inventory=False)
-def ansible_version(site: Site) -> Iterator[Finding]:
+def ansible_version(site: Site3) -> Iterator[Finding]:
     """The installer's Ansible is one that its release works with."""
     found = _ansible_version(site)
     hits = [rule for rule in ansible_versions.MISMATCHES if rule.oldest <= found < rule.below]
@@ -133,8 +134,8 @@ def ansible_version(site: Site) -> Iterator[Finding]:
     always_fatal = all(rule and rule.fatal for rule in outcomes)
     for rule, installers in outcomes.items():
         if rule:
-            yield fault(
-                f"The installer command uses Ansible {site.installer['ansible']}, which does not suit "
+            yield fail_or_warn(
+                f"The installer command uses Ansible {site.installer.ansible}, which does not suit "
                 f"openshift-ansible {installers}: {rule.reason}.",
                 f"Run the installer from an environment of its own: pip install ansible=={good}",
                 [_version_line(site)],
@@ -150,16 +151,15 @@ def ansible_version(site: Site) -> Iterator[Finding]:
     each=each_host(),
     applies=lambda site: any(s.name in OLD_BECOME_SPELLINGS for s in site.inventory.settings),
 )
-def old_become(site: Site, host: Host) -> Iterator[Finding]:
+def old_become(site: Site3, host: Host) -> Iterator[Finding]:
     """The installer's Ansible still honours ansible_sudo and ansible_su, where the inventory relies on them."""
     for name in OLD_BECOME_SPELLINGS:
         relied_on = host.flag(name) and not host.has("ansible_become")
         if relied_on and _ansible_version(site) >= ansible_versions.DROPS_OLD_BECOME_SPELLINGS:
-            yield risk(
-                f"The installer's Ansible {site.installer['ansible']} ignores {name}, so its tasks run as the "
-                "login user.",
+            yield warn(
+                f"The installer's Ansible {site.installer.ansible} ignores {name}, so its tasks run as the login user.",
                 f"Replace {name} with ansible_become=true.",
-                host.place(name),
+                host.location(name),
             )
         elif relied_on:
-            yield passed(f"The installer's Ansible still honours {name}.", [*host.place(name), _version_line(site)])
+            yield passed(f"The installer's Ansible still honours {name}.", [*host.location(name), _version_line(site)])

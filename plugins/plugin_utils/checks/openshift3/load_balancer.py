@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.connectivity import LOAD_BALANCER, Attempt
+from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
+from ...model.flow_tokens import doubt_about_pool, how_lb_came, lb_came, lb_connected, listener_token, open_listener
 from ...model.host import Host
-from ...model.flow_tokens import balancer_came, balancer_connected, doubt_about_pool, how_balancer_came, listener_mark, open_listener
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
-from ...model.openshift3.site import Site
-from ...model.connectivity import BALANCER, Attempt
+from ...model.openshift3.site import Site3
 from ...wording import listing
 from ..api import check
 from ..hosts import gaps
@@ -23,49 +23,51 @@ _TLS_HANDSHAKE = b"\x16\x03"
 _PASS_THROUGH = "Make the balancer pass TCP through untouched (HAProxy: mode tcp, no ssl on the bind line)."
 
 
-def _may_have_balancer(site: Site) -> bool:
+def _may_have_lb(site: Site3) -> bool:
     masters = site.with_role("master")
     return in_cluster_run(site) and bool(masters) and masters[0].has(CLUSTER_NAME)
 
 
-def _listener(site: Site, host: Host) -> Attempt | None:
+def _listener(site: Site3, host: Host) -> Attempt | None:
     return open_listener(host, flows.api_port(site))
 
 
-def _trials(site: Site) -> dict[Host, Attempt]:
+def _trials(site: Site3) -> dict[Host, Attempt]:
     """Empty where the cluster's name is a master's own, which the direct flows cover."""
     if site.check_mode:
-        raise NotSeen("Check mode opens no listener, so nothing was sent through the balancer.", status="skipped")
+        raise MissingEvidence(
+            "Check mode opens no listener, so nothing was sent through the balancer.", status="skipped"
+        )
     for host in site.with_role("master", "lb"):
-        host.require_rehearsal()
-    attempts = {client: client.rehearsal.attempt(BALANCER) for client in flows.balancer_clients(site)}
+        host.require_connectivity()
+    attempts = {client: client.connectivity.attempt(LOAD_BALANCER) for client in flows.lb_clients(site)}
     trials = {client: attempt for client, attempt in attempts.items() if attempt}
     if trials and not all(attempt and attempt.outcome for attempt in attempts.values()):
-        raise NotSeen("Not every node called the load balancer in time.")
+        raise MissingEvidence("Not every node called the load balancer in time.")
     resolved = {client: attempt for client, attempt in trials.items() if attempt.outcome in ("open", *CALL_FAILURES)}
     if trials and not resolved:
-        raise NotSeen("The cluster's name did not resolve, so the balancer was not tried.", "dns.cluster_name")
+        raise MissingEvidence("The cluster's name did not resolve, so the balancer was not tried.", "dns.cluster_name")
     return resolved
 
 
-def _may_be_running(site: Site) -> bool:
+def _may_be_running(site: Site3) -> bool:
     """False where the rehearsal showed that there is no balancer: the name led to a master or to our own listener."""
-    if not _may_have_balancer(site):
+    if not _may_have_lb(site):
         return False
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         masters = site.with_role("master")
         outside = [a for a in _trials(site).values() if not any(a.address in m.survey.addresses for m in masters)]
         return bool(outside) and not any(_listener(site, host) for host in site.with_role("lb"))
     return True
 
 
-def _is_to_be_installed(site: Site) -> bool:
+def _is_to_be_installed(site: Site3) -> bool:
     """The installer writes the configuration of an lb host, so what runs there now does not count."""
     return bool(site.with_role("lb"))
 
 
-@check("lb.unreachable", SITE3, live=True, applies=_may_have_balancer)
-def unreachable(site: Site) -> Iterator[Finding]:
+@check("lb.unreachable", SITE3, live=True, applies=_may_have_lb)
+def unreachable(site: Site3) -> Iterator[Finding]:
     """The nodes can connect to the API's port at the cluster's name."""
     name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
     masters = site.with_role("master")
@@ -77,7 +79,9 @@ def unreachable(site: Site) -> Iterator[Finding]:
         seen = [client.saw(f"to {attempt.address} port {port}: {attempt.outcome}")]
         if attempt.outcome == "open" and passes_on and not attempt.heard:
             message = f"{name} accepts these nodes on port {port}, but passed on only the connections of others."
-            yield NotSeen(message, evidence=seen, fix="See that no source rule of it keeps them out.").on(client.name)
+            yield MissingEvidence(message, evidence=seen, fix="See that no source rule of it keeps them out.").on(
+                client.name
+            )
         elif attempt.outcome == "open":
             yield passed("The API's port at the cluster's name accepts the nodes' connections.", seen)
         # The way to a cluster host is one of the direct flows.
@@ -92,7 +96,7 @@ def unreachable(site: Site) -> Iterator[Finding]:
                 hosts=(client.name,),
             )
         else:
-            yield fault(
+            yield fail_or_warn(
                 f"Connections to {name} port {port} are {CALL_FAILURES[attempt.outcome]}. Nodes call the API there, "
                 "so they never join.",
                 f"Make the balancer listen on {port}, with the masters as its pool, and let the nodes through to it.",
@@ -104,18 +108,18 @@ def unreachable(site: Site) -> Iterator[Finding]:
 
 
 @check("lb.ends_tls", SITE3, live=True, applies=_may_be_running)
-def ends_tls(site: Site) -> Iterator[Finding]:
+def ends_tls(site: Site3) -> Iterator[Finding]:
     """The balancer passes TLS through to the masters."""
     trials = _trials(site)
     if not any(attempt.outcome == "open" for attempt in trials.values()):
-        raise NotSeen("No connection to the balancer was made.", "lb.unreachable")
+        raise MissingEvidence("No connection to the balancer was made.", "lb.unreachable")
     if not all(_listener(site, master) for master in site.with_role("master")):
-        raise NotSeen("A master's API port is in use, so a TLS answer from the balancer would prove nothing.")
+        raise MissingEvidence("A master's API port is in use, so a TLS answer from the balancer would prove nothing.")
     for client, attempt in trials.items():
         # Our listeners speak no TLS and always answer 200.
         if not attempt.heard and attempt.reply.startswith((_TLS_HANDSHAKE, b"HTTP/")):
             speaks = "ends TLS itself" if attempt.reply.startswith(_TLS_HANDSHAKE) else "speaks plain HTTP"
-            yield fault(
+            yield fail_or_warn(
                 f"The balancer at {configured_name(site, CLUSTER_NAME)} {speaks}. Nodes log in to the API with "
                 "client certificates, which then never arrive, so no node joins.",
                 _PASS_THROUGH,
@@ -127,19 +131,19 @@ def ends_tls(site: Site) -> Iterator[Finding]:
             seen = client.saw(f"a TLS greeting to {attempt.address} came out at a master")
             yield passed("The load balancer passes a TLS greeting through to the masters.", [seen])
     if not any(attempt.heard or attempt.reply.startswith((_TLS_HANDSHAKE, b"HTTP/")) for attempt in trials.values()):
-        raise NotSeen("The load balancer neither answered a TLS greeting nor passed it on.", "lb.pool")
+        raise MissingEvidence("The load balancer neither answered a TLS greeting nor passed it on.", "lb.pool")
 
 
 @check("lb.proxy_protocol", SITE3, live=True, applies=_may_be_running)
-def proxy_protocol(site: Site) -> Iterator[Finding]:
+def proxy_protocol(site: Site3) -> Iterator[Finding]:
     """The balancer sends the masters no PROXY protocol header."""
     _trials(site)
     listeners = {master: found for master in site.with_role("master") if (found := _listener(site, master))}
-    if not any(balancer_connected(site, listener) for listener in listeners.values()):
-        raise NotSeen("Nothing that the balancer sends to the masters was seen.", "lb.unreachable")
+    if not any(lb_connected(site, listener) for listener in listeners.values()):
+        raise MissingEvidence("Nothing that the balancer sends to the masters was seen.", "lb.unreachable")
     for master, listener in listeners.items():
         if listener.got_proxy_header:
-            yield fault(
+            yield fail_or_warn(
                 "The balancer starts each connection with a PROXY protocol header. The API takes it for a broken "
                 "TLS handshake, so no node joins.",
                 "Turn the PROXY protocol off for the API's pool (HAProxy: delete send-proxy).",
@@ -147,28 +151,28 @@ def proxy_protocol(site: Site) -> Iterator[Finding]:
                 hosts=[master.name],
                 fatal=not _is_to_be_installed(site),
             )
-        elif balancer_connected(site, listener):
+        elif lb_connected(site, listener):
             claim = "The connections that came from the load balancer had no PROXY protocol header."
             yield passed(claim, [master.saw(f"port {flows.api_port(site)}: no PROXY header")])
 
 
 @check("lb.pool", SITE3, live=True, applies=_may_be_running)
-def pool(site: Site) -> Iterator[Finding]:
+def pool(site: Site3) -> Iterator[Finding]:
     """An existing load balancer calls or checks each master."""
     trials, masters = _trials(site), site.with_role("master")
     listeners = {master: found for master in masters if (found := _listener(site, master))}
-    reached = [m for m in masters if any(listener_mark(site, m) in attempt.heard for attempt in trials.values())]
+    reached = [m for m in masters if any(listener_token(site, m) in attempt.heard for attempt in trials.values())]
     if len(listeners) < len(masters):
-        raise NotSeen("A master's API port is in use, so the balancer's pool was not tried.")
+        raise MissingEvidence("A master's API port is in use, so the balancer's pool was not tried.")
     if not reached:
-        raise NotSeen(
+        raise MissingEvidence(
             "No connection through the balancer came out at a master. Its check may be slow, or need a real API.",
             "lb.unreachable",
             fix=f"Confirm that its pool holds every master on port {flows.api_port(site)}.",
         )
-    absent = [master for master in masters if master not in reached and not balancer_came(site, listeners[master])]
+    absent = [master for master in masters if master not in reached and not lb_came(site, listeners[master])]
     if not absent:
-        came = {m: "a connection" if m in reached else how_balancer_came(site, listeners[m]) for m in masters}
+        came = {m: "a connection" if m in reached else how_lb_came(site, listeners[m]) for m in masters}
         lines = [master.saw(f"port {flows.api_port(site)}: got {what}") for master, what in came.items()]
         yield passed("The load balancer called or checked each master.", lines)
         return
@@ -184,7 +188,7 @@ def pool(site: Site) -> Iterator[Finding]:
         if _is_to_be_installed(site)
         else "The API is lost whenever the others are down or restarting, as they are during the install."
     )
-    yield fault(
+    yield fail_or_warn(
         f"The balancer at {configured_name(site, CLUSTER_NAME)} reaches {listing(m.name for m in reached)}, but "
         f"sent {listing(m.name for m in absent)} neither a connection nor a health check. {ending}",
         f"Add each master to the pool on port {flows.api_port(site)}, let the load balancer through, "

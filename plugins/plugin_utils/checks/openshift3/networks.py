@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import netaddr
 
 from ...knowledge.networks import CLUSTER_DEVICES, DOCKER_BRIDGE
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3.cluster_networks import (
     SUBNET_VARIABLE,
@@ -17,7 +17,7 @@ from ...model.openshift3.cluster_networks import (
     host_subnet_bits,
 )
 from ...model.openshift3.records import nameservers
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.addresses import overlaps
 from ...readers.source import Line
 from ..api import check
@@ -38,46 +38,46 @@ def _swallowed(network: ClusterNetwork) -> str:
 
 
 def _lines(network: ClusterNetwork) -> list[Line]:
-    return network.place or [Line(str(network))]
+    return network.location or [Line(str(network))]
 
 
 @check("address.cluster_networks", SITE3, applies=lambda site: site.hosts)
-def valid_networks(site: Site) -> Iterator[Finding]:
+def valid_networks(site: Site3) -> Iterator[Finding]:
     """The pod and service networks are valid and overlap neither each other nor Docker's bridge."""
     pods, services = both = configured_networks(site)
     for network in both:
         if not network.is_valid:
-            yield fault(
+            yield fail(
                 f'{network.variable} is "{network.cidr}", which is not a network, so the master refuses its '
                 "configuration.",
                 "Write an address and a prefix length, as in 10.128.0.0/14",
-                network.place,
+                network.location,
             )
         elif (parsed := netaddr.IPNetwork(network.cidr)).ip != parsed.network:
-            yield risk(
+            yield warn(
                 f"{network.variable} is {network.cidr}, which has host bits set; it stands for {parsed.cidr}, and "
                 "the SDN may refuse it.",
                 f"Write {parsed.cidr}, if that is the range you mean.",
-                network.place,
+                network.location,
             )
         if overlaps(network.cidr, DOCKER_BRIDGE):
-            yield risk(
+            yield warn(
                 f"There is an overlap between {network} and Docker's default bridge {DOCKER_BRIDGE}.",
                 f"{_move(network)} Or move the bridge with --bip in openshift_docker_options.",
-                network.place,
+                network.location,
             )
     if overlaps(pods.cidr, services.cidr):
-        yield fault(
+        yield fail(
             f"There is an overlap between {pods} and {services}. The SDN refuses to start, so no node becomes ready.",
             f"Set {pods.variable} and {services.variable} to ranges that do not overlap.",
-            pods.place + services.place,
+            pods.location + services.location,
         )
     claim = "The pod and service networks are valid, and overlap neither each other nor Docker's default bridge."
     yield passed(claim, _lines(pods) + _lines(services))
 
 
 @check("address.pod_network_size", SITE3, applies=lambda site: site.with_role("node"))
-def pod_network_size(site: Site) -> Iterator[Finding]:
+def pod_network_size(site: Site3) -> Iterator[Finding]:
     """The pod network has a subnet for every node."""
     if not site.first_master.flag("openshift_use_openshift_sdn", True):
         return
@@ -85,11 +85,11 @@ def pod_network_size(site: Site) -> Iterator[Finding]:
     host_bits = netaddr.IPNetwork(pods.cidr).size.bit_length() - 1
     subnets = 2 ** (host_bits - int(bits)) if bits.isdecimal() and 2 <= int(bits) <= host_bits else 0
     if subnets < nodes:
-        yield fault(
+        yield fail(
             f"With {SUBNET_VARIABLE}={bits}, {pods} has room for {subnets} nodes, and there are {nodes}. A node "
             "without a subnet never becomes ready.",
             f"Widen {pods.variable} or lower {SUBNET_VARIABLE}, which counts host bits: 9 gives each node a /23.",
-            pods.place + site.first_master.place(SUBNET_VARIABLE),
+            pods.location + site.first_master.location(SUBNET_VARIABLE),
         )
     else:
         room = Line(f"{subnets} subnets with {bits} host bits, for {nodes} nodes")
@@ -97,25 +97,25 @@ def pod_network_size(site: Site) -> Iterator[Finding]:
 
 
 @check("address.host_in_cluster_network", SITE3, each=each_host())
-def host_in_cluster_network(site: Site, host: Host) -> Iterator[Finding]:
+def host_in_cluster_network(site: Site3, host: Host) -> Iterator[Finding]:
     """No address that the inventory gives for a host lies in the pod or service network."""
     for network in cluster_networks(site):
         for address in host.listed_addresses:
             if overlaps(address, network.cidr):
-                place = [
-                    line._replace(text=f"{host.name} is {address}") for line in site.inventory.host_place(host.name)
+                location = [
+                    line._replace(text=f"{host.name} is {address}") for line in site.inventory.host_location(host.name)
                 ]
-                yield fault(
+                yield fail(
                     f"Hosts have addresses inside {network}. {_swallowed(network)}",
                     _move(network),
-                    (place or [host.saw(address)]) + network.place,
+                    (location or [host.saw(address)]) + network.location,
                 )
     claim = "The addresses that the inventory gives for hosts lie outside the pod and service networks."
     yield passed(claim, map(host.saw, host.listed_addresses))
 
 
 @check("address.route_overlap", SITE3, each=_NODES, over=joining(_NODES), live=True, applies=in_cluster_run)
-def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
+def route_overlap(site: Site3, host: Host) -> Iterator[Finding]:
     """The pod and service networks overlap no route and no name server of a node."""
     for network in cluster_networks(site):
         is_known = any(overlaps(address, network.cidr) for address in host.listed_addresses)
@@ -123,12 +123,12 @@ def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
         for route in host.survey.routes:
             if route.device.startswith(CLUSTER_DEVICES) or not overlaps(route.destination, network.cidr):
                 continue
-            evidence = [host.saw(route.text), *network.place]
+            evidence = [host.saw(route.text), *network.location]
             # A route that only passes by, such as 10.0.0.0/8 via a gateway, may have nothing behind it in that range.
             in_use = any(overlaps(address, network.cidr) for address in (route.source, route.gateway))
             is_local_network = route.source in host.survey.addresses and not route.gateway
             is_inside = netaddr.IPNetwork(route.destination).cidr in netaddr.IPNetwork(network.cidr).cidr
-            finding = fault(
+            finding = fail_or_warn(
                 f"The route to {route.destination} overlaps {network}. {_swallowed(network)}",
                 _move(network),
                 evidence,
@@ -138,14 +138,14 @@ def route_overlap(site: Site, host: Host) -> Iterator[Finding]:
             yield if_repeated(finding, f"Several routes overlap {network}. {_swallowed(network)}")
         for server in nameservers(site, host):
             if overlaps(server, network.cidr) and server not in host.survey.addresses:
-                yield fault(
+                yield fail(
                     f"The name server {server} lies inside {network}. {_swallowed(network)}",
                     _move(network),
-                    [host.saw(f"nameserver {server}"), *network.place],
+                    [host.saw(f"nameserver {server}"), *network.location],
                     caused_by=cause,
                 )
     if not host.survey.routes:
-        raise NotSeen("The host listed no route.", "address.default_route")
+        raise MissingEvidence("The host listed no route.", "address.default_route")
     routes = (route for route in host.survey.routes if not route.device.startswith(CLUSTER_DEVICES))
     yield passed("No route of a node overlaps the pod or service network.", [host.saw(route.text) for route in routes])
     servers = (server for server in nameservers(site, host) if server not in host.survey.addresses)

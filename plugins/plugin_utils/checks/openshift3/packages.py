@@ -10,14 +10,14 @@ from typing import NamedTuple
 from ...knowledge import content as known
 from ...knowledge.releases import STATIC_PODS
 from ...knowledge.variables import SUBSCRIBES
+from ...model.connectivity import EPEL, INSTALLED_PACKAGES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import content
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.pulls import Answer
-from ...model.connectivity import EPEL, INSTALLED_PACKAGES
 from ...readers.host.machine import version_numbers
 from ...wording import listing
 from ..api import check
@@ -29,27 +29,27 @@ from .health_checks import runs_health_checks
 
 class _Offer(NamedTuple):
     versions: dict[str, set[str]]  # by package, installed or on offer
-    gap: NotSeen | None  # why there may be more
+    gap: MissingEvidence | None  # why there may be more
 
 
-def _is_for_the_install(site: Site) -> bool:
-    return not site.wanted.sources
+def _is_for_the_install(site: Site3) -> bool:
+    return not site.requirements.sources
 
 
 def _answer(host: Host, repository: Repository) -> Answer:
-    return Answer.of(host.rehearsal.result(repository.key))
+    return Answer.of(host.connectivity.result(repository.key))
 
 
-def _repositories(site: Site, host: Host) -> list[Repository]:
+def _repositories(site: Site3, host: Host) -> list[Repository]:
     if not installs_packages(host):
-        raise NotSeen("The host runs OpenShift from containers, not from packages.", status="skipped")
+        raise MissingEvidence("The host runs OpenShift from containers, not from packages.", status="skipped")
     found = repositories_of(site, host)
     if not found and not (host.system.is_enterprise_linux or host.system.is_fedora):
-        raise NotSeen("The host's system does not use yum.", "system.os")
+        raise MissingEvidence("The host's system does not use yum.", "system.os")
     return found
 
 
-def _trouble(site: Site, answer: Answer) -> tuple[str, str | None]:
+def _trouble(site: Site3, answer: Answer) -> tuple[str, str | None]:
     if found := obstacle(answer):
         return found
     if answer.outcome == "untrusted":
@@ -68,17 +68,17 @@ def _fix(host: Host, repository: Repository, answer: Answer) -> str:
 
 
 @check("registry.repository", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
-def repository(site: Site, host: Host) -> Iterator[Finding]:
+def repository(site: Site3, host: Host) -> Iterator[Finding]:
     """Every enabled yum repository answers, those that the installer adds too."""
     content.require_enabled(host, "package_availability")
     if installs_packages(host) and (misread := host.system.misread_yum_files):
         for path, reason in misread.items():
-            yield risk(f"yum misreads {path}: {reason}.", "Save it with Unix line ends.", [host.saw(reason, path)])
+            yield warn(f"yum misreads {path}: {reason}.", "Save it with Unix line ends.", [host.saw(reason, path)])
         return
     for each in _repositories(site, host):
         if not (each.urls or each.mirrorlist):
             message = "A repository has no URL. Unless a plugin gives it one, yum refuses to install anything."
-            yield risk(message, "Set baseurl, or enabled=0.", [each.place])
+            yield warn(message, "Set baseurl, or enabled=0.", [each.location])
             continue
         try:
             if (answer := _answer(host, each)).serves:
@@ -86,17 +86,17 @@ def repository(site: Site, host: Host) -> Iterator[Finding]:
                 yield passed(claim, [host.saw(f"{each.id}: {answer if answer.host else 'repodata/repomd.xml'}")])
                 continue
             if answer.late and each.mirrorlist:
-                raise NotSeen("Not every mirror of a repository was tried in time.")
+                raise MissingEvidence("Not every mirror of a repository was tried in time.")
             reason, cause = _trouble(site, answer)
-        except NotSeen as gap:
-            yield replace(gap.finding, evidence=(each.place,))
+        except MissingEvidence as gap:
+            yield replace(gap.finding, evidence=(each.location,))
             continue
         is_optional = each.flag("skip_if_unavailable", False)
-        yield fault(
+        yield fail_or_warn(
             f"A repository cannot be used: {reason}. "
             + ("yum passes over it." if is_optional else "yum then refuses to install anything."),
             _fix(host, each, answer),
-            [each.place, host.saw(f"{each.id}: {answer if answer.host else reason}")],
+            [each.location, host.saw(f"{each.id}: {answer if answer.host else reason}")],
             fatal=not is_optional,
             caused_by=cause,
         )
@@ -110,14 +110,14 @@ def repository(site: Site, host: Host) -> Iterator[Finding]:
     live=True,
     applies=_is_for_the_install,
 )
-def epel(site: Site, host: Host) -> Iterator[Finding]:
+def epel(site: Site3, host: Host) -> Iterator[Finding]:
     """The package that enables EPEL, which the installer fetches for Origin, can be had."""
     if not (epel_url(site, host) and installs_packages(host)):
         return
     content.require_enabled(host, "package_availability")
-    if (answer := Answer.of(host.rehearsal.result(EPEL))).outcome != "open" or answer.status not in (200, 206):
+    if (answer := Answer.of(host.connectivity.result(EPEL))).outcome != "open" or answer.status not in (200, 206):
         reason, cause = _trouble(site, answer) if answer.outcome != "open" or not answer.status else (str(answer), None)
-        yield fault(
+        yield fail(
             f'EPEL\'s package cannot be fetched: {reason}. The installer stops at "Enable the EPEL repo".',
             f"Set {content.EPEL_URL} to a copy of epel-release for EL 7, or to the name of an installed package.",
             [host.saw(epel_url(site, host))],
@@ -128,30 +128,30 @@ def epel(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @once_per_site
-def _indexes(site: Site) -> dict[Repository, Answer]:
+def _indexes(site: Site3) -> dict[Repository, Answer]:
     """One host read each index for all."""
     found: dict[Repository, Answer] = {}
     for host in (host for host in site.surveyed if host.roles & {"master", "node"}):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             answers = ((each, _answer(host, each)) for each in repositories_of(site, host) if each not in found)
             found |= {each: answer for each, answer in answers if answer.whole or answer.found}
     return found
 
 
-def _offer(site: Site, host: Host) -> _Offer:
+def _offer(site: Site3, host: Host) -> _Offer:
     repositories = _repositories(site, host)
-    installed = host.rehearsal.result(INSTALLED_PACKAGES)
+    installed = host.connectivity.result(INSTALLED_PACKAGES)
     if "text" not in installed and not installed.get("missing") and host.system.is_enterprise_linux:
-        raise NotSeen("rpm did not tell which packages are installed.")
+        raise MissingEvidence("rpm did not tell which packages are installed.")
     rows, gap = installed.get("text", "").splitlines(), None
     for each in repositories:
         answer = _indexes(site).get(each, Answer())
         rows += answer.found
         if not answer.whole:
             reason = "The index of a repository could not be read whole in time."
-            gap = NotSeen(reason, "registry.repository", [host.saw(f"repository {each.id}")])
+            gap = MissingEvidence(reason, "registry.repository", [host.saw(f"repository {each.id}")])
     if any(map(host.has, SUBSCRIBES)):
-        gap = NotSeen("The installer subscribes the host, and only then are its repositories known.")
+        gap = MissingEvidence("The installer subscribes the host, and only then are its repositories known.")
     versions: dict[str, set[str]] = {}
     for name, _, version in (row.partition(" ") for row in rows):
         versions.setdefault(name, set()).add(version)
@@ -160,12 +160,14 @@ def _offer(site: Site, host: Host) -> _Offer:
 
 def _names(host: Host, endings: tuple[str, ...]) -> list[str]:
     if (prefix := known.PACKAGE_PREFIXES.get(content.deployment_type_of(host))) is None:
-        raise NotSeen("The deployment type is not known, and so neither are the packages.", "inventory.deployment_type")
+        raise MissingEvidence(
+            "The deployment type is not known, and so neither are the packages.", "inventory.deployment_type"
+        )
     return [prefix + name if name[:1] in ("", "-") else name for name in endings]
 
 
 @check("registry.release", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
-def release(site: Site, host: Host) -> Iterator[Finding]:
+def release(site: Site3, host: Host) -> Iterator[Finding]:
     """The repositories offer OpenShift's packages at the release to be installed, and at no later one."""
     content.require_enabled(host, "package_version")
     names, (versions, gap) = _names(host, known.RELEASE_PACKAGES), _offer(site, host)
@@ -173,19 +175,19 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
     wanted = max(series, version_numbers(host.text("openshift_pkg_version").partition("*")[0])[:3], key=len)
     offered = {name: [version_numbers(each) for each in versions.get(name, ())] for name in names}
     seen = [host.saw(f"{name}: {listing(sorted(versions.get(name, ()))) or 'not offered'}") for name in names]
-    seen += host.place("openshift_release", "openshift_pkg_version")
+    seen += host.location("openshift_release", "openshift_pkg_version")
     every = [version for found in offered.values() for version in found]
     if absent := [name for name in names if not any(each[: len(wanted)] == wanted for each in offered[name])]:
         if gap:
             raise gap
-        yield fault(
+        yield fail_or_warn(
             f"No enabled repository offers {listing(absent)} {'.'.join(map(str, wanted))}, so yum cannot install it.",
             "Enable the repository of this release, or correct openshift_release and openshift_pkg_version.",
             seen,
             fatal=host.system.is_enterprise_linux or bool(versions),
         )
     elif any(each[: len(series)] > series for each in every):
-        yield fault(
+        yield fail_or_warn(
             "The repositories also offer a later release. The installer's health check package_version stops at that.",
             "Disable the repositories of other releases.",
             seen,
@@ -193,7 +195,7 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
             and (host.has("openshift_release") or STATIC_PODS.covers(site.release)),
         )
     elif content.deployment_type_of(host) == known.ENTERPRISE and len({tuple(each[:2]) for each in every}) > 1:
-        yield fault(
+        yield fail_or_warn(
             "The repositories offer several releases. The installer's health check package_version stops at that.",
             "Disable the repositories of other releases.",
             seen,
@@ -206,7 +208,7 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("registry.packages", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
-def packages(site: Site, host: Host) -> Iterator[Finding]:
+def packages(site: Site3, host: Host) -> Iterator[Finding]:
     """The other packages that the installer needs are installed or on offer."""
     content.require_enabled(host, "package_availability")
     needed = [
@@ -214,13 +216,13 @@ def packages(site: Site, host: Host) -> Iterator[Finding]:
     ]
     versions, gap = _offer(site, host)
     if host.system.is_fedora:
-        raise NotSeen(
+        raise MissingEvidence(
             "On Fedora the packages have other names, and the installer does not check them.", status="skipped"
         )
     if absent := [name for name in needed if name not in versions]:
         if gap:
             raise gap
-        yield risk(
+        yield warn(
             f"No enabled repository has a package called {listing(absent)}. Unless another provides it, the "
             "installer stops at its health check package_availability.",
             "Enable the base and extras repositories of the system.",

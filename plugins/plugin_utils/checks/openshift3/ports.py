@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
 from ...model.openshift3.needs import Need, is_openshift, port_needs
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
 from ...readers.host.listeners import Listener
@@ -39,7 +39,7 @@ def _free_it(listener: Listener) -> str:
     return f"Stop and disable {program} (`systemctl status PID` names the unit), or move it to another port."
 
 
-def _is_in_the_way(site: Site, host: Host, need: Need, listener: Listener) -> bool:
+def _is_in_the_way(site: Site3, host: Host, need: Need, listener: Listener) -> bool:
     """Most services bind every address, so any listener on their port is in the way."""
     if listener.address == "*":
         return True
@@ -50,7 +50,7 @@ def _is_in_the_way(site: Site, host: Host, need: Need, listener: Listener) -> bo
     return True
 
 
-def _need_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
+def _need_findings(site: Site3, host: Host, need: Need) -> Iterator[Finding]:
     service = need.service
     found = holders(host, need.port)
     yield passed("No other program is in the way on the ports that the hosts need.", _state(host, need.port, found))
@@ -61,16 +61,16 @@ def _need_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
         if is_ours or listener.process in service.adopts:
             continue
         if not listener.process and not host.survey.is_root and host.survey.has_install_traces:
-            raise NotSeen("A needed port is in use, and only root can see by what.", "installer.become")
+            raise MissingEvidence("A needed port is in use, and only root can see by what.", "installer.become")
         if listener.process == "etcd" and service.role == "etcd":
-            yield risk(
+            yield warn(
                 "An etcd that the installer did not set up is running. The installer will take over its service "
                 "and its data, or fail to bind.",
                 "Stop it and move /var/lib/etcd away, unless it is this cluster's.",
                 _lines(host, [listener]),
             )
         else:
-            yield fault(
+            yield fail_or_warn(
                 f"Port {need.port} is taken by {_holder(listener)}. It is needed for {service.name}, which will "
                 'fail with "address already in use".',
                 _free_it(listener),
@@ -79,35 +79,37 @@ def _need_findings(site: Site, host: Host, need: Need) -> Iterator[Finding]:
             )
 
 
-@check("ports.taken", SITE3, each=each_host(), live=True, applies=lambda site: not site.wanted.listening_ports)
-def taken(site: Site, host: Host) -> Iterator[Finding]:
+@check("ports.taken", SITE3, each=each_host(), live=True, applies=lambda site: not site.requirements.listening_ports)
+def taken(site: Site3, host: Host) -> Iterator[Finding]:
     """The ports that a host's roles need are free, or held by OpenShift itself."""
-    for port in site.wanted.free_ports:
+    for port in site.requirements.free_ports:
         if found := holders(host, port):
-            yield fault(
+            yield fail(
                 f"Port {port} is taken by {listing(map(_holder, found))}.", _free_it(found[0]), _lines(host, found)
             )
         else:
             yield passed("The ports that the task lists are free.", _state(host, port, found))
-    if not site.wanted.free_ports:
+    if not site.requirements.free_ports:
         needs = port_needs(site)[host]
         for need in needs.known:
             yield from on_host(host, _need_findings, site, host, need)
         yield from (gap.finding for gap in needs.gaps)
 
 
-@check("ports.not_listening", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.listening_ports)
-def not_listening(site: Site, host: Host) -> Iterator[Finding]:
+@check(
+    "ports.not_listening", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.listening_ports
+)
+def not_listening(site: Site3, host: Host) -> Iterator[Finding]:
     """Something listens on the ports that a task lists."""
-    for port in site.wanted.listening_ports:
+    for port in site.requirements.listening_ports:
         if not (found := holders(host, port)):
-            yield fault(
+            yield fail(
                 f"Nothing listens on port {port}.",
                 "Start the service, and read its journal if it exits.",
                 [host.saw(f"no listener on {port}")],
             )
         elif all(is_loopback(listener.address) for listener in found):
-            yield risk(
+            yield warn(
                 f"Port {port} is open on loopback only, so other hosts cannot reach it.",
                 "Bind the service to the host's address, if others are to call it.",
                 _lines(host, found),

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ...knowledge.content import PUBLIC_REGISTRIES
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, fault, passed, risk
+from ...model.finding import Finding, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3.content import NO_PROXY, PROXIES, listed
 from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
-from ...readers.installer.images import parse_image
 from ...readers.host.proxies import exclusions, is_excluded
+from ...readers.installer.images import parse_image
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE3
@@ -21,7 +21,7 @@ from ..scopes import SITE3
 _GENERATES = "openshift_generate_no_proxy_hosts"
 
 
-def _has_proxy(site: Site) -> bool:
+def _has_proxy(site: Site3) -> bool:
     return any(setting.name in PROXIES and not setting.is_blank for setting in site.inventory.settings)
 
 
@@ -30,27 +30,27 @@ def _name(host: Host) -> str:
 
 
 @check("proxy.no_proxy", SITE3, applies=_has_proxy, also_in=("check_registry",))
-def no_proxy(site: Site) -> Iterator[Finding]:
+def no_proxy(site: Site3) -> Iterator[Finding]:
     """Calls to the cluster's own hosts and names, and to a mirror, stay off the proxy."""
     master = site.first_master
-    entries, place = exclusions(",".join(listed(master, NO_PROXY))), master.place(NO_PROXY, _GENERATES)
-    place = place or master.place(*PROXIES)
+    entries, location = exclusions(",".join(listed(master, NO_PROXY))), master.location(NO_PROXY, _GENERATES)
+    location = location or master.location(*PROXIES)
     if starred := [entry for entry in entries if entry.startswith("*.")]:
         message = (
             f"The programs of 3.x do not understand {listing(starred)} in {NO_PROXY}, so those calls go to the proxy."
         )
-        yield risk(message, "Leave the star out: .example.com", place)
+        yield warn(message, "Leave the star out: .example.com", location)
 
     def exposed(names: list[str]) -> list[str]:
         return [name for name in names if name and not is_excluded(entries, name, site.generation)]
 
     others = [host for host in site.with_role("master", "etcd", "node") if host is not master]
     if not master.flag(_GENERATES, True) and (names := exposed(list(map(_name, others)))):
-        yield fault(
+        yield fail_or_warn(
             f"{_GENERATES} is false and {NO_PROXY} does not cover {listing(names)}. The masters call etcd and the "
             "kubelets through the proxy, and the control plane does not come up unless it can reach them.",
             f"Delete {_GENERATES}, or add the hosts' domain to {NO_PROXY}.",
-            place,
+            location,
             fatal=all(host.surveyed or ("." in host.name and not is_address(host.name)) for host in others),
         )
     # The installer adds the cluster's name on the masters, and from 3.10 on the nodes use the proxy only for images.
@@ -60,20 +60,20 @@ def no_proxy(site: Site) -> Iterator[Finding]:
         covered.add(internal)
     own = [name for name in (configured_name(site, PUBLIC_NAME), internal) if name not in covered]
     if names := exposed([*own, f"*.{apps}" if apps else ""]):
-        yield risk(
+        yield warn(
             f"{NO_PROXY} does not cover {listing(names)}. Unless the proxy can reach them, logins and the cluster's "
             "calls to its own API and routes fail.",
             f"Add their domain to {NO_PROXY}.",
-            place,
+            location,
         )
     image = parse_image(master.text("oreg_url").partition("$")[0] + "x") if master.has("oreg_url") else None
     if image and image.registry not in PUBLIC_REGISTRIES and (names := exposed([image.registry.partition(":")[0]])):
         message = f"{NO_PROXY} does not cover the mirror {names[0]}, so every image is pulled through the proxy."
-        yield risk(message, f"Add it to {NO_PROXY}, unless that is meant.", place)
+        yield warn(message, f"Add it to {NO_PROXY}, unless that is meant.", location)
     if master.flag(_GENERATES, True):
-        yield passed("The installer keeps the cluster's own hosts off the proxy.", place)
+        yield passed("The installer keeps the cluster's own hosts off the proxy.", location)
     elif others:
-        yield passed(f"{NO_PROXY} covers the cluster's other hosts.", place)
+        yield passed(f"{NO_PROXY} covers the cluster's other hosts.", location)
     mirrors = [image.registry] if image and image.registry not in PUBLIC_REGISTRIES else []
     if names := list(filter(None, [*own, apps, *mirrors])):
-        yield passed(f"{NO_PROXY} covers {listing(names)}.", place)
+        yield passed(f"{NO_PROXY} covers {listing(names)}.", location)

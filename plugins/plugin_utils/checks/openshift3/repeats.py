@@ -8,7 +8,7 @@ from typing import Any
 
 from ...model.finding import Finding
 from ...model.host import Host
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.source import Line
 from ..hosts import on_host
 
@@ -46,10 +46,10 @@ def joined(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield plain
 
 
-def joining(hosts: Callable[[Site], list[Host]] | None = None) -> Callable[[Site, Any], Iterator[Finding]]:
+def joining(hosts: Callable[[Site3], list[Host]] | None = None) -> Callable[[Site3, Any], Iterator[Finding]]:
     """For `over`: runs a rule on each of the hosts, or else once, and joins what it finds."""
 
-    def over(site: Site, rule: Callable[..., Iterable[Finding]]) -> Iterator[Finding]:
+    def over(site: Site3, rule: Callable[..., Iterable[Finding]]) -> Iterator[Finding]:
         if hosts is None:
             return joined(rule(site))
         return joined(finding for host in hosts(site) for finding in on_host(host, rule, site, host))

@@ -6,23 +6,23 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...knowledge.variables import SKIP_SANITY_CHECKS, SKIPS_SANITY_CHECKS
-from ...model.finding import Finding, fault, risk
+from ...model.finding import Finding, fail_or_warn, warn
 from ...model.host import Host
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.source import Line
 
 
-def sanity_skipped(site: Site, on: Host | None = None) -> list[Line]:
+def sanity_skipped(site: Site3, on: Host | None = None) -> list[Line]:
     """The line that turns the sanity checks off, if any. They run on the first master, or a few `on` each node."""
     for host in [on] if on else site.with_role("master")[:1]:
         # The installer omits the bool filter, so that the text "false" counts as true.
         if SKIPS_SANITY_CHECKS.touches(site.release) and host.value(SKIP_SANITY_CHECKS):
-            return host.place(SKIP_SANITY_CHECKS)
+            return host.location(SKIP_SANITY_CHECKS)
     return []
 
 
 def refusal(
-    site: Site,
+    site: Site3,
     seen: str,
     stop: str,
     otherwise: str,
@@ -33,8 +33,8 @@ def refusal(
 ) -> Finding:
     """A failure that ends in `stop`, or with the sanity checks off a warning that ends in `otherwise`."""
     if skipped := sanity_skipped(site, on):
-        return risk(f"{seen} {let_through(otherwise)}", fix, [*evidence, *skipped], **details)
-    return fault(f"{seen} {stop}", fix, evidence, **details)
+        return warn(f"{seen} {let_through(otherwise)}", fix, [*evidence, *skipped], **details)
+    return fail_or_warn(f"{seen} {stop}", fix, evidence, **details)
 
 
 def let_through(effect: str) -> str:

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from ...knowledge import systems
 from ...knowledge.content import ENTERPRISE
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3.content import deployment_type_of
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.host.machine import version_numbers
 from ..api import check
 from ..hosts import each_host
@@ -25,7 +25,7 @@ _UNINSTALL = "Run the installer's playbooks/adhoc/uninstall.yml, or install the 
 
 
 @check("system.os", SITE3, each=each_host(*_CLUSTER), live=True)
-def operating_system(site: Site, host: Host) -> Iterator[Finding]:
+def operating_system(site: Site3, host: Host) -> Iterator[Finding]:
     """The system is RHEL or CentOS 7 at a minor release that the manual allows, or Fedora for Origin."""
     system = host.system
     seen = [
@@ -35,58 +35,58 @@ def operating_system(site: Site, host: Host) -> Iterator[Finding]:
     oldest = next(number for span, number in systems.OLDEST_RHEL if span.covers(site.release))
     is_enterprise = deployment_type_of(host) == ENTERPRISE
     if not (span := systems.ARCHITECTURES_3.get(system.architecture)) or not span.touches(site.release):
-        yield fault("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
+        yield fail("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
     if system.is_fedora and not is_enterprise:
         if "python3" not in host.text("ansible_python_interpreter"):
             effect = "its tasks may fail" if sanity_skipped(site) else "the installer stops"
             message = f"On Fedora {effect} unless Ansible runs Python 3 there, which old Ansible does not choose."
-            yield risk(message, "Set ansible_python_interpreter=/usr/bin/python3.", seen)
+            yield warn(message, "Set ansible_python_interpreter=/usr/bin/python3.", seen)
         else:
             yield passed(_SUITS, seen)
     elif not system.is_enterprise_linux or major != systems.ENTERPRISE_LINUX:
-        yield fault(
+        yield fail(
             "The host does not run RHEL 7 or CentOS 7. The installer fails as it installs their packages.",
             "Install RHEL 7, or CentOS 7 for Origin.",
             seen,
         )
     elif is_enterprise and system.os.get("ID") != "rhel":
-        yield risk("The enterprise product is made for RHEL itself.", "Install RHEL 7, or deploy origin.", seen)
+        yield warn("The enterprise product is made for RHEL itself.", "Install RHEL 7, or deploy origin.", seen)
     elif "." not in system.os_version:
         yield passed("The system's major release and its architecture suit this release.", seen)
     elif minor >= oldest:
         yield passed(_SUITS, seen)
     else:
         message = f"This release needs 7.{oldest} or later; Docker and the SELinux policy are too old before that."
-        yield risk(message, "Run yum update, and reboot.", seen)
+        yield warn(message, "Run yum update, and reboot.", seen)
 
 
 @check("system.init", SITE3, each=each_host(*_CLUSTER), live=True)
-def init(site: Site, host: Host) -> Iterator[Finding]:
+def init(site: Site3, host: Host) -> Iterator[Finding]:
     """The host runs systemd, with control groups of version 1."""
     if not host.system.has("/run/systemd/system"):
         message = "The host was not booted with systemd, so the installer cannot start its services."
-        yield fault(message, "Use a machine, not a container.", [host.saw("there is no /run/systemd/system")])
+        yield fail(message, "Use a machine, not a container.", [host.saw("there is no /run/systemd/system")])
     elif host.system.has("/sys/fs/cgroup/cgroup.controllers"):
-        yield fault(
+        yield fail(
             "The host has control groups of version 2, on which neither this Docker nor this kubelet starts.",
             "Boot with systemd.unified_cgroup_hierarchy=0.",
             [host.saw("/sys/fs/cgroup/cgroup.controllers exists")],
         )
     elif not host.system.has("/sys/fs/cgroup/memory"):
         message = "The memory control group is off, so the kubelet does not start."
-        yield fault(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
+        yield fail(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
     else:
         seen = [host.saw("/run/systemd/system and /sys/fs/cgroup/memory exist")]
         yield passed("systemd runs, with the memory control group of version 1.", seen)
 
 
 @check("system.kernel", SITE3, each=each_host(*_CLUSTER, "lb", "nfs"), live=True, releases=systems.CHECKS_RHEL_KERNEL)
-def kernel(site: Site, host: Host) -> Iterator[Finding]:
+def kernel(site: Site3, host: Host) -> Iterator[Finding]:
     """On RHEL 7.5 to 7.7 the running kernel is as new as the installer demands."""
     system = host.system
     oldest = systems.OLDEST_RHEL_KERNELS.get(system.os_version) if system.os.get("ID") == "rhel" else None
     if oldest and version_numbers(system.kernel) < version_numbers(oldest):
-        yield fault(
+        yield fail(
             f'The kernel is older than {oldest}. The installer stops at "Ensure minimum kernel version".',
             "Run yum update kernel, and reboot.",
             [host.saw(f"kernel {system.kernel}")],
@@ -97,7 +97,7 @@ def kernel(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("system.selinux", SITE3, each=each_host("master", "node"), live=True)
-def selinux(site: Site, host: Host) -> Iterator[Finding]:
+def selinux(site: Site3, host: Host) -> Iterator[Finding]:
     """SELinux is on and stays on after a reboot; for the enterprise product it enforces the targeted policy."""
     mode, settings = host.system.selinux_mode, host.system.selinux_settings
     policy, seen = settings.get("SELINUXTYPE", "targeted"), [host.saw(f"getenforce: {mode}")]
@@ -115,37 +115,41 @@ def selinux(site: Site, host: Host) -> Iterator[Finding]:
         )
         yield finding if systems.CHECKS_SELINUX.covers(site.release) else replace(finding, status="warn")
     elif mode == "disabled":
-        yield risk("SELinux is disabled. The manual demands it, and tasks that set its booleans may fail.", fix, seen)
+        yield warn("SELinux is disabled. The manual demands it, and tasks that set its booleans may fail.", fix, seen)
     elif settings.get("SELINUX", "").lower() == "disabled":
         seen.append(host.saw("SELINUX=disabled", "/etc/selinux/config"))
-        yield risk("SELinux will be disabled after the next reboot.", "Set SELINUX=enforcing.", seen)
+        yield warn("SELinux will be disabled after the next reboot.", "Set SELINUX=enforcing.", seen)
     elif "SELINUX" in settings:
         seen.append(host.saw(f"SELINUX={settings['SELINUX']}", "/etc/selinux/config"))
         yield passed("SELinux is on, and is set to stay on.", seen)
     else:
-        raise NotSeen("/etc/selinux/config does not say whether SELinux stays on after a reboot.", evidence=seen)
+        raise MissingEvidence(
+            "/etc/selinux/config does not say whether SELinux stays on after a reboot.", evidence=seen
+        )
 
 
-def _is_scale_up(site: Site) -> bool:
+def _is_scale_up(site: Site3) -> bool:
     return any(site.inventory.members(group) for group in ("new_masters", "new_nodes", "new_etcd"))
 
 
-def _cluster_has_ca(site: Site) -> bool:
-    if site.alone:
-        raise NotSeen("The host has a node's credentials; whether they are this cluster's shows only on its master.")
+def _cluster_has_ca(site: Site3) -> bool:
+    if site.single_host:
+        raise MissingEvidence(
+            "The host has a node's credentials; whether they are this cluster's shows only on its master."
+        )
     return site.first_master.system.has(_MASTER_CA)
 
 
 @check("system.leftovers", SITE3, each=each_host(*_CLUSTER), live=True)
-def leftovers(site: Site, host: Host) -> Iterator[Finding]:
+def leftovers(site: Site3, host: Host) -> Iterator[Finding]:
     """No host has etcd data or node credentials from another cluster."""
     system = host.system
     if not system.is_root:
-        raise NotSeen("Only root can see what an earlier install left.", "installer.become")
+        raise MissingEvidence("Only root can see what an earlier install left.", "installer.become")
     if system.has(_ETCD_DATA) and host.roles & {"etcd", "master"}:
         seen = [host.saw(f"{_ETCD_DATA} exists")]
         if not system.has(_ETCD_CA):
-            yield fault(
+            yield fail(
                 "etcd's data is there without its certificates, so it is from another cluster. etcd starts with that "
                 'cluster\'s members and fails with "cluster ID mismatch", or serves its old objects.',
                 "Move /var/lib/etcd/member away.",
@@ -153,15 +157,15 @@ def leftovers(site: Site, host: Host) -> Iterator[Finding]:
             )
         elif not _is_scale_up(site):
             message = "An earlier install has left its etcd data. A second run goes on with it, and with its names."
-            yield risk(message, f"Unless that is meant: {_UNINSTALL}", seen)
+            yield warn(message, f"Unless that is meant: {_UNINSTALL}", seen)
     if "master" in host.roles and system.master_ca_count > 1:
-        yield risk(
+        yield warn(
             f"{_MASTER_CA} from an earlier install holds several certificates, at which current installers stop.",
             "Keep only the signing certificate in it, and the others in ca-bundle.crt.",
             [host.saw(f"{system.master_ca_count} certificates", _MASTER_CA)],
         )
     if system.has(_NODE_LOGIN) and not system.has(_MASTER_CA) and not _cluster_has_ca(site):
-        yield fault(
+        yield fail(
             'The node has the credentials of another cluster. It keeps them and fails with "x509: certificate signed '
             'by unknown authority".',
             _UNINSTALL,

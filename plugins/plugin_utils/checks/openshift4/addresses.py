@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
+from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import boot
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
-from ...evidence.site_options import Node, same_address
 from ...model.openshift4.naming import static_entries
 from ...model.openshift4.site import Site4
+from ...model.openshift4.site_options import same_address
 from ...readers.addresses import is_address, overlaps, parse_network
 from ...readers.source import Line
 from ...wording import listing
@@ -30,7 +31,7 @@ def _machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
     found = [each for each in meaning.networks(site.config) if each.key == "machineNetwork"]
     if any(parse_network(each.cidr) is None for each in found):
-        raise NotSeen("machineNetwork cannot be read.", "install_config.networks")
+        raise MissingEvidence("machineNetwork cannot be read.", "install_config.networks")
     return found
 
 
@@ -56,7 +57,7 @@ def _lines(pairs: Iterable[tuple[Node, str]]) -> list[Line]:
     return [
         line
         for node, address in pairs
-        for line in (Line(f"{node}: {address}"), *(place for place in node.places if place.file))
+        for line in (Line(f"{node}: {address}"), *(location for location in node.locations if location.file))
     ]
 
 
@@ -71,7 +72,7 @@ def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
     for entry in static_entries(site, node):
         found += [ip.address for ip in boot.kernel_ips(entry) if is_address(ip.address)]
     for host in (host for host, each in site.booted.items() if each is node):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             found += [each.address for each in host.survey.global_addresses]
     return list(dict.fromkeys(same_address(each) for each in found if (":" in each) == (":" in address)))
 
@@ -89,11 +90,11 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
             continue
         addresses = _addresses_like(site, node, address)
         if len(addresses) > 1 and not any(_is_inside(each, first) for each in addresses):
-            yield risk(
+            yield warn(
                 f"{node} has several addresses, {listing(addresses)}, and none is in {first[0]}. The first etcd then "
                 "takes whichever comes first, and bootstrap never ends if the masters cannot reach that one.",
                 "List the nodes' network first under networking.machineNetwork.",
-                [*first[0].lines, *node.places[:1]],
+                [*first[0].lines, *node.locations[:1]],
                 hosts=[str(node)],
             )
             return
@@ -105,7 +106,7 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
     The kubelet goes by the default route or a VIP, not by machineNetwork. proxy.no_proxy judges what a proxy adds.
     """
     config, vips = site.config, meaning.vips(site.config, "api")
-    if meaning.has_vips(config) and meaning.brings_its_balancer(config):
+    if meaning.has_vips(config) and meaning.brings_its_lb(config):
         # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
         if vips and not any(_is_inside(vip, networks) for vip in vips):
             return "", False
@@ -133,10 +134,10 @@ def machine_network(site: Site4) -> Iterator[Finding]:
     if not is_certain and (ambiguous := list(_bootstrap_address(site, networks))):
         yield from ambiguous
     elif consequence:
-        yield fault(
+        yield fail_or_warn(
             f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
             "List the nodes' network under networking.machineNetwork.",
-            [*lines, *(line for node, _ in outside for line in node.places[:1])],
+            [*lines, *(line for node, _ in outside for line in node.locations[:1])],
             fatal=is_certain,
             hosts=[str(node) for node, _ in outside],
         )
@@ -148,7 +149,7 @@ def machine_network(site: Site4) -> Iterator[Finding]:
 def _site_addresses(site: Site4) -> dict[str, str]:
     return {
         **dict.fromkeys(site.stated_nameservers, "a name server"),
-        **dict.fromkeys(site.entrance_addresses(API, API_INT, APPS), "the balancer"),
+        **dict.fromkeys(site.endpoint_addresses(API, API_INT, APPS), "the balancer"),
         **{address: str(node) for node, address in located(site)},
     }
 
@@ -160,7 +161,7 @@ def overlap(site: Site4) -> Iterator[Finding]:
     for each in meaning.networks(site.config):
         inside = [f"{owner} ({address})" for address, owner in addresses.items() if overlaps(each.cidr, address)]
         if inside and each.key != "machineNetwork":
-            yield fault(
+            yield fail(
                 f"Addresses of the site lie in {each}: {listing(inside)}. "
                 "Once the network plugin starts, their traffic goes into the cluster's own network and is lost.",
                 f"Move {each.key} to a range that the site does not use.",
@@ -182,10 +183,10 @@ def duplicate(site: Site4) -> Iterator[Finding]:
         owners.setdefault(address, []).append(node)
     for address, nodes in owners.items():
         if len(nodes) > 1:
-            yield fault(
+            yield fail_or_warn(
                 f"{listing(nodes)} have the same address, {address}. Only one of them can be up at a time.",
                 "Give each its own address.",
-                [line for node in nodes for line in node.places[:1]],
+                [line for node in nodes for line in node.locations[:1]],
                 fatal=not may_take_turns([node.role for node in nodes]),
                 hosts=map(str, nodes),
             )

@@ -10,12 +10,12 @@ from itertools import combinations
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
 from ...model.clocks import Lead, lead_over_controller
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift4 import booted
-from ...evidence.site_options import same_address
 from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, static_entries
 from ...model.openshift4.site import Site4
+from ...model.openshift4.site_options import same_address
 from ...readers.addresses import overlaps
 from ...readers.source import Line
 from ...wording import duration, listing
@@ -36,9 +36,9 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has the address that DNS or the node list gives it."""
     own, wanted = [entry.address for entry in host.survey.global_addresses], booted.final_addresses(site, host)
     if not wanted:
-        raise NotSeen("Neither DNS nor the node list gives the node's address.", "dns.node_record")
+        raise MissingEvidence("Neither DNS nor the node list gives the node's address.", "dns.node_record")
     if not set(own) & set(wanted):
-        yield fault(
+        yield fail_or_warn(
             "The machine does not have the address that is meant for it. The balancer and the other nodes will call "
             "that address, and the rehearsal used another.",
             "Correct the DHCP reservation, the DNS record or the node list.",
@@ -53,7 +53,7 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
 def default_route(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has a default route."""
     if not host.survey.has_default_route:
-        yield fault(
+        yield fail_or_warn(
             "The machine has no default route. The network plugin finds the node's interface by it, "
             "and does not start.",
             "Hand out a gateway, even where the site has no way out.",
@@ -70,7 +70,7 @@ def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
     """No two interfaces of a node are in overlapping subnets."""
     for one, other in combinations(host.survey.global_addresses, 2):
         if one.device != other.device and overlaps(f"{one.address}/{one.prefix}", f"{other.address}/{other.prefix}"):
-            yield risk(
+            yield warn(
                 "Two interfaces are in overlapping subnets. Answers leave by the wrong one, and the kubelet and etcd "
                 "may choose different addresses.",
                 "Bond the interfaces, or leave one without an address.",
@@ -102,7 +102,7 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
     has_pointer = any(view.pointers(a).values for view in site.views for a in booted.final_addresses(site, host))
-    yield fault(
+    yield fail_or_warn(
         f"The host name that the machine has taken {trouble}. If the installed system takes it too, "
         "the node does not join.",
         "Give it a name of its own as DHCP's host-name, in a PTR record, or in ip=.",
@@ -121,8 +121,8 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
 )
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
-    names = {label: site.entrance(label) for label in (API_INT, API, APPS)}
-    found = {label: list(map(same_address, host.rehearsal.resolve(name))) for label, name in names.items()}
+    names = {label: site.endpoint(label) for label in (API_INT, API, APPS)}
+    found = {label: list(map(same_address, host.connectivity.resolve(name))) for label, name in names.items()}
     expected = {label: site.resolve(name) for label, name in names.items()}
     fix = "Give the nodes the name servers that have the cluster's records."
 
@@ -135,7 +135,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     # What the vantage host cannot resolve either is another fault than what only the node cannot.
     for is_known in (True, False):
         if lost := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
-            yield fault(
+            yield fail_or_warn(
                 f"The node cannot resolve {full(lost)}. {IF_UNRESOLVED[lost[0]]}",
                 fix,
                 [*seen(lost), host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
@@ -145,7 +145,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     if other := [
         each for each in names if found[each] and expected[each] and set(found[each]).isdisjoint(expected[each])
     ]:
-        yield risk(
+        yield warn(
             f"The node and the vantage host get different addresses for {full(other)}, so the load balancer that was "
             "tried may be another.",
             f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.",
@@ -165,9 +165,9 @@ def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
     seen = [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")]
     if lead.least > MOST_CLOCK_SKEW:
         is_too_early = False
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
-        yield fault(
+        yield fail_or_warn(
             f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. Ignition runs before "
             f"NTP, and {'loops' if is_too_early else 'may loop'} on {X509_ERROR}.",
             "Set the system's clock right, then run: hwclock --systohc --utc. On a virtual machine, "
@@ -176,6 +176,8 @@ def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
             fatal=is_too_early,
         )
     elif lead.most > MOST_CLOCK_SKEW:
-        raise NotSeen("The measurement is too coarse to tell whether the hardware clock is right.", evidence=seen)
+        raise MissingEvidence(
+            "The measurement is too coarse to tell whether the hardware clock is right.", evidence=seen
+        )
     else:
         yield passed(f"Each hardware clock is within {duration(MOST_CLOCK_SKEW)} of the controller's, in UTC.", seen)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
-from ...model.finding import Finding, NotSeen, fault, passed, risk
-from ...model.host import Host
 from ...evidence.network import Clock
+from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
+from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
 from ...readers.installer.ignition import CLUSTER_TLS
@@ -51,20 +51,20 @@ def expired(site: Site4) -> Iterator[Finding]:
         ]
         found += from_state
         if not from_state and all(certificate.not_after > site.now for _, certificate in found):
-            raise NotSeen("The certificates that last 24 hours are in bootstrap.ign, which was not seen.")
+            raise MissingEvidence("The certificates that last 24 hours are in bootstrap.ign, which was not seen.")
     found.sort(key=lambda pair: pair[1].not_after)
     end = found[0][1].not_after
     lines = [_line(*pair) for pair in found if pair[1].not_after < site.now + ADVISED_HOURS_LEFT * 3600]
     if end < site.now:
         count = len({certificate.fingerprint for _, certificate in found if certificate.not_after < site.now})
-        yield fault(
+        yield fail(
             f"Certificates in the Ignition files have expired ({count}, the first at {moment(end)}, "
             f"{duration(site.now - end)} ago). Masters loop on {X509_ERROR}.",
             START_AFRESH,
             lines,
         )
     elif lines:
-        yield risk(
+        yield warn(
             f"Certificates in the Ignition files expire in {duration(end - site.now)}, at {moment(end)}. "
             f"An install that starts with less than {ADVISED_HOURS_LEFT} hours left may meet their rotation and fail.",
             START_AFRESH,
@@ -80,7 +80,7 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
     """The certificates are not dated in the future."""
     file, newest = max(_certificates(site), key=lambda pair: pair[1].not_before)
     if newest.not_before > site.now + _ROUNDING:
-        yield fault(
+        yield fail(
             f"The certificates are not valid until {moment(newest.not_before)}, "
             f"{duration(newest.not_before - site.now)} "
             "from now. This clock is behind, or that of the installer's host was ahead. "
@@ -96,9 +96,9 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
 
 def _clock_of(host: Host) -> Clock:
     reading = host.survey.clock
-    if not host.visit.get("at"):
-        raise NotSeen("It is not known when the host's clock was read.")
-    return Clock(host.name, reading, host.visit["at"])
+    if not host.evidence.surveyed_at:
+        raise MissingEvidence("It is not known when the host's clock was read.")
+    return Clock(host.name, reading, host.evidence.surveyed_at)
 
 
 @check("time.clock", SITE4, live=True)
@@ -106,21 +106,21 @@ def clock(site: Site4) -> Iterator[Finding]:
     """The clocks of vantage host, balancer and web server agree with the controller and the certificates."""
     site.require_network()
     if not site.network.clocks:
-        raise NotSeen("The vantage host's clock was not read.")
-    clocks = site.network.clocks[0 if site.given.vantage else 1 :]  # the first is the vantage's own
-    unread = gaps(site.balancer_hosts, _clock_of)
-    clocks += [_clock_of(host) for host in site.balancer_hosts if host not in unread]
+        raise MissingEvidence("The vantage host's clock was not read.")
+    clocks = site.network.clocks[0 if site.options.vantage else 1 :]  # the first is the vantage's own
+    unread = gaps(site.lb_hosts, _clock_of)
+    clocks += [_clock_of(host) for host in site.lb_hosts if host not in unread]
     yield from unread.values()
     if not clocks:
-        raise NotSeen("No other clock than this host's could be read.", status="skipped")
+        raise MissingEvidence("No other clock than this host's could be read.", status="skipped")
     made = 0.0
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         made = made_at(site)
     for each in clocks:
         skew, is_too_early = each.reading - each.controller, each.reading + _ROUNDING < made <= each.controller
         line = Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")
         if abs(skew) > MOST_CLOCK_SKEW or is_too_early:
-            yield risk(
+            yield warn(
                 f"The clock of {each.owner} is {duration(abs(skew))} {'ahead of' if skew > 0 else 'behind'} the "
                 f"controller's{', and before the certificates begin' if is_too_early else ''}. "
                 f"Machines that share its time may loop on {X509_ERROR}.",

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault, passed
-from ...model.host import Host
+from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ...model.flow_tokens import failed_attempt
+from ...model.host import Host
 from ...model.openshift4.booted import NodeFlow, node_flows
 from ...model.openshift4.site import Site4
 from ...readers.host.packet_filter import Packet
@@ -32,12 +32,12 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
         (target, target.survey.blocks("input", arriving)),
     ):
         if blocks:
-            raise NotSeen(
+            raise MissingEvidence(
                 "The temporary system's own firewall hides whether the network lets the cluster's ports through.",
                 evidence=[*seen, host.saw(f"{blocks[0].program}: {blocks[0].rule.text}")],
                 fix="Stop that firewall, and run again. The installed system has none.",
             )
-    yield fault(
+    yield fail_or_warn(
         f"Connections to port {port} ({service.name}) are {CALL_FAILURES[attempt.outcome]}. The block lies between "
         f"the nodes. Once installed, {service.if_blocked}.",
         f"Allow {service.allow or port} between the nodes in the network's firewall, security group or ACL.",
@@ -50,7 +50,7 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
 @check("firewall.blocked", SITE4, live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
 def blocked(site: Site4) -> Iterator[Finding]:
     """Connections between booted nodes get through, on a port of each service that the cluster needs."""
-    unseen = gaps(site.booted, Host.require_rehearsal)
+    unseen = gaps(site.booted, Host.require_connectivity)
     yield from unseen.values()
     for flow in node_flows(site):
         if flow.source not in unseen and flow.target not in unseen:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.pull_sources import login_for, payload_repositories
 from ...model.openshift4.site import Site4
@@ -14,7 +14,7 @@ from ...readers.source import Line
 from ...wording import listing, moment
 from ..api import check
 from ..scopes import SITE4
-from .install_config import REFUSED, place_of, require_typed, was_refused
+from .install_config import REFUSED, location_of, require_typed, was_refused
 
 _RELEASE_REGISTRY = "quay.io"
 _REPOSITORY = re.compile(r"(?:\*\.)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:/[a-z0-9]+(?:[._-]+[a-z0-9]+)*)*")
@@ -37,45 +37,45 @@ def _has_login(site: Site4, repository: str) -> bool:
 def pull_secret(site: Site4) -> Iterator[Finding]:
     """The pull secret is well formed, and has an entry for quay.io or for each mirror. No login is tried."""
     config = site.config
-    secret, place = config.pull_secret, place_of(config, "pullSecret")
+    secret, location = config.pull_secret, location_of(config, "pullSecret")
     require_typed(config, "pullSecret")
     if config.recovered and not secret.registries:
-        raise NotSeen("The installer has blanked the pull secret in the copy that is left.", status="skipped")
+        raise MissingEvidence("The installer has blanked the pull secret in the copy that is left.", status="skipped")
     if secret.fault:
-        yield fault(f"pullSecret cannot be used: {secret.fault}. {REFUSED}", _COPY_AGAIN, place)
+        yield fail(f"pullSecret cannot be used: {secret.fault}. {REFUSED}", _COPY_AGAIN, location)
         return
     mirrors = set(map(_registry, meaning.mirrors(config).values()))
     needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(_registry, secret.registries))
     is_strict = DECODES_EVERY_AUTH.covers(site.release.minors)
     if damaged := [name for name in secret.undecodable if "." in name or _registry(name) in needed or is_strict]:
-        yield fault(
+        yield fail_or_warn(
             f"The auth for {listing(damaged)} in pullSecret is not user:password in base64. "
             "The installer accepts it, and pulls from there then fail.",
             f"{_COPY_AGAIN} Make an auth of your own with: printf %s user:password | base64 -w0",
-            place,
+            location,
             fatal=not needed.isdisjoint(map(_registry, damaged)),
         )
     has_release_login = _has_login(site, payload_repositories(site)[0])
     if missing := sorted({_registry(m) for m in meaning.mirrors(config).values() if not _has_login(site, m)}):
-        yield risk(
+        yield warn(
             f"pullSecret has no login for the mirror {listing(missing)}. Unless it is open to all, "
             'the bootstrap machine fails with "unauthorized".',
             "Add the mirror to auths, spelt as in the mirror list, with its port and no slash at the end.",
-            place,
+            location,
         )
     elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
         fix = "Set shiftready_version to the installer's whole version."
-        raise NotSeen(
-            "pullSecret is a placeholder, which does only for OKD, and the release is not known.", None, place, fix
+        raise MissingEvidence(
+            "pullSecret is a placeholder, which does only for OKD, and the release is not known.", None, location, fix
         )
     elif not mirrors and not has_release_login and not site.release.is_okd:
-        yield risk(
+        yield warn(
             f"pullSecret has no login for {_RELEASE_REGISTRY}, and no mirror is set. That will do for OKD; "
             'for OpenShift the bootstrap machine fails with "unauthorized".',
             "Use the pull secret of your Red Hat account, or list your mirror in install-config.",
-            place,
+            location,
         )
-    lines = [place[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
+    lines = [location[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
     entry = f", with an entry for {listing(sorted(needed))}" if mirrors or has_release_login else ""
     yield passed(f"The pull secret is well formed{entry}.", lines)
 
@@ -84,22 +84,22 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
 def ssh_key(site: Site4) -> Iterator[Finding]:
     """sshKey holds whole public keys, of a type that FIPS mode allows if that is on."""
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
-    keys, place = config.ssh_keys, place_of(config, "sshKey")
+    keys, location = config.ssh_keys, location_of(config, "sshKey")
     require_typed(config, "sshKey")
     for reason in keys.faults:
-        yield fault(f"sshKey cannot be used: {reason}. {REFUSED}", fix, place, fatal=not keys.types)
+        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REFUSED}", fix, location, fatal=not keys.types)
     if not keys.types and not keys.faults:
-        yield risk(
-            "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, place
+        yield warn(
+            "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, location
         )
     if config.get("fips") and (others := [t for t in keys.types if not t.startswith(("ssh-rsa", "ecdsa-sha2-nistp"))]):
-        yield fault(
+        yield fail(
             f"FIPS mode does not allow the {listing(others)} key in sshKey. Newer installers refuse it; "
             "with older ones nobody can log in.",
             "Make a key with ssh-keygen -t ecdsa.",
-            config.place("fips", "sshKey"),
+            config.location("fips", "sshKey"),
         )
-    lines = [place[0]._replace(text=f"sshKey: a key of type {kind}") for kind in keys.types]
+    lines = [location[0]._replace(text=f"sshKey: a key of type {kind}") for kind in keys.types]
     yield passed(
         f"sshKey holds whole public keys{', of types that FIPS mode allows' if config.get('fips') else ''}.", lines
     )
@@ -109,43 +109,45 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
 def trust_bundle(site: Site4) -> Iterator[Finding]:
     """additionalTrustBundle holds whole, unexpired certificates, and is there if a mirror may need it."""
     config = site.config
-    place, policy = place_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
+    location, policy = location_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
     fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
     require_typed(config, "additionalTrustBundle")
     if config.trust_bundle_comments:
         comment = config.trust_bundle_comments[0]
         is_refused = comment.is_in_last_block and not comment.is_header
         effect = REFUSED if is_refused else "The installer accepts it, and the cluster may then not trust that CA."
-        yield fault(
+        yield fail_or_warn(
             f"additionalTrustBundle has a comment inside a PEM block, on line {comment.line} of the bundle. {effect}",
             "Delete the comment, or move it above the BEGIN line.",
-            place,
+            location,
             fatal=not comment.is_header,
         )
     elif config.trust_bundle_fault:
-        yield fault(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, place)
+        yield fail(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, location)
     elif meaning.mirrors(config) and not config.trust_bundle:
         message = (
             "A mirror is set but no additionalTrustBundle. Unless a public CA signed its certificate, "
             'the bootstrap machine fails with "x509: certificate signed by unknown authority".'
         )
-        yield risk(message, fix, place)
+        yield warn(message, fix, location)
     expired = [each for each in config.trust_bundle if each.not_after < site.now]
     # A bundle may keep a CA beside its renewal.
     renewed = {each.subject for each in config.trust_bundle if each not in expired}
     if expired := [each for each in expired if each.subject not in renewed]:
-        yield fault(
+        yield fail_or_warn(
             f"The certificate {expired[0].subject} in additionalTrustBundle expired at {moment(expired[0].not_after)}.",
             "Put in the CA's current certificate.",
-            place,
+            location,
             fatal=len(expired) == len(config.trust_bundle) and bool(meaning.mirrors(config)),
         )
     if config.get(policy) not in (None, "", "Proxyonly", "Always"):
-        yield fault(
-            f'{policy} cannot be "{config.get(policy)}". {REFUSED}', "Write Proxyonly or Always.", config.place(policy)
+        yield fail(
+            f'{policy} cannot be "{config.get(policy)}". {REFUSED}',
+            "Write Proxyonly or Always.",
+            config.location(policy),
         )
     lines = [
-        Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, place[0].line)
+        Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, location[0].line)
         for each in config.trust_bundle
     ]
     yield passed("additionalTrustBundle holds whole certificates, and an unexpired one for each subject.", lines)
@@ -161,18 +163,18 @@ def mirrors(site: Site4) -> Iterator[Finding]:
     config, keys = site.config, _mirror_keys(site)
     old, new = meaning.MIRROR_KEYS
     if len(keys) > 1:
-        yield fault(f"Both {old} and {new} are set. {REFUSED}", "Keep one of them.", config.place(*keys))
+        yield fail(f"Both {old} and {new} are set. {REFUSED}", "Keep one of them.", config.location(*keys))
     elif keys == [new] and not HAS_DIGEST_SOURCES.overlap(site.release.minors):
         message = f"{site.release.minors} does not know {new}, so the machines pull from the internet."
-        yield fault(message, f"Rename it to {old}.", config.place(new))
+        yield fail(message, f"Rename it to {old}.", config.location(new))
     sources = [f"{key}.{number}.source" for key in keys for number in range(len(config.get(key)))]
     for path in (*sources, *meaning.mirrors(config)):
         if not _REPOSITORY.fullmatch(config.get(path, "")) and not was_refused(config, path):
-            yield fault(
+            yield fail(
                 f"{path} is not a repository. {REFUSED}",
                 "Write HOST:PORT/PATH in lower case, without https://, a login, a tag or a digest.",
-                place_of(config, path),
+                location_of(config, path),
             )
     require_typed(config, *keys)
     claim = "The mirrors stand under one key, as repositories without scheme, tag or digest."
-    yield passed(claim, config.place(*sources, *meaning.mirrors(config)))
+    yield passed(claim, config.location(*sources, *meaning.mirrors(config)))

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...model.finding import COMMAND_FOLLOWS, Finding, NotSeen, fault, passed
+from ...model.finding import COMMAND_FOLLOWS, Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.firewall import Closed, opening_commands
 from ...model.host import Host
 from ...model.openshift4 import helper
 from ...model.openshift4.admission import dead_ends, obstacles
-from ...model.openshift4.helper import BALANCER, Duty
+from ...model.openshift4.helper import LOAD_BALANCER, Duty
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .load_balancer.hosts import balancer_hosts
+from .load_balancer.hosts import lb_hosts
 
 Obstacles = dict[Duty, list[Closed]]
 _SAVING = {
@@ -25,12 +25,12 @@ _SAVING = {
 }
 
 
-@check("firewall.balancer", SITE4, each=balancer_hosts, live=True)
-def balancer(site: Site4, host: Host) -> Iterator[Finding]:
+@check("firewall.balancer", SITE4, each=lb_hosts, live=True)
+def load_balancer(site: Site4, host: Host) -> Iterator[Finding]:
     """The firewall of each host in the group lb lets the nodes in on the four ports, in their IP families."""
     found = obstacles(site, host)
-    if not _is_balancers_fault(site, host):
-        found = {duty: rules for duty, rules in found.items() if duty.service == BALANCER}
+    if not _is_lbs_fault(site, host):
+        found = {duty: rules for duty, rules in found.items() if duty.service == LOAD_BALANCER}
     yield from _judged(site, host, found)
     yield from _way_back(site, host)
 
@@ -43,9 +43,9 @@ def _helpers(site: Site4) -> list[Host]:
 def own(site: Site4, host: Host) -> Iterator[Finding]:
     """Where the controller or the vantage host serves the nodes, its firewall lets them in on each service's port."""
     found = obstacles(site, host)
-    if host in balancer_hosts(site) and site.asked.wants("firewall.balancer"):
-        is_told = _is_balancers_fault(site, host)
-        found = {duty: rules for duty, rules in found.items() if duty.service != BALANCER and not is_told}
+    if host in lb_hosts(site) and site.run_options.wants("firewall.balancer"):
+        is_told = _is_lbs_fault(site, host)
+        found = {duty: rules for duty, rules in found.items() if duty.service != LOAD_BALANCER and not is_told}
     else:
         yield from _way_back(site, host)
     yield from _judged(site, host, found)
@@ -55,23 +55,23 @@ def _way_back(site: Site4, host: Host) -> Iterator[Finding]:
     lost = dead_ends(site, host)
     # A table that `ip rule` puts first often stands in for a default route that is missing or leads nowhere.
     if routes := {address: route for address, route in lost.items() if route and route.destination != "default"}:
-        yield fault(
+        yield fail(
             f"A route on the host discards its answers to {listing(routes)}, so those nodes can use none of its "
             "services.",
             "Delete the route with `ip route del`, and from the file or connection profile that sets it.",
             [host.saw(f"ip route: {route.text}") for route in dict.fromkeys(routes.values())],
         )
     if others := [address for address in lost if address not in routes]:
-        yield NotSeen(
+        yield MissingEvidence(
             f"The host's main routing table has no way back to {listing(others)}.",
             evidence=[host.saw(f"no route to {address}") for address in others],
             fix="Correct the prefix length of the host's address, or add a route to the nodes' network.",
         ).finding
 
 
-def _is_balancers_fault(site: Site4, host: Host) -> bool:
+def _is_lbs_fault(site: Site4, host: Host) -> bool:
     """One closed firewall is one finding, whichever other ports it closes too."""
-    return any(duty.service == BALANCER for duty in _certain(obstacles(site, host)))
+    return any(duty.service == LOAD_BALANCER for duty in _certain(obstacles(site, host)))
 
 
 def _certain(found: Obstacles) -> Obstacles:
@@ -84,21 +84,21 @@ def _judged(site: Site4, host: Host, found: Obstacles) -> Iterator[Finding]:
     open_question = {d: rules for d, rules in found.items() if rules and d not in shut and not _got_in(site, d)}
     if shut:
         worst = max(shut, key=lambda duty: duty.is_essential)
-        yield fault(
+        yield fail_or_warn(
             f"The host's firewall keeps the nodes from {_services(shut)}. {worst.if_lost}",
             _fix([each for rules in shut.values() for each in rules]),
             _rule_lines(host, shut),
             fatal=worst.is_essential,
         )
     if diverted := {d: rules for d, rules in open_question.items() if all(each.is_diverted for each in rules)}:
-        yield NotSeen(
+        yield MissingEvidence(
             f"A rule of the host may send the nodes' calls to {_services(diverted)} somewhere else than its own.",
             evidence=_rule_lines(host, diverted),
             fix="Delete or narrow the rule, or try the ports from another machine on the nodes' network.",
         ).finding
     if open_question := {duty: rules for duty, rules in open_question.items() if duty not in diverted}:
         is_anyone = any(not each.packet.source for rules in open_question.values() for each in rules)
-        yield NotSeen(
+        yield MissingEvidence(
             f"Whether the host's firewall lets the nodes reach {_services(open_question)} depends on "
             f"{'their addresses, or on ' * is_anyone}a condition that cannot be worked out.",
             evidence=_rule_lines(host, open_question),
@@ -117,7 +117,7 @@ def _judged(site: Site4, host: Host, found: Obstacles) -> Iterator[Finding]:
 
 
 def _got_in(site: Site4, duty: Duty) -> bool:
-    call = site.network.call(duty.address, duty.port.number) if duty.service == BALANCER else None
+    call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
     return bool(call and call.outcome == "open" and call.source != duty.address and not site.helper_holds(duty.address))
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed
-from ...model.names import is_dns_name
 from ...evidence.site_options import Node
+from ...model.derived import once_per_site
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
+from ...model.names import is_dns_name
 from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
@@ -30,12 +30,12 @@ class _Name(NamedTuple):
 def _name_of(site: Site4, node: Node) -> _Name | None:
     given = offers(site, node)
     if named := next((offer for offer in given if offer.hostname), None):
-        return _Name(node, named.hostname, [named.place])
+        return _Name(node, named.hostname, [named.location])
     answers = [view.pointers(address) for view in site.views for address in site.node_addresses(node)]
     if found := next((answer for answer in answers if answer.values), None):
         return _Name(node, found.values[0], list(found.lines))
     if given and (missing := [answer for answer in answers if answer.is_missing]):
-        return _Name(node, "", [given[0].place, *missing[0].lines])
+        return _Name(node, "", [given[0].location, *missing[0].lines])
     return None
 
 
@@ -50,7 +50,7 @@ def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     if open_ones := [node for node in site.with_role("master", "worker") if node not in known]:
         require_views(site)
         message = f"No PTR record, DHCP reservation or ip= argument was seen that names {listing(open_ones)}."
-        raise NotSeen(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
+        raise MissingEvidence(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
     return passed(claim, [line for name in names if name.text for line in name.lines])
 
 
@@ -59,7 +59,7 @@ def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
     if nameless := [name for name in names if not name.text or is_localhost(name.text)]:
-        yield fault(
+        yield fail_or_warn(
             f"{listing(name.node for name in nameless)} will be called localhost, as nothing gives a better name. "
             "Such nodes do not join, or join as one.",
             _FIX,
@@ -74,14 +74,14 @@ def localhost(site: Site4) -> Iterator[Finding]:
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
-    listed = [_Name(node, node.name, node.places) for node in site.given.nodes]
+    listed = [_Name(node, node.name, node.locations) for node in site.options.nodes]
     for source in (names, listed):
         bearers: dict[str, list[_Name]] = {}
         for name in source:
             bearers.setdefault(name.text, []).append(name)
         for text, group in bearers.items():
             if len(group) > 1 and text and not is_localhost(text):
-                yield fault(
+                yield fail(
                     f"{len(group)} nodes will be called {text}. They register as one node, "
                     "and take it from each other.",
                     _FIX,
@@ -97,7 +97,7 @@ def invalid(site: Site4) -> Iterator[Finding]:
     names = _names(site)
     for name in names:
         if name.text and not can_name_a_node(name.text):
-            yield fault(
+            yield fail_or_warn(
                 f'The host name "{name.text}" cannot be the name of a node, so the kubelet fails to register.',
                 f"Use at most {LONGEST_NAME} letters, digits, hyphens and dots.",
                 name.lines,

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import url_host
 from ...model.openshift4 import boot
 from ...model.openshift4.site import Site4, not_given
@@ -29,13 +29,13 @@ START_AFRESH = (
 
 
 def ignitions(site: Site4) -> list[Ignition]:
-    """Local and served ones that could be read. Raises NotSeen if there is none."""
+    """Local and served ones that could be read. Raises MissingEvidence if there is none."""
     if found := [*(each for each in site.directory.ignitions if each.version), *site.served_ignitions]:
         return found
     require_directory(site)
     if site.directory.ignitions or site.directory.ignition_problems:
-        raise NotSeen("No Ignition file can be read.", "ignition.file")
-    raise NotSeen("There are no Ignition files yet.", status="skipped")
+        raise MissingEvidence("No Ignition file can be read.", "ignition.file")
+    raise MissingEvidence("There are no Ignition files yet.", status="skipped")
 
 
 @check("ignition.file", SITE4)
@@ -44,7 +44,7 @@ def file(site: Site4) -> Iterator[Finding]:
     require_directory(site)
     directory = site.directory
     if not directory.ignitions and not directory.ignition_problems:
-        raise NotSeen("There are no Ignition files yet.", status="skipped")
+        raise MissingEvidence("There are no Ignition files yet.", status="skipped")
     yield from file_faults([*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)])
     claim = (
         "Each Ignition file is JSON with a spec version, valid paths and unit names, and content that can be decoded."
@@ -57,22 +57,22 @@ def spec(site: Site4) -> Iterator[Finding]:
     """The release's boot image reads the spec version of each file."""
     release, fix = site.release, "Generate the file with this release's installer. Write your own in the same spec."
     for each in ignitions(site):
-        readers, place = IGNITION_SPECS.get(each.version[:3]), [Line(f"ignition.version: {each.version}", each.file)]
+        readers, location = IGNITION_SPECS.get(each.version[:3]), [Line(f"ignition.version: {each.version}", each.file)]
         message = (
             f"Ignition spec {each.version} does not suit {'OKD ' if release.is_okd else ''}{release.minors}. "
             'Machines stop in the initramfs with "unsupported config version".'
         )
         if readers is None or each.version.endswith("experimental"):
-            yield risk(f"No known boot image reads Ignition spec {each.version}.", fix, place)
+            yield warn(f"No known boot image reads Ignition spec {each.version}.", fix, location)
         elif not readers.overlap(release.minors) or (release.is_okd and each.version.startswith("2")):
-            yield fault(message, fix, place)
+            yield fail(message, fix, location)
         elif each.version.startswith("3") and not release.is_okd and not LIVE_IMAGES.overlap(release.minors):
-            yield risk(f"{message} Only OKD reads spec 3 before 4.6.", fix, place)
+            yield warn(f"{message} Only OKD reads spec 3 before 4.6.", fix, location)
         elif not readers.covers(release.minors):
-            yield from in_releases(site, release.minors._replace(last=readers.first - 1), fault(message, fix, place))
+            yield from in_releases(site, release.minors._replace(last=readers.first - 1), fail(message, fix, location))
         else:
             yield passed(
-                f"The boot images of {release.minors} read the spec version of each file that was seen.", place
+                f"The boot images of {release.minors} read the spec version of each file that was seen.", location
             )
 
 
@@ -87,33 +87,33 @@ def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
 def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
     for each, url in _pointers(site):
-        parts, host, place = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
+        parts, host, location = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
         role, pool = boot.role_of_file(each.file), boot.file_name(parts.path)
-        if not is_address(host) and host not in (site.entrance(API_INT), site.entrance(API)):
-            yield fault(
+        if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
+            yield fail(
                 f"The file sends machines to {host}, but this cluster is {site.domain}. "
                 "They never get its configuration.",
                 START_AFRESH,
-                place,
+                location,
             )
         elif is_address(host) and not site.has_vips and not site.installer_makes_dns and parts.scheme == "https":
             message = (
-                f"The file sends machines to {host}, but the server's certificate is only for {site.entrance(API_INT)}."
+                f"The file sends machines to {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
             )
-            yield risk(message, "Put the name back, and mend DNS instead.", place)
+            yield warn(message, "Put the name back, and mend DNS instead.", location)
         if (parts.scheme, parts.port) not in (("https", MACHINE_CONFIG.port), ("http", MACHINE_CONFIG.port + 1)):
             message = (
                 f"The machine config server is at https and port {MACHINE_CONFIG.port}, not where the file points."
             )
-            yield fault(message, "Undo the edit.", place, fatal=parts.port in (None, MACHINE_CONFIG.port))
+            yield fail_or_warn(message, "Undo the edit.", location, fatal=parts.port in (None, MACHINE_CONFIG.port))
         elif parts.scheme == "https" and not each.root_ca:
             message = 'The file has lost the cluster\'s CA. Machines loop on "certificate signed by unknown authority".'
-            yield fault(message, "Keep ignition.security.tls as the installer wrote it.", place)
+            yield fail(message, "Keep ignition.security.tls as the installer wrote it.", location)
         if {role, pool} == {"master", "worker"}:
             message = f"The file for a {role} fetches the configuration of a {pool}."
-            yield fault(message, f"Use the installer's {role}.ign.", place)
+            yield fail(message, f"Use the installer's {role}.ign.", location)
         whose = "the machine config server's port" if is_address(host) else "this cluster's machine config server"
-        yield passed(f"Files point at {whose}, and none has master and worker mixed up.", place)
+        yield passed(f"Files point at {whose}, and none has master and worker mixed up.", location)
 
 
 @check("ignition.same_run", SITE4)
@@ -125,10 +125,10 @@ def same_run(site: Site4) -> Iterator[Finding]:
     owners += [(state.file, state.root_ca) for state in site.directory.states]
     authorities = [(name, authority) for name, authority in owners if authority]
     if not authorities:
-        raise NotSeen("No file holds the cluster's root CA.")
+        raise MissingEvidence("No file holds the cluster's root CA.")
     lines = [Line(f"root CA {ca.fingerprint[:12]}, made {moment(ca.not_before)}", name) for name, ca in authorities]
     if len({authority.fingerprint for _, authority in authorities}) > 1:
-        yield fault(
+        yield fail(
             f"{listing(boot.file_name(name) for name, _ in authorities)} come from different runs of the installer. "
             'Machines loop on "x509: certificate signed by unknown authority".',
             START_AFRESH,
@@ -146,7 +146,7 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
     is_fresh_start = any(not config.recovered for config in directory.configs)
     for state in directory.states:
         if state.root_ca and is_fresh_start and not (directory.has_manifests or directory.ignitions):
-            yield fault(
+            yield fail(
                 f"The state file of an attempt from {moment(state.root_ca.not_before)} lies beside a new "
                 "install-config.yaml. The installer will reuse its certificates, which last 24 hours from then.",
                 START_AFRESH,
@@ -154,15 +154,15 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
             )
             return
     if directory.was_installed:
-        yield risk(
+        yield warn(
             "The installer's log shows that a cluster was already bootstrapped from this directory.",
             "For a new cluster use a new directory. Keep this one for its auth folder.",
-            [Line("bootstrap completed", site.given.install_dir)],
+            [Line("bootstrap completed", site.options.install_dir)],
         )
-    found = [each.file for each in (*directory.configs, *directory.states, *directory.ignitions)]
+    found = [each.file for kind in (directory.configs, directory.states, directory.ignitions) for each in kind]
     yield passed(
         "The install directory shows no state file of an earlier attempt, and no log of a finished bootstrap.",
-        [Line(f"holds {listing(map(boot.file_name, found))}", site.given.install_dir)] if found else [],
+        [Line(f"holds {listing(map(boot.file_name, found))}", site.options.install_dir)] if found else [],
     )
 
 
@@ -177,7 +177,7 @@ def served(site: Site4) -> Iterator[Finding]:
     if not site.network.fetched:
         raise not_given("URL of an Ignition file was", "ignition_url")
     if not _served(site):
-        raise NotSeen("No Ignition file could be fetched.", "boot.download")
+        raise MissingEvidence("No Ignition file could be fetched.", "boot.download")
     local = [each for each in site.directory.ignitions if each.version]
     for each in _served(site):
         yield from file_faults(each.problems)
@@ -188,9 +188,9 @@ def served(site: Site4) -> Iterator[Finding]:
         each for each in urls if not (each.url in site.network.fetched and site.network.fetched[each.url].ignitions)
     ]:
         lines = [Line("not fetched", each.url) for each in lacking]
-        yield NotSeen("An Ignition file could not be fetched.", "boot.download", lines).finding
+        yield MissingEvidence("An Ignition file could not be fetched.", "boot.download", lines).finding
     if not local:
-        raise NotSeen("There are no local Ignition files to compare the served ones with.", status="skipped")
+        raise MissingEvidence("There are no local Ignition files to compare the served ones with.", status="skipped")
 
 
 def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
@@ -198,10 +198,10 @@ def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
     twins = [each for each in local if each.digest == remote.digest]
     namesake = next((each for each in local if boot.file_name(each.file) == name), None)
     authorities = {each.root_ca.fingerprint for each in local if each.root_ca}
-    fix, place = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
+    fix, location = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
     if twins:
         if role and all(boot.role_of_file(twin.file) not in ("", role) for twin in twins):
-            yield fault(f"The web server's {name} is a copy of {boot.file_name(twins[0].file)}.", fix, place)
+            yield fail(f"The web server's {name} is a copy of {boot.file_name(twins[0].file)}.", fix, location)
         else:
             line = Line(f"the same as {twins[0].file}", remote.file)
             yield passed("Fetched Ignition files are the same as those in the install directory.", [line])
@@ -210,16 +210,16 @@ def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
             f"The web server's {name} comes from another run of the installer ({moment(remote.root_ca.not_before)}). "
             'The install ends in "x509: certificate signed by unknown authority".'
         )
-        yield fault(message, fix, place)
+        yield fail(message, fix, location)
     elif namesake:
-        yield risk(
+        yield warn(
             f"The web server's {name} differs from {namesake.file}.",
             f"{fix} Ignore this if you edited it there.",
-            place,
+            location,
         )
     elif remote.root_ca and authorities:
         line = Line(f"root CA {remote.root_ca.fingerprint[:12]}", remote.file)
         yield passed("Fetched Ignition files without a local copy hold the install directory's root CA.", [line])
     else:
         reason = "A served Ignition file has no counterpart in the install directory, and no root CA to compare."
-        yield NotSeen(reason, evidence=place, status="skipped").finding
+        yield MissingEvidence(reason, evidence=location, status="skipped").finding

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, passed
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
@@ -22,37 +22,39 @@ def _logged_in(host: Host, which: str) -> Iterator[Finding]:
     "installer.unreachable",
     SITE4,
     live=True,
-    offline_too=lambda site: any(host.failure for host in site.balancer_hosts),
-    applies=lambda site: site.given.vantage or site.balancer_hosts or site.booted,
+    offline_too=lambda site: any(host.failure for host in site.lb_hosts),
+    applies=lambda site: site.options.vantage or site.lb_hosts or site.booted,
 )
 def unreachable(site: Site4) -> Iterator[Finding]:
     """Ansible can log in to the vantage host, to each host in the group lb, and to each booted node."""
     if site.vantage_failure:
-        name = site.given.vantage
+        name = site.options.vantage
         message = "Ansible cannot use the vantage host, so the site could not be checked from there."
-        yield fault(message, LOGIN_FIX, [Line(site.vantage_failure, host=name)], hosts=[name])
-    elif site.given.vantage and not site.offline:
+        yield fail(message, LOGIN_FIX, [Line(site.vantage_failure, host=name)], hosts=[name])
+    elif site.options.vantage and not site.offline:
         site.require_network()
-        line = Line("ran the probe, and read the site's files", host=site.given.vantage)
+        line = Line("ran the probe, and read the site's files", host=site.options.vantage)
         yield passed("Ansible can use the vantage host.", [line])
-    for host in site.balancer_hosts:
-        if (reason := host.visit.get("unreachable")) and host.visit.get("left_play"):
+    for host in site.lb_hosts:
+        if (reason := host.evidence.unreachable) and host.evidence.left_play:
             message = (
                 "The load balancer host has dropped out of the play, so it was not checked and the play's later tasks "
                 "would leave it out."
             )
-            yield fault(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
+            yield fail(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
         elif reason:  # the install needs the balancer, but no login to it
-            gap = NotSeen("Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX)
+            gap = MissingEvidence(
+                "Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX
+            )
             yield gap.on(host.name)
         elif not site.offline:
             yield from on_host(host, _logged_in, host, "each host in the group lb")
     for host in site.booted:
         if reason := host.failure:
             message = "The node is said to be booted, but Ansible cannot use it, so it was not checked."
-            yield fault(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
+            yield fail(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
         else:
             yield from on_host(host, _logged_in, host, "each booted node")
-    if site.booted and (absent := [str(node) for node in site.given.nodes if node not in site.booted.values()]):
+    if site.booted and (absent := [str(node) for node in site.options.nodes if node not in site.booted.values()]):
         message = "The inventory has no host for these nodes, so they took no part in the rehearsal."
         yield Finding("unknown", message, "Add them to the inventory.", hosts=tuple(absent))

@@ -11,7 +11,7 @@ import netaddr
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.config import ConfigNetwork
 from ...model.openshift4.site import Site4
@@ -35,7 +35,7 @@ def _parsed(site: Site4) -> list[tuple[ConfigNetwork, netaddr.IPNetwork]]:
 def require_networks(site: Site4) -> None:
     require_typed(site.config, "networking")
     if len(_parsed(site)) < len(meaning.networks(site.config)):
-        raise NotSeen("A network in install-config cannot be read.", "install_config.networks")
+        raise MissingEvidence("A network in install-config cannot be read.", "install_config.networks")
 
 
 @check("install_config.networks", SITE4)
@@ -46,21 +46,21 @@ def networks(site: Site4) -> Iterator[Finding]:
     for each in meaning.networks(site.config):
         if each not in [valid for valid, _ in parsed] and not is_reported:
             message = f'{each.key} "{each.cidr}" is not a network. {REFUSED}'
-            yield fault(message, "Write an address and a prefix length, such as 10.128.0.0/14.", each.lines)
+            yield fail(message, "Write an address and a prefix length, such as 10.128.0.0/14.", each.lines)
     for each, network in parsed:
         if network.ip != network.network or not int(network.ip):
             fix = f"Write {network.cidr}." if int(network.network) else "Name the real network."
-            yield fault(f"{each} is not the address of a network. {REFUSED}", fix, each.lines)
+            yield fail(f"{each} is not the address of a network. {REFUSED}", fix, each.lines)
         if each.key == "serviceNetwork" and network.prefixlen < (widest := _WIDEST_SERVICE_PREFIX[network.version]):
-            yield fault(f"{each} is too wide for the API server.", f"Use /{widest} or narrower.", each.lines)
+            yield fail(f"{each} is too wide for the API server.", f"Use /{widest} or narrower.", each.lines)
         if overlaps(each.cidr, DOCKER_BRIDGE) and not site.config.recovered:
             hit = ANY_4X if meaning.platform(site.config) == "libvirt" else REFUSES_DOCKER_BRIDGE
             message = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}. {REFUSED}"
-            yield from in_releases(site, hit, fault(message, "Choose another network.", each.lines))
+            yield from in_releases(site, hit, fail(message, "Choose another network.", each.lines))
     for (one, _), (other, _) in combinations(parsed, 2):
         if overlaps(one.cidr, other.cidr) and (one.key, other.key) != ("machineNetwork",) * 2:
             message = f"There is an overlap between {one} and {other}. {REFUSED}"
-            yield fault(message, "Give each its own range.", [*one.lines, *other.lines])
+            yield fail(message, "Give each its own range.", [*one.lines, *other.lines])
     if not is_reported and len(parsed) == len(meaning.networks(site.config)):
         yield from _families(parsed)
     require_typed(site.config, "networking")
@@ -73,13 +73,13 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
     families = {key: [n.version for each, n in parsed if each.key == key] for key in {each.key for each, _ in parsed}}
     services = families["serviceNetwork"]
     if len(services) != len(set(services)):
-        yield fault(f"serviceNetwork has two entries of one address family. {REFUSED}", "Keep one.", lines)
+        yield fail(f"serviceNetwork has two entries of one address family. {REFUSED}", "Keep one.", lines)
     elif lacking := sorted(key for key, versions in families.items() if set(services) - set(versions)):
         message = f"{listing(lacking)} lacks an address family that serviceNetwork has. {REFUSED}"
-        yield fault(message, "Give all three lists the same families.", lines)
+        yield fail(message, "Give all three lists the same families.", lines)
     elif set(families["clusterNetwork"]) - set(services):
         message = f"serviceNetwork lacks an address family that clusterNetwork has. {REFUSED}"
-        yield fault(message, "Give all three lists the same families.", lines)
+        yield fail(message, "Give all three lists the same families.", lines)
 
 
 @check("install_config.host_prefix", SITE4)
@@ -101,18 +101,18 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
                 else f"{each} has no hostPrefix"
             )
             fix = "Use a longer prefix than the network's: usually 23, and for IPv6 always 64."
-            yield fault(f"{said}. {REFUSED}", fix, each.lines)
+            yield fail(f"{said}. {REFUSED}", fix, each.lines)
     ipv4 = [each for each, network in pods if network.version == 4 and each.cidr in subnets]
     lines = [line for each in ipv4 for line in each.lines]
     if len({each.host_prefix for each in ipv4}) > 1:
-        yield fault(f"The IPv4 cluster networks differ in hostPrefix. {REFUSED}", "Give all the same.", lines)
+        yield fail(f"The IPv4 cluster networks differ in hostPrefix. {REFUSED}", "Give all the same.", lines)
     if any(each.host_prefix > LONGEST_HOST_PREFIX for each in ipv4):
         message = "This hostPrefix gives a node fewer than 128 addresses. Pods beyond them stay in ContainerCreating."
-        yield risk(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
+        yield warn(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
     room = sum(subnets[each.cidr] for each in ipv4)
     nodes = max(len(site.with_role("master", "worker")), site.master_count + meaning.worker_count(config))
     if ipv4 and room < nodes:
-        yield fault(
+        yield fail(
             f"clusterNetwork with this hostPrefix has room for {room} of {nodes} nodes. The rest stay NotReady.",
             "Widen clusterNetwork or raise hostPrefix.",
             lines,
@@ -126,15 +126,18 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
 @check("install_config.network_type", SITE4, applies=lambda site: meaning.network_type(site.config))
 def network_type(site: Site4) -> Iterator[Finding]:
     """networkType names a plugin that the release offers for such a cluster."""
-    chosen, place = meaning.network_type(site.config), site.config.place("networking.networkType", "networking.type")
+    chosen, location = (
+        meaning.network_type(site.config),
+        site.config.location("networking.networkType", "networking.type"),
+    )
     fix = f"Set networkType: {_OVN}."
     if chosen in (_SDN, "Kuryr") and not site.config.recovered:
         message = f"networkType {chosen} is gone for new clusters from 4.{REFUSES_SDN.first} on. {REFUSED}"
-        yield from in_releases(site, REFUSES_SDN, fault(message, fix, place))
+        yield from in_releases(site, REFUSES_SDN, fail(message, fix, location))
     if chosen == _SDN and any(network.version == 6 and each.key != "machineNetwork" for each, network in _parsed(site)):
-        yield fault(f"{_SDN} has no IPv6. {REFUSED}", fix, place)
+        yield fail(f"{_SDN} has no IPv6. {REFUSED}", fix, location)
     if chosen == _SDN and site.is_single_node and (site.config.get("bootstrapInPlace") or site.directory.is_for_agent):
-        yield risk(f"{_SDN} is not supported on a single node.", fix, place)
+        yield warn(f"{_SDN} is not supported on a single node.", fix, location)
     if chosen not in (_OVN, _SDN):
         spelt = next((f" Did you mean {n}?" for n in (_OVN, _SDN) if n.lower() == chosen.lower()), "")
         hint = suggestion(chosen, (_OVN, _SDN))
@@ -142,15 +145,15 @@ def network_type(site: Site4) -> Iterator[Finding]:
             message = (
                 f'networkType "{chosen}" passes the installer, but no such plugin starts and the nodes stay NotReady.'
             )
-            yield fault(message, hint.strip(), place)
+            yield fail(message, hint.strip(), location)
         elif chosen != "Kuryr":
             message = f'networkType "{chosen}" is not the name of a plugin that comes with OpenShift.'
             if spelt or re.search(r"(?i)ovn|sdn|openshift", chosen):
-                yield risk(message, spelt.strip() or fix, place)
+                yield warn(message, spelt.strip() or fix, location)
                 return
             fix = "See that the plugin's manifests are in the install directory."
-            raise NotSeen(f"{message} Its own manifests were not looked for.", evidence=place, fix=fix)
-    yield passed("networkType names a plugin that the release offers for such a cluster.", place)
+            raise MissingEvidence(f"{message} Its own manifests were not looked for.", evidence=location, fix=fix)
+    yield passed("networkType names a plugin that the release offers for such a cluster.", location)
 
 
 @check("install_config.reserved_network", SITE4, applies=lambda site: meaning.network_type(site.config) in ("", _OVN))
@@ -169,7 +172,7 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
             else:
                 message = f"{each} overlaps {reserved}, which OVN-Kubernetes uses inside. The nodes stay NotReady."
                 fix = "Choose another range, or move OVN's own in the network operator's manifest."
-                finding = fault(message, fix, each.lines)
+                finding = fail(message, fix, each.lines)
                 if config.recovered or site.directory.has_manifests:
                     finding = softened(finding, "Whether your manifests move it was not looked into.")
                 yield from in_releases(site, hit, finding)
@@ -184,37 +187,37 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
 def vips(site: Site4) -> Iterator[Finding]:
     """The API and ingress VIPs differ, lie in the machine network, and are not the known address of a node."""
     config = site.config
-    place = config.place(f"platform.{meaning.platform(config)}")
+    location = config.location(f"platform.{meaning.platform(config)}")
     api, ingress = meaning.vips(config, "api"), meaning.vips(config, "ingress")
     machine = [each for each in meaning.networks(config) if each.key == "machineNetwork"]
     require_typed(config, "platform", "networking.machineNetwork", "networking.machineCIDR")
     if not (api and ingress):
-        yield fault(f"Only one of the API and ingress VIPs is set. {REFUSED}", "Set both or neither.", place)
+        yield fail(f"Only one of the API and ingress VIPs is set. {REFUSED}", "Set both or neither.", location)
     for vip in dict.fromkeys([*api, *ingress]):
         if not is_address(vip):
-            yield fault(f'The VIP "{vip}" is not an IP address. {REFUSED}', "Write an address.", place)
-        elif not meaning.brings_its_balancer(config):
+            yield fail(f'The VIP "{vip}" is not an IP address. {REFUSED}', "Write an address.", location)
+        elif not meaning.brings_its_lb(config):
             continue
         elif vip in api and vip in ingress:
-            yield fault(f"The API and ingress share the VIP {vip}. {REFUSED}", "Give each its own.", place)
+            yield fail(f"The API and ingress share the VIP {vip}. {REFUSED}", "Give each its own.", location)
         elif owners := site.nodes_at(vip):
-            yield fault(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", place)
+            yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
         elif not any(overlaps(each.cidr, vip) for each in machine):
-            yield fault(
+            yield fail_or_warn(
                 f"The VIP {vip} is outside {listing(machine)}, so no node can hold it.",
                 "Set machineNetwork to the nodes' network, and take the VIPs from it.",
-                [*place, *machine[0].lines],
+                [*location, *machine[0].lines],
                 fatal=not machine[0].is_default or meaning.platform(config) == "baremetal",
             )
     lines = [
-        place[0]._replace(text=f"{kind} VIP: {vip}")
+        location[0]._replace(text=f"{kind} VIP: {vip}")
         for kind, some in (("API", api), ("ingress", ingress))
         for vip in some
     ]
-    if not meaning.brings_its_balancer(config):
+    if not meaning.brings_its_lb(config):
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
     claim = "The API and ingress VIPs differ, and lie in the machine network. Whether they are free was not tested."
     yield passed(claim, [*lines, *(line for each in machine for line in each.lines)])
-    if known := [line for node in site.nodes if site.node_addresses(node) for line in node.places[:1]]:
+    if known := [line for node in site.nodes if site.node_addresses(node) for line in node.locations[:1]]:
         yield passed("None is the known address of a node.", known)

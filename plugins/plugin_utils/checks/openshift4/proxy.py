@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, fault, passed, risk
+from ...model.finding import Finding, fail, passed, warn
 from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.site import Site4, not_given
@@ -15,7 +15,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .addresses import located, outside_machine_network
-from .install_config import REFUSED, place_of, require_typed
+from .install_config import REFUSED, location_of, require_typed
 
 _SCHEMES = {"httpProxy": ("http://",), "httpsProxy": ("http://", "https://")}
 
@@ -39,60 +39,60 @@ def settings(site: Site4) -> Iterator[Finding]:
     config = site.config
     if not _has_proxy(site):
         fix = "Set httpProxy or httpsProxy, or delete the section."
-        yield fault(f"The proxy section names no proxy. {REFUSED}", fix, config.place("proxy"))
+        yield fail(f"The proxy section names no proxy. {REFUSED}", fix, config.location("proxy"))
     for key, schemes in _SCHEMES.items():
-        url, place = config.get(f"proxy.{key}"), config.place(f"proxy.{key}")
+        url, location = config.get(f"proxy.{key}"), config.location(f"proxy.{key}")
         if url and not (url.lower().startswith(schemes) and url_host(url)):
             fix = f"Write {schemes[0]}HOST:PORT, with special characters in a password percent-encoded."
-            yield fault(f"{key} is not a URL that starts with {listing(schemes, 'or')}. {REFUSED}", fix, place)
+            yield fail(f"{key} is not a URL that starts with {listing(schemes, 'or')}. {REFUSED}", fix, location)
         for each in meaning.networks(config) if url else ():
             if each.key != "machineNetwork" and overlaps(each.cidr, url_host(url)):
-                yield fault(f"The proxy {url_host(url)} is inside {each}. {REFUSED}", f"Move {each.key}.", place)
+                yield fail(f"The proxy {url_host(url)} is inside {each}. {REFUSED}", f"Move {each.key}.", location)
     entries = _exclusions(site)
     wrong = [e for e in entries if parse_network(e) is None and not is_dns_name(e.removeprefix(".").removesuffix("."))]
     if wrong and entries != ["*"]:
-        yield fault(
+        yield fail(
             f"""noProxy cannot hold {listing(f'"{entry}"' for entry in wrong)}. {REFUSED}""",
             "Separate addresses, networks and domains by commas, with no spaces or ports. "
             "Write .example.com for *.example.com.",
-            config.place("proxy.noProxy"),
+            config.location("proxy.noProxy"),
         )
     require_typed(config, "proxy")
-    yield passed("The proxy's URLs are well formed.", config.place(*(f"proxy.{key}" for key in _SCHEMES)))
+    yield passed("The proxy's URLs are well formed.", config.location(*(f"proxy.{key}" for key in _SCHEMES)))
     if entries:
-        yield passed("So is each entry of noProxy.", config.place("proxy.noProxy"))
+        yield passed("So is each entry of noProxy.", config.location("proxy.noProxy"))
 
 
 @check("proxy.no_proxy", SITE4, applies=_has_proxy)
 def no_proxy(site: Site4) -> Iterator[Finding]:
     """Traffic to the nodes, the routes and a mirror stays off the proxy."""
     require_typed(site.config, "proxy.noProxy")
-    place = place_of(site.config, "proxy.noProxy")
+    location = location_of(site.config, "proxy.noProxy")
     if exposed := [(n, a) for n, a in outside_machine_network(site) if not _is_excluded(site, a)]:
-        yield fault(
+        yield fail(
             f"Nodes at {listing(address for _, address in exposed)} are in neither machineNetwork nor noProxy. "
             "Traffic between the nodes goes to the proxy, and the control plane does not come up.",
             "List the nodes' network under networking.machineNetwork; the installer adds that to noProxy.",
-            [*place, *(line for node, _ in exposed for line in node.places[:1])],
+            [*location, *(line for node, _ in exposed for line in node.locations[:1])],
         )
     elif known := located(site):
         lines = [Line(f"{node}: {address}") for node, address in known]
-        yield passed("Each known address of a node is in machineNetwork or noProxy.", [*place, *lines])
+        yield passed("Each known address of a node is in machineNetwork or noProxy.", [*location, *lines])
     elif not site.installer_makes_dns:
         yield not_given("list of nodes was", "nodes").finding
     has_routes = site.known_domain and not site.installer_makes_dns
     if has_routes and _is_excluded(site, f"oauth-openshift.apps.{site.domain}"):
-        yield passed("noProxy covers the routes.", place)
+        yield passed("noProxy covers the routes.", location)
     elif has_routes:
-        yield risk(
+        yield warn(
             f"noProxy does not cover *.apps.{site.domain}. Unless the proxy can reach the routers, "
             "the authentication and console operators stay degraded.",
             f"Add .{site.domain} to noProxy.",
-            place,
+            location,
         )
     hosts = [url_host(f"https://{mirror}") for mirror in meaning.mirrors(site.config).values()]
     if proxied := [host for host in hosts if host and not _is_excluded(site, host)]:
         message = f"noProxy does not cover the mirror {listing(proxied)}, so every image is pulled through the proxy."
-        yield risk(message, "Add it to noProxy, unless that is meant.", place)
+        yield warn(message, "Add it to noProxy, unless that is meant.", location)
     elif hosts:
-        yield passed("noProxy covers the mirrors.", place)
+        yield passed("noProxy covers the mirrors.", location)

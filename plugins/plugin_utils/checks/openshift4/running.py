@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...evidence.running import WebAccess
 from ...knowledge.site4 import role_in_name
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, passed
 from ...model.openshift4 import helper
 from ...model.openshift4.boot import file_name
-from ...evidence.running import WebAccess
 from ...model.openshift4.site import Site4
 from ...model.openshift4.source_rules import Client, Outcome, in_turn, outcomes, verdict
 from ...readers.addresses import overlaps
-from ...readers.source import Line
 from ...readers.load_balancer.source_rules import ADMIT, REFUSE, SourceRule
+from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..restarts import not_restarted
 from ..scopes import SITE4
 
 
-@check("lb.running", SITE4, live=True, applies=lambda site: site.network.running.balancers)
-def balancer(site: Site4) -> Iterator[Finding]:
+@check("lb.running", SITE4, live=True, applies=lambda site: site.network.running.load_balancers)
+def load_balancer(site: Site4) -> Iterator[Finding]:
     """A HAProxy on the controller or the vantage host runs with the configuration that was judged."""
-    for each in site.network.running.balancers:
+    for each in site.network.running.load_balancers:
         if each.other_files:
-            yield NotSeen(
+            yield MissingEvidence(
                 f"The running HAProxy loads {listing(each.other_files)}, which is not the configuration judged.",
                 evidence=[each.command],
                 fix="Name the files that it loads in shiftready_lb_config, or restart it with the ones you gave.",
@@ -50,7 +50,7 @@ def own_outcomes(site: Site4, access: WebAccess) -> list[Outcome]:
 
 
 def _lines(rule: SourceRule | None) -> list[Line]:
-    return [rule.place, *rule.acl_places] if rule else []
+    return [rule.location, *rule.acl_locations] if rule else []
 
 
 @check("boot.access", SITE4, live=True, applies=lambda site: site.network.running.web)
@@ -62,24 +62,24 @@ def web(site: Site4) -> Iterator[Finding]:
 
 def _judged(site: Site4, access: WebAccess) -> Finding:
     if not access.stages:
-        return passed("The web server's configuration has no source rule for these URLs.", [access.place])
+        return passed("The web server's configuration has no source rule for these URLs.", [access.location])
     results = {source: _outcome(access, source) for source in _callers(site, access) or [""]}
     stopped = {source: each for source, each in results.items() if each.action != ADMIT}
     if not stopped:
-        places = [line for stage in access.stages for rule in stage for line in _lines(rule)]
-        return passed("The web server's source rules let the nodes fetch these URLs.", places)
+        locations = [line for stage in access.stages for rule in stage for line in _lines(rule)]
+        return passed("The web server's source rules let the nodes fetch these URLs.", locations)
     lines = [*dict.fromkeys(line for each in stopped.values() for line in _lines(each.rule)), Line(access.url)]
     fetched = site.network.fetched.get(access.url)
     # Rules that would have refused the machine's own call, which got through, are not the ones in force.
     is_belied = fetched and fetched.status == 200 and all(e.action == REFUSE for e in own_outcomes(site, access))
     refused = [source for source, each in stopped.items() if each.action == REFUSE and source]
     if is_belied or not refused:
-        return NotSeen(
+        return MissingEvidence(
             "The web server has source rules, and whether they let in the nodes is not known.",
             evidence=lines,
             fix="Set shiftready_nodes." if "" in results else "Fetch the URL from a machine on the nodes' network.",
         ).finding
-    return fault(
+    return fail(
         "The web server's configuration keeps nodes from the files that they boot from. Machines stop in the "
         "initramfs, or install without a configuration.",
         "Let the nodes' network in, and reload the web server. In nginx, put `allow NETWORK;` before the deny. In "

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from ...evidence.site_options import Node
 from ...knowledge import sizes, systems
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift4 import boot
 from ...model.openshift4.config import platform
-from ...model.openshift4.pull_sources import architecture
-from ...evidence.site_options import Node
 from ...model.openshift4.naming import static_entries
+from ...model.openshift4.pull_sources import architecture
 from ...model.openshift4.site import Site4
 from ...readers.boot.menu import BootEntry
 from ...readers.host.machine import BlockDevice
@@ -37,7 +37,7 @@ _IN_MEMORY = ("zram", "ram")
 
 def _needed(site: Site4, node: Node) -> Size:
     size = sizes.SIZES_4[node.role]
-    if node.role == "master" and site.is_single_node and not site.alone:
+    if node.role == "master" and site.is_single_node and not site.single_host:
         size = (
             sizes.SINGLE_NODE._replace(cpus=4)
             if sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)
@@ -45,7 +45,7 @@ def _needed(site: Site4, node: Node) -> Size:
         )
     elif architecture(site) == "ppc64le":
         size = size._replace(cpus=sizes.POWER_CPUS)
-    return Size(*(stated or default for stated, default in zip(site.wanted.least, size)))
+    return Size(*(stated or default for stated, default in zip(site.requirements.least, size)))
 
 
 def _shown(kind: str, amount: float) -> str:
@@ -62,7 +62,7 @@ def _judge_size(
     needed = getattr(_needed(site, node), kind)
     seen = [line._replace(text=f"{line.text}: {_shown(kind, amount)}")]
     if amount + allowance + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
-        yield fault(
+        yield fail(
             f"A {node.role} needs {_shown(kind, needed)}, and has less. {_EFFECTS[kind]}",
             f"Give each {node.role} {_shown(kind, needed)}.",
             seen,
@@ -77,16 +77,16 @@ def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterat
     for host in site.booted:
         yield from on_host(host, measured, site, host)
     seen = {node for host, node in site.booted.items() if host.surveyed}
-    for node in (node for node in site.given.nodes if kind in node.sizes and node not in seen):
+    for node in (node for node in site.options.nodes if kind in node.sizes and node not in seen):
         if not node.sizes[kind]:
-            yield NotSeen(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
+            yield MissingEvidence(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
             continue
         for finding in _judge_size(site, node, kind, node.sizes[kind], Line(f"node {node}")):
             yield replace(finding, hosts=(str(node),))
 
 
 def _is_told(kind: str, site: Site4) -> bool:
-    return bool(site.booted) or any(kind in node.sizes for node in site.given.nodes)
+    return bool(site.booted) or any(kind in node.sizes for node in site.options.nodes)
 
 
 @check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_is_told, "cpus"))
@@ -139,7 +139,7 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
         yield from _judge_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
         return
     named, disks = _install_disk(site, node), listing(f"/dev/{each.name}" for each in _disks(host)) or "none"
-    yield fault(
+    yield fail(
         f"The machine has no {'install disk by that name' if named else 'disk'} that can be written. "
         "coreos-installer stops in an emergency shell.",
         f"Set {boot.INSTALL_DISK} to the disk as this machine names it, or attach one.",
@@ -152,13 +152,13 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
     """No disk but the install disk has a file system labelled boot."""
     chosen = _chosen_disk(site, host)
     if not host.survey.is_root:
-        raise NotSeen("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
+        raise MissingEvidence("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
     for each in (each for each in host.system.block_devices if each.label == "boot"):
         if chosen is None or chosen.type != "disk":
             reason = "A file system is labelled boot, and whether it lies on the install disk cannot be told."
-            raise NotSeen(reason, "system.disk", [host.saw(f"/dev/{each.name} has the label boot")])
+            raise MissingEvidence(reason, "system.disk", [host.saw(f"/dev/{each.name} has the label boot")])
         if chosen.name not in (each.parent, each.name):
-            yield risk(
+            yield warn(
                 "Another disk has a file system labelled boot, as an earlier CoreOS leaves it. The new system then "
                 "stops with \"System has 2 devices with a filesystem labeled 'boot'\".",
                 "If that disk's data is not needed, erase its signatures with wipefs.",
@@ -174,13 +174,13 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
     found = host.system.architecture
     if architecture(site) and found != architecture(site) and "worker" not in host.roles:
         message = f"install-config is for {architecture(site)}, so its images do not run on this machine."
-        yield fault(message, "Use the installer and images of the machine's architecture.", [host.saw(found)])
+        yield fail(message, "Use the installer and images of the machine's architecture.", [host.saw(found)])
     elif found == architecture(site):
         yield passed("The CPUs are of the architecture in install-config.", [host.saw(found)])
     if found != "x86_64" or not systems.NEEDS_X86_64_V2.overlap(site.release.minors):
         return
     if lacking := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]:
-        finding = fault(
+        finding = fail(
             "The CPU is below x86-64-v2. The system stops at boot with "
             '"Fatal glibc error: CPU does not support x86-64-v2".',
             "Give the virtual machine the host's CPU model, not qemu64 or kvm64.",
@@ -202,11 +202,11 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
 def disk_uuid(site: Site4, host: Host) -> Iterator[Finding]:
     """On vSphere the disks show their UUIDs."""
     if (chosen := _chosen_disk(site, host)) is None:
-        raise NotSeen("The machine has no install disk.", "system.disk")
+        raise MissingEvidence("The machine has no install disk.", "system.disk")
     if links := [link for link in host.system.links_to(chosen.name) if "/wwn-" in link or "/nvme-eui" in link]:
         yield passed("Each install disk shows its UUID.", [host.saw(links[0])])
     else:
-        yield risk(
+        yield warn(
             "The virtual machine's disk shows no UUID, so volumes from vSphere will attach but never mount.",
             "Set disk.EnableUUID to TRUE in the machine's advanced parameters.",
             [host.saw(f"no wwn- link to {chosen.name} in /dev/disk/by-id")],

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, NotSeen, fault, passed
-from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...evidence.cluster_snapshot import call_key
+from ...model.finding import Finding, MissingEvidence, fail, passed
+from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...readers.certificates import Certificate
 from ...readers.source import Line
 from ...wording import moment
@@ -22,36 +22,38 @@ _ESSENTIAL = ("health", "nodes")
 @check("cluster.kubeconfig", CLUSTER3, CLUSTER4)
 def kubeconfig(cluster: Cluster) -> Iterator[Finding]:
     """There is a kubeconfig with a server and credentials."""
-    seen = cluster.seen
+    snapshot = cluster.snapshot
     if cluster.failure:
-        yield fault(
+        yield fail(
             f"Ansible cannot use {cluster.vantage}, from which the cluster was to be checked.",
             LOGIN_FIX,
             [Line(cluster.failure, host=cluster.vantage)],
             hosts=[cluster.vantage],
         )
-    for problem in seen.problems:
+    for problem in snapshot.problems:
         if problem.file:
             yield from file_faults([problem])
         else:
-            yield fault(f"The cluster cannot be checked without a kubeconfig, and {problem.reason}.", problem.fix)
-    if not (cluster.failure or seen.problems):
-        if not (seen.kubeconfig and seen.server):
-            raise NotSeen("No kubeconfig was read.")
-        yield passed("The kubeconfig has a server and credentials.", [Line(f"server: {seen.server}", seen.kubeconfig)])
+            yield fail(f"The cluster cannot be checked without a kubeconfig, and {problem.reason}.", problem.fix)
+    if not (cluster.failure or snapshot.problems):
+        if not (snapshot.kubeconfig and snapshot.server):
+            raise MissingEvidence("No kubeconfig was read.")
+        yield passed(
+            "The kubeconfig has a server and credentials.", [Line(f"server: {snapshot.server}", snapshot.kubeconfig)]
+        )
 
 
 @check("cluster.api", CLUSTER3, CLUSTER4)
 def api(cluster: Cluster) -> Iterator[Finding]:
     """The API at the kubeconfig's server answers, and says that it is healthy."""
     cluster.require_kubeconfig()
-    server, replies = cluster.seen.server, cluster.seen.replies
+    server, replies = cluster.snapshot.server, cluster.snapshot.replies
     if any(reply.outcome == "untrusted" for reply in replies.values()):
         cluster.require_api()
     health = cluster.reply("health")
     if health.was_withheld:
         message = f"The API at {server} was not asked: {health.result}. Nothing shows the cluster sound."
-        yield fault(message, "Write the API's own address as the server, and its name as tls-server-name.")
+        yield fail(message, "Write the API's own address as the server, and its name as tls-server-name.")
         return
     failed = [
         reply
@@ -60,35 +62,35 @@ def api(cluster: Cluster) -> Iterator[Finding]:
     ]
     essential = [reply for reply in map(cluster.reply, _ESSENTIAL) if reply in failed]
     if not any(reply.status for reply in replies.values()):
-        yield fault(
+        yield fail(
             f"The API at {server} is down or out of reach: {essential[0].result}.",
             "Check the name in DNS, the balancer and the masters. The playbook shiftready.openshift.diagnose does so.",
             [essential[0].line],
-            caused_by="lb.api" if call_key("entrance") in cluster.seen.calls else "cluster.master_api",
+            caused_by="lb.api" if call_key("entrance") in cluster.snapshot.calls else "cluster.master_api",
         )
     elif any(reply.status == 404 or reply.detail == NOT_THE_API for reply in essential):
-        yield fault(
+        yield fail(
             f"What answers at {server} is not a cluster's API.",
             "Correct the server in the kubeconfig, or the balancer's pool for that port.",
             [reply.line for reply in essential],
         )
     elif failed and all(reply.status == 429 for reply in failed):
-        yield fault(
+        yield fail(
             f"The API at {server} is overloaded: it still answers 429 Too Many Requests after the waits it asked for.",
             "Run again with shiftready_wait. If it lasts, look for a busy client, and at the masters' load and disks.",
             [reply.line for reply in failed],
         )
     elif failed:
-        yield fault(
+        yield fail(
             f"The API at {server} answers, but {'is not healthy' if essential else 'fails for some of its objects'}: "
             f"{(essential or failed)[0].result}.",
             "Read the logs of the API and of etcd on the masters.",
             [reply.line for reply in failed],
         )
     elif not health.is_ok:
-        raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
+        raise MissingEvidence("The API did not let the kubeconfig's user read this.", "cluster.access")
     elif not health.is_healthy:
-        raise NotSeen("The API's health check answers, but does not say ok.", evidence=[health.line])
+        raise MissingEvidence("The API's health check answers, but does not say ok.", evidence=[health.line])
     else:
         yield passed("The API answers, and its health check says ok.", [health.line])
 
@@ -100,17 +102,17 @@ def _line(certificate: Certificate) -> Line:
 @check("cluster.api_trust", CLUSTER3, CLUSTER4)
 def api_trust(cluster: Cluster) -> Iterator[Finding]:
     """The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."""
-    reply = next((each for each in cluster.seen.replies.values() if each.outcome == "untrusted"), None)
+    reply = next((each for each in cluster.snapshot.replies.values() if each.outcome == "untrusted"), None)
     if reply is None:
         cluster.require_api()
         if not (shown := cluster.reply("health").certificates):
-            raise NotSeen("The API's certificate was not seen.", "cluster.api")
+            raise MissingEvidence("The API's certificate was not seen.", "cluster.api")
         claim = "The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."
         yield passed(claim, map(_line, shown))
         return
-    ignored = " Its insecure-skip-tls-verify is not honoured." if cluster.seen.asks_for_no_verification else ""
-    yield fault(
-        f"The certificate at {cluster.seen.server} cannot be verified with {cluster.seen.kubeconfig}, so no "
+    ignored = " Its insecure-skip-tls-verify is not honoured." if cluster.snapshot.asks_for_no_verification else ""
+    yield fail(
+        f"The certificate at {cluster.snapshot.server} cannot be verified with {cluster.snapshot.kubeconfig}, so no "
         f"request was sent.{ignored}",
         "Use the kubeconfig of this install, not of an earlier one, and check the clocks. If the API has a certificate "
         "of your own, put its CA into certificate-authority. A balancer must pass TLS through.",
@@ -122,22 +124,22 @@ def api_trust(cluster: Cluster) -> Iterator[Finding]:
 def access(cluster: Cluster) -> Iterator[Finding]:
     """The API accepts the kubeconfig's user, and lets it read what the checks need."""
     cluster.require_api()
-    seen = cluster.seen
-    if rejected := [reply for reply in seen.replies.values() if reply.status == 401]:
-        expired = [each for each in seen.client_certificates if each.not_after < cluster.now]
+    snapshot = cluster.snapshot
+    if rejected := [reply for reply in snapshot.replies.values() if reply.status == 401]:
+        expired = [each for each in snapshot.client_certificates if each.not_after < cluster.now]
         why = (
             f"Its client certificate expired at {moment(expired[0].not_after)}."
             if expired
             else "They have expired, or are those of another cluster."
         )
-        yield fault(
-            f"The API rejects the credentials in {seen.kubeconfig} with 401 Unauthorized. {why}",
+        yield fail(
+            f"The API rejects the credentials in {snapshot.kubeconfig} with 401 Unauthorized. {why}",
             "Use the kubeconfig that this install wrote, or log in again with oc login.",
             [rejected[0].line],
         )
-    elif forbidden := [reply for reply in seen.replies.values() if reply.status == 403]:
-        yield fault(
-            f"The API knows the user in {seen.kubeconfig}, but answers {len(forbidden)} of its {len(seen.replies)} "
+    elif forbidden := [reply for reply in snapshot.replies.values() if reply.status == 403]:
+        yield fail(
+            f"The API knows the user in {snapshot.kubeconfig}, but answers {len(forbidden)} of its {len(snapshot.replies)} "
             "reads with 403 Forbidden, so the cluster cannot be shown sound.",
             "Use the administrator's kubeconfig, or: oc adm policy add-cluster-role-to-user cluster-reader USER",
             [reply.line for reply in forbidden],
@@ -145,7 +147,7 @@ def access(cluster: Cluster) -> Iterator[Finding]:
     else:
         # Anyone may read the version and the health check, so only a list shows that the user is known.
         cluster.having("nodes")
-        if not all(reply.status for reply in (cluster.reply("health"), *seen.replies.values())):
-            raise NotSeen("The API left a read unanswered.", "cluster.api")
-        lines = [reply.line for reply in seen.replies.values() if reply.is_ok]
+        if not all(reply.status for reply in (cluster.reply("health"), *snapshot.replies.values())):
+            raise MissingEvidence("The API left a read unanswered.", "cluster.api")
+        lines = [reply.line for reply in snapshot.replies.values() if reply.is_ok]
         yield passed("The API accepts the kubeconfig's user, and forbade none of its reads.", lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
-from ...model.finding import Finding, fault, passed
+from ...model.finding import Finding, fail_or_warn, passed
 from ...model.postflight.cluster import Cluster
 from ...readers.certificates import Certificate
 from ...readers.source import Line
@@ -27,14 +27,14 @@ _USERS = {
 
 
 def _in_use(cluster: Cluster) -> Iterator[tuple[str, Certificate]]:
-    seen = cluster.seen
-    yield from (("the kubeconfig's user", each) for each in seen.client_certificates)
-    yield from (("the API", each) for reply in seen.replies.values() for each in reply.certificates)
-    for key, reply in seen.calls.items():
+    snapshot = cluster.snapshot
+    yield from (("the kubeconfig's user", each) for each in snapshot.client_certificates)
+    yield from (("the API", each) for reply in snapshot.replies.values() for each in reply.certificates)
+    for key, reply in snapshot.calls.items():
         if user := _USERS.get(key.partition(" ")[0]):
             yield from ((user, each) for each in reply.certificates)
     # The bundle keeps a signer after it has been replaced.
-    if signers := seen.node_signers:
+    if signers := snapshot.node_signers:
         yield "the signer of the nodes", max(signers, key=lambda each: each.not_after)
 
 
@@ -64,7 +64,7 @@ def near_expiry(cluster: Cluster) -> Iterator[Finding]:
             fix = "Replace it. For the installer's own, run its playbooks/redeploy-certificates.yml."
         else:
             fix = "Replace it."
-        yield fault(
+        yield fail_or_warn(
             f"The certificate of {user} {f'expires in {duration(left)},' if left > 0 else 'expired'} at {end}.",
             fix,
             [Line(f"{certificate.subject}, issued by {certificate.issuer}, from {certificate.path}")],

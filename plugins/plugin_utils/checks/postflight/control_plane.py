@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.postflight.cluster3 import Cluster3
@@ -32,7 +32,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         name = naming.static_pod_name(component, awaited)
         pod = pods.get(name) or (node and pods.get(naming.static_pod_name(component, node.name)))
         if not pod:
-            yield fault(
+            yield fail(
                 "A control plane pod is missing from kube-system.",
                 "On the master, read: journalctl -u origin-node -u atomic-openshift-node",
                 [host.saw(f"no pod {name}")],
@@ -40,7 +40,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             )
             continue
         if pod.name != name:
-            yield fault(
+            yield fail_or_warn(
                 "The control plane's pods run under another name than the installer waits for, so its playbooks "
                 "time out on them.",
                 "Make `hostname` and `hostname -f` give the name under which the node has registered.",
@@ -49,7 +49,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 fatal=pod.name != naming.static_pod_name(component, host.survey.hostname),
             )
         if not pod.is_ready:
-            yield fault(
+            yield fail(
                 "A control plane pod is not ready.",
                 "On the master, read: master-logs api api (or etcd etcd, or controllers controllers)",
                 [host.saw(str(pod))],
@@ -66,7 +66,7 @@ def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """The API is healthy on each master."""
     cluster.name_of(host)
     if not (reply := cluster.call("master", host.name)).is_healthy:
-        yield fault(
+        yield fail(
             "The API on this master is not healthy.",
             "On the master, read its log: master-logs api api, or before 3.10 the journal of its service.",
             [reply.line],
@@ -79,34 +79,33 @@ def master_api(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 @check("lb.api", CLUSTER3, applies=lambda cluster: cluster.cluster_name)
 def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
     """The API is healthy through the cluster's name, and through each host in the group lb."""
-    entrance = cluster.call("entrance")
-    if not entrance.is_healthy:
+    endpoint = cluster.call("entrance")
+    if not endpoint.is_healthy:
         has_master = any(reply.is_healthy for reply in cluster.calls("master"))
-        yield fault(
-            f"The API cannot be used through {cluster.cluster_name}: {entrance.result}. Nodes and users call it there.",
+        yield fail(
+            f"The API cannot be used through {cluster.cluster_name}: {endpoint.result}. Nodes and users call it there.",
             "Check that the name leads to the balancer, that it runs, passes TLS through, and has the masters in its "
             "pool.",
-            [entrance.line, *([Line("the API is healthy on a master itself")] if has_master else [])],
+            [endpoint.line, *([Line("the API is healthy on a master itself")] if has_master else [])],
             caused_by=None if has_master else "cluster.master_api",
         )
         return
-    yield passed("The API is healthy through the cluster's name.", [entrance.line])
+    yield passed("The API is healthy through the cluster's name.", [endpoint.line])
     for host in cluster.hosts("lb"):
-        yield from on_host(host, _balancer_host, cluster, host)
+        yield from on_host(host, _lb_host, cluster, host)
 
 
-def _balancer_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
+def _lb_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     try:
         reply = cluster.call("balancer", host.name)
-    except NotSeen:
+    except MissingEvidence:
         host.require_survey()
         raise
     if not reply.is_healthy:
-        yield fault(
+        yield warn(
             f"This balancer does not lead to the API, though {cluster.cluster_name} does by another way.",
             "On the host, read: systemctl status haproxy",
             [reply.line],
-            fatal=False,
         )
     else:
         yield passed("It is so through each host in the group lb as well.", [reply.line])

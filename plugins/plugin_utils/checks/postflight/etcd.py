@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...evidence.cluster_snapshot import Reply
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host, holders
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
-from ...evidence.cluster_snapshot import Reply
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
 from ...readers.cluster.kubernetes import EtcdMember
@@ -27,8 +27,8 @@ def _has_etcd(cluster: Cluster3) -> list[Host]:
 
 
 def _health(cluster: Cluster3, host: Host) -> Reply:
-    if cluster.seen.etcd_gap:
-        raise NotSeen(cluster.seen.etcd_gap)
+    if cluster.snapshot.etcd_gap:
+        raise MissingEvidence(cluster.snapshot.etcd_gap)
     cluster.name_of(host)
     return cluster.call("etcd", host.name)
 
@@ -39,7 +39,7 @@ def _line(member: EtcdMember) -> Line:
 
 
 def _member_of(cluster: Cluster3, host: Host) -> EtcdMember | None:
-    machine, members = cluster.machines[host], cluster.seen.etcd_members
+    machine, members = cluster.machines[host], cluster.snapshot.etcd_members
     by_name = [member for member in members if member.name and short(member.name) in machine.short_names]
     by_address = [member for member in members if set(map(url_host, member.peer_urls)) & set(machine.addresses)]
     return next(iter(by_name or [each for each in by_address if not each.name or not host.surveyed]), None)
@@ -58,14 +58,14 @@ def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     advertised = [reply for url in urls for reply in cluster.calls_to("member", url)]
     replies = advertised if advertised and not host.surveyed else [_health(cluster, host), *advertised]
     if failed := [reply for reply in replies if not reply.is_healthy]:
-        yield fault(
+        yield fail(
             "This etcd member is not healthy, or a master cannot reach it. The API stops once half of them are lost.",
             _READ_LOG,
             [reply.line for reply in failed],
             caused_by="etcd.listen_address",
         )
     elif not member or len(advertised) < len(urls):
-        raise NotSeen("The member was not asked at the address that it advertises.", "etcd.members")
+        raise MissingEvidence("The member was not asked at the address that it advertises.", "etcd.members")
     else:
         yield passed("Each etcd member tells a master that it is healthy.", [reply.line for reply in replies])
 
@@ -73,21 +73,23 @@ def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 @check("etcd.members", CLUSTER3, applies=_has_etcd)
 def members(cluster: Cluster3) -> Iterator[Finding]:
     """The members of etcd are the hosts in the group etcd, and each has started."""
-    listed, hosts = cluster.seen.etcd_members, cluster.hosts("etcd")
+    listed, hosts = cluster.snapshot.etcd_members, cluster.hosts("etcd")
     if not listed:
         lines = [reply.line for reply in cluster.calls("members")]
-        raise NotSeen(cluster.seen.etcd_gap or "No etcd host gave its list of members.", "etcd.health", lines)
+        raise MissingEvidence(
+            cluster.snapshot.etcd_gap or "No etcd host gave its list of members.", "etcd.health", lines
+        )
     found = {host: _member_of(cluster, host) for host in hosts}
     strangers = [member for member in listed if member not in found.values()]
     lines = list(map(_line, listed))
     for host, member in found.items():
         if member is None and strangers and not host.surveyed:
-            yield NotSeen("The host was not visited, and no member has its name or address.").on(host.name)
+            yield MissingEvidence("The host was not visited, and no member has its name or address.").on(host.name)
         elif member is None or not member.name:
             state = "was added to etcd, but has never started" if member else "is not a member of etcd"
-            yield fault(f"The host {state}.", _READ_LOG, lines, hosts=[host.name])
+            yield fail(f"The host {state}.", _READ_LOG, lines, hosts=[host.name])
     if len({reply.digest for reply in cluster.calls("members") if reply.is_ok}) > 1:
-        yield fault(
+        yield fail(
             "The etcd hosts give different lists of members, so they are not one cluster.",
             "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Take the stray host out, and add it again.",
             lines,
@@ -95,14 +97,14 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
     for host, member in found.items():
         targets = [host.name, *member.client_urls] if member else []
         if targets and not any(reply.is_ok for each in targets for reply in cluster.calls_to("members", each)):
-            yield NotSeen("The host did not give its own list of members.", "etcd.health").on(host.name)
+            yield MissingEvidence("The host did not give its own list of members.", "etcd.health").on(host.name)
     if not strangers:
         yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)
     elif not all(host.surveyed for host in hosts):
         reason = "Not every etcd host was visited, so a member cannot be matched with one."
-        yield NotSeen(reason, evidence=map(_line, strangers)).finding
+        yield MissingEvidence(reason, evidence=map(_line, strangers)).finding
     else:
-        yield risk(
+        yield warn(
             "etcd has a member that is not in the group etcd. It counts for the majority, even if it is gone.",
             "Add it to the inventory, or take it out with: etcdctl member remove ID",
             map(_line, strangers),
@@ -116,27 +118,27 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     ports = [Port(host.port(each.port_variable, each.port), "tcp") for each in (ETCD_CLIENT, ETCD_PEER)]
     listeners = holders(host, ports[0])
     if not listeners:
-        raise NotSeen("etcd does not listen on the host.", "ports.listening")
+        raise MissingEvidence("etcd does not listen on the host.", "ports.listening")
     reply = _health(cluster, host)
     bound = {each.address for each in listeners}
     if reply.address and not reply.status and not bound & {"*", reply.address}:
-        yield fault(
+        yield fail(
             "etcd listens at another address than the one to which a master resolves its name, so the API cannot "
             "reach it.",
             fix,
             [*(host.saw(str(each)) for each in listeners), reply.line],
         )
     elif not reply.address:
-        yield NotSeen("A master cannot resolve the host's name.", "etcd.health", [reply.line]).finding
+        yield MissingEvidence("A master cannot resolve the host's name.", "etcd.health", [reply.line]).finding
     else:
         lines = [*(host.saw(str(each)) for each in listeners), reply.line]
         yield passed("etcd listens where a master looks for it.", lines)
     member, others = _member_of(cluster, host), [each for each in cluster.hosts("etcd") if each is not host]
     if others and not member:
-        raise NotSeen("The address that the host tells its peers is not known.", "etcd.members")
+        raise MissingEvidence("The address that the host tells its peers is not known.", "etcd.members")
     for address in map(url_host, member.peer_urls) if member and others else ():
         if is_loopback(address) or (address in host.survey.addresses and _is_shared(address, others)):
-            yield fault(
+            yield fail(
                 "etcd tells its peers an address that leads each of them back to itself.",
                 fix,
                 [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
 from ...knowledge.networks import CLUSTER_DOMAIN
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host, holders
 from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
@@ -28,8 +28,10 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to each host, to see its ports and its resolver."""
     if reason := host.failure:
         fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
-        has_left = bool(host.visit.get("left_play"))  # the play's later tasks would silently leave it out
-        yield fault("Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=has_left)
+        has_left = host.evidence.left_play  # the play's later tasks would silently leave it out
+        yield fail_or_warn(
+            "Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=has_left
+        )
     else:
         yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
 
@@ -60,7 +62,7 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             claim = "Each port of the hosts' roles has a listener, and not only on loopback where others need it."
             yield passed(claim, [host.saw(str(found[0]))])
         elif _is_due(cluster, host, need):
-            yield fault(
+            yield fail_or_warn(
                 f"{'Only on loopback does anything listen' if found else 'Nothing listens'} on port {need.port}, "
                 f"which is for {service.name}.",
                 "On the host, read: systemctl --failed; ss -lntup",
@@ -79,13 +81,13 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     first = next(iter(conf.nameservers), "")
     is_recent = knowledge.SEARCHES_CLUSTER_DOMAIN.covers_newest(cluster.site.release)
     if first not in (*own, *host.known_texts("openshift_dns_ip")):
-        yield fault(
+        yield fail(
             "The node does not ask its own dnsmasq first, so it cannot resolve services, the registry among them.",
             f"Find what rewrites /etc/resolv.conf, such as cloud-init or dhclient. {_RUN_HOOK}",
             servers or [host.saw("no nameserver", "/etc/resolv.conf")],
         )
     elif is_recent and CLUSTER_DOMAIN not in conf.search:
-        yield fault(
+        yield fail(
             "The node does not search cluster.local, so it cannot pull from docker-registry.default.svc.",
             _RUN_HOOK,
             [host.saw(f"search {' '.join(conf.search)}".strip(), "/etc/resolv.conf", conf.search_line)],
@@ -99,13 +101,13 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 
 def _upstreams(host: Host) -> Iterator[Finding]:
     path = knowledge.NODE_RESOLV_CONF
-    host.require_rehearsal()
-    file = host.visit["rehearsal"].get(path, {})
+    host.require_connectivity()
+    file = host.require_connectivity().get(path, {})
     if "text" not in file and not file.get("missing"):
-        raise NotSeen(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
+        raise MissingEvidence(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
     servers = list(read_resolv_conf(file.get("text", "")).nameservers)
     if not [each for each in servers if each not in host.survey.addresses and not is_loopback(each)]:
-        yield fault(
+        yield fail_or_warn(
             f"{path} {'is missing, so the node cannot start' if file.get('missing') else 'names no outside server'}. "
             "Pods resolve outside names through it.",
             _RUN_HOOK,

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...knowledge.cluster import NODE_TROUBLES
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import short
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.naming import is_localhost
@@ -31,7 +31,7 @@ def node_missing(cluster: Cluster) -> Iterator[Finding]:
     present = cluster.having("nodes").nodes
     missing = [machine for machine in cluster.expected if machine not in cluster.joined]
     strangers = [node for node in present if node not in cluster.joined.values()]
-    seen = Line(f"the cluster's nodes: {listing(node.name for node in present) or 'none'}")
+    snapshot = Line(f"the cluster's nodes: {listing(node.name for node in present) or 'none'}")
     asking, turned_down = (_joining(requests(cluster) if missing else []) for requests in (pending, refused))
     for machine in missing:
         if asking & machine.short_names:
@@ -42,7 +42,7 @@ def node_missing(cluster: Cluster) -> Iterator[Finding]:
             fix, cause = "Approve its next request.", "certs.pending_requests"
         elif cluster.generation == 3 and not machine.is_certain and strangers:
             reason = "The host was not visited, and no node has its name or address in the inventory."
-            yield NotSeen(reason, evidence=[seen]).on(machine.label)
+            yield MissingEvidence(reason, evidence=[snapshot]).on(machine.label)
             continue
         else:
             message, cause = "The node has not joined the cluster.", None
@@ -53,18 +53,20 @@ def node_missing(cluster: Cluster) -> Iterator[Finding]:
                 "of its own. Then read: journalctl -u kubelet"
             )
         is_fatal = machine.is_certain or cluster.generation == 3
-        yield fault(message, fix, [*machine.places[:1], seen], fatal=is_fatal, hosts=[machine.label], caused_by=cause)
+        yield fail_or_warn(
+            message, fix, [*machine.locations[:1], snapshot], fatal=is_fatal, hosts=[machine.label], caused_by=cause
+        )
     joined = [Line(f"joined as {node.name}", host=machine.label) for machine, node in cluster.joined.items()]
     yield passed("Every node that is listed, or that the site's files show, has joined.", joined)
     if isinstance(cluster, Cluster4) and not any(machine.is_certain for machine in missing):
-        yield from _counts(cluster, seen, has_all_workers=not missing)
+        yield from _counts(cluster, snapshot, has_all_workers=not missing)
 
 
 def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
     """For each role, how many nodes are asked for and by what."""
     config, wanted = cluster.site.known_config, {}
     # A list of nodes says more than install-config, whose number of workers is often a mere guess. It has no arbiters.
-    if config and not cluster.site.given.nodes:
+    if config and not cluster.site.options.nodes:
         wanted["master"] = meaning.master_count(config), config.file
         wanted["worker"] = meaning.worker_count(config), config.file
     if config:
@@ -74,19 +76,19 @@ def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
     return wanted
 
 
-def _counts(cluster: Cluster4, seen: Line, *, has_all_workers: bool) -> Iterator[Finding]:
-    found = Counter(node.role for node in cluster.seen.nodes)
+def _counts(cluster: Cluster4, snapshot: Line, *, has_all_workers: bool) -> Iterator[Finding]:
+    found = Counter(node.role for node in cluster.snapshot.nodes)
     for role, (count, source) in _wanted(cluster).items():
         if found[role] >= count:
             line = Line(f"{role}s: {found[role]} joined, and {source} asks for {count}")
             yield passed(f"The cluster has as many {role}s as are asked for.", [line] if count else [])
         elif role != "worker" or has_all_workers:
             is_waiting = bool(_joining(pending(cluster)))
-            yield fault(
+            yield fail_or_warn(
                 f"The cluster has {found[role]} of the {count} {role}s that {source} asks for.",
                 "Boot the others and approve their requests."
                 + ("" if role == "arbiter" else " If fewer are meant, list them in shiftready_nodes."),
-                [seen],
+                [snapshot],
                 caused_by="certs.pending_requests" if is_waiting else None,
                 fatal=is_waiting or role != "worker" or not cluster.site.with_role("worker"),
             )
@@ -99,10 +101,10 @@ def node_ready(cluster: Cluster) -> Iterator[Finding]:
     """Every node is Ready."""
     nodes = cluster.having("nodes").nodes
     if not nodes:
-        yield fault("The cluster has no node.", "Read the kubelet's log on a master.")
+        yield fail("The cluster has no node.", "Read the kubelet's log on a master.")
     for node in nodes:
         if not node.is_ready:
-            yield fault(
+            yield fail(
                 "The node is not Ready, so it runs no new pod.",
                 "Read: oc describe node NAME. Ready=Unknown means that its kubelet is down or cannot reach the API.",
                 [Line(stated(node.conditions, "Ready"), host=node.name)],
@@ -117,13 +119,13 @@ def node_state(cluster: Cluster) -> Iterator[Finding]:
     nodes = cluster.having("nodes").nodes
     for node in nodes:
         if is_localhost(node.name):
-            yield fault(
+            yield fail(
                 f"A machine has joined as {node.name}. Every other one without a name takes its place.",
                 "Give it a name through DHCP, a PTR record or ip=, delete the node, and install the machine again.",
                 hosts=[node.name],
             )
         for trouble in (each for each in NODE_TROUBLES if holds(node.conditions, each)):
-            yield risk(
+            yield warn(
                 f"The node reports {trouble}, so its pods may be evicted or fail.",
                 "Read: oc describe node NAME",
                 [Line(stated(node.conditions, trouble), host=node.name)],
@@ -132,7 +134,7 @@ def node_state(cluster: Cluster) -> Iterator[Finding]:
     # These come last, as on 3.x only an inventory tells whether a cordon is meant.
     for node in nodes:
         if node.is_cordoned and not cluster.is_meant_to_be_cordoned(node):
-            yield risk("The node is cordoned, so it gets no new pod.", "oc adm uncordon NAME", hosts=[node.name])
+            yield warn("The node is cordoned, so it gets no new pod.", "oc adm uncordon NAME", hosts=[node.name])
     claim = "No node reports a shortage or a broken network, is cordoned unasked, or is named localhost."
     yield passed(claim, map(_state, nodes))
 

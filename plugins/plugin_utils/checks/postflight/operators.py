@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import is_4x, parse_release4
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import Operator, holds, stated
 from ...readers.source import Line
@@ -21,7 +21,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
     """The release has been rolled out completely, and is not failing."""
     versions = cluster.having("cluster_versions", may_be_absent=True).cluster_versions
     if not versions:
-        yield fault(
+        yield fail(
             "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has hardly begun.",
             "Check that the kubeconfig is this cluster's. For 3.x give the inventory with -i.",
             [cluster.reply("cluster_versions").line],
@@ -31,11 +31,11 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
         lines = [Line(stated(conditions, kind)) for kind in ("Available", "Failing", "Progressing")]
         if not holds(conditions, "Available") or "Completed" not in each.history:
             message = f"The cluster has not finished installing {name}."
-            yield fault(message, _READ_VERSION, lines, caused_by="cluster.operators")
+            yield fail(message, _READ_VERSION, lines, caused_by="cluster.operators")
         elif holds(conditions, "Failing"):
-            yield fault(f"The cluster fails to keep up {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
+            yield fail(f"The cluster fails to keep up {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
         elif holds(conditions, "Progressing") or each.history[0] != "Completed":
-            yield risk(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
+            yield warn(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
         else:
             yield passed(f"The cluster has rolled out {name} completely, and reports no failure.", lines)
 
@@ -45,11 +45,11 @@ def release(cluster: Cluster4) -> Iterator[Finding]:
     """The cluster runs the minor release that was asked for."""
     versions = [each for each in cluster.having("cluster_versions").cluster_versions if is_4x(each.version)]
     if not versions:
-        raise NotSeen("The cluster does not name its release.", "cluster.version")
+        raise MissingEvidence("The cluster does not name its release.", "cluster.version")
     for each in versions:
         wanted, running = parse_release4(cluster.stated_version or "", ""), parse_release4(each.version, "")
         if (running.minors, running.newer) != (wanted.minors, wanted.newer):
-            yield risk(
+            yield warn(
                 f"The cluster runs {each.version}, but shiftready_version is {cluster.stated_version}.",
                 "Check that the kubeconfig is this cluster's, or correct the variable.",
             )
@@ -67,7 +67,7 @@ def operators(cluster: Cluster4) -> Iterator[Finding]:
     """Every cluster operator is available, not degraded and no longer progressing."""
     listed = cluster.having("operators", may_be_absent=True).operators
     if not listed:
-        yield fault("The cluster has no cluster operator yet.", _READ_VERSION)
+        yield fail("The cluster has no cluster operator yet.", _READ_VERSION)
     absent = [each for each in listed if not holds(each.conditions, "Available")]
     degraded = [each for each in listed if holds(each.conditions, "Degraded") and each not in absent]
     busy = [each for each in listed if holds(each.conditions, "Progressing") and each not in absent + degraded]
@@ -78,7 +78,7 @@ def operators(cluster: Cluster4) -> Iterator[Finding]:
     )
     for chosen, state, kinds in states:
         if chosen:
-            yield fault(
+            yield fail_or_warn(
                 f"{'Operators are' if len(chosen) > 1 else 'An operator is'} {state}: "
                 f"{listing(each.name for each in chosen)}.",
                 "Read: oc describe clusteroperator NAME",
@@ -97,12 +97,12 @@ def _has_registry(cluster: Cluster4) -> bool:
 def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
     """The image registry is switched on, and has storage that lasts."""
     edit = "oc edit configs.imageregistry.operator.openshift.io cluster"
-    if not cluster.seen.registries:
-        yield fault("The registry's operator has not made its settings.", "oc describe clusteroperator image-registry")
-    for registry in cluster.seen.registries:
+    if not cluster.snapshot.registries:
+        yield fail("The registry's operator has not made its settings.", "oc describe clusteroperator image-registry")
+    for registry in cluster.snapshot.registries:
         lines = [Line(f"managementState: {registry.state}, storage: {listing(registry.storage) or 'none'}")]
         if registry.state == "Removed":
-            yield risk(
+            yield warn(
                 "The image registry is Removed, as after every install without object storage. Builds have nowhere "
                 "to push.",
                 f"Give it spec.storage and set managementState: Managed, with: {edit}",
@@ -110,14 +110,14 @@ def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
             )
         elif not registry.storage:
             message = "The image registry has no storage, so it cannot start."
-            yield fault(message, f"Set spec.storage with: {edit}", lines, fatal=registry.state != "Unmanaged")
+            yield fail_or_warn(message, f"Set spec.storage with: {edit}", lines, fatal=registry.state != "Unmanaged")
         elif "emptyDir" in registry.storage:
             message = "The image registry keeps its images in an emptyDir, and loses them whenever its pod is replaced."
-            yield risk(message, f"Give it a volume or object storage with: {edit}", lines)
+            yield warn(message, f"Give it a volume or object storage with: {edit}", lines)
         elif registry.claim:
             phases = {each.name: each.phase for each in cluster.having("registry_claims").registry_claims}
             if (phase := phases.get(registry.claim, "missing")) != "Bound":
-                yield fault(
+                yield fail(
                     f"The image registry's claim {registry.claim} is {phase or 'not bound'}, so it cannot start.",
                     "Provide a volume that fits. Read: oc -n openshift-image-registry describe pvc",
                     lines,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import SERVICES, Service
-from ...model.finding import Finding, NotSeen, fault, passed, risk
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4.site import not_given
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
@@ -18,7 +18,7 @@ from ..scopes import CLUSTER4
 def _routes_through_pool(cluster: Cluster4) -> bool:
     """Published through a service, a router is reached on any node."""
     ingresses = cluster.having("ingresses", may_be_absent=True).ingresses
-    return all(each.strategy in ("", "HostNetwork") for each in ingresses) and cluster.needs_users_balancer
+    return all(each.strategy in ("", "HostNetwork") for each in ingresses) and cluster.needs_users_lb
 
 
 @check("lb.routers", CLUSTER4, applies=_routes_through_pool)
@@ -26,8 +26,8 @@ def routers(cluster: Cluster4) -> Iterator[Finding]:
     """The pools for 443 and 80 hold every node on which a router runs."""
     nodes = sorted({pod.node for pod in cluster.routers if pod.is_ready})
     if not nodes:
-        raise NotSeen("No router is ready.", "cluster.router")
-    if not cluster.site.given.lb_config:
+        raise MissingEvidence("No router is ready.", "cluster.router")
+    if not cluster.site.options.lb_config:
         yield from _by_calls(cluster, nodes)
         return
     for service in SERVICES:
@@ -40,7 +40,7 @@ def _by_calls(cluster: Cluster4, nodes: list[str]) -> Iterator[Finding]:
     direct = [each for each in cluster.calls("router", "https") if cluster.reaches_router(each, "https")]
     is_served = cluster.reaches_router(reply, "https")
     if not is_served and direct and reply.address:
-        yield fault(
+        yield fail(
             f"The routers answer on {listing(nodes)}, but not through {reply.address}, where the wildcard leads.",
             "Put these nodes into the balancer's pools for 443 and 80, or move the routers to nodes that are in them.",
             [reply.line, *(each.line for each in direct)],
@@ -56,10 +56,10 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
     members = cluster.pool(service)
     behind = [(member, cluster.node_behind(member)) for member in members if member.port in (0, service.port)]
     if not (missed := [name for name in nodes if name not in {node.name for _, node in behind if node}]):
-        places = [member.place for member, node in behind if node and node.name in nodes]
-        yield passed(f"The pool for port {service.port} holds every node on which a router is ready.", places)
+        locations = [member.location for member, node in behind if node and node.name in nodes]
+        yield passed(f"The pool for port {service.port} holds every node on which a router is ready.", locations)
         return
-    lines = [*(Line(str(pod)) for pod in cluster.routers), *(member.place for member in members)]
+    lines = [*(Line(str(pod)) for pod in cluster.routers), *(member.location for member in members)]
     unplaced = [member.host for member, node in behind if not node and not cluster.site.addresses_of(member.host)]
     scheme = "https" if service.speaks_tls else "http"
     # Then the file is not the one that runs, or its members lead on to the routers by another way.
@@ -67,25 +67,25 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
     if unplaced or any(is_loopback(member.host) for member in members) or (missed == nodes and is_reached):
         reason = f"The pool for port {service.port} cannot be matched with the routers' nodes."
         fix = "Give the configuration that the balancer really runs, and the nodes' addresses."
-        yield NotSeen(reason, evidence=lines, fix=fix).finding
+        yield MissingEvidence(reason, evidence=lines, fix=fix).finding
         return
     fix = "Add these nodes to the pools for 443 and 80, or move the routers with the IngressController's nodePlacement."
     if missed == nodes:
         message = f"The routers run on {listing(nodes)}, but the pool for port {service.port} holds none of them."
-        yield fault(f"{message} No route works there.", fix, lines, fatal=service.is_essential, hosts=missed)
+        yield fail_or_warn(f"{message} No route works there.", fix, lines, fatal=service.is_essential, hosts=missed)
     else:
         message = f"The pool for port {service.port} lacks {listing(missed)}, whose router gets no traffic."
-        yield risk(message, fix, lines, hosts=missed)
+        yield warn(message, fix, lines, hosts=missed)
 
 
-@check("lb.bootstrap", CLUSTER4, applies=lambda cluster: cluster.needs_users_balancer)
+@check("lb.bootstrap", CLUSTER4, applies=lambda cluster: cluster.needs_users_lb)
 def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
     """The bootstrap machine is gone from the pools for 6443 and 22623."""
     cluster.having("nodes")
-    open_ports = cluster.seen.open_ports
+    open_ports = cluster.snapshot.open_ports
     alive = [Line(f"{address} answers on port {listing(sorted(ports))}") for address, ports in open_ports.items()]
-    if alive and not cluster.site.given.lb_config:
-        yield risk(
+    if alive and not cluster.site.options.lb_config:
+        yield warn(
             "The bootstrap machine still runs, and hands out its old configuration if the balancer sends a node there.",
             "Take it out of the pools for 6443 and 22623, and shut it down.",
             alive,
@@ -110,10 +110,10 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
             if is_used
             else "If it is ever started again, or its address is reused, calls go astray."
         )
-        yield fault(
+        yield fail_or_warn(
             f"The bootstrap machine is still in the pool for port {listing(port for port, _ in left)}. {outcome}",
             "Take out these lines, reload the balancer, and shut the machine down.",
-            [*(member.place for _, member in left), *alive],
+            [*(member.location for _, member in left), *alive],
             fatal=is_used,
         )
     elif foreign := [
@@ -123,16 +123,16 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
         for member in cluster.pool(service)
         if cluster.site.addresses_of(member.host) and not is_loopback(member.host) and not cluster.node_behind(member)
     ]:
-        yield risk(
+        yield warn(
             f"The pools of the control plane hold {listing(member.host for member in foreign)}, which is no node of "
             "the cluster. It may be the bootstrap machine.",
             "Take out these lines and reload the balancer. If it is a master's other address, set shiftready_nodes.",
-            [member.place for member in foreign],
+            [member.location for member in foreign],
         )
     else:
         members = [member for service in SERVICES if service.is_control_plane for member in cluster.pool(service)]
-        if unplaced := [member.place for member in members if not cluster.node_behind(member)]:
+        if unplaced := [member.location for member in members if not cluster.node_behind(member)]:
             reason = "A server in the control plane's pools cannot be matched with a node, so it may be bootstrap."
-            raise NotSeen(reason, evidence=unplaced, fix="Set shiftready_nodes or shiftready_dns_files.")
+            raise MissingEvidence(reason, evidence=unplaced, fix="Set shiftready_nodes or shiftready_dns_files.")
         claim = "Every server in the pools for 6443 and 22623 is a node of the cluster."
-        yield passed(claim, [member.place for member in members])
+        yield passed(claim, [member.location for member in members])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import ROUTER_SCHEMES
-from ...model.finding import Finding, NotSeen, fault, passed
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
@@ -32,7 +32,7 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
             continue
         lines = [each.line for each in tried]
         if all(each.outcome == "unresolved" for each in tried):
-            yield fault(
+            yield fail(
                 f"The wildcard {wildcard} does not resolve, so no route can be reached by its name.",
                 f"Add a record for {wildcard} with the address of the routers or of their balancer.",
                 lines,
@@ -41,7 +41,7 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
         reply = next(each for each in tried if each.outcome != "unresolved")
         nodes = [f"{pod.node} ({pod.address})" for pod in cluster.routers if pod.is_ready]
         what = f"something else answers with {reply.result}" if reply.status else reply.result
-        yield fault(
+        yield fail_or_warn(
             f"The wildcard {wildcard} leads to {reply.address}, but to no router on port {port}: {what}.",
             f"Point the record, or the balancer's pool for port {port}, at the routers' nodes, and open the port.",
             [*lines, Line(f"routers are ready on: {listing(nodes) or 'no node'}")],
@@ -59,9 +59,9 @@ def _has_console(cluster: Cluster4) -> bool:
 @check("cluster.console", CLUSTER4, applies=_has_console)
 def console(cluster: Cluster4) -> Iterator[Finding]:
     """The console answers through its route."""
-    if not cluster.seen.console_hosts:
-        is_content = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.seen.operators)
-        yield fault(
+    if not cluster.snapshot.console_hosts:
+        is_content = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.snapshot.operators)
+        yield fail_or_warn(
             f"The console has no route{'. That is right only if it was set to Removed' if is_content else ' yet'}.",
             "Read: oc describe clusteroperator console",
             fatal=not is_content,
@@ -71,10 +71,12 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
     reply = cluster.call("console")
     if reply.status == 200:
         if not reply.is_healthy and cluster.call("wildcard", "https").status == 200:
-            raise NotSeen("A server answers for every name, so the console's answer proves nothing.", "dns.apps_router")
+            raise MissingEvidence(
+                "A server answers for every name, so the console's answer proves nothing.", "dns.apps_router"
+            )
         yield passed("The console answers through its route.", [reply.line])
     elif reply.is_router_page or (reply.status and cluster.reaches_router(reply, "https")):
-        yield fault(
+        yield fail(
             "The router answers for the console's route, but finds no console pod behind it.",
             "Read: oc -n openshift-console get pods",
             [reply.line],
@@ -82,7 +84,7 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
         )
     else:
         any_name = cluster.calls_to("wildcard", "https")
-        yield fault(
+        yield fail(
             f"The console does not answer at {reply.url.removesuffix('/health')}: {reply.result}.",
             "Check its name in DNS, the balancer's pool for port 443, and: oc -n openshift-console get pods",
             [reply.line],

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ...knowledge.cluster import APPROVED_REQUESTS_STAY
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import COMMAND_FOLLOWS, Finding, NotSeen, fault, passed, risk
+from ...model.finding import COMMAND_FOLLOWS, Finding, MissingEvidence, fail, passed, warn
 from ...model.names import short
 from ...model.openshift4 import config as meaning
 from ...model.postflight.cluster import Cluster
@@ -23,7 +23,7 @@ from ..scopes import CLUSTER3, CLUSTER4
 
 
 def _by_age(cluster: Cluster) -> list[SigningRequest]:
-    return sorted((each for each in cluster.seen.signing_requests if each.node), key=lambda each: each.created)
+    return sorted((each for each in cluster.snapshot.signing_requests if each.node), key=lambda each: each.created)
 
 
 def _is_old(cluster: Cluster, request: SigningRequest) -> bool:
@@ -39,7 +39,7 @@ def pending(cluster: Cluster) -> list[SigningRequest]:
     """Those that a node still waits for. A kubelet asks anew every quarter of an hour, and forgets the last time."""
     requests = _by_age(cluster)
     approved = {(each.node, each.is_for_serving): each.created for each in requests if "Approved" in each.decisions}
-    ready = {node.name for node in cluster.seen.nodes if node.is_ready}
+    ready = {node.name for node in cluster.snapshot.nodes if node.is_ready}
     return [
         each
         for each in requests
@@ -53,7 +53,7 @@ def refused(cluster: Cluster) -> list[SigningRequest]:
     """Those that were denied or failed, and that no other has followed."""
     requests = _by_age(cluster)
     others = {(each.node, each.is_for_serving): each.created for each in requests if not each.refusal}
-    ready = {node.name for node in cluster.seen.nodes if node.is_ready}
+    ready = {node.name for node in cluster.snapshot.nodes if node.is_ready}
     return [
         each
         for each in requests
@@ -64,18 +64,18 @@ def refused(cluster: Cluster) -> list[SigningRequest]:
 
 
 def _expected(cluster: Cluster) -> list[Expected]:
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         return cluster.expected
     return []
 
 
 def _are_all_named(cluster: Cluster, expected: list[Expected]) -> bool:
     """Files may know a machine that has yet to join by a mere label, or not at all."""
-    if not expected or not isinstance(cluster, Cluster4) or cluster.site.given.nodes:
+    if not expected or not isinstance(cluster, Cluster4) or cluster.site.options.nodes:
         return bool(expected)
     config = cluster.site.known_config
     asked_for = meaning.master_count(config) + meaning.worker_count(config) if config else 0
-    return all(machine in cluster.joined for machine in expected) and len(cluster.seen.nodes) >= asked_for
+    return all(machine in cluster.joined for machine in expected) and len(cluster.snapshot.nodes) >= asked_for
 
 
 @check("certs.pending_requests", CLUSTER3, CLUSTER4, releases=STATIC_PODS)
@@ -92,7 +92,7 @@ def pending_requests(cluster: Cluster) -> Iterator[Finding]:
     }
     known = [each for each in waiting if each.node not in strangers]
     if first := [each for each in known if not each.is_for_serving]:
-        yield fault(
+        yield fail(
             "Requests of round 1, for client certificates, wait for approval. Until then these nodes cannot join or "
             "be Ready. Each then asks again in round 2.",
             f"If these machines are yours{COMMAND_FOLLOWS}{_approve_command(first)}",
@@ -100,7 +100,7 @@ def pending_requests(cluster: Cluster) -> Iterator[Finding]:
             hosts=dict.fromkeys(each.node for each in first),
         )
     if second := [each for each in known if each.is_for_serving]:
-        yield fault(
+        yield fail(
             "Requests of round 2, for serving certificates, wait for approval. Until then oc logs, oc exec and metrics "
             "fail on these nodes, though they are Ready.",
             f"If these machines are yours{COMMAND_FOLLOWS}{_approve_command(second)}",
@@ -108,7 +108,7 @@ def pending_requests(cluster: Cluster) -> Iterator[Finding]:
             hosts=dict.fromkeys(each.node for each in second),
         )
     if strange := [each for each in waiting if each.node in strangers]:
-        yield risk(
+        yield warn(
             "A machine asks to join under a name that none of your nodes has. It may have got a wrong name, or may "
             "not be yours.",
             "Find the machine before you approve or deny its request: oc describe csr NAME",
@@ -134,14 +134,14 @@ def pending_requests(cluster: Cluster) -> Iterator[Finding]:
 
 
 def _refusals(cluster: Cluster, requests: list[SigningRequest]) -> Iterator[Finding]:
-    ready = {node.name for node in cluster.seen.nodes if node.is_ready}
+    ready = {node.name for node in cluster.snapshot.nodes if node.is_ready}
     for each in {(each.node, each.is_for_serving): each for each in requests}.values():
         line = Line(f"{each.name}: {each.refusal} {each.reason}".strip(), host=each.node)
         if each.node in ready and _is_old(cluster, each):
             reason = (
                 "An old certificate request of the node was refused. Whether a later one succeeded no longer shows."
             )
-            yield NotSeen(reason, evidence=[line], fix="Try oc logs on a pod of the node.").on(each.node)
+            yield MissingEvidence(reason, evidence=[line], fix="Try oc logs on a pod of the node.").on(each.node)
             continue
         kind, outcome = (
             ("serving", "oc logs, oc exec and metrics fail on the node")
@@ -149,7 +149,7 @@ def _refusals(cluster: Cluster, requests: list[SigningRequest]) -> Iterator[Find
             else ("client", "the node cannot join or stay Ready")
         )
         is_denied = each.refusal == "Denied"
-        yield fault(
+        yield fail(
             f"The node's last request for a {kind} certificate {'was denied' if is_denied else 'failed'}, "
             f"so none was issued. Without one {outcome}.",
             f"{'Find who denied it and why' if is_denied else 'Read why the signer refused it'}: oc describe csr NAME. "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import HOSTED_NAMESPACE
-from ...model.finding import Finding, fault, passed
+from ...model.finding import Finding, fail_or_warn, passed
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import Pod
@@ -24,7 +24,7 @@ def _shortfall(what: str, pods: list[Pod], wanted: int, if_lost: str, namespace:
         yield passed(f"{what} has {counted}.", [Line(str(pod)) for pod in pods])
         return
     state = f"has {ready} of {wanted} pods ready." if pods else "has no pod."
-    yield fault(
+    yield fail_or_warn(
         f"{what} {state} {'' if ready else if_lost}".strip(),
         f"Read: oc -n {namespace} get events. A pod stays Pending if no node that fits its selector is free.",
         [Line(str(pod)) for pod in pods],

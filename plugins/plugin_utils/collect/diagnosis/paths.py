@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from copy import deepcopy
 
-from ...knowledge.site4 import API, API_INT, APPS, SERVICES
-from ...model.diagnosis import SECTION, Machine, Paths
-from ...evidence.site_options import Node
+from ...evidence.diagnosis import Machine, Paths
+from ...evidence.document import DiagnosisEvidence
 from ...evidence.network import Network
+from ...evidence.site_options import Node
+from ...knowledge.site4 import API, API_INT, APPS, SERVICES
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, is_loopback
-from ..evidence import Evidence
-from ..openshift4 import connections as calls, queries
+from ..openshift4 import connections as calls
+from ..openshift4 import queries
 from ..survey import Requests
 from ..vantage import Vantage
 
@@ -24,14 +25,14 @@ _USUAL_NAMES = {
 }
 
 
-def _control_plane(site: Site4, vantage: Vantage, balancers: list[str]) -> list[Node]:
+def _control_plane(site: Site4, vantage: Vantage, load_balancers: list[str]) -> list[Node]:
     """Where the site does not list them, DNS is asked for the usual names."""
     known = site.with_role("bootstrap", "master")
     roles = {node.role for node in known}
     guessed = [Node(name, role) for role, names in _USUAL_NAMES.items() if role not in roles for name in names]
-    site.given.names |= {
+    site.options.names |= {
         name: []
-        for host in (*balancers, *(node.name for node in guessed))
+        for host in (*load_balancers, *(node.name for node in guessed))
         for name in site.full_names(host)
         if not is_address(host)
     }
@@ -40,36 +41,41 @@ def _control_plane(site: Site4, vantage: Vantage, balancers: list[str]) -> list[
     return [*known, *guessed]
 
 
-def probe_paths(evidence: Evidence, vantage: Vantage) -> None:
-    site, named = Site4(evidence), evidence[SECTION]["balancer_names"]
+def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
+    # A copy, as the guessed names and their answers are no part of the site.
+    site, named = Site4(deepcopy(evidence)), evidence.diagnosis.lb_names
     if not site.has_probed or not site.known_domain:
         return
     nodes = _control_plane(site, vantage, named)
     services = [service for service in SERVICES if service.is_control_plane]
     binds = [bind.address for service in services for frontend in site.frontends(service) for bind in frontend.binds]
-    entrances = [site.entrance(label) for label in (API, API_INT, APPS)]
-    balancer = [
-        *(address for host in (*named, *filter(is_address, binds), *entrances) for address in site.addresses_of(host)),
-        *(address for name in entrances for address in site.files_view.addresses(name).values),
+    endpoints = [site.endpoint(label) for label in (API, API_INT, APPS)]
+    load_balancer = [
+        *(address for host in (*named, *filter(is_address, binds), *endpoints) for address in site.addresses_of(host)),
+        *(address for name in endpoints for address in site.files_view.addresses(name).values),
     ]
     # A wildcard answers for every guessed name.
     machines = [
         (node, address)
         for node in nodes
         for address in site.node_addresses(node)
-        if node.places or address not in balancer
+        if node.locations or address not in load_balancer
     ]
     paths = Paths(
         {
             name: [a for view in site.views if view.is_live for a in view.addresses(name).values]
-            for name in entrances[:2]
+            for name in endpoints[:2]
         },
-        [a for a in dict.fromkeys(balancer) if a not in [address for _, address in machines] and not is_loopback(a)],
+        [
+            a
+            for a in dict.fromkeys(load_balancer)
+            if a not in [address for _, address in machines] and not is_loopback(a)
+        ],
         [Machine(str(node), node.role, address) for node, address in machines],
     )
     requests: Requests = {}
     for address in {
-        *paths.balancer,
+        *paths.load_balancer,
         *(each.address for each in paths.machines),
         *(a for found in paths.by_name.values() for a in found),
     }:
@@ -87,11 +93,11 @@ def probe_paths(evidence: Evidence, vantage: Vantage) -> None:
     calls.note_calls(seen, vantage.run(requests, calls.CALL_SECONDS))
     for machine, (node, _) in zip(paths.machines, machines):
         ssh = seen.call(machine.address, _SSH_PORT)
-        if ssh and node.label in evidence[SECTION]["inventory_hosts"] and ssh.outcome != "metadata":
+        if ssh and node.label in evidence.diagnosis.inventory_hosts and ssh.outcome != "metadata":
             machine.login = node.label  # the inventory may know another port, or a jump host
         elif ssh and ssh.outcome == "open":
             machine.login = machine.address
     paths.calls = seen.calls
     if site.has_vips or site.installer_makes_dns:  # api-int resolves only inside such a cluster
         paths.by_name = {name: found for name, found in paths.by_name.items() if found}
-    evidence[SECTION]["paths"] = asdict(paths)
+    evidence.diagnosis.paths = paths

@@ -6,20 +6,20 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from ... import limits
-from ...model.diagnosis import Logs
+from ...evidence.diagnosis import Logs
 from ...evidence.inputs import Input
 from ...readers.installer.state import LOG_FILE
 from ...readers.logs import bundle
 from ...readers.logs.extract import Extractor
 from ...readers.logs.fact import Fact
 from ...readers.logs.own_text import LOG_HEADING, OwnText
-from ...readers.logs.sampler import Sieve, chunks, line_end_of
+from ...readers.logs.sampler import LogSampler, chunks, line_end_of
 from ...readers.own_output import is_our_output
 from ...readers.source import Problem
 from ..openshift4.texts import Texts
@@ -43,9 +43,9 @@ class LogReader:
         self._seen: set[Path] = set()
         self._unlisted: Counter[Input] = Counter()
 
-    def as_data(self) -> dict[str, Any]:
+    def result(self) -> Logs:
         rest = [replace(each, file=f"{each.file} ({count} more files)") for each, count in self._unlisted.items()]
-        return asdict(replace(self.logs, inputs=[*self.logs.inputs, *rest]))
+        return replace(self.logs, inputs=[*self.logs.inputs, *rest])
 
     def read_path(self, typed: str) -> None:
         paths = LocalPaths()
@@ -160,10 +160,10 @@ class LogReader:
             text = own.removed(head).decode(errors="replace")
             extractor.feed(list(enumerate(text.split(line_end_of(head).decode()), 1)))
         else:
-            for batch in Sieve().sift(up_to_a_limit()):
+            for batch in LogSampler().sift(up_to_a_limit()):
                 extractor.feed(batch)
         self.logs.files += 1
-        self.logs.balancers += extractor.balancers[:4]
+        self.logs.load_balancers += extractor.load_balancers[:4]
         self._keep(extractor.facts())
         if passed:
             raise passed[0]

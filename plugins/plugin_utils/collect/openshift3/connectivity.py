@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ...model.finding import NotSeen
+from ...model.connectivity import LOAD_BALANCER, connect_key
+from ...model.finding import MissingEvidence
+from ...model.flow_tokens import balanced_token, farewell_token, listener_token, relayed_token
 from ...model.host import Host, holders
-from ...model.flow_tokens import balanced_mark, farewell_mark, listener_mark, relayed_mark
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address, shared_addresses
 from ...model.openshift3.naming import installer_address, possible_names
 from ...model.openshift3.needs import Need
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
-from ...model.openshift3.site import Site
-from ...model.connectivity import BALANCER, connect_key
+from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..survey import Requests
@@ -22,43 +22,43 @@ from ..tls import client_hello
 from .content import content_requests
 from .lookups import LOOKUP_WINDOW, lookup_requests
 
-BALANCER_WINDOW = 8.0  # a balancer's health checks must first notice the listeners
+LB_WINDOW = 8.0  # a balancer's health checks must first notice the listeners
 
 
-def target_requests(site: Site) -> Requests:
+def target_requests(site: Site3) -> Requests:
     """One connection to each target that a task lists."""
     requests: Requests = {}
-    for host, port in site.wanted.targets:
+    for host, port in site.requirements.targets:
         requests[connect_key(host, str(port))] = {
             "op": "exchange",
             "protocol": port.protocol,
             "port": port.number,
             "tries": 1,
-            "timeout": site.wanted.timeout,
-            "window": site.wanted.timeout + LOOKUP_WINDOW,
+            "timeout": site.requirements.timeout,
+            "window": site.requirements.timeout + LOOKUP_WINDOW,
             **({"address": host} if is_address(host) else {"names": [host]}),
             **({"send": encoded(b"\n")} if port.protocol == "udp" else {}),
         }
     return requests
 
 
-def plan_rehearsal(site: Site) -> dict[str, Requests]:
+def plan_connectivity_test(site: Site3) -> dict[str, Requests]:
     """The requests of each surveyed host."""
     plan = _Plan(site)
     for source, target, need in flows.flows(site):
-        with suppress(NotSeen):  # the check meets the same gap, and says so
+        with suppress(MissingEvidence):  # the check meets the same gap, and says so
             plan.add_flow(source, target, need.port, plan.way_to(source, target, need), balanced=need.service.balanced)
-    with suppress(NotSeen):
-        plan.add_balancer_trial()
+    with suppress(MissingEvidence):
+        plan.add_lb_trial()
     plan.add_links()
     return plan.by_name()
 
 
 class _Plan(Plan):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site3) -> None:
         is_live = False
         for master in site.with_role("master"):
-            with suppress(NotSeen):
+            with suppress(MissingEvidence):
                 is_live |= bool(holders(master, flows.api_port(site)))
         super().__init__(site, cluster_is_live=is_live)
         self.site = site
@@ -75,44 +75,44 @@ class _Plan(Plan):
         unique = [address for address in target.survey.addresses if address not in shared_addresses(self.site)]
         return way | {"names": possible_names(target), "among": unique} if len(unique) > 1 else way
 
-    def add_balancer_trial(self) -> None:
+    def add_lb_trial(self) -> None:
         site = self.site
         name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
         masters = [host for host in site.with_role("master") if host.surveyed]
         if not name or site.check_mode or any(name in (*possible_names(m), *m.survey.addresses) for m in masters):
             return
-        balancers = [host for host in site.with_role("lb") if host.surveyed]
-        listeners = {h: found for h in (*balancers, *masters) if (found := self.listener(h, port, balanced=True))}
+        load_balancers = [host for host in site.with_role("lb") if host.surveyed]
+        listeners = {h: found for h in (*load_balancers, *masters) if (found := self.listener(h, port, balanced=True))}
         # Until the installer sets up its own balancer, our listener stands in for it.
-        stand_ins = [host for host in balancers if host in listeners]
+        stand_ins = [host for host in load_balancers if host in listeners]
         way: dict[str, Any] = {"address": name} if is_address(name) else {"names": [name]}
-        own_call = {**way, "send": encoded(client_hello(name) + relayed_mark(site).encode())}
+        own_call = {**way, "send": encoded(client_hello(name) + relayed_token(site).encode())}
         own_call["listeners"] = [address for host in listeners for address in host.survey.addresses]
-        for client in flows.balancer_clients(site):
+        for client in flows.lb_clients(site):
             request: dict[str, Any] = {
                 "op": "exchange",
                 "protocol": "tcp",
                 "port": port.number,
                 "tries": 2,
-                "window": FLOW_WINDOW if stand_ins else BALANCER_WINDOW,
+                "window": FLOW_WINDOW if stand_ins else LB_WINDOW,
                 **way,
             }
             if listeners:
-                mark = balanced_mark(site, client)
+                mark = balanced_token(site, client)
                 request |= {
                     "send": encoded(client_hello(name) + mark.encode()),
                     "keep": 16,
                     "tries": None,
-                    "marks": [listener_mark(site, host) for host in listeners],
+                    "marks": [listener_token(site, host) for host in listeners],
                     "enough": 1 if stand_ins else len(listeners),
                 }
                 for host in stand_ins or listeners:
                     listeners[host]["marks"].append(mark)
                     listeners[host]["window"] = request["window"]
             if listeners and not stand_ins:
-                farewell = farewell_mark(site, client)
+                farewell = farewell_token(site, client)
                 request["farewell"] = encoded(client_hello(name) + farewell.encode())
                 for listener in listeners.values():
                     listener["marks"].append(farewell)
-                    self.put_behind_balancer(listener, own_call, is_member=True)
-            self.requests[client][BALANCER] = request
+                    self.put_behind_lb(listener, own_call, is_member=True)
+            self.requests[client][LOAD_BALANCER] = request

@@ -9,29 +9,29 @@ from typing import Any
 
 from ...knowledge.content import ALL_PACKAGES
 from ...knowledge.systems import DOCKER_ROOT
-from ...model.finding import NotSeen
+from ...model.connectivity import EPEL, INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.openshift3 import content
 from ...model.openshift3.images import pull_settings, sources_of
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of, yum_settings
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...model.pulls import REGISTRY_CHECKS
-from ...model.connectivity import EPEL, INSTALLED_PACKAGES, VOLUME_GROUPS, XFS_INFO
-from ..survey import Requests
 from ..pull_tests import CONTENT_WINDOW, proxy_requests, registry_request
+from ..survey import Requests
 
 _NAMES = "|".join(map(re.escape, ALL_PACKAGES))
 _PACKAGE = rf'<name>({_NAMES})</name>\s*<arch>(?!src)\w+</arch>\s*<version [^>]*?\bver="([^"]+)"'
 
 
-def content_requests(site: Site) -> dict[Host, Requests]:
+def content_requests(site: Site3) -> dict[Host, Requests]:
     """Of the hosts with the same settings only the first logs in or reads an index. The others just call."""
     taken: set[Hashable] = set()
     plan: dict[Host, Requests] = {}
     for host in site.surveyed:
         requests = plan[host] = {}
         for part in (_registries, _repositories, _proxies) if host.roles & {"master", "node"} else ():
-            with suppress(NotSeen):  # the check meets the same gap, and says so
+            with suppress(MissingEvidence):  # the check meets the same gap, and says so
                 requests |= part(site, host, taken)
         requests |= storage_requests(site, host)
     return plan
@@ -43,32 +43,32 @@ def _is_first(taken: set[Hashable], settings: Hashable) -> bool:
     return is_first
 
 
-def _registries(site: Site, host: Host, taken: set[Hashable]) -> Requests:
+def _registries(site: Site3, host: Host, taken: set[Hashable]) -> Requests:
     return {
         source.key: registry_request(source, logs_in=_is_first(taken, pull_settings(host, source)), trusts_docker=True)
         for source in sources_of(site, host)
-        if site.asked.wants(*REGISTRY_CHECKS)
+        if site.run_options.wants(*REGISTRY_CHECKS)
     }
 
 
-def _proxies(site: Site, host: Host, _taken: set[Hashable]) -> Requests:
-    is_wanted = site.asked.wants("proxy.unreachable", host=host.name)
+def _proxies(site: Site3, host: Host, _taken: set[Hashable]) -> Requests:
+    is_wanted = site.run_options.wants("proxy.unreachable", host=host.name)
     return proxy_requests(host.known_texts(*content.PROXIES)) if is_wanted else {}
 
 
-def _repositories(site: Site, host: Host, taken: set[Hashable]) -> Requests:
-    if site.wanted.sources or not site.asked.wants(
+def _repositories(site: Site3, host: Host, taken: set[Hashable]) -> Requests:
+    if site.requirements.sources or not site.run_options.wants(
         "registry.repository", "registry.release", "registry.packages", "registry.epel"
     ):
         return {}
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         content.require_enabled(host, "package_availability")
         return _repository_requests(site, host, taken)
     content.require_enabled(host, "package_version")
     return _repository_requests(site, host, taken)
 
 
-def _repository_requests(site: Site, host: Host, taken: set[Hashable]) -> Requests:
+def _repository_requests(site: Site3, host: Host, taken: set[Hashable]) -> Requests:
     if not installs_packages(host):
         return {}
     requests = {
@@ -113,10 +113,10 @@ def _repository_request(host: Host, repository: Repository) -> dict[str, Any]:
     return request
 
 
-def storage_requests(site: Site, host: Host) -> Requests:
+def storage_requests(site: Site3, host: Host) -> Requests:
     argv: dict[str, list[str]] = {}
-    with suppress(NotSeen):
-        if "node" in host.roles and site.asked.wants("system.container_storage", host=host.name):
+    with suppress(MissingEvidence):
+        if "node" in host.roles and site.run_options.wants("system.container_storage", host=host.name):
             if host.system.docker.get("Storage Driver") == "devicemapper":
                 argv[VOLUME_GROUPS] = ["vgs", "--readonly", "--noheadings", "--units", "b", "-o", "vg_name,vg_free"]
             elif not host.system.docker and (mount := host.system.mount_of(DOCKER_ROOT)).type == "xfs":

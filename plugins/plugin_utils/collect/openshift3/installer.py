@@ -6,11 +6,12 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from ...errors import InputError
+from ...evidence.inventory import InstallerCommand
 from ...knowledge.releases import Release
 
 _TIMEOUT_SECONDS = 20
@@ -26,11 +27,8 @@ def own_environment() -> dict[str, str]:
     }
 
 
-def describe_installer(command: list[str]) -> dict[str, Any]:
-    """The command's arguments may hold secrets, so none is kept."""
-    if not command:
-        return {}
-    return {**_ansible_of(command), "release": _release_of(command)}
+def describe_installer(command: list[str]) -> InstallerCommand:
+    return replace(_ansible_of(command), release=_release_of(command)) if command else InstallerCommand()
 
 
 def split_assignments(command: list[str]) -> tuple[dict[str, str], list[str]]:
@@ -58,14 +56,14 @@ def program_position(command: list[str]) -> int:
     return next((i for i, word in enumerate(command) if not _HARMLESS_PREFIX.fullmatch(word)), 0)
 
 
-def _ansible_of(command: list[str]) -> dict[str, Any]:
+def _ansible_of(command: list[str]) -> InstallerCommand:
     position = program_position(command)
     program = os.path.expanduser(command[position])
     if position == 0 and not shutil.which(program):
-        return {"program": program, "missing": True}
+        return InstallerCommand(program, missing=True)
     # Any other program might take --version for an order to install.
     if not Path(program).name.startswith("ansible-playbook"):
-        return {"program": program, "error": "it is not ansible-playbook, so the Ansible behind it cannot be asked"}
+        return InstallerCommand(program, error="it is not ansible-playbook, so the Ansible behind it cannot be asked")
     try:
         found = re.search(
             r"(?m)^ansible\S* (?:\[core )?(\d+(?:\.\d+)+)", _output([*command[:position], program, "--version"])
@@ -73,8 +71,8 @@ def _ansible_of(command: list[str]) -> dict[str, Any]:
     except (OSError, subprocess.TimeoutExpired):
         found = None
     if not found:
-        return {"program": program, "error": "it did not answer --version"}
-    return {"program": shutil.which(program) or program, "ansible": found[1]}
+        return InstallerCommand(program, error="it did not answer --version")
+    return InstallerCommand(shutil.which(program) or program, ansible=found[1])
 
 
 def _release_of(command: list[str]) -> str | None:

@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from ... import limits
+from ...evidence.inventory import HIDDEN, Setting
 from ...knowledge.variables import KEY_PAIRS
-from ...model.inventory import HIDDEN
 from ...readers.inventory.key_pairs import KeyPair, read_key_pair
 
 _KINDS = ("certfile", "keyfile", "cafile")
 
 
-def read_key_pairs(settings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def read_key_pairs(settings: Iterable[Setting]) -> list[KeyPair]:
     pairs: dict[str, KeyPair] = {}
-    for setting in (each for each in settings if each["name"] in KEY_PAIRS):
-        entries = setting["value"] if isinstance(setting["value"], list) else [setting["value"]]
+    for setting in (each for each in settings if each.name in KEY_PAIRS):
+        entries = setting.value if isinstance(setting.value, list) else [setting.value]
         for entry in (each for each in entries if isinstance(each, dict) and each.get("certfile")):
             files = {kind: str(entry[kind]) for kind in _KINDS if entry.get(kind)}
             names = entry["names"] if isinstance(entry.get("names"), list) else []
-            pair = KeyPair(setting["name"], files, [str(name).lower() for name in names])
-            pairs.setdefault(json.dumps(asdict(pair)), pair)
+            pair = KeyPair(setting.name, files, [str(name).lower() for name in names])
+            pairs.setdefault(repr(pair), pair)
     for pair in pairs.values():
         read_key_pair(pair, {kind: data for kind in pair.files if (data := _content(pair, kind)) is not None})
-    return [asdict(pair) for pair in pairs.values()]
+    return list(pairs.values())
 
 
 def _content(pair: KeyPair, kind: str) -> bytes | None:

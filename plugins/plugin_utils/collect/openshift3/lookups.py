@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from ...model.connectivity import FULL_NAME, lookup_key, query_key
 from ...model.derived import once_per_site
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.openshift3 import records
 from ...model.openshift3.naming import possible_names
-from ...model.openshift3.site import Site
-from ...model.connectivity import FULL_NAME, lookup_key, query_key
+from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ...readers.dns.message import make_query
 from ..plan import encoded
@@ -23,26 +23,26 @@ _QUERY = {"op": "exchange", "protocol": "udp", "port": 53, "keep": 4096, "timeou
 
 
 @once_per_site
-def _names_for_all(site: Site) -> list[str]:
+def _names_for_all(site: Site3) -> list[str]:
     names = [name for host in site.with_role("master", "etcd") if host.surveyed for name in possible_names(host)]
     for variable in (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             if name := records.configured_name(site, variable):
                 names.append(records.made_up_name(site, name) if variable == records.APPS_DOMAIN else name)
-    return names + [records.concrete_name(site, name) for name in site.wanted.names]
+    return names + [records.concrete_name(site, name) for name in site.requirements.names]
 
 
 @once_per_site
-def _node_names(site: Site) -> list[str]:
+def _node_names(site: Site3) -> list[str]:
     return [name for host in site.with_role("node") if host.surveyed for name in possible_names(host)]
 
 
-def lookup_requests(site: Site, host: Host) -> Requests:
+def lookup_requests(site: Site3, host: Host) -> Requests:
     compared = [name for name in (*possible_names(host), *_names_for_all(site)) if not is_address(name)]
     compared += [echo.public_twin for name in compared if (echo := records.echo_name(name))]
     looked_up = compared + (_node_names(site) if "master" in host.roles else [])
     requests = dict(FULL_NAME_REQUEST)
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         search = host.survey.resolv_conf.search
         looked_up += [f"{records.made_up_name(site, domain)}." for domain in search]
         # Many servers refuse a name without a dot; the resolver tries it under the search domains.

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from ...evidence.inventory import BLANK, HIDDEN, Setting
 from ...knowledge.variables import OLD_BECOME_SPELLINGS, STRUCTURED, SUBSCRIBES, is_installer_variable
-from ...model.inventory import BLANK, HIDDEN, Setting
 from ...readers.inventory.structured_text import read_structure
 from ...readers.text import without_login, without_path_tokens, without_secrets
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
-from ...model.inventory import Setting
+from ...evidence.inventory import Setting
 from ...model.openshift3.release_choice import VERSION_VARIABLES
 from ...readers.inventory.outline import Assignment
 
@@ -35,8 +34,8 @@ class SettingTable:
             setting = replace(setting, file=source.file, line=source.line, typed=typed)
         self._entries.setdefault(json.dumps(vars(setting)), (setting, []))[1].append(host)
 
-    def as_data(self) -> list[dict[str, Any]]:
-        return [{**asdict(setting), "hosts": hosts} for setting, hosts in self._entries.values()]
+    def settings(self) -> list[Setting]:
+        return [replace(setting, hosts=tuple(hosts)) for setting, hosts in self._entries.values()]
 
     def _source(self, host: str, name: str, raw: object) -> Assignment | None:
         candidates = [

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from ...evidence.site_files import Contents
-from ...readers.boot.menu import BootEntry, read_boot_menu
+from ...evidence.site_files import SiteFiles
 from ...readers.boot.dhcp import Dhcp
 from ...readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
+from ...readers.boot.menu import BootEntry, read_boot_menu
 from ...readers.dns.dnsmasq import looks_like_dnsmasq
 from ...readers.source import Problem
 from ...readers.text import without_secrets
@@ -23,8 +23,8 @@ _OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|m
 
 
 class BootFiles:
-    def __init__(self, texts: Texts, contents: Contents, secrets: Secrets, dns_files: DnsFiles) -> None:
-        self._texts, self.contents, self.secrets, self._dns_files = texts, contents, secrets, dns_files
+    def __init__(self, texts: Texts, contents: SiteFiles, secrets: Secrets, dns_files: DnsFiles) -> None:
+        self._texts, self.files, self.secrets, self._dns_files = texts, contents, secrets, dns_files
 
     def read(self, files: dict[str, str]) -> None:
         files = {file: text for file, text in files.items() if not self._is_bystander(file, text)}
@@ -33,7 +33,7 @@ class BootFiles:
             if file in of_dhcpd:
                 self._texts.note_kind([file], "dhcpd configuration")
             elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*(?:dhcp-|enable-tftp)", text):
-                self.contents.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
+                self.files.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
             elif _DHCP6.search(text):
                 self._texts.note_unused([file], "it configures DHCPv6, which is not checked")
             elif (
@@ -42,17 +42,17 @@ class BootFiles:
                 self._texts.note_unused([file], "it holds only comments")
             else:
                 self._read_menu(file, text)
-        for dhcp in self.contents.dhcp:
+        for dhcp in self.files.dhcp:
             dhcp.is_installed = self._texts.is_installed(dhcp.file)
             for each in (each for each in dhcp.boot_files if "://" in each.name):
                 self.secrets.add_url(each.name)
                 each.name = without_secrets(each.name)
-                each.place = each.place._replace(text=f"boot file {each.name}")
+                each.location = each.location._replace(text=f"boot file {each.name}")
 
     def _is_bystander(self, file: str, text: str) -> bool:
         """Notes and playbooks quote entries, and the lease file has hosts."""
         if file in self._texts.from_folders and _OTHER_FILES.search(file) and not text.startswith("#!ipxe"):
-            self._texts.note_foreign(file, text, _EXPECTED, self.contents.boot_problems)
+            self._texts.note_foreign(file, text, _EXPECTED, self.files.boot_problems)
             return True
         return False
 
@@ -73,11 +73,11 @@ class BootFiles:
             return dhcp
 
         found = [read(file) for file, text in files.items() if looks_like_dhcpd(text)]
-        self.contents.dhcp += [dhcp for dhcp in found if dhcp.file not in included] or found[:1]
+        self.files.dhcp += [dhcp for dhcp in found if dhcp.file not in included] or found[:1]
         return included.union(dhcp.file for dhcp in found)
 
     def _read_menu(self, file: str, text: str) -> None:
-        contents = self.contents
+        contents = self.files
         entries, problems = read_boot_menu(text, file)
         if not entries and not _MENU.search(text):
             self._texts.note_foreign(file, text, _EXPECTED, contents.boot_problems)

@@ -9,10 +9,10 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from ...evidence.network import Call, Clock, Fetched, Network
 from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
 from ...model.names import url_host
 from ...model.openshift4 import boot
-from ...evidence.network import Call, Clock, Fetched, Network
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
 from ...readers.certificates import read_der
@@ -26,7 +26,7 @@ CALL_SECONDS = 12.0
 
 def name_to_call(site: Site4, service: Service) -> str:
     """For a balancer that routes by name."""
-    return site.entrance(service.entrances[-1]) if site.known_domain else "api.invalid"
+    return site.endpoint(service.endpoints[-1]) if site.known_domain else "api.invalid"
 
 
 def call_requests(site: Site4, address: str, service: Service) -> Requests:
@@ -45,10 +45,10 @@ def call_requests(site: Site4, address: str, service: Service) -> Requests:
     }
 
 
-def balancer_requests(site: Site4) -> Requests:
+def lb_requests(site: Site4) -> Requests:
     requests: Requests = {}
-    for service in SERVICES if site.needs_balancer else ():
-        for address in site.entrance_addresses(*service.entrances):
+    for service in SERVICES if site.needs_lb else ():
+        for address in site.endpoint_addresses(*service.endpoints):
             requests |= call_requests(site, address, service)
     return requests
 
@@ -85,7 +85,7 @@ def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
     requests: Requests = {}
     for each in boot_urls(site):
         if each.url.lower().startswith(("http://", "https://")) and "$" not in each.url:
-            base = site.given.ignition_url
+            base = site.options.ignition_url
             real = real_urls.get(each.url) or (base in real_urls and _under(real_urls[base], each.url)) or each.url
             addresses = site.addresses_of(url_host(each.url))
             requests[f"fetch {each.url}"] = {

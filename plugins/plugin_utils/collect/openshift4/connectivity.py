@@ -7,52 +7,53 @@ from itertools import product
 from typing import Any
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
-from ...model.finding import NotSeen
-from ...model.host import Host
-from ...model.flow_tokens import balanced_mark, farewell_mark, listener_mark, relayed_mark
-from ...model.openshift4 import booted, pull_sources as content
-from ...model.openshift4.site import Site4
 from ...model.connectivity import lookup_key
+from ...model.finding import MissingEvidence
+from ...model.flow_tokens import balanced_token, farewell_token, listener_token, relayed_token
+from ...model.host import Host
+from ...model.openshift4 import booted
+from ...model.openshift4 import pull_sources as content
+from ...model.openshift4.site import Site4
 from ...model.requirements import Port
 from ..plan import FLOW_WINDOW, Plan, encoded
+from ..pull_tests import proxy_requests, release_requests
 from ..survey import Requests
 from ..tls import client_hello, throwaway_identity
-from ..pull_tests import proxy_requests, release_requests
 from .connections import name_to_call
 
 # Two rounds of the health checks in the manual's sample, which come every ten seconds.
-BALANCER_WINDOW = 24.0
+LB_WINDOW = 24.0
 _LOOKUP_WINDOW = 8.0
 
 
-def trial_requests(site: Site4, *, logs_in: bool) -> Requests:
+def pull_test_requests(site: Site4, *, logs_in: bool) -> Requests:
     """The release's registries and the proxy."""
     stated = site.known_config.get("controlPlane.architecture") if site.known_config else ""
     requests = release_requests(content.known_sources(site), stated or "amd64", logs_in=logs_in)
-    return requests | (proxy_requests(content.proxies(site)) if site.asked.wants("proxy.unreachable") else {})
+    return requests | (proxy_requests(content.proxies(site)) if site.run_options.wants("proxy.unreachable") else {})
 
 
-def plan_rehearsal(site: Site4) -> dict[str, Requests]:
+def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
     """The requests of each surveyed node."""
     plan = Plan(site, cluster_is_live=booted.is_running(site))
-    names = [site.entrance(label) for label in (API, API_INT, APPS) if site.known_domain]
+    names = [site.endpoint(label) for label in (API, API_INT, APPS) if site.known_domain]
     lookups = {lookup_key(n): {"op": "lookup", "name": n, "any_family": True, "window": _LOOKUP_WINDOW} for n in names}
     for number, host in enumerate(site.surveyed):
-        plan.requests[host] |= lookups | trial_requests(site, logs_in=number == 0)
+        plan.requests[host] |= lookups | pull_test_requests(site, logs_in=number == 0)
     balanced = {service.port for service in SERVICES}
     for source, target, _, port in booted.node_flows(site):
-        with suppress(NotSeen):  # the check meets the same gap, and says so
+        with suppress(MissingEvidence):  # the check meets the same gap, and says so
             way = {"address": booted.address_of(site, target)}
             plan.add_flow(source, target, port, way, balanced=port.number in balanced)
     plan.add_links()
     if (
-        site.needs_balancer
+        site.needs_lb
         and not site.check_mode
-        and site.asked.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
+        and site.run_options.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
     ):
         identity = throwaway_identity()
         for service in SERVICES:
-            _add_balancer_trial(site, plan, service, identity)
+            _add_lb_trial(site, plan, service, identity)
     return plan.by_name()
 
 
@@ -62,31 +63,31 @@ def _call(service: Service, name: str, mark: str) -> str:
     return encoded(f"GET /{mark} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode())
 
 
-def _add_balancer_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
+def _add_lb_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a member of the wrong role shows too."""
-    addresses, clients = site.entrance_addresses(*service.entrances), booted.balancer_clients(site)
+    addresses, clients = site.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
     expected, name = booted.expected_members(site, service), name_to_call(site, service)
     listeners: dict[Host, dict[str, Any]] = {}
     for host in site.surveyed if addresses else ():
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             if listener := plan.listener(host, Port(service.port), balanced=True):
                 listeners[host] = listener
     for host, listener in listeners.items():
         listener["awaited"] = host in expected or bool(listener["marks"])
         for client, number in product(clients, range(len(addresses))):
-            listener["marks"] += [balanced_mark(site, client, number), farewell_mark(site, client, number)]
-        listener["window"] = BALANCER_WINDOW
-        own_call = {"address": addresses[0], "send": _call(service, name, relayed_mark(site))}
-        plan.put_behind_balancer(listener, own_call, is_member=host in expected)
+            listener["marks"] += [balanced_token(site, client, number), farewell_token(site, client, number)]
+        listener["window"] = LB_WINDOW
+        own_call = {"address": addresses[0], "send": _call(service, name, relayed_token(site))}
+        plan.put_behind_lb(listener, own_call, is_member=host in expected)
         listener |= {"identity": identity} if service.speaks_tls else {}
     for client, (number, address) in product(clients, enumerate(addresses)):
         request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
         if listeners:
             request |= {
-                "send": _call(service, name, balanced_mark(site, client, number)),
-                "farewell": _call(service, name, farewell_mark(site, client, number)),
-                "marks": [listener_mark(site, host) for host in expected if host in listeners],
+                "send": _call(service, name, balanced_token(site, client, number)),
+                "farewell": _call(service, name, farewell_token(site, client, number)),
+                "marks": [listener_token(site, host) for host in expected if host in listeners],
                 "tries": None,
-                "window": BALANCER_WINDOW,
+                "window": LB_WINDOW,
             }
-        plan.requests[client][booted.balancer_key(address, service)] = request | {"address": address}
+        plan.requests[client][booted.lb_key(address, service)] = request | {"address": address}

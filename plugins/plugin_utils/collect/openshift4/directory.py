@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
 from ...errors import InputError
-from ...knowledge.releases4 import parse_release4
 from ...evidence.site_files import InstallDirectory
+from ...knowledge.releases4 import parse_release4
+from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.installer import state as installer_state
 from ...readers.installer.credentials import read_auths, read_pull_secret
-from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
 from ...readers.installer.state import LOG_FILE, STATE_FILE

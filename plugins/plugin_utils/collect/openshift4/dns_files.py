@@ -6,30 +6,30 @@ import re
 from dataclasses import replace
 from posixpath import join
 
+from ...evidence.site_files import SiteFiles
+from ...evidence.site_options import SiteOptions
 from ...knowledge.site4 import API_INT
 from ...model.openshift4 import config
-from ...evidence.site_files import Contents
 from ...model.openshift4.dns_horizons import zones_of_nodes, zones_seen_otherwise
-from ...evidence.site_options import Given
 from ...model.openshift4.site import Site4
 from ...readers.dns import zone_origin
-from ...readers.dns.unrelated_files import why_not_served
-from ...readers.dns.records import DnsData
 from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
+from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
+from ...readers.dns.records import DnsData
+from ...readers.dns.unrelated_files import why_not_served
+from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from ...readers.file_kinds import unsupported_kind
 from ...readers.host.hosts_file import read_hosts_file
 from ...readers.includes import Include
-from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
 from ...readers.source import Line, Problem
-from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from .texts import Texts
 
 _EXPECTED = "a BIND zone, named.conf, or a file of dnsmasq"
 
 
 class DnsFiles:
-    def __init__(self, texts: Texts, contents: Contents, given: Given) -> None:
-        self._texts, self.contents = texts, contents
+    def __init__(self, texts: Texts, contents: SiteFiles, given: SiteOptions) -> None:
+        self._texts, self.files = texts, contents
         typed = [config.cluster_domain(each) for each in contents.directory.configs]
         self._domain = next(filter(None, typed), given.cluster_domain)
         self._used: set[str] = set()
@@ -57,9 +57,9 @@ class DnsFiles:
         }
         if masq:
             dnsmasq = self._read_dnsmasq(masq, files)
-            self.contents.dns.append(dnsmasq.records)
+            self.files.dns.append(dnsmasq.records)
             if any(map(looks_like_dnsmasq, masq.values())):
-                self.contents.name_servers.append(dnsmasq.access)
+                self.files.name_servers.append(dnsmasq.access)
         undeclared = [
             read_zone_text(text, file, self._includer(file, files, "DNS zone")) for file, text in others.items()
         ]
@@ -74,14 +74,14 @@ class DnsFiles:
             if file in bystanders:
                 self._texts.note_unused([file], bystanders[file])
             elif file not in others:
-                self._texts.note_foreign(file, files[file], _EXPECTED, self.contents.dns_problems)
+                self._texts.note_foreign(file, files[file], _EXPECTED, self.files.dns_problems)
 
     def _use(self, files: dict[str, str], kind: str) -> None:
         self._used.update(files)
         self._texts.note_kind(files, kind)
 
     def _includer(self, main: str, files: dict[str, str], kind: str) -> Include:
-        include = self._texts.includer(main, files, self.contents.dns_problems)
+        include = self._texts.includer(main, files, self.files.dns_problems)
 
         def noting(pattern: str) -> dict[str, str]:
             self._use(found := include(pattern), kind)
@@ -104,8 +104,8 @@ class DnsFiles:
         )
         is_one = len(roots) > 1 and not confs[roots[1]].access.options.title
         found = [read(*roots)] if is_one else [confs[file] for file in roots]
-        self.contents.dns_problems += (problem for conf in found for problem in conf.problems)
-        self.contents.name_servers += (conf.access for conf in found)
+        self.files.dns_problems += (problem for conf in found for problem in conf.problems)
+        self.files.name_servers += (conf.access for conf in found)
         return found
 
     def _declared_zones(self, conf: NamedConf, files: dict[str, str]) -> list[tuple[str, ZoneText]]:
@@ -120,7 +120,7 @@ class DnsFiles:
                 if view := views.get(id(clause)):
                     self._views[clause.title, file] = view
                     built = build_zone(zone, clause.title, guessed=False, is_sure=True)
-                    self.contents.zones_of_views.append(replace(built, view=view))
+                    self.files.zones_of_views.append(replace(built, view=view))
         return [(origin, next(filter(_is_inner, found), found[0])) for origin, found in versions.items()]
 
     def read_dnsmasq(self, files: dict[str, str]) -> DnsData:
@@ -138,10 +138,10 @@ class DnsFiles:
         for file, text in files.items():
             self._use({file: text}, "dnsmasq configuration" if looks_like_dnsmasq(text) else "hosts file")
         if self._texts.is_installed(main):
-            self.contents.leased_by_name_server += dnsmasq.access.offered_to
+            self.files.leased_by_name_server += dnsmasq.access.offered_to
         dhcp = dnsmasq.dhcp
         if any((dhcp.reservations, dhcp.ranges, dhcp.closed_ranges, dhcp.boot_files, dhcp.serves_tftp, dhcp.problems)):
-            self.contents.dhcp.append(dhcp)
+            self.files.dhcp.append(dhcp)
         return dnsmasq
 
     def _build_zones(self, zones: list[tuple[str, ZoneText]]) -> None:
@@ -151,32 +151,30 @@ class DnsFiles:
             if stated := declared or zone_origin.stated_origin(zone):
                 origin = zone_origin.Origin(stated, is_sure=True)
             elif zone_origin.is_reverse(zone):
-                origin = zone_origin.guess_reverse_origin(zone, self.contents.dns)
+                origin = zone_origin.guess_reverse_origin(zone, self.files.dns)
             else:
                 origin = zone_origin.guess_forward_origin(zone, texts, self._domain)
             if not origin.name:
                 self._texts.note_unused([zone.file], "the zone's name is not known")
                 fix = "Give named.conf in shiftready_dns_files too, or add an $ORIGIN line."
-                self.contents.dns_problems.append(
-                    Problem(zone.file, 0, "the zone's name is not known", fix, fatal=False)
-                )
+                self.files.dns_problems.append(Problem(zone.file, 0, "the zone's name is not known", fix, fatal=False))
             elif original := self._original_of(zone, origin.name):
                 self._texts.note_unused([zone.file], f"it is a copy of {original}")
             else:
                 self._use({zone.file: ""}, "DNS zone")
                 built = build_zone(zone, origin.name, guessed=not stated, is_sure=origin.is_sure)
-                self.contents.dns.append(replace(built, view=self._views.get((origin.name, zone.file), "")))
+                self.files.dns.append(replace(built, view=self._views.get((origin.name, zone.file), "")))
 
     def _original_of(self, zone: ZoneText, origin: str) -> str:
         """A file for the same zone, whose name this one's only extends."""
         if zone.file in self._used or zone.file not in self._texts.from_folders:
             return ""
         is_whole = any(entry.type == "SOA" for entry in zone.entries)
-        same = (each.file for each in self.contents.dns if each.zones == [origin] and is_whole)
+        same = (each.file for each in self.files.dns if each.zones == [origin] and is_whole)
         return next((file for file in same if zone.file.startswith(file)), "")
 
 
-def settle_views(site: Site4, contents: Contents) -> None:
+def settle_views(site: Site4, contents: SiteFiles) -> None:
     """Which view the nodes match depends on all the files, and on the interfaces of the name server."""
     contents.dns, contents.zones_of_views = zones_of_nodes(site), []
     for server in contents.name_servers:

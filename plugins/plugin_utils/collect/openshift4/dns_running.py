@@ -10,14 +10,14 @@ from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from glob import escape
 
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.openshift4.dns_access import own_name_servers
 from ...model.openshift4.dns_horizons import zones_seen_otherwise
 from ...model.openshift4.site import Site4
 from ...readers.dns.access import NameServerConfig
 from ...readers.dns.dnsmasq import read_dnsmasq
-from ...readers.includes import Include
 from ...readers.dns.named_conf import read_named_conf
+from ...readers.includes import Include
 from ...readers.source import Line, Problem
 from ..processes import Process, changed_since, processes, started_at
 from ..survey import SURVEY_SECONDS
@@ -43,7 +43,7 @@ _SHORT_WITH_VALUE = {
 
 def running_name_servers(site: Site4, vantage: Vantage) -> list[NameServerConfig]:
     """Only where the nodes' name server is this host. What cannot be found with certainty is left out."""
-    with suppress(NotSeen):  # the check meets the same gap, and says so
+    with suppress(MissingEvidence):  # the check meets the same gap, and says so
         if own_name_servers(site) and not site.installer_makes_dns:
             found = (_Server(vantage, each).config() for each in processes(vantage, PROCESSES, _PROGRAMS))
             return [replace(each, seen_otherwise=zones_seen_otherwise(site, each)) for each in found if each]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from ...model.finding import NotSeen
-from ...model.openshift4 import helper, menus, netboot
 from ...evidence.network import Network
+from ...model.finding import MissingEvidence
+from ...model.openshift4 import helper, menus, netboot
 from ...model.openshift4.site import Site4
 from ..survey import HELPER_SURVEY, SURVEY_SECONDS
 from ..vantage import Vantage
@@ -17,19 +17,19 @@ from .dhcp_running import running_dhcpd
 _MOST_TFTP_FILES = 64  # the server starts a process for each
 
 
-def look_at_helper(site: Site4, network: Network, vantage: Vantage) -> None:
-    with suppress(NotSeen):  # the checks meet the same gap, and say so
+def collect_helper(site: Site4, network: Network, vantage: Vantage) -> None:
+    with suppress(MissingEvidence):  # the checks meet the same gap, and say so
         if not helper.duties(site):
             return
         network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
-        served = {duty.place.file for duty in helper.duties(site) if duty.program == "dhcpd"}
-        network.dhcpd = running_dhcpd([each for each in site.contents.dhcp if each.file in served], vantage)
+        served = {duty.location.file for duty in helper.duties(site) if duty.program == "dhcpd"}
+        network.dhcpd = running_dhcpd([each for each in site.files.dhcp if each.file in served], vantage)
         is_listening = any(":69 " in network.survey[key].get("text", "") for key in ("ss", "netstat"))
-        is_wanted = site.asked.wants("boot.tftp") or site.asked.wants("boot.menu")
+        is_wanted = site.run_options.wants("boot.tftp") or site.run_options.wants("boot.menu")
         files = netboot.tftp_files(site) if is_listening and is_wanted else []
         asked = list(dict.fromkeys((file.address, path) for file in files for path in file.paths))[:_MOST_TFTP_FILES]
         network.tftp = _ask(vantage, asked)
-        if site.asked.wants("boot.menu"):
+        if site.run_options.wants("boot.menu"):
             network.tftp_searches = _search(vantage, menus.searches(site, network.tftp))
 
 

@@ -7,22 +7,22 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from posixpath import basename
 
-from ...evidence.site_files import Contents
+from ...evidence.site_files import SiteFiles
 from ...model.openshift4.pools import are_rivals
-from ...readers.load_balancer.config import Balancer
-from ...readers.load_balancer.haproxy import is_surely_haproxy, looks_like_haproxy, read_haproxy
 from ...readers.includes import Include
+from ...readers.load_balancer.config import LoadBalancer
+from ...readers.load_balancer.haproxy import is_surely_haproxy, looks_like_haproxy, read_haproxy
 from ...readers.load_balancer.nginx import read_nginx
 from .texts import Texts
 
 HAPROXY_FILE = "HAProxy configuration"
-_STARTS_A_BALANCER = re.compile(r"(?m)^[^\w\n]*(?:global[^\S\n]*$|events\s*\{)")
+_STARTS_A_LB = re.compile(r"(?m)^[^\w\n]*(?:global[^\S\n]*$|events\s*\{)")
 _LOOKS_LIKE_NGINX = re.compile(r"(?m)^[^\w\n]*(?:stream|http|events|server|upstream\s+\S+)\s*\{")
 _HAS_DEFAULTS = re.compile(r"(?m)^[^\w\n#]*defaults\b")
 _USUAL_NAMES, _USUAL_ENDS = ("haproxy.cfg", "nginx.conf"), (".cfg", ".conf")
 
 
-def _read_alone(file: str, text: str) -> Balancer:
+def _read_alone(file: str, text: str) -> LoadBalancer:
     """Only for its listeners."""
     return (read_nginx if _LOOKS_LIKE_NGINX.search(text) else read_haproxy)({file: text}, lambda _pattern: {})
 
@@ -33,22 +33,22 @@ def _is_named_after(file: str, other: str) -> bool:
     return other.endswith(_USUAL_ENDS) and rest != file and "/" not in rest and not file.endswith(_USUAL_ENDS)
 
 
-def _is_whole(text: str, balancer: Balancer, earlier: Iterable[Balancer]) -> bool:
+def _is_whole(text: str, load_balancer: LoadBalancer, earlier: Iterable[LoadBalancer]) -> bool:
     """Rather than a further part of the earlier files' configuration."""
     stands_alone = _HAS_DEFAULTS.search(text) or re.search(r"(?m)^\s*stream\s*\{", text)
-    return bool(_STARTS_A_BALANCER.search(text) or (stands_alone and any(are_rivals(balancer, e) for e in earlier)))
+    return bool(_STARTS_A_LB.search(text) or (stands_alone and any(are_rivals(load_balancer, e) for e in earlier)))
 
 
-class BalancerFiles:
-    def __init__(self, texts: Texts, contents: Contents) -> None:
-        self._texts, self.contents = texts, contents
+class LoadBalancerFiles:
+    def __init__(self, texts: Texts, contents: SiteFiles) -> None:
+        self._texts, self.files = texts, contents
 
     def read(self, files: dict[str, str]) -> None:
         groups: list[tuple[bool, dict[str, str]]] = []
         foreign: list[str] = []
         lists: set[str] = set()
         alone = {file: _read_alone(file, text) for file, text in files.items()}
-        for file in sorted(self._without_copies(alone), key=lambda file: not _STARTS_A_BALANCER.search(files[file])):
+        for file in sorted(self._without_copies(alone), key=lambda file: not _STARTS_A_LB.search(files[file])):
             text = files[file]
             is_nginx = bool(_LOOKS_LIKE_NGINX.search(text))
             # A file that the user named may be misspelt throughout. One in a folder must leave no doubt.
@@ -67,22 +67,20 @@ class BalancerFiles:
             self._texts.note_kind(group, "nginx configuration" if is_nginx else HAPROXY_FILE)
             main = next(iter(group))
             if is_nginx:
-                balancer = read_nginx(group, self._texts.includer(main, group, self.contents.balancer_problems))
+                load_balancer = read_nginx(group, self._texts.includer(main, group, self.files.lb_problems))
             else:  # lb.access speaks of a list that cannot be read, if it matters
-                balancer = read_haproxy(
+                load_balancer = read_haproxy(
                     group, partial(self._address_list, self._texts.includer(main, files, []), lists)
                 )
-            self.contents.balancers.append(balancer)
+            self.files.load_balancers.append(load_balancer)
         for file in (file for file in foreign if file not in lists):
-            self._texts.note_foreign(
-                file, files[file], "a configuration of HAProxy or nginx", self.contents.balancer_problems
-            )
+            self._texts.note_foreign(file, files[file], "a configuration of HAProxy or nginx", self.files.lb_problems)
 
-    def _without_copies(self, alone: dict[str, Balancer]) -> Iterator[str]:
+    def _without_copies(self, alone: dict[str, LoadBalancer]) -> Iterator[str]:
         """A folder often holds older states of the file. Their servers must not stand in for the missing ones."""
-        for file, balancer in alone.items():
+        for file, load_balancer in alone.items():
             better = (other for other in alone if self._rank(other) < self._rank(file))
-            rivals = (each for each in better if are_rivals(balancer, alone[each]) or _is_named_after(file, each))
+            rivals = (each for each in better if are_rivals(load_balancer, alone[each]) or _is_named_after(file, each))
             if file in self._texts.from_folders and (used := min(rivals, key=self._rank, default="")):
                 self._texts.note_unused([file], f"it is another version of {basename(used)}, which is used")
             else:

@@ -6,11 +6,11 @@ import base64
 from collections.abc import Iterator
 from typing import Any
 
+from ...evidence.network import Network
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
 from ...model.names import url_host
 from ...model.openshift4 import pull_sources as content
-from ...evidence.network import Network
 from ...model.openshift4.records import etcd_names, search_probes
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
@@ -26,7 +26,7 @@ QUERY_SECONDS = 8.0
 
 def _names(site: Site4) -> Iterator[str]:
     if site.known_domain:
-        yield from map(site.entrance, (API, API_INT, APPS, "*", *(f"{route}.apps" for route in NEEDED_ROUTES)))
+        yield from map(site.endpoint, (API, API_INT, APPS, "*", *(f"{route}.apps" for route in NEEDED_ROUTES)))
         yield from search_probes(site).values()
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
             yield from etcd_names(site.domain, site.master_count or 3)
@@ -35,12 +35,12 @@ def _names(site: Site4) -> Iterator[str]:
         *map(url_host, content.proxies(site)),
     ]
     yield from (name for name in outside if name and not is_address(name))
-    yield from (name.replace("*", site.made_up_label) for name in site.given.names)
+    yield from (name.replace("*", site.made_up_label) for name in site.options.names)
     hosts = [
         *(node.name for node in site.nodes),
         *(member.host for service in SERVICES for member in site.members(service)),
         *(url_host(each.url) for each in boot_urls(site)),
-        *(reservation.address for dhcp in site.contents.dhcp for reservation in dhcp.reservations),
+        *(reservation.address for dhcp in site.files.dhcp for reservation in dhcp.reservations),
     ]
     yield from (name for host in hosts if not is_address(host) for name in site.full_names(host))
     for view in site.views:  # where earlier answers lead

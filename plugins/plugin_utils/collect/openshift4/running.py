@@ -9,23 +9,23 @@ from functools import cache
 from glob import escape
 from posixpath import dirname, join, normpath
 
+from ...evidence.running import Running, RunningLoadBalancer, WebAccess
 from ...knowledge.site4 import SERVICES
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.openshift4 import helper
-from ...evidence.running import Running, RunningBalancer, WebAccess
 from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
 from ...readers.boot.apache import ApacheAccess
-from ...readers.host.listeners import Socket
 from ...readers.boot.nginx_access import NginxAccess
-from ...readers.source import Line, Problem
 from ...readers.boot.web_request import WebRequest, web_request
+from ...readers.host.listeners import Socket
+from ...readers.source import Line, Problem
 from ..processes import Process, changed_since, processes, started_at
 from ..vantage import Vantage
 from .load_balancer_files import HAPROXY_FILE
 from .texts import Texts
 
-BALANCERS, WEB_SERVERS = "load balancer processes", "web server processes"
+LOAD_LBS, WEB_SERVERS = "load balancer processes", "web server processes"
 _PACKAGED = {
     "nginx": "/etc/nginx/nginx.conf",
     "httpd": "/etc/httpd/conf/httpd.conf",
@@ -37,10 +37,10 @@ _NAMES_A_PORT = re.compile(rf":(?:{'|'.join(str(service.port) for service in SER
 def running_servers(site: Site4, vantage: Vantage) -> Running:
     """What cannot be found with certainty is left out."""
     running = Running()
-    with suppress(NotSeen):  # other checks meet the same gap, and say so
-        if site.asked.wants("lb.running"):
-            running.balancers = _balancers(site, vantage)
-        if site.asked.wants("boot.access"):
+    with suppress(MissingEvidence):  # other checks meet the same gap, and say so
+        if site.run_options.wants("lb.running"):
+            running.load_balancers = _load_balancers(site, vantage)
+        if site.run_options.wants("boot.access"):
             running.web = list(_web_access(site, vantage))
     return running
 
@@ -84,23 +84,25 @@ def _meaning(text: str) -> list[list[str]]:
     return [words for line in text.splitlines() if (words := line.partition("#")[0].split())]
 
 
-def _balancers(site: Site4, vantage: Vantage) -> list[RunningBalancer]:
-    duties = [duty for duty in helper.duties(site) if duty.service == helper.BALANCER]
-    judged = [vantage.path(each.file) for each in site.contents.inputs if each.kind == HAPROXY_FILE]
+def _load_balancers(site: Site4, vantage: Vantage) -> list[RunningLoadBalancer]:
+    duties = [duty for duty in helper.duties(site) if duty.service == helper.LOAD_BALANCER]
+    judged = [vantage.path(each.file) for each in site.files.inputs if each.kind == HAPROXY_FILE]
     if not duties or not judged:
         return []
     groups = Texts(vantage, for_servers=True).matching([escape(path) for path in judged], [])
     texts = [_meaning(text) for group in groups for text in group.values()]
-    found = [each for each in processes(vantage, BALANCERS, "haproxy") if each.values("-f")]
+    found = [each for each in processes(vantage, LOAD_LBS, "haproxy") if each.values("-f")]
     sockets = [each for duty in duties for each in _sockets(site, duty.address, duty.port.number)]
     if holding := _holding(found, sockets):
-        return [_balancer(vantage, each, judged, texts) for each in holding]
+        return [_load_balancer(vantage, each, judged, texts) for each in holding]
     # Only root sees who holds a port, and a container may lie behind it.
-    guessed = [_balancer(vantage, each, judged, texts) for each in found]
+    guessed = [_load_balancer(vantage, each, judged, texts) for each in found]
     return [each for each in guessed if not each.other_files] or guessed
 
 
-def _balancer(vantage: Vantage, process: Process, judged: list[str], texts: list[list[list[str]]]) -> RunningBalancer:
+def _load_balancer(
+    vantage: Vantage, process: Process, judged: list[str], texts: list[list[list[str]]]
+) -> RunningLoadBalancer:
     paths = process.values("-f")
     files = _Files(vantage, process.pid, paths[0])
     loaded = {
@@ -115,7 +117,7 @@ def _balancer(vantage: Vantage, process: Process, judged: list[str], texts: list
         ours = [vantage.shown(each) for each in judged for path in paths if each.endswith(normpath(join("/", path)))]
         others = [] if ours else paths
     command = Line(" ".join(["haproxy", *(f"-f {path}" for path in paths)]))
-    return RunningBalancer(command, others, changed_since(vantage, _last_loaded(vantage, process, "haproxy"), ours))
+    return RunningLoadBalancer(command, others, changed_since(vantage, _last_loaded(vantage, process, "haproxy"), ours))
 
 
 def _web_access(site: Site4, vantage: Vantage) -> Iterator[WebAccess]:
@@ -154,7 +156,7 @@ class _WebServer:
 
         if not (top := include(escape(main))):
             return
-        self._place, self._problems = Line(f"configuration of {command.program}", next(iter(top))), files.problems
+        self._location, self._problems = Line(f"configuration of {command.program}", next(iter(top))), files.problems
         if is_nginx:
             self._config = NginxAccess(top, lambda pattern: include(join(escape(dirname(main)), pattern)))
             # Apache replaces its children all the time, so their age shows no reload.
@@ -165,7 +167,7 @@ class _WebServer:
     def access(self, url: str, request: WebRequest) -> Iterator[WebAccess]:
         if self._config:
             stages = self._config.stages(request, self._problems)
-            yield WebAccess(url, request.address, self._place, stages, self._changed)
+            yield WebAccess(url, request.address, self._location, stages, self._changed)
 
 
 def _main_file(command: Process, file_flag: str, folder_flag: str) -> str:

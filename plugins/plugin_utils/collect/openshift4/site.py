@@ -4,53 +4,56 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection
-from dataclasses import asdict
+from copy import deepcopy
+from dataclasses import replace
 
+from ...evidence.document import Evidence, Site4Evidence
+from ...evidence.network import Clock, Network
+from ...evidence.site_options import SiteOptions
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
 from ...model.names import url_host
-from ...evidence.site_options import Given
-from ...evidence.network import Clock, Network
-from ...model.openshift4.site import SECTION, Site4
+from ...model.openshift4.site import Site4
 from ...readers.host.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
-from ..evidence import Evidence, new_evidence
+from ..pull_tests import reduced
 from ..secrets import Secrets
 from ..survey import SURVEY_SECONDS, VANTAGE_SURVEY, Requests
-from ..pull_tests import reduced
 from ..vantage import Vantage
-from . import connections as calls, queries
-from .site_files import ContentsReader
+from . import connections as calls
+from . import queries
+from .connectivity import pull_test_requests
 from .dns_files import settle_views
 from .dns_running import running_name_servers
-from .helper import look_at_helper
-from .connectivity import trial_requests
+from .helper import collect_helper
 from .running import running_servers
+from .site_files import SiteFilesReader
 
-DNS, BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
+DNS, LOAD_BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
 _QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
 
 
-def new_site_evidence(given: Given, *, version: str | None, offline: bool) -> Evidence:
-    stated = asdict(given) | {"ignition_url": without_secrets(given.ignition_url)}
-    return {**new_evidence({}, version=version, offline=offline), SECTION: {"given": stated}}
+def new_site_evidence(options: SiteOptions) -> Site4Evidence:
+    return Site4Evidence(replace(options, ignition_url=without_secrets(options.ignition_url)))
 
 
-def visit(
-    evidence: Evidence, given: Given, vantage: Vantage, parts: Collection[str] = (DNS, BALANCER, WEB, REGISTRY)
+def collect_site(
+    evidence: Evidence,
+    given: SiteOptions,
+    vantage: Vantage,
+    parts: Collection[str] = (DNS, LOAD_BALANCER, WEB, REGISTRY),
 ) -> Secrets:
     """Adds to the evidence as it goes, so that what was gathered stays if the vantage host is lost."""
-    reader = ContentsReader(vantage, given)
-    evidence[SECTION]["contents"] = asdict(reader.read())
-    is_live = bool(parts) and not evidence["offline"]
-    network = _look_around(vantage) if is_live else Network()
+    section, reader = evidence.require_openshift4(), SiteFilesReader(vantage, given)
+    section.files = reader.read()
+    is_live = bool(parts) and not evidence.offline
+    network = _survey_vantage(vantage) if is_live else Network()
 
     def site() -> Site4:
-        return Site4({**evidence, SECTION: {**evidence[SECTION], "network": asdict(network)}})
+        return Site4(replace(evidence, openshift4=replace(section, network=network)))
 
-    if any(config.has_views for config in reader.contents.name_servers):
-        settle_views(site(), reader.contents)
-        evidence[SECTION]["contents"] = asdict(reader.contents)
+    if any(config.has_views for config in reader.files.name_servers):
+        settle_views(deepcopy(site()), reader.files)  # a site must not see its files change
     if not is_live:
         return reader.secrets
     for number in range(_QUERY_ROUNDS):
@@ -58,33 +61,33 @@ def visit(
         if requests := queries.query_requests(site(), repeats_lost=number == 1):
             queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
     resolved = site()
-    if BALANCER in parts or WEB in parts:
-        look_at_helper(resolved, network, vantage)
+    if LOAD_BALANCER in parts or WEB in parts:
+        collect_helper(resolved, network, vantage)
         network.running = running_servers(site(), vantage)
     if DNS in parts:
         network.name_servers = running_name_servers(resolved, vantage)
     requests = _own_lookup(resolved) if DNS in parts else {}
-    if BALANCER in parts:
-        requests |= calls.balancer_requests(resolved)
+    if LOAD_BALANCER in parts:
+        requests |= calls.lb_requests(resolved)
     if WEB in parts:
         reader.secrets.add_url(given.ignition_url)
         requests |= calls.fetch_requests(resolved, reader.secrets.urls)
-    trials = _trials(resolved) if REGISTRY in parts and not given.booted else {}
-    requests |= reader.secrets.filled(trials)
+    pull_tests = _pull_tests(resolved) if REGISTRY in parts and not given.booted else {}
+    requests |= reader.secrets.filled(pull_tests)
     results = vantage.run(requests, calls.CALL_SECONDS)
     network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
-    network.trials = reduced({key: results[key] for key in trials})
+    network.pull_tests = reduced({key: results[key] for key in pull_tests})
     calls.note_calls(network, results)
     calls.note_fetches(network, results)
     if requests := calls.member_requests(site()):
         calls.note_calls(network, vantage.run(requests, calls.CALL_SECONDS))
-    evidence[SECTION]["network"] = asdict(network)
+    section.network = network
     return reader.secrets
 
 
-def _trials(site: Site4) -> Requests:
+def _pull_tests(site: Site4) -> Requests:
     """The vantage stands in for the nodes, so it calls each server where their name servers put it."""
-    requests = trial_requests(site, logs_in=True)
+    requests = pull_test_requests(site, logs_in=True)
     for request in requests.values():
         if "registry" in request:
             request["addresses"] = site.resolve(url_host(f"https://{request['registry']}"))
@@ -93,7 +96,7 @@ def _trials(site: Site4) -> Requests:
     return requests
 
 
-def _look_around(vantage: Vantage) -> Network:
+def _survey_vantage(vantage: Vantage) -> Network:
     results = vantage.run(VANTAGE_SURVEY, SURVEY_SECONDS)
     conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
     clock = Clock(vantage.name, results["identity"]["time"], time.time())
@@ -108,6 +111,6 @@ def _look_around(vantage: Vantage) -> Network:
 
 def _own_lookup(site: Site4) -> Requests:
     """Only worth the wait once the nodes' servers know the name."""
-    if not site.known_domain or not site.resolve(name := site.entrance(API)):
+    if not site.known_domain or not site.resolve(name := site.endpoint(API)):
         return {}
     return {name: {"op": "lookup", "name": name, "any_family": True, "window": 2.5}}

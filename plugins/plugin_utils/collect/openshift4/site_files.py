@@ -3,35 +3,35 @@
 from __future__ import annotations
 
 from ...evidence.inputs import CONTROLLER
-from ...evidence.site_files import Contents
-from ...evidence.site_options import Given
+from ...evidence.site_files import SiteFiles
+from ...evidence.site_options import SiteOptions
 from ...readers.file_kinds import why_bystander
 from ...readers.source import Problem
 from ..secrets import Secrets
 from ..vantage import Vantage
-from .load_balancer_files import BalancerFiles
 from .boot_files import BootFiles
 from .directory import read_directory
 from .dns_files import DnsFiles
 from .inputs import InputLog
+from .load_balancer_files import LoadBalancerFiles
 from .texts import Texts
 
 
-class ContentsReader:
-    def __init__(self, vantage: Vantage, given: Given) -> None:
+class SiteFilesReader:
+    def __init__(self, vantage: Vantage, given: SiteOptions) -> None:
         self._vantage, self._given, self._inputs = vantage, given, InputLog(given.vantage or CONTROLLER)
         self._texts = Texts(vantage, self._inputs, for_servers=True)
-        self.contents = Contents()
+        self.files = SiteFiles()
         self.secrets = Secrets()
 
-    def read(self) -> Contents:
-        given, contents = self._given, self.contents
+    def read(self) -> SiteFiles:
+        given, contents = self._given, self.files
         if given.install_dir:
             may_be_absent = bool(given.cluster_domain) or given.may_lack_config
             contents.directory = read_directory(
                 self._vantage, given.install_dir, self.secrets, self._inputs, may_be_absent=may_be_absent
             )
-        BalancerFiles(self._texts, contents).read(self._files(given.lb_config, contents.balancer_problems))
+        LoadBalancerFiles(self._texts, contents).read(self._files(given.lb_config, contents.lb_problems))
         dns_files = self._files(given.dns_files, contents.dns_problems)
         boot_files = self._files(given.boot_files, contents.boot_problems)
         dns = DnsFiles(self._texts, contents, given)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
+from ...codec import field_with_key
+from ...evidence.cluster_snapshot import ClusterSnapshot, Reply
 from ...model.postflight.cluster import NOT_THE_API
-from ...evidence.cluster_snapshot import Reply, Seen
-from ...readers.cluster import kubernetes
 from ...readers.addresses import is_address
+from ...readers.cluster import kubernetes
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ...readers.cluster.kubernetes import field_of
 from ..vantage import Vantage
@@ -59,9 +60,9 @@ class Api:
         suffix = f"?{urlencode({key: value for key, value in query.items() if value})}" if resource.is_list else ""
         return web.get_as(self._user, f"{self._base}{resource.path}{suffix}", self._addresses)
 
-    def read_into(self, seen: Seen, resources: Mapping[str, Resource]) -> None:
+    def read_into(self, snapshot: ClusterSnapshot, resources: Mapping[str, Resource]) -> None:
         """All lists at once, a page of each in a round."""
-        seen.server = self._user.server
+        snapshot.server = self._user.server
         listings = {name: _Listing(resource) for name, resource in resources.items()}
         requests = {"health": web.get_as(self._user, f"{self._base}/healthz", self._addresses)}
         due, patience = list(listings), web.Patience()
@@ -69,14 +70,15 @@ class Api:
             requests |= {name: self._request(listings[name].resource, listings[name].position) for name in due}
             answers = web.ask(self._vantage, requests, patience)
             due, requests = [name for name in due if listings[name].take(*answers[name])], {}
-            seen.replies |= {name: reply for name, (reply, _) in answers.items()}
+            snapshot.replies |= {name: reply for name, (reply, _) in answers.items()}
             if not due:
                 break
         for name, listing in listings.items():
             if name in due:
-                seen.replies[name] = replace(seen.replies[name], detail="the list does not end")
-            setattr(seen, name, listing.items if seen.replies[name].is_ok else [])
-            seen.replies[name].objects = len(getattr(seen, name))
+                snapshot.replies[name] = replace(snapshot.replies[name], detail="the list does not end")
+            items = listing.items if snapshot.replies[name].is_ok else []
+            setattr(snapshot, field_with_key(ClusterSnapshot, name), items)
+            snapshot.replies[name].objects = len(items)
 
 
 class _Listing:

@@ -6,10 +6,11 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...evidence.cluster_snapshot import Seen
+from ...evidence.cluster_snapshot import ClusterSnapshot
+from ...evidence.inputs import Input
 from ...readers.certificates import read_certificates
-from ...readers.known_secrets import KNOWN_SECRETS
 from ...readers.cluster.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
+from ...readers.known_secrets import KNOWN_SECRETS
 from ...readers.secret_values import Found
 from ...readers.source import Problem
 from ..vantage import READ_SECONDS, Controller, Vantage
@@ -17,7 +18,7 @@ from ..vantage import READ_SECONDS, Controller, Vantage
 
 class Login(NamedTuple):
     user: Kubeconfig | Problem
-    inputs: list[dict[str, str]]  # each file that was tried, as the report lists it
+    inputs: list[Input]  # each file that was tried, as the report lists it
 
 
 def _read(vantage: Vantage, path: str) -> dict[str, Any]:
@@ -47,7 +48,7 @@ def load_kubeconfig(vantage: Vantage, typed: Sequence[str]) -> Login:
     user = unread[next(iter(broken or unread))] if broken or not files else _merged(files)
     host = "localhost" if isinstance(vantage, Controller) else vantage.name
     names = map(vantage.shown, results)
-    return Login(user, [{"file": name, "host": host, **_use(name, unread.get(name, user))} for name in names])
+    return Login(user, [_input(name, host, unread.get(name, user)) for name in names])
 
 
 def _unreadable(vantage: Vantage, path: str, result: dict[str, Any]) -> Problem:
@@ -79,19 +80,22 @@ def _merged(files: list[KubeconfigFile]) -> Kubeconfig | Problem:
     return user
 
 
-def _use(name: str, outcome: Kubeconfig | Problem) -> dict[str, str]:
+def _input(name: str, host: str, outcome: Kubeconfig | Problem) -> Input:
     if isinstance(outcome, Problem):
-        return {"unused": outcome.reason if outcome.file == name else f"{outcome.file} in the same list cannot be used"}
-    return {"kind": "kubeconfig"} if name in outcome.files else {"unused": "the current context takes nothing from it"}
+        reason = outcome.reason if outcome.file == name else f"{outcome.file} in the same list cannot be used"
+        return Input(name, host, unused=reason)
+    if name in outcome.files:
+        return Input(name, host, "kubeconfig")
+    return Input(name, host, unused="the current context takes nothing from it")
 
 
-def note_login(seen: Seen, login: Login) -> Kubeconfig | None:
+def note_login(snapshot: ClusterSnapshot, login: Login) -> Kubeconfig | None:
     """Notes what is no secret about the kubeconfig, or why it cannot be used."""
     if isinstance(user := login.user, Problem):
-        seen.kubeconfig = user.file
-        seen.problems.append(user)
+        snapshot.kubeconfig = user.file
+        snapshot.problems.append(user)
         return None
-    seen.kubeconfig = ":".join(each["file"] for each in login.inputs if "kind" in each)
-    seen.asks_for_no_verification = user.asks_for_no_verification
-    seen.client_certificates = read_certificates(user.certificate.encode(), seen.kubeconfig)[:1]
+    snapshot.kubeconfig = ":".join(each.file for each in login.inputs if each.kind)
+    snapshot.asks_for_no_verification = user.asks_for_no_verification
+    snapshot.client_certificates = read_certificates(user.certificate.encode(), snapshot.kubeconfig)[:1]
     return user

@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from ...evidence.cluster_snapshot import call_key
 from ...knowledge import cluster as knowledge
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.postflight.cluster3 import Cluster3
-from ...evidence.cluster_snapshot import call_key
 from ...readers.cluster import kubernetes
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ..openshift3.lookups import FULL_NAME_REQUEST
@@ -35,7 +35,7 @@ DEPLOYMENT_CONFIGS = Resource(
 
 def read_api(cluster: Cluster3, vantage: Vantage, user: Kubeconfig) -> None:
     names = [knowledge.ROUTER_3, knowledge.REGISTRY_3]
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         names += cluster.router_names
     selector = f"deploymentconfig in ({','.join(dict.fromkeys(names))})"
     resources = {
@@ -44,16 +44,16 @@ def read_api(cluster: Cluster3, vantage: Vantage, user: Kubeconfig) -> None:
         "hosted_pods": Resource("/api/v1/pods", kubernetes.read_pod, selector=selector),
         "deployment_configs": DEPLOYMENT_CONFIGS,
     }
-    Api(vantage, user).read_into(cluster.seen, resources)
+    Api(vantage, user).read_into(cluster.snapshot, resources)
 
 
 def call_control_plane(cluster: Cluster3, master: Vantage, user: Kubeconfig) -> None:
     requests: Requests = {}
     for host in cluster.site.with_role("master"):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             url = cluster.api_url(cluster.name_of(host), host)
             requests[call_key("master", host.name)] = web.get_as(user, f"{url}/healthz")
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         first = cluster.site.first_master
         url = f"{cluster.api_url(cluster.cluster_name or cluster.name_of(first), first)}/healthz"
         if cluster.cluster_name:
@@ -61,7 +61,7 @@ def call_control_plane(cluster: Cluster3, master: Vantage, user: Kubeconfig) -> 
         for host in cluster.site.with_role("lb") if cluster.cluster_name else ():
             if addresses := _own_addresses(cluster, host):
                 requests[call_key("balancer", host.name)] = web.get_as(user, url, addresses)
-    cluster.seen.calls |= web.replies(master, requests)
+    cluster.snapshot.calls |= web.replies(master, requests)
 
 
 def _own_addresses(cluster: Cluster3, host: Host) -> list[str]:
@@ -69,35 +69,35 @@ def _own_addresses(cluster: Cluster3, host: Host) -> list[str]:
     return [address for address in dict.fromkeys(cluster.machines[host].addresses) if address not in shared]
 
 
-def around_balancer(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
+def around_lb(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
     """A dead balancer is a finding of its own, and need not hide the rest."""
-    entrance = cluster.seen.calls.get(call_key("entrance"))
+    endpoint = cluster.snapshot.calls.get(call_key("entrance"))
     healthy = [reply for reply in cluster.calls("master") if reply.is_healthy]
-    if entrance and not entrance.is_healthy and healthy and entrance.url == f"{user.server}/healthz":
+    if endpoint and not endpoint.is_healthy and healthy and endpoint.url == f"{user.server}/healthz":
         return replace(user, server=healthy[0].url.removesuffix("/healthz"))
     return user
 
 
 def call_etcd(cluster: Cluster3, master: Vantage) -> None:
     """By the names and with the keys that the API uses."""
-    seen, urls = cluster.seen, {}
+    snapshot, urls = cluster.snapshot, {}
     for host in cluster.site.with_role("etcd"):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             urls[host.name] = cluster.etcd_url(host)
     if not urls or not (client := _etcd_client(cluster, master)):
         return
     requests = {call_key("etcd", name): web.get_as(client, f"{url}/health") for name, url in urls.items()}
     requests |= {call_key("members", name): web.get_as(client, f"{url}/v2/members") for name, url in urls.items()}
     for key, (reply, document) in web.ask(master, requests).items():
-        seen.calls[key] = reply
+        snapshot.calls[key] = reply
         if members := kubernetes.field_of(document, "members", []):
             found = [kubernetes.read_etcd_member(member) for member in members]
-            seen.etcd_members += [member for member in found if member not in seen.etcd_members]
-    advertised = [url for member in seen.etcd_members for url in member.client_urls if url.startswith("https://")]
+            snapshot.etcd_members += [member for member in found if member not in snapshot.etcd_members]
+    advertised = [url for member in snapshot.etcd_members for url in member.client_urls if url.startswith("https://")]
     requests = {call_key("member", url): web.get_as(client, f"{url}/health") for url in advertised}
     if len(urls) < len(cluster.site.with_role("etcd")):  # a host that was not visited is known only by these
         requests |= {call_key("members", url): web.get_as(client, f"{url}/v2/members") for url in advertised}
-    seen.calls |= web.replies(master, requests)
+    snapshot.calls |= web.replies(master, requests)
 
 
 def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
@@ -105,7 +105,7 @@ def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
     files = master.run({path: {"op": "read", "path": path} for path in paths}, READ_SECONDS)
     for path in paths:
         if not files[path].get("text"):
-            cluster.seen.etcd_gap = (
+            cluster.snapshot.etcd_gap = (
                 f"{path} cannot be read on {master.name}: {files[path].get('error', 'it is empty')}."
             )
             return None
@@ -115,8 +115,8 @@ def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
 
 def call_routers(cluster: Cluster3, vantage: Vantage, outside: Vantage) -> None:
     """The wildcard is for users, and may lead to an address that the cluster itself cannot reach."""
-    seen = cluster.seen
-    seen.calls |= web.replies(vantage, routes.wildcard_requests(cluster) | routes.router_requests(cluster))
-    inside = {scheme: seen.calls.get(call_key("wildcard", scheme)) for scheme in knowledge.ROUTER_SCHEMES}
+    snapshot = cluster.snapshot
+    snapshot.calls |= web.replies(vantage, routes.wildcard_requests(cluster) | routes.router_requests(cluster))
+    inside = {scheme: snapshot.calls.get(call_key("wildcard", scheme)) for scheme in knowledge.ROUTER_SCHEMES}
     if vantage is not outside and any(reply and not cluster.reaches_router(reply, s) for s, reply in inside.items()):
-        seen.calls |= web.replies(outside, routes.wildcard_requests(cluster, "outside"))
+        snapshot.calls |= web.replies(outside, routes.wildcard_requests(cluster, "outside"))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ...evidence.cluster_snapshot import call_key
 from ...knowledge.site4 import SERVICES
 from ...model.names import is_dns_name
 from ...model.postflight.cluster4 import Cluster4
-from ...evidence.cluster_snapshot import call_key
-from ...readers.cluster import kubernetes
 from ...readers.certificates import Certificate, read_certificates
+from ...readers.cluster import kubernetes
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ..openshift4.connections import CALL_SECONDS
 from ..survey import Requests
@@ -58,16 +58,16 @@ RESOURCES = {
 }
 
 
-def look(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
+def collect(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
     """Fills in `cluster.seen`."""
-    seen = cluster.seen
-    Api(vantage, user).read_into(seen, RESOURCES)
+    snapshot = cluster.snapshot
+    Api(vantage, user).read_into(snapshot, RESOURCES)
     requests = routes.wildcard_requests(cluster, proxy=user.proxy)
-    for host in filter(is_dns_name, seen.console_hosts):
+    for host in filter(is_dns_name, snapshot.console_hosts):
         requests[call_key("console")] = web.get(f"https://{host}/health", (), user.proxy)
     # Behind a proxy the nodes' own addresses mean nothing here.
-    seen.calls = web.replies(vantage, requests | ({} if user.proxy else routes.router_requests(cluster)))
-    if seen.nodes and not user.proxy:
+    snapshot.calls = web.replies(vantage, requests | ({} if user.proxy else routes.router_requests(cluster)))
+    if snapshot.nodes and not user.proxy:
         _call_bootstrap(cluster, vantage)
 
 
@@ -86,4 +86,4 @@ def _call_bootstrap(cluster: Cluster4, vantage: Vantage) -> None:
     }
     for key, result in (vantage.run(requests, CALL_SECONDS) if requests else {}).items():
         if result.get("outcome") == "open":
-            cluster.seen.open_ports.setdefault(requests[key]["address"], []).append(requests[key]["port"])
+            cluster.snapshot.open_ports.setdefault(requests[key]["address"], []).append(requests[key]["port"])

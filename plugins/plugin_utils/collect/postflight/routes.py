@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from ...evidence.cluster_snapshot import call_key
 from ...knowledge.cluster import ROUTER_SCHEMES
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.names import is_dns_name
 from ...model.postflight.cluster import Cluster
-from ...evidence.cluster_snapshot import call_key
 from ...readers.addresses import is_address
 from ..survey import Requests
 from . import web
 
 
 def wildcard_requests(cluster: Cluster, purpose: str = "wildcard", proxy: str = "") -> Requests:
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         if is_dns_name(name := f"{cluster.made_up_label}.{cluster.apps_domain}"):
             return {call_key(purpose, scheme): web.get(f"{scheme}://{name}/", (), proxy) for scheme in ROUTER_SCHEMES}
     return {}
 
 
 def router_requests(cluster: Cluster) -> Requests:
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         return {
             call_key("router", scheme, pod.node): {**request, "addresses": [pod.address]}
             for scheme, request in zip(ROUTER_SCHEMES, wildcard_requests(cluster).values())

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ...knowledge.cluster import ROUTER_PAGE
 from ...evidence.cluster_snapshot import Reply
+from ...knowledge.cluster import ROUTER_PAGE
 from ...readers.certificates import read_der
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ...readers.cluster.kubernetes import field_of, quotable

@@ -8,13 +8,13 @@ from shlex import quote
 
 from ...knowledge.overrides import MAX_NAME_LENGTH
 from ...model.derived import once_per_site
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.names import is_dns_name
 from ...model.openshift3 import naming
 from ...model.openshift3.addresses import likely_address
 from ...model.openshift3.needs import port_needs
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address, is_loopback
 from ..firewall import opening
 from ..plan import Faults
@@ -29,17 +29,17 @@ _DROP_NAME = (
 )
 
 
-def host_steps(site: Site, faults: Faults) -> Iterator[Step]:
+def host_steps(site: Site3, faults: Faults) -> Iterator[Step]:
     renamed: set[str] = set()
     for check in (f"hostname.{name}" for name in _RENAMING):
         for host in map(site.host, faults.hosts(check)):
-            with suppress(NotSeen):
+            with suppress(MissingEvidence):
                 if host.name not in renamed and _is_node_name(name := _right_name(site, host, check)):
                     renamed.add(host.name)
                     yield Step(host, check, "Set the host's name.", [_RENAME.format(quote(name))])
     for check, steps in _STEPS.items():
         for host in map(site.host, faults.hosts(check)):
-            with suppress(NotSeen):
+            with suppress(MissingEvidence):
                 yield from steps(site, host, check)
 
 
@@ -47,7 +47,7 @@ def _is_node_name(name: str) -> bool:
     return is_dns_name(name) and naming.is_usable(name) and len(name) <= MAX_NAME_LENGTH and not is_address(name)
 
 
-def _right_name(site: Site, host: Host, check: str) -> str:
+def _right_name(site: Site3, host: Host, check: str) -> str:
     """Empty if it is the admin's to choose."""
     if check == "hostname.capitals":
         return host.survey.hostname.lower()
@@ -57,11 +57,11 @@ def _right_name(site: Site, host: Host, check: str) -> str:
         awaited = naming.awaited_name(host, site.release)
         return awaited if awaited != host.survey.hostname.lower() else ""
     name = host.name.lower()  # the inventory's name is right if DNS agrees
-    is_own = "." in name and _is_node_name(name) and set(host.rehearsal.resolve(name)) & set(host.survey.addresses)
+    is_own = "." in name and _is_node_name(name) and set(host.connectivity.resolve(name)) & set(host.survey.addresses)
     return name if is_own else ""
 
 
-def _machine_id(_site: Site, host: Host, check: str) -> Iterator[Step]:
+def _machine_id(_site: Site3, host: Host, check: str) -> Iterator[Step]:
     commands = [
         "rm -f /etc/machine-id",
         "[ -L /var/lib/dbus/machine-id ] || rm -f /var/lib/dbus/machine-id",  # or the old id is copied back
@@ -71,7 +71,7 @@ def _machine_id(_site: Site, host: Host, check: str) -> Iterator[Step]:
     yield Step(host, check, "Give the clone an id of its own.", commands)
 
 
-def _network_manager(_site: Site, host: Host, check: str) -> Iterator[Step]:
+def _network_manager(_site: Site3, host: Host, check: str) -> Iterator[Step]:
     unit = host.survey.network_manager
     if unit["ActiveState"] != "active":
         install = ["yum install -y NetworkManager"] * (unit.get("LoadState") == "not-found")
@@ -79,13 +79,15 @@ def _network_manager(_site: Site, host: Host, check: str) -> Iterator[Step]:
         yield Step(host, check, "Start NetworkManager.", [*install, *unmask, "systemctl enable --now NetworkManager"])
 
 
-def _search_domain(site: Site, viewer: Host, check: str) -> Iterator[Step]:
+def _search_domain(site: Site3, viewer: Host, check: str) -> Iterator[Step]:
     domains: dict[str, None] = {}
     for host in (*_control_plane(site), viewer):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             short = host.survey.hostname.lower()
             longer = (name for name in naming.possible_names(host) if name.startswith(f"{short}."))
-            if not viewer.rehearsal.resolve(short) and (full := next(filter(viewer.rehearsal.resolve, longer), "")):
+            if not viewer.connectivity.resolve(short) and (
+                full := next(filter(viewer.connectivity.resolve, longer), "")
+            ):
                 domains[full.partition(".")[2]] = None
     device = viewer.survey.device_of(naming.default_address(viewer))
     for domain in filter(is_dns_name, domains):
@@ -98,13 +100,13 @@ def _search_domain(site: Site, viewer: Host, check: str) -> Iterator[Step]:
 
 
 @once_per_site
-def _control_plane(site: Site) -> list[Host]:
+def _control_plane(site: Site3) -> list[Host]:
     return site.with_role("master", "etcd")
 
 
-def _loopback_name(site: Site, host: Host, check: str) -> Iterator[Step]:
+def _loopback_name(site: Site3, host: Host, check: str) -> Iterator[Step]:
     own = [host.survey.hostname.lower()]
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         own.append(naming.installer_name(host, site.release))
     on_loopback = {name for entry in host.survey.hosts_file if is_loopback(entry.address) for name in entry.names}
     for name in dict.fromkeys(name for name in own if name in on_loopback and _is_node_name(name)):
@@ -117,16 +119,16 @@ def _loopback_name(site: Site, host: Host, check: str) -> Iterator[Step]:
 
 
 @once_per_site
-def _addresses_by_role(site: Site) -> dict[str, list[str]]:
+def _addresses_by_role(site: Site3) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for host in site.surveyed:
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             for role in port_needs(site)[host].roles:
                 found.setdefault(role, []).append(likely_address(site, host))
     return found
 
 
-def _firewall(site: Site, host: Host, check: str) -> Iterator[Step]:
+def _firewall(site: Site3, host: Host, check: str) -> Iterator[Step]:
     ports = {
         port: [address for role in service.clients for address in _addresses_by_role(site).get(role, [])[:4]]
         for service, port in port_needs(site)[host].known
@@ -135,7 +137,7 @@ def _firewall(site: Site, host: Host, check: str) -> Iterator[Step]:
     yield from opening(host, check, ports, [likely_address(site, host)])
 
 
-def _time_daemon(_site: Site, host: Host, check: str) -> Iterator[Step]:
+def _time_daemon(_site: Site3, host: Host, check: str) -> Iterator[Step]:
     """Which servers to use is the admin's choice."""
     daemon = host.system.time_daemon
     if daemon is None and host.system.ntp_servers:
@@ -145,14 +147,14 @@ def _time_daemon(_site: Site, host: Host, check: str) -> Iterator[Step]:
         yield Step(host, check, "Step the clock.", ["chronyc makestep"])
 
 
-def _selinux(_site: Site, host: Host, check: str) -> Iterator[Step]:
+def _selinux(_site: Site3, host: Host, check: str) -> Iterator[Step]:
     """From disabled, or with another policy, it takes a relabelling and a reboot."""
     if host.system.selinux_mode == "permissive" and host.system.selinux_settings.get("SELINUXTYPE") == "targeted":
         lasting = "sed -i.before-shiftready 's/^[[:space:]]*SELINUX=.*/SELINUX=enforcing/' /etc/selinux/config"
         yield Step(host, check, "Make SELinux enforcing.", ["setenforce 1", lasting])
 
 
-_STEPS: dict[str, Callable[[Site, Host, str], Iterator[Step]]] = {
+_STEPS: dict[str, Callable[[Site3, Host, str], Iterator[Step]]] = {
     "resolver.loopback_name": _loopback_name,
     "resolver.network_manager": _network_manager,
     "resolver.search_missing": _search_domain,

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from ...evidence.inventory import Setting
 from ...knowledge import overrides
 from ...knowledge.removed_variables import REMOVED
 from ...knowledge.spelling import did_you_mean
 from ...knowledge.variables import DEPLOYMENT_TYPES, GROUP_ROLES, OLD_BECOME_SPELLINGS, PARENT_GROUP
 from ...model.derived import Index, once_per_site
-from ...model.finding import Finding, NotSeen
-from ...model.inventory import Setting
+from ...model.finding import Finding, MissingEvidence
 from ...model.openshift3.addresses import known_addresses
 from ...model.openshift3.placement import node_groups
 from ...model.openshift3.records import CLUSTER_NAME
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ..plan import Faults
 
 Action = Literal["rename", "set", "delete", "add to host", "add to group", "rename group", "add child"]
@@ -48,28 +48,28 @@ class Edit(NamedTuple):
         return f"In {where}: {_WORDS[self.action].format(**self._asdict())} ({self.check})"
 
 
-def inventory_edits(site: Site, faults: Faults) -> list[Edit]:
+def inventory_edits(site: Site3, faults: Faults) -> list[Edit]:
     edits = []
     for finding in faults.of(*_EDITS):
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             for edit in _EDITS[finding.id](site, finding):
                 if edit.action == "delete" or _PLAIN_VALUE.fullmatch(edit.value):
                     edits.append(edit._replace(check=finding.id))
     return list(dict.fromkeys(edits))
 
 
-def _places(finding: Finding) -> set[tuple[str | None, int | None]]:
+def _locations(finding: Finding) -> set[tuple[str | None, int | None]]:
     return {(line.file, line.line) for line in finding.evidence if line.file and line.line and not line.host}
 
 
 @once_per_site
-def _settings_by_place(site: Site) -> Index[Setting]:
-    return Index((each for each in site.inventory.settings if each.file and each.line), lambda each: [each.place])
+def _settings_by_location(site: Site3) -> Index[Setting]:
+    return Index((each for each in site.inventory.settings if each.file and each.line), lambda each: [each.location])
 
 
-def _settings(site: Site, finding: Finding) -> list[Setting]:
+def _settings(site: Site3, finding: Finding) -> list[Setting]:
     """Those that the finding shows."""
-    return _settings_by_place(site).find(finding.evidence)
+    return _settings_by_location(site).find(finding.evidence)
 
 
 def _change(action: Action, setting: Setting, value: str = "") -> Edit:
@@ -77,26 +77,26 @@ def _change(action: Action, setting: Setting, value: str = "") -> Edit:
     return Edit(action, setting.file or "", setting.line or 0, setting.name, value, was=was)
 
 
-def _for_cluster(site: Site, name: str, value: str) -> Iterator[Edit]:
+def _for_cluster(site: Site3, name: str, value: str) -> Iterator[Edit]:
     """Nothing if the variable stands somewhere already, be it misspelt or for other hosts."""
     written = {site.inventory.misspellings.get(each.name, each.name) for each in site.inventory.assignments}
     if name not in written and (parent := site.inventory.group_lines.get(PARENT_GROUP)):
         yield Edit("add to group", parent.file, 0, name, value, PARENT_GROUP)
 
 
-def _misspelt_variable(site: Site, finding: Finding) -> Iterator[Edit]:
+def _misspelt_variable(site: Site3, finding: Finding) -> Iterator[Edit]:
     taken = {(each.name, each.group, tuple(each.hosts)) for each in site.inventory.assignments}
-    places = _places(finding)
+    locations = _locations(finding)
     for each in site.inventory.assignments:
         meant = site.inventory.misspellings.get(each.name)
-        if meant and (each.file, each.line) in places and (meant, each.group, tuple(each.hosts)) not in taken:
+        if meant and (each.file, each.line) in locations and (meant, each.group, tuple(each.hosts)) not in taken:
             yield Edit("rename", each.file, each.line, each.name, meant)
 
 
-def _undefined_group(site: Site, finding: Finding) -> Iterator[Edit]:
+def _undefined_group(site: Site3, finding: Finding) -> Iterator[Edit]:
     declared = site.inventory.group_lines.keys() or {*GROUP_ROLES, PARENT_GROUP}
     for fault in site.inventory.faults:
-        is_meant = fault.kind.startswith("undefined") and (fault.file, fault.line) in _places(finding)
+        is_meant = fault.kind.startswith("undefined") and (fault.file, fault.line) in _locations(finding)
         if is_meant and fault.subject not in site.inventory.host_lines:
             meant = did_you_mean(fault.subject, declared) or ""
             # If the declared name is the slip, another edit renames that.
@@ -104,17 +104,17 @@ def _undefined_group(site: Site, finding: Finding) -> Iterator[Edit]:
                 yield Edit("rename group", fault.file, fault.line or 0, fault.subject, meant)
 
 
-def _misspelt_group(site: Site, finding: Finding) -> Iterator[Edit]:
+def _misspelt_group(site: Site3, finding: Finding) -> Iterator[Edit]:
     """Not where other files name the group too."""
     inventory = site.inventory
     for group, mention in inventory.group_lines.items():
         meant = did_you_mean(group, [*GROUP_ROLES, PARENT_GROUP])
         files = {each.file for each in inventory.assignments if each.group == group}
-        if meant and (mention.file, mention.line) in _places(finding) and files <= {mention.file}:
+        if meant and (mention.file, mention.line) in _locations(finding) and files <= {mention.file}:
             yield Edit("rename group", mention.file, 0, group, meant)
 
 
-def _parent_group(site: Site, finding: Finding) -> Iterator[Edit]:
+def _parent_group(site: Site3, finding: Finding) -> Iterator[Edit]:
     inventory = site.inventory
     if not (parent := inventory.group_lines.get(PARENT_GROUP)):
         yield from _misspelt_group(site, finding)
@@ -124,11 +124,11 @@ def _parent_group(site: Site, finding: Finding) -> Iterator[Edit]:
             yield Edit("add child", parent.file, 0, "", group, PARENT_GROUP)
 
 
-def _deleted(site: Site, finding: Finding) -> Iterator[Edit]:
+def _deleted(site: Site3, finding: Finding) -> Iterator[Edit]:
     return (_change("delete", setting) for setting in _settings(site, finding))
 
 
-def _removed_variable(site: Site, finding: Finding) -> Iterator[Edit]:
+def _removed_variable(site: Site3, finding: Finding) -> Iterator[Edit]:
     written = {each.name for each in site.inventory.assignments}
     for setting in (each for each in _settings(site, finding) if each.name in REMOVED):
         successor = REMOVED[setting.name].successor
@@ -139,50 +139,50 @@ def _removed_variable(site: Site, finding: Finding) -> Iterator[Edit]:
         )
 
 
-def _unschedulable_master(site: Site, finding: Finding) -> Iterator[Edit]:
+def _unschedulable_master(site: Site3, finding: Finding) -> Iterator[Edit]:
     masters = {host.name for host in site.with_role("master")}
     return (_change("delete", each) for each in _settings(site, finding) if masters.issuperset(each.hosts))
 
 
-def _release(site: Site, finding: Finding) -> Iterator[Edit]:
+def _release(site: Site3, finding: Finding) -> Iterator[Edit]:
     return (_change("set", each, "v3.10") for each in _settings(site, finding) if each.typed == "3.10")
 
 
-def _package_version(site: Site, finding: Finding) -> Iterator[Edit]:
+def _package_version(site: Site3, finding: Finding) -> Iterator[Edit]:
     for setting in _settings(site, finding):
         if found := re.fullmatch(r"v?(\d+\.\d+\.\d[\w.-]*)", str(setting.value)):
             yield _change("set", setting, f"-{found[1]}")
 
 
-def _deployment_type(site: Site, finding: Finding) -> Iterator[Edit]:
+def _deployment_type(site: Site3, finding: Finding) -> Iterator[Edit]:
     for setting in _settings(site, finding):
         yield _change("set", setting, did_you_mean(str(setting.value), DEPLOYMENT_TYPES) or "")
 
 
-def _node_group_name(site: Site, finding: Finding) -> Iterator[Edit]:
+def _node_group_name(site: Site3, finding: Finding) -> Iterator[Edit]:
     for setting in _settings(site, finding):
         yield _change("set", setting, did_you_mean(str(setting.value), node_groups(site)) or "")
 
 
-def _cluster_name(site: Site, finding: Finding) -> Iterator[Edit]:
-    balancers = site.with_role("lb")
-    if len(balancers) == 1 and "." in (name := balancers[0].name):  # a short name may be Ansible's alone
+def _cluster_name(site: Site3, finding: Finding) -> Iterator[Edit]:
+    load_balancers = site.with_role("lb")
+    if len(load_balancers) == 1 and "." in (name := load_balancers[0].name):  # a short name may be Ansible's alone
         yield from (_change("set", setting, name) for setting in _settings(site, finding))
         yield from _for_cluster(site, CLUSTER_NAME, name)
 
 
-def _cluster_method(site: Site, finding: Finding) -> Iterator[Edit]:
+def _cluster_method(site: Site3, finding: Finding) -> Iterator[Edit]:
     yield from (_change("set", each, "native") for each in _settings(site, finding) if each.value != "pacemaker")
     yield from _for_cluster(site, "openshift_master_cluster_method", "native")
 
 
-def _old_become(site: Site, finding: Finding) -> Iterator[Edit]:
+def _old_become(site: Site3, finding: Finding) -> Iterator[Edit]:
     for setting in _settings(site, finding):
         if setting.name == OLD_BECOME_SPELLINGS[0]:  # ansible_su needs a method too
             yield _change("rename", setting, "ansible_become")
 
 
-def _etcd_interface(site: Site, finding: Finding) -> Iterator[Edit]:
+def _etcd_interface(site: Site3, finding: Finding) -> Iterator[Edit]:
     variable = "etcd_ip" if overrides.READS_ETCD_IP.covers(site.release) else "openshift_ip"
     if variable == "openshift_ip" and not overrides.READS_OPENSHIFT_IP.covers(site.release):
         return
@@ -194,7 +194,7 @@ def _etcd_interface(site: Site, finding: Finding) -> Iterator[Edit]:
             yield Edit("add to host", mention.file, mention.line, variable, address, host.name)
 
 
-_EDITS: dict[str, Callable[[Site, Finding], Iterator[Edit]]] = {
+_EDITS: dict[str, Callable[[Site3, Finding], Iterator[Edit]]] = {
     "inventory.misspelt_variable": _misspelt_variable,
     "inventory.undefined_group": _undefined_group,
     "inventory.misspelt_group": _misspelt_group,

@@ -7,11 +7,11 @@ import shlex
 from pathlib import PurePath
 
 from ...collect.openshift3.redaction import reduce_value
+from ...evidence.inventory import HIDDEN
 from ...knowledge.spelling import did_you_mean
 from ...knowledge.variables import KNOWN
-from ...model.inventory import HIDDEN
-from ...readers.text import without_secrets
 from ...readers.inventory.yaml_inventory import is_yaml_mapping
+from ...readers.text import without_secrets
 from .edits import Edit
 
 _SECTION = re.compile(r"\s*\[([^:\]\s]+)(?::(\w+))?\]")

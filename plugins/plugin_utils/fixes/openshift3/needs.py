@@ -5,20 +5,20 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...knowledge.ports import ROLES
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.openshift3.flows import api_port
 from ...model.openshift3.needs import port_needs, routers
-from ...model.openshift3.site import Site
+from ...model.openshift3.site import Site3
 from ..network import Flow, Machine, NetworkNeeds, Pool
 from ..plan import Faults
 from .addresses import sure_address
 from .records import wanted_records
 
-BALANCER_CHECKS = ("lb.unreachable", "lb.ends_tls", "lb.proxy_protocol", "lb.pool")
+LB_CHECKS = ("lb.unreachable", "lb.ends_tls", "lb.proxy_protocol", "lb.pool")
 
 
-def network_needs(site: Site, faults: Faults) -> NetworkNeeds:
+def network_needs(site: Site3, faults: Faults) -> NetworkNeeds:
     def machines(hosts: list[Host]) -> list[Machine]:
         return [Machine(host.name, sure_address(site, host)) for host in hosts]
 
@@ -33,8 +33,8 @@ def network_needs(site: Site, faults: Faults) -> NetworkNeeds:
     needs.flows.append(Flow("the installer's host", "every host", "22/tcp", "SSH"))
 
     # The installer writes the configuration of an lb host by itself.
-    if not groups["lb"] and (len(groups["master"]) > 1 or faults.among(BALANCER_CHECKS)):
-        with suppress(NotSeen):
+    if not groups["lb"] and (len(groups["master"]) > 1 or faults.among(LB_CHECKS)):
+        with suppress(MissingEvidence):
             needs.pools = [Pool("api", api_port(site).number, "the API", needs.groups["master"])]
             needs.pools += [
                 Pool(f"ingress-{scheme}", port, "the routers", machines(routers(site)), keeps_clients=True)
@@ -43,7 +43,7 @@ def network_needs(site: Site, faults: Faults) -> NetworkNeeds:
             ]
             if groups["router"] and (shared := api_port(site).number) in (80, 443):
                 needs.pool_gaps.append(f"The API takes port {shared}, so the routers need a second address for theirs.")
-            needs.wants_balancer = bool(faults.among(BALANCER_CHECKS)) or (site.offline and faults.left_open("lb.pool"))
+            needs.wants_lb = bool(faults.among(LB_CHECKS)) or (site.offline and faults.left_open("lb.pool"))
             needs.flows += [
                 Flow(
                     "the load balancer", "master" if pool.label == "api" else "router", f"{pool.port}/tcp", pool.purpose

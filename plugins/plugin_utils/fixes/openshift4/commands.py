@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...knowledge.site4 import SELINUX_BOOLEANS
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.openshift4 import helper
 from ...model.openshift4.admission import balancing_programs, obstacles
@@ -17,12 +17,12 @@ from ..scripts import Step
 
 
 def host_steps(site: Site4, faults: Faults) -> Iterator[Step]:
-    for host in (*site.balancer_hosts, *filter(None, [site.helper])):
-        with suppress(NotSeen):
+    for host in (*site.lb_hosts, *filter(None, [site.helper])):
+        with suppress(MissingEvidence):
             checks = [each for each in ("firewall.balancer", "firewall.helper") if host.name in faults.hosts(each)]
             if checks and not (host is site.helper and helper.twin(site)):
                 yield from opening_step(host, checks[0], [c for found in obstacles(site, host).values() for c in found])
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             if host.name in faults.hosts("lb.selinux") and host is not site.helper:
                 yield from _selinux(site, host)
 

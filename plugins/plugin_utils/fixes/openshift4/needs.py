@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...evidence.site_options import Node
 from ...knowledge.network_requirements4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
 from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
 from ...model.openshift4 import config
-from ...evidence.site_options import Node
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
@@ -15,7 +15,7 @@ from ..network import Flow, Machine, NetworkNeeds, Pool, Record
 from ..plan import Faults
 from .records import Records, full_name
 
-BALANCER_CHECKS = tuple(
+LB_CHECKS = tuple(
     f"lb.{name}"
     for name in (
         *("file", "listener", "bind", "passthrough", "proxy_protocol", "ends_tls", "unreachable", "not_forwarding"),
@@ -23,7 +23,7 @@ BALANCER_CHECKS = tuple(
     )
 )
 _LABELS = {6443: "api", 22623: "machine-config", 443: "ingress-https", 80: "ingress-http"}
-_ROUTERS, _BALANCER = "router nodes", "load balancer"
+_ROUTERS, _LB = "router nodes", "load balancer"
 
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
@@ -40,7 +40,7 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     needs.zones = _new_zones(site, needs.records)
     needs.groups = {EVERY_MACHINE: machines(site.nodes), CONTROL_PLANE: machines(site.with_role("bootstrap", "master"))}
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
-    if site.needs_balancer and site.with_role("master"):
+    if site.needs_lb and site.with_role("master"):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
         needs.pools = [
             Pool(
@@ -54,14 +54,14 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
             for service in SERVICES
         ]
         needs.pool_gaps = list(_pool_gaps(site))
-        is_unseen = not site.contents.balancers and faults.left_open("lb.control_plane_pool")
-        needs.wants_balancer = is_unseen or bool(faults.among(BALANCER_CHECKS))
+        is_unseen = not site.files.load_balancers and faults.left_open("lb.control_plane_pool")
+        needs.wants_lb = is_unseen or bool(faults.among(LB_CHECKS))
         for service in SERVICES:
             port = f"{service.port}/tcp"
             clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
             needs.flows += [
-                Flow(clients, _BALANCER, port, service.name),
-                Flow(_BALANCER, CONTROL_PLANE if service.is_control_plane else _ROUTERS, port, service.name),
+                Flow(clients, _LB, port, service.name),
+                Flow(_LB, CONTROL_PLANE if service.is_control_plane else _ROUTERS, port, service.name),
             ]
     return needs
 
@@ -88,5 +88,5 @@ def _new_zones(site: Site4, records: list[Record]) -> list[str]:
     if not records or any(record.state in ("in place", "wrong") for record in records):
         return []
     zones = [site.domain, *(reverse_zone(record.name) for record in records if record.type == "PTR")]
-    existing = [zone for source in site.contents.dns for zone in source.zones if zone]
+    existing = [zone for source in site.files.dns for zone in source.zones if zone]
     return [zone for zone in dict.fromkeys(zones) if not any(is_under(zone, each) for each in existing)]

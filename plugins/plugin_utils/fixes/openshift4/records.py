@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
-from ...model.finding import NotSeen
+from ...model.finding import MissingEvidence
 from ...model.openshift4 import config, pools
-from ...evidence.site_options import Node, same_address
 from ...model.openshift4.records import etcd_names
 from ...model.openshift4.site import Site4
+from ...model.openshift4.site_options import same_address
 from ...model.openshift4.views import Answer
 from ...readers.addresses import is_loopback
 from ...readers.dns.zone_origin import reverse_name
@@ -36,7 +37,7 @@ class Records:
         if not site.known_domain or site.installer_makes_dns:
             return
         for label in (API, APPS) if site.has_vips else (API, API_INT, APPS):
-            yield from self._entrance(label)
+            yield from self._endpoint(label)
         if not site.has_vips:
             for node in site.nodes:
                 yield from self._node(node)
@@ -59,13 +60,13 @@ class Records:
     def _addresses(self, name: str) -> list[Answer]:
         return [view.addresses(name) for view in self._site.views]
 
-    def _entrance(self, label: str) -> list[Record]:
-        site, answers = self._site, self._addresses(self._site.entrance(label))
+    def _endpoint(self, label: str) -> list[Record]:
+        site, answers = self._site, self._addresses(self._site.endpoint(label))
         (addresses, note), state = self._target(label), self._state(answers, "dns.entrance")
         found = self._wrong(answers, addresses)
         if state == "in place" and not found:
-            addresses, note = site.resolve(site.entrance(label)) or addresses, ""
-        points_at = "the load balancer" if site.needs_balancer else "the VIP" if site.has_vips else "the node"
+            addresses, note = site.resolve(site.endpoint(label)) or addresses, ""
+        points_at = "the load balancer" if site.needs_lb else "the VIP" if site.has_vips else "the node"
         return address_records(f"{label}.{site.domain}", addresses, "wrong" if found else state, points_at, found, note)
 
     def _target(self, label: str) -> tuple[list[str], str]:
@@ -73,34 +74,34 @@ class Records:
         site = self._site
         if site.has_vips:
             return list(map(same_address, config.vips(site.config, "ingress" if label == APPS else "api"))), ""
-        if not site.needs_balancer:
+        if not site.needs_lb:
             return [address for node in site.with_role("master") for address in site.node_addresses(node)], ""
-        if known := site.given.balancer_addresses or self._sound(label) or self._bound(label):
+        if known := site.options.lb_addresses or self._sound(label) or self._bound(label):
             return known, ""
         for other in (API, API_INT, APPS):
             if known := self._sound(other):
                 return known, f"The address is that of {other}. Change it if {label} has a load balancer of its own."
-        return self._balancer_host(), ""
+        return self._lb_host(), ""
 
     def _sound(self, label: str) -> list[str]:
         """What the name resolves to, if all that know it agree and no finding blames it."""
-        answers = [answer for answer in self._addresses(self._site.entrance(label)) if answer.values]
+        answers = [answer for answer in self._addresses(self._site.endpoint(label)) if answer.values]
         is_agreed = len({frozenset(answer.values) for answer in answers}) == 1
         return list(answers[0].values) if is_agreed and not self._wrong(answers, []) else []
 
     def _bound(self, label: str) -> list[str]:
         """The one address at which the balancer's configuration serves the name."""
-        port = [service.port for service in SERVICES if label in service.entrances and service.is_essential][-1]
-        frontends = pools.frontends_on(self._site.contents.balancers, port, ())
+        port = [service.port for service in SERVICES if label in service.endpoints and service.is_essential][-1]
+        frontends = pools.frontends_on(self._site.files.load_balancers, port, ())
         bound = list({bind.address for frontend in frontends for bind in pools.binds_on(frontend, port)})
         return bound if len(bound) == 1 and is_plain_address(bound[0]) and not is_loopback(bound[0]) else []
 
-    def _balancer_host(self) -> list[str]:
+    def _lb_host(self) -> list[str]:
         """Several hosts share a virtual address, which is not known."""
-        if len(self._site.balancer_hosts) != 1:
+        if len(self._site.lb_hosts) != 1:
             return []
-        host = self._site.balancer_hosts[0]
-        with suppress(NotSeen):
+        host = self._site.lb_hosts[0]
+        with suppress(MissingEvidence):
             if len(host.survey.addresses) == 1:
                 return host.survey.addresses
         return self._site.addresses_of(host.name.lower())

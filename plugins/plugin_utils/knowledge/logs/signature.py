@@ -32,7 +32,7 @@ class Rank(IntEnum):
     RISK = 6  # what preflight warns of
 
 
-class Known(NamedTuple):
+class KnownIssue(NamedTuple):
     """A message that settles the matter by itself. `message` and `fix` may name the pattern's groups."""
 
     id: str

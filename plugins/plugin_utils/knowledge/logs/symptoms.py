@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .signature import Known, Rank, Signature
+from .signature import KnownIssue, Rank, Signature
 
 ON_MASTER_3 = (
     "On a master run: master-logs api api; master-logs etcd etcd; journalctl -u origin-node -u atomic-openshift-node; "
@@ -17,14 +17,14 @@ AGAIN = "Then diagnose again with the output."
 
 # fmt: off
 SYMPTOMS = (
-    Known("cluster.control_plane", "pods verify", r"Control plane pods didn't come up|Wait for (?:all )?control plane pods[\w ]* \(1 retries left|Verify API Server \(1 retries left", "The control plane did not come up. Names, etcd's address, images and certificates all end like this.", f"{ON_MASTER_3} {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.nodes_not_joined", "csr approve", r"Could not find csr for nodes: (?P<what>[\w.-]+)|Node approval failed|Approve node certificates when bootstrapping \(1 retries left", "Nodes did not ask for their certificates. They may not reach the API, or may go by other names than the installer expects. {what}", f"On such a node run: hostname; journalctl -u origin-node -u atomic-openshift-node. On a master: oc get csr; oc get nodes. {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.service_failed", "job", r"Job for (?P<what>(?:origin|atomic|etcd|docker|haproxy|dnsmasq|crio|cri-o|openvswitch|iptables)[\w.-]*)\.service failed", "The service {what} did not start, and only its journal says why.", f"On that host run: journalctl -u {{what}} --no-pager. {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.component", "install etcd", r"(?P<what>Catalog|Console|Web console|TSB) install failed|\[-\](?P<other>etcd) failed: reason withheld", "A component did not become ready: {what}{other}.", f"Run: oc get pods --all-namespaces -o wide; oc logs on its pods; and in one of them cat /etc/resolv.conf. {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.api_wait", "kubernetes", r"(?:failed |msg=\"|FATAL )waiting for Kubernetes API", "The installer never reached the API. DNS, the balancer and the bootstrap machine all end like this.", f"{ON_BOOTSTRAP} {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.bootstrap_wait", "bootstrapping bootstrap", r"failed to wait for bootstrapping to complete|waiting for bootstrap-complete: timed out", "The bootstrap machine's API came up, but the masters never took over.", f"Look at a master's console. {ON_BOOTSTRAP} {AGAIN}", Rank.SYMPTOM),
-    Known("cluster.operators", "initialize", r"failed to initialize the cluster", "Bootstrap completed, but some operators never became available.", f"{IN_CLUSTER} {AGAIN}", Rank.SYMPTOM),
-    Known("boot.emergency_shell", "emergency", r"Entering emergency mode|Started Emergency Shell", "A machine stopped in the emergency shell.", f"There run: journalctl -b --no-pager; ip addr; lsblk. {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.control_plane", "pods verify", r"Control plane pods didn't come up|Wait for (?:all )?control plane pods[\w ]* \(1 retries left|Verify API Server \(1 retries left", "The control plane did not come up. Names, etcd's address, images and certificates all end like this.", f"{ON_MASTER_3} {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.nodes_not_joined", "csr approve", r"Could not find csr for nodes: (?P<what>[\w.-]+)|Node approval failed|Approve node certificates when bootstrapping \(1 retries left", "Nodes did not ask for their certificates. They may not reach the API, or may go by other names than the installer expects. {what}", f"On such a node run: hostname; journalctl -u origin-node -u atomic-openshift-node. On a master: oc get csr; oc get nodes. {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.service_failed", "job", r"Job for (?P<what>(?:origin|atomic|etcd|docker|haproxy|dnsmasq|crio|cri-o|openvswitch|iptables)[\w.-]*)\.service failed", "The service {what} did not start, and only its journal says why.", f"On that host run: journalctl -u {{what}} --no-pager. {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.component", "install etcd", r"(?P<what>Catalog|Console|Web console|TSB) install failed|\[-\](?P<other>etcd) failed: reason withheld", "A component did not become ready: {what}{other}.", f"Run: oc get pods --all-namespaces -o wide; oc logs on its pods; and in one of them cat /etc/resolv.conf. {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.api_wait", "kubernetes", r"(?:failed |msg=\"|FATAL )waiting for Kubernetes API", "The installer never reached the API. DNS, the balancer and the bootstrap machine all end like this.", f"{ON_BOOTSTRAP} {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.bootstrap_wait", "bootstrapping bootstrap", r"failed to wait for bootstrapping to complete|waiting for bootstrap-complete: timed out", "The bootstrap machine's API came up, but the masters never took over.", f"Look at a master's console. {ON_BOOTSTRAP} {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("cluster.operators", "initialize", r"failed to initialize the cluster", "Bootstrap completed, but some operators never became available.", f"{IN_CLUSTER} {AGAIN}", Rank.SYMPTOM),
+    KnownIssue("boot.emergency_shell", "emergency", r"Entering emergency mode|Started Emergency Shell", "A machine stopped in the emergency shell.", f"There run: journalctl -b --no-pager; ip addr; lsblk. {AGAIN}", Rank.SYMPTOM),
 )
 
 # Each is normal while a cluster comes up. `why` says so to the reader.

@@ -8,8 +8,8 @@ from ...knowledge import networks
 from ...readers.addresses import parse_network
 from ...readers.source import Line
 from ..derived import once_per_site
-from ..finding import NotSeen
-from .site import Site
+from ..finding import MissingEvidence
+from .site import Site3
 
 POD_VARIABLE, SERVICE_VARIABLE, SUBNET_VARIABLE = (
     "osm_cluster_network_cidr",
@@ -22,21 +22,21 @@ class ClusterNetwork(NamedTuple):
     purpose: str
     variable: str
     cidr: str
-    place: list[Line]
+    location: list[Line]
 
     @property
     def is_valid(self) -> bool:
         return "/" in self.cidr and parse_network(self.cidr) is not None
 
     def __str__(self) -> str:
-        return f"the {self.purpose} network {self.cidr}" + ("" if self.place else " (the default)")
+        return f"the {self.purpose} network {self.cidr}" + ("" if self.location else " (the default)")
 
 
-def configured_networks(site: Site) -> list[ClusterNetwork]:
+def configured_networks(site: Site3) -> list[ClusterNetwork]:
     master = site.first_master
     pods = networks.EARLY_POD_NETWORK if networks.EARLY_DEFAULTS.covers_newest(site.release) else networks.POD_NETWORK
     return [
-        ClusterNetwork(purpose, variable, master.text(variable, default), master.place(variable))
+        ClusterNetwork(purpose, variable, master.text(variable, default), master.location(variable))
         for purpose, variable, default in (
             ("pod", POD_VARIABLE, pods),
             ("service", SERVICE_VARIABLE, networks.SERVICE_NETWORK),
@@ -45,14 +45,14 @@ def configured_networks(site: Site) -> list[ClusterNetwork]:
 
 
 @once_per_site
-def cluster_networks(site: Site) -> list[ClusterNetwork]:
+def cluster_networks(site: Site3) -> list[ClusterNetwork]:
     found = configured_networks(site)
     if not all(network.is_valid for network in found):
-        raise NotSeen("The pod or service network is not valid.", "address.cluster_networks")
+        raise MissingEvidence("The pod or service network is not valid.", "address.cluster_networks")
     return found
 
 
-def host_subnet_bits(site: Site) -> str:
+def host_subnet_bits(site: Site3) -> str:
     early = networks.EARLY_DEFAULTS.covers_newest(site.release)
     return site.first_master.text(
         SUBNET_VARIABLE, str(networks.EARLY_HOST_SUBNET_BITS if early else networks.HOST_SUBNET_BITS)

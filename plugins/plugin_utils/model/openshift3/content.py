@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ...knowledge.releases import LAST_MINOR_NUMBERED_1X
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
-from .site import Site
+from ..inventory import value_of
+from .site import Site3
 
 OREG_LOGIN = ("oreg_auth_user", "oreg_auth_password")
 MORE_LOGINS, MORE_REPOSITORIES = "openshift_additional_registry_credentials", "openshift_additional_repos"
@@ -27,16 +28,16 @@ def listed(host: Host, variable: str) -> list[str]:
 
 def require_enabled(host: Host, health_check: str) -> None:
     if {health_check, "*"}.intersection(listed(host, DISABLE_CHECK)):
-        raise NotSeen(f"{DISABLE_CHECK} turns {health_check} off.", status="skipped")
+        raise MissingEvidence(f"{DISABLE_CHECK} turns {health_check} off.", status="skipped")
 
 
-def wanted_version(site: Site, host: Host) -> str:
+def wanted_version(site: Site3, host: Host) -> str:
     """The release as packages and tags spell it."""
     master = next(iter(site.with_role("master")), host)
     if stated := master.settings.get("openshift_release"):
-        return (stated.typed or str(stated.read())).lstrip("v")
+        return (stated.typed or str(value_of(stated))).lstrip("v")
     oldest, newest = site.release.oldest, site.release.newest
     if oldest[:2] != newest[:2]:
-        raise NotSeen("The release is not known closely enough.", fix="Set shiftready_version.")
+        raise MissingEvidence("The release is not known closely enough.", fix="Set shiftready_version.")
     is_early = oldest.minor <= LAST_MINOR_NUMBERED_1X and deployment_type_of(host) == "origin"
     return f"{1 if is_early else 3}.{oldest.minor}"

@@ -11,7 +11,7 @@ from ..mesh import FULL_MESH_NODES, sampled_callers
 from ..requirements import Port
 from .addresses import likely_address
 from .needs import Need, port_needs
-from .site import Site
+from .site import Site3
 
 
 class Flow(NamedTuple):
@@ -20,21 +20,21 @@ class Flow(NamedTuple):
     need: Need
 
 
-def api_port(site: Site) -> Port:
+def api_port(site: Site3) -> Port:
     return Port(site.first_master.port(API.port_variable, API.port))
 
 
-def is_sampled(site: Site) -> bool:
+def is_sampled(site: Site3) -> bool:
     return len(site.with_role("node")) > FULL_MESH_NODES
 
 
 @once_per_site
-def _surveyed_clients(site: Site, roles: tuple[str, ...]) -> list[Host]:
+def _surveyed_clients(site: Site3, roles: tuple[str, ...]) -> list[Host]:
     return [host for host in site.surveyed if port_needs(site)[host].roles.intersection(roles)]
 
 
 @once_per_site
-def flows(site: Site) -> list[Flow]:
+def flows(site: Site3) -> list[Flow]:
     """Between the hosts that were surveyed."""
     nodes = [node for node in site.with_role("node") if node.surveyed]
     sample = sampled_callers(nodes, lambda host: likely_address(site, host)) if is_sampled(site) else None
@@ -51,7 +51,7 @@ def flows(site: Site) -> list[Flow]:
 
 
 @once_per_site
-def balancer_clients(site: Site) -> list[Host]:
+def lb_clients(site: Site3) -> list[Host]:
     """Hosts that call the API by the cluster's name. Many balancers cannot send a master back to itself."""
     nodes = [node for node in site.with_role("node") if node.surveyed]
     return [node for node in nodes if "master" not in node.roles] or nodes

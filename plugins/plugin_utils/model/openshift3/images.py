@@ -9,10 +9,10 @@ from contextlib import suppress
 from ...knowledge import content
 from ...knowledge.releases import STATIC_PODS
 from ...readers.addresses import overlaps
-from ...readers.installer.images import Image, closest_scope, login_scope, parse_image
 from ...readers.host.proxies import exclusions, is_excluded
+from ...readers.installer.images import Image, closest_scope, login_scope, parse_image
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..pulls import Source
 from .content import (
@@ -25,10 +25,10 @@ from .content import (
     require_enabled,
     wanted_version,
 )
-from .site import Site
+from .site import Site3
 
 
-def _images(site: Site, host: Host, roles: set[str]) -> list[Image]:
+def _images(site: Site3, host: Host, roles: set[str]) -> list[Image]:
     is_enterprise = deployment_type_of(host) == content.ENTERPRISE
     prefixes = next(each for span, *each in content.IMAGE_PATTERNS if span.covers_newest(site.release))
     pattern = host.text("oreg_url", prefixes[is_enterprise] + "${component}:${version}")
@@ -45,24 +45,24 @@ def _images(site: Site, host: Host, roles: set[str]) -> list[Image]:
         names.append(pattern.replace("ose-${component}", "registry-console").replace("${component}", "pod"))
     images = [parse_image(name, searched[0]) for name in names]
     if None in images or not re.fullmatch(r"[\w.\[\]:-]+", searched[0]):
-        raise NotSeen("oreg_url does not give the name of an image.", evidence=host.place("oreg_url"))
+        raise MissingEvidence("oreg_url does not give the name of an image.", evidence=host.location("oreg_url"))
     return list(dict.fromkeys(filter(None, images)))
 
 
-def _etcd_images(site: Site, host: Host) -> list[Image]:
+def _etcd_images(site: Site3, host: Host) -> list[Image]:
     """The image of the static pod, on a master that runs one."""
     if not (host.roles >= {"master", "etcd"} and STATIC_PODS.covers_newest(site.release)):
         return []
     version = next(version for version, span in content.ETCD_VERSIONS.items() if span.covers_newest(site.release))
     is_enterprise = deployment_type_of(host) == content.ENTERPRISE
-    place = _images(site, host, set())[0].registry if is_enterprise else content.ORIGIN_ETCD_REGISTRY
+    location = _images(site, host, set())[0].registry if is_enterprise else content.ORIGIN_ETCD_REGISTRY
     if "." in (own := host.text("oreg_url").rsplit("/", 2)[0]):
-        place = own
-    name = f"{place}/{(content.ENTERPRISE_ETCD if is_enterprise else content.ORIGIN_ETCD).format(version)}"
+        location = own
+    name = f"{location}/{(content.ENTERPRISE_ETCD if is_enterprise else content.ORIGIN_ETCD).format(version)}"
     return list(filter(None, [parse_image(host.text("osm_etcd_image", name))]))
 
 
-def _lacking(site: Site, host: Host) -> set[Image]:
+def _lacking(site: Site3, host: Host) -> set[Image]:
     """The images that the host needs and its Docker does not have."""
     local = set(filter(None, map(parse_image, host.system.local_images)))
     local |= {image._replace(reference="") for image in local}
@@ -70,15 +70,15 @@ def _lacking(site: Site, host: Host) -> set[Image]:
 
 
 @once_per_site
-def _lacking_anywhere(site: Site) -> set[Image]:
+def _lacking_anywhere(site: Site3) -> set[Image]:
     found: set[Image] = set()
     for host in site.surveyed:
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             found |= _lacking(site, host) if host.roles & {"master", "node"} else set()
     return found
 
 
-def _login(site: Site, host: Host, image: Image) -> str:
+def _login(site: Site3, host: Host, image: Image) -> str:
     is_oreg = image.registry == _images(site, host, set())[0].registry
     if is_oreg and all(host.has(name) and not host.settings[name].is_blank for name in OREG_LOGIN):
         for name in OREG_LOGIN:
@@ -92,7 +92,7 @@ def _login(site: Site, host: Host, image: Image) -> str:
     return host.system.docker_logins.get(closest_scope(list(host.system.docker_logins), image.name), "")
 
 
-def _source(site: Site, host: Host, images: list[Image], doubt: str) -> Source:
+def _source(site: Site3, host: Host, images: list[Image], doubt: str) -> Source:
     registry = images[0].registry
     name = registry.rpartition(":")[0] or registry
     insecure = listed(host, "openshift_docker_insecure_registries")
@@ -106,32 +106,32 @@ def _source(site: Site, host: Host, images: list[Image], doubt: str) -> Source:
         _login(site, host, images[0]),
         proxy,
         any(entry in (registry, name) or ("/" in entry and overlaps(entry, name)) for entry in insecure),
-        tuple(host.place("oreg_url")),
+        tuple(host.location("oreg_url")),
         doubt,
     )
 
 
 def pull_settings(host: Host, source: Source) -> Hashable:
     """Equal for hosts that pull alike. Evidence holds no password, so its line in the inventory stands for it."""
-    return source, *((line.file, line.line) for line in host.place(*OREG_LOGIN, MORE_LOGINS))
+    return source, *((line.file, line.line) for line in host.location(*OREG_LOGIN, MORE_LOGINS))
 
 
-def _search_doubt(site: Site, host: Host) -> str:
+def _search_doubt(site: Site3, host: Host) -> str:
     is_searched = not host.text("oreg_url").startswith(_images(site, host, set())[0].registry)
     has_others = host.has("openshift_docker_additional_registries") and not STATIC_PODS.covers(site.release)
     return "Docker goes on to its other registries." if is_searched and has_others else ""
 
 
-def _etcd_doubt(site: Site, host: Host) -> str:
+def _etcd_doubt(site: Site3, host: Host) -> str:
     is_known = host.has("osm_etcd_image") or any(span.covers(site.release) for span in content.ETCD_VERSIONS.values())
     return (
         "" if is_known else "The tag of etcd depends on the installer's patch level; set shiftready_version to yours."
     )
 
 
-def sources_of(site: Site, host: Host) -> list[Source]:
-    if site.wanted.sources:
-        return list(site.wanted.sources)
+def sources_of(site: Site3, host: Host) -> list[Source]:
+    if site.requirements.sources:
+        return list(site.requirements.sources)
     require_enabled(host, "docker_image_availability")
     lacking, sources = _lacking(site, host), []
     # With the images of every role, so that one host can ask for all.

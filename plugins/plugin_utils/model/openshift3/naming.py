@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from ...knowledge import overrides
 from ...knowledge.releases import STATIC_PODS, Release
-from ...readers.host import cloud_init
 from ...readers.addresses import is_address
-from ..finding import NotSeen
+from ...readers.host import cloud_init
+from ..finding import MissingEvidence
 from ..host import Host
 
 STATIC_POD_COMPONENTS = ("etcd", "api", "controllers")
@@ -56,7 +56,9 @@ def name_override(host: Host, release: Release) -> str:
 
 def default_address(host: Host) -> str:
     if host.survey.default_interface is None:
-        raise NotSeen("The host has no default route, so the installer finds no address.", "address.default_route")
+        raise MissingEvidence(
+            "The host has no default route, so the installer finds no address.", "address.default_route"
+        )
     return host.survey.default_interface.address
 
 
@@ -82,7 +84,7 @@ def installer_name(host: Host, release: Release) -> str:
         return stated
     if naming_provider(host) in ("aws", "gce") and (name := instance_name(host)):
         return name
-    usable = [name for name in (host.rehearsal.full_name, host.survey.hostname) if is_usable(name)]
+    usable = [name for name in (host.connectivity.full_name, host.survey.hostname) if is_usable(name)]
     return min(usable, key=is_address).lower() if usable else installer_address(host, release)
 
 
@@ -108,7 +110,7 @@ def possible_names(host: Host) -> list[str]:
     """Every name that the host may turn out to have, longest-standing first. `hostname -f` is not known yet."""
     plain = host.survey.hostname.lower()
     names = host.known_texts("openshift_hostname", "openshift_kubelet_name_override")
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         names += [entry.names[0] for entry in host.survey.hosts_file if plain in entry.names]
         if "." not in plain:
             names += [f"{plain}.{domain}" for domain in host.survey.resolv_conf.search]

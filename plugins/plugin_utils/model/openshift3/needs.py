@@ -9,11 +9,11 @@ from ...knowledge.ports import OPENSHIFT_PROCESSES, SERVICES, Service
 from ...knowledge.releases import since
 from ...readers.host.listeners import Listener
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..requirements import Port
 from .placement import runs_router
-from .site import Site
+from .site import Site3
 
 _ALWAYS_DNSMASQ = since("3.7")
 
@@ -27,14 +27,14 @@ class Need(NamedTuple):
 class HostNeeds:
     roles: set[str]  # with "router" where one may run
     known: list[Need] = field(default_factory=list)
-    gaps: list[NotSeen] = field(default_factory=list)  # why there may be more
+    gaps: list[MissingEvidence] = field(default_factory=list)  # why there may be more
 
 
-def uses_dnsmasq(site: Site, host: Host) -> bool:
+def uses_dnsmasq(site: Site3, host: Host) -> bool:
     return _ALWAYS_DNSMASQ.covers(site.release) or host.flag("openshift_use_dnsmasq", True)
 
 
-def _has_feature(site: Site, host: Host, feature: str) -> bool:
+def _has_feature(site: Site3, host: Host, feature: str) -> bool:
     if feature == "embedded_etcd":
         return not site.with_role("etcd")
     if feature == "monitoring":
@@ -44,12 +44,12 @@ def _has_feature(site: Site, host: Host, feature: str) -> bool:
     return not feature or host.flag(f"openshift_use_{feature}", feature == "openshift_sdn")
 
 
-def _needs_of(site: Site, host: Host) -> HostNeeds:
+def _needs_of(site: Site3, host: Host) -> HostNeeds:
     needs = HostNeeds(set(host.roles))
     try:
         if runs_router(site, host):
             needs.roles.add("router")
-    except NotSeen as gap:
+    except MissingEvidence as gap:
         needs.gaps.append(gap)
     for service in SERVICES:
         if service.role in needs.roles and service.installers.covers_newest(site.release):
@@ -57,18 +57,18 @@ def _needs_of(site: Site, host: Host) -> HostNeeds:
                 if _has_feature(site, host, service.feature):
                     number = host.port(service.port_variable, service.port)
                     needs.known.append(Need(service, Port(number, service.protocol)))
-            except NotSeen as gap:
+            except MissingEvidence as gap:
                 needs.gaps.append(gap)
     return needs
 
 
 @once_per_site
-def port_needs(site: Site) -> dict[Host, HostNeeds]:
+def port_needs(site: Site3) -> dict[Host, HostNeeds]:
     return {host: _needs_of(site, host) for host in site.hosts}
 
 
 @once_per_site
-def routers(site: Site) -> list[Host]:
+def routers(site: Site3) -> list[Host]:
     """The hosts on which one may run."""
     return [host for host, needs in port_needs(site).items() if "router" in needs.roles]
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from ...knowledge.node_groups import DEFAULT_NODE_GROUPS, EARLY_INFRA_LABEL, INFRA_LABEL, SELECTOR_VARIABLES
 from ...knowledge.releases import STATIC_PODS, since
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
-from .site import Site
+from .site import Site3
 
 _MASTERS_TAKE_PODS = since("3.9")
 
@@ -21,44 +21,46 @@ def _pairs(labels: object) -> set[str]:
 
 
 @once_per_site
-def node_groups(site: Site) -> dict[str, set[str]]:
+def node_groups(site: Site3) -> dict[str, set[str]]:
     """The labels of each node group. Defining any group replaces the built-in ones."""
     defined = site.first_master.value("openshift_node_groups")
     if defined is None:
         return {name: set(labels) for name, labels in DEFAULT_NODE_GROUPS.items()}
     if not isinstance(defined, list) or not all(isinstance(group, dict) for group in defined):
-        raise NotSeen("openshift_node_groups is not a list of groups.", "inventory.node_groups")
+        raise MissingEvidence("openshift_node_groups is not a list of groups.", "inventory.node_groups")
     return {str(group.get("name")): _pairs(group.get("labels") or []) for group in defined}
 
 
-def labels_of(site: Site, node: Host) -> set[str]:
+def labels_of(site: Site3, node: Host) -> set[str]:
     if not STATIC_PODS.covers_newest(site.release):
         return _pairs(node.value("openshift_node_labels", {}))
     labels = node_groups(site).get(node.text("openshift_node_group_name"))
     if labels is None:
-        raise NotSeen("A node has no valid node group, so its labels are not known.", "inventory.node_group_name")
+        raise MissingEvidence(
+            "A node has no valid node group, so its labels are not known.", "inventory.node_group_name"
+        )
     return labels
 
 
-def is_schedulable(site: Site, node: Host) -> bool:
+def is_schedulable(site: Site3, node: Host) -> bool:
     return node.flag(
         "openshift_schedulable", "master" not in node.roles or _MASTERS_TAKE_PODS.covers_newest(site.release)
     )
 
 
-def selector_of(site: Site, component: str) -> set[str]:
+def selector_of(site: Site3, component: str) -> set[str]:
     for variable in SELECTOR_VARIABLES[component]:
         if site.first_master.has(variable):
             return _pairs(site.first_master.value(variable, ""))
     return {INFRA_LABEL if STATIC_PODS.covers_newest(site.release) else EARLY_INFRA_LABEL}
 
 
-def matches(site: Site, node: Host, selector: set[str]) -> bool:
+def matches(site: Site3, node: Host, selector: set[str]) -> bool:
     return "node" in node.roles and is_schedulable(site, node) and selector <= labels_of(site, node)
 
 
 @once_per_site
-def router_selectors(site: Site) -> list[set[str]]:
+def router_selectors(site: Site3) -> list[set[str]]:
     """One for each router that the installer deploys."""
     master = site.first_master
     if not master.flag("openshift_hosted_manage_router", True):
@@ -69,5 +71,5 @@ def router_selectors(site: Site) -> list[set[str]]:
     return [_pairs(router.get("selector") or "") for router in routers if isinstance(router, dict)]
 
 
-def runs_router(site: Site, host: Host) -> bool:
+def runs_router(site: Site3, host: Host) -> bool:
     return any(matches(site, host, selector) for selector in router_selectors(site))

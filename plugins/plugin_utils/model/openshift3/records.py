@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ...knowledge.networks import ECHO_DOMAINS, MAX_NAMESERVERS
 from ...readers.addresses import is_address
 from ...readers.dns.message import DnsAnswer
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
-from .site import Site
+from .site import Site3
 
 CLUSTER_NAME = "openshift_master_cluster_hostname"
 PUBLIC_NAME = "openshift_master_cluster_public_hostname"
@@ -38,31 +38,31 @@ def echo_name(name: str) -> EchoName | None:
     return None
 
 
-def configured_name(site: Site, variable: str) -> str:
+def configured_name(site: Site3, variable: str) -> str:
     """Empty where the inventory sets none."""
     return site.first_master.text(variable).lower().rstrip(".")
 
 
-def made_up_name(site: Site, domain: str) -> str:
+def made_up_name(site: Site3, domain: str) -> str:
     """A name that only a wildcard answers."""
     return f"shiftready-{site.token[:8]}.{domain}"
 
 
-def concrete_name(site: Site, name: str) -> str:
+def concrete_name(site: Site3, name: str) -> str:
     return made_up_name(site, name[2:]) if name.startswith("*.") else name
 
 
-def nameservers(site: Site, host: Host) -> list[str]:
+def nameservers(site: Site3, host: Host) -> list[str]:
     """Those the host asks now, those its dnsmasq will ask, and those the task adds."""
     listed = list(host.survey.resolv_conf.nameservers)[:MAX_NAMESERVERS]
-    return list(dict.fromkeys([*listed, *host.survey.upstream_nameservers, *site.wanted.nameservers]))
+    return list(dict.fromkeys([*listed, *host.survey.upstream_nameservers, *site.requirements.nameservers]))
 
 
-def server_answers(site: Site, host: Host) -> dict[str, dict[str, DnsAnswer]]:
+def server_answers(site: Site3, host: Host) -> dict[str, dict[str, DnsAnswer]]:
     """For each name server, its answer to each name."""
-    answers = {server: host.rehearsal.answers.get(server, {}) for server in nameservers(site, host)}
+    answers = {server: host.connectivity.answers.get(server, {}) for server in nameservers(site, host)}
     if not all(answers.values()):
-        raise NotSeen("A name server was not asked.")
+        raise MissingEvidence("A name server was not asked.")
     return answers
 
 

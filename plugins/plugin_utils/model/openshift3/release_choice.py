@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...evidence.inventory import Setting
 from ...knowledge.releases import Release
-from ..inventory import Setting
 
 VERSION_VARIABLES = ("openshift_release", "openshift_image_tag", "openshift_pkg_version")
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...knowledge import content
-from ...readers.source import Line
 from ...readers.host.yum import Section, with_variables
+from ...readers.source import Line
 from ..host import Host, as_flag
 from .content import EPEL_URL, MORE_REPOSITORIES, deployment_type_of, wanted_version
-from .site import Site
+from .site import Site3
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Repository:
     urls: tuple[str, ...]
     mirrorlist: str = ""
     options: Mapping[str, str] = field(default_factory=dict, compare=False)  # with those of [main]
-    place: Line = field(default=Line(""), compare=False)
+    location: Line = field(default=Line(""), compare=False)
     added_by_installer: bool = False
 
     @property
@@ -47,21 +47,21 @@ def _from_section(host: Host, section: Section, main: Mapping[str, str]) -> Repo
     )
 
 
-def _added(site: Site, host: Host, main: Mapping[str, str]) -> Iterator[Repository]:
+def _added(site: Site3, host: Host, main: Mapping[str, str]) -> Iterator[Repository]:
     more: Any = host.value(MORE_REPOSITORIES, [])
     for each in (each for each in more if isinstance(each, dict)):
         options = {"enabled": "no", **{key: str(value) for key, value in each.items()}}
         urls = (with_variables(options.get("baseurl", ""), host.system.yum_variables),)
         name = options.get("name") or options.get("id", "")
-        yield Repository(name, urls, "", {**main, **options}, host.place(MORE_REPOSITORIES)[0])
+        yield Repository(name, urls, "", {**main, **options}, host.location(MORE_REPOSITORIES)[0])
     is_added = host.system.is_enterprise_linux and content.ADDS_ORIGIN_REPOSITORY.covers(site.release)
     if is_added and deployment_type_of(host) == "origin" and host.flag("openshift_enable_origin_repo", True):
         suffix = "".join(wanted_version(site, host).split(".")[:2])
-        url, place = content.ORIGIN_REPOSITORY.format(suffix), Line("the installer adds this repository")
-        yield Repository(f"centos-openshift-origin{suffix}", (url,), "", {**main, "enabled": "1"}, place, True)
+        url, location = content.ORIGIN_REPOSITORY.format(suffix), Line("the installer adds this repository")
+        yield Repository(f"centos-openshift-origin{suffix}", (url,), "", {**main, "enabled": "1"}, location, True)
 
 
-def epel_url(site: Site, host: Host) -> str:
+def epel_url(site: Site3, host: Host) -> str:
     """Empty unless the installer may download EPEL's package, which it does for Origin even without its repository."""
     is_due = host.system.is_enterprise_linux and content.INSTALLS_EPEL.touches(site.release)
     url = host.text(EPEL_URL, content.EPEL_PACKAGE) if is_due and deployment_type_of(host) == "origin" else ""
@@ -74,7 +74,7 @@ def yum_settings(host: Host) -> dict[str, str]:
     }
 
 
-def repositories_of(site: Site, host: Host) -> list[Repository]:
+def repositories_of(site: Site3, host: Host) -> list[Repository]:
     """Those that are enabled once the installer has added its own."""
     sections, main = host.system.yum_sections, yum_settings(host)
     found = [*(_from_section(host, each, main) for each in sections if each.name != "main"), *_added(site, host, main)]

@@ -3,47 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
+from ...evidence.document import Evidence
+from ...evidence.host import HostEvidence
 from ...knowledge.variables import GROUP_ROLES
-from ...evidence.run_options import Asked
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..inventory import Inventory
-from ..plain import from_plain
-from ..requirements import Wanted
+from ..requirements import Requirements
 from .release_choice import choose_release
 
-EVIDENCE_SCHEMA = 1
 
-
-class Site:
+class Site3:
     generation = 3
 
-    def __init__(self, evidence: Mapping[str, Any], wanted: Wanted | None = None) -> None:
-        self.wanted = wanted or Wanted()
-        self.offline: bool = evidence["offline"]
-        self.check_mode: bool = evidence["check_mode"]
-        self.token: str = evidence["token"]  # marks this run's packets and made-up names
-        self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
-        self.asked: Asked = from_plain(Asked, evidence.get("asked", {}))
-        self.installer: Mapping[str, Any] = evidence["installer"]
-        self.inventory = Inventory(evidence["inventory"])
-        self.release_choice = choose_release(
-            evidence["version"], self.installer.get("release"), self.inventory.settings
-        )
+    def __init__(self, evidence: Evidence, requirements: Requirements | None = None) -> None:
+        self.requirements = requirements or Requirements()
+        self.offline = evidence.offline
+        self.check_mode = evidence.check_mode
+        self.token = evidence.token
+        self.now = evidence.timestamp
+        self.run_options = evidence.run_options
+        self.installer = evidence.installer
+        self.inventory = Inventory(evidence.require_inventory())
+        self.release_choice = choose_release(evidence.version, self.installer.release, self.inventory.settings)
         self.release = self.release_choice.release
 
-        # A module that collects for itself looks at the task's host alone.
-        self.alone: str | None = evidence["alone"]
+        self.single_host = evidence.single_host
         roles = cluster_roles(self.inventory.groups)
-        if self.alone:
-            roles.setdefault(self.alone, {"master", "node"})  # the strictest, for a host outside any cluster
-            roles[self.alone] = set(self.wanted.roles) or roles[self.alone]
+        if self.single_host:
+            roles.setdefault(self.single_host, {"master", "node"})  # the strictest, for a host outside any cluster
+            roles[self.single_host] = set(self.requirements.roles) or roles[self.single_host]
         self._hosts = {
-            name: Host(name, number, roles[name], evidence["hosts"].get(name, {})) for number, name in enumerate(roles)
+            name: Host(name, number, roles[name], evidence.hosts.get(name) or HostEvidence())
+            for number, name in enumerate(roles)
         }
         for setting in self.inventory.settings:
             for name in setting.hosts:
@@ -61,7 +56,7 @@ class Site:
     @property
     def subjects(self) -> list[Host]:
         """The hosts that the live checks answer for."""
-        return [self._hosts[self.alone]] if self.alone else self.hosts
+        return [self._hosts[self.single_host]] if self.single_host else self.hosts
 
     @property
     def surveyed(self) -> list[Host]:
@@ -71,7 +66,7 @@ class Site:
     def first_master(self) -> Host:
         """The host whose variables the installer reads for the cluster as a whole."""
         if not (masters := self.with_role("master")):
-            raise NotSeen("The inventory has no master.", "inventory.no_masters")
+            raise MissingEvidence("The inventory has no master.", "inventory.no_masters")
         return masters[0]
 
 

@@ -10,10 +10,10 @@ from ...readers.host.packet_filter import BROADCAST, Packet
 from ...readers.source import Line
 from .. import firewall
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
-from ..survey import Survey
 from ..requirements import Port
+from ..survey import Survey
 from . import helper
 from .helper import Duty
 from .site import Site4
@@ -28,15 +28,15 @@ def outer_sockets(host: Host, port: Port) -> list[Socket]:
 
 def balanced_by(site: Site4, host: Host) -> list[Service]:
     """Several hosts of the group lb may share out the services, or one may stand by."""
-    if len(site.balancer_hosts) == 1:
+    if len(site.lb_hosts) == 1:
         return list(SERVICES)
     services = [
         each
         for each in SERVICES
-        if outer_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.entrance_addresses(*each.entrances)))
+        if outer_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.endpoint_addresses(*each.endpoints)))
     ]
     if not services:
-        raise NotSeen(
+        raise MissingEvidence(
             "The host has none of the load balancer's addresses and listens on none of its ports, so what it is to "
             "serve is not known.",
             fix="Start the load balancer there, or take the host out of the group lb.",
@@ -44,20 +44,20 @@ def balanced_by(site: Site4, host: Host) -> list[Service]:
     return services
 
 
-def balancer_duties_of(site: Site4, host: Host) -> list[Duty]:
+def lb_duties_of(site: Site4, host: Host) -> list[Duty]:
     """An address that the host lacks may come to it later, or lead to it through NAT."""
     found = []
     for service in balanced_by(site, host):
-        used = [each for each in helper.balancer_duties(site, service) if helper.is_used_family(site, each.address)]
+        used = [each for each in helper.lb_duties(site, service) if helper.is_used_family(site, each.address)]
         family = "" if helper.is_used_family(site, "") else "::"
-        found += used or [Duty(helper.BALANCER, family, Port(service.port), Line(f"port {service.port}"))]
+        found += used or [Duty(helper.LOAD_BALANCER, family, Port(service.port), Line(f"port {service.port}"))]
     return found
 
 
 def _duties_of(site: Site4, host: Host) -> list[Duty]:
     found = helper.duties(site) if host in (site.helper, helper.twin(site)) else []
-    if host in site.balancer_hosts and site.needs_balancer:
-        found = [each for each in found if each.service != helper.BALANCER] + balancer_duties_of(site, host)
+    if host in site.lb_hosts and site.needs_lb:
+        found = [each for each in found if each.service != helper.LOAD_BALANCER] + lb_duties_of(site, host)
     return [each for each in found if each.program != "dhcpd"]  # it reads from the wire, before any rule
 
 
@@ -80,10 +80,10 @@ def obstacles(site: Site4, host: Host) -> dict[Duty, list[firewall.Closed]]:
     survey, duties = _survey_of(site, host), _duties_of(site, host)
     try:
         return {duty: firewall.closed(survey, packets(site, survey, duty)) for duty in duties}
-    except NotSeen as gap:
+    except MissingEvidence as gap:
         if survey.is_root:
             raise
-        raise NotSeen(
+        raise MissingEvidence(
             "The machine serves the nodes, and only root can read whether its firewall lets them in.",
             evidence=[host.saw(gap.finding.message)],
             fix="Run again with --become, and with --ask-become-pass if sudo wants a password.",
@@ -105,5 +105,7 @@ def balancing_programs(site: Site4, host: Host) -> dict[str, bool]:
     ports = [Port(service.port) for service in SERVICES if service.is_control_plane]
     running = {each.listener.process for port in ports for each in outer_sockets(host, port)}
     # Only root sees the names of other users' processes.
-    programs = running - {""} or {balancer.program.lower() for balancer in site.contents.balancers} or {"haproxy"}
+    programs = (
+        running - {""} or {load_balancer.program.lower() for load_balancer in site.files.load_balancers} or {"haproxy"}
+    )
     return dict.fromkeys(sorted(programs.intersection(SELINUX_BOOLEANS)), bool(running))

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from ...knowledge.site4 import role_in_name
-from ...readers.boot.menu import BootEntry
 from ...readers.boot.dhcp import parse_mac
 from ...readers.boot.kernel_ip import KernelIp, read_kernel_ip
+from ...readers.boot.menu import BootEntry
 
 IGNITION_URL, LIVE_IGNITION_URL = "coreos.inst.ignition_url", "ignition.config.url"
 ROOTFS_URL, IMAGE_URL, INSTALL_DISK = "coreos.live.rootfs_url", "coreos.inst.image_url", "coreos.inst.install_dev"
@@ -74,4 +74,4 @@ def nameservers(entry: BootEntry) -> list[str]:
 
 def mac_of(entry: BootEntry) -> str:
     """For a file that is named after one machine, such as 01-52-54-00-aa-bb-cc."""
-    return parse_mac(PurePosixPath(entry.place.file or "").name.removesuffix(".ipxe")[-17:])
+    return parse_mac(PurePosixPath(entry.location.file or "").name.removesuffix(".ipxe")[-17:])

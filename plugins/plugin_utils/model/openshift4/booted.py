@@ -10,14 +10,14 @@ from ...knowledge.links import GENEVE_OVERHEAD, GENEVE_PORT, VXLAN_OVERHEAD, VXL
 from ...knowledge.node_ports4 import NODE_SERVICES, NodeService
 from ...knowledge.site4 import SERVICES, Service
 from ..derived import once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host, holders
 from ..mesh import FULL_MESH_NODES, sampled_callers
 from ..requirements import Port
 from . import config as meaning
 from .site import Site4
 
-MOST_BALANCER_CLIENTS = 6
+MOST_LB_CLIENTS = 6
 
 
 class NodeFlow(NamedTuple):
@@ -39,7 +39,7 @@ def address_of(site: Site4, host: Host) -> str:
     likely = (*final_addresses(site, host), site.booted[host].address, *default, *own)
     if found := next((address for address in likely if address in own), None):
         return found
-    raise NotSeen("The node has no address.", "address.not_on_host")
+    raise MissingEvidence("The node has no address.", "address.not_on_host")
 
 
 def overlay(site: Site4) -> tuple[Port, int]:
@@ -61,14 +61,14 @@ def surveyed_in(site: Site4, *roles: str) -> list[Host]:
 def node_flows(site: Site4) -> list[NodeFlow]:
     nodes = site.surveyed
     sample = sampled_callers(nodes, lambda host: address_of(site, host)) if is_sampled(site) else {}
-    places = {node: place for place, node in enumerate(nodes)}
+    locations = {node: location for location, node in enumerate(nodes)}
     found = []
     for target in nodes:
         for service in (service for service in NODE_SERVICES if target.roles <= set(service.servers)):
             port = Port(service.port, service.protocol) if service.port else overlay(site)[0]
             sources = surveyed_in(site, *service.clients)
             if sample and "worker" in service.servers and "worker" in service.clients:
-                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=places.__getitem__)
+                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=locations.__getitem__)
             found += [
                 NodeFlow(source, target, service, port)
                 for source in sources
@@ -80,7 +80,7 @@ def node_flows(site: Site4) -> list[NodeFlow]:
 def is_running(site: Site4) -> bool:
     """A balancer may then send real clients to any node."""
     for host in site.surveyed:
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             if holders(host, Port(SERVICES[0].port)):
                 return True
     return False
@@ -92,11 +92,11 @@ def expected_members(site: Site4, service: Service) -> list[Host]:
     return surveyed_in(site, *roles)
 
 
-def balancer_clients(site: Site4) -> list[Host]:
+def lb_clients(site: Site4) -> list[Host]:
     """Some of each role. Many balancers cannot send a member back to itself, and some keep a client on one member."""
     by_role = [surveyed_in(site, role) for role in ("worker", "master", "bootstrap")]
-    return [host for hosts in by_role for host in hosts[: MOST_BALANCER_CLIENTS // 2]]
+    return [host for hosts in by_role for host in hosts[: MOST_LB_CLIENTS // 2]]
 
 
-def balancer_key(address: str, service: Service) -> str:
+def lb_key(address: str, service: Service) -> str:
     return f"balancer {address} {service.port}"

@@ -36,11 +36,11 @@ def _networks_of(config: InstallConfig, key: str) -> list[ConfigNetwork]:
         entry = item if isinstance(item, dict) else {"cidr": item}
         at = f"{path}.{number}.cidr" if isinstance(item, dict) else f"{path}.{number}"
         prefix = entry.get("hostPrefix") or (32 - entry["hostSubnetLength"] if entry.get("hostSubnetLength") else 0)
-        cidr, lines = entry.get("cidr") or "", config.place(at, f"{path}.{number}.hostPrefix")
+        cidr, lines = entry.get("cidr") or "", config.location(at, f"{path}.{number}.hostPrefix")
         found.append(ConfigNetwork(key, cidr, lines, prefix, config.recovered and cidr == DEFAULT_NETWORKS[key]))
     old = f"networking.{_OLD_KEYS.get(key, key)}"
     if not found and config.get(old):
-        return [ConfigNetwork(key, config.get(old), config.place(old))]
+        return [ConfigNetwork(key, config.get(old), config.location(old))]
     unset = [Line(f"{key} is not set", config.file)]
     return found or [ConfigNetwork(key, DEFAULT_NETWORKS[key], unset, DEFAULT_HOST_PREFIX, is_default=True)]
 
@@ -73,7 +73,7 @@ def installer_makes_dns(config: InstallConfig) -> bool:
     return platform(config) in (*CLOUD_PLATFORMS, "libvirt")
 
 
-def brings_its_balancer(config: InstallConfig) -> bool:
+def brings_its_lb(config: InstallConfig) -> bool:
     is_own = config.get(f"platform.{platform(config)}.loadBalancer.type") != "UserManaged"
     return installer_makes_dns(config) or (has_vips(config) and is_own)
 

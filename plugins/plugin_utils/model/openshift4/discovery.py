@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from ...evidence.site_files import SiteFiles
+from ...evidence.site_options import Node
 from ...knowledge.site4 import Service, role_in_name
 from ...readers.addresses import is_address, is_loopback
-from ...readers.load_balancer.config import Member
 from ...readers.boot.menu import BootEntry
 from ...readers.dns.records import is_under
+from ...readers.load_balancer.config import BackendServer
 from ...readers.source import Line
 from ..names import short
+from ..openshift4.site_options import same_address
 from . import boot
-from ...evidence.site_files import Contents
-from ...evidence.site_options import Node, same_address
 from .views import ADDRESS_TYPES, View
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
@@ -32,7 +33,7 @@ def is_arbiter(node: Node) -> bool:
 
 
 class Discovery:
-    def __init__(self, contents: Contents, domain: str, files: View) -> None:
+    def __init__(self, contents: SiteFiles, domain: str, files: View) -> None:
         self._contents, self._domain, self._files = contents, domain, files
         self._seen: dict[Node, set[str]] = {}
         self._by_name: dict[str, Node] = {}
@@ -40,7 +41,7 @@ class Discovery:
         self._guessed: list[Node] = []  # masters only by their pool
         self.spares: list[Node] = []  # masters beyond the cluster's size, which `nodes` leaves out
 
-    def nodes(self, members: Iterable[tuple[Service, Member]], masters: int, api: Iterable[str]) -> list[Node]:
+    def nodes(self, members: Iterable[tuple[Service, BackendServer]], masters: int, api: Iterable[str]) -> list[Node]:
         """`masters` is 0 if their number is not known."""
         self._read_records()
         self._read_reservations()
@@ -61,9 +62,9 @@ class Discovery:
         """A pool or a boot menu acts on what it lists. A zone or DHCP may as well hold what is long gone."""
         return not self._seen[node].isdisjoint(("pool", "boot"))
 
-    def _add(self, node: Node, kind: str, place: Line) -> Node:
+    def _add(self, node: Node, kind: str, location: Line) -> Node:
         self._seen.setdefault(node, set()).add(kind)
-        node.places.append(place)
+        node.locations.append(location)
         own = [short(node.name)] if "." not in node.name or node.name.partition(".")[2] == self._domain else []
         for name in filter(None, (node.name, node.label, *own)):
             self._by_name.setdefault(name, node)
@@ -85,16 +86,16 @@ class Discovery:
             if other and not (role and (role != other.role or _stem(other.name) == _stem(node.name))):
                 self._by_name[record.name] = other
             else:
-                self._add(node, "dns", record.place)
+                self._add(node, "dns", record.location)
 
-    def _sight(self, seen: Node, kind: str, place: Line) -> Node:
+    def _sight(self, seen: Node, kind: str, location: Line) -> Node:
         """A name says more than an address, which may be the very thing that is mistyped."""
         by_name, by_label = self._by_name.get(seen.name), self._by_name.get(seen.label)
         node = by_name or self._by_address.get(seen.address) or by_label or seen
         node.name, node.label = node.name or seen.name, node.label or seen.label
         node.address = node.address or seen.address
         node.role = node.role or role_in_name(short(node.name)) or seen.role
-        return self._add(node, kind, place)
+        return self._add(node, kind, location)
 
     def _read_reservations(self) -> None:
         for reservation in self._contents.reservations:
@@ -105,22 +106,22 @@ class Discovery:
             known = self._by_address.get(address)
             # A DHCP server may serve other clusters too.
             if role and not (known and known.name and not is_under(known.name, self._domain)):
-                self._sight(Node(name, role, address, reservation.label), "dhcp", reservation.place)
+                self._sight(Node(name, role, address, reservation.label), "dhcp", reservation.location)
 
     def _read_entry(self, entry: BootEntry) -> None:
-        ip, leases = boot.static_ip(entry), self._contents.reservations_for(entry)
+        ip, leases = boot.static_ip(entry), self._contents.reservations_with(boot.mac_of(entry))
         address = next(filter(is_address, [ip.address, *(lease.address for lease in leases)]), "")
         role = role_in_name(entry.label) or boot.role_of_file(boot.ignition_url(entry))
         if role and (address or entry.label.lower() in self._by_name):
-            self._sight(Node(ip.hostname, role, same_address(address), entry.label.lower()), "boot", entry.place)
+            self._sight(Node(ip.hostname, role, same_address(address), entry.label.lower()), "boot", entry.location)
 
-    def _read_member(self, service: Service, member: Member) -> None:
+    def _read_member(self, service: Service, member: BackendServer) -> None:
         if "$" in member.host or is_loopback(member.host):
             return
         name = "" if is_address(member.host) else member.host
         address = next(iter(self._files.addresses(name).values), "") if name else same_address(member.host)
         label = "" if member.label.startswith(member.host) else member.label.lower()
-        node = self._sight(Node(name, role_in_name(short(label)), address, label), "pool", member.place)
+        node = self._sight(Node(name, role_in_name(short(label)), address, label), "pool", member.location)
         if not node.role:
             node.role = "master" if service.is_control_plane else "worker"
             self._guessed += [node] if service.is_control_plane and not is_arbiter(node) else []

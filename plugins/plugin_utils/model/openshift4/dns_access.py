@@ -13,15 +13,15 @@ from ...readers.addresses import is_address, is_loopback, overlaps, parse_networ
 from ...readers.dns.access import Clause, Element, NameServerConfig
 from ...readers.dns.records import is_under
 from ...readers.dns.zone_origin import reverse_name
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..names import url_host
+from ..openshift4.site_options import same_address
 from . import config as meaning
 from . import pull_sources as content
 from .address_match import Maybe, Peer
 from .dns_gates import BindQuery, Gate, any_of, bind_listens, dnsmasq_gates
 from .dns_offers import offered_addresses
-from ...evidence.site_options import same_address
 from .site import Site4
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}
@@ -45,7 +45,7 @@ def node_subnets(site: Site4) -> list[str]:
 
 
 def _dhcp_subnets(site: Site4) -> list[str]:
-    return [subnet for dhcp in site.contents.dhcp for subnet in dhcp.subnets]
+    return [subnet for dhcp in site.files.dhcp for subnet in dhcp.subnets]
 
 
 def _outside_names(site: Site4) -> list[str]:
@@ -74,8 +74,8 @@ class NameServer:
         is_installed = self.config.file.startswith("/etc/") and not self.stated and own_name_servers(site)
         if self.config.pid or is_installed or any(map(site.helper_holds, self.stated)):
             return site.helper
-        for host in site.balancer_hosts:
-            with suppress(NotSeen):
+        for host in site.lb_hosts:
+            with suppress(MissingEvidence):
                 if any(map(host.survey.holds, self.stated)):
                     return host
         return None
@@ -83,7 +83,7 @@ class NameServer:
     @cached_property
     def _in_ns_records(self) -> list[str]:
         site = self._site
-        zones = (zone for zone in site.contents.dns if set(zone.zones) & set(self.config.domains))
+        zones = (zone for zone in site.files.dns if set(zone.zones) & set(self.config.domains))
         names = {record.value for zone in zones for record in zone.records if record.type == "NS"}
         found = (address for name in sorted(names) for address in site.files_view.addresses(name).values)
         return [address for address in found if not is_loopback(address)]
@@ -138,7 +138,7 @@ class NameServer:
     def names(self) -> list[str]:
         """One of each kind that the nodes look up."""
         site = self._site
-        inside = [site.entrance(API if site.has_vips else API_INT)] if site.known_domain else []
+        inside = [site.endpoint(API if site.has_vips else API_INT)] if site.known_domain else []
         reverse = [] if site.has_vips else list(map(reverse_name, self._nodes[:1]))
         return list(dict.fromkeys((*inside, *reverse, *_outside_names(site))))
 

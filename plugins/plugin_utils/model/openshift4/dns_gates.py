@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ...readers.dns.access import Clause, Element, NameServerConfig, Setting
 from ...readers.dns.records import is_under, parents
 from ...readers.source import Line
+from ..openshift4.site_options import same_address
 from .address_match import Matcher, Maybe, Peer
-from ...evidence.site_options import same_address
 
 _ANY, _LOCAL = [Element("any")], [Element("localhost"), Element("localnets")]
 # Each option with those from which it inherits, in order, and its default. Source: bin/named/server.c.
@@ -40,7 +40,7 @@ def any_of(verdicts: Iterable[Maybe]) -> Maybe:
 
 def _default(config: NameServerConfig, option: str, elements: list[Element]) -> Setting:
     text = f"{option} is not set, and so is {' and '.join(map(str, elements))}"
-    return Setting(option, elements, Line(text, config.options.place.file))
+    return Setting(option, elements, Line(text, config.options.location.file))
 
 
 def bind_listens(config: NameServerConfig, server: Peer) -> Gate:
@@ -102,7 +102,7 @@ class BindQuery:
         elif not zone and (others := [each for each in self._config.views if _has(each, name)]):
             # The zone is in another view: the client missed that one, or an earlier one took it.
             missed = next((gate for each, gate in passed_by if each in others), None)
-            taken = view.get("match-clients") or Setting("match-clients", _ANY, view.place)
+            taken = view.get("match-clients") or Setting("match-clients", _ANY, view.location)
             yield missed._replace(name=name) if missed else Gate(replace(taken, option="view"), False, name)
         elif not name.endswith(".arpa"):
             switch = view.get("recursion") or options.get("recursion")
@@ -116,7 +116,7 @@ class BindQuery:
         for chain, default in table:
             found = (setting for option in chain for clause in clauses if (setting := clause.get(option)))
             setting = next(found, None) or _default(self._config, min(chain, key=_is_cache), default)
-            if setting.place.line or not chain[0].endswith("-on"):
+            if setting.location.line or not chain[0].endswith("-on"):
                 is_open = self._allows(setting)
                 # What was not read may hold a setting that comes first.
                 nearer = clauses if setting.option != chain[0] else _before(clauses, setting)

@@ -7,10 +7,10 @@ from contextlib import suppress
 from ...readers.addresses import is_loopback, overlaps
 from ...readers.dns.access import Clause, NameServerConfig
 from ...readers.dns.records import DnsData, is_under, look_up
-from ..finding import NotSeen
+from ..finding import MissingEvidence
+from ..openshift4.site_options import same_address
 from .dns_access import NameServer
 from .dns_gates import loaded_zone, zone_for
-from ...evidence.site_options import same_address
 from .site import Site4
 from .views import ADDRESS_TYPES
 
@@ -23,9 +23,9 @@ def _nodes_views(server: NameServer) -> list[Clause]:
 
 def zones_of_nodes(site: Site4) -> list[DnsData]:
     """The site's sources of records, with the zones of the view that the nodes match in place of another's."""
-    sources = site.contents.dns
-    for config in (each for each in site.contents.name_servers if each.has_views):
-        with suppress(NotSeen):  # dns.access meets the same gap, and says so
+    sources = site.files.dns
+    for config in (each for each in site.files.name_servers if each.has_views):
+        with suppress(MissingEvidence):  # dns.access meets the same gap, and says so
             server = NameServer(site, config)
             # It also reports a view without the cluster's zone.
             views = [view for view in _nodes_views(server) if site.known_domain and zone_for(view, server.names[0])]
@@ -40,13 +40,13 @@ def zones_of_nodes(site: Site4) -> list[DnsData]:
 
 def _zones_in(site: Site4, config: NameServerConfig, view: Clause) -> list[DnsData]:
     loaded = {(loaded_zone(config, view, zone.title)[0].title, zone.title) for zone in view.zones}
-    return [each for each in site.contents.zones_of_views if (each.view, each.zones[0]) in loaded]
+    return [each for each in site.files.zones_of_views if (each.view, each.zones[0]) in loaded]
 
 
 def zones_seen_otherwise(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
     """By address of the server, the zones of which this host is shown other data than the nodes."""
     found = {}
-    with suppress(NotSeen):
+    with suppress(MissingEvidence):
         server = NameServer(site, config)
         for address in site.nameservers if config.has_views and site.helper else ():
             is_local = server.host is site.helper and (is_loopback(address) or site.helper_holds(address))

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ...readers.addresses import overlaps
 from ...readers.installer.install_config import InstallConfig
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from . import config as meaning
 
@@ -16,7 +16,7 @@ def offered_addresses(host: Host | None, leased: list[str], config: InstallConfi
     networks = meaning.networks(config) if config else []
     cidrs = [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
     leased = [address for address in leased if not cidrs or any(overlaps(cidr, address) for cidr in cidrs)]
-    with suppress(NotSeen):  # the checks of that host meet the same gap, and say so
+    with suppress(MissingEvidence):  # the checks of that host meet the same gap, and say so
         own = [each for each in host.survey.all_interfaces if host.survey.holds(each.address)] if host else []
         near = ([each.address for each in own if overlaps(f"{each.address}/{each.prefix}", a)] for a in leased)
         return list(dict.fromkeys(found[0] for found in near if found))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...evidence.site_options import Node
 from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
 from . import boot
 from .discovery import Discovery, is_arbiter
-from ...evidence.site_options import Node
 from .site import Site4
 
 
@@ -19,12 +19,12 @@ class HeadCount(NamedTuple):
 
 
 def head_count(site: Site4) -> HeadCount:
-    if site.given.nodes:
+    if site.options.nodes:
         return HeadCount([node for node in site.with_role("master") if not is_arbiter(node)], [], [], [])
-    discovery = Discovery(site.contents, site.known_domain, site.files_view)
+    discovery = Discovery(site.files, site.known_domain, site.files_view)
     services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
     members = [(service, member) for service in services for member in site.members(service)]
-    nodes = discovery.nodes(members, site.master_count, site.entrance_addresses(API))
+    nodes = discovery.nodes(members, site.master_count, site.endpoint_addresses(API))
     masters = [node for node in nodes if node.role == "master" and not is_arbiter(node)]
     are_picked = all(map(discovery.is_in_use, masters))
     left_over = [node for node in discovery.spares if are_picked and not discovery.is_in_use(node)]
@@ -39,8 +39,8 @@ def head_count(site: Site4) -> HeadCount:
 
 def _has_shared_entry(site: Site4, nodes: list[Node]) -> bool:
     """One that is no single machine's, and may install a master."""
-    owned = {place for node in nodes for place in node.places}
+    owned = {location for node in nodes for location in node.locations}
     return any(
-        entry.place not in owned and boot.role_of_file(boot.ignition_url(entry)) in ("master", "")
+        entry.location not in owned and boot.role_of_file(boot.ignition_url(entry)) in ("master", "")
         for entry in filter(boot.installs, site.boot_entries)
     )

@@ -13,15 +13,16 @@ from ...readers.source import Line
 from ..derived import once_per_site
 from ..host import Host
 from ..names import url_host
+from ..openshift4.site_options import same_address
 from ..requirements import Port
 from . import config as meaning
-from . import pull_sources as content, netboot
-from ...evidence.site_options import same_address
+from . import netboot
+from . import pull_sources as content
 from .site import Site4
 from .urls import boot_urls
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
-BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
+LOAD_BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _IF_LOST = {
     DHCP: "Machines get no address.",
@@ -39,13 +40,15 @@ class Duty(NamedTuple):
     service: str
     address: str  # empty if it is not known
     port: Port
-    place: Line  # what sends them there
+    location: Line  # what sends them there
     is_guess: bool = False
     program: str = ""  # if the files tell
 
     @property
     def _balanced(self) -> Service | None:
-        return next((each for each in SERVICES if self.service == BALANCER and each.port == self.port.number), None)
+        return next(
+            (each for each in SERVICES if self.service == LOAD_BALANCER and each.port == self.port.number), None
+        )
 
     @property
     def if_lost(self) -> str:
@@ -71,20 +74,20 @@ def duties(site: Site4) -> list[Duty]:
 
 
 def _called(site: Site4) -> Iterator[Duty]:
-    for dhcp in site.contents.dhcp:
-        place = Line(f"configuration of {dhcp.program}", dhcp.file)
+    for dhcp in site.files.dhcp:
+        location = Line(f"configuration of {dhcp.program}", dhcp.file)
         for address in netboot.dhcp_addresses(site, dhcp):
-            yield Duty(DHCP, address, Port(67, "udp"), place, program=dhcp.program)
-    yield from (Duty(TFTP, file.address, Port(69, "udp"), file.place) for file in netboot.tftp_files(site))
+            yield Duty(DHCP, address, Port(67, "udp"), location, program=dhcp.program)
+    yield from (Duty(TFTP, file.address, Port(69, "udp"), file.location) for file in netboot.tftp_files(site))
     for server in _nameservers(site):
         for protocol in ("udp", "tcp"):
             yield Duty(DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.stated_nameservers)
-    for service in SERVICES if site.needs_balancer else ():
-        yield from balancer_duties(site, service)
+    for service in SERVICES if site.needs_lb else ():
+        yield from lb_duties(site, service)
     for each in boot_urls(site):
-        yield from _at_url(site, WEB, each.url, each.place)
-    for file in (file for dhcp in site.contents.dhcp for file in dhcp.boot_files):
-        yield from _at_url(site, WEB, file.name, file.place)
+        yield from _at_url(site, WEB, each.url, each.location)
+    for file in (file for dhcp in site.files.dhcp for file in dhcp.boot_files):
+        yield from _at_url(site, WEB, file.name, file.location)
     if site.known_config:
         for path, mirror in meaning.mirrors(site.known_config).items():
             yield from _at_url(site, REGISTRY, f"https://{mirror}", Line(f"{path}: {mirror}", site.known_config.file))
@@ -94,27 +97,29 @@ def _called(site: Site4) -> Iterator[Duty]:
 
 def _nameservers(site: Site4) -> list[str]:
     """A helper that has the zones and asks itself on loopback is likely to be the nodes' server too."""
-    asks_itself = not site.stated_nameservers and site.contents.dns and any(map(is_loopback, site.nameservers))
+    asks_itself = not site.stated_nameservers and site.files.dns and any(map(is_loopback, site.nameservers))
     return netboot.facing_addresses(site) if asks_itself else site.nameservers
 
 
-def balancer_duties(site: Site4, service: Service) -> list[Duty]:
-    addresses = site.entrance_addresses(*service.entrances)
-    return [Duty(BALANCER, each, Port(service.port), Line(f"{service.entrances[-1]} is {each}")) for each in addresses]
+def lb_duties(site: Site4, service: Service) -> list[Duty]:
+    addresses = site.endpoint_addresses(*service.endpoints)
+    return [
+        Duty(LOAD_BALANCER, each, Port(service.port), Line(f"{service.endpoints[-1]} is {each}")) for each in addresses
+    ]
 
 
-def _at_url(site: Site4, service: str, url: str, place: Line) -> Iterator[Duty]:
+def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Duty]:
     with suppress(ValueError):  # other checks report a URL that is not valid
         parts = urlsplit(url)
         if parts.scheme in _DEFAULT_PORTS:
             port = Port(parts.port or _DEFAULT_PORTS[parts.scheme])
-            yield from (Duty(service, address, port, place) for address in site.addresses_of(url_host(url)))
+            yield from (Duty(service, address, port, location) for address in site.addresses_of(url_host(url)))
 
 
 @once_per_site
 def twin(site: Site4) -> Host | None:
     """The host of the group lb that is the helper itself."""
-    for host in site.balancer_hosts:
+    for host in site.lb_hosts:
         if site.helper and host.surveyed and host.survey.all_interfaces == site.helper.survey.all_interfaces:
             return host
     return None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from ...evidence.site_options import Node
 from ...readers.addresses import is_address, overlaps, parse_network
 from ...readers.boot.dhcp import MASK, Dhcp, Option, Reservation
 from ...readers.dns.access import NameServerConfig, Setting
 from ...readers.source import Line
 from ..derived import Index, once_per_site
 from . import naming, netboot
-from ...evidence.site_options import Node
 from .site import Site4
 
 
@@ -38,7 +38,7 @@ class Lease(NamedTuple):
 
 
 def of_dnsmasq(site: Site4) -> list[Dhcp]:
-    return [each for each in site.contents.dhcp if each.program == "dnsmasq"]
+    return [each for each in site.files.dhcp if each.program == "dnsmasq"]
 
 
 @once_per_site
@@ -46,7 +46,7 @@ def leases(site: Site4) -> list[Lease]:
     """Those of the nodes that have a reserved IPv4 address."""
     nodes = {id(each): node for node in site.nodes for each in naming.reservations(site, node)}
     found = []
-    for server in (each for each in site.contents.dhcp if each.has_read_options):
+    for server in (each for each in site.files.dhcp if each.has_read_options):
         parts = of_dnsmasq(site) if server.program == "dnsmasq" else [server]  # its files may be given one by one
         options = [option for part in parts for option in part.options]
         general, by_mac = [each for each in options if not each.macs], Index(options, lambda each: each.macs)
@@ -72,12 +72,12 @@ def _holding(networks: list[str], address: str) -> str:
 def dnsmasq_configs(site: Site4) -> list[NameServerConfig]:
     """Of the given files that concern DHCP or TFTP. A running server's has its command line too."""
     files = {each.file for each in of_dnsmasq(site)}
-    given = [each for each in site.contents.name_servers if each.program == "dnsmasq" and each.file in files]
+    given = [each for each in site.files.name_servers if each.program == "dnsmasq" and each.file in files]
     return [each for each in site.network.name_servers if each.program == "dnsmasq"] or given
 
 
 class Bar(NamedTuple):
-    place: Line
+    location: Line
     fix: str
     is_certain: bool = True
 
@@ -92,10 +92,10 @@ def dnsmasq_bar(site: Site4, address: str, *, is_tftp: bool) -> Bar | None:
     lists = [each for part in parts for each in part.devices]
     if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # then nothing else counts
         is_listed = any(_names(each.patterns, device) for each in own)
-        return None if is_listed else Bar(own[0].place, f"Add {device} to the interfaces of enable-tftp.")
+        return None if is_listed else Bar(own[0].location, f"Add {device} to the interfaces of enable-tftp.")
     barring = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
     if barred := [each for each in lists if each.option in barring and _names(each.patterns, device)]:
-        return Bar(barred[0].place, f"Take {device} out of {barred[0].option}.")
+        return Bar(barred[0].location, f"Take {device} out of {barred[0].option}.")
     addresses = [each.address for each in survey.all_interfaces if each.device == device]
     configs = dnsmasq_configs(site)
     running = [[config] for config in configs if config.pid]
@@ -117,10 +117,10 @@ def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list
     if not {*addresses, "0.0.0.0"}.isdisjoint(values(*settings("listen-address"))):
         return None
     if excepted := [each for each in settings("except-interface") if _names(values(each), device)]:
-        return Bar(excepted[0].place, f"Take {device} out of except-interface.")
+        return Bar(excepted[0].location, f"Take {device} out of except-interface.")
     chosen = settings("interface", "listen-address")
     if not chosen or _names(values(*settings("interface")), device):
         return None
     # Another file or the command line may add the interface.
     is_whole = all(config.pid and not config.options.unread for config in configs)
-    return Bar(chosen[0].place, f"Add the line `interface={device}`.", is_whole)
+    return Bar(chosen[0].location, f"Add the line `interface={device}`.", is_whole)

@@ -6,11 +6,11 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...readers.addresses import parse_address
-from ...readers.boot.menu import BootEntry
-from ...readers.boot.dhcp import Reservation
-from . import naming, netboot
 from ...evidence.site_options import Node
+from ...readers.addresses import parse_address
+from ...readers.boot.dhcp import Reservation
+from ...readers.boot.menu import BootEntry
+from . import naming, netboot
 from .netboot import TftpFile
 from .site import Site4
 
@@ -63,9 +63,9 @@ def searches(site: Site4, answers: Mapping[str, Mapping[str, Any]]) -> list[Sear
             continue
         if not netboot.is_syslinux(loader.paths[0]):
             found += _menus(site, loader)
-        elif not any(dhcp.sets_path_prefix for dhcp in site.contents.dhcp):
+        elif not any(dhcp.sets_path_prefix for dhcp in site.files.dhcp):
             found += _modules(site, loader, syslinux_release(loader, answers))
-            found += () if any(dhcp.names_the_menu for dhcp in site.contents.dhcp) else _menus(site, loader)
+            found += () if any(dhcp.names_the_menu for dhcp in site.files.dhcp) else _menus(site, loader)
     return found
 
 
@@ -100,14 +100,16 @@ def _menus(site: Site4, loader: TftpFile) -> Iterator[Search]:
             paths = [posixpath.join(each, name) for each in _grub_folders(site, loader) for name in names]
         yield Search(loader, reservation.mac, tuple(paths), node, reservation)
     if not known and netboot.is_syslinux(loader.paths[0]):
-        is_given = any((entry.place.file or "").endswith("pxelinux.cfg/default") for entry in entries_for(site, loader))
+        is_given = any(
+            (entry.location.file or "").endswith("pxelinux.cfg/default") for entry in entries_for(site, loader)
+        )
         yield from [Search(loader, "any machine", (posixpath.join(folder, "pxelinux.cfg/default"),))][:is_given]
 
 
 def _grub_folders(site: Site4, loader: TftpFile) -> list[str]:
     """Each build has its own built in, so the folder of the given menu is tried too."""
     folder, name = posixpath.split(loader.paths[0])
-    in_root = (netboot.IN_TFTP_ROOT.fullmatch(entry.place.file or "") for entry in entries_for(site, loader))
+    in_root = (netboot.IN_TFTP_ROOT.fullmatch(entry.location.file or "") for entry in entries_for(site, loader))
     own = posixpath.dirname(folder) if name.startswith("core.") else folder
     return list(
         dict.fromkeys([own, *(found["folder"].rstrip("/") for found in in_root if found), "EFI/redhat", "grub"])

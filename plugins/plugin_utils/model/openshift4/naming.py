@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...evidence.site_options import Node
 from ...readers.addresses import is_address
-from ...readers.boot.menu import BootEntry
 from ...readers.boot.dhcp import Reservation
 from ...readers.boot.kernel_ip import KernelIp
+from ...readers.boot.menu import BootEntry
 from ...readers.source import Line
 from ..derived import Index, once_per_site
 from ..names import is_dns_name, short
-from ...evidence.site_options import Node, same_address
+from ..openshift4.site_options import same_address
 from .site import Site4
 
 LONGEST_NAME = 63  # the name goes into a label's value
@@ -30,7 +31,7 @@ class Offer(NamedTuple):
 
     address: str
     hostname: str  # empty leaves it to the PTR record
-    place: Line
+    location: Line
 
 
 def _keys_of_offer(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
@@ -56,7 +57,7 @@ def _static_entries(site: Site4) -> Index[tuple[BootEntry, KernelIp]]:
 @once_per_site
 def _reservations(site: Site4) -> Index[Reservation]:
     return Index(
-        site.contents.reservations,
+        site.files.reservations,
         lambda each: _keys_of_offer(site, each.address, each.hostname or each.label, each.address),
     )
 
@@ -72,8 +73,8 @@ def reservations(site: Site4, node: Node) -> list[Reservation]:
 def offers(site: Site4, node: Node) -> list[Offer]:
     """A static address on the kernel's command line goes before DHCP."""
     if entries := _static_entries(site).find(_keys_of_node(site, node)):
-        return [Offer(same_address(ip.address), ip.hostname, entry.place) for entry, ip in entries]
+        return [Offer(same_address(ip.address), ip.hostname, entry.location) for entry, ip in entries]
     return [
-        Offer(same_address(each.address) if is_address(each.address) else "", each.hostname, each.place)
+        Offer(same_address(each.address) if is_address(each.address) else "", each.hostname, each.location)
         for each in reservations(site, node)
     ]

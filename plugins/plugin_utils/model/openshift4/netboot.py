@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...readers.addresses import overlaps
-from ...readers.boot.menu import BootEntry
 from ...readers.boot.dhcp import Dhcp
+from ...readers.boot.menu import BootEntry
 from ...readers.source import Line
 from ..derived import once_per_site
 from ..names import url_host
@@ -29,7 +29,7 @@ class TftpFile(NamedTuple):
     kind: str  # LOADER, "kernel" or "initramfs"
     address: str
     paths: tuple[str, ...]  # any of them will do
-    place: Line
+    location: Line
 
 
 def menu_kind(path: str) -> str:
@@ -47,7 +47,7 @@ def network_menus(site: Site4) -> list[BootEntry]:
         entry
         for entry in site.boot_entries
         if entry.loader in _LOADERS
-        and (IN_TFTP_ROOT.fullmatch(entry.place.file or "") or "pxelinux" in (entry.place.file or ""))
+        and (IN_TFTP_ROOT.fullmatch(entry.location.file or "") or "pxelinux" in (entry.location.file or ""))
     ]
 
 
@@ -83,23 +83,23 @@ def tftp_files(site: Site4) -> list[TftpFile]:
     return [file for file in (*loaders, *images) if site.helper_holds(file.address) and "$" not in file.paths[0]]
 
 
-def _at_url(site: Site4, kind: str, url: str, place: Line) -> Iterator[TftpFile]:
+def _at_url(site: Site4, kind: str, url: str, location: Line) -> Iterator[TftpFile]:
     if url.lower().startswith("tftp://") and url_host(url) and urlsplit(url).port in (None, 69):
         path = urlsplit(url).path[1:]
-        yield from (TftpFile(kind, address, (path,), place) for address in site.addresses_of(url_host(url)))
+        yield from (TftpFile(kind, address, (path,), location) for address in site.addresses_of(url_host(url)))
 
 
 def _loaders(site: Site4) -> Iterator[TftpFile]:
-    for dhcp in site.contents.dhcp:
+    for dhcp in site.files.dhcp:
         own = dhcp_addresses(site, dhcp)
         if not own and dhcp.serves_tftp and dhcp.is_installed:  # it may only add to another server's leases
             own = facing_addresses(site)
         for file in dhcp.boot_files:
             if "://" in file.name:
-                yield from _at_url(site, LOADER, file.name, file.place)
+                yield from _at_url(site, LOADER, file.name, file.location)
                 continue
             addresses = site.addresses_of(file.server) if file.server else own
-            yield from (TftpFile(LOADER, address, (file.name,), file.place) for address in addresses)
+            yield from (TftpFile(LOADER, address, (file.name,), file.location) for address in addresses)
 
 
 @once_per_site
@@ -116,24 +116,24 @@ def _folders(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> dict[str
     folders: dict[str, list[str]] = {}
     for loader in loaders:
         name = posixpath.basename(loader.paths[0])
-        is_script = name == posixpath.basename(entry.place.file or "")
+        is_script = name == posixpath.basename(entry.location.file or "")
         if _LOADERS[entry.loader].search(name) if entry.loader in _LOADERS else is_script:
             folders.setdefault(loader.address, []).append(posixpath.dirname(loader.paths[0]))
-    is_unnamed = not any(dhcp.boot_files for dhcp in site.contents.dhcp)
-    if is_unnamed and entry.loader in _LOADERS and (found := IN_TFTP_ROOT.fullmatch(entry.place.file or "")):
+    is_unnamed = not any(dhcp.boot_files for dhcp in site.files.dhcp)
+    if is_unnamed and entry.loader in _LOADERS and (found := IN_TFTP_ROOT.fullmatch(entry.location.file or "")):
         return {address: [found["folder"]] for address in facing_addresses(site)}
     return folders
 
 
 def _images(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> Iterator[TftpFile]:
-    is_moved = entry.loader == "PXELINUX" and any(dhcp.sets_path_prefix for dhcp in site.contents.dhcp)
+    is_moved = entry.loader == "PXELINUX" and any(dhcp.sets_path_prefix for dhcp in site.files.dhcp)
     folders = {} if is_moved or entry.root else _folders(site, entry, loaders)
     for kind, name in (("kernel", entry.kernel), *(("initramfs", name) for name in entry.initrds)):
         if ":" in name or name.startswith("("):  # it names its own server
-            yield from _at_url(site, kind, name, entry.place)
+            yield from _at_url(site, kind, name, entry.location)
             continue
         for address, beside in folders.items():
             paths = [posixpath.join(folder, name.lstrip("/")) for folder in beside]
             # Builds of GRUB differ in where a path starts.
             from_root = [name] if name.startswith("/") or entry.loader == "GRUB" else []
-            yield TftpFile(kind, address, tuple(dict.fromkeys([*from_root, *paths])), entry.place)
+            yield TftpFile(kind, address, tuple(dict.fromkeys([*from_root, *paths])), entry.location)

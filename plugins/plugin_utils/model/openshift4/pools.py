@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from ...evidence.site_files import SiteFiles
+from ...evidence.site_options import SiteOptions
 from ...knowledge.site4 import SERVICES, role_in_name
 from ...readers.addresses import is_address, is_loopback
-from ...readers.load_balancer.config import ANY_ADDRESS, Balancer, Bind, Frontend, Pool
+from ...readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
 from ...readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
-from ...evidence.site_files import Contents
-from ...evidence.site_options import Given, same_address
+from ..openshift4.site_options import same_address
 from .source_rules import Client, holds, routes, routes_by_source
 from .views import ADDRESS_TYPES
 
@@ -28,7 +29,7 @@ def accepts(bind: Bind, address: str) -> bool:
     return bind.address == ANY_ADDRESS or not is_address(bind.address) or same_address(bind.address) == address
 
 
-def are_rivals(one: Balancer, other: Balancer) -> bool:
+def are_rivals(one: LoadBalancer, other: LoadBalancer) -> bool:
     """They take the same port of the cluster at the same address, so they are not parts of one load balancer."""
     return one is not other and any(
         _share_an_address(first, second)
@@ -43,9 +44,11 @@ def _share_an_address(one: Bind, other: Bind) -> bool:
     return ANY_ADDRESS in (one.address, other.address) or same_address(one.address) == same_address(other.address)
 
 
-def frontends_on(balancers: list[Balancer], port: int, addresses: Collection[str]) -> list[Frontend]:
+def frontends_on(load_balancers: list[LoadBalancer], port: int, addresses: Collection[str]) -> list[Frontend]:
     """One balancer may serve several clusters, each at addresses of its own."""
-    found = [frontend for balancer in balancers for frontend in balancer.frontends if binds_on(frontend, port)]
+    found = [
+        frontend for load_balancer in load_balancers for frontend in load_balancer.frontends if binds_on(frontend, port)
+    ]
     exact = [f for f in found if any(same_address(bind.address) in addresses for bind in binds_on(f, port))]
     chosen = exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
     client = Client("", next(iter(addresses)) if len(addresses) == 1 else "", port)
@@ -83,7 +86,7 @@ def has_servers(pool: Pool) -> bool:
     return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.members)
 
 
-def stated_sources(given: Given, contents: Contents, domain: str) -> Iterator[str]:
+def stated_sources(given: SiteOptions, contents: SiteFiles, domain: str) -> Iterator[str]:
     """The nodes' addresses, as far as they are known without the pools."""
     yield from (node.address for node in given.nodes if is_address(node.address))
     for record in (record for source in contents.dns for record in source.records if record.type in ADDRESS_TYPES):

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...knowledge.content import OCP, OKD, OKD_SCOS, PRODUCTS, Product
 from ...knowledge.systems import ARCHITECTURES_4
-from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
 from ...readers.host.proxies import exclusions, is_excluded
+from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
 from ..pulls import REGISTRY_CHECKS, Source
 from . import config as meaning
 from .site import Site4
@@ -42,7 +42,7 @@ def login_for(site: Site4, name: str) -> str:
 
 
 def _known_release(site: Site4) -> Image | None:
-    return parse_image(site.asked.release_image or site.directory.release_image)
+    return parse_image(site.run_options.release_image or site.directory.release_image)
 
 
 def product(site: Site4) -> Product | None:
@@ -101,8 +101,8 @@ def _sources(site: Site4, names: dict[str, str], reference: str = "", **details:
     for path, name in names.items():
         if image := parse_image(name):
             proxy = proxy_for(site, Source(image.registry, ()).host) or False
-            images, place = (image._replace(reference=reference),), tuple(site.config.place(path))
-            found.append(Source(image.registry, images, login_for(site, name), proxy, place=place, **details))
+            images, location = (image._replace(reference=reference),), tuple(site.config.location(path))
+            found.append(Source(image.registry, images, login_for(site, name), proxy, location=location, **details))
     return found
 
 
@@ -126,7 +126,7 @@ def release_sources(site: Site4) -> list[Source]:
 
 def known_sources(site: Site4) -> list[Source]:
     """Those worth trying."""
-    return release_sources(site) if site.known_config and site.asked.wants(*REGISTRY_CHECKS) else []
+    return release_sources(site) if site.known_config and site.run_options.wants(*REGISTRY_CHECKS) else []
 
 
 def proxies(site: Site4) -> list[str]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
 from ...readers.dns.zone_origin import reverse_name
-from ...evidence.site_options import Node
 from .site import Site4
 
 
@@ -25,8 +25,8 @@ def _address_record(name: str, address: str) -> dict[str, str]:
 
 
 def required_records(domain: str, nodes: list[Node], minors: Minors, api: str, ingress: str) -> list[dict[str, str]]:
-    entrances = ((API, api), (API_INT, api), (APPS, ingress or api))
-    records = [_address_record(f"{label}.{domain}", address) for label, address in entrances]
+    endpoints = ((API, api), (API_INT, api), (APPS, ingress or api))
+    records = [_address_record(f"{label}.{domain}", address) for label, address in endpoints]
     for node in nodes:
         name = node.name if "." in node.name else f"{node.name}.{domain}"
         records.append(_address_record(name, node.address))

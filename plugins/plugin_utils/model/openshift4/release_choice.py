@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...evidence.site_files import InstallDirectory
 from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...readers.boot.menu import BootEntry
 from ...readers.installer.install_config import InstallConfig
 from .boot import ROOTFS_URL
-from ...evidence.site_files import InstallDirectory
 
 
 def choose_release(

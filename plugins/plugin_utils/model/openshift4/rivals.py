@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES
-from ...readers.load_balancer.config import Balancer
+from ...readers.load_balancer.config import LoadBalancer
 from ..derived import once_per_site
 from .pools import are_rivals, frontends_on
 from .site import Site4
@@ -15,20 +15,20 @@ from .site import Site4
 @once_per_site
 def one_by_one(site: Site4) -> list[Site4]:
     """The site as it is with each of the rivals alone."""
-    balancers = site.contents.balancers
-    rivals = [one for one in balancers if any(are_rivals(one, other) for other in balancers)]
+    load_balancers = site.files.load_balancers
+    rivals = [one for one in load_balancers if any(are_rivals(one, other) for other in load_balancers)]
     return [_with_only(site, each) for each in rivals] or [site]
 
 
-def _with_only(site: Site4, chosen: Balancer) -> Site4:
-    kept = [each for each in site.contents.balancers if not are_rivals(chosen, each)]
+def _with_only(site: Site4, chosen: LoadBalancer) -> Site4:
+    kept = [each for each in site.files.load_balancers if not are_rivals(chosen, each)]
     # Where the names lead to different addresses, an inner and an outer load balancer may share out the ports.
-    if len({frozenset(site.entrance_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
+    if len({frozenset(site.endpoint_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
         lacking = [service.port for service in SERVICES if not frontends_on(kept, service.port, ())]
-        others = [each for port in lacking for each in frontends_on(site.contents.balancers, port, ())]
+        others = [each for port in lacking for each in frontends_on(site.files.load_balancers, port, ())]
         kept.append(replace(chosen, frontends=others))
     view = copy(site)
     view.derived = {}
     view.nodes = site.nodes  # a node that only the other's pool names is missing from this one
-    view.contents = replace(site.contents, balancers=kept)
+    view.files = replace(site.files, load_balancers=kept)
     return view

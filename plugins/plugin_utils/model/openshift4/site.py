@@ -2,75 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from datetime import datetime
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ...evidence.document import Evidence
+from ...evidence.host import HostEvidence
+from ...evidence.network import Network
+from ...evidence.site_files import SiteFiles
+from ...evidence.site_options import Node
 from ...knowledge.releases4 import Release4
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG, SERVICES, Service
 from ...readers.addresses import is_address
-from ...readers.load_balancer.config import Frontend, Member
+from ...readers.boot.kernel_ip import KernelIp
 from ...readers.boot.menu import BootEntry
 from ...readers.installer.ignition import Ignition
 from ...readers.installer.install_config import InstallConfig
-from ...readers.boot.kernel_ip import KernelIp
-from ...evidence.run_options import Asked
+from ...readers.load_balancer.config import BackendServer, Frontend
 from ..derived import Index, once_per_site
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..names import is_dns_name, short, url_host
-from ..plain import from_plain
-from ..requirements import Wanted
+from ..openshift4.site_options import same_address
+from ..requirements import Requirements
 from . import boot, pools
 from . import config as meaning
-from ...evidence.site_files import Contents
 from .discovery import Discovery
 from .dns_offers import offered_addresses
-from ...evidence.site_options import Given, Node, same_address
-from ...evidence.network import Network
 from .release_choice import choose_release
 from .views import FilesView, ServerView, View
 
-SECTION = "openshift4"
 
-
-def not_given(what: str, option: str) -> NotSeen:
-    return NotSeen(f"No {what} given.", fix=f"Set shiftready_{option} to have this checked.", status="skipped")
+def not_given(what: str, option: str) -> MissingEvidence:
+    return MissingEvidence(f"No {what} given.", fix=f"Set shiftready_{option} to have this checked.", status="skipped")
 
 
 class Site4:
     generation = 4
 
-    def __init__(self, evidence: Mapping[str, Any], wanted: Wanted | None = None) -> None:
-        section = evidence[SECTION]
-        self.offline: bool = evidence["offline"]
-        self.check_mode: bool = evidence["check_mode"]
-        self.token: str = evidence["token"]
-        self.alone: str | None = evidence["alone"]
-        self.asked: Asked = from_plain(Asked, evidence.get("asked", {}))
-        self.wanted = wanted or Wanted()
-        self.made_up_label = f"shiftready-{evidence['token'][:8]}"  # only a wildcard answers for it
-        self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
-        self.given: Given = from_plain(Given, section["given"])
-        self.contents: Contents = from_plain(Contents, section.get("contents", {}))
-        self.network: Network = from_plain(Network, section.get("network", {}))
-        self.vantage_failure: str = section.get("failure", "")
-        self.has_read_files = "contents" in section
-        self.has_probed = "network" in section
-        self.directory = self.contents.directory
-        visits, booted = evidence["hosts"], self.given.booted
-        self.balancer_hosts = [Host(name, 0, {"lb"}, visit) for name, visit in visits.items() if name not in booted]
+    def __init__(self, evidence: Evidence, requirements: Requirements | None = None) -> None:
+        section = evidence.require_openshift4()
+        self.offline = evidence.offline
+        self.check_mode = evidence.check_mode
+        self.token = evidence.token
+        self.single_host = evidence.single_host
+        self.run_options = evidence.run_options
+        self.requirements = requirements or Requirements()
+        self.made_up_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard answers for it
+        self.now = evidence.timestamp
+        names = {name: list(addresses) for name, addresses in self.requirements.names.items()}
+        self.options = replace(section.options, names=section.options.names | names)
+        self.files, self.has_read_files = section.files or SiteFiles(), section.files is not None
+        self.network, self.has_probed = section.network or Network(), section.network is not None
+        self.vantage_failure = section.failure
+        self.directory = self.files.directory
+        visits, booted = evidence.hosts, self.options.booted
+        self.lb_hosts = [Host(name, 0, {"lb"}, visit) for name, visit in visits.items() if name not in booted]
         # The machine that looked at the network. None offline, and in evidence that has no survey of it.
-        survey, name = self.network.survey, self.given.vantage or "localhost"
-        self.helper = Host(name, 0, {"helper"}, {"survey": survey}) if survey else None
+        survey, name = self.network.survey, self.options.vantage or "localhost"
+        self.helper = Host(name, 0, {"helper"}, HostEvidence(survey)) if survey else None
         # The nodes that run a temporary system.
         self.booted = {
-            Host(name, number, {self.given.nodes[number].role}, visits.get(name, {})): self.given.nodes[number]
+            Host(
+                name, number, {self.options.nodes[number].role}, visits.get(name) or HostEvidence()
+            ): self.options.nodes[number]
             for name, number in booted.items()
         }
         self.subjects = list(self.booted)
-        self._version: str | None = evidence["version"]
+        self._version = evidence.version
         self.derived: dict[object, Any] = {}
 
     @property
@@ -78,19 +77,19 @@ class Site4:
         return [host for host in self.subjects if host.surveyed]
 
     def helper_holds(self, address: str) -> bool:
-        """Then a call to the address never left the machine. Raises NotSeen if its addresses could not be listed."""
+        """Then a call to the address never left the machine. Raises MissingEvidence if its addresses could not be listed."""
         return self.helper is not None and self.helper.survey.holds(address)
 
     def require_files(self) -> None:
         if self.has_read_files:
             return
         if self.offline:
-            raise NotSeen("The files are on the vantage host, which an offline run does not contact.")
-        raise NotSeen("The vantage host could not be reached.", "installer.unreachable")
+            raise MissingEvidence("The files are on the vantage host, which an offline run does not contact.")
+        raise MissingEvidence("The vantage host could not be reached.", "installer.unreachable")
 
     def require_network(self) -> None:
         if not self.has_probed:
-            raise NotSeen("The vantage host could not be reached.", "installer.unreachable")
+            raise MissingEvidence("The vantage host could not be reached.", "installer.unreachable")
 
     @cached_property
     def known_config(self) -> InstallConfig | None:
@@ -100,23 +99,23 @@ class Site4:
     def config(self) -> InstallConfig:
         if self.known_config:
             return self.known_config
-        if not self.given.install_dir:
+        if not self.options.install_dir:
             raise not_given("install directory was", "install_dir")
         self.require_files()
         if not self.directory.configs and not any(problem.fatal for problem in self.directory.config_problems):
-            raise NotSeen("There is no install-config.yaml yet.", status="skipped")
-        raise NotSeen("There is no install-config that can be read.", "install_config.file")
+            raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
+        raise MissingEvidence("There is no install-config that can be read.", "install_config.file")
 
     @cached_property
     def known_domain(self) -> str:
         """Empty if nothing tells."""
         pointed = (url_host(source) for each in self.directory.ignitions for source in each.sources)
-        recorded = {record.name for source in self.contents.dns for record in source.records}
+        recorded = {record.name for source in self.files.dns for record in source.records}
         served = [name for name in recorded if name.startswith(f"{API_INT}.")]
         candidates = [
             meaning.cluster_domain(self.known_config) if self.known_config else "",
-            self.given.cluster_domain,
-            self.given.logged_domain,
+            self.options.cluster_domain,
+            self.options.logged_domain,
             *(name.partition(".")[2] for name in pointed if name.startswith(f"{API_INT}.")),
             served[0].partition(".")[2] if len(served) == 1 else "",
         ]
@@ -126,12 +125,14 @@ class Site4:
     def domain(self) -> str:
         if self.known_domain:
             return self.known_domain
-        if not self.given.install_dir:
+        if not self.options.install_dir:
             raise not_given("cluster domain was", "cluster_domain")
         self.require_files()
-        raise NotSeen("The cluster's domain is not known.", "install_config.file", fix="Set shiftready_cluster_domain.")
+        raise MissingEvidence(
+            "The cluster's domain is not known.", "install_config.file", fix="Set shiftready_cluster_domain."
+        )
 
-    def entrance(self, label: str) -> str:
+    def endpoint(self, label: str) -> str:
         """The name to ask for. For the wildcard, one that no other record answers."""
         return f"{label.replace('*', self.made_up_label)}.{self.domain}"
 
@@ -145,7 +146,7 @@ class Site4:
 
     @cached_property
     def boot_entries(self) -> list[BootEntry]:
-        return list(filter(boot.is_coreos, self.contents.boot_entries))
+        return list(filter(boot.is_coreos, self.files.boot_entries))
 
     @cached_property
     def static_entries(self) -> list[tuple[BootEntry, KernelIp]]:
@@ -157,23 +158,23 @@ class Site4:
 
     @cached_property
     def files_view(self) -> FilesView:
-        problems = [*self.contents.dns_problems, *(p for source in self.contents.dns for p in source.problems)]
-        return FilesView(self.contents.dns, self.known_domain, is_whole=not any(p.partial for p in problems))
+        problems = [*self.files.dns_problems, *(p for source in self.files.dns for p in source.problems)]
+        return FilesView(self.files.dns, self.known_domain, is_whole=not any(p.partial for p in problems))
 
     @cached_property
     def boot_nameservers(self) -> list[str]:
         static = [server for entry in self.boot_entries for server in boot.nameservers(entry)]
         found = [
             *static,
-            *([] if static else offered_addresses(self.helper, self.contents.leased_by_name_server, self.known_config)),
-            *(server for dhcp in self.contents.dhcp for server in dhcp.nameservers),
+            *([] if static else offered_addresses(self.helper, self.files.leased_by_name_server, self.known_config)),
+            *(server for dhcp in self.files.dhcp for server in dhcp.nameservers),
         ]
         return list(dict.fromkeys(filter(is_address, found)))
 
     @property
     def stated_nameservers(self) -> list[str]:
         """Those that the nodes are known to get."""
-        return self.given.nameservers or self.boot_nameservers
+        return self.options.nameservers or self.boot_nameservers
 
     @property
     def nameservers(self) -> list[str]:
@@ -182,7 +183,7 @@ class Site4:
     @cached_property
     def server_views(self) -> list[ServerView]:
         running = self.network.name_servers  # a given file may not be the one in use
-        other = {a: zones for each in running or self.contents.name_servers for a, zones in each.seen_otherwise.items()}
+        other = {a: zones for each in running or self.files.name_servers for a, zones in each.seen_otherwise.items()}
         return [
             ServerView(server, answers, self.known_domain, other.get(server, ()))
             for server, answers in self.network.answers.items()
@@ -192,7 +193,7 @@ class Site4:
     def views(self) -> list[View]:
         """The servers that answer this host as they do the nodes, then the files."""
         servers = (view for view in self.server_views if view.is_serving and not view.other_zones)
-        return [*servers, *[self.files_view][: len(self.contents.dns)]]
+        return [*servers, *[self.files_view][: len(self.files.dns)]]
 
     def resolve(self, name: str) -> list[str]:
         """Every address that the name servers give, or else the files."""
@@ -212,7 +213,7 @@ class Site4:
 
     @cached_property
     def search_domains(self) -> list[str]:
-        from_dhcp = [domain.strip('".') for dhcp in self.contents.dhcp for domain in dhcp.search]
+        from_dhcp = [domain.strip('".') for dhcp in self.files.dhcp for domain in dhcp.search]
         return list(dict.fromkeys(from_dhcp or ([] if self.stated_nameservers else self.network.own_search)))
 
     @once_per_site
@@ -232,42 +233,42 @@ class Site4:
             return self.addresses_of(node.name) or stated
         return stated or self.addresses_of(node.name)
 
-    def entrance_addresses(self, *labels: str) -> list[str]:
-        names = map(self.entrance, labels) if self.known_domain else ()
-        return self.given.balancer_addresses or list(dict.fromkeys(a for name in names for a in self.resolve(name)))
+    def endpoint_addresses(self, *labels: str) -> list[str]:
+        names = map(self.endpoint, labels) if self.known_domain else ()
+        return self.options.lb_addresses or list(dict.fromkeys(a for name in names for a in self.resolve(name)))
 
     def is_open(self, address: str, service: Service) -> bool:
         call = self.network.call(address, service.port)
         return call is not None and call.outcome == "open"
 
     def frontends(self, service: Service) -> list[Frontend]:
-        return pools.frontends_on(self.contents.balancers, service.port, self.entrance_addresses(*service.entrances))
+        return pools.frontends_on(self.files.load_balancers, service.port, self.endpoint_addresses(*service.endpoints))
 
     def require_pools(self, *services: Service) -> None:
         for service in services:
             if any(frontend.has_unread_route for frontend in self.frontends(service)):
                 reason = f"The pool for port {service.port} is chosen by a map or a variable, which is not followed."
-                raise NotSeen(reason)
+                raise MissingEvidence(reason)
 
-    def members(self, service: Service) -> list[Member]:
+    def members(self, service: Service) -> list[BackendServer]:
         domain = self.known_domain
         chosen = (
             pool
             for each in self.frontends(service)
-            for pool in pools.pools_of(each, domain, pools.stated_sources(self.given, self.contents, domain))
+            for pool in pools.pools_of(each, domain, pools.stated_sources(self.options, self.files, domain))
         )
         return [member for pool in chosen for member in pool.members if member.active]
 
     @cached_property
     def nodes(self) -> list[Node]:
-        if self.given.nodes:
-            return self.given.nodes
+        if self.options.nodes:
+            return self.options.nodes
         # Workers never belong in this pool, so it comes first and says who is a master.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
-        return Discovery(self.contents, self.known_domain, self.files_view).nodes(
+        return Discovery(self.files, self.known_domain, self.files_view).nodes(
             [(service, member) for service in services for member in self.members(service)],
             meaning.master_count(self.known_config) if self.known_config else 0,
-            self.entrance_addresses(API),
+            self.endpoint_addresses(API),
         )
 
     @cached_property
@@ -277,7 +278,7 @@ class Site4:
 
     def is_sure_to_boot(self, node: Node) -> bool:
         """A worker that only one line of one file mentions may be a spare, or long gone."""
-        return bool(self.given.nodes) or node.role != "worker" or len(node.places) > 1
+        return bool(self.options.nodes) or node.role != "worker" or len(node.locations) > 1
 
     @once_per_site
     def with_role(self, *roles: str) -> list[Node]:
@@ -309,7 +310,7 @@ class Site4:
         """0 if it is not known."""
         if self.known_config:
             return meaning.master_count(self.known_config)
-        return sum(node.role == "master" for node in self.given.nodes)
+        return sum(node.role == "master" for node in self.options.nodes)
 
     @property
     def masters_schedulable(self) -> bool | None:
@@ -337,7 +338,7 @@ class Site4:
         return bool(self.known_config and self.known_config.get("publish") == "Internal")
 
     @property
-    def needs_balancer(self) -> bool:
-        if self.known_config and meaning.brings_its_balancer(self.known_config):
+    def needs_lb(self) -> bool:
+        if self.known_config and meaning.brings_its_lb(self.known_config):
             return False
-        return not self.is_single_node or bool(self.given.lb_config or self.given.balancer_addresses)
+        return not self.is_single_node or bool(self.options.lb_config or self.options.lb_addresses)

@@ -10,7 +10,21 @@ from typing import NamedTuple
 import netaddr
 
 from ...readers.load_balancer.config import Frontend, Pool, port_range
-from ...readers.load_balancer.source_rules import ADMIT, ALWAYS, DESTINATION, PORT, REFUSE, REQUEST, SERVER_NAME, SOURCE, TLS_HELLO, UNREAD, Condition, Criterion, SourceRule
+from ...readers.load_balancer.source_rules import (
+    ADMIT,
+    ALWAYS,
+    DESTINATION,
+    PORT,
+    REFUSE,
+    REQUEST,
+    SERVER_NAME,
+    SOURCE,
+    TLS_HELLO,
+    UNREAD,
+    Condition,
+    Criterion,
+    SourceRule,
+)
 
 
 class Client(NamedTuple):

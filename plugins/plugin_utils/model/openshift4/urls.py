@@ -17,7 +17,7 @@ IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"
 class BootUrl(NamedTuple):
     url: str
     kind: str  # "Ignition file", "kernel", "initramfs", "rootfs" or "disk image"
-    place: Line
+    location: Line
 
     @property
     def is_ignition(self) -> bool:
@@ -29,7 +29,7 @@ def _expected_files(site: Site4) -> list[str]:
     if IN_PLACE_FILE in local or (site.is_single_node and "bootstrap.ign" not in local):
         return [IN_PLACE_FILE]
     is_compact = not site.with_role("worker") and (
-        meaning.worker_count(site.known_config) == 0 if site.known_config else site.given.nodes
+        meaning.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
     )
     return [f"{role}.ign" for role in ROLES if role != "worker" or not is_compact]
 
@@ -38,13 +38,13 @@ def boot_urls(site: Site4) -> list[BootUrl]:
     found = []
     for entry in site.boot_entries:
         found += [
-            BootUrl(boot.ignition_url(entry), "Ignition file", entry.place),
-            BootUrl(entry.kernel, "kernel", entry.place),
-            *(BootUrl(url, "rootfs" if "rootfs" in url else "initramfs", entry.place) for url in entry.initrds),
-            BootUrl(entry.value(boot.ROOTFS_URL), "rootfs", entry.place),
-            BootUrl(entry.value(boot.IMAGE_URL), "disk image", entry.place),
+            BootUrl(boot.ignition_url(entry), "Ignition file", entry.location),
+            BootUrl(entry.kernel, "kernel", entry.location),
+            *(BootUrl(url, "rootfs" if "rootfs" in url else "initramfs", entry.location) for url in entry.initrds),
+            BootUrl(entry.value(boot.ROOTFS_URL), "rootfs", entry.location),
+            BootUrl(entry.value(boot.IMAGE_URL), "disk image", entry.location),
         ]
-    if base := site.given.ignition_url:
+    if base := site.options.ignition_url:
         urls = [base] if base.endswith(".ign") else [f"{base.rstrip('/')}/{name}" for name in _expected_files(site)]
         found += [BootUrl(url, "Ignition file", Line(f"shiftready_ignition_url={base}")) for url in urls]
     for ignition in site.directory.ignitions:  # a stub that only points at the real bootstrap.ign

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...readers.dns.records import DnsData, is_under, look_up
 from ...readers.dns.message import DnsAnswer
-from ...readers.source import Line
+from ...readers.dns.records import DnsData, is_under, look_up
 from ...readers.dns.zone_origin import reverse_name
-from ...evidence.site_options import same_address
+from ...readers.source import Line
+from ..openshift4.site_options import same_address
 
 ADDRESS_TYPES = ("A", "AAAA")
 _MEANINGS = {
@@ -86,7 +86,7 @@ class FilesView(View):
     def ask(self, name: str, *types: str) -> Answer:
         records = look_up(self.sources, name, *types)
         values = tuple(dict.fromkeys(same_address(record.value) for record in records if record.type in types))
-        lines = tuple(record.place for record in records)
+        lines = tuple(record.location for record in records)
         if values:
             return Answer(values, lines, "NOERROR")
         last = records[-1].value if records else name

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from datetime import datetime
 from functools import cached_property
-from typing import Any
 
+from ...codec import field_with_key
+from ...evidence.cluster_snapshot import ClusterSnapshot, Reply, call_key
+from ...evidence.document import PostflightEvidence
 from ...readers.cluster.kubernetes import KubeNode, Pod
-from ..finding import NotSeen
-from ..plain import from_plain
+from ..finding import MissingEvidence
 from .expected import Expected, matched
-from ...evidence.cluster_snapshot import SECTION, Reply, Seen, call_key
 
 NOT_THE_API = "the answer is not the API's"
 
@@ -19,16 +17,14 @@ NOT_THE_API = "the answer is not the API's"
 class Cluster:
     generation: int
 
-    def __init__(self, evidence: Mapping[str, Any]) -> None:
-        section = evidence[SECTION]
-        self.offline: bool = evidence["offline"]
-        self.stated_version: str | None = evidence["version"]
-        self.made_up_label = f"shiftready-{evidence['token'][:8]}"
-        self.now = datetime.fromisoformat(evidence["collected_at"]).timestamp()
-        self.waited: int = section.get("waited", 0)
-        self.failure: str = section.get("failure", "")  # of the host that was to look
-        self.vantage: str = section.get("vantage", "")
-        self.seen: Seen = from_plain(Seen, section.get("seen", {}))
+    def __init__(self, evidence: PostflightEvidence) -> None:
+        section = evidence.postflight
+        self.offline: bool = evidence.offline
+        self.stated_version: str | None = evidence.version
+        self.made_up_label = f"shiftready-{evidence.token[:8]}"
+        self.now = evidence.timestamp
+        self.waited, self.failure, self.vantage = section.waited, section.failure, section.vantage
+        self.snapshot = section.snapshot or ClusterSnapshot()
 
     @property
     def version(self) -> tuple[str, str]:
@@ -51,49 +47,51 @@ class Cluster:
         return False
 
     def require_kubeconfig(self) -> None:
-        if not self.seen.server:
-            raise NotSeen("There is no kubeconfig that can be used.", "cluster.kubeconfig")
+        if not self.snapshot.server:
+            raise MissingEvidence("There is no kubeconfig that can be used.", "cluster.kubeconfig")
 
     def require_api(self) -> None:
         self.require_kubeconfig()
-        if not any(reply.status for reply in self.seen.replies.values()):
-            if any(reply.outcome == "untrusted" for reply in self.seen.replies.values()):
-                raise NotSeen("The API was not asked, as its certificate is not trusted.", "cluster.api_trust")
-            raise NotSeen("The API could not be reached.", "cluster.api")
+        if not any(reply.status for reply in self.snapshot.replies.values()):
+            if any(reply.outcome == "untrusted" for reply in self.snapshot.replies.values()):
+                raise MissingEvidence("The API was not asked, as its certificate is not trusted.", "cluster.api_trust")
+            raise MissingEvidence("The API could not be reached.", "cluster.api")
 
     def reply(self, resource: str) -> Reply:
-        if resource not in self.seen.replies:
+        if resource not in self.snapshot.replies:
             self.require_api()
-            raise NotSeen("The API was not asked for what this check needs.")
-        return self.seen.replies[resource]
+            raise MissingEvidence("The API was not asked for what this check needs.")
+        return self.snapshot.replies[resource]
 
-    def having(self, resource: str, *, may_be_absent: bool = False) -> Seen:
+    def having(self, resource: str, *, may_be_absent: bool = False) -> ClusterSnapshot:
         """What was seen, if that includes the whole of this list."""
         reply = self.reply(resource)
         if reply.is_ok or (may_be_absent and reply.status == 404):
-            if reply.objects not in (None, len(getattr(self.seen, resource))):
-                raise NotSeen("The evidence lacks objects that the API gave.", evidence=[reply.line])
-            return self.seen
+            if reply.objects not in (None, len(getattr(self.snapshot, field_with_key(ClusterSnapshot, resource)))):
+                raise MissingEvidence("The evidence lacks objects that the API gave.", evidence=[reply.line])
+            return self.snapshot
         self.require_api()
         if reply.status in (401, 403):
-            raise NotSeen("The API did not let the kubeconfig's user read this.", "cluster.access")
-        raise NotSeen("The API did not yield what this check needs.", "cluster.api", [reply.line])
+            raise MissingEvidence("The API did not let the kubeconfig's user read this.", "cluster.access")
+        raise MissingEvidence("The API did not yield what this check needs.", "cluster.api", [reply.line])
 
     def call(self, purpose: str, *subject: str) -> Reply:
-        reply = self.seen.calls.get(call_key(purpose, *subject))
+        reply = self.snapshot.calls.get(call_key(purpose, *subject))
         if reply is None:
-            raise NotSeen(self.seen.master_gap or "The call was not made.")
+            raise MissingEvidence(self.snapshot.master_gap or "The call was not made.")
         if reply.was_withheld:
-            raise NotSeen(f"The call was not made: {reply.result}.", evidence=[reply.line])
+            raise MissingEvidence(f"The call was not made: {reply.result}.", evidence=[reply.line])
         return reply
 
     def calls(self, purpose: str, *subject: str) -> list[Reply]:
         prefix = f"{call_key(purpose, *subject)} "
-        return [reply for key, reply in self.seen.calls.items() if key.startswith(prefix) and not reply.was_withheld]
+        return [
+            reply for key, reply in self.snapshot.calls.items() if key.startswith(prefix) and not reply.was_withheld
+        ]
 
     def calls_to(self, purpose: str, subject: str) -> list[Reply]:
         """The one call, if it was made."""
-        reply = self.seen.calls.get(call_key(purpose, subject))
+        reply = self.snapshot.calls.get(call_key(purpose, subject))
         return [reply] if reply and not reply.was_withheld else []
 
     @cached_property

@@ -3,37 +3,36 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
+from ...evidence.document import PostflightEvidence
 from ...knowledge.cluster import HOSTED_NAMESPACE, REGISTRY_3, ROUTER_3
 from ...knowledge.ports import API, ETCD_CLIENT
 from ...knowledge.releases import NEWEST_3X_MINOR, Release
 from ...readers.addresses import is_address
 from ...readers.cluster.kubernetes import KubeNode, Pod
-from ..finding import NotSeen
+from ..finding import MissingEvidence
 from ..host import Host
 from ..openshift3 import naming, placement, records
 from ..openshift3.release_choice import ReleaseChoice
-from ..openshift3.site import Site
+from ..openshift3.site import Site3
 from .cluster import Cluster
 from .expected import Expected
 
 
-def no_inventory() -> NotSeen:
-    return NotSeen("No inventory was given.", fix="Give the installer's inventory with -i.", status="skipped")
+def no_inventory() -> MissingEvidence:
+    return MissingEvidence("No inventory was given.", fix="Give the installer's inventory with -i.", status="skipped")
 
 
 class Cluster3(Cluster):
     generation = 3
 
-    def __init__(self, evidence: Mapping[str, Any]) -> None:
+    def __init__(self, evidence: PostflightEvidence) -> None:
         super().__init__(evidence)
-        self.site = site = Site(evidence)
+        self.site = site = Site3(evidence)
         # The minor number is that of the Kubernetes inside.
-        found = re.match(r"v1\.(\d+)\.", "".join(self.seen.kubernetes_versions))
+        found = re.match(r"v1\.(\d+)\.", "".join(self.snapshot.kubernetes_versions))
         if site.release_choice.guessed and found and int(found[1]) <= NEWEST_3X_MINOR:
             site.release = Release.parse(f"3.{found[1]}")
             site.release_choice = ReleaseChoice(site.release, "the cluster")
@@ -44,7 +43,7 @@ class Cluster3(Cluster):
 
     def hosts(self, *roles: str) -> list[Host]:
         if not self.site.inventory.complete:
-            raise NotSeen("Ansible cannot read the inventory.", fix="Run preflight to find the line.")
+            raise MissingEvidence("Ansible cannot read the inventory.", fix="Run preflight to find the line.")
         if not self.site.with_role("master"):
             raise no_inventory()
         return self.site.with_role(*roles) if roles else self.site.hosts
@@ -73,7 +72,7 @@ class Cluster3(Cluster):
         self.hosts()
         if domain := records.configured_name(self.site, records.APPS_DOMAIN):
             return domain
-        raise NotSeen(f"{records.APPS_DOMAIN} is not set, so routes have no wildcard.", status="skipped")
+        raise MissingEvidence(f"{records.APPS_DOMAIN} is not set, so routes have no wildcard.", status="skipped")
 
     @cached_property
     def machines(self) -> dict[Host, Expected]:
@@ -81,15 +80,15 @@ class Cluster3(Cluster):
 
     def _machine(self, host: Host) -> Expected:
         names, addresses = [], list(host.listed_addresses)
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             names.append(naming.kubelet_name(host, self.site.release))
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             addresses += host.survey.addresses
             names.append(self.name_of(host))
         given = (host.name, host.login_name, *host.known_texts("openshift_hostname", "openshift_kubelet_name_override"))
         names += [name for name in given if not is_address(name)]
         # The inventory's name may be a mere alias, so without a visit a node may not be recognised.
-        return Expected(host.name, names, addresses, self.site.inventory.host_place(host.name), host.surveyed)
+        return Expected(host.name, names, addresses, self.site.inventory.host_location(host.name), host.surveyed)
 
     @property
     def expected(self) -> list[Expected]:

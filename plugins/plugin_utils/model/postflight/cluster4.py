@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
-from ...knowledge.cluster import PLATFORMS_WITHOUT_BALANCER
+from ...evidence.document import PostflightEvidence
+from ...knowledge.cluster import PLATFORMS_WITHOUT_LB
 from ...knowledge.site4 import SERVICES, Service, role_in_name
-from ...readers.load_balancer.config import Member
 from ...readers.cluster.kubernetes import KubeNode, Pod
-from ..finding import NotSeen
+from ...readers.load_balancer.config import BackendServer
+from ..finding import MissingEvidence
 from ..names import short
-from ...evidence.site_options import same_address
 from ..openshift4.site import Site4, not_given
+from ..openshift4.site_options import same_address
 from .cluster import Cluster
 from .expected import Expected
 
@@ -21,13 +20,13 @@ from .expected import Expected
 class Cluster4(Cluster):
     generation = 4
 
-    def __init__(self, evidence: Mapping[str, Any]) -> None:
+    def __init__(self, evidence: PostflightEvidence) -> None:
         super().__init__(evidence)
         self.site = Site4(evidence)
 
     @property
     def version(self) -> tuple[str, str]:
-        running = "".join(each.version for each in self.seen.cluster_versions)
+        running = "".join(each.version for each in self.snapshot.cluster_versions)
         return (running, "the cluster") if running else (str(self.site.release.minors), self.site.release.source)
 
     @cached_property
@@ -38,7 +37,7 @@ class Cluster4(Cluster):
                 str(node),
                 [name for name in (node.name, node.label) if name],
                 site.node_addresses(node),
-                node.places,
+                node.locations,
                 site.is_sure_to_boot(node),
             )
             for node in site.with_role("master", "worker")
@@ -50,7 +49,7 @@ class Cluster4(Cluster):
             return domain
         if self.site.known_domain:
             return f"apps.{self.site.known_domain}"
-        raise NotSeen("The cluster has no default ingress controller with a domain.", "cluster.router")
+        raise MissingEvidence("The cluster has no default ingress controller with a domain.", "cluster.router")
 
     @property
     def routers(self) -> list[Pod]:
@@ -61,25 +60,27 @@ class Cluster4(Cluster):
         return any(each.name == operator for each in self.having("operators").operators)
 
     @property
-    def needs_users_balancer(self) -> bool:
-        if self.site.given.lb_config:
+    def needs_users_lb(self) -> bool:
+        if self.site.options.lb_config:
             return True
         for platform in self.having("platforms", may_be_absent=True).platforms:
-            if platform.kind not in PLATFORMS_WITHOUT_BALANCER or platform.has_virtual_addresses:
-                return platform.has_users_balancer
+            if platform.kind not in PLATFORMS_WITHOUT_LB or platform.has_virtual_addresses:
+                return platform.has_users_lb
         return len(self.having("nodes").nodes) > 1
 
-    def pool(self, service: Service) -> list[Member]:
-        if not self.site.given.lb_config:
+    def pool(self, service: Service) -> list[BackendServer]:
+        if not self.site.options.lb_config:
             raise not_given("balancer configuration was", "lb_config")
         self.site.require_files()
         if not self.site.frontends(service):
-            reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.contents.balancer_problems[:1])
-            raise NotSeen(f"No listener for port {service.port} was found in the balancer's configuration.{reasons}")
+            reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.files.lb_problems[:1])
+            raise MissingEvidence(
+                f"No listener for port {service.port} was found in the balancer's configuration.{reasons}"
+            )
         self.site.require_pools(service)
         return self.site.members(service)
 
-    def node_behind(self, member: Member) -> KubeNode | None:
+    def node_behind(self, member: BackendServer) -> KubeNode | None:
         """By where the member leads. Its label is only a comment."""
         nodes, addresses = self.having("nodes").nodes, set(self.site.addresses_of(member.host))
         listed = {str(node) for node in self.site.nodes_at(member.host)}
@@ -87,11 +88,11 @@ class Cluster4(Cluster):
             *(node for node in nodes if addresses.intersection(map(same_address, node.addresses))),
             *(node for node in nodes if not addresses and short(node.name) == short(member.host)),
             # A node may have an address on another network, which only the user's list tells.
-            *(node for each, node in self.joined.items() if self.site.given.nodes and each.label in listed),
+            *(node for each, node in self.joined.items() if self.site.options.nodes and each.label in listed),
         ]
         return next(iter(candidates), None)
 
-    def is_bootstrap(self, member: Member) -> bool:
+    def is_bootstrap(self, member: BackendServer) -> bool:
         roles = [node.role for node in self.site.nodes_at(member.host)]
         return "bootstrap" in (*roles, role_in_name(member.label), role_in_name(short(member.host)))
 
@@ -104,5 +105,5 @@ class Cluster4(Cluster):
             *(address for node in site.with_role("bootstrap") for address in site.node_addresses(node)),
             *(address for each in members if self.is_bootstrap(each) for address in site.addresses_of(each.host)),
         ]
-        reused = {same_address(address) for node in self.seen.nodes for address in node.addresses}
+        reused = {same_address(address) for node in self.snapshot.nodes for address in node.addresses}
         return [address for address in dict.fromkeys(addresses) if address not in reused]

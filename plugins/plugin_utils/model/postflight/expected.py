@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...readers.cluster.kubernetes import KubeNode
 from ...readers.source import Line
 from ..names import short
-from ...evidence.site_options import same_address
+from ..openshift4.site_options import same_address
 
 
 @dataclass(eq=False)
@@ -16,7 +16,7 @@ class Expected:
     label: str
     names: list[str]
     addresses: list[str]
-    places: list[Line] = field(default_factory=list)
+    locations: list[Line] = field(default_factory=list)
     is_certain: bool = True
 
     @property

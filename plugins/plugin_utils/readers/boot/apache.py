@@ -11,11 +11,11 @@ from posixpath import basename, join
 
 from ... import limits
 from ..addresses import parse_network
-from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..blocks import Statement, walk
 from ..includes import Include, Includes
-from ..source import Line, Problem
+from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..load_balancer.source_rules import ADMIT, ALWAYS, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
+from ..source import Line, Problem
 from .web_request import WebRequest, finds, not_followed
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
@@ -39,7 +39,7 @@ def _is_about_source(statement: Statement) -> bool:
     return tests and any("remote_addr" in word or word == "-r" for word in words)
 
 
-def _place(statement: Statement) -> Line:
+def _location(statement: Statement) -> Line:
     is_plain = statement.name != "require" or "".join(statement.words[1:2]).lower() in ("ip", "local", "not", "all")
     words = [statement.name.capitalize(), *statement.words[1 : None if is_plain else 2]]
     return Line(" ".join(words), statement.file, statement.line)
@@ -80,16 +80,16 @@ def _required(statements: list[Statement], request: WebRequest) -> Iterator[Sour
             yield from _required(each.body, request)
         else:
             parts = _named(each.body, *_REQUIRES) if each.name == "<requireall" else [each]
-            places = [_place(part) for part in parts or [each]]
-            yield SourceRule(ADMIT, places[0], Condition([[_term(part, request) for part in parts]]), places[1:])
+            locations = [_location(part) for part in parts or [each]]
+            yield SourceRule(ADMIT, locations[0], Condition([[_term(part, request) for part in parts]]), locations[1:])
 
 
 def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRule]:
     if not any(map(_is_about_source, _named(walk(_named(body, *_REQUIRES)), "require"))):
         return []
     rules = list(_required(body, request))
-    first, *others = (place for each in rules for place in (each.place, *each.acl_places))
-    return [*rules, SourceRule(REFUSE, first, acl_places=others)]
+    first, *others = (location for each in rules for location in (each.location, *each.acl_locations))
+    return [*rules, SourceRule(REFUSE, first, acl_locations=others)]
 
 
 def _order_stage(body: list[Statement]) -> list[SourceRule]:
@@ -100,11 +100,11 @@ def _order_stage(body: list[Statement]) -> list[SourceRule]:
     is_open = not orders or orders[-1].words[1].lower().startswith("deny")
     rules = [
         SourceRule(
-            ADMIT if each.name == "allow" else REFUSE, _place(each), Condition([[Term([_sources(each.words[2:])])]])
+            ADMIT if each.name == "allow" else REFUSE, _location(each), Condition([[Term([_sources(each.words[2:])])]])
         )
         for each in sorted(lines, key=lambda each: (each.name == "allow") != is_open)
     ]
-    return rules if is_open else [*rules, SourceRule(REFUSE, _place(orders[-1]))]
+    return rules if is_open else [*rules, SourceRule(REFUSE, _location(orders[-1]))]
 
 
 def _applies(section: Statement, subject: str) -> bool:
@@ -151,10 +151,13 @@ class ApacheAccess:
             self._root = statement.words[1]
         if not _named([statement], "include", "includeoptional"):
             return [statement]
-        place, pattern = Line("Include", statement.file, statement.line), join(escape(self._root), statement.words[1])
+        location, pattern = (
+            Line("Include", statement.file, statement.line),
+            join(escape(self._root), statement.words[1]),
+        )
         if "${" in pattern:
             self.problems.append(Problem(statement.file, statement.line, "the path has a variable", "Write it out."))
-        found = self._includes.follow(pattern, place, parents) or {}
+        found = self._includes.follow(pattern, location, parents) or {}
         return [e for file, text in found.items() for e in self._load(file, text, (*parents, statement.file), depth)]
 
     def stages(self, request: WebRequest, unread: Iterable[Problem] = ()) -> list[list[SourceRule]]:

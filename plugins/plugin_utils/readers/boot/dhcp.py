@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from ...codec import Key
 from ..addresses import is_address
 from ..source import Line, Problem
 
@@ -13,76 +15,81 @@ MASK, ROUTER, NAME_SERVER, FILE, BOOTING = "subnet mask", "gateway", "name serve
 
 @dataclass
 class Reservation:
-    label: str
-    mac: str
-    address: str  # or a name that the server looks up; empty for an address out of a range
-    hostname: str  # as sent to the machine; empty if none is
-    place: Line
+    label: Annotated[str, Key("label")]
+    mac: Annotated[str, Key("mac")]
+    address: Annotated[str, Key("address")]  # or a name that the server looks up; empty for an address out of a range
+    hostname: Annotated[str, Key("hostname")]  # as sent to the machine; empty if none is
+    location: Annotated[Line, Key("place")]
 
 
 @dataclass
 class BootFile:
     """What a machine that boots from the network is told to load."""
 
-    name: str  # a path on the TFTP server, or a URL
-    server: str  # an address or a name; empty for the DHCP server itself
-    place: Line
+    name: Annotated[str, Key("name")]  # a path on the TFTP server, or a URL
+    server: Annotated[str, Key("server")]  # an address or a name; empty for the DHCP server itself
+    location: Annotated[Line, Key("place")]
 
 
 @dataclass
 class Option:
     """A part of a lease, and who gets it. With neither MAC addresses nor subnets, every machine does."""
 
-    kind: str
-    values: list[str]  # empty takes it away; only addresses are kept as they are, the rest as "*"
-    place: Line
-    macs: list[str] = field(default_factory=list)
-    subnets: list[str] = field(default_factory=list)
-    depth: int = 0  # of its scope
-    is_conditional: bool = False  # it also depends on a class, a pool, a condition or a tag
+    kind: Annotated[str, Key("kind")]
+    # Empty takes it away; only addresses are kept as they are, the rest as "*".
+    values: Annotated[list[str], Key("values")]
+    location: Annotated[Line, Key("place")]
+    macs: Annotated[list[str], Key("macs")] = field(default_factory=list)
+    subnets: Annotated[list[str], Key("subnets")] = field(default_factory=list)
+    depth: Annotated[int, Key("depth")] = 0  # of its scope
+    # It also depends on a class, a pool, a condition or a tag.
+    is_conditional: Annotated[bool, Key("is_conditional")] = False
 
 
 @dataclass
 class Range:
     """One from which dnsmasq leases. It decides which subnets are served, also for reservations."""
 
-    first: str
-    subnet: str  # empty if it goes by the interface
-    place: Line
+    first: Annotated[str, Key("first")]
+    subnet: Annotated[str, Key("subnet")]  # empty if it goes by the interface
+    location: Annotated[Line, Key("place")]
 
 
 @dataclass
 class Devices:
     """An option of dnsmasq that lists interfaces."""
 
-    option: str
-    patterns: list[str]
-    place: Line
+    option: Annotated[str, Key("option")]
+    patterns: Annotated[list[str], Key("patterns")]
+    location: Annotated[Line, Key("place")]
 
 
 @dataclass
 class Dhcp:
-    program: str
-    file: str
-    reservations: list[Reservation] = field(default_factory=list)
-    subnets: list[str] = field(default_factory=list)  # empty where the server goes by its interfaces
-    ranges: list[list[str]] = field(default_factory=list)  # first and last address of those open to any machine
-    nameservers: list[str] = field(default_factory=list)
-    search: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    closed_ranges: list[list[str]] = field(default_factory=list)  # those that lease to no stranger, or nothing
-    boot_files: list[BootFile] = field(default_factory=list)
-    serves_tftp: bool = False  # dnsmasq can
-    tftp_root: str = ""
-    sets_path_prefix: bool = False  # which moves all that PXELINUX loads
-    is_installed: bool = False  # the file is where the program reads it, and so no copy
-    options: list[Option] = field(default_factory=list)
-    has_read_options: bool = False  # not in evidence of earlier releases
-    leasing: list[Range] = field(default_factory=list)
-    devices: list[Devices] = field(default_factory=list)
-    shares_networks: bool = False  # several subnets on one link
-    is_proxy: bool = False  # it adds boot files to another server's leases
-    names_the_menu: bool = False  # PXELINUX then does not search for one
+    program: Annotated[str, Key("program")]
+    file: Annotated[str, Key("file")]
+    reservations: Annotated[list[Reservation], Key("reservations")] = field(default_factory=list)
+    # Empty where the server goes by its interfaces.
+    subnets: Annotated[list[str], Key("subnets")] = field(default_factory=list)
+    # First and last address of those open to any machine.
+    ranges: Annotated[list[list[str]], Key("ranges")] = field(default_factory=list)
+    nameservers: Annotated[list[str], Key("nameservers")] = field(default_factory=list)
+    search: Annotated[list[str], Key("search")] = field(default_factory=list)
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    # Those that lease to no stranger, or nothing.
+    closed_ranges: Annotated[list[list[str]], Key("closed_ranges")] = field(default_factory=list)
+    boot_files: Annotated[list[BootFile], Key("boot_files")] = field(default_factory=list)
+    serves_tftp: Annotated[bool, Key("serves_tftp")] = False  # dnsmasq can
+    tftp_root: Annotated[str, Key("tftp_root")] = ""
+    sets_path_prefix: Annotated[bool, Key("sets_path_prefix")] = False  # which moves all that PXELINUX loads
+    is_installed: Annotated[bool, Key("is_installed")] = False  # the file is where the program reads it, and so no copy
+    options: Annotated[list[Option], Key("options")] = field(default_factory=list)
+    has_read_options: Annotated[bool, Key("has_read_options")] = False  # not in evidence of earlier releases
+    leasing: Annotated[list[Range], Key("leasing")] = field(default_factory=list)
+    devices: Annotated[list[Devices], Key("devices")] = field(default_factory=list)
+    shares_networks: Annotated[bool, Key("shares_networks")] = False  # several subnets on one link
+    is_proxy: Annotated[bool, Key("is_proxy")] = False  # it adds boot files to another server's leases
+    names_the_menu: Annotated[bool, Key("names_the_menu")] = False  # PXELINUX then does not search for one
 
 
 def kept_values(values: list[str]) -> list[str]:

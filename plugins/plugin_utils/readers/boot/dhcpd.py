@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from ..addresses import is_address, parse_network
 from ..blocks import Statement, read_blocks, walk
-from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, kept_values, parse_mac
 from ..includes import Include, Includes
 from ..look_alikes import look_alikes
 from ..source import Line, Problem, byte_order_mark
+from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, kept_values, parse_mac
 
 _STARTS = ("hardware", "fixed-address", "option", "range", "next-server", "filename")
 _NAMES_A_FILE = ("filename", "option bootfile-name")
@@ -51,8 +51,11 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
     labels = set()
     for host in dhcp.reservations:
         if host.label in labels:
-            reason, place = f"a second host is called {host.label}", (host.place.file or "", host.place.line or 0)
-            dhcp.problems.append(Problem(*place, reason, "Rename it.", fatal=False, partial=False))
+            reason, location = (
+                f"a second host is called {host.label}",
+                (host.location.file or "", host.location.line or 0),
+            )
+            dhcp.problems.append(Problem(*location, reason, "Rename it.", fatal=False, partial=False))
         labels.add(host.label)
     return dhcp
 
@@ -144,18 +147,18 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
 def _options(statements: list[Statement], scope: Option) -> Iterator[Option]:
     for each in statements:
         name, second, *rest = [*each.words, "", ""]
-        place = Line(" ".join(each.words), each.file, each.line)
+        location = Line(" ".join(each.words), each.file, each.line)
         if each.is_block:
             if inner := _narrowed(scope, each):
                 yield from _options(each.body, inner)
         elif name in _SETS_AN_OPTION and second in _OPTIONS and rest[0] != "code":
             values = kept_values([part for word in rest for part in word.split()])
             text = " ".join([name, second, *filter(is_address, values)])
-            yield replace(scope, kind=_OPTIONS[second], values=values, place=place._replace(text=text))
+            yield replace(scope, kind=_OPTIONS[second], values=values, location=location._replace(text=text))
         elif name == "filename":
-            yield replace(scope, kind=FILE, values=kept_values([second]), place=place._replace(text=name))
+            yield replace(scope, kind=FILE, values=kept_values([second]), location=location._replace(text=name))
         elif name in _PERMITS and second == "booting":
-            yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], place=place)
+            yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], location=location)
 
 
 def _narrowed(scope: Option, block: Statement) -> Option | None:
@@ -176,8 +179,8 @@ def _boot_files(statements: list[Statement], servers: list[str], named: list[Sta
     own_servers = _tftp_servers(statements)[:1]
     for each in own or (named if own_servers else []):
         if name := each.words[-1]:
-            place = Line(f"boot file {name}", each.file, each.line)
-            yield from (BootFile(name, server, place) for server in own_servers or servers)
+            location = Line(f"boot file {name}", each.file, each.line)
+            yield from (BootFile(name, server, location) for server in own_servers or servers)
     for each in (each for each in statements if each.is_block):
         yield from _boot_files(each.body, own_servers or servers, own or named)
 
@@ -207,5 +210,5 @@ def _read_host(dhcp: Dhcp, statement: Statement, settings: Settings) -> None:
         reason = f"host {label} has no valid MAC address"
         dhcp.problems.append(_problem(statement, reason, "Write six pairs of digits with colons."))
     hostname = first("option host-name") or (label if first("use-host-decl-names") in ("on", "true") else "")
-    place = Line(f"host {label} {address}".strip(), statement.file, statement.line)
-    dhcp.reservations.append(Reservation(label, parse_mac(mac), address, hostname, place))
+    location = Line(f"host {label} {address}".strip(), statement.file, statement.line)
+    dhcp.reservations.append(Reservation(label, parse_mac(mac), address, hostname, location))

@@ -8,9 +8,22 @@ from itertools import dropwhile
 
 from ...knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS, PXE_SYSTEMS
 from ..addresses import is_address, overlaps, parse_network
-from .dhcp import FILE, MASK, NAME_SERVER, ROUTER, BootFile, Devices, Dhcp, Option, Range, Reservation, kept_values, parse_mac
 from ..source import Line
 from ..text import without_secrets
+from .dhcp import (
+    FILE,
+    MASK,
+    NAME_SERVER,
+    ROUTER,
+    BootFile,
+    Devices,
+    Dhcp,
+    Option,
+    Range,
+    Reservation,
+    kept_values,
+    parse_mac,
+)
 
 _TAGS = ("tag:", "net:", "set:")
 _LEASE_TIME = re.compile(r"infinite|[\d ]*|[\d ]+[smhdwSMHDW]")
@@ -45,7 +58,7 @@ def _without_login(file: BootFile) -> BootFile:
     if "://" not in file.name:
         return file
     name = without_secrets(file.name)
-    return BootFile(name, file.server, file.place._replace(text=f"boot file {name}"))
+    return BootFile(name, file.server, file.location._replace(text=f"boot file {name}"))
 
 
 class DhcpOptions:
@@ -56,29 +69,29 @@ class DhcpOptions:
         self._tftp_server = ""
         self._ignores_strangers = self._has_several_roots = False
 
-    def read(self, option: str, parts: list[str], place: Line) -> None:
+    def read(self, option: str, parts: list[str], location: Line) -> None:
         """Raises Refused."""
         if option == "dhcp-host":
-            self._host(parts, place)
+            self._host(parts, location)
         elif option == "dhcp-range":
-            self._range(parts, place)
+            self._range(parts, location)
         elif option in ("dhcp-option", "dhcp-option-force"):
-            self._option(parts, place)
+            self._option(parts, location)
         elif option == "dhcp-boot":
             name, _, server, *_ = [*_untagged(parts), "", "", ""]
-            self.dhcp.boot_files += [BootFile(name, server, place)] if name else []
+            self.dhcp.boot_files += [BootFile(name, server, location)] if name else []
         elif option == "pxe-service":
             system, label, name, server, *_ = [*_untagged(parts), "", "", "", ""]
             if not label or not (system.lower() in PXE_SYSTEMS or system.isdecimal()):
                 fix = 'Write pxe-service=SYSTEM,"LABEL",FILE, with a system such as x86PC or X86-64_EFI.'
                 raise Refused("pxe-service is not valid, so dnsmasq stops", fix)
             if name and not name.isdecimal():  # a number stands for another boot server, or the local disk
-                self.dhcp.boot_files.append(BootFile(name if "." in name else f"{name}.0", server, place))
+                self.dhcp.boot_files.append(BootFile(name if "." in name else f"{name}.0", server, location))
         elif option == "dhcp-ignore":
             self._ignores_strangers |= parts in (["tag:!known"], ["tag:#known"], ["net:#known"], ["#known"], ["!known"])
         elif option in ("enable-tftp", "no-dhcp-interface", "no-dhcpv4-interface"):
             self.dhcp.serves_tftp |= option == "enable-tftp"
-            self.dhcp.devices += [Devices(option, parts, place)] if any(parts) else []
+            self.dhcp.devices += [Devices(option, parts, location)] if any(parts) else []
         elif option == "shared-network":
             self.dhcp.shares_networks = True
         elif option == "tftp-root":
@@ -87,7 +100,7 @@ class DhcpOptions:
         elif option == "tftp-unique-root":
             self._has_several_roots = True
 
-    def _host(self, parts: list[str], place: Line) -> None:
+    def _host(self, parts: list[str], location: Line) -> None:
         addresses, names, faults = [], [], []
         for part in parts:
             if part.startswith(_TAGS) or part == "ignore" or _LEASE_TIME.fullmatch(part):
@@ -116,11 +129,11 @@ class DhcpOptions:
         mac = next(filter(None, map(parse_mac, parts)), "")
         name = next((name for name in names if not parse_mac(name)), "")
         if "ignore" not in parts:
-            self.dhcp.reservations.append(Reservation(name or mac, mac, "".join(addresses[:1]), name, place))
+            self.dhcp.reservations.append(Reservation(name or mac, mac, "".join(addresses[:1]), name, location))
         if faults:
             raise faults[0]
 
-    def _range(self, parts: list[str], place: Line) -> None:
+    def _range(self, parts: list[str], location: Line) -> None:
         tags = 0
         while parts[1:] and not re.fullmatch(r"[0-9a-fA-F.: ]*", parts[0]):  # a bare word is a tag too
             tags, parts = tags + (not parts[0].startswith(("tag:", "net:"))), parts[1:]
@@ -142,13 +155,13 @@ class DhcpOptions:
             self.dhcp.is_proxy = True
         elif _is_ipv4(first):
             network = parse_network(f"{first}/{rest[0]}") if rest and _is_ipv4(rest[0]) else None
-            self.dhcp.leasing.append(Range(first, "" if network is None else str(network.cidr), place))
+            self.dhcp.leasing.append(Range(first, "" if network is None else str(network.cidr), location))
         if is_address(last) and "static" not in rest:
             self.dhcp.ranges.append([first, last])
         elif {"static", "proxy"}.intersection(parts):
             self.dhcp.closed_ranges.append([first, last if is_address(last) else first])
 
-    def _option(self, parts: list[str], place: Line) -> None:
+    def _option(self, parts: list[str], location: Line) -> None:
         keyed = list(dropwhile(lambda part: not re.fullmatch(r"\d*|option6?:.*", part), parts))
         if any(part.startswith(("vendor:", "encap:", "vi-encap:")) for part in parts):
             return
@@ -162,7 +175,9 @@ class DhcpOptions:
             fix = "Write IPv4 addresses, with commas between them."
             raise Refused("dhcp-option has a value that is no IP address, so dnsmasq stops", fix)
         if number in _KINDS:
-            self.dhcp.options.append(Option(_KINDS[number], kept_values(values), place, is_conditional=keyed != parts))
+            self.dhcp.options.append(
+                Option(_KINDS[number], kept_values(values), location, is_conditional=keyed != parts)
+            )
         self.dhcp.names_the_menu |= number == "209"
         self.dhcp.sets_path_prefix |= number == "210"
         if number in ("6", "option6:23", "option6:dns-server"):
@@ -172,13 +187,13 @@ class DhcpOptions:
         elif number == "66" and values:
             self._tftp_server = "" if values[0] in _ITS_OWN else values[0]
         elif number == "67" and values:
-            self._offered_files.append(BootFile(values[0], "", place))
+            self._offered_files.append(BootFile(values[0], "", location))
 
     def finish(self) -> Dhcp:
         dhcp = self.dhcp
         dhcp.boot_files += [replace(each, server=self._tftp_server) for each in self._offered_files]
         dhcp.boot_files = list(map(_without_login, dhcp.boot_files))
-        dhcp.options += [Option(FILE, ["*"], each.place._replace(text=FILE)) for each in dhcp.boot_files]
+        dhcp.options += [Option(FILE, ["*"], each.location._replace(text=FILE)) for each in dhcp.boot_files]
         if self._ignores_strangers:
             dhcp.ranges, dhcp.closed_ranges = [], [*dhcp.closed_ranges, *dhcp.ranges]
         if self._has_several_roots:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from ... import limits
+from ...codec import Key
 from ..look_alikes import RETYPE, look_alike_in
 from ..source import Line, Problem
 from ..text import numbered_lines
@@ -17,15 +19,16 @@ _VARIABLE = re.compile(r"\$\{([\w-]+)\}|\$(\w+)")
 
 @dataclass
 class BootEntry:
-    label: str
-    place: Line
-    loader: str
-    kernel: str = ""
-    initrds: list[str] = field(default_factory=list)
-    arguments: list[str] = field(default_factory=list)
-    loaded_names: list[str] = field(default_factory=list)  # what iPXE calls each initrd
-    root: str = ""  # the device from which GRUB loads, if the menu sets one
-    modules: list[str] = field(default_factory=list)  # those with which PXELINUX shows the menu
+    label: Annotated[str, Key("label")]
+    location: Annotated[Line, Key("place")]
+    loader: Annotated[str, Key("loader")]
+    kernel: Annotated[str, Key("kernel")] = ""
+    initrds: Annotated[list[str], Key("initrds")] = field(default_factory=list)
+    arguments: Annotated[list[str], Key("arguments")] = field(default_factory=list)
+    loaded_names: Annotated[list[str], Key("loaded_names")] = field(default_factory=list)  # what iPXE calls each initrd
+    root: Annotated[str, Key("root")] = ""  # the device from which GRUB loads, if the menu sets one
+    # Those with which PXELINUX shows the menu.
+    modules: Annotated[list[str], Key("modules")] = field(default_factory=list)
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]
@@ -88,7 +91,7 @@ class _Reader:
 
     def _set_arguments(self, words: list[str], number: int) -> None:
         entry = self._entries[-1]
-        entry.arguments, entry.place = _kept(words), Line(f"entry {entry.label}".strip(), self._file, number)
+        entry.arguments, entry.location = _kept(words), Line(f"entry {entry.label}".strip(), self._file, number)
 
     def _with_variables(self, number: int, line: str) -> str:
         """Empty if it grows too long, as it does when a variable is doubled again and again."""

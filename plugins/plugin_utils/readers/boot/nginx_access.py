@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..blocks import Statement, walk
 from ..includes import Include
+from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..load_balancer.nginx import load_nginx, source_rules
-from ..source import Problem
 from ..load_balancer.source_rules import SourceRule
+from ..source import Problem
 from .web_request import WebRequest, finds, not_followed
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from ..blocks import Statement
-from ..source import Line, Problem
 from ..load_balancer.source_rules import UNREAD, SourceRule
+from ..source import Line, Problem
 
 _PORTS = {"http": 80, "https": 443}
 
@@ -42,8 +42,8 @@ def finds(pattern: str, text: str, *, any_case: bool = False) -> bool | None:
 
 def not_followed(statements: Iterable[Statement], problems: Iterable[Problem] = ()) -> list[list[SourceRule]]:
     """Stages that leave the outcome open. Only a directive's name is kept, as its values may be secret."""
-    places = [
+    locations = [
         *(Line(each.name, each.file, each.line) for each in statements),
         *(Line("not read in full", each.file, each.line or None) for each in problems),
     ]
-    return [[SourceRule(UNREAD, place)] for place in dict.fromkeys(places)]
+    return [[SourceRule(UNREAD, location)] for location in dict.fromkeys(locations)]

@@ -8,10 +8,11 @@ from __future__ import annotations
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from cryptography import x509
 
+from ...codec import Key
 from ..logs.scrub import scrubbed
 
 _LONGEST_MESSAGE = 300
@@ -37,8 +38,8 @@ def field_of(item: Any, path: str, default: Any = "") -> Any:
 
 @dataclass
 class Condition:
-    status: str = "Unknown"
-    detail: str = ""
+    status: Annotated[str, Key("status")] = "Unknown"
+    detail: Annotated[str, Key("detail")] = ""
 
 
 Conditions = dict[str, Condition]
@@ -65,11 +66,11 @@ def _conditions(item: Item) -> Conditions:
 
 @dataclass
 class KubeNode:
-    name: str
-    roles: list[str]
-    addresses: list[str]
-    conditions: Conditions
-    is_cordoned: bool
+    name: Annotated[str, Key("name")]
+    roles: Annotated[list[str], Key("roles")]
+    addresses: Annotated[list[str], Key("addresses")]
+    conditions: Annotated[Conditions, Key("conditions")]
+    is_cordoned: Annotated[bool, Key("is_cordoned")]
 
     @property
     def is_ready(self) -> bool:
@@ -98,14 +99,14 @@ def read_node(item: Item) -> KubeNode:
 
 @dataclass
 class Pod:
-    name: str
-    namespace: str
-    node: str
-    address: str  # of its node
-    owner: str  # its deployment config
-    is_ready: bool
-    is_ending: bool
-    state: str
+    name: Annotated[str, Key("name")]
+    namespace: Annotated[str, Key("namespace")]
+    node: Annotated[str, Key("node")]
+    address: Annotated[str, Key("address")]  # of its node
+    owner: Annotated[str, Key("owner")]  # its deployment config
+    is_ready: Annotated[bool, Key("is_ready")]
+    is_ending: Annotated[bool, Key("is_ending")]
+    state: Annotated[str, Key("state")]
 
     def __str__(self) -> str:
         return f"pod {self.name}{f' on {self.node}' if self.node else ''}: {self.state}"
@@ -130,13 +131,13 @@ def read_pod(item: Item) -> Pod:
 
 @dataclass
 class SigningRequest:
-    name: str
-    node: str  # empty if it is not a node's
-    is_for_serving: bool
-    is_renewal: bool  # asked by the node itself, not by the bootstrapper
-    created: str
-    decisions: list[str]
-    reason: str = ""  # given with its refusal
+    name: Annotated[str, Key("name")]
+    node: Annotated[str, Key("node")]  # empty if it is not a node's
+    is_for_serving: Annotated[bool, Key("is_for_serving")]
+    is_renewal: Annotated[bool, Key("is_renewal")]  # asked by the node itself, not by the bootstrapper
+    created: Annotated[str, Key("created")]
+    decisions: Annotated[list[str], Key("decisions")]
+    reason: Annotated[str, Key("reason")] = ""  # given with its refusal
 
     @property
     def refusal(self) -> str:
@@ -164,8 +165,8 @@ def read_signing_request(item: Item) -> SigningRequest:
 
 @dataclass
 class Operator:
-    name: str
-    conditions: Conditions
+    name: Annotated[str, Key("name")]
+    conditions: Annotated[Conditions, Key("conditions")]
 
 
 def read_operator(item: Item) -> Operator:
@@ -174,9 +175,9 @@ def read_operator(item: Item) -> Operator:
 
 @dataclass
 class ClusterVersion:
-    version: str
-    history: list[str]  # the state of each roll-out, newest first
-    conditions: Conditions
+    version: Annotated[str, Key("version")]
+    history: Annotated[list[str], Key("history")]  # the state of each roll-out, newest first
+    conditions: Annotated[Conditions, Key("conditions")]
 
 
 def read_cluster_version(item: Item) -> ClusterVersion:
@@ -187,9 +188,9 @@ def read_cluster_version(item: Item) -> ClusterVersion:
 
 @dataclass
 class Registry:
-    state: str
-    storage: list[str]  # the kinds that are set
-    claim: str
+    state: Annotated[str, Key("state")]
+    storage: Annotated[list[str], Key("storage")]  # the kinds that are set
+    claim: Annotated[str, Key("claim")]
 
 
 def read_registry(item: Item) -> Registry:
@@ -201,8 +202,8 @@ def read_registry(item: Item) -> Registry:
 
 @dataclass
 class Claim:
-    name: str
-    phase: str
+    name: Annotated[str, Key("name")]
+    phase: Annotated[str, Key("phase")]
 
 
 def read_claim(item: Item) -> Claim:
@@ -211,8 +212,8 @@ def read_claim(item: Item) -> Claim:
 
 @dataclass
 class Deployment:
-    name: str
-    replicas: int
+    name: Annotated[str, Key("name")]
+    replicas: Annotated[int, Key("replicas")]
 
 
 def read_deployment(item: Item) -> Deployment:
@@ -221,9 +222,9 @@ def read_deployment(item: Item) -> Deployment:
 
 @dataclass
 class Ingress:
-    domain: str
-    strategy: str
-    replicas: int  # 0 if the operator chooses
+    domain: Annotated[str, Key("domain")]
+    strategy: Annotated[str, Key("strategy")]
+    replicas: Annotated[int, Key("replicas")]  # 0 if the operator chooses
 
 
 def read_ingress(item: Item) -> Ingress:
@@ -235,10 +236,10 @@ def read_ingress(item: Item) -> Ingress:
 
 @dataclass
 class Platform:
-    kind: str
-    has_virtual_addresses: bool  # which the cluster moves between its nodes
-    has_users_balancer: bool
-    has_arbiter: bool = False
+    kind: Annotated[str, Key("kind")]
+    has_virtual_addresses: Annotated[bool, Key("has_virtual_addresses")]  # which the cluster moves between its nodes
+    has_users_lb: Annotated[bool, Key("has_users_balancer")]
+    has_arbiter: Annotated[bool, Key("has_arbiter")] = False
 
 
 def read_platform(item: Item) -> Platform:
@@ -258,9 +259,9 @@ def read_route_host(item: Item) -> str:
 
 @dataclass
 class EtcdMember:
-    name: str  # empty until it has started
-    client_urls: list[str]
-    peer_urls: list[str]
+    name: Annotated[str, Key("name")]  # empty until it has started
+    client_urls: Annotated[list[str], Key("client_urls")]
+    peer_urls: Annotated[list[str], Key("peer_urls")]
 
 
 def read_etcd_member(item: Item) -> EtcdMember:

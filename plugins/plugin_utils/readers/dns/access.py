@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from ...codec import Key
 from ..source import Line
 
 
@@ -11,9 +13,9 @@ from ..source import Line
 class Element:
     """One item of an address match list. An option that is no list has its value here."""
 
-    text: str  # empty for a list in braces
-    negated: bool = False
-    nested: list[Element] = field(default_factory=list)
+    text: Annotated[str, Key("text")]  # empty for a list in braces
+    negated: Annotated[bool, Key("negated")] = False
+    nested: Annotated[list[Element], Key("nested")] = field(default_factory=list)
 
     def __str__(self) -> str:
         return "!" * self.negated + (self.text or braced(self.nested))
@@ -25,10 +27,10 @@ def braced(elements: list[Element]) -> str:
 
 @dataclass
 class Setting:
-    option: str
-    elements: list[Element]
-    place: Line
-    port: str = ""  # of listen-on, if it names one
+    option: Annotated[str, Key("option")]
+    elements: Annotated[list[Element], Key("elements")]
+    location: Annotated[Line, Key("place")]
+    port: Annotated[str, Key("port")] = ""  # of listen-on, if it names one
 
     @property
     def value(self) -> str:
@@ -39,11 +41,11 @@ class Setting:
 class Clause:
     """The options, a view or a zone of BIND; or all of dnsmasq's configuration."""
 
-    title: str
-    place: Line
-    settings: list[Setting] = field(default_factory=list)
-    zones: list[Clause] = field(default_factory=list)
-    unread: list[Line] = field(default_factory=list)  # why it may hold more than was read
+    title: Annotated[str, Key("title")]
+    location: Annotated[Line, Key("place")]
+    settings: Annotated[list[Setting], Key("settings")] = field(default_factory=list)
+    zones: Annotated[list[Clause], Key("zones")] = field(default_factory=list)
+    unread: Annotated[list[Line], Key("unread")] = field(default_factory=list)  # why it may hold more than was read
 
     def all(self, *options: str) -> list[Setting]:
         return [setting for setting in self.settings if setting.option in options]
@@ -58,17 +60,20 @@ class Clause:
 
 @dataclass
 class NameServerConfig:
-    program: str  # BIND or dnsmasq
-    file: str
-    options: Clause
-    views: list[Clause] = field(default_factory=list)  # without views in the file, one with no title has the zones
-    acls: list[Setting] = field(default_factory=list)  # each with its name for the option
-    domains: list[str] = field(default_factory=list)  # those that it answers for by itself
-    pid: int = 0  # if it was found as that of a running server
-    changed: list[Line] = field(default_factory=list)  # its files that are newer than what that server has loaded
-    offered_to: list[str] = field(default_factory=list)  # an address of each range to which its DHCP hands it out
+    program: Annotated[str, Key("program")]  # BIND or dnsmasq
+    file: Annotated[str, Key("file")]
+    options: Annotated[Clause, Key("options")]
+    # Without views in the file, one with no title has the zones.
+    views: Annotated[list[Clause], Key("views")] = field(default_factory=list)
+    acls: Annotated[list[Setting], Key("acls")] = field(default_factory=list)  # each with its name for the option
+    domains: Annotated[list[str], Key("domains")] = field(default_factory=list)  # those that it answers for by itself
+    pid: Annotated[int, Key("pid")] = 0  # if it was found as that of a running server
+    # Its files that are newer than what that server has loaded.
+    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)
+    # An address of each range to which its DHCP hands it out.
+    offered_to: Annotated[list[str], Key("offered_to")] = field(default_factory=list)
     # By its addresses, the zones of which the vantage host is shown another view than the nodes.
-    seen_otherwise: dict[str, list[str]] = field(default_factory=dict)
+    seen_otherwise: Annotated[dict[str, list[str]], Key("seen_otherwise")] = field(default_factory=dict)
 
     @property
     def has_views(self) -> bool:

@@ -11,8 +11,6 @@ from ...knowledge.dnsmasq import OPTIONS, WITH_VALUE, WITHOUT_VALUE
 from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_address
 from ..boot.dhcp import Dhcp
-from .access import Clause, Element, NameServerConfig, Setting
-from .records import DnsData, Record, is_under
 from ..boot.dhcp_name_server import Offer
 from ..boot.dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
 from ..host.hosts_file import read_hosts_file
@@ -20,6 +18,8 @@ from ..includes import Include, Includes
 from ..look_alikes import look_alikes
 from ..source import Line, Problem, byte_order_mark
 from ..text import split_lines
+from .access import Clause, Element, NameServerConfig, Setting
+from .records import DnsData, Record, is_under
 from .zone_origin import reverse_name
 
 _INCLUDES = ("conf-file", "conf-dir", "addn-hosts", "hostsdir", "dhcp-hostsfile", "dhcp-hostsdir")
@@ -83,8 +83,8 @@ class _Reader:
         self._offer = Offer()
         self._read_once: list[str] = []
 
-    def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
-        self._data.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
+    def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
+        self._data.problems.append(Problem(location.file or "", location.line or 0, reason, fix, **details))
 
     def read(self, file: str, text: str, kind: str, parents: tuple[str, ...]) -> None:
         if file in self._seen:
@@ -106,95 +106,97 @@ class _Reader:
             elif kept.strip():
                 self.line(Line(kept.strip(), file, number), parents, is_host=kind.startswith("dhcp-hosts"))
 
-    def line(self, place: Line, parents: tuple[str, ...], *, is_host: bool = False) -> None:
-        option, sign, value = (f"dhcp-host={place.text}" if is_host else place.text).partition("=")
+    def line(self, location: Line, parents: tuple[str, ...], *, is_host: bool = False) -> None:
+        option, sign, value = (f"dhcp-host={location.text}" if is_host else location.text).partition("=")
         option, value = option.strip(), _QUOTED.sub(lambda found: found[1].replace(",", _QUOTED_COMMA), value.strip())
         parts = [part.strip().replace(_QUOTED_COMMA, ",") for part in value.split(",")]
         is_dhcp = is_dhcp_option(option) and option not in _INCLUDES
         try:
             if option not in OPTIONS:
-                self._unknown(option, place)
+                self._unknown(option, location)
             elif option in (WITHOUT_VALUE if sign else WITH_VALUE):
                 fix = "Write the option alone." if sign else "Write OPTION=VALUE."
                 raise Refused(f"{option} takes {'no' if sign else 'a'} value, so dnsmasq stops", fix)
             elif is_dhcp:
-                self._dhcp.read(option, parts, place)
+                self._dhcp.read(option, parts, location)
                 self._offer.read(option, parts)
             else:
-                self._option(option, parts, place, parents)
+                self._option(option, parts, location, parents)
         except Refused as refused:
             # In a file of hosts it stops only at that line.
             reason = re.sub(r"dnsmasq stops", "dnsmasq skips the line", refused.reason) if is_host else refused.reason
-            problem = Problem(place.file or "", place.line or 0, reason, refused.fix, fatal=not is_host)
+            problem = Problem(location.file or "", location.line or 0, reason, refused.fix, fatal=not is_host)
             (self._dhcp.dhcp if is_dhcp else self._data).problems.append(problem)
 
-    def _unknown(self, option: str, place: Line) -> None:
+    def _unknown(self, option: str, location: Line) -> None:
         word = option.lstrip("-").partition(" ")[0]
         if meant := word if word in OPTIONS else did_you_mean(word, OPTIONS):
             raise Refused("this line is no option of dnsmasq", f"Write {meant}{'=VALUE' * (meant in WITH_VALUE)}.")
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", option):
             raise Refused("this line is no option of dnsmasq", "Write OPTION=VALUE, or start the line with #.")
         reason = "dnsmasq refuses this option, unless it is of a very new release"
-        self._problem(place, reason, "Run dnsmasq --test.", fatal=False, partial=False)
+        self._problem(location, reason, "Run dnsmasq --test.", fatal=False, partial=False)
 
-    def _include(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
-        found = self._includes.follow(parts[0], place, parents)
+    def _include(self, option: str, parts: list[str], location: Line, parents: tuple[str, ...]) -> None:
+        found = self._includes.follow(parts[0], location, parents)
         wanted = tuple(part[1:] for part in parts[1:] if part.startswith("*")) or ("",)
         for file, text in (found or {}).items():
             is_skipped = option.endswith("dir") and re.search(r"(?:^|/)(?:\.[^/]*|#[^/]*#)$", file)
             if file.endswith(wanted) and not file.endswith(("~", *filter(None, parts[1:]))) and not is_skipped:
-                self.read(file, text, option, (*parents, place.file or ""))
+                self.read(file, text, option, (*parents, location.file or ""))
         if found == {} and not option.endswith("dir"):
-            self._problem(place, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
+            self._problem(location, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
         if not found and (option == "conf-file" or (option == "conf-dir" and self._is_copy)):
-            self._access.unread.append(place)
+            self._access.unread.append(location)
 
-    def _option(self, option: str, parts: list[str], place: Line, parents: tuple[str, ...]) -> None:
+    def _option(self, option: str, parts: list[str], location: Line, parents: tuple[str, ...]) -> None:
         value = ",".join(parts)
         number = value if option in _NUMBERS else "".join(parts[2:5]) if option == "srv-host" else ""
         if number and not number.isdecimal():
             raise Refused(f"{option} has a word where dnsmasq wants a number", "Write a number.")
         if option in _INCLUDES:
-            self._include(option, parts, place, parents)
+            self._include(option, parts, location, parents)
         elif option in _ACCESS:
             if option == "listen-address" and not all(map(is_address, parts)):
                 raise Refused("listen-address takes IP addresses", "Write addresses, with commas between them.")
-            self._access.settings.append(Setting(option, [Element(part) for part in parts if part], place))
+            self._access.settings.append(Setting(option, [Element(part) for part in parts if part], location))
         elif option in ("address", "local", "server"):
-            self._domains(option, value, place)
+            self._domains(option, value, location)
         elif option == "host-record":
             names = [_name(part) for part in parts if part and not is_address(part) and not part.isdecimal()]
             if not names or not any(map(is_address, parts)):
-                self._problem(place, "host-record needs a name and a valid address", "Write NAME,ADDRESS.")
+                self._problem(location, "host-record needs a name and a valid address", "Write NAME,ADDRESS.")
             for address in filter(is_address, parts) if names else ():
-                self._add_host(names, address, place)
+                self._add_host(names, address, location)
         elif option == "cname":
             *aliases, target = [_name(part) for part in parts if not part.isdecimal()] or [""]
             if not aliases or self._aliases.intersection(aliases):
                 raise Refused("cname needs a new alias and its target", "Write ALIAS,TARGET, once for each alias.")
             self._aliases.update(aliases)
-            self._data.records += [Record(alias, "CNAME", target, place, alias.startswith("*.")) for alias in aliases]
+            self._data.records += [
+                Record(alias, "CNAME", target, location, alias.startswith("*.")) for alias in aliases
+            ]
         elif option == "auth-zone":
-            self._authorities[_name(parts[0])] = place
+            self._authorities[_name(parts[0])] = location
         elif option in ("interface-name", "dynamic-host", "synth-domain"):  # the files do not hold their addresses
             self._data.delegated.append(_name(parts[0]))
         elif option == "ptr-record" and len(parts) > 1:
-            self._data.records.append(Record(_name(parts[0]), "PTR", _name(parts[1]), place))
+            self._data.records.append(Record(_name(parts[0]), "PTR", _name(parts[1]), location))
             self._pointers.add(_name(parts[0]))
         elif option == "srv-host" and len(parts) > 1:
-            self._data.records.append(Record(_name(parts[0]), "SRV", f"{[*parts, '1'][2]} {_name(parts[1])}", place))
+            self._data.records.append(Record(_name(parts[0]), "SRV", f"{[*parts, '1'][2]} {_name(parts[1])}", location))
         elif option == "domain":
             self._domain = self._domain or _name(parts[0])
             self._data.zones += [_name(parts[0])] if parts[-1] == "local" else []
         elif option == "expand-hosts":
             self._expands = True
 
-    def _domains(self, option: str, value: str, place: Line) -> None:
+    def _domains(self, option: str, value: str, location: Line) -> None:
         *domains, target = value.removeprefix("/").split("/")
         if option == "address" and not (
             value.startswith("/") and domains and (target in ("", "#") or is_address(target))
         ):
-            self._problem(place, "address needs a domain and a valid address", "Write address=/DOMAIN/ADDRESS.")
+            self._problem(location, "address needs a domain and a valid address", "Write address=/DOMAIN/ADDRESS.")
             return
         server = re.split(r"[#@]", target)[0]
         if option == "local" and not domains and not is_address(server):
@@ -204,29 +206,31 @@ class _Reader:
             raise Refused(f"{option} has an address that is not valid", fix)
         for domain in ("" if domain == "#" else _name(domain) for domain in domains if domain):
             if option == "address" and (address := parse_address(target)):
-                self._data.records.append(Record(domain, "A" if address.version == 4 else "AAAA", target, place, True))
+                self._data.records.append(
+                    Record(domain, "A" if address.version == 4 else "AAAA", target, location, True)
+                )
             else:
                 (self._data.delegated if target and option != "address" else self._data.zones).append(domain)
 
-    def _add_host(self, names: list[str], address: str, place: Line, *, on_lease: bool = False) -> None:
+    def _add_host(self, names: list[str], address: str, location: Line, *, on_lease: bool = False) -> None:
         kind = "AAAA" if ":" in address else "A"
-        self._data.records += [Record(name, kind, address, place, on_lease=on_lease) for name in names]
+        self._data.records += [Record(name, kind, address, location, on_lease=on_lease) for name in names]
         pointer = reverse_name(address)
         if pointer not in self._pointers:  # the first name wins
             self._pointers.add(pointer)
-            self._data.records.append(Record(pointer, "PTR", names[0], place, on_lease=on_lease))
+            self._data.records.append(Record(pointer, "PTR", names[0], location, on_lease=on_lease))
 
     def _full(self, name: str) -> str:
         return name if "." in name or not self._domain else f"{name}.{self._domain}"
 
     def finish(self) -> Dnsmasq:
         dhcp = self._dhcp.finish()
-        for names, address, place in self._hosts:
-            self._add_host([self._full(name) if self._expands else name for name in names], address, place)
+        for names, address, location in self._hosts:
+            self._add_host([self._full(name) if self._expands else name for name in names], address, location)
         named = {record.name for record in self._data.records}
         for lease in dhcp.reservations:
             if lease.hostname and lease.address and self._full(lease.hostname) not in named:
-                self._add_host([self._full(lease.hostname)], lease.address, lease.place, on_lease=True)
+                self._add_host([self._full(lease.hostname)], lease.address, lease.location, on_lease=True)
         self._data.records = [
             replace(record, name=self._full(record.name)) if record.type == "SRV" else record
             for record in self._data.records

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import dns.exception
 import dns.message
 import dns.rcode
 import dns.rdatatype
 
+from ...codec import Key
+
 
 @dataclass(frozen=True)
 class DnsAnswer:
-    code: str  # NOERROR, NXDOMAIN, SERVFAIL, REFUSED...; or why there was no reply
-    values: tuple[str, ...] = ()
+    code: Annotated[str, Key("code")]  # NOERROR, NXDOMAIN, SERVFAIL, REFUSED...; or why there was no reply
+    values: Annotated[tuple[str, ...], Key("values")] = ()
 
     @property
     def decided(self) -> bool:

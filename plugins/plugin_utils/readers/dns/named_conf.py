@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from ..blocks import Statement, read_blocks, walk
-from .access import Clause, Element, NameServerConfig, Setting, braced
-from .records import is_under
 from ..includes import Include, Includes
 from ..look_alikes import look_alikes
 from ..source import Line, Problem, byte_order_mark
+from .access import Clause, Element, NameServerConfig, Setting, braced
+from .records import is_under
 
 PRIMARY = ("master", "primary")
 _LISTS = (
@@ -52,7 +52,7 @@ def read_named_conf(files: dict[str, str], include: Include) -> NamedConf:
     return _Reader(next(iter(files)), include).read(files)
 
 
-def _place(statement: Statement, text: str = "") -> Line:
+def _location(statement: Statement, text: str = "") -> Line:
     return Line(text or " ".join(statement.words), statement.file, statement.line)
 
 
@@ -89,9 +89,9 @@ def _undefined_lists(access: NameServerConfig) -> Iterator[Problem]:
     clauses = [access.options, *access.views, *(zone for view in access.views for zone in view.zones)]
     for setting in (*access.acls, *(each for clause in clauses for each in clause.all(*_LISTS))):
         if not all(map(is_defined, setting.elements)):
-            reason, place = "this list names an acl that is not defined", setting.place
+            reason, location = "this list names an acl that is not defined", setting.location
             fix = "Define the acl or correct its name, and end each item with a semicolon."
-            yield Problem(place.file or "", place.line or 0, reason, fix, partial=False)
+            yield Problem(location.file or "", location.line or 0, reason, fix, partial=False)
 
 
 class _Reader:
@@ -108,7 +108,7 @@ class _Reader:
             if name == "options":
                 access.options = self._clause(statement, "options")
             elif name == "acl":
-                access.acls.append(Setting(title.lower(), _elements(statement.body), _place(statement)))
+                access.acls.append(Setting(title.lower(), _elements(statement.body), _location(statement)))
             elif name == "view" and "".join(statement.words[2:]).upper() in ("", "IN"):
                 access.views.append(self._clause(statement, title))
             elif name in ("zone", "include"):
@@ -139,14 +139,14 @@ class _Reader:
             elif statement.name.lower() != "include" or len(statement.words) != 2:
                 yield statement
             elif not _NO_RULES.search(path := statement.words[1]):
-                found = self._includes.follow(path, _place(statement), parents[1:]) or {}
+                found = self._includes.follow(path, _location(statement), parents[1:]) or {}
                 for file, text in found.items():
                     yield from self._statements(file, text, parents, is_top=is_top)
                 if not found and PurePosixPath(path).name not in _PACKAGED:
                     yield statement
 
     def _clause(self, statement: Statement, title: str) -> Clause:
-        clause = Clause(title, _place(statement, " ".join(statement.words[:2])))
+        clause = Clause(title, _location(statement, " ".join(statement.words[:2])))
         for inner in statement.body:
             self._add(clause, inner)
         return clause
@@ -155,17 +155,19 @@ class _Reader:
         name, words = statement.name.lower(), statement.words
         after = dict(zip(words, words[1:]))
         if name == "include":
-            clause.unread.append(_place(statement))
+            clause.unread.append(_location(statement))
         elif name == "directory" and words[1:]:
             self._conf.directory = words[1]
         elif name == "zone" and words[1:]:
             self._add_zone(clause, statement)
         elif name in _VALUES and words[1:]:
-            clause.settings.append(Setting(name, [Element(words[1].lower())], _place(statement, f"{name} {words[1]};")))
+            clause.settings.append(
+                Setting(name, [Element(words[1].lower())], _location(statement, f"{name} {words[1]};"))
+            )
         elif name in _LISTS and statement.is_block and {"tls", "http"}.isdisjoint(words):  # nodes ask in plain DNS
             elements = _elements(statement.body)
-            place = _place(statement, f"{' '.join(words)} {braced(elements)};")
-            clause.settings.append(Setting(name, elements, place, after.get("port", "")))
+            location = _location(statement, f"{' '.join(words)} {braced(elements)};")
+            clause.settings.append(Setting(name, elements, location, after.get("port", "")))
 
     def _add_zone(self, view: Clause, statement: Statement) -> None:
         zone = self._clause(statement, statement.words[1].lower().rstrip("."))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated
 
+from ...codec import Key
 from ..source import Line, Problem
 
 _LONGEST_ALIAS_CHAIN = 10
@@ -12,12 +14,13 @@ _LONGEST_ALIAS_CHAIN = 10
 
 @dataclass(frozen=True)
 class Record:
-    name: str  # in lower case, without the final dot
-    type: str
-    value: str  # for SRV, "port target"
-    place: Line
-    subtree: bool = False  # dnsmasq's address=, which answers for the name and everything under it
-    on_lease: bool = False  # answered only while a machine holds its DHCP lease
+    name: Annotated[str, Key("name")]  # in lower case, without the final dot
+    type: Annotated[str, Key("type")]
+    value: Annotated[str, Key("value")]  # for SRV, "port target"
+    location: Annotated[Line, Key("place")]
+    # Dnsmasq's address=, which answers for the name and everything under it.
+    subtree: Annotated[bool, Key("subtree")] = False
+    on_lease: Annotated[bool, Key("on_lease")] = False  # answered only while a machine holds its DHCP lease
 
 
 def is_under(name: str, domain: str) -> bool:
@@ -34,15 +37,16 @@ def parents(name: str) -> list[str]:
 class DnsData:
     """One zone, or one dnsmasq configuration."""
 
-    program: str
-    file: str
-    records: list[Record] = field(default_factory=list)
-    zones: list[str] = field(default_factory=list)  # where it answers "no such name" by itself
-    delegated: list[str] = field(default_factory=list)  # what it leaves to other servers
-    guessed_origin: bool = False
-    problems: list[Problem] = field(default_factory=list)
-    doubtful_origin: bool = False  # guessed, and the records do not bear the guess out
-    view: str = ""  # of BIND, if named.conf has views
+    program: Annotated[str, Key("program")]
+    file: Annotated[str, Key("file")]
+    records: Annotated[list[Record], Key("records")] = field(default_factory=list)
+    zones: Annotated[list[str], Key("zones")] = field(default_factory=list)  # where it answers "no such name" by itself
+    delegated: Annotated[list[str], Key("delegated")] = field(default_factory=list)  # what it leaves to other servers
+    guessed_origin: Annotated[bool, Key("guessed_origin")] = False
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    # Guessed, and the records do not bear the guess out.
+    doubtful_origin: Annotated[bool, Key("doubtful_origin")] = False
+    view: Annotated[str, Key("view")] = ""  # of BIND, if named.conf has views
 
     @cached_property
     def _by_name(self) -> dict[str, list[Record]]:

@@ -13,10 +13,10 @@ import dns.rdatatype
 import dns.tokenizer
 
 from ... import limits
-from .records import DnsData, Record, is_under
 from ..includes import Include, Includes
 from ..look_alikes import look_alikes
 from ..source import Line, Problem, byte_order_mark
+from .records import DnsData, Record, is_under
 
 _TTL = re.compile(r"\d+(?:[smhdw]\d+)*[smhdw]?", re.IGNORECASE | re.ASCII)
 _KEPT = ("A", "AAAA", "CNAME", "PTR", "SRV", "NS", "SOA")  # other values, such as TXT's, may be secrets
@@ -30,7 +30,7 @@ class Entry:
     owner: str
     type: str
     words: tuple[str, ...]
-    place: Line
+    location: Line
 
 
 @dataclass
@@ -95,32 +95,32 @@ class _Reader:
         self._records = self._characters = 0  # that $GENERATE has made
         self._includes = Includes(include, zone.problems)
 
-    def _problem(self, place: Line, reason: str, fix: str, **details: bool) -> None:
-        self._zone.problems.append(Problem(place.file or "", place.line or 0, reason, fix, **details))
+    def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
+        self._zone.problems.append(Problem(location.file or "", location.line or 0, reason, fix, **details))
 
     def read(self, text: str, file: str, origin: str, parents: tuple[str, ...]) -> None:
         self._zone.problems += byte_order_mark(text, file, "BIND") + look_alikes(text, file, "BIND")
         for line, indented, words in _rows(text.removeprefix("\ufeff")):
-            place = Line("", file, line)
+            location = Line("", file, line)
             if words is None:
-                self._problem(place, "a parenthesis or a quote is not paired", "Pair it.")
+                self._problem(location, "a parenthesis or a quote is not paired", "Pair it.")
             elif indented or not words[0].startswith("$"):
-                self._record(words, indented, origin, place)
+                self._record(words, indented, origin, location)
             elif (directive := words[0].upper()) == "$ORIGIN" and len(words) == 2:
                 origin = joined(words[1].lower(), origin)
             elif directive == "$GENERATE" and len(words) > 4:
-                self._generate(words[1], words[2:], origin, place)
+                self._generate(words[1], words[2:], origin, location)
             elif directive == "$INCLUDE" and len(words) > 1:
-                found = self._includes.follow(words[1].strip('"'), place, parents)
+                found = self._includes.follow(words[1].strip('"'), location, parents)
                 inner_origin = joined(words[2].lower(), origin) if words[2:] else origin
                 for path, included in (found or {}).items():
                     self.read(included, path, inner_origin, (*parents, file))
                 if found == {}:
-                    self._problem(place, "the included file was not found", "Put it beside this one.", fatal=False)
+                    self._problem(location, "the included file was not found", "Put it beside this one.", fatal=False)
             elif not (directive == "$TTL" and len(words) == 2 and _TTL.fullmatch(words[1])):
-                self._problem(place, "this is no valid $TTL, $ORIGIN, $INCLUDE or $GENERATE line", "Correct it.")
+                self._problem(location, "this is no valid $TTL, $ORIGIN, $INCLUDE or $GENERATE line", "Correct it.")
 
-    def _generate(self, span: str, words: list[str], origin: str, place: Line) -> None:
+    def _generate(self, span: str, words: list[str], origin: str, location: Line) -> None:
         found = re.fullmatch(r"(\d{1,9})-(\d{1,9})(?:/([1-9]\d{0,8}))?", span)
         numbers = range(int(found[1]), int(found[2]) + 1, int(found[3] or 1)) if found else range(0)
         template, known = " ".join(words).replace('"', ""), len(self._zone.problems)
@@ -128,18 +128,18 @@ class _Reader:
         self._characters += len(numbers) * len(_counted(template, 0))
         used = ((self._records, limits.GENERATED_RECORDS), (self._characters, limits.GENERATED_TEXT))
         if not numbers:
-            self._problem(place, "$GENERATE has no valid range", "Write it like 20-29.")
+            self._problem(location, "$GENERATE has no valid range", "Write it like 20-29.")
         elif passed := [limit for count, limit in used if count > limit.most]:
-            self._problem(place, passed[0].passed_by("what $GENERATE makes"), "Give a copy without it.", fatal=False)
+            self._problem(location, passed[0].passed_by("what $GENERATE makes"), "Give a copy without it.", fatal=False)
         else:
             for number in numbers:
-                self._record(_counted(template, number).split() or ["@"], False, origin, place)
+                self._record(_counted(template, number).split() or ["@"], False, origin, location)
                 if len(self._zone.problems) > known:  # the others would repeat it
                     break
 
-    def _record(self, words: list[str], indented: bool, origin: str, place: Line) -> None:
+    def _record(self, words: list[str], indented: bool, origin: str, location: Line) -> None:
         if words[0].startswith(("#", "//")):
-            self._problem(place, "a comment in a zone file must start with a semicolon", "Start it with ;")
+            self._problem(location, "a comment in a zone file must start with a semicolon", "Start it with ;")
             return
         if not indented:
             self._owner, words = joined(words[0].lower(), origin), words[1:]
@@ -148,20 +148,20 @@ class _Reader:
         kind, values = _type_of(words[0]) if words else "", [word.lower() for word in words[1:]]
         if not kind or not self._owner:
             fix = "Start the name in the first column." if indented else "Write NAME IN TYPE VALUE."
-            self._problem(place, "this line is not a record", fix)
+            self._problem(location, "this line is not a record", fix)
             return
         try:
             dns.name.from_text(self._owner)
             if kind in _KEPT:
                 dns.rdata.from_text("IN", kind, " ".join(values))
         except (dns.exception.DNSException, ValueError):
-            self._problem(place, f"this is not a valid {kind} record", "Correct its name or its value.")
+            self._problem(location, f"this is not a valid {kind} record", "Correct its name or its value.")
             return
         if kind in ("CNAME", "PTR", "NS", "SOA"):
             values = [joined(values[0], origin)]
         elif kind == "SRV":
             values = [values[2], joined(values[3], origin)]
-        self._zone.entries.append(Entry(self._owner, kind, tuple(values) if kind in _KEPT else (), place))
+        self._zone.entries.append(Entry(self._owner, kind, tuple(values) if kind in _KEPT else (), location))
 
 
 def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = True) -> DnsData:
@@ -169,8 +169,8 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
     zone = DnsData("BIND", text.file, zones=[origin], guessed_origin=guessed, problems=list(text.problems))
     zone.doubtful_origin = not is_sure
 
-    def problem(place: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
-        zone.problems.append(Problem(place.file or "", place.line or 0, reason, fix, fatal, partial=False))
+    def problem(location: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
+        zone.problems.append(Problem(location.file or "", location.line or 0, reason, fix, fatal, partial=False))
 
     for entry in text.entries:
         name, words = joined(entry.owner, f"{origin}.").rstrip("."), list(entry.words)
@@ -180,9 +180,11 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
         if not is_under(name, origin):
             fix = "Take away the final dot of a short name, or move the record to its own zone."
             if is_sure:
-                problem(entry.place, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
+                problem(entry.location, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
             continue
-        zone.records.append(Record(name, entry.type, value, entry.place._replace(text=f"{name} {entry.type} {value}")))
+        zone.records.append(
+            Record(name, entry.type, value, entry.location._replace(text=f"{name} {entry.type} {value}"))
+        )
         if entry.type == "NS" and name != origin:
             zone.delegated.append(name)
     at_apex = [record for record in zone.records if record.name == origin]
@@ -193,14 +195,14 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
     }
     for record in zone.records:
         if record.type == "CNAME" and record.name in crowded:
-            problem(record.place, f"{record.name} has a CNAME and other records", "Keep one of them.")
+            problem(record.location, f"{record.name} has a CNAME and other records", "Keep one of them.")
         elif record.type in ("A", "AAAA") and "_" in record.name:
-            problem(record.place, f"the host name {record.name} holds an underscore", "Use a dash.")
+            problem(record.location, f"the host name {record.name} holds an underscore", "Use a dash.")
         elif record.name == origin and record.type == "NS" and is_under(record.value, origin) and not text.problems:
             served = zone.delegates(record.value) or zone.records_at(record.value)
             if not served and is_sure:
                 fix = "Add an A record for it, or end a full name with a dot."
-                problem(record.place, f"the name server {record.value} has no address", fix, fatal=not guessed)
+                problem(record.location, f"the name server {record.value} has no address", fix, fatal=not guessed)
     if {record.type for record in at_apex} & {"SOA", "NS"} == {"SOA"} and not text.problems:
-        problem(at_apex[0].place, "the zone has no NS record", "Add one.")
+        problem(at_apex[0].location, "the zone has no NS record", "Add one.")
     return zone

@@ -15,7 +15,7 @@ from .zone_file import ZoneText
 
 _FILE_NAME_PARTS = re.compile(r"^(?:db|named|zone|fwd|forward|rev|reverse)[._-]|[._-](?:db|zone|hosts|fwd|rev|txt)$")
 _REVERSE = "in-addr.arpa"
-_ENTRANCES = ("api", "api-int", "*.apps")
+_ENDPOINTS = ("api", "api-int", "*.apps")
 
 
 class Origin(NamedTuple):
@@ -63,7 +63,7 @@ def guess_forward_origin(zone: ZoneText, zones: list[ZoneText], cluster_domain: 
     stem = _file_stem(zone)
     votes = _completions(zone, targets)
     own = [origin for origin, _ in votes.most_common(1)]
-    wanted = _completions(zone, {f"{name}.{cluster_domain}" for name in _ENTRANCES} if cluster_domain else set())
+    wanted = _completions(zone, {f"{name}.{cluster_domain}" for name in _ENDPOINTS} if cluster_domain else set())
     # A lone * would fit apps.DOMAIN, and may as well be a wildcard above it.
     for origin in [each for each, _ in wanted.most_common() if is_under(cluster_domain, each) or each == stem][:1]:
         # An SOA often names a server in the domain above. Several PTR records say more than that.

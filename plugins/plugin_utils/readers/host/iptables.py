@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .packet_filter import ALWAYS, ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 from ..text import numbered_lines
+from .packet_filter import ALWAYS, ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 
 _HOOKS: dict[str, Hook] = {"PREROUTING": "prerouting", "INPUT": "input", "FORWARD": "forward", "OUTPUT": "output"}
 _ACTIONS: dict[str, Action] = {"ACCEPT": "accept", "DROP": "drop", "REJECT": "reject", "RETURN": "return"}

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from .packet_filter import ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 from ..text import numbered_lines
+from .packet_filter import ELSEWHERE, NEVER, Action, Chain, Field, Hook, Match, Rule, Table
 
 _FAMILIES = ("ip", "ip6", "inet", "netdev", "bridge")
 _WORD = re.compile(r'"[^"]*"|\{[^{}]*\}|\S+')

@@ -6,27 +6,30 @@ import base64
 import json
 import re
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import load_ssh_public_key
 
-from .images import auth_scope
+from ...codec import Key
 from ..look_alikes import invisible_in
+from .images import auth_scope
 
 _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
 
 
 @dataclass
 class PullSecret:
-    fault: str = ""  # why the installer refuses it
-    registries: list[str] = field(default_factory=list)  # what each key stands for
-    undecodable: list[str] = field(default_factory=list)  # registries whose auth is not user:password in base64
+    fault: Annotated[str, Key("fault")] = ""  # why the installer refuses it
+    registries: Annotated[list[str], Key("registries")] = field(default_factory=list)  # what each key stands for
+    # Registries whose auth is not user:password in base64.
+    undecodable: Annotated[list[str], Key("undecodable")] = field(default_factory=list)
 
 
 @dataclass
 class SshKeys:
-    types: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)  # one for each line that is no key
+    types: Annotated[list[str], Key("types")] = field(default_factory=list)
+    faults: Annotated[list[str], Key("faults")] = field(default_factory=list)  # one for each line that is no key
 
 
 def read_pull_secret(text: str) -> PullSecret:

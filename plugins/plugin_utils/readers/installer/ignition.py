@@ -10,10 +10,11 @@ import json
 import re
 import zlib
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import unquote_to_bytes
 
 from ... import limits
+from ...codec import Key
 from ..certificates import Certificate, read_certificates
 from ..source import Problem, byte_order_mark
 from ..text import without_secrets
@@ -28,12 +29,13 @@ _REGENERATE = "Undo the edit, or generate the file again in a new directory."
 
 @dataclass
 class Ignition:
-    file: str
-    version: str = ""
-    digest: str = ""  # of the content, whatever its layout
-    sources: list[str] = field(default_factory=list)  # where it fetches the real configuration
-    certificates: list[Certificate] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    file: Annotated[str, Key("file")]
+    version: Annotated[str, Key("version")] = ""
+    digest: Annotated[str, Key("digest")] = ""  # of the content, whatever its layout
+    # Where it fetches the real configuration.
+    sources: Annotated[list[str], Key("sources")] = field(default_factory=list)
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
 
     @property
     def root_ca(self) -> Certificate | None:

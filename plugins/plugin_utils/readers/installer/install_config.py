@@ -6,19 +6,20 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
 
 from ... import limits
+from ...codec import Key
 from ...knowledge.install_config import OPEN, SCHEMA
 from ...knowledge.spelling import did_you_mean
 from ..certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
-from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem
 from ..text import without_login
 from ..yaml_text import compose, line_of
+from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 
 _KIND_NAMES = {
     dict: "a mapping, without dashes",
@@ -30,17 +31,18 @@ _KIND_NAMES |= {str: "text", bool: "true or false, without quotes"}
 
 @dataclass
 class InstallConfig:
-    file: str
-    recovered: bool = False  # from what the installer made of it: defaults are filled in and secrets may be blank
-    values: dict[str, Any] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)  # by paths such as compute.0.name
-    mistyped: list[str] = field(default_factory=list)  # paths whose value was refused
-    pull_secret: PullSecret = field(default_factory=PullSecret)
-    ssh_keys: SshKeys = field(default_factory=SshKeys)
-    trust_bundle: list[Certificate] = field(default_factory=list)
-    trust_bundle_fault: str = ""
-    problems: list[Problem] = field(default_factory=list)
-    trust_bundle_comments: list[PemComment] = field(default_factory=list)
+    file: Annotated[str, Key("file")]
+    # From what the installer made of it: defaults are filled in and secrets may be blank.
+    recovered: Annotated[bool, Key("recovered")] = False
+    values: Annotated[dict[str, Any], Key("values")] = field(default_factory=dict)
+    lines: Annotated[dict[str, int], Key("lines")] = field(default_factory=dict)  # by paths such as compute.0.name
+    mistyped: Annotated[list[str], Key("mistyped")] = field(default_factory=list)  # paths whose value was refused
+    pull_secret: Annotated[PullSecret, Key("pull_secret")] = field(default_factory=PullSecret)
+    ssh_keys: Annotated[SshKeys, Key("ssh_keys")] = field(default_factory=SshKeys)
+    trust_bundle: Annotated[list[Certificate], Key("trust_bundle")] = field(default_factory=list)
+    trust_bundle_fault: Annotated[str, Key("trust_bundle_fault")] = ""
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    trust_bundle_comments: Annotated[list[PemComment], Key("trust_bundle_comments")] = field(default_factory=list)
 
     def get(self, path: str, default: Any = None) -> Any:
         value: Any = self.values
@@ -48,7 +50,7 @@ class InstallConfig:
             value = value[int(key)] if isinstance(value, list) else (value or {}).get(key)
         return default if value is None else value
 
-    def place(self, *paths: str) -> list[Line]:
+    def location(self, *paths: str) -> list[Line]:
         """The lines of those paths that the file sets."""
         values = {path: self.get(path) for path in paths if path in self.lines}
         return [

@@ -6,8 +6,9 @@ import base64
 import json
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
+from ...codec import Key
 from ..certificates import Certificate, read_certificates
 from ..yaml_text import PastLimit, compose, plain_data
 
@@ -19,10 +20,10 @@ _RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,2
 
 @dataclass
 class InstallerState:
-    file: str
-    certificates: list[Certificate] = field(default_factory=list)
-    release: str = ""
-    release_image: str = ""
+    file: Annotated[str, Key("file")]
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
+    release: Annotated[str, Key("release")] = ""
+    release_image: Annotated[str, Key("release_image")] = ""
 
     @property
     def root_ca(self) -> Certificate | None:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection
 from ... import limits
 from ...errors import InputError
 from ...knowledge.variables import GROUP_ROLES, is_installer_variable
-from .outline import Assignment, Fault, FaultKind, Mention, Outline
 from ..look_alikes import RETYPE, invisible_in, look_alike_in
 from ..markdown import FENCE, FENCE_FIX, FENCE_REASON
 from ..text import SHELL_PROMPT, overlong_line, without_colours
+from .outline import Assignment, Fault, FaultKind, Mention, Outline
 
 # Turns `node[1:3]` into names, or raises ValueError with the reason, or InputError at a limit.
 Expand = Callable[[str], list[str]]

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 
+from ...codec import Key
 from ..certificates import Certificate, CommentedPem, PemComment, load_certificates, read_certificates, without_comments
 
 _PUBLIC_KEY = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
@@ -17,16 +19,20 @@ _PUBLIC_KEY = serialization.Encoding.DER, serialization.PublicFormat.SubjectPubl
 
 @dataclass
 class KeyPair:
-    variable: str
-    files: dict[str, str]  # by certfile, keyfile and cafile
-    names: list[str] = field(default_factory=list)  # those that the inventory wants it used for
-    unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by the same keys
-    malformed: dict[str, str] = field(default_factory=dict)
-    certificates: list[Certificate] = field(default_factory=list)  # those in certfile
-    chain: list[Certificate] = field(default_factory=list)  # from the first of them up, as far as signers were found
-    key_position: int = -1  # of the certificate in certfile that the key belongs to
-    reaches_ca: bool = False
-    comments: dict[str, PemComment] = field(default_factory=dict)  # where that is what is malformed
+    variable: Annotated[str, Key("variable")]
+    files: Annotated[dict[str, str], Key("files")]  # by certfile, keyfile and cafile
+    # Those that the inventory wants it used for.
+    names: Annotated[list[str], Key("names")] = field(default_factory=list)
+    # The reason, by the same keys.
+    unreadable: Annotated[dict[str, str], Key("unreadable")] = field(default_factory=dict)
+    malformed: Annotated[dict[str, str], Key("malformed")] = field(default_factory=dict)
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)  # those in certfile
+    # From the first of them up, as far as signers were found.
+    chain: Annotated[list[Certificate], Key("chain")] = field(default_factory=list)
+    key_position: Annotated[int, Key("key_position")] = -1  # of the certificate in certfile that the key belongs to
+    reaches_ca: Annotated[bool, Key("reaches_ca")] = False
+    # Where that is what is malformed.
+    comments: Annotated[dict[str, PemComment], Key("comments")] = field(default_factory=dict)
 
 
 def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:

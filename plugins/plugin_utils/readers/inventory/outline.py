@@ -3,50 +3,43 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Optional
+
+from ...codec import Key
 
 FaultKind = Literal["syntax", "undefined_child", "undefined_parent", "ignored"]
 DYNAMIC = "dynamic inventory"  # the kind of a script, or of a plugin's settings
 
 
-class Assignment(NamedTuple):
-    name: str
-    text: str | None  # as typed, for a scalar. It may be a secret.
-    group: str | None  # the group it is set for, or None for
-    hosts: tuple[str, ...]  # the hosts it is set on
-    file: str
-    line: int
+@dataclass(frozen=True)
+class Assignment:
+    name: Annotated[str, Key("name")]
+    text: Annotated[Optional[str], Key("text")]  # as typed, for a scalar. It may be a secret.
+    group: Annotated[Optional[str], Key("group")]  # the group it is set for, or None for
+    hosts: Annotated[tuple[str, ...], Key("hosts")]  # the hosts it is set on
+    file: Annotated[str, Key("file")]
+    line: Annotated[int, Key("line")]
 
 
 class Mention(NamedTuple):
-    """A group or host named on a line."""
+    """A group or host named on a line. Saved as a list, so the order stays."""
 
     name: str
     file: str
     line: int
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     """Something that Ansible rejects or passes over. No field quotes a value, which may be a secret."""
 
-    kind: FaultKind
-    file: str
-    line: int | None
-    reason: str
-    fix: str
-    group: str = ""  # the section in which it stands
-    subject: str = ""  # the undefined group
-
-
-class Input(NamedTuple):
-    """A file that was given, or that lies among those given."""
-
-    file: str
-    kind: str = ""
-    unused: str = ""  # why not, in place of a kind
-
-    def as_data(self) -> dict[str, str]:
-        return {key: value for key, value in self._asdict().items() if value}
+    kind: Annotated[FaultKind, Key("kind")]
+    file: Annotated[str, Key("file")]
+    line: Annotated[Optional[int], Key("line")]
+    reason: Annotated[str, Key("reason")]
+    fix: Annotated[str, Key("fix")]
+    group: Annotated[str, Key("group")] = ""  # the section in which it stands
+    subject: Annotated[str, Key("subject")] = ""  # the undefined group
 
 
 @dataclass

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import yaml
 
 from ...errors import InputError
-from .ini_inventory import Expand
-from .outline import Assignment, Fault, FaultKind, Mention, Outline
 from ..look_alikes import RETYPE, invisible_in
 from ..markdown import FENCE
 from ..yaml_text import PastLimit, compose, line_of
+from .ini_inventory import Expand
+from .outline import Assignment, Fault, FaultKind, Mention, Outline
 
 _GROUP_KEYS = ("hosts", "vars", "children")
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from ...codec import Key
 from ..addresses import is_address, port_number
 from ..source import Line, Problem
 from .source_rules import ADMIT, SourceRule
@@ -12,63 +14,69 @@ ANY_ADDRESS = "*"
 
 
 @dataclass
-class Member:
-    label: str
-    host: str  # a name or an address
-    port: int  # 0 for the port that the client called
-    place: Line
-    active: bool = True
-    checked: bool = False
-    check_port: int = 0
-    check_uses_tls: bool = False
-    wraps_tls: bool = False
-    sends_proxy_header: bool = False
-    must_resolve: bool = True  # or the program does not start
-    check_seconds: float = 0  # the longest time between health checks; 0 if the file does not say
+class BackendServer:
+    label: Annotated[str, Key("label")]
+    host: Annotated[str, Key("host")]  # a name or an address
+    port: Annotated[int, Key("port")]  # 0 for the port that the client called
+    location: Annotated[Line, Key("place")]
+    active: Annotated[bool, Key("active")] = True
+    checked: Annotated[bool, Key("checked")] = False
+    check_port: Annotated[int, Key("check_port")] = 0
+    check_uses_tls: Annotated[bool, Key("check_uses_tls")] = False
+    wraps_tls: Annotated[bool, Key("wraps_tls")] = False
+    sends_proxy_header: Annotated[bool, Key("sends_proxy_header")] = False
+    must_resolve: Annotated[bool, Key("must_resolve")] = True  # or the program does not start
+    # The longest time between health checks; 0 if the file does not say.
+    check_seconds: Annotated[float, Key("check_seconds")] = 0
 
 
 @dataclass
 class Pool:
-    name: str
-    place: Line
-    members: list[Member] = field(default_factory=list)
-    speaks_http: bool = False
-    check_path: str = ""  # empty unless members are checked over HTTP
-    has_own_expectation: bool = False  # of the check's answer, in place of any 2xx or 3xx
-    condition: str = ""  # the names for which a listener chooses this pool; empty for its default
-    route: SourceRule = field(default_factory=lambda: SourceRule(ADMIT, Line("")))  # by which a listener chooses it
-    stages: list[list[SourceRule]] = field(default_factory=list)  # a client must get past each
+    name: Annotated[str, Key("name")]
+    location: Annotated[Line, Key("place")]
+    members: Annotated[list[BackendServer], Key("members")] = field(default_factory=list)
+    speaks_http: Annotated[bool, Key("speaks_http")] = False
+    check_path: Annotated[str, Key("check_path")] = ""  # empty unless members are checked over HTTP
+    # Of the check's answer, in place of any 2xx or 3xx.
+    has_own_expectation: Annotated[bool, Key("has_own_expectation")] = False
+    # The names for which a listener chooses this pool; empty for its default.
+    condition: Annotated[str, Key("condition")] = ""
+    # By which a listener chooses it.
+    route: Annotated[SourceRule, Key("route")] = field(default_factory=lambda: SourceRule(ADMIT, Line("")))
+    # A client must get past each.
+    stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
 
 
 @dataclass
 class Bind:
-    address: str
-    first_port: int
-    last_port: int
-    place: Line
-    ends_tls: bool = False
-    wants_proxy_header: bool = False
-    is_ipv4_only: bool = False  # of ANY_ADDRESS; the address "::" stands for IPv6 only
-    interface: str = ""
+    address: Annotated[str, Key("address")]
+    first_port: Annotated[int, Key("first_port")]
+    last_port: Annotated[int, Key("last_port")]
+    location: Annotated[Line, Key("place")]
+    ends_tls: Annotated[bool, Key("ends_tls")] = False
+    wants_proxy_header: Annotated[bool, Key("wants_proxy_header")] = False
+    is_ipv4_only: Annotated[bool, Key("is_ipv4_only")] = False  # of ANY_ADDRESS; the address "::" stands for IPv6 only
+    interface: Annotated[str, Key("interface")] = ""
 
 
 @dataclass
 class Frontend:
-    place: Line
-    binds: list[Bind] = field(default_factory=list)
-    pools: list[Pool] = field(default_factory=list)
-    speaks_http: bool = False
-    has_unread_route: bool = False  # a pool is chosen in a way that is not followed here
-    stages: list[list[SourceRule]] = field(default_factory=list)
+    location: Annotated[Line, Key("place")]
+    binds: Annotated[list[Bind], Key("binds")] = field(default_factory=list)
+    pools: Annotated[list[Pool], Key("pools")] = field(default_factory=list)
+    speaks_http: Annotated[bool, Key("speaks_http")] = False
+    # A pool is chosen in a way that is not followed here.
+    has_unread_route: Annotated[bool, Key("has_unread_route")] = False
+    stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
 
 
 @dataclass
-class Balancer:
-    program: str
-    file: str
-    frontends: list[Frontend] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    has_source_rules_read: bool = False  # older evidence lacks them
+class LoadBalancer:
+    program: Annotated[str, Key("program")]
+    file: Annotated[str, Key("file")]
+    frontends: Annotated[list[Frontend], Key("frontends")] = field(default_factory=list)
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    has_source_rules_read: Annotated[bool, Key("has_source_rules_read")] = False  # older evidence lacks them
 
 
 def split_endpoint(text: str) -> tuple[str, str]:

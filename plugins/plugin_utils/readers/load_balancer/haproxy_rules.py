@@ -14,7 +14,22 @@ import netaddr
 from ..addresses import parse_network, port_number
 from ..includes import Include, Includes
 from ..source import Line, Problem
-from .source_rules import ADMIT, ALWAYS, DESTINATION, PORT, REFUSE, REQUEST, SERVER_NAME, SOURCE, TLS_HELLO, UNREAD, Condition, Criterion, SourceRule, Term
+from .source_rules import (
+    ADMIT,
+    ALWAYS,
+    DESTINATION,
+    PORT,
+    REFUSE,
+    REQUEST,
+    SERVER_NAME,
+    SOURCE,
+    TLS_HELLO,
+    UNREAD,
+    Condition,
+    Criterion,
+    SourceRule,
+    Term,
+)
 
 RULE_KEYWORDS = ("acl", "tcp-request", "http-request")
 _MOST_VALUES = 200_000  # in all rules together: each use of an ACL repeats its values in the evidence
@@ -39,13 +54,13 @@ _MAPPED = netaddr.IPNetwork("::ffff:0:0/96")
 
 class Directive(NamedTuple):
     words: list[str]
-    place: Line
+    location: Line
     is_conditional: bool  # it stands in an .if block
 
 
 class _Acl(NamedTuple):
     criterion: Criterion
-    place: Line
+    location: Line
 
 
 class RuleReader:
@@ -58,23 +73,23 @@ class RuleReader:
     def section(self, directives: list[Directive]) -> SectionRules:
         return SectionRules(self, directives)
 
-    def note_missing_acl(self, place: Line) -> None:
+    def note_missing_acl(self, location: Line) -> None:
         reason = "the condition names an ACL that no line above it in this section declares"
         fix = "Put the acl line before its first use, in the same section."
-        self._problems.append(Problem(place.file or "", place.line or 0, reason, fix, partial=False))
+        self._problems.append(Problem(location.file or "", location.line or 0, reason, fix, partial=False))
 
     def afford(self, criteria: list[Criterion]) -> list[Criterion]:
         self._room -= sum(1 + len(each.values) for each in criteria) if self._room >= 0 else 0
         return criteria if self._room >= 0 else [Criterion(UNREAD)]
 
-    def criterion(self, words: list[str], place: Line) -> Criterion:
+    def criterion(self, words: list[str], location: Line) -> Criterion:
         fetch, *rest = words or [""]
         method, values, is_whole = "", [], True
         while rest and rest[0].startswith("-") and (flag := rest.pop(0)) != "--":
             argument = rest.pop(0) if rest and flag in ("-f", "-m", "-u") else ""
             method = argument if flag == "-m" else method
             if flag == "-f" and fetch in (SOURCE, DESTINATION):
-                files = self._includes.follow(escape(argument), place, ()) if argument else None
+                files = self._includes.follow(escape(argument), location, ()) if argument else None
                 values += [line.strip() for text in (files or {}).values() for line in text.splitlines()]
                 is_whole &= bool(files)
             elif flag in ("-f", "-M"):
@@ -138,10 +153,10 @@ class SectionRules:
         self._has_delay = any(each.words[:2] == ["tcp-request", "inspect-delay"] for each in directives)
         self._acls: dict[str, list[_Acl]] = {}
         self._first_use: dict[str, int] = {}  # the first directive that may name each
-        for number, (words, place, is_conditional) in enumerate(directives):
+        for number, (words, location, is_conditional) in enumerate(directives):
             if words[0] == "acl" and len(words) > 2:
-                criterion = reader.criterion(words[2:], place)
-                shown = place._replace(text=f"acl {words[1]} {_shown(criterion)}")
+                criterion = reader.criterion(words[2:], location)
+                shown = location._replace(text=f"acl {words[1]} {_shown(criterion)}")
                 self._acls.setdefault(words[1], []).append(
                     _Acl(Criterion(UNREAD) if is_conditional else criterion, shown)
                 )
@@ -154,7 +169,7 @@ class SectionRules:
             inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
             if inherited and not own and stage[-1] in ("connection", "session"):
                 # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
-                inherited.insert(0, SourceRule(ADMIT, inherited[0].place, _undecided()))
+                inherited.insert(0, SourceRule(ADMIT, inherited[0].location, _undecided()))
             is_awaited = self._has_delay or (defaults and defaults._has_delay)
             stages.append(inherited + own if is_awaited else list(map(_without_delay, inherited + own)))
         return list(filter(None, stages))
@@ -167,16 +182,16 @@ class SectionRules:
     def routes(self) -> dict[tuple[str | None, int | None], SourceRule]:
         """Each use_backend, by its file and line."""
         return {
-            (each.place.file, each.place.line): self._rule(ADMIT, number, 2)
+            (each.location.file, each.location.line): self._rule(ADMIT, number, 2)
             for number, each in enumerate(self._directives)
             if each.words[0] == "use_backend"
         }
 
     def _rule(self, action: str, number: int, head: int) -> SourceRule:
-        words, place, is_conditional = self._directives[number]
+        words, location, is_conditional = self._directives[number]
         rest = iter(words[head:])
         keyword = next((word for word in rest if word in ("if", "unless")), "")
-        rule, shown = SourceRule(action, place, Condition(is_negated=keyword == "unless")), [*words[:head], keyword]
+        rule, shown = SourceRule(action, location, Condition(is_negated=keyword == "unless")), [*words[:head], keyword]
         is_negated = False
         for word in rest:
             name = word.lstrip("!")
@@ -186,7 +201,7 @@ class SectionRules:
                 shown.append(word)
             elif name:
                 if name == "{":
-                    criteria = [self._reader.criterion(list(takewhile(lambda each: each != "}", rest)), place)]
+                    criteria = [self._reader.criterion(list(takewhile(lambda each: each != "}", rest)), location)]
                     name = f"{{ {_shown(criteria[0])} }}"
                 else:
                     criteria = self._named(name, number, rule)
@@ -195,17 +210,17 @@ class SectionRules:
                 is_negated = False
         if is_conditional:
             rule.condition = _undecided()
-        rule.place = place._replace(text=" ".join(shown).strip())
+        rule.location = location._replace(text=" ".join(shown).strip())
         return rule
 
     def _named(self, name: str, number: int, rule: SourceRule) -> list[Criterion]:
         if self._first_use.get(name, number) < number:
-            rule.acl_places += [acl.place for acl in self._acls[name][:3]]
+            rule.acl_locations += [acl.location for acl in self._acls[name][:3]]
             return [acl.criterion for acl in self._acls[name]]
         if name in _PREDEFINED:
             return [_PREDEFINED[name]]
         if name.isupper() and name not in self._acls:  # the other predefined ones
             return [Criterion(REQUEST)]
         if "$" not in name:
-            self._reader.note_missing_acl(rule.place)
+            self._reader.note_missing_acl(rule.location)
         return [Criterion(UNREAD)]

@@ -7,18 +7,18 @@ from dataclasses import replace
 
 from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_network, port_number
-from .config import ANY_ADDRESS, Balancer, Bind, Frontend, Member, Pool, port_range, split_endpoint
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
 from ..look_alikes import look_alikes
 from ..source import Line, Problem, byte_order_mark
+from .config import ANY_ADDRESS, BackendServer, Bind, Frontend, LoadBalancer, Pool, port_range, split_endpoint
 from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
 _HTTP_ONLY = ("location", "root", "proxy_set_header")
 
 
-def read_nginx(files: dict[str, str], include: Include) -> Balancer:
+def read_nginx(files: dict[str, str], include: Include) -> LoadBalancer:
     """A file may also be a part, as kept in stream.d; it is then taken to stand inside `stream`."""
     reader = _Reader(next(iter(files)), include)
     top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
@@ -31,16 +31,16 @@ def read_nginx(files: dict[str, str], include: Include) -> Balancer:
         reader.problem(misplaced, "stream stands inside another block", "Move it to the top level of nginx.conf.")
     reader.read_context(loose + [inner for each in top if each.name == "stream" for inner in each.body], http=False)
     reader.read_context([inner for each in top if each.name == "http" for inner in each.body], http=True)
-    return reader.balancer
+    return reader.load_balancer
 
 
 def load_nginx(files: dict[str, str], include: Include) -> tuple[list[Statement], list[Problem]]:
     """The statements, with those of included files in their places."""
     reader = _Reader(next(iter(files)), include)
-    return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.balancer.problems
+    return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.load_balancer.problems
 
 
-def _place(statement: Statement) -> Line:
+def _location(statement: Statement) -> Line:
     return Line(" ".join(statement.words[:2]), statement.file, statement.line)
 
 
@@ -60,7 +60,7 @@ def source_rules(*levels: list[Statement]) -> list[SourceRule]:
 
 
 def _source_rule(statement: Statement) -> SourceRule:
-    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, _place(statement))
+    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, _location(statement))
     if statement.words[1:] != ["all"]:
         network = parse_network("".join(statement.words[1:]))
         rule.condition = Condition([[Term([Criterion(SOURCE, [str(network.cidr)] if network else [], not network)])]])
@@ -71,26 +71,26 @@ def _stages(context: list[Statement], server: Statement, maps: dict[str, Stateme
     roots = [each.body for each in server.body if each.words == ["location", "/"]]
     targets = [each.words[1] for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
     by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
-    unread = [SourceRule(UNREAD, _place(each)) for each in by_source]
+    unread = [SourceRule(UNREAD, _location(each)) for each in by_source]
     return list(filter(None, [source_rules(context, server.body, *roots), unread]))
 
 
 class _Reader:
     def __init__(self, file: str, include: Include) -> None:
-        self.balancer = Balancer("nginx", file, has_source_rules_read=True)
-        self._includes = Includes(include, self.balancer.problems)
+        self.load_balancer = LoadBalancer("nginx", file, has_source_rules_read=True)
+        self._includes = Includes(include, self.load_balancer.problems)
         self._loaded: set[str] = set()
 
     def problem(self, at: Statement, reason: str, fix: str, **details: bool) -> None:
-        self.balancer.problems.append(Problem(at.file, at.line, reason, fix, **details))
+        self.load_balancer.problems.append(Problem(at.file, at.line, reason, fix, **details))
 
     def load(self, file: str, text: str, parents: tuple[str, ...]) -> list[Statement]:
         if not parents and file in self._loaded:  # given, and also included by an earlier one
             return []
         self._loaded.add(file)
-        self.balancer.problems += byte_order_mark(text, file, "nginx") + look_alikes(text, file, "nginx")
+        self.load_balancer.problems += byte_order_mark(text, file, "nginx") + look_alikes(text, file, "nginx")
         statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "nginx")
-        self.balancer.problems += problems
+        self.load_balancer.problems += problems
         return self._expanded(statements, parents, ())
 
     def _expanded(
@@ -102,7 +102,7 @@ class _Reader:
                 body = self._expanded(statement.body, parents, (*inside, statement.name))
                 result.append(replace(statement, body=body))
                 continue
-            found = self._includes.follow(statement.words[1], _place(statement), parents)
+            found = self._includes.follow(statement.words[1], _location(statement), parents)
             for file, text in (found or {}).items():
                 result += self.load(file, text, (*parents, statement.file))
             if found == {} and "http" not in inside and "modules" not in statement.words[1]:
@@ -122,7 +122,7 @@ class _Reader:
         for server in (each for each in statements if each.name == "server" and each.is_block):
             inheriting = replace(server, body=inherited + server.body)
             frontend = self._frontend(inheriting, pools, maps, http=http)
-            self.balancer.frontends.append(replace(frontend, stages=_stages(shared_rules, server, maps)))
+            self.load_balancer.frontends.append(replace(frontend, stages=_stages(shared_rules, server, maps)))
         if not http:
             self._check_words(statements)
 
@@ -136,7 +136,7 @@ class _Reader:
                 self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
 
     def _pool(self, upstream: Statement, *, http: bool) -> Pool:
-        pool = Pool(upstream.words[1], _place(upstream), speaks_http=http)
+        pool = Pool(upstream.words[1], _location(upstream), speaks_http=http)
         servers = [each for each in upstream.body if each.name == "server" and len(each.words) > 1]
         if not servers:
             self.problem(upstream, f"upstream {pool.name} has no server", "List its machines.", partial=False)
@@ -145,7 +145,7 @@ class _Reader:
                 pool.members.append(replace(member, active="down" not in server.words))
         return pool
 
-    def _member(self, endpoint: str, at: Statement, *, http: bool) -> Member | None:
+    def _member(self, endpoint: str, at: Statement, *, http: bool) -> BackendServer | None:
         if endpoint.startswith("unix:"):
             return None
         host, port = split_endpoint(endpoint)
@@ -154,14 +154,14 @@ class _Reader:
             return None
         # nginx passes over a member that has refused a connection.
         checked = "max_fails=0" not in at.words
-        return Member(
-            host, host, port_number(port) or 80, _place(at)._replace(text=f"{at.name} {endpoint}"), checked=checked
+        return BackendServer(
+            host, host, port_number(port) or 80, _location(at)._replace(text=f"{at.name} {endpoint}"), checked=checked
         )
 
     def _frontend(
         self, server: Statement, pools: dict[str, Pool], maps: dict[str, Statement], *, http: bool
     ) -> Frontend:
-        frontend = Frontend(_place(server), speaks_http=http)
+        frontend = Frontend(_location(server), speaks_http=http)
         for listen in (each for each in server.body if each.name == "listen" and len(each.words) > 1):
             frontend.binds += self._binds(listen, http=http)
         passes = [each for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
@@ -176,7 +176,7 @@ class _Reader:
                 elif "$" in name or not name:
                     frontend.has_unread_route = True
                 elif member := self._member(name, statement, http=http):
-                    frontend.pools.append(Pool(name, member.place, [member], http, condition=condition))
+                    frontend.pools.append(Pool(name, member.location, [member], http, condition=condition))
         tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
         for pool in frontend.pools:
             pool.members = [replace(member, wraps_tls=tls, sends_proxy_header=header) for member in pool.members]
@@ -194,9 +194,9 @@ class _Reader:
             return []
         if endpoint.startswith("[::]") and "ipv6only=off" not in options:
             address = "::"
-        bind = Bind(address, first, last, _place(listen), "ssl" in options, "proxy_protocol" in options)
+        bind = Bind(address, first, last, _location(listen), "ssl" in options, "proxy_protocol" in options)
         bind.is_ipv4_only = address == ANY_ADDRESS and not endpoint.startswith("[")
-        others = (other for frontend in self.balancer.frontends for other in frontend.binds)
+        others = (other for frontend in self.load_balancer.frontends for other in frontend.binds)
         if not http and any((other.address, other.first_port) == (address, first) for other in others):
             self.problem(listen, f"a second server listens on {endpoint}", "Keep one.", partial=False)
         return [bind]

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from ...codec import Key
 from ..source import Line
 
 # What a term tests.
@@ -16,25 +18,26 @@ ADMIT, REFUSE = "admit", "refuse"  # or UNREAD, for an action that changes whom 
 
 @dataclass
 class Criterion:
-    subject: str
-    values: list[str] = field(default_factory=list)  # networks, port ranges or globs; never a value that may be secret
-    has_unread_values: bool = False
+    subject: Annotated[str, Key("subject")]
+    # Networks, port ranges or globs; never a value that may be secret.
+    values: Annotated[list[str], Key("values")] = field(default_factory=list)
+    has_unread_values: Annotated[bool, Key("has_unread_values")] = False
 
 
 @dataclass
 class Term:
     """True if any of its criteria is."""
 
-    criteria: list[Criterion]
-    is_negated: bool = False
+    criteria: Annotated[list[Criterion], Key("criteria")]
+    is_negated: Annotated[bool, Key("is_negated")] = False
 
 
 @dataclass
 class Condition:
     """True if all terms of any alternative are."""
 
-    alternatives: list[list[Term]] = field(default_factory=lambda: [[]])
-    is_negated: bool = False
+    alternatives: Annotated[list[list[Term]], Key("alternatives")] = field(default_factory=lambda: [[]])
+    is_negated: Annotated[bool, Key("is_negated")] = False
 
     @property
     def subjects(self) -> set[str]:
@@ -43,7 +46,7 @@ class Condition:
 
 @dataclass
 class SourceRule:
-    action: str
-    place: Line
-    condition: Condition = field(default_factory=Condition)
-    acl_places: list[Line] = field(default_factory=list)
+    action: Annotated[str, Key("action")]
+    location: Annotated[Line, Key("place")]
+    condition: Annotated[Condition, Key("condition")] = field(default_factory=Condition)
+    acl_locations: Annotated[list[Line], Key("acl_places")] = field(default_factory=list)

@@ -6,12 +6,12 @@ import re
 
 from ...knowledge.logs.errors import ERRORS, INSTALL_PROGRAMS, OF_A_CALL
 from ...knowledge.logs.signature import URL
-from ..load_balancer.config import Balancer
 from ..known_secrets import KNOWN_SECRETS
+from ..load_balancer.config import LoadBalancer
 from ..source import Line
 from .calls import CONTEXT_LETTERS, describe_call
 from .fact import Fact
-from .pastes import pasted_balancers, sightings
+from .pastes import pasted_lbs, sightings
 from .quotes import quote, task_error
 from .records import Numbered, Record, Records
 from .scrub import scrubbed
@@ -32,7 +32,7 @@ class Extractor:
         self._ignition_url = ""  # Ignition logs a URL and its result apart
         self._coreos_text = ""  # CoreOS's programs print one error over several entries
         self._last_failure: Fact | None = None
-        self.balancers: list[Balancer] = []
+        self.load_balancers: list[LoadBalancer] = []
 
     def feed(self, numbered: Numbered) -> None:
         for record in self._records.read(numbered):
@@ -50,7 +50,7 @@ class Extractor:
             self._read_ansible(record)
             self._read_signatures(record)
             if not record.program:
-                self.balancers += pasted_balancers(record, self._file)
+                self.load_balancers += pasted_lbs(record, self._file)
                 for kind, fields, shown in sightings(record):
                     self._add(kind, fields, scrubbed(shown), record, record.line_of(shown))
 
@@ -66,8 +66,10 @@ class Extractor:
         self._counts[kind] = self._counts.get(kind, 0) + 1
         if self._counts[kind] > _MOST_OF_A_KIND:  # the latest counts most, so it takes the place of the one before
             key = (kind,)
-        place = Line(shown, self._file or None, number if self._file and number else None, record.host or None)
-        self._facts[key] = Fact(kind, fields, place, record.program, record.task, record.when, record.when, 1, number)
+        location = Line(shown, self._file or None, number if self._file and number else None, record.host or None)
+        self._facts[key] = Fact(
+            kind, fields, location, record.program, record.task, record.when, record.when, 1, number
+        )
         return self._facts[key]
 
     def _read_ansible(self, record: Record) -> None:

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from ...codec import Key
 from ..source import Line
 
 
 @dataclass
 class Fact:
-    kind: str
-    fields: dict[str, str]
-    place: Line  # its first showing, without secrets
-    program: str = ""
-    task: str = ""
-    when: str = ""
-    last_when: str = ""
-    count: int = 1
-    last_line: int = 0
-    is_past: bool = False  # the same file shows that things went on
-    context: list[str] = field(default_factory=list)  # of a call: pull, optional, proxy, mirror, fallback
+    kind: Annotated[str, Key("kind")]
+    fields: Annotated[dict[str, str], Key("fields")]
+    location: Annotated[Line, Key("place")]  # its first showing, without secrets
+    program: Annotated[str, Key("program")] = ""
+    task: Annotated[str, Key("task")] = ""
+    when: Annotated[str, Key("when")] = ""
+    last_when: Annotated[str, Key("last_when")] = ""
+    count: Annotated[int, Key("count")] = 1
+    last_line: Annotated[int, Key("last_line")] = 0
+    is_past: Annotated[bool, Key("is_past")] = False  # the same file shows that things went on
+    # Of a call: pull, optional, proxy, mirror, fallback.
+    context: Annotated[list[str], Key("context")] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> str:
         return self.fields.get(name, "")
@@ -27,7 +30,7 @@ class Fact:
     @property
     def host(self) -> str:
         """The machine that showed it."""
-        return self.place.host or ""
+        return self.location.host or ""
 
     @property
     def target(self) -> str:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..addresses import is_loopback
-from ..load_balancer.config import Balancer
-from ..load_balancer.haproxy import looks_like_haproxy, read_haproxy
 from ..host.hosts_file import read_hosts_file
 from ..host.listeners import read_listeners
 from ..host.resolv_conf import read_resolv_conf
+from ..load_balancer.config import LoadBalancer
+from ..load_balancer.haproxy import looks_like_haproxy, read_haproxy
 from .records import Record
 
 Sighting = tuple[str, dict[str, str], str]  # kind, fields, and the text that shows it
@@ -41,7 +41,7 @@ def sightings(record: Record) -> Iterator[Sighting]:
                 yield "resolves", {"name": name, "address": entry.address, "source": source}, str(entry)
 
 
-def pasted_balancers(record: Record, file: str) -> list[Balancer]:
+def pasted_lbs(record: Record, file: str) -> list[LoadBalancer]:
     """Only a whole configuration: what an excerpt lacks is no fault."""
     is_whole = record.command.removeprefix("sudo ").split()[:1] in ([], ["cat"]) and "|" not in record.command
     if not (

@@ -73,7 +73,7 @@ class _Chunk:
         return range(first, last)
 
 
-class Sieve:
+class LogSampler:
     """For one file."""
 
     def __init__(self) -> None:

@@ -41,7 +41,7 @@ def _of_last_run(facts: list[Fact]) -> list[Fact]:
         fact.last_line
         for fact in facts
         if fact.kind in (*_SHOWS_A_TRY, "ansible_run")
-        or (fact.kind.startswith("known") and "install-config" in fact.place.text)
+        or (fact.kind.startswith("known") and "install-config" in fact.location.text)
     ]
     start = max((line for line in starts if line <= max(tries, default=0)), default=0)
     return [
@@ -54,7 +54,7 @@ def _of_last_run(facts: list[Fact]) -> list[Fact]:
 def _is_settled_by(fact: Fact, milestone: Fact) -> bool:
     if fact.kind in (*_MILESTONES, "generated", "installer_run", "on_bootstrap") or fact.host != milestone.host:
         return False
-    is_call, text = fact.kind in OF_A_CALL, fact.place.text
+    is_call, text = fact.kind in OF_A_CALL, fact.location.text
     return {
         "waits_for_api": fact.program == "installer" and "install-config" in text,
         "api_up": fact.program == "installer" and is_call,

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...knowledge.logs import causes3, causes4, errors, observations, symptoms
-from ...knowledge.logs.signature import Known, Signature
+from ...knowledge.logs.signature import KnownIssue, Signature
 
-KNOWN: tuple[Known, ...] = (*causes3.CAUSES, *causes4.CAUSES, *symptoms.SYMPTOMS)
+KNOWN: tuple[KnownIssue, ...] = (*causes3.CAUSES, *causes4.CAUSES, *symptoms.SYMPTOMS)
 SIGNATURES: tuple[Signature, ...] = (
     *errors.ERRORS,
     *observations.PROGRESS,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from ...evidence.document import Evidence
 from ...knowledge.site4 import API, API_INT, APPS
-from ...model.openshift4.site import Site4
 from ...model.connectivity import answered_queries
+from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
 from ...readers.dns.message import DnsAnswer
 
@@ -32,8 +33,8 @@ class Answers(NamedTuple):
     rows: list[Row]  # those with a remark first
 
 
-def dns_answers(site: AnySite | None, evidence: Mapping[str, Any]) -> Answers:
-    made_up = f"shiftready-{evidence.get('token', '')[:8]}"
+def dns_answers(site: AnySite | None, evidence: Evidence) -> Answers:
+    made_up = f"shiftready-{evidence.token[:8]}"
     table: dict[tuple[str, str], dict[str, dict[Said, None]]] = {}
     servers: dict[str, None] = {}
     for server, kind, name, answer in (*_of_hosts(evidence), *(_of_site(site) if isinstance(site, Site4) else ())):
@@ -58,9 +59,9 @@ def _remark(by_server: dict[str, dict[Said, None]]) -> str:
     return "answers differ" if len(said) > 1 else ""
 
 
-def _of_hosts(evidence: Mapping[str, Any]) -> Iterator[tuple[str, str, str, DnsAnswer]]:
-    for visit in evidence.get("hosts", {}).values():
-        for server, name, answer in answered_queries(visit.get("rehearsal", {})):
+def _of_hosts(evidence: Evidence) -> Iterator[tuple[str, str, str, DnsAnswer]]:
+    for visit in evidence.hosts.values():
+        for server, name, answer in answered_queries(visit.connectivity or {}):
             yield server, "A", name, answer
 
 
@@ -74,10 +75,10 @@ def _of_site(site: Site4) -> Iterator[tuple[str, str, str, DnsAnswer]]:
             if answer.values or name not in tried:
                 asked[question] = None
                 yield server, kind, name, DnsAnswer(answer.code, _as_in_files(answer.values))
-    if not site.contents.dns or not site.known_domain:
+    if not site.files.dns or not site.known_domain:
         return
     names = [
-        *map(site.entrance, (API, API_INT, APPS)),
+        *map(site.endpoint, (API, API_INT, APPS)),
         *(n for node in site.nodes for n in site.full_names(node.name)[:1]),
     ]
     for question in asked or [f"{kind} {name}" for name in names for kind in ("A", "AAAA")]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ...evidence.document import Evidence
 from ...model.finding import WORST_FIRST, Finding
 from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
@@ -22,7 +22,7 @@ class Grid(NamedTuple):
     quiet: list[str]  # hosts that no finding names
 
 
-def host_grid(findings: list[Finding], site: AnySite | None, evidence: Mapping[str, Any]) -> Grid:
+def host_grid(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Grid:
     worst: dict[str, dict[str, str]] = {}
     checks: dict[str, None] = {}
     for finding in sorted(findings, key=lambda each: WORST_FIRST.index(each.status)):
@@ -37,7 +37,7 @@ def host_grid(findings: list[Finding], site: AnySite | None, evidence: Mapping[s
     known = [
         *(host.name for host in (site.subjects if site else ())),
         *map(str, site.nodes if isinstance(site, Site4) and not site.booted else ()),
-        *evidence.get("hosts", ()),
+        *evidence.hosts,
     ]
     quiet = [host for host in dict.fromkeys(known) if host not in worst]
     return Grid(list(checks), [Row(hosts, *results) for results, hosts in alike.items()], quiet)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...model.diagnosis import SECTION, Case
+from ...evidence.document import DiagnosisEvidence, Evidence
+from ...model.diagnosis import Case
 from ...model.stage import STAGES, stage_number
 from ..document import Report
 
@@ -15,9 +15,9 @@ class Stages(NamedTuple):
     stopped: int  # counted from 1
 
 
-def install_stages(report: Report, evidence: Mapping[str, Any]) -> Stages | None:
+def install_stages(report: Report, evidence: Evidence) -> Stages | None:
     """For 3.x, the phases that the log shows."""
-    if not report.stage or SECTION not in evidence:
+    if not report.stage or not isinstance(evidence, DiagnosisEvidence):
         return None
     case = Case(evidence)
     if case.generation == 4:

@@ -1,11 +1,11 @@
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN
 
+from tests.rules.diagnosis_rules import HARMLESS, NXDOMAIN, RULES, WAITS, ignition, journal, logged, typed, waiting
+from tests.rules.known_samples import SAMPLES
 from tests.support.ansible_run import names
 from tests.support.diagnosing import diagnosed
 from tests.support.judging import assert_fires
-from tests.rules.diagnosis_rules import HARMLESS, NXDOMAIN, RULES, WAITS, ignition, journal, logged, typed, waiting
-from tests.rules.known_samples import SAMPLES
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
 each_sample = pytest.mark.parametrize(("check_id", "word", "text"), SAMPLES, ids=[f"{s[0]}-{s[1]}" for s in SAMPLES])

@@ -3,15 +3,18 @@
 import json
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.credentials import read_auths, read_pull_secret
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.credentials import (
+    read_auths,
+    read_pull_secret,
+)
 
-from tests.support.judging import assert_quiet, judged
-from tests.support.site4 import NODES, both
-from tests.support.fake_machine import REPOSITORIES, files, ip_link, lsblk
-from tests.support.fake_site import network
 from tests.rules.node_rules import QEMU64, booted, declared
 from tests.rules.readiness_rules import ENTERPRISE, has, stops
 from tests.rules.sites import of_hosts, of_site
+from tests.support.fake_machine import REPOSITORIES, files, ip_link, lsblk
+from tests.support.fake_site import network
+from tests.support.judging import assert_quiet, judged
+from tests.support.site4 import NODES, both
 
 ONE, OTHER = "YTpi", "Yzpk"
 

@@ -1,12 +1,12 @@
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import Port, Target, Wanted
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import Port, Requirements, Target
 
+from tests.rules.host_rules import RULES
 from tests.support.ansible_run import names
+from tests.support.fake_cluster import ADDRESSES, FakeCluster
 from tests.support.inventories import HEALTHY
 from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.fake_cluster import ADDRESSES, FakeCluster
-from tests.rules.host_rules import RULES
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
 
@@ -15,7 +15,7 @@ each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-
 def check(read_inventory):
     def run(version="3.11.570", *, inventory="", without="", wants=None, installer=None, **site):
         readers = {"listening_ports": Port.parse, "targets": Target.parse}
-        wanted = Wanted(**{k: tuple(map(readers[k], v)) if k in readers else v for k, v in (wants or {}).items()})
+        wanted = Requirements(**{k: tuple(map(readers[k], v)) if k in readers else v for k, v in (wants or {}).items()})
         text = f"{HEALTHY.replace(without, without.partition(chr(10))[0])}{inventory}\n"
         evidence = FakeCluster(**site).evidence(read_inventory(text), wanted, version=version, installer=installer)
         return judged(evidence, wanted)

@@ -1,10 +1,22 @@
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 
+from tests.rules.inventory_rules import (
+    CA,
+    HTPASSWD,
+    KEY,
+    RULES,
+    WHITELIST,
+    named_certificate,
+    node_groups,
+    on,
+    providers,
+    secrets,
+)
 from tests.support.ansible_run import names
 from tests.support.inventories import HEALTHY
 from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.rules.inventory_rules import CA, HTPASSWD, KEY, RULES, WHITELIST, named_certificate, node_groups, on, providers, secrets
+from tests.support.saved import as_saved
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
 
@@ -17,7 +29,7 @@ def check(read_inventory, tmp_path):
     def run(edit, version="3.11.570", saved_as=lambda text: text):
         assert isinstance(edit, str) or edit[0] in HEALTHY
         text = f"{HEALTHY}{edit}\n" if isinstance(edit, str) else HEALTHY.replace(*edit)
-        return judged(new_evidence(read_inventory(saved_as(text)), version=version, offline=True))
+        return judged(as_saved(Evidence(inventory=read_inventory(saved_as(text)), version=version, offline=True)))
 
     return run
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.support.installer_output import DOMAIN
-from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.site4 import FILES, HELPER, both, given, put, without
 from tests.rules import dns_access_cases as cases
 from tests.rules.dns_access_cases import FORWARD, PACKAGED_NAMED_CONF, apply_fix, named_conf
 from tests.rules.dns_rules import masq, named
-from tests.support.fake_site import listeners, network, on_helper
 from tests.rules.site_changes import DHCP, ZONE, mirror, more, proxy
 from tests.rules.sites import of_site
+from tests.support.fake_site import listeners, network, on_helper
+from tests.support.installer_output import DOMAIN
+from tests.support.judging import assert_fires, assert_quiet, judged
+from tests.support.site4 import FILES, HELPER, both, given, put, without
 
 ID, PROCESSES = "dns.access", "name server processes"
 TWO_DEVICES = on_helper({"ip addr": "2: eth0 inet 192.0.2.5/24\n3: eth1 inet 203.0.113.5/24", PROCESSES: ""})

@@ -5,13 +5,13 @@ from email.utils import formatdate
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.texts import Texts
 
-from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.site4 import FILES, HELPER, given, put
 from tests.rules.dns_access_cases import named_conf
 from tests.rules.dns_rules import NO_API_INT, named, split_horizon
-from tests.support.fake_site import HELPER_LISTENERS, RECORDS, on_helper
 from tests.rules.site_changes import ZONE
 from tests.rules.sites import of_site
+from tests.support.fake_site import HELPER_LISTENERS, RECORDS, on_helper
+from tests.support.judging import assert_fires, assert_quiet, judged
+from tests.support.site4 import FILES, HELPER, given, put
 
 ID, PROCESSES, OUTER = "dns.access", "name server processes", "203.0.113.5"
 RANGE = "dhcp-range=192.0.2.200,192.0.2.220"

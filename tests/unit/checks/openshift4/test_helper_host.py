@@ -5,12 +5,12 @@ import json
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.dhcpd import read_dhcpd
 
-from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.site4 import HELPER, both, edit, given, put
-from tests.support.fake_site import listeners, live, network
 from tests.rules.helper_rules import DENIED, HELPER6, IPV6, helper, saved, sockets
 from tests.rules.site_changes import DHCP, PXE, mirror, proxy
 from tests.rules.sites import of_site
+from tests.support.fake_site import listeners, live, network
+from tests.support.judging import assert_fires, assert_quiet, judged
+from tests.support.site4 import HELPER, both, edit, given, put
 from tests.unit.checks.test_earned_passes import unearned
 
 CHECKS = {"firewall.helper", "ports.helper", "boot.server", "boot.tftp", "boot.menu", "boot.lease"}

@@ -4,12 +4,23 @@ import json
 
 import pytest
 
+from tests.rules.site_changes import ZERO_WORKERS
+from tests.rules.source_rules import (
+    CASES,
+    CONTENT,
+    HAPROXY,
+    REJECT,
+    TO_NODES,
+    in_defaults,
+    listed,
+    listen,
+    nginx,
+    split,
+)
+from tests.support.fake_site import evidence_of, network, on_helper
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import judged
 from tests.support.site4 import FILES, HELPER, NODES, both, edit, given, planned, put, without
-from tests.support.fake_site import evidence_of, network, on_helper
-from tests.rules.site_changes import ZERO_WORKERS
-from tests.rules.source_rules import CASES, CONTENT, HAPROXY, REJECT, TO_NODES, in_defaults, listed, listen, nginx, split
 
 BOOTED = given(nodes=NODES, nodes_booted=True)
 

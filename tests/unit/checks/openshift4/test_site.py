@@ -4,13 +4,27 @@ from copy import deepcopy
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 
+from tests.rules.file_variants import VARIANTS
+from tests.rules.site_changes import (
+    COMPACT,
+    DNSMASQ,
+    ETCD,
+    NGINX,
+    OLD_BOOT,
+    PRIVATE,
+    STATE,
+    STATIC,
+    ZERO_WORKERS,
+    config,
+    mirror,
+    proxy,
+    vips,
+)
+from tests.rules.site_rules import RULES
+from tests.support.fake_site import evidence_of, listeners, live, network
 from tests.support.installer_output import DOMAIN, SECRETS, cluster_config, state_file
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, planned, put, remove
-from tests.support.fake_site import evidence_of, listeners, live, network
-from tests.rules.file_variants import VARIANTS
-from tests.rules.site_changes import COMPACT, DNSMASQ, ETCD, NGINX, OLD_BOOT, PRIVATE, STATE, STATIC, ZERO_WORKERS, config, mirror, proxy, vips
-from tests.rules.site_rules import RULES
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
 NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])

@@ -1,15 +1,17 @@
 """Postflight's checks on objects that the lab's cluster does not have."""
 
-from dataclasses import asdict
-
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.evidence import new_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import Given
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import (
+    PostflightEvidence,
+    Site4Evidence,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_files import SiteFiles
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import SiteOptions
 
 from tests.support import objects
 from tests.support.judging_runs import reported
+from tests.support.saved import as_saved
 from tests.unit.collect.postflight.test_api import answer, judged, seen_with
 
 
@@ -27,17 +29,23 @@ def test_node_under_a_name_of_loopback(name, status):
 
 def test_cordon_that_cannot_be_judged_hides_no_other_node(read_inventory):
     nodes = {"a": objects.node("192.0.2.31", cordoned=True), "b": objects.node("192.0.2.32", DiskPressure=True)}
-    seen = with_nodes(nodes)
-    seen.replies |= dict.fromkeys(("control_plane_pods", "hosted_pods"), seen.replies["nodes"])
-    evidence = new_evidence(read_inventory("[bastion]\nb1\n"), version="3.11", offline=False)
-    run = reported({**evidence, "postflight": {**new_section(3, "", []), "seen": asdict(seen)}})
+    snapshot = with_nodes(nodes)
+    snapshot.replies |= dict.fromkeys(("control_plane_pods", "hosted_pods"), snapshot.replies["nodes"])
+    run = reported(
+        as_saved(
+            PostflightEvidence(
+                inventory=read_inventory("[bastion]\nb1\n"), version="3.11", postflight=Postflight(3, snapshot=snapshot)
+            )
+        )
+    )
     assert run.only("cluster.node_state", "warn")["hosts"] == ["b"]
 
 
 @pytest.mark.parametrize(("version", "status"), [("", "unknown"), ("4.16.8", "pass")])
 def test_release_passes_only_if_the_cluster_names_it(version, status):
-    seen = seen_with({objects.VERSION: [answer(200, objects.cluster_version(version=version))]})
-    evidence = new_site_evidence(Given(), version="4.16", offline=False)
-    evidence["openshift4"]["contents"] = {}
-    run = reported({**evidence, "postflight": {**new_section(4, "", []), "seen": asdict(seen)}})
+    snapshot = seen_with({objects.VERSION: [answer(200, objects.cluster_version(version=version))]})
+    site = Site4Evidence(SiteOptions(), SiteFiles())
+    run = reported(
+        as_saved(PostflightEvidence(version="4.16", openshift4=site, postflight=Postflight(4, snapshot=snapshot)))
+    )
     assert "cluster.release" in run.ids(status)

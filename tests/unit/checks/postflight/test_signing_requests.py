@@ -4,7 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.postflight.signing_requests import pending
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubernetes import SigningRequest, read_signing_request
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubernetes import (
+    SigningRequest,
+    read_signing_request,
+)
 
 
 @pytest.mark.parametrize(("second", "waits"), [(1, False), (2, True), (3, True)])
@@ -13,7 +16,7 @@ def test_only_a_later_approval_makes_a_request_obsolete(second, waits):
         SigningRequest("csr-a", "worker1", True, True, f"2024-01-01T00:00:0{second}Z", []),
         SigningRequest("csr-b", "worker1", True, True, "2024-01-01T00:00:02Z", ["Approved"]),
     ]
-    cluster = SimpleNamespace(seen=SimpleNamespace(signing_requests=requests, nodes=[]), now=0)
+    cluster = SimpleNamespace(snapshot=SimpleNamespace(signing_requests=requests, nodes=[]), now=0)
     assert bool(pending(cluster)) == waits
 
 

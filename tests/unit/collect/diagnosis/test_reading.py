@@ -8,11 +8,12 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.own_text import LOG_HEADING
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
+from tests.rules.sites import of_logs, of_site
 from tests.support.ansible_run import ROOT
 from tests.support.diagnosing import diagnosed
-from tests.support.reporting import report_of, write
+from tests.support.reporting import write
+from tests.support.saved import replayed
 from tests.support.site4 import without
-from tests.rules.sites import of_logs, of_site
 
 FAILED = 'level=error msg="dial tcp: lookup api.ocp.example.test on 192.0.2.5:53: no such host"\n'
 QUIET = 'level=info msg="Waiting up to 20m0s for the Kubernetes API at https://api.ocp.example.test:6443..."\n'
@@ -48,7 +49,7 @@ def test_our_own_files_are_no_logs(tmp_path, is_packed):
 @pytest.mark.parametrize("prefix", ["", "2026-03-02 10:00:00,001 p=7 u=joe n=ansible INFO| "])
 @pytest.mark.parametrize("padding", [0, 30000])
 def test_our_own_run_in_ansibles_log(prefix, padding):
-    report = "\n".join(text for _, text in render(report_of(of_logs({"a.log": FAILED})), "report.json"))
+    report = "\n".join(text for _, text in render(replayed(of_logs({"a.log": FAILED})), "report.json"))
     theirs = f'{prefix}TASK [Start the node] ***\n{prefix}fatal: [m1]: FAILED! => {{"msg": "it broke"}}\n'
     theirs += f"{prefix}PLAY RECAP ***\n{prefix}m1 : ok=1 changed=0 unreachable=0 failed=1\n"
     ours = f"{prefix}PLAY [Diagnose] ***\n{prefix}TASK [shiftready.openshift.preflight : Report] ***\n{report}\n"
@@ -60,7 +61,7 @@ def test_our_own_run_in_ansibles_log(prefix, padding):
 
 
 def test_a_pasted_report_ends_where_it_ends():
-    report = "\n".join(text for _, text in render(report_of(of_logs({"a.log": FAILED})), "report.json"))
+    report = "\n".join(text for _, text in render(replayed(of_logs({"a.log": FAILED})), "report.json"))
     assert diagnosed(text=report)[0].ids("fail") == set()
     assert diagnosed(text=f"{report}\n{FAILED}")[0].ids("fail") == {"dns.missing_record"}
 

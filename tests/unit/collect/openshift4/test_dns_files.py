@@ -4,14 +4,15 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns.dnsmasq import read_dnsmasq
 
-from tests.support.installer_output import DOMAIN
-from tests.support.judging import assert_fires, judged
-from tests.support.site4 import FILES, HELPER, NODES, append, both, given, put
 from tests.rules.dns_access_cases import named_conf
 from tests.rules.dns_rules import masq
-from tests.support.fake_site import network
 from tests.rules.site_changes import REVERSE, SEARCHES, ZONE
 from tests.rules.sites import of_site
+from tests.support.fake_site import network
+from tests.support.installer_output import DOMAIN
+from tests.support.judging import assert_fires, judged
+from tests.support.saved import opened
+from tests.support.site4 import FILES, HELPER, NODES, append, both, given, put
 
 STALE = FILES[ZONE].replace(HELPER, "127.0.0.1") + "* IN A 192.0.2.9\n"
 FOLDER = both(given(dns_files="dns"), put(f"dns/{ZONE}", FILES[ZONE]), put(f"dns/{REVERSE}", FILES[REVERSE]))
@@ -50,7 +51,7 @@ def test_bystander_is_listed_and_not_judged(name, text):
     run = judged(evidence)
     assert run.ids("fail", "warn", "unknown") == set(), run.output
     assert "dns.catch_all" in run.ids("pass")
-    assert [each.file for each in Site4(evidence).contents.inputs if each.unused] == [f"dns/{name}"]
+    assert [each.file for each in Site4(opened(evidence)).files.inputs if each.unused] == [f"dns/{name}"]
 
 
 def test_zone_that_named_conf_does_not_load_is_not_judged():
@@ -72,7 +73,7 @@ def _under_base_domain(text):
 @pytest.mark.parametrize(("text", "origin"), [(UNNAMED, DOMAIN), (_under_base_domain(UNNAMED), "example.test")])
 def test_records_tell_the_name_of_the_zone_whatever_the_file_is_called(name, text, origin):
     evidence = of_site(put(name, text), given(dns_files=[name, REVERSE]))
-    assert Site4(evidence).contents.dns[0].zones == [origin]
+    assert Site4(opened(evidence)).files.dns[0].zones == [origin]
     assert judged(evidence).ids("fail", "warn", "unknown") == set()
 
 
@@ -87,8 +88,8 @@ def test_zone_name_that_only_the_file_name_gives_fails_nothing():
 @pytest.mark.parametrize(("check_id", "domain"), [("dns.catch_all", DOMAIN), ("resolver.search_wildcard", "corp.test")])
 def test_no_answer_does_not_show_that_there_is_no_wildcard(check_id, domain, code):
     evidence = of_site(SEARCHES, network())
-    site = Site4(evidence)
-    name = site.entrance("*") if domain == DOMAIN else f"{site.made_up_label}.example.net.{domain}"
+    site = Site4(opened(evidence))
+    name = site.endpoint("*") if domain == DOMAIN else f"{site.made_up_label}.example.net.{domain}"
     assert check_id in judged(evidence).ids("pass")
     evidence["openshift4"]["network"]["answers"][HELPER][f"A {name}"]["code"] = code
     assert_fires(judged(evidence), check_id, "unknown", code.replace("dropped", "timeout"))

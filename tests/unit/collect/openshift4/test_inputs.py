@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.rules.sites import of_site
+from tests.support.fake_site import live, network
 from tests.support.judging_runs import reported
 from tests.support.site4 import FILES, both, given, put, remove
-from tests.support.fake_site import live, network
-from tests.rules.sites import of_site
 
 KEA = '{\n  "Dhcp4": {\n    "subnet4": [{"subnet": "192.0.2.0/24"}]\n  }\n}\n'
 UNBOUND = 'server:\n  local-zone: "apps.ocp.example.test." redirect\n'

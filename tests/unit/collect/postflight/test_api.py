@@ -2,23 +2,29 @@
 
 import json
 import subprocess
-from dataclasses import asdict
 from datetime import datetime, timedelta, timezone
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import openshift4, web
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.api import Api
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.collector import new_section
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import Given
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import (
+    ClusterSnapshot,
+    Postflight,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import (
+    PostflightEvidence,
+    Site4Evidence,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_files import SiteFiles
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import SiteOptions
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.postflight.expected import Expected, matched
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Seen
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubeconfig import Kubeconfig
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubernetes import KubeNode
 
 from tests.support import objects
 from tests.support.judging import assert_fires
 from tests.support.judging_runs import reported
+from tests.support.saved import as_saved
 
 SERVER = "https://api.ocp.example.test:6443"
 
@@ -46,20 +52,23 @@ class Scripted:
 
 
 def seen_with(script, otherwise=None):
-    seen = Seen()
-    Api(Scripted(script, otherwise or answer(404)), Kubeconfig(SERVER, token="t")).read_into(seen, openshift4.RESOURCES)
-    return seen
+    snapshot = ClusterSnapshot()
+    Api(Scripted(script, otherwise or answer(404)), Kubeconfig(SERVER, token="t")).read_into(
+        snapshot, openshift4.RESOURCES
+    )
+    return snapshot
 
 
-def judged(seen):
-    evidence = new_site_evidence(Given(), version=None, offline=False)
-    evidence["openshift4"]["contents"] = {}
-    return reported({**evidence, "postflight": {**new_section(4, "", []), "seen": asdict(seen)}})
+def judged(snapshot):
+    site = Site4Evidence(SiteOptions(), SiteFiles())
+    return reported(as_saved(PostflightEvidence(openshift4=site, postflight=Postflight(4, snapshot=snapshot))))
 
 
 def test_list_starts_again_when_its_pages_have_expired():
-    seen = seen_with({objects.NODES: [page("old", rest="1"), answer(410), page("a", rest="2"), answer(429), page("b")]})
-    assert [node.name for node in seen.nodes] == ["a", "b"]
+    snapshot = seen_with(
+        {objects.NODES: [page("old", rest="1"), answer(410), page("a", rest="2"), answer(429), page("b")]}
+    )
+    assert [node.name for node in snapshot.nodes] == ["a", "b"]
 
 
 @pytest.mark.parametrize("later", [answer(500), answer(200, "{"), page("a", rest="again")])

@@ -2,7 +2,10 @@ import json
 
 import pytest
 import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubeconfig import Kubeconfig, read_kubeconfig
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubeconfig import (
+    Kubeconfig,
+    read_kubeconfig,
+)
 
 from tests.support.installer_output import encoded
 from tests.support.kubeconfigs import issue, kubeconfig

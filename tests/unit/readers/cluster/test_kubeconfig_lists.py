@@ -2,14 +2,19 @@
 
 import pytest
 import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import collector as look
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import collector
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight.login import (
     listed_files,
     load_kubeconfig,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import Given
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import (
+    PostflightEvidence,
+    Site4Evidence,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inputs import Input
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import SiteOptions
 
 from tests.support.kubeconfigs import kubeconfig
 
@@ -34,8 +39,8 @@ def test_first_definition_of_a_name_wins_whole(load):
     user, inputs = load("a:b", {"a": kubeconfig(ONE, None, "first"), "b": later})
     assert (user.server, user.token, user.server_name) == (ONE, "first", "")
     assert inputs == [
-        {"file": "a", "host": "localhost", "kind": "kubeconfig"},
-        {"file": "b", "host": "localhost", "unused": "the current context takes nothing from it"},
+        Input("a", kind="kubeconfig"),
+        Input("b", unused="the current context takes nothing from it"),
     ]
 
 
@@ -52,7 +57,7 @@ def test_first_current_context_wins_and_paths_start_at_their_own_file(load):
     }
     user, inputs = load(":gone:empty::unset:choice:all:home/me:./all:", files)
     assert (user.server, user.token) == (ONE, "mine")
-    assert [each["file"] for each in inputs if "kind" in each] == ["choice", "all", "home/me"]
+    assert [each.file for each in inputs if each.kind] == ["choice", "all", "home/me"]
     assert [each["file"] for each in inputs if "unused" in each] == ["gone", "empty", "unset"]
 
 
@@ -75,7 +80,7 @@ def test_fault_names_its_own_file(load, typed, file, reason):
     problem, inputs = load(typed, files)
     assert problem.file == file
     assert reason in problem.reason
-    assert ["unused" in each for each in inputs] == [True, True]
+    assert [bool(each.unused) for each in inputs] == [True, True]
 
 
 def test_name_with_a_colon_is_one_file(load):
@@ -88,7 +93,8 @@ def test_name_with_a_colon_is_one_file(load):
 def test_environment_counts_only_if_nothing_is_given(tmp_path, monkeypatch, typed, install_dir, tried):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KUBECONFIG", "a:b")
-    evidence = new_site_evidence(Given(install_dir=install_dir), version=None, offline=False)
-    evidence["postflight"] = look.new_section(4, typed, [])
-    look.Onlooker(evidence, Controller()).look()
-    assert [each["file"] for each in evidence["inputs"]] == tried
+    evidence = PostflightEvidence(
+        openshift4=Site4Evidence(SiteOptions(install_dir=install_dir)), postflight=Postflight(4, typed)
+    )
+    collector.ClusterCollector(evidence, Controller()).collect()
+    assert [each.file for each in evidence.inputs] == tried

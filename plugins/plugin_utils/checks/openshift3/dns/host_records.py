@@ -4,32 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import naming, records
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.addresses import is_address, is_loopback
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host, on_host
 from ...scopes import SITE3
-from .lookups import hosts_at, resolved_line, unresolved
 from ..repeats import if_repeated, joining
+from .lookups import hosts_at, resolved_line, unresolved
 from .resolver import search_line
 
 _HOSTS = each_host()
 _IN_CLUSTER = {"master", "node", "etcd"}
 
 
-def _hosts_needed_by(site: Site, viewer: Host) -> list[Host]:
-    if site.alone:
+def _hosts_needed_by(site: Site3, viewer: Host) -> list[Host]:
+    if site.single_host:
         return [viewer]
     others = site.with_role("master", "etcd", *(["node"] if "master" in viewer.roles else []))
     return list(dict.fromkeys([*others, *([viewer] if viewer.roles & _IN_CLUSTER else [])]))
 
 
-def _names_of(site: Site, viewer: Host, host: Host) -> dict[str, bool]:
+def _names_of(site: Site3, viewer: Host, host: Host) -> dict[str, bool]:
     """The host's names, each with whether the install depends on the viewer resolving it."""
     name = naming.installer_name(host, site.release)
     # On OpenStack the installer falls back on the address where the name does not resolve.
@@ -42,18 +42,18 @@ def _names_of(site: Site, viewer: Host, host: Host) -> dict[str, bool]:
 def _full_name_for(viewer: Host, host: Host, short: str) -> str | None:
     """A longer form of the short name that does resolve on the viewer."""
     longer = (name for name in naming.possible_names(host) if name.startswith(f"{short}."))
-    return next((name for name in longer if viewer.rehearsal.resolve(name)), None)
+    return next((name for name in longer if viewer.connectivity.resolve(name)), None)
 
 
-def _search_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
+def _search_findings(site: Site3, viewer: Host, host: Host) -> Iterator[Finding]:
     for name, vital in _names_of(site, viewer, host).items():
         if "." in name:
             continue
-        if addresses := viewer.rehearsal.resolve(name):
+        if addresses := viewer.connectivity.resolve(name):
             yield passed("The hosts' short names resolve.", [viewer.saw(f"{name} resolves to {listing(addresses)}")])
         elif full := _full_name_for(viewer, host, name):
             domain = full.partition(".")[2]
-            yield fault(
+            yield fail_or_warn(
                 f"Hosts go by short names, which do not resolve because the search list lacks {domain}. "
                 + ("The API cannot call etcd or the kubelets." if vital else "oc logs and oc exec may fail."),
                 f"Add `search {domain}` (nmcli connection modify NAME +ipv4.dns-search {domain}), or give the "
@@ -64,9 +64,9 @@ def _search_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.search_missing", SITE3, each=each_host(), live=True)
-def search_missing(site: Site, viewer: Host) -> Iterator[Finding]:
+def search_missing(site: Site3, viewer: Host) -> Iterator[Finding]:
     """Where hosts go by short names, the search list holds their domain."""
-    viewer.require_rehearsal()
+    viewer.require_connectivity()
     for host in _hosts_needed_by(site, viewer):
         yield from on_host(viewer if host.surveyed else host, _search_findings, site, viewer, host)
 
@@ -85,14 +85,14 @@ def _record_effect(host: Host, *, vital: bool) -> str:
     return "Nodes and masters cannot call this host, so it never becomes ready."
 
 
-def _record_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
+def _record_findings(site: Site3, viewer: Host, host: Host) -> Iterator[Finding]:
     for name, vital in _names_of(site, viewer, host).items():
         effect = _record_effect(host, vital=vital)
-        addresses = viewer.rehearsal.resolve(name)
+        addresses = viewer.connectivity.resolve(name)
         right = listing(host.survey.addresses, "or")
         truth = Line(f"{name} should be {right}")
         if not addresses and "." not in name and _full_name_for(viewer, host, name):
-            yield fault(
+            yield fail_or_warn(
                 "Short host names do not resolve.",
                 "Mend resolver.search_missing first.",
                 [viewer.saw(f"{name} does not resolve")],
@@ -115,7 +115,7 @@ def _record_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
             general = f"Several hosts' names do not resolve. {_general_effect(vital=vital)}"
             yield finding if finding.caused_by else if_repeated(finding, general, fix, truth)
         elif not any(map(host.owns, addresses)) and not (viewer is host and all(map(is_loopback, addresses))):
-            finding = fault(
+            finding = fail_or_warn(
                 f"{name} resolves to {listing(addresses)}, but {host.name} has {right}. {effect}",
                 f"Correct the record, or the line in /etc/hosts, to {right}.",
                 [resolved_line(viewer, name, addresses)],
@@ -128,7 +128,7 @@ def _record_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
                 truth,
             )
         elif not any(address in host.survey.addresses or is_loopback(address) for address in addresses):
-            finding = risk(
+            finding = warn(
                 f"{name} resolves to {listing(addresses)}, which the inventory gives for {host.name} but which is not "
                 "on the host. The cluster's own traffic works only if NAT turns it back in.",
                 f"Make the name resolve to {right} on the cluster's hosts.",
@@ -147,15 +147,15 @@ def _record_findings(site: Site, viewer: Host, host: Host) -> Iterator[Finding]:
 
 
 @check("dns.host_record", SITE3, each=_HOSTS, over=joining(_HOSTS), live=True)
-def host_record(site: Site, viewer: Host) -> Iterator[Finding]:
+def host_record(site: Site3, viewer: Host) -> Iterator[Finding]:
     """Every host resolves itself, the masters and etcd to the right addresses; the masters resolve the nodes."""
-    viewer.require_rehearsal()
+    viewer.require_connectivity()
     for host in _hosts_needed_by(site, viewer):
         yield from on_host(viewer if host.surveyed else host, _record_findings, site, viewer, host)
 
 
 @check("dns.servers_disagree", SITE3, each=each_host(), live=True, also_in=("check_resolv_conf",))
-def servers_disagree(site: Site, viewer: Host) -> Iterator[Finding]:
+def servers_disagree(site: Site3, viewer: Host) -> Iterator[Finding]:
     """A host's name servers give the same answers."""
     asked = records.server_answers(site, viewer)
     serving = {server: given for server, given in asked.items() if records.is_serving(given)}
@@ -174,12 +174,12 @@ def servers_disagree(site: Site, viewer: Host) -> Iterator[Finding]:
             continue
         # Servers may hand out different addresses of one outside balancer.
         is_vital = not all(values) or bool(hosts_at(site, [address for given in values for address in given]))
-        yield fault(
+        yield fail_or_warn(
             f"The name servers {listing(answers)} disagree about the cluster's names. A node's dnsmasq asks "
             "whichever is faster, so the install fails or succeeds by chance.",
             "Give every server the same records, or keep only the servers that know the cluster.",
             [said],
-            fatal=is_vital and name not in in_hosts_file and (not is_wildcard or shown in site.wanted.names),
+            fatal=is_vital and name not in in_hosts_file and (not is_wildcard or shown in site.requirements.names),
         )
     if len(asked) > 1 and len(serving) < len(asked):
-        raise NotSeen("A name server gave no answers to compare.", "resolver.nameserver_dead")
+        raise MissingEvidence("A name server gave no answers to compare.", "resolver.nameserver_dead")

@@ -6,15 +6,15 @@ from contextlib import suppress
 from typing import Any
 
 from ....model.derived import once_per_site
-from ....model.finding import Finding, NotSeen, fault
+from ....model.finding import Finding, MissingEvidence, fail_or_warn
 from ....model.host import Host
 from ....model.openshift3 import records
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.source import Line
 from ....wording import listing
 
 
-def _why_unresolved(site: Site, viewer: Host, name: str) -> str | None:
+def _why_unresolved(site: Site3, viewer: Host, name: str) -> str | None:
     """The id of the check that explains why a name does not resolve, if it is not simply a missing record."""
     answers = records.server_answers(site, viewer)
     listed = [answers[server] for server in viewer.survey.resolv_conf.nameservers if server in answers]
@@ -30,17 +30,17 @@ def _why_unresolved(site: Site, viewer: Host, name: str) -> str | None:
     return None
 
 
-def unresolved(site: Site, viewer: Host, name: str, what: str, effect: str, fix: str, **details: Any) -> Finding:
+def unresolved(site: Site3, viewer: Host, name: str, what: str, effect: str, fix: str, **details: Any) -> Finding:
     """Names that fail for one cause share one finding."""
     concrete = records.concrete_name(site, name)
     evidence = [viewer.saw(f"{name} does not resolve")]
     if cause := _why_unresolved(site, viewer, concrete):
-        return fault(
+        return fail_or_warn(
             "Names that the cluster needs do not resolve.", f"Mend {cause} first.", evidence, caused_by=cause, **details
         )
     if echo := records.echo_name(concrete):
         fix = f"{echo.domain} needs a name server that reaches the internet. Without one, use records of your own."
-    return fault(f"{name}{what} does not resolve. {effect}", fix, evidence, **details)
+    return fail_or_warn(f"{name}{what} does not resolve. {effect}", fix, evidence, **details)
 
 
 def resolved_line(viewer: Host, name: str, addresses: list[str]) -> Line:
@@ -50,16 +50,16 @@ def resolved_line(viewer: Host, name: str, addresses: list[str]) -> Line:
     return viewer.saw(f"{name} resolves to {listing(addresses)}")
 
 
-def hosts_at(site: Site, addresses: list[str]) -> list[Host]:
+def hosts_at(site: Site3, addresses: list[str]) -> list[Host]:
     return [host for address in addresses for host in _hosts_by_address(site).get(address, [])]
 
 
 @once_per_site
-def _hosts_by_address(site: Site) -> dict[str, list[Host]]:
+def _hosts_by_address(site: Site3) -> dict[str, list[Host]]:
     found: dict[str, list[Host]] = {}
     for host in site.hosts:
         addresses = list(host.listed_addresses)
-        with suppress(NotSeen):
+        with suppress(MissingEvidence):
             addresses += host.survey.addresses
         for address in dict.fromkeys(addresses):
             found.setdefault(address, []).append(host)

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from ....knowledge import networks
 from ....knowledge.releases import STATIC_PODS, since
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import naming, records
 from ....model.openshift3.needs import uses_dnsmasq
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.addresses import is_loopback, parse_address
 from ....readers.source import Line
 from ....wording import listing
@@ -49,17 +49,17 @@ def _server_line(host: Host, server: str) -> Line:
 
 
 @check("resolver.syntax", SITE3, each=each_host(), live=True)
-def syntax(site: Site, host: Host) -> Iterator[Finding]:
+def syntax(site: Site3, host: Host) -> Iterator[Finding]:
     """The resolver reads every line of resolv.conf as it was meant."""
     conf = host.survey.resolv_conf
     for number, reason in conf.misread.items():
-        yield risk(
+        yield warn(
             f"The resolver ignores or misreads a line of {RESOLV_CONF}: {reason}.",
             "Correct the line.",
             [host.saw(reason, RESOLV_CONF, number)],
         )
     for server in list(conf.nameservers)[networks.MAX_NAMESERVERS :]:
-        yield risk(
+        yield warn(
             f"The resolver asks only the first {networks.MAX_NAMESERVERS} name servers.",
             "Delete the others, or move up one that matters.",
             [_server_line(host, server)],
@@ -69,7 +69,7 @@ def syntax(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.no_nameserver", SITE3, each=each_host(), live=True)
-def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
+def no_nameserver(site: Site3, host: Host) -> Iterator[Finding]:
     """Every host has a name server besides itself."""
     conf = host.survey.resolv_conf
     servers = [*conf.nameservers, *host.survey.upstream_nameservers]
@@ -78,7 +78,7 @@ def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
         ending = (
             "the node gets no upstream DNS and fails to start" if is_node else "it finds only what is in /etc/hosts"
         )
-        yield fault(
+        yield fail_or_warn(
             f"{RESOLV_CONF} names no name server, so {ending}.",
             f"Add one: {_SET_SERVERS}",
             [host.saw("no nameserver line", RESOLV_CONF)],
@@ -87,7 +87,7 @@ def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
     elif (
         is_node and not conf.managed_by_openshift and all(is_loopback(s) or s in host.survey.addresses for s in servers)
     ):
-        yield risk(
+        yield warn(
             "The node's only name server is the node itself. The installer puts its own dnsmasq there and gives "
             "it these servers as upstream, so queries go round in a loop.",
             f"Name a server on another host: {_SET_SERVERS}",
@@ -99,7 +99,7 @@ def no_nameserver(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.nameserver_dead", SITE3, each=each_host(), live=True, also_in=("check_dns",))
-def nameserver_dead(site: Site, host: Host) -> Iterator[Finding]:
+def nameserver_dead(site: Site3, host: Host) -> Iterator[Finding]:
     """Each name server answers."""
     answers = records.server_answers(site, host)
     asked = {server: given for server, given in answers.items() if not records.is_metadata(given)}
@@ -112,19 +112,19 @@ def nameserver_dead(site: Site, host: Host) -> Iterator[Finding]:
             if len(dead) == len(answers)
             else "Look-ups that go to it stall or fail, which shows as random timeouts."
         )
-        yield fault(
+        yield fail_or_warn(
             f"The name server {server} {_SILENCE.get(code, f'answers every query with {code}')}. {effect}",
             f"Bring it up and let port 53 through, or replace it: {_SET_SERVERS}",
             [_server_line(host, server)],
-            fatal=alone or server in site.wanted.nameservers,
+            fatal=alone or server in site.requirements.nameservers,
         )
     if len(asked) < len(answers):
-        raise NotSeen("A name server is a cloud metadata address, which these checks never contact.")
+        raise MissingEvidence("A name server is a cloud metadata address, which these checks never contact.")
     yield passed("Each name server that the hosts ask answers.", [_server_line(host, server) for server in asked])
 
 
 @check("resolver.search_length", SITE3, each=each_host(), live=True)
-def search_length(site: Site, host: Host) -> Iterator[Finding]:
+def search_length(site: Site3, host: Host) -> Iterator[Finding]:
     """The search list leaves room for the cluster's own domains."""
     own = [domain for domain in host.survey.resolv_conf.search if domain != networks.CLUSTER_DOMAIN]
     room = networks.MAX_SEARCH_DOMAINS - (networks.POD_SEARCH_DOMAINS if "node" in host.roles else 0)
@@ -134,7 +134,7 @@ def search_length(site: Site, host: Host) -> Iterator[Finding]:
             if "node" in host.roles
             else "The resolver"
         )
-        yield risk(
+        yield warn(
             f"The search list is too long. {reader} reads at most {networks.MAX_SEARCH_DOMAINS} domains or "
             f"{networks.MAX_SEARCH_LENGTH} characters, so the last ones are dropped.",
             f"Keep at most {room} domains: {_SET_SEARCH}",
@@ -145,12 +145,12 @@ def search_length(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.search_wildcard", SITE3, each=each_host("node"), live=True)
-def search_wildcard(site: Site, host: Host) -> Iterator[Finding]:
+def search_wildcard(site: Site3, host: Host) -> Iterator[Finding]:
     """No search domain has a wildcard record."""
     for domain in host.survey.resolv_conf.search:
         made_up = records.made_up_name(site, domain)
-        if addresses := host.rehearsal.resolve(f"{made_up}."):
-            yield fault(
+        if addresses := host.connectivity.resolve(f"{made_up}."):
+            yield fail(
                 f"The search domain {domain} has a wildcard record: any name under it is {listing(addresses)}. Pods "
                 "try the search domains first (ndots:5), so outside names such as a registry's resolve to that address "
                 "in every pod, while the host itself looks fine.",
@@ -159,16 +159,16 @@ def search_wildcard(site: Site, host: Host) -> Iterator[Finding]:
                 [search_line(host), host.saw(f"{made_up} resolves to {listing(addresses)}")],
             )
         elif not any(map(records.is_serving, records.server_answers(site, host).values())):
-            raise NotSeen("No name server answered.", "resolver.nameserver_dead")
+            raise MissingEvidence("No name server answered.", "resolver.nameserver_dead")
         else:
             yield passed("No search domain of a node has a wildcard record.", [host.saw(f"{made_up} does not resolve")])
 
 
-@check("resolver.search_required", SITE3, each=each_host(), live=True, applies=lambda site: site.wanted.search)
-def search_required(site: Site, host: Host) -> Iterator[Finding]:
+@check("resolver.search_required", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.search)
+def search_required(site: Site3, host: Host) -> Iterator[Finding]:
     """The search list holds the domains that a task requires."""
-    if absent := [domain for domain in site.wanted.search if domain not in host.survey.resolv_conf.search]:
-        yield fault(
+    if absent := [domain for domain in site.requirements.search if domain not in host.survey.resolv_conf.search]:
+        yield fail(
             f"The search list lacks {listing(absent)}, so short names in there do not resolve.",
             f"Add to it: {_SET_SEARCH}",
             [search_line(host)],
@@ -177,15 +177,15 @@ def search_required(site: Site, host: Host) -> Iterator[Finding]:
         yield passed("The search list holds the domains that the task requires.", [search_line(host)])
 
 
-def _is_stranded(site: Site, host: Host) -> bool:
+def _is_stranded(site: Site3, host: Host) -> bool:
     """Whether the host is known to resolve its own name to loopback alone."""
-    with suppress(NotSeen):
-        return all(map(is_loopback, host.rehearsal.resolve(naming.installer_name(host, site.release)) or [""]))
+    with suppress(MissingEvidence):
+        return all(map(is_loopback, host.connectivity.resolve(naming.installer_name(host, site.release)) or [""]))
     return False
 
 
 @check("resolver.loopback_name", SITE3, each=each_host("master", "node", "etcd"), live=True)
-def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
+def loopback_name(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's own name is not on a loopback address in /etc/hosts."""
     for entry in host.survey.hosts_file:
         if not is_loopback(entry.address):
@@ -198,7 +198,7 @@ def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
                 if fatal
                 else "dnsmasq hands that address to pods, and the node may take it for its own"
             )
-            yield fault(
+            yield fail_or_warn(
                 f"/etc/hosts puts the host's own name on a loopback address: {effect}.",
                 "Take the name off that line; give it a line with the host's real address if DNS lacks it.",
                 [host.saw(str(entry), "/etc/hosts", entry.line)],
@@ -210,7 +210,7 @@ def loopback_name(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.filters_private", SITE3, each=each_host(), live=True)
-def filters_private(site: Site, host: Host) -> Iterator[Finding]:
+def filters_private(site: Site3, host: Host) -> Iterator[Finding]:
     """No name server hides the private addresses in nip.io names."""
     for server, answers in records.server_answers(site, host).items():
         for name, answer in answers.items():
@@ -224,7 +224,7 @@ def filters_private(site: Site, host: Host) -> Iterator[Finding]:
             elif answer.code not in _SILENCE:
                 twin = answers.get(echo.public_twin)
                 if twin and twin.values:
-                    yield risk(
+                    yield warn(
                         f"The name server {server} resolves {echo.domain} names, but not those with a private "
                         "address: it filters them as a guard against DNS rebinding.",
                         f"Exempt the domain there (dnsmasq: rebind-domain-ok=/{echo.domain}/), or use another server.",
@@ -233,7 +233,7 @@ def filters_private(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("resolver.network_manager", SITE3, each=each_host("node"), live=True, releases=_NODE_DNSMASQ)
-def network_manager(site: Site, host: Host) -> Iterator[Finding]:
+def network_manager(site: Site3, host: Host) -> Iterator[Finding]:
     """NetworkManager runs on every node, manages its default interface, and knows its name servers."""
     if not uses_dnsmasq(site, host):
         return
@@ -243,7 +243,7 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
         effect = 'The installer stops with "NetworkManager must be installed and enabled prior to installation".'
         if STATIC_PODS.covers(site.release) and sanity_skipped(site, host):
             effect = _NO_HOOK
-        yield fault(
+        yield fail(
             f"NetworkManager is not running. {effect}",
             f"Run: {install}systemctl enable --now NetworkManager",
             [host.saw(f"ActiveState={unit['ActiveState']}")],
@@ -252,7 +252,7 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
     interface = host.survey.device_of(naming.default_address(host))
     device = host.survey.network_devices.get(interface)
     if device is None or not device.managed:
-        yield fault(
+        yield fail(
             f"NetworkManager does not manage the interface of the default route. {_NO_HOOK}",
             "Delete NM_CONTROLLED=no from its ifcfg file, then run: nmcli connection reload",
             [host.saw(f"{interface} is unmanaged")],
@@ -264,7 +264,7 @@ def network_manager(site: Site, host: Host) -> Iterator[Finding]:
         and not conf.managed_by_openshift
         and (lost := [s for s in conf.nameservers if s not in upstream and not is_loopback(s)])
     ):
-        yield risk(
+        yield warn(
             f"The installer takes its upstream servers from NetworkManager ({listing(upstream)}), so "
             f"{listing(lost)} in {RESOLV_CONF} will no longer be asked.",
             f"Tell NetworkManager: {_SET_SERVERS}",

@@ -7,20 +7,20 @@ from typing import Any
 
 from ....knowledge.variables import PARENT_GROUP
 from ....model.derived import Index, once_per_site
-from ....model.finding import Finding, fault
+from ....model.finding import Finding, fail_or_warn
 from ....model.host import Host
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.inventory.outline import Assignment
 from ....readers.source import Line
 
 
-def assignment_place(assignment: Assignment) -> Line:
+def assignment_location(assignment: Assignment) -> Line:
     scope = f"group {assignment.group}" if assignment.group else assignment.hosts[0]
     return Line(f"{assignment.name} is set for {scope}", assignment.file, assignment.line)
 
 
 @once_per_site
-def _by_meant_name(site: Site) -> Index[Assignment]:
+def _by_meant_name(site: Site3) -> Index[Assignment]:
     """By that name and the host, or None for a group."""
 
     def keys_of(each: Assignment) -> list[tuple[str, str | None]]:
@@ -30,14 +30,17 @@ def _by_meant_name(site: Site) -> Index[Assignment]:
     return Index(site.inventory.assignments, keys_of)
 
 
-def missing(site: Site, host: Host, names: tuple[str, ...], message: str, fix: str, **details: Any) -> Finding:
+def missing(site: Site3, host: Host, names: tuple[str, ...], message: str, fix: str, **details: Any) -> Finding:
     """A fault over variables that the host lacks, with the lines that were probably meant to set them."""
     inventory = site.inventory
     written = [a for name in names for a in _by_meant_name(site).find([(name, host.name), (name, None)])]
     mistyped = [a for a in written if a.name not in names]
     for_others = [a for a in written if a.name in names and a.group]
-    finding = fault(
-        message, fix, [*map(assignment_place, mistyped or for_others)] or inventory.host_place(host.name), **details
+    finding = fail_or_warn(
+        message,
+        fix,
+        [*map(assignment_location, mistyped or for_others)] or inventory.host_location(host.name),
+        **details,
     )
     if mistyped:
         return replace(finding, caused_by="inventory.misspelt_variable")

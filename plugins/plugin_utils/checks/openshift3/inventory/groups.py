@@ -8,16 +8,16 @@ from typing import Any
 from ....knowledge.releases import STATIC_PODS, since, until
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import GROUP_ROLES, PARENT_GROUP
-from ....model.finding import Finding, fault, passed, risk
+from ....model.finding import Finding, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.inventory import Inventory
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
-from .absence import assignment_place
+from .absence import assignment_location
 
 
 def _misspelt_groups(inventory: Inventory) -> dict[str, str]:
@@ -29,43 +29,43 @@ def _misspelt_groups(inventory: Inventory) -> dict[str, str]:
     }
 
 
-def _lacking(site: Site, group: str, message: str, fix: str, **details: Any) -> Finding:
+def _lacking(site: Site3, group: str, message: str, fix: str, **details: Any) -> Finding:
     """A fault over hosts that a group lacks, traced to a misspelt twin of the group if there is one."""
     near = [typed for typed, meant in _misspelt_groups(site.inventory).items() if meant == group]
-    evidence = site.inventory.group_place(near[0] if near else group)
-    return fault(message, fix, evidence, caused_by="inventory.misspelt_group" if near else None, **details)
+    evidence = site.inventory.group_location(near[0] if near else group)
+    return fail_or_warn(message, fix, evidence, caused_by="inventory.misspelt_group" if near else None, **details)
 
 
 @check("inventory.misspelt_group", SITE3)
-def misspelt_group(site: Site) -> Iterator[Finding]:
+def misspelt_group(site: Site3) -> Iterator[Finding]:
     """No group, and no file in group_vars, is a slip away from the name that was meant."""
     inventory = site.inventory
     for group, meant in _misspelt_groups(inventory).items():
-        yield risk(
+        yield warn(
             f"The installer does not read the group {group}, so its hosts do not get that role. Did you mean {meant}?",
             f"Rename the group to {meant}.",
-            inventory.group_place(group),
+            inventory.group_location(group),
             hosts=inventory.members(group),
         )
     for assignment in inventory.assignments:
         if assignment.group and (meant_group := did_you_mean(assignment.group, inventory.groups)):
-            yield risk(
+            yield warn(
                 f"{assignment.file} is for a group {assignment.group}, which does not exist, so nothing reads "
                 f"it. Did you mean {meant_group}?",
                 f"Name it after {meant_group}.",
-                [assignment_place(assignment)],
+                [assignment_location(assignment)],
             )
     groups = [group for group, hosts in inventory.groups.items() if hosts and group not in ("all", "ungrouped")]
     yield passed("No host misses a role through a misspelt group name.", map(inventory.members_line, groups))
 
 
 @check("inventory.no_masters", SITE3)
-def no_masters(site: Site) -> Iterator[Finding]:
+def no_masters(site: Site3) -> Iterator[Finding]:
     """The masters group has a host."""
     if site.inventory.members("masters"):
         yield passed("The masters group has a host.", [site.inventory.members_line("masters")])
     elif not any(site.inventory.groups.values()):
-        yield fault(
+        yield fail(
             "The inventory holds no host, so there is no master to install.",
             "Give the installer's inventory with -i FILE, and list the masters under [masters].",
         )
@@ -79,7 +79,7 @@ def no_masters(site: Site) -> Iterator[Finding]:
 
 
 @check("inventory.parent_group", SITE3, applies=lambda site: site.hosts)
-def parent_group(site: Site) -> Iterator[Finding]:
+def parent_group(site: Site3) -> Iterator[Finding]:
     """Every cluster host is in OSEv3."""
     inventory = site.inventory
     inside = set(inventory.members(PARENT_GROUP))
@@ -90,10 +90,10 @@ def parent_group(site: Site) -> Iterator[Finding]:
     if inside:
         groups = [group for group in GROUP_ROLES if set(outside).intersection(inventory.members(group))]
         broken = any(found.group == PARENT_GROUP and found.kind == "undefined_child" for found in inventory.faults)
-        yield risk(
+        yield warn(
             f"Some cluster hosts are not in {PARENT_GROUP}, so its variables do not reach them.",
             f"List {', '.join(groups)} under [{PARENT_GROUP}:children].",
-            inventory.group_place(PARENT_GROUP),
+            inventory.group_location(PARENT_GROUP),
             hosts=outside,
             caused_by="inventory.undefined_group" if broken else None,
         )
@@ -101,20 +101,20 @@ def parent_group(site: Site) -> Iterator[Finding]:
     consequence = f"The install works, but uninstall.yml and other playbooks aimed at {PARENT_GROUP} find no host."
     typed = next((group for group in inventory.groups if did_you_mean(group, [PARENT_GROUP])), None)
     if typed:
-        yield risk(
+        yield warn(
             f"The parent group is called {typed}. Did you mean {PARENT_GROUP}? {consequence}",
             f"Rename {typed} to {PARENT_GROUP} in every section header.",
-            inventory.group_place(typed),
+            inventory.group_location(typed),
         )
     else:
-        yield risk(
+        yield warn(
             f"No host is in a group {PARENT_GROUP}. {consequence}",
             f"Add [{PARENT_GROUP}:children] and list masters, nodes, etcd and the other groups under it.",
         )
 
 
 @check("inventory.master_not_node", SITE3, each=each_host("master"))
-def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
+def master_not_node(site: Site3, host: Host) -> Iterator[Finding]:
     """Every master is also a node."""
     if "node" in host.roles:
         yield passed("Every master is also a node.", [host.saw(f"roles: {', '.join(sorted(host.roles))}")])
@@ -130,22 +130,24 @@ def master_not_node(site: Site, host: Host) -> Iterator[Finding]:
             installers=STATIC_PODS,
         )
     else:
-        yield risk(
+        yield warn(
             "A master is not in the nodes group, so it is off the pod network and cannot reach pods for the "
             "web console's proxy or for metrics.",
             fix,
-            site.inventory.host_place(host.name),
+            site.inventory.host_location(host.name),
         )
 
 
 @check("inventory.no_etcd", SITE3, releases=since("3.7"), applies=lambda site: site.hosts)
-def no_etcd(site: Site) -> Iterator[Finding]:
+def no_etcd(site: Site3) -> Iterator[Finding]:
     """The etcd group has a host."""
     embedded = "openshift_master_unsupported_embedded_etcd"
     if site.inventory.members("etcd"):
         yield passed("The etcd group has a host.", [site.inventory.members_line("etcd")])
     elif until("3.8").covers(site.release) and site.first_master.flag(embedded):
-        yield passed("Embedded etcd is asked for, which this release still allows.", site.first_master.place(embedded))
+        yield passed(
+            "Embedded etcd is asked for, which this release still allows.", site.first_master.location(embedded)
+        )
     else:
         yield _lacking(
             site,
@@ -158,15 +160,15 @@ def no_etcd(site: Site) -> Iterator[Finding]:
 
 
 @check("inventory.etcd_count", SITE3, applies=lambda site: site.with_role("etcd"))
-def etcd_count(site: Site) -> Iterator[Finding]:
+def etcd_count(site: Site3) -> Iterator[Finding]:
     """The number of etcd hosts is odd."""
     hosts = [host.name for host in site.with_role("etcd")]
     if len(hosts) % 2 == 0:
-        yield risk(
+        yield warn(
             f"The etcd group has {len(hosts)} hosts. An even count survives no more failures than "
             f"{len(hosts) - 1} would, and has one more host that can fail.",
             f"Use {len(hosts) - 1} or {len(hosts) + 1} etcd hosts.",
-            site.inventory.group_place("etcd"),
+            site.inventory.group_location("etcd"),
             hosts=hosts,
         )
     else:
@@ -174,14 +176,14 @@ def etcd_count(site: Site) -> Iterator[Finding]:
 
 
 @check("inventory.nfs_hosts", SITE3, applies=lambda site: site.with_role("nfs"))
-def nfs_hosts(site: Site) -> Iterator[Finding]:
+def nfs_hosts(site: Site3) -> Iterator[Finding]:
     """The nfs group has at most one host."""
     if len(hosts := site.inventory.members("nfs")) > 1:
-        yield fault(
+        yield fail(
             f'The nfs group has {len(hosts)} hosts. The installer stops with "The nfs group must be limited '
             'to one host".',
             "Keep one host under [nfs].",
-            site.inventory.group_place("nfs"),
+            site.inventory.group_location("nfs"),
             hosts=hosts,
         )
     else:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from ....knowledge.node_groups import COMPUTE_LABEL, INFRA_LABEL, MASTER_LABEL, SELECTOR_VARIABLES
 from ....knowledge.releases import STATIC_PODS, Span, since
-from ....model.finding import Finding, fault, passed, risk
+from ....model.finding import Finding, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import placement
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
@@ -25,17 +25,17 @@ _GROUPS = "openshift_node_groups"
 _BROKER = "template service broker"
 
 
-def _has_nodes(site: Site) -> bool:
+def _has_nodes(site: Site3) -> bool:
     return bool(site.with_role("node"))
 
 
-def _stop(site: Site, error: str) -> str:
+def _stop(site: Site3, error: str) -> str:
     """Without the sanity checks, a node that has no group fails later."""
     return "Such a node gets no configuration." if sanity_skipped(site) else f'The installer stops with "{error}".'
 
 
 @check("inventory.node_group_name", SITE3, each=each_host("node"), releases=STATIC_PODS)
-def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
+def node_group_name(site: Site3, host: Host) -> Iterator[Finding]:
     """Every node names a node group that exists, and masters one with the master label."""
     name = host.text(_GROUP_NAME)
     if not name:
@@ -51,25 +51,25 @@ def node_group_name(site: Site, host: Host) -> Iterator[Finding]:
     groups = placement.node_groups(site)
     if name not in groups:
         replaced = f" Setting {_GROUPS} replaces the built-in groups." if site.first_master.has(_GROUPS) else ""
-        yield fault(
+        yield fail(
             f"{_GROUP_NAME} is {name}, but no such node group exists.{suggestion(name, groups)}{replaced} "
             + _stop(site, f"Group: {name} not found in {_GROUPS}"),
             f"Use {listing(groups, 'or')}; or define {name} in {_GROUPS}.",
-            host.place(_GROUP_NAME),
+            host.location(_GROUP_NAME),
         )
     elif "master" in host.roles and MASTER_LABEL not in groups[name]:
-        yield risk(
+        yield warn(
             f"A master is in the node group {name}, which lacks the label {MASTER_LABEL}. The web console and "
             "the service catalog select masters by it.",
             "Use node-config-master, node-config-master-infra or a group of yours with that label.",
-            host.place(_GROUP_NAME),
+            host.location(_GROUP_NAME),
         )
     else:
-        yield passed("Every node names a node group that exists.", host.place(_GROUP_NAME))
+        yield passed("Every node names a node group that exists.", host.location(_GROUP_NAME))
 
 
 @check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_has_nodes)
-def node_groups(site: Site) -> Iterator[Finding]:
+def node_groups(site: Site3) -> Iterator[Finding]:
     """Node groups that the inventory defines are named, labelled and complete."""
     master = site.first_master
     groups = master.value(_GROUPS)
@@ -96,29 +96,29 @@ def node_groups(site: Site) -> Iterator[Finding]:
             "The installer stops in its node group checks.",
             "nodes may be left without their configuration or their labels.",
             "Give each group one name of its own and a list of labels, and include the master and the infra label.",
-            master.place(_GROUPS),
+            master.location(_GROUPS),
         )
     else:
         claim = "Each node group has a name of its own and labels, the master's and the infra label among them."
-        yield passed(claim, master.place(_GROUPS))
+        yield passed(claim, master.location(_GROUPS))
 
 
 @check("inventory.unschedulable_master", SITE3, each=each_host("master"), releases=since("3.9"))
-def unschedulable_master(site: Site, host: Host) -> Iterator[Finding]:
+def unschedulable_master(site: Site3, host: Host) -> Iterator[Finding]:
     """No master is marked unschedulable."""
     if not host.flag("openshift_schedulable", True):
-        yield fault(
+        yield fail(
             "A master has openshift_schedulable=false. The web console runs on the masters, and the installer "
             'stops with "No schedulable masters found" if even one has it.',
             "Delete openshift_schedulable from every master.",
-            host.place("openshift_schedulable"),
+            host.location("openshift_schedulable"),
         )
     else:
-        evidence = host.place("openshift_schedulable") or site.inventory.variables_read
+        evidence = host.location("openshift_schedulable") or site.inventory.variables_read
         yield passed("No master is marked unschedulable.", evidence)
 
 
-def _selectors(site: Site) -> Iterator[tuple[str, set[str]]]:
+def _selectors(site: Site3) -> Iterator[tuple[str, set[str]]]:
     master = site.first_master
     yield from (("router", selector) for selector in placement.router_selectors(site))
     if master.flag("openshift_hosted_manage_registry", True):
@@ -130,14 +130,14 @@ def _selectors(site: Site) -> Iterator[tuple[str, set[str]]]:
         yield "monitoring", placement.selector_of(site, "monitoring")
 
 
-def _home(site: Site, selector: set[str]) -> Line | None:
+def _home(site: Site3, selector: set[str]) -> Line | None:
     """The labels of the first node that takes such pods."""
     node = next((node for node in site.with_role("node") if placement.matches(site, node, selector)), None)
     return node.saw(f"labels: {', '.join(sorted(placement.labels_of(site, node))) or 'none'}") if node else None
 
 
 @check("inventory.no_infra_node", SITE3, applies=_has_nodes)
-def no_infra_node(site: Site) -> Iterator[Finding]:
+def no_infra_node(site: Site3) -> Iterator[Finding]:
     """The router, the registry and monitoring each have a schedulable node that matches their selector."""
     homeless, homes = {}, {}
     for component, selector in _selectors(site):
@@ -154,31 +154,31 @@ def no_infra_node(site: Site) -> Iterator[Finding]:
         ending += ' or in "Wait for the ServiceMonitor CRD to be created".'
     else:
         ending = f"{ending}." if _BROKER in homeless else ""
-    if own := site.first_master.place(*variables):
+    if own := site.first_master.location(*variables):
         fix = "Give a schedulable node those labels, or correct the selector."
     elif STATIC_PODS.covers_newest(site.release):
         fix = f"Set {_GROUP_NAME}=node-config-infra on a node, or node-config-master-infra on a master."
     else:
         fix = "Set openshift_node_labels=\"{'region': 'infra'}\" on a node; on a master add openshift_schedulable=true."
-    yield fault(
+    yield fail_or_warn(
         f"There is no infra node: no schedulable node matches {listing(homeless.values())}, so the pods of "
         f"{listing(homeless)} stay Pending.{ending}",
         fix,
-        own or site.inventory.group_place("nodes"),
+        own or site.inventory.group_location("nodes"),
         fatal=bool(ending),
     )
 
 
 @check("inventory.no_compute_node", SITE3, releases=STATIC_PODS, applies=_has_nodes)
-def no_compute_node(site: Site) -> Iterator[Finding]:
+def no_compute_node(site: Site3) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master
     selector = set(master.text("osm_default_node_selector", COMPUTE_LABEL).replace(" ", "").split(",")) - {""}
     if home := _home(site, selector):
         yield passed("A schedulable node matches the selector for applications.", [home])
     else:
-        yield risk(
+        yield warn(
             f"No schedulable node matches {listing(sorted(selector))}, so application pods will stay Pending.",
             "Put a node into node-config-compute or node-config-all-in-one, or set osm_default_node_selector.",
-            master.place("osm_default_node_selector") or site.inventory.group_place("nodes"),
+            master.location("osm_default_node_selector") or site.inventory.group_location("nodes"),
         )

@@ -8,17 +8,17 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ....evidence.inventory import BLANK
 from ....knowledge import identity_providers as providers
 from ....knowledge.content import ENTERPRISE
 from ....knowledge.releases import STATIC_PODS, Span, since
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import CUSTOM_CA, NAMED_CERTIFICATES
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
-from ....model.inventory import BLANK
 from ....model.openshift3.content import OREG_LOGIN, deployment_type_of
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....wording import listing
 from ...api import check
 from ...hosts import each_host
@@ -59,7 +59,7 @@ def _provider_problems(provider: dict[str, Any]) -> Iterator[str]:
 
 
 @check("inventory.identity_providers", SITE3, each=each_host("master"))
-def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
+def identity_providers(site: Site3, host: Host) -> Iterator[Finding]:
     """Each identity provider has a name of its own, a known kind and the keys that its kind needs."""
     given = host.value(_PROVIDERS, [])
     found = _mappings(given)
@@ -69,11 +69,11 @@ def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
     if found != given:
         problems.append("it is not a list of mappings, [{...}]")
     if problems:
-        yield fault(
+        yield fail(
             f"{_PROVIDERS} is not usable: {'; '.join(problems)}. The installer fails when it writes the "
             "master's configuration, or the API refuses to start.",
             "Write [{'name': ..., 'kind': ..., 'login': 'true', 'challenge': 'true'}] with the keys of that kind.",
-            host.place(_PROVIDERS),
+            host.location(_PROVIDERS),
         )
     elif found:
         evidence = [host.settings[_PROVIDERS].mention._replace(text=f"{p['name']}: {p['kind']}") for p in found]
@@ -81,16 +81,16 @@ def identity_providers(site: Site, host: Host) -> Iterator[Finding]:
 
 
 @check("inventory.htpasswd_file", SITE3, each=each_host("master"), releases=STATIC_PODS)
-def htpasswd_file(site: Site, host: Host) -> Iterator[Finding]:
+def htpasswd_file(site: Site3, host: Host) -> Iterator[Finding]:
     """The htpasswd provider names no file."""
     for provider in _mappings(host.value(_PROVIDERS)):
         keys = [key for key in providers.HTPASSWD_FILE_KEYS if key in provider]
         if provider.get("kind") != providers.HTPASSWD:
             continue
         if not keys:
-            yield passed("The htpasswd provider names no file.", host.place(_PROVIDERS))
+            yield passed("The htpasswd provider names no file.", host.location(_PROVIDERS))
         elif host.flag(_MANAGES_HTPASSWD):
-            yield passed("The installer is to write the htpasswd file itself.", host.place(_MANAGES_HTPASSWD))
+            yield passed("The installer is to write the htpasswd file itself.", host.location(_MANAGES_HTPASSWD))
         else:
             yield refusal(
                 site,
@@ -99,12 +99,12 @@ def htpasswd_file(site: Site, host: Host) -> Iterator[Finding]:
                 "The installer stops in its sanity checks.",
                 "the users in another file cannot log in.",
                 f"Delete '{keys[0]}' and its value. To bring users along, set openshift_master_htpasswd_file.",
-                host.place(_PROVIDERS),
+                host.location(_PROVIDERS),
             )
 
 
 @check("inventory.session_secrets", SITE3, each=each_host("master"))
-def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
+def session_secrets(site: Site3, host: Host) -> Iterator[Finding]:
     """Session secrets come in pairs and have valid lengths."""
     auth, encryption = host.value(_AUTH_SECRETS), host.value(_ENCRYPTION_SECRETS)  # evidence keeps only the lengths
     installers = None
@@ -126,46 +126,46 @@ def session_secrets(site: Site, host: Host) -> Iterator[Finding]:
         effect = "the API may refuse the secrets, or logins fail."
         yield refusal(site, f"{problem}.", "The installer stops.", effect, fix, evidence, installers=installers)
     else:
-        yield fault(f"{problem}. The installer stops.", fix, evidence, installers=installers)
+        yield fail(f"{problem}. The installer stops.", fix, evidence, installers=installers)
 
 
 @check("inventory.named_certificates", SITE3, applies=lambda site: site.hosts)
-def named_certificates(site: Site) -> Iterator[Finding]:
+def named_certificates(site: Site3) -> Iterator[Finding]:
     """Named certificates come with a CA file and leave the cluster's internal name alone."""
     master = site.first_master
     certificates = _mappings(master.value(NAMED_CERTIFICATES))
     if not certificates:
         return
-    place = master.place(NAMED_CERTIFICATES)
+    location = master.location(NAMED_CERTIFICATES)
     has_ca = any("cafile" in certificate for certificate in certificates)
     internal = configured_name(site, CLUSTER_NAME) or master.name.lower()
     names = [str(name).lower() for c in certificates if isinstance(c.get("names"), list) for name in c["names"]]
     if internal in names or f"*.{internal.partition('.')[2]}" in names:
         # With its CA in the bundle the certificate is trusted, but that set-up is not supported.
-        yield fault(
+        yield fail_or_warn(
             f"A certificate in {NAMED_CERTIFICATES} covers {internal}, the name by which nodes and pods call the "
             "API. They expect the cluster's own certificate there and fail with "
             '"x509: certificate signed by unknown authority".',
             f"Give {CLUSTER_NAME} an internal name that no named certificate covers, and keep "
             f"{internal} as {PUBLIC_NAME}.",
-            master.place(NAMED_CERTIFICATES, CLUSTER_NAME),
+            master.location(NAMED_CERTIFICATES, CLUSTER_NAME),
             fatal=not has_ca,
         )
     elif names:
-        yield passed("The names listed for the named certificates leave out the cluster's internal name.", place)
+        yield passed("The names listed for the named certificates leave out the cluster's internal name.", location)
     if not has_ca and not master.flag("openshift_named_certificate_omit_cafile"):
-        yield fault(
+        yield fail(
             f'No entry of {NAMED_CERTIFICATES} has a cafile. The installer stops with "The cafile is not configured".',
             "Add 'cafile' with the signer's certificate, or set openshift_named_certificate_omit_cafile=true.",
-            master.place(NAMED_CERTIFICATES),
+            master.location(NAMED_CERTIFICATES),
             installers=since("3.11.319"),
         )
     elif has_ca:
-        yield passed("A named certificate comes with a CA file.", place)
+        yield passed("A named certificate comes with a CA file.", location)
 
 
 @check("inventory.custom_ca", SITE3, applies=lambda site: site.hosts)
-def custom_ca(site: Site) -> Iterator[Finding]:
+def custom_ca(site: Site3) -> Iterator[Finding]:
     """A custom CA is one certificate and its key."""
     master = site.first_master
     given = master.value(CUSTOM_CA)
@@ -173,9 +173,11 @@ def custom_ca(site: Site) -> Iterator[Finding]:
         return
     fix = "Give {'certfile': ..., 'keyfile': ...}, with only the signing certificate in certfile."
     if not (isinstance(given, dict) and given.keys() >= {"certfile", "keyfile"}):
-        yield fault(f"{CUSTOM_CA} lacks certfile or keyfile, and the installer stops.", fix, master.place(CUSTOM_CA))
+        yield fail(f"{CUSTOM_CA} lacks certfile or keyfile, and the installer stops.", fix, master.location(CUSTOM_CA))
     elif (count := site.inventory.certificate_counts.get(str(given["certfile"]))) is None:
-        raise NotSeen(f"The certfile of {CUSTOM_CA} cannot be read on this machine.", evidence=master.place(CUSTOM_CA))
+        raise MissingEvidence(
+            f"The certfile of {CUSTOM_CA} cannot be read on this machine.", evidence=master.location(CUSTOM_CA)
+        )
     elif count != 1:
         yield refusal(
             site,
@@ -183,32 +185,32 @@ def custom_ca(site: Site) -> Iterator[Finding]:
             "The installer stops unless it holds exactly one.",
             "the file must hold only the certificate that signs the cluster's.",
             fix,
-            master.place(CUSTOM_CA),
+            master.location(CUSTOM_CA),
             installers=Span("3.10.69..3.10", "3.11.144..3.11"),
         )
     else:
-        yield passed("The custom CA names a key, and a file with one certificate.", master.place(CUSTOM_CA))
+        yield passed("The custom CA names a key, and a file with one certificate.", master.location(CUSTOM_CA))
 
 
 @check("inventory.registry_login", SITE3, each=each_host(*CONFIGURED), releases=Span("3.11"))
-def registry_login(site: Site, host: Host) -> Iterator[Finding]:
+def registry_login(site: Site3, host: Host) -> Iterator[Finding]:
     """registry.redhat.io has a user and a password."""
     names = tuple(name for name in OREG_LOGIN if not host.has(name))
     blank = [name for name in OREG_LOGIN if host.has(name) and host.settings[name].is_blank]
     if not names and not blank:
-        yield passed("A user and a password are set for the registry.", host.place(*OREG_LOGIN))
+        yield passed("A user and a password are set for the registry.", host.location(*OREG_LOGIN))
         return
     enterprise_default = not host.has("oreg_url") and deployment_type_of(host) == ENTERPRISE
     if not enterprise_default and "registry.redhat.io" not in host.text("oreg_url"):
-        source = host.place("oreg_url") or host.place("openshift_deployment_type", "deployment_type")
+        source = host.location("oreg_url") or host.location("openshift_deployment_type", "deployment_type")
         yield passed("The images do not come from registry.redhat.io, which would need a login.", source)
         return
     if blank:
-        yield fault(
+        yield fail(
             f"The images come from registry.redhat.io, which needs a login, but the value of {listing(blank)} is "
             f"{BLANK}. No image can be pulled.",
             "Set both from a registry service account.",
-            host.place(*blank),
+            host.location(*blank),
         )
     if names:
         effect = 'The installer stops with "oreg_auth_user and oreg_auth_password must be provided", or cannot pull.'
@@ -236,7 +238,7 @@ def _allowed_registries(host: Host) -> list[str] | None:
 
 
 @check("inventory.registry_whitelist", SITE3, each=each_host(*CONFIGURED), releases=Span("3.11"))
-def registry_whitelist(site: Site, host: Host) -> Iterator[Finding]:
+def registry_whitelist(site: Site3, host: Host) -> Iterator[Finding]:
     """The registries in use are on the image import whitelist, if there is one."""
     allowed = _allowed_registries(host)
     for name in _REGISTRY_VARIABLES if allowed is not None else ():
@@ -244,12 +246,12 @@ def registry_whitelist(site: Site, host: Host) -> Iterator[Finding]:
         for reference in given if isinstance(given, list) else [given]:
             registry = str(reference).split("://")[-1].split("/")[0].split(":")[0].lower()
             if any(fnmatchcase(registry, pattern) for pattern in allowed or ()):
-                yield passed("The registries that variables name are on the import whitelist.", host.place(name))
+                yield passed("The registries that variables name are on the import whitelist.", host.location(name))
                 continue
             message = f"The registry {registry} in {name} is not on the whitelist for image imports."
-            fix, evidence = f"Add {registry} to {_ALLOWED}.", host.place(name, _ALLOWED, _IMAGE_POLICY)
+            fix, evidence = f"Add {registry} to {_ALLOWED}.", host.location(name, _ALLOWED, _IMAGE_POLICY)
             if name == "oreg_url":  # a missing comma keeps it out of the installer's own check
-                yield risk(f"{message} Image streams cannot import from it.", fix, evidence)
+                yield warn(f"{message} Image streams cannot import from it.", fix, evidence)
             else:
                 stop = 'The installer stops with "not whitelisted by image policy".'
                 yield refusal(site, message, stop, "image streams cannot import from there.", fix, evidence)

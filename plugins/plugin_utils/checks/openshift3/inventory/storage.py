@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from ....knowledge.releases import since
-from ....model.finding import Finding, fault, passed
+from ....model.finding import Finding, fail, passed
 from ....model.host import Host
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
@@ -31,19 +31,19 @@ def _kinds(host: Host, kind: str) -> list[str]:
     ]
 
 
-def _is_native(site: Site, group: str) -> bool:
+def _is_native(site: Site3, group: str) -> bool:
     """Whether the installer runs this group's GlusterFS in pods."""
     native = site.first_master.flag("openshift_storage_glusterfs_is_native", True)
     return site.first_master.flag(f"openshift_storage_{group}_is_native", native)
 
 
 @check("inventory.nfs_storage", SITE3, each=_HOSTS, over=joining(_HOSTS), releases=since("3.9"))
-def nfs_storage(site: Site, host: Host) -> Iterator[Finding]:
+def nfs_storage(site: Site3, host: Host) -> Iterator[Finding]:
     """Logging and metrics are not on NFS, unless unsupported configurations are allowed."""
     for name in filter(host.has, _NO_NFS):
         if host.text(name) != "nfs" or host.flag(UNSUPPORTED):
             yield passed(
-                "The installer accepts the storage kind of logging and metrics.", host.place(name, UNSUPPORTED)
+                "The installer accepts the storage kind of logging and metrics.", host.location(name, UNSUPPORTED)
             )
             continue
         finding = refusal(
@@ -52,26 +52,26 @@ def nfs_storage(site: Site, host: Host) -> Iterator[Finding]:
             'The installer stops with "nfs is an unsupported type".',
             "NFS can corrupt the data.",
             f"Use block storage, or accept the risk of corruption with {UNSUPPORTED}=true.",
-            host.place(name),
+            host.location(name),
         )
         yield if_repeated(finding, finding.message.replace(f"{name} is", "Several storage kinds are", 1))
 
 
 @check("inventory.nfs_server", SITE3, over=joining(), applies=lambda site: site.hosts)
-def nfs_server(site: Site) -> Iterator[Finding]:
+def nfs_server(site: Site3) -> Iterator[Finding]:
     """NFS storage has a server."""
     master = site.first_master
     for name in _kinds(master, "nfs"):
         server = name.removesuffix("kind") + "host"
         if master.has(server) or site.with_role("nfs"):
-            given = master.place(server) or [site.inventory.members_line("nfs")]
-            yield passed("A server is named for each NFS volume.", master.place(name) + given)
+            given = master.location(server) or [site.inventory.members_line("nfs")]
+            yield passed("A server is named for each NFS volume.", master.location(name) + given)
             continue
         stop = 'The installer stops late, with "no storage host detected".'
-        finding = fault(
+        finding = fail(
             f"{name} is nfs, but there is neither an nfs group nor {server}. {stop}",
             f"Add a host under [nfs], or set {server}.",
-            master.place(name),
+            master.location(name),
         )
         yield if_repeated(
             finding,
@@ -81,76 +81,76 @@ def nfs_server(site: Site) -> Iterator[Finding]:
 
 
 @check("inventory.dynamic_storage", SITE3, each=_HOSTS, over=joining(_HOSTS), releases=since("3.7"))
-def dynamic_storage(site: Site, host: Host) -> Iterator[Finding]:
+def dynamic_storage(site: Site3, host: Host) -> Iterator[Finding]:
     """Dynamic storage has something to provision it."""
     enabled = "openshift_master_dynamic_provisioning_enabled"
     for name in _kinds(host, "dynamic"):
         excused = host.has("openshift_cloudprovider_kind") or host.flag(enabled) or host.flag(UNSUPPORTED)
         if not excused and host.flag("dynamic_volumes_check", True):
-            finding = fault(
+            finding = fail(
                 f"{name} is dynamic, with no cloud provider and no dynamic provisioning. The installer stops, "
                 "as the volume claims could never bind.",
                 f"Set openshift_cloudprovider_kind or {enabled}=true, or choose another kind.",
-                host.place(name),
+                host.location(name),
             )
             yield if_repeated(finding, finding.message.replace(f"{name} is", "Several storage kinds are", 1))
         elif host.has("openshift_cloudprovider_kind") or host.flag(enabled):
-            evidence = host.place(name, "openshift_cloudprovider_kind", enabled)
+            evidence = host.location(name, "openshift_cloudprovider_kind", enabled)
             yield passed("Dynamic storage comes with a cloud provider or with dynamic provisioning.", evidence)
 
 
 @check("inventory.gluster_registry", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
-def gluster_registry(site: Site, host: Host) -> Iterator[Finding]:
+def gluster_registry(site: Site3, host: Host) -> Iterator[Finding]:
     """A registry on GlusterFS has either a GlusterFS group or the addresses of an existing cluster."""
     if host.text(_REGISTRY_KIND) != "glusterfs" or host.flag(UNSUPPORTED):
         return
     groups = site.inventory.groups
     if host.value(_GLUSTER_IPS) and "glusterfs_registry" in groups:
-        yield fault(
+        yield fail(
             f"The installer refuses {_GLUSTER_IPS}, which names an existing cluster, together with a "
             "glusterfs_registry group, which asks for a new one.",
             "Delete one of the two.",
-            host.place(_GLUSTER_IPS) + site.inventory.group_place("glusterfs_registry"),
+            host.location(_GLUSTER_IPS) + site.inventory.group_location("glusterfs_registry"),
         )
     elif not host.has(_GLUSTER_IPS) and not groups.keys() & {"glusterfs", "glusterfs_registry"}:
-        yield fault(
+        yield fail(
             f"{_REGISTRY_KIND} is glusterfs, but no GlusterFS is given, and the installer stops.",
             f"Add a [glusterfs_registry] or [glusterfs] group, or set {_GLUSTER_IPS}.",
-            host.place(_REGISTRY_KIND),
+            host.location(_REGISTRY_KIND),
         )
     else:
         given = [site.inventory.members_line(group) for group in ("glusterfs", "glusterfs_registry") if group in groups]
-        yield passed("A GlusterFS is given for the registry.", host.place(_REGISTRY_KIND, _GLUSTER_IPS) + given)
+        yield passed("A GlusterFS is given for the registry.", host.location(_REGISTRY_KIND, _GLUSTER_IPS) + given)
 
 
 @check("inventory.gluster_nodes", SITE3, releases=since("3.6"), applies=lambda site: site.with_role("glusterfs"))
-def gluster_nodes(site: Site) -> Iterator[Finding]:
+def gluster_nodes(site: Site3) -> Iterator[Finding]:
     """GlusterFS in pods has at least three hosts, all of them nodes."""
     for group in ("glusterfs", "glusterfs_registry"):
         names = site.inventory.members(group)
         if not names or not _is_native(site, group):
             continue
-        place = site.inventory.group_place(group)
+        location = site.inventory.group_location(group)
         if len(names) < _FEWEST_GLUSTER_NODES:
-            yield fault(
+            yield fail(
                 f"The {group} group has only {len(names)} of the three hosts it needs. Late in the run the "
                 'installer stops with "There must be at least three GlusterFS nodes specified".',
                 f"List at least three nodes under [{group}].",
-                place,
+                location,
                 hosts=names,
             )
         if strangers := [name for name in names if "node" not in site.host(name).roles]:
-            yield fault(
+            yield fail(
                 f"Hosts of the {group} group are not nodes, so the GlusterFS pods cannot run on them.",
                 f"List them under [nodes] too, or set openshift_storage_{group}_is_native=false.",
-                place,
+                location,
                 hosts=strangers,
             )
         yield passed("GlusterFS in pods has three hosts or more, all nodes.", [site.inventory.members_line(group)])
 
 
 @check("inventory.gluster_devices", SITE3, each=each_host("glusterfs"), releases=since("3.6"))
-def gluster_devices(site: Site, host: Host) -> Iterator[Finding]:
+def gluster_devices(site: Site3, host: Host) -> Iterator[Finding]:
     """Every GlusterFS host lists its block devices."""
     devices = host.value("glusterfs_devices")
     if not (isinstance(devices, list) and devices):
@@ -163,4 +163,4 @@ def gluster_devices(site: Site, host: Host) -> Iterator[Finding]:
             "Give each its empty disks, as in glusterfs_devices='[\"/dev/sdb\"]'",
         )
     else:
-        yield passed("Every GlusterFS host lists block devices.", host.place("glusterfs_devices"))
+        yield passed("Every GlusterFS host lists block devices.", host.location("glusterfs_devices"))

@@ -9,11 +9,11 @@ from ....knowledge import overrides
 from ....knowledge.releases import STATIC_PODS, Span, since, until
 from ....knowledge.removed_variables import ENFORCED, REMOVED
 from ....knowledge.variables import DEPLOYMENT_TYPES, EARLY_DEPLOYMENT_TYPES
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3.content import deployment_type_of
 from ....model.openshift3.release_choice import VERSION_VARIABLES, series_of
-from ....model.openshift3.site import Site
+from ....model.openshift3.site import Site3
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
@@ -31,7 +31,7 @@ _TAG_FORMS = {
 }
 
 
-def _lost_its_zero(site: Site, host: Host, variable: str = "openshift_release") -> bool:
+def _lost_its_zero(site: Site3, host: Host, variable: str = "openshift_release") -> bool:
     setting = host.settings.get(variable)
     if setting is None or setting.value not in (3.1, -3.1):
         return False
@@ -39,7 +39,7 @@ def _lost_its_zero(site: Site, host: Host, variable: str = "openshift_release") 
 
 
 @check("inventory.deployment_type", SITE3, each=each_host(*CONFIGURED))
-def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
+def deployment_type(site: Site3, host: Host) -> Iterator[Finding]:
     """Every host has a valid deployment type."""
     names = (
         ("deployment_type",) if until("3.5").covers(site.release) else ("openshift_deployment_type", "deployment_type")
@@ -56,40 +56,40 @@ def deployment_type(site: Site, host: Host) -> Iterator[Finding]:
             f"{fix} If you pass it to the installer with -e, pass it here too.",
         )
     elif given[0] not in valid:
-        yield fault(
+        yield fail(
             f'"{given[0]}" is not a valid {names[0]}, and the installer stops in its first checks.'
             f"{suggestion(given[0], valid)}",
             fix,
-            host.place(*names),
+            host.location(*names),
         )
     elif len(set(given)) > 1:
-        yield fault(
+        yield fail(
             f'{listing(names)} differ. The installer stops with "this conflict is not allowed".',
             "Delete deployment_type.",
-            host.place(*names),
+            host.location(*names),
             installers=Span("3.6..3.7"),
         )
-    yield passed("Every host has a valid deployment type.", host.place(*names))
+    yield passed("Every host has a valid deployment type.", host.location(*names))
 
 
 @check("inventory.release", SITE3, each=each_host(*CONFIGURED))
-def release(site: Site, host: Host) -> Iterator[Finding]:
+def release(site: Site3, host: Host) -> Iterator[Finding]:
     """openshift_release is a version, and 3.10 has not become the number 3.1."""
     text = host.text("openshift_release")
     is_version = re.fullmatch(r"v?\d+(\.\d+){1,3}", text)
     fix = "Write two or three numbers, as in openshift_release=v3.11"
     if _lost_its_zero(site, host):
-        yield fault(
+        yield fail(
             "Ansible reads an unquoted openshift_release=3.10 as the number 3.1, so the installer looks for "
             "the packages and images of 3.1.",
             "Write openshift_release=v3.10",
-            host.place("openshift_release"),
+            host.location("openshift_release"),
         )
     elif host.has("openshift_release") and not is_version:
-        yield fault(
+        yield fail(
             f'openshift_release is "{text}". The installer stops with "not a valid version string".',
             fix,
-            host.place("openshift_release"),
+            host.location("openshift_release"),
             installers=since("3.6"),
         )
     elif text.count(".") == 3 and since("3.9").covers(site.release):
@@ -99,14 +99,14 @@ def release(site: Site, host: Host) -> Iterator[Finding]:
             'The installer stops with "openshift_release must be in the format".',
             "packages and images may not exist under four numbers.",
             fix,
-            host.place("openshift_release"),
+            host.location("openshift_release"),
         )
     else:
-        yield passed("openshift_release is a version.", host.place("openshift_release"))
+        yield passed("openshift_release is a version.", host.location("openshift_release"))
 
 
 @check("inventory.image_tag", SITE3, each=each_host(*CONFIGURED), releases=since("3.6"))
-def image_tag(site: Site, host: Host) -> Iterator[Finding]:
+def image_tag(site: Site3, host: Host) -> Iterator[Finding]:
     """openshift_image_tag has the form that the deployment type needs."""
     tag = host.text("openshift_image_tag")
     form, example = _TAG_FORMS.get(deployment_type_of(host) if tag else "", _TAG_FORMS["origin"])
@@ -117,71 +117,71 @@ def image_tag(site: Site, host: Host) -> Iterator[Finding]:
             'The installer stops with "openshift_image_tag must be in the format".',
             "only a registry of your own may have images with such a tag.",
             f"Write it like openshift_image_tag={example}",
-            host.place("openshift_image_tag"),
+            host.location("openshift_image_tag"),
         )
     elif tag:
-        yield passed("openshift_image_tag has a form that the installer accepts.", host.place("openshift_image_tag"))
+        yield passed("openshift_image_tag has a form that the installer accepts.", host.location("openshift_image_tag"))
 
 
 @check("inventory.package_version", SITE3, each=each_host(*CONFIGURED))
-def package_version(site: Site, host: Host) -> Iterator[Finding]:
+def package_version(site: Site3, host: Host) -> Iterator[Finding]:
     """openshift_pkg_version starts with a dash, and -3.10 has not become a number."""
     version = host.text("openshift_pkg_version")
     if _lost_its_zero(site, host, "openshift_pkg_version"):
-        yield fault(
+        yield fail(
             "Ansible reads an unquoted openshift_pkg_version=-3.10 as the number -3.1, so the installer looks for "
             "the packages of 3.1.",
             "Write the whole version, as in openshift_pkg_version=-3.10.0, or put it in quotes.",
-            host.place("openshift_pkg_version"),
+            host.location("openshift_pkg_version"),
         )
     elif version and not version.startswith("-"):
-        yield fault(
+        yield fail(
             f'openshift_pkg_version is "{version}". It is appended to package names, so without a leading '
             "dash the installer refuses it or finds no package.",
             f"Write openshift_pkg_version=-{version.lstrip('v')}",
-            host.place("openshift_pkg_version"),
+            host.location("openshift_pkg_version"),
         )
     elif version:
-        yield passed("openshift_pkg_version starts with a dash.", host.place("openshift_pkg_version"))
+        yield passed("openshift_pkg_version starts with a dash.", host.location("openshift_pkg_version"))
 
 
 @check("inventory.version_mismatch", SITE3, applies=lambda site: site.hosts)
-def version_mismatch(site: Site) -> Iterator[Finding]:
+def version_mismatch(site: Site3) -> Iterator[Finding]:
     """The release, the image tag, the package version and the installer agree."""
     master = site.first_master
     if _lost_its_zero(site, master):
-        raise NotSeen("openshift_release has no usable value.", "inventory.release")
+        raise MissingEvidence("openshift_release has no usable value.", "inventory.release")
     if _lost_its_zero(site, master, "openshift_pkg_version"):
-        raise NotSeen("openshift_pkg_version has no usable value.", "inventory.package_version")
+        raise MissingEvidence("openshift_pkg_version has no usable value.", "inventory.package_version")
     series = series_of(master.settings.get("openshift_release"))
     if series and not Span(series).touches(site.release):
-        yield risk(
+        yield warn(
             f"The inventory asks for {series}, but the installer is {site.release}. Each openshift-ansible is "
             "made for its own release only.",
             f"Use the installer of {series}, or correct openshift_release.",
-            master.place("openshift_release"),
+            master.location("openshift_release"),
         )
     elif series and site.release_choice.source not in VERSION_VARIABLES:
-        evidence = [*master.place("openshift_release"), Line(f"{site.release_choice.source}: {site.release}")]
+        evidence = [*master.location("openshift_release"), Line(f"{site.release_choice.source}: {site.release}")]
         yield passed("openshift_release is the installer's release.", evidence)
     wanted = master.text("openshift_release").lstrip("v") or (
         "" if site.release_choice.guessed else str(site.release.series)
     )
     for name in ("openshift_image_tag", "openshift_pkg_version"):
         if (given := master.text(name)) and wanted not in given:
-            yield fault(
+            yield fail(
                 f'{name} is "{given}", which does not contain the release "{wanted}". The installer stops '
                 f'with "{name} must match same major version as openshift_release".',
                 f"Make both name the same version, or delete {name}.",
-                master.place("openshift_release", name),
+                master.location("openshift_release", name),
                 installers=STATIC_PODS,
             )
         elif given and wanted and name != site.release_choice.source:
-            yield passed(f"{name} is of the release to be installed.", master.place("openshift_release", name))
+            yield passed(f"{name} is of the release to be installed.", master.location("openshift_release", name))
 
 
 @check("inventory.removed_variable", SITE3, releases=STATIC_PODS, over=joining())
-def removed_variable(site: Site) -> Iterator[Finding]:
+def removed_variable(site: Site3) -> Iterator[Finding]:
     """No variable is set that the release has removed."""
     for setting in site.inventory.settings:
         if not (removal := REMOVED.get(setting.name)) or not removal.installers.touches(site.release):
@@ -197,10 +197,10 @@ def removed_variable(site: Site) -> Iterator[Finding]:
             )
         else:
             effect = "This installer ignores removed variables; later ones refuse them."
-        finding = fault(
+        finding = fail_or_warn(
             f"{setting.name} has been removed. {effect}",
             f"Delete {setting.name}. {removal.advice}",
-            [setting.place, *skipped],
+            [setting.location, *skipped],
             hosts=setting.hosts,
             fatal=is_checked and not skipped,
             installers=removal.installers,
@@ -215,7 +215,7 @@ def removed_variable(site: Site) -> Iterator[Finding]:
 
 
 @check("inventory.ignored_variable", SITE3, each=each_host(*CONFIGURED))
-def ignored_variable(site: Site, host: Host) -> Iterator[Finding]:
+def ignored_variable(site: Site3, host: Host) -> Iterator[Finding]:
     """No variable is set that the release silently ignores."""
     for name, installers, advice in (
         (
@@ -229,5 +229,5 @@ def ignored_variable(site: Site, host: Host) -> Iterator[Finding]:
         ("openshift_node_group_name", until("3.9"), "Use openshift_node_labels; node groups came with 3.10."),
     ):
         if host.has(name):
-            yield risk(f"The installer ignores {name}.", advice, host.place(name), installers=installers)
+            yield warn(f"The installer ignores {name}.", advice, host.location(name), installers=installers)
     yield passed("None of the variables that this release is known to ignore is set.", site.inventory.variables_read)

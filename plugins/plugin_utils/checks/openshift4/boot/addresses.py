@@ -5,23 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ....evidence.site_options import Node
 from ....knowledge.site4 import role_in_name
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.openshift4 import boot, naming
 from ....model.openshift4 import config as meaning
-from ....evidence.site_options import Node, same_address
 from ....model.openshift4.site import Site4
+from ....model.openshift4.site_options import same_address
 from ....readers.addresses import is_address, overlaps, parse_address
-from ....readers.boot.menu import BootEntry
 from ....readers.boot.dhcp import Dhcp, Reservation
 from ....readers.boot.kernel_ip import FORM, read_kernel_ip
+from ....readers.boot.menu import BootEntry
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from ..addresses import may_take_turns
-from .entries import has_entries, over_entries, seen_in
 from ..dns.nodes import has_own_nodes
+from .entries import has_entries, over_entries, seen_in
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+|x86_64|x64")
 _NO_NETWORK = "The machine comes up without a network and cannot fetch its Ignition file."
@@ -30,31 +31,33 @@ _NO_NETWORK = "The machine comes up without a network and cannot fetch its Ignit
 @check("boot.ip", SITE4, over=over_entries, applies=has_entries)
 def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each ip= argument is well formed, and a static one has its gateway in reach and a name server."""
-    place = [entry.place]
+    location = [entry.location]
     for text in entry.values("ip"):
         seen = seen_in(entry, f"ip={text}")
         if "$" in text:
-            yield NotSeen("An ip= argument takes a value from a variable that is set at boot.", None, seen).finding
+            yield MissingEvidence(
+                "An ip= argument takes a value from a variable that is set at boot.", None, seen
+            ).finding
             continue
         try:
             ip = read_kernel_ip(text)
         except ValueError as error:
-            yield fault(f"An ip= argument cannot be read: {error}. {_NO_NETWORK}", f"Write {FORM}.", seen)
+            yield fail(f"An ip= argument cannot be read: {error}. {_NO_NETWORK}", f"Write {FORM}.", seen)
             continue
         if ip.gateway and not overlaps(ip.network, ip.gateway) and not ip.gateway.lower().startswith("fe80"):
             message = f"In ip= the gateway {ip.gateway} is outside the machine's network, so it has no default route."
-            yield fault(message, "Correct the gateway or the netmask.", seen)
+            yield fail(message, "Correct the gateway or the netmask.", seen)
         elif ip.address and same_address(ip.address) == same_address(ip.gateway):
-            yield fault("In ip= the machine is its own gateway.", f"Write {FORM}.", seen)
+            yield fail("In ip= the machine is its own gateway.", f"Write {FORM}.", seen)
         yield passed("Each ip= argument is well formed.", seen)
         if ip.gateway:
             yield passed("Each gateway is in its machine's network.", seen)
     ips = boot.kernel_ips(entry)
     if ips and all(ip.address for ip in ips) and not boot.nameservers(entry) and boot.ignition_url(entry):
-        yield fault(
+        yield fail_or_warn(
             'An entry has a static address but no name server. Its machine loops on "lookup api-int".',
             "Add nameserver=ADDRESS.",
-            place,
+            location,
             fatal=len(ips) == len(entry.values("ip")) and boot.role_of_file(boot.ignition_url(entry)) != "",
         )
 
@@ -77,26 +80,26 @@ def duplicate(site: Site4) -> Iterator[Finding]:
             by_name.setdefault(ip.hostname, {})[same_address(ip.address)] = entry
     for address, machines in by_address.items():
         if len(machines) > 1:
-            yield fault(
+            yield fail_or_warn(
                 f"The entries {listing(entry.label for entry in machines.values())} all have the address {address}.",
                 "Give each machine its own.",
-                [entry.place for entry in machines.values()],
+                [entry.location for entry in machines.values()],
                 fatal=not may_take_turns([role for role, _, _ in machines]),
             )
     for name, entries in by_name.items():
         if name and len(entries) > 1:
             message = f"The machines at {listing(entries)} all get the host name {name}, and register as one node."
-            yield fault(message, "Give each machine its own.", [entry.place for entry in entries.values()])
+            yield fail(message, "Give each machine its own.", [entry.location for entry in entries.values()])
     compared = [(address, entry) for address, machines in by_address.items() for entry in machines.values()]
     claim = "No two machines' entries have the same static address or host name."
     yield passed(claim, [line for address, entry in compared for line in seen_in(entry, address)])
 
 
-@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.contents.dhcp) and has_own_nodes(site))
+@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.files.dhcp) and has_own_nodes(site))
 def address(site: Site4) -> Iterator[Finding]:
     """The address that ip= or DHCP gives a node is the one by which DNS and the list of nodes know it."""
     wrong: dict[str, str] = {}
-    places: list[Line] = []
+    locations: list[Line] = []
     for node in site.nodes:
         known = [*site.addresses_of(node.name), *([] if node.is_login_address else site.node_addresses(node))]
         given = [offer for offer in naming.offers(site, node) if offer.address]
@@ -107,30 +110,30 @@ def address(site: Site4) -> Iterator[Finding]:
                 f"{node} will boot with {listing(offer.address for offer in given)}, but the rest of the site "
                 f"expects it at {listing(others)}."
             )
-            places += [*(offer.place for offer in given), *node.places[:1]]
+            locations += [*(offer.location for offer in given), *node.locations[:1]]
         elif comparable and _has_second_source(site, node, given):
             claim = "These nodes boot with the address at which the rest of the site expects them."
-            yield passed(claim, [offer.place for offer in given])
+            yield passed(claim, [offer.location for offer in given])
     if wrong:
         first, *more = wrong
         message = wrong[first] + f" The same goes for {listing(more)}." * bool(more)
-        yield fault(message, "Correct whichever is wrong.", places, hosts=wrong)
+        yield fail(message, "Correct whichever is wrong.", locations, hosts=wrong)
 
 
 def _has_second_source(site: Site4, node: Node, offers: list[naming.Offer]) -> bool:
     """A node may be known only from the very line that gives it its address."""
-    return bool(site.addresses_of(node.name) or set(node.places) - {offer.place for offer in offers})
+    return bool(site.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
 
 
 def _leases(site: Site4) -> bool:
     """dnsmasq may only serve TFTP, or add boot files to another server's leases."""
-    return any(each.reservations or each.ranges or each.subnets for each in site.contents.dhcp)
+    return any(each.reservations or each.ranges or each.subnets for each in site.files.dhcp)
 
 
 @check("boot.dhcp", SITE4, applies=_leases)
 def dhcp(site: Site4) -> Iterator[Finding]:
     """DHCP has one sound reservation for each node that has no static address."""
-    for server in site.contents.dhcp:
+    for server in site.files.dhcp:
         yield from _clashes(server)
         # A known machine without a fixed address gets its lease from a pool that is closed to strangers.
         has_known_taker = any(each.mac and not each.address for each in server.reservations)
@@ -139,26 +142,26 @@ def dhcp(site: Site4) -> Iterator[Finding]:
             yield from _reservation(site, server, reservation, pools)
     if not has_own_nodes(site):
         return
-    if any(problem.partial for server in site.contents.dhcp for problem in server.problems):
-        raise NotSeen("The DHCP configuration could not be read in full.", "boot.file")
+    if any(problem.partial for server in site.files.dhcp for problem in server.problems):
+        raise MissingEvidence("The DHCP configuration could not be read in full.", "boot.file")
     if unserved := [node for node in site.nodes if not naming.offers(site, node)]:
         is_the_way = any(naming.reservations(site, node) for node in site.nodes)  # else they may be typed in at boot
-        has_pool = any(server.ranges for server in site.contents.dhcp)
-        yield fault(
+        has_pool = any(server.ranges for server in site.files.dhcp)
+        yield fail_or_warn(
             f"DHCP has no reservation for {listing(unserved)}, and no boot entry gives a static address. "
             f"Such a machine gets {'an address that DNS and the balancer do not know' if has_pool else 'no address'}.",
             "Add a reservation with its MAC address, its address and its name.",
-            [line for node in unserved for line in node.places[:1]],
+            [line for node in unserved for line in node.locations[:1]],
             fatal=is_the_way and _is_needed(site, unserved),
             hosts=map(str, unserved),
         )
-    offered = [offer.place for node in site.nodes for offer in naming.offers(site, node)]
+    offered = [offer.location for node in site.nodes for offer in naming.offers(site, node)]
     yield passed("Each node has a reservation or a static address.", offered)
 
 
 def _is_needed(site: Site4, unserved: list[Node]) -> bool:
     """The install completes without a worker that only the files name, if enough others come up."""
-    if site.given.nodes or any(node.role != "worker" for node in unserved):
+    if site.options.nodes or any(node.role != "worker" for node in unserved):
         return True
     wanted = max(1, meaning.worker_count(site.known_config) if site.known_config else 0)
     return len(site.with_role("worker")) - len(unserved) < wanted and any(map(site.is_sure_to_boot, unserved))
@@ -173,29 +176,29 @@ def _clashes(server: Dhcp) -> Iterator[Finding]:
             roles = [role_in_name(each.hostname or each.label) for each in group]
             names = {each.hostname or each.label for each in group}
             if value and len(names) > 1 and any(roles):
-                yield fault(
+                yield fail_or_warn(
                     f"The DHCP reservations {listing(each.label for each in group)} have the same {what}, {value}.",
                     "Give each machine its own.",
-                    [each.place for each in group],
+                    [each.location for each in group],
                     fatal=not may_take_turns(roles),
                 )
 
 
 def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: list[list[str]]) -> Iterator[Finding]:
-    text, place = reservation.address, [reservation.place]
+    text, location = reservation.address, [reservation.location]
     if not text or not (role_in_name(reservation.hostname or reservation.label) or site.nodes_at(text)):
         return
     if not is_address(text):
         if site.is_unresolved(text):
-            yield fault("A fixed address does not resolve, so DHCP offers none.", "Write the address.", place)
+            yield fail("A fixed address does not resolve, so DHCP offers none.", "Write the address.", location)
     elif server.subnets and not any(overlaps(subnet, text) for subnet in server.subnets):
         message = f"A reserved address is outside the subnet {listing(server.subnets)}, so DHCP never offers it."
-        yield fault(message, "Correct the address, or declare its subnet.", place)
+        yield fail(message, "Correct the address, or declare its subnet.", location)
     elif server.program == "dhcpd" and any(_is_between(text, *ends) for ends in pools):  # dnsmasq keeps it free
         message = "A reserved address is inside a dynamic range, so dhcpd may lease it to another machine."
-        yield risk(message, "Narrow the range, or put it in a pool with `deny unknown-clients;`.", place)
+        yield warn(message, "Narrow the range, or put it in a pool with `deny unknown-clients;`.", location)
     else:
-        yield passed("No two of the nodes' reservations clash.", place)
+        yield passed("No two of the nodes' reservations clash.", location)
 
 
 def _is_between(text: str, first: str, last: str) -> bool:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from ....evidence.network import Fetched
 from ....knowledge.site4 import SERVICES
-from ....model.finding import Finding, NotSeen, Status, fault, passed
+from ....model.finding import Finding, MissingEvidence, Status, fail, fail_or_warn, passed
 from ....model.names import url_host
 from ....model.openshift4 import boot, netboot
 from ....model.openshift4.naming import is_localhost
-from ....evidence.network import Fetched
 from ....model.openshift4.site import Site4, not_given
 from ....model.openshift4.urls import BootUrl, boot_urls
 from ....readers.addresses import is_loopback
-from ....readers.source import Line
 from ....readers.load_balancer.source_rules import REFUSE
+from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
@@ -35,35 +35,38 @@ def _is_url(text: str) -> bool:
     return bool(url_host(text)) and text.partition(":")[0].lower() in ("http", "https", "tftp", "s3", "gs")
 
 
-@check("boot.url", SITE4, applies=lambda site: site.boot_entries or site.given.ignition_url)
+@check("boot.url", SITE4, applies=lambda site: site.boot_entries or site.options.ignition_url)
 def url(site: Site4) -> Iterator[Finding]:
     """Each URL is whole, and leads to a web server that a node can find."""
     for entry in site.boot_entries:
         for name in (boot.IGNITION_URL, boot.LIVE_IGNITION_URL, boot.ROOTFS_URL, boot.IMAGE_URL):
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
-                yield fault(
+                yield fail(
                     f'{name} is "{value}", which is not a URL. {_STALLS}',
                     "Write http://SERVER:PORT/FILE.",
-                    [entry.place],
+                    [entry.location],
                 )
     for each in boot_urls(site):
-        host, place = url_host(each.url), [each.place]
+        host, location = url_host(each.url), [each.location]
         addresses = site.addresses_of(host)
         if is_localhost(host) or is_loopback(host):
             message = f"A URL names {host}, which on a booting machine is that machine."
-            yield fault(
-                message, "Write the web server's address on the nodes' network.", place, fatal=bool(each.place.file)
+            yield fail_or_warn(
+                message,
+                "Write the web server's address on the nodes' network.",
+                location,
+                fatal=bool(each.location.file),
             )
         elif site.is_unresolved(host):
             message = f"The web server's name {host} does not resolve for the nodes. {_STALLS}"
-            yield fault(message, "Add its record, or write its address.", place, fatal="." in host)
+            yield fail_or_warn(message, "Add its record, or write its address.", location, fatal="." in host)
         elif not addresses:
-            yield not_looked_up(f"the web server {host}", place)
+            yield not_looked_up(f"the web server {host}", location)
         elif port := _balanced_port(site, each, addresses):
             message = f"A URL names port {port} of {host}, which the balancer passes on to the routers. {_STALLS}"
-            yield fault(message, "Serve the files on another port, such as 8080.", place)
+            yield fail(message, "Serve the files on another port, such as 8080.", location)
         else:
-            yield passed("Each URL is whole, and its server has an address.", [each.place._replace(text=each.url)])
+            yield passed("Each URL is whole, and its server has an address.", [each.location._replace(text=each.url)])
 
 
 def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
@@ -72,7 +75,7 @@ def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
     for service in (service for service in SERVICES if service.port == port and not service.is_control_plane):
         takes_all = [frontend for frontend in site.frontends(service) if len(frontend.pools) == 1]
         is_served = each.url in site.network.fetched and site.network.fetched[each.url].status == 200
-        if takes_all and not is_served and set(addresses).intersection(site.entrance_addresses(*service.entrances)):
+        if takes_all and not is_served and set(addresses).intersection(site.endpoint_addresses(*service.endpoints)):
             return service.port
     return 0
 
@@ -84,29 +87,29 @@ def download(site: Site4) -> Iterator[Finding]:
     urls = boot_urls(site)
     if not urls:
         raise not_given("URL of an Ignition file or image was", "ignition_url")
-    by_tftp = {file.place for file in netboot.tftp_files(site)}
+    by_tftp = {file.location for file in netboot.tftp_files(site)}
     faults: dict[tuple[Status, str, str], list[tuple[BootUrl, Fetched]]] = {}
     served = []
     for each in urls:
         fetched = site.network.fetched.get(each.url)
-        if each.url.startswith("tftp:") and each.kind in ("kernel", "initramfs") and each.place in by_tftp:
+        if each.url.startswith("tftp:") and each.kind in ("kernel", "initramfs") and each.location in by_tftp:
             continue  # boot.tftp has asked for it
         if fetched is None or fetched.outcome == "metadata":
             reason = "A URL was not tried: it has a variable in it, is not HTTP, or is at a cloud's metadata address."
-            yield NotSeen(reason, evidence=[each.place]).finding
+            yield MissingEvidence(reason, evidence=[each.location]).finding
         elif not fetched.status:
             yield _no_answer(each, fetched)
         elif fetched.status == 403 and (rule := _rule_against_itself(site, each)):
             reason = "The web server's source rules keep out its own machine, so its files were not checked."
-            yield NotSeen(reason, evidence=[rule], fix="Let the machine's own address in too.").finding
+            yield MissingEvidence(reason, evidence=[rule], fix="Let the machine's own address in too.").finding
         elif verdict := _verdict(site, each, fetched):
             faults.setdefault(verdict, []).append((each, fetched))
         else:
             served.append((each, fetched))
     for (status, message, fix), group in faults.items():
         files = listing(f"the {each.kind} {each.url}" for each, _ in group)
-        lines = [line for each, fetched in group for line in (each.place, _status_line(each, fetched))]
-        yield fault(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
+        lines = [line for each, fetched in group for line in (each.location, _status_line(each, fetched))]
+        yield fail_or_warn(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
     claim = f"The web server has each {listing(each.kind for each, _ in served)} that a URL names."
     if any(site.helper_holds(fetched.address) for _, fetched in served):
         claim += " It was asked from its own machine, which does not show that it answers the nodes."
@@ -115,7 +118,7 @@ def download(site: Site4) -> Iterator[Finding]:
 
 def _rule_against_itself(site: Site4, each: BootUrl) -> Line | None:
     own = (one for access in site.network.running.web if access.url == each.url for one in own_outcomes(site, access))
-    return next((outcome.rule.place for outcome in own if outcome.rule and outcome.action == REFUSE), None)
+    return next((outcome.rule.location for outcome in own if outcome.rule and outcome.action == REFUSE), None)
 
 
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
@@ -127,8 +130,10 @@ def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
     elif fetched.outcome == "unresolved":
         said = f"The name of the web server {server} does not resolve"
     else:
-        return NotSeen(f"The call to the web server {server} was not made in time.", evidence=[each.place]).finding
-    return fault(f"{said}. {_STALLS}", "Start the web server and open its port, or correct the URL.", [each.place])
+        return MissingEvidence(
+            f"The call to the web server {server} was not made in time.", evidence=[each.location]
+        ).finding
+    return fail(f"{said}. {_STALLS}", "Start the web server and open its port, or correct the URL.", [each.location])
 
 
 def _status_line(each: BootUrl, fetched: Fetched) -> Line:

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ....knowledge.site4 import role_in_name
 from ....model.derived import once_per_site
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.names import short
 from ....model.openshift4 import boot
 from ....model.openshift4.site import Site4, not_given
@@ -27,15 +27,15 @@ _PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk
 
 
 def require_boot_files(site: Site4) -> None:
-    if not site.given.boot_files:
+    if not site.options.boot_files:
         raise not_given("boot files were", "boot_files")
     site.require_files()
 
 
 def has_entries(site: Site4) -> bool:
     require_boot_files(site)
-    if not site.boot_entries and site.contents.boot_problems:
-        raise NotSeen("No boot entry could be read.", "boot.file")
+    if not site.boot_entries and site.files.boot_problems:
+        raise MissingEvidence("No boot entry could be read.", "boot.file")
     return bool(site.boot_entries)
 
 
@@ -44,14 +44,16 @@ def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Findin
     for entry in site.boot_entries:
         findings = list(rule(site, entry))
         if any(each.is_fault for each in findings) and boot.has_unknown_arguments(entry):
-            yield NotSeen("An entry takes arguments from a variable that is set at boot.", None, [entry.place]).finding
+            yield MissingEvidence(
+                "An entry takes arguments from a variable that is set at boot.", None, [entry.location]
+            ).finding
         else:
             yield from findings
 
 
 def seen_in(entry: BootEntry, text: str) -> list[Line]:
     """What differs between entries, so that one fault in many of them is one finding."""
-    return [entry.place._replace(text=f"{entry.place.text}: {text}")]
+    return [entry.location._replace(text=f"{entry.location.text}: {text}")]
 
 
 def _misspelling(entry: BootEntry, argument: str) -> str:
@@ -68,11 +70,11 @@ def _is_customised(entry: BootEntry) -> bool:
 @check("boot.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """The boot and DHCP files can be read, and have none of the mistakes in syntax that are looked for."""
-    contents = site.contents
+    contents = site.files
     if not contents.dhcp:  # dnsmasq's may come with the DNS files
         require_boot_files(site)
     yield from file_faults([*contents.boot_problems, *(p for dhcp in contents.dhcp for p in dhcp.problems)])
-    menus = Counter(entry.place.file for entry in contents.boot_entries)
+    menus = Counter(entry.location.file for entry in contents.boot_entries)
     read = [Line(f"boot entries: {count}", file) for file, count in menus.items()]
     read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in contents.dhcp]
     yield passed("These files were read, and no mistake in their syntax was found.", read)
@@ -80,16 +82,16 @@ def file(site: Site4) -> Iterator[Finding]:
 
 @once_per_site
 def _entries_per_file(site: Site4) -> Counter[str | None]:
-    return Counter(entry.place.file for entry in site.boot_entries)
+    return Counter(entry.location.file for entry in site.boot_entries)
 
 
 def _role_of(site: Site4, entry: BootEntry) -> str:
     ip = boot.static_ip(entry)
-    listed = [node.role for node in site.nodes_at(ip.address)] if ip.address and site.given.nodes else []
+    listed = [node.role for node in site.nodes_at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
-    hints += [role_in_name(each.hostname or each.label) for each in site.contents.reservations_for(entry)]
-    if _entries_per_file(site)[entry.place.file] == 1:
-        hints.append(role_in_name(PurePosixPath(entry.place.file or "").name))
+    hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(boot.mac_of(entry))]
+    if _entries_per_file(site)[entry.location.file] == 1:
+        hints.append(role_in_name(PurePosixPath(entry.location.file or "").name))
     return next(filter(None, hints), "")
 
 
@@ -98,15 +100,15 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names the Ignition file of that machine's role."""
     url, role = boot.ignition_url(entry), _role_of(site, entry)
     if boot.installs(entry) and not entry.value(boot.IGNITION_URL):
-        yield fault(
+        yield fail_or_warn(
             f"An entry has no {boot.IGNITION_URL}, so its machine gets no configuration and joins no cluster."
             f"{_misspelling(entry, boot.IGNITION_URL)}",
             f"Add {boot.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
-            [entry.place],
+            [entry.location],
             fatal=not _is_customised(entry),
         )
     elif role and boot.role_of_file(url) not in ("", role) and not site.is_single_node:
-        yield fault(
+        yield fail(
             f"An entry for a {role} machine fetches the Ignition file of a {boot.role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
             seen_in(entry, boot.file_name(url)),
@@ -120,7 +122,7 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry has the images of its release: a rootfs from 4.6 on, a disk image before."""
-    minors, place = site.release.minors, [entry.place]
+    minors, location = site.release.minors, [entry.location]
     has_rootfs = entry.value(boot.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
     is_old_style = bool(entry.value(boot.IMAGE_URL)) and "live" not in entry.kernel
     if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs held the rootfs
@@ -131,17 +133,17 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             message = (
                 f"An entry lacks {listing(lacking)}, so the installer image of {minors} writes nothing to the disk."
             )
-            yield fault(message, f"Add coreos.inst=yes and {boot.IMAGE_URL}=http://SERVER/METAL.raw.gz.", place)
+            yield fail(message, f"Add coreos.inst=yes and {boot.IMAGE_URL}=http://SERVER/METAL.raw.gz.", location)
     elif INSTALLER_IMAGES.covers(minors):
         if not entry.value(boot.IMAGE_URL) and entry.value(boot.ROOTFS_URL):
             message = f"An entry installs a live image, which cannot read the Ignition spec 2 of OpenShift {minors}."
-            yield risk(message, "Boot the installer kernel, initramfs and disk image of that release.", place)
+            yield warn(message, "Boot the installer kernel, initramfs and disk image of that release.", location)
     elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
-        yield fault(
+        yield fail_or_warn(
             f"An entry gives no rootfs, by {boot.ROOTFS_URL} or as a second initrd. "
             f"The machine stops in an emergency shell.{_misspelling(entry, boot.ROOTFS_URL)}",
             f"Boot the live kernel and initramfs, and add {boot.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
-            place,
+            location,
             fatal=boot.installs(entry) or bool(boot.ignition_url(entry)),
         )
     if image := entry.value(boot.ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(boot.IMAGE_URL):
@@ -151,24 +153,24 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry names an initramfs. Images named after a version are of one build, no newer than the release."""
-    place, names = [entry.place], [entry.kernel, *entry.initrds, entry.value(boot.ROOTFS_URL)]
+    location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(boot.ROOTFS_URL)]
     found = [match for name in names if (match := _IMAGE_VERSION.search(boot.file_name(name)))]
     if not entry.initrds:
-        yield fault("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", place)
+        yield fail("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
         message = (
             f"An entry mixes images of {listing(match[1] for match in found)}. The machine stops in the initramfs."
         )
-        yield fault(message, "Take kernel, initramfs and rootfs from one build.", place)
+        yield fail(message, "Take kernel, initramfs and rootfs from one build.", location)
     elif found and int(found[0][2]) > site.release.minors.last and not site.release.newer:
         message = f"The boot images are of {found[0][1]}, which is newer than the release {site.release.minors}."
-        yield risk(message, "Use the images that `openshift-install coreos print-stream-json` names.", place)
+        yield warn(message, "Use the images that `openshift-install coreos print-stream-json` names.", location)
     asked = [name for value in entry.values("initrd") for name in value.split(",") if "$" not in name]
     if entry.loader == "iPXE" and (unloaded := [name for name in asked if name not in entry.loaded_names]):
         message = (
             f"initrd={listing(unloaded)} names no image that the script loads. Under UEFI the kernel does not find it."
         )
-        yield risk(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", place)
+        yield warn(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
     yield passed(
         "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(boot.file_name, names[:2])))
     )
@@ -180,22 +182,22 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names a whole disk."""
-    device, place = entry.value(boot.INSTALL_DISK), [entry.place]
+    device, location = entry.value(boot.INSTALL_DISK), [entry.location]
     if boot.installs(entry) and not device:
-        yield fault(
+        yield fail_or_warn(
             f"An entry has no {boot.INSTALL_DISK}, so nothing is installed.{_misspelling(entry, boot.INSTALL_DISK)}",
             f"Add {boot.INSTALL_DISK}=/dev/sda, or whatever the machine's disk is: vda on KVM, nvme0n1 for NVMe.",
-            place,
+            location,
             fatal=not _is_customised(entry),
         )
     elif _PARTITION.fullmatch(device):
-        yield fault(
-            f"{boot.INSTALL_DISK} is {device}, which is not a whole disk.", "Name the disk, such as /dev/sda.", place
+        yield fail(
+            f"{boot.INSTALL_DISK} is {device}, which is not a whole disk.", "Name the disk, such as /dev/sda.", location
         )
     elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
         message = f"The installer image of {site.release.minors} puts /dev/ in front of {device} by itself."
-        yield risk(message, f"Write {boot.INSTALL_DISK}={device.removeprefix('/dev/')}.", place)
+        yield warn(message, f"Write {boot.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
-        yield NotSeen("An entry takes its disk from a variable that is set at boot.", None, place).finding
+        yield MissingEvidence("An entry takes its disk from a variable that is set at boot.", None, location).finding
     elif device:
         yield passed("Each entry that installs names a disk, and not a partition.", seen_in(entry, device))

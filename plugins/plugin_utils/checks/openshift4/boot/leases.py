@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ....model.finding import Finding, NotSeen, fault, passed
+from ....model.finding import Finding, MissingEvidence, fail, passed
 from ....model.openshift4 import boot, leases, naming, netboot
 from ....model.openshift4.leases import Lease
 from ....model.openshift4.site import Site4
@@ -22,7 +22,7 @@ _PROXY_DHCP_PORT = 4011
 
 
 def _flaw(message: str, fix: str, seen: list[Line], *, is_certain: bool) -> Finding:
-    return fault(message, fix, seen) if is_certain else NotSeen(message, None, seen, fix).finding
+    return fail(message, fix, seen) if is_certain else MissingEvidence(message, None, seen, fix).finding
 
 
 def _is_whole(site: Site4, lease: Lease) -> bool:
@@ -39,13 +39,13 @@ def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
     if lease.server.program != "dnsmasq" or any(each.shares_networks or each.is_proxy for each in parts):
         return
     if serving := [each for each in ranges if overlaps(each.subnet, address) or overlaps(lease.link, each.first)]:
-        yield passed("dnsmasq has a range on the subnet of these nodes.", [serving[0].place])
+        yield passed("dnsmasq has a range on the subnet of these nodes.", [serving[0].location])
     elif lease.link or (ranges and all(each.subnet for each in ranges)):
         yield _flaw(
             "dnsmasq has no dhcp-range on the nodes' subnet, so it ignores their reservations. They get no address.",
             "Correct the range, or add dhcp-range=NETWORK,static,NETMASK for that subnet. If another file has it, "
             "give the main dnsmasq.conf.",
-            [*(each.place for each in ranges), lease.reservation.place],
+            [*(each.location for each in ranges), lease.reservation.location],
             is_certain=_is_whole(site, lease),
         )
 
@@ -54,7 +54,7 @@ def _booting(_site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(BOOTING)
     if options and not any(each.values for each in options) and not options[0].is_conditional:
         message = "dhcpd is set to deny these nodes a lease, so they get no address."
-        yield fault(message, "Delete the statement, or add `allow booting;` to each node's host.", [options[0].place])
+        yield fail(message, "Delete the statement, or add `allow booting;` to each node's host.", [options[0].location])
 
 
 def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
@@ -63,12 +63,12 @@ def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
     if not networks or not values or not all(map(is_address, values)):
         return
     if near := [e for e in options if any(v == _ITS_OWN or overlaps(n, v) for v in e.values for n in networks)]:
-        yield passed("DHCP names a gateway in the subnet of these nodes.", [near[0].place])
+        yield passed("DHCP names a gateway in the subnet of these nodes.", [near[0].location])
     elif not options[0].is_conditional:
         yield _flaw(
             f"DHCP names the gateway {values[0]}, which is outside the nodes' subnet. They reach no other network.",
             "Name the router's address in that subnet.",
-            [options[0].place],
+            [options[0].location],
             is_certain=_is_whole(site, lease) and not lease.server.shares_networks,
         )
 
@@ -77,12 +77,12 @@ def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(NAME_SERVER)
     if naming_one := [each for each in options if each.values]:
         if not naming_one[0].is_conditional:
-            yield passed("DHCP gives these nodes a name server.", [naming_one[0].place])
+            yield passed("DHCP gives these nodes a name server.", [naming_one[0].location])
         return
-    seen = [each.place for each in options if not each.is_conditional]
+    seen = [each.location for each in options if not each.is_conditional]
     if lease.server.program == "dnsmasq":  # it names itself, unless it serves no DNS
         ports = [config.options.get("port") for config in leases.dnsmasq_configs(site)]
-        seen += [port.place for port in ports if port and port.value == "0" and len(ports) == 1]
+        seen += [port.location for port in ports if port and port.value == "0" and len(ports) == 1]
         is_lacking, fix = bool(seen), "Add dhcp-option=option:dns-server,ADDRESS."
     else:  # a file of hosts alone is part of another
         is_lacking, fix = bool(lease.subnet), "Add `option domain-name-servers ADDRESS;` to their subnet."
@@ -90,8 +90,8 @@ def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
         yield _flaw(
             'DHCP gives these nodes no name server, and no boot entry has nameserver=. They loop on "lookup api-int".',
             f"{fix} If they get one in another way, such as from an ISO image, skip boot.lease.",
-            seen or [lease.reservation.place],
-            is_certain=bool(site.boot_entries) and not site.given.nameservers and _is_whole(site, lease),
+            seen or [lease.reservation.location],
+            is_certain=bool(site.boot_entries) and not site.options.nameservers and _is_whole(site, lease),
         )
 
 
@@ -99,14 +99,14 @@ def _boot_file(site: Site4, lease: Lease) -> Iterator[Finding]:
     if not lease.subnet or not (entries := netboot.network_menus(site)):
         return
     if named := [each for each in lease.of_kind(FILE) if each.values]:
-        yield passed("DHCP names a boot file for these nodes.", [named[0].place])
-    elif not any(each.boot_files for each in site.contents.dhcp if each is not lease.server) and not _has_proxy(site):
+        yield passed("DHCP names a boot file for these nodes.", [named[0].location])
+    elif not any(each.boot_files for each in site.files.dhcp if each is not lease.server) and not _has_proxy(site):
         line = 'filename "LOADER";' if lease.server.program == "dhcpd" else "dhcp-boot=LOADER"
         yield _flaw(
             "Menus for a network boot are given, but DHCP names no boot file for these nodes. "
             "Unless a proxyDHCP server does, they do not boot from the network.",
             f"Add `{line}`, with a loader such as pxelinux.0. If another server names it, give its configuration too.",
-            [entries[0].place, lease.reservation.place],
+            [entries[0].location, lease.reservation.location],
             is_certain=False,
         )
 
@@ -116,13 +116,13 @@ def _has_proxy(site: Site4) -> bool:
     return bool(site.helper and is_listed and any(e.port == _PROXY_DHCP_PORT for e in site.helper.survey.listeners))
 
 
-@check("boot.lease", SITE4, applies=lambda site: site.contents.dhcp and has_own_nodes(site))
+@check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and has_own_nodes(site))
 def lease(site: Site4) -> Iterator[Finding]:
     """DHCP serves each reserved node, with a name server, no gateway outside its subnet, and for PXE a boot file."""
     if not leases.leases(site):
         return
-    if any(problem.partial for server in site.contents.dhcp for problem in server.problems):
-        raise NotSeen("The DHCP configuration could not be read in full.", "boot.file")
+    if any(problem.partial for server in site.files.dhcp for problem in server.problems):
+        raise MissingEvidence("The DHCP configuration could not be read in full.", "boot.file")
     for each in leases.leases(site):
         rules: list[Callable[[Site4, Lease], Iterator[Finding]]] = [_range, _booting, _boot_file]
         if not naming.static_entries(site, each.node):  # else the lease serves only the firmware

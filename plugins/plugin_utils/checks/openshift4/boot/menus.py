@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ....model.finding import Finding, NotSeen, fault, passed
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ....model.host import Host
 from ....model.openshift4 import boot, helper, menus, netboot
 from ....model.openshift4.menus import DENIED, EMPTY, SENT, SILENT, Search
@@ -44,7 +44,9 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
     searches = menus.searches(site, site.network.tftp)
     if silent := [each for each in searches if SILENT in _outcomes(site, each)]:
         reason = "The TFTP server did not answer each request for a menu or a module."
-        raise NotSeen(reason, None, [silent[0].loader.place], "Look in its log for the reason, and run this again.")
+        raise MissingEvidence(
+            reason, None, [silent[0].loader.location], "Look in its log for the reason, and run this again."
+        )
     yield from _files(site, host, [each for each in searches if not each.node])
     by_node: dict[str, list[Search]] = {}
     for each in (each for each in searches if each.node):
@@ -63,11 +65,11 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
             yield passed(claim, [_seen(site, host, each) for each in sent])
     if denied:
         message = f"The TFTP server may not read the boot menu of {listing(str(each.node) for each in denied)}."
-        yield fault(f"{message} Such a machine does not install.", _CHMOD, [_seen(site, host, each) for each in denied])
+        yield fail(f"{message} Such a machine does not install.", _CHMOD, [_seen(site, host, each) for each in denied])
     if lacking:
         yield _no_menu(site, host, lacking)
     if strange:
-        yield NotSeen(
+        yield MissingEvidence(
             f"The menu that the TFTP server sends to {listing(str(each.node) for each in strange)} is not among "
             "those with an entry for CoreOS, which are each named after another MAC address.",
             None,
@@ -77,7 +79,9 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
 
 
 def _evidence(site: Site4, host: Host, searches: list[Search]) -> list[Line]:
-    return [line for each in searches if each.reservation for line in (each.reservation.place, _seen(site, host, each))]
+    return [
+        line for each in searches if each.reservation for line in (each.reservation.location, _seen(site, host, each))
+    ]
 
 
 def _is_strange(site: Site4, search: Search) -> bool:
@@ -98,13 +102,17 @@ def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:
     seen, searched = _evidence(site, host, searches), {each.loader.paths[0] for each in searches}
     doubts = [
         *(not netboot.is_syslinux(name) for name in searched),  # GRUB's folder is built into it
-        *(file.name not in searched for dhcp in site.contents.dhcp for file in dhcp.boot_files),
-        *(bool(_BY_UUID.search(entry.place.file or "")) for entry in site.boot_entries),
+        *(file.name not in searched for dhcp in site.files.dhcp for file in dhcp.boot_files),
+        *(bool(_BY_UUID.search(entry.location.file or "")) for entry in site.boot_entries),
         *(each.reservation is None or not each.reservation.address for each in searches),
     ]
     if any(doubts):
-        return NotSeen(message, None, seen, f"{fix} If the machine finds it another way, skip boot.menu.").finding
-    return fault(message, fix, seen, fatal=any(each.node and site.is_sure_to_boot(each.node) for each in searches))
+        return MissingEvidence(
+            message, None, seen, f"{fix} If the machine finds it another way, skip boot.menu."
+        ).finding
+    return fail_or_warn(
+        message, fix, seen, fatal=any(each.node and site.is_sure_to_boot(each.node) for each in searches)
+    )
 
 
 def _files(site: Site4, host: Host, searches: list[Search]) -> Iterator[Finding]:
@@ -118,12 +126,14 @@ def _files(site: Site4, host: Host, searches: list[Search]) -> Iterator[Finding]
         message = f"The TFTP server does not send {listing(each.paths[0] for each in group)}"
         copy = "Copy each file to that path under the TFTP server's folder. Modules are in /usr/share/syslinux."
         fix = _CHMOD if any(_path(site, each, DENIED) for each in group) else copy
-        seen = [group[0].loader.place, *(_seen(site, host, each) for each in group)]
+        seen = [group[0].loader.location, *(_seen(site, host, each) for each in group)]
         if group is certain:
-            is_only_loader = len({file.name for dhcp in site.contents.dhcp for file in dhcp.boot_files}) == 1
-            yield fault(f"{message}, without which PXELINUX stops before its menu.", fix, seen, fatal=is_only_loader)
+            is_only_loader = len({file.name for dhcp in site.files.dhcp for file in dhcp.boot_files}) == 1
+            yield fail_or_warn(
+                f"{message}, without which PXELINUX stops before its menu.", fix, seen, fatal=is_only_loader
+            )
         else:
             message += ", which PXELINUX needs from release 5 on. The boot loader does not tell its release."
-            yield NotSeen(message, None, seen, f"{fix} With release 4, skip boot.menu.").finding
+            yield MissingEvidence(message, None, seen, f"{fix} With release 4, skip boot.menu.").finding
     claim = "The TFTP server sends these files, which PXELINUX loads."
     yield passed(claim, [_seen(site, host, each) for each in searches if each not in lacking])

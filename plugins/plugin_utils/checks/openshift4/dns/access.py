@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ....model.openshift4.dns_access import NameServer, own_name_servers, running
 from ....model.openshift4.dns_gates import Gate, zone_for
 from ....model.openshift4.site import Site4, not_given
@@ -46,7 +46,7 @@ def access(site: Site4) -> Iterator[Finding]:
     own = own_name_servers(site)
     in_use = running(site) if own else []
     files = {server.config.file for server in in_use}
-    given = [NameServer(site, config) for config in site.contents.name_servers if config.file not in files]
+    given = [NameServer(site, config) for config in site.files.name_servers if config.file not in files]
     if in_use:
         findings = [finding for server in in_use for finding in _judge(site, server)]
         yield from findings
@@ -58,18 +58,18 @@ def access(site: Site4) -> Iterator[Finding]:
     elif given:
         yield from (finding for server in given for finding in _judge(site, server))
     elif own:
-        raise NotSeen(
+        raise MissingEvidence(
             f"The name server {listing(own)} is this host, so its answers here do not show that it answers the nodes. "
             "The configuration of a running BIND or dnsmasq could not be read.",
             fix=f"Run as root. Or: {_GIVE_IT} Or ask from another host, with shiftready_vantage.",
         )
-    elif site.offline and site.contents.dns:  # online, another machine's server has answered for itself
+    elif site.offline and site.files.dns:  # online, another machine's server has answered for itself
         raise not_given("named.conf or dnsmasq.conf was", "dns_files")
 
 
 def is_shut_out(site: Site4, server: NameServer) -> bool:
     """Whether dns.access fails for the server."""
-    return site.asked.wants("dns.access") and any(finding.status == "fail" for finding in _judge(site, server))
+    return site.run_options.wants("dns.access") and any(finding.status == "fail" for finding in _judge(site, server))
 
 
 def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
@@ -77,9 +77,9 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
     examined: dict[Line, None] = {}
     stops: dict[tuple[object, ...], _Stop] = {}
     for address, client, gate in server.queries():
-        examined[gate.setting.place] = None
+        examined[gate.setting.location] = None
         if not gate.is_open:
-            stop = stops.setdefault((gate.setting.place, gate.setting.option, gate.is_open), _Stop(gate.setting))
+            stop = stops.setdefault((gate.setting.location, gate.setting.option, gate.is_open), _Stop(gate.setting))
             stop.gates.append(gate)
             stop.addresses |= dict.fromkeys(filter(None, [address]))
             stop.clients |= dict.fromkeys(filter(None, [client]))
@@ -93,9 +93,11 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
         elif not unread:
             yield _undecided(server, stop)
     if unread:
-        yield NotSeen(f"A part of the configuration in {config.file} was not read.", None, unread, _GIVE_IT).finding
+        yield MissingEvidence(
+            f"A part of the configuration in {config.file} was not read.", None, unread, _GIVE_IT
+        ).finding
     elif config.program == "BIND" and not server.names:
-        yield NotSeen("The cluster's domain is not known.", fix="Set shiftready_cluster_domain.").finding
+        yield MissingEvidence("The cluster's domain is not known.", fix="Set shiftready_cluster_domain.").finding
     elif config.program == "BIND" and not config.pid:
         yield from _undeclared(site, config)
     where = f"at {listing(server.addresses)}" if server.addresses else "on more than loopback"
@@ -109,10 +111,10 @@ def _undeclared(site: Site4, config: NameServerConfig) -> Iterator[Finding]:
     """Only a warning, as the zone file may be that of a server to which this one forwards."""
     if any(view.unread or zone_for(view, site.known_domain) for view in config.views):
         return
-    for zone in (each for each in site.contents.dns if each.program == "BIND"):
+    for zone in (each for each in site.files.dns if each.program == "BIND"):
         if is_under(site.known_domain, zone.zones[0]):
             statement = f'zone "{zone.zones[0]}" {{ type master; file "{PurePosixPath(zone.file).name}"; }};'
-            yield risk(
+            yield warn(
                 f"{config.file} declares no zone for {site.known_domain}, so this server does not load {zone.file}.",
                 f"Add `{statement}` to {config.file}, unless another server has the zone. Then restart named.",
                 [Line(f"no zone for {site.known_domain}", config.file)],
@@ -126,9 +128,9 @@ def _undecided(server: NameServer, stop: _Stop) -> Finding:
         fix = _GIVE_IT if unread else "Set shiftready_nodes, or look up a name from a host in the nodes' network."
     else:
         fix = "Run online on the name server, or name it in shiftready_vantage, so that its interfaces are known."
-    return NotSeen(
+    return MissingEvidence(
         f"Whether {server.config.program}'s {stop.setting.option} lets the nodes in cannot be told from what was seen.",
-        evidence=[stop.setting.place, *unread],
+        evidence=[stop.setting.location, *unread],
         fix=fix,
     ).finding
 
@@ -155,14 +157,14 @@ def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
     if names and all(name.endswith(".arpa") for name in names):
         is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may take their names."
     fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, stop)} Then restart {server.config.service}."
-    return fault(f"{said} {effect}", fix, [stop.setting.place], fatal=is_fatal)
+    return fail_or_warn(f"{said} {effect}", fix, [stop.setting.location], fatal=is_fatal)
 
 
 def _bind_fix(server: NameServer, stop: _Stop) -> str:
     setting, option = stop.setting, stop.setting.option
-    place, addresses = setting.place, list(stop.addresses) or ["any"]
+    location, addresses = setting.location, list(stop.addresses) or ["any"]
     if option == "view":
-        return f"Add the cluster's zone to the view at line {place.line} of {place.file}, or reorder the views."
+        return f"Add the cluster's zone to the view at line {location.line} of {location.file}, or reorder the views."
     if option in ("recursion", "port"):
         statement = "recursion yes;" if option == "recursion" else "port 53;"
     else:
@@ -174,9 +176,9 @@ def _bind_fix(server: NameServer, stop: _Stop) -> str:
         may_deny = option == "blackhole" or any(_may_deny(server, each) for each in kept)
         port = " port 53" * option.startswith("listen-on")
         statement = f"{option}{port} {braced([*new, *kept] if may_deny else [*kept, *new])};"
-    if not place.line or setting.port not in ("", "53"):
-        return f"Add `{statement}` to the options in {place.file}."
-    return f"Write `{statement}` in place of the statement at line {place.line} of {place.file}."
+    if not location.line or setting.port not in ("", "53"):
+        return f"Add `{statement}` to the options in {location.file}."
+    return f"Write `{statement}` in place of the statement at line {location.line} of {location.file}."
 
 
 def _may_deny(server: NameServer, element: Element) -> bool:
@@ -184,11 +186,11 @@ def _may_deny(server: NameServer, element: Element) -> bool:
 
 
 def _dnsmasq_fix(server: NameServer, stop: _Stop) -> str:
-    place = stop.setting.place
-    if stop.setting.option in ("port", "except-interface") or not place.line:
-        return f"Delete {place.text} from {place.file}."
+    location = stop.setting.location
+    if stop.setting.option in ("port", "except-interface") or not location.line:
+        return f"Delete {location.text} from {location.file}."
     if not server.addresses:
-        return f"In {place.file}, add a line listen-address= with the server's address on the nodes' network."
+        return f"In {location.file}, add a line listen-address= with the server's address on the nodes' network."
     # Alone, listen-address would take loopback away from this host's own lookups.
     loopback = ["127.0.0.1"] * (stop.setting.option == "local-service")
-    return f"Add the line `listen-address={','.join([*loopback, *server.addresses])}` to {place.file}."
+    return f"Add the line `listen-address={','.join([*loopback, *server.addresses])}` to {location.file}."

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.openshift4 import config as meaning
-from ....evidence.site_options import same_address
 from ....model.openshift4.site import Site4
+from ....model.openshift4.site_options import same_address
 from ....model.openshift4.views import Answer, View
 from ....readers.addresses import is_loopback
 from ....wording import listing
@@ -23,30 +23,26 @@ def _labels(site: Site4) -> tuple[str, ...]:
 
 
 def _answers(site: Site4, view: View) -> dict[str, Answer]:
-    return {label: view.addresses(site.entrance(label)) for label in _labels(site)}
+    return {label: view.addresses(site.endpoint(label)) for label in _labels(site)}
 
 
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
     name = f"{label}.{site.domain}"
     target = (
-        "the load balancer"
-        if site.needs_balancer or site.installer_makes_dns
-        else "its VIP"
-        if site.has_vips
-        else "the node"
+        "the load balancer" if site.needs_lb or site.installer_makes_dns else "its VIP" if site.has_vips else "the node"
     )
     fix = f"Add an A record for {name} that points at {target}."
     if label == API_INT and not site.stated_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
-    if zone := next((each for each in site.contents.dns if each.view and each.file in {x.file for x in lines}), None):
+    if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
         fix += f" BIND's view {zone.view} loads {zone.file}; if the nodes are to get another, correct match-clients."
     cause = "dns.final_dot" if name in (meant for _, _, meant in doubled(site)) else None
-    return fault(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
+    return fail_or_warn(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
 
 
 @check("dns.entrance", SITE4)
-def entrance(site: Site4) -> Iterator[Finding]:
+def endpoint(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
     if site.domain and not site.installer_makes_dns:
         yield from over_views(site, _made_by_admin)
@@ -54,7 +50,7 @@ def entrance(site: Site4) -> Iterator[Finding]:
         yield from (finding for view in judged for finding in _made_by_installer(site, view))
     elif site.is_private:
         names = listing(f"{label}.{site.domain}" for label in _labels(site))
-        raise NotSeen(
+        raise MissingEvidence(
             "The installer makes this private cluster's records, and they resolve only inside its network. "
             "A miss before the install or from outside proves nothing.",
             fix=f"Once the infrastructure stands, confirm {names} "
@@ -62,18 +58,18 @@ def entrance(site: Site4) -> Iterator[Finding]:
             "or give an export of the private zone in shiftready_dns_files.",
         )
     else:
-        raise NotSeen("The installer makes the records on this platform.", status="skipped")
+        raise MissingEvidence("The installer makes the records on this platform.", status="skipped")
 
 
 def _made_by_admin(site: Site4, view: View) -> Iterator[Finding]:
     answers = _answers(site, view)
     missing = {label: answer for label, answer in answers.items() if answer.is_missing}
-    records = (record for source in site.contents.dns for record in source.records)
-    elsewhere = {r.name.partition(".")[2]: r.place for r in records if r.name.startswith(f"{API_INT}.")}
-    elsewhere = {domain: place for domain, place in elsewhere.items() if not domain.startswith(f"{site.domain}.")}
+    records = (record for source in site.files.dns for record in source.records)
+    elsewhere = {r.name.partition(".")[2]: r.location for r in records if r.name.startswith(f"{API_INT}.")}
+    elsewhere = {domain: location for domain, location in elsewhere.items() if not domain.startswith(f"{site.domain}.")}
     if not any(answer.values for answer in answers.values()) and elsewhere and site.domain not in elsewhere:
-        typed = site.known_config.place("metadata.name", "baseDomain") if site.known_config else []
-        yield fault(
+        typed = site.known_config.location("metadata.name", "baseDomain") if site.known_config else []
+        yield fail(
             f"No name of the cluster {site.domain} resolves. The DNS files are for {listing(elsewhere)}. "
             f"{IF_UNRESOLVED[API]}",
             "Make metadata.name and baseDomain agree with DNS, or add this cluster's records.",
@@ -93,8 +89,8 @@ def _resolving(site: Site4, view: View, answers: dict[str, Answer]) -> Iterator[
 
 def _shows_installers_records(site: Site4, view: View) -> bool:
     """An export of the cluster's own zone, or a view from inside at a time when the records have been made."""
-    is_export = not view.is_live and any(site.domain in source.zones for source in site.contents.dns)
-    return is_export or bool(view.addresses(site.entrance(API_INT)).values)
+    is_export = not view.is_live and any(site.domain in source.zones for source in site.files.dns)
+    return is_export or bool(view.addresses(site.endpoint(API_INT)).values)
 
 
 def _made_by_installer(site: Site4, view: View) -> Iterator[Finding]:
@@ -113,32 +109,32 @@ def _is_admins(site: Site4) -> bool:
 
 
 @check("dns.entrance_target", SITE4, over=over_views, applies=_is_admins)
-def entrance_target(site: Site4, view: View) -> Iterator[Finding]:
+def endpoint_target(site: Site4, view: View) -> Iterator[Finding]:
     """They point at the VIPs or the single node, or else neither at loopback nor at one node of many."""
     answers = _answers(site, view)
     if not any(answer.values for answer in answers.values()):
-        yield NotSeen("None of the names resolves.", "dns.entrance").finding
+        yield MissingEvidence("None of the names resolves.", "dns.entrance").finding
         return
     for label, answer in answers.items():
         said = f"{label}.{site.domain} points at {listing(answer.values)}"
         if not answer.values:
-            yield NotSeen("Not all of the names resolve.", "dns.entrance").finding
+            yield MissingEvidence("Not all of the names resolve.", "dns.entrance").finding
         elif any(map(is_loopback, answer.values)):
-            yield fault(
+            yield fail(
                 f"{said}, which on every machine is that machine itself.", "Write the real address.", answer.lines
             )
         elif site.has_vips:
             vips = list(map(same_address, meaning.vips(site.config, "api" if label == API else "ingress")))
-            if vips and set(vips).isdisjoint(answer.values) and not site.needs_balancer:
+            if vips and set(vips).isdisjoint(answer.values) and not site.needs_lb:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
-                yield risk(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
+                yield warn(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
             is_vip = not set(vips).isdisjoint(answer.values)
             yield passed(f"{said}, its VIP." if is_vip else f"{said}, which is not loopback.", answer.lines)
-        elif site.needs_balancer:
-            yield from _past_the_balancer(site, label, said, answer)
+        elif site.needs_lb:
+            yield from _past_the_lb(site, label, said, answer)
         elif not any(map(site.nodes_at, answer.values)) and (own := _master_addresses(site)):
             fix = "Point it at the node, unless a load balancer at that address forwards to it."
-            yield risk(f"{said}, but the single node is at {listing(own)}.", fix, answer.lines)
+            yield warn(f"{said}, but the single node is at {listing(own)}.", fix, answer.lines)
         else:
             is_node = any(map(site.nodes_at, answer.values))
             yield passed(f"{said}, the node." if is_node else f"{said}, which is not loopback.", answer.lines)
@@ -148,9 +144,9 @@ def _master_addresses(site: Site4) -> list[str]:
     return [address for node in site.with_role("master") for address in site.node_addresses(node)]
 
 
-def _past_the_balancer(site: Site4, label: str, said: str, answer: Answer) -> Iterator[Finding]:
+def _past_the_lb(site: Site4, label: str, said: str, answer: Answer) -> Iterator[Finding]:
     # A balancer with a name like infra-1 may have been taken for a worker.
-    nodes = [n for address in answer.values for n in site.nodes_at(address) if site.given.nodes or n.role != "worker"]
+    nodes = [n for address in answer.values for n in site.nodes_at(address) if site.options.nodes or n.role != "worker"]
     if not nodes or (site.is_single_node and nodes[0].role == "master"):
         what = "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
         yield passed(f"{said}, which is {what}.", answer.lines)
@@ -166,7 +162,7 @@ def _past_the_balancer(site: Site4, label: str, said: str, answer: Answer) -> It
         if is_workable
         else "The install needs others behind that name."
     )
-    yield fault(
+    yield fail_or_warn(
         f"{said}, which is {listing(nodes)} and not a load balancer. {effect}",
         "Point it at the load balancer.",
         answer.lines,
@@ -177,14 +173,14 @@ def _past_the_balancer(site: Site4, label: str, said: str, answer: Answer) -> It
 @check("dns.routes", SITE4, over=over_views, applies=_is_admins)
 def routes(site: Site4, view: View) -> Iterator[Finding]:
     """The console's and the OAuth server's names follow the apps wildcard."""
-    wildcard = view.addresses(site.entrance(APPS))
+    wildcard = view.addresses(site.endpoint(APPS))
     if not wildcard.values:
-        yield NotSeen("The apps wildcard does not resolve.", "dns.entrance").finding
+        yield MissingEvidence("The apps wildcard does not resolve.", "dns.entrance").finding
         return
-    for name in (site.entrance(f"{route}.apps") for route in NEEDED_ROUTES):
+    for name in (site.endpoint(f"{route}.apps") for route in NEEDED_ROUTES):
         answer = view.addresses(name)
         if answer.is_missing or (answer.values and set(answer.values).isdisjoint(wildcard.values)):
-            yield fault(
+            yield fail_or_warn(
                 f"{name} gives {listing(answer.values) or 'no address'}, "
                 f"unlike the wildcard at {listing(wildcard.values)}. "
                 f"{IF_UNRESOLVED[APPS]}",
@@ -198,17 +194,17 @@ def routes(site: Site4, view: View) -> Iterator[Finding]:
             yield cannot_tell(name, view, answer)
 
 
-@check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.given.names)
+@check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.options.names)
 def required_name(site: Site4, view: View) -> Iterator[Finding]:
     """Each name that a task lists resolves, to the address that it gives."""
-    for name, wanted in site.given.names.items():
+    for name, wanted in site.options.names.items():
         answer = view.addresses(name.replace("*", site.made_up_label))
         if answer.is_missing:
-            yield fault(f"{name} does not resolve.", "Add its record.", answer.lines)
+            yield fail(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:
             yield cannot_tell(name, view, answer)
         elif wanted and not set(answer.values) <= set(map(same_address, wanted)):
-            yield fault(
+            yield fail(
                 f"{name} gives {listing(answer.values)}, not {listing(wanted, 'or')}.",
                 "Correct its record.",
                 answer.lines,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, role_in_name
-from ....model.finding import Finding, NotSeen, fault, passed
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ....model.names import short
 from ....model.openshift4.site import Site4, not_given
 from ....readers.dns.records import DnsData, Record, is_under
@@ -39,7 +39,7 @@ def _meant(site: Site4, zone: DnsData, name: str) -> str:
 
 def doubled(site: Site4) -> list[Doubled]:
     found = []
-    for zone in (source for source in site.contents.dns if source.program != "dnsmasq"):
+    for zone in (source for source in site.files.dns if source.program != "dnsmasq"):
         for record in zone.records:
             targets = [record.value.split()[-1]] if record.type in ("CNAME", "PTR", "SRV") and record.value else []
             found += [
@@ -51,21 +51,21 @@ def doubled(site: Site4) -> list[Doubled]:
 @check("dns.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """The DNS files can be read, and have none of the known faults for which BIND or dnsmasq refuses them."""
-    if not site.given.dns_files:
+    if not site.options.dns_files:
         raise not_given("DNS files were", "dns_files")
     site.require_files()
-    yield from file_faults([*site.contents.dns_problems, *(p for source in site.contents.dns for p in source.problems)])
+    yield from file_faults([*site.files.dns_problems, *(p for source in site.files.dns for p in source.problems)])
     read = [
-        *(Line(f"{len(each.records)} records for {each.program}", each.file) for each in site.contents.dns),
-        *(Line("configuration of BIND", each.file) for each in site.contents.name_servers if each.program == "BIND"),
+        *(Line(f"{len(each.records)} records for {each.program}", each.file) for each in site.files.dns),
+        *(Line("configuration of BIND", each.file) for each in site.files.name_servers if each.program == "BIND"),
     ]
-    if not read and not site.contents.dns_problems:
+    if not read and not site.files.dns_problems:
         fix = "Give the zone files with named.conf, or dnsmasq's configuration."
-        yield NotSeen("None of the given DNS files is one of BIND or dnsmasq.", fix=fix).finding
+        yield MissingEvidence("None of the given DNS files is one of BIND or dnsmasq.", fix=fix).finding
     yield passed("The DNS settings and records were read without a syntax error.", read)
 
 
-@check("dns.final_dot", SITE4, applies=lambda site: any(source.program != "dnsmasq" for source in site.contents.dns))
+@check("dns.final_dot", SITE4, applies=lambda site: any(source.program != "dnsmasq" for source in site.files.dns))
 def final_dot(site: Site4) -> Iterator[Finding]:
     """Full names in zone files end with a dot."""
     needed: list[Doubled] = []
@@ -80,14 +80,14 @@ def final_dot(site: Site4) -> Iterator[Finding]:
         is_made_up_for = name == record.name and bool(site.files_view.ask(meant, record.type).values)
         (needed if is_ours and not is_made_up_for else others).append(Doubled(record, name, meant))
     for group in filter(None, (needed, others)):
-        yield fault(
+        yield fail_or_warn(
             f"The final dot is missing after {listing(meant for _, _, meant in group)}, "
             f"so the zone's name is added again and the server knows {group[0].served} instead.",
             "End each full name with a dot, raise the serial and reload the zone.",
-            [record.place for record, _, _ in group],
+            [record.location for record, _, _ in group],
             fatal=group is needed,
         )
-    zones = (source for source in site.contents.dns if source.program != "dnsmasq" and source.records)
+    zones = (source for source in site.files.dns if source.program != "dnsmasq" and source.records)
     yield passed(
         "No name that may be asked for gets the zone's name twice for want of a final dot.",
         [Line(f"{len(zone.records)} records in {zone.zones[0]}", zone.file) for zone in zones],

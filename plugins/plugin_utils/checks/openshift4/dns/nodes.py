@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
-from ....model.finding import Finding, NotSeen, fault, passed, risk
-from ....evidence.site_options import Node
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.openshift4.site import Site4
 from ....model.openshift4.views import Answer, View
 from ....wording import listing
@@ -24,7 +24,7 @@ def has_own_nodes(site: Site4) -> bool:
     if not site.nodes:
         site.require_files()
         fix = "Set shiftready_nodes, or give the DNS, load balancer or boot files."
-        raise NotSeen("The nodes are not known.", fix=fix, status="skipped")
+        raise MissingEvidence("The nodes are not known.", fix=fix, status="skipped")
     return True
 
 
@@ -39,7 +39,7 @@ def _awaits_lease(site: Site4, view: View, name: str) -> bool:
 
 
 def _lost_domain(site: Site4, view: View) -> str | None:
-    is_lost = site.known_domain and all(view.addresses(site.entrance(label)).is_missing for label in (API, API_INT))
+    is_lost = site.known_domain and all(view.addresses(site.endpoint(label)).is_missing for label in (API, API_INT))
     return "dns.entrance" if is_lost else None
 
 
@@ -49,28 +49,28 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
     misspelt = {meant for _, _, meant in doubled(site)}
     named = [node for node in site.nodes if node.name]
     if not named:
-        yield NotSeen("Only the nodes' addresses are known.", fix="Set shiftready_nodes.").finding
+        yield MissingEvidence("Only the nodes' addresses are known.", fix="Set shiftready_nodes.").finding
     answers = {node: _forward(site, view, node.name) for node in named}
     if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, view, n.name)]:
         names = [site.full_names(node.name)[0] for node in missing]
-        yield fault(
+        yield fail_or_warn(
             f"There is no address record for {listing(names)}. The cluster reaches its nodes by name, "
             "and approves their certificates by it.",
             "Add an A record for each node.",
-            [line for node in missing for line in (*node.places[:1], *answers[node].lines)],
+            [line for node in missing for line in (*node.locations[:1], *answers[node].lines)],
             fatal=any(node.role != "bootstrap" and site.is_sure_to_boot(node) for node in missing),
             hosts=map(str, missing),
             caused_by="dns.final_dot" if misspelt.intersection(names) else _lost_domain(site, view),
         )
     for node, answer in answers.items():
-        name, lines = site.full_names(node.name)[0], [*node.places[:1], *answer.lines]
+        name, lines = site.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
         same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
         if answer.is_missing:
             yield from _leased(site, view, node.name, "dnsmasq will answer for a node's name once it has its lease.")
         elif not answer.values:
             yield cannot_tell("every node's name", view, answer)
         elif node.address and same_family and node.address not in same_family:
-            yield fault(
+            yield fail_or_warn(
                 f"{name} resolves to {listing(same_family)}, but the node is at {node.address}.",
                 "Correct the record or the node's address.",
                 lines,
@@ -91,11 +91,11 @@ def pointer(site: Site4, view: View) -> Iterator[Finding]:
     """Each node's address has one PTR record, whose name leads back to it."""
     asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.node_addresses(node)]
     if not asked:
-        yield NotSeen("The nodes' addresses are not known.", "dns.node_record").finding
+        yield MissingEvidence("The nodes' addresses are not known.", "dns.node_record").finding
     if missing := [
         (n, a, answer) for n, a, answer in asked if answer.is_missing and not _awaits_lease(site, view, n.name)
     ]:
-        yield risk(
+        yield warn(
             f"There is no PTR record for {listing(address for _, address, _ in missing)}. "
             "A node that gets no name from DHCP or ip= then calls itself localhost, and cannot join.",
             "Add a PTR record for each, in a reverse zone for the nodes' network.",
@@ -110,7 +110,7 @@ def pointer(site: Site4, view: View) -> Iterator[Finding]:
         else:
             yield cannot_tell("the address of every node", view, answer)
     if asked and (unplaced := [node for node in site.nodes if not site.node_addresses(node)]):
-        yield NotSeen(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
+        yield MissingEvidence(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
 
 
 def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
@@ -128,7 +128,7 @@ def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: An
     else:
         yield cannot_tell("the name in every PTR record", view, back)
         return
-    yield risk(
+    yield warn(
         f"{address} {said}.", f"Keep one PTR record, with the full name of {node}.", answer.lines, hosts=[str(node)]
     )
 
@@ -138,7 +138,7 @@ def _has_old_etcd(site: Site4) -> bool:
         return False
     if not NEEDS_ETCD_RECORDS.covers(site.release.minors):
         fix = "Set shiftready_version."
-        raise NotSeen(
+        raise MissingEvidence(
             f"Only {NEEDS_ETCD_RECORDS} need etcd records, and the release is not known.", fix=fix, status="skipped"
         )
     return True
@@ -159,20 +159,20 @@ def etcd(site: Site4, view: View) -> Iterator[Finding]:
         return
     targets = {target: port for port, _, target in (value.partition(" ") for value in answer.values)}
     if len(targets) != count:
-        yield fault(f"{name} has SRV records for {len(targets)} of {count} masters. {effect}", fix, answer.lines)
+        yield fail(f"{name} has SRV records for {len(targets)} of {count} masters. {effect}", fix, answer.lines)
     seen: set[str] = set()
     for target, port in sorted(targets.items()):
         found = view.addresses(target)
         masters = [node for node in site.with_role("master") if site.node_addresses(node)]
         is_on_master = any(node in masters for address in found.values for node in site.nodes_at(address))
         if port != str(ETCD_PEER_PORT):
-            yield fault(f"The SRV record for {target} has port {port}. {effect}", fix, answer.lines)
+            yield fail(f"The SRV record for {target} has port {port}. {effect}", fix, answer.lines)
         elif found.is_missing:
-            yield fault(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
+            yield fail(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
         elif not found.code:
             yield cannot_tell(target, view, found)
         elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
-            yield fault(
+            yield fail(
                 f"{target} is at {listing(found.values)}, which is not a master of its own. {effect}", fix, found.lines
             )
         else:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ....knowledge.site4 import API
-from ....model.finding import Finding, NotSeen, fault, passed, risk
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.openshift4.dns_access import NameServer, own_name_servers, running
-from ....evidence.site_options import same_address
 from ....model.openshift4.site import Site4
+from ....model.openshift4.site_options import same_address
 from ....model.openshift4.views import ADDRESS_TYPES, Answer, ServerView, View, meaning
 from ....readers.addresses import is_loopback
 from ....readers.dns.records import is_under
@@ -47,7 +47,7 @@ def _fix(code: str, server: NameServer | None) -> str:
 
 
 def _asks_servers(site: Site4) -> bool:
-    return not site.installer_makes_dns or bool(site.given.nameservers)
+    return not site.installer_makes_dns or bool(site.options.nameservers)
 
 
 @check("dns.server", SITE4, live=True, applies=_asks_servers)
@@ -55,7 +55,7 @@ def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
     if not site.server_views:
-        raise NotSeen(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
+        raise MissingEvidence(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
     for view in _servers(site):
         own = " This host asked itself." * (is_loopback(view.server) or site.helper_holds(view.server))
         decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
@@ -66,7 +66,7 @@ def server(site: Site4) -> Iterator[Finding]:
         claim = f"{view.server} replies to this host, from another view than the nodes get."
         yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
     if unasked := [each for each in site.nameservers if not site.network.answers.get(each)]:
-        yield NotSeen(f"No answer of {listing(unasked)} was recorded.").finding
+        yield MissingEvidence(f"No answer of {listing(unasked)} was recorded.").finding
     for view in site.server_views:
         if not view.answers or view.is_serving or _replies_from_other_view(view):
             continue
@@ -74,20 +74,22 @@ def server(site: Site4) -> Iterator[Finding]:
         question, answer = (asked or list(view.answers.items()))[0]
         lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
         if answer.code == "metadata":
-            yield NotSeen(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
+            yield MissingEvidence(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
         elif site.is_private and site.installer_makes_dns:
-            yield NotSeen(
+            yield MissingEvidence(
                 f"{view.server} may answer only inside the private network.", None, lines, LOOK_FROM_INSIDE
             ).finding
         elif (own_server := _running_at(site, view.server)) and _is_explained(site, own_server, answer.code):
-            yield NotSeen(f"The name server {view.server} does not answer this host.", "dns.access", lines).finding
+            yield MissingEvidence(
+                f"The name server {view.server} does not answer this host.", "dns.access", lines
+            ).finding
         else:
-            yield fault(
+            yield fail_or_warn(
                 f"The name server {view.server} gives {meaning(answer.code)} for the cluster's names. "
                 "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
                 _fix(answer.code, own_server),
                 lines,
-                fatal=bool(site.stated_nameservers) or not (_servers(site) or site.contents.dns),
+                fatal=bool(site.stated_nameservers) or not (_servers(site) or site.files.dns),
             )
 
 
@@ -104,7 +106,7 @@ def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
 def loopback(site: Site4) -> Iterator[Finding]:
     """The name servers that DHCP and the boot files hand out are not loopback addresses."""
     if wrong := [address for address in site.boot_nameservers if is_loopback(address)]:
-        yield fault(
+        yield fail(
             f"The nodes are given the name server {listing(wrong)}, which on each of them is the node itself.",
             "Hand out the address that the name server has on the nodes' network.",
             [Line(f"name server {address}") for address in wrong],
@@ -141,36 +143,36 @@ def servers_disagree(site: Site4) -> Iterator[Finding]:
     compared = _compared(site, list(_servers(site)))
     yield _agreement("The name servers give the same addresses for the cluster's names that they share.", compared)
     if found := _differences(compared):
-        yield fault(
+        yield fail_or_warn(
             f"The name servers give different addresses for {listing(found)}: a split view, "
             "or a stale copy of the zone. "
             "Nodes get one answer or the other, by chance.",
             "Raise the zone's serial and reload, or give the nodes only servers with the same view.",
             [line for lines in found.values() for line in lines],
-            fatal=bool(site.stated_nameservers) and not _all_lead_to_balancer(site, found),
+            fatal=bool(site.stated_nameservers) and not _all_lead_to_lb(site, found),
         )
 
 
-def _all_lead_to_balancer(site: Site4, names: dict[str, list[Line]]) -> bool:
+def _all_lead_to_lb(site: Site4, names: dict[str, list[Line]]) -> bool:
     """An inner and an outer address may both work."""
     addresses = {address for name in names for address in site.resolve(name.replace("*", site.made_up_label))}
     calls = [call for call in site.network.calls if call.address in addresses]
     return {call.address for call in calls if call.outcome == "open"} == addresses
 
 
-@check("dns.differs_from_files", SITE4, live=True, applies=lambda site: site.given.dns_files and _asks_servers(site))
+@check("dns.differs_from_files", SITE4, live=True, applies=lambda site: site.options.dns_files and _asks_servers(site))
 def differs_from_files(site: Site4) -> Iterator[Finding]:
     """The name servers give the addresses that are in the files."""
     require_views(site)
-    if not site.contents.dns:
-        raise NotSeen("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
+    if not site.files.dns:
+        raise MissingEvidence("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
     if not _servers(site) and not any(map(_replies_from_other_view, site.server_views)):
-        raise NotSeen("No name server gave answers to compare the files with.", "dns.server")
+        raise MissingEvidence("No name server gave answers to compare the files with.", "dns.server")
     for view in _servers(site):
         compared = _compared(site, [view, site.files_view])
         yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
         if found := _differences(compared):
-            yield risk(
+            yield warn(
                 f"{view} gives other addresses than the files for {listing(found)}. "
                 "It has not loaded them, or shows this host another view.",
                 "Raise the serial and reload the server, or give the files that it really reads.",
@@ -182,22 +184,26 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
 def installer_host(site: Site4) -> Iterator[Finding]:
     """The vantage host's own resolver finds the API, as the installer will have to."""
     site.require_network()
-    name = site.entrance(API)
+    name = site.endpoint(API)
     if not (expected := site.resolve(name)):
-        raise NotSeen(f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server")
+        raise MissingEvidence(
+            f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server"
+        )
     if (own := site.network.own_lookups.get(name)) is None:
-        raise NotSeen(f"This host's own lookup of {name} gave no result.")
+        raise MissingEvidence(f"This host's own lookup of {name} gave no result.")
     found = [Line(f"{name}: {listing(own)}")]
     if set(own).intersection(expected):
         yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
         return
     asked = [view for view in site.server_views if view.server in site.network.own_nameservers]
     if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
-        raise NotSeen(f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server")
+        raise MissingEvidence(
+            f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server"
+        )
     if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in asked if view.other_zones):
         yield passed(f"This host's own resolver finds {name}, in the view of BIND that is meant for this host.", found)
     else:
-        yield risk(
+        yield warn(
             f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "
             'An installer that runs here may time out "waiting for the Kubernetes API" of a healthy cluster.',
             _resolver_fix(name, asked),

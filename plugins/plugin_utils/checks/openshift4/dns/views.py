@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ....model.finding import Finding, NotSeen
+from ....model.finding import Finding, MissingEvidence
 from ....model.openshift4.site import Site4, not_given
 from ....model.openshift4.views import Answer, View
 from ....readers.source import Line
@@ -23,19 +23,19 @@ def require_views(site: Site4) -> None:
     if site.views:
         return
     if other := [view.server for view in site.server_views if view.other_zones]:
-        raise NotSeen(
+        raise MissingEvidence(
             f"{listing(other)} answers this host from another view of BIND than the nodes.",
             fix="Give named.conf in shiftready_dns_files, or ask from the nodes' network with shiftready_vantage.",
         )
     if site.server_views:
-        raise NotSeen("No name server answers for the cluster's domain.", "dns.server")
-    if site.given.dns_files:
+        raise MissingEvidence("No name server answers for the cluster's domain.", "dns.server")
+    if site.options.dns_files:
         site.require_files()
-        raise NotSeen("No DNS file could be read.", "dns.file")
+        raise MissingEvidence("No DNS file could be read.", "dns.file")
     if site.offline:
         raise not_given("DNS files were", "dns_files")
     site.require_network()
-    raise NotSeen("There is no name server to ask.", fix="Set shiftready_nameservers.")
+    raise MissingEvidence("There is no name server to ask.", fix="Set shiftready_nameservers.")
 
 
 def cannot_tell(what: str, view: View, *answers: Answer) -> Finding:
@@ -48,18 +48,18 @@ def cannot_tell(what: str, view: View, *answers: Answer) -> Finding:
     return Finding("unknown", f"The DNS files do not cover {what}.", fix, lines)
 
 
-def not_looked_up(what: str, places: Iterable[Line]) -> Finding:
+def not_looked_up(what: str, locations: Iterable[Line]) -> Finding:
     """For a name that is neither known to resolve nor known not to."""
     fix = "Give its zone in shiftready_dns_files, run online, or write the address."
-    return NotSeen(f"Nothing tells whether {what} resolves.", evidence=places, fix=fix).finding
+    return MissingEvidence(f"Nothing tells whether {what} resolves.", evidence=locations, fix=fix).finding
 
 
 def over_views(site: Site4, rule: Callable[[Site4, View], Iterable[Finding]]) -> Iterator[Finding]:
     require_views(site)
     servers = [view for view in site.views if view.is_live]
     live = [finding for view in servers for finding in rule(site, view)]
-    filed = [_unless_guessed(site, each) for each in rule(site, site.files_view)] if site.contents.dns else []
-    if not servers or not site.contents.dns:
+    filed = [_unless_guessed(site, each) for each in rule(site, site.files_view)] if site.files.dns else []
+    if not servers or not site.files.dns:
         yield from live or filed
         return
     files_are_right = {each.status for each in filed} == {"pass"} and not site.stated_nameservers

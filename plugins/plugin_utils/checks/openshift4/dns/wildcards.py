@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.networks import ECHO_DOMAINS
-from ....model.finding import Finding, fault, passed
+from ....model.finding import Finding, fail_or_warn, passed
 from ....model.openshift4.records import search_probes
 from ....model.openshift4.site import Site4
 from ....model.openshift4.views import View
@@ -24,9 +24,9 @@ _EFFECT = (
 @check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and not site.installer_makes_dns)
 def catch_all(site: Site4, view: View) -> Iterator[Finding]:
     """A made-up name directly under the cluster's domain does not resolve."""
-    answer = view.addresses(site.entrance("*"))
+    answer = view.addresses(site.endpoint("*"))
     if answer.values:
-        yield fault(
+        yield fail_or_warn(
             f"Any name under {site.domain} resolves, to {listing(answer.values)}. {_EFFECT}",
             f"Keep the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
             answer.lines,
@@ -43,11 +43,11 @@ def catch_all(site: Site4, view: View) -> Iterator[Finding]:
 )
 def search_wildcard(site: Site4, view: View) -> Iterator[Finding]:
     """No other domain on the nodes' search list has a wildcard."""
-    from_dhcp = {domain.strip('".') for dhcp in site.contents.dhcp for domain in dhcp.search}
+    from_dhcp = {domain.strip('".') for dhcp in site.files.dhcp for domain in dhcp.search}
     for domain, name in search_probes(site).items():
         answer = view.addresses(name)
         if answer.values:
-            yield fault(
+            yield fail_or_warn(
                 f"Any name under the search domain {domain} resolves, to {listing(answer.values)}. {_EFFECT}",
                 f"Delete the wildcard, or keep {domain} off the nodes' search list.",
                 answer.lines,

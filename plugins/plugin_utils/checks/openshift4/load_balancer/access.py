@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
-from ....model.finding import Finding, NotSeen, fault, passed
 from ....evidence.site_options import Node
+from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ....model.openshift4.pools import accepts, binds_on, frontends_on, has_servers
 from ....model.openshift4.site import Site4
 from ....model.openshift4.source_rules import Client, Outcome, depends_on_source, in_turn, outcomes, routes, verdict
 from ....readers.addresses import is_address, parse_address
 from ....readers.load_balancer.config import Bind, Frontend, Pool
-from ....readers.source import Line
 from ....readers.load_balancer.source_rules import ADMIT, REFUSE, REQUEST, UNREAD, SourceRule
+from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .frontends import needs_balancer, on_config, pools_in
+from .frontends import needs_lb, on_config, pools_in
 from .ports import IF_LOST, PORTS, OnPort
 
 _ALLOW = (
@@ -28,27 +28,29 @@ _ALLOW = (
 
 
 def _on_config_or_own_host(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
-    if not site.given.lb_config and not site.booted:  # booted nodes try it themselves
-        addresses = (address for service in SERVICES for address in site.entrance_addresses(*service.entrances))
+    if not site.options.lb_config and not site.booted:  # booted nodes try it themselves
+        addresses = (address for service in SERVICES for address in site.endpoint_addresses(*service.endpoints))
         if own := [address for address in dict.fromkeys(addresses) if site.helper_holds(address)]:
-            raise NotSeen(
+            raise MissingEvidence(
                 "The load balancer is on the machine that called it, so no connection shows whether it lets the "
                 "nodes in, and its configuration was not given.",
-                evidence=[Line(f"{address} is this machine's", host=site.given.vantage or None) for address in own],
+                evidence=[Line(f"{address} is this machine's", host=site.options.vantage or None) for address in own],
                 fix="Set shiftready_lb_config, such as to /etc/haproxy/haproxy.cfg.",
             )
     yield from on_config(site, rule)
 
 
-@check("lb.access", SITE4, over=_on_config_or_own_host, applies=needs_balancer)
+@check("lb.access", SITE4, over=_on_config_or_own_host, applies=needs_lb)
 def access(site: Site4) -> Iterator[OnPort]:
     """No source rule or interface in the load balancer's configuration keeps the nodes out."""
-    if not all(balancer.has_source_rules_read for balancer in site.contents.balancers):
-        raise NotSeen("This evidence was saved without the load balancer's source rules.", fix="Run preflight again.")
+    if not all(load_balancer.has_source_rules_read for load_balancer in site.files.load_balancers):
+        raise MissingEvidence(
+            "This evidence was saved without the load balancer's source rules.", fix="Run preflight again."
+        )
     for service in SERVICES:
         # The nodes call api-int. Whom the listener for api lets in is the site's own choice.
-        addresses = site.entrance_addresses(service.entrances[-1])
-        if frontends := frontends_on(site.contents.balancers, service.port, addresses):
+        addresses = site.endpoint_addresses(service.endpoints[-1])
+        if frontends := frontends_on(site.files.load_balancers, service.port, addresses):
             yield from ((service, finding) for finding in _Port(site, service, frontends, addresses).findings())
     site.require_pools(*SERVICES)
 
@@ -59,7 +61,7 @@ def _is_public(address: str) -> bool:
 
 
 def _lines(rule: SourceRule | None) -> list[Line]:
-    return [rule.place, *rule.acl_places] if rule else []
+    return [rule.location, *rule.acl_locations] if rule else []
 
 
 class _Port:
@@ -67,15 +69,15 @@ class _Port:
         self._site, self._service, self._frontends, self._addresses = site, service, frontends, addresses
         self._pools = {id(frontend): pools_in(site, frontend) for frontend in frontends}
         self._is_ours = {id(pool): self._leads_to_nodes(pool) for pools in self._pools.values() for pool in pools}
-        label = service.entrances[-1].replace("*", NEEDED_ROUTES[0])
+        label = service.endpoints[-1].replace("*", NEEDED_ROUTES[0])
         self._server_name = f"{label}.{site.known_domain}" if site.known_domain and service.speaks_tls else ""
 
     def findings(self) -> Iterator[Finding]:
         site, binds = self._site, [bind for each in self._frontends for bind in binds_on(each, self._service.port)]
         rules = [rule for frontend in self._frontends for rule in self._rules(frontend)]
-        devices = [bind.place for bind in binds if bind.interface]
+        devices = [bind.location for bind in binds if bind.interface]
         if not rules and not devices:
-            yield passed(f"The configuration has no source rule on {PORTS}.", [bind.place for bind in binds])
+            yield passed(f"The configuration has no source rule on {PORTS}.", [bind.location for bind in binds])
             return
         # The bootstrap machine serves Ignition files and never fetches one.
         nodes = [node for node in site.nodes if node.role != "bootstrap" or self._service == SERVICES[0]]
@@ -103,8 +105,8 @@ class _Port:
         lines = [line for outcome in refused.values() for line in _lines(outcome.rule)]
         # Of the nodes, only the operators on the masters need the routers.
         needed = [n for n in refused if site.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")]
-        is_bound = all(each.rule and each.rule.place.text.startswith("bind ") for each in refused.values())
-        return fault(
+        is_bound = all(each.rule and each.rule.location.text.startswith("bind ") for each in refused.values())
+        return fail_or_warn(
             f"The load balancer's configuration keeps nodes out of {PORTS}. {IF_LOST}",
             "Take the option `interface` off the bind line, or name the nodes' interface." if is_bound else _ALLOW,
             [*dict.fromkeys(lines), *self._seen(refused)],
@@ -116,8 +118,8 @@ class _Port:
         lines = list(dict.fromkeys(line for outcome in undecided.values() for line in _lines(outcome.rule)))
         if not any(map(self._site.node_addresses, undecided)):
             message = f"The load balancer has source rules on {PORTS}, and not every node's address is known."
-            return NotSeen(message, evidence=lines, fix="Give the nodes' addresses, or the DNS files.").finding
-        return NotSeen(
+            return MissingEvidence(message, evidence=lines, fix="Give the nodes' addresses, or the DNS files.").finding
+        return MissingEvidence(
             f"Whether the load balancer lets the nodes in on {PORTS} depends on something that is not known here, "
             "such as a list that was not read, a host name, an interface, NAT or a PROXY header.",
             evidence=lines,
@@ -150,10 +152,10 @@ class _Port:
     def _on_interface(self, binds: list[Bind], source: str) -> Outcome:
         if not all(bind.interface for bind in binds):
             return Outcome(ADMIT)
-        site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(REFUSE, binds[0].place)
+        site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(REFUSE, binds[0].location)
         if names == {"lo"}:
             return Outcome(REFUSE, rule)
-        hosts = [host for host in (site.helper, *site.balancer_hosts) if host and host.surveyed]
+        hosts = [host for host in (site.helper, *site.lb_hosts) if host and host.surveyed]
         holder = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
         if holder and source and (device := holder.survey.device_towards(source)):
             return Outcome(ADMIT) if device in names else Outcome(REFUSE, rule)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import SELINUX_BOOLEANS, WEB_SERVERS, Service
-from ....model.finding import Finding, fault, passed
+from ....model.finding import Finding, fail, fail_or_warn, passed
 from ....model.host import Host
 from ....model.openshift4 import helper
 from ....model.openshift4.admission import balanced_by, balancing_programs, outer_sockets
@@ -17,30 +17,30 @@ from ...api import check
 from ...scopes import SITE4
 
 
-def balancer_hosts(site: Site4) -> list[Host]:
-    return site.balancer_hosts if site.needs_balancer else []
+def lb_hosts(site: Site4) -> list[Host]:
+    return site.lb_hosts if site.needs_lb else []
 
 
-def _at_entrances(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
+def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
     """By each of the service's addresses that the host has. Without one, any listener may be the right one."""
     survey, sockets = host.survey, outer_sockets(host, Port(service.port))
     held = [
-        a for a in site.entrance_addresses(*service.entrances) if survey.holds(a) and helper.is_used_family(site, a)
+        a for a in site.endpoint_addresses(*service.endpoints) if survey.holds(a) and helper.is_used_family(site, a)
     ]
     return {a: [each for each in sockets if each.hears(a, survey.device_of(a))] for a in held} or {"": sockets}
 
 
-@check("ports.balancer", SITE4, each=balancer_hosts, live=True)
+@check("ports.balancer", SITE4, each=lb_hosts, live=True)
 def listening(site: Site4, host: Host) -> Iterator[Finding]:
     """Something other than a web server listens on the four ports of the load balancer's host."""
     silent: list[tuple[Service, str]] = []
     for service in balanced_by(site, host):
-        for address, sockets in _at_entrances(site, host, service).items():
-            called = [address] if address else site.entrance_addresses(*service.entrances)
+        for address, sockets in _at_endpoints(site, host, service).items():
+            called = [address] if address else site.endpoint_addresses(*service.endpoints)
             is_everywhere = bool(address) or not called
-            at_entrance = [each for each in sockets if is_everywhere or each.listener.address in ("*", *called)]
-            if squatters := [each.listener for each in at_entrance if each.listener.process in WEB_SERVERS]:
-                yield fault(
+            at_endpoint = [each for each in sockets if is_everywhere or each.listener.address in ("*", *called)]
+            if squatters := [each.listener for each in at_endpoint if each.listener.process in WEB_SERVERS]:
+                yield fail(
                     f"{squatters[0].process} holds port {service.port}, which the load balancer needs. "
                     f"{service.if_lost}",
                     "Move the web server to another port, such as 8080, and restart the load balancer.",
@@ -57,7 +57,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         ports = [service.port for service, _ in silent]
         elsewhere = [host.saw(str(each)) for each in host.survey.sockets if each.listener.port in ports]
         addresses = listing(address for _, address in silent if address)
-        yield fault(
+        yield fail_or_warn(
             f"Nothing listens on port {listing(ports)} of {addresses or 'the load balancer host'}. "
             f"{silent[0][0].if_lost}",
             "Bind the load balancer to that address."
@@ -68,13 +68,13 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("lb.selinux", SITE4, each=balancer_hosts, live=True)
+@check("lb.selinux", SITE4, each=lb_hosts, live=True)
 def selinux(site: Site4, host: Host) -> Iterator[Finding]:
     """SELinux is not enforcing, or has the boolean on that lets HAProxy or nginx use the cluster's ports."""
     for program, is_running in balancing_programs(site, host).items():
         boolean = SELINUX_BOOLEANS[program]
         if host.survey.selinux_forbids(boolean):
-            yield fault(
+            yield fail_or_warn(
                 f"SELinux is enforcing and {boolean} is off. Unless ports 6443 and 22623 were labelled for it, "
                 f"{program} can neither bind them nor reach its backend servers.",
                 f"Run: setsebool -P {boolean} 1",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Union
 
 from ....knowledge.site4 import Service
-from ....model.finding import Finding, NotSeen
+from ....model.finding import Finding, MissingEvidence
 from ....model.openshift4.site import Site4
 from ....wording import listing
 
@@ -25,7 +25,7 @@ def across_ports(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iter
                 yield item
             else:
                 alike.setdefault((item[1].message, item[1].fix, item[1].caused_by), []).append(item)
-    except NotSeen as gap:
+    except MissingEvidence as gap:
         yield gap.finding
     yield from map(_joined, alike.values())
 

@@ -1,0 +1,61 @@
+"""What a diagnosis collects: facts from logs, and connections to the control plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from ..codec import Key
+from ..readers.load_balancer.config import LoadBalancer
+from ..readers.logs.fact import Fact
+from ..readers.source import Problem
+from .inputs import Input
+from .network import Call
+
+
+@dataclass
+class Logs:
+    facts: Annotated[list[Fact], Key("facts")] = field(default_factory=list)
+    load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(
+        default_factory=list
+    )  # pasted configurations
+    problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    files: Annotated[int, Key("files")] = 0
+    inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
+
+    def add(self, other: Logs) -> None:
+        self.facts += other.facts
+        self.load_balancers += other.load_balancers
+        self.problems += other.problems
+        self.files += other.files
+        self.inputs += other.inputs
+
+
+@dataclass
+class Machine:
+    """A bootstrap machine or a master."""
+
+    name: Annotated[str, Key("name")]
+    role: Annotated[str, Key("role")]
+    address: Annotated[str, Key("address")]
+    login: Annotated[str, Key("login")] = ""  # where Ansible is to log in; empty if it should not try
+
+
+@dataclass
+class Paths:
+    """The ways to the control plane's ports, and what each call met."""
+
+    # api and api-int, with the addresses in DNS
+    by_name: Annotated[dict[str, list[str]], Key("by_name")] = field(default_factory=dict)
+    load_balancer: Annotated[list[str], Key("balancer")] = field(default_factory=list)
+    machines: Annotated[list[Machine], Key("machines")] = field(default_factory=list)
+    calls: Annotated[list[Call], Key("calls")] = field(default_factory=list)
+
+
+@dataclass
+class Diagnosis:
+    logs: Annotated[Logs, Key("logs")]
+    paths: Annotated[Paths, Key("paths")] = field(default_factory=Paths)
+    has_site: Annotated[bool, Key("has_site")] = False  # the site was collected too, as for a preflight
+    lb_names: Annotated[list[str], Key("balancer_names")] = field(default_factory=list)  # of the hosts in the group lb
+    inventory_hosts: Annotated[list[str], Key("inventory_hosts")] = field(default_factory=list)

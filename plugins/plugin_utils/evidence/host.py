@@ -1,0 +1,39 @@
+"""What was collected on one host."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Optional
+
+from ..codec import Key
+
+# One request's result, as the probe gave it. The readers turn its text into typed data when a check asks.
+ProbeResult = dict[str, Any]
+ProbeResults = dict[str, ProbeResult]
+
+
+@dataclass
+class Access:
+    """How the survey got in. Later runs of the probe take the same way."""
+
+    python: Annotated[str, Key("python")] = ""
+    timeout: Annotated[float, Key("patience")] = 60.0  # a login can wait this long for a dead name server
+    needs_tty: Annotated[bool, Key("needs_tty")] = False
+    become_error: Annotated[Optional[str], Key("become_error")] = None
+
+
+@dataclass
+class HostEvidence:
+    """Empty for a host outside the run."""
+
+    survey: Annotated[Optional[ProbeResults], Key("survey")] = None
+    connectivity: Annotated[Optional[ProbeResults], Key("rehearsal")] = None
+    access: Annotated[Optional[Access], Key("access")] = None
+    surveyed_at: Annotated[float, Key("at")] = 0.0  # by the controller's clock
+    # The least and the most by which the host's clock may be ahead of the controller's.
+    clock_offset: Annotated[list[float], Key("clock")] = field(default_factory=list)
+    unreachable: Annotated[Optional[str], Key("unreachable")] = None  # why there is no survey
+    connected: Annotated[bool, Key("connected")] = False  # the login worked, though the survey failed
+    left_play: Annotated[bool, Key("left_play")] = False
+    lost: Annotated[Optional[str], Key("lost")] = None  # why a later run failed
+    controller_error: Annotated[Optional[str], Key("controller_error")] = None

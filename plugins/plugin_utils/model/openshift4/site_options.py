@@ -1,0 +1,59 @@
+"""Reading the cluster domain and the node list as the user gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from ...errors import InputError
+from ...evidence.site_options import Node
+from ...knowledge.site4 import GROUP_ROLES, ROLES, role_in_name
+from ...readers.addresses import parse_address
+from ...readers.inventory.node_sizes import declared_disk, declared_sizes
+from ...readers.source import Line
+from ..names import is_dns_name
+from ..requirements import plain_name
+
+MOST_NODES = 2000
+_ROLE_SPELLINGS = {**{role: role for role in ROLES}, **GROUP_ROLES, "compute": "worker", "infra": "worker"}
+
+
+@lru_cache(maxsize=4 * MOST_NODES)
+def same_address(text: str) -> str:
+    """One spelling for each address; other text stays as it is."""
+    return str(parse_address(text) or text)
+
+
+def parse_domain(given: object) -> str:
+    domain = plain_name(given)
+    if not is_dns_name(domain) or "." not in domain:
+        raise InputError(f'the cluster domain "{given}" is not NAME.BASEDOMAIN, such as ocp.example.com')
+    return domain
+
+
+def parse_nodes(given: list[Any]) -> list[Node]:
+    if len(given) > MOST_NODES:
+        raise InputError(f"there are more than {MOST_NODES} nodes")
+    return [_parse_node(item) for item in given]
+
+
+def _parse_node(given: Any) -> Node:
+    """Other keys, such as a MAC address, are passed over: playbooks keep them in the same list."""
+    if not isinstance(given, Mapping) or not given.get("name"):
+        raise InputError("each of the nodes must be a mapping with the keys name, role and address")
+    name, address = plain_name(given["name"]), str(given.get("address") or "").strip()
+    typed = plain_name(given.get("role") or role_in_name(name.partition(".")[0]))
+    if (role := _ROLE_SPELLINGS.get(typed.replace("-", "_"))) is None:
+        raise InputError(f"the role of the node {name} must be bootstrap, master or worker")
+    if address and parse_address(address) is None:
+        raise InputError(f'the address of the node {name}, "{address}", is not an IP address')
+    location = Line(f"node {name} ({role}) {address}".strip())
+    return Node(
+        name,
+        role,
+        same_address(address),
+        locations=[location],
+        sizes=declared_sizes(given),
+        install_disk=declared_disk(given),
+    )
