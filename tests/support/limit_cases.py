@@ -78,7 +78,7 @@ def doubled_variable(times):
 def key_file(size):
     _padded(CERTIFICATE.encode(), size)
     (pair,) = read_key_pairs([Setting("openshift_master_named_certificates", "set", value=[{"certfile": FILE}])])
-    return f"{FILE} {pair['malformed']}" if pair.malformed or pair.unreadable else size
+    return f"{FILE} {pair.malformed}" if pair.malformed or pair.unreadable else size
 
 
 def saved_json(size):

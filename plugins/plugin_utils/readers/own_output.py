@@ -11,7 +11,7 @@ _STARTS = (
     rf"<!DOCTYPE html>.*?<title>{_TITLE} for OpenShift [^<]*: (?:fail|warn|incomplete|pass)</title>",
     r"<\?xml [^>]*>\s*<testsuites name=\"Shiftready ",
     rf"\{{\s*(?:\"title\": ?\"{_TITLE}\",\s*\"collected_at\": ?\"[^\"]*\",\s*)?\"schema\": ?\d+,\s*\"verdict\":",
-    r"\{.*?\"schema\": ?\d+,\s*\"collected_at\": ?\"[^\"]*\",\s*\"token\":",
+    r"\{.*?\"schema\": ?\d+,\s*(?:\"kind\": ?\"\w+\",\s*)?\"collected_at\": ?\"[^\"]*\",\s*\"token\":",
 )
 _OURS = re.compile("|".join(f"(?:{start})" for start in _STARTS), re.DOTALL)
 

@@ -66,7 +66,10 @@ def not_at_lb(case: Case) -> Iterator[RankedFinding]:
     for trial in {each.name: each for each in _failed(case) if _serving(each.at_lb)}.values():
         said = f"leads to {listing(call.address for call in trial.by_name)}" if trial.by_name else "does not resolve"
         load_balancer = listing(_serving(trial.at_lb))
-        message = f"The fault is in DNS. Port {trial.port} is served at the balancer, {load_balancer}, but {trial.name} {said}."
+        message = (
+            f"The fault is in DNS. Port {trial.port} is served at the load balancer, {load_balancer}, "
+            f"but {trial.name} {said}."
+        )
         yield RankedFinding(Rank.PROVEN, fail(message, f"Point {trial.name} at {load_balancer}.", trial.lines))
 
 

@@ -20,7 +20,7 @@ def is_proxy_refusal(answer: Answer) -> bool:
 
 
 def obstacle(answer: Answer) -> tuple[str, str | None] | None:
-    """What kept the call from its server, and the check that explains it. Raises MissingEvidence if that is not known."""
+    """What kept the call from its server, and the check that explains it. Raises if that is not known."""
     if answer.outcome == "metadata":
         raise MissingEvidence(
             "The server, or the host's name server, is a cloud metadata address, which is never contacted."

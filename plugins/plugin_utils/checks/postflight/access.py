@@ -139,7 +139,8 @@ def access(cluster: Cluster) -> Iterator[Finding]:
         )
     elif forbidden := [reply for reply in snapshot.replies.values() if reply.status == 403]:
         yield fail(
-            f"The API knows the user in {snapshot.kubeconfig}, but answers {len(forbidden)} of its {len(snapshot.replies)} "
+            f"The API knows the user in {snapshot.kubeconfig}, but answers {len(forbidden)} of its "
+            f"{len(snapshot.replies)} "
             "reads with 403 Forbidden, so the cluster cannot be shown sound.",
             "Use the administrator's kubeconfig, or: oc adm policy add-cluster-role-to-user cluster-reader USER",
             [reply.line for reply in forbidden],

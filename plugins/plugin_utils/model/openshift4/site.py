@@ -77,7 +77,7 @@ class Site4:
         return [host for host in self.subjects if host.surveyed]
 
     def helper_holds(self, address: str) -> bool:
-        """Then a call to the address never left the machine. Raises MissingEvidence if its addresses could not be listed."""
+        """Then a call to the address never left the machine. Raises if its addresses could not be listed."""
         return self.helper is not None and self.helper.survey.holds(address)
 
     def require_files(self) -> None:

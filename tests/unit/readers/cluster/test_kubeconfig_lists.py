@@ -58,7 +58,7 @@ def test_first_current_context_wins_and_paths_start_at_their_own_file(load):
     user, inputs = load(":gone:empty::unset:choice:all:home/me:./all:", files)
     assert (user.server, user.token) == (ONE, "mine")
     assert [each.file for each in inputs if each.kind] == ["choice", "all", "home/me"]
-    assert [each["file"] for each in inputs if "unused" in each] == ["gone", "empty", "unset"]
+    assert [each.file for each in inputs if each.unused] == ["gone", "empty", "unset"]
 
 
 @pytest.mark.parametrize(
