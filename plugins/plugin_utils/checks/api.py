@@ -1,7 +1,7 @@
 """Declaring a check.
 
 A rule yields `fail` or `warn` for what is wrong and `passed` for what it examined and found right. It raises
-MissingEvidence where it could not look. A rule that yields nothing had nothing to judge, and its check is left out of the report.
+MissingEvidence where it could not check. A rule that yields nothing is left out of the report.
 """
 
 from __future__ import annotations

@@ -88,7 +88,7 @@ def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]
             plain = set(map(plain_name, hosts))
             nodes = [node for host, node in site.booted.items() if host.name in hosts]
             nodes += [node for node in site.nodes if plain & {plain_name(node.label), node.name, short(node.name)}]
-            hosts |= {name for node in nodes for name in (str(node), *site.full_names(node.name))}
+            hosts |= {name for node in nodes for name in (str(node), *site.dns.full_names(node.name))}
         yield each.skip, hosts
 
 

@@ -58,7 +58,7 @@ def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Evide
     names = {machine.address: machine.name for machine in paths.machines}
     is_blamed = any(each.is_fault and each.topic in ("lb", "firewall") for each in findings)
     for call in {(call.address, call.port): call for call in (*site.network.calls, *paths.calls)}.values():
-        is_endpoint = call.address not in names and not site.nodes_at(call.address)
+        is_endpoint = call.address not in names and not site.nodes.at(call.address)
         is_stopped = is_blamed and is_endpoint and call.outcome in _STOPPED
         yield TriedFlow(
             site.options.vantage or "the controller",

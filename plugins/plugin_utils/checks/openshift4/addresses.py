@@ -24,7 +24,7 @@ from .networks import require_networks
 
 
 def located(site: Site4) -> list[tuple[Node, str]]:
-    return [(node, address) for node in site.nodes for address in site.node_addresses(node)]
+    return [(node, address) for node in site.nodes for address in site.nodes.addresses(node)]
 
 
 def _machine_networks(site: Site4) -> list[ConfigNetwork]:
@@ -68,7 +68,7 @@ def may_take_turns(roles: Collection[str]) -> bool:
 
 def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
     """All of that address's family that DNS, the node's boot entry or the booted machine shows."""
-    found = [address, *site.addresses_of(node.name)]
+    found = [address, *site.dns.addresses_of(node.name)]
     for entry in static_entries(site, node):
         found += [ip.address for ip in boot.kernel_ips(entry) if is_address(ip.address)]
     for host in (host for host, each in site.booted.items() if each is node):
@@ -84,7 +84,7 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
     """
     is_ipv6 = next(":" in each.cidr for each in meaning.networks(site.config) if each.key == "serviceNetwork")
     first = [each for each in networks if (":" in each.cidr) == is_ipv6][:1]
-    role = "master" if site.is_single_node else "bootstrap"
+    role = "master" if site.topology.is_single_node else "bootstrap"
     for node, address in _in_used_families(site):
         if node.role != role or (":" in address) != is_ipv6 or not first or _is_inside(address, first):
             continue
@@ -105,15 +105,15 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
 
     The kubelet goes by the default route or a VIP, not by machineNetwork. proxy.no_proxy judges what a proxy adds.
     """
-    config, vips = site.config, meaning.vips(site.config, "api")
-    if meaning.has_vips(config) and meaning.brings_its_lb(config):
+    vips = meaning.vips(site.config, "api")
+    if site.topology.uses_vips and site.topology.load_balancer == "installer":
         # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
         if vips and not any(_is_inside(vip, networks) for vip in vips):
             return "", False
         if any(node.role != "worker" for node, _ in outside):
             return "The API VIP is in there, and only a machine in its subnet can hold it.", bool(vips)
         return "The ingress VIP is in there, and only a machine in its subnet can hold it.", False
-    if site.installer_makes_dns or site.directory.is_for_agent:
+    if site.topology.enforces_machine_network:
         return "This way of installing expects every node in there.", False
     if [each.cidr for each in networks] == [DEFAULT_NETWORKS["machineNetwork"]]:
         return "", False
@@ -148,8 +148,8 @@ def machine_network(site: Site4) -> Iterator[Finding]:
 
 def _site_addresses(site: Site4) -> dict[str, str]:
     return {
-        **dict.fromkeys(site.stated_nameservers, "a name server"),
-        **dict.fromkeys(site.endpoint_addresses(API, API_INT, APPS), "the balancer"),
+        **dict.fromkeys(site.dns.stated_nameservers, "a name server"),
+        **dict.fromkeys(site.dns.endpoint_addresses(API, API_INT, APPS), "the balancer"),
         **{address: str(node) for node, address in located(site)},
     }
 

@@ -101,7 +101,7 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
         claim = "Each node that the files give no name has taken a valid one of its own."
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
-    has_pointer = any(view.pointers(a).values for view in site.views for a in booted.final_addresses(site, host))
+    has_pointer = any(view.pointers(a).values for view in site.dns.views for a in booted.final_addresses(site, host))
     yield fail_or_warn(
         f"The host name that the machine has taken {trouble}. If the installed system takes it too, "
         "the node does not join.",
@@ -117,13 +117,13 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     each=each_host(),
     live=True,
     module="check_dns",
-    applies=lambda site: not (site.installer_makes_dns or site.has_vips),
+    applies=lambda site: site.topology.needs_node_records,
 )
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
     names = {label: site.endpoint(label) for label in (API_INT, API, APPS)}
     found = {label: list(map(same_address, host.connectivity.resolve(name))) for label, name in names.items()}
-    expected = {label: site.resolve(name) for label, name in names.items()}
+    expected = {label: site.dns.resolve(name) for label, name in names.items()}
     fix = "Give the nodes the name servers that have the cluster's records."
 
     def full(labels: Iterable[str]) -> str:

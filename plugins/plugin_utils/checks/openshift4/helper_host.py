@@ -70,7 +70,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
         message = f"The nodes call {service} at {address}, where nothing listens for them on {ports}."
         cause = _CALLED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
-        is_silent = any(each.server == address and each.is_silent for each in site.server_views)
+        is_silent = any(each.server == address and each.is_silent for each in site.dns.server_views)
         if cause == "dns.server" and elsewhere and is_silent and site.run_options.wants(cause):
             yield MissingEvidence(message, cause, [worst.location, *elsewhere]).finding
         elif elsewhere:

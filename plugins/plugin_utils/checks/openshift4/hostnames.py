@@ -31,7 +31,7 @@ def _name_of(site: Site4, node: Node) -> _Name | None:
     given = offers(site, node)
     if named := next((offer for offer in given if offer.hostname), None):
         return _Name(node, named.hostname, [named.location])
-    answers = [view.pointers(address) for view in site.views for address in site.node_addresses(node)]
+    answers = [view.pointers(address) for view in site.dns.views for address in site.nodes.addresses(node)]
     if found := next((answer for answer in answers if answer.values), None):
         return _Name(node, found.values[0], list(found.lines))
     if given and (missing := [answer for answer in answers if answer.is_missing]):
@@ -42,12 +42,12 @@ def _name_of(site: Site4, node: Node) -> _Name | None:
 @once_per_site
 def _names(site: Site4) -> list[_Name]:
     """The bootstrap machine does not join, so its name does not matter."""
-    return [name for node in site.with_role("master", "worker") if (name := _name_of(site, node))]
+    return [name for node in site.nodes.with_role("master", "worker") if (name := _name_of(site, node))]
 
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
-    if open_ones := [node for node in site.with_role("master", "worker") if node not in known]:
+    if open_ones := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
         require_views(site)
         message = f"No PTR record, DHCP reservation or ip= argument was seen that names {listing(open_ones)}."
         raise MissingEvidence(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
@@ -65,7 +65,7 @@ def localhost(site: Site4) -> Iterator[Finding]:
             _FIX,
             [line for name in nameless for line in name.lines],
             hosts=[str(name.node) for name in nameless],
-            fatal=any(site.is_sure_to_boot(name.node) for name in nameless),
+            fatal=any(site.nodes.is_sure_to_boot(name.node) for name in nameless),
         )
     yield _if_all_named(site, names, "Each master and worker gets a host name other than localhost.")
 

@@ -10,7 +10,8 @@ from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import url_host
 from ...model.openshift4 import boot
-from ...model.openshift4.site import Site4, not_given
+from ...model.openshift4.inputs import not_given
+from ...model.openshift4.site import Site4
 from ...model.openshift4.urls import boot_urls
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
@@ -96,7 +97,7 @@ def pointer(site: Site4) -> Iterator[Finding]:
                 START_AFRESH,
                 location,
             )
-        elif is_address(host) and not site.has_vips and not site.installer_makes_dns and parts.scheme == "https":
+        elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https":
             message = (
                 f"The file sends machines to {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
             )

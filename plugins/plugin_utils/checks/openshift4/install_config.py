@@ -10,7 +10,8 @@ from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passe
 from ...model.names import is_dns_name
 from ...model.openshift4 import config as meaning
 from ...model.openshift4.head_count import head_count
-from ...model.openshift4.site import Site4, not_given
+from ...model.openshift4.inputs import not_given
+from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
 from ...wording import listing
@@ -134,7 +135,7 @@ def pools(site: Site4) -> Iterator[Finding]:
         if config.get(f"{pool}.replicas", 0) < 0:
             yield fail(f"replicas is negative. {REFUSED}", "Write 0 or more.", config.location(f"{pool}.replicas"))
     paths = [f"{pool}.architecture" for pool in ("controlPlane", *computes)]
-    if len(set(map(config.get, paths)) - {None}) > 1 and not meaning.installer_makes_dns(config):
+    if len(set(map(config.get, paths)) - {None}) > 1 and site.topology.needs_dns:
         message = f"The control plane and the workers differ in architecture. {REFUSED}"
         yield fail(
             message, "Install with one architecture, and add the other's workers later.", config.location(*paths)
@@ -169,11 +170,11 @@ def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]
 
 
 def _lists_nodes(site: Site4) -> bool:
-    return bool(site.config and site.with_role("master")) and not site.installer_makes_dns
+    return bool(site.config and site.nodes.with_role("master")) and site.topology.needs_dns
 
 
 def _masters(site: Site4) -> Iterator[Finding]:
-    (masters, left_over, without_entry, without_record), wanted = head_count(site), site.master_count
+    (masters, left_over, without_entry, without_record), wanted = head_count(site), site.nodes.master_count
     lines = [
         *location_of(site.config, "controlPlane.replicas"),
         *(line for node in masters for line in node.locations[:1]),
@@ -217,12 +218,12 @@ def _masters(site: Site4) -> Iterator[Finding]:
 @check("install_config.replicas", SITE4, applies=_lists_nodes)
 def replicas(site: Site4) -> Iterator[Finding]:
     """The site has the masters that install-config counts on, and somewhere for the routers to run."""
-    config, workers = site.config, site.with_role("worker")
+    config, workers = site.config, site.nodes.with_role("worker")
     require_typed(config, "controlPlane.replicas")
     yield from _masters(site)
     require_typed(config, "compute")
     is_stated = bool(site.options.nodes)  # files may not show every machine
-    if site.masters_schedulable is False and len(workers) < 2 and not (workers and site.master_count == 1):
+    if site.nodes.masters_schedulable is False and len(workers) < 2 and not (workers and site.nodes.master_count == 1):
         yield fail_or_warn(
             f"The masters will not be schedulable and the site has {'one worker' if workers else 'no worker'}. "
             "The two routers have no room, so the ingress, console and authentication operators do not settle.",
@@ -230,7 +231,7 @@ def replicas(site: Site4) -> Iterator[Finding]:
             location_of(config, "compute.0.replicas"),
             fatal=not workers and (is_stated or site.directory.masters_schedulable == [False]),
         )
-    elif workers and (len(workers) > 1 or site.master_count == 1):
+    elif workers and (len(workers) > 1 or site.nodes.master_count == 1):
         yield passed(
             "It has workers enough for the routers.", [line for node in workers for line in node.locations[:1]]
         )

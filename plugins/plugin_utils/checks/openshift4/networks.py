@@ -110,7 +110,7 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
         message = "This hostPrefix gives a node fewer than 128 addresses. Pods beyond them stay in ContainerCreating."
         yield warn(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
     room = sum(subnets[each.cidr] for each in ipv4)
-    nodes = max(len(site.with_role("master", "worker")), site.master_count + meaning.worker_count(config))
+    nodes = max(len(site.nodes.with_role("master", "worker")), site.nodes.master_count + meaning.worker_count(config))
     if ipv4 and room < nodes:
         yield fail(
             f"clusterNetwork with this hostPrefix has room for {room} of {nodes} nodes. The rest stay NotReady.",
@@ -136,7 +136,11 @@ def network_type(site: Site4) -> Iterator[Finding]:
         yield from in_releases(site, REFUSES_SDN, fail(message, fix, location))
     if chosen == _SDN and any(network.version == 6 and each.key != "machineNetwork" for each, network in _parsed(site)):
         yield fail(f"{_SDN} has no IPv6. {REFUSED}", fix, location)
-    if chosen == _SDN and site.is_single_node and (site.config.get("bootstrapInPlace") or site.directory.is_for_agent):
+    if (
+        chosen == _SDN
+        and site.topology.is_single_node
+        and (site.config.get("bootstrapInPlace") or site.directory.is_for_agent)
+    ):
         yield warn(f"{_SDN} is not supported on a single node.", fix, location)
     if chosen not in (_OVN, _SDN):
         spelt = next((f" Did you mean {n}?" for n in (_OVN, _SDN) if n.lower() == chosen.lower()), "")
@@ -196,11 +200,11 @@ def vips(site: Site4) -> Iterator[Finding]:
     for vip in dict.fromkeys([*api, *ingress]):
         if not is_address(vip):
             yield fail(f'The VIP "{vip}" is not an IP address. {REFUSED}', "Write an address.", location)
-        elif not meaning.brings_its_lb(config):
+        elif site.topology.load_balancer != "installer":
             continue
         elif vip in api and vip in ingress:
             yield fail(f"The API and ingress share the VIP {vip}. {REFUSED}", "Give each its own.", location)
-        elif owners := site.nodes_at(vip):
+        elif owners := site.nodes.at(vip):
             yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
         elif not any(overlaps(each.cidr, vip) for each in machine):
             yield fail_or_warn(
@@ -214,10 +218,10 @@ def vips(site: Site4) -> Iterator[Finding]:
         for kind, some in (("API", api), ("ingress", ingress))
         for vip in some
     ]
-    if not meaning.brings_its_lb(config):
+    if site.topology.load_balancer != "installer":
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
     claim = "The API and ingress VIPs differ, and lie in the machine network. Whether they are free was not tested."
     yield passed(claim, [*lines, *(line for each in machine for line in each.lines)])
-    if known := [line for node in site.nodes if site.node_addresses(node) for line in node.locations[:1]]:
+    if known := [line for node in site.nodes if site.nodes.addresses(node) for line in node.locations[:1]]:
         yield passed("None is the known address of a node.", known)

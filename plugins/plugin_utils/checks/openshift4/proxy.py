@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from ...model.finding import Finding, fail, passed, warn
 from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import config as meaning
-from ...model.openshift4.site import Site4, not_given
+from ...model.openshift4.inputs import not_given
+from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
 from ...readers.host.proxies import is_excluded
 from ...readers.source import Line
@@ -78,9 +79,9 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
     elif known := located(site):
         lines = [Line(f"{node}: {address}") for node, address in known]
         yield passed("Each known address of a node is in machineNetwork or noProxy.", [*location, *lines])
-    elif not site.installer_makes_dns:
+    elif site.topology.needs_dns:
         yield not_given("list of nodes was", "nodes").finding
-    has_routes = site.known_domain and not site.installer_makes_dns
+    has_routes = site.known_domain and site.topology.needs_dns
     if has_routes and _is_excluded(site, f"oauth-openshift.apps.{site.domain}"):
         yield passed("noProxy covers the routes.", location)
     elif has_routes:

@@ -91,6 +91,6 @@ def _judged(site: Site4, access: WebAccess) -> Finding:
 def _callers(site: Site4, access: WebAccess) -> list[str]:
     """The file of one role, such as bootstrap.ign with its secrets, may rightly be kept from the others."""
     role, callers = role_in_name(file_name(access.url).partition(".")[0]), helper.callers(site, access.address)
-    nodes = [node for node in site.nodes if (not role or node.role == role) and site.is_sure_to_boot(node)]
-    own = {address for node in nodes for address in site.node_addresses(node)}
+    nodes = [node for node in site.nodes if (not role or node.role == role) and site.nodes.is_sure_to_boot(node)]
+    own = {address for node in nodes for address in site.nodes.addresses(node)}
     return [each for each in callers if each in own] or callers

@@ -37,7 +37,7 @@ _IN_MEMORY = ("zram", "ram")
 
 def _needed(site: Site4, node: Node) -> Size:
     size = sizes.SIZES_4[node.role]
-    if node.role == "master" and site.is_single_node and not site.single_host:
+    if node.role == "master" and site.topology.is_single_node and not site.single_host:
         size = (
             sizes.SINGLE_NODE._replace(cpus=4)
             if sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)

@@ -9,8 +9,8 @@ from ...knowledge.cluster import NODE_TROUBLES
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import short
 from ...model.openshift4 import config as meaning
+from ...model.openshift4.inputs import not_given
 from ...model.openshift4.naming import is_localhost
-from ...model.openshift4.site import not_given
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import KubeNode, SigningRequest, holds, stated
@@ -90,7 +90,7 @@ def _counts(cluster: Cluster4, snapshot: Line, *, has_all_workers: bool) -> Iter
                 + ("" if role == "arbiter" else " If fewer are meant, list them in shiftready_nodes."),
                 [snapshot],
                 caused_by="certs.pending_requests" if is_waiting else None,
-                fatal=is_waiting or role != "worker" or not cluster.site.with_role("worker"),
+                fatal=is_waiting or role != "worker" or not cluster.site.nodes.with_role("worker"),
             )
     if not cluster.site.known_config and not cluster.expected:
         raise not_given("list of nodes was", "nodes")

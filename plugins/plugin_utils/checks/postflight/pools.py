@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge.site4 import SERVICES, Service
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ...model.openshift4.site import not_given
+from ...model.openshift4.inputs import not_given
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
 from ...readers.source import Line
@@ -60,7 +60,7 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
         yield passed(f"The pool for port {service.port} holds every node on which a router is ready.", locations)
         return
     lines = [*(Line(str(pod)) for pod in cluster.routers), *(member.location for member in members)]
-    unplaced = [member.host for member, node in behind if not node and not cluster.site.addresses_of(member.host)]
+    unplaced = [member.host for member, node in behind if not node and not cluster.site.dns.addresses_of(member.host)]
     scheme = "https" if service.speaks_tls else "http"
     # Then the file is not the one that runs, or its members lead on to the routers by another way.
     is_reached = any(cluster.reaches_router(each, scheme) for each in cluster.calls_to("wildcard", scheme))
@@ -103,7 +103,7 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
         is_used = any(
             port in open_ports.get(address, [])
             for port, member in left
-            for address in cluster.site.addresses_of(member.host)
+            for address in cluster.site.dns.addresses_of(member.host)
         )
         outcome = (
             "It still answers there, so clients and new nodes can get its stale answers."
@@ -121,7 +121,9 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
         for service in SERVICES
         if service.is_control_plane
         for member in cluster.pool(service)
-        if cluster.site.addresses_of(member.host) and not is_loopback(member.host) and not cluster.node_behind(member)
+        if cluster.site.dns.addresses_of(member.host)
+        and not is_loopback(member.host)
+        and not cluster.node_behind(member)
     ]:
         yield warn(
             f"The pools of the control plane hold {listing(member.host for member in foreign)}, which is no node of "

@@ -27,13 +27,13 @@ _USUAL_NAMES = {
 
 def _control_plane(site: Site4, vantage: Vantage, load_balancers: list[str]) -> list[Node]:
     """Where the site does not list them, DNS is asked for the usual names."""
-    known = site.with_role("bootstrap", "master")
+    known = site.nodes.with_role("bootstrap", "master")
     roles = {node.role for node in known}
     guessed = [Node(name, role) for role, names in _USUAL_NAMES.items() if role not in roles for name in names]
     site.options.names |= {
         name: []
         for host in (*load_balancers, *(node.name for node in guessed))
-        for name in site.full_names(host)
+        for name in site.dns.full_names(host)
         if not is_address(host)
     }
     if requests := queries.query_requests(site):
@@ -48,22 +48,26 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
         return
     nodes = _control_plane(site, vantage, named)
     services = [service for service in SERVICES if service.is_control_plane]
-    binds = [bind.address for service in services for frontend in site.frontends(service) for bind in frontend.binds]
+    binds = [bind.address for service in services for frontend in site.lb.frontends(service) for bind in frontend.binds]
     endpoints = [site.endpoint(label) for label in (API, API_INT, APPS)]
     load_balancer = [
-        *(address for host in (*named, *filter(is_address, binds), *endpoints) for address in site.addresses_of(host)),
-        *(address for name in endpoints for address in site.files_view.addresses(name).values),
+        *(
+            address
+            for host in (*named, *filter(is_address, binds), *endpoints)
+            for address in site.dns.addresses_of(host)
+        ),
+        *(address for name in endpoints for address in site.dns.files_view.addresses(name).values),
     ]
     # A wildcard answers for every guessed name.
     machines = [
         (node, address)
         for node in nodes
-        for address in site.node_addresses(node)
+        for address in site.nodes.addresses(node)
         if node.locations or address not in load_balancer
     ]
     paths = Paths(
         {
-            name: [a for view in site.views if view.is_live for a in view.addresses(name).values]
+            name: [a for view in site.dns.views if view.is_live for a in view.addresses(name).values]
             for name in endpoints[:2]
         },
         [
@@ -98,6 +102,6 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
         elif ssh and ssh.outcome == "open":
             machine.login = machine.address
     paths.calls = seen.calls
-    if site.has_vips or site.installer_makes_dns:  # api-int resolves only inside such a cluster
+    if not site.topology.needs_node_records:  # api-int resolves only inside such a cluster
         paths.by_name = {name: found for name, found in paths.by_name.items() if found}
     evidence.diagnosis.paths = paths

@@ -47,8 +47,8 @@ def call_requests(site: Site4, address: str, service: Service) -> Requests:
 
 def lb_requests(site: Site4) -> Requests:
     requests: Requests = {}
-    for service in SERVICES if site.needs_lb else ():
-        for address in site.endpoint_addresses(*service.endpoints):
+    for service in SERVICES if site.topology.needs_load_balancer else ():
+        for address in site.dns.endpoint_addresses(*service.endpoints):
             requests |= call_requests(site, address, service)
     return requests
 
@@ -60,10 +60,10 @@ def member_requests(site: Site4) -> Requests:
         shown = [each for call in site.network.calls if call.port == service.port for each in call.certificates]
         if not all(CLUSTER_ISSUERS.fullmatch(certificate.issuer) for certificate in shown):
             hosts = [
-                *(member.host for member in site.members(service)),
+                *(member.host for member in site.lb.backend_servers(service)),
                 *(node.address or node.name for node in site.nodes),
             ]
-            for address in (address for host in hosts for address in site.addresses_of(host)):
+            for address in (address for host in hosts for address in site.dns.addresses_of(host)):
                 requests |= {} if site.network.call(address, service.port) else call_requests(site, address, service)
     return requests
 
@@ -87,7 +87,7 @@ def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
         if each.url.lower().startswith(("http://", "https://")) and "$" not in each.url:
             base = site.options.ignition_url
             real = real_urls.get(each.url) or (base in real_urls and _under(real_urls[base], each.url)) or each.url
-            addresses = site.addresses_of(url_host(each.url))
+            addresses = site.dns.addresses_of(url_host(each.url))
             requests[f"fetch {each.url}"] = {
                 "op": "fetch",
                 "url": real,

@@ -47,7 +47,7 @@ def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
             plan.add_flow(source, target, port, way, balanced=port.number in balanced)
     plan.add_links()
     if (
-        site.needs_lb
+        site.topology.needs_load_balancer
         and not site.check_mode
         and site.run_options.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
     ):
@@ -65,7 +65,7 @@ def _call(service: Service, name: str, mark: str) -> str:
 
 def _add_lb_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a member of the wrong role shows too."""
-    addresses, clients = site.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
+    addresses, clients = site.dns.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
     expected, name = booted.expected_members(site, service), name_to_call(site, service)
     listeners: dict[Host, dict[str, Any]] = {}
     for host in site.surveyed if addresses else ():

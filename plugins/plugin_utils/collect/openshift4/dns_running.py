@@ -44,7 +44,7 @@ _SHORT_WITH_VALUE = {
 def running_name_servers(site: Site4, vantage: Vantage) -> list[NameServerConfig]:
     """Only where the nodes' name server is this host. What cannot be found with certainty is left out."""
     with suppress(MissingEvidence):  # the check meets the same gap, and says so
-        if own_name_servers(site) and not site.installer_makes_dns:
+        if own_name_servers(site) and site.topology.needs_dns:
             found = (_Server(vantage, each).config() for each in processes(vantage, PROCESSES, _PROGRAMS))
             return [replace(each, seen_otherwise=zones_seen_otherwise(site, each)) for each in found if each]
     return []

@@ -29,7 +29,7 @@ def _names(site: Site4) -> Iterator[str]:
         yield from map(site.endpoint, (API, API_INT, APPS, "*", *(f"{route}.apps" for route in NEEDED_ROUTES)))
         yield from search_probes(site).values()
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
-            yield from etcd_names(site.domain, site.master_count or 3)
+            yield from etcd_names(site.domain, site.nodes.master_count or 3)
     outside = [
         *(source.host for source in content.known_sources(site) if not source.proxy),
         *map(url_host, content.proxies(site)),
@@ -38,19 +38,19 @@ def _names(site: Site4) -> Iterator[str]:
     yield from (name.replace("*", site.made_up_label) for name in site.options.names)
     hosts = [
         *(node.name for node in site.nodes),
-        *(member.host for service in SERVICES for member in site.members(service)),
+        *(member.host for service in SERVICES for member in site.lb.backend_servers(service)),
         *(url_host(each.url) for each in boot_urls(site)),
         *(reservation.address for dhcp in site.files.dhcp for reservation in dhcp.reservations),
     ]
-    yield from (name for host in hosts if not is_address(host) for name in site.full_names(host))
-    for view in site.views:  # where earlier answers lead
+    yield from (name for host in hosts if not is_address(host) for name in site.dns.full_names(host))
+    for view in site.dns.views:  # where earlier answers lead
         yield from (name for address in _node_addresses(site) for name in view.pointers(address).values)
         if site.known_domain:
             yield from (value.split()[-1] for value in view.ask(f"{ETCD_SERVICE}.{site.domain}", "SRV").values)
 
 
 def _node_addresses(site: Site4) -> list[str]:
-    return [address for node in site.nodes for address in site.node_addresses(node)]
+    return [address for node in site.nodes for address in site.nodes.addresses(node)]
 
 
 def query_requests(site: Site4, *, repeats_lost: bool = False) -> Requests:
@@ -59,9 +59,9 @@ def query_requests(site: Site4, *, repeats_lost: bool = False) -> Requests:
     questions += [f"PTR {reverse_name(address)}" for address in _node_addresses(site)]
     if site.known_domain and NEEDS_ETCD_RECORDS.overlap(site.release.minors):
         questions.append(f"SRV {ETCD_SERVICE}.{site.domain}")
-    dead = [view.server for view in site.server_views if not view.is_serving]
+    dead = [view.server for view in site.dns.server_views if not view.is_serving]
     requests: Requests = {}
-    for server in (server for server in site.nameservers if server not in dead):
+    for server in (server for server in site.dns.nameservers if server not in dead):
         answers = site.network.answers.get(server, {})
         settled = {question for question, answer in answers.items() if not (repeats_lost and answer.code == "dropped")}
         for question in (each for each in questions if each not in settled):

@@ -125,7 +125,7 @@ def _web_access(site: Site4, vantage: Vantage) -> Iterator[WebAccess]:
         (url, address): request
         for url in dict.fromkeys(each.url for each in boot_urls(site))
         if (request := web_request(url))
-        for address in site.addresses_of(request.host)
+        for address in site.dns.addresses_of(request.host)
         if site.helper_holds(address) and helper.is_used_family(site, address)
     }
     found = processes(vantage, WEB_SERVERS, "nginx:|httpd|apache2") if requests else []

@@ -90,8 +90,8 @@ def _pull_tests(site: Site4) -> Requests:
     requests = pull_test_requests(site, logs_in=True)
     for request in requests.values():
         if "registry" in request:
-            request["addresses"] = site.resolve(url_host(f"https://{request['registry']}"))
-        elif found := site.resolve(request.get("address") or request["names"][0]):
+            request["addresses"] = site.dns.resolve(url_host(f"https://{request['registry']}"))
+        elif found := site.dns.resolve(request.get("address") or request["names"][0]):
             request |= {"address": found[0], "names": []}
     return requests
 
@@ -111,6 +111,6 @@ def _survey_vantage(vantage: Vantage) -> Network:
 
 def _own_lookup(site: Site4) -> Requests:
     """Only worth the wait once the nodes' servers know the name."""
-    if not site.known_domain or not site.resolve(name := site.endpoint(API)):
+    if not site.known_domain or not site.dns.resolve(name := site.endpoint(API)):
         return {}
     return {name: {"op": "lookup", "name": name, "any_family": True, "window": 2.5}}

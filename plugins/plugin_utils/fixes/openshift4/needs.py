@@ -32,15 +32,18 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
 
     machine = {
         node: Machine(
-            full_name(site, node) or str(node), "".join(site.node_addresses(node)[:1]), node.role == "bootstrap"
+            full_name(site, node) or str(node), "".join(site.nodes.addresses(node)[:1]), node.role == "bootstrap"
         )
         for node in site.nodes
     }
     needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))
     needs.zones = _new_zones(site, needs.records)
-    needs.groups = {EVERY_MACHINE: machines(site.nodes), CONTROL_PLANE: machines(site.with_role("bootstrap", "master"))}
+    needs.groups = {
+        EVERY_MACHINE: machines(list(site.nodes)),
+        CONTROL_PLANE: machines(site.nodes.with_role("bootstrap", "master")),
+    }
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
-    if site.needs_lb and site.with_role("master"):
+    if site.topology.needs_load_balancer and site.nodes.with_role("master"):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
         needs.pools = [
             Pool(
@@ -67,19 +70,19 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
 
 
 def _router_nodes(site: Site4) -> list[Node]:
-    workers = site.with_role("worker")
+    workers = site.nodes.with_role("worker")
     has_no_workers = site.known_config and config.worker_count(site.known_config) == 0
-    masters_route = has_no_workers if site.masters_schedulable is None else site.masters_schedulable
-    return workers + (site.with_role("master") if masters_route or not workers else [])
+    masters_route = has_no_workers if site.nodes.masters_schedulable is None else site.nodes.masters_schedulable
+    return workers + (site.nodes.with_role("master") if masters_route or not workers else [])
 
 
 def _pool_gaps(site: Site4) -> Iterator[str]:
-    needs_none = site.directory.is_for_agent or site.directory.was_installed or site.is_single_node
-    if not site.with_role("bootstrap") and not needs_none:
+    needs_none = site.directory.was_installed or not site.topology.needs_bootstrap
+    if not site.nodes.with_role("bootstrap") and not needs_none:
         yield "No bootstrap machine is known. Add it to the pools for 6443 and 22623."
-    if len(masters := site.with_role("master")) < site.master_count:
-        yield f"Only {len(masters)} of {site.master_count} masters are known. Add the others."
-    if not site.with_role("worker") and site.masters_schedulable is False:
+    if len(masters := site.nodes.with_role("master")) < site.nodes.master_count:
+        yield f"Only {len(masters)} of {site.nodes.master_count} masters are known. Add the others."
+    if not site.nodes.with_role("worker") and site.nodes.masters_schedulable is False:
         yield "No worker is known. Put the workers into the pools for 443 and 80, in place of the masters."
 
 

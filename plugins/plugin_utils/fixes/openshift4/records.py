@@ -23,8 +23,8 @@ CHECKS = ("dns.entrance", "dns.entrance_target", "dns.node_record", "dns.pointer
 
 
 def full_name(site: Site4, node: Node) -> str:
-    names = site.full_names(node.name)
-    return next(filter(site.resolve, names), names[0]) if len(names) > 1 else "".join(names)
+    names = site.dns.full_names(node.name)
+    return next(filter(site.dns.resolve, names), names[0]) if len(names) > 1 else "".join(names)
 
 
 class Records:
@@ -34,11 +34,11 @@ class Records:
 
     def __iter__(self) -> Iterator[Record]:
         site = self._site
-        if not site.known_domain or site.installer_makes_dns:
+        if not site.known_domain or not site.topology.needs_dns:
             return
-        for label in (API, APPS) if site.has_vips else (API, API_INT, APPS):
+        for label in site.topology.endpoints:
             yield from self._endpoint(label)
-        if not site.has_vips:
+        if not site.topology.uses_vips:
             for node in site.nodes:
                 yield from self._node(node)
             if NEEDS_ETCD_RECORDS.covers(site.release.minors):
@@ -58,24 +58,30 @@ class Records:
         return tuple(dict.fromkeys(value for answer in blamed for value in answer.values if value not in right))
 
     def _addresses(self, name: str) -> list[Answer]:
-        return [view.addresses(name) for view in self._site.views]
+        return [view.addresses(name) for view in self._site.dns.views]
 
     def _endpoint(self, label: str) -> list[Record]:
         site, answers = self._site, self._addresses(self._site.endpoint(label))
         (addresses, note), state = self._target(label), self._state(answers, "dns.entrance")
         found = self._wrong(answers, addresses)
         if state == "in place" and not found:
-            addresses, note = site.resolve(site.endpoint(label)) or addresses, ""
-        points_at = "the load balancer" if site.needs_lb else "the VIP" if site.has_vips else "the node"
+            addresses, note = site.dns.resolve(site.endpoint(label)) or addresses, ""
+        points_at = (
+            "the load balancer"
+            if site.topology.needs_load_balancer
+            else "the VIP"
+            if site.topology.uses_vips
+            else "the node"
+        )
         return address_records(f"{label}.{site.domain}", addresses, "wrong" if found else state, points_at, found, note)
 
     def _target(self, label: str) -> tuple[list[str], str]:
         """The addresses for an entrance, and what to confirm about them."""
         site = self._site
-        if site.has_vips:
+        if site.topology.uses_vips:
             return list(map(same_address, config.vips(site.config, "ingress" if label == APPS else "api"))), ""
-        if not site.needs_lb:
-            return [address for node in site.with_role("master") for address in site.node_addresses(node)], ""
+        if not site.topology.needs_load_balancer:
+            return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
         if known := site.options.lb_addresses or self._sound(label) or self._bound(label):
             return known, ""
         for other in (API, API_INT, APPS):
@@ -104,34 +110,34 @@ class Records:
         with suppress(MissingEvidence):
             if len(host.survey.addresses) == 1:
                 return host.survey.addresses
-        return self._site.addresses_of(host.name.lower())
+        return self._site.dns.addresses_of(host.name.lower())
 
     def _node(self, node: Node) -> Iterator[Record]:
         site = self._site
         if not (name := full_name(site, node)):
             return
-        answers, addresses = self._addresses(name), site.node_addresses(node)
+        answers, addresses = self._addresses(name), site.nodes.addresses(node)
         state, found = self._state(answers, "dns.node_record"), self._wrong(answers, addresses)
         found = tuple(value for value in found if (":" in value) == (":" in node.address))
-        is_login = node.is_login_address and not site.resolve(name)
+        is_login = node.is_login_address and not site.dns.resolve(name)
         note = "The address is the node's ansible_host. Change it if that is on a management network." * is_login
         yield from address_records(name, addresses, "wrong" if found else state, str(node), found, note)
         for address in filter(is_plain_address, addresses):
-            answers = [view.pointers(address) for view in site.views]
+            answers = [view.pointers(address) for view in site.dns.views]
             state, found = self._state(answers, "dns.pointer", "hostname.localhost"), self._wrong(answers, [name])
             yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
 
     def _etcd(self) -> Iterator[Record]:
         site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"
-        masters = site.with_role("master")
-        names = etcd_names(site.domain, site.master_count or len(masters) or 3)
-        served = [view.ask(service, "SRV") for view in site.views]
+        masters = site.nodes.with_role("master")
+        names = etcd_names(site.domain, site.nodes.master_count or len(masters) or 3)
+        served = [view.ask(service, "SRV") for view in site.dns.views]
         if any(value.partition(" ")[2] not in names for answer in served for value in answer.values):
             return  # the site names its members in another way
-        taken = {name: site.resolve(name) for name in names}
-        free = (node for node in masters if not any(node in site.nodes_at(name) for name in names if taken[name]))
+        taken = {name: site.dns.resolve(name) for name in names}
+        free = (node for node in masters if not any(node in site.nodes.at(name) for name in names if taken[name]))
         for name in names:
-            addresses = taken[name] or site.node_addresses(next(free, Node()))
+            addresses = taken[name] or site.nodes.addresses(next(free, Node()))
             state = self._state(self._addresses(name), "dns.etcd")
             yield from address_records(name, addresses, state, "a master of its own")
             own = [

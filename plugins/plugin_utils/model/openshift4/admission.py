@@ -33,7 +33,8 @@ def balanced_by(site: Site4, host: Host) -> list[Service]:
     services = [
         each
         for each in SERVICES
-        if outer_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.endpoint_addresses(*each.endpoints)))
+        if outer_sockets(host, Port(each.port))
+        or any(map(host.survey.holds, site.dns.endpoint_addresses(*each.endpoints)))
     ]
     if not services:
         raise MissingEvidence(
@@ -56,7 +57,7 @@ def lb_duties_of(site: Site4, host: Host) -> list[Duty]:
 
 def _duties_of(site: Site4, host: Host) -> list[Duty]:
     found = helper.duties(site) if host in (site.helper, helper.twin(site)) else []
-    if host in site.lb_hosts and site.needs_lb:
+    if host in site.lb_hosts and site.topology.needs_load_balancer:
         found = [each for each in found if each.service != helper.LOAD_BALANCER] + lb_duties_of(site, host)
     return [each for each in found if each.program != "dhcpd"]  # it reads from the wire, before any rule
 

@@ -30,7 +30,7 @@ class NodeFlow(NamedTuple):
 def final_addresses(site: Site4, host: Host) -> list[str]:
     """Those that the node is to have. A login address proves nothing: it may be on a management network."""
     node = site.booted[host]
-    return site.addresses_of(node.name) if node.is_login_address else site.node_addresses(node)
+    return site.dns.addresses_of(node.name) if node.is_login_address else site.nodes.addresses(node)
 
 
 def address_of(site: Site4, host: Host) -> str:
@@ -87,7 +87,7 @@ def is_running(site: Site4) -> bool:
 
 
 def expected_members(site: Site4, service: Service) -> list[Host]:
-    has_workers = bool(site.with_role("worker"))
+    has_workers = bool(site.nodes.with_role("worker"))
     roles = ("bootstrap", "master") if service.is_control_plane else ("worker" if has_workers else "master",)
     return surveyed_in(site, *roles)
 

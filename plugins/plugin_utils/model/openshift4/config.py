@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, DEFAULT_NETWORKS
 from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
@@ -62,20 +61,6 @@ def vips(config: InstallConfig, kind: str) -> list[str]:
         [part.get(f"{kind}VIP"), part.get(f"{kind}_vip")],
     ]
     return list(dict.fromkeys(address for addresses in given for address in addresses if address))
-
-
-def has_vips(config: InstallConfig) -> bool:
-    """The cluster answers for api-int and its nodes' names by itself."""
-    return platform(config) == "openstack" or (platform(config) in VIP_PLATFORMS and bool(vips(config, "api")))
-
-
-def installer_makes_dns(config: InstallConfig) -> bool:
-    return platform(config) in (*CLOUD_PLATFORMS, "libvirt")
-
-
-def brings_its_lb(config: InstallConfig) -> bool:
-    is_own = config.get(f"platform.{platform(config)}.loadBalancer.type") != "UserManaged"
-    return installer_makes_dns(config) or (has_vips(config) and is_own)
 
 
 def network_type(config: InstallConfig) -> str:

@@ -14,8 +14,8 @@ from ...readers.dns.records import is_under
 from ...readers.load_balancer.config import BackendServer
 from ...readers.source import Line
 from ..names import short
-from ..openshift4.site_options import same_address
 from . import boot
+from .site_options import same_address
 from .views import ADDRESS_TYPES, View
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")

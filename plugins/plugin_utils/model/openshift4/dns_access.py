@@ -16,13 +16,13 @@ from ...readers.dns.zone_origin import reverse_name
 from ..finding import MissingEvidence
 from ..host import Host
 from ..names import url_host
-from ..openshift4.site_options import same_address
 from . import config as meaning
 from . import pull_sources as content
 from .address_match import Maybe, Peer
 from .dns_gates import BindQuery, Gate, any_of, bind_listens, dnsmasq_gates
 from .dns_offers import offered_addresses
 from .site import Site4
+from .site_options import same_address
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}
 
@@ -33,8 +33,8 @@ def _version(address: str) -> int:
 
 def own_name_servers(site: Site4) -> list[str]:
     """The name servers at the vantage host's addresses. Its answers to itself prove nothing about access."""
-    on_loopback = ("127.0.0.1", "::1") if site.helper and not site.stated_nameservers else ()
-    return [same_address(each) for each in site.nameservers if each in on_loopback or site.helper_holds(each)]
+    on_loopback = ("127.0.0.1", "::1") if site.helper and not site.dns.stated_nameservers else ()
+    return [same_address(each) for each in site.dns.nameservers if each in on_loopback or site.helper_holds(each)]
 
 
 def node_subnets(site: Site4) -> list[str]:
@@ -65,7 +65,7 @@ class NameServer:
 
     def __init__(self, site: Site4, config: NameServerConfig) -> None:
         self._site, self.config = site, config
-        self.stated = [same_address(each) for each in site.stated_nameservers if not is_loopback(each)]
+        self.stated = [same_address(each) for each in site.dns.stated_nameservers if not is_loopback(each)]
 
     @cached_property
     def host(self) -> Host | None:
@@ -85,7 +85,7 @@ class NameServer:
         site = self._site
         zones = (zone for zone in site.files.dns if set(zone.zones) & set(self.config.domains))
         names = {record.value for zone in zones for record in zone.records if record.type == "NS"}
-        found = (address for name in sorted(names) for address in site.files_view.addresses(name).values)
+        found = (address for name in sorted(names) for address in site.dns.files_view.addresses(name).values)
         return [address for address in found if not is_loopback(address)]
 
     @cached_property
@@ -124,7 +124,7 @@ class NameServer:
     @cached_property
     def _nodes(self) -> list[str]:
         site = self._site
-        found = (a for node in site.nodes for a in (*site.node_addresses(node), *site.addresses_of(node.name)))
+        found = (a for node in site.nodes for a in (*site.nodes.addresses(node), *site.dns.addresses_of(node.name)))
         return [address for address in dict.fromkeys(found) if not is_loopback(address)]
 
     def clients(self, version: int) -> list[str]:
@@ -138,8 +138,8 @@ class NameServer:
     def names(self) -> list[str]:
         """One of each kind that the nodes look up."""
         site = self._site
-        inside = [site.endpoint(API if site.has_vips else API_INT)] if site.known_domain else []
-        reverse = [] if site.has_vips else list(map(reverse_name, self._nodes[:1]))
+        inside = [site.endpoint(API if site.topology.uses_vips else API_INT)] if site.known_domain else []
+        reverse = [] if site.topology.uses_vips else list(map(reverse_name, self._nodes[:1]))
         return list(dict.fromkeys((*inside, *reverse, *_outside_names(site))))
 
     @property

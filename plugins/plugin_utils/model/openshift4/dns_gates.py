@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ...readers.dns.access import Clause, Element, NameServerConfig, Setting
 from ...readers.dns.records import is_under, parents
 from ...readers.source import Line
-from ..openshift4.site_options import same_address
 from .address_match import Matcher, Maybe, Peer
+from .site_options import same_address
 
 _ANY, _LOCAL = [Element("any")], [Element("localhost"), Element("localnets")]
 # Each option with those from which it inherits, in order, and its default. Source: bin/named/server.c.

@@ -8,10 +8,10 @@ from ...readers.addresses import is_loopback, overlaps
 from ...readers.dns.access import Clause, NameServerConfig
 from ...readers.dns.records import DnsData, is_under, look_up
 from ..finding import MissingEvidence
-from ..openshift4.site_options import same_address
 from .dns_access import NameServer
 from .dns_gates import loaded_zone, zone_for
 from .site import Site4
+from .site_options import same_address
 from .views import ADDRESS_TYPES
 
 
@@ -48,7 +48,7 @@ def zones_seen_otherwise(site: Site4, config: NameServerConfig) -> dict[str, lis
     found = {}
     with suppress(MissingEvidence):
         server = NameServer(site, config)
-        for address in site.nameservers if config.has_views and site.helper else ():
+        for address in site.dns.nameservers if config.has_views and site.helper else ():
             is_local = server.host is site.helper and (is_loopback(address) or site.helper_holds(address))
             if is_local or same_address(address) in server.addresses:
                 source = address if is_local else _source_towards(site, address)

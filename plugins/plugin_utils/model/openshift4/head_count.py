@@ -20,11 +20,11 @@ class HeadCount(NamedTuple):
 
 def head_count(site: Site4) -> HeadCount:
     if site.options.nodes:
-        return HeadCount([node for node in site.with_role("master") if not is_arbiter(node)], [], [], [])
-    discovery = Discovery(site.files, site.known_domain, site.files_view)
+        return HeadCount([node for node in site.nodes.with_role("master") if not is_arbiter(node)], [], [], [])
+    discovery = Discovery(site.files, site.known_domain, site.dns.files_view)
     services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
-    members = [(service, member) for service in services for member in site.members(service)]
-    nodes = discovery.nodes(members, site.master_count, site.endpoint_addresses(API))
+    members = [(service, member) for service in services for member in site.lb.backend_servers(service)]
+    nodes = discovery.nodes(members, site.nodes.master_count, site.dns.endpoint_addresses(API))
     masters = [node for node in nodes if node.role == "master" and not is_arbiter(node)]
     are_picked = all(map(discovery.is_in_use, masters))
     left_over = [node for node in discovery.spares if are_picked and not discovery.is_in_use(node)]

@@ -13,12 +13,12 @@ from ...readers.source import Line
 from ..derived import once_per_site
 from ..host import Host
 from ..names import url_host
-from ..openshift4.site_options import same_address
 from ..requirements import Port
 from . import config as meaning
 from . import netboot
 from . import pull_sources as content
 from .site import Site4
+from .site_options import same_address
 from .urls import boot_urls
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
@@ -81,8 +81,8 @@ def _called(site: Site4) -> Iterator[Duty]:
     yield from (Duty(TFTP, file.address, Port(69, "udp"), file.location) for file in netboot.tftp_files(site))
     for server in _nameservers(site):
         for protocol in ("udp", "tcp"):
-            yield Duty(DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.stated_nameservers)
-    for service in SERVICES if site.needs_lb else ():
+            yield Duty(DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.dns.stated_nameservers)
+    for service in SERVICES if site.topology.needs_load_balancer else ():
         yield from lb_duties(site, service)
     for each in boot_urls(site):
         yield from _at_url(site, WEB, each.url, each.location)
@@ -97,12 +97,12 @@ def _called(site: Site4) -> Iterator[Duty]:
 
 def _nameservers(site: Site4) -> list[str]:
     """A helper that has the zones and asks itself on loopback is likely to be the nodes' server too."""
-    asks_itself = not site.stated_nameservers and site.files.dns and any(map(is_loopback, site.nameservers))
-    return netboot.facing_addresses(site) if asks_itself else site.nameservers
+    asks_itself = not site.dns.stated_nameservers and site.files.dns and any(map(is_loopback, site.dns.nameservers))
+    return netboot.facing_addresses(site) if asks_itself else site.dns.nameservers
 
 
 def lb_duties(site: Site4, service: Service) -> list[Duty]:
-    addresses = site.endpoint_addresses(*service.endpoints)
+    addresses = site.dns.endpoint_addresses(*service.endpoints)
     return [
         Duty(LOAD_BALANCER, each, Port(service.port), Line(f"{service.endpoints[-1]} is {each}")) for each in addresses
     ]
@@ -113,7 +113,7 @@ def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Dut
         parts = urlsplit(url)
         if parts.scheme in _DEFAULT_PORTS:
             port = Port(parts.port or _DEFAULT_PORTS[parts.scheme])
-            yield from (Duty(service, address, port, location) for address in site.addresses_of(url_host(url)))
+            yield from (Duty(service, address, port, location) for address in site.dns.addresses_of(url_host(url)))
 
 
 @once_per_site
@@ -140,5 +140,5 @@ def is_used_family(site: Site4, address: str) -> bool:
 
 @once_per_site
 def _node_addresses(site: Site4) -> list[str]:
-    found = (a for node in site.nodes for a in (*site.node_addresses(node), *site.addresses_of(node.name)))
+    found = (a for node in site.nodes for a in (*site.nodes.addresses(node), *site.dns.addresses_of(node.name)))
     return list(dict.fromkeys(found))

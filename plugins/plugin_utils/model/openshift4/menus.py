@@ -90,7 +90,9 @@ def _menus(site: Site4, loader: TftpFile) -> Iterator[Search]:
     known = [(node, each) for node in nodes[:MOST_NODES] for each in naming.reservations(site, node) if each.mac]
     folder = posixpath.dirname(loader.paths[0])
     for node, reservation in known:
-        address = parse_address("".join(site.addresses_of(reservation.address)[:1])) if reservation.address else None
+        address = (
+            parse_address("".join(site.dns.addresses_of(reservation.address)[:1])) if reservation.address else None
+        )
         digits = f"{int(address):08X}" if address and address.version == 4 else ""
         names = ["01-" + reservation.mac.replace(":", "-"), *(digits[:end] for end in range(len(digits), 0, -1))]
         if netboot.is_syslinux(loader.paths[0]):

@@ -12,8 +12,8 @@ from ...readers.boot.menu import BootEntry
 from ...readers.source import Line
 from ..derived import Index, once_per_site
 from ..names import is_dns_name, short
-from ..openshift4.site_options import same_address
 from .site import Site4
+from .site_options import same_address
 
 LONGEST_NAME = 63  # the name goes into a label's value
 
@@ -36,13 +36,13 @@ class Offer(NamedTuple):
 
 def _keys_of_offer(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
     # An offer that names another node is that node's, even with this one's address.
-    by_address = [("address", same_address(address))] if site.node_names.isdisjoint(names) else []
+    by_address = [("address", same_address(address))] if site.nodes.names.isdisjoint(names) else []
     return [*(("name", name) for name in names), *by_address]
 
 
 def _keys_of_node(site: Site4, node: Node) -> list[tuple[str, str]]:
-    names = filter(None, (node.name, node.label, short(node.name), *site.full_names(node.name)))
-    return [*(("name", name) for name in names), *(("address", address) for address in site.node_addresses(node))]
+    names = filter(None, (node.name, node.label, short(node.name), *site.dns.full_names(node.name)))
+    return [*(("name", name) for name in names), *(("address", address) for address in site.nodes.addresses(node))]
 
 
 @once_per_site

@@ -59,8 +59,8 @@ def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
     if not site.helper or not (dhcp.ranges or dhcp.closed_ranges or dhcp.reservations):
         return []
     named = [
-        *(dhcp.nameservers or site.nameservers),
-        *(a for f in dhcp.boot_files for a in site.addresses_of(f.server)),
+        *(dhcp.nameservers or site.dns.nameservers),
+        *(a for f in dhcp.boot_files for a in site.dns.addresses_of(f.server)),
     ]
     if not dhcp.is_installed and not any(map(site.helper_holds, named)):
         return []
@@ -86,7 +86,7 @@ def tftp_files(site: Site4) -> list[TftpFile]:
 def _at_url(site: Site4, kind: str, url: str, location: Line) -> Iterator[TftpFile]:
     if url.lower().startswith("tftp://") and url_host(url) and urlsplit(url).port in (None, 69):
         path = urlsplit(url).path[1:]
-        yield from (TftpFile(kind, address, (path,), location) for address in site.addresses_of(url_host(url)))
+        yield from (TftpFile(kind, address, (path,), location) for address in site.dns.addresses_of(url_host(url)))
 
 
 def _loaders(site: Site4) -> Iterator[TftpFile]:
@@ -98,14 +98,14 @@ def _loaders(site: Site4) -> Iterator[TftpFile]:
             if "://" in file.name:
                 yield from _at_url(site, LOADER, file.name, file.location)
                 continue
-            addresses = site.addresses_of(file.server) if file.server else own
+            addresses = site.dns.addresses_of(file.server) if file.server else own
             yield from (TftpFile(LOADER, address, (file.name,), file.location) for address in addresses)
 
 
 @once_per_site
 def facing_addresses(site: Site4) -> list[str]:
     """The helper's addresses on the nodes' networks, one for each device and family."""
-    nodes = [address for node in site.nodes for address in site.node_addresses(node)]
+    nodes = [address for node in site.nodes for address in site.nodes.addresses(node)]
     own = [each for each in site.helper.survey.all_interfaces if site.helper_holds(each.address)] if site.helper else []
     facing = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", node) for node in nodes)]
     return list({(each.device, ":" in each.address): each.address for each in reversed(facing)}.values())

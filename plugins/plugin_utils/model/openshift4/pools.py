@@ -11,7 +11,7 @@ from ...knowledge.site4 import SERVICES, role_in_name
 from ...readers.addresses import is_address, is_loopback
 from ...readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
 from ...readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
-from ..openshift4.site_options import same_address
+from .site_options import same_address
 from .source_rules import Client, holds, routes, routes_by_source
 from .views import ADDRESS_TYPES
 

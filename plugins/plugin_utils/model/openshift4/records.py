@@ -16,7 +16,7 @@ def etcd_names(domain: str, masters: int) -> list[str]:
 def search_probes(site: Site4) -> dict[str, str]:
     """For each domain on the nodes' search list, a name that only a wildcard under it answers."""
     own = (node.name.partition(".")[2] for node in site.nodes)  # NetworkManager adds the domain of the host name
-    domains = (domain for domain in (*site.search_domains, *own) if domain not in ("", site.domain))
+    domains = (domain for domain in (*site.dns.search_domains, *own) if domain not in ("", site.domain))
     return {domain: f"{site.made_up_label}.example.net.{domain}" for domain in domains}
 
 

@@ -23,7 +23,7 @@ def one_by_one(site: Site4) -> list[Site4]:
 def _with_only(site: Site4, chosen: LoadBalancer) -> Site4:
     kept = [each for each in site.files.load_balancers if not are_rivals(chosen, each)]
     # Where the names lead to different addresses, an inner and an outer load balancer may share out the ports.
-    if len({frozenset(site.endpoint_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
+    if len({frozenset(site.dns.endpoint_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
         lacking = [service.port for service in SERVICES if not frontends_on(kept, service.port, ())]
         others = [each for port in lacking for each in frontends_on(site.files.load_balancers, port, ())]
         kept.append(replace(chosen, frontends=others))

@@ -26,9 +26,9 @@ class BootUrl(NamedTuple):
 
 def _expected_files(site: Site4) -> list[str]:
     local = [boot.file_name(each.file) for each in site.directory.ignitions]
-    if IN_PLACE_FILE in local or (site.is_single_node and "bootstrap.ign" not in local):
+    if IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
         return [IN_PLACE_FILE]
-    is_compact = not site.with_role("worker") and (
+    is_compact = not site.nodes.with_role("worker") and (
         meaning.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
     )
     return [f"{role}.ign" for role in ROLES if role != "worker" or not is_compact]

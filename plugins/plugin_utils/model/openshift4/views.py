@@ -9,7 +9,7 @@ from ...readers.dns.message import DnsAnswer
 from ...readers.dns.records import DnsData, is_under, look_up
 from ...readers.dns.zone_origin import reverse_name
 from ...readers.source import Line
-from ..openshift4.site_options import same_address
+from .site_options import same_address
 
 ADDRESS_TYPES = ("A", "AAAA")
 _MEANINGS = {

@@ -11,7 +11,8 @@ from ...readers.cluster.kubernetes import KubeNode, Pod
 from ...readers.load_balancer.config import BackendServer
 from ..finding import MissingEvidence
 from ..names import short
-from ..openshift4.site import Site4, not_given
+from ..openshift4.inputs import not_given
+from ..openshift4.site import Site4
 from ..openshift4.site_options import same_address
 from .cluster import Cluster
 from .expected import Expected
@@ -36,11 +37,11 @@ class Cluster4(Cluster):
             Expected(
                 str(node),
                 [name for name in (node.name, node.label) if name],
-                site.node_addresses(node),
+                site.nodes.addresses(node),
                 node.locations,
-                site.is_sure_to_boot(node),
+                site.nodes.is_sure_to_boot(node),
             )
-            for node in site.with_role("master", "worker")
+            for node in site.nodes.with_role("master", "worker")
         ]
 
     @property
@@ -72,18 +73,18 @@ class Cluster4(Cluster):
         if not self.site.options.lb_config:
             raise not_given("balancer configuration was", "lb_config")
         self.site.require_files()
-        if not self.site.frontends(service):
+        if not self.site.lb.frontends(service):
             reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.files.lb_problems[:1])
             raise MissingEvidence(
                 f"No listener for port {service.port} was found in the balancer's configuration.{reasons}"
             )
-        self.site.require_pools(service)
-        return self.site.members(service)
+        self.site.lb.require_pools(service)
+        return self.site.lb.backend_servers(service)
 
     def node_behind(self, member: BackendServer) -> KubeNode | None:
         """By where the member leads. Its label is only a comment."""
-        nodes, addresses = self.having("nodes").nodes, set(self.site.addresses_of(member.host))
-        listed = {str(node) for node in self.site.nodes_at(member.host)}
+        nodes, addresses = self.having("nodes").nodes, set(self.site.dns.addresses_of(member.host))
+        listed = {str(node) for node in self.site.nodes.at(member.host)}
         candidates = [
             *(node for node in nodes if addresses.intersection(map(same_address, node.addresses))),
             *(node for node in nodes if not addresses and short(node.name) == short(member.host)),
@@ -93,17 +94,19 @@ class Cluster4(Cluster):
         return next(iter(candidates), None)
 
     def is_bootstrap(self, member: BackendServer) -> bool:
-        roles = [node.role for node in self.site.nodes_at(member.host)]
+        roles = [node.role for node in self.site.nodes.at(member.host)]
         return "bootstrap" in (*roles, role_in_name(member.label), role_in_name(short(member.host)))
 
     @property
     def bootstrap_addresses(self) -> list[str]:
         """Without those that a node has taken over: people reinstall the machine as a worker."""
         site = self.site
-        members = (each for service in SERVICES if service.is_control_plane for each in site.members(service))
+        members = (
+            each for service in SERVICES if service.is_control_plane for each in site.lb.backend_servers(service)
+        )
         addresses = [
-            *(address for node in site.with_role("bootstrap") for address in site.node_addresses(node)),
-            *(address for each in members if self.is_bootstrap(each) for address in site.addresses_of(each.host)),
+            *(address for node in site.nodes.with_role("bootstrap") for address in site.nodes.addresses(node)),
+            *(address for each in members if self.is_bootstrap(each) for address in site.dns.addresses_of(each.host)),
         ]
         reused = {same_address(address) for node in self.snapshot.nodes for address in node.addresses}
         return [address for address in dict.fromkeys(addresses) if address not in reused]

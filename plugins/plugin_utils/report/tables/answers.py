@@ -68,7 +68,7 @@ def _of_hosts(evidence: Evidence) -> Iterator[tuple[str, str, str, DnsAnswer]]:
 def _of_site(site: Site4) -> Iterator[tuple[str, str, str, DnsAnswer]]:
     asked: dict[str, None] = {}
     # A short name is asked under several domains, of which one is meant.
-    tried = {name for node in site.nodes for name in site.full_names(node.name)[1:]}
+    tried = {name for node in site.nodes for name in site.dns.full_names(node.name)[1:]}
     for server, answers in site.network.answers.items():
         for question, answer in answers.items():
             kind, _, name = question.partition(" ")
@@ -79,11 +79,11 @@ def _of_site(site: Site4) -> Iterator[tuple[str, str, str, DnsAnswer]]:
         return
     names = [
         *map(site.endpoint, (API, API_INT, APPS)),
-        *(n for node in site.nodes for n in site.full_names(node.name)[:1]),
+        *(n for node in site.nodes for n in site.dns.full_names(node.name)[:1]),
     ]
     for question in asked or [f"{kind} {name}" for name in names for kind in ("A", "AAAA")]:
         kind, _, name = question.partition(" ")
-        if (found := site.files_view.ask(name, kind)).code:
+        if (found := site.dns.files_view.ask(name, kind)).code:
             yield _FILES, kind, name, DnsAnswer(found.code, _as_in_files(found.values))
 
 

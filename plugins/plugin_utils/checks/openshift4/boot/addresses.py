@@ -101,7 +101,7 @@ def address(site: Site4) -> Iterator[Finding]:
     wrong: dict[str, str] = {}
     locations: list[Line] = []
     for node in site.nodes:
-        known = [*site.addresses_of(node.name), *([] if node.is_login_address else site.node_addresses(node))]
+        known = [*site.dns.addresses_of(node.name), *([] if node.is_login_address else site.nodes.addresses(node))]
         given = [offer for offer in naming.offers(site, node) if offer.address]
         comparable = [a for a in known if any((":" in a) == (":" in offer.address) for offer in given)]
         others = [each for each in comparable if each not in {offer.address for offer in given}]
@@ -122,7 +122,7 @@ def address(site: Site4) -> Iterator[Finding]:
 
 def _has_second_source(site: Site4, node: Node, offers: list[naming.Offer]) -> bool:
     """A node may be known only from the very line that gives it its address."""
-    return bool(site.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
+    return bool(site.dns.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
 
 
 def _leases(site: Site4) -> bool:
@@ -164,7 +164,9 @@ def _is_needed(site: Site4, unserved: list[Node]) -> bool:
     if site.options.nodes or any(node.role != "worker" for node in unserved):
         return True
     wanted = max(1, meaning.worker_count(site.known_config) if site.known_config else 0)
-    return len(site.with_role("worker")) - len(unserved) < wanted and any(map(site.is_sure_to_boot, unserved))
+    return len(site.nodes.with_role("worker")) - len(unserved) < wanted and any(
+        map(site.nodes.is_sure_to_boot, unserved)
+    )
 
 
 def _clashes(server: Dhcp) -> Iterator[Finding]:
@@ -186,10 +188,10 @@ def _clashes(server: Dhcp) -> Iterator[Finding]:
 
 def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: list[list[str]]) -> Iterator[Finding]:
     text, location = reservation.address, [reservation.location]
-    if not text or not (role_in_name(reservation.hostname or reservation.label) or site.nodes_at(text)):
+    if not text or not (role_in_name(reservation.hostname or reservation.label) or site.nodes.at(text)):
         return
     if not is_address(text):
-        if site.is_unresolved(text):
+        if site.dns.is_unresolved(text):
             yield fail("A fixed address does not resolve, so DHCP offers none.", "Write the address.", location)
     elif server.subnets and not any(overlaps(subnet, text) for subnet in server.subnets):
         message = f"A reserved address is outside the subnet {listing(server.subnets)}, so DHCP never offers it."

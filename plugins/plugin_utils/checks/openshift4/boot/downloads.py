@@ -10,8 +10,9 @@ from ....knowledge.site4 import SERVICES
 from ....model.finding import Finding, MissingEvidence, Status, fail, fail_or_warn, passed
 from ....model.names import url_host
 from ....model.openshift4 import boot, netboot
+from ....model.openshift4.inputs import not_given
 from ....model.openshift4.naming import is_localhost
-from ....model.openshift4.site import Site4, not_given
+from ....model.openshift4.site import Site4
 from ....model.openshift4.urls import BootUrl, boot_urls
 from ....readers.addresses import is_loopback
 from ....readers.load_balancer.source_rules import REFUSE
@@ -48,7 +49,7 @@ def url(site: Site4) -> Iterator[Finding]:
                 )
     for each in boot_urls(site):
         host, location = url_host(each.url), [each.location]
-        addresses = site.addresses_of(host)
+        addresses = site.dns.addresses_of(host)
         if is_localhost(host) or is_loopback(host):
             message = f"A URL names {host}, which on a booting machine is that machine."
             yield fail_or_warn(
@@ -57,7 +58,7 @@ def url(site: Site4) -> Iterator[Finding]:
                 location,
                 fatal=bool(each.location.file),
             )
-        elif site.is_unresolved(host):
+        elif site.dns.is_unresolved(host):
             message = f"The web server's name {host} does not resolve for the nodes. {_STALLS}"
             yield fail_or_warn(message, "Add its record, or write its address.", location, fatal="." in host)
         elif not addresses:
@@ -73,9 +74,9 @@ def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
     parts = urlsplit(each.url)
     port = parts.port or {"http": 80, "https": 443}.get(parts.scheme)
     for service in (service for service in SERVICES if service.port == port and not service.is_control_plane):
-        takes_all = [frontend for frontend in site.frontends(service) if len(frontend.pools) == 1]
+        takes_all = [frontend for frontend in site.lb.frontends(service) if len(frontend.pools) == 1]
         is_served = each.url in site.network.fetched and site.network.fetched[each.url].status == 200
-        if takes_all and not is_served and set(addresses).intersection(site.endpoint_addresses(*service.endpoints)):
+        if takes_all and not is_served and set(addresses).intersection(site.dns.endpoint_addresses(*service.endpoints)):
             return service.port
     return 0
 

@@ -13,7 +13,8 @@ from ....model.derived import once_per_site
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.names import short
 from ....model.openshift4 import boot
-from ....model.openshift4.site import Site4, not_given
+from ....model.openshift4.inputs import not_given
+from ....model.openshift4.site import Site4
 from ....readers.boot.menu import BootEntry
 from ....readers.source import Line
 from ....wording import listing
@@ -87,7 +88,7 @@ def _entries_per_file(site: Site4) -> Counter[str | None]:
 
 def _role_of(site: Site4, entry: BootEntry) -> str:
     ip = boot.static_ip(entry)
-    listed = [node.role for node in site.nodes_at(ip.address)] if ip.address and site.options.nodes else []
+    listed = [node.role for node in site.nodes.at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
     hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(boot.mac_of(entry))]
     if _entries_per_file(site)[entry.location.file] == 1:
@@ -107,7 +108,7 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             [entry.location],
             fatal=not _is_customised(entry),
         )
-    elif role and boot.role_of_file(url) not in ("", role) and not site.is_single_node:
+    elif role and boot.role_of_file(url) not in ("", role) and not site.topology.is_single_node:
         yield fail(
             f"An entry for a {role} machine fetches the Ignition file of a {boot.role_of_file(url)} machine.",
             f"Point it at {role}.ign.",

@@ -111,7 +111,7 @@ def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:
             message, None, seen, f"{fix} If the machine finds it another way, skip boot.menu."
         ).finding
     return fail_or_warn(
-        message, fix, seen, fatal=any(each.node and site.is_sure_to_boot(each.node) for each in searches)
+        message, fix, seen, fatal=any(each.node and site.nodes.is_sure_to_boot(each.node) for each in searches)
     )
 
 

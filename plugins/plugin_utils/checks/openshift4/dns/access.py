@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ....model.openshift4.dns_access import NameServer, own_name_servers, running
 from ....model.openshift4.dns_gates import Gate, zone_for
-from ....model.openshift4.site import Site4, not_given
+from ....model.openshift4.inputs import not_given
+from ....model.openshift4.site import Site4
 from ....readers.dns.access import Element, NameServerConfig, Setting, braced
 from ....readers.dns.records import is_under
 from ....readers.source import Line
@@ -39,7 +40,7 @@ class _Stop:
         return list(dict.fromkeys(gate.name for gate in self.gates if gate.name))
 
 
-@check("dns.access", SITE4, applies=lambda site: not site.installer_makes_dns)
+@check("dns.access", SITE4, applies=lambda site: site.topology.needs_dns)
 def access(site: Site4) -> Iterator[Finding]:
     """BIND or dnsmasq listens where the nodes ask, and its access rules let them look up the names that they need."""
     site.require_files()

@@ -19,7 +19,7 @@ from .views import cannot_tell, over_views
 
 
 def _labels(site: Site4) -> tuple[str, ...]:
-    return (API, APPS) if site.has_vips else (API, API_INT, APPS)
+    return site.topology.endpoints
 
 
 def _answers(site: Site4, view: View) -> dict[str, Answer]:
@@ -29,10 +29,14 @@ def _answers(site: Site4, view: View) -> dict[str, Answer]:
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
     name = f"{label}.{site.domain}"
     target = (
-        "the load balancer" if site.needs_lb or site.installer_makes_dns else "its VIP" if site.has_vips else "the node"
+        "the load balancer"
+        if site.topology.needs_load_balancer or not site.topology.needs_dns
+        else "its VIP"
+        if site.topology.uses_vips
+        else "the node"
     )
     fix = f"Add an A record for {name} that points at {target}."
-    if label == API_INT and not site.stated_nameservers and site.has_probed:
+    if label == API_INT and not site.dns.stated_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
@@ -44,11 +48,11 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
 @check("dns.entrance", SITE4)
 def endpoint(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
-    if site.domain and not site.installer_makes_dns:
+    if site.domain and site.topology.needs_dns:
         yield from over_views(site, _made_by_admin)
-    elif judged := [view for view in site.views if _shows_installers_records(site, view)]:
+    elif judged := [view for view in site.dns.views if _shows_installers_records(site, view)]:
         yield from (finding for view in judged for finding in _made_by_installer(site, view))
-    elif site.is_private:
+    elif site.topology.is_private:
         names = listing(f"{label}.{site.domain}" for label in _labels(site))
         raise MissingEvidence(
             "The installer makes this private cluster's records, and they resolve only inside its network. "
@@ -98,14 +102,14 @@ def _made_by_installer(site: Site4, view: View) -> Iterator[Finding]:
     for label, answer in answers.items():
         if answer.is_missing:
             # The ingress operator adds the wildcard late, and a public zone holds no api-int.
-            is_public = label != API and not site.is_private and bool(answers[API].values)
+            is_public = label != API and not site.topology.is_private and bool(answers[API].values)
             is_excused = is_public or (label == APPS and view.is_live)
             yield _missing(site, label, answer, fatal=not is_excused)
     yield from _resolving(site, view, answers)
 
 
 def _is_admins(site: Site4) -> bool:
-    return bool(site.domain) and not site.installer_makes_dns
+    return bool(site.domain) and site.topology.needs_dns
 
 
 @check("dns.entrance_target", SITE4, over=over_views, applies=_is_admins)
@@ -123,40 +127,41 @@ def endpoint_target(site: Site4, view: View) -> Iterator[Finding]:
             yield fail(
                 f"{said}, which on every machine is that machine itself.", "Write the real address.", answer.lines
             )
-        elif site.has_vips:
+        elif site.topology.uses_vips:
             vips = list(map(same_address, meaning.vips(site.config, "api" if label == API else "ingress")))
-            if vips and set(vips).isdisjoint(answer.values) and not site.needs_lb:
+            if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
                 yield warn(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
             is_vip = not set(vips).isdisjoint(answer.values)
             yield passed(f"{said}, its VIP." if is_vip else f"{said}, which is not loopback.", answer.lines)
-        elif site.needs_lb:
+        elif site.topology.needs_load_balancer:
             yield from _past_the_lb(site, label, said, answer)
-        elif not any(map(site.nodes_at, answer.values)) and (own := _master_addresses(site)):
+        elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):
             fix = "Point it at the node, unless a load balancer at that address forwards to it."
             yield warn(f"{said}, but the single node is at {listing(own)}.", fix, answer.lines)
         else:
-            is_node = any(map(site.nodes_at, answer.values))
+            is_node = any(map(site.nodes.at, answer.values))
             yield passed(f"{said}, the node." if is_node else f"{said}, which is not loopback.", answer.lines)
 
 
 def _master_addresses(site: Site4) -> list[str]:
-    return [address for node in site.with_role("master") for address in site.node_addresses(node)]
+    return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
 
 
 def _past_the_lb(site: Site4, label: str, said: str, answer: Answer) -> Iterator[Finding]:
     # A balancer with a name like infra-1 may have been taken for a worker.
-    nodes = [n for address in answer.values for n in site.nodes_at(address) if site.options.nodes or n.role != "worker"]
-    if not nodes or (site.is_single_node and nodes[0].role == "master"):
+    nodes = [n for address in answer.values for n in site.nodes.at(address) if site.options.nodes or n.role != "worker"]
+    if not nodes or (site.topology.is_single_node and nodes[0].role == "master"):
         what = "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
         yield passed(f"{said}, which is {what}.", answer.lines)
         return
     if label == APPS:
         is_workable = any(
-            node.role == "worker" or (node.role == "master" and site.masters_schedulable is not False) for node in nodes
+            node.role == "worker" or (node.role == "master" and site.nodes.masters_schedulable is not False)
+            for node in nodes
         )
     else:
-        is_workable = set(site.with_role("bootstrap", "master")) <= set(nodes)
+        is_workable = set(site.nodes.with_role("bootstrap", "master")) <= set(nodes)
     effect = (
         "Connections fail whenever it does not serve them."
         if is_workable

@@ -10,7 +10,8 @@ from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, role_in_name
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ....model.names import short
-from ....model.openshift4.site import Site4, not_given
+from ....model.openshift4.inputs import not_given
+from ....model.openshift4.site import Site4
 from ....readers.dns.records import DnsData, Record, is_under
 from ....readers.source import Line
 from ....wording import listing
@@ -75,9 +76,9 @@ def final_dot(site: Site4) -> Iterator[Finding]:
             continue  # left over from an older guide; nothing asks for it
         label = meant.removesuffix(f".{site.known_domain}")
         is_ours = label != meant and (
-            label in (API, API_INT, APPS) or role_in_name(short(label)) or meant in site.node_names
+            label in (API, API_INT, APPS) or role_in_name(short(label)) or meant in site.nodes.names
         )
-        is_made_up_for = name == record.name and bool(site.files_view.ask(meant, record.type).values)
+        is_made_up_for = name == record.name and bool(site.dns.files_view.ask(meant, record.type).values)
         (needed if is_ours and not is_made_up_for else others).append(Doubled(record, name, meant))
     for group in filter(None, (needed, others)):
         yield fail_or_warn(

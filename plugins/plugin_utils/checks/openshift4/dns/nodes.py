@@ -19,7 +19,7 @@ from .views import cannot_tell, over_views
 
 def has_own_nodes(site: Site4) -> bool:
     """On the other platforms the cluster or the cloud names its nodes."""
-    if site.has_vips or site.installer_makes_dns:
+    if not site.topology.needs_node_records:
         return False
     if not site.nodes:
         site.require_files()
@@ -29,13 +29,13 @@ def has_own_nodes(site: Site4) -> bool:
 
 
 def _forward(site: Site4, view: View, name: str) -> Answer:
-    answers = (view.addresses(each) for each in site.full_names(name))
-    return next((answer for answer in answers if answer.values), view.addresses(site.full_names(name)[0]))
+    answers = (view.addresses(each) for each in site.dns.full_names(name))
+    return next((answer for answer in answers if answer.values), view.addresses(site.dns.full_names(name)[0]))
 
 
 def _awaits_lease(site: Site4, view: View, name: str) -> bool:
     """dnsmasq answers for a DHCP client only once it has booted."""
-    return view.is_live and any(map(site.files_view.is_leased, site.full_names(name)))
+    return view.is_live and any(map(site.dns.files_view.is_leased, site.dns.full_names(name)))
 
 
 def _lost_domain(site: Site4, view: View) -> str | None:
@@ -52,18 +52,18 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
         yield MissingEvidence("Only the nodes' addresses are known.", fix="Set shiftready_nodes.").finding
     answers = {node: _forward(site, view, node.name) for node in named}
     if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, view, n.name)]:
-        names = [site.full_names(node.name)[0] for node in missing]
+        names = [site.dns.full_names(node.name)[0] for node in missing]
         yield fail_or_warn(
             f"There is no address record for {listing(names)}. The cluster reaches its nodes by name, "
             "and approves their certificates by it.",
             "Add an A record for each node.",
             [line for node in missing for line in (*node.locations[:1], *answers[node].lines)],
-            fatal=any(node.role != "bootstrap" and site.is_sure_to_boot(node) for node in missing),
+            fatal=any(node.role != "bootstrap" and site.nodes.is_sure_to_boot(node) for node in missing),
             hosts=map(str, missing),
             caused_by="dns.final_dot" if misspelt.intersection(names) else _lost_domain(site, view),
         )
     for node, answer in answers.items():
-        name, lines = site.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
+        name, lines = site.dns.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
         same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
         if answer.is_missing:
             yield from _leased(site, view, node.name, "dnsmasq will answer for a node's name once it has its lease.")
@@ -83,13 +83,13 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
 
 def _leased(site: Site4, view: View, name: str, claim: str) -> Iterator[Finding]:
     if _awaits_lease(site, view, name):
-        yield passed(claim, _forward(site, site.files_view, name).lines)
+        yield passed(claim, _forward(site, site.dns.files_view, name).lines)
 
 
 @check("dns.pointer", SITE4, over=over_views, applies=has_own_nodes)
 def pointer(site: Site4, view: View) -> Iterator[Finding]:
     """Each node's address has one PTR record, whose name leads back to it."""
-    asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.node_addresses(node)]
+    asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
     if not asked:
         yield MissingEvidence("The nodes' addresses are not known.", "dns.node_record").finding
     if missing := [
@@ -109,7 +109,7 @@ def pointer(site: Site4, view: View) -> Iterator[Finding]:
             yield from _leased(site, view, node.name, "dnsmasq will answer for a node's address once it has its lease.")
         else:
             yield cannot_tell("the address of every node", view, answer)
-    if asked and (unplaced := [node for node in site.nodes if not site.node_addresses(node)]):
+    if asked and (unplaced := [node for node in site.nodes if not site.nodes.addresses(node)]):
         yield MissingEvidence(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
 
 
@@ -118,7 +118,7 @@ def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: An
     back = view.addresses(name)
     if len(answer.values) > 1:
         said = f"has several PTR records ({listing(sorted(answer.values))}), and the node may name itself after any"
-    elif back.is_missing and name not in site.full_names(node.name):
+    elif back.is_missing and name not in site.dns.full_names(node.name):
         said = f"has the PTR record {name}, which does not resolve, and the node may name itself so"
     elif back.values and address not in back.values:
         said = f"has the PTR record {name}, which belongs to {listing(back.values)}, and the node may name itself so"
@@ -134,7 +134,7 @@ def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: An
 
 
 def _has_old_etcd(site: Site4) -> bool:
-    if site.has_vips or site.installer_makes_dns or not site.domain:
+    if not site.topology.needs_node_records or not site.domain:
         return False
     if not NEEDS_ETCD_RECORDS.covers(site.release.minors):
         fix = "Set shiftready_version."
@@ -147,7 +147,7 @@ def _has_old_etcd(site: Site4) -> bool:
 @check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
 def etcd(site: Site4, view: View) -> Iterator[Finding]:
     """An SRV record for each master leads to port 2380 on it."""
-    name, count = f"{ETCD_SERVICE}.{site.domain}", site.master_count or len(site.with_role("master")) or 3
+    name, count = f"{ETCD_SERVICE}.{site.domain}", site.nodes.master_count or len(site.nodes.with_role("master")) or 3
     answer = view.ask(name, "SRV")
     effect = 'etcd never forms, and bootkube loops on "unhealthy cluster".'
     fix = (
@@ -163,8 +163,8 @@ def etcd(site: Site4, view: View) -> Iterator[Finding]:
     seen: set[str] = set()
     for target, port in sorted(targets.items()):
         found = view.addresses(target)
-        masters = [node for node in site.with_role("master") if site.node_addresses(node)]
-        is_on_master = any(node in masters for address in found.values for node in site.nodes_at(address))
+        masters = [node for node in site.nodes.with_role("master") if site.nodes.addresses(node)]
+        is_on_master = any(node in masters for address in found.values for node in site.nodes.at(address))
         if port != str(ETCD_PEER_PORT):
             yield fail(f"The SRV record for {target} has port {port}. {effect}", fix, answer.lines)
         elif found.is_missing:

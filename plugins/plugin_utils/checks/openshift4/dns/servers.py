@@ -30,7 +30,7 @@ _FIXES = {
 
 
 def _servers(site: Site4) -> list[ServerView]:
-    return [view for view in site.server_views if view.is_serving and not view.other_zones]
+    return [view for view in site.dns.server_views if view.is_serving and not view.other_zones]
 
 
 def _running_at(site: Site4, address: str) -> NameServer | None:
@@ -47,27 +47,27 @@ def _fix(code: str, server: NameServer | None) -> str:
 
 
 def _asks_servers(site: Site4) -> bool:
-    return not site.installer_makes_dns or bool(site.options.nameservers)
+    return site.topology.needs_dns or bool(site.options.nameservers)
 
 
 @check("dns.server", SITE4, live=True, applies=_asks_servers)
 def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
-    if not site.server_views:
+    if not site.dns.server_views:
         raise MissingEvidence(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
     for view in _servers(site):
         own = " This host asked itself." * (is_loopback(view.server) or site.helper_holds(view.server))
         decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
         lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
         yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
-    for view in (view for view in site.server_views if _replies_from_other_view(view)):
+    for view in (view for view in site.dns.server_views if _replies_from_other_view(view)):
         question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
         claim = f"{view.server} replies to this host, from another view than the nodes get."
         yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
-    if unasked := [each for each in site.nameservers if not site.network.answers.get(each)]:
+    if unasked := [each for each in site.dns.nameservers if not site.network.answers.get(each)]:
         yield MissingEvidence(f"No answer of {listing(unasked)} was recorded.").finding
-    for view in site.server_views:
+    for view in site.dns.server_views:
         if not view.answers or view.is_serving or _replies_from_other_view(view):
             continue
         asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
@@ -75,7 +75,7 @@ def server(site: Site4) -> Iterator[Finding]:
         lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
         if answer.code == "metadata":
             yield MissingEvidence(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
-        elif site.is_private and site.installer_makes_dns:
+        elif site.topology.is_private and not site.topology.needs_dns:
             yield MissingEvidence(
                 f"{view.server} may answer only inside the private network.", None, lines, LOOK_FROM_INSIDE
             ).finding
@@ -89,7 +89,7 @@ def server(site: Site4) -> Iterator[Finding]:
                 "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
                 _fix(answer.code, own_server),
                 lines,
-                fatal=bool(site.stated_nameservers) or not (_servers(site) or site.files.dns),
+                fatal=bool(site.dns.stated_nameservers) or not (_servers(site) or site.files.dns),
             )
 
 
@@ -102,16 +102,16 @@ def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
     return code != "SERVFAIL" and is_shut_out(site, server)
 
 
-@check("resolver.loopback", SITE4, applies=lambda site: site.boot_nameservers)
+@check("resolver.loopback", SITE4, applies=lambda site: site.dns.boot_nameservers)
 def loopback(site: Site4) -> Iterator[Finding]:
     """The name servers that DHCP and the boot files hand out are not loopback addresses."""
-    if wrong := [address for address in site.boot_nameservers if is_loopback(address)]:
+    if wrong := [address for address in site.dns.boot_nameservers if is_loopback(address)]:
         yield fail(
             f"The nodes are given the name server {listing(wrong)}, which on each of them is the node itself.",
             "Hand out the address that the name server has on the nodes' network.",
             [Line(f"name server {address}") for address in wrong],
         )
-    given = [Line(f"name server {address}") for address in site.boot_nameservers]
+    given = [Line(f"name server {address}") for address in site.dns.boot_nameservers]
     yield passed("No name server that DHCP or a boot file hands out is a loopback address.", given)
 
 
@@ -119,7 +119,7 @@ def _compared(site: Site4, views: list[View]) -> dict[str, list[Answer]]:
     """The cluster's names for which several of these give addresses. A missing record has a check of its own."""
     names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
     found = {}
-    for name in (name for name in names if is_under(name, site.known_domain) or name in site.node_names):
+    for name in (name for name in names if is_under(name, site.known_domain) or name in site.nodes.names):
         if len(answers := [answer for view in views if (answer := view.addresses(name)).values]) > 1:
             found[name.replace(site.made_up_label, "*")] = answers
     return found
@@ -149,13 +149,13 @@ def servers_disagree(site: Site4) -> Iterator[Finding]:
             "Nodes get one answer or the other, by chance.",
             "Raise the zone's serial and reload, or give the nodes only servers with the same view.",
             [line for lines in found.values() for line in lines],
-            fatal=bool(site.stated_nameservers) and not _all_lead_to_lb(site, found),
+            fatal=bool(site.dns.stated_nameservers) and not _all_lead_to_lb(site, found),
         )
 
 
 def _all_lead_to_lb(site: Site4, names: dict[str, list[Line]]) -> bool:
     """An inner and an outer address may both work."""
-    addresses = {address for name in names for address in site.resolve(name.replace("*", site.made_up_label))}
+    addresses = {address for name in names for address in site.dns.resolve(name.replace("*", site.made_up_label))}
     calls = [call for call in site.network.calls if call.address in addresses]
     return {call.address for call in calls if call.outcome == "open"} == addresses
 
@@ -166,10 +166,10 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
     require_views(site)
     if not site.files.dns:
         raise MissingEvidence("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
-    if not _servers(site) and not any(map(_replies_from_other_view, site.server_views)):
+    if not _servers(site) and not any(map(_replies_from_other_view, site.dns.server_views)):
         raise MissingEvidence("No name server gave answers to compare the files with.", "dns.server")
     for view in _servers(site):
-        compared = _compared(site, [view, site.files_view])
+        compared = _compared(site, [view, site.dns.files_view])
         yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
         if found := _differences(compared):
             yield warn(
@@ -180,14 +180,14 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
             )
 
 
-@check("resolver.installer_host", SITE4, live=True, applies=lambda site: not site.installer_makes_dns)
+@check("resolver.installer_host", SITE4, live=True, applies=lambda site: site.topology.needs_dns)
 def installer_host(site: Site4) -> Iterator[Finding]:
     """The vantage host's own resolver finds the API, as the installer will have to."""
     site.require_network()
     name = site.endpoint(API)
-    if not (expected := site.resolve(name)):
+    if not (expected := site.dns.resolve(name)):
         raise MissingEvidence(
-            f"{name} does not resolve for the nodes either.", "dns.entrance" if site.views else "dns.server"
+            f"{name} does not resolve for the nodes either.", "dns.entrance" if site.dns.views else "dns.server"
         )
     if (own := site.network.own_lookups.get(name)) is None:
         raise MissingEvidence(f"This host's own lookup of {name} gave no result.")
@@ -195,7 +195,7 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     if set(own).intersection(expected):
         yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
         return
-    asked = [view for view in site.server_views if view.server in site.network.own_nameservers]
+    asked = [view for view in site.dns.server_views if view.server in site.network.own_nameservers]
     if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
         raise MissingEvidence(
             f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server"

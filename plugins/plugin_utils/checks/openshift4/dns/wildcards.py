@@ -21,7 +21,7 @@ _EFFECT = (
 )
 
 
-@check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and not site.installer_makes_dns)
+@check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and site.topology.needs_dns)
 def catch_all(site: Site4, view: View) -> Iterator[Finding]:
     """A made-up name directly under the cluster's domain does not resolve."""
     answer = view.addresses(site.endpoint("*"))

@@ -29,7 +29,7 @@ _ALLOW = (
 
 def _on_config_or_own_host(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
     if not site.options.lb_config and not site.booted:  # booted nodes try it themselves
-        addresses = (address for service in SERVICES for address in site.endpoint_addresses(*service.endpoints))
+        addresses = (address for service in SERVICES for address in site.dns.endpoint_addresses(*service.endpoints))
         if own := [address for address in dict.fromkeys(addresses) if site.helper_holds(address)]:
             raise MissingEvidence(
                 "The load balancer is on the machine that called it, so no connection shows whether it lets the "
@@ -49,10 +49,10 @@ def access(site: Site4) -> Iterator[OnPort]:
         )
     for service in SERVICES:
         # The nodes call api-int. Whom the listener for api lets in is the site's own choice.
-        addresses = site.endpoint_addresses(service.endpoints[-1])
+        addresses = site.dns.endpoint_addresses(service.endpoints[-1])
         if frontends := frontends_on(site.files.load_balancers, service.port, addresses):
             yield from ((service, finding) for finding in _Port(site, service, frontends, addresses).findings())
-    site.require_pools(*SERVICES)
+    site.lb.require_pools(*SERVICES)
 
 
 def _is_public(address: str) -> bool:
@@ -98,13 +98,15 @@ class _Port:
         return [*(rule for stage in guards for rule in stage), *chosen]
 
     def _seen(self, nodes: Iterable[Node]) -> list[Line]:
-        return [Line(f"{node} is {listing(own)}") for node in nodes if (own := self._site.node_addresses(node))]
+        return [Line(f"{node} is {listing(own)}") for node in nodes if (own := self._site.nodes.addresses(node))]
 
     def _refusal(self, refused: dict[Node, Outcome]) -> Finding:
         site, service = self._site, self._service
         lines = [line for outcome in refused.values() for line in _lines(outcome.rule)]
         # Of the nodes, only the operators on the masters need the routers.
-        needed = [n for n in refused if site.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")]
+        needed = [
+            n for n in refused if site.nodes.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")
+        ]
         is_bound = all(each.rule and each.rule.location.text.startswith("bind ") for each in refused.values())
         return fail_or_warn(
             f"The load balancer's configuration keeps nodes out of {PORTS}. {IF_LOST}",
@@ -116,7 +118,7 @@ class _Port:
 
     def _doubt(self, undecided: dict[Node, Outcome]) -> Finding:
         lines = list(dict.fromkeys(line for outcome in undecided.values() for line in _lines(outcome.rule)))
-        if not any(map(self._site.node_addresses, undecided)):
+        if not any(map(self._site.nodes.addresses, undecided)):
             message = f"The load balancer has source rules on {PORTS}, and not every node's address is known."
             return MissingEvidence(message, evidence=lines, fix="Give the nodes' addresses, or the DNS files.").finding
         return MissingEvidence(
@@ -127,7 +129,7 @@ class _Port:
         ).finding
 
     def _of_node(self, node: Node) -> Outcome:
-        sources = self._site.node_addresses(node)
+        sources = self._site.nodes.addresses(node)
         ways = [(s, d) for s in sources for d in self._addresses if (":" in s) == (":" in d)]
         ways = ways or [(source, "") for source in sources] or [("", "".join(self._addresses[:1]))]
         return verdict(outcome for way in ways for outcome in self._of_way(*way))
@@ -180,5 +182,5 @@ class _Port:
 
     def _leads_to_nodes(self, pool: Pool) -> bool:
         hosts = [member.host for member in pool.members if member.active]
-        is_placed = all(is_address(host) or self._site.addresses_of(host) for host in hosts)
-        return has_servers(pool) and (not is_placed or any(map(self._site.nodes_at, hosts)))
+        is_placed = all(is_address(host) or self._site.dns.addresses_of(host) for host in hosts)
+        return has_servers(pool) and (not is_placed or any(map(self._site.nodes.at, hosts)))

@@ -24,13 +24,13 @@ LOOK_FROM_INSIDE = "Set shiftready_vantage to a host on the nodes' network."
 
 def _calls(site: Site4) -> Iterator[tuple[Service, Call]]:
     for service in SERVICES:
-        for address in site.endpoint_addresses(*service.endpoints):
+        for address in site.dns.endpoint_addresses(*service.endpoints):
             if call := site.network.call(address, service.port):
                 yield service, call
 
 
 def _never_called(site: Site4, services: Iterable[Service]) -> Iterator[Finding]:
-    ends = ((address, each.port) for each in services for address in site.endpoint_addresses(*each.endpoints))
+    ends = ((address, each.port) for each in services for address in site.dns.endpoint_addresses(*each.endpoints))
     if missing := [Line(f"{address} port {port}") for address, port in ends if not site.network.call(address, port)]:
         yield MissingEvidence("Not every port of the load balancer was called.", evidence=missing).finding
 
@@ -39,7 +39,7 @@ def _line(site: Site4, call: Call) -> Line:
     return Line(f"to {call.address} port {call.port}: {call.outcome}", host=site.options.vantage or None)
 
 
-@check("lb.unreachable", SITE4, live=True, applies=lambda site: site.needs_lb)
+@check("lb.unreachable", SITE4, live=True, applies=lambda site: site.topology.needs_load_balancer)
 def unreachable(site: Site4) -> Iterator[Finding]:
     """The load balancer's addresses in DNS accept connections on 6443, 22623, 443 and 80 from where the run looks."""
     site.require_network()
@@ -70,8 +70,8 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             fatal=not doubt and any(service.is_essential for service, _ in group),
         )
     yield from _never_called(site, SERVICES)
-    if uncalled := [s.port for s in SERVICES if not site.endpoint_addresses(*s.endpoints)]:
-        cause = site.domain and ("dns.entrance" if site.views else "dns.server")
+    if uncalled := [s.port for s in SERVICES if not site.dns.endpoint_addresses(*s.endpoints)]:
+        cause = site.domain and ("dns.entrance" if site.dns.views else "dns.server")
         raise MissingEvidence(f"DNS gives no address at which to try port {listing(uncalled)}.", cause)
 
 
@@ -93,17 +93,19 @@ def _opened_for_nodes(site: Site4, service: Service, call: Call) -> list[Host]:
 
 def _doubt(site: Site4, service: Service, call: Call) -> str:
     """Why the failed call may not be a fault."""
-    addresses = [address for node in site.nodes for address in site.node_addresses(node)]
+    addresses = [address for node in site.nodes for address in site.nodes.addresses(node)]
     if ":" in call.address and not any(":" in address for address in addresses):
-        others = [a for a in site.endpoint_addresses(*service.endpoints) if ":" not in a and site.is_open(a, service)]
+        others = [
+            a for a in site.dns.endpoint_addresses(*service.endpoints) if ":" not in a and site.lb.is_open(a, service)
+        ]
         if others:
             return "IPv4 works, and clients fall back to it."
-    accepting = [other for other in SERVICES if site.is_open(call.address, other)]
+    accepting = [other for other in SERVICES if site.lb.is_open(call.address, other)]
     sources = [other.source for other in site.network.calls if other.source]
     is_inside = any(is_near(source, address) for source in sources for address in (*addresses, call.address))
     if service == MACHINE_CONFIG and accepting and not is_inside:
         return f"That is right if this host is outside the nodes' network. {LOOK_FROM_INSIDE}"
-    is_software = bool(site.frontends(service) or site.files.load_balancers or site.lb_hosts)
+    is_software = bool(site.lb.frontends(service) or site.files.load_balancers or site.lb_hosts)
     is_software = is_software or _is_to_itself(site, call)
     has_open_twin = any(other.is_control_plane == service.is_control_plane for other in accepting)
     if call.outcome == "refused" and not is_software and not has_open_twin:
@@ -111,7 +113,7 @@ def _doubt(site: Site4, service: Service, call: Call) -> str:
     return ""
 
 
-@check("lb.ends_tls", SITE4, over=across_ports, live=True, applies=lambda site: site.needs_lb)
+@check("lb.ends_tls", SITE4, over=across_ports, live=True, applies=lambda site: site.topology.needs_load_balancer)
 def ends_tls(site: Site4) -> Iterator[OnPort]:
     """The load balancer does not answer a TLS greeting with its own certificate, or in plain HTTP."""
     site.require_network()
@@ -137,7 +139,9 @@ def ends_tls(site: Site4) -> Iterator[OnPort]:
                     warn(f"{message} The configuration passes TLS through, so another may be running.", fix, lines),
                 )
             else:
-                is_bridged = not service.is_control_plane and any(member.wraps_tls for member in site.members(service))
+                is_bridged = not service.is_control_plane and any(
+                    member.wraps_tls for member in site.lb.backend_servers(service)
+                )
                 yield service, fail_or_warn(f"{message} {IF_LOST}", fix, lines, fatal=not is_bridged)
         elif call.speaks == "tls" and not call.certificates and not _is_passed_through(site, service):
             message = "Something answered a TLS greeting on the load balancer, but its certificate could not be read."
@@ -156,7 +160,7 @@ def ends_tls(site: Site4) -> Iterator[OnPort]:
 
 
 def _is_passed_through(site: Site4, service: Service) -> bool:
-    binds = [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
+    binds = [bind for frontend in site.lb.frontends(service) for bind in binds_on(frontend, service.port)]
     return bool(binds) and not any(bind.ends_tls for bind in binds)
 
 

@@ -33,7 +33,7 @@ from .ports import IF_LOST, PORTS, SERVICE, OnPort, across_ports
 
 
 def _is_tried(site: Site4) -> bool:
-    return bool(site.booted) and site.needs_lb
+    return bool(site.booted) and site.topology.needs_load_balancer
 
 
 def _calls(site: Site4, service: Service, client: Host) -> list[Attempt]:
@@ -41,7 +41,7 @@ def _calls(site: Site4, service: Service, client: Host) -> list[Attempt]:
         raise MissingEvidence(
             "Check mode opens no listener, so nothing was sent through the balancer.", status="skipped"
         )
-    if not (addresses := site.endpoint_addresses(*service.endpoints)):
+    if not (addresses := site.dns.endpoint_addresses(*service.endpoints)):
         raise MissingEvidence("DNS gives no address at which to try the balancer.", "dns.entrance")
     return [client.connectivity.attempt(booted.lb_key(address, service)) or Attempt("") for address in addresses]
 
@@ -149,8 +149,12 @@ def _behind_each_address(site: Site4, service: Service, members: list[Host]) -> 
 
 def _out_of_sight(site: Site4, service: Service) -> list[Node]:
     """Those that the configuration has in the pool, with a health check that the test cannot see."""
-    hidden = (m for m in site.members(service) if m.check_seconds > SLOWEST_CHECK or m.check_port not in (0, m.port))
-    return [node for member in hidden for node in site.nodes_at(member.host)]
+    hidden = (
+        m
+        for m in site.lb.backend_servers(service)
+        if m.check_seconds > SLOWEST_CHECK or m.check_port not in (0, m.port)
+    )
+    return [node for member in hidden for node in site.nodes.at(member.host)]
 
 
 def _silence(hosts: list[Host], service: Service) -> list[Line]:
@@ -164,7 +168,7 @@ def _undecided(reason: str, hosts: list[Host], service: Service) -> Finding:
 
 
 def _missing(site: Site4, service: Service, absent: list[Host], members: list[Host]) -> Iterator[Finding]:
-    has_router = any("worker" in host.roles or site.masters_schedulable is not False for host in members)
+    has_router = any("worker" in host.roles or site.nodes.masters_schedulable is not False for host in members)
     is_lost = service.is_control_plane or not has_router
     outcome = IF_LOST if is_lost else "A router that lands there gets no traffic."
     if is_lost or not any("infra" in host.name for host in members):

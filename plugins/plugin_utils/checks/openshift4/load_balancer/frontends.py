@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.openshift4.inputs import not_given
 from ....model.openshift4.pools import accepts, binds_on, pools_of, stated_sources
 from ....model.openshift4.rivals import one_by_one
-from ....model.openshift4.site import Site4, not_given
+from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
 from ....readers.addresses import is_address, is_loopback, is_near, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
@@ -28,7 +29,7 @@ def _problems(site: Site4) -> list[Problem]:
 
 
 def needs_lb(site: Site4) -> bool:
-    return site.needs_lb
+    return site.topology.needs_load_balancer
 
 
 def on_config(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
@@ -46,14 +47,14 @@ def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
 
 
 def pools(site: Site4, service: Service) -> list[Pool]:
-    return [pool for frontend in site.frontends(service) for pool in pools_in(site, frontend)]
+    return [pool for frontend in site.lb.frontends(service) for pool in pools_in(site, frontend)]
 
 
 def _binds(site: Site4, service: Service) -> list[Bind]:
-    return [bind for frontend in site.frontends(service) for bind in binds_on(frontend, service.port)]
+    return [bind for frontend in site.lb.frontends(service) for bind in binds_on(frontend, service.port)]
 
 
-@check("lb.file", SITE4, applies=lambda site: site.needs_lb or site.options.lb_config)
+@check("lb.file", SITE4, applies=lambda site: site.topology.needs_load_balancer or site.options.lb_config)
 def file(site: Site4) -> Iterator[Finding]:
     """The load balancer's configuration can be read, and has none of the common slips that stop HAProxy or nginx."""
     if not site.options.lb_config:
@@ -73,14 +74,14 @@ def file(site: Site4) -> Iterator[Finding]:
 @check("lb.listener", SITE4, over=on_config, applies=needs_lb)
 def listener(site: Site4) -> Iterator[OnPort]:
     """The load balancer's configuration has listeners on 6443, 22623, 443 and 80."""
-    served = {label for service in SERVICES if site.frontends(service) for label in service.endpoints}
+    served = {label for service in SERVICES if site.lb.frontends(service) for label in service.endpoints}
     files = [Line("no such listener", load_balancer.file) for load_balancer in site.files.load_balancers]
-    for service in (service for service in SERVICES if not site.frontends(service)):
-        addresses, others = site.endpoint_addresses(*service.endpoints), site.endpoint_addresses(*served)
+    for service in (service for service in SERVICES if not site.lb.frontends(service)):
+        addresses, others = site.dns.endpoint_addresses(*service.endpoints), site.dns.endpoint_addresses(*served)
         if others and addresses and served.isdisjoint(service.endpoints) and set(addresses).isdisjoint(others):
             message = f"DNS puts {PORTS} at {listing(addresses)}, which seems to be another balancer than this file's."
             yield service, MissingEvidence(message, fix="Add its configuration to shiftready_lb_config.").finding
-        elif (others_to := _leading_to(site, service)) and any(site.is_open(each, service) for each in addresses):
+        elif (others_to := _leading_to(site, service)) and any(site.lb.is_open(each, service) for each in addresses):
             message = f"The file has no listener on {PORTS}, yet connections are accepted. Its host may redirect them."
             yield (
                 service,
@@ -109,7 +110,7 @@ def _leading_to(site: Site4, service: Service) -> list[Line]:
 def bind_address(site: Site4) -> Iterator[OnPort]:
     """Each listener is configured to take plain connections at the address that DNS gives for it."""
     everywhere = [bind for service in SERVICES for bind in _binds(site, service)]
-    in_dns = site.endpoint_addresses(API, API_INT, APPS)
+    in_dns = site.dns.endpoint_addresses(API, API_INT, APPS)
     is_direct = any(same_address(bind.address) in in_dns for bind in everywhere)  # so there is no NAT in front
     for service in SERVICES:
         if binds := _binds(site, service):
@@ -119,10 +120,10 @@ def bind_address(site: Site4) -> Iterator[OnPort]:
 
 def _needed_addresses(site: Site4, service: Service, binds: list[Bind]) -> list[str]:
     """Nodes that have both families fall back to IPv4."""
-    addresses = site.endpoint_addresses(*service.endpoints)
+    addresses = site.dns.endpoint_addresses(*service.endpoints)
     ipv4 = [address for address in addresses if ":" not in address]
     if ipv4 and len(ipv4) < len(addresses) and any(bind.is_ipv4_only for bind in binds):
-        known = filter(None, map(site.node_addresses, site.nodes))
+        known = filter(None, map(site.nodes.addresses, site.nodes))
         return addresses if any(all(":" in address for address in own) for own in known) else ipv4
     return addresses
 
@@ -131,7 +132,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
     addresses, locations = _needed_addresses(site, service, binds), [bind.location for bind in binds]
     own = ["0.0.0.0" if bind.is_ipv4_only else bind.address for bind in binds]
     unbound = [address for address in addresses if not any(accepts(bind, address) for bind in binds)]
-    missed = [address for address in unbound if not site.is_open(address, service)]
+    missed = [address for address in unbound if not site.lb.is_open(address, service)]
     if missed or all(map(is_loopback, own)):
         is_other_family = any(all((":" in address) != (":" in each) for each in own) for address in missed)
         is_close = any(is_near(address, each) for address in missed for each in own)
@@ -171,13 +172,13 @@ def _is_own_address(site: Site4, address: str) -> bool:
 
 def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: str) -> bool:
     hosts = (bind.address for bind in binds if accepts(bind, address))
-    is_named = any(host == ANY_ADDRESS or is_address(host) or address in site.addresses_of(host) for host in hosts)
-    return is_named or site.is_open(address, service)
+    is_named = any(host == ANY_ADDRESS or is_address(host) or address in site.dns.addresses_of(host) for host in hosts)
+    return is_named or site.lb.is_open(address, service)
 
 
 def _stray_internal_name(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
     """An address on another network is the usual inner side of a load balancer. One on the same may be mistyped."""
-    internal, others = site.endpoint_addresses(API_INT), site.endpoint_addresses(API, APPS)
+    internal, others = site.dns.endpoint_addresses(API_INT), site.dns.endpoint_addresses(API, APPS)
     is_vouched = not set(internal).isdisjoint([*others, *(same_address(bind.address) for bind in binds)])
     is_beside = any(overlaps(f"{one}/{64 if ':' in one else 24}", other) for one in internal for other in others)
     if is_beside and not is_vouched and len(site.files.load_balancers) == 1 and not site.network.calls:
@@ -186,7 +187,7 @@ def _stray_internal_name(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
             f"but the load balancer's other names are at {listing(others)}. "
             "If that is not the load balancer too, masters never fetch their configuration.",
             "Correct the record, or run online to settle it.",
-            site.files_view.addresses(site.endpoint(API_INT)).lines,
+            site.dns.files_view.addresses(site.endpoint(API_INT)).lines,
         )
 
 
@@ -195,18 +196,18 @@ def passthrough(site: Site4) -> Iterator[OnPort]:
     """The load balancer is configured to pass TLS through untouched, and to send no PROXY header."""
     for service in SERVICES:
         yield from ((service, finding) for finding in _passed_through(site, service))
-    site.require_pools(*SERVICES)
+    site.lb.require_pools(*SERVICES)
 
 
 def _passed_through(site: Site4, service: Service) -> Iterator[Finding]:
-    members, binds = site.members(service), _binds(site, service)
+    members, binds = site.lb.backend_servers(service), _binds(site, service)
     if announcing := [member.location for member in members if member.sends_proxy_header]:
         message = f"The load balancer sends a PROXY header to {SERVICE} on {PORTS}, where it is not expected."
         yield fail_or_warn(f"{message} {IF_LOST}", "Take the option out.", announcing, fatal=service.is_control_plane)
     if not service.speaks_tls:
         return
     wrapping = [member.location for member in members if member.wraps_tls]
-    parts: list[Frontend | Pool] = [*site.frontends(service), *pools(site, service)]
+    parts: list[Frontend | Pool] = [*site.lb.frontends(service), *pools(site, service)]
     if ending := [bind.location for bind in binds if bind.ends_tls]:
         yield fail_or_warn(
             f"The load balancer ends TLS on {PORTS}. The cluster's parts trust only its own certificates. {IF_LOST}",

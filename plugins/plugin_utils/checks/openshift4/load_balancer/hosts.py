@@ -18,14 +18,14 @@ from ...scopes import SITE4
 
 
 def lb_hosts(site: Site4) -> list[Host]:
-    return site.lb_hosts if site.needs_lb else []
+    return site.lb_hosts if site.topology.needs_load_balancer else []
 
 
 def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
     """By each of the service's addresses that the host has. Without one, any listener may be the right one."""
     survey, sockets = host.survey, outer_sockets(host, Port(service.port))
     held = [
-        a for a in site.endpoint_addresses(*service.endpoints) if survey.holds(a) and helper.is_used_family(site, a)
+        a for a in site.dns.endpoint_addresses(*service.endpoints) if survey.holds(a) and helper.is_used_family(site, a)
     ]
     return {a: [each for each in sockets if each.hears(a, survey.device_of(a))] for a in held} or {"": sockets}
 
@@ -36,7 +36,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
     silent: list[tuple[Service, str]] = []
     for service in balanced_by(site, host):
         for address, sockets in _at_endpoints(site, host, service).items():
-            called = [address] if address else site.endpoint_addresses(*service.endpoints)
+            called = [address] if address else site.dns.endpoint_addresses(*service.endpoints)
             is_everywhere = bool(address) or not called
             at_endpoint = [each for each in sockets if is_everywhere or each.listener.address in ("*", *called)]
             if squatters := [each.listener for each in at_endpoint if each.listener.process in WEB_SERVERS]:
@@ -48,7 +48,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
                 )
             elif sockets:
                 yield passed("The host listens on the load balancer's ports.", [host.saw(str(s)) for s in sockets])
-            elif accepting := [each for each in called if site.is_open(each, service)]:
+            elif accepting := [each for each in called if site.lb.is_open(each, service)]:
                 claim = "A port without a listener accepts connections all the same, as it does with NAT."
                 yield passed(claim, [host.saw(f"{each} port {service.port}: open") for each in accepting])
             else:

@@ -25,19 +25,21 @@ _UNSCHEDULE = "Set mastersSchedulable: false in manifests/cluster-scheduler-02-c
 class _Membership:
     def __init__(self, site: Site4, service: Service) -> None:
         self._site, self.service = site, service
-        self.members = list({member.host: member for member in site.members(service)}.values())
-        self.reached = {node for member in self.members for node in site.nodes_at(member.host)}
-        self.strangers = [member for member in self.members if not site.nodes_at(member.host)]
-        heads = [pool.location for pool in pools(site, service)] or [each.location for each in site.frontends(service)]
+        self.members = list({member.host: member for member in site.lb.backend_servers(service)}.values())
+        self.reached = {node for member in self.members for node in site.nodes.at(member.host)}
+        self.strangers = [member for member in self.members if not site.nodes.at(member.host)]
+        heads = [pool.location for pool in pools(site, service)] or [
+            each.location for each in site.lb.frontends(service)
+        ]
         self.lines: list[Line] = [*heads, *(member.location for member in self.members)]
 
     def missing(self, *roles: str) -> list[Node]:
-        return [node for node in self._site.with_role(*roles) if node not in self.reached]
+        return [node for node in self._site.nodes.with_role(*roles) if node not in self.reached]
 
     def may_hide(self, nodes: list[Node]) -> int:
         """How many of these could be among the members under a name or address that cannot be matched."""
-        unplaced = sum(not self._site.addresses_of(member.host) for member in self.strangers)
-        unlocated = sum(not self._site.node_addresses(node) for node in nodes)
+        unplaced = sum(not self._site.dns.addresses_of(member.host) for member in self.strangers)
+        unlocated = sum(not self._site.nodes.addresses(node) for node in nodes)
         return unplaced + min(unlocated, len(self.strangers) - unplaced)
 
     def has(self, role: str) -> bool:
@@ -49,17 +51,19 @@ class _Membership:
 
 
 def _memberships(site: Site4, *, control_plane: bool) -> Iterator[_Membership]:
-    chosen = [service for service in SERVICES if service.is_control_plane == control_plane and site.frontends(service)]
+    chosen = [
+        service for service in SERVICES if service.is_control_plane == control_plane and site.lb.frontends(service)
+    ]
     if not chosen:
         raise MissingEvidence("The configuration has no listener for these ports.", "lb.listener")
     for service in chosen:
-        site.require_pools(service)
+        site.lb.require_pools(service)
         yield _Membership(site, service)
 
 
 def _is_judged_by_file(site: Site4) -> bool:
     """With booted nodes and no file, lb.pool answers."""
-    return site.needs_lb and bool(site.options.lb_config or not site.booted)
+    return site.topology.needs_load_balancer and bool(site.options.lb_config or not site.booted)
 
 
 def _on_pools(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
@@ -79,7 +83,7 @@ def control_plane_pool(site: Site4) -> Iterator[OnPort]:
 def _control_plane(site: Site4, pool: _Membership) -> Iterator[Finding]:
     masters = pool.missing("master")
     others = sum(node.role != "master" for node in pool.reached)
-    wanted, room = site.master_count or 1, max(len(pool.members) - others, len(pool.reached) - others)
+    wanted, room = site.nodes.master_count or 1, max(len(pool.members) - others, len(pool.reached) - others)
     if len(masters) > pool.may_hide(masters) or room < wanted:
         lack = f"lacks {listing(masters)}" if masters else f"has room for {room} of {wanted} masters"
         yield fail(
@@ -93,27 +97,27 @@ def _control_plane(site: Site4, pool: _Membership) -> Iterator[Finding]:
         yield pool.unmatched()
     yield from _bootstrap_member(site, pool)
     # One that is checked stays marked down, and does no harm.
-    unchecked = (node for member in pool.members if not member.checked for node in site.nodes_at(member.host))
+    unchecked = (node for member in pool.members if not member.checked for node in site.nodes.at(member.host))
     if workers := sorted(str(node) for node in unchecked if node.role == "worker"):
         message = f"The pool for {PORTS} holds {listing(workers)} with no health check. A worker never answers there."
         yield warn(message, "Take the workers out.", pool.lines)
     bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
     # Nodes that only the pools name cannot show that none is missing.
-    own = {member.location for service in SERVICES for member in site.members(service)}
-    is_listed = site.options.nodes or any(not own.issuperset(node.locations) for node in site.with_role("master"))
+    own = {member.location for service in SERVICES for member in site.lb.backend_servers(service)}
+    is_listed = site.options.nodes or any(not own.issuperset(node.locations) for node in site.nodes.with_role("master"))
     held = "every known master" if is_listed else f"{sum(node.role == 'master' for node in pool.reached)} masters"
     yield passed(f"The pool for {PORTS} holds {held}{bootstrap}.", pool.lines)
 
 
 def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
-    if pool.has("bootstrap") or site.directory.is_for_agent or site.is_single_node:
+    if pool.has("bootstrap") or not site.topology.needs_bootstrap:
         return
     known = pool.missing("bootstrap")
     if pool.may_hide(known) > len(pool.missing("master")) or (not known and pool.strangers):
         yield pool.unmatched()
         return
     has_roles = all(role_in_name(each.label) or role_in_name(each.host) for each in pool.members)
-    if not known and not site.master_count and pool.members and (len(pool.members) == 1 or not has_roles):
+    if not known and not site.nodes.master_count and pool.members and (len(pool.members) == 1 or not has_roles):
         message = f"Nothing tells whether a server in the pool for {PORTS} is the bootstrap machine, or one is needed."
         yield MissingEvidence(
             message, evidence=pool.lines, fix="Set shiftready_install_dir or shiftready_nodes."
@@ -136,7 +140,7 @@ def ingress_pool(site: Site4) -> Iterator[OnPort]:
 
 
 def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
-    workers, schedulable = site.with_role("worker"), site.masters_schedulable
+    workers, schedulable = site.nodes.with_role("worker"), site.nodes.masters_schedulable
     role = "worker" if workers else "master"
     spares = _spare_workers(site, pool)
     service, missing = pool.service, [node for node in pool.missing(role) if node not in spares]
@@ -176,11 +180,11 @@ def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
 
 def _spare_workers(site: Site4, pool: _Membership) -> set[Node]:
     """Those that one file names, such as DNS, where the workers in the pool also have a lease or a boot entry."""
-    in_pools = {member.location for service in SERVICES for member in site.members(service)}
+    in_pools = {member.location for service in SERVICES for member in site.lb.backend_servers(service)}
     vouchers = [len(set(node.locations) - in_pools) for node in pool.reached if node.role == "worker"]
     if min(vouchers, default=0) < 2:
         return set()
-    return {node for node in pool.missing("worker") if not site.is_sure_to_boot(node)}
+    return {node for node in pool.missing("worker") if not site.nodes.is_sure_to_boot(node)}
 
 
 def _has_router_nodes(pool: _Membership) -> bool:
@@ -197,7 +201,7 @@ def member(site: Site4) -> Iterator[OnPort]:
     """Each backend server has the right port, and an address or a name that resolves."""
     known_ports = {service.port for service in SERVICES}
     for service in SERVICES:
-        if astray := [each for each in site.members(service) if each.port not in (0, service.port)]:
+        if astray := [each for each in site.lb.backend_servers(service) if each.port not in (0, service.port)]:
             ports = sorted({each.port for each in astray})
             message = (
                 f"The load balancer sends {PORTS} to port {listing(ports)} of its servers, "
@@ -206,13 +210,13 @@ def member(site: Site4) -> Iterator[OnPort]:
             is_fatal = service.is_control_plane or (service.is_essential and not known_ports.isdisjoint(ports))
             fix = "Give each server the port of its listener."
             yield service, fail_or_warn(message, fix, [each.location for each in astray], fatal=is_fatal)
-    members = [each for service in SERVICES for each in site.members(service)]
-    unplaced = [each for each in members if not site.addresses_of(each.host)]
-    if unresolved := [each for each in unplaced if site.is_unresolved(each.host)]:
+    members = [each for service in SERVICES for each in site.lb.backend_servers(service)]
+    unplaced = [each for each in members if not site.dns.addresses_of(each.host)]
+    if unresolved := [each for each in unplaced if site.dns.is_unresolved(each.host)]:
         yield _unresolved(site, unresolved)
-    if unasked := [each for each in unplaced if not site.is_unresolved(each.host)]:
+    if unasked := [each for each in unplaced if not site.dns.is_unresolved(each.host)]:
         yield not_looked_up(f"the member {listing(each.host for each in unasked)}", (each.location for each in unasked))
-    site.require_pools(*SERVICES)
+    site.lb.require_pools(*SERVICES)
     claim = "Each backend server has the right port, and an address or a name that resolves."
     yield passed(claim, [each.location for each in members])
 
@@ -236,7 +240,7 @@ def health_check(site: Site4) -> Iterator[OnPort]:
     for service in SERVICES:
         for pool in pools(site, service):
             yield from ((service, finding) for finding in _pool_health(service, pool))
-    site.require_pools(*SERVICES)
+    site.lb.require_pools(*SERVICES)
 
 
 def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:

@@ -1,0 +1,133 @@
+"""What the evidence of an OpenShift 4 site says by itself: its options, files, domain and release."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ...evidence.document import Evidence
+from ...evidence.host import HostEvidence
+from ...evidence.network import Network
+from ...evidence.site_files import SiteFiles
+from ...knowledge.releases4 import Release4
+from ...knowledge.site4 import API_INT
+from ...readers.boot.kernel_ip import KernelIp
+from ...readers.boot.menu import BootEntry
+from ...readers.installer.ignition import Ignition
+from ...readers.installer.install_config import InstallConfig
+from ..finding import MissingEvidence
+from ..host import Host
+from ..names import is_dns_name, url_host
+from ..requirements import Requirements
+from . import boot
+from . import config as meaning
+from .release_choice import choose_release
+
+
+def not_given(what: str, option: str) -> MissingEvidence:
+    return MissingEvidence(f"No {what} given.", fix=f"Set shiftready_{option} to have this checked.", status="skipped")
+
+
+class SiteInputs:
+    def __init__(self, evidence: Evidence, requirements: Requirements | None = None) -> None:
+        section = evidence.require_openshift4()
+        self.offline = evidence.offline
+        self.check_mode = evidence.check_mode
+        self.token = evidence.token
+        self.single_host = evidence.single_host
+        self.run_options = evidence.run_options
+        self.requirements = requirements or Requirements()
+        self.made_up_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard answers for it
+        self.now = evidence.timestamp
+        names = {name: list(addresses) for name, addresses in self.requirements.names.items()}
+        self.options = replace(section.options, names=section.options.names | names)
+        self.files, self.has_read_files = section.files or SiteFiles(), section.files is not None
+        self.network, self.has_probed = section.network or Network(), section.network is not None
+        self.vantage_failure = section.failure
+        self.directory = self.files.directory
+        # The vantage host. None offline, and in evidence that has no survey of it.
+        survey, name = self.network.survey, self.options.vantage or "localhost"
+        self.helper = Host(name, 0, {"helper"}, HostEvidence(survey)) if survey else None
+        self._version = evidence.version
+        self.derived: dict[object, Any] = {}
+
+    def helper_holds(self, address: str) -> bool:
+        """Then a connection to the address never left the machine. Raises if its addresses could not be listed."""
+        return self.helper is not None and self.helper.survey.holds(address)
+
+    def require_files(self) -> None:
+        if self.has_read_files:
+            return
+        if self.offline:
+            raise MissingEvidence("The files are on the vantage host, which an offline run does not contact.")
+        raise MissingEvidence("The vantage host could not be reached.", "installer.unreachable")
+
+    def require_network(self) -> None:
+        if not self.has_probed:
+            raise MissingEvidence("The vantage host could not be reached.", "installer.unreachable")
+
+    @cached_property
+    def known_config(self) -> InstallConfig | None:
+        return next((config for config in self.directory.configs if config.values), None)
+
+    @property
+    def config(self) -> InstallConfig:
+        if self.known_config:
+            return self.known_config
+        if not self.options.install_dir:
+            raise not_given("install directory was", "install_dir")
+        self.require_files()
+        if not self.directory.configs and not any(problem.fatal for problem in self.directory.config_problems):
+            raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
+        raise MissingEvidence("There is no install-config that can be read.", "install_config.file")
+
+    @cached_property
+    def known_domain(self) -> str:
+        """Empty if nothing tells."""
+        pointed = (url_host(source) for each in self.directory.ignitions for source in each.sources)
+        recorded = {record.name for source in self.files.dns for record in source.records}
+        served = [name for name in recorded if name.startswith(f"{API_INT}.")]
+        candidates = [
+            meaning.cluster_domain(self.known_config) if self.known_config else "",
+            self.options.cluster_domain,
+            self.options.logged_domain,
+            *(name.partition(".")[2] for name in pointed if name.startswith(f"{API_INT}.")),
+            served[0].partition(".")[2] if len(served) == 1 else "",
+        ]
+        return next(filter(is_dns_name, candidates), "")
+
+    @property
+    def domain(self) -> str:
+        if self.known_domain:
+            return self.known_domain
+        if not self.options.install_dir:
+            raise not_given("cluster domain was", "cluster_domain")
+        self.require_files()
+        raise MissingEvidence(
+            "The cluster's domain is not known.", "install_config.file", fix="Set shiftready_cluster_domain."
+        )
+
+    def endpoint(self, label: str) -> str:
+        """The name to ask for. For the wildcard, one that no other record answers."""
+        return f"{label.replace('*', self.made_up_label)}.{self.domain}"
+
+    @property
+    def stated_version(self) -> str:
+        return self._version or self.directory.version
+
+    @cached_property
+    def release(self) -> Release4:
+        return choose_release(self._version, self.directory, self.known_config, self.boot_entries)
+
+    @cached_property
+    def boot_entries(self) -> list[BootEntry]:
+        return list(filter(boot.is_coreos, self.files.boot_entries))
+
+    @cached_property
+    def static_entries(self) -> list[tuple[BootEntry, KernelIp]]:
+        return [(entry, ip) for entry in self.boot_entries if (ip := boot.static_ip(entry)).address]
+
+    @cached_property
+    def served_ignitions(self) -> list[Ignition]:
+        return [each for fetched in self.network.fetched.values() for each in fetched.ignitions if each.version]

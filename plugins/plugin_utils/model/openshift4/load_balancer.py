@@ -1,0 +1,39 @@
+"""The load balancer of an OpenShift 4 site, by service."""
+
+from __future__ import annotations
+
+from ...knowledge.site4 import Service
+from ...readers.load_balancer.config import BackendServer, Frontend
+from ..finding import MissingEvidence
+from . import pools
+from .dns import Dns
+from .inputs import SiteInputs
+
+
+class LoadBalancing:
+    def __init__(self, site: SiteInputs, dns: Dns) -> None:
+        self._site, self._dns = site, dns
+
+    def is_open(self, address: str, service: Service) -> bool:
+        call = self._site.network.call(address, service.port)
+        return call is not None and call.outcome == "open"
+
+    def frontends(self, service: Service) -> list[Frontend]:
+        return pools.frontends_on(
+            self._site.files.load_balancers, service.port, self._dns.endpoint_addresses(*service.endpoints)
+        )
+
+    def require_pools(self, *services: Service) -> None:
+        for service in services:
+            if any(frontend.has_unread_route for frontend in self.frontends(service)):
+                reason = f"The pool for port {service.port} is chosen by a map or a variable, which is not followed."
+                raise MissingEvidence(reason)
+
+    def backend_servers(self, service: Service) -> list[BackendServer]:
+        domain = self._site.known_domain
+        chosen = (
+            pool
+            for each in self.frontends(service)
+            for pool in pools.pools_of(each, domain, pools.stated_sources(self._site.options, self._site.files, domain))
+        )
+        return [server for pool in chosen for server in pool.members if server.active]

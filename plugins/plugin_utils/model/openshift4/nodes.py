@@ -1,0 +1,95 @@
+"""The nodes of an OpenShift 4 site: those listed, or else those that its files name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from ...evidence.site_options import Node
+from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
+from ..derived import Index, once_per_site
+from ..names import short
+from . import config as meaning
+from .discovery import Discovery
+from .dns import Dns
+from .inputs import SiteInputs
+from .load_balancer import LoadBalancing
+
+
+class Nodes:
+    def __init__(self, site: SiteInputs, dns: Dns, lb: LoadBalancing) -> None:
+        self._site, self._dns, self._lb = site, dns, lb
+        self.derived: dict[object, Any] = {}
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    @cached_property
+    def _all(self) -> list[Node]:
+        if self._site.options.nodes:
+            return self._site.options.nodes
+        # Workers never belong in this pool, so it comes first and says who is a master.
+        services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
+        return Discovery(self._site.files, self._site.known_domain, self._dns.files_view).nodes(
+            [(service, server) for service in services for server in self._lb.backend_servers(service)],
+            meaning.master_count(self._site.known_config) if self._site.known_config else 0,
+            self._dns.endpoint_addresses(API),
+        )
+
+    @cached_property
+    def names(self) -> set[str]:
+        spellings = ((node.name, node.label, short(node.name), *self._dns.full_names(node.name)) for node in self._all)
+        return {name for names in spellings for name in names if name}
+
+    def is_sure_to_boot(self, node: Node) -> bool:
+        """A worker that only one line of one file mentions may be a spare, or long gone."""
+        return bool(self._site.options.nodes) or node.role != "worker" or len(node.locations) > 1
+
+    @once_per_site
+    def with_role(self, *roles: str) -> list[Node]:
+        return [node for node in self._all if node.role in roles]
+
+    def addresses(self, node: Node) -> list[str]:
+        stated = [node.address] if node.address else []
+        if node.is_login_address:
+            return self._dns.addresses_of(node.name) or stated
+        return stated or self._dns.addresses_of(node.name)
+
+    def at(self, host: str) -> list[Node]:
+        """Those that an address or a name leads to."""
+        by_address = [node for address in self._dns.addresses_of(host) for node in self._by_address.get(address, [])]
+        return by_address or self._by_name.find([host, *self._dns.full_names(host)])
+
+    @cached_property
+    def _by_name(self) -> Index[Node]:
+        return Index(self._all, lambda node: [node.name, *self._dns.full_names(node.name)])
+
+    @cached_property
+    def _by_address(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node in self._all:
+            for address in dict.fromkeys([*self.addresses(node), *self._further_addresses(node)]):
+                found.setdefault(address, []).append(node)
+        return found
+
+    def _further_addresses(self, node: Node) -> list[str]:
+        in_dns = self._dns.addresses_of(node.name)
+        return [address for address in in_dns if node.is_login_address or (":" in address) != (":" in node.address)]
+
+    @property
+    def master_count(self) -> int:
+        """0 if it is not known."""
+        if self._site.known_config:
+            return meaning.master_count(self._site.known_config)
+        return sum(node.role == "master" for node in self._site.options.nodes)
+
+    @property
+    def masters_schedulable(self) -> bool | None:
+        """None where it is open: the installer sets it for 0 workers, and admins who have workers then unset it."""
+        if self._site.directory.masters_schedulable:
+            return bool(self._site.directory.masters_schedulable[0])
+        return False if self._site.known_config and meaning.worker_count(self._site.known_config) else None
