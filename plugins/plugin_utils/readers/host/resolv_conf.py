@@ -1,4 +1,11 @@
-"""/etc/resolv.conf."""
+"""Reads /etc/resolv.conf.
+
+Sample input::
+
+    search ocp4.example.com example.com
+    nameserver 192.0.2.53
+    options timeout:2 rotate
+"""
 
 from __future__ import annotations
 
