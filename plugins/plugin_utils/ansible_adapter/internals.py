@@ -1,0 +1,50 @@
+"""The private names of Ansible that have no supported equivalent. They are read or called here, and never replaced."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+from ansible.release import __version__
+
+from ..errors import InputError
+
+
+class UnsupportedAnsible(InputError):
+    """This release of ansible-core has removed or renamed a private name."""
+
+
+def _private(owner: object, path: str) -> Any:
+    try:
+        return attrgetter(path)(owner)
+    except AttributeError:
+        raise UnsupportedAnsible(
+            f"shiftready.openshift does not work with ansible-core {__version__}: {type(owner).__name__} has no "
+            f"{path}. Upgrade the collection, or use an older ansible-core."
+        ) from None
+
+
+def play_of(action: ActionBase) -> Any:
+    """ansible-core 2.14 has no Task.get_play."""
+    return _private(action._task, "_parent._play")
+
+
+def inventory_of(action: ActionBase) -> Any:
+    """The run's InventoryManager. `hostvars` has no Host or Group objects, which VariableManager.get_vars needs."""
+    return _private(action._task.get_variable_manager(), "_inventory")
+
+
+def run_raw(action: ActionBase, command: str) -> dict[str, Any]:
+    """Runs a shell command on the task's host, without become. Unlike a module, it needs no Python there."""
+    return dict(_private(action, "_low_level_execute_command")(command, sudoable=False))
+
+
+def config_name(plugin: object) -> str:
+    """The name under which Ansible's configuration lists the plugin's options."""
+    return str(_private(plugin, "_load_name"))
+
+
+def discovered_interpreter(action: ActionBase) -> bool:
+    """Whether Ansible chose the Python of the last module itself."""
+    return bool(_private(action, "_discovered_interpreter_key"))
