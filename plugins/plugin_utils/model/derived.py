@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 
 Derive = TypeVar("Derive", bound=Callable[..., Any])
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def once_per_site(derive: Derive) -> Derive:
@@ -24,6 +25,14 @@ def once_per_site(derive: Derive) -> Derive:
         return site.derived[key]
 
     return cast(Derive, cached)
+
+
+def grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
+    """The items by key, both in their first order."""
+    groups: dict[Key, list[Item]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups
 
 
 class Index(Generic[Item]):

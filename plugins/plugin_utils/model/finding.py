@@ -74,6 +74,11 @@ def fail_or_warn(
     return (fail if fatal else warn)(message, fix, evidence, **details)
 
 
+def unknown(message: str, fix: str = "", evidence: Iterable[Line] = (), **details: Any) -> Finding:
+    """What could not be checked. Unlike raising MissingEvidence, it lets the check go on."""
+    return replace(fail(message, fix, evidence, **details), status="unknown")
+
+
 def passed(claim: str, examined: Iterable[Line], *, hosts: Iterable[str] = ()) -> Finding:
     """What was examined and found right. It counts only if it names something, and if its check finds nothing else."""
     return Finding("pass", claim, "", tuple(examined), tuple(hosts))

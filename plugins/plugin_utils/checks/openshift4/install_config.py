@@ -223,7 +223,7 @@ def replicas(site: Site4) -> Iterator[Finding]:
     yield from _masters(site)
     require_typed(config, "compute")
     is_stated = bool(site.options.nodes)  # files may not show every machine
-    if site.nodes.masters_schedulable is False and len(workers) < 2 and not (workers and site.nodes.master_count == 1):
+    if site.nodes.masters_schedulable is False and len(workers) < site.topology.router_replicas:
         yield fail_or_warn(
             f"The masters will not be schedulable and the site has {'one worker' if workers else 'no worker'}. "
             "The two routers have no room, so the ingress, console and authentication operators do not settle.",
@@ -231,7 +231,7 @@ def replicas(site: Site4) -> Iterator[Finding]:
             location_of(config, "compute.0.replicas"),
             fatal=not workers and (is_stated or site.directory.masters_schedulable == [False]),
         )
-    elif workers and (len(workers) > 1 or site.nodes.master_count == 1):
+    elif len(workers) >= site.topology.router_replicas:
         yield passed(
             "It has workers enough for the routers.", [line for node in workers for line in node.locations[:1]]
         )

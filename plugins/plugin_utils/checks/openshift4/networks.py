@@ -136,11 +136,7 @@ def network_type(site: Site4) -> Iterator[Finding]:
         yield from in_releases(site, REFUSES_SDN, fail(message, fix, location))
     if chosen == _SDN and any(network.version == 6 and each.key != "machineNetwork" for each, network in _parsed(site)):
         yield fail(f"{_SDN} has no IPv6. {REFUSED}", fix, location)
-    if (
-        chosen == _SDN
-        and site.topology.is_single_node
-        and (site.config.get("bootstrapInPlace") or site.directory.is_for_agent)
-    ):
+    if chosen == _SDN and site.topology.bootstraps_in_place:
         yield warn(f"{_SDN} is not supported on a single node.", fix, location)
     if chosen not in (_OVN, _SDN):
         spelt = next((f" Did you mean {n}?" for n in (_OVN, _SDN) if n.lower() == chosen.lower()), "")

@@ -14,14 +14,15 @@ class LoadBalancing:
     def __init__(self, site: SiteInputs, dns: Dns) -> None:
         self._site, self._dns = site, dns
 
+    def addresses(self, service: Service) -> list[str]:
+        return self._dns.endpoint_addresses(*service.endpoints)
+
     def is_open(self, address: str, service: Service) -> bool:
         call = self._site.network.call(address, service.port)
         return call is not None and call.outcome == "open"
 
     def frontends(self, service: Service) -> list[Frontend]:
-        return pools.frontends_on(
-            self._site.files.load_balancers, service.port, self._dns.endpoint_addresses(*service.endpoints)
-        )
+        return pools.frontends_on(self._site.files.load_balancers, service.port, self.addresses(service))
 
     def require_pools(self, *services: Service) -> None:
         for service in services:

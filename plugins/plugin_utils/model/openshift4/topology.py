@@ -23,6 +23,8 @@ class Topology:
     # Who makes the records. With "vips" the admin makes api and *.apps, and the cluster resolves the rest.
     dns: Literal["admin", "vips", "installer"] = "admin"
     is_single_node: bool = False
+    bootstraps_in_place: bool = False  # the install's own files say that the single node needs no bootstrap machine
+    router_replicas: int = 2
     enforces_machine_network: bool = False  # every node must have an address in machineNetwork
     is_private: bool = False  # the installer's records are in a private zone
 
@@ -72,6 +74,10 @@ def _is_single_node(site: SiteInputs, nodes: Nodes) -> bool:
     return nodes.master_count == 1 and bool(_setting(site, "bootstrapInPlace") or not nodes.with_role("bootstrap"))
 
 
+def _bootstraps_in_place(site: SiteInputs, nodes: Nodes) -> bool:
+    return _is_single_node(site, nodes) and bool(_setting(site, "bootstrapInPlace") or site.directory.is_for_agent)
+
+
 def _has_no_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
     return _is_single_node(site, nodes) and not (site.options.lb_config or site.options.lb_addresses)
 
@@ -80,6 +86,8 @@ def _has_no_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
 SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (lambda site, _: site.directory.is_for_agent, {"needs_bootstrap": False, "enforces_machine_network": True}),
     (_is_single_node, {"needs_bootstrap": False, "is_single_node": True}),
+    (_bootstraps_in_place, {"bootstraps_in_place": True}),
+    (lambda _, nodes: nodes.master_count == 1, {"router_replicas": 1}),
     (_has_no_load_balancer, {"load_balancer": "none"}),
     (_has_vips, {"dns": "vips"}),
     (_balances_itself, {"load_balancer": "installer"}),
