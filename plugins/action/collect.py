@@ -9,25 +9,18 @@ from typing import Any
 
 from ..plugin_utils.ansible_adapter import diagnosis
 from ..plugin_utils.ansible_adapter.action import Action
-from ..plugin_utils.ansible_adapter.connectivity import ConnectivityTest
 from ..plugin_utils.ansible_adapter.helper_root import survey_as_root
-from ..plugin_utils.ansible_adapter.kept_sessions import keep
 from ..plugin_utils.ansible_adapter.old_become import honour_old_become
 from ..plugin_utils.ansible_adapter.options import argument_spec
-from ..plugin_utils.ansible_adapter.probe import Probe
 from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
 from ..plugin_utils.ansible_adapter.start import Start, collect_from
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.codec import to_data
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
-from ..plugin_utils.collect.survey import HOST_SURVEY, LB_SURVEY, NODE_SURVEY
 from ..plugin_utils.collect.workspace import Workspace
-from ..plugin_utils.errors import NO_ANSWER, ProbeFailed
+from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.evidence.document import DiagnosisEvidence
-from ..plugin_utils.evidence.host import HostEvidence
-
-_ON_HOSTS = ("survey", "rehearse", "gather", "journals")
 
 argument_spec("collect")  # read once, and not in the fork for each host
 
@@ -39,17 +32,12 @@ class ActionModule(Action):
             with progress(lambda: "Still reading files and looking at the network"):
                 learn_secrets(self, options, task_vars)
                 return Start(self, options, task_vars).perform()
-        if step in _ON_HOSTS:
+        if step == "journals":
             honour_old_become(self, task_vars)
-        workspace, host = Workspace(options["workspace"]), task_vars["inventory_hostname"]
+        workspace = Workspace(options["workspace"])
         workspace.recall_secrets()
-        rehearsal = ConnectivityTest(self, workspace, task_vars)
         steps: dict[str, Callable[[], dict[str, Any] | None]] = {
             "vantage": lambda: self._visit_vantage(workspace, options, task_vars),
-            "survey": lambda: self._survey(workspace, task_vars),
-            "lead": lambda: {"hosts": (left := rehearsal.lead()), "visits_nobody": not left},
-            "rehearse": lambda: rehearsal.start(host),
-            "gather": lambda: rehearsal.gather(host),
             "journals": lambda: diagnosis.read_host(self, workspace, task_vars),
             "machines": lambda: self._machines(workspace),
             "machine": lambda: diagnosis.read_machine(self, workspace, options["machine"]),
@@ -76,19 +64,6 @@ class ActionModule(Action):
         except ProbeFailed as failure:
             section.failure = str(failure)
         workspace.save_evidence(evidence)
-
-    def _survey(self, workspace: Workspace, task_vars: dict[str, Any]) -> None:
-        host = task_vars["inventory_hostname"]
-        workspace.save_host(host, HostEvidence(unreachable=NO_ANSWER))  # stands if a timeout of the user's strikes
-        requests = LB_SURVEY if workspace.has_mark("openshift4") else HOST_SURVEY
-        requests = NODE_SURVEY if workspace.load("node", host) else requests
-        probe, held = Probe(self, task_vars), workspace.load("held", "")  # empty if no rehearsal follows
-        workspace.save_host(host, probe.survey(requests, lingers=bool(held)))
-        if session := probe.login.session:
-            workspace.save("ssh", host, {"command": probe.login.command})
-            if host in held["hosts"]:
-                keep(session, str(workspace.folder), host)
-            session.let_go()
 
     def _machines(self, workspace: Workspace) -> dict[str, Any]:
         machines = workspace.evidence_as(DiagnosisEvidence).diagnosis.paths.machines

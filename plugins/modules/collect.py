@@ -11,7 +11,7 @@ options:
   step:
     description: The step to take, in this order.
     type: str
-    choices: [start, vantage, survey, lead, rehearse, gather, journals, machines, machine, finish]
+    choices: [start, vantage, journals, machines, machine, finish]
     required: true
   settled:
     description: The folder that M(shiftready.openshift.settle) returned.
@@ -125,8 +125,8 @@ vantage:
   returned: from the first step
   type: str
 hosts:
-  description: The hosts to visit, or those on which the steps rehearse and gather are still to be taken.
-  returned: from the first step, and from the step lead
+  description: The hosts to visit.
+  returned: from the first step
   type: list
   elements: str
 visits_nobody:

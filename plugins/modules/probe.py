@@ -9,7 +9,6 @@ Such a module cannot import others of the collection. The parts are in plugin_ut
 import gc
 import json
 import os
-import signal
 import sys
 import time
 import types
@@ -31,9 +30,6 @@ options:
   seconds:
     description: The deadline.
     type: float
-  linger:
-    description: For so many seconds after the answer, leave the process to a further program on its input.
-    type: int
   detach:
     description: Go on in a detached process that answers at this local socket.
     type: dict
@@ -62,17 +58,15 @@ PACKAGE = "shiftready_probe"
 
 def load(name, source):
     # type: (str, str) -> types.ModuleType
-    if name not in sys.modules:  # it is, after a run that lingered
-        module = sys.modules[name] = types.ModuleType(name)
-        module.__package__ = PACKAGE
-        exec(compile(source, name, "exec"), module.__dict__)
-    return sys.modules[name]
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__package__ = PACKAGE
+    exec(compile(source, name, "exec"), module.__dict__)
+    return module
 
 
 def main():
     # type: () -> None
     gc.disable()  # the process is short-lived
-    signal.alarm(0)
     arguments = json.loads(ARGUMENTS)
     load(PACKAGE, "__path__ = []")
     parts = [load("%s.%s" % (PACKAGE, str(name)), source) for name, source in arguments["parts"]]
@@ -82,9 +76,7 @@ def main():
         "\n" + json.dumps({"changed": False, "results_by_key": results, "clock": [start, time.time()]}) + "\n"
     )
     sys.stdout.flush()
-    if "linger" not in arguments or any(result.get("late") for result in results.values()):
-        os._exit(0)  # a thread may still hang in a look-up
-    signal.alarm(arguments["linger"])
+    os._exit(0)  # a thread may still hang in a lookup
 
 
 if __name__ == "__main__":

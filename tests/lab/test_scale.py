@@ -4,7 +4,6 @@ import pytest
 
 from tests.lab.cluster import SMALL, Cluster, address_of, full, replace_program, with_nodes
 from tests.support.ansible_run import names
-from tests.support.judging import assert_connects_cleanly
 
 
 def outcome(run):
@@ -23,23 +22,14 @@ def test_sample_finds_one_closed_node_with_few_forks_and_with_many(lab):
     assert cluster.leftovers() == ""
 
 
-@pytest.mark.parametrize(("files", "forks"), [(36, 2), (80, 14)])
-def test_more_hosts_than_sessions_may_stay_open(lab, monkeypatch, files, forks):
-    cluster = Cluster(lab, with_nodes(16))
-    cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
-    run = lab.run
-    monkeypatch.setattr(lab, "run", lambda argv, **options: run(["prlimit", f"--nofile={files}", *argv], **options))
-    assert_connects_cleanly(cluster.preflight("--forks", str(forks)))
-
-
-@pytest.mark.parametrize(("rule", "logins"), [("", 1), ("tcp dport 10250 drop", 2)], ids=["healthy", "blocked"])
-def test_only_a_host_that_still_waits_takes_a_second_login(lab, rule, logins):
+@pytest.mark.parametrize("rule", ["", "tcp dport 10250 drop"], ids=["healthy", "blocked"])
+def test_each_host_runs_three_commands(lab, rule):
     cluster = Cluster(lab, SMALL)
     cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
     cluster["node1"].write("/root/.bashrc", "echo >>/run/lab/logins\n")
     lab.filter_between_hosts(rule)
     assert cluster.preflight().ids("fail") == ({"firewall.blocked"} if rule else set())
-    assert lab.run("cat /run/lab/logins").stdout == "\n" * logins
+    assert lab.run("cat /run/lab/logins").stdout == "\n" * 3
     assert cluster.leftovers() == ""
 
 

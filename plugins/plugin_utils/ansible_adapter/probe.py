@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
@@ -16,8 +16,6 @@ from ..collect.program import with_parts
 from ..collect.survey import SURVEY, SURVEY_SECONDS, Requests
 from ..errors import NO_ANSWER, ProbeFailed
 from ..evidence.host import Access, HostEvidence
-from .kept_sessions import LINGER_SECONDS
-from .ssh_command import Login, taking_over
 from .time_limit import OutOfTime, time_limit
 
 _MODULE = "shiftready.openshift.probe"
@@ -48,16 +46,14 @@ class Probe:
     def __init__(self, action: ActionBase, task_vars: dict[str, Any], access: Access | None = None) -> None:
         self._action, self._task_vars = action, task_vars
         self.access = access or Access()
-        self.login = Login()  # of a survey that lingers
         self._clock: list[float] = []  # the least and the most by which the host's may be ahead of this one's
 
-    def survey(self, requests: Requests = SURVEY, *, lingers: bool = False) -> HostEvidence:
+    def survey(self, requests: Requests = SURVEY) -> HostEvidence:
         """The host's survey, or why there is none. A way in that fails has not started the probe."""
-        linger = {"linger": LINGER_SECONDS} if lingers else {}
         while True:
             start = time.monotonic()
             try:
-                results = self.run(requests=requests, seconds=SURVEY_SECONDS, **linger)
+                results = self.run(requests=requests, seconds=SURVEY_SECONDS)
             except ProbeFailed as failure:
                 if not self._try_another_way(failure):
                     return HostEvidence(unreachable=str(failure), connected=failure.connected)
@@ -86,9 +82,8 @@ class Probe:
         if self.access.become_error is not None:
             connection.become = None
         start, seconds = time.time(), time_allowed(self.access, arguments)
-        way = taking_over(self._action, self.login, seconds) if "linger" in arguments else nullcontext()
         try:
-            with time_limit(seconds), way:
+            with time_limit(seconds):
                 result = self._execute(arguments)
             end = time.time()
         except OutOfTime:

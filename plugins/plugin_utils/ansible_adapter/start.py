@@ -26,7 +26,6 @@ from . import diagnosis
 from .clusters import refuse_several_clusters
 from .helper_root import wants_root
 from .inventory import loaded_inventory, named_inventory
-from .kept_sessions import most_open
 from .lists import as_list
 from .options import command_option, run_options_of, user_path, version_option
 from .plays import NOT_STARTED, first_visits, new_workspace, refuse_loose_play, remote_hosts
@@ -75,12 +74,10 @@ class Start:
         if booted:
             workspace.save_secrets(self._secrets)
         hosts = [] if evidence.offline else [host for host in evidence.hosts if host in self._in_play]
-        if rehearses := generation == 3 or bool(booted):
-            workspace.save("held", "", {"hosts": hosts[: most_open(self._task_vars["ansible_forks"])]})
         return {
             "workspace": str(workspace.folder),
             "generation": generation,
-            "rehearses": rehearses,
+            "rehearses": generation == 3 or bool(booted),
             "hosts": hosts,
             "visits_nobody": not hosts,
             "vantage": self._vantage(evidence) if generation == 4 and not options["offline"] else "",

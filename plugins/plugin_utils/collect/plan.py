@@ -35,11 +35,6 @@ def longest_window(requests: Requests) -> float:
     )
 
 
-def ends_by_itself(requests: Requests) -> bool:
-    """A listener that expects nobody in particular cannot tell when it is no longer needed."""
-    return all(each["marks"] and each.get("awaited", True) for each in requests.values() if each["op"] == "listen")
-
-
 def patience(survey_seconds: float) -> float:
     """How long a host that took so long for its survey may take to start a later run."""
     return round(15 + 2 * survey_seconds, 1)

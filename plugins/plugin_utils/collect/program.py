@@ -10,7 +10,6 @@ from typing import Any
 
 _PLUGINS = Path(__file__).parents[2]
 _ARGUMENTS_MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
-_PACKAGE = b'"shiftready_probe"'
 _SOURCES = {file.stem: file.read_text(encoding="utf-8") for file in (_PLUGINS / "plugin_utils/probe").glob("*.py")}
 _IMPORTS = {part: re.findall(r"(?m)^from \.(\w+) import", source) for part, source in _SOURCES.items()}
 _PART_OF = {op: part for part, source in _SOURCES.items() for op in re.findall(r'(?m)^@operation\("(\w+)"', source)}
@@ -25,10 +24,6 @@ def with_parts(arguments: Mapping[str, Any]) -> dict[str, Any]:
     needed = sorted({_PART_OF[request["op"]] for request in arguments.get("requests", {}).values()})
     entry = next((way for way in ("detach", "collect") if way in arguments), "job")
     return {**arguments, "parts": [[part, _SOURCES[part]] for part in _with_imports([*needed, entry])]}
-
-
-def is_probe(program: bytes | None) -> bool:
-    return _PACKAGE in (program or b"")
 
 
 def probe_program(**arguments: Any) -> str:

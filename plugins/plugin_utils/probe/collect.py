@@ -12,7 +12,7 @@ if MYPY:
 
 def perform(arguments):
     # type: (Data) -> Any
-    """None if the detached process has ended, or answers through the session that started it."""
+    """None if the detached process has ended."""
     address, link = arguments["collect"], socket.socket(socket.AF_UNIX)
     link.settimeout(arguments["seconds"])
     try:

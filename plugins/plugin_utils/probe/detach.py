@@ -4,33 +4,25 @@ import json
 import os
 import signal
 import socket
-import threading
 
-from .base import guarded, in_background, now
+from .base import guarded, now
 from .job import Job
 
 MYPY = False
 if MYPY:
-    from typing import Any
-
     from .base import Data
-
-LAST_WORD = threading.Lock()
 
 
 def perform(arguments):
-    # type: (Data) -> Any
-    """Return once a detached process listens. It ends when collected, or by itself after `seconds`.
-
-    With `stay`, only say so, and return the results when the job is done. Collecting then only sets its deadline.
-    """
+    # type: (Data) -> None
+    """Return once a detached process listens. It ends when collected, or by itself after `seconds`."""
     requests, seconds, address = arguments["requests"], arguments["seconds"], arguments["detach"]
     ready, announce = os.pipe()
     if os.fork():
         os.close(announce)
         if not os.read(ready, 1):
             raise EnvironmentError("the detached process did not start")
-        return await_results(ready) if address.get("stay") else None
+        return
     try:
         os.setsid()
         os.chdir("/")
@@ -44,12 +36,8 @@ def perform(arguments):
         control.listen(1)
         job = Job(requests)
         os.write(announce, b"+")
-        if address.get("stay"):
-            in_background(hand_over_when_done, announce, job)
         link, start = await_collector(control, address["key"])
-        if address.get("stay"):
-            link.close()
-        hand_over(announce if address.get("stay") else link.fileno(), job.finish(start, 0))
+        link.sendall(json.dumps(job.finish(start, 0)).encode("ascii"))
     finally:
         vanish()
 
@@ -77,28 +65,3 @@ def await_collector(control, key):
         if words[:1] == [key]:
             return link, now() - float(words[1])
         link.close()
-
-
-def hand_over(descriptor, results):
-    # type: (int, Data) -> None
-    with LAST_WORD, os.fdopen(descriptor, "w") as receiver:
-        receiver.write(json.dumps(results))
-        receiver.flush()
-        vanish()
-
-
-def hand_over_when_done(pipe, job):
-    # type: (int, Job) -> None
-    for thread in job.threads.values():
-        thread.join()
-    hand_over(pipe, job.finish(now(), 0))
-
-
-def await_results(pipe):
-    # type: (int) -> Any
-    """None if the job has expired."""
-    os.write(1, b'\n{"results_by_key": null}\n')
-    try:
-        return json.load(os.fdopen(pipe))
-    except ValueError:
-        return None

@@ -1,19 +1,17 @@
 ---
-# Each template and each skipped task here costs as much for every host, so there are few.
-# With no host to visit, run_once has a task skipped once and not for each of thousands.
+# Each template and each skipped task here costs time for every host, so there are few.
+# When no host is to be checked, run_once skips a task once, and not for each of thousands of hosts.
 # A host that fails is a finding, so the report must still be reached.
-- name: Survey the hosts
-  shiftready.openshift.collect:
-    step: survey
+- name: Collect host facts
+  shiftready.openshift.host_facts:
     workspace: "{{ __shiftready_run.workspace }}"
   when: inventory_hostname in __shiftready_run.hosts
   run_once: "{{ __shiftready_run.visits_nobody | default(true) }}" # noqa: run-once[task]
   ignore_errors: true # noqa: ignore-errors
   ignore_unreachable: true
 
-- name: Listen, connect and look up names
-  shiftready.openshift.collect:
-    step: lead
+- name: Plan the connectivity test
+  shiftready.openshift.connectivity_plan:
     workspace: "{{ __shiftready_run.workspace }}"
   when: __shiftready_run.rehearses and not __shiftready_run.visits_nobody
   run_once: true # noqa: run-once[task]
@@ -26,20 +24,18 @@
     ansible_become_password: ""
     ansible_password: ""
     ansible_ssh_pass: ""
-  register: __shiftready_left
+  register: __shiftready_test
 
-- name: Rehearse with a task for each host, where ssh alone does not reach them
-  when: inventory_hostname in __shiftready_left.hosts | default([])
-  run_once: "{{ __shiftready_left.visits_nobody | default(true) }}" # noqa: run-once[task]
+- name: Run the connectivity test
+  when: inventory_hostname in __shiftready_test.hosts | default([])
+  run_once: "{{ __shiftready_test.no_hosts | default(true) }}" # noqa: run-once[task]
   ignore_errors: true # noqa: ignore-errors
   ignore_unreachable: true
   block:
-    - name: Start each host by itself
-      shiftready.openshift.collect:
-        step: rehearse
+    - name: Start listeners, connections and lookups
+      shiftready.openshift.connectivity_start:
         workspace: "{{ __shiftready_run.workspace }}"
 
-    - name: Fetch each host's results
-      shiftready.openshift.collect:
-        step: gather
+    - name: Fetch the results and stop the listeners
+      shiftready.openshift.connectivity_results:
         workspace: "{{ __shiftready_run.workspace }}"
