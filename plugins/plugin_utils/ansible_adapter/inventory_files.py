@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ansible.errors import AnsibleError
+from ansible.inventory.data import InventoryData
 from ansible.inventory.manager import IGNORED, InventoryManager
 from ansible.parsing.dataloader import DataLoader
-from ansible.plugins.inventory import BaseInventoryPlugin
+from ansible.parsing.utils.addresses import parse_address
+from ansible.plugins.inventory import expand_hostname_range
 from ansible.plugins.loader import inventory_loader
 
 from .. import limits
@@ -21,9 +22,9 @@ from ..errors import InputError
 from ..evidence.inputs import Input
 from ..files import read_up_to
 from ..readers.inventory.host_ranges import RangeCount
-from ..readers.inventory.ini_inventory import Expand, read_ini_inventory
+from ..readers.inventory.ini_inventory import Expand, ini_host_patterns, read_ini_inventory
 from ..readers.inventory.outline import DYNAMIC, Fault, Outline
-from ..readers.inventory.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory
+from ..readers.inventory.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory, yaml_host_patterns
 
 _YAML_SUFFIXES = (".yml", ".yaml", ".json")
 # Also in capitals, and with the .txt that Windows adds and hides.
@@ -38,12 +39,14 @@ def shown(path: Path) -> str:
 
 
 def _expander(path: Path) -> Expand:
-    count, plugin = RangeCount(shown(path)), BaseInventoryPlugin()
+    count = RangeCount(shown(path))
 
     def expand(pattern: str) -> list[str]:
         count.add(pattern)
+        with suppress(AnsibleError, ValueError):  # Ansible takes what is not host[:port] as it is
+            pattern = parse_address(pattern, allow_ranges=True)[0]
         try:
-            return [str(name) for name in plugin._expand_hostpattern(pattern)[0]]
+            return expand_hostname_range(pattern) if "[" in pattern else [pattern]
         except (AnsibleError, IndexError, OverflowError, RecursionError, ValueError):
             raise ValueError("the host name holds a range that Ansible cannot expand") from None
 
@@ -78,7 +81,7 @@ class InventoryFiles:
 
     def __init__(self, loader: DataLoader, sources: list[Path], loaded_groups: Iterable[str] = ()) -> None:
         self._loader, self._loaded_groups = loader, list(loaded_groups)
-        self.manager = InventoryManager(loader, [str(source) for source in sources], parse=False)
+        self._data = InventoryData()
         self.outline = Outline()
         self.dynamic: list[str] = []
         self.inputs: list[Input] = []
@@ -87,7 +90,10 @@ class InventoryFiles:
                 kind, outline = self._read_source(path)
                 self._account_for(path, kind, outline)
                 self.outline.extend(outline)
-        self.manager.reconcile_inventory()
+        self._data.reconcile_inventory()
+        self.manager = InventoryManager(loader, [str(source) for source in sources], parse=False)
+        self.manager.groups.update(self._data.groups)
+        self.manager.hosts.update(self._data.hosts)
         for folder in dict.fromkeys(source if source.is_dir() else source.parent for source in sources):
             self._read_vars_folder(folder / "group_vars")
             self._read_vars_folder(folder / "host_vars")
@@ -158,13 +164,13 @@ class InventoryFiles:
         elif is_yaml:
             outline = read_yaml_inventory(text, shown(path), _expander(path))
         else:
-            outline = read_ini_inventory(text, shown(path), _expander(path), self.manager.groups)
+            outline = read_ini_inventory(text, shown(path), _expander(path), self._data.groups)
         if outline is None:
             self.dynamic.append(shown(path))
             for group in self._loaded_groups:  # later files may refer to its groups
-                self.manager.add_group(group)
+                self._data.add_group(group)
             return DYNAMIC, unread
-        accepted = self._parses(path, "yaml" if is_yaml else "ini")
+        accepted = self._parses(path, "yaml" if is_yaml else "ini", text)
         if is_yaml and not accepted and (as_ini := self._as_ini(path, text)):
             return "inventory", as_ini
         if not (is_yaml or accepted or outline.groups) and is_yaml_mapping(text):
@@ -194,30 +200,28 @@ class InventoryFiles:
 
     def _as_ini(self, path: Path, text: str) -> Outline | None:
         """Ansible falls back on its INI parser whatever the file is called."""
-        outline = read_ini_inventory(text, shown(path), _expander(path), self.manager.groups)
+        outline = read_ini_inventory(text, shown(path), _expander(path), self._data.groups)
         if not outline.groups:
             return None
-        self._parses(path, "ini")
+        self._parses(path, "ini", text)
         return outline
 
-    def _parses(self, path: Path, plugin: str) -> bool:
-        data = self.manager._inventory
-        data.current_source = str(path)
-        parser, count = inventory_loader.get(f"ansible.builtin.{plugin}"), RangeCount(shown(path))
-
-        def expand(pattern: str) -> Any:
-            count.add(str(pattern))
-            return type(parser)._expand_hostpattern(parser, pattern)
-
-        parser._expand_hostpattern = expand  # it also expands lines that our readers pass over as faulty
+    def _parses(self, path: Path, plugin: str, text: str) -> bool:
+        """Calls one inventory plugin. InventoryManager would try all, run scripts, and print the lines that fail."""
+        self._data.current_source = str(path)
         try:
-            parser.parse(data, self._loader, str(path))
+            if plugin == "ini":
+                patterns = ini_host_patterns(text)
+            else:
+                patterns = yaml_host_patterns(self._loader.load(text, str(path)))
+            count = RangeCount(shown(path))
+            for pattern in patterns:  # Ansible also expands lines that our readers skip as faulty
+                count.add(pattern)
+            inventory_loader.get(f"ansible.builtin.{plugin}").parse(self._data, self._loader, str(path))
+        except InputError:
+            raise
         except Exception:  # the parsers raise many types, and their messages quote the line
-            count.check()
             return False
-        finally:
-            del parser._expand_hostpattern
-        data.processed_sources.append(str(path))
         return True
 
     def _read_vars_folder(self, folder: Path) -> None:

@@ -209,5 +209,7 @@ def _is_marked_unsafe(text: str) -> bool:
     try:
         from ansible.template import is_trusted_as_template
     except ImportError:  # before 2.19
-        return hasattr(text, "__UNSAFE__")
+        from ansible.utils.unsafe_proxy import AnsibleUnsafe
+
+        return isinstance(text, AnsibleUnsafe)
     return not is_trusted_as_template(text)

@@ -21,8 +21,8 @@ NAMEDTUPLE = {"_replace", "_asdict", "_fields", "_make"}
 ANSIBLE_OBJECTS = {"action", "become", "connection", "loader", "manager", "parser", "plugin", "task", "templar"}
 BY_NAME = {"getattr", "hasattr", "setattr", "delattr", "attrgetter", "methodcaller"}
 NOT_CONVERTED = {
-    *("action.py", "diagnosis.py", "inventory_files.py", "old_become.py", "plays.py", "probe.py", "ssh_command.py"),
-    *("task_host.py", "values.py"),
+    *("action.py", "diagnosis.py", "old_become.py", "plays.py", "probe.py", "ssh_command.py"),
+    "task_host.py",
 }
 
 

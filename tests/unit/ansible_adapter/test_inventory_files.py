@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory_files import InventoryFiles
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.yaml_text import compose
 
 from tests.support.inventories import HEALTHY
@@ -105,3 +106,43 @@ def test_fence_inside_a_block_of_text_is_text():
     assert compose(text, "file")
     with pytest.raises(ValueError, match="not valid YAML"):
         compose(f"{text}a: [\n", "file")
+
+
+HUGE = "n[1:999999999999]"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hosts", f"[nodes]\n{HUGE}=a\n"),
+        ("hosts", f"[nodes]\n# \0\n{HUGE}\n"),
+        ("hosts", "[nodes]\nn[1:'999999'999999]=a\n"),
+        ("hosts.yml", f"[nodes]\n{HUGE}=a\n"),
+        ("hosts.yml", f"nodes:\n  <<:\n    hosts:\n      {HUGE}:\n"),
+        ("hosts.yml", f"all:\n  children:\n    <<:\n      nodes:\n        hosts: {HUGE}\n"),
+        ("hosts.yml", "a: &same\n  hosts: n[1:30000]\nb: *same\n"),
+    ],
+)
+def test_a_huge_range_that_only_ansible_would_expand_is_refused(read, name, text):
+    with pytest.raises(InputError, match="50,000"):
+        read(name, {name: text})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hosts", f"; {HUGE}\n# {HUGE}\n[nodes]\nn1 a={HUGE}\n[nodes:vars]\nb={HUGE}\n"),
+        ("hosts.yml", f"nodes:\n  hosts: n1\n  vars:\n    hosts: {HUGE}\n"),
+    ],
+)
+def test_a_range_in_a_value_or_a_comment_is_text(read, name, text):
+    files = read(name, {name: text})
+    assert (files.outline.faults, files.manager.get_groups_dict()["nodes"]) == ([], ["n1"])
+
+
+def test_a_script_is_not_run(read, tmp_path):
+    script = tmp_path / "hosts"
+    script.write_text("#!/bin/sh\ntouch ran\n")
+    script.chmod(0o755)
+    assert read("hosts", {}).dynamic == ["hosts"]
+    assert not (tmp_path / "ran").exists()

@@ -35,9 +35,6 @@ class RangeCount:
         for found in _RANGE.findall(pattern):
             size = min(size * _length(*found), limits.RANGE_HOSTS.most + 1)
         self._hosts += size if "[" in pattern else 0
-        self.check()
-
-    def check(self) -> None:
         if self._hosts > limits.RANGE_HOSTS.most:
             reason = limits.RANGE_HOSTS.passed_by("what its host ranges stand for")
             raise InputError(f"{self._file}: {reason}. Correct the numbers in the brackets.")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 
 from ... import limits
 from ...errors import InputError
@@ -47,6 +48,17 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
     reader.report_fence()
     reader.check_references({*_BUILT_IN_GROUPS, *earlier_groups})
     return reader.outline
+
+
+def ini_host_patterns(text: str) -> Iterator[str]:
+    """The words with a bracket that Ansible takes for host patterns, whatever the author meant."""
+    kind = "hosts"
+    for line in map(str.strip, text.splitlines()):
+        if section := _SECTION.fullmatch(line):
+            kind = section[2] or "hosts"
+        elif kind == "hosts" and "[" in line and line[0] != ";":
+            with suppress(ValueError):  # Ansible stops at an unclosed quote
+                yield from shlex.split(line, comments=True)[:1]
 
 
 def _brackets_opened(text: str) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import yaml
 
@@ -32,6 +32,15 @@ def read_yaml_inventory(text: str, file: str, expand: Expand) -> Outline | None:
     for key, node in groups:
         reader.read_group(key, node, expand)
     return reader.outline
+
+
+def yaml_host_patterns(groups: object) -> Iterator[str]:
+    """The host patterns in an inventory that Ansible has loaded, with its aliases and merge keys resolved."""
+    for group in groups.values() if isinstance(groups, Mapping) else ():
+        if isinstance(group, Mapping):
+            hosts = group.get("hosts")
+            yield from map(str, hosts if isinstance(hosts, Mapping) else [hosts])
+            yield from yaml_host_patterns(group.get("children"))
 
 
 def read_vars_file(text: str, file: str, group: str | None, hosts: tuple[str, ...]) -> Outline:
