@@ -117,7 +117,7 @@ def _questions(site):
     pointers |= {record.name for record in records if record.type == "PTR"}
     asked = [(name, kind) for name in sorted(names) if not name.endswith(".") for kind in ("A", "AAAA", "SRV")]
     asked += [(name, "PTR") for name in sorted(pointers)]
-    return [(name, kind) for name, kind in asked if not site.dns.files_view.is_leased(name)]
+    return [(name, kind) for name, kind in asked if not site.dns.file_source.is_leased(name)]
 
 
 def _serve(lab, sources, names):
@@ -177,7 +177,7 @@ def test_dns_files_give_the_answers_of_their_servers(lab, read):
         if is_served:
             questions = _questions(site)
             real = json.loads(lab.run([sys.executable, "-c", _ASK], stdin=json.dumps(questions)).stdout)
-            ours = [sorted(site.dns.files_view.ask(*question).values) for question in questions]
+            ours = [sorted(site.dns.file_source.ask(*question).values) for question in questions]
             differences += [each for each in zip(questions, real, ours) if each[1] != each[2]]
             lab.run("kill -9 $(cat /run/served.pid); while ss -Hlntu sport = :53 | grep -q .; do sleep 0.02; done")
     assert differences == []

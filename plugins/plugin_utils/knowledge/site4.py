@@ -31,7 +31,7 @@ class Service(NamedTuple):
         return API_INT in self.endpoints
 
     @property
-    def members(self) -> str:
+    def backends(self) -> str:
         return "the bootstrap machine and every master" if self.is_control_plane else "the nodes that run routers"
 
     @property

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail, passed
-from ...model.openshift4 import config as meaning
+from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import (
-    is_payload_out_of_reach,
-    login_for,
+    credentials_for,
+    is_payload_unreachable,
     mirrors_of,
     payload_repositories,
     product,
@@ -24,7 +24,7 @@ from .pull_tests import PullTest, pull_tests
 
 
 def _has_mirrors(site: Site4) -> bool:
-    return bool(site.known_config and meaning.mirrors(site.known_config))
+    return bool(site.known_config and install_config.mirrors(site.known_config))
 
 
 @check(
@@ -40,7 +40,7 @@ def payload_source(site: Site4) -> Iterator[Finding]:
         yield passed(f"{name}, which holds the release's other images, has a mirror.", config.location(*mirrors))
     elif not made_by.needs_login:
         return
-    elif login_for(site, name):
+    elif credentials_for(site, name):
         yield passed(f"{name} has no mirror, but the pull secret has a login for it.", config.location("pullSecret"))
     elif config.pull_secret.fault or not config.pull_secret.registries:
         raise MissingEvidence(
@@ -51,7 +51,7 @@ def payload_source(site: Site4) -> Iterator[Finding]:
             f"The release's other images are in {name}, which has no mirror, and pullSecret has no login for it. "
             "The bootstrap machine can pull none of them.",
             f"Add the entry with `source: {name}` that oc-mirror or `oc adm release mirror` printed.",
-            config.location(*meaning.MIRROR_KEYS, "pullSecret"),
+            config.location(*install_config.MIRROR_KEYS, "pullSecret"),
         )
 
 
@@ -67,7 +67,7 @@ def listed_images(site: AnySite, repository: str) -> int:
 
 def untried_payload(site: Site4) -> Iterator[Finding]:
     """For a release image that is there, and whose payload was to be tried."""
-    if is_payload_out_of_reach(site):
+    if is_payload_unreachable(site):
         yield MissingEvidence("The release's other images were not looked for.", "registry.payload_source").finding
         return
     if not (tried := {pull_test.source.payload for pull_test in pull_tests(site)[0] if pull_test.source.payload}):

@@ -32,9 +32,9 @@ def _as_seen_from(pull_test: PullTest, finding: Finding) -> Finding:
 
 def _missing_for_nodes(site: AnySite, pull_test: PullTest) -> list[Line]:
     """The answers of the nodes' name servers, if they all deny the name."""
-    if not isinstance(site, Site4) or pull_test.host or pull_test.source.proxy or not site.dns.stated_nameservers:
+    if not isinstance(site, Site4) or pull_test.host or pull_test.source.proxy or not site.dns.node_nameservers:
         return []
-    answers = [view.addresses(pull_test.source.host) for view in site.dns.server_views if view.is_serving]
+    answers = [view.addresses(pull_test.source.host) for view in site.dns.server_sources if view.is_serving]
     return [line for answer in answers for line in answer.lines] if all(a.is_missing for a in answers) else []
 
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ...model.openshift4 import boot
-from ...model.openshift4 import config as meaning
-from ...model.openshift4.config import ConfigNetwork
-from ...model.openshift4.naming import static_entries
+from ...model.openshift4 import install_config
+from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.naming import static_entries
+from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...model.openshift4.site_options import same_address
 from ...readers.addresses import is_address, overlaps, parse_network
@@ -29,7 +29,7 @@ def located(site: Site4) -> list[tuple[Node, str]]:
 
 def _machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
-    found = [each for each in meaning.networks(site.config) if each.key == "machineNetwork"]
+    found = [each for each in install_config.networks(site.config) if each.key == "machineNetwork"]
     if any(parse_network(each.cidr) is None for each in found):
         raise MissingEvidence("machineNetwork cannot be read.", "install_config.networks")
     return found
@@ -41,7 +41,7 @@ def _is_inside(address: str, networks: list[ConfigNetwork]) -> bool:
 
 def _in_used_families(site: Site4) -> list[tuple[Node, str]]:
     """A single-stack cluster makes no use of a node's address in the other family."""
-    families = {":" in each.cidr for each in meaning.networks(site.config) if each.key == "serviceNetwork"}
+    families = {":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork"}
     known = located(site)
     with_one = {node for node, address in known if (":" in address) in families}
     return [(node, address) for node, address in known if (":" in address) in families or node not in with_one]
@@ -70,7 +70,7 @@ def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
     """All of that address's family that DNS, the node's boot entry or the booted machine shows."""
     found = [address, *site.dns.addresses_of(node.name)]
     for entry in static_entries(site, node):
-        found += [ip.address for ip in boot.kernel_ips(entry) if is_address(ip.address)]
+        found += [ip.address for ip in kernel_args.kernel_ips(entry) if is_address(ip.address)]
     for host in (host for host, each in site.booted.items() if each is node):
         with suppress(MissingEvidence):
             found += [each.address for each in host.survey.global_addresses]
@@ -82,7 +82,7 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
 
     Failing that, it takes the machine's first address (cluster-etcd-operator, pkg/cmd/render).
     """
-    is_ipv6 = next(":" in each.cidr for each in meaning.networks(site.config) if each.key == "serviceNetwork")
+    is_ipv6 = next(":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork")
     first = [each for each in networks if (":" in each.cidr) == is_ipv6][:1]
     role = "master" if site.topology.is_single_node else "bootstrap"
     for node, address in _in_used_families(site):
@@ -105,7 +105,7 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
 
     The kubelet goes by the default route or a VIP, not by machineNetwork. proxy.no_proxy judges what a proxy adds.
     """
-    vips = meaning.vips(site.config, "api")
+    vips = install_config.vips(site.config, "api")
     if site.topology.uses_vips and site.topology.load_balancer == "installer":
         # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
         if vips and not any(_is_inside(vip, networks) for vip in vips):
@@ -148,7 +148,7 @@ def machine_network(site: Site4) -> Iterator[Finding]:
 
 def _site_addresses(site: Site4) -> dict[str, str]:
     return {
-        **dict.fromkeys(site.dns.stated_nameservers, "a name server"),
+        **dict.fromkeys(site.dns.node_nameservers, "a name server"),
         **dict.fromkeys(site.dns.endpoint_addresses(API, API_INT, APPS), "the balancer"),
         **{address: str(node) for node, address in located(site)},
     }
@@ -158,7 +158,7 @@ def _site_addresses(site: Site4) -> dict[str, str]:
 def overlap(site: Site4) -> Iterator[Finding]:
     """No node, balancer or name server has an address in the cluster or service network."""
     addresses = _site_addresses(site)
-    for each in meaning.networks(site.config):
+    for each in install_config.networks(site.config):
         inside = [f"{owner} ({address})" for address, owner in addresses.items() if overlaps(each.cidr, address)]
         if inside and each.key != "machineNetwork":
             yield fail(
@@ -168,7 +168,7 @@ def overlap(site: Site4) -> Iterator[Finding]:
                 each.lines,
             )
     require_networks(site)
-    own = [line for each in meaning.networks(site.config) if each.key != "machineNetwork" for line in each.lines]
+    own = [line for each in install_config.networks(site.config) if each.key != "machineNetwork" for line in each.lines]
     yield passed(
         "None of the site's known addresses lies in the cluster or service network.",
         [*own, *(Line(f"{owner}: {address}") for address, owner in addresses.items())],

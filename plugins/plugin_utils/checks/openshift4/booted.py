@@ -13,7 +13,7 @@ from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift4 import booted
-from ...model.openshift4.naming import can_name_a_node, is_localhost, offers, static_entries
+from ...model.openshift4.boot.naming import assignments, is_localhost, is_valid_node_name, static_entries
 from ...model.openshift4.site import Site4
 from ...model.openshift4.site_options import same_address
 from ...readers.addresses import overlaps
@@ -89,11 +89,11 @@ def _taken_names(site: Site4) -> Counter[str]:
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     """The name that each booted node has taken is valid, its own, and not localhost."""
     name = host.survey.hostname.lower()
-    if "bootstrap" in host.roles or any(offer.hostname for offer in offers(site, site.booted[host])):
+    if "bootstrap" in host.roles or any(offer.hostname for offer in assignments(site, site.booted[host])):
         return  # the other hostname checks judge the name that the files give it
     if is_localhost(name):
         trouble = "is localhost"
-    elif not can_name_a_node(name):
+    elif not is_valid_node_name(name):
         trouble = "cannot be that of a node"
     elif _taken_names(site)[name] > 1:
         trouble = "is another node's too"
@@ -101,7 +101,7 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
         claim = "Each node that the files give no name has taken a valid one of its own."
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
-    has_pointer = any(view.pointers(a).values for view in site.dns.views for a in booted.final_addresses(site, host))
+    has_pointer = any(view.pointers(a).values for view in site.dns.sources for a in booted.final_addresses(site, host))
     yield fail_or_warn(
         f"The host name that the machine has taken {trouble}. If the installed system takes it too, "
         "the node does not join.",

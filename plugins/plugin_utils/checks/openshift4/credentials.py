@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ...model.openshift4 import config as meaning
-from ...model.openshift4.pull_sources import login_for, payload_repositories
+from ...model.openshift4 import install_config
+from ...model.openshift4.pull_sources import credentials_for, payload_repositories
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing, moment
@@ -28,7 +28,7 @@ def _registry(repository: str) -> str:
 def _has_login(site: Site4, repository: str) -> bool:
     """A mirror may be a namespace, with logins for the repositories in it."""
     keys = site.config.pull_secret.registries
-    return bool(login_for(site, repository)) or any(
+    return bool(credentials_for(site, repository)) or any(
         k.startswith(f"{repository}/") and not k.endswith("/") for k in keys
     )
 
@@ -44,7 +44,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
     if secret.fault:
         yield fail(f"pullSecret cannot be used: {secret.fault}. {REFUSED}", _COPY_AGAIN, location)
         return
-    mirrors = set(map(_registry, meaning.mirrors(config).values()))
+    mirrors = set(map(_registry, install_config.mirrors(config).values()))
     needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(_registry, secret.registries))
     is_strict = DECODES_EVERY_AUTH.covers(site.release.minors)
     if damaged := [name for name in secret.undecodable if "." in name or _registry(name) in needed or is_strict]:
@@ -56,7 +56,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             fatal=not needed.isdisjoint(map(_registry, damaged)),
         )
     has_release_login = _has_login(site, payload_repositories(site)[0])
-    if missing := sorted({_registry(m) for m in meaning.mirrors(config).values() if not _has_login(site, m)}):
+    if missing := sorted({_registry(m) for m in install_config.mirrors(config).values() if not _has_login(site, m)}):
         yield warn(
             f"pullSecret has no login for the mirror {listing(missing)}. Unless it is open to all, "
             'the bootstrap machine fails with "unauthorized".',
@@ -124,7 +124,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         )
     elif config.trust_bundle_fault:
         yield fail(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, location)
-    elif meaning.mirrors(config) and not config.trust_bundle:
+    elif install_config.mirrors(config) and not config.trust_bundle:
         message = (
             "A mirror is set but no additionalTrustBundle. Unless a public CA signed its certificate, "
             'the bootstrap machine fails with "x509: certificate signed by unknown authority".'
@@ -138,7 +138,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
             f"The certificate {expired[0].subject} in additionalTrustBundle expired at {moment(expired[0].not_after)}.",
             "Put in the CA's current certificate.",
             location,
-            fatal=len(expired) == len(config.trust_bundle) and bool(meaning.mirrors(config)),
+            fatal=len(expired) == len(config.trust_bundle) and bool(install_config.mirrors(config)),
         )
     if config.get(policy) not in (None, "", "Proxyonly", "Always"):
         yield fail(
@@ -154,21 +154,21 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
 
 
 def _mirror_keys(site: Site4) -> list[str]:
-    return [key for key in meaning.MIRROR_KEYS if site.config.get(key)]
+    return [key for key in install_config.MIRROR_KEYS if site.config.get(key)]
 
 
 @check("install_config.mirrors", SITE4, applies=_mirror_keys)
 def mirrors(site: Site4) -> Iterator[Finding]:
     """Mirrors stand under the one key that the release knows, as repositories without scheme, tag or digest."""
     config, keys = site.config, _mirror_keys(site)
-    old, new = meaning.MIRROR_KEYS
+    old, new = install_config.MIRROR_KEYS
     if len(keys) > 1:
         yield fail(f"Both {old} and {new} are set. {REFUSED}", "Keep one of them.", config.location(*keys))
     elif keys == [new] and not HAS_DIGEST_SOURCES.overlap(site.release.minors):
         message = f"{site.release.minors} does not know {new}, so the machines pull from the internet."
         yield fail(message, f"Rename it to {old}.", config.location(new))
     sources = [f"{key}.{number}.source" for key in keys for number in range(len(config.get(key)))]
-    for path in (*sources, *meaning.mirrors(config)):
+    for path in (*sources, *install_config.mirrors(config)):
         if not _REPOSITORY.fullmatch(config.get(path, "")) and not was_refused(config, path):
             yield fail(
                 f"{path} is not a repository. {REFUSED}",
@@ -177,4 +177,4 @@ def mirrors(site: Site4) -> Iterator[Finding]:
             )
     require_typed(config, *keys)
     claim = "The mirrors stand under one key, as repositories without scheme, tag or digest."
-    yield passed(claim, config.location(*sources, *meaning.mirrors(config)))
+    yield passed(claim, config.location(*sources, *install_config.mirrors(config)))

@@ -8,8 +8,8 @@ from ...model.finding import COMMAND_FOLLOWS, Finding, MissingEvidence, fail, fa
 from ...model.firewall import Closed, opening_commands
 from ...model.host import Host
 from ...model.openshift4 import helper
-from ...model.openshift4.admission import dead_ends, obstacles
-from ...model.openshift4.helper import LOAD_BALANCER, Duty
+from ...model.openshift4.firewalls import blocking_rules, unroutable_nodes
+from ...model.openshift4.helper import LOAD_BALANCER, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing
@@ -17,7 +17,7 @@ from ..api import check
 from ..scopes import SITE4
 from .load_balancer.hosts import lb_hosts
 
-Obstacles = dict[Duty, list[Closed]]
+Obstacles = dict[RequiredPort, list[Closed]]
 _SAVING = {
     "iptables": "save the rules (on RHEL: iptables-save >/etc/sysconfig/iptables)",
     "ip6tables": "save the rules (on RHEL: ip6tables-save >/etc/sysconfig/ip6tables)",
@@ -28,7 +28,7 @@ _SAVING = {
 @check("firewall.balancer", SITE4, each=lb_hosts, live=True)
 def load_balancer(site: Site4, host: Host) -> Iterator[Finding]:
     """The firewall of each host in the group lb lets the nodes in on the four ports, in their IP families."""
-    found = obstacles(site, host)
+    found = blocking_rules(site, host)
     if not _is_lbs_fault(site, host):
         found = {duty: rules for duty, rules in found.items() if duty.service == LOAD_BALANCER}
     yield from _judged(site, host, found)
@@ -36,13 +36,13 @@ def load_balancer(site: Site4, host: Host) -> Iterator[Finding]:
 
 
 def _helpers(site: Site4) -> list[Host]:
-    return [helper.twin(site) or site.helper] if site.helper and helper.duties(site) else []
+    return [helper.as_lb_host(site) or site.helper] if site.helper and helper.required_ports(site) else []
 
 
 @check("firewall.helper", SITE4, each=_helpers, live=True)
 def own(site: Site4, host: Host) -> Iterator[Finding]:
     """Where the controller or the vantage host serves the nodes, its firewall lets them in on each service's port."""
-    found = obstacles(site, host)
+    found = blocking_rules(site, host)
     if host in lb_hosts(site) and site.run_options.wants("firewall.balancer"):
         is_told = _is_lbs_fault(site, host)
         found = {duty: rules for duty, rules in found.items() if duty.service != LOAD_BALANCER and not is_told}
@@ -52,7 +52,7 @@ def own(site: Site4, host: Host) -> Iterator[Finding]:
 
 
 def _way_back(site: Site4, host: Host) -> Iterator[Finding]:
-    lost = dead_ends(site, host)
+    lost = unroutable_nodes(site, host)
     # A table that `ip rule` puts first often stands in for a default route that is missing or leads nowhere.
     if routes := {address: route for address, route in lost.items() if route and route.destination != "default"}:
         yield fail(
@@ -71,7 +71,7 @@ def _way_back(site: Site4, host: Host) -> Iterator[Finding]:
 
 def _is_lbs_fault(site: Site4, host: Host) -> bool:
     """One closed firewall is one finding, whichever other ports it closes too."""
-    return any(duty.service == LOAD_BALANCER for duty in _certain(obstacles(site, host)))
+    return any(duty.service == LOAD_BALANCER for duty in _certain(blocking_rules(site, host)))
 
 
 def _certain(found: Obstacles) -> Obstacles:
@@ -116,12 +116,12 @@ def _judged(site: Site4, host: Host, found: Obstacles) -> Iterator[Finding]:
             yield passed(claim, [host.saw(f"{where} ({duty.service}): no rule stops it")])
 
 
-def _got_in(site: Site4, duty: Duty) -> bool:
+def _got_in(site: Site4, duty: RequiredPort) -> bool:
     call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
-    return bool(call and call.outcome == "open" and call.source != duty.address and not site.helper_holds(duty.address))
+    return bool(call and call.outcome == "open" and call.source != duty.address and not site.helper_has(duty.address))
 
 
-def _services(duties: Iterable[Duty]) -> str:
+def _services(duties: Iterable[RequiredPort]) -> str:
     ports: dict[str, dict[str, None]] = {}
     for duty in duties:
         ports.setdefault(duty.service, {})[f"{duty.port}{' over IPv6' * (':' in duty.address)}"] = None

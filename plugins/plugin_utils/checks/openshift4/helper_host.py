@@ -8,10 +8,11 @@ from typing import Any
 from ...model import firewall
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host
-from ...model.openshift4 import helper, leases, menus, netboot
-from ...model.openshift4.admission import packets
-from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, Duty
-from ...model.openshift4.netboot import TftpFile
+from ...model.openshift4 import helper
+from ...model.openshift4.boot import leases, menus, netboot
+from ...model.openshift4.boot.netboot import TftpFile
+from ...model.openshift4.firewalls import packets
+from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.host.listeners import Socket
 from ...wording import listing
@@ -26,24 +27,24 @@ _SEE_LOG = "Look in its log for the reason, and see that it serves the interface
 
 
 def _helpers(site: Site4) -> list[Host]:
-    return [site.helper] if site.helper and helper.duties(site) else []
+    return [site.helper] if site.helper and helper.required_ports(site) else []
 
 
-def _on_port(host: Host, duty: Duty) -> list[Socket]:
+def _on_port(host: Host, duty: RequiredPort) -> list[Socket]:
     return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == duty.port]
 
 
-def _hearing(site: Site4, host: Host, duty: Duty) -> list[Socket]:
+def _hearing(site: Site4, host: Host, duty: RequiredPort) -> list[Socket]:
     """Those that hear every node."""
     survey = host.survey
-    devices = {survey.device_towards(caller) for caller in helper.callers(site, duty.address)[:8]} - {""}
+    devices = {survey.device_towards(caller) for caller in helper.clients(site, duty.address)[:8]} - {""}
     if duty.service == DHCP or not devices:
         devices = {survey.device_of(duty.address)}
     found = [[each for each in _on_port(host, duty) if each.hears(duty.address, device)] for device in sorted(devices)]
     return [each for sockets in found for each in sockets] if all(found) else []
 
 
-def _is_passed_on(site: Site4, host: Host, duty: Duty) -> bool:
+def _is_passed_on(site: Site4, host: Host, duty: RequiredPort) -> bool:
     """As to a container, for which nothing need listen on the host. A TCP port that accepts tells the same."""
     call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
     if call and call.outcome == "open" and not _on_port(host, duty):
@@ -55,9 +56,9 @@ def _is_passed_on(site: Site4, host: Host, duty: Duty) -> bool:
 @check("ports.helper", SITE4, each=_helpers, live=True)
 def listening(site: Site4, host: Host) -> Iterator[Finding]:
     """Where the controller or the vantage host serves the nodes, each service listens on the address that they call."""
-    is_in_lb = helper.twin(site) in lb_hosts(site) and site.run_options.wants("ports.balancer")
-    deaf: dict[tuple[str, str], list[Duty]] = {}
-    for duty in helper.duties(site):
+    is_in_lb = helper.as_lb_host(site) in lb_hosts(site) and site.run_options.wants("ports.balancer")
+    deaf: dict[tuple[str, str], list[RequiredPort]] = {}
+    for duty in helper.required_ports(site):
         if duty.service in (DHCP, TFTP) or (duty.service == LOAD_BALANCER and is_in_lb):
             continue
         if sockets := _hearing(site, host, duty):
@@ -70,7 +71,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
         message = f"The nodes call {service} at {address}, where nothing listens for them on {ports}."
         cause = _CALLED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
-        is_silent = any(each.server == address and each.is_silent for each in site.dns.server_views)
+        is_silent = any(each.server == address and each.is_silent for each in site.dns.server_sources)
         if cause == "dns.server" and elsewhere and is_silent and site.run_options.wants(cause):
             yield MissingEvidence(message, cause, [worst.location, *elsewhere]).finding
         elif elsewhere:
@@ -89,8 +90,8 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
 @check("boot.server", SITE4, each=_helpers, live=True)
 def servers(site: Site4, host: Host) -> Iterator[Finding]:
     """DHCP and TFTP listen on the nodes' network, where the files put them on the controller or the vantage host."""
-    barred: dict[leases.Bar, list[Duty]] = {}
-    for duty in helper.duties(site):
+    barred: dict[leases.Exclusion, list[RequiredPort]] = {}
+    for duty in helper.required_ports(site):
         if bar := _bar(site, host, duty):
             barred.setdefault(bar, []).append(duty)
         elif duty.service == DHCP:
@@ -118,16 +119,16 @@ def servers(site: Site4, host: Host) -> Iterator[Finding]:
         yield fail(message, fix, seen) if bar.is_certain else MissingEvidence(message, None, seen, fix).finding
 
 
-def _bar(site: Site4, host: Host, duty: Duty) -> leases.Bar | None:
+def _bar(site: Site4, host: Host, duty: RequiredPort) -> leases.Exclusion | None:
     """dnsmasq listens on every address, and then drops what comes in on the wrong interface."""
     if duty.service == DHCP and duty.program == "dnsmasq":
-        return leases.dnsmasq_bar(site, duty.address, is_tftp=False)
+        return leases.dnsmasq_exclusion(site, duty.address, is_tftp=False)
     if duty.service == TFTP and {each.listener.process for each in _on_port(host, duty)} <= {"dnsmasq", ""}:
-        return leases.dnsmasq_bar(site, duty.address, is_tftp=True)
+        return leases.dnsmasq_exclusion(site, duty.address, is_tftp=True)
     return None
 
 
-def _dhcp(site: Site4, host: Host, duty: Duty) -> Finding:
+def _dhcp(site: Site4, host: Host, duty: RequiredPort) -> Finding:
     survey, program = host.survey, duty.program
     device = survey.device_of(duty.address)
     sockets = [each for each in _hearing(site, host, duty) if each.listener.process in (program, "")]
@@ -204,7 +205,7 @@ def tftp(site: Site4, host: Host) -> Iterator[Finding]:
         elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
             lacking.append(file)
         else:
-            duties = [duty for duty in helper.duties(site) if duty.service == TFTP]
+            duties = [duty for duty in helper.required_ports(site) if duty.service == TFTP]
             is_down = not any(_hearing(site, host, duty) and not _bar(site, host, duty) for duty in duties)
             reason = "The TFTP server gave no answer, so its files were not checked."
             yield MissingEvidence(reason, "boot.server" if is_down else None, [file.location], _SEE_LOG).finding

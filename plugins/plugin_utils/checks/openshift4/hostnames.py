@@ -9,7 +9,7 @@ from ...evidence.site_options import Node
 from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.names import is_dns_name
-from ...model.openshift4.naming import LONGEST_NAME, can_name_a_node, is_localhost, offers
+from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
 from ...wording import listing
@@ -28,10 +28,10 @@ class _Name(NamedTuple):
 
 
 def _name_of(site: Site4, node: Node) -> _Name | None:
-    given = offers(site, node)
+    given = assignments(site, node)
     if named := next((offer for offer in given if offer.hostname), None):
         return _Name(node, named.hostname, [named.location])
-    answers = [view.pointers(address) for view in site.dns.views for address in site.nodes.addresses(node)]
+    answers = [view.pointers(address) for view in site.dns.sources for address in site.nodes.addresses(node)]
     if found := next((answer for answer in answers if answer.values), None):
         return _Name(node, found.values[0], list(found.lines))
     if given and (missing := [answer for answer in answers if answer.is_missing]):
@@ -96,7 +96,7 @@ def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)
     for name in names:
-        if name.text and not can_name_a_node(name.text):
+        if name.text and not is_valid_node_name(name.text):
             yield fail_or_warn(
                 f'The host name "{name.text}" cannot be the name of a node, so the kubelet fails to register.',
                 f"Use at most {LONGEST_NAME} letters, digits, hyphens and dots.",

@@ -9,10 +9,10 @@ from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import url_host
-from ...model.openshift4 import boot
+from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
-from ...model.openshift4.urls import boot_urls
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
 from ...readers.source import Line
@@ -89,7 +89,7 @@ def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
     for each, url in _pointers(site):
         parts, host, location = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
-        role, pool = boot.role_of_file(each.file), boot.file_name(parts.path)
+        role, pool = kernel_args.role_of_file(each.file), kernel_args.file_name(parts.path)
         if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
             yield fail(
                 f"The file sends machines to {host}, but this cluster is {site.domain}. "
@@ -130,8 +130,8 @@ def same_run(site: Site4) -> Iterator[Finding]:
     lines = [Line(f"root CA {ca.fingerprint[:12]}, made {moment(ca.not_before)}", name) for name, ca in authorities]
     if len({authority.fingerprint for _, authority in authorities}) > 1:
         yield fail(
-            f"{listing(boot.file_name(name) for name, _ in authorities)} come from different runs of the installer. "
-            'Machines loop on "x509: certificate signed by unknown authority".',
+            f"{listing(kernel_args.file_name(name) for name, _ in authorities)} come from different runs of the "
+            'installer. Machines loop on "x509: certificate signed by unknown authority".',
             START_AFRESH,
             lines,
         )
@@ -163,7 +163,7 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
     found = [each.file for kind in (directory.configs, directory.states, directory.ignitions) for each in kind]
     yield passed(
         "The install directory shows no state file of an earlier attempt, and no log of a finished bootstrap.",
-        [Line(f"holds {listing(map(boot.file_name, found))}", site.options.install_dir)] if found else [],
+        [Line(f"holds {listing(map(kernel_args.file_name, found))}", site.options.install_dir)] if found else [],
     )
 
 
@@ -195,14 +195,14 @@ def served(site: Site4) -> Iterator[Finding]:
 
 
 def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
-    name, role = boot.file_name(remote.file), boot.role_of_file(remote.file)
+    name, role = kernel_args.file_name(remote.file), kernel_args.role_of_file(remote.file)
     twins = [each for each in local if each.digest == remote.digest]
-    namesake = next((each for each in local if boot.file_name(each.file) == name), None)
+    namesake = next((each for each in local if kernel_args.file_name(each.file) == name), None)
     authorities = {each.root_ca.fingerprint for each in local if each.root_ca}
     fix, location = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
     if twins:
-        if role and all(boot.role_of_file(twin.file) not in ("", role) for twin in twins):
-            yield fail(f"The web server's {name} is a copy of {boot.file_name(twins[0].file)}.", fix, location)
+        if role and all(kernel_args.role_of_file(twin.file) not in ("", role) for twin in twins):
+            yield fail(f"The web server's {name} is a copy of {kernel_args.file_name(twins[0].file)}.", fix, location)
         else:
             line = Line(f"the same as {twins[0].file}", remote.file)
             yield passed("Fetched Ignition files are the same as those in the install directory.", [line])

@@ -8,9 +8,9 @@ from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORM
 from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import is_dns_name
-from ...model.openshift4 import config as meaning
-from ...model.openshift4.head_count import head_count
+from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
+from ...model.openshift4.master_count import count_masters
 from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
@@ -79,7 +79,7 @@ def identity(site: Site4) -> Iterator[Finding]:
             said = f'{path} "{name}" is not a DNS name' if name else f"{path} is missing"
             fix = f"Set {path}, in lower-case letters, digits, hyphens and dots."
             yield fail(f"{said}. {REFUSED}", fix, location_of(config, path))
-    name, platform = config.get("metadata.name", ""), meaning.platform(config)
+    name, platform = config.get("metadata.name", ""), install_config.platform(config)
     if len(name) > _LONGEST_NAME:
         message = f"metadata.name has more than {_LONGEST_NAME} characters. {REFUSED}"
         yield fail(message, "Shorten it.", config.location("metadata.name"))
@@ -104,7 +104,7 @@ def identity(site: Site4) -> Iterator[Finding]:
 @check("install_config.domain", SITE4, applies=lambda site: site.options.cluster_domain and site.options.install_dir)
 def domain(site: Site4) -> Iterator[Finding]:
     """install-config is for the cluster that shiftready_cluster_domain names."""
-    typed = meaning.cluster_domain(site.config)
+    typed = install_config.cluster_domain(site.config)
     if not typed:
         raise MissingEvidence("install-config does not name the cluster.", "install_config.identity")
     if typed == site.options.cluster_domain:
@@ -155,7 +155,7 @@ def pools(site: Site4) -> Iterator[Finding]:
 
 
 def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]:
-    count, location = meaning.master_count(config), config.location("controlPlane.replicas")
+    count, location = install_config.master_count(config), config.location("controlPlane.replicas")
     has_tiebreak = config.get("arbiter") is not None or config.get("controlPlane.fencing") is not None
     fix = "Set controlPlane.replicas to 3, or to 1 for a single node."
     if count < 1:
@@ -174,7 +174,7 @@ def _lists_nodes(site: Site4) -> bool:
 
 
 def _masters(site: Site4) -> Iterator[Finding]:
-    (masters, left_over, without_entry, without_record), wanted = head_count(site), site.nodes.master_count
+    (masters, left_over, without_entry, without_record), wanted = count_masters(site), site.nodes.master_count
     lines = [
         *location_of(site.config, "controlPlane.replicas"),
         *(line for node in masters for line in node.locations[:1]),
@@ -185,7 +185,7 @@ def _masters(site: Site4) -> Iterator[Finding]:
     if len(masters) < wanted:
         message = f"{said} Bootstrap waits for exactly that many masters."
         yield fail_or_warn(message, "Make the two agree.", lines, fatal=bool(site.options.nodes))
-    elif len(masters) > wanted + meaning.arbiter_count(site.config):  # an arbiter's name need not tell
+    elif len(masters) > wanted + install_config.arbiter_count(site.config):  # an arbiter's name need not tell
         yield warn(
             f"{said} The installer lays the control plane out for {wanted}, which cannot be changed afterwards."
             if wanted == 1
@@ -241,7 +241,7 @@ def replicas(site: Site4) -> Iterator[Finding]:
 def publish(site: Site4) -> Iterator[Finding]:
     """publish has a known value, and is Internal only where the installer allows that."""
     config, choices = site.config, ("External", "Internal", "Mixed")
-    value, location, platform = config.get("publish"), config.location("publish"), meaning.platform(config)
+    value, location, platform = config.get("publish"), config.location("publish"), install_config.platform(config)
     if value not in choices:
         yield fail(f'publish cannot be "{value}". {REFUSED}', f"Write {listing(choices[:2], 'or')}.", location)
     elif value == "Internal" and platform and platform not in CLOUD_PLATFORMS and not config.recovered:

@@ -12,8 +12,8 @@ from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ...model.openshift4 import config as meaning
-from ...model.openshift4.config import ConfigNetwork
+from ...model.openshift4 import install_config
+from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_network
 from ...wording import listing
@@ -28,13 +28,15 @@ _WIDEST_SERVICE_PREFIX = {4: 12, 6: 108}
 
 
 def _parsed(site: Site4) -> list[tuple[ConfigNetwork, netaddr.IPNetwork]]:
-    found = ((each, parse_network(each.cidr) if "/" in each.cidr else None) for each in meaning.networks(site.config))
+    found = (
+        (each, parse_network(each.cidr) if "/" in each.cidr else None) for each in install_config.networks(site.config)
+    )
     return [(each, network) for each, network in found if network is not None]
 
 
 def require_networks(site: Site4) -> None:
     require_typed(site.config, "networking")
-    if len(_parsed(site)) < len(meaning.networks(site.config)):
+    if len(_parsed(site)) < len(install_config.networks(site.config)):
         raise MissingEvidence("A network in install-config cannot be read.", "install_config.networks")
 
 
@@ -43,7 +45,7 @@ def networks(site: Site4) -> Iterator[Finding]:
     """The machine, cluster and service networks are valid, apart, and of the same address families."""
     parsed = _parsed(site)
     is_reported = any(path.startswith("networking") for path in site.config.mistyped)
-    for each in meaning.networks(site.config):
+    for each in install_config.networks(site.config):
         if each not in [valid for valid, _ in parsed] and not is_reported:
             message = f'{each.key} "{each.cidr}" is not a network. {REFUSED}'
             yield fail(message, "Write an address and a prefix length, such as 10.128.0.0/14.", each.lines)
@@ -54,14 +56,14 @@ def networks(site: Site4) -> Iterator[Finding]:
         if each.key == "serviceNetwork" and network.prefixlen < (widest := _WIDEST_SERVICE_PREFIX[network.version]):
             yield fail(f"{each} is too wide for the API server.", f"Use /{widest} or narrower.", each.lines)
         if overlaps(each.cidr, DOCKER_BRIDGE) and not site.config.recovered:
-            hit = ANY_4X if meaning.platform(site.config) == "libvirt" else REFUSES_DOCKER_BRIDGE
+            hit = ANY_4X if install_config.platform(site.config) == "libvirt" else REFUSES_DOCKER_BRIDGE
             message = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}. {REFUSED}"
             yield from in_releases(site, hit, fail(message, "Choose another network.", each.lines))
     for (one, _), (other, _) in combinations(parsed, 2):
         if overlaps(one.cidr, other.cidr) and (one.key, other.key) != ("machineNetwork",) * 2:
             message = f"There is an overlap between {one} and {other}. {REFUSED}"
             yield fail(message, "Give each its own range.", [*one.lines, *other.lines])
-    if not is_reported and len(parsed) == len(meaning.networks(site.config)):
+    if not is_reported and len(parsed) == len(install_config.networks(site.config)):
         yield from _families(parsed)
     require_typed(site.config, "networking")
     claim = "The machine, cluster and service networks are valid, apart, and of matching address families."
@@ -86,7 +88,7 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
 def host_prefix(site: Site4) -> Iterator[Finding]:
     """hostPrefix fits its network and leaves a subnet of 128 addresses or more for every node."""
     config = site.config
-    if meaning.network_type(config) not in ("", _OVN, _SDN):  # other plugins share out the network by themselves
+    if install_config.network_type(config) not in ("", _OVN, _SDN):  # other plugins share out the network by themselves
         return
     pods = [(each, network) for each, network in _parsed(site) if each.key == "clusterNetwork"]
     subnets = {}
@@ -110,7 +112,9 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
         message = "This hostPrefix gives a node fewer than 128 addresses. Pods beyond them stay in ContainerCreating."
         yield warn(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
     room = sum(subnets[each.cidr] for each in ipv4)
-    nodes = max(len(site.nodes.with_role("master", "worker")), site.nodes.master_count + meaning.worker_count(config))
+    nodes = max(
+        len(site.nodes.with_role("master", "worker")), site.nodes.master_count + install_config.worker_count(config)
+    )
     if ipv4 and room < nodes:
         yield fail(
             f"clusterNetwork with this hostPrefix has room for {room} of {nodes} nodes. The rest stay NotReady.",
@@ -123,11 +127,11 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
         yield passed(f"It leaves IPv4 subnets of 128 addresses or more for {room} nodes.", lines)
 
 
-@check("install_config.network_type", SITE4, applies=lambda site: meaning.network_type(site.config))
+@check("install_config.network_type", SITE4, applies=lambda site: install_config.network_type(site.config))
 def network_type(site: Site4) -> Iterator[Finding]:
     """networkType names a plugin that the release offers for such a cluster."""
     chosen, location = (
-        meaning.network_type(site.config),
+        install_config.network_type(site.config),
         site.config.location("networking.networkType", "networking.type"),
     )
     fix = f"Set networkType: {_OVN}."
@@ -156,17 +160,21 @@ def network_type(site: Site4) -> Iterator[Finding]:
     yield passed("networkType names a plugin that the release offers for such a cluster.", location)
 
 
-@check("install_config.reserved_network", SITE4, applies=lambda site: meaning.network_type(site.config) in ("", _OVN))
+@check(
+    "install_config.reserved_network",
+    SITE4,
+    applies=lambda site: install_config.network_type(site.config) in ("", _OVN),
+)
 def reserved_network(site: Site4) -> Iterator[Finding]:
     """No network overlaps one that OVN-Kubernetes keeps for itself."""
     config = site.config
     join = config.get("networking.ovnKubernetesConfig.ipv4.internalJoinSubnet") or JOIN_NETWORK
-    with_ovn = ANY_4X if meaning.network_type(config) else DEFAULTS_TO_OVN
+    with_ovn = ANY_4X if install_config.network_type(config) else DEFAULTS_TO_OVN
     for cidr, releases in OVN_NETWORKS.items():
         reserved, hit = join if cidr == JOIN_NETWORK else cidr, releases.overlap(with_ovn)
         if not (hit and hit.overlap(site.release.minors)):
             continue
-        for each in meaning.networks(config):
+        for each in install_config.networks(config):
             if not overlaps(each.cidr, reserved):
                 yield passed("No network overlaps one that OVN-Kubernetes keeps for itself.", each.lines)
             else:
@@ -182,14 +190,14 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
 @check(
     "install_config.vips",
     SITE4,
-    applies=lambda site: meaning.vips(site.config, "api") + meaning.vips(site.config, "ingress"),
+    applies=lambda site: install_config.vips(site.config, "api") + install_config.vips(site.config, "ingress"),
 )
 def vips(site: Site4) -> Iterator[Finding]:
     """The API and ingress VIPs differ, lie in the machine network, and are not the known address of a node."""
     config = site.config
-    location = config.location(f"platform.{meaning.platform(config)}")
-    api, ingress = meaning.vips(config, "api"), meaning.vips(config, "ingress")
-    machine = [each for each in meaning.networks(config) if each.key == "machineNetwork"]
+    location = config.location(f"platform.{install_config.platform(config)}")
+    api, ingress = install_config.vips(config, "api"), install_config.vips(config, "ingress")
+    machine = [each for each in install_config.networks(config) if each.key == "machineNetwork"]
     require_typed(config, "platform", "networking.machineNetwork", "networking.machineCIDR")
     if not (api and ingress):
         yield fail(f"Only one of the API and ingress VIPs is set. {REFUSED}", "Set both or neither.", location)
@@ -207,7 +215,7 @@ def vips(site: Site4) -> Iterator[Finding]:
                 f"The VIP {vip} is outside {listing(machine)}, so no node can hold it.",
                 "Set machineNetwork to the nodes' network, and take the VIPs from it.",
                 [*location, *machine[0].lines],
-                fatal=not machine[0].is_default or meaning.platform(config) == "baremetal",
+                fatal=not machine[0].is_default or install_config.platform(config) == "baremetal",
             )
     lines = [
         location[0]._replace(text=f"{kind} VIP: {vip}")

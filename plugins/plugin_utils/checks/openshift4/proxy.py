@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...model.finding import Finding, fail, passed, warn
 from ...model.names import is_dns_name, url_host
-from ...model.openshift4 import config as meaning
+from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
@@ -46,7 +46,7 @@ def settings(site: Site4) -> Iterator[Finding]:
         if url and not (url.lower().startswith(schemes) and url_host(url)):
             fix = f"Write {schemes[0]}HOST:PORT, with special characters in a password percent-encoded."
             yield fail(f"{key} is not a URL that starts with {listing(schemes, 'or')}. {REFUSED}", fix, location)
-        for each in meaning.networks(config) if url else ():
+        for each in install_config.networks(config) if url else ():
             if each.key != "machineNetwork" and overlaps(each.cidr, url_host(url)):
                 yield fail(f"The proxy {url_host(url)} is inside {each}. {REFUSED}", f"Move {each.key}.", location)
     entries = _exclusions(site)
@@ -91,7 +91,7 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
             f"Add .{site.domain} to noProxy.",
             location,
         )
-    hosts = [url_host(f"https://{mirror}") for mirror in meaning.mirrors(site.config).values()]
+    hosts = [url_host(f"https://{mirror}") for mirror in install_config.mirrors(site.config).values()]
     if proxied := [host for host in hosts if host and not _is_excluded(site, host)]:
         message = f"noProxy does not cover the mirror {listing(proxied)}, so every image is pulled through the proxy."
         yield warn(message, "Add it to noProxy, unless that is meant.", location)

@@ -8,9 +8,9 @@ from ...evidence.running import WebAccess
 from ...knowledge.site4 import role_in_name
 from ...model.finding import Finding, MissingEvidence, fail, passed
 from ...model.openshift4 import helper
-from ...model.openshift4.boot import file_name
+from ...model.openshift4.boot.kernel_args import file_name
+from ...model.openshift4.load_balancer.source_rules import Client, Outcome, combined, first_denial, outcomes
 from ...model.openshift4.site import Site4
-from ...model.openshift4.source_rules import Client, Outcome, in_turn, outcomes, verdict
 from ...readers.addresses import overlaps
 from ...readers.load_balancer.source_rules import ADMIT, REFUSE, SourceRule
 from ...readers.source import Line
@@ -39,7 +39,7 @@ def load_balancer(site: Site4) -> Iterator[Finding]:
 
 
 def _outcome(access: WebAccess, source: str) -> Outcome:
-    return in_turn(verdict(outcomes(stage, Client(source))) for stage in access.stages)
+    return first_denial(combined(outcomes(stage, Client(source))) for stage in access.stages)
 
 
 def own_outcomes(site: Site4, access: WebAccess) -> list[Outcome]:
@@ -90,7 +90,7 @@ def _judged(site: Site4, access: WebAccess) -> Finding:
 
 def _callers(site: Site4, access: WebAccess) -> list[str]:
     """The file of one role, such as bootstrap.ign with its secrets, may rightly be kept from the others."""
-    role, callers = role_in_name(file_name(access.url).partition(".")[0]), helper.callers(site, access.address)
+    role, callers = role_in_name(file_name(access.url).partition(".")[0]), helper.clients(site, access.address)
     nodes = [node for node in site.nodes if (not role or node.role == role) and site.nodes.is_sure_to_boot(node)]
     own = {address for node in nodes for address in site.nodes.addresses(node)}
     return [each for each in callers if each in own] or callers

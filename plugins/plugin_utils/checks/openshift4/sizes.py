@@ -12,9 +12,9 @@ from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
-from ...model.openshift4 import boot
-from ...model.openshift4.config import platform
-from ...model.openshift4.naming import static_entries
+from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.naming import static_entries
+from ...model.openshift4.install_config import platform
 from ...model.openshift4.pull_sources import architecture
 from ...model.openshift4.site import Site4
 from ...readers.boot.menu import BootEntry
@@ -106,15 +106,17 @@ def memory(site: Site4, host: Host) -> Iterator[Finding]:
 @once_per_site
 def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
     """Those that any machine of the role may boot."""
-    of_role = (entry for entry in site.boot_entries if boot.role_of_file(boot.ignition_url(entry)) == role)
-    return [entry for entry in of_role if not boot.static_ip(entry).address]
+    of_role = (
+        entry for entry in site.boot_entries if kernel_args.role_of_file(kernel_args.ignition_url(entry)) == role
+    )
+    return [entry for entry in of_role if not kernel_args.static_ip(entry).address]
 
 
 def _install_disk(site: Site4, node: Node) -> str:
     """Empty unless the files name exactly one for this node."""
     in_place = site.known_config.get("bootstrapInPlace.installationDisk") if site.known_config else ""
     own = static_entries(site, node) or _shared_entries(site, node.role)
-    named = {entry.value(boot.INSTALL_DISK) for entry in own}
+    named = {entry.value(kernel_args.INSTALL_DISK) for entry in own}
     return str(node.install_disk or in_place or (named.pop() if len(named) == 1 and "$" not in min(named) else ""))
 
 
@@ -142,7 +144,7 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
     yield fail(
         f"The machine has no {'install disk by that name' if named else 'disk'} that can be written. "
         "coreos-installer stops in an emergency shell.",
-        f"Set {boot.INSTALL_DISK} to the disk as this machine names it, or attach one.",
+        f"Set {kernel_args.INSTALL_DISK} to the disk as this machine names it, or attach one.",
         [host.saw(f"install disk: {named}; disks: {disks}" if named else f"disks: {disks}")],
     )
 

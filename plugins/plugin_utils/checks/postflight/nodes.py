@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from ...knowledge.cluster import NODE_TROUBLES
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import short
-from ...model.openshift4 import config as meaning
+from ...model.openshift4 import install_config
+from ...model.openshift4.boot.naming import is_localhost
 from ...model.openshift4.inputs import not_given
-from ...model.openshift4.naming import is_localhost
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import KubeNode, SigningRequest, holds, stated
@@ -67,10 +67,10 @@ def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
     config, wanted = cluster.site.known_config, {}
     # A list of nodes says more than install-config, whose number of workers is often a mere guess. It has no arbiters.
     if config and not cluster.site.options.nodes:
-        wanted["master"] = meaning.master_count(config), config.file
-        wanted["worker"] = meaning.worker_count(config), config.file
+        wanted["master"] = install_config.master_count(config), config.file
+        wanted["worker"] = install_config.worker_count(config), config.file
     if config:
-        wanted["arbiter"] = meaning.arbiter_count(config), config.file
+        wanted["arbiter"] = install_config.arbiter_count(config), config.file
     elif any(platform.has_arbiter for platform in cluster.having("platforms", may_be_absent=True).platforms):
         wanted["arbiter"] = 1, "its control plane's topology"
     return wanted

@@ -11,7 +11,7 @@ from ...knowledge.cluster import APPROVED_REQUESTS_STAY
 from ...knowledge.releases import STATIC_PODS
 from ...model.finding import COMMAND_FOLLOWS, Finding, MissingEvidence, fail, passed, warn
 from ...model.names import short
-from ...model.openshift4 import config as meaning
+from ...model.openshift4 import install_config
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
 from ...model.postflight.expected import Expected
@@ -74,7 +74,7 @@ def _are_all_named(cluster: Cluster, expected: list[Expected]) -> bool:
     if not expected or not isinstance(cluster, Cluster4) or cluster.site.options.nodes:
         return bool(expected)
     config = cluster.site.known_config
-    asked_for = meaning.master_count(config) + meaning.worker_count(config) if config else 0
+    asked_for = install_config.master_count(config) + install_config.worker_count(config) if config else 0
     return all(machine in cluster.joined for machine in expected) and len(cluster.snapshot.nodes) >= asked_for
 
 

@@ -56,7 +56,7 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
             for host in (*named, *filter(is_address, binds), *endpoints)
             for address in site.dns.addresses_of(host)
         ),
-        *(address for name in endpoints for address in site.dns.files_view.addresses(name).values),
+        *(address for name in endpoints for address in site.dns.file_source.addresses(name).values),
     ]
     # A wildcard answers for every guessed name.
     machines = [
@@ -67,7 +67,7 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
     ]
     paths = Paths(
         {
-            name: [a for view in site.dns.views if view.is_live for a in view.addresses(name).values]
+            name: [a for view in site.dns.sources if view.is_live for a in view.addresses(name).values]
             for name in endpoints[:2]
         },
         [

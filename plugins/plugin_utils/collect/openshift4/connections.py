@@ -12,9 +12,9 @@ from typing import Any
 from ...evidence.network import Call, Clock, Fetched, Network
 from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
 from ...model.names import url_host
-from ...model.openshift4 import boot
+from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.site import Site4
-from ...model.openshift4.urls import boot_urls
 from ...readers.certificates import read_der
 from ...readers.installer.ignition import read_ignition
 from ..plan import encoded
@@ -100,7 +100,7 @@ def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
 def _under(base: str, url: str) -> str:
     """The file of `url` in the folder of a base URL that may have a login and a query."""
     folder, mark, query = base.partition("?")
-    return f"{folder.rstrip('/')}/{boot.file_name(url)}{mark}{query}"
+    return f"{folder.rstrip('/')}/{kernel_args.file_name(url)}{mark}{query}"
 
 
 def note_fetches(network: Network, results: Mapping[str, Mapping[str, Any]]) -> None:

@@ -11,8 +11,7 @@ from ...model.connectivity import lookup_key
 from ...model.finding import MissingEvidence
 from ...model.flow_tokens import balanced_token, farewell_token, listener_token, relayed_token
 from ...model.host import Host
-from ...model.openshift4 import booted
-from ...model.openshift4 import pull_sources as content
+from ...model.openshift4 import booted, pull_sources
 from ...model.openshift4.site import Site4
 from ...model.requirements import Port
 from ..plan import FLOW_WINDOW, Plan, encoded
@@ -29,8 +28,10 @@ _LOOKUP_WINDOW = 8.0
 def pull_test_requests(site: Site4, *, logs_in: bool) -> Requests:
     """The release's registries and the proxy."""
     stated = site.known_config.get("controlPlane.architecture") if site.known_config else ""
-    requests = release_requests(content.known_sources(site), stated or "amd64", logs_in=logs_in)
-    return requests | (proxy_requests(content.proxies(site)) if site.run_options.wants("proxy.unreachable") else {})
+    requests = release_requests(pull_sources.known_sources(site), stated or "amd64", logs_in=logs_in)
+    return requests | (
+        proxy_requests(pull_sources.proxies(site)) if site.run_options.wants("proxy.unreachable") else {}
+    )
 
 
 def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
@@ -66,7 +67,7 @@ def _call(service: Service, name: str, mark: str) -> str:
 def _add_lb_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a member of the wrong role shows too."""
     addresses, clients = site.dns.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
-    expected, name = booted.expected_members(site, service), name_to_call(site, service)
+    expected, name = booted.expected_backends(site, service), name_to_call(site, service)
     listeners: dict[Host, dict[str, Any]] = {}
     for host in site.surveyed if addresses else ():
         with suppress(MissingEvidence):

@@ -9,8 +9,8 @@ from posixpath import join
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
 from ...knowledge.site4 import API_INT
-from ...model.openshift4 import config
-from ...model.openshift4.dns_horizons import zones_of_nodes, zones_seen_otherwise
+from ...model.openshift4 import install_config
+from ...model.openshift4.dns.views import split_zones, zones_of_nodes
 from ...model.openshift4.site import Site4
 from ...readers.dns import zone_origin
 from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
@@ -30,7 +30,7 @@ _EXPECTED = "a BIND zone, named.conf, or a file of dnsmasq"
 class DnsFiles:
     def __init__(self, texts: Texts, contents: SiteFiles, given: SiteOptions) -> None:
         self._texts, self.files = texts, contents
-        typed = [config.cluster_domain(each) for each in contents.directory.configs]
+        typed = [install_config.cluster_domain(each) for each in contents.directory.configs]
         self._domain = next(filter(None, typed), given.cluster_domain)
         self._used: set[str] = set()
         self._views: dict[tuple[str, str], str] = {}  # by a zone's name and file
@@ -178,7 +178,7 @@ def settle_views(site: Site4, contents: SiteFiles) -> None:
     """Which view the nodes match depends on all the files, and on the interfaces of the name server."""
     contents.dns, contents.zones_of_views = zones_of_nodes(site), []
     for server in contents.name_servers:
-        server.seen_otherwise = zones_seen_otherwise(site, server)
+        server.seen_otherwise = split_zones(site, server)
 
 
 def _is_inner(zone: ZoneText) -> bool:

@@ -11,8 +11,8 @@ from functools import cache
 from glob import escape
 
 from ...model.finding import MissingEvidence
-from ...model.openshift4.dns_access import own_name_servers
-from ...model.openshift4.dns_horizons import zones_seen_otherwise
+from ...model.openshift4.dns.name_servers import local_name_servers
+from ...model.openshift4.dns.views import split_zones
 from ...model.openshift4.site import Site4
 from ...readers.dns.access import NameServerConfig
 from ...readers.dns.dnsmasq import read_dnsmasq
@@ -44,9 +44,9 @@ _SHORT_WITH_VALUE = {
 def running_name_servers(site: Site4, vantage: Vantage) -> list[NameServerConfig]:
     """Only where the nodes' name server is this host. What cannot be found with certainty is left out."""
     with suppress(MissingEvidence):  # the check meets the same gap, and says so
-        if own_name_servers(site) and site.topology.needs_dns:
+        if local_name_servers(site) and site.topology.needs_dns:
             found = (_Server(vantage, each).config() for each in processes(vantage, PROCESSES, _PROGRAMS))
-            return [replace(each, seen_otherwise=zones_seen_otherwise(site, each)) for each in found if each]
+            return [replace(each, seen_otherwise=split_zones(site, each)) for each in found if each]
     return []
 
 

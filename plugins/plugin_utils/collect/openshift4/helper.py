@@ -8,7 +8,8 @@ from typing import Any
 
 from ...evidence.network import Network
 from ...model.finding import MissingEvidence
-from ...model.openshift4 import helper, menus, netboot
+from ...model.openshift4 import helper
+from ...model.openshift4.boot import menus, netboot
 from ...model.openshift4.site import Site4
 from ..survey import HELPER_SURVEY, SURVEY_SECONDS
 from ..vantage import Vantage
@@ -19,10 +20,10 @@ _MOST_TFTP_FILES = 64  # the server starts a process for each
 
 def collect_helper(site: Site4, network: Network, vantage: Vantage) -> None:
     with suppress(MissingEvidence):  # the checks meet the same gap, and say so
-        if not helper.duties(site):
+        if not helper.required_ports(site):
             return
         network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
-        served = {duty.location.file for duty in helper.duties(site) if duty.program == "dhcpd"}
+        served = {duty.location.file for duty in helper.required_ports(site) if duty.program == "dhcpd"}
         network.dhcpd = running_dhcpd([each for each in site.files.dhcp if each.file in served], vantage)
         is_listening = any(":69 " in network.survey[key].get("text", "") for key in ("ss", "netstat"))
         is_wanted = site.run_options.wants("boot.tftp") or site.run_options.wants("boot.menu")

@@ -8,7 +8,7 @@ from functools import partial
 from posixpath import basename
 
 from ...evidence.site_files import SiteFiles
-from ...model.openshift4.pools import are_rivals
+from ...model.openshift4.load_balancer.pools import are_conflicting
 from ...readers.includes import Include
 from ...readers.load_balancer.config import LoadBalancer
 from ...readers.load_balancer.haproxy import is_surely_haproxy, looks_like_haproxy, read_haproxy
@@ -36,7 +36,7 @@ def _is_named_after(file: str, other: str) -> bool:
 def _is_whole(text: str, load_balancer: LoadBalancer, earlier: Iterable[LoadBalancer]) -> bool:
     """Rather than a further part of the earlier files' configuration."""
     stands_alone = _HAS_DEFAULTS.search(text) or re.search(r"(?m)^\s*stream\s*\{", text)
-    return bool(_STARTS_A_LB.search(text) or (stands_alone and any(are_rivals(load_balancer, e) for e in earlier)))
+    return bool(_STARTS_A_LB.search(text) or (stands_alone and any(are_conflicting(load_balancer, e) for e in earlier)))
 
 
 class LoadBalancerFiles:
@@ -80,7 +80,9 @@ class LoadBalancerFiles:
         """A folder often holds older states of the file. Their servers must not stand in for the missing ones."""
         for file, load_balancer in alone.items():
             better = (other for other in alone if self._rank(other) < self._rank(file))
-            rivals = (each for each in better if are_rivals(load_balancer, alone[each]) or _is_named_after(file, each))
+            rivals = (
+                each for each in better if are_conflicting(load_balancer, alone[each]) or _is_named_after(file, each)
+            )
             if file in self._texts.from_folders and (used := min(rivals, key=self._rank, default="")):
                 self._texts.note_unused([file], f"it is another version of {basename(used)}, which is used")
             else:

@@ -10,11 +10,11 @@ from ...evidence.network import Network
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
 from ...model.names import url_host
-from ...model.openshift4 import pull_sources as content
-from ...model.openshift4.records import etcd_names, search_probes
+from ...model.openshift4 import pull_sources
+from ...model.openshift4.boot.urls import boot_urls
+from ...model.openshift4.dns.records import etcd_names, search_test_names
+from ...model.openshift4.dns.sources import ADDRESS_TYPES
 from ...model.openshift4.site import Site4
-from ...model.openshift4.urls import boot_urls
-from ...model.openshift4.views import ADDRESS_TYPES
 from ...readers.addresses import is_address
 from ...readers.dns.message import DnsAnswer, make_query, read_answer
 from ...readers.dns.zone_origin import reverse_name
@@ -27,12 +27,12 @@ QUERY_SECONDS = 8.0
 def _names(site: Site4) -> Iterator[str]:
     if site.known_domain:
         yield from map(site.endpoint, (API, API_INT, APPS, "*", *(f"{route}.apps" for route in NEEDED_ROUTES)))
-        yield from search_probes(site).values()
+        yield from search_test_names(site).values()
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
             yield from etcd_names(site.domain, site.nodes.master_count or 3)
     outside = [
-        *(source.host for source in content.known_sources(site) if not source.proxy),
-        *map(url_host, content.proxies(site)),
+        *(source.host for source in pull_sources.known_sources(site) if not source.proxy),
+        *map(url_host, pull_sources.proxies(site)),
     ]
     yield from (name for name in outside if name and not is_address(name))
     yield from (name.replace("*", site.made_up_label) for name in site.options.names)
@@ -43,7 +43,7 @@ def _names(site: Site4) -> Iterator[str]:
         *(reservation.address for dhcp in site.files.dhcp for reservation in dhcp.reservations),
     ]
     yield from (name for host in hosts if not is_address(host) for name in site.dns.full_names(host))
-    for view in site.dns.views:  # where earlier answers lead
+    for view in site.dns.sources:  # where earlier answers lead
         yield from (name for address in _node_addresses(site) for name in view.pointers(address).values)
         if site.known_domain:
             yield from (value.split()[-1] for value in view.ask(f"{ETCD_SERVICE}.{site.domain}", "SRV").values)
@@ -59,7 +59,7 @@ def query_requests(site: Site4, *, repeats_lost: bool = False) -> Requests:
     questions += [f"PTR {reverse_name(address)}" for address in _node_addresses(site)]
     if site.known_domain and NEEDS_ETCD_RECORDS.overlap(site.release.minors):
         questions.append(f"SRV {ETCD_SERVICE}.{site.domain}")
-    dead = [view.server for view in site.dns.server_views if not view.is_serving]
+    dead = [view.server for view in site.dns.server_sources if not view.is_serving]
     requests: Requests = {}
     for server in (server for server in site.dns.nameservers if server not in dead):
         answers = site.network.answers.get(server, {})

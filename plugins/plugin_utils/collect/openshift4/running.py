@@ -13,8 +13,8 @@ from ...evidence.running import Running, RunningLoadBalancer, WebAccess
 from ...knowledge.site4 import SERVICES
 from ...model.finding import MissingEvidence
 from ...model.openshift4 import helper
+from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.site import Site4
-from ...model.openshift4.urls import boot_urls
 from ...readers.boot.apache import ApacheAccess
 from ...readers.boot.nginx_access import NginxAccess
 from ...readers.boot.web_request import WebRequest, web_request
@@ -85,7 +85,7 @@ def _meaning(text: str) -> list[list[str]]:
 
 
 def _load_balancers(site: Site4, vantage: Vantage) -> list[RunningLoadBalancer]:
-    duties = [duty for duty in helper.duties(site) if duty.service == helper.LOAD_BALANCER]
+    duties = [duty for duty in helper.required_ports(site) if duty.service == helper.LOAD_BALANCER]
     judged = [vantage.path(each.file) for each in site.files.inputs if each.kind == HAPROXY_FILE]
     if not duties or not judged:
         return []
@@ -126,7 +126,7 @@ def _web_access(site: Site4, vantage: Vantage) -> Iterator[WebAccess]:
         for url in dict.fromkeys(each.url for each in boot_urls(site))
         if (request := web_request(url))
         for address in site.dns.addresses_of(request.host)
-        if site.helper_holds(address) and helper.is_used_family(site, address)
+        if site.helper_has(address) and helper.is_used_family(site, address)
     }
     found = processes(vantage, WEB_SERVERS, "nginx:|httpd|apache2") if requests else []
     servers: dict[int, _WebServer] = {}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...evidence.site_options import Node
 from ...knowledge.network_requirements4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
 from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
-from ...model.openshift4 import config
+from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
@@ -71,7 +71,7 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
 
 def _router_nodes(site: Site4) -> list[Node]:
     workers = site.nodes.with_role("worker")
-    has_no_workers = site.known_config and config.worker_count(site.known_config) == 0
+    has_no_workers = site.known_config and install_config.worker_count(site.known_config) == 0
     masters_route = has_no_workers if site.nodes.masters_schedulable is None else site.nodes.masters_schedulable
     return workers + (site.nodes.with_role("master") if masters_route or not workers else [])
 

@@ -9,11 +9,12 @@ from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
 from ...model.finding import MissingEvidence
-from ...model.openshift4 import config, pools
-from ...model.openshift4.records import etcd_names
+from ...model.openshift4 import install_config
+from ...model.openshift4.dns.records import etcd_names
+from ...model.openshift4.dns.sources import Answer
+from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
 from ...model.openshift4.site_options import same_address
-from ...model.openshift4.views import Answer
 from ...readers.addresses import is_loopback
 from ...readers.dns.zone_origin import reverse_name
 from ..network import Record, RecordState, address_records, is_plain_address
@@ -58,7 +59,7 @@ class Records:
         return tuple(dict.fromkeys(value for answer in blamed for value in answer.values if value not in right))
 
     def _addresses(self, name: str) -> list[Answer]:
-        return [view.addresses(name) for view in self._site.dns.views]
+        return [view.addresses(name) for view in self._site.dns.sources]
 
     def _endpoint(self, label: str) -> list[Record]:
         site, answers = self._site, self._addresses(self._site.endpoint(label))
@@ -79,7 +80,7 @@ class Records:
         """The addresses for an entrance, and what to confirm about them."""
         site = self._site
         if site.topology.uses_vips:
-            return list(map(same_address, config.vips(site.config, "ingress" if label == APPS else "api"))), ""
+            return list(map(same_address, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
         if not site.topology.needs_load_balancer:
             return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
         if known := site.options.lb_addresses or self._sound(label) or self._bound(label):
@@ -123,7 +124,7 @@ class Records:
         note = "The address is the node's ansible_host. Change it if that is on a management network." * is_login
         yield from address_records(name, addresses, "wrong" if found else state, str(node), found, note)
         for address in filter(is_plain_address, addresses):
-            answers = [view.pointers(address) for view in site.dns.views]
+            answers = [view.pointers(address) for view in site.dns.sources]
             state, found = self._state(answers, "dns.pointer", "hostname.localhost"), self._wrong(answers, [name])
             yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
 
@@ -131,7 +132,7 @@ class Records:
         site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"
         masters = site.nodes.with_role("master")
         names = etcd_names(site.domain, site.nodes.master_count or len(masters) or 3)
-        served = [view.ask(service, "SRV") for view in site.dns.views]
+        served = [view.ask(service, "SRV") for view in site.dns.sources]
         if any(value.partition(" ")[2] not in names for answer in served for value in answer.values):
             return  # the site names its members in another way
         taken = {name: site.dns.resolve(name) for name in names}

@@ -14,7 +14,7 @@ from ..finding import MissingEvidence
 from ..host import Host, holders
 from ..mesh import FULL_MESH_NODES, sampled_callers
 from ..requirements import Port
-from . import config as meaning
+from . import install_config
 from .site import Site4
 
 MOST_LB_CLIENTS = 6
@@ -44,7 +44,7 @@ def address_of(site: Site4, host: Host) -> str:
 
 def overlay(site: Site4) -> tuple[Port, int]:
     """Its port, and the bytes that it adds to a packet."""
-    stated = meaning.network_type(site.known_config) if site.known_config else ""
+    stated = install_config.network_type(site.known_config) if site.known_config else ""
     is_ovn = stated == "OVNKubernetes" if stated else releases4.DEFAULTS_TO_OVN.overlap(site.release.minors)
     return (Port(GENEVE_PORT, "udp"), GENEVE_OVERHEAD) if is_ovn else (Port(VXLAN_PORT, "udp"), VXLAN_OVERHEAD)
 
@@ -86,7 +86,7 @@ def is_running(site: Site4) -> bool:
     return False
 
 
-def expected_members(site: Site4, service: Service) -> list[Host]:
+def expected_backends(site: Site4, service: Service) -> list[Host]:
     has_workers = bool(site.nodes.with_role("worker"))
     roles = ("bootstrap", "master") if service.is_control_plane else ("worker" if has_workers else "master",)
     return surveyed_in(site, *roles)

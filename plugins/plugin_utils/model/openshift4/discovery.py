@@ -14,9 +14,9 @@ from ...readers.dns.records import is_under
 from ...readers.load_balancer.config import BackendServer
 from ...readers.source import Line
 from ..names import short
-from . import boot
+from .boot import kernel_args
+from .dns.sources import ADDRESS_TYPES, DnsSource
 from .site_options import same_address
-from .views import ADDRESS_TYPES, View
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
 # How much each kind of file vouches for a machine, where there are more masters than the cluster takes.
@@ -33,7 +33,7 @@ def is_arbiter(node: Node) -> bool:
 
 
 class Discovery:
-    def __init__(self, contents: SiteFiles, domain: str, files: View) -> None:
+    def __init__(self, contents: SiteFiles, domain: str, files: DnsSource) -> None:
         self._contents, self._domain, self._files = contents, domain, files
         self._seen: dict[Node, set[str]] = {}
         self._by_name: dict[str, Node] = {}
@@ -45,7 +45,7 @@ class Discovery:
         """`masters` is 0 if their number is not known."""
         self._read_records()
         self._read_reservations()
-        for entry in filter(boot.is_coreos, self._contents.boot_entries):
+        for entry in filter(kernel_args.is_coreos, self._contents.boot_entries):
             self._read_entry(entry)
         for service, member in members:
             self._read_member(service, member)
@@ -109,9 +109,9 @@ class Discovery:
                 self._sight(Node(name, role, address, reservation.label), "dhcp", reservation.location)
 
     def _read_entry(self, entry: BootEntry) -> None:
-        ip, leases = boot.static_ip(entry), self._contents.reservations_with(boot.mac_of(entry))
+        ip, leases = kernel_args.static_ip(entry), self._contents.reservations_with(kernel_args.mac_of(entry))
         address = next(filter(is_address, [ip.address, *(lease.address for lease in leases)]), "")
-        role = role_in_name(entry.label) or boot.role_of_file(boot.ignition_url(entry))
+        role = role_in_name(entry.label) or kernel_args.role_of_file(kernel_args.ignition_url(entry))
         if role and (address or entry.label.lower() in self._by_name):
             self._sight(Node(ip.hostname, role, same_address(address), entry.label.lower()), "boot", entry.location)
 

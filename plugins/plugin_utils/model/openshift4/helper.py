@@ -14,12 +14,11 @@ from ..derived import once_per_site
 from ..host import Host
 from ..names import url_host
 from ..requirements import Port
-from . import config as meaning
-from . import netboot
-from . import pull_sources as content
+from . import install_config, pull_sources
+from .boot import netboot
+from .boot.urls import boot_urls
 from .site import Site4
 from .site_options import same_address
-from .urls import boot_urls
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
 LOAD_BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
@@ -34,7 +33,7 @@ _IF_LOST = {
 }
 
 
-class Duty(NamedTuple):
+class RequiredPort(NamedTuple):
     """A port that the nodes call."""
 
     service: str
@@ -64,60 +63,65 @@ class Duty(NamedTuple):
 
 
 @once_per_site
-def duties(site: Site4) -> list[Duty]:
+def required_ports(site: Site4) -> list[RequiredPort]:
     """Those at the helper's addresses, each port once, in the order in which a machine needs them."""
-    found: dict[tuple[str, Port], Duty] = {}
+    found: dict[tuple[str, Port], RequiredPort] = {}
     for duty in _called(site) if site.helper else ():
-        if site.helper_holds(duty.address) and is_used_family(site, duty.address):
+        if site.helper_has(duty.address) and is_used_family(site, duty.address):
             found.setdefault((same_address(duty.address), duty.port), duty._replace(address=same_address(duty.address)))
     return list(found.values())
 
 
-def _called(site: Site4) -> Iterator[Duty]:
+def _called(site: Site4) -> Iterator[RequiredPort]:
     for dhcp in site.files.dhcp:
         location = Line(f"configuration of {dhcp.program}", dhcp.file)
         for address in netboot.dhcp_addresses(site, dhcp):
-            yield Duty(DHCP, address, Port(67, "udp"), location, program=dhcp.program)
-    yield from (Duty(TFTP, file.address, Port(69, "udp"), file.location) for file in netboot.tftp_files(site))
+            yield RequiredPort(DHCP, address, Port(67, "udp"), location, program=dhcp.program)
+    yield from (RequiredPort(TFTP, file.address, Port(69, "udp"), file.location) for file in netboot.tftp_files(site))
     for server in _nameservers(site):
         for protocol in ("udp", "tcp"):
-            yield Duty(DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.dns.stated_nameservers)
+            yield RequiredPort(
+                DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.dns.node_nameservers
+            )
     for service in SERVICES if site.topology.needs_load_balancer else ():
-        yield from lb_duties(site, service)
+        yield from lb_ports(site, service)
     for each in boot_urls(site):
         yield from _at_url(site, WEB, each.url, each.location)
     for file in (file for dhcp in site.files.dhcp for file in dhcp.boot_files):
         yield from _at_url(site, WEB, file.name, file.location)
     if site.known_config:
-        for path, mirror in meaning.mirrors(site.known_config).items():
+        for path, mirror in install_config.mirrors(site.known_config).items():
             yield from _at_url(site, REGISTRY, f"https://{mirror}", Line(f"{path}: {mirror}", site.known_config.file))
-        for proxy in content.proxies(site):
+        for proxy in pull_sources.proxies(site):
             yield from _at_url(site, PROXY, proxy, Line(f"proxy {url_host(proxy)}", site.known_config.file))
 
 
 def _nameservers(site: Site4) -> list[str]:
     """A helper that has the zones and asks itself on loopback is likely to be the nodes' server too."""
-    asks_itself = not site.dns.stated_nameservers and site.files.dns and any(map(is_loopback, site.dns.nameservers))
+    asks_itself = not site.dns.node_nameservers and site.files.dns and any(map(is_loopback, site.dns.nameservers))
     return netboot.facing_addresses(site) if asks_itself else site.dns.nameservers
 
 
-def lb_duties(site: Site4, service: Service) -> list[Duty]:
+def lb_ports(site: Site4, service: Service) -> list[RequiredPort]:
     addresses = site.dns.endpoint_addresses(*service.endpoints)
     return [
-        Duty(LOAD_BALANCER, each, Port(service.port), Line(f"{service.endpoints[-1]} is {each}")) for each in addresses
+        RequiredPort(LOAD_BALANCER, each, Port(service.port), Line(f"{service.endpoints[-1]} is {each}"))
+        for each in addresses
     ]
 
 
-def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Duty]:
+def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[RequiredPort]:
     with suppress(ValueError):  # other checks report a URL that is not valid
         parts = urlsplit(url)
         if parts.scheme in _DEFAULT_PORTS:
             port = Port(parts.port or _DEFAULT_PORTS[parts.scheme])
-            yield from (Duty(service, address, port, location) for address in site.dns.addresses_of(url_host(url)))
+            yield from (
+                RequiredPort(service, address, port, location) for address in site.dns.addresses_of(url_host(url))
+            )
 
 
 @once_per_site
-def twin(site: Site4) -> Host | None:
+def as_lb_host(site: Site4) -> Host | None:
     """The host of the group lb that is the helper itself."""
     for host in site.lb_hosts:
         if site.helper and host.surveyed and host.survey.all_interfaces == site.helper.survey.all_interfaces:
@@ -125,14 +129,14 @@ def twin(site: Site4) -> Host | None:
     return None
 
 
-def callers(site: Site4, address: str) -> list[str]:
+def clients(site: Site4, address: str) -> list[str]:
     """The nodes' addresses in the family of the one that they call. Empty if none is known."""
     return [each for each in _node_addresses(site) if (":" in each) == (":" in address)]
 
 
 def is_used_family(site: Site4, address: str) -> bool:
     """A name may also have an address of a family that the nodes lack."""
-    networks = meaning.networks(site.known_config) if site.known_config else []
+    networks = install_config.networks(site.known_config) if site.known_config else []
     stated = [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
     families = {":" in each for each in (*_node_addresses(site), *stated)}
     return not families or (":" in address) in families

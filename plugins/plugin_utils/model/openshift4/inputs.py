@@ -20,9 +20,9 @@ from ..finding import MissingEvidence
 from ..host import Host
 from ..names import is_dns_name, url_host
 from ..requirements import Requirements
-from . import boot
-from . import config as meaning
-from .release_choice import choose_release
+from . import install_config
+from .boot import kernel_args
+from .release import choose_release
 
 
 def not_given(what: str, option: str) -> MissingEvidence:
@@ -52,7 +52,7 @@ class SiteInputs:
         self._version = evidence.version
         self.derived: dict[object, Any] = {}
 
-    def helper_holds(self, address: str) -> bool:
+    def helper_has(self, address: str) -> bool:
         """Then a connection to the address never left the machine. Raises if its addresses could not be listed."""
         return self.helper is not None and self.helper.survey.holds(address)
 
@@ -89,7 +89,7 @@ class SiteInputs:
         recorded = {record.name for source in self.files.dns for record in source.records}
         served = [name for name in recorded if name.startswith(f"{API_INT}.")]
         candidates = [
-            meaning.cluster_domain(self.known_config) if self.known_config else "",
+            install_config.cluster_domain(self.known_config) if self.known_config else "",
             self.options.cluster_domain,
             self.options.logged_domain,
             *(name.partition(".")[2] for name in pointed if name.startswith(f"{API_INT}.")),
@@ -122,11 +122,11 @@ class SiteInputs:
 
     @cached_property
     def boot_entries(self) -> list[BootEntry]:
-        return list(filter(boot.is_coreos, self.files.boot_entries))
+        return list(filter(kernel_args.is_coreos, self.files.boot_entries))
 
     @cached_property
     def static_entries(self) -> list[tuple[BootEntry, KernelIp]]:
-        return [(entry, ip) for entry in self.boot_entries if (ip := boot.static_ip(entry)).address]
+        return [(entry, ip) for entry in self.boot_entries if (ip := kernel_args.static_ip(entry)).address]
 
     @cached_property
     def served_ignitions(self) -> list[Ignition]:

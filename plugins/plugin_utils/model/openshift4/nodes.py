@@ -10,11 +10,11 @@ from ...evidence.site_options import Node
 from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
 from ..derived import Index, once_per_site
 from ..names import short
-from . import config as meaning
+from . import install_config
 from .discovery import Discovery
-from .dns import Dns
+from .dns.resolver import Dns
 from .inputs import SiteInputs
-from .load_balancer import LoadBalancing
+from .load_balancer.services import LoadBalancing
 
 
 class Nodes:
@@ -34,9 +34,9 @@ class Nodes:
             return self._site.options.nodes
         # Workers never belong in this pool, so it comes first and says who is a master.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
-        return Discovery(self._site.files, self._site.known_domain, self._dns.files_view).nodes(
+        return Discovery(self._site.files, self._site.known_domain, self._dns.file_source).nodes(
             [(service, server) for service in services for server in self._lb.backend_servers(service)],
-            meaning.master_count(self._site.known_config) if self._site.known_config else 0,
+            install_config.master_count(self._site.known_config) if self._site.known_config else 0,
             self._dns.endpoint_addresses(API),
         )
 
@@ -84,7 +84,7 @@ class Nodes:
     def master_count(self) -> int:
         """0 if it is not known."""
         if self._site.known_config:
-            return meaning.master_count(self._site.known_config)
+            return install_config.master_count(self._site.known_config)
         return sum(node.role == "master" for node in self._site.options.nodes)
 
     @property
@@ -92,4 +92,4 @@ class Nodes:
         """None where it is open: the installer sets it for 0 workers, and admins who have workers then unset it."""
         if self._site.directory.masters_schedulable:
             return bool(self._site.directory.masters_schedulable[0])
-        return False if self._site.known_config and meaning.worker_count(self._site.known_config) else None
+        return False if self._site.known_config and install_config.worker_count(self._site.known_config) else None

@@ -10,7 +10,7 @@ from ...knowledge.systems import ARCHITECTURES_4
 from ...readers.host.proxies import exclusions, is_excluded
 from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
 from ..pulls import REGISTRY_CHECKS, Source
-from . import config as meaning
+from . import install_config
 from .site import Site4
 
 _OCP_VERSION = re.compile(r"v?(\d\.\d+\.\d+(?:-[re]c\.\d+)?)")
@@ -29,14 +29,14 @@ def mirrors_of(site: Site4, name: str) -> dict[str, str]:
 
     Of several sources that hold it, containers/image uses the longest and never asks the others' mirrors.
     """
-    mirrors = meaning.mirrors(site.config)
+    mirrors = install_config.mirrors(site.config)
     sources = {path: site.config.get(f"{path.partition('.mirrors.')[0]}.source", "") for path in mirrors}
     longest = max((source for source in sources.values() if mirrored_part(source, name)), key=len, default=None)
     rest = name.removeprefix(mirrored_part(longest or "", name))
     return {path: mirror + rest for path, mirror in mirrors.items() if sources[path] == longest}
 
 
-def login_for(site: Site4, name: str) -> str:
+def credentials_for(site: Site4, name: str) -> str:
     """The scope in the pull secret whose login is sent for the repository; empty if none is."""
     return closest_scope(site.config.pull_secret.registries, name)
 
@@ -65,11 +65,11 @@ def payload_repositories(site: Site4) -> list[str]:
     return [name for name in names if mirrors_of(site, name)] or [names[-site.release.newer.startswith("5")]]
 
 
-def is_payload_out_of_reach(site: Site4) -> bool:
+def is_payload_unreachable(site: Site4) -> bool:
     """Of a site with mirrors, which the file alone shows."""
     made_by, name = product(site), payload_repositories(site)[0]
-    has_way = mirrors_of(site, name) or login_for(site, name)
-    return bool(meaning.mirrors(site.config) and made_by and made_by.needs_login and not has_way)
+    has_way = mirrors_of(site, name) or credentials_for(site, name)
+    return bool(install_config.mirrors(site.config) and made_by and made_by.needs_login and not has_way)
 
 
 def release_image(site: Site4) -> tuple[Image, str]:
@@ -90,7 +90,7 @@ def release_image(site: Site4) -> tuple[Image, str]:
 
 def proxy_for(site: Site4, host: str) -> str:
     config = site.config
-    always = [each.cidr for each in meaning.networks(config)]
+    always = [each.cidr for each in install_config.networks(config)]
     is_direct = is_excluded([*exclusions(config.get("proxy.noProxy", "")), *always], host, site.generation)
     return "" if is_direct else str(config.get("proxy.httpsProxy", ""))
 
@@ -102,7 +102,9 @@ def _sources(site: Site4, names: dict[str, str], reference: str = "", **details:
         if image := parse_image(name):
             proxy = proxy_for(site, Source(image.registry, ()).host) or False
             images, location = (image._replace(reference=reference),), tuple(site.config.location(path))
-            found.append(Source(image.registry, images, login_for(site, name), proxy, location=location, **details))
+            found.append(
+                Source(image.registry, images, credentials_for(site, name), proxy, location=location, **details)
+            )
     return found
 
 
@@ -114,11 +116,11 @@ def release_sources(site: Site4) -> list[Source]:
     release, doubt = release_image(site)
     mirrors = mirrors_of(site, release.name)
     if not mirrors and not _known_release(site) and not product(site):
-        stand_ins = _sources(site, meaning.mirrors(site.config), doubt=doubt, is_stand_in=True)
+        stand_ins = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_stand_in=True)
         if stand_ins:
             return list({each.registry: each for each in reversed(stand_ins)}.values())[::-1]
     sources = _sources(site, mirrors or {"": release.name}, release.reference, doubt=doubt)
-    for name in payload_repositories(site) if release.reference and not is_payload_out_of_reach(site) else ():
+    for name in payload_repositories(site) if release.reference and not is_payload_unreachable(site) else ():
         if (own := mirrors_of(site, name)) or not all(source.is_public for source in sources):
             sources += _sources(site, own or {"": name}, payload=name)
     return sources

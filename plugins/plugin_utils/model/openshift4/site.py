@@ -9,9 +9,9 @@ from ...evidence.host import HostEvidence
 from ...evidence.site_options import Node
 from ..host import Host
 from ..requirements import Requirements
-from .dns import Dns
+from .dns.resolver import Dns
 from .inputs import SiteInputs
-from .load_balancer import LoadBalancing
+from .load_balancer.services import LoadBalancing
 from .nodes import Nodes
 from .topology import Topology, topology_of
 

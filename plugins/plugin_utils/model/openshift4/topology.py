@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
 from ...knowledge.site4 import API, API_INT, APPS
-from . import config
+from . import install_config
 from .inputs import SiteInputs
 from .nodes import Nodes
 
@@ -57,11 +57,11 @@ def _setting(site: SiteInputs, path: str) -> object:
 
 
 def _platform(site: SiteInputs) -> str:
-    return config.platform(site.known_config) if site.known_config else ""
+    return install_config.platform(site.known_config) if site.known_config else ""
 
 
 def _has_vips(site: SiteInputs, _nodes: Nodes) -> bool:
-    is_set = bool(site.known_config and config.vips(site.known_config, "api"))
+    is_set = bool(site.known_config and install_config.vips(site.known_config, "api"))
     return _platform(site) == "openstack" or (_platform(site) in VIP_PLATFORMS and is_set)
 
 

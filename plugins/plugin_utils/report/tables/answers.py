@@ -83,7 +83,7 @@ def _of_site(site: Site4) -> Iterator[tuple[str, str, str, DnsAnswer]]:
     ]
     for question in asked or [f"{kind} {name}" for name in names for kind in ("A", "AAAA")]:
         kind, _, name = question.partition(" ")
-        if (found := site.dns.files_view.ask(name, kind)).code:
+        if (found := site.dns.file_source.ask(name, kind)).code:
             yield _FILES, kind, name, DnsAnswer(found.code, _as_in_files(found.values))
 
 

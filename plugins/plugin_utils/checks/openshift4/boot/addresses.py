@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from ....evidence.site_options import Node
 from ....knowledge.site4 import role_in_name
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ....model.openshift4 import boot, naming
-from ....model.openshift4 import config as meaning
+from ....model.openshift4 import install_config
+from ....model.openshift4.boot import kernel_args, naming
 from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
 from ....readers.addresses import is_address, overlaps, parse_address
@@ -52,13 +52,14 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         yield passed("Each ip= argument is well formed.", seen)
         if ip.gateway:
             yield passed("Each gateway is in its machine's network.", seen)
-    ips = boot.kernel_ips(entry)
-    if ips and all(ip.address for ip in ips) and not boot.nameservers(entry) and boot.ignition_url(entry):
+    ips = kernel_args.kernel_ips(entry)
+    if ips and all(ip.address for ip in ips) and not kernel_args.nameservers(entry) and kernel_args.ignition_url(entry):
         yield fail_or_warn(
             'An entry has a static address but no name server. Its machine loops on "lookup api-int".',
             "Add nameserver=ADDRESS.",
             location,
-            fatal=len(ips) == len(entry.values("ip")) and boot.role_of_file(boot.ignition_url(entry)) != "",
+            fatal=len(ips) == len(entry.values("ip"))
+            and kernel_args.role_of_file(kernel_args.ignition_url(entry)) != "",
         )
 
 
@@ -66,7 +67,11 @@ def _machine(entry: BootEntry) -> tuple[str, str, str]:
     """Two entries may be for one machine, such as one for BIOS and one for UEFI."""
     role = role_in_name(entry.label)
     numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in ("master", "worker") else []
-    return role or boot.role_of_file(boot.ignition_url(entry)), "-".join(numbers), boot.static_ip(entry).hostname
+    return (
+        role or kernel_args.role_of_file(kernel_args.ignition_url(entry)),
+        "-".join(numbers),
+        kernel_args.static_ip(entry).hostname,
+    )
 
 
 @check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
@@ -75,7 +80,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     by_address: dict[str, dict[tuple[str, str, str], BootEntry]] = {}
     by_name: dict[str, dict[str, BootEntry]] = {}
     for entry, ip in site.static_entries:
-        if boot.ignition_url(entry):
+        if kernel_args.ignition_url(entry):
             by_address.setdefault(same_address(ip.address), {})[_machine(entry)] = entry
             by_name.setdefault(ip.hostname, {})[same_address(ip.address)] = entry
     for address, machines in by_address.items():
@@ -102,7 +107,7 @@ def address(site: Site4) -> Iterator[Finding]:
     locations: list[Line] = []
     for node in site.nodes:
         known = [*site.dns.addresses_of(node.name), *([] if node.is_login_address else site.nodes.addresses(node))]
-        given = [offer for offer in naming.offers(site, node) if offer.address]
+        given = [offer for offer in naming.assignments(site, node) if offer.address]
         comparable = [a for a in known if any((":" in a) == (":" in offer.address) for offer in given)]
         others = [each for each in comparable if each not in {offer.address for offer in given}]
         if others and (len(others) == len(comparable) or node.address in others):
@@ -120,7 +125,7 @@ def address(site: Site4) -> Iterator[Finding]:
         yield fail(message, "Correct whichever is wrong.", locations, hosts=wrong)
 
 
-def _has_second_source(site: Site4, node: Node, offers: list[naming.Offer]) -> bool:
+def _has_second_source(site: Site4, node: Node, offers: list[naming.Assignment]) -> bool:
     """A node may be known only from the very line that gives it its address."""
     return bool(site.dns.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
 
@@ -144,7 +149,7 @@ def dhcp(site: Site4) -> Iterator[Finding]:
         return
     if any(problem.partial for server in site.files.dhcp for problem in server.problems):
         raise MissingEvidence("The DHCP configuration could not be read in full.", "boot.file")
-    if unserved := [node for node in site.nodes if not naming.offers(site, node)]:
+    if unserved := [node for node in site.nodes if not naming.assignments(site, node)]:
         is_the_way = any(naming.reservations(site, node) for node in site.nodes)  # else they may be typed in at boot
         has_pool = any(server.ranges for server in site.files.dhcp)
         yield fail_or_warn(
@@ -155,7 +160,7 @@ def dhcp(site: Site4) -> Iterator[Finding]:
             fatal=is_the_way and _is_needed(site, unserved),
             hosts=map(str, unserved),
         )
-    offered = [offer.location for node in site.nodes for offer in naming.offers(site, node)]
+    offered = [offer.location for node in site.nodes for offer in naming.assignments(site, node)]
     yield passed("Each node has a reservation or a static address.", offered)
 
 
@@ -163,7 +168,7 @@ def _is_needed(site: Site4, unserved: list[Node]) -> bool:
     """The install completes without a worker that only the files name, if enough others come up."""
     if site.options.nodes or any(node.role != "worker" for node in unserved):
         return True
-    wanted = max(1, meaning.worker_count(site.known_config) if site.known_config else 0)
+    wanted = max(1, install_config.worker_count(site.known_config) if site.known_config else 0)
     return len(site.nodes.with_role("worker")) - len(unserved) < wanted and any(
         map(site.nodes.is_sure_to_boot, unserved)
     )

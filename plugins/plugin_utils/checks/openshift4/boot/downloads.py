@@ -9,11 +9,11 @@ from ....evidence.network import Fetched
 from ....knowledge.site4 import SERVICES
 from ....model.finding import Finding, MissingEvidence, Status, fail, fail_or_warn, passed
 from ....model.names import url_host
-from ....model.openshift4 import boot, netboot
+from ....model.openshift4.boot import kernel_args, netboot
+from ....model.openshift4.boot.naming import is_localhost
+from ....model.openshift4.boot.urls import BootUrl, boot_urls
 from ....model.openshift4.inputs import not_given
-from ....model.openshift4.naming import is_localhost
 from ....model.openshift4.site import Site4
-from ....model.openshift4.urls import BootUrl, boot_urls
 from ....readers.addresses import is_loopback
 from ....readers.load_balancer.source_rules import REFUSE
 from ....readers.source import Line
@@ -40,7 +40,12 @@ def _is_url(text: str) -> bool:
 def url(site: Site4) -> Iterator[Finding]:
     """Each URL is whole, and leads to a web server that a node can find."""
     for entry in site.boot_entries:
-        for name in (boot.IGNITION_URL, boot.LIVE_IGNITION_URL, boot.ROOTFS_URL, boot.IMAGE_URL):
+        for name in (
+            kernel_args.IGNITION_URL,
+            kernel_args.LIVE_IGNITION_URL,
+            kernel_args.ROOTFS_URL,
+            kernel_args.IMAGE_URL,
+        ):
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
                 yield fail(
                     f'{name} is "{value}", which is not a URL. {_STALLS}',
@@ -112,7 +117,7 @@ def download(site: Site4) -> Iterator[Finding]:
         lines = [line for each, fetched in group for line in (each.location, _status_line(each, fetched))]
         yield fail_or_warn(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
     claim = f"The web server has each {listing(each.kind for each, _ in served)} that a URL names."
-    if any(site.helper_holds(fetched.address) for _, fetched in served):
+    if any(site.helper_has(fetched.address) for _, fetched in served):
         claim += " It was asked from its own machine, which does not show that it answers the nodes."
     yield passed(claim, [_status_line(*each) for each in served])
 

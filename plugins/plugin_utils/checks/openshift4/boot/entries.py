@@ -12,7 +12,7 @@ from ....knowledge.site4 import role_in_name
 from ....model.derived import once_per_site
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.names import short
-from ....model.openshift4 import boot
+from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.boot.menu import BootEntry
@@ -44,7 +44,7 @@ def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Findin
     """What seems to be wrong with an entry may be made good by a variable."""
     for entry in site.boot_entries:
         findings = list(rule(site, entry))
-        if any(each.is_fault for each in findings) and boot.has_unknown_arguments(entry):
+        if any(each.is_fault for each in findings) and kernel_args.has_unknown_arguments(entry):
             yield MissingEvidence(
                 "An entry takes arguments from a variable that is set at boot.", None, [entry.location]
             ).finding
@@ -58,7 +58,7 @@ def seen_in(entry: BootEntry, text: str) -> list[Line]:
 
 
 def _misspelling(entry: BootEntry, argument: str) -> str:
-    known = (boot.IGNITION_URL, boot.ROOTFS_URL, boot.IMAGE_URL, boot.INSTALL_DISK)
+    known = (kernel_args.IGNITION_URL, kernel_args.ROOTFS_URL, kernel_args.IMAGE_URL, kernel_args.INSTALL_DISK)
     typed = [name for word in entry.arguments if (name := word.partition("=")[0]) not in known]
     return next((f" The entry has {name}." for name in typed if argument in suggestion(name, known)), "")
 
@@ -87,10 +87,12 @@ def _entries_per_file(site: Site4) -> Counter[str | None]:
 
 
 def _role_of(site: Site4, entry: BootEntry) -> str:
-    ip = boot.static_ip(entry)
+    ip = kernel_args.static_ip(entry)
     listed = [node.role for node in site.nodes.at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
-    hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(boot.mac_of(entry))]
+    hints += [
+        role_in_name(each.hostname or each.label) for each in site.files.reservations_with(kernel_args.mac_of(entry))
+    ]
     if _entries_per_file(site)[entry.location.file] == 1:
         hints.append(role_in_name(PurePosixPath(entry.location.file or "").name))
     return next(filter(None, hints), "")
@@ -99,22 +101,22 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names the Ignition file of that machine's role."""
-    url, role = boot.ignition_url(entry), _role_of(site, entry)
-    if boot.installs(entry) and not entry.value(boot.IGNITION_URL):
+    url, role = kernel_args.ignition_url(entry), _role_of(site, entry)
+    if kernel_args.installs(entry) and not entry.value(kernel_args.IGNITION_URL):
         yield fail_or_warn(
-            f"An entry has no {boot.IGNITION_URL}, so its machine gets no configuration and joins no cluster."
-            f"{_misspelling(entry, boot.IGNITION_URL)}",
-            f"Add {boot.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
+            f"An entry has no {kernel_args.IGNITION_URL}, so its machine gets no configuration and joins no cluster."
+            f"{_misspelling(entry, kernel_args.IGNITION_URL)}",
+            f"Add {kernel_args.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
             [entry.location],
             fatal=not _is_customised(entry),
         )
-    elif role and boot.role_of_file(url) not in ("", role) and not site.topology.is_single_node:
+    elif role and kernel_args.role_of_file(url) not in ("", role) and not site.topology.is_single_node:
         yield fail(
-            f"An entry for a {role} machine fetches the Ignition file of a {boot.role_of_file(url)} machine.",
+            f"An entry for a {role} machine fetches the Ignition file of a {kernel_args.role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
-            seen_in(entry, boot.file_name(url)),
+            seen_in(entry, kernel_args.file_name(url)),
         )
-    elif role and boot.role_of_file(url) == role:
+    elif role and kernel_args.role_of_file(url) == role:
         yield passed("Entries whose role is known name the Ignition file of that role.", seen_in(entry, url))
     elif url:
         yield passed("Entries whose role cannot be compared name an Ignition file.", seen_in(entry, url))
@@ -124,38 +126,44 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry has the images of its release: a rootfs from 4.6 on, a disk image before."""
     minors, location = site.release.minors, [entry.location]
-    has_rootfs = entry.value(boot.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
-    is_old_style = bool(entry.value(boot.IMAGE_URL)) and "live" not in entry.kernel
+    has_rootfs = entry.value(kernel_args.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
+    is_old_style = bool(entry.value(kernel_args.IMAGE_URL)) and "live" not in entry.kernel
     if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs held the rootfs
         return
     if INSTALLER_IMAGES.covers(minors) and not has_rootfs:
-        lacking = [name for name in ("coreos.inst", boot.IMAGE_URL) if not entry.value(name)]
-        if lacking and boot.installs(entry) and "live" not in entry.kernel:
+        lacking = [name for name in ("coreos.inst", kernel_args.IMAGE_URL) if not entry.value(name)]
+        if lacking and kernel_args.installs(entry) and "live" not in entry.kernel:
             message = (
                 f"An entry lacks {listing(lacking)}, so the installer image of {minors} writes nothing to the disk."
             )
-            yield fail(message, f"Add coreos.inst=yes and {boot.IMAGE_URL}=http://SERVER/METAL.raw.gz.", location)
+            yield fail(
+                message, f"Add coreos.inst=yes and {kernel_args.IMAGE_URL}=http://SERVER/METAL.raw.gz.", location
+            )
     elif INSTALLER_IMAGES.covers(minors):
-        if not entry.value(boot.IMAGE_URL) and entry.value(boot.ROOTFS_URL):
+        if not entry.value(kernel_args.IMAGE_URL) and entry.value(kernel_args.ROOTFS_URL):
             message = f"An entry installs a live image, which cannot read the Ignition spec 2 of OpenShift {minors}."
             yield warn(message, "Boot the installer kernel, initramfs and disk image of that release.", location)
     elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
         yield fail_or_warn(
-            f"An entry gives no rootfs, by {boot.ROOTFS_URL} or as a second initrd. "
-            f"The machine stops in an emergency shell.{_misspelling(entry, boot.ROOTFS_URL)}",
-            f"Boot the live kernel and initramfs, and add {boot.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
+            f"An entry gives no rootfs, by {kernel_args.ROOTFS_URL} or as a second initrd. "
+            f"The machine stops in an emergency shell.{_misspelling(entry, kernel_args.ROOTFS_URL)}",
+            f"Boot the live kernel and initramfs, and add {kernel_args.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
             location,
-            fatal=boot.installs(entry) or bool(boot.ignition_url(entry)),
+            fatal=kernel_args.installs(entry) or bool(kernel_args.ignition_url(entry)),
         )
-    if image := entry.value(boot.ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(boot.IMAGE_URL):
+    if (
+        image := entry.value(kernel_args.ROOTFS_URL)
+        or "".join(entry.initrds[1:2])
+        or entry.value(kernel_args.IMAGE_URL)
+    ):
         yield passed("These entries name a rootfs or a disk image, as their release needs.", seen_in(entry, image))
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry names an initramfs. Images named after a version are of one build, no newer than the release."""
-    location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(boot.ROOTFS_URL)]
-    found = [match for name in names if (match := _IMAGE_VERSION.search(boot.file_name(name)))]
+    location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(kernel_args.ROOTFS_URL)]
+    found = [match for name in names if (match := _IMAGE_VERSION.search(kernel_args.file_name(name)))]
     if not entry.initrds:
         yield fail("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
@@ -173,7 +181,7 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
         yield warn(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
     yield passed(
-        "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(boot.file_name, names[:2])))
+        "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(kernel_args.file_name, names[:2])))
     )
     if found:
         claim = "The versions in the images' names agree."
@@ -183,21 +191,24 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine names a whole disk."""
-    device, location = entry.value(boot.INSTALL_DISK), [entry.location]
-    if boot.installs(entry) and not device:
+    device, location = entry.value(kernel_args.INSTALL_DISK), [entry.location]
+    if kernel_args.installs(entry) and not device:
         yield fail_or_warn(
-            f"An entry has no {boot.INSTALL_DISK}, so nothing is installed.{_misspelling(entry, boot.INSTALL_DISK)}",
-            f"Add {boot.INSTALL_DISK}=/dev/sda, or whatever the machine's disk is: vda on KVM, nvme0n1 for NVMe.",
+            f"An entry has no {kernel_args.INSTALL_DISK}, so nothing is installed."
+            f"{_misspelling(entry, kernel_args.INSTALL_DISK)}",
+            f"Add {kernel_args.INSTALL_DISK}=/dev/sda, or the machine's actual disk: vda on KVM, nvme0n1 for NVMe.",
             location,
             fatal=not _is_customised(entry),
         )
     elif _PARTITION.fullmatch(device):
         yield fail(
-            f"{boot.INSTALL_DISK} is {device}, which is not a whole disk.", "Name the disk, such as /dev/sda.", location
+            f"{kernel_args.INSTALL_DISK} is {device}, which is not a whole disk.",
+            "Name the disk, such as /dev/sda.",
+            location,
         )
     elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
         message = f"The installer image of {site.release.minors} puts /dev/ in front of {device} by itself."
-        yield warn(message, f"Write {boot.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
+        yield warn(message, f"Write {kernel_args.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
         yield MissingEvidence("An entry takes its disk from a variable that is set at boot.", None, location).finding
     elif device:

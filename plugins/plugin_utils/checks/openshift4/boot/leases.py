@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ....model.finding import Finding, MissingEvidence, fail, passed
-from ....model.openshift4 import boot, leases, naming, netboot
-from ....model.openshift4.leases import Lease
+from ....model.openshift4.boot import kernel_args, leases, naming, netboot
+from ....model.openshift4.boot.leases import Lease
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_address, overlaps
 from ....readers.boot.dhcp import BOOTING, FILE, NAME_SERVER, ROUTER
@@ -29,12 +29,12 @@ def _is_whole(site: Site4, lease: Lease) -> bool:
     """dnsmasq's other files are seen only through the main one."""
     if lease.server.program == "dhcpd":
         return True
-    is_main = any(posixpath.basename(each.file) == "dnsmasq.conf" for each in leases.of_dnsmasq(site))
+    is_main = any(posixpath.basename(each.file) == "dnsmasq.conf" for each in leases.dnsmasq_dhcp(site))
     return is_main and not any(each.options.unread for each in leases.dnsmasq_configs(site))
 
 
 def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
-    parts = leases.of_dnsmasq(site)
+    parts = leases.dnsmasq_dhcp(site)
     ranges, address = [each for part in parts for each in part.leasing], lease.reservation.address
     if lease.server.program != "dnsmasq" or any(each.shares_networks or each.is_proxy for each in parts):
         return
@@ -86,7 +86,7 @@ def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
         is_lacking, fix = bool(seen), "Add dhcp-option=option:dns-server,ADDRESS."
     else:  # a file of hosts alone is part of another
         is_lacking, fix = bool(lease.subnet), "Add `option domain-name-servers ADDRESS;` to their subnet."
-    if is_lacking and not any(map(boot.nameservers, site.boot_entries)):
+    if is_lacking and not any(map(kernel_args.nameservers, site.boot_entries)):
         yield _flaw(
             'DHCP gives these nodes no name server, and no boot entry has nameserver=. They loop on "lookup api-int".',
             f"{fix} If they get one in another way, such as from an ISO image, skip boot.lease.",

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ....model.host import Host
-from ....model.openshift4 import boot, helper, menus, netboot
-from ....model.openshift4.menus import DENIED, EMPTY, SENT, SILENT, Search
+from ....model.openshift4 import helper
+from ....model.openshift4.boot import kernel_args, menus, netboot
+from ....model.openshift4.boot.menus import DENIED, EMPTY, SENT, SILENT, Search
 from ....model.openshift4.site import Site4
 from ....readers.source import Line
 from ....wording import listing
@@ -21,7 +22,7 @@ _BY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 
 
 def _helpers(site: Site4) -> list[Host]:
-    return [site.helper] if site.helper and helper.duties(site) else []
+    return [site.helper] if site.helper and helper.required_ports(site) else []
 
 
 def _outcomes(site: Site4, search: Search) -> list[str]:
@@ -87,7 +88,7 @@ def _evidence(site: Site4, host: Host, searches: list[Search]) -> list[Line]:
 def _is_strange(site: Site4, search: Search) -> bool:
     """The site has a menu for each machine, but this one gets the default, which often boots from the disk."""
     is_fallback = posixpath.basename(_path(site, search, SENT)) == "default"
-    return is_fallback and all(map(boot.mac_of, menus.entries_for(site, search.loader)))
+    return is_fallback and all(map(kernel_args.mac_of, menus.entries_for(site, search.loader)))
 
 
 def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:

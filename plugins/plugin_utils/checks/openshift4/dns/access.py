@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
-from ....model.openshift4.dns_access import NameServer, own_name_servers, running
-from ....model.openshift4.dns_gates import Gate, zone_for
+from ....model.openshift4.dns.access_rules import AccessRule, zone_for
+from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.dns.access import Element, NameServerConfig, Setting, braced
@@ -31,7 +31,7 @@ class _Stop:
     """One setting, with all that it turns away."""
 
     setting: Setting
-    gates: list[Gate] = field(default_factory=list)
+    gates: list[AccessRule] = field(default_factory=list)
     addresses: dict[str, None] = field(default_factory=dict)
     clients: dict[str, None] = field(default_factory=dict)
 
@@ -44,8 +44,8 @@ class _Stop:
 def access(site: Site4) -> Iterator[Finding]:
     """BIND or dnsmasq listens where the nodes ask, and its access rules let them look up the names that they need."""
     site.require_files()
-    own = own_name_servers(site)
-    in_use = running(site) if own else []
+    own = local_name_servers(site)
+    in_use = servers_in_use(site) if own else []
     files = {server.config.file for server in in_use}
     given = [NameServer(site, config) for config in site.files.name_servers if config.file not in files]
     if in_use:
@@ -79,8 +79,8 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
     stops: dict[tuple[object, ...], _Stop] = {}
     for address, client, gate in server.queries():
         examined[gate.setting.location] = None
-        if not gate.is_open:
-            stop = stops.setdefault((gate.setting.location, gate.setting.option, gate.is_open), _Stop(gate.setting))
+        if not gate.allows:
+            stop = stops.setdefault((gate.setting.location, gate.setting.option, gate.allows), _Stop(gate.setting))
             stop.gates.append(gate)
             stop.addresses |= dict.fromkeys(filter(None, [address]))
             stop.clients |= dict.fromkeys(filter(None, [client]))
@@ -88,9 +88,9 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
     for stop in stops.values():
         # Further addresses to listen on add up, so they may be in what was not read.
         may_be_lifted = unread and (config.program == "dnsmasq" or stop.setting.option in _LISTENING)
-        if stop.gates[0].is_open is False and not may_be_lifted:
+        if stop.gates[0].allows is False and not may_be_lifted:
             finding = _refusal(site, server, stop)
-            yield softened(finding, _MAY_BE_ANOTHER) if server.may_be_another else finding
+            yield softened(finding, _MAY_BE_ANOTHER) if server.may_be_unused else finding
         elif not unread:
             yield _undecided(server, stop)
     if unread:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ....model.openshift4 import config as meaning
+from ....model.openshift4 import install_config
+from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
-from ....model.openshift4.views import Answer, View
 from ....readers.addresses import is_loopback
 from ....wording import listing
 from ...api import check
@@ -22,7 +22,7 @@ def _labels(site: Site4) -> tuple[str, ...]:
     return site.topology.endpoints
 
 
-def _answers(site: Site4, view: View) -> dict[str, Answer]:
+def _answers(site: Site4, view: DnsSource) -> dict[str, Answer]:
     return {label: view.addresses(site.endpoint(label)) for label in _labels(site)}
 
 
@@ -36,7 +36,7 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
         else "the node"
     )
     fix = f"Add an A record for {name} that points at {target}."
-    if label == API_INT and not site.dns.stated_nameservers and site.has_probed:
+    if label == API_INT and not site.dns.node_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
@@ -50,7 +50,7 @@ def endpoint(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
     if site.domain and site.topology.needs_dns:
         yield from over_views(site, _made_by_admin)
-    elif judged := [view for view in site.dns.views if _shows_installers_records(site, view)]:
+    elif judged := [view for view in site.dns.sources if _shows_installers_records(site, view)]:
         yield from (finding for view in judged for finding in _made_by_installer(site, view))
     elif site.topology.is_private:
         names = listing(f"{label}.{site.domain}" for label in _labels(site))
@@ -65,7 +65,7 @@ def endpoint(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence("The installer makes the records on this platform.", status="skipped")
 
 
-def _made_by_admin(site: Site4, view: View) -> Iterator[Finding]:
+def _made_by_admin(site: Site4, view: DnsSource) -> Iterator[Finding]:
     answers = _answers(site, view)
     missing = {label: answer for label, answer in answers.items() if answer.is_missing}
     records = (record for source in site.files.dns for record in source.records)
@@ -84,20 +84,20 @@ def _made_by_admin(site: Site4, view: View) -> Iterator[Finding]:
     yield from _resolving(site, view, answers)
 
 
-def _resolving(site: Site4, view: View, answers: dict[str, Answer]) -> Iterator[Finding]:
+def _resolving(site: Site4, view: DnsSource, answers: dict[str, Answer]) -> Iterator[Finding]:
     names = {f"{label}.{site.domain}": answer for label, answer in answers.items()}
     if unknown := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
         yield cannot_tell(listing(unknown), view, *unknown.values())
     yield passed(f"{listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
 
 
-def _shows_installers_records(site: Site4, view: View) -> bool:
+def _shows_installers_records(site: Site4, view: DnsSource) -> bool:
     """An export of the cluster's own zone, or a view from inside at a time when the records have been made."""
     is_export = not view.is_live and any(site.domain in source.zones for source in site.files.dns)
     return is_export or bool(view.addresses(site.endpoint(API_INT)).values)
 
 
-def _made_by_installer(site: Site4, view: View) -> Iterator[Finding]:
+def _made_by_installer(site: Site4, view: DnsSource) -> Iterator[Finding]:
     answers = _answers(site, view)
     for label, answer in answers.items():
         if answer.is_missing:
@@ -113,7 +113,7 @@ def _is_admins(site: Site4) -> bool:
 
 
 @check("dns.entrance_target", SITE4, over=over_views, applies=_is_admins)
-def endpoint_target(site: Site4, view: View) -> Iterator[Finding]:
+def endpoint_target(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """They point at the VIPs or the single node, or else neither at loopback nor at one node of many."""
     answers = _answers(site, view)
     if not any(answer.values for answer in answers.values()):
@@ -128,7 +128,7 @@ def endpoint_target(site: Site4, view: View) -> Iterator[Finding]:
                 f"{said}, which on every machine is that machine itself.", "Write the real address.", answer.lines
             )
         elif site.topology.uses_vips:
-            vips = list(map(same_address, meaning.vips(site.config, "api" if label == API else "ingress")))
+            vips = list(map(same_address, install_config.vips(site.config, "api" if label == API else "ingress")))
             if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
                 yield warn(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
@@ -176,7 +176,7 @@ def _past_the_lb(site: Site4, label: str, said: str, answer: Answer) -> Iterator
 
 
 @check("dns.routes", SITE4, over=over_views, applies=_is_admins)
-def routes(site: Site4, view: View) -> Iterator[Finding]:
+def routes(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """The console's and the OAuth server's names follow the apps wildcard."""
     wildcard = view.addresses(site.endpoint(APPS))
     if not wildcard.values:
@@ -200,7 +200,7 @@ def routes(site: Site4, view: View) -> Iterator[Finding]:
 
 
 @check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.options.names)
-def required_name(site: Site4, view: View) -> Iterator[Finding]:
+def required_name(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """Each name that a task lists resolves, to the address that it gives."""
     for name, wanted in site.options.names.items():
         answer = view.addresses(name.replace("*", site.made_up_label))

@@ -78,7 +78,7 @@ def final_dot(site: Site4) -> Iterator[Finding]:
         is_ours = label != meant and (
             label in (API, API_INT, APPS) or role_in_name(short(label)) or meant in site.nodes.names
         )
-        is_made_up_for = name == record.name and bool(site.dns.files_view.ask(meant, record.type).values)
+        is_made_up_for = name == record.name and bool(site.dns.file_source.ask(meant, record.type).values)
         (needed if is_ours and not is_made_up_for else others).append(Doubled(record, name, meant))
     for group in filter(None, (needed, others)):
         yield fail_or_warn(

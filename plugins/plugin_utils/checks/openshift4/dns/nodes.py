@@ -8,8 +8,8 @@ from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
-from ....model.openshift4.views import Answer, View
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
@@ -28,23 +28,23 @@ def has_own_nodes(site: Site4) -> bool:
     return True
 
 
-def _forward(site: Site4, view: View, name: str) -> Answer:
+def _forward(site: Site4, view: DnsSource, name: str) -> Answer:
     answers = (view.addresses(each) for each in site.dns.full_names(name))
     return next((answer for answer in answers if answer.values), view.addresses(site.dns.full_names(name)[0]))
 
 
-def _awaits_lease(site: Site4, view: View, name: str) -> bool:
+def _awaits_lease(site: Site4, view: DnsSource, name: str) -> bool:
     """dnsmasq answers for a DHCP client only once it has booted."""
-    return view.is_live and any(map(site.dns.files_view.is_leased, site.dns.full_names(name)))
+    return view.is_live and any(map(site.dns.file_source.is_leased, site.dns.full_names(name)))
 
 
-def _lost_domain(site: Site4, view: View) -> str | None:
+def _lost_domain(site: Site4, view: DnsSource) -> str | None:
     is_lost = site.known_domain and all(view.addresses(site.endpoint(label)).is_missing for label in (API, API_INT))
     return "dns.entrance" if is_lost else None
 
 
 @check("dns.node_record", SITE4, over=over_views, applies=has_own_nodes)
-def node_record(site: Site4, view: View) -> Iterator[Finding]:
+def node_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """Each node's name resolves to its address."""
     misspelt = {meant for _, _, meant in doubled(site)}
     named = [node for node in site.nodes if node.name]
@@ -81,13 +81,13 @@ def node_record(site: Site4, view: View) -> Iterator[Finding]:
             yield passed("The nodes' names resolve, and to their addresses where those are stated.", answer.lines)
 
 
-def _leased(site: Site4, view: View, name: str, claim: str) -> Iterator[Finding]:
+def _leased(site: Site4, view: DnsSource, name: str, claim: str) -> Iterator[Finding]:
     if _awaits_lease(site, view, name):
-        yield passed(claim, _forward(site, site.dns.files_view, name).lines)
+        yield passed(claim, _forward(site, site.dns.file_source, name).lines)
 
 
 @check("dns.pointer", SITE4, over=over_views, applies=has_own_nodes)
-def pointer(site: Site4, view: View) -> Iterator[Finding]:
+def pointer(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """Each node's address has one PTR record, whose name leads back to it."""
     asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
     if not asked:
@@ -113,7 +113,7 @@ def pointer(site: Site4, view: View) -> Iterator[Finding]:
         yield MissingEvidence(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
 
 
-def _pointer_names(site: Site4, view: View, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
+def _pointer_names(site: Site4, view: DnsSource, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
     name = answer.values[0]
     back = view.addresses(name)
     if len(answer.values) > 1:
@@ -145,7 +145,7 @@ def _has_old_etcd(site: Site4) -> bool:
 
 
 @check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
-def etcd(site: Site4, view: View) -> Iterator[Finding]:
+def etcd(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """An SRV record for each master leads to port 2380 on it."""
     name, count = f"{ETCD_SERVICE}.{site.domain}", site.nodes.master_count or len(site.nodes.with_role("master")) or 3
     answer = view.ask(name, "SRV")

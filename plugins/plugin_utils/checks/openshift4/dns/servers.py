@@ -7,10 +7,10 @@ from itertools import islice
 
 from ....knowledge.site4 import API
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ....model.openshift4.dns_access import NameServer, own_name_servers, running
+from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
+from ....model.openshift4.dns.sources import ADDRESS_TYPES, Answer, DnsSource, ServerSource, describe_code
 from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
-from ....model.openshift4.views import ADDRESS_TYPES, Answer, ServerView, View, meaning
 from ....readers.addresses import is_loopback
 from ....readers.dns.records import is_under
 from ....readers.source import Line
@@ -29,13 +29,13 @@ _FIXES = {
 }
 
 
-def _servers(site: Site4) -> list[ServerView]:
-    return [view for view in site.dns.server_views if view.is_serving and not view.other_zones]
+def _servers(site: Site4) -> list[ServerSource]:
+    return [view for view in site.dns.server_sources if view.is_serving and not view.split_zones]
 
 
 def _running_at(site: Site4, address: str) -> NameServer | None:
-    is_own = site.network.name_servers and same_address(address) in own_name_servers(site)
-    return next(iter(running(site)), None) if is_own else None
+    is_own = site.network.name_servers and same_address(address) in local_name_servers(site)
+    return next(iter(servers_in_use(site)), None) if is_own else None
 
 
 def _fix(code: str, server: NameServer | None) -> str:
@@ -54,25 +54,25 @@ def _asks_servers(site: Site4) -> bool:
 def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
-    if not site.dns.server_views:
+    if not site.dns.server_sources:
         raise MissingEvidence(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
     for view in _servers(site):
-        own = " This host asked itself." * (is_loopback(view.server) or site.helper_holds(view.server))
+        own = " This host asked itself." * (is_loopback(view.server) or site.helper_has(view.server))
         decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
         lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
         yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
-    for view in (view for view in site.dns.server_views if _replies_from_other_view(view)):
+    for view in (view for view in site.dns.server_sources if _replies_from_other_view(view)):
         question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
         claim = f"{view.server} replies to this host, from another view than the nodes get."
         yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
     if unasked := [each for each in site.dns.nameservers if not site.network.answers.get(each)]:
         yield MissingEvidence(f"No answer of {listing(unasked)} was recorded.").finding
-    for view in site.dns.server_views:
+    for view in site.dns.server_sources:
         if not view.answers or view.is_serving or _replies_from_other_view(view):
             continue
         asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
         question, answer = (asked or list(view.answers.items()))[0]
-        lines = [Line(f"{question}: {meaning(answer.code)}", host=view.server)]
+        lines = [Line(f"{question}: {describe_code(answer.code)}", host=view.server)]
         if answer.code == "metadata":
             yield MissingEvidence(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
         elif site.topology.is_private and not site.topology.needs_dns:
@@ -85,17 +85,17 @@ def server(site: Site4) -> Iterator[Finding]:
             ).finding
         else:
             yield fail_or_warn(
-                f"The name server {view.server} gives {meaning(answer.code)} for the cluster's names. "
+                f"The name server {view.server} gives {describe_code(answer.code)} for the cluster's names. "
                 "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
                 _fix(answer.code, own_server),
                 lines,
-                fatal=bool(site.dns.stated_nameservers) or not (_servers(site) or site.files.dns),
+                fatal=bool(site.dns.node_nameservers) or not (_servers(site) or site.files.dns),
             )
 
 
-def _replies_from_other_view(view: ServerView) -> bool:
+def _replies_from_other_view(view: ServerSource) -> bool:
     """That view need not have the cluster's zone, so a refusal too shows that the server is up."""
-    return bool(view.other_zones and view.answers) and not view.is_silent
+    return bool(view.split_zones and view.answers) and not view.is_silent
 
 
 def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
@@ -115,7 +115,7 @@ def loopback(site: Site4) -> Iterator[Finding]:
     yield passed("No name server that DHCP or a boot file hands out is a loopback address.", given)
 
 
-def _compared(site: Site4, views: list[View]) -> dict[str, list[Answer]]:
+def _compared(site: Site4, views: list[DnsSource]) -> dict[str, list[Answer]]:
     """The cluster's names for which several of these give addresses. A missing record has a check of its own."""
     names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
     found = {}
@@ -149,7 +149,7 @@ def servers_disagree(site: Site4) -> Iterator[Finding]:
             "Nodes get one answer or the other, by chance.",
             "Raise the zone's serial and reload, or give the nodes only servers with the same view.",
             [line for lines in found.values() for line in lines],
-            fatal=bool(site.dns.stated_nameservers) and not _all_lead_to_lb(site, found),
+            fatal=bool(site.dns.node_nameservers) and not _all_lead_to_lb(site, found),
         )
 
 
@@ -166,10 +166,10 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
     require_views(site)
     if not site.files.dns:
         raise MissingEvidence("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
-    if not _servers(site) and not any(map(_replies_from_other_view, site.dns.server_views)):
+    if not _servers(site) and not any(map(_replies_from_other_view, site.dns.server_sources)):
         raise MissingEvidence("No name server gave answers to compare the files with.", "dns.server")
     for view in _servers(site):
-        compared = _compared(site, [view, site.dns.files_view])
+        compared = _compared(site, [view, site.dns.file_source])
         yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
         if found := _differences(compared):
             yield warn(
@@ -187,7 +187,7 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     name = site.endpoint(API)
     if not (expected := site.dns.resolve(name)):
         raise MissingEvidence(
-            f"{name} does not resolve for the nodes either.", "dns.entrance" if site.dns.views else "dns.server"
+            f"{name} does not resolve for the nodes either.", "dns.entrance" if site.dns.sources else "dns.server"
         )
     if (own := site.network.own_lookups.get(name)) is None:
         raise MissingEvidence(f"This host's own lookup of {name} gave no result.")
@@ -195,12 +195,12 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     if set(own).intersection(expected):
         yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
         return
-    asked = [view for view in site.dns.server_views if view.server in site.network.own_nameservers]
-    if not own and asked and not any(view.is_serving or view.other_zones for view in asked):
+    asked = [view for view in site.dns.server_sources if view.server in site.network.own_nameservers]
+    if not own and asked and not any(view.is_serving or view.split_zones for view in asked):
         raise MissingEvidence(
             f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server"
         )
-    if any(set(own).intersection(view.told(name, *ADDRESS_TYPES).values) for view in asked if view.other_zones):
+    if any(set(own).intersection(view.received(name, *ADDRESS_TYPES).values) for view in asked if view.split_zones):
         yield passed(f"This host's own resolver finds {name}, in the view of BIND that is meant for this host.", found)
     else:
         yield warn(
@@ -211,8 +211,8 @@ def installer_host(site: Site4) -> Iterator[Finding]:
         )
 
 
-def _resolver_fix(name: str, asked: list[ServerView]) -> str:
-    if any(view.other_zones for view in asked):
+def _resolver_fix(name: str, asked: list[ServerSource]) -> str:
+    if any(view.split_zones for view in asked):
         return f"Add {name} to the view of BIND that this host matches, or let it match that of the nodes."
     if any(view.addresses(name).values for view in asked):
         return "Look for an old line in /etc/hosts, and for another name server that comes first in /etc/resolv.conf."

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from ....model.finding import Finding, MissingEvidence
+from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
-from ....model.openshift4.views import Answer, View
 from ....readers.source import Line
 from ....wording import listing
 from ...severity import softened
@@ -21,14 +21,14 @@ _OTHER_SERVERS = (
 
 
 def require_views(site: Site4) -> None:
-    if site.dns.views:
+    if site.dns.sources:
         return
-    if other := [view.server for view in site.dns.server_views if view.other_zones]:
+    if other := [view.server for view in site.dns.server_sources if view.split_zones]:
         raise MissingEvidence(
             f"{listing(other)} answers this host from another view of BIND than the nodes.",
             fix="Give named.conf in shiftready_dns_files, or ask from the nodes' network with shiftready_vantage.",
         )
-    if site.dns.server_views:
+    if site.dns.server_sources:
         raise MissingEvidence("No name server answers for the cluster's domain.", "dns.server")
     if site.options.dns_files:
         site.require_files()
@@ -39,7 +39,7 @@ def require_views(site: Site4) -> None:
     raise MissingEvidence("There is no name server to ask.", fix="Set shiftready_nameservers.")
 
 
-def cannot_tell(what: str, view: View, *answers: Answer) -> Finding:
+def cannot_tell(what: str, view: DnsSource, *answers: Answer) -> Finding:
     """For answers that say neither yes nor no."""
     lines = tuple(line for answer in answers for line in answer.lines)
     if view.is_live:
@@ -55,22 +55,22 @@ def not_looked_up(what: str, locations: Iterable[Line]) -> Finding:
     return MissingEvidence(f"Nothing tells whether {what} resolves.", evidence=locations, fix=fix).finding
 
 
-def over_views(site: Site4, rule: Callable[[Site4, View], Iterable[Finding]]) -> Iterator[Finding]:
+def over_views(site: Site4, rule: Callable[[Site4, DnsSource], Iterable[Finding]]) -> Iterator[Finding]:
     require_views(site)
-    servers = [view for view in site.dns.views if view.is_live]
+    servers = [view for view in site.dns.sources if view.is_live]
     live = [finding for view in servers for finding in rule(site, view)]
-    filed = [_unless_guessed(site, each) for each in rule(site, site.dns.files_view)] if site.files.dns else []
+    filed = [_unless_guessed(site, each) for each in rule(site, site.dns.file_source)] if site.files.dns else []
     if not servers or not site.files.dns:
         yield from live or filed
         return
-    files_are_right = {each.status for each in filed} == {"pass"} and not site.dns.stated_nameservers
+    files_are_right = {each.status for each in filed} == {"pass"} and not site.dns.node_nameservers
     yield from (softened(each, _OTHER_SERVERS) if files_are_right and each.is_fault else each for each in live)
     for finding in (each for each in filed if each.is_fault):
-        is_served = any(each.is_fault for each in live) or not site.dns.stated_nameservers
+        is_served = any(each.is_fault for each in live) or not site.dns.node_nameservers
         yield finding if is_served else softened(finding, _NOT_LOADED)
 
 
 def _unless_guessed(site: Site4, finding: Finding) -> Finding:
-    guessed = {source.file for source in site.dns.files_view.doubtful}
+    guessed = {source.file for source in site.dns.file_source.doubtful}
     is_guess = finding.status == "fail" and any(line.file in guessed for line in finding.evidence)
     return softened(finding, _GUESSED) if is_guess else finding

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ....knowledge.networks import ECHO_DOMAINS
 from ....model.finding import Finding, fail_or_warn, passed
-from ....model.openshift4.records import search_probes
+from ....model.openshift4.dns.records import search_test_names
+from ....model.openshift4.dns.sources import DnsSource
 from ....model.openshift4.site import Site4
-from ....model.openshift4.views import View
 from ....readers.dns.records import is_under
 from ....wording import listing
 from ...api import check
@@ -22,7 +22,7 @@ _EFFECT = (
 
 
 @check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and site.topology.needs_dns)
-def catch_all(site: Site4, view: View) -> Iterator[Finding]:
+def catch_all(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """A made-up name directly under the cluster's domain does not resolve."""
     answer = view.addresses(site.endpoint("*"))
     if answer.values:
@@ -39,12 +39,15 @@ def catch_all(site: Site4, view: View) -> Iterator[Finding]:
 
 
 @check(
-    "resolver.search_wildcard", SITE4, over=over_views, applies=lambda site: site.known_domain and search_probes(site)
+    "resolver.search_wildcard",
+    SITE4,
+    over=over_views,
+    applies=lambda site: site.known_domain and search_test_names(site),
 )
-def search_wildcard(site: Site4, view: View) -> Iterator[Finding]:
+def search_wildcard(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """No other domain on the nodes' search list has a wildcard."""
     from_dhcp = {domain.strip('".') for dhcp in site.files.dhcp for domain in dhcp.search}
-    for domain, name in search_probes(site).items():
+    for domain, name in search_test_names(site).items():
         answer = view.addresses(name)
         if answer.values:
             yield fail_or_warn(

@@ -8,9 +8,17 @@ from dataclasses import replace
 from ....evidence.site_options import Node
 from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed
-from ....model.openshift4.pools import accepts, binds_on, frontends_on, has_servers
+from ....model.openshift4.load_balancer.pools import accepts, binds_on, frontends_on, has_servers
+from ....model.openshift4.load_balancer.source_rules import (
+    Client,
+    Outcome,
+    combined,
+    depends_on_source,
+    first_denial,
+    outcomes,
+    routes,
+)
 from ....model.openshift4.site import Site4
-from ....model.openshift4.source_rules import Client, Outcome, depends_on_source, in_turn, outcomes, routes, verdict
 from ....readers.addresses import is_address, parse_address
 from ....readers.load_balancer.config import Bind, Frontend, Pool
 from ....readers.load_balancer.source_rules import ADMIT, REFUSE, REQUEST, UNREAD, SourceRule
@@ -30,7 +38,7 @@ _ALLOW = (
 def _on_config_or_own_host(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
     if not site.options.lb_config and not site.booted:  # booted nodes try it themselves
         addresses = (address for service in SERVICES for address in site.dns.endpoint_addresses(*service.endpoints))
-        if own := [address for address in dict.fromkeys(addresses) if site.helper_holds(address)]:
+        if own := [address for address in dict.fromkeys(addresses) if site.helper_has(address)]:
             raise MissingEvidence(
                 "The load balancer is on the machine that called it, so no connection shows whether it lets the "
                 "nodes in, and its configuration was not given.",
@@ -132,7 +140,7 @@ class _Port:
         sources = self._site.nodes.addresses(node)
         ways = [(s, d) for s in sources for d in self._addresses if (":" in s) == (":" in d)]
         ways = ways or [(source, "") for source in sources] or [("", "".join(self._addresses[:1]))]
-        return verdict(outcome for way in ways for outcome in self._of_way(*way))
+        return combined(outcome for way in ways for outcome in self._of_way(*way))
 
     def _of_way(self, source: str, destination: str) -> Iterator[Outcome]:
         service = self._service
@@ -148,8 +156,8 @@ class _Port:
                 self._server_name,
                 service.speaks_tls,
             )
-            steps = (verdict(outcomes(stage, client)) for stage in frontend.stages)
-            yield in_turn([self._on_interface(binds, source), *steps, verdict(self._in_pool(frontend, client))])
+            steps = (combined(outcomes(stage, client)) for stage in frontend.stages)
+            yield first_denial([self._on_interface(binds, source), *steps, combined(self._in_pool(frontend, client))])
 
     def _on_interface(self, binds: list[Bind], source: str) -> Outcome:
         if not all(bind.interface for bind in binds):
@@ -173,7 +181,7 @@ class _Port:
         reached = routes(replace(frontend, pools=open_to_nodes), client) if by_source else chosen
         for pool in reached:
             if pool and (not by_source or self._serves(pool, chosen)):
-                yield in_turn(verdict(outcomes(stage, client)) for stage in pool.stages)
+                yield first_denial(combined(outcomes(stage, client)) for stage in pool.stages)
             else:
                 yield Outcome(REFUSE, pool.route if pool and pool.route in by_source else by_source[0])
 

@@ -9,7 +9,7 @@ from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Servi
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
-from ....model.openshift4.pools import binds_on
+from ....model.openshift4.load_balancer.pools import binds_on
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_near
 from ....readers.source import Line
@@ -61,7 +61,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             if outcome == "refused"
             else f"Check that {address} is the balancer and is up, and open {ports} in the firewalls on the way."
         )
-        if site.helper_holds(address) and outcome == "refused":  # no firewall was passed on the way
+        if site.helper_has(address) and outcome == "refused":  # no firewall was passed on the way
             fix = f"Start the load balancer with a listener on {ports}, bound to {address} or to every address."
         yield fail_or_warn(
             f"Connections to {address} on port {ports} are {CALL_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
@@ -71,12 +71,12 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         )
     yield from _never_called(site, SERVICES)
     if uncalled := [s.port for s in SERVICES if not site.dns.endpoint_addresses(*s.endpoints)]:
-        cause = site.domain and ("dns.entrance" if site.dns.views else "dns.server")
+        cause = site.domain and ("dns.entrance" if site.dns.sources else "dns.server")
         raise MissingEvidence(f"DNS gives no address at which to try port {listing(uncalled)}.", cause)
 
 
 def _is_to_itself(site: Site4, call: Call) -> bool:
-    return call.source == call.address or site.helper_holds(call.address)
+    return call.source == call.address or site.helper_has(call.address)
 
 
 def _what_it_shows(site: Site4, call: Call) -> str:

@@ -60,7 +60,7 @@ def _is_checking(listeners: dict[Host, Attempt]) -> bool:
 
 
 def _expected_listeners(site: Site4, service: Service) -> dict[Host, Attempt]:
-    expected = booted.expected_members(site, service)
+    expected = booted.expected_backends(site, service)
     if not expected or len(listeners := _listeners(expected, service)) < len(expected):
         raise MissingEvidence(
             f"Not every node could listen on {PORTS}: it is in use, needs root, or the node was lost."
@@ -111,7 +111,7 @@ def proxy_protocol(site: Site4) -> Iterator[OnPort]:
     """The load balancer sends the nodes no PROXY protocol header."""
     yield from gaps(site.booted, Host.require_connectivity).values()
     for service in SERVICES:
-        listeners = _listeners(expected := booted.expected_members(site, service), service)
+        listeners = _listeners(expected := booted.expected_backends(site, service), service)
         if len(listeners) < len(expected) and not site.check_mode:
             yield service, MissingEvidence(f"Not every node could listen on {PORTS}.", "lb.pool").finding
         reached = [host for host, listener in listeners.items() if lb_connected(site, listener)]
@@ -163,7 +163,7 @@ def _silence(hosts: list[Host], service: Service) -> list[Line]:
 
 def _undecided(reason: str, hosts: list[Host], service: Service) -> Finding:
     message = f"{reason}, so these may or may not be in the pool for {PORTS}."
-    fix = f"Confirm that the pool holds {service.members}, and that the load balancer can reach them."
+    fix = f"Confirm that the pool holds {service.backends}, and that the load balancer can reach them."
     return Finding("unknown", message, fix, tuple(_silence(hosts, service)), tuple(host.name for host in hosts))
 
 
@@ -175,7 +175,7 @@ def _missing(site: Site4, service: Service, absent: list[Host], members: list[Ho
         yield fail_or_warn(
             f"The load balancer sent {listing(host.name for host in absent)} neither a connection nor a health check "
             f"on {PORTS}, though it did to others. {outcome}",
-            f"Put {service.members} into the pool for {PORTS}, let the load balancer through to them, "
+            f"Put {service.backends} into the pool for {PORTS}, let the load balancer through to them, "
             "and have it check each at least every 30 seconds.",
             _silence(absent, service),
             hosts=[host.name for host in absent],

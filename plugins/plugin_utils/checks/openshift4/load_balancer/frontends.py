@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from ....knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.openshift4.inputs import not_given
-from ....model.openshift4.pools import accepts, binds_on, pools_of, stated_sources
-from ....model.openshift4.rivals import one_by_one
+from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
+from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
 from ....readers.addresses import is_address, is_loopback, is_near, overlaps
@@ -39,11 +39,11 @@ def on_config(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterato
     site.require_files()
     if not site.files.load_balancers or any(problem.partial for problem in _problems(site)):
         raise MissingEvidence("The load balancer's configuration could not be read in full.", "lb.file")
-    yield from across_ports(site, lambda whole: (item for each in one_by_one(whole) for item in rule(each)))
+    yield from across_ports(site, lambda whole: (item for each in site_per_load_balancer(whole) for item in rule(each)))
 
 
 def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
-    return pools_of(frontend, site.known_domain, stated_sources(site.options, site.files, site.known_domain))
+    return pools_of(frontend, site.known_domain, known_node_addresses(site.options, site.files, site.known_domain))
 
 
 def pools(site: Site4, service: Service) -> list[Pool]:
@@ -89,7 +89,7 @@ def listener(site: Site4) -> Iterator[OnPort]:
             )
         else:
             message = f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}"
-            fix = f"Listen for TCP on {PORTS}, and pass it to the same port on {service.members}."
+            fix = f"Listen for TCP on {PORTS}, and pass it to the same port on {service.backends}."
             yield service, fail_or_warn(message, fix, files, fatal=service.is_essential)
     locations = [bind.location for service in SERVICES for bind in _binds(site, service)]
     yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", locations)
@@ -167,7 +167,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
 
 
 def _is_own_address(site: Site4, address: str) -> bool:
-    return site.helper_holds(address) or any(h.surveyed and h.survey.holds(address) for h in site.lb_hosts)
+    return site.helper_has(address) or any(h.surveyed and h.survey.holds(address) for h in site.lb_hosts)
 
 
 def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: str) -> bool:
@@ -187,7 +187,7 @@ def _stray_internal_name(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
             f"but the load balancer's other names are at {listing(others)}. "
             "If that is not the load balancer too, masters never fetch their configuration.",
             "Correct the record, or run online to settle it.",
-            site.dns.files_view.addresses(site.endpoint(API_INT)).lines,
+            site.dns.file_source.addresses(site.endpoint(API_INT)).lines,
         )
 
 

@@ -8,7 +8,7 @@ from ....knowledge.site4 import SELINUX_BOOLEANS, WEB_SERVERS, Service
 from ....model.finding import Finding, fail, fail_or_warn, passed
 from ....model.host import Host
 from ....model.openshift4 import helper
-from ....model.openshift4.admission import balanced_by, balancing_programs, outer_sockets
+from ....model.openshift4.firewalls import external_sockets, lb_programs, lb_services
 from ....model.openshift4.site import Site4
 from ....model.requirements import Port
 from ....readers.host.listeners import Socket
@@ -23,7 +23,7 @@ def lb_hosts(site: Site4) -> list[Host]:
 
 def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
     """By each of the service's addresses that the host has. Without one, any listener may be the right one."""
-    survey, sockets = host.survey, outer_sockets(host, Port(service.port))
+    survey, sockets = host.survey, external_sockets(host, Port(service.port))
     held = [
         a for a in site.dns.endpoint_addresses(*service.endpoints) if survey.holds(a) and helper.is_used_family(site, a)
     ]
@@ -34,7 +34,7 @@ def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[S
 def listening(site: Site4, host: Host) -> Iterator[Finding]:
     """Something other than a web server listens on the four ports of the load balancer's host."""
     silent: list[tuple[Service, str]] = []
-    for service in balanced_by(site, host):
+    for service in lb_services(site, host):
         for address, sockets in _at_endpoints(site, host, service).items():
             called = [address] if address else site.dns.endpoint_addresses(*service.endpoints)
             is_everywhere = bool(address) or not called
@@ -71,7 +71,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
 @check("lb.selinux", SITE4, each=lb_hosts, live=True)
 def selinux(site: Site4, host: Host) -> Iterator[Finding]:
     """SELinux is not enforcing, or has the boolean on that lets HAProxy or nginx use the cluster's ports."""
-    for program, is_running in balancing_programs(site, host).items():
+    for program, is_running in lb_programs(site, host).items():
         boolean = SELINUX_BOOLEANS[program]
         if host.survey.selinux_forbids(boolean):
             yield fail_or_warn(

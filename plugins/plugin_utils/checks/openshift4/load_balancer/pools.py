@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ....evidence.site_options import Node
 from ....knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ....model.openshift4 import config as meaning
+from ....model.openshift4 import install_config
 from ....model.openshift4.site import Site4
 from ....readers.load_balancer.config import BackendServer, Pool
 from ....readers.source import Line
@@ -193,7 +193,7 @@ def _has_router_nodes(pool: _Membership) -> bool:
 
 
 def _declares_no_workers(site: Site4) -> bool:
-    return bool(site.known_config and meaning.worker_count(site.known_config) == 0)
+    return bool(site.known_config and install_config.worker_count(site.known_config) == 0)
 
 
 @check("lb.member", SITE4, over=on_config, applies=needs_lb)

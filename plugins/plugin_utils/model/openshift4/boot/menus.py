@@ -6,13 +6,13 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...evidence.site_options import Node
-from ...readers.addresses import parse_address
-from ...readers.boot.dhcp import Reservation
-from ...readers.boot.menu import BootEntry
+from ....evidence.site_options import Node
+from ....readers.addresses import parse_address
+from ....readers.boot.dhcp import Reservation
+from ....readers.boot.menu import BootEntry
+from ..site import Site4
 from . import naming, netboot
 from .netboot import TftpFile
-from .site import Site4
 
 SENT, MISSING, DENIED, EMPTY, SILENT = "sent", "missing", "denied", "empty", "dropped"
 MOST_NODES = 64  # the server starts a process for each request

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import netaddr
 
-from ...readers.load_balancer.config import Frontend, Pool, port_range
-from ...readers.load_balancer.source_rules import (
+from ....readers.load_balancer.config import Frontend, Pool, port_range
+from ....readers.load_balancer.source_rules import (
     ADMIT,
     ALWAYS,
     DESTINATION,
@@ -95,14 +95,14 @@ def outcomes(rules: list[SourceRule], client: Client) -> Iterator[Outcome]:
     yield Outcome(ADMIT)
 
 
-def verdict(possible: Iterable[Outcome]) -> Outcome:
+def combined(possible: Iterable[Outcome]) -> Outcome:
     """UNREAD unless all agree, with the rule that stands in the way."""
     found = list(possible)
     obstacle = next((each for each in found if each.action != ADMIT), Outcome(ADMIT))
     return obstacle if all(each.action == obstacle.action for each in found) else Outcome(UNREAD, obstacle.rule)
 
 
-def in_turn(steps: Iterable[Outcome]) -> Outcome:
+def first_denial(steps: Iterable[Outcome]) -> Outcome:
     """A client must get past each step. After an undecided one, a later rule may see another address."""
     return next((step for step in steps if step.action != ADMIT), Outcome(ADMIT))
 

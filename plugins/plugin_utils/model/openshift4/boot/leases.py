@@ -5,14 +5,14 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ...evidence.site_options import Node
-from ...readers.addresses import is_address, overlaps, parse_network
-from ...readers.boot.dhcp import MASK, Dhcp, Option, Reservation
-from ...readers.dns.access import NameServerConfig, Setting
-from ...readers.source import Line
-from ..derived import Index, once_per_site
+from ....evidence.site_options import Node
+from ....readers.addresses import is_address, overlaps, parse_network
+from ....readers.boot.dhcp import MASK, Dhcp, Option, Reservation
+from ....readers.dns.access import NameServerConfig, Setting
+from ....readers.source import Line
+from ...derived import Index, once_per_site
+from ..site import Site4
 from . import naming, netboot
-from .site import Site4
 
 
 class Lease(NamedTuple):
@@ -37,7 +37,7 @@ class Lease(NamedTuple):
         return [*stated, *filter(None, [self.subnet])]
 
 
-def of_dnsmasq(site: Site4) -> list[Dhcp]:
+def dnsmasq_dhcp(site: Site4) -> list[Dhcp]:
     return [each for each in site.files.dhcp if each.program == "dnsmasq"]
 
 
@@ -47,7 +47,7 @@ def leases(site: Site4) -> list[Lease]:
     nodes = {id(each): node for node in site.nodes for each in naming.reservations(site, node)}
     found = []
     for server in (each for each in site.files.dhcp if each.has_read_options):
-        parts = of_dnsmasq(site) if server.program == "dnsmasq" else [server]  # its files may be given one by one
+        parts = dnsmasq_dhcp(site) if server.program == "dnsmasq" else [server]  # its files may be given one by one
         options = [option for part in parts for option in part.options]
         general, by_mac = [each for each in options if not each.macs], Index(options, lambda each: each.macs)
         subnets = [*server.subnets, *(each.subnet for part in parts for each in part.leasing)]
@@ -71,20 +71,20 @@ def _holding(networks: list[str], address: str) -> str:
 
 def dnsmasq_configs(site: Site4) -> list[NameServerConfig]:
     """Of the given files that concern DHCP or TFTP. A running server's has its command line too."""
-    files = {each.file for each in of_dnsmasq(site)}
+    files = {each.file for each in dnsmasq_dhcp(site)}
     given = [each for each in site.files.name_servers if each.program == "dnsmasq" and each.file in files]
     return [each for each in site.network.name_servers if each.program == "dnsmasq"] or given
 
 
-class Bar(NamedTuple):
+class Exclusion(NamedTuple):
     location: Line
     fix: str
     is_certain: bool = True
 
 
-def dnsmasq_bar(site: Site4, address: str, *, is_tftp: bool) -> Bar | None:
+def dnsmasq_exclusion(site: Site4, address: str, *, is_tftp: bool) -> Exclusion | None:
     """What keeps dnsmasq from serving on the interface with this address. Source: src/dhcp.c and src/tftp.c."""
-    parts = of_dnsmasq(site)
+    parts = dnsmasq_dhcp(site)
     if not site.helper or not parts or (is_tftp and not any(each.serves_tftp for each in parts)):
         return None
     survey = site.helper.survey
@@ -92,10 +92,10 @@ def dnsmasq_bar(site: Site4, address: str, *, is_tftp: bool) -> Bar | None:
     lists = [each for part in parts for each in part.devices]
     if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # then nothing else counts
         is_listed = any(_names(each.patterns, device) for each in own)
-        return None if is_listed else Bar(own[0].location, f"Add {device} to the interfaces of enable-tftp.")
+        return None if is_listed else Exclusion(own[0].location, f"Add {device} to the interfaces of enable-tftp.")
     barring = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
     if barred := [each for each in lists if each.option in barring and _names(each.patterns, device)]:
-        return Bar(barred[0].location, f"Take {device} out of {barred[0].option}.")
+        return Exclusion(barred[0].location, f"Take {device} out of {barred[0].option}.")
     addresses = [each.address for each in survey.all_interfaces if each.device == device]
     configs = dnsmasq_configs(site)
     running = [[config] for config in configs if config.pid]
@@ -107,7 +107,7 @@ def _names(patterns: list[str], device: str) -> bool:
     return any(fnmatchcase(device, each.partition(":")[0]) for each in patterns)
 
 
-def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list[str]) -> Bar | None:
+def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list[str]) -> Exclusion | None:
     def settings(*options: str) -> list[Setting]:
         return [each for config in configs for each in config.options.all(*options)]
 
@@ -117,10 +117,10 @@ def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list
     if not {*addresses, "0.0.0.0"}.isdisjoint(values(*settings("listen-address"))):
         return None
     if excepted := [each for each in settings("except-interface") if _names(values(each), device)]:
-        return Bar(excepted[0].location, f"Take {device} out of except-interface.")
+        return Exclusion(excepted[0].location, f"Take {device} out of except-interface.")
     chosen = settings("interface", "listen-address")
     if not chosen or _names(values(*settings("interface")), device):
         return None
     # Another file or the command line may add the interface.
     is_whole = all(config.pid and not config.options.unread for config in configs)
-    return Bar(chosen[0].location, f"Add the line `interface={device}`.", is_whole)
+    return Exclusion(chosen[0].location, f"Add the line `interface={device}`.", is_whole)

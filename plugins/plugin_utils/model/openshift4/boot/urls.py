@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...knowledge.site4 import MACHINE_CONFIG, ROLES
-from ...readers.source import Line
-from ..names import url_host
-from . import boot
-from . import config as meaning
-from .site import Site4
+from ....knowledge.site4 import MACHINE_CONFIG, ROLES
+from ....readers.source import Line
+from ...names import url_host
+from .. import install_config
+from ..site import Site4
+from . import kernel_args
 
 IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"
 
@@ -25,11 +25,11 @@ class BootUrl(NamedTuple):
 
 
 def _expected_files(site: Site4) -> list[str]:
-    local = [boot.file_name(each.file) for each in site.directory.ignitions]
+    local = [kernel_args.file_name(each.file) for each in site.directory.ignitions]
     if IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
         return [IN_PLACE_FILE]
     is_compact = not site.nodes.with_role("worker") and (
-        meaning.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
+        install_config.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
     )
     return [f"{role}.ign" for role in ROLES if role != "worker" or not is_compact]
 
@@ -38,11 +38,11 @@ def boot_urls(site: Site4) -> list[BootUrl]:
     found = []
     for entry in site.boot_entries:
         found += [
-            BootUrl(boot.ignition_url(entry), "Ignition file", entry.location),
+            BootUrl(kernel_args.ignition_url(entry), "Ignition file", entry.location),
             BootUrl(entry.kernel, "kernel", entry.location),
             *(BootUrl(url, "rootfs" if "rootfs" in url else "initramfs", entry.location) for url in entry.initrds),
-            BootUrl(entry.value(boot.ROOTFS_URL), "rootfs", entry.location),
-            BootUrl(entry.value(boot.IMAGE_URL), "disk image", entry.location),
+            BootUrl(entry.value(kernel_args.ROOTFS_URL), "rootfs", entry.location),
+            BootUrl(entry.value(kernel_args.IMAGE_URL), "disk image", entry.location),
         ]
     if base := site.options.ignition_url:
         urls = [base] if base.endswith(".ign") else [f"{base.rstrip('/')}/{name}" for name in _expected_files(site)]

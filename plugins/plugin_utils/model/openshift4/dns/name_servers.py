@@ -8,21 +8,20 @@ from functools import cached_property
 
 import netaddr
 
-from ...knowledge.site4 import API, API_INT
-from ...readers.addresses import is_address, is_loopback, overlaps, parse_network
-from ...readers.dns.access import Clause, Element, NameServerConfig
-from ...readers.dns.records import is_under
-from ...readers.dns.zone_origin import reverse_name
-from ..finding import MissingEvidence
-from ..host import Host
-from ..names import url_host
-from . import config as meaning
-from . import pull_sources as content
+from ....knowledge.site4 import API, API_INT
+from ....readers.addresses import is_address, is_loopback, overlaps, parse_network
+from ....readers.dns.access import Clause, Element, NameServerConfig
+from ....readers.dns.records import is_under
+from ....readers.dns.zone_origin import reverse_name
+from ...finding import MissingEvidence
+from ...host import Host
+from ...names import url_host
+from .. import install_config, pull_sources
+from ..site import Site4
+from ..site_options import same_address
+from .access_rules import AccessRule, BindQuery, any_of, bind_listens, dnsmasq_rules
 from .address_match import Maybe, Peer
-from .dns_gates import BindQuery, Gate, any_of, bind_listens, dnsmasq_gates
-from .dns_offers import offered_addresses
-from .site import Site4
-from .site_options import same_address
+from .offers import offered_addresses
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}
 
@@ -31,15 +30,15 @@ def _version(address: str) -> int:
     return 6 if ":" in address else 4
 
 
-def own_name_servers(site: Site4) -> list[str]:
+def local_name_servers(site: Site4) -> list[str]:
     """The name servers at the vantage host's addresses. Its answers to itself prove nothing about access."""
-    on_loopback = ("127.0.0.1", "::1") if site.helper and not site.dns.stated_nameservers else ()
-    return [same_address(each) for each in site.dns.nameservers if each in on_loopback or site.helper_holds(each)]
+    on_loopback = ("127.0.0.1", "::1") if site.helper and not site.dns.node_nameservers else ()
+    return [same_address(each) for each in site.dns.nameservers if each in on_loopback or site.helper_has(each)]
 
 
 def node_subnets(site: Site4) -> list[str]:
     """Those that DHCP serves, then the machine networks."""
-    networks = meaning.networks(site.known_config) if site.known_config else []
+    networks = install_config.networks(site.known_config) if site.known_config else []
     stated = (each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default)
     return [each for each in (*_dhcp_subnets(site), *stated) if parse_network(each) is not None]
 
@@ -50,8 +49,8 @@ def _dhcp_subnets(site: Site4) -> list[str]:
 
 def _outside_names(site: Site4) -> list[str]:
     """Behind a proxy the nodes look up only the proxy."""
-    direct = (source.host for source in content.known_sources(site) if not source.proxy)
-    return [name for name in (*direct, *map(url_host, content.proxies(site))) if name and not is_address(name)]
+    direct = (source.host for source in pull_sources.known_sources(site) if not source.proxy)
+    return [name for name in (*direct, *map(url_host, pull_sources.proxies(site))) if name and not is_address(name)]
 
 
 def _literals(elements: list[Element]) -> Iterator[str]:
@@ -65,14 +64,14 @@ class NameServer:
 
     def __init__(self, site: Site4, config: NameServerConfig) -> None:
         self._site, self.config = site, config
-        self.stated = [same_address(each) for each in site.dns.stated_nameservers if not is_loopback(each)]
+        self.stated = [same_address(each) for each in site.dns.node_nameservers if not is_loopback(each)]
 
     @cached_property
     def host(self) -> Host | None:
         """Its machine, if that was surveyed."""
         site = self._site
-        is_installed = self.config.file.startswith("/etc/") and not self.stated and own_name_servers(site)
-        if self.config.pid or is_installed or any(map(site.helper_holds, self.stated)):
+        is_installed = self.config.file.startswith("/etc/") and not self.stated and local_name_servers(site)
+        if self.config.pid or is_installed or any(map(site.helper_has, self.stated)):
             return site.helper
         for host in site.lb_hosts:
             with suppress(MissingEvidence):
@@ -85,7 +84,7 @@ class NameServer:
         site = self._site
         zones = (zone for zone in site.files.dns if set(zone.zones) & set(self.config.domains))
         names = {record.value for zone in zones for record in zone.records if record.type == "NS"}
-        found = (address for name in sorted(names) for address in site.dns.files_view.addresses(name).values)
+        found = (address for name in sorted(names) for address in site.dns.file_source.addresses(name).values)
         return [address for address in found if not is_loopback(address)]
 
     @cached_property
@@ -102,13 +101,13 @@ class NameServer:
             near = (each for each in self.host.survey.all_interfaces if self._has_clients(each.address, each.prefix))
             return [same_address(each.address) for each in near if not is_loopback(each.address)][:1]
         known = [each for each in self.stated if each in (*self._in_ns_records, *self._in_settings)]
-        return known or (self.stated if len(self.stated) == 1 and not self.may_be_another else [])
+        return known or (self.stated if len(self.stated) == 1 and not self.may_be_unused else [])
 
     def _has_clients(self, address: str, prefix: int) -> bool:
         return any(overlaps(f"{address}/{prefix}", client) for client in self._nodes)
 
     @cached_property
-    def may_be_another(self) -> bool:
+    def may_be_unused(self) -> bool:
         """The nodes may ask some other server, which then is this one's client."""
         if self.config.pid:
             offered = offered_addresses(self.host, self.config.offered_to, self._site.known_config)
@@ -152,7 +151,7 @@ class NameServer:
         server = Peer(netaddr.IPNetwork(address or _EVERYONE[_version(client)]), True, True)
         return BindQuery(self.config, self._peer(client, address), server).view()
 
-    def queries(self) -> Iterator[tuple[str, str, Gate]]:
+    def queries(self) -> Iterator[tuple[str, str, AccessRule]]:
         """Each gate with the server's address, which is empty if not known, and the client."""
         for address in self.addresses or [self._likely_address(self.family)]:
             family = _version(address) if address else self.family
@@ -165,7 +164,7 @@ class NameServer:
 
     def _likely_address(self, version: int) -> str:
         """Where it is open which address the nodes ask, the configuration gets the benefit of the doubt."""
-        stated = [] if self.may_be_another else self.stated
+        stated = [] if self.may_be_unused else self.stated
         held = [each.address for each in self.host.survey.all_interfaces] if self.host else []
         for address in stated or held or (*self._in_ns_records, *self._in_settings):
             if _version(address) == version and not is_loopback(address) and self._listens_at(address):
@@ -175,15 +174,15 @@ class NameServer:
     def _listens_at(self, address: str) -> Maybe:
         server = Peer(netaddr.IPNetwork(address), True, True)
         if self.config.program == "BIND":
-            return bind_listens(self.config, server).is_open
-        return all(gate.is_open for gate in self._gates(address, address, server))
+            return bind_listens(self.config, server).allows
+        return all(gate.allows for gate in self._gates(address, address, server))
 
     def _peer(self, client: str, address: str) -> Peer:
         if is_loopback(client):
             return Peer(netaddr.IPNetwork(client), True, True)
         return Peer(netaddr.IPNetwork(client), self._is_own(client), self._is_on_link(client, address))
 
-    def _gates(self, client: str, address: str, server: Peer) -> Iterator[Gate]:
+    def _gates(self, client: str, address: str, server: Peer) -> Iterator[AccessRule]:
         peer = self._peer(client, address)
         if self.config.program == "BIND":
             return BindQuery(self.config, peer, server).gates(self.names)
@@ -192,7 +191,7 @@ class NameServer:
             survey = self.host.survey
             holder = next((each.device for each in survey.all_interfaces if same_address(each.address) == address), "")
             arrival = survey.device_towards(client) or holder
-        return dnsmasq_gates(self.config, peer, address, (holder, arrival))
+        return dnsmasq_rules(self.config, peer, address, (holder, arrival))
 
     def _is_own(self, client: str) -> bool:
         return self.host.survey.holds(client) if self.host else client in self.addresses
@@ -223,7 +222,7 @@ def _is_inside(client: str, subnet: str) -> Maybe:
     return True if netaddr.IPNetwork(client) in netaddr.IPNetwork(subnet).cidr else None
 
 
-def running(site: Site4) -> list[NameServer]:
+def servers_in_use(site: Site4) -> list[NameServer]:
     """Of the servers on the vantage host, those that the nodes ask. libvirt's dnsmasq often runs beside them."""
     servers = [NameServer(site, config) for config in site.network.name_servers]
     if len(servers) < 2 or not site.helper:

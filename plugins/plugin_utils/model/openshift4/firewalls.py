@@ -15,25 +15,25 @@ from ..host import Host
 from ..requirements import Port
 from ..survey import Survey
 from . import helper
-from .helper import Duty
+from .helper import RequiredPort
 from .site import Site4
 
 _DHCP_CLIENT_PORT = 68
 
 
-def outer_sockets(host: Host, port: Port) -> list[Socket]:
+def external_sockets(host: Host, port: Port) -> list[Socket]:
     found = (each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == port)
     return [each for each in found if not is_loopback(each.listener.address)]
 
 
-def balanced_by(site: Site4, host: Host) -> list[Service]:
+def lb_services(site: Site4, host: Host) -> list[Service]:
     """Several hosts of the group lb may share out the services, or one may stand by."""
     if len(site.lb_hosts) == 1:
         return list(SERVICES)
     services = [
         each
         for each in SERVICES
-        if outer_sockets(host, Port(each.port))
+        if external_sockets(host, Port(each.port))
         or any(map(host.survey.holds, site.dns.endpoint_addresses(*each.endpoints)))
     ]
     if not services:
@@ -45,38 +45,38 @@ def balanced_by(site: Site4, host: Host) -> list[Service]:
     return services
 
 
-def lb_duties_of(site: Site4, host: Host) -> list[Duty]:
+def _lb_ports_of(site: Site4, host: Host) -> list[RequiredPort]:
     """An address that the host lacks may come to it later, or lead to it through NAT."""
     found = []
-    for service in balanced_by(site, host):
-        used = [each for each in helper.lb_duties(site, service) if helper.is_used_family(site, each.address)]
+    for service in lb_services(site, host):
+        used = [each for each in helper.lb_ports(site, service) if helper.is_used_family(site, each.address)]
         family = "" if helper.is_used_family(site, "") else "::"
-        found += used or [Duty(helper.LOAD_BALANCER, family, Port(service.port), Line(f"port {service.port}"))]
+        found += used or [RequiredPort(helper.LOAD_BALANCER, family, Port(service.port), Line(f"port {service.port}"))]
     return found
 
 
-def _duties_of(site: Site4, host: Host) -> list[Duty]:
-    found = helper.duties(site) if host in (site.helper, helper.twin(site)) else []
+def _duties_of(site: Site4, host: Host) -> list[RequiredPort]:
+    found = helper.required_ports(site) if host in (site.helper, helper.as_lb_host(site)) else []
     if host in site.lb_hosts and site.topology.needs_load_balancer:
-        found = [each for each in found if each.service != helper.LOAD_BALANCER] + lb_duties_of(site, host)
+        found = [each for each in found if each.service != helper.LOAD_BALANCER] + _lb_ports_of(site, host)
     return [each for each in found if each.program != "dhcpd"]  # it reads from the wire, before any rule
 
 
 def _survey_of(site: Site4, host: Host) -> Survey:
     """Of two surveys of one machine, only one may have been made as root."""
-    is_second_best = host is helper.twin(site) and not host.survey.is_root and helper.duties(site)
+    is_second_best = host is helper.as_lb_host(site) and not host.survey.is_root and helper.required_ports(site)
     return site.helper.survey if site.helper and is_second_best else host.survey
 
 
-def packets(site: Site4, survey: Survey, duty: Duty) -> list[Packet]:
+def packets(site: Site4, survey: Survey, duty: RequiredPort) -> list[Packet]:
     if duty.service == helper.DHCP:
         device = survey.device_of(duty.address)
         return [Packet("udp", duty.port.number, "0.0.0.0", BROADCAST, device, source_port=_DHCP_CLIENT_PORT)]
-    return firewall.arriving(survey, duty.port, helper.callers(site, duty.address), duty.address)
+    return firewall.arriving(survey, duty.port, helper.clients(site, duty.address), duty.address)
 
 
 @once_per_site
-def obstacles(site: Site4, host: Host) -> dict[Duty, list[firewall.Closed]]:
+def blocking_rules(site: Site4, host: Host) -> dict[RequiredPort, list[firewall.Closed]]:
     """For each port that the nodes call on the host, the rules that may stop them."""
     survey, duties = _survey_of(site, host), _duties_of(site, host)
     try:
@@ -91,20 +91,20 @@ def obstacles(site: Site4, host: Host) -> dict[Duty, list[firewall.Closed]]:
         ) from None
 
 
-def dead_ends(site: Site4, host: Host) -> dict[str, Route | None]:
+def unroutable_nodes(site: Site4, host: Host) -> dict[str, Route | None]:
     """The nodes' addresses that the host cannot answer, each with the route that discards the answer, if any."""
     survey = _survey_of(site, host)
     # Through NAT the host may see other addresses than the nodes' own.
     called = {duty.address for duty in _duties_of(site, host) if survey.holds(duty.address)}
-    callers = dict.fromkeys(each for address in sorted(called) for each in helper.callers(site, address))
+    callers = dict.fromkeys(each for address in sorted(called) for each in helper.clients(site, address))
     routes = {each: survey.route_to(each) for each in callers}
     return {each: route for each, route in routes.items() if route is None or route.is_dead_end}
 
 
-def balancing_programs(site: Site4, host: Host) -> dict[str, bool]:
+def lb_programs(site: Site4, host: Host) -> dict[str, bool]:
     """Those of them that SELinux confines, each with whether it runs."""
     ports = [Port(service.port) for service in SERVICES if service.is_control_plane]
-    running = {each.listener.process for port in ports for each in outer_sockets(host, port)}
+    running = {each.listener.process for port in ports for each in external_sockets(host, port)}
     # Only root sees the names of other users' processes.
     programs = (
         running - {""} or {load_balancer.program.lower() for load_balancer in site.files.load_balancers} or {"haproxy"}

@@ -8,9 +8,9 @@ from typing import NamedTuple, Optional
 
 import netaddr
 
-from ... import limits
-from ...readers.addresses import is_loopback, parse_network
-from ...readers.dns.access import Element, NameServerConfig
+from .... import limits
+from ....readers.addresses import is_loopback, parse_network
+from ....readers.dns.access import Element, NameServerConfig
 
 Maybe = Optional[bool]  # None where it cannot be decided
 _ALLOWED, _DENIED, _UNMATCHED = "allowed", "denied", "unmatched"

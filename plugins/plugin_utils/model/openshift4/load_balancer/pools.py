@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from ...evidence.site_files import SiteFiles
-from ...evidence.site_options import SiteOptions
-from ...knowledge.site4 import SERVICES, role_in_name
-from ...readers.addresses import is_address, is_loopback
-from ...readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
-from ...readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
-from .site_options import same_address
+from ....evidence.site_files import SiteFiles
+from ....evidence.site_options import SiteOptions
+from ....knowledge.site4 import SERVICES, role_in_name
+from ....readers.addresses import is_address, is_loopback
+from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
+from ....readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
+from ..dns.sources import ADDRESS_TYPES
+from ..site_options import same_address
 from .source_rules import Client, holds, routes, routes_by_source
-from .views import ADDRESS_TYPES
 
 
 def binds_on(frontend: Frontend, port: int) -> list[Bind]:
@@ -29,7 +29,7 @@ def accepts(bind: Bind, address: str) -> bool:
     return bind.address == ANY_ADDRESS or not is_address(bind.address) or same_address(bind.address) == address
 
 
-def are_rivals(one: LoadBalancer, other: LoadBalancer) -> bool:
+def are_conflicting(one: LoadBalancer, other: LoadBalancer) -> bool:
     """They take the same port of the cluster at the same address, so they are not parts of one load balancer."""
     return one is not other and any(
         _share_an_address(first, second)
@@ -86,7 +86,7 @@ def has_servers(pool: Pool) -> bool:
     return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.members)
 
 
-def stated_sources(given: SiteOptions, contents: SiteFiles, domain: str) -> Iterator[str]:
+def known_node_addresses(given: SiteOptions, contents: SiteFiles, domain: str) -> Iterator[str]:
     """The nodes' addresses, as far as they are known without the pools."""
     yield from (node.address for node in given.nodes if is_address(node.address))
     for record in (record for source in contents.dns for record in source.records if record.type in ADDRESS_TYPES):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from ...evidence.site_options import Node
-from ...knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
-from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
-from ...readers.dns.zone_origin import reverse_name
-from .site import Site4
+from ....evidence.site_options import Node
+from ....knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
+from ....knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
+from ....readers.dns.zone_origin import reverse_name
+from ..site import Site4
 
 
 def etcd_names(domain: str, masters: int) -> list[str]:
     return [f"etcd-{number}.{domain}" for number in range(min(masters, 9))]
 
 
-def search_probes(site: Site4) -> dict[str, str]:
+def search_test_names(site: Site4) -> dict[str, str]:
     """For each domain on the nodes' search list, a name that only a wildcard under it answers."""
     own = (node.name.partition(".")[2] for node in site.nodes)  # NetworkManager adds the domain of the host name
     domains = (domain for domain in (*site.dns.search_domains, *own) if domain not in ("", site.domain))

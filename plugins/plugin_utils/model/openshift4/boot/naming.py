@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...evidence.site_options import Node
-from ...readers.addresses import is_address
-from ...readers.boot.dhcp import Reservation
-from ...readers.boot.kernel_ip import KernelIp
-from ...readers.boot.menu import BootEntry
-from ...readers.source import Line
-from ..derived import Index, once_per_site
-from ..names import is_dns_name, short
-from .site import Site4
-from .site_options import same_address
+from ....evidence.site_options import Node
+from ....readers.addresses import is_address
+from ....readers.boot.dhcp import Reservation
+from ....readers.boot.kernel_ip import KernelIp
+from ....readers.boot.menu import BootEntry
+from ....readers.source import Line
+from ...derived import Index, once_per_site
+from ...names import is_dns_name, short
+from ..site import Site4
+from ..site_options import same_address
 
 LONGEST_NAME = 63  # the name goes into a label's value
 
@@ -22,11 +22,11 @@ def is_localhost(name: str) -> bool:
     return short(name).rstrip("46") == "localhost"
 
 
-def can_name_a_node(name: str) -> bool:
+def is_valid_node_name(name: str) -> bool:
     return is_dns_name(name) and len(name) <= LONGEST_NAME
 
 
-class Offer(NamedTuple):
+class Assignment(NamedTuple):
     """What a static ip= argument or a DHCP reservation gives a machine."""
 
     address: str
@@ -70,11 +70,11 @@ def reservations(site: Site4, node: Node) -> list[Reservation]:
     return _reservations(site).find(_keys_of_node(site, node))
 
 
-def offers(site: Site4, node: Node) -> list[Offer]:
+def assignments(site: Site4, node: Node) -> list[Assignment]:
     """A static address on the kernel's command line goes before DHCP."""
     if entries := _static_entries(site).find(_keys_of_node(site, node)):
-        return [Offer(same_address(ip.address), ip.hostname, entry.location) for entry, ip in entries]
+        return [Assignment(same_address(ip.address), ip.hostname, entry.location) for entry, ip in entries]
     return [
-        Offer(same_address(each.address) if is_address(each.address) else "", each.hostname, each.location)
+        Assignment(same_address(each.address) if is_address(each.address) else "", each.hostname, each.location)
         for each in reservations(site, node)
     ]

@@ -9,7 +9,7 @@ from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...readers.boot.menu import BootEntry
 from ...readers.installer.install_config import InstallConfig
-from .boot import ROOTFS_URL
+from .boot.kernel_args import ROOTFS_URL
 
 
 def choose_release(

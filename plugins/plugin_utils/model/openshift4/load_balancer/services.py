@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ...knowledge.site4 import Service
-from ...readers.load_balancer.config import BackendServer, Frontend
-from ..finding import MissingEvidence
+from ....knowledge.site4 import Service
+from ....readers.load_balancer.config import BackendServer, Frontend
+from ...finding import MissingEvidence
+from ..dns.resolver import Dns
+from ..inputs import SiteInputs
 from . import pools
-from .dns import Dns
-from .inputs import SiteInputs
 
 
 class LoadBalancing:
@@ -35,6 +35,8 @@ class LoadBalancing:
         chosen = (
             pool
             for each in self.frontends(service)
-            for pool in pools.pools_of(each, domain, pools.stated_sources(self._site.options, self._site.files, domain))
+            for pool in pools.pools_of(
+                each, domain, pools.known_node_addresses(self._site.options, self._site.files, domain)
+            )
         )
         return [server for pool in chosen for server in pool.members if server.active]

@@ -6,10 +6,10 @@ import re
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from ...knowledge.site4 import role_in_name
-from ...readers.boot.dhcp import parse_mac
-from ...readers.boot.kernel_ip import KernelIp, read_kernel_ip
-from ...readers.boot.menu import BootEntry
+from ....knowledge.site4 import role_in_name
+from ....readers.boot.dhcp import parse_mac
+from ....readers.boot.kernel_ip import KernelIp, read_kernel_ip
+from ....readers.boot.menu import BootEntry
 
 IGNITION_URL, LIVE_IGNITION_URL = "coreos.inst.ignition_url", "ignition.config.url"
 ROOTFS_URL, IMAGE_URL, INSTALL_DISK = "coreos.live.rootfs_url", "coreos.inst.image_url", "coreos.inst.install_dev"

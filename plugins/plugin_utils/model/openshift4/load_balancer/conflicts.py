@@ -5,23 +5,24 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import replace
 
-from ...knowledge.site4 import API, API_INT, APPS, SERVICES
-from ...readers.load_balancer.config import LoadBalancer
-from ..derived import once_per_site
-from .pools import are_rivals, frontends_on
-from .site import Site4
+from ....knowledge.site4 import API, API_INT, APPS, SERVICES
+from ....readers.load_balancer.config import LoadBalancer
+from ...derived import once_per_site
+from ..site import Site4
+from .pools import are_conflicting, frontends_on
+from .services import LoadBalancing
 
 
 @once_per_site
-def one_by_one(site: Site4) -> list[Site4]:
+def site_per_load_balancer(site: Site4) -> list[Site4]:
     """The site as it is with each of the rivals alone."""
     load_balancers = site.files.load_balancers
-    rivals = [one for one in load_balancers if any(are_rivals(one, other) for other in load_balancers)]
+    rivals = [one for one in load_balancers if any(are_conflicting(one, other) for other in load_balancers)]
     return [_with_only(site, each) for each in rivals] or [site]
 
 
 def _with_only(site: Site4, chosen: LoadBalancer) -> Site4:
-    kept = [each for each in site.files.load_balancers if not are_rivals(chosen, each)]
+    kept = [each for each in site.files.load_balancers if not are_conflicting(chosen, each)]
     # Where the names lead to different addresses, an inner and an outer load balancer may share out the ports.
     if len({frozenset(site.dns.endpoint_addresses(label)) for label in (API, API_INT, APPS)} - {frozenset()}) > 1:
         lacking = [service.port for service in SERVICES if not frontends_on(kept, service.port, ())]
@@ -29,6 +30,6 @@ def _with_only(site: Site4, chosen: LoadBalancer) -> Site4:
         kept.append(replace(chosen, frontends=others))
     view = copy(site)
     view.derived = {}
-    view.nodes = site.nodes  # a node that only the other's pool names is missing from this one
+    view.lb = LoadBalancing(view, site.dns)  # `nodes` stays: a node that only the other pool lists is missing here
     view.files = replace(site.files, load_balancers=kept)
     return view

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...readers.dns.message import DnsAnswer
-from ...readers.dns.records import DnsData, is_under, look_up
-from ...readers.dns.zone_origin import reverse_name
-from ...readers.source import Line
-from .site_options import same_address
+from ....readers.dns.message import DnsAnswer
+from ....readers.dns.records import DnsData, is_under, look_up
+from ....readers.dns.zone_origin import reverse_name
+from ....readers.source import Line
+from ..site_options import same_address
 
 ADDRESS_TYPES = ("A", "AAAA")
 _MEANINGS = {
@@ -24,7 +24,7 @@ _MEANINGS = {
 }
 
 
-def meaning(code: str) -> str:
+def describe_code(code: str) -> str:
     return _MEANINGS.get(code, code)
 
 
@@ -45,7 +45,7 @@ class Answer(NamedTuple):
         return self.is_absent or self.has_failed
 
 
-class View:
+class DnsSource:
     is_live = False
 
     def ask(self, name: str, *types: str) -> Answer:
@@ -58,7 +58,7 @@ class View:
         return self.ask(reverse_name(address), "PTR")
 
 
-class FilesView(View):
+class FileSource(DnsSource):
     def __init__(self, sources: list[DnsData], domain: str, *, is_whole: bool) -> None:
         self.sources, self._is_whole = sources, is_whole
         records = [record for source in sources for record in source.records]
@@ -98,12 +98,12 @@ class FilesView(View):
         return Answer((), (*lines, Line(f"no record for {last}", nearest.file)), "NXDOMAIN")
 
 
-class ServerView(View):
+class ServerSource(DnsSource):
     is_live = True
 
     def __init__(self, server: str, answers: Mapping[str, DnsAnswer], domain: str, other_zones: Sequence[str]) -> None:
         self.server, self.answers, self._domain = server, answers, domain
-        self.other_zones = other_zones  # of which it shows this host another view than the nodes
+        self.split_zones = other_zones  # of which it shows this host another view than the nodes
 
     def __str__(self) -> str:
         return self.server
@@ -122,9 +122,9 @@ class ServerView(View):
         return any(answer.decided for answer in asked)
 
     def ask(self, name: str, *types: str) -> Answer:
-        return Answer() if any(is_under(name, zone) for zone in self.other_zones) else self.told(name, *types)
+        return Answer() if any(is_under(name, zone) for zone in self.split_zones) else self.received(name, *types)
 
-    def told(self, name: str, *types: str) -> Answer:
+    def received(self, name: str, *types: str) -> Answer:
         """What this host was told, whatever the nodes are."""
         answers = [self.answers[key] for kind in types if (key := f"{kind} {name}") in self.answers]
         if len(answers) < len(types) or not all(answer.code for answer in answers):
@@ -134,5 +134,5 @@ class ServerView(View):
         errors = [answer.code for answer in answers if not answer.decided]
         has_failed = bool(errors) and not values and answers[0].code != "NXDOMAIN"  # that code holds for every type
         code = "NOERROR" if values else "" if has_failed else answers[0].code
-        said = ", ".join(values) or meaning(code or errors[0])
+        said = ", ".join(values) or describe_code(code or errors[0])
         return Answer(values, (Line(f"{name}: {said}", host=self.server),), code, has_failed)

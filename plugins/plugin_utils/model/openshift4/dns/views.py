@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ...readers.addresses import is_loopback, overlaps
-from ...readers.dns.access import Clause, NameServerConfig
-from ...readers.dns.records import DnsData, is_under, look_up
-from ..finding import MissingEvidence
-from .dns_access import NameServer
-from .dns_gates import loaded_zone, zone_for
-from .site import Site4
-from .site_options import same_address
-from .views import ADDRESS_TYPES
+from ....readers.addresses import is_loopback, overlaps
+from ....readers.dns.access import Clause, NameServerConfig
+from ....readers.dns.records import DnsData, is_under, look_up
+from ...finding import MissingEvidence
+from ..site import Site4
+from ..site_options import same_address
+from .access_rules import loaded_zone, zone_for
+from .name_servers import NameServer
+from .sources import ADDRESS_TYPES
 
 
 def _nodes_views(server: NameServer) -> list[Clause]:
@@ -43,13 +43,13 @@ def _zones_in(site: Site4, config: NameServerConfig, view: Clause) -> list[DnsDa
     return [each for each in site.files.zones_of_views if (each.view, each.zones[0]) in loaded]
 
 
-def zones_seen_otherwise(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
+def split_zones(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
     """By address of the server, the zones of which this host is shown other data than the nodes."""
     found = {}
     with suppress(MissingEvidence):
         server = NameServer(site, config)
         for address in site.dns.nameservers if config.has_views and site.helper else ():
-            is_local = server.host is site.helper and (is_loopback(address) or site.helper_holds(address))
+            is_local = server.host is site.helper and (is_loopback(address) or site.helper_has(address))
             if is_local or same_address(address) in server.addresses:
                 source = address if is_local else _source_towards(site, address)
                 own = server.view_of(source, same_address(address)) if source else None

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ...readers.addresses import overlaps
-from ...readers.boot.dhcp import Dhcp
-from ...readers.boot.menu import BootEntry
-from ...readers.source import Line
-from ..derived import once_per_site
-from ..names import url_host
-from .site import Site4
+from ....readers.addresses import overlaps
+from ....readers.boot.dhcp import Dhcp
+from ....readers.boot.menu import BootEntry
+from ....readers.source import Line
+from ...derived import once_per_site
+from ...names import url_host
+from ..site import Site4
 
 LOADER = "boot loader"
 # The programs that read each kind of menu, by the names under which they are packaged.
@@ -62,11 +62,11 @@ def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
         *(dhcp.nameservers or site.dns.nameservers),
         *(a for f in dhcp.boot_files for a in site.dns.addresses_of(f.server)),
     ]
-    if not dhcp.is_installed and not any(map(site.helper_holds, named)):
+    if not dhcp.is_installed and not any(map(site.helper_has, named)):
         return []
     leased = [first for first, _ in (*dhcp.ranges, *dhcp.closed_ranges)] + [each.address for each in dhcp.reservations]
     own = [each for each in site.helper.survey.all_interfaces if ":" not in each.address]
-    own = [each for each in own if site.helper_holds(each.address)]
+    own = [each for each in own if site.helper_has(each.address)]
     attached = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", first) for first in leased)]
     # Behind a relay, dhcpd has an empty subnet for its own network.
     declared = [each for each in own if any(overlaps(subnet, each.address) for subnet in dhcp.subnets)]
@@ -80,7 +80,7 @@ def tftp_files(site: Site4) -> list[TftpFile]:
         return []
     loaders = list({(each.address, each.paths): each for each in _loaders(site)}.values())  # each host may name it
     images = [file for entry in site.boot_entries for file in _images(site, entry, loaders)]
-    return [file for file in (*loaders, *images) if site.helper_holds(file.address) and "$" not in file.paths[0]]
+    return [file for file in (*loaders, *images) if site.helper_has(file.address) and "$" not in file.paths[0]]
 
 
 def _at_url(site: Site4, kind: str, url: str, location: Line) -> Iterator[TftpFile]:
@@ -106,7 +106,7 @@ def _loaders(site: Site4) -> Iterator[TftpFile]:
 def facing_addresses(site: Site4) -> list[str]:
     """The helper's addresses on the nodes' networks, one for each device and family."""
     nodes = [address for node in site.nodes for address in site.nodes.addresses(node)]
-    own = [each for each in site.helper.survey.all_interfaces if site.helper_holds(each.address)] if site.helper else []
+    own = [each for each in site.helper.survey.all_interfaces if site.helper_has(each.address)] if site.helper else []
     facing = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", node) for node in nodes)]
     return list({(each.device, ":" in each.address): each.address for each in reversed(facing)}.values())
 

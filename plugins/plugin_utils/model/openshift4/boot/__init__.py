@@ -1,0 +1,1 @@
+"""Booting the nodes: kernel arguments, DHCP, TFTP and downloads."""
