@@ -9,7 +9,7 @@ from pathlib import Path
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.api import Check
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.scopes import LOGS
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN_ISSUES
 
 INTRODUCTION = """\
 # Checks
@@ -42,7 +42,8 @@ def _row(check: Check) -> str:
 def _diagnosis() -> str:
     rows = [(check.id, check.summary) for check in all_checks() if check.scope is LOGS]
     rows += [
-        (known.id, re.sub(r"(?:\{\w+\})+", "…", known.message.partition(". ")[0].rstrip(".")) + ".") for known in KNOWN
+        (known.check_id, re.sub(r"(?:\{\w+\})+", "…", known.message.partition(". ")[0].rstrip(".")) + ".")
+        for known in KNOWN_ISSUES.values()
     ]
     table = "".join(f"| `{check_id}` | {summary} |\n" for check_id, summary in sorted(set(rows)))
     return f"\n## Diagnosis\n\n{DIAGNOSIS_INTRODUCTION}\n| Id | What it finds |\n|---|---|\n{table}"

@@ -8,7 +8,7 @@ from functools import cached_property
 from ..evidence.document import DiagnosisEvidence
 from ..knowledge.logs.errors import OF_A_CALL, OPTIONAL_HOSTS
 from ..readers.logs.fact import Fact
-from ..readers.logs.signatures import KNOWN
+from ..readers.logs.signatures import KNOWN_ISSUES
 from ..readers.source import Line
 from .names import short
 
@@ -56,9 +56,12 @@ class Case:
         found = (fact for fact in self.ever(*kinds) if not fact.is_past and "fallback" not in fact.context)
         return [f for f in found if all(re.fullmatch(p, f[name], re.IGNORECASE) for name, p in fields.items())]
 
-    def said(self, *ids: str) -> list[Fact]:
-        """The known messages with these ids."""
-        return self.all(*(f"known {number}" for number, each in enumerate(KNOWN) if each.id in ids))
+    @cached_property
+    def known_issues(self) -> list[Fact]:
+        return self.all(*(kind for kind in self._by_kind if kind in KNOWN_ISSUES))
+
+    def said(self, *check_ids: str) -> list[Fact]:
+        return [fact for fact in self.known_issues if KNOWN_ISSUES[fact.kind].check_id in check_ids]
 
     @cached_property
     def failed_calls(self) -> list[Fact]:
@@ -102,11 +105,8 @@ class Case:
     @cached_property
     def has_failed(self) -> bool:
         """Something shows a failure, as opposed to a machine that is only small or a file that is only odd."""
-        return bool(
-            self.failed_calls
-            or self.all("task_failed", "operator", "no_space", "fatal")
-            or any(k.startswith("known") for k in self._by_kind)
-        )
+        errors = self.failed_calls or self.all("task_failed", "operator", "no_space", "fatal")
+        return bool(errors) or any(fact.is_known_issue for fact in self.logs.facts)
 
     @cached_property
     def has_succeeded(self) -> bool:

@@ -22,10 +22,7 @@ STAGES = {
 def stage_number(case: Case) -> int:
     """For OpenShift 4; 0 if nothing tells. A machine's own log says more than the installer's wait."""
     paths = [call["path"] for call in case.failed_calls]
-    programs = {
-        fact.program for fact in case.logs.facts if not fact.is_past and fact.kind.startswith(("known", "no_space"))
-    }
-    programs |= {call.program for call in case.failed_calls}
+    programs = {fact.program for fact in (*case.known_issues, *case.all("no_space"), *case.failed_calls)}
     is_bootstrapped = case.ever("bootstrapped") or case.ever("router") or case.all("done", step="bootkube")
     signs = (
         (1, case.said("install_config.invalid", "system.fips")),

@@ -20,7 +20,7 @@ def masters_absent(case: Case) -> Iterator[RankedFinding]:
         {fact["address"]: fact for fact in case.ever("gather_tried") if fact["address"] not in gathered}.values()
     ):
         yield verdict(
-            Rank.LEAD if case.all("done", step="mco-bootstrap") or not case.ever("done") else Rank.SYMPTOM,
+            Rank.POSSIBLE if case.all("done", step="mco-bootstrap") or not case.ever("done") else Rank.SYMPTOM,
             f"The bundle has nothing from the master at {listing(fact['address'] for fact in absent)}. "
             "It never got its configuration, or the SSH key does not fit.",
             "Read its console. From the nodes' network run: curl -kI https://api-int.DOMAIN:22623/healthz",

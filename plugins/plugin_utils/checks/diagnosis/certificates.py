@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...knowledge.logs.causes4 import AFRESH
+from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import CLUSTER_ISSUERS
 from ...model.diagnosis import Case, is_cluster_name
@@ -32,7 +32,7 @@ def ends_tls(case: Case) -> Iterator[RankedFinding]:
     fix = "Have the balancer pass TCP through. A certificate of your own belongs on a separate public name."
     if anonymous:
         yield verdict(
-            Rank.PROVEN if foreign or direct else Rank.LIKELY if anonymous[0].program else Rank.LEAD,
+            Rank.PROVEN if foreign or direct else Rank.LIKELY if anonymous[0].program else Rank.POSSIBLE,
             "Calls with the admin's certificate reach the API as system:anonymous. "
             f"The balancer{f' at {foreign[0].target}' if foreign else ''} ends TLS, "
             "and the client certificate with it.",
@@ -76,7 +76,7 @@ def untrusted(case: Case) -> Iterator[RankedFinding]:
         elif case.generation == 4 and target and not is_cluster_name(target) and call["port"] not in ("6443", "22623"):
             message = f"The CA of {target} is not trusted where the call was made."
             fix = "Add it to that host's trust (update-ca-trust), and to additionalTrustBundle for the cluster."
-            rank = Rank.LIKELY if call.program == "installer" else Rank.LEAD
+            rank = Rank.LIKELY if call.program == "installer" else Rank.POSSIBLE
         elif case.generation == 4 and ".apps." not in target:
             is_sure = call.program == "ignition" or (call["candidate"] and call.program in ("installer", ""))
             message = (
@@ -84,7 +84,7 @@ def untrusted(case: Case) -> Iterator[RankedFinding]:
                 "The files come from different runs of "
                 "the installer, a machine of an earlier attempt is still in the balancer, or the balancer ends TLS."
             )
-            rank, fix = Rank.LIKELY if is_sure else Rank.LEAD, f"Stop the old machines. {AFRESH}"
+            rank, fix = Rank.LIKELY if is_sure else Rank.POSSIBLE, f"Stop the old machines. {REGENERATE}"
         else:
             message = (
                 f"The certificate of {target or 'the server'} is not from the CA that the caller knows. "
@@ -94,7 +94,7 @@ def untrusted(case: Case) -> Iterator[RankedFinding]:
                 f"Run: openssl s_client -connect {call.endpoint or 'HOST:PORT'} | grep issuer. "
                 "No named certificate may cover the internal cluster name."
             )
-            rank = Rank.LEAD
+            rank = Rank.POSSIBLE
         yield verdict(rank, message, fix, facts)
 
 
@@ -106,7 +106,7 @@ def wrong_name(case: Case) -> Iterator[RankedFinding]:
         names = [name.strip() for name in facts[0]["names"].split(",") if name.strip()]
         is_other_service = names and (names[0].startswith("*.") or is_cluster_name(wanted)) and not is_address(wanted)
         yield verdict(
-            Rank.LIKELY if facts[0].program not in ("container", "") else Rank.LEAD,
+            Rank.LIKELY if facts[0].program not in ("container", "") else Rank.POSSIBLE,
             f"The server reached as {wanted} shows a certificate for {listing(names) or 'other names'}.",
             f"Check where DNS and the balancer send {wanted}, and that the cluster's domain is the one in the files."
             if is_other_service

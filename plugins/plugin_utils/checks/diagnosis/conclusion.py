@@ -13,7 +13,7 @@ from ...model.ranking import arrange, linked
 from ...readers.source import Line
 from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
 from ..scopes import LOGS
-from .known_issues import known_messages, last_words, next_steps, noise
+from .known_issues import known_messages, last_words, next_steps, noise, unknown_signatures
 from .ranked_finding import RankedFinding
 from .site import site_faults
 
@@ -28,7 +28,7 @@ def _verdicts(case: Case) -> Iterator[RankedFinding]:
             found = list(check.rule(case))
         except Exception as error:  # one broken rule must not hide what the others find
             found = [RankedFinding(Rank.SYMPTOM, crashed(error))]
-        yield from (RankedFinding(rank, replace(finding, id=check.id)) for rank, finding in found)
+        yield from (each.with_id(check.id) for each in found)
     from_site = {verdict.finding: verdict.rank for verdict in site_faults(case)}
     yield from (RankedFinding(from_site.get(finding, Rank.SITE), finding) for finding in arrange(from_site))
 
@@ -45,7 +45,7 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
         Finding("unknown", f"{each.file}: {each.reason}.", each.fix, id="installer.input")
         for each in case.logs.problems
     ]
-    findings += _summary(case, causes)
+    findings += [*unknown_signatures(case), *_summary(case, causes)]
     findings += [replace(LEFT_OUT, id=check_id) for check_id in sorted(left_out)]
     return sorted([*linked(findings), *noise(case)], key=lambda finding: WORST_FIRST.index(finding.status))
 

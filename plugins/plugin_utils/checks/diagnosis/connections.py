@@ -102,7 +102,7 @@ def blocked(case: Case) -> Iterator[RankedFinding]:
             )
         elif not call["path"].endswith((".ign", ".img")):
             yield verdict(
-                Rank.LEAD,
+                Rank.POSSIBLE,
                 f'Calls to {endpoint} end in "{call["why"]}". '
                 "A firewall does that, and so does a machine that is not up.",
                 f"Run: ping -c1 {call['address'] or call.target}; and on that host: "
@@ -118,7 +118,7 @@ def unreachable(case: Case) -> Iterator[RankedFinding]:
         is_ipv6 = all(":" in fact["address"] for fact in found)
         is_lasting = sum(fact.count for fact in found) >= 3 or found[0].program != "ignition"
         yield verdict(
-            Rank.LIKELY if is_lasting and not is_ipv6 else Rank.LEAD,
+            Rank.LIKELY if is_lasting and not is_ipv6 else Rank.POSSIBLE,
             f"The machine has no route towards {found[0].target}: "
             f"it got no address or no gateway{' for IPv6' * is_ipv6}.",
             "On its console run: ip addr; ip route. Check its DHCP reservation, or the interface and gateway in ip=.",
@@ -127,7 +127,7 @@ def unreachable(case: Case) -> Iterator[RankedFinding]:
     for target, facts in grouped(direct_dials(case, _BLOCKED), lambda fact: fact.target):
         if (silent := _about(case.all("ping_failed"), facts[0])) and not _about(case.all("pinged"), facts[0]):
             yield verdict(
-                Rank.LIKELY if "route" in facts[0]["why"].lower() else Rank.LEAD,
+                Rank.LIKELY if "route" in facts[0]["why"].lower() else Rank.POSSIBLE,
                 f"Nothing answers at {facts[0]['address'] or target}, neither on port {facts[0]['port']} nor to ping.",
                 f"Start that machine, or correct the address that DNS gives for {target}.",
                 facts,
@@ -167,7 +167,7 @@ def not_forwarding(case: Case) -> Iterator[RankedFinding]:
             )
         elif is_endpoint and any(fact.kind == "dial" for fact in facts):
             yield verdict(
-                Rank.LEAD,
+                Rank.POSSIBLE,
                 f"{name}:{port} ({CLUSTER_PORTS[port]}) refuses connections. "
                 "HAProxy and nginx accept them even with no member up, "
                 "so the balancer may be down, lack the port, or not be at that address.",
@@ -183,7 +183,7 @@ def inside_cluster_network(case: Case) -> Iterator[RankedFinding]:
     for network in (POD_NETWORK, SERVICE_NETWORK) if case.has_failed else ():
         if inside := [fact for fact in own if overlaps(network, fact["address"])]:
             yield verdict(
-                Rank.LEAD,
+                Rank.POSSIBLE,
                 f"The host's address {inside[0]['address']} lies in {network}, which the cluster takes for itself "
                 "unless it is told otherwise.",
                 "Give the pod and service networks ranges that the site does not use, and install afresh.",

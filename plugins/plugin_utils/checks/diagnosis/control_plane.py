@@ -33,7 +33,7 @@ def pod_name(case: Case) -> Iterator[RankedFinding]:
         if others and awaited not in names:
             actual = others[0]["node"] or others[0]["name"]
             yield verdict(
-                Rank.PROVEN if is_missing or others[0]["state"] == "Running" else Rank.LEAD,
+                Rank.PROVEN if is_missing or others[0]["state"] == "Running" else Rank.POSSIBLE,
                 f"The installer waits for the pod master-api-{awaited} and its like, "
                 f"but the node goes by {actual}, so they run as master-api-{actual}.",
                 "Make `hostname` and `hostname -f` both give the name that the kubelet registers. "
@@ -43,7 +43,7 @@ def pod_name(case: Case) -> Iterator[RankedFinding]:
             )
         elif is_missing and not running:
             yield verdict(
-                Rank.LEAD,
+                Rank.POSSIBLE,
                 f"The API answers but has no pod master-api-{awaited}. "
                 "Most often the pods run under another form of the host's name.",
                 "On that master run: oc get pods -n kube-system; hostname; hostname -f. "
@@ -86,7 +86,7 @@ def ansible_version(case: Case) -> Iterator[RankedFinding]:
     versions = case.all("ansible_version", version=r"2\.(?:[89]|\d\d)\..*")
     if case.has_failed and (hidden or renamed):
         yield verdict(
-            Rank.PROVEN if hidden or running else Rank.LEAD,
+            Rank.PROVEN if hidden or running else Rank.POSSIBLE,
             "From 2.8 on, Ansible renames the key `results` that this installer reads, "
             "so its waits never end even if the pods are ready."
             + (f" This run used Ansible {versions[0]['version']}." if versions else ""),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...knowledge.logs.causes4 import AFRESH
+from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model.diagnosis import Case
@@ -104,7 +104,7 @@ def clock(case: Case) -> Iterator[RankedFinding]:
         message = (
             f"The clocks of {one['name'] or one.host} and {other['name'] or other.host} are {duration(gap)} apart."
         )
-        yield verdict(Rank.PROVEN if unexplained else Rank.LEAD, message, _SET_CLOCK, [one, other], unexplained)
+        yield verdict(Rank.PROVEN if unexplained else Rank.POSSIBLE, message, _SET_CLOCK, [one, other], unexplained)
 
 
 @check("certs.expired", LOGS)
@@ -119,14 +119,15 @@ def expired(case: Case) -> Iterator[RankedFinding]:
             Rank.PROVEN,
             f"The certificate{f' of {error.target}' * bool(error.target)} expired at {moment(end)}, "
             f"{duration(now - end)} before it was used." + " Those in the Ignition files last 24 hours." * is_ignitions,
-            f"{AFRESH if is_ignitions else 'Renew it.'} If the date was not {moment(now)[:10]}, set the clock instead.",
+            f"{REGENERATE if is_ignitions else 'Renew it.'} "
+            f"If the date was not {moment(now)[:10]}, set the clock instead.",
             [each for each, _, _ in late],
             source,
         )
     elif errors and not any(kind for kind, _, _, _ in errors) and not _skews(case):
         facts = [error for _, error, _, _ in errors]
         yield verdict(
-            Rank.LEAD,
+            Rank.POSSIBLE,
             f"A certificate{f' of {facts[0].target}' * bool(facts[0].target)} has expired or is not yet "
             "valid. No date shows whether it is old or a clock is wrong.",
             "Run date -u on each machine, and: "

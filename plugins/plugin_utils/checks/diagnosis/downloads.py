@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...knowledge.logs.causes4 import AFRESH
+from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
@@ -25,7 +25,7 @@ def _pulls(case: Case, *kinds: str, **fields: str) -> list[Fact]:
 def _rank(facts: list[Fact]) -> Rank:
     """A pod that cannot pull may be an optional one, such as a catalogue."""
     is_optional = all(fact.program == "container" or "optional" in fact.context for fact in facts)
-    return Rank.LEAD if is_optional else Rank.LIKELY
+    return Rank.POSSIBLE if is_optional else Rank.LIKELY
 
 
 def _refused_files(case: Case, path: str) -> Iterator[RankedFinding]:
@@ -101,7 +101,7 @@ def login(case: Case) -> Iterator[RankedFinding]:
         fix = (
             "Correct oreg_auth_user and oreg_auth_password, and check that the image's name is right."
             if case.generation == 3
-            else f"Put a valid login for it into pullSecret, and try it with podman pull --authfile. {AFRESH}"
+            else f"Put a valid login for it into pullSecret, and try it with podman pull --authfile. {REGENERATE}"
         )
         yield verdict(
             _rank(facts), f"The registry {registry} refuses the pull: {facts[0]['why']}.".replace("  ", " "), fix, facts

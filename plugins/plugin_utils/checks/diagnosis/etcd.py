@@ -48,7 +48,7 @@ def etcd_address(case: Case) -> Iterator[RankedFinding]:
         called = listing(address for address, _ in missed or logins) or "another address"
         is_sure = bool(missed) and not case.listeners("8443")
         yield verdict(
-            Rank.PROVEN if is_sure else Rank.LEAD,
+            Rank.PROVEN if is_sure else Rank.POSSIBLE,
             f"etcd listens only on {etcd['address']}, the address of the default route, but its host is known by "
             f"{called}. {'The' if is_sure else 'If its name leads there, the'} API cannot reach etcd, "
             "and never starts.",
@@ -70,10 +70,10 @@ def etcd_unreachable(case: Case) -> Iterator[RankedFinding]:
     )
     if refused:
         message = f"etcd at {refused[0].endpoint} refuses connections. It is down, or listens on another address."
-        yield verdict(Rank.LEAD, message, fix, refused)
+        yield verdict(Rank.POSSIBLE, message, fix, refused)
     elif stalled:
         yield verdict(
-            Rank.LEAD,
+            Rank.POSSIBLE,
             f"The API on {stalled[0].host or 'a master'} stalls without an error until systemd gives up. "
             "Its first step is to call etcd, "
             "so etcd may be out of reach from there, by DNS, a firewall or a proxy. The logs prove no cause.",

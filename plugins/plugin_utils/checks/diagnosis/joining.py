@@ -85,14 +85,14 @@ def ingress_pool(case: Case) -> Iterator[RankedFinding]:
             f"The routers run on the masters {nodes}. If the balancer sends ports 443 and 80 only to workers, "
             "no route answers."
         )
-        yield verdict(Rank.LEAD, message, fix, routers, routes)
+        yield verdict(Rank.POSSIBLE, message, fix, routers, routes)
     elif failing := [fact for fact in routes if fact.kind in ("request", "dial") and not is_served]:
         message = (
             f"Calls to {failing[0].target} on port 443 end in {failing[0]['why']}. No router runs, "
             "or the balancer does not reach it."
         )
         yield verdict(
-            Rank.LEAD,
+            Rank.POSSIBLE,
             message,
             f"Compare `oc -n openshift-ingress get pods -o wide` with the pool for 443. {AGAIN}",
             failing,
@@ -108,7 +108,7 @@ def csr_pending(case: Case) -> Iterator[RankedFinding]:
         # The bootstrap machine approves by itself, and so does the installer of 3.x.
         is_manual = case.generation != 3 and (case.ever("bootstrapped") or not case.ever("bundle"))
         yield verdict(
-            Rank.LIKELY if is_manual and (joining or not case.all("operator")) else Rank.LEAD,
+            Rank.LIKELY if is_manual and (joining or not case.all("operator")) else Rank.POSSIBLE,
             "Certificate requests (CSRs) are Pending. "
             + (
                 "Until they are approved, those workers are not in the cluster."
@@ -152,5 +152,9 @@ def bootstrap_left(case: Case) -> Iterator[RankedFinding]:
             f"Bootstrap is complete, but its machine is still in the balancer, and calls to {failing[0].endpoint} fail."
         )
         yield verdict(
-            Rank.LEAD, message, "Take it out of the pools for 6443 and 22623, and reload the balancer.", left, failing
+            Rank.POSSIBLE,
+            message,
+            "Take it out of the pools for 6443 and 22623, and reload the balancer.",
+            left,
+            failing,
         )

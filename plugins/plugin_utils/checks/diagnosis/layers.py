@@ -106,4 +106,6 @@ def not_serving(case: Case) -> Iterator[RankedFinding]:
             f"Neither the bootstrap machine nor a master serves port {listing(each.port for each in dead)}. {state}."
         )
         lines = [line for trial in dead for line in trial.lines]
-        yield RankedFinding(Rank.SITE if is_up else Rank.LEAD, fail_or_warn(message, ON_BOOTSTRAP, lines, fatal=is_up))
+        yield RankedFinding(
+            Rank.SITE if is_up else Rank.POSSIBLE, fail_or_warn(message, ON_BOOTSTRAP, lines, fatal=is_up)
+        )

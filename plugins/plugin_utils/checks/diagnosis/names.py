@@ -47,7 +47,7 @@ def no_nameserver(case: Case) -> Iterator[RankedFinding]:
     if asked := asked or [fact for fact in _lookups(case, ".*") if missing and not fact["server"]]:
         is_lasting = missing or sum(fact.count for fact in asked) >= _PERSISTENT or asked[0].program != "ignition"
         yield verdict(
-            Rank.PROVEN if missing else Rank.LIKELY if is_lasting else Rank.LEAD,
+            Rank.PROVEN if missing else Rank.LIKELY if is_lasting else Rank.POSSIBLE,
             f"The machine asks itself ({asked[0]['server'] or 'loopback'}) for {asked[0]['name']}, "
             "as it has no name server"
             f"{'' if is_lasting else ' yet. That is harmless for the first tries after boot'}. "
@@ -86,7 +86,7 @@ def missing_record(case: Case) -> Iterator[RankedFinding]:
             and "pull" not in facts[0].context
         )
         message = f"{name or 'A name'} does not resolve{asked}, and the install cannot go on without it."
-        yield verdict(Rank.LEAD if is_own_name else Rank.LIKELY, message, fix, facts, elsewhere)
+        yield verdict(Rank.POSSIBLE if is_own_name else Rank.LIKELY, message, fix, facts, elsewhere)
 
 
 @check("dns.server", LOGS)
@@ -107,7 +107,7 @@ def server(case: Case) -> Iterator[RankedFinding]:
         )
         if is_clusters:
             message += " It is the cluster's own, which fails when the pod network or the nodes' name servers do."
-        yield verdict(Rank.LEAD if is_clusters else Rank.LIKELY, message, fix, facts)
+        yield verdict(Rank.POSSIBLE if is_clusters else Rank.LIKELY, message, fix, facts)
 
 
 @check("resolver.cluster_dns", LOGS)
@@ -155,7 +155,7 @@ def own_name_on_loopback(case: Case) -> Iterator[RankedFinding]:
         address = (by_name or own)[0]["address"]
         is_sure = by_name or dialled or (etcd and case.said("cluster.control_plane"))
         yield verdict(
-            Rank.PROVEN if is_sure else Rank.LEAD,
+            Rank.PROVEN if is_sure else Rank.POSSIBLE,
             f"{name} resolves to {address} on that host, but etcd listens only on the host's real address. "
             "The API cannot reach it, and exits.",
             f"Take {name} off the loopback lines of /etc/hosts, and keep cloud-init from putting it back.",

@@ -49,7 +49,7 @@ def taken(case: Case) -> Iterator[RankedFinding]:
             is_sure = holders or (facts[0]["why"] and facts[0]["address"] != _LIBVIRT_BRIDGE)
             # The control plane's own pods wait for their predecessors' ports.
             rank = (
-                Rank.LEAD
+                Rank.POSSIBLE
                 if not is_sure or (facts[0].program == "container" and not holders and case.generation == 4)
                 else Rank.NAMED
             )

@@ -45,7 +45,7 @@ def no_proxy(case: Case) -> Iterator[RankedFinding]:
         is_named = any("proxy" in fact["why"].lower() or "tunnel" in fact["why"].lower() for fact in facts)
         is_shown = bool(proxies) and not _is_excluded(exclusions, target)
         yield verdict(
-            Rank.PROVEN if is_shown else Rank.LIKELY if is_named else Rank.LEAD,
+            Rank.PROVEN if is_shown else Rank.LIKELY if is_named else Rank.POSSIBLE,
             f"Calls to {target or 'the cluster'} {'go' if is_shown or is_named else 'seem to go'} to a proxy, "
             f'which answers "{facts[0]["why"]}". '
             "The server itself may be fine.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
@@ -15,11 +16,14 @@ class RankedFinding(NamedTuple):
     rank: Rank
     finding: Finding
 
+    def with_id(self, check_id: str) -> RankedFinding:
+        return RankedFinding(self.rank, replace(self.finding, id=check_id))
+
 
 def verdict(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> RankedFinding:
-    """A cause, or from Rank.LEAD on a lead. The hosts are those of `facts`."""
+    """A cause, or from Rank.POSSIBLE on a lead. The hosts are those of `facts`."""
     return RankedFinding(
-        rank, fail_or_warn(message, fix, lines(facts, *support), fatal=rank < Rank.LEAD, hosts=hosts_of(facts))
+        rank, fail_or_warn(message, fix, lines(facts, *support), fatal=rank < Rank.POSSIBLE, hosts=hosts_of(facts))
     )
 
 

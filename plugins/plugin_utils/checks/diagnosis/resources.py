@@ -63,7 +63,7 @@ def memory(case: Case) -> Iterator[RankedFinding]:
     elif small and (case.has_failed or case.generation == 4):
         is_tiny = _gigabytes(small[0]) < 6 and case.generation == 4 and case.has_failed
         yield verdict(
-            Rank.SITE if is_tiny else Rank.LEAD,
+            Rank.SITE if is_tiny else Rank.POSSIBLE,
             f"Too little memory makes the control plane time out.{size}",
             _SIZES,
             small,
@@ -83,7 +83,7 @@ def disk(case: Case) -> Iterator[RankedFinding]:
             "A live system's disk is its memory."
         )
         yield verdict(
-            Rank.NAMED if found else Rank.LEAD, f"There is no space left for {path}.", fix, found or full, full
+            Rank.NAMED if found else Rank.POSSIBLE, f"There is no space left for {path}.", fix, found or full, full
         )
 
 
@@ -95,7 +95,7 @@ def slow_disk(case: Case) -> Iterator[RankedFinding]:
     if syncs or (unsteady and slow) or sum(fact.count for fact in slow) >= 20:
         is_sure = syncs and (unsteady or sum(fact.count for fact in syncs) >= 3)
         yield verdict(
-            Rank.SITE if is_sure else Rank.LEAD,
+            Rank.SITE if is_sure else Rank.POSSIBLE,
             "etcd waits too long for its disk, so requests time out and leaders change. "
             "It needs 99 % of syncs within 10 ms.",
             "Put the masters on SSDs of their own. Measure with: "

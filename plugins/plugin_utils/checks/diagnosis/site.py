@@ -59,7 +59,7 @@ def site_faults(case: Case) -> Iterator[RankedFinding]:
 
 
 def _lead(finding: Finding, doubt: str) -> RankedFinding:
-    return RankedFinding(Rank.LEAD, softened(finding, doubt))
+    return RankedFinding(Rank.POSSIBLE, softened(finding, doubt))
 
 
 def _pasted_lbs(case: Case) -> Iterator[RankedFinding]:

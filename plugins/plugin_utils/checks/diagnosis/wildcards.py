@@ -58,7 +58,7 @@ def search_wildcard(case: Case) -> Iterator[RankedFinding]:
     for domain in dict.fromkeys(domain for domain, _ in captures):
         facts = [fact for each, fact in captures if each == domain]
         yield verdict(
-            Rank.PROVEN if case.has_failed or facts[0].kind == "x509_name" else Rank.LEAD,
+            Rank.PROVEN if case.has_failed or facts[0].kind == "x509_name" else Rank.POSSIBLE,
             f"A wildcard record under {domain} answers for any name. Pods try their search domains first, "
             "so their calls end at the wildcard's address, usually a router.",
             f"Keep the wildcard to a subdomain such as apps, or take {domain} off the hosts' search list.",

@@ -86,20 +86,20 @@ CLUSTER_PORTS = {
     "10250": "the kubelet",
     "443": "HTTPS",
 }
-# For a fatal message that nothing else explains. The first topic whose words it holds gets a lead.
-TOPIC_WORDS = {
-    "install_config": r"install-?config|pull ?secret",
-    "proxy": r"\bproxy\b(?<!kube-proxy)",
-    "certs": r"certificate|x509|\btls\b|\.crt\b",
-    "dns": r"\bdns|resolv|name ?server",
-    "hostname": r"host ?name",
-    "etcd": r"\betcd",
-    "registry": r"\b(?:packages?|yum|dnf|rpm|repos?|repository|registry|images?)\b",
-    "inventory": r"\bopenshift_\w+|\binventory\b|\bvariable\b",
-    "ignition": r"\bignition\b|\.ign\b",
-    "firewall": r"firewall|iptables",
-    "lb": r"haproxy|balancer",
-    "time": r"\b(?:clock|ntp|chrony)",
-    "address": r"\b(?:cidr|subnet|ip address|interface)\b",
-    "system": r"\b(?:memory|disk|kernel|selinux|sysctl|docker|cgroups?|mount|cpu)\b",
-}
+# The topic of a fatal message that nothing else explains. Of the rows that match, the lowest number wins.
+TOPIC_WORDS = (
+    (1, "install_config", r"install-?config|pull ?secret"),
+    (2, "proxy", r"\bproxy\b(?<!kube-proxy)"),
+    (3, "certs", r"certificate|x509|\btls\b|\.crt\b"),
+    (4, "dns", r"\bdns|resolv|name ?server"),
+    (5, "hostname", r"host ?name"),
+    (6, "etcd", r"\betcd"),
+    (7, "registry", r"\b(?:packages?|yum|dnf|rpm|repos?|repository|registry|images?)\b"),
+    (8, "inventory", r"\bopenshift_\w+|\binventory\b|\bvariable\b"),
+    (9, "ignition", r"\bignition\b|\.ign\b"),
+    (10, "firewall", r"firewall|iptables"),
+    (11, "lb", r"haproxy|balancer"),
+    (12, "time", r"\b(?:clock|ntp|chrony)"),
+    (13, "address", r"\b(?:cidr|subnet|ip address|interface)\b"),
+    (14, "system", r"\b(?:memory|disk|kernel|selinux|sysctl|docker|cgroups?|mount|cpu)\b"),
+)

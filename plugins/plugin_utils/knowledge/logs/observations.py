@@ -1,4 +1,4 @@
-"""What is no error by itself: progress, and what admins' commands show."""
+"""Lines that are not errors: progress, and the state that command output shows."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ PROGRESS = (
     Signature("recap", "failed", r"(?P<name>\S+) : ok=\d+ changed=\d+ unreachable=(?P<unreachable>\d+) failed=(?P<failed>\d+)"),
 )
 
-SIGHTINGS = (
+STATE = (
     Signature("awaited_pod", "pod pods", r"(?:get pod |pods \")master-(?:etcd|api|controllers)-(?P<node>[\w.-]+)(?:(?P<missing>\" not found)| -o json)"),
     Signature("static_pod", "master", rf"(?<![a-z0-9])master-(?:etcd|api|controllers)-(?P<node>[\w.-]+?)(?: \d+/\d+ (?P<state>{_POD_STATE})|_kube-system| kube-system \d)"),
     Signature("registers", "register registered", r"(?:Attempting to register|Successfully registered) node\"? (?:node=\")?(?P<node>[\w.-]+)"),

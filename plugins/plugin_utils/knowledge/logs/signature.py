@@ -1,4 +1,7 @@
-"""The forms in which knowledge about logs is written down."""
+"""The row types of the signature tables. The order of the rows has no effect.
+
+Evidence saves each row's kind or id, and its pattern's group names. To rename or remove one, add a migration.
+"""
 
 from __future__ import annotations
 
@@ -12,32 +15,43 @@ ISO_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)"
 
 
 class Signature(NamedTuple):
-    """The pattern sees one record, unfolded, with single spaces and in any letter case. Its groups become fields."""
+    """The pattern sees one record, unfolded, with single spaces, and ignores case. Its groups become fields."""
 
     kind: str
-    words: str  # the pattern is tried only on records that hold one of these as a whole word
+    words: str  # the pattern is tried only on records that contain one of these as a whole word
     pattern: str
-    command: str = ""  # what the command above the record must match; the words may then be the command's
+    command: str = ""  # what the command above the record must match; the words may then be in the command
 
 
 class Rank(IntEnum):
-    """Of two findings with one status, the lower is named first."""
+    """Of two findings with the same status, the lower rank comes first."""
 
     PROVEN = 0  # by several facts together
     NAMED = 1  # by the failing program itself
-    LIKELY = 2  # an error of a known family on a path that the install needs
-    SITE = 3  # a fault of the site, whether or not it has struck yet
-    LEAD = 4
+    LIKELY = 2  # a known type of error on a path that the install needs
+    SITE = 3  # a fault of the site, whether or not it has had an effect yet
+    POSSIBLE = 4
     SYMPTOM = 5
-    RISK = 6  # what preflight warns of
+    RISK = 6  # a preflight warning
 
 
 class KnownIssue(NamedTuple):
-    """A message that settles the matter by itself. `message` and `fix` may name the pattern's groups."""
+    """A message that is enough for a finding. `message` and `fix` may use the pattern's groups."""
 
     id: str
+    check_id: str
     words: str
     pattern: str
     message: str
     fix: str
     rank: Rank = Rank.NAMED
+    priority: int = 0  # within a rank the highest comes first, then the earliest in the logs
+
+
+class Noise(NamedTuple):
+    """A message that is normal while a cluster starts."""
+
+    id: str
+    words: str
+    pattern: str
+    reason: str

@@ -84,6 +84,7 @@ class Extractor:
 
     def _read_signatures(self, record: Record) -> None:
         text = command = ""
+        matches = []
         is_bystander = not compiled(INSTALL_PROGRAMS).fullmatch(record.program)
         for signature in candidates(record.text, record.command):
             pattern = compiled(signature.pattern)
@@ -91,10 +92,11 @@ class Extractor:
             if is_passed_over or not pattern.search(record.text):
                 continue
             text, command = text or scrubbed(record.text), command or scrubbed(record.command)
-            if asked := compiled(signature.command).search(command):
-                for found in pattern.finditer(text):
-                    groups = [*asked.groupdict().items(), *found.groupdict().items()]
-                    self._note(signature.kind, {key: value.strip() for key, value in groups if value}, found, record)
+            if in_command := compiled(signature.command).search(command):
+                matches += [(found.span(), signature, found, in_command) for found in pattern.finditer(text)]
+        for _, signature, found, in_command in sorted(matches):  # in the order of the text, never of the tables
+            groups = [*in_command.groupdict().items(), *found.groupdict().items()]
+            self._note(signature.kind, {key: value.strip() for key, value in groups if value}, found, record)
 
     def _note(self, kind: str, fields: dict[str, str], found: re.Match[str], record: Record) -> None:
         context: list[str] = []

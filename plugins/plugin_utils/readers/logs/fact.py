@@ -28,6 +28,10 @@ class Fact:
         return self.fields.get(name, "")
 
     @property
+    def is_known_issue(self) -> bool:
+        return self.kind.startswith("known ")
+
+    @property
     def host(self) -> str:
         """The machine that showed it."""
         return self.location.host or ""

@@ -13,7 +13,7 @@ from typing import IO
 
 from ... import limits
 from .records import PROMPT, Numbered, cleaned, starts_record
-from .signatures import WORDS
+from .signatures import BY_WORD
 
 _CHUNK_BYTES = limits.LOG_LINE.most // 2  # a line may start in one chunk and end in the next
 _SAMPLES_OF_A_SHAPE = 4
@@ -28,7 +28,7 @@ _VARYING = (string.digits + "abcdefghjklmnpqrstvwxz").encode()
 _TO_SHAPE = bytes.maketrans(_VARYING, b"x" * len(_VARYING))
 _TO_WORDS = bytes(ord(chr(code).lower()) if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 _TROUBLE = frozenset(b"error failed fatal denied refused unable x509 lookup expired recap complete".split())
-_TELLING = _TROUBLE | {word.encode() for word in (*WORDS, "task", "ignoring", "listen", "nameserver")}
+_TELLING = _TROUBLE | {word.encode() for word in (*BY_WORD, "task", "ignoring", "listen", "nameserver")}
 
 
 def line_end_of(head: bytes) -> bytes:

@@ -41,7 +41,7 @@ def _of_last_run(facts: list[Fact]) -> list[Fact]:
         fact.last_line
         for fact in facts
         if fact.kind in (*_SHOWS_A_TRY, "ansible_run")
-        or (fact.kind.startswith("known") and "install-config" in fact.location.text)
+        or (fact.is_known_issue and "install-config" in fact.location.text)
     ]
     start = max((line for line in starts if line <= max(tries, default=0)), default=0)
     return [
@@ -63,7 +63,7 @@ def _is_settled_by(fact: Fact, milestone: Fact) -> bool:
         "release_pulled": fact.program.startswith("release-image"),
         "api_resolved": fact.kind == "lookup" and fact["name"] == milestone["name"],
         "approved": fact.kind == "pending_csr" and fact["name"] == milestone["name"],
-        "scheduled": fact.kind.startswith("known") and bool(re.search("nodes are available|NodeSelector", text)),
+        "scheduled": fact.is_known_issue and bool(re.search("nodes are available|NodeSelector", text)),
     }.get(milestone.kind, bool(fact.program))
 
 

@@ -1,26 +1,25 @@
-"""All signatures, by the words that call for them."""
+"""All signatures, indexed by fact kind and by keyword."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from ...knowledge.logs import causes3, causes4, errors, observations, symptoms
-from ...knowledge.logs.signature import KnownIssue, Signature
+from ...knowledge.logs.signature import Signature
 
-KNOWN: tuple[KnownIssue, ...] = (*causes3.CAUSES, *causes4.CAUSES, *symptoms.SYMPTOMS)
-SIGNATURES: tuple[Signature, ...] = (
+KNOWN_ISSUES = {f"known {row.id}": row for row in (*causes3.CAUSES, *causes4.CAUSES, *symptoms.SYMPTOMS)}
+NOISE = {f"noise {row.id}": row for row in symptoms.NOISE}
+SIGNATURES = (
     *errors.ERRORS,
     *observations.PROGRESS,
-    *observations.SIGHTINGS,
-    *(signature._replace(kind=f"noise {why}") for why, signature in symptoms.NOISE.items()),
-    *(Signature(f"known {number}", each.words, each.pattern) for number, each in enumerate(KNOWN)),
+    *observations.STATE,
+    *(Signature(kind, row.words, row.pattern) for table in (KNOWN_ISSUES, NOISE) for kind, row in table.items()),
 )
-WORDS: dict[str, list[int]] = {}
-for _number, _signature in enumerate(SIGNATURES):
+BY_WORD: dict[str, list[Signature]] = {}
+for _signature in SIGNATURES:
     for _word in _signature.words.split():
-        WORDS.setdefault(_word, []).append(_number)
+        BY_WORD.setdefault(_word, []).append(_signature)
 _WORD = re.compile(r"[a-z0-9]+")
 
 
@@ -29,9 +28,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def candidates(text: str, command: str) -> Iterator[Signature]:
-    numbers = {number for word in WORDS.keys() & _WORD.findall(text.lower()) for number in WORDS[word]}
-    numbers |= {
-        n for word in WORDS.keys() & _WORD.findall(command.lower()) for n in WORDS[word] if SIGNATURES[n].command
-    }
-    return (SIGNATURES[number] for number in sorted(numbers))
+def _with_a_word_of(text: str) -> set[Signature]:
+    return {signature for word in BY_WORD.keys() & _WORD.findall(text.lower()) for signature in BY_WORD[word]}
+
+
+def candidates(text: str, command: str) -> set[Signature]:
+    return _with_a_word_of(text) | {signature for signature in _with_a_word_of(command) if signature.command}

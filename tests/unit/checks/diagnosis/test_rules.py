@@ -1,8 +1,9 @@
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.signatures import KNOWN_ISSUES
 
 from tests.rules.diagnosis_rules import HARMLESS, NXDOMAIN, RULES, WAITS, ignition, journal, logged, typed, waiting
 from tests.rules.known_samples import SAMPLES
+from tests.rules.sites import of_logs
 from tests.support.ansible_run import names
 from tests.support.diagnosing import diagnosed
 from tests.support.judging import assert_fires
@@ -58,12 +59,8 @@ def test_known_message_of_another_program_is_passed_over(diagnose, check_id, wor
 
 
 def test_every_known_message_has_a_sample():
-    kinds = {
-        part.partition('"')[0]
-        for _, _, text in SAMPLES
-        for part in diagnosed(text=text)[1].split('"kind": "known ')[1:]
-    }
-    assert [known.pattern for number, known in enumerate(KNOWN) if str(number) not in kinds] == []
+    kinds = {fact["kind"] for _, _, text in SAMPLES for fact in of_logs(text)["diagnosis"]["logs"]["facts"]}
+    assert KNOWN_ISSUES.keys() - kinds == set()
 
 
 def test_last_run_of_the_installer_counts(diagnose):
