@@ -1,5 +1,5 @@
 ---
-# A fault stops every later play.
+# If a check fails, no later play runs.
 - name: Preflight
   ansible.builtin.import_playbook: shiftready.openshift.preflight
 
@@ -7,6 +7,6 @@
   hosts: nodes
   gather_facts: false
   tasks:
-    - name: Stand in for your own tasks
+    - name: Replace this with your own tasks
       ansible.builtin.debug:
         msg: The gate was open.
