@@ -179,7 +179,7 @@ RULES = [
     Rule("address.etcd", "fail", "192.0.2.11", NO_PODS + typed("grep LISTEN etcd.conf", "ETCD_LISTEN_CLIENT_URLS=https://10.0.2.15:2379", "m1") + typed("dig +short m1.example.test", "192.0.2.11", "m1"), NO_PODS + typed("grep LISTEN etcd.conf", "ETCD_LISTEN_CLIENT_URLS=https://192.0.2.11:2379", "m1") + typed("dig +short m1.example.test", "192.0.2.11", "m1")),
     Rule("lb.selinux", "fail", 6443, journal("setroubleshoot", "SELinux is preventing /usr/sbin/haproxy from name_bind access on the tcp_socket port 6443."), journal("setroubleshoot", "SELinux is preventing /usr/sbin/cupsd from name_bind access on the tcp_socket port 6443.")),
     Rule("address.inside_cluster_network", "warn", "10.128.0.0/14", NO_PODS + typed("ip a", "inet 10.129.4.7/24 scope global eth0"), NO_PODS + typed("ip a", "inet 10.129.0.1/23 scope global tun0")),
-    Rule("lb.ends_tls", "fail", "balancer", '{"plays": [{"tasks": [{"hosts": {"m1": {\n"failed": true,\n"stderr": "User \\"system:anonymous\\" cannot list nodes"}}}]}]}', '{"plays": [{"tasks": [{"hosts": {"m1": {\n"failed": false}}}]}]}'),
+    Rule("lb.ends_tls", "fail", "load balancer", '{"plays": [{"tasks": [{"hosts": {"m1": {\n"failed": true,\n"stderr": "User \\"system:anonymous\\" cannot list nodes"}}}]}]}', '{"plays": [{"tasks": [{"hosts": {"m1": {\n"failed": false}}}]}]}'),
     Rule("installer.failed_task", "warn", "m1", "Start the node...\n  m1 failed | msg: it broke\n", "Start the node...\n  m1 done\n"),
     Rule("dns.not_at_balancer", "fail", "192.0.2.9", probed("refused", "tls", "tls"), probed("tls", "tls", "tls")),
     Rule("lb.layer", "fail", "pool", probed("open", "open", "tls"), probed("open", "open", "refused")),

@@ -15,40 +15,31 @@ STAGES = {
     7: "the bootstrap machine is torn down",
     8: "workers install CoreOS",
     9: "workers fetch their configuration from port 22623",
-    10: "workers join, and the operators settle",
+    10: "workers join, and the operators become available",
 }
 
 
 def stage_number(case: Case) -> int:
-    """For OpenShift 4; 0 if nothing tells. A machine's own log says more than the installer's wait."""
-    paths = [call["path"] for call in case.failed_calls]
-    programs = {fact.program for fact in (*case.known_issues, *case.all("no_space"), *case.failed_calls)}
-    is_bootstrapped = case.ever("bootstrapped") or case.ever("router") or case.all("done", step="bootkube")
+    """For OpenShift 4; 0 if unknown. The first sign counts: a machine's own log says more than the installer's wait."""
+    paths = [error["path"] for error in case.network_errors]
+    programs = {fact.program for fact in (*case.known_issues, *case.active("no_space"), *case.network_errors)}
+    is_bootstrapped = case.ever("bootstrapped", "router") or case.active("done", step="bootkube")
+    may_be_joining = is_bootstrapped or not case.ever("bundle", "api_up", "waits_for_api")
+    has_rendered = case.active("done", step="mco-bootstrap")
     signs = (
-        (1, case.said("install_config.invalid", "system.fips")),
+        (1, case.reported("install_config.invalid", "system.fips")),
         (4, "/config/master" in paths),
         (9, "/config/worker" in paths and (is_bootstrapped or not case.ever("waits_for_api", "on_bootstrap"))),
         (8, any(path.endswith("worker.ign") for path in paths)),
-        (
-            2,
-            any(path.endswith((".ign", ".img")) for path in paths)
-            or any(p.startswith(("coreos-", "ignition", "dracut")) for p in programs),
-        ),
-        (
-            10,
-            (is_bootstrapped or not case.ever("bundle", "api_up", "waits_for_api"))
-            and case.all("operator", "pending_csr", "router"),
-        ),
-        (10, case.said("cluster.operators")),
+        (2, any(path.endswith((".ign", ".img")) for path in paths)),
+        (2, any(program.startswith(("coreos-", "ignition", "dracut")) for program in programs)),
+        (10, may_be_joining and case.active("operator", "pending_csr", "router")),
+        (10, case.reported("cluster.operators")),
         (7, is_bootstrapped),
-        (3, case.ever("bundle", "done") and not case.all("done", step="mco-bootstrap")),
+        (3, case.ever("bundle", "done") and not has_rendered),
         (3, any(program.startswith(("release-image", "node-image")) for program in programs)),
-        (
-            5,
-            programs & {"hyperkube", "kubelet", "kubenswrapper", "container"}
-            or case.all("node_not_found")
-            or case.all("done", step="mco-bootstrap"),
-        ),
+        (5, programs & {"hyperkube", "kubelet", "kubenswrapper", "container"}),
+        (5, case.active("node_not_found") or has_rendered),
         (3, case.ever("on_bootstrap", "bundle")),
         (6, case.ever("waits_for_api", "api_up") or "installer" in programs),
     )
@@ -56,12 +47,12 @@ def stage_number(case: Case) -> int:
 
 
 def stage(case: Case) -> str:
-    """Empty if nothing tells."""
+    """Empty if unknown."""
     if case.has_succeeded:
         return ""
     if case.generation == 4:
         number = stage_number(case)
         return f"stage {number} of 10, where {STAGES[number]}" if number else ""
     phases = [f"the phase {fact['name']}" for fact in case.ever("phase")[-1:]]
-    tasks = [f'the task "{fact.task}"' for fact in case.all("task_failed")[-1:] if fact.task]
+    tasks = [f'the task "{fact.task}"' for fact in case.active("task_failed")[-1:] if fact.task]
     return ", in ".join(phases + tasks)

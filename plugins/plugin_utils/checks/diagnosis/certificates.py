@@ -1,4 +1,4 @@
-"""Certificates that were not trusted or did not fit, and the balancers behind that."""
+"""Untrusted or mismatched certificates, and load balancers that terminate TLS."""
 
 from __future__ import annotations
 
@@ -14,102 +14,85 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, ranked
+
+NO_TLS = "http: server gave.*|tls: .*"
 
 
 def _foreign_issuers(case: Case) -> list[Fact]:
     own = re.compile(rf"(?i).*CN ?= ?(?:openshift-signer.*|{CLUSTER_ISSUERS.pattern})")
-    return [fact for fact in case.all("issuer") if not own.fullmatch(fact["issuer"])]
+    return [fact for fact in case.active("issuer") if not own.fullmatch(fact["issuer"])]
 
 
 @check("lb.ends_tls", LOGS)
-def ends_tls(case: Case) -> Iterator[RankedFinding]:
-    """The balancer ends TLS, so client certificates never reach the API."""
-    anonymous = [fact for fact in case.all("anonymous") if fact.program in ("ansible", "installer", "")]
-    untrusted = [f for f in case.calls("x509_authority", "x509_name") if f["port"] in ("6443", "8443", "22623", "")]
-    foreign, direct = _foreign_issuers(case), case.all("identified")
-    anonymous = [fact for fact in anonymous if foreign or not fact["doubtful"]]  # an old kubeconfig says so too
-    fix = "Have the balancer pass TCP through. A certificate of your own belongs on a separate public name."
+def terminates_tls(case: Case) -> Iterator[RankedFinding]:
+    """The load balancer terminates TLS, so client certificates never reach the API."""
+    anonymous = [fact for fact in case.active("anonymous") if fact.program in ("ansible", "installer", "")]
+    untrusted = case.errors_outside_pulls("x509_authority", "x509_name", port="6443|8443|22623|")
+    foreign, direct = _foreign_issuers(case), case.active("identified")
+    anonymous = [fact for fact in anonymous if foreign or not fact["doubtful"]]  # an old kubeconfig causes it too
+    fix = "Use TCP passthrough on the load balancer. Put your own certificate on a separate public name."
     if anonymous:
-        yield verdict(
-            Rank.PROVEN if foreign or direct else Rank.LIKELY if anonymous[0].program else Rank.POSSIBLE,
-            "Calls with the admin's certificate reach the API as system:anonymous. "
-            f"The balancer{f' at {foreign[0].target}' if foreign else ''} ends TLS, "
-            "and the client certificate with it.",
-            fix,
-            anonymous,
-            foreign,
-            direct,
-        )
-    elif foreign and (
-        mine := [fact for fact in untrusted if fact.target in ("", foreign[0].target) and "pull" not in fact.context]
-    ):
+        rank = Rank.PROVEN if foreign or direct else Rank.LIKELY if anonymous[0].program else Rank.POSSIBLE
         message = (
-            f"{foreign[0].target} shows a certificate from {foreign[0]['issuer']}, not the cluster's: "
-            "a balancer ends TLS, or a named certificate covers the internal name."
+            "Requests with the admin's certificate reach the API as system:anonymous. The load balancer"
+            f"{f' at {foreign[0].target}' if foreign else ''} terminates TLS, which drops the client certificate."
         )
-        yield verdict(Rank.PROVEN, message, fix, mine, foreign)
-    for target, facts in grouped(
-        case.calls("request", why="http: server gave.*|tls: .*", port="6443|22623|8443"), lambda fact: fact.endpoint
-    ):
-        if "pull" not in facts[0].context:
-            yield verdict(
-                Rank.LIKELY,
-                f"{target} answers TLS in plain HTTP: the balancer is in HTTP mode.",
-                "Set mode tcp for that port.",
-                facts,
-            )
+        yield ranked(rank, message, fix, anonymous, foreign, direct)
+    elif foreign and (related := [fact for fact in untrusted if fact.target in ("", foreign[0].target)]):
+        message = (
+            f"{foreign[0].target} presents a certificate from {foreign[0]['issuer']}, not the cluster's: "
+            "a load balancer terminates TLS, or a named certificate covers the internal name."
+        )
+        yield ranked(Rank.PROVEN, message, fix, related, foreign)
+    for target, facts in grouped(case.errors("request", why=NO_TLS, port="6443|22623|8443"), lambda f: f.endpoint):
+        if not facts[0].is_pull:
+            message = f"{target} answers TLS with plain HTTP: the load balancer is in HTTP mode."
+            yield ranked(Rank.LIKELY, message, "Set mode tcp for that port.", facts)
 
 
 @check("certs.untrusted", LOGS)
 def untrusted(case: Case) -> Iterator[RankedFinding]:
-    """A part of the cluster does not trust another's certificate."""
-    found = [fact for fact in case.calls("x509_authority") if case.is_needed(fact) and "pull" not in fact.context]
+    """One part of the cluster does not trust the certificate of another."""
+    found = filter(case.is_needed, case.errors_outside_pulls("x509_authority"))
     for target, facts in grouped(found, lambda fact: fact.target):
-        call = facts[0]
-        if call["path"].endswith((".ign", ".img")):
-            message, fix = (
-                f"Booting machines do not trust the web server {target}.",
-                "Serve the files over plain HTTP, or embed its CA.",
-            )
-            rank = Rank.LIKELY
-        elif case.generation == 4 and target and not is_cluster_name(target) and call["port"] not in ("6443", "22623"):
-            message = f"The CA of {target} is not trusted where the call was made."
-            fix = "Add it to that host's trust (update-ca-trust), and to additionalTrustBundle for the cluster."
-            rank = Rank.LIKELY if call.program == "installer" else Rank.POSSIBLE
-        elif case.generation == 4 and ".apps." not in target:
-            is_sure = call.program == "ignition" or (call["candidate"] and call.program in ("installer", ""))
+        error, is_4 = facts[0], case.generation == 4
+        if error["path"].endswith((".ign", ".img")):
+            message = f"Booting machines do not trust the web server {target}."
+            rank, fix = Rank.LIKELY, "Serve the files over plain HTTP, or embed its CA."
+        elif is_4 and target and not is_cluster_name(target) and error["port"] not in ("6443", "22623"):
+            message = f"The client does not trust the CA of {target}."
+            fix = "Add it to that host's trust store (update-ca-trust), and to additionalTrustBundle for the cluster."
+            rank = Rank.LIKELY if error.program == "installer" else Rank.POSSIBLE
+        elif is_4 and ".apps." not in target:
+            is_sure = error.program == "ignition" or (error["candidate"] and error.program in ("installer", ""))
             message = (
-                f"The certificate of {target or 'the API'} is not from the CA that the caller knows. "
-                "The files come from different runs of "
-                "the installer, a machine of an earlier attempt is still in the balancer, or the balancer ends TLS."
+                f"The certificate of {target or 'the API'} is not from the CA that the client trusts. "
+                "The files come from different runs of the installer, a machine of an earlier attempt "
+                "is still a backend server, or the load balancer terminates TLS."
             )
             rank, fix = Rank.LIKELY if is_sure else Rank.POSSIBLE, f"Stop the old machines. {REGENERATE}"
         else:
             message = (
-                f"The certificate of {target or 'the server'} is not from the CA that the caller knows. "
-                "Something else answers there, or certificates of an earlier attempt are left."
+                f"The certificate of {target or 'the server'} is not from the CA that the client trusts. "
+                "Another server answers there, or certificates of an earlier attempt remain."
             )
             fix = (
-                f"Run: openssl s_client -connect {call.endpoint or 'HOST:PORT'} | grep issuer. "
+                f"Run: openssl s_client -connect {error.endpoint or 'HOST:PORT'} | grep issuer. "
                 "No named certificate may cover the internal cluster name."
             )
             rank = Rank.POSSIBLE
-        yield verdict(rank, message, fix, facts)
+        yield ranked(rank, message, fix, facts)
 
 
 @check("certs.wrong_name", LOGS)
 def wrong_name(case: Case) -> Iterator[RankedFinding]:
-    """A server is called by a name or address that its certificate lacks."""
-    found = [f for f in case.calls("x509_name") if (case.is_needed(f) or not f.program) and "pull" not in f.context]
+    """A server is reached by a name or address that is not in its certificate."""
+    found = filter(case.is_relevant, case.errors_outside_pulls("x509_name"))
     for wanted, facts in grouped(found, lambda fact: fact["wanted"]):
         names = [name.strip() for name in facts[0]["names"].split(",") if name.strip()]
-        is_other_service = names and (names[0].startswith("*.") or is_cluster_name(wanted)) and not is_address(wanted)
-        yield verdict(
-            Rank.LIKELY if facts[0].program not in ("container", "") else Rank.POSSIBLE,
-            f"The server reached as {wanted} shows a certificate for {listing(names) or 'other names'}.",
-            f"Check where DNS and the balancer send {wanted}, and that the cluster's domain is the one in the files."
-            if is_other_service
-            else "Call it by one of those, or correct the inventory and make the certificates again.",
-            facts,
-        )
+        fix = "Connect to it by one of those, or correct the inventory and regenerate the certificates."
+        if names and (names[0].startswith("*.") or is_cluster_name(wanted)) and not is_address(wanted):
+            fix = f"Check where DNS and the load balancer send {wanted}, and that the files have the right domain."
+        message = f"The server reached as {wanted} presents a certificate for {listing(names) or 'other names'}."
+        yield ranked(Rank.POSSIBLE if facts[0].program in ("container", "") else Rank.LIKELY, message, fix, facts)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ...knowledge.logs.errors import CLUSTER_PORTS
 from ...knowledge.logs.signature import Rank
 from ...knowledge.networks import CLUSTER_DEVICES, POD_NETWORK, SERVICE_NETWORK
-from ...model.diagnosis import Case, is_cluster_name
+from ...model.diagnosis import Case, is_cluster_name, is_persistent
 from ...model.names import short
 from ...readers.addresses import is_address, is_loopback, overlaps
 from ...readers.logs.fact import Fact
@@ -16,7 +16,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from ..wording import open_command
-from .ranked_finding import RankedFinding, grouped, verdict
+from .ranked_finding import RankedFinding, grouped, ranked
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"
 _FIREWALLD_SERVICES = {
@@ -27,165 +27,128 @@ _FIREWALLD_SERVICES = {
     "etcd-server": "2380",
     "dns": "53",
 }
-LOAD_LBS = r"haproxy.*|nginx"
+LB_PROGRAMS = r"haproxy.*|nginx"
 
 
-def direct_dials(case: Case, why: str) -> list[Fact]:
+def _blocked_connections(case: Case) -> list[Fact]:
     """To machines of the site: not to a registry, a proxy or a pod."""
-    found = (fact for fact in case.calls("dial", why=why) if case.is_needed(fact) or not fact.program)
-    found = (fact for fact in found if not {"pull", "proxy"}.intersection(fact.context) and fact["port"] != "22")
-    inner = (POD_NETWORK, SERVICE_NETWORK, "127.0.0.0/8", "::1")
+    internal = (POD_NETWORK, SERVICE_NETWORK, "127.0.0.0/8", "::1")
     return [
         fact
-        for fact in found
-        if fact.target and not any(overlaps(network, fact["address"] or fact.target) for network in inner)
+        for fact in case.errors_outside_pulls("dial", why=_BLOCKED)
+        if case.is_relevant(fact) and "proxy" not in fact.context and fact["port"] != "22"
+        if fact.target and not any(overlaps(network, fact["address"] or fact.target) for network in internal)
     ]
 
 
-def _is_open(shown: Fact, port: str) -> bool:
-    ranges = [text.partition("/")[0].split("-") for text in shown["ports"].split() if text.endswith("/tcp")]
-    in_rules = ",".join(re.findall(r"(?:dpts?:|dports? )([\d,:]+)", shown["rules"]))
+def _is_open(firewall: Fact, port: str) -> bool:
+    ranges = [text.partition("/")[0].split("-") for text in firewall["ports"].split() if text.endswith("/tcp")]
+    in_rules = ",".join(re.findall(r"(?:dpts?:|dports? )([\d,:]+)", firewall["rules"]))
     ranges += [text.split(":") for text in in_rules.split(",")]
-    is_allowed = shown["target"] == "ACCEPT" or port in map(_FIREWALLD_SERVICES.get, shown["services"].split())
+    is_allowed = firewall["target"] == "ACCEPT" or port in map(_FIREWALLD_SERVICES.get, firewall["services"].split())
     return is_allowed or any(
         ends[0].isdecimal() and ends[-1].isdecimal() and int(ends[0]) <= int(port) <= int(ends[-1]) for ends in ranges
     )
 
 
-def _about(facts: list[Fact], call: Fact) -> list[Fact]:
-    return [fact for fact in facts if {fact["name"], fact["address"]} & {call["name"], call["address"]} - {""}]
+def _pings(case: Case, error: Fact) -> tuple[list[Fact], list[Fact]]:
+    """The answered and the lost pings to the target of a failed connection."""
+    target = {error["name"], error["address"]} - {""}
+    answered, lost = (
+        [fact for fact in case.active(kind) if {fact["name"], fact["address"]} & target]
+        for kind in ("pinged", "ping_failed")
+    )
+    return answered, lost
 
 
-def _may_be_at(shown: Fact, call: Fact) -> bool:
-    """Whether a command's output may be from the host that was called."""
-    if is_cluster_name(call.target) and not call.target.startswith("etcd-"):
-        return bool(re.fullmatch(f"{LOAD_LBS}|", shown["process"])) and not re.search(
-            "master|bootstrap|worker|control", shown.host
-        )
-    if shown.host and not is_address(call.target) and not is_address(shown.host):
-        return short(shown.host) == short(call.target) or short(shown.host) != short(call.host)
-    return not shown.host or short(shown.host) != short(call.host)
+def _may_be_from_target(output: Fact, error: Fact) -> bool:
+    """Whether a command's output may be from the host that the connection went to."""
+    if is_cluster_name(error.target) and not error.target.startswith("etcd-"):
+        is_node = re.search("master|bootstrap|worker|control", output.host)
+        return bool(re.fullmatch(f"{LB_PROGRAMS}|", output["process"])) and not is_node
+    if output.host and not is_address(error.target) and not is_address(output.host):
+        return short(output.host) == short(error.target) or short(output.host) != short(error.host)
+    return not output.host or short(output.host) != short(error.host)
 
 
 @check("firewall.blocked", LOGS)
 def blocked(case: Case) -> Iterator[RankedFinding]:
-    """A host is up, and a firewall closes its port."""
-    for endpoint, facts in grouped(direct_dials(case, _BLOCKED), lambda fact: fact.endpoint):
-        call, port = facts[0], facts[0]["port"] or "0"
-        pinged, listening = (
-            _about(case.all("pinged"), call),
-            [fact for fact in case.listeners(port) if _may_be_at(fact, call)],
-        )
-        closed = [fact for fact in case.all("open_ports") if not _is_open(fact, port) and _may_be_at(fact, call)]
-        is_rejected = "route" in call["why"].lower()
-        if _about(case.all("ping_failed"), call) and not pinged:
+    """A host is up, and a firewall blocks its port."""
+    for endpoint, facts in grouped(_blocked_connections(case), lambda fact: fact.endpoint):
+        error, port = facts[0], facts[0]["port"] or "0"
+        pinged, lost = _pings(case, error)
+        if lost and not pinged:
             continue
+        listening = [fact for fact in case.listeners(port) if _may_be_from_target(fact, error)]
+        closed = [f for f in case.active("open_ports") if not _is_open(f, port) and _may_be_from_target(f, error)]
+        is_rejected = "route" in error["why"].lower()
+        failure = f'Connections to {endpoint} fail with "{error["why"]}"'
         if closed or (pinged and (is_rejected or listening)) or (listening and is_rejected):
-            shown = [
-                text
-                for text, seen in (
-                    ("answers ping", pinged),
-                    ("listens there", listening),
-                    ("lacks the port in its firewall", closed),
-                )
-                if seen
-            ]
-            yield verdict(
-                Rank.PROVEN,
-                f'Calls to {endpoint} end in "{call["why"]}", though the host {listing(shown)}. '
-                f"A firewall closes port {port}.",
-                f"Open it: {open_command('firewalld', int(port), 'tcp')}",
-                facts,
-                pinged[:1],
-                listening[:1],
-                closed,
+            signs = {"answers ping": pinged, "listens there": listening, "lacks the port in its firewall": closed}
+            message = f"{failure}. The host {listing(filter(signs.get, signs))}. A firewall blocks port {port}."
+            fix = f"Open it: {open_command('firewalld', int(port), 'tcp')}"
+            yield ranked(Rank.PROVEN, message, fix, facts, pinged[:1], listening[:1], closed)
+        elif not error["path"].endswith((".ign", ".img")):
+            fix = (
+                f"Run: ping -c1 {error['address'] or error.target}; "
+                "and on that host: ss -lntp; firewall-cmd --list-all; iptables -S."
             )
-        elif not call["path"].endswith((".ign", ".img")):
-            yield verdict(
-                Rank.POSSIBLE,
-                f'Calls to {endpoint} end in "{call["why"]}". '
-                "A firewall does that, and so does a machine that is not up.",
-                f"Run: ping -c1 {call['address'] or call.target}; and on that host: "
-                "ss -lntp; firewall-cmd --list-all; iptables -S.",
-                facts,
-            )
+            yield ranked(Rank.POSSIBLE, f"{failure}. A firewall blocks them, or the machine is down.", fix, facts)
 
 
 @check("address.unreachable", LOGS)
 def unreachable(case: Case) -> Iterator[RankedFinding]:
-    """A machine has no network, or nothing is at the address that it calls."""
-    if found := [fact for fact in case.calls("dial", "lookup", why="network is unreachable") if case.is_needed(fact)]:
+    """A machine has no network, or connects to an address where nothing answers."""
+    if found := [fact for fact in case.errors("dial", "lookup", why="network is unreachable") if case.is_needed(fact)]:
         is_ipv6 = all(":" in fact["address"] for fact in found)
-        is_lasting = sum(fact.count for fact in found) >= 3 or found[0].program != "ignition"
-        yield verdict(
-            Rank.LIKELY if is_lasting and not is_ipv6 else Rank.POSSIBLE,
-            f"The machine has no route towards {found[0].target}: "
-            f"it got no address or no gateway{' for IPv6' * is_ipv6}.",
-            "On its console run: ip addr; ip route. Check its DHCP reservation, or the interface and gateway in ip=.",
-            found,
-        )
-    for target, facts in grouped(direct_dials(case, _BLOCKED), lambda fact: fact.target):
-        if (silent := _about(case.all("ping_failed"), facts[0])) and not _about(case.all("pinged"), facts[0]):
-            yield verdict(
-                Rank.LIKELY if "route" in facts[0]["why"].lower() else Rank.POSSIBLE,
-                f"Nothing answers at {facts[0]['address'] or target}, neither on port {facts[0]['port']} nor to ping.",
-                f"Start that machine, or correct the address that DNS gives for {target}.",
-                facts,
-                silent,
-            )
+        message = f"The machine has no route to {found[0].target}: it got no address or gateway{' for IPv6' * is_ipv6}."
+        fix = "On its console run: ip addr; ip route. Check its DHCP reservation, or the interface and gateway in ip=."
+        yield ranked(Rank.LIKELY if is_persistent(found) and not is_ipv6 else Rank.POSSIBLE, message, fix, found)
+    for target, facts in grouped(_blocked_connections(case), lambda fact: fact.target):
+        error = facts[0]
+        pinged, lost = _pings(case, error)
+        if lost and not pinged:
+            message = f"Nothing answers at {error['address'] or target}, neither on port {error['port']} nor to ping."
+            fix = f"Start that machine, or correct the address that DNS gives for {target}."
+            yield ranked(Rank.LIKELY if "route" in error["why"].lower() else Rank.POSSIBLE, message, fix, facts, lost)
 
 
 @check("lb.not_forwarding", LOGS)
 def not_forwarding(case: Case) -> Iterator[RankedFinding]:
-    """A port fails by the cluster's name, though a machine serves it."""
-    calls = case.calls("dial", why=".*refused") + case.calls("request", why="EOF|SSL_ERROR_SYSCALL|read tcp.*")
-    through = [fact for fact in calls if fact["port"] in ("6443", "22623", "8443") and not is_loopback(fact["address"])]
-    for port, facts in grouped(through, lambda fact: fact["port"]):
+    """A port fails at the cluster's DNS name, although a machine serves it."""
+    errors = case.errors("dial", why=".*refused") + case.errors("request", why="EOF|SSL_ERROR_SYSCALL|read tcp.*")
+    errors = [fact for fact in errors if fact["port"] in CLUSTER_PORTS and not is_loopback(fact["address"])]
+    for port, facts in grouped(errors, lambda fact: fact["port"]):
         name = facts[0].target
-        direct = [
-            fact for fact in case.all("answered") if f":{port}" in fact["url"] and f"//{name}:" not in fact["url"]
-        ]
-        load_balancer = case.all("listener", process=LOAD_LBS)
-        is_endpoint = is_cluster_name(name)
-        fix = (
-            f"Give the balancer a TCP listener on {port} that leads to "
-            f"{'the bootstrap machine and ' * (port != '8443')}every master."
-        )
-        if direct and is_endpoint:
+        if not is_cluster_name(name):
+            continue
+        listeners = case.active("listener", process=LB_PROGRAMS)
+        backends = "every master" if port == "8443" else "the bootstrap machine and every master"
+        fix = f"Give the load balancer a TCP listener on {port} that forwards to {backends}."
+        if direct := [f for f in case.active("answered") if f":{port}" in f["url"] and f"//{name}:" not in f["url"]]:
             message = (
-                f"{name}:{port} fails, but {direct[0]['url']} answers. The balancer does not pass the port on, "
-                "or the name is not at the balancer."
+                f"{name}:{port} fails, but {direct[0]['url']} answers. "
+                "The load balancer does not forward the port, or the name does not point to it."
             )
-            yield verdict(Rank.PROVEN, message, fix, facts, direct)
-        elif is_endpoint and len({fact["port"] for fact in load_balancer}) > 1 and not case.listeners(port):
-            yield verdict(
-                Rank.PROVEN,
-                f"The balancer does not listen on port {port}, so calls to {name} are refused.",
-                fix,
-                facts,
-                load_balancer,
+            yield ranked(Rank.PROVEN, message, fix, facts, direct)
+        elif len({fact["port"] for fact in listeners}) > 1 and not case.listeners(port):
+            message = f"The load balancer does not listen on port {port}, so connections to {name} are refused."
+            yield ranked(Rank.PROVEN, message, fix, facts, listeners)
+        elif any(fact.kind == "dial" for fact in facts):
+            message = (
+                f"{name}:{port} ({CLUSTER_PORTS[port]}) refuses connections. HAProxy and nginx accept them even with "
+                "no backend server up, so the load balancer may be down, lack the port, or have another address."
             )
-        elif is_endpoint and any(fact.kind == "dial" for fact in facts):
-            yield verdict(
-                Rank.POSSIBLE,
-                f"{name}:{port} ({CLUSTER_PORTS[port]}) refuses connections. "
-                "HAProxy and nginx accept them even with no member up, "
-                "so the balancer may be down, lack the port, or not be at that address.",
-                f"Run: getent hosts {name}; curl -k https://BOOTSTRAP:{port}/healthz; and on the balancer: ss -lntp.",
-                facts,
-            )
+            fix = f"Run: getent hosts {name}; curl -k https://BOOTSTRAP:{port}/healthz; on the load balancer: ss -lntp."
+            yield ranked(Rank.POSSIBLE, message, fix, facts)
 
 
 @check("address.inside_cluster_network", LOGS)
 def inside_cluster_network(case: Case) -> Iterator[RankedFinding]:
-    """A host's own address lies in the default pod or service network."""
-    own = [fact for fact in case.all("interface") if not fact["device"].startswith((*CLUSTER_DEVICES, "ovn-"))]
+    """A host's own address is inside the default pod or service network."""
+    own = [fact for fact in case.active("interface") if not fact["device"].startswith((*CLUSTER_DEVICES, "ovn-"))]
     for network in (POD_NETWORK, SERVICE_NETWORK) if case.has_failed else ():
         if inside := [fact for fact in own if overlaps(network, fact["address"])]:
-            yield verdict(
-                Rank.POSSIBLE,
-                f"The host's address {inside[0]['address']} lies in {network}, which the cluster takes for itself "
-                "unless it is told otherwise.",
-                "Give the pod and service networks ranges that the site does not use, and install afresh.",
-                inside,
-            )
+            message = f"The host's address {inside[0]['address']} is in {network}, which the cluster uses by default."
+            fix = "Give the pod and service networks ranges that the site does not use, and reinstall."
+            yield ranked(Rank.POSSIBLE, message, fix, inside)

@@ -1,4 +1,4 @@
-"""Workers, routers and operators, after the control plane stands."""
+"""Workers, routers and operators, after the control plane is up."""
 
 from __future__ import annotations
 
@@ -14,147 +14,99 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, verdict
+from .ranked_finding import RankedFinding, ranked
 
-_INGRESS_POOL = re.compile(r"(?i)(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web")
+_INGRESS_POOL = r".*(?:(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web).*"
 
 
 def _is_master(case: Case, name: str) -> bool:
-    listed = [fact for fact in case.all("node") if short(fact["name"]) == short(name)]
-    return (
-        any(re.search("master|control-plane", fact["roles"]) for fact in listed)
-        if listed
-        else role_in_name(short(name)) == "master"
-    )
+    if listed := [fact for fact in case.active("node") if short(fact["name"]) == short(name)]:
+        return any(re.search("master|control-plane", fact["roles"]) for fact in listed)
+    return role_in_name(short(name)) == "master"
 
 
-def _ingress_members(case: Case) -> tuple[set[str], list[Fact]]:
-    logged = [
-        fact
-        for fact in case.all("member")
-        if _INGRESS_POOL.search(fact["pool"]) and not re.search("api|config|6443|22623", fact["pool"])
-    ]
+def _ingress_backends(case: Case) -> tuple[set[str], list[Fact]]:
+    """Their names and addresses, and the lines that show them."""
+    logged = [f for f in case.active("member", pool=_INGRESS_POOL) if not re.search("api|config|6443|22623", f["pool"])]
+    rows = case.active("pool_row", port="443")
     frontends = [
-        f
-        for each in case.logs.load_balancers
-        for f in each.frontends
-        if any(bind.first_port == 443 for bind in f.binds)
+        f for lb in case.logs.load_balancers for f in lb.frontends if any(b.first_port == 443 for b in f.binds)
     ]
-    members = [member for frontend in frontends for pool in frontend.pools for member in pool.members]
-    pasted = [Fact("member", {}, member.location) for member in members]
-    rows = case.all("pool_row", port="443")
-    names = [
-        *(fact["name"] for fact in logged + rows),
-        *(fact["address"] for fact in rows),
-        *(n for m in members for n in (m.label, m.host)),
-    ]
+    servers = [server for frontend in frontends for pool in frontend.pools for server in pool.members]
+    pasted = [Fact("member", {}, server.location) for server in servers]
+    names = [name for fact in logged + rows for name in (fact["name"], fact["address"])]
+    names += [name for server in servers for name in (server.label, server.host)]
     return set(map(short, names)) - {""}, logged + (pasted or rows)
 
 
 @check("lb.ingress_pool", LOGS)
 def ingress_pool(case: Case) -> Iterator[RankedFinding]:
-    """The routers run on nodes that are not in the balancer's pool."""
-    routers = [fact for fact in case.all("router", state="Running") if fact["node"]]
-    routes = [fact for fact in case.failed_calls if ".apps." in fact.target] or case.all(
-        "operator", name=".*(?:console|authentication|ingress).*"
-    )
-    members, shown = _ingress_members(case)
-    nodes = listing(fact["node"] for fact in routers)
-    is_served = any({short(fact["node"]), fact["address"]} & members for fact in routers)
-    on_masters = bool(routers) and all(_is_master(case, fact["node"]) for fact in routers)
+    """The routers run on nodes that are not backend servers of the load balancer."""
+    routers, nodes = case.active("router", state="Running", node=".+"), case.active("node")
+    routes = case.route_errors or case.active("operator", name=".*(?:console|authentication|ingress).*")
+    backends, shown = _ingress_backends(case)
+    if any({short(fact["node"]), fact["address"]} & backends for fact in routers):
+        return
+    hosts = listing(fact["node"] for fact in routers)
+    on_masters = routers and all(_is_master(case, fact["node"]) for fact in routers)
+    has_nodes = any({short(fact["name"]), fact["address"]} & backends for fact in nodes)
+    is_comparable = has_nodes or any(map(role_in_name, backends))
     fix = "Add those nodes to the pools for 443 and 80. Or set mastersSchedulable to false and delete the router pods."
-    is_comparable = members & {
-        name for fact in case.all("node") for name in (short(fact["name"]), fact["address"]) if name
-    } or any(map(role_in_name, members))
-    if (
-        routers
-        and members
-        and not is_served
-        and is_comparable
-        and not (on_masters and any(_is_master(case, m) for m in members))
-    ):
+    if routers and is_comparable and not (on_masters and any(_is_master(case, name) for name in backends)):
+        message = f"No route works: the routers run on {hosts}, but the load balancer sends 443 and 80 to other nodes."
+        yield ranked(Rank.PROVEN, message, fix, routers, shown, routes)
+    elif routes and on_masters and not all(_is_master(case, fact["name"]) for fact in nodes):
         message = (
-            f"The routers run on {nodes}, but the balancer sends ports 443 and 80 only to other nodes. "
-            "No route answers."
+            f"The routers run on the masters {hosts}. "
+            "If the load balancer sends ports 443 and 80 only to workers, no route works."
         )
-        yield verdict(Rank.PROVEN, message, fix, routers, shown, routes)
-    elif (
-        routes and on_masters and not is_served and not all(_is_master(case, fact["name"]) for fact in case.all("node"))
-    ):
+        yield ranked(Rank.POSSIBLE, message, fix, routers, routes)
+    elif failing := [fact for fact in routes if fact.kind in ("request", "dial")]:
         message = (
-            f"The routers run on the masters {nodes}. If the balancer sends ports 443 and 80 only to workers, "
-            "no route answers."
+            f"Connections to {failing[0].target} on port 443 fail with {failing[0]['why']}. "
+            "No router runs, or the load balancer does not reach it."
         )
-        yield verdict(Rank.POSSIBLE, message, fix, routers, routes)
-    elif failing := [fact for fact in routes if fact.kind in ("request", "dial") and not is_served]:
-        message = (
-            f"Calls to {failing[0].target} on port 443 end in {failing[0]['why']}. No router runs, "
-            "or the balancer does not reach it."
-        )
-        yield verdict(
-            Rank.POSSIBLE,
-            message,
-            f"Compare `oc -n openshift-ingress get pods -o wide` with the pool for 443. {AGAIN}",
-            failing,
-        )
+        fix = f"Compare `oc -n openshift-ingress get pods -o wide` with the pool for 443. {AGAIN}"
+        yield ranked(Rank.POSSIBLE, message, fix, failing)
 
 
 @check("cluster.csr_pending", LOGS)
 def csr_pending(case: Case) -> Iterator[RankedFinding]:
-    """Nodes wait for their certificate requests to be approved."""
-    pending = case.all("pending_csr")
-    if pending:
+    """Nodes wait for their certificate signing requests to be approved."""
+    if pending := case.active("pending_csr"):
         joining = [fact for fact in pending if "node-bootstrapper" in fact["requester"]]
-        # The bootstrap machine approves by itself, and so does the installer of 3.x.
+        # The bootstrap machine approves them itself, and so does the installer of 3.x.
         is_manual = case.generation != 3 and (case.ever("bootstrapped") or not case.ever("bundle"))
-        yield verdict(
-            Rank.LIKELY if is_manual and (joining or not case.all("operator")) else Rank.POSSIBLE,
-            "Certificate requests (CSRs) are Pending. "
-            + (
-                "Until they are approved, those workers are not in the cluster."
-                if joining
-                else "Until they are approved, logs and exec fail for those nodes."
-            ),
+        rank = Rank.LIKELY if is_manual and (joining or not case.active("operator")) else Rank.POSSIBLE
+        effect = "those workers are not in the cluster" if joining else "logs and exec fail for those nodes"
+        message = f"Certificate signing requests (CSRs) are Pending. Until they are approved, {effect}."
+        fix = (
             "Check whose they are, and approve them: oc get csr -o name | xargs oc adm certificate approve. "
-            "Each node asks twice.",
-            joining or pending,
+            "Each node sends two."
         )
+        yield ranked(rank, message, fix, joining or pending)
 
 
 @check("cluster.operator", LOGS)
 def operator(case: Case) -> Iterator[RankedFinding]:
     """Operators or nodes are not ready."""
-    if operators := case.all("operator"):
+    if operators := case.active("operator"):
         names = listing(name for fact in operators for name in fact["name"].split(", "))
-        yield verdict(Rank.SYMPTOM, f"These operators are not settled: {names}.", f"{IN_CLUSTER} {AGAIN}", operators)
-    if nodes := case.all("node", state="NotReady"):
+        yield ranked(Rank.SYMPTOM, f"These operators are not ready: {names}.", f"{IN_CLUSTER} {AGAIN}", operators)
+    if nodes := case.active("node", state="NotReady"):
         fix = f"Run: oc describe node {nodes[0]['name']}; and read its kubelet's journal. {AGAIN}"
-        yield verdict(Rank.SYMPTOM, f"These nodes are NotReady: {listing(fact['name'] for fact in nodes)}.", fix, nodes)
+        yield ranked(Rank.SYMPTOM, f"These nodes are NotReady: {listing(fact['name'] for fact in nodes)}.", fix, nodes)
 
 
 @check("lb.bootstrap_left", LOGS)
 def bootstrap_left(case: Case) -> Iterator[RankedFinding]:
-    """The bootstrap machine still gets calls after it has handed over."""
-    pools = [pool for each in case.logs.load_balancers for frontend in each.frontends for pool in frontend.pools]
-    left = [
-        Fact("member", {}, m.location)
-        for pool in pools
-        for m in pool.members
-        if m.active and role_in_name(f"{m.label} {m.host}") == "bootstrap"
-    ]
-    left += case.all("pool_row", name=".*bootstrap.*")
-    if (
-        left
-        and case.ever("bootstrapped")
-        and (failing := [fact for fact in case.failed_calls if fact["port"] in ("6443", "22623")])
-    ):
-        message = (
-            f"Bootstrap is complete, but its machine is still in the balancer, and calls to {failing[0].endpoint} fail."
-        )
-        yield verdict(
-            Rank.POSSIBLE,
-            message,
-            "Take it out of the pools for 6443 and 22623, and reload the balancer.",
-            left,
-            failing,
-        )
+    """The bootstrap machine is still in the load balancer after bootstrap has completed."""
+    pools = [pool for lb in case.logs.load_balancers for frontend in lb.frontends for pool in frontend.pools]
+    servers = [server for pool in pools for server in pool.members if server.active]
+    left = [Fact("member", {}, s.location) for s in servers if role_in_name(f"{s.label} {s.host}") == "bootstrap"]
+    left += case.active("pool_row", name=".*bootstrap.*")
+    failing = [fact for fact in case.network_errors if fact["port"] in ("6443", "22623")]
+    if left and failing and case.ever("bootstrapped"):
+        message = f"Bootstrap is complete, but its machine is still a backend server, and {failing[0].endpoint} fails."
+        fix = "Remove it from the pools for 6443 and 22623, and reload the load balancer."
+        yield ranked(Rank.POSSIBLE, message, fix, left, failing)

@@ -1,4 +1,4 @@
-"""Ports that a service could not have."""
+"""Ports that a service could not bind or connect to."""
 
 from __future__ import annotations
 
@@ -12,84 +12,59 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .connections import LOAD_LBS
-from .ranked_finding import RankedFinding, grouped, verdict
+from .connections import LB_PROGRAMS
+from .ranked_finding import RankedFinding, grouped, ranked
 
-_LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs a dnsmasq of its own there
+_LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs its own dnsmasq there
 
 
 def _denials(case: Case) -> list[Fact]:
-    return case.all("avc", process=LOAD_LBS, permissive="0?")
+    return case.active("avc", process=LB_PROGRAMS, permissive="0?")
 
 
 @check("lb.selinux", LOGS)
 def selinux(case: Case) -> Iterator[RankedFinding]:
-    """SELinux keeps the balancer from a port."""
-    refused = [fact for fact in case.all("bind", why="permission denied") if re.fullmatch(f"{LOAD_LBS}|", fact.program)]
+    """SELinux denies the load balancer access to a port."""
+    refused = [f for f in case.active("bind", why="permission denied") if re.fullmatch(f"{LB_PROGRAMS}|", f.program)]
     if found := _denials(case) or refused:
-        ports = listing(fact["port"] for fact in found)
+        ports, port = listing(fact["port"] for fact in found), found[0]["port"]
         is_nginx = "nginx" in (found[0]["process"] or found[0].program or found[0].location.text)
-        yield verdict(
-            Rank.PROVEN if _denials(case) else Rank.LIKELY,
-            f"SELinux denies the balancer port {ports}, so nothing passes through it.",
-            f"Run: semanage port -a -t http_port_t -p tcp {found[0]['port']}; setsebool -P "
-            f"{'httpd_can_network_connect' if is_nginx else 'haproxy_connect_any'} 1; and restart it.",
-            found,
-            case.all("bind", port=found[0]["port"]),
+        boolean = "httpd_can_network_connect" if is_nginx else "haproxy_connect_any"
+        message = f"SELinux denies the load balancer access to port {ports}, so no traffic passes."
+        fix = f"Run: semanage port -a -t http_port_t -p tcp {port}; setsebool -P {boolean} 1; and restart it."
+        yield ranked(
+            Rank.PROVEN if _denials(case) else Rank.LIKELY, message, fix, found, case.active("bind", port=port)
         )
 
 
 @check("ports.taken", LOGS)
 def taken(case: Case) -> Iterator[RankedFinding]:
-    """Another process holds a port that the cluster or its balancer needs."""
+    """Another process uses a port that the cluster or its load balancer needs."""
     denied = {fact["port"] for fact in _denials(case)}
-    for port, facts in grouped(case.all("bind", why="address already in use|"), lambda fact: fact["port"] or "53"):
-        holders = [fact for fact in case.listeners(port) if fact["process"] and fact["process"] not in facts[0].program]
-        if port not in denied:
-            is_sure = holders or (facts[0]["why"] and facts[0]["address"] != _LIBVIRT_BRIDGE)
+    for port, facts in grouped(case.active("bind", why="address already in use|"), lambda fact: fact["port"] or "53"):
+        if port in denied:
+            continue
+        owners = [fact for fact in case.listeners(port) if fact["process"] and fact["process"] not in facts[0].program]
+        message, fix = f"Port {port} could not be bound.", f"Stop or move what `ss -lntup sport = :{port}` shows."
+        if owners or (facts[0]["why"] and facts[0]["address"] != _LIBVIRT_BRIDGE):
             # The control plane's own pods wait for their predecessors' ports.
-            rank = (
-                Rank.POSSIBLE
-                if not is_sure or (facts[0].program == "container" and not holders and case.generation == 4)
-                else Rank.NAMED
-            )
-            yield verdict(
-                rank,
-                f"Port {port} could not be bound. "
-                + (
-                    f"{holders[0]['process'] if holders else 'Another process'} holds it."
-                    if is_sure
-                    else "A process holds it, or SELinux denies it."
-                ),
-                f"Stop or move what `ss -lntup sport = :{port}` shows."
-                + ("" if is_sure else " If that is nothing, run: ausearch -m avc"),
-                facts,
-                holders,
-            )
-    routes = [fact for fact in case.failed_calls if ".apps." in fact.target]
-    squatters = case.all("listener", port="443", process="|".join(WEB_SERVERS))
-    if routes and squatters:
-        yield verdict(
-            Rank.PROVEN,
-            f"{squatters[0]['process']} holds port 443, so calls to {routes[0].target} never reach the routers.",
-            "Move the web server off 443 and 80, and restart the balancer.",
-            squatters,
-            routes,
-        )
+            may_pass = facts[0].program == "container" and not owners and case.generation == 4
+            message += f" {owners[0]['process'] if owners else 'Another process'} uses it."
+            yield ranked(Rank.POSSIBLE if may_pass else Rank.NAMED, message, fix, facts, owners)
+        else:
+            message += " A process uses it, or SELinux denies it."
+            yield ranked(Rank.POSSIBLE, message, f"{fix} If it shows nothing, run: ausearch -m avc", facts)
+    routes, web = case.route_errors, case.active("listener", port="443", process="|".join(WEB_SERVERS))
+    if routes and web:
+        message = f"{web[0]['process']} uses port 443, so connections to {routes[0].target} never reach the routers."
+        fix = "Move the web server off 443 and 80, and restart the load balancer."
+        yield ranked(Rank.PROVEN, message, fix, web, routes)
 
 
 @check("address.not_local", LOGS)
 def not_local(case: Case) -> Iterator[RankedFinding]:
-    """A service is told to listen on an address that its host does not have."""
-    for address, facts in grouped(
-        case.all("bind", why="cannot assign requested address"), lambda fact: fact["address"]
-    ):
-        message = (
-            f"A service cannot listen on {address}, which is not an address of its host: a NAT, floating or old one."
-        )
-        yield verdict(
-            Rank.NAMED,
-            message,
-            "Give it the address that `ip addr` shows, in openshift_ip, etcd_ip or the bind line.",
-            facts,
-        )
+    """A service is configured to listen on an address that its host does not have."""
+    for address, facts in grouped(case.active("bind", why="cannot assign requested address"), lambda f: f["address"]):
+        message = f"A service cannot listen on {address}, which its host lacks. It may be a NAT, floating or old IP."
+        fix = "Give it the address that `ip addr` shows, in openshift_ip, etcd_ip or the bind line."
+        yield ranked(Rank.NAMED, message, fix, facts)

@@ -1,4 +1,4 @@
-"""What the rules of a diagnosis yield. A rule that finds nothing says nothing: logs cannot show that all is well."""
+"""What the rules of a diagnosis yield. They never yield a pass, because logs cannot show that all is well."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
-from ...model.diagnosis import hosts_of, lines
+from ...model.diagnosis import lines
 from ...model.finding import Finding, fail_or_warn
 from ...readers.logs.fact import Fact
 
@@ -20,11 +20,11 @@ class RankedFinding(NamedTuple):
         return RankedFinding(self.rank, replace(self.finding, id=check_id))
 
 
-def verdict(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> RankedFinding:
-    """A cause, or from Rank.POSSIBLE on a lead. The hosts are those of `facts`."""
-    return RankedFinding(
-        rank, fail_or_warn(message, fix, lines(facts, *support), fatal=rank < Rank.POSSIBLE, hosts=hosts_of(facts))
-    )
+def ranked(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> RankedFinding:
+    """A failure, or from Rank.POSSIBLE on a warning. The hosts are those of `facts`."""
+    hosts = dict.fromkeys(fact.host for fact in facts if fact.host)
+    finding = fail_or_warn(message, fix, lines(facts, *support), fatal=rank < Rank.POSSIBLE, hosts=hosts)
+    return RankedFinding(rank, finding)
 
 
 def grouped(facts: Iterable[Fact], key: Callable[[Fact], str]) -> Iterable[tuple[str, list[Fact]]]:

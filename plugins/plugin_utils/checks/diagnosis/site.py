@@ -1,4 +1,4 @@
-"""Preflight's checks as witnesses: over the site, and over a pasted configuration."""
+"""Preflight's checks within a diagnosis: on the site, and on a pasted load balancer configuration."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ..runner import judge
 from ..severity import softened
 from .ranked_finding import RankedFinding
 
-# These hold before an install, and say nothing after one.
+# These apply before an install, and mean nothing after one.
 _ONLY_BEFORE = (
     "ignition.reused_directory",
     "time.certificates",
@@ -27,10 +27,10 @@ _ONLY_BEFORE = (
     "system.leftovers",
     "system.disk",
 )
-# The installer has passed its own checks of these, or was told to.
-_ONLY_LEADS = ("system", "registry")
-_HANDED_OVER = 7
-_AFTER_BOOT = (3, 4, 5, 7, 9)
+# The installer has passed its own checks of these, or was told to skip them.
+_ONLY_RISKS = ("system", "registry")
+_STAGE_AFTER_BOOTSTRAP = 7
+_STAGES_AFTER_BOOT = (3, 4, 5, 7, 9)
 
 
 def site_faults(case: Case) -> Iterator[RankedFinding]:
@@ -38,19 +38,17 @@ def site_faults(case: Case) -> Iterator[RankedFinding]:
         site, waits = site_of(case.evidence), [seconds_of(fact.when) for fact in case.ever("waits_for_api")]
         started = max(filter(None, waits), default=None)
         if isinstance(site, Site4):
-            was_installed = site.directory.was_installed or stage_number(case) >= _HANDED_OVER
+            was_installed = site.directory.was_installed or stage_number(case) >= _STAGE_AFTER_BOOTSTRAP
             site.directory = replace(site.directory, was_installed=was_installed)
             site.files = replace(site.files, directory=site.directory)
             site.now = started or site.now  # certificates count as they were when the install ran
         for finding in judge(site):
             if finding.id == "certs.expired" and not started and finding.status == "fail":
-                yield _lead(finding, "No log shows whether the install ran before that.")
-            elif finding.topic == "boot" and finding.status == "fail" and stage_number(case) in _AFTER_BOOT:
-                yield _lead(finding, "The logs show machines that had booted, so this may be from later.")
-            elif finding.topic in _ONLY_LEADS and finding.status == "fail" and finding.id not in _ONLY_BEFORE:
-                yield RankedFinding(
-                    Rank.RISK, softened(finding, "This was found on the site now; no log ties it to the failure.")
-                )
+                yield _softened(Rank.POSSIBLE, finding, "No log shows whether the install ran before that.")
+            elif finding.topic == "boot" and finding.status == "fail" and stage_number(case) in _STAGES_AFTER_BOOT:
+                yield _softened(Rank.POSSIBLE, finding, "Machines had already booted, so this fault may be newer.")
+            elif finding.topic in _ONLY_RISKS and finding.status == "fail" and finding.id not in _ONLY_BEFORE:
+                yield _softened(Rank.RISK, finding, "This was found on the site now; no log ties it to the failure.")
             elif finding.is_fault and finding.id not in _ONLY_BEFORE:
                 yield RankedFinding(Rank.SITE if finding.status == "fail" else Rank.RISK, finding)
             elif finding.id == "installer.unreachable" and finding.status == "unknown":
@@ -58,18 +56,16 @@ def site_faults(case: Case) -> Iterator[RankedFinding]:
     yield from _pasted_lbs(case)
 
 
-def _lead(finding: Finding, doubt: str) -> RankedFinding:
-    return RankedFinding(Rank.POSSIBLE, softened(finding, doubt))
+def _softened(rank: Rank, finding: Finding, doubt: str) -> RankedFinding:
+    return RankedFinding(rank, softened(finding, doubt))
 
 
 def _pasted_lbs(case: Case) -> Iterator[RankedFinding]:
     for load_balancer in case.logs.load_balancers:
         if any(bind.first_port in (6443, 22623) for frontend in load_balancer.frontends for bind in frontend.binds):
-            directory = InstallDirectory(was_installed=stage_number(case) >= _HANDED_OVER)
+            directory = InstallDirectory(was_installed=stage_number(case) >= _STAGE_AFTER_BOOTSTRAP)
             files = SiteFiles(directory, [replace(load_balancer, problems=[])])
             section = Site4Evidence(SiteOptions(lb_config=[load_balancer.file]), files)
             evidence = replace(case.evidence, version=None, offline=True, hosts={}, openshift4=section)
-            failures = (
-                finding for finding in judge(Site4(evidence), "check_load_balancer") if finding.status == "fail"
-            )
-            yield from (RankedFinding(Rank.SITE, finding) for finding in failures)
+            findings = judge(Site4(evidence), "check_load_balancer")
+            yield from (RankedFinding(Rank.SITE, finding) for finding in findings if finding.status == "fail")

@@ -1,27 +1,27 @@
-"""The families of errors. Which one is a cause depends on who met it, on the way to where, and what came after."""
+"""Types of errors. Whether one is a cause depends on the program, its target, and what came after."""
 
 from __future__ import annotations
 
 from .signature import HOST, ISO_TIME, URL, Signature
 
-_NO_WAY = r"connection refused|no route to host|i/o timeout|(?:connection|operation) timed out|timed out|network is unreachable"
+_NO_CONNECT = r"connection refused|no route to host|i/o timeout|(?:connection|operation) timed out|timed out|network is unreachable"
 _UNKNOWN_NAME = r"name or service not known|temporary failure in name resolution|no address associated"
 PROXY_ANSWERS = r"service unavailable|forbidden|bad gateway|gateway time-?out|proxy authentication required|urlblocked|tunnel or ssl forbidden"
 
 # fmt: off
 ERRORS = (
-    Signature("lookup", "lookup", rf"lookup (?P<name>[\w.-]+)(?: on (?P<server>{HOST}):53)?: (?:(?:read|dial|write) (?:udp|tcp) \S+ (?:\w+: )?)?(?P<why>no such host|server misbehaving|no answer from dns server|{_UNKNOWN_NAME}|{_NO_WAY})"),
+    Signature("lookup", "lookup", rf"lookup (?P<name>[\w.-]+)(?: on (?P<server>{HOST}):53)?: (?:(?:read|dial|write) (?:udp|tcp) \S+ (?:\w+: )?)?(?P<why>no such host|server misbehaving|no answer from dns server|{_UNKNOWN_NAME}|{_NO_CONNECT})"),
     Signature("lookup", "resolve", r"(?P<why>could(?: not|n't) resolve) (?:host(?:name)?|proxy):? '?(?P<name>[\w.-]*\w)"),
     Signature("lookup", "nxdomain servfail refused", r"(?:server can't find|host) (?P<name>[\w.-]*\w)\.?(?::| not found: \d\() ?(?P<why>NXDOMAIN|SERVFAIL|REFUSED)"),
     Signature("lookup", "nxdomain servfail", r"status: (?P<why>NXDOMAIN|SERVFAIL),.{0,400}?QUESTION SECTION: ;(?P<name>\S*\w)\. IN (?:A|SRV|PTR)\b"),
     Signature("lookup", "known resolution", rf"(?:ping: (?P<name>[\w.-]+): |\[Errno -\d\] )(?P<why>{_UNKNOWN_NAME})"),
     Signature("lookup", "servers", r"(?P<why>connection timed out); no servers could be reached", r"(?:dig|nslookup|host) (?:[+-]\S+ |@(?P<server>\S+) )*(?P<name>[\w.-]+)"),
-    Signature("dial", "dial", rf"dial tcp[46]? (?P<address>{HOST}):(?P<port>\d+): (?:connect: |getsockopt: )?(?P<why>{_NO_WAY})(?:\"?; Reconnecting to {{\"?(?P<name>[\w.-]+):)?"),
+    Signature("dial", "dial", rf"dial tcp[46]? (?P<address>{HOST}):(?P<port>\d+): (?:connect: |getsockopt: )?(?P<why>{_NO_CONNECT})(?:\"?; Reconnecting to {{\"?(?P<name>[\w.-]+):)?"),
     Signature("dial", "refused", rf"The connection to the server (?P<name>{HOST}):(?P<port>\d+) was (?P<why>refused)"),
-    Signature("dial", "connect", rf"(?:failed (?:to )?connect to|connect to host|connect to) (?P<name>{HOST})(?::| port )(?P<port>\d+)(?: after \d+ ms| failed| \(tcp\) failed)?[:;] (?P<why>{_NO_WAY}|couldn't connect)"),
-    Signature("dial", "nc ncat telnet", rf"(?:Ncat|connect to address (?P<address>\S+)|remote host): (?P<why>{_NO_WAY})", r"(?:nc|ncat|telnet) (?:-w ?\d+ |-\w+ )*(?P<name>[\w.-]+) (?P<port>\d+)"),
-    Signature("dial", "errno", rf"(?:urlopen error|Failed to establish a new connection:) \[Errno \d+\] (?P<why>{_NO_WAY})"),
-    Signature("dial", "tcp", rf"tcp connect error: (?P<why>{_NO_WAY})"),
+    Signature("dial", "connect", rf"(?:failed (?:to )?connect to|connect to host|connect to) (?P<name>{HOST})(?::| port )(?P<port>\d+)(?: after \d+ ms| failed| \(tcp\) failed)?[:;] (?P<why>{_NO_CONNECT}|couldn't connect)"),
+    Signature("dial", "nc ncat telnet", rf"(?:Ncat|connect to address (?P<address>\S+)|remote host): (?P<why>{_NO_CONNECT})", r"(?:nc|ncat|telnet) (?:-w ?\d+ |-\w+ )*(?P<name>[\w.-]+) (?P<port>\d+)"),
+    Signature("dial", "errno", rf"(?:urlopen error|Failed to establish a new connection:) \[Errno \d+\] (?P<why>{_NO_CONNECT})"),
+    Signature("dial", "tcp", rf"tcp connect error: (?P<why>{_NO_CONNECT})"),
     Signature("lookup", "unable", r"Unable to (?P<why>resolve) API(?:_INT)?_URL (?P<name>[\w.-]*\w)"),
     Signature("request", "unable", rf"Unable to connect to the server: (?P<why>{PROXY_ANSWERS})"),
     Signature("status", "ah00132 ah00035", r"(?P<code>Permission denied): .{0,80}?AH00(?:132|035): .{0,50}?(?P<path>/\S+\.(?:ign|img))"),
@@ -67,25 +67,18 @@ ERRORS = (
 )
 # fmt: on
 
-# These kinds belong to a call, and get its URL from the words before them.
-OF_A_CALL = ("lookup", "dial", "request", "x509_time", "x509_authority", "x509_name", "status", "pull")
+# These kinds get the request's URL from the text before them.
+NETWORK_ERRORS = ("lookup", "dial", "request", "x509_time", "x509_authority", "x509_name", "status", "pull")
+SUCCESS_CODES = ("200", "206", "304", "OK")
 # Errors of other programs, such as chronyd or a subscription daemon, say nothing about the install.
 INSTALL_PROGRAMS = (
     r"|ansible|installer|container|ignition|coreos-.*|bootkube.*|release-image.*|node-image.*|approve-csr.*|hyperkube|kube.*|crio|podman"
     r"|docker.*|.*origin.*|.*openshift.*|etcd.*|haproxy.*|nginx|dnsmasq|machine-config.*|rpm-ostree|pivot|dracut.*|kernel|bash|sh|curl"
     r"|ansible-.*|systemd|named|dhcpd|networkmanager|modprobe|init"
 )
-# A cluster calls these for updates and telemetry, and installs without them.
+# A cluster contacts these for updates and telemetry, and installs without them.
 OPTIONAL_HOSTS = r"(?:.*\.)?(?:api\.openshift\.com|(?:cloud|console|sso)\.redhat\.com|ntp\.org|fedoraproject\.org|ci\.openshift\.org)"
-CLUSTER_PORTS = {
-    "6443": "the API",
-    "8443": "the API",
-    "22623": "the machine config server",
-    "2379": "etcd",
-    "2380": "etcd's peers",
-    "10250": "the kubelet",
-    "443": "HTTPS",
-}
+CLUSTER_PORTS = {"6443": "the API", "8443": "the API", "22623": "the machine config server"}
 # The topic of a fatal message that nothing else explains. Of the rows that match, the lowest number wins.
 TOPIC_WORDS = (
     (1, "install_config", r"install-?config|pull ?secret"),

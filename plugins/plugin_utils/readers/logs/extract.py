@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...knowledge.logs.errors import ERRORS, INSTALL_PROGRAMS, OF_A_CALL
+from ...knowledge.logs.errors import ERRORS, INSTALL_PROGRAMS, NETWORK_ERRORS
 from ...knowledge.logs.signature import URL
 from ..known_secrets import KNOWN_SECRETS
 from ..load_balancer.config import LoadBalancer
@@ -100,7 +100,7 @@ class Extractor:
 
     def _note(self, kind: str, fields: dict[str, str], found: re.Match[str], record: Record) -> None:
         context: list[str] = []
-        if kind in OF_A_CALL:
+        if kind in NETWORK_ERRORS:
             request = {"": scrubbed(record.command), "ignition": self._ignition_url}.get(record.program, "")
             fields, context = describe_call(kind, fields, found, record.program, request)
         if kind == "memory":

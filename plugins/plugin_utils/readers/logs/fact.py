@@ -13,15 +13,15 @@ from ..source import Line
 class Fact:
     kind: Annotated[str, Key("kind")]
     fields: Annotated[dict[str, str], Key("fields")]
-    location: Annotated[Line, Key("place")]  # its first showing, without secrets
+    location: Annotated[Line, Key("place")]  # its first occurrence, without secrets
     program: Annotated[str, Key("program")] = ""
     task: Annotated[str, Key("task")] = ""
     when: Annotated[str, Key("when")] = ""
     last_when: Annotated[str, Key("last_when")] = ""
     count: Annotated[int, Key("count")] = 1
     last_line: Annotated[int, Key("last_line")] = 0
-    is_past: Annotated[bool, Key("is_past")] = False  # the same file shows that things went on
-    # Of a call: pull, optional, proxy, mirror, fallback.
+    is_past: Annotated[bool, Key("is_past")] = False  # the same file shows later progress
+    # Of a network error: pull, optional, proxy, mirror, fallback.
     context: Annotated[list[str], Key("context")] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> str:
@@ -32,13 +32,17 @@ class Fact:
         return self.kind.startswith("known ")
 
     @property
+    def is_pull(self) -> bool:
+        return "pull" in self.context
+
+    @property
     def host(self) -> str:
-        """The machine that showed it."""
+        """The machine that logged it."""
         return self.location.host or ""
 
     @property
     def target(self) -> str:
-        """The name, or else the address, that a call went to."""
+        """The name, or else the address, that a request went to."""
         return self["name"] or self["address"]
 
     @property

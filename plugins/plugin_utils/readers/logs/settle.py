@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...knowledge.logs.errors import OF_A_CALL
+from ...knowledge.logs.errors import NETWORK_ERRORS, SUCCESS_CODES
 from ..addresses import is_loopback
 from .fact import Fact
 
@@ -22,7 +22,7 @@ def settled(facts: list[Fact]) -> list[Fact]:
     facts = _of_last_run(facts)
     failed_tasks = {fact.task for fact in facts if fact.kind == "task_failed" and not fact.is_past}
     has_end = bool(failed_tasks) or any(fact.kind == "recap" for fact in facts)
-    calls = [fact for fact in facts if fact.kind in OF_A_CALL]
+    calls = [fact for fact in facts if fact.kind in NETWORK_ERRORS]
     milestones = [fact for fact in facts if fact.kind in _MILESTONES]
     for fact in facts:
         if fact.task and has_end and fact.task not in failed_tasks:
@@ -54,7 +54,7 @@ def _of_last_run(facts: list[Fact]) -> list[Fact]:
 def _is_settled_by(fact: Fact, milestone: Fact) -> bool:
     if fact.kind in (*_MILESTONES, "generated", "installer_run", "on_bootstrap") or fact.host != milestone.host:
         return False
-    is_call, text = fact.kind in OF_A_CALL, fact.location.text
+    is_call, text = fact.kind in NETWORK_ERRORS, fact.location.text
     return {
         "waits_for_api": fact.program == "installer" and "install-config" in text,
         "api_up": fact.program == "installer" and is_call,
@@ -74,7 +74,7 @@ def _depth(fact: Fact) -> int:
     if fact.kind == "dial":
         return 0 if "unreachable" in fact["why"].lower() else 3 if "refused" in fact["why"].lower() else 2
     if fact.kind == "status":
-        return 7 if fact["code"] in ("200", "206", "304", "OK") else 6
+        return 7 if fact["code"] in SUCCESS_CODES else 6
     return 4 if fact.kind == "request" else 5 if fact.kind.startswith("x509") else 6
 
 

@@ -1,0 +1,140 @@
+"""DNS lookups that failed, or returned the wrong address."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...knowledge.logs.signature import Rank
+from ...model.diagnosis import Case, is_cluster_name, is_persistent
+from ...model.names import short
+from ...readers.addresses import is_address, is_loopback
+from ...readers.logs.fact import Fact
+from ...wording import listing
+from ..api import check
+from ..scopes import LOGS
+from .ranked_finding import RankedFinding, grouped, ranked
+
+_NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"
+_SERVER_ERROR = r"server misbehaving|servfail|refused|no answer from dns server|temporary failure.*"
+_NO_ANSWER = r"connection refused|no route to host|i/o timeout|.*timed out"
+_IN_CLUSTER = re.compile(r".*\.(?:svc|cluster\.local)(?:\..*)?|kubernetes(?:\.default)?")
+MADE_UP = re.compile("no-?such|non-?exist|not-?exist|random|bogus|made-?up|whatever|anything|garbage|asdf|xyz|foo|blah")
+
+
+def _lookups(case: Case, why: str) -> list[Fact]:
+    found = (fact for fact in case.errors("lookup", why=why) if case.is_needed(fact) or case.is_machine(fact["name"]))
+    return [fact for fact in found if not _IN_CLUSTER.fullmatch(fact["name"]) and not _is_harmless_query(case, fact)]
+
+
+def _is_harmless_query(case: Case, lookup: Fact) -> bool:
+    """An admin's tool also queries other record types, and an admin also tries names that need not exist."""
+    name = lookup["name"].lower()
+    if lookup.program or "lookup " in lookup.location.text:
+        return False
+    is_outdated = "etcd" in short(name) and case.active("installer_run", version=r"4\.(?![123]\b).*|[5-9].*")
+    return bool(case.addresses_of(name) or MADE_UP.search(name) or is_outdated)
+
+
+@check("resolver.no_nameserver", LOGS)
+def no_nameserver(case: Case) -> Iterator[RankedFinding]:
+    """A machine has no name server, and sends its DNS queries to itself."""
+    missing = case.active("no_resolv_conf")
+    queries = [fact for fact in _lookups(case, "connection refused") if is_loopback(fact["server"])]
+    if queries := queries or [fact for fact in _lookups(case, ".*") if missing and not fact["server"]]:
+        rank = Rank.PROVEN if missing else Rank.LIKELY if is_persistent(queries) else Rank.POSSIBLE
+        yet = " yet. That is harmless in the first retries after boot" * (rank == Rank.POSSIBLE)
+        message = (
+            f"The machine queries itself ({queries[0]['server'] or 'loopback'}) for {queries[0]['name']}, "
+            f"because it has no name server{yet}. The name itself may be fine."
+        )
+        fix = (
+            "Give it one: nameserver=ADDRESS with a static ip=, or DHCP's domain-name-servers. "
+            "Check /etc/resolv.conf there."
+        )
+        yield ranked(rank, message, fix, queries, missing)
+
+
+@check("dns.missing_record", LOGS)
+def missing_record(case: Case) -> Iterator[RankedFinding]:
+    """A name that the install needs does not exist."""
+    for name, facts in grouped(_lookups(case, _NO_NAME), lambda fact: fact["name"].lower()):
+        servers = listing(fact["server"] for fact in facts if fact["server"])
+        at_server = f" at the name server {servers}" if servers else ""
+        record = f"*.apps.{name.partition('.apps.')[2]}" if ".apps." in name else name
+        fix = f"Add the record {record}, or point the machine at a name server that has it."
+        if name.startswith("_etcd"):
+            fix = f"Add an SRV record {name} for each master: 0 10 2380 etcd-N, with an A record for each etcd-N."
+        elif re.search(r"(\.[\w-]+\.[\w.-]+)\1$", name):
+            fix = "The domain is in the name twice: an FQDN in a zone file lacks its trailing dot."
+        elif any(fact.is_pull for fact in facts) and "mirror" not in facts[0].context:
+            fix = "Let the name server resolve it. Without internet access, give the install a mirror or a proxy."
+        if elsewhere := case.addresses_of(name):
+            fix = f"It resolves elsewhere, so the machines use different name servers or DNS views. {fix}"
+        is_kubelet = facts[0].program in ("hyperkube", "kubelet") and not facts[0].is_pull
+        is_own_name = name and is_kubelet and not is_cluster_name(name)
+        message = f"{name or 'A name'} does not resolve{at_server}, and the install cannot continue without it."
+        yield ranked(Rank.POSSIBLE if is_own_name else Rank.LIKELY, message, fix, facts, elsewhere)
+
+
+@check("dns.server", LOGS)
+def server(case: Case) -> Iterator[RankedFinding]:
+    """A name server does not answer, or answers with an error."""
+    silent = [fact for fact in _lookups(case, _NO_ANSWER) if not is_loopback(fact["server"])]
+    for address, facts in grouped([*silent, *_lookups(case, _SERVER_ERROR)], lambda fact: fact["server"]):
+        names = listing(fact["name"] for fact in facts if fact["name"]) or "a name"
+        message = f"The name server {address} fails to answer for {names}: {facts[0]['why']}.".replace("  ", " ")
+        fix = (
+            f"From the nodes' network run: dig {f'@{address} ' if address else ''}{facts[0]['name']}. "
+            "Start the server, open port 53, fix its zone, or remove it from the machines' name servers."
+        )
+        if facts[0].is_pull and facts[0] not in silent:
+            fix = "Give the server a working forwarder. A site without internet access needs a mirror or a proxy."
+        if is_cluster_dns := address in ("172.30.0.10", "fd02::a"):
+            message += " It is the cluster DNS, which fails when the pod network or the nodes' name servers do."
+        yield ranked(Rank.POSSIBLE if is_cluster_dns else Rank.LIKELY, message, fix, facts)
+
+
+@check("resolver.cluster_dns", LOGS)
+def cluster_dns(case: Case) -> Iterator[RankedFinding]:
+    """A 3.x host cannot resolve the cluster's service names."""
+    found = [fact for fact in case.errors("lookup") if _IN_CLUSTER.fullmatch(fact["name"]) and case.is_needed(fact)]
+    if found and case.generation != 4 and ".openshift-" not in found[0]["name"]:
+        message = (
+            f"The host cannot resolve the service name {found[0]['name']}. A NetworkManager dispatcher script "
+            "must point its resolv.conf at its own dnsmasq and add the search domain cluster.local."
+        )
+        fix = "Let NetworkManager manage the interface and resolv.conf, and restart NetworkManager and dnsmasq."
+        yield ranked(Rank.LIKELY, message, fix, found, case.active("nameserver", "search"))
+
+
+@check("resolver.node_resolv_conf", LOGS)
+def node_resolv_conf(case: Case) -> Iterator[RankedFinding]:
+    """The 3.x node's resolv.conf was never written."""
+    if missing := case.active("no_node_resolv_conf"):
+        unmanaged = case.active("unmanaged")
+        message = (
+            "The node exits because /etc/origin/node/resolv.conf was never written. A NetworkManager dispatcher "
+            f"script writes it, but only for a managed interface{', and this one is unmanaged' if unmanaged else ''}."
+        )
+        fix = "Set NM_CONTROLLED=yes for the interface with the default route, and restart NetworkManager."
+        yield ranked(Rank.PROVEN if unmanaged else Rank.NAMED, message, fix, missing, unmanaged)
+
+
+@check("resolver.own_name_on_loopback", LOGS)
+def own_name_on_loopback(case: Case) -> Iterator[RankedFinding]:
+    """A host's name resolves to a loopback address, where its services do not listen."""
+    mapped = [f for f in case.active("resolves") if is_loopback(f["address"]) and "localhost" not in f["name"]]
+    errors = [fact for fact in case.errors("dial", port="2379|2380|8443|4001") if is_loopback(fact["address"])]
+    by_name = [fact for fact in errors if not is_address(fact.target) and "localhost" not in fact.target]
+    etcd = [fact for fact in case.listeners("2379") if fact["address"] != "*" and not is_loopback(fact["address"])]
+    own = [fact for fact in mapped if case.is_machine(fact["name"])]
+    if by_name or (own and case.has_failed and case.generation != 4):
+        name = by_name[0].target if by_name else max((fact["name"] for fact in own), key=len)
+        is_sure = errors or (etcd and case.reported("cluster.control_plane"))
+        message = (
+            f"{name} resolves to {(by_name or own)[0]['address']} on that host, "
+            "but etcd listens only on the host's real address. The API cannot reach it, and exits."
+        )
+        fix = f"Remove {name} from the loopback lines of /etc/hosts, and keep cloud-init from putting it back."
+        yield ranked(Rank.PROVEN if is_sure else Rank.POSSIBLE, message, fix, by_name or errors or own, own, etcd)
