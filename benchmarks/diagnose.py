@@ -14,9 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.diagnose import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.diagnosis import Case
 
 _REPEATS = 3

@@ -1,6 +1,6 @@
 ---
 - name: Install
-  # Masters come first, so that the tasks that run once can work out what stands beside the installer's variables.
+  # Masters come first, so that tasks that run once can evaluate templates that use the installer's variables.
   hosts: "{{ 'masters:' if groups.masters is defined else '' }}*:localhost"
   gather_facts: false
   strategy: linear
@@ -10,4 +10,4 @@
     - name: Run the install role
       ansible.builtin.import_role:
         name: shiftready.openshift.install
-        rolespec_validate: false # would run once for each host; the modules validate the same values
+        rolespec_validate: false # would run once for each host; the role's first task validates the same values

@@ -1,7 +1,7 @@
 ---
-# With localhost and every host in one play, no --limit and no broken inventory can leave the gate out.
+# With localhost and every host in one play, no --limit and no broken inventory can bypass the gate.
 - name: Preflight
-  # Masters come first, so that the tasks that run once can work out what stands beside the installer's variables.
+  # Masters come first, so that tasks that run once can evaluate templates that use the installer's variables.
   hosts: "{{ 'masters:' if groups.masters is defined else '' }}*:localhost"
   gather_facts: false
   strategy: linear
@@ -11,4 +11,4 @@
     - name: Run the preflight role
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
-        rolespec_validate: false # would run once for each host; the modules validate the same values
+        rolespec_validate: false # would run once for each host; the role's first task validates the same values

@@ -1,4 +1,4 @@
-"""Judges a host's own firewall and the connections that it can make."""
+"""Checks a host's own firewall and the connections that it can make."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Judges a host's name."""
+"""Checks a host's name."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Judges Ignition files and boot entries."""
+"""Checks Ignition files and boot entries."""
 
 from __future__ import annotations
 

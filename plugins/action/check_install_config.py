@@ -1,4 +1,4 @@
-"""Judges install-config.yaml."""
+"""Checks install-config.yaml."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Judges the load balancer."""
+"""Checks the load balancer."""
 
 from __future__ import annotations
 

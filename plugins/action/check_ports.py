@@ -1,4 +1,4 @@
-"""Judges who listens on a host's ports."""
+"""Checks which processes listen on a host's ports."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class ActionModule(CheckAction):
         if not ports and options["state"] == "listening":
             raise InputError("state: listening needs ports")
         if not ports and not in_cluster:
-            raise InputError("give ports: the host is in none of the installer's groups, so none can be worked out")
+            raise InputError("give ports: the host is in none of the installer's groups, so it has no default ports")
         return Requirements(free_ports=ports) if options["state"] == "free" else Requirements(listening_ports=ports)
 
     def second_run(self, site: Site3) -> Requests:

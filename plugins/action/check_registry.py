@@ -1,4 +1,4 @@
-"""Judges the registries, repositories and proxy that a host will use."""
+"""Checks the registries, repositories and proxy that a host will use."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from typing import Any
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.logins import inventory_secrets
-from ..plugin_utils.ansible_adapter.options import user_path
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
 from ..plugin_utils.collect.openshift3.content import content_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY
@@ -17,6 +16,7 @@ from ..plugin_utils.evidence.document import Evidence
 from ..plugin_utils.model.openshift3.site import Site3
 from ..plugin_utils.model.pulls import TASK_LOGIN, Source
 from ..plugin_utils.model.requirements import Requirements
+from ..plugin_utils.option_values import user_path
 from ..plugin_utils.readers.installer.images import Image, parse_image
 from ..plugin_utils.readers.text import without_login
 
@@ -34,7 +34,9 @@ class ActionModule(SiteAction):
         by_registry: dict[str, list[Image]] = {}
         for text in options["images"]:
             if (image := parse_image(text)) is None:
-                raise InputError("each of images must look like REGISTRY/REPOSITORY:TAG, without a scheme or a login")
+                raise InputError(
+                    "each of images must look like REGISTRY/REPOSITORY:TAG, without a scheme or credentials"
+                )
             by_registry.setdefault(image.registry, []).append(image._replace(reference=image.reference or "latest"))
         if options["password"] and len(by_registry) != 1:
             raise InputError("with a password, give images of exactly one registry: it is sent to no other")
@@ -65,5 +67,5 @@ class ActionModule(SiteAction):
         if options["images"]:
             return CheckAction.collect(self, host, requirements, {**options, "version": None}, task_vars)
         if options["install_dir"]:
-            return super().collect(host, requirements, {"cluster_domain": "", "offline": False, **options}, task_vars)
+            return super().collect(host, requirements, options, task_vars)
         return CheckAction.collect(self, host, requirements, options, task_vars)

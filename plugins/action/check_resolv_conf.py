@@ -1,4 +1,4 @@
-"""Judges a host's resolver."""
+"""Checks a host's resolver."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Judges a host's hardware and system."""
+"""Checks a host's hardware and system."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Judges a host's clock and its time sources."""
+"""Checks a host's clock and its time sources."""
 
 from __future__ import annotations
 

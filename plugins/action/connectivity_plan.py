@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from ..plugin_utils.ansible_adapter.action import Action
+from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
 from ..plugin_utils.collect.connectivity import plan_jobs
 from ..plugin_utils.collect.workspace import Workspace
 
 
-class ActionModule(Action):
-    def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        workspace = Workspace(options["workspace"])
-        workspace.recall_secrets()
+class ActionModule(WorkspaceAction):
+    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
         return {"hosts": (hosts := plan_jobs(workspace)), "no_hosts": not hosts}

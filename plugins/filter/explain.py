@@ -6,12 +6,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..plugin_utils.ansible_adapter.diagnosis import logs_evidence, texts_of
 from ..plugin_utils.ansible_adapter.filters import filter_module
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
 from ..plugin_utils.collect.diagnosis.reading import LogReader
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.jobs.diagnose import logs_evidence
 from ..plugin_utils.model.diagnosis import Case
+from ..plugin_utils.option_values import as_output
 
 DOCUMENTATION = """
 name: explain
@@ -47,7 +48,7 @@ def explain(output: object) -> list[dict[str, Any]]:
     if not isinstance(output, (str, list, tuple, Mapping)):
         raise InputError("the input must be text, a list of lines or a registered result")
     reader = LogReader()
-    reader.read_text("output", "\n".join(texts_of(output)))
+    reader.read_text("output", as_output(output))
     return [finding.as_data() for finding in diagnose(Case(logs_evidence(reader)))]
 
 

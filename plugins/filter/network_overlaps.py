@@ -6,8 +6,8 @@ from __future__ import annotations
 from itertools import combinations, product
 
 from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.ansible_adapter.lists import as_list
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.option_values import as_list
 from ..plugin_utils.readers.addresses import overlaps, parse_network
 
 DOCUMENTATION = """

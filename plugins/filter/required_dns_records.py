@@ -4,12 +4,12 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.ansible_adapter.lists import as_list
-from ..plugin_utils.ansible_adapter.options import version_option
+from ..plugin_utils.jobs.site_options import version_option
 from ..plugin_utils.knowledge.releases4 import NEWEST, parse_release4
 from ..plugin_utils.model.openshift4.dns.records import required_records
 from ..plugin_utils.model.openshift4.site_options import parse_domain, parse_nodes
 from ..plugin_utils.model.requirements import parse_addresses
+from ..plugin_utils.option_values import as_list
 
 DOCUMENTATION = """
 name: required_dns_records

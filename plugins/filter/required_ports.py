@@ -4,13 +4,13 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.ansible_adapter.lists import as_list
-from ..plugin_utils.ansible_adapter.options import version_option
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.jobs.site_options import version_option
 from ..plugin_utils.knowledge.ports import API, DEFAULT_FEATURES, ROLES, SERVICES
 from ..plugin_utils.knowledge.releases import Release
 from ..plugin_utils.knowledge.variables import GROUP_ROLES
 from ..plugin_utils.model.requirements import Port
+from ..plugin_utils.option_values import as_list
 
 DOCUMENTATION = """
 name: required_ports

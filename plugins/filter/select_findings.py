@@ -11,10 +11,10 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.ansible_adapter.lists import as_list
 from ..plugin_utils.checks.runner import id_matches
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import WORST_FIRST
+from ..plugin_utils.option_values import as_list
 
 DOCUMENTATION = """
 name: select_findings

@@ -1,31 +1,26 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_dns
-short_description: Judge what names resolve to on a host
+short_description: Check what names resolve to on a host
 description:
   - Looks up the host's own name, the cluster's names in the inventory and O(names), as programs on the host do.
-  - Asks each name server too and compares the answers. Also judges the host's addresses.
-  - Given a cluster domain, nodes, files or a version of OpenShift 4, it judges that cluster's records instead, in
+  - Also queries each name server and compares the answers. Also checks the host's addresses.
+  - Given a cluster domain, nodes, files or a version of OpenShift 4, it checks that cluster's records instead, in
     O(dns_files) and on each name server.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check, shiftready.openshift.site]
+extends_documentation_fragment: [shiftready.openshift.options.check_dns]
 options:
   names:
     description:
-      - Names that must resolve. C(*.domain) stands for any name under the domain.
+      - Names that must resolve. C(*.domain) matches any name under the domain.
       - Each is a name, or a mapping of C(name) and C(address), which is the address or the addresses that it may have.
     type: list
     elements: raw
     default: []
   nameservers:
     description:
-      - Addresses of name servers to ask besides the host's own. Each must answer.
-      - For OpenShift 4 they are those of the nodes, and stand in for the host's own and those in O(boot_files).
-    type: list
-    elements: str
-    default: []
+      - Addresses of name servers to query in addition to the host's own. Each must answer.
+      - For OpenShift 4 they are those of the nodes, and replace the host's own and those in O(boot_files).
 """
 
 EXAMPLES = """
@@ -46,8 +41,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

@@ -1,19 +1,17 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_firewall
-short_description: Judge a host's own firewall and the connections that it can make
+short_description: Check a host's own firewall and the connections that it can make
 description:
-  - Follows a new connection through the host's iptables, nftables or firewalld rules, which takes root.
-  - Connects from the host to O(targets), and tells dropped from refused.
-  - It opens no listener. The rehearsal between all hosts is the preflight role's.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check]
+  - Follows a new connection through the host's iptables, nftables or firewalld rules, which needs root.
+  - Connects from the host to O(targets), and reports whether a connection is dropped or refused.
+  - It opens no listener. Only the preflight role runs the connectivity test between all hosts.
+extends_documentation_fragment: [shiftready.openshift.options.check_firewall]
 options:
   ports:
     description:
-      - Ports such as C(8443) or C(4789/udp) that the host's own rules must admit.
+      - Ports such as C(8443) or C(4789/udp) that the host's own rules must allow.
       - With neither these nor O(targets), those that the host's groups in an openshift-ansible inventory need.
     type: list
     elements: raw
@@ -21,7 +19,7 @@ options:
   targets:
     description:
       - Services that the host must reach, as C(host:8443), C(host:53/udp) or mappings of C(host), C(port), C(protocol).
-      - Silence proves nothing for UDP, and is reported as unknown.
+      - For UDP a missing answer proves nothing, and is reported as unknown.
     type: list
     elements: raw
     default: []
@@ -32,7 +30,7 @@ options:
 """
 
 EXAMPLES = """
-- name: The host's rules admit the kubelet and the overlay
+- name: The host's rules allow the kubelet and the overlay
   shiftready.openshift.check_firewall:
     ports: [10250, 4789/udp]
 
@@ -43,8 +41,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

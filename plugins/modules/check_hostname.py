@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_hostname
@@ -7,16 +6,12 @@ short_description: Compare a host's name with the names of its node and pods
 description:
   - Predicts the name that the 3.x installer will wait for and the name that the kubelet will register.
   - Also finds localhost, capitals, underscores, too long a name, and one that a reboot will change.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check]
+extends_documentation_fragment: [shiftready.openshift.options.check_hostname]
 options:
   cloud_provider:
     description: The cloud provider. By default, the host's C(openshift_cloudprovider_kind).
     type: str
     choices: [aws, azure, gce, openstack, vsphere]
-  instance_name:
-    description: The cloud's name for the host. By default, C(shiftready_instance_name) or what cloud-init left on disk.
-    type: str
 """
 
 EXAMPLES = """
@@ -33,8 +28,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

@@ -1,17 +1,15 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_registry
-short_description: Judge the registries, repositories and proxy that a host will use
+short_description: Check the registries, repositories and proxy that a host will use
 description:
-  - From the task's host, calls the registry, verifies its certificate, logs in and asks for each image's manifest.
+  - From the task's host, connects to the registry, verifies its certificate, logs in and requests each manifest.
   - Nothing is pulled, except the layer of a mirrored 4.x release image that lists its other images.
   - The images are those in O(images), else the release of O(install_dir), else those of the OpenShift 3 inventory.
-    With the inventory, the yum repositories and the proxy are judged too.
-  - A login goes only to its own registry and that registry's token service, once their certificates are verified.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check]
+    With the inventory, the yum repositories and the proxy are checked too.
+  - Credentials go only to their own registry and that registry's token service, once their certificates are verified.
+extends_documentation_fragment: [shiftready.openshift.options.check_registry]
 options:
   images:
     description: Images that must exist, each as C(REGISTRY/REPOSITORY:TAG) or with a digest.
@@ -28,7 +26,7 @@ options:
     description: A file on the controller with CAs to trust besides the host's own.
     type: str
   validate_certs:
-    description: With V(false), O(images) are asked for as from an insecure registry, by any TLS or by plain HTTP.
+    description: With V(false), O(images) are requested as from an insecure registry, by any TLS or by plain HTTP.
     type: bool
     default: true
   proxy:
@@ -36,14 +34,10 @@ options:
     type: str
   install_dir:
     description: The directory of C(openshift-install), on the task's host. Its pull secret, mirrors and proxy are used.
-    type: str
-  release_image:
-    description: For O(install_dir), the release image. By default it is read from that directory.
-    type: str
 """
 
 EXAMPLES = """
-- name: The inventory's images and packages can be had
+- name: The inventory's images and packages are available
   shiftready.openshift.check_registry:
 
 - name: The mirror has an image
@@ -55,8 +49,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

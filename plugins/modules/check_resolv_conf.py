@@ -1,16 +1,14 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_resolv_conf
-short_description: Judge a host's resolver
+short_description: Check a host's resolver
 description:
-  - Reads C(/etc/resolv.conf) and C(/etc/hosts), asks each name server, and looks at NetworkManager.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check]
+  - Reads C(/etc/resolv.conf) and C(/etc/hosts), queries each name server, and checks NetworkManager.
+extends_documentation_fragment: [shiftready.openshift.options.check_resolv_conf]
 options:
   search:
-    description: Domains that the search list must hold.
+    description: Domains that the search list must contain.
     type: list
     elements: str
     default: []
@@ -31,8 +29,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

@@ -1,22 +1,20 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: check_time
-short_description: Judge a host's clock and its time sources
+short_description: Check a host's clock and its time sources
 description:
   - Compares the host's clock with its NTP servers and with the controller's, allowing for the time that this takes.
   - Asks chronyd or ntpd whether it is in sync.
-author: Shiftready maintainers
-extends_documentation_fragment: [shiftready.openshift.check]
+extends_documentation_fragment: [shiftready.openshift.options.check_time]
 options:
   ntp_servers:
-    description: Names or addresses to ask. By default those in the configuration of chronyd or ntpd.
+    description: Names or addresses to query. By default those in the configuration of chronyd or ntpd.
     type: list
     elements: str
     default: []
   max_skew:
-    description: The seconds from which a difference is a failure. By default 240, with a warning from 1 or 5 on.
+    description: A difference of this many seconds fails. By default 240, with a warning from 1 or 5 seconds.
     type: float
 """
 
@@ -28,8 +26,7 @@ EXAMPLES = """
 
 RETURN = """
 findings:
-  description: What was found, worst first, with the fields C(id), C(status), C(hosts), C(message), C(evidence), C(fix)
-    and C(caused_by).
+  description: Worst first, each with C(id), C(status), C(hosts), C(message), C(evidence), C(fix) and C(caused_by).
   returned: unless an option is wrong
   type: list
   elements: dict

@@ -1,20 +1,7 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Documentation and options. The action plugin of the same name does the work."""
 
 DOCUMENTATION = """
 module: host_facts
 short_description: Collect the facts of a host (internal)
-description: The roles run this module for you. Its options may change in any release.
-author: Shiftready maintainers
-options:
-  workspace:
-    description: The folder through which the role's tasks pass data.
-    type: str
-    required: true
-"""
-
-EXAMPLES = """
-- name: Collect the facts of a host
-  shiftready.openshift.host_facts:
-    workspace: "{{ run.workspace }}"
+extends_documentation_fragment: [shiftready.openshift.internal]
 """

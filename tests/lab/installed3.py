@@ -12,7 +12,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postf
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import PostflightEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import ClusterWatcher
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.watch import ClusterWatcher
 
 from tests.lab.cluster import ADDRESSES, DOMAIN, MASTERS, Cluster, full, haproxy_config
 from tests.lab.kubernetes import ApiServer, LabVantage, program, router_config

@@ -2,15 +2,17 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import site_options_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import new_site_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.cluster_snapshot import Postflight
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import PostflightEvidence
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.watch import ClusterWatcher
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context import NoInventory
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.site_options import site_options_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.watch import ClusterWatcher
 
 from tests.lab.kubernetes import ApiServer, LabVantage, router_config
 from tests.lab.site import LiveSite
 from tests.support import objects
+from tests.support.fake_site import options_of
 from tests.support.installer_output import DOMAIN
 from tests.support.judging_runs import reported
 from tests.support.kubeconfigs import kubeconfig
@@ -56,7 +58,7 @@ class Installed4:
     def watcher(self):
         """The evidence, and what fills it. Paths start at the current folder."""
         options = {"cluster_domain": "", "install_dir": "", "kubeconfig": "", "version": None, **self.options}
-        site = new_site_evidence(site_options_of(options, {"groups": {}}))
+        site = new_site_evidence(site_options_of(options_of(options), NoInventory()))
         evidence = PostflightEvidence(
             version=options["version"], openshift4=site, postflight=Postflight(4, options["kubeconfig"])
         )

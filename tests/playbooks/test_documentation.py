@@ -4,6 +4,7 @@ import json
 from importlib import import_module
 
 import yaml
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import module_spec
 
 from tests.support.ansible_run import BIN, ROOT
 from tests.support.site4 import generated, planned
@@ -17,7 +18,13 @@ def test_every_plugin_has_a_page(execute):
     for kind, folder in (("module", "modules"), ("filter", "filter")):
         wanted = [f"shiftready.openshift.{name}" for name in plugins(folder)]
         pages = json.loads(execute([BIN / "ansible-doc", "--json", "-t", kind, *wanted]).stdout)
-        assert [name for name, page in sorted(pages.items()) if page["examples"] and page["return"]] == wanted
+        assert sorted(pages) == wanted
+        public = {name: page for name, page in pages.items() if "(internal)" not in page["doc"]["short_description"]}
+        assert [name for name, page in public.items() if not (page["examples"] and page["return"])] == []
+        for name in public if kind == "module" else ():
+            shown = pages[name]["doc"]["options"].items()
+            specs = {key: {k: v for k, v in option.items() if k != "description"} for key, option in shown}
+            assert specs == module_spec(name.rpartition(".")[2])
 
 
 def test_filter_examples(offline):

@@ -2,10 +2,10 @@
 
 import json
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.diagnosis.conclusion import diagnose
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.diagnose import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.diagnosis import Case
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.diagnosis import build_diagnosis
 

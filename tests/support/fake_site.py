@@ -12,11 +12,7 @@ import dns.message
 import dns.rcode
 import dns.reversename
 import dns.rrset
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.options import (
-    run_options_of,
-    validated,
-)
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.site_options import site_options_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import validated
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import (
     collect_site,
     new_site_evidence,
@@ -29,6 +25,10 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.surve
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context import NoInventory, run_options_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.site_options import site_options_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import parse_record
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import OPTIONS, Options, argument_spec
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
 
 from tests.support import fake_machine
@@ -177,16 +177,22 @@ def _values(records, name, kind):
     return address and [address][: kind == "A"]
 
 
+def options_of(values):
+    """As a role reads its variables, but under the names that the modules have."""
+    spec = {option.name_in_modules or name: argument_spec(name) for name, option in OPTIONS.items()}
+    return Options.of(validated(spec, values))
+
+
 def evidence_of(plan):
     """The plan's files must be in the current folder."""
-    options = validated("collect", {"step": "start", **{k: v for k, v in plan.options.items() if k != "names"}})
-    options["names"] = plan.options.get("names")
-    site = site_options_of(options, {"groups": {}})
-    if options["nodes_booted"]:
+    options = options_of({name: value for name, value in plan.options.items() if name != "names"})
+    site = site_options_of(options, NoInventory())
+    site.names = {name: list(addresses) for name, addresses in map(parse_record, plan.options.get("names", []))}
+    if options.nodes_booted:
         site.booted = {node.name: number for number, node in enumerate(site.nodes)}
     evidence = Evidence(
-        version=options["version"],
-        offline=options["offline"],
+        version=options.version or None,
+        offline=options.offline,
         run_options=replace(run_options_of(options), proxies=plan.network.get("proxies", {})),
         openshift4=new_site_evidence(site),
     )

@@ -9,17 +9,19 @@ from tests.support.ansible_run import ROOT
 
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
-    ("plugin_utils", "errors", "limits", "wording", "doc_fragments", "modules", "probe"),
-    ("files", "codec"),
+    ("plugin_utils", "errors", "limits", "wording", "modules", "probe"),
+    ("files", "codec", "option_values"),
+    ("options",),
     ("knowledge",),
     ("readers",),
     ("evidence",),
     ("model", "rendering"),
     ("collect", "checks", "anonymize"),
-    ("fixes", "installer", "watch"),
+    ("fixes", "installer"),
     ("report",),
+    ("jobs",),
     ("ansible_adapter",),
-    ("action", "filter"),
+    ("action", "filter", "doc_fragments"),
 )
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer}
 APART = {("fixes", "checks")}  # a fix starts from findings, whichever check made them

@@ -1,4 +1,4 @@
-"""The action behind every check_* module."""
+"""The base class of every check_* module."""
 
 from __future__ import annotations
 
@@ -13,24 +13,24 @@ from ..collect.survey import NODE_SURVEY, SURVEY, Requests
 from ..errors import ProbeFailed
 from ..evidence.document import Evidence
 from ..evidence.storage import load_evidence, with_secrets_hidden
+from ..jobs.context import run_options_of
+from ..jobs.site_options import version_option
 from ..model.openshift3.site import Site3, cluster_roles
 from ..model.ranking import arrange
 from ..model.requirements import Requirements
 from ..model.sites import site_of
+from ..option_values import user_path
+from ..options import Options
 from ..report.verdict import module_failure
-from .action import Action
+from .action import ModuleAction
 from .inventory import inventory_of_host
-from .options import run_options_of, user_path, version_option
 from .probe import Probe
 from .run_secrets import learn_secrets
+from .saved_findings import saved_findings
 
 
-class Unreachable(Exception):
-    pass
-
-
-class CheckAction(Action):
-    """Judges given evidence, or else collects on the task's host. A module overrides what it adds."""
+class CheckAction(ModuleAction):
+    """Checks the given evidence, or else collects on the task's host. A module overrides what it adds."""
 
     survey = SURVEY
 
@@ -38,14 +38,14 @@ class CheckAction(Action):
         return Requirements()
 
     def variable_overrides(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Options that stand in for inventory variables."""
+        """Options that replace inventory variables."""
         return {}
 
     def secrets(self, host: str, options: dict[str, Any], task_vars: dict[str, Any]) -> Secrets:
         return Secrets()
 
     def second_run(self, site: Site3) -> Requests:
-        """What to ask of the host once it has been surveyed."""
+        """The requests that depend on the facts of the host."""
         return lookup_requests(site, site.subjects[0])
 
     def perform(self, options: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -53,15 +53,18 @@ class CheckAction(Action):
         requirements = self.requirements(
             options, in_cluster=bool(options["evidence"]) or host in cluster_roles(task_vars["groups"])
         )
-        try:
-            if options["evidence"]:
-                evidence = load_evidence(user_path(options["evidence"]))
-            else:
-                learn_secrets(self, options, task_vars, of_all_hosts=False)
+        if not options["evidence"]:
+            learn_secrets(self, options, task_vars, of_all_hosts=False)
+            try:
                 evidence = with_secrets_hidden(self.collect(host, requirements, options, task_vars))
-        except Unreachable as error:
-            return {"unreachable": True, "msg": str(error), "findings": []}
-        findings = arrange(judge(site_of(evidence, requirements), self.module, options["skip"]))
+            except ProbeFailed as error:
+                return {"unreachable": True, "msg": str(error), "findings": []}
+            findings = judge(site_of(evidence, requirements), self.module, options["skip"])
+        elif (saved := saved_findings(path := user_path(options["evidence"]), self.module)) is not None:
+            findings = saved
+        else:
+            findings = judge(site_of(load_evidence(path), requirements), self.module, options["skip"])
+        findings = arrange(findings)
         summary = module_failure(findings, options["fail_on"])
         result = {"findings": [finding.as_data() for finding in findings]}
         return {**result, "failed": True, "msg": summary} if summary else result
@@ -85,15 +88,12 @@ class CheckAction(Action):
         task_vars: dict[str, Any],
         second_run: Callable[[], Requests],
     ) -> None:
-        evidence.run_options = run_options_of(options)
-        if options.get("etcd_disk_test"):  # the one thing that a module alone leaves out in check mode
+        evidence.run_options = run_options_of(Options.of(options))
+        if options.get("etcd_disk_test"):  # the only thing that a module skips in check mode
             evidence.check_mode = bool(self._task.check_mode)
         probe = Probe(self, task_vars)
-        visit = evidence.hosts[host] = probe.survey(NODE_SURVEY if evidence.openshift4 else self.survey)
-        if visit.survey is None:
-            raise Unreachable(visit.unreachable)
-        try:
-            requests = second_run()
-            visit.connectivity = reduced(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}
-        except ProbeFailed as failure:
-            raise Unreachable(str(failure)) from failure
+        facts = evidence.hosts[host] = probe.survey(NODE_SURVEY if evidence.openshift4 else self.survey)
+        if facts.survey is None:
+            raise ProbeFailed(facts.unreachable or "", connected=facts.connected)
+        requests = second_run()
+        facts.connectivity = reduced(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}

@@ -31,5 +31,5 @@ def filter_module(function: Callable[..., Any]) -> type:
 def as_text(given: object) -> str:
     lines: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, (str, Mapping)) else [given]
     if not all(isinstance(line, str) for line in lines):
-        raise InputError("the input must be text or a list of lines; of a registered result, give its stdout")
+        raise InputError("the input must be text or a list of lines; for a registered result, give its stdout")
     return "\n".join(lines)

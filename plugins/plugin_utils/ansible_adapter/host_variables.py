@@ -11,9 +11,9 @@ from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.template import Templar
 
+from ..options import OPTIONS, PREFIX, options_of_role
 from .plays import has_files_per_host, variables_in_play
 from .values import holds_template, is_vaulted, template_inputs
-from .variable_names import PREFIX, defaults
 
 
 class Value:
@@ -41,12 +41,12 @@ class HostVariables:
         self._action, self._task_vars = action, task_vars
         self._values: dict[tuple[object, ...], Value] = {}
         self._templates: dict[int, tuple[str, object]] = {}
-        self._names = {PREFIX + name: name for name in defaults() if name != "output"}
+        self._names = {PREFIX + name: name for name in options_of_role("install") if name != "output"}
         self.everything: dict[str, tuple[str, Any]] = {}  # each name met, with the first host and its raw value there
         self.used_in_templates: set[str] = set()
         own = self._own(task_vars["inventory_hostname"])
         self._play_adds = has_files_per_host(action) or any(
-            _differs(task_vars[variable], own.get(variable, defaults()[name]))
+            _differs(task_vars[variable], own.get(variable, OPTIONS[name].default))
             for variable, name in self._names.items()
             if variable in task_vars
         )
@@ -64,7 +64,7 @@ class HostVariables:
         return {
             name: self._value(host, variable, variables)
             for variable, name in self._names.items()
-            if variable in variables and (variable in own or _differs(variables[variable], defaults()[name]))
+            if variable in variables and (variable in own or _differs(variables[variable], OPTIONS[name].default))
             if is_vaulted(variables[variable]) or variables[variable] not in (None, "", [])
         }
 

@@ -19,8 +19,8 @@ from ..evidence.inventory import InventoryEvidence, Setting
 from ..knowledge.spelling import did_you_mean
 from ..knowledge.variables import KNOWN
 from ..model.openshift3.site import cluster_roles
+from ..option_values import user_path
 from .inventory_files import InventoryFiles
-from .options import user_path
 from .values import Evaluator
 
 Groups = Mapping[str, list[str]]

@@ -9,14 +9,13 @@ from ..errors import InputError
 from ..evidence.document import Evidence, Site4Evidence
 from ..evidence.site_files import SiteFiles
 from ..evidence.site_options import Node, SiteOptions
+from ..jobs.site_options import has_openshift4_groups, version_option
 from ..knowledge.releases4 import is_4x
 from ..knowledge.site4 import GROUP_ROLES, ROLES
 from ..model.openshift4.site import Site4
 from ..model.requirements import Requirements
 from ..model.sites import AnySite
 from .check_action import CheckAction
-from .options import version_option
-from .site_options import has_openshift4_groups
 
 
 class MachineAction(CheckAction):

@@ -1,4 +1,4 @@
-"""What a role needs of the play that it runs in."""
+"""What a role needs to know about the play that it runs in."""
 
 from __future__ import annotations
 
@@ -15,16 +15,10 @@ from ansible.plugins.action import ActionBase
 
 from ..collect.workspace import Workspace
 from ..errors import InputError
-from ..evidence.host import HostEvidence
 from ..readers.addresses import is_loopback
+from .internals import inventory_of, play_of
 from .values import holds_template
 
-NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
-# Ansible does not tell a task why a host is gone.
-_LEFT = (
-    "it left the play before these checks began: it was unreachable, or failed an earlier task such as gathering "
-    "facts; Ansible's error is printed above the report"
-)
 _MOST_NAMED = 4
 
 
@@ -38,21 +32,13 @@ def run_id() -> str:
     return Path(constants.DEFAULT_LOCAL_TMP).name  # type: ignore[attr-defined]
 
 
-def first_visits(hosts: Iterable[str], task_vars: Mapping[str, Any]) -> dict[str, HostEvidence]:
-    """For those of the hosts that the play was meant for. Each stands unless the host's own task gets further."""
-    meant, present = set(task_vars["ansible_play_hosts_all"]), set(task_vars["ansible_play_hosts"])
-    return {
-        host: HostEvidence(unreachable=NOT_STARTED)
-        if host in present
-        else HostEvidence(unreachable=_LEFT, left_play=True)
-        for host in hosts
-        if host in meant
-    }
+def is_in_workspace(path: Path) -> bool:
+    return path.is_relative_to(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
 
 
-def remote_hosts(holders: Iterable[str], task_vars: Mapping[str, Any]) -> list[str]:
-    """A few of the hosts that have the 4.x variables, or else of the play. None if one is the controller."""
-    names = list(map(str, holders or task_vars["ansible_play_hosts_all"]))
+def remote_hosts(site_hosts: Iterable[str], task_vars: Mapping[str, Any]) -> list[str]:
+    """A few of the hosts that have the 4.x variables, or else of the play. Empty if one is the controller."""
+    names = list(map(str, site_hosts or task_vars["ansible_play_hosts_all"]))
     is_here = any(_is_controller(name, task_vars["hostvars"].raw_get(name)) for name in names)
     return [] if is_here else names[:_MOST_NAMED]
 
@@ -64,17 +50,12 @@ def _is_controller(host: str, variables: Mapping[str, Any]) -> bool:
     return is_local or (not is_tunnel and (login in ("localhost", os.uname().nodename) or is_loopback(login)))
 
 
-def _play(action: ActionBase) -> Any:
-    block: Any = action._task._parent  # 2.14 has no Task.get_play
-    return block._play
-
-
-def may_go_on_after_failure(action: ActionBase, task_vars: Mapping[str, Any]) -> bool:
-    """Ansible ends a playbook when every host of a play fails in that play, so not if one was lost in an earlier."""
-    meant = set(task_vars["ansible_play_hosts_all"])
-    if meant == set(task_vars["ansible_play_hosts"]) or meant >= {"localhost", *task_vars["groups"]["all"]}:
+def may_continue_after_failure(action: ActionBase, task_vars: Mapping[str, Any]) -> bool:
+    """Ansible ends a playbook only if all hosts of a play fail in that play, and not if one was lost earlier."""
+    in_play = set(task_vars["ansible_play_hosts_all"])
+    if in_play == set(task_vars["ansible_play_hosts"]) or in_play >= {"localhost", *task_vars["groups"]["all"]}:
         return False
-    file, _, line = _play(action).get_path().rpartition(":")
+    file, _, line = play_of(action).get_path().rpartition(":")
     with suppress(OSError, ValueError, yaml.YAMLError):
         if any(os.path.samefile(file, each) for each in context.CLIARGS.get("args", ())):
             plays: Any = yaml.compose(Path(file).read_bytes())
@@ -84,29 +65,30 @@ def may_go_on_after_failure(action: ActionBase, task_vars: Mapping[str, Any]) ->
 
 
 def has_files_per_host(action: ActionBase) -> bool:
-    return holds_template(_play(action).vars_files)
+    return holds_template(play_of(action).vars_files)
 
 
 def variables_in_play(action: ActionBase, host: str) -> dict[str, Any]:
     """As the task would get them on that host. `hostvars` lacks those of the play, its files and its roles."""
-    manager = action._task.get_variable_manager()
-    return dict(manager.get_vars(play=_play(action), host=manager._inventory.get_host(host), task=action._task))
+    manager, found = action._task.get_variable_manager(), inventory_of(action).get_host(host)
+    return dict(manager.get_vars(play=play_of(action), host=found, task=action._task))
 
 
 def group_variables(action: ActionBase, group: str) -> dict[str, Any]:
-    """Those of a member that has none of its own."""
-    manager, member = action._task.get_variable_manager(), Host("shiftready member")
-    member.add_group(manager._inventory.groups[group])
-    return dict(manager.get_vars(host=member, include_hostvars=False))
+    """The variables of a host in that group that has none of its own."""
+    manager, host = action._task.get_variable_manager(), Host("shiftready host")
+    host.add_group(inventory_of(action).groups[group])
+    return dict(manager.get_vars(host=host, include_hostvars=False))
 
 
-def refuse_loose_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:
-    """The hosts must pass each step together, and none may get past the gate first."""
-    strategy = str(_play(action).strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))
-    way_out = (
-        f"as its hosts act together. Run it in a play of its own, or import the playbook shiftready.openshift.{role}."
+def refuse_unsynchronized_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:
+    """The hosts must run each task together, and none may get past the gate first."""
+    strategy = str(play_of(action).strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))
+    advice = (
+        "because all hosts must run each task together. "
+        f"Run it in its own play, or import the playbook shiftready.openshift.{role}."
     )
     if strategy.endswith(("free", "host_pinned")):
-        raise InputError(f"{role.capitalize()} cannot run under strategy: {strategy}, {way_out}")
+        raise InputError(f"{role.capitalize()} cannot run under strategy: {strategy}, {advice}")
     if set(task_vars["ansible_play_batch"]) != set(task_vars["ansible_play_hosts"]):
-        raise InputError(f"{role.capitalize()} cannot run in serial batches, {way_out}")
+        raise InputError(f"{role.capitalize()} cannot run in serial batches, {advice}")

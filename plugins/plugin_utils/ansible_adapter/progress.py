@@ -1,4 +1,4 @@
-"""Signs of life from a task that takes long."""
+"""Progress messages from a long task."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Learning every secret that a run is given, before it reads or prints anything."""
+"""Finding the secrets in the variables of a run, before it reads or prints anything."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +15,17 @@ from ansible.parsing.vault import is_encrypted_file
 from ansible.plugins.action import ActionBase
 from ansible.vars.manager import VariableManager
 
-from ..collect.install_secrets import learn_install_secrets
 from ..collect.openshift3.redaction import is_collected, reduce_value
-from ..collect.vantage import Controller
 from ..errors import InputError
-from ..installer.command import named_folders
+from ..jobs.secrets import learn_option_secrets
+from ..option_values import user_path
+from ..options import OPTIONS, Options
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import Found, is_secret_name, is_site_name
 from .inventory_files import InventoryFiles
-from .lists import as_list
-from .options import command_option, user_path
 from .values import Evaluator, is_template, is_vaulted, leaves
 
-# Ansible's own, some of which render every template that they lead to, and those that hold a log.
+# Ansible's own, some of which render every template that they lead to, and those that contain a log.
 _NO_SETTING = re.compile(
     r"_.*|vars|hostvars|groups|omit|shiftready_output|ansible_(?:facts|delegated_vars|failed_\w+|play_\w+|(?:\w+_)?role_names)"
 )
@@ -36,7 +33,7 @@ _NO_SETTING = re.compile(
 _NO_SECRET = re.compile(
     r"[\d.]+\.\d+(?:/\d+)?|[\da-f]*(?::[\da-f]*){2,}(?:/\d+)?|(?:[a-z\d-]+\.){2,}[a-z]+(?:[:/]\S*)?|\w+://\S+"
 )
-_MAY_HOLD_ONE = re.compile(r"""[@=]|^\s*[{\[](?![{%])|["'] ?: ?["']|://|PRIVATE KEY""")
+_MAY_CONTAIN_SECRET = re.compile(r"""[@=]|^\s*[{\[](?![{%])|["'] ?: ?["']|://|PRIVATE KEY""")
 
 
 def learn_secrets(
@@ -52,14 +49,12 @@ def learn_secrets(
             search.variables(hostvars.raw_get(host))
     for variables in _named_inventory(loader, options.get("inventory")):
         search.variables(variables)
-    found, command = search.found, command_option(options.get("installer_command") or options.get("command"))
+    found = search.found
     found.names.update(map(str, task_vars.get("groups", {}).get("all", ())))
-    found.search({name: value for name, value in options.items() if name not in ("output", "diagnosis", "results")})
-    found.search({name: value for name, value in os.environ.items() if not name.endswith("PWD") or "_" in name})
+    found.search({name: value for name, value in options.items() if name not in OPTIONS})
     found.search([action._play_context.password, action._play_context.become_pass], is_secret=True)
-    found.search_command(command)
     KNOWN_SECRETS.add(found.values | search.vaulted_values(), found.names)
-    learn_install_secrets(Controller(), _local_folders(options, command))
+    learn_option_secrets(Options.of(options))
 
 
 def _named_inventory(loader: DataLoader, path: str | None) -> Iterator[Mapping[str, Any]]:
@@ -68,17 +63,6 @@ def _named_inventory(loader: DataLoader, path: str | None) -> Iterator[Mapping[s
             inventory = InventoryFiles(loader, [user_path(path)]).manager
             manager = VariableManager(loader=loader, inventory=inventory)
             yield from (manager.get_vars(host=host, include_hostvars=False) for host in inventory.get_hosts())
-
-
-def _local_folders(options: Mapping[str, Any], command: list[str]) -> Iterator[str]:
-    """A folder of logs is often the install directory, or holds it."""
-    for typed in filter(
-        None, (None if options.get("vantage") else options.get("install_dir"), *named_folders(command))
-    ):
-        yield escape(str(user_path(typed)))
-    for typed in filter(None, as_list(options.get("logs") or [])):
-        path = user_path(str(typed))
-        yield from (escape(str(path)), f"{escape(str(path))}/*") if os.path.isdir(path) else [escape(str(path.parent))]
 
 
 def _names_in_vault_files(loader: DataLoader, sources: Iterable[Path]) -> Iterator[str]:
@@ -97,7 +81,7 @@ class _Search:
     def __init__(self, loader: DataLoader, sources: list[Path]) -> None:
         self.found, self._vaulted = Found(), Found()
         self._evaluator, self._in_vault_files = Evaluator(loader), set(_names_in_vault_files(loader, sources))
-        self._done: dict[tuple[str, int], object] = {}  # the value is kept, so that its id stays its own
+        self._done: dict[tuple[str, int], object] = {}  # the value is kept, so that its id is not reused
         self._public: set[str] = set()
 
     def variables(self, variables: Mapping[str, Any]) -> None:
@@ -107,7 +91,7 @@ class _Search:
                     self._variable(str(name), raw, variables)
 
     def vaulted_values(self) -> set[str]:
-        """People also encrypt what is no secret, and checks need some of that."""
+        """People also encrypt values that are not secret, and checks need some of that."""
         public = "\n".join(self._public)
         return {value for value in self._vaulted.values if value not in public and not _NO_SECRET.fullmatch(value)}
 
@@ -119,13 +103,13 @@ class _Search:
         if not (is_secret and any(map(is_template, parts))):
             self._done[name, id(raw)] = raw
         is_encrypted = name in self._in_vault_files or any(map(is_vaulted, parts))
-        is_plain = isinstance(raw, str) and not (is_encrypted or is_site_name(name) or _MAY_HOLD_ONE.search(raw))
-        is_judged = is_collected(name) or name.startswith("shiftready_")
-        if not parts or (is_plain and not (is_secret or is_judged)):
+        is_plain = isinstance(raw, str) and not (is_encrypted or is_site_name(name) or _MAY_CONTAIN_SECRET.search(raw))
+        is_checked = is_collected(name) or name.startswith("shiftready_")
+        if not parts or (is_plain and not (is_secret or is_checked)):
             return
         value = self._evaluator.known_parts(raw, variables)
         self.found.search(value, name)
-        if is_judged and not is_secret:
+        if is_checked and not is_secret:
             kept = reduce_value(name, value).value if is_collected(name) else value
             self._public.update(part for part in leaves(kept) if isinstance(part, str))
         for part in parts if is_encrypted else ():

@@ -1,16 +1,18 @@
-"""The action behind the check modules for OpenShift 4."""
+"""The base class of the check modules for OpenShift 4."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from ..collect.openshift4.site import collect_site, new_site_evidence
-from ..errors import InputError, ProbeFailed
+from ..errors import InputError
 from ..evidence.document import Evidence
+from ..jobs.context import run_options_of
+from ..jobs.site_options import site_options_of, version_option
 from ..model.requirements import Requirements
-from .check_action import CheckAction, Unreachable
-from .options import run_options_of, version_option
-from .site_options import site_options_of
+from ..options import Options
+from .check_action import CheckAction
+from .play_inventory import PlayInventory
 from .task_host import TaskHost
 
 
@@ -23,15 +25,14 @@ class SiteAction(CheckAction):
     ) -> Evidence:
         if not any(options[name] for name in self.needs_one_of):
             raise InputError(f"give {' or '.join(self.needs_one_of)}")
-        given = site_options_of(options, task_vars)
+        given = Options.of(options)
+        site = site_options_of(given, PlayInventory(self._loader, task_vars))
+        site.names = {name: list(addresses) for name, addresses in requirements.names.items()}
         evidence = Evidence(
-            version=version_option(options["version"], 4),
-            offline=options["offline"],
-            run_options=run_options_of(options),
-            openshift4=new_site_evidence(given),
+            version=version_option(given.version, 4),
+            offline=given.offline,
+            run_options=run_options_of(given),
+            openshift4=new_site_evidence(site),
         )
-        try:
-            collect_site(evidence, given, TaskHost(self, task_vars, host), self.network_parts)
-        except ProbeFailed as failure:
-            raise Unreachable(str(failure)) from failure
+        collect_site(evidence, site, TaskHost(self, task_vars, host), self.network_parts)
         return evidence

@@ -1,4 +1,4 @@
-"""Which part of `shiftready_skip` holds for the whole run, and which for single hosts."""
+"""Which part of `shiftready_skip` applies to the whole run, and which to single hosts."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from ansible.plugins.action import ActionBase
 from ..checks.runner import matching_ids
 from ..evidence.run_options import HostSkip
 from ..knowledge import site4, variables
+from ..option_values import as_list
+from ..options import PREFIX
 from .agreement import ByHost
-from .lists import as_list
 from .plays import group_variables
 from .values import holds_template
-from .variable_names import PREFIX
 
 
 def split_skips(
-    action: ActionBase, hosts: ByHost, play: list[str], holders: Collection[str], groups: Mapping[str, list[str]]
+    action: ActionBase, hosts: ByHost, play: list[str], site_hosts: Collection[str], groups: Mapping[str, list[str]]
 ) -> tuple[list[str], list[HostSkip]]:
-    """`holders` have the 4.x variables as their own. Like the controller, they speak for the whole site."""
+    """`site_hosts` have their own 4.x variables. Their list, like the controller's, applies to all."""
     patterns = {
         host: [str(each) for each in as_list(values["skip"].rendered)] if "skip" in values else []
         for host, values in hosts.items()
@@ -33,14 +33,14 @@ def split_skips(
         return {host for group in names for host in groups.get(group, ())}
 
     parent = variables.PARENT_GROUP
-    is_three = bool(members([parent, "nodes"])) and not holders
+    is_three = bool(members([parent, "nodes"])) and not site_hosts
     nodes = members(variables.GROUP_ROLES if is_three else site4.GROUP_ROLES)
     whole = common((nodes & members([parent]) or nodes) if is_three else [*play, *nodes])
     if nodes.isdisjoint(play):
         whole |= common(play)
-    whole |= {each for host in {"localhost", *holders}.intersection(play) - nodes for each in patterns[host]}
+    whole |= {each for host in {"localhost", *site_hosts}.intersection(play) - nodes for each in patterns[host]}
     if rest := {each for own in patterns.values() for each in own} - whole:
-        # A host's own list takes the place of its group's, which still holds for the cluster.
+        # A host's own list replaces its group's, which still applies to the cluster.
         shared = group_variables(action, parent if parent in groups else "all").get(f"{PREFIX}skip")
         whole |= set() if holds_template(shared) else rest.intersection(map(str, as_list(shared)))
 

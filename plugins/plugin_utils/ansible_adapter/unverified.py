@@ -1,4 +1,4 @@
-"""Logging in to a machine whose host key is not checked. It may be anybody's, so it is lent nothing."""
+"""Logging in to a machine whose host key is not checked. It may be an impostor, so nothing is forwarded to it."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ _FIRST = (
     "GSSAPIDelegateCredentials=no",
     "UserKnownHostsFile=/dev/null",
 )
-# A flag such as -A outranks any -o, and of flags the last one counts.
+# A flag such as -A overrides any -o, and of flags the last one counts.
 _LAST = "-a -x -k -S none"
 
 
-def lend_nothing(connection: Any) -> None:
-    """The user's other arguments stay, as they may name a jump host or a key."""
+def forward_nothing(connection: Any) -> None:
+    """The user's other arguments stay, because they may name a jump host or a key."""
     if connection.transport == "ssh":
         first = " ".join(f"-o {option}" for option in _FIRST)
         connection.set_option("ssh_args", f"{first} {connection.get_option('ssh_args') or ''}")

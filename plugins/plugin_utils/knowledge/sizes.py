@@ -45,5 +45,5 @@ MEMORY_TOLERANCE_4 = 100 * MIB
 RESERVED_SHARE, MOST_RESERVED = 0.08, GIB
 
 # etcd's own test of a disk writes pieces of this size, each followed by fdatasync.
-ETCD_WRITE_SIZE, ETCD_DIRECTORY = 2300, "/var/lib/etcd"
+ETCD_WRITE_SIZE = 2300
 ADVISED_SYNC_MS, HOPELESS_SYNC_MS = 10, 100  # the second is 4.x's heartbeat interval

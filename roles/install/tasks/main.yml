@@ -1,107 +1,45 @@
 ---
-- name: Begin
-  tags: [always]
-  ignore_errors: false
-  any_errors_fatal: true
-  block:
-    - name: Read the variables, and judge saved evidence if given
-      ansible.builtin.import_role:
-        name: shiftready.openshift.preflight
-        tasks_from: begin.yml
-      vars:
-        __shiftready_role: install
-
 - name: Install
-  when: not __shiftready_settled.replays
   tags: [always]
   ignore_errors: false
   any_errors_fatal: true
-  vars:
-    __shiftready_default_wait: 300
   block:
-    - name: Read the installer command
-      shiftready.openshift.install:
-        step: start
-        settled: "{{ __shiftready_settled.folder }}"
-        command: "{{ shiftready_installer_command }}"
-        variables: "{{ shiftready_installer_environment }}"
-        wait: "{{ shiftready_wait | default(0) }}"
-        fail_on: "{{ shiftready_fail_on }}"
-      run_once: true # noqa: run-once[task]
-      delegate_to: localhost
-      # Those under [all:vars] reach localhost too, and may be in a vault that is not open.
-      vars: &on_controller
-        ansible_become: false
-        ansible_become_pass: ""
-        ansible_become_password: ""
-        ansible_password: ""
-        ansible_ssh_pass: ""
-      register: __shiftready_install
+    - name: Start
+      ansible.builtin.import_tasks: ../../preflight/tasks/on_controller.yml
+      vars:
+        __shiftready_tasks: start.yml
 
-    - name: Look at the site
+    - name: Collect the site for preflight
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
         tasks_from: collect.yml
 
-    - name: Judge the site and install
-      run_once: true # noqa: run-once[task]
-      delegate_to: localhost
-      vars: *on_controller
-      block:
-        - name: Put the evidence of preflight together
-          shiftready.openshift.collect:
-            step: finish
-            workspace: "{{ __shiftready_run.workspace }}"
-          register: __shiftready_collected
+    - name: Check the site and install
+      ansible.builtin.import_tasks: ../../preflight/tasks/on_controller.yml
+      vars:
+        __shiftready_tasks: install.yml
 
-        - name: Run the installer if preflight passes
-          shiftready.openshift.install:
-            step: run
-            settled: "{{ __shiftready_settled.folder }}"
-            workspace: "{{ __shiftready_install.workspace }}"
-            evidence: "{{ __shiftready_collected.evidence }}"
-            command: "{{ shiftready_installer_command }}"
-            variables: "{{ shiftready_installer_environment }}"
-            skip: "{{ __shiftready_settled.skip }}"
-            fail_on: "{{ shiftready_fail_on }}"
-            report_dir: "{{ shiftready_report_dir }}"
-          timeout: 0 # a default for all tasks would cut the install short
-          register: __shiftready_installed
-
-    - name: Look at the cluster
+    - name: Collect the cluster for postflight
       ansible.builtin.include_role:
         name: shiftready.openshift.postflight
         tasks_from: collect.yml
         apply:
           tags: [always]
-      when: __shiftready_installed.following == "postflight"
+      vars:
+        __shiftready_install_workspace: "{{ __shiftready_install.workspace }}"
+      when: __shiftready_install.next_job | default("") == "postflight"
 
-    - name: Look for the cause
+    - name: Collect the logs for a diagnosis
       ansible.builtin.include_role:
         name: shiftready.openshift.diagnose
         tasks_from: collect.yml
         apply:
           tags: [always]
       vars:
-        __shiftready_installer_log: "{{ __shiftready_installed.log }}"
-      when: __shiftready_installed.following == "diagnosis"
+        __shiftready_install_workspace: "{{ __shiftready_install.workspace }}"
+      when: __shiftready_install.next_job | default("") == "diagnose"
 
-    - name: Conclude
-      run_once: true # noqa: run-once[task]
-      delegate_to: localhost
-      vars: *on_controller
-      block:
-        - name: Put the evidence of every phase together
-          shiftready.openshift.install:
-            step: finish
-            workspace: "{{ __shiftready_install.workspace }}"
-            following: "{{ __shiftready_installed.following }}"
-            evidence: "{{ __shiftready_collected.evidence }}"
-          register: __shiftready_whole
-
-        - name: Conclude
-          ansible.builtin.import_role:
-            name: shiftready.openshift.preflight
-            tasks_from: report.yml
-          vars:
-            __shiftready_judged: "{{ __shiftready_whole.evidence }}"
+    - name: Report
+      ansible.builtin.import_tasks: ../../preflight/tasks/on_controller.yml
+      vars:
+        __shiftready_tasks: finish.yml

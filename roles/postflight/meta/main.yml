@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: Shiftready maintainers
-  description: Prove an installed OpenShift or OKD cluster sound
+  description: Check that an installed OpenShift or OKD cluster is healthy
   license: GPL-3.0-or-later
   min_ansible_version: "2.14"
 dependencies: []

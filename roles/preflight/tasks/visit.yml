@@ -6,25 +6,14 @@
   shiftready.openshift.host_facts:
     workspace: "{{ __shiftready_run.workspace }}"
   when: inventory_hostname in __shiftready_run.hosts
-  run_once: "{{ __shiftready_run.visits_nobody | default(true) }}" # noqa: run-once[task]
+  run_once: "{{ __shiftready_run.no_hosts | default(true) }}" # noqa: run-once[task]
   ignore_errors: true # noqa: ignore-errors
   ignore_unreachable: true
 
 - name: Plan the connectivity test
-  shiftready.openshift.connectivity_plan:
-    workspace: "{{ __shiftready_run.workspace }}"
-  when: __shiftready_run.rehearses and not __shiftready_run.visits_nobody
-  run_once: true # noqa: run-once[task]
-  delegate_to: localhost
-  ignore_errors: true # noqa: ignore-errors
-  # Those under [all:vars] reach localhost too, and may be in a vault that is not open.
+  ansible.builtin.import_tasks: on_controller.yml
   vars:
-    ansible_become: false
-    ansible_become_pass: ""
-    ansible_become_password: ""
-    ansible_password: ""
-    ansible_ssh_pass: ""
-  register: __shiftready_test
+    __shiftready_tasks: plan.yml
 
 - name: Run the connectivity test
   when: inventory_hostname in __shiftready_test.hosts | default([])

@@ -1,12 +1,12 @@
 """Near misses of the roles' variables, and how list options are split."""
 
 import pytest
-import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.lists import as_list
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.options import validated
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.variable_names import defaults, meant
-
-from tests.support.ansible_run import ROOT
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import (
+    module_spec,
+    validated,
+)
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.variable_names import suggestion
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.option_values import as_list
 
 MISSES = {
     "lb_config": "shiftready_lb_conf shiftready_lb_cfg shiftready_lbconfig shiftready-lb-config "
@@ -32,22 +32,16 @@ OTHERS = (
 @pytest.mark.parametrize("right", MISSES)
 def test_near_miss(right):
     typed = MISSES[right].split()
-    assert {name: meant(name) for name in typed} == dict.fromkeys(typed, f"shiftready_{right}")
+    assert {name: suggestion(name) for name in typed} == dict.fromkeys(typed, f"shiftready_{right}")
 
 
 def test_other_names():
-    assert {name: meant(name) for name in OTHERS.split() if meant(name)} == {}
+    assert {name: suggestion(name) for name in OTHERS.split() if suggestion(name)} == {}
 
 
 def test_variable_that_builds_on_one_in_use():
-    assert meant("shiftready_report_path") == "shiftready_report_dir"
-    assert meant("shiftready_report_path", ["report_dir"]) is None
-
-
-@pytest.mark.parametrize("role", ["preflight", "diagnose", "postflight", "install"])
-def test_every_documented_variable_is_known(role):
-    spec = yaml.safe_load((ROOT / "roles" / role / "meta/argument_specs.yml").read_text())
-    assert set(spec["argument_specs"]["main"]["options"]) <= {f"shiftready_{name}" for name in defaults(role)}
+    assert suggestion("shiftready_report_path") == "shiftready_report_dir"
+    assert suggestion("shiftready_report_path", ["report_dir"]) is None
 
 
 @pytest.mark.parametrize(
@@ -55,7 +49,7 @@ def test_every_documented_variable_is_known(role):
 )
 def test_spellings_of_a_list(given):
     assert as_list(given) == ["a", "b"]
-    assert validated("check_dns", {"skip": given})["skip"] == ["a", "b"]
+    assert validated(module_spec("check_dns"), {"skip": given})["skip"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(

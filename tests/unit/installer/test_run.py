@@ -4,7 +4,6 @@ import io
 from contextlib import ExitStack
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.diagnosis import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer import command
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log_file import (
@@ -13,6 +12,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log
     new_log,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.diagnose import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
 

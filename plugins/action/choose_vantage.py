@@ -1,0 +1,22 @@
+"""Chooses the host from which postflight queries the cluster: for 3.x the first master that answered."""
+
+from __future__ import annotations
+
+from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.evidence.document import PostflightEvidence
+from ..plugin_utils.jobs.context import NOT_STARTED
+
+
+class ActionModule(WorkspaceAction):
+    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
+        evidence = workspace.evidence_as(PostflightEvidence)
+        section = evidence.postflight
+        if evidence.offline:
+            return {"vantage": "", "on_controller": False}
+        if section.generation == 3:
+            masters = evidence.require_inventory().groups.get("masters", [])
+            section.vantage = next((host for host in masters if evidence.hosts[host].survey is not None), "")
+        section.failure = NOT_STARTED  # remains if the next task cannot start
+        workspace.save_evidence(evidence)
+        return {"vantage": section.vantage, "on_controller": not section.vantage}

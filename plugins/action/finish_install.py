@@ -1,0 +1,24 @@
+"""Writes the evidence of an install, with that of the job that followed the installer."""
+
+from __future__ import annotations
+
+from ansible.utils.display import Display
+
+from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.ansible_adapter.finished_evidence import finished_evidence
+from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.evidence.document import InstallEvidence
+from ..plugin_utils.jobs.install import add_phase, hide_new_secrets, next_job
+from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
+
+
+class ActionModule(WorkspaceAction):
+    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
+        evidence, known_before = workspace.evidence_as(InstallEvidence), list(KNOWN_SECRETS.values)
+        latest = Workspace(self._task.args["latest"])  # the report task reads this one
+        if next_job(evidence.install.run):
+            latest.recall_secrets()  # it may have read those of the vantage host
+            add_phase(evidence, finished_evidence(latest))
+            hide_new_secrets(evidence.install.run, known_before, Display().warning)
+        latest.publish(evidence)
+        return {}

@@ -1,0 +1,100 @@
+"""Diagnose: reads the logs, and collects the site as preflight does. The caller adds the journals of the hosts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..collect.diagnosis.reading import LogReader
+from ..errors import InputError
+from ..evidence.diagnosis import Diagnosis, Logs
+from ..evidence.document import DiagnosisEvidence
+from ..evidence.host import HostEvidence
+from ..evidence.inputs import Input
+from ..knowledge.releases4 import is_4x
+from ..model.names import is_dns_name
+from ..model.requirements import plain_name
+from ..option_values import user_path
+from ..options import Options
+from ..readers.logs.quotes import shortened
+from ..readers.logs.scrub import scrubbed
+from ..readers.source import Problem
+from .context import Context, run_options_of
+from .preflight import add_site3, add_site4
+from .site_options import (
+    has_openshift3_groups,
+    has_openshift4_groups,
+    selects_openshift4,
+    site_options_of,
+    version_option,
+)
+
+_MOST_REASONS = 10
+_JOURNALS = "journalctl"
+
+
+def start(options: Options, context: Context) -> DiagnosisEvidence:
+    inventory, run_options = context.inventory, run_options_of(options, context.host_skips)
+    local_dir = "" if options.vantage else options.install_dir
+    reader = read_logs(replace(options, install_dir=local_dir))
+    if local_dir and not user_path(local_dir).exists():
+        reader.note_problem(local_dir, "there is no such directory", "Correct shiftready_install_dir.")
+    is_four = selects_openshift4(replace(options, version="")) or has_openshift4_groups(inventory.groups)
+    has_site = is_four or bool(options.inventory) or has_openshift3_groups(inventory.groups)
+    require_input(reader, has_site=has_site)
+    if not has_site:
+        version = version_option(options.version, 4 if is_4x(options.version) else 3)
+        return replace(logs_evidence(reader), version=version, run_options=run_options)
+
+    diagnosis = Diagnosis(reader.result(), has_site=True)
+    evidence = DiagnosisEvidence(run_options=run_options, check_mode=context.check_mode, diagnosis=diagnosis)
+    if is_four:
+        site = site_options_of(options, inventory)
+        logged = [fact["domain"] for fact in reader.logs.facts if fact.kind == "waits_for_api"]
+        site.logged_domain, site.may_lack_config = next(filter(is_dns_name, reversed(logged)), ""), True
+        diagnosis.lb_names = [inventory.login_name(host) or plain_name(host) for host in inventory.groups.get("lb", [])]
+        diagnosis.inventory_hosts = list(map(str, inventory.groups["all"]))
+        add_site4(evidence, site, options, inventory)
+    elif (hosts := add_site3(evidence, options, inventory)) and not evidence.offline:
+        # In a rescue block, only the failed hosts are active.
+        evidence.hosts = {host: HostEvidence() for host in hosts if host in inventory.active_hosts}
+    return evidence
+
+
+def read_logs(options: Options) -> LogReader:
+    reader = LogReader()
+    for path in options.logs:
+        reader.read_path(path)
+    if options.install_dir:
+        reader.read_install_dir(options.install_dir)
+    if text := (options.output or "").strip():
+        reader.read_text("output", text)
+        reader.note_input(Input("output", kind="pasted output"))
+    return reader
+
+
+def require_input(reader: LogReader, *, has_site: bool) -> None:
+    if reader.logs.files or (has_site and not reader.logs.problems):
+        return
+    reasons = "; ".join(f"{each.file}: {each.unused}" for each in reader.logs.inputs[:_MOST_REASONS] if each.unused)
+    raise InputError(
+        f"Nothing could be read. {reasons}."
+        if reasons
+        else "There is nothing to diagnose: give logs, an install directory or an inventory."
+    )
+
+
+def logs_evidence(reader: LogReader) -> DiagnosisEvidence:
+    return DiagnosisEvidence(offline=True, diagnosis=Diagnosis(reader.result()))
+
+
+def journals_of(host: str, text: str = "", failure: str = "") -> Logs:
+    """From the output of the commands that read a host's journals, or from the reason why there is none."""
+    reader = LogReader()
+    if failure:
+        reason = f"its logs could not be read ({shortened(scrubbed(' '.join(failure.split())), 200)})"
+        reader.logs.problems.append(Problem(host, 0, reason, "Fetch them yourself, and give them in shiftready_logs."))
+        reader.note_input(Input(_JOURNALS, host, unused=reason))
+    else:
+        reader.read_text("", text, host)
+        reader.note_input(Input(_JOURNALS, host, "journals and command output"))
+    return reader.result()
