@@ -5,8 +5,8 @@ import sys
 import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.modules import check_cluster
-from ansible_collections.shiftready.openshift.plugins.plugin_utils import watch
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.postflight import api, web
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs import watch
 
 from tests.lab.installed4 import Installed4
 from tests.lab.kubernetes import READER_TOKEN
@@ -168,7 +168,7 @@ def test_playbook_waits_then_fails_and_text_stays_text(site):
     broken = o.put(f"{o.OPERATORS}/etcd", o.operator("{{ 7 * 7 }} \x1b[2J token=hunter2", Degraded=True))
     run = site.prepare(broken, login(READER_TOKEN)).run(POSTFLIGHT, "-vvv", wait=20)
     assert (run.status, run.ids("fail")) == (2, {"cluster.operators"}), run.output
-    assert "more for the cluster to settle:\n  cluster.operators: An operator is degraded: etcd" in run.output
+    assert "more for the cluster to become stable:\n  cluster.operators: An operator is degraded: etcd" in run.output
     assert "{{ 7 * 7 }}" in run.only("cluster.operators", "fail")["evidence"][0]["text"]
     assert "NOT SOUND" in run.output
     assert not [each for each in ("\x1b", "hunter2", *secrets(site)) if each in run.output + saved(site.lab.dir)]

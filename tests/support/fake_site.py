@@ -186,7 +186,8 @@ def options_of(values):
 def evidence_of(plan):
     """The plan's files must be in the current folder."""
     options = options_of({name: value for name, value in plan.options.items() if name != "names"})
-    site = site_options_of(options, NoInventory())
+    # FakeVantage reads the current folder, so paths need not be absolute.
+    site = replace(site_options_of(replace(options, vantage=""), NoInventory()), vantage=options.vantage)
     site.names = {name: list(addresses) for name, addresses in map(parse_record, plan.options.get("names", []))}
     if options.nodes_booted:
         site.booted = {node.name: number for number, node in enumerate(site.nodes)}
