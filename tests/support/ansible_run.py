@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 PREFLIGHT = "shiftready.openshift.preflight"
 SCHEMA = json.loads((ROOT / "schemas/report.schema.json").read_text())
+EVIDENCE_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schemas/evidence.schema.json").read_text()))
 
 
 @dataclass
@@ -58,6 +59,7 @@ def run_playbook(execute, folder, *arguments, playbook=PREFLIGHT, **variables):
 
 def _assert_replays(evidence, report):
     """Whatever a test has run, its saved evidence alone must give the same findings."""
+    EVIDENCE_SCHEMA.validate(json.loads(evidence.read_text()))
     replayed = report_of(load_evidence(evidence)).as_data()
     assert sorted(map(json.dumps, replayed["findings"])) == sorted(map(json.dumps, report["findings"]))
     assert (replayed["verdict"], replayed["findings"][:1]) == (report["verdict"], report["findings"][:1])
