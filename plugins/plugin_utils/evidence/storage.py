@@ -33,13 +33,14 @@ def evidence_from_data(data: Any, source: object = "the file") -> Evidence:
         for schema in range(data["schema"], SCHEMA):
             data = MIGRATIONS[schema](data)
         kind = KINDS[data["kind"]]
-        if kind is not Evidence and kind.KIND not in data:
-            raise InputError(f"{source} is damaged: it lacks the section {kind.KIND}")
-        return codec.from_data(kind, data)
+        evidence = codec.from_data(kind, data)
     except BaseValidationError as error:
         raise InputError(f"{source} is damaged: {transform_error(error)[0]}") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"{source} is damaged, or is from a newer release than this one") from error
+    if kind is not Evidence and kind.KIND not in data:
+        raise InputError(f"{source} is damaged: it lacks the section {kind.KIND}")
+    return evidence
 
 
 def load_evidence(path: Path) -> Evidence:

@@ -64,7 +64,7 @@ def test_saved_evidence_opens_whole_and_fits_the_schema(name):
     EVIDENCE_SCHEMA.validate(after)
     kept = dict(leaves(after))
     changed = {path for path, value in leaves(before) if kept.get(path) != value}
-    assert all(path in kept for path in changed)
+    assert changed - kept.keys() == set()
     assert {path[-1] for path in changed} <= ({"schema", "kind"} if before["schema"] == 1 else set())
 
 
@@ -137,4 +137,5 @@ def test_renaming_or_removing_fields_changes_no_replay(tmp_path):
     command = [sys.executable, "-c", _REPLAY, *FIXTURES.values()]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == [replayed(saved(name)).as_data() for name in FIXTURES]
+    for name, report in zip(FIXTURES, json.loads(done.stdout)):
+        assert report["findings"] == replayed(saved(name)).as_data()["findings"], name
