@@ -14,7 +14,7 @@ from .readers.source import Line
 
 _TEMPLATES = Path(__file__).parent / "templates"
 # An underscore inside a word starts no emphasis, and variables' names are full of them.
-_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
 
 
 class _Finished(str):
@@ -22,7 +22,7 @@ class _Finished(str):
 
 
 def printable(text: str) -> str:
-    """One line, in which control characters are spelt out."""
+    """One line, in which control characters are escaped."""
     if text.isprintable():
         return text
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
@@ -44,7 +44,7 @@ def _html(value: object) -> Markup:
 def _markdown(value: object) -> str:
     if isinstance(value, _Finished):
         return value
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", printable(str(value)).strip())
+    return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", printable(str(value)).strip())
 
 
 def _code_block(lines: Sequence[str]) -> _Finished:

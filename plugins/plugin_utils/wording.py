@@ -1,4 +1,4 @@
-"""Lists, moments and durations as sentences have them."""
+"""Formatting lists, times and durations for messages."""
 
 from __future__ import annotations
 

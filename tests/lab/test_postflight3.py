@@ -130,7 +130,7 @@ def test_install_scenario(site, installer):
     ours = {"PYTHONPATH": str(Path(ansible.__file__).parents[1])}
     output = molecule(site.lab, "install", SHIFTREADY_LAB_ANSIBLE29=os.environ["SHIFTREADY_LAB_ANSIBLE29"], **ours)
     assert "Running on Ansible 2.9" in output
-    assert "The installer succeeded. No fault found" in output
+    assert "The installer succeeded. No problem found" in output
     assert "All assertions passed" in output
 
 

@@ -151,7 +151,7 @@ def test_api_that_throttles_is_waited_for(site, monkeypatch):
             site.lab.run("kill $(cat /run/holder.pid)")
             site.prepare(login(READER_TOKEN))
 
-    monkeypatch.setattr(web.Patience, "wait", wait)
+    monkeypatch.setattr(web.RetryBudget, "wait", wait)
     run = site.judged()
     assert run.report["verdict"] == "pass", run.output
     assert len(waits) >= 2
@@ -170,7 +170,7 @@ def test_playbook_waits_then_fails_and_text_stays_text(site):
     assert (run.status, run.ids("fail")) == (2, {"cluster.operators"}), run.output
     assert "more for the cluster to become stable:\n  cluster.operators: An operator is degraded: etcd" in run.output
     assert "{{ 7 * 7 }}" in run.only("cluster.operators", "fail")["evidence"][0]["text"]
-    assert "NOT SOUND" in run.output
+    assert "NOT HEALTHY" in run.output
     assert not [each for each in ("\x1b", "hunter2", *secrets(site)) if each in run.output + saved(site.lab.dir)]
     assert_replays(site.lab.dir, run)
 
@@ -224,5 +224,5 @@ def test_install_around_wait_for(site):
 
 def test_molecule_scenario(site):
     output = molecule(site.prepare().lab, "postflight")
-    assert output.count("The cluster is SOUND") == 2
+    assert output.count("The cluster is HEALTHY") == 2
     assert "All assertions passed" in output

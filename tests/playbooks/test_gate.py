@@ -118,9 +118,9 @@ def role(name):
 @pytest.mark.parametrize(
     ("name", "variables", "reason"),
     [
-        ("preflight", {"skip": "*"}, "Left out on request"),
+        ("preflight", {"skip": "*"}, "Skipped on request"),
         ("postflight", {}, "offline"),
-        ("install", {"skip": "*", "installer_command": "touch started"}, "Left out on request"),
+        ("install", {"skip": "*", "installer_command": "touch started"}, "Skipped on request"),
     ],
 )
 def test_run_without_a_pass_stops(offline, tmp_path, name, variables, reason):

@@ -27,4 +27,4 @@ def assert_replays(folder, run):
     """The saved evidence gives the run's report, and every file beside it could be worked out."""
     again = reported(json.loads((folder / "shiftready-report/evidence.json").read_text())).report
     assert again == {key: run.report[key] for key in again}
-    assert "Could not work out" not in run.output, run.output
+    assert "Could not generate" not in run.output, run.output

@@ -14,7 +14,7 @@ def write(folder, evidence, report=None, **options):
     """The sentences for the terminal, as one text."""
     evidence = opened(evidence)
     said = "\n".join(write_outputs(folder, report or report_of(evidence), evidence, **options))
-    assert "Could not work out" not in said
+    assert "Could not generate" not in said
     return said
 
 

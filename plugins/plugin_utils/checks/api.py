@@ -22,7 +22,7 @@ Rule = TypeVar("Rule", bound=Callable[..., Iterable[Any]])
 class Check:
     id: str  # a check for each generation may share an id where they mean the same
     scope: Scope
-    rule: Callable[..., Iterable[Any]]  # gives findings, or for logs verdicts
+    rule: Callable[..., Iterable[Any]]  # yields findings; for logs, ranked findings
     each: Callable[[Any], Iterable[Any]] | None
     over: Callable[[Any, Any], Iterable[Finding]] | None
     applies: Callable[[Any], object]
@@ -99,11 +99,11 @@ def check(
 ) -> Callable[[Rule], Rule]:
     """Declare `rule(site)`. Its docstring says what must hold.
 
-    each: gives the subjects of `rule(site, subject)`, such as hosts. What is not seen of one stops only that one.
+    each: gives the subjects of `rule(site, subject)`, such as hosts. Missing evidence affects only its subject.
     over: `over(site, rule)` calls the rule itself, where the findings of several subjects depend on each other.
     applies: false leaves the check out, also where it would be skipped.
     live: it needs the network, so an offline run skips it, unless `offline_too` finds evidence for it there.
-    module, also_in: the modules that run it, where its topic does not tell.
+    module, also_in: the modules that run it, if not the usual one for its topic.
     """
 
     def declare(rule: Rule) -> Rule:
@@ -111,20 +111,8 @@ def check(
             modules = (module or scope.module_for(check_id.partition(".")[0], live=live), *also_in)
             if (scope, check_id) in CHECKS or not rule.__doc__ or not modules[0]:
                 raise ValueError(f"{check_id} needs an id of its own, a docstring and a module")
-            is_live = live or scope.is_postflight
-            CHECKS[scope, check_id] = Check(
-                check_id,
-                scope,
-                rule,
-                each,
-                over,
-                applies,
-                is_live,
-                offline_too,
-                releases,
-                needs_whole_inventory,
-                modules,
-            )
+            when = applies, live or scope.is_postflight, offline_too, releases, needs_whole_inventory
+            CHECKS[scope, check_id] = Check(check_id, scope, rule, each, over, *when, modules)
         return rule
 
     return declare

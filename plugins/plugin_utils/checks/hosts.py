@@ -16,7 +16,7 @@ def each_host(*roles: str) -> Callable[[Any], list[Host]]:
 
 
 def on_host(host: Host, rule: Callable[..., Iterable[Finding]], *arguments: Any) -> Iterator[Finding]:
-    """Run part of a check. What it cannot see is `unknown` for this host, and the check goes on."""
+    """Run part of a check. Missing evidence is `unknown` for this host, and the check continues."""
     try:
         for finding in rule(*arguments):
             yield replace(finding, hosts=finding.hosts or (host.name,))
@@ -25,7 +25,7 @@ def on_host(host: Host, rule: Callable[..., Iterable[Finding]], *arguments: Any)
 
 
 def gaps(hosts: Iterable[Host], require: Callable[[Host], object]) -> dict[Host, Finding]:
-    """The hosts on which `require` meets something that was not seen."""
+    """The hosts on which `require` raises MissingEvidence."""
     found = {}
     for host in hosts:
         try:

@@ -1,4 +1,4 @@
-"""What a check says of a server that is older than its configuration."""
+"""The finding for a service that started before its configuration last changed."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from ..wording import listing
 
 def not_restarted(service: str, changed: list[Line]) -> Finding:
     return MissingEvidence(
-        f"{listing(line.file or '' for line in changed)} changed after {service} started, and nothing shows a reload. "
-        f"The running {service} may still follow the old configuration.",
+        f"{listing(line.file or '' for line in changed)} changed after {service} started, with no sign of a "
+        f"reload. The running {service} may still use the old configuration.",
         evidence=changed,
         fix=f"Restart it with `systemctl restart {service}`, and run again.",
     ).finding

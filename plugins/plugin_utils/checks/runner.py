@@ -21,9 +21,9 @@ from .api import CHECKS, Check
 
 CRASHED = "The check itself failed"
 MOST_EXAMINED = 20  # lines in a pass, so that a report on 2000 hosts stays small
-LEFT_OUT = Finding("skipped", "Left out on request.")
+SKIPPED = Finding("skipped", "Skipped on request.")
 # The other checks of their topics build on what these find.
-_GROUNDWORK = (
+_FIRST_IN_TOPIC = (
     "openshift3.dns.resolver",
     "openshift3.sizes",
     "openshift4.boot.entries",
@@ -46,7 +46,7 @@ def _load(package: str) -> None:
 def all_checks() -> list[Check]:
     """In the order that equal findings keep: by file, and as written there, whichever was imported first."""
     _load(__name__.rpartition(".")[0])
-    return sorted(CHECKS.values(), key=lambda check: (check.file not in _GROUNDWORK, check.file))
+    return sorted(CHECKS.values(), key=lambda check: (check.file not in _FIRST_IN_TOPIC, check.file))
 
 
 def id_matches(check_id: str, patterns: Iterable[str]) -> bool:
@@ -67,7 +67,7 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
     """The findings of one module's checks, or of all."""
     own_skips = list(_own_skips(site))
 
-    def spared(check: Check) -> set[str]:
+    def skipped_hosts(check: Check) -> set[str]:
         return {host for patterns, hosts in own_skips if id_matches(check.id, patterns) for host in hosts}
 
     return [
@@ -75,13 +75,15 @@ def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str
         for check in all_checks()
         if (check.generation, check.is_postflight) == (site.generation, isinstance(site, Cluster))
         if module is None or module in check.modules
-        for finding in findings_of(check, site, is_left_out=id_matches(check.id, skip), spared=spared(check))
+        for finding in findings_of(
+            check, site, is_skipped=id_matches(check.id, skip), skipped_hosts=skipped_hosts(check)
+        )
     ]
 
 
-def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
-    """The patterns of some hosts, with every name by which a finding may call those hosts."""
-    site = cast(AnySite, getattr(judged, "site", judged))  # a cluster has the site that it was installed on
+def _own_skips(checked: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
+    """The patterns of some hosts, with every name that a finding may use for those hosts."""
+    site = cast(AnySite, getattr(checked, "site", checked))  # a cluster has the site that it was installed on
     for each in site.run_options.host_skips:
         hosts = set(each.hosts)
         if isinstance(site, Site4):
@@ -93,37 +95,37 @@ def _own_skips(judged: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]
 
 
 def findings_of(
-    check: Check, site: AnySite | Cluster, *, is_left_out: bool = False, spared: Set[str] = frozenset()
+    check: Check, site: AnySite | Cluster, *, is_skipped: bool = False, skipped_hosts: Set[str] = frozenset()
 ) -> list[Finding]:
-    """Its faults and gaps, or else one pass for all that it examined, or else nothing.
+    """Its failures, warnings and unknowns; otherwise one pass for all that it examined, or nothing.
 
-    What it says of the `spared` hosts gives way to one finding, that they were skipped.
+    Findings on `skipped_hosts` are replaced by one that says that they were skipped.
     """
-    findings, skipped = _without(spared, list(_outcome(check, site, is_left_out)))
+    findings, skipped = _without(skipped_hosts, list(_outcome(check, site, is_skipped)))
     others = [finding for finding in findings if finding.status != "pass"]
     return (merged(others) or _one_pass([finding for finding in findings if finding.evidence])) + skipped
 
 
-def _without(spared: Set[str], findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
-    if not spared:
+def _without(skipped_hosts: Set[str], findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    if not skipped_hosts:
         return findings, []
     kept: list[Finding] = []
-    met: list[str] = []
+    affected: list[str] = []
     hides_something = False
     for finding in findings:
         about = finding.hosts or tuple(line.host or "" for line in finding.evidence)
-        if own := [host for host in about if host in spared]:
-            met += own
+        if own := [host for host in about if host in skipped_hosts]:
+            affected += own
             hides_something |= finding.status != "pass"
             if len(own) == len(about):
                 continue
-            hosts = tuple(host for host in finding.hosts if host not in spared)
-            lines = tuple(line for line in finding.evidence if line.host not in spared)
+            hosts = tuple(host for host in finding.hosts if host not in skipped_hosts)
+            lines = tuple(line for line in finding.evidence if line.host not in skipped_hosts)
             finding = replace(finding, hosts=hosts, evidence=lines)
         kept.append(finding)
     if hides_something:  # a claim about the whole site no longer holds
         kept = [finding for finding in kept if finding.status != "pass" or finding.hosts]
-    return kept, [replace(LEFT_OUT, hosts=tuple(dict.fromkeys(met)))] if met else []
+    return kept, [replace(SKIPPED, hosts=tuple(dict.fromkeys(affected)))] if affected else []
 
 
 def _one_pass(passes: list[Finding]) -> list[Finding]:
@@ -135,18 +137,18 @@ def _one_pass(passes: list[Finding]) -> list[Finding]:
     return [Finding("pass", " ".join(dict.fromkeys(finding.message for finding in passes)), "", tuple(examined))]
 
 
-def _outcome(check: Check, site: AnySite | Cluster, is_left_out: bool) -> Iterator[Finding]:
+def _outcome(check: Check, site: AnySite | Cluster, is_skipped: bool) -> Iterator[Finding]:
     try:
         if not check.is_relevant(site):
             return
-        if is_left_out:
-            yield LEFT_OUT
+        if is_skipped:
+            yield SKIPPED
         elif check.live and site.offline and not check.offline_too(site):
             yield Finding("skipped", "The run was offline, so no host was contacted.")
         else:
             yield from check.run(site)
     except MissingEvidence as gap:
-        yield LEFT_OUT if is_left_out else gap.finding
+        yield SKIPPED if is_skipped else gap.finding
     except Exception as error:  # one broken check must not hide what the others find
         yield crashed(error)
 
@@ -157,14 +159,14 @@ def crashed(error: Exception) -> Finding:
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """One fault on fifty hosts is one finding."""
-    alike: dict[tuple[object, ...], list[Finding]] = {}
+    groups: dict[tuple[object, ...], list[Finding]] = {}
     for finding in findings:
-        alike.setdefault((finding.status, finding.message, finding.fix, finding.caused_by), []).append(finding)
+        groups.setdefault((finding.status, finding.message, finding.fix, finding.caused_by), []).append(finding)
     return [
         replace(
             group[0],
             hosts=tuple(dict.fromkeys(host for finding in group for host in finding.hosts)),
             evidence=tuple(dict.fromkeys(line for finding in group for line in finding.evidence)),
         )
-        for group in alike.values()
+        for group in groups.values()
     ]

@@ -1,4 +1,4 @@
-"""What a check can judge: a site before the install, an installed cluster, or logs."""
+"""What a check runs on: a site before the install, an installed cluster, or logs."""
 
 from __future__ import annotations
 
@@ -13,11 +13,15 @@ from ..model.finding import Finding
 Releases = Union[Span, Minors, None]  # None for all
 
 
+def _span(releases: Releases) -> Span:
+    return releases if isinstance(releases, Span) else ANY_3X
+
+
 @dataclass(frozen=True, eq=False)
 class Scope:
     generation: int  # 0 for logs
     is_postflight: bool = False
-    module: str = ""  # runs the checks that `modules` does not place
+    module: str = ""  # runs the checks whose topic is not in `modules`
     modules: Mapping[str, str] = field(default_factory=dict)  # by topic
 
     def module_for(self, topic: str, *, live: bool) -> str:
@@ -26,14 +30,14 @@ class Scope:
     def describe(self, releases: Releases) -> str:
         """For the catalogue."""
         if self.generation == 3:
-            return str(releases if isinstance(releases, Span) else ANY_3X)
+            return str(_span(releases))
         return str(releases) if isinstance(releases, Minors) and releases != ANY_4X else "4.x"
 
     def concerns(self, site: Any, releases: Releases) -> bool:
         return True
 
     def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
-        """The finding as it holds for the site's release."""
+        """The finding as it applies to the site's release."""
         return [finding]
 
 
@@ -42,18 +46,18 @@ class _Site3(Scope):
         return self.modules[topic] if live else self.module
 
     def concerns(self, site: Any, releases: Releases) -> bool:
-        return (releases if isinstance(releases, Span) else ANY_3X).touches(site.release)
+        return _span(releases).touches(site.release)
 
     def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
-        """Where the version decides and is not known closely enough, a failure becomes a warning."""
-        installers = finding.installers or (releases if isinstance(releases, Span) else ANY_3X)
+        """If it depends on the version and that is not known exactly, a failure becomes a warning."""
+        installers = finding.installers or _span(releases)
         if not finding.is_fault or installers.covers(site.release):
             return [finding]
         if not (hit := installers.within(site.release)):
             return []
         message = (
-            f"{finding.message} This holds for openshift-ansible {Span(*hit)}; set shiftready_version to yours "
-            "(rpm -q openshift-ansible) to settle it."
+            f"{finding.message} This applies to openshift-ansible {Span(*hit)}. To be sure, set shiftready_version to "
+            "your version (rpm -q openshift-ansible)."
         )
         return [replace(finding, status="warn", message=message)]
 
@@ -65,7 +69,7 @@ class _Site4(Scope):
 
 class _Cluster3(Scope):
     def concerns(self, site: Any, releases: Releases) -> bool:
-        return (releases if isinstance(releases, Span) else ANY_3X).covers_newest(site.site.release)
+        return _span(releases).covers_newest(site.site.release)
 
 
 SITE3 = _Site3(

@@ -15,8 +15,8 @@ def softened(finding: Finding, reason: str) -> Finding:
 
 
 def in_releases(site: Site4, hit: Minors, finding: Finding) -> Iterator[Finding]:
-    """Where the release decides and is not known closely enough, a failure becomes a warning."""
+    """If it depends on the release and that is not known exactly, a failure becomes a warning."""
     if hit.covers(site.release.minors):
         yield finding
     elif hit.overlap(site.release.minors):
-        yield softened(finding, f"This holds for {hit}; set shiftready_version to settle it.")
+        yield softened(finding, f"This applies to {hit}. To be sure, set shiftready_version.")

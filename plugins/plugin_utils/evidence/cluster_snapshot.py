@@ -13,9 +13,9 @@ from ..readers.source import Line, Problem
 
 _FAILURES = {
     "refused": "the connection is refused",
-    "dropped": "no answer came",
+    "dropped": "the connection times out",
     "unreachable": "there is no route to the host",
-    "denied": "the connection is stopped before it leaves the host",
+    "denied": "the connection is blocked before it leaves the host",
     "unresolved": "the name does not resolve",
     "untrusted": "its certificate is not trusted",
     "metadata": "the address or the name server is a cloud metadata address, which these checks never contact",
@@ -24,14 +24,14 @@ _FAILURES = {
 
 @dataclass
 class Reply:
-    """The end of one web request."""
+    """The result of one HTTP request."""
 
     url: Annotated[str, Key("url")]
-    origin: Annotated[str, Key("origin")]  # who asked
+    origin: Annotated[str, Key("origin")]  # the host that sent it
     outcome: Annotated[str, Key("outcome")]  # as for an Attempt, or untrusted
     address: Annotated[str, Key("address")] = ""
     status: Annotated[int, Key("status")] = 0
-    detail: Annotated[str, Key("detail")] = ""  # why there is no status, or what the server said was wrong
+    detail: Annotated[str, Key("detail")] = ""  # why there is no status, or the server's error message
     is_healthy: Annotated[bool, Key("is_healthy")] = False  # the body is that of a health check which passes
     is_router_page: Annotated[bool, Key("is_router_page")] = False
     digest: Annotated[str, Key("digest")] = ""
@@ -49,8 +49,8 @@ class Reply:
 
     @property
     def result(self) -> str:
-        said = f"HTTP {self.status}" if self.status else _FAILURES.get(self.outcome, "no HTTP answer came")
-        return f"{said} ({self.detail})" if self.detail else said
+        summary = f"HTTP {self.status}" if self.status else _FAILURES.get(self.outcome, "no HTTP response")
+        return f"{summary} ({self.detail})" if self.detail else summary
 
     @property
     def line(self) -> Line:
@@ -82,12 +82,12 @@ class ClusterSnapshot:
     registry_claims: Annotated[list[kubernetes.Claim], Key("registry_claims")] = field(default_factory=list)
     console_hosts: Annotated[list[str], Key("console_hosts")] = field(default_factory=list)
     node_authorities: Annotated[list[list[Certificate]], Key("node_authorities")] = field(default_factory=list)
-    # Requests besides those for the API's objects, by call_key.
+    # Requests other than those for the API's objects, by call_key.
     calls: Annotated[dict[str, Reply], Key("calls")] = field(default_factory=dict)
     # Of the bootstrap machine's addresses.
     open_ports: Annotated[dict[str, list[int]], Key("open_ports")] = field(default_factory=dict)
     etcd_members: Annotated[list[kubernetes.EtcdMember], Key("etcd_members")] = field(default_factory=list)
-    master_gap: Annotated[str, Key("master_gap")] = ""  # why no master made its calls
+    master_gap: Annotated[str, Key("master_gap")] = ""  # why no requests were sent from a master
     etcd_gap: Annotated[str, Key("etcd_gap")] = ""
 
     @property
@@ -97,7 +97,7 @@ class ClusterSnapshot:
 
 @dataclass
 class Postflight:
-    generation: Annotated[int, Key("generation")]  # 0 until the API has told
+    generation: Annotated[int, Key("generation")]  # 0 until the API shows it
     kubeconfig: Annotated[str, Key("kubeconfig")] = ""
     skip: Annotated[list[str], Key("skip")] = field(default_factory=list)
     vantage: Annotated[str, Key("vantage")] = ""

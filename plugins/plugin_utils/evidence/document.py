@@ -35,19 +35,17 @@ class Site4Evidence:
 
 @dataclass
 class Evidence:
-    """That of a preflight, to which each other kind adds a section."""
+    """The evidence of a preflight. Each other kind adds a section to it."""
 
     KIND: ClassVar[str] = "preflight"
 
     collected_at: Annotated[str, Key("collected_at")] = field(default_factory=now)
-    # Marks this run's packets and made-up names.
+    # Identifies this run's packets and random DNS names.
     token: Annotated[str, Key("token")] = field(default_factory=lambda: secrets.token_hex(8))
     version: Annotated[Optional[str], Key("version")] = None
     offline: Annotated[bool, Key("offline")] = False
     check_mode: Annotated[bool, Key("check_mode")] = False
-    single_host: Annotated[Optional[str], Key("alone")] = (
-        None  # a module that collects for itself looks at its task's host only
-    )
+    single_host: Annotated[Optional[str], Key("alone")] = None  # the task's host, if a module collected by itself
     run_options: Annotated[RunOptions, Key("asked")] = field(default_factory=RunOptions)
     installer: Annotated[InstallerCommand, Key("installer")] = field(default_factory=InstallerCommand)
     inventory: Annotated[Optional[InventoryEvidence], Key("inventory")] = None

@@ -14,7 +14,7 @@ ProbeResults = dict[str, ProbeResult]
 
 @dataclass
 class Access:
-    """How the survey got in. Later runs of the probe take the same way."""
+    """How the first run of the probe connected. Later runs use the same settings."""
 
     python: Annotated[str, Key("python")] = ""
     timeout: Annotated[float, Key("patience")] = 60.0  # a login can wait this long for a dead name server

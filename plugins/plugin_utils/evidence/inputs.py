@@ -19,7 +19,7 @@ class Input:
 
     @property
     def is_unjudged(self) -> bool:
-        """It bears on the install, and no check can read it."""
+        """It affects the install, but no check can read it."""
         return bool(self.kind and self.unused)
 
     def as_data(self) -> dict[str, str]:

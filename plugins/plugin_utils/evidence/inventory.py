@@ -53,12 +53,10 @@ class Setting:
 
 @dataclass
 class InventoryEvidence:
-    complete: Annotated[
-        bool, Key("complete")
-    ]  # False where Ansible stopped reading, so that groups and values would mislead
+    complete: Annotated[bool, Key("complete")]  # False if Ansible stopped reading, so groups and values would mislead
     groups: Annotated[dict[str, list[str]], Key("groups")]
     settings: Annotated[list[Setting], Key("settings")]
-    # Every line that sets an installer variable, or a near miss of one; without the values.
+    # Every line that sets an installer variable, or a misspelling of one; without the values.
     assignments: Annotated[list[Assignment], Key("assignments")]
     faults: Annotated[list[Fault], Key("faults")]
     used_in_templates: Annotated[list[str], Key("used_in_templates")]

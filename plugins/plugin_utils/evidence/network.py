@@ -23,7 +23,7 @@ class Call:
     port: Annotated[int, Key("port")]
     outcome: Annotated[str, Key("outcome")]  # as for an Attempt
     source: Annotated[str, Key("source")] = ""
-    speaks: Annotated[str, Key("speaks")] = ""  # "tls" or "http", if a TLS greeting got such an answer
+    speaks: Annotated[str, Key("speaks")] = ""  # "tls" or "http", by the response to a TLS ClientHello
     certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
 
 
@@ -75,7 +75,7 @@ class Network:
     name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
     # Its TFTP server's answers, by address and path.
     tftp: Annotated[ProbeResults, Key("tftp")] = field(default_factory=dict)
-    # What came of each path that a loader tries.
+    # The result for each path that a boot loader tries.
     tftp_searches: Annotated[dict[str, list[str]], Key("tftp_searches")] = field(default_factory=dict)
     dhcpd: Annotated[list[RunningDhcpd], Key("dhcpd")] = field(default_factory=list)
     running: Annotated[Running, Key("running")] = field(default_factory=Running)  # its load balancer and web server

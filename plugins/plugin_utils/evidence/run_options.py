@@ -1,4 +1,4 @@
-"""What a run was told to do or leave."""
+"""The options of a run that also matter when its evidence is replayed."""
 
 from __future__ import annotations
 
@@ -31,6 +31,6 @@ class RunOptions:
     remote_play: Annotated[list[str], Key("remote_play")] = field(default_factory=list)
 
     def wants(self, *check_ids: str, host: str = "") -> bool:
-        """`host` is for a request whose result is judged on that host alone."""
+        """`host` is for a request whose result concerns that host alone."""
         own = (check_id for each in self.host_skips if host in each.hosts for check_id in each.left_out)
         return not set(check_ids) <= {*self.left_out, *own}

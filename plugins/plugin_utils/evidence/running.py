@@ -13,7 +13,7 @@ from ..readers.source import Line
 @dataclass
 class RunningLoadBalancer:
     command: Annotated[Line, Key("command")]
-    # That it loads, and that are not among those judged.
+    # Files that it loads, but that were not checked.
     other_files: Annotated[list[str], Key("other_files")] = field(default_factory=list)
     changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)  # since it loaded them
 
@@ -25,7 +25,7 @@ class WebAccess:
     url: Annotated[str, Key("url")]
     address: Annotated[str, Key("address")]
     location: Annotated[Line, Key("place")]  # the main file
-    # A client must get past each.
+    # A client must be allowed by each.
     stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
     changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)
 

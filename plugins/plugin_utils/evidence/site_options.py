@@ -36,7 +36,7 @@ class SiteOptions:
     boot_files: Annotated[list[str], Key("boot_files")] = field(default_factory=list)
     nameservers: Annotated[list[str], Key("nameservers")] = field(default_factory=list)
     ignition_url: Annotated[str, Key("ignition_url")] = ""
-    # In place of those that DNS gives.
+    # Used instead of those that DNS gives.
     lb_addresses: Annotated[list[str], Key("balancer_addresses")] = field(default_factory=list)
     # Further names that must resolve.
     names: Annotated[dict[str, list[str]], Key("names")] = field(default_factory=dict)
@@ -44,5 +44,5 @@ class SiteOptions:
     # A diagnosis may be given a directory with only a log in it.
     may_lack_config: Annotated[bool, Key("may_lack_config")] = False
     logged_domain: Annotated[str, Key("logged_domain")] = ""
-    # Inventory hosts, each with its place in `nodes`.
+    # Inventory hosts, each with its index in `nodes`.
     booted: Annotated[dict[str, int], Key("booted")] = field(default_factory=dict)

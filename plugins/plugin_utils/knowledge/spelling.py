@@ -21,7 +21,7 @@ def _edits(typed: str, known: str) -> int:
 
 
 def did_you_mean(typed: str, known: Collection[str]) -> str | None:
-    """The known name within a slip or two of an unknown one, whatever its letter case."""
+    """The known name within one or two typos of an unknown one, whatever its letter case."""
     if typed in known:
         return None
     plain = typed.lower().replace("-", "_")

@@ -1,4 +1,4 @@
-"""How far clocks are apart, and how well that is known."""
+"""How far clocks are apart, and the error of that measurement."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .sites import AnySite
 MOST_NTP_SERVERS = 8
 
 
-class Lead(NamedTuple):
+class Offset(NamedTuple):
     """One clock is ahead of another by `seconds`, give or take `error`."""
 
     seconds: float
@@ -30,61 +30,61 @@ class Lead(NamedTuple):
     def most(self) -> float:
         return abs(self.seconds) + self.error
 
-    def plus(self, other: Lead, sign: int = 1) -> Lead:
-        return Lead(self.seconds + sign * other.seconds, self.error + other.error)
+    def plus(self, other: Offset, sign: int = 1) -> Offset:
+        return Offset(self.seconds + sign * other.seconds, self.error + other.error)
 
     def __str__(self) -> str:
         return f"{abs(self.seconds):.2f} s ± {self.error:.2f} s {'ahead of' if self.seconds > 0 else 'behind'}"
 
 
-def lead_over_controller(host: Host) -> Lead:
+def offset_from_controller(host: Host) -> Offset:
     """The host read its clock at some time while the controller waited for the survey."""
     host.require_survey()
     if not host.evidence.clock_offset:
         raise MissingEvidence("The host's clock was not read.")
     least, most = host.evidence.clock_offset
-    return Lead((least + most) / 2, abs(most - least) / 2)
+    return Offset((least + most) / 2, abs(most - least) / 2)
 
 
 class Clocks:
-    """Datagrams between two hosts compare their clocks far more closely than the controller can over SSH."""
+    """Datagrams between two hosts compare their clocks far more precisely than the controller can over SSH."""
 
     def __init__(self, site: AnySite, hosts: list[Host]) -> None:
         found = pairs(site)
         root = found[0].target if found else hosts[0]
-        self._linked = {root: Lead(0, 0)}
+        self._linked = {root: Offset(0, 0)}
         for link in found:
             with suppress(MissingEvidence):
                 if link.target in self._linked and link.source not in self._linked:
                     measured = measure(site, link)
                     self._linked[link.source] = self._linked[link.target].plus(
-                        Lead(measured.ahead, measured.trip / 2), -1
+                        Offset(measured.ahead, measured.trip / 2), -1
                     )
-        base = lead_over_controller(root).seconds
+        base = offset_from_controller(root).seconds
 
         def position(host: Host) -> float:
-            return base + self._linked[host].seconds if host in self._linked else lead_over_controller(host).seconds
+            return base + self._linked[host].seconds if host in self._linked else offset_from_controller(host).seconds
 
         ranked = sorted(hosts, key=position)
-        # The middle clock stands for the majority. Of two in the middle, the controller's is the casting vote.
+        # The median is the reference. Of two in the middle, the one closer to the controller wins.
         self.reference = min(ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1], key=lambda h: abs(position(h)))
 
-    def lead(self, host: Host) -> Lead:
+    def offset(self, host: Host) -> Offset:
         if host is self.reference:
-            return Lead(0, 0)
+            return Offset(0, 0)
         if host in self._linked and self.reference in self._linked:
             return self._linked[host].plus(self._linked[self.reference], -1)
-        return lead_over_controller(host).plus(lead_over_controller(self.reference), -1)
+        return offset_from_controller(host).plus(offset_from_controller(self.reference), -1)
 
 
 def ntp_servers(site: AnySite, host: Host) -> list[str]:
     return list(site.requirements.ntp_servers) or host.system.ntp_servers[:MOST_NTP_SERVERS]
 
 
-def ntp_answer(host: Host, server: str) -> tuple[NtpAnswer, Lead] | None:
-    """With the lead of the host's clock over the server's."""
+def ntp_answer(host: Host, server: str) -> tuple[NtpAnswer, Offset] | None:
+    """With the offset of the host's clock from the server's."""
     result = host.connectivity.result(ntp_key(server))
     if (answer := read_ntp_answer(base64.b64decode(result.get("reply", "")))) is None:
         return None
     sent, received = result["times"]
-    return answer, Lead((sent + received) / 2 - answer.time, (received - sent) / 2)
+    return answer, Offset((sent + received) / 2 - answer.time, (received - sent) / 2)

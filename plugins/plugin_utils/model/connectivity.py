@@ -1,4 +1,4 @@
-"""What a host's look-ups, listeners and connections yielded, and the keys under which each is filed."""
+"""The results of a host's lookups, listeners and connections, and the keys under which they are saved."""
 
 from __future__ import annotations
 
@@ -61,16 +61,16 @@ def _read_after_id(rest: bytes) -> DnsAnswer:
 
 @dataclass(frozen=True)
 class Attempt:
-    """The end of trying to connect somewhere, or of listening."""
+    """The result of connecting to a port, or of listening on one."""
 
     # open, refused, dropped, unreachable, denied, unresolved, metadata, listening; empty if there was no time
     outcome: str
     address: str = ""
     source: str = ""
     heard: tuple[str, ...] = ()
-    turns: int = 0  # how often a call came out at another listener than the one before
-    strangers: tuple[str, ...] = ()  # who called a listener without a mark, as health checks do
-    half_open: tuple[str, ...] = ()  # who did so, but reset the connection before it stood
+    turns: int = 0  # how often a connection reached a different listener than the previous one
+    strangers: tuple[str, ...] = ()  # clients that sent no flow token, such as health checks
+    half_open: tuple[str, ...] = ()  # clients that reset the connection during the handshake
     misses_half_open: bool = False
     reply: bytes = b""
     error: str = ""
@@ -78,7 +78,7 @@ class Attempt:
 
     @property
     def health_checks(self) -> tuple[str, ...]:
-        """A caller stands twice if it checks so often that every member was checked during the trial."""
+        """A client appears twice if it checks so often that it reached every backend server during the test."""
         return self.strangers + self.half_open
 
 
@@ -93,11 +93,11 @@ class ConnectivityTest:
     def _finished(self, key: str, what: str) -> Mapping[str, Any]:
         result = self._results.get(key)
         if not result:
-            raise MissingEvidence(f"{what} was not tried.")
+            raise MissingEvidence(f"{what} was not run.")
         if result.get("outcome") == "metadata":
             raise MissingEvidence(_METADATA_RESOLVER)
         if result.get("late"):
-            raise MissingEvidence("A look-up did not end in time.", "resolver.nameserver_dead")
+            raise MissingEvidence("A DNS lookup timed out.", "resolver.nameserver_dead")
         return result
 
     @property
@@ -110,7 +110,7 @@ class ConnectivityTest:
         """The addresses that programs on the host get for the name."""
         if is_address(name):
             return [name]
-        return list(self._finished(lookup_key(name), f"The look-up of {name}").get("addresses", []))
+        return list(self._finished(lookup_key(name), f"The lookup of {name}").get("addresses", []))
 
     @cached_property
     def answers(self) -> dict[str, dict[str, DnsAnswer]]:

@@ -1,4 +1,4 @@
-"""Working something out once for a site."""
+"""Caching what is computed from a site."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ class Finding:
     hosts: tuple[str, ...] = ()
     caused_by: str | None = None
     id: str = ""  # the runner fills in the check's id
-    installers: Span | None = None  # set where the fault hits only some installer versions
+    installers: Span | None = None  # set where the fault affects only some installer versions
 
     @property
     def topic(self) -> str:

@@ -1,4 +1,4 @@
-"""What a host's own firewall does to the machines that call it, and the commands that let them in."""
+"""What a host's own firewall does to incoming connections, and the commands that allow them."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Closed(NamedTuple):
 
     @property
     def is_deliberate(self) -> bool:
-        """The rule was written against these callers, so whether it goes is for its author to say."""
+        """The rule was written against these clients, so only its author can decide to remove it."""
         block = self.block
         if block.table.chains[block.start].hook == "forward" or self.is_diverted:
             return True
@@ -40,7 +40,7 @@ class Closed(NamedTuple):
 
 
 def arriving(survey: Survey, port: Port, sources: Sequence[str], address: str) -> list[Packet]:
-    """A packet for each kind of caller that the rules tell apart. Through NAT the address is not the host's."""
+    """A packet for each kind of client that the rules tell apart. Through NAT the address is not the host's."""
     version = 6 if ":" in address + "".join(sources[:1]) else 4
     destination = address if survey.holds(address) else ""
     tables = survey.filter_tables(version)
@@ -111,7 +111,7 @@ def _programs_hearing(survey: Survey, packet: Packet) -> set[str]:
 
 
 def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> list[Block]:
-    """The rule, if it sends callers to a dead port, or away from the program that the host's own calls reach."""
+    """The rule, if it sends clients to a closed port, or away from the program that local connections reach."""
     if (moved.destination, moved.port) == (packet.destination, packet.port) or moved.exit.startswith(LOCAL_BRIDGES):
         return []
     meant = _programs_hearing(survey, packet)
@@ -127,12 +127,12 @@ def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> li
 
 def opening_commands(found: Iterable[Closed]) -> list[str]:
     """For the ports that are certainly closed, and not on purpose. Only those of firewalld outlast a reboot."""
-    locations: dict[object, tuple[Block, dict[Port, None]]] = {}
+    by_chain: dict[object, tuple[Block, dict[Port, None]]] = {}
     for each in found:
         if (block := each.block).certain and not each.is_deliberate:
-            location = block.zone if block.program == "firewalld" else (block.table, block.start)
-            locations.setdefault(location, (block, {}))[1][each.port] = None
-    return [command for block, ports in locations.values() for command in _commands(block, sorted(ports))]
+            chain = block.zone if block.program == "firewalld" else (block.table, block.start)
+            by_chain.setdefault(chain, (block, {}))[1][each.port] = None
+    return [command for block, ports in by_chain.values() for command in _commands(block, sorted(ports))]
 
 
 def _commands(block: Block, ports: list[Port]) -> Iterator[str]:

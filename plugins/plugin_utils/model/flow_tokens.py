@@ -1,4 +1,4 @@
-"""The marks that prove a connection went through, and the reading of a rehearsed flow by them."""
+"""Flow tokens, which a connectivity test sends to prove that a connection reached the right host."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from .finding import MissingEvidence
 from .host import Host, holders
 from .requirements import Port
 
-# A balancer that fails over, or whose members come up one by one, moves a client on too, but not round and round.
+# A failover, or backend servers that come up one by one, also move a client, but not this many times.
 _ROUNDS_OF_A_ROTATION = 3
 # Seconds. The manual of OpenShift 4 gives a load balancer 30 to notice a server; twice that is still waited for.
 SLOWEST_CHECK = 60
@@ -27,7 +27,7 @@ def client_token(run: Run, host: Host) -> str:
 
 
 def relayed_token(run: Run) -> str:
-    """The start of every mark that is sent through the load balancer."""
+    """The start of every token that is sent through the load balancer."""
     return f"{run.token}-via-"
 
 
@@ -36,7 +36,7 @@ def balanced_token(run: Run, host: Host, endpoint: int = 0) -> str:
 
 
 def farewell_token(run: Run, host: Host, endpoint: int = 0) -> str:
-    """Sent once the host has reached every member. A listener that left sooner would make the balancer fail over."""
+    """Sent once the host has reached every backend server. A listener that closed sooner would cause a failover."""
     return f"{relayed_token(run)}{host.number}-{endpoint}-last;"
 
 
@@ -54,7 +54,7 @@ def open_listener(host: Host, port: Port) -> Attempt | None:
 
 
 def was_called_through_lb(run: Run, listener: Attempt) -> bool:
-    return any(mark.startswith(relayed_token(run)) for mark in listener.heard)
+    return any(token.startswith(relayed_token(run)) for token in listener.heard)
 
 
 def lb_connected(run: Run, listener: Attempt) -> bool:
@@ -74,12 +74,13 @@ def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt], a
     if any(host.connectivity.result(listen_key(str(port))).get("left_early") for host in absent):
         return "A server that cannot connect to the load balancer does not wait for slow health checks"
     if any(listener.misses_half_open for listener in listeners):
-        return "Health checks that end before the handshake can be seen only by root"
+        return "Health checks that end before the handshake are visible only to root"
     if checks := [listener.health_checks for listener in listeners if listener.health_checks]:
-        came_back = any(len(callers) > len(set(callers)) for callers in checks)
-        return "" if came_back else "The load balancer checks health too seldom for this test"
+        came_back = any(len(clients) > len(set(clients)) for clients in checks)
+        return "" if came_back else "The load balancer sends health checks too rarely for this test"
     rotates = any(call.heard and call.turns >= _ROUNDS_OF_A_ROTATION * len(call.heard) for call in calls)
-    return "" if rotates else "The balancer checks no health there, and did not send any client round its members"
+    reason = "and did not rotate any client's connections across its backend servers"
+    return "" if rotates else f"The load balancer has no health check on port {port.number}, {reason}"
 
 
 def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt | None:
@@ -89,23 +90,25 @@ def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt 
     if attempt is None or not attempt.outcome or attempt.outcome == "metadata":
         if run.check_mode:
             raise MissingEvidence(
-                "Check mode opens no listener, so connections to free ports were not tried.", status="skipped"
+                "Check mode opens no listener, so connections to free ports were not tested.", status="skipped"
             )
         if holders(target, port):
-            raise MissingEvidence(f"Port {port} is in use, and a running service is sent no data.", "ports.taken")
+            raise MissingEvidence(
+                f"Port {port} is in use, and no test data is sent to a running service.", "ports.taken"
+            )
         raise MissingEvidence(
-            f"Port {port} was not rehearsed: the cluster is already running, or the host lacked the time."
+            f"Port {port} was not tested: the cluster is already running, or the test ran out of time."
         )
     if listener is None:  # a running service holds the port
         is_bound = any(holder.address in ("*", attempt.address) for holder in holders(target, port))
         if attempt.outcome != "open" and not is_bound:
             raise MissingEvidence(
-                f"Port {port} is in use on another address, so it could not be rehearsed.", "ports.taken"
+                f"Port {port} is in use on another address, so it could not be tested.", "ports.taken"
             )
         return None if attempt.outcome == "open" else attempt
     if listener.outcome != "listening":
         raise MissingEvidence(f"Could not listen on port {port}: {listener.error}.", "installer.become")
-    # The listener's word counts too: the answer to a datagram may take a way that the real traffic never needs.
+    # The listener's record counts too: the reply to a datagram may take a route that the real traffic never needs.
     if attempt.heard or client_token(run, source) in listener.heard:
         return None
     if attempt.outcome == "open":

@@ -113,9 +113,9 @@ class Host:
             return self.evidence.connectivity
         if self.evidence.controller_error is not None:
             raise MissingEvidence(
-                "An error on the controller cut short a connectivity test that this check needs.",
+                "An error on the controller interrupted a connectivity test that this check needs.",
                 evidence=[self.saw(self.evidence.controller_error)],
-                fix="Fix that on the controller and run again, with fewer --forks if it ran short of something.",
+                fix="Fix that on the controller and run again, with fewer --forks if it ran out of resources.",
             )
         raise MissingEvidence(
             "The connectivity test on the host had expired before its results were fetched.",

@@ -39,7 +39,7 @@ class Inventory:
 
     @cached_property
     def misspellings(self) -> dict[str, str]:
-        """Each variable name that looks like a slip, with the name that was meant."""
+        """Each variable name that looks like a typo, with the name that was meant."""
         names = {assignment.name for assignment in self.assignments} - self.used_in_templates
         return {name: meant for name in sorted(names) if (meant := did_you_mean(name, KNOWN))}
 

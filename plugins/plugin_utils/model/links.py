@@ -39,7 +39,7 @@ class Link(NamedTuple):
 
 class Measure(NamedTuple):
     trip: float  # the shortest, in seconds
-    ahead: float  # the target's clock of the source's
+    ahead: float  # the offset of the target's clock from the source's
     sent: int
     answered: int
     sizes: list[int]  # of the packets that got through
@@ -57,7 +57,7 @@ def members(site: AnySite) -> list[Host]:
 
 
 def runs_etcd(site: AnySite, host: Host) -> bool:
-    """A task that looks at one host means that one."""
+    """A task that checks a single host always means that host."""
     has_own_hosts = isinstance(site, Site3) and site.with_role("etcd")
     return bool(site.single_host) or ("etcd" if has_own_hosts else "master") in host.roles
 
@@ -74,7 +74,7 @@ def pairs(site: AnySite) -> list[Link]:
     tree = [host for host in core if carries_overlay(host)][:1] + others
     return [
         *(Link(later, earlier) for earlier, later in combinations(core, 2)),
-        *(Link(host, tree[location // _FAN_IN]) for location, host in enumerate(tree[1:])),
+        *(Link(host, tree[index // _FAN_IN]) for index, host in enumerate(tree[1:])),
     ]
 
 
@@ -122,7 +122,7 @@ def needed_mtu(site: AnySite, host: Host) -> NeededMtu:
 
 
 def largest_packet(site: AnySite, link: Link) -> int:
-    """That the cluster will send over the link and both interfaces take."""
+    """The largest that the cluster will send over the link and that both interfaces allow."""
     size = min(_LARGEST_PACKET, *(interface_mtu(site, host) for host in link))
     with suppress(MissingEvidence):
         return min(size, needed_mtu(site, link.source).size)

@@ -9,7 +9,7 @@ from ..readers.addresses import parse_network
 from .finding import MissingEvidence
 from .host import Host
 
-# With more nodes than this, each is called only by its next few neighbours and by one node of every subnet.
+# With more nodes than this, each is tested only from its next few neighbours and from one node of every subnet.
 FULL_MESH_NODES = 20
 NEIGHBOURS = 4
 
@@ -23,12 +23,12 @@ def _subnet(host: Host, address_of: Callable[[Host], str]) -> str:
 
 
 def sampled_callers(nodes: list[Host], address_of: Callable[[Host], str]) -> dict[Host, set[Host]]:
-    """For each node, the nodes that call it."""
+    """For each node, the nodes that connect to it."""
     subnets: dict[str, list[Host]] = {}
     for node in nodes:
         subnets.setdefault(_subnet(node, address_of), []).append(node)
     return {
-        node: {nodes[(location + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
-        | {members[location % len(members)] for members in subnets.values()}
-        for location, node in enumerate(nodes)
+        node: {nodes[(index + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
+        | {members[index % len(members)] for members in subnets.values()}
+        for index, node in enumerate(nodes)
     }

@@ -1,4 +1,4 @@
-"""A registry as a machine will pull from it, and what trying that gave."""
+"""A registry as a machine will pull from it, and the result of a test pull."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ REGISTRY_CHECKS = ("registry.unreachable", "registry.certificate", "registry.log
 class Source:
     registry: str
     images: tuple[Image, ...]
-    login: str = ""  # which login is used, never the login itself
+    login: str = ""  # where the credentials are, never their value
     proxy: str | bool = False  # True leaves it to the host's environment
     insecure: bool = False
     location: tuple[Line, ...] = field(default=(), compare=False)
     doubt: str = ""  # why a missing image may do no harm
-    payload: str = ""  # the repository of the release's other images, where this source is asked for those
+    payload: str = ""  # the payload's repository, if this source is tested for the payload
     is_stand_in: bool = False  # only its registry counts, since what the install needs of it is not known
 
     @property
@@ -54,12 +54,12 @@ def proxy_endpoint(url: str) -> str:
 
 @dataclass
 class Answer:
-    """How a dialogue with a web server ended."""
+    """The result of a series of requests to a registry or repository."""
 
-    # as for an Attempt, or: proxy (it said no), untrusted, no_tls, plain_token_service,
+    # as for an Attempt, or: proxy (it denied the request), untrusted, no_tls, plain_token_service,
     # unsupported, login or proxy_login (a URL's login is not encoded)
     outcome: Annotated[str, Key("outcome")] = ""
-    host: Annotated[str, Key("host")] = ""  # the last one called
+    host: Annotated[str, Key("host")] = ""  # the last one contacted
     address: Annotated[str, Key("address")] = ""
     proxy: Annotated[str, Key("proxy")] = ""
     status: Annotated[int, Key("status")] = 0
@@ -73,7 +73,7 @@ class Answer:
     manifests: Annotated[dict[str, int], Key("manifests")] = field(default_factory=dict)
     # For a repository's list: its status, or 404 if it is empty.
     tags: Annotated[dict[str, int], Key("tags")] = field(default_factory=dict)
-    is_throttled: Annotated[bool, Key("is_throttled")] = False  # each of as many tries as a machine makes got 429
+    is_throttled: Annotated[bool, Key("is_throttled")] = False  # every attempt that a node would make got 429
     # How many images the release names in each repository.
     listed: Annotated[dict[str, int], Key("listed")] = field(default_factory=dict)
     # The status of each of those, by its name.

@@ -78,7 +78,7 @@ class Requirements:
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with the addresses it may have, if given
     nameservers: tuple[str, ...] = ()  # to ask besides the host's own
     roles: tuple[str, ...] = ()  # in place of those that the inventory's groups give
-    least: Size = _NO_LIMITS  # each that is not 0 stands in for the installer's limit
+    least: Size = _NO_LIMITS  # each that is not 0 replaces the installer's limit
     ntp_servers: tuple[str, ...] = ()
     max_skew: float = 0
     sources: tuple[Source, ...] = ()

@@ -21,12 +21,12 @@ class Results:
 
     def _identity(self, name: str) -> Any:
         if (value := self._result("identity").get(name)) in (None, ""):
-            raise MissingEvidence(f"The host did not tell its {name}.")
+            raise MissingEvidence(f"The host did not report its {name}.")
         return value
 
     def _result(self, key: str) -> Mapping[str, Any]:
         if key not in self._results:
-            raise MissingEvidence(f"The host was not asked for {key}.")
+            raise MissingEvidence(f"{key} was not collected from the host.")
         if not self._results[key]:
             raise MissingEvidence(f"Could not get {key} from the host: it gave no answer.")
         return self._results[key]

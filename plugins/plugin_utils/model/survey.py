@@ -30,7 +30,7 @@ def _closest(networks: list[tuple[str, str]], address: str) -> str:
 
 
 class Survey(Results):
-    """Each part is parsed when first read, and raises MissingEvidence if the host did not yield it."""
+    """Each part is parsed when first read, and raises MissingEvidence if the host did not return it."""
 
     def _field(self, key: str, name: str, default: Any = None) -> Any:
         """The default is for a request that ended without it, as with a file that most hosts lack."""
@@ -208,7 +208,7 @@ class Survey(Results):
         lines = self._text("systemctl show NetworkManager").splitlines()
         properties = {key: value for key, _, value in (line.partition("=") for line in lines)}
         if "ActiveState" not in properties:
-            raise MissingEvidence("systemctl did not tell the state of NetworkManager.")
+            raise MissingEvidence("systemctl did not report the state of NetworkManager.")
         return properties
 
     @cached_property

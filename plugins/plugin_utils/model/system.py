@@ -23,7 +23,7 @@ _ONE_LINE = "its lines end in a bare carriage return, so they count as one"
 
 
 class System(Results):
-    """Each part is parsed when first read, and raises MissingEvidence if the host did not yield it."""
+    """Each part is parsed when first read, and raises MissingEvidence if the host did not return it."""
 
     @property
     def kernel(self) -> str:
@@ -165,7 +165,7 @@ class System(Results):
 
     @cached_property
     def docker_logins(self) -> dict[str, str]:
-        """For each registry, where on the host its login is kept."""
+        """For each registry, where on the host its credentials are."""
         with suppress(AttributeError, KeyError, TypeError, ValueError):
             auths = json.loads(self._result("docker logins")["text"])["auths"]
             return {login_scope(key): entry["auth"] for key, entry in auths.items() if "auth" in entry}
@@ -173,7 +173,7 @@ class System(Results):
 
     @cached_property
     def misread_yum_files(self) -> dict[str, str]:
-        """For each file that yum cannot take apart, why."""
+        """For each file that yum cannot parse, why."""
         return {path: _ONE_LINE for path, text in self._files(*YUM_FILES).items() if text.endswith("\r")}
 
     @cached_property

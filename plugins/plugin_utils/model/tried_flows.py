@@ -31,27 +31,27 @@ def tested_flows(findings: list[Finding], site: AnySite | None, evidence: Eviden
     """From host to host."""
     results = {name: each.connectivity for name, each in evidence.hosts.items() if each.connectivity}
     blamed = [set(each.hosts) for each in findings if each.is_fault and each.id == "firewall.blocked"]
-    marks = {host.name: client_token(site, host) for host in site.subjects} if site else {}
+    tokens = {host.name: client_token(site, host) for host in site.subjects} if site else {}
     for source, own in results.items():
-        rehearsal = ConnectivityTest(own)
-        mark = marks.get(source)
+        test = ConnectivityTest(own)
+        token = tokens.get(source)
         for key in own:
-            if not key.startswith("connect ") or not (attempt := rehearsal.attempt(key)):
+            if not key.startswith("connect ") or not (attempt := test.attempt(key)):
                 continue
             target, _, port = key.removeprefix("connect ").rpartition(" ")
             listener = results.get(target, {}).get(listen_key(port))
             state: State = "unknown"
-            if attempt.heard or (mark in listener.get("heard", ()) if listener else attempt.outcome == "open"):
+            if attempt.heard or (token in listener.get("heard", ()) if listener else attempt.outcome == "open"):
                 state = "pass"
             elif attempt.outcome in _STOPPED and any(source in hosts and target in hosts for hosts in blamed):
                 state = "fail"
             yield TriedFlow(
-                source, target, port, state, attempt.outcome or "not tried", attempt.source, attempt.address
+                source, target, port, state, attempt.outcome or "not tested", attempt.source, attempt.address
             )
 
 
 def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Iterator[TriedFlow]:
-    """From the vantage host to the balancer and the machines of OpenShift 4."""
+    """From the vantage host to the load balancer and the machines of OpenShift 4."""
     if not isinstance(site, Site4):
         return
     paths = evidence.diagnosis.paths if isinstance(evidence, DiagnosisEvidence) else Paths()
@@ -65,5 +65,5 @@ def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Evide
             names.get(call.address, call.address),
             f"{call.port}/tcp",
             "pass" if call.outcome == "open" else "fail" if is_stopped else "unknown",
-            call.outcome or "not tried",
+            call.outcome or "not tested",
         )

@@ -1,4 +1,4 @@
-"""What was mended and what is new since the report that a run replaces."""
+"""What was fixed and what is new since the report that a run replaces."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .document import REPORT_SCHEMA, Report
 _MOST_HOSTS = 3
 _MOST_CHANGES = 12
 _HEADINGS = {
-    "mended": "Mended since the earlier report",
+    "mended": "Fixed since the earlier report",
     "new": "New since the earlier report",
     "remaining": "Still there",
     "unchecked": "Found earlier, but not checked this time",
@@ -34,11 +34,11 @@ class Change(NamedTuple):
 
 @dataclass
 class Changes:
-    mended: list[Change] = field(default_factory=list)
+    mended: list[Change] = field(default_factory=list)  # fixed; the name is a field of report.json
     new: list[Change] = field(default_factory=list)
     remaining: list[Change] = field(default_factory=list)
     unchecked: list[Change] = field(default_factory=list)
-    gone: list[Change] = field(default_factory=list)  # the check no longer applies, or the logs are others
+    gone: list[Change] = field(default_factory=list)  # the check no longer applies, or other logs were given
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -84,7 +84,7 @@ def _hosts_by_id(findings: Iterable[Finding]) -> dict[str, dict[str, None]]:
 
 
 def compare(earlier: list[Finding], findings: list[Finding]) -> Changes:
-    """By check and host, since messages hold times and counts. Only a check that looked can show a fault mended."""
+    """By check and host, since messages hold times and counts. Only a check that ran can show a fault fixed."""
     before = _hosts_by_id(each for each in earlier if each.is_fault)
     now = _hosts_by_id(each for each in findings if each.is_fault)
     unseen = _hosts_by_id(each for each in findings if each.status in ("unknown", "skipped"))

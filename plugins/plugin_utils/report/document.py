@@ -19,8 +19,8 @@ from .verdict import verdict
 
 REPORT_SCHEMA = 1
 _SAMPLED = (
-    f"With over {FULL_MESH_NODES} nodes, flows from node to node were sampled: each node was "
-    f"called by {NEIGHBOURS} neighbours and by a node of every subnet."
+    f"With over {FULL_MESH_NODES} nodes, node-to-node connections were sampled: each node was "
+    f"tested from {NEIGHBOURS} neighbours and from a node of every subnet."
 )
 
 
@@ -30,7 +30,7 @@ class Report:
     version_source: str
     notes: list[str]
     findings: list[Finding]
-    stage: str | None = None  # of a diagnosis; empty if nothing tells
+    stage: str | None = None  # of a diagnosis; empty if not known
     job: str = ""  # Postflight or Install
     outcome: str = ""  # of a job: the headline's first sentence
     installer_failed: bool = False
@@ -75,12 +75,12 @@ def _notes(site: Site4) -> list[str]:
     notes = []
     if site.release.newer:
         notes.append(
-            f"{site.release.newer} is newer than these checks; it was judged as {site.release.minors}, "
-            "the newest they know."
+            f"{site.release.newer} is newer than these checks; it was checked as {site.release.minors}, "
+            "the newest supported."
         )
     if site.known_config and site.known_config.recovered:
         notes.append(f"install-config.yaml was recovered from {site.known_config.file}.")
     if site.nodes and not site.options.nodes:
         counts = ", ".join(f"{len(site.nodes.with_role(role))} {role}" for role in ROLES)
-        notes.append(f"The nodes were worked out from the files ({counts}). If that is wrong, set shiftready_nodes.")
+        notes.append(f"The nodes were inferred from the files ({counts}). If that is wrong, set shiftready_nodes.")
     return notes

@@ -69,7 +69,7 @@ class ReportFolder:
         return not head or is_our_output(head)
 
     def _is_unchanged(self, path: Path) -> bool:
-        """Where no record vouches for it, it must be no newer than the report.json that was written with it."""
+        """Without a recorded digest, it must be no newer than the report.json that was written with it."""
         content = path.read_bytes()
         if path.name in self._digests:
             return _digest(content) == self._digests[path.name]
@@ -87,7 +87,8 @@ class ReportFolder:
 
     def remarks(self) -> Iterator[str]:
         if moved := {name: path.name for name, path in self._paths.items() if path.name != name}:
-            yield f"Not replaced, as yours or changed: {listing(moved)}. This run wrote {listing(moved.values())}."
+            kept, written = listing(moved), listing(moved.values())
+            yield f"Not overwritten, because you wrote or edited them: {kept}. This run wrote {written}."
         if self.folder != self._given:
             yield "The diagnosis from this playbook run stays in the folder above."
         elif os.path.exists(self.folder / _BESIDE_A_DIAGNOSIS / _RECORD):

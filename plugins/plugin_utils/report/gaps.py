@@ -8,7 +8,7 @@ from ..model.finding import Finding
 
 
 class Gap(NamedTuple):
-    """One reason for not looking, however many checks it stopped."""
+    """One reason for not checking, however many checks it stopped."""
 
     status: str
     reason: str

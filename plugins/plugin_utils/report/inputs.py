@@ -42,15 +42,15 @@ def _unread_kubeconfigs(evidence: Evidence) -> list[Input]:
 def _unread_files(section: Site4Evidence | None) -> list[Input]:
     if not section or section.files:
         return []
-    given = section.options
-    paths = filter(None, [given.install_dir, *given.lb_config, *given.dns_files, *given.boot_files])
-    return [Input(path, given.vantage or CONTROLLER, unused="its host was not reached") for path in paths]
+    options = section.options
+    paths = filter(None, [options.install_dir, *options.lb_config, *options.dns_files, *options.boot_files])
+    return [Input(path, options.vantage or CONTROLLER, unused="its host was not reached") for path in paths]
 
 
 def _input_notes(evidence: Evidence) -> Iterator[str]:
     if (play := evidence.run_options.remote_play) and any(each.host == CONTROLLER for each in _site_files(evidence)):
         yield (
-            f"The files and the network were looked at on the controller, though the play runs on {some(play, 3)}. "
+            f"The files and the network were checked from the controller, though the play runs on {some(play, 3)}. "
             f"To check them there, set shiftready_vantage={play[0]}."
         )
     by_reason: dict[str, list[str]] = {}

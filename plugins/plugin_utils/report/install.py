@@ -16,7 +16,7 @@ from .verdict import verdict
 
 RUN = "installer.run"
 _NOT_STARTED = {
-    "gate": "The installer was not started, as preflight did not pass.",
+    "gate": "The installer was not started, because preflight did not pass.",
     "check_mode": "The installer is not started in check mode.",
 }
 
@@ -31,19 +31,17 @@ def build_install(preflight: Report, run: InstallerRun, after: Report | None) ->
     if run.status and after:
         return _failed(whole, run, after)
     ended = Finding(
-        "pass", f"{run.program} ended well after {duration(run.seconds)}.", "", (Line("exit status 0"),), id=RUN
+        "pass", f"{run.program} succeeded after {duration(run.seconds)}.", "", (Line("exit status 0"),), id=RUN
     )
     notes = [*preflight.notes, f"The installer's output is in {run.log}."]
     if after is None:
         reason = f"The command does only part of an install ({run.partial}), so there is no cluster to check yet."
-        rest = Finding(
-            "skipped", reason, "InstallerRun postflight when the install is complete.", id="installer.postflight"
-        )
+        rest = Finding("skipped", reason, "Run postflight when the install is complete.", id="installer.postflight")
         findings = _worst_first(*preflight.findings, ended, rest)
         return replace(whole, findings=findings, notes=notes, outcome="The installer's step succeeded.")
     findings = _worst_first(*after.findings, ended, *preflight.findings)
     # A fault that preflight was told to let through says nothing about the cluster, but must not pass unmentioned.
-    aside = " See also what preflight said." if verdict(findings) != after.verdict else ""
+    aside = " See also the preflight findings." if verdict(findings) != after.verdict else ""
     outcome = f"The installer succeeded. {OUTCOMES[after.verdict]}{aside}"
     notes = list(dict.fromkeys([*notes, *after.notes]))
     return replace(after, job="Install", findings=findings, notes=notes, outcome=outcome, inputs=whole.inputs)
@@ -52,12 +50,12 @@ def build_install(preflight: Report, run: InstallerRun, after: Report | None) ->
 def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
     causes = [finding for finding in diagnosis.findings if finding.status == "fail"]
     failure = fail(
-        f"{run.program} ended with status {run.status} after {duration(run.seconds)}.",
-        f"Mend {causes[0].id} first." if causes else f"Follow the leads, or read {run.log}.",
+        f"{run.program} exited with status {run.status} after {duration(run.seconds)}.",
+        f"Fix {causes[0].id} first." if causes else f"Check the possible causes, or read {run.log}.",
         [Line(text, run.log, number) for number, text in run.last_lines],
         caused_by=causes[0].id if causes else None,
     )
-    # The diagnosis has judged the site anew. A clean recap may be that of an earlier step of the command.
+    # The diagnosis has checked the site again. A clean recap may be that of an earlier step of the command.
     latest = [finding for finding in diagnosis.findings if finding.id != "installer.completed"]
     known = {finding.id for finding in latest}
     earlier = [finding for finding in whole.findings if finding.status != "pass" and finding.id not in known]

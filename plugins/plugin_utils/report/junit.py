@@ -51,7 +51,7 @@ def _details(finding: Finding) -> str:
     lines = [
         finding.message,
         f"On: {', '.join(finding.hosts)}" if finding.hosts else "",
-        f"Follows from {finding.caused_by}." if finding.caused_by else "",
+        f"Caused by {finding.caused_by}." if finding.caused_by else "",
         *(f"| {location(line)}{line.text}" for line in finding.evidence),
         f"Fix: {finding.fix}" if finding.fix else "",
     ]

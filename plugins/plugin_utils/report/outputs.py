@@ -31,7 +31,7 @@ Part = TypeVar("Part")
 
 
 def _with_one_line_fixes(report: Report) -> Report:
-    """Documents spell out every line end, also the one that a check puts before a command."""
+    """Documents escape every newline, also the one that a check puts before a command."""
     joined = COMMAND_FOLLOWS.replace("\n", " ")
     findings = [replace(finding, fix=finding.fix.replace(COMMAND_FOLLOWS, joined)) for finding in report.findings]
     return replace(report, findings=findings)
@@ -53,7 +53,7 @@ def write_outputs(
         try:
             return work()
         except Exception as error:  # an extra must not cost the report, nor decide the gate
-            remarks.append(f"Could not work out {what} ({type(error).__name__}). Please report this.")
+            remarks.append(f"Could not generate {what} ({type(error).__name__}). Please report this.")
             return fallback
 
     shown, written = evidence, _with_one_line_fixes(report)
@@ -76,9 +76,9 @@ def write_outputs(
         copy = anonymized(saved)
         files[ANONYMOUS] = json_bytes(copy)
         if differing := attempt(
-            f"whether {ANONYMOUS} fits", lambda: differing_checks(evidence, evidence_from_data(copy)), list[str]()
+            f"a replay of {ANONYMOUS}", lambda: differing_checks(evidence, evidence_from_data(copy)), list[str]()
         ):
-            remarks.append(f"With other names, {ANONYMOUS} gives another result for {listing(differing)}.")
+            remarks.append(f"Because of its changed names, {ANONYMOUS} gives another result for {listing(differing)}.")
     elif target.holds_our(ANONYMOUS):
         remarks.append(f"{ANONYMOUS} is from an earlier run.")
 
@@ -87,8 +87,8 @@ def write_outputs(
 
     sentences = [
         *changes.sentences(),
-        f"Beside {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
+        f"Next to {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
     ]
     if not plan.is_empty:
-        sentences.append("Files that mend faults or set the site up: see fixes/README.md there. None was applied.")
+        sentences.append("Generated fixes and configuration: see fixes/README.md there. None was applied.")
     return list(map(printable, [*sentences, *target.remarks(), *fixes.remarks(), *remarks]))

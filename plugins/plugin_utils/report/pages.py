@@ -41,8 +41,8 @@ def tables_of(report: Report, site: AnySite | None, evidence: Evidence) -> Table
 
 
 def pages(report: Report, collected_at: str, tables: Tables, plan: Plan, changes: Changes) -> dict[str, str]:
-    """By file name. The headline of the terminal points at what stands above it there, and below it here."""
-    summary = headline(report).replace(" (listed above)", "").replace("the leads above", "the leads below")
+    """By file name. The headline is last in the terminal and first on a page."""
+    summary = headline(report).replace(" (listed above)", "").replace("causes above", "causes below")
     first, _, rest = summary.partition(". ")
     values = {
         "report": report,

@@ -12,10 +12,10 @@ from .document import Report
 from .verdict import verdict
 
 OUTCOMES = {
-    "fail": "The cluster is NOT SOUND.",
+    "fail": "The cluster is NOT HEALTHY.",
     "warn": "The cluster works, but see the warnings.",
-    "incomplete": "No fault found in what was checked.",
-    "pass": "The cluster is SOUND.",
+    "incomplete": "No problem found in what was checked.",
+    "pass": "The cluster is HEALTHY.",
 }
 
 
@@ -28,7 +28,7 @@ def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
 
 def _notes(cluster: Cluster) -> Iterator[str]:
     if cluster.waited:
-        yield f"Waited {cluster.waited} s for the cluster to settle."
+        yield f"Waited {cluster.waited} s for the cluster to become stable."
     signers = cluster.snapshot.node_signers
     if signers and all(each.not_after - each.not_before <= DAY and each.not_after > cluster.now for each in signers):
         yield "The nodes' first certificates last a day. Keep the cluster running until they have been renewed."

@@ -15,7 +15,7 @@ _TEMPLATE_START = re.compile(r"\{[{%#]")
 
 
 def stats(report: Report, path: Path | str) -> dict[str, Any]:
-    """`path` is that of report.json. All stands under one name, so that it overrides no input of a later job."""
+    """`path` is that of report.json. Everything is under one name, so that it overrides no input of a later job."""
 
     def ids(*statuses: str) -> list[str]:
         return list(dict.fromkeys(finding.id for finding in report.findings if finding.status in statuses))

@@ -43,7 +43,7 @@ def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
     yield finding.status, f"\n{finding.status.upper()} {finding.id}"
     body = [wrap(some(finding.hosts, _MOST_HOSTS), "  On: ")] if finding.hosts else []
     if finding.caused_by:
-        body.append(f"  Follows from {finding.caused_by}.")
+        body.append(f"  Caused by {finding.caused_by}.")
     body.append(wrap(finding.message, "  "))
     body += [wrap(location(line) + line.text, "  | ", "  |   ") for line in finding.evidence[:_MOST_LINES]]
     if len(finding.evidence) > _MOST_LINES:
@@ -64,25 +64,27 @@ def _not_checked(gap: Gap) -> str:
 def _conclusion(report: Report) -> str:
     counts = Counter(finding.status for finding in report.findings)
     unchecked = len({finding.id for finding in report.findings if finding.status in ("unknown", "skipped")})
-    is_blind = report.verdict == "incomplete" and not counts["pass"] and report.job != "Install"
+    checked_nothing = report.verdict == "incomplete" and not counts["pass"] and report.job != "Install"
     headline = (
-        ("NOTHING WAS CHECKED." if is_blind else "")
+        ("NOTHING WAS CHECKED." if checked_nothing else "")
         or report.outcome
         or {
             "fail": "NOT READY.",
-            "warn": "No fault found that stops the install, but see the warnings.",
-            "incomplete": "No fault found in what was checked.",
+            "warn": "No problem found that stops the install, but see the warnings.",
+            "incomplete": "No problem found in what was checked.",
             "pass": "READY.",
         }[report.verdict]
     )
-    tally = f"{counts['fail']} to mend, {counts['warn']} to consider, {counts['pass']} checks passed"
+    tally = f"{counts['fail']} to fix, {counts['warn']} to review, {counts['pass']} checks passed"
     return f"{headline} {tally}" + (f", {unchecked} not checked or only in part (listed above)." if unchecked else ".")
 
 
 def _cause(report: Report) -> str:
     if report.verdict == "fail":
         return f"CAUSE: {report.findings[0].id}. {report.findings[0].message}"
-    return "No cause is proved. Follow the leads above." if report.verdict == "warn" else "No cause was found."
+    return (
+        "No cause is confirmed. Check the possible causes above." if report.verdict == "warn" else "No cause was found."
+    )
 
 
 def headline(report: Report) -> str:
@@ -93,7 +95,7 @@ def headline(report: Report) -> str:
 
 def render(report: Report, path: str) -> Iterator[tuple[str, str]]:
     """Pieces of text, each with the status whose colour it takes, if any."""
-    yield "", "\n" + wrap(f"{report.title} for OpenShift {report.version}, going by {report.version_source}")
+    yield "", "\n" + wrap(f"{report.title} for OpenShift {report.version} (version from {report.version_source})")
     if report.stage:
         yield "", wrap(f"The install stopped in {report.stage}.")
     for finding in report.findings:

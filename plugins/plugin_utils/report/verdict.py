@@ -1,4 +1,4 @@
-"""What findings add up to."""
+"""The overall result of findings, and whether it stops the play."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def gate_failure(findings: list[Finding], fail_on: str) -> str:
 
 
 def module_failure(findings: list[Finding], fail_on: str) -> str:
-    """A module answers for one topic, which may not concern the site, or hold a single warning."""
+    """A module covers one topic, which may not apply to the site, or may have only a warning."""
     if not findings or any(finding.is_fault for finding in findings):
         return failure_summary(findings, fail_on)
     return gate_failure(findings, fail_on)
@@ -38,5 +38,5 @@ def module_failure(findings: list[Finding], fail_on: str) -> str:
 
 def _no_pass(findings: list[Finding]) -> str:
     reasons = Counter(finding.message for finding in findings if not finding.is_fault)
-    reason = reasons.most_common(1)[0][0] if reasons else "Nothing else could be judged."
-    return f"No check passed. {reason} To go on all the same, set fail_on to never."
+    reason = reasons.most_common(1)[0][0] if reasons else "Nothing else could be checked."
+    return f"No check passed. {reason} To continue anyway, set fail_on to never."

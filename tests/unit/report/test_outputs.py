@@ -115,7 +115,7 @@ def test_second_run_says_what_was_mended_and_what_is_new():
     assert "earlier" not in write(OUT, of_site(NO_API_INT))
     said = write(OUT, of_site(NO_MASTER))
     for text in (said, *(texts(OUT)[name] for name in ("report.md", "report.html"))):
-        assert "Mended since the earlier report: dns.entrance" in text
+        assert "Fixed since the earlier report: dns.entrance" in text
         assert "New since the earlier report: lb.control_plane_pool." in text
     report = json.loads((OUT / "report.json").read_text())
     jsonschema.validate(report, SCHEMA)
@@ -178,7 +178,7 @@ def test_remarks_of_a_diagnosis_are_not_called_passed_checks(job):
     write(OUT, as_saved(Evidence()), Report("4.16", "a test", [], [found("pass", "installer.noise")], "", job))
     for name in ("report.html", "report.md"):
         assert "Passed" not in texts(OUT)[name]
-        assert "About installer.noise." in texts(OUT)[name].partition("Also seen")[2]
+        assert "About installer.noise." in texts(OUT)[name].partition("Observations")[2]
 
 
 def test_terminal_keeps_each_way_to_close_a_gap():
@@ -228,7 +228,7 @@ def test_broken_extra_does_not_cost_the_report(monkeypatch):
     evidence = of_site(NO_API_INT)
     report = replayed(evidence)
     monkeypatch.setitem(write_outputs.__globals__, "plan_fixes", lambda *_: {}["lost"])
-    assert "Could not work out the fixes (KeyError)" in " ".join(write_outputs(OUT, report, opened(evidence)))
+    assert "Could not generate the fixes (KeyError)" in " ".join(write_outputs(OUT, report, opened(evidence)))
     assert "dns.entrance" in (OUT / "report.html").read_text()
 
 
@@ -262,4 +262,4 @@ def test_files_of_schema_1_still_open(folder):
     assert "The check itself failed" not in str(replayed(evidence))
     said = write(OUT, evidence, anonymize=True)
     assert "Still there" in said
-    assert "Mended" not in said
+    assert "Fixed since" not in said

@@ -11,7 +11,7 @@ from ...model.diagnosis import Case, lines
 from ...model.finding import WORST_FIRST, Finding
 from ...model.ranking import arrange, linked
 from ...readers.source import Line
-from ..runner import LEFT_OUT, all_checks, crashed, id_matches, merged
+from ..runner import SKIPPED, all_checks, crashed, id_matches, merged
 from ..scopes import LOGS
 from .known_issues import known_issues, next_steps, noise, unknown_errors, unknown_signatures
 from .ranked_finding import RankedFinding
@@ -45,7 +45,7 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
     for each in case.logs.problems:
         findings.append(Finding("unknown", f"{each.file}: {each.reason}.", each.fix, id="installer.input"))
     findings += [*unknown_signatures(case), *_summary(case, causes)]
-    findings += [replace(LEFT_OUT, id=check_id) for check_id in sorted(skipped)]
+    findings += [replace(SKIPPED, id=check_id) for check_id in sorted(skipped)]
     return sorted([*linked(findings), *noise(case)], key=lambda finding: WORST_FIRST.index(finding.status))
 
 

@@ -1,4 +1,4 @@
-"""Putting into words why a dialogue with a registry or a repository ended."""
+"""Why a request to a registry or a package repository failed."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from ...wording import listing, moment
 from ..wording import CALL_FAILURES
 
 DENIED = (401, 403)
-PROXY_REFUSALS = {407: "wants a login, or refuses the one given", 401: "refuses the login", 403: "forbids the call"}
-_SILENCES = ("timeout", "TimeoutError")
+PROXY_REFUSALS = {407: "requires valid credentials", 401: "rejects the credentials", 403: "denies the request"}
+_TIMEOUTS = ("timeout", "TimeoutError")
 
 
 def is_proxy_refusal(answer: Answer) -> bool:
@@ -19,19 +19,20 @@ def is_proxy_refusal(answer: Answer) -> bool:
     )
 
 
-def obstacle(answer: Answer) -> tuple[str, str | None] | None:
-    """What kept the call from its server, and the check that explains it. Raises if that is not known."""
+def connection_failure(answer: Answer) -> tuple[str, str | None] | None:
+    """Why the request did not reach its server, and the check that explains it. Raises if that is not known."""
     if answer.outcome == "metadata":
         raise MissingEvidence(
             "The server, or the host's name server, is a cloud metadata address, which is never contacted."
         )
     if answer.outcome == "unsupported":
-        raise MissingEvidence("Only HTTP, HTTPS and files are tried, and only proxies whose URL starts with http://.")
+        raise MissingEvidence("Only HTTP, HTTPS and file URLs can be tested, and only http:// proxies.")
     if answer.outcome == "proxy_login":
-        return "the login in the proxy's URL holds a sign such as / or # that is not percent-encoded", None
+        return "the credentials in the proxy URL contain a character such as / or # that is not percent-encoded", None
     if answer.outcome == "login":
         raise MissingEvidence(
-            "The login in a URL holds a sign such as / or #, so it was not tried.", fix="Percent-encode it."
+            "A URL was not tested, because its credentials contain a character such as / or #.",
+            fix="Percent-encode it.",
         )
     if is_proxy_refusal(answer):
         return f"the proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}", "proxy.refuses"
@@ -44,21 +45,21 @@ def obstacle(answer: Answer) -> tuple[str, str | None] | None:
             return f"{answer.host} does not resolve", "resolver.nameserver_dead"
         return f"connections to {answer.host} are {CALL_FAILURES[answer.outcome]}", None
     if answer.outcome == "open" and not answer.status and answer.error:
-        ending = "gets no answer" if answer.error in _SILENCES else "is broken off"
-        return f"the call to {answer.host} {ending}", None
+        ending = "times out" if answer.error in _TIMEOUTS else "is cut off"
+        return f"the request to {answer.host} {ending}", None
     if not answer.outcome or (answer.outcome == "open" and not answer.status):
-        raise MissingEvidence("The call did not end in time." if answer.late else "The call was not made.")
+        raise MissingEvidence("The request timed out." if answer.late else "The request was not sent.")
     return None
 
 
-def distrust(answer: Answer, now: float) -> tuple[str, str]:
-    """Why the server's certificate was not trusted, and the fix. The fix is empty where only the CA is lacking."""
+def certificate_problem(answer: Answer, now: float) -> tuple[str, str]:
+    """Why the server's certificate was not trusted, and the fix. The fix is empty if only the CA is missing."""
     for shown in answer.certificates:
         if not shown.not_before <= now <= shown.not_after:
             dates = f"is valid from {moment(shown.not_before)} to {moment(shown.not_after)}"
-            return dates, "Give the server a current certificate."
+            return dates, "Give the server a valid certificate."
         if not shown.covers(answer.host):
             names = listing(shown.names or [shown.subject])
-            return f"is for {names}", f"Issue one that lists {answer.host}, or call the server by a name that it lists."
+            return f"is for {names}", f"Issue one that lists {answer.host}, or use a name that it lists."
         return f'is signed by "{shown.issuer}", which is not trusted', ""
     return "cannot be read", "Give the server a new certificate."

@@ -23,12 +23,12 @@ def _tested(site: AnySite) -> list[Host]:
 
 @check("etcd.slow_disk", SITE3, SITE4, each=_tested, live=True, module="check_system")
 def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
-    """99 of 100 calls of fdatasync take at most 10 ms. Tried only with shiftready_etcd_disk_test."""
+    """The 99th percentile of fdatasync is at most 10 ms. Runs only with shiftready_etcd_disk_test."""
     if site.check_mode:
-        raise MissingEvidence("Check mode writes nothing, so the disk was not tried.", status="skipped")
+        raise MissingEvidence("Check mode writes nothing, so the disk was not tested.", status="skipped")
     result = host.connectivity.result(WRITE_TEST)
     if result.get("error") or not (times := sorted(result.get("milliseconds", []))):
-        reason = result.get("error") or "no write ended in time"
+        reason = result.get("error") or "no write finished in time"
         raise MissingEvidence(f"The write test failed: {reason}.", None if host.survey.is_root else "installer.become")
     mount = host.system.mount_of(result["folder"])
     is_live_image = site.generation == 4 and (mount.type == "overlay" or mount.source.startswith("/dev/loop"))
@@ -38,7 +38,7 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
         yield fail_or_warn(
             f"fdatasync takes longer than the {ADVISED_SYNC_MS} ms that etcd needs. It misses heartbeats, and the API "
             'fails with "etcdserver: request timed out".',
-            "Put /var/lib/etcd on an SSD of its own, or on storage with a battery-backed write cache.",
+            "Put /var/lib/etcd on a dedicated SSD, or on storage with a battery-backed write cache.",
             seen,
             fatal=times[len(times) // 2] > HOPELESS_SYNC_MS,
         )
@@ -46,4 +46,4 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
         fix = "Mount the disk that etcd will use, and set shiftready_etcd_dir to it."
         raise MissingEvidence("The test wrote to memory, which says nothing about the disk.", evidence=seen, fix=fix)
     else:
-        yield passed(f"99 of 100 calls of fdatasync took at most {ADVISED_SYNC_MS} ms.", seen)
+        yield passed(f"The 99th percentile of fdatasync is at most {ADVISED_SYNC_MS} ms.", seen)

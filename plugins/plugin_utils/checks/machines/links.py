@@ -1,4 +1,4 @@
-"""The quality of the network between the nodes."""
+"""Latency, packet loss and MTU between the nodes."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ..scopes import SITE3, SITE4
 
 LinkRule = Callable[[AnySite, Link], Iterable[Finding]]
 _FEWEST_PACKETS = 20
-_UNFINISHED = "The measurement did not end in time."
+_UNFINISHED = "The measurement did not finish in time."
 
 
 def _has_links(site: AnySite) -> bool:
@@ -46,7 +46,7 @@ def latency(site: AnySite, link: Link) -> Iterator[Finding]:
         effect = "etcd misses heartbeats and keeps electing leaders" if link.is_control_plane else "Requests time out"
         yield fail_or_warn(
             f"Even the fastest round trip takes more than {limit} ms. {effect}.",
-            "Put the machines on one site, or take the slow hop out of the route between them.",
+            "Put the nodes in one data center, or remove the slow hop from the route between them.",
             _seen(link, f"{milliseconds:.0f} ms"),
             hosts=_names(link),
             fatal=link.is_control_plane and site.generation == 4,  # the etcd of 3.x waits five times as long
@@ -63,7 +63,7 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
     if share > MOST_LOSS[not link.is_control_plane]:
         yield fail_or_warn(
             "Packets are lost between the nodes. "
-            + ("etcd and the API stall while they are sent again." if link.is_control_plane else "Pods lose calls."),
+            + ("etcd and the API stall on retransmissions." if link.is_control_plane else "Pod traffic stalls."),
             "Look for errors in `ip -s link` and on the switch ports, a duplex mismatch, or a duplicate address.",
             _seen(link, f"{found.sent - found.answered} of {found.sent} datagrams got no answer"),
             hosts=_names(link),
@@ -92,13 +92,13 @@ def _interface(site: AnySite, host: Host) -> Iterator[Finding]:
 
 def _lower(site: AnySite) -> str:
     setting = links.SDN_MTU if site.generation == 3 else "the cluster network's MTU"
-    return f"set {setting} to the smallest MTU less {links.overlay_overhead(site)}"
+    return f"set {setting} to the smallest MTU minus {links.overlay_overhead(site)}"
 
 
 def _path(site: AnySite, link: Link) -> Iterator[Finding]:
     found, size = links.measure(site, link), links.largest_packet(site, link)
     if size in found.sizes:
-        claim = "Full-size packets get through whole, in both directions of each link measured."
+        claim = "Full-size packets get through unfragmented, in both directions of each link measured."
         yield passed(claim, _seen(link, f"{size} bytes got through"))
         return
     if not found.is_whole:
@@ -122,7 +122,7 @@ def _both_ways(site: AnySite, link: Link) -> Iterator[Finding]:
 
 @check("address.mtu", SITE3, SITE4, applies=_has_links, live=True, module="check_firewall")
 def mtu(site: AnySite) -> Iterator[Finding]:
-    """The overlay's largest packets fit every node's interface, and get to and from every node whole."""
+    """The overlay's largest packets fit every node's interface, and reach every node unfragmented."""
     for host in filter(links.carries_overlay, links.members(site)):
         yield from on_host(host, _interface, site, host)
     yield from _over_links(site, _both_ways)

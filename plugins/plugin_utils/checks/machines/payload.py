@@ -31,25 +31,27 @@ def _has_mirrors(site: Site4) -> bool:
     "registry.payload_source", SITE4, applies=_has_mirrors, module="check_registry", also_in=("check_install_config",)
 )
 def payload_source(site: Site4) -> Iterator[Finding]:
-    """With mirrors, the repository of the release's other images has one too, or the pull secret a login for it."""
+    """With mirrors, the release payload's repository has a mirror too, or credentials in the pull secret."""
     config, made_by = site.config, product(site)
     if not made_by:
         return
     name = payload_repositories(site)[0]
     if mirrors := mirrors_of(site, name):
-        yield passed(f"{name}, which holds the release's other images, has a mirror.", config.location(*mirrors))
+        yield passed(f"{name}, which holds the release payload, has a mirror.", config.location(*mirrors))
     elif not made_by.needs_login:
         return
     elif credentials_for(site, name):
-        yield passed(f"{name} has no mirror, but the pull secret has a login for it.", config.location("pullSecret"))
+        yield passed(
+            f"{name} has no mirror, but the pull secret has credentials for it.", config.location("pullSecret")
+        )
     elif config.pull_secret.fault or not config.pull_secret.registries:
         raise MissingEvidence(
             f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret"
         )
     else:
         yield fail(
-            f"The release's other images are in {name}, which has no mirror, and pullSecret has no login for it. "
-            "The bootstrap machine can pull none of them.",
+            f"The release payload is in {name}, which has no mirror, and pullSecret has no credentials for it. "
+            "The bootstrap machine cannot pull its images.",
             f"Add the entry with `source: {name}` that oc-mirror or `oc adm release mirror` printed.",
             config.location(*install_config.MIRROR_KEYS, "pullSecret"),
         )
@@ -65,31 +67,31 @@ def listed_images(site: AnySite, repository: str) -> int:
     return _listed(site).get(repository, 0)
 
 
-def untried_payload(site: Site4) -> Iterator[Finding]:
-    """For a release image that is there, and whose payload was to be tried."""
+def unchecked_payload(site: Site4) -> Iterator[Finding]:
+    """For a release image that exists, and whose payload should have been checked."""
     if is_payload_unreachable(site):
-        yield MissingEvidence("The release's other images were not looked for.", "registry.payload_source").finding
+        yield MissingEvidence("The release payload was not checked.", "registry.payload_source").finding
         return
     if not (tried := {pull_test.source.payload for pull_test in pull_tests(site)[0] if pull_test.source.payload}):
         return
     if not _listed(site):
-        reason = "The release image is there, but its list of the release's other images could not be read."
-        yield MissingEvidence(reason, fix="See whether it can be pulled: oc adm release info IMAGE").finding
+        reason = "The release image exists, but its list of payload images could not be read."
+        yield MissingEvidence(reason, fix="Test whether it can be pulled: oc adm release info IMAGE").finding
     elif others := sorted(_listed(site).keys() - tried):
-        yield MissingEvidence(f"The release lists images in {listing(others)}, which were not looked for.").finding
+        yield MissingEvidence(f"The release lists images in {listing(others)}, which was not checked.").finding
 
 
 def payload(pull_test: PullTest, count: int) -> Iterator[Finding]:
-    """`count` is how many images the release lists in the repository that this source stands for."""
+    """`count` is how many images the release lists in the repository that this source mirrors."""
     source, statuses = pull_test.source, pull_test.answer.components
     name = source.images[0].name
     if pull_test.answer.step == "login" or (not source.login and statuses and set(statuses.values()) <= set(DENIED)):
-        raise MissingEvidence("The registry let nobody in.", "registry.login")
+        raise MissingEvidence("The registry denied access.", "registry.login")
     found = sum(status == 200 for status in statuses.values())
     if absent := sorted(each for each, status in statuses.items() if status in (404, *DENIED)):
         is_certain = all(statuses[each] == 404 for each in absent)
         yield fail(
-            f"{name} does not have{'' if is_certain else ', or does not let this login read,'} {len(absent)} of the "
+            f"{name} does not have{'' if is_certain else ', or denies access to,'} {len(absent)} of the "
             f'{count} images that the release lists. Pulls fail with "manifest unknown".',
             f"Mirror the whole release again, or correct the mirror of {source.payload} in install-config.",
             pull_test.lines(f"missing: {listing(absent)}"),
@@ -99,8 +101,8 @@ def payload(pull_test: PullTest, count: int) -> Iterator[Finding]:
         raise MissingEvidence("Not every image that the release lists got a clear answer in time.", evidence=seen)
     else:
         claim = (
-            "Each image that the release lists is there too."
+            "Each image of the release payload exists."
             if found == count
-            else "A sample of the images that the release lists is there too."
+            else "A sample of the release payload's images exists."
         )
-        yield passed(claim, pull_test.lines(f"{name}: {found} of {count} images asked for and found"))
+        yield passed(claim, pull_test.lines(f"{name}: {found} of {count} images checked and found"))

@@ -1,4 +1,4 @@
-"""Whether the proxy serves, and whether variables send the cluster's own traffic to it."""
+"""Whether the proxy works, and whether proxy variables send the cluster's own traffic to it."""
 
 from __future__ import annotations
 
@@ -27,22 +27,24 @@ from ..hosts import on_host
 from ..scopes import SITE3, SITE4
 from ..wording import CALL_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
-from .pull_tests import pull_tests, pullers
+from .pull_tests import pull_tests, pulling_hosts
 
-_EFFECT = "Nothing that must go through it can be fetched."
+_EFFECT = "Downloads through the proxy will fail."
 
 
-def _names_a_proxy(site: AnySite) -> object:
+def _has_proxy(site: AnySite) -> object:
     if isinstance(site, Site4):
         return proxies(site)
-    return not site.requirements.sources and any(host.has(name) for host in pullers(site) for name in content.PROXIES)
+    return not site.requirements.sources and any(
+        host.has(name) for host in pulling_hosts(site) for name in content.PROXIES
+    )
 
 
-def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[Finding]:
+def _connection(url: str, result: Mapping[str, Any], client: str | None) -> Iterator[Finding]:
     outcome, endpoint = result.get("outcome"), proxy_endpoint(url)
     if not url_host(f"http://{endpoint}"):
         message = f"The proxy's URL has no valid host and port. {_EFFECT}"
-        yield fail(message, "Write http://HOST:PORT.", [Line(endpoint, host=caller)])
+        yield fail(message, "Write http://HOST:PORT.", [Line(endpoint, host=client)])
     elif outcome == "unresolved" or outcome in CALL_FAILURES:
         what = (
             f"The name of the proxy {endpoint} does not resolve."
@@ -52,29 +54,29 @@ def _call(url: str, result: Mapping[str, Any], caller: str | None) -> Iterator[F
         yield fail(
             f"{what} {_EFFECT}",
             "Correct the proxy's URL, or let the machines reach it.",
-            [Line(f"to {endpoint}: {outcome}", host=caller)],
+            [Line(f"to {endpoint}: {outcome}", host=client)],
         )
     elif outcome != "open":
-        raise MissingEvidence(f"The proxy {endpoint} was not called.")
+        raise MissingEvidence(f"The proxy {endpoint} was not tested.")
     else:
-        yield passed("The proxy takes connections.", [Line(f"to {endpoint}: open", host=caller)])
+        yield passed("The proxy accepts connections.", [Line(f"to {endpoint}: open", host=client)])
 
 
-def _calls_of(site: AnySite, host: Host) -> Iterator[Finding]:
+def _connections_from(site: AnySite, host: Host) -> Iterator[Finding]:
     urls = proxies(site) if isinstance(site, Site4) else [host.text(name) for name in content.PROXIES]
     for url in filter(None, urls):
-        yield from _call(url, host.connectivity.result(proxy_key(url)), host.name)
+        yield from _connection(url, host.connectivity.result(proxy_key(url)), host.name)
 
 
-@check("proxy.unreachable", SITE3, SITE4, applies=_names_a_proxy, live=True, module="check_registry")
+@check("proxy.unreachable", SITE3, SITE4, applies=_has_proxy, live=True, module="check_registry")
 def unreachable(site: AnySite) -> Iterator[Finding]:
     """The machines can connect to the proxy."""
     if isinstance(site, Site4) and not site.booted:
         site.require_network()
         for url in proxies(site):
-            yield from _call(url, site.network.pull_tests.get(proxy_key(url), {}), site.options.vantage or None)
-    for host in pullers(site):
-        yield from on_host(host, _calls_of, site, host)
+            yield from _connection(url, site.network.pull_tests.get(proxy_key(url), {}), site.options.vantage or None)
+    for host in pulling_hosts(site):
+        yield from on_host(host, _connections_from, site, host)
 
 
 @once_per_site
@@ -83,7 +85,7 @@ def _proxied(site: AnySite) -> list[tuple[Host | None, Answer]]:
     with suppress(MissingEvidence):
         found += [(pull_test.host, pull_test.answer) for pull_test in pull_tests(site)[0]]
     if isinstance(site, Site3):
-        for host in pullers(site):
+        for host in pulling_hosts(site):
             with suppress(MissingEvidence):
                 found += [(host, Answer.of(host.connectivity.result(r.key))) for r in repositories_of(site, host)]
     return [(host, answer) for host, answer in found if answer.proxy]
@@ -91,27 +93,22 @@ def _proxied(site: AnySite) -> list[tuple[Host | None, Answer]]:
 
 @check("proxy.refuses", SITE3, SITE4, applies=_proxied, live=True, module="check_registry")
 def refuses(site: AnySite) -> Iterator[Finding]:
-    """The proxy accepts the login, and allows the calls to the registry and the repositories."""
+    """The proxy accepts the credentials, and allows requests to the registry and the repositories."""
     for host, answer in _proxied(site):
-        hosts = [host.name] if host else []
+        hosts, seen = (host.name,) if host else (), [Line(str(answer), host=host.name if host else None)]
         if is_proxy_refusal(answer):
-            fix = "Put the login into the proxy's URL, percent-encoded: http://USER:PASSWORD@HOST:PORT"
+            fix = "Put the credentials into the proxy URL, percent-encoded: http://USER:PASSWORD@HOST:PORT"
             if answer.status == 403:
-                fix = f"Allow these machines to reach {answer.host}, on its port too, or list it as a proxy exception."
+                fix = f"Allow these machines to reach {answer.host}, including its port, or add it to no_proxy."
             message = f"The proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}. {_EFFECT}"
-            yield fail(message, fix, [Line(str(answer), host=host.name if host else None)], hosts=hosts)
+            yield fail(message, fix, seen, hosts=hosts)
         elif not answer.status and not answer.certificates:
-            gap = MissingEvidence("The proxy gave no answer.", "proxy.unreachable")
-            yield gap.on(host.name) if host else gap.finding
+            yield Finding("unknown", "The proxy did not respond.", hosts=hosts, caused_by="proxy.unreachable")
         elif answer.outcome == "proxy":
-            gap = MissingEvidence(
-                "The proxy could not connect to the server.", "registry.unreachable", [Line(str(answer))]
-            )
-            yield gap.on(host.name) if host else gap.finding
+            message = "The proxy could not connect to the server."
+            yield Finding("unknown", message, "", (Line(str(answer)),), hosts, "registry.unreachable")
         else:
-            yield passed(
-                "The proxy passed on each call that was tried.", [Line(str(answer), host=host.name if host else None)]
-            )
+            yield passed("The proxy forwarded each test request.", seen)
 
 
 def _cluster_names(site: AnySite) -> list[str]:
@@ -143,12 +140,11 @@ def environment(site: AnySite) -> Iterator[Finding]:
         names, where = _cluster_names(site), host.name if host else None
         seen = [Line(f"{name}={value}", host=where) for name, value in sorted(variables.items())]
         if exposed := [name for name in names if not is_excluded(entries, name, site.generation)]:
-            caller = "openshift-install and oc call" if isinstance(site, Site4) else "oc and the installer's tasks call"
+            clients = "openshift-install and oc" if isinstance(site, Site4) else "oc and the installer's tasks"
             yield warn(
-                f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, "
-                "and NO_PROXY "
-                f"does not cover {listing(exposed)}. There {caller} the cluster through the proxy; unless that can "
-                "reach it, the wait for the API times out on a working cluster.",
+                f"HTTPS_PROXY is set {'for the tasks on the master' if host else 'on the installer host'}, and "
+                f"NO_PROXY does not cover {listing(exposed)}. So {clients} connect to the cluster through the proxy. "
+                "If the proxy cannot reach it, the wait for the API times out on a working cluster.",
                 f"Add {listing(exposed)}, or their domain, to NO_PROXY and no_proxy there.",
                 seen,
                 hosts=[host.name] if host else [],

@@ -1,4 +1,4 @@
-"""The calls to registries that a run made, and running a rule on each."""
+"""The requests to registries that a run made, and running a rule on each."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _STEPS = ("", "greeting", "login", "manifest", "done")
 
 
 class PullTest(NamedTuple):
-    host: Host | None  # None where the vantage stood in for the nodes
+    host: Host | None  # None if the vantage host tested in place of the nodes
     source: Source
     answer: Answer
 
@@ -37,7 +37,7 @@ class PullTest(NamedTuple):
 PullTestRule = Callable[[AnySite, PullTest], Iterable[Finding]]
 
 
-def pullers(site: AnySite) -> list[Host]:
+def pulling_hosts(site: AnySite) -> list[Host]:
     return [
         host
         for host in site.subjects
@@ -47,18 +47,18 @@ def pullers(site: AnySite) -> list[Host]:
 
 @once_per_site
 def pull_tests(site: AnySite) -> tuple[list[PullTest], list[Finding]]:
-    """And a finding for each host whose trial is not known."""
+    """And a finding for each host whose test has no result."""
     found, gaps = [], []
     if isinstance(site, Site4) and not site.booted:
         sources = release_sources(site)
         site.require_network()
         return [PullTest(None, each, Answer.of(site.network.pull_tests.get(each.key, {}))) for each in sources], []
     shared = release_sources(site) if isinstance(site, Site4) else []
-    for host in pullers(site):
+    for host in pulling_hosts(site):
         try:
             for source in sources_of(site, host) if isinstance(site, Site3) else shared:
                 if not (result := host.connectivity.result(source.key)) and not source.payload:
-                    raise MissingEvidence("The call was not made.")
+                    raise MissingEvidence("The request was not sent.")
                 found.append(PullTest(host, source, Answer.of(result)))
         except MissingEvidence as gap:
             gaps.append(gap.on(host.name))
@@ -74,7 +74,7 @@ def _settings(site: AnySite, pull_test: PullTest) -> Hashable:
 
 
 def pulls_images(site: AnySite) -> bool:
-    return isinstance(site, Site4) or bool(pullers(site))
+    return isinstance(site, Site4) or bool(pulling_hosts(site))
 
 
 def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -> Iterator[Finding]:
@@ -95,20 +95,20 @@ def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -
 
 
 def _without_repeats(found: list[PullTest], way: Callable[[Source], Hashable]) -> list[PullTest]:
-    """A payload that lies with its release shows nothing new of the registry."""
+    """A payload in the same registry as its release image needs no finding of its own."""
     taken = {way(pull_test.source) for pull_test in found if not pull_test.source.payload}
     return [pull_test for pull_test in found if not (pull_test.source.payload and way(pull_test.source) in taken)]
 
 
 def _by_settings(site: AnySite, found: list[PullTest]) -> Iterable[list[PullTest]]:
-    """The host that logged in speaks for all that have its settings."""
+    """One host's result counts for all hosts with the same settings."""
     groups: dict[Hashable, list[PullTest]] = {}
     for pull_test in found:
         groups.setdefault(_settings(site, pull_test), []).append(pull_test)
     return groups.values()
 
 
-def over_calls(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:
+def over_registries(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:
     return _over(site, rule, ([each] for each in _without_repeats(pull_tests(site)[0], lambda source: source.registry)))
 
 

@@ -16,144 +16,147 @@ from ...wording import listing, moment
 from ..api import check
 from ..scopes import SITE3, SITE4
 from ..severity import in_releases, softened
-from .answers import DENIED, distrust, obstacle
-from .payload import listed_images, payload, untried_payload
-from .pull_tests import PullTest, over_calls, over_images, over_logins, pulls_images
+from .answers import DENIED, certificate_problem, connection_failure
+from .payload import listed_images, payload, unchecked_payload
+from .pull_tests import PullTest, over_images, over_logins, over_registries, pulls_images
 
 _NO_PULL = "No image can be pulled from it."
 
 
 def _as_seen_from(pull_test: PullTest, finding: Finding) -> Finding:
-    """The way to the internet often differs between a bastion and the nodes."""
+    """Internet access often differs between a bastion and the nodes."""
     if pull_test.host is None and pull_test.source.is_public:
-        return softened(finding, "This was seen from the vantage host; the nodes may have another way out.")
+        return softened(finding, "This was seen from the vantage host; the nodes may have different internet access.")
     return finding
 
 
 def _missing_for_nodes(site: AnySite, pull_test: PullTest) -> list[Line]:
-    """The answers of the nodes' name servers, if they all deny the name."""
+    """The answers of the nodes' name servers, if none has the name."""
     if not isinstance(site, Site4) or pull_test.host or pull_test.source.proxy or not site.dns.node_nameservers:
         return []
     answers = [view.addresses(pull_test.source.host) for view in site.dns.server_sources if view.is_serving]
     return [line for answer in answers for line in answer.lines] if all(a.is_missing for a in answers) else []
 
 
-def _way_out(site: AnySite) -> str:
+def _egress_advice(site: AnySite) -> str:
     if site.requirements.sources:
         return ""
     if isinstance(site, Site3):
-        return " Without a direct way out, set openshift_https_proxy, or set oreg_url to a mirror."
-    return " Without a direct way out, set a proxy or a mirror in install-config."
+        return " Without direct internet access, set openshift_https_proxy, or set oreg_url to a mirror."
+    return " Without direct internet access, set a proxy or a mirror in install-config."
 
 
-@check("registry.unreachable", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
+@check(
+    "registry.unreachable", SITE3, SITE4, over=over_registries, applies=pulls_images, live=True, module="check_registry"
+)
 def unreachable(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry or mirror answers, directly or through the proxy."""
     source, answer = pull_test.source, pull_test.answer
-    fix = (
-        f"Let the machines resolve and reach {answer.host or source.host}.{_way_out(site) if source.is_public else ''}"
-    )
+    advice = _egress_advice(site) if source.is_public else ""
+    fix = f"Let the machines resolve and reach {answer.host or source.host}.{advice}"
     if lines := _missing_for_nodes(site, pull_test):
-        message = f"The nodes' name servers do not know {source.host}. {_NO_PULL}"
+        message = f"The nodes' name servers cannot resolve {source.host}. {_NO_PULL}"
         yield fail_or_warn(message, fix, [*lines, *source.location], fatal=not source.is_public)
-    elif found := obstacle(answer):
+    elif found := connection_failure(answer):
         message = f"The registry {source.registry} cannot be reached: {found[0]}. {_NO_PULL}"
         yield _as_seen_from(pull_test, fail(message, fix, pull_test.lines(), caused_by=found[1]))
     elif answer.is_throttled:
         yield warn(
-            f"{source.registry} answered 429 to each of the five tries that a machine makes. "
-            "While it limits requests like this, pulls fail and are started again.",
+            f"{source.registry} answered 429 to all five attempts that a node makes. "
+            "Pulls fail and are retried while it is rate limiting.",
             "Wait, raise the registry's rate limit, or log in with an account that has a higher one.",
             pull_test.lines(),
         )
     elif answer.step == "greeting" and answer.outcome == "open" and answer.status == 429:
         raise MissingEvidence(
-            f"{source.registry} limits requests, and asks for a longer wait than this check has.",
+            f"{source.registry} is rate limiting, and asks for a longer wait than this check allows.",
             evidence=pull_test.lines(),
             fix="Run again later.",
         )
     elif answer.step == "greeting" and answer.outcome == "open" and answer.status not in (200, 401):
-        message = f"{source.registry} answers {answer.status} at /v2/, so it is no working registry. {_NO_PULL}"
+        message = f"{source.registry} answers {answer.status} at /v2/, so it is not a working registry. {_NO_PULL}"
         yield _as_seen_from(
             pull_test, fail(message, "Check the name and the port, and the registry's log.", pull_test.lines())
         )
     elif answer.step == "greeting" and answer.outcome != "open":
-        yield passed("Each registry takes connections.", pull_test.lines())
+        yield passed("Each registry accepts connections.", pull_test.lines())
     else:
         yield passed("Each registry answers.", pull_test.lines(f"{source.registry} answers at /v2/"))
 
 
 def _require_contact(pull_test: PullTest) -> None:
-    if obstacle(pull_test.answer) and pull_test.answer.step == "greeting":
+    if connection_failure(pull_test.answer) and pull_test.answer.step == "greeting":
         raise MissingEvidence("The registry could not be reached.", "registry.unreachable")
 
 
-def _trust_it(site: AnySite, source: Source) -> str:
+def _trust_fix(site: AnySite, source: Source) -> str:
     if isinstance(site, Site4):
         return "Put the CA's certificate into additionalTrustBundle."
     return f"Copy the CA's certificate to /etc/docker/certs.d/{source.registry}/ca.crt on each host."
 
 
-@check("registry.certificate", SITE3, SITE4, over=over_calls, applies=pulls_images, live=True, module="check_registry")
+@check(
+    "registry.certificate", SITE3, SITE4, over=over_registries, applies=pulls_images, live=True, module="check_registry"
+)
 def certificate(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
-    """The machines trust the registry's certificate, and it is current and names the registry."""
+    """The machines trust the registry's certificate, and it is valid for the date and the name."""
     _require_contact(pull_test)
     source, answer = pull_test.source, pull_test.answer
     if source.insecure:
         raise MissingEvidence(
-            f"{source.registry} is set as insecure, so its certificate does not count.", status="skipped"
+            f"{source.registry} is set as insecure, so its certificate is not checked.", status="skipped"
         )
     if answer.outcome == "no_tls":
         other = ", or list it in openshift_docker_insecure_registries" if isinstance(site, Site3) else ""
-        message = f'{source.registry} does not speak TLS. Pulls fail with "server gave HTTP response to HTTPS client".'
+        message = f'{source.registry} does not use TLS. Pulls fail with "server gave HTTP response to HTTPS client".'
         yield fail(message, f"Give the registry a certificate{other}.", pull_test.lines())
     elif answer.outcome == "untrusted":
-        reason, fix = distrust(answer, site.now)
+        reason, fix = certificate_problem(answer, site.now)
         message = f'The certificate of {answer.host} {reason}. Pulls fail with an "x509" error.'
-        yield _as_seen_from(pull_test, fail(message, fix or _trust_it(site, source), pull_test.lines()))
+        yield _as_seen_from(pull_test, fail(message, fix or _trust_fix(site, source), pull_test.lines()))
     elif answer.vouched_by == "anchors":
         message = (
-            f"The certificate of {source.registry} is trusted only by a CA that was added to the host that called it. "
-            'The installed machines will not have that, and fail with "x509: certificate signed by unknown authority".'
+            f"The certificate of {source.registry} is trusted only through a CA added to the testing host. "
+            'The installed nodes will lack that CA, and fail with "x509: certificate signed by unknown authority".'
         )
-        yield _as_seen_from(pull_test, fail(message, _trust_it(site, source), pull_test.lines("trusted by a local CA")))
+        yield _as_seen_from(
+            pull_test, fail(message, _trust_fix(site, source), pull_test.lines("trusted by a local CA"))
+        )
     elif isinstance(site, Site4) and any(not shown.names for shown in answer.own_certificates):
         message = (
-            f"The certificate of {source.registry} has no alternative names. "
+            f"The certificate of {source.registry} has no subject alternative names. "
             'Pulls fail with "x509: certificate relies on legacy Common Name field".'
         )
         fix = f"Issue it again with subjectAltName=DNS:{source.host}."
         yield from in_releases(site, REFUSES_COMMON_NAME, fail(message, fix, pull_test.lines("no subjectAltName")))
     if isinstance(site, Site4) and answer.vouched_by == "system" and not source.is_public:
         raise MissingEvidence(
-            f"Only the calling host's own CAs vouch for {source.registry}. Whether the one that does is public, and so "
-            "on the installed machines too, cannot be told.",
-            fix="If it is your own, put it into additionalTrustBundle.",
+            f"{source.registry} is trusted through the testing host's system CAs. It is not known whether that CA is "
+            "public, and so trusted by the installed nodes too.",
+            fix="If it is a private CA, put it into additionalTrustBundle.",
         )
     if answer.vouched_by and answer.own_certificates:
         shown = answer.own_certificates[0]
         seen = pull_test.lines(f'{source.registry}: signed by "{shown.issuer}", valid to {moment(shown.not_after)}')
-        yield passed("Each registry's certificate is trusted, current and for its name.", seen)
+        yield passed("Each registry's certificate is trusted, has not expired and matches its name.", seen)
     elif answer.outcome not in ("no_tls", "untrusted"):
         raise MissingEvidence(f"The certificate of {source.registry} was not seen.")
 
 
-def _require_dialogue(site: AnySite, pull_test: PullTest) -> None:
+def _require_response(site: AnySite, pull_test: PullTest) -> None:
     answer = pull_test.answer
     if answer.outcome == "no_token_service":
-        raise MissingEvidence("The registry asks for a token, but names no service that gives one.")
+        raise MissingEvidence("The registry asks for a token, but names no token service.")
     if answer.outcome in ("untrusted", "no_tls"):
-        raise MissingEvidence("No login is sent to a server that is not trusted.", "registry.certificate")
-    if obstacle(answer):
+        raise MissingEvidence("Credentials are not sent to a server that is not trusted.", "registry.certificate")
+    if connection_failure(answer):
         raise MissingEvidence("The registry could not be reached.", "registry.unreachable")
     if answer.step == "greeting":
-        raise MissingEvidence("The login was not tried.", "registry.unreachable")
+        raise MissingEvidence("The login was not tested.", "registry.unreachable")
     if answer.outcome == "plain_token_service":
-        raise MissingEvidence("The registry's token service does not use TLS, so no login was sent to it.")
+        raise MissingEvidence("The registry's token service does not use TLS, so no credentials were sent to it.")
     if isinstance(site, Site4) and site.config.recovered and not site.config.pull_secret.registries:
-        raise MissingEvidence(
-            "The pull secret is blanked in the copy of install-config that is left.", status="skipped"
-        )
+        raise MissingEvidence("The pull secret is blank in the remaining copy of install-config.", status="skipped")
 
 
 def _login_location(site: AnySite, source: Source) -> str:
@@ -166,46 +169,42 @@ def _login_location(site: AnySite, source: Source) -> str:
     return content.MORE_LOGINS if source.login.startswith(content.MORE_LOGINS) else listing(content.OREG_LOGIN)
 
 
-def _idle_keys(site: AnySite, source: Source) -> str:
+def _unmatched_keys(site: AnySite, source: Source) -> str:
     """The fix, where the pull secret has a key that was meant for the registry."""
     keys = site.config.pull_secret.registries if isinstance(site, Site4) else []
     if near := [key for key in keys if key.rpartition("@")[2].lower().partition("/")[0] == source.registry]:
         return (
-            f"In pullSecret, {listing(near)} does not match {source.images[0].name}. Spell the key as the image's name "
-            f"begins, with no slash or /v2/ at its end: {source.registry}"
+            f"In pullSecret, {listing(near)} does not match {source.images[0].name}. Write the key as the image name "
+            f"begins, with no slash or /v2/ at the end: {source.registry}"
         )
     return ""
 
 
 @check("registry.login", SITE3, SITE4, over=over_logins, applies=pulls_images, live=True, module="check_registry")
 def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
-    """The registry accepts the login, or needs none."""
+    """The registry accepts the credentials, or needs none."""
     source, answer = pull_test.source, pull_test.answer
     if source.payload and not listed_images(site, source.payload):
         return  # there was nothing to log in for
-    _require_dialogue(site, pull_test)
+    _require_response(site, pull_test)
     location, statuses = _login_location(site, source), {*answer.manifests.values(), *answer.components.values()}
     is_refused = answer.step == "login" and answer.status in DENIED
     if is_refused and source.login:
-        message = f'{source.registry} refuses the login in {location}. Pulls fail with "unauthorized".'
+        message = f'{source.registry} rejects the credentials in {location}. Pulls fail with "unauthorized".'
         yield fail(message, f"Correct {location}; try it with: podman login {source.registry}", pull_test.lines())
     elif not source.login and (is_refused or (statuses and statuses <= set(DENIED))):
-        message = (
-            f'{source.registry} wants a login for these images, and none is given. Pulls fail with "unauthorized".'
-        )
-        fix = _idle_keys(site, source) or f"Set {location}, and check the images' names."
+        message = f'{source.registry} requires credentials, and none are given. Pulls fail with "unauthorized".'
+        fix = _unmatched_keys(site, source) or f"Set {location}, and check the images' names."
         yield fail_or_warn(message, fix, pull_test.lines(), fatal=is_refused or not source.doubt)
     elif answer.step == "login":
         raise MissingEvidence(f"The login at {source.registry} got no clear answer.", evidence=pull_test.lines())
     elif source.login:
-        yield passed("No registry refuses its login.", pull_test.lines(f"{source.registry} took {location}"))
+        yield passed("No registry rejects its credentials.", pull_test.lines(f"{source.registry} accepted {location}"))
     elif answered := {200, 404}.intersection([*statuses, *answer.tags.values()]):
-        seen = pull_test.lines(f"{source.registry}, without a login: HTTP {min(answered)}")
-        yield passed("Where no login is given, none is needed.", seen)
+        seen = pull_test.lines(f"{source.registry}, without credentials: HTTP {min(answered)}")
+        yield passed("Where no credentials are given, none are needed.", seen)
     else:
-        raise MissingEvidence(
-            f"Whether {source.registry} wants a login for the images could not be told.", "registry.image"
-        )
+        raise MissingEvidence(f"It is not known whether {source.registry} requires credentials.", "registry.image")
 
 
 def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
@@ -213,33 +212,33 @@ def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     if set(pull_test.answer.tags.values()) != {404}:
         raise MissingEvidence("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
     yield warn(
-        f"{pull_test.source.images[0].name} does not exist or has no tag, so the release seems not to be there. "
+        f"{pull_test.source.images[0].name} does not exist or has no tag, so the release is probably missing. "
         'Pulls then fail with "manifest unknown".',
-        f"Mirror the release, or correct the repository's name. Set {variable} to have the exact image looked for.",
+        f"Mirror the release, or correct the repository's name. Set {variable} to check for the exact image.",
         pull_test.lines(f"{pull_test.source.images[0].name}: no tags"),
     )
 
 
 @check("registry.image", SITE3, SITE4, over=over_images, applies=pulls_images, live=True, module="check_registry")
 def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
-    """The registry has the manifest of each image that the install starts with; a 4.x mirror, of the whole release."""
+    """The registry has the manifest of each image that the install starts with; a 4.x mirror has the whole release."""
     source, answer = pull_test.source, pull_test.answer
     if source.payload:
         if count := listed_images(site, source.payload):
-            _require_dialogue(site, pull_test)
+            _require_response(site, pull_test)
             yield from payload(pull_test, count)
         return
-    _require_dialogue(site, pull_test)
+    _require_response(site, pull_test)
     if not any(each.reference for each in source.images):
         yield from _no_reference(site, pull_test)
         return
     statuses = {each: answer.manifests.get(f"{each.repository} {each.reference}", 0) for each in source.images}
     if answer.step == "login" or (not source.login and set(statuses.values()) <= set(DENIED)):
-        raise MissingEvidence("The registry let nobody in.", "registry.login")
+        raise MissingEvidence("The registry denied access.", "registry.login")
     if absent := {each: status for each, status in statuses.items() if status in (404, *DENIED)}:
         is_certain = set(absent.values()) == {404}
         yield fail_or_warn(
-            f"{source.registry} does not have{'' if is_certain else ', or does not let this login read,'} "
+            f"{source.registry} does not have{'' if is_certain else ', or denies access to,'} "
             f'{listing(absent)}. Pulls fail with "manifest unknown". {source.doubt}'.rstrip(),
             "Mirror the images of exactly this release under these names, or correct the name and the tag.",
             [line for each, status in absent.items() for line in pull_test.lines(f"{each}: HTTP {status}")],
@@ -248,8 +247,8 @@ def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     elif set(statuses.values()) != {200}:
         raise MissingEvidence(f"{source.registry} gave no clear answer about an image.", evidence=pull_test.lines())
     else:
-        what = "the release image" if isinstance(site, Site4) else "each image that was asked for"
+        what = "the release image" if isinstance(site, Site4) else "each image that was checked"
         seen = [line for each in statuses for line in pull_test.lines(f"{each}: HTTP 200")]
         yield passed(f"The registry has the manifest of {what}.", seen)
         if isinstance(site, Site4):
-            yield from untried_payload(site)
+            yield from unchecked_payload(site)

@@ -22,7 +22,7 @@ from ...readers.host.machine import version_numbers
 from ...wording import listing
 from ..api import check
 from ..hosts import each_host
-from ..machines.answers import distrust, obstacle
+from ..machines.answers import certificate_problem, connection_failure
 from ..scopes import SITE3
 from .health_checks import runs_health_checks
 
@@ -50,10 +50,10 @@ def _repositories(site: Site3, host: Host) -> list[Repository]:
 
 
 def _trouble(site: Site3, answer: Answer) -> tuple[str, str | None]:
-    if found := obstacle(answer):
+    if found := connection_failure(answer):
         return found
     if answer.outcome == "untrusted":
-        return f"the certificate of {answer.host} {distrust(answer, site.now)[0]}", None
+        return f"the certificate of {answer.host} {certificate_problem(answer, site.now)[0]}", None
     if answer.status == 200:
         return "what it serves as repodata/repomd.xml is no repository's", None
     return f"it answers {answer.status} for its metadata" if answer.host else "it has no repodata/repomd.xml", None

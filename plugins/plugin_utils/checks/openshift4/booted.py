@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
-from ...model.clocks import Lead, lead_over_controller
+from ...model.clocks import Offset, offset_from_controller
 from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ...model.host import Host
@@ -161,7 +161,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
 @check("time.hardware_clock", SITE4, each=each_host(), live=True, module="check_time")
 def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node's hardware clock, which the installed system boots with, is right in UTC."""
-    lead = lead_over_controller(host).plus(Lead(host.system.hardware_clock_lead, 1))
+    lead = offset_from_controller(host).plus(Offset(host.system.hardware_clock_lead, 1))
     seen = [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")]
     if lead.least > MOST_CLOCK_SKEW:
         is_too_early = False

@@ -15,7 +15,7 @@ from ..file_problems import file_faults
 from ..scopes import CLUSTER3, CLUSTER4
 from ..wording import LOGIN_FIX
 
-# Every Kubernetes has these, so an error for one of them is the API's own trouble.
+# Every Kubernetes has these, so an error for one of them means that the API itself is broken.
 _ESSENTIAL = ("health", "nodes")
 
 
@@ -52,8 +52,8 @@ def api(cluster: Cluster) -> Iterator[Finding]:
         cluster.require_api()
     health = cluster.reply("health")
     if health.was_withheld:
-        message = f"The API at {server} was not asked: {health.result}. Nothing shows the cluster sound."
-        yield fail(message, "Write the API's own address as the server, and its name as tls-server-name.")
+        message = f"The API at {server} was not queried: {health.result}. The cluster cannot be verified."
+        yield fail(message, "Set the API's real address as the server, and its name as tls-server-name.")
         return
     failed = [
         reply
@@ -63,21 +63,21 @@ def api(cluster: Cluster) -> Iterator[Finding]:
     essential = [reply for reply in map(cluster.reply, _ESSENTIAL) if reply in failed]
     if not any(reply.status for reply in replies.values()):
         yield fail(
-            f"The API at {server} is down or out of reach: {essential[0].result}.",
-            "Check the name in DNS, the balancer and the masters. The playbook shiftready.openshift.diagnose does so.",
+            f"The API at {server} is down or unreachable: {essential[0].result}.",
+            "Check the name in DNS, the load balancer and the masters, or run shiftready.openshift.diagnose.",
             [essential[0].line],
             caused_by="lb.api" if call_key("entrance") in cluster.snapshot.calls else "cluster.master_api",
         )
     elif any(reply.status == 404 or reply.detail == NOT_THE_API for reply in essential):
         yield fail(
-            f"What answers at {server} is not a cluster's API.",
-            "Correct the server in the kubeconfig, or the balancer's pool for that port.",
+            f"The server at {server} is not a Kubernetes API.",
+            "Correct the server in the kubeconfig, or the load balancer's pool for that port.",
             [reply.line for reply in essential],
         )
     elif failed and all(reply.status == 429 for reply in failed):
         yield fail(
-            f"The API at {server} is overloaded: it still answers 429 Too Many Requests after the waits it asked for.",
-            "Run again with shiftready_wait. If it lasts, look for a busy client, and at the masters' load and disks.",
+            f"The API at {server} is overloaded: it still answers 429 Too Many Requests after several retries.",
+            "Run again with shiftready_wait. If it continues, look for a busy client, or slow or overloaded masters.",
             [reply.line for reply in failed],
         )
     elif failed:
@@ -101,21 +101,21 @@ def _line(certificate: Certificate) -> Line:
 
 @check("cluster.api_trust", CLUSTER3, CLUSTER4)
 def api_trust(cluster: Cluster) -> Iterator[Finding]:
-    """The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."""
+    """The API's certificate is valid for its name, and signed by a CA that the kubeconfig trusts."""
     reply = next((each for each in cluster.snapshot.replies.values() if each.outcome == "untrusted"), None)
     if reply is None:
         cluster.require_api()
         if not (shown := cluster.reply("health").certificates):
             raise MissingEvidence("The API's certificate was not seen.", "cluster.api")
-        claim = "The API's certificate is valid for its name, and signed by an authority that the kubeconfig trusts."
+        claim = "The API's certificate is valid for its name, and signed by a CA that the kubeconfig trusts."
         yield passed(claim, map(_line, shown))
         return
-    ignored = " Its insecure-skip-tls-verify is not honoured." if cluster.snapshot.asks_for_no_verification else ""
+    ignored = " Its insecure-skip-tls-verify is ignored." if cluster.snapshot.asks_for_no_verification else ""
     yield fail(
         f"The certificate at {cluster.snapshot.server} cannot be verified with {cluster.snapshot.kubeconfig}, so no "
         f"request was sent.{ignored}",
         "Use the kubeconfig of this install, not of an earlier one, and check the clocks. If the API has a certificate "
-        "of your own, put its CA into certificate-authority. A balancer must pass TLS through.",
+        "from your own CA, put that into certificate-authority. A load balancer must pass TLS through.",
         [reply.line, *map(_line, reply.certificates)],
     )
 
@@ -130,7 +130,7 @@ def access(cluster: Cluster) -> Iterator[Finding]:
         why = (
             f"Its client certificate expired at {moment(expired[0].not_after)}."
             if expired
-            else "They have expired, or are those of another cluster."
+            else "They have expired, or belong to another cluster."
         )
         yield fail(
             f"The API rejects the credentials in {snapshot.kubeconfig} with 401 Unauthorized. {why}",
@@ -139,9 +139,8 @@ def access(cluster: Cluster) -> Iterator[Finding]:
         )
     elif forbidden := [reply for reply in snapshot.replies.values() if reply.status == 403]:
         yield fail(
-            f"The API knows the user in {snapshot.kubeconfig}, but answers {len(forbidden)} of its "
-            f"{len(snapshot.replies)} "
-            "reads with 403 Forbidden, so the cluster cannot be shown sound.",
+            f"The API authenticates the user in {snapshot.kubeconfig}, but answers {len(forbidden)} of "
+            f"{len(snapshot.replies)} requests with 403 Forbidden, so the cluster cannot be verified.",
             "Use the administrator's kubeconfig, or: oc adm policy add-cluster-role-to-user cluster-reader USER",
             [reply.line for reply in forbidden],
         )
@@ -149,6 +148,6 @@ def access(cluster: Cluster) -> Iterator[Finding]:
         # Anyone may read the version and the health check, so only a list shows that the user is known.
         cluster.having("nodes")
         if not all(reply.status for reply in (cluster.reply("health"), *snapshot.replies.values())):
-            raise MissingEvidence("The API left a read unanswered.", "cluster.api")
+            raise MissingEvidence("The API did not answer every request.", "cluster.api")
         lines = [reply.line for reply in snapshot.replies.values() if reply.is_ok]
-        yield passed("The API accepts the kubeconfig's user, and forbade none of its reads.", lines)
+        yield passed("The API accepts the kubeconfig's user, and allowed every request.", lines)

@@ -1,4 +1,4 @@
-"""The dates of the certificates that the cluster shows."""
+"""The expiry of the certificates that the cluster serves."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ...wording import duration, moment
 from ..api import check
 from ..scopes import CLUSTER3, CLUSTER4
 
-_USERS = {
+_OWNERS = {
     "master": "the API",
     "entrance": "the API",
     "balancer": "the API",
@@ -31,7 +31,7 @@ def _in_use(cluster: Cluster) -> Iterator[tuple[str, Certificate]]:
     yield from (("the kubeconfig's user", each) for each in snapshot.client_certificates)
     yield from (("the API", each) for reply in snapshot.replies.values() for each in reply.certificates)
     for key, reply in snapshot.calls.items():
-        if user := _USERS.get(key.partition(" ")[0]):
+        if user := _OWNERS.get(key.partition(" ")[0]):
             yield from ((user, each) for each in reply.certificates)
     # The bundle keeps a signer after it has been replaced.
     if signers := snapshot.node_signers:
@@ -39,7 +39,7 @@ def _in_use(cluster: Cluster) -> Iterator[tuple[str, Certificate]]:
 
 
 def _notice(certificate: Certificate, *, is_renewed: bool) -> float:
-    """What the cluster renews by itself may be short-lived, and is news only once the renewal is overdue."""
+    """What the cluster renews by itself may be short-lived, so it is reported only once the renewal is overdue."""
     if not is_renewed:
         return knowledge.EXPIRY_NOTICE
     lifetime = certificate.not_after - certificate.not_before
@@ -59,9 +59,9 @@ def near_expiry(cluster: Cluster) -> Iterator[Finding]:
             yield passed("None of the certificates that were seen has expired or is due for renewal.", [line])
             continue
         if is_renewed:
-            fix = "The cluster should have renewed it. Keep the masters running, and read: oc get clusteroperators"
+            fix = "The cluster should have renewed it. Keep the masters running, and run: oc get clusteroperators"
         elif cluster.generation == 3:
-            fix = "Replace it. For the installer's own, run its playbooks/redeploy-certificates.yml."
+            fix = "Replace it. If the installer created it, run its playbooks/redeploy-certificates.yml."
         else:
             fix = "Replace it."
         yield fail_or_warn(

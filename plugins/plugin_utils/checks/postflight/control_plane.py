@@ -1,4 +1,4 @@
-"""The masters of OpenShift 3, and the way to them."""
+"""The masters of OpenShift 3, and their load balancer."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         if not pod:
             yield fail(
                 "A control plane pod is missing from kube-system.",
-                "On the master, read: journalctl -u origin-node -u atomic-openshift-node",
+                "On the master, run: journalctl -u origin-node -u atomic-openshift-node",
                 [host.saw(f"no pod {name}")],
                 caused_by="cluster.node_missing",
             )
@@ -51,13 +51,14 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         if not pod.is_ready:
             yield fail(
                 "A control plane pod is not ready.",
-                "On the master, read: master-logs api api (or etcd etcd, or controllers controllers)",
+                "On the master, run: master-logs api api (or etcd etcd, or controllers controllers)",
                 [host.saw(str(pod))],
             )
         yield passed("Each master's control plane pods are ready.", [host.saw(str(pod))])
         if host.surveyed:
             yield passed(
-                "On the masters that were visited, they have the names that are awaited.", [host.saw(str(pod))]
+                "On the masters that were reached, they have the names that the installer expects.",
+                [host.saw(str(pod))],
             )
 
 
@@ -83,9 +84,9 @@ def balanced_api(cluster: Cluster3) -> Iterator[Finding]:
     if not endpoint.is_healthy:
         has_master = any(reply.is_healthy for reply in cluster.calls("master"))
         yield fail(
-            f"The API cannot be used through {cluster.cluster_name}: {endpoint.result}. Nodes and users call it there.",
-            "Check that the name leads to the balancer, that it runs, passes TLS through, and has the masters in its "
-            "pool.",
+            f"The API cannot be used through {cluster.cluster_name}: {endpoint.result}. Nodes and users connect there.",
+            "Check that the name resolves to the load balancer, and that this runs, passes TLS through and has the "
+            "masters in its pool.",
             [endpoint.line, *([Line("the API is healthy on a master itself")] if has_master else [])],
             caused_by=None if has_master else "cluster.master_api",
         )
@@ -103,9 +104,9 @@ def _lb_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         raise
     if not reply.is_healthy:
         yield warn(
-            f"This balancer does not lead to the API, though {cluster.cluster_name} does by another way.",
-            "On the host, read: systemctl status haproxy",
+            f"This load balancer does not forward to the API, though {cluster.cluster_name} works.",
+            "On the host, run: systemctl status haproxy",
             [reply.line],
         )
     else:
-        yield passed("It is so through each host in the group lb as well.", [reply.line])
+        yield passed("It is also healthy through each host in the group lb.", [reply.line])

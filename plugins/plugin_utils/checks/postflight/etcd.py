@@ -19,7 +19,7 @@ from ..api import check
 from ..hosts import each_host, on_host
 from ..scopes import CLUSTER3
 
-_READ_LOG = "On the host, read: master-logs etcd etcd, or journalctl -u etcd"
+_READ_LOG = "On the host, run: master-logs etcd etcd, or journalctl -u etcd"
 
 
 def _has_etcd(cluster: Cluster3) -> list[Host]:
@@ -47,7 +47,7 @@ def _member_of(cluster: Cluster3, host: Host) -> EtcdMember | None:
 
 @check("etcd.health", CLUSTER3, applies=_has_etcd)
 def health(cluster: Cluster3) -> Iterator[Finding]:
-    """Each etcd member is healthy, at the name by which the API calls it and at the address that it advertises."""
+    """Each etcd member is healthy, at the name that the API uses and at the address that it advertises."""
     for host in cluster.hosts("etcd"):
         yield from on_host(host, _member_health, cluster, host)
 
@@ -65,9 +65,9 @@ def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             caused_by="etcd.listen_address",
         )
     elif not member or len(advertised) < len(urls):
-        raise MissingEvidence("The member was not asked at the address that it advertises.", "etcd.members")
+        raise MissingEvidence("The member was not queried at the address that it advertises.", "etcd.members")
     else:
-        yield passed("Each etcd member tells a master that it is healthy.", [reply.line for reply in replies])
+        yield passed("Each etcd member is healthy, as seen from a master.", [reply.line for reply in replies])
 
 
 @check("etcd.members", CLUSTER3, applies=_has_etcd)
@@ -80,41 +80,41 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
             cluster.snapshot.etcd_gap or "No etcd host gave its list of members.", "etcd.health", lines
         )
     found = {host: _member_of(cluster, host) for host in hosts}
-    strangers = [member for member in listed if member not in found.values()]
+    unexpected = [member for member in listed if member not in found.values()]
     lines = list(map(_line, listed))
     for host, member in found.items():
-        if member is None and strangers and not host.surveyed:
-            yield MissingEvidence("The host was not visited, and no member has its name or address.").on(host.name)
+        if member is None and unexpected and not host.surveyed:
+            yield MissingEvidence("The host was not reached, and no member has its name or address.").on(host.name)
         elif member is None or not member.name:
             state = "was added to etcd, but has never started" if member else "is not a member of etcd"
             yield fail(f"The host {state}.", _READ_LOG, lines, hosts=[host.name])
     if len({reply.digest for reply in cluster.calls("members") if reply.is_ok}) > 1:
         yield fail(
             "The etcd hosts give different lists of members, so they are not one cluster.",
-            "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Take the stray host out, and add it again.",
+            "Compare ETCD_INITIAL_CLUSTER in /etc/etcd/etcd.conf. Remove the host that differs, and add it again.",
             lines,
         )
     for host, member in found.items():
         targets = [host.name, *member.client_urls] if member else []
         if targets and not any(reply.is_ok for each in targets for reply in cluster.calls_to("members", each)):
             yield MissingEvidence("The host did not give its own list of members.", "etcd.health").on(host.name)
-    if not strangers:
+    if not unexpected:
         yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)
     elif not all(host.surveyed for host in hosts):
-        reason = "Not every etcd host was visited, so a member cannot be matched with one."
-        yield MissingEvidence(reason, evidence=map(_line, strangers)).finding
+        reason = "Not every etcd host was reached, so a member cannot be matched with one."
+        yield MissingEvidence(reason, evidence=map(_line, unexpected)).finding
     else:
         yield warn(
-            "etcd has a member that is not in the group etcd. It counts for the majority, even if it is gone.",
-            "Add it to the inventory, or take it out with: etcdctl member remove ID",
-            map(_line, strangers),
+            "etcd has a member that is not in the group etcd. It counts for the quorum, even if it is gone.",
+            "Add it to the inventory, or remove it with: etcdctl member remove ID",
+            map(_line, unexpected),
         )
 
 
 @check("etcd.listen_address", CLUSTER3, each=each_host("etcd"))
 def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
-    """etcd listens at the address to which its host's name leads, and tells its peers an address of its own."""
-    fix = "Set etcd_ip (before 3.10 openshift_ip) to the address to which the host's name leads, or mend the name."
+    """etcd listens on the address that its hostname resolves to, and advertises an address of its own."""
+    fix = "Set etcd_ip (before 3.10 openshift_ip) to the address that the hostname resolves to, or fix the DNS record."
     ports = [Port(host.port(each.port_variable, each.port), "tcp") for each in (ETCD_CLIENT, ETCD_PEER)]
     listeners = holders(host, ports[0])
     if not listeners:
@@ -123,8 +123,7 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     bound = {each.address for each in listeners}
     if reply.address and not reply.status and not bound & {"*", reply.address}:
         yield fail(
-            "etcd listens at another address than the one to which a master resolves its name, so the API cannot "
-            "reach it.",
+            "etcd listens on a different address than its name resolves to on a master, so the API cannot reach it.",
             fix,
             [*(host.saw(str(each)) for each in listeners), reply.line],
         )
@@ -132,22 +131,22 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         yield MissingEvidence("A master cannot resolve the host's name.", "etcd.health", [reply.line]).finding
     else:
         lines = [*(host.saw(str(each)) for each in listeners), reply.line]
-        yield passed("etcd listens where a master looks for it.", lines)
+        yield passed("etcd listens on the address that a master connects to.", lines)
     member, others = _member_of(cluster, host), [each for each in cluster.hosts("etcd") if each is not host]
     if others and not member:
-        raise MissingEvidence("The address that the host tells its peers is not known.", "etcd.members")
+        raise MissingEvidence("The host's advertised peer address is not known.", "etcd.members")
     for address in map(url_host, member.peer_urls) if member and others else ():
         if is_loopback(address) or (address in host.survey.addresses and _is_shared(address, others)):
             yield fail(
-                "etcd tells its peers an address that leads each of them back to itself.",
+                "etcd advertises a peer address that every peer has too, so each connects to itself.",
                 fix,
                 [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],
             )
         else:
-            claim = "No member tells its peers a loopback address, or one that a visited peer has too."
-            yield passed(claim, [host.saw(f"peers are told {address}")])
+            claim = "No member advertises a loopback address, or one that a checked peer has too."
+            yield passed(claim, [host.saw(f"advertises {address}")])
 
 
 def _is_shared(address: str, others: list[Host]) -> bool:
-    """A host outside the play is passed over."""
+    """A host outside the play is ignored."""
     return any(address in host.survey.addresses for host in others if host.surveyed)

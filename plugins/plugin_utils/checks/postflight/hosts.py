@@ -18,14 +18,12 @@ from ..hosts import each_host
 from ..scopes import CLUSTER3
 
 _SIDE_PORTS = (1936, 9000, 10256)  # statistics and health checks, which the cluster works without
-_RUN_HOOK = (
-    "Let NetworkManager manage the default interface and see that dnsmasq runs; then: systemctl restart NetworkManager"
-)
+_RUN_HOOK = "Let NetworkManager manage the default interface, start dnsmasq, and run: systemctl restart NetworkManager"
 
 
 @check("installer.unreachable", CLUSTER3, each=each_host())
 def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
-    """Ansible can log in to each host, to see its ports and its resolver."""
+    """Ansible can log in to each host, to check its ports and its resolver."""
     if reason := host.failure:
         fix = "Check that the host is up, and that ssh with the inventory's settings works without a prompt."
         has_left = host.evidence.left_play  # the play's later tasks would silently leave it out
@@ -36,7 +34,7 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
         yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
 
 
-def _is_due(cluster: Cluster3, host: Host, need: Need) -> bool:
+def _is_expected(cluster: Cluster3, host: Host, need: Need) -> bool:
     """A router may have fewer pods than nodes that fit it, and one that the inventory defines has its own ports."""
     if need.service.role != "router":
         return True
@@ -51,7 +49,7 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Every port of the host's roles has a listener, and not only on loopback where other hosts need it."""
     needs = port_needs(cluster.site)[host]
     yield from (gap.finding for gap in needs.gaps)
-    # Those of a router come last, as only the API tells whether they are due.
+    # Those of a router come last, as only the API tells whether they are expected.
     for need in sorted(needs.known, key=lambda each: each.service.role == "router"):
         service, found = need.service, holders(host, need.port)
         # The node itself holds port 53 on loopback, beside dnsmasq.
@@ -61,11 +59,11 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         if found and not is_local:
             claim = "Each port of the hosts' roles has a listener, and not only on loopback where others need it."
             yield passed(claim, [host.saw(str(found[0]))])
-        elif _is_due(cluster, host, need):
+        elif _is_expected(cluster, host, need):
             yield fail_or_warn(
-                f"{'Only on loopback does anything listen' if found else 'Nothing listens'} on port {need.port}, "
+                f"{'Nothing but a loopback socket listens' if found else 'Nothing listens'} on port {need.port}, "
                 f"which is for {service.name}.",
-                "On the host, read: systemctl --failed; ss -lntup",
+                "On the host, run: systemctl --failed; ss -lntup",
                 [host.saw(str(each)) for each in found],
                 fatal=service.essential and service.port not in _SIDE_PORTS,
             )
@@ -73,7 +71,7 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 
 @check("resolver.node_setup", CLUSTER3, each=each_host("node"), releases=knowledge.SETS_UP_NODE_RESOLVER)
 def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
-    """A node asks its own dnsmasq, searches cluster.local, and has kept its upstream name servers."""
+    """A node queries its own dnsmasq, searches cluster.local, and has kept its upstream name servers."""
     if not uses_dnsmasq(cluster.site, host):
         return
     conf, own = host.survey.resolv_conf, host.survey.addresses
@@ -82,7 +80,7 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     is_recent = knowledge.SEARCHES_CLUSTER_DOMAIN.covers_newest(cluster.site.release)
     if first not in (*own, *host.known_texts("openshift_dns_ip")):
         yield fail(
-            "The node does not ask its own dnsmasq first, so it cannot resolve services, the registry among them.",
+            "The node does not query its own dnsmasq first, so it cannot resolve services such as the registry.",
             f"Find what rewrites /etc/resolv.conf, such as cloud-init or dhclient. {_RUN_HOOK}",
             servers or [host.saw("no nameserver", "/etc/resolv.conf")],
         )
@@ -92,7 +90,7 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             _RUN_HOOK,
             [host.saw(f"search {' '.join(conf.search)}".strip(), "/etc/resolv.conf", conf.search_line)],
         )
-    yield passed("Each node names its own address as its first name server.", servers[:1])
+    yield passed("Each node has its own address as its first name server.", servers[:1])
     if is_recent:
         search = host.saw(f"search {' '.join(conf.search)}", "/etc/resolv.conf", conf.search_line)
         yield passed("It searches cluster.local.", [search])
@@ -101,15 +99,14 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 
 def _upstreams(host: Host) -> Iterator[Finding]:
     path = knowledge.NODE_RESOLV_CONF
-    host.require_connectivity()
     file = host.require_connectivity().get(path, {})
     if "text" not in file and not file.get("missing"):
         raise MissingEvidence(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
     servers = list(read_resolv_conf(file.get("text", "")).nameservers)
     if not [each for each in servers if each not in host.survey.addresses and not is_loopback(each)]:
         yield fail_or_warn(
-            f"{path} {'is missing, so the node cannot start' if file.get('missing') else 'names no outside server'}. "
-            "Pods resolve outside names through it.",
+            f"{path} {'is missing, so the node cannot start' if file.get('missing') else 'has no upstream server'}. "
+            "Pods resolve external names with it.",
             _RUN_HOOK,
             [host.saw(f"nameserver {listing(servers)}" if servers else "no nameserver", path)],
             # The node may be the site's name server itself.

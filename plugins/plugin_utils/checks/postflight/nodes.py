@@ -30,40 +30,40 @@ def node_missing(cluster: Cluster) -> Iterator[Finding]:
     """Every node of the inventory or the site has joined the cluster."""
     present = cluster.having("nodes").nodes
     missing = [machine for machine in cluster.expected if machine not in cluster.joined]
-    strangers = [node for node in present if node not in cluster.joined.values()]
-    snapshot = Line(f"the cluster's nodes: {listing(node.name for node in present) or 'none'}")
-    asking, turned_down = (_joining(requests(cluster) if missing else []) for requests in (pending, refused))
+    unexpected = [node for node in present if node not in cluster.joined.values()]
+    node_list = Line(f"the cluster's nodes: {listing(node.name for node in present) or 'none'}")
+    waiting, rejected = (_joining(requests(cluster) if missing else []) for requests in (pending, refused))
     for machine in missing:
-        if asking & machine.short_names:
-            message = "The node is not in the cluster, as its first certificate request waits for approval."
-            fix, cause = "Approve the request.", "certs.pending_requests"
-        elif turned_down & machine.short_names:
-            message = "The node is not in the cluster, as its first certificate request was refused."
-            fix, cause = "Approve its next request.", "certs.pending_requests"
-        elif cluster.generation == 3 and not machine.is_certain and strangers:
-            reason = "The host was not visited, and no node has its name or address in the inventory."
-            yield MissingEvidence(reason, evidence=[snapshot]).on(machine.label)
+        if waiting & machine.short_names:
+            message = "The node is not in the cluster, because its first certificate signing request (CSR) is pending."
+            fix, cause = "Approve the CSR.", "certs.pending_requests"
+        elif rejected & machine.short_names:
+            message = "The node is not in the cluster, because its first certificate signing request (CSR) was denied."
+            fix, cause = "Approve its next CSR.", "certs.pending_requests"
+        elif cluster.generation == 3 and not machine.is_certain and unexpected:
+            reason = "The host was not reached, and no node has its name or address in the inventory."
+            yield MissingEvidence(reason, evidence=[node_list]).on(machine.label)
             continue
         else:
             message, cause = "The node has not joined the cluster.", None
             fix = (
-                "Read its log: journalctl -u origin-node -u atomic-openshift-node. Each node needs a name of its own."
+                "Read its log: journalctl -u origin-node -u atomic-openshift-node. Each node needs a unique hostname."
                 if cluster.generation == 3
-                else "Check on its console that it booted, fetched its configuration from port 22623, and has a name "
-                "of its own. Then read: journalctl -u kubelet"
+                else "Check on its console that it booted, fetched its configuration from port 22623, and has a unique "
+                "hostname. Then run: journalctl -u kubelet"
             )
         is_fatal = machine.is_certain or cluster.generation == 3
         yield fail_or_warn(
-            message, fix, [*machine.locations[:1], snapshot], fatal=is_fatal, hosts=[machine.label], caused_by=cause
+            message, fix, [*machine.locations[:1], node_list], fatal=is_fatal, hosts=[machine.label], caused_by=cause
         )
     joined = [Line(f"joined as {node.name}", host=machine.label) for machine, node in cluster.joined.items()]
     yield passed("Every node that is listed, or that the site's files show, has joined.", joined)
     if isinstance(cluster, Cluster4) and not any(machine.is_certain for machine in missing):
-        yield from _counts(cluster, snapshot, has_all_workers=not missing)
+        yield from _counts(cluster, node_list, has_all_workers=not missing)
 
 
 def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
-    """For each role, how many nodes are asked for and by what."""
+    """For each role, how many nodes are expected, and the source of that number."""
     config, wanted = cluster.site.known_config, {}
     # A list of nodes says more than install-config, whose number of workers is often a mere guess. It has no arbiters.
     if config and not cluster.site.options.nodes:
@@ -76,19 +76,19 @@ def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
     return wanted
 
 
-def _counts(cluster: Cluster4, snapshot: Line, *, has_all_workers: bool) -> Iterator[Finding]:
+def _counts(cluster: Cluster4, node_list: Line, *, has_all_workers: bool) -> Iterator[Finding]:
     found = Counter(node.role for node in cluster.snapshot.nodes)
     for role, (count, source) in _wanted(cluster).items():
         if found[role] >= count:
             line = Line(f"{role}s: {found[role]} joined, and {source} asks for {count}")
-            yield passed(f"The cluster has as many {role}s as are asked for.", [line] if count else [])
+            yield passed(f"The cluster has as many {role}s as expected.", [line] if count else [])
         elif role != "worker" or has_all_workers:
             is_waiting = bool(_joining(pending(cluster)))
             yield fail_or_warn(
                 f"The cluster has {found[role]} of the {count} {role}s that {source} asks for.",
-                "Boot the others and approve their requests."
-                + ("" if role == "arbiter" else " If fewer are meant, list them in shiftready_nodes."),
-                [snapshot],
+                "Boot the others and approve their CSRs."
+                + ("" if role == "arbiter" else " If you want fewer, list them in shiftready_nodes."),
+                [node_list],
                 caused_by="certs.pending_requests" if is_waiting else None,
                 fatal=is_waiting or role != "worker" or not cluster.site.nodes.with_role("worker"),
             )
@@ -105,8 +105,8 @@ def node_ready(cluster: Cluster) -> Iterator[Finding]:
     for node in nodes:
         if not node.is_ready:
             yield fail(
-                "The node is not Ready, so it runs no new pod.",
-                "Read: oc describe node NAME. Ready=Unknown means that its kubelet is down or cannot reach the API.",
+                "The node is not Ready, so no pods are scheduled on it.",
+                "Run: oc describe node NAME. Ready=Unknown means that its kubelet is down or cannot reach the API.",
                 [Line(stated(node.conditions, "Ready"), host=node.name)],
                 hosts=[node.name],
             )
@@ -115,27 +115,29 @@ def node_ready(cluster: Cluster) -> Iterator[Finding]:
 
 @check("cluster.node_state", CLUSTER3, CLUSTER4)
 def node_state(cluster: Cluster) -> Iterator[Finding]:
-    """No node reports a shortage or a broken network, is cordoned unasked, or is named localhost."""
+    """No node reports resource pressure or a broken network, is unexpectedly cordoned, or is named localhost."""
     nodes = cluster.having("nodes").nodes
     for node in nodes:
         if is_localhost(node.name):
             yield fail(
-                f"A machine has joined as {node.name}. Every other one without a name takes its place.",
-                "Give it a name through DHCP, a PTR record or ip=, delete the node, and install the machine again.",
+                f"A machine has joined as {node.name}. Any other machine without a hostname will replace it.",
+                "Give it a hostname through DHCP, a PTR record or ip=, delete the node, and install the machine again.",
                 hosts=[node.name],
             )
         for trouble in (each for each in NODE_TROUBLES if holds(node.conditions, each)):
             yield warn(
                 f"The node reports {trouble}, so its pods may be evicted or fail.",
-                "Read: oc describe node NAME",
+                "Run: oc describe node NAME",
                 [Line(stated(node.conditions, trouble), host=node.name)],
                 hosts=[node.name],
             )
-    # These come last, as on 3.x only an inventory tells whether a cordon is meant.
+    # These come last, as on 3.x only an inventory tells whether a cordon is intended.
     for node in nodes:
         if node.is_cordoned and not cluster.is_meant_to_be_cordoned(node):
-            yield warn("The node is cordoned, so it gets no new pod.", "oc adm uncordon NAME", hosts=[node.name])
-    claim = "No node reports a shortage or a broken network, is cordoned unasked, or is named localhost."
+            yield warn(
+                "The node is cordoned, so no pods are scheduled on it.", "oc adm uncordon NAME", hosts=[node.name]
+            )
+    claim = "No node reports resource pressure or a broken network, is unexpectedly cordoned, or is named localhost."
     yield passed(claim, map(_state, nodes))
 
 

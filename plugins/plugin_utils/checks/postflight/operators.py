@@ -1,4 +1,4 @@
-"""What an OpenShift 4 cluster says of itself."""
+"""The cluster version and the cluster operators of OpenShift 4."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import CLUSTER4
 
-_READ_VERSION = "Read: oc describe clusterversion"
+_READ_VERSION = "Run: oc describe clusterversion"
 
 
 @check("cluster.version", CLUSTER4)
@@ -22,7 +22,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
     versions = cluster.having("cluster_versions", may_be_absent=True).cluster_versions
     if not versions:
         yield fail(
-            "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has hardly begun.",
+            "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has only just begun.",
             "Check that the kubeconfig is this cluster's. For 3.x give the inventory with -i.",
             [cluster.reply("cluster_versions").line],
         )
@@ -33,7 +33,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
             message = f"The cluster has not finished installing {name}."
             yield fail(message, _READ_VERSION, lines, caused_by="cluster.operators")
         elif holds(conditions, "Failing"):
-            yield fail(f"The cluster fails to keep up {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
+            yield fail(f"The cluster fails to reconcile {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
         elif holds(conditions, "Progressing") or each.history[0] != "Completed":
             yield warn(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
         else:
@@ -45,7 +45,7 @@ def release(cluster: Cluster4) -> Iterator[Finding]:
     """The cluster runs the minor release that was asked for."""
     versions = [each for each in cluster.having("cluster_versions").cluster_versions if is_4x(each.version)]
     if not versions:
-        raise MissingEvidence("The cluster does not name its release.", "cluster.version")
+        raise MissingEvidence("The cluster does not report its release.", "cluster.version")
     for each in versions:
         wanted, running = parse_release4(cluster.stated_version or "", ""), parse_release4(each.version, "")
         if (running.minors, running.newer) != (wanted.minors, wanted.newer):
@@ -81,7 +81,7 @@ def operators(cluster: Cluster4) -> Iterator[Finding]:
             yield fail_or_warn(
                 f"{'Operators are' if len(chosen) > 1 else 'An operator is'} {state}: "
                 f"{listing(each.name for each in chosen)}.",
-                "Read: oc describe clusteroperator NAME",
+                "Run: oc describe clusteroperator NAME",
                 [line for kind in kinds for line in _lines(chosen, kind)],
                 fatal=chosen is not busy,
             )
@@ -95,10 +95,12 @@ def _has_registry(cluster: Cluster4) -> bool:
 
 @check("registry.storage", CLUSTER4, applies=_has_registry)
 def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
-    """The image registry is switched on, and has storage that lasts."""
+    """The image registry is enabled, and has persistent storage."""
     edit = "oc edit configs.imageregistry.operator.openshift.io cluster"
     if not cluster.snapshot.registries:
-        yield fail("The registry's operator has not made its settings.", "oc describe clusteroperator image-registry")
+        yield fail(
+            "The registry's operator has not created its configuration.", "oc describe clusteroperator image-registry"
+        )
     for registry in cluster.snapshot.registries:
         lines = [Line(f"managementState: {registry.state}, storage: {listing(registry.storage) or 'none'}")]
         if registry.state == "Removed":
@@ -119,11 +121,11 @@ def registry_storage(cluster: Cluster4) -> Iterator[Finding]:
             if (phase := phases.get(registry.claim, "missing")) != "Bound":
                 yield fail(
                     f"The image registry's claim {registry.claim} is {phase or 'not bound'}, so it cannot start.",
-                    "Provide a volume that fits. Read: oc -n openshift-image-registry describe pvc",
+                    "Provide a matching persistent volume. Run: oc -n openshift-image-registry describe pvc",
                     lines,
                 )
             else:
                 bound = Line(f"claim {registry.claim}: {phase}")
                 yield passed("The image registry is not Removed, and its volume claim is bound.", [*lines, bound])
         else:
-            yield passed("The image registry is not Removed, and is set to use storage that lasts.", lines)
+            yield passed("The image registry is not Removed, and is configured with persistent storage.", lines)

@@ -1,4 +1,4 @@
-"""The way from the apps wildcard to a router, and on to the console."""
+"""The apps wildcard, the routers behind it, and the console."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
         if all(each.outcome == "unresolved" for each in tried):
             yield fail(
                 f"The wildcard {wildcard} does not resolve, so no route can be reached by its name.",
-                f"Add a record for {wildcard} with the address of the routers or of their balancer.",
+                f"Add a record for {wildcard} with the address of the routers or of their load balancer.",
                 lines,
             )
             return
@@ -42,8 +42,8 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
         nodes = [f"{pod.node} ({pod.address})" for pod in cluster.routers if pod.is_ready]
         what = f"something else answers with {reply.result}" if reply.status else reply.result
         yield fail_or_warn(
-            f"The wildcard {wildcard} leads to {reply.address}, but to no router on port {port}: {what}.",
-            f"Point the record, or the balancer's pool for port {port}, at the routers' nodes, and open the port.",
+            f"The wildcard {wildcard} resolves to {reply.address}, but no router answers on port {port}: {what}.",
+            f"Point the record, or the load balancer's pool for port {port}, at the routers' nodes, and open the port.",
             [*lines, Line(f"routers are ready on: {listing(nodes) or 'no node'}")],
             fatal=scheme == "https",
             caused_by="lb.routers" if nodes else "cluster.router",
@@ -60,11 +60,11 @@ def _has_console(cluster: Cluster4) -> bool:
 def console(cluster: Cluster4) -> Iterator[Finding]:
     """The console answers through its route."""
     if not cluster.snapshot.console_hosts:
-        is_content = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.snapshot.operators)
+        is_available = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.snapshot.operators)
         yield fail_or_warn(
-            f"The console has no route{'. That is right only if it was set to Removed' if is_content else ' yet'}.",
-            "Read: oc describe clusteroperator console",
-            fatal=not is_content,
+            f"The console has no route{'. That is right only if it was set to Removed' if is_available else ' yet'}.",
+            "Run: oc describe clusteroperator console",
+            fatal=not is_available,
             caused_by="cluster.operators",
         )
         return
@@ -78,7 +78,7 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
     elif reply.is_router_page or (reply.status and cluster.reaches_router(reply, "https")):
         yield fail(
             "The router answers for the console's route, but finds no console pod behind it.",
-            "Read: oc -n openshift-console get pods",
+            "Run: oc -n openshift-console get pods",
             [reply.line],
             caused_by="cluster.operators",
         )
@@ -86,7 +86,7 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
         any_name = cluster.calls_to("wildcard", "https")
         yield fail(
             f"The console does not answer at {reply.url.removesuffix('/health')}: {reply.result}.",
-            "Check its name in DNS, the balancer's pool for port 443, and: oc -n openshift-console get pods",
+            "Check its name in DNS, the load balancer's pool for port 443, and: oc -n openshift-console get pods",
             [reply.line],
             caused_by=None if any(cluster.reaches_router(each, "https") for each in any_name) else "dns.apps_router",
         )

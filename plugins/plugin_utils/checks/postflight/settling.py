@@ -1,4 +1,4 @@
-"""What is worth waiting for."""
+"""The findings that postflight waits on, because they may clear by themselves."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from ...model.postflight.cluster import Cluster
 from ...model.ranking import arrange
 from ..runner import judge
 
-# Time alone mends none of these, or only a new visit to the hosts would show it.
-_LASTING = (
+# Waiting does not fix these, or the hosts would have to be read again to show it.
+_PERMANENT = (
     "certs.near_expiry",
     "cluster.access",
     "cluster.api_trust",
@@ -20,13 +20,13 @@ _LASTING = (
     "ports.listening",
     "resolver.node_setup",
 )
-_PASSING_RISKS = ("cluster.operators", "cluster.router", "cluster.version")
+_TRANSIENT_WARNINGS = ("cluster.operators", "cluster.router", "cluster.version")
 
 
 def awaited(cluster: Cluster, skip: Sequence[str]) -> list[Finding]:
     return arrange(
         finding
         for finding in judge(cluster, None, skip)
-        if (finding.status == "fail" and finding.id not in _LASTING)
-        or (finding.status == "warn" and finding.id in _PASSING_RISKS)
+        if (finding.status == "fail" and finding.id not in _PERMANENT)
+        or (finding.status == "warn" and finding.id in _TRANSIENT_WARNINGS)
     )

@@ -1,4 +1,4 @@
-"""The nodes' requests for certificates."""
+"""The nodes' certificate signing requests (CSRs)."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def _by_age(cluster: Cluster) -> list[SigningRequest]:
 
 
 def _is_old(cluster: Cluster, request: SigningRequest) -> bool:
-    """Approved requests are deleted sooner than others, so an old one may have lost its approved heir."""
+    """Approved requests are deleted sooner than others, so an old one may have had an approved successor."""
     return cluster.now - (seconds_of(request.created) or cluster.now) >= APPROVED_REQUESTS_STAY
 
 
@@ -36,7 +36,7 @@ def _is_to_join(request: SigningRequest) -> bool:
 
 
 def pending(cluster: Cluster) -> list[SigningRequest]:
-    """Those that a node still waits for. A kubelet asks anew every quarter of an hour, and forgets the last time."""
+    """Those that a node still waits for. A kubelet sends a new one every 15 minutes."""
     requests = _by_age(cluster)
     approved = {(each.node, each.is_for_serving): each.created for each in requests if "Approved" in each.decisions}
     ready = {node.name for node in cluster.snapshot.nodes if node.is_ready}
@@ -80,42 +80,42 @@ def _are_all_named(cluster: Cluster, expected: list[Expected]) -> bool:
 
 @check("certs.pending_requests", CLUSTER3, CLUSTER4, releases=STATIC_PODS)
 def pending_requests(cluster: Cluster) -> Iterator[Finding]:
-    """No node waits for a certificate request to be approved, or had its last one denied or failed."""
+    """No node has a pending certificate signing request (CSR), and no node's last one was denied or failed."""
     members = {node.name for node in cluster.having("nodes").nodes}
     cluster.having("signing_requests")
     waiting, expected = pending(cluster), _expected(cluster)
     names = {name for machine in expected for name in machine.short_names}
-    strangers = {
+    unexpected = {
         each.node
         for each in waiting
         if each.node not in members and short(each.node) not in names and _are_all_named(cluster, expected)
     }
-    known = [each for each in waiting if each.node not in strangers]
+    known = [each for each in waiting if each.node not in unexpected]
     if first := [each for each in known if not each.is_for_serving]:
         yield fail(
-            "Requests of round 1, for client certificates, wait for approval. Until then these nodes cannot join or "
-            "be Ready. Each then asks again in round 2.",
+            "Client CSRs are pending. Until they are approved, these nodes cannot join or become Ready. Each node "
+            "then sends a serving CSR, which needs approval too.",
             f"If these machines are yours{COMMAND_FOLLOWS}{_approve_command(first)}",
             _lines(first),
             hosts=dict.fromkeys(each.node for each in first),
         )
     if second := [each for each in known if each.is_for_serving]:
         yield fail(
-            "Requests of round 2, for serving certificates, wait for approval. Until then oc logs, oc exec and metrics "
-            "fail on these nodes, though they are Ready.",
+            "Serving CSRs are pending. Until they are approved, oc logs, oc exec and metrics fail on these nodes, "
+            "though they are Ready.",
             f"If these machines are yours{COMMAND_FOLLOWS}{_approve_command(second)}",
             _lines(second),
             hosts=dict.fromkeys(each.node for each in second),
         )
-    if strange := [each for each in waiting if each.node in strangers]:
+    if from_unexpected := [each for each in waiting if each.node in unexpected]:
         yield warn(
             "A machine asks to join under a name that none of your nodes has. It may have got a wrong name, or may "
             "not be yours.",
             "Find the machine before you approve or deny its request: oc describe csr NAME",
-            _lines(strange),
-            hosts=dict.fromkeys(each.node for each in strange),
+            _lines(from_unexpected),
+            hosts=dict.fromkeys(each.node for each in from_unexpected),
         )
-    # To deny a stranger is right. A request fails only after someone has approved it.
+    # Denying an unknown machine is right. A request fails only after someone has approved it.
     yield from _refusals(
         cluster,
         [
@@ -128,7 +128,7 @@ def pending_requests(cluster: Cluster) -> Iterator[Finding]:
         Line(f"{each.name}: {', '.join(each.decisions) or 'left over'}", host=each.node) for each in _by_age(cluster)
     ]
     yield passed(
-        "No node waits for a certificate request to be approved, and none had its last one denied or failed.",
+        "No node has a pending CSR, and no node's last one was denied or failed.",
         [cluster.reply("signing_requests").line, *lines],
     )
 
@@ -138,9 +138,7 @@ def _refusals(cluster: Cluster, requests: list[SigningRequest]) -> Iterator[Find
     for each in {(each.node, each.is_for_serving): each for each in requests}.values():
         line = Line(f"{each.name}: {each.refusal} {each.reason}".strip(), host=each.node)
         if each.node in ready and _is_old(cluster, each):
-            reason = (
-                "An old certificate request of the node was refused. Whether a later one succeeded no longer shows."
-            )
+            reason = "An old CSR of the node was denied or failed. It is not known whether a later one succeeded."
             yield MissingEvidence(reason, evidence=[line], fix="Try oc logs on a pod of the node.").on(each.node)
             continue
         kind, outcome = (
@@ -150,10 +148,10 @@ def _refusals(cluster: Cluster, requests: list[SigningRequest]) -> Iterator[Find
         )
         is_denied = each.refusal == "Denied"
         yield fail(
-            f"The node's last request for a {kind} certificate {'was denied' if is_denied else 'failed'}, "
+            f"The node's last CSR for a {kind} certificate {'was denied' if is_denied else 'failed'}, "
             f"so none was issued. Without one {outcome}.",
             f"{'Find who denied it and why' if is_denied else 'Read why the signer refused it'}: oc describe csr NAME. "
-            "That cannot be undone; the kubelet asks again, at once if restarted. Approve the new request.",
+            "That cannot be undone; the kubelet sends a new CSR, at once if restarted. Approve that one.",
             [line],
             hosts=[each.node],
         )

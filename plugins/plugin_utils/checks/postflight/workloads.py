@@ -13,7 +13,7 @@ from ...readers.source import Line
 from ..api import check
 from ..scopes import CLUSTER3, CLUSTER4
 
-_NO_ROUTES = "No route works, the console's included."
+_NO_ROUTES = "No route works, not even the console's."
 
 
 def _shortfall(what: str, pods: list[Pod], wanted: int, if_lost: str, namespace: str) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def _shortfall(what: str, pods: list[Pod], wanted: int, if_lost: str, namespace:
     state = f"has {ready} of {wanted} pods ready." if pods else "has no pod."
     yield fail_or_warn(
         f"{what} {state} {'' if ready else if_lost}".strip(),
-        f"Read: oc -n {namespace} get events. A pod stays Pending if no node that fits its selector is free.",
+        f"Run: oc -n {namespace} get events. A pod stays Pending if no node that matches its selector has room.",
         [Line(str(pod)) for pod in pods],
         fatal=not ready,
         hosts=dict.fromkeys(pod.node for pod in pods if pod.node and not pod.is_ready),

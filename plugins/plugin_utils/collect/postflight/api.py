@@ -29,7 +29,7 @@ class Resource(NamedTuple):
     older_path: str = ""
 
 
-# Each by the name of its list in Seen.
+# Each by the name of its list in the snapshot.
 COMMON = {
     "kubernetes_versions": Resource("/version", lambda item: field_of(item, "gitVersion"), is_list=False),
     "nodes": Resource("/api/v1/nodes", kubernetes.read_node),
@@ -65,10 +65,10 @@ class Api:
         snapshot.server = self._user.server
         listings = {name: _Listing(resource) for name, resource in resources.items()}
         requests = {"health": web.get_as(self._user, f"{self._base}/healthz", self._addresses)}
-        due, patience = list(listings), web.Patience()
+        due, budget = list(listings), web.RetryBudget()
         for _ in range(_MOST_PAGES):
             requests |= {name: self._request(listings[name].resource, listings[name].position) for name in due}
-            answers = web.ask(self._vantage, requests, patience)
+            answers = web.ask(self._vantage, requests, budget)
             due, requests = [name for name in due if listings[name].take(*answers[name])], {}
             snapshot.replies |= {name: reply for name, (reply, _) in answers.items()}
             if not due:

@@ -20,14 +20,14 @@ from . import openshift3, openshift4
 from .api import Api
 from .login import Login, listed_files, load_kubeconfig, note_login
 
-UNDECIDED = 0  # in place of a generation: the API is to tell
+UNDECIDED = 0  # in place of a generation: the API will show it
 _GIVE_ONE = (
     "Set shiftready_kubeconfig or KUBECONFIG, or shiftready_install_dir for 4.x. For 3.x give the inventory with -i."
 )
 
 
 class ClusterCollector:
-    """`vantage` has the files that the user names, and calls the API with that kubeconfig. `master` is one of 3.x."""
+    """`vantage` has the files that the user names, and queries the API with that kubeconfig. `master` is one of 3.x."""
 
     def __init__(self, evidence: PostflightEvidence, vantage: Vantage, master: Vantage | None = None) -> None:
         self._evidence, self._section = evidence, evidence.postflight
@@ -35,7 +35,7 @@ class ClusterCollector:
         self._inputs: list[Input] = []
 
     def collect(self) -> None:
-        """Adds to the evidence, in place of what an earlier look saw."""
+        """Adds to the evidence, replacing an earlier snapshot."""
         snapshot = ClusterSnapshot()
         self._evidence.inputs = [each for each in self._evidence.inputs if each not in self._inputs]
         self._inputs = []
@@ -93,19 +93,19 @@ class ClusterCollector:
             # The user's own may trust only the certificate of the public name.
             admin = self._load(master, [ADMIN_KUBECONFIG_3]).user if is_given else user
             if isinstance(admin, Kubeconfig):
-                openshift3.call_control_plane(cluster, master, admin)
+                openshift3.query_control_plane(cluster, master, admin)
             else:
                 snapshot.master_gap = f"{ADMIN_KUBECONFIG_3} cannot be used on {master.name}."
-            openshift3.call_etcd(cluster, master)
+            openshift3.query_etcd(cluster, master)
         else:
             snapshot.master_gap = snapshot.etcd_gap = (
-                "This is asked from a master, and none in this play could be reached."
+                "This is tested from a master, and none in this play could be reached."
             )
         if user and master and not is_given:
-            openshift3.read_api(cluster, master, openshift3.around_lb(cluster, user))
+            openshift3.read_api(cluster, master, openshift3.bypassing_lb(cluster, user))
         elif user:
             openshift3.read_api(cluster, self._vantage, user)
-        openshift3.call_routers(cluster, master or self._vantage, self._vantage)
+        openshift3.query_routers(cluster, master or self._vantage, self._vantage)
 
     def _collect_4(self, snapshot: ClusterSnapshot, user: Kubeconfig) -> None:
         if self._evidence.require_openshift4().files is None:
@@ -117,8 +117,7 @@ class ClusterCollector:
     def _read_site(self, user: Kubeconfig) -> None:
         """DNS is asked only to tell which node a name in a list or a pool means."""
         label, _, domain = (urlsplit(user.server).hostname or "").partition(".")
-        given = self._evidence.require_openshift4().options
-        given.logged_domain = domain if label == API else ""
-        collect_site(
-            self._evidence, given, self._vantage, (DNS,) if given.nodes or given.lb_config or given.boot_files else ()
-        )
+        options = self._evidence.require_openshift4().options
+        options.logged_domain = domain if label == API else ""
+        names_nodes = options.nodes or options.lb_config or options.boot_files
+        collect_site(self._evidence, options, self._vantage, (DNS,) if names_nodes else ())

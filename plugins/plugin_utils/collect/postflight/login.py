@@ -34,7 +34,7 @@ def listed_files(vantage: Vantage, typed: str) -> list[str]:
 
 
 def load_kubeconfig(vantage: Vantage, typed: Sequence[str]) -> Login:
-    """Like oc, it passes over a missing file of several, but not over one that cannot be read."""
+    """Like oc, it ignores a missing file of several, but not one that cannot be read."""
     results = {path: _read(vantage, path) for path in dict.fromkeys(map(vantage.path, typed))}
     unread = {
         vantage.shown(path): _unreadable(vantage, path, result)

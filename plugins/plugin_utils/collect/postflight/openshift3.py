@@ -1,4 +1,4 @@
-"""One look at an OpenShift 3 cluster, mostly from a master: only there are etcd's keys and the cluster's own DNS."""
+"""A snapshot of an OpenShift 3 cluster, mostly from a master: only there are etcd's keys and the cluster's own DNS."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from .api import COMMON, Api, Resource
 _SURVEYED = ("identity", "/etc/resolv.conf", "ip addr", "ip route get", "ss", "netstat")
 _FOR_NAMES = ("cloud-init", "saved facts", "install traces")
 HOST_SURVEY: Requests = {key: SURVEY[key] for key in (*_SURVEYED, *_FOR_NAMES)}
-# After the survey, which holds no look-up.
+# After the survey, which holds no lookup.
 HOST_REQUESTS: Requests = {
     **FULL_NAME_REQUEST,
     knowledge.NODE_RESOLV_CONF: {"op": "read", "path": knowledge.NODE_RESOLV_CONF, "match": r"^[^#;\n]*"},
@@ -47,7 +47,7 @@ def read_api(cluster: Cluster3, vantage: Vantage, user: Kubeconfig) -> None:
     Api(vantage, user).read_into(cluster.snapshot, resources)
 
 
-def call_control_plane(cluster: Cluster3, master: Vantage, user: Kubeconfig) -> None:
+def query_control_plane(cluster: Cluster3, master: Vantage, user: Kubeconfig) -> None:
     requests: Requests = {}
     for host in cluster.site.with_role("master"):
         with suppress(MissingEvidence):
@@ -69,8 +69,8 @@ def _own_addresses(cluster: Cluster3, host: Host) -> list[str]:
     return [address for address in dict.fromkeys(cluster.machines[host].addresses) if address not in shared]
 
 
-def around_lb(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
-    """A dead balancer is a finding of its own, and need not hide the rest."""
+def bypassing_lb(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
+    """A dead load balancer is a finding of its own, and need not hide the rest."""
     endpoint = cluster.snapshot.calls.get(call_key("entrance"))
     healthy = [reply for reply in cluster.calls("master") if reply.is_healthy]
     if endpoint and not endpoint.is_healthy and healthy and endpoint.url == f"{user.server}/healthz":
@@ -78,7 +78,7 @@ def around_lb(cluster: Cluster3, user: Kubeconfig) -> Kubeconfig:
     return user
 
 
-def call_etcd(cluster: Cluster3, master: Vantage) -> None:
+def query_etcd(cluster: Cluster3, master: Vantage) -> None:
     """By the names and with the keys that the API uses."""
     snapshot, urls = cluster.snapshot, {}
     for host in cluster.site.with_role("etcd"):
@@ -95,7 +95,7 @@ def call_etcd(cluster: Cluster3, master: Vantage) -> None:
             snapshot.etcd_members += [member for member in found if member not in snapshot.etcd_members]
     advertised = [url for member in snapshot.etcd_members for url in member.client_urls if url.startswith("https://")]
     requests = {call_key("member", url): web.get_as(client, f"{url}/health") for url in advertised}
-    if len(urls) < len(cluster.site.with_role("etcd")):  # a host that was not visited is known only by these
+    if len(urls) < len(cluster.site.with_role("etcd")):  # a host that was not reached is known only by these
         requests |= {call_key("members", url): web.get_as(client, f"{url}/v2/members") for url in advertised}
     snapshot.calls |= web.replies(master, requests)
 
@@ -113,7 +113,7 @@ def _etcd_client(cluster: Cluster3, master: Vantage) -> Kubeconfig | None:
     return Kubeconfig("", authority, certificate=certificate, key=key)
 
 
-def call_routers(cluster: Cluster3, vantage: Vantage, outside: Vantage) -> None:
+def query_routers(cluster: Cluster3, vantage: Vantage, outside: Vantage) -> None:
     """The wildcard is for users, and may lead to an address that the cluster itself cannot reach."""
     snapshot = cluster.snapshot
     snapshot.calls |= web.replies(vantage, routes.wildcard_requests(cluster) | routes.router_requests(cluster))

@@ -1,4 +1,4 @@
-"""One look at an OpenShift 4 cluster."""
+"""A snapshot of an OpenShift 4 cluster."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ RESOURCES = {
 
 
 def collect(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
-    """Fills in `cluster.seen`."""
+    """Fills in `cluster.snapshot`."""
     snapshot = cluster.snapshot
     Api(vantage, user).read_into(snapshot, RESOURCES)
     requests = routes.wildcard_requests(cluster, proxy=user.proxy)
@@ -68,10 +68,10 @@ def collect(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
     # Behind a proxy the nodes' own addresses mean nothing here.
     snapshot.calls = web.replies(vantage, requests | ({} if user.proxy else routes.router_requests(cluster)))
     if snapshot.nodes and not user.proxy:
-        _call_bootstrap(cluster, vantage)
+        _connect_to_bootstrap(cluster, vantage)
 
 
-def _call_bootstrap(cluster: Cluster4, vantage: Vantage) -> None:
+def _connect_to_bootstrap(cluster: Cluster4, vantage: Vantage) -> None:
     requests: Requests = {
         f"{address} {service.port}": {
             "op": "exchange",

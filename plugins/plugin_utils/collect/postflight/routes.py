@@ -1,4 +1,4 @@
-"""Calls to the routers: by the wildcard, and straight to their nodes."""
+"""Requests to the routers: through the wildcard, and straight to their nodes."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ MOST_RETRIES = 10
 MOST_SECONDS_WAITED = 60
 
 
-class Patience:
+class RetryBudget:
     """The time that a series of requests may spend on servers that say Retry-After."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Patience:
 
 
 def get(url: str, addresses: Sequence[str] = (), proxy: str = "") -> dict[str, Any]:
-    """Without credentials, so the certificate is only noted."""
+    """Without credentials, so the certificate is recorded but not verified."""
     request = {"op": "fetch", "url": url, "addresses": list(addresses), "body": "always"}
     return {**request, "proxy": proxy} if proxy else request
 
@@ -56,23 +56,23 @@ def get_as(user: Kubeconfig, url: str, addresses: Sequence[str] = ()) -> dict[st
     return request
 
 
-def ask(vantage: Vantage, requests: Requests, patience: Patience | None = None) -> dict[str, tuple[Reply, Any]]:
-    """Each reply, with its JSON. A server that names a time is asked again then; what may be a hiccup, once."""
+def ask(vantage: Vantage, requests: Requests, budget: RetryBudget | None = None) -> dict[str, tuple[Reply, Any]]:
+    """Each reply, with its JSON. Follows Retry-After, and retries a transient failure once."""
     answers: dict[str, tuple[Reply, Any]] = {}
-    patience, hiccups = patience or Patience(), Counter[str]()
+    budget, failures = budget or RetryBudget(), Counter[str]()
     for retries_left in range(MOST_RETRIES, -1, -1):
         delays = {}
         for key, result in (vantage.run(requests, ROUND_SECONDS) if requests else {}).items():
             answers[key] = _answer(requests[key]["url"], vantage.name, result)
             if (delay := _retry_after(answers[key][0], result)) is None:
-                hiccups[key] += 1
-                if hiccups[key] < _TRIES and _may_pass(answers[key][0]):
+                failures[key] += 1
+                if failures[key] < _TRIES and _is_transient(answers[key][0]):
                     delays[key] = 0
-            elif delay <= patience.seconds:
+            elif delay <= budget.seconds:
                 delays[key] = delay
         if not (delays and retries_left):
             break
-        patience.wait(max(delays.values()))
+        budget.wait(max(delays.values()))
         requests = {key: requests[key] for key in delays}
     return answers
 
@@ -88,7 +88,7 @@ def _retry_after(reply: Reply, result: Mapping[str, Any]) -> int | None:
     return int(seconds) if is_busy and re.fullmatch(r"[0-9]{1,9}", seconds) else None
 
 
-def _may_pass(reply: Reply) -> bool:
+def _is_transient(reply: Reply) -> bool:
     is_cut_off = reply.outcome in ("open", "untrusted") and reply.status in (0, 200) and not reply.is_ok
     return is_cut_off or reply.status in (429, 500, 502, 504)
 

@@ -1,4 +1,4 @@
-"""What the checks of an installed cluster may look at, whatever its generation."""
+"""An installed cluster of either generation, as its checks see it."""
 
 from __future__ import annotations
 
@@ -54,17 +54,19 @@ class Cluster:
         self.require_kubeconfig()
         if not any(reply.status for reply in self.snapshot.replies.values()):
             if any(reply.outcome == "untrusted" for reply in self.snapshot.replies.values()):
-                raise MissingEvidence("The API was not asked, as its certificate is not trusted.", "cluster.api_trust")
+                raise MissingEvidence(
+                    "The API was not queried, because its certificate is not trusted.", "cluster.api_trust"
+                )
             raise MissingEvidence("The API could not be reached.", "cluster.api")
 
     def reply(self, resource: str) -> Reply:
         if resource not in self.snapshot.replies:
             self.require_api()
-            raise MissingEvidence("The API was not asked for what this check needs.")
+            raise MissingEvidence("The API was not queried for what this check needs.")
         return self.snapshot.replies[resource]
 
     def having(self, resource: str, *, may_be_absent: bool = False) -> ClusterSnapshot:
-        """What was seen, if that includes the whole of this list."""
+        """The snapshot, if it has all of this list."""
         reply = self.reply(resource)
         if reply.is_ok or (may_be_absent and reply.status == 404):
             if reply.objects not in (None, len(getattr(self.snapshot, field_with_key(ClusterSnapshot, resource)))):
@@ -73,14 +75,14 @@ class Cluster:
         self.require_api()
         if reply.status in (401, 403):
             raise MissingEvidence("The API did not let the kubeconfig's user read this.", "cluster.access")
-        raise MissingEvidence("The API did not yield what this check needs.", "cluster.api", [reply.line])
+        raise MissingEvidence("The API did not return what this check needs.", "cluster.api", [reply.line])
 
     def call(self, purpose: str, *subject: str) -> Reply:
         reply = self.snapshot.calls.get(call_key(purpose, *subject))
         if reply is None:
-            raise MissingEvidence(self.snapshot.master_gap or "The call was not made.")
+            raise MissingEvidence(self.snapshot.master_gap or "The request was not sent.")
         if reply.was_withheld:
-            raise MissingEvidence(f"The call was not made: {reply.result}.", evidence=[reply.line])
+            raise MissingEvidence(f"The request was not sent: {reply.result}.", evidence=[reply.line])
         return reply
 
     def calls(self, purpose: str, *subject: str) -> list[Reply]:
@@ -90,7 +92,7 @@ class Cluster:
         ]
 
     def calls_to(self, purpose: str, subject: str) -> list[Reply]:
-        """The one call, if it was made."""
+        """The one request, if it was sent."""
         reply = self.snapshot.calls.get(call_key(purpose, subject))
         return [reply] if reply and not reply.was_withheld else []
 

@@ -71,42 +71,42 @@ class Cluster4(Cluster):
 
     def pool(self, service: Service) -> list[BackendServer]:
         if not self.site.options.lb_config:
-            raise not_given("balancer configuration was", "lb_config")
+            raise not_given("load balancer configuration was", "lb_config")
         self.site.require_files()
         if not self.site.lb.frontends(service):
             reasons = "".join(f" {each.file}: {each.reason}." for each in self.site.files.lb_problems[:1])
             raise MissingEvidence(
-                f"No listener for port {service.port} was found in the balancer's configuration.{reasons}"
+                f"The load balancer's configuration has no frontend for port {service.port}.{reasons}"
             )
         self.site.lb.require_pools(service)
         return self.site.lb.backend_servers(service)
 
-    def node_behind(self, member: BackendServer) -> KubeNode | None:
-        """By where the member leads. Its label is only a comment."""
-        nodes, addresses = self.having("nodes").nodes, set(self.site.dns.addresses_of(member.host))
-        listed = {str(node) for node in self.site.nodes.at(member.host)}
+    def node_behind(self, server: BackendServer) -> KubeNode | None:
+        """By the server's address. Its label is only a comment."""
+        nodes, addresses = self.having("nodes").nodes, set(self.site.dns.addresses_of(server.host))
+        listed = {str(node) for node in self.site.nodes.at(server.host)}
         candidates = [
             *(node for node in nodes if addresses.intersection(map(same_address, node.addresses))),
-            *(node for node in nodes if not addresses and short(node.name) == short(member.host)),
+            *(node for node in nodes if not addresses and short(node.name) == short(server.host)),
             # A node may have an address on another network, which only the user's list tells.
             *(node for each, node in self.joined.items() if self.site.options.nodes and each.label in listed),
         ]
         return next(iter(candidates), None)
 
-    def is_bootstrap(self, member: BackendServer) -> bool:
-        roles = [node.role for node in self.site.nodes.at(member.host)]
-        return "bootstrap" in (*roles, role_in_name(member.label), role_in_name(short(member.host)))
+    def is_bootstrap(self, server: BackendServer) -> bool:
+        roles = [node.role for node in self.site.nodes.at(server.host)]
+        return "bootstrap" in (*roles, role_in_name(server.label), role_in_name(short(server.host)))
 
     @property
     def bootstrap_addresses(self) -> list[str]:
         """Without those that a node has taken over: people reinstall the machine as a worker."""
         site = self.site
-        members = (
+        servers = (
             each for service in SERVICES if service.is_control_plane for each in site.lb.backend_servers(service)
         )
         addresses = [
             *(address for node in site.nodes.with_role("bootstrap") for address in site.nodes.addresses(node)),
-            *(address for each in members if self.is_bootstrap(each) for address in site.dns.addresses_of(each.host)),
+            *(address for each in servers if self.is_bootstrap(each) for address in site.dns.addresses_of(each.host)),
         ]
         reused = {same_address(address) for node in self.snapshot.nodes for address in node.addresses}
         return [address for address in dict.fromkeys(addresses) if address not in reused]

@@ -24,7 +24,7 @@ class Expected:
         return set(map(short, self.names))
 
 
-# Surest first. Behind NAT every machine has the same address, so a key counts only if one node has it.
+# Most reliable first. Behind NAT every machine has the same address, so a key counts only if one node has it.
 _KEYS: tuple[Callable[[list[str], list[str]], Iterable[str]], ...] = (
     lambda names, _: [name.lower() for name in names[:1]],
     lambda names, _: [name.lower() for name in names],
@@ -34,7 +34,7 @@ _KEYS: tuple[Callable[[list[str], list[str]], Iterable[str]], ...] = (
 
 
 def matched(expected: list[Expected], nodes: list[KubeNode]) -> dict[Expected, KubeNode]:
-    """No node stands for two machines."""
+    """No node is matched with two machines."""
     found: dict[Expected, KubeNode] = {}
     for keys in _KEYS:
         taken = {node.name for node in found.values()}

@@ -1,4 +1,4 @@
-"""What each name server said to each name."""
+"""Each name server's answer for each name."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from ...model.sites import AnySite
 from ...readers.dns.message import DnsAnswer
 
 _FILES = "DNS files"
-_WORDS = {"NXDOMAIN": "no such name", "NOERROR": "no record", "dropped": "no answer", "metadata": "not asked"}
+_WORDS = {"NXDOMAIN": "no such name", "NOERROR": "no record", "dropped": "no answer", "metadata": "not queried"}
 
 
-class Said(NamedTuple):
+class Cell(NamedTuple):
     text: str
     has_values: bool
 
@@ -24,7 +24,7 @@ class Said(NamedTuple):
 class Row(NamedTuple):
     name: str
     type: str
-    cells: list[list[Said]]  # a server may give different hosts different answers
+    cells: list[list[Cell]]  # a server may give different hosts different answers
     remark: str
 
 
@@ -35,7 +35,7 @@ class Answers(NamedTuple):
 
 def dns_answers(site: AnySite | None, evidence: Evidence) -> Answers:
     made_up = f"shiftready-{evidence.token[:8]}"
-    table: dict[tuple[str, str], dict[str, dict[Said, None]]] = {}
+    table: dict[tuple[str, str], dict[str, dict[Cell, None]]] = {}
     servers: dict[str, None] = {}
     for server, kind, name, answer in (*_of_hosts(evidence), *(_of_site(site) if isinstance(site, Site4) else ())):
         # Few sites use IPv6, and a made-up name outside the apps domain is meant not to resolve.
@@ -43,25 +43,25 @@ def dns_answers(site: AnySite | None, evidence: Evidence) -> Answers:
         if answer.values or not is_aside:
             text = ", ".join(value.rstrip(".") for value in answer.values) or _WORDS.get(answer.code, answer.code)
             row = table.setdefault((name.replace(made_up, "*"), kind), {})
-            row.setdefault(server, {})[Said(text, bool(answer.values))] = None
+            row.setdefault(server, {})[Cell(text, bool(answer.values))] = None
             servers[server] = None
     rows = [
-        Row(name, kind, [list(said.get(server, ())) for server in servers], _remark(said))
-        for (name, kind), said in table.items()
+        Row(name, kind, [list(cells.get(server, ())) for server in servers], _remark(cells))
+        for (name, kind), cells in table.items()
     ]
     return Answers(list(servers), sorted(rows, key=lambda row: not row.remark))
 
 
-def _remark(by_server: dict[str, dict[Said, None]]) -> str:
-    said = {each for answers in by_server.values() for each in answers}
-    if not any(each.has_values for each in said):
+def _remark(by_server: dict[str, dict[Cell, None]]) -> str:
+    cells = {each for answers in by_server.values() for each in answers}
+    if not any(each.has_values for each in cells):
         return "unresolved"
-    return "answers differ" if len(said) > 1 else ""
+    return "answers differ" if len(cells) > 1 else ""
 
 
 def _of_hosts(evidence: Evidence) -> Iterator[tuple[str, str, str, DnsAnswer]]:
-    for visit in evidence.hosts.values():
-        for server, name, answer in answered_queries(visit.connectivity or {}):
+    for host in evidence.hosts.values():
+        for server, name, answer in answered_queries(host.connectivity or {}):
             yield server, "A", name, answer
 
 

@@ -13,7 +13,7 @@ from ...model.sites import AnySite
 class Row(NamedTuple):
     hosts: list[str]  # those with the same results share a row
     statuses: tuple[str, ...]
-    unchecked: int  # how many checks could not look at each
+    unchecked: int  # how many checks could not run on each
 
 
 class Grid(NamedTuple):
