@@ -115,7 +115,7 @@ FAULTS_4 = [
     Fault("cluster.api", "fail", "refused", refuse("tcp dport 6443", "refused_by_lb")),
     Fault("cluster.api", "fail", "does not resolve", login(server="https://api.other.example.test:6443")),
     Fault("cluster.api_trust", "fail", "kube-apiserver-lb-signer", login(authority=issue("an earlier install"))),
-    Fault("cluster.api_trust", "fail", "not honoured", login(authority=False, **{"insecure-skip-tls-verify": True})),
+    Fault("cluster.api_trust", "fail", "is ignored", login(authority=False, **{"insecure-skip-tls-verify": True})),
     Fault("cluster.api_trust", "fail", "mismatch", login(server="https://api-int.ocp.example.test:6443")),
     Fault("cluster.access", "fail", "401", login("an-old-token")),
     Fault("cluster.access", "fail", "expired at", login(admin_for(-9, -1))),
@@ -153,9 +153,14 @@ FAULTS_4 = [
     Fault("cluster.node_state", "warn", "cordoned", put(NODE, o.node("192.0.2.32", cordoned=True))),
     Fault("cluster.node_state", "fail", "localhost", put(f"{o.NODES}/localhost.localdomain", o.node("192.0.2.33"))),
     Fault(
-        "certs.pending_requests", "fail", "round 1", both(drop(NODE), put(f"{o.REQUESTS}/csr-a", o.request(WORKER1)))
+        "certs.pending_requests",
+        "fail",
+        "Client CSRs",
+        both(drop(NODE), put(f"{o.REQUESTS}/csr-a", o.request(WORKER1))),
     ),
-    Fault("certs.pending_requests", "fail", "round 2", put(f"{o.REQUESTS}/csr-b", o.request(WORKER1, serving=True))),
+    Fault(
+        "certs.pending_requests", "fail", "Serving CSRs", put(f"{o.REQUESTS}/csr-b", o.request(WORKER1, serving=True))
+    ),
     Fault("certs.pending_requests", "warn", "intruder", put(f"{o.REQUESTS}/csr-c", o.request("intruder"))),
     Fault("certs.near_expiry", "warn", "kubeconfig's user", login(admin_for(-1, 9))),
     Fault("certs.near_expiry", "warn", "should have renewed", put(o.SIGNERS, o.signers((-28, 2)))),
@@ -174,7 +179,7 @@ FAULTS_4 = [
     Fault(
         "lb.routers",
         "fail",
-        "holds none",
+        "contains none",
         both(ROUTERS_ON_MASTERS, refuse("tcp dport { 80, 443 }", "refused_by_lb")),
     ),
     Fault("lb.routers", "warn", WORKER1, without("haproxy.cfg", "worker1")),
@@ -198,7 +203,7 @@ FAULTS_4 = [
     Fault(
         "lb.bootstrap",
         "warn",
-        "no node of",
+        "not a node of",
         both(
             given(nodes=NODES[1:]),
             edit(

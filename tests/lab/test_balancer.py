@@ -86,7 +86,7 @@ def test_balancer_that_keeps_clients_on_one_master_and_checks_no_health_leaves_t
     load_balancer.haproxy(haproxy_config(MASTERS, options="balance first\n  retries 0", check="maxconn 99"), port=8443)
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
-    assert names(run.only("lb.pool", "unknown"), "checks no health")
+    assert names(run.only("lb.pool", "unknown"), "no health check")
 
 
 def test_balancer_that_ends_tls(lab):

@@ -93,7 +93,7 @@ def test_proxy_that_is_down_or_refuses(lab):
     assert run.only("proxy.unreachable", "fail")["hosts"] == [full("infra1")]
     refusals = {each["hosts"][0]: each for each in run.with_status("fail") if each["id"] == "proxy.refuses"}
     assert names(refusals[full("master1")], "login")
-    assert names(refusals[full("node1")], "forbids")
+    assert names(refusals[full("node1")], "denies")
     assert {each["caused_by"] for each in run.with_status("fail") if each["id"] == "registry.unreachable"} == {
         "proxy.refuses",
         "proxy.unreachable",

@@ -71,7 +71,7 @@ def test_faults_that_the_labs_etcd_and_balancer_cannot_have(site):
     evidence["hosts"][master2]["survey"]["ip addr"]["text"] += "9: nat0    inet 10.0.2.15/24 scope global\n"
     assert_quiet(reported(evidence), "etcd.listen_address")
     evidence["hosts"][full("master3")]["survey"]["ip addr"]["text"] += "9: nat0    inet 10.0.2.15/24 scope global\n"
-    assert_fires(reported(evidence), "etcd.listen_address", "fail", "back to itself")
+    assert_fires(reported(evidence), "etcd.listen_address", "fail", "connects to itself")
 
     evidence, snapshot, member = changed()
     member.update(name="", client_urls=[])
@@ -82,7 +82,7 @@ def test_faults_that_the_labs_etcd_and_balancer_cannot_have(site):
     assert_fires(run, "etcd.members", "fail", "has never started")
     assert_fires(run, "etcd.members", "fail", "not one cluster")
     assert_fires(run, "etcd.members", "warn", "192.0.2.99")
-    assert_fires(run, "lb.api", "warn", "by another way")
+    assert_fires(run, "lb.api", "warn", "does not forward")
 
 
 def test_what_the_installer_does_not_manage_is_not_missed(site):

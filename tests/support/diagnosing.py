@@ -21,7 +21,7 @@ def diagnosed(*paths, text=None, paths_seen=None):
     if text is not None:
         reader.read_text("paste", text)
     evidence = as_saved(logs_evidence(reader))
-    evidence["diagnosis"]["paths"] = paths_seen or {}
+    evidence["diagnosis"]["paths"] |= paths_seen or {}
     saved = json.dumps(evidence)
     case = Case(opened(evidence))
     report = build_diagnosis(case, diagnose(case)).as_data()

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ..model.derived import grouped
 from ..model.finding import Finding, fail_or_warn
 from ..readers.source import Line, Problem
 
 
 def file_faults(problems: Iterable[Problem]) -> Iterator[Finding]:
     """Problems with the same fix become one finding."""
-    alike: dict[tuple[str, bool], list[Problem]] = {}
-    for problem in dict.fromkeys(problems):
-        alike.setdefault((problem.fix, problem.fatal), []).append(problem)
-    for first, *others in alike.values():
+    for first, *others in grouped(((each.fix, each.fatal), each) for each in dict.fromkeys(problems)).values():
         location = f"{first.file}, line {first.line}" if first.line else first.file
-        more = {0: "", 1: " One more line needs the same fix."}.get(
-            len(others), f" {len(others)} more lines need the same fix."
-        )
+        count = f"{len(others)} more lines need" if others[1:] else "One more line needs"
+        more = f" {count} the same fix." if others else ""
         evidence = [Line(each.reason, each.file, each.line or None) for each in (first, *others)]
         yield fail_or_warn(f"{location}: {first.reason}.{more}", first.fix, evidence, fatal=first.fatal)

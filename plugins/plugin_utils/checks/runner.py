@@ -10,6 +10,7 @@ from functools import cache
 from importlib import import_module
 from typing import cast
 
+from ..model.derived import grouped
 from ..model.finding import Finding, MissingEvidence
 from ..model.names import short
 from ..model.openshift4.site import Site4
@@ -159,9 +160,7 @@ def crashed(error: Exception) -> Finding:
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """One fault on fifty hosts is one finding."""
-    groups: dict[tuple[object, ...], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.status, finding.message, finding.fix, finding.caused_by), []).append(finding)
+    groups = grouped(((each.status, each.message, each.fix, each.caused_by), each) for each in findings)
     return [
         replace(
             group[0],

@@ -40,10 +40,7 @@ class Index(Generic[Item]):
 
     def __init__(self, items: Iterable[Item], keys_of: Callable[[Item], Iterable[Hashable]]) -> None:
         self._items = list(items)
-        self._positions: dict[Hashable, list[int]] = {}
-        for position, item in enumerate(self._items):
-            for key in keys_of(item):
-                self._positions.setdefault(key, []).append(position)
+        self._positions = grouped((key, index) for index, item in enumerate(self._items) for key in keys_of(item))
 
     def find(self, keys: Iterable[Hashable]) -> list[Item]:
         """Those with any of the keys, each once and in their first order."""

@@ -11,6 +11,7 @@ from ..knowledge.variables import KNOWN
 from ..readers.inventory.outline import DYNAMIC
 from ..readers.source import Line
 from ..wording import listing
+from .derived import grouped
 from .finding import MissingEvidence
 
 
@@ -51,9 +52,7 @@ class Inventory:
     @cached_property
     def variables_read(self) -> list[Line]:
         """What a check examines that looks for a variable: the names of those in effect, a line for each file."""
-        by_file: dict[str | None, list[str]] = {}
-        for setting in self.settings:
-            by_file.setdefault(setting.file, []).append(setting.name)
+        by_file = grouped((setting.file, setting.name) for setting in self.settings)
         return [Line(f"sets {listing(names)}", file) for file, names in by_file.items()]
 
     def members_line(self, group: str) -> Line:

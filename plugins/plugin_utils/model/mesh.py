@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..readers.addresses import parse_network
+from .derived import grouped
 from .finding import MissingEvidence
 from .host import Host
 
@@ -24,9 +25,7 @@ def _subnet(host: Host, address_of: Callable[[Host], str]) -> str:
 
 def sampled_callers(nodes: list[Host], address_of: Callable[[Host], str]) -> dict[Host, set[Host]]:
     """For each node, the nodes that connect to it."""
-    subnets: dict[str, list[Host]] = {}
-    for node in nodes:
-        subnets.setdefault(_subnet(node, address_of), []).append(node)
+    subnets = grouped((_subnet(node, address_of), node) for node in nodes)
     return {
         node: {nodes[(index + step) % len(nodes)] for step in range(1, NEIGHBOURS + 1)}
         | {members[index % len(members)] for members in subnets.values()}

@@ -107,7 +107,7 @@ class Survey(Results):
         return {parse_address(entry.address) for entry in self.all_interfaces}
 
     def device_towards(self, peer: str) -> str:
-        """The device on which the peer's packets arrive, going by the way back. Empty if there is no route."""
+        """The device on which the peer's packets arrive, judging by the return route. Empty if there is no route."""
         attached = [(f"{each.address}/{each.prefix}", each.device) for each in self.all_interfaces]
         if device := _closest(attached, peer):
             return device

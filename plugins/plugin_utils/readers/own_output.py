@@ -7,7 +7,7 @@ import re
 HEAD_BYTES = 16384  # enough to tell
 _TITLE = r"(?:Preflight|Diagnosis|Postflight|Install)"
 _STARTS = (
-    rf"# {_TITLE} for OpenShift [^\n]*\n\n\*\*[^\n]*\*\*\n\n[^\n]*The version goes by ",
+    rf"# {_TITLE} for OpenShift [^\n]*\n\n\*\*[^\n]*\*\*\n\n[^\n]*The version (?:is from|goes by) ",
     rf"<!DOCTYPE html>.*?<title>{_TITLE} for OpenShift [^<]*: (?:fail|warn|incomplete|pass)</title>",
     r"<\?xml [^>]*>\s*<testsuites name=\"Shiftready ",
     rf"\{{\s*(?:\"title\": ?\"{_TITLE}\",\s*\"collected_at\": ?\"[^\"]*\",\s*)?\"schema\": ?\d+,\s*\"verdict\":",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..model.derived import grouped
 from ..model.finding import Finding
 
 
@@ -17,10 +18,8 @@ class Gap(NamedTuple):
 
 
 def gaps(findings: list[Finding]) -> list[Gap]:
-    by_reason: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        if finding.status in ("unknown", "skipped"):
-            by_reason.setdefault((finding.status, f"{finding.message} {finding.fix}".strip()), []).append(finding)
+    unchecked = (each for each in findings if each.status in ("unknown", "skipped"))
+    by_reason = grouped(((each.status, f"{each.message} {each.fix}".strip()), each) for each in unchecked)
     return [
         Gap(
             status,

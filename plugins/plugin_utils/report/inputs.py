@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..evidence.document import DiagnosisEvidence, Evidence, PostflightEvidence, Site4Evidence
 from ..evidence.inputs import CONTROLLER, Input
+from ..model.derived import grouped
 from ..rendering import some
 from .document import Report
 
@@ -53,9 +54,7 @@ def _input_notes(evidence: Evidence) -> Iterator[str]:
             f"The files and the network were checked from the controller, though the play runs on {some(play, 3)}. "
             f"To check them there, set shiftready_vantage={play[0]}."
         )
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in evidence.run_options.unused.items():
-        by_reason.setdefault(reason.rstrip("."), []).append(name)
+    by_reason = grouped((reason.rstrip("."), name) for name, reason in evidence.run_options.unused.items())
     for reason, names in by_reason.items():
         yield f"Not used: {some(names, _MOST_FILES)} ({reason})."
 
@@ -66,9 +65,7 @@ def _site_files(evidence: Evidence) -> list[Input]:
 
 def input_summary(inputs: list[Input]) -> Iterator[str]:
     """A sentence for each host, and one for each reason to leave files unused."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    for each in inputs:
-        groups.setdefault((each.unused, each.host), []).append(each.file)
+    groups = grouped(((each.unused, each.host), each.file) for each in inputs)
     for (reason, host), files in sorted(groups.items(), key=lambda group: bool(group[0][0])):
         where, names = "the controller" if host == CONTROLLER else host, some(list(dict.fromkeys(files)), _MOST_FILES)
         yield f"Not used, on {where}: {names} ({reason})" if reason else f"Read on {where}: {names}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from xml.etree import ElementTree
 
+from ..model.derived import grouped
 from ..model.finding import Finding
 from ..rendering import location, printable
 from .document import Report
@@ -12,10 +13,7 @@ from .document import Report
 
 def junit_xml(report: Report) -> bytes:
     root = ElementTree.Element("testsuites", _totals(f"Shiftready {report.title.lower()}", report.findings))
-    by_topic: dict[str, list[Finding]] = {}
-    for finding in report.findings:
-        by_topic.setdefault(finding.topic, []).append(finding)
-    for topic, findings in by_topic.items():
+    for topic, findings in grouped((each.topic, each) for each in report.findings).items():
         suite = ElementTree.SubElement(root, "testsuite", _totals(topic, findings))
         seen: Counter[str] = Counter()
         for finding in findings:

@@ -87,7 +87,7 @@ def write_outputs(
 
     sentences = [
         *changes.sentences(),
-        f"Next to {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
+        f"Also written, next to {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
     ]
     if not plan.is_empty:
         sentences.append("Generated fixes and configuration: see fixes/README.md there. None was applied.")

@@ -56,7 +56,7 @@ def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
 
 def _not_checked(gap: Gap) -> str:
     topics = ", ".join(dict.fromkeys(check_id.partition(".")[0] for check_id in gap.ids))
-    checks = ", ".join(gap.ids) if len(gap.ids) <= _MOST_IDS else f"{len(gap.ids)} checks of {topics}"
+    checks = ", ".join(gap.ids) if len(gap.ids) <= _MOST_IDS else f"{len(gap.ids)} checks in {topics}"
     hosts = [wrap(some(gap.hosts, _MOST_HOSTS), "  On: ")] if gap.hosts else []
     return "\n".join(["", wrap(checks, f"{gap.status.upper()} ", "  "), *hosts, wrap(gap.reason, "  ")])
 

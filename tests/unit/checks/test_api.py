@@ -64,4 +64,4 @@ def test_one_fault_on_many_lines_is_one_finding():
     problems = [Problem("zone", number, f'"x{number}" is no record', "Delete it.") for number in range(1, 481)]
     first, second = file_faults([*problems, Problem("zone", 500, "there is no SOA", "Add one.")])
     assert (len(first.evidence), len(second.evidence)) == (480, 1)
-    assert first.message == 'zone, line 1: "x1" is no record. 479 more places need the same fix.'
+    assert first.message == 'zone, line 1: "x1" is no record. 479 more lines need the same fix.'

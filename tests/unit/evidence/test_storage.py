@@ -126,12 +126,12 @@ def test_renaming_or_removing_fields_changes_no_replay(tmp_path):
     source = shutil.copytree(ROOT / "plugins/plugin_utils", tmp_path / "refactored")
     # A name of one word, such as `file`, is also that of attributes in libraries.
     names = {each.name for kind in CLASSES for each in fields(kind) if "_" in each.name}
-    refactoring = Refactoring(names - {path.stem for path in source.rglob("*")}, ("HostEvidence", "surveyed_at"))
+    refactoring = Refactoring(names - {path.stem for path in source.rglob("*")}, ("Evidence", "is_anonymous"))
     assert len(refactoring.names) > 100
     for path in source.rglob("*.py"):
         path.write_text(ast.unparse(refactoring.visit(ast.parse(path.read_text()))))
     assert refactoring.has_removed
-    assert any("at" in host for name in FIXTURES for host in saved(name)["hosts"].values())
+    assert "anonymous" in saved("schema-2/preflight-4")
 
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
     command = [sys.executable, "-c", _REPLAY, *FIXTURES.values()]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed
+from ...model.finding import Finding, MissingEvidence, fail, passed, unknown
 from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import (
     credentials_for,
@@ -70,15 +70,15 @@ def listed_images(site: AnySite, repository: str) -> int:
 def unchecked_payload(site: Site4) -> Iterator[Finding]:
     """For a release image that exists, and whose payload should have been checked."""
     if is_payload_unreachable(site):
-        yield MissingEvidence("The release payload was not checked.", "registry.payload_source").finding
+        yield unknown("The release payload was not checked.", caused_by="registry.payload_source")
         return
     if not (tried := {pull_test.source.payload for pull_test in pull_tests(site)[0] if pull_test.source.payload}):
         return
     if not _listed(site):
         reason = "The release image exists, but its list of payload images could not be read."
-        yield MissingEvidence(reason, fix="Test whether it can be pulled: oc adm release info IMAGE").finding
+        yield unknown(reason, "Test whether it can be pulled: oc adm release info IMAGE")
     elif others := sorted(_listed(site).keys() - tried):
-        yield MissingEvidence(f"The release lists images in {listing(others)}, which was not checked.").finding
+        yield unknown(f"The release also lists images in {listing(others)}. They were not checked.")
 
 
 def payload(pull_test: PullTest, count: int) -> Iterator[Finding]:

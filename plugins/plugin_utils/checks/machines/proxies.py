@@ -8,7 +8,7 @@ from typing import Any
 
 from ...knowledge.site4 import API, NEEDED_ROUTES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host
 from ...model.names import url_host
 from ...model.openshift3 import content
@@ -103,10 +103,9 @@ def refuses(site: AnySite) -> Iterator[Finding]:
             message = f"The proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}. {_EFFECT}"
             yield fail(message, fix, seen, hosts=hosts)
         elif not answer.status and not answer.certificates:
-            yield Finding("unknown", "The proxy did not respond.", hosts=hosts, caused_by="proxy.unreachable")
+            yield unknown("The proxy did not respond.", hosts=hosts, caused_by="proxy.unreachable")
         elif answer.outcome == "proxy":
-            message = "The proxy could not connect to the server."
-            yield Finding("unknown", message, "", (Line(str(answer)),), hosts, "registry.unreachable")
+            yield unknown("The proxy cannot reach the server.", "", seen, hosts=hosts, caused_by="registry.unreachable")
         else:
             yield passed("The proxy forwarded each test request.", seen)
 

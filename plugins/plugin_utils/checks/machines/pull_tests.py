@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...model.derived import once_per_site
+from ...model.derived import grouped, once_per_site
 from ...model.finding import Finding, MissingEvidence
 from ...model.host import Host
 from ...model.openshift3.images import pull_settings, sources_of
@@ -66,11 +66,8 @@ def pull_tests(site: AnySite) -> tuple[list[PullTest], list[Finding]]:
 
 
 def _settings(site: AnySite, pull_test: PullTest) -> Hashable:
-    return (
-        pull_settings(pull_test.host, pull_test.source)
-        if pull_test.host and isinstance(site, Site3)
-        else pull_test.source
-    )
+    host, source, _ = pull_test
+    return pull_settings(host, source) if host and isinstance(site, Site3) else source
 
 
 def pulls_images(site: AnySite) -> bool:
@@ -102,10 +99,7 @@ def _without_repeats(found: list[PullTest], way: Callable[[Source], Hashable]) -
 
 def _by_settings(site: AnySite, found: list[PullTest]) -> Iterable[list[PullTest]]:
     """One host's result counts for all hosts with the same settings."""
-    groups: dict[Hashable, list[PullTest]] = {}
-    for pull_test in found:
-        groups.setdefault(_settings(site, pull_test), []).append(pull_test)
-    return groups.values()
+    return grouped((_settings(site, each), each) for each in found).values()
 
 
 def over_registries(site: AnySite, rule: PullTestRule) -> Iterator[Finding]:

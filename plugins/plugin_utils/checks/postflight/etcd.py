@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...evidence.cluster_snapshot import Reply
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host, holders
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
@@ -102,7 +102,7 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
         yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)
     elif not all(host.surveyed for host in hosts):
         reason = "Not every etcd host was reached, so a member cannot be matched with one."
-        yield MissingEvidence(reason, evidence=map(_line, unexpected)).finding
+        yield unknown(reason, evidence=map(_line, unexpected))
     else:
         yield warn(
             "etcd has a member that is not in the group etcd. It counts for the quorum, even if it is gone.",
@@ -128,7 +128,7 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             [*(host.saw(str(each)) for each in listeners), reply.line],
         )
     elif not reply.address:
-        yield MissingEvidence("A master cannot resolve the host's name.", "etcd.health", [reply.line]).finding
+        yield unknown("A master cannot resolve the host's name.", evidence=[reply.line], caused_by="etcd.health")
     else:
         lines = [*(host.saw(str(each)) for each in listeners), reply.line]
         yield passed("etcd listens on the address that a master connects to.", lines)

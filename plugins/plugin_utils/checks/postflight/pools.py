@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import SERVICES, Service
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.openshift4.inputs import not_given
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
@@ -67,7 +67,7 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
     if unresolved or any(is_loopback(server.host) for server in servers) or (missed == nodes and is_reached):
         reason = f"The pool for port {service.port} cannot be matched with the routers' nodes."
         fix = "Give the configuration that the load balancer really runs, and the nodes' addresses."
-        yield MissingEvidence(reason, evidence=lines, fix=fix).finding
+        yield unknown(reason, fix, lines)
         return
     fix = "Add these nodes to the pools for 443 and 80, or move the routers with the IngressController's nodePlacement."
     if missed == nodes:

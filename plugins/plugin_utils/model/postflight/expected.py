@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ...readers.cluster.kubernetes import KubeNode
 from ...readers.source import Line
+from ..derived import grouped
 from ..names import short
 from ..openshift4.site_options import same_address
 
@@ -38,10 +39,7 @@ def matched(expected: list[Expected], nodes: list[KubeNode]) -> dict[Expected, K
     found: dict[Expected, KubeNode] = {}
     for keys in _KEYS:
         taken = {node.name for node in found.values()}
-        by_key: dict[str, list[KubeNode]] = {}
-        for node in nodes:
-            for key in set(keys([node.name], node.addresses)):
-                by_key.setdefault(key, []).append(node)
+        by_key = grouped((key, node) for node in nodes for key in set(keys([node.name], node.addresses)))
         for machine in (each for each in expected if each not in found):
             alike = (by_key.get(key, []) for key in keys(machine.names, machine.addresses))
             if free := [each[0] for each in alike if len(each) == 1 and each[0].name not in taken]:

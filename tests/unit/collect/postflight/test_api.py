@@ -110,8 +110,8 @@ def test_old_cluster_is_asked_for_the_beta_of_requests():
 @pytest.mark.parametrize(
     ("everything", "words"),
     [
-        (answer(200, "<h1>It works!</h1>"), "not a cluster's API"),
-        (answer(404), "not a cluster's API"),
+        (answer(200, "<h1>It works!</h1>"), "not a Kubernetes API"),
+        (answer(404), "not a Kubernetes API"),
         (answer(500, "[+]ping ok\n[-]etcd failed: reason withheld\n"), "etcd failed"),
         ({"outcome": "proxy", "status": 403}, "the proxy answers 403"),
         ({"outcome": "metadata", "status": 0}, "metadata address"),
