@@ -170,11 +170,13 @@ class Host:
         self.write("/run/haproxy.cfg", config + "\n")
         self.spawn(["haproxy", "-db", "-f", "/run/haproxy.cfg"], port=port)
 
-    def add_user(self, name: str, *, sudoers: str = "") -> None:
-        """A login for the lab's key."""
+    def add_user(self, name: str, *, sudoers: str = "", password: str = "") -> None:
+        """A login for the lab's key. With `password`, sudo asks for it and checks it."""
         self.run(["useradd", "-m", "-p", "*", name])
         self.write("/etc/sudoers", f"root ALL=(ALL) ALL\n{sudoers}\n")
-        self.write("/etc/pam.d/sudo", _PERMIT_ALL)
+        self.write("/etc/pam.d/sudo", "auth required pam_unix.so\n" * bool(password) + _PERMIT_ALL)
+        if password:
+            self.run("chpasswd --crypt-method SHA512", stdin=f"{name}:{password}\n")  # RHEL's hash
 
 
 class Lab:
