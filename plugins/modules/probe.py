@@ -25,13 +25,13 @@ options:
     type: list
     elements: list
   requests:
-    description: What to do, by the key under which each result comes back. All of it runs at once.
+    description: What to do, by the key under which each result comes back. All requests run in parallel.
     type: dict
   seconds:
     description: The deadline.
     type: float
   detach:
-    description: Go on in a detached process that answers at this local socket.
+    description: Keep running in a detached process that answers at this local socket.
     type: dict
   collect:
     description: Fetch the results of a detached process and stop it.

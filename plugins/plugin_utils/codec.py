@@ -62,11 +62,12 @@ def _named_tuple(kind: Any) -> Callable[[Any, Any], Any]:
 _CONVERTER = Converter()
 _CONVERTER.register_structure_hook_factory(_is_named_tuple, _named_tuple)
 _CONVERTER.register_unstructure_hook_func(_is_named_tuple, list)
+# cattrs forgets all hooks whenever it meets a new collection type, and generating one takes milliseconds.
 _CONVERTER.register_structure_hook_factory(
-    is_dataclass, lambda kind: make_dict_structure_fn(kind, _CONVERTER, **_overrides(kind))
+    is_dataclass, cache(lambda kind: make_dict_structure_fn(kind, _CONVERTER, **_overrides(kind)))
 )
 _CONVERTER.register_unstructure_hook_factory(
-    is_dataclass, lambda kind: make_dict_unstructure_fn(kind, _CONVERTER, **_overrides(kind))
+    is_dataclass, cache(lambda kind: make_dict_unstructure_fn(kind, _CONVERTER, **_overrides(kind)))
 )
 _CONVERTER.register_unstructure_hook_func(lambda kind: kind is Any, lambda value: value)
 for _kinds in ((str,), (bool,), (int,), (float, int)):

@@ -16,3 +16,7 @@ class ProbeFailed(Exception):
     def __init__(self, reason: str, *, connected: bool) -> None:
         super().__init__(" ".join(reason.split())[:400])
         self.connected = connected
+
+
+class ControllerFailed(ProbeFailed):
+    """The controller could not run ssh, which says nothing about the host."""

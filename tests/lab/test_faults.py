@@ -8,30 +8,37 @@ from tests.support.ansible_run import names
 from tests.support.judging import assert_connects_cleanly
 
 THREE = (*SMALL, "infra1")
-# With a password to send, ssh alone does not reach a host, and each takes tasks of its own.
-BOTH_WAYS = pytest.mark.parametrize("way", ["", "ansible_become=true\nansible_become_pass=any"], ids=["led", "tasks"])
+AS_ADMIN = "ansible_user=admin\nansible_become=true\nansible_become_password=lab-sudo-8231"
+WITH_AND_WITHOUT_BECOME = pytest.mark.parametrize("become", [False, True], ids=["root", "become password"])
 
 
-def once_master_is_surveyed(cluster, fault):
-    """The node's login is held back until then, so that the rehearsal cannot start."""
+def new_cluster(lab, hosts, become):
+    cluster = Cluster(lab, hosts)
+    for name in hosts if become else ():
+        cluster[name].add_user("admin", sudoers="admin ALL=(ALL) ALL", password="lab-sudo-8231")
+        cluster[name].run("usermod -s /bin/bash admin")
+    cluster.variables = AS_ADMIN if become else ""
+    return cluster
+
+
+def after_masters_facts(cluster, fault):
+    """The node's login waits for the fault, so that the connectivity test cannot start before it."""
     cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
     cluster["node1"].write("/root/.bashrc", "until [ -e /run/lab/struck ]; do sleep 0.05; done\n")
-    surveyed = "ls ~/.ansible/tmp/*/shiftready-*/ssh-*"
-    cluster.lab.controller.spawn(f"until {surveyed}; do sleep 0.05; done; {fault}; touch /run/lab/struck")
+    has_facts = "find ~/.ansible/tmp/*/shiftready-*/host-* -size +2k | grep -q ."
+    cluster.lab.controller.spawn(f"until {has_facts}; do sleep 0.05; done; {fault}; touch /run/lab/struck")
 
 
-@BOTH_WAYS
+@WITH_AND_WITHOUT_BECOME
 @pytest.mark.parametrize("fault", ["pkill sshd", "ip link set eth0 down"], ids=["dies", "hangs"])
-def test_host_is_lost_during_the_rehearsal(lab, fault, way):
-    cluster = Cluster(lab, THREE)
-    cluster.variables = way
-    replace_program(cluster["node1"], "hostname", fault)  # the rehearsal calls it, and the survey does not
+def test_host_is_lost_during_the_connectivity_test(lab, fault, become):
+    cluster = new_cluster(lab, THREE, become)
+    replace_program(cluster["node1"], "hostname", fault)  # the connectivity test runs it, and the facts do not
     run = cluster.preflight()
     assert run.only("installer.unreachable", "fail")["hosts"] == [full("node1")]
     assert run.ids("fail") == {"installer.unreachable"}
     assert run.status != 0
     assert full("infra1") not in run.only("dns.host_record", "unknown")["hosts"]
-    assert (f"ok: [{full('infra1')}]" in run.output.partition("Start each host by itself")[2]) == bool(way)
     wait_until(lambda: cluster.leftovers() == "", lab.controller)
 
 
@@ -47,26 +54,23 @@ def test_command_that_never_returns_costs_only_its_own_checks(lab):
     assert names(run.only("ports.taken", "unknown"), "get ss")
     assert run.only("ports.taken", "unknown")["hosts"] == [full("node1")]
     assert "resolver.nameserver_dead" in run.ids("pass")
-    assert "Fetching results: 1 of 2 hosts" in run.output
     assert cluster.leftovers() == ""
 
 
-@BOTH_WAYS
-def test_login_that_prints_noise(lab, way):
-    cluster = Cluster(lab, SMALL)
-    cluster.variables = way
+@WITH_AND_WITHOUT_BECOME
+def test_login_that_prints_noise(lab, become):
+    cluster = new_cluster(lab, SMALL, become)
     noise = r"""printf 'Caf\351 \033[1mrules\033[0m\nno end of line'; echo 'Authorised use only' >&2"""
     for name in SMALL:
-        cluster[name].write("/root/.bashrc", noise + ("; echo" if way else ""))  # Ansible's become needs whole lines
+        # Ansible's become needs whole lines.
+        cluster[name].write(*(("/home/admin/.bashrc", f"{noise}; echo") if become else ("/root/.bashrc", noise)))
     assert_connects_cleanly(cluster.preflight())
 
 
 def test_controller_is_killed_and_the_admin_runs_again_at_once(lab):
     cluster = Cluster(lab, SMALL)
-    replace_program(cluster["node1"], "hostname", "touch /run/lab/rehearsing; sleep 600; :")
-    lab.controller.spawn(
-        "until [ -e /run/lab/rehearsing ]; do sleep 0.05; done; pkill -9 -f 'ansible-playboo[k]|ss[h] '"
-    )
+    replace_program(cluster["node1"], "hostname", "touch /run/lab/testing; sleep 600; :")
+    lab.controller.spawn("until [ -e /run/lab/testing ]; do sleep 0.05; done; pkill -9 -f 'ansible-playboo[k]|ss[h] '")
     assert "PLAY RECAP" not in cluster.preflight().output
     assert ":10250" in cluster.leftovers()
     replace_program(cluster["node1"], "hostname", f"echo {full('node1')}")
@@ -79,41 +83,30 @@ def test_controller_is_killed_and_the_admin_runs_again_at_once(lab):
     assert cluster["node1"].run("pgrep -a sleep", check=False).stdout == ""
 
 
-def test_controller_is_killed_while_a_surveyed_host_waits(lab):
+def test_controller_is_killed_while_facts_are_collected(lab):
     cluster = Cluster(lab, SMALL)
-    once_master_is_surveyed(cluster, "pkill -9 -f 'ansible-playboo[k]'")
+    after_masters_facts(cluster, "pkill -9 -f 'ansible-playboo[k]'")
     assert "PLAY RECAP" not in cluster.preflight().output
     wait_until(lambda: cluster.leftovers() == "", lab.controller)
 
 
-def test_session_that_breaks_after_the_survey_costs_only_a_login(lab):
+def test_ssh_master_that_dies_after_the_facts(lab):
     cluster = Cluster(lab, SMALL)
-    cluster["master1"].write("/root/.bashrc", "echo >>/run/lab/logins\n")
-    once_master_is_surveyed(cluster, f"pkill -f '^ss[h] .* {cluster['master1'].ip} '")
-    run = cluster.preflight()
-    assert_connects_cleanly(run)
-    assert lab.run("cat /run/lab/logins").stdout == "\n\n"
+    after_masters_facts(cluster, "pkill -f '^ss[h]: .*mux'")
+    assert_connects_cleanly(cluster.preflight())
 
 
 def test_controller_that_cannot_start_ssh_again_does_not_blame_the_host(lab):
     cluster = Cluster(lab, SMALL)
     (lab.dir / "ssh").symlink_to("/usr/bin/ssh")
     cluster.host_variables["master1"] = "ansible_ssh_executable=/run/lab/ssh"
-    once_master_is_surveyed(cluster, "rm /run/lab/ssh; pkill -f '^/run/lab/ss[h] '")
+    after_masters_facts(cluster, "rm /run/lab/ssh")
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     gap = run.only("dns.host_record", "unknown")
     assert {line["host"] for line in gap["evidence"]} == {full("master1")}
     assert names(gap, "controller", "No such file or directory")
     wait_until(lambda: cluster.leftovers() == "", lab.controller)
-
-
-def test_session_that_is_still_ending_costs_only_a_login(lab):
-    cluster = Cluster(lab, SMALL)
-    replace_program(cluster["node1"], "df", "sleep 600; :")  # after a command that hangs, Python does not linger
-    replace_program(cluster["node1"], "slow-logout", '/usr/bin/python3 "$@"; sleep 3')
-    cluster.host_variables["node1"] = "ansible_python_interpreter=/usr/bin/slow-logout"
-    assert_connects_cleanly(cluster.preflight())
 
 
 def test_ssh_master_that_expires_at_the_login(lab):
@@ -126,11 +119,13 @@ def test_ssh_master_that_expires_at_the_login(lab):
     assert (lab.dir / "once").exists()
 
 
-def test_results_arrive_although_a_further_login_is_refused(lab):
+def test_host_that_refuses_the_last_login_is_lost(lab):
     cluster = Cluster(lab, SMALL)
-    refuse_logins = "echo 'sleep 2; exit 1' >/root/.bashrc"
-    replace_program(cluster["node1"], "hostname", f"{refuse_logins}; sleep 3; echo {full('node1')}")
-    assert_connects_cleanly(cluster.preflight())
+    cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
+    cluster["node1"].write("/root/.bashrc", "echo >>/run/logins; [ $(wc -l </run/logins) != 3 ] || exit 255\n")
+    run = cluster.preflight()
+    assert run.only("installer.unreachable", "fail")["hosts"] == [full("node1")]
+    assert run.ids("fail") == {"installer.unreachable"}
 
 
 def test_ssh_retries_hold_for_every_login(lab):

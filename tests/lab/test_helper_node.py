@@ -9,8 +9,8 @@ import pytest
 
 from tests.lab.network import PATH, ZONES_LOADED, wait_until
 from tests.lab.site import ROOT, install, start
+from tests.lab.test_connectivity import close_with_firewalld
 from tests.lab.test_fixes import assert_can_leave_the_site
-from tests.lab.test_rehearsal import close_with_firewalld
 from tests.support.ansible_run import BIN, run_playbook
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import assert_fires

@@ -122,7 +122,7 @@ while True:
 def test_datagram_that_is_overtaken_is_not_lost(lab):
     host = lab.add_host("far", "192.0.2.11")
     host.spawn(["python3", "-c", REORDERING_ECHO], says="echoing")
-    echo = {"op": "echo", "address": host.ip, "port": 4789, "greeting": "hello", "mark": "done", "sizes": [1500]}
+    echo = {"op": "echo", "address": host.ip, "port": 4789, "echo_prefix": "hello", "token": "done", "sizes": [1500]}
     program = probe_program(requests={"echo": echo | {"small": 128, "rounds": 3}}, seconds=30)
     result = json.loads(lab.controller.run("python3 -", stdin=program).stdout)["results_by_key"]["echo"]
     assert (result["sent"], result["answered"]) == (30, 30)

@@ -154,7 +154,7 @@ class FakeCluster:
         result = {"address": address, "source": machine.addresses[-1]}
         if address is None or (address, request["port"]) in self.blocked:
             return result | {"outcome": "dropped" if address else "unresolved"}
-        marks = request.get("marks", [])
+        marks = request.get("tokens", [])
         if key == "balancer" and address not in RECORDS.values():
             return result | (self.load_balancer(marks) if self.load_balancer else {"outcome": "refused"})
         return result | {"outcome": "open", "heard": marks[:1]}

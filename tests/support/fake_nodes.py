@@ -38,9 +38,9 @@ def _answer(name, key, request, state):
     if request["op"] == "lookup":
         return {"addresses": [HELPER]}
     if request["op"] == "listen":
-        heard = [mark for mark in request["marks"] if "-via-" in mark and name in pool]
+        heard = [mark for mark in request["tokens"] if "-via-" in mark and name in pool]
         checks = [HELPER] * state.get("health_checks", 2) * (name in pool)
         return {"outcome": "listening", "heard": heard, "strangers": checks}
-    heard = request.get("marks", [])[: len(pool) or 1]
+    heard = request.get("tokens", [])[: len(pool) or 1]
     turns = state.get("turns", 50) if len(heard) > 1 else 0
     return {"outcome": "open", "address": request["address"], "heard": heard, "turns": turns}

@@ -40,6 +40,11 @@ class Action(ActionBase):
     def execute(self, task_vars: TaskVars) -> Result:
         raise NotImplementedError
 
+    def cleanup(self, force: bool = False) -> None:
+        """The probe forces it within its time limit. At the end of the task, Ansible would wait for a lost host."""
+        if force:
+            super().cleanup(force)
+
 
 class ModuleAction(Action):
     """For a public module. Its arguments are validated."""

@@ -1,4 +1,4 @@
-"""Reading the controller's own firewall with the play's become, where the controller serves the nodes."""
+"""Reads the controller's own firewall with the play's become, if the controller is the helper node."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def wants_root(evidence: Evidence) -> bool:
 
 
 def survey_as_root(action: ActionBase, task_vars: dict[str, Any], evidence: Evidence) -> None:
-    """The task is delegated to localhost, which an inventory may make another machine."""
+    """The task is delegated to localhost, which an inventory may point at another machine."""
     if action._connection.become is None:
         return
     with suppress(ProbeFailed):  # the check then says that it needs root

@@ -1,4 +1,4 @@
-"""Showing text while a long task runs."""
+"""Prints text while a long task runs."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ansible.utils.display import Display
 
 
 def show_now(text: str) -> None:
-    """Ansible flushes a pipe, such as tee's or a CI job's, only between tasks. So that is written to directly."""
+    """Ansible flushes a pipe, such as tee's or a CI job's, only between tasks. So this writes to the pipe directly."""
     line, ansibles_output = text.removesuffix("\n") + "\n", f"/proc/{os.getppid()}/fd/1"
     with suppress(OSError):
         if stat.S_ISFIFO(os.stat(ansibles_output).st_mode):

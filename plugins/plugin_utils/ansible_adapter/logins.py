@@ -1,4 +1,4 @@
-"""The secrets in a host's inventory variables that its trials need. They are never written down."""
+"""The secrets in a host's inventory variables that its connectivity test needs. They are never saved."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The action behind the check modules that judge one machine, for either generation."""
+"""The action behind the check modules that check one machine, for 3.x or 4.x."""
 
 from __future__ import annotations
 

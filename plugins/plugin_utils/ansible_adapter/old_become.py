@@ -1,4 +1,4 @@
-"""Honouring ansible_sudo and ansible_su, which old inventories use and current Ansible no longer reads."""
+"""Support for ansible_sudo and ansible_su, which old inventories use and current Ansible no longer reads."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ansible.plugins.loader import become_loader
 
 from ..errors import InputError
 from ..model.host import as_flag
+from .internals import config_name
 
 
 def honour_old_become(action: ActionBase, task_vars: Mapping[str, Any]) -> None:
@@ -21,15 +22,15 @@ def honour_old_become(action: ActionBase, task_vars: Mapping[str, Any]) -> None:
     def value(name: str) -> Any:
         return action._templar.template(variables[name]) if name in variables else None
 
-    asked = [method for method in ("sudo", "su") if as_flag(value(f"ansible_{method}"))]
-    if not asked or "ansible_become" in variables:
+    enabled = [method for method in ("sudo", "su") if as_flag(value(f"ansible_{method}"))]
+    if not enabled or "ansible_become" in variables:
         return
-    method = value("ansible_become_method") or asked[0]
+    method = value("ansible_become_method") or enabled[0]
     if (become := become_loader.get(method)) is None:
         raise InputError(f"Ansible has no become method {method}")
     keywords = {name: getattr(task, name) for name in ("become_user", "become_exe", "become_flags")}
     keywords["become_pass"] = action._play_context.become_pass
-    names = constants.config.get_plugin_vars("become", become._load_name)
+    names = constants.config.get_plugin_vars("become", config_name(become))
     become.set_options(
         task_keys={name: given for name, given in keywords.items() if given},
         var_options={name: value(name) for name in names if name in variables},

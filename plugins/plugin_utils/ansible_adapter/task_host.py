@@ -1,4 +1,4 @@
-"""A task's host as the vantage."""
+"""A task's host as the vantage host."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ from ansible.plugins.action import ActionBase
 from ..collect.survey import SURVEY, Requests
 from ..collect.vantage import LocalPaths
 from ..errors import InputError, ProbeFailed
+from ..evidence.host import ProbeResults
 from .probe import Probe
 
 
 def keep_output_private(action: ActionBase) -> None:
-    """Files and journals hold secrets, and the SSH plugin prints a command's output at -vvv."""
+    """Files and journals hold secrets, and the SSH plugin prints a command's output at -vvv.
+
+    The keyword no_log would do the same, but would also hide the task's findings and error messages.
+    """
     action._play_context.no_log = action._connection._play_context.no_log = True
 
 
@@ -25,7 +29,7 @@ class TaskHost(LocalPaths):
             raise ProbeFailed(host.unreachable, connected=host.connected)
         keep_output_private(action)
 
-    def run(self, requests: Requests, seconds: float) -> dict[str, dict[str, Any]]:
+    def run(self, requests: Requests, seconds: float) -> ProbeResults:
         try:
             return dict(self._probe.run(requests=requests, seconds=seconds))
         except ProbeFailed:

@@ -1,4 +1,4 @@
-"""Giving up on a host that has stopped answering."""
+"""A timeout for a host that has stopped answering."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from contextlib import contextmanager
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, which Ansible's SSH plugin would answer with another try."""
+    """Not an Exception, which Ansible's SSH plugin would retry."""
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """A task's own timeout uses the same signal. It holds if it is sooner, and otherwise goes on afterwards."""
+    """A task's own timeout uses the same signal. It applies if it is sooner, and otherwise resumes afterwards."""
 
     def give_up(_signal: int, _frame: object) -> None:
         raise OutOfTime

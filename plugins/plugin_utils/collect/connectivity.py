@@ -5,37 +5,43 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from secrets import token_hex
-from typing import Any
+from typing import Any, Optional
 
-from ..errors import NO_ANSWER, ProbeFailed
-from ..evidence.host import Access, HostEvidence
+from ..errors import NO_ANSWER, ControllerFailed, ProbeFailed
+from ..evidence.host import Access, HostEvidence, ProbeResults
 from ..model.openshift3.site import Site3
 from ..model.openshift4.site import Site4
 from .openshift3.connectivity import plan_connectivity_test as plan_hosts
 from .openshift4.connectivity import plan_connectivity_test as plan_nodes
-from .plan import lifetime, longest_window
-from .pull_tests import reduced
+from .plan import FLOW_WINDOW
+from .program import login_timeout
 from .secrets import Secrets
+from .survey import Requests
 from .workspace import Workspace
 
-RunProbe = Callable[[Access, dict[str, Any]], Any]
+# Runs the probe on the task's host, with these options of its module.
+RunProbe = Callable[[Optional[Access], dict[str, Any]], Optional[ProbeResults]]
+_SPARE_SECONDS = 5
 
 
 def plan_jobs(workspace: Workspace) -> list[str]:
     """Returns the hosts that have a job."""
-    evidence, survey_seconds = workspace.evidence(), workspace.seconds_since("survey")
+    evidence, facts_seconds = workspace.evidence(), workspace.seconds_since("survey")
     plan = plan_nodes(Site4(evidence)) if evidence.openshift4 else plan_hosts(Site3(evidence))
-    window = max(map(longest_window, plan.values()), default=0)
+    window = max(map(_longest_window, plan.values()), default=0)
+    # For a job that nobody fetches. Each of the two tasks takes about as long as the facts did, and one host may hang.
+    lifetime = window + _SPARE_SECONDS + 2 * facts_seconds + login_timeout(facts_seconds / 2)
     for host, requests in plan.items():
         address = {"name": f"shiftready-{token_hex(8)}", "key": token_hex(8)}
-        # In check mode nothing is left running, so the lookups are made at once.
-        job = {} if evidence.check_mode else {"seconds": lifetime(window, survey_seconds), "detach": address}
-        workspace.save("job", host, {"requests": requests, "seconds": window, **job})
+        # In check mode nothing is left running, so the first task waits for the lookups.
+        mode = {"seconds": window} if evidence.check_mode else {"seconds": lifetime, "detach": address}
+        workspace.save("job", host, {"requests": requests, **mode})
     return list(plan)
 
 
 def start_job(workspace: Workspace, host: str, run: RunProbe, inventory_secrets: Callable[[], Secrets]) -> None:
-    job = workspace.load("job", host)
+    if not (job := workspace.load("job", host)):
+        return
     secrets = workspace.secrets() if workspace.load("node", host) else inventory_secrets()
     _run(workspace, host, run, {**job, "requests": secrets.filled(job["requests"])})
     workspace.mark("window")  # the last host to start opens the shared window
@@ -45,19 +51,23 @@ def fetch_results(workspace: Workspace, host: str, run: RunProbe) -> None:
     job = workspace.load("job", host)
     if "detach" in job and workspace.has_mark("window"):
         collect = {**job["detach"], "elapsed": workspace.seconds_since("window")}
-        _run(workspace, host, run, {"collect": collect, "seconds": longest_window(job["requests"]) + 5})
+        _run(workspace, host, run, {"collect": collect, "seconds": _longest_window(job["requests"]) + _SPARE_SECONDS})
 
 
-def _run(workspace: Workspace, host: str, run: RunProbe, job: dict[str, Any]) -> None:
+def _longest_window(requests: Requests) -> float:
+    windows = [each.get(key, 0) for each in requests.values() for key in ("window", "extra_time")]
+    return float(max([FLOW_WINDOW, *windows]))
+
+
+def _run(workspace: Workspace, host: str, run: RunProbe, options: dict[str, Any]) -> None:
     evidence = workspace.host(host) or HostEvidence()
     if evidence.lost is not None:
         return
     workspace.save_host(host, replace(evidence, lost=NO_ANSWER))  # remains if the user's task timeout strikes
     try:
-        if (results := run(evidence.access or Access(), job)) is not None:
-            evidence.connectivity = reduced(results)
+        evidence.connectivity = run(evidence.access, options)
+    except ControllerFailed as failure:
+        evidence.controller_error = str(failure)
     except ProbeFailed as failure:
         evidence.lost = str(failure)
-    except OSError as error:  # the controller is out of processes or files, which says nothing about the host
-        evidence.controller_error = str(error)
     workspace.save_host(host, evidence)

@@ -1,13 +1,10 @@
-"""The parts of a rehearsal that both generations share: listeners, flows, links, time and the disk."""
+"""The parts of the connectivity test that both generations share: listeners, flows, links, time and the disk."""
 
 from __future__ import annotations
 
 import base64
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
-from ..evidence.host import Access
 from ..knowledge import sizes
 from ..knowledge.links import COMMON_MTUS
 from ..model import links
@@ -20,37 +17,13 @@ from ..model.requirements import Port
 from ..model.sites import AnySite
 from ..readers.addresses import is_address
 from ..readers.host.time_sources import NTP_QUERY
-from .survey import Requests
+from .survey import Request, Requests
 
-# Seconds that a request gets once every host has started. Whatever succeeds ends sooner.
+# Seconds that a request gets once every host has started. A request that succeeds ends sooner.
 FLOW_WINDOW = 5.0
 _NTP_WINDOW = 8.0
 _WRITES, _WRITE_SECONDS = 1000, 4
 _ECHO_ROUNDS, _SMALL_PACKET = 5, 128
-
-
-def longest_window(requests: Requests) -> float:
-    return float(
-        max([FLOW_WINDOW, *(each.get(key, 0) for each in requests.values() for key in ("window", "overtime"))])
-    )
-
-
-def patience(survey_seconds: float) -> float:
-    """How long a host that took so long for its survey may take to start a later run."""
-    return round(15 + 2 * survey_seconds, 1)
-
-
-def time_allowed(access: Access, job: Mapping[str, Any]) -> float:
-    """For one run of the probe, with its login."""
-    return float(access.timeout + (0 if "detach" in job else job["seconds"]))
-
-
-def lifetime(window: float, survey_seconds: float) -> float:
-    """How long a detached process lives if nobody collects it.
-
-    Each later run takes about as long as the survey of all hosts, and one host that hangs must not outlast the others.
-    """
-    return window + 5 + 2 * survey_seconds + patience(survey_seconds / 2)
 
 
 def encoded(data: bytes) -> str:
@@ -72,17 +45,9 @@ def time_requests(site: AnySite, host: Host) -> Requests:
 def write_requests(site: AnySite, host: Host) -> Requests:
     if site.check_mode or not (site.run_options.etcd_dir and site.run_options.wants("etcd.slow_disk", host=host.name)):
         return {}
-    request = {
-        "op": "write_test",
-        "folder": site.run_options.etcd_dir,
-        "size": sizes.ETCD_WRITE_SIZE,
-        "writes": _WRITES,
-    }
-    return (
-        {WRITE_TEST: request | {"seconds": _WRITE_SECONDS, "window": 2 * _WRITE_SECONDS}}
-        if links.runs_etcd(site, host)
-        else {}
-    )
+    request = {"op": "write_test", "folder": site.run_options.etcd_dir, "size": sizes.ETCD_WRITE_SIZE}
+    request |= {"writes": _WRITES, "seconds": _WRITE_SECONDS, "window": 2 * _WRITE_SECONDS}
+    return {WRITE_TEST: request} if links.runs_etcd(site, host) else {}
 
 
 class Plan:
@@ -93,33 +58,42 @@ class Plan:
     def by_name(self) -> dict[str, Requests]:
         return {host.name: requests for host, requests in self.requests.items()}
 
-    def listener(self, host: Host, port: Port, *, balanced: bool = False) -> dict[str, Any] | None:
-        """None where listening could disturb: the port is in use, or a balancer could send real clients there."""
+    def listener(self, host: Host, port: Port, *, balanced: bool = False) -> Request | None:
+        """None where it could do harm: the port is in use, or a load balancer could send real clients there."""
         if self._site.check_mode or holders(host, port) or (balanced and self._cluster_is_live):
             return None
         # In the form of HTTP, to satisfy a plain health check.
         reply = f"HTTP/1.0 200 OK\r\nServer: shiftready {listener_token(self._site, host)}\r\n\r\n"
         request = {"op": "listen", "protocol": port.protocol, "port": port.number, "reply": encoded(reply.encode())}
-        request |= {"marks": [], "window": FLOW_WINDOW}
+        request |= {"tokens": [], "window": FLOW_WINDOW}
         if self._site.generation == 4:
             request["ipv6"] = ":" in links.address_of(self._site, host)
         return self.requests[host].setdefault(listen_key(str(port)), request)
 
-    def put_behind_lb(self, listener: dict[str, Any], call: Mapping[str, Any], *, is_member: bool) -> None:
-        """`call` goes to the balancer with the `relayed_token`. A member that gets nothing makes it, and stays on."""
-        listener |= {"behind_balancer": True, "relayed": relayed_token(self._site)}
-        if is_member:
-            listener |= {"overtime": OVERTIME, "own_call": {"protocol": "tcp", "port": listener["port"], **call}}
+    def put_behind_lb(self, listener: Request, self_test: Request, *, is_backend: bool) -> None:
+        """A backend server that gets no connection sends `self_test` to the load balancer, and listens for longer."""
+        listener |= {"behind_lb": True, "relayed": relayed_token(self._site)}
+        if is_backend:
+            listener |= {
+                "extra_time": OVERTIME,
+                "self_test": {"protocol": "tcp", "port": listener["port"], **self_test},
+            }
 
-    def add_flow(self, source: Host, target: Host, port: Port, way: Mapping[str, Any], *, balanced: bool) -> None:
-        request = {"op": "exchange", "protocol": port.protocol, "port": port.number, "window": FLOW_WINDOW, **way}
+    def add_flow(self, source: Host, target: Host, port: Port, destination: Request, *, balanced: bool) -> None:
+        request = {
+            "op": "exchange",
+            "protocol": port.protocol,
+            "port": port.number,
+            "window": FLOW_WINDOW,
+            **destination,
+        }
         if listener := self.listener(target, port, balanced=balanced):
-            mark = client_token(self._site, source)
-            if mark not in listener["marks"]:
-                listener["marks"].append(mark)
-            request |= {"send": encoded(mark.encode()), "marks": [listener_token(self._site, target)]}
+            token = client_token(self._site, source)
+            if token not in listener["tokens"]:
+                listener["tokens"].append(token)
+            request |= {"send": encoded(token.encode()), "tokens": [listener_token(self._site, target)]}
         elif port.protocol == "tcp" and holders(target, port):
-            request["tries"] = 2  # a running service gets a connection and not one byte
+            request["tries"] = 2  # a running service gets a connection but no data
         else:
             return
         self.requests[source][connect_key(target.name, str(port))] = request
@@ -127,7 +101,7 @@ class Plan:
     def add_links(self) -> None:
         if self._site.run_options.wants("address.latency", "address.loss", "address.mtu", "time.skew"):
             for link in links.links(self._site):
-                with suppress(MissingEvidence):  # the check meets the same gap, and says so
+                with suppress(MissingEvidence):  # the check reports the missing evidence
                     self._add_link(*link)
 
     def _add_link(self, source: Host, target: Host) -> None:
@@ -137,14 +111,14 @@ class Plan:
             "op": "echo",
             "address": links.address_of(site, target),
             "port": port.number,
-            "greeting": f"{site.token}-echo",
-            "mark": measured_token(site, source),
+            "echo_prefix": f"{site.token}-echo",
+            "token": measured_token(site, source),
             "sizes": [largest, *(size for size in COMMON_MTUS if size < largest)],
             "small": _SMALL_PACKET,
             "rounds": _ECHO_ROUNDS,
             "window": FLOW_WINDOW,
         }
         if listener := self.listener(target, port):
-            listener["greeting"] = request["greeting"]
-            listener["marks"].append(request["mark"])
+            listener["echo_prefix"] = request["echo_prefix"]
+            listener["tokens"].append(request["token"])
             self.requests[source][echo_key(target.name)] = request

@@ -12,7 +12,7 @@ from ..readers.source import Line
 from .survey import SURVEY_SECONDS, Requests
 from .vantage import Vantage
 
-_TICKS = 100  # a second, as /proc counts them
+_TICKS = 100  # per second, as /proc counts
 _COMM_LENGTH = 15
 
 
@@ -44,7 +44,7 @@ def processes(vantage: Vantage, key: str, programs: str) -> list[Process]:
 
 
 def started_at(vantage: Vantage, process: Process) -> float | None:
-    """Rounded up, as the time of the boot is in whole seconds. None if the process is gone or hidden."""
+    """Rounded up, because the boot time is in whole seconds. None if the process is gone or hidden."""
     key = f"start of {process.pid}"
     requests: Requests = {
         key: {"op": "read", "path": f"/proc/{process.pid}/stat"},
@@ -71,7 +71,7 @@ def changed_since(vantage: Vantage, loaded: float | None, files: Iterable[str]) 
     return [
         Line(f"changed at {_clock(int(written))}, but last loaded at {_clock(loaded)}", paths[path])
         for written, path in re.findall(r"(?m)^(\d+) (.+)$", results["file times"].get("text", ""))
-        if path in paths and loaded < int(written) <= now  # no restart would catch up with a date in the future
+        if path in paths and loaded < int(written) <= now  # a restart would not fix a date in the future
     ]
 
 

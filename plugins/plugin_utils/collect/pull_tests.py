@@ -1,29 +1,28 @@
-"""Trying registries and proxies."""
+"""The requests that test registries and proxies."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
 from secrets import token_hex
-from typing import Any
 from urllib.parse import urlsplit
 
 from ..codec import to_data
+from ..evidence.host import ProbeResult, ProbeResults
 from ..knowledge.content import DOCKER_HUB, DOCKER_HUB_API, MANIFEST_TYPES
 from ..model.pulls import Source, proxy_endpoint, proxy_key
 from ..readers.addresses import is_address
 from ..readers.certificates import read_der
-from .survey import Requests
+from .survey import Request, Requests
 
 CONTENT_WINDOW = 10.0
-# Added by an admin. A machine that is installed afresh will not have them, so they must not pass for public ones.
+# Added by an admin. A newly installed machine will not have them, so they must not count as public CAs.
 _LOCAL_CAS = ["/etc/pki/ca-trust/source/anchors/*", "/usr/local/share/ca-certificates/*"]
-_PUBLIC_SAMPLE = 3  # the payload is whole where it was published, so only the way to it is tried
-_DIALOGUES = ("registry ", "repository ")
+_PUBLIC_SAMPLE = 3  # a public registry has the whole payload, so only access to it is tested
+_WITH_CERTIFICATES = ("registry ", "repository ")
 
 
-def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = False) -> dict[str, Any]:
-    request: dict[str, Any] = {
+def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = False) -> Request:
+    request: Request = {
         "op": "registry",
         "registry": DOCKER_HUB_API if source.registry == DOCKER_HUB else source.registry,
         "proxy": source.proxy,
@@ -41,7 +40,7 @@ def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = Fal
 
 
 def release_requests(sources: list[Source], architecture: str, *, logs_in: bool) -> Requests:
-    """Those for the payload wait for the list that one of those for the release image reads."""
+    """The requests for the payload wait for the image list that a request for the release image reads."""
     requests = {source.key: registry_request(source, logs_in=logs_in) for source in sources}
     if logs_in and any(source.payload for source in sources):
         readers = {source.key for source in sources if not source.payload}
@@ -60,7 +59,7 @@ def release_requests(sources: list[Source], architecture: str, *, logs_in: bool)
 def proxy_requests(urls: list[str]) -> Requests:
     requests: Requests = {}
     for url in urls:
-        with suppress(ValueError):  # the check speaks of a malformed URL
+        with suppress(ValueError):  # the check reports a malformed URL
             parts = urlsplit(f"//{proxy_endpoint(url)}")
             if host := parts.hostname:
                 requests[proxy_key(url)] = {
@@ -74,12 +73,15 @@ def proxy_requests(urls: list[str]) -> Requests:
     return requests
 
 
-def reduced(results: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-    """The results, with what checks need of each server's certificate in its place."""
-    return {key: _described(result) if key.startswith(_DIALOGUES) else dict(result) for key, result in results.items()}
+def reduced(results: ProbeResults) -> ProbeResults:
+    """Replaces each server certificate with the fields that checks need."""
+    return {
+        key: _described(result) if key.startswith(_WITH_CERTIFICATES) else dict(result)
+        for key, result in results.items()
+    }
 
 
-def _described(result: Mapping[str, Any]) -> dict[str, Any]:
+def _described(result: ProbeResult) -> ProbeResult:
     kept = {name: value for name, value in result.items() if name not in ("der", "own_der", "reason")}
     for encoded, name in (("der", "certificates"), ("own_der", "own_certificates")):
         if result.get(encoded):

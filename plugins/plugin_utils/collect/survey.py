@@ -1,4 +1,4 @@
-"""The first probe run. It holds no look-up: a wait here would multiply by hosts over forks."""
+"""The requests for host facts. None makes a DNS lookup: a wait here would repeat for each batch of forks."""
 
 from __future__ import annotations
 
@@ -9,12 +9,22 @@ from ..model import system
 from ..readers.host import cloud_init
 from ..readers.text import PATH_TOKEN
 
-Requests = dict[str, dict[str, Any]]
+Request = dict[str, Any]  # JSON for the probe; its "op" decides the other keys
+Requests = dict[str, Request]  # by the key under which the result is saved
 SURVEY_SECONDS = 10
+_SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
 
 
-def _run(command: str, **options: Any) -> dict[str, Any]:
+def _run(command: str, **options: Any) -> Request:
     return {"op": "run", "argv": command.split(), **options}
+
+
+def _read(path: str, **options: Any) -> Request:
+    return {"op": "read", "path": path, **options}
+
+
+def _find(*patterns: str) -> Request:
+    return {"op": "find", "patterns": list(patterns)}
 
 
 def _saved_rules(program: str, names: str) -> Requests:
@@ -28,40 +38,24 @@ def _saved_rules(program: str, names: str) -> Requests:
 
 SURVEY: Requests = {
     "identity": {"op": "identify"},
-    **{path: {"op": "read", "path": path} for path in ("/etc/hostname", "/etc/machine-id")},
+    **{path: _read(path) for path in ("/etc/hostname", "/etc/machine-id")},
     # Comments are dropped, but not their lines: people note passwords there, and findings give line numbers.
-    "/etc/hosts": {"op": "read", "path": "/etc/hosts", "match": r"^[^#\n]*"},
-    "/etc/resolv.conf": {"op": "read", "path": "/etc/resolv.conf", "match": r"^(?:#.*99-origin-dns\.sh|[^#;\n]*)"},
+    "/etc/hosts": _read("/etc/hosts", match=r"^[^#\n]*"),
+    "/etc/resolv.conf": _read("/etc/resolv.conf", match=r"^(?:#.*99-origin-dns\.sh|[^#;\n]*)"),
     "ip addr": _run("ip -o addr show"),
     "ip route": _run("ip -4 route show"),
     # Ansible's own way to find the default address. It sends no packet.
     "ip route get": _run("ip -4 route get 8.8.8.8"),
     "ss": _run("ss -lntup"),
-    "netstat": _run("netstat -lntup", stands_in_for="ss"),
+    "netstat": _run("netstat -lntup", fallback_for="ss"),
     **_saved_rules("iptables", "ip_tables_names"),
     "nft": _run("nft -nn list ruleset"),
     "systemctl show NetworkManager": _run("systemctl show NetworkManager", match=r"^(?:Active|Load|UnitFile)State=.*"),
     "nmcli": _run("nmcli --terse device show", match=r"^(?:GENERAL\.(?:DEVICE|STATE)|IP4\.DNS).*"),
-    "cloud-init": {"op": "read", "path": "/run/cloud-init/instance-data.json", "fields": cloud_init.FIELDS},
-    "saved facts": {
-        "op": "read",
-        "path": "/etc/ansible/facts.d/openshift.fact",
-        "fields": ["common.ip"],
-    },
-    "install traces": {
-        "op": "find",
-        "patterns": [
-            "/etc/origin/master",
-            "/etc/origin/node",
-            "/etc/etcd/peer.crt",
-            "/etc/ansible/facts.d/openshift.fact",
-        ],
-    },
+    "cloud-init": _read("/run/cloud-init/instance-data.json", fields=cloud_init.FIELDS),
+    "saved facts": _read(_SAVED_FACTS, fields=["common.ip"]),
+    "install traces": _find("/etc/origin/master", "/etc/origin/node", "/etc/etcd/peer.crt", _SAVED_FACTS),
 }
-
-
-def _read(path: str, **options: Any) -> dict[str, Any]:
-    return {"op": "read", "path": path, **options}
 
 
 def _files(patterns: tuple[str, ...], **options: Any) -> Requests:
@@ -83,7 +77,7 @@ _BOM = "\ufeff"
 # Of a file whose lines end in a bare carriage return, one is kept as the last line, for System to notice.
 _BARE_CR = r"\r(?=[^\r\n]+[\r\n]*\Z)"
 _YUM_OPTIONS = r"baseurl|mirrorlist|metalink|enabled|skip_if_unavailable|ssl\w+|proxy|(?:proxy_)?(?:username|password)"
-# Headers, those options, further URLs, and only the names of other options. Each other line stays as an empty one.
+# Headers, those options, further URLs, and only the names of other options. Every other line is left empty.
 _YUM_KEPT = rf"(?i)^{_BOM}?(?:[ \t]*(?:\[[^\]\n]*\]|(?:{_YUM_OPTIONS})[ \t]*[=:]{_VALUE}|\w+://\S+|\w+[ \t]*[=:]))?"
 _TIME_SOURCES = rf"(?i)\A{_BOM}|^[ \t]*(?:server|pool|peer)[ \t]+(?:-[46][ \t]+)?\S+|{_BARE_CR}"
 
@@ -104,15 +98,12 @@ SYSTEM_SURVEY: Requests = {
     "getenforce": _run("getenforce"),
     "ip link": _run("ip -o link show", match=r"^\d+: (?!veth)\S+ \S+ mtu \d+"),
     "master CA": _read("/etc/origin/master/ca.crt", match="BEGIN CERTIFICATE"),
-    "landmarks": {
-        "op": "find",
-        "patterns": [
-            *("/run/ostree-booted", "/run/systemd/system"),
-            *("/sys/fs/cgroup/cgroup.controllers", "/sys/fs/cgroup/memory"),
-            *("/var/lib/etcd/member", "/etc/etcd/ca.crt"),
-            *("/etc/origin/master/ca.crt", "/etc/origin/node/node.kubeconfig"),
-        ],
-    },
+    "landmarks": _find(
+        *("/run/ostree-booted", "/run/systemd/system"),
+        *("/sys/fs/cgroup/cgroup.controllers", "/sys/fs/cgroup/memory"),
+        *("/var/lib/etcd/member", "/etc/etcd/ca.crt"),
+        *("/etc/origin/master/ca.crt", "/etc/origin/node/node.kubeconfig"),
+    ),
 }
 CONTENT_SURVEY: Requests = {
     "docker info": _run("docker info", match=_DOCKER_STORAGE, **_DOCKER),  # before 1.13 it has no --format
@@ -143,10 +134,10 @@ VANTAGE_SURVEY: Requests = {
     **{key: SURVEY[key] for key in ("identity", "/etc/resolv.conf", "ip addr", "ip route", "ip route get")},
     "ip -6 route": IPV6_SURVEY["ip -6 route"],
 }
-# Only of a vantage host that serves the nodes: on any other, these are nobody's business.
+# Only for a vantage host that serves the nodes. No check needs these from any other.
 HELPER_SURVEY: Requests = {
     **{key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "iptables-legacy-save", "nft")},
     **IPV6_SURVEY,
     "packet sockets": _run("ss --packet --all --numeric --processes", match=r".*dhcpd.*"),
-    "programs": {"op": "find", "patterns": ["/usr/sbin/dhcpd", "/usr/sbin/dnsmasq"]},
+    "programs": _find("/usr/sbin/dhcpd", "/usr/sbin/dnsmasq"),
 }

@@ -1,4 +1,4 @@
-"""The two ends of TLS in a trial of a balancer."""
+"""TLS for the client and the listener of a load balancer test."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 
 def client_hello(name: str) -> bytes:
-    """A balancer that routes by name passes it on, and one that ends TLS answers it."""
+    """A load balancer that routes by SNI passes it on, and one that terminates TLS answers it."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.maximum_version = ssl.TLSVersion.TLSv1_2
@@ -22,8 +22,8 @@ def client_hello(name: str) -> bytes:
     return outgoing.read()
 
 
-def throwaway_identity() -> dict[str, str]:
-    """With it a listener can answer a health check over HTTPS. Nothing trusts it."""
+def self_signed_identity() -> dict[str, str]:
+    """With it a test listener can answer a health check over HTTPS. Nothing trusts it."""
     key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "shiftready")])
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2049, 1, 1))

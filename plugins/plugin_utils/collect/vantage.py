@@ -1,4 +1,4 @@
-"""The host that holds the files and looks at the network."""
+"""The vantage host: where the files are read and the network is tested from."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
+from ..evidence.host import ProbeResults
 from .program import probe_program
 from .survey import Requests
 
@@ -18,7 +19,7 @@ READ_SECONDS = 20
 class Vantage(Protocol):
     name: str
 
-    def run(self, requests: Requests, seconds: float) -> dict[str, dict[str, Any]]: ...
+    def run(self, requests: Requests, seconds: float) -> ProbeResults: ...
 
     def path(self, typed: str) -> str:
         """The absolute path on that host."""
@@ -40,7 +41,7 @@ class Controller(LocalPaths):
 
     name = "the controller"
 
-    def run(self, requests: Requests, seconds: float) -> dict[str, dict[str, Any]]:
+    def run(self, requests: Requests, seconds: float) -> ProbeResults:
         text = probe_program(requests=requests, seconds=seconds)
         done = subprocess.run([sys.executable, "-IS", "-"], input=text, capture_output=True, text=True, check=True)
         return dict(json.loads(done.stdout)["results_by_key"])

@@ -22,14 +22,18 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from ..codec import from_data, to_data
 from ..errors import InputError
 from ..evidence.document import Evidence
-from ..evidence.host import HostEvidence
+from ..evidence.host import Access, HostEvidence
 from ..evidence.storage import AnyEvidence, evidence_from_data, evidence_to_data
-from ..files import json_bytes, read_json, write_json, write_together
+from ..files import json_bytes, write_json, write_together
 from ..readers.known_secrets import KNOWN_SECRETS
+from .pull_tests import reduced
 from .secrets import Secrets
 
-_KEY = os.urandom(32)  # Ansible imports an action before it forks for a task
+_CIPHER = AESGCM(os.urandom(32))  # Ansible imports an action before it forks for a task
 _NONCE_BYTES = 12
+# The first use of OpenSSL and of a type in cattrs is slow. Done here, it is not repeated in the fork for each host.
+_CIPHER.encrypt(os.urandom(_NONCE_BYTES), b"", None)
+to_data({"": from_data(HostEvidence, to_data(HostEvidence({"": {}}, {}, Access(), unreachable="")))})
 
 
 class Workspace:
@@ -46,45 +50,40 @@ class Workspace:
 
     def save(self, kind: str, host: str, data: object) -> None:
         nonce = os.urandom(_NONCE_BYTES)
-        write_together({self._file(kind, host): nonce + AESGCM(_KEY).encrypt(nonce, json_bytes(to_data(data)), None)})
+        write_together({self._file(kind, host): nonce + _CIPHER.encrypt(nonce, json_bytes(to_data(data)), None)})
 
     def load(self, kind: str, host: str) -> dict[str, Any]:
         """Empty if nothing was saved."""
         try:
-            sealed = self._file(kind, host).read_bytes()
-            return dict(json.loads(AESGCM(_KEY).decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)))
+            encrypted = self._file(kind, host).read_bytes()
+            return dict(json.loads(_CIPHER.decrypt(encrypted[:_NONCE_BYTES], encrypted[_NONCE_BYTES:], None)))
         except FileNotFoundError:
             return {}
         except (InvalidTag, OSError, ValueError):
             raise InputError(f"{self.folder} is not the workspace of this run") from None
 
-    def take(self, kind: str, host: str) -> dict[str, Any]:
-        data = self.load(kind, host)
-        self._file(kind, host).unlink(missing_ok=True)
-        return data
-
     def save_secrets(self, secrets: Secrets) -> None:
-        """For the few that no inventory holds. They go when the hosts are done."""
+        """For the few that are not in the inventory. They are deleted after the last task on the hosts."""
         self.save("secrets", "", secrets)
 
     def secrets(self) -> Secrets:
         return from_data(Secrets, self.load("secrets", ""))
 
     def forget_secrets(self) -> None:
-        self.take("secrets", "")
+        self._file("secrets", "").unlink(missing_ok=True)
 
     def mark(self, event: str) -> None:
-        write_json(self.folder / f"{event}.time", time.time())
+        self.save("time", event, {"at": time.time()})
 
     def has_mark(self, event: str) -> bool:
-        return (self.folder / f"{event}.time").exists()
+        return self._file("time", event).exists()
 
     def seconds_since(self, event: str) -> float:
         """Since the last time that any task marked the event."""
-        return time.time() - float(read_json(self.folder / f"{event}.time"))
+        return time.time() - float(self.load("time", event)["at"])
 
     def save_evidence(self, evidence: Evidence) -> None:
-        """With the secrets that this task has learnt, for `recall_secrets` in the later ones."""
+        """With the secrets that this task has found, for `recall_secrets` in the later ones."""
         self.recall_secrets()
         self.save("known", "", {"values": list(KNOWN_SECRETS.values), "names": list(KNOWN_SECRETS.names)})
         self.save("evidence", "", evidence_to_data(evidence))
@@ -99,7 +98,7 @@ class Workspace:
         return str(self.evidence_file)
 
     def evidence(self) -> Evidence:
-        """With what the hosts have yielded so far."""
+        """With what was collected from the hosts so far."""
         if not (data := self.load("evidence", "")):
             raise InputError(f"{self.folder} is not the workspace of this run")
         evidence = evidence_from_data(data)
@@ -115,4 +114,9 @@ class Workspace:
         self.save("host", name, evidence)
 
     def host(self, name: str) -> HostEvidence | None:
-        return from_data(HostEvidence, data) if (data := self.load("host", name)) else None
+        if not (data := self.load("host", name)):
+            return None
+        evidence = from_data(HostEvidence, data)
+        # Here, because parsing its first certificate would slow down the fork for each host.
+        evidence.connectivity = evidence.connectivity and reduced(evidence.connectivity)
+        return evidence

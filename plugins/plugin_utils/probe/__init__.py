@@ -1,4 +1,4 @@
-"""All that runs on a host. It does I/O and has no opinion. Standard library only, from Python 2.7 on.
+"""The code that runs on a host. It collects data and evaluates nothing. Standard library only, Python 2.7 and later.
 
-A run is sent only the parts that its requests need (collect/program.py), so a part imports another at its top.
+Each run gets only the parts that its requests need (collect/program.py), so a part imports other parts at its top.
 """

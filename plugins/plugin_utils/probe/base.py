@@ -7,18 +7,22 @@ import threading
 MYPY = False
 if MYPY:
     from subprocess import Popen
-    from typing import Any, Callable, Dict, TypeVar
+    from typing import Any as Any
+    from typing import Callable as Callable
+    from typing import TypeVar
 
-    Data = Dict[str, Any]
+    Data = dict[str, Any]  # a request or its result, as JSON
     Operation = TypeVar("Operation", bound=Callable[[Data, Data], Any])
+else:
+    Any = Callable = Data = None  # only type comments use them, and Python 2.7 has no typing module
 
 MAX_BYTES = 8 * 1024 * 1024
-OPERATIONS = {}  # type: Dict[str, Callable[[Data, Data], Any]]
+OPERATIONS = {}  # type: dict[str, Callable[[Data, Data], Any]]
 CHILDREN = []  # type: list[Popen[bytes]]
 
 
 class Halt(Exception):
-    """Ends a request whose result already says why."""
+    """Ends a request. Its result already holds the reason."""
 
 
 def now():
@@ -42,14 +46,14 @@ def guarded(function, request, result):
         return None
     except Exception as error:  # one request must not cost the others their results
         code = getattr(error, "errno", None) or 0
-        is_system = code and not type(error).__name__.startswith("SSL")
-        result.update(error=os.strerror(code) if is_system else type(error).__name__, missing=code == errno.ENOENT)
+        is_os_error = code and not type(error).__name__.startswith("SSL")
+        result.update(error=os.strerror(code) if is_os_error else type(error).__name__, missing=code == errno.ENOENT)
         return None
 
 
 def operation(name):
     # type: (str) -> Callable[[Operation], Operation]
-    """Serves the requests with this `op`. The controller finds the part to send by this decorator."""
+    """Handles the requests with this `op`. The controller uses this decorator to find the part to send."""
 
     def register(function):
         # type: (Operation) -> Operation

@@ -1,13 +1,9 @@
-"""Fetching the results of a detached job. It imports little, as it does little."""
+"""Fetches the results of a detached job."""
 
 import json
 import socket
 
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
+from .base import Any, Data
 
 
 def perform(arguments):

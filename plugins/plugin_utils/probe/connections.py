@@ -1,4 +1,4 @@
-"""Look-ups and plain connections."""
+"""DNS lookups, and plain TCP and UDP connections."""
 
 import base64
 import errno
@@ -7,20 +7,14 @@ import re
 import socket
 import time
 
-from .base import in_background, now, operation
+from .base import Any, Data, in_background, now, operation
 from .metadata import is_metadata, resolver_is_metadata
-
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
 
 ATTEMPT_SECONDS = 2.0
 RETRY_SECONDS = 0.4
-FAREWELL_PAUSE = 0.1
+LAST_MESSAGE_PAUSE = 0.1
 LONGEST_PAUSE = 0.8
-NAME_PATIENCE = 2.5
+LOOKUP_SECONDS = 2.5
 OUTCOMES = {errno.ECONNREFUSED: "refused", errno.ETIMEDOUT: "dropped", errno.EPERM: "denied", errno.EACCES: "denied"}
 
 
@@ -45,7 +39,7 @@ def choose_address(request):
     names = request.get("names", [])
     answers = [{} for _ in names]  # type: list[Data]
     threads = [in_background(look_up, dict(request, name=name), answer) for name, answer in zip(names, answers)]
-    give_up = now() + (NAME_PATIENCE if "address" in request else 60)
+    give_up = now() + (LOOKUP_SECONDS if "address" in request else 60)
     for thread, answer in zip(threads, answers):
         thread.join(max(0, give_up - now()))
         for address in answer.get("addresses", []):
@@ -97,31 +91,31 @@ def is_own(address):
 
 def try_once(address, request):
     # type: (str, Data) -> Any
-    """The outcome of one call."""
+    """The outcome of one connection."""
     result = {}  # type: Data
     if not is_metadata(address):
-        call(address, dict(request, tries=1), result)
+        connect(address, dict(request, tries=1), result)
     return result.get("outcome")
 
 
 @operation("exchange")
 def exchange(request, result):
     # type: (Data, Data) -> None
-    """Call, and then send each of the `marks`' owners the `farewell`, for which listeners behind a balancer wait."""
+    """Connects. Then sends `last_message` to each listener, because those behind a load balancer wait for it."""
     address = result["address"] = choose_address(request)
     if address is None or is_metadata(address):
         result["outcome"] = "metadata" if address else "unresolved"
         return
-    call(address, request, result)
-    if "farewell" in request:
-        call(address, dict(request, send=request["farewell"], pause=FAREWELL_PAUSE), {})
+    connect(address, request, result)
+    if "last_message" in request:
+        connect(address, dict(request, send=request["last_message"], pause=LAST_MESSAGE_PAUSE), {})
 
 
-def call(address, request, result):
+def connect(address, request, result):
     # type: (str, Data, Data) -> None
-    """Connect, and try again until `enough` of the `marks` were heard or the `tries` are used up."""
+    """Retries until `enough` of the `tokens` were received or the `tries` are used up."""
     kind = socket.SOCK_DGRAM if request["protocol"] == "udp" else socket.SOCK_STREAM
-    marks, target, refusals, last_found = request.get("marks", []), None, 0, None
+    tokens, target, refusals, last_found = request.get("tokens", []), None, 0, None
     result.update(heard=[], attempts=0)
     while True:
         try:
@@ -129,21 +123,21 @@ def call(address, request, result):
             reply, refusals = attempt(target, request, result), 0
         except socket.error as error:
             reply, refusals = b"", refusals + 1 if outcome_of(error) == "refused" else 0
-            # ICMP errors are rationed, so silence after one is no news.
+            # ICMP errors are rate-limited, so a timeout after one says nothing new.
             if "outcome" not in result or (result["outcome"] != "open" and outcome_of(error) != "dropped"):
                 result["outcome"] = outcome_of(error)
         if reply and request.get("keep"):
             result["reply"] = base64.b64encode(reply[: request["keep"]]).decode("ascii")
-        found = [mark for mark in marks if mark.encode("ascii") in reply]
+        found = [token for token in tokens if token.encode("ascii") in reply]
         if found and last_found and found != last_found:
             result["turns"] = result.get("turns", 0) + 1
         last_found = found or last_found
-        result["heard"] = [mark for mark in marks if mark in result["heard"] or mark in found]
+        result["heard"] = [token for token in tokens if token in result["heard"] or token in found]
         result["attempts"] += 1
-        satisfied = result["outcome"] == "open" and len(result["heard"]) >= request.get("enough", len(marks))
+        satisfied = result["outcome"] == "open" and len(result["heard"]) >= request.get("enough", len(tokens))
         if satisfied or result["attempts"] == request.get("tries"):
             return
         # A host that refuses has usually not started yet, and on a large site may not for a while.
         pause = min(LONGEST_PAUSE, request.get("pause", RETRY_SECONDS) * max(1, refusals))
-        # Callers that keep in step meet the same members of a rotation again and again.
-        time.sleep(pause * (0.5 + ord(os.urandom(1)) / 255.0) if found and "farewell" in request else pause)
+        # Without jitter, clients stay in step and round robin sends each to the same backend server every time.
+        time.sleep(pause * (0.5 + ord(os.urandom(1)) / 255.0) if found and "last_message" in request else pause)

@@ -1,32 +1,28 @@
-"""A job that goes on without the SSH session, until its results are handed over."""
+"""A job that keeps running without the SSH session, until its results are fetched."""
 
 import json
 import os
 import signal
 import socket
 
-from .base import guarded, now
+from .base import Data, guarded, now
 from .job import Job
-
-MYPY = False
-if MYPY:
-    from .base import Data
 
 
 def perform(arguments):
     # type: (Data) -> None
-    """Return once a detached process listens. It ends when collected, or by itself after `seconds`."""
+    """Returns once the detached process listens. That ends when its results are fetched, or after `seconds`."""
     requests, seconds, address = arguments["requests"], arguments["seconds"], arguments["detach"]
-    ready, announce = os.pipe()
+    ready, notify = os.pipe()
     if os.fork():
-        os.close(announce)
+        os.close(notify)
         if not os.read(ready, 1):
             raise EnvironmentError("the detached process did not start")
         return
     try:
         os.setsid()
         os.chdir("/")
-        guarded(take_name, {}, {})
+        guarded(set_process_name, {}, {})
         for descriptor in range(3):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         signal.signal(signal.SIGALRM, lambda *_: os.killpg(0, signal.SIGKILL))
@@ -35,30 +31,25 @@ def perform(arguments):
         control.bind("\0" + str(address["name"]))  # abstract: no file to leave behind
         control.listen(1)
         job = Job(requests)
-        os.write(announce, b"+")
-        link, start = await_collector(control, address["key"])
+        os.write(notify, b"+")
+        link, start = wait_for_fetch(control, address["key"])
         link.sendall(json.dumps(job.finish(start, 0)).encode("ascii"))
     finally:
-        vanish()
+        if os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGKILL)
+        os._exit(1)
 
 
-def vanish():
-    # type: () -> None
-    if os.getpgrp() == os.getpid():
-        os.killpg(0, signal.SIGKILL)
-    os._exit(1)
-
-
-def take_name(_request, _result):
+def set_process_name(_request, _result):
     # type: (Data, Data) -> None
-    """So that an admin, and a later preflight, can tell who holds the ports."""
+    """So that an admin, and a later preflight, can see who holds the ports."""
     with open("/proc/self/comm", "w") as name:
         name.write("shiftready")
 
 
-def await_collector(control, key):
+def wait_for_fetch(control, key):
     # type: (socket.socket, str) -> tuple[socket.socket, float]
-    """Its connection, and when the shared window opened."""
+    """The connection that asks for the results, and when the shared window opened."""
     while True:
         link = control.accept()[0]
         words = link.recv(4096).decode("ascii", "replace").split()

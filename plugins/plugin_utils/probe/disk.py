@@ -1,19 +1,15 @@
-"""Timing writes to a disk."""
+"""Times writes to a disk."""
 
 import os
 import time
 
-from .base import now, operation
-
-MYPY = False
-if MYPY:
-    from .base import Data
+from .base import Data, now, operation
 
 
 @operation("write_test")
 def write_test(request, result):
     # type: (Data, Data) -> None
-    """The milliseconds that each fdatasync takes. The file has no name, so it goes however the process ends."""
+    """The milliseconds that each fdatasync takes. The file has no name, so it is removed however the process ends."""
     import tempfile
 
     folder = request["folder"]

@@ -7,15 +7,9 @@ import subprocess
 import sys
 import time
 
-from .base import CHILDREN, MAX_BYTES, guarded, operation
+from .base import CHILDREN, MAX_BYTES, Data, guarded, operation
 from .metadata import resolver_is_metadata
 from .texts import reduce_text
-
-MYPY = False
-if MYPY:
-    from typing import Dict
-
-    from .base import Data
 
 MAX_FILES = 2500
 
@@ -30,7 +24,7 @@ def read(request, result):
 @operation("files")
 def files(request, result):
     # type: (Data, Data) -> None
-    """The files that match, and those in the folders that match. Their subfolders are only named."""
+    """The files that match, and those in the folders that match. Their subfolders are only listed."""
     paths, folders = {}, []
     for match in glob.glob(request["pattern"]):
         inside = [os.path.join(match, name) for name in os.listdir(match)] if os.path.isdir(match) else [match]
@@ -39,7 +33,7 @@ def files(request, result):
     if len(paths) > MAX_FILES:
         result["error"] = "more than %d files" % MAX_FILES
         return
-    found = {path: {"in_folder": in_folder} for path, in_folder in paths.items()}  # type: Dict[str, Data]
+    found = {path: {"in_folder": in_folder} for path, in_folder in paths.items()}  # type: dict[str, Data]
     for path, entry in found.items():
         if os.path.isfile(path):
             guarded(read, dict(request, path=path), entry)
@@ -65,11 +59,11 @@ def identify(_request, result):
     result["proxies"] = {name: re.sub(r"^(\w+://|).*@", r"\1", os.environ[name]) for name in named}
 
 
-def is_needless(request, folders):
+def is_unneeded(request, folders):
     # type: (Data, list[str]) -> bool
-    """If the file that the command `needs` is missing, or the program that it `stands_in_for` is there."""
-    if "stands_in_for" in request:
-        return any(os.path.exists(os.path.join(folder, request["stands_in_for"])) for folder in folders)
+    """The file that the command `needs` is missing, or the program that it is a `fallback_for` is installed."""
+    if "fallback_for" in request:
+        return any(os.path.exists(os.path.join(folder, request["fallback_for"])) for folder in folders)
     return not os.path.exists(request.get("needs", "/"))
 
 
@@ -80,10 +74,10 @@ def run(request, result):
         result["outcome"] = "metadata"
         return
     if "wakes" in request and [os.path.exists(path) for path in request["wakes"]] == [True, False]:
-        result["outcome"] = "asleep"  # a socket without its daemon's PID file: a call would start the daemon
+        result["outcome"] = "asleep"  # a socket without its daemon's PID file: connecting would start the daemon
         return
     environment = dict(os.environ, LC_ALL="C", PATH=os.environ.get("PATH", "") + ":/usr/sbin:/sbin:/usr/bin:/bin")
-    if is_needless(request, environment["PATH"].split(":")):
+    if is_unneeded(request, environment["PATH"].split(":")):
         result["outcome"] = "needless"
         return
     with open(os.devnull) as nothing:

@@ -1,17 +1,11 @@
-"""Running requests at once, under a deadline."""
+"""Runs requests in parallel, with a deadline."""
 
 import os
 import resource
 import signal
 import sys
 
-from .base import CHILDREN, OPERATIONS, guarded, in_background, now
-
-MYPY = False
-if MYPY:
-    from typing import Any, Dict
-
-    from .base import Data
+from .base import CHILDREN, OPERATIONS, Any, Data, guarded, in_background, now
 
 
 class Job(object):
@@ -21,10 +15,10 @@ class Job(object):
         os.environ["RES_OPTIONS"] = "timeout:2 attempts:2"
         if any(request["op"] == "write_test" for request in requests.values()):
             getattr(sys, "setswitchinterval", float)(0.0005)  # so that a busy thread does not lengthen a timed write
-        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
+        max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(max_files, 8192), max_files))
         self.requests = requests
-        self.results = {key: {} for key in requests}  # type: Dict[str, Data]
+        self.results = {key: {} for key in requests}  # type: dict[str, Data]
         self.threads = {}
         self.listeners = []  # type: list[Any]
         for key, request in requests.items():
@@ -32,17 +26,17 @@ class Job(object):
             if request["op"] == "listen":  # it is bound before the job counts as started
                 listener = guarded(work, request, self.results[key])
                 self.listeners += [listener] if listener else []
-                work = listener and listener.wait_for_marks
+                work = listener and listener.wait_for_tokens
             if work:
                 self.threads[key] = in_background(guarded, work, request, self.results[key])
 
     def finish(self, start, seconds):
         # type: (float, float) -> Data
-        """Give each request until its `window`, or else `seconds`, after `start`."""
+        """Gives each request until its `window`, or else `seconds`, after `start`."""
         for key, thread in self.threads.items():
             thread.join(max(0, start + self.requests[key].get("window", seconds) - now()))
         for listener in self.listeners:
-            listener.wait_for_balancer(start)
+            listener.wait_for_lb(start)
         for child in CHILDREN:
             if child.poll() is None:
                 child.kill()
@@ -57,5 +51,5 @@ def perform(arguments):
     results = Job(arguments["requests"]).finish(now(), arguments["seconds"])
     if any(result.get("late") for result in results.values()):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        os.killpg(0, signal.SIGTERM)  # what a hanging command has started in turn
+        os.killpg(0, signal.SIGTERM)  # the children of a command that hangs
     return results

@@ -1,33 +1,25 @@
 """The images that a release image of OpenShift 4 lists, and whether a registry has them."""
 
 import re
-import tarfile
 import threading
 
-from .base import guarded, in_background
-from .registry_client import json_of
-
-MYPY = False
-if MYPY:
-    from typing import Any, Dict
-
-    from .base import Data
-    from .registry_client import Client
+from .base import Any, Data, guarded, in_background
+from .registry_client import Client, json_of
 
 LIST_FILE = "release-manifests/image-references"
 LARGEST_LAYER = 32 * 1024 * 1024  # the manifests are added last, in a small layer of their own
-CALLERS = 8
+THREADS = 8
 IMAGE = re.compile(r"([\w.:/-]{1,255})@(sha256:[0-9a-f]{64})$")
 
 
 class SharedList(object):
-    """Passes the list from the requests for the release image to those for its payload, which have other logins."""
+    """Passes the list from the requests for the release image to those for its payload, which use other credentials."""
 
     def __init__(self, readers):
         # type: (int) -> None
         self.readers = readers
         self.images = []  # type: list[tuple[str, str, str]]
-        self.settled, self.lock = threading.Event(), threading.Lock()
+        self.ready, self.lock = threading.Event(), threading.Lock()
 
     def offer(self, images):
         # type: (list[tuple[str, str, str]]) -> None
@@ -35,10 +27,10 @@ class SharedList(object):
             self.readers -= 1
             self.images = self.images or images
             if self.images or not self.readers:
-                self.settled.set()
+                self.ready.set()
 
 
-LISTS = {}  # type: Dict[str, SharedList]
+LISTS = {}  # type: dict[str, SharedList]
 
 
 def shared_list(request):
@@ -49,6 +41,8 @@ def shared_list(request):
 def read_list(client, repository, reference):
     # type: (Client, str, str) -> list[tuple[str, str, str]]
     """The name, repository and digest of each image."""
+    import tarfile  # slow to import, and only one host needs it
+
     manifest = json_of(client.ask("GET", "%s/manifests/%s" % (repository, reference)))
     if "manifests" in manifest:
         wanted = client.request["architecture"]
@@ -74,7 +68,7 @@ def listed_in(stream):
 def ask_for_payload(client):
     # type: (Client) -> None
     request, shared = client.request, shared_list(client.request)
-    shared.settled.wait()
+    shared.ready.wait()
     own = [(name, digest) for name, repository, digest in shared.images if repository == request["payload"]]
     waiting = own[: request["most"]][::-1]
     if not waiting:
@@ -84,11 +78,11 @@ def ask_for_payload(client):
 
     def work(_request, _result):
         # type: (Data, Data) -> None
-        caller = client.aside()
+        own_client = client.copy()
         while waiting:
             name, digest = waiting.pop()
-            statuses[name] = caller.ask("HEAD", "%s/manifests/%s" % (request["repository"], digest)).status
+            statuses[name] = own_client.ask("HEAD", "%s/manifests/%s" % (request["repository"], digest)).status
 
-    for thread in [in_background(guarded, work, request, {}) for _ in range(CALLERS)]:
+    for thread in [in_background(guarded, work, request, {}) for _ in range(THREADS)]:
         thread.join()
     client.result["step"] = "done"

@@ -1,17 +1,13 @@
-"""The dialogue with an image registry."""
+"""Tests an image registry."""
 
-from .base import guarded, operation
+from .base import Data, guarded, operation
 from .payload import ask_for_payload, read_list, shared_list
 from .registry_client import Client, json_of
-
-MYPY = False
-if MYPY:
-    from .base import Data
 
 
 def ask_for_images(client):
     # type: (Client) -> None
-    """Of an image without a tag or digest, only whether its repository holds any."""
+    """For an image without a tag or digest, asks only whether its repository has any tag."""
     for repository, reference in client.request["images"] or [["", ""]]:
         client.log_in(repository)
         if reference:
@@ -27,16 +23,16 @@ def ask_for_images(client):
 @operation("registry")
 def registry(request, result):
     # type: (Data, Data) -> None
-    """Greets a registry. If `images` is given, logs in and asks for those, or for the `payload` of a release."""
+    """Pings a registry. If `images` is given, logs in and asks for those, or for the `payload` of a release."""
     client = Client(request, result)
     is_release = "list" in request and "payload" not in request
     images = []  # type: list[tuple[str, str, str]]
     result.update(step="greeting", manifests={})
     try:
-        if client.greet() and "images" in request:
+        if client.ping() and "images" in request:
             (ask_for_payload if "payload" in request else ask_for_images)(client)
         if is_release and list(result["manifests"].values()) == [200]:
-            images = guarded(lambda *_: read_list(client.aside(), *request["images"][0]), request, {}) or []
+            images = guarded(lambda *_: read_list(client.copy(), *request["images"][0]), request, {}) or []
             repositories = [repository for _, repository, _ in images]
             result["listed"] = {name: repositories.count(name) for name in set(repositories)}
     finally:

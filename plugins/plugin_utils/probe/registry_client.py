@@ -1,4 +1,4 @@
-"""Calls to an image registry, made as containers/image makes them."""
+"""Requests to an image registry, made as containers/image makes them."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import sys
 import time
 from email.utils import mktime_tz, parsedate_tz
 
-from .base import MAX_BYTES, Halt, now
+from .base import MAX_BYTES, Any, Data, Halt, now
 from .reveal import revealed
 from .web import Web
 
@@ -17,13 +17,7 @@ if sys.version_info[0] == 2:
 else:
     from urllib.parse import urlencode, urlsplit
 
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
-
-MOST_TRIES, FIRST_DELAY = 5, 2.0
+MAX_TRIES, FIRST_DELAY = 5, 2.0
 TOKEN = r"[\w!#$%&'*+.^`|~-]+"
 PARAMETER = re.compile(r'\s*,\s*(%s)=(?:"((?:[^"\\]|\\.)+)"|(%s))' % (TOKEN, TOKEN))
 
@@ -43,7 +37,7 @@ def challenge_of(response):
     return {}
 
 
-def delay_asked(response, otherwise):
+def retry_after(response, otherwise):
     # type: (Any, float) -> float
     text = (response.getheader("retry-after") or "").strip()
     if re.match(r"[0-9]{1,9}$", text):
@@ -54,7 +48,7 @@ def delay_asked(response, otherwise):
 
 
 class Client(object):
-    """`result` tells of the last call."""
+    """`result` describes the last request."""
 
     def __init__(self, request, result):
         # type: (Data, Data) -> None
@@ -65,24 +59,24 @@ class Client(object):
         self.challenge = {}  # type: Data
         self.headers = {}  # type: Data
 
-    def aside(self):
+    def copy(self):
         # type: () -> Client
-        """With the same login, for calls whose end is not that of the request."""
+        """With the same credentials and a result of its own, for side requests."""
         other = Client(self.request, {})
         other.base, other.deadline, other.headers = self.base, self.deadline, self.headers
         other.web.addresses, other.web.contexts = dict(self.web.addresses), self.web.contexts
         return other
 
-    def call(self, method, url, headers):
+    def send(self, method, url, headers):
         # type: (str, str, Data) -> Any
         """A 429 is tried again, as long as the wait fits the request's window."""
         delay = FIRST_DELAY
-        for tries in range(1, MOST_TRIES + 1):
+        for tries in range(1, MAX_TRIES + 1):
             response = self.web.follow(method, url, headers)
             if response.status != 429:
                 break
-            delay = delay_asked(response, delay)
-            if tries == MOST_TRIES:
+            delay = retry_after(response, delay)
+            if tries == MAX_TRIES:
                 self.result["is_throttled"] = True
             elif now() + delay > self.deadline:
                 break
@@ -94,9 +88,9 @@ class Client(object):
 
     def ask(self, method, path):
         # type: (str, str) -> Any
-        return self.call(method, self.base + path, self.headers)
+        return self.send(method, self.base + path, self.headers)
 
-    def greet(self):
+    def ping(self):
         # type: () -> bool
         """Whether it is a registry that can be logged in to."""
         import ssl
@@ -131,7 +125,7 @@ class Client(object):
 
     def token(self, repository, headers):
         # type: (str, Data) -> str
-        """The login goes to a token service only as safely as to the registry."""
+        """Credentials go to a token service over plain HTTP only if the registry is insecure too."""
         realm = self.challenge.get("realm")
         if not realm:
             raise self.web.halt("no_token_service")
@@ -139,7 +133,7 @@ class Client(object):
             raise self.web.halt("plain_token_service")
         query = {"service": self.challenge.get("service", "")}
         query.update({"scope": "repository:%s:pull" % repository} if repository else {})
-        response = self.call("GET", realm + ("&" if "?" in realm else "?") + urlencode(query), headers)
+        response = self.send("GET", realm + ("&" if "?" in realm else "?") + urlencode(query), headers)
         if response.status != 200:
             raise Halt()
         answer = json_of(response)

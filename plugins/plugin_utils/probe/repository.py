@@ -1,20 +1,14 @@
-"""Reading a yum repository's index."""
+"""Reads a yum repository's index."""
 
 import os
 import re
 import zlib
 
-from .base import MAX_BYTES, Halt, operation
+from .base import MAX_BYTES, Any, Data, Halt, operation
 from .web import Web
 
-MYPY = False
-if MYPY:
-    from typing import Any
 
-    from .base import Data
-
-
-def unpacker(name):
+def decompressor(name):
     # type: (str) -> Any
     if name.endswith(".gz"):
         return zlib.decompressobj(31).decompress
@@ -28,15 +22,15 @@ def unpacker(name):
 @operation("repository")
 def repository(request, result):
     # type: (Data, Data) -> None
-    """Finds the first of `urls` that serves a yum repository, and the places in its index that `match`."""
+    """Finds the first of `urls` that serves a yum repository, and the entries of its index that `match`."""
     web, location, base = Web(request, result), None, None
 
     def mirrors():
         # type: () -> Any
         for url in request["urls"]:
-            yield web.whole(url)
+            yield web.full_url(url)
         if request.get("mirrorlist"):
-            listed = web.open(web.whole(request["mirrorlist"])).read(MAX_BYTES).decode("utf-8", "replace")
+            listed = web.open(web.full_url(request["mirrorlist"])).read(MAX_BYTES).decode("utf-8", "replace")
             for url in re.findall(r"(?m)(?:^|<url[^>]*>)(https?://[^\s<]+?)(?:repodata/repomd.xml)?(?=<|\s|$)", listed):
                 yield url
 
@@ -52,7 +46,7 @@ def repository(request, result):
             break
     result["serves"] = bool(location)
     if location and base and "match" in request:
-        unpack, index = unpacker(location.group(1)), web.open(base + location.group(1) + query)
+        unpack, index = decompressor(location.group(1)), web.open(base + location.group(1) + query)
         text, pattern = b"", re.compile(request["match"].encode("ascii"))
         found = set()  # type: set[str]
         for piece in iter(lambda: index.read(16384), b""):

@@ -1,19 +1,15 @@
-"""Using the secrets that stayed on the host."""
+"""Resolves references to secrets that stayed on the host (see texts.py)."""
 
 import base64
 import re
 import sys
 
-from .base import MAX_BYTES
+from .base import MAX_BYTES, Any
 
 if sys.version_info[0] == 2:
     from urllib import quote
 else:
     from urllib.parse import quote
-
-MYPY = False
-if MYPY:
-    from typing import Any
 
 
 def revealed(text, variables=None):

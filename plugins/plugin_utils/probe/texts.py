@@ -1,29 +1,23 @@
-"""Cutting a text down before it leaves the host."""
+"""Filters a text before it leaves the host."""
 
 import base64
 import json
 import re
 
-from .base import MAX_BYTES
-
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
+from .base import MAX_BYTES, Any, Data
 
 
 def hidden(found, path):
     # type: (Any, str) -> str
-    """The match, with its group's place in the file for its text. A later request can use what never left the host."""
+    """Replaces the group's text with its position in the file, so that a later request can use the secret there."""
     (start, end), text = found.span(found.lastindex), found.string
-    place = "<hidden:%s:%d:%d>" % (base64.b16encode(path.encode("utf-8")).decode("ascii"), start, end)
-    return text[found.start() : start] + place + text[end : found.end()]  # type: ignore[no-any-return]
+    reference = "<hidden:%s:%d:%d>" % (base64.b16encode(path.encode("utf-8")).decode("ascii"), start, end)
+    return text[found.start() : start] + reference + text[end : found.end()]  # type: ignore[no-any-return]
 
 
 def reduce_text(data, request):
     # type: (bytes, Data) -> Data
-    """Keep only what was asked for: Ansible prints a module's output at -vvv, and files hold secrets."""
+    """Keeps only what was asked for: Ansible prints a module's output at -vvv, and files hold secrets."""
     if len(data) > MAX_BYTES:
         return {"error": "more than %d bytes" % MAX_BYTES, "too_large": True}
     text = data.decode("utf-8", "replace")

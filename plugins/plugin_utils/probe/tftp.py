@@ -1,17 +1,11 @@
-"""Asking a TFTP server whether it would send a file."""
+"""Asks a TFTP server whether it would send a file."""
 
 import re
 import socket
 import struct
 
-from .base import operation
+from .base import Any, Data, operation
 from .metadata import is_metadata
-
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
 
 READ, DATA, ACK, ERROR = 1, 3, 4, 5
 TRIES = 3

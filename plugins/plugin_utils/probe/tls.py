@@ -7,22 +7,16 @@ import re
 import socket
 import sys
 
-from .base import operation
+from .base import Any, Data, operation
 from .connections import ATTEMPT_SECONDS
 from .metadata import is_metadata
 
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
-
-PARTIAL_CHAIN = 0x80000  # any certificate can be an anchor, as it can for programs written in Go
+PARTIAL_CHAIN = 0x80000  # any certificate can be a trust anchor, as it can for programs written in Go
 
 
 def tls_context(identity=None, server=False):
     # type: (Any, bool) -> Any
-    """It verifies nothing until told whom to trust. A key goes in through a pipe, and never touches the disk."""
+    """It verifies nothing until it is given CAs. A key goes in through a pipe, and never touches the disk."""
     import ssl  # a Python built without it can still run the other requests
 
     context = ssl.SSLContext(getattr(ssl, "PROTOCOL_TLS_SERVER" if server else "PROTOCOL_TLS_CLIENT", 2))
@@ -43,7 +37,7 @@ def tls_context(identity=None, server=False):
     return context
 
 
-def trusting(context, source):
+def load_trust(context, source):
     # type: (Any, Any) -> bool
     """Whether `source` held a certificate. It is PEM text, a list of patterns of files, or True for the system's."""
     import ssl
@@ -55,12 +49,12 @@ def trusting(context, source):
         context.set_default_verify_paths()
         return True
     if isinstance(source, list):
-        places = [{"cafile": path} for pattern in source for path in glob.glob(pattern)]
+        locations = [{"cafile": path} for pattern in source for path in glob.glob(pattern)]
     else:
-        places = [{"cadata": pem} for pem in re.findall(r"-----BEGIN[^-]+-----[^-]+-----END[^-]+-----", source)]
-    for place in places:
+        locations = [{"cadata": pem} for pem in re.findall(r"-----BEGIN[^-]+-----[^-]+-----END[^-]+-----", source)]
+    for location in locations:
         try:
-            context.load_verify_locations(**place)
+            context.load_verify_locations(**location)
         except EnvironmentError:
             pass
     return bool(context.cert_store_stats()["x509"])

@@ -7,12 +7,12 @@ import socket
 import struct
 import sys
 
-from .base import MAX_BYTES, Halt, operation
+from .base import MAX_BYTES, Any, Data, Halt, operation
 from .connections import look_up, outcome_of
 from .metadata import METADATA_NAMES, is_metadata
 from .reveal import revealed
 from .texts import reduce_text
-from .tls import der_of, tls_context, trusting
+from .tls import der_of, load_trust, tls_context
 
 if sys.version_info[0] == 2:
     from urllib import unquote
@@ -22,12 +22,6 @@ if sys.version_info[0] == 2:
 else:
     from http.client import HTTPConnection
     from urllib.parse import unquote, urljoin, urlsplit
-
-MYPY = False
-if MYPY:
-    from typing import Any
-
-    from .base import Data
 
 MAX_REDIRECTS = 5
 WEB_SECONDS = 4.0
@@ -41,7 +35,7 @@ def basic(login):
     return "Basic " + base64.b64encode(login if isinstance(login, bytes) else login.encode("utf-8")).decode("ascii")
 
 
-def login_header(name, parts):
+def auth_header(name, parts):
     # type: (str, Any) -> Data
     login = parts.netloc.rpartition("@")[0]
     return {name: basic(unquote(str(login)))} if login else {}
@@ -75,7 +69,7 @@ def proxy_in_environment(parts):
 
 
 class Web(object):
-    """HTTP requests that share the `proxy`, `trust` and `identity` of one request. `result` tells of the last."""
+    """HTTP requests that share the `proxy`, `trust` and `identity` of one request. `result` describes the last."""
 
     def __init__(self, request, result, addresses=None):
         # type: (Data, Data, Any) -> None
@@ -115,17 +109,17 @@ class Web(object):
         # type: (Any) -> Any
         url = self.request.get("proxy")
         url = proxy_in_environment(parts) if url is True else url
-        return urlsplit(self.whole(url if "://" in url else "http://" + url, "proxy_login")) if url else None
+        return urlsplit(self.full_url(url if "://" in url else "http://" + url, "proxy_login")) if url else None
 
-    def whole(self, url, outcome="login"):
+    def full_url(self, url, outcome="login"):
         # type: (str, str) -> str
-        """With one of these signs in a login, a part of it would be taken for the server's name."""
+        """With its secrets. If the credentials hold one of these characters, a part would be taken for the host."""
         url = revealed(url, self.request.get("variables"))
         if re.search(r"[/?#\[\]].*@", url.partition("://")[2]):
             raise self.halt(outcome)
         return url
 
-    def reach(self, parts):
+    def open_socket(self, parts):
         # type: (Any) -> Any
         proxy = self.proxy_for(parts)
         self.result.update(host=parts.hostname, proxy=proxy.netloc.rpartition("@")[2] if proxy else "", status=0)
@@ -139,7 +133,7 @@ class Web(object):
         link.settimeout(PROXY_SECONDS)
         if parts.scheme == "https":
             target = ("[%s]:%d" if ":" in parts.hostname else "%s:%d") % (parts.hostname, port_of(parts))
-            headers = dict(login_header("Proxy-Authorization", proxy), Host=target)
+            headers = dict(auth_header("Proxy-Authorization", proxy), Host=target)
             lines = ["CONNECT %s HTTP/1.1" % target] + ["%s: %s" % header for header in headers.items()]
             link.sendall(("\r\n".join(lines) + "\r\n\r\n").encode("ascii"))
             head = b""
@@ -156,17 +150,16 @@ class Web(object):
 
         if kind not in self.contexts:
             context = tls_context(self.request.get("identity"))
-            self.contexts[kind] = trusting(context, self.request["trust"][kind]) and context
+            self.contexts[kind] = load_trust(context, self.request["trust"][kind]) and context
         if not self.contexts[kind]:
             return None
         try:
-            link = self.contexts[kind].wrap_socket(self.reach(parts), server_hostname=parts.hostname)
-            shown = link.getpeercert()
+            link = self.contexts[kind].wrap_socket(self.open_socket(parts), server_hostname=parts.hostname)
+            presented = link.getpeercert()
             # Old Pythons do not match addresses.
-            if not link.context.check_hostname and ("IP Address", parts.hostname) not in shown.get(
-                "subjectAltName", ()
-            ):
-                ssl.match_hostname(shown, parts.hostname)
+            has_address = ("IP Address", parts.hostname) in presented.get("subjectAltName", ())
+            if not link.context.check_hostname and not has_address:
+                ssl.match_hostname(presented, parts.hostname)
         except (ssl.SSLError, ssl.CertificateError) as error:
             self.result["reason"] = getattr(error, "verify_message", None) or str(error)[:200]
             return None
@@ -175,20 +168,22 @@ class Web(object):
 
     def secure(self, parts):
         # type: (Any) -> Any
-        """Where `trust` is given, a server that none of it vouches for is sent nothing."""
+        """If `trust` is given, nothing is sent to a server that none of its CAs has signed."""
         trust = self.request.get("trust")
         for kind in [kind for kind in TRUST_ORDER if kind in (trust or {})]:
             link = self.verified(parts, kind)
             if link:
                 self.result.update(trusted_by=kind, der=der_of(link))
                 return link
-        link = tls_context(self.request.get("identity")).wrap_socket(self.reach(parts), server_hostname=parts.hostname)
+        link = tls_context(self.request.get("identity")).wrap_socket(
+            self.open_socket(parts), server_hostname=parts.hostname
+        )
         self.result["der"] = der_of(link)
         if trust is not None:
             raise self.halt("untrusted")
         return link
 
-    def ask(self, method, url, headers):
+    def send(self, method, url, headers):
         # type: (str, str, Data) -> Any
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https"):
@@ -196,12 +191,12 @@ class Web(object):
         host, proxy = parts.netloc.rpartition("@")[2], self.proxy_for(parts)
         target = (parts.path or "/") + ("?" + parts.query if parts.query else "")
         headers = dict({"Host": host, "User-Agent": "shiftready"}, **headers)
-        headers.update(login_header("Authorization", parts))
+        headers.update(auth_header("Authorization", parts))
         if proxy and parts.scheme == "http":
             target = "http://" + host + target
-            headers.update(login_header("Proxy-Authorization", proxy))
+            headers.update(auth_header("Proxy-Authorization", proxy))
         connection = HTTPConnection(host)
-        connection.sock = self.secure(parts) if parts.scheme == "https" else self.reach(parts)
+        connection.sock = self.secure(parts) if parts.scheme == "https" else self.open_socket(parts)
         connection.request(method, target, headers=headers)
         response = connection.getresponse()
         self.result["status"] = response.status
@@ -209,10 +204,10 @@ class Web(object):
 
     def follow(self, method, url, headers=None):
         # type: (str, str, Any) -> Any
-        """A redirect to another server loses the login."""
+        """A redirect to another server drops the credentials."""
         headers = dict(headers or {})
         for _ in range(MAX_REDIRECTS + 1):
-            response = self.ask(method, url, headers)
+            response = self.send(method, url, headers)
             target = urljoin(url, response.getheader("location") or "") if response.status // 100 == 3 else url
             if target == url:
                 break

@@ -20,10 +20,7 @@ NAMEDTUPLE = {"_replace", "_asdict", "_fields", "_make"}
 # Names for Ansible's objects, besides those that a file imports from Ansible.
 ANSIBLE_OBJECTS = {"action", "become", "connection", "loader", "manager", "parser", "plugin", "task", "templar"}
 BY_NAME = {"getattr", "hasattr", "setattr", "delattr", "attrgetter", "methodcaller"}
-NOT_CONVERTED = {
-    *("action.py", "diagnosis.py", "old_become.py", "plays.py", "probe.py", "ssh_command.py"),
-    "task_host.py",
-}
+NOT_CONVERTED = {"action.py", "diagnosis.py", "plays.py"}
 
 
 def is_private(name):
@@ -106,7 +103,8 @@ def test_no_other_file_uses_a_private_name():
 
 
 def test_nothing_of_ansible_is_replaced():
-    assert found_by(patches) == {}
+    """One setting of the task's own copy of the play context is changed. The file says why."""
+    assert found_by(patches) == {"plugins/plugin_utils/ansible_adapter/task_host.py": ["no_log"]}
 
 
 @pytest.mark.parametrize(

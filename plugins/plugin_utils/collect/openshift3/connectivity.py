@@ -1,9 +1,8 @@
-"""Planning the rehearsal: who listens where, and who calls whom."""
+"""Plans the 3.x connectivity test: which host listens on which port, and which hosts connect to it."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
 
 from ...model.connectivity import LOAD_BALANCER, connect_key
 from ...model.finding import MissingEvidence
@@ -17,12 +16,12 @@ from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ..plan import FLOW_WINDOW, Plan, encoded
-from ..survey import Requests
+from ..survey import Request, Requests
 from ..tls import client_hello
 from .content import content_requests
 from .lookups import LOOKUP_WINDOW, lookup_requests
 
-LB_WINDOW = 8.0  # a balancer's health checks must first notice the listeners
+LB_WINDOW = 8.0  # a load balancer's health checks must first notice the listeners
 
 
 def target_requests(site: Site3) -> Requests:
@@ -43,13 +42,15 @@ def target_requests(site: Site3) -> Requests:
 
 
 def plan_connectivity_test(site: Site3) -> dict[str, Requests]:
-    """The requests of each surveyed host."""
+    """The requests of each host whose facts were collected."""
     plan = _Plan(site)
     for source, target, need in flows.flows(site):
-        with suppress(MissingEvidence):  # the check meets the same gap, and says so
-            plan.add_flow(source, target, need.port, plan.way_to(source, target, need), balanced=need.service.balanced)
+        with suppress(MissingEvidence):  # the check reports the missing evidence
+            plan.add_flow(
+                source, target, need.port, plan.destination(source, target, need), balanced=need.service.balanced
+            )
     with suppress(MissingEvidence):
-        plan.add_lb_trial()
+        plan.add_lb_test()
     plan.add_links()
     return plan.by_name()
 
@@ -65,17 +66,17 @@ class _Plan(Plan):
         for host, requests in content_requests(site).items():
             self.requests[host] |= lookup_requests(site, host) | requests
 
-    def way_to(self, source: Host, target: Host, need: Need) -> dict[str, Any]:
-        """Go by name where that can matter, as the cluster will, but never to an address that is not the target's."""
+    def destination(self, source: Host, target: Host, need: Need) -> Request:
+        """By name where that can matter, as the cluster will connect, but only to an address of the target."""
         if source.roles.intersection(need.service.clients) == {"lb"}:
             address = installer_address(target, self.site.release)  # what the installer writes into haproxy.cfg
             if address in target.survey.addresses and address not in shared_addresses(self.site):
                 return {"address": address}
-        way: dict[str, Any] = {"address": likely_address(self.site, target)}
+        destination: Request = {"address": likely_address(self.site, target)}
         unique = [address for address in target.survey.addresses if address not in shared_addresses(self.site)]
-        return way | {"names": possible_names(target), "among": unique} if len(unique) > 1 else way
+        return destination | {"names": possible_names(target), "among": unique} if len(unique) > 1 else destination
 
-    def add_lb_trial(self) -> None:
+    def add_lb_test(self) -> None:
         site = self.site
         name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
         masters = [host for host in site.with_role("master") if host.surveyed]
@@ -83,36 +84,36 @@ class _Plan(Plan):
             return
         load_balancers = [host for host in site.with_role("lb") if host.surveyed]
         listeners = {h: found for h in (*load_balancers, *masters) if (found := self.listener(h, port, balanced=True))}
-        # Until the installer sets up its own balancer, our listener stands in for it.
-        stand_ins = [host for host in load_balancers if host in listeners]
-        way: dict[str, Any] = {"address": name} if is_address(name) else {"names": [name]}
-        own_call = {**way, "send": encoded(client_hello(name) + relayed_token(site).encode())}
-        own_call["listeners"] = [address for host in listeners for address in host.survey.addresses]
+        # Until the installer sets up its own load balancer, a test listener takes its place.
+        placeholders = [host for host in load_balancers if host in listeners]
+        destination: Request = {"address": name} if is_address(name) else {"names": [name]}
+        self_test = {**destination, "send": encoded(client_hello(name) + relayed_token(site).encode())}
+        self_test["listeners"] = [address for host in listeners for address in host.survey.addresses]
         for client in flows.lb_clients(site):
-            request: dict[str, Any] = {
+            request: Request = {
                 "op": "exchange",
                 "protocol": "tcp",
                 "port": port.number,
                 "tries": 2,
-                "window": FLOW_WINDOW if stand_ins else LB_WINDOW,
-                **way,
+                "window": FLOW_WINDOW if placeholders else LB_WINDOW,
+                **destination,
             }
             if listeners:
-                mark = balanced_token(site, client)
+                token = balanced_token(site, client)
                 request |= {
-                    "send": encoded(client_hello(name) + mark.encode()),
+                    "send": encoded(client_hello(name) + token.encode()),
                     "keep": 16,
                     "tries": None,
-                    "marks": [listener_token(site, host) for host in listeners],
-                    "enough": 1 if stand_ins else len(listeners),
+                    "tokens": [listener_token(site, host) for host in listeners],
+                    "enough": 1 if placeholders else len(listeners),
                 }
-                for host in stand_ins or listeners:
-                    listeners[host]["marks"].append(mark)
+                for host in placeholders or listeners:
+                    listeners[host]["tokens"].append(token)
                     listeners[host]["window"] = request["window"]
-            if listeners and not stand_ins:
-                farewell = farewell_token(site, client)
-                request["farewell"] = encoded(client_hello(name) + farewell.encode())
+            if listeners and not placeholders:
+                last_token = farewell_token(site, client)
+                request["last_message"] = encoded(client_hello(name) + last_token.encode())
                 for listener in listeners.values():
-                    listener["marks"].append(farewell)
-                    self.put_behind_lb(listener, own_call, is_member=True)
+                    listener["tokens"].append(last_token)
+                    self.put_behind_lb(listener, self_test, is_backend=True)
             self.requests[client][LOAD_BALANCER] = request

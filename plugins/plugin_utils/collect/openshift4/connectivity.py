@@ -1,10 +1,9 @@
-"""Planning the rehearsal between nodes that run a temporary system."""
+"""Plans the 4.x connectivity test, between nodes that run a temporary operating system."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from itertools import product
-from typing import Any
 
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ...model.connectivity import lookup_key
@@ -16,8 +15,8 @@ from ...model.openshift4.site import Site4
 from ...model.requirements import Port
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..pull_tests import proxy_requests, release_requests
-from ..survey import Requests
-from ..tls import client_hello, throwaway_identity
+from ..survey import Request, Requests
+from ..tls import client_hello, self_signed_identity
 from .connections import name_to_call
 
 # Two rounds of the health checks in the manual's sample, which come every ten seconds.
@@ -35,7 +34,7 @@ def pull_test_requests(site: Site4, *, logs_in: bool) -> Requests:
 
 
 def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
-    """The requests of each surveyed node."""
+    """The requests of each node whose facts were collected."""
     plan = Plan(site, cluster_is_live=booted.is_running(site))
     names = [site.endpoint(label) for label in (API, API_INT, APPS) if site.known_domain]
     lookups = {lookup_key(n): {"op": "lookup", "name": n, "any_family": True, "window": _LOOKUP_WINDOW} for n in names}
@@ -43,51 +42,51 @@ def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
         plan.requests[host] |= lookups | pull_test_requests(site, logs_in=number == 0)
     balanced = {service.port for service in SERVICES}
     for source, target, _, port in booted.node_flows(site):
-        with suppress(MissingEvidence):  # the check meets the same gap, and says so
-            way = {"address": booted.address_of(site, target)}
-            plan.add_flow(source, target, port, way, balanced=port.number in balanced)
+        with suppress(MissingEvidence):  # the check reports the missing evidence
+            destination = {"address": booted.address_of(site, target)}
+            plan.add_flow(source, target, port, destination, balanced=port.number in balanced)
     plan.add_links()
     if (
         site.topology.needs_load_balancer
         and not site.check_mode
         and site.run_options.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
     ):
-        identity = throwaway_identity()
+        identity = self_signed_identity()
         for service in SERVICES:
-            _add_lb_trial(site, plan, service, identity)
+            _add_lb_test(site, plan, service, identity)
     return plan.by_name()
 
 
-def _call(service: Service, name: str, mark: str) -> str:
+def _message(service: Service, name: str, token: str) -> str:
     if service.speaks_tls:
-        return encoded(client_hello(name) + mark.encode())
-    return encoded(f"GET /{mark} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode())
+        return encoded(client_hello(name) + token.encode())
+    return encoded(f"GET /{token} HTTP/1.0\r\nHost: {name}\r\n\r\n".encode())
 
 
-def _add_lb_trial(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
-    """Every node listens, so that a member of the wrong role shows too."""
+def _add_lb_test(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
+    """Every node listens, so that a backend server with the wrong role is found too."""
     addresses, clients = site.dns.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
     expected, name = booted.expected_backends(site, service), name_to_call(site, service)
-    listeners: dict[Host, dict[str, Any]] = {}
+    listeners: dict[Host, Request] = {}
     for host in site.surveyed if addresses else ():
         with suppress(MissingEvidence):
             if listener := plan.listener(host, Port(service.port), balanced=True):
                 listeners[host] = listener
     for host, listener in listeners.items():
-        listener["awaited"] = host in expected or bool(listener["marks"])
+        listener["awaited"] = host in expected or bool(listener["tokens"])
         for client, number in product(clients, range(len(addresses))):
-            listener["marks"] += [balanced_token(site, client, number), farewell_token(site, client, number)]
+            listener["tokens"] += [balanced_token(site, client, number), farewell_token(site, client, number)]
         listener["window"] = LB_WINDOW
-        own_call = {"address": addresses[0], "send": _call(service, name, relayed_token(site))}
-        plan.put_behind_lb(listener, own_call, is_member=host in expected)
+        self_test = {"address": addresses[0], "send": _message(service, name, relayed_token(site))}
+        plan.put_behind_lb(listener, self_test, is_backend=host in expected)
         listener |= {"identity": identity} if service.speaks_tls else {}
     for client, (number, address) in product(clients, enumerate(addresses)):
         request = {"op": "exchange", "protocol": "tcp", "port": service.port, "tries": 2, "window": FLOW_WINDOW}
         if listeners:
             request |= {
-                "send": _call(service, name, balanced_token(site, client, number)),
-                "farewell": _call(service, name, farewell_token(site, client, number)),
-                "marks": [listener_token(site, host) for host in expected if host in listeners],
+                "send": _message(service, name, balanced_token(site, client, number)),
+                "last_message": _message(service, name, farewell_token(site, client, number)),
+                "tokens": [listener_token(site, host) for host in expected if host in listeners],
                 "tries": None,
                 "window": LB_WINDOW,
             }

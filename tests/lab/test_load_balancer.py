@@ -123,10 +123,10 @@ def test_listener_notes_health_checks_that_never_connect(lab, address, interval,
     host = lab.add_host("member", ADDRESSES["master1"])
     server = f"listen api\n  bind :80\n  server it {address}:8443 check inter {interval}\n"
     host.haproxy(f"defaults\n  timeout connect 5s\n{server}", port=80)
-    listener = {"op": "listen", "protocol": "tcp", "port": 8443, "reply": "", "marks": ["never"], "window": 4}
+    listener = {"op": "listen", "protocol": "tcp", "port": 8443, "reply": "", "tokens": ["never"], "window": 4}
     # The second keeps the process alive past the first's window, as a host that started early is.
     requests = {
-        "listener": listener | {"behind_balancer": True, "ipv6": ":" in address},
+        "listener": listener | {"behind_lb": True, "ipv6": ":" in address},
         "idle": listener | {"port": 8444, "window": 11 if interval == "5s" else 0},
     }
     answer = host.run(f"{prefix} python3 -", stdin=probe_program(requests=requests, seconds=4)).stdout
