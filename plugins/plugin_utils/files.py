@@ -7,6 +7,7 @@ import json
 import os
 import tempfile
 from collections.abc import Callable, Mapping
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
@@ -14,22 +15,27 @@ from . import limits
 from .errors import InputError
 
 
+def read_stream(stream: BufferedIOBase, maximum: int) -> bytes:
+    """Stops soon after `maximum` bytes. It reads in blocks, because a single read would allocate them all."""
+    data = bytearray()
+    while len(data) <= maximum and (block := stream.read(2**16)):
+        data += block
+    return bytes(data)
+
+
 def read_up_to(path: Path, limit: limits.Limit) -> bytes | None:
-    """None if the file is larger. A pipe or a device shows that only as it is read."""
+    """None if the file is larger. The size of a pipe or a device is known only by reading it."""
     if path.stat().st_size > limit.most:
         return None
-    data = bytearray()
     with path.open("rb") as file:
-        while len(data) <= limit.most and (block := file.read(2**20)):
-            data += block
-    return bytes(data) if len(data) <= limit.most else None
+        return data if len(data := read_stream(file, limit.most)) <= limit.most else None
 
 
 def read_json(path: Path) -> Any:
     try:
         data = read_up_to(path, limits.SAVED_JSON_SIZE)
         if data is not None:
-            return json.loads(data.decode("utf-8-sig"))
+            return json.loads(data)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except ValueError as error:

@@ -9,7 +9,7 @@ from tests.support.ansible_run import ROOT
 
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
-    ("plugin_utils", "errors", "limits", "wording", "modules", "probe"),
+    ("plugin_utils", "decoding", "errors", "limits", "wording", "modules", "probe"),
     ("files", "codec", "option_values"),
     ("options",),
     ("knowledge",),

@@ -10,6 +10,7 @@ from glob import escape, glob
 from pathlib import PurePosixPath
 from subprocess import CalledProcessError
 
+from ..decoding import decode, without_bom
 from ..readers.installer.ignition import read_ignition
 from ..readers.installer.state import STATE_FILE, config_in_manifest
 from ..readers.known_secrets import KNOWN_SECRETS
@@ -35,7 +36,7 @@ def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
     for path, file in files.items():
         is_repeated = path.endswith(".ign") and str(PurePosixPath(path).with_name(STATE_FILE)) in files
         if not is_repeated:
-            _search(found, PurePosixPath(path).name, file.get("text", "").removeprefix("\ufeff"))
+            _search(found, PurePosixPath(path).name, without_bom(file.get("text", "")))
     KNOWN_SECRETS.add(found.values, found.names)
 
 
@@ -69,6 +70,6 @@ def _search(found: Found, name: str, text: str) -> None:
         elif name.endswith(".ign"):
             for path, content in read_ignition(text, name)[1].items():
                 if path.endswith(_EMBEDDED):
-                    _search(found, PurePosixPath(path).name, content.decode(errors="replace"))
+                    _search(found, PurePosixPath(path).name, decode(content))
         else:
             found.search_file(config_in_manifest(text) if name == _MANIFEST else text)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .. import limits
-from .source import Problem
+from ..decoding import without_bom
+from .look_alikes import character_problems
+from .source import Line, Problem
 
 _QUOTED = r""""(?:[^"\\]|\\.)*\""""
 _RECORD_TYPE = r"=\s*(?:array\s+of\s*)?\{[^{};]*\}"  # in dhcpd's definition of an option; it is no block
@@ -32,6 +34,20 @@ class Statement:
     def name(self) -> str:
         return self.words[0] if self.words else ""
 
+    def location(self, text: str = "") -> Line:
+        return Line(text or " ".join(self.words[:2]), self.file, self.line)
+
+    def problem(self, reason: str, fix: str, **details: bool) -> Problem:
+        return Problem(self.file, self.line, reason, fix, **details)
+
+
+def named(statements: Iterable[Statement], *names: str) -> list[Statement]:
+    return [each for each in statements if each.name in names]
+
+
+def with_value(statements: Iterable[Statement], name: str) -> list[Statement]:
+    return [each for each in named(statements, name) if each.words[1:]]
+
 
 def walk(statements: list[Statement]) -> Iterator[Statement]:
     for statement in statements:
@@ -41,12 +57,13 @@ def walk(statements: list[Statement]) -> Iterator[Statement]:
 
 def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], list[Problem]]:
     """What stands before the first fault, and that fault."""
+    problems, text = character_problems(text, file, syntax), without_bom(text)
     root = Statement([], file, 0)
     opened, current, line, position = [root], Statement([], file, 0), 1, 0
     closed: Statement | None = None
 
     def stop(at: int, reason: str, fix: str) -> tuple[list[Statement], list[Problem]]:
-        return root.body, [Problem(file, at, reason, fix)]
+        return root.body, [*problems, Problem(file, at, reason, fix)]
 
     for found in re.finditer(_TOKENS[syntax], text, re.DOTALL):
         line, position, token = line + text.count("\n", position, found.start()), found.start(), found[0]
@@ -80,4 +97,4 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
         return stop(current.last_line, "the last statement does not end in a semicolon", "Add the semicolon.")
     if opened[-1] is not root:
         return stop(opened[-1].line, "the block that starts here is never closed", "Add the closing brace.")
-    return root.body, []
+    return root.body, problems

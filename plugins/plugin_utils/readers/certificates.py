@@ -14,6 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 
 from ..codec import Key
+from ..decoding import BOM
 
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----")
 _COMMENT = re.compile(rb"[#;]|//\s|<!--")
@@ -70,7 +71,7 @@ def without_comments(pem: bytes) -> bytes:
     """Without the lines that start with # between blocks. Raises CommentedPem for a comment inside a block."""
     kept, blocks, opened, found, is_before_data = [], 0, False, [], False
     inside: list[tuple[int, bool, int]] = []
-    for number, line in enumerate(pem.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
+    for number, line in enumerate(pem.removeprefix(BOM.encode()).split(b"\n"), 1):
         begins, ends = (line.lstrip().startswith(mark) for mark in (b"-----BEGIN ", b"-----END "))
         if begins:
             blocks, opened, inside = blocks + 1, True, []

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from posixpath import basename
 
+from ..decoding import without_bom
+
 _BY_NAME = {
     "it is a backup": r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
     "it is a dated copy": r".*\.(?:cfg|conf|zone)[._-]\d{4}[\d._:-]*",
@@ -37,14 +39,13 @@ def why_bystander(path: str, text: str) -> str:
     name = basename(path).lower()
     if reason := next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), ""):
         return reason
-    return "it is a script" if re.match(r"\ufeff?#![ \t]*/", text) else ""
+    return "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
 
 
 def unsupported_kind(text: str) -> str:
     """Empty unless it is the configuration of a program that no check knows."""
-    return next(
-        (kind for kind, line in _OTHER_PROGRAMS.items() if re.search(rf"(?m)^\ufeff?[ \t]*(?:{line})", text)), ""
-    )
+    text = without_bom(text)
+    return next((kind for kind, line in _OTHER_PROGRAMS.items() if re.search(rf"(?m)^[ \t]*(?:{line})", text)), "")
 
 
 def unsupported_installer_file(name: str) -> str:

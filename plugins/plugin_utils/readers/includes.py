@@ -38,4 +38,4 @@ class Includes:
     def _refuse(self, location: Line, reason: str) -> None:
         self._is_spent = True
         fix = "See that no file includes itself, or give a copy with fewer includes."
-        self._problems.append(Problem(location.file or "", location.line or 0, reason, fix, fatal=False))
+        self._problems.append(Problem.at(location, reason, fix, fatal=False))

@@ -15,6 +15,7 @@ from html import escape
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..decoding import decode
 from .logs.words import ordinary_words
 
 HIDDEN = "[hidden]"
@@ -41,7 +42,7 @@ def _escaped(sign: str, count: int) -> str:
         f"&#{ord(sign)};",
     ]
     if not sign.isascii():  # Python's u'\xfc' or u'\U0001f511', and bytes in octal
-        code = sign.encode("unicode_escape").decode()[1:]
+        code = decode(sign.encode("unicode_escape"))[1:]
         spellings += [] if code.startswith("u") else [rf"\\{{1,4}}{code}"]
         spellings.append("".join(rf"\\{{1,4}}{byte:o}" for byte in data))
     if sign == "\\":
@@ -61,7 +62,7 @@ def _in_base64(secret: str) -> Iterator[_Form]:
     """Alone, and at each of the three offsets that it may have in a longer text."""
     data = secret.encode(errors="replace")
     parts = (data, *(data[start:][: (len(data) - start) // 3 * 3] for start in range(3)))
-    spellings = {encode(part).decode() for part in parts for encode in (base64.b64encode, base64.urlsafe_b64encode)}
+    spellings = {decode(encode(part)) for part in parts for encode in (base64.b64encode, base64.urlsafe_b64encode)}
     for letters in spellings:
         if len(letters) >= _SHORTEST_IN_BASE64:  # the letters at either end hold bits of the secret too
             yield _Form(letters, rf"[A-Za-z0-9+/]{{0,3}}{re.escape(letters)}[A-Za-z0-9+/]{{0,3}}={{0,2}}")

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from ..decoding import BOM, without_bom
 from .source import Problem
 
 RETYPE = "Type the line again by hand."
+REMOVE_BOM = "Save the file as UTF-8 without a BOM."
 _INVISIBLE = "\xa0\xad\u2000-\u200f\u202f\u2060\u3000\ufeff"
 _TYPOGRAPHIC = "\u2010-\u2015\u2018-\u201f\u2212"
 _ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
@@ -49,8 +51,18 @@ def look_alike_in(line: str) -> str:
 
 def look_alikes(text: str, file: str, program: str) -> list[Problem]:
     """Only the first, since a pasted file has one on every line."""
-    if not (found := _first(text.removeprefix("\ufeff"), program)):
+    if not (found := _first(without_bom(text), program)):
         return []
     reason = f"the line holds {_named(found)}, which {program} does not take for the plain one"
     fix = f"{RETYPE} Find others with: grep -nP '[^\\x00-\\x7f]' FILE"
     return [Problem(file, found.string.count("\n", 0, found.start()) + 1, reason, fix)]
+
+
+def character_problems(text: str, file: str, program: str) -> list[Problem]:
+    """For a program that also rejects a byte order mark."""
+    return byte_order_mark(text, file, program) + look_alikes(text, file, program)
+
+
+def byte_order_mark(text: str, file: str, program: str) -> list[Problem]:
+    reason = f"the file starts with a byte order mark, which {program} refuses"
+    return [Problem(file, 1, reason, REMOVE_BOM, partial=False)] if text.startswith(BOM) else []

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..decoding import decode, without_bom
+
 HEAD_BYTES = 16384  # enough to tell
 _TITLE = r"(?:Preflight|Diagnosis|Postflight|Install)"
 _STARTS = (
@@ -18,4 +20,4 @@ _OURS = re.compile("|".join(f"(?:{start})" for start in _STARTS), re.DOTALL)
 
 def is_our_output(head: bytes) -> bool:
     """A report in any format, or evidence."""
-    return bool(_OURS.match(head[:HEAD_BYTES].decode("utf-8-sig", "replace").replace("\r\n", "\n")))
+    return bool(_OURS.match(without_bom(decode(head[:HEAD_BYTES])).replace("\r\n", "\n")))

@@ -12,6 +12,7 @@ from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 
+from ..decoding import decode
 from .inventory.structured_text import read_structure
 from .text import path_tokens
 from .yaml_text import compose, plain_data
@@ -167,7 +168,7 @@ class Found:
 
     def _search_decoded(self, text: str) -> None:
         with suppress(ValueError):
-            decoded = base64.b64decode(text, validate=True).decode().strip()
+            decoded = decode(base64.b64decode(text, validate=True), "strict").strip()
             if decoded.startswith(("{", "-----")):
                 self.search(decoded)
             elif ":" in decoded:

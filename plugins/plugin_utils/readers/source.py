@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple, Optional
+from typing import Annotated, NamedTuple, Optional
 
 from ..codec import Key
 
@@ -16,7 +16,7 @@ class Line(NamedTuple):
     line: Optional[int] = None
     host: Optional[str] = None
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         return {key: value for key, value in self._asdict().items() if value is not None}
 
 
@@ -31,8 +31,6 @@ class Problem:
     fatal: Annotated[bool, Key("fatal")] = True
     partial: Annotated[bool, Key("partial")] = True  # what was read from the file may be incomplete
 
-
-def byte_order_mark(text: str, file: str, program: str) -> list[Problem]:
-    """For the programs that refuse one. The readers read on behind it."""
-    reason = f"the file starts with a byte order mark, which {program} refuses"
-    return [Problem(file, 1, reason, "Save it as UTF-8 without one.", partial=False)] if text[:1] == "\ufeff" else []
+    @classmethod
+    def at(cls, location: Line, reason: str, fix: str, **details: bool) -> Problem:
+        return cls(location.file or "", location.line or 0, reason, fix, **details)

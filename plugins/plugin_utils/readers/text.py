@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..decoding import without_bom
+
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0AB])")
 SHELL_PROMPT = re.compile(r"\[[\w.-]+@[^\]\n]*\] ?[#$]|[\w.-]+@[\w.-]+:[~/]\S*[#$] |\$ \w")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
@@ -31,7 +33,7 @@ def without_colours(text: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """str.splitlines would also end a line at a form feed or a Unicode separator in a comment."""
-    return _LINE_END.split(without_colours(text).removeprefix("\ufeff"))
+    return _LINE_END.split(without_bom(without_colours(text)))
 
 
 def overlong_line(text: str, most: int) -> int:

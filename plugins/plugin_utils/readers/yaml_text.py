@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from .. import limits
+from ..decoding import without_bom
 from .look_alikes import RETYPE, invisible_in
 from .markdown import FENCE, FENCE_FIX, FENCE_REASON
 from .source import Problem
@@ -36,6 +37,8 @@ def line_of(node: yaml.Node) -> int:
 
 def compose(text: str, file: str) -> yaml.Node | None:
     """The first document. Raises ValueError with a Problem as its argument."""
+    if "\0" in text:
+        raise ValueError(Problem(file, 0, "it is not plain text; it may be saved as UTF-16", "Save it as UTF-8."))
     if odd := yaml.reader.Reader.NON_PRINTABLE.search(text):
         what = "a terminal's colour code" if odd[0] == "\x1b" else f"the control character U+{ord(odd[0]):04X}"
         line = text.count("\n", 0, odd.start()) + 1
@@ -69,7 +72,7 @@ def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
     mark = (error.context_mark if is_unfinished else None) or error.problem_mark
     # After these words PyYAML's own parser quotes the text, which may be a secret.
     problem = (error.problem or "").split(" alias ")[0].split(", but found")[0]
-    lines = text.removeprefix("\ufeff").splitlines()
+    lines = without_bom(text).splitlines()
     for index, line in enumerate(lines):
         # An indented fence may be part of a block of text.
         if FENCE.fullmatch(line.strip() if mark and index == mark.line else line.rstrip()):

@@ -240,7 +240,7 @@ ROWS = [
     Row("dns.zone_file dns.zone_origin dns.records", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
     Row("dns.named_conf dns.access blocks", lambda data: call("dns.named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
     Row("dns.unrelated_files", lambda data: call("dns.unrelated_files.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
-    Row("dns.dnsmasq boot.dhcp_name_server boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
+    Row("dns.dnsmasq boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
     Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),

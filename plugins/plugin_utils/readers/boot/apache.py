@@ -16,6 +16,7 @@ from ..includes import Include, Includes
 from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..load_balancer.source_rules import ADMIT, ALWAYS, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 from ..source import Line, Problem
+from ..text import split_lines
 from .web_request import WebRequest, finds, not_followed
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
@@ -42,7 +43,7 @@ def _is_about_source(statement: Statement) -> bool:
 def _location(statement: Statement) -> Line:
     is_plain = statement.name != "require" or "".join(statement.words[1:2]).lower() in ("ip", "local", "not", "all")
     words = [statement.name.capitalize(), *statement.words[1 : None if is_plain else 2]]
-    return Line(" ".join(words), statement.file, statement.line)
+    return statement.location(" ".join(words))
 
 
 def _sources(values: list[str]) -> Criterion:
@@ -50,12 +51,10 @@ def _sources(values: list[str]) -> Criterion:
     criterion = Criterion(SOURCE)
     for value in values:
         parts = value.rstrip(".").split(".")
-        whole = (
-            f"{'.'.join([*parts, '0', '0', '0'][:4])}/{8 * len(parts)}" if _SHORT_NETWORK.fullmatch(value) else value
-        )
+        padded = f"{'.'.join([*parts, '0', '0', '0'][:4])}/{8 * len(parts)}"
         if value.lower() == "all":
             return Criterion(ALWAYS)
-        if network := parse_network(whole):
+        if network := parse_network(padded if _SHORT_NETWORK.fullmatch(value) else value):
             criterion.values.append(str(network.cidr))
         else:
             criterion.has_unread_values = True
@@ -99,9 +98,7 @@ def _order_stage(body: list[Statement]) -> list[SourceRule]:
     orders = _named(body, "order")
     is_open = not orders or orders[-1].words[1].lower().startswith("deny")
     rules = [
-        SourceRule(
-            ADMIT if each.name == "allow" else REFUSE, _location(each), Condition([[Term([_sources(each.words[2:])])]])
-        )
+        SourceRule(ADMIT if each.name == "allow" else REFUSE, _location(each), Condition.of(_sources(each.words[2:])))
         for each in sorted(lines, key=lambda each: (each.name == "allow") != is_open)
     ]
     return rules if is_open else [*rules, SourceRule(REFUSE, _location(orders[-1]))]
@@ -125,7 +122,7 @@ class ApacheAccess:
 
     def _load(self, file: str, text: str, parents: tuple[str, ...], depth: int) -> list[Statement]:
         opened, start = [Statement([], file, 0)], ""
-        for number, part in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
+        for number, part in enumerate(split_lines(text), 1):
             line, start = f"{start}{part}".strip(), ""
             if line.endswith("\\"):
                 start = f"{line[:-1]} "
@@ -151,13 +148,10 @@ class ApacheAccess:
             self._root = statement.words[1]
         if not _named([statement], "include", "includeoptional"):
             return [statement]
-        location, pattern = (
-            Line("Include", statement.file, statement.line),
-            join(escape(self._root), statement.words[1]),
-        )
+        pattern = join(escape(self._root), statement.words[1])
         if "${" in pattern:
-            self.problems.append(Problem(statement.file, statement.line, "the path has a variable", "Write it out."))
-        found = self._includes.follow(pattern, location, parents) or {}
+            self.problems.append(statement.problem("the path has a variable", "Write it out."))
+        found = self._includes.follow(pattern, statement.location(), parents) or {}
         return [e for file, text in found.items() for e in self._load(file, text, (*parents, statement.file), depth)]
 
     def stages(self, request: WebRequest, unread: Iterable[Problem] = ()) -> list[list[SourceRule]]:

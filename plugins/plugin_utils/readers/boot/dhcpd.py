@@ -9,8 +9,7 @@ from dataclasses import replace
 from ..addresses import is_address, parse_network
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..source import Line, Problem
 from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, kept_values, parse_mac
 
 _STARTS = ("hardware", "fixed-address", "option", "range", "next-server", "filename")
@@ -32,11 +31,9 @@ def looks_like_dhcpd(text: str) -> bool:
 def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> Dhcp:
     dhcp = Dhcp("dhcpd", file)
     statements = _statements(dhcp, text, file, Includes(include, dhcp.problems), ())
+    dhcp.problems += [each.problem("a semicolon is missing", "Add it.") for each in walk(statements) if _runs_on(each)]
     dhcp.problems += [
-        _problem(each, "a semicolon is missing", "Add it.") for each in walk(statements) if _runs_on(each)
-    ]
-    dhcp.problems += [
-        _problem(each, "this line is no statement of dhcpd", "Delete it, or start it with #.")
+        each.problem("this line is no statement of dhcpd", "Delete it, or start it with #.")
         for each in walk(statements)
         if each.words and not re.fullmatch(r"[\w.-]+", each.name)
     ]
@@ -51,23 +48,16 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
     labels = set()
     for host in dhcp.reservations:
         if host.label in labels:
-            reason, location = (
-                f"a second host is called {host.label}",
-                (host.location.file or "", host.location.line or 0),
-            )
-            dhcp.problems.append(Problem(*location, reason, "Rename it.", fatal=False, partial=False))
+            reason = f"a second host is called {host.label}"
+            dhcp.problems.append(Problem.at(host.location, reason, "Rename it.", fatal=False, partial=False))
         labels.add(host.label)
     return dhcp
 
 
-def _problem(statement: Statement, reason: str, fix: str, **details: bool) -> Problem:
-    return Problem(statement.file, statement.line, reason, fix, **details)
-
-
 def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, parents: tuple[str, ...]) -> list[Statement]:
     """In lower case but for the names of files, and with what is included in its place."""
-    statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "dhcpd")
-    dhcp.problems += problems + byte_order_mark(text, file, "dhcpd") + look_alikes(text, file, "dhcpd")
+    statements, problems = read_blocks(text, file, "dhcpd")
+    dhcp.problems += problems
 
     def expanded(own: list[Statement]) -> Iterator[Statement]:
         for each in own:
@@ -78,10 +68,10 @@ def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, parents: t
                 each.body = list(expanded(each.body))
                 yield each
             elif not _KEY_FILE.search(path):  # a key says nothing about the nodes, and is best left unread
-                found = includes.follow(path, Line("", file, each.line), parents)
+                found = includes.follow(path, each.location(), parents)
                 if found == {}:
                     fix = "Give it in shiftready_boot_files too."
-                    dhcp.problems.append(_problem(each, f"the included {path} was not found", fix, fatal=False))
+                    dhcp.problems.append(each.problem(f"the included {path} was not found", fix, fatal=False))
                 for name, inner in (found or {}).items():
                     yield from _statements(dhcp, inner, name, includes, (*parents, file))
 
@@ -100,7 +90,7 @@ def _undeclared_classes(statements: list[Statement]) -> Iterator[Problem]:
     for each in walk(statements):
         if each.name in _PERMITS and each.words[1:3] == ["members", "of"] and each.words[-1] not in declared:
             reason = "this file does not declare the pool's class, and dhcpd refuses an unknown class"
-            yield _problem(each, reason, "Declare the class above the pool.", fatal=False, partial=False)
+            yield each.problem(reason, "Declare the class above the pool.", fatal=False, partial=False)
 
 
 def _settings(statements: list[Statement]) -> Settings:
@@ -137,7 +127,7 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
         elif statement.name == "host" and len(words) == 2:
             _read_host(dhcp, statement, inherited | _settings(statement.body))
         elif statement.name == "host" and statement.is_block:
-            dhcp.problems.append(_problem(statement, "a host needs a name of one word", "Write host NAME { ... }"))
+            dhcp.problems.append(statement.problem("a host needs a name of one word", "Write host NAME { ... }"))
         elif statement.is_block:
             if statement.name == "subnet":
                 _read_subnet(dhcp, statement)
@@ -147,18 +137,17 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
 def _options(statements: list[Statement], scope: Option) -> Iterator[Option]:
     for each in statements:
         name, second, *rest = [*each.words, "", ""]
-        location = Line(" ".join(each.words), each.file, each.line)
         if each.is_block:
             if inner := _narrowed(scope, each):
                 yield from _options(each.body, inner)
         elif name in _SETS_AN_OPTION and second in _OPTIONS and rest[0] != "code":
             values = kept_values([part for word in rest for part in word.split()])
             text = " ".join([name, second, *filter(is_address, values)])
-            yield replace(scope, kind=_OPTIONS[second], values=values, location=location._replace(text=text))
+            yield replace(scope, kind=_OPTIONS[second], values=values, location=each.location(text))
         elif name == "filename":
-            yield replace(scope, kind=FILE, values=kept_values([second]), location=location._replace(text=name))
+            yield replace(scope, kind=FILE, values=kept_values([second]), location=each.location(name))
         elif name in _PERMITS and second == "booting":
-            yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], location=location)
+            yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], location=each.location())
 
 
 def _narrowed(scope: Option, block: Statement) -> Option | None:
@@ -179,7 +168,7 @@ def _boot_files(statements: list[Statement], servers: list[str], named: list[Sta
     own_servers = _tftp_servers(statements)[:1]
     for each in own or (named if own_servers else []):
         if name := each.words[-1]:
-            location = Line(f"boot file {name}", each.file, each.line)
+            location = each.location(f"boot file {name}")
             yield from (BootFile(name, server, location) for server in own_servers or servers)
     for each in (each for each in statements if each.is_block):
         yield from _boot_files(each.body, own_servers or servers, own or named)
@@ -187,16 +176,15 @@ def _boot_files(statements: list[Statement], servers: list[str], named: list[Sta
 
 def _tftp_servers(statements: list[Statement]) -> list[str]:
     keys = ("next-server", "option tftp-server-name")
-    return list(
-        dict.fromkeys(each.words[-1] for key in keys for each in statements if " ".join(each.words[:-1]) == key)
-    )
+    servers = (each.words[-1] for key in keys for each in statements if " ".join(each.words[:-1]) == key)
+    return list(dict.fromkeys(servers))
 
 
 def _read_subnet(dhcp: Dhcp, statement: Statement) -> None:
     network = parse_network("/".join(statement.words[1::2])) if len(statement.words) == 4 else None
     if network is None or network.ip != network.network:
         reason = "the subnet and its netmask do not make a network"
-        dhcp.problems.append(_problem(statement, reason, "Write the network's first address."))
+        dhcp.problems.append(statement.problem(reason, "Write the network's first address."))
     else:
         dhcp.subnets.append(str(network.cidr))
 
@@ -208,7 +196,7 @@ def _read_host(dhcp: Dhcp, statement: Statement, settings: Settings) -> None:
     label, address, mac = statement.words[1], first("fixed-address"), first("hardware ethernet")
     if mac and ("-" in mac or not parse_mac(mac)):
         reason = f"host {label} has no valid MAC address"
-        dhcp.problems.append(_problem(statement, reason, "Write six pairs of digits with colons."))
+        dhcp.problems.append(statement.problem(reason, "Write six pairs of digits with colons."))
     hostname = first("option host-name") or (label if first("use-host-decl-names") in ("on", "true") else "")
-    location = Line(f"host {label} {address}".strip(), statement.file, statement.line)
+    location = statement.location(f"host {label} {address}".strip())
     dhcp.reservations.append(Reservation(label, parse_mac(mac), address, hostname, location))

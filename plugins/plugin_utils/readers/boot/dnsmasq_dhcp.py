@@ -38,7 +38,6 @@ class Refused(Exception):
     """A value at which dnsmasq stops."""
 
     def __init__(self, reason: str, fix: str) -> None:
-        super().__init__(reason)
         self.reason, self.fix = reason, fix
 
 
@@ -67,7 +66,7 @@ class DhcpOptions:
         self._reserved: set[str] = set()
         self._offered_files: list[BootFile] = []
         self._tftp_server = ""
-        self._ignores_strangers = self._has_several_roots = False
+        self._ignores_strangers = self._has_several_roots = self._has_options_file = False
 
     def read(self, option: str, parts: list[str], location: Line) -> None:
         """Raises Refused."""
@@ -99,6 +98,8 @@ class DhcpOptions:
             self.dhcp.tftp_root = parts[0]
         elif option == "tftp-unique-root":
             self._has_several_roots = True
+        elif option in ("dhcp-optsfile", "dhcp-optsdir"):
+            self._has_options_file = True
 
     def _host(self, parts: list[str], location: Line) -> None:
         addresses, names, faults = [], [], []
@@ -175,9 +176,8 @@ class DhcpOptions:
             fix = "Write IPv4 addresses, with commas between them."
             raise Refused("dhcp-option has a value that is no IP address, so dnsmasq stops", fix)
         if number in _KINDS:
-            self.dhcp.options.append(
-                Option(_KINDS[number], kept_values(values), location, is_conditional=keyed != parts)
-            )
+            option = Option(_KINDS[number], kept_values(values), location, is_conditional=keyed != parts)
+            self.dhcp.options.append(option)
         self.dhcp.names_the_menu |= number == "209"
         self.dhcp.sets_path_prefix |= number == "210"
         if number in ("6", "option6:23", "option6:dns-server"):
@@ -188,6 +188,13 @@ class DhcpOptions:
             self._tftp_server = "" if values[0] in _ITS_OWN else values[0]
         elif number == "67" and values:
             self._offered_files.append(BootFile(values[0], "", location))
+
+    def ranges_using_own_dns(self, *, is_complete: bool) -> list[str]:
+        """An address of each range whose clients get dnsmasq as name server. Source: do_options in src/rfc2131.c."""
+        servers = [each.values for each in self.dhcp.options if each.kind == NAME_SERVER]
+        is_default = is_complete and not servers and not self._has_options_file
+        is_offered = is_default or any("0.0.0.0" in values for values in servers)
+        return [each.first for each in self.dhcp.leasing if is_offered]
 
     def finish(self) -> Dhcp:
         dhcp = self.dhcp

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from ... import limits
 from ...codec import Key
-from ..look_alikes import RETYPE, look_alike_in
+from ...decoding import BOM
+from ..look_alikes import REMOVE_BOM, RETYPE, look_alike_in
 from ..source import Line, Problem
 from ..text import numbered_lines
 
@@ -52,22 +53,20 @@ def read_boot_menu(text: str, file: str) -> tuple[list[BootEntry], list[Problem]
         start = start if pending else number
         if line.endswith("\\") and loader != "PXELINUX":
             pending += line[:-1] + " "
-        elif not (pending or line).startswith("#"):
+            continue
+        if not (pending or line).startswith("#"):
             reader.read(start, pending + line)
-            pending = ""
-        else:
-            pending = ""
+        pending = ""
     return reader.finish(), reader.problems
 
 
 def _start_problems(text: str, file: str, loader: str) -> list[Problem]:
     """No failure, as the file may be a copy, or a script that is built into iPXE."""
     if loader == "iPXE" and re.search(r"(?m)^[^\w\n]*#!ipxe", text) and not text.startswith("#!ipxe"):
-        what = "a byte order mark" if text.startswith("\ufeff#!ipxe") else "something"
+        what = "a byte order mark" if text.startswith(f"{BOM}#!ipxe") else "something"
         reason, fix = f"{what} stands before #!ipxe, so iPXE does not take the file for a script", "Delete that."
-    elif loader == "PXELINUX" and re.match("\ufeff\\w", text):
-        reason = "the file starts with a byte order mark, for which PXELINUX skips its first line"
-        fix = "Save it as UTF-8 without one."
+    elif loader == "PXELINUX" and re.match(rf"{BOM}\w", text):
+        reason, fix = "the file starts with a byte order mark, so PXELINUX skips its first line", REMOVE_BOM
     else:
         return []
     return [Problem(file, 1, reason, fix, fatal=False, partial=False)]

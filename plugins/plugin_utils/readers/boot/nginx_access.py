@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from ..blocks import Statement, walk
+from ..blocks import Statement, named, walk, with_value
 from ..includes import Include
 from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..load_balancer.nginx import load_nginx, source_rules
@@ -14,17 +14,13 @@ from ..source import Problem
 from .web_request import WebRequest, finds, not_followed
 
 
-def _named(statements: list[Statement], *names: str) -> list[Statement]:
-    return [each for each in statements if each.name in names]
-
-
 class NginxAccess:
     def __init__(self, files: dict[str, str], include: Include) -> None:
         top, problems = load_nginx(files, include)
         self.problems = [each for each in problems if each.partial and "nothing was found" not in each.reason]
-        self._http = [inner for each in _named(top, "http") for inner in each.body]
-        self._by_source = {"$remote_addr", "$binary_remote_addr", *(e.words[-1] for e in _named(self._http, "geo"))}
-        self._by_source.update(e.words[-1] for e in _named(self._http, "map") if self._tests_source(e))
+        self._http = [inner for each in named(top, "http") for inner in each.body]
+        self._by_source = {"$remote_addr", "$binary_remote_addr", *(e.words[-1] for e in named(self._http, "geo"))}
+        self._by_source.update(e.words[-1] for e in named(self._http, "map") if self._tests_source(e))
 
     def _tests_source(self, statement: Statement) -> bool:
         return any(variable in word for word in statement.words[1:] for variable in self._by_source)
@@ -33,28 +29,28 @@ class NginxAccess:
         gaps = not_followed([], [*self.problems, *unread])
         servers = self._servers(request)
         if len(servers) != 1:
-            return gaps + not_followed(_named(list(walk(self._http)), "deny"))
+            return gaps + not_followed(named(walk(self._http), "deny"))
         server = servers[0]
         doubts: list[Statement] = []
         levels = [self._http, server.body]
         while location := _location(levels[-1], request.path, doubts):
             levels.append(location.body)
         met = [each for level in levels for each in level]
-        doubts += [each for each in _named(met, "if") if self._tests_source(each)]
-        if _named(list(walk(server.body)), "deny"):  # the request may end up in another location
-            doubts += _named(met, "rewrite")
+        doubts += [each for each in named(met, "if") if self._tests_source(each)]
+        if named(walk(server.body), "deny"):  # the request may end up in another location
+            doubts += named(met, "rewrite")
         if rules := source_rules(*levels):
             doubts += [each for each in met if each.words == ["satisfy", "any"]]
         return gaps + not_followed(doubts) + [rules] * bool(rules)
 
     def _servers(self, request: WebRequest) -> list[Statement]:
         """Those that may take the request: by address and port, then by name."""
-        servers = [each for each in _named(self._http, "server") if each.is_block]
+        servers = [each for each in named(self._http, "server") if each.is_block]
         everywhere = "::" if ":" in request.address else ANY_ADDRESS
         for address in (request.address, everywhere, "::"):
             if heard := [(each, found) for each in servers if (found := _listens(each, address, request.port))]:
                 break
-        names = [(s, n.lower()) for s, _ in heard for each in _named(s.body, "server_name") for n in each.words[1:]]
+        names = [(s, n.lower()) for s, _ in heard for each in named(s.body, "server_name") for n in each.words[1:]]
         exact = [server for server, name in names if name == request.host]
         alike = {id(server): server for server, name in names if _covers(name, request.host)}
         default = [server for server, words in heard if {"default_server", "default"}.intersection(words)]
@@ -69,7 +65,7 @@ def _covers(name: str, host: str) -> bool:
 
 def _listens(server: Statement, address: str, port: int) -> list[str]:
     """The words of the directive by which it listens there."""
-    for words in [each.words for each in _named(server.body, "listen") if each.words[1:]] or [["listen", "80"]]:
+    for words in [each.words for each in with_value(server.body, "listen")] or [["listen", "80"]]:
         host, number = (ANY_ADDRESS, words[1]) if words[1].isdecimal() else split_endpoint(words[1])
         if ("::" if words[1].startswith("[::]") else host, number or "80") == (address, str(port)):
             return words
@@ -79,7 +75,7 @@ def _listens(server: Statement, address: str, port: int) -> list[str]:
 def _location(level: list[Statement], path: str, doubts: list[Statement]) -> Statement | None:
     """An exact match, else the first pattern that matches, else the longest prefix. ^~ outranks the patterns."""
     prefixes, patterns = [], []
-    for each in (each for each in _named(level, "location") if each.words[1:]):
+    for each in with_value(level, "location"):
         written = "".join(each.words[1:])
         if written == f"={path}":
             return each
@@ -90,5 +86,5 @@ def _location(level: list[Statement], path: str, doubts: list[Statement]) -> Sta
     _, is_final, longest = max(prefixes, key=lambda each: each[0], default=(0, False, None))
     if is_final:
         return longest
-    doubts += [each for each, matches in patterns if matches is None and _named(each.body, "allow", "deny")]
+    doubts += [each for each, matches in patterns if matches is None and named(each.body, "allow", "deny")]
     return next((each for each, matches in patterns if matches), longest)

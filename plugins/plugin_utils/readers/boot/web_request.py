@@ -43,7 +43,7 @@ def finds(pattern: str, text: str, *, any_case: bool = False) -> bool | None:
 def not_followed(statements: Iterable[Statement], problems: Iterable[Problem] = ()) -> list[list[SourceRule]]:
     """Stages that leave the outcome open. Only a directive's name is kept, as its values may be secret."""
     locations = [
-        *(Line(each.name, each.file, each.line) for each in statements),
+        *(each.location(each.name) for each in statements),
         *(Line("not read in full", each.file, each.line or None) for each in problems),
     ]
     return [[SourceRule(UNREAD, location)] for location in dict.fromkeys(locations)]

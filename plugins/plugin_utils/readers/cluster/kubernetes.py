@@ -33,7 +33,7 @@ def field_of(item: Any, path: str, default: Any = "") -> Any:
     """The default also stands for a value of another type."""
     for key in path.split("."):
         item = item.get(key) if isinstance(item, Mapping) else None
-    return item if isinstance(item, type(default)) else default
+    return item if type(item) is type(default) else default
 
 
 @dataclass

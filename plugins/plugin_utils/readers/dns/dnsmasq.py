@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...decoding import BOM
 from ...knowledge.dnsmasq import OPTIONS, WITH_VALUE, WITHOUT_VALUE
 from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_address
 from ..boot.dhcp import Dhcp
-from ..boot.dhcp_name_server import Offer
 from ..boot.dnsmasq_dhcp import DhcpOptions, Refused, is_dhcp_option
 from ..host.hosts_file import read_hosts_file
 from ..includes import Include, Includes
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..look_alikes import REMOVE_BOM, character_problems
+from ..source import Line, Problem
 from ..text import split_lines
 from .access import Clause, Element, NameServerConfig, Setting
 from .records import DnsData, Record, is_under
@@ -59,7 +59,7 @@ def read_dnsmasq(
     for argument in arguments:
         reader.line(argument, ())
     for file, text in files.items():
-        is_hosts = read_hosts_file(text.removeprefix("\ufeff")) and not looks_like_dnsmasq(text)
+        is_hosts = read_hosts_file(text) and not looks_like_dnsmasq(text)
         reader.read(file, text, "addn-hosts" if is_hosts else "conf-file", ())
     return reader.finish()
 
@@ -80,11 +80,10 @@ class _Reader:
         self._seen: set[str] = set()
         self._aliases: set[str] = set()
         self._authorities: dict[str, Line] = {}
-        self._offer = Offer()
         self._read_once: list[str] = []
 
     def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
-        self._data.problems.append(Problem(location.file or "", location.line or 0, reason, fix, **details))
+        self._data.problems.append(Problem.at(location, reason, fix, **details))
 
     def read(self, file: str, text: str, kind: str, parents: tuple[str, ...]) -> None:
         if file in self._seen:
@@ -93,12 +92,12 @@ class _Reader:
         self._read_once += [file] if kind.startswith("conf-") else []
         if kind in ("addn-hosts", "hostsdir"):
             self._hosts += [(list(e.names), e.address, Line(str(e), file, e.line)) for e in read_hosts_file(text)]
-            if text.startswith("\ufeff") and not text.startswith("\ufeff#"):
+            if text.startswith(BOM) and not text.startswith(f"{BOM}#"):
                 reason = "the file starts with a byte order mark, for which dnsmasq skips its first line"
-                self._problem(Line("", file, 1), reason, "Save it as UTF-8 without one.", fatal=False, partial=False)
+                self._problem(Line("", file, 1), reason, REMOVE_BOM, fatal=False, partial=False)
             return
-        self._data.problems += byte_order_mark(text, file, "dnsmasq") + look_alikes(text, file, "dnsmasq")
-        for number, line in enumerate(split_lines(text.removeprefix("\ufeff")), 1):
+        self._data.problems += character_problems(text, file, "dnsmasq")
+        for number, line in enumerate(split_lines(text), 1):
             before = _BEFORE_COMMENT.match(line)
             kept = before[0] if before else ""
             if line[len(kept) :].startswith('"'):
@@ -119,13 +118,12 @@ class _Reader:
                 raise Refused(f"{option} takes {'no' if sign else 'a'} value, so dnsmasq stops", fix)
             elif is_dhcp:
                 self._dhcp.read(option, parts, location)
-                self._offer.read(option, parts)
             else:
                 self._option(option, parts, location, parents)
         except Refused as refused:
             # In a file of hosts it stops only at that line.
             reason = re.sub(r"dnsmasq stops", "dnsmasq skips the line", refused.reason) if is_host else refused.reason
-            problem = Problem(location.file or "", location.line or 0, reason, refused.fix, fatal=not is_host)
+            problem = Problem.at(location, reason, refused.fix, fatal=not is_host)
             (self._dhcp.dhcp if is_dhcp else self._data).problems.append(problem)
 
     def _unknown(self, option: str, location: Line) -> None:
@@ -206,9 +204,8 @@ class _Reader:
             raise Refused(f"{option} has an address that is not valid", fix)
         for domain in ("" if domain == "#" else _name(domain) for domain in domains if domain):
             if option == "address" and (address := parse_address(target)):
-                self._data.records.append(
-                    Record(domain, "A" if address.version == 4 else "AAAA", target, location, True)
-                )
+                kind = "A" if address.version == 4 else "AAAA"
+                self._data.records.append(Record(domain, kind, target, location, subtree=True))
             else:
                 (self._data.delegated if target and option != "address" else self._data.zones).append(domain)
 
@@ -242,7 +239,7 @@ class _Reader:
         domains = [*self._data.zones, *(name.partition(".")[2] for name in served if name.startswith("api."))]
         access = NameServerConfig("dnsmasq", self._data.file, self._access, domains=list(filter(None, domains)))
         if self._access.value("port") in ("", "53"):
-            access.offered_to = self._offer.leased(is_default_sure=not self._access.unread)
+            access.offered_to = self._dhcp.ranges_using_own_dns(is_complete=not self._access.unread)
         is_whole = not self._access.unread and "dnsmasq.d/" not in self._data.file
         if self._authorities and is_whole and not self._access.get("auth-server"):
             reason = 'auth-zone has no auth-server, so dnsmasq stops ("--auth-server required")'

@@ -9,8 +9,7 @@ from pathlib import PurePosixPath
 
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..source import Line, Problem
 from .access import Clause, Element, NameServerConfig, Setting, braced
 from .records import is_under
 
@@ -52,10 +51,6 @@ def read_named_conf(files: dict[str, str], include: Include) -> NamedConf:
     return _Reader(next(iter(files)), include).read(files)
 
 
-def _location(statement: Statement, text: str = "") -> Line:
-    return Line(text or " ".join(statement.words), statement.file, statement.line)
-
-
 def _elements(body: list[Statement]) -> list[Element]:
     found = []
     for statement in body:
@@ -64,19 +59,19 @@ def _elements(body: list[Statement]) -> list[Element]:
     return found
 
 
-def _slips(statements: list[Statement], *, is_top: bool) -> Iterator[Problem]:
+def _syntax_errors(statements: list[Statement], *, is_top: bool) -> Iterator[Problem]:
     """Those that would hide a zone or a rule."""
     for each in statements if is_top else ():
         runs_on = each.last_line > each.line and {"zone", "options"} & set(each.words[1:])
         if runs_on or not re.fullmatch(r"[\w-]*", each.name):
             fix = "Delete the line, start it with #, or end it with a semicolon."
-            yield Problem(each.file, each.line, "this line is no whole statement of named.conf", fix)
+            yield each.problem("this line is no whole statement of named.conf", fix)
     for block in walk(statements):
         if block.unended_at and block.name.lower() in (*_LISTS, "options", "view", "zone", "acl", "forwarders"):
             yield Problem(block.file, block.unended_at, "a semicolon is missing after }", "Add it.", partial=False)
         for each in block.body if block.name.lower() in ("zone", "options") else ():
             if each.name.lower() in ("type", "file", "directory", "recursion") and len(each.words) > 2:
-                yield Problem(each.file, each.line, "a semicolon is missing", "Add it.")
+                yield each.problem("a semicolon is missing", "Add it.")
 
 
 def _undefined_lists(access: NameServerConfig) -> Iterator[Problem]:
@@ -89,9 +84,8 @@ def _undefined_lists(access: NameServerConfig) -> Iterator[Problem]:
     clauses = [access.options, *access.views, *(zone for view in access.views for zone in view.zones)]
     for setting in (*access.acls, *(each for clause in clauses for each in clause.all(*_LISTS))):
         if not all(map(is_defined, setting.elements)):
-            reason, location = "this list names an acl that is not defined", setting.location
             fix = "Define the acl or correct its name, and end each item with a semicolon."
-            yield Problem(location.file or "", location.line or 0, reason, fix, partial=False)
+            yield Problem.at(setting.location, "this list names an acl that is not defined", fix, partial=False)
 
 
 class _Reader:
@@ -108,7 +102,7 @@ class _Reader:
             if name == "options":
                 access.options = self._clause(statement, "options")
             elif name == "acl":
-                access.acls.append(Setting(title.lower(), _elements(statement.body), _location(statement)))
+                access.acls.append(Setting(title.lower(), _elements(statement.body), statement.location()))
             elif name == "view" and "".join(statement.words[2:]).upper() in ("", "IN"):
                 access.views.append(self._clause(statement, title))
             elif name in ("zone", "include"):
@@ -125,10 +119,9 @@ class _Reader:
         return conf
 
     def _statements(self, file: str, text: str, parents: tuple[str, ...], *, is_top: bool) -> list[Statement]:
-        statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "named")
+        statements, problems = read_blocks(text, file, "named")
         self._conf.files.append(file)
-        self._conf.problems += byte_order_mark(text, file, "named") + look_alikes(text, file, "named") + problems
-        self._conf.problems += _slips(statements, is_top=is_top)
+        self._conf.problems += [*problems, *_syntax_errors(statements, is_top=is_top)]
         return list(self._expanded(statements, (*parents, file), is_top=is_top))
 
     def _expanded(self, statements: list[Statement], parents: tuple[str, ...], *, is_top: bool) -> Iterator[Statement]:
@@ -139,14 +132,14 @@ class _Reader:
             elif statement.name.lower() != "include" or len(statement.words) != 2:
                 yield statement
             elif not _NO_RULES.search(path := statement.words[1]):
-                found = self._includes.follow(path, _location(statement), parents[1:]) or {}
+                found = self._includes.follow(path, statement.location(), parents[1:]) or {}
                 for file, text in found.items():
                     yield from self._statements(file, text, parents, is_top=is_top)
                 if not found and PurePosixPath(path).name not in _PACKAGED:
                     yield statement
 
     def _clause(self, statement: Statement, title: str) -> Clause:
-        clause = Clause(title, _location(statement, " ".join(statement.words[:2])))
+        clause = Clause(title, statement.location())
         for inner in statement.body:
             self._add(clause, inner)
         return clause
@@ -155,18 +148,17 @@ class _Reader:
         name, words = statement.name.lower(), statement.words
         after = dict(zip(words, words[1:]))
         if name == "include":
-            clause.unread.append(_location(statement))
+            clause.unread.append(statement.location())
         elif name == "directory" and words[1:]:
             self._conf.directory = words[1]
         elif name == "zone" and words[1:]:
             self._add_zone(clause, statement)
         elif name in _VALUES and words[1:]:
-            clause.settings.append(
-                Setting(name, [Element(words[1].lower())], _location(statement, f"{name} {words[1]};"))
-            )
+            location = statement.location(f"{name} {words[1]};")
+            clause.settings.append(Setting(name, [Element(words[1].lower())], location))
         elif name in _LISTS and statement.is_block and {"tls", "http"}.isdisjoint(words):  # nodes ask in plain DNS
             elements = _elements(statement.body)
-            location = _location(statement, f"{' '.join(words)} {braced(elements)};")
+            location = statement.location(f"{' '.join(words)} {braced(elements)};")
             clause.settings.append(Setting(name, elements, location, after.get("port", "")))
 
     def _add_zone(self, view: Clause, statement: Statement) -> None:

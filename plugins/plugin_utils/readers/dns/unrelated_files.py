@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from ...decoding import without_bom
 from ..addresses import is_address
 
 _OTHER_ENDINGS = (".sh", ".bash", ".py", ".yml", ".yaml", ".tf", ".log", ".patch", ".diff", ".in")
@@ -40,7 +41,7 @@ def why_not_served(file: str, text: str, neighbours: Collection[str], domain: st
         return "it is a backup"
     if marked := [kind for kind, mark in _MARKS.items() if mark.search(text)]:
         return f"it is {marked[0]}"
-    first = _COMMENT.sub("", text.removeprefix("\ufeff")).strip().partition("\n")[0].strip()
+    first = _COMMENT.sub("", without_bom(text)).strip().partition("\n")[0].strip()
     if first and not _FIRST_LINE.match(first) and not is_address(first.split()[0]):
         return "it is no file of BIND or dnsmasq"
     return ""

@@ -13,9 +13,10 @@ import dns.rdatatype
 import dns.tokenizer
 
 from ... import limits
+from ...decoding import without_bom
 from ..includes import Include, Includes
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..look_alikes import character_problems
+from ..source import Line, Problem
 from .records import DnsData, Record, is_under
 
 _TTL = re.compile(r"\d+(?:[smhdw]\d+)*[smhdw]?", re.IGNORECASE | re.ASCII)
@@ -96,11 +97,11 @@ class _Reader:
         self._includes = Includes(include, zone.problems)
 
     def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
-        self._zone.problems.append(Problem(location.file or "", location.line or 0, reason, fix, **details))
+        self._zone.problems.append(Problem.at(location, reason, fix, **details))
 
     def read(self, text: str, file: str, origin: str, parents: tuple[str, ...]) -> None:
-        self._zone.problems += byte_order_mark(text, file, "BIND") + look_alikes(text, file, "BIND")
-        for line, indented, words in _rows(text.removeprefix("\ufeff")):
+        self._zone.problems += character_problems(text, file, "BIND")
+        for line, indented, words in _rows(without_bom(text)):
             location = Line("", file, line)
             if words is None:
                 self._problem(location, "a parenthesis or a quote is not paired", "Pair it.")
@@ -170,7 +171,7 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
     zone.doubtful_origin = not is_sure
 
     def problem(location: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
-        zone.problems.append(Problem(location.file or "", location.line or 0, reason, fix, fatal, partial=False))
+        zone.problems.append(Problem.at(location, reason, fix, fatal=fatal, partial=False))
 
     for entry in text.entries:
         name, words = joined(entry.owner, f"{origin}.").rstrip("."), list(entry.words)
@@ -182,9 +183,8 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
             if is_sure:
                 problem(entry.location, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
             continue
-        zone.records.append(
-            Record(name, entry.type, value, entry.location._replace(text=f"{name} {entry.type} {value}"))
-        )
+        location = entry.location._replace(text=f"{name} {entry.type} {value}")
+        zone.records.append(Record(name, entry.type, value, location))
         if entry.type == "NS" and name != origin:
             zone.delegated.append(name)
     at_apex = [record for record in zone.records if record.name == origin]

@@ -74,9 +74,7 @@ def guess_forward_origin(zone: ZoneText, zones: list[ZoneText], cluster_domain: 
     is_echoed = "." in stem and any(is_under(name, stem) for name in (*owners, *targets, cluster_domain))
     if is_echoed and (stem in votes or all(is_under(name, stem) for name in owners)):
         return Origin(stem, is_sure=stem in votes or _is_spelt_out(zone))
-    shared = (
-        [parent for parent in parents(owners[0]) if all(is_under(name, parent) for name in owners)] if owners else []
-    )
+    shared = [parent for first in owners[:1] for parent in parents(first) if all(is_under(n, parent) for n in owners)]
     if len(set(owners)) == 1:
         shared = shared[1:]
     return Origin(next(filter(None, [*own, *shared, cluster_domain]), stem), is_sure=_is_spelt_out(zone))

@@ -12,6 +12,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from ...decoding import BOM, without_bom
 from ..addresses import is_address
 from ..look_alikes import look_alike_in
 from ..text import without_colours
@@ -34,7 +35,7 @@ class ResolvConf:
 def read_resolv_conf(text: str) -> ResolvConf:
     conf = ResolvConf(managed_by_openshift="99-origin-dns.sh" in text)
     for number, saved in enumerate(_LINE.findall(text), 1):
-        line = without_colours(saved).removeprefix("\ufeff")
+        line = without_bom(without_colours(saved))
         keyword, *words = re.split(r"[#;]", line)[0].split() or [""]
         if keyword.lower() not in _KEYWORDS:
             continue
@@ -54,7 +55,7 @@ def read_resolv_conf(text: str) -> ResolvConf:
 
 
 def _why_misread(saved: str, keyword: str, words: list[str]) -> str | None:
-    if saved.startswith("\ufeff"):
+    if saved.startswith(BOM):
         return "it starts with a byte order mark"
     if "\x1b" in saved:
         return "it holds a terminal's colour codes"

@@ -15,8 +15,11 @@ from urllib.parse import unquote_to_bytes
 
 from ... import limits
 from ...codec import Key
+from ...decoding import without_bom
+from ...files import read_stream
 from ..certificates import Certificate, read_certificates
-from ..source import Problem, byte_order_mark
+from ..look_alikes import byte_order_mark
+from ..source import Problem
 from ..text import without_secrets
 
 CLUSTER_TLS = "/opt/openshift/tls/"
@@ -52,16 +55,11 @@ class _Invalid(Exception):
     pass
 
 
-class _TooLarge(Exception):
-    pass
-
-
 def read_ignition(text: str, file: str) -> tuple[Ignition, dict[str, bytes]]:
     """The file, and the content of each file that it embeds."""
-    ignition, embedded = Ignition(file), {}
-    ignition.problems += byte_order_mark(text, file, "Ignition")
+    ignition, embedded = Ignition(file, problems=byte_order_mark(text, file, "Ignition")), {}
     try:
-        document = json.loads(text.removeprefix("\ufeff"))
+        document = json.loads(without_bom(text))
         ignition.digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
         unpacker = _Unpacker()
         _read_head(ignition, document, unpacker)
@@ -72,7 +70,7 @@ def read_ignition(text: str, file: str) -> tuple[Ignition, dict[str, bytes]]:
     except json.JSONDecodeError as error:
         what = "the file is empty" if not text.strip() else f"this is not JSON ({error.msg}, column {error.colno})"
         ignition.problems.append(Problem(file, error.lineno, what, _REGENERATE))
-    except _TooLarge:
+    except OverflowError:
         reason = limits.IGNITION_CONTENT.passed_by("the content that it embeds")
         ignition.problems.append(Problem(file, 0, reason, "Serve large files over HTTP instead.", fatal=False))
     except (_Invalid, RecursionError, ValueError) as error:
@@ -142,20 +140,11 @@ class _Unpacker:
 
     def content(self, resource: Any, what: str) -> bytes | None:
         """None unless it is embedded."""
-        data = _content(resource, what, self._room + 1)
+        data = _content(resource, what, self._room)
         self._room -= len(data or b"")
         if self._room < 0:
-            raise _TooLarge
+            raise OverflowError
         return data
-
-
-def _gunzipped(data: bytes, most: int) -> bytes:
-    """In blocks, since one read would set aside all that it may get."""
-    unpacked = bytearray()
-    with gzip.open(io.BytesIO(data)) as stream:
-        while len(unpacked) < most and (block := stream.read(2**16)):
-            unpacked += block
-    return bytes(unpacked)
 
 
 def _content(resource: Any, what: str, most: int) -> bytes | None:
@@ -172,6 +161,6 @@ def _content(resource: Any, what: str, most: int) -> bytes | None:
             raise ValueError
         data = unquote_to_bytes(payload)
         data = base64.b64decode(data, validate=True) if header.endswith(";base64") else data
-        return _gunzipped(data, most) if compression else data
+        return read_stream(gzip.GzipFile(fileobj=io.BytesIO(data)), most) if compression else data
     except (EOFError, OSError, ValueError, zlib.error):
         raise _Invalid(f"the data of {what} cannot be decoded") from None

@@ -78,7 +78,7 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     except ValueError as error:
         config.problems.append(error.args[0])
         return config
-    if not isinstance(root, yaml.MappingNode):
+    if not isinstance(root, yaml.MappingNode) or root.tag.endswith(":null"):
         config.problems.append(Problem(file, 1, "the file holds no YAML mapping", "Start from the documented sample."))
         return config
     if "\ufffd" in text and not recovered:  # what is left of a byte that could not be decoded

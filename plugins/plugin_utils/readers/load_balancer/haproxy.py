@@ -6,11 +6,12 @@ import re
 import shlex
 from dataclasses import dataclass, field, replace
 
+from ...decoding import without_bom
 from ...knowledge.spelling import did_you_mean
 from ..addresses import port_number
 from ..includes import Include
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..look_alikes import character_problems
+from ..source import Line, Problem
 from .config import ANY_ADDRESS, BackendServer, Bind, Frontend, LoadBalancer, Pool, port_range, split_endpoint
 from .haproxy_rules import RULE_KEYWORDS, Directive, RuleReader, SectionRules
 from .source_rules import SourceRule
@@ -21,15 +22,9 @@ _OTHER_SECTIONS = (
     *("log-forward", "fcgi-app", "crt-store", "traces", "acme"),
 )
 _KEYWORDS = (
-    "bind",
-    "mode",
-    "server",
-    "balance",
-    "option",
-    "timeout",
-    "default_backend",
-    "default-server",
-    "use_backend",
+    *("bind", "mode", "server", "balance", "option", "timeout", "default_backend", "default-server", "use_backend"),
+    *_PROXIES,
+    "defaults",
 )
 _KINDS_OF_CHECK = ("httpchk", "tcp-check", "ssl-hello-chk")  # the last one named counts
 _HOST_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
@@ -116,17 +111,17 @@ class _Reader:
         self._conditional: set[Line] = set()
 
     def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
-        self.load_balancer.problems.append(Problem(location.file or "", location.line or 0, reason, fix, **details))
+        self.load_balancer.problems.append(Problem.at(location, reason, fix, **details))
 
     def read(self, file: str, text: str) -> None:
         lines = text.split("\n")
-        self.load_balancer.problems += byte_order_mark(text, file, "HAProxy") + look_alikes(text, file, "HAProxy")
+        self.load_balancer.problems += character_problems(text, file, "HAProxy")
         if lines[-1]:
             reason = "the last line has no line end, which HAProxy refuses from 2.3 on"
             self._problem(Line("", file, len(lines)), reason, "End the line.", fatal=False, partial=False)
         for number, line in enumerate(lines, 1):
             try:
-                words = shlex.split(line.removeprefix("\ufeff"), comments=True)
+                words = shlex.split(without_bom(line), comments=True)
             except ValueError:
                 self._problem(Line("", file, number), "a quote is never closed", "Close the quote.")
                 continue
@@ -149,7 +144,7 @@ class _Reader:
         elif words[0] == "ssl-server-verify":
             self._default_verify = words[-1]
         elif section.kind in ("defaults", *_PROXIES):
-            if meant := did_you_mean(words[0], (*_KEYWORDS, *_PROXIES, "defaults")):
+            if meant := did_you_mean(words[0], _KEYWORDS):
                 self._problem(location, f"HAProxy has no keyword {words[0]}", f"Write {meant}.")
             elif words[0] == "mode" and words[1:] not in (["tcp"], ["http"], ["health"], ["log"], ["spop"]):
                 self._problem(location, "mode must be tcp or http", "Write mode tcp.")
@@ -196,7 +191,7 @@ class _Reader:
 
     def _rules_of(self, section: _Section) -> SectionRules:
         if section.location not in self._rules:
-            self._rules[section.location] = self._rule_reader.section(section.directives)
+            self._rules[section.location] = SectionRules(self._rule_reader, section.directives)
         return self._rules[section.location]
 
     def _stages(self, section: _Section) -> list[list[SourceRule]]:
@@ -220,10 +215,8 @@ class _Reader:
                 if section.speaks_http and not backends[name].speaks_http:
                     reason = f"{section.name} is in mode http but its backend {name} in mode tcp"
                     self._problem(location, reason, f"Put mode tcp into {section.name}.", partial=False)
-                tests = [
-                    *words[1:],
-                    *(test for acl in words[1:] for tests, _ in section.each("acl", acl) for test in tests),
-                ]
+                acls = [acl for word in words[1:] for acl, _ in section.each("acl", word)]
+                tests = [*words[1:], *(test for acl in acls for test in acl)]
                 names = " ".join(name for test in tests for name in _HOST_NAME.findall(test.lower()))
                 pool = replace(backends[name], condition=(names or "other") if tests else "")
                 frontend.pools.append(replace(pool, route=routes.get((location.file, location.line), pool.route)))

@@ -70,13 +70,10 @@ class RuleReader:
         # A list that cannot be read leaves its ACL undecided, and the rest of the file as good as before.
         self._includes, self._problems, self._room = Includes(include, []), problems, _MOST_VALUES
 
-    def section(self, directives: list[Directive]) -> SectionRules:
-        return SectionRules(self, directives)
-
     def note_missing_acl(self, location: Line) -> None:
         reason = "the condition names an ACL that no line above it in this section declares"
         fix = "Put the acl line before its first use, in the same section."
-        self._problems.append(Problem(location.file or "", location.line or 0, reason, fix, partial=False))
+        self._problems.append(Problem.at(location, reason, fix, partial=False))
 
     def afford(self, criteria: list[Criterion]) -> list[Criterion]:
         self._room -= sum(1 + len(each.values) for each in criteria) if self._room >= 0 else 0
@@ -126,14 +123,10 @@ def _networks(value: str) -> list[str]:
     return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and _MAPPED in network.cidr]]
 
 
-def _undecided() -> Condition:
-    return Condition([[Term([Criterion(UNREAD)])]])
-
-
 def _without_delay(rule: SourceRule) -> SourceRule:
     """With no inspect-delay, it is chance whether the TLS greeting has arrived."""
     is_sure = rule.condition.subjects.isdisjoint((SERVER_NAME, TLS_HELLO))
-    return rule if is_sure else replace(rule, condition=_undecided())
+    return rule if is_sure else replace(rule, condition=Condition.of(Criterion(UNREAD)))
 
 
 def _shown(criterion: Criterion) -> str:
@@ -157,9 +150,8 @@ class SectionRules:
             if words[0] == "acl" and len(words) > 2:
                 criterion = reader.criterion(words[2:], location)
                 shown = location._replace(text=f"acl {words[1]} {_shown(criterion)}")
-                self._acls.setdefault(words[1], []).append(
-                    _Acl(Criterion(UNREAD) if is_conditional else criterion, shown)
-                )
+                acl = _Acl(Criterion(UNREAD) if is_conditional else criterion, shown)
+                self._acls.setdefault(words[1], []).append(acl)
                 self._first_use.setdefault(words[1], number)
 
     def stages(self, defaults: SectionRules | None, *, speaks_http: bool) -> list[list[SourceRule]]:
@@ -169,7 +161,7 @@ class SectionRules:
             inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
             if inherited and not own and stage[-1] in ("connection", "session"):
                 # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
-                inherited.insert(0, SourceRule(ADMIT, inherited[0].location, _undecided()))
+                inherited.insert(0, SourceRule(ADMIT, inherited[0].location, Condition.of(Criterion(UNREAD))))
             is_awaited = self._has_delay or (defaults and defaults._has_delay)
             stages.append(inherited + own if is_awaited else list(map(_without_delay, inherited + own)))
         return list(filter(None, stages))
@@ -209,7 +201,7 @@ class SectionRules:
                 shown.append("!" * is_negated + name)
                 is_negated = False
         if is_conditional:
-            rule.condition = _undecided()
+            rule.condition = Condition.of(Criterion(UNREAD))
         rule.location = location._replace(text=" ".join(shown).strip())
         return rule
 

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_network, port_number
-from ..blocks import Statement, read_blocks, walk
+from ..blocks import Statement, named, read_blocks, walk, with_value
 from ..includes import Include, Includes
-from ..look_alikes import look_alikes
-from ..source import Line, Problem, byte_order_mark
+from ..source import Problem
 from .config import ANY_ADDRESS, BackendServer, Bind, Frontend, LoadBalancer, Pool, port_range, split_endpoint
-from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
+from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule
 
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
 _HTTP_ONLY = ("location", "root", "proxy_set_header")
@@ -24,13 +23,13 @@ def read_nginx(files: dict[str, str], include: Include) -> LoadBalancer:
     top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
     for stray in (each for each in top if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name)):
         reader.problem(stray, "this line is no directive of nginx", "Delete it, or start it with #.")
-    loose = [each for each in top if each.name in ("server", "upstream", "map", "allow", "deny")]
-    if loose and any(each.name in ("events", "http", "stream") for each in top):
+    loose = named(top, "server", "upstream", "map", "allow", "deny")
+    if loose and named(top, "events", "http", "stream"):
         reader.problem(loose[0], f"{loose[0].name} stands outside stream and http", "Move it into stream { }.")
-    for misplaced in (inner for each in top for inner in walk(each.body) if inner.name == "stream"):
+    for misplaced in (inner for each in top for inner in named(walk(each.body), "stream")):
         reader.problem(misplaced, "stream stands inside another block", "Move it to the top level of nginx.conf.")
-    reader.read_context(loose + [inner for each in top if each.name == "stream" for inner in each.body], http=False)
-    reader.read_context([inner for each in top if each.name == "http" for inner in each.body], http=True)
+    reader.read_context(loose + [inner for each in named(top, "stream") for inner in each.body], http=False)
+    reader.read_context([inner for each in named(top, "http") for inner in each.body], http=True)
     return reader.load_balancer
 
 
@@ -40,38 +39,34 @@ def load_nginx(files: dict[str, str], include: Include) -> tuple[list[Statement]
     return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.load_balancer.problems
 
 
-def _location(statement: Statement) -> Line:
-    return Line(" ".join(statement.words[:2]), statement.file, statement.line)
-
-
 def _runs_on(statement: Statement) -> bool:
     arguments = statement.words[2 if statement.name == "log_format" else 1 :]  # a format is often called stream
     return statement.last_line > statement.line and not set(arguments).isdisjoint(_KEYWORDS)
 
 
 def _is_on(directive: str, statements: list[Statement]) -> bool:
-    return [each.words[1:] for each in statements if each.name == directive][-1:] == [["on"]]
+    return [each.words[1:] for each in named(statements, directive)][-1:] == [["on"]]
 
 
 def source_rules(*levels: list[Statement]) -> list[SourceRule]:
     """From the outermost level in. One that has a rule of its own inherits none."""
-    found = ([each for each in level if each.name in ("allow", "deny")] for level in reversed(levels))
+    found = (named(level, "allow", "deny") for level in reversed(levels))
     return [_source_rule(each) for each in next(filter(None, found), []) if each.words[1:] != ["unix:"]]
 
 
 def _source_rule(statement: Statement) -> SourceRule:
-    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, _location(statement))
+    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, statement.location())
     if statement.words[1:] != ["all"]:
         network = parse_network("".join(statement.words[1:]))
-        rule.condition = Condition([[Term([Criterion(SOURCE, [str(network.cidr)] if network else [], not network)])]])
+        rule.condition = Condition.of(Criterion(SOURCE, [str(network.cidr)] if network else [], not network))
     return rule
 
 
 def _stages(context: list[Statement], server: Statement, maps: dict[str, Statement]) -> list[list[SourceRule]]:
     roots = [each.body for each in server.body if each.words == ["location", "/"]]
-    targets = [each.words[1] for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
+    targets = [each.words[1] for each in with_value(walk(server.body), "proxy_pass")]
     by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
-    unread = [SourceRule(UNREAD, _location(each)) for each in by_source]
+    unread = [SourceRule(UNREAD, each.location()) for each in by_source]
     return list(filter(None, [source_rules(context, server.body, *roots), unread]))
 
 
@@ -82,14 +77,13 @@ class _Reader:
         self._loaded: set[str] = set()
 
     def problem(self, at: Statement, reason: str, fix: str, **details: bool) -> None:
-        self.load_balancer.problems.append(Problem(at.file, at.line, reason, fix, **details))
+        self.load_balancer.problems.append(at.problem(reason, fix, **details))
 
     def load(self, file: str, text: str, parents: tuple[str, ...]) -> list[Statement]:
         if not parents and file in self._loaded:  # given, and also included by an earlier one
             return []
         self._loaded.add(file)
-        self.load_balancer.problems += byte_order_mark(text, file, "nginx") + look_alikes(text, file, "nginx")
-        statements, problems = read_blocks(text.removeprefix("\ufeff"), file, "nginx")
+        statements, problems = read_blocks(text, file, "nginx")
         self.load_balancer.problems += problems
         return self._expanded(statements, parents, ())
 
@@ -102,7 +96,7 @@ class _Reader:
                 body = self._expanded(statement.body, parents, (*inside, statement.name))
                 result.append(replace(statement, body=body))
                 continue
-            found = self._includes.follow(statement.words[1], _location(statement), parents)
+            found = self._includes.follow(statement.words[1], statement.location(), parents)
             for file, text in (found or {}).items():
                 result += self.load(file, text, (*parents, statement.file))
             if found == {} and "http" not in inside and "modules" not in statement.words[1]:
@@ -117,12 +111,11 @@ class _Reader:
                 self.problem(upstream, f"a second upstream is called {upstream.words[1]}", "Rename it.", partial=False)
             pools[upstream.words[1]] = self._pool(upstream, http=http)
         maps = {each.words[2]: each for each in statements if each.name == "map" and len(each.words) == 3}
-        inherited = [each for each in statements if each.name in ("proxy_ssl", "proxy_protocol")]
-        shared_rules = [each for each in statements if each.name in ("allow", "deny")]
+        inherited = named(statements, "proxy_ssl", "proxy_protocol")
         for server in (each for each in statements if each.name == "server" and each.is_block):
             inheriting = replace(server, body=inherited + server.body)
             frontend = self._frontend(inheriting, pools, maps, http=http)
-            self.load_balancer.frontends.append(replace(frontend, stages=_stages(shared_rules, server, maps)))
+            self.load_balancer.frontends.append(replace(frontend, stages=_stages(statements, server, maps)))
         if not http:
             self._check_words(statements)
 
@@ -136,8 +129,8 @@ class _Reader:
                 self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
 
     def _pool(self, upstream: Statement, *, http: bool) -> Pool:
-        pool = Pool(upstream.words[1], _location(upstream), speaks_http=http)
-        servers = [each for each in upstream.body if each.name == "server" and len(each.words) > 1]
+        pool = Pool(upstream.words[1], upstream.location(), speaks_http=http)
+        servers = with_value(upstream.body, "server")
         if not servers:
             self.problem(upstream, f"upstream {pool.name} has no server", "List its machines.", partial=False)
         for server in servers:
@@ -153,19 +146,17 @@ class _Reader:
             self.problem(at, f"{host} has no valid port", "Write ADDRESS:PORT, or the name of an upstream.")
             return None
         # nginx passes over a member that has refused a connection.
+        location = at.location(f"{at.name} {endpoint}")
         checked = "max_fails=0" not in at.words
-        return BackendServer(
-            host, host, port_number(port) or 80, _location(at)._replace(text=f"{at.name} {endpoint}"), checked=checked
-        )
+        return BackendServer(host, host, port_number(port) or 80, location, checked=checked)
 
     def _frontend(
         self, server: Statement, pools: dict[str, Pool], maps: dict[str, Statement], *, http: bool
     ) -> Frontend:
-        frontend = Frontend(_location(server), speaks_http=http)
-        for listen in (each for each in server.body if each.name == "listen" and len(each.words) > 1):
+        frontend = Frontend(server.location(), speaks_http=http)
+        for listen in with_value(server.body, "listen"):
             frontend.binds += self._binds(listen, http=http)
-        passes = [each for each in walk(server.body) if each.name == "proxy_pass" and len(each.words) > 1]
-        for statement in passes:
+        for statement in with_value(walk(server.body), "proxy_pass"):
             target = re.sub(r"^\w+://(?:[^/]*@)?|/.*", "", statement.words[1])
             entries = maps[target].body if target in maps else []
             routes = [each.words for each in entries if len(each.words) == 2] or [["default", target]]
@@ -194,7 +185,7 @@ class _Reader:
             return []
         if endpoint.startswith("[::]") and "ipv6only=off" not in options:
             address = "::"
-        bind = Bind(address, first, last, _location(listen), "ssl" in options, "proxy_protocol" in options)
+        bind = Bind(address, first, last, listen.location(), "ssl" in options, "proxy_protocol" in options)
         bind.is_ipv4_only = address == ANY_ADDRESS and not endpoint.startswith("[")
         others = (other for frontend in self.load_balancer.frontends for other in frontend.binds)
         if not http and any((other.address, other.first_port) == (address, first) for other in others):

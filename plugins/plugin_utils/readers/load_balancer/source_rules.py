@@ -39,6 +39,10 @@ class Condition:
     alternatives: Annotated[list[list[Term]], Key("alternatives")] = field(default_factory=lambda: [[]])
     is_negated: Annotated[bool, Key("is_negated")] = False
 
+    @classmethod
+    def of(cls, criterion: Criterion) -> Condition:
+        return cls([[Term([criterion])]])
+
     @property
     def subjects(self) -> set[str]:
         return {criterion.subject for terms in self.alternatives for term in terms for criterion in term.criteria}

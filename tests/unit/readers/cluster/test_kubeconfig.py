@@ -64,7 +64,7 @@ UNUSABLE = {
     "not an https:// URL": TEXT.replace("https", "http"),
     "https://": TEXT.replace("6443", "hunter2"),
     "--raw": TEXT.replace(KEY, "DATA+OMITTED"),
-    "token is blanked out": kubeconfig(SERVER, AUTHORITY, "REDACTED"),
+    "token is redacted": kubeconfig(SERVER, AUTHORITY, "REDACTED"),
     "not a PEM file in base64": TEXT.replace(KEY, KEY[:-5]),
     "not a PEM certificate": TEXT.replace(encoded(AUTHORITY.certificate), encoded("hunter2")),
     "damaged or encrypted": TEXT.replace(KEY, encoded(ADMIN.key[:90])),

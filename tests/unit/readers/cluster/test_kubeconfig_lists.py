@@ -67,7 +67,7 @@ def test_first_current_context_wins_and_paths_start_at_their_own_file(load):
         ("gone:lost", "gone", "No such file"),
         ("good:broken", "broken", "not valid YAML"),
         ("good:folder", "folder", "cannot be read"),
-        ("expired:good", "expired", "blanked out"),
+        ("expired:good", "expired", "redacted"),
     ],
 )
 def test_fault_names_its_own_file(load, typed, file, reason):
