@@ -1,4 +1,4 @@
-"""The nodes that run a temporary system, and the connections between them that the cluster will need."""
+"""Nodes booted into a temporary system, and the connections that the cluster will need between them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ..requirements import Port
 from . import install_config
 from .site import Site4
 
-MOST_LB_CLIENTS = 6
+_LB_CLIENTS_PER_ROLE = 3
 
 
 class NodeFlow(NamedTuple):
@@ -28,7 +28,7 @@ class NodeFlow(NamedTuple):
 
 
 def final_addresses(site: Site4, host: Host) -> list[str]:
-    """Those that the node is to have. A login address proves nothing: it may be on a management network."""
+    """The addresses that the installed node will have. Its ansible_host may be on a management network."""
     node = site.booted[host]
     return site.dns.addresses_of(node.name) if node.is_login_address else site.nodes.addresses(node)
 
@@ -43,7 +43,7 @@ def address_of(site: Site4, host: Host) -> str:
 
 
 def overlay(site: Site4) -> tuple[Port, int]:
-    """Its port, and the bytes that it adds to a packet."""
+    """The pod network's port, and the bytes that it adds to a packet."""
     stated = install_config.network_type(site.known_config) if site.known_config else ""
     is_ovn = stated == "OVNKubernetes" if stated else releases4.DEFAULTS_TO_OVN.overlap(site.release.minors)
     return (Port(GENEVE_PORT, "udp"), GENEVE_OVERHEAD) if is_ovn else (Port(VXLAN_PORT, "udp"), VXLAN_OVERHEAD)
@@ -61,14 +61,14 @@ def surveyed_in(site: Site4, *roles: str) -> list[Host]:
 def node_flows(site: Site4) -> list[NodeFlow]:
     nodes = site.surveyed
     sample = sampled_callers(nodes, lambda host: address_of(site, host)) if is_sampled(site) else {}
-    locations = {node: location for location, node in enumerate(nodes)}
+    positions = {node: position for position, node in enumerate(nodes)}
     found = []
     for target in nodes:
         for service in (service for service in NODE_SERVICES if target.roles <= set(service.servers)):
             port = Port(service.port, service.protocol) if service.port else overlay(site)[0]
             sources = surveyed_in(site, *service.clients)
             if sample and "worker" in service.servers and "worker" in service.clients:
-                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=locations.__getitem__)
+                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=positions.__getitem__)
             found += [
                 NodeFlow(source, target, service, port)
                 for source in sources
@@ -78,7 +78,7 @@ def node_flows(site: Site4) -> list[NodeFlow]:
 
 
 def is_running(site: Site4) -> bool:
-    """A balancer may then send real clients to any node."""
+    """Whether an API server already runs, so that the load balancer may send real clients to any node."""
     for host in site.surveyed:
         with suppress(MissingEvidence):
             if holders(host, Port(SERVICES[0].port)):
@@ -93,9 +93,9 @@ def expected_backends(site: Site4, service: Service) -> list[Host]:
 
 
 def lb_clients(site: Site4) -> list[Host]:
-    """Some of each role. Many balancers cannot send a member back to itself, and some keep a client on one member."""
-    by_role = [surveyed_in(site, role) for role in ("worker", "master", "bootstrap")]
-    return [host for hosts in by_role for host in hosts[: MOST_LB_CLIENTS // 2]]
+    """Several per role: a load balancer may be unable to connect a server to itself, or use sticky sessions."""
+    roles = ("worker", "master", "bootstrap")
+    return [host for role in roles for host in surveyed_in(site, role)[:_LB_CLIENTS_PER_ROLE]]
 
 
 def lb_key(address: str, service: Service) -> str:

@@ -1,4 +1,4 @@
-"""Which ports the firewalls of the helper and of the hosts in the group lb close to the nodes."""
+"""What blocks the nodes on the helper and on the hosts in the group lb: firewalls, routes and SELinux."""
 
 from __future__ import annotations
 
@@ -27,26 +27,25 @@ def external_sockets(host: Host, port: Port) -> list[Socket]:
 
 
 def lb_services(site: Site4, host: Host) -> list[Service]:
-    """Several hosts of the group lb may share out the services, or one may stand by."""
+    """The services that the host balances. Several hosts may split the services, or one may be a standby."""
     if len(site.lb_hosts) == 1:
         return list(SERVICES)
     services = [
         each
         for each in SERVICES
-        if external_sockets(host, Port(each.port))
-        or any(map(host.survey.holds, site.dns.endpoint_addresses(*each.endpoints)))
+        if external_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.lb.addresses(each)))
     ]
     if not services:
         raise MissingEvidence(
-            "The host has none of the load balancer's addresses and listens on none of its ports, so what it is to "
-            "serve is not known.",
-            fix="Start the load balancer there, or take the host out of the group lb.",
+            "The host has none of the load balancer's addresses and listens on none of its ports, so its role "
+            "is not known.",
+            fix="Start the load balancer there, or remove the host from the group lb.",
         )
     return services
 
 
 def _lb_ports_of(site: Site4, host: Host) -> list[RequiredPort]:
-    """An address that the host lacks may come to it later, or lead to it through NAT."""
+    """Includes addresses that the host lacks: they may fail over to it, or reach it through NAT."""
     found = []
     for service in lb_services(site, host):
         used = [each for each in helper.lb_ports(site, service) if helper.is_used_family(site, each.address)]
@@ -55,58 +54,56 @@ def _lb_ports_of(site: Site4, host: Host) -> list[RequiredPort]:
     return found
 
 
-def _duties_of(site: Site4, host: Host) -> list[RequiredPort]:
+def _ports_of(site: Site4, host: Host) -> list[RequiredPort]:
     found = helper.required_ports(site) if host in (site.helper, helper.as_lb_host(site)) else []
     if host in site.lb_hosts and site.topology.needs_load_balancer:
         found = [each for each in found if each.service != helper.LOAD_BALANCER] + _lb_ports_of(site, host)
-    return [each for each in found if each.program != "dhcpd"]  # it reads from the wire, before any rule
+    return [each for each in found if each.program != "dhcpd"]  # its raw socket bypasses the firewall
 
 
 def _survey_of(site: Site4, host: Host) -> Survey:
-    """Of two surveys of one machine, only one may have been made as root."""
-    is_second_best = host is helper.as_lb_host(site) and not host.survey.is_root and helper.required_ports(site)
-    return site.helper.survey if site.helper and is_second_best else host.survey
+    """If a machine's facts were collected twice, prefer those collected as root."""
+    prefers_helper = host is helper.as_lb_host(site) and not host.survey.is_root and helper.required_ports(site)
+    return site.helper.survey if site.helper and prefers_helper else host.survey
 
 
-def packets(site: Site4, survey: Survey, duty: RequiredPort) -> list[Packet]:
-    if duty.service == helper.DHCP:
-        device = survey.device_of(duty.address)
-        return [Packet("udp", duty.port.number, "0.0.0.0", BROADCAST, device, source_port=_DHCP_CLIENT_PORT)]
-    return firewall.arriving(survey, duty.port, helper.clients(site, duty.address), duty.address)
+def packets(site: Site4, survey: Survey, required: RequiredPort) -> list[Packet]:
+    if required.service == helper.DHCP:
+        device = survey.device_of(required.address)
+        return [Packet("udp", required.port.number, "0.0.0.0", BROADCAST, device, source_port=_DHCP_CLIENT_PORT)]
+    return firewall.arriving(survey, required.port, helper.clients(site, required.address), required.address)
 
 
 @once_per_site
 def blocking_rules(site: Site4, host: Host) -> dict[RequiredPort, list[firewall.Closed]]:
-    """For each port that the nodes call on the host, the rules that may stop them."""
-    survey, duties = _survey_of(site, host), _duties_of(site, host)
+    """For each port that the nodes need on the host, the firewall rules that may block it."""
+    survey, ports = _survey_of(site, host), _ports_of(site, host)
     try:
-        return {duty: firewall.closed(survey, packets(site, survey, duty)) for duty in duties}
+        return {required: firewall.closed(survey, packets(site, survey, required)) for required in ports}
     except MissingEvidence as gap:
         if survey.is_root:
             raise
         raise MissingEvidence(
-            "The machine serves the nodes, and only root can read whether its firewall lets them in.",
+            "The nodes connect to this host, but only root can read its firewall rules.",
             evidence=[host.saw(gap.finding.message)],
-            fix="Run again with --become, and with --ask-become-pass if sudo wants a password.",
+            fix="Run again with --become, and with --ask-become-pass if sudo needs a password.",
         ) from None
 
 
 def unroutable_nodes(site: Site4, host: Host) -> dict[str, Route | None]:
-    """The nodes' addresses that the host cannot answer, each with the route that discards the answer, if any."""
+    """The node addresses that the host cannot reply to, each with the route that discards the reply, if any."""
     survey = _survey_of(site, host)
     # Through NAT the host may see other addresses than the nodes' own.
-    called = {duty.address for duty in _duties_of(site, host) if survey.holds(duty.address)}
-    callers = dict.fromkeys(each for address in sorted(called) for each in helper.clients(site, address))
-    routes = {each: survey.route_to(each) for each in callers}
+    targets = {required.address for required in _ports_of(site, host) if survey.holds(required.address)}
+    clients = dict.fromkeys(each for address in sorted(targets) for each in helper.clients(site, address))
+    routes = {each: survey.route_to(each) for each in clients}
     return {each: route for each, route in routes.items() if route is None or route.is_dead_end}
 
 
 def lb_programs(site: Site4, host: Host) -> dict[str, bool]:
-    """Those of them that SELinux confines, each with whether it runs."""
+    """The load balancer programs that SELinux confines, each with whether it is running."""
     ports = [Port(service.port) for service in SERVICES if service.is_control_plane]
     running = {each.listener.process for port in ports for each in external_sockets(host, port)}
     # Only root sees the names of other users' processes.
-    programs = (
-        running - {""} or {load_balancer.program.lower() for load_balancer in site.files.load_balancers} or {"haproxy"}
-    )
+    programs = running - {""} or {each.program.lower() for each in site.files.load_balancers} or {"haproxy"}
     return dict.fromkeys(sorted(programs.intersection(SELINUX_BOOLEANS)), bool(running))

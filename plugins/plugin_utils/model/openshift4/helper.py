@@ -1,4 +1,4 @@
-"""What the nodes need of the machine that looks at the network. Its own calls to itself say nothing about that."""
+"""The ports that the nodes need on the helper (the vantage host). It cannot test these by connecting to itself."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from .site_options import same_address
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
 LOAD_BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_LB_SERVICES = {service.port: service for service in SERVICES}
 _IF_LOST = {
     DHCP: "Machines get no address.",
     TFTP: "Machines do not boot from the network.",
@@ -34,45 +35,41 @@ _IF_LOST = {
 
 
 class RequiredPort(NamedTuple):
-    """A port that the nodes call."""
-
     service: str
     address: str  # empty if it is not known
     port: Port
-    location: Line  # what sends them there
+    location: Line  # the setting that points the nodes at it
     is_guess: bool = False
-    program: str = ""  # if the files tell
+    program: str = ""  # if the files show it
 
     @property
-    def _balanced(self) -> Service | None:
-        return next(
-            (each for each in SERVICES if self.service == LOAD_BALANCER and each.port == self.port.number), None
-        )
+    def _lb_service(self) -> Service | None:
+        return _LB_SERVICES.get(self.port.number) if self.service == LOAD_BALANCER else None
 
     @property
     def if_lost(self) -> str:
         if self.is_guess:
-            return "That matters only if the nodes are to use this name server; shiftready_nameservers says so."
+            return "This matters only if the nodes use this name server. List theirs in shiftready_nameservers."
         if self.port == Port(53):
-            return "Lookups fail where the answer is too long for UDP."
-        return self._balanced.if_lost if self._balanced else _IF_LOST[self.service]
+            return "Lookups fail when the answer is too long for UDP."
+        return self._lb_service.if_lost if self._lb_service else _IF_LOST[self.service]
 
     @property
     def is_essential(self) -> bool:
-        return not self.is_guess and self.port != Port(53) and (not self._balanced or self._balanced.is_essential)
+        return not self.is_guess and self.port != Port(53) and (not self._lb_service or self._lb_service.is_essential)
 
 
 @once_per_site
 def required_ports(site: Site4) -> list[RequiredPort]:
-    """Those at the helper's addresses, each port once, in the order in which a machine needs them."""
+    """The ports at the helper's addresses, each once, in the order in which a booting node needs them."""
     found: dict[tuple[str, Port], RequiredPort] = {}
-    for duty in _called(site) if site.helper else ():
-        if site.helper_has(duty.address) and is_used_family(site, duty.address):
-            found.setdefault((same_address(duty.address), duty.port), duty._replace(address=same_address(duty.address)))
+    for each in _all_ports(site) if site.helper else ():
+        if site.helper_has(address := same_address(each.address)) and is_used_family(site, address):
+            found.setdefault((address, each.port), each._replace(address=address))
     return list(found.values())
 
 
-def _called(site: Site4) -> Iterator[RequiredPort]:
+def _all_ports(site: Site4) -> Iterator[RequiredPort]:
     for dhcp in site.files.dhcp:
         location = Line(f"configuration of {dhcp.program}", dhcp.file)
         for address in netboot.dhcp_addresses(site, dhcp):
@@ -97,17 +94,14 @@ def _called(site: Site4) -> Iterator[RequiredPort]:
 
 
 def _nameservers(site: Site4) -> list[str]:
-    """A helper that has the zones and asks itself on loopback is likely to be the nodes' server too."""
+    """A helper that has the zones and resolves through loopback is probably the nodes' name server too."""
     asks_itself = not site.dns.node_nameservers and site.files.dns and any(map(is_loopback, site.dns.nameservers))
     return netboot.facing_addresses(site) if asks_itself else site.dns.nameservers
 
 
 def lb_ports(site: Site4, service: Service) -> list[RequiredPort]:
-    addresses = site.dns.endpoint_addresses(*service.endpoints)
-    return [
-        RequiredPort(LOAD_BALANCER, each, Port(service.port), Line(f"{service.endpoints[-1]} is {each}"))
-        for each in addresses
-    ]
+    name, port = service.endpoints[-1], Port(service.port)
+    return [RequiredPort(LOAD_BALANCER, each, port, Line(f"{name} is {each}")) for each in site.lb.addresses(service)]
 
 
 def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[RequiredPort]:
@@ -122,7 +116,7 @@ def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Req
 
 @once_per_site
 def as_lb_host(site: Site4) -> Host | None:
-    """The host of the group lb that is the helper itself."""
+    """The host in the group lb that is the same machine as the helper."""
     for host in site.lb_hosts:
         if site.helper and host.surveyed and host.survey.all_interfaces == site.helper.survey.all_interfaces:
             return host
@@ -130,19 +124,11 @@ def as_lb_host(site: Site4) -> Host | None:
 
 
 def clients(site: Site4, address: str) -> list[str]:
-    """The nodes' addresses in the family of the one that they call. Empty if none is known."""
-    return [each for each in _node_addresses(site) if (":" in each) == (":" in address)]
+    """The nodes' known addresses in the same IP family as `address`."""
+    return [each for each in site.nodes.all_addresses if (":" in each) == (":" in address)]
 
 
 def is_used_family(site: Site4, address: str) -> bool:
-    """A name may also have an address of a family that the nodes lack."""
-    networks = install_config.networks(site.known_config) if site.known_config else []
-    stated = [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
-    families = {":" in each for each in (*_node_addresses(site), *stated)}
+    """Whether the nodes use the address's IP family. True if that is not known."""
+    families = {":" in each for each in (*site.nodes.all_addresses, *site.machine_networks)}
     return not families or (":" in address) in families
-
-
-@once_per_site
-def _node_addresses(site: Site4) -> list[str]:
-    found = (a for node in site.nodes for a in (*site.nodes.addresses(node), *site.dns.addresses_of(node.name)))
-    return list(dict.fromkeys(found))

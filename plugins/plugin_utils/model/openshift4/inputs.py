@@ -1,7 +1,8 @@
-"""What the evidence of an OpenShift 4 site says by itself: its options, files, domain and release."""
+"""The options, files, domain and release of an OpenShift 4 site."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,10 +11,12 @@ from ...evidence.document import Evidence
 from ...evidence.host import HostEvidence
 from ...evidence.network import Network
 from ...evidence.site_files import SiteFiles
-from ...knowledge.releases4 import Release4
+from ...knowledge import releases4
+from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...knowledge.site4 import API_INT
 from ...readers.boot.kernel_ip import KernelIp
 from ...readers.boot.menu import BootEntry
+from ...readers.host.iproute import InterfaceAddress
 from ...readers.installer.ignition import Ignition
 from ...readers.installer.install_config import InstallConfig
 from ..finding import MissingEvidence
@@ -22,11 +25,10 @@ from ..names import is_dns_name, url_host
 from ..requirements import Requirements
 from . import install_config
 from .boot import kernel_args
-from .release import choose_release
 
 
 def not_given(what: str, option: str) -> MissingEvidence:
-    return MissingEvidence(f"No {what} given.", fix=f"Set shiftready_{option} to have this checked.", status="skipped")
+    return MissingEvidence(f"No {what} given.", fix=f"Set shiftready_{option} to run this check.", status="skipped")
 
 
 class SiteInputs:
@@ -38,7 +40,7 @@ class SiteInputs:
         self.single_host = evidence.single_host
         self.run_options = evidence.run_options
         self.requirements = requirements or Requirements()
-        self.made_up_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard answers for it
+        self.made_up_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard record matches it
         self.now = evidence.timestamp
         names = {name: list(addresses) for name, addresses in self.requirements.names.items()}
         self.options = replace(section.options, names=section.options.names | names)
@@ -46,15 +48,21 @@ class SiteInputs:
         self.network, self.has_probed = section.network or Network(), section.network is not None
         self.vantage_failure = section.failure
         self.directory = self.files.directory
-        # The vantage host. None offline, and in evidence that has no survey of it.
+        # The vantage host, or None if its facts were not collected.
         survey, name = self.network.survey, self.options.vantage or "localhost"
         self.helper = Host(name, 0, {"helper"}, HostEvidence(survey)) if survey else None
         self._version = evidence.version
         self.derived: dict[object, Any] = {}
 
     def helper_has(self, address: str) -> bool:
-        """Then a connection to the address never left the machine. Raises if its addresses could not be listed."""
+        """Whether the vantage host has the address. Raises if its addresses could not be listed."""
         return self.helper is not None and self.helper.survey.holds(address)
+
+    @cached_property
+    def helper_interfaces(self) -> list[InterfaceAddress]:
+        """The vantage host's addresses, without loopback."""
+        entries = self.helper.survey.all_interfaces if self.helper else []
+        return [each for each in entries if self.helper_has(each.address)]
 
     def require_files(self) -> None:
         if self.has_read_files:
@@ -80,11 +88,21 @@ class SiteInputs:
         self.require_files()
         if not self.directory.configs and not any(problem.fatal for problem in self.directory.config_problems):
             raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
-        raise MissingEvidence("There is no install-config that can be read.", "install_config.file")
+        raise MissingEvidence("No install-config could be read.", "install_config.file")
+
+    def setting(self, path: str) -> Any:
+        """A value of install-config, or None."""
+        return self.known_config.get(path) if self.known_config else None
+
+    @cached_property
+    def machine_networks(self) -> list[str]:
+        """The CIDRs that install-config lists. The default does not count."""
+        networks = install_config.networks(self.known_config) if self.known_config else []
+        return [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
 
     @cached_property
     def known_domain(self) -> str:
-        """Empty if nothing tells."""
+        """The cluster domain, or empty."""
         pointed = (url_host(source) for each in self.directory.ignitions for source in each.sources)
         recorded = {record.name for source in self.files.dns for record in source.records}
         served = [name for name in recorded if name.startswith(f"{API_INT}.")]
@@ -109,7 +127,7 @@ class SiteInputs:
         )
 
     def endpoint(self, label: str) -> str:
-        """The name to ask for. For the wildcard, one that no other record answers."""
+        """The full name to look up. For *.apps it is a random name that only the wildcard matches."""
         return f"{label.replace('*', self.made_up_label)}.{self.domain}"
 
     @property
@@ -118,7 +136,21 @@ class SiteInputs:
 
     @cached_property
     def release(self) -> Release4:
-        return choose_release(self._version, self.directory, self.known_config, self.boot_entries)
+        """The version that was given or found, or else the range that fits the files."""
+        if self.stated_version:
+            source = "shiftready_version" if self._version else self.directory.version_source
+            return parse_release4(self.stated_version, source)
+        return narrowed(self._release_hints())
+
+    def _release_hints(self) -> Iterator[tuple[Minors, str]]:
+        for ignition in self.directory.ignitions:
+            yield releases4.IGNITION_SPECS.get(ignition.version[:3], releases4.ANY_4X), "the Ignition spec"
+        if any(entry.value(kernel_args.ROOTFS_URL) or "live" in entry.kernel for entry in self.boot_entries):
+            yield releases4.LIVE_IMAGES, "the boot images"
+        if self.setting("imageDigestSources"):
+            yield releases4.HAS_DIGEST_SOURCES, "the keys in install-config"
+        elif self.setting("networking.machineNetwork"):
+            yield releases4.HAS_MACHINE_NETWORK_KEY, "the keys in install-config"
 
     @cached_property
     def boot_entries(self) -> list[BootEntry]:

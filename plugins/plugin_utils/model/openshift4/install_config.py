@@ -1,4 +1,4 @@
-"""The meaning of install-config.yaml, with the installer's defaults and old keys."""
+"""Values of install-config.yaml, with the installer's defaults and deprecated keys."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def worker_count(config: InstallConfig) -> int:
 
 
 def mirrors(config: InstallConfig) -> dict[str, str]:
-    """Each mirror, by its path in the file."""
+    """Each mirror by its key path in the file."""
     return {
         f"{key}.{number}.mirrors.{position}": mirror
         for key in MIRROR_KEYS

@@ -1,4 +1,4 @@
-"""The nodes of an OpenShift 4 site: those listed, or else those that its files name."""
+"""The nodes of an OpenShift 4 site: those that the user listed, or else those found in its files."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ...evidence.site_options import Node
-from ...knowledge.site4 import API, MACHINE_CONFIG, SERVICES
+from ...knowledge.site4 import MACHINE_CONFIG, SERVICES
 from ..derived import Index, once_per_site
 from ..names import short
 from . import install_config
@@ -30,15 +30,14 @@ class Nodes:
 
     @cached_property
     def _all(self) -> list[Node]:
-        if self._site.options.nodes:
-            return self._site.options.nodes
-        # Workers never belong in this pool, so it comes first and says who is a master.
+        return self._site.options.nodes or self.discovery.nodes
+
+    @cached_property
+    def discovery(self) -> Discovery:
+        # Workers never belong in this pool, so it is read first and identifies the masters.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
-        return Discovery(self._site.files, self._site.known_domain, self._dns.file_source).nodes(
-            [(service, server) for service in services for server in self._lb.backend_servers(service)],
-            install_config.master_count(self._site.known_config) if self._site.known_config else 0,
-            self._dns.endpoint_addresses(API),
-        )
+        backends = [(service, server) for service in services for server in self._lb.backend_servers(service)]
+        return Discovery(self._site, self._dns, backends, self.master_count)
 
     @cached_property
     def names(self) -> set[str]:
@@ -46,7 +45,7 @@ class Nodes:
         return {name for names in spellings for name in names if name}
 
     def is_sure_to_boot(self, node: Node) -> bool:
-        """A worker that only one line of one file mentions may be a spare, or long gone."""
+        """A worker that appears in only one line of one file may be a spare, or no longer exist."""
         return bool(self._site.options.nodes) or node.role != "worker" or len(node.locations) > 1
 
     @once_per_site
@@ -59,9 +58,15 @@ class Nodes:
             return self._dns.addresses_of(node.name) or stated
         return stated or self._dns.addresses_of(node.name)
 
+    @cached_property
+    def all_addresses(self) -> list[str]:
+        """Every address of every node, listed or in DNS."""
+        found = (a for node in self._all for a in (*self.addresses(node), *self._dns.addresses_of(node.name)))
+        return list(dict.fromkeys(found))
+
     def at(self, host: str) -> list[Node]:
-        """Those that an address or a name leads to."""
-        by_address = [node for address in self._dns.addresses_of(host) for node in self._by_address.get(address, [])]
+        """The nodes that an address or a name refers to."""
+        by_address = [node for address in self._dns.addresses_of(host) for node in self._by_address.find([address])]
         return by_address or self._by_name.find([host, *self._dns.full_names(host)])
 
     @cached_property
@@ -69,12 +74,8 @@ class Nodes:
         return Index(self._all, lambda node: [node.name, *self._dns.full_names(node.name)])
 
     @cached_property
-    def _by_address(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = {}
-        for node in self._all:
-            for address in dict.fromkeys([*self.addresses(node), *self._further_addresses(node)]):
-                found.setdefault(address, []).append(node)
-        return found
+    def _by_address(self) -> Index[Node]:
+        return Index(self._all, lambda node: [*self.addresses(node), *self._further_addresses(node)])
 
     def _further_addresses(self, node: Node) -> list[str]:
         in_dns = self._dns.addresses_of(node.name)
@@ -89,7 +90,7 @@ class Nodes:
 
     @property
     def masters_schedulable(self) -> bool | None:
-        """None where it is open: the installer sets it for 0 workers, and admins who have workers then unset it."""
+        """None if undecided: the installer sets it for 0 workers, and admins who add workers then unset it."""
         if self._site.directory.masters_schedulable:
             return bool(self._site.directory.masters_schedulable[0])
         return False if self._site.known_config and install_config.worker_count(self._site.known_config) else None

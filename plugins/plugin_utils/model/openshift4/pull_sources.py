@@ -1,4 +1,4 @@
-"""Where the machines will get the release image and the images that it lists."""
+"""The registries from which the nodes will pull the release image and its payload."""
 
 from __future__ import annotations
 
@@ -7,27 +7,28 @@ from typing import Any
 
 from ...knowledge.content import OCP, OKD, OKD_SCOS, PRODUCTS, Product
 from ...knowledge.systems import ARCHITECTURES_4
+from ...readers.addresses import is_address
 from ...readers.host.proxies import exclusions, is_excluded
 from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
+from ..names import url_host
 from ..pulls import REGISTRY_CHECKS, Source
 from . import install_config
 from .site import Site4
 
 _OCP_VERSION = re.compile(r"v?(\d\.\d+\.\d+(?:-[re]c\.\d+)?)")
 _OKD_VERSION = re.compile(r"v?(\d\.\d+\.\d+-(?:0\.)?okd[-.][\w.-]+)")
-_GUESSED_TAG = "The installer pulls by digest, and this tag was worked out from the version."
+_GUESSED_TAG = "The installer pulls by digest, and this tag was derived from the version."
 
 
 def architecture(site: Site4) -> str:
-    """As uname calls it. Empty if install-config does not say."""
-    stated = site.known_config.get("controlPlane.architecture", "") if site.known_config else ""
-    return ARCHITECTURES_4.get(stated, "")
+    """As `uname -m` prints it. Empty if install-config does not set it."""
+    return ARCHITECTURES_4.get(site.setting("controlPlane.architecture") or "", "")
 
 
 def mirrors_of(site: Site4, name: str) -> dict[str, str]:
-    """The repository's name in each of its mirrors, by their paths in install-config.
+    """The repository's name in each of its mirrors, by key path in install-config.
 
-    Of several sources that hold it, containers/image uses the longest and never asks the others' mirrors.
+    If several sources match, containers/image uses only the mirrors of the longest.
     """
     mirrors = install_config.mirrors(site.config)
     sources = {path: site.config.get(f"{path.partition('.mirrors.')[0]}.source", "") for path in mirrors}
@@ -37,7 +38,7 @@ def mirrors_of(site: Site4, name: str) -> dict[str, str]:
 
 
 def credentials_for(site: Site4, name: str) -> str:
-    """The scope in the pull secret whose login is sent for the repository; empty if none is."""
+    """The entry of the pull secret that is used for the repository, or empty."""
     return closest_scope(site.config.pull_secret.registries, name)
 
 
@@ -46,7 +47,7 @@ def _known_release(site: Site4) -> Image | None:
 
 
 def product(site: Site4) -> Product | None:
-    """By the release image, the version or the mirrors. None if they do not tell."""
+    """OCP or OKD, going by the release image, the version or the mirrors. None if they do not show it."""
     known, version = _known_release(site), site.stated_version.lower()
     if named := next((each for each in PRODUCTS if known and known.name in each.releases), None):
         return named
@@ -58,7 +59,7 @@ def product(site: Site4) -> Product | None:
 
 
 def payload_repositories(site: Site4) -> list[str]:
-    """Those that the release may list. The first releases of 5.0 still use the repository of 4.x."""
+    """The repositories that the release may use. The first 5.0 releases still use that of 4.x."""
     names = (product(site) or OCP).payloads
     if site.stated_version and not site.release.newer:
         return list(names[:1])
@@ -66,14 +67,14 @@ def payload_repositories(site: Site4) -> list[str]:
 
 
 def is_payload_unreachable(site: Site4) -> bool:
-    """Of a site with mirrors, which the file alone shows."""
+    """Whether a site with mirrors has neither a mirror nor credentials for the payload."""
     made_by, name = product(site), payload_repositories(site)[0]
-    has_way = mirrors_of(site, name) or credentials_for(site, name)
-    return bool(install_config.mirrors(site.config) and made_by and made_by.needs_login and not has_way)
+    is_reachable = mirrors_of(site, name) or credentials_for(site, name)
+    return bool(install_config.mirrors(site.config) and made_by and made_by.needs_login and not is_reachable)
 
 
 def release_image(site: Site4) -> tuple[Image, str]:
-    """And why it may be another."""
+    """The image, and a caveat if it is a guess."""
     if known := _known_release(site):
         return known, ""
     made_by = product(site) or OCP
@@ -96,7 +97,7 @@ def proxy_for(site: Site4, host: str) -> str:
 
 
 def _sources(site: Site4, names: dict[str, str], reference: str = "", **details: Any) -> list[Source]:
-    """One for each repository, which `names` has by its path in install-config."""
+    """`names` maps key paths in install-config to repositories."""
     found = []
     for path, name in names.items():
         if image := parse_image(name):
@@ -109,16 +110,16 @@ def _sources(site: Site4, names: dict[str, str], reference: str = "", **details:
 
 
 def release_sources(site: Site4) -> list[Source]:
-    """Of the release image and then of its payload, each in the order in which a machine tries them.
+    """The sources of the release image and then of its payload, in the order in which a node tries them.
 
-    With a mirror, the internet is left alone. Unless the release is known, any mirror stands for its registry.
+    A mirrored repository is not tried on the internet. If the release is unknown, each mirror registry is tried once.
     """
     release, doubt = release_image(site)
     mirrors = mirrors_of(site, release.name)
     if not mirrors and not _known_release(site) and not product(site):
-        stand_ins = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_stand_in=True)
-        if stand_ins:
-            return list({each.registry: each for each in reversed(stand_ins)}.values())[::-1]
+        placeholders = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_stand_in=True)
+        if placeholders:
+            return list({each.registry: each for each in reversed(placeholders)}.values())[::-1]
     sources = _sources(site, mirrors or {"": release.name}, release.reference, doubt=doubt)
     for name in payload_repositories(site) if release.reference and not is_payload_unreachable(site) else ():
         if (own := mirrors_of(site, name)) or not all(source.is_public for source in sources):
@@ -127,10 +128,15 @@ def release_sources(site: Site4) -> list[Source]:
 
 
 def known_sources(site: Site4) -> list[Source]:
-    """Those worth trying."""
+    """Empty if there is no install-config, or if the registry checks are skipped."""
     return release_sources(site) if site.known_config and site.run_options.wants(*REGISTRY_CHECKS) else []
 
 
 def proxies(site: Site4) -> list[str]:
-    given = (site.known_config.get(f"proxy.{key}") for key in ("httpProxy", "httpsProxy") if site.known_config)
-    return list(dict.fromkeys(filter(None, given)))
+    return list(dict.fromkeys(filter(None, map(site.setting, ("proxy.httpProxy", "proxy.httpsProxy")))))
+
+
+def external_names(site: Site4) -> list[str]:
+    """The names that the nodes look up to pull images. Behind a proxy they look up only the proxy."""
+    direct = (source.host for source in known_sources(site) if not source.proxy)
+    return [name for name in (*direct, *map(url_host, proxies(site))) if name and not is_address(name)]

@@ -26,7 +26,7 @@ class Site4(SiteInputs):
         self.nodes = Nodes(self, self.dns, self.lb)
         booted = self.options.booted
         self.lb_hosts = [Host(name, 0, {"lb"}, each) for name, each in evidence.hosts.items() if name not in booted]
-        # The nodes that run a temporary system.
+        # Nodes that are booted into a live or temporary system.
         self.booted: dict[Host, Node] = {}
         for name, number in booted.items():
             node = self.options.nodes[number]

@@ -1,4 +1,4 @@
-"""Reading the cluster domain and the node list as the user gives them."""
+"""Parsing the cluster domain and the node list that the user gives."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _ROLE_SPELLINGS = {**{role: role for role in ROLES}, **GROUP_ROLES, "compute": "
 
 @lru_cache(maxsize=4 * MOST_NODES)
 def same_address(text: str) -> str:
-    """One spelling for each address; other text stays as it is."""
+    """The canonical form of an address. Other text is returned unchanged."""
     return str(parse_address(text) or text)
 
 
@@ -39,7 +39,7 @@ def parse_nodes(given: list[Any]) -> list[Node]:
 
 
 def _parse_node(given: Any) -> Node:
-    """Other keys, such as a MAC address, are passed over: playbooks keep them in the same list."""
+    """Other keys, such as a MAC address, are ignored: playbooks often keep them in the same list."""
     if not isinstance(given, Mapping) or not given.get("name"):
         raise InputError("each of the nodes must be a mapping with the keys name, role and address")
     name, address = plain_name(given["name"]), str(given.get("address") or "").strip()

@@ -18,12 +18,14 @@ class Topology:
     """The defaults are those of user-provisioned infrastructure."""
 
     needs_bootstrap: bool = True
-    # Who provides it. With "none" the endpoints point at a node.
+    # Who provides it. With "none", api and *.apps point at a node.
     load_balancer: Literal["admin", "installer", "none"] = "admin"
-    # Who makes the records. With "vips" the admin makes api and *.apps, and the cluster resolves the rest.
+    # Who creates the records. With "vips" the admin creates only api and *.apps.
     dns: Literal["admin", "vips", "installer"] = "admin"
     is_single_node: bool = False
     bootstraps_in_place: bool = False  # the install's own files say that the single node needs no bootstrap machine
+    is_compact: bool = False  # there are no workers
+    masters_run_routers: bool = False
     router_replicas: int = 2
     enforces_machine_network: bool = False  # every node must have an address in machineNetwork
     is_private: bool = False  # the installer's records are in a private zone
@@ -34,12 +36,12 @@ class Topology:
 
     @property
     def needs_dns(self) -> bool:
-        """The admin makes at least some of the records."""
+        """Whether the admin creates any DNS records."""
         return self.dns != "installer"
 
     @property
     def needs_node_records(self) -> bool:
-        """The admin also makes those of the nodes, and api-int."""
+        """Whether the admin also creates api-int and the nodes' records."""
         return self.dns == "admin"
 
     @property
@@ -48,12 +50,8 @@ class Topology:
 
     @property
     def endpoints(self) -> tuple[str, ...]:
-        """Those that the site's DNS must resolve."""
+        """The names that the site's DNS must resolve."""
         return (API, APPS) if self.uses_vips else (API, API_INT, APPS)
-
-
-def _setting(site: SiteInputs, path: str) -> object:
-    return site.known_config.get(path) if site.known_config else None
 
 
 def _platform(site: SiteInputs) -> str:
@@ -65,21 +63,31 @@ def _has_vips(site: SiteInputs, _nodes: Nodes) -> bool:
     return _platform(site) == "openstack" or (_platform(site) in VIP_PLATFORMS and is_set)
 
 
-def _balances_itself(site: SiteInputs, nodes: Nodes) -> bool:
-    return _has_vips(site, nodes) and _setting(site, f"platform.{_platform(site)}.loadBalancer.type") != "UserManaged"
+def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
+    return _has_vips(site, nodes) and site.setting(f"platform.{_platform(site)}.loadBalancer.type") != "UserManaged"
 
 
 def _is_single_node(site: SiteInputs, nodes: Nodes) -> bool:
     """One master that bootstraps itself."""
-    return nodes.master_count == 1 and bool(_setting(site, "bootstrapInPlace") or not nodes.with_role("bootstrap"))
+    return nodes.master_count == 1 and bool(site.setting("bootstrapInPlace") or not nodes.with_role("bootstrap"))
 
 
 def _bootstraps_in_place(site: SiteInputs, nodes: Nodes) -> bool:
-    return _is_single_node(site, nodes) and bool(_setting(site, "bootstrapInPlace") or site.directory.is_for_agent)
+    return _is_single_node(site, nodes) and bool(site.setting("bootstrapInPlace") or site.directory.is_for_agent)
 
 
 def _has_no_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
     return _is_single_node(site, nodes) and not (site.options.lb_config or site.options.lb_addresses)
+
+
+def _is_compact(site: SiteInputs, nodes: Nodes) -> bool:
+    is_stated = install_config.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
+    return bool(is_stated) and not nodes.with_role("worker")
+
+
+def _masters_run_routers(site: SiteInputs, nodes: Nodes) -> bool:
+    """An install-config that leaves this undecided has no workers, so the installer sets mastersSchedulable."""
+    return bool(site.known_config) if nodes.masters_schedulable is None else nodes.masters_schedulable
 
 
 # How to recognise a shape, and the fields of Topology that it sets. Every row that matches applies; a later one wins.
@@ -88,14 +96,16 @@ SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (_is_single_node, {"needs_bootstrap": False, "is_single_node": True}),
     (_bootstraps_in_place, {"bootstraps_in_place": True}),
     (lambda _, nodes: nodes.master_count == 1, {"router_replicas": 1}),
+    (_is_compact, {"is_compact": True}),
+    (_masters_run_routers, {"masters_run_routers": True}),
     (_has_no_load_balancer, {"load_balancer": "none"}),
     (_has_vips, {"dns": "vips"}),
-    (_balances_itself, {"load_balancer": "installer"}),
+    (_has_own_load_balancer, {"load_balancer": "installer"}),
     (
         lambda site, _: _platform(site) in (*CLOUD_PLATFORMS, "libvirt"),
         {"load_balancer": "installer", "dns": "installer", "enforces_machine_network": True},
     ),
-    (lambda site, _: _setting(site, "publish") == "Internal", {"is_private": True}),
+    (lambda site, _: site.setting("publish") == "Internal", {"is_private": True}),
 ]
 
 

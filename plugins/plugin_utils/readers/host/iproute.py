@@ -19,8 +19,12 @@ class InterfaceAddress:
     address: str
     prefix: int
 
+    @property
+    def cidr(self) -> str:
+        return f"{self.address}/{self.prefix}"
+
     def __str__(self) -> str:
-        return f"{self.address}/{self.prefix} on {self.device}"
+        return f"{self.cidr} on {self.device}"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a boot entry does, and the URLs that machines will fetch."""
+"""What the kernel arguments of a boot entry mean."""
 
 from __future__ import annotations
 
@@ -45,12 +45,12 @@ def file_name(url: str) -> str:
 
 
 def role_of_file(url: str) -> str:
-    """The role for which an Ignition file is named."""
+    """The role in the name of an Ignition file."""
     return "" if "in-place" in file_name(url) else role_in_name(file_name(url))
 
 
 def kernel_ips(entry: BootEntry) -> list[KernelIp]:
-    """Those that can be read."""
+    """The ip= arguments that can be parsed."""
     found = []
     for text in entry.values("ip"):
         with suppress(ValueError):
@@ -59,19 +59,17 @@ def kernel_ips(entry: BootEntry) -> list[KernelIp]:
 
 
 def static_ip(entry: BootEntry) -> KernelIp:
-    """The first static address, with the name that any of the arguments gives."""
+    """The first static address, with the host name from any ip= argument."""
     ips = kernel_ips(entry)
     name = next((each.hostname for each in ips if each.hostname and "$" not in each.hostname), "")
     return next((each for each in ips if each.address), KernelIp())._replace(hostname=name)
 
 
 def nameservers(entry: BootEntry) -> list[str]:
-    return [
-        *(v.strip("[]") for v in entry.values("nameserver")),
-        *(s for ip in kernel_ips(entry) for s in ip.nameservers),
-    ]
+    in_ip_arguments = [server for ip in kernel_ips(entry) for server in ip.nameservers]
+    return [value.strip("[]") for value in entry.values("nameserver")] + in_ip_arguments
 
 
 def mac_of(entry: BootEntry) -> str:
-    """For a file that is named after one machine, such as 01-52-54-00-aa-bb-cc."""
+    """The MAC address in the name of a per-machine file, such as 01-52-54-00-aa-bb-cc."""
     return parse_mac(PurePosixPath(entry.location.file or "").name.removesuffix(".ipxe")[-17:])

@@ -1,4 +1,4 @@
-"""What a node gets from DHCP besides its address, and the interfaces on which dnsmasq refuses to serve."""
+"""The DHCP options that a node gets, and the interfaces on which dnsmasq does not serve."""
 
 from __future__ import annotations
 
@@ -19,19 +19,19 @@ class Lease(NamedTuple):
     node: Node
     server: Dhcp
     reservation: Reservation
-    link: str  # the helper's network on which the node is, if the helper is its server
-    subnet: str  # as the server has it; empty if that is not known
-    options: list[Option]  # all that may reach the node
+    link: str  # the node's network on the helper, if the helper is its DHCP server
+    subnet: str  # in the server's configuration; empty if unknown
+    options: list[Option]  # all that may apply to the node
 
     def of_kind(self, kind: str) -> list[Option]:
-        """The one in the narrowest scope, and those that depend on what the machine sends."""
+        """The option in the narrowest scope, plus the conditional ones."""
         own = [each for each in self.options if each.kind == kind]
         sure = sorted((each for each in own if not each.is_conditional), key=lambda each: (bool(each.macs), each.depth))
         return [*sure[-1:], *(each for each in own if each.is_conditional)]
 
     @property
     def networks(self) -> list[str]:
-        """As the node may see its own."""
+        """The networks that the node may take for its own."""
         masks = [mask for each in self.of_kind(MASK) for mask in each.values]
         stated = [text for mask in masks if parse_network(text := f"{self.reservation.address}/{mask}") is not None]
         return [*stated, *filter(None, [self.subnet])]
@@ -43,7 +43,7 @@ def dnsmasq_dhcp(site: Site4) -> list[Dhcp]:
 
 @once_per_site
 def leases(site: Site4) -> list[Lease]:
-    """Those of the nodes that have a reserved IPv4 address."""
+    """The leases of the nodes that have a reserved IPv4 address."""
     nodes = {id(each): node for node in site.nodes for each in naming.reservations(site, node)}
     found = []
     for server in (each for each in site.files.dhcp if each.has_read_options):
@@ -52,25 +52,22 @@ def leases(site: Site4) -> list[Lease]:
         general, by_mac = [each for each in options if not each.macs], Index(options, lambda each: each.macs)
         subnets = [*server.subnets, *(each.subnet for part in parts for each in part.leasing)]
         served = netboot.dhcp_addresses(site, server)
-        interfaces = site.helper.survey.all_interfaces if site.helper and served else []
-        links = [f"{each.address}/{each.prefix}" for each in interfaces if each.address in served]
+        links = [each.cidr for each in site.helper_interfaces if each.address in served] if served else []
         for each in server.reservations:
             if id(each) in nodes and is_address(each.address) and ":" not in each.address:
-                link = _holding(links, each.address)
-                subnet = _holding(subnets, each.address) or (link if server.program == "dnsmasq" else "")
-                reaching = [
-                    option for option in general if not option.subnets or _holding(option.subnets, each.address)
-                ]
-                found.append(Lease(nodes[id(each)], server, each, link, subnet, reaching + by_mac.find([each.mac])))
+                link = _containing(links, each.address)
+                subnet = _containing(subnets, each.address) or (link if server.program == "dnsmasq" else "")
+                applying = [one for one in general if not one.subnets or _containing(one.subnets, each.address)]
+                found.append(Lease(nodes[id(each)], server, each, link, subnet, applying + by_mac.find([each.mac])))
     return found
 
 
-def _holding(networks: list[str], address: str) -> str:
+def _containing(networks: list[str], address: str) -> str:
     return next((each for each in networks if overlaps(each, address)), "")
 
 
 def dnsmasq_configs(site: Site4) -> list[NameServerConfig]:
-    """Of the given files that concern DHCP or TFTP. A running server's has its command line too."""
+    """The running configurations, which include the command line, or else the given DHCP and TFTP files."""
     files = {each.file for each in dnsmasq_dhcp(site)}
     given = [each for each in site.files.name_servers if each.program == "dnsmasq" and each.file in files]
     return [each for each in site.network.name_servers if each.program == "dnsmasq"] or given
@@ -83,31 +80,31 @@ class Exclusion(NamedTuple):
 
 
 def dnsmasq_exclusion(site: Site4, address: str, *, is_tftp: bool) -> Exclusion | None:
-    """What keeps dnsmasq from serving on the interface with this address. Source: src/dhcp.c and src/tftp.c."""
+    """The setting that excludes the interface with this address. Source: src/dhcp.c and src/tftp.c."""
     parts = dnsmasq_dhcp(site)
     if not site.helper or not parts or (is_tftp and not any(each.serves_tftp for each in parts)):
         return None
     survey = site.helper.survey
     device = survey.device_of(address)
     lists = [each for part in parts for each in part.devices]
-    if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # then nothing else counts
-        is_listed = any(_names(each.patterns, device) for each in own)
+    if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # it overrides the rest
+        is_listed = any(_matches(each.patterns, device) for each in own)
         return None if is_listed else Exclusion(own[0].location, f"Add {device} to the interfaces of enable-tftp.")
-    barring = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
-    if barred := [each for each in lists if each.option in barring and _names(each.patterns, device)]:
-        return Exclusion(barred[0].location, f"Take {device} out of {barred[0].option}.")
+    options = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
+    if excluded := [each for each in lists if each.option in options and _matches(each.patterns, device)]:
+        return Exclusion(excluded[0].location, f"Remove {device} from {excluded[0].option}.")
     addresses = [each.address for each in survey.all_interfaces if each.device == device]
     configs = dnsmasq_configs(site)
     running = [[config] for config in configs if config.pid]
-    bars = [_interface_bar(each, device, addresses) for each in running or [configs]]
-    return bars[0] if all(bars) else None
+    exclusions = [_interface_exclusion(each, device, addresses) for each in running or [configs]]
+    return exclusions[0] if all(exclusions) else None
 
 
-def _names(patterns: list[str], device: str) -> bool:
+def _matches(patterns: list[str], device: str) -> bool:
     return any(fnmatchcase(device, each.partition(":")[0]) for each in patterns)
 
 
-def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list[str]) -> Exclusion | None:
+def _interface_exclusion(configs: list[NameServerConfig], device: str, addresses: list[str]) -> Exclusion | None:
     def settings(*options: str) -> list[Setting]:
         return [each for config in configs for each in config.options.all(*options)]
 
@@ -116,11 +113,11 @@ def _interface_bar(configs: list[NameServerConfig], device: str, addresses: list
 
     if not {*addresses, "0.0.0.0"}.isdisjoint(values(*settings("listen-address"))):
         return None
-    if excepted := [each for each in settings("except-interface") if _names(values(each), device)]:
-        return Exclusion(excepted[0].location, f"Take {device} out of except-interface.")
+    if excepted := [each for each in settings("except-interface") if _matches(values(each), device)]:
+        return Exclusion(excepted[0].location, f"Remove {device} from except-interface.")
     chosen = settings("interface", "listen-address")
-    if not chosen or _names(values(*settings("interface")), device):
+    if not chosen or _matches(values(*settings("interface")), device):
         return None
     # Another file or the command line may add the interface.
-    is_whole = all(config.pid and not config.options.unread for config in configs)
-    return Exclusion(chosen[0].location, f"Add the line `interface={device}`.", is_whole)
+    is_complete = all(config.pid and not config.options.unread for config in configs)
+    return Exclusion(chosen[0].location, f"Add the line `interface={device}`.", is_complete)

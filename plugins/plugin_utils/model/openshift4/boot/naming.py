@@ -15,7 +15,7 @@ from ...names import is_dns_name, short
 from ..site import Site4
 from ..site_options import same_address
 
-LONGEST_NAME = 63  # the name goes into a label's value
+LONGEST_NAME = 63  # the name becomes a label value
 
 
 def is_localhost(name: str) -> bool:
@@ -30,12 +30,12 @@ class Assignment(NamedTuple):
     """What a static ip= argument or a DHCP reservation gives a machine."""
 
     address: str
-    hostname: str  # empty leaves it to the PTR record
+    hostname: str  # if empty, the PTR record decides
     location: Line
 
 
-def _keys_of_offer(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
-    # An offer that names another node is that node's, even with this one's address.
+def _keys_of_entry(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
+    # An entry that names another node belongs to that node, even if it has this node's address.
     by_address = [("address", same_address(address))] if site.nodes.names.isdisjoint(names) else []
     return [*(("name", name) for name in names), *by_address]
 
@@ -49,7 +49,7 @@ def _keys_of_node(site: Site4, node: Node) -> list[tuple[str, str]]:
 def _static_entries(site: Site4) -> Index[tuple[BootEntry, KernelIp]]:
     def keys_of(static: tuple[BootEntry, KernelIp]) -> list[tuple[str, str]]:
         entry, ip = static
-        return _keys_of_offer(site, ip.address, ip.hostname or entry.label.lower())
+        return _keys_of_entry(site, ip.address, ip.hostname or entry.label.lower())
 
     return Index(site.static_entries, keys_of)
 
@@ -58,7 +58,7 @@ def _static_entries(site: Site4) -> Index[tuple[BootEntry, KernelIp]]:
 def _reservations(site: Site4) -> Index[Reservation]:
     return Index(
         site.files.reservations,
-        lambda each: _keys_of_offer(site, each.address, each.hostname or each.label, each.address),
+        lambda each: _keys_of_entry(site, each.address, each.hostname or each.label, each.address),
     )
 
 
@@ -71,7 +71,7 @@ def reservations(site: Site4, node: Node) -> list[Reservation]:
 
 
 def assignments(site: Site4, node: Node) -> list[Assignment]:
-    """A static address on the kernel's command line goes before DHCP."""
+    """A static address in the kernel arguments takes precedence over DHCP."""
     if entries := _static_entries(site).find(_keys_of_node(site, node)):
         return [Assignment(same_address(ip.address), ip.hostname, entry.location) for entry, ip in entries]
     return [

@@ -1,10 +1,10 @@
-"""What the site's files ask of DHCP and TFTP on the machine that looks at the network."""
+"""The DHCP and TFTP services that the site's files expect on the helper (the vantage host)."""
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterator
+from posixpath import basename, dirname, join
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -17,7 +17,7 @@ from ...names import url_host
 from ..site import Site4
 
 LOADER = "boot loader"
-# The programs that read each kind of menu, by the names under which they are packaged.
+# The file names of the boot loaders that read each kind of menu.
 _LOADERS = {
     "PXELINUX": re.compile(r"pxelinux|syslinux", re.IGNORECASE),
     "GRUB": re.compile(r"grub|shim|boot(?:x64|aa64)\.efi|core\.(?:0|efi|elf)$", re.IGNORECASE),
@@ -28,13 +28,13 @@ IN_TFTP_ROOT = re.compile(r"(?:/var/lib/tftpboot|/tftpboot|/srv/tftp)/(?P<folder
 class TftpFile(NamedTuple):
     kind: str  # LOADER, "kernel" or "initramfs"
     address: str
-    paths: tuple[str, ...]  # any of them will do
+    paths: tuple[str, ...]  # alternatives
     location: Line
 
 
 def menu_kind(path: str) -> str:
     """The kind of menu that a boot loader reads. Empty for iPXE and others."""
-    return next((kind for kind, name in _LOADERS.items() if name.search(posixpath.basename(path))), "")
+    return next((kind for kind, name in _LOADERS.items() if name.search(basename(path))), "")
 
 
 def is_syslinux(path: str) -> bool:
@@ -42,7 +42,7 @@ def is_syslinux(path: str) -> bool:
 
 
 def network_menus(site: Site4) -> list[BootEntry]:
-    """The entries that only a network boot reaches. An ISO image has menus too."""
+    """The entries that are only used for network boot. An ISO image has menus too."""
     return [
         entry
         for entry in site.boot_entries
@@ -52,9 +52,9 @@ def network_menus(site: Site4) -> list[BootEntry]:
 
 
 def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
-    """The helper's addresses on the networks that the configuration serves, if that is the helper's own.
+    """The helper's addresses on the networks that the configuration serves, if the helper runs it.
 
-    A file outside /etc may be the copy of another server's, so it must also send the nodes to the helper.
+    A file outside /etc may be a copy from another server, so it must also point the nodes at the helper.
     """
     if not site.helper or not (dhcp.ranges or dhcp.closed_ranges or dhcp.reservations):
         return []
@@ -65,9 +65,8 @@ def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
     if not dhcp.is_installed and not any(map(site.helper_has, named)):
         return []
     leased = [first for first, _ in (*dhcp.ranges, *dhcp.closed_ranges)] + [each.address for each in dhcp.reservations]
-    own = [each for each in site.helper.survey.all_interfaces if ":" not in each.address]
-    own = [each for each in own if site.helper_has(each.address)]
-    attached = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", first) for first in leased)]
+    own = [each for each in site.helper_interfaces if ":" not in each.address]
+    attached = [each for each in own if any(overlaps(each.cidr, first) for first in leased)]
     # Behind a relay, dhcpd has an empty subnet for its own network.
     declared = [each for each in own if any(overlaps(subnet, each.address) for subnet in dhcp.subnets)]
     return list({each.device: each.address for each in reversed(attached or declared)}.values())
@@ -75,7 +74,7 @@ def dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
 
 @once_per_site
 def tftp_files(site: Site4) -> list[TftpFile]:
-    """Those that the nodes will ask of the helper."""
+    """The files that the nodes will request from the helper."""
     if not site.helper:
         return []
     loaders = list({(each.address, each.paths): each for each in _loaders(site)}.values())  # each host may name it
@@ -92,7 +91,7 @@ def _at_url(site: Site4, kind: str, url: str, location: Line) -> Iterator[TftpFi
 def _loaders(site: Site4) -> Iterator[TftpFile]:
     for dhcp in site.files.dhcp:
         own = dhcp_addresses(site, dhcp)
-        if not own and dhcp.serves_tftp and dhcp.is_installed:  # it may only add to another server's leases
+        if not own and dhcp.serves_tftp and dhcp.is_installed:  # it may be a proxy DHCP server
             own = facing_addresses(site)
         for file in dhcp.boot_files:
             if "://" in file.name:
@@ -106,19 +105,18 @@ def _loaders(site: Site4) -> Iterator[TftpFile]:
 def facing_addresses(site: Site4) -> list[str]:
     """The helper's addresses on the nodes' networks, one for each device and family."""
     nodes = [address for node in site.nodes for address in site.nodes.addresses(node)]
-    own = [each for each in site.helper.survey.all_interfaces if site.helper_has(each.address)] if site.helper else []
-    facing = [each for each in own if any(overlaps(f"{each.address}/{each.prefix}", node) for node in nodes)]
+    facing = [each for each in site.helper_interfaces if any(overlaps(each.cidr, node) for node in nodes)]
     return list({(each.device, ":" in each.address): each.address for each in reversed(facing)}.values())
 
 
 def _folders(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> dict[str, list[str]]:
-    """By server, the folders from which the program that reads the entry may have been loaded."""
+    """For each server, the folders from which the entry's boot loader may have been loaded."""
     folders: dict[str, list[str]] = {}
     for loader in loaders:
-        name = posixpath.basename(loader.paths[0])
-        is_script = name == posixpath.basename(entry.location.file or "")
+        name = basename(loader.paths[0])
+        is_script = name == basename(entry.location.file or "")
         if _LOADERS[entry.loader].search(name) if entry.loader in _LOADERS else is_script:
-            folders.setdefault(loader.address, []).append(posixpath.dirname(loader.paths[0]))
+            folders.setdefault(loader.address, []).append(dirname(loader.paths[0]))
     is_unnamed = not any(dhcp.boot_files for dhcp in site.files.dhcp)
     if is_unnamed and entry.loader in _LOADERS and (found := IN_TFTP_ROOT.fullmatch(entry.location.file or "")):
         return {address: [found["folder"]] for address in facing_addresses(site)}
@@ -133,7 +131,7 @@ def _images(site: Site4, entry: BootEntry, loaders: list[TftpFile]) -> Iterator[
             yield from _at_url(site, kind, name, entry.location)
             continue
         for address, beside in folders.items():
-            paths = [posixpath.join(folder, name.lstrip("/")) for folder in beside]
-            # Builds of GRUB differ in where a path starts.
+            paths = [join(folder, name.lstrip("/")) for folder in beside]
+            # Builds of GRUB resolve relative paths differently.
             from_root = [name] if name.startswith("/") or entry.loader == "GRUB" else []
             yield TftpFile(kind, address, tuple(dict.fromkeys([*from_root, *paths])), entry.location)

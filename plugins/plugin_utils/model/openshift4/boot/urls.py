@@ -7,11 +7,10 @@ from typing import NamedTuple
 from ....knowledge.site4 import MACHINE_CONFIG, ROLES
 from ....readers.source import Line
 from ...names import url_host
-from .. import install_config
 from ..site import Site4
 from . import kernel_args
 
-IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"
+_IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"
 
 
 class BootUrl(NamedTuple):
@@ -26,12 +25,9 @@ class BootUrl(NamedTuple):
 
 def _expected_files(site: Site4) -> list[str]:
     local = [kernel_args.file_name(each.file) for each in site.directory.ignitions]
-    if IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
-        return [IN_PLACE_FILE]
-    is_compact = not site.nodes.with_role("worker") and (
-        install_config.worker_count(site.known_config) == 0 if site.known_config else site.options.nodes
-    )
-    return [f"{role}.ign" for role in ROLES if role != "worker" or not is_compact]
+    if _IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
+        return [_IN_PLACE_FILE]
+    return [f"{role}.ign" for role in ROLES if role != "worker" or not site.topology.is_compact]
 
 
 def boot_urls(site: Site4) -> list[BootUrl]:

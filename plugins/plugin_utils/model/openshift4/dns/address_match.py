@@ -4,34 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import netaddr
 
 from .... import limits
 from ....readers.addresses import is_loopback, parse_network
 from ....readers.dns.access import Element, NameServerConfig
+from ..maybe import Maybe
 
-Maybe = Optional[bool]  # None where it cannot be decided
 _ALLOWED, _DENIED, _UNMATCHED = "allowed", "denied", "unmatched"
 
 
 class Peer(NamedTuple):
-    """One end of a query. A network stands for some address in it."""
+    """The client or the server of a query. A network means any one address in it."""
 
     network: netaddr.IPNetwork
     is_localhost: Maybe  # an address of the server's machine
     is_localnet: Maybe  # in a subnet of that machine
 
 
+def local_peer(network: str) -> Peer:
+    return Peer(netaddr.IPNetwork(network), True, True)
+
+
 def _prefix(text: str) -> netaddr.IPNetwork | None:
-    """BIND also takes 10/8 and 192.0.2/24."""
+    """BIND also accepts 10/8 and 192.0.2/24."""
     if short := re.fullmatch(r"(\d+(?:\.\d+){0,2})(/\d+)", text):
         text = short[1] + ".0" * (3 - short[1].count(".")) + short[2]
     return parse_network(text)
 
 
-def _holds(prefix: netaddr.IPNetwork, peer: Peer) -> Maybe:
+def _contains(prefix: netaddr.IPNetwork, peer: Peer) -> Maybe:
     if prefix.version != peer.network.version:
         return False
     if peer.network in prefix.cidr:
@@ -40,8 +44,6 @@ def _holds(prefix: netaddr.IPNetwork, peer: Peer) -> Maybe:
 
 
 class Matcher:
-    """For one configuration and one peer."""
-
     def __init__(self, config: NameServerConfig, peer: Peer) -> None:
         self._acls: Mapping[str, list[Element]] = {acl.option: acl.elements for acl in config.acls}
         self._peer = peer
@@ -52,7 +54,7 @@ class Matcher:
         return None if _ALLOWED in outcomes and len(outcomes) > 1 else _ALLOWED in outcomes
 
     def _outcomes(self, elements: list[Element], depth: int) -> set[str]:
-        """All that are possible."""
+        """Every possible outcome."""
         decided: set[str] = set()
         for element in elements:
             outcomes = self._of_element(element, depth + 1)
@@ -70,19 +72,19 @@ class Matcher:
             hit = _DENIED if element.negated else _ALLOWED
             return {hit, _UNMATCHED} if matches is None else {hit if matches else _UNMATCHED}
         inner = self._of_acl(name, depth) if name else self._outcomes(element.nested, depth)
-        # What an inner list denies only fails to match, and the search goes on.
+        # A denial in a nested list counts as no match, and the search continues.
         return {(_DENIED if element.negated else _ALLOWED) if each == _ALLOWED else _UNMATCHED for each in inner}
 
     def _of_acl(self, name: str, depth: int) -> set[str]:
         if name not in self._named:
-            self._named[name] = {_ALLOWED, _DENIED, _UNMATCHED}  # stays for a list that holds itself
+            self._named[name] = {_ALLOWED, _DENIED, _UNMATCHED}  # kept if the ACL includes itself
             if depth < limits.BLOCK_DEPTH.most:
                 self._named[name] = self._outcomes(self._acls[name], depth)
         return self._named[name]
 
     def _matches(self, text: str) -> Maybe:
         if (prefix := _prefix(text)) is not None:
-            return _holds(prefix, self._peer)
+            return _contains(prefix, self._peer)
         if text.startswith("key "):  # no node signs its queries
             return False
         return {"any": True, "localhost": self._peer.is_localhost, "localnets": self._peer.is_localnet}.get(text)

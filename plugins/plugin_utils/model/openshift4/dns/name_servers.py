@@ -1,4 +1,4 @@
-"""Which configuration is that of the nodes' name server, and the queries that the nodes will send it."""
+"""Matching a name server's configuration to the nodes, and the queries that they will send to it."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from ....readers.dns.records import is_under
 from ....readers.dns.zone_origin import reverse_name
 from ...finding import MissingEvidence
 from ...host import Host
-from ...names import url_host
-from .. import install_config, pull_sources
+from .. import pull_sources
+from ..maybe import Maybe, any_of
 from ..site import Site4
 from ..site_options import same_address
-from .access_rules import AccessRule, BindQuery, any_of, bind_listens, dnsmasq_rules
-from .address_match import Maybe, Peer
-from .offers import offered_addresses
+from .access_rules import AccessRule, BindQuery, bind_listens, dnsmasq_rules
+from .address_match import Peer, local_peer
+from .resolver import dnsmasq_addresses
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}
 
@@ -31,26 +31,17 @@ def _version(address: str) -> int:
 
 
 def local_name_servers(site: Site4) -> list[str]:
-    """The name servers at the vantage host's addresses. Its answers to itself prove nothing about access."""
+    """The nodes' name servers that run on the vantage host. Its own queries prove nothing about access."""
     on_loopback = ("127.0.0.1", "::1") if site.helper and not site.dns.node_nameservers else ()
     return [same_address(each) for each in site.dns.nameservers if each in on_loopback or site.helper_has(each)]
 
 
-def node_subnets(site: Site4) -> list[str]:
-    """Those that DHCP serves, then the machine networks."""
-    networks = install_config.networks(site.known_config) if site.known_config else []
-    stated = (each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default)
-    return [each for each in (*_dhcp_subnets(site), *stated) if parse_network(each) is not None]
+def _node_subnets(site: Site4) -> list[str]:
+    return [each for each in (*_dhcp_subnets(site), *site.machine_networks) if parse_network(each) is not None]
 
 
 def _dhcp_subnets(site: Site4) -> list[str]:
     return [subnet for dhcp in site.files.dhcp for subnet in dhcp.subnets]
-
-
-def _outside_names(site: Site4) -> list[str]:
-    """Behind a proxy the nodes look up only the proxy."""
-    direct = (source.host for source in pull_sources.known_sources(site) if not source.proxy)
-    return [name for name in (*direct, *map(url_host, pull_sources.proxies(site))) if name and not is_address(name)]
 
 
 def _literals(elements: list[Element]) -> Iterator[str]:
@@ -60,7 +51,7 @@ def _literals(elements: list[Element]) -> Iterator[str]:
 
 
 class NameServer:
-    """One configuration, as the nodes will meet it."""
+    """One configuration of BIND or dnsmasq, as it applies to the nodes."""
 
     def __init__(self, site: Site4, config: NameServerConfig) -> None:
         self._site, self.config = site, config
@@ -68,7 +59,7 @@ class NameServer:
 
     @cached_property
     def host(self) -> Host | None:
-        """Its machine, if that was surveyed."""
+        """The host that runs it, if that host's facts were collected."""
         site = self._site
         is_installed = self.config.file.startswith("/etc/") and not self.stated and local_name_servers(site)
         if self.config.pid or is_installed or any(map(site.helper_has, self.stated)):
@@ -94,23 +85,20 @@ class NameServer:
 
     @cached_property
     def addresses(self) -> list[str]:
-        """Those at which the nodes are known to ask it."""
+        """The server's addresses that the nodes are known to query."""
         if self.host and self.stated:
             return list(filter(self.host.survey.holds, self.stated))
         if self.host:
-            near = (each for each in self.host.survey.all_interfaces if self._has_clients(each.address, each.prefix))
+            near = (e for e in self.host.survey.all_interfaces if any(overlaps(e.cidr, node) for node in self._nodes))
             return [same_address(each.address) for each in near if not is_loopback(each.address)][:1]
         known = [each for each in self.stated if each in (*self._in_ns_records, *self._in_settings)]
         return known or (self.stated if len(self.stated) == 1 and not self.may_be_unused else [])
 
-    def _has_clients(self, address: str, prefix: int) -> bool:
-        return any(overlaps(f"{address}/{prefix}", client) for client in self._nodes)
-
     @cached_property
     def may_be_unused(self) -> bool:
-        """The nodes may ask some other server, which then is this one's client."""
+        """Whether the nodes may use another server, which could forward to this one."""
         if self.config.pid:
-            offered = offered_addresses(self.host, self.config.offered_to, self._site.known_config)
+            offered = dnsmasq_addresses(self._site, self.host, self.config.offered_to)
             is_offered = not set(offered).isdisjoint(self.addresses)
             return not (self.stated or is_offered or (self.config.program == "BIND" and self.has_cluster))
         is_elsewhere = self._in_ns_records and set(self.stated).isdisjoint((*self._in_ns_records, *self._in_settings))
@@ -122,48 +110,46 @@ class NameServer:
 
     @cached_property
     def _nodes(self) -> list[str]:
-        site = self._site
-        found = (a for node in site.nodes for a in (*site.nodes.addresses(node), *site.dns.addresses_of(node.name)))
-        return [address for address in dict.fromkeys(found) if not is_loopback(address)]
+        return [address for address in self._site.nodes.all_addresses if not is_loopback(address)]
 
     def clients(self, version: int) -> list[str]:
         """The nodes' addresses, or else their networks, or else all addresses."""
-        for known in (self._nodes, node_subnets(self._site)):
+        for known in (self._nodes, _node_subnets(self._site)):
             if found := [each for each in known if _version(each) == version]:
                 return found
         return [_EVERYONE[version]]
 
     @cached_property
     def names(self) -> list[str]:
-        """One of each kind that the nodes look up."""
+        """One name of each kind that the nodes look up."""
         site = self._site
         inside = [site.endpoint(API if site.topology.uses_vips else API_INT)] if site.known_domain else []
         reverse = [] if site.topology.uses_vips else list(map(reverse_name, self._nodes[:1]))
-        return list(dict.fromkeys((*inside, *reverse, *_outside_names(site))))
+        return list(dict.fromkeys((*inside, *reverse, *pull_sources.external_names(site))))
 
     @property
     def family(self) -> int:
-        """The IP version in which the nodes ask first."""
-        return min(map(_version, self.addresses or self.stated or self._nodes or node_subnets(self._site)), default=4)
+        """The IP version that the nodes try first."""
+        return min(map(_version, self.addresses or self.stated or self._nodes or _node_subnets(self._site)), default=4)
 
     def view_of(self, client: str, address: str) -> Clause | None:
-        """The view of BIND that takes the client's queries to that address, which is empty if not known."""
-        server = Peer(netaddr.IPNetwork(address or _EVERYONE[_version(client)]), True, True)
+        """The BIND view that the client matches. `address` is the server's, or empty if unknown."""
+        server = local_peer(address or _EVERYONE[_version(client)])
         return BindQuery(self.config, self._peer(client, address), server).view()
 
     def queries(self) -> Iterator[tuple[str, str, AccessRule]]:
-        """Each gate with the server's address, which is empty if not known, and the client."""
+        """The server's address (empty if unknown), the client, and each rule that applies."""
         for address in self.addresses or [self._likely_address(self.family)]:
             family = _version(address) if address else self.family
-            server = Peer(netaddr.IPNetwork(address or _EVERYONE[family]), True, True)
+            server = local_peer(address or _EVERYONE[family])
             shown = address if self.addresses else ""
             if self.config.program == "BIND":
                 yield shown, "", bind_listens(self.config, server)
             for client in self.clients(family):
-                yield from ((shown, client, gate) for gate in self._gates(client, address, server))
+                yield from ((shown, client, rule) for rule in self._rules(client, address, server))
 
     def _likely_address(self, version: int) -> str:
-        """Where it is open which address the nodes ask, the configuration gets the benefit of the doubt."""
+        """If the address that the nodes query is unknown, assume one on which the server listens."""
         stated = [] if self.may_be_unused else self.stated
         held = [each.address for each in self.host.survey.all_interfaces] if self.host else []
         for address in stated or held or (*self._in_ns_records, *self._in_settings):
@@ -172,45 +158,42 @@ class NameServer:
         return stated[0] if stated else ""
 
     def _listens_at(self, address: str) -> Maybe:
-        server = Peer(netaddr.IPNetwork(address), True, True)
+        server = local_peer(address)
         if self.config.program == "BIND":
             return bind_listens(self.config, server).allows
-        return all(gate.allows for gate in self._gates(address, address, server))
+        return all(rule.allows for rule in self._rules(address, address, server))
 
     def _peer(self, client: str, address: str) -> Peer:
         if is_loopback(client):
-            return Peer(netaddr.IPNetwork(client), True, True)
-        return Peer(netaddr.IPNetwork(client), self._is_own(client), self._is_on_link(client, address))
+            return local_peer(client)
+        is_own = self.host.survey.holds(client) if self.host else client in self.addresses
+        return Peer(netaddr.IPNetwork(client), is_own, self._is_on_link(client, address))
 
-    def _gates(self, client: str, address: str, server: Peer) -> Iterator[AccessRule]:
+    def _rules(self, client: str, address: str, server: Peer) -> Iterator[AccessRule]:
         peer = self._peer(client, address)
         if self.config.program == "BIND":
-            return BindQuery(self.config, peer, server).gates(self.names)
-        holder = arrival = ""
+            return BindQuery(self.config, peer, server).rules(self.names)
+        device = arrival = ""
         if self.host and address:
-            survey = self.host.survey
-            holder = next((each.device for each in survey.all_interfaces if same_address(each.address) == address), "")
-            arrival = survey.device_towards(client) or holder
-        return dnsmasq_rules(self.config, peer, address, (holder, arrival))
-
-    def _is_own(self, client: str) -> bool:
-        return self.host.survey.holds(client) if self.host else client in self.addresses
+            device = self.host.survey.device_of(address)
+            arrival = self.host.survey.device_towards(client) or device
+        return dnsmasq_rules(self.config, peer, address, (device, arrival))
 
     def _is_on_link(self, client: str, address: str) -> Maybe:
         if self.host:
             return any_of(_is_inside(client, subnet) for subnet in self._attached)
-        # DHCP's subnets are links. A machine network may span several.
+        # A DHCP subnet is one link. A machine network may span several.
         links = (subnet for subnet in _dhcp_subnets(self._site) if address and overlaps(subnet, address))
         return any_of(_is_inside(client, subnet) for subnet in links) or None
 
     @cached_property
     def _attached(self) -> list[str]:
         entries = self.host.survey.all_interfaces if self.host else []
-        return [f"{each.address}/{each.prefix}" for each in entries if not is_loopback(each.address)]
+        return [each.cidr for each in entries if not is_loopback(each.address)]
 
     def networks_of(self, clients: list[str]) -> list[str]:
-        """To write into an access list: the known subnets of the clients, and the addresses that lie in none."""
-        subnets = [*self._attached, *node_subnets(self._site)]
+        """The entries for an ACL: the clients' known subnets, and the addresses outside those."""
+        subnets = [*self._attached, *_node_subnets(self._site)]
         found = (next((subnet for subnet in subnets if _is_inside(client, subnet)), client) for client in clients)
         merged = netaddr.cidr_merge([netaddr.IPNetwork(each).cidr for each in set(found)])
         return [str(each.ip if each.size == 1 else each) if each.prefixlen else "any" for each in merged]
@@ -223,7 +206,7 @@ def _is_inside(client: str, subnet: str) -> Maybe:
 
 
 def servers_in_use(site: Site4) -> list[NameServer]:
-    """Of the servers on the vantage host, those that the nodes ask. libvirt's dnsmasq often runs beside them."""
+    """The servers on the vantage host that the nodes query. libvirt's dnsmasq often runs there too."""
     servers = [NameServer(site, config) for config in site.network.name_servers]
     if len(servers) < 2 or not site.helper:
         return servers

@@ -14,7 +14,7 @@ def etcd_names(domain: str, masters: int) -> list[str]:
 
 
 def search_test_names(site: Site4) -> dict[str, str]:
-    """For each domain on the nodes' search list, a name that only a wildcard under it answers."""
+    """For each search domain of the nodes, a name that only a wildcard under that domain matches."""
     own = (node.name.partition(".")[2] for node in site.nodes)  # NetworkManager adds the domain of the host name
     domains = (domain for domain in (*site.dns.search_domains, *own) if domain not in ("", site.domain))
     return {domain: f"{site.made_up_label}.example.net.{domain}" for domain in domains}

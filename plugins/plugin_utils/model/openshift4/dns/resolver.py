@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from ....readers.addresses import is_address
+from ....readers.addresses import is_address, overlaps
 from ...derived import once_per_site
+from ...finding import MissingEvidence
+from ...host import Host
 from ..boot import kernel_args
 from ..inputs import SiteInputs
 from ..site_options import same_address
-from .offers import offered_addresses
 from .sources import DnsSource, FileSource, ServerSource
+
+
+def dnsmasq_addresses(site: SiteInputs, host: Host | None, leased: list[str]) -> list[str]:
+    """By default dnsmasq's DHCP offers its own address on the link as the name server."""
+    networks = site.machine_networks  # a DHCP range outside these is not for the nodes
+    leased = [address for address in leased if not networks or any(overlaps(each, address) for each in networks)]
+    with suppress(MissingEvidence):  # the checks of that host report it
+        own = [each for each in host.survey.all_interfaces if host.survey.holds(each.address)] if host else []
+        on_link = (next((each.address for each in own if overlaps(each.cidr, address)), "") for address in leased)
+        return list(dict.fromkeys(filter(None, on_link)))
+    return []
 
 
 class Dns:
@@ -22,27 +35,20 @@ class Dns:
     @cached_property
     def file_source(self) -> FileSource:
         problems = [*self._site.files.dns_problems, *(p for source in self._site.files.dns for p in source.problems)]
-        return FileSource(self._site.files.dns, self._site.known_domain, is_whole=not any(p.partial for p in problems))
+        return FileSource(self._site.files.dns, self._site.known_domain, not any(p.partial for p in problems))
 
     @cached_property
     def boot_nameservers(self) -> list[str]:
-        static = [server for entry in self._site.boot_entries for server in kernel_args.nameservers(entry)]
-        found = [
-            *static,
-            *(
-                []
-                if static
-                else offered_addresses(
-                    self._site.helper, self._site.files.leased_by_name_server, self._site.known_config
-                )
-            ),
-            *(server for dhcp in self._site.files.dhcp for server in dhcp.nameservers),
-        ]
+        """From the kernel arguments and from DHCP."""
+        site = self._site
+        found = [server for entry in site.boot_entries for server in kernel_args.nameservers(entry)]
+        found = found or dnsmasq_addresses(site, site.helper, site.files.leased_by_name_server)
+        found += (server for dhcp in site.files.dhcp for server in dhcp.nameservers)
         return list(dict.fromkeys(filter(is_address, found)))
 
     @property
     def node_nameservers(self) -> list[str]:
-        """Those that the nodes are known to get."""
+        """The name servers that the nodes are known to use."""
         return self._site.options.nameservers or self.boot_nameservers
 
     @property
@@ -51,30 +57,27 @@ class Dns:
 
     @cached_property
     def server_sources(self) -> list[ServerSource]:
-        running = self._site.network.name_servers  # a given file may not be the one in use
-        other = {
-            a: zones for each in running or self._site.files.name_servers for a, zones in each.seen_otherwise.items()
-        }
-        return [
-            ServerSource(server, answers, self._site.known_domain, other.get(server, ()))
-            for server, answers in self._site.network.answers.items()
-        ]
+        site = self._site
+        configs = site.network.name_servers or site.files.name_servers  # a given file may not be the one in use
+        split = {address: zones for config in configs for address, zones in config.seen_otherwise.items()}
+        answers = site.network.answers
+        return [ServerSource(each, answers[each], site.known_domain, split.get(each, ())) for each in answers]
 
     @cached_property
     def sources(self) -> list[DnsSource]:
-        """The servers that answer this host as they do the nodes, then the files."""
-        servers = (view for view in self.server_sources if view.is_serving and not view.split_zones)
+        """The servers that give this host the same answers as the nodes, then the files."""
+        servers = (each for each in self.server_sources if each.is_serving and not each.split_zones)
         return [*servers, *[self.file_source][: len(self._site.files.dns)]]
 
     def resolve(self, name: str) -> list[str]:
-        """Every address that the DNS servers give, or else the files."""
+        """The addresses from the name servers, or else from the files."""
         if is_address(name):
             return [same_address(name)]
-        live = [address for view in self.server_sources if view.is_serving for address in view.addresses(name).values]
+        live = [address for each in self.server_sources if each.is_serving for address in each.addresses(name).values]
         return list(dict.fromkeys(live or self.file_source.addresses(name).values))
 
     def full_names(self, name: str) -> list[str]:
-        """What a short name may stand for."""
+        """The fully qualified names that a short name may mean."""
         if not name:
             return []
         if "." in name or not self._site.known_domain:
@@ -89,14 +92,14 @@ class Dns:
 
     @once_per_site
     def addresses_of(self, host: str) -> list[str]:
-        """For an address, a full name or a short one."""
+        """`host` is an address, a full name or a short name."""
         return next(filter(None, map(self.resolve, [host] if is_address(host) else self.full_names(host))), [])
 
     def is_unresolved(self, host: str) -> bool:
-        """It is a name, and the DNS servers or the files are known not to have it."""
+        """Whether `host` is a name that the name servers or the files are known to lack."""
         if is_address(host) or "$" in host or self.addresses_of(host):
             return False
-        return any(view.addresses(name).is_missing for view in self.sources for name in self.full_names(host))
+        return any(each.addresses(name).is_missing for each in self.sources for name in self.full_names(host))
 
     def endpoint_addresses(self, *labels: str) -> list[str]:
         names = map(self._site.endpoint, labels) if self._site.known_domain else ()

@@ -1,4 +1,4 @@
-"""DNS as one source sees it: the files, or one name server. The same rules judge both."""
+"""Sources of DNS answers: the site's files, or one name server. The same checks run on both."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _MEANINGS = {
     "NOERROR": "an empty answer (the name has no record of that type)",
     "SERVFAIL": "SERVFAIL (the zone did not load, or a forwarder failed)",
     "REFUSED": "REFUSED (it does not serve that name to this client)",
-    "dropped": "a timeout (no answer came)",
+    "dropped": "a timeout (no answer)",
     "refused": "a refused connection (nothing listens on port 53)",
     "unreachable": "no route to host",
     "denied": "a block by the local firewall",
@@ -31,17 +31,17 @@ def describe_code(code: str) -> str:
 class Answer(NamedTuple):
     values: tuple[str, ...] = ()
     lines: tuple[Line, ...] = ()
-    code: str = ""  # NOERROR or NXDOMAIN; empty where the source cannot tell, and then `lines` may say why
-    has_failed: bool = False  # a name server was asked, and gave an error or nothing
+    code: str = ""  # NOERROR or NXDOMAIN; empty if unknown, and then `lines` may say why
+    has_failed: bool = False  # a name server returned an error or did not answer
 
     @property
     def is_absent(self) -> bool:
-        """There is no such record."""
+        """The record does not exist."""
         return bool(self.code) and not self.values
 
     @property
     def is_missing(self) -> bool:
-        """Whoever needs the name does not get it, whether or not the record exists."""
+        """The lookup fails, whether or not the record exists."""
         return self.is_absent or self.has_failed
 
 
@@ -59,8 +59,8 @@ class DnsSource:
 
 
 class FileSource(DnsSource):
-    def __init__(self, sources: list[DnsData], domain: str, *, is_whole: bool) -> None:
-        self.sources, self._is_whole = sources, is_whole
+    def __init__(self, sources: list[DnsData], domain: str, is_complete: bool) -> None:
+        self.sources, self._is_complete = sources, is_complete
         records = [record for source in sources for record in source.records]
         self._has_cluster = any(is_under(r.name, domain) or r.name.startswith("api-int.") for r in records)
         self._has_pointers = any(record.type == "PTR" for record in records) or any(
@@ -72,8 +72,8 @@ class FileSource(DnsSource):
     def __str__(self) -> str:
         return "the DNS files"
 
-    def _speaks_for(self, name: str) -> bool:
-        if not self._is_whole or any(source.delegates(name) for source in self.sources):
+    def _is_authoritative(self, name: str) -> bool:
+        if not self._is_complete or any(source.delegates(name) for source in self.sources):
             return False
         if name.endswith(".arpa") and self._has_pointers:
             return True
@@ -92,7 +92,7 @@ class FileSource(DnsSource):
         last = records[-1].value if records else name
         if guessed := [each for each in self.doubtful if each.zones[0].endswith(".arpa") == last.endswith(".arpa")]:
             return Answer((), tuple(Line(f"the zone's name is a guess: {s.zones[0]}", s.file) for s in guessed))
-        if not self._speaks_for(last):
+        if not self._is_authoritative(last):
             return Answer()
         nearest = max(self.sources, key=lambda s: max((len(z) for z in s.zones if is_under(last, z)), default=0))
         return Answer((), (*lines, Line(f"no record for {last}", nearest.file)), "NXDOMAIN")
@@ -103,19 +103,19 @@ class ServerSource(DnsSource):
 
     def __init__(self, server: str, answers: Mapping[str, DnsAnswer], domain: str, other_zones: Sequence[str]) -> None:
         self.server, self.answers, self._domain = server, answers, domain
-        self.split_zones = other_zones  # of which it shows this host another view than the nodes
+        self.split_zones = other_zones  # zones in which this host gets another DNS view than the nodes
 
     def __str__(self) -> str:
         return self.server
 
     @property
     def is_silent(self) -> bool:
-        """It was asked, and no reply came. The code of a reply is in capitals."""
+        """It was queried and never replied. Only the codes of real replies are in capitals."""
         return bool(self.answers) and not any(answer.code.isupper() for answer in self.answers.values())
 
     @property
     def is_serving(self) -> bool:
-        """It decided a question about a name of the cluster. With that zone broken it may still answer others."""
+        """It answers for the cluster's domain. A server whose zone is broken may still answer for others."""
         asked = (
             answer for key, answer in self.answers.items() if key.startswith("A ") and is_under(key[2:], self._domain)
         )
@@ -125,7 +125,7 @@ class ServerSource(DnsSource):
         return Answer() if any(is_under(name, zone) for zone in self.split_zones) else self.received(name, *types)
 
     def received(self, name: str, *types: str) -> Answer:
-        """What this host was told, whatever the nodes are."""
+        """The answer that this host got, even if the nodes get another view."""
         answers = [self.answers[key] for kind in types if (key := f"{kind} {name}") in self.answers]
         if len(answers) < len(types) or not all(answer.code for answer in answers):
             return Answer()
@@ -134,5 +134,5 @@ class ServerSource(DnsSource):
         errors = [answer.code for answer in answers if not answer.decided]
         has_failed = bool(errors) and not values and answers[0].code != "NXDOMAIN"  # that code holds for every type
         code = "NOERROR" if values else "" if has_failed else answers[0].code
-        said = ", ".join(values) or describe_code(code or errors[0])
-        return Answer(values, (Line(f"{name}: {said}", host=self.server),), code, has_failed)
+        text = ", ".join(values) or describe_code(code or errors[0])
+        return Answer(values, (Line(f"{name}: {text}", host=self.server),), code, has_failed)

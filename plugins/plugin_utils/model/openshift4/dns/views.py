@@ -1,4 +1,4 @@
-"""BIND's views: the one that the nodes get, and where the vantage host gets another."""
+"""Split DNS: the BIND view that the nodes match, and the zones in which the vantage host gets another."""
 
 from __future__ import annotations
 
@@ -22,15 +22,15 @@ def _nodes_views(server: NameServer) -> list[Clause]:
 
 
 def zones_of_nodes(site: Site4) -> list[DnsData]:
-    """The site's sources of records, with the zones of the view that the nodes match in place of another's."""
+    """The site's DNS data, with the zones of the nodes' view replacing those of other views."""
     sources = site.files.dns
     for config in (each for each in site.files.name_servers if each.has_views):
-        with suppress(MissingEvidence):  # dns.access meets the same gap, and says so
+        with suppress(MissingEvidence):  # dns.access reports it
             server = NameServer(site, config)
             # It also reports a view without the cluster's zone.
             views = [view for view in _nodes_views(server) if site.known_domain and zone_for(view, server.names[0])]
             options = [_zones_in(site, config, view) for view in views]
-            # Where nodes land in several, a fault must not hide behind the view that has the name.
+            # If the nodes match several views, check the one that lacks the name.
             options.sort(key=lambda zones: bool(look_up(zones, server.names[0], *ADDRESS_TYPES)))
             if options and any(is_under(server.names[0], zone.zones[0]) for zone in options[0]):
                 titles = {view.title for view in config.views}
@@ -44,7 +44,7 @@ def _zones_in(site: Site4, config: NameServerConfig, view: Clause) -> list[DnsDa
 
 
 def split_zones(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
-    """By address of the server, the zones of which this host is shown other data than the nodes."""
+    """For each address of the server, the zones in which this host gets other data than the nodes."""
     found = {}
     with suppress(MissingEvidence):
         server = NameServer(site, config)
@@ -62,7 +62,7 @@ def _source_towards(site: Site4, address: str) -> str:
     if not site.helper:
         return ""
     survey = site.helper.survey
-    near = (each for each in survey.all_interfaces if overlaps(f"{each.address}/{each.prefix}", address))
+    near = (each for each in survey.all_interfaces if overlaps(each.cidr, address))
     chosen = next(near, None) or (None if ":" in address else survey.default_interface)
     return chosen.address if chosen else ""
 

@@ -1,4 +1,4 @@
-"""The parts of a balancer's configuration that serve this cluster."""
+"""The frontends and pools of a load balancer that serve this cluster."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def binds_on(frontend: Frontend, port: int) -> list[Bind]:
 
 
 def accepts(bind: Bind, address: str) -> bool:
-    """A bind to a name or a variable gets the benefit of the doubt."""
+    """A bind to a name or a variable is assumed to match."""
     if bind.address == "::":
         return ":" in address
     if bind.is_ipv4_only:
@@ -30,7 +30,7 @@ def accepts(bind: Bind, address: str) -> bool:
 
 
 def are_conflicting(one: LoadBalancer, other: LoadBalancer) -> bool:
-    """They take the same port of the cluster at the same address, so they are not parts of one load balancer."""
+    """Whether both bind the same cluster port at the same address, and so cannot run together."""
     return one is not other and any(
         _share_an_address(first, second)
         for service in SERVICES
@@ -45,10 +45,8 @@ def _share_an_address(one: Bind, other: Bind) -> bool:
 
 
 def frontends_on(load_balancers: list[LoadBalancer], port: int, addresses: Collection[str]) -> list[Frontend]:
-    """One balancer may serve several clusters, each at addresses of its own."""
-    found = [
-        frontend for load_balancer in load_balancers for frontend in load_balancer.frontends if binds_on(frontend, port)
-    ]
+    """One load balancer may serve several clusters, each at its own addresses."""
+    found = [frontend for each in load_balancers for frontend in each.frontends if binds_on(frontend, port)]
     exact = [f for f in found if any(same_address(bind.address) in addresses for bind in binds_on(f, port))]
     chosen = exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
     client = Client("", next(iter(addresses)) if len(addresses) == 1 else "", port)
@@ -56,7 +54,7 @@ def frontends_on(load_balancers: list[LoadBalancer], port: int, addresses: Colle
 
 
 def _narrowed(frontend: Frontend, client: Client) -> Frontend:
-    """One frontend may bind several ports or addresses, and choose the pool by them."""
+    """Keep only the pools that the client's port and destination address select."""
     if all(pool.route.condition.subjects.isdisjoint((PORT, DESTINATION)) for pool in frontend.pools):
         return frontend
     reached = filter(None, routes(frontend, client))
@@ -65,7 +63,7 @@ def _narrowed(frontend: Frontend, client: Client) -> Frontend:
 
 
 def pools_of(frontend: Frontend, domain: str, sources: Iterable[str] = ()) -> list[Pool]:
-    """Those chosen by the cluster's names, or else by the nodes' addresses, or else the default."""
+    """The pools selected by the cluster's names, or else by the nodes' addresses, or else the default."""
     pools = frontend.pools
     if by_source := routes_by_source(frontend):
         pools = list(filter(has_servers, pools)) or pools
@@ -86,10 +84,10 @@ def has_servers(pool: Pool) -> bool:
     return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.members)
 
 
-def known_node_addresses(given: SiteOptions, contents: SiteFiles, domain: str) -> Iterator[str]:
-    """The nodes' addresses, as far as they are known without the pools."""
-    yield from (node.address for node in given.nodes if is_address(node.address))
-    for record in (record for source in contents.dns for record in source.records if record.type in ADDRESS_TYPES):
+def known_node_addresses(options: SiteOptions, files: SiteFiles, domain: str) -> Iterator[str]:
+    """From the node list and the DNS files, not from the pools."""
+    yield from (node.address for node in options.nodes if is_address(node.address))
+    for record in (record for source in files.dns for record in source.records if record.type in ADDRESS_TYPES):
         label, _, parent = record.name.partition(".")
         if parent == domain and is_address(record.value) and role_in_name(label):
             yield record.value

@@ -31,12 +31,10 @@ class LoadBalancing:
                 raise MissingEvidence(reason)
 
     def backend_servers(self, service: Service) -> list[BackendServer]:
-        domain = self._site.known_domain
+        site, domain = self._site, self._site.known_domain
         chosen = (
             pool
-            for each in self.frontends(service)
-            for pool in pools.pools_of(
-                each, domain, pools.known_node_addresses(self._site.options, self._site.files, domain)
-            )
+            for frontend in self.frontends(service)
+            for pool in pools.pools_of(frontend, domain, pools.known_node_addresses(site.options, site.files, domain))
         )
         return [server for pool in chosen for server in pool.members if server.active]

@@ -1,4 +1,4 @@
-"""What a load balancer's rules do with one client. A condition is true, false, or None where it cannot be decided."""
+"""Evaluating a load balancer's access and routing rules for one client."""
 
 from __future__ import annotations
 
@@ -24,11 +24,13 @@ from ....readers.load_balancer.source_rules import (
     Condition,
     Criterion,
     SourceRule,
+    Term,
 )
+from ..maybe import Maybe, any_of, negated
 
 
 class Client(NamedTuple):
-    """What is not known is empty."""
+    """Unknown fields are empty."""
 
     source: str
     destination: str = ""
@@ -42,21 +44,12 @@ class Outcome(NamedTuple):
     rule: SourceRule | None = None
 
 
-def _any(values: Iterable[bool | None]) -> bool | None:
-    found = set(values)
-    return True if True in found else None if None in found else False
-
-
-def _not(value: bool | None, is_negated: bool = True) -> bool | None:
-    return None if value is None else value != is_negated
-
-
 @lru_cache(maxsize=2**14)
 def _address_set(networks: tuple[str, ...]) -> netaddr.IPSet:
     return netaddr.IPSet(networks)
 
 
-def _meets(client: Client, criterion: Criterion) -> bool | None:
+def _meets(client: Client, criterion: Criterion) -> Maybe:
     subject, values = criterion.subject, criterion.values
     address = {SOURCE: client.source, DESTINATION: client.destination}.get(subject)
     if address or (address is not None and not values):
@@ -70,12 +63,11 @@ def _meets(client: Client, criterion: Criterion) -> bool | None:
     return is_met or (None if criterion.has_unread_values else False)
 
 
-def holds(condition: Condition, client: Client) -> bool | None:
-    alternatives = (
-        _not(_any(_not(_any(_meets(client, each) for each in term.criteria), not term.is_negated) for term in terms))
-        for terms in condition.alternatives
-    )
-    return _not(_any(alternatives), condition.is_negated)
+def holds(condition: Condition, client: Client) -> Maybe:
+    def fails(term: Term) -> Maybe:
+        return negated(any_of(_meets(client, each) for each in term.criteria), not term.is_negated)
+
+    return negated(any_of(negated(any_of(map(fails, terms))) for terms in condition.alternatives), condition.is_negated)
 
 
 def depends_on_source(condition: Condition) -> bool:
@@ -83,10 +75,10 @@ def depends_on_source(condition: Condition) -> bool:
 
 
 def outcomes(rules: list[SourceRule], client: Client) -> Iterator[Outcome]:
-    """Each way in which one list of rules may end. The first that matches decides."""
+    """Each possible outcome of one list of rules. The first rule that matches decides."""
     for rule in rules:
         matches = holds(rule.condition, client)
-        # A limit on paths or rates holds for everybody, and a client that behaves gets past it.
+        # A limit on paths or rates applies to all clients, and a normal client passes it.
         if matches is False or (matches is None and rule.action == REFUSE and rule.condition.subjects == {REQUEST}):
             continue
         yield Outcome(rule.action, rule)
@@ -96,19 +88,19 @@ def outcomes(rules: list[SourceRule], client: Client) -> Iterator[Outcome]:
 
 
 def combined(possible: Iterable[Outcome]) -> Outcome:
-    """UNREAD unless all agree, with the rule that stands in the way."""
+    """The outcome if all agree. Otherwise UNREAD, with the first rule that may deny."""
     found = list(possible)
-    obstacle = next((each for each in found if each.action != ADMIT), Outcome(ADMIT))
-    return obstacle if all(each.action == obstacle.action for each in found) else Outcome(UNREAD, obstacle.rule)
+    denial = next((each for each in found if each.action != ADMIT), Outcome(ADMIT))
+    return denial if all(each.action == denial.action for each in found) else Outcome(UNREAD, denial.rule)
 
 
 def first_denial(steps: Iterable[Outcome]) -> Outcome:
-    """A client must get past each step. After an undecided one, a later rule may see another address."""
+    """A client must pass every step. After an undecided step, later rules may see another source address."""
     return next((step for step in steps if step.action != ADMIT), Outcome(ADMIT))
 
 
 def routes(frontend: Frontend, client: Client) -> Iterator[Pool | None]:
-    """Each pool that the client may be sent to, and None if there may be none for it."""
+    """Each pool that the client may be sent to, then None if it may match no pool."""
     for pool in frontend.pools:
         matches = holds(pool.route.condition, client)
         if matches is not False:
