@@ -9,7 +9,7 @@ from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory_files import InventoryFiles
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.key_pairs import read_key_pairs
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.texts import Texts
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.file_reader import FileReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import Setting
@@ -45,7 +45,7 @@ def _zeros(mebibytes, byte=b"\0"):
 
 def _texts(**options):
     problems = []
-    texts = Texts(Controller(), **options).given([FILE], problems)
+    texts = FileReader(Controller(), **options).given([FILE], problems)
     return _refusal(problems), list(texts.values())
 
 

@@ -22,7 +22,7 @@ from ...readers.logs.own_text import LOG_HEADING, OwnText
 from ...readers.logs.sampler import LogSampler, chunks, line_end_of
 from ...readers.own_output import is_our_output
 from ...readers.source import Problem
-from ..openshift4.texts import Texts
+from ..openshift4.file_reader import FileReader
 from ..vantage import LocalPaths, Vantage
 from .own_fixes import is_recorded_fix, looks_like_fix
 from .sources import DAMAGE, Source, TooMuch, files_under, opened
@@ -70,7 +70,7 @@ class LogReader:
 
     def read_remote(self, vantage: Vantage, paths: list[str]) -> None:
         problems: list[Problem] = []
-        for name, text in Texts(vantage).given(paths, problems).items():
+        for name, text in FileReader(vantage).given(paths, problems).items():
             unused = self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", "")
             self.note_input(Input(name, vantage.name, "" if unused else _LOG, unused), given=paths[0])
         self.logs.problems += problems

@@ -1,4 +1,4 @@
-"""Reading boot menus and the configuration of DHCP."""
+"""Reading boot menus and DHCP configuration."""
 
 from __future__ import annotations
 
@@ -13,63 +13,59 @@ from ...readers.source import Problem
 from ...readers.text import without_secrets
 from ..secrets import Secrets
 from .dns_files import DnsFiles
-from .texts import Texts
+from .file_reader import FileReader
 
 _EXPECTED = "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration"
 _MENU = re.compile(r"(?mi)^[^\w\n#]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
 _DHCP6 = re.compile(r"(?mi)^[^\w\n#]*(?:subnet6\s|option\s+dhcp6\.)")
 _COREOS = re.compile(r"(?i)coreos|ignition\.|rhcos|fcos|scos")
+_NOT_A_COMMENT = re.compile(r"(?m)^[^\S\n]*(?:[^#\s]|#!)")
+# Notes and playbooks quote boot entries, and a lease file looks like reservations.
 _OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$")
 
 
 class BootFiles:
-    def __init__(self, texts: Texts, contents: SiteFiles, secrets: Secrets, dns_files: DnsFiles) -> None:
-        self._texts, self.files, self.secrets, self._dns_files = texts, contents, secrets, dns_files
+    def __init__(self, reader: FileReader, files: SiteFiles, secrets: Secrets, dns_files: DnsFiles) -> None:
+        self._reader, self.files, self.secrets, self._dns_files = reader, files, secrets, dns_files
 
     def read(self, files: dict[str, str]) -> None:
-        files = {file: text for file, text in files.items() if not self._is_bystander(file, text)}
-        of_dhcpd = self._read_dhcpd(files)
+        listed = self._reader.from_folders.intersection(files)
+        unrelated = {file for file in listed if _OTHER_FILES.search(file) and not files[file].startswith("#!ipxe")}
+        of_dhcpd = self._read_dhcpd({file: text for file, text in files.items() if file not in unrelated})
         for file, text in files.items():
-            if file in of_dhcpd:
-                self._texts.note_kind([file], "dhcpd configuration")
+            if file in unrelated:
+                self._reader.wrong_kind(file, text, _EXPECTED, self.files.boot_problems)
+            elif file in of_dhcpd:
+                self._reader.inputs.used("dhcpd configuration", file)
             elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*(?:dhcp-|enable-tftp)", text):
-                self.files.boot_problems += self._dns_files.read_dnsmasq({file: text}).problems
+                self.files.boot_problems += self._dns_files.read_dnsmasq({file: text}, {file: text}).records.problems
             elif _DHCP6.search(text):
-                self._texts.note_unused([file], "it configures DHCPv6, which is not checked")
-            elif (
-                file in self._texts.from_folders and text.strip() and not re.search(r"(?m)^[^\S\n]*(?:[^#\s]|#!)", text)
-            ):
-                self._texts.note_unused([file], "it holds only comments")
+                self._reader.inputs.unused(file, "it configures DHCPv6, which is not checked")
+            elif file in listed and text.strip() and not _NOT_A_COMMENT.search(text):
+                self._reader.inputs.unused(file, "it contains only comments")
             else:
                 self._read_menu(file, text)
         for dhcp in self.files.dhcp:
-            dhcp.is_installed = self._texts.is_installed(dhcp.file)
+            dhcp.is_installed = self._reader.is_installed(dhcp.file)
             for each in (each for each in dhcp.boot_files if "://" in each.name):
                 self.secrets.add_url(each.name)
                 each.name = without_secrets(each.name)
                 each.location = each.location._replace(text=f"boot file {each.name}")
 
-    def _is_bystander(self, file: str, text: str) -> bool:
-        """Notes and playbooks quote entries, and the lease file has hosts."""
-        if file in self._texts.from_folders and _OTHER_FILES.search(file) and not text.startswith("#!ipxe"):
-            self._texts.note_foreign(file, text, _EXPECTED, self.files.boot_problems)
-            return True
-        return False
-
     def _read_dhcpd(self, files: dict[str, str]) -> set[str]:
-        """Returns the files that belong to it."""
+        """Returns the files that belong to dhcpd."""
         included: set[str] = set()
 
         def read(file: str) -> Dhcp:
-            obstacles: list[Problem] = []
-            find = self._texts.includer(file, files, obstacles)
+            unreadable: list[Problem] = []
+            find = self._reader.includer(file, files, unreadable)
 
             def include(pattern: str) -> dict[str, str]:
                 included.update(found := find(pattern))
                 return found
 
             dhcp = read_dhcpd(files[file], file, include)
-            dhcp.problems += obstacles
+            dhcp.problems += unreadable
             return dhcp
 
         found = [read(file) for file, text in files.items() if looks_like_dhcpd(text)]
@@ -77,16 +73,15 @@ class BootFiles:
         return included.union(dhcp.file for dhcp in found)
 
     def _read_menu(self, file: str, text: str) -> None:
-        contents = self.files
         entries, problems = read_boot_menu(text, file)
         if not entries and not _MENU.search(text):
-            self._texts.note_foreign(file, text, _EXPECTED, contents.boot_problems)
-        elif file in self._texts.from_folders and not _COREOS.search(text):
-            self._texts.note_unused([file], "it is a boot menu without an entry for CoreOS")
+            self._reader.wrong_kind(file, text, _EXPECTED, self.files.boot_problems)
+        elif file in self._reader.from_folders and not _COREOS.search(text):
+            self._reader.inputs.unused(file, "it is a boot menu without an entry for CoreOS")
         else:
-            self._texts.note_kind([file], "boot menu")
-            contents.boot_entries += map(self._without_secrets, entries)
-            contents.boot_problems += problems
+            self._reader.inputs.used("boot menu", file)
+            self.files.boot_entries += map(self._without_secrets, entries)
+            self.files.boot_problems += problems
 
     def _without_secrets(self, entry: BootEntry) -> BootEntry:
         def scrubbed(word: str) -> str:

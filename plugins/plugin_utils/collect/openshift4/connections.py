@@ -1,4 +1,4 @@
-"""Calling the balancer and the web server."""
+"""Connection tests of the load balancer, and downloads from the web server."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import Any
 
+from ...evidence.host import ProbeResults
 from ...evidence.network import Call, Clock, Fetched, Network
 from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
 from ...model.names import url_host
@@ -25,50 +25,44 @@ CALL_SECONDS = 12.0
 
 
 def name_to_call(site: Site4, service: Service) -> str:
-    """For a balancer that routes by name."""
+    """The TLS server name, for a load balancer that routes by name."""
     return site.endpoint(service.endpoints[-1]) if site.known_domain else "api.invalid"
 
 
 def call_requests(site: Site4, address: str, service: Service) -> Requests:
-    connect = {"op": "exchange", "address": address, "protocol": "tcp", "port": service.port, "tries": 2}
+    target, key = {"address": address, "port": service.port}, f"{address} {service.port}"
+    connect = target | {"op": "exchange", "protocol": "tcp", "tries": 2}
     if not service.speaks_tls:
-        return {f"call {address} {service.port}": connect}
+        return {f"call {key}": connect}
     name = name_to_call(site, service)
     return {
-        f"call {address} {service.port}": connect | {"send": encoded(client_hello(name)), "keep": 8},
-        f"certificate {address} {service.port}": {
-            "op": "certificate",
-            "address": address,
-            "port": service.port,
-            "name": name,
-        },
+        f"call {key}": connect | {"send": encoded(client_hello(name)), "keep": 8},
+        f"certificate {key}": target | {"op": "certificate", "name": name},
     }
 
 
 def lb_requests(site: Site4) -> Requests:
     requests: Requests = {}
     for service in SERVICES if site.topology.needs_load_balancer else ():
-        for address in site.dns.endpoint_addresses(*service.endpoints):
+        for address in site.lb.addresses(service):
             requests |= call_requests(site, address, service)
     return requests
 
 
-def member_requests(site: Site4) -> Requests:
-    """A certificate that is not a cluster's is the balancer's own, unless a machine behind it shows the same."""
+def backend_requests(site: Site4) -> Requests:
+    """A certificate that no cluster issued is the load balancer's, unless a backend server presents it too."""
     requests: Requests = {}
     for service in SERVICES:
         shown = [each for call in site.network.calls if call.port == service.port for each in call.certificates]
         if not all(CLUSTER_ISSUERS.fullmatch(certificate.issuer) for certificate in shown):
-            hosts = [
-                *(member.host for member in site.lb.backend_servers(service)),
-                *(node.address or node.name for node in site.nodes),
-            ]
+            hosts = [server.host for server in site.lb.backend_servers(service)]
+            hosts += (node.address or node.name for node in site.nodes)
             for address in (address for host in hosts for address in site.dns.addresses_of(host)):
                 requests |= {} if site.network.call(address, service.port) else call_requests(site, address, service)
     return requests
 
 
-def note_calls(network: Network, results: Mapping[str, Mapping[str, Any]]) -> None:
+def note_calls(network: Network, results: ProbeResults) -> None:
     for key, result in results.items():
         if key.startswith("call "):
             _, address, port = key.split()
@@ -81,29 +75,24 @@ def note_calls(network: Network, results: Mapping[str, Mapping[str, Any]]) -> No
 
 
 def fetch_requests(site: Site4, real_urls: Mapping[str, str]) -> Requests:
-    """The server is called where the nodes' DNS puts it."""
+    """Each server is contacted at the address that the nodes' DNS returns."""
     requests: Requests = {}
     for each in boot_urls(site):
         if each.url.lower().startswith(("http://", "https://")) and "$" not in each.url:
             base = site.options.ignition_url
             real = real_urls.get(each.url) or (base in real_urls and _under(real_urls[base], each.url)) or each.url
-            addresses = site.dns.addresses_of(url_host(each.url))
-            requests[f"fetch {each.url}"] = {
-                "op": "fetch",
-                "url": real,
-                "body": each.is_ignition,
-                "addresses": addresses,
-            }
+            request = {"op": "fetch", "url": real, "body": each.is_ignition}
+            requests[f"fetch {each.url}"] = request | {"addresses": site.dns.addresses_of(url_host(each.url))}
     return requests
 
 
 def _under(base: str, url: str) -> str:
-    """The file of `url` in the folder of a base URL that may have a login and a query."""
+    """The file name of `url` under a base URL that may have credentials and a query string."""
     folder, mark, query = base.partition("?")
     return f"{folder.rstrip('/')}/{kernel_args.file_name(url)}{mark}{query}"
 
 
-def note_fetches(network: Network, results: Mapping[str, Mapping[str, Any]]) -> None:
+def note_fetches(network: Network, results: ProbeResults) -> None:
     for key, result in results.items():
         if key.startswith("fetch "):
             url, headers = key.removeprefix("fetch "), result.get("headers", {})
@@ -119,6 +108,5 @@ def note_fetches(network: Network, results: Mapping[str, Mapping[str, Any]]) -> 
             owner = f"the web server {url_host(url)}"
             with suppress(TypeError, ValueError):
                 if not any(clock.owner == owner for clock in network.clocks):
-                    network.clocks.append(
-                        Clock(owner, parsedate_to_datetime(headers.get("date")).timestamp(), time.time())
-                    )
+                    date = parsedate_to_datetime(headers.get("date"))
+                    network.clocks.append(Clock(owner, date.timestamp(), time.time()))

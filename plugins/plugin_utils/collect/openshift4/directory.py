@@ -1,15 +1,15 @@
-"""Reading the installer's directory, at whatever step it is."""
+"""Reading the install directory, at any stage of the install."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from glob import escape
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
 from ...errors import InputError
 from ...evidence.site_files import InstallDirectory
+from ...evidence.site_options import SiteOptions
 from ...knowledge.releases4 import parse_release4
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.installer import state as installer_state
@@ -21,20 +21,18 @@ from ...readers.source import Problem
 from ...readers.yaml_text import PastLimit
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
-from .inputs import InputLog
-from .texts import Texts
+from .file_reader import FileReader
+from .input_log import InputLog
 
-CONFIG = "install-config.yaml"
+_CONFIG = "install-config.yaml"
 _CLUSTER_CONFIG = "manifests/cluster-config.yaml"
 _SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
 _INSTALLED = "It is now safe to remove the bootstrap resources|Install complete!"
 
 
-def read_directory(
-    vantage: Vantage, typed: str, secrets: Secrets, inputs: InputLog, *, may_be_absent: bool
-) -> InstallDirectory:
-    """`typed` may also name one install-config or Ignition file. What evidence leaves out goes into `secrets`."""
-    path = vantage.path(typed)
+def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inputs: InputLog) -> InstallDirectory:
+    """`install_dir` may also name one install-config or Ignition file."""
+    path = vantage.path(options.install_dir)
     listed = vantage.run(
         {
             "names": {"op": "find", "patterns": [escape(path), f"{escape(path)}/", f"{escape(path)}/*"]},
@@ -43,22 +41,24 @@ def read_directory(
         READ_SECONDS,
     )
     paths = listed["names"].get("paths", [])
-    texts = Texts(vantage, inputs)
-    reader = _Reader(texts, secrets)
+    files = FileReader(vantage, inputs)
+    reader = _DirectoryReader(files, secrets)
     if path in paths and f"{path}/" not in paths:
-        reader.read_one(typed)
+        reader.read_one(options.install_dir)
     else:
         reader.read_log(listed["log"].get("text", ""))
         reader.read_all(path)
         if "text" in listed["log"]:
-            inputs.used(vantage.shown(f"{path}/{LOG_FILE}"), "installer's log")
+            inputs.used("installer's log", vantage.shown(f"{path}/{LOG_FILE}"))
         _note_others([vantage.shown(each) for each in paths if each.rstrip("/") != path], inputs)
     directory, names = reader.directory, [PurePosixPath(each).name for each in paths]
     directory.is_for_agent = "agent-config.yaml" in names or "rendezvousIP" in names
     if not (directory.configs or directory.config_problems or directory.ignitions):
-        absence = _absence(vantage.shown(path), names, texts.path_fix, may_be_absent=may_be_absent)
-        directory.config_problems.append(absence)
-        inputs.unused(absence.file, absence.reason)
+        # A playbook that knows the domain may run before it has written install-config.
+        is_fatal = not (options.cluster_domain or options.may_lack_config)
+        problem = Problem(vantage.shown(path), 0, *_no_config(names, files.path_fix), is_fatal)
+        directory.config_problems.append(problem)
+        inputs.unused(problem.file, problem.reason)
     return directory
 
 
@@ -66,30 +66,24 @@ def _note_others(entries: list[str], inputs: InputLog) -> None:
     folders_read = {dirname(each.file) for each in inputs.all() if not each.unused}
     for entry in entries:
         if kind := unsupported_installer_file(basename(entry)):
-            inputs.unjudged(entry, kind)
+            inputs.unsupported(entry, kind)
         elif entry not in folders_read:
             inputs.seen(entry)
 
 
-def _absence(path: str, names: list[str], path_fix: str, *, may_be_absent: bool) -> Problem:
-    """A playbook that knows the domain may run before it has written the file."""
+def _no_config(names: list[str], path_fix: str) -> tuple[str, str]:
+    """The reason and the fix."""
     if not names:
-        return Problem(
-            path,
-            0,
-            "there is no such directory",
-            path_fix.replace("the path", "shiftready_install_dir"),
-            not may_be_absent,
-        )
+        return "there is no such directory", path_fix.replace("the path", "shiftready_install_dir")
     near = [name for name in names[1:] if name.lower().replace("_", "-").startswith("install-config")]
     fix = f"The installer reads only that name; copy {near[0]} to it." if near else "Put it there, or correct the path."
-    return Problem(path, 0, f"there is no {CONFIG}, and nothing made from one", fix, not may_be_absent)
+    return f"there is no {_CONFIG}, and no file generated from one", fix
 
 
-class _Reader:
-    def __init__(self, texts: Texts, secrets: Secrets) -> None:
-        self._texts, self._secrets, self.directory = texts, secrets, InstallDirectory()
-        self._copies: list[tuple[str, str]] = []  # of install-config, in what the installer made of it
+class _DirectoryReader:
+    def __init__(self, files: FileReader, secrets: Secrets) -> None:
+        self._files, self._secrets, self.directory = files, secrets, InstallDirectory()
+        self._copies: list[tuple[str, str]] = []  # of install-config, in generated files
         self._pull_secret = ""
 
     def _note_version(self, version: str, source: str) -> None:
@@ -99,7 +93,7 @@ class _Reader:
 
     def _read_config(self, text: str, file: str, *, recovered: bool = False) -> InstallConfig:
         config, whole = read_with_secrets(text, file, recovered=recovered)
-        config.problems += [] if recovered else self._texts.colour_problems([file])
+        config.problems += [] if recovered else self._files.colour_problems([file])
         self._secrets.auths |= read_auths(whole.get("pullSecret") or "")
         self._secrets.trust = whole.get("additionalTrustBundle") or ""
         for key in ("httpProxy", "httpsProxy"):
@@ -111,54 +105,46 @@ class _Reader:
         self.directory.was_installed = any(words in lines for words in _INSTALLED.split("|"))
 
     def read_one(self, typed: str) -> None:
-        for file, text in self._texts.given([typed], self.directory.config_problems).items():
+        for file, text in self._files.given([typed], self.directory.config_problems).items():
             if file.endswith(".ign"):
                 self._read_ignition(file, text)
             elif kind := unsupported_kind(text):
-                self._texts.inputs.unjudged(file, kind)
+                self._files.inputs.unsupported(file, kind)
             else:
-                self._texts.note_kind([file], "install-config")
+                self._files.inputs.used("install-config", file)
                 self.directory.configs.append(self._read_config(text, file))
         self._recover()
 
     def read_all(self, path: str) -> None:
-        directory, problems = self.directory, list[Problem]()
-        patterns = [f"{escape(path)}/{name}" for name in (CONFIG, STATE_FILE, _CLUSTER_CONFIG, _SCHEDULER, "*.ign")]
-        configs, states, manifests, schedulers, ignitions = self._texts.matching(patterns, problems)
-        self._texts.note_kind(configs, "install-config")
-        self._texts.note_kind(states, "installer's state")
-        self._texts.note_kind([*manifests, *schedulers], "manifest")
-        for problem in problems:
-            self._texts.note_unused([problem.file], problem.reason)
-            (directory.ignition_problems if problem.file.endswith(".ign") else directory.config_problems).append(
-                problem
-            )
+        directory, inputs, problems = self.directory, self._files.inputs, list[Problem]()
+        patterns = [f"{escape(path)}/{name}" for name in (_CONFIG, STATE_FILE, _CLUSTER_CONFIG, _SCHEDULER, "*.ign")]
+        configs, states, manifests, schedulers, ignitions = self._files.matching(patterns, problems)
+        inputs.used("install-config", *configs)
+        inputs.used("installer's state", *states)
+        inputs.used("manifest", *manifests, *schedulers)
+        for each in problems:
+            inputs.unused(each.file, each.reason)
+            (directory.ignition_problems if each.file.endswith(".ign") else directory.config_problems).append(each)
         directory.configs = [self._read_config(text, file) for file, text in configs.items()]
+        directory.has_manifests = bool(manifests)
         for file, text in states.items():
             self._read_state(file, text)
         for file, text in manifests.items():
-            self._read_cluster_config(file, text)
-        directory.has_manifests = bool(manifests)
+            self._read_manifest(_CLUSTER_CONFIG, file, text)
         for file, text in schedulers.items():
-            self._read_scheduler(file, text)
+            self._read_manifest(_SCHEDULER, file, text)
         for file, text in ignitions.items():
             self._read_ignition(file, text)
         self._recover()
 
-    @contextmanager
-    def _noting_limits(self) -> Iterator[None]:
+    def _read_manifest(self, manifest: str, file: str, text: str) -> None:
         try:
-            yield
+            if manifest == _CLUSTER_CONFIG:
+                self._copies.append((file, installer_state.config_in_manifest(text, file)))
+            else:
+                self.directory.masters_schedulable = installer_state.masters_schedulable(text, file)
         except PastLimit as error:
             self.directory.config_problems.append(error.args[0])
-
-    def _read_cluster_config(self, file: str, text: str) -> None:
-        with self._noting_limits():
-            self._copies.append((file, installer_state.config_in_manifest(text, file)))
-
-    def _read_scheduler(self, file: str, text: str) -> None:
-        with self._noting_limits():
-            self.directory.masters_schedulable = installer_state.masters_schedulable(text, file)
 
     def _read_state(self, file: str, text: str) -> None:
         try:
@@ -173,16 +159,14 @@ class _Reader:
         self._note_version(state.release, "the release image")
 
     def _read_ignition(self, file: str, text: str) -> None:
-        self._texts.note_kind([file], "Ignition file")
+        self._files.inputs.used("Ignition file", file)
         ignition, embedded = read_ignition(text, file)
-        ignition.problems += self._texts.colour_problems([file])
+        ignition.problems += self._files.colour_problems([file])
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():
             text = content.decode(errors="replace")
-            if path == f"/opt/openshift/{_CLUSTER_CONFIG}":
-                self._read_cluster_config(file, text)
-            elif path == f"/opt/openshift/{_SCHEDULER}":
-                self._read_scheduler(file, text)
+            if (manifest := path.removeprefix("/opt/openshift/")) in (_CLUSTER_CONFIG, _SCHEDULER):
+                self._read_manifest(manifest, file, text)
             elif path == "/root/.docker/config.json":
                 self._pull_secret = text
             elif path.startswith("/usr/local/bin/release-image"):
@@ -190,6 +174,7 @@ class _Reader:
                 self._note_version(installer_state.release_in(text), "the release image")
 
     def _recover(self) -> None:
+        """The installer deletes install-config.yaml, so fall back to a copy in the generated files."""
         copies = (self._read_config(text, file, recovered=True) for file, text in self._copies if text)
         if not self.directory.configs and (config := next((copy for copy in copies if copy.values), None)):
             if self._pull_secret:

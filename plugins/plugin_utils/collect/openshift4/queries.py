@@ -1,11 +1,11 @@
-"""Asking each name server for each record."""
+"""The DNS queries for each name server."""
 
 from __future__ import annotations
 
 import base64
 from collections.abc import Iterator
-from typing import Any
 
+from ...evidence.host import ProbeResults
 from ...evidence.network import Network
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
@@ -22,6 +22,7 @@ from ..plan import encoded
 from ..survey import Requests
 
 QUERY_SECONDS = 8.0
+_QUERY = {"op": "exchange", "protocol": "udp", "port": 53, "keep": 4096, "tries": 3, "timeout": 1.0}
 
 
 def _names(site: Site4) -> Iterator[str]:
@@ -30,57 +31,44 @@ def _names(site: Site4) -> Iterator[str]:
         yield from search_test_names(site).values()
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
             yield from etcd_names(site.domain, site.nodes.master_count or 3)
-    outside = [
-        *(source.host for source in pull_sources.known_sources(site) if not source.proxy),
-        *map(url_host, pull_sources.proxies(site)),
-    ]
-    yield from (name for name in outside if name and not is_address(name))
+    yield from pull_sources.external_names(site)
     yield from (name.replace("*", site.made_up_label) for name in site.options.names)
     hosts = [
         *(node.name for node in site.nodes),
-        *(member.host for service in SERVICES for member in site.lb.backend_servers(service)),
+        *(server.host for service in SERVICES for server in site.lb.backend_servers(service)),
         *(url_host(each.url) for each in boot_urls(site)),
         *(reservation.address for dhcp in site.files.dhcp for reservation in dhcp.reservations),
     ]
     yield from (name for host in hosts if not is_address(host) for name in site.dns.full_names(host))
-    for view in site.dns.sources:  # where earlier answers lead
-        yield from (name for address in _node_addresses(site) for name in view.pointers(address).values)
+    for source in site.dns.sources:  # names in earlier answers
+        yield from (name for address in _node_addresses(site) for name in source.pointers(address).values)
         if site.known_domain:
-            yield from (value.split()[-1] for value in view.ask(f"{ETCD_SERVICE}.{site.domain}", "SRV").values)
+            yield from (value.split()[-1] for value in source.ask(f"{ETCD_SERVICE}.{site.domain}", "SRV").values)
 
 
 def _node_addresses(site: Site4) -> list[str]:
     return [address for node in site.nodes for address in site.nodes.addresses(node)]
 
 
-def query_requests(site: Site4, *, repeats_lost: bool = False) -> Requests:
-    """The questions not yet asked. A server that answered none of the first is not asked again."""
+def query_requests(site: Site4, *, retry_lost: bool = False) -> Requests:
+    """The queries not sent yet. A server that answered none in the first round is not queried again."""
     questions = [f"{kind} {name}" for name in dict.fromkeys(_names(site)) for kind in ADDRESS_TYPES]
     questions += [f"PTR {reverse_name(address)}" for address in _node_addresses(site)]
     if site.known_domain and NEEDS_ETCD_RECORDS.overlap(site.release.minors):
         questions.append(f"SRV {ETCD_SERVICE}.{site.domain}")
-    dead = [view.server for view in site.dns.server_sources if not view.is_serving]
+    dead = [source.server for source in site.dns.server_sources if not source.is_serving]
     requests: Requests = {}
     for server in (server for server in site.dns.nameservers if server not in dead):
         answers = site.network.answers.get(server, {})
-        settled = {question for question, answer in answers.items() if not (repeats_lost and answer.code == "dropped")}
-        for question in (each for each in questions if each not in settled):
+        answered = {question for question, answer in answers.items() if not (retry_lost and answer.code == "dropped")}
+        for question in (each for each in questions if each not in answered):
             kind, _, name = question.partition(" ")
             if wire := make_query(name, kind):
-                requests[f"query {server} {question}"] = {
-                    "op": "exchange",
-                    "address": server,
-                    "protocol": "udp",
-                    "port": 53,
-                    "send": encoded(wire),
-                    "keep": 4096,
-                    "tries": 3,
-                    "timeout": 1.0,
-                }
+                requests[f"query {server} {question}"] = _QUERY | {"address": server, "send": encoded(wire)}
     return requests
 
 
-def note_answers(network: Network, results: dict[str, dict[str, Any]]) -> None:
+def note_answers(network: Network, results: ProbeResults) -> None:
     for key, result in results.items():
         if key.startswith("query "):
             _, server, question = key.split(" ", 2)

@@ -1,4 +1,4 @@
-"""Gathering the evidence of an OpenShift 4 site: the files first, since they say what to ask of the network."""
+"""Collecting the evidence of an OpenShift 4 site. The files come first, since they decide the network tests."""
 
 from __future__ import annotations
 
@@ -20,14 +20,13 @@ from ..pull_tests import reduced
 from ..secrets import Secrets
 from ..survey import SURVEY_SECONDS, VANTAGE_SURVEY, Requests
 from ..vantage import Vantage
-from . import connections as calls
-from . import queries
+from . import connections, queries
 from .connectivity import pull_test_requests
-from .dns_files import settle_views
+from .dns_files import select_views
 from .dns_running import running_name_servers
 from .helper import collect_helper
 from .running import running_servers
-from .site_files import SiteFilesReader
+from .site_files import read_site_files
 
 DNS, LOAD_BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
 _QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
@@ -43,22 +42,22 @@ def collect_site(
     vantage: Vantage,
     parts: Collection[str] = (DNS, LOAD_BALANCER, WEB, REGISTRY),
 ) -> Secrets:
-    """Adds to the evidence as it goes, so that what was gathered stays if the vantage host is lost."""
-    section, reader = evidence.require_openshift4(), SiteFilesReader(vantage, given)
-    section.files = reader.read()
+    """Adds to the evidence step by step, so that nothing is lost if the vantage host becomes unreachable."""
+    section, secrets = evidence.require_openshift4(), Secrets()
+    section.files = files = read_site_files(vantage, given, secrets)
     is_live = bool(parts) and not evidence.offline
-    network = _survey_vantage(vantage) if is_live else Network()
+    network = _vantage_facts(vantage) if is_live else Network()
 
     def site() -> Site4:
         return Site4(replace(evidence, openshift4=replace(section, network=network)))
 
-    if any(config.has_views for config in reader.files.name_servers):
-        settle_views(deepcopy(site()), reader.files)  # a site must not see its files change
+    if any(config.has_views for config in files.name_servers):
+        select_views(deepcopy(site()), files)  # a site must not see its files change
     if not is_live:
-        return reader.secrets
+        return secrets
     for number in range(_QUERY_ROUNDS):
-        # The first round is a burst, of which a server with a rate limit drops a part.
-        if requests := queries.query_requests(site(), repeats_lost=number == 1):
+        # The first round is a burst, and a rate-limited server drops some of it.
+        if requests := queries.query_requests(site(), retry_lost=number == 1):
             queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
     resolved = site()
     if LOAD_BALANCER in parts or WEB in parts:
@@ -68,25 +67,25 @@ def collect_site(
         network.name_servers = running_name_servers(resolved, vantage)
     requests = _own_lookup(resolved) if DNS in parts else {}
     if LOAD_BALANCER in parts:
-        requests |= calls.lb_requests(resolved)
+        requests |= connections.lb_requests(resolved)
     if WEB in parts:
-        reader.secrets.add_url(given.ignition_url)
-        requests |= calls.fetch_requests(resolved, reader.secrets.urls)
+        secrets.add_url(given.ignition_url)
+        requests |= connections.fetch_requests(resolved, secrets.urls)
     pull_tests = _pull_tests(resolved) if REGISTRY in parts and not given.booted else {}
-    requests |= reader.secrets.filled(pull_tests)
-    results = vantage.run(requests, calls.CALL_SECONDS)
+    requests |= secrets.filled(pull_tests)
+    results = vantage.run(requests, connections.CALL_SECONDS)
     network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
     network.pull_tests = reduced({key: results[key] for key in pull_tests})
-    calls.note_calls(network, results)
-    calls.note_fetches(network, results)
-    if requests := calls.member_requests(site()):
-        calls.note_calls(network, vantage.run(requests, calls.CALL_SECONDS))
+    connections.note_calls(network, results)
+    connections.note_fetches(network, results)
+    if requests := connections.backend_requests(site()):
+        connections.note_calls(network, vantage.run(requests, connections.CALL_SECONDS))
     section.network = network
-    return reader.secrets
+    return secrets
 
 
 def _pull_tests(site: Site4) -> Requests:
-    """The vantage stands in for the nodes, so it calls each server where their name servers put it."""
+    """The vantage host tests for the nodes, so it uses the addresses that their name servers return."""
     requests = pull_test_requests(site, logs_in=True)
     for request in requests.values():
         if "registry" in request:
@@ -96,7 +95,7 @@ def _pull_tests(site: Site4) -> Requests:
     return requests
 
 
-def _survey_vantage(vantage: Vantage) -> Network:
+def _vantage_facts(vantage: Vantage) -> Network:
     results = vantage.run(VANTAGE_SURVEY, SURVEY_SECONDS)
     conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
     clock = Clock(vantage.name, results["identity"]["time"], time.time())
@@ -110,7 +109,7 @@ def _survey_vantage(vantage: Vantage) -> Network:
 
 
 def _own_lookup(site: Site4) -> Requests:
-    """Only worth the wait once the nodes' servers know the name."""
+    """Look up the API with this host's resolver, but only if the nodes' name servers have the name."""
     if not site.known_domain or not site.dns.resolve(name := site.endpoint(API)):
         return {}
     return {name: {"op": "lookup", "name": name, "any_family": True, "window": 2.5}}

@@ -1,4 +1,4 @@
-"""Reading a site's files. Each is known by its content, not by its name."""
+"""Reading a site's files. Each is recognised by its content, not by its name."""
 
 from __future__ import annotations
 
@@ -12,41 +12,27 @@ from ..vantage import Vantage
 from .boot_files import BootFiles
 from .directory import read_directory
 from .dns_files import DnsFiles
-from .inputs import InputLog
-from .load_balancer_files import LoadBalancerFiles
-from .texts import Texts
+from .file_reader import FileReader
+from .input_log import InputLog
+from .load_balancer_files import read_load_balancers
 
 
-class SiteFilesReader:
-    def __init__(self, vantage: Vantage, given: SiteOptions) -> None:
-        self._vantage, self._given, self._inputs = vantage, given, InputLog(given.vantage or CONTROLLER)
-        self._texts = Texts(vantage, self._inputs, for_servers=True)
-        self.files = SiteFiles()
-        self.secrets = Secrets()
+def read_site_files(vantage: Vantage, options: SiteOptions, secrets: Secrets) -> SiteFiles:
+    """The secrets in the files go into `secrets`, not into the result."""
+    files, inputs = SiteFiles(), InputLog(options.vantage or CONTROLLER)
+    reader = FileReader(vantage, inputs, for_servers=True)
 
-    def read(self) -> SiteFiles:
-        given, contents = self._given, self.files
-        if given.install_dir:
-            may_be_absent = bool(given.cluster_domain) or given.may_lack_config
-            contents.directory = read_directory(
-                self._vantage, given.install_dir, self.secrets, self._inputs, may_be_absent=may_be_absent
-            )
-        LoadBalancerFiles(self._texts, contents).read(self._files(given.lb_config, contents.lb_problems))
-        dns_files = self._files(given.dns_files, contents.dns_problems)
-        boot_files = self._files(given.boot_files, contents.boot_problems)
-        dns = DnsFiles(self._texts, contents, given)
-        dns.read(dns_files)
-        BootFiles(self._texts, contents, self.secrets, dns).read(
-            {file: text for file, text in boot_files.items() if file not in dns_files}
-        )
-        contents.inputs = self._inputs.all()
-        return contents
+    def given(paths: list[str], problems: list[Problem]) -> dict[str, str]:
+        texts = reader.given(paths, problems)
+        problems += reader.colour_problems(name for name in texts if name not in reader.from_folders)
+        return reader.related(texts, why_bystander)
 
-    def _files(self, typed: list[str], problems: list[Problem]) -> dict[str, str]:
-        files = self._texts.given(typed, problems)
-        problems += self._texts.colour_problems(file for file in files if file not in self._texts.from_folders)
-        for file in self._texts.from_folders.intersection(files):
-            if reason := why_bystander(file, files[file]):
-                self._inputs.unused(file, reason)
-                del files[file]
-        return files
+    if options.install_dir:
+        files.directory = read_directory(vantage, options, secrets, inputs)
+    read_load_balancers(reader, given(options.lb_config, files.lb_problems), files)
+    dns_texts, boot_texts = given(options.dns_files, files.dns_problems), given(options.boot_files, files.boot_problems)
+    dns = DnsFiles(reader, files, options)
+    dns.read(dns_texts)
+    BootFiles(reader, files, secrets, dns).read({n: text for n, text in boot_texts.items() if n not in dns_texts})
+    files.inputs = inputs.all()
+    return files

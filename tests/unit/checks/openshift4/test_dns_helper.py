@@ -3,7 +3,7 @@
 from email.utils import formatdate
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.texts import Texts
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.file_reader import FileReader
 
 from tests.rules.dns_access_cases import named_conf
 from tests.rules.dns_rules import NO_API_INT, named, split_horizon
@@ -49,7 +49,7 @@ def masq_alone(*lines):
     ],
 )
 def test_dnsmasq_hands_itself_out_as_name_server(check, tmp_path, monkeypatch, lines, status):
-    monkeypatch.setattr(Texts, "is_installed", lambda *_: True)
+    monkeypatch.setattr(FileReader, "is_installed", lambda *_: True)
     rules = "*filter\n:INPUT ACCEPT [0:0]\n-A INPUT ! -i lo -p udp --dport 53 -j DROP\nCOMMIT\n"
     helper = on_helper({PROCESSES: f"7 1 dnsmasq -C {tmp_path}/dnsmasq.conf", "iptables-save": rules})
     run = check(*masq_alone("no-hosts", "interface=lo", *lines), helper)

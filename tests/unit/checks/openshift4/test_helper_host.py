@@ -196,7 +196,7 @@ def test_boot_files_of_dhcpd(text, expected):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("# DHCPv6 Server Configuration file.\n#   default values\n", "it holds only comments"),
+        ("# DHCPv6 Server Configuration file.\n#   default values\n", "it contains only comments"),
         ("# (default is 0)\noption dhcp6.info-refresh-time 21600;\n", "it configures DHCPv6, which is not checked"),
     ],
 )

@@ -72,12 +72,12 @@ def test_play_on_another_host_is_told_where_the_files_were_read():
         ("forward.zone.bak.2024-01-01", FILES["forward.zone"].replace(".21", ".99"), "backup"),
         ("forward.zone_2024", FILES["forward.zone"].replace(".21", ".99"), "dated copy"),
         ("make-zone", f"#!/bin/sh\ncat >zone <<END\n{FILES['forward.zone']}END\n", "script"),
-        ("picture.png", "\0PNG", "no text file"),
+        ("picture.png", "\0PNG", "not a text file"),
         ("empty", "", "empty"),
     ],
     ids=lambda value: value[:20],
 )
-def test_bystander_in_a_folder_is_listed_and_raises_no_alarm(typed, name, text, why):
+def test_unrelated_file_in_a_folder_is_listed_and_raises_no_alarm(typed, name, text, why):
     run, inputs = run_with(ZONES, put(f"dns/{name}", text), given(dns_files=[typed]))
     assert run.ids("fail", "warn") == set(), run.output
     assert "dns.entrance" in run.ids("pass")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from posixpath import dirname, join, split
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ....evidence.host import ProbeResult, ProbeResults
+from ....evidence.host import ProbeResults
 from ....evidence.site_options import Node
 from ....readers.addresses import parse_address
 from ....readers.boot.dhcp import Reservation
@@ -38,7 +38,7 @@ class Search(NamedTuple):
         return f"{self.loader.address} {self.loader.paths[0]} {self.what}"
 
 
-def outcome(answer: ProbeResult) -> str:
+def outcome(answer: Mapping[str, Any]) -> str:
     if answer.get("outcome") == "refused":
         return DENIED if answer.get("code") == _ACCESS_DENIED or "denied" in answer.get("said", "") else MISSING
     return str(answer["outcome"]) if answer.get("outcome") in (SENT, EMPTY) else SILENT

@@ -1,14 +1,12 @@
-"""Keeping account of a site's files as they are read."""
+"""The record of what each input file was used for, or why it was not used."""
 
 from __future__ import annotations
 
 from ...evidence.inputs import Input
 
-_UNJUDGED = "no check can read this kind of file"
-
 
 class InputLog:
-    """A file may come up under several options, and counts as used if any reader took it."""
+    """A file may be given under several options. Its entry with the highest weight wins."""
 
     def __init__(self, host: str) -> None:
         self.host = host
@@ -27,11 +25,12 @@ class InputLog:
     def included(self, file: str) -> None:
         self._note(2, file, "included file")
 
-    def unjudged(self, file: str, kind: str) -> None:
-        self._note(3, file, kind, _UNJUDGED)
+    def unsupported(self, file: str, kind: str) -> None:
+        self._note(3, file, kind, "no check can read this kind of file")
 
-    def used(self, file: str, kind: str) -> None:
-        self._note(4, file, kind)
+    def used(self, kind: str, *files: str) -> None:
+        for file in files:
+            self._note(4, file, kind)
 
     def all(self) -> list[Input]:
         return [entry for _, entry in self._entries.values()]
