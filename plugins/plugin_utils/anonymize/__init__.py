@@ -1,1 +1,1 @@
-"""Evidence with other names and addresses, so that it can leave the site."""
+"""Evidence with replaced names and addresses, so that it can leave the site."""

@@ -1,4 +1,4 @@
-"""Addresses as text spells them: plain, as networks, in reverse names, and with dashes inside host names."""
+"""Addresses as they appear in text: plain, as networks, in reverse names, and with dashes inside host names."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ ADDRESS = "|".join(
         r"(?<!\d)(?<!\d\.)(?P<three>\d{1,3}(?:\.\d{1,3}){2})(?!\.?\d)",
     )
 )
-# Gets an address or a network, and for an address that stands with a network's length, that length.
+# Gets an address or a network, and for an address that is written with a prefix length, that length.
 Replace = Callable[[Prefix, int], Prefix]
 
 
-def respelt(found: re.Match[str], replace: Replace) -> str:
-    """The match of ADDRESS, other than a MAC address or three numbers, with another address in the same spelling."""
+def replace_address(found: re.Match[str], replace: Replace) -> str:
+    """The match of ADDRESS, other than a MAC address or three numbers, with another address in the same notation."""
     with suppress(ValueError):
         if found["reverse4"]:
             octets = found["reverse4"].split(".")[-2::-1]
@@ -47,14 +47,14 @@ def respelt(found: re.Match[str], replace: Replace) -> str:
         if found["dashed"]:
             return str(replace(Prefix.of(found["dashed"].replace("-", ".")), 0).address()).replace(".", "-")
         address, length = (found["four"], found["mask"]) if found["four"] else (found["six"], found["length"])
-        if not found["four"] and not _is_ipv6(address):  # HAProxy writes the port behind it without brackets
+        if not found["four"] and not _is_ipv6(address):  # HAProxy writes the port after it without brackets
             address, _, port = address.rpartition(":")
             return f"{replace(Prefix.of(address), 0).address()}:{port}" + (f"/{length}" if length else "")
         return _with_length(address, length, replace)
     return found[0]
 
 
-def respelt_block(three: str, known: Container[Prefix], replace: Replace) -> str:
+def replace_block(three: str, known: Container[Prefix], replace: Replace) -> str:
     """Reverse zones' files are named after three bytes, in either order. Other such numbers are versions."""
     for step in (1, -1):
         with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""Rewriting a whole evidence document. It goes by the form of each text and by the keys above it, not by a schema."""
+"""Anonymizes saved evidence. It goes by the form of each text and the key above it, as probe results have no type."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from .address_text import ADDRESS, respelt, respelt_block
+from .address_text import ADDRESS, replace_address, replace_block
 from .addresses import AddressMap, Prefix
 from .names import NAME, NameMap
 from .replies import rewritten_reply
@@ -16,19 +16,19 @@ from .replies import rewritten_reply
 _ADDRESS = re.compile(ADDRESS, re.IGNORECASE)
 # Logs hold JSON, in which \n is followed by a name. Programs print captions, such as "Storage Driver:".
 _NAME = re.compile(rf"\\[nrt]|^ ?[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}}:|(?P<name>{NAME})", re.MULTILINE)
-_AFTER_A_SIGN = re.compile(rf"(?://(?:[^/@\s]*@)?|^(?:search|domain|server|pool|peer)[ \t]+)({NAME})", re.MULTILINE)
+_AFTER_A_KEYWORD = re.compile(rf"(?://(?:[^/@\s]*@)?|^(?:search|domain|server|pool|peer)[ \t]+)({NAME})", re.MULTILINE)
 # Under these keys even a word without a dot is the name of a host or a domain.
 _HOST_KEYS = re.compile(
     r"(?:hosts?|hostname(?: -f)?|domains?|search|login|servers?|alone|vantage|registries|proxy|names|groups"
     r"|remote_play|_name_override|instance_name|node(?:_?name)?|^origin)$",
     re.IGNORECASE,
 )
-_SECRETS_PLACE = re.compile(r"<hidden:[0-9A-F]+:")  # holds the path of a file, in hexadecimal
+_SECRET_LOCATION = re.compile(r"<hidden:[0-9A-F]+:")  # holds the path of a file, in hexadecimal
 _NAME_KEYS = ("name", "label")
 _MACHINE_LISTS = ("nodes", "etcd_members")
 _CERTIFICATE_KEYS = ("subject", "issuer")
 _VERSION = re.compile(r"[v-]?\d[\w:+.-]*|[0-9a-f]*")
-_WRAPPERS = ("text", "fields", "value", "values", "typed")  # what they hold is told by the key above
+_WRAPPERS = ("text", "fields", "value", "values", "typed")  # the key above says what they hold
 # Under these keys a lower-case word is one of our own, whatever the site's hosts are called.
 _CHOICES = {"context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state"}
 _CHOICES |= {"action", "status"}
@@ -39,11 +39,11 @@ _LONE_FIELDS = (*_WRAPPERS, "error", "paths", "reply", "survey", "unreachable")
 _HOME = re.compile(r"/(?:home|Users)/(\w[\w-]*)")
 _CLAUSE = re.compile(r"(?:view|acl) \"?(\w[\w-]*)")
 
-Visit = Callable[[str, str], str]  # gets a text and the key that it stands under
+Visit = Callable[[str, str], str]  # gets a text and the key above it
 
 
 def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
-    """The replacements are drawn anew each time and are not kept, so nobody can work back from them."""
+    """The replacements are random and are not kept, so they cannot be reversed."""
     names, seen, with_length = NameMap(), set[Prefix](), set[tuple[Prefix, int]]()
 
     def note(prefix: Prefix, length: int) -> Prefix:
@@ -55,7 +55,7 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
     def learn(text: str, key: str) -> str:
         for found in _ADDRESS.finditer(text):
             if not (found["mac"] or found["three"]):
-                respelt(found, note)
+                replace_address(found, note)
         _learn_names(names, _ADDRESS.sub(lambda found: "0" if _may_be_in_a_name(found) else " ", text), key)
         return text
 
@@ -66,25 +66,25 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
 
     def new_address(found: re.Match[str]) -> str:
         if found["three"]:
-            return respelt_block(found[0], blocks, lambda prefix, _length: addresses[prefix])
+            return replace_block(found[0], blocks, lambda prefix, _length: addresses[prefix])
         if not found["mac"]:
-            return respelt(found, lambda prefix, _length: addresses[prefix])
+            return replace_address(found, lambda prefix, _length: addresses[prefix])
         old = found["mac"][-17:].lower().replace("-", ":")
         return found[0] if len(set(old)) == 2 else found[0][:-17] + found["sign"].join(macs(old))
 
     @cache
     def rewrite(text: str) -> str:
         # Names go first: new addresses could spell one of them, but a name's digits and dots stay as they are.
-        text = _SECRETS_PLACE.sub("<hidden:00:", text)
-        spelt = list(_ADDRESS.finditer(text))
-        kept = [found.span() for found in spelt if not _may_be_in_a_name(found)]
+        text = _SECRET_LOCATION.sub("<hidden:00:", text)
+        matches = list(_ADDRESS.finditer(text))
+        kept = [found.span() for found in matches if not _may_be_in_a_name(found)]
 
         def new_name(found: re.Match[str]) -> str:
             is_kept = not found["name"] or any(start <= found.start() < end for start, end in kept)
             return found[0] if is_kept else names.replace(found[0])
 
         renamed = _NAME.sub(new_name, text)
-        return _ADDRESS.sub(new_address, renamed) if spelt else renamed
+        return _ADDRESS.sub(new_address, renamed) if matches else renamed
 
     return {**_Walk(lambda text, _key: rewrite(text), names.is_name).copy(evidence), "anonymous": True}
 
@@ -103,7 +103,7 @@ def _learn_names(names: NameMap, text: str, key: str) -> None:
     for line in text.splitlines() if key.endswith("resolv.conf") else ():
         for word in re.findall(NAME, line) if line.lower().lstrip().startswith(("search", "domain")) else ():
             names.learn(word, is_host=True)
-    for name in (*_AFTER_A_SIGN.findall(text), *_HOME.findall(text), *_CLAUSE.findall(text) * (key == "title")):
+    for name in (*_AFTER_A_KEYWORD.findall(text), *_HOME.findall(text), *_CLAUSE.findall(text) * (key == "title")):
         names.learn(name, is_host=True)
     if key in _CERTIFICATE_KEYS:
         names.learn_words(text)
@@ -128,16 +128,17 @@ class _Walk:
             return [self.copy(item, key) for item in data]
         if not isinstance(data, Mapping):
             return data
-        if "state" in data and "value" in data:  # a variable, whose name tells what its value is
+        if "state" in data and "value" in data:  # a variable, whose name shows what its value is
             key = str(data.get("name"))
         below = {"name": "host"} if key in _MACHINE_LISTS else {"option": "host"} if key == "acls" else {}
-        has_fields = any(not self._is_name(str(name)) or name in _LONE_FIELDS for name in data)
-        return {
+        has_fields = key == "facts" or any(not self._is_name(str(name)) or name in _LONE_FIELDS for name in data)
+        copy = {
             self._key(name, key, has_fields=has_fields): self.copy(
                 item, key if name in _WRAPPERS or key == "groups" else below.get(name, str(name))
             )
             for name, item in data.items()
         }
+        return copy | {"kind": data["kind"]} if key == "facts" and "fields" in data else copy  # a signature's id
 
     def _key(self, name: Any, above: str, *, has_fields: bool) -> Any:
         if not isinstance(name, str) or (above in _BY_HOST and not name.startswith("shiftready_")):

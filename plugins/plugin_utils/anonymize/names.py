@@ -1,4 +1,4 @@
-"""Other names, with the same lengths, capitals, signs and hints at a role."""
+"""Replacement names, with the same lengths, letter case, punctuation and role words."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..knowledge.variables import is_installer_variable
 from ..readers.dns.records import parents
 from .vocabulary import KEPT_WORDS, PRODUCT_NAMES, TERM_STARTS
 
-NAME = r"\w[\w-]*(?:\\?\.\w[\w-]*)*"  # a balancer's rule may escape the dots
+NAME = r"\w[\w-]*(?:\\?\.\w[\w-]*)*"  # a load balancer's rule may escape the dots
 _LABEL = re.compile(r"\w[\w-]*")
 _ROLE = r"arbiter|bootstrap|master|worker|controlplane|infra|localhost"
 _WORD = re.compile(rf"{_ROLE}|(?:(?!{_ROLE})[^\W\d_])+", re.IGNORECASE)
@@ -19,12 +19,12 @@ _MEANINGFUL = re.compile(
     rf"{_ROLE}|control|plane|ctr?l|cp|mstr?|m|compute|wrk|wkr|apps?|w|api|int|etcd|localdomain|openshift|cluster"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
 )
-_OURS = re.compile(r"shiftready-[0-9a-f]{8}|[0-9a-f]{16,}(?:-\w+-\d+)?")  # a run's marks, and digests
+_OURS = re.compile(r"shiftready-[0-9a-f]{8}|[0-9a-f]{16,}(?:-\w+-\d+)?")  # a run's tokens, and digests
 _TOP_LEVEL = re.compile(
     r"(?!py|sh|go|gz|xz|js|md|so|db|rc|ip|id)[a-z]{2}|com|net|org|edu|gov|mil|int|info|biz|local|localdomain|lan|corp"
     r"|internal|intra|intranet|private|home|test|example|invalid|lab|dev|cloud|tech|site|online|systems|arpa"
 )
-_FILE_ENDING = re.compile(
+_FILE_EXTENSION = re.compile(
     r"py|sh|go|gz|xz|js|md|so|db|rc|ya?ml|json|ini|cfg|conf|zone|txt|log|ign|img|iso|raw|tar|tgz|zip|crt|key|pem|csr"
     r"|ipxe|efi|repo|rpm|service|socket|target|mount|timer|slice|scope|bak|orig|retry|j2|html?|xml"
 )
@@ -50,31 +50,31 @@ def _is_variable(label: str) -> bool:
 
 
 class NameMap:
-    """Learns the site's labels first, and then replaces them wherever they stand.
+    """Learns the site's labels first, and then replaces them wherever they appear.
 
     One of the KEPT_WORDS is replaced only inside full names, since a check may look for it elsewhere.
     """
 
     def __init__(self) -> None:
         self._labels: set[str] = set()
-        self._words: set[str] = set()  # of those labels; telling enough to be replaced inside other words too
+        self._words: set[str] = set()  # of those labels; distinctive enough to be replaced inside other words too
         self._originals: set[str] = set()  # short words too
         self._in_names: set[str] = set()  # the labels of full names
         self._bare: set[str] = set()
         self._endings: set[tuple[str, ...]] = set()  # the last two labels of each domain
         self._new: dict[str, str] = {}
         self._taken: set[str] = set()
-        self._chance = random.SystemRandom()
+        self._random = random.SystemRandom()
 
     def learn(self, token: str, *, is_host: bool) -> None:
-        """`is_host`: where the token stands shows that it is a name. Otherwise its form must."""
+        """`is_host`: the token's position shows that it is a name. Otherwise its form must."""
         labels = _labels(token)
         if len(labels) == 1:
             if is_host:
                 self._bare.add(labels[0])
                 self._learn_label(labels[0])
             return
-        while len(labels) > 2 and _FILE_ENDING.fullmatch(labels[-1]):
+        while len(labels) > 2 and _FILE_EXTENSION.fullmatch(labels[-1]):
             labels.pop()
         name = ".".join(labels)
         if public := next((domain for domain in parents(name) if domain in _PUBLIC_DOMAINS), ""):
@@ -91,7 +91,7 @@ class NameMap:
 
     def _is_host_name(self, labels: list[str], *, is_host: bool) -> bool:
         last = labels[-1]
-        if _FILE_ENDING.fullmatch(last) or not last[0].isalpha():
+        if _FILE_EXTENSION.fullmatch(last) or not last[0].isalpha():
             return False
         is_private_ending = last.isalpha() and len(last) > 1 and last not in KEPT_WORDS and len(labels) > 2
         is_term = labels[0] in TERM_STARTS
@@ -112,10 +112,10 @@ class NameMap:
     def replace(self, token: str) -> str:
         labels = _labels(token)
         is_name = any(pair in self._endings for pair in zip(labels, labels[1:]))
-        # The name by which the checks look for a wildcard holds example.net.
+        # The name by which the checks test for a wildcard contains example.net.
         kept = 3 if labels[1:3] == ["example", "net"] and _OURS.fullmatch(labels[0]) else 0
-        locations = iter(range(len(labels)))
-        return _LABEL.sub(lambda found: found[0] if next(locations) < kept else self._label(found[0], is_name), token)
+        positions = iter(range(len(labels)))
+        return _LABEL.sub(lambda found: found[0] if next(positions) < kept else self._label(found[0], is_name), token)
 
     def _label(self, label: str, is_in_name: bool) -> str:
         plain = label.lower()
@@ -143,12 +143,12 @@ class NameMap:
         return "".join(new.upper() if old.isupper() else new for old, new in zip(word, self._new[plain]))
 
     def _invent(self, word: str) -> str:
-        """Easy to say, where there are enough such words. What is not ASCII stays so, since DNS refuses it."""
+        """Pronounceable, where there are enough such words. What is not ASCII stays so, since DNS rejects it."""
         for attempt in range(1000):
             kinds = ("bdfghjklmnprstvz", "aeiou") if attempt < 20 and len(word) > 2 else (ascii_lowercase,) * 2
             new = "".join(
-                self._chance.choice(kinds[location % 2] if letter.isascii() else "äöüéèñçå")
-                for location, letter in enumerate(word)
+                self._random.choice(kinds[position % 2] if letter.isascii() else "äöüéèñçå")
+                for position, letter in enumerate(word)
             )
             is_confusing = new in self._originals or (len(word) > 2 and new in KEPT_WORDS)
             is_used = new in self._taken or (is_confusing and attempt < 500)  # single letters can run out

@@ -13,11 +13,11 @@ import dns.name
 import dns.rrset
 
 _NTP_LENGTH = 48
-_PROTOCOL_SIGN = re.compile(rb"HTTP/[\d.]+(?: \d{3})?|.{0,3}", re.DOTALL)
+_PROTOCOL_START = re.compile(rb"HTTP/[\d.]+(?: \d{3})?|.{0,3}", re.DOTALL)
 
 
 def rewritten_reply(encoded: str, rewrite: Callable[[str], str], known: dict[bytes, bytes]) -> str:
-    """Of a DNS message its question and answer, rewritten. Of NTP the times. Else just enough to tell the protocol.
+    """Keeps a DNS message's question and answer, rewritten; NTP's times; or just enough to identify the protocol.
 
     `known` keeps the messages, without their ids, for the next host that got the same.
     """
@@ -39,7 +39,7 @@ def _is_ntp(wire: bytes) -> bool:
 def _stripped(wire: bytes) -> bytes:
     if _is_ntp(wire):  # from stratum 2 on, these four bytes are the address of the server's own source
         return wire[:12] + bytes(4) + wire[16:] if 1 < wire[1] < 16 else wire
-    start = _PROTOCOL_SIGN.match(wire)
+    start = _PROTOCOL_START.match(wire)
     return start[0] if start else b""
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ..knowledge.install_config import SCHEMA
 
-# OpenShift gives these names itself, so they stay wherever they stand.
+# OpenShift gives these names itself, so they stay wherever they appear.
 _OF_OPENSHIFT = """
 _etcd-server-ssl _tcp api api-int apps console console-openshift-console controllers docker-registry etcd
 haproxy-router image-registry image-registry-storage kube-apiserver kubernetes localdomain localhost machine-config
 node-config-all-in-one node-config-compute node-config-infra node-config-master node-config-master-infra node-role
 oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshift-ingress openshift-release-dev svc
 """
-# A host may be called so. Then the word goes from its full name, unless the evidence also has it alone.
+# A host may have one of these names. It is then replaced in its FQDN, unless the evidence also has it alone.
 _GROUPS = "all glusterfs lb masters nfs node nodes osev ungrouped workers"
 _PARTS_OF_A_CLUSTER = "authentication config image ingress monitoring okd origin registry route router"
 _KEYWORDS = """
@@ -29,5 +29,5 @@ PRODUCT_NAMES = frozenset(_OF_OPENSHIFT.split())
 KEPT_WORDS = PRODUCT_NAMES.union(
     *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM))
 )
-# A dotted word that starts so is a setting's path or a kernel's argument, unless it ends like a domain.
+# A dotted word with one of these starts is a setting's path or a kernel's argument, unless it ends like a domain.
 TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))

@@ -16,9 +16,7 @@ from .network import Call
 @dataclass
 class Logs:
     facts: Annotated[list[Fact], Key("facts")] = field(default_factory=list)
-    load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(
-        default_factory=list
-    )  # pasted configurations
+    load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(default_factory=list)  # pasted ones
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
     files: Annotated[int, Key("files")] = 0
     inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
@@ -38,12 +36,12 @@ class Machine:
     name: Annotated[str, Key("name")]
     role: Annotated[str, Key("role")]
     address: Annotated[str, Key("address")]
-    login: Annotated[str, Key("login")] = ""  # where Ansible is to log in; empty if it should not try
+    login: Annotated[str, Key("login")] = ""  # the host that Ansible connects to; empty if it should not
 
 
 @dataclass
 class Paths:
-    """The ways to the control plane's ports, and what each call met."""
+    """The network paths to the control plane's ports, and the result of each connection."""
 
     # api and api-int, with the addresses in DNS
     by_name: Annotated[dict[str, list[str]], Key("by_name")] = field(default_factory=dict)

@@ -34,7 +34,7 @@ TOPICS = (
 
 
 def arrange(findings: Iterable[Finding]) -> list[Finding]:
-    """Worst first, each cause before its consequences. A risk that explains a failure is a failure."""
+    """Worst first, each cause before its consequences. A warning that explains a failure becomes a failure."""
     result = list(findings)
     while risks := _risks_behind_failures(result):
         result = [replace(finding, status="fail") if finding in risks else finding for finding in result]
@@ -52,9 +52,9 @@ def arrange(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def linked(findings: list[Finding]) -> list[Finding]:
-    """A check names the likely cause without knowing whether that check was skipped or stayed quiet."""
+    """A check names the likely cause without knowing whether that check was skipped or found nothing."""
     faults = {finding.id for finding in findings if finding.is_fault}
-    # That check may itself be held up by a fault.
+    # That check may itself be blocked by a fault.
     causes = {each.id: each.caused_by for each in findings if each.caused_by in faults} | {id_: id_ for id_ in faults}
     return [replace(finding, caused_by=causes.get(finding.caused_by or "")) for finding in findings]
 

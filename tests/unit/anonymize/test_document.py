@@ -6,10 +6,12 @@ import re
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
-from tests.rules.sites import edited, of_hosts, of_inventory
+from tests.rules.diagnosis_rules import RULES
+from tests.rules.known_samples import SAMPLES
+from tests.rules.sites import edited, of_hosts, of_inventory, of_logs
 from tests.support.ansible_run import ROOT
 from tests.support.reporting import results, write
-from tests.support.saved import replayed
+from tests.support.saved import as_saved, opened, replayed
 
 
 @pytest.fixture(autouse=True)
@@ -116,6 +118,28 @@ def test_a_host_or_domain_that_is_called_like_a_word_of_ours(word):
         copy = anonymized(evidence)
         assert results(replayed(copy)) == results(replayed(evidence))
         assert not re.search(rf'{word}\.(?:\w+\.)?com|"hostname": "{word}"', json.dumps(copy))
+
+
+def test_kinds_and_field_names_of_facts_stay_when_hosts_have_the_same_names():
+    def shapes(evidence):
+        return [(fact["kind"], list(fact["fields"])) for fact in evidence["diagnosis"]["logs"]["facts"]]
+
+    texts = [*(rule.fault for rule in RULES if isinstance(rule.fault, str)), *(text for _, _, text in SAMPLES)]
+    evidence = of_logs({f"{number}.log": text for number, text in enumerate(texts)})
+    words = set(re.findall("[a-z]+", str(shapes(evidence))))
+    assert words >= {"time", "spec", "what"}
+    evidence["diagnosis"]["inventory_hosts"] = sorted(words)
+    copy = anonymized(evidence)
+    assert "spec" not in copy["diagnosis"]["inventory_hosts"]
+    assert (copy["schema"], copy["kind"], shapes(copy)) == (evidence["schema"], "diagnosis", shapes(evidence))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/fixtures/schema-1/*/evidence.json")), ids=lambda p: p.parent.name
+)
+def test_migrated_evidence_of_each_kind_replays_alike(path):
+    evidence = as_saved(opened(json.loads(path.read_text())))
+    assert results(replayed(anonymized(evidence))) == results(replayed(evidence))
 
 
 def test_a_keyword_goes_from_a_full_name_and_stays_in_a_files_text():

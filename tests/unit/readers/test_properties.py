@@ -182,7 +182,7 @@ def api_object(item):
 def log(data):
     for batches in (
         [list(enumerate(text_of(data).split("\n"), 1))],
-        module("logs.sampler").LogSampler().sift(call("logs.sampler.chunks", io.BytesIO(data[100:]), data[:100])),
+        module("logs.sampler").LogSampler().sample(call("logs.sampler.chunks", io.BytesIO(data[100:]), data[:100])),
     ):
         extractor = module("logs.extract").Extractor(FILE)
         for batch in batches:
@@ -196,9 +196,9 @@ def bundle_document(data):
 
 
 def archive(data):
-    sources = import_module(f"{readers.__name__.rpartition('.')[0]}.collect.diagnosis.sources")
-    with suppress(sources.TooMuch, *sources.DAMAGE):
-        for source in sources.opened(FILE, io.BytesIO(data), len(data)):
+    sources = import_module(f"{readers.__name__.rpartition('.')[0]}.collect.diagnosis.archives")
+    with suppress(sources.LimitExceeded, *sources.READ_ERRORS):
+        for source in sources.sources_in(FILE, io.BytesIO(data), len(data)):
             list(call("logs.bundle.facts_of_path", source.name, source.size))
             assert source.stream is None or len(source.stream.read(4096)) <= 4096
 
@@ -275,7 +275,7 @@ ROWS = [
     Row("dns.message", lambda data: call("dns.message.read_answer", data) and None, [DNS_REPLY], in_place),
     Row("dns.message", each("dns.message.make_query"), texts("api.ocp.example.test")),
     Row("host.yum", lambda data: call("host.yum.read_sections", call("host.yum.with_variables", text_of(data), {}), FILE) and None, [samples.REPOSITORY]),
-    Row("logs.extract logs.records logs.sampler logs.signatures logs.calls logs.pastes logs.settle logs.scrub logs.own_text logs.quotes logs.words", log, samples.LOGS),
+    Row("logs.extract logs.records logs.sampler logs.signatures logs.targets logs.pastes logs.superseded logs.scrub logs.own_text logs.quotes logs.words", log, samples.LOGS),
     Row("logs.bundle", bundle_document, [{"items": [samples.API_OBJECT]}, json.loads(list(samples.BUNDLE.values())[1])], JSON),
     Row("logs.bundle", archive, [TAR[:4096], gzip.compress(TAR, mtime=0), bz2.compress(TAR), lzma.compress(TAR, preset=0), samples.zip_of(samples.BUNDLE)], in_place),
 ]

@@ -1,1 +1,1 @@
-"""Gathering the evidence of a failed install."""
+"""Collecting the evidence of a failed install."""

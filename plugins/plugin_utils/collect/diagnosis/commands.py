@@ -1,4 +1,4 @@
-"""What is run on the machines of a failed install. Each command only reads, and its output is read like a paste."""
+"""Read-only commands for the machines of a failed install. Their output is read like pasted output."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Recognising the files that a run has put into fixes/. They are full of the lines that a log would show."""
+"""Recognising the files that a run has put into fixes/. They contain lines that look like those of a log."""
 
 from __future__ import annotations
 

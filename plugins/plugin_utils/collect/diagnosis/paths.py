@@ -1,4 +1,4 @@
-"""Calling the control plane's ports three ways, and finding its machines."""
+"""Finds the control plane's machines, and connects to its ports by DNS name, at the load balancer and directly."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _USUAL_NAMES = {
 
 
 def _control_plane(site: Site4, vantage: Vantage, load_balancers: list[str]) -> list[Node]:
-    """Where the site does not list them, DNS is asked for the usual names."""
+    """Where the site does not list them, DNS is queried for the usual names."""
     known = site.nodes.with_role("bootstrap", "master")
     roles = {node.role for node in known}
     guessed = [Node(name, role) for role, names in _USUAL_NAMES.items() if role not in roles for name in names]
@@ -42,7 +42,7 @@ def _control_plane(site: Site4, vantage: Vantage, load_balancers: list[str]) -> 
 
 
 def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
-    # A copy, as the guessed names and their answers are no part of the site.
+    # A copy, as the guessed names and their answers are not part of the site.
     site, named = Site4(deepcopy(evidence)), evidence.diagnosis.lb_names
     if not site.has_probed or not site.known_domain:
         return
@@ -50,14 +50,9 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
     services = [service for service in SERVICES if service.is_control_plane]
     binds = [bind.address for service in services for frontend in site.lb.frontends(service) for bind in frontend.binds]
     endpoints = [site.endpoint(label) for label in (API, API_INT, APPS)]
-    load_balancer = [
-        *(
-            address
-            for host in (*named, *filter(is_address, binds), *endpoints)
-            for address in site.dns.addresses_of(host)
-        ),
-        *(address for name in endpoints for address in site.dns.file_source.addresses(name).values),
-    ]
+    lb_hosts = (*named, *filter(is_address, binds), *endpoints)
+    load_balancer = [address for host in lb_hosts for address in site.dns.addresses_of(host)]
+    load_balancer += [address for name in endpoints for address in site.dns.file_source.addresses(name).values]
     # A wildcard answers for every guessed name.
     machines = [
         (node, address)
@@ -65,24 +60,14 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
         for address in site.nodes.addresses(node)
         if node.locations or address not in load_balancer
     ]
+    live, direct = [source for source in site.dns.sources if source.is_live], [address for _, address in machines]
     paths = Paths(
-        {
-            name: [a for view in site.dns.sources if view.is_live for a in view.addresses(name).values]
-            for name in endpoints[:2]
-        },
-        [
-            a
-            for a in dict.fromkeys(load_balancer)
-            if a not in [address for _, address in machines] and not is_loopback(a)
-        ],
+        {name: [a for source in live for a in source.addresses(name).values] for name in endpoints[:2]},
+        [a for a in dict.fromkeys(load_balancer) if a not in direct and not is_loopback(a)],
         [Machine(str(node), node.role, address) for node, address in machines],
     )
     requests: Requests = {}
-    for address in {
-        *paths.load_balancer,
-        *(each.address for each in paths.machines),
-        *(a for found in paths.by_name.values() for a in found),
-    }:
+    for address in {*paths.load_balancer, *direct, *(a for found in paths.by_name.values() for a in found)}:
         for service in services:
             requests |= calls.call_requests(site, address, service)
     for each in paths.machines:

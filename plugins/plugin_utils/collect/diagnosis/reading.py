@@ -24,22 +24,22 @@ from ...readers.own_output import is_our_output
 from ...readers.source import Problem
 from ..openshift4.file_reader import FileReader
 from ..vantage import LocalPaths, Vantage
+from .archives import READ_ERRORS, LimitExceeded, Source, files_under, sources_in
 from .own_fixes import is_recorded_fix, looks_like_fix
-from .sources import DAMAGE, Source, TooMuch, files_under, opened
 
-SMALL_FILE = 256 << 10  # read line by line, while the allowance lasts
-_ALLOWANCE = 2 << 20
+SMALL_FILE = 256 << 10  # read line by line, while the budget lasts
+_BUDGET = 2 << 20
 _MOST_OF_A_KIND = 2000
 _MOST_INPUTS = 100  # of the files in folders; the others are counted
 _LOG, _BUNDLE = "log", "gather bundle or archive"
-_OURS = "Shiftready wrote it, so it is no log"
+_OURS = "Shiftready wrote it, so it is not a log"
 
 
 class LogReader:
     def __init__(self) -> None:
         self.logs = Logs()
-        self._allowance = _ALLOWANCE
-        self._counts: dict[str, int] = {}
+        self._budget = _BUDGET
+        self._counts: Counter[str] = Counter()
         self._seen: set[Path] = set()
         self._unlisted: Counter[Input] = Counter()
 
@@ -58,7 +58,7 @@ class LogReader:
                         self.note_input(entry, given=paths.shown(whole))
 
     def read_install_dir(self, typed: str) -> None:
-        """Its log, and the newest gather bundle. Their names hold the time."""
+        """Its log, and the newest gather bundle. Bundle names contain the time."""
         folder = Path(LocalPaths().path(typed))
         bundles = sorted(folder.glob("log-bundle-*"), key=lambda path: (path.name.partition(".")[0], path.is_dir()))
         for path in (folder / LOG_FILE, *bundles[-1:]):
@@ -78,7 +78,7 @@ class LogReader:
             self.note_input(Input(problem.file, vantage.name, unused=problem.reason), given=paths[0])
 
     def note_problem(self, name: str, reason: str, fix: str) -> None:
-        """Of something given that cannot be read at all."""
+        """For an input that cannot be read at all."""
         self.note_input(Input(name, unused=self._problem(name, reason, fix)))
 
     def note_input(self, entry: Input, given: str = "") -> None:
@@ -104,15 +104,15 @@ class LogReader:
         before, unused, kind = self.logs.files, "the archive is empty", _BUNDLE
         try:
             with path.open("rb") as stream:
-                for source in opened(name, stream, path.stat().st_size):
+                for source in sources_in(name, stream, path.stat().st_size):
                     reason = self._read_source(source, is_named=is_named and source.name == name)
                     unused, kind = (reason, _LOG) if source.name == name else ("the archive holds no log", _BUNDLE)
-        except TooMuch as error:
+        except LimitExceeded as error:
             fix = "Unpack it, and give the files that matter."
             unused = self._problem(name, f"{error}, and the rest was not read", fix)
         except PermissionError:
             unused = self._problem(name, "permission to read it is denied", "Make it readable.")
-        except DAMAGE:
+        except READ_ERRORS:
             reason = "it is truncated or damaged, and was read as far as it goes"
             unused = self._problem(name, reason, "Copy or gather it again.")
         is_used = self.logs.files > before or not unused
@@ -126,8 +126,8 @@ class LogReader:
         if bundle.is_document(source.name):
             return self._read_document(source.name, source.stream)
         if is_named or bundle.is_log(source.name):
-            return self._read_log(source.name, source.stream, *bundle.speaker(source.name), is_named=is_named)
-        return "by its name it is no log"
+            return self._read_log(source.name, source.stream, *bundle.program_and_host(source.name), is_named=is_named)
+        return "its name shows that it is not a log"
 
     def _read_document(self, name: str, stream: IO[bytes]) -> str:
         data = stream.read(limits.BUNDLE_DOCUMENT.most + 1)
@@ -145,32 +145,32 @@ class LogReader:
         if is_our_output(head) or looks_like_fix(name, head):
             return _OURS
         if not is_named and head.startswith(LOG_HEADING.encode()) and re.search(r"\.log\.\d+$", name):
-            return "it is the installer's output of an earlier try"
-        extractor, passed = Extractor(name, program=program, host=host), list[TooMuch]()
+            return "it is the installer's output of an earlier attempt"
+        extractor, exceeded = Extractor(name, program=program, host=host), list[LimitExceeded]()
 
         def up_to_a_limit() -> Iterator[bytes]:
-            """The sieve hands on some lines only at the end, and they count even if that is a limit."""
+            """The sampler yields some lines only at the end, so a limit must not skip that."""
             try:
                 yield from map(own.removed, chunks(stream, head))
-            except TooMuch as error:
-                passed.append(error)
+            except LimitExceeded as error:
+                exceeded.append(error)
 
-        if len(head) < min(SMALL_FILE, self._allowance) and not program:
-            self._allowance -= len(head)
+        if len(head) < min(SMALL_FILE, self._budget) and not program:
+            self._budget -= len(head)
             text = own.removed(head).decode(errors="replace")
             extractor.feed(list(enumerate(text.split(line_end_of(head).decode()), 1)))
         else:
-            for batch in LogSampler().sift(up_to_a_limit()):
+            for batch in LogSampler().sample(up_to_a_limit()):
                 extractor.feed(batch)
         self.logs.files += 1
         self.logs.load_balancers += extractor.load_balancers[:4]
         self._keep(extractor.facts())
-        if passed:
-            raise passed[0]
+        if exceeded:
+            raise exceeded[0]
         return ""
 
     def _keep(self, facts: list[Fact]) -> None:
         for fact in facts:
-            self._counts[fact.kind] = self._counts.get(fact.kind, 0) + 1
+            self._counts[fact.kind] += 1
             if self._counts[fact.kind] <= _MOST_OF_A_KIND:
                 self.logs.facts.append(fact)

@@ -15,7 +15,7 @@ ISO_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)"
 
 
 class Signature(NamedTuple):
-    """The pattern sees one record, unfolded, with single spaces, and ignores case. Its groups become fields."""
+    """The pattern sees one record, unwrapped, with single spaces, and ignores case. Its groups become fields."""
 
     kind: str
     words: str  # the pattern is tried only on records that contain one of these as a whole word

@@ -1,1 +1,1 @@
-"""From logs and pastes to facts."""
+"""Readers that turn logs and pasted output into facts."""

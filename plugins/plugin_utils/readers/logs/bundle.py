@@ -1,4 +1,10 @@
-"""The members of a gather bundle that are not logs. They are known by the end of their path, packed or not."""
+"""Reads the files of a gather bundle that are not logs, such as services/bootkube.json. Their paths identify them.
+
+Sample input::
+
+    [{"phase": "stage start", "stage": "pull-release-image"},
+     {"phase": "stage end", "stage": "pull-release-image", "result": "failure", "errorMessage": "manifest unknown"}]
+"""
 
 from __future__ import annotations
 
@@ -31,8 +37,8 @@ def is_log(path: str) -> bool:
     return not _NO_LOG.search(path) and not path.endswith(".done")
 
 
-def speaker(path: str) -> tuple[str, str]:
-    """The program and the host, where the path tells them."""
+def program_and_host(path: str) -> tuple[str, str]:
+    """Each is empty unless the path shows it."""
     master = _MASTER.search(path)
     host = master[1] if master else "bootstrap" if re.search(r"(?:^|/)bootstrap/", path) else ""
     return "container" if re.search(r"/(?:containers|pods)/", f"/{path}") else "", host
@@ -44,23 +50,16 @@ def facts_of_path(path: str, size: int) -> Iterator[Fact]:
     if name.endswith(".done"):
         yield Fact("done", {"step": name.strip(".").removesuffix(".done")}, Line("exists", path))
     elif master := _MASTER.search(path.rstrip("/")):
-        yield Fact(
-            "gathered" if size else "gather_tried",
-            {"address": master[1]},
-            Line(f"control-plane/{master[1]}", path[: master.end(1)]),
-        )
+        location = Line(f"control-plane/{master[1]}", path[: master.end(1)])
+        yield Fact("gathered" if size else "gather_tried", {"address": master[1]}, location)
     elif re.search(r"(?:^|/)bootstrap/journals/bootkube\.log$", path):
         stamp = re.search(r"log-bundle-(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)", path)
-        yield Fact(
-            "bundle",
-            {},
-            Line("a gather bundle", path),
-            when="{}-{}-{}T{}:{}:{}".format(*stamp.groups()) if stamp else "",
-        )
+        when = "{}-{}-{}T{}:{}:{}".format(*stamp.groups()) if stamp else ""
+        yield Fact("bundle", {}, Line("a gather bundle", path), when=when)
 
 
 def facts_of_document(path: str, data: bytes) -> Iterator[Fact]:
-    """An empty or damaged one yields nothing: gather leaves such files when the API is down."""
+    """An empty or damaged file yields nothing: gather leaves such files when the API is down."""
     with suppress(AttributeError, KeyError, RecursionError, TypeError, ValueError):
         if path.endswith(".crt"):
             for each in read_certificates(data, path):
@@ -69,28 +68,21 @@ def facts_of_document(path: str, data: bytes) -> Iterator[Fact]:
                     yield Fact("certificate_date", {"side": side, "date": date}, Line(f"not {side} {date} GMT", path))
             return
         document = json.loads(data)
-        lines = _service(document) if isinstance(document, list) else _resources(document)
-        extractor = Extractor(
-            path,
-            program="bootkube.sh" if isinstance(document, list) else "",
-            host="bootstrap" * isinstance(document, list),
-        )
-        for line in lines:
+        is_service = isinstance(document, list)
+        extractor = Extractor(path, program="bootkube.sh", host="bootstrap") if is_service else Extractor(path)
+        for line in _service_errors(document) if is_service else _resources(document):
             extractor.feed([(0, line)])
         yield from extractor.facts()
-        if isinstance(document, list):
+        if is_service:
             yield from _service_state(path, document)
 
 
-def _service(entries: list[dict[str, Any]]) -> Iterator[str]:
+def _service_errors(entries: list[dict[str, Any]]) -> Iterator[str]:
     """The errors of the stages that never succeeded."""
     last = {entry.get("stage", ""): entry for entry in entries if "result" in entry}
-    return (
-        line
-        for entry in last.values()
-        if entry["result"] == "failure"
-        for line in str(entry.get("errorMessage", "")).splitlines()
-    )
+    for entry in last.values():
+        if entry["result"] == "failure":
+            yield from str(entry.get("errorMessage", "")).splitlines()
 
 
 def _service_state(path: str, entries: list[dict[str, Any]]) -> Iterator[Fact]:
@@ -100,9 +92,8 @@ def _service_state(path: str, entries: list[dict[str, Any]]) -> Iterator[Fact]:
     result = str(ends[-1].get("result")) if ends else "unfinished"
     for stage, state in {**stages, "": result}.items():
         fields = {"unit": unit, "stage": str(stage)[:60], "result": str(state)[:20]}
-        yield Fact(
-            "service", fields, Line(f"{fields['stage'] or 'service'}: {fields['result']}", path, host="bootstrap")
-        )
+        location = Line(f"{fields['stage'] or 'service'}: {fields['result']}", path, host="bootstrap")
+        yield Fact("service", fields, location)
 
 
 def _resources(document: dict[str, Any]) -> Iterator[str]:
@@ -111,11 +102,8 @@ def _resources(document: dict[str, Any]) -> Iterator[str]:
         name, status = item["metadata"]["name"], item.get("status") or {}
         conditions = {each["type"]: each for each in status.get("conditions") or []}
         if item["kind"] == "Node":
-            roles = [
-                label.partition("/")[2]
-                for label in item["metadata"].get("labels", {})
-                if label.startswith("node-role.")
-            ]
+            labels = item["metadata"].get("labels", {})
+            roles = [label.partition("/")[2] for label in labels if label.startswith("node-role.")]
             is_ready = conditions.get("Ready", {}).get("status") == "True"
             yield f"{name} {'Ready' if is_ready else 'NotReady'} {','.join(roles) or '<none>'} 0m v1."
         elif item["kind"] == "CertificateSigningRequest" and not conditions:

@@ -1,4 +1,10 @@
-"""From one file's records to its facts."""
+"""Reads one log into facts, by matching its records against the signatures.
+
+Sample input::
+
+    INFO Waiting up to 20m0s for the Kubernetes API at https://api.ocp4.example.com:6443...
+    FATAL dial tcp: lookup api.ocp4.example.com on 192.0.2.53:53: no such host
+"""
 
 from __future__ import annotations
 
@@ -9,14 +15,14 @@ from ...knowledge.logs.signature import URL
 from ..known_secrets import KNOWN_SECRETS
 from ..load_balancer.config import LoadBalancer
 from ..source import Line
-from .calls import CONTEXT_LETTERS, describe_call
 from .fact import Fact
-from .pastes import pasted_lbs, sightings
+from .pastes import pasted_facts, pasted_lbs
 from .quotes import quote, task_error
 from .records import Numbered, Record, Records
 from .scrub import scrubbed
-from .settle import settled
 from .signatures import candidates, compiled
+from .superseded import mark_superseded
+from .targets import CONTEXT_LENGTH, describe_request
 
 _MOST_OF_A_KIND = 200
 # Audit daemons and web servers report the others on behalf of the install.
@@ -36,41 +42,39 @@ class Extractor:
 
     def feed(self, numbered: Numbered) -> None:
         for record in self._records.read(numbered):
-            if record.host not in self._hosts:  # a password that is spelt like it must not cost the line
+            if record.host not in self._hosts:  # so that a password equal to it does not hide the host
                 self._hosts.add(record.host)
                 KNOWN_SECRETS.add(names=[record.host])
             if record.program.startswith("coreos-") and "Install complete" in record.text:
                 self._coreos_text = ""
             elif record.program.startswith("coreos-"):
-                record.text = self._coreos_text = (
-                    f"{self._coreos_text[-CONTEXT_LETTERS:]} {scrubbed(record.text)}".strip()
-                )
+                self._coreos_text = f"{self._coreos_text[-CONTEXT_LENGTH:]} {scrubbed(record.text)}".strip()
+                record.text = self._coreos_text
             elif record.program == "ignition" and (url := re.search(f"GET ({URL})", record.text)):
                 self._ignition_url = scrubbed(url[1])
             self._read_ansible(record)
             self._read_signatures(record)
             if not record.program:
                 self.load_balancers += pasted_lbs(record, self._file)
-                for kind, fields, shown in sightings(record):
-                    self._add(kind, fields, scrubbed(shown), record, record.line_of(shown))
+                for kind, fields, text in pasted_facts(record):
+                    self._add(kind, fields, scrubbed(text), record, record.line_of(text))
 
     def facts(self) -> list[Fact]:
-        return settled(list(self._facts.values()))
+        return mark_superseded(list(self._facts.values()))
 
-    def _add(self, kind: str, fields: dict[str, str], shown: str, record: Record, number: int) -> Fact:
+    def _add(self, kind: str, fields: dict[str, str], text: str, record: Record, number: int) -> Fact:
         run = number if kind in ("installer_run", "ansible_run") else 0
         key: tuple[object, ...] = (kind, run, *sorted(fields.items()), record.host, record.program, record.task)
         if known := self._facts.get(key):
             known.count, known.last_line, known.last_when = known.count + 1, number, record.when or known.last_when
             return known
         self._counts[kind] = self._counts.get(kind, 0) + 1
-        if self._counts[kind] > _MOST_OF_A_KIND:  # the latest counts most, so it takes the place of the one before
+        if self._counts[kind] > _MOST_OF_A_KIND:  # the latest counts most, so it replaces the one before
             key = (kind,)
-        location = Line(shown, self._file or None, number if self._file and number else None, record.host or None)
-        self._facts[key] = Fact(
-            kind, fields, location, record.program, record.task, record.when, record.when, 1, number
-        )
-        return self._facts[key]
+        location = Line(text, self._file or None, number if self._file and number else None, record.host or None)
+        fact = Fact(kind, fields, location, record.program, record.task, record.when, record.when, last_line=number)
+        self._facts[key] = fact
+        return fact
 
     def _read_ansible(self, record: Record) -> None:
         number = record.lines[0][0]
@@ -85,24 +89,24 @@ class Extractor:
     def _read_signatures(self, record: Record) -> None:
         text = command = ""
         matches = []
-        is_bystander = not compiled(INSTALL_PROGRAMS).fullmatch(record.program)
+        is_unrelated = not compiled(INSTALL_PROGRAMS).fullmatch(record.program)
         for signature in candidates(record.text, record.command):
             pattern = compiled(signature.pattern)
-            is_passed_over = is_bystander and signature.kind.partition(" ")[0] in _ONLY_OF_INSTALL_PROGRAMS
-            if is_passed_over or not pattern.search(record.text):
+            is_ignored = is_unrelated and signature.kind.partition(" ")[0] in _ONLY_OF_INSTALL_PROGRAMS
+            if is_ignored or not pattern.search(record.text):
                 continue
             text, command = text or scrubbed(record.text), command or scrubbed(record.command)
             if in_command := compiled(signature.command).search(command):
                 matches += [(found.span(), signature, found, in_command) for found in pattern.finditer(text)]
         for _, signature, found, in_command in sorted(matches):  # in the order of the text, never of the tables
             groups = [*in_command.groupdict().items(), *found.groupdict().items()]
-            self._note(signature.kind, {key: value.strip() for key, value in groups if value}, found, record)
+            self._add_match(signature.kind, {key: value.strip() for key, value in groups if value}, found, record)
 
-    def _note(self, kind: str, fields: dict[str, str], found: re.Match[str], record: Record) -> None:
+    def _add_match(self, kind: str, fields: dict[str, str], found: re.Match[str], record: Record) -> None:
         context: list[str] = []
         if kind in NETWORK_ERRORS:
             request = {"": scrubbed(record.command), "ignition": self._ignition_url}.get(record.program, "")
-            fields, context = describe_call(kind, fields, found, record.program, request)
+            fields, context = describe_request(kind, fields, found, record.program, request)
         if kind == "memory":
             fields["flags"] = "".join(re.findall(r"(?<= -)[mgkbh]", record.command))
         now = fields.pop("now", "")  # each retry has another time, and is still the same fact

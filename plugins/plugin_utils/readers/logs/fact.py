@@ -1,4 +1,4 @@
-"""A fact: one thing that a log shows, however often."""
+"""A fact: one thing that a log shows, however often it occurs."""
 
 from __future__ import annotations
 

@@ -1,4 +1,11 @@
-"""What this collection itself has put into a log. Its reports name causes, and must not be taken for proof of them."""
+"""Removes this collection's own output from a log. Its reports name causes, and are no proof of them.
+
+Sample input::
+
+    TASK [shiftready.openshift.preflight : Report] ***
+      api.ocp4.example.com does not resolve: no such host
+    TASK [Start the node] ***
+"""
 
 from __future__ import annotations
 
@@ -6,7 +13,7 @@ import re
 
 LOG_HEADING = "# The installer's output, saved by Shiftready. Secrets are hidden.\n"
 _JOB = rb"(?:Preflight|Diagnos(?:e|is)|Postflight|Install)"
-_SIGNS = (b"shiftready.openshift.", b"(version from", b"going by")  # the last is from 0.2.0
+_MARKERS = (b"shiftready.openshift.", b"(version from", b"going by")  # the last is from 0.2.0
 _LINE_START = rb"(?m)^(?:[^\n|]{0,120}\| )?(?:\x1b\[[\d;]{0,12}m)?"  # after the prefix of Ansible's log_path
 _HEADING = re.compile(
     _LINE_START + rb"(?:(?P<task>TASK \[shiftready\.openshift\.(?![^\]\n]{0,40}Run the installer))"
@@ -19,19 +26,19 @@ _END_OF_A_RUN = re.compile(_LINE_START + rb"\[[\w.-]+@[^\]\n]{0,200}\] ?[#$]")
 
 
 class OwnText:
-    """Empties the lines of our tasks and reports, in the parts of one file. The others keep their numbers."""
+    """Blanks the lines of our tasks and reports, in the chunks of one file. The other lines keep their numbers."""
 
     def __init__(self) -> None:
         self._inside = ""  # a task, or a report that was pasted without its task
 
     def removed(self, data: bytes) -> bytes:
-        if not self._inside and not any(sign in data for sign in _SIGNS):
+        if not self._inside and not any(marker in data for marker in _MARKERS):
             return data
         parts, done = [], 0
 
         def take(end: int, *, is_ours: bool) -> None:
             nonlocal done
-            if is_ours and (prompt := _END_OF_A_RUN.search(data, done, end)):  # it was broken off
+            if is_ours and (prompt := _END_OF_A_RUN.search(data, done, end)):  # the run was interrupted
                 end, self._inside = prompt.start(), ""
             parts.append(b"\n" * data.count(b"\n", done, end) if is_ours else data[done:end])
             done = max(done, end)

@@ -1,4 +1,10 @@
-"""Tables and files in a paste, through the readers that preflight uses."""
+"""Reads pasted command output and files, with the readers that preflight uses.
+
+Sample input::
+
+    [root@m1 ~]# cat /etc/resolv.conf
+    nameserver 192.0.2.53
+"""
 
 from __future__ import annotations
 
@@ -13,17 +19,14 @@ from ..load_balancer.config import LoadBalancer
 from ..load_balancer.haproxy import looks_like_haproxy, read_haproxy
 from .records import Record
 
-Sighting = tuple[str, dict[str, str], str]  # kind, fields, and the text that shows it
+PastedFact = tuple[str, dict[str, str], str]  # kind, fields, and the text that shows it
 
 
-def sightings(record: Record) -> Iterator[Sighting]:
+def pasted_facts(record: Record) -> Iterator[PastedFact]:
     if "LISTEN" in record.text or record.text.startswith("udp"):
         for each in read_listeners(record.text):
-            yield (
-                "listener",
-                {"address": each.address, "port": str(each.port), "process": each.process},
-                record.text[:120],
-            )
+            fields = {"address": each.address, "port": str(each.port), "process": each.process}
+            yield "listener", fields, record.text[:120]
     text = "\n".join(line for _, line in record.lines)
     text = re.sub(r"(?m)^search .*(?:\n[\w. -]+\.[a-z]+$)+", lambda folded: folded[0].replace("\n", " "), text)
     conf = read_resolv_conf(text) if re.search(r"(?m)^(?:nameserver|search) ", text) else None
@@ -33,20 +36,18 @@ def sightings(record: Record) -> Iterator[Sighting]:
         yield "nameserver", {"address": server}, f"nameserver {server}"
     if "/etc/resolv.conf" in record.command and record.command.startswith("cat") and text.startswith("#") and not conf:
         yield "no_resolv_conf", {}, record.lines[0][1]
-    is_asked = "hosts" in record.command
-    for entry in read_hosts_file(text) if is_asked or "127.0." in text else ():
-        for name in entry.names if is_asked or is_loopback(entry.address) else ():
+    is_hosts_output = "hosts" in record.command
+    for entry in read_hosts_file(text) if is_hosts_output or "127.0." in text else ():
+        for name in entry.names if is_hosts_output or is_loopback(entry.address) else ():
             if re.fullmatch(r"[a-z][\w.-]*", name) and not name.startswith(("localhost", "ip6-")):
                 source = "getent" if "getent" in record.command else "/etc/hosts"
                 yield "resolves", {"name": name, "address": entry.address, "source": source}, str(entry)
 
 
 def pasted_lbs(record: Record, file: str) -> list[LoadBalancer]:
-    """Only a whole configuration: what an excerpt lacks is no fault."""
+    """Only a whole configuration: a missing part of an excerpt is not a fault."""
     is_whole = record.command.removeprefix("sudo ").split()[:1] in ([], ["cat"]) and "|" not in record.command
-    if not (
-        is_whole and re.search(r"\bbind \S*:\d", record.text) and re.search(r"\b(?:defaults|global) ", record.text)
-    ):
+    if not (is_whole and all(re.search(sign, record.text) for sign in (r"\bbind \S*:\d", r"\b(?:defaults|global) "))):
         return []
     parts, last = [], 1
     for number, line in record.lines:  # each keeps its line number

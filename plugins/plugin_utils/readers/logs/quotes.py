@@ -1,4 +1,4 @@
-"""How much of a log's line a finding shows. A word that is left out cannot be a secret that nothing recognised."""
+"""How much of a log line a finding quotes. Unusual words are omitted, as they may be unrecognised secrets."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from .words import ordinary_words
 _BEFORE, _AFTER, _LONGEST = 110, 60, 420
 _LONGEST_ERROR = 300
 # Rules look for these in the quote.
-_CUE = re.compile(r"(?i)\W*(?:inotify\w*|\w{0,5}sync|disks?|nginx|(?-i:IN|A)|install-config\S*|\w*NodeSelector\w*)\W*")
-_PLACE = re.compile(
+_KEYWORD = re.compile(
+    r"(?i)\W*(?:inotify\w*|\w{0,5}sync|disks?|nginx|(?-i:IN|A)|install-config\S*|\w*NodeSelector\w*)\W*"
+)
+_URL_OR_PATH = re.compile(
     r"\W*(?:\w+=\W*)?(?:\w+://|/\w+/|(?:[a-z0-9-]+\.){2,}[a-z0-9]+\b|[a-z0-9-]+\.(?:io|com|go|sh)\b)\S*"
 )
 _PART = re.compile(r"[^\W\d_]+|\d+")
@@ -26,11 +28,11 @@ _TASK_ERROR = re.compile(
 def _is_plain(word: str) -> bool:
     parts = _PART.findall(word.lower())
     is_known = all(len(part) <= 5 if part.isdigit() else part in ordinary_words() for part in parts)
-    return bool(_PLACE.fullmatch(word) or word.strip("\"':,.()") == "x509" or (is_known and not _is_mixed(word)))
+    return bool(_URL_OR_PATH.fullmatch(word) or word.strip("\"':,.()") == "x509" or (is_known and not _is_mixed(word)))
 
 
 def _is_mixed(word: str) -> bool:
-    """As passwords are, and messages are not."""
+    """Letters mixed with digits or symbols, as in a password."""
     return bool(re.search(r"[A-Za-z]\d|\d[A-Za-z]{3}|[A-Za-z][!@#$%^&*]\w", word))
 
 
@@ -40,7 +42,7 @@ def _joined(words: Iterable[tuple[str, bool]]) -> Iterator[str]:
 
 
 def quote(found: re.Match[str], values: Iterable[str]) -> str:
-    """Who said it and when, the match, the plain words next to it, and those that hold the fact's `values`."""
+    """The entry's header, the match, the plain words next to it, and those that contain the fact's `values`."""
     text, needed = found.string, [value for value in values if len(value) > 3]
     header = header_of(text)[: found.start()]
     before, after = text[len(header) : found.start()], text[found.end() :]
@@ -52,7 +54,7 @@ def quote(found: re.Match[str], values: Iterable[str]) -> str:
     def outwards(words: list[str], is_cut: bool) -> list[tuple[str, bool]]:
         near = len(list(takewhile(_is_plain, words)))
         kept = [
-            (word, at < near or bool(_CUE.fullmatch(word)) or (_is_plain(word) and any(v in word for v in needed)))
+            (word, at < near or bool(_KEYWORD.fullmatch(word)) or (_is_plain(word) and any(v in word for v in needed)))
             for at, word in enumerate(words)
         ]
         return [*kept, *[("", False)] * is_cut]
@@ -60,12 +62,12 @@ def quote(found: re.Match[str], values: Iterable[str]) -> str:
     match = f"{start if _is_plain(start) else '...'}{found[0]}{end if _is_plain(end) else '...'}"
     groups = " ".join(filter(None, (*found.groups(), *needed)))
 
-    def is_read(word: str) -> bool:
-        """A pattern may span text that it does not read."""
+    def is_safe(word: str) -> bool:
+        """A pattern may span text that it does not capture."""
         return not _is_mixed(word) or _is_plain(word) or any(part in groups for part in re.findall(r"\w{4,}", word))
 
     spanned = match.split(" ")
-    inner = [(word, at in (0, len(spanned) - 1) or is_read(word)) for at, word in enumerate(spanned)]
+    inner = [(word, at in (0, len(spanned) - 1) or is_safe(word)) for at, word in enumerate(spanned)]
     words = [*reversed(outwards(earlier[::-1], cut_before)), *inner, *outwards(later, cut_after)]
     whole, half = header + " ".join(_joined(words)), _LONGEST // 2
     return whole if len(whole) <= _LONGEST else f"{shortened(whole, half)} {whole[-half:].partition(' ')[2]}"
@@ -73,10 +75,10 @@ def quote(found: re.Match[str], values: Iterable[str]) -> str:
 
 def task_error(text: str) -> str:
     """A result also holds the command and its output."""
-    said = _TASK_ERROR.search(text)
-    return shortened(said[0] if said else re.split(r" => | \(item=|\{", text)[0] or "failed", _LONGEST_ERROR)
+    error = _TASK_ERROR.search(text)
+    return shortened(error[0] if error else re.split(r" => | \(item=|\{", text)[0] or "failed", _LONGEST_ERROR)
 
 
 def shortened(text: str, most: int) -> str:
-    """At the end of a word, so that a secret which is learnt later is still whole."""
+    """At the end of a word, so that a secret which becomes known later can still be found."""
     return text if len(text) <= most else f"{text[:most].rpartition(' ')[0]} ...".strip()

@@ -1,4 +1,10 @@
-"""From lines to records: one entry of a log, or one command's output, however it was folded."""
+"""Reads lines into records: one log entry, or one command's output, however it was wrapped.
+
+Sample input::
+
+    Mar 02 10:00:00 master0 kubelet[7]: Get "https://api-int.ocp4.example.com:6443/api":
+    dial tcp 192.0.2.5:6443: connect: connection refused
+"""
 
 from __future__ import annotations
 
@@ -11,8 +17,9 @@ from ..text import without_colours
 
 Numbered = list[tuple[int, str]]
 LONGEST_RECORD = 20000
-_NARROWEST = 40  # the least width at which text is taken to be folded
+_NARROWEST = 40  # the least width at which text is taken to be wrapped
 _DANGLING = (" current time", " is before", " is after", " expired at")  # a date follows, not a new entry
+_ESCAPES = {r'\\"': '"', r"\"": '"', r"\r": "", r"\n": " ", r"\t": " "}
 _COMMANDS = (
     "sudo|oc|kubectl|openshift-install|ansible|ansible-playbook|journalctl|systemctl|cat|grep|tail|ls|ss|netstat|ip|dig|host|"
     "nslookup|getent|ping|curl|wget|nc|telnet|date|timedatectl|free|df|env|echo|openssl|firewall-cmd|nmcli|hostname|docker|podman|"
@@ -42,7 +49,7 @@ _RESULT = re.compile(
     r"|(?P<oneline>[\w.-]+) \| (?P<state>FAILED|UNREACHABLE)!"
 )
 _OTHER_CALLBACKS = re.compile(r'"failed": true|(?P<host>\b[\w.-]{1,99}) failed \| msg:')  # json, and unixy
-# What else begins a record. A line that matches none of these goes on with the one before it.
+# What else begins a record. A line that matches none of these continues the one before it.
 _STARTS = re.compile(
     "|".join(
         (
@@ -83,7 +90,7 @@ def starts_record(line: str) -> bool:
 
 
 def header_of(text: str) -> str:
-    """The time and the speaker with which an entry starts."""
+    """The time and the program with which an entry starts."""
     found = _SYSLOG.match(text) or _INSTALLER.match(text) or _CONSOLE.match(text)
     return text[: found.end() + text.startswith(" ", found.end())] if found else ""
 
@@ -102,14 +109,9 @@ class Records:
         self._command = self._task = ""
 
     def read(self, numbered: Numbered) -> Iterator[Record]:
-        for lines, text in _unfolded(numbered):
-            text = (
-                text.replace('\\\\"', '"')
-                .replace('\\"', '"')
-                .replace("\\r", "")
-                .replace("\\n", " ")
-                .replace("\\t", " ")
-            )
+        for lines, text in _unwrapped(numbered):
+            for escaped, plain in _ESCAPES.items():
+                text = text.replace(escaped, plain)
             text = " ".join(text.split())
             if prompt := PROMPT.match(text):
                 self._command, self._task = prompt["command"] or "", ""
@@ -143,7 +145,7 @@ class Records:
         return record
 
 
-def _unfolded(numbered: Numbered) -> Iterator[tuple[Numbered, str]]:
+def _unwrapped(numbered: Numbered) -> Iterator[tuple[Numbered, str]]:
     lengths = [len(line.rstrip("\r")) for _, line in numbered]
     width = max((length for length, (_, line) in zip(lengths, numbered) if " " in line.lstrip("> ")), default=0)
     is_cut = _NARROWEST <= width <= 250 and _is_cut_at(width, numbered, lengths)
@@ -156,9 +158,9 @@ def _unfolded(numbered: Numbered) -> Iterator[tuple[Numbered, str]]:
             continue
         if " # " in line and not starts_record(line):
             line = _COMMENT.sub(r"\1", line)
-        goes_on = bool(lines) and len(text) <= LONGEST_RECORD and not prefix
-        goes_on &= (not is_prompt or (is_cut and was_full)) and (not starts_record(line) or text.endswith(_DANGLING))
-        if goes_on:
+        continues = bool(lines) and len(text) <= LONGEST_RECORD and not prefix
+        continues &= (not is_prompt or (is_cut and was_full)) and (not starts_record(line) or text.endswith(_DANGLING))
+        if continues:
             word = lines[-1][1].rpartition(" ")[2] + line.partition(" ")[0]
             is_mid_word = was_full and not raw.startswith(" ") and (is_cut or len(word) > width >= _NARROWEST)
             text += line if is_mid_word or (text[-1] == "-" and text[-2:-1].isalnum()) else f" {line}"
@@ -171,7 +173,7 @@ def _unfolded(numbered: Numbered) -> Iterator[tuple[Numbered, str]]:
 
 
 def _is_cut_at(width: int, numbered: Numbered, lengths: list[int]) -> bool:
-    """A terminal cuts in the middle of a word, always at one column. A mail client folds at spaces, so widths vary."""
+    """A terminal cuts in the middle of a word, always at one column. A mail client wraps at spaces, so widths vary."""
     before = [
         length
         for length, (_, line) in zip(lengths, numbered[1:])
@@ -181,7 +183,7 @@ def _is_cut_at(width: int, numbered: Numbered, lengths: list[int]) -> bool:
 
 
 def _in_pieces(lines: Numbered, text: str) -> Iterable[tuple[Numbered, str]]:
-    """Patterns must not meet text of any length. The pieces overlap, so that no message is cut in two."""
-    text = KNOWN_SECRETS.hide(text, short_ones=False)  # while each is whole, and spelt as in the file
+    """Patterns must not run on unbounded text. The pieces overlap, so that no message is cut in two."""
+    text = KNOWN_SECRETS.hide(text, short_ones=False)  # while each is whole, and written as in the file
     text = re.sub(r"(\S{1000})\S+", r"\1", text) if len(text) > 1000 else text
     return ((lines, text[start : start + LONGEST_RECORD + 1000]) for start in range(0, len(text), LONGEST_RECORD))

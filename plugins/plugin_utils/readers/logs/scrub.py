@@ -1,4 +1,4 @@
-"""Taking secrets out of a log's text: those that the run knows, and others by their form. Users post reports."""
+"""Redacts secrets in log text: those that the run knows, and others by their form. Users publish their reports."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ _SHORT_OPTIONS = {
     )
     for letter, programs in _PROGRAMS.items()
 }
-# Whatever the program. After -p, a port, a path or a journal's priority is none.
+# For any program. A port, a path or a journal priority after -p is not a secret.
 _AFTER_A_USER = re.compile(
     rf"""([ "'](?:-u|--user(?:name)?){_NEXT}\S{{1,100}} (?:- )?u?\\{{0,3}}["']?-p{_NEXT}?)"""
     rf"""(?!u?[\\"']{{0,4}}(?:[\d:.]+(?:/\w+)?|err|warning|info|debug)\b(?![^\s"'\\])|u?[\\"']{{0,4}}[/\[,-]){_VALUE}"""
@@ -105,6 +105,6 @@ def scrubbed(text: str) -> str:
 
 def _hide(found: re.Match[str]) -> str:
     kept = found[found.lastindex or 0]
-    if found.lastindex == _QUERY_GROUP:  # a query goes without trace, and may have held a login
+    if found.lastindex == _QUERY_GROUP:  # a query is dropped, and may have held credentials
         return scrubbed(kept)
     return f"{kept}hidden" if found.lastindex == _LOGIN_GROUP else f"{kept}{HIDDEN}"

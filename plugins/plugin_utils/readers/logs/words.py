@@ -1,4 +1,4 @@
-"""The words that say nothing about a site."""
+"""Ordinary words, which reveal nothing about a site."""
 
 from __future__ import annotations
 
@@ -11,6 +11,6 @@ from .signatures import SIGNATURES
 
 @cache
 def ordinary_words() -> frozenset[str]:
-    """With those by which a log's messages are known."""
+    """Includes the words of the log signatures."""
     patterns = re.sub(r"\\[a-zA-Z]", " ", " ".join(signature.pattern for signature in SIGNATURES)).lower()
     return COMMON_WORDS.union(re.findall("[a-z]+", patterns), re.findall(r"[a-z][\w-]+", patterns))

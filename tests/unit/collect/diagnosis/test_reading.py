@@ -69,7 +69,10 @@ def test_a_pasted_report_ends_where_it_ends():
 def test_the_installers_log_counts_and_an_earlier_one_only_when_named(tmp_path):
     (tmp_path / "installer.log").write_text(LOG_HEADING + QUIET)
     (tmp_path / "installer.log.1").write_text(LOG_HEADING + FAILED)
-    assert inputs(".") == {"installer.log": "log", "installer.log.1": "it is the installer's output of an earlier try"}
+    assert inputs(".") == {
+        "installer.log": "log",
+        "installer.log.1": "it is the installer's output of an earlier attempt",
+    }
     assert diagnosed("installer.log.1")[0].ids("fail") == {"dns.missing_record"}
 
 
@@ -82,7 +85,7 @@ def test_each_input_is_listed(tmp_path):
     assert inputs("empty", ".", "absent") == {
         "empty": "the folder is empty",
         "a.log": "log",
-        "b.iso": "by its name it is no log",
+        "b.iso": "its name shows that it is not a log",
         "c.txt": "it is not plain text; it may be UTF-16 or a binary journal",
         "d.tgz": "gather bundle or archive",
         "absent": "there is no such file",

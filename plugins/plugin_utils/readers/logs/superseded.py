@@ -1,4 +1,4 @@
-"""Which of a file's facts still stand at its end."""
+"""Which of a file's facts are superseded by later progress in the same file."""
 
 from __future__ import annotations
 
@@ -9,41 +9,41 @@ from ..addresses import is_loopback
 from .fact import Fact
 
 _OUTLIVES_ITS_RUN = ("generated", "release3", "ansible_version")
-_SHOWS_A_TRY = ("waits_for_api", "api_up", "bootstrapped", "installed", "generated")
+_SHOWS_AN_ATTEMPT = ("waits_for_api", "api_up", "bootstrapped", "installed", "generated")
 _MILESTONES = (
     *("installed", "bootstrapped", "api_up", "waits_for_api", "ignited", "written", "release_pulled"),
     *("api_resolved", "approved", "scheduled"),
 )
 # Tasks that may fail or succeed on the way to the one that ends the run, and that print what is wrong.
-_TELLING_TASK = re.compile(r"(?i)control plane|debug|logs?\b|status|journal|events|describe|report")
+_DIAGNOSTIC_TASK = re.compile(r"(?i)control plane|debug|logs?\b|status|journal|events|describe|report")
 
 
-def settled(facts: list[Fact]) -> list[Fact]:
+def mark_superseded(facts: list[Fact]) -> list[Fact]:
     facts = _of_last_run(facts)
     failed_tasks = {fact.task for fact in facts if fact.kind == "task_failed" and not fact.is_past}
     has_end = bool(failed_tasks) or any(fact.kind == "recap" for fact in facts)
-    calls = [fact for fact in facts if fact.kind in NETWORK_ERRORS]
+    errors = [fact for fact in facts if fact.kind in NETWORK_ERRORS]
     milestones = [fact for fact in facts if fact.kind in _MILESTONES]
     for fact in facts:
         if fact.task and has_end and fact.task not in failed_tasks:
-            fact.is_past |= not (failed_tasks and _TELLING_TASK.search(fact.task))
+            fact.is_past |= not (failed_tasks and _DIAGNOSTIC_TASK.search(fact.task))
         later = (each for each in milestones if each.last_line > fact.last_line)
-        fact.is_past |= any(_is_settled_by(fact, milestone) for milestone in later)
-    for fact in calls:
-        fact.is_past |= any(_got_further(fact, other) for other in calls if other.last_line > fact.last_line)
+        fact.is_past |= any(_is_superseded_by(fact, milestone) for milestone in later)
+    for fact in errors:
+        fact.is_past |= any(_got_further(fact, other) for other in errors if other.last_line > fact.last_line)
     return facts
 
 
 def _of_last_run(facts: list[Fact]) -> list[Fact]:
-    """Installers append to their logs. A run that only gathers logs or prints the version is no try."""
+    """Installers append to their logs. A run that only gathers logs or prints the version is not an install attempt."""
     starts = sorted(fact.last_line for fact in facts if fact.kind in ("installer_run", "ansible_run"))
-    tries = [
+    attempts = [
         fact.last_line
         for fact in facts
-        if fact.kind in (*_SHOWS_A_TRY, "ansible_run")
+        if fact.kind in (*_SHOWS_AN_ATTEMPT, "ansible_run")
         or (fact.is_known_issue and "install-config" in fact.location.text)
     ]
-    start = max((line for line in starts if line <= max(tries, default=0)), default=0)
+    start = max((line for line in starts if line <= max(attempts, default=0)), default=0)
     return [
         fact
         for fact in facts
@@ -51,14 +51,14 @@ def _of_last_run(facts: list[Fact]) -> list[Fact]:
     ]
 
 
-def _is_settled_by(fact: Fact, milestone: Fact) -> bool:
+def _is_superseded_by(fact: Fact, milestone: Fact) -> bool:
     if fact.kind in (*_MILESTONES, "generated", "installer_run", "on_bootstrap") or fact.host != milestone.host:
         return False
-    is_call, text = fact.kind in NETWORK_ERRORS, fact.location.text
+    is_error, text = fact.kind in NETWORK_ERRORS, fact.location.text
     return {
         "waits_for_api": fact.program == "installer" and "install-config" in text,
-        "api_up": fact.program == "installer" and is_call,
-        "ignited": fact.program == "ignition" and is_call,
+        "api_up": fact.program == "installer" and is_error,
+        "ignited": fact.program == "ignition" and is_error,
         "written": fact.program.startswith("coreos-"),
         "release_pulled": fact.program.startswith("release-image"),
         "api_resolved": fact.kind == "lookup" and fact["name"] == milestone["name"],
@@ -68,7 +68,7 @@ def _is_settled_by(fact: Fact, milestone: Fact) -> bool:
 
 
 def _depth(fact: Fact) -> int:
-    """How far a call got."""
+    """How far a request got."""
     if fact.kind == "lookup":
         return 0 if is_loopback(fact["server"]) or "unreachable" in fact["why"] else 1
     if fact.kind == "dial":
@@ -80,10 +80,10 @@ def _depth(fact: Fact) -> int:
 
 def _got_further(fact: Fact, later: Fact) -> bool:
     """Commands in a paste may have been typed in any order, and a failure after a success may be a second machine's."""
-    is_same_caller = (fact.program, fact.host) == (later.program, later.host) and (fact.program or not fact.target)
-    is_same_call = (
+    is_same_client = (fact.program, fact.host) == (later.program, later.host) and (fact.program or not fact.target)
+    is_same_request = (
         fact.target == later.target
         and fact["port"] in ("", later["port"])
         and (fact.kind != "status" or fact["path"] == later["path"])
     )
-    return bool(is_same_caller and is_same_call and _depth(later) > _depth(fact) and (fact.target or fact["path"]))
+    return bool(is_same_client and is_same_request and _depth(later) > _depth(fact) and (fact.target or fact["path"]))

@@ -1,4 +1,9 @@
-"""Where a failed call went, from the words around its error."""
+"""Reads the target of a failed request from the text around its error.
+
+Sample input::
+
+    Get "https://quay.io/v2/": dial tcp 203.0.113.9:443: i/o timeout
+"""
 
 from __future__ import annotations
 
@@ -7,7 +12,7 @@ from urllib.parse import urlsplit
 
 from ...knowledge.logs.signature import URL
 
-CONTEXT_LETTERS = 600
+CONTEXT_LENGTH = 600
 _PULL = re.compile(
     r"(?i)docker://|/v2/|\bpull|pinging (?:docker|container) registry|@sha256|skopeo|docker login|reading manifest"
 )
@@ -17,18 +22,18 @@ _OF_OPENSHIFT = re.compile(r"openshift|okd|origin|ose-|ocp|release|quay\.io|redh
 _DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
-def describe_call(
+def describe_request(
     kind: str, fields: dict[str, str], found: re.Match[str], program: str, request: str
 ) -> tuple[dict[str, str], list[str]]:
-    """The fields with name, port, path and URL, and the call's context.
+    """The fields with name, port, path and URL, and the request's context.
 
-    `request` is where the call was announced, if that was not in this record: a command, or an earlier entry.
+    `request` is the text that names the request, if that is not in this record: a command, or an earlier entry.
     """
     text, start = found.string, found.start()
     fallback = _END_OF_MIRRORS.search(text, 0, start)
-    before = text[max(start - CONTEXT_LETTERS, fallback.end() if fallback else 0) : found.end()]
+    before = text[max(start - CONTEXT_LENGTH, fallback.end() if fallback else 0) : found.end()]
     is_pull = _PULL.search(before) or _PULL.search(request) or program.startswith(("release-image", "node-image"))
-    after = re.findall(f'"url": "({URL})', text[start : start + CONTEXT_LETTERS])  # in a result of Ansible's uri
+    after = re.findall(f'"url": "({URL})', text[start : start + CONTEXT_LENGTH])  # in a result of Ansible's uri
     urls = [*re.findall(URL, f"{request} {before}"), *after[:1], *filter(None, [fields.get("url")])]
     registries = _REGISTRY.findall(re.sub(URL, "", before) or request) if is_pull else []
     target = f"//{registries[-1]}" if registries and (kind == "pull" or not urls) else "".join(urls[-1:])
@@ -46,7 +51,7 @@ def describe_call(
 
 
 def _is_optional(text: str, program: str) -> bool:
-    """An operator catalogue, or a pod's image that is no part of OpenShift."""
+    """An operator catalog, or a pod's image that is not part of OpenShift."""
     is_for_a_pod = bool(re.search("kube|crio", program))
     is_foreign = bool(re.search(r'image[ =]"?[\w.:-]+/', text)) and not _OF_OPENSHIFT.search(text.partition("]: ")[2])
     return bool(re.search(r"-index[:@]|marketplace", text)) or (is_for_a_pod and is_foreign)

@@ -1,4 +1,4 @@
-"""The files behind a path: in folders and in archives, which are read as streams and never unpacked."""
+"""The files in folders and archives. Archives are read as streams and never unpacked to disk."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from typing import IO, NamedTuple, cast
 
 from ... import limits
 
-DAMAGE = (
+READ_ERRORS = (
     OSError,
     EOFError,
     zlib.error,
@@ -32,8 +32,8 @@ _HEAD_BYTES = 512
 _UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh[1-9]": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
-class TooMuch(Exception):
-    """A limit was passed. It is none of DAMAGE, so it ends the reading of the whole file."""
+class LimitExceeded(Exception):
+    """It is not one of READ_ERRORS, so it stops the reading of the whole file."""
 
 
 class Source(NamedTuple):
@@ -42,8 +42,8 @@ class Source(NamedTuple):
     stream: IO[bytes] | None = None  # valid until the next source is taken
 
 
-class Joined(io.RawIOBase):
-    """A stream with its first bytes put back. Where it breaks off it ends, and keeps the error for later."""
+class _Rewound(io.RawIOBase):
+    """A stream with its first bytes put back. A read error ends it, and is kept for later."""
 
     def __init__(self, head: bytes, rest: IO[bytes], count: Callable[[int], None] | None = None) -> None:
         self._head, self._rest, self._count = head, rest, count
@@ -58,21 +58,18 @@ class Joined(io.RawIOBase):
         parts, self._head = [self._head[:size]], self._head[size:]
         missing = size - len(parts[0])
         try:
-            # read() would lose what it had got when it meets the damage.
-            while (
-                missing > 0
-                and not self.error
-                and (part := getattr(self._rest, "read1", self._rest.read)(min(missing, self._step)))
-            ):
+            # read() would lose the data before the damage.
+            read = getattr(self._rest, "read1", self._rest.read)
+            while missing > 0 and not self.error and (part := read(min(missing, self._step))):
                 parts.append(part)
                 missing -= len(part)
-        except DAMAGE as error:
+        except READ_ERRORS as error:
             self.error = error
         self._position += size - missing
         if self._count:
             self._count(size - missing)
         if self.header_start is not None:
-            _check(self._position - self.header_start, limits.MEMBER_HEADER, "a member's header")
+            _enforce(self._position - self.header_start, limits.MEMBER_HEADER, "a member's header")
         return b"".join(parts)
 
     @property
@@ -88,21 +85,21 @@ def files_under(path: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in (*folders, *sorted(names)))
 
 
-def opened(name: str, stream: IO[bytes], size: int) -> Iterator[Source]:
-    """Raises TooMuch, or one of DAMAGE, after yielding all that could be read."""
+def sources_in(name: str, stream: IO[bytes], size: int) -> Iterator[Source]:
+    """Raises LimitExceeded, or one of READ_ERRORS, after yielding all that could be read."""
     try:
-        yield from _Unpacking().sources(name, stream, size, 0)
+        yield from _Unpacker().sources(name, stream, size, 0)
     except (IndexError, MemoryError, OverflowError, ValueError, struct.error) as error:  # from a header's numbers
         raise OSError("an archive's header is damaged") from error
 
 
-def _check(used: int, limit: limits.Limit, subject: str) -> None:
+def _enforce(used: int, limit: limits.Limit, subject: str) -> None:
     if used > limit.most:
-        raise TooMuch(limit.passed_by(subject))
+        raise LimitExceeded(limit.passed_by(subject))
 
 
-class _Unpacking:
-    """Of one file that was given. Its limits hold for all the archives in it together."""
+class _Unpacker:
+    """For one input file. The limits apply to all the archives in it together."""
 
     def __init__(self) -> None:
         self._members = self._stated_bytes = self._unpacked_bytes = 0
@@ -110,25 +107,25 @@ class _Unpacking:
     def _count_member(self, size: int) -> None:
         self._members += 1
         self._stated_bytes += max(size, 0)
-        _check(self._members, limits.ARCHIVE_MEMBERS, "the archive")
-        _check(self._stated_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
+        _enforce(self._members, limits.ARCHIVE_MEMBERS, "the archive")
+        _enforce(self._stated_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
 
     def _count_bytes(self, size: int) -> None:
         self._unpacked_bytes += size
-        _check(self._unpacked_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
+        _enforce(self._unpacked_bytes, limits.ARCHIVE_SIZE, "unpacked, the archive")
 
     def sources(self, name: str, stream: IO[bytes], size: int, depth: int) -> Iterator[Source]:
-        _check(depth, limits.ARCHIVE_DEPTH, "the nesting of archives")
-        start = Joined(b"", stream)
+        _enforce(depth, limits.ARCHIVE_DEPTH, "the nesting of archives")
+        start = _Rewound(b"", stream)
         head = start.read(_HEAD_BYTES)
-        joined = Joined(head, stream, self._count_bytes if size < 0 else None)
-        joined.error = start.error
-        whole = cast("IO[bytes]", joined)
+        rewound = _Rewound(head, stream, self._count_bytes if size < 0 else None)
+        rewound.error = start.error
+        whole = cast("IO[bytes]", rewound)
         unpack = next((unpack for magic, unpack in _UNPACKERS.items() if re.match(magic, head)), None)
         if unpack:
             yield from self.sources(name, unpack(whole), -1, depth + 1)  # type: ignore[operator]
         elif head[257:262] == b"ustar":
-            yield from self._tar_members(name, joined, depth)
+            yield from self._tar_members(name, rewound, depth)
         elif head.startswith(b"PK\x03\x04") and not depth:
             with zipfile.ZipFile(stream) as packed:
                 for entry in packed.infolist():
@@ -137,20 +134,20 @@ class _Unpacking:
             return
         else:
             yield Source(name, size, whole)
-        if joined.error:
-            raise joined.error
+        if rewound.error:
+            raise rewound.error
 
-    def _tar_members(self, name: str, joined: Joined, depth: int) -> Iterator[Source]:
+    def _tar_members(self, name: str, rewound: _Rewound, depth: int) -> Iterator[Source]:
         # tarfile holds a member's extended header in memory, whatever size that claims.
-        joined.header_start = 0
-        with tarfile.open(fileobj=cast("IO[bytes]", joined), mode="r|") as archive:
+        rewound.header_start = 0
+        with tarfile.open(fileobj=cast("IO[bytes]", rewound), mode="r|") as archive:
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
-                joined.header_start = archive.offset
+                rewound.header_start = archive.offset
                 self._count_member(member.size)
                 inner = f"{name}/{member.name.removeprefix('./')}"
                 content = archive.extractfile(member) if member.isfile() else None
                 yield from self.sources(inner, content, member.size, depth + 1) if content else [Source(inner, 0)]
-        joined.header_start = None
-        while joined.read(1 << 16):  # a cut may lie between two members, or in the padding
+        rewound.header_start = None
+        while rewound.read(1 << 16):  # a cut may lie between two members, or in the padding
             pass
