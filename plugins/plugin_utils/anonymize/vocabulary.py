@@ -14,6 +14,7 @@ oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshif
 # A host may have one of these names. It is then replaced in its FQDN, unless the evidence also has it alone.
 _GROUPS = "all glusterfs lb masters nfs node nodes osev ungrouped workers"
 _PARTS_OF_A_CLUSTER = "authentication config image ingress monitoring okd origin registry route router"
+_OF_ISSUERS = "apiserver csr kube kubelet machine operator signer"
 _KEYWORDS = """
 any common default dev domain example false hidden host http https inet legacy listen localnets main name nameserver
 none options peer pool port proxy search server tcp true udp via
@@ -27,7 +28,7 @@ redhat release repo repos rhcos rhel root run usr var yum
 
 PRODUCT_NAMES = frozenset(_OF_OPENSHIFT.split())
 KEPT_WORDS = PRODUCT_NAMES.union(
-    *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM))
+    *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _OF_ISSUERS, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM))
 )
 # A dotted word with one of these starts is a setting's path or a kernel's argument, unless it ends like a domain.
 TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))
