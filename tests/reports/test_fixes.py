@@ -1,4 +1,4 @@
-"""Records, pools and commands. The lab gives them to the real programs."""
+"""DNS records, pools and commands in fixes/. The lab tests give them to the real programs."""
 
 import re
 from pathlib import Path
@@ -95,7 +95,7 @@ def test_only_what_is_missing_is_written_for_dnsmasq():
 
 def test_wrong_record_is_named_for_deletion():
     made = fixes(of_site(edit("forward.zone", "int IN A 192.0.2.5", "int IN A 192.0.2.21")))["dns/forward.records"]
-    assert f"delete the present A record of api-int.{DOMAIN}: 192.0.2.21" in made
+    assert f"delete the existing A record of api-int.{DOMAIN}: 192.0.2.21" in made
     assert entries(made) == [f"api-int.{DOMAIN}. IN A {HELPER}"]
 
 
@@ -157,7 +157,7 @@ def test_records_of_a_3x_site():
 def test_no_record_is_guessed_or_blamed_for_a_dead_server():
     made = fixes(of_hosts(records={"n1.example.com": None}, n1={"addresses": ("10.0.0.22", "10.9.0.22")}))
     assert entries(made["dns/forward.records"]) == []
-    assert "Put in the address of n1.example.com" in made["dns/forward.records"]
+    assert "Fill in the address of n1.example.com" in made["dns/forward.records"]
     assert fixes(of_hosts(everywhere={"resolv_conf": "nameserver 10.0.0.2\n"})) == {}
 
 

@@ -1,1 +1,1 @@
-"""The files in fixes/. They follow from the site and from which checks failed, never from the words of a finding."""
+"""The files in fixes/. They depend on the site and on which checks failed, never on the wording of a finding."""

@@ -11,19 +11,19 @@ from .scripts import Step
 
 _SAVE_IPTABLES = (
     "if [ -f /etc/sysconfig/{0} ]; then cp -p /etc/sysconfig/{0} /etc/sysconfig/{0}.save; "
-    "{0}-save >/etc/sysconfig/{0}; else echo 'Save the {0} rules, or a reboot undoes this.'; fi"
+    "{0}-save >/etc/sysconfig/{0}; else echo 'Save the {0} rules, or they are lost on reboot.'; fi"
 )
 _SAVING = {
     "iptables": _SAVE_IPTABLES.format("iptables"),
     "ip6tables": _SAVE_IPTABLES.format("ip6tables"),
-    "nftables": "echo 'Add the same rules to the file that nftables loads, or a reboot undoes this.'",
+    "nftables": "echo 'Add the same rules to the file that nftables loads, or they are lost on reboot.'",
 }
 
 
-def opening(host: Host, check: str, ports: Mapping[Port, Sequence[str]], called: Sequence[str]) -> Iterator[Step]:
-    """Each port comes with its callers' addresses."""
+def opening(host: Host, check: str, ports: Mapping[Port, Sequence[str]], targets: Sequence[str]) -> Iterator[Step]:
+    """`ports` maps each port to its clients' addresses."""
     survey = host.survey
-    address = next(filter(survey.holds, (*called, *survey.addresses)), "")
+    address = next(filter(survey.holds, (*targets, *survey.addresses)), "")
     packets = [packet for port, sources in ports.items() for packet in arriving(survey, port, sources, address)]
     yield from opening_step(host, check, closed(survey, packets))
 

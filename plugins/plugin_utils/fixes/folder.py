@@ -1,4 +1,4 @@
-"""Renewing fixes/: no file of an earlier run stays to mislead, and nothing of the user's is lost."""
+"""Rewriting fixes/. Stale files of an earlier run are deleted, and the user's files are kept."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def _digest(content: bytes) -> str:
 class FixesFolder:
     def __init__(self, folder: Path, contents: Mapping[str, bytes]) -> None:
         self._folder, self._contents = folder, contents
-        self._set_aside: list[str] = []
+        self._renamed: list[str] = []
 
     def files(self) -> dict[Path, bytes]:
         record = {name: _digest(content) for name, content in self._contents.items()}
@@ -31,7 +31,7 @@ class FixesFolder:
         return {self._folder / name: content for name, content in contents.items()}
 
     def make_room(self) -> None:
-        """Deletes what is stale, and renames what the user changed or put in the way."""
+        """Delete stale files, and rename those that the user changed or that are in the way."""
         record = self._record()
         for path in self._present():
             name = path.relative_to(self._folder).as_posix()
@@ -48,7 +48,7 @@ class FixesFolder:
             self._remove_if_empty(self._folder)
 
     def remarks(self) -> list[str]:
-        return [f"Your own or changed files in fixes/ were kept as {listing(self._set_aside)}."] * bool(self._set_aside)
+        return [f"Your own or edited files in fixes/ were kept as {listing(self._renamed)}."] * bool(self._renamed)
 
     def _record(self) -> dict[str, str]:
         with suppress(InputError):
@@ -57,15 +57,15 @@ class FixesFolder:
         return {}
 
     def _present(self) -> list[Path]:
-        """Going by these, and not by the record's names, keeps a damaged record from reaching other folders."""
-        wanted = (self._folder / name for name in self._contents)  # these may lie behind a link
+        """Listed from disk, not from the record, so that a damaged record cannot point into other folders."""
+        wanted = (self._folder / name for name in self._contents)  # these may be behind a symlink
         found = (Path(folder, name) for folder, _, names in os.walk(self._folder) for name in names)
         return sorted({*found, *filter(os.path.lexists, wanted)})
 
     def _keep(self, path: Path) -> None:
         names = (path.with_name(f"{path.name}.kept{number if number > 1 else ''}") for number in count(1))
         kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-        self._set_aside.append(kept.relative_to(self._folder).as_posix())
+        self._renamed.append(kept.relative_to(self._folder).as_posix())
 
     def _remove_if_empty(self, folder: Path) -> None:
         with suppress(OSError):

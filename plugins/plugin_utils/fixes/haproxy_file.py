@@ -1,4 +1,4 @@
-"""Pools as a whole configuration of HAProxy."""
+"""A complete HAProxy configuration for the pools."""
 
 from __future__ import annotations
 
@@ -33,39 +33,33 @@ defaults
 
 
 def haproxy_file(needs: NetworkNeeds, checks: frozenset[str]) -> FixFile:
-    lines = [
-        *(f"# {printable(gap)}" for gap in needs.pool_gaps),
-        _HEAD,
-        *(line for pool in needs.pools for line in _section(pool, needs)),
-    ]
-    purpose = (
-        "A whole configuration for HAProxy, with this cluster alone. "
-        "If the present one serves anything else, copy only the listen sections."
-    )
+    lines = [*(f"# {printable(gap)}" for gap in needs.pool_gaps), _HEAD]
+    lines += (line for pool in needs.pools for line in _section(pool, needs))
+    purpose = "A complete HAProxy configuration for this cluster. If yours serves more, copy only the listen sections."
     return FixFile("haproxy.cfg", "\n".join([*lines, ""]), purpose, checks, "haproxy -c -f haproxy.cfg")
 
 
 def _section(pool: Pool, needs: NetworkNeeds) -> Iterator[str]:
     yield f"\nlisten {pool.label}"
-    has_ipv6 = any(":" in member.address for member in pool.members)
+    has_ipv6 = any(":" in server.address for server in pool.servers)
     yield f"  bind :::{pool.port} v4v6" if has_ipv6 else f"  bind *:{pool.port}"
-    yield f"  balance {'source' if pool.keeps_clients else 'roundrobin'}"
+    yield f"  balance {'source' if pool.is_sticky else 'roundrobin'}"
     check = "check inter 1s"
     if pool.health_path:
         yield f"  option httpchk GET {pool.health_path} HTTP/1.0"
         check = "check check-ssl verify none inter 10s fall 2 rise 3"
     labels: Counter[str] = Counter()
-    for member in pool.members:
-        label = re.sub(r"[^A-Za-z0-9._-]", "_", member.name)[:63]
+    for server in pool.servers:
+        label = re.sub(r"[^A-Za-z0-9._-]", "_", server.name)[:63]
         labels[label] += 1
         label += f":{labels[label]}" if labels[label] > 1 else ""
-        if member.is_temporary:
+        if server.is_temporary:
             yield "  # Delete the next line after bootstrap-complete."
-        if is_plain_address(member.address):
-            yield f"  server {label} {member.address}:{pool.port} {check}"
-        elif is_dns_name(member.name):
-            # With this, HAProxy starts even if the name does not resolve yet. That of RHEL 7 does not know it.
+        if is_plain_address(server.address):
+            yield f"  server {label} {server.address}:{pool.port} {check}"
+        elif is_dns_name(server.name):
+            # Lets HAProxy start before the name resolves. The HAProxy of RHEL 7 lacks the option.
             lenient = "" if needs.is_for_rhel_7 else " init-addr last,libc,none"
-            yield f"  server {label} {member.name}:{pool.port} {check}{lenient}"
+            yield f"  server {label} {server.name}:{pool.port} {check}{lenient}"
         else:
-            yield f"  # Add {printable(member.name)}, whose address is not known."
+            yield f"  # Add {printable(server.name)}, whose address is not known."

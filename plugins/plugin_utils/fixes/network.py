@@ -1,4 +1,4 @@
-"""What a cluster needs of the network, in no product's terms."""
+"""What a cluster needs from the network, independent of any DNS server or load balancer."""
 
 from __future__ import annotations
 
@@ -14,15 +14,15 @@ RecordState = Literal["missing", "wrong", "not checked", "in place"]
 class Record(NamedTuple):
     name: str
     type: str
-    value: str  # as a zone file has it; empty if it is not known
+    value: str  # in zone file syntax; empty if unknown
     state: RecordState
-    points_at: str = ""  # in words, for where the value is not known
+    points_at: str = ""  # describes the target if the value is unknown
     found: tuple[str, ...] = ()  # the wrong values
     note: str = ""
 
     @property
     def is_writable(self) -> bool:
-        """Only a valid name goes into a configuration: anything else might be read as its syntax."""
+        """Only valid names are written to a configuration, since other text could be parsed as syntax."""
         target = self.value.rpartition(" ")[2].removesuffix(".")
         is_known = is_plain_address(target) if self.type in ("A", "AAAA") else is_dns_name(target)
         return is_known and self.has_valid_name
@@ -39,7 +39,7 @@ def is_plain_address(text: str) -> bool:
 def address_records(
     name: str, addresses: list[str], state: RecordState, points_at: str, found: tuple[str, ...] = (), note: str = ""
 ) -> list[Record]:
-    """One without a value if no address is known."""
+    """If no address is known, one record without a value."""
     return [
         Record(name, "AAAA" if ":" in address else "A", address, state, points_at, found, note)
         for address in addresses or [""]
@@ -59,9 +59,9 @@ class Pool(NamedTuple):
     label: str
     port: int
     purpose: str
-    members: list[Machine]
-    health_path: str = ""  # asked for over TLS; empty for a plain connection
-    keeps_clients: bool = False  # on one member
+    servers: list[Machine]
+    health_path: str = ""  # requested over TLS; empty for a TCP check
+    is_sticky: bool = False
 
 
 class Flow(NamedTuple):
@@ -74,12 +74,12 @@ class Flow(NamedTuple):
 @dataclass
 class NetworkNeeds:
     records: list[Record] = field(default_factory=list)
-    zones: list[str] = field(default_factory=list)  # those of which nothing exists yet
+    zones: list[str] = field(default_factory=list)  # zones that do not exist yet
     pools: list[Pool] = field(default_factory=list)
     pool_gaps: list[str] = field(default_factory=list)  # what the pools may lack
-    wants_lb: bool = False  # its configuration is wrong, or nothing is known of it
+    wants_lb: bool = False  # its configuration is wrong or unknown
     is_for_rhel_7: bool = False
-    groups: dict[str, list[Machine]] = field(default_factory=dict)  # which the flows name
+    groups: dict[str, list[Machine]] = field(default_factory=dict)  # the groups that the flows refer to
     flows: list[Flow] = field(default_factory=list)
 
     @property

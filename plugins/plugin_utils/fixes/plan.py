@@ -1,12 +1,13 @@
-"""The files that a run offers, and what is left to do by hand."""
+"""The fix files of a run, and the steps left to do by hand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ..model.derived import grouped
 from ..model.finding import Finding
 from ..rendering import render, some
 
@@ -15,22 +16,15 @@ class FixFile(NamedTuple):
     name: str
     text: str
     purpose: str
-    checks: frozenset[str] = frozenset()  # whose faults it mends, or helps to
+    checks: frozenset[str] = frozenset()  # the checks whose findings it fixes, fully or in part
     command: str = ""  # to be run in the folder fixes/
-    host: str = ""  # if it is for one
-
-
-def _grouped(files: list[FixFile], key: Callable[[FixFile], str]) -> dict[str, list[FixFile]]:
-    alike: dict[str, list[FixFile]] = {}
-    for file in files:
-        alike.setdefault(key(file), []).append(file)
-    return alike
+    host: str = ""  # if it is for one host
 
 
 @dataclass
 class Plan:
     files: list[FixFile] = field(default_factory=list)
-    instructions: list[str] = field(default_factory=list)  # in place of what could not go into a file
+    instructions: list[str] = field(default_factory=list)  # steps that could not be put in a file
     faults: list[Finding] = field(default_factory=list)
 
     @property
@@ -39,11 +33,11 @@ class Plan:
 
     @cached_property
     def by_purpose(self) -> dict[str, list[FixFile]]:
-        return _grouped(self.files, lambda file: file.purpose)
+        return grouped((file.purpose, file) for file in self.files)
 
     @cached_property
     def _by_host(self) -> dict[str, list[FixFile]]:
-        return _grouped(self.files, lambda file: file.host)
+        return grouped((file.host, file) for file in self.files)
 
     def files_for(self, finding: Finding) -> str:
         files = (file for host in ("", *finding.hosts) for file in self._by_host.get(host, ()))
@@ -57,7 +51,7 @@ class Plan:
 
 
 class Faults:
-    """The findings, as the fixes ask about them."""
+    """Queries on the findings that failed or warned."""
 
     def __init__(self, findings: list[Finding]) -> None:
         self.findings = findings
@@ -73,6 +67,6 @@ class Faults:
     def among(self, ids: Iterable[str]) -> frozenset[str]:
         return self.ids.intersection(ids)
 
-    def left_open(self, check_id: str) -> bool:
-        """The check could not look, as before the DNS or the balancer exists."""
+    def was_not_checked(self, check_id: str) -> bool:
+        """Whether the check was skipped or unknown, for example because DNS does not exist yet."""
         return any(each.id == check_id and each.status in ("unknown", "skipped") for each in self.findings)

@@ -1,4 +1,4 @@
-"""Which files a run's findings call for."""
+"""Choosing the fix files for a run's findings."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from .openshift4 import commands as commands4
 from .openshift4 import needs as needs4
 from .openshift4 import records as records4
 from .plan import Faults, Plan
-from .request import blocked_flows, request_sheet
+from .request import network_request
 from .scripts import host_scripts
 
 _FLOW_CHECKS = ("firewall.blocked", "lb.unreachable", "lb.from_nodes")
@@ -48,14 +48,16 @@ def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence
     if unwritten := [record.name for record in needs.wanted_records if not record.is_writable]:
         plan.instructions.append(
             f"The files in dns/ have only a comment for {listing(unwritten)}: the address is not known, "
-            "or DNS does not allow the name."
+            "or the name is not valid."
         )
     outside = [each.name for each in needs.wanted_records if not any(is_under(each.name, zone) for zone in needs.zones)]
     if needs.zones and outside:
-        plan.instructions.append(f"No zone in dns/zones/ holds {listing(outside)}. Add them from the .records files.")
+        plan.instructions.append(
+            f"No zone in dns/zones/ contains {listing(outside)}. Add them from the .records files."
+        )
     if needs.wanted_records or needs.wants_lb or faults.among(_FLOW_CHECKS):
-        tried = (*tested_flows(findings, site, evidence), *vantage_calls(findings, site, evidence))
+        tested = (*tested_flows(findings, site, evidence), *vantage_calls(findings, site, evidence))
         checks = dns_checks | lb_checks | faults.among(_FLOW_CHECKS)
-        plan.files.append(request_sheet(needs, blocked_flows(tried), checks))
+        plan.files.append(network_request(needs, tested, checks))
     plan.files += host_scripts(steps)
     return plan

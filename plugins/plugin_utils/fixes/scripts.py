@@ -9,27 +9,25 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..model.derived import grouped
 from ..model.finding import MissingEvidence
 from ..model.host import Host
 from ..rendering import printable
 from .network import is_plain_address
 from .plan import FixFile
 
-_PURPOSE = "Commands for one host each. Read the script, copy it to its host, and run it there as root with sh."
+_PURPOSE = "One script per host. Read it, copy it to its host, and run it there as root with sh."
 
 
 class Step(NamedTuple):
     host: Host
     check: str
     purpose: str
-    commands: list[str]  # in which every value is quoted
+    commands: list[str]  # every value in them is shell-quoted
 
 
 def host_scripts(steps: Iterable[Step]) -> Iterator[FixFile]:
-    by_host: dict[Host, list[Step]] = {}
-    for step in steps:
-        by_host.setdefault(step.host, []).append(step)
-    for host, own in by_host.items():
+    for host, own in grouped((step.host, step) for step in steps).items():
         lines = ["#!/bin/sh", f"# For {printable(host.name)}. Run it there as root.", "set -eu", *_guard(host)]
         for step in own:
             lines += ["", f"# {step.check}: {printable(step.purpose)}", *step.commands]
@@ -43,10 +41,10 @@ def _file_name(host: str) -> str:
 
 
 def _guard(host: Host) -> Iterator[str]:
-    """By address, since the name may be the very thing that is wrong."""
+    """Stop on the wrong host. It is identified by address, since its name may be what is wrong."""
     with suppress(MissingEvidence):
         survey = host.survey
-        # Temporary IPv6 addresses come and go, so those count only where there is no other.
+        # IPv6 addresses may be temporary, so one is used only if there is no IPv4 address.
         for address in filter(is_plain_address, survey.addresses or [e.address for e in survey.global_addresses[-1:]]):
             refusal = shlex.quote(f"This script is for the host that has the address {address}.")
             listed = shlex.quote(f"{'inet6' if ':' in address else 'inet'} {address}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-# A mapping stands for one with those keys, a list for a list of its item, and `object` for what is not looked into.
+# A dict means a mapping with those keys, a list means a list of its item, and `object` is not checked.
 _POOL = {
     "name": str,
     "replicas": int,
@@ -17,7 +17,7 @@ _POOL = {
 }
 _CLUSTER_NETWORKS = [{"cidr": str, "hostPrefix": int, "hostSubnetLength": int}]
 _MIRRORS = [{"source": str, "mirrors": [str], "sourcePolicy": str}]
-OPEN = "..."  # the key that marks a mapping whose other keys are not known here
+OPEN = "..."  # marks a mapping that may have other keys
 
 CLOUD_PLATFORMS = ("alibabacloud", "aws", "azure", "gcp", "ibmcloud", "powervs")
 VIP_PLATFORMS = ("baremetal", "nutanix", "openstack", "ovirt", "powervc", "vsphere")

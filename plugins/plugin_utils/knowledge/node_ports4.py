@@ -1,6 +1,6 @@
-"""The ports between the nodes of OpenShift 4. Source: the manual's network requirements.
+"""The ports between OpenShift 4 nodes. Source: Red Hat's "Network connectivity requirements".
 
-Of each range that the manual asks for, a port is tried that something is known to use.
+Of each required range, one port that is known to be in use is tested.
 """
 
 from __future__ import annotations
@@ -8,12 +8,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 _CONTROL_PLANE, _JOINED = ("bootstrap", "master"), ("master", "worker")
-ROUTER_HEALTH_PORT = 1936
 
 
 class NodeService(NamedTuple):
     name: str
-    port: int  # 0 for the overlay's
+    port: int  # 0 for the overlay network, whose port depends on its type
     protocol: str
     servers: tuple[str, ...]
     clients: tuple[str, ...]
@@ -32,9 +31,7 @@ NODE_SERVICES = (
     NodeService(
         "host services", 9100, "tcp", _JOINED, _JOINED, "monitoring shows the node as down", False, "9000-9999"
     ),
-    NodeService(
-        "the routers' metrics", ROUTER_HEALTH_PORT, "tcp", _JOINED, _JOINED, "monitoring shows routers as down", False
-    ),
+    NodeService("router metrics", 1936, "tcp", _JOINED, _JOINED, "monitoring shows routers as down", False),
     *(
         NodeService("node ports", 30000, protocol, _JOINED, _JOINED, "NodePort services fail", False, "30000-32767")
         for protocol in ("tcp", "udp")

@@ -31,7 +31,7 @@ class Minors(NamedTuple):
 ANY_4X = Minors()
 NEEDS_ETCD_RECORDS = Minors(last=3)
 HAS_MACHINE_NETWORK_KEY = Minors(4)
-REFUSES_DOCKER_BRIDGE = Minors(last=5)  # installer#3980; on libvirt it stays so
+REFUSES_DOCKER_BRIDGE = Minors(last=5)  # installer#3980; on libvirt also later
 INSTALLER_IMAGES = Minors(last=5)  # a kernel that writes coreos.inst.image_url to the disk
 LIVE_IMAGES = Minors(6)
 REFUSES_INTERNAL_OFF_CLOUD = Minors(10)
@@ -60,7 +60,7 @@ IGNITION_SPECS = {
 class Release4(NamedTuple):
     minors: Minors
     source: str
-    newer: str = ""  # the version as given, if it is past the newest known
+    newer: str = ""  # the given version, if it is newer than NEWEST
     is_okd: bool = False
 
 
@@ -79,7 +79,7 @@ def parse_release4(text: str, source: str) -> Release4:
 
 
 def narrowed(hints: Iterable[tuple[Minors, str]]) -> Release4:
-    """The releases that fit the hints. One that contradicts an earlier hint is passed over."""
+    """The releases that fit the hints. A hint that contradicts an earlier one is ignored."""
     minors, sources = ANY_4X, []
     for hinted, source in hints:
         if (shared := minors.overlap(hinted)) and shared != minors:

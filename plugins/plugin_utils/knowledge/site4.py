@@ -1,4 +1,4 @@
-"""What an OpenShift 4 cluster needs around it. Source: the manual's modules on user-provisioned infrastructure."""
+"""What an OpenShift 4 cluster needs from its site. Source: Red Hat's manual on user-provisioned infrastructure."""
 
 from __future__ import annotations
 
@@ -51,13 +51,13 @@ SERVICES = (
     Service(6443, "the API", (API, API_INT), 'The installer times out "waiting for the Kubernetes API".'),
     MACHINE_CONFIG,
     Service(443, "the routers", (APPS,), IF_UNRESOLVED[APPS]),
-    Service(80, "the routers", (APPS,), "No plain HTTP route works."),
+    Service(80, "the routers", (APPS,), "Plain HTTP routes do not work."),
 )
 HEALTH_PATHS = {6443: ("/readyz", "/healthz", "/livez", "/version"), 22623: ("/healthz", "/config/")}
-HEALTH_PORTS = {6443: (6080,), 22623: (22624, 6443), 443: (80, 1936), 80: (443, 1936)}  # besides its own
+HEALTH_PORTS = {6443: (6080,), 22623: (22624, 6443), 443: (80, 1936), 80: (443, 1936)}  # in addition to the port itself
 SELINUX_BOOLEANS = {"haproxy": "haproxy_connect_any", "nginx": "httpd_can_network_connect"}
 WEB_SERVERS = ("httpd", "apache2", "lighttpd")
-# Who signs what a running cluster shows on these ports.
+# The issuers of the certificates that a running cluster presents on these ports.
 CLUSTER_ISSUERS = re.compile(r"kube-apiserver-[\w-]+|root-ca|machine-config-server-ca|ingress-operator@\d+|kube-ca")
 
 ADVISED_HOURS_LEFT = 12  # of 24: the certificates rotate from the 16th hour on
@@ -92,6 +92,6 @@ _ROLE_WORDS = {
 
 
 def role_in_name(name: str) -> str:
-    """The role that a host's name, a label or a file's name suggests; empty if none or several."""
+    """The role that a host name, label or file name suggests. Empty if it suggests none or several."""
     roles = [role for role, words in _ROLE_WORDS.items() if re.search(words, name.lower())]
     return roles[0] if len(roles) == 1 else ""

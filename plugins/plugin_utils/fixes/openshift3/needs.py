@@ -37,13 +37,13 @@ def network_needs(site: Site3, faults: Faults) -> NetworkNeeds:
         with suppress(MissingEvidence):
             needs.pools = [Pool("api", api_port(site).number, "the API", needs.groups["master"])]
             needs.pools += [
-                Pool(f"ingress-{scheme}", port, "the routers", machines(routers(site)), keeps_clients=True)
+                Pool(f"ingress-{scheme}", port, "the routers", machines(routers(site)), is_sticky=True)
                 for scheme, port in (("https", 443), ("http", 80))
                 if groups["router"] and port != api_port(site).number
             ]
             if groups["router"] and (shared := api_port(site).number) in (80, 443):
                 needs.pool_gaps.append(f"The API takes port {shared}, so the routers need a second address for theirs.")
-            needs.wants_lb = bool(faults.among(LB_CHECKS)) or (site.offline and faults.left_open("lb.pool"))
+            needs.wants_lb = bool(faults.among(LB_CHECKS)) or (site.offline and faults.was_not_checked("lb.pool"))
             needs.flows += [
                 Flow(
                     "the load balancer", "master" if pool.label == "api" else "router", f"{pool.port}/tcp", pool.purpose

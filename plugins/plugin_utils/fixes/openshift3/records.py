@@ -76,7 +76,7 @@ def _cluster_records(site: Site3, faults: Faults, variable: str) -> list[Record]
         targets, points_at = targets if len(targets) == 1 else [], "the load balancer"
     addresses = [sure_address(site, host) for host in targets]
     addresses = addresses if all(addresses) else []
-    if site.offline and faults.left_open(check):
+    if site.offline and faults.was_not_checked(check):
         return address_records(name, addresses, "not checked", points_at)
     answers = list(_answers(_viewers(site, faults, check), records.concrete_name(site, name)))
     wrong = tuple({address: None for each in answers for address in each if addresses and address not in addresses})

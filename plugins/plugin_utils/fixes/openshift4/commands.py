@@ -1,4 +1,4 @@
-"""Commands for the helper and the load balancer's hosts."""
+"""Commands for the helper and the load balancer hosts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a 4.x cluster needs of the network."""
+"""What a 4.x cluster needs from the network."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ...evidence.site_options import Node
 from ...knowledge.network_requirements4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
 from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
-from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
@@ -28,52 +27,35 @@ _ROUTERS, _LB = "router nodes", "load balancer"
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     def machines(nodes: list[Node]) -> list[Machine]:
-        return [machine[node] for node in nodes if node.role != "bootstrap" or not site.directory.was_installed]
+        return [_machine(site, node) for node in nodes if node.role != "bootstrap" or not site.directory.was_installed]
 
-    machine = {
-        node: Machine(
-            full_name(site, node) or str(node), "".join(site.nodes.addresses(node)[:1]), node.role == "bootstrap"
-        )
-        for node in site.nodes
-    }
     needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))
     needs.zones = _new_zones(site, needs.records)
-    needs.groups = {
-        EVERY_MACHINE: machines(list(site.nodes)),
-        CONTROL_PLANE: machines(site.nodes.with_role("bootstrap", "master")),
-    }
+    needs.groups[EVERY_MACHINE] = machines(list(site.nodes))
+    needs.groups[CONTROL_PLANE] = machines(site.nodes.with_role("bootstrap", "master"))
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
     if site.topology.needs_load_balancer and site.nodes.with_role("master"):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
-        needs.pools = [
-            Pool(
-                _LABELS[service.port],
-                service.port,
-                service.name,
-                needs.groups[CONTROL_PLANE if service.is_control_plane else _ROUTERS],
-                HEALTH_PATHS[service.port][0] if service.is_control_plane and service != MACHINE_CONFIG else "",
-                keeps_clients=not service.is_control_plane,
-            )
-            for service in SERVICES
-        ]
         needs.pool_gaps = list(_pool_gaps(site))
-        is_unseen = not site.files.load_balancers and faults.left_open("lb.control_plane_pool")
-        needs.wants_lb = is_unseen or bool(faults.among(LB_CHECKS))
+        is_unknown = not site.files.load_balancers and faults.was_not_checked("lb.control_plane_pool")
+        needs.wants_lb = is_unknown or bool(faults.among(LB_CHECKS))
         for service in SERVICES:
-            port = f"{service.port}/tcp"
+            port, group = service.port, CONTROL_PLANE if service.is_control_plane else _ROUTERS
+            health = HEALTH_PATHS[port][0] if service.is_control_plane and service != MACHINE_CONFIG else ""
+            needs.pools.append(Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS))
             clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
-            needs.flows += [
-                Flow(clients, _LB, port, service.name),
-                Flow(_LB, CONTROL_PLANE if service.is_control_plane else _ROUTERS, port, service.name),
-            ]
+            needs.flows += (Flow(*ends, f"{port}/tcp", service.name) for ends in ((clients, _LB), (_LB, group)))
     return needs
+
+
+def _machine(site: Site4, node: Node) -> Machine:
+    address = "".join(site.nodes.addresses(node)[:1])
+    return Machine(full_name(site, node) or str(node), address, node.role == "bootstrap")
 
 
 def _router_nodes(site: Site4) -> list[Node]:
     workers = site.nodes.with_role("worker")
-    has_no_workers = site.known_config and install_config.worker_count(site.known_config) == 0
-    masters_route = has_no_workers if site.nodes.masters_schedulable is None else site.nodes.masters_schedulable
-    return workers + (site.nodes.with_role("master") if masters_route or not workers else [])
+    return workers + (site.nodes.with_role("master") if site.topology.masters_run_routers or not workers else [])
 
 
 def _pool_gaps(site: Site4) -> Iterator[str]:
@@ -83,11 +65,11 @@ def _pool_gaps(site: Site4) -> Iterator[str]:
     if len(masters := site.nodes.with_role("master")) < site.nodes.master_count:
         yield f"Only {len(masters)} of {site.nodes.master_count} masters are known. Add the others."
     if not site.nodes.with_role("worker") and site.nodes.masters_schedulable is False:
-        yield "No worker is known. Put the workers into the pools for 443 and 80, in place of the masters."
+        yield "No worker is known. Replace the masters with the workers in the pools for 443 and 80."
 
 
 def _new_zones(site: Site4, records: list[Record]) -> list[str]:
-    """Where no record exists yet, the zones may not either."""
+    """If no record exists yet, the zones may not exist either."""
     if not records or any(record.state in ("in place", "wrong") for record in records):
         return []
     zones = [site.domain, *(reverse_zone(record.name) for record in records if record.type == "PTR")]

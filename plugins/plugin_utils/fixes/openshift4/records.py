@@ -1,4 +1,4 @@
-"""The records that a cluster needs, each against what the name servers and the files say."""
+"""The records that a cluster needs, compared with the name servers and the DNS files."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from ..network import Record, RecordState, address_records, is_plain_address
 from ..plan import Faults
 
 CHECKS = ("dns.entrance", "dns.entrance_target", "dns.node_record", "dns.pointer", "dns.etcd", "hostname.localhost")
+_ENDPOINT_TARGETS = {"admin": "the load balancer", "installer": "the VIP", "none": "the node"}
 
 
 def full_name(site: Site4, node: Node) -> str:
@@ -31,7 +32,7 @@ def full_name(site: Site4, node: Node) -> str:
 class Records:
     def __init__(self, site: Site4, faults: Faults) -> None:
         self._site, self._faults = site, faults
-        self._blamed = {line for finding in faults.of(*CHECKS) for line in finding.evidence}
+        self._reported = {line for finding in faults.of(*CHECKS) for line in finding.evidence}
 
     def __iter__(self) -> Iterator[Record]:
         site = self._site
@@ -39,27 +40,25 @@ class Records:
             return
         for label in site.topology.endpoints:
             yield from self._endpoint(label)
-        if not site.topology.uses_vips:
+        if site.topology.needs_node_records:
             for node in site.nodes:
                 yield from self._node(node)
             if NEEDS_ETCD_RECORDS.covers(site.release.minors):
                 yield from self._etcd()
 
     def _state(self, answers: list[Answer], *checks: str) -> RecordState:
-        """What no finding blames is left as it is: the check may have been skipped, or know an excuse."""
+        """A record counts as missing only if a finding says so: the check may be skipped, or allow an exception."""
         if any(answer.is_missing for answer in answers) and self._faults.among(checks):
             return "missing"
-        is_open = not any(answer.code or answer.has_failed for answer in answers) and any(
-            map(self._faults.left_open, checks)
-        )
-        return "not checked" if is_open else "in place"
+        is_answered = any(answer.code or answer.has_failed for answer in answers)
+        return "not checked" if not is_answered and any(map(self._faults.was_not_checked, checks)) else "in place"
 
     def _wrong(self, answers: list[Answer], right: list[str]) -> tuple[str, ...]:
-        blamed = (answer for answer in answers if self._blamed.intersection(answer.lines))
-        return tuple(dict.fromkeys(value for answer in blamed for value in answer.values if value not in right))
+        reported = (answer for answer in answers if self._reported.intersection(answer.lines))
+        return tuple(dict.fromkeys(value for answer in reported for value in answer.values if value not in right))
 
     def _addresses(self, name: str) -> list[Answer]:
-        return [view.addresses(name) for view in self._site.dns.sources]
+        return [source.addresses(name) for source in self._site.dns.sources]
 
     def _endpoint(self, label: str) -> list[Record]:
         site, answers = self._site, self._addresses(self._site.endpoint(label))
@@ -67,44 +66,38 @@ class Records:
         found = self._wrong(answers, addresses)
         if state == "in place" and not found:
             addresses, note = site.dns.resolve(site.endpoint(label)) or addresses, ""
-        points_at = (
-            "the load balancer"
-            if site.topology.needs_load_balancer
-            else "the VIP"
-            if site.topology.uses_vips
-            else "the node"
-        )
+        points_at = _ENDPOINT_TARGETS[site.topology.load_balancer]
         return address_records(f"{label}.{site.domain}", addresses, "wrong" if found else state, points_at, found, note)
 
     def _target(self, label: str) -> tuple[list[str], str]:
-        """The addresses for an entrance, and what to confirm about them."""
+        """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
         site = self._site
         if site.topology.uses_vips:
             return list(map(same_address, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
         if not site.topology.needs_load_balancer:
             return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
-        if known := site.options.lb_addresses or self._sound(label) or self._bound(label):
+        if known := site.options.lb_addresses or self._agreed(label) or self._bound(label):
             return known, ""
         for other in (API, API_INT, APPS):
-            if known := self._sound(other):
-                return known, f"The address is that of {other}. Change it if {label} has a load balancer of its own."
+            if known := self._agreed(other):
+                return known, f"The address is that of {other}. Change it if {label} has its own load balancer."
         return self._lb_host(), ""
 
-    def _sound(self, label: str) -> list[str]:
-        """What the name resolves to, if all that know it agree and no finding blames it."""
+    def _agreed(self, label: str) -> list[str]:
+        """The name's addresses, if all sources agree and no finding reports them."""
         answers = [answer for answer in self._addresses(self._site.endpoint(label)) if answer.values]
         is_agreed = len({frozenset(answer.values) for answer in answers}) == 1
         return list(answers[0].values) if is_agreed and not self._wrong(answers, []) else []
 
     def _bound(self, label: str) -> list[str]:
-        """The one address at which the balancer's configuration serves the name."""
+        """The address that the load balancer binds for the name, if there is exactly one."""
         port = [service.port for service in SERVICES if label in service.endpoints and service.is_essential][-1]
         frontends = pools.frontends_on(self._site.files.load_balancers, port, ())
         bound = list({bind.address for frontend in frontends for bind in pools.binds_on(frontend, port)})
         return bound if len(bound) == 1 and is_plain_address(bound[0]) and not is_loopback(bound[0]) else []
 
     def _lb_host(self) -> list[str]:
-        """Several hosts share a virtual address, which is not known."""
+        """The address of the only host in the group lb. Several hosts would share an unknown VIP."""
         if len(self._site.lb_hosts) != 1:
             return []
         host = self._site.lb_hosts[0]
@@ -124,7 +117,7 @@ class Records:
         note = "The address is the node's ansible_host. Change it if that is on a management network." * is_login
         yield from address_records(name, addresses, "wrong" if found else state, str(node), found, note)
         for address in filter(is_plain_address, addresses):
-            answers = [view.pointers(address) for view in site.dns.sources]
+            answers = [source.pointers(address) for source in site.dns.sources]
             state, found = self._state(answers, "dns.pointer", "hostname.localhost"), self._wrong(answers, [name])
             yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
 
@@ -132,15 +125,15 @@ class Records:
         site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"
         masters = site.nodes.with_role("master")
         names = etcd_names(site.domain, site.nodes.master_count or len(masters) or 3)
-        served = [view.ask(service, "SRV") for view in site.dns.sources]
+        served = [source.ask(service, "SRV") for source in site.dns.sources]
         if any(value.partition(" ")[2] not in names for answer in served for value in answer.values):
-            return  # the site names its members in another way
+            return  # the site uses other names for the etcd members
         taken = {name: site.dns.resolve(name) for name in names}
         free = (node for node in masters if not any(node in site.nodes.at(name) for name in names if taken[name]))
         for name in names:
             addresses = taken[name] or site.nodes.addresses(next(free, Node()))
             state = self._state(self._addresses(name), "dns.etcd")
-            yield from address_records(name, addresses, state, "a master of its own")
+            yield from address_records(name, addresses, state, "a different master for each name")
             own = [
                 answer._replace(values=tuple(value for value in answer.values if value.endswith(f" {name}")))
                 for answer in served
