@@ -7,7 +7,7 @@ from typing import Any
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.logins import inventory_secrets
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
-from ..plugin_utils.collect.openshift3.content import content_requests
+from ..plugin_utils.collect.openshift3.pull_sources import content_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY
 from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.collect.survey import HOST_SURVEY, Requests

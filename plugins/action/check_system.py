@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..plugin_utils.ansible_adapter.machine_action import MachineAction
-from ..plugin_utils.collect.openshift3.content import storage_requests
+from ..plugin_utils.collect.openshift3.pull_sources import storage_requests
 from ..plugin_utils.collect.plan import write_requests
 from ..plugin_utils.collect.survey import CONTENT_SURVEY, SURVEY, SYSTEM_SURVEY, Requests
 from ..plugin_utils.errors import InputError

@@ -80,7 +80,7 @@ def test_hosts_own_firewall_is_a_fault_only_if_the_installer_leaves_it_alone(lab
 def test_rule_against_one_peer_is_a_fault(lab):
     cluster = Cluster(lab, SMALL)
     cluster["master1"].nft(f"ip saddr {ADDRESSES['node1']} tcp dport 8443 drop")
-    assert names(cluster.preflight().only("firewall.blocked", "fail"), "8443/tcp", "singles out")
+    assert names(cluster.preflight().only("firewall.blocked", "fail"), "8443/tcp", "source address")
 
 
 def test_check_mode_opens_no_listener(lab):

@@ -99,7 +99,7 @@ def test_preflight_of_openshift_3(lab, planted):
         run, "certs.key certs.file registry.login registry.repository registry.epel installer.ansible_version"
     )
     assert "openshift_portal_net=" in outputs["shiftready-report/fixes/inventory.patch"]
-    assert "may hold a secret" in outputs["shiftready-report/fixes/README.md"]
+    assert "may contain a secret" in outputs["shiftready-report/fixes/README.md"]
     assert '["ip", ' in outputs["processes of node1"]
 
 

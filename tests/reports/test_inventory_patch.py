@@ -123,7 +123,9 @@ def test_yaml_in_a_folder_with_spaces_outside_the_current_one(tmp_path, monkeypa
 def test_line_with_a_secret_gets_instructions(edit):
     text = edited(edit).replace("openshift_deployment_type=origin\n", "")
     write(OUT, of_inventory(text))
-    assert re.search(r"In hosts, line \d+: (rename|delete) .* may hold a secret", (OUT / "fixes/README.md").read_text())
+    assert re.search(
+        r"In hosts, line \d+: (rename|delete) .* may contain a secret", (OUT / "fixes/README.md").read_text()
+    )
     assert [name for name, text in texts(OUT).items() if "hunter2" in text] == []
 
 

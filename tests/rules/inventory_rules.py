@@ -141,7 +141,7 @@ RULES = [
     Rule("inventory.registry_login", "fail", "oreg_auth_password", ("=origin", "=openshift-enterprise"), ("=origin", "=openshift-enterprise\noreg_url=mirror/x")),
     Rule("inventory.registry_whitelist", "fail", "quay.io", WHITELIST + "openshift_logging_image_prefix=quay.io/a", WHITELIST + "openshift_logging_image_prefix=r.example.com:5000/a"),
     Rule("address.cluster_networks", "fail", "overlap", "openshift_portal_net=10.131.0.0/16", "openshift_portal_net=10.132.0.0/16"),
-    Rule("address.cluster_networks", "fail", "not a network", "openshift_portal_net=172.30.0.0", "openshift_portal_net=172.30.0.0/24"),
+    Rule("address.cluster_networks", "fail", "not a valid CIDR", "openshift_portal_net=172.30.0.0", "openshift_portal_net=172.30.0.0/24"),
     Rule("address.pod_network_size", "fail", "room for 4", "osm_cluster_network_cidr=10.128.0.0/21", "osm_cluster_network_cidr=10.128.0.0/20"),
     Rule("address.host_in_cluster_network", "fail", "10.131.255.9", on("n1", "ansible_host=10.131.255.9"), on("n1", "ansible_host=10.132.0.9")),
 ]

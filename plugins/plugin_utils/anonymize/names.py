@@ -6,7 +6,7 @@ import random
 import re
 from string import ascii_lowercase
 
-from ..knowledge.networks import CLUSTER_DOMAIN, ECHO_DOMAINS
+from ..knowledge.networks import CLUSTER_DOMAIN, NIP_DOMAINS
 from ..knowledge.variables import is_installer_variable
 from ..readers.dns.records import parents
 from .vocabulary import KEPT_WORDS, PRODUCT_NAMES, TERM_STARTS
@@ -36,7 +36,7 @@ _PUBLIC_DOMAINS = frozenset(
         *("centos.org", "fedoraproject.org", "ntp.org", "amazonaws.com", "googleapis.com", "azure.com"),
         *("default.svc", "ec2.internal", "compute.internal", "google.internal", "in-addr.arpa", "ip6.arpa"),
         CLUSTER_DOMAIN,
-        *ECHO_DOMAINS,
+        *NIP_DOMAINS,
     )
 )
 

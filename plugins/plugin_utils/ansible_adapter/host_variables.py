@@ -17,14 +17,14 @@ from .values import holds_template, is_vaulted, template_inputs
 
 
 class Value:
-    """Hosts share one as long as it must come out the same for them, so that its lookups run once."""
+    """Hosts share one if it must render the same for them, so that its lookups run once."""
 
     def __init__(self, action: ActionBase, raw: Any, variables: Mapping[str, Any]) -> None:
         self._action, self.raw, self._variables = action, raw, variables
 
     @cached_property
     def rendered(self) -> Any:
-        """None if it cannot be worked out."""
+        """None if it cannot be rendered."""
         with suppress(AnsibleError):
             value = Templar(loader=self._action._loader, variables=dict(self._variables)).template(self.raw)
             return None if "omit" in self._variables and value == self._variables["omit"] else value
@@ -71,7 +71,7 @@ class HostVariables:
     def _own(self, host: str) -> Mapping[str, Any]:
         try:
             variables: Mapping[str, Any] = self._task_vars["hostvars"].raw_get(host)
-        except AnsibleError:  # whoever needs this host's variables says why they cannot be had
+        except AnsibleError:  # whoever needs this host's variables says why they cannot be loaded
             return {}
         return variables
 
@@ -79,16 +79,16 @@ class HostVariables:
         self.everything |= {name: (host, variables[name]) for name in variables.keys() - self.everything.keys()}
 
     def _template_text(self, raw: Any) -> str:
-        """Empty for plain data. A long list of nodes is looked through once, and not for each host."""
+        """Empty for plain data. A long list of nodes is scanned once, and not for each host."""
         if id(raw) not in self._templates:
-            self._templates[id(raw)] = repr(raw) if holds_template(raw) else "", raw  # kept, so its id stays its own
+            self._templates[id(raw)] = repr(raw) if holds_template(raw) else "", raw  # kept, so its id is not reused
         return self._templates[id(raw)][0]
 
     def _value(self, host: str, variable: str, variables: Mapping[str, Any]) -> Value:
         text = self._template_text(raw := variables[variable])
         names = sorted(template_inputs(raw, variables)) if text else []
         self.used_in_templates.update(names)
-        # A Value keeps its variables, so that these ids stay theirs.
+        # A Value keeps its variables, so that these ids are not reused.
         inputs = (host if name == "vars" else id(variables.get(name)) for name in names if name != "hostvars")
         key = (variable, text or (raw if isinstance(raw, str) else id(raw)), *inputs)
         return self._values.setdefault(key, Value(self._action, raw, variables))

@@ -47,18 +47,17 @@ def named_inventory(loader: DataLoader, path: str) -> InventoryEvidence:
     if files.dynamic:
         raise InputError(f"{files.dynamic[0]} is not a static INI or YAML inventory; give it with -i instead")
     manager = VariableManager(loader=loader, inventory=files.manager)
-    return _inventory(
-        loader,
-        files,
-        files.manager.get_groups_dict(),
-        lambda name: manager.get_vars(host=files.manager.get_host(name), include_hostvars=False),
-    )
+
+    def variables_of(name: str) -> Mapping[str, Any]:
+        return dict(manager.get_vars(host=files.manager.get_host(name), include_hostvars=False))
+
+    return _inventory(loader, files, files.manager.get_groups_dict(), variables_of)
 
 
 def inventory_of_host(
     loader: DataLoader, task_vars: Mapping[str, Any], host: str, overrides: Mapping[str, Any]
 ) -> InventoryEvidence:
-    """Only what a module needs that looks at one host: its values and the first master's."""
+    """Only what a module needs that checks one host: its values and the first master's."""
     groups = task_vars["groups"]
     hostvars = task_vars["hostvars"]
 
@@ -72,18 +71,15 @@ def inventory_of_host(
 def _inventory(
     loader: DataLoader, files: InventoryFiles, groups: Groups, variables_of: VariablesOf, hosts: list[str] | None = None
 ) -> InventoryEvidence:
-    groups = (
-        {str(group): [str(host) for host in members] for group, members in groups.items()} if files.complete else {}
-    )
+    groups = {str(group): list(map(str, members)) for group, members in groups.items()} if files.complete else {}
     outline = files.outline
     table, evaluator = SettingTable(outline.assignments, groups), Evaluator(loader)
     for host in cluster_roles(groups) if hosts is None else hosts:
         try:
             variables = variables_of(host)  # not templated, which would cost a hundred times as much
         except AnsibleError as error:
-            raise InputError(
-                f"Ansible cannot load the variables of {host}; try: ansible-inventory --host {host}"
-            ) from error
+            message = f"Ansible cannot load the variables of {host}; try: ansible-inventory --host {host}"
+            raise InputError(message) from error
         for name in filter(is_collected, map(str, variables)):
             table.add(host, evaluator.setting(name, variables), variables[name])
     settings = table.settings()

@@ -21,13 +21,13 @@ from .. import limits
 from ..errors import InputError
 from ..evidence.inputs import Input
 from ..files import read_up_to
-from ..readers.inventory.host_ranges import RangeCount
-from ..readers.inventory.ini_inventory import Expand, ini_host_patterns, read_ini_inventory
+from ..readers.inventory.host_ranges import Expand, RangeCount
+from ..readers.inventory.ini_inventory import ini_host_patterns, read_ini_inventory
 from ..readers.inventory.outline import DYNAMIC, Fault, Outline
 from ..readers.inventory.yaml_inventory import is_yaml_mapping, read_vars_file, read_yaml_inventory, yaml_host_patterns
 
 _YAML_SUFFIXES = (".yml", ".yaml", ".json")
-# Also in capitals, and with the .txt that Windows adds and hides.
+# Also in upper case, and with the .txt that Windows adds and hides.
 _NEAR_YAML_SUFFIX = re.compile(r"\.(?:ya?ml|json)(?:\.txt)?$", re.IGNORECASE)
 _RENAME = "Rename the file so that it ends in .yml, in lower case."
 _SKIPPED_NAME = "Ansible skips files with such a name"
@@ -41,14 +41,13 @@ def shown(path: Path) -> str:
 def _expander(path: Path) -> Expand:
     count = RangeCount(shown(path))
 
-    def expand(pattern: str) -> list[str]:
+    def expand(pattern: str) -> tuple[str, ...] | None:
         count.add(pattern)
         with suppress(AnsibleError, ValueError):  # Ansible takes what is not host[:port] as it is
             pattern = parse_address(pattern, allow_ranges=True)[0]
-        try:
-            return expand_hostname_range(pattern) if "[" in pattern else [pattern]
-        except (AnsibleError, IndexError, OverflowError, RecursionError, ValueError):
-            raise ValueError("the host name holds a range that Ansible cannot expand") from None
+        with suppress(AnsibleError, IndexError, OverflowError, RecursionError, ValueError):
+            return tuple(expand_hostname_range(pattern)) if "[" in pattern else (pattern,)
+        return None
 
     return expand
 
@@ -62,16 +61,16 @@ def _is_program(path: Path) -> bool:
 
 def _wrong_extension(path: Path) -> str:
     if path.suffix.lower() in _YAML_SUFFIXES:
-        return f"its extension {path.suffix} has capitals"
+        return f"its extension {path.suffix} has uppercase letters"
     return f"its extension is {path.suffix} and not .yml, .yaml or .json"
 
 
 def _encoding_faults(data: bytes, path: Path, *, is_yaml: bool) -> list[Fault]:
-    """Ansible's INI parser puts up with other encodings in comments that start in the first column."""
+    """Ansible's INI parser accepts other encodings in comments that start in the first column."""
     for number, line in enumerate(data.splitlines(), 1):
         if _UNDECODED.search(line.decode(errors="surrogateescape")) and (is_yaml or line[:1] not in b"#;"):
             reason = "a character on this line is not UTF-8"
-            reason += "" if is_yaml else ", for which Ansible on Python 2 rejects the file"
+            reason += "" if is_yaml else ", so Ansible on Python 2 rejects the file"
             return [Fault("syntax" if is_yaml else "ignored", shown(path), number, reason, "Save the file as UTF-8.")]
     return []
 
@@ -87,9 +86,7 @@ class InventoryFiles:
         self.inputs: list[Input] = []
         for source in sources:
             for path in self._files_of(source):
-                kind, outline = self._read_source(path)
-                self._account_for(path, kind, outline)
-                self.outline.extend(outline)
+                self._add(path, *self._read_source(path))
         self._data.reconcile_inventory()
         self.manager = InventoryManager(loader, [str(source) for source in sources], parse=False)
         self.manager.groups.update(self._data.groups)
@@ -103,12 +100,13 @@ class InventoryFiles:
         """An undefined group is noticed only after the last line, so everything has been read by then."""
         return not any(fault.kind == "syntax" for fault in self.outline.faults)
 
-    def _leave(self, path: Path, reason: str) -> None:
+    def _note_unused(self, path: Path, reason: str) -> None:
         self.inputs.append(Input(shown(path), unused=reason))
 
-    def _account_for(self, path: Path, kind: str, outline: Outline) -> None:
+    def _add(self, path: Path, kind: str, outline: Outline) -> None:
+        self.outline.extend(outline)
         if fault := next((fault for fault in outline.faults if fault.kind == "syntax"), None):
-            self._leave(path, f"line {fault.line}: {fault.reason}" if fault.line else fault.reason)
+            self._note_unused(path, f"line {fault.line}: {fault.reason}" if fault.line else fault.reason)
         else:
             self.inputs.append(Input(shown(path), kind=kind))
 
@@ -118,26 +116,19 @@ class InventoryFiles:
             return
         for path in sorted(source.iterdir()):
             if path.suffix == ".ini":
-                self.outline.faults.append(
-                    Fault(
-                        "ignored",
-                        shown(path),
-                        None,
-                        "in an inventory directory, the installer's Ansible skips .ini files",
-                        "Rename the file without its extension.",
-                    )
-                )
+                reason = "in an inventory directory, the installer's Ansible skips .ini files"
+                fix = "Rename the file without its extension."
+                self.outline.faults.append(Fault("ignored", shown(path), None, reason, fix))
             if not IGNORED.search(os.fsencode(path.name)):
                 yield from self._files_of(path)
             elif path.name not in ("group_vars", "host_vars"):
-                self._leave(path, _SKIPPED_NAME)
+                self._note_unused(path, _SKIPPED_NAME)
 
     def _content(self, path: Path, outline: Outline) -> bytes | None:
         try:
             if read_up_to(path, limits.FILE_SIZE) is None:
-                raise InputError(
-                    f"{limits.FILE_SIZE.passed_by(shown(path))}. Split it, or move it out of the inventory."
-                )
+                reason = limits.FILE_SIZE.passed_by(shown(path))
+                raise InputError(f"{reason}. Split it, or move it out of the inventory.")
             plain = self._loader.get_real_file(str(path))  # decrypts a vault
         except OSError as error:
             reason, fix = f"the file cannot be read: {error.strerror}", "Check the path and its permissions."
@@ -152,7 +143,7 @@ class InventoryFiles:
         return None
 
     def _read_source(self, path: Path) -> tuple[str, Outline]:
-        """The kind of the file, and what it holds."""
+        """The kind of the file, and its outline."""
         is_dynamic, unread = _is_program(path), Outline()  # a program may be of any size
         data = b"" if is_dynamic else self._content(path, unread)
         if data is None:
@@ -178,28 +169,17 @@ class InventoryFiles:
             return "inventory", Outline(faults=[Fault("syntax", shown(path), None, reason, _RENAME)])
         if "\0" not in text:
             outline.faults += _encoding_faults(data, path, is_yaml=is_yaml)
+        is_explained = any(fault.kind != "ignored" for fault in outline.faults)
         if accepted:
-            outline.faults = [
-                replace(fault, kind="ignored") for fault in outline.faults if fault.kind in ("syntax", "ignored")
-            ]
-        elif (
-            text.strip()
-            and all(fault.kind == "ignored" for fault in outline.faults)
-            and (outline.groups or not is_yaml)
-        ):
-            outline.faults.append(
-                Fault(
-                    "syntax",
-                    shown(path),
-                    None,
-                    "Ansible rejects the file",
-                    f"See why with: ansible-inventory -i {shown(path)} --graph",
-                )
-            )
+            kept = (fault for fault in outline.faults if fault.kind in ("syntax", "ignored"))
+            outline.faults = [replace(fault, kind="ignored") for fault in kept]
+        elif text.strip() and not is_explained and (outline.groups or not is_yaml):
+            fix = f"See why with: ansible-inventory -i {shown(path)} --graph"
+            outline.faults.append(Fault("syntax", shown(path), None, "Ansible rejects the file", fix))
         return "inventory", outline
 
     def _as_ini(self, path: Path, text: str) -> Outline | None:
-        """Ansible falls back on its INI parser whatever the file is called."""
+        """Ansible falls back to its INI parser whatever the file name is."""
         outline = read_ini_inventory(text, shown(path), _expander(path), self._data.groups)
         if not outline.groups:
             return None
@@ -233,33 +213,28 @@ class InventoryFiles:
             for path in sorted(filter(Path.is_file, entry.rglob("*") if entry.is_dir() else [entry])):
                 is_hidden = any(part.startswith(".") or part.endswith("~") for part in path.relative_to(folder).parts)
                 if path in opened and name in names:
-                    self._read_vars_file(path, folder.name, name)
+                    self._add(path, folder.name, self._variables_in(path, folder.name, name))
                 elif is_hidden or (entry.is_dir() and not _NEAR_YAML_SUFFIX.search(path.name) and path.suffix):
-                    self._leave(path, _SKIPPED_NAME)
+                    self._note_unused(path, _SKIPPED_NAME)
                 elif name in names:
-                    self._pass_over(path, opened)
-                    self._read_stray_vars_file(path, folder.name, path.name)
+                    self._report_skipped(path, opened)
+                    self._read_unused_vars_file(path, folder.name, path.name)
                 else:
-                    self._leave(path, f"the inventory has no {'group' if is_for_groups else 'host'} {name}")
-                    self._read_stray_vars_file(path, folder.name, name)
+                    self._note_unused(path, f"the inventory has no {'group' if is_for_groups else 'host'} {name}")
+                    self._read_unused_vars_file(path, folder.name, name)
 
-    def _pass_over(self, path: Path, opened: list[Path]) -> None:
+    def _report_skipped(self, path: Path, opened: list[Path]) -> None:
         """A file that was meant for a group or host of the inventory."""
         if path.suffix in ("", *_YAML_SUFFIXES) and opened:
             reason = f"Ansible skips the file, because it finds {shown(opened[0])} first"
-            fix = "Join the files of one group or host, or put them into one folder of that name."
+            fix = "Merge the files of one group or host, or put them into one directory of that name."
         else:
             reason, fix = f"Ansible skips the file, because {_wrong_extension(path)}", _RENAME
         self.outline.faults.append(Fault("ignored", shown(path), None, reason, fix))
-        self._leave(path, reason)
+        self._note_unused(path, reason)
 
-    def _read_vars_file(self, path: Path, kind: str, name: str) -> None:
-        outline = self._variables_in(path, kind, name)
-        self._account_for(path, kind, outline)
-        self.outline.extend(outline)
-
-    def _read_stray_vars_file(self, path: Path, kind: str, name: str) -> None:
-        """Its lines may tell why a variable is missing. Its faults harm nothing, as Ansible never opens it."""
+    def _read_unused_vars_file(self, path: Path, kind: str, name: str) -> None:
+        """Its lines may show why a variable is missing. Its errors are harmless, as Ansible never opens it."""
         with suppress(InputError):
             self.outline.assignments += self._variables_in(path, kind, name).assignments
 

@@ -9,7 +9,7 @@ from typing import Any
 from ansible.parsing.dataloader import DataLoader
 
 from ..collect.secrets import Secrets
-from ..model.openshift3.content import EPEL_URL, MORE_LOGINS, MORE_REPOSITORIES, OREG_LOGIN, PROXIES
+from ..model.openshift3.settings import EPEL_URL, MORE_LOGINS, MORE_REPOSITORIES, OREG_LOGIN, PROXIES
 from ..readers.installer.images import login_scope
 from ..readers.inventory.structured_text import read_structure
 from .values import Evaluator

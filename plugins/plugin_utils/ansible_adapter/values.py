@@ -1,4 +1,4 @@
-"""Working out inventory values as the installer will, as far as that is possible before the install."""
+"""Evaluating inventory values as the installer will, as far as that is possible before the install."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import jinja2
 from ansible.parsing.dataloader import DataLoader
@@ -18,7 +18,7 @@ from ..evidence.inventory import Setting
 from ..knowledge.variables import KNOWN
 
 _LOOKUP_FUNCTIONS = ("lookup", "query", "q")
-# Other look-ups may run programs, write files or use the network.
+# Other lookups may run programs, write files or use the network.
 _HARMLESS_LOOKUPS = ("env", "file")
 _BUILT_IN = {*_LOOKUP_FUNCTIONS, *jinja2.Environment().globals, "loop", "now", "omit", "undef"}
 _DIFFERENT_AT_INSTALL = ("ansible_facts", "hostvars", "openshift", "playbook_dir", "role_path", "vars")
@@ -29,13 +29,13 @@ _NEEDS_VAULT = "it is encrypted, and no vault password that opens it was given"
 class _References(NamedTuple):
     names: frozenset[str]
     lookups: frozenset[str]
-    environment: frozenset[str]  # the environment variables that it reads with no value to fall back on
+    environment: frozenset[str]  # the environment variables that it reads without a default
 
 
 class _Unusable(Exception):
-    def __init__(self, setting_state: str, note: str) -> None:
+    def __init__(self, state: Literal["malformed", "undefined"], note: str) -> None:
         super().__init__(note)
-        self.state: Any = setting_state
+        self.state = state
 
 
 def is_template(value: object) -> bool:
@@ -55,20 +55,21 @@ def leaves(value: object) -> Iterator[object]:
 
 
 def _lookup_of(node: nodes.Node) -> str:
-    """The name of the look-up that the node calls; empty if it calls none."""
+    """The name of the lookup that the node calls; empty if it calls none."""
     if not (isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name) and node.node.name in _LOOKUP_FUNCTIONS):
         return ""
     return str(node.args[0].value).rpartition(".")[2] if node.args and isinstance(node.args[0], nodes.Const) else "?"
 
 
 def _needed_environment(node: nodes.Node) -> Iterator[str]:
+    has_default = isinstance(node, (nodes.Or, nodes.CondExpr, nodes.If)) or getattr(node, "name", "") in (
+        "default",
+        "d",
+    )
     if isinstance(node, nodes.Call) and _lookup_of(node) == "env":
         if not node.kwargs:
             yield from (str(name.value) for name in node.args[1:] if isinstance(name, nodes.Const))
-    elif not isinstance(node, (nodes.Or, nodes.CondExpr, nodes.If)) and getattr(node, "name", "") not in (
-        "default",
-        "d",
-    ):
+    elif not has_default:
         for child in node.iter_child_nodes():
             yield from _needed_environment(child)
 
@@ -78,15 +79,12 @@ def _references(template: str) -> _References:
     try:
         tree = jinja2.Environment(extensions=["jinja2.ext.do"]).parse(template)
     except jinja2.TemplateSyntaxError:
-        raise _Unusable("malformed", "it holds {{ or {% but is not a valid Jinja template") from None
+        raise _Unusable("malformed", "it contains {{ or {% but is not a valid Jinja template") from None
     names = list(tree.find_all(nodes.Name))
     local = {name.name for name in names if name.ctx != "load"}
     lookups = set(map(_lookup_of, tree.find_all(nodes.Call))) - {""}
-    return _References(
-        frozenset({name.name for name in names} - local - _BUILT_IN),
-        frozenset(lookups),
-        frozenset(_needed_environment(tree)),
-    )
+    free = {name.name for name in names} - local - _BUILT_IN
+    return _References(frozenset(free), frozenset(lookups), frozenset(_needed_environment(tree)))
 
 
 def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
@@ -130,7 +128,7 @@ class Evaluator:
     def __init__(self, loader: DataLoader) -> None:
         self._loader = loader
         self.used_in_templates: set[str] = set()
-        # The inputs are kept with each result, so that their ids stay theirs.
+        # The inputs are kept with each result, so that their ids are not reused.
         self._rendered: dict[tuple[object, ...], tuple[Any, list[object]]] = {}
 
     def setting(self, name: str, variables: Mapping[str, Any]) -> Setting:
@@ -190,15 +188,15 @@ class Evaluator:
         if late := sorted(name for name in references.names if _exists_at_install(name, variables)):
             return Deferred(f"it uses {late[0]}")
         if unsafe := sorted(references.lookups.difference(_HARMLESS_LOOKUPS)):
-            return Deferred(f"it uses the {unsafe[0]} look-up, which is not run here")
+            return Deferred(f"it uses the {unsafe[0]} lookup, which is not run here")
         try:
             value = self._resolve(Templar(loader=self._loader, variables=dict(variables)).template(template), None)
-        except Exception as error:  # whatever a filter or look-up raises; its text may quote a secret
+        except Exception as error:  # whatever a filter or lookup raises; its text may quote a secret
             missing = sorted(name for name in references.names if name not in variables)
             if undefined := [name for name in missing if f"'{name}' is undefined" in str(error)]:
                 raise _Unusable("undefined", undefined[0]) from None
             is_vault = "vault" in str(error).lower() or "decrypt" in str(error).lower()
-            return Deferred(_NEEDS_VAULT if is_vault else "its template cannot be worked out here")
+            return Deferred(_NEEDS_VAULT if is_vault else "its template cannot be evaluated here")
         if (value in ("", None) and "env" in references.lookups) or not references.environment <= os.environ.keys():
             return Deferred("it comes from an environment variable that is not set here")
         return value

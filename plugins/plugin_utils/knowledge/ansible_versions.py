@@ -27,7 +27,7 @@ MISMATCHES = (
     Mismatch(Span("3.9..3.10"), (0,), (2, 4, 3), True, "it refuses to start below 2.4.3"),
     Mismatch(Span("3.11"), (0,), (2, 5, 7), True, "it refuses to start below 2.5.7"),
     Mismatch(until("3.10"), (2, 8), NO_LIMIT, True, "it has never worked with 2.8 or newer"),
-    Mismatch(Span("3.11..3.11.118"), (2, 8), (2, 10), True, "it breaks on 2.8 and newer, mended in 3.11.119"),
+    Mismatch(Span("3.11..3.11.118"), (2, 8), (2, 10), True, "it breaks on 2.8 and newer, fixed in 3.11.119"),
     Mismatch(Span("3.11.23..3.11.90"), (2, 7), (2, 8), False, "its README declares 2.7 broken"),
     Mismatch(Span("3.10..3.10.21"), (2, 5), (2, 6), False, "its README excludes 2.5"),
     Mismatch(Span("3.11"), (2, 10), NO_LIMIT, True, "it runs only on 2.9 or older"),
@@ -41,5 +41,5 @@ KNOWN_GOOD = (
     (since("3.11.119"), "2.9.13"),
 )
 
-# Tried on 2.9.27: ansible_sudo and ansible_su have no effect there.
+# Tested on 2.9.27: ansible_sudo and ansible_su have no effect there.
 DROPS_OLD_BECOME_SPELLINGS = (2, 9)

@@ -1,4 +1,4 @@
-"""What the installer demands of an identity provider. Source: roles/lib_utils/filter_plugins/openshift_master.py."""
+"""What the installer requires of an identity provider. Source: roles/lib_utils/filter_plugins/openshift_master.py."""
 
 from __future__ import annotations
 

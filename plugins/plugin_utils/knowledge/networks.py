@@ -10,7 +10,7 @@ EARLY_DEFAULTS = until("3.3")
 SERVICE_NETWORK = "172.30.0.0/16"
 DOCKER_BRIDGE = "172.17.0.0/16"
 
-# Devices that OpenShift's network plugins make; their routes are the cluster's own.
+# Devices that OpenShift's network plugins create; their routes are the cluster's own.
 CLUSTER_DEVICES = ("tun0", "lbr0", "vovsbr", "vxlan_sys", "ovs-", "cali", "tunl", "flannel", "cni")
 # Bridges that carry the same address on every host and lead nowhere.
 LOCAL_BRIDGES = ("docker", "virbr", "podman", "br-")
@@ -21,5 +21,5 @@ MAX_SEARCH_DOMAINS = 6
 MAX_SEARCH_LENGTH = 256
 POD_SEARCH_DOMAINS = 3  # what the kubelet puts in front of the host's list
 
-# Public services that answer with the address written inside the name.
-ECHO_DOMAINS = ("nip.io", "xip.io", "sslip.io")
+# Public DNS services that answer with the address that is embedded in the name.
+NIP_DOMAINS = ("nip.io", "xip.io", "sslip.io")

@@ -1,4 +1,4 @@
-"""What listens where in a 3.x cluster, and who must reach it.
+"""The services of a 3.x cluster, with their ports and their clients.
 
 Source: the role defaults of etcd, openshift_control_plane, openshift_node, openshift_loadbalancer,
 openshift_storage_nfs and openshift_storage_glusterfs.
@@ -24,10 +24,10 @@ class Service:
     installers: Span = ANY_3X
     port_variable: str = ""
     feature: str = ""  # needed only where this feature is in use
-    adopts: tuple[str, ...] = ()  # programs that the installer takes over and reconfigures
-    leaves: tuple[str, ...] = ()  # programs that hold the port after an earlier run
+    takes_over: tuple[str, ...] = ()  # programs that the installer takes over and reconfigures
+    leftovers: tuple[str, ...] = ()  # programs that hold the port after an earlier run
     essential: bool = True  # the install fails without it
-    balanced: bool = False  # a balancer may send real users to whatever listens here
+    balanced: bool = False  # a load balancer may send real traffic to whatever listens here
     if_blocked: str = ""
 
 
@@ -41,12 +41,12 @@ API = Service(
     if_blocked="nodes cannot join and pods cannot reach the API",
 )
 LOAD_BALANCER = Service(
-    "the API balancer",
+    "the API load balancer",
     "lb",
     8443,
     clients=("node",),
     port_variable="openshift_master_api_port",
-    adopts=("haproxy",),
+    takes_over=("haproxy",),
     balanced=True,
     if_blocked="nodes cannot reach the API and never join",
 )
@@ -56,7 +56,7 @@ ETCD_CLIENT = Service(
     2379,
     clients=("master",),
     port_variable="etcd_client_port",
-    leaves=("etcd",),
+    leftovers=("etcd",),
     if_blocked="the API on that master hangs at start and the installer times out waiting for it",
 )
 ETCD_PEER = Service(
@@ -65,9 +65,10 @@ ETCD_PEER = Service(
     2380,
     clients=("etcd",),
     port_variable="etcd_peer_port",
-    leaves=("etcd",),
+    leftovers=("etcd",),
     if_blocked="the etcd members cannot form a cluster",
 )
+_DNS_PORT = "openshift_master_dns_port"
 _NO_DNS = "pods cannot look up services through the masters"
 _NO_OVERLAY = "pods on different nodes cannot reach each other, so the registry and the console stay unreachable"
 
@@ -75,29 +76,8 @@ SERVICES = (
     API,
     Service("the controllers", "master", 8444),
     *(
-        Service(
-            "cluster DNS",
-            "master",
-            8053,
-            protocol,
-            ("node",),
-            since("3.2"),
-            "openshift_master_dns_port",
-            if_blocked=_NO_DNS,
-        )
-        for protocol in ("tcp", "udp")
-    ),
-    *(
-        Service(
-            "cluster DNS",
-            "master",
-            53,
-            protocol,
-            ("node",),
-            until("3.1"),
-            "openshift_master_dns_port",
-            if_blocked=_NO_DNS,
-        )
+        Service("cluster DNS", "master", port, protocol, ("node",), span, _DNS_PORT, if_blocked=_NO_DNS)
+        for port, span in ((8053, since("3.2")), (53, until("3.1")))
         for protocol in ("tcp", "udp")
     ),
     Service("embedded etcd", "master", 4001, installers=until("3.6"), feature="embedded_etcd"),
@@ -119,12 +99,14 @@ SERVICES = (
         ("node",),
         port_variable="openshift_sdn_vxlan_port",
         feature="openshift_sdn",
-        leaves=("",),  # the kernel's socket has no process
+        leftovers=("",),  # the kernel's socket has no process
         if_blocked=_NO_OVERLAY,
     ),
-    Service("Calico's BGP", "node", 179, clients=("node",), feature="calico", leaves=("bird",), if_blocked=_NO_OVERLAY),
+    Service(
+        "Calico's BGP", "node", 179, clients=("node",), feature="calico", leftovers=("bird",), if_blocked=_NO_OVERLAY
+    ),
     *(
-        Service("dnsmasq", "node", 53, protocol, installers=since("3.2"), feature="dnsmasq", adopts=("dnsmasq",))
+        Service("dnsmasq", "node", 53, protocol, installers=since("3.2"), feature="dnsmasq", takes_over=("dnsmasq",))
         for protocol in ("tcp", "udp")
     ),
     Service(
@@ -134,20 +116,20 @@ SERVICES = (
         clients=("router",),
         installers=Span("3.11"),
         feature="monitoring",
-        leaves=("kube-rbac-proxy", "node_exporter"),
+        leftovers=("kube-rbac-proxy", "node_exporter"),
         essential=False,
         if_blocked="monitoring shows the node as down",
     ),
-    *(Service("the router", "router", port, leaves=("haproxy",), balanced=True) for port in (80, 443)),
-    Service("the router's statistics", "router", 1936, leaves=("haproxy",)),
+    *(Service("the router", "router", port, leftovers=("haproxy",), balanced=True) for port in (80, 443)),
+    Service("the router's statistics", "router", 1936, leftovers=("haproxy",)),
     LOAD_BALANCER,
-    Service("the balancer's statistics", "lb", 9000, adopts=("haproxy",)),
+    Service("the load balancer's statistics", "lb", 9000, takes_over=("haproxy",)),
     Service(
         "NFS",
         "nfs",
         2049,
         clients=("node",),
-        adopts=("", "nfsd", "ganesha.nfsd"),
+        takes_over=("", "nfsd", "ganesha.nfsd"),
         if_blocked="the registry and other pods cannot mount their volumes",
     ),
     Service(
@@ -155,7 +137,7 @@ SERVICES = (
         "glusterfs",
         24007,
         clients=("node", "glusterfs"),
-        adopts=("glusterd",),
+        takes_over=("glusterd",),
         if_blocked="the storage cluster cannot form and volumes cannot be mounted",
     ),
 )

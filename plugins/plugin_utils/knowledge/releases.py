@@ -101,16 +101,16 @@ class Span:
         return bool(self.within(release))
 
     def covers_newest(self, release: Release) -> bool:
-        """Where one answer is needed, as for a default, the newest version of a range speaks for it."""
+        """Where one answer is needed, as for a default, the newest version of the range decides."""
         return self.covers(Release(release.newest, release.newest))
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.ranges))
 
 
-def by_version(release: Release, decide: Callable[[Release], Outcome], *turning_points: Span) -> dict[Outcome, Span]:
-    """Decide once for each stretch of the release between the edges of the spans; say where each outcome holds."""
-    edges = {edge for span in turning_points for part in span.ranges for edge in (part.oldest, part.newest.following)}
+def by_version(release: Release, decide: Callable[[Release], Outcome], *boundaries: Span) -> dict[Outcome, Span]:
+    """Splits the release at the edges of the spans, decides once for each part, and gives the versions by outcome."""
+    edges = {edge for span in boundaries for part in span.ranges for edge in (part.oldest, part.newest.following)}
     starts = sorted(edge for edge in edges | {release.oldest} if release.oldest <= edge <= release.newest)
     stretches: dict[Outcome, list[Release]] = {}
     for start, end in zip(starts, [*(start.preceding for start in starts[1:]), release.newest]):

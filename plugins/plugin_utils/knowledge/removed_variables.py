@@ -1,4 +1,4 @@
-"""Variables that the installer's sanity check refuses, each with what to use instead.
+"""Variables that the installer refuses or ignores, each with what to use instead.
 
 Source: roles/lib_utils/action_plugins/sanity_checks.py of release-3.10 and release-3.11.
 """
@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .releases import Span
+from .overrides import IGNORES_OPENSHIFT_IP
+from .releases import Span, until
 
 # Before these versions the check existed but never fired.
 ENFORCED = Span("3.10.106..3.10", "3.11.74..3.11")
@@ -44,7 +45,7 @@ _IMAGES_OF_3_10 = (
             "prometheus_proxy",
         )
         for part in ("prefix", "version")
-        # The installer's list misspells these two, so they get through.
+        # The installer's list misspells these two, so it accepts them.
         if (component, part) not in (("logging", "version"), ("prometheus_alertmanager", "prefix"))
     }
     | {
@@ -141,8 +142,16 @@ REMOVED: dict[str, Removal] = {
         },
     ),
     "oreg_auth_credentials_replace": Removal(_ONLY_3_11, "Credentials are always updated now."),
-    "openshift_hostname": Removal(Span("3.10.54..3.11"), "Name the host itself: hostnamectl set-hostname NAME."),
+    "openshift_hostname": Removal(Span("3.10.54..3.11"), "Set the host name instead: hostnamectl set-hostname NAME."),
     "openshift_set_node_ip": Removal(
         Span("3.10.147..3.11"), "A node now uses the address that its host name resolves to."
     ),
+}
+
+IGNORED = {
+    "openshift_ip": (IGNORES_OPENSHIFT_IP, "Move the default route to that address. For etcd alone, set etcd_ip."),
+    "etcd_ip": (until("3.9"), "Set openshift_ip instead."),
+    "openshift_node_labels": (Span("3.10"), "Put the labels into a group of openshift_node_groups."),
+    "openshift_node_kubelet_args": (Span("3.10"), "Put them into the edits of a group of openshift_node_groups."),
+    "openshift_node_group_name": (until("3.9"), "Use openshift_node_labels; node groups came with 3.10."),
 }

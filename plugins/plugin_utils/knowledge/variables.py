@@ -38,7 +38,7 @@ PREFIXES = (
     "template_service_broker_",
     "container_runtime_",
 )
-# The documented variables, and every other real one that is close enough to them to be taken for a typing error.
+# The documented variables, and every other real one that is close enough to them to be mistaken for a typo.
 KNOWN = frozenset(Path(__file__).with_name("installer_variables.txt").read_text(encoding="utf-8").split()).union(
     REMOVED
 )
@@ -52,6 +52,7 @@ EARLY_DEPLOYMENT_TYPES = ("enterprise", "atomic-enterprise", "online")
 
 NETWORK_PLUGINS = ("openshift_sdn", "flannel", "nuage", "contiv", "calico", "kuryr", "nsx")
 
+CLOUD_PROVIDER, IDENTITY_PROVIDERS = "openshift_cloudprovider_kind", "openshift_master_identity_providers"
 CLOUD_PROVIDERS = ("aws", "azure", "gce", "openstack", "vsphere")
 CLOUD_VARIABLES: dict[str, tuple[Span, tuple[str, ...]]] = {
     "aws": (since("3.7"), ("openshift_clusterid",)),
@@ -71,7 +72,7 @@ CLOUD_VARIABLES: dict[str, tuple[Span, tuple[str, ...]]] = {
     ),
 }
 
-# 3.11 refuses any of these that is text and not JSON.
+# 3.11 refuses any of these that is a string and not JSON.
 JSON_CHECKED = frozenset(
     {
         "container_runtime_extra_storage",

@@ -58,9 +58,9 @@ def test_every_file_is_accounted_for(read):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("hosts.YML", YAML, ".YML has capitals"),
-        ("hosts.Yaml", f"---\n{YAML}", ".Yaml has capitals"),
-        ("hosts.JSON", '{\n"all": {"hosts": {"m1": null}}\n}', ".JSON has capitals"),
+        ("hosts.YML", YAML, ".YML has uppercase letters"),
+        ("hosts.Yaml", f"---\n{YAML}", ".Yaml has uppercase letters"),
+        ("hosts.JSON", '{\n"all": {"hosts": {"m1": null}}\n}', ".JSON has uppercase letters"),
         ("hosts.yml.txt", YAML, "is .txt"),
         ("hosts.ini", YAML, "is .ini"),
     ],

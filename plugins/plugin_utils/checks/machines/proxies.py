@@ -11,7 +11,7 @@ from ...model.derived import once_per_site
 from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host
 from ...model.names import url_host
-from ...model.openshift3 import content
+from ...model.openshift3 import settings
 from ...model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ...model.openshift3.repositories import repositories_of
 from ...model.openshift3.site import Site3
@@ -36,7 +36,7 @@ def _has_proxy(site: AnySite) -> object:
     if isinstance(site, Site4):
         return proxies(site)
     return not site.requirements.sources and any(
-        host.has(name) for host in pulling_hosts(site) for name in content.PROXIES
+        host.has(name) for host in pulling_hosts(site) for name in settings.PROXIES
     )
 
 
@@ -63,7 +63,7 @@ def _connection(url: str, result: Mapping[str, Any], client: str | None) -> Iter
 
 
 def _connections_from(site: AnySite, host: Host) -> Iterator[Finding]:
-    urls = proxies(site) if isinstance(site, Site4) else [host.text(name) for name in content.PROXIES]
+    urls = proxies(site) if isinstance(site, Site4) else [host.text(name) for name in settings.PROXIES]
     for url in filter(None, urls):
         yield from _connection(url, host.connectivity.result(proxy_key(url)), host.name)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge.releases4 import REFUSES_COMMON_NAME
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
-from ...model.openshift3 import content
+from ...model.openshift3 import settings
 from ...model.openshift3.site import Site3
 from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
@@ -166,7 +166,7 @@ def _login_location(site: AnySite, source: Source) -> str:
         return "the task's username and password"
     if source.login.startswith("<"):
         return "the host's /root/.docker/config.json"
-    return content.MORE_LOGINS if source.login.startswith(content.MORE_LOGINS) else listing(content.OREG_LOGIN)
+    return settings.MORE_LOGINS if source.login.startswith(settings.MORE_LOGINS) else listing(settings.OREG_LOGIN)
 
 
 def _unmatched_keys(site: AnySite, source: Source) -> str:

@@ -1,12 +1,15 @@
-"""Which of a host's addresses the installer will use, and whether that is the right one."""
+"""Whether the installer will use the right IP address of each host."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
 
 from ...knowledge import overrides
 from ...knowledge.releases import Release, by_version
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.derived import grouped
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.addresses import known_addresses, shared_addresses
@@ -14,23 +17,18 @@ from ...model.openshift3.site import Site3
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
-from ..hosts import each_host
+from ..hosts import each_host, gaps
 from ..scopes import SITE3
 from .repeats import if_repeated, joining
-from .subjects import in_cluster_run
 
 _IP_CHECK = "openshift_ip_check"
-_MOVE_ROUTE = "move the default route to that interface"
 _ETCD_HOSTS = each_host("etcd")
 _SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
 
 
-def _address_lines(host: Host, used: str, known: str) -> list[str]:
-    return [
-        f"{entry}{' (default route)' if entry == host.survey.default_interface else ''}"
-        for entry in host.survey.interfaces
-        if entry.address in (used, known)
-    ]
+def _address_lines(host: Host, *addresses: str) -> list[Line]:
+    entries = (entry for entry in host.survey.interfaces if entry.address in addresses)
+    return [host.saw(f"{e}{' (default route)' if e == host.survey.default_interface else ''}") for e in entries]
 
 
 @check("address.default_route", SITE3, each=each_host(), live=True)
@@ -40,17 +38,18 @@ def default_route(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("Every host has a default route.", [host.saw(f"{interface} (default route)")])
     else:
         yield fail(
-            "The host has no default IPv4 route, so Ansible finds no address for it and the installer fails "
-            "while gathering facts, with KeyError: 'address'.",
-            "Add one, even on a closed network: nmcli connection modify NAME ipv4.gateway ADDRESS",
+            "The host has no default IPv4 route, so Ansible finds no address for it and the installer fails while "
+            "gathering facts, with KeyError: 'address'.",
+            "Add one, even on a disconnected network: nmcli connection modify NAME ipv4.gateway ADDRESS",
             [host.saw(route.text) for route in host.survey.routes] or [host.saw("no route at all")],
         )
 
 
 @check("address.not_on_host", SITE3, each=each_host(), live=True)
 def not_on_host(site: Site3, host: Host) -> Iterator[Finding]:
-    """openshift_ip, etcd_ip and an address saved by an earlier install are addresses of the host."""
+    """openshift_ip, etcd_ip and any address saved by an earlier install are assigned to the host."""
     addresses = host.survey.addresses
+    actual, effect = host.saw(f"has {listing(addresses)}"), 'services fail with "cannot assign requested address"'
     for name, installers in (("openshift_ip", overrides.READS_OPENSHIFT_IP), ("etcd_ip", overrides.READS_ETCD_IP)):
         if not (address := host.text(name)) or (name == "etcd_ip" and "etcd" not in host.roles):
             continue
@@ -58,30 +57,30 @@ def not_on_host(site: Site3, host: Host) -> Iterator[Finding]:
             yield passed(f"{name} is an address of its host.", [*host.location(name), host.saw(f"has {address}")])
         elif "etcd" not in host.roles and not host.flag(_IP_CHECK, True):
             yield warn(
-                f"{name} is not an address of the host. With {_IP_CHECK}=false the installer goes on, but a service "
+                f"{name} is not an address of the host. With {_IP_CHECK}=false the installer continues, but a service "
                 "that binds to it fails.",
                 "Keep it only if that address is forwarded to the host.",
-                [*host.location(name, _IP_CHECK), host.saw(f"has {listing(addresses)}")],
+                [*host.location(name, _IP_CHECK), actual],
                 installers=installers,
             )
         else:
             yield fail(
-                f'{name} is not an address of the host, so services fail with "cannot assign requested address".',
-                f"Set {name} to one of the host's own addresses. A floating one belongs in openshift_public_ip.",
-                [*host.location(name), host.saw(f"has {listing(addresses)}")],
+                f"{name} is not an address of the host, so {effect}.",
+                f"Set {name} to one of the host's own addresses. A floating IP belongs in openshift_public_ip.",
+                [*host.location(name), actual],
                 installers=installers,
             )
-    if (saved := naming.saved_address(host)) and saved not in addresses:
+    saved = naming.saved_address(host)
+    line = host.saw(f"common.ip is {saved}", _SAVED_FACTS)
+    if saved in addresses:
+        yield passed("The host still has the address that an earlier install saved.", [line])
+    elif saved:
         yield fail(
-            "An earlier install saved an address that the host no longer has. The installer will use it again, "
-            'so services fail with "cannot assign requested address".',
+            f"An earlier install saved an address that the host no longer has. The installer reuses it, so {effect}.",
             f"Delete common.ip from {_SAVED_FACTS} on the host.",
-            [host.saw(f"common.ip is {saved}", _SAVED_FACTS), host.saw(f"has {listing(addresses)}")],
+            [line, actual],
             installers=overrides.IGNORES_OPENSHIFT_IP,
         )
-    elif saved:
-        line = host.saw(f"common.ip is {saved}", _SAVED_FACTS)
-        yield passed("The address that an earlier install saved is still the host's.", [line])
 
 
 def _only_address(host: Host) -> list[Line]:
@@ -99,129 +98,99 @@ def _known_address(site: Site3, host: Host) -> str:
 def _etcd_fix(release: Release, address: str, where: str) -> str:
     variable = "etcd_ip" if overrides.READS_ETCD_IP.covers(release) else "openshift_ip"
     ignored = " (openshift_ip is ignored from 3.11.116)" if overrides.IGNORES_OPENSHIFT_IP.touches(release) else ""
-    return f"Set {variable}={address} on {where} in the inventory{ignored}, or {_MOVE_ROUTE}."
+    return (
+        f"Set {variable}={address} on {where} in the inventory{ignored}, or move the default route to that interface."
+    )
 
 
 @check("address.etcd_interface", SITE3, each=_ETCD_HOSTS, over=joining(_ETCD_HOSTS), live=True)
 def etcd_interface(site: Site3, host: Host) -> Iterator[Finding]:
-    """etcd will listen on the address at which the masters and its peers call it."""
+    """etcd will listen on the address that the masters and its peers connect to."""
     if len(host.survey.addresses) == 1:
         yield passed("An etcd host with one address cannot listen on the wrong one.", _only_address(host))
         return
     name, known = naming.installer_name(host, site.release), _known_address(site, host)
     bound_by_version = by_version(
-        site.release,
-        lambda release: naming.etcd_address(host, release),
-        overrides.READS_OPENSHIFT_IP,
-        overrides.READS_ETCD_IP,
+        site.release, partial(naming.etcd_address, host), overrides.READS_OPENSHIFT_IP, overrides.READS_ETCD_IP
     )
     resolved = host.connectivity.resolve(name)
     for bound, installers in bound_by_version.items():
-        # Go tries each address of a name in turn, but peers call the bound address itself.
+        # Go tries each address of a name in turn, but peers connect to the bound address itself.
         is_reachable = bound in resolved and (
             bound not in shared_addresses(site) or len(site.with_role("master", "etcd")) == 1
         )
-        evidence = [*map(host.saw, _address_lines(host, bound, known)), *host.location("etcd_ip", "openshift_ip")]
+        evidence = [*_address_lines(host, bound, known), *host.location("etcd_ip", "openshift_ip")]
         if bound == known or is_reachable:
-            yield passed("etcd will listen on an address at which it is called.", evidence)
+            yield passed("etcd will listen on an address that its clients connect to.", evidence)
         elif bound in host.survey.addresses:
-            seen = f"etcd will listen only on {bound}, but the API will call it as {name}, which is {known}."
+            seen = f"etcd will listen only on {bound}, but the API will connect to {name}, which is {known}."
             effect = (
                 'The API exits with "connection refused" on port 2379, its own port never opens, and the installer '
                 "times out waiting for the control plane."
             )
             yield if_repeated(
                 fail(f"{seen} {effect}", _etcd_fix(site.release, known, host.name), evidence, installers=installers),
-                f"etcd will listen only on another address than the one at which the API will call it. {effect}",
+                f"etcd will listen on an address that the API does not connect to. {effect}",
                 _etcd_fix(site.release, "ADDRESS", "each host"),
                 host.saw(f"{seen} {_etcd_fix(site.release, known, host.name)}"),
             )
 
 
-@check("address.wrong_interface", SITE3, each=each_host("master", "node"), live=True, applies=in_cluster_run)
+@check("address.wrong_interface", SITE3, each=each_host("master", "node"), live=True, applies=Site3.is_whole_cluster)
 def wrong_interface(site: Site3, host: Host) -> Iterator[Finding]:
-    """The address that the installer takes for a host is the one by which the cluster knows it."""
+    """The installer will use the address at which other hosts reach the host."""
     if not host.survey.addresses:
         raise MissingEvidence("The host has no IPv4 address.", "address.default_route")
     if len(host.survey.addresses) == 1:
-        yield passed("On a host with one address the installer cannot take the wrong one.", _only_address(host))
+        yield passed("On a host with one address the installer cannot use the wrong one.", _only_address(host))
         return
     known = _known_address(site, host)
-    by_release = by_version(
-        site.release, lambda release: naming.installer_address(host, release), overrides.READS_OPENSHIFT_IP
-    )
+    variable = "" if overrides.IGNORES_OPENSHIFT_IP.touches(site.release) else " Or set openshift_ip to it."
+    fix = f"On each host, move the default route to the interface with the address that other hosts use.{variable}"
+    by_release = by_version(site.release, partial(naming.installer_address, host), overrides.READS_OPENSHIFT_IP)
     for used, installers in by_release.items():
+        evidence = _address_lines(host, used, known)
         if used == known:
-            claim = "The installer will take the address by which the cluster knows a host."
-            yield passed(claim, map(host.saw, _address_lines(host, used, known)))
-        if used == known or used not in host.survey.addresses:
-            continue
-        variable = "" if overrides.IGNORES_OPENSHIFT_IP.touches(site.release) else " Or set openshift_ip to it."
-        fix = f"On each host, {_MOVE_ROUTE} that has the address by which the cluster knows it.{variable}"
-        evidence = map(host.saw, _address_lines(host, used, known))
-        if "master" in host.roles and site.with_role("lb") and used in shared_addresses(site):
-            yield fail(
-                f"The installer will write {used}, the address of the default route, into the balancer's "
-                "configuration. Several hosts have that address, so the balancer never reaches the API.",
-                fix,
-                evidence,
-                installers=installers,
+            yield passed("The installer will use the address at which other hosts reach a host.", evidence)
+        elif used in host.survey.addresses:
+            fatal = "master" in host.roles and bool(site.with_role("lb")) and used in shared_addresses(site)
+            message = (
+                f"The installer will write {used}, the address of the default route, into the load balancer's "
+                "configuration. Several hosts have that address, so the load balancer never reaches the API."
+                if fatal
+                else "The installer will use the address of the default route, but other hosts reach the host at "
+                "another. Certificates, pod DNS and the API's endpoints will use the wrong network."
             )
-        else:
-            yield warn(
-                "The installer will take the address of the default route, but the cluster knows the host by "
-                "another. Certificates, pods' DNS and the API's endpoints will use the wrong network.",
-                fix,
-                evidence,
-                installers=installers,
-            )
+            yield fail_or_warn(message, fix, evidence, fatal=fatal, installers=installers)
 
 
-@check(
-    "address.duplicate",
-    SITE3,
-    over=joining(),
-    live=True,
-    applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1,
-)
+@check("address.duplicate", SITE3, over=joining(), live=True, applies=Site3.has_several_hosts)
 def duplicate(site: Site3) -> Iterator[Finding]:
-    """No two hosts are known by the same address."""
-    by_address: dict[str, list[Host]] = {}
-    for host in site.hosts:
-        try:
-            addresses = host.survey.addresses
-        except MissingEvidence as gap:
-            yield gap.on(host.name)
-            continue
-        # A shared address on a side interface, such as a desktop VM's NAT adapter, does no harm by itself.
-        known = known_addresses(site).get(host) if len(addresses) > 1 else None
-        for address in [known] if known else addresses:
-            by_address.setdefault(address, []).append(host)
-    for address, hosts in by_address.items():
+    """No two hosts use the same address."""
+    unseen, known = gaps(site.hosts, lambda host: host.survey.addresses), known_addresses(site)
+    yield from unseen.values()
+    # A shared address on a secondary interface, such as a desktop VM's NAT adapter, is harmless by itself.
+    used = {
+        host: [known[host]] if host in known else host.survey.addresses for host in site.hosts if host not in unseen
+    }
+    for address, hosts in grouped((address, host) for host in used for address in used[host]).items():
         evidence = [host.saw(f"{address} on {host.survey.device_of(address)}") for host in hosts]
+        names = [host.name for host in hosts]
         if len(hosts) == 1:
-            yield passed("No two hosts are known by the same address.", evidence)
-        elif unsure := [h for h in hosts if len(h.survey.addresses) > 1 and h not in known_addresses(site)]:
-            doubt = MissingEvidence(
-                "Hosts share an address, and it is not known whether they go by it.", "dns.host_record", evidence
-            )
-            yield from (doubt.on(host.name) for host in unsure)
+            yield passed("No two hosts use the same address.", evidence)
+        elif unsure := [host.name for host in hosts if len(used[host]) > 1]:
+            message = "Hosts share an address, and it is not known whether the cluster will use it."
+            yield unknown(message, evidence=evidence, hosts=unsure, caused_by="dns.host_record")
         elif len({(host.survey.hostname, host.survey.machine_id) for host in hosts}) == 1:
-            shares_role = any(first.roles & second.roles for first in hosts for second in hosts if first is not second)
-            finding = fail_or_warn(
-                f"These inventory names are one machine, {address}. The installer will configure it several "
-                "times at once.",
-                "Use one name for the machine in every group.",
-                evidence,
-                fatal=shares_role,
-                hosts=[host.name for host in hosts],
+            message = (
+                f"These inventory names are one machine, {address}. The installer will configure it several times in "
+                "parallel."
             )
+            fix = "Use one name for the machine in every group."
+            shares_role = any(first.roles & second.roles for first, second in combinations(hosts, 2))
+            finding = fail_or_warn(message, fix, evidence, fatal=shares_role, hosts=names)
             yield if_repeated(finding, "Machines have several inventory names each, and get configured once for each.")
         else:
-            finding = fail(
-                f"Several hosts have the address {address}, so traffic for one reaches another.",
-                "Give each host an address of its own.",
-                evidence,
-                hosts=[host.name for host in hosts],
-            )
+            message = f"Several hosts have the address {address}, so traffic for one reaches another."
+            finding = fail(message, "Give each host a unique address.", evidence, hosts=names)
             yield if_repeated(finding, "Hosts share addresses, so traffic for one reaches another.")

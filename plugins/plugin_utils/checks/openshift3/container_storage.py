@@ -1,4 +1,4 @@
-"""Docker's storage, as the installer's health check judges it."""
+"""Docker's storage, by the rules of the installer's health check."""
 
 from __future__ import annotations
 
@@ -8,47 +8,50 @@ from collections.abc import Iterator, Mapping
 from ...knowledge import systems
 from ...knowledge.releases import STATIC_PODS
 from ...model.connectivity import VOLUME_GROUPS, XFS_INFO
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
-from ...model.openshift3.content import require_enabled
+from ...model.openshift3.settings import require_enabled
 from ...model.openshift3.site import Site3
 from ...readers.host.machine import read_size, version_numbers
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
-from .health_checks import health_check_stops, runs_health_checks
-from .sizes import number_of
+from .health_checks import health_check_failure, number_of
 
 _UNITS = {letter + rest: 1024**power for power, letter in enumerate(("", *"kmgtp")) for rest in ("b", "ib")}
 _ON_XFS = "Put /var/lib/docker on XFS made with mkfs.xfs -n ftype=1."
-_SET_UP = "Set STORAGE_DRIVER=overlay2 in /etc/sysconfig/docker-storage-setup, and run docker-storage-setup --reset."
+_USE_OVERLAY2 = (
+    "Set STORAGE_DRIVER=overlay2 in /etc/sysconfig/docker-storage-setup, and run docker-storage-setup --reset."
+)
 _SHOWN = ("Storage Driver", "Backing Filesystem", "Data Space Used", "Data Space Total")
 # What is wrong, the fix, and the line that shows it.
-Flaw = tuple[str, str, str]
+Problem = tuple[str, str, str]
 
 
 def _limit(host: Host, variable: str) -> float:
     return number_of(host, variable, host.value(variable, systems.MOST_STORAGE_USED))
 
 
-def _thin_pool(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
+def _thin_pool(host: Host, status: Mapping[str, str]) -> Iterator[Problem]:
     if loop := status.get("Data loop file"):
-        yield "Docker keeps its images in a loopback file.", _SET_UP, f"Data loop file: {loop}"
+        yield "Docker keeps its images in a loopback file.", _USE_OVERLAY2, f"Data loop file: {loop}"
         return
     group = re.match(r"(?:[^-]|--)*", status.get("Pool Name", ""))
     name = group[0].replace("--", "-") if group else ""
     rows = map(str.split, host.connectivity.result(VOLUME_GROUPS).get("text", "").splitlines())
-    spare = next((read_size(row[1], _UNITS) for row in rows if len(row) == 2 and row[0] == name), None)
+    free = next((read_size(row[1], _UNITS) for row in rows if len(row) == 2 and row[0] == name), None)
     for part, short in (("Data", "data"), ("Metadata", "meta")):
         used, total = (read_size(status.get(f"{part} Space {word}", ""), _UNITS) for word in ("Used", "Total"))
-        if used is None or not total or spare is None:
-            raise MissingEvidence("The size of Docker's thin pool, or the room in its volume group, could not be read.")
-        if (share := 100 * used / (total + spare)) > _limit(host, f"max_thinpool_{short}_usage_percent"):
+        if used is None or not total or free is None:
+            raise MissingEvidence(
+                "The size of Docker's thin pool, or the free space in its volume group, could not be read."
+            )
+        if (share := 100 * used / (total + free)) > _limit(host, f"max_thinpool_{short}_usage_percent"):
             fix = "Remove unused images, or add a disk to the volume group."
             yield "Docker's thin pool is nearly full.", fix, f"{part}: {share:.0f}% used"
 
 
-def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
+def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Problem]:
     system = host.system
     if (backing := status.get("Backing Filesystem")) != "xfs":
         yield "Docker's overlay storage is not on XFS.", _ON_XFS, f"Backing Filesystem: {backing}"
@@ -63,52 +66,50 @@ def _overlay(host: Host, status: Mapping[str, str]) -> Iterator[Flaw]:
         yield "The file system of Docker's storage is nearly full.", fix, f"{mount.path}: {share:.0f}% used"
 
 
-def _running(site: Site3, host: Host) -> Iterator[Finding]:
+def _current_storage(site: Site3, host: Host) -> Iterator[Finding]:
     status = host.system.docker
     driver = status["Storage Driver"]
-    flaws = [("Docker uses a storage driver that is not supported.", _SET_UP, f"Storage Driver: {driver}")]
+    problems = [("Docker uses a storage driver that is not supported.", _USE_OVERLAY2, f"Storage Driver: {driver}")]
     if driver in systems.STORAGE_DRIVERS:
-        flaws = list((_thin_pool if driver == "devicemapper" else _overlay)(host, status))
-    for message, fix, line in flaws:
-        ending = health_check_stops(site, host, "docker_storage")
-        yield fail_or_warn(f"{message} {ending}", fix, [host.saw(line)], fatal=runs_health_checks(site, host))
+        problems = list((_thin_pool if driver == "devicemapper" else _overlay)(host, status))
+    for message, fix, line in problems:
+        yield health_check_failure(site, host, "docker_storage", message, fix, [host.saw(line)])
     if status.get("Supports d_type") == "false":
-        message = "The file system under Docker has no d_type, so deleted files come back in containers."
+        message = "The file system under Docker has no d_type, so deleted files reappear in containers."
         yield warn(message, _ON_XFS, [host.saw("Supports d_type: false")])
     version = status.get("Server Version", "")
     if host.system.is_atomic and version_numbers(version) < version_numbers(systems.OLDEST_ATOMIC_DOCKER):
         message = f"The installer refuses an Atomic Host whose Docker is older than {systems.OLDEST_ATOMIC_DOCKER}."
         yield fail(message, "Run atomic host upgrade, and reboot.", [host.saw(f"Docker {version}")])
     shown = (f"{key}: {status[key]}" for key in _SHOWN if key in status)
-    yield passed("Docker's storage is of a supported kind, and has room.", [host.saw(", ".join(shown))])
+    yield passed("Docker's storage uses a supported driver and has free space.", [host.saw(", ".join(shown))])
 
 
-def _planned(site: Site3, host: Host) -> Iterator[Finding]:
-    """The installer will start Docker, with overlay2 where /var/lib/docker lies unless told otherwise."""
+def _future_storage(site: Site3, host: Host) -> Iterator[Finding]:
+    """The installer will start Docker, by default with overlay2 in /var/lib/docker."""
     setup = host.system.docker_storage_setup
-    is_default = not setup.keys() & {"DEVS", "VG", "CONTAINER_ROOT_LV_NAME"} and "overlay" in setup.get(
-        "STORAGE_DRIVER", "overlay"
-    )
+    has_volume = setup.keys() & {"DEVS", "VG", "CONTAINER_ROOT_LV_NAME"}
+    is_default = not has_volume and "overlay" in setup.get("STORAGE_DRIVER", "overlay")
     if not is_default or not STATIC_PODS.covers_newest(site.release):
-        raise MissingEvidence("Docker does not run yet, and its storage is made when it first starts.")
+        raise MissingEvidence("Docker is not running yet, and its storage is created when it first starts.")
     mount = host.system.mount_of(systems.DOCKER_ROOT)
     if mount.type != "xfs":
         message = "Docker will put its overlay storage on a file system that is not XFS, which docker_storage refuses."
         yield warn(message, _ON_XFS, [host.saw(f"{mount.path}: {mount.type}")])
     elif not (found := re.search(r"ftype=(\d)", host.connectivity.result(XFS_INFO).get("text", ""))):
-        raise MissingEvidence("xfs_info did not tell whether the file system can hold Docker's overlay storage.")
+        raise MissingEvidence("xfs_info did not show whether the file system supports overlay storage.")
     elif found[1] == "0":
-        message = "The XFS under /var/lib/docker was made without ftype, on which Docker's overlay storage is not safe."
+        message = "The XFS file system of /var/lib/docker has ftype=0, so Docker's overlay storage is not safe on it."
         yield warn(message, _ON_XFS, [host.saw(f"{mount.path}: ftype=0")])
     else:
-        claim = "Where Docker does not run yet, its storage will lie on XFS with ftype."
+        claim = "Where Docker is not running yet, its storage will be on XFS with ftype=1."
         yield passed(claim, [host.saw(f"{mount.path}: xfs, {found[0]}")])
 
 
 @check("system.container_storage", SITE3, each=each_host("node"), live=True)
 def container_storage(site: Site3, host: Host) -> Iterator[Finding]:
-    """Docker's storage is overlay on XFS or a real thin pool, and is at most 90% full."""
+    """Docker's storage is overlay on XFS or a thin pool that is not on loopback, and is at most 90% full."""
     require_enabled(host, "docker_storage")
     if host.flag("openshift_use_crio_only"):
         raise MissingEvidence("With openshift_use_crio_only the host runs no Docker.", status="skipped")
-    yield from (_running if host.system.docker else _planned)(site, host)
+    yield from (_current_storage if host.system.docker else _future_storage)(site, host)

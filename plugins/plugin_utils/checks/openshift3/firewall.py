@@ -1,20 +1,19 @@
-"""Whether the cluster's connections get through, and whose rule stops those that do not."""
+"""Whether the hosts can connect to each other, and which firewall rule blocks them if not."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from ...model.connectivity import Attempt, connect_key
-from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.derived import grouped, once_per_site
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.flow_tokens import failed_attempt
 from ...model.host import Host
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address
 from ...model.openshift3.flows import Flow
-from ...model.openshift3.needs import Need, port_needs
+from ...model.openshift3.ports import RequiredPort, required_ports
 from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.host.packet_filter import Block, Packet
@@ -23,12 +22,9 @@ from ..api import check
 from ..hosts import each_host, gaps, on_host
 from ..scopes import SITE3
 from ..wording import CALL_FAILURES, open_command
-from .subjects import in_cluster_run
 
 _OPENS_PORTS = "os_firewall_enabled"
-_ADMITTED = (
-    "The hosts' own firewalls admit the cluster's ports, or close them with a rule that the installer overrides."
-)
+_ALLOWED = "The hosts' own firewalls allow the cluster's ports, or the installer overrides the rule that blocks them."
 
 
 def _rule_line(host: Host, block: Block) -> Line:
@@ -41,154 +37,131 @@ def _inbound_blocks(host: Host, port: Port, source: str, destination: str) -> li
 
 
 def _precedes_installer(block: Block) -> bool:
-    """The installer's iptables chain goes in front of a closing last rule, and behind every other."""
+    """The installer's iptables chain goes before a final reject or drop rule, and after all others."""
     return block.certain and block.program == "iptables" and not block.is_last
 
 
-def _singles_out(block: Block) -> bool:
+def _blocks_a_peer(block: Block) -> bool:
     return block.names_a_peer and (_precedes_installer(block) or (block.certain and block.program == "nftables"))
 
 
 def _flow_findings(site: Site3, flow: Flow) -> Iterator[Finding]:
     source, target, (service, port) = flow
-    attempt = failed_attempt(site, source, target, port)
-    if attempt is None:
-        claim = "Each connection between hosts that was tried got through."
-        yield passed(claim, [source.saw(f"to {target.name} port {port}: open")])
+    if (attempt := failed_attempt(site, source, target, port)) is None:
+        yield passed(
+            "Each tested connection between hosts succeeded.", [source.saw(f"to {target.name} port {port}: open")]
+        )
         return
-    seen = source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")
-    effect = f"Once installed, {service.if_blocked}."
-    details: dict[str, Any] = {"fatal": service.essential, "hosts": (source.name, target.name)}
+    evidence, cause = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")], None
     outbound = source.survey.blocks("output", Packet(port.protocol, port.number, attempt.source, attempt.address))
     inbound = _inbound_blocks(target, port, attempt.source, attempt.address)
-    # The kernel rations the ICMP errors of a reject rule, so some callers hear nothing.
-    is_rationed = attempt.outcome == "dropped" and inbound and inbound[0].certain and inbound[0].rule.action == "reject"
-    failure = (
-        f"Connections to port {port} ({service.name}) are "
-        f"{CALL_FAILURES['refused' if is_rationed else attempt.outcome]}."
-    )
     if outbound and (outbound[0].certain or attempt.outcome == "denied"):
-        yield fail_or_warn(
-            f"{failure} The calling host's own firewall stops them, and the installer opens only incoming ports. "
-            f"{effect}",
-            "Delete the rule, or allow the port in front of it.",
-            [seen, _rule_line(source, outbound[0])],
-            **details,
-        )
-    elif inbound and _singles_out(inbound[0]):
-        yield fail_or_warn(
-            f"{failure} A rule on the called host singles out the caller, and the installer leaves such rules "
-            f"in force. {effect}",
-            "Delete the rule.",
-            [seen, _rule_line(target, inbound[0])],
-            **details,
-        )
-    elif inbound and not target.flag(_OPENS_PORTS, True):
-        yield fail_or_warn(
-            f"{failure} The called host's own firewall is closed. {effect}",
-            "Mend firewall.host_rules first.",
-            [seen, _rule_line(target, inbound[0])],
-            caused_by="firewall.host_rules",
-            **details,
-        )
+        reason = "The source host's own firewall blocks them, and the installer opens only incoming ports."
+        fix = "Delete the rule, or allow the port before it."
+        evidence.append(_rule_line(source, outbound[0]))
     elif inbound:
-        yield Finding(
-            "unknown",
-            "The host's own firewall hides whether the network lets the cluster's ports through. "
-            "The installer opens them in it, so this is no fault.",
-            "To test the network too, open the ports or stop the firewall, and run again.",
-            (seen, _rule_line(target, inbound[0])),
-            (target.name,),
-        )
+        evidence.append(_rule_line(target, inbound[0]))
+        if _blocks_a_peer(inbound[0]):
+            reason = "A rule on the destination host blocks this source address, and the installer keeps such rules."
+            fix = "Delete the rule."
+        elif not target.flag(_OPENS_PORTS, True):
+            reason, cause = "The destination host's own firewall blocks the port.", "firewall.host_rules"
+            fix = f"Fix {cause} first."
+        else:
+            message = (
+                "The host's own firewall blocks the cluster's ports, so the network could not be tested. The installer "
+                "will open them, so this is not an error."
+            )
+            yield unknown(
+                message, "To test the network too, open the ports or stop the firewall, and run again.", evidence
+            )
+            return
     else:
-        is_other_network = attempt.address != likely_address(site, target) and "lb" in source.roles
-        yield fail_or_warn(
-            f"{failure} Neither host's own firewall is the cause, so the block lies between them. {effect}",
-            f"Allow {port} between these hosts in the network's firewall, security group or ACL.",
-            [seen],
-            caused_by="address.wrong_interface" if is_other_network else None,
-            **details,
-        )
+        reason = "Neither host's own firewall is the cause, so something between them blocks it."
+        fix = f"Allow {port} between these hosts in the network's firewall, security group or ACL."
+        if attempt.address != likely_address(site, target) and "lb" in source.roles:
+            cause = "address.wrong_interface"
+    # The kernel rate-limits the ICMP errors of a reject rule, so some clients get no answer.
+    is_limited = attempt.outcome == "dropped" and inbound and inbound[0].certain and inbound[0].rule.action == "reject"
+    outcome = CALL_FAILURES["refused" if is_limited else attempt.outcome]
+    message = (
+        f"Connections to port {port} ({service.name}) are {outcome}. {reason} Once installed, {service.if_blocked}."
+    )
+    yield fail_or_warn(
+        message, fix, evidence, fatal=service.essential, hosts=(source.name, target.name), caused_by=cause
+    )
 
 
-@check("firewall.blocked", SITE3, live=True, applies=lambda site: in_cluster_run(site) and len(site.hosts) > 1)
+@check("firewall.blocked", SITE3, live=True, applies=Site3.has_several_hosts)
 def blocked(site: Site3) -> Iterator[Finding]:
-    """Every connection between hosts that the cluster needs gets through."""
+    """The hosts can connect to each other on every port that the cluster needs."""
     unseen = gaps(site.hosts, Host.require_connectivity)
     for host in site.hosts:
-        yield from [unseen[host]] if host in unseen else (gap.on(host.name) for gap in port_needs(site)[host].gaps)
+        yield from [unseen[host]] if host in unseen else (gap.on(host.name) for gap in required_ports(site)[host].gaps)
     for flow in flows.flows(site):
         if flow.source not in unseen and flow.target not in unseen:
             yield from on_host(flow.target, _flow_findings, site, flow)
 
 
 @once_per_site
-def _callers(site: Site3) -> dict[tuple[Host, Need], list[Host]]:
-    found: dict[tuple[Host, Need], list[Host]] = {}
-    for source, target, need in flows.flows(site):
-        found.setdefault((target, need), []).append(source)
-    return found
+def _clients(site: Site3) -> dict[tuple[Host, RequiredPort], list[Host]]:
+    return grouped(((target, need), source) for source, target, need in flows.flows(site))
 
 
-def _closing_rule(site: Site3, host: Host, port: Port, callers: list[Host]) -> Block | None:
-    """The rule that closes the port to one of its callers, or to anybody if they are not known."""
+def _blocking_rule(site: Site3, host: Host, port: Port, clients: list[Host]) -> Block | None:
+    """The rule that blocks the port for one of its clients, or for any source if they are not known."""
     destination = likely_address(site, host)
     sources = []
-    for caller in callers:
+    for client in clients:
         with suppress(MissingEvidence):
-            sources.append(likely_address(site, caller))
+            sources.append(likely_address(site, client))
     blocks = [block for source in sources or [""] for block in _inbound_blocks(host, port, source, destination)]
     return max(blocks, key=lambda block: block.certain, default=None)
 
 
-def _went_through(site: Site3, host: Host, need: Need, callers: list[Host]) -> bool:
+def _all_connected(site: Site3, host: Host, need: RequiredPort, clients: list[Host]) -> bool:
     with suppress(MissingEvidence):
-        return bool(callers) and all(failed_attempt(site, caller, host, need.port) is None for caller in callers)
+        return bool(clients) and all(failed_attempt(site, client, host, need.port) is None for client in clients)
     return False
 
 
-def _role_findings(site: Site3, host: Host, need: Need) -> Iterator[Finding]:
-    callers = _callers(site).get((host, need), [])
-    block = _closing_rule(site, host, need.port, callers)
-    if block is None:
-        yield passed(_ADMITTED, [host.saw(f"no rule closes port {need.port}")])
+def _role_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Finding]:
+    clients, port = _clients(site).get((host, need), []), need.port
+    block = _blocking_rule(site, host, port, clients)
+    if block is None or _all_connected(site, host, need, clients):
+        line = f"every connection to port {port} succeeded" if block else f"no rule blocks port {port}"
+        yield passed(_ALLOWED, [host.saw(line)])
         return
-    if _went_through(site, host, need, callers):
-        yield passed(_ADMITTED, [host.saw(f"every call to port {need.port} got through")])
-        return
-    fix = f"Open the port: {open_command(block.program, *need.port)}"
+    seen = [host.saw(f"port {port}: {block.rule.text}")]
     if not host.flag(_OPENS_PORTS, True):
-        if not block.certain and not callers:
-            raise MissingEvidence(f"Whether the host's rules admit port {need.port} depends on the caller.")
+        if not block.certain and not clients:
+            raise MissingEvidence(f"Whether the host's rules allow port {port} depends on the client.")
         yield fail_or_warn(
-            f"The host's {block.program} rules {'close' if block.certain else 'may close'} port {need.port}, "
-            f"needed for {need.service.name}, and {_OPENS_PORTS} is false, so the installer will not open it.",
-            fix,
+            f"The host's {block.program} rules {'block' if block.certain else 'may block'} port {port}, needed for "
+            f"{need.service.name}, and {_OPENS_PORTS} is false, so the installer will not open it.",
+            f"Open the port: {open_command(block.program, *port)}",
             [_rule_line(host, block), *host.location(_OPENS_PORTS)],
             fatal=block.certain and need.service.essential,
         )
-    elif _precedes_installer(block) and not block.names_a_peer:
+    elif _blocks_a_peer(block):
+        message = "A rule blocks a specific source address, and the installer keeps it."
+        raise MissingEvidence(message, "firewall.blocked", [_rule_line(host, block)])
+    elif _precedes_installer(block):
         yield warn(
-            "The host has iptables rules that close ports of the cluster. The installer puts its own rules in "
-            "front of the last rule of INPUT only, so these stay in force unless it reloads the firewall.",
-            "Delete these rules, or allow the ports in front of them.",
-            [host.saw(f"port {need.port}: {block.rule.text}")],
+            "The host has iptables rules that block ports of the cluster. The installer inserts its own rules only "
+            "before the last rule of INPUT, so these still apply unless it reloads the firewall.",
+            "Delete these rules, or allow the ports before them.",
+            seen,
         )
-    elif block.program == "nftables" and block.certain and not block.names_a_peer:
+    elif block.program == "nftables" and block.certain:
         yield warn(
-            "The host has nftables rules that close ports of the cluster. The installer opens its ports in "
-            "iptables or firewalld, which does not lift a drop in another table.",
+            "The host has nftables rules that block ports of the cluster. The installer opens its ports in iptables or "
+            "firewalld, which does not override a drop in another table.",
             "Allow these ports in that table too, or stop the nftables service before the install.",
-            [host.saw(f"port {need.port}: {block.rule.text}")],
-        )
-    elif _singles_out(block):
-        raise MissingEvidence(
-            "A rule singles out a caller, and the installer leaves it in force.",
-            "firewall.blocked",
-            [_rule_line(host, block)],
+            seen,
         )
     else:
-        yield passed(_ADMITTED, [host.saw(f"port {need.port}: {block.rule.text}")])
+        yield passed(_ALLOWED, seen)
 
 
 @check(
@@ -199,28 +172,22 @@ def _role_findings(site: Site3, host: Host, need: Need) -> Iterator[Finding]:
     applies=lambda site: site.requirements.admitted_ports or not site.requirements.targets,
 )
 def host_rules(site: Site3, host: Host) -> Iterator[Finding]:
-    """A host's own firewall admits the cluster's ports, or the installer is going to open them."""
+    """A host's own firewall allows the cluster's ports, or the installer will open them."""
     for port in site.requirements.admitted_ports:
-        if (block := _closing_rule(site, host, port, [])) and block.certain:
-            yield fail(
-                f"The host's {block.program} rules close port {port}.",
-                f"Open the port: {open_command(block.program, *port)}",
-                [_rule_line(host, block)],
-            )
+        if (block := _blocking_rule(site, host, port, [])) and block.certain:
+            fix = f"Open the port: {open_command(block.program, *port)}"
+            yield fail(f"The host's {block.program} rules block port {port}.", fix, [_rule_line(host, block)])
         elif block:
-            yield Finding(
-                "unknown",
-                f"Whether the host's rules admit port {port} depends on the caller.",
-                evidence=(_rule_line(host, block),),
-            )
+            message = f"Whether the host's rules allow port {port} depends on the client."
+            yield unknown(message, evidence=[_rule_line(host, block)])
         else:
-            yield passed("The host's own firewall admits the task's ports.", [host.saw(f"no rule closes port {port}")])
+            yield passed("The host's own firewall allows the task's ports.", [host.saw(f"no rule blocks port {port}")])
     host.require_survey()
     if not site.requirements.admitted_ports:
-        for need in port_needs(site)[host].known:
+        for need in required_ports(site)[host].known:
             if need.service.clients or need.service.balanced:
                 yield from on_host(host, _role_findings, site, host, need)
-        yield from (gap.finding for gap in port_needs(site)[host].gaps)
+        yield from (gap.finding for gap in required_ports(site)[host].gaps)
 
 
 @check("firewall.target", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.targets)
@@ -230,19 +197,16 @@ def target(site: Site3, host: Host) -> Iterator[Finding]:
         attempt = host.connectivity.attempt(connect_key(wanted.host, str(wanted.port))) or Attempt("")
         seen = [host.saw(f"to {wanted} ({attempt.address or 'no address'}): {attempt.outcome}")]
         if attempt.outcome == "metadata":
-            yield Finding("unknown", f"{wanted} is a cloud metadata address, which these checks never contact.")
+            yield unknown(f"{wanted} is a cloud metadata address, which these checks never contact.")
         elif not attempt.outcome:
-            yield Finding("unknown", f"{wanted} was not tried in time.")
+            yield unknown(f"{wanted} was not tested within the time limit.")
         elif attempt.outcome == "unresolved":
-            yield fail(f"{wanted.host} does not resolve, so {wanted} cannot be reached.", "Add the record.", seen)
+            yield fail(f"{wanted.host} does not resolve, so {wanted} cannot be reached.", "Add the DNS record.", seen)
         elif attempt.outcome == "dropped" and wanted.port.protocol == "udp":
-            yield Finding("unknown", f"{wanted} did not answer, which proves nothing for UDP.", evidence=tuple(seen))
+            yield unknown(f"{wanted} did not answer, which proves nothing for UDP.", evidence=seen)
         elif attempt.outcome != "open":
             start = "Start the service there if it is down; else allow" if attempt.outcome == "refused" else "Allow"
-            yield fail(
-                f"Connections to {wanted} are {CALL_FAILURES[attempt.outcome]}.",
-                f"{start} {wanted.port} in the firewalls of both hosts and between them.",
-                seen,
-            )
+            fix = f"{start} {wanted.port} in the firewalls of both hosts and between them."
+            yield fail(f"Connections to {wanted} are {CALL_FAILURES[attempt.outcome]}.", fix, seen)
         else:
             yield passed("The host can connect to the task's targets.", seen)

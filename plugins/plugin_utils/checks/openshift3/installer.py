@@ -1,4 +1,4 @@
-"""Whether the installer can run: its way onto the hosts, its Ansible and its version."""
+"""Whether the installer can run: its access to the hosts, its Ansible and its version."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...knowledge import ansible_versions
 from ...knowledge.releases import Release, by_version
 from ...knowledge.variables import OLD_BECOME_SPELLINGS
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.host import Host
 from ...model.openshift3.site import Site3
 from ...readers.source import Line
@@ -24,10 +24,8 @@ def _ansible_version(site: Site3) -> tuple[int, ...]:
             fix="Set shiftready_installer_command to the ansible-playbook command that you will run.",
         )
     if not installer.ansible:
-        raise MissingEvidence(
-            f"The installer command starts {installer.program}: {installer.error or 'it was not found'}.",
-            "installer.command",
-        )
+        reason = installer.error or "it was not found"
+        raise MissingEvidence(f"The installer command starts {installer.program}: {reason}.", "installer.command")
     return tuple(map(int, installer.ansible.split(".")))
 
 
@@ -44,20 +42,14 @@ def _version_line(site: Site3) -> Line:
 )
 def unreachable(site: Site3, host: Host) -> Iterator[Finding]:
     """Ansible can log in to every host and run Python there."""
-    if reason := host.failure:
-        if host.evidence.connected:
-            yield fail(
-                "Ansible can log in but cannot run Python on the host, so the installer cannot either.",
-                "Install Python 2.7 or newer there, or correct ansible_python_interpreter.",
-                [host.saw(reason)],
-            )
-        else:
-            yield fail(
-                "Ansible cannot reach the host. The installer needs every host, and stops in its first play.",
-                "Check that the host is up, and that ssh with the inventory's user, address and key works "
-                "without a prompt.",
-                [host.saw(reason)],
-            )
+    if host.failure and host.evidence.connected:
+        message = "Ansible can log in but cannot run Python on the host, so the installer cannot either."
+        fix = "Install Python 2.7 or newer there, or correct ansible_python_interpreter."
+        yield fail(message, fix, [host.saw(host.failure)])
+    elif host.failure:
+        message = "Ansible cannot reach the host. The installer needs every host, and stops in its first play."
+        fix = "Check that the host is up, and that ssh with the inventory's user, address and key needs no prompt."
+        yield fail(message, fix, [host.saw(host.failure)])
     elif not site.offline:
         yield passed("Ansible logs in to every host and runs Python there.", [host.saw(f"is {host.survey.hostname}")])
 
@@ -71,20 +63,20 @@ def become(site: Site3, host: Host) -> Iterator[Finding]:
     if access.become_error is not None:
         yield fail(
             "Ansible logs in but cannot become root, so the installer fails in its first task.",
-            "Give the login user sudo without a password, or supply the password (-K or ansible_become_password).",
+            "Give the login user passwordless sudo, or supply the password (-K or ansible_become_password).",
             [host.saw(access.become_error)],
         )
     elif not host.survey.is_root:
         yield fail(
             "Tasks do not run as root, so the installer fails as soon as it changes anything.",
-            "Set ansible_become=true under [OSEv3:vars], or log in as root. If you start the installer with -b, "
-            "pass -b here too.",
+            "Set ansible_become=true under [OSEv3:vars], or log in as root. If you start the installer with -b, pass "
+            "-b here too.",
             [host.saw("not root"), *host.location("ansible_become")],
         )
     elif access.needs_tty:
         yield warn(
-            "sudo needs a terminal. The installer's ansible.cfg turns pipelining on, which then fails with \"you "
-            'must have a tty to run sudo".',
+            "sudo needs a terminal. The installer's ansible.cfg turns pipelining on, which then fails with \"you must "
+            'have a tty to run sudo".',
             "Delete `Defaults requiretty` with visudo.",
             [host.saw("sudo: you must have a tty to run sudo")],
         )
@@ -95,54 +87,51 @@ def become(site: Site3, host: Host) -> Iterator[Finding]:
 @check("installer.version", SITE3, needs_whole_inventory=False)
 def version(site: Site3) -> Iterator[Finding]:
     """The release to be installed is known."""
-    if site.release_choice.guessed:
-        yield Finding(
-            "unknown",
-            f"Nothing names the release. It was taken to be {site.release}, going by "
-            f"{site.release_choice.source}; a rule that holds for only part of that gives a warning.",
-            "Set shiftready_version.",
+    release, source, guessed = site.release_choice
+    if guessed:
+        message = (
+            f"No setting names the release. It is assumed to be {release}, from {source}. A check that applies to only "
+            "part of that range gives a warning."
         )
+        yield unknown(message, "Set shiftready_version.")
     elif site.hosts:
-        yield passed("The release to be installed is known.", [Line(f"{site.release_choice.source}: {site.release}")])
+        yield passed("The release to be installed is known.", [Line(f"{source}: {release}")])
 
 
 @check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer.program)
 def command(site: Site3) -> Iterator[Finding]:
     """The installer command exists."""
     if site.installer.missing:
-        yield fail(
-            f"The installer command starts {site.installer.program}, which is not an executable program here.",
-            "Correct shiftready_installer_command.",
-        )
+        message = f"The installer command starts {site.installer.program}, which is not an executable program here."
+        yield fail(message, "Correct shiftready_installer_command.")
     elif site.installer.program and site.installer.ansible:
         yield passed("The installer command's program runs.", [_version_line(site)])
 
 
 @check("installer.ansible_version", SITE3, needs_whole_inventory=False)
 def ansible_version(site: Site3) -> Iterator[Finding]:
-    """The installer's Ansible is one that its release works with."""
-    found = _ansible_version(site)
-    hits = [rule for rule in ansible_versions.MISMATCHES if rule.oldest <= found < rule.below]
+    """The installer's Ansible version works with its release."""
+    used = _ansible_version(site)
+    hits = [rule for rule in ansible_versions.MISMATCHES if rule.oldest <= used < rule.below]
     good = next(number for installers, number in ansible_versions.KNOWN_GOOD if installers.covers_newest(site.release))
 
     def worst(release: Release) -> ansible_versions.Mismatch | None:
-        return max(
-            (rule for rule in hits if rule.installers.covers(release)), key=lambda rule: rule.fatal, default=None
-        )
+        found = (rule for rule in hits if rule.installers.covers(release))
+        return max(found, key=lambda rule: rule.fatal, default=None)
 
     outcomes = by_version(site.release, worst, *(rule.installers for rule in hits))
     always_fatal = all(rule and rule.fatal for rule in outcomes)
     for rule, installers in outcomes.items():
         if rule:
             yield fail_or_warn(
-                f"The installer command uses Ansible {site.installer.ansible}, which does not suit "
+                f"The installer command uses Ansible {site.installer.ansible}, which does not work with "
                 f"openshift-ansible {installers}: {rule.reason}.",
-                f"Run the installer from an environment of its own: pip install ansible=={good}",
+                f"Run the installer from a virtual environment: pip install ansible=={good}",
                 [_version_line(site)],
                 fatal=rule.fatal,
                 installers=None if always_fatal else installers,
             )
-    yield passed("The installer's Ansible is not one that its release is known to fail with.", [_version_line(site)])
+    yield passed("The installer's release has no known problem with its Ansible version.", [_version_line(site)])
 
 
 @check(
@@ -152,7 +141,7 @@ def ansible_version(site: Site3) -> Iterator[Finding]:
     applies=lambda site: any(s.name in OLD_BECOME_SPELLINGS for s in site.inventory.settings),
 )
 def old_become(site: Site3, host: Host) -> Iterator[Finding]:
-    """The installer's Ansible still honours ansible_sudo and ansible_su, where the inventory relies on them."""
+    """The installer's Ansible still supports ansible_sudo and ansible_su, where the inventory relies on them."""
     for name in OLD_BECOME_SPELLINGS:
         relied_on = host.flag(name) and not host.has("ansible_become")
         if relied_on and _ansible_version(site) >= ansible_versions.DROPS_OLD_BECOME_SPELLINGS:
@@ -162,4 +151,4 @@ def old_become(site: Site3, host: Host) -> Iterator[Finding]:
                 host.location(name),
             )
         elif relied_on:
-            yield passed(f"The installer's Ansible still honours {name}.", [*host.location(name), _version_line(site)])
+            yield passed(f"The installer's Ansible still supports {name}.", [*host.location(name), _version_line(site)])

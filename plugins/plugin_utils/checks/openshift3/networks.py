@@ -1,4 +1,4 @@
-"""The pod and service networks against each other and against the site's own."""
+"""Whether the pod and service networks overlap each other or the site's networks."""
 
 from __future__ import annotations
 
@@ -24,17 +24,19 @@ from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
 from .repeats import if_repeated, joining
-from .subjects import in_cluster_run
 
 _NODES = each_host("node")
 
 
-def _move(network: ClusterNetwork) -> str:
+def _fix(network: ClusterNetwork) -> str:
     return f"Set {network.variable} to a range that the site does not use. It cannot be changed after the install."
 
 
-def _swallowed(network: ClusterNetwork) -> str:
-    return f"Once the node's network starts, traffic for {network.cidr} goes into the cluster and no longer arrives."
+def _effect(network: ClusterNetwork) -> str:
+    return (
+        f"Once the node's network starts, traffic for {network.cidr} goes into the cluster instead of to its "
+        "destination."
+    )
 
 
 def _lines(network: ClusterNetwork) -> list[Line]:
@@ -48,22 +50,22 @@ def valid_networks(site: Site3) -> Iterator[Finding]:
     for network in both:
         if not network.is_valid:
             yield fail(
-                f'{network.variable} is "{network.cidr}", which is not a network, so the master refuses its '
+                f'{network.variable} is "{network.cidr}", which is not a valid CIDR, so the master refuses its '
                 "configuration.",
                 "Write an address and a prefix length, as in 10.128.0.0/14",
                 network.location,
             )
         elif (parsed := netaddr.IPNetwork(network.cidr)).ip != parsed.network:
             yield warn(
-                f"{network.variable} is {network.cidr}, which has host bits set; it stands for {parsed.cidr}, and "
-                "the SDN may refuse it.",
+                f"{network.variable} is {network.cidr}, which has host bits set; it means {parsed.cidr}, and the SDN "
+                "may refuse it.",
                 f"Write {parsed.cidr}, if that is the range you mean.",
                 network.location,
             )
         if overlaps(network.cidr, DOCKER_BRIDGE):
             yield warn(
-                f"There is an overlap between {network} and Docker's default bridge {DOCKER_BRIDGE}.",
-                f"{_move(network)} Or move the bridge with --bip in openshift_docker_options.",
+                f"Docker's default bridge {DOCKER_BRIDGE} overlaps {network}.",
+                f"{_fix(network)} Or move the bridge with --bip in openshift_docker_options.",
                 network.location,
             )
     if overlaps(pods.cidr, services.cidr):
@@ -88,7 +90,7 @@ def pod_network_size(site: Site3) -> Iterator[Finding]:
         yield fail(
             f"With {SUBNET_VARIABLE}={bits}, {pods} has room for {subnets} nodes, and there are {nodes}. A node "
             "without a subnet never becomes ready.",
-            f"Widen {pods.variable} or lower {SUBNET_VARIABLE}, which counts host bits: 9 gives each node a /23.",
+            f"Enlarge {pods.variable} or lower {SUBNET_VARIABLE}, which counts host bits: 9 gives each node a /23.",
             pods.location + site.first_master.location(SUBNET_VARIABLE),
         )
     else:
@@ -98,23 +100,20 @@ def pod_network_size(site: Site3) -> Iterator[Finding]:
 
 @check("address.host_in_cluster_network", SITE3, each=each_host())
 def host_in_cluster_network(site: Site3, host: Host) -> Iterator[Finding]:
-    """No address that the inventory gives for a host lies in the pod or service network."""
+    """No host address in the inventory is in the pod or service network."""
     for network in cluster_networks(site):
         for address in host.listed_addresses:
             if overlaps(address, network.cidr):
-                location = [
+                lines = [
                     line._replace(text=f"{host.name} is {address}") for line in site.inventory.host_location(host.name)
                 ]
-                yield fail(
-                    f"Hosts have addresses inside {network}. {_swallowed(network)}",
-                    _move(network),
-                    (location or [host.saw(address)]) + network.location,
-                )
-    claim = "The addresses that the inventory gives for hosts lie outside the pod and service networks."
+                evidence = (lines or [host.saw(address)]) + network.location
+                yield fail(f"Hosts have addresses inside {network}. {_effect(network)}", _fix(network), evidence)
+    claim = "The host addresses in the inventory are outside the pod and service networks."
     yield passed(claim, map(host.saw, host.listed_addresses))
 
 
-@check("address.route_overlap", SITE3, each=_NODES, over=joining(_NODES), live=True, applies=in_cluster_run)
+@check("address.route_overlap", SITE3, each=_NODES, over=joining(_NODES), live=True, applies=Site3.is_whole_cluster)
 def route_overlap(site: Site3, host: Host) -> Iterator[Finding]:
     """The pod and service networks overlap no route and no name server of a node."""
     for network in cluster_networks(site):
@@ -124,34 +123,26 @@ def route_overlap(site: Site3, host: Host) -> Iterator[Finding]:
             if route.device.startswith(CLUSTER_DEVICES) or not overlaps(route.destination, network.cidr):
                 continue
             evidence = [host.saw(route.text), *network.location]
-            # A route that only passes by, such as 10.0.0.0/8 via a gateway, may have nothing behind it in that range.
+            # A broad route, such as 10.0.0.0/8 via a gateway, may have no hosts in that range.
             in_use = any(overlaps(address, network.cidr) for address in (route.source, route.gateway))
             is_local_network = route.source in host.survey.addresses and not route.gateway
             is_inside = netaddr.IPNetwork(route.destination).cidr in netaddr.IPNetwork(network.cidr).cidr
-            finding = fail_or_warn(
-                f"The route to {route.destination} overlaps {network}. {_swallowed(network)}",
-                _move(network),
-                evidence,
-                fatal=is_local_network or (route.device in _real_devices(host) and (in_use or is_inside)),
-                caused_by=cause,
-            )
-            yield if_repeated(finding, f"Several routes overlap {network}. {_swallowed(network)}")
+            # Docker picks another range for its bridge if needed, so a conflict there is only a risk.
+            is_real = any(entry.device == route.device for entry in host.survey.interfaces)
+            fatal = is_local_network or (is_real and (in_use or is_inside))
+            message = f"The route to {route.destination} overlaps {network}. {_effect(network)}"
+            finding = fail_or_warn(message, _fix(network), evidence, fatal=fatal, caused_by=cause)
+            yield if_repeated(finding, f"Several routes overlap {network}. {_effect(network)}")
         for server in nameservers(site, host):
             if overlaps(server, network.cidr) and server not in host.survey.addresses:
-                yield fail(
-                    f"The name server {server} lies inside {network}. {_swallowed(network)}",
-                    _move(network),
-                    [host.saw(f"nameserver {server}"), *network.location],
-                    caused_by=cause,
-                )
+                evidence = [host.saw(f"nameserver {server}"), *network.location]
+                message = f"The name server {server} is inside {network}. {_effect(network)}"
+                yield fail(message, _fix(network), evidence, caused_by=cause)
     if not host.survey.routes:
         raise MissingEvidence("The host listed no route.", "address.default_route")
     routes = (route for route in host.survey.routes if not route.device.startswith(CLUSTER_DEVICES))
     yield passed("No route of a node overlaps the pod or service network.", [host.saw(route.text) for route in routes])
     servers = (server for server in nameservers(site, host) if server not in host.survey.addresses)
-    yield passed("No name server of a node lies in either.", [host.saw(f"nameserver {server}") for server in servers])
-
-
-def _real_devices(host: Host) -> set[str]:
-    """Docker picks another range for its bridge if need be, so a clash there is only a risk."""
-    return {entry.device for entry in host.survey.interfaces}
+    yield passed(
+        "No name server of a node is in either network.", [host.saw(f"nameserver {server}") for server in servers]
+    )

@@ -8,7 +8,7 @@ from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
-from ...model.openshift3.needs import Need, is_openshift, port_needs
+from ...model.openshift3.ports import RequiredPort, is_openshift, required_ports
 from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
@@ -22,8 +22,8 @@ from ..scopes import SITE3
 _NODE_RESOLVER = "127.0.0.1"
 
 
-def _holder(listener: Listener) -> str:
-    return listener.process or "a process that could not be named"
+def _process(listener: Listener) -> str:
+    return listener.process or "an unknown process"
 
 
 def _lines(host: Host, listeners: list[Listener]) -> list[Line]:
@@ -34,13 +34,13 @@ def _state(host: Host, port: Port, listeners: list[Listener]) -> list[Line]:
     return _lines(host, listeners) or [host.saw(f"no listener on {port}")]
 
 
-def _free_it(listener: Listener) -> str:
+def _fix(listener: Listener) -> str:
     program = listener.process or "it"
     return f"Stop and disable {program} (`systemctl status PID` names the unit), or move it to another port."
 
 
-def _is_in_the_way(site: Site3, host: Host, need: Need, listener: Listener) -> bool:
-    """Most services bind every address, so any listener on their port is in the way."""
+def _conflicts(site: Site3, host: Host, need: RequiredPort, listener: Listener) -> bool:
+    """Most services bind every address, so any listener on their port conflicts."""
     if listener.address == "*":
         return True
     if need.service in (ETCD_CLIENT, ETCD_PEER):
@@ -50,30 +50,32 @@ def _is_in_the_way(site: Site3, host: Host, need: Need, listener: Listener) -> b
     return True
 
 
-def _need_findings(site: Site3, host: Host, need: Need) -> Iterator[Finding]:
+def _need_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Finding]:
     service = need.service
     found = holders(host, need.port)
-    yield passed("No other program is in the way on the ports that the hosts need.", _state(host, need.port, found))
+    yield passed("No other program uses the ports that the hosts need.", _state(host, need.port, found))
     for listener in found:
-        if not _is_in_the_way(site, host, need, listener) or is_openshift(listener):
+        if not _conflicts(site, host, need, listener) or is_openshift(listener):
             continue
-        is_ours = listener.process in service.leaves and host.survey.has_install_traces
-        if is_ours or listener.process in service.adopts:
+        is_ours = listener.process in service.leftovers and host.survey.has_install_traces
+        if is_ours or listener.process in service.takes_over:
             continue
         if not listener.process and not host.survey.is_root and host.survey.has_install_traces:
-            raise MissingEvidence("A needed port is in use, and only root can see by what.", "installer.become")
+            raise MissingEvidence(
+                "A needed port is in use, and only root can see by which process.", "installer.become"
+            )
         if listener.process == "etcd" and service.role == "etcd":
             yield warn(
-                "An etcd that the installer did not set up is running. The installer will take over its service "
-                "and its data, or fail to bind.",
+                "An etcd that the installer did not set up is running. The installer will take over its service and "
+                "its data, or fail to bind.",
                 "Stop it and move /var/lib/etcd away, unless it is this cluster's.",
                 _lines(host, [listener]),
             )
         else:
             yield fail_or_warn(
-                f"Port {need.port} is taken by {_holder(listener)}. It is needed for {service.name}, which will "
-                'fail with "address already in use".',
-                _free_it(listener),
+                f"Port {need.port} is in use by {_process(listener)}. It is needed for {service.name}, which will fail "
+                'with "address already in use".',
+                _fix(listener),
                 _lines(host, [listener]),
                 fatal=service.essential,
             )
@@ -81,16 +83,15 @@ def _need_findings(site: Site3, host: Host, need: Need) -> Iterator[Finding]:
 
 @check("ports.taken", SITE3, each=each_host(), live=True, applies=lambda site: not site.requirements.listening_ports)
 def taken(site: Site3, host: Host) -> Iterator[Finding]:
-    """The ports that a host's roles need are free, or held by OpenShift itself."""
+    """The ports that a host's roles need are free, or used by OpenShift itself."""
     for port in site.requirements.free_ports:
         if found := holders(host, port):
-            yield fail(
-                f"Port {port} is taken by {listing(map(_holder, found))}.", _free_it(found[0]), _lines(host, found)
-            )
+            message = f"Port {port} is in use by {listing(map(_process, found))}."
+            yield fail(message, _fix(found[0]), _lines(host, found))
         else:
             yield passed("The ports that the task lists are free.", _state(host, port, found))
     if not site.requirements.free_ports:
-        needs = port_needs(site)[host]
+        needs = required_ports(site)[host]
         for need in needs.known:
             yield from on_host(host, _need_findings, site, host, need)
         yield from (gap.finding for gap in needs.gaps)
@@ -100,19 +101,13 @@ def taken(site: Site3, host: Host) -> Iterator[Finding]:
     "ports.not_listening", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.listening_ports
 )
 def not_listening(site: Site3, host: Host) -> Iterator[Finding]:
-    """Something listens on the ports that a task lists."""
+    """A process listens on each port that a task lists."""
     for port in site.requirements.listening_ports:
-        if not (found := holders(host, port)):
-            yield fail(
-                f"Nothing listens on port {port}.",
-                "Start the service, and read its journal if it exits.",
-                [host.saw(f"no listener on {port}")],
-            )
+        seen = _state(host, port, found := holders(host, port))
+        if not found:
+            yield fail(f"Nothing listens on port {port}.", "Start the service, and read its journal if it exits.", seen)
         elif all(is_loopback(listener.address) for listener in found):
-            yield warn(
-                f"Port {port} is open on loopback only, so other hosts cannot reach it.",
-                "Bind the service to the host's address, if others are to call it.",
-                _lines(host, found),
-            )
+            fix = "Bind the service to the host's address if other hosts need it."
+            yield warn(f"Port {port} is open on loopback only, so other hosts cannot reach it.", fix, seen)
         else:
-            yield passed("Something listens on each port that the task lists.", _lines(host, found))
+            yield passed("A process listens on each port that the task lists.", seen)

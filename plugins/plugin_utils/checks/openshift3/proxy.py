@@ -1,4 +1,4 @@
-"""The proxy in the inventory."""
+"""The inventory's proxy settings."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from ...knowledge.content import PUBLIC_REGISTRIES
 from ...knowledge.releases import STATIC_PODS
 from ...model.finding import Finding, fail_or_warn, passed, warn
 from ...model.host import Host
-from ...model.openshift3.content import NO_PROXY, PROXIES, listed
 from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
+from ...model.openshift3.settings import NO_PROXY, PROXIES, list_value
 from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ...readers.host.proxies import exclusions, is_excluded
@@ -31,49 +31,47 @@ def _name(host: Host) -> str:
 
 @check("proxy.no_proxy", SITE3, applies=_has_proxy, also_in=("check_registry",))
 def no_proxy(site: Site3) -> Iterator[Finding]:
-    """Calls to the cluster's own hosts and names, and to a mirror, stay off the proxy."""
+    """Connections to the cluster's own hosts and names, and to a mirror registry, bypass the proxy."""
     master = site.first_master
-    entries, location = exclusions(",".join(listed(master, NO_PROXY))), master.location(NO_PROXY, _GENERATES)
+    entries, location = exclusions(",".join(list_value(master, NO_PROXY))), master.location(NO_PROXY, _GENERATES)
     location = location or master.location(*PROXIES)
     if starred := [entry for entry in entries if entry.startswith("*.")]:
-        message = (
-            f"The programs of 3.x do not understand {listing(starred)} in {NO_PROXY}, so those calls go to the proxy."
-        )
-        yield warn(message, "Leave the star out: .example.com", location)
+        message = f"OpenShift 3 does not support {listing(starred)} in {NO_PROXY}, so that traffic uses the proxy."
+        yield warn(message, "Remove the asterisk: .example.com", location)
 
-    def exposed(names: list[str]) -> list[str]:
+    def proxied(names: list[str]) -> list[str]:
         return [name for name in names if name and not is_excluded(entries, name, site.generation)]
 
     others = [host for host in site.with_role("master", "etcd", "node") if host is not master]
-    if not master.flag(_GENERATES, True) and (names := exposed(list(map(_name, others)))):
+    if not master.flag(_GENERATES, True) and (names := proxied(list(map(_name, others)))):
         yield fail_or_warn(
-            f"{_GENERATES} is false and {NO_PROXY} does not cover {listing(names)}. The masters call etcd and the "
-            "kubelets through the proxy, and the control plane does not come up unless it can reach them.",
+            f"{_GENERATES} is false and {NO_PROXY} does not cover {listing(names)}. The masters connect to etcd and "
+            "the kubelets through the proxy, and the control plane does not come up unless it can reach them.",
             f"Delete {_GENERATES}, or add the hosts' domain to {NO_PROXY}.",
             location,
             fatal=all(host.surveyed or ("." in host.name and not is_address(host.name)) for host in others),
         )
-    # The installer adds the cluster's name on the masters, and from 3.10 on the nodes use the proxy only for images.
+    # The installer adds the cluster hostname on the masters, and from 3.10 on the nodes use the proxy only for images.
     internal, apps = configured_name(site, CLUSTER_NAME), configured_name(site, APPS_DOMAIN)
     covered = {_name(host) for host in site.with_role("master", "node", "etcd")}
     if STATIC_PODS.covers_newest(site.release):
         covered.add(internal)
     own = [name for name in (configured_name(site, PUBLIC_NAME), internal) if name not in covered]
-    if names := exposed([*own, f"*.{apps}" if apps else ""]):
+    if names := proxied([*own, f"*.{apps}" if apps else ""]):
         yield warn(
             f"{NO_PROXY} does not cover {listing(names)}. Unless the proxy can reach them, logins and the cluster's "
-            "calls to its own API and routes fail.",
+            "connections to its own API and routes fail.",
             f"Add their domain to {NO_PROXY}.",
             location,
         )
     image = parse_image(master.text("oreg_url").partition("$")[0] + "x") if master.has("oreg_url") else None
-    if image and image.registry not in PUBLIC_REGISTRIES and (names := exposed([image.registry.partition(":")[0]])):
+    mirror = image.registry if image and image.registry not in PUBLIC_REGISTRIES else ""
+    if names := proxied([mirror.partition(":")[0]]):
         message = f"{NO_PROXY} does not cover the mirror {names[0]}, so every image is pulled through the proxy."
-        yield warn(message, f"Add it to {NO_PROXY}, unless that is meant.", location)
+        yield warn(message, f"Add it to {NO_PROXY}, unless that is intended.", location)
     if master.flag(_GENERATES, True):
-        yield passed("The installer keeps the cluster's own hosts off the proxy.", location)
+        yield passed("The installer excludes the cluster's own hosts from the proxy.", location)
     elif others:
         yield passed(f"{NO_PROXY} covers the cluster's other hosts.", location)
-    mirrors = [image.registry] if image and image.registry not in PUBLIC_REGISTRIES else []
-    if names := list(filter(None, [*own, apps, *mirrors])):
+    if names := list(filter(None, [*own, apps, mirror])):
         yield passed(f"{NO_PROXY} covers {listing(names)}.", location)

@@ -1,4 +1,4 @@
-"""A fault whose words name its host or line where it stands alone, and are general where it is repeated."""
+"""Findings with a specific message if they occur once, and a general one if they are repeated."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from ...model.derived import grouped
 from ...model.finding import Finding
 from ...model.host import Host
 from ...model.openshift3.site import Site3
@@ -24,23 +25,21 @@ class _Repeatable(Finding):
 
 
 def if_repeated(finding: Finding, message: str, fix: str = "", *details: Line) -> Finding:
-    """Adds the general words, and as evidence to go with them the details that they leave out."""
+    """Adds the general message and fix. The details that these leave out then join the evidence."""
     return _Repeatable(**vars(finding), general=(message, fix or finding.fix), details=details)
 
 
-def joined(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Gives repeated faults their general words, by which the runner then merges them."""
+def _generalized(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Gives repeated findings their general message, by which the runner then merges them."""
     findings = list(findings)
-    wordings: dict[object, set[tuple[str, str]]] = {}
-    for each in findings:
-        if isinstance(each, _Repeatable):
-            wordings.setdefault(each.kind, set()).add((each.message, each.fix))
+    wordings = grouped((each.kind, (each.message, each.fix)) for each in findings if isinstance(each, _Repeatable))
+    repeated = {kind for kind, texts in wordings.items() if len(set(texts)) > 1}
     for each in findings:
         if not isinstance(each, _Repeatable):
             yield each
             continue
         plain = Finding(**{field.name: getattr(each, field.name) for field in fields(Finding)})
-        if len(wordings[each.kind]) > 1:
+        if each.kind in repeated:
             message, fix = each.general
             plain = replace(plain, message=message, fix=fix, evidence=each.evidence + each.details)
         yield plain
@@ -51,7 +50,7 @@ def joining(hosts: Callable[[Site3], list[Host]] | None = None) -> Callable[[Sit
 
     def over(site: Site3, rule: Callable[..., Iterable[Finding]]) -> Iterator[Finding]:
         if hosts is None:
-            return joined(rule(site))
-        return joined(finding for host in hosts(site) for finding in on_host(host, rule, site, host))
+            return _generalized(rule(site))
+        return _generalized(finding for host in hosts(site) for finding in on_host(host, rule, site, host))
 
     return over

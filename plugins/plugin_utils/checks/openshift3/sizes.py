@@ -6,58 +6,45 @@ from collections.abc import Iterator
 
 from ...knowledge import sizes
 from ...knowledge.sizes import GB, GIB
-from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
+from ...model.finding import Finding, fail_or_warn, passed
 from ...model.host import Host
-from ...model.openshift3.content import require_enabled
+from ...model.openshift3.settings import require_enabled
 from ...model.openshift3.site import Site3
 from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE3
-from .health_checks import health_check_stops, runs_health_checks
+from .health_checks import health_check_failure, number_of
 
 _MEMORY, _DISK = "openshift_check_min_host_memory_gb", "openshift_check_min_host_disk_gb"
 _ROLES = tuple(sizes.MEMORY_3)
-
-
-def number_of(host: Host, variable: str, given: object) -> float:
-    try:
-        return float(str(given))
-    except ValueError:
-        raise MissingEvidence(f"{variable} does not hold a number.", evidence=host.location(variable)) from None
 
 
 @check("system.cpu", SITE3, each=each_host("master", "node"), live=True)
 def cpu(site: Site3, host: Host) -> Iterator[Finding]:
     """A master has four CPUs, or two before 3.9."""
     advised = (4 if sizes.FOUR_CPU_MASTERS.covers(site.release) else 2) if "master" in host.roles else 1
-    if host.system.cpus < (needed := site.requirements.least.cpus or advised):
-        yield fail_or_warn(
-            f"The host has fewer than {needed} CPUs. "
-            "The control plane starts slowly and the installer's waits may run out.",
-            f"Give it {needed} CPUs.",
-            [host.saw(f"{host.system.cpus} CPUs")],
-            fatal=bool(site.requirements.least.cpus),
+    required, seen = site.requirements.least.cpus, [host.saw(f"{host.system.cpus} CPUs")]
+    if host.system.cpus < (needed := required or advised):
+        message = (
+            f"The host has fewer than {needed} CPUs. The control plane starts slowly and the installer may time out."
         )
+        yield fail_or_warn(message, f"Give it {needed} CPUs.", seen, fatal=bool(required))
     else:
-        yield passed("Each host has the CPUs that its role needs.", [host.saw(f"{host.system.cpus} CPUs")])
+        yield passed("Each host has the CPUs that its role needs.", seen)
 
 
 @check("system.memory", SITE3, each=each_host(*_ROLES), live=True)
 def memory(site: Site3, host: Host) -> Iterator[Finding]:
-    """A master has 16 GiB of memory and a node or etcd host 8 GiB, less the installer's allowance of 1 GiB."""
-    if not site.requirements.least.memory:
+    """A master has 16 GiB of memory and a node or etcd host 8 GiB, less the installer's tolerance of 1 GiB."""
+    if not (required := site.requirements.least.memory):
         require_enabled(host, "memory_availability")
-    needed = site.requirements.least.memory or number_of(host, _MEMORY, host.value(_MEMORY, 0)) * GIB
+    needed = required or number_of(host, _MEMORY, host.value(_MEMORY, 0)) * GIB
     needed = needed or max(sizes.MEMORY_3.get(role, 0) for role in host.roles)
     seen = [host.saw(f"MemTotal: {host.system.memory / GIB:.1f} GiB"), *host.location(_MEMORY)]
     if host.system.memory + sizes.MEMORY_ALLOWANCE_3 < needed:
-        yield fail_or_warn(
-            f"The host has less than {needed / GIB:g} GiB of memory. "
-            f"{health_check_stops(site, host, 'memory_availability')}",
-            f"Add memory. For a test cluster, lower {_MEMORY}.",
-            seen,
-            fatal=bool(site.requirements.least.memory) or runs_health_checks(site, host),
-        )
+        message = f"The host has less than {needed / GIB:g} GiB of memory."
+        fix = f"Add memory. For a test cluster, lower {_MEMORY}."
+        yield health_check_failure(site, host, "memory_availability", message, fix, seen, required=bool(required))
     else:
         yield passed("Each host has the memory that its role needs.", seen)
 
@@ -76,7 +63,7 @@ def _needed_space(site: Site3, host: Host, path: str) -> float:
 @check("system.disk", SITE3, each=each_host(*_ROLES), live=True)
 def disk(site: Site3, host: Host) -> Iterator[Finding]:
     """/var has 40 GB free on a master, 20 GB on an etcd host and 15 GB on a node; /usr/local/bin and /tmp have 1 GB."""
-    if not site.requirements.least.disk:
+    if not (required := site.requirements.least.disk):
         require_enabled(host, "disk_availability")
     for path in sizes.FREE_SPACE_3:
         # The installer sees only devices, and adds those mounted below the path.
@@ -85,11 +72,8 @@ def disk(site: Site3, host: Host) -> Iterator[Finding]:
         free, needed = sum(each.free for each in (own, *below)), _needed_space(site, host, path)
         seen = [host.saw(f"{path}: {free / GB:.1f} GB free on {own.source}"), *host.location(_DISK)]
         if free < needed:
-            yield fail_or_warn(
-                f"{path} has less than {needed / GB:g} GB free. {health_check_stops(site, host, 'disk_availability')}",
-                f"Grow or clean the file system. For a test cluster, lower {_DISK}.",
-                seen,
-                fatal=bool(site.requirements.least.disk) or runs_health_checks(site, host),
-            )
+            message = f"{path} has less than {needed / GB:g} GB free."
+            fix = f"Grow or clean the file system. For a test cluster, lower {_DISK}."
+            yield health_check_failure(site, host, "disk_availability", message, fix, seen, required=bool(required))
         else:
             yield passed("Each host has the free space that its role needs.", seen)

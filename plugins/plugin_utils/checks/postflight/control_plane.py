@@ -18,7 +18,7 @@ from ..scopes import CLUSTER3
 def _awaited_name(cluster: Cluster3, host: Host) -> str:
     if not host.surveyed and (node := cluster.joined.get(cluster.machines[host])):
         return node.name
-    return naming.awaited_name(host, cluster.site.release)
+    return naming.expected_name(host, cluster.site.release)
 
 
 @check("cluster.control_plane", CLUSTER3, each=each_host("master"), releases=STATIC_PODS)

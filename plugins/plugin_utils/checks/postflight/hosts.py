@@ -8,7 +8,7 @@ from ...knowledge import cluster as knowledge
 from ...knowledge.networks import CLUSTER_DOMAIN
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host, holders
-from ...model.openshift3.needs import Need, port_needs, uses_dnsmasq
+from ...model.openshift3.ports import RequiredPort, required_ports, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
 from ...readers.addresses import is_loopback
 from ...readers.host.resolv_conf import read_resolv_conf
@@ -34,7 +34,7 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
         yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
 
 
-def _is_expected(cluster: Cluster3, host: Host, need: Need) -> bool:
+def _is_expected(cluster: Cluster3, host: Host, need: RequiredPort) -> bool:
     """A router may have fewer pods than nodes that fit it, and one that the inventory defines has its own ports."""
     if need.service.role != "router":
         return True
@@ -47,7 +47,7 @@ def _is_expected(cluster: Cluster3, host: Host, need: Need) -> bool:
 @check("ports.listening", CLUSTER3, each=each_host())
 def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """Every port of the host's roles has a listener, and not only on loopback where other hosts need it."""
-    needs = port_needs(cluster.site)[host]
+    needs = required_ports(cluster.site)[host]
     yield from (gap.finding for gap in needs.gaps)
     # Those of a router come last, as only the API tells whether they are expected.
     for need in sorted(needs.known, key=lambda each: each.service.role == "router"):

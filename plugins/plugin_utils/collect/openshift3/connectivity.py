@@ -11,15 +11,15 @@ from ...model.host import Host, holders
 from ...model.openshift3 import flows
 from ...model.openshift3.addresses import likely_address, shared_addresses
 from ...model.openshift3.naming import installer_address, possible_names
-from ...model.openshift3.needs import Need
+from ...model.openshift3.ports import RequiredPort
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..survey import Request, Requests
 from ..tls import client_hello
-from .content import content_requests
 from .lookups import LOOKUP_WINDOW, lookup_requests
+from .pull_sources import content_requests
 
 LB_WINDOW = 8.0  # a load balancer's health checks must first notice the listeners
 
@@ -66,7 +66,7 @@ class _Plan(Plan):
         for host, requests in content_requests(site).items():
             self.requests[host] |= lookup_requests(site, host) | requests
 
-    def destination(self, source: Host, target: Host, need: Need) -> Request:
+    def destination(self, source: Host, target: Host, need: RequiredPort) -> Request:
         """By name where that can matter, as the cluster will connect, but only to an address of the target."""
         if source.roles.intersection(need.service.clients) == {"lb"}:
             address = installer_address(target, self.site.release)  # what the installer writes into haproxy.cfg

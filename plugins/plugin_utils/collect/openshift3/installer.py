@@ -22,9 +22,8 @@ _RPM_ROOT = Path("/usr/share/ansible/openshift-ansible")
 
 def own_environment() -> dict[str, str]:
     """The environment without the settings of the Ansible that runs this collection."""
-    return {
-        name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "_ANSIBLE", "PYTHON"))
-    }
+    own = ("ANSIBLE_", "_ANSIBLE", "PYTHON")
+    return {name: value for name, value in os.environ.items() if not name.startswith(own)}
 
 
 def describe_installer(command: list[str]) -> InstallerCommand:
@@ -61,22 +60,20 @@ def _ansible_of(command: list[str]) -> InstallerCommand:
     program = os.path.expanduser(command[position])
     if position == 0 and not shutil.which(program):
         return InstallerCommand(program, missing=True)
-    # Any other program might take --version for an order to install.
+    # Any other program might ignore --version and start an install.
     if not Path(program).name.startswith("ansible-playbook"):
-        return InstallerCommand(program, error="it is not ansible-playbook, so the Ansible behind it cannot be asked")
+        return InstallerCommand(program, error="it is not ansible-playbook, so its Ansible version cannot be queried")
     try:
-        found = re.search(
-            r"(?m)^ansible\S* (?:\[core )?(\d+(?:\.\d+)+)", _output([*command[:position], program, "--version"])
-        )
+        output = _output([*command[:position], program, "--version"])
     except (OSError, subprocess.TimeoutExpired):
-        found = None
-    if not found:
+        output = ""
+    if not (found := re.search(r"(?m)^ansible\S* (?:\[core )?(\d+(?:\.\d+)+)", output)):
         return InstallerCommand(program, error="it did not answer --version")
     return InstallerCommand(shutil.which(program) or program, ansible=found[1])
 
 
 def _release_of(command: list[str]) -> str | None:
-    """From the checkout or the package that holds the command's playbook."""
+    """From the checkout or the package that contains the command's playbook."""
     playbooks = (Path(os.path.expanduser(word)).absolute() for word in command if word.endswith((".yml", ".yaml")))
     for folder in (folder for playbook in playbooks for folder in playbook.parents):
         try:

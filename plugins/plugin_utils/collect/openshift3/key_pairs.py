@@ -29,7 +29,7 @@ def read_key_pairs(settings: Iterable[Setting]) -> list[KeyPair]:
 
 def _content(pair: KeyPair, kind: str) -> bytes | None:
     if pair.files[kind] == HIDDEN:
-        pair.malformed[kind] = "is a file's content where its path belongs"
+        pair.malformed[kind] = "is a file's content instead of its path"
         return None
     try:
         path = Path(pair.files[kind]).expanduser()

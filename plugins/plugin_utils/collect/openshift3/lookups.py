@@ -28,8 +28,8 @@ def _names_for_all(site: Site3) -> list[str]:
     for variable in (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN):
         with suppress(MissingEvidence):
             if name := records.configured_name(site, variable):
-                names.append(records.made_up_name(site, name) if variable == records.APPS_DOMAIN else name)
-    return names + [records.concrete_name(site, name) for name in site.requirements.names]
+                names.append(records.random_name(site, name) if variable == records.APPS_DOMAIN else name)
+    return names + [records.lookup_name(site, name) for name in site.requirements.names]
 
 
 @once_per_site
@@ -39,16 +39,16 @@ def _node_names(site: Site3) -> list[str]:
 
 def lookup_requests(site: Site3, host: Host) -> Requests:
     compared = [name for name in (*possible_names(host), *_names_for_all(site)) if not is_address(name)]
-    compared += [echo.public_twin for name in compared if (echo := records.echo_name(name))]
+    compared += [nip.public_example for name in compared if (nip := records.nip_name(name))]
     looked_up = compared + (_node_names(site) if "master" in host.roles else [])
     requests = dict(FULL_NAME_REQUEST)
     with suppress(MissingEvidence):
         search = host.survey.resolv_conf.search
-        looked_up += [f"{records.made_up_name(site, domain)}." for domain in search]
+        looked_up += [f"{records.random_name(site, domain)}." for domain in search]
         # Many servers refuse a name without a dot; the resolver tries it under the search domains.
         queried = [name for name in compared if "." in name]
         queried += [f"{name}.{domain}" for name in compared if "." not in name for domain in search]
-        for name in queried or [records.made_up_name(site, "invalid")]:
+        for name in queried or [records.random_name(site, "invalid")]:
             if query := make_query(name):
                 for server in records.nameservers(site, host):
                     requests[query_key(server, name)] = {**_QUERY, "address": server, "send": encoded(query)}

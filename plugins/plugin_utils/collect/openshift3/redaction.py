@@ -53,18 +53,19 @@ _PLAIN_VARIABLES = _ALSO_COLLECTED | {
     "openshift_schedulable",
     "oreg_url",
 }
+_KEY_FILES = ("certfile", "keyfile", "cafile")
 _KEPT_KEYS = {
     "openshift_additional_registry_credentials": ("host",),
     "openshift_additional_repos": (
         *("id", "name", "baseurl", "enabled", "sslverify", "sslcacert", "sslclientcert", "sslclientkey"),
     ),
-    "openshift_hosted_registry_routecertificates": ("certfile", "keyfile", "cafile"),
-    "openshift_hosted_router_certificate": ("certfile", "keyfile", "cafile"),
+    "openshift_hosted_registry_routecertificates": _KEY_FILES,
+    "openshift_hosted_router_certificate": _KEY_FILES,
     "openshift_hosted_routers": ("name", "selector"),
-    "openshift_master_ca_certificate": ("certfile", "keyfile", "cafile"),
+    "openshift_master_ca_certificate": _KEY_FILES,
     "openshift_master_identity_providers": ("name", "kind", "mappingMethod", "mapping_method"),
     "openshift_master_image_policy_config": ("allowedRegistriesForImport", "domainName"),
-    "openshift_master_named_certificates": ("certfile", "keyfile", "cafile", "names"),
+    "openshift_master_named_certificates": (*_KEY_FILES, "names"),
     "openshift_node_groups": ("name", "labels"),
 }
 # A lost line break or a comma joins the next setting, which may be a password, to a value that is kept.
@@ -73,7 +74,7 @@ _JOINED_SETTING = re.compile(
 )
 # Only in labels and selectors does name=value belong to the value.
 _JOINED_OWN_SETTING = re.compile(r"[\s,;]\s*\w+\s*=.*", re.S)
-# In a :vars section a comment is part of the value. Its sign stays, for the check that says so.
+# In a :vars section a comment is part of the value. Its # or ; is kept for inventory.trailing_comment.
 _COMMENT = re.compile(r"(\s[#;]).+", re.S)
 _PLACEHOLDER = re.compile(r"\s*(?:<[^<>]*>)?\s*")
 _URLS = ("openshift_http_proxy", "openshift_https_proxy", "openshift_epel_rpm_url")
@@ -82,7 +83,7 @@ _KEPT_LENGTHS = ("openshift_master_session_auth_secrets", "openshift_master_sess
 
 @dataclass(frozen=True)
 class Deferred:
-    """Stands for a value, or a part of one, that exists only at install time."""
+    """Replaces a value, or a part of one, that exists only at install time."""
 
     reason: str
 

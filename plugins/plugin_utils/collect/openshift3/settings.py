@@ -27,7 +27,7 @@ class SettingTable:
         self._entries: dict[str, tuple[Setting, list[str]]] = {}
 
     def add(self, host: str, setting: Setting, raw: object) -> None:
-        """`raw` is the value before templating, which tells the line that won from those that lost."""
+        """`raw` is the value before templating, which identifies the line that took effect."""
         if source := self._source(host, setting.name, raw):
             is_number = setting.name in VERSION_VARIABLES and isinstance(raw, float)
             typed = _unquoted(source.text or "") if is_number else ""
@@ -47,7 +47,7 @@ class SettingTable:
         return max((a for a in reversed(candidates) if _could_yield(a.text, raw)), key=self._rank, default=None)
 
     def _rank(self, assignment: Assignment) -> tuple[bool, bool, bool, int]:
-        """Ansible's precedence, taking the smaller of two groups for the child."""
+        """Ansible's precedence, assuming that the smaller of two groups is the child."""
         in_vars_file = bool({"group_vars", "host_vars"}.intersection(PurePath(assignment.file).parts))
         size = len(self._members.get(assignment.group or "", ()))
         return assignment.group is None, assignment.group != "all", in_vars_file, -size

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from shlex import quote
 
-from ...knowledge.overrides import MAX_NAME_LENGTH
 from ...model.derived import once_per_site
 from ...model.finding import MissingEvidence
 from ...model.host import Host
 from ...model.names import is_dns_name
 from ...model.openshift3 import naming
 from ...model.openshift3.addresses import likely_address
-from ...model.openshift3.needs import port_needs
+from ...model.openshift3.ports import required_ports
 from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address, is_loopback
 from ..firewall import opening
@@ -24,8 +23,8 @@ from ..scripts import Step
 _RENAMING = ("pod_name", "localhost", "duplicate", "characters", "length", "capitals", "not_persistent")
 _RENAME = "hostnamectl set-hostname {0} || {{ hostname {0} && echo {0} >/etc/hostname; }}"  # D-Bus may be down
 _DROP_NAME = (
-    "$1 ~ /^(127\\.|::1$)/ { kept = $1; hit = 0; for (i = 2; i <= NF; i++) if (tolower($i) == name) hit = 1; "
-    'else kept = kept " " $i; if (hit) { if (kept != $1) print kept; next } } { print }'
+    "$1 ~ /^(127\\.|::1$)/ { kept = $1; hit = 0; for (i = 2; i <= NF; i++) if (tolower($i) == name) hit = 1; else kept "
+    '= kept " " $i; if (hit) { if (kept != $1) print kept; next } } { print }'
 )
 
 
@@ -34,7 +33,7 @@ def host_steps(site: Site3, faults: Faults) -> Iterator[Step]:
     for check in (f"hostname.{name}" for name in _RENAMING):
         for host in map(site.host, faults.hosts(check)):
             with suppress(MissingEvidence):
-                if host.name not in renamed and _is_node_name(name := _right_name(site, host, check)):
+                if host.name not in renamed and _is_node_name(name := _correct_name(site, host, check)):
                     renamed.add(host.name)
                     yield Step(host, check, "Set the host's name.", [_RENAME.format(quote(name))])
     for check, steps in _STEPS.items():
@@ -44,18 +43,18 @@ def host_steps(site: Site3, faults: Faults) -> Iterator[Step]:
 
 
 def _is_node_name(name: str) -> bool:
-    return is_dns_name(name) and naming.is_usable(name) and len(name) <= MAX_NAME_LENGTH and not is_address(name)
+    return is_dns_name(name) and naming.is_usable(name) and not is_address(name)
 
 
-def _right_name(site: Site3, host: Host, check: str) -> str:
-    """Empty if it is the admin's to choose."""
+def _correct_name(site: Site3, host: Host, check: str) -> str:
+    """Empty if the admin must choose it."""
     if check == "hostname.capitals":
         return host.survey.hostname.lower()
     if check == "hostname.pod_name":
         if naming.naming_provider(host):
             return naming.instance_name(host) or ""
-        awaited = naming.awaited_name(host, site.release)
-        return awaited if awaited != host.survey.hostname.lower() else ""
+        expected = naming.expected_name(host, site.release)
+        return expected if expected != host.survey.hostname.lower() else ""
     name = host.name.lower()  # the inventory's name is right if DNS agrees
     is_own = "." in name and _is_node_name(name) and set(host.connectivity.resolve(name)) & set(host.survey.addresses)
     return name if is_own else ""
@@ -66,9 +65,9 @@ def _machine_id(_site: Site3, host: Host, check: str) -> Iterator[Step]:
         "rm -f /etc/machine-id",
         "[ -L /var/lib/dbus/machine-id ] || rm -f /var/lib/dbus/machine-id",  # or the old id is copied back
         "systemd-machine-id-setup",
-        "echo 'Reboot this host to take up its new machine id.'",
+        "echo 'Reboot this host to use its new machine ID.'",
     ]
-    yield Step(host, check, "Give the clone an id of its own.", commands)
+    yield Step(host, check, "Generate a new machine ID.", commands)
 
 
 def _network_manager(_site: Site3, host: Host, check: str) -> Iterator[Step]:
@@ -79,29 +78,21 @@ def _network_manager(_site: Site3, host: Host, check: str) -> Iterator[Step]:
         yield Step(host, check, "Start NetworkManager.", [*install, *unmask, "systemctl enable --now NetworkManager"])
 
 
-def _search_domain(site: Site3, viewer: Host, check: str) -> Iterator[Step]:
+def _search_domain(site: Site3, client: Host, check: str) -> Iterator[Step]:
     domains: dict[str, None] = {}
-    for host in (*_control_plane(site), viewer):
+    for host in (*site.with_role("master", "etcd"), client):
         with suppress(MissingEvidence):
             short = host.survey.hostname.lower()
-            longer = (name for name in naming.possible_names(host) if name.startswith(f"{short}."))
-            if not viewer.connectivity.resolve(short) and (
-                full := next(filter(viewer.connectivity.resolve, longer), "")
-            ):
+            if not client.connectivity.resolve(short) and (full := naming.resolvable_fqdn(client, host, short)):
                 domains[full.partition(".")[2]] = None
-    device = viewer.survey.device_of(naming.default_address(viewer))
+    device = client.survey.device_of(naming.default_address(client))
     for domain in filter(is_dns_name, domains):
         commands = [
             f"connection=$(nmcli -g GENERAL.CONNECTION device show {quote(device)})",
             f'nmcli connection modify "$connection" +ipv4.dns-search {quote(domain)}',
             f"nmcli device reapply {quote(device)}",
         ]
-        yield Step(viewer, check, f"Put {domain} on the search list.", commands)
-
-
-@once_per_site
-def _control_plane(site: Site3) -> list[Host]:
-    return site.with_role("master", "etcd")
+        yield Step(client, check, f"Add {domain} to the search list.", commands)
 
 
 def _loopback_name(site: Site3, host: Host, check: str) -> Iterator[Step]:
@@ -115,7 +106,7 @@ def _loopback_name(site: Site3, host: Host, check: str) -> Iterator[Step]:
             'cp -p /etc/hosts "$saved"',
             f'awk -v name={quote(name)} {quote(_DROP_NAME)} "$saved" >/etc/hosts',
         ]
-        yield Step(host, check, f"Take {name} off the loopback lines of /etc/hosts, and keep a copy.", commands)
+        yield Step(host, check, f"Remove {name} from the loopback lines of /etc/hosts, with a backup.", commands)
 
 
 @once_per_site
@@ -123,7 +114,7 @@ def _addresses_by_role(site: Site3) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for host in site.surveyed:
         with suppress(MissingEvidence):
-            for role in port_needs(site)[host].roles:
+            for role in required_ports(site)[host].roles:
                 found.setdefault(role, []).append(likely_address(site, host))
     return found
 
@@ -131,7 +122,7 @@ def _addresses_by_role(site: Site3) -> dict[str, list[str]]:
 def _firewall(site: Site3, host: Host, check: str) -> Iterator[Step]:
     ports = {
         port: [address for role in service.clients for address in _addresses_by_role(site).get(role, [])[:4]]
-        for service, port in port_needs(site)[host].known
+        for service, port in required_ports(site)[host].known
         if service.clients or service.balanced
     }
     yield from opening(host, check, ports, [likely_address(site, host)])

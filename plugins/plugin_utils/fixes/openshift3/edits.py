@@ -1,4 +1,4 @@
-"""The changes to an inventory that mend its faults. They say what to change, and hold none of the file's text."""
+"""The changes to an inventory that fix its problems. They say what to change, and contain none of the file's text."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from ..plan import Faults
 
 Action = Literal["rename", "set", "delete", "add to host", "add to group", "rename group", "add child"]
 _PLAIN_VALUE = re.compile(r"[\w.:-]+", re.ASCII)  # needs no quotes in INI or YAML, and is no template
-_WORDS = {
+_INSTRUCTIONS = {
     "rename": "rename {name} to {value}",
     "set": "set {name} to {value}",
     "delete": "delete {name}",
@@ -36,16 +36,16 @@ _WORDS = {
 class Edit(NamedTuple):
     action: Action
     file: str
-    line: int  # 0 for wherever the group stands in the file
+    line: int  # 0 for wherever the group appears in the file
     name: str
     value: str = ""
     owner: str = ""  # the host or group
-    was: str | None = None  # the value that the line must still hold
+    was: str | None = None  # the value that the line must still have
     check: str = ""
 
     def __str__(self) -> str:
         where = f"{self.file}, line {self.line}" if self.line else self.file
-        return f"In {where}: {_WORDS[self.action].format(**self._asdict())} ({self.check})"
+        return f"In {where}: {_INSTRUCTIONS[self.action].format(**self._asdict())} ({self.check})"
 
 
 def inventory_edits(site: Site3, faults: Faults) -> list[Edit]:
@@ -78,7 +78,7 @@ def _change(action: Action, setting: Setting, value: str = "") -> Edit:
 
 
 def _for_cluster(site: Site3, name: str, value: str) -> Iterator[Edit]:
-    """Nothing if the variable stands somewhere already, be it misspelt or for other hosts."""
+    """Nothing if the variable is already set somewhere, even misspelt or for other hosts."""
     written = {site.inventory.misspellings.get(each.name, each.name) for each in site.inventory.assignments}
     if name not in written and (parent := site.inventory.group_lines.get(PARENT_GROUP)):
         yield Edit("add to group", parent.file, 0, name, value, PARENT_GROUP)
@@ -99,7 +99,7 @@ def _undefined_group(site: Site3, finding: Finding) -> Iterator[Edit]:
         is_meant = fault.kind.startswith("undefined") and (fault.file, fault.line) in _locations(finding)
         if is_meant and fault.subject not in site.inventory.host_lines:
             meant = did_you_mean(fault.subject, declared) or ""
-            # If the declared name is the slip, another edit renames that.
+            # If the declared name is the typo, another edit renames that.
             if not did_you_mean(meant, [*GROUP_ROLES, PARENT_GROUP]):
                 yield Edit("rename group", fault.file, fault.line or 0, fault.subject, meant)
 
@@ -132,11 +132,8 @@ def _removed_variable(site: Site3, finding: Finding) -> Iterator[Edit]:
     written = {each.name for each in site.inventory.assignments}
     for setting in (each for each in _settings(site, finding) if each.name in REMOVED):
         successor = REMOVED[setting.name].successor
-        yield (
-            _change("rename", setting, successor)
-            if successor and successor not in written
-            else _change("delete", setting)
-        )
+        can_rename = successor and successor not in written
+        yield _change("rename", setting, successor) if can_rename else _change("delete", setting)
 
 
 def _unschedulable_master(site: Site3, finding: Finding) -> Iterator[Edit]:
@@ -166,7 +163,9 @@ def _node_group_name(site: Site3, finding: Finding) -> Iterator[Edit]:
 
 def _cluster_name(site: Site3, finding: Finding) -> Iterator[Edit]:
     load_balancers = site.with_role("lb")
-    if len(load_balancers) == 1 and "." in (name := load_balancers[0].name):  # a short name may be Ansible's alone
+    if len(load_balancers) == 1 and "." in (
+        name := load_balancers[0].name
+    ):  # a short name may be only an inventory alias
         yield from (_change("set", setting, name) for setting in _settings(site, finding))
         yield from _for_cluster(site, CLUSTER_NAME, name)
 

@@ -18,11 +18,11 @@ _SECTION = re.compile(r"\s*\[([^:\]\s]+)(?::(\w+))?\]")
 _WORD = re.compile(r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+""")
 _HOST_PATTERN = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 _HARMLESS = re.compile(r"ansible_(?:(?:ssh_|become_)?user|connection|python_interpreter|become_method)")
-_SECRET = "The line may hold a secret."
-_CHANGED = "The line is no longer as it was checked, or has a form that is not edited."
+_SECRET = "The line may contain a secret."
+_CHANGED = "The line has changed since the check, or its format cannot be edited automatically."
 
 
-class Unfit(Exception):
+class NotPatchable(Exception):
     """The edit cannot go into a patch. The message says why."""
 
 
@@ -45,7 +45,7 @@ def _is_public(name: str, typed: str) -> bool:
 class InventoryText:
     def __init__(self, text: str, path: PurePath) -> None:
         self.lines = re.findall(r"[^\n]*\n|[^\n]+", text)
-        self.changed: dict[int, list[str]] = {}  # what takes the place of a line, by its number; without line ends
+        self.changed: dict[int, list[str]] = {}  # what replaces a line, by its number; without line ends
         self._is_yaml = is_yaml_mapping(text) or not {"group_vars", "host_vars"}.isdisjoint(path.parts)
         self._kinds, kind = [], "hosts"
         for line in self.lines:
@@ -56,7 +56,7 @@ class InventoryText:
     def apply(self, edit: Edit) -> None:
         """All of the edit, or none of it."""
         if edit.line > len(self.lines) or (self._is_yaml and edit.action not in ("rename", "set", "delete")):
-            raise Unfit(_CHANGED)
+            raise NotPatchable(_CHANGED)
         if edit.action == "rename group":
             changed = self._group_renamed(edit)
         elif edit.action in ("add to group", "add child"):
@@ -66,12 +66,12 @@ class InventoryText:
         else:
             changed = {edit.line: self._variable_changed(edit)}
         if not changed:
-            raise Unfit(_CHANGED)
+            raise NotPatchable(_CHANGED)
         if not all(map(self._may_be_shown, changed)):
-            raise Unfit(_SECRET)
+            raise NotPatchable(_SECRET)
         self.changed |= changed
 
-    def _now(self, number: int) -> list[str]:
+    def _current(self, number: int) -> list[str]:
         return self.changed.get(number, [self.lines[number - 1].rstrip("\r\n")]) or [""]
 
     def _variables(self, number: int, line: str) -> list[re.Match[str]]:
@@ -97,12 +97,12 @@ class InventoryText:
         return all(_is_public(each["name"], each["value"]) for each in self._variables(number, line))
 
     def _variable_changed(self, edit: Edit) -> list[str]:
-        line, *rest = self._now(edit.line)
+        line, *rest = self._current(edit.line)
         named = [each for each in self._variables(edit.line, line) if each["name"] == edit.name]
         if len(named) != 1 or edit.was not in (None, _unquoted(named[0]["value"])):
-            raise Unfit(_CHANGED)
-        if edit.action != "rename" and self._is_yaml and self._goes_on(edit.line, named[0]["value"]):
-            raise Unfit(_CHANGED)
+            raise NotPatchable(_CHANGED)
+        if edit.action != "rename" and self._is_yaml and self._continues(edit.line, named[0]["value"]):
+            raise NotPatchable(_CHANGED)
         if edit.action != "delete":
             start, end = named[0].span("name" if edit.action == "rename" else "value")
             return [line[:start] + edit.value + line[end:], *rest]
@@ -110,39 +110,38 @@ class InventoryText:
             return [line[: named[0].start()].rstrip() + line[named[0].end() :], *rest]
         return rest
 
-    def _goes_on(self, number: int, value: str) -> bool:
-        """Whether a YAML value takes further lines, or others refer to it."""
+    def _continues(self, number: int, value: str) -> bool:
+        """Whether a YAML value continues on further lines, or others refer to it."""
         own, *later = (len(line) - len(line.lstrip()) for line in self.lines[number - 1 :] if line.strip())
         return not value or value[0] in "&|>" or max(later[:1], default=0) > own
 
     def _added_to_host(self, edit: Edit) -> list[str]:
-        line, *rest = self._now(edit.line)
+        line, *rest = self._current(edit.line)
         pattern, addition = "".join(line.split()[:1]), f"{edit.name}={shlex.quote(edit.value)}"
         if self._kinds[edit.line - 1] != "hosts" or not _HOST_PATTERN.fullmatch(edit.owner):
-            raise Unfit(_CHANGED)
+            raise NotPatchable(_CHANGED)
         if any(each["name"] == edit.name for each in self._variables(edit.line, line)):
-            raise Unfit(_CHANGED)
+            raise NotPatchable(_CHANGED)
         if re.fullmatch(rf"{re.escape(edit.owner)}(?::\d+)?", pattern):
             return [f"{line.rstrip()} {addition}", *rest]
         if "[" in pattern and edit.owner.startswith(pattern.partition("[")[0]):  # a range, whose hosts keep their order
             return [line, *rest, f"{edit.owner} {addition}"]
-        raise Unfit(_CHANGED)
+        raise NotPatchable(_CHANGED)
 
     def _added_to_group(self, edit: Edit) -> dict[int, list[str]]:
         """The header is replaced by itself, so that patch has a line to verify."""
-        kind, addition = (
-            ("children", edit.value) if edit.action == "add child" else ("vars", f"{edit.name}={edit.value}")
-        )
+        is_child = edit.action == "add child"
+        kind, addition = ("children", edit.value) if is_child else ("vars", f"{edit.name}={edit.value}")
         for number, line in enumerate(self.lines, 1):
             if line.strip().startswith(f"[{edit.owner}:{kind}]"):
-                return {number: [*self._now(number), addition]}
+                return {number: [*self._current(number), addition]}
         return {}
 
     def _group_renamed(self, edit: Edit) -> dict[int, list[str]]:
         named = re.compile(rf"^(\s*\[?){re.escape(edit.name)}(?=[:\]\s]|$)")
         changed = {}
         for number in [edit.line] if edit.line else range(1, len(self.lines) + 1):
-            line, *rest = self._now(number)
+            line, *rest = self._current(number)
             if self._kinds[number - 1] in ("header", "children") and named.match(line):
                 changed[number] = [named.sub(rf"\g<1>{edit.value}", line), *rest]
         return changed

@@ -7,12 +7,12 @@ from contextlib import suppress
 from ...knowledge.ports import ROLES
 from ...model.finding import MissingEvidence
 from ...model.host import Host
+from ...model.openshift3.addresses import unambiguous_address
 from ...model.openshift3.flows import api_port
-from ...model.openshift3.needs import port_needs, routers
+from ...model.openshift3.ports import required_ports, routers
 from ...model.openshift3.site import Site3
 from ..network import Flow, Machine, NetworkNeeds, Pool
 from ..plan import Faults
-from .addresses import sure_address
 from .records import wanted_records
 
 LB_CHECKS = ("lb.unreachable", "lb.ends_tls", "lb.proxy_protocol", "lb.pool")
@@ -20,9 +20,9 @@ LB_CHECKS = ("lb.unreachable", "lb.ends_tls", "lb.proxy_protocol", "lb.pool")
 
 def network_needs(site: Site3, faults: Faults) -> NetworkNeeds:
     def machines(hosts: list[Host]) -> list[Machine]:
-        return [Machine(host.name, sure_address(site, host)) for host in hosts]
+        return [Machine(host.name, unambiguous_address(site, host)) for host in hosts]
 
-    needs, of_hosts = NetworkNeeds(wanted_records(site, faults), is_for_rhel_7=True), port_needs(site)
+    needs, of_hosts = NetworkNeeds(wanted_records(site, faults), is_for_rhel_7=True), required_ports(site)
     groups = {role: [host for host, own in of_hosts.items() if role in own.roles] for role in ROLES}
     needs.groups = {role: machines(hosts) for role, hosts in groups.items() if hosts}
     for service, port in dict.fromkeys(need for own in of_hosts.values() for need in own.known):

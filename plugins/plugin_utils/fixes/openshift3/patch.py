@@ -1,4 +1,4 @@
-"""The inventory's edits as a patch. It has no context lines, since a neighbouring line may hold a password."""
+"""The inventory's edits as a patch. It has no context lines, since a neighbouring line may contain a password."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from pathlib import Path, PurePath
 
 from ..plan import FixFile
 from .edits import Edit
-from .inventory_text import InventoryText, Unfit
+from .inventory_text import InventoryText, NotPatchable
 
 _NO_LINE_END = "\n\\ No newline at end of file\n"
 
 
 def inventory_patch(edits: list[Edit]) -> tuple[list[FixFile], list[str]]:
-    """The patch, if any edit fits, and an instruction for each that does not. Evidence lacks the files' text."""
+    """The patch, if any, and an instruction for each edit that is not in it. Evidence lacks the files' text."""
     texts: dict[Path, InventoryText] = {}
     instructions, checks = [], set()
     # A line is deleted or given a new value under the name that it has now.
@@ -27,7 +27,7 @@ def inventory_patch(edits: list[Edit]) -> tuple[list[FixFile], list[str]]:
                 texts[path] = InventoryText(_read(path), PurePath(edit.file))
             texts[path].apply(edit)
             checks.add(edit.check)
-        except Unfit as reason:
+        except NotPatchable as reason:
             instructions.append(f"{edit}. {reason}")
     changed = {path: text for path, text in texts.items() if text.changed}
     if not changed:
@@ -43,7 +43,7 @@ def inventory_patch(edits: list[Edit]) -> tuple[list[FixFile], list[str]]:
 
 def _resolved(file: str) -> Path:
     if not os.path.isfile(file):
-        raise Unfit("The file is not on this machine.")
+        raise NotPatchable("The file is not on this machine.")
     return Path(file).resolve()
 
 
@@ -51,9 +51,9 @@ def _read(path: Path) -> str:
     try:
         text = path.read_bytes().decode()
     except (OSError, UnicodeDecodeError):
-        raise Unfit("The file cannot be read as UTF-8 text.") from None
+        raise NotPatchable("The file cannot be read as UTF-8 text.") from None
     if text.startswith("$ANSIBLE_VAULT"):
-        raise Unfit("The file is encrypted.")
+        raise NotPatchable("The file is encrypted.")
     return text
 
 

@@ -1,4 +1,4 @@
-"""Which of its addresses a host is known by."""
+"""Which of a host's addresses other hosts use."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .site import Site3
 
 @once_per_site
 def shared_addresses(site: Site3) -> set[str]:
-    """Addresses that several hosts carry, as every VirtualBox guest does 10.0.2.15."""
+    """Addresses that several hosts have, such as 10.0.2.15 on every VirtualBox guest."""
     counts: Counter[str] = Counter()
     for host in site.surveyed:
         with suppress(MissingEvidence):
@@ -23,7 +23,7 @@ def shared_addresses(site: Site3) -> set[str]:
 
 
 def likely_address(site: Site3, host: Host) -> str:
-    """The address at which other hosts are most likely to reach this one, without asking DNS."""
+    """The address at which other hosts are most likely to reach this one, without a DNS lookup."""
     survey = host.survey
     default = [survey.default_interface.address] if survey.default_interface else []
     own = [address for address in (*host.listed_addresses, *default, *survey.addresses) if address in survey.addresses]
@@ -39,12 +39,23 @@ def known_addresses(site: Site3) -> dict[Host, str]:
     masters = site.with_role("master")
     for host in site.surveyed:
         candidates = []
-        # A host's view of itself comes last: where DNS has no record, systemd answers with any local address.
-        for viewer in (*(master for master in masters if master is not host), host):
+        # The host's own lookup comes last: where DNS has no record, systemd answers with any local address.
+        for client in (*(master for master in masters if master is not host), host):
             with suppress(MissingEvidence):
-                candidates += viewer.connectivity.resolve(naming.installer_name(host, site.release))
+                candidates += client.connectivity.resolve(naming.installer_name(host, site.release))
         with suppress(MissingEvidence):
             own = [address for address in (*candidates, host.login_name) if address in host.survey.addresses]
             if own:
                 known[host] = min(own, key=lambda address: address in shared_addresses(site))
     return known
+
+
+def unambiguous_address(site: Site3, host: Host) -> str:
+    """For use in a fix. Empty for a host with several addresses, of which the inventory names none."""
+    if not host.surveyed:
+        return host.listed_addresses[0] if len(host.listed_addresses) == 1 else ""
+    with suppress(MissingEvidence):
+        own = [address for address in host.survey.addresses if address not in shared_addresses(site)]
+        chosen = [address for address in host.listed_addresses if address in own] or own
+        return chosen[0] if len(chosen) == 1 else ""
+    return ""

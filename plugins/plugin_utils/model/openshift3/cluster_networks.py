@@ -11,11 +11,7 @@ from ..derived import once_per_site
 from ..finding import MissingEvidence
 from .site import Site3
 
-POD_VARIABLE, SERVICE_VARIABLE, SUBNET_VARIABLE = (
-    "osm_cluster_network_cidr",
-    "openshift_portal_net",
-    "osm_host_subnet_length",
-)
+SUBNET_VARIABLE = "osm_host_subnet_length"
 
 
 class ClusterNetwork(NamedTuple):
@@ -38,8 +34,8 @@ def configured_networks(site: Site3) -> list[ClusterNetwork]:
     return [
         ClusterNetwork(purpose, variable, master.text(variable, default), master.location(variable))
         for purpose, variable, default in (
-            ("pod", POD_VARIABLE, pods),
-            ("service", SERVICE_VARIABLE, networks.SERVICE_NETWORK),
+            ("pod", "osm_cluster_network_cidr", pods),
+            ("service", "openshift_portal_net", networks.SERVICE_NETWORK),
         )
     ]
 
@@ -53,7 +49,6 @@ def cluster_networks(site: Site3) -> list[ClusterNetwork]:
 
 
 def host_subnet_bits(site: Site3) -> str:
-    early = networks.EARLY_DEFAULTS.covers_newest(site.release)
-    return site.first_master.text(
-        SUBNET_VARIABLE, str(networks.EARLY_HOST_SUBNET_BITS if early else networks.HOST_SUBNET_BITS)
-    )
+    is_early = networks.EARLY_DEFAULTS.covers_newest(site.release)
+    default = networks.EARLY_HOST_SUBNET_BITS if is_early else networks.HOST_SUBNET_BITS
+    return site.first_master.text(SUBNET_VARIABLE, str(default))

@@ -10,14 +10,14 @@ from ..host import Host
 from ..mesh import FULL_MESH_NODES, sampled_callers
 from ..requirements import Port
 from .addresses import likely_address
-from .needs import Need, port_needs
+from .ports import RequiredPort, required_ports
 from .site import Site3
 
 
 class Flow(NamedTuple):
     source: Host
     target: Host
-    need: Need
+    need: RequiredPort
 
 
 def api_port(site: Site3) -> Port:
@@ -30,7 +30,7 @@ def is_sampled(site: Site3) -> bool:
 
 @once_per_site
 def _surveyed_clients(site: Site3, roles: tuple[str, ...]) -> list[Host]:
-    return [host for host in site.surveyed if port_needs(site)[host].roles.intersection(roles)]
+    return [host for host in site.surveyed if required_ports(site)[host].roles.intersection(roles)]
 
 
 @once_per_site
@@ -40,7 +40,7 @@ def flows(site: Site3) -> list[Flow]:
     sample = sampled_callers(nodes, lambda host: likely_address(site, host)) if is_sampled(site) else None
     found = []
     for target in site.surveyed:
-        for need in port_needs(site)[target].known:
+        for need in required_ports(site)[target].known:
             clients = need.service.clients
             in_mesh = need.service.role == "node" and "node" in clients
             sources = _surveyed_clients(site, clients)
@@ -52,6 +52,6 @@ def flows(site: Site3) -> list[Flow]:
 
 @once_per_site
 def lb_clients(site: Site3) -> list[Host]:
-    """Hosts that call the API by the cluster's name. Many balancers cannot send a master back to itself."""
+    """Hosts that reach the API by the cluster hostname. Many load balancers cannot send a master back to itself."""
     nodes = [node for node in site.with_role("node") if node.surveyed]
     return [node for node in nodes if "master" not in node.roles] or nodes

@@ -15,29 +15,20 @@ from ..derived import once_per_site
 from ..finding import MissingEvidence
 from ..host import Host
 from ..pulls import Source
-from .content import (
-    MORE_LOGINS,
-    NO_PROXY,
-    OREG_LOGIN,
-    PROXIES,
-    deployment_type_of,
-    listed,
-    require_enabled,
-    wanted_version,
-)
+from . import settings
 from .site import Site3
 
 
 def _images(site: Site3, host: Host, roles: set[str]) -> list[Image]:
-    is_enterprise = deployment_type_of(host) == content.ENTERPRISE
+    is_enterprise = settings.is_enterprise(host)
     prefixes = next(each for span, *each in content.IMAGE_PATTERNS if span.covers_newest(site.release))
     pattern = host.text("oreg_url", prefixes[is_enterprise] + "${component}:${version}")
     has_static_pods = STATIC_PODS.covers_newest(site.release)
     # Older installers take the tag from the package that they install.
     tag = next(iter(site.with_role("master")), host).text("openshift_image_tag")
-    tag = tag or (f"v{wanted_version(site, host)}" if has_static_pods else "")
+    tag = tag or (f"v{settings.wanted_version(site, host)}" if has_static_pods else "")
     pattern = pattern.replace(":${version}", f":{tag}" if tag else "")
-    searched = [*listed(host, "openshift_docker_additional_registries")]
+    searched = [*settings.list_value(host, "openshift_docker_additional_registries")]
     searched.append(content.RED_HAT_REGISTRY if is_enterprise else content.DOCKER_HUB)
     own = [name for role, name in content.STATIC_POD_IMAGES.items() if has_static_pods and role in roles]
     names = [pattern.replace("${component}", name) for name in (*content.NODE_IMAGES, *own)]
@@ -54,7 +45,7 @@ def _etcd_images(site: Site3, host: Host) -> list[Image]:
     if not (host.roles >= {"master", "etcd"} and STATIC_PODS.covers_newest(site.release)):
         return []
     version = next(version for version, span in content.ETCD_VERSIONS.items() if span.covers_newest(site.release))
-    is_enterprise = deployment_type_of(host) == content.ENTERPRISE
+    is_enterprise = settings.is_enterprise(host)
     location = _images(site, host, set())[0].registry if is_enterprise else content.ORIGIN_ETCD_REGISTRY
     if "." in (own := host.text("oreg_url").rsplit("/", 2)[0]):
         location = own
@@ -62,7 +53,7 @@ def _etcd_images(site: Site3, host: Host) -> list[Image]:
     return list(filter(None, [parse_image(host.text("osm_etcd_image", name))]))
 
 
-def _lacking(site: Site3, host: Host) -> set[Image]:
+def _missing(site: Site3, host: Host) -> set[Image]:
     """The images that the host needs and its Docker does not have."""
     local = set(filter(None, map(parse_image, host.system.local_images)))
     local |= {image._replace(reference="") for image in local}
@@ -70,40 +61,40 @@ def _lacking(site: Site3, host: Host) -> set[Image]:
 
 
 @once_per_site
-def _lacking_anywhere(site: Site3) -> set[Image]:
+def _missing_anywhere(site: Site3) -> set[Image]:
     found: set[Image] = set()
     for host in site.surveyed:
         with suppress(MissingEvidence):
-            found |= _lacking(site, host) if host.roles & {"master", "node"} else set()
+            found |= _missing(site, host) if host.roles & {"master", "node"} else set()
     return found
 
 
-def _login(site: Site3, host: Host, image: Image) -> str:
+def _credentials(site: Site3, host: Host, image: Image) -> str:
     is_oreg = image.registry == _images(site, host, set())[0].registry
-    if is_oreg and all(host.has(name) and not host.settings[name].is_blank for name in OREG_LOGIN):
-        for name in OREG_LOGIN:
+    if is_oreg and all(host.has(name) and not host.settings[name].is_blank for name in settings.OREG_LOGIN):
+        for name in settings.OREG_LOGIN:
             if host.settings[name].state != "withheld":
                 host.value(name)  # raises the reason
-        return OREG_LOGIN[1]
-    more = host.value(MORE_LOGINS, [])
+        return settings.OREG_LOGIN[1]
+    more = host.value(settings.MORE_LOGINS, [])
     scopes = [login_scope(str(each.get("host"))) for each in more if isinstance(each, dict)]
     if scope := closest_scope(scopes, image.name):
-        return f"{MORE_LOGINS} {scope}"
+        return f"{settings.MORE_LOGINS} {scope}"
     return host.system.docker_logins.get(closest_scope(list(host.system.docker_logins), image.name), "")
 
 
 def _source(site: Site3, host: Host, images: list[Image], doubt: str) -> Source:
     registry = images[0].registry
     name = registry.rpartition(":")[0] or registry
-    insecure = listed(host, "openshift_docker_insecure_registries")
+    insecure = settings.list_value(host, "openshift_docker_insecure_registries")
     proxy: str | bool = True
-    if any(map(host.has, PROXIES)):
-        is_direct = is_excluded(exclusions(",".join(listed(host, NO_PROXY))), name, generation=3)
+    if any(map(host.has, settings.PROXIES)):
+        is_direct = is_excluded(exclusions(",".join(settings.list_value(host, settings.NO_PROXY))), name, generation=3)
         proxy = not is_direct and (host.text("openshift_https_proxy") or False)
     return Source(
         registry,
         tuple(images),
-        _login(site, host, images[0]),
+        _credentials(site, host, images[0]),
         proxy,
         any(entry in (registry, name) or ("/" in entry and overlaps(entry, name)) for entry in insecure),
         tuple(host.location("oreg_url")),
@@ -112,33 +103,32 @@ def _source(site: Site3, host: Host, images: list[Image], doubt: str) -> Source:
 
 
 def pull_settings(host: Host, source: Source) -> Hashable:
-    """Equal for hosts that pull alike. Evidence holds no password, so its line in the inventory stands for it."""
-    return source, *((line.file, line.line) for line in host.location(*OREG_LOGIN, MORE_LOGINS))
+    """Equal for hosts that pull the same way. Evidence has no password, so its inventory line identifies it."""
+    return source, *((line.file, line.line) for line in host.location(*settings.OREG_LOGIN, settings.MORE_LOGINS))
 
 
 def _search_doubt(site: Site3, host: Host) -> str:
     is_searched = not host.text("oreg_url").startswith(_images(site, host, set())[0].registry)
     has_others = host.has("openshift_docker_additional_registries") and not STATIC_PODS.covers(site.release)
-    return "Docker goes on to its other registries." if is_searched and has_others else ""
+    return "Docker then tries its other registries." if is_searched and has_others else ""
 
 
 def _etcd_doubt(site: Site3, host: Host) -> str:
     is_known = host.has("osm_etcd_image") or any(span.covers(site.release) for span in content.ETCD_VERSIONS.values())
-    return (
-        "" if is_known else "The tag of etcd depends on the installer's patch level; set shiftready_version to yours."
-    )
+    reason = "The etcd tag depends on the installer's patch level; set shiftready_version to yours."
+    return "" if is_known else reason
 
 
 def sources_of(site: Site3, host: Host) -> list[Source]:
     if site.requirements.sources:
         return list(site.requirements.sources)
-    require_enabled(host, "docker_image_availability")
-    lacking, sources = _lacking(site, host), []
-    # With the images of every role, so that one host can ask for all.
+    settings.require_enabled(host, "docker_image_availability")
+    missing, sources = _missing(site, host), []
+    # With the images of every role, so that one host can test for all.
     for images, doubt in (
         (_images(site, host, {"master", "node"}), _search_doubt(site, host)),
         (_etcd_images(site, host), _etcd_doubt(site, host)),
     ):
-        if lacking.intersection(images):
-            sources.append(_source(site, host, [each for each in images if each in _lacking_anywhere(site)], doubt))
+        if missing.intersection(images):
+            sources.append(_source(site, host, [each for each in images if each in _missing_anywhere(site)], doubt))
     return sources

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ...knowledge import overrides
 from ...knowledge.releases import STATIC_PODS, Release
+from ...knowledge.variables import CLOUD_PROVIDER
 from ...readers.addresses import is_address
 from ...readers.host import cloud_init
 from ..finding import MissingEvidence
@@ -26,20 +27,20 @@ def is_usable(name: str) -> bool:
 
 
 def invalid_characters(name: str) -> str:
-    """What keeps the name from being a DNS-1123 name, in words; empty if nothing does. Capitals get lowered."""
+    """What makes the name invalid under DNS-1123, in words; empty if it is valid. Case is ignored."""
     if wrong := sorted(set(re.findall(r"[^a-z0-9.-]", name.lower()))):
         return " and ".join("an underscore" if letter == "_" else f'"{letter}"' for letter in wrong[:3])
-    return "a dash or dot at the edge of a label" if re.search(r"(?:^|\.)[.-]|[.-]$|-\.", name) else ""
+    return "a dash or dot at the start or end of a label" if re.search(r"(?:^|\.)[.-]|[.-]$|-\.", name) else ""
 
 
 def naming_provider(host: Host) -> str | None:
     """The cloud provider, if it is one that names the nodes."""
-    provider = host.text("openshift_cloudprovider_kind")
+    provider = host.text(CLOUD_PROVIDER)
     return provider if provider in overrides.NAMING_PROVIDERS else None
 
 
 def instance_name(host: Host) -> str | None:
-    """The cloud's name for the host. None where neither a variable nor cloud-init tells."""
+    """The cloud's name for the host. None where neither a variable nor cloud-init has it."""
     if stated := host.text("shiftready_instance_name"):
         return stated.lower()
     return cloud_init.instance_name(host.survey.instance_data, naming_provider(host) or "")
@@ -56,9 +57,7 @@ def name_override(host: Host, release: Release) -> str:
 
 def default_address(host: Host) -> str:
     if host.survey.default_interface is None:
-        raise MissingEvidence(
-            "The host has no default route, so the installer finds no address.", "address.default_route"
-        )
+        raise MissingEvidence("Without a default route the installer finds no address.", "address.default_route")
     return host.survey.default_interface.address
 
 
@@ -95,7 +94,7 @@ def kubelet_name(host: Host, release: Release) -> str:
     return host.survey.hostname.lower() if STATIC_PODS.covers_newest(release) else installer_name(host, release)
 
 
-def awaited_name(host: Host, release: Release) -> str:
+def expected_name(host: Host, release: Release) -> str:
     """The node name that an installer with static pods waits for."""
     if overrides.READS_KUBELET_NAME_OVERRIDE.covers_newest(release) and (stated := name_override(host, release)):
         return stated
@@ -106,8 +105,14 @@ def awaited_name(host: Host, release: Release) -> str:
     return host.survey.hostname.lower()
 
 
+def resolvable_fqdn(client: Host, host: Host, short: str) -> str:
+    """An FQDN for the host's short name that resolves on the client, if there is one."""
+    longer = (name for name in possible_names(host) if name.startswith(f"{short}."))
+    return next(filter(client.connectivity.resolve, longer), "")
+
+
 def possible_names(host: Host) -> list[str]:
-    """Every name that the host may turn out to have, longest-standing first. `hostname -f` is not known yet."""
+    """Every name that the host may turn out to have, overrides first. `hostname -f` is not known yet."""
     plain = host.survey.hostname.lower()
     names = host.known_texts("openshift_hostname", "openshift_kubelet_name_override")
     with suppress(MissingEvidence):

@@ -9,7 +9,7 @@ from ..finding import MissingEvidence
 from ..host import Host
 from .site import Site3
 
-_MASTERS_TAKE_PODS = since("3.9")
+_SCHEDULABLE_MASTERS = since("3.9")
 
 
 def _pairs(labels: object) -> set[str]:
@@ -36,16 +36,13 @@ def labels_of(site: Site3, node: Host) -> set[str]:
         return _pairs(node.value("openshift_node_labels", {}))
     labels = node_groups(site).get(node.text("openshift_node_group_name"))
     if labels is None:
-        raise MissingEvidence(
-            "A node has no valid node group, so its labels are not known.", "inventory.node_group_name"
-        )
+        raise MissingEvidence("A node's labels are unknown without a valid node group.", "inventory.node_group_name")
     return labels
 
 
 def is_schedulable(site: Site3, node: Host) -> bool:
-    return node.flag(
-        "openshift_schedulable", "master" not in node.roles or _MASTERS_TAKE_PODS.covers_newest(site.release)
-    )
+    default = "master" not in node.roles or _SCHEDULABLE_MASTERS.covers_newest(site.release)
+    return node.flag("openshift_schedulable", default)
 
 
 def selector_of(site: Site3, component: str) -> set[str]:

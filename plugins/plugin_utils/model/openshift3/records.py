@@ -1,11 +1,11 @@
-"""The names that the cluster needs in DNS, and the name servers that each host asks."""
+"""The names that the cluster needs in DNS, and the name servers that each host uses."""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple
 
-from ...knowledge.networks import ECHO_DOMAINS, MAX_NAMESERVERS
+from ...knowledge.networks import MAX_NAMESERVERS, NIP_DOMAINS
 from ...readers.addresses import is_address
 from ...readers.dns.message import DnsAnswer
 from ..finding import MissingEvidence
@@ -18,23 +18,23 @@ APPS_DOMAIN = "openshift_master_default_subdomain"
 _EMBEDDED_ADDRESS = re.compile(r"(?:^|[.-])(\d{1,3}([.-])\d{1,3}\2\d{1,3}\2\d{1,3})$")
 
 
-class EchoName(NamedTuple):
+class NipName(NamedTuple):
     """A name such as app.10.0.0.5.nip.io."""
 
     address: str
     domain: str
 
     @property
-    def public_twin(self) -> str:
+    def public_example(self) -> str:
         """A name of the same service with a public address. It is only looked up, never connected to."""
         return f"1.1.1.1.{self.domain}"
 
 
-def echo_name(name: str) -> EchoName | None:
-    for domain in ECHO_DOMAINS:
+def nip_name(name: str) -> NipName | None:
+    for domain in NIP_DOMAINS:
         found = name.endswith(f".{domain}") and _EMBEDDED_ADDRESS.search(name.removesuffix(f".{domain}"))
         if found and is_address(address := found[1].replace("-", ".")):
-            return EchoName(address, domain)
+            return NipName(address, domain)
     return None
 
 
@@ -43,17 +43,17 @@ def configured_name(site: Site3, variable: str) -> str:
     return site.first_master.text(variable).lower().rstrip(".")
 
 
-def made_up_name(site: Site3, domain: str) -> str:
+def random_name(site: Site3, domain: str) -> str:
     """A name that only a wildcard answers."""
     return f"shiftready-{site.token[:8]}.{domain}"
 
 
-def concrete_name(site: Site3, name: str) -> str:
-    return made_up_name(site, name[2:]) if name.startswith("*.") else name
+def lookup_name(site: Site3, name: str) -> str:
+    return random_name(site, name[2:]) if name.startswith("*.") else name
 
 
 def nameservers(site: Site3, host: Host) -> list[str]:
-    """Those the host asks now, those its dnsmasq will ask, and those the task adds."""
+    """Those the host uses now, those its dnsmasq will use, and those the task adds."""
     listed = list(host.survey.resolv_conf.nameservers)[:MAX_NAMESERVERS]
     return list(dict.fromkeys([*listed, *host.survey.upstream_nameservers, *site.requirements.nameservers]))
 
@@ -62,7 +62,7 @@ def server_answers(site: Site3, host: Host) -> dict[str, dict[str, DnsAnswer]]:
     """For each name server, its answer to each name."""
     answers = {server: host.connectivity.answers.get(server, {}) for server in nameservers(site, host)}
     if not all(answers.values()):
-        raise MissingEvidence("A name server was not asked.")
+        raise MissingEvidence("A name server was not queried.")
     return answers
 
 

@@ -1,4 +1,4 @@
-"""Working out which installer an inventory is meant for."""
+"""Determining which installer an inventory is meant for."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class ReleaseChoice(NamedTuple):
 
 
 def series_of(setting: Setting | None) -> Release | None:
-    """The minor release that a version variable names, going by the text as typed: 3.10, not the number 3.1."""
+    """The minor release that a version variable names, from the text as typed: 3.10, not the number 3.1."""
     if setting is None or setting.state != "set":
         return None
     try:
@@ -44,4 +44,4 @@ def choose_release(stated: str | None, installed: str | None, settings: Iterable
         return ReleaseChoice(Release.between("3.10", "3.11"), "the use of node groups", guessed=True)
     if "openshift_node_labels" in by_name:
         return ReleaseChoice(Release.between("3.0", "3.9"), "the use of openshift_node_labels", guessed=True)
-    return ReleaseChoice(Release.between("3.0", "3.11"), "the lack of any hint", guessed=True)
+    return ReleaseChoice(Release.between("3.0", "3.11"), "the lack of any version setting", guessed=True)

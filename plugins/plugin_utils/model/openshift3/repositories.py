@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...knowledge import content
 from ...readers.host.yum import Section, with_variables
 from ...readers.source import Line
 from ..host import Host, as_flag
-from .content import EPEL_URL, MORE_REPOSITORIES, deployment_type_of, wanted_version
+from .settings import EPEL_URL, MORE_REPOSITORIES, deployment_type_of, wanted_version
 from .site import Site3
 
 
@@ -48,8 +47,7 @@ def _from_section(host: Host, section: Section, main: Mapping[str, str]) -> Repo
 
 
 def _added(site: Site3, host: Host, main: Mapping[str, str]) -> Iterator[Repository]:
-    more: Any = host.value(MORE_REPOSITORIES, [])
-    for each in (each for each in more if isinstance(each, dict)):
+    for each in (each for each in host.value(MORE_REPOSITORIES, []) if isinstance(each, dict)):
         options = {"enabled": "no", **{key: str(value) for key, value in each.items()}}
         urls = (with_variables(options.get("baseurl", ""), host.system.yum_variables),)
         name = options.get("name") or options.get("id", "")
@@ -62,16 +60,15 @@ def _added(site: Site3, host: Host, main: Mapping[str, str]) -> Iterator[Reposit
 
 
 def epel_url(site: Site3, host: Host) -> str:
-    """Empty unless the installer may download EPEL's package, which it does for Origin even without its repository."""
+    """Empty unless the installer may download epel-release, which it does for Origin even without its repository."""
     is_due = host.system.is_enterprise_linux and content.INSTALLS_EPEL.touches(site.release)
     url = host.text(EPEL_URL, content.EPEL_PACKAGE) if is_due and deployment_type_of(host) == "origin" else ""
     return url if url.startswith(("http://", "https://")) else ""
 
 
 def yum_settings(host: Host) -> dict[str, str]:
-    return {
-        key: value for each in host.system.yum_sections if each.name == "main" for key, value in each.options.items()
-    }
+    sections = (each for each in host.system.yum_sections if each.name == "main")
+    return {key: value for each in sections for key, value in each.options.items()}
 
 
 def repositories_of(site: Site3, host: Host) -> list[Repository]:

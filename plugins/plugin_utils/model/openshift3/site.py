@@ -1,4 +1,4 @@
-"""Everything that the checks may look at, built from evidence."""
+"""Everything that the checks may read, built from evidence."""
 
 from __future__ import annotations
 
@@ -46,6 +46,13 @@ class Site3:
         self.hosts = list(self._hosts.values())
         self.derived: dict[object, Any] = {}
 
+    def is_whole_cluster(self) -> bool:
+        """False for a module that checks only its own host, and so cannot compare hosts."""
+        return not self.single_host
+
+    def has_several_hosts(self) -> bool:
+        return self.is_whole_cluster() and len(self.hosts) > 1
+
     def host(self, name: str) -> Host:
         return self._hosts[name]
 
@@ -55,7 +62,7 @@ class Site3:
 
     @property
     def subjects(self) -> list[Host]:
-        """The hosts that the live checks answer for."""
+        """The hosts that the live checks report on."""
         return [self._hosts[self.single_host]] if self.single_host else self.hosts
 
     @property

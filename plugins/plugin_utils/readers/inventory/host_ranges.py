@@ -1,13 +1,27 @@
-"""Counting the hosts that a pattern such as node[01:20] stands for, before Ansible makes a list of them."""
+"""Counts the hosts in range patterns, before Ansible expands them.
+
+Sample input::
+
+    node[01:20].example.com
+    rack[a:c]-node[1:9:2]
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from string import ascii_letters
+from typing import Optional
 
 from ... import limits
 from ...errors import InputError
 
+# Turns `node[1:3]` into names, or into None if Ansible cannot. Raises InputError at a limit.
+Expand = Callable[[str], Optional[tuple[str, ...]]]
+BAD_RANGE = (
+    "the host name has a range that Ansible cannot expand",
+    "Write one host name, or a range such as node[01:03].example.com.",
+)
 _RANGE = re.compile(r"\[([^\[\]:]*):([^\[\]:]+)(?::([^\[\]:]*))?\]")
 
 
@@ -36,5 +50,5 @@ class RangeCount:
             size = min(size * _length(*found), limits.RANGE_HOSTS.most + 1)
         self._hosts += size if "[" in pattern else 0
         if self._hosts > limits.RANGE_HOSTS.most:
-            reason = limits.RANGE_HOSTS.passed_by("what its host ranges stand for")
+            reason = limits.RANGE_HOSTS.passed_by("the expansion of its host ranges")
             raise InputError(f"{self._file}: {reason}. Correct the numbers in the brackets.")

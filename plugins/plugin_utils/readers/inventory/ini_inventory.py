@@ -1,10 +1,20 @@
-"""The outline of an INI inventory. Unlike Ansible's parser, this reads on after a fault and keeps line numbers."""
+"""Reads an INI inventory. Unlike Ansible's parser, this continues after an error and keeps line numbers.
+
+Sample input::
+
+    [masters]
+    master[1:3].example.com openshift_node_group_name=node-config-master
+    [OSEv3:children]
+    masters
+    [OSEv3:vars]
+    openshift_release=v3.11
+"""
 
 from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from ... import limits
@@ -13,10 +23,8 @@ from ...knowledge.variables import GROUP_ROLES, is_installer_variable
 from ..look_alikes import RETYPE, invisible_in, look_alike_in
 from ..markdown import FENCE, FENCE_FIX, FENCE_REASON
 from ..text import SHELL_PROMPT, overlong_line, without_colours
+from .host_ranges import BAD_RANGE, Expand
 from .outline import Assignment, Fault, FaultKind, Mention, Outline
-
-# Turns `node[1:3]` into names, or raises ValueError with the reason, or InputError at a limit.
-Expand = Callable[[str], list[str]]
 
 _SECTION = re.compile(r"\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?")
 _GROUP_NAME = re.compile(r"([^:\]\s]+)\s*(?:#.*)?")
@@ -35,14 +43,11 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
         raise InputError(f"{file}, line {number}: {reason}. Move long values to group_vars.")
     if (plain := without_colours(text)) != text:
         number = text.count("\n", 0, text.index("\x1b")) + 1
-        reader.fault(number, "the file holds a terminal's colour codes", "Save it again without colours.")
+        reader.fault(number, "the file contains terminal colour codes", "Save it again without colours.")
         text = plain
     if text.startswith("\ufeff"):
-        reader.fault(
-            1,
-            "the file starts with a byte order mark, which Ansible takes for a host name",
-            "Save the file as UTF-8 without a byte order mark.",
-        )
+        reason = "the file starts with a byte order mark, which Ansible reads as a host name"
+        reader.fault(1, reason, "Save the file as UTF-8 without a byte order mark.")
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         reader.read(number, line.strip())
     reader.report_fence()
@@ -51,7 +56,7 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
 
 
 def ini_host_patterns(text: str) -> Iterator[str]:
-    """The words with a bracket that Ansible takes for host patterns, whatever the author meant."""
+    """The words with a bracket that Ansible reads as host patterns, whatever the author meant."""
     kind = "hosts"
     for line in map(str.strip, text.splitlines()):
         if section := _SECTION.fullmatch(line):
@@ -59,6 +64,11 @@ def ini_host_patterns(text: str) -> Iterator[str]:
         elif kind == "hosts" and "[" in line and line[0] != ";":
             with suppress(ValueError):  # Ansible stops at an unclosed quote
                 yield from shlex.split(line, comments=True)[:1]
+
+
+def _shown_name(name: str) -> str:
+    """Anything but an identifier may be part of a secret."""
+    return name if name.isidentifier() else "a variable"
 
 
 def _brackets_opened(text: str) -> int:
@@ -72,36 +82,33 @@ class _Reader:
         self._group, self._kind = "ungrouped", "hosts"
         self._references: list[Fault] = []  # each a fault unless its group turns out to be declared
         self._fences: list[Fault] = []
-        self._open_brackets = 0  # of a value that goes on in the next line
+        self._open_brackets = 0  # of a value that continues on the next line
         self._unfinished_name = ""
         self._fold_reported = False
 
-    def fault(self, line: int, reason: str, fix: str) -> None:
-        self.outline.faults.append(Fault("syntax", self._file, line, reason, fix, self._group))
+    def fault(self, line: int, reason: str, fix: str, kind: FaultKind = "syntax") -> None:
+        self.outline.faults.append(Fault(kind, self._file, line, reason, fix, self._group))
 
     def read(self, number: int, line: str) -> None:
         if not line or line[0] in "#;":
             return
         if FENCE.fullmatch(line):
             kind: FaultKind = "ignored" if self._kind == "hosts" else "syntax"
-            reason = FENCE_REASON + (", and Ansible takes it for a host name" if kind == "ignored" else "")
+            reason = FENCE_REASON + (", and Ansible reads it as a host name" if kind == "ignored" else "")
             self._fences.append(Fault(kind, self._file, number, reason, FENCE_FIX, self._group))
             return
         if self._continues_value(number, line):
             return
         if character := self._stray_character(line):
-            reason = f"the line holds {character}, which Ansible does not take for the plain one"
-            self.outline.faults.append(Fault("ignored", self._file, number, reason, RETYPE, self._group))
+            reason = f"the line contains {character}, which Ansible does not treat as its ASCII look-alike"
+            self.fault(number, reason, RETYPE, "ignored")
         if SHELL_PROMPT.match(line) and not _SECTION.fullmatch(line):
-            self.fault(number, "this is a shell's prompt, pasted with the file", "Delete the line.")
+            self.fault(number, "this is a shell prompt, pasted with the file", "Delete the line.")
         elif section := _SECTION.fullmatch(line):
             self._open_section(number, section[1], section[2] or "hosts")
         elif line.startswith("[") and line.endswith("]"):
-            self.fault(
-                number,
-                "this is not a valid section header",
-                "Write [group], [group:vars] or [group:children], with no spaces inside.",
-            )
+            fix = "Write [group], [group:vars] or [group:children], with no spaces inside."
+            self.fault(number, "this is not a valid section header", fix)
             self._kind = "broken"
         elif self._kind == "hosts":
             self._read_host(number, line)
@@ -122,11 +129,8 @@ class _Reader:
             self._open_brackets = 0
             return False
         if not self._fold_reported:
-            self.fault(
-                number,
-                f"the value of {self._unfinished_name} is folded over several lines",
-                "Put the whole value on one line.",
-            )
+            reason = f"the value of {self._unfinished_name} is folded over several lines"
+            self.fault(number, reason, "Put the whole value on one line.")
         self._fold_reported = True
         self._open_brackets = max(0, self._open_brackets + _brackets_opened(line))
         return True
@@ -138,9 +142,8 @@ class _Reader:
     def _open_section(self, number: int, group: str, kind: str) -> None:
         self._group, self._kind = group, kind
         if kind not in _SECTION_KINDS:
-            self.fault(
-                number, f"[{group}:{kind}] is no kind of section", f"Write [{group}:vars] or [{group}:children]."
-            )
+            fix = f"Write [{group}:vars] or [{group}:children]."
+            self.fault(number, f"[{group}:{kind}] is not a valid section type", fix)
         elif kind == "vars":
             self._references.append(Fault("undefined_parent", self._file, number, "", "", group, group))
         else:
@@ -148,75 +151,51 @@ class _Reader:
 
     def _read_variable(self, number: int, line: str) -> None:
         name, equals, text = (part.strip() for part in line.partition("="))
-        # Ansible takes "name: a=b" for a variable called "name: a".
+        # Ansible reads "name: a=b" as a variable named "name: a".
         if equals and not re.match(r"\w+:\s", name):
             self.outline.assignments.append(Assignment(name, text, self._group, (), self._file, number))
-            self._expect_more(name if name.isidentifier() else "a variable", text, reported=False)
+            self._expect_more(_shown_name(name), text, reported=False)
         elif is_installer_variable(first := re.split(r"[:\s]", line)[0]):
             self.fault(number, f"{first} has no = sign", "Write name=value, with = in place of a colon or a space.")
         else:
-            self.fault(
-                number,
-                f"a line under [{self._group}:vars] is not name=value",
-                "Join it to the line above, start it with # if it is a comment, or move a host to its group.",
-            )
+            fix = "Join it to the line above, start it with # if it is a comment, or move a host to its group."
+            self.fault(number, f"a line under [{self._group}:vars] is not name=value", fix)
 
     def _read_child(self, number: int, line: str) -> None:
         if (child := _GROUP_NAME.fullmatch(line)) and "=" not in child[1]:
             self._references.append(Fault("undefined_child", self._file, number, "", "", self._group, child[1]))
-            return
-        self.fault(
-            number,
-            f"a line under [{self._group}:children] is not a group name",
-            "List only group names there. Hosts go under [GROUP], variables under [GROUP:vars].",
-        )
+        else:
+            fix = "List only group names there. Hosts go under [GROUP], variables under [GROUP:vars]."
+            self.fault(number, f"a line under [{self._group}:children] is not a group name", fix)
 
     def _read_host(self, number: int, line: str) -> None:
         try:
             pattern, *words = shlex.split(line, comments=True)
         except ValueError:
             name = [*re.findall(r"""\s(\w+)=['"]""", line)[:1], "a variable"][0]
-            self.fault(
-                number,
-                f"a quote on this host line is never closed (see {name})",
-                "Close the quote, and keep the host and all its variables on one line.",
-            )
+            fix = "Close the quote, and keep the host and all its variables on one line."
+            self.fault(number, f"a quote on this host line is never closed (see {name})", fix)
             self._expect_more(name, line, reported=True)
             return
         if "=" in pattern or words[:1] == ["="]:
-            name = pattern.partition("=")[0]
-            self.outline.faults.append(
-                Fault(
-                    "syntax" if words else "ignored",
-                    self._file,
-                    number,
-                    f"{name if name.isidentifier() else 'a variable'} stands among the hosts of [{self._group}], "
-                    "so Ansible takes it for a host name",
-                    "Move it to the end of its host's line, or into a section such as [OSEv3:vars].",
-                    self._group,
-                )
-            )
+            name = _shown_name(pattern.partition("=")[0])
+            reason = f"{name} is among the hosts of [{self._group}], so Ansible reads it as a host name"
+            fix = "Move it to the end of its host's line, or into a section such as [OSEv3:vars]."
+            self.fault(number, reason, fix, "syntax" if words else "ignored")
             return
-        try:
-            hosts = tuple(self._expand(pattern))
-        except InputError:
-            raise
-        except ValueError as error:
-            self.fault(number, str(error), "Write one host name, or a range such as node[01:03].example.com.")
+        if (hosts := self._expand(pattern)) is None:
+            self.fault(number, *BAD_RANGE)
             return
         self.outline.hosts += [Mention(host, self._file, number) for host in hosts]
         name = "the host name"
         for word in words:
             if "=" not in word:
-                self.fault(
-                    number,
-                    f"the word after {name} is not name=value",
-                    "Quote a value that holds spaces, put no spaces around =, and start a comment with #.",
-                )
+                fix = "Quote a value that has spaces, put no spaces around =, and start a comment with #."
+                self.fault(number, f"the word after {name} is not name=value", fix)
                 return
             name, _, text = word.partition("=")
             self.outline.assignments.append(Assignment(name, text, None, hosts, self._file, number))
-            name = name if name.isidentifier() else "a variable"
+            name = _shown_name(name)
 
     def report_fence(self) -> None:
         """Once, where it does most harm."""

@@ -1,4 +1,11 @@
-"""A certificate with its key and its CA, reduced to what checks need. Nothing of the key is kept."""
+"""Reads a certificate with its key and its CA, reduced to what checks need. Nothing of the key is kept.
+
+Sample input::
+
+    -----BEGIN CERTIFICATE-----
+    MIIBszCCAVmgAwIBAgIU...
+    -----END CERTIFICATE-----
+"""
 
 from __future__ import annotations
 
@@ -45,7 +52,7 @@ def read_key_pair(pair: KeyPair, contents: dict[str, bytes]) -> None:
         for loaded, certificate in zip(found, read_certificates(contents[kind], pair.files[kind]))
     }
     pair.certificates = [described[each] for each in own]
-    # Old roots lack the mark of a CA. Of a renewed one and its forerunner, clients take the one that is valid.
+    # Old roots lack CA:TRUE. Of a renewed root and its predecessor, clients use the one that is valid.
     signers = [each for each, known in described.items() if known.is_ca or each.subject == each.issuer]
     signers.sort(key=lambda each: -described[each].not_after)
     chain = own[:1]
@@ -74,10 +81,10 @@ def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[
     try:
         read_certificates(contents[kind], "")
     except ValueError as error:
-        _note(pair, kind, error, "holds a certificate that is damaged or cut short")
+        _note(pair, kind, error, "contains a damaged or truncated certificate")
         return []
     if not (found := load_certificates(contents[kind])):
-        pair.malformed[kind] = "holds no certificate in PEM form"
+        pair.malformed[kind] = "contains no certificate in PEM format"
     return found
 
 
@@ -87,9 +94,9 @@ def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
     try:
         public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*_PUBLIC_KEY)
     except TypeError:
-        raise ValueError("is locked with a passphrase") from None
+        raise ValueError("is encrypted with a passphrase") from None
     except (ValueError, UnsupportedAlgorithm):
-        raise ValueError("holds no private key in PEM form") from None
+        raise ValueError("contains no private key in PEM format") from None
     for position, certificate in enumerate(certificates):
         with suppress(ValueError, UnsupportedAlgorithm):  # its own key may be damaged
             if certificate.public_key().public_bytes(*_PUBLIC_KEY) == public:
@@ -98,7 +105,7 @@ def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
 
 
 def _signed(signer: x509.Certificate, certificate: x509.Certificate) -> bool:
-    """cryptography does this by itself only from release 40 on. Rare kinds of signature are taken on their names."""
+    """cryptography does this by itself only from release 40 on. For rare algorithms only the names are compared."""
     if signer.subject != certificate.issuer:
         return False
     try:

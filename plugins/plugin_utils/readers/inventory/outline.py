@@ -1,4 +1,4 @@
-"""Where an inventory says what. Ansible supplies the values; it does not keep the lines."""
+"""The file and line of each group, host, variable and error. Ansible supplies the values, but not their lines."""
 
 from __future__ import annotations
 
@@ -31,14 +31,14 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Fault:
-    """Something that Ansible rejects or passes over. No field quotes a value, which may be a secret."""
+    """Something that Ansible rejects or skips. No field quotes a value, which may be a secret."""
 
     kind: Annotated[FaultKind, Key("kind")]
     file: Annotated[str, Key("file")]
     line: Annotated[Optional[int], Key("line")]
     reason: Annotated[str, Key("reason")]
     fix: Annotated[str, Key("fix")]
-    group: Annotated[str, Key("group")] = ""  # the section in which it stands
+    group: Annotated[str, Key("group")] = ""  # the section in which it appears
     subject: Annotated[str, Key("subject")] = ""  # the undefined group
 
 

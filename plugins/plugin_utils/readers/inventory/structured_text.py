@@ -1,4 +1,10 @@
-"""A list or mapping written as text, the way the installer's Ansible converts it."""
+"""Reads a list or mapping from a string, the way the installer's Ansible converts it.
+
+Sample input::
+
+    [{'name': 'htpasswd_auth', 'login': true,
+      'kind': 'HTPasswdPasswordIdentityProvider'}]
+"""
 
 from __future__ import annotations
 
@@ -29,4 +35,4 @@ def read_structure(text: str) -> tuple[Any, str]:
         problem = error.msg.partition(" (")[0]
         raise ValueError(f"{problem.rstrip('.')}, at about character {error.offset} of the value") from None
     except (ValueError, TypeError, RecursionError, MemoryError):
-        raise ValueError("it holds a word without quotes") from None
+        raise ValueError("it contains a word without quotes") from None

@@ -1,4 +1,13 @@
-"""The outline of a YAML inventory and of group_vars and host_vars files."""
+"""Reads a YAML inventory, and group_vars and host_vars files, with line numbers.
+
+Sample input::
+
+    masters:
+      hosts:
+        master[1:3].example.com:
+      vars:
+        openshift_release: v3.11
+"""
 
 from __future__ import annotations
 
@@ -10,14 +19,14 @@ from ...errors import InputError
 from ..look_alikes import RETYPE, invisible_in
 from ..markdown import FENCE
 from ..yaml_text import PastLimit, compose, line_of
-from .ini_inventory import Expand
+from .host_ranges import BAD_RANGE, Expand
 from .outline import Assignment, Fault, FaultKind, Mention, Outline
 
 _GROUP_KEYS = ("hosts", "vars", "children")
 
 
 def is_yaml_mapping(text: str) -> bool:
-    """Whether the first line that says something opens a YAML or JSON mapping."""
+    """Whether the first line with content opens a YAML or JSON mapping."""
     lines = (line.split(" #")[0].strip() for line in text.removeprefix("\ufeff").splitlines())
     first = next((line for line in lines if line and line[0] not in "#;" and not FENCE.fullmatch(line)), "")
     return first.startswith(("---", "{")) or first.endswith(":")
@@ -74,14 +83,11 @@ class _Reader:
             entries = [pair for pair in node.value if isinstance(pair[0], yaml.ScalarNode)]
             for key, _ in entries:
                 if character := invisible_in(key.value):
-                    self._fault(line_of(key), f"Ansible takes {character} for a part of the name", RETYPE, "ignored")
+                    self._fault(line_of(key), f"Ansible reads {character} as part of the name", RETYPE, "ignored")
             return entries
         if node is not None and not node.tag.endswith(":null"):
-            self._fault(
-                line_of(node),
-                f"{what} is not a mapping",
-                "Write `name: value` lines (a host is `name:`), without dashes or = signs.",
-            )
+            fix = "Write `name: value` lines (a host is `name:`), without dashes or = signs."
+            self._fault(line_of(node), f"{what} is not a mapping", fix)
         return []
 
     def read_variables(self, node: yaml.Node | None, what: str, group: str | None, hosts: tuple[str, ...]) -> None:
@@ -96,22 +102,14 @@ class _Reader:
             return
         self._seen.add(id(body))
         if not isinstance(body, yaml.MappingNode) and not body.tag.endswith(":null"):
-            self._fault(
-                line_of(name),
-                f"Ansible skips group {group}, which is not a mapping",
-                "Put hosts:, vars: or children: under it, and `name:` lines under hosts:.",
-                "ignored",
-            )
+            fix = "Put hosts:, vars: or children: under it, and `name:` lines under hosts:."
+            self._fault(line_of(name), f"Ansible skips group {group}, which is not a mapping", fix, "ignored")
             return
         for key, node in self.entries(body, group):
             what = f"{key.value} of group {group}"
             if key.value not in _GROUP_KEYS and key.value != "<<":
-                self._fault(
-                    line_of(key),
-                    f"Ansible skips the key {what}",
-                    "Indent it under hosts:, vars: or children:.",
-                    "ignored",
-                )
+                fix = "Indent it under hosts:, vars: or children:."
+                self._fault(line_of(key), f"Ansible skips the key {what}", fix, "ignored")
             elif key.value == "vars":
                 self.read_variables(node, what, group, ())
             elif key.value != "<<":
@@ -122,18 +120,14 @@ class _Reader:
                         self._read_host(entry, value, expand)
 
     def _members(self, node: yaml.Node, what: str) -> Iterator[tuple[yaml.Node, yaml.Node]]:
-        if isinstance(node, yaml.ScalarNode) and node.tag.endswith(":str"):  # Ansible takes a lone name too
+        if isinstance(node, yaml.ScalarNode) and node.tag.endswith(":str"):  # Ansible accepts a single name too
             yield node, yaml.MappingNode("tag:yaml.org,2002:map", [])
         else:
             yield from self.entries(node, what)
 
     def _read_host(self, name: yaml.Node, variables: yaml.Node, expand: Expand) -> None:
-        try:
-            hosts = tuple(expand(name.value))
-        except InputError:
-            raise
-        except ValueError as error:
-            self._fault(line_of(name), str(error), "Write one host name, or a range such as node[01:03].example.com.")
+        if (hosts := expand(name.value)) is None:
+            self._fault(line_of(name), *BAD_RANGE)
             return
         self.outline.hosts += [Mention(host, self._file, line_of(name)) for host in hosts]
-        self.read_variables(variables, f"what stands under host {name.value}", None, hosts)
+        self.read_variables(variables, f"the content of host {name.value}", None, hosts)

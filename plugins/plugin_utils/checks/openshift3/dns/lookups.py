@@ -1,4 +1,4 @@
-"""What the checks of names share: why a look-up failed, and where one led."""
+"""Why a lookup failed, and which hosts have the addresses that it returned."""
 
 from __future__ import annotations
 
@@ -14,40 +14,38 @@ from ....readers.source import Line
 from ....wording import listing
 
 
-def _why_unresolved(site: Site3, viewer: Host, name: str) -> str | None:
+def _why_unresolved(site: Site3, client: Host, name: str) -> str | None:
     """The id of the check that explains why a name does not resolve, if it is not simply a missing record."""
-    answers = records.server_answers(site, viewer)
-    listed = [answers[server] for server in viewer.survey.resolv_conf.nameservers if server in answers]
+    answers = records.server_answers(site, client)
+    listed = [answers[server] for server in client.survey.resolv_conf.nameservers if server in answers]
     if not listed:
         return "resolver.no_nameserver"
     if not any(map(records.is_serving, listed)):
         return "resolver.nameserver_dead"
-    echo = records.echo_name(name)
-    if echo and any(echo.public_twin in given and given[echo.public_twin].values for given in listed):
+    nip = records.nip_name(name)
+    if nip and any(nip.public_example in given and given[nip.public_example].values for given in listed):
         return "resolver.filters_private"
     if any(name in given and given[name].values for given in listed):
-        return "resolver.syntax" if viewer.survey.resolv_conf.misread else "dns.servers_disagree"
+        return "resolver.syntax" if client.survey.resolv_conf.misread else "dns.servers_disagree"
     return None
 
 
-def unresolved(site: Site3, viewer: Host, name: str, what: str, effect: str, fix: str, **details: Any) -> Finding:
+def unresolved(site: Site3, client: Host, name: str, what: str, effect: str, fix: str, **details: Any) -> Finding:
     """Names that fail for one cause share one finding."""
-    concrete = records.concrete_name(site, name)
-    evidence = [viewer.saw(f"{name} does not resolve")]
-    if cause := _why_unresolved(site, viewer, concrete):
-        return fail_or_warn(
-            "Names that the cluster needs do not resolve.", f"Mend {cause} first.", evidence, caused_by=cause, **details
-        )
-    if echo := records.echo_name(concrete):
-        fix = f"{echo.domain} needs a name server that reaches the internet. Without one, use records of your own."
+    concrete = records.lookup_name(site, name)
+    evidence = [client.saw(f"{name} does not resolve")]
+    if cause := _why_unresolved(site, client, concrete):
+        message = "Names that the cluster needs do not resolve."
+        return fail_or_warn(message, f"Fix {cause} first.", evidence, caused_by=cause, **details)
+    if nip := records.nip_name(concrete):
+        fix = f"{nip.domain} needs a name server that reaches the internet. Without one, use your own DNS records."
     return fail_or_warn(f"{name}{what} does not resolve. {effect}", fix, evidence, **details)
 
 
-def resolved_line(viewer: Host, name: str, addresses: list[str]) -> Line:
-    entry = next((entry for entry in viewer.survey.hosts_file if name in entry.names), None)
-    if entry:
-        return viewer.saw(str(entry), "/etc/hosts", entry.line)
-    return viewer.saw(f"{name} resolves to {listing(addresses)}")
+def resolved_line(client: Host, name: str, addresses: list[str]) -> Line:
+    if entry := next((entry for entry in client.survey.hosts_file if name in entry.names), None):
+        return client.saw(str(entry), "/etc/hosts", entry.line)
+    return client.saw(f"{name} resolves to {listing(addresses)}")
 
 
 def hosts_at(site: Site3, addresses: list[str]) -> list[Host]:

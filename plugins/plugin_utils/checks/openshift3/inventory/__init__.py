@@ -1,1 +1,1 @@
-"""Checks that the inventory's files decide."""
+"""Checks that need only the inventory."""

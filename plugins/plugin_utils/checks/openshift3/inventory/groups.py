@@ -17,11 +17,11 @@ from ....wording import listing
 from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
-from .absence import assignment_location
+from .missing_variables import assignment_location
 
 
 def _misspelt_groups(inventory: Inventory) -> dict[str, str]:
-    """Groups that look like one of the installer's but hold hosts which that one lacks."""
+    """Groups that look like one of the installer's but have hosts which that one lacks."""
     return {
         group: meant
         for group, hosts in inventory.groups.items()
@@ -30,7 +30,7 @@ def _misspelt_groups(inventory: Inventory) -> dict[str, str]:
 
 
 def _lacking(site: Site3, group: str, message: str, fix: str, **details: Any) -> Finding:
-    """A fault over hosts that a group lacks, traced to a misspelt twin of the group if there is one."""
+    """A finding about hosts that a group lacks. Its cause is a misspelling of the group, if there is one."""
     near = [typed for typed, meant in _misspelt_groups(site.inventory).items() if meant == group]
     evidence = site.inventory.group_location(near[0] if near else group)
     return fail_or_warn(message, fix, evidence, caused_by="inventory.misspelt_group" if near else None, **details)
@@ -38,7 +38,7 @@ def _lacking(site: Site3, group: str, message: str, fix: str, **details: Any) ->
 
 @check("inventory.misspelt_group", SITE3)
 def misspelt_group(site: Site3) -> Iterator[Finding]:
-    """No group, and no file in group_vars, is a slip away from the name that was meant."""
+    """No group, and no file in group_vars, has a misspelt name."""
     inventory = site.inventory
     for group, meant in _misspelt_groups(inventory).items():
         yield warn(
@@ -50,9 +50,9 @@ def misspelt_group(site: Site3) -> Iterator[Finding]:
     for assignment in inventory.assignments:
         if assignment.group and (meant_group := did_you_mean(assignment.group, inventory.groups)):
             yield warn(
-                f"{assignment.file} is for a group {assignment.group}, which does not exist, so nothing reads "
-                f"it. Did you mean {meant_group}?",
-                f"Name it after {meant_group}.",
+                f"{assignment.file} is for a group {assignment.group}, which does not exist, so Ansible ignores it. "
+                f"Did you mean {meant_group}?",
+                f"Rename it to {meant_group}.",
                 [assignment_location(assignment)],
             )
     groups = [group for group, hosts in inventory.groups.items() if hosts and group not in ("all", "ungrouped")]
@@ -65,17 +65,11 @@ def no_masters(site: Site3) -> Iterator[Finding]:
     if site.inventory.members("masters"):
         yield passed("The masters group has a host.", [site.inventory.members_line("masters")])
     elif not any(site.inventory.groups.values()):
-        yield fail(
-            "The inventory holds no host, so there is no master to install.",
-            "Give the installer's inventory with -i FILE, and list the masters under [masters].",
-        )
+        fix = "Pass the installer's inventory with -i FILE, and list the masters under [masters]."
+        yield fail("The inventory has no host, so there is no master to install.", fix)
     else:
-        yield _lacking(
-            site,
-            "masters",
-            "The masters group is missing or empty, so the installer has no control plane to set up.",
-            "List the masters under [masters].",
-        )
+        message = "The masters group is missing or empty, so the installer has no control plane to set up."
+        yield _lacking(site, "masters", message, "List the masters under [masters].")
 
 
 @check("inventory.parent_group", SITE3, applies=lambda site: site.hosts)
@@ -98,19 +92,16 @@ def parent_group(site: Site3) -> Iterator[Finding]:
             caused_by="inventory.undefined_group" if broken else None,
         )
         return
-    consequence = f"The install works, but uninstall.yml and other playbooks aimed at {PARENT_GROUP} find no host."
-    typed = next((group for group in inventory.groups if did_you_mean(group, [PARENT_GROUP])), None)
-    if typed:
+    consequence = f"The install works, but uninstall.yml and other playbooks for {PARENT_GROUP} find no host."
+    if typed := next((group for group in inventory.groups if did_you_mean(group, [PARENT_GROUP])), None):
         yield warn(
-            f"The parent group is called {typed}. Did you mean {PARENT_GROUP}? {consequence}",
+            f"The parent group is named {typed}. Did you mean {PARENT_GROUP}? {consequence}",
             f"Rename {typed} to {PARENT_GROUP} in every section header.",
             inventory.group_location(typed),
         )
     else:
-        yield warn(
-            f"No host is in a group {PARENT_GROUP}. {consequence}",
-            f"Add [{PARENT_GROUP}:children] and list masters, nodes, etcd and the other groups under it.",
-        )
+        fix = f"Add [{PARENT_GROUP}:children] and list masters, nodes, etcd and the other groups under it."
+        yield warn(f"No host is in a group {PARENT_GROUP}. {consequence}", fix)
 
 
 @check("inventory.master_not_node", SITE3, each=each_host("master"))
@@ -121,21 +112,17 @@ def master_not_node(site: Site3, host: Host) -> Iterator[Finding]:
         return
     fix = "List each master under [nodes] too, by exactly the same name."
     if STATIC_PODS.touches(site.release):
-        yield _lacking(
-            site,
-            "nodes",
-            "A master is not in the nodes group. The kubelet runs the control plane, so the API never "
-            'starts and the installer times out in "Wait for control plane pods to appear".',
-            fix,
-            installers=STATIC_PODS,
+        message = (
+            "A master is not in the nodes group. The kubelet runs the control plane, so the API never starts and the "
+            'installer times out in "Wait for control plane pods to appear".'
         )
+        yield _lacking(site, "nodes", message, fix, installers=STATIC_PODS)
     else:
-        yield warn(
-            "A master is not in the nodes group, so it is off the pod network and cannot reach pods for the "
-            "web console's proxy or for metrics.",
-            fix,
-            site.inventory.host_location(host.name),
+        message = (
+            "A master is not in the nodes group, so it is not on the pod network and cannot reach pods for the web "
+            "console's proxy or for metrics."
         )
+        yield warn(message, fix, site.inventory.host_location(host.name))
 
 
 @check("inventory.no_etcd", SITE3, releases=since("3.7"), applies=lambda site: site.hosts)
@@ -145,16 +132,14 @@ def no_etcd(site: Site3) -> Iterator[Finding]:
     if site.inventory.members("etcd"):
         yield passed("The etcd group has a host.", [site.inventory.members_line("etcd")])
     elif until("3.8").covers(site.release) and site.first_master.flag(embedded):
-        yield passed(
-            "Embedded etcd is asked for, which this release still allows.", site.first_master.location(embedded)
-        )
+        yield passed("This release still allows embedded etcd.", site.first_master.location(embedded))
     else:
         yield _lacking(
             site,
             "etcd",
-            "The etcd group is missing or empty. Embedded etcd is gone: up to 3.9 the "
-            "installer refuses to start, and later ones fail when the API finds no etcd.",
-            f"Add [etcd] with one, three or five hosts (the masters will do), and list etcd under "
+            "The etcd group is missing or empty. Embedded etcd is not supported: up to 3.9 the installer refuses to "
+            "start, and later ones fail when the API finds no etcd.",
+            "Add [etcd] with one, three or five hosts (such as the masters), and list etcd under "
             f"[{PARENT_GROUP}:children].",
         )
 
@@ -165,8 +150,8 @@ def etcd_count(site: Site3) -> Iterator[Finding]:
     hosts = [host.name for host in site.with_role("etcd")]
     if len(hosts) % 2 == 0:
         yield warn(
-            f"The etcd group has {len(hosts)} hosts. An even count survives no more failures than "
-            f"{len(hosts) - 1} would, and has one more host that can fail.",
+            f"The etcd group has {len(hosts)} hosts. An even count survives no more failures than {len(hosts) - 1} "
+            "would, and has one more host that can fail.",
             f"Use {len(hosts) - 1} or {len(hosts) + 1} etcd hosts.",
             site.inventory.group_location("etcd"),
             hosts=hosts,
@@ -179,12 +164,10 @@ def etcd_count(site: Site3) -> Iterator[Finding]:
 def nfs_hosts(site: Site3) -> Iterator[Finding]:
     """The nfs group has at most one host."""
     if len(hosts := site.inventory.members("nfs")) > 1:
-        yield fail(
-            f'The nfs group has {len(hosts)} hosts. The installer stops with "The nfs group must be limited '
-            'to one host".',
-            "Keep one host under [nfs].",
-            site.inventory.group_location("nfs"),
-            hosts=hosts,
+        message = (
+            f'The nfs group has {len(hosts)} hosts. The installer stops with "The nfs group must be limited to one '
+            'host".'
         )
+        yield fail(message, "Keep one host under [nfs].", site.inventory.group_location("nfs"), hosts=hosts)
     else:
         yield passed("The nfs group has one host.", [site.inventory.members_line("nfs")])

@@ -17,8 +17,8 @@ from ...api import check
 from ...hosts import each_host
 from ...scopes import SITE3
 from ...wording import suggestion
-from ..sanity import refusal, sanity_skipped
-from .absence import missing
+from ..sanity_checks import sanity_failure, sanity_skipped
+from .missing_variables import missing_variable
 
 _GROUP_NAME = "openshift_node_group_name"
 _GROUPS = "openshift_node_groups"
@@ -36,17 +36,12 @@ def _stop(site: Site3, error: str) -> str:
 
 @check("inventory.node_group_name", SITE3, each=each_host("node"), releases=STATIC_PODS)
 def node_group_name(site: Site3, host: Host) -> Iterator[Finding]:
-    """Every node names a node group that exists, and masters one with the master label."""
+    """Every node is in a node group that exists, and each master's group has the master label."""
     name = host.text(_GROUP_NAME)
     if not name:
         stop = _stop(site, f"{_GROUP_NAME} must be defined for all nodes")
-        yield missing(
-            site,
-            host,
-            (_GROUP_NAME,),
-            f"A node has no {_GROUP_NAME}. {stop}",
-            f"Give each node one, such as {_GROUP_NAME}=node-config-compute (or -master, -infra).",
-        )
+        fix = f"Give each node one, such as {_GROUP_NAME}=node-config-compute (or -master, -infra)."
+        yield missing_variable(site, host, (_GROUP_NAME,), f"A node has no {_GROUP_NAME}. {stop}", fix)
         return
     groups = placement.node_groups(site)
     if name not in groups:
@@ -59,13 +54,13 @@ def node_group_name(site: Site3, host: Host) -> Iterator[Finding]:
         )
     elif "master" in host.roles and MASTER_LABEL not in groups[name]:
         yield warn(
-            f"A master is in the node group {name}, which lacks the label {MASTER_LABEL}. The web console and "
-            "the service catalog select masters by it.",
-            "Use node-config-master, node-config-master-infra or a group of yours with that label.",
+            f"A master is in the node group {name}, which lacks the label {MASTER_LABEL}. The web console and the "
+            "service catalog select masters by it.",
+            "Use node-config-master, node-config-master-infra or your own group with that label.",
             host.location(_GROUP_NAME),
         )
     else:
-        yield passed("Every node names a node group that exists.", host.location(_GROUP_NAME))
+        yield passed("Every node is in a node group that exists.", host.location(_GROUP_NAME))
 
 
 @check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_has_nodes)
@@ -82,24 +77,21 @@ def node_groups(site: Site3) -> Iterator[Finding]:
         names = Counter(str(group.get("name") or "") for group in groups)
         problems += ["has a group without a name"] if "" in names else []
         problems += [f"defines {name} more than once" for name, count in names.items() if name and count > 1]
-        problems += [
-            f"gives {group.get('name')} no list of labels"
-            for group in groups
-            if not isinstance(group.get("labels"), list)
-        ]
-        labels = {str(label) for group in groups if isinstance(group.get("labels"), list) for label in group["labels"]}
+        unlabelled = [group for group in groups if not isinstance(group.get("labels"), list)]
+        problems += [f"gives {group.get('name')} no list of labels" for group in unlabelled]
+        labels = {str(label) for group in groups if group not in unlabelled for label in group["labels"]}
         problems += [f"has no group labelled {label}" for label in (MASTER_LABEL, INFRA_LABEL) if label not in labels]
     if problems:
-        yield refusal(
+        yield sanity_failure(
             site,
             f"{_GROUPS} {listing(problems)}.",
             "The installer stops in its node group checks.",
             "nodes may be left without their configuration or their labels.",
-            "Give each group one name of its own and a list of labels, and include the master and the infra label.",
+            "Give each group a unique name and a list of labels, and include the master and the infra label.",
             master.location(_GROUPS),
         )
     else:
-        claim = "Each node group has a name of its own and labels, the master's and the infra label among them."
+        claim = "Each node group has a unique name and labels, and the master and infra labels are used."
         yield passed(claim, master.location(_GROUPS))
 
 
@@ -108,8 +100,8 @@ def unschedulable_master(site: Site3, host: Host) -> Iterator[Finding]:
     """No master is marked unschedulable."""
     if not host.flag("openshift_schedulable", True):
         yield fail(
-            "A master has openshift_schedulable=false. The web console runs on the masters, and the installer "
-            'stops with "No schedulable masters found" if even one has it.',
+            "A master has openshift_schedulable=false. The web console runs on the masters, and the installer stops "
+            'with "No schedulable masters found" if even one has it.',
             "Delete openshift_schedulable from every master.",
             host.location("openshift_schedulable"),
         )
@@ -130,8 +122,8 @@ def _selectors(site: Site3) -> Iterator[tuple[str, set[str]]]:
         yield "monitoring", placement.selector_of(site, "monitoring")
 
 
-def _home(site: Site3, selector: set[str]) -> Line | None:
-    """The labels of the first node that takes such pods."""
+def _matching_node(site: Site3, selector: set[str]) -> Line | None:
+    """The labels of the first node that can run such pods."""
     node = next((node for node in site.with_role("node") if placement.matches(site, node, selector)), None)
     return node.saw(f"labels: {', '.join(sorted(placement.labels_of(site, node))) or 'none'}") if node else None
 
@@ -139,21 +131,21 @@ def _home(site: Site3, selector: set[str]) -> Line | None:
 @check("inventory.no_infra_node", SITE3, applies=_has_nodes)
 def no_infra_node(site: Site3) -> Iterator[Finding]:
     """The router, the registry and monitoring each have a schedulable node that matches their selector."""
-    homeless, homes = {}, {}
+    unplaced, placed = {}, {}
     for component, selector in _selectors(site):
-        if home := _home(site, selector):
-            homes[component] = home
+        if node_line := _matching_node(site, selector):
+            placed[component] = node_line
         else:
-            homeless[component] = ",".join(sorted(selector)) or "any label"
-    if not homeless:
-        yield passed(f"A schedulable node matches the selector of: {listing(homes)}.", homes.values())
+            unplaced[component] = ",".join(sorted(selector)) or "any label"
+    if not unplaced:
+        yield passed(f"A schedulable node matches the selector of {listing(placed)}.", placed.values())
         return
-    variables = list(dict.fromkeys(name for component in homeless for name in SELECTOR_VARIABLES[component]))
+    variables = list(dict.fromkeys(name for component in unplaced for name in SELECTOR_VARIABLES[component]))
     ending = ' The installer stops with "No schedulable nodes found matching node selector"'
-    if "monitoring" in homeless and Span("3.11").covers(site.release):
+    if "monitoring" in unplaced and Span("3.11").covers(site.release):
         ending += ' or in "Wait for the ServiceMonitor CRD to be created".'
     else:
-        ending = f"{ending}." if _BROKER in homeless else ""
+        ending = f"{ending}." if _BROKER in unplaced else ""
     if own := site.first_master.location(*variables):
         fix = "Give a schedulable node those labels, or correct the selector."
     elif STATIC_PODS.covers_newest(site.release):
@@ -161,8 +153,8 @@ def no_infra_node(site: Site3) -> Iterator[Finding]:
     else:
         fix = "Set openshift_node_labels=\"{'region': 'infra'}\" on a node; on a master add openshift_schedulable=true."
     yield fail_or_warn(
-        f"There is no infra node: no schedulable node matches {listing(homeless.values())}, so the pods of "
-        f"{listing(homeless)} stay Pending.{ending}",
+        f"There is no infra node: no schedulable node matches {listing(unplaced.values())}, so the pods of "
+        f"{listing(unplaced)} stay Pending.{ending}",
         fix,
         own or site.inventory.group_location("nodes"),
         fatal=bool(ending),
@@ -174,8 +166,8 @@ def no_compute_node(site: Site3) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master
     selector = set(master.text("osm_default_node_selector", COMPUTE_LABEL).replace(" ", "").split(",")) - {""}
-    if home := _home(site, selector):
-        yield passed("A schedulable node matches the selector for applications.", [home])
+    if node_line := _matching_node(site, selector):
+        yield passed("A schedulable node matches the selector for applications.", [node_line])
     else:
         yield warn(
             f"No schedulable node matches {listing(sorted(selector))}, so application pods will stay Pending.",

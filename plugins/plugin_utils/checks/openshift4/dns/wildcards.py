@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....knowledge.networks import ECHO_DOMAINS
+from ....knowledge.networks import NIP_DOMAINS
 from ....model.finding import Finding, fail_or_warn, passed
 from ....model.openshift4.dns.records import search_test_names
 from ....model.openshift4.dns.sources import DnsSource
@@ -30,7 +30,7 @@ def catch_all(site: Site4, view: DnsSource) -> Iterator[Finding]:
             f"Any name under {site.domain} resolves, to {listing(answer.values)}. {_EFFECT}",
             f"Keep the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
             answer.lines,
-            fatal=not any(is_under(site.domain, echo) for echo in ECHO_DOMAINS),
+            fatal=not any(is_under(site.domain, echo) for echo in NIP_DOMAINS),
         )
     elif answer.is_absent:
         yield passed(f"A made-up name directly under {site.domain} does not resolve.", answer.lines)

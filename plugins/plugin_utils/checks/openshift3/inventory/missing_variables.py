@@ -1,4 +1,4 @@
-"""Explaining why a variable is missing on a host although it stands in the inventory."""
+"""Why a host lacks a variable that appears in the inventory."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def assignment_location(assignment: Assignment) -> Line:
 
 @once_per_site
 def _by_meant_name(site: Site3) -> Index[Assignment]:
-    """By that name and the host, or None for a group."""
+    """By the correctly spelt name and the host, which is None for a group."""
 
     def keys_of(each: Assignment) -> list[tuple[str, str | None]]:
         meant = site.inventory.misspellings.get(each.name, each.name)
@@ -30,18 +30,16 @@ def _by_meant_name(site: Site3) -> Index[Assignment]:
     return Index(site.inventory.assignments, keys_of)
 
 
-def missing(site: Site3, host: Host, names: tuple[str, ...], message: str, fix: str, **details: Any) -> Finding:
-    """A fault over variables that the host lacks, with the lines that were probably meant to set them."""
+def missing_variable(
+    site: Site3, host: Host, names: tuple[str, ...], message: str, fix: str, **details: Any
+) -> Finding:
+    """A finding about variables that the host lacks, with the lines that were probably meant to set them."""
     inventory = site.inventory
     written = [a for name in names for a in _by_meant_name(site).find([(name, host.name), (name, None)])]
     mistyped = [a for a in written if a.name not in names]
     for_others = [a for a in written if a.name in names and a.group]
-    finding = fail_or_warn(
-        message,
-        fix,
-        [*map(assignment_location, mistyped or for_others)] or inventory.host_location(host.name),
-        **details,
-    )
+    evidence = [*map(assignment_location, mistyped or for_others)] or inventory.host_location(host.name)
+    finding = fail_or_warn(message, fix, evidence, **details)
     if mistyped:
         return replace(finding, caused_by="inventory.misspelt_variable")
     files = {assignment.file for assignment in for_others}

@@ -18,15 +18,15 @@ from .site import Site3
 _ALWAYS_DNSMASQ = since("3.7")
 
 
-class Need(NamedTuple):
+class RequiredPort(NamedTuple):
     service: Service
     port: Port
 
 
 @dataclass
-class HostNeeds:
+class HostPorts:
     roles: set[str]  # with "router" where one may run
-    known: list[Need] = field(default_factory=list)
+    known: list[RequiredPort] = field(default_factory=list)
     gaps: list[MissingEvidence] = field(default_factory=list)  # why there may be more
 
 
@@ -44,8 +44,8 @@ def _has_feature(site: Site3, host: Host, feature: str) -> bool:
     return not feature or host.flag(f"openshift_use_{feature}", feature == "openshift_sdn")
 
 
-def _needs_of(site: Site3, host: Host) -> HostNeeds:
-    needs = HostNeeds(set(host.roles))
+def _ports_of(site: Site3, host: Host) -> HostPorts:
+    needs = HostPorts(set(host.roles))
     try:
         if runs_router(site, host):
             needs.roles.add("router")
@@ -56,21 +56,21 @@ def _needs_of(site: Site3, host: Host) -> HostNeeds:
             try:
                 if _has_feature(site, host, service.feature):
                     number = host.port(service.port_variable, service.port)
-                    needs.known.append(Need(service, Port(number, service.protocol)))
+                    needs.known.append(RequiredPort(service, Port(number, service.protocol)))
             except MissingEvidence as gap:
                 needs.gaps.append(gap)
     return needs
 
 
 @once_per_site
-def port_needs(site: Site3) -> dict[Host, HostNeeds]:
-    return {host: _needs_of(site, host) for host in site.hosts}
+def required_ports(site: Site3) -> dict[Host, HostPorts]:
+    return {host: _ports_of(site, host) for host in site.hosts}
 
 
 @once_per_site
 def routers(site: Site3) -> list[Host]:
-    """The hosts on which one may run."""
-    return [host for host, needs in port_needs(site).items() if "router" in needs.roles]
+    """The hosts on which a router may run."""
+    return [host for host, needs in required_ports(site).items() if "router" in needs.roles]
 
 
 def is_openshift(listener: Listener) -> bool:

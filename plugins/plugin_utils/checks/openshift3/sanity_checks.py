@@ -1,4 +1,4 @@
-"""What only the installer's sanity checks refuse, and so what an inventory can have it accept."""
+"""Problems that only the installer's sanity checks refuse. An inventory can turn those checks off."""
 
 from __future__ import annotations
 
@@ -10,18 +10,22 @@ from ...model.finding import Finding, fail_or_warn, warn
 from ...model.host import Host
 from ...model.openshift3.site import Site3
 from ...readers.source import Line
+from ..hosts import each_host
+
+# The hosts whose variables the sanity checks read: all but those that only serve GlusterFS.
+configured_hosts = each_host("master", "node", "etcd", "lb", "nfs")
 
 
 def sanity_skipped(site: Site3, on: Host | None = None) -> list[Line]:
     """The line that turns the sanity checks off, if any. They run on the first master, or a few `on` each node."""
     for host in [on] if on else site.with_role("master")[:1]:
-        # The installer omits the bool filter, so that the text "false" counts as true.
+        # The installer omits the bool filter, so the string "false" counts as true.
         if SKIPS_SANITY_CHECKS.touches(site.release) and host.value(SKIP_SANITY_CHECKS):
             return host.location(SKIP_SANITY_CHECKS)
     return []
 
 
-def refusal(
+def sanity_failure(
     site: Site3,
     seen: str,
     stop: str,
@@ -33,9 +37,9 @@ def refusal(
 ) -> Finding:
     """A failure that ends in `stop`, or with the sanity checks off a warning that ends in `otherwise`."""
     if skipped := sanity_skipped(site, on):
-        return warn(f"{seen} {let_through(otherwise)}", fix, [*evidence, *skipped], **details)
+        return warn(f"{seen} {if_sanity_skipped(otherwise)}", fix, [*evidence, *skipped], **details)
     return fail_or_warn(f"{seen} {stop}", fix, evidence, **details)
 
 
-def let_through(effect: str) -> str:
-    return f"With {SKIP_SANITY_CHECKS} set the installer goes on, but {effect}"
+def if_sanity_skipped(effect: str) -> str:
+    return f"With {SKIP_SANITY_CHECKS} set the installer continues, but {effect}"
