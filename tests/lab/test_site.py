@@ -120,9 +120,9 @@ def test_private_cluster_with_all_but_api(lab):
         (edit("forward.zone", "192.0.2.22", "192.0.2.256"), "", "dns.server", "SERVFAIL"),
         (both(), "udp dport 53 drop", "dns.server", "timeout"),
         (without("forward.zone", "api-int"), "", "dns.entrance", "NXDOMAIN"),
-        (edit("forward.zone", "int IN A 192.0.2.5", "int IN A 192.0.2.9"), "", "dns.servers_disagree", "split view"),
+        (edit("forward.zone", "int IN A 192.0.2.5", "int IN A 192.0.2.9"), "", "dns.servers_disagree", "split DNS"),
     ],
-    ids=["SERVFAIL", "timeout", "NXDOMAIN", "split view"],
+    ids=["SERVFAIL", "timeout", "NXDOMAIN", "split DNS"],
 )
 def test_second_name_server(lab, change, rules, check_id, word):
     site = LiveSite(lab)

@@ -76,7 +76,7 @@ RULES = [
     Rule("firewall.helper", "unknown", "--become", helper({"iptables-save": DENIED}, uid=1000), helper()),
     Rule("firewall.helper", "fail", 8080, rules("-A INPUT -p tcp --dport 8080 -j DROP"), network(), left_out=True),
     Rule("firewall.helper", "fail", "nothing listens", redirected(8080, 3129), redirected(8080, 3129, **sockets(more=listeners("httpd", [3129])))),
-    Rule("firewall.helper", "unknown", "somewhere else", redirected(8080, 3129, **sockets(more=listeners("squid", [3129]))), redirected(8081, 3129)),
+    Rule("firewall.helper", "unknown", "may redirect", redirected(8080, 3129, **sockets(more=listeners("squid", [3129]))), redirected(8081, 3129)),
     Rule("firewall.helper", "fail", 2262, nft("inet", "prerouting", "meta nfproto 2 tcp dport 22623 redirect to :2262", "firewalld"), nft("inet", "prerouting", "tcp dport 2262 redirect to :22623", "firewalld")),
     Rule("firewall.helper", "unknown", "192.0.2.99", nft("ip", "prerouting", "tcp dport 22623 dnat to 192.0.2.99"), nft("ip", "prerouting", "ip daddr 192.0.2.6 tcp dport 22623 dnat to 192.0.2.99")),
     Rule("firewall.helper", "fail", "netdev edge first", nft("netdev", 'ingress device "eth0"', DROP_MCS), nft("netdev", 'ingress device "eth0"', "tcp dport 23 drop")),
@@ -84,7 +84,7 @@ RULES = [
     Rule("firewall.helper", "unknown", 22623, nft("bridge", "input", DROP_MCS), nft("bridge", "forward", DROP_MCS)),
     Rule("firewall.helper", "unknown", "banned", rules("-A PREROUTING -m set --match-set banned src -j DROP", table="raw"), nft("inet", "prerouting", "fib saddr . mark . iif oif 0 drop")),
     Rule("firewall.helper", "fail", "blackhole", routes("192.0.2.0/24 dev eth0", "blackhole 192.0.2.16/29"), routes("192.0.2.0/24 dev eth0", "blackhole 192.0.0.0/16")),
-    Rule("firewall.helper", "unknown", "no way back", helper(NARROW), helper(NARROW | {"ip route": "default via 192.0.2.1 dev eth0"})),
+    Rule("firewall.helper", "unknown", "has no route to", helper(NARROW), helper(NARROW | {"ip route": "default via 192.0.2.1 dev eth0"})),
     Rule("firewall.helper", "fail", "iptables-save >", rules("-A INPUT -p tcp --dport 22623 -j REJECT"), helper()),
     Rule("ports.helper", "fail", "127.0.0.1:53", named_at("127.0.0.1"), named_at(HELPER)),
     Rule("ports.helper", "fail", "virbr0", named_at("0.0.0.0%virbr0"), named_at("0.0.0.0%eth0")),
@@ -98,6 +98,6 @@ RULES = [
     Rule("boot.tftp", "fail", "bios/live-kernel", both(IN_A_FOLDER, helper(tftp={"bios/pxelinux.0": "loader"})), both(IN_A_FOLDER, helper(tftp=BIOS))),
     Rule("boot.tftp", "fail", "chmod", helper(tftp={"live-kernel": {"outcome": "refused", "code": 0, "said": "Permission denied"}}), helper()),
     Rule("boot.tftp", "warn", "EFI/shimx64.efi", both(UEFI_TOO, helper()), both(UEFI_TOO, helper(tftp={"EFI/shimx64.efi": "loader"}))),
-    Rule("boot.tftp", "unknown", "no answer", helper(tftp={"pxelinux.0": {"outcome": "dropped"}}), both(edit(DHCP, f"next-server {HELPER}", "next-server 192.0.2.9"), helper(sockets("tftpd"))), left_out=True),
+    Rule("boot.tftp", "unknown", "did not answer", helper(tftp={"pxelinux.0": {"outcome": "dropped"}}), both(edit(DHCP, f"next-server {HELPER}", "next-server 192.0.2.9"), helper(sockets("tftpd"))), left_out=True),
 ]
 # fmt: on

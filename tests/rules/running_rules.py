@@ -61,8 +61,8 @@ RULES = [
     Rule("boot.access", "fail", "deny all", nginx(f"location / {{ }} location ~ \\.ign$ {{ {ITSELF} }}"), nginx(f"location ^~ / {{ }} location ~ \\.ign$ {{ {ITSELF} }}")),
     Rule("boot.access", "fail", "192.0.2.21", nginx("deny 192.0.2.21;"), nginx(f"location ~ bootstrap.ign {{ allow 192.0.2.20; {ITSELF} }}")),
     Rule("boot.access", "fail", "deny all", nginx("", http=f"server {{ listen 8080; {ITSELF} }}"), nginx("", http=f"server {{ listen 8081; {ITSELF} }}")),
-    Rule("boot.access", "unknown", "source rules", nginx("if ($outside) { return 403; }", http="geo $outside { default 1; }"), nginx("")),
-    Rule("boot.access", "unknown", "source rules", nginx("deny all;"), running({}), left_out=True),
+    Rule("boot.access", "unknown", "access rules", nginx("if ($outside) { return 403; }", http="geo $outside { default 1; }"), nginx("")),
+    Rule("boot.access", "unknown", "access rules", nginx("deny all;"), running({}), left_out=True),
     Rule("boot.access", "unknown", "restart", nginx("", **WEB_EDITED, **started("nginx", 7, 0)), nginx("", **WEB_EDITED, **started("nginx", 7, 1500))),
     Rule("boot.access", "fail", "deny all", nginx("allow 192.0.2.4; deny all;", own=("192.0.2.4", HELPER)), nginx(NODES, own=("192.0.2.4", HELPER))),
     Rule("boot.download", "unknown", "own machine", nginx("deny all;", results={"fetch": {"status": 403}}), nginx(NODES)),
@@ -71,6 +71,6 @@ RULES = [
     Rule("boot.access", "fail", LOCAL, apache(OPEN, included=section("VirtualHost *:8080", section("Location /", LOCAL))), apache(OPEN, included=section("VirtualHost *:81", section("Location /", LOCAL)))),
     Rule("boot.access", "fail", "not ip", apache(section("RequireAll", OPEN, "Require not ip 192.0.2.16/28")), apache(section("RequireAll", OPEN, "Require not ip 10"))),
     Rule("boot.access", "fail", "Deny", apache(f"{OPEN}\nOrder deny,allow\nDeny from all\nAllow from {HELPER}"), apache(f"{OPEN}\nOrder allow,deny\nAllow from all")),
-    Rule("boot.access", "unknown", "source rules", apache("Require host example.test"), apache(LOCAL, section("Location /", OPEN))),
+    Rule("boot.access", "unknown", "access rules", apache("Require host example.test"), apache(LOCAL, section("Location /", OPEN))),
 ]
 # fmt: on

@@ -1,4 +1,4 @@
-"""The machines' addresses against each other and against install-config.yaml."""
+"""The machines' addresses compared with each other and with install-config.yaml."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
+from ...model.derived import grouped
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import install_config
 from ...model.openshift4.boot import kernel_args
@@ -21,9 +22,10 @@ from ..api import check
 from ..scopes import SITE4
 from .install_config import require_typed
 from .networks import require_networks
+from .shared import node_lines
 
 
-def located(site: Site4) -> list[tuple[Node, str]]:
+def node_addresses(site: Site4) -> list[tuple[Node, str]]:
     return [(node, address) for node in site.nodes for address in site.nodes.addresses(node)]
 
 
@@ -31,7 +33,7 @@ def _machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
     found = [each for each in install_config.networks(site.config) if each.key == "machineNetwork"]
     if any(parse_network(each.cidr) is None for each in found):
-        raise MissingEvidence("machineNetwork cannot be read.", "install_config.networks")
+        raise MissingEvidence("machineNetwork is invalid.", "install_config.networks")
     return found
 
 
@@ -40,9 +42,9 @@ def _is_inside(address: str, networks: list[ConfigNetwork]) -> bool:
 
 
 def _in_used_families(site: Site4) -> list[tuple[Node, str]]:
-    """A single-stack cluster makes no use of a node's address in the other family."""
+    """A single-stack cluster does not use a node's address in the other family."""
     families = {":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork"}
-    known = located(site)
+    known = node_addresses(site)
     with_one = {node for node, address in known if (":" in address) in families}
     return [(node, address) for node, address in known if (":" in address) in families or node not in with_one]
 
@@ -53,7 +55,7 @@ def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
 
 
 def _lines(pairs: Iterable[tuple[Node, str]]) -> list[Line]:
-    """Each address, and the lines of the files that show its node."""
+    """Each address, and the lines of the files that mention its node."""
     return [
         line
         for node, address in pairs
@@ -61,13 +63,13 @@ def _lines(pairs: Iterable[tuple[Node, str]]) -> list[Line]:
     ]
 
 
-def may_take_turns(roles: Collection[str]) -> bool:
+def may_share_address(roles: Collection[str]) -> bool:
     """The bootstrap machine is often reinstalled as a worker."""
     return sorted(roles) == ["bootstrap", "worker"]
 
 
-def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
-    """All of that address's family that DNS, the node's boot entry or the booted machine shows."""
+def _same_family_addresses(site: Site4, node: Node, address: str) -> list[str]:
+    """The node's addresses in that IP family, from DNS, its boot entry and the booted machine."""
     found = [address, *site.dns.addresses_of(node.name)]
     for entry in static_entries(site, node):
         found += [ip.address for ip in kernel_args.kernel_ips(entry) if is_address(ip.address)]
@@ -78,9 +80,9 @@ def _addresses_like(site: Site4, node: Node, address: str) -> list[str]:
 
 
 def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[Finding]:
-    """The first etcd takes the address in the first machineNetwork of the first service network's family.
+    """The bootstrap etcd member uses the address in the first machineNetwork of the first service network's family.
 
-    Failing that, it takes the machine's first address (cluster-etcd-operator, pkg/cmd/render).
+    Failing that, it uses the machine's first address (cluster-etcd-operator, pkg/cmd/render).
     """
     is_ipv6 = next(":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork")
     first = [each for each in networks if (":" in each.cidr) == is_ipv6][:1]
@@ -88,11 +90,11 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
     for node, address in _in_used_families(site):
         if node.role != role or (":" in address) != is_ipv6 or not first or _is_inside(address, first):
             continue
-        addresses = _addresses_like(site, node, address)
+        addresses = _same_family_addresses(site, node, address)
         if len(addresses) > 1 and not any(_is_inside(each, first) for each in addresses):
             yield warn(
-                f"{node} has several addresses, {listing(addresses)}, and none is in {first[0]}. The first etcd then "
-                "takes whichever comes first, and bootstrap never ends if the masters cannot reach that one.",
+                f"{node} has several addresses, {listing(addresses)}, and none is in {first[0]}. The bootstrap etcd "
+                "member then uses the first address. If the masters cannot reach it, bootstrap never completes.",
                 "List the nodes' network first under networking.machineNetwork.",
                 [*first[0].lines, *node.locations[:1]],
                 hosts=[str(node)],
@@ -103,7 +105,7 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
 def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple[Node, str]]) -> tuple[str, bool]:
     """What follows from nodes outside machineNetwork, and whether that is certain. Empty if nothing does.
 
-    The kubelet goes by the default route or a VIP, not by machineNetwork. proxy.no_proxy judges what a proxy adds.
+    The kubelet picks its address by the default route or a VIP. proxy.no_proxy covers the effect on a proxy.
     """
     vips = install_config.vips(site.config, "api")
     if site.topology.uses_vips and site.topology.load_balancer == "installer":
@@ -111,24 +113,24 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
         if vips and not any(_is_inside(vip, networks) for vip in vips):
             return "", False
         if any(node.role != "worker" for node, _ in outside):
-            return "The API VIP is in there, and only a machine in its subnet can hold it.", bool(vips)
-        return "The ingress VIP is in there, and only a machine in its subnet can hold it.", False
+            return "The API VIP is in that network, and only a machine in its subnet can host it.", bool(vips)
+        return "The ingress VIP is in that network, and only a machine in its subnet can host it.", False
     if site.topology.enforces_machine_network:
-        return "This way of installing expects every node in there.", False
+        return "This install method requires every node to be in that network.", False
     if [each.cidr for each in networks] == [DEFAULT_NETWORKS["machineNetwork"]]:
         return "", False
-    return "It is probably mistyped. That does harm once a proxy is set or a machine has several addresses.", False
+    return "This is probably a typo. It causes failures with a proxy, or if a machine has several addresses.", False
 
 
-@check("address.machine_network", SITE4, applies=lambda site: site.config and located(site))
+@check("address.machine_network", SITE4, applies=lambda site: site.config and node_addresses(site))
 def machine_network(site: Site4) -> Iterator[Finding]:
-    """The nodes are in machineNetwork where it was chosen, or where VIPs or a machine's several addresses need it."""
+    """The nodes are in machineNetwork if it is not the default, or if VIPs or multi-homed machines need it."""
     networks = _machine_networks(site)
     lines = [line for each in networks for line in each.lines]
     outside = [
         (node, address)
         for node, address in outside_machine_network(site)
-        if not any(_is_inside(each, networks) for each in _addresses_like(site, node, address))
+        if not any(_is_inside(each, networks) for each in _same_family_addresses(site, node, address))
     ]
     consequence, is_certain = _consequence(site, networks, outside) if outside else ("", False)
     if not is_certain and (ambiguous := list(_bootstrap_address(site, networks))):
@@ -137,58 +139,56 @@ def machine_network(site: Site4) -> Iterator[Finding]:
         yield fail_or_warn(
             f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
             "List the nodes' network under networking.machineNetwork.",
-            [*lines, *(line for node, _ in outside for line in node.locations[:1])],
+            [*lines, *node_lines(node for node, _ in outside)],
             fatal=is_certain,
             hosts=[str(node) for node, _ in outside],
         )
     elif not outside:
-        claim = "Each node whose address is known has one in machineNetwork."
+        claim = "Each node with a known address is in machineNetwork."
         yield passed(claim, [*lines, *_lines(_in_used_families(site))])
 
 
 def _site_addresses(site: Site4) -> dict[str, str]:
     return {
         **dict.fromkeys(site.dns.node_nameservers, "a name server"),
-        **dict.fromkeys(site.dns.endpoint_addresses(API, API_INT, APPS), "the balancer"),
-        **{address: str(node) for node, address in located(site)},
+        **dict.fromkeys(site.dns.endpoint_addresses(API, API_INT, APPS), "the load balancer"),
+        **{address: str(node) for node, address in node_addresses(site)},
     }
 
 
 @check("address.overlap", SITE4, applies=lambda site: site.config and _site_addresses(site))
 def overlap(site: Site4) -> Iterator[Finding]:
-    """No node, balancer or name server has an address in the cluster or service network."""
+    """No node, load balancer or name server has an address in the cluster or service network."""
     addresses = _site_addresses(site)
     for each in install_config.networks(site.config):
         inside = [f"{owner} ({address})" for address, owner in addresses.items() if overlaps(each.cidr, address)]
         if inside and each.key != "machineNetwork":
             yield fail(
-                f"Addresses of the site lie in {each}: {listing(inside)}. "
-                "Once the network plugin starts, their traffic goes into the cluster's own network and is lost.",
+                f"These addresses are inside {each}: {listing(inside)}. "
+                "Once the network plugin starts, traffic to them is routed into the cluster network and lost.",
                 f"Move {each.key} to a range that the site does not use.",
                 each.lines,
             )
     require_networks(site)
     own = [line for each in install_config.networks(site.config) if each.key != "machineNetwork" for line in each.lines]
     yield passed(
-        "None of the site's known addresses lies in the cluster or service network.",
+        "None of the site's known addresses is in the cluster or service network.",
         [*own, *(Line(f"{owner}: {address}") for address, owner in addresses.items())],
     )
 
 
-@check("address.duplicate", SITE4, applies=located)
+@check("address.duplicate", SITE4, applies=node_addresses)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes have the same address."""
-    owners: dict[str, list[Node]] = {}
-    for node, address in located(site):
-        owners.setdefault(address, []).append(node)
+    owners = grouped((address, node) for node, address in node_addresses(site))
     for address, nodes in owners.items():
         if len(nodes) > 1:
             yield fail_or_warn(
                 f"{listing(nodes)} have the same address, {address}. Only one of them can be up at a time.",
-                "Give each its own address.",
-                [line for node in nodes for line in node.locations[:1]],
-                fatal=not may_take_turns([node.role for node in nodes]),
+                "Give each node its own address.",
+                node_lines(nodes),
+                fatal=not may_share_address([node.role for node in nodes]),
                 hosts=map(str, nodes),
             )
     if len(owners) > 1:
-        yield passed("No two of the nodes whose addresses are known share one.", _lines(located(site)))
+        yield passed("The nodes with known addresses all have different ones.", _lines(node_addresses(site)))

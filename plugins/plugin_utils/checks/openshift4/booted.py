@@ -1,4 +1,4 @@
-"""What nodes that run a temporary system show of their addresses, names and clocks."""
+"""The addresses, host names and clocks of nodes that are booted into a temporary system."""
 
 from __future__ import annotations
 
@@ -23,11 +23,12 @@ from ..api import check
 from ..hosts import each_host
 from ..scopes import SITE4
 from ..wording import X509_ERROR
-from .certificates import made_at
+from .certificates import valid_from
+from .hostnames import HOSTNAME_FIX
 
 
 def _is_configured_at_boot(site: Site4, host: Host) -> bool:
-    """The installed system gets its network from its kernel's arguments, so the temporary one's may differ."""
+    """The installed system gets its network from kernel arguments, so the temporary system may differ."""
     return bool(static_entries(site, site.booted[host]))
 
 
@@ -39,14 +40,14 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
         raise MissingEvidence("Neither DNS nor the node list gives the node's address.", "dns.node_record")
     if not set(own) & set(wanted):
         yield fail_or_warn(
-            "The machine does not have the address that is meant for it. The balancer and the other nodes will call "
-            "that address, and the rehearsal used another.",
+            "The machine does not have its expected address. The load balancer and the other nodes will connect to "
+            "that address, but the connectivity test used another one.",
             "Correct the DHCP reservation, the DNS record or the node list.",
             [host.saw(f"has {listing(own) or 'no address'}, not {listing(wanted)}")],
             fatal=not _is_configured_at_boot(site, host),
         )
     else:
-        yield passed("Each node has an address that is meant for it.", [host.saw(f"has {listing(own)}")])
+        yield passed("Each node has its expected address.", [host.saw(f"has {listing(own)}")])
 
 
 @check("address.default_route", SITE4, each=each_host(), live=True, module="check_dns")
@@ -54,9 +55,9 @@ def default_route(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has a default route."""
     if not host.survey.has_default_route:
         yield fail_or_warn(
-            "The machine has no default route. The network plugin finds the node's interface by it, "
-            "and does not start.",
-            "Hand out a gateway, even where the site has no way out.",
+            "The machine has no default route. "
+            "The network plugin needs one to find the node's interface, and will not start.",
+            "Configure a default gateway, even on an isolated network.",
             [host.saw("ip route shows no default")],
             fatal=not _is_configured_at_boot(site, host),
         )
@@ -71,8 +72,8 @@ def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
     for one, other in combinations(host.survey.global_addresses, 2):
         if one.device != other.device and overlaps(f"{one.address}/{one.prefix}", f"{other.address}/{other.prefix}"):
             yield warn(
-                "Two interfaces are in overlapping subnets. Answers leave by the wrong one, and the kubelet and etcd "
-                "may choose different addresses.",
+                "Two interfaces are in overlapping subnets. "
+                "Replies may leave through the wrong one, and the kubelet and etcd may choose different addresses.",
                 "Bond the interfaces, or leave one without an address.",
                 [host.saw(f"{one} and {other}")],
             )
@@ -81,46 +82,42 @@ def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
 
 
 @once_per_site
-def _taken_names(site: Site4) -> Counter[str]:
+def _hostname_counts(site: Site4) -> Counter[str]:
     return Counter(host.survey.hostname.lower() for host in site.surveyed)
 
 
 @check("hostname.on_node", SITE4, each=each_host(), live=True, module="check_dns")
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
-    """The name that each booted node has taken is valid, its own, and not localhost."""
+    """Each booted node's host name is valid, unique and not localhost."""
     name = host.survey.hostname.lower()
     if "bootstrap" in host.roles or any(offer.hostname for offer in assignments(site, site.booted[host])):
-        return  # the other hostname checks judge the name that the files give it
+        return  # the other hostname checks cover the name in the files
     if is_localhost(name):
-        trouble = "is localhost"
+        problem = "is localhost"
     elif not is_valid_node_name(name):
-        trouble = "cannot be that of a node"
-    elif _taken_names(site)[name] > 1:
-        trouble = "is another node's too"
+        problem = "is not a valid node name"
+    elif _hostname_counts(site)[name] > 1:
+        problem = "is also used by another node"
     else:
-        claim = "Each node that the files give no name has taken a valid one of its own."
+        claim = "Each node that has no host name in the files uses a valid, unique one."
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
     has_pointer = any(view.pointers(a).values for view in site.dns.sources for a in booted.final_addresses(site, host))
     yield fail_or_warn(
-        f"The host name that the machine has taken {trouble}. If the installed system takes it too, "
-        "the node does not join.",
-        "Give it a name of its own as DHCP's host-name, in a PTR record, or in ip=.",
+        f"The machine's host name {problem}. If the installed system gets the same name, the node cannot join.",
+        HOSTNAME_FIX,
         [host.saw(f"hostname: {name}")],
         fatal=not has_pointer,
     )
 
 
-@check(
-    "dns.from_nodes",
-    SITE4,
-    each=each_host(),
-    live=True,
-    module="check_dns",
-    applies=lambda site: site.topology.needs_node_records,
-)
+def _needs_records(site: Site4) -> bool:
+    return site.topology.needs_node_records
+
+
+@check("dns.from_nodes", SITE4, each=each_host(), live=True, module="check_dns", applies=_needs_records)
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
-    """On each node api, api-int and *.apps resolve, to the addresses that the vantage host got."""
+    """Each booted node resolves api, api-int and *.apps to the same addresses as the vantage host."""
     names = {label: site.endpoint(label) for label in (API_INT, API, APPS)}
     found = {label: list(map(same_address, host.connectivity.resolve(name))) for label, name in names.items()}
     expected = {label: site.dns.resolve(name) for label, name in names.items()}
@@ -132,52 +129,53 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     def seen(labels: Iterable[str]) -> list[Line]:
         return [host.saw(f"{full([label])}: {listing(found[label]) or 'no address'}") for label in labels]
 
-    # What the vantage host cannot resolve either is another fault than what only the node cannot.
+    # A name that the vantage host cannot resolve either is a separate fault, with another cause.
     for is_known in (True, False):
-        if lost := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
+        if unresolved := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
             yield fail_or_warn(
-                f"The node cannot resolve {full(lost)}. {IF_UNRESOLVED[lost[0]]}",
+                f"The node cannot resolve {full(unresolved)}. {IF_UNRESOLVED[unresolved[0]]}",
                 fix,
-                [*seen(lost), host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
+                [
+                    *seen(unresolved),
+                    host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}"),
+                ],
                 fatal=not _is_configured_at_boot(site, host),
                 caused_by=None if is_known else "dns.entrance",
             )
-    if other := [
-        each for each in names if found[each] and expected[each] and set(found[each]).isdisjoint(expected[each])
-    ]:
+    if other := [e for e in names if found[e] and expected[e] and set(found[e]).isdisjoint(expected[e])]:
         yield warn(
-            f"The node and the vantage host get different addresses for {full(other)}, so the load balancer that was "
-            "tried may be another.",
-            f"{fix} If the two views are meant, set shiftready_nameservers to the nodes'.",
+            f"The node and the vantage host get different addresses for {full(other)}, so the wrong load balancer may "
+            "have been tested.",
+            f"{fix} If split DNS is intended, set shiftready_nameservers to the nodes' name servers.",
             [
                 *seen(other),
                 *(Line(f"{full([label])} from the vantage host: {listing(expected[label])}") for label in other),
             ],
         )
-    agreed = ", to addresses that the vantage host got too" if all(expected.values()) else ""
+    agreed = " to the same addresses as the vantage host" if all(expected.values()) else ""
     yield passed(f"Each node resolves api, api-int and *.apps{agreed}.", seen(names))
 
 
 @check("time.hardware_clock", SITE4, each=each_host(), live=True, module="check_time")
 def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
-    """Each node's hardware clock, which the installed system boots with, is right in UTC."""
-    lead = offset_from_controller(host).plus(Offset(host.system.hardware_clock_lead, 1))
-    seen = [host.saw(f"{duration(abs(lead.seconds))} {'ahead of' if lead.seconds > 0 else 'behind'} the controller")]
-    if lead.least > MOST_CLOCK_SKEW:
+    """Each node's hardware clock, which the installed system boots with, is correct and in UTC."""
+    offset = offset_from_controller(host).plus(Offset(host.system.hardware_clock_lead, 1))
+    seen = [
+        host.saw(f"{duration(abs(offset.seconds))} {'ahead of' if offset.seconds > 0 else 'behind'} the controller")
+    ]
+    if offset.least > MOST_CLOCK_SKEW:
         is_too_early = False
         with suppress(MissingEvidence):
-            is_too_early = lead.seconds < 0 and site.now - lead.least < made_at(site)
+            is_too_early = offset.seconds < 0 and site.now - offset.least < valid_from(site)
         yield fail_or_warn(
-            f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. Ignition runs before "
-            f"NTP, and {'loops' if is_too_early else 'may loop'} on {X509_ERROR}.",
-            "Set the system's clock right, then run: hwclock --systohc --utc. On a virtual machine, "
-            "set the hypervisor's.",
+            f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. "
+            f"Ignition runs before NTP, and {'fails' if is_too_early else 'may fail'} with {X509_ERROR}.",
+            "Correct the system clock, then run `hwclock --systohc --utc`. "
+            "For a virtual machine, correct the hypervisor's clock.",
             seen,
             fatal=is_too_early,
         )
-    elif lead.most > MOST_CLOCK_SKEW:
-        raise MissingEvidence(
-            "The measurement is too coarse to tell whether the hardware clock is right.", evidence=seen
-        )
+    elif offset.most > MOST_CLOCK_SKEW:
+        raise MissingEvidence("The hardware clock could not be measured precisely enough.", evidence=seen)
     else:
         yield passed(f"Each hardware clock is within {duration(MOST_CLOCK_SKEW)} of the controller's, in UTC.", seen)

@@ -18,11 +18,9 @@ from ..api import check
 from ..hosts import gaps
 from ..scopes import SITE4
 from ..wording import X509_ERROR
-from .ignition import START_AFRESH, ignitions
+from .ignition import REGENERATE_FIX, ignitions
 
-_CLOCK_FIX = (
-    "Set the clock right and keep it so with NTP. Check the hypervisors' and the machines' hardware clocks too."
-)
+_CLOCK_FIX = "Correct the clock and enable NTP. Also check the hardware clocks of the hypervisors and machines."
 _ROUNDING = 60  # seconds by which a clock may trail the files, since no machine boots faster
 
 
@@ -30,8 +28,8 @@ def _certificates(site: Site4) -> list[tuple[str, Certificate]]:
     return [(each.file, certificate) for each in ignitions(site) for certificate in each.cluster_certificates]
 
 
-def made_at(site: Site4) -> float:
-    """From when every certificate is valid. 0 if there is none."""
+def valid_from(site: Site4) -> float:
+    """The time from which every certificate is valid. 0 if there is none."""
     return max((certificate.not_before for _, certificate in _certificates(site)), default=0)
 
 
@@ -51,7 +49,7 @@ def expired(site: Site4) -> Iterator[Finding]:
         ]
         found += from_state
         if not from_state and all(certificate.not_after > site.now for _, certificate in found):
-            raise MissingEvidence("The certificates that last 24 hours are in bootstrap.ign, which was not seen.")
+            raise MissingEvidence("The certificates that last 24 hours are in bootstrap.ign, which was not found.")
     found.sort(key=lambda pair: pair[1].not_after)
     end = found[0][1].not_after
     lines = [_line(*pair) for pair in found if pair[1].not_after < site.now + ADVISED_HOURS_LEFT * 3600]
@@ -59,15 +57,15 @@ def expired(site: Site4) -> Iterator[Finding]:
         count = len({certificate.fingerprint for _, certificate in found if certificate.not_after < site.now})
         yield fail(
             f"Certificates in the Ignition files have expired ({count}, the first at {moment(end)}, "
-            f"{duration(site.now - end)} ago). Masters loop on {X509_ERROR}.",
-            START_AFRESH,
+            f"{duration(site.now - end)} ago). Masters fail with {X509_ERROR}.",
+            REGENERATE_FIX,
             lines,
         )
     elif lines:
         yield warn(
-            f"Certificates in the Ignition files expire in {duration(end - site.now)}, at {moment(end)}. "
-            f"An install that starts with less than {ADVISED_HOURS_LEFT} hours left may meet their rotation and fail.",
-            START_AFRESH,
+            f"Certificates in the Ignition files expire in {duration(end - site.now)}, at {moment(end)}. An install "
+            f"that starts with less than {ADVISED_HOURS_LEFT} hours left may fail during certificate rotation.",
+            REGENERATE_FIX,
             lines,
         )
     else:
@@ -82,16 +80,13 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
     if newest.not_before > site.now + _ROUNDING:
         yield fail(
             f"The certificates are not valid until {moment(newest.not_before)}, "
-            f"{duration(newest.not_before - site.now)} "
-            "from now. This clock is behind, or that of the installer's host was ahead. "
-            f"Machines loop on {X509_ERROR}.",
+            f"{duration(newest.not_before - site.now)} from now. "
+            f"This host's clock is behind, or the installer host's clock was ahead. Machines fail with {X509_ERROR}.",
             f"{_CLOCK_FIX} Then generate the files again in a new directory.",
             [_line(file, newest)],
         )
     else:
-        yield passed(
-            "The newest certificate that was seen is already valid by the controller's clock.", [_line(file, newest)]
-        )
+        yield passed("The newest certificate is already valid by the controller's clock.", [_line(file, newest)])
 
 
 def _clock_of(host: Host) -> Clock:
@@ -103,27 +98,27 @@ def _clock_of(host: Host) -> Clock:
 
 @check("time.clock", SITE4, live=True)
 def clock(site: Site4) -> Iterator[Finding]:
-    """The clocks of vantage host, balancer and web server agree with the controller and the certificates."""
+    """The clocks of the vantage host, load balancer and web server match the controller and the certificates."""
     site.require_network()
     if not site.network.clocks:
         raise MissingEvidence("The vantage host's clock was not read.")
-    clocks = site.network.clocks[0 if site.options.vantage else 1 :]  # the first is the vantage's own
+    clocks = site.network.clocks[0 if site.options.vantage else 1 :]  # the first is the vantage host's own
     unread = gaps(site.lb_hosts, _clock_of)
     clocks += [_clock_of(host) for host in site.lb_hosts if host not in unread]
     yield from unread.values()
     if not clocks:
-        raise MissingEvidence("No other clock than this host's could be read.", status="skipped")
+        raise MissingEvidence("Only this host's clock could be read.", status="skipped")
     made = 0.0
     with suppress(MissingEvidence):
-        made = made_at(site)
+        made = valid_from(site)
     for each in clocks:
         skew, is_too_early = each.reading - each.controller, each.reading + _ROUNDING < made <= each.controller
         line = Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")
         if abs(skew) > MOST_CLOCK_SKEW or is_too_early:
             yield warn(
                 f"The clock of {each.owner} is {duration(abs(skew))} {'ahead of' if skew > 0 else 'behind'} the "
-                f"controller's{', and before the certificates begin' if is_too_early else ''}. "
-                f"Machines that share its time may loop on {X509_ERROR}.",
+                f"controller's{', and before the certificates become valid' if is_too_early else ''}. "
+                f"Machines with the same time may fail with {X509_ERROR}.",
                 _CLOCK_FIX,
                 [line],
             )

@@ -1,4 +1,4 @@
-"""The rehearsed connections between booted nodes."""
+"""The connectivity test between booted nodes."""
 
 from __future__ import annotations
 
@@ -19,27 +19,23 @@ from ..wording import CALL_FAILURES
 def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
     source, target, service, port = flow
     if (attempt := failed_attempt(site, source, target, port)) is None:
-        claim = "Each connection that was tried between the booted nodes got through."
+        claim = "Each tested connection between the booted nodes succeeded."
         yield passed(claim, [source.saw(f"to {target.name} port {port}: open")])
         return
     seen = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")]
     packet = Packet(port.protocol, port.number, attempt.source, attempt.address)
-    arriving = Packet(
-        port.protocol, port.number, attempt.source, attempt.address, target.survey.device_of(attempt.address)
-    )
-    for host, blocks in (
-        (source, source.survey.blocks("output", packet)),
-        (target, target.survey.blocks("input", arriving)),
-    ):
+    arriving = packet._replace(device=target.survey.device_of(attempt.address))
+    outgoing, incoming = source.survey.blocks("output", packet), target.survey.blocks("input", arriving)
+    for host, blocks in ((source, outgoing), (target, incoming)):
         if blocks:
             raise MissingEvidence(
-                "The temporary system's own firewall hides whether the network lets the cluster's ports through.",
+                "The temporary system's own firewall blocks the cluster's ports, so the network could not be tested.",
                 evidence=[*seen, host.saw(f"{blocks[0].program}: {blocks[0].rule.text}")],
                 fix="Stop that firewall, and run again. The installed system has none.",
             )
     yield fail_or_warn(
-        f"Connections to port {port} ({service.name}) are {CALL_FAILURES[attempt.outcome]}. The block lies between "
-        f"the nodes. Once installed, {service.if_blocked}.",
+        f"Connections to port {port} ({service.name}) are {CALL_FAILURES[attempt.outcome]}. "
+        f"The block is in the network between the nodes. After the install, {service.if_blocked}.",
         f"Allow {service.allow or port} between the nodes in the network's firewall, security group or ACL.",
         seen,
         fatal=service.essential,
@@ -49,7 +45,7 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
 
 @check("firewall.blocked", SITE4, live=True, applies=lambda site: len(site.booted) > 1, module="check_firewall")
 def blocked(site: Site4) -> Iterator[Finding]:
-    """Connections between booted nodes get through, on a port of each service that the cluster needs."""
+    """Booted nodes can connect to each other on a port of each service that the cluster needs."""
     unseen = gaps(site.booted, Host.require_connectivity)
     yield from unseen.values()
     for flow in node_flows(site):

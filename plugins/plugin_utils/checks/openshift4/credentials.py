@@ -1,4 +1,4 @@
-"""Secrets, trust and mirrors in install-config.yaml."""
+"""The pull secret, SSH key, trust bundle and mirrors in install-config.yaml."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ...readers.source import Line
 from ...wording import listing, moment
 from ..api import check
 from ..scopes import SITE4
-from .install_config import REFUSED, location_of, require_typed, was_refused
+from .install_config import REJECTED, has_wrong_type, location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"
 _REPOSITORY = re.compile(r"(?:\*\.)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:/[a-z0-9]+(?:[._-]+[a-z0-9]+)*)*")
@@ -25,24 +25,22 @@ def _registry(repository: str) -> str:
     return repository.partition("/")[0].lower()
 
 
-def _has_login(site: Site4, repository: str) -> bool:
-    """A mirror may be a namespace, with logins for the repositories in it."""
-    keys = site.config.pull_secret.registries
-    return bool(credentials_for(site, repository)) or any(
-        k.startswith(f"{repository}/") and not k.endswith("/") for k in keys
-    )
+def _has_credentials(site: Site4, repository: str) -> bool:
+    """A mirror may be a namespace, with credentials for the repositories in it."""
+    inside = (key for key in site.config.pull_secret.registries if key.startswith(f"{repository}/"))
+    return bool(credentials_for(site, repository)) or any(not key.endswith("/") for key in inside)
 
 
 @check("install_config.pull_secret", SITE4)
 def pull_secret(site: Site4) -> Iterator[Finding]:
-    """The pull secret is well formed, and has an entry for quay.io or for each mirror. No login is tried."""
+    """The pull secret is valid, and has an entry for quay.io or for each mirror. The credentials are not tested."""
     config = site.config
     secret, location = config.pull_secret, location_of(config, "pullSecret")
     require_typed(config, "pullSecret")
     if config.recovered and not secret.registries:
-        raise MissingEvidence("The installer has blanked the pull secret in the copy that is left.", status="skipped")
+        raise MissingEvidence("The installer removed the pull secret from the only remaining copy.", status="skipped")
     if secret.fault:
-        yield fail(f"pullSecret cannot be used: {secret.fault}. {REFUSED}", _COPY_AGAIN, location)
+        yield rejected(f"pullSecret cannot be used: {secret.fault}.", _COPY_AGAIN, location)
         return
     mirrors = set(map(_registry, install_config.mirrors(config).values()))
     needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(_registry, secret.registries))
@@ -50,64 +48,67 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
     if damaged := [name for name in secret.undecodable if "." in name or _registry(name) in needed or is_strict]:
         yield fail_or_warn(
             f"The auth for {listing(damaged)} in pullSecret is not user:password in base64. "
-            "The installer accepts it, and pulls from there then fail.",
-            f"{_COPY_AGAIN} Make an auth of your own with: printf %s user:password | base64 -w0",
+            "The installer accepts it, but pulls from that registry fail.",
+            f"{_COPY_AGAIN} To create an auth value, run: printf %s user:password | base64 -w0",
             location,
             fatal=not needed.isdisjoint(map(_registry, damaged)),
         )
-    has_release_login = _has_login(site, payload_repositories(site)[0])
-    if missing := sorted({_registry(m) for m in install_config.mirrors(config).values() if not _has_login(site, m)}):
+    has_release_auth = _has_credentials(site, payload_repositories(site)[0])
+    if missing := sorted(
+        {_registry(m) for m in install_config.mirrors(config).values() if not _has_credentials(site, m)}
+    ):
         yield warn(
-            f"pullSecret has no login for the mirror {listing(missing)}. Unless it is open to all, "
-            'the bootstrap machine fails with "unauthorized".',
-            "Add the mirror to auths, spelt as in the mirror list, with its port and no slash at the end.",
+            f"pullSecret has no credentials for the mirror {listing(missing)}. "
+            'Unless it allows anonymous pulls, the bootstrap machine fails with "unauthorized".',
+            "Add the mirror to auths, exactly as in the mirror list, with its port and no trailing slash.",
             location,
         )
     elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
-        fix = "Set shiftready_version to the installer's whole version."
+        fix = "Set shiftready_version to the installer's full version."
         raise MissingEvidence(
-            "pullSecret is a placeholder, which does only for OKD, and the release is not known.", None, location, fix
+            "pullSecret is a placeholder, which works only for OKD, and the release is not known.", None, location, fix
         )
-    elif not mirrors and not has_release_login and not site.release.is_okd:
+    elif not mirrors and not has_release_auth and not site.release.is_okd:
         yield warn(
-            f"pullSecret has no login for {_RELEASE_REGISTRY}, and no mirror is set. That will do for OKD; "
-            'for OpenShift the bootstrap machine fails with "unauthorized".',
+            f"pullSecret has no credentials for {_RELEASE_REGISTRY}, and no mirror is set. That works for OKD. "
+            'For OpenShift, the bootstrap machine fails with "unauthorized".',
             "Use the pull secret of your Red Hat account, or list your mirror in install-config.",
             location,
         )
     lines = [location[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
-    entry = f", with an entry for {listing(sorted(needed))}" if mirrors or has_release_login else ""
-    yield passed(f"The pull secret is well formed{entry}.", lines)
+    entry = f", with an entry for {listing(sorted(needed))}" if mirrors or has_release_auth else ""
+    yield passed(f"The pull secret has a valid format{entry}.", lines)
 
 
 @check("install_config.ssh_key", SITE4)
 def ssh_key(site: Site4) -> Iterator[Finding]:
-    """sshKey holds whole public keys, of a type that FIPS mode allows if that is on."""
+    """sshKey contains complete public keys. With FIPS mode on, they are of a type that it allows."""
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
     keys, location = config.ssh_keys, location_of(config, "sshKey")
     require_typed(config, "sshKey")
     for reason in keys.faults:
-        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REFUSED}", fix, location, fatal=not keys.types)
+        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REJECTED}", fix, location, fatal=not keys.types)
     if not keys.types and not keys.faults:
         yield warn(
             "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, location
         )
     if config.get("fips") and (others := [t for t in keys.types if not t.startswith(("ssh-rsa", "ecdsa-sha2-nistp"))]):
         yield fail(
-            f"FIPS mode does not allow the {listing(others)} key in sshKey. Newer installers refuse it; "
-            "with older ones nobody can log in.",
-            "Make a key with ssh-keygen -t ecdsa.",
+            f"FIPS mode does not allow the {listing(others)} key in sshKey. Newer installers reject it. "
+            "With older ones, nobody can log in.",
+            "Create a key with ssh-keygen -t ecdsa.",
             config.location("fips", "sshKey"),
         )
     lines = [location[0]._replace(text=f"sshKey: a key of type {kind}") for kind in keys.types]
     yield passed(
-        f"sshKey holds whole public keys{', of types that FIPS mode allows' if config.get('fips') else ''}.", lines
+        f"sshKey contains complete public keys{', of types that FIPS mode allows' if config.get('fips') else ''}.",
+        lines,
     )
 
 
 @check("install_config.trust_bundle", SITE4)
 def trust_bundle(site: Site4) -> Iterator[Finding]:
-    """additionalTrustBundle holds whole, unexpired certificates, and is there if a mirror may need it."""
+    """additionalTrustBundle contains complete, unexpired certificates, and is set if a mirror may need it."""
     config = site.config
     location, policy = location_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
     fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
@@ -115,7 +116,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
     if config.trust_bundle_comments:
         comment = config.trust_bundle_comments[0]
         is_refused = comment.is_in_last_block and not comment.is_header
-        effect = REFUSED if is_refused else "The installer accepts it, and the cluster may then not trust that CA."
+        effect = REJECTED if is_refused else "The installer accepts it, but the cluster may not trust that CA."
         yield fail_or_warn(
             f"additionalTrustBundle has a comment inside a PEM block, on line {comment.line} of the bundle. {effect}",
             "Delete the comment, or move it above the BEGIN line.",
@@ -123,34 +124,32 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
             fatal=not comment.is_header,
         )
     elif config.trust_bundle_fault:
-        yield fail(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}. {REFUSED}", fix, location)
+        yield rejected(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}.", fix, location)
     elif install_config.mirrors(config) and not config.trust_bundle:
         message = (
-            "A mirror is set but no additionalTrustBundle. Unless a public CA signed its certificate, "
-            'the bootstrap machine fails with "x509: certificate signed by unknown authority".'
+            "A mirror is set, but additionalTrustBundle is not. Unless a public CA signed its certificate, the "
+            'bootstrap machine fails with "x509: certificate signed by unknown authority".'
         )
         yield warn(message, fix, location)
     expired = [each for each in config.trust_bundle if each.not_after < site.now]
-    # A bundle may keep a CA beside its renewal.
+    # A bundle may contain both a CA's expired and its renewed certificate.
     renewed = {each.subject for each in config.trust_bundle if each not in expired}
     if expired := [each for each in expired if each.subject not in renewed]:
         yield fail_or_warn(
             f"The certificate {expired[0].subject} in additionalTrustBundle expired at {moment(expired[0].not_after)}.",
-            "Put in the CA's current certificate.",
+            "Replace it with the CA's current certificate.",
             location,
             fatal=len(expired) == len(config.trust_bundle) and bool(install_config.mirrors(config)),
         )
     if config.get(policy) not in (None, "", "Proxyonly", "Always"):
-        yield fail(
-            f'{policy} cannot be "{config.get(policy)}". {REFUSED}',
-            "Write Proxyonly or Always.",
-            config.location(policy),
+        yield rejected(
+            f'{policy} cannot be "{config.get(policy)}".', "Use Proxyonly or Always.", config.location(policy)
         )
     lines = [
         Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, location[0].line)
         for each in config.trust_bundle
     ]
-    yield passed("additionalTrustBundle holds whole certificates, and an unexpired one for each subject.", lines)
+    yield passed("additionalTrustBundle has a complete, unexpired certificate for each subject.", lines)
 
 
 def _mirror_keys(site: Site4) -> list[str]:
@@ -159,22 +158,22 @@ def _mirror_keys(site: Site4) -> list[str]:
 
 @check("install_config.mirrors", SITE4, applies=_mirror_keys)
 def mirrors(site: Site4) -> Iterator[Finding]:
-    """Mirrors stand under the one key that the release knows, as repositories without scheme, tag or digest."""
+    """Mirrors are listed under one key that the release supports, without a scheme, tag or digest."""
     config, keys = site.config, _mirror_keys(site)
     old, new = install_config.MIRROR_KEYS
     if len(keys) > 1:
-        yield fail(f"Both {old} and {new} are set. {REFUSED}", "Keep one of them.", config.location(*keys))
+        yield rejected(f"Both {old} and {new} are set.", "Keep one of them.", config.location(*keys))
     elif keys == [new] and not HAS_DIGEST_SOURCES.overlap(site.release.minors):
-        message = f"{site.release.minors} does not know {new}, so the machines pull from the internet."
+        message = f"{site.release.minors} does not support {new}, so the machines pull from the internet."
         yield fail(message, f"Rename it to {old}.", config.location(new))
     sources = [f"{key}.{number}.source" for key in keys for number in range(len(config.get(key)))]
     for path in (*sources, *install_config.mirrors(config)):
-        if not _REPOSITORY.fullmatch(config.get(path, "")) and not was_refused(config, path):
-            yield fail(
-                f"{path} is not a repository. {REFUSED}",
-                "Write HOST:PORT/PATH in lower case, without https://, a login, a tag or a digest.",
+        if not _REPOSITORY.fullmatch(config.get(path, "")) and not has_wrong_type(config, path):
+            yield rejected(
+                f"{path} is not a valid repository.",
+                "Use HOST:PORT/PATH in lower case, without https://, credentials, a tag or a digest.",
                 location_of(config, path),
             )
     require_typed(config, *keys)
-    claim = "The mirrors stand under one key, as repositories without scheme, tag or digest."
+    claim = "The mirrors are listed under one key, without a scheme, tag or digest."
     yield passed(claim, config.location(*sources, *install_config.mirrors(config)))

@@ -1,4 +1,4 @@
-"""Where the services of the controller or the vantage host listen, and what its TFTP server sends."""
+"""The services that the controller or the vantage host runs for the nodes: their sockets, and the TFTP files."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...model import firewall
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
+from ...model.finding import Finding, fail, fail_or_warn, passed, unknown
 from ...model.host import Host
 from ...model.openshift4 import helper
 from ...model.openshift4.boot import leases, menus, netboot
@@ -15,37 +15,37 @@ from ...model.openshift4.firewalls import packets
 from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.host.listeners import Socket
+from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..restarts import not_restarted
 from ..scopes import SITE4
-from .load_balancer.hosts import lb_hosts
+from .shared import CHMOD_FIX, fail_or_unknown, helper_hosts, lb_hosts
 
-# These call the port, and so say it first when nothing at all listens there.
-_CALLED_BY = {LOAD_BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
-_SEE_LOG = "Look in its log for the reason, and see that it serves the interface of the nodes' network."
-
-
-def _helpers(site: Site4) -> list[Host]:
-    return [site.helper] if site.helper and helper.required_ports(site) else []
+# These checks connect to the port, so they report the cause when nothing listens on it.
+_TESTED_BY = {LOAD_BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
 
 
 def _on_port(host: Host, duty: RequiredPort) -> list[Socket]:
     return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == duty.port]
 
 
-def _hearing(site: Site4, host: Host, duty: RequiredPort) -> list[Socket]:
-    """Those that hear every node."""
+def _lines(host: Host, sockets: list[Socket]) -> list[Line]:
+    return [host.saw(str(each)) for each in sockets]
+
+
+def _reachable_sockets(site: Site4, host: Host, duty: RequiredPort) -> list[Socket]:
+    """The sockets that accept traffic from every node."""
     survey = host.survey
-    devices = {survey.device_towards(caller) for caller in helper.clients(site, duty.address)[:8]} - {""}
+    devices = {survey.device_towards(client) for client in helper.clients(site, duty.address)[:8]} - {""}
     if duty.service == DHCP or not devices:
         devices = {survey.device_of(duty.address)}
     found = [[each for each in _on_port(host, duty) if each.hears(duty.address, device)] for device in sorted(devices)]
     return [each for sockets in found for each in sockets] if all(found) else []
 
 
-def _is_passed_on(site: Site4, host: Host, duty: RequiredPort) -> bool:
-    """As to a container, for which nothing need listen on the host. A TCP port that accepts tells the same."""
+def _is_forwarded(site: Site4, host: Host, duty: RequiredPort) -> bool:
+    """For example to a container, which needs no socket on the host. An open TCP port shows the same."""
     call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
     if call and call.outcome == "open" and not _on_port(host, duty):
         return True
@@ -53,74 +53,68 @@ def _is_passed_on(site: Site4, host: Host, duty: RequiredPort) -> bool:
     return survey.is_root and any(firewall.translations(survey, each) for each in packets(site, survey, duty))
 
 
-@check("ports.helper", SITE4, each=_helpers, live=True)
+@check("ports.helper", SITE4, each=helper_hosts, live=True)
 def listening(site: Site4, host: Host) -> Iterator[Finding]:
-    """Where the controller or the vantage host serves the nodes, each service listens on the address that they call."""
+    """Each service that the controller or the vantage host runs for the nodes listens on the address they use."""
     is_in_lb = helper.as_lb_host(site) in lb_hosts(site) and site.run_options.wants("ports.balancer")
-    deaf: dict[tuple[str, str], list[RequiredPort]] = {}
+    unserved: dict[tuple[str, str], list[RequiredPort]] = {}
     for duty in helper.required_ports(site):
         if duty.service in (DHCP, TFTP) or (duty.service == LOAD_BALANCER and is_in_lb):
             continue
-        if sockets := _hearing(site, host, duty):
-            claim = "These services listen on the address that the nodes call."
+        if sockets := _reachable_sockets(site, host, duty):
+            claim = "These services listen on the address that the nodes use."
             yield passed(claim, [host.saw(f"{duty.service}: {each}") for each in sockets])
-        elif not _is_passed_on(site, host, duty):
-            deaf.setdefault((duty.service, duty.address), []).append(duty)
-    for (service, address), duties in deaf.items():
+        elif not _is_forwarded(site, host, duty):
+            unserved.setdefault((duty.service, duty.address), []).append(duty)
+    for (service, address), duties in unserved.items():
         ports, worst = listing(each.port for each in duties), max(duties, key=lambda duty: duty.is_essential)
         elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
-        message = f"The nodes call {service} at {address}, where nothing listens for them on {ports}."
-        cause = _CALLED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
+        message = f"The nodes expect {service} at {address}, but nothing listens for them on {ports}."
+        cause = _TESTED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
         is_silent = any(each.server == address and each.is_silent for each in site.dns.server_sources)
         if cause == "dns.server" and elsewhere and is_silent and site.run_options.wants(cause):
-            yield MissingEvidence(message, cause, [worst.location, *elsewhere]).finding
-        elif elsewhere:
-            fix = f"Make {service} listen on {address} too, and restart it."
-            yield fail_or_warn(
-                f"{message} {worst.if_lost}", fix, [worst.location, *elsewhere], fatal=worst.is_essential
-            )
-        elif cause or not host.survey.is_root:  # only root sees whether a rule passes the port on
-            yield MissingEvidence(message, cause, [worst.location], f"Start {service}.").finding
+            yield unknown(message, evidence=[worst.location, *elsewhere], caused_by=cause)
+        elif not elsewhere and (cause or not host.survey.is_root):  # only root can see port forwarding rules
+            yield unknown(message, f"Start {service}.", [worst.location], caused_by=cause)
         else:
-            yield fail_or_warn(
-                f"{message} {worst.if_lost}", f"Start {service}.", [worst.location], fatal=worst.is_essential
-            )
+            fix = f"Make {service} listen on {address} too, and restart it." if elsewhere else f"Start {service}."
+            lines = [worst.location, *elsewhere]
+            yield fail_or_warn(f"{message} {worst.if_lost}", fix, lines, fatal=worst.is_essential)
 
 
-@check("boot.server", SITE4, each=_helpers, live=True)
+@check("boot.server", SITE4, each=helper_hosts, live=True)
 def servers(site: Site4, host: Host) -> Iterator[Finding]:
-    """DHCP and TFTP listen on the nodes' network, where the files put them on the controller or the vantage host."""
+    """DHCP and TFTP listen on the nodes' network, if the controller or the vantage host is to run them."""
     barred: dict[leases.Exclusion, list[RequiredPort]] = {}
     for duty in helper.required_ports(site):
         if bar := _bar(site, host, duty):
             barred.setdefault(bar, []).append(duty)
         elif duty.service == DHCP:
             yield _dhcp(site, host, duty)
-        elif duty.service == TFTP and (sockets := _hearing(site, host, duty)):
-            yield passed("TFTP listens for the nodes.", [host.saw(str(each)) for each in sockets])
-        elif duty.service == TFTP and not _is_passed_on(site, host, duty):
-            elsewhere = [host.saw(str(each)) for each in _on_port(host, duty)]
+        elif duty.service == TFTP and (sockets := _reachable_sockets(site, host, duty)):
+            yield passed("TFTP listens for the nodes.", _lines(host, sockets))
+        elif duty.service == TFTP and not _is_forwarded(site, host, duty):
+            elsewhere = _lines(host, _on_port(host, duty))
             is_dnsmasq = any(dhcp.program == "dnsmasq" for dhcp in site.files.dhcp)
             start = (
-                "Give dnsmasq enable-tftp and tftp-root=FOLDER, and restart it."
+                "Add enable-tftp and tftp-root=DIRECTORY to the dnsmasq configuration, and restart it."
                 if is_dnsmasq
                 else "Install tftp-server, and run: systemctl enable --now tftp.socket"
             )
             yield fail(
-                f"Machines load their boot files by TFTP from {duty.address}, where no TFTP server listens. "
+                f"Machines load their boot files by TFTP from {duty.address}, but no TFTP server listens there. "
                 f"{duty.if_lost}",
                 f"Make the TFTP server listen on {duty.address} too." if elsewhere else start,
                 [duty.location, *elsewhere],
             )
     for bar, duties in barred.items():
         services, device = listing(duty.service for duty in duties), host.survey.device_of(duties[0].address)
-        message = f"dnsmasq is set not to serve {services} on {device}, the nodes' network. {duties[0].if_lost}"
-        fix, seen = f"{bar.fix} Then restart dnsmasq.", [bar.location]
-        yield fail(message, fix, seen) if bar.is_certain else MissingEvidence(message, None, seen, fix).finding
+        message = f"dnsmasq is configured not to serve {services} on {device}, the nodes' network. {duties[0].if_lost}"
+        yield fail_or_unknown(message, f"{bar.fix} Then restart dnsmasq.", [bar.location], is_certain=bar.is_certain)
 
 
 def _bar(site: Site4, host: Host, duty: RequiredPort) -> leases.Exclusion | None:
-    """dnsmasq listens on every address, and then drops what comes in on the wrong interface."""
+    """dnsmasq listens on every address, and then drops requests that arrive on an excluded interface."""
     if duty.service == DHCP and duty.program == "dnsmasq":
         return leases.dnsmasq_exclusion(site, duty.address, is_tftp=False)
     if duty.service == TFTP and {each.listener.process for each in _on_port(host, duty)} <= {"dnsmasq", ""}:
@@ -131,39 +125,34 @@ def _bar(site: Site4, host: Host, duty: RequiredPort) -> leases.Exclusion | None
 def _dhcp(site: Site4, host: Host, duty: RequiredPort) -> Finding:
     survey, program = host.survey, duty.program
     device = survey.device_of(duty.address)
-    sockets = [each for each in _hearing(site, host, duty) if each.listener.process in (program, "")]
-    # dhcpd shows a socket for every address, but serves only the devices that it reads directly.
+    sockets = [each for each in _reachable_sockets(site, host, duty) if each.listener.process in (program, "")]
+    # dhcpd shows a socket for every address, but serves only the interfaces on which it has a raw socket.
     devices = survey.raw_devices(program) if sockets and program == "dhcpd" else []
     if devices and device not in devices:
         return fail(
             f"dhcpd serves {listing(devices)}, but the nodes' network is on {device}. {duty.if_lost}",
             f"Add {device} to the interfaces on its command line, and restart it.",
-            [duty.location, *(host.saw(f"dhcpd reads {each}") for each in devices)],
+            [duty.location, *(host.saw(f"dhcpd listens on {each}") for each in devices)],
         )
     for running in (each for each in site.network.dhcpd if sockets and each.given == duty.location.file):
         if running.others:
             reason = (
-                f"The running dhcpd reads {listing(each.file or '' for each in running.others)}, and not "
-                f"{running.given}. What was checked says nothing about the leases that it gives."
+                f"The running dhcpd reads {listing(each.file or '' for each in running.others)}, not {running.given}, "
+                "so its actual leases were not checked."
             )
-            fix = "Give that file in shiftready_boot_files, or restart dhcpd with the one that was checked (-cf)."
-            return MissingEvidence(reason, None, [duty.location, *running.others], fix).finding
+            fix = "Add that file to shiftready_boot_files, or restart dhcpd with the one that was checked (-cf)."
+            return unknown(reason, fix, [duty.location, *running.others])
         if running.changed:
             return not_restarted("dhcpd", running.changed)
     if sockets:
-        return passed("DHCP listens on the nodes' network.", [host.saw(str(each)) for each in sockets])
-    seen = [
-        duty.location,
-        *([host.saw(str(each)) for each in _on_port(host, duty)] or [host.saw("no listener on 67/udp")]),
-    ]
+        return passed("DHCP listens on the nodes' network.", _lines(host, sockets))
+    seen = [duty.location, *(_lines(host, _on_port(host, duty)) or [host.saw("no listener on 67/udp")])]
     fix = f"Run: systemctl enable {program} && systemctl restart {program}"
     is_installed = any(dhcp.is_installed for dhcp in site.files.dhcp if dhcp.file == duty.location.file)
     if is_installed or survey.has_program(program):
         return fail(f"{program} is not serving DHCP on {device}, the nodes' network. {duty.if_lost}", fix, seen)
     reason = f"The DHCP configuration sends the nodes to this machine, but {program} is not installed on it."
-    return MissingEvidence(
-        reason, None, seen, "Install and start it. If DHCP runs elsewhere, skip boot.server."
-    ).finding
+    return unknown(reason, "Install and start it. If DHCP runs elsewhere, skip boot.server.", seen)
 
 
 def _answers(site: Site4, file: TftpFile) -> list[Mapping[str, Any]]:
@@ -174,7 +163,7 @@ def _is_sent(site: Site4, file: TftpFile) -> bool:
     return any(answer.get("outcome") == "sent" for answer in _answers(site, file))
 
 
-def _sent_elsewhere(site: Site4, host: Host) -> Iterator[Finding]:
+def _other_tftp_server(site: Site4, host: Host) -> Iterator[Finding]:
     named = [file for dhcp in site.files.dhcp for file in dhcp.boot_files]
     entries = netboot.network_menus(site)
     if not entries or not named or any("://" in file.name or not file.server for file in named):
@@ -183,48 +172,49 @@ def _sent_elsewhere(site: Site4, host: Host) -> Iterator[Finding]:
         return
     here = [entry.location for entry in entries[:1] if netboot.IN_TFTP_ROOT.fullmatch(entry.location.file or "")]
     sockets = [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == (69, "udp")]
-    if here := here + [host.saw(str(each)) for each in sockets]:
+    if here := here + _lines(host, sockets):
         own = listing(netboot.facing_addresses(site)) or "this machine's address"
-        yield MissingEvidence(
-            f"DHCP sends the nodes to {listing(file.server for file in named)} for their boot loader, although this "
-            "machine has the menus or a TFTP server. The files at that address were not checked.",
-            None,
+        yield unknown(
+            f"DHCP sends the nodes to {listing(file.server for file in named)} for their boot loader, but this machine "
+            "has the menus or a TFTP server. The files at that address were not checked.",
+            f"Make {own} the TFTP server in DHCP (next-server, dhcp-boot). "
+            "If the other server is intended, skip boot.tftp.",
             [*(file.location for file in named), *here],
-            f"Make {own} the TFTP server in DHCP (next-server, dhcp-boot). If the other is meant, skip boot.tftp.",
-        ).finding
+        )
 
 
-@check("boot.tftp", SITE4, each=_helpers, live=True)
+@check("boot.tftp", SITE4, each=helper_hosts, live=True)
 def tftp(site: Site4, host: Host) -> Iterator[Finding]:
-    """The TFTP server of the controller or the vantage host sends the boot loaders, kernels and initramfs images."""
-    files, lacking = netboot.tftp_files(site), []
+    """The TFTP server on the controller or the vantage host serves the boot loaders, kernels and initramfs images."""
+    files, missing = netboot.tftp_files(site), []
     for file in files:
         answers = _answers(site, file)
         if sent := [path for path, answer in zip(file.paths, answers) if answer.get("outcome") == "sent"]:
-            yield passed("The TFTP server sends these files.", [host.saw(f"{file.kind} {sent[0]} from {file.address}")])
+            yield passed(
+                "The TFTP server serves these files.", [host.saw(f"{file.kind} {sent[0]} from {file.address}")]
+            )
         elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
-            lacking.append(file)
+            missing.append(file)
         else:
             duties = [duty for duty in helper.required_ports(site) if duty.service == TFTP]
-            is_down = not any(_hearing(site, host, duty) and not _bar(site, host, duty) for duty in duties)
-            reason = "The TFTP server gave no answer, so its files were not checked."
-            yield MissingEvidence(reason, "boot.server" if is_down else None, [file.location], _SEE_LOG).finding
-    yield from _sent_elsewhere(site, host)
-    if lacking:
-        # DHCP often names a loader for each kind of firmware, of which a site needs one.
+            is_down = not any(_reachable_sockets(site, host, duty) and not _bar(site, host, duty) for duty in duties)
+            reason = "The TFTP server did not answer, so its files were not checked."
+            fix = "Check its log, and that it listens on the interface of the nodes' network."
+            yield unknown(reason, fix, [file.location], caused_by="boot.server" if is_down else None)
+    yield from _other_tftp_server(site, host)
+    if missing:
+        # DHCP often has a loader for each firmware type, and a site may need only one.
         has_loader = any(file.kind == netboot.LOADER and _is_sent(site, file) for file in files)
-        is_fatal = not has_loader or any(file.kind != netboot.LOADER for file in lacking)
-        said = [(file, _answers(site, file)[0]) for file in lacking]
-        is_forbidden = any(menus.outcome(answer) == menus.DENIED for _, answer in said)
+        is_fatal = not has_loader or any(file.kind != netboot.LOADER for file in missing)
+        responses = [(file, _answers(site, file)[0]) for file in missing]
+        is_forbidden = any(menus.outcome(answer) == menus.DENIED for _, answer in responses)
         yield fail_or_warn(
-            f"The TFTP server does not send {listing(f'the {file.kind} {file.paths[0]}' for file in lacking)}. "
-            + ("Machines do not boot from the network." if is_fatal else "Machines that are given it do not boot."),
-            "Make each file readable for all: chmod 644, and restorecon under SELinux."
-            if is_forbidden
-            else "Copy each file to that path under the TFTP server's folder, or correct its name.",
+            f"The TFTP server does not serve {listing(f'the {file.kind} {file.paths[0]}' for file in missing)}. "
+            + ("Machines cannot boot from the network." if is_fatal else "Machines that use this loader cannot boot."),
+            CHMOD_FIX if is_forbidden else "Copy each file to that path under the TFTP root, or correct its name.",
             [
                 line
-                for file, answer in said
+                for file, answer in responses
                 for line in (file.location, host.saw(f"{file.paths[0]}: {answer.get('said', 'the file is empty')}"))
             ],
             fatal=is_fatal,

@@ -1,4 +1,4 @@
-"""The host names that the nodes will take: from ip=, from DHCP, or else from a PTR record."""
+"""The host names that the nodes will get: from ip=, from DHCP, or else from a PTR record."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...evidence.site_options import Node
-from ...model.derived import once_per_site
+from ...model.derived import grouped, once_per_site
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
@@ -15,10 +15,10 @@ from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .dns.nodes import has_own_nodes
+from .dns.nodes import needs_node_names
 from .dns.views import require_views
 
-_FIX = "Give it a name of its own in ip=, as DHCP's host-name, or in a PTR record."
+HOSTNAME_FIX = "Give each node a unique host name in ip=, in the DHCP host-name option, or in a PTR record."
 
 
 class _Name(NamedTuple):
@@ -47,22 +47,22 @@ def _names(site: Site4) -> list[_Name]:
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
-    if open_ones := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
+    if unnamed := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
         require_views(site)
-        message = f"No PTR record, DHCP reservation or ip= argument was seen that names {listing(open_ones)}."
-        raise MissingEvidence(message, fix="Give the DHCP and boot files in shiftready_boot_files.")
+        message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
+        raise MissingEvidence(message, fix="Add the DHCP and boot files to shiftready_boot_files.")
     return passed(claim, [line for name in names if name.text for line in name.lines])
 
 
-@check("hostname.localhost", SITE4, applies=has_own_nodes)
+@check("hostname.localhost", SITE4, applies=needs_node_names)
 def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
     if nameless := [name for name in names if not name.text or is_localhost(name.text)]:
         yield fail_or_warn(
-            f"{listing(name.node for name in nameless)} will be called localhost, as nothing gives a better name. "
-            "Such nodes do not join, or join as one.",
-            _FIX,
+            f"{listing(name.node for name in nameless)} will get the host name localhost, because no other name is "
+            "set. Such nodes fail to join, or register as one node.",
+            HOSTNAME_FIX,
             [line for name in nameless for line in name.lines],
             hosts=[str(name.node) for name in nameless],
             fatal=any(site.nodes.is_sure_to_boot(name.node) for name in nameless),
@@ -70,35 +70,31 @@ def localhost(site: Site4) -> Iterator[Finding]:
     yield _if_all_named(site, names, "Each master and worker gets a host name other than localhost.")
 
 
-@check("hostname.duplicate", SITE4, applies=has_own_nodes)
+@check("hostname.duplicate", SITE4, applies=needs_node_names)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
     listed = [_Name(node, node.name, node.locations) for node in site.options.nodes]
     for source in (names, listed):
-        bearers: dict[str, list[_Name]] = {}
-        for name in source:
-            bearers.setdefault(name.text, []).append(name)
-        for text, group in bearers.items():
+        for text, group in grouped((name.text, name) for name in source).items():
             if len(group) > 1 and text and not is_localhost(text):
                 yield fail(
-                    f"{len(group)} nodes will be called {text}. They register as one node, "
-                    "and take it from each other.",
-                    _FIX,
+                    f"{len(group)} nodes will get the host name {text}. They overwrite each other's Node object.",
+                    HOSTNAME_FIX,
                     [line for name in group for line in name.lines],
                     hosts=[str(name.node) for name in group],
                 )
-    yield _if_all_named(site, names, "No two of the host names that the masters and workers get are the same.")
+    yield _if_all_named(site, names, "The masters and workers all get different host names.")
 
 
-@check("hostname.invalid", SITE4, applies=has_own_nodes)
+@check("hostname.invalid", SITE4, applies=needs_node_names)
 def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)
     for name in names:
         if name.text and not is_valid_node_name(name.text):
             yield fail_or_warn(
-                f'The host name "{name.text}" cannot be the name of a node, so the kubelet fails to register.',
+                f'The host name "{name.text}" is not a valid node name, so the kubelet fails to register.',
                 f"Use at most {LONGEST_NAME} letters, digits, hyphens and dots.",
                 name.lines,
                 fatal=not is_dns_name(name.text),  # newer boot images cut a long name at its first dot

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.names import url_host
 from ...model.openshift4.boot import kernel_args
 from ...model.openshift4.boot.urls import boot_urls
@@ -23,14 +23,14 @@ from ..scopes import SITE4
 from ..severity import in_releases
 from .install_config import require_directory
 
-START_AFRESH = (
-    "Generate the files in a new, empty directory, copy them to the web server, and reinstall any machine that "
-    "has booted. `rm *` leaves the hidden state file, whose certificates would be used again."
+REGENERATE_FIX = (
+    "Generate the Ignition files in a new, empty directory, copy them to the web server, and reinstall any machine "
+    "that has booted. `rm *` leaves the hidden state file, and its certificates would be reused."
 )
 
 
 def ignitions(site: Site4) -> list[Ignition]:
-    """Local and served ones that could be read. Raises MissingEvidence if there is none."""
+    """The local and served files that could be read. Raises MissingEvidence if there is none."""
     if found := [*(each for each in site.directory.ignitions if each.version), *site.served_ignitions]:
         return found
     require_directory(site)
@@ -41,40 +41,44 @@ def ignitions(site: Site4) -> list[Ignition]:
 
 @check("ignition.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """Each local Ignition file is JSON with a spec version, and its files, units and URLs are sound."""
+    """Each local Ignition file is JSON with a spec version, and its files, units and URLs are valid."""
     require_directory(site)
     directory = site.directory
     if not directory.ignitions and not directory.ignition_problems:
         raise MissingEvidence("There are no Ignition files yet.", status="skipped")
     yield from file_faults([*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)])
-    claim = (
-        "Each Ignition file is JSON with a spec version, valid paths and unit names, and content that can be decoded."
-    )
+    claim = "Each Ignition file is JSON with a spec version, valid paths and unit names, and decodable content."
     yield passed(claim, [Line(f"ignition.version: {each.version}", each.file) for each in directory.ignitions])
 
 
 @check("ignition.spec", SITE4)
 def spec(site: Site4) -> Iterator[Finding]:
-    """The release's boot image reads the spec version of each file."""
-    release, fix = site.release, "Generate the file with this release's installer. Write your own in the same spec."
+    """The release's boot image supports the spec version of each file."""
+    release, fix = (
+        site.release,
+        "Generate the file with this release's installer. Use the same spec version in your own files.",
+    )
     for each in ignitions(site):
-        readers, location = IGNITION_SPECS.get(each.version[:3]), [Line(f"ignition.version: {each.version}", each.file)]
+        supported, location = (
+            IGNITION_SPECS.get(each.version[:3]),
+            [Line(f"ignition.version: {each.version}", each.file)],
+        )
         message = (
-            f"Ignition spec {each.version} does not suit {'OKD ' if release.is_okd else ''}{release.minors}. "
+            f"Ignition spec {each.version} does not work with {'OKD ' if release.is_okd else ''}{release.minors}. "
             'Machines stop in the initramfs with "unsupported config version".'
         )
-        if readers is None or each.version.endswith("experimental"):
-            yield warn(f"No known boot image reads Ignition spec {each.version}.", fix, location)
-        elif not readers.overlap(release.minors) or (release.is_okd and each.version.startswith("2")):
+        if supported is None or each.version.endswith("experimental"):
+            yield warn(f"No known boot image supports Ignition spec {each.version}.", fix, location)
+        elif not supported.overlap(release.minors) or (release.is_okd and each.version.startswith("2")):
             yield fail(message, fix, location)
         elif each.version.startswith("3") and not release.is_okd and not LIVE_IMAGES.overlap(release.minors):
-            yield warn(f"{message} Only OKD reads spec 3 before 4.6.", fix, location)
-        elif not readers.covers(release.minors):
-            yield from in_releases(site, release.minors._replace(last=readers.first - 1), fail(message, fix, location))
-        else:
-            yield passed(
-                f"The boot images of {release.minors} read the spec version of each file that was seen.", location
+            yield warn(f"{message} Before 4.6, only OKD supports spec 3.", fix, location)
+        elif not supported.covers(release.minors):
+            yield from in_releases(
+                site, release.minors._replace(last=supported.first - 1), fail(message, fix, location)
             )
+        else:
+            yield passed(f"The boot images of {release.minors} support each file's spec version.", location)
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
@@ -92,78 +96,77 @@ def pointer(site: Site4) -> Iterator[Finding]:
         role, pool = kernel_args.role_of_file(each.file), kernel_args.file_name(parts.path)
         if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
             yield fail(
-                f"The file sends machines to {host}, but this cluster is {site.domain}. "
-                "They never get its configuration.",
-                START_AFRESH,
+                f"The file points at {host}, but this cluster is {site.domain}. "
+                "Machines cannot get their configuration.",
+                REGENERATE_FIX,
                 location,
             )
         elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https":
-            message = (
-                f"The file sends machines to {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
-            )
-            yield warn(message, "Put the name back, and mend DNS instead.", location)
+            message = f"The file points at {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
+            yield warn(message, "Restore the host name, and fix DNS instead.", location)
         if (parts.scheme, parts.port) not in (("https", MACHINE_CONFIG.port), ("http", MACHINE_CONFIG.port + 1)):
-            message = (
-                f"The machine config server is at https and port {MACHINE_CONFIG.port}, not where the file points."
+            message = f"The URL is wrong: the machine config server uses https on port {MACHINE_CONFIG.port}."
+            yield fail_or_warn(
+                message, "Restore the installer's URL.", location, fatal=parts.port in (None, MACHINE_CONFIG.port)
             )
-            yield fail_or_warn(message, "Undo the edit.", location, fatal=parts.port in (None, MACHINE_CONFIG.port))
         elif parts.scheme == "https" and not each.root_ca:
-            message = 'The file has lost the cluster\'s CA. Machines loop on "certificate signed by unknown authority".'
+            message = 'The file lacks the cluster CA. Machines fail with "certificate signed by unknown authority".'
             yield fail(message, "Keep ignition.security.tls as the installer wrote it.", location)
         if {role, pool} == {"master", "worker"}:
             message = f"The file for a {role} fetches the configuration of a {pool}."
             yield fail(message, f"Use the installer's {role}.ign.", location)
         whose = "the machine config server's port" if is_address(host) else "this cluster's machine config server"
-        yield passed(f"Files point at {whose}, and none has master and worker mixed up.", location)
+        yield passed(f"The files point at {whose}, and master and worker are not swapped.", location)
 
 
 @check("ignition.same_run", SITE4)
 def same_run(site: Site4) -> Iterator[Finding]:
-    """All Ignition files and the installer's state come from one run, and so share one root CA."""
+    """All Ignition files and the installer's state file come from the same installer run, and so share a root CA."""
     found = ignitions(site)
     local = [each for each in site.directory.ignitions if each.root_ca]
-    owners = [(each.file, each.root_ca) for each in local or found]  # ignition.served compares the two places
+    owners = [(each.file, each.root_ca) for each in local or found]  # ignition.served compares local with served
     owners += [(state.file, state.root_ca) for state in site.directory.states]
     authorities = [(name, authority) for name, authority in owners if authority]
     if not authorities:
-        raise MissingEvidence("No file holds the cluster's root CA.")
-    lines = [Line(f"root CA {ca.fingerprint[:12]}, made {moment(ca.not_before)}", name) for name, ca in authorities]
+        raise MissingEvidence("No file contains the cluster's root CA.")
+    lines = [Line(f"root CA {ca.fingerprint[:12]}, created {moment(ca.not_before)}", name) for name, ca in authorities]
     if len({authority.fingerprint for _, authority in authorities}) > 1:
         yield fail(
             f"{listing(kernel_args.file_name(name) for name, _ in authorities)} come from different runs of the "
-            'installer. Machines loop on "x509: certificate signed by unknown authority".',
-            START_AFRESH,
+            'installer. Machines fail with "x509: certificate signed by unknown authority".',
+            REGENERATE_FIX,
             lines,
         )
     elif len(authorities) > 1:
-        yield passed("The files that hold a root CA all hold the same, so they come from one run.", lines)
+        yield passed("The files that contain a root CA all have the same one, so they come from one run.", lines)
 
 
 @check("ignition.reused_directory", SITE4)
 def reused_directory(site: Site4) -> Iterator[Finding]:
-    """The install directory holds no state of an earlier attempt, and no log of a finished bootstrap."""
+    """The install directory has no state file from an earlier attempt, and no log of a completed bootstrap."""
     require_directory(site)
     directory = site.directory
-    is_fresh_start = any(not config.recovered for config in directory.configs)
+    has_new_config = any(not config.recovered for config in directory.configs)
     for state in directory.states:
-        if state.root_ca and is_fresh_start and not (directory.has_manifests or directory.ignitions):
+        if state.root_ca and has_new_config and not (directory.has_manifests or directory.ignitions):
             yield fail(
-                f"The state file of an attempt from {moment(state.root_ca.not_before)} lies beside a new "
-                "install-config.yaml. The installer will reuse its certificates, which last 24 hours from then.",
-                START_AFRESH,
-                [Line("holds certificates", state.file)],
+                "The directory has a new install-config.yaml, but also a state file from "
+                f"{moment(state.root_ca.not_before)}. "
+                "The installer will reuse its certificates, which expire 24 hours after that time.",
+                REGENERATE_FIX,
+                [Line("contains certificates", state.file)],
             )
             return
     if directory.was_installed:
         yield warn(
             "The installer's log shows that a cluster was already bootstrapped from this directory.",
-            "For a new cluster use a new directory. Keep this one for its auth folder.",
+            "For a new cluster use a new directory. Keep this one for the credentials in auth/.",
             [Line("bootstrap completed", site.options.install_dir)],
         )
     found = [each.file for kind in (directory.configs, directory.states, directory.ignitions) for each in kind]
     yield passed(
-        "The install directory shows no state file of an earlier attempt, and no log of a finished bootstrap.",
-        [Line(f"holds {listing(map(kernel_args.file_name, found))}", site.options.install_dir)] if found else [],
+        "The install directory has no state file from an earlier attempt, and no log of a completed bootstrap.",
+        [Line(f"contains {listing(map(kernel_args.file_name, found))}", site.options.install_dir)] if found else [],
     )
 
 
@@ -173,7 +176,7 @@ def _served(site: Site4) -> list[Ignition]:
 
 @check("ignition.served", SITE4, live=True)
 def served(site: Site4) -> Iterator[Finding]:
-    """The web server hands out valid Ignition files, the same as those in the install directory."""
+    """The web server serves valid Ignition files that match those in the install directory."""
     site.require_network()
     if not site.network.fetched:
         raise not_given("URL of an Ignition file was", "ignition_url")
@@ -184,43 +187,42 @@ def served(site: Site4) -> Iterator[Finding]:
         yield from file_faults(each.problems)
         if each.version and local:
             yield from _compared(each, local)
-    urls = (each for each in boot_urls(site) if each.is_ignition)
-    if lacking := [
-        each for each in urls if not (each.url in site.network.fetched and site.network.fetched[each.url].ignitions)
+    fetched = {url for url, result in site.network.fetched.items() if result.ignitions}
+    if lines := [
+        Line("not fetched", each.url) for each in boot_urls(site) if each.is_ignition and each.url not in fetched
     ]:
-        lines = [Line("not fetched", each.url) for each in lacking]
-        yield MissingEvidence("An Ignition file could not be fetched.", "boot.download", lines).finding
+        yield unknown("An Ignition file could not be fetched.", evidence=lines, caused_by="boot.download")
     if not local:
-        raise MissingEvidence("There are no local Ignition files to compare the served ones with.", status="skipped")
+        raise MissingEvidence("There are no local Ignition files to compare with the served ones.", status="skipped")
 
 
 def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
     name, role = kernel_args.file_name(remote.file), kernel_args.role_of_file(remote.file)
-    twins = [each for each in local if each.digest == remote.digest]
-    namesake = next((each for each in local if kernel_args.file_name(each.file) == name), None)
+    copies = [each for each in local if each.digest == remote.digest]
+    same_name = next((each for each in local if kernel_args.file_name(each.file) == name), None)
     authorities = {each.root_ca.fingerprint for each in local if each.root_ca}
     fix, location = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
-    if twins:
-        if role and all(kernel_args.role_of_file(twin.file) not in ("", role) for twin in twins):
-            yield fail(f"The web server's {name} is a copy of {kernel_args.file_name(twins[0].file)}.", fix, location)
+    if copies:
+        if role and all(kernel_args.role_of_file(copy.file) not in ("", role) for copy in copies):
+            yield fail(f"The web server's {name} is a copy of {kernel_args.file_name(copies[0].file)}.", fix, location)
         else:
-            line = Line(f"the same as {twins[0].file}", remote.file)
+            line = Line(f"the same as {copies[0].file}", remote.file)
             yield passed("Fetched Ignition files are the same as those in the install directory.", [line])
     elif remote.root_ca and authorities and remote.root_ca.fingerprint not in authorities:
         message = (
             f"The web server's {name} comes from another run of the installer ({moment(remote.root_ca.not_before)}). "
-            'The install ends in "x509: certificate signed by unknown authority".'
+            'The install fails with "x509: certificate signed by unknown authority".'
         )
         yield fail(message, fix, location)
-    elif namesake:
+    elif same_name:
         yield warn(
-            f"The web server's {name} differs from {namesake.file}.",
+            f"The web server's {name} differs from {same_name.file}.",
             f"{fix} Ignore this if you edited it there.",
             location,
         )
     elif remote.root_ca and authorities:
         line = Line(f"root CA {remote.root_ca.fingerprint[:12]}", remote.file)
-        yield passed("Fetched Ignition files without a local copy hold the install directory's root CA.", [line])
+        yield passed("Fetched Ignition files without a local copy contain the install directory's root CA.", [line])
     else:
         reason = "A served Ignition file has no counterpart in the install directory, and no root CA to compare."
         yield MissingEvidence(reason, evidence=location, status="skipped").finding

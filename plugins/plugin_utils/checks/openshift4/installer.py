@@ -1,10 +1,10 @@
-"""Whether the hosts that preflight needs could be reached."""
+"""Whether preflight could reach its hosts and read its input files."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, MissingEvidence, fail, passed
+from ...model.finding import Finding, fail, passed, unknown
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.source import Line
@@ -26,7 +26,7 @@ def _logged_in(host: Host, which: str) -> Iterator[Finding]:
     applies=lambda site: site.options.vantage or site.lb_hosts or site.booted,
 )
 def unreachable(site: Site4) -> Iterator[Finding]:
-    """Ansible can log in to the vantage host, to each host in the group lb, and to each booted node."""
+    """Ansible can log in to the vantage host, to each host in the lb group, and to each booted node."""
     if site.vantage_failure:
         name = site.options.vantage
         message = "Ansible cannot use the vantage host, so the site could not be checked from there."
@@ -38,23 +38,30 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     for host in site.lb_hosts:
         if (reason := host.evidence.unreachable) and host.evidence.left_play:
             message = (
-                "The load balancer host has dropped out of the play, so it was not checked and the play's later tasks "
-                "would leave it out."
+                "The load balancer host was removed from the play. "
+                "It was not checked, and later tasks in the play will skip it."
             )
             yield fail(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
-        elif reason:  # the install needs the balancer, but no login to it
-            gap = MissingEvidence(
-                "Ansible cannot log in to the balancer host.", evidence=[host.saw(reason)], fix=LOGIN_FIX
+        elif reason:  # the install needs the load balancer, but not SSH access to it
+            yield unknown(
+                "Ansible cannot log in to the load balancer.", LOGIN_FIX, [host.saw(reason)], hosts=[host.name]
             )
-            yield gap.on(host.name)
         elif not site.offline:
-            yield from on_host(host, _logged_in, host, "each host in the group lb")
+            yield from on_host(host, _logged_in, host, "each host in the lb group")
     for host in site.booted:
         if reason := host.failure:
-            message = "The node is said to be booted, but Ansible cannot use it, so it was not checked."
+            message = "The node is listed as booted, but Ansible cannot use it, so it was not checked."
             yield fail(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
         else:
             yield from on_host(host, _logged_in, host, "each booted node")
     if site.booted and (absent := [str(node) for node in site.options.nodes if node not in site.booted.values()]):
-        message = "The inventory has no host for these nodes, so they took no part in the rehearsal."
-        yield Finding("unknown", message, "Add them to the inventory.", hosts=tuple(absent))
+        message = "The inventory has no host for these nodes, so they were left out of the connectivity test."
+        yield unknown(message, "Add them to the inventory.", hosts=absent)
+
+
+@check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unjudged for each in site.files.inputs))
+def unsupported_file(site: Site4) -> Iterator[Finding]:
+    """No input file is of a type that these checks recognise but cannot read, such as agent-config.yaml."""
+    for each in (each for each in site.files.inputs if each.is_unjudged):
+        message = f"{each.file} is a {each.kind}, which these checks cannot read. Errors in it are not detected."
+        yield unknown(message, "Check that file yourself.", [Line(each.kind, each.file)])

@@ -15,8 +15,9 @@ from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
-from .addresses import located, outside_machine_network
-from .install_config import REFUSED, location_of, require_typed
+from .addresses import node_addresses, outside_machine_network
+from .install_config import location_of, rejected, require_typed
+from .shared import node_lines
 
 _SCHEMES = {"httpProxy": ("http://",), "httpsProxy": ("http://", "https://")}
 
@@ -36,49 +37,49 @@ def _is_excluded(site: Site4, host: str) -> bool:
 
 @check("proxy.settings", SITE4, applies=lambda site: site.config.get("proxy") is not None)
 def settings(site: Site4) -> Iterator[Finding]:
-    """The proxy's URLs and noProxy are well formed, and its address is in no network of the cluster's own."""
+    """The proxy URLs and noProxy are valid, and the proxy is outside the cluster and service networks."""
     config = site.config
     if not _has_proxy(site):
         fix = "Set httpProxy or httpsProxy, or delete the section."
-        yield fail(f"The proxy section names no proxy. {REFUSED}", fix, config.location("proxy"))
+        yield rejected("The proxy section has no proxy URL.", fix, config.location("proxy"))
     for key, schemes in _SCHEMES.items():
         url, location = config.get(f"proxy.{key}"), config.location(f"proxy.{key}")
         if url and not (url.lower().startswith(schemes) and url_host(url)):
-            fix = f"Write {schemes[0]}HOST:PORT, with special characters in a password percent-encoded."
-            yield fail(f"{key} is not a URL that starts with {listing(schemes, 'or')}. {REFUSED}", fix, location)
+            fix = f"Use {schemes[0]}HOST:PORT, and percent-encode special characters in the password."
+            yield rejected(f"{key} is not a URL that starts with {listing(schemes, 'or')}.", fix, location)
         for each in install_config.networks(config) if url else ():
             if each.key != "machineNetwork" and overlaps(each.cidr, url_host(url)):
-                yield fail(f"The proxy {url_host(url)} is inside {each}. {REFUSED}", f"Move {each.key}.", location)
+                yield rejected(f"The proxy {url_host(url)} is inside {each}.", f"Move {each.key}.", location)
     entries = _exclusions(site)
     wrong = [e for e in entries if parse_network(e) is None and not is_dns_name(e.removeprefix(".").removesuffix("."))]
     if wrong and entries != ["*"]:
-        yield fail(
-            f"""noProxy cannot hold {listing(f'"{entry}"' for entry in wrong)}. {REFUSED}""",
+        yield rejected(
+            f"""noProxy has invalid entries: {listing(f'"{entry}"' for entry in wrong)}.""",
             "Separate addresses, networks and domains by commas, with no spaces or ports. "
-            "Write .example.com for *.example.com.",
+            "Use .example.com instead of *.example.com.",
             config.location("proxy.noProxy"),
         )
     require_typed(config, "proxy")
-    yield passed("The proxy's URLs are well formed.", config.location(*(f"proxy.{key}" for key in _SCHEMES)))
+    yield passed("The proxy URLs are valid.", config.location(*(f"proxy.{key}" for key in _SCHEMES)))
     if entries:
-        yield passed("So is each entry of noProxy.", config.location("proxy.noProxy"))
+        yield passed("Each noProxy entry is valid.", config.location("proxy.noProxy"))
 
 
 @check("proxy.no_proxy", SITE4, applies=_has_proxy)
 def no_proxy(site: Site4) -> Iterator[Finding]:
-    """Traffic to the nodes, the routes and a mirror stays off the proxy."""
+    """Traffic to the nodes, the routes and a mirror bypasses the proxy."""
     require_typed(site.config, "proxy.noProxy")
     location = location_of(site.config, "proxy.noProxy")
-    if exposed := [(n, a) for n, a in outside_machine_network(site) if not _is_excluded(site, a)]:
+    if proxied_nodes := [(n, a) for n, a in outside_machine_network(site) if not _is_excluded(site, a)]:
         yield fail(
-            f"Nodes at {listing(address for _, address in exposed)} are in neither machineNetwork nor noProxy. "
+            f"Nodes at {listing(address for _, address in proxied_nodes)} are in neither machineNetwork nor noProxy. "
             "Traffic between the nodes goes to the proxy, and the control plane does not come up.",
             "List the nodes' network under networking.machineNetwork; the installer adds that to noProxy.",
-            [*location, *(line for node, _ in exposed for line in node.locations[:1])],
+            [*location, *node_lines(node for node, _ in proxied_nodes)],
         )
-    elif known := located(site):
+    elif known := node_addresses(site):
         lines = [Line(f"{node}: {address}") for node, address in known]
-        yield passed("Each known address of a node is in machineNetwork or noProxy.", [*location, *lines])
+        yield passed("Each known node address is in machineNetwork or noProxy.", [*location, *lines])
     elif site.topology.needs_dns:
         yield not_given("list of nodes was", "nodes").finding
     has_routes = site.known_domain and site.topology.needs_dns
@@ -86,14 +87,14 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
         yield passed("noProxy covers the routes.", location)
     elif has_routes:
         yield warn(
-            f"noProxy does not cover *.apps.{site.domain}. Unless the proxy can reach the routers, "
-            "the authentication and console operators stay degraded.",
+            f"noProxy does not cover *.apps.{site.domain}. "
+            "Unless the proxy can reach the routers, the authentication and console operators stay degraded.",
             f"Add .{site.domain} to noProxy.",
             location,
         )
     hosts = [url_host(f"https://{mirror}") for mirror in install_config.mirrors(site.config).values()]
     if proxied := [host for host in hosts if host and not _is_excluded(site, host)]:
         message = f"noProxy does not cover the mirror {listing(proxied)}, so every image is pulled through the proxy."
-        yield warn(message, "Add it to noProxy, unless that is meant.", location)
+        yield warn(message, "Add it to noProxy, unless that is intended.", location)
     elif hosts:
         yield passed("noProxy covers the mirrors.", location)

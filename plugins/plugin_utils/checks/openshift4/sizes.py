@@ -1,4 +1,4 @@
-"""The nodes' hardware: as the node list declares it, and as booted nodes show it."""
+"""The nodes' hardware: as declared in the node list, and as measured on booted nodes."""
 
 from __future__ import annotations
 
@@ -38,17 +38,14 @@ _IN_MEMORY = ("zram", "ram")
 def _needed(site: Site4, node: Node) -> Size:
     size = sizes.SIZES_4[node.role]
     if node.role == "master" and site.topology.is_single_node and not site.single_host:
-        size = (
-            sizes.SINGLE_NODE._replace(cpus=4)
-            if sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)
-            else sizes.SINGLE_NODE
-        )
+        is_smaller = sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)
+        size = sizes.SINGLE_NODE._replace(cpus=4) if is_smaller else sizes.SINGLE_NODE
     elif architecture(site) == "ppc64le":
         size = size._replace(cpus=sizes.POWER_CPUS)
     return Size(*(stated or default for stated, default in zip(site.requirements.least, size)))
 
 
-def _shown(kind: str, amount: float) -> str:
+def _amount(kind: str, amount: float) -> str:
     return {
         "cpus": f"{amount:g} CPUs",
         "memory": f"{amount / GIB:.3g} GiB of memory",
@@ -60,11 +57,11 @@ def _judge_size(
     site: Site4, node: Node, kind: str, amount: float, line: Line, allowance: float = 0
 ) -> Iterator[Finding]:
     needed = getattr(_needed(site, node), kind)
-    seen = [line._replace(text=f"{line.text}: {_shown(kind, amount)}")]
+    seen = [line._replace(text=f"{line.text}: {_amount(kind, amount)}")]
     if amount + allowance + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
         yield fail(
-            f"A {node.role} needs {_shown(kind, needed)}, and has less. {_EFFECTS[kind]}",
-            f"Give each {node.role} {_shown(kind, needed)}.",
+            f"A {node.role} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}",
+            f"Give each {node.role} {_amount(kind, needed)}.",
             seen,
         )
     else:
@@ -73,31 +70,31 @@ def _judge_size(
 
 
 def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterator[Finding]]) -> Iterator[Finding]:
-    """What a booted node shows goes before what the list declares."""
+    """A size measured on a booted node overrides the one in the node list."""
     for host in site.booted:
         yield from on_host(host, measured, site, host)
     seen = {node for host, node in site.booted.items() if host.surveyed}
     for node in (node for node in site.options.nodes if kind in node.sizes and node not in seen):
         if not node.sizes[kind]:
-            yield MissingEvidence(f"The node's declared {kind} is not understood.", fix="Write a number.").on(str(node))
+            yield MissingEvidence(f"The node's declared {kind} value is invalid.", fix="Use a number.").on(str(node))
             continue
         for finding in _judge_size(site, node, kind, node.sizes[kind], Line(f"node {node}")):
             yield replace(finding, hosts=(str(node),))
 
 
-def _is_told(kind: str, site: Site4) -> bool:
+def _has_sizes(kind: str, site: Site4) -> bool:
     return bool(site.booted) or any(kind in node.sizes for node in site.options.nodes)
 
 
-@check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_is_told, "cpus"))
+@check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_has_sizes, "cpus"))
 def cpu(site: Site4, host: Host) -> Iterator[Finding]:
     """The bootstrap machine and a master have 4 CPUs, a worker 2, and a single node 8."""
     yield from _judge_size(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
 
 
-@check("system.memory", SITE4, over=partial(_over_nodes, "memory"), applies=partial(_is_told, "memory"))
+@check("system.memory", SITE4, over=partial(_over_nodes, "memory"), applies=partial(_has_sizes, "memory"))
 def memory(site: Site4, host: Host) -> Iterator[Finding]:
-    """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, less 100 MiB."""
+    """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, with a tolerance of 100 MiB."""
     node = site.booted[host]
     reserved = min(_needed(site, node).memory * sizes.RESERVED_SHARE, sizes.MOST_RESERVED)
     yield from _judge_size(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
@@ -105,7 +102,7 @@ def memory(site: Site4, host: Host) -> Iterator[Finding]:
 
 @once_per_site
 def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
-    """Those that any machine of the role may boot."""
+    """The entries that any machine of the role may boot."""
     of_role = (
         entry for entry in site.boot_entries if kernel_args.role_of_file(kernel_args.ignition_url(entry)) == role
     )
@@ -121,9 +118,7 @@ def _install_disk(site: Site4, node: Node) -> str:
 
 
 def _disks(host: Host) -> list[BlockDevice]:
-    found = (
-        each for each in host.system.block_devices if each.type in ("disk", "mpath") or each.type.startswith("raid")
-    )
+    found = (e for e in host.system.block_devices if e.type in ("disk", "mpath") or e.type.startswith("raid"))
     return [each for each in found if not each.read_only and not each.name.startswith(_IN_MEMORY)]
 
 
@@ -133,83 +128,83 @@ def _chosen_disk(site: Site4, host: Host) -> BlockDevice | None:
     return max(_disks(host), key=lambda each: each.size, default=None)
 
 
-@check("system.disk", SITE4, over=partial(_over_nodes, "disk"), applies=partial(_is_told, "disk"))
+@check("system.disk", SITE4, over=partial(_over_nodes, "disk"), applies=partial(_has_sizes, "disk"))
 def disk(site: Site4, host: Host) -> Iterator[Finding]:
-    """The install disk exists, can be written, and has 100 GB, or 120 GB on a single node."""
+    """The install disk exists, is writable, and has 100 GB, or 120 GB on a single node."""
     node = site.booted[host]
     if chosen := _chosen_disk(site, host):
         yield from _judge_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
         return
     named, disks = _install_disk(site, node), listing(f"/dev/{each.name}" for each in _disks(host)) or "none"
     yield fail(
-        f"The machine has no {'install disk by that name' if named else 'disk'} that can be written. "
+        f"The machine has no writable {'install disk with that name' if named else 'disk'}. "
         "coreos-installer stops in an emergency shell.",
-        f"Set {kernel_args.INSTALL_DISK} to the disk as this machine names it, or attach one.",
+        f"Set {kernel_args.INSTALL_DISK} to the disk's name on this machine, or attach a disk.",
         [host.saw(f"install disk: {named}; disks: {disks}" if named else f"disks: {disks}")],
     )
 
 
 @check("system.leftovers", SITE4, each=each_host(), live=True)
 def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
-    """No disk but the install disk has a file system labelled boot."""
+    """No disk other than the install disk has a file system labelled boot."""
     chosen = _chosen_disk(site, host)
     if not host.survey.is_root:
         raise MissingEvidence("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
     for each in (each for each in host.system.block_devices if each.label == "boot"):
         if chosen is None or chosen.type != "disk":
-            reason = "A file system is labelled boot, and whether it lies on the install disk cannot be told."
+            reason = "A file system is labelled boot, and it is not known whether it is on the install disk."
             raise MissingEvidence(reason, "system.disk", [host.saw(f"/dev/{each.name} has the label boot")])
         if chosen.name not in (each.parent, each.name):
             yield warn(
-                "Another disk has a file system labelled boot, as an earlier CoreOS leaves it. The new system then "
-                "stops with \"System has 2 devices with a filesystem labeled 'boot'\".",
+                "Another disk has a file system labelled boot, typically from an earlier CoreOS install. "
+                "The new system then stops with \"System has 2 devices with a filesystem labeled 'boot'\".",
                 "If that disk's data is not needed, erase its signatures with wipefs.",
                 [host.saw(f"/dev/{each.name} has the label boot; the install disk is /dev/{chosen.name}")],
             )
     if labels := [f"{each.name} ({each.label or 'no label'})" for each in host.system.block_devices]:
-        yield passed("No disk but the install disk has a file system labelled boot.", [host.saw(", ".join(labels))])
+        yield passed(
+            "No disk other than the install disk has a file system labelled boot.", [host.saw(", ".join(labels))]
+        )
 
 
 @check("system.cpu_level", SITE4, each=each_host(), live=True)
 def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
-    """The CPU is of the architecture in install-config, and from 4.13 on an x86 one is at level x86-64-v2."""
+    """The CPU architecture matches install-config. From 4.13 on, an x86 CPU supports x86-64-v2."""
     found = host.system.architecture
     if architecture(site) and found != architecture(site) and "worker" not in host.roles:
         message = f"install-config is for {architecture(site)}, so its images do not run on this machine."
-        yield fail(message, "Use the installer and images of the machine's architecture.", [host.saw(found)])
+        yield fail(message, "Use the installer and images for the machine's architecture.", [host.saw(found)])
     elif found == architecture(site):
-        yield passed("The CPUs are of the architecture in install-config.", [host.saw(found)])
+        yield passed("The CPU architecture matches install-config.", [host.saw(found)])
     if found != "x86_64" or not systems.NEEDS_X86_64_V2.overlap(site.release.minors):
         return
-    if lacking := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]:
+    if missing := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]:
         finding = fail(
-            "The CPU is below x86-64-v2. The system stops at boot with "
-            '"Fatal glibc error: CPU does not support x86-64-v2".',
+            "The CPU does not support x86-64-v2. "
+            'The system stops at boot with "Fatal glibc error: CPU does not support x86-64-v2".',
             "Give the virtual machine the host's CPU model, not qemu64 or kvm64.",
-            [host.saw(f"lacks {' '.join(lacking)}", "/proc/cpuinfo")],
+            [host.saw(f"lacks {' '.join(missing)}", "/proc/cpuinfo")],
         )
         yield from in_releases(site, systems.NEEDS_X86_64_V2, finding)
     else:
         seen = [host.saw(f"has {' '.join(systems.X86_64_V2)}", "/proc/cpuinfo")]
-        yield passed("Each x86 CPU is at level x86-64-v2.", seen)
+        yield passed("Each x86 CPU supports x86-64-v2.", seen)
 
 
-@check(
-    "system.disk_uuid",
-    SITE4,
-    each=each_host(),
-    live=True,
-    applies=lambda site: site.known_config and platform(site.known_config) == "vsphere",
-)
+def _is_vsphere(site: Site4) -> bool:
+    return site.known_config is not None and platform(site.known_config) == "vsphere"
+
+
+@check("system.disk_uuid", SITE4, each=each_host(), live=True, applies=_is_vsphere)
 def disk_uuid(site: Site4, host: Host) -> Iterator[Finding]:
-    """On vSphere the disks show their UUIDs."""
+    """On vSphere, the install disk exposes a UUID."""
     if (chosen := _chosen_disk(site, host)) is None:
         raise MissingEvidence("The machine has no install disk.", "system.disk")
     if links := [link for link in host.system.links_to(chosen.name) if "/wwn-" in link or "/nvme-eui" in link]:
-        yield passed("Each install disk shows its UUID.", [host.saw(links[0])])
+        yield passed("Each install disk exposes a UUID.", [host.saw(links[0])])
     else:
         yield warn(
-            "The virtual machine's disk shows no UUID, so volumes from vSphere will attach but never mount.",
+            "The virtual machine's disk exposes no UUID, so vSphere volumes will attach but never mount.",
             "Set disk.EnableUUID to TRUE in the machine's advanced parameters.",
             [host.saw(f"no wwn- link to {chosen.name} in /dev/disk/by-id")],
         )

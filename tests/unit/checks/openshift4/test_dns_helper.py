@@ -79,7 +79,7 @@ def test_answers_from_another_view_are_not_held_against_the_nodes(check, told):
 def test_answers_from_another_view_earn_no_pass(check, tmp_path):
     helper = on_helper({PROCESSES: f"7 1 named -c {tmp_path}/named.conf"})
     run = check(split_horizon("localhost", NO_API_INT), given(dns_files=[]), helper)
-    assert_fires(run, "dns.entrance", "unknown", "another view")
+    assert_fires(run, "dns.entrance", "unknown", "different BIND view")
 
 
 def running(program, flag, file, written, rndc=""):

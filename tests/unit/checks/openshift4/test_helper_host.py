@@ -161,7 +161,7 @@ def test_no_pass_without_its_evidence():
 
 def test_download_claims_only_what_was_fetched():
     claim = check(live()).only("boot.download", "pass")["message"]
-    assert claim == "The web server has each Ignition file and rootfs that a URL names."
+    assert claim == "The web server has each Ignition file and rootfs in the boot URLs."
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import role_in_name
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.derived import grouped
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.boot import kernel_args, naming
 from ....model.openshift4.site import Site4
@@ -20,42 +21,41 @@ from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from ..addresses import may_take_turns
-from ..dns.nodes import has_own_nodes
-from .entries import has_entries, over_entries, seen_in
+from ..addresses import may_share_address
+from ..dns.nodes import needs_node_names
+from ..shared import node_lines
+from .entries import entry_line, has_entries, over_entries
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+|x86_64|x64")
-_NO_NETWORK = "The machine comes up without a network and cannot fetch its Ignition file."
+_NO_NETWORK = "The machine boots without a network and cannot fetch its Ignition file."
 
 
 @check("boot.ip", SITE4, over=over_entries, applies=has_entries)
 def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each ip= argument is well formed, and a static one has its gateway in reach and a name server."""
+    """Each ip= argument is valid, and a static one has a name server and a gateway in its own subnet."""
     location = [entry.location]
     for text in entry.values("ip"):
-        seen = seen_in(entry, f"ip={text}")
+        seen = entry_line(entry, f"ip={text}")
         if "$" in text:
-            yield MissingEvidence(
-                "An ip= argument takes a value from a variable that is set at boot.", None, seen
-            ).finding
+            yield unknown("An ip= argument takes a value from a variable that is set at boot.", evidence=seen)
             continue
         try:
             ip = read_kernel_ip(text)
         except ValueError as error:
-            yield fail(f"An ip= argument cannot be read: {error}. {_NO_NETWORK}", f"Write {FORM}.", seen)
+            yield fail(f"An ip= argument is invalid: {error}. {_NO_NETWORK}", f"Use {FORM}.", seen)
             continue
         if ip.gateway and not overlaps(ip.network, ip.gateway) and not ip.gateway.lower().startswith("fe80"):
-            message = f"In ip= the gateway {ip.gateway} is outside the machine's network, so it has no default route."
+            message = f"The gateway {ip.gateway} in ip= is outside the machine's subnet, so there is no default route."
             yield fail(message, "Correct the gateway or the netmask.", seen)
         elif ip.address and same_address(ip.address) == same_address(ip.gateway):
-            yield fail("In ip= the machine is its own gateway.", f"Write {FORM}.", seen)
-        yield passed("Each ip= argument is well formed.", seen)
+            yield fail("The gateway in ip= is the machine's own address.", f"Use {FORM}.", seen)
+        yield passed("Each ip= argument is valid.", seen)
         if ip.gateway:
-            yield passed("Each gateway is in its machine's network.", seen)
+            yield passed("Each gateway is in its machine's subnet.", seen)
     ips = kernel_args.kernel_ips(entry)
     if ips and all(ip.address for ip in ips) and not kernel_args.nameservers(entry) and kernel_args.ignition_url(entry):
         yield fail_or_warn(
-            'An entry has a static address but no name server. Its machine loops on "lookup api-int".',
+            'An entry has a static address but no name server. Its machine fails with "lookup api-int".',
             "Add nameserver=ADDRESS.",
             location,
             fatal=len(ips) == len(entry.values("ip"))
@@ -87,22 +87,22 @@ def duplicate(site: Site4) -> Iterator[Finding]:
         if len(machines) > 1:
             yield fail_or_warn(
                 f"The entries {listing(entry.label for entry in machines.values())} all have the address {address}.",
-                "Give each machine its own.",
+                "Give each machine its own address.",
                 [entry.location for entry in machines.values()],
-                fatal=not may_take_turns([role for role, _, _ in machines]),
+                fatal=not may_share_address([role for role, _, _ in machines]),
             )
     for name, entries in by_name.items():
         if name and len(entries) > 1:
             message = f"The machines at {listing(entries)} all get the host name {name}, and register as one node."
-            yield fail(message, "Give each machine its own.", [entry.location for entry in entries.values()])
+            yield fail(message, "Give each machine its own host name.", [entry.location for entry in entries.values()])
     compared = [(address, entry) for address, machines in by_address.items() for entry in machines.values()]
     claim = "No two machines' entries have the same static address or host name."
-    yield passed(claim, [line for address, entry in compared for line in seen_in(entry, address)])
+    yield passed(claim, [line for address, entry in compared for line in entry_line(entry, address)])
 
 
-@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.files.dhcp) and has_own_nodes(site))
+@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.files.dhcp) and needs_node_names(site))
 def address(site: Site4) -> Iterator[Finding]:
-    """The address that ip= or DHCP gives a node is the one by which DNS and the list of nodes know it."""
+    """The address that ip= or DHCP gives a node matches its address in DNS and in the node list."""
     wrong: dict[str, str] = {}
     locations: list[Line] = []
     for node in site.nodes:
@@ -112,82 +112,82 @@ def address(site: Site4) -> Iterator[Finding]:
         others = [each for each in comparable if each not in {offer.address for offer in given}]
         if others and (len(others) == len(comparable) or node.address in others):
             wrong[str(node)] = (
-                f"{node} will boot with {listing(offer.address for offer in given)}, but the rest of the site "
-                f"expects it at {listing(others)}."
+                f"{node} will boot with {listing(offer.address for offer in given)}, but DNS or the node list has "
+                f"{listing(others)}."
             )
             locations += [*(offer.location for offer in given), *node.locations[:1]]
         elif comparable and _has_second_source(site, node, given):
-            claim = "These nodes boot with the address at which the rest of the site expects them."
+            claim = "These nodes boot with the address that DNS or the node list has for them."
             yield passed(claim, [offer.location for offer in given])
     if wrong:
         first, *more = wrong
-        message = wrong[first] + f" The same goes for {listing(more)}." * bool(more)
-        yield fail(message, "Correct whichever is wrong.", locations, hosts=wrong)
+        message = wrong[first] + f" The same applies to {listing(more)}." * bool(more)
+        yield fail(message, "Correct the address that is wrong.", locations, hosts=wrong)
 
 
 def _has_second_source(site: Site4, node: Node, offers: list[naming.Assignment]) -> bool:
-    """A node may be known only from the very line that gives it its address."""
+    """A node may be known only from the same line that gives it its address."""
     return bool(site.dns.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
 
 
-def _leases(site: Site4) -> bool:
+def _serves_leases(site: Site4) -> bool:
     """dnsmasq may only serve TFTP, or add boot files to another server's leases."""
     return any(each.reservations or each.ranges or each.subnets for each in site.files.dhcp)
 
 
-@check("boot.dhcp", SITE4, applies=_leases)
+@check("boot.dhcp", SITE4, applies=_serves_leases)
 def dhcp(site: Site4) -> Iterator[Finding]:
-    """DHCP has one sound reservation for each node that has no static address."""
+    """DHCP has one valid reservation for each node that has no static address."""
     for server in site.files.dhcp:
-        yield from _clashes(server)
-        # A known machine without a fixed address gets its lease from a pool that is closed to strangers.
-        has_known_taker = any(each.mac and not each.address for each in server.reservations)
-        pools = server.ranges + server.closed_ranges * has_known_taker
+        yield from _conflicts(server)
+        # A known host without a fixed address gets its lease from a pool that denies unknown clients.
+        has_dynamic_host = any(each.mac and not each.address for each in server.reservations)
+        pools = server.ranges + server.closed_ranges * has_dynamic_host
         for reservation in server.reservations:
             yield from _reservation(site, server, reservation, pools)
-    if not has_own_nodes(site):
+    if not needs_node_names(site):
         return
-    if any(problem.partial for server in site.files.dhcp for problem in server.problems):
-        raise MissingEvidence("The DHCP configuration could not be read in full.", "boot.file")
+    require_dhcp(site)
     if unserved := [node for node in site.nodes if not naming.assignments(site, node)]:
-        is_the_way = any(naming.reservations(site, node) for node in site.nodes)  # else they may be typed in at boot
+        uses_reservations = any(naming.reservations(site, node) for node in site.nodes)  # or it is typed in at boot
         has_pool = any(server.ranges for server in site.files.dhcp)
         yield fail_or_warn(
             f"DHCP has no reservation for {listing(unserved)}, and no boot entry gives a static address. "
-            f"Such a machine gets {'an address that DNS and the balancer do not know' if has_pool else 'no address'}.",
-            "Add a reservation with its MAC address, its address and its name.",
-            [line for node in unserved for line in node.locations[:1]],
-            fatal=is_the_way and _is_needed(site, unserved),
+            f"The node gets {'an address that DNS and the load balancer do not know' if has_pool else 'no address'}.",
+            "Add a reservation with its MAC address, IP address and host name.",
+            node_lines(unserved),
+            fatal=uses_reservations and _is_needed(site, unserved),
             hosts=map(str, unserved),
         )
     offered = [offer.location for node in site.nodes for offer in naming.assignments(site, node)]
     yield passed("Each node has a reservation or a static address.", offered)
 
 
+def require_dhcp(site: Site4) -> None:
+    if any(problem.partial for server in site.files.dhcp for problem in server.problems):
+        raise MissingEvidence("The DHCP configuration could not be read completely.", "boot.file")
+
+
 def _is_needed(site: Site4, unserved: list[Node]) -> bool:
-    """The install completes without a worker that only the files name, if enough others come up."""
+    """The install completes without a worker that is known only from the files, if enough others come up."""
     if site.options.nodes or any(node.role != "worker" for node in unserved):
         return True
     wanted = max(1, install_config.worker_count(site.known_config) if site.known_config else 0)
-    return len(site.nodes.with_role("worker")) - len(unserved) < wanted and any(
-        map(site.nodes.is_sure_to_boot, unserved)
-    )
+    served = len(site.nodes.with_role("worker")) - len(unserved)
+    return served < wanted and any(map(site.nodes.is_sure_to_boot, unserved))
 
 
-def _clashes(server: Dhcp) -> Iterator[Finding]:
+def _conflicts(server: Dhcp) -> Iterator[Finding]:
     for key, what in (("mac", "MAC address"), ("address", "address")):
-        groups: dict[str, list[Reservation]] = {}
-        for each in server.reservations:
-            groups.setdefault(getattr(each, key), []).append(each)
-        for value, group in groups.items():
+        for value, group in grouped((getattr(each, key), each) for each in server.reservations).items():
             roles = [role_in_name(each.hostname or each.label) for each in group]
             names = {each.hostname or each.label for each in group}
             if value and len(names) > 1 and any(roles):
                 yield fail_or_warn(
                     f"The DHCP reservations {listing(each.label for each in group)} have the same {what}, {value}.",
-                    "Give each machine its own.",
+                    f"Give each machine its own {what}.",
                     [each.location for each in group],
-                    fatal=not may_take_turns(roles),
+                    fatal=not may_share_address(roles),
                 )
 
 
@@ -197,7 +197,9 @@ def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: lis
         return
     if not is_address(text):
         if site.dns.is_unresolved(text):
-            yield fail("A fixed address does not resolve, so DHCP offers none.", "Write the address.", location)
+            yield fail(
+                "A fixed-address name does not resolve, so DHCP offers no lease.", "Use the IP address.", location
+            )
     elif server.subnets and not any(overlaps(subnet, text) for subnet in server.subnets):
         message = f"A reserved address is outside the subnet {listing(server.subnets)}, so DHCP never offers it."
         yield fail(message, "Correct the address, or declare its subnet.", location)
@@ -205,7 +207,7 @@ def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: lis
         message = "A reserved address is inside a dynamic range, so dhcpd may lease it to another machine."
         yield warn(message, "Narrow the range, or put it in a pool with `deny unknown-clients;`.", location)
     else:
-        yield passed("No two of the nodes' reservations clash.", location)
+        yield passed("No two of the nodes' reservations conflict.", location)
 
 
 def _is_between(text: str, first: str, last: str) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ....evidence.network import Fetched
 from ....knowledge.site4 import SERVICES
-from ....model.finding import Finding, MissingEvidence, Status, fail, fail_or_warn, passed
+from ....model.finding import Finding, Status, fail, fail_or_warn, passed, unknown
 from ....model.names import url_host
 from ....model.openshift4.boot import kernel_args, netboot
 from ....model.openshift4.boot.naming import is_localhost
@@ -22,14 +22,11 @@ from ...api import check
 from ...scopes import SITE4
 from ...wording import CALL_FAILURES
 from ..dns.views import not_looked_up
-from ..running import own_outcomes
+from ..shared import BOOT_STALLS, CHMOD_FIX
+from .web_access import own_outcomes
 
-_STALLS = "Machines stop in the initramfs, or install without a configuration."
-_FILES = "FILES"  # in a message that several share
-_STATUS_FIXES = {
-    403: "Make the file readable for the web server: chmod 644, and restorecon under SELinux.",
-    404: "Copy the file into the web server's folder, or correct the URL.",
-}
+_FILES = "FILES"  # placeholder in a message that several URLs share
+_STATUS_FIXES = {403: CHMOD_FIX, 404: "Copy the file to the web server's document root, or correct the URL."}
 
 
 def _is_url(text: str) -> bool:
@@ -38,7 +35,7 @@ def _is_url(text: str) -> bool:
 
 @check("boot.url", SITE4, applies=lambda site: site.boot_entries or site.options.ignition_url)
 def url(site: Site4) -> Iterator[Finding]:
-    """Each URL is whole, and leads to a web server that a node can find."""
+    """Each boot URL is complete, and points at a web server that the nodes can resolve."""
     for entry in site.boot_entries:
         for name in (
             kernel_args.IGNITION_URL,
@@ -48,47 +45,48 @@ def url(site: Site4) -> Iterator[Finding]:
         ):
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
                 yield fail(
-                    f'{name} is "{value}", which is not a URL. {_STALLS}',
-                    "Write http://SERVER:PORT/FILE.",
+                    f'{name} is "{value}", which is not a URL. {BOOT_STALLS}',
+                    "Use http://SERVER:PORT/FILE.",
                     [entry.location],
                 )
     for each in boot_urls(site):
         host, location = url_host(each.url), [each.location]
         addresses = site.dns.addresses_of(host)
         if is_localhost(host) or is_loopback(host):
-            message = f"A URL names {host}, which on a booting machine is that machine."
             yield fail_or_warn(
-                message,
-                "Write the web server's address on the nodes' network.",
+                f"A boot URL points at {host}, a loopback address of the booting machine itself.",
+                "Use the web server's address on the nodes' network.",
                 location,
                 fatal=bool(each.location.file),
             )
         elif site.dns.is_unresolved(host):
-            message = f"The web server's name {host} does not resolve for the nodes. {_STALLS}"
-            yield fail_or_warn(message, "Add its record, or write its address.", location, fatal="." in host)
+            message = f"The web server's name {host} does not resolve for the nodes. {BOOT_STALLS}"
+            yield fail_or_warn(message, "Add its DNS record, or use its IP address.", location, fatal="." in host)
         elif not addresses:
             yield not_looked_up(f"the web server {host}", location)
-        elif port := _balanced_port(site, each, addresses):
-            message = f"A URL names port {port} of {host}, which the balancer passes on to the routers. {_STALLS}"
+        elif port := _router_port(site, each, addresses):
+            message = (
+                f"A boot URL uses port {port} of {host}, which the load balancer forwards to the routers. {BOOT_STALLS}"
+            )
             yield fail(message, "Serve the files on another port, such as 8080.", location)
         else:
-            yield passed("Each URL is whole, and its server has an address.", [each.location._replace(text=each.url)])
+            yield passed("Each URL is complete, and its server resolves.", [each.location._replace(text=each.url)])
 
 
-def _balanced_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
+def _router_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:
     parts = urlsplit(each.url)
     port = parts.port or {"http": 80, "https": 443}.get(parts.scheme)
     for service in (service for service in SERVICES if service.port == port and not service.is_control_plane):
         takes_all = [frontend for frontend in site.lb.frontends(service) if len(frontend.pools) == 1]
         is_served = each.url in site.network.fetched and site.network.fetched[each.url].status == 200
-        if takes_all and not is_served and set(addresses).intersection(site.dns.endpoint_addresses(*service.endpoints)):
+        if takes_all and not is_served and set(addresses).intersection(site.lb.addresses(service)):
             return service.port
     return 0
 
 
 @check("boot.download", SITE4, live=True)
 def download(site: Site4) -> Iterator[Finding]:
-    """The web server has each Ignition file and image that an HTTP URL names."""
+    """The web server has each Ignition file and image that a boot URL points at over HTTP."""
     site.require_network()
     urls = boot_urls(site)
     if not urls:
@@ -99,30 +97,30 @@ def download(site: Site4) -> Iterator[Finding]:
     for each in urls:
         fetched = site.network.fetched.get(each.url)
         if each.url.startswith("tftp:") and each.kind in ("kernel", "initramfs") and each.location in by_tftp:
-            continue  # boot.tftp has asked for it
+            continue  # boot.tftp checks it
         if fetched is None or fetched.outcome == "metadata":
-            reason = "A URL was not tried: it has a variable in it, is not HTTP, or is at a cloud's metadata address."
-            yield MissingEvidence(reason, evidence=[each.location]).finding
+            reason = "A URL was not tested: it contains a variable, is not HTTP, or points at a cloud metadata address."
+            yield unknown(reason, evidence=[each.location])
         elif not fetched.status:
             yield _no_answer(each, fetched)
-        elif fetched.status == 403 and (rule := _rule_against_itself(site, each)):
-            reason = "The web server's source rules keep out its own machine, so its files were not checked."
-            yield MissingEvidence(reason, evidence=[rule], fix="Let the machine's own address in too.").finding
-        elif verdict := _verdict(site, each, fetched):
-            faults.setdefault(verdict, []).append((each, fetched))
+        elif fetched.status == 403 and (rule := _rule_denying_local(site, each)):
+            reason = "The web server's access rules deny its own machine, so its files were not checked."
+            yield unknown(reason, "Also allow the web server's own address.", [rule])
+        elif fault := _response_fault(site, each, fetched):
+            faults.setdefault(fault, []).append((each, fetched))
         else:
             served.append((each, fetched))
     for (status, message, fix), group in faults.items():
         files = listing(f"the {each.kind} {each.url}" for each, _ in group)
         lines = [line for each, fetched in group for line in (each.location, _status_line(each, fetched))]
         yield fail_or_warn(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
-    claim = f"The web server has each {listing(each.kind for each, _ in served)} that a URL names."
+    claim = f"The web server has each {listing(each.kind for each, _ in served)} in the boot URLs."
     if any(site.helper_has(fetched.address) for _, fetched in served):
-        claim += " It was asked from its own machine, which does not show that it answers the nodes."
+        claim += " The requests came from its own machine, so access from the nodes was not tested."
     yield passed(claim, [_status_line(*each) for each in served])
 
 
-def _rule_against_itself(site: Site4, each: BootUrl) -> Line | None:
+def _rule_denying_local(site: Site4, each: BootUrl) -> Line | None:
     own = (one for access in site.network.running.web if access.url == each.url for one in own_outcomes(site, access))
     return next((outcome.rule.location for outcome in own if outcome.rule and outcome.action == REFUSE), None)
 
@@ -130,32 +128,32 @@ def _rule_against_itself(site: Site4, each: BootUrl) -> Line | None:
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
     server = urlsplit(each.url).netloc
     if fetched.outcome in CALL_FAILURES:
-        said = f"Connections to the web server {server} are {CALL_FAILURES[fetched.outcome]}"
+        problem = f"Connections to the web server {server} are {CALL_FAILURES[fetched.outcome]}"
     elif fetched.outcome == "open":
-        said = f"{server} takes the connection but gives no answer in {urlsplit(each.url).scheme.upper()}"
+        problem = f"{server} accepts the connection but sends no {urlsplit(each.url).scheme.upper()} response"
     elif fetched.outcome == "unresolved":
-        said = f"The name of the web server {server} does not resolve"
+        problem = f"The name of the web server {server} does not resolve"
     else:
-        return MissingEvidence(
-            f"The call to the web server {server} was not made in time.", evidence=[each.location]
-        ).finding
-    return fail(f"{said}. {_STALLS}", "Start the web server and open its port, or correct the URL.", [each.location])
+        return unknown(f"Time ran out before the web server {server} was tested.", evidence=[each.location])
+    return fail(
+        f"{problem}. {BOOT_STALLS}", "Start the web server and open its port, or correct the URL.", [each.location]
+    )
 
 
 def _status_line(each: BootUrl, fetched: Fetched) -> Line:
     return Line(f"{each.url}: HTTP {fetched.status}", host=fetched.address)
 
 
-def _verdict(site: Site4, each: BootUrl, fetched: Fetched) -> tuple[Status, str, str] | None:
-    """The status, message and fix for an answer that is not the file."""
+def _response_fault(site: Site4, each: BootUrl, fetched: Fetched) -> tuple[Status, str, str] | None:
+    """The status, message and fix for a response that is not the expected file."""
     if fetched.status == 404 and each.is_ignition and not (site.directory.ignitions or site.served_ignitions):
-        doubt = "That is as it should be only until the files are generated."
+        doubt = "That is expected only until the Ignition files are generated."
         return "warn", f"The web server does not have {_FILES} (404). {doubt}", _STATUS_FIXES[404]
     if fetched.status >= 300:
-        fix = _STATUS_FIXES.get(fetched.status, "Read the web server's error log.")
-        return "fail", f"The web server answers {fetched.status} for {_FILES}. {_STALLS}", fix
+        fix = _STATUS_FIXES.get(fetched.status, "Check the web server's error log.")
+        return "fail", f"The web server returns HTTP {fetched.status} for {_FILES}. {BOOT_STALLS}", fix
     if not each.is_ignition and fetched.is_empty:
-        return "fail", f"The web server has an empty file in place of {_FILES}.", "Download the image again."
+        return "fail", f"The web server returns an empty file for {_FILES}.", "Download the image again."
     if not each.is_ignition and fetched.content_type == "text/html":
-        return "warn", f"The web server has a web page in place of {_FILES}.", "Download the image again."
+        return "warn", f"The web server returns an HTML page instead of {_FILES}.", "Download the image again."
     return None

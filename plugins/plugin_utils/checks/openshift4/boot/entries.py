@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ....knowledge.site4 import role_in_name
 from ....model.derived import once_per_site
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.names import short
 from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.inputs import not_given
@@ -41,19 +41,17 @@ def has_entries(site: Site4) -> bool:
 
 
 def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Finding]]) -> Iterator[Finding]:
-    """What seems to be wrong with an entry may be made good by a variable."""
+    """For `over`. A variable that is set at boot may supply what an entry seems to lack."""
     for entry in site.boot_entries:
         findings = list(rule(site, entry))
         if any(each.is_fault for each in findings) and kernel_args.has_unknown_arguments(entry):
-            yield MissingEvidence(
-                "An entry takes arguments from a variable that is set at boot.", None, [entry.location]
-            ).finding
+            yield unknown("An entry takes arguments from a variable that is set at boot.", evidence=[entry.location])
         else:
             yield from findings
 
 
-def seen_in(entry: BootEntry, text: str) -> list[Line]:
-    """What differs between entries, so that one fault in many of them is one finding."""
+def entry_line(entry: BootEntry, text: str) -> list[Line]:
+    """Puts what differs between entries into the evidence, so that the same fault in many is one finding."""
     return [entry.location._replace(text=f"{entry.location.text}: {text}")]
 
 
@@ -64,21 +62,21 @@ def _misspelling(entry: BootEntry, argument: str) -> str:
 
 
 def _is_customised(entry: BootEntry) -> bool:
-    """With no such argument at all, the image itself may carry the settings."""
+    """Without any coreos.inst argument, the settings may be embedded in the image."""
     return not any(word.startswith("coreos.inst") for word in entry.arguments)
 
 
 @check("boot.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
-    """The boot and DHCP files can be read, and have none of the mistakes in syntax that are looked for."""
-    contents = site.files
-    if not contents.dhcp:  # dnsmasq's may come with the DNS files
+    """The boot and DHCP files can be read, and have no known syntax error."""
+    files = site.files
+    if not files.dhcp:  # dnsmasq's may come with the DNS files
         require_boot_files(site)
-    yield from file_faults([*contents.boot_problems, *(p for dhcp in contents.dhcp for p in dhcp.problems)])
-    menus = Counter(entry.location.file for entry in contents.boot_entries)
+    yield from file_faults([*files.boot_problems, *(p for dhcp in files.dhcp for p in dhcp.problems)])
+    menus = Counter(entry.location.file for entry in files.boot_entries)
     read = [Line(f"boot entries: {count}", file) for file, count in menus.items()]
-    read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in contents.dhcp]
-    yield passed("These files were read, and no mistake in their syntax was found.", read)
+    read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in files.dhcp]
+    yield passed("These files were read, and no syntax error was found.", read)
 
 
 @once_per_site
@@ -100,12 +98,12 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
 
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry that installs a machine names the Ignition file of that machine's role."""
+    """Each entry that installs a machine uses the Ignition file for that machine's role."""
     url, role = kernel_args.ignition_url(entry), _role_of(site, entry)
     if kernel_args.installs(entry) and not entry.value(kernel_args.IGNITION_URL):
         yield fail_or_warn(
-            f"An entry has no {kernel_args.IGNITION_URL}, so its machine gets no configuration and joins no cluster."
-            f"{_misspelling(entry, kernel_args.IGNITION_URL)}",
+            f"An entry has no {kernel_args.IGNITION_URL}, so its machine gets no configuration and cannot join the "
+            f"cluster.{_misspelling(entry, kernel_args.IGNITION_URL)}",
             f"Add {kernel_args.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
             [entry.location],
             fatal=not _is_customised(entry),
@@ -114,38 +112,38 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         yield fail(
             f"An entry for a {role} machine fetches the Ignition file of a {kernel_args.role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
-            seen_in(entry, kernel_args.file_name(url)),
+            entry_line(entry, kernel_args.file_name(url)),
         )
     elif role and kernel_args.role_of_file(url) == role:
-        yield passed("Entries whose role is known name the Ignition file of that role.", seen_in(entry, url))
+        yield passed("Entries with a known role use that role's Ignition file.", entry_line(entry, url))
     elif url:
-        yield passed("Entries whose role cannot be compared name an Ignition file.", seen_in(entry, url))
+        yield passed("Entries whose role could not be checked have an Ignition URL.", entry_line(entry, url))
 
 
 @check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry has the images of its release: a rootfs from 4.6 on, a disk image before."""
+    """Each entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
     minors, location = site.release.minors, [entry.location]
     has_rootfs = entry.value(kernel_args.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
     is_old_style = bool(entry.value(kernel_args.IMAGE_URL)) and "live" not in entry.kernel
-    if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs held the rootfs
+    if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs contained the rootfs
         return
     if INSTALLER_IMAGES.covers(minors) and not has_rootfs:
-        lacking = [name for name in ("coreos.inst", kernel_args.IMAGE_URL) if not entry.value(name)]
-        if lacking and kernel_args.installs(entry) and "live" not in entry.kernel:
+        missing = [name for name in ("coreos.inst", kernel_args.IMAGE_URL) if not entry.value(name)]
+        if missing and kernel_args.installs(entry) and "live" not in entry.kernel:
             message = (
-                f"An entry lacks {listing(lacking)}, so the installer image of {minors} writes nothing to the disk."
+                f"An entry lacks {listing(missing)}, so the installer image of {minors} writes nothing to the disk."
             )
             yield fail(
                 message, f"Add coreos.inst=yes and {kernel_args.IMAGE_URL}=http://SERVER/METAL.raw.gz.", location
             )
     elif INSTALLER_IMAGES.covers(minors):
         if not entry.value(kernel_args.IMAGE_URL) and entry.value(kernel_args.ROOTFS_URL):
-            message = f"An entry installs a live image, which cannot read the Ignition spec 2 of OpenShift {minors}."
+            message = f"An entry boots a live image, which cannot read the spec 2 Ignition files of OpenShift {minors}."
             yield warn(message, "Boot the installer kernel, initramfs and disk image of that release.", location)
     elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
         yield fail_or_warn(
-            f"An entry gives no rootfs, by {kernel_args.ROOTFS_URL} or as a second initrd. "
+            f"An entry has no rootfs, either in {kernel_args.ROOTFS_URL} or as a second initrd. "
             f"The machine stops in an emergency shell.{_misspelling(entry, kernel_args.ROOTFS_URL)}",
             f"Boot the live kernel and initramfs, and add {kernel_args.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
             location,
@@ -156,60 +154,59 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         or "".join(entry.initrds[1:2])
         or entry.value(kernel_args.IMAGE_URL)
     ):
-        yield passed("These entries name a rootfs or a disk image, as their release needs.", seen_in(entry, image))
+        yield passed("These entries have a rootfs or a disk image, as their release needs.", entry_line(entry, image))
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry names an initramfs. Images named after a version are of one build, no newer than the release."""
+    """Each entry has an initramfs. Versions in image names match, and are not newer than the release."""
     location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(kernel_args.ROOTFS_URL)]
     found = [match for name in names if (match := _IMAGE_VERSION.search(kernel_args.file_name(name)))]
     if not entry.initrds:
         yield fail("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
         message = (
-            f"An entry mixes images of {listing(match[1] for match in found)}. The machine stops in the initramfs."
+            f"An entry mixes images of versions {listing(match[1] for match in found)}. "
+            "The machine stops in the initramfs."
         )
-        yield fail(message, "Take kernel, initramfs and rootfs from one build.", location)
+        yield fail(message, "Use the kernel, initramfs and rootfs of the same build.", location)
     elif found and int(found[0][2]) > site.release.minors.last and not site.release.newer:
-        message = f"The boot images are of {found[0][1]}, which is newer than the release {site.release.minors}."
-        yield warn(message, "Use the images that `openshift-install coreos print-stream-json` names.", location)
-    asked = [name for value in entry.values("initrd") for name in value.split(",") if "$" not in name]
-    if entry.loader == "iPXE" and (unloaded := [name for name in asked if name not in entry.loaded_names]):
-        message = (
-            f"initrd={listing(unloaded)} names no image that the script loads. Under UEFI the kernel does not find it."
-        )
-        yield warn(message, f"Write initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
+        message = f"The boot images are version {found[0][1]}, which is newer than the release {site.release.minors}."
+        yield warn(message, "Use the images that `openshift-install coreos print-stream-json` lists.", location)
+    referenced = [name for value in entry.values("initrd") for name in value.split(",") if "$" not in name]
+    if entry.loader == "iPXE" and (unloaded := [name for name in referenced if name not in entry.loaded_names]):
+        message = f"initrd={listing(unloaded)} matches no image that the script loads, so a UEFI boot fails to find it."
+        yield warn(message, f"Set initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
     yield passed(
-        "Each entry names a kernel and an initramfs.", seen_in(entry, " ".join(map(kernel_args.file_name, names[:2])))
+        "Each entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(kernel_args.file_name, names[:2])))
     )
     if found:
-        claim = "The versions in the images' names agree."
-        yield passed(claim, seen_in(entry, listing(match[0] for match in found)))
+        claim = "The versions in the image names match."
+        yield passed(claim, entry_line(entry, listing(match[0] for match in found)))
 
 
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry that installs a machine names a whole disk."""
+    """Each entry that installs a machine targets a whole disk."""
     device, location = entry.value(kernel_args.INSTALL_DISK), [entry.location]
     if kernel_args.installs(entry) and not device:
         yield fail_or_warn(
-            f"An entry has no {kernel_args.INSTALL_DISK}, so nothing is installed."
-            f"{_misspelling(entry, kernel_args.INSTALL_DISK)}",
-            f"Add {kernel_args.INSTALL_DISK}=/dev/sda, or the machine's actual disk: vda on KVM, nvme0n1 for NVMe.",
+            f"An entry has no {kernel_args.INSTALL_DISK}, so nothing is "
+            f"installed.{_misspelling(entry, kernel_args.INSTALL_DISK)}",
+            f"Add {kernel_args.INSTALL_DISK}=/dev/sda, or the machine's own disk: vda on KVM, nvme0n1 for NVMe.",
             location,
             fatal=not _is_customised(entry),
         )
     elif _PARTITION.fullmatch(device):
         yield fail(
             f"{kernel_args.INSTALL_DISK} is {device}, which is not a whole disk.",
-            "Name the disk, such as /dev/sda.",
+            "Use a disk, such as /dev/sda.",
             location,
         )
     elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
-        message = f"The installer image of {site.release.minors} puts /dev/ in front of {device} by itself."
-        yield warn(message, f"Write {kernel_args.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
+        message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
+        yield warn(message, f"Set {kernel_args.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
-        yield MissingEvidence("An entry takes its disk from a variable that is set at boot.", None, location).finding
+        yield unknown("An entry takes its disk from a variable that is set at boot.", evidence=location)
     elif device:
-        yield passed("Each entry that installs names a disk, and not a partition.", seen_in(entry, device))
+        yield passed("Each install entry targets a whole disk, not a partition.", entry_line(entry, device))

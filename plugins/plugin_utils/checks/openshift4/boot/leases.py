@@ -1,4 +1,4 @@
-"""Whether a node can boot with what DHCP gives it."""
+"""Whether a node can boot with its DHCP lease."""
 
 from __future__ import annotations
 
@@ -6,27 +6,24 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ....model.finding import Finding, MissingEvidence, fail, passed
+from ....model.finding import Finding, fail, passed
 from ....model.openshift4.boot import kernel_args, leases, naming, netboot
 from ....model.openshift4.boot.leases import Lease
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_address, overlaps
 from ....readers.boot.dhcp import BOOTING, FILE, NAME_SERVER, ROUTER
-from ....readers.source import Line
 from ...api import check
 from ...scopes import SITE4
-from ..dns.nodes import has_own_nodes
+from ..dns.nodes import needs_node_names
+from ..shared import fail_or_unknown
+from .addresses import require_dhcp
 
-_ITS_OWN = "0.0.0.0"
+_SERVER_ITSELF = "0.0.0.0"
 _PROXY_DHCP_PORT = 4011
 
 
-def _flaw(message: str, fix: str, seen: list[Line], *, is_certain: bool) -> Finding:
-    return fail(message, fix, seen) if is_certain else MissingEvidence(message, None, seen, fix).finding
-
-
-def _is_whole(site: Site4, lease: Lease) -> bool:
-    """dnsmasq's other files are seen only through the main one."""
+def _is_fully_read(site: Site4, lease: Lease) -> bool:
+    """dnsmasq's other files are found only through its main file."""
     if lease.server.program == "dhcpd":
         return True
     is_main = any(posixpath.basename(each.file) == "dnsmasq.conf" for each in leases.dnsmasq_dhcp(site))
@@ -41,20 +38,24 @@ def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
     if serving := [each for each in ranges if overlaps(each.subnet, address) or overlaps(lease.link, each.first)]:
         yield passed("dnsmasq has a range on the subnet of these nodes.", [serving[0].location])
     elif lease.link or (ranges and all(each.subnet for each in ranges)):
-        yield _flaw(
+        yield fail_or_unknown(
             "dnsmasq has no dhcp-range on the nodes' subnet, so it ignores their reservations. They get no address.",
-            "Correct the range, or add dhcp-range=NETWORK,static,NETMASK for that subnet. If another file has it, "
-            "give the main dnsmasq.conf.",
+            "Correct the range, or add dhcp-range=NETWORK,static,NETMASK for that subnet. "
+            "If it is in another file, add the main dnsmasq.conf to shiftready_boot_files.",
             [*(each.location for each in ranges), lease.reservation.location],
-            is_certain=_is_whole(site, lease),
+            is_certain=_is_fully_read(site, lease),
         )
 
 
-def _booting(_site: Site4, lease: Lease) -> Iterator[Finding]:
+def _deny_booting(_site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(BOOTING)
     if options and not any(each.values for each in options) and not options[0].is_conditional:
         message = "dhcpd is set to deny these nodes a lease, so they get no address."
-        yield fail(message, "Delete the statement, or add `allow booting;` to each node's host.", [options[0].location])
+        yield fail(
+            message,
+            "Delete the statement, or add `allow booting;` to each node's host declaration.",
+            [options[0].location],
+        )
 
 
 def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
@@ -62,36 +63,37 @@ def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
     values = [value for each in options for value in each.values]
     if not networks or not values or not all(map(is_address, values)):
         return
-    if near := [e for e in options if any(v == _ITS_OWN or overlaps(n, v) for v in e.values for n in networks)]:
-        yield passed("DHCP names a gateway in the subnet of these nodes.", [near[0].location])
+    if near := [e for e in options if any(v == _SERVER_ITSELF or overlaps(n, v) for v in e.values for n in networks)]:
+        yield passed("DHCP gives these nodes a gateway in their subnet.", [near[0].location])
     elif not options[0].is_conditional:
-        yield _flaw(
-            f"DHCP names the gateway {values[0]}, which is outside the nodes' subnet. They reach no other network.",
-            "Name the router's address in that subnet.",
+        yield fail_or_unknown(
+            f"The DHCP gateway {values[0]} is outside the nodes' subnet, so they cannot reach other networks.",
+            "Set the gateway to the router's address in that subnet.",
             [options[0].location],
-            is_certain=_is_whole(site, lease) and not lease.server.shares_networks,
+            is_certain=_is_fully_read(site, lease) and not lease.server.shares_networks,
         )
 
 
 def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(NAME_SERVER)
-    if naming_one := [each for each in options if each.values]:
-        if not naming_one[0].is_conditional:
-            yield passed("DHCP gives these nodes a name server.", [naming_one[0].location])
+    if with_server := [each for each in options if each.values]:
+        if not with_server[0].is_conditional:
+            yield passed("DHCP gives these nodes a name server.", [with_server[0].location])
         return
     seen = [each.location for each in options if not each.is_conditional]
-    if lease.server.program == "dnsmasq":  # it names itself, unless it serves no DNS
+    if lease.server.program == "dnsmasq":  # it advertises itself, unless its DNS is disabled
         ports = [config.options.get("port") for config in leases.dnsmasq_configs(site)]
         seen += [port.location for port in ports if port and port.value == "0" and len(ports) == 1]
         is_lacking, fix = bool(seen), "Add dhcp-option=option:dns-server,ADDRESS."
-    else:  # a file of hosts alone is part of another
+    else:  # a file with only host declarations is included by another
         is_lacking, fix = bool(lease.subnet), "Add `option domain-name-servers ADDRESS;` to their subnet."
     if is_lacking and not any(map(kernel_args.nameservers, site.boot_entries)):
-        yield _flaw(
-            'DHCP gives these nodes no name server, and no boot entry has nameserver=. They loop on "lookup api-int".',
+        yield fail_or_unknown(
+            "DHCP gives these nodes no name server, and no boot entry has nameserver=. "
+            'They fail with "lookup api-int".',
             f"{fix} If they get one in another way, such as from an ISO image, skip boot.lease.",
             seen or [lease.reservation.location],
-            is_certain=bool(site.boot_entries) and not site.options.nameservers and _is_whole(site, lease),
+            is_certain=bool(site.boot_entries) and not site.options.nameservers and _is_fully_read(site, lease),
         )
 
 
@@ -99,13 +101,14 @@ def _boot_file(site: Site4, lease: Lease) -> Iterator[Finding]:
     if not lease.subnet or not (entries := netboot.network_menus(site)):
         return
     if named := [each for each in lease.of_kind(FILE) if each.values]:
-        yield passed("DHCP names a boot file for these nodes.", [named[0].location])
+        yield passed("DHCP sets a boot file for these nodes.", [named[0].location])
     elif not any(each.boot_files for each in site.files.dhcp if each is not lease.server) and not _has_proxy(site):
         line = 'filename "LOADER";' if lease.server.program == "dhcpd" else "dhcp-boot=LOADER"
-        yield _flaw(
-            "Menus for a network boot are given, but DHCP names no boot file for these nodes. "
-            "Unless a proxyDHCP server does, they do not boot from the network.",
-            f"Add `{line}`, with a loader such as pxelinux.0. If another server names it, give its configuration too.",
+        yield fail_or_unknown(
+            "There are network boot menus, but DHCP sets no boot file for these nodes. "
+            "Unless a proxyDHCP server sets one, they cannot boot from the network.",
+            f"Add `{line}`, with a loader such as pxelinux.0. "
+            "If another server sets it, add its configuration to shiftready_boot_files.",
             [entries[0].location, lease.reservation.location],
             is_certain=False,
         )
@@ -116,16 +119,15 @@ def _has_proxy(site: Site4) -> bool:
     return bool(site.helper and is_listed and any(e.port == _PROXY_DHCP_PORT for e in site.helper.survey.listeners))
 
 
-@check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and has_own_nodes(site))
+@check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and needs_node_names(site))
 def lease(site: Site4) -> Iterator[Finding]:
-    """DHCP serves each reserved node, with a name server, no gateway outside its subnet, and for PXE a boot file."""
+    """Each reserved node gets a lease with a name server, no gateway outside its subnet, and for PXE a boot file."""
     if not leases.leases(site):
         return
-    if any(problem.partial for server in site.files.dhcp for problem in server.problems):
-        raise MissingEvidence("The DHCP configuration could not be read in full.", "boot.file")
+    require_dhcp(site)
     for each in leases.leases(site):
-        rules: list[Callable[[Site4, Lease], Iterator[Finding]]] = [_range, _booting, _boot_file]
-        if not naming.static_entries(site, each.node):  # else the lease serves only the firmware
+        rules: list[Callable[[Site4, Lease], Iterator[Finding]]] = [_range, _deny_booting, _boot_file]
+        if not naming.static_entries(site, each.node):  # otherwise only the firmware uses the lease
             rules += [_gateway, _name_server]
         for finding in (finding for rule in rules for finding in rule(site, each)):
             yield finding if finding.status == "pass" else replace(finding, hosts=(str(each.node),))

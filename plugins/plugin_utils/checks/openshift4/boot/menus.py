@@ -6,9 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
+from ....model.derived import grouped
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown
 from ....model.host import Host
-from ....model.openshift4 import helper
 from ....model.openshift4.boot import kernel_args, menus, netboot
 from ....model.openshift4.boot.menus import DENIED, EMPTY, SENT, SILENT, Search
 from ....model.openshift4.site import Site4
@@ -16,13 +16,9 @@ from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
+from ..shared import CHMOD_FIX, helper_hosts
 
-_CHMOD = "Make each file readable for all: chmod 644, and restorecon under SELinux."
 _BY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
-
-
-def _helpers(site: Site4) -> list[Host]:
-    return [site.helper] if site.helper and helper.required_ports(site) else []
 
 
 def _outcomes(site: Site4, search: Search) -> list[str]:
@@ -30,7 +26,7 @@ def _outcomes(site: Site4, search: Search) -> list[str]:
 
 
 def _path(site: Site4, search: Search, outcome: str) -> str:
-    """The first that had this outcome, if any."""
+    """The first path with this outcome, if any."""
     return next((path for path, each in zip(search.paths, _outcomes(site, search)) if each == outcome), "")
 
 
@@ -39,44 +35,41 @@ def _seen(site: Site4, host: Host, search: Search) -> Line:
     return host.saw(f"{_path(site, search, outcome) or search.paths[0]}: {outcome}")
 
 
-@check("boot.menu", SITE4, each=_helpers, live=True)
+@check("boot.menu", SITE4, each=helper_hosts, live=True)
 def menu(site: Site4, host: Host) -> Iterator[Finding]:
-    """The TFTP server of the controller or the vantage host sends PXELINUX's modules, and a menu for each node."""
+    """The TFTP server on the controller or the vantage host serves the PXELINUX modules and each node's menu."""
     searches = menus.searches(site, site.network.tftp)
-    if silent := [each for each in searches if SILENT in _outcomes(site, each)]:
-        reason = "The TFTP server did not answer each request for a menu or a module."
-        raise MissingEvidence(
-            reason, None, [silent[0].loader.location], "Look in its log for the reason, and run this again."
-        )
-    yield from _files(site, host, [each for each in searches if not each.node])
-    by_node: dict[str, list[Search]] = {}
-    for each in (each for each in searches if each.node):
-        by_node.setdefault(str(each.node), []).append(each)
-    denied, lacking, strange = [], [], []
-    for own in by_node.values():
+    if unanswered := [each for each in searches if SILENT in _outcomes(site, each)]:
+        reason = "The TFTP server did not answer every request for a menu or a module."
+        raise MissingEvidence(reason, None, [unanswered[0].loader.location], "Check its log, and run again.")
+    yield from _shared_files(site, host, [each for each in searches if not each.node])
+    denied, missing, unexpected = [], [], []
+    for own in grouped((str(each.node), each) for each in searches if each.node).values():
         sent = [each for each in own if _path(site, each, SENT) and not _path(site, each, EMPTY)]
         if forbidden := [each for each in own if _path(site, each, DENIED)]:
             denied += forbidden
         elif not sent:
-            lacking += own
-        elif all(_is_strange(site, each) for each in sent):
-            strange += sent
+            missing += own
+        elif all(_gets_default_menu(site, each) for each in sent):
+            unexpected += sent
         else:
             claim = "The TFTP server has a menu for each of these nodes, under a name that its boot loader tries."
             yield passed(claim, [_seen(site, host, each) for each in sent])
     if denied:
-        message = f"The TFTP server may not read the boot menu of {listing(str(each.node) for each in denied)}."
-        yield fail(f"{message} Such a machine does not install.", _CHMOD, [_seen(site, host, each) for each in denied])
-    if lacking:
-        yield _no_menu(site, host, lacking)
-    if strange:
-        yield MissingEvidence(
-            f"The menu that the TFTP server sends to {listing(str(each.node) for each in strange)} is not among "
-            "those with an entry for CoreOS, which are each named after another MAC address.",
-            None,
-            _evidence(site, host, strange),
-            "Correct the MAC address in DHCP or in the menu's name. If that menu is meant, give it too.",
-        ).finding
+        message = (
+            f"The TFTP server has no permission to read the boot menu of {listing(str(each.node) for each in denied)}."
+        )
+        yield fail(f"{message} The node cannot install.", CHMOD_FIX, [_seen(site, host, each) for each in denied])
+    if missing:
+        yield _no_menu(site, host, missing)
+    if unexpected:
+        yield unknown(
+            f"The menu that the TFTP server sends to {listing(str(each.node) for each in unexpected)} is not one of "
+            "the CoreOS menus. Those are all named after other MAC addresses.",
+            "Correct the MAC address in DHCP or in the menu's file name. "
+            "If that menu is intended, add it to shiftready_boot_files.",
+            _evidence(site, host, unexpected),
+        )
 
 
 def _evidence(site: Site4, host: Host, searches: list[Search]) -> list[Line]:
@@ -85,7 +78,7 @@ def _evidence(site: Site4, host: Host, searches: list[Search]) -> list[Line]:
     ]
 
 
-def _is_strange(site: Site4, search: Search) -> bool:
+def _gets_default_menu(site: Site4, search: Search) -> bool:
     """The site has a menu for each machine, but this one gets the default, which often boots from the disk."""
     is_fallback = posixpath.basename(_path(site, search, SENT)) == "default"
     return is_fallback and all(map(kernel_args.mac_of, menus.entries_for(site, search.loader)))
@@ -93,48 +86,44 @@ def _is_strange(site: Site4, search: Search) -> bool:
 
 def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:
     message = (
-        f"The TFTP server has no boot menu for {listing(str(each.node) for each in searches)} "
-        "under a name that the boot loader tries. Such a machine does not install."
+        f"The TFTP server has no boot menu for {listing(str(each.node) for each in searches)} under a name that the "
+        "boot loader tries. The node cannot install."
     )
     fix = (
         f"Name each menu after its machine's MAC address, in lower case, as in {searches[0].paths[0]}. "
-        "If it is so named, correct the MAC address in DHCP."
+        "If the name is right, correct the MAC address in DHCP."
     )
     seen, searched = _evidence(site, host, searches), {each.loader.paths[0] for each in searches}
     doubts = [
-        *(not netboot.is_syslinux(name) for name in searched),  # GRUB's folder is built into it
+        *(not netboot.is_syslinux(name) for name in searched),  # GRUB has its directory built in
         *(file.name not in searched for dhcp in site.files.dhcp for file in dhcp.boot_files),
         *(bool(_BY_UUID.search(entry.location.file or "")) for entry in site.boot_entries),
         *(each.reservation is None or not each.reservation.address for each in searches),
     ]
     if any(doubts):
-        return MissingEvidence(
-            message, None, seen, f"{fix} If the machine finds it another way, skip boot.menu."
-        ).finding
+        return unknown(message, f"{fix} If the machine finds it another way, skip boot.menu.", seen)
     return fail_or_warn(
         message, fix, seen, fatal=any(each.node and site.nodes.is_sure_to_boot(each.node) for each in searches)
     )
 
 
-def _files(site: Site4, host: Host, searches: list[Search]) -> Iterator[Finding]:
-    """Those that all machines load."""
-    lacking = [each for each in searches if not _path(site, each, SENT)]
+def _shared_files(site: Site4, host: Host, searches: list[Search]) -> Iterator[Finding]:
+    """The files that all machines load."""
+    missing = [each for each in searches if not _path(site, each, SENT)]
     doubtful = [
-        each for each in lacking if each.is_library and not menus.syslinux_release(each.loader, site.network.tftp)
+        each for each in missing if each.is_library and not menus.syslinux_release(each.loader, site.network.tftp)
     ]
-    certain = [each for each in lacking if each not in doubtful]
+    certain = [each for each in missing if each not in doubtful]
     for group in filter(None, (certain, doubtful)):
-        message = f"The TFTP server does not send {listing(each.paths[0] for each in group)}"
-        copy = "Copy each file to that path under the TFTP server's folder. Modules are in /usr/share/syslinux."
-        fix = _CHMOD if any(_path(site, each, DENIED) for each in group) else copy
+        message = f"The TFTP server does not serve {listing(each.paths[0] for each in group)}"
+        copy = "Copy each file to that path under the TFTP root. Modules are in /usr/share/syslinux."
+        fix = CHMOD_FIX if any(_path(site, each, DENIED) for each in group) else copy
         seen = [group[0].loader.location, *(_seen(site, host, each) for each in group)]
         if group is certain:
             is_only_loader = len({file.name for dhcp in site.files.dhcp for file in dhcp.boot_files}) == 1
-            yield fail_or_warn(
-                f"{message}, without which PXELINUX stops before its menu.", fix, seen, fatal=is_only_loader
-            )
+            yield fail_or_warn(f"{message}, so PXELINUX stops before its menu.", fix, seen, fatal=is_only_loader)
         else:
-            message += ", which PXELINUX needs from release 5 on. The boot loader does not tell its release."
-            yield MissingEvidence(message, None, seen, f"{fix} With release 4, skip boot.menu.").finding
-    claim = "The TFTP server sends these files, which PXELINUX loads."
-    yield passed(claim, [_seen(site, host, each) for each in searches if each not in lacking])
+            message += ", which PXELINUX 5 and later need. The boot loader's version is not known."
+            yield unknown(message, f"{fix} For PXELINUX 4, skip boot.menu.", seen)
+    claim = "The TFTP server serves these files, which PXELINUX loads."
+    yield passed(claim, [_seen(site, host, each) for each in searches if each not in missing])

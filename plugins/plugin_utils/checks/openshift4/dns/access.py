@@ -1,4 +1,4 @@
-"""The name server's own configuration against the nodes' addresses."""
+"""Whether the name server's configuration allows queries from the nodes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.access_rules import AccessRule, zone_for
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.inputs import not_given
@@ -21,14 +21,14 @@ from ...scopes import SITE4
 from ...severity import softened
 
 _LISTENING = ("listen-on", "listen-on-v6", "port", "interface", "except-interface", "listen-address")
-_GIVE_IT = "Give named.conf or dnsmasq.conf, with the files that it includes, in shiftready_dns_files."
-_MAY_BE_ANOTHER = "This does no harm if the nodes ask another name server; shiftready_nameservers says which they ask."
-_NOT_IN_USE = "The running server reads another file, so this strikes when this one is put in its place."
+_ADD_CONFIG = "Add named.conf or dnsmasq.conf, and the files that it includes, to shiftready_dns_files."
+_MAY_BE_ANOTHER = "This does no harm if the nodes use another name server. If so, set shiftready_nameservers."
+_NOT_IN_USE = "The running server reads another file, so this applies only once you deploy this one."
 
 
 @dataclass
-class _Stop:
-    """One setting, with all that it turns away."""
+class _Denial:
+    """One setting, with all the queries that it denies."""
 
     setting: Setting
     gates: list[AccessRule] = field(default_factory=list)
@@ -42,7 +42,7 @@ class _Stop:
 
 @check("dns.access", SITE4, applies=lambda site: site.topology.needs_dns)
 def access(site: Site4) -> Iterator[Finding]:
-    """BIND or dnsmasq listens where the nodes ask, and its access rules let them look up the names that they need."""
+    """BIND or dnsmasq listens on the address the nodes use, and allows them to resolve the names that they need."""
     site.require_files()
     own = local_name_servers(site)
     in_use = servers_in_use(site) if own else []
@@ -60,15 +60,15 @@ def access(site: Site4) -> Iterator[Finding]:
         yield from (finding for server in given for finding in _judge(site, server))
     elif own:
         raise MissingEvidence(
-            f"The name server {listing(own)} is this host, so its answers here do not show that it answers the nodes. "
-            "The configuration of a running BIND or dnsmasq could not be read.",
-            fix=f"Run as root. Or: {_GIVE_IT} Or ask from another host, with shiftready_vantage.",
+            f"The name server {listing(own)} is this host, and a local query does not show that it answers the nodes. "
+            "The configuration of the running BIND or dnsmasq could not be read.",
+            fix=f"{_ADD_CONFIG} Or run as root, or query from another host with shiftready_vantage.",
         )
-    elif site.offline and site.files.dns:  # online, another machine's server has answered for itself
+    elif site.offline and site.files.dns:  # online, a remote server was tested by querying it
         raise not_given("named.conf or dnsmasq.conf was", "dns_files")
 
 
-def is_shut_out(site: Site4, server: NameServer) -> bool:
+def denies_nodes(site: Site4, server: NameServer) -> bool:
     """Whether dns.access fails for the server."""
     return site.run_options.wants("dns.access") and any(finding.status == "fail" for finding in _judge(site, server))
 
@@ -76,40 +76,40 @@ def is_shut_out(site: Site4, server: NameServer) -> bool:
 def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
     config = server.config
     examined: dict[Line, None] = {}
-    stops: dict[tuple[object, ...], _Stop] = {}
+    denials: dict[tuple[object, ...], _Denial] = {}
     for address, client, gate in server.queries():
         examined[gate.setting.location] = None
         if not gate.allows:
-            stop = stops.setdefault((gate.setting.location, gate.setting.option, gate.allows), _Stop(gate.setting))
-            stop.gates.append(gate)
-            stop.addresses |= dict.fromkeys(filter(None, [address]))
-            stop.clients |= dict.fromkeys(filter(None, [client]))
+            denial = denials.setdefault(
+                (gate.setting.location, gate.setting.option, gate.allows), _Denial(gate.setting)
+            )
+            denial.gates.append(gate)
+            denial.addresses |= dict.fromkeys(filter(None, [address]))
+            denial.clients |= dict.fromkeys(filter(None, [client]))
     unread = config.options.unread
-    for stop in stops.values():
-        # Further addresses to listen on add up, so they may be in what was not read.
-        may_be_lifted = unread and (config.program == "dnsmasq" or stop.setting.option in _LISTENING)
-        if stop.gates[0].allows is False and not may_be_lifted:
-            finding = _refusal(site, server, stop)
+    for denial in denials.values():
+        # Listen addresses are cumulative, so more may be in a file that was not read.
+        may_be_overridden = unread and (config.program == "dnsmasq" or denial.setting.option in _LISTENING)
+        if denial.gates[0].allows is False and not may_be_overridden:
+            finding = _refusal(site, server, denial)
             yield softened(finding, _MAY_BE_ANOTHER) if server.may_be_unused else finding
         elif not unread:
-            yield _undecided(server, stop)
+            yield _undecided(server, denial)
     if unread:
-        yield MissingEvidence(
-            f"A part of the configuration in {config.file} was not read.", None, unread, _GIVE_IT
-        ).finding
+        yield unknown(f"Part of the configuration in {config.file} was not read.", _ADD_CONFIG, unread)
     elif config.program == "BIND" and not server.names:
-        yield MissingEvidence("The cluster's domain is not known.", fix="Set shiftready_cluster_domain.").finding
+        yield unknown("The cluster's domain is not known.", "Set shiftready_cluster_domain.")
     elif config.program == "BIND" and not config.pid:
         yield from _undeclared(site, config)
     where = f"at {listing(server.addresses)}" if server.addresses else "on more than loopback"
     yield passed(
-        f"By {config.file}, {config.program} listens {where} and has no rule that turns the nodes away.",
+        f"According to {config.file}, {config.program} listens {where} and does not deny the nodes.",
         examined or [Line("no interface, listen-address or local-service option", config.file)],
     )
 
 
 def _undeclared(site: Site4, config: NameServerConfig) -> Iterator[Finding]:
-    """Only a warning, as the zone file may be that of a server to which this one forwards."""
+    """Only a warning, because this server may forward to the one that has the zone."""
     if any(view.unread or zone_for(view, site.known_domain) for view in config.views):
         return
     for zone in (each for each in site.files.dns if each.program == "BIND"):
@@ -122,58 +122,56 @@ def _undeclared(site: Site4, config: NameServerConfig) -> Iterator[Finding]:
             )
 
 
-def _undecided(server: NameServer, stop: _Stop) -> Finding:
+def _undecided(server: NameServer, denial: _Denial) -> Finding:
     views = server.config.views
     unread = [line for view in views for clause in (view, *view.zones) for line in clause.unread]
     if server.host or unread:
-        fix = _GIVE_IT if unread else "Set shiftready_nodes, or look up a name from a host in the nodes' network."
+        fix = _ADD_CONFIG if unread else "Set shiftready_nodes, or test a lookup from a host on the nodes' network."
     else:
-        fix = "Run online on the name server, or name it in shiftready_vantage, so that its interfaces are known."
-    return MissingEvidence(
-        f"Whether {server.config.program}'s {stop.setting.option} lets the nodes in cannot be told from what was seen.",
-        evidence=[stop.setting.location, *unread],
-        fix=fix,
-    ).finding
+        fix = "Run online on the name server, or set shiftready_vantage to it, so that its interfaces are known."
+    return unknown(
+        f"It is not known whether {server.config.program}'s {denial.setting.option} setting allows the nodes.",
+        fix,
+        [denial.setting.location, *unread],
+    )
 
 
-def _refusal(site: Site4, server: NameServer, stop: _Stop) -> Finding:
-    program, option, names = server.config.program, stop.setting.option, stop.names
-    known = [client for client in stop.clients if not client.endswith("/0")]
+def _refusal(site: Site4, server: NameServer, denial: _Denial) -> Finding:
+    program, option, names = server.config.program, denial.setting.option, denial.names
+    known = [client for client in denial.clients if not client.endswith("/0")]
     nodes = f"the nodes at {listing(known)}" if known else "the nodes"
-    is_fatal, effect = True, "Without DNS, nodes find neither the API nor the release image."
+    is_fatal, effect = True, "Without DNS, nodes cannot reach the API or pull the release image."
     if option in _LISTENING:
-        where = (
-            f"port 53 of {listing(stop.addresses)}" if stop.addresses else "port 53 of an address that nodes can reach"
-        )
-        said = f"{program} does not answer on {where}, because of {option}."
+        where = listing(denial.addresses) or "an address that nodes can reach"
+        problem = f"{program} does not answer on port 53 of {where}, because of {option}."
     elif option == "view":
-        said = f"{nodes.capitalize()} match a view of BIND that has no record of {listing(names)}."
-    elif all(gate.is_for_recursion for gate in stop.gates):
-        said = f"BIND refuses to look up {listing(names)} for {nodes}, because of {option}."
+        problem = f"{nodes.capitalize()} match a BIND view that has no record for {listing(names)}."
+    elif all(gate.is_for_recursion for gate in denial.gates):
+        problem = f"BIND refuses recursive queries for {listing(names)} from {nodes}, because of {option}."
         if not any(is_under(name, site.known_domain) for name in names if site.known_domain):
-            effect = "Nodes need that to pull the release image, unless another of their name servers does it."
+            effect = "Nodes need that to pull the release image, unless another of their name servers allows it."
             is_fatal = bool(server.stated) and set(server.stated) <= set(server.addresses)
     else:
-        said = f"{program} turns away {nodes}, because of {option}."
+        problem = f"{program} refuses queries from {nodes}, because of {option}."
     if names and all(name.endswith(".arpa") for name in names):
-        is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may take their names."
-    fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, stop)} Then restart {server.config.service}."
-    return fail_or_warn(f"{said} {effect}", fix, [stop.setting.location], fatal=is_fatal)
+        is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may get their host names."
+    fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, denial)} Then restart {server.config.service}."
+    return fail_or_warn(f"{problem} {effect}", fix, [denial.setting.location], fatal=is_fatal)
 
 
-def _bind_fix(server: NameServer, stop: _Stop) -> str:
-    setting, option = stop.setting, stop.setting.option
-    location, addresses = setting.location, list(stop.addresses) or ["any"]
+def _bind_fix(server: NameServer, denial: _Denial) -> str:
+    setting, option = denial.setting, denial.setting.option
+    location, addresses = setting.location, list(denial.addresses) or ["any"]
     if option == "view":
         return f"Add the cluster's zone to the view at line {location.line} of {location.file}, or reorder the views."
     if option in ("recursion", "port"):
         statement = "recursion yes;" if option == "recursion" else "port 53;"
     else:
         is_about_server = option.endswith(("-on", "-v6", "-destinations"))
-        added = addresses if is_about_server else server.networks_of(list(stop.clients))
+        added = addresses if is_about_server else server.networks_of(list(denial.clients))
         new = [Element(each, negated=option == "blackhole") for each in added]
         kept = [each for each in setting.elements if each.text.lower() != "none"]
-        # The first match decides, so they go before whatever may deny them.
+        # The first match wins, so they go before any element that may deny them.
         may_deny = option == "blackhole" or any(_may_deny(server, each) for each in kept)
         port = " port 53" * option.startswith("listen-on")
         statement = f"{option}{port} {braced([*new, *kept] if may_deny else [*kept, *new])};"
@@ -186,12 +184,12 @@ def _may_deny(server: NameServer, element: Element) -> bool:
     return element.negated or not element.text or element.text.lower() in (acl.option for acl in server.config.acls)
 
 
-def _dnsmasq_fix(server: NameServer, stop: _Stop) -> str:
-    location = stop.setting.location
-    if stop.setting.option in ("port", "except-interface") or not location.line:
+def _dnsmasq_fix(server: NameServer, denial: _Denial) -> str:
+    location = denial.setting.location
+    if denial.setting.option in ("port", "except-interface") or not location.line:
         return f"Delete {location.text} from {location.file}."
     if not server.addresses:
         return f"In {location.file}, add a line listen-address= with the server's address on the nodes' network."
-    # Alone, listen-address would take loopback away from this host's own lookups.
-    loopback = ["127.0.0.1"] * (stop.setting.option == "local-service")
+    # listen-address alone would stop this host's own lookups on loopback.
+    loopback = ["127.0.0.1"] * (denial.setting.option == "local-service")
     return f"Add the line `listen-address={','.join([*loopback, *server.addresses])}` to {location.file}."

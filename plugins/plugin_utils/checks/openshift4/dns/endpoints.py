@@ -1,11 +1,11 @@
-"""The names by which the cluster is entered: api, api-int and the apps wildcard."""
+"""The cluster's endpoints in DNS: api, api-int and the apps wildcard."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
@@ -14,34 +14,27 @@ from ....readers.addresses import is_loopback
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .files import doubled
-from .views import cannot_tell, over_views
-
-
-def _labels(site: Site4) -> tuple[str, ...]:
-    return site.topology.endpoints
+from .files import dot_cause
+from .views import inconclusive, over_views
 
 
 def _answers(site: Site4, view: DnsSource) -> dict[str, Answer]:
-    return {label: view.addresses(site.endpoint(label)) for label in _labels(site)}
+    return {label: view.addresses(site.endpoint(label)) for label in site.topology.endpoints}
 
 
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
     name = f"{label}.{site.domain}"
-    target = (
-        "the load balancer"
-        if site.topology.needs_load_balancer or not site.topology.needs_dns
-        else "its VIP"
-        if site.topology.uses_vips
-        else "the node"
-    )
+    is_balanced = site.topology.needs_load_balancer or not site.topology.needs_dns
+    target = "the load balancer" if is_balanced else "its VIP" if site.topology.uses_vips else "the node"
     fix = f"Add an A record for {name} that points at {target}."
     if label == API_INT and not site.dns.node_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
-        fix += f" BIND's view {zone.view} loads {zone.file}; if the nodes are to get another, correct match-clients."
-    cause = "dns.final_dot" if name in (meant for _, _, meant in doubled(site)) else None
+        fix += (
+            f" BIND's view {zone.view} loads {zone.file}. If the nodes should use another view, correct match-clients."
+        )
+    cause = dot_cause(site, [name])
     return fail_or_warn(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
 
 
@@ -49,23 +42,24 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
 def endpoint(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
     if site.domain and site.topology.needs_dns:
-        yield from over_views(site, _made_by_admin)
-    elif judged := [view for view in site.dns.sources if _shows_installers_records(site, view)]:
-        yield from (finding for view in judged for finding in _made_by_installer(site, view))
+        yield from over_views(site, _admin_records)
+    elif views := [view for view in site.dns.sources if _shows_installers_records(site, view)]:
+        yield from (finding for view in views for finding in _installer_records(site, view))
     elif site.topology.is_private:
-        names = listing(f"{label}.{site.domain}" for label in _labels(site))
+        names = listing(f"{label}.{site.domain}" for label in site.topology.endpoints)
         raise MissingEvidence(
-            "The installer makes this private cluster's records, and they resolve only inside its network. "
-            "A miss before the install or from outside proves nothing.",
-            fix=f"Once the infrastructure stands, confirm {names} "
-            "from a host in that network (shiftready_vantage), "
-            "or give an export of the private zone in shiftready_dns_files.",
+            "The installer creates this private cluster's records, and they resolve only inside its network. "
+            "A failed lookup before the install or from outside is expected.",
+            fix=(
+                f"Once the infrastructure exists, check {names} from a host in that network (shiftready_vantage), or "
+                "add an export of the private zone to shiftready_dns_files."
+            ),
         )
     else:
-        raise MissingEvidence("The installer makes the records on this platform.", status="skipped")
+        raise MissingEvidence("The installer creates the DNS records on this platform.", status="skipped")
 
 
-def _made_by_admin(site: Site4, view: DnsSource) -> Iterator[Finding]:
+def _admin_records(site: Site4, view: DnsSource) -> Iterator[Finding]:
     answers = _answers(site, view)
     missing = {label: answer for label, answer in answers.items() if answer.is_missing}
     records = (record for source in site.files.dns for record in source.records)
@@ -76,7 +70,7 @@ def _made_by_admin(site: Site4, view: DnsSource) -> Iterator[Finding]:
         yield fail(
             f"No name of the cluster {site.domain} resolves. The DNS files are for {listing(elsewhere)}. "
             f"{IF_UNRESOLVED[API]}",
-            "Make metadata.name and baseDomain agree with DNS, or add this cluster's records.",
+            "Change metadata.name and baseDomain to match DNS, or add this cluster's records.",
             [*typed, *elsewhere.values()],
         )
         return
@@ -87,73 +81,73 @@ def _made_by_admin(site: Site4, view: DnsSource) -> Iterator[Finding]:
 def _resolving(site: Site4, view: DnsSource, answers: dict[str, Answer]) -> Iterator[Finding]:
     names = {f"{label}.{site.domain}": answer for label, answer in answers.items()}
     if unknown := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
-        yield cannot_tell(listing(unknown), view, *unknown.values())
+        yield inconclusive(listing(unknown), view, *unknown.values())
     yield passed(f"{listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
 
 
 def _shows_installers_records(site: Site4, view: DnsSource) -> bool:
-    """An export of the cluster's own zone, or a view from inside at a time when the records have been made."""
+    """An export of the cluster's own zone, or an internal name server that already has the records."""
     is_export = not view.is_live and any(site.domain in source.zones for source in site.files.dns)
     return is_export or bool(view.addresses(site.endpoint(API_INT)).values)
 
 
-def _made_by_installer(site: Site4, view: DnsSource) -> Iterator[Finding]:
+def _installer_records(site: Site4, view: DnsSource) -> Iterator[Finding]:
     answers = _answers(site, view)
     for label, answer in answers.items():
         if answer.is_missing:
-            # The ingress operator adds the wildcard late, and a public zone holds no api-int.
+            # The ingress operator adds the wildcard late, and a public zone has no api-int.
             is_public = label != API and not site.topology.is_private and bool(answers[API].values)
             is_excused = is_public or (label == APPS and view.is_live)
             yield _missing(site, label, answer, fatal=not is_excused)
     yield from _resolving(site, view, answers)
 
 
-def _is_admins(site: Site4) -> bool:
+def _needs_records(site: Site4) -> bool:
     return bool(site.domain) and site.topology.needs_dns
 
 
-@check("dns.entrance_target", SITE4, over=over_views, applies=_is_admins)
+@check("dns.entrance_target", SITE4, over=over_views, applies=_needs_records)
 def endpoint_target(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """They point at the VIPs or the single node, or else neither at loopback nor at one node of many."""
+    """api, api-int and *.apps point at their VIPs or the single node, and never at loopback or one of many nodes."""
     answers = _answers(site, view)
     if not any(answer.values for answer in answers.values()):
-        yield MissingEvidence("None of the names resolves.", "dns.entrance").finding
+        yield unknown("None of the names resolves.", caused_by="dns.entrance")
         return
     for label, answer in answers.items():
-        said = f"{label}.{site.domain} points at {listing(answer.values)}"
+        target = f"{label}.{site.domain} points at {listing(answer.values)}"
         if not answer.values:
-            yield MissingEvidence("Not all of the names resolve.", "dns.entrance").finding
+            yield unknown("Not all of the names resolve.", caused_by="dns.entrance")
         elif any(map(is_loopback, answer.values)):
             yield fail(
-                f"{said}, which on every machine is that machine itself.", "Write the real address.", answer.lines
+                f"{target}, a loopback address that no other machine can reach.", "Use the real address.", answer.lines
             )
         elif site.topology.uses_vips:
             vips = list(map(same_address, install_config.vips(site.config, "api" if label == API else "ingress")))
             if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
-                yield warn(f"{said}, but its VIP is {listing(vips)}.", fix, answer.lines)
+                yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
             is_vip = not set(vips).isdisjoint(answer.values)
-            yield passed(f"{said}, its VIP." if is_vip else f"{said}, which is not loopback.", answer.lines)
+            yield passed(f"{target}, its VIP." if is_vip else f"{target}, which is not loopback.", answer.lines)
         elif site.topology.needs_load_balancer:
-            yield from _past_the_lb(site, label, said, answer)
+            yield from _bypasses_lb(site, label, target, answer)
         elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):
             fix = "Point it at the node, unless a load balancer at that address forwards to it."
-            yield warn(f"{said}, but the single node is at {listing(own)}.", fix, answer.lines)
+            yield warn(f"{target}, but the single node's address is {listing(own)}.", fix, answer.lines)
         else:
             is_node = any(map(site.nodes.at, answer.values))
-            yield passed(f"{said}, the node." if is_node else f"{said}, which is not loopback.", answer.lines)
+            yield passed(f"{target}, the node." if is_node else f"{target}, which is not loopback.", answer.lines)
 
 
 def _master_addresses(site: Site4) -> list[str]:
     return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
 
 
-def _past_the_lb(site: Site4, label: str, said: str, answer: Answer) -> Iterator[Finding]:
-    # A balancer with a name like infra-1 may have been taken for a worker.
+def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterator[Finding]:
+    # A load balancer with a name like infra-1 may have been mistaken for a worker.
     nodes = [n for address in answer.values for n in site.nodes.at(address) if site.options.nodes or n.role != "worker"]
     if not nodes or (site.topology.is_single_node and nodes[0].role == "master"):
         what = "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
-        yield passed(f"{said}, which is {what}.", answer.lines)
+        yield passed(f"{target}, which is {what}.", answer.lines)
         return
     if label == APPS:
         is_workable = any(
@@ -163,56 +157,55 @@ def _past_the_lb(site: Site4, label: str, said: str, answer: Answer) -> Iterator
     else:
         is_workable = set(site.nodes.with_role("bootstrap", "master")) <= set(nodes)
     effect = (
-        "Connections fail whenever it does not serve them."
+        "Connections fail whenever that node does not serve them"
         if is_workable
-        else "The install needs others behind that name."
+        else "The install also needs to reach other nodes by that name"
     )
     yield fail_or_warn(
-        f"{said}, which is {listing(nodes)} and not a load balancer. {effect}",
+        f"{target}, which is {listing(nodes)} and not a load balancer. {effect}.",
         "Point it at the load balancer.",
         answer.lines,
         fatal=not is_workable,
     )
 
 
-@check("dns.routes", SITE4, over=over_views, applies=_is_admins)
+@check("dns.routes", SITE4, over=over_views, applies=_needs_records)
 def routes(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """The console's and the OAuth server's names follow the apps wildcard."""
+    """The console and OAuth names resolve to the same address as *.apps."""
     wildcard = view.addresses(site.endpoint(APPS))
     if not wildcard.values:
-        yield MissingEvidence("The apps wildcard does not resolve.", "dns.entrance").finding
+        yield unknown("The apps wildcard does not resolve.", caused_by="dns.entrance")
         return
     for name in (site.endpoint(f"{route}.apps") for route in NEEDED_ROUTES):
         answer = view.addresses(name)
         if answer.is_missing or (answer.values and set(answer.values).isdisjoint(wildcard.values)):
             yield fail_or_warn(
-                f"{name} gives {listing(answer.values) or 'no address'}, "
-                f"unlike the wildcard at {listing(wildcard.values)}. "
-                f"{IF_UNRESOLVED[APPS]}",
+                f"{name} resolves to {listing(answer.values) or 'no address'}, but the wildcard resolves to "
+                f"{listing(wildcard.values)}. {IF_UNRESOLVED[APPS]}",
                 "Delete the records at and under that name, or point it at the routers' load balancer.",
                 answer.lines,
                 fatal=answer.is_missing,
             )
         elif answer.values:
-            yield passed("The console's and the OAuth server's names follow the apps wildcard.", answer.lines)
+            yield passed("The console and OAuth names resolve to the same address as *.apps.", answer.lines)
         else:
-            yield cannot_tell(name, view, answer)
+            yield inconclusive(name, view, answer)
 
 
 @check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.options.names)
 def required_name(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """Each name that a task lists resolves, to the address that it gives."""
-    for name, wanted in site.options.names.items():
+    """Each name listed in a task resolves, and matches its address if one is given."""
+    for name, expected in site.options.names.items():
         answer = view.addresses(name.replace("*", site.made_up_label))
         if answer.is_missing:
             yield fail(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:
-            yield cannot_tell(name, view, answer)
-        elif wanted and not set(answer.values) <= set(map(same_address, wanted)):
+            yield inconclusive(name, view, answer)
+        elif expected and not set(answer.values) <= set(map(same_address, expected)):
             yield fail(
-                f"{name} gives {listing(answer.values)}, not {listing(wanted, 'or')}.",
+                f"{name} resolves to {listing(answer.values)}, not {listing(expected, 'or')}.",
                 "Correct its record.",
                 answer.lines,
             )
         else:
-            yield passed("Each listed name resolves, and to its address where one is given.", answer.lines)
+            yield passed("Each listed name resolves, and matches its address if one is given.", answer.lines)

@@ -1,4 +1,4 @@
-"""The nodes' own records."""
+"""The nodes' A, PTR and etcd SRV records."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .files import doubled
-from .views import cannot_tell, over_views
+from .files import dot_cause
+from .views import inconclusive, over_views
 
 
-def has_own_nodes(site: Site4) -> bool:
-    """On the other platforms the cluster or the cloud names its nodes."""
+def needs_node_names(site: Site4) -> bool:
+    """Whether the admin names the nodes, and not the cluster or the cloud. Raises if no node is known."""
     if not site.topology.needs_node_records:
         return False
     if not site.nodes:
@@ -38,47 +38,48 @@ def _awaits_lease(site: Site4, view: DnsSource, name: str) -> bool:
     return view.is_live and any(map(site.dns.file_source.is_leased, site.dns.full_names(name)))
 
 
-def _lost_domain(site: Site4, view: DnsSource) -> str | None:
+def _domain_cause(site: Site4, view: DnsSource) -> str | None:
     is_lost = site.known_domain and all(view.addresses(site.endpoint(label)).is_missing for label in (API, API_INT))
     return "dns.entrance" if is_lost else None
 
 
-@check("dns.node_record", SITE4, over=over_views, applies=has_own_nodes)
+@check("dns.node_record", SITE4, over=over_views, applies=needs_node_names)
 def node_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
     """Each node's name resolves to its address."""
-    misspelt = {meant for _, _, meant in doubled(site)}
     named = [node for node in site.nodes if node.name]
     if not named:
-        yield MissingEvidence("Only the nodes' addresses are known.", fix="Set shiftready_nodes.").finding
+        yield unknown("Only the nodes' addresses are known.", "Set shiftready_nodes.")
     answers = {node: _forward(site, view, node.name) for node in named}
     if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, view, n.name)]:
         names = [site.dns.full_names(node.name)[0] for node in missing]
         yield fail_or_warn(
-            f"There is no address record for {listing(names)}. The cluster reaches its nodes by name, "
-            "and approves their certificates by it.",
+            f"There is no address record for {listing(names)}. "
+            "The cluster needs node names to reach the nodes and to approve their certificates.",
             "Add an A record for each node.",
             [line for node in missing for line in (*node.locations[:1], *answers[node].lines)],
             fatal=any(node.role != "bootstrap" and site.nodes.is_sure_to_boot(node) for node in missing),
             hosts=map(str, missing),
-            caused_by="dns.final_dot" if misspelt.intersection(names) else _lost_domain(site, view),
+            caused_by=dot_cause(site, set(names)) or _domain_cause(site, view),
         )
     for node, answer in answers.items():
         name, lines = site.dns.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
         same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
         if answer.is_missing:
-            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's name once it has its lease.")
+            yield from _leased(
+                site, view, node.name, "dnsmasq will resolve a node's name once the node has its DHCP lease."
+            )
         elif not answer.values:
-            yield cannot_tell("every node's name", view, answer)
+            yield inconclusive("every node's name", view, answer)
         elif node.address and same_family and node.address not in same_family:
             yield fail_or_warn(
-                f"{name} resolves to {listing(same_family)}, but the node is at {node.address}.",
+                f"{name} resolves to {listing(same_family)}, but the node's address is {node.address}.",
                 "Correct the record or the node's address.",
                 lines,
                 fatal=node.role != "bootstrap" and not node.is_login_address,
                 hosts=[str(node)],
             )
         else:
-            yield passed("The nodes' names resolve, and to their addresses where those are stated.", answer.lines)
+            yield passed("The nodes' names resolve, and match their addresses where those are known.", answer.lines)
 
 
 def _leased(site: Site4, view: DnsSource, name: str, claim: str) -> Iterator[Finding]:
@@ -86,50 +87,53 @@ def _leased(site: Site4, view: DnsSource, name: str, claim: str) -> Iterator[Fin
         yield passed(claim, _forward(site, site.dns.file_source, name).lines)
 
 
-@check("dns.pointer", SITE4, over=over_views, applies=has_own_nodes)
-def pointer(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """Each node's address has one PTR record, whose name leads back to it."""
+@check("dns.pointer", SITE4, over=over_views, applies=needs_node_names)
+def ptr_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
+    """Each node's address has one PTR record, whose name resolves back to that address."""
     asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
     if not asked:
-        yield MissingEvidence("The nodes' addresses are not known.", "dns.node_record").finding
-    if missing := [
-        (n, a, answer) for n, a, answer in asked if answer.is_missing and not _awaits_lease(site, view, n.name)
-    ]:
+        yield unknown("The nodes' addresses are not known.", caused_by="dns.node_record")
+    if missing := [(n, a, ptr) for n, a, ptr in asked if ptr.is_missing and not _awaits_lease(site, view, n.name)]:
         yield warn(
             f"There is no PTR record for {listing(address for _, address, _ in missing)}. "
-            "A node that gets no name from DHCP or ip= then calls itself localhost, and cannot join.",
-            "Add a PTR record for each, in a reverse zone for the nodes' network.",
+            "A node that gets no host name from DHCP or ip= is then named localhost, and cannot join.",
+            "Add a PTR record for each address, in a reverse zone for the nodes' network.",
             [line for _, _, answer in missing for line in answer.lines],
             hosts=[str(node) for node, _, _ in missing],
         )
     for node, address, answer in asked:
         if answer.values:
-            yield from _pointer_names(site, view, node, address, answer)
+            yield from _ptr_name(site, view, node, address, answer)
         elif answer.is_missing:
-            yield from _leased(site, view, node.name, "dnsmasq will answer for a node's address once it has its lease.")
+            yield from _leased(
+                site, view, node.name, "dnsmasq will serve a node's PTR record once it has its DHCP lease."
+            )
         else:
-            yield cannot_tell("the address of every node", view, answer)
-    if asked and (unplaced := [node for node in site.nodes if not site.nodes.addresses(node)]):
-        yield MissingEvidence(f"The address of {listing(unplaced)} is not known.", "dns.node_record").finding
+            yield inconclusive("the address of every node", view, answer)
+    if asked and (without_address := [node for node in site.nodes if not site.nodes.addresses(node)]):
+        yield unknown(f"The address of {listing(without_address)} is not known.", caused_by="dns.node_record")
 
 
-def _pointer_names(site: Site4, view: DnsSource, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
+def _ptr_name(site: Site4, view: DnsSource, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
     name = answer.values[0]
     back = view.addresses(name)
     if len(answer.values) > 1:
-        said = f"has several PTR records ({listing(sorted(answer.values))}), and the node may name itself after any"
+        problem = f"has several PTR records ({listing(sorted(answer.values))})"
     elif back.is_missing and name not in site.dns.full_names(node.name):
-        said = f"has the PTR record {name}, which does not resolve, and the node may name itself so"
+        problem = f"has the PTR record {name}, which does not resolve"
     elif back.values and address not in back.values:
-        said = f"has the PTR record {name}, which belongs to {listing(back.values)}, and the node may name itself so"
+        problem = f"has the PTR record {name}, which resolves to {listing(back.values)}"
     elif back.values:
-        yield passed("The nodes' addresses have one PTR record each, whose name leads back to them.", answer.lines)
+        yield passed("The nodes' addresses have one PTR record each, whose name resolves back to them.", answer.lines)
         return
     else:
-        yield cannot_tell("the name in every PTR record", view, back)
+        yield inconclusive("the name in every PTR record", view, back)
         return
     yield warn(
-        f"{address} {said}.", f"Keep one PTR record, with the full name of {node}.", answer.lines, hosts=[str(node)]
+        f"{address} {problem}. The node may get the wrong host name.",
+        f"Keep one PTR record, with the fully qualified name of {node}.",
+        answer.lines,
+        hosts=[str(node)],
     )
 
 
@@ -146,16 +150,16 @@ def _has_old_etcd(site: Site4) -> bool:
 
 @check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
 def etcd(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """An SRV record for each master leads to port 2380 on it."""
+    """Each master has an etcd SRV record that points at its port 2380."""
     name, count = f"{ETCD_SERVICE}.{site.domain}", site.nodes.master_count or len(site.nodes.with_role("master")) or 3
     answer = view.ask(name, "SRV")
-    effect = 'etcd never forms, and bootkube loops on "unhealthy cluster".'
+    effect = 'The etcd cluster does not form, and bootkube keeps logging "unhealthy cluster".'
     fix = (
         f"For each master N from 0, add an A record etcd-N.{site.domain} and `{name}. "
         f"SRV 0 10 {ETCD_PEER_PORT}` with that name."
     )
     if not answer.values and not answer.is_missing:
-        yield cannot_tell(name, view, answer)
+        yield inconclusive(name, view, answer)
         return
     targets = {target: port for port, _, target in (value.partition(" ") for value in answer.values)}
     if len(targets) != count:
@@ -170,13 +174,16 @@ def etcd(site: Site4, view: DnsSource) -> Iterator[Finding]:
         elif found.is_missing:
             yield fail(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
         elif not found.code:
-            yield cannot_tell(target, view, found)
+            yield inconclusive(target, view, found)
         elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
             yield fail(
-                f"{target} is at {listing(found.values)}, which is not a master of its own. {effect}", fix, found.lines
+                f"{target} resolves to {listing(found.values)}, which is not a master or is shared with another "
+                f"target. {effect}",
+                fix,
+                found.lines,
             )
         else:
-            what = "a master" if is_on_master else "an address"
-            claim = f"Each of the {count} SRV records leads to port {ETCD_PEER_PORT} on {what} of its own."
+            what = "master" if is_on_master else "address"
+            claim = f"Each of the {count} SRV records points at port {ETCD_PEER_PORT} on a different {what}."
             yield passed(claim, [*answer.lines, *found.lines])
         seen.update(found.values)

@@ -1,4 +1,4 @@
-"""The name servers themselves, against each other and against the files."""
+"""Whether the name servers answer, and agree with each other and with the files."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ....knowledge.site4 import API
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.dns.sources import ADDRESS_TYPES, Answer, DnsSource, ServerSource, describe_code
 from ....model.openshift4.site import Site4
@@ -17,14 +17,12 @@ from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from ..load_balancer.connections import LOOK_FROM_INSIDE
-from .access import is_shut_out
+from ..load_balancer.connections import SET_VANTAGE
+from .access import denies_nodes
 from .views import require_views
 
 _FIXES = {
-    "SERVFAIL": (
-        "Run named-checkzone on the zone and read the server's log. On a forwarder, check where it forwards to."
-    ),
+    "SERVFAIL": "Run named-checkzone on the zone and check the server's log. On a forwarder, check its upstream.",
     "REFUSED": "Add the zone to that server, or let the nodes' network query it (allow-query, allow-recursion).",
 }
 
@@ -42,31 +40,34 @@ def _fix(code: str, server: NameServer | None) -> str:
     if server and server.config.changed:
         return f"Restart {server.config.service}: its configuration has changed since it started."
     if server and code not in _FIXES:
-        return f"Restart {server.config.service}, which runs but does not answer there. Check its log and the firewall."
-    return _FIXES.get(code, "Start it and open port 53 for UDP and TCP, or take it off the nodes' list.")
+        return (
+            f"Restart {server.config.service}, which is running but does not answer at that address. "
+            "Check its log and the firewall."
+        )
+    return _FIXES.get(code, "Start it and open port 53 for UDP and TCP, or remove it from the nodes' name servers.")
 
 
-def _asks_servers(site: Site4) -> bool:
+def _queries_servers(site: Site4) -> bool:
     return site.topology.needs_dns or bool(site.options.nameservers)
 
 
-@check("dns.server", SITE4, live=True, applies=_asks_servers)
+@check("dns.server", SITE4, live=True, applies=_queries_servers)
 def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
     if not site.dns.server_sources:
-        raise MissingEvidence(f"There is no name server to ask about {site.domain}.", fix="Set shiftready_nameservers.")
+        raise MissingEvidence(f"There is no name server to query for {site.domain}.", fix="Set shiftready_nameservers.")
     for view in _servers(site):
-        own = " This host asked itself." * (is_loopback(view.server) or site.helper_has(view.server))
+        own = " The query came from the server's own host." * (is_loopback(view.server) or site.helper_has(view.server))
         decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
         lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
         yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
     for view in (view for view in site.dns.server_sources if _replies_from_other_view(view)):
         question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
-        claim = f"{view.server} replies to this host, from another view than the nodes get."
+        claim = f"{view.server} replies to this host, but from a different DNS view than the nodes use."
         yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
     if unasked := [each for each in site.dns.nameservers if not site.network.answers.get(each)]:
-        yield MissingEvidence(f"No answer of {listing(unasked)} was recorded.").finding
+        yield unknown(f"No answer from {listing(unasked)} was recorded.")
     for view in site.dns.server_sources:
         if not view.answers or view.is_serving or _replies_from_other_view(view):
             continue
@@ -74,19 +75,17 @@ def server(site: Site4) -> Iterator[Finding]:
         question, answer = (asked or list(view.answers.items()))[0]
         lines = [Line(f"{question}: {describe_code(answer.code)}", host=view.server)]
         if answer.code == "metadata":
-            yield MissingEvidence(f"{view.server} is a cloud's metadata address, which is never contacted.").finding
+            yield unknown(f"{view.server} is a cloud's metadata address, which is never contacted.")
         elif site.topology.is_private and not site.topology.needs_dns:
-            yield MissingEvidence(
-                f"{view.server} may answer only inside the private network.", None, lines, LOOK_FROM_INSIDE
-            ).finding
+            yield unknown(f"{view.server} may answer only inside the private network.", SET_VANTAGE, lines)
         elif (own_server := _running_at(site, view.server)) and _is_explained(site, own_server, answer.code):
-            yield MissingEvidence(
-                f"The name server {view.server} does not answer this host.", "dns.access", lines
-            ).finding
+            yield unknown(
+                f"The name server {view.server} does not answer this host.", evidence=lines, caused_by="dns.access"
+            )
         else:
             yield fail_or_warn(
-                f"The name server {view.server} gives {describe_code(answer.code)} for the cluster's names. "
-                "Pods ask the servers in no fixed order, so lookups fail or stall even if another one works.",
+                f"The name server {view.server} returns {describe_code(answer.code)} for the cluster's names. "
+                "Pods query the name servers in no fixed order, so lookups fail or stall even if another server works.",
                 _fix(answer.code, own_server),
                 lines,
                 fatal=bool(site.dns.node_nameservers) or not (_servers(site) or site.files.dns),
@@ -94,29 +93,29 @@ def server(site: Site4) -> Iterator[Finding]:
 
 
 def _replies_from_other_view(view: ServerSource) -> bool:
-    """That view need not have the cluster's zone, so a refusal too shows that the server is up."""
+    """That view need not have the cluster's zone, so even a refusal shows that the server is up."""
     return bool(view.split_zones and view.answers) and not view.is_silent
 
 
 def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
-    return code != "SERVFAIL" and is_shut_out(site, server)
+    return code != "SERVFAIL" and denies_nodes(site, server)
 
 
 @check("resolver.loopback", SITE4, applies=lambda site: site.dns.boot_nameservers)
 def loopback(site: Site4) -> Iterator[Finding]:
-    """The name servers that DHCP and the boot files hand out are not loopback addresses."""
+    """The name servers in the DHCP and boot files are not loopback addresses."""
     if wrong := [address for address in site.dns.boot_nameservers if is_loopback(address)]:
         yield fail(
-            f"The nodes are given the name server {listing(wrong)}, which on each of them is the node itself.",
-            "Hand out the address that the name server has on the nodes' network.",
+            f"The nodes are given the name server {listing(wrong)}, a loopback address that points at the node itself.",
+            "Use the name server's address on the nodes' network.",
             [Line(f"name server {address}") for address in wrong],
         )
     given = [Line(f"name server {address}") for address in site.dns.boot_nameservers]
-    yield passed("No name server that DHCP or a boot file hands out is a loopback address.", given)
+    yield passed("No name server in the DHCP or boot files is a loopback address.", given)
 
 
 def _compared(site: Site4, views: list[DnsSource]) -> dict[str, list[Answer]]:
-    """The cluster's names for which several of these give addresses. A missing record has a check of its own."""
+    """The cluster's names that several sources resolve. Other checks report missing records."""
     names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
     found = {}
     for name in (name for name in names if is_under(name, site.known_domain) or name in site.nodes.names):
@@ -139,50 +138,51 @@ def _agreement(claim: str, compared: dict[str, list[Answer]]) -> Finding:
 
 @check("dns.servers_disagree", SITE4, live=True, applies=lambda site: len(_servers(site)) > 1)
 def servers_disagree(site: Site4) -> Iterator[Finding]:
-    """All name servers give the same addresses."""
+    """All name servers return the same addresses."""
     compared = _compared(site, list(_servers(site)))
-    yield _agreement("The name servers give the same addresses for the cluster's names that they share.", compared)
+    yield _agreement("The name servers return the same addresses for the cluster names that they share.", compared)
     if found := _differences(compared):
         yield fail_or_warn(
-            f"The name servers give different addresses for {listing(found)}: a split view, "
-            "or a stale copy of the zone. "
-            "Nodes get one answer or the other, by chance.",
-            "Raise the zone's serial and reload, or give the nodes only servers with the same view.",
+            f"The name servers return different addresses for {listing(found)}, because of split DNS or a stale copy "
+            "of the zone. Nodes may get either answer.",
+            "Increment the zone's serial and reload it, or give the nodes only name servers with the same view.",
             [line for lines in found.values() for line in lines],
             fatal=bool(site.dns.node_nameservers) and not _all_lead_to_lb(site, found),
         )
 
 
 def _all_lead_to_lb(site: Site4, names: dict[str, list[Line]]) -> bool:
-    """An inner and an outer address may both work."""
+    """An internal and an external address may both work."""
     addresses = {address for name in names for address in site.dns.resolve(name.replace("*", site.made_up_label))}
     calls = [call for call in site.network.calls if call.address in addresses]
     return {call.address for call in calls if call.outcome == "open"} == addresses
 
 
-@check("dns.differs_from_files", SITE4, live=True, applies=lambda site: site.options.dns_files and _asks_servers(site))
+@check(
+    "dns.differs_from_files", SITE4, live=True, applies=lambda site: site.options.dns_files and _queries_servers(site)
+)
 def differs_from_files(site: Site4) -> Iterator[Finding]:
-    """The name servers give the addresses that are in the files."""
+    """The name servers return the addresses that are in the DNS files."""
     require_views(site)
     if not site.files.dns:
-        raise MissingEvidence("The DNS files hold no records to compare the name servers' answers with.", "dns.file")
+        raise MissingEvidence("The DNS files contain no records to compare with the name servers.", "dns.file")
     if not _servers(site) and not any(map(_replies_from_other_view, site.dns.server_sources)):
-        raise MissingEvidence("No name server gave answers to compare the files with.", "dns.server")
+        raise MissingEvidence("No name server returned answers to compare with the DNS files.", "dns.server")
     for view in _servers(site):
         compared = _compared(site, [view, site.dns.file_source])
-        yield _agreement("The name servers and the files give the same addresses for the names in both.", compared)
+        yield _agreement("The name servers and the DNS files agree on the names that both have.", compared)
         if found := _differences(compared):
             yield warn(
-                f"{view} gives other addresses than the files for {listing(found)}. "
-                "It has not loaded them, or shows this host another view.",
-                "Raise the serial and reload the server, or give the files that it really reads.",
+                f"{view} and the DNS files have different addresses for {listing(found)}. "
+                "The server has not loaded these files, or serves this host a different view.",
+                "Increment the serial and reload the server, or set shiftready_dns_files to the files that it loads.",
                 [line for lines in found.values() for line in lines],
             )
 
 
 @check("resolver.installer_host", SITE4, live=True, applies=lambda site: site.topology.needs_dns)
 def installer_host(site: Site4) -> Iterator[Finding]:
-    """The vantage host's own resolver finds the API, as the installer will have to."""
+    """The controller or the vantage host resolves the API's name, as the installer must."""
     site.require_network()
     name = site.endpoint(API)
     if not (expected := site.dns.resolve(name)):
@@ -190,22 +190,21 @@ def installer_host(site: Site4) -> Iterator[Finding]:
             f"{name} does not resolve for the nodes either.", "dns.entrance" if site.dns.sources else "dns.server"
         )
     if (own := site.network.own_lookups.get(name)) is None:
-        raise MissingEvidence(f"This host's own lookup of {name} gave no result.")
+        raise MissingEvidence(f"This host's lookup of {name} returned no result.")
     found = [Line(f"{name}: {listing(own)}")]
     if set(own).intersection(expected):
-        yield passed(f"This host's own resolver finds {name} where the nodes do.", found)
+        yield passed(f"This host resolves {name} to the same address as the nodes.", found)
         return
     asked = [view for view in site.dns.server_sources if view.server in site.network.own_nameservers]
     if not own and asked and not any(view.is_serving or view.split_zones for view in asked):
-        raise MissingEvidence(
-            f"This host asks {listing(map(str, asked))}, which gives no answer for {name}.", "dns.server"
-        )
+        raise MissingEvidence(f"This host queries {listing(asked)}, which does not answer for {name}.", "dns.server")
     if any(set(own).intersection(view.received(name, *ADDRESS_TYPES).values) for view in asked if view.split_zones):
-        yield passed(f"This host's own resolver finds {name}, in the view of BIND that is meant for this host.", found)
+        yield passed(f"This host resolves {name} through its own BIND view.", found)
     else:
         yield warn(
-            f"On this host {name} gives {listing(own) or 'no address'}, but for the nodes {listing(expected)}. "
-            'An installer that runs here may time out "waiting for the Kubernetes API" of a healthy cluster.',
+            f"{name} resolves to {listing(own) or 'no address'} on this host, but to {listing(expected)} for the "
+            "nodes. "
+            'An installer on this host may time out "waiting for the Kubernetes API", even if the cluster is healthy.',
             _resolver_fix(name, asked),
             [Line(f"nameserver {address}", "/etc/resolv.conf") for address in site.network.own_nameservers],
         )
@@ -213,7 +212,7 @@ def installer_host(site: Site4) -> Iterator[Finding]:
 
 def _resolver_fix(name: str, asked: list[ServerSource]) -> str:
     if any(view.split_zones for view in asked):
-        return f"Add {name} to the view of BIND that this host matches, or let it match that of the nodes."
+        return f"Add {name} to the BIND view that this host matches, or make this host match the nodes' view."
     if any(view.addresses(name).values for view in asked):
         return "Look for an old line in /etc/hosts, and for another name server that comes first in /etc/resolv.conf."
     return "Point this host's resolver at the cluster's name server, and look for an old line in /etc/hosts."

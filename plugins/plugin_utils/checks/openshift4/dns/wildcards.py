@@ -1,4 +1,4 @@
-"""Wildcards that capture the lookups of pods."""
+"""Wildcard records that intercept the lookups of pods."""
 
 from __future__ import annotations
 
@@ -13,29 +13,29 @@ from ....readers.dns.records import is_under
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .views import cannot_tell, over_views
+from .views import inconclusive, over_views
 
 _EFFECT = (
-    "Pods try their search domains first, so a name such as quay.io resolves to that address too. "
+    "Pods try their search domains first, so even quay.io resolves to that address. "
     "Operators then fail with x509 errors that name the wrong host."
 )
 
 
 @check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and site.topology.needs_dns)
 def catch_all(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """A made-up name directly under the cluster's domain does not resolve."""
+    """There is no wildcard record directly under the cluster's domain."""
     answer = view.addresses(site.endpoint("*"))
     if answer.values:
         yield fail_or_warn(
-            f"Any name under {site.domain} resolves, to {listing(answer.values)}. {_EFFECT}",
-            f"Keep the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
+            f"Any name under {site.domain} resolves to {listing(answer.values)}. {_EFFECT}",
+            f"Limit the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
             answer.lines,
             fatal=not any(is_under(site.domain, echo) for echo in NIP_DOMAINS),
         )
     elif answer.is_absent:
-        yield passed(f"A made-up name directly under {site.domain} does not resolve.", answer.lines)
+        yield passed(f"A random name directly under {site.domain} does not resolve.", answer.lines)
     else:
-        yield cannot_tell(f"a made-up name under {site.domain}", view, answer)
+        yield inconclusive(f"a random name under {site.domain}", view, answer)
 
 
 @check(
@@ -51,12 +51,12 @@ def search_wildcard(site: Site4, view: DnsSource) -> Iterator[Finding]:
         answer = view.addresses(name)
         if answer.values:
             yield fail_or_warn(
-                f"Any name under the search domain {domain} resolves, to {listing(answer.values)}. {_EFFECT}",
-                f"Delete the wildcard, or keep {domain} off the nodes' search list.",
+                f"Any name under the search domain {domain} resolves to {listing(answer.values)}. {_EFFECT}",
+                f"Delete the wildcard, or remove {domain} from the nodes' search list.",
                 answer.lines,
                 fatal=domain in from_dhcp,  # otherwise it is only likely that the nodes search it
             )
         elif answer.is_absent:
-            yield passed("A made-up name does not resolve under the nodes' other search domains.", answer.lines)
+            yield passed("A random name does not resolve under the nodes' other search domains.", answer.lines)
         else:
-            yield cannot_tell(f"a made-up name under {domain}", view, answer)
+            yield inconclusive(f"a random name under {domain}", view, answer)

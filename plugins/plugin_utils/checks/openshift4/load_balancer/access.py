@@ -1,13 +1,13 @@
-"""Whether the load balancer's configuration lets the nodes in. A connection from its own host cannot show that."""
+"""The load balancer's access rules. A connection from its own host cannot show that they allow the nodes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed
+from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, frontends_on, has_servers
 from ....model.openshift4.load_balancer.source_rules import (
     Client,
@@ -26,41 +26,39 @@ from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .frontends import needs_lb, on_config, pools_in
-from .ports import IF_LOST, PORTS, OnPort
+from ..shared import GIVE_ADDRESSES, needs_lb, rule_lines
+from .frontends import on_config, pools_in
+from .ports import IF_LOST, PORTS, PortRule
 
-_ALLOW = (
-    "Add the nodes' network to the addresses that are let in, or delete the rule, and reload the load balancer. "
-    "In nginx, put `allow NETWORK;` before the deny."
+_ALLOW_FIX = (
+    "Add the nodes' network to the allowed addresses, or delete the rule. "
+    "In nginx, put `allow NETWORK;` before the deny. Then reload the load balancer."
 )
 
 
-def _on_config_or_own_host(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
-    if not site.options.lb_config and not site.booted:  # booted nodes try it themselves
-        addresses = (address for service in SERVICES for address in site.dns.endpoint_addresses(*service.endpoints))
+def _on_config_or_own_host(site: Site4, rule: PortRule) -> Iterator[Finding]:
+    if not site.options.lb_config and not site.booted:  # booted nodes test it themselves
+        addresses = (address for service in SERVICES for address in site.lb.addresses(service))
         if own := [address for address in dict.fromkeys(addresses) if site.helper_has(address)]:
             raise MissingEvidence(
-                "The load balancer is on the machine that called it, so no connection shows whether it lets the "
-                "nodes in, and its configuration was not given.",
-                evidence=[Line(f"{address} is this machine's", host=site.options.vantage or None) for address in own],
-                fix="Set shiftready_lb_config, such as to /etc/haproxy/haproxy.cfg.",
+                "The load balancer runs on the host that tested it, and its configuration was not given. "
+                "A local connection does not show whether it allows the nodes.",
+                evidence=[Line(f"{address} is a local address", host=site.options.vantage or None) for address in own],
+                fix="Set shiftready_lb_config, for example to /etc/haproxy/haproxy.cfg.",
             )
     yield from on_config(site, rule)
 
 
 @check("lb.access", SITE4, over=_on_config_or_own_host, applies=needs_lb)
-def access(site: Site4) -> Iterator[OnPort]:
-    """No source rule or interface in the load balancer's configuration keeps the nodes out."""
+def access(site: Site4, service: Service) -> Iterator[Finding]:
+    """No access rule or interface binding in the load balancer's configuration blocks the nodes."""
     if not all(load_balancer.has_source_rules_read for load_balancer in site.files.load_balancers):
-        raise MissingEvidence(
-            "This evidence was saved without the load balancer's source rules.", fix="Run preflight again."
-        )
-    for service in SERVICES:
-        # The nodes call api-int. Whom the listener for api lets in is the site's own choice.
-        addresses = site.dns.endpoint_addresses(service.endpoints[-1])
-        if frontends := frontends_on(site.files.load_balancers, service.port, addresses):
-            yield from ((service, finding) for finding in _Port(site, service, frontends, addresses).findings())
-    site.lb.require_pools(*SERVICES)
+        raise MissingEvidence("This evidence lacks the load balancer's access rules.", fix="Run preflight again.")
+    # The nodes connect to api-int. Who may connect to api is the site's own choice.
+    addresses = site.dns.endpoint_addresses(service.endpoints[-1])
+    if frontends := frontends_on(site.files.load_balancers, service.port, addresses):
+        yield from _PortAccess(site, service, frontends, addresses).findings()
+    site.lb.require_pools(service)
 
 
 def _is_public(address: str) -> bool:
@@ -68,11 +66,7 @@ def _is_public(address: str) -> bool:
     return parsed is not None and parsed.version == 4 and parsed.is_global
 
 
-def _lines(rule: SourceRule | None) -> list[Line]:
-    return [rule.location, *rule.acl_locations] if rule else []
-
-
-class _Port:
+class _PortAccess:
     def __init__(self, site: Site4, service: Service, frontends: list[Frontend], addresses: list[str]) -> None:
         self._site, self._service, self._frontends, self._addresses = site, service, frontends, addresses
         self._pools = {id(frontend): pools_in(site, frontend) for frontend in frontends}
@@ -85,7 +79,7 @@ class _Port:
         rules = [rule for frontend in self._frontends for rule in self._rules(frontend)]
         devices = [bind.location for bind in binds if bind.interface]
         if not rules and not devices:
-            yield passed(f"The configuration has no source rule on {PORTS}.", [bind.location for bind in binds])
+            yield passed(f"The configuration has no access rule on {PORTS}.", [bind.location for bind in binds])
             return
         # The bootstrap machine serves Ignition files and never fetches one.
         nodes = [node for node in site.nodes if node.role != "bootstrap" or self._service == SERVICES[0]]
@@ -93,56 +87,55 @@ class _Port:
         if refused := {node: outcome for node, outcome in results.items() if outcome.action == REFUSE}:
             yield self._refusal(refused)
         elif undecided := {node: outcome for node, outcome in results.items() if outcome.action != ADMIT}:
-            yield self._doubt(undecided)
+            yield self._undecided(undecided)
         else:
-            examined = [*devices, *(line for rule in rules for line in _lines(rule)), *self._seen(nodes)]
-            yield passed(f"The source rules let the nodes in on {PORTS}.", examined)
+            examined = [*devices, *rule_lines(rules), *self._address_lines(nodes)]
+            yield passed(f"The access rules allow the nodes on {PORTS}.", examined)
 
     def _rules(self, frontend: Frontend) -> list[SourceRule]:
         stages = [*frontend.stages, *(stage for pool in self._pools[id(frontend)] for stage in pool.stages)]
-        # Rules that only admit, or that only look at the request, keep no node out.
+        # Rules that only allow, or that only match on the request, block no node.
         guards = [s for s in stages if any(r.action != ADMIT and r.condition.subjects != {REQUEST} for r in s)]
         chosen = [pool.route for pool in frontend.pools if depends_on_source(pool.route.condition)]
         return [*(rule for stage in guards for rule in stage), *chosen]
 
-    def _seen(self, nodes: Iterable[Node]) -> list[Line]:
+    def _address_lines(self, nodes: Iterable[Node]) -> list[Line]:
         return [Line(f"{node} is {listing(own)}") for node in nodes if (own := self._site.nodes.addresses(node))]
 
     def _refusal(self, refused: dict[Node, Outcome]) -> Finding:
         site, service = self._site, self._service
-        lines = [line for outcome in refused.values() for line in _lines(outcome.rule)]
         # Of the nodes, only the operators on the masters need the routers.
         needed = [
             n for n in refused if site.nodes.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")
         ]
         is_bound = all(each.rule and each.rule.location.text.startswith("bind ") for each in refused.values())
         return fail_or_warn(
-            f"The load balancer's configuration keeps nodes out of {PORTS}. {IF_LOST}",
-            "Take the option `interface` off the bind line, or name the nodes' interface." if is_bound else _ALLOW,
-            [*dict.fromkeys(lines), *self._seen(refused)],
+            f"The load balancer's configuration denies nodes access to {PORTS}. {IF_LOST}",
+            "Remove `interface` from the bind line, or set it to the nodes' interface." if is_bound else _ALLOW_FIX,
+            [*rule_lines(each.rule for each in refused.values()), *self._address_lines(refused)],
             fatal=service.is_essential and bool(needed),
             hosts=[str(node) for node in refused if node in site.nodes],
         )
 
-    def _doubt(self, undecided: dict[Node, Outcome]) -> Finding:
-        lines = list(dict.fromkeys(line for outcome in undecided.values() for line in _lines(outcome.rule)))
+    def _undecided(self, undecided: dict[Node, Outcome]) -> Finding:
+        lines = rule_lines(each.rule for each in undecided.values())
         if not any(map(self._site.nodes.addresses, undecided)):
-            message = f"The load balancer has source rules on {PORTS}, and not every node's address is known."
-            return MissingEvidence(message, evidence=lines, fix="Give the nodes' addresses, or the DNS files.").finding
-        return MissingEvidence(
-            f"Whether the load balancer lets the nodes in on {PORTS} depends on something that is not known here, "
-            "such as a list that was not read, a host name, an interface, NAT or a PROXY header.",
-            evidence=lines,
-            fix="Give each list of an ACL in shiftready_lb_config, run on the load balancer, or try it from a node.",
-        ).finding
+            message = f"The load balancer has access rules on {PORTS}, and not every node's address is known."
+            return unknown(message, GIVE_ADDRESSES, lines)
+        return unknown(
+            f"It is not known whether the load balancer allows the nodes on {PORTS}. That depends on an ACL file that "
+            "was not read, a host name, an interface, NAT, a PROXY header or a similar condition.",
+            "Add the ACL files to shiftready_lb_config, run preflight on the load balancer, or test from a node.",
+            lines,
+        )
 
     def _of_node(self, node: Node) -> Outcome:
         sources = self._site.nodes.addresses(node)
-        ways = [(s, d) for s in sources for d in self._addresses if (":" in s) == (":" in d)]
-        ways = ways or [(source, "") for source in sources] or [("", "".join(self._addresses[:1]))]
-        return combined(outcome for way in ways for outcome in self._of_way(*way))
+        pairs = [(s, d) for s in sources for d in self._addresses if (":" in s) == (":" in d)]
+        pairs = pairs or [(source, "") for source in sources] or [("", "".join(self._addresses[:1]))]
+        return combined(outcome for pair in pairs for outcome in self._of_connection(*pair))
 
-    def _of_way(self, source: str, destination: str) -> Iterator[Outcome]:
+    def _of_connection(self, source: str, destination: str) -> Iterator[Outcome]:
         service = self._service
         is_translated = _is_public(destination) and not _is_public(source)
         for frontend in self._frontends:
@@ -166,13 +159,13 @@ class _Port:
         if names == {"lo"}:
             return Outcome(REFUSE, rule)
         hosts = [host for host in (site.helper, *site.lb_hosts) if host and host.surveyed]
-        holder = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
-        if holder and source and (device := holder.survey.device_towards(source)):
+        owner = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
+        if owner and source and (device := owner.survey.device_towards(source)):
             return Outcome(ADMIT) if device in names else Outcome(REFUSE, rule)
         return Outcome(UNREAD, rule)
 
     def _in_pool(self, frontend: Frontend, client: Client) -> Iterator[Outcome]:
-        """The checks of the pools speak of one that is wrong for every client."""
+        """A pool that is wrong for every client is left to the pool checks."""
         chosen = self._pools[id(frontend)]
         by_source = [pool.route for pool in frontend.pools if depends_on_source(pool.route.condition)]
         # A route by another name or path is not one that the nodes take.
@@ -189,6 +182,6 @@ class _Port:
         return any(pool.name == each.name and self._is_ours[id(each)] for each in chosen)
 
     def _leads_to_nodes(self, pool: Pool) -> bool:
-        hosts = [member.host for member in pool.members if member.active]
-        is_placed = all(is_address(host) or self._site.dns.addresses_of(host) for host in hosts)
-        return has_servers(pool) and (not is_placed or any(map(self._site.nodes.at, hosts)))
+        hosts = [server.host for server in pool.members if server.active]
+        is_resolved = all(is_address(host) or self._site.dns.addresses_of(host) for host in hosts)
+        return has_servers(pool) and (not is_resolved or any(map(self._site.nodes.at, hosts)))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
-from ....knowledge.site4 import API, API_INT, APPS, SERVICES, Service
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....knowledge.site4 import API, API_INT, APPS, MACHINE_CONFIG, SERVICES, Service
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
@@ -18,28 +18,26 @@ from ....wording import listing
 from ...api import check
 from ...file_problems import file_faults
 from ...scopes import SITE4
-from .ports import IF_LOST, PORTS, SERVICE, OnPort, across_ports
+from ..shared import needs_lb
+from .ports import IF_LOST, PORTS, SERVICE, PortRule, each_port
 
 
 def _problems(site: Site4) -> list[Problem]:
-    return [
-        *site.files.lb_problems,
-        *(p for load_balancer in site.files.load_balancers for p in load_balancer.problems),
-    ]
+    return [*site.files.lb_problems, *(p for each in site.files.load_balancers for p in each.problems)]
 
 
-def needs_lb(site: Site4) -> bool:
-    return site.topology.needs_load_balancer
-
-
-def on_config(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
-    """For `over`: the rule runs only on a configuration that was read in full."""
+def _require_config(site: Site4) -> None:
     if not site.options.lb_config:
         raise not_given("load balancer configuration was", "lb_config")
     site.require_files()
+
+
+def on_config(site: Site4, rule: PortRule) -> Iterator[Finding]:
+    """For `over`: runs the rule on each port of each load balancer, if the whole configuration was read."""
+    _require_config(site)
     if not site.files.load_balancers or any(problem.partial for problem in _problems(site)):
-        raise MissingEvidence("The load balancer's configuration could not be read in full.", "lb.file")
-    yield from across_ports(site, lambda whole: (item for each in site_per_load_balancer(whole) for item in rule(each)))
+        raise MissingEvidence("The load balancer's configuration could not be read completely.", "lb.file")
+    return each_port(site, rule, site_per_load_balancer(site))
 
 
 def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
@@ -50,77 +48,73 @@ def pools(site: Site4, service: Service) -> list[Pool]:
     return [pool for frontend in site.lb.frontends(service) for pool in pools_in(site, frontend)]
 
 
-def _binds(site: Site4, service: Service) -> list[Bind]:
+def port_binds(site: Site4, service: Service) -> list[Bind]:
     return [bind for frontend in site.lb.frontends(service) for bind in binds_on(frontend, service.port)]
 
 
 @check("lb.file", SITE4, applies=lambda site: site.topology.needs_load_balancer or site.options.lb_config)
 def file(site: Site4) -> Iterator[Finding]:
-    """The load balancer's configuration can be read, and has none of the common slips that stop HAProxy or nginx."""
-    if not site.options.lb_config:
-        raise not_given("load balancer configuration was", "lb_config")
-    site.require_files()
+    """The load balancer's configuration can be read, and has no common mistake that stops HAProxy or nginx."""
+    _require_config(site)
     if not site.files.load_balancers and not _problems(site):
-        raise MissingEvidence(
-            "None of the files is a configuration of HAProxy or nginx.", fix="Correct shiftready_lb_config."
-        )
+        raise MissingEvidence("No file is an HAProxy or nginx configuration.", fix="Correct shiftready_lb_config.")
     yield from file_faults(_problems(site))
     yield passed(
-        "The load balancer's configuration was read in full, and has none of the common slips that stop it.",
+        "The load balancer's configuration was read completely, and has no common mistake that stops it.",
         [Line(f"{each.program}, listeners: {len(each.frontends)}", each.file) for each in site.files.load_balancers],
     )
 
 
 @check("lb.listener", SITE4, over=on_config, applies=needs_lb)
-def listener(site: Site4) -> Iterator[OnPort]:
+def listener(site: Site4, service: Service) -> Iterator[Finding]:
     """The load balancer's configuration has listeners on 6443, 22623, 443 and 80."""
-    served = {label for service in SERVICES if site.lb.frontends(service) for label in service.endpoints}
-    files = [Line("no such listener", load_balancer.file) for load_balancer in site.files.load_balancers]
-    for service in (service for service in SERVICES if not site.lb.frontends(service)):
-        addresses, others = site.dns.endpoint_addresses(*service.endpoints), site.dns.endpoint_addresses(*served)
-        if others and addresses and served.isdisjoint(service.endpoints) and set(addresses).isdisjoint(others):
-            message = f"DNS puts {PORTS} at {listing(addresses)}, which seems to be another balancer than this file's."
-            yield service, MissingEvidence(message, fix="Add its configuration to shiftready_lb_config.").finding
-        elif (others_to := _leading_to(site, service)) and any(site.lb.is_open(each, service) for each in addresses):
-            message = f"The file has no listener on {PORTS}, yet connections are accepted. Its host may redirect them."
-            yield (
-                service,
-                MissingEvidence(message, evidence=others_to, fix="Confirm that they reach these listeners.").finding,
-            )
-        else:
-            message = f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}"
-            fix = f"Listen for TCP on {PORTS}, and pass it to the same port on {service.backends}."
-            yield service, fail_or_warn(message, fix, files, fatal=service.is_essential)
-    locations = [bind.location for service in SERVICES for bind in _binds(site, service)]
-    yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", locations)
+    if site.lb.frontends(service):
+        locations = [bind.location for bind in port_binds(site, service)]
+        yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", locations)
+        return
+    served = {label for each in SERVICES if site.lb.frontends(each) for label in each.endpoints}
+    addresses, others = site.lb.addresses(service), site.dns.endpoint_addresses(*served)
+    if others and addresses and served.isdisjoint(service.endpoints) and set(addresses).isdisjoint(others):
+        message = f"DNS sends clients of {PORTS} to {listing(addresses)}, which seems to be another load balancer."
+        yield unknown(message, "Add its configuration to shiftready_lb_config.")
+    elif (forwarding := _forwarding_binds(site, service)) and any(site.lb.is_open(each, service) for each in addresses):
+        message = f"No listener is configured on {PORTS}, but connections are accepted. The host may redirect them."
+        yield unknown(message, "Check that they are redirected to these listeners.", forwarding)
+    else:
+        yield fail_or_warn(
+            f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}",
+            f"Add a TCP listener on {PORTS} that forwards to the same port on {service.backends}.",
+            [Line("no such listener", each.file) for each in site.files.load_balancers],
+            fatal=service.is_essential,
+        )
 
 
-def _leading_to(site: Site4, service: Service) -> list[Line]:
-    """Listeners on other ports, as in a rootless container, whose servers have the service's port."""
+def _forwarding_binds(site: Site4, service: Service) -> list[Line]:
+    """Listeners on other ports, as in a rootless container, whose backend servers use the service's port."""
     return [
         bind.location
         for load_balancer in site.files.load_balancers
         for frontend in load_balancer.frontends
-        if any(member.port == service.port for pool in frontend.pools for member in pool.members)
+        if any(server.port == service.port for pool in frontend.pools for server in pool.members)
         for bind in frontend.binds
     ]
 
 
 @check("lb.bind", SITE4, over=on_config, applies=needs_lb)
-def bind_address(site: Site4) -> Iterator[OnPort]:
-    """Each listener is configured to take plain connections at the address that DNS gives for it."""
-    everywhere = [bind for service in SERVICES for bind in _binds(site, service)]
+def bind_address(site: Site4, service: Service) -> Iterator[Finding]:
+    """Each listener binds the address that DNS returns for it, and does not require a PROXY protocol header."""
+    all_binds = [bind for each in SERVICES for bind in port_binds(site, each)]
     in_dns = site.dns.endpoint_addresses(API, API_INT, APPS)
-    is_direct = any(same_address(bind.address) in in_dns for bind in everywhere)  # so there is no NAT in front
-    for service in SERVICES:
-        if binds := _binds(site, service):
-            yield from ((service, finding) for finding in _bound(site, service, binds, is_direct=is_direct))
-    yield from _stray_internal_name(site, everywhere)
+    is_direct = any(same_address(bind.address) in in_dns for bind in all_binds)  # so there is no NAT in front
+    if binds := port_binds(site, service):
+        yield _bound(site, service, binds, is_direct=is_direct)
+    if service == MACHINE_CONFIG:
+        yield from _mistyped_api_int(site, all_binds)
 
 
 def _needed_addresses(site: Site4, service: Service, binds: list[Bind]) -> list[str]:
-    """Nodes that have both families fall back to IPv4."""
-    addresses = site.dns.endpoint_addresses(*service.endpoints)
+    """Dual-stack nodes fall back to IPv4."""
+    addresses = site.lb.addresses(service)
     ipv4 = [address for address in addresses if ":" not in address]
     if ipv4 and len(ipv4) < len(addresses) and any(bind.is_ipv4_only for bind in binds):
         known = filter(None, map(site.nodes.addresses, site.nodes))
@@ -128,7 +122,7 @@ def _needed_addresses(site: Site4, service: Service, binds: list[Bind]) -> list[
     return addresses
 
 
-def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool) -> Iterator[Finding]:
+def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool) -> Finding:
     addresses, locations = _needed_addresses(site, service, binds), [bind.location for bind in binds]
     own = ["0.0.0.0" if bind.is_ipv4_only else bind.address for bind in binds]
     unbound = [address for address in addresses if not any(accepts(bind, address) for bind in binds)]
@@ -137,33 +131,30 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
         is_other_family = any(all((":" in address) != (":" in each) for each in own) for address in missed)
         is_close = any(is_near(address, each) for address in missed for each in own)
         is_sure = is_direct or is_other_family or is_close or all(map(is_loopback, own))
-        yield fail_or_warn(
-            f"The load balancer binds {PORTS} to {listing(own)} only"
-            f"{f', but DNS sends clients to {listing(missed)}' if missed else ''}. {IF_LOST}",
+        return fail_or_warn(
+            f"The load balancer binds {PORTS} to {listing(own)} "
+            f"only{f', but DNS sends clients to {listing(missed)}' if missed else ''}. {IF_LOST}",
             "Bind every address (*:PORT, or :::PORT v4v6), or correct the address or the DNS record."
-            + " Behind NAT this may be right." * (not is_sure),
+            + " Behind NAT this may be correct." * (not is_sure),
             locations,
             fatal=service.is_essential and is_sure,
         )
-    elif all(bind.wants_proxy_header for bind in binds):
-        message = f"The load balancer expects the PROXY protocol on {PORTS}, which the cluster's clients do not speak."
-        is_called_directly = is_direct or any(_is_own_address(site, address) for address in addresses)
-        fix = "Take the option out, unless another load balancer in front sends it."
-        yield fail_or_warn(message, fix, locations, fatal=is_called_directly and service.is_essential)
-    elif unbound:
-        called = [Line(f"to {address} port {service.port}: open") for address in unbound]
-        yield passed("Where DNS gives an address that the file does not bind, a connection to it was accepted.", called)
-    elif any(each in (ANY_ADDRESS, "0.0.0.0") for each in own) and not addresses:
-        yield passed("Listeners are bound to every address of their host.", locations)
-    elif not addresses:
-        yield MissingEvidence(
-            "The addresses in DNS are not known.", fix="Set shiftready_dns_files, or run online."
-        ).finding
-    elif not all(_is_surely_bound(site, service, binds, address) for address in addresses):
-        message = f"The address of the listener on {PORTS} is a name or a variable, which only its host can work out."
-        yield MissingEvidence(message, evidence=locations, fix="Run online, or write the address.").finding
-    else:
-        yield passed("Listeners are bound to every address of their host, or to the one in DNS.", locations)
+    if all(bind.wants_proxy_header for bind in binds):
+        message = f"The load balancer requires a PROXY header on {PORTS}, which the cluster's clients do not send."
+        is_direct = is_direct or any(_is_own_address(site, address) for address in addresses)
+        fix = "Remove the option, unless another load balancer in front sends the header."
+        return fail_or_warn(message, fix, locations, fatal=is_direct and service.is_essential)
+    if unbound:
+        lines = [Line(f"to {address} port {service.port}: open") for address in unbound]
+        return passed("Addresses in DNS that the configuration does not bind still accepted a connection.", lines)
+    if any(each in (ANY_ADDRESS, "0.0.0.0") for each in own) and not addresses:
+        return passed("Listeners are bound to every address of their host.", locations)
+    if not addresses:
+        return unknown("The addresses in DNS are not known.", "Set shiftready_dns_files, or run online.")
+    if not all(_is_surely_bound(site, service, binds, address) for address in addresses):
+        message = f"The listener on {PORTS} binds a host name or a variable, which only its own host can resolve."
+        return unknown(message, "Run online, or bind an IP address.", locations)
+    return passed("Listeners are bound to every address of their host, or to the one in DNS.", locations)
 
 
 def _is_own_address(site: Site4, address: str) -> bool:
@@ -176,57 +167,55 @@ def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: 
     return is_named or site.lb.is_open(address, service)
 
 
-def _stray_internal_name(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
-    """An address on another network is the usual inner side of a load balancer. One on the same may be mistyped."""
+def _mistyped_api_int(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
+    """An address in another subnet is usually the internal side. One in the same subnet may be a typo."""
     internal, others = site.dns.endpoint_addresses(API_INT), site.dns.endpoint_addresses(API, APPS)
-    is_vouched = not set(internal).isdisjoint([*others, *(same_address(bind.address) for bind in binds)])
-    is_beside = any(overlaps(f"{one}/{64 if ':' in one else 24}", other) for one in internal for other in others)
-    if is_beside and not is_vouched and len(site.files.load_balancers) == 1 and not site.network.calls:
+    is_confirmed = not set(internal).isdisjoint([*others, *(same_address(bind.address) for bind in binds)])
+    is_same_subnet = any(overlaps(f"{one}/{64 if ':' in one else 24}", other) for one in internal for other in others)
+    if is_same_subnet and not is_confirmed and len(site.files.load_balancers) == 1 and not site.network.calls:
         yield warn(
-            f"{site.endpoint(API_INT)} is at {listing(internal)}, "
-            f"but the load balancer's other names are at {listing(others)}. "
-            "If that is not the load balancer too, masters never fetch their configuration.",
-            "Correct the record, or run online to settle it.",
+            f"{site.endpoint(API_INT)} resolves to {listing(internal)}, but the load balancer's other names resolve to "
+            f"{listing(others)}. Unless both are the load balancer, masters cannot fetch their configuration.",
+            "Correct the record, or run online to test the address.",
             site.dns.file_source.addresses(site.endpoint(API_INT)).lines,
         )
 
 
 @check("lb.passthrough", SITE4, over=on_config, applies=needs_lb)
-def passthrough(site: Site4) -> Iterator[OnPort]:
-    """The load balancer is configured to pass TLS through untouched, and to send no PROXY header."""
-    for service in SERVICES:
-        yield from ((service, finding) for finding in _passed_through(site, service))
-    site.lb.require_pools(*SERVICES)
-
-
-def _passed_through(site: Site4, service: Service) -> Iterator[Finding]:
-    members, binds = site.lb.backend_servers(service), _binds(site, service)
-    if announcing := [member.location for member in members if member.sends_proxy_header]:
+def passthrough(site: Site4, service: Service) -> Iterator[Finding]:
+    """The load balancer is configured for TLS passthrough, and sends no PROXY protocol header."""
+    if sending := [server.location for server in site.lb.backend_servers(service) if server.sends_proxy_header]:
         message = f"The load balancer sends a PROXY header to {SERVICE} on {PORTS}, where it is not expected."
-        yield fail_or_warn(f"{message} {IF_LOST}", "Take the option out.", announcing, fatal=service.is_control_plane)
-    if not service.speaks_tls:
-        return
-    wrapping = [member.location for member in members if member.wraps_tls]
+        yield fail_or_warn(f"{message} {IF_LOST}", "Remove the option.", sending, fatal=service.is_control_plane)
+    if service.speaks_tls:
+        yield from _tls_handling(site, service)
+    site.lb.require_pools(service)
+
+
+def _tls_handling(site: Site4, service: Service) -> Iterator[Finding]:
+    binds = port_binds(site, service)
+    wrapping = [server.location for server in site.lb.backend_servers(service) if server.wraps_tls]
     parts: list[Frontend | Pool] = [*site.lb.frontends(service), *pools(site, service)]
-    if ending := [bind.location for bind in binds if bind.ends_tls]:
+    if terminating := [bind.location for bind in binds if bind.ends_tls]:
         yield fail_or_warn(
-            f"The load balancer ends TLS on {PORTS}. The cluster's parts trust only its own certificates. {IF_LOST}",
-            "Pass TCP through: take ssl and the certificate off the listener and its servers.",
-            ending,
-            fatal=service.is_control_plane or not wrapping,  # early manuals allowed routers to be bridged
+            f"The load balancer terminates TLS on {PORTS}, but cluster components trust only the cluster's "
+            f"certificates. {IF_LOST}",
+            "Use TCP passthrough: remove `ssl` and the certificate from the listener and its backend servers.",
+            terminating,
+            fatal=service.is_control_plane or not wrapping,  # early manuals allowed re-encryption to the routers
         )
     elif in_http := [part.location for part in parts if part.speaks_http]:
         yield fail(
-            f"The load balancer takes the TLS on {PORTS} for HTTP. {IF_LOST}",
+            f"The load balancer handles {PORTS} in HTTP mode, but the traffic is TLS. {IF_LOST}",
             "Set `mode tcp` on the frontend and its backend. In nginx, move the server to the stream block.",
             in_http,
         )
     elif wrapping:
         yield fail(
             f"The load balancer wraps {PORTS} in a second layer of TLS. {IF_LOST}",
-            "Take ssl off the servers. For health checks alone, write check-ssl.",
+            "Remove `ssl` from the server lines. To use TLS for health checks only, set `check-ssl`.",
             wrapping,
         )
     elif binds:
         locations = [*(bind.location for bind in binds), *(part.location for part in parts)]
-        yield passed(f"The configuration passes TCP through untouched on {PORTS}.", locations)
+        yield passed(f"The configuration uses TCP passthrough on {PORTS}.", locations)

@@ -1,194 +1,191 @@
-"""The pools in a load balancer's configuration, against the site's nodes."""
+"""The pools in a load balancer's configuration, compared with the site's nodes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
+from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.site import Site4
-from ....readers.load_balancer.config import BackendServer, Pool
+from ....readers.load_balancer.config import BackendServer, Frontend, Pool
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from ..dns.files import doubled
+from ..dns.files import dot_cause
 from ..dns.views import not_looked_up
-from .frontends import needs_lb, on_config, pools
-from .ports import IF_LOST, PORTS, SERVICE, OnPort
+from ..shared import GIVE_ADDRESSES, needs_lb
+from .frontends import on_config, pools
+from .ports import IF_LOST, PORTS, SERVICE, PortRule
 
-_UNSCHEDULE = "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters."
+_SCHEDULER_FIX = (
+    "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters to the pool."
+)
 
 
-class _Membership:
+class _PoolNodes:
     def __init__(self, site: Site4, service: Service) -> None:
-        self._site, self.service = site, service
-        self.members = list({member.host: member for member in site.lb.backend_servers(service)}.values())
-        self.reached = {node for member in self.members for node in site.nodes.at(member.host)}
-        self.strangers = [member for member in self.members if not site.nodes.at(member.host)]
-        heads = [pool.location for pool in pools(site, service)] or [
-            each.location for each in site.lb.frontends(service)
-        ]
-        self.lines: list[Line] = [*heads, *(member.location for member in self.members)]
+        self._site = site
+        self.servers = list({each.host: each for each in site.lb.backend_servers(service)}.values())
+        self.reached = {node for each in self.servers for node in site.nodes.at(each.host)}
+        self.unmatched_servers = [each for each in self.servers if not site.nodes.at(each.host)]
+        sections: Sequence[Pool | Frontend] = pools(site, service) or site.lb.frontends(service)
+        self.lines = [*(each.location for each in sections), *(each.location for each in self.servers)]
 
     def missing(self, *roles: str) -> list[Node]:
         return [node for node in self._site.nodes.with_role(*roles) if node not in self.reached]
 
-    def may_hide(self, nodes: list[Node]) -> int:
-        """How many of these could be among the members under a name or address that cannot be matched."""
-        unplaced = sum(not self._site.dns.addresses_of(member.host) for member in self.strangers)
-        unlocated = sum(not self._site.nodes.addresses(node) for node in nodes)
-        return unplaced + min(unlocated, len(self.strangers) - unplaced)
+    def possible_matches(self, nodes: list[Node]) -> int:
+        """How many of these nodes could be in the pool under a name or address that cannot be matched."""
+        unresolvable = sum(not self._site.dns.addresses_of(each.host) for each in self.unmatched_servers)
+        without_address = sum(not self._site.nodes.addresses(node) for node in nodes)
+        return unresolvable + min(without_address, len(self.unmatched_servers) - unresolvable)
 
     def has(self, role: str) -> bool:
         return any(node.role == role for node in self.reached)
 
     def unmatched(self) -> Finding:
-        message = f"Not every server in the pool for {PORTS} can be matched with a node."
-        return MissingEvidence(message, evidence=self.lines, fix="Give the nodes' addresses, or the DNS files.").finding
+        return unknown(
+            f"Not every server in the pool for {PORTS} can be matched to a node.", GIVE_ADDRESSES, self.lines
+        )
 
 
-def _memberships(site: Site4, *, control_plane: bool) -> Iterator[_Membership]:
-    chosen = [
-        service for service in SERVICES if service.is_control_plane == control_plane and site.lb.frontends(service)
-    ]
-    if not chosen:
+def _has_listener(site: Site4, service: Service) -> bool:
+    if not any(site.lb.frontends(each) for each in SERVICES if each.is_control_plane == service.is_control_plane):
         raise MissingEvidence("The configuration has no listener for these ports.", "lb.listener")
-    for service in chosen:
-        site.lb.require_pools(service)
-        yield _Membership(site, service)
+    site.lb.require_pools(service)
+    return bool(site.lb.frontends(service))
 
 
-def _is_judged_by_file(site: Site4) -> bool:
-    """With booted nodes and no file, lb.pool answers."""
+def _uses_config(site: Site4) -> bool:
+    """With booted nodes and no configuration file, lb.pool checks the pools instead."""
     return site.topology.needs_load_balancer and bool(site.options.lb_config or not site.booted)
 
 
-def _on_pools(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
+def _on_pools(site: Site4, rule: PortRule) -> Iterator[Finding]:
     if not site.options.lb_config and site.network.calls:
-        fix = "Set shiftready_lb_config, or on an appliance compare its pools with the list of nodes yourself."
-        raise MissingEvidence("There is no file to read, so the load balancer's pools are not known.", fix=fix)
+        fix = "Set shiftready_lb_config, or, for an appliance, compare its pools with the node list yourself."
+        raise MissingEvidence("The load balancer's pools are not known, because no file was given.", fix=fix)
     yield from on_config(site, rule)
 
 
-@check("lb.control_plane_pool", SITE4, over=_on_pools, applies=_is_judged_by_file)
-def control_plane_pool(site: Site4) -> Iterator[OnPort]:
-    """The pools for 6443 and 22623 hold the bootstrap machine and every master."""
-    for pool in _memberships(site, control_plane=True):
-        yield from ((pool.service, finding) for finding in _control_plane(site, pool))
-
-
-def _control_plane(site: Site4, pool: _Membership) -> Iterator[Finding]:
+@check("lb.control_plane_pool", SITE4, over=_on_pools, applies=_uses_config)
+def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
+    """The pools for 6443 and 22623 contain the bootstrap machine and every master."""
+    if not service.is_control_plane or not _has_listener(site, service):
+        return
+    pool = _PoolNodes(site, service)
     masters = pool.missing("master")
     others = sum(node.role != "master" for node in pool.reached)
-    wanted, room = site.nodes.master_count or 1, max(len(pool.members) - others, len(pool.reached) - others)
-    if len(masters) > pool.may_hide(masters) or room < wanted:
-        lack = f"lacks {listing(masters)}" if masters else f"has room for {room} of {wanted} masters"
+    wanted, room = site.nodes.master_count or 1, max(len(pool.servers) - others, len(pool.reached) - others)
+    if len(masters) > pool.possible_matches(masters) or room < wanted:
+        lack = f"does not contain {listing(masters)}" if masters else f"contains at most {room} of {wanted} masters"
         yield fail(
-            f"The pool for {PORTS} {lack}. Once bootstrap hands over, {SERVICE} must be reached "
-            "on every master, or the install stalls.",
-            f"Add each master to the pool, at its own address, for {PORTS}.",
+            f"The pool for {PORTS} {lack}. "
+            f"After the bootstrap phase, {SERVICE} must be reachable on every master, or the install stalls.",
+            f"Add each master's own address to the pool for {PORTS}.",
             pool.lines,
             hosts=map(str, masters),
         )
     elif masters:
         yield pool.unmatched()
-    yield from _bootstrap_member(site, pool)
-    # One that is checked stays marked down, and does no harm.
-    unchecked = (node for member in pool.members if not member.checked for node in site.nodes.at(member.host))
+    yield from _bootstrap_server(site, pool)
+    # With a health check, a worker stays marked down and does no harm.
+    unchecked = (node for each in pool.servers if not each.checked for node in site.nodes.at(each.host))
     if workers := sorted(str(node) for node in unchecked if node.role == "worker"):
-        message = f"The pool for {PORTS} holds {listing(workers)} with no health check. A worker never answers there."
-        yield warn(message, "Take the workers out.", pool.lines)
+        message = (
+            f"The pool for {PORTS} contains {listing(workers)} without a health check. Workers never answer there."
+        )
+        yield warn(message, "Remove the workers.", pool.lines)
     bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
-    # Nodes that only the pools name cannot show that none is missing.
-    own = {member.location for service in SERVICES for member in site.lb.backend_servers(service)}
+    # If the nodes are known only from the pools, a missing one cannot be noticed.
+    own = _server_lines(site)
     is_listed = site.options.nodes or any(not own.issuperset(node.locations) for node in site.nodes.with_role("master"))
     held = "every known master" if is_listed else f"{sum(node.role == 'master' for node in pool.reached)} masters"
-    yield passed(f"The pool for {PORTS} holds {held}{bootstrap}.", pool.lines)
+    yield passed(f"The pool for {PORTS} contains {held}{bootstrap}.", pool.lines)
 
 
-def _bootstrap_member(site: Site4, pool: _Membership) -> Iterator[Finding]:
+def _server_lines(site: Site4) -> set[Line]:
+    return {server.location for service in SERVICES for server in site.lb.backend_servers(service)}
+
+
+def _bootstrap_server(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
     if pool.has("bootstrap") or not site.topology.needs_bootstrap:
         return
     known = pool.missing("bootstrap")
-    if pool.may_hide(known) > len(pool.missing("master")) or (not known and pool.strangers):
+    if pool.possible_matches(known) > len(pool.missing("master")) or (not known and pool.unmatched_servers):
         yield pool.unmatched()
         return
-    has_roles = all(role_in_name(each.label) or role_in_name(each.host) for each in pool.members)
-    if not known and not site.nodes.master_count and pool.members and (len(pool.members) == 1 or not has_roles):
-        message = f"Nothing tells whether a server in the pool for {PORTS} is the bootstrap machine, or one is needed."
-        yield MissingEvidence(
-            message, evidence=pool.lines, fix="Set shiftready_install_dir or shiftready_nodes."
-        ).finding
+    has_roles = all(role_in_name(each.label) or role_in_name(each.host) for each in pool.servers)
+    if not known and not site.nodes.master_count and pool.servers and (len(pool.servers) == 1 or not has_roles):
+        message = f"It is not known whether the pool for {PORTS} contains the bootstrap machine, or needs one."
+        yield unknown(message, "Set shiftready_install_dir or shiftready_nodes.", pool.lines)
         return
     yield fail_or_warn(
-        f"The pool for {PORTS} has no bootstrap machine. Only it runs {SERVICE} at first. {IF_LOST}",
-        "Add it, and take it out only after bootstrap-complete. An agent-based install needs none.",
+        f"The pool for {PORTS} does not contain the bootstrap machine, which at first is the only host that runs "
+        f"{SERVICE}. {IF_LOST}",
+        "Add it, and remove it only after bootstrap-complete. An agent-based install does not need it.",
         pool.lines,
         fatal=not site.directory.was_installed and bool(known or not site.options.nodes),
         hosts=map(str, known),
     )
 
 
-@check("lb.ingress_pool", SITE4, over=_on_pools, applies=_is_judged_by_file)
-def ingress_pool(site: Site4) -> Iterator[OnPort]:
-    """The pools for 443 and 80 hold the nodes on which the routers will run."""
-    for pool in _memberships(site, control_plane=False):
-        yield from ((pool.service, finding) for finding in _ingress(site, pool))
-
-
-def _ingress(site: Site4, pool: _Membership) -> Iterator[Finding]:
+@check("lb.ingress_pool", SITE4, over=_on_pools, applies=_uses_config)
+def ingress_pool(site: Site4, service: Service) -> Iterator[Finding]:
+    """The pools for 443 and 80 contain the nodes on which the routers will run."""
+    if service.is_control_plane or not _has_listener(site, service):
+        return
+    pool = _PoolNodes(site, service)
     workers, schedulable = site.nodes.with_role("worker"), site.nodes.masters_schedulable
     role = "worker" if workers else "master"
     spares = _spare_workers(site, pool)
-    service, missing = pool.service, [node for node in pool.missing(role) if node not in spares]
+    missing = [node for node in pool.missing(role) if node not in spares]
     head = f"The pool for {PORTS}"
-    fix = f"Put every {role} into the pools for 443 and 80, each at its own address."
-    if pool.may_hide(missing) and (missing or not pool.reached):
+    fix = f"Add each {role}'s own address to the pools for 443 and 80."
+    if pool.possible_matches(missing) and (missing or not pool.reached):
         yield pool.unmatched()
     elif not pool.has("worker") and not pool.has("master"):
-        said = "holds no node on which a router can run" if pool.members else "is empty"
+        said = "contains no node on which a router can run" if pool.servers else "is empty"
         yield fail_or_warn(f"{head} {said}. {IF_LOST}", fix, pool.lines, fatal=service.is_essential)
     elif not pool.has("worker") and schedulable is False:
-        message = f"{head} holds only masters, which will not be schedulable and so run no router. {IF_LOST}"
+        message = f"{head} contains only masters. They will not be schedulable, so they run no router. {IF_LOST}"
         yield fail_or_warn(
-            message, "Put every worker into the pools for 443 and 80.", pool.lines, fatal=service.is_essential
+            message, "Add every worker to the pools for 443 and 80.", pool.lines, fatal=service.is_essential
         )
     elif missing and not (role == "worker" and _has_router_nodes(pool)):
-        yield warn(f"{head} lacks {listing(missing)}. A router that lands there gets no traffic.", fix, pool.lines)
+        yield warn(f"{head} lacks {listing(missing)}. A router pod on such a node gets no traffic.", fix, pool.lines)
     elif not pool.has("master") and schedulable:
-        message = f"{head} holds only workers, but the masters are schedulable. A router there gets no traffic."
-        yield warn(message, _UNSCHEDULE, pool.lines)
+        message = (
+            f"{head} contains only workers, but the masters are schedulable. A router on a master gets no traffic."
+        )
+        yield warn(message, _SCHEDULER_FIX, pool.lines)
     elif not pool.has("master") and schedulable is None and _declares_no_workers(site):
         yield MissingEvidence(
-            f"{head} holds only workers. With compute replicas 0 that is right once the masters are made "
-            "unschedulable, and no manifest shows that yet.",
+            f"{head} contains only workers. With 0 compute replicas, that is correct only if the masters are made "
+            "unschedulable. No manifest does that yet.",
             evidence=pool.lines,
-            fix=_UNSCHEDULE,
+            fix=_SCHEDULER_FIX,
             status="unknown" if site.directory.ignitions else "skipped",
         ).finding
     else:
-        held = (
-            "the infra nodes that it names"
-            if missing
-            else f"every known {role}{' but those that only one file names' * bool(spares)}"
-        )
-        yield passed(f"{head} holds {held}.", pool.lines)
+        known = f"every known {role}{', except those that appear in only one file' * bool(spares)}"
+        yield passed(f"{head} contains {'infra nodes' if missing else known}.", pool.lines)
 
 
-def _spare_workers(site: Site4, pool: _Membership) -> set[Node]:
-    """Those that one file names, such as DNS, where the workers in the pool also have a lease or a boot entry."""
-    in_pools = {member.location for service in SERVICES for member in site.lb.backend_servers(service)}
-    vouchers = [len(set(node.locations) - in_pools) for node in pool.reached if node.role == "worker"]
-    if min(vouchers, default=0) < 2:
+def _spare_workers(site: Site4, pool: _PoolNodes) -> set[Node]:
+    """Workers that appear in only one file, while those in the pool also have a lease or a boot entry."""
+    in_pools = _server_lines(site)
+    mentions = [len(set(node.locations) - in_pools) for node in pool.reached if node.role == "worker"]
+    if min(mentions, default=0) < 2:
         return set()
     return {node for node in pool.missing("worker") if not site.nodes.is_sure_to_boot(node)}
 
 
-def _has_router_nodes(pool: _Membership) -> bool:
-    """Nodes set aside for the routers, so that the other workers need not be members."""
+def _has_router_nodes(pool: _PoolNodes) -> bool:
+    """With dedicated nodes for the routers, the other workers need not be in the pool."""
     return any("infra" in str(node) for node in pool.reached)
 
 
@@ -197,88 +194,94 @@ def _declares_no_workers(site: Site4) -> bool:
 
 
 @check("lb.member", SITE4, over=on_config, applies=needs_lb)
-def member(site: Site4) -> Iterator[OnPort]:
-    """Each backend server has the right port, and an address or a name that resolves."""
-    known_ports = {service.port for service in SERVICES}
-    for service in SERVICES:
-        if astray := [each for each in site.lb.backend_servers(service) if each.port not in (0, service.port)]:
-            ports = sorted({each.port for each in astray})
-            message = (
-                f"The load balancer sends {PORTS} to port {listing(ports)} of its servers, "
-                f"but {SERVICE} will listen on {PORTS}. {IF_LOST}"
-            )
-            is_fatal = service.is_control_plane or (service.is_essential and not known_ports.isdisjoint(ports))
-            fix = "Give each server the port of its listener."
-            yield service, fail_or_warn(message, fix, [each.location for each in astray], fatal=is_fatal)
-    members = [each for service in SERVICES for each in site.lb.backend_servers(service)]
-    unplaced = [each for each in members if not site.dns.addresses_of(each.host)]
-    if unresolved := [each for each in unplaced if site.dns.is_unresolved(each.host)]:
+def backend_server(site: Site4, service: Service) -> Iterator[Finding]:
+    """Each backend server has the right port, and an IP address or a name that resolves."""
+    servers = site.lb.backend_servers(service)
+    if wrong := [each for each in servers if each.port not in (0, service.port)]:
+        ports = sorted({each.port for each in wrong})
+        yield fail_or_warn(
+            f"The load balancer forwards {PORTS} to backend port {listing(ports)}, but {SERVICE} will listen on "
+            f"{PORTS}. {IF_LOST}",
+            "Give each backend server the same port as its listener.",
+            [each.location for each in wrong],
+            fatal=service.is_control_plane or (service.is_essential and any(each.port in ports for each in SERVICES)),
+        )
+    yield from _server_names(site)
+    site.lb.require_pools(service)
+    claim = "Each backend server has the right port, and an IP address or a name that resolves."
+    yield passed(claim, [each.location for each in servers])
+
+
+def _server_names(site: Site4) -> Iterator[Finding]:
+    """Covers all ports, so that a wrong name is one finding."""
+    servers = [
+        each for port in SERVICES for each in site.lb.backend_servers(port) if not site.dns.addresses_of(each.host)
+    ]
+    if unresolved := [each for each in servers if site.dns.is_unresolved(each.host)]:
         yield _unresolved(site, unresolved)
-    if unasked := [each for each in unplaced if not site.dns.is_unresolved(each.host)]:
-        yield not_looked_up(f"the member {listing(each.host for each in unasked)}", (each.location for each in unasked))
-    site.lb.require_pools(*SERVICES)
-    claim = "Each backend server has the right port, and an address or a name that resolves."
-    yield passed(claim, [each.location for each in members])
+    if others := [each for each in servers if not site.dns.is_unresolved(each.host)]:
+        yield not_looked_up(f"the backend server {listing(e.host for e in others)}", (e.location for e in others))
 
 
-def _unresolved(site: Site4, members: list[BackendServer]) -> Finding:
-    hosts = {each.host for each in members}
+def _unresolved(site: Site4, servers: list[BackendServer]) -> Finding:
+    hosts = {each.host for each in servers}
     is_running = any(call.outcome == "open" for call in site.network.calls)
     return fail_or_warn(
-        f"DNS does not know the member {listing(each.host for each in members)}. Unless its own host does, the "
-        f"balancer {'will not start' if any(each.must_resolve for each in members) else 'sends nothing there'}.",
-        "Correct the name, add its DNS record, or write the address.",
-        [each.location for each in members],
+        f"The backend server {listing(each.host for each in servers)} does not resolve in DNS. "
+        "Unless its own host can resolve the name, the load balancer "
+        f"{'will not start' if any(each.must_resolve for each in servers) else 'sends nothing there'}.",
+        "Correct the name, add its DNS record, or use the IP address.",
+        [each.location for each in servers],
         fatal=any("." in host for host in hosts) and not is_running,
-        caused_by="dns.final_dot" if hosts.intersection(each.meant for each in doubled(site)) else None,
+        caused_by=dot_cause(site, hosts),
     )
 
 
 @check("lb.health_check", SITE4, over=on_config, applies=needs_lb)
-def health_check(site: Site4) -> Iterator[OnPort]:
-    """Where a pool has several servers they are checked, and in a way that a healthy one passes."""
-    for service in SERVICES:
-        for pool in pools(site, service):
-            yield from ((service, finding) for finding in _pool_health(service, pool))
-    site.lb.require_pools(*SERVICES)
+def health_check(site: Site4, service: Service) -> Iterator[Finding]:
+    """A pool with several backend servers has a health check, and a healthy server can pass it."""
+    for pool in pools(site, service):
+        yield from _pool_health(service, pool)
+    site.lb.require_pools(service)
 
 
 def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
-    port, active = service.port, [member for member in pool.members if member.active]
-    if len(active) > 1 and (unchecked := [member.location for member in active if not member.checked]):
+    port, active = service.port, [each for each in pool.members if each.active]
+    if len(active) > 1 and (unchecked := [each.location for each in active if not each.checked]):
         yield warn(
-            f"Servers in the pool for {PORTS} have no health check. Connections go to machines that are not up yet, "
-            "or are gone.",
-            "Add `check` to each server line. In nginx, take out max_fails=0.",
+            f"Servers in the pool for {PORTS} have no health check. Connections also go to servers that are down.",
+            "Add `check` to each server line. In nginx, remove max_fails=0.",
             unchecked,
         )
-    if astray := [m for m in active if m.checked and m.check_port not in (0, m.port, port, *HEALTH_PORTS[port])]:
+    if wrong := [
+        each for each in active if each.checked and each.check_port not in (0, each.port, port, *HEALTH_PORTS[port])
+    ]:
         message = (
-            f"Servers in the pool for {PORTS} are checked on port {astray[0].check_port}, "
-            "where OpenShift runs nothing. They stay marked down."
+            f"Servers in the pool for {PORTS} are health-checked on port {wrong[0].check_port}, where OpenShift does "
+            "not listen. They stay marked down."
         )
-        yield warn(message, "Take out the option `port`.", [member.location for member in astray])
-    checked = [m for m in active if m.checked and (m.check_port or m.port or port) == port]
+        yield warn(message, "Remove the `port` option.", [each.location for each in wrong])
+    checked = [each for each in active if each.checked and (each.check_port or each.port or port) == port]
     is_answered = pool.has_own_expectation or pool.check_path.startswith(HEALTH_PATHS.get(port, ()))
     all_down = f"Every server stays marked down. {IF_LOST}"
-    if pool.check_path and service.speaks_tls and (plain := [m.location for m in checked if not m.check_uses_tls]):
-        message = f"The health check speaks plain HTTP to {PORTS}, where TLS is expected. {all_down}"
+    if (
+        pool.check_path
+        and service.speaks_tls
+        and (plain := [each.location for each in checked if not each.check_uses_tls])
+    ):
+        message = f"The health check uses plain HTTP on {PORTS}, but the servers expect TLS. {all_down}"
         yield fail_or_warn(
             message, "Add `check-ssl verify none` to each server line.", plain, fatal=service.is_essential
         )
-    elif not service.speaks_tls and (secured := [m.location for m in checked if m.check_uses_tls]):
-        message = f"The health check speaks TLS to {PORTS}, which takes plain HTTP. {all_down}"
-        yield fail_or_warn(message, "Take out check-ssl.", secured, fatal=service.is_essential)
+    elif not service.speaks_tls and (secured := [each.location for each in checked if each.check_uses_tls]):
+        message = f"The health check uses TLS on {PORTS}, but the servers expect plain HTTP. {all_down}"
+        yield fail_or_warn(message, "Remove `check-ssl`.", secured, fatal=service.is_essential)
     elif checked and pool.check_path and not is_answered:
         yield fail_or_warn(
-            f"The health check asks {PORTS} for {pool.check_path}, which is answered with an error. {all_down}",
-            f"Ask for {HEALTH_PATHS[port][0]}."
-            if port in HEALTH_PATHS
-            else "Ask port 1936 for /healthz/ready, or check TCP only.",
+            f"The health check on {PORTS} requests {pool.check_path}, which returns an error. {all_down}",
+            f"Use {HEALTH_PATHS[port][0] if port in HEALTH_PATHS else '/healthz/ready on port 1936, or a TCP check'}.",
             [pool.location],
             fatal=service.is_control_plane,
         )
-    elif watched := [member.location for member in active if member.checked]:
-        yield passed(
-            f"The health checks for {PORTS} have none of the known mistakes in port, protocol or path.", watched
-        )
+    elif watched := [each.location for each in active if each.checked]:
+        yield passed(f"The health checks for {PORTS} have no known mistake in port, protocol or path.", watched)

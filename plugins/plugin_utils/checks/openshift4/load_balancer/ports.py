@@ -1,33 +1,37 @@
-"""One finding for a fault that several ports of the load balancer share."""
+"""Running a rule on each port of the load balancer. A fault that several ports share becomes one finding."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Union
 
-from ....knowledge.site4 import Service
+from ....knowledge.site4 import SERVICES, Service
+from ....model.derived import grouped
 from ....model.finding import Finding, MissingEvidence
 from ....model.openshift4.site import Site4
 from ....wording import listing
 
-# These stand in a message or a fix for what differs from port to port. No file that is read holds a NUL.
+# Placeholders in a message or a fix for what differs from port to port. No file that is read contains a NUL.
 PORTS, SERVICE, IF_LOST = "\0ports\0", "\0service\0", "\0if lost\0"
-OnPort = Union[Finding, tuple[Service, Finding]]
+PortRule = Callable[[Site4, Service], Iterable[Finding]]
 
 
-def across_ports(site: Site4, rule: Callable[[Site4], Iterable[OnPort]]) -> Iterator[Finding]:
-    """For `over`. Of findings with the same words, the worst gives the status and the consequence."""
-    alike: dict[tuple[object, ...], list[tuple[Service, Finding]]] = {}
+def each_port(site: Site4, rule: PortRule, variants: Iterable[Site4] = ()) -> Iterator[Finding]:
+    """For `over`. Of findings with the same text, the worst gives the status and the consequence."""
+    found = grouped(
+        ((finding.message, finding.fix, finding.caused_by), (service, finding))
+        for each in variants or [site]
+        for service in SERVICES
+        for finding in _on_port(each, rule, service)
+    )
+    return map(_joined, found.values())
+
+
+def _on_port(site: Site4, rule: PortRule, service: Service) -> Iterator[Finding]:
     try:
-        for item in rule(site):
-            if isinstance(item, Finding):
-                yield item
-            else:
-                alike.setdefault((item[1].message, item[1].fix, item[1].caused_by), []).append(item)
+        yield from rule(site, service)
     except MissingEvidence as gap:
         yield gap.finding
-    yield from map(_joined, alike.values())
 
 
 def _joined(group: list[tuple[Service, Finding]]) -> Finding:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....knowledge.site4 import Service
 from ....readers.load_balancer.config import BackendServer, Frontend
+from ....readers.source import Line
 from ...finding import MissingEvidence
 from ..dns.resolver import Dns
 from ..inputs import SiteInputs
@@ -24,11 +25,10 @@ class LoadBalancing:
     def frontends(self, service: Service) -> list[Frontend]:
         return pools.frontends_on(self._site.files.load_balancers, service.port, self.addresses(service))
 
-    def require_pools(self, *services: Service) -> None:
-        for service in services:
-            if any(frontend.has_unread_route for frontend in self.frontends(service)):
-                reason = f"The pool for port {service.port} is chosen by a map or a variable, which is not followed."
-                raise MissingEvidence(reason)
+    def require_pools(self, service: Service) -> None:
+        if any(frontend.has_unread_route for frontend in self.frontends(service)):
+            reason = "A map or a variable selects a pool of the load balancer, which the checks cannot evaluate."
+            raise MissingEvidence(reason, evidence=[Line(f"the pool for port {service.port}")])
 
     def backend_servers(self, service: Service) -> list[BackendServer]:
         site, domain = self._site, self._site.known_domain

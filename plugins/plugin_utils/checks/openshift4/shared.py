@@ -1,0 +1,42 @@
+"""Conditions, evidence lines and sentences that several OpenShift 4 checks share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...evidence.site_options import Node
+from ...model.finding import Finding, fail, unknown
+from ...model.host import Host
+from ...model.openshift4 import helper
+from ...model.openshift4.site import Site4
+from ...readers.load_balancer.source_rules import SourceRule
+from ...readers.source import Line
+
+BOOT_STALLS = "Machines stop in the initramfs, or install without a configuration."
+CHMOD_FIX = "Make each file world-readable: run chmod 644, and restorecon under SELinux."
+GIVE_ADDRESSES = "Set the addresses in shiftready_nodes, or set shiftready_dns_files."
+
+
+def needs_lb(site: Site4) -> bool:
+    return site.topology.needs_load_balancer
+
+
+def lb_hosts(site: Site4) -> list[Host]:
+    return site.lb_hosts if needs_lb(site) else []
+
+
+def helper_hosts(site: Site4) -> list[Host]:
+    """The controller or the vantage host, if it runs services for the nodes."""
+    return [site.helper] if site.helper and helper.required_ports(site) else []
+
+
+def node_lines(nodes: Iterable[Node]) -> list[Line]:
+    return [line for node in nodes for line in node.locations[:1]]
+
+
+def rule_lines(rules: Iterable[SourceRule | None]) -> list[Line]:
+    return list(dict.fromkeys(line for rule in rules if rule for line in (rule.location, *rule.acl_locations)))
+
+
+def fail_or_unknown(message: str, fix: str, evidence: Iterable[Line], *, is_certain: bool) -> Finding:
+    return (fail if is_certain else unknown)(message, fix, evidence)
