@@ -1,7 +1,4 @@
-"""The ports between OpenShift 4 nodes. Source: Red Hat's "Network connectivity requirements".
-
-Of each required range, one port that is known to be in use is tested.
-"""
+"""The ports between OpenShift 4 nodes. Source: Red Hat's "Network connectivity requirements"."""
 
 from __future__ import annotations
 
@@ -22,6 +19,7 @@ class NodeService(NamedTuple):
 
 
 _NO_ETCD = "etcd does not form a cluster, and bootstrap never completes"
+# What is tested: of each required range, one port that is known to be in use.
 NODE_SERVICES = (
     NodeService("the API", 6443, "tcp", ("master",), _JOINED, "pods cannot reach the API through its service"),
     NodeService("etcd", 2379, "tcp", _CONTROL_PLANE, _CONTROL_PLANE, _NO_ETCD, allow="2379-2380/tcp"),
@@ -36,4 +34,20 @@ NODE_SERVICES = (
         NodeService("node ports", 30000, protocol, _JOINED, _JOINED, "NodePort services fail", False, "30000-32767")
         for protocol in ("tcp", "udp")
     ),
+)
+
+EVERY_MACHINE, CONTROL_PLANE = "every machine", "control plane"
+# What the network request lists: from, to, ports, purpose.
+BETWEEN_MACHINES = (
+    (EVERY_MACHINE, EVERY_MACHINE, "ICMP", "reachability tests"),
+    (EVERY_MACHINE, EVERY_MACHINE, "1936/tcp", "router metrics"),
+    (EVERY_MACHINE, EVERY_MACHINE, "9000-9999/tcp, 9000-9999/udp", "host services, such as the node exporter"),
+    (EVERY_MACHINE, EVERY_MACHINE, "10250-10259/tcp", "the kubelet and other Kubernetes services"),
+    (EVERY_MACHINE, EVERY_MACHINE, "4789/udp, 6081/udp", "the pod network: VXLAN and Geneve"),
+    (EVERY_MACHINE, EVERY_MACHINE, "500/udp, 4500/udp, ESP", "IPsec, if enabled"),
+    (EVERY_MACHINE, EVERY_MACHINE, "30000-32767/tcp, 30000-32767/udp", "NodePort services"),
+    (EVERY_MACHINE, CONTROL_PLANE, "6443/tcp", "the API"),
+    (CONTROL_PLANE, CONTROL_PLANE, "2379-2380/tcp", "etcd"),
+    (EVERY_MACHINE, "name servers", "53/udp, 53/tcp", "DNS"),
+    (EVERY_MACHINE, "time servers", "123/udp", "NTP"),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...evidence.site_options import Node
-from ...knowledge.network_requirements4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
+from ...knowledge.node_ports4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
 from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
