@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.collect.openshift3.connectivity import target_requests
 from ..plugin_utils.collect.survey import Requests
@@ -15,15 +13,15 @@ _LONGEST_TIMEOUT = 60
 
 
 class ActionModule(CheckAction):
-    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
-        if not (options["ports"] or options["targets"] or in_cluster):
+    def requirements(self) -> Requirements:
+        if not (self.arguments["ports"] or self.arguments["targets"] or self.in_cluster):
             raise InputError("give ports or targets: the host is in none of the installer's groups")
-        if not 0 < options["timeout"] <= _LONGEST_TIMEOUT:
+        if not 0 < self.arguments["timeout"] <= _LONGEST_TIMEOUT:
             raise InputError(f"timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds")
         return Requirements(
-            admitted_ports=tuple(map(Port.parse, options["ports"])),
-            targets=tuple(map(Target.parse, options["targets"])),
-            timeout=options["timeout"],
+            admitted_ports=tuple(map(Port.parse, self.arguments["ports"])),
+            targets=tuple(map(Target.parse, self.arguments["targets"])),
+            timeout=self.arguments["timeout"],
         )
 
     def second_run(self, site: Site3) -> Requests:

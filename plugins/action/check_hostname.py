@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.collect.openshift3.lookups import FULL_NAME_REQUEST
 from ..plugin_utils.collect.survey import Requests
@@ -13,8 +11,8 @@ _VARIABLES = {"cloud_provider": "openshift_cloudprovider_kind", "instance_name":
 
 
 class ActionModule(CheckAction):
-    def variable_overrides(self, options: dict[str, Any]) -> dict[str, Any]:
-        return {variable: options[option] for option, variable in _VARIABLES.items() if options[option]}
+    def variable_overrides(self) -> dict[str, str]:
+        return {variable: self.arguments[option] for option, variable in _VARIABLES.items() if self.arguments[option]}
 
     def second_run(self, site: Site3) -> Requests:
         return FULL_NAME_REQUEST

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import replace
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.logins import inventory_secrets
@@ -26,46 +26,46 @@ class ActionModule(SiteAction):
     network_parts = (REGISTRY,)
     needs_one_of = ("install_dir",)
 
-    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
-        if not (options["images"] or options["install_dir"] or in_cluster):
+    def requirements(self) -> Requirements:
+        arguments = self.arguments
+        if not (arguments["images"] or self.options.install_dir or self.in_cluster):
             raise InputError("give images or install_dir: the host is in none of the installer's groups")
-        if bool(options["username"]) != bool(options["password"]):
+        if bool(arguments["username"]) != bool(arguments["password"]):
             raise InputError("give both username and password, or neither")
         by_registry: dict[str, list[Image]] = {}
-        for text in options["images"]:
+        for text in arguments["images"]:
             if (image := parse_image(text)) is None:
-                raise InputError(
-                    "each of images must look like REGISTRY/REPOSITORY:TAG, without a scheme or credentials"
-                )
+                raise InputError("each image must look like REGISTRY/REPOSITORY:TAG, without scheme or credentials")
             by_registry.setdefault(image.registry, []).append(image._replace(reference=image.reference or "latest"))
-        if options["password"] and len(by_registry) != 1:
+        if arguments["password"] and len(by_registry) != 1:
             raise InputError("with a password, give images of exactly one registry: it is sent to no other")
-        login, proxy = TASK_LOGIN if options["password"] else "", without_login(options["proxy"] or "") or True
+        login, proxy = TASK_LOGIN if arguments["password"] else "", without_login(arguments["proxy"] or "") or True
         return Requirements(
             sources=tuple(
-                Source(registry, tuple(images), login, proxy, not options["validate_certs"])
+                Source(registry, tuple(images), login, proxy, not arguments["validate_certs"])
                 for registry, images in by_registry.items()
             )
         )
 
-    def secrets(self, host: str, options: dict[str, Any], task_vars: dict[str, Any]) -> Secrets:
-        secrets = Secrets() if options["images"] else inventory_secrets(self._loader, task_vars, host)
-        secrets.add_login(TASK_LOGIN, options["username"], options["password"])
-        secrets.add_url(options["proxy"])
+    def secrets(self) -> Secrets:
+        arguments = self.arguments
+        secrets = Secrets() if arguments["images"] else inventory_secrets(self._loader, self.task_vars, self.host)
+        secrets.add_login(TASK_LOGIN, arguments["username"], arguments["password"])
+        secrets.add_url(arguments["proxy"])
         try:
-            secrets.trust = user_path(options["ca_file"]).read_text("utf-8", "replace") if options["ca_file"] else ""
+            secrets.trust = (
+                user_path(arguments["ca_file"]).read_text("utf-8", "replace") if arguments["ca_file"] else ""
+            )
         except OSError as error:
-            raise InputError(f"cannot read {options['ca_file']}: {error.strerror}") from error
+            raise InputError(f"cannot read {arguments['ca_file']}: {error.strerror}") from error
         return secrets
 
     def second_run(self, site: Site3) -> Requests:
         return content_requests(site)[site.subjects[0]]
 
-    def collect(
-        self, host: str, requirements: Requirements, options: dict[str, Any], task_vars: dict[str, Any]
-    ) -> Evidence:
-        if options["images"]:
-            return CheckAction.collect(self, host, requirements, {**options, "version": None}, task_vars)
-        if options["install_dir"]:
-            return super().collect(host, requirements, options, task_vars)
-        return CheckAction.collect(self, host, requirements, options, task_vars)
+    def collect(self) -> Evidence:
+        if self.arguments["images"]:
+            self.options = replace(self.options, version="")
+        elif self.options.install_dir:
+            return super().collect()
+        return CheckAction.collect(self)

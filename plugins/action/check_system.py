@@ -1,8 +1,6 @@
-"""Checks a host's hardware and system."""
+"""Checks a host's hardware and operating system."""
 
 from __future__ import annotations
-
-from typing import Any
 
 from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.openshift3.pull_sources import storage_requests
@@ -21,11 +19,12 @@ _ROLES_3 = {"master": ("master", "node"), "node": ("node",), "worker": ("node",)
 class ActionModule(MachineAction):
     survey = SURVEY | SYSTEM_SURVEY | {"docker info": CONTENT_SURVEY["docker info"]}
 
-    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
-        if wrong := [name for name in _LIMITS if options[name] is not None and not 0 < options[name] < 10**6]:
+    def requirements(self) -> Requirements:
+        limits = {name: value for name in _LIMITS if (value := self.arguments[name]) is not None}
+        if wrong := [name for name, value in limits.items() if not 0 < value < 10**6]:
             raise InputError(f"{wrong[0]} must be above 0 and below a million")
-        least = Size(*(int((options[name] or 0) * unit) for name, unit in _LIMITS.items()))
-        return Requirements(roles=_ROLES_3.get(options["role"], ()), least=least)
+        least = Size(*(int(limits.get(name, 0) * unit) for name, unit in _LIMITS.items()))
+        return Requirements(roles=_ROLES_3.get(self.arguments["role"], ()), least=least)
 
     def second_run(self, site: AnySite) -> Requests:
         host = site.subjects[0]

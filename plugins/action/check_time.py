@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.plan import time_requests
 from ..plugin_utils.collect.survey import SURVEY, TIME_SURVEY, Requests
@@ -15,11 +13,11 @@ from ..plugin_utils.model.sites import AnySite
 class ActionModule(MachineAction):
     survey = SURVEY | TIME_SURVEY
 
-    def requirements(self, options: dict[str, Any], *, in_cluster: bool) -> Requirements:
-        if options["max_skew"] is not None and options["max_skew"] <= 0:
+    def requirements(self) -> Requirements:
+        if self.arguments["max_skew"] is not None and self.arguments["max_skew"] <= 0:
             raise InputError("max_skew must be above 0")
         return Requirements(
-            ntp_servers=tuple(map(plain_name, options["ntp_servers"])), max_skew=options["max_skew"] or 0
+            ntp_servers=tuple(map(plain_name, self.arguments["ntp_servers"])), max_skew=self.arguments["max_skew"] or 0
         )
 
     def second_run(self, site: AnySite) -> Requests:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
-from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.evidence.document import PostflightEvidence
 from ..plugin_utils.jobs.context import NOT_STARTED
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        evidence = workspace.evidence_as(PostflightEvidence)
+    def perform(self) -> Result:
+        evidence = self.workspace.evidence_as(PostflightEvidence)
         section = evidence.postflight
         if evidence.offline:
             return {"vantage": "", "on_controller": False}
@@ -18,5 +17,5 @@ class ActionModule(WorkspaceAction):
             masters = evidence.require_inventory().groups.get("masters", [])
             section.vantage = next((host for host in masters if evidence.hosts[host].survey is not None), "")
         section.failure = NOT_STARTED  # remains if the next task cannot start
-        workspace.save_evidence(evidence)
+        self.workspace.save_evidence(evidence)
         return {"vantage": section.vantage, "on_controller": not section.vantage}

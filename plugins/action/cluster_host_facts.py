@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.action import TaskVars
 from ..plugin_utils.ansible_adapter.cluster_host import cluster_host_facts
 from ..plugin_utils.ansible_adapter.host_action import HostAction
 from ..plugin_utils.ansible_adapter.probe import Probe
-from ..plugin_utils.collect.workspace import Workspace
 
 
 class ActionModule(HostAction):
-    def collect(self, host: str, workspace: Workspace, task_vars: TaskVars) -> None:
-        workspace.save_host(host, cluster_host_facts(Probe(self, task_vars)))
+    def collect(self, host: str) -> None:
+        self.workspace.save_host(host, cluster_host_facts(Probe(self, self.task_vars)))

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..plugin_utils.ansible_adapter.host_action import HostAction
 from ..plugin_utils.ansible_adapter.logins import inventory_secrets
 from ..plugin_utils.ansible_adapter.probe import Probe
 from ..plugin_utils.collect.connectivity import start_job
-from ..plugin_utils.collect.workspace import Workspace
 
 
 class ActionModule(HostAction):
-    def collect(self, host: str, workspace: Workspace, task_vars: dict[str, Any]) -> None:
+    def collect(self, host: str) -> None:
         start_job(
-            workspace,
+            self.workspace,
             host,
-            lambda access, job: Probe(self, task_vars, access).run(**job),
-            lambda: inventory_secrets(self._loader, task_vars, host),
+            lambda access, job: Probe(self, self.task_vars, access).run(**job),
+            lambda: inventory_secrets(self._loader, self.task_vars, host),
         )

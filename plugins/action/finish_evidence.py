@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
-from ..plugin_utils.ansible_adapter.finished_evidence import finished_evidence
-from ..plugin_utils.ansible_adapter.saved_findings import save_findings
-from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
+from ..plugin_utils.ansible_adapter.finishing import finished_evidence, save_findings
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        workspace.publish(evidence := finished_evidence(workspace))
+    def perform(self) -> Result:
+        self.workspace.publish(evidence := finished_evidence(self.workspace))
         if evidence.KIND == "preflight":  # the other jobs have a single task that evaluates the evidence
-            save_findings(workspace)
+            save_findings(self.workspace)
         return {}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ansible.utils.display import Display
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
-from ..plugin_utils.ansible_adapter.finished_evidence import finished_evidence
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
+from ..plugin_utils.ansible_adapter.finishing import finished_evidence
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.evidence.document import InstallEvidence
 from ..plugin_utils.jobs.install import add_phase, hide_new_secrets, next_job
@@ -13,8 +13,8 @@ from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        evidence, known_before = workspace.evidence_as(InstallEvidence), list(KNOWN_SECRETS.values)
+    def perform(self) -> Result:
+        evidence, known_before = self.workspace.evidence_as(InstallEvidence), list(KNOWN_SECRETS.values)
         latest = Workspace(self._task.args["latest"])  # the report task reads this one
         if next_job(evidence.install.run):
             latest.recall_secrets()  # it may have read those of the vantage host

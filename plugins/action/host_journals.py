@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..plugin_utils.ansible_adapter.action import TaskVars
 from ..plugin_utils.ansible_adapter.host_action import HostAction
 from ..plugin_utils.ansible_adapter.probe import Probe
 from ..plugin_utils.ansible_adapter.task_host import keep_output_private
 from ..plugin_utils.collect.diagnosis.commands import ON_HOST_3
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.jobs.diagnose import journals_of
 
@@ -17,14 +15,14 @@ _SECONDS, _TIMED_OUT = 60, "no answer in time"
 
 
 class ActionModule(HostAction):
-    def collect(self, host: str, workspace: Workspace, task_vars: TaskVars) -> None:
-        facts = workspace.host(host)
+    def collect(self, host: str) -> None:
+        facts = self.workspace.host(host)
         if not (facts and facts.access):
             return
-        workspace.save("logs", host, journals_of(host, failure=_TIMED_OUT))  # remains if the task times out
+        self.workspace.save("logs", host, journals_of(host, failure=_TIMED_OUT))  # remains if the task times out
         keep_output_private(self)
         with suppress(ProbeFailed):
             requests = {"logs": {"op": "run", "argv": ["sh", "-c", ON_HOST_3]}}
-            result = Probe(self, task_vars, facts.access).run(requests=requests, seconds=_SECONDS)["logs"]
+            result = Probe(self, self.task_vars, facts.access).run(requests=requests, seconds=_SECONDS)["logs"]
             failure = "" if "text" in result else result.get("error", _TIMED_OUT)
-            workspace.save("logs", host, journals_of(host, result.get("text", ""), failure))
+            self.workspace.save("logs", host, journals_of(host, result.get("text", ""), failure))

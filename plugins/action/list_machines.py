@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
-from ..plugin_utils.collect.workspace import Workspace
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.evidence.document import DiagnosisEvidence
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        machines = workspace.evidence_as(DiagnosisEvidence).diagnosis.paths.machines
+    def perform(self) -> Result:
+        machines = self.workspace.evidence_as(DiagnosisEvidence).diagnosis.paths.machines
         logins = {machine.name: machine.login for machine in machines if machine.login}
         return {"machines": [{"name": name, "login": login} for name, login in logins.items()]}

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 from ansible.errors import AnsibleError
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.internals import run_raw
 from ..plugin_utils.ansible_adapter.task_host import keep_output_private
 from ..plugin_utils.ansible_adapter.unverified import forward_nothing
 from ..plugin_utils.collect.diagnosis.commands import ON_MACHINE_4
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.jobs.diagnose import journals_of
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
+    def perform(self) -> Result:
         name = self._task.args["machine"]
-        workspace.save("logs", name, journals_of(name, failure="no answer in time"))  # remains if the task times out
+        self.workspace.save(
+            "logs", name, journals_of(name, failure="no answer in time")
+        )  # remains if the task times out
         keep_output_private(self)
         forward_nothing(self._connection)
         try:
             text = run_raw(self, ON_MACHINE_4)["stdout"]
         except AnsibleError:
             text = ""
-        workspace.save("logs", name, journals_of(name, text, "" if "$ " in text else "SSH as core failed"))
+        self.workspace.save("logs", name, journals_of(name, text, "" if "$ " in text else "SSH as core failed"))
         return {}

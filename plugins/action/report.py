@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from ansible.utils.display import Display
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
+from ..plugin_utils.ansible_adapter.finishing import saved_findings
 from ..plugin_utils.ansible_adapter.plays import may_continue_after_failure, run_id
 from ..plugin_utils.ansible_adapter.run import Run
-from ..plugin_utils.ansible_adapter.saved_findings import saved_findings
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.evidence.storage import load_evidence
 from ..plugin_utils.jobs.report import publish, replay
 from ..plugin_utils.report.judging import report_of, report_with
@@ -22,13 +21,16 @@ def _show(status: str, text: str) -> None:
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        run = Run.load(workspace)
+    def perform(self) -> Result:
+        run = Run.load(self.workspace)
         if run.options.evidence:
             evidence, report = replay(run.options, run.host_skips)
         else:
-            evidence, findings = load_evidence(workspace.evidence_file), saved_findings(workspace.evidence_file)
+            evidence, findings = (
+                load_evidence(self.workspace.evidence_file),
+                saved_findings(self.workspace.evidence_file),
+            )
             report = report_of(evidence) if findings is None else report_with(evidence, findings)
         _, path, failure = publish(evidence, report, run.options, _show, run_id())
-        halts = bool(failure) and may_continue_after_failure(self, task_vars)
+        halts = bool(failure) and may_continue_after_failure(self, self.task_vars)
         return {"failure": failure, "halts": halts, "stats": stats(report, path)}

@@ -5,20 +5,21 @@ from __future__ import annotations
 from ansible import constants
 from ansible.utils.display import Display
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
-from ..plugin_utils.ansible_adapter.finished_evidence import finished_evidence
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
+from ..plugin_utils.ansible_adapter.finishing import finished_evidence
 from ..plugin_utils.ansible_adapter.live import show_now
 from ..plugin_utils.ansible_adapter.run import Run
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.evidence.storage import with_secrets_hidden
 from ..plugin_utils.jobs.install import Installer, next_job
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
+    def perform(self) -> Result:
         config = constants.CONFIG_FILE  # type: ignore[attr-defined]
-        installer = Installer(Run.load(workspace).options, workspace.folder, show_now, Display().warning, config)
-        evidence = installer.run_if_ready(with_secrets_hidden(finished_evidence(workspace)))
-        workspace.save_evidence(evidence)
+        installer = Installer(
+            Run.load(self.workspace).options, self.workspace.folder, show_now, Display().warning, config
+        )
+        evidence = installer.run_if_ready(with_secrets_hidden(finished_evidence(self.workspace)))
+        self.workspace.save_evidence(evidence)
         run = evidence.install.run
-        return {"changed": not run.not_started, "next_job": next_job(run), "workspace": str(workspace.folder)}
+        return {"changed": not run.not_started, "next_job": next_job(run), "workspace": str(self.workspace.folder)}

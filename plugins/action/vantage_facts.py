@@ -5,34 +5,35 @@ from __future__ import annotations
 from dataclasses import replace
 from glob import escape
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.helper_root import survey_as_root
 from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.jobs.preflight import collect_from
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        evidence = workspace.evidence()
+    def perform(self) -> Result:
+        evidence = self.workspace.evidence()
         section = evidence.require_openshift4()
-        site = replace(section.options, ignition_url=Run.load(workspace).options.ignition_url)  # with its credentials
+        site = replace(
+            section.options, ignition_url=Run.load(self.workspace).options.ignition_url
+        )  # with its credentials
         try:
             if site.vantage:
                 with progress(lambda: f"Still collecting from {site.vantage}"):
-                    vantage = TaskHost(self, task_vars, site.vantage)
+                    vantage = TaskHost(self, self.task_vars, site.vantage)
                     learn_install_secrets(vantage, [escape(vantage.path(site.install_dir))] if site.install_dir else [])
                     secrets = collect_from(vantage, evidence, site)
                 if site.booted:
-                    workspace.save_secrets(secrets)
+                    self.workspace.save_secrets(secrets)
             else:  # the controller has collected everything that does not need root
-                survey_as_root(self, task_vars, evidence)
+                survey_as_root(self, self.task_vars, evidence)
             section.failure = ""
         except ProbeFailed as failure:
             section.failure = str(failure)
-        workspace.save_evidence(evidence)
+        self.workspace.save_evidence(evidence)
         return {}

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.action import Result, TaskVars, WorkspaceAction
+from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.live import show_now
 from ..plugin_utils.ansible_adapter.old_become import honour_old_become
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.collect.vantage import Controller
-from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.evidence.document import PostflightEvidence
 from ..plugin_utils.jobs.postflight import WaitProgress
@@ -16,20 +15,20 @@ from ..plugin_utils.jobs.watch import ClusterWatcher
 
 
 class ActionModule(WorkspaceAction):
-    def perform(self, workspace: Workspace, task_vars: TaskVars) -> Result:
-        evidence = workspace.evidence_as(PostflightEvidence)
+    def perform(self) -> Result:
+        evidence = self.workspace.evidence_as(PostflightEvidence)
         section = evidence.postflight
         section.failure = ""
         try:
             if not section.vantage:
                 watcher = ClusterWatcher(evidence, Controller())
             elif section.generation == 3:
-                honour_old_become(self, task_vars)
-                watcher = ClusterWatcher(evidence, Controller(), TaskHost(self, task_vars, section.vantage))
+                honour_old_become(self, self.task_vars)
+                watcher = ClusterWatcher(evidence, Controller(), TaskHost(self, self.task_vars, section.vantage))
             else:
-                watcher = ClusterWatcher(evidence, TaskHost(self, task_vars, section.vantage))
-            watcher.watch(Run.load(workspace).options.wait or 0, WaitProgress(show_now))
+                watcher = ClusterWatcher(evidence, TaskHost(self, self.task_vars, section.vantage))
+            watcher.watch(Run.load(self.workspace).options.wait or 0, WaitProgress(show_now))
         except ProbeFailed as failure:
             section.failure = str(failure)
-        workspace.save_evidence(evidence)
+        self.workspace.save_evidence(evidence)
         return {"waited": section.waited}

@@ -19,6 +19,7 @@ from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
 from tests.support.kubeconfigs import kubeconfig
 from tests.support.site4 import NODES, given
+from tests.support.without_ansible import run_without_ansible
 
 POSTFLIGHT = "shiftready.openshift.postflight"
 PASSWORD = "agwwb-DjcFP-WV6Xo-G29Fm"
@@ -181,6 +182,16 @@ def test_kubeconfig_alone_tells_the_version(site):
     )
     assert (run.status, run.report["version"], run.report["verdict"]) == (0, "4.16.8", "incomplete"), run.output
     assert run.ids("skipped", "unknown") == {"cluster.node_missing", "lb.routers", "lb.bootstrap"}
+
+
+def test_job_without_ansible_gives_the_findings_of_the_playbook(site):
+    live, path = site.prepare().live, "install/auth/kubeconfig"
+    playbook = live.play(yaml.safe_dump([{"import_playbook": POSTFLIGHT}]), "-e", f"shiftready_kubeconfig={path}")
+    local = run_without_ansible(live._execute, site.lab.dir, "postflight", kubeconfig=[path])
+    assert (local.status, "cluster.operators" in local.ids("pass")) == (0, True), local.output
+    assert [(each["id"], each["status"]) for each in local.findings] == [
+        (each["id"], each["status"]) for each in playbook.findings
+    ]
 
 
 def test_module_examples_pass_and_a_fault_fails_the_task(site):

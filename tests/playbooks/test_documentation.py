@@ -4,7 +4,7 @@ import json
 from importlib import import_module
 
 import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import module_spec
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.module_action import module_spec
 
 from tests.support.ansible_run import BIN, ROOT
 from tests.support.site4 import generated, planned
@@ -19,7 +19,7 @@ def test_every_plugin_has_a_page(execute):
         wanted = [f"shiftready.openshift.{name}" for name in plugins(folder)]
         pages = json.loads(execute([BIN / "ansible-doc", "--json", "-t", kind, *wanted]).stdout)
         assert sorted(pages) == wanted
-        public = {name: page for name, page in pages.items() if "(internal)" not in page["doc"]["short_description"]}
+        public = {name: page for name, page in pages.items() if name != "shiftready.openshift.probe"}
         assert [name for name, page in public.items() if not (page["examples"] and page["return"])] == []
         for name in public if kind == "module" else ():
             shown = pages[name]["doc"]["options"].items()

@@ -12,7 +12,7 @@ import dns.message
 import dns.rcode
 import dns.reversename
 import dns.rrset
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import validated
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.module_action import validated
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import (
     collect_site,
     new_site_evidence,

@@ -14,16 +14,19 @@ from ..checks.runner import unmatched_skips
 from ..codec import from_data
 from ..collect.workspace import Workspace
 from ..errors import InputError
+from ..evidence.document import Evidence, InstallEvidence
 from ..evidence.run_options import HostSkip
 from ..jobs.clusters import refuse_several_sites
+from ..jobs.install import next_options
 from ..jobs.site_options import SELECTING
 from ..options import OPTIONS, PREFIX, Options, argument_spec
 from .agreement import agreement_of, foreign_hosts
-from .arguments import validated
 from .host_variables import HostVariables
 from .inventory import loaded_files
+from .module_action import validated
+from .plays import remote_hosts
 from .skips import split_skips
-from .unused import named_hosts, unknown_variables, unused_variables
+from .unused import named_hosts, unknown_variables, unused_at_site, unused_variables
 
 _OMITTED = getattr(errors, "AnsibleValueOmittedError", ())  # before ansible-core 2.19, `omit` is a string
 
@@ -52,6 +55,13 @@ class Run:
         kept = {group: [host for host in hosts if host not in foreign] for group, hosts in groups.items()}
         return {group: hosts for group, hosts in kept.items() if hosts or group == "all"}
 
+    def note_unused(self, evidence: Evidence, task_vars: Mapping[str, Any]) -> None:
+        used_hosts = {*self.site_hosts, *self.source_hosts.values()}
+        at_site = unused_at_site(self.role, self.options, evidence, self.given, used_hosts, task_vars)
+        evidence.run_options.unused = self.unused | at_site
+        if evidence.openshift4 and not self.options.vantage:
+            evidence.run_options.remote_play = remote_hosts(self.site_hosts, task_vars)
+
     def resolve_options(self, job: str, action: ActionBase, task_vars: Mapping[str, Any]) -> None:
         """Only those of the job, because a lookup in one of a later job may need what the installer creates."""
         names = [name for name, option in OPTIONS.items() if job in option.jobs and name != "skip"]
@@ -68,7 +78,18 @@ class Run:
         self.options = replace(Options.of({name: checked[PREFIX + name] for name in names}), skip=self.options.skip)
 
 
-def compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) -> Run:
+def run_of(job: str, action: ActionBase, task_vars: Mapping[str, Any], install_workspace: str | None) -> Run:
+    """`install_workspace` is given for the job that follows the installer."""
+    earlier = Workspace(install_workspace) if install_workspace else None
+    run = Run.load(earlier) if earlier else _compare_hosts(job, action, task_vars)
+    run.resolve_options(job, action, task_vars)
+    if earlier:
+        earlier.recall_secrets()
+        run.options = next_options(run.options, earlier.evidence_as(InstallEvidence).install.run)
+    return run
+
+
+def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) -> Run:
     """Of the options it resolves only `skip`. Raises InputError for a misspelled variable, and for several clusters."""
     groups, first = task_vars["groups"], str(task_vars["inventory_hostname"])
     variables = HostVariables(action, task_vars)

@@ -91,11 +91,10 @@ class Workspace:
     def recall_secrets(self) -> None:
         KNOWN_SECRETS.add(**self.load("known", ""))
 
-    def publish(self, evidence: Evidence) -> str:
+    def publish(self, evidence: Evidence) -> None:
         """The file from which the checks and the report work."""
         self.recall_secrets()
         write_json(self.evidence_file, KNOWN_SECRETS.hide_in(evidence_to_data(evidence)))
-        return str(self.evidence_file)
 
     def evidence(self) -> Evidence:
         """With what was collected from the hosts so far."""

@@ -13,7 +13,7 @@ from ..collect.openshift3.installer import ASSIGNMENT, own_environment, program_
 
 _OWN_VARIABLES = ("VIRTUAL_ENV", "VIRTUAL_ENV_PROMPT", "__PYVENV_LAUNCHER__")
 _CONFIG = "ansible.cfg"
-_CHECKOUT_MARK = "playbooks/deploy_cluster.yml", "playbooks/byo/config.yml"
+_CHECKOUT_FILES = "playbooks/deploy_cluster.yml", "playbooks/byo/config.yml"
 # A command with one of these, and none of the words that finish an install, leaves no cluster to check.
 _PARTIAL_STEPS = re.compile(
     r"\b(?:bootstrap-complete|prerequisites\.yml"
@@ -24,7 +24,7 @@ _OPTION_WITH_FILE = re.compile(r"(?<!\S)(?:-[ie]|--inventory(?:-file)?|--extra-v
 
 
 def argv_of(command: list[str]) -> list[str]:
-    """As a shell would take it. The program is looked for on the user's PATH, as preflight does."""
+    """As a shell would read it. The program is searched for on the user's PATH, as in preflight."""
     assigned, words = split_assignments([os.path.expanduser(word) for word in command])
     return [shutil.which(words[0], path=assigned.get("PATH")) or words[0], *words[1:]]
 
@@ -35,7 +35,7 @@ def program_of(command: list[str]) -> str:
 
 
 def partial_step(command: list[str]) -> str:
-    """Of a shell's line only the last command counts."""
+    """In a shell command line, only the last command counts."""
     line = _OPTION_WITH_FILE.sub("", re.split(r"&&|;(?=\s*\S)", " ".join(command))[-1])
     found = _PARTIAL_STEPS.search(line)
     has_more = found and re.search(r"\.ya?ml\b", line[found.end() :])
@@ -43,13 +43,13 @@ def partial_step(command: list[str]) -> str:
 
 
 def outdated_checks(command: list[str], *, has_bootstrapped: bool) -> list[str]:
-    """What preflight demands of a fresh install directory, and no longer matters to the last wait."""
+    """The checks of a fresh install directory that no longer matter to `wait-for install-complete`."""
     is_last_wait = has_bootstrapped and "install-complete" in " ".join(command)
     return ["certs.expired", "ignition.reused_directory"] if is_last_wait else []
 
 
 def environment_for(
-    command: list[str], own_config: str | None, scratch: Path, stated: Mapping[str, str]
+    command: list[str], own_config: str | None, scratch: Path, variables: Mapping[str, str]
 ) -> dict[str, str]:
     """The user's environment, without this Ansible's settings and this Python's paths."""
     environment = {name: value for name, value in own_environment().items() if name not in _OWN_VARIABLES}
@@ -59,7 +59,7 @@ def environment_for(
         environment["PATH"] = os.pathsep.join(folder for folder in folders if os.path.realpath(folder) != own)
     if program_of(command).startswith("ansible-playbook") and _would_read(own_config):
         environment["ANSIBLE_CONFIG"] = str(_installers_config(command) or _empty_config(scratch))
-    return {**environment, **stated, **split_assignments(command)[0]}
+    return {**environment, **variables, **split_assignments(command)[0]}
 
 
 def _would_read(own_config: str | None) -> bool:
@@ -70,7 +70,7 @@ def _would_read(own_config: str | None) -> bool:
 
 
 def _is_checkout(folder: Path) -> bool:
-    return any((folder / mark).exists() for mark in _CHECKOUT_MARK)
+    return any((folder / name).exists() for name in _CHECKOUT_FILES)
 
 
 def _installers_config(command: list[str]) -> Path | None:
@@ -85,5 +85,5 @@ def _empty_config(scratch: Path) -> Path:
 
 
 def named_folders(command: list[str]) -> list[str]:
-    """The install directories that it names, also inside a shell's script."""
+    """The install directories that it names, also inside a shell script."""
     return re.findall(r"(?:^|\s)--dir[= ](\S+)", " ".join(command))

@@ -28,7 +28,7 @@ _HEAD_BYTES = len(_head(hashlib.sha256()))
 
 
 class _LogFile(io.FileIO):
-    """The checksum follows each write, so that it is right in the log of a killed run too."""
+    """The checksum is updated on each write, so that it is correct in the log of a killed run too."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w")
@@ -65,7 +65,7 @@ def _first(is_usable: Callable[[Path], bool], folder: Path, names: Iterable[str]
 
 
 def new_log(folder: Path) -> tuple[Path, TextIO]:
-    """For the owner only. The log of the run before is kept, since a second try often hides the first error."""
+    """For the owner only. The previous log is kept, since a second try often hides the first error."""
     path = folder / "installer.log"
     try:
         make_folder(folder)
@@ -80,7 +80,7 @@ def new_log(folder: Path) -> tuple[Path, TextIO]:
 
 
 def hide_late_secrets(path: Path, known_before: Iterable[str]) -> None:
-    """Those that the run has learnt since. Line by line, so that lines keep their numbers."""
+    """Hides the secrets that became known later. Line by line, so that lines keep their numbers."""
     late = KnownSecrets()
     late.add(KNOWN_SECRETS.values.difference(known_before), KNOWN_SECRETS.names)
     if not (late.values and os.path.exists(path) and _is_free_or_ours(path)):

@@ -1,4 +1,4 @@
-"""The installer's output on its way to the screen and the log, without its secrets."""
+"""The installer's output for the screen and the log, without its secrets."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _LAST_LINES = 3
 _KEY_BODY = re.compile(r"\s*[A-Za-z0-9+/=]+\s*")
 _LIST_ITEM = re.compile(r"""\s*(?:(?:-|name:|value:) .*|u?["'].*["'],? *)""")
 _ITEM_START = re.compile(r"""\s*(?:- |"?value"?: )?""")
-_MOST_OF_A_LIST = 300  # letters
+_MOST_OF_A_LIST = 300  # characters
 
 
 class Output:
@@ -29,7 +29,7 @@ class Output:
         self.last_lines: deque[tuple[int, str]] = deque(maxlen=_LAST_LINES)
         self.log_failure = ""
 
-    def take(self, data: bytes, is_shown: bool = True) -> None:
+    def write(self, data: bytes, is_shown: bool = True) -> None:
         """A line waits for its end, so that no secret is cut in two."""
         *lines, self._unfinished = re.split(rb"\r\n|\n|\r(?=[^\n])", self._unfinished + data)
         if len(self._unfinished) > _LONGEST_LINE:
@@ -40,14 +40,14 @@ class Output:
         try:
             self._log.write(text)
             self._log.flush()
-        except OSError as error:  # a full disk is no reason to break off an install
+        except OSError as error:  # a full disk must not stop an install
             self.log_failure = error.strerror or "it cannot be written"
         if is_shown:
             self._show(text)
 
     def finish(self) -> None:
         if self._unfinished:
-            self.take(b"\n")
+            self.write(b"\n")
 
     def _cleaned(self, raw: bytes) -> str:
         line = without_colours(raw.decode(errors="replace"))
@@ -68,12 +68,12 @@ class Output:
         return scrubbed(line)
 
     def _scrubbed_item(self, line: str) -> str:
-        """Ansible prints a command with one argument on each line, and those before tell what this one is."""
+        """Ansible prints one argument on each line, and the previous ones show whether this one is a secret."""
         item, alone = line.strip(), scrubbed(line)
         together = f"{self._list} {item}"
         self._list = together[-_MOST_OF_A_LIST:]
         is_secret = not scrubbed(together).endswith(alone.strip())
         return _ITEM_START.findall(line)[0] + HIDDEN if is_secret else alone
 
-    def quoted_end(self) -> list[tuple[int, str]]:
+    def quoted_last_lines(self) -> list[tuple[int, str]]:
         return [(number, quotable(KNOWN_SECRETS.hide(line))) for number, line in self.last_lines]

@@ -1,4 +1,4 @@
-"""The worker's side of running the installer."""
+"""Running the installer under its supervisor process."""
 
 from __future__ import annotations
 
@@ -30,8 +30,8 @@ def _signals_deferred() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def run_installer(argv: list[str], environment: Mapping[str, str], take: Callable[[bytes, bool], None]) -> int:
-    """Returns its exit status. `take` gets its output as it comes, and whether Ansible is still there to show it."""
+def run_installer(argv: list[str], environment: Mapping[str, str], on_output: Callable[[bytes, bool], None]) -> int:
+    """Returns its exit status. `on_output` gets each piece, and whether Ansible is still there to show it."""
     ansible = os.getppid()
     with (
         _signals_deferred() as received,
@@ -48,15 +48,15 @@ def run_installer(argv: list[str], environment: Mapping[str, str], take: Callabl
         supervisor.stdin.write(json.dumps({"argv": argv, "environment": dict(environment)}).encode() + b"\n")
         supervisor.stdin.flush()
         has_ended = False
-        # The output's end is no sign: a daemon that the installer has started may hold it open.
+        # Do not wait for the end of the output: a daemon that the installer has started may keep it open.
         while not has_ended:
             has_ended = supervisor.poll() is not None
             if received or os.getppid() != ansible:
                 supervisor.stdin.close()
             if select.select([supervisor.stdout], [], [], 0 if has_ended else _TICK)[0]:
-                take(os.read(supervisor.stdout.fileno(), _PIPE_BYTES), not supervisor.stdin.closed)
+                on_output(os.read(supervisor.stdout.fileno(), _PIPE_BYTES), not supervisor.stdin.closed)
         is_abandoned = supervisor.stdin.closed
-    if is_abandoned:  # nobody awaits a result
+    if is_abandoned:  # Ansible no longer waits for a result
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGTERM)
     return supervisor.returncode

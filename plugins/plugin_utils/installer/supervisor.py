@@ -1,7 +1,7 @@
-"""Runs the installer, and outlives Ansible's worker to end it. A program of its own, in the standard library only.
+"""Runs the installer, and stops it if Ansible's worker dies. A separate program that uses only the standard library.
 
-It reads {"argv": ..., "environment": ...} as one line of its input. When that input closes, as it does however the
-worker ends, the installer gets Ctrl-C and time to tidy up; then all that is left of it is killed.
+It reads {"argv": ..., "environment": ...} as one line of its input. When that input closes, as it does whenever the
+worker ends, the installer gets Ctrl-C and time to clean up; then its remaining processes are killed.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-_PATIENCE = {signal.SIGINT: 10, signal.SIGTERM: 3, signal.SIGKILL: 3}  # seconds
+_GRACE_SECONDS = {signal.SIGINT: 10, signal.SIGTERM: 3, signal.SIGKILL: 3}
 _PR_SET_CHILD_SUBREAPER = 36
 _TICK = 0.05
 CANNOT_START = 127
@@ -37,10 +37,10 @@ def _descendants() -> list[int]:
 
 
 def _stop(installer: subprocess.Popen[bytes]) -> None:
-    for number, seconds in _PATIENCE.items():
+    for number, seconds in _GRACE_SECONDS.items():
         with suppress(OSError):
             os.killpg(installer.pid, number)
-        # A terminal's Ctrl-C reaches only the group. What has left it, as ssh's masters do, gets the later signals.
+        # A terminal's Ctrl-C reaches only the group. Processes outside it, such as ssh masters, get the later signals.
         is_interrupt = number == signal.SIGINT
         for process in () if is_interrupt else _descendants():
             with suppress(OSError):
@@ -51,7 +51,7 @@ def _stop(installer: subprocess.Popen[bytes]) -> None:
 
 
 def main() -> int:
-    order = json.loads(sys.stdin.readline())
+    request = json.loads(sys.stdin.readline())
     with suppress(AttributeError):  # on Linux, orphans become this process's children, and so can be found
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signals: list[int] = []
@@ -59,10 +59,10 @@ def main() -> int:
         signal.signal(number, lambda received, _: signals.append(received))
     try:
         installer = subprocess.Popen(
-            order["argv"], env=order["environment"], stdin=subprocess.DEVNULL, start_new_session=True
+            request["argv"], env=request["environment"], stdin=subprocess.DEVNULL, start_new_session=True
         )
     except (OSError, ValueError) as error:
-        print(f"The installer command cannot be started: {getattr(error, 'strerror', 'it holds a null character')}")
+        print(f"The installer command cannot be started: {getattr(error, 'strerror', 'it contains a null character')}")
         return CANNOT_START
     while (status := installer.poll()) is None:
         if signals or select.select([sys.stdin], [], [], _TICK)[0]:

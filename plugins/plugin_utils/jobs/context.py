@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ..checks.runner import matching_ids
+from ..collect.secrets import Secrets
 from ..errors import InputError
 from ..evidence.host import HostEvidence
 from ..evidence.inventory import InventoryEvidence
@@ -58,6 +59,7 @@ class Context:
     inventory: Inventory = field(default_factory=NoInventory)
     check_mode: bool = False
     host_skips: list[HostSkip] = field(default_factory=list)
+    secrets: Secrets = field(default_factory=Secrets)  # set by the job, for the connectivity test of booted nodes
 
 
 def run_options_of(options: Options, host_skips: Sequence[HostSkip] = ()) -> RunOptions:

@@ -24,16 +24,18 @@ from ..report.judging import report_of
 from ..report.terminal import headline
 from ..report.verdict import gate_failure
 from ..wording import listing
-from .context import Show
+from . import preflight
+from .context import Context, Show
 from .postflight import check_wait
 
 _DEFAULT_WAIT = 300
 
 
-def check_options(options: Options) -> None:
+def start(options: Options, context: Context) -> Evidence:
     if not any(options.installer_command):
         raise InputError("Set shiftready_installer_command to the installer's command line, as a list.")
     check_wait(options)
+    return preflight.start(options, context)
 
 
 def next_job(run: InstallerRun) -> str:
@@ -65,24 +67,24 @@ class Installer:
     warn: Show
     ansible_config: str | None = None  # the ansible.cfg of the caller, which the installer must not read
 
-    def run_if_ready(self, preflight: Evidence) -> InstallEvidence:
+    def run_if_ready(self, evidence: Evidence) -> InstallEvidence:
         """The gate and the start are one step, so that no tag or condition can separate them."""
         command = self.options.installer_command
-        has_bootstrapped = preflight.openshift4 is not None and Site4(preflight).directory.was_installed
+        has_bootstrapped = evidence.openshift4 is not None and Site4(evidence).directory.was_installed
         skip = [*self.options.skip, *commands.outdated_checks(command, has_bootstrapped=has_bootstrapped)]
-        report = report_of(preflight, skip)
+        report = report_of(evidence, skip)
         run = InstallerRun(commands.program_of(command), partial=commands.partial_step(command))
         if gate_failure(report.findings, self.options.fail_on):
             run.not_started = "gate"
-        elif preflight.check_mode:
+        elif evidence.check_mode:
             run.not_started = "check_mode"
         else:
             faults = listing(finding.id for finding in report.findings if finding.is_fault)
             self.show(f"Preflight: {headline(report).partition(' (listed')[0]} {faults}".strip())
             folders = commands.named_folders(command)
-            folders += [preflight.openshift4.options.install_dir, "."] if preflight.openshift4 else []
+            folders += [evidence.openshift4.options.install_dir, "."] if evidence.openshift4 else []
             self._run(run, SecretsWatch(str(user_path(folder)) for folder in folders if folder))
-        return InstallEvidence(check_mode=preflight.check_mode, install=Install(preflight, run, skip))
+        return InstallEvidence(check_mode=evidence.check_mode, install=Install(evidence, run, skip))
 
     def _run(self, run: InstallerRun, watch: SecretsWatch) -> None:
         command = self.options.installer_command
@@ -95,7 +97,7 @@ class Installer:
 
         def on_output(data: bytes, is_shown: bool) -> None:
             watch.learn()
-            output.take(data, is_shown)
+            output.write(data, is_shown)
 
         run.status = run_installer(commands.argv_of(command), environment, on_output)
         watch.learn()
@@ -103,6 +105,9 @@ class Installer:
         with suppress(OSError):
             log.close()
         hide_new_secrets(run, known_before, self.warn)
-        run.seconds, run.last_lines = round(time.monotonic() - started), output.quoted_end() if run.status else []
+        run.seconds, run.last_lines = (
+            round(time.monotonic() - started),
+            output.quoted_last_lines() if run.status else [],
+        )
         if output.log_failure:
             self.warn(f"{run.log} is incomplete: {output.log_failure}")

@@ -22,8 +22,7 @@ from .context import NOT_STARTED, Context, Inventory, run_options_of
 from .site_options import booted_nodes, has_openshift4_groups, selects_openshift4, site_options_of, version_option
 
 
-def start(options: Options, context: Context) -> tuple[Evidence, Secrets]:
-    """Also returns the secrets that the connectivity test of booted 4.x nodes needs."""
+def start(options: Options, context: Context) -> Evidence:
     inventory = context.inventory
     evidence = Evidence(run_options=run_options_of(options, context.host_skips), check_mode=context.check_mode)
 
@@ -35,12 +34,12 @@ def start(options: Options, context: Context) -> tuple[Evidence, Secrets]:
         site = site_options_of(options, inventory)
         if options.nodes_booted and not options.offline:
             site.booted = booted_nodes(site.nodes, inventory)
-        secrets = add_site4(evidence, site, options, inventory)
+        context.secrets = add_site4(evidence, site, options, inventory)
         evidence.hosts |= pending(evidence.hosts)
-        return evidence, secrets
+        return evidence
     evidence.hosts = pending(add_site3(evidence, options, inventory))
     refuse_several_clusters(evidence.require_inventory(), inventory.sources)
-    return evidence, Secrets()
+    return evidence
 
 
 def add_site3(evidence: Evidence, options: Options, inventory: Inventory) -> list[str]:

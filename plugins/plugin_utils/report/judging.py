@@ -45,13 +45,8 @@ def add_host_skips(evidence: Evidence, host_skips: Sequence[HostSkip]) -> None:
 
 
 def report_with(evidence: Evidence, findings: list[Finding]) -> Report:
-    if isinstance(evidence, PostflightEvidence):
-        report = build_postflight(cluster_of(evidence), findings)
-    elif isinstance(evidence, DiagnosisEvidence):
-        report = build_diagnosis(Case(evidence), findings)
-    else:
-        report = build_report(site_of(evidence), findings)
-    return with_inputs(report, evidence)
+    """For a preflight whose checks have run already."""
+    return with_inputs(build_report(site_of(evidence), findings), evidence)
 
 
 def differing_checks(evidence: Evidence, other: Evidence) -> list[str]:

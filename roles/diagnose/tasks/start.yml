@@ -1,5 +1,6 @@
 ---
 - name: Read the variables, logs and files
-  shiftready.openshift.start_diagnosis:
-    workspace: "{{ __shiftready_install_workspace | default('') }}"
+  shiftready.openshift.start_job:
+    job: diagnose
+    after_install: "{{ __shiftready_install_workspace | default('') }}"
   register: __shiftready_run

@@ -1,4 +1,5 @@
 ---
 - name: Read the variables and files
-  shiftready.openshift.start_install:
+  shiftready.openshift.start_job:
+    job: install
   register: __shiftready_run

@@ -1,4 +1,5 @@
 ---
 - name: Read the variables and files
-  shiftready.openshift.start_preflight:
+  shiftready.openshift.start_job:
+    job: preflight
   register: __shiftready_run

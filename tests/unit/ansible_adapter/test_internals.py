@@ -20,7 +20,7 @@ NAMEDTUPLE = {"_replace", "_asdict", "_fields", "_make"}
 # Names for Ansible's objects, besides those that a file imports from Ansible.
 ANSIBLE_OBJECTS = {"action", "become", "connection", "loader", "manager", "parser", "plugin", "task", "templar"}
 BY_NAME = {"getattr", "hasattr", "setattr", "delattr", "attrgetter", "methodcaller"}
-NOT_CONVERTED = {"action.py", "diagnosis.py", "plays.py"}
+NOT_CONVERTED = {"plays.py"}
 
 
 def is_private(name):

@@ -1,7 +1,7 @@
 """Near misses of the roles' variables, and how list options are split."""
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.arguments import (
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.module_action import (
     module_spec,
     validated,
 )

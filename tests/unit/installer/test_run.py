@@ -30,7 +30,7 @@ def logged(*pieces):
     log, screen = io.StringIO(), []
     output = Output(log, screen.append)
     for piece in pieces:
-        output.take(piece)
+        output.write(piece)
     output.finish()
     assert "".join(screen) == log.getvalue()
     return log.getvalue()
@@ -65,7 +65,7 @@ def test_full_disk_does_not_stop_the_output():
     screen = []
     with open("/dev/full", "wb", buffering=0) as full:
         output = Output(io.TextIOWrapper(full, write_through=True), screen.append)
-        output.take(b"still shown\n")
+        output.write(b"still shown\n")
     assert (screen, output.log_failure) == (["still shown\n"], "No space left on device")
 
 

@@ -1,4 +1,4 @@
-"""A whole job in one process, for work that needs no inventory and no SSH."""
+"""The jobs by name, and a way to run one without Ansible."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from ..collect.vantage import Controller
 from ..errors import InputError
-from ..evidence.document import Evidence
+from ..evidence.document import Evidence, PostflightEvidence
 from ..evidence.storage import with_secrets_hidden
 from ..options import Options
 from ..readers.known_secrets import KNOWN_SECRETS
@@ -19,15 +19,22 @@ from .report import Outcome, ShowStatus, publish, replay
 from .secrets import learn_option_secrets
 from .watch import ClusterWatcher
 
+START = {
+    "preflight": preflight.start,
+    "diagnose": diagnose.start,
+    "postflight": postflight.start,
+    "install": install.start,
+}
 
-def run_job(job: str, options: Options, show: ShowStatus) -> Outcome:
-    """`job` is one of options.JOBS. Raises InputError for input that cannot be used."""
+
+def run_locally(job: str, options: Options, show: ShowStatus) -> Outcome:
+    """A whole job that needs no inventory and no SSH. Raises InputError for input that cannot be used."""
     if options.evidence:
         return publish(*replay(options), options, show)
     if options.vantage:
         raise InputError("only Ansible can reach a vantage host; run the playbook")
     try:
-        evidence = _collect(job, options, show)
+        evidence = _install(options, show) if job == "install" else _collect(job, options, show)
     except InputError as error:
         raise InputError(KNOWN_SECRETS.hide(str(error))) from None
     return publish(evidence, report_of(evidence), options, show)
@@ -35,25 +42,18 @@ def run_job(job: str, options: Options, show: ShowStatus) -> Outcome:
 
 def _collect(job: str, options: Options, show: ShowStatus) -> Evidence:
     learn_option_secrets(options)
-    if job == "preflight":
-        return with_secrets_hidden(preflight.start(options, Context())[0])
-    if job == "diagnose":
-        return with_secrets_hidden(diagnose.start(options, Context()))
-    if job == "install":
-        return with_secrets_hidden(_install(options, show))
-    evidence = postflight.start(options, Context())
-    if not evidence.offline:
+    evidence = START[job](options, Context())
+    if isinstance(evidence, PostflightEvidence) and not evidence.offline:
         ClusterWatcher(evidence, Controller()).watch(options.wait or 0, postflight.WaitProgress(partial(show, "")))
     return with_secrets_hidden(evidence)
 
 
 def _install(options: Options, show: ShowStatus) -> Evidence:
-    install.check_options(options)
     with TemporaryDirectory() as scratch:
         installer = install.Installer(options, Path(scratch), partial(show, ""), partial(show, "warn"))
-        evidence = installer.run_if_ready(_collect("preflight", options, show))
+        evidence = installer.run_if_ready(_collect("install", options, show))
     run, known_before = evidence.install.run, list(KNOWN_SECRETS.values)
     if job := install.next_job(run):
         install.add_phase(evidence, _collect(job, install.next_options(options, run), show))
         install.hide_new_secrets(run, known_before, installer.warn)
-    return evidence
+    return with_secrets_hidden(evidence)

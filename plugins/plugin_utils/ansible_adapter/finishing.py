@@ -1,18 +1,36 @@
-"""The findings of a preflight. The role evaluates the evidence once, so that no check_* task has to load it again."""
+"""The evidence and the findings of a job, once its tasks have collected everything."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from ..checks.runner import all_checks, judge
+from ..codec import from_data
 from ..collect.workspace import Workspace
+from ..evidence.diagnosis import Logs
+from ..evidence.document import DiagnosisEvidence, Evidence
 from ..evidence.storage import load_evidence
+from ..jobs.diagnose import journals_of
 from ..model.finding import Finding
 from ..model.sites import site_of
 from .plays import is_in_workspace
 
 
+def finished_evidence(workspace: Workspace) -> Evidence:
+    """Its secrets are not hidden yet."""
+    workspace.forget_secrets()
+    evidence = workspace.evidence()
+    if isinstance(evidence, DiagnosisEvidence):
+        machines = evidence.diagnosis.paths.machines
+        closed = {machine.name for machine in machines if not machine.login}
+        for host in dict.fromkeys([*evidence.hosts, *(machine.name for machine in machines)]):
+            saved = from_data(Logs, workspace.load("logs", host))
+            evidence.diagnosis.logs.add(journals_of(host, failure="port 22 is not open") if host in closed else saved)
+    return evidence
+
+
 def save_findings(workspace: Workspace) -> None:
+    """Preflight evaluates its evidence once, so that no check_* task has to load it again."""
     evidence = load_evidence(workspace.evidence_file)
     site = site_of(evidence)
     checks = (check for check in all_checks() if (check.generation, check.is_postflight) == (site.generation, False))
