@@ -54,7 +54,7 @@ def logged(day, *messages):
 
 
 def probed(name, load_balancer, machine):
-    """What the name, the balancer and the machine met: tls, open or refused."""
+    """The result at the name, the load balancer and the machine: tls, open or refused."""
     ways = {"192.0.2.9": name, "192.0.2.5": load_balancer, "192.0.2.20": machine}
     calls = [
         {"address": a, "port": 22623, "outcome": met.replace("tls", "open"), "speaks": "tls" * (met == "tls")}

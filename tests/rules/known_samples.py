@@ -1,4 +1,4 @@
-"""A sample of each message that speaks for itself, with its id and a word that the finding must hold."""
+"""A sample of each known issue: its check id, a word that the finding must contain, and the log text."""
 
 # fmt: off
 SAMPLES = [

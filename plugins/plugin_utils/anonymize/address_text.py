@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import ipaddress
 import re
 from collections.abc import Callable, Container
 from contextlib import suppress
 
+from ..readers.addresses import is_address
 from .addresses import Prefix
 
 _QUAD = r"\d{1,3}(?:\.\d{1,3}){3}"
@@ -47,7 +47,7 @@ def replace_address(found: re.Match[str], replace: Replace) -> str:
         if found["dashed"]:
             return str(replace(Prefix.of(found["dashed"].replace("-", ".")), 0).address()).replace(".", "-")
         address, length = (found["four"], found["mask"]) if found["four"] else (found["six"], found["length"])
-        if not found["four"] and not _is_ipv6(address):  # HAProxy writes the port after it without brackets
+        if not found["four"] and not is_address(address):  # HAProxy writes the port after it without brackets
             address, _, port = address.rpartition(":")
             return f"{replace(Prefix.of(address), 0).address()}:{port}" + (f"/{length}" if length else "")
         return _with_length(address, length, replace)
@@ -61,12 +61,6 @@ def replace_block(three: str, known: Container[Prefix], replace: Replace) -> str
             if (block := Prefix.of(f"{'.'.join(three.split('.')[::step])}.0/24")) in known:
                 return ".".join(str(replace(block, 0).address()).split(".")[:3][::step])
     return three
-
-
-def _is_ipv6(text: str) -> bool:
-    with suppress(ValueError):
-        return bool(ipaddress.IPv6Address(text))
-    return False
 
 
 def _with_length(address: str, length: str | None, replace: Replace) -> str:

@@ -10,6 +10,7 @@ from ..knowledge.logs.errors import NETWORK_ERRORS, OPTIONAL_HOSTS, SUCCESS_CODE
 from ..readers.logs.fact import Fact
 from ..readers.logs.signatures import KNOWN_ISSUES
 from ..readers.source import Line
+from .derived import grouped
 from .names import short
 
 _CLUSTER_NAME = re.compile(r"(?:api|api-int|etcd-\d+|_etcd-server-ssl\._tcp)\..+|.+\.apps\..+")
@@ -36,9 +37,7 @@ class Case:
         section = evidence.diagnosis
         self.evidence = evidence
         self.logs, self.paths, self.has_site = section.logs, section.paths, section.has_site
-        self._by_kind: dict[str, list[Fact]] = {}
-        for fact in self.logs.facts:
-            self._by_kind.setdefault(fact.kind, []).append(fact)
+        self._by_kind = grouped((fact.kind, fact) for fact in self.logs.facts)
 
     def ever(self, *kinds: str) -> list[Fact]:
         return [fact for kind in kinds for fact in self._by_kind.get(kind, [])]

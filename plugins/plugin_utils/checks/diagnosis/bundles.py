@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _RENDER_STEPS = ("cvo", "config", "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "mco")
 
 
 @check("cluster.masters_absent", LOGS)
-def masters_absent(case: Case) -> Iterator[RankedFinding]:
+def masters_absent(case: Case) -> RankedFindings:
     """A gather bundle has nothing from a master."""
     gathered = {fact["address"] for fact in case.ever("gathered")}
     if absent := {fact["address"]: fact for fact in case.ever("gather_tried") if fact["address"] not in gathered}:
@@ -29,7 +27,7 @@ def masters_absent(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("cluster.bootstrap_step", LOGS)
-def bootstrap_step(case: Case) -> Iterator[RankedFinding]:
+def bootstrap_step(case: Case) -> RankedFindings:
     """A gather bundle shows the step at which the bootstrap machine stopped."""
     done = {fact["step"] for fact in case.ever("done")}
     if not case.ever("bundle", "done", "service") or "bootkube" in done or case.ever("bootstrapped"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
@@ -14,7 +13,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 NO_TLS = "http: server gave.*|tls: .*"
 
@@ -25,7 +24,7 @@ def _foreign_issuers(case: Case) -> list[Fact]:
 
 
 @check("lb.ends_tls", LOGS)
-def terminates_tls(case: Case) -> Iterator[RankedFinding]:
+def terminates_tls(case: Case) -> RankedFindings:
     """The load balancer terminates TLS, so client certificates never reach the API."""
     anonymous = [fact for fact in case.active("anonymous") if fact.program in ("ansible", "installer", "")]
     untrusted = case.errors_outside_pulls("x509_authority", "x509_name", port="6443|8443|22623|")
@@ -52,7 +51,7 @@ def terminates_tls(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("certs.untrusted", LOGS)
-def untrusted(case: Case) -> Iterator[RankedFinding]:
+def untrusted(case: Case) -> RankedFindings:
     """One part of the cluster does not trust the certificate of another."""
     found = filter(case.is_needed, case.errors_outside_pulls("x509_authority"))
     for target, facts in grouped(found, lambda fact: fact.target):
@@ -86,7 +85,7 @@ def untrusted(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("certs.wrong_name", LOGS)
-def wrong_name(case: Case) -> Iterator[RankedFinding]:
+def wrong_name(case: Case) -> RankedFindings:
     """A server is reached by a name or address that is not in its certificate."""
     found = filter(case.is_relevant, case.errors_outside_pulls("x509_name"))
     for wanted, facts in grouped(found, lambda fact: fact["wanted"]):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...knowledge.logs.signature import Rank
+from ...model.derived import grouped
 from ...model.diagnosis import Case, lines
 from ...model.finding import WORST_FIRST, Finding
 from ...model.ranking import arrange, linked
@@ -14,14 +15,14 @@ from ...readers.source import Line
 from ..runner import SKIPPED, all_checks, crashed, id_matches, merged
 from ..scopes import LOGS
 from .known_issues import known_issues, next_steps, noise, unknown_errors, unknown_signatures
-from .ranked_finding import RankedFinding
+from .ranked_finding import RankedFinding, RankedFindings
 from .site import site_faults
 
 _MOST_OF_AN_ID = 3
 _NEVER_REDUNDANT = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
 
 
-def _from_all_rules(case: Case) -> Iterator[RankedFinding]:
+def _from_all_rules(case: Case) -> RankedFindings:
     yield from known_issues(case)
     for check in (check for check in all_checks() if check.scope is LOGS):
         try:
@@ -49,7 +50,7 @@ def diagnose(case: Case, skip: Sequence[str] = ()) -> list[Finding]:
     return sorted([*linked(findings), *noise(case)], key=lambda finding: WORST_FIRST.index(finding.status))
 
 
-def _without_redundant(found: Iterable[RankedFinding]) -> Iterator[RankedFinding]:
+def _without_redundant(found: Iterable[RankedFinding]) -> RankedFindings:
     """A line that a stronger finding explains does not also count for a weaker one."""
     explained: set[Line] = set()
     counts: Counter[str] = Counter()
@@ -65,9 +66,7 @@ def _without_redundant(found: Iterable[RankedFinding]) -> Iterator[RankedFinding
 
 def _merged(found: Iterable[RankedFinding]) -> list[RankedFinding]:
     """Findings with the same message take the position of the first and the rank of the last."""
-    alike: dict[tuple[str, str], list[RankedFinding]] = {}
-    for each in found:
-        alike.setdefault((each.finding.id, each.finding.message), []).append(each)
+    alike = grouped(((each.finding.id, each.finding.message), each) for each in found)
     return [
         RankedFinding(group[-1].rank, finding)
         for group in alike.values()

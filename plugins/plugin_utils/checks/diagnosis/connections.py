@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.errors import CLUSTER_PORTS
 from ...knowledge.logs.signature import Rank
@@ -16,7 +15,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from ..wording import open_command
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 _BLOCKED = r"no route to host|.*time.*out|couldn't connect"
 _FIREWALLD_SERVICES = {
@@ -72,7 +71,7 @@ def _may_be_from_target(output: Fact, error: Fact) -> bool:
 
 
 @check("firewall.blocked", LOGS)
-def blocked(case: Case) -> Iterator[RankedFinding]:
+def blocked(case: Case) -> RankedFindings:
     """A host is up, and a firewall blocks its port."""
     for endpoint, facts in grouped(_blocked_connections(case), lambda fact: fact.endpoint):
         error, port = facts[0], facts[0]["port"] or "0"
@@ -97,7 +96,7 @@ def blocked(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("address.unreachable", LOGS)
-def unreachable(case: Case) -> Iterator[RankedFinding]:
+def unreachable(case: Case) -> RankedFindings:
     """A machine has no network, or connects to an address where nothing answers."""
     if found := [fact for fact in case.errors("dial", "lookup", why="network is unreachable") if case.is_needed(fact)]:
         is_ipv6 = all(":" in fact["address"] for fact in found)
@@ -114,7 +113,7 @@ def unreachable(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("lb.not_forwarding", LOGS)
-def not_forwarding(case: Case) -> Iterator[RankedFinding]:
+def not_forwarding(case: Case) -> RankedFindings:
     """A port fails at the cluster's DNS name, although a machine serves it."""
     errors = case.errors("dial", why=".*refused") + case.errors("request", why="EOF|SSL_ERROR_SYSCALL|read tcp.*")
     errors = [fact for fact in errors if fact["port"] in CLUSTER_PORTS and not is_loopback(fact["address"])]
@@ -144,7 +143,7 @@ def not_forwarding(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("address.inside_cluster_network", LOGS)
-def inside_cluster_network(case: Case) -> Iterator[RankedFinding]:
+def inside_cluster_network(case: Case) -> RankedFindings:
     """A host's own address is inside the default pod or service network."""
     own = [fact for fact in case.active("interface") if not fact["device"].startswith((*CLUSTER_DEVICES, "ovn-"))]
     for network in (POD_NETWORK, SERVICE_NETWORK) if case.has_failed else ():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import AGAIN
@@ -12,7 +11,7 @@ from ...model.names import short
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"
 
@@ -22,7 +21,7 @@ def _node(fact: Fact) -> str:
 
 
 @check("hostname.pod_name", LOGS)
-def pod_name(case: Case) -> Iterator[RankedFinding]:
+def pod_name(case: Case) -> RankedFindings:
     """The installer waits for pods under one name, and they run under another."""
     running = case.ever("static_pod", "registers") + case.active("node")
     hosts = {short(fact["name"].lower()) for fact in case.ever("recap")}
@@ -53,7 +52,7 @@ def pod_name(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("hostname.localhost", LOGS)
-def localhost(case: Case) -> Iterator[RankedFinding]:
+def localhost(case: Case) -> RankedFindings:
     """A node has the host name localhost."""
     on_bootstrap = {(fact.location.file, fact.host) for fact in case.ever("on_bootstrap")}
     found = [  # the bootstrap machine does not join, so it may have any name
@@ -69,7 +68,7 @@ def localhost(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("installer.ansible_version", LOGS)
-def ansible_version(case: Case) -> Iterator[RankedFinding]:
+def ansible_version(case: Case) -> RankedFindings:
     """Ansible 2.8 or newer hides the results for which an older installer waits."""
     renamed, hidden = case.ever("renamed_results"), case.active("hidden_results")
     awaited = {fact["node"] for fact in case.active("awaited_pod")}

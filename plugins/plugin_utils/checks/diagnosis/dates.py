@@ -14,7 +14,7 @@ from ...readers.logs.fact import Fact
 from ...wording import duration, moment
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _DAY = 24 * 3600
 _SOON = 60  # a certificate that becomes valid within this many seconds works at the next retry
@@ -70,7 +70,7 @@ def _skews(case: Case) -> Iterator[tuple[float, Fact, Fact]]:
 
 
 @check("time.clock", LOGS)
-def clock(case: Case) -> Iterator[RankedFinding]:
+def clock(case: Case) -> RankedFindings:
     """A wrong clock makes valid certificates look invalid."""
     errors = list(_time_errors(case))
     if wrong := [(kind, error, now, limit) for kind, error, now, limit in errors if kind != "late" and limit]:
@@ -90,7 +90,7 @@ def clock(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("certs.expired", LOGS)
-def expired(case: Case) -> Iterator[RankedFinding]:
+def expired(case: Case) -> RankedFindings:
     """Certificates had expired when they were used."""
     errors = list(_time_errors(case))
     if late := [(error, now, limit) for kind, error, now, limit in errors if kind == "late" and limit]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
@@ -12,7 +11,7 @@ from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
 from .certificates import NO_TLS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFinding, RankedFindings, grouped, ranked
 
 _FORBIDDEN = ("401", "403", "forbidden", "unauthorized", "permission denied")
 _MANUAL_AGENTS = {"curl", "wget", "mozilla"}
@@ -30,7 +29,7 @@ def _pull_failure(registry: str, problem: str, fix: str, facts: list[Fact]) -> R
     return ranked(Rank.POSSIBLE if is_optional else Rank.LIKELY, message, fix, facts)
 
 
-def _refused_files(case: Case, path: str) -> Iterator[RankedFinding]:
+def _refused_files(case: Case, path: str) -> RankedFindings:
     for name, facts in grouped(case.errors("status", path=path), lambda fact: fact["path"].rpartition("/")[2]):
         code, url = facts[0]["code"], next((fact["url"] for fact in facts if fact["url"]), facts[0]["path"])
         served = [fact for fact in case.ever("status") if fact["code"] == "200" and re.fullmatch(path, fact["path"])]
@@ -48,13 +47,13 @@ def _refused_files(case: Case, path: str) -> Iterator[RankedFinding]:
 
 
 @check("ignition.download", LOGS)
-def ignition_download(case: Case) -> Iterator[RankedFinding]:
+def ignition_download(case: Case) -> RankedFindings:
     """The web server refuses or lacks an Ignition file."""
     yield from _refused_files(case, r".*\.ign")
 
 
 @check("boot.download", LOGS)
-def boot_download(case: Case) -> Iterator[RankedFinding]:
+def boot_download(case: Case) -> RankedFindings:
     """The web server is unreachable, or refuses or lacks a boot image."""
     yield from _refused_files(case, _BOOT_FILE)
     for endpoint, facts in grouped(case.errors("dial", path=rf"{_BOOT_FILE}|.*\.ign"), lambda fact: fact.endpoint):
@@ -64,7 +63,7 @@ def boot_download(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("ignition.config_server", LOGS)
-def config_server(case: Case) -> Iterator[RankedFinding]:
+def config_server(case: Case) -> RankedFindings:
     """Machines get no configuration from the machine config server on port 22623."""
     found = case.errors("request", why="EOF|read tcp.*", port="22623") + case.errors("status", port="22623")
     for path, facts in grouped(found, lambda fact: fact["path"]):
@@ -78,7 +77,7 @@ def config_server(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("registry.login", LOGS)
-def login(case: Case) -> Iterator[RankedFinding]:
+def login(case: Case) -> RankedFindings:
     """A registry rejects the credentials."""
     denied = case.errors("pull", why="(?:unauthorized|invalid|requested|authentication).*")
     fix = f"Put valid credentials for it into pullSecret, and test them with podman pull --authfile. {REGENERATE}"
@@ -90,7 +89,7 @@ def login(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("registry.image", LOGS)
-def image(case: Case) -> Iterator[RankedFinding]:
+def image(case: Case) -> RankedFindings:
     """A registry lacks an image, or rate-limits pulls."""
     found = _pulls(case, "pull", why="(?:manifest|image|tag|repository|toomany).*")
     for registry, facts in grouped(found, lambda fact: fact.endpoint):
@@ -102,7 +101,7 @@ def image(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("registry.certificate", LOGS)
-def certificate(case: Case) -> Iterator[RankedFinding]:
+def certificate(case: Case) -> RankedFindings:
     """A registry's certificate is untrusted or lacks its name, or the registry does not use TLS."""
     found = _pulls(case, "x509_authority", "x509_name") + _pulls(case, "request", why=NO_TLS)
     store = "/etc/docker/certs.d or the system trust store" if case.generation == 3 else "additionalTrustBundle"
@@ -119,7 +118,7 @@ def certificate(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("registry.unreachable", LOGS)
-def unreachable(case: Case) -> Iterator[RankedFinding]:
+def unreachable(case: Case) -> RankedFindings:
     """A registry cannot be reached."""
     found = _pulls(case, "dial", why="(?!network).*")
     found += _pulls(case, "request", why="net/http.*|context.*|EOF|read tcp.*")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...model.names import short
@@ -12,7 +10,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest
 
@@ -32,7 +30,7 @@ def _addresses_used_for(case: Case, etcd: Fact) -> list[tuple[str, Fact]]:
 
 
 @check("address.etcd", LOGS)
-def etcd_address(case: Case) -> Iterator[RankedFinding]:
+def etcd_address(case: Case) -> RankedFindings:
     """etcd does not listen on the address that clients use for its host."""
     listeners = case.listeners("2379")
     bound = {fact["address"] for fact in listeners}
@@ -60,7 +58,7 @@ def etcd_address(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("etcd.unreachable", LOGS)
-def etcd_unreachable(case: Case) -> Iterator[RankedFinding]:
+def etcd_unreachable(case: Case) -> RankedFindings:
     """The API of OpenShift 3 seems unable to reach etcd."""
     fix = (
         "On that master run: getent hosts ETCD_HOST; curl -k https://ETCD_HOST:2379/health; env | grep -i _proxy. "

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import AGAIN, IN_CLUSTER
@@ -14,7 +13,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _INGRESS_POOL = r".*(?:(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web).*"
 
@@ -40,7 +39,7 @@ def _ingress_backends(case: Case) -> tuple[set[str], list[Fact]]:
 
 
 @check("lb.ingress_pool", LOGS)
-def ingress_pool(case: Case) -> Iterator[RankedFinding]:
+def ingress_pool(case: Case) -> RankedFindings:
     """The routers run on nodes that are not backend servers of the load balancer."""
     routers, nodes = case.active("router", state="Running", node=".+"), case.active("node")
     routes = case.route_errors or case.active("operator", name=".*(?:console|authentication|ingress).*")
@@ -71,7 +70,7 @@ def ingress_pool(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("cluster.csr_pending", LOGS)
-def csr_pending(case: Case) -> Iterator[RankedFinding]:
+def csr_pending(case: Case) -> RankedFindings:
     """Nodes wait for their certificate signing requests to be approved."""
     if pending := case.active("pending_csr"):
         joining = [fact for fact in pending if "node-bootstrapper" in fact["requester"]]
@@ -88,7 +87,7 @@ def csr_pending(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("cluster.operator", LOGS)
-def operator(case: Case) -> Iterator[RankedFinding]:
+def operator(case: Case) -> RankedFindings:
     """Operators or nodes are not ready."""
     if operators := case.active("operator"):
         names = listing(name for fact in operators for name in fact["name"].split(", "))
@@ -99,7 +98,7 @@ def operator(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("lb.bootstrap_left", LOGS)
-def bootstrap_left(case: Case) -> Iterator[RankedFinding]:
+def bootstrap_left(case: Case) -> RankedFindings:
     """The bootstrap machine is still in the load balancer after bootstrap has completed."""
     pools = [pool for lb in case.logs.load_balancers for frontend in lb.frontends for pool in frontend.pools]
     servers = [server for pool in pools for server in pool.members if server.active]

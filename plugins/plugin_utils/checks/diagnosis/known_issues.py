@@ -17,7 +17,7 @@ from ...readers.logs.fact import Fact
 from ...readers.logs.signatures import KNOWN_ISSUES, NOISE
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 _GENERIC_ERROR = "was refused|not found|deadline exceeded"
 
@@ -27,7 +27,7 @@ def _filled(template: str, fact: Fact) -> str:
     return " ".join(template.format_map(defaultdict(str, fact.fields)).split()).replace(" .", ".").replace(":.", ".")
 
 
-def known_issues(case: Case) -> Iterator[RankedFinding]:
+def known_issues(case: Case) -> RankedFindings:
     by_priority = sorted(case.known_issues, key=lambda fact: -KNOWN_ISSUES[fact.kind].priority)
     for kind, matches in grouped(by_priority, lambda fact: fact.kind):
         issue = KNOWN_ISSUES[kind]
@@ -50,7 +50,7 @@ def next_steps(case: Case) -> str:
     return f"{steps[case.generation]} {AGAIN}"
 
 
-def unknown_errors(case: Case) -> Iterator[RankedFinding]:
+def unknown_errors(case: Case) -> RankedFindings:
     """The last fatal messages that no rule recognises, under the topic that their words suggest."""
     known = {(fact.location.file, fact.location.line) for fact in case.logs.facts if fact.kind in KNOWN_ISSUES}
     for fact in [*case.active("fatal")[-2:], *case.active("task_failed")[-1:]]:
@@ -65,7 +65,7 @@ def unknown_errors(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("installer.failed_task", LOGS)
-def failed_task(case: Case) -> Iterator[RankedFinding]:
+def failed_task(case: Case) -> RankedFindings:
     """The task at which openshift-ansible stopped."""
     for task, facts in list(grouped(case.active("task_failed"), lambda fact: fact.task))[-1:]:
         where = f'the task "{task}"' if task else "a task"

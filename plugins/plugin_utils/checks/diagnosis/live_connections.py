@@ -15,7 +15,7 @@ from ...readers.source import Line
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding
+from .ranked_finding import RankedFinding, RankedFindings
 
 
 class _PortTest(NamedTuple):
@@ -55,7 +55,7 @@ def _failed(case: Case) -> Iterator[_PortTest]:
 
 
 @check("dns.not_at_balancer", LOGS)
-def not_at_lb(case: Case) -> Iterator[RankedFinding]:
+def not_at_lb(case: Case) -> RankedFindings:
     """A port works at the load balancer's address, but not at the cluster's DNS name."""
     for test in {each.name: each for each in _failed(case) if _serving(each.at_lb)}.values():
         answer = f"resolves to {listing(call.address for call in test.by_name)}" if test.by_name else "does not resolve"
@@ -65,7 +65,7 @@ def not_at_lb(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("lb.layer", LOGS)
-def at_lb(case: Case) -> Iterator[RankedFinding]:
+def at_lb(case: Case) -> RankedFindings:
     """A port works on a machine, but not through the load balancer."""
     broken = (each for each in _failed(case) if not _serving(each.at_lb) and (each.at_lb or each.by_name))
     for test in {each.port: each for each in broken if _serving(each.at_machines)}.values():
@@ -79,7 +79,7 @@ def at_lb(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("cluster.not_serving", LOGS)
-def not_serving(case: Case) -> Iterator[RankedFinding]:
+def not_serving(case: Case) -> RankedFindings:
     """No machine serves a port of the control plane."""
     if dead := [each for each in _failed(case) if each.at_machines and not _serving(each.at_lb + each.at_machines)]:
         is_up = any(call.outcome in ("refused", "open") for test in dead for call in test.at_machines)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case, is_cluster_name, is_persistent
@@ -13,7 +12,7 @@ from ...readers.logs.fact import Fact
 from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"
 _SERVER_ERROR = r"server misbehaving|servfail|refused|no answer from dns server|temporary failure.*"
@@ -37,7 +36,7 @@ def _is_harmless_query(case: Case, lookup: Fact) -> bool:
 
 
 @check("resolver.no_nameserver", LOGS)
-def no_nameserver(case: Case) -> Iterator[RankedFinding]:
+def no_nameserver(case: Case) -> RankedFindings:
     """A machine has no name server, and sends its DNS queries to itself."""
     missing = case.active("no_resolv_conf")
     queries = [fact for fact in _lookups(case, "connection refused") if is_loopback(fact["server"])]
@@ -56,7 +55,7 @@ def no_nameserver(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("dns.missing_record", LOGS)
-def missing_record(case: Case) -> Iterator[RankedFinding]:
+def missing_record(case: Case) -> RankedFindings:
     """A name that the install needs does not exist."""
     for name, facts in grouped(_lookups(case, _NO_NAME), lambda fact: fact["name"].lower()):
         servers = listing(fact["server"] for fact in facts if fact["server"])
@@ -78,7 +77,7 @@ def missing_record(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("dns.server", LOGS)
-def server(case: Case) -> Iterator[RankedFinding]:
+def server(case: Case) -> RankedFindings:
     """A name server does not answer, or answers with an error."""
     silent = [fact for fact in _lookups(case, _NO_ANSWER) if not is_loopback(fact["server"])]
     for address, facts in grouped([*silent, *_lookups(case, _SERVER_ERROR)], lambda fact: fact["server"]):
@@ -96,7 +95,7 @@ def server(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("resolver.cluster_dns", LOGS)
-def cluster_dns(case: Case) -> Iterator[RankedFinding]:
+def cluster_dns(case: Case) -> RankedFindings:
     """A 3.x host cannot resolve the cluster's service names."""
     found = [fact for fact in case.errors("lookup") if _IN_CLUSTER.fullmatch(fact["name"]) and case.is_needed(fact)]
     if found and case.generation != 4 and ".openshift-" not in found[0]["name"]:
@@ -109,7 +108,7 @@ def cluster_dns(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("resolver.node_resolv_conf", LOGS)
-def node_resolv_conf(case: Case) -> Iterator[RankedFinding]:
+def node_resolv_conf(case: Case) -> RankedFindings:
     """The 3.x node's resolv.conf was never written."""
     if missing := case.active("no_node_resolv_conf"):
         unmanaged = case.active("unmanaged")
@@ -122,7 +121,7 @@ def node_resolv_conf(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("resolver.own_name_on_loopback", LOGS)
-def own_name_on_loopback(case: Case) -> Iterator[RankedFinding]:
+def own_name_on_loopback(case: Case) -> RankedFindings:
     """A host's name resolves to a loopback address, where its services do not listen."""
     mapped = [f for f in case.active("resolves") if is_loopback(f["address"]) and "localhost" not in f["name"]]
     errors = [fact for fact in case.errors("dial", port="2379|2380|8443|4001") if is_loopback(fact["address"])]

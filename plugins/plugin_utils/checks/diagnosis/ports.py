@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import WEB_SERVERS
@@ -13,7 +12,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import LOGS
 from .connections import LB_PROGRAMS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 _LIBVIRT_BRIDGE = "192.168.122.1"  # libvirt runs its own dnsmasq there
 
@@ -23,7 +22,7 @@ def _denials(case: Case) -> list[Fact]:
 
 
 @check("lb.selinux", LOGS)
-def selinux(case: Case) -> Iterator[RankedFinding]:
+def selinux(case: Case) -> RankedFindings:
     """SELinux denies the load balancer access to a port."""
     refused = [f for f in case.active("bind", why="permission denied") if re.fullmatch(f"{LB_PROGRAMS}|", f.program)]
     if found := _denials(case) or refused:
@@ -38,7 +37,7 @@ def selinux(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("ports.taken", LOGS)
-def taken(case: Case) -> Iterator[RankedFinding]:
+def taken(case: Case) -> RankedFindings:
     """Another process uses a port that the cluster or its load balancer needs."""
     denied = {fact["port"] for fact in _denials(case)}
     for port, facts in grouped(case.active("bind", why="address already in use|"), lambda fact: fact["port"] or "53"):
@@ -62,7 +61,7 @@ def taken(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("address.not_local", LOGS)
-def not_local(case: Case) -> Iterator[RankedFinding]:
+def not_local(case: Case) -> RankedFindings:
     """A service is configured to listen on an address that its host does not have."""
     for address, facts in grouped(case.active("bind", why="cannot assign requested address"), lambda f: f["address"]):
         message = f"A service cannot listen on {address}, which its host lacks. It may be a NAT, floating or old IP."

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ...knowledge.logs.errors import PROXY_ANSWERS
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
@@ -12,7 +10,7 @@ from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, grouped, ranked
 
 # Go reports the status of a refused CONNECT as bare words, unlike a server's own answer.
 _FROM_PROXY = rf"{PROXY_ANSWERS}|.*(?:proxy|tunnel).*"
@@ -35,7 +33,7 @@ def _is_external_pull(error: Fact) -> bool:
 
 
 @check("proxy.no_proxy", LOGS)
-def no_proxy(case: Case) -> Iterator[RankedFinding]:
+def no_proxy(case: Case) -> RankedFindings:
     """Requests to hosts of the site go to the proxy."""
     proxy, exclusions = _settings(case)
     internal = [fact for fact in case.errors("request", why=_FROM_PROXY) if not _is_external_pull(fact)]
@@ -69,7 +67,7 @@ def no_proxy(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("proxy.refuses", LOGS)
-def refuses(case: Case) -> Iterator[RankedFinding]:
+def refuses(case: Case) -> RankedFindings:
     """The proxy is unreachable, or refuses a pull."""
     dials = [f for f in case.errors("dial") if "proxy" in f.context and (case.is_needed(f) or f.program != "container")]
     for endpoint, facts in grouped(dials, lambda fact: fact.endpoint):
@@ -85,7 +83,7 @@ def refuses(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("proxy.ignored", LOGS)
-def ignored(case: Case) -> Iterator[RankedFinding]:
+def ignored(case: Case) -> RankedFindings:
     """The site has a proxy, and pulls bypass it."""
     proxy, exclusions = _settings(case)
     failed = case.errors("dial", why=".*time.*out|no route to host|.*refused") + case.errors("lookup")

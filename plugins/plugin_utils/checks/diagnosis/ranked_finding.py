@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...knowledge.logs.signature import Rank
+from ...model import derived
 from ...model.diagnosis import lines
 from ...model.finding import Finding, fail_or_warn
 from ...readers.logs.fact import Fact
@@ -20,6 +21,9 @@ class RankedFinding(NamedTuple):
         return RankedFinding(self.rank, replace(self.finding, id=check_id))
 
 
+RankedFindings = Iterator[RankedFinding]
+
+
 def ranked(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list[Fact] | Fact) -> RankedFinding:
     """A failure, or from Rank.POSSIBLE on a warning. The hosts are those of `facts`."""
     hosts = dict.fromkeys(fact.host for fact in facts if fact.host)
@@ -28,7 +32,4 @@ def ranked(rank: Rank, message: str, fix: str, facts: list[Fact], *support: list
 
 
 def grouped(facts: Iterable[Fact], key: Callable[[Fact], str]) -> Iterable[tuple[str, list[Fact]]]:
-    groups: dict[str, list[Fact]] = {}
-    for fact in facts:
-        groups.setdefault(key(fact), []).append(fact)
-    return groups.items()
+    return derived.grouped((key(fact), fact) for fact in facts).items()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
 from ...knowledge.site4 import role_in_name
@@ -12,7 +11,7 @@ from ...model.names import short
 from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
-from .ranked_finding import RankedFinding, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _SIZES = "Give the bootstrap machine and each master 16 GB, and each worker 8 GB."
 _LEAST_MASTER_GB, _LEAST_WORKER_GB = 14, 7  # `free` shows less than the machine has
@@ -41,7 +40,7 @@ def _no_space_in_run(case: Case) -> list[Fact]:
 
 
 @check("system.memory", LOGS)
-def memory(case: Case) -> Iterator[RankedFinding]:
+def memory(case: Case) -> RankedFindings:
     """A machine has too little memory."""
     failing = {short(fact.host) for fact in case.network_errors + case.active("no_space", "oom", "task_failed")}
     # Not the helper node or the admin's workstation.
@@ -61,7 +60,7 @@ def memory(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("system.disk", LOGS)
-def disk(case: Case) -> Iterator[RankedFinding]:
+def disk(case: Case) -> RankedFindings:
     """A disk is full."""
     full = case.active("full", path="(?!/run).*", device="(?!/dev/loop|composefs|overlay).*")
     in_run = _no_space_in_run(case)
@@ -76,7 +75,7 @@ def disk(case: Case) -> Iterator[RankedFinding]:
 
 
 @check("etcd.slow_disk", LOGS)
-def slow_disk(case: Case) -> Iterator[RankedFinding]:
+def slow_disk(case: Case) -> RankedFindings:
     """etcd's disk is too slow."""
     slow, unsteady = case.active("etcd_slow"), case.active("etcd_unsteady")
     syncs = [fact for fact in slow if re.search(r"(?i)sync|disk", fact.location.text)]

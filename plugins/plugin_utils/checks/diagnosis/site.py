@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ...evidence.document import Site4Evidence
@@ -17,7 +16,7 @@ from ...model.stage import stage_number
 from ...model.times import seconds_of
 from ..runner import judge
 from ..severity import softened
-from .ranked_finding import RankedFinding
+from .ranked_finding import RankedFinding, RankedFindings
 
 # These apply before an install, and mean nothing after one.
 _ONLY_BEFORE = (
@@ -33,7 +32,7 @@ _STAGE_AFTER_BOOTSTRAP = 7
 _STAGES_AFTER_BOOT = (3, 4, 5, 7, 9)
 
 
-def site_faults(case: Case) -> Iterator[RankedFinding]:
+def site_faults(case: Case) -> RankedFindings:
     if case.has_site:
         site, waits = site_of(case.evidence), [seconds_of(fact.when) for fact in case.ever("waits_for_api")]
         started = max(filter(None, waits), default=None)
@@ -60,7 +59,7 @@ def _softened(rank: Rank, finding: Finding, doubt: str) -> RankedFinding:
     return RankedFinding(rank, softened(finding, doubt))
 
 
-def _pasted_lbs(case: Case) -> Iterator[RankedFinding]:
+def _pasted_lbs(case: Case) -> RankedFindings:
     for load_balancer in case.logs.load_balancers:
         if any(bind.first_port in (6443, 22623) for frontend in load_balancer.frontends for bind in frontend.binds):
             directory = InstallDirectory(was_installed=stage_number(case) >= _STAGE_AFTER_BOOTSTRAP)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.logs.signature import Rank
+from ...model.derived import grouped
 from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.addresses import is_address
@@ -14,7 +15,7 @@ from ...readers.logs.fact import Fact
 from ..api import check
 from ..scopes import LOGS
 from .name_resolution import MADE_UP
-from .ranked_finding import RankedFinding, grouped, ranked
+from .ranked_finding import RankedFindings, ranked
 
 _FQDN = r".+\.(?:com|io|org|net|svc|local)"
 _GIBBERISH = re.compile(r"[a-z]\d+[a-z]|[b-df-hj-np-tv-z]{5}")
@@ -34,8 +35,8 @@ def _by_answers(case: Case, search: list[str]) -> Iterator[Capture]:
             if is_appended or ("." not in asked and (asked == "*" or MADE_UP.search(asked))):
                 yield domain, fact
     odd = [f for f in answers if _GIBBERISH.search(short(f["name"])) and not case.is_machine(f["name"])]
-    for _, facts in grouped(odd, lambda fact: f"{fact['name'].partition('.')[2]} {fact['address']}"):
-        if len({fact["name"] for fact in facts}) > 1 and (domain := facts[0]["name"].partition(".")[2]) in search:
+    for (domain, _), facts in grouped(((f["name"].partition(".")[2], f["address"]), f) for f in odd).items():
+        if len({fact["name"] for fact in facts}) > 1 and domain in search:
             yield from ((domain, fact) for fact in facts)
 
 
@@ -50,13 +51,11 @@ def _by_certificates(case: Case) -> Iterator[Capture]:
 
 
 @check("dns.search_wildcard", LOGS)
-def search_wildcard(case: Case) -> Iterator[RankedFinding]:
+def search_wildcard(case: Case) -> RankedFindings:
     """A wildcard under a search domain captures the DNS lookups of pods."""
     searches = case.active("search")
     listed = [name for fact in searches for name in fact["domains"].split() if not is_under(name, "cluster.local")]
-    captures = [*_by_answers(case, listed), *_by_certificates(case)]
-    for domain in dict.fromkeys(domain for domain, _ in captures):
-        facts = [fact for each, fact in captures if each == domain]
+    for domain, facts in grouped([*_by_answers(case, listed), *_by_certificates(case)]).items():
         rank = Rank.PROVEN if case.has_failed or facts[0].kind == "x509_name" else Rank.POSSIBLE
         message = (
             f"A wildcard record under {domain} answers for any name. Pods try their search domains first, "

@@ -15,7 +15,9 @@ _NAME = re.compile(
     r"(?:^|/)(?:\.written\.json|fixes/(?:README\.md|haproxy\.cfg|inventory\.patch|network-request\.md|hosts/[^/]+\.sh"
     r"|dns/.+)(?:\.kept\d*)?)$"
 )
-_STARTS = (b"# Fixes\n\nWritten from this site's own names.", b"# Network request for an OpenShift cluster\n")
+_START = re.compile(
+    rb"# Fixes\n\n(?:These files use your|Written from this) site's |# Network request for an OpenShift"
+)
 
 
 def is_recorded_fix(path: Path) -> bool:
@@ -30,4 +32,4 @@ def is_recorded_fix(path: Path) -> bool:
 
 def looks_like_fix(name: str, head: bytes) -> bool:
     """In an archive, or in a copy without the record."""
-    return bool(_NAME.search(name)) or head.startswith(_STARTS)
+    return bool(_NAME.search(name) or _START.match(head))

@@ -17,6 +17,7 @@ from ..survey import Requests
 from ..vantage import Vantage
 
 _SSH_PORT = 22
+_SSH_REQUEST = {"op": "exchange", "protocol": "tcp", "port": _SSH_PORT, "tries": 1}
 _USUAL_NAMES = {
     "bootstrap": ("bootstrap", "bootstrap0", "bootstrap-0"),
     "master": tuple(
@@ -70,14 +71,8 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
     for address in {*paths.load_balancer, *direct, *(a for found in paths.by_name.values() for a in found)}:
         for service in services:
             requests |= calls.call_requests(site, address, service)
-    for each in paths.machines:
-        requests[f"call {each.address} {_SSH_PORT}"] = {
-            "op": "exchange",
-            "address": each.address,
-            "protocol": "tcp",
-            "port": _SSH_PORT,
-            "tries": 1,
-        }
+    for address in direct:
+        requests[f"call {address} {_SSH_PORT}"] = _SSH_REQUEST | {"address": address}
     seen = Network()
     calls.note_calls(seen, vantage.run(requests, calls.CALL_SECONDS))
     for machine, (node, _) in zip(paths.machines, machines):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from ... import limits
+from ...decoding import decode
 from ...evidence.diagnosis import Logs
 from ...evidence.inputs import Input
 from ...readers.installer.state import LOG_FILE
@@ -65,13 +66,14 @@ class LogReader:
             if path.exists():
                 self.read_path(str(path))
 
-    def read_text(self, name: str, text: str, host: str = "") -> None:
-        self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", host)
+    def read_text(self, name: str, text: str, host: str = "") -> str:
+        """Returns why the text is not used, if it is not."""
+        return self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", host)
 
     def read_remote(self, vantage: Vantage, paths: list[str]) -> None:
         problems: list[Problem] = []
         for name, text in FileReader(vantage).given(paths, problems).items():
-            unused = self._read_log(name, io.BytesIO(text.encode(errors="replace")), "", "")
+            unused = self.read_text(name, text)
             self.note_input(Input(name, vantage.name, "" if unused else _LOG, unused), given=paths[0])
         self.logs.problems += problems
         for problem in problems:
@@ -157,8 +159,8 @@ class LogReader:
 
         if len(head) < min(SMALL_FILE, self._budget) and not program:
             self._budget -= len(head)
-            text = own.removed(head).decode(errors="replace")
-            extractor.feed(list(enumerate(text.split(line_end_of(head).decode()), 1)))
+            text = decode(own.removed(head))
+            extractor.feed(list(enumerate(text.split(decode(line_end_of(head))), 1)))
         else:
             for batch in LogSampler().sample(up_to_a_limit()):
                 extractor.feed(batch)

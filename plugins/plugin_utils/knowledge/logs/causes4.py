@@ -5,6 +5,9 @@ from __future__ import annotations
 from .signature import KnownIssue, Rank
 
 REGENERATE = "Generate the files in a new, empty directory, copy them to the web server, and reinstall the machines."
+_DRIFT = r"(?:clock difference against peer \w+ is too high \[|high clock drift.{0,200}?clock-drift\":\")"
+_SKEW = "The clocks of two etcd members are {what} apart."
+_RUN_CHRONY = "Run chrony on every machine, against the same servers."
 
 # fmt: off
 CAUSES = (
@@ -42,8 +45,8 @@ CAUSES = (
     KnownIssue("master_taint", "cluster.no_workers", "taint taints", r"0/\d+ nodes are available: \d+ node\(s\) had (?:untolerated )?taints? (?:{node-role\.kubernetes\.io/master|that the pod)", "The routers have no node to run on: no worker has joined, and the masters are not schedulable.", "Boot the workers and approve their CSRs (oc get csr), or make the masters schedulable.", Rank.SITE),
     KnownIssue("registry_storage", "cluster.registry_storage", "storage", r"storage backend not configured", "The image registry has no storage, and early releases wait for it.", "Set spec.storage in configs.imageregistry/cluster; emptyDir is enough for a test cluster."),
     KnownIssue("cloud_login", "cluster.cloud_credentials", "login nocredentialproviders", r"Cannot complete login due to an incorrect user name or password|NoCredentialProviders", "The platform rejects the credentials, or there are none.", "Correct them in install-config.yaml or the cloud's credentials file."),
-    KnownIssue("large_skew", "time.skew", "clock", r"(?:clock difference against peer \w+ is too high \[|high clock drift.{0,200}?clock-drift\":\")(?P<what>\d+[hm](?!s)[\w.]*)", "The clocks of two etcd members are {what} apart.", "Run chrony on every machine, against the same servers.", Rank.LIKELY),
-    KnownIssue("small_skew", "time.skew", "clock", r"(?:clock difference against peer \w+ is too high \[|high clock drift.{0,200}?clock-drift\":\")(?P<what>[\d.]+s)", "The clocks of two etcd members are {what} apart.", "Run chrony on every machine, against the same servers.", Rank.POSSIBLE),
+    KnownIssue("large_skew", "time.skew", "clock", _DRIFT + r"(?P<what>\d+[hm](?!s)[\w.]*)", _SKEW, _RUN_CHRONY, Rank.LIKELY),
+    KnownIssue("small_skew", "time.skew", "clock", _DRIFT + r"(?P<what>[\d.]+s)", _SKEW, _RUN_CHRONY, Rank.POSSIBLE),
     KnownIssue("lb_syntax", "lb.file", "alert emerg", r"(?:\[ALERT\].{0,40}?(?:parsing )?\[(?P<what>\S+\.cfg:\d+)\]|\[emerg\].{0,200}? in (?P<other>\S+\.conf:\d+))(?!.{0,120}?cannot bind)", "The load balancer rejects its configuration at {what}{other}.", "Correct that line, and check with haproxy -c or nginx -t.", Rank.LIKELY),
     KnownIssue("zone_errors", "dns.file", "loaded", r"zone (?P<what>[\w.-]+)/IN: not loaded due to errors", "The name server has not loaded the zone {what}.", "Run named-checkzone on it.", Rank.SITE),
 )

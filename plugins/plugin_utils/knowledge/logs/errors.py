@@ -5,6 +5,7 @@ from __future__ import annotations
 from .signature import HOST, ISO_TIME, URL, Signature
 
 _NO_CONNECT = r"connection refused|no route to host|i/o timeout|(?:connection|operation) timed out|timed out|network is unreachable"
+_NO_BIND = "(?P<why>address already in use|cannot assign requested address|permission denied)"
 _UNKNOWN_NAME = r"name or service not known|temporary failure in name resolution|no address associated"
 PROXY_ANSWERS = r"service unavailable|forbidden|bad gateway|gateway time-?out|proxy authentication required|urlblocked|tunnel or ssl forbidden"
 
@@ -49,10 +50,10 @@ ERRORS = (
     Signature("pull", "unauthorized denied authentication password", r"(?P<why>unauthorized: .{0,20}?(?:authentication required|access to the requested resource is not authorized|please login|invalid|incorrect)|invalid username/password|requested access to the resource is denied|(?<=: )authentication required)"),
     Signature("pull", "manifest found", r"(?P<why>manifest unknown|manifest for \S+ not found|image \S+ not found|tag \S+ not found in repository|repository \S+ not found)"),
     Signature("pull", "toomanyrequests", r"(?P<why>toomanyrequests)"),
-    Signature("bind", "bind", r"listen (?:tcp|udp)[46]? (?P<address>\S*):(?P<port>\d+): bind: (?P<why>address already in use|cannot assign requested address|permission denied)"),
+    Signature("bind", "bind", rf"listen (?:tcp|udp)[46]? (?P<address>\S*):(?P<port>\d+): bind: {_NO_BIND}"),
     Signature("bind", "bind", r"cannot bind socket (?:\((?P<why>[\w ]+)\) )?(?:for )?\[(?P<address>\S*):(?P<port>\d+)\]"),
     Signature("bind", "bind", r"bind\(\) to (?P<address>\S+):(?P<port>\d+) failed \(\d+: (?P<why>[\w ]+)\)"),
-    Signature("bind", "listening", r"dnsmasq.{0,30}failed to create listening socket for (?:port (?P<port>\d+)|(?P<address>\S+)): (?P<why>address already in use|cannot assign requested address|permission denied)"),
+    Signature("bind", "listening", rf"dnsmasq.{{0,30}}failed to create listening socket for (?:port (?P<port>\d+)|(?P<address>\S+)): {_NO_BIND}"),
     Signature("no_space", "space", r"(?:(?P<path>/(?:run|var|sysroot|tmp|etc|usr|home|boot|root|opt)\b[^\s\"':]*)(?:(?! \"?/).){0,120}?)?no space left on device"),
     Signature("oom", "memory oom", r"Out of memory: Kill(?:ed)? process \d+ \((?P<process>[^)]+)\)"),
     Signature("avc", "avc", r"avc: denied { (?P<action>name_bind|name_connect) } for pid=\d+ comm=\"(?P<process>[^\"]+)\" (?:\S+ ){0,3}?(?:src|dest)=(?P<port>\d+)(?:.{0,250}?permissive=(?P<permissive>\d))?"),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .signature import ADDRESS, HOST, URL, Signature
+from .signature import HOST, URL, Signature
 
+_ADDRESS = r"(?P<address>\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]*:[0-9a-f:]+)"
 _POD_STATE = r"Running|Pending|CrashLoopBackOff|Error|ContainerCreating|ImagePullBackOff|ErrImagePull"
 
 # fmt: off
@@ -38,27 +39,27 @@ STATE = (
     Signature("hidden_results", "results", r"ansible_module_results\"?:.{0,15000}?phase\"?: \"?Running|'dict object' has no attribute 'results'"),
     Signature("start_timeout", "timed timeout", r"(?P<unit>(?:origin|atomic-openshift)-master[\w-]*)\.service:? (?:start operation timed out|operation timed out|failed because a timeout was exceeded)"),
     Signature("node", "ready notready", r"(?P<name>[a-z0-9][\w.-]*) (?P<state>Ready|NotReady)(?:,SchedulingDisabled)? (?P<roles>[a-z,<>-]+) \d+\w+ v1\.(?:\S* (?P<address>\d+\.[\d.]+))?"),
-    Signature("router", "router", rf"\brouter-(?:default-\w+|\d+)-\w+ \d+/\d+ (?P<state>{_POD_STATE})(?: \d+ (?:\([^)]*\) )?\w+ (?P<address>{ADDRESS}) (?P<node>[\w.-]+))?"),
+    Signature("router", "router", rf"\brouter-(?:default-\w+|\d+)-\w+ \d+/\d+ (?P<state>{_POD_STATE})(?: \d+ (?:\([^)]*\) )?\w+ {_ADDRESS} (?P<node>[\w.-]+))?"),
     Signature("pending_csr", "pending", r"\b(?P<name>(?:node-)?csr-[\w-]+) \w+ (?:kubernetes\.io/\S+ )?(?P<requester>system:\S+) (?:\S+ )?Pending"),
     Signature("operator", "false true", r"(?<![\w.-])(?P<name>[a-z][a-z-]+) (?:[45]\.\d+\S* )?(?:(?:False|Unknown) (?:True|False|Unknown) (?:True|False|Unknown)|True (?:True|False) True) \d+\w+"),
     Signature("operator", "operator", r"Cluster operator (?P<name>[\w-]+) (?:Degraded is True|Available is False|is (?:still updating|not available|degraded|reporting a failure))"),
     Signature("operator", "operators", r"(?:Some cluster operators are still updating:|Cluster operators) (?P<name>[\w-]+(?:, [\w-]+)*)"),
     Signature("member", "server", r"Server (?P<pool>[\w.:-]+)/(?P<name>[\w.:-]+) is (?P<state>DOWN|UP)"),
     Signature("listener", "listening", rf"listening for client requests on (?:https?://)?(?P<address>{HOST}):(?P<port>2379)"),
-    Signature("listener", "listen", rf"(?:ETCD_LISTEN_CLIENT_URLS=|--listen-client-urls=)\"?https://(?P<address>{ADDRESS}):(?P<port>2379)(?!,)"),
+    Signature("listener", "listen", rf"(?:ETCD_LISTEN_CLIENT_URLS=|--listen-client-urls=)\"?https://{_ADDRESS}:(?P<port>2379)(?!,)"),
     Signature("pinged", "received", r"--- (?P<name>[\w.:-]+) ping statistics --- \d+ packets transmitted, [1-9]\d* (?:packets )?received"),
     Signature("open_ports", "prohibited", r"(?:Chain INPUT|-A INPUT)(?P<rules>(?:(?!Chain FORWARD).){0,3000}?)reject-with icmp-(?:host|admin)-prohibited"),
     Signature("bypassed_proxy", "noproxy", r"^ok$|HTTP/[\d.]+ 200|^{", rf"curl .*?--noproxy.*?(?P<url>{URL})"),
     Signature("proxy_setting", "proxy", r"^(?P<value>\S+)$", r"(?:echo \W{1,3}|printenv )(?P<name>https?_proxy|no_proxy)"),
     Signature("file_date", "ign", r"(?P<date>\w{3} \d\d? \d\d:\d\d) (?:\S*/)?bootstrap\.ign\b"),
     Signature("pool_row", "server", rf"\bserver (?P<address>{HOST}):(?P<port>443|6443|22623)(?=[; ])"),
-    Signature("resolves", "ping", rf"PING (?P<name>[\w.-]+) ?\((?P<address>{ADDRESS})\)"),
-    Signature("resolves", "address", rf"(?P<name>[\w.-]+) has address (?P<address>{ADDRESS})"),
-    Signature("resolves", "address", rf"Name: (?P<name>[\w.-]+) Address(?: 1)?: (?P<address>{ADDRESS})"),
-    Signature("resolves", "a", rf"(?<!;)(?P<name>[\w.*-]*[\w*])\.? (?:\d+ )?IN A (?P<address>{ADDRESS})"),
-    Signature("resolves", "short", rf"^(?P<address>{ADDRESS})$", r"dig (?:[+@]\S+ )*(?P<name>[\w.-]*\w)"),
-    Signature("interface", "inet", rf"inet (?P<address>{ADDRESS})/\d+ (?:brd \S+ )?scope global (?:dynamic |noprefixroute |secondary )*(?P<device>[\w.-]+)"),
-    Signature("pinged", "bytes", rf"bytes from (?:(?P<name>[\w.-]+) \()?(?P<address>{ADDRESS})\)?: icmp_"),
+    Signature("resolves", "ping", rf"PING (?P<name>[\w.-]+) ?\({_ADDRESS}\)"),
+    Signature("resolves", "address", rf"(?P<name>[\w.-]+) has address {_ADDRESS}"),
+    Signature("resolves", "address", rf"Name: (?P<name>[\w.-]+) Address(?: 1)?: {_ADDRESS}"),
+    Signature("resolves", "a", rf"(?<!;)(?P<name>[\w.*-]*[\w*])\.? (?:\d+ )?IN A {_ADDRESS}"),
+    Signature("resolves", "short", rf"^{_ADDRESS}$", r"dig (?:[+@]\S+ )*(?P<name>[\w.-]*\w)"),
+    Signature("interface", "inet", rf"inet {_ADDRESS}/\d+ (?:brd \S+ )?scope global (?:dynamic |noprefixroute |secondary )*(?P<device>[\w.-]+)"),
+    Signature("pinged", "bytes", rf"bytes from (?:(?P<name>[\w.-]+) \()?{_ADDRESS}\)?: icmp_"),
     Signature("ping_failed", "ping", r"Destination Host Unreachable|100% packet loss", r"ping (?:-\w ?\d* )*(?P<name>[\w.:-]+)"),
     Signature("answered", "curl", r"^ok$|HTTP/[\d.]+ 200|^{ ?\"(?:ignition|paths|major|kind)\"", rf"curl .*?(?P<url>{URL})"),
     Signature("identified", "whoami", r"^(?P<user>system:admin)$", r"oc .*whoami"),

@@ -9,7 +9,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 HOST = r"(?:\[[0-9a-f:]+\]|[\w.-]+)"
-ADDRESS = r"(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]*:[0-9a-f:]+)"
 URL = r"""https?://[^\s"'<>)\\]*[^\s"'<>)\\:.,;]"""
 ISO_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)"
 

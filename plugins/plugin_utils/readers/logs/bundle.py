@@ -2,8 +2,8 @@
 
 Sample input::
 
-    [{"phase": "stage start", "stage": "pull-release-image"},
-     {"phase": "stage end", "stage": "pull-release-image", "result": "failure", "errorMessage": "manifest unknown"}]
+    [{"phase": "stage end", "stage": "pull-release-image",
+      "result": "failure", "errorMessage": "manifest unknown"}]
 """
 
 from __future__ import annotations
@@ -53,9 +53,7 @@ def facts_of_path(path: str, size: int) -> Iterator[Fact]:
         location = Line(f"control-plane/{master[1]}", path[: master.end(1)])
         yield Fact("gathered" if size else "gather_tried", {"address": master[1]}, location)
     elif re.search(r"(?:^|/)bootstrap/journals/bootkube\.log$", path):
-        stamp = re.search(r"log-bundle-(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)", path)
-        when = "{}-{}-{}T{}:{}:{}".format(*stamp.groups()) if stamp else ""
-        yield Fact("bundle", {}, Line("a gather bundle", path), when=when)
+        yield Fact("bundle", {}, Line("a gather bundle", path))
 
 
 def facts_of_document(path: str, data: bytes) -> Iterator[Fact]:

@@ -2,7 +2,7 @@
 
 Sample input::
 
-    INFO Waiting up to 20m0s for the Kubernetes API at https://api.ocp4.example.com:6443...
+    DEBUG OpenShift Installer 4.16.3
     FATAL dial tcp: lookup api.ocp4.example.com on 192.0.2.53:53: no such host
 """
 

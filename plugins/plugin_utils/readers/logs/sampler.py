@@ -5,8 +5,8 @@ leaves a line's shape, and only a few lines of each shape are read.
 
 Sample input::
 
-    I0302 10:00:01.113 sync.go:21] pod etcd-7d9f8 failed
-    I0302 10:00:02.458 sync.go:21] pod etcd-5c6b4 failed
+    10:00:01 pod etcd-7d9f8 failed
+    10:00:02 pod etcd-5c6b4 failed
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from itertools import accumulate, compress, count
 from typing import IO
 
 from ... import limits
+from ...decoding import decode
 from .records import PROMPT, Numbered, cleaned, starts_record
 from .signatures import BY_WORD
 
@@ -63,7 +64,7 @@ class _Chunk:
         return self._data[self._ends[index] + index : self._ends[index + 1] + index]
 
     def _start(self, index: int) -> str:
-        return cleaned(self.line(index)[:300].decode(errors="replace"))
+        return cleaned(decode(self.line(index)[:300]))
 
     def around(self, index: int) -> range:
         """The whole of a wrapped record, or a command with its output."""
@@ -119,11 +120,11 @@ class LogSampler:
 
     def _has_keyword(self, line: bytes) -> bool:
         if b"\x1b" in line:
-            line = cleaned(line.decode(errors="replace")).encode()
+            line = cleaned(decode(line)).encode()
         words = line.translate(_TO_WORDS).split()
         if self._budget < 0:
             return not _ERROR_WORDS.isdisjoint(words)
-        return not _KEYWORDS.isdisjoint(words) or bool(PROMPT.match(line[:300].decode(errors="replace").strip()))
+        return not _KEYWORDS.isdisjoint(words) or bool(PROMPT.match(decode(line[:300]).strip()))
 
     def _take_samples(self, chunk: _Chunk, due: set[bytes]) -> None:
         for index in compress(count(), map(due.__contains__, chunk.shapes)) if due else ():
@@ -140,4 +141,4 @@ class LogSampler:
     def _batch(self) -> Numbered:
         lines = sorted((dict(self._latest.values()) | self._taken).items())
         self._taken, self._latest, self._samples_due = {}, {}, {}
-        return [(number, line.decode(errors="replace")) for number, line in lines]
+        return [(number, decode(line)) for number, line in lines]

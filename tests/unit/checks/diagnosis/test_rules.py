@@ -54,7 +54,7 @@ def test_known_message_is_no_cause_once_things_went_on(diagnose, check_id, word,
 
 
 @each_sample
-def test_known_message_of_another_program_is_passed_over(diagnose, check_id, word, text):
+def test_known_message_of_another_program_is_ignored(diagnose, check_id, word, text):
     assert diagnose(journal("cupsd", " ".join(text.split()))).ids("fail", "warn") == set()
 
 
@@ -97,14 +97,14 @@ def test_noise_is_called_harmless(diagnose):
     assert "journalctl" in run.only("installer.no_cause", "unknown")["fix"]
 
 
-def test_unseen_fatal_error_is_a_lead_on_its_topic(diagnose):
+def test_unseen_fatal_error_is_a_possible_cause_under_its_topic(diagnose):
     run = diagnose(
         journal("origin-master", "F0302 10:00:00.1 7 start.go:1] cannot load /etc/origin/x.crt: new trouble")
     )
     assert (run.ids("fail"), run.findings[0]["id"]) == (set(), "certs.fatal_error")
 
 
-def test_pasted_balancer_meets_the_checks_of_preflight(diagnose):
+def test_pasted_load_balancer_gets_the_checks_of_preflight(diagnose):
     config = "defaults\n  mode tcp\nlisten api\n  bind *:6443\n  server bootstrap 192.0.2.20:6443 check\n"
     assert_fires(diagnose(ignition("EOF") + typed("cat haproxy.cfg", config)), "lb.listener", "fail", 22623)
 

@@ -46,6 +46,13 @@ def test_our_own_files_are_no_logs(tmp_path, is_packed):
     assert (logs["files"], logs["facts"], logs["balancers"], logs["problems"]) == (0, [], [], [])
 
 
+def test_the_readme_of_the_fixes_is_recognised_by_its_text(tmp_path):
+    write(tmp_path / "out", of_site(without("haproxy.cfg", "master2")))
+    shutil.copy("out/fixes/README.md", "new.txt")
+    (tmp_path / "old.txt").write_text(f"# Fixes\n\nWritten from this site's own names.\n{FAILED}")
+    assert set(inputs("new.txt", "old.txt").values()) == {"Shiftready wrote it, so it is not a log"}
+
+
 @pytest.mark.parametrize("prefix", ["", "2026-03-02 10:00:00,001 p=7 u=joe n=ansible INFO| "])
 @pytest.mark.parametrize("padding", [0, 30000])
 def test_our_own_run_in_ansibles_log(prefix, padding):
