@@ -5,7 +5,7 @@ version: 0.3.0
 readme: README.md
 authors:
   - Shiftready maintainers
-description: Find what will break an OpenShift or OKD install or why it failed, and prove the cluster sound
+description: Find what will break an OpenShift or OKD install or why it failed, and verify the finished cluster
 license:
   - GPL-3.0-or-later
 tags: [openshift, okd, preflight, postflight, infrastructure, linux]

@@ -4,9 +4,22 @@ from ansible.plugins import loader
 # Before any test imports the collection. ansible-core 2.14 does it by itself.
 getattr(loader, "init_plugin_loader", lambda: None)()
 
+LONG_TABLE = 100
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption("--sample", type=int, default=1, metavar="N", help="run every Nth row of each long table")
+
+
+def pytest_collection_modifyitems(config, items):
+    rows = {}
+    for item in items:
+        rows.setdefault((item.path, item.originalname), []).append(item)
+    step = config.getoption("--sample")
+    kept = {item for table in rows.values() for item in (table[::step] if len(table) > LONG_TABLE else table)}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -69,7 +69,7 @@ class Browser:
         self.call("Emulation.setEmulatedMedia", media=media)
         self.events.clear()
         self.call("Page.navigate", url=path.resolve().as_uri())
-        while not self.asked("Page.loadEventFired"):
+        while not self.seen("Page.loadEventFired"):
             self._next()
 
     def value(self, expression):

@@ -29,9 +29,9 @@ def show(browser, tmp_path, monkeypatch):
     def open_page(evidence, **options):
         write(Path("out"), evidence)
         browser.open(Path("out/report.html"), **options)
-        requests = [event["request"]["url"] for event in browser.asked("Network.requestWillBeSent")]
+        requests = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
         assert [url for url in requests if not url.startswith("data:")] == [Path("out/report.html").resolve().as_uri()]
-        assert browser.asked("Log.entryAdded") == []  # where a refused request or script would show
+        assert browser.seen("Log.entryAdded") == []  # where a refused request or script would show
         return browser
 
     return open_page

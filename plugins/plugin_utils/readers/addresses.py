@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+from functools import lru_cache
 from typing import Union
 
 import netaddr
@@ -10,6 +11,7 @@ import netaddr
 Address = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
 
 
+@lru_cache(maxsize=4096)
 def parse_address(text: str) -> Address | None:
     try:
         return ipaddress.ip_address(text.partition("%")[0])
@@ -37,6 +39,7 @@ def is_loopback(text: str) -> bool:
     return address is not None and address.is_loopback
 
 
+@lru_cache(maxsize=4096)
 def overlaps(first: str, second: str) -> bool:
     """Whether two networks or addresses share an address."""
     one, other = parse_network(first), parse_network(second)
