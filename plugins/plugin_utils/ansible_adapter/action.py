@@ -11,6 +11,8 @@ from ansible.plugins.loader import filter_loader
 from ..checks.runner import all_checks
 from ..collect.workspace import Workspace
 from ..errors import InputError
+from ..evidence.document import Evidence
+from ..evidence.storage import evidence_from_data, evidence_to_data
 from ..readers.known_secrets import KNOWN_SECRETS
 
 Result = dict[str, Any]
@@ -18,6 +20,7 @@ Result = dict[str, Any]
 # Ansible imports an action once, and runs it in a fork for each task and host.
 # So what is loaded here is loaded once, and frozen objects are not copied when a fork collects garbage.
 all_checks()
+evidence_from_data(evidence_to_data(Evidence()))  # cattrs compiles its converters on first use
 filter_loader.get("ansible.builtin.default")
 gc.freeze()
 
