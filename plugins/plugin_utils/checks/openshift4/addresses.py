@@ -29,9 +29,13 @@ def node_addresses(site: Site4) -> list[tuple[Node, str]]:
     return [(node, address) for node in site.nodes for address in site.nodes.addresses(node)]
 
 
+def _networks(site: Site4, *keys: str) -> list[ConfigNetwork]:
+    return [each for each in install_config.networks(site.config) if each.key in keys]
+
+
 def _machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
-    found = [each for each in install_config.networks(site.config) if each.key == "machineNetwork"]
+    found = _networks(site, "machineNetwork")
     if any(parse_network(each.cidr) is None for each in found):
         raise MissingEvidence("machineNetwork is invalid.", "install_config.networks")
     return found
@@ -43,7 +47,7 @@ def _is_inside(address: str, networks: list[ConfigNetwork]) -> bool:
 
 def _in_used_families(site: Site4) -> list[tuple[Node, str]]:
     """A single-stack cluster does not use a node's address in the other family."""
-    families = {":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork"}
+    families = {":" in each.cidr for each in _networks(site, "serviceNetwork")}
     known = node_addresses(site)
     with_one = {node for node, address in known if (":" in address) in families}
     return [(node, address) for node, address in known if (":" in address) in families or node not in with_one]
@@ -84,7 +88,7 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
 
     Failing that, it uses the machine's first address (cluster-etcd-operator, pkg/cmd/render).
     """
-    is_ipv6 = next(":" in each.cidr for each in install_config.networks(site.config) if each.key == "serviceNetwork")
+    is_ipv6 = next(":" in each.cidr for each in _networks(site, "serviceNetwork"))
     first = [each for each in networks if (":" in each.cidr) == is_ipv6][:1]
     role = "master" if site.topology.is_single_node else "bootstrap"
     for node, address in _in_used_families(site):
@@ -160,9 +164,9 @@ def _site_addresses(site: Site4) -> dict[str, str]:
 def overlap(site: Site4) -> Iterator[Finding]:
     """No node, load balancer or name server has an address in the cluster or service network."""
     addresses = _site_addresses(site)
-    for each in install_config.networks(site.config):
-        inside = [f"{owner} ({address})" for address, owner in addresses.items() if overlaps(each.cidr, address)]
-        if inside and each.key != "machineNetwork":
+    internal = _networks(site, "clusterNetwork", "serviceNetwork")
+    for each in internal:
+        if inside := [f"{owner} ({address})" for address, owner in addresses.items() if overlaps(each.cidr, address)]:
             yield fail(
                 f"These addresses are inside {each}: {listing(inside)}. "
                 "Once the network plugin starts, traffic to them is routed into the cluster network and lost.",
@@ -170,7 +174,7 @@ def overlap(site: Site4) -> Iterator[Finding]:
                 each.lines,
             )
     require_networks(site)
-    own = [line for each in install_config.networks(site.config) if each.key != "machineNetwork" for line in each.lines]
+    own = [line for each in internal for line in each.lines]
     yield passed(
         "None of the site's known addresses is in the cluster or service network.",
         [*own, *(Line(f"{owner}: {address}") for address, owner in addresses.items())],

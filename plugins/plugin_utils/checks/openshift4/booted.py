@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import combinations
 
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
@@ -90,7 +89,7 @@ def _hostname_counts(site: Site4) -> Counter[str]:
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     """Each booted node's host name is valid, unique and not localhost."""
     name = host.survey.hostname.lower()
-    if "bootstrap" in host.roles or any(offer.hostname for offer in assignments(site, site.booted[host])):
+    if "bootstrap" in host.roles or any(each.hostname for each in assignments(site, site.booted[host])):
         return  # the other hostname checks cover the name in the files
     if is_localhost(name):
         problem = "is localhost"
@@ -102,7 +101,9 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
         claim = "Each node that has no host name in the files uses a valid, unique one."
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
-    has_pointer = any(view.pointers(a).values for view in site.dns.sources for a in booted.final_addresses(site, host))
+    has_pointer = any(
+        source.pointers(a).values for source in site.dns.sources for a in booted.final_addresses(site, host)
+    )
     yield fail_or_warn(
         f"The machine's host name {problem}. If the installed system gets the same name, the node cannot join.",
         HOSTNAME_FIX,
@@ -131,14 +132,11 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
 
     # A name that the vantage host cannot resolve either is a separate fault, with another cause.
     for is_known in (True, False):
-        if unresolved := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
+        if failed := [label for label in names if not found[label] and bool(expected[label]) == is_known]:
             yield fail_or_warn(
-                f"The node cannot resolve {full(unresolved)}. {IF_UNRESOLVED[unresolved[0]]}",
+                f"The node cannot resolve {full(failed)}. {IF_UNRESOLVED[failed[0]]}",
                 fix,
-                [
-                    *seen(unresolved),
-                    host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}"),
-                ],
+                [*seen(failed), host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
                 fatal=not _is_configured_at_boot(site, host),
                 caused_by=None if is_known else "dns.entrance",
             )
@@ -164,9 +162,7 @@ def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
         host.saw(f"{duration(abs(offset.seconds))} {'ahead of' if offset.seconds > 0 else 'behind'} the controller")
     ]
     if offset.least > MOST_CLOCK_SKEW:
-        is_too_early = False
-        with suppress(MissingEvidence):
-            is_too_early = offset.seconds < 0 and site.now - offset.least < valid_from(site)
+        is_too_early = offset.seconds < 0 and site.now - offset.least < valid_from(site)
         yield fail_or_warn(
             f"The hardware clock is more than {duration(MOST_CLOCK_SKEW)} off, or is not in UTC. "
             f"Ignition runs before NTP, and {'fails' if is_too_early else 'may fail'} with {X509_ERROR}.",

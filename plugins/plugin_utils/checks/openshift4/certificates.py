@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...evidence.network import Clock
 from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
@@ -30,13 +29,15 @@ def _certificates(site: Site4) -> list[tuple[str, Certificate]]:
 
 def valid_from(site: Site4) -> float:
     """The time from which every certificate is valid. 0 if there is none."""
-    return max((certificate.not_before for _, certificate in _certificates(site)), default=0)
+    try:
+        return max((certificate.not_before for _, certificate in _certificates(site)), default=0)
+    except MissingEvidence:
+        return 0
 
 
 def _line(file: str, certificate: Certificate) -> Line:
-    return Line(
-        f"{certificate.path}: valid from {moment(certificate.not_before)} to {moment(certificate.not_after)}", file
-    )
+    validity = f"from {moment(certificate.not_before)} to {moment(certificate.not_after)}"
+    return Line(f"{certificate.path}: valid {validity}", file)
 
 
 @check("certs.expired", SITE4)
@@ -44,9 +45,7 @@ def expired(site: Site4) -> Iterator[Finding]:
     """Every certificate in the Ignition files has at least 12 hours left."""
     found = _certificates(site)
     if not any(certificate.path.startswith(CLUSTER_TLS) for _, certificate in found):
-        from_state = [
-            (state.file, certificate) for state in site.directory.states for certificate in state.certificates
-        ]
+        from_state = [(state.file, each) for state in site.directory.states for each in state.certificates]
         found += from_state
         if not from_state and all(certificate.not_after > site.now for _, certificate in found):
             raise MissingEvidence("The certificates that last 24 hours are in bootstrap.ign, which was not found.")
@@ -56,8 +55,8 @@ def expired(site: Site4) -> Iterator[Finding]:
     if end < site.now:
         count = len({certificate.fingerprint for _, certificate in found if certificate.not_after < site.now})
         yield fail(
-            f"Certificates in the Ignition files have expired ({count}, the first at {moment(end)}, "
-            f"{duration(site.now - end)} ago). Masters fail with {X509_ERROR}.",
+            f"The Ignition files have expired certificates ({count}). "
+            f"The first expired at {moment(end)}, {duration(site.now - end)} ago. Masters fail with {X509_ERROR}.",
             REGENERATE_FIX,
             lines,
         )
@@ -108,9 +107,7 @@ def clock(site: Site4) -> Iterator[Finding]:
     yield from unread.values()
     if not clocks:
         raise MissingEvidence("Only this host's clock could be read.", status="skipped")
-    made = 0.0
-    with suppress(MissingEvidence):
-        made = valid_from(site)
+    made = valid_from(site)
     for each in clocks:
         skew, is_too_early = each.reading - each.controller, each.reading + _ROUNDING < made <= each.controller
         line = Line(f"{each.owner}: {moment(each.reading)}; controller: {moment(each.controller)}")
@@ -123,6 +120,4 @@ def clock(site: Site4) -> Iterator[Finding]:
                 [line],
             )
         else:
-            yield passed(
-                f"The clocks that could be read are within {duration(MOST_CLOCK_SKEW)} of the controller's.", [line]
-            )
+            yield passed(f"All readable clocks are within {duration(MOST_CLOCK_SKEW)} of the controller's.", [line])

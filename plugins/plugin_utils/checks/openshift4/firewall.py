@@ -30,7 +30,7 @@ def load_balancer(site: Site4, host: Host) -> Iterator[Finding]:
     """The firewall of each host in the lb group allows the nodes on 6443, 22623, 443 and 80, in their IP families."""
     found = blocking_rules(site, host)
     if not _blocks_lb(site, host):
-        found = {duty: rules for duty, rules in found.items() if duty.service == LOAD_BALANCER}
+        found = {need: rules for need, rules in found.items() if need.service == LOAD_BALANCER}
     yield from _firewall_findings(site, host, found)
     yield from _return_routes(site, host)
 
@@ -45,7 +45,7 @@ def helper_firewall(site: Site4, host: Host) -> Iterator[Finding]:
     found = blocking_rules(site, host)
     if host in lb_hosts(site) and site.run_options.wants("firewall.balancer"):
         is_reported = _blocks_lb(site, host)
-        found = {duty: rules for duty, rules in found.items() if duty.service != LOAD_BALANCER and not is_reported}
+        found = {need: rules for need, rules in found.items() if need.service != LOAD_BALANCER and not is_reported}
     else:
         yield from _return_routes(site, host)
     yield from _firewall_findings(site, host, found)
@@ -70,19 +70,19 @@ def _return_routes(site: Site4, host: Host) -> Iterator[Finding]:
 
 def _blocks_lb(site: Site4, host: Host) -> bool:
     """If so, firewall.balancer reports all the closed ports of the host as one finding."""
-    return any(duty.service == LOAD_BALANCER for duty in _certain(blocking_rules(site, host)))
+    return any(need.service == LOAD_BALANCER for need in _certain(blocking_rules(site, host)))
 
 
 def _certain(found: Blocked) -> Blocked:
-    certain = {duty: [each for each in rules if each.block.certain] for duty, rules in found.items()}
-    return {duty: rules for duty, rules in certain.items() if rules}
+    certain = {need: [each for each in rules if each.block.certain] for need, rules in found.items()}
+    return {need: rules for need, rules in certain.items() if rules}
 
 
 def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Finding]:
     blocked = _certain(found)
     undecided = {d: rules for d, rules in found.items() if rules and d not in blocked and not _was_accepted(site, d)}
     if blocked:
-        worst = max(blocked, key=lambda duty: duty.is_essential)
+        worst = max(blocked, key=lambda need: need.is_essential)
         yield fail_or_warn(
             f"The host's firewall blocks the nodes' access to {_services(blocked)}. {worst.if_lost}",
             _fix([each for rules in blocked.values() for each in rules]),
@@ -95,7 +95,7 @@ def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Find
             "Delete or narrow the rule, or test the ports from another machine on the nodes' network.",
             _block_lines(host, diverted),
         )
-    if undecided := {duty: rules for duty, rules in undecided.items() if duty not in diverted}:
+    if undecided := {need: rules for need, rules in undecided.items() if need not in diverted}:
         lacks_addresses = any(not each.packet.source for rules in undecided.values() for each in rules)
         yield unknown(
             f"It is not known whether the host's firewall allows the nodes to reach {_services(undecided)}. "
@@ -105,27 +105,27 @@ def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Find
             else "Test the ports from another machine on the nodes' network.",
             _block_lines(host, undecided),
         )
-    for duty, rules in found.items():
-        where = f"{duty.port} at {duty.address}" if duty.address.strip(":") else str(duty.port)
-        if duty in blocked or (rules and not _was_accepted(site, duty)):
+    for need, rules in found.items():
+        where = f"{need.port} at {need.address}" if need.address.strip(":") else str(need.port)
+        if need in blocked or (rules and not _was_accepted(site, need)):
             continue
         if rules:
             claim = "Where the rules could not be evaluated, a connection from another machine was accepted."
             yield passed(claim, [host.saw(f"{where}: accepted")])
         else:
             claim = "No rule in the host's firewall blocks the nodes on these ports."
-            yield passed(claim, [host.saw(f"{where} ({duty.service}): no rule blocks it")])
+            yield passed(claim, [host.saw(f"{where} ({need.service}): no rule blocks it")])
 
 
-def _was_accepted(site: Site4, duty: RequiredPort) -> bool:
-    call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
-    return bool(call and call.outcome == "open" and call.source != duty.address and not site.helper_has(duty.address))
+def _was_accepted(site: Site4, need: RequiredPort) -> bool:
+    call = site.network.call(need.address, need.port.number) if need.service == LOAD_BALANCER else None
+    return bool(call and call.outcome == "open" and call.source != need.address and not site.helper_has(need.address))
 
 
-def _services(duties: Iterable[RequiredPort]) -> str:
+def _services(needs: Iterable[RequiredPort]) -> str:
     ports: dict[str, dict[str, None]] = {}
-    for duty in duties:
-        ports.setdefault(duty.service, {})[f"{duty.port}{' over IPv6' * (':' in duty.address)}"] = None
+    for need in needs:
+        ports.setdefault(need.service, {})[f"{need.port}{' over IPv6' * (':' in need.address)}"] = None
     named = [f"{service} ({', '.join(own)})" for service, own in ports.items()]
     return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
 

@@ -26,31 +26,31 @@ from .shared import CHMOD_FIX, fail_or_unknown, helper_hosts, lb_hosts
 _TESTED_BY = {LOAD_BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
 
 
-def _on_port(host: Host, duty: RequiredPort) -> list[Socket]:
-    return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == duty.port]
+def _on_port(host: Host, need: RequiredPort) -> list[Socket]:
+    return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == need.port]
 
 
 def _lines(host: Host, sockets: list[Socket]) -> list[Line]:
     return [host.saw(str(each)) for each in sockets]
 
 
-def _reachable_sockets(site: Site4, host: Host, duty: RequiredPort) -> list[Socket]:
+def _reachable_sockets(site: Site4, host: Host, need: RequiredPort) -> list[Socket]:
     """The sockets that accept traffic from every node."""
     survey = host.survey
-    devices = {survey.device_towards(client) for client in helper.clients(site, duty.address)[:8]} - {""}
-    if duty.service == DHCP or not devices:
-        devices = {survey.device_of(duty.address)}
-    found = [[each for each in _on_port(host, duty) if each.hears(duty.address, device)] for device in sorted(devices)]
+    devices = {survey.device_towards(client) for client in helper.clients(site, need.address)[:8]} - {""}
+    if need.service == DHCP or not devices:
+        devices = {survey.device_of(need.address)}
+    found = [[each for each in _on_port(host, need) if each.hears(need.address, device)] for device in sorted(devices)]
     return [each for sockets in found for each in sockets] if all(found) else []
 
 
-def _is_forwarded(site: Site4, host: Host, duty: RequiredPort) -> bool:
+def _is_forwarded(site: Site4, host: Host, need: RequiredPort) -> bool:
     """For example to a container, which needs no socket on the host. An open TCP port shows the same."""
-    call = site.network.call(duty.address, duty.port.number) if duty.service == LOAD_BALANCER else None
-    if call and call.outcome == "open" and not _on_port(host, duty):
+    call = site.network.call(need.address, need.port.number) if need.service == LOAD_BALANCER else None
+    if call and call.outcome == "open" and not _on_port(host, need):
         return True
     survey = host.survey
-    return survey.is_root and any(firewall.translations(survey, each) for each in packets(site, survey, duty))
+    return survey.is_root and any(firewall.translations(survey, each) for each in packets(site, survey, need))
 
 
 @check("ports.helper", SITE4, each=helper_hosts, live=True)
@@ -58,17 +58,17 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
     """Each service that the controller or the vantage host runs for the nodes listens on the address they use."""
     is_in_lb = helper.as_lb_host(site) in lb_hosts(site) and site.run_options.wants("ports.balancer")
     unserved: dict[tuple[str, str], list[RequiredPort]] = {}
-    for duty in helper.required_ports(site):
-        if duty.service in (DHCP, TFTP) or (duty.service == LOAD_BALANCER and is_in_lb):
+    for need in helper.required_ports(site):
+        if need.service in (DHCP, TFTP) or (need.service == LOAD_BALANCER and is_in_lb):
             continue
-        if sockets := _reachable_sockets(site, host, duty):
+        if sockets := _reachable_sockets(site, host, need):
             claim = "These services listen on the address that the nodes use."
-            yield passed(claim, [host.saw(f"{duty.service}: {each}") for each in sockets])
-        elif not _is_forwarded(site, host, duty):
-            unserved.setdefault((duty.service, duty.address), []).append(duty)
-    for (service, address), duties in unserved.items():
-        ports, worst = listing(each.port for each in duties), max(duties, key=lambda duty: duty.is_essential)
-        elsewhere = [host.saw(str(each)) for duty in duties for each in _on_port(host, duty)]
+            yield passed(claim, [host.saw(f"{need.service}: {each}") for each in sockets])
+        elif not _is_forwarded(site, host, need):
+            unserved.setdefault((need.service, need.address), []).append(need)
+    for (service, address), needs in unserved.items():
+        ports, worst = listing(each.port for each in needs), max(needs, key=lambda need: need.is_essential)
+        elsewhere = [host.saw(str(each)) for need in needs for each in _on_port(host, need)]
         message = f"The nodes expect {service} at {address}, but nothing listens for them on {ports}."
         cause = _TESTED_BY.get(service) if worst.port.protocol == "udp" or service != DNS else None
         is_silent = any(each.server == address and each.is_silent for each in site.dns.server_sources)
@@ -85,16 +85,16 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
 @check("boot.server", SITE4, each=helper_hosts, live=True)
 def servers(site: Site4, host: Host) -> Iterator[Finding]:
     """DHCP and TFTP listen on the nodes' network, if the controller or the vantage host is to run them."""
-    barred: dict[leases.Exclusion, list[RequiredPort]] = {}
-    for duty in helper.required_ports(site):
-        if bar := _bar(site, host, duty):
-            barred.setdefault(bar, []).append(duty)
-        elif duty.service == DHCP:
-            yield _dhcp(site, host, duty)
-        elif duty.service == TFTP and (sockets := _reachable_sockets(site, host, duty)):
+    excluded: dict[leases.Exclusion, list[RequiredPort]] = {}
+    for need in helper.required_ports(site):
+        if exclusion := _exclusion(site, host, need):
+            excluded.setdefault(exclusion, []).append(need)
+        elif need.service == DHCP:
+            yield _dhcp(site, host, need)
+        elif need.service == TFTP and (sockets := _reachable_sockets(site, host, need)):
             yield passed("TFTP listens for the nodes.", _lines(host, sockets))
-        elif duty.service == TFTP and not _is_forwarded(site, host, duty):
-            elsewhere = _lines(host, _on_port(host, duty))
+        elif need.service == TFTP and not _is_forwarded(site, host, need):
+            elsewhere = _lines(host, _on_port(host, need))
             is_dnsmasq = any(dhcp.program == "dnsmasq" for dhcp in site.files.dhcp)
             start = (
                 "Add enable-tftp and tftp-root=DIRECTORY to the dnsmasq configuration, and restart it."
@@ -102,55 +102,57 @@ def servers(site: Site4, host: Host) -> Iterator[Finding]:
                 else "Install tftp-server, and run: systemctl enable --now tftp.socket"
             )
             yield fail(
-                f"Machines load their boot files by TFTP from {duty.address}, but no TFTP server listens there. "
-                f"{duty.if_lost}",
-                f"Make the TFTP server listen on {duty.address} too." if elsewhere else start,
-                [duty.location, *elsewhere],
+                f"Machines load their boot files by TFTP from {need.address}, but no TFTP server listens there. "
+                f"{need.if_lost}",
+                f"Make the TFTP server listen on {need.address} too." if elsewhere else start,
+                [need.location, *elsewhere],
             )
-    for bar, duties in barred.items():
-        services, device = listing(duty.service for duty in duties), host.survey.device_of(duties[0].address)
-        message = f"dnsmasq is configured not to serve {services} on {device}, the nodes' network. {duties[0].if_lost}"
-        yield fail_or_unknown(message, f"{bar.fix} Then restart dnsmasq.", [bar.location], is_certain=bar.is_certain)
+    for exclusion, needs in excluded.items():
+        services, device = listing(need.service for need in needs), host.survey.device_of(needs[0].address)
+        message = f"dnsmasq is configured not to serve {services} on {device}, the nodes' network. {needs[0].if_lost}"
+        yield fail_or_unknown(
+            message, f"{exclusion.fix} Then restart dnsmasq.", [exclusion.location], is_certain=exclusion.is_certain
+        )
 
 
-def _bar(site: Site4, host: Host, duty: RequiredPort) -> leases.Exclusion | None:
+def _exclusion(site: Site4, host: Host, need: RequiredPort) -> leases.Exclusion | None:
     """dnsmasq listens on every address, and then drops requests that arrive on an excluded interface."""
-    if duty.service == DHCP and duty.program == "dnsmasq":
-        return leases.dnsmasq_exclusion(site, duty.address, is_tftp=False)
-    if duty.service == TFTP and {each.listener.process for each in _on_port(host, duty)} <= {"dnsmasq", ""}:
-        return leases.dnsmasq_exclusion(site, duty.address, is_tftp=True)
+    if need.service == DHCP and need.program == "dnsmasq":
+        return leases.dnsmasq_exclusion(site, need.address, is_tftp=False)
+    if need.service == TFTP and {each.listener.process for each in _on_port(host, need)} <= {"dnsmasq", ""}:
+        return leases.dnsmasq_exclusion(site, need.address, is_tftp=True)
     return None
 
 
-def _dhcp(site: Site4, host: Host, duty: RequiredPort) -> Finding:
-    survey, program = host.survey, duty.program
-    device = survey.device_of(duty.address)
-    sockets = [each for each in _reachable_sockets(site, host, duty) if each.listener.process in (program, "")]
+def _dhcp(site: Site4, host: Host, need: RequiredPort) -> Finding:
+    survey, program = host.survey, need.program
+    device = survey.device_of(need.address)
+    sockets = [each for each in _reachable_sockets(site, host, need) if each.listener.process in (program, "")]
     # dhcpd shows a socket for every address, but serves only the interfaces on which it has a raw socket.
     devices = survey.raw_devices(program) if sockets and program == "dhcpd" else []
     if devices and device not in devices:
         return fail(
-            f"dhcpd serves {listing(devices)}, but the nodes' network is on {device}. {duty.if_lost}",
+            f"dhcpd serves {listing(devices)}, but the nodes' network is on {device}. {need.if_lost}",
             f"Add {device} to the interfaces on its command line, and restart it.",
-            [duty.location, *(host.saw(f"dhcpd listens on {each}") for each in devices)],
+            [need.location, *(host.saw(f"dhcpd listens on {each}") for each in devices)],
         )
-    for running in (each for each in site.network.dhcpd if sockets and each.given == duty.location.file):
+    for running in (each for each in site.network.dhcpd if sockets and each.given == need.location.file):
         if running.others:
             reason = (
                 f"The running dhcpd reads {listing(each.file or '' for each in running.others)}, not {running.given}, "
                 "so its actual leases were not checked."
             )
             fix = "Add that file to shiftready_boot_files, or restart dhcpd with the one that was checked (-cf)."
-            return unknown(reason, fix, [duty.location, *running.others])
+            return unknown(reason, fix, [need.location, *running.others])
         if running.changed:
             return not_restarted("dhcpd", running.changed)
     if sockets:
         return passed("DHCP listens on the nodes' network.", _lines(host, sockets))
-    seen = [duty.location, *(_lines(host, _on_port(host, duty)) or [host.saw("no listener on 67/udp")])]
+    seen = [need.location, *(_lines(host, _on_port(host, need)) or [host.saw("no listener on 67/udp")])]
     fix = f"Run: systemctl enable {program} && systemctl restart {program}"
-    is_installed = any(dhcp.is_installed for dhcp in site.files.dhcp if dhcp.file == duty.location.file)
+    is_installed = any(dhcp.is_installed for dhcp in site.files.dhcp if dhcp.file == need.location.file)
     if is_installed or survey.has_program(program):
-        return fail(f"{program} is not serving DHCP on {device}, the nodes' network. {duty.if_lost}", fix, seen)
+        return fail(f"{program} is not serving DHCP on {device}, the nodes' network. {need.if_lost}", fix, seen)
     reason = f"The DHCP configuration sends the nodes to this machine, but {program} is not installed on it."
     return unknown(reason, "Install and start it. If DHCP runs elsewhere, skip boot.server.", seen)
 
@@ -190,14 +192,15 @@ def tftp(site: Site4, host: Host) -> Iterator[Finding]:
     for file in files:
         answers = _answers(site, file)
         if sent := [path for path, answer in zip(file.paths, answers) if answer.get("outcome") == "sent"]:
-            yield passed(
-                "The TFTP server serves these files.", [host.saw(f"{file.kind} {sent[0]} from {file.address}")]
-            )
+            line = host.saw(f"{file.kind} {sent[0]} from {file.address}")
+            yield passed("The TFTP server serves these files.", [line])
         elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
             missing.append(file)
         else:
-            duties = [duty for duty in helper.required_ports(site) if duty.service == TFTP]
-            is_down = not any(_reachable_sockets(site, host, duty) and not _bar(site, host, duty) for duty in duties)
+            needs = [need for need in helper.required_ports(site) if need.service == TFTP]
+            is_down = not any(
+                _reachable_sockets(site, host, need) and not _exclusion(site, host, need) for need in needs
+            )
             reason = "The TFTP server did not answer, so its files were not checked."
             fix = "Check its log, and that it listens on the interface of the nodes' network."
             yield unknown(reason, fix, [file.location], caused_by="boot.server" if is_down else None)

@@ -16,7 +16,7 @@ from ...wording import listing
 from ..api import check
 from ..scopes import SITE4
 from .dns.nodes import needs_node_names
-from .dns.views import require_views
+from .dns.sources import require_sources
 
 HOSTNAME_FIX = "Give each node a unique host name in ip=, in the DHCP host-name option, or in a PTR record."
 
@@ -29,9 +29,9 @@ class _Name(NamedTuple):
 
 def _name_of(site: Site4, node: Node) -> _Name | None:
     given = assignments(site, node)
-    if named := next((offer for offer in given if offer.hostname), None):
+    if named := next((each for each in given if each.hostname), None):
         return _Name(node, named.hostname, [named.location])
-    answers = [view.pointers(address) for view in site.dns.sources for address in site.nodes.addresses(node)]
+    answers = [source.pointers(address) for source in site.dns.sources for address in site.nodes.addresses(node)]
     if found := next((answer for answer in answers if answer.values), None):
         return _Name(node, found.values[0], list(found.lines))
     if given and (missing := [answer for answer in answers if answer.is_missing]):
@@ -48,7 +48,7 @@ def _names(site: Site4) -> list[_Name]:
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
     if unnamed := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
-        require_views(site)
+        require_sources(site)
         message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
         raise MissingEvidence(message, fix="Add the DHCP and boot files to shiftready_boot_files.")
     return passed(claim, [line for name in names if name.text for line in name.lines])
@@ -75,8 +75,8 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
     listed = [_Name(node, node.name, node.locations) for node in site.options.nodes]
-    for source in (names, listed):
-        for text, group in grouped((name.text, name) for name in source).items():
+    for candidates in (names, listed):
+        for text, group in grouped((name.text, name) for name in candidates).items():
             if len(group) > 1 and text and not is_localhost(text):
                 yield fail(
                     f"{len(group)} nodes will get the host name {text}. They overwrite each other's Node object.",

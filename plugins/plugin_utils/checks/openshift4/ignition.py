@@ -9,7 +9,7 @@ from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.names import url_host
-from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.kernel_args import file_name, role_of_file
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
@@ -54,15 +54,11 @@ def file(site: Site4) -> Iterator[Finding]:
 @check("ignition.spec", SITE4)
 def spec(site: Site4) -> Iterator[Finding]:
     """The release's boot image supports the spec version of each file."""
-    release, fix = (
-        site.release,
-        "Generate the file with this release's installer. Use the same spec version in your own files.",
-    )
+    release = site.release
+    fix = "Generate the file with this release's installer. Use the same spec version in your own files."
     for each in ignitions(site):
-        supported, location = (
-            IGNITION_SPECS.get(each.version[:3]),
-            [Line(f"ignition.version: {each.version}", each.file)],
-        )
+        supported = IGNITION_SPECS.get(each.version[:3])
+        location = [Line(f"ignition.version: {each.version}", each.file)]
         message = (
             f"Ignition spec {each.version} does not work with {'OKD ' if release.is_okd else ''}{release.minors}. "
             'Machines stop in the initramfs with "unsupported config version".'
@@ -74,9 +70,8 @@ def spec(site: Site4) -> Iterator[Finding]:
         elif each.version.startswith("3") and not release.is_okd and not LIVE_IMAGES.overlap(release.minors):
             yield warn(f"{message} Before 4.6, only OKD supports spec 3.", fix, location)
         elif not supported.covers(release.minors):
-            yield from in_releases(
-                site, release.minors._replace(last=supported.first - 1), fail(message, fix, location)
-            )
+            too_old = release.minors._replace(last=supported.first - 1)
+            yield from in_releases(site, too_old, fail(message, fix, location))
         else:
             yield passed(f"The boot images of {release.minors} support each file's spec version.", location)
 
@@ -93,14 +88,10 @@ def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
     for each, url in _pointers(site):
         parts, host, location = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
-        role, pool = kernel_args.role_of_file(each.file), kernel_args.file_name(parts.path)
+        role, pool = role_of_file(each.file), file_name(parts.path)
         if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
-            yield fail(
-                f"The file points at {host}, but this cluster is {site.domain}. "
-                "Machines cannot get their configuration.",
-                REGENERATE_FIX,
-                location,
-            )
+            message = f"The file points at {host}, so machines cannot get the configuration of {site.domain}."
+            yield fail(message, REGENERATE_FIX, location)
         elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https":
             message = f"The file points at {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
             yield warn(message, "Restore the host name, and fix DNS instead.", location)
@@ -132,8 +123,8 @@ def same_run(site: Site4) -> Iterator[Finding]:
     lines = [Line(f"root CA {ca.fingerprint[:12]}, created {moment(ca.not_before)}", name) for name, ca in authorities]
     if len({authority.fingerprint for _, authority in authorities}) > 1:
         yield fail(
-            f"{listing(kernel_args.file_name(name) for name, _ in authorities)} come from different runs of the "
-            'installer. Machines fail with "x509: certificate signed by unknown authority".',
+            f"{listing(file_name(name) for name, _ in authorities)} come from different runs of the installer. "
+            'Machines fail with "x509: certificate signed by unknown authority".',
             REGENERATE_FIX,
             lines,
         )
@@ -166,7 +157,7 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
     found = [each.file for kind in (directory.configs, directory.states, directory.ignitions) for each in kind]
     yield passed(
         "The install directory has no state file from an earlier attempt, and no log of a completed bootstrap.",
-        [Line(f"contains {listing(map(kernel_args.file_name, found))}", site.options.install_dir)] if found else [],
+        [Line(f"contains {listing(map(file_name, found))}", site.options.install_dir)] if found else [],
     )
 
 
@@ -188,23 +179,22 @@ def served(site: Site4) -> Iterator[Finding]:
         if each.version and local:
             yield from _compared(each, local)
     fetched = {url for url, result in site.network.fetched.items() if result.ignitions}
-    if lines := [
-        Line("not fetched", each.url) for each in boot_urls(site) if each.is_ignition and each.url not in fetched
-    ]:
+    if missing := [each.url for each in boot_urls(site) if each.is_ignition and each.url not in fetched]:
+        lines = [Line("not fetched", url) for url in missing]
         yield unknown("An Ignition file could not be fetched.", evidence=lines, caused_by="boot.download")
     if not local:
         raise MissingEvidence("There are no local Ignition files to compare with the served ones.", status="skipped")
 
 
 def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
-    name, role = kernel_args.file_name(remote.file), kernel_args.role_of_file(remote.file)
+    name, role = file_name(remote.file), role_of_file(remote.file)
     copies = [each for each in local if each.digest == remote.digest]
-    same_name = next((each for each in local if kernel_args.file_name(each.file) == name), None)
+    same_name = next((each for each in local if file_name(each.file) == name), None)
     authorities = {each.root_ca.fingerprint for each in local if each.root_ca}
     fix, location = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
     if copies:
-        if role and all(kernel_args.role_of_file(copy.file) not in ("", role) for copy in copies):
-            yield fail(f"The web server's {name} is a copy of {kernel_args.file_name(copies[0].file)}.", fix, location)
+        if role and all(role_of_file(copy.file) not in ("", role) for copy in copies):
+            yield fail(f"The web server's {name} is a copy of {file_name(copies[0].file)}.", fix, location)
         else:
             line = Line(f"the same as {copies[0].file}", remote.file)
             yield passed("Fetched Ignition files are the same as those in the install directory.", [line])
@@ -215,11 +205,8 @@ def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
         )
         yield fail(message, fix, location)
     elif same_name:
-        yield warn(
-            f"The web server's {name} differs from {same_name.file}.",
-            f"{fix} Ignore this if you edited it there.",
-            location,
-        )
+        message = f"The web server's {name} differs from {same_name.file}."
+        yield warn(message, f"{fix} Ignore this if you edited it there.", location)
     elif remote.root_ca and authorities:
         line = Line(f"root CA {remote.root_ca.fingerprint[:12]}", remote.file)
         yield passed("Fetched Ignition files without a local copy contain the install directory's root CA.", [line])

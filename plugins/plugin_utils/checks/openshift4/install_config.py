@@ -66,10 +66,7 @@ def file(site: Site4) -> Iterator[Finding]:
         claim = (
             "install-config was recovered from the files that the installer generated."
             if config.recovered
-            else (
-                "install-config.yaml is valid YAML with known keys of the right type. "
-                "Most settings under platform were not checked."
-            )
+            else "install-config.yaml is valid YAML with known keys and types. Most platform settings are not checked."
         )
         yield passed(claim, [Line(f"keys: {', '.join(key for key in config.lines if '.' not in key)}", config.file)])
 
@@ -82,9 +79,8 @@ def identity(site: Site4) -> Iterator[Finding]:
         yield rejected("apiVersion is not v1.", "Set apiVersion: v1.", location_of(config, "apiVersion"))
     for path in ("metadata.name", "baseDomain"):
         name = config.get(path, "")
-        if not is_dns_name(name.removesuffix(".") if path == "baseDomain" else name) and not has_wrong_type(
-            config, path
-        ):
+        is_valid = is_dns_name(name.removesuffix(".") if path == "baseDomain" else name)
+        if not is_valid and not has_wrong_type(config, path):
             problem = f'{path} "{name}" is not a DNS name' if name else f"{path} is missing"
             fix = f"Set {path}, using only lower-case letters, digits, hyphens and dots."
             yield rejected(f"{problem}.", fix, location_of(config, path))
@@ -182,9 +178,7 @@ def _masters(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence("controlPlane.replicas is not a valid control plane size.", "install_config.pools")
     if len(masters) < wanted:
         message = f"{problem} Bootstrap waits for exactly that many masters."
-        yield fail_or_warn(
-            message, "Add the missing masters, or correct replicas.", lines, fatal=bool(site.options.nodes)
-        )
+        yield fail_or_warn(message, "Add masters, or correct replicas.", lines, fatal=bool(site.options.nodes))
     elif len(masters) > wanted + install_config.arbiter_count(site.config):  # an arbiter may be named like a master
         yield warn(
             f"{problem} The installer configures a single-master control plane, which cannot be changed later."
@@ -248,6 +242,6 @@ def publish(site: Site4) -> Iterator[Finding]:
         yield from in_releases(site, REFUSES_INTERNAL_OFF_CLOUD, finding)
     if value == "Mixed":
         raise MissingEvidence(
-            "publish: Mixed depends on the platform and operatorPublishingStrategy, and is not checked."
+            "publish: Mixed is not checked. It depends on the platform and operatorPublishingStrategy."
         )
     yield passed("publish has a value that the platform accepts.", location)

@@ -37,15 +37,11 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         yield passed("Ansible can use the vantage host.", [line])
     for host in site.lb_hosts:
         if (reason := host.evidence.unreachable) and host.evidence.left_play:
-            message = (
-                "The load balancer host was removed from the play. "
-                "It was not checked, and later tasks in the play will skip it."
-            )
+            message = "The load balancer host was removed from the play, so the checks and later tasks skip it."
             yield fail(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
         elif reason:  # the install needs the load balancer, but not SSH access to it
-            yield unknown(
-                "Ansible cannot log in to the load balancer.", LOGIN_FIX, [host.saw(reason)], hosts=[host.name]
-            )
+            message = "Ansible cannot log in to the load balancer host."
+            yield unknown(message, LOGIN_FIX, [host.saw(reason)], hosts=[host.name])
         elif not site.offline:
             yield from on_host(host, _logged_in, host, "each host in the lb group")
     for host in site.booted:

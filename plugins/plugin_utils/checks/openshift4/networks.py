@@ -62,9 +62,7 @@ def networks(site: Site4) -> Iterator[Finding]:
             yield from in_releases(site, affected, fail(message, "Choose another network.", each.lines))
     for (one, _), (other, _) in combinations(parsed, 2):
         if overlaps(one.cidr, other.cidr) and (one.key, other.key) != ("machineNetwork",) * 2:
-            yield rejected(
-                f"There is an overlap between {one} and {other}.", "Give each its own range.", one.lines + other.lines
-            )
+            yield rejected(f"Networks overlap: {one} and {other}.", "Give each its own range.", one.lines + other.lines)
     if not is_reported and len(parsed) == len(install_config.networks(site.config)):
         yield from _families(parsed)
     require_typed(site.config, "networking")
@@ -88,11 +86,8 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
 def host_prefix(site: Site4) -> Iterator[Finding]:
     """hostPrefix fits its network and leaves a subnet of 128 addresses or more for every node."""
     config = site.config
-    if install_config.network_type(config) not in (
-        "",
-        _OVN,
-        _SDN,
-    ):  # other plugins allocate node subnets in their own way
+    # Other plugins allocate node subnets in their own way.
+    if install_config.network_type(config) not in ("", _OVN, _SDN):
         return
     pods = [(each, network) for each, network in _parsed(site) if each.key == "clusterNetwork"]
     subnets = {}
@@ -217,7 +212,7 @@ def vips(site: Site4) -> Iterator[Finding]:
     if site.topology.load_balancer != "installer":
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
-    claim = "The API and ingress VIPs differ and are in the machine network. They were not tested for being free."
+    claim = "The API and ingress VIPs differ and are in the machine network. Whether they are unused was not tested."
     yield passed(claim, [*lines, *(line for each in machine for line in each.lines)])
     if known := node_lines(filter(site.nodes.addresses, site.nodes)):
         yield passed("No VIP is a known node's address.", known)

@@ -10,9 +10,9 @@ from ...evidence.site_options import Node
 from ...knowledge import sizes, systems
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
+from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host
-from ...model.openshift4.boot import kernel_args
+from ...model.openshift4.boot.kernel_args import INSTALL_DISK, ignition_url, role_of_file, static_ip
 from ...model.openshift4.boot.naming import static_entries
 from ...model.openshift4.install_config import platform
 from ...model.openshift4.pull_sources import architecture
@@ -31,7 +31,6 @@ _EFFECTS = {
     "memory": "Pods stay Pending or are killed, and the install times out.",
     "disk": "Images fill the disk, and the kubelet evicts pods.",
 }
-_NOUNS = {"cpus": "CPUs", "memory": "memory", "disk": "disk"}
 _IN_MEMORY = ("zram", "ram")
 
 
@@ -53,20 +52,14 @@ def _amount(kind: str, amount: float) -> str:
     }[kind]
 
 
-def _judge_size(
-    site: Site4, node: Node, kind: str, amount: float, line: Line, allowance: float = 0
-) -> Iterator[Finding]:
+def _check_size(site: Site4, node: Node, kind: str, amount: float, line: Line, margin: float = 0) -> Finding:
     needed = getattr(_needed(site, node), kind)
     seen = [line._replace(text=f"{line.text}: {_amount(kind, amount)}")]
-    if amount + allowance + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
-        yield fail(
-            f"A {node.role} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}",
-            f"Give each {node.role} {_amount(kind, needed)}.",
-            seen,
-        )
-    else:
-        source = "booted node has" if line.host else "node with a declared size has"
-        yield passed(f"Each {source} the {_NOUNS[kind]} that its role needs.", seen)
+    if amount + margin + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
+        message = f"A {node.role} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}"
+        return fail(message, f"Give each {node.role} node {_amount(kind, needed)}.", seen)
+    which = "booted node" if line.host else "node with a declared size"
+    return passed(f"Each {which} has the {'CPUs' if kind == 'cpus' else kind} that its role needs.", seen)
 
 
 def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterator[Finding]]) -> Iterator[Finding]:
@@ -75,11 +68,10 @@ def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterat
         yield from on_host(host, measured, site, host)
     seen = {node for host, node in site.booted.items() if host.surveyed}
     for node in (node for node in site.options.nodes if kind in node.sizes and node not in seen):
-        if not node.sizes[kind]:
-            yield MissingEvidence(f"The node's declared {kind} value is invalid.", fix="Use a number.").on(str(node))
-            continue
-        for finding in _judge_size(site, node, kind, node.sizes[kind], Line(f"node {node}")):
-            yield replace(finding, hosts=(str(node),))
+        if amount := node.sizes[kind]:
+            yield replace(_check_size(site, node, kind, amount, Line(f"node {node}")), hosts=(str(node),))
+        else:
+            yield unknown(f"The node's declared {kind} value is invalid.", "Use a number.", hosts=[str(node)])
 
 
 def _has_sizes(kind: str, site: Site4) -> bool:
@@ -89,7 +81,7 @@ def _has_sizes(kind: str, site: Site4) -> bool:
 @check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_has_sizes, "cpus"))
 def cpu(site: Site4, host: Host) -> Iterator[Finding]:
     """The bootstrap machine and a master have 4 CPUs, a worker 2, and a single node 8."""
-    yield from _judge_size(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
+    yield _check_size(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
 
 
 @check("system.memory", SITE4, over=partial(_over_nodes, "memory"), applies=partial(_has_sizes, "memory"))
@@ -97,23 +89,21 @@ def memory(site: Site4, host: Host) -> Iterator[Finding]:
     """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, with a tolerance of 100 MiB."""
     node = site.booted[host]
     reserved = min(_needed(site, node).memory * sizes.RESERVED_SHARE, sizes.MOST_RESERVED)
-    yield from _judge_size(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
+    yield _check_size(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
 
 
 @once_per_site
 def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
     """The entries that any machine of the role may boot."""
-    of_role = (
-        entry for entry in site.boot_entries if kernel_args.role_of_file(kernel_args.ignition_url(entry)) == role
-    )
-    return [entry for entry in of_role if not kernel_args.static_ip(entry).address]
+    of_role = (entry for entry in site.boot_entries if role_of_file(ignition_url(entry)) == role)
+    return [entry for entry in of_role if not static_ip(entry).address]
 
 
 def _install_disk(site: Site4, node: Node) -> str:
     """Empty unless the files name exactly one for this node."""
     in_place = site.known_config.get("bootstrapInPlace.installationDisk") if site.known_config else ""
     own = static_entries(site, node) or _shared_entries(site, node.role)
-    named = {entry.value(kernel_args.INSTALL_DISK) for entry in own}
+    named = {entry.value(INSTALL_DISK) for entry in own}
     return str(node.install_disk or in_place or (named.pop() if len(named) == 1 and "$" not in min(named) else ""))
 
 
@@ -133,13 +123,13 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
     """The install disk exists, is writable, and has 100 GB, or 120 GB on a single node."""
     node = site.booted[host]
     if chosen := _chosen_disk(site, host):
-        yield from _judge_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
+        yield _check_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
         return
     named, disks = _install_disk(site, node), listing(f"/dev/{each.name}" for each in _disks(host)) or "none"
     yield fail(
         f"The machine has no writable {'install disk with that name' if named else 'disk'}. "
         "coreos-installer stops in an emergency shell.",
-        f"Set {kernel_args.INSTALL_DISK} to the disk's name on this machine, or attach a disk.",
+        f"Set {INSTALL_DISK} to the disk's name on this machine, or attach a disk.",
         [host.saw(f"install disk: {named}; disks: {disks}" if named else f"disks: {disks}")],
     )
 
@@ -162,9 +152,7 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
                 [host.saw(f"/dev/{each.name} has the label boot; the install disk is /dev/{chosen.name}")],
             )
     if labels := [f"{each.name} ({each.label or 'no label'})" for each in host.system.block_devices]:
-        yield passed(
-            "No disk other than the install disk has a file system labelled boot.", [host.saw(", ".join(labels))]
-        )
+        yield passed("No other disk has a file system labelled boot.", [host.saw(", ".join(labels))])
 
 
 @check("system.cpu_level", SITE4, each=each_host(), live=True)
@@ -180,8 +168,7 @@ def cpu_level(site: Site4, host: Host) -> Iterator[Finding]:
         return
     if missing := [flag for flag in systems.X86_64_V2 if flag not in host.system.cpu_flags]:
         finding = fail(
-            "The CPU does not support x86-64-v2. "
-            'The system stops at boot with "Fatal glibc error: CPU does not support x86-64-v2".',
+            'The CPU lacks required features. Boot stops with "Fatal glibc error: CPU does not support x86-64-v2".',
             "Give the virtual machine the host's CPU model, not qemu64 or kvm64.",
             [host.saw(f"lacks {' '.join(missing)}", "/proc/cpuinfo")],
         )

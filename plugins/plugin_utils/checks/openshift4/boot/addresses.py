@@ -10,7 +10,8 @@ from ....knowledge.site4 import role_in_name
 from ....model.derived import grouped
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
-from ....model.openshift4.boot import kernel_args, naming
+from ....model.openshift4.boot import naming
+from ....model.openshift4.boot.kernel_args import ignition_url, kernel_ips, nameservers, role_of_file, static_ip
 from ....model.openshift4.site import Site4
 from ....model.openshift4.site_options import same_address
 from ....readers.addresses import is_address, overlaps, parse_address
@@ -33,7 +34,6 @@ _NO_NETWORK = "The machine boots without a network and cannot fetch its Ignition
 @check("boot.ip", SITE4, over=over_entries, applies=has_entries)
 def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each ip= argument is valid, and a static one has a name server and a gateway in its own subnet."""
-    location = [entry.location]
     for text in entry.values("ip"):
         seen = entry_line(entry, f"ip={text}")
         if "$" in text:
@@ -52,14 +52,14 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         yield passed("Each ip= argument is valid.", seen)
         if ip.gateway:
             yield passed("Each gateway is in its machine's subnet.", seen)
-    ips = kernel_args.kernel_ips(entry)
-    if ips and all(ip.address for ip in ips) and not kernel_args.nameservers(entry) and kernel_args.ignition_url(entry):
+    ips = kernel_ips(entry)
+    url = ignition_url(entry)
+    if ips and all(ip.address for ip in ips) and not nameservers(entry) and url:
         yield fail_or_warn(
             'An entry has a static address but no name server. Its machine fails with "lookup api-int".',
             "Add nameserver=ADDRESS.",
-            location,
-            fatal=len(ips) == len(entry.values("ip"))
-            and kernel_args.role_of_file(kernel_args.ignition_url(entry)) != "",
+            [entry.location],
+            fatal=len(ips) == len(entry.values("ip")) and role_of_file(url) != "",
         )
 
 
@@ -67,11 +67,7 @@ def _machine(entry: BootEntry) -> tuple[str, str, str]:
     """Two entries may be for one machine, such as one for BIOS and one for UEFI."""
     role = role_in_name(entry.label)
     numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in ("master", "worker") else []
-    return (
-        role or kernel_args.role_of_file(kernel_args.ignition_url(entry)),
-        "-".join(numbers),
-        kernel_args.static_ip(entry).hostname,
-    )
+    return (role or role_of_file(ignition_url(entry)), "-".join(numbers), static_ip(entry).hostname)
 
 
 @check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
@@ -80,7 +76,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     by_address: dict[str, dict[tuple[str, str, str], BootEntry]] = {}
     by_name: dict[str, dict[str, BootEntry]] = {}
     for entry, ip in site.static_entries:
-        if kernel_args.ignition_url(entry):
+        if ignition_url(entry):
             by_address.setdefault(same_address(ip.address), {})[_machine(entry)] = entry
             by_name.setdefault(ip.hostname, {})[same_address(ip.address)] = entry
     for address, machines in by_address.items():
@@ -107,27 +103,27 @@ def address(site: Site4) -> Iterator[Finding]:
     locations: list[Line] = []
     for node in site.nodes:
         known = [*site.dns.addresses_of(node.name), *([] if node.is_login_address else site.nodes.addresses(node))]
-        given = [offer for offer in naming.assignments(site, node) if offer.address]
-        comparable = [a for a in known if any((":" in a) == (":" in offer.address) for offer in given)]
-        others = [each for each in comparable if each not in {offer.address for offer in given}]
+        given = [each for each in naming.assignments(site, node) if each.address]
+        comparable = [a for a in known if any((":" in a) == (":" in each.address) for each in given)]
+        others = [a for a in comparable if a not in {each.address for each in given}]
         if others and (len(others) == len(comparable) or node.address in others):
             wrong[str(node)] = (
-                f"{node} will boot with {listing(offer.address for offer in given)}, but DNS or the node list has "
+                f"{node} will boot with {listing(each.address for each in given)}, but DNS or the node list has "
                 f"{listing(others)}."
             )
-            locations += [*(offer.location for offer in given), *node.locations[:1]]
+            locations += [*(each.location for each in given), *node.locations[:1]]
         elif comparable and _has_second_source(site, node, given):
             claim = "These nodes boot with the address that DNS or the node list has for them."
-            yield passed(claim, [offer.location for offer in given])
+            yield passed(claim, [each.location for each in given])
     if wrong:
         first, *more = wrong
         message = wrong[first] + f" The same applies to {listing(more)}." * bool(more)
         yield fail(message, "Correct the address that is wrong.", locations, hosts=wrong)
 
 
-def _has_second_source(site: Site4, node: Node, offers: list[naming.Assignment]) -> bool:
+def _has_second_source(site: Site4, node: Node, given: list[naming.Assignment]) -> bool:
     """A node may be known only from the same line that gives it its address."""
-    return bool(site.dns.addresses_of(node.name) or set(node.locations) - {offer.location for offer in offers})
+    return bool(site.dns.addresses_of(node.name) or set(node.locations) - {each.location for each in given})
 
 
 def _serves_leases(site: Site4) -> bool:
@@ -159,7 +155,7 @@ def dhcp(site: Site4) -> Iterator[Finding]:
             fatal=uses_reservations and _is_needed(site, unserved),
             hosts=map(str, unserved),
         )
-    offered = [offer.location for node in site.nodes for offer in naming.assignments(site, node)]
+    offered = [each.location for node in site.nodes for each in naming.assignments(site, node)]
     yield passed("Each node has a reservation or a static address.", offered)
 
 
@@ -197,9 +193,7 @@ def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: lis
         return
     if not is_address(text):
         if site.dns.is_unresolved(text):
-            yield fail(
-                "A fixed-address name does not resolve, so DHCP offers no lease.", "Use the IP address.", location
-            )
+            yield fail("A fixed-address does not resolve, so DHCP offers no lease.", "Use an IP address.", location)
     elif server.subnets and not any(overlaps(subnet, text) for subnet in server.subnets):
         message = f"A reserved address is outside the subnet {listing(server.subnets)}, so DHCP never offers it."
         yield fail(message, "Correct the address, or declare its subnet.", location)

@@ -9,7 +9,8 @@ from ....evidence.network import Fetched
 from ....knowledge.site4 import SERVICES
 from ....model.finding import Finding, Status, fail, fail_or_warn, passed, unknown
 from ....model.names import url_host
-from ....model.openshift4.boot import kernel_args, netboot
+from ....model.openshift4.boot import netboot
+from ....model.openshift4.boot.kernel_args import IGNITION_URL, IMAGE_URL, LIVE_IGNITION_URL, ROOTFS_URL
 from ....model.openshift4.boot.naming import is_localhost
 from ....model.openshift4.boot.urls import BootUrl, boot_urls
 from ....model.openshift4.inputs import not_given
@@ -21,7 +22,7 @@ from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from ...wording import CALL_FAILURES
-from ..dns.views import not_looked_up
+from ..dns.sources import not_looked_up
 from ..shared import BOOT_STALLS, CHMOD_FIX
 from .web_access import own_outcomes
 
@@ -37,18 +38,10 @@ def _is_url(text: str) -> bool:
 def url(site: Site4) -> Iterator[Finding]:
     """Each boot URL is complete, and points at a web server that the nodes can resolve."""
     for entry in site.boot_entries:
-        for name in (
-            kernel_args.IGNITION_URL,
-            kernel_args.LIVE_IGNITION_URL,
-            kernel_args.ROOTFS_URL,
-            kernel_args.IMAGE_URL,
-        ):
+        for name in (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL):
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
-                yield fail(
-                    f'{name} is "{value}", which is not a URL. {BOOT_STALLS}',
-                    "Use http://SERVER:PORT/FILE.",
-                    [entry.location],
-                )
+                message = f'{name} is "{value}", which is not a URL. {BOOT_STALLS}'
+                yield fail(message, "Use http://SERVER:PORT/FILE.", [entry.location])
     for each in boot_urls(site):
         host, location = url_host(each.url), [each.location]
         addresses = site.dns.addresses_of(host)
@@ -65,10 +58,8 @@ def url(site: Site4) -> Iterator[Finding]:
         elif not addresses:
             yield not_looked_up(f"the web server {host}", location)
         elif port := _router_port(site, each, addresses):
-            message = (
-                f"A boot URL uses port {port} of {host}, which the load balancer forwards to the routers. {BOOT_STALLS}"
-            )
-            yield fail(message, "Serve the files on another port, such as 8080.", location)
+            message = f"A boot URL uses port {port} of {host}, which the load balancer forwards to the routers."
+            yield fail(f"{message} {BOOT_STALLS}", "Serve the files on another port, such as 8080.", location)
         else:
             yield passed("Each URL is complete, and its server resolves.", [each.location._replace(text=each.url)])
 
@@ -135,9 +126,8 @@ def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
         problem = f"The name of the web server {server} does not resolve"
     else:
         return unknown(f"Time ran out before the web server {server} was tested.", evidence=[each.location])
-    return fail(
-        f"{problem}. {BOOT_STALLS}", "Start the web server and open its port, or correct the URL.", [each.location]
-    )
+    fix = "Start the web server and open its port, or correct the URL."
+    return fail(f"{problem}. {BOOT_STALLS}", fix, [each.location])
 
 
 def _status_line(each: BootUrl, fetched: Fetched) -> Line:

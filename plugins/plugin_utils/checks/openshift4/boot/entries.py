@@ -12,7 +12,19 @@ from ....knowledge.site4 import role_in_name
 from ....model.derived import once_per_site
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.names import short
-from ....model.openshift4.boot import kernel_args
+from ....model.openshift4.boot.kernel_args import (
+    IGNITION_URL,
+    IMAGE_URL,
+    INSTALL_DISK,
+    ROOTFS_URL,
+    file_name,
+    has_unknown_arguments,
+    ignition_url,
+    installs,
+    mac_of,
+    role_of_file,
+    static_ip,
+)
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.boot.menu import BootEntry
@@ -44,7 +56,7 @@ def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Findin
     """For `over`. A variable that is set at boot may supply what an entry seems to lack."""
     for entry in site.boot_entries:
         findings = list(rule(site, entry))
-        if any(each.is_fault for each in findings) and kernel_args.has_unknown_arguments(entry):
+        if any(each.is_fault for each in findings) and has_unknown_arguments(entry):
             yield unknown("An entry takes arguments from a variable that is set at boot.", evidence=[entry.location])
         else:
             yield from findings
@@ -56,7 +68,7 @@ def entry_line(entry: BootEntry, text: str) -> list[Line]:
 
 
 def _misspelling(entry: BootEntry, argument: str) -> str:
-    known = (kernel_args.IGNITION_URL, kernel_args.ROOTFS_URL, kernel_args.IMAGE_URL, kernel_args.INSTALL_DISK)
+    known = (IGNITION_URL, ROOTFS_URL, IMAGE_URL, INSTALL_DISK)
     typed = [name for word in entry.arguments if (name := word.partition("=")[0]) not in known]
     return next((f" The entry has {name}." for name in typed if argument in suggestion(name, known)), "")
 
@@ -85,12 +97,10 @@ def _entries_per_file(site: Site4) -> Counter[str | None]:
 
 
 def _role_of(site: Site4, entry: BootEntry) -> str:
-    ip = kernel_args.static_ip(entry)
+    ip = static_ip(entry)
     listed = [node.role for node in site.nodes.at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
-    hints += [
-        role_in_name(each.hostname or each.label) for each in site.files.reservations_with(kernel_args.mac_of(entry))
-    ]
+    hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(mac_of(entry))]
     if _entries_per_file(site)[entry.location.file] == 1:
         hints.append(role_in_name(PurePosixPath(entry.location.file or "").name))
     return next(filter(None, hints), "")
@@ -99,22 +109,22 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine uses the Ignition file for that machine's role."""
-    url, role = kernel_args.ignition_url(entry), _role_of(site, entry)
-    if kernel_args.installs(entry) and not entry.value(kernel_args.IGNITION_URL):
+    url, role = ignition_url(entry), _role_of(site, entry)
+    if installs(entry) and not entry.value(IGNITION_URL):
         yield fail_or_warn(
-            f"An entry has no {kernel_args.IGNITION_URL}, so its machine gets no configuration and cannot join the "
-            f"cluster.{_misspelling(entry, kernel_args.IGNITION_URL)}",
-            f"Add {kernel_args.IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
+            f"An entry has no {IGNITION_URL}, so its machine gets no configuration and cannot join the "
+            f"cluster.{_misspelling(entry, IGNITION_URL)}",
+            f"Add {IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
             [entry.location],
             fatal=not _is_customised(entry),
         )
-    elif role and kernel_args.role_of_file(url) not in ("", role) and not site.topology.is_single_node:
+    elif role and role_of_file(url) not in ("", role) and not site.topology.is_single_node:
         yield fail(
-            f"An entry for a {role} machine fetches the Ignition file of a {kernel_args.role_of_file(url)} machine.",
+            f"An entry for a {role} machine fetches the Ignition file of a {role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
-            entry_line(entry, kernel_args.file_name(url)),
+            entry_line(entry, file_name(url)),
         )
-    elif role and kernel_args.role_of_file(url) == role:
+    elif role and role_of_file(url) == role:
         yield passed("Entries with a known role use that role's Ignition file.", entry_line(entry, url))
     elif url:
         yield passed("Entries whose role could not be checked have an Ignition URL.", entry_line(entry, url))
@@ -124,51 +134,40 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
     minors, location = site.release.minors, [entry.location]
-    has_rootfs = entry.value(kernel_args.ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
-    is_old_style = bool(entry.value(kernel_args.IMAGE_URL)) and "live" not in entry.kernel
+    has_rootfs = entry.value(ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
+    is_old_style = bool(entry.value(IMAGE_URL)) and "live" not in entry.kernel
     if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs contained the rootfs
         return
     if INSTALLER_IMAGES.covers(minors) and not has_rootfs:
-        missing = [name for name in ("coreos.inst", kernel_args.IMAGE_URL) if not entry.value(name)]
-        if missing and kernel_args.installs(entry) and "live" not in entry.kernel:
-            message = (
-                f"An entry lacks {listing(missing)}, so the installer image of {minors} writes nothing to the disk."
-            )
-            yield fail(
-                message, f"Add coreos.inst=yes and {kernel_args.IMAGE_URL}=http://SERVER/METAL.raw.gz.", location
-            )
+        missing = [name for name in ("coreos.inst", IMAGE_URL) if not entry.value(name)]
+        if missing and installs(entry) and "live" not in entry.kernel:
+            message = f"An entry lacks {listing(missing)}, so the installer image of {minors} installs nothing."
+            yield fail(message, f"Add coreos.inst=yes and {IMAGE_URL}=http://SERVER/METAL.raw.gz.", location)
     elif INSTALLER_IMAGES.covers(minors):
-        if not entry.value(kernel_args.IMAGE_URL) and entry.value(kernel_args.ROOTFS_URL):
+        if not entry.value(IMAGE_URL) and entry.value(ROOTFS_URL):
             message = f"An entry boots a live image, which cannot read the spec 2 Ignition files of OpenShift {minors}."
             yield warn(message, "Boot the installer kernel, initramfs and disk image of that release.", location)
     elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
         yield fail_or_warn(
-            f"An entry has no rootfs, either in {kernel_args.ROOTFS_URL} or as a second initrd. "
-            f"The machine stops in an emergency shell.{_misspelling(entry, kernel_args.ROOTFS_URL)}",
-            f"Boot the live kernel and initramfs, and add {kernel_args.ROOTFS_URL}=http://SERVER/live-rootfs.img.",
+            f"An entry has no rootfs, either in {ROOTFS_URL} or as a second initrd. "
+            f"The machine stops in an emergency shell.{_misspelling(entry, ROOTFS_URL)}",
+            f"Boot the live kernel and initramfs, and add {ROOTFS_URL}=http://SERVER/live-rootfs.img.",
             location,
-            fatal=kernel_args.installs(entry) or bool(kernel_args.ignition_url(entry)),
+            fatal=installs(entry) or bool(ignition_url(entry)),
         )
-    if (
-        image := entry.value(kernel_args.ROOTFS_URL)
-        or "".join(entry.initrds[1:2])
-        or entry.value(kernel_args.IMAGE_URL)
-    ):
+    if image := entry.value(ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(IMAGE_URL):
         yield passed("These entries have a rootfs or a disk image, as their release needs.", entry_line(entry, image))
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry has an initramfs. Versions in image names match, and are not newer than the release."""
-    location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(kernel_args.ROOTFS_URL)]
-    found = [match for name in names if (match := _IMAGE_VERSION.search(kernel_args.file_name(name)))]
+    location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(ROOTFS_URL)]
+    found = [match for name in names if (match := _IMAGE_VERSION.search(file_name(name)))]
     if not entry.initrds:
         yield fail("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
-        message = (
-            f"An entry mixes images of versions {listing(match[1] for match in found)}. "
-            "The machine stops in the initramfs."
-        )
+        message = f"An entry mixes images of {listing(m[1] for m in found)}. The machine stops in the initramfs."
         yield fail(message, "Use the kernel, initramfs and rootfs of the same build.", location)
     elif found and int(found[0][2]) > site.release.minors.last and not site.release.newer:
         message = f"The boot images are version {found[0][1]}, which is newer than the release {site.release.minors}."
@@ -177,9 +176,7 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     if entry.loader == "iPXE" and (unloaded := [name for name in referenced if name not in entry.loaded_names]):
         message = f"initrd={listing(unloaded)} matches no image that the script loads, so a UEFI boot fails to find it."
         yield warn(message, f"Set initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
-    yield passed(
-        "Each entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(kernel_args.file_name, names[:2])))
-    )
+    yield passed("Each entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(file_name, names[:2]))))
     if found:
         claim = "The versions in the image names match."
         yield passed(claim, entry_line(entry, listing(match[0] for match in found)))
@@ -188,24 +185,19 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each entry that installs a machine targets a whole disk."""
-    device, location = entry.value(kernel_args.INSTALL_DISK), [entry.location]
-    if kernel_args.installs(entry) and not device:
+    device, location = entry.value(INSTALL_DISK), [entry.location]
+    if installs(entry) and not device:
         yield fail_or_warn(
-            f"An entry has no {kernel_args.INSTALL_DISK}, so nothing is "
-            f"installed.{_misspelling(entry, kernel_args.INSTALL_DISK)}",
-            f"Add {kernel_args.INSTALL_DISK}=/dev/sda, or the machine's own disk: vda on KVM, nvme0n1 for NVMe.",
+            f"An entry has no {INSTALL_DISK}, so nothing is installed.{_misspelling(entry, INSTALL_DISK)}",
+            f"Add {INSTALL_DISK}=/dev/sda, or the machine's own disk: vda on KVM, nvme0n1 for NVMe.",
             location,
             fatal=not _is_customised(entry),
         )
     elif _PARTITION.fullmatch(device):
-        yield fail(
-            f"{kernel_args.INSTALL_DISK} is {device}, which is not a whole disk.",
-            "Use a disk, such as /dev/sda.",
-            location,
-        )
+        yield fail(f"{INSTALL_DISK} is {device}, which is not a whole disk.", "Use a disk, such as /dev/sda.", location)
     elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
         message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
-        yield warn(message, f"Set {kernel_args.INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
+        yield warn(message, f"Set {INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
         yield unknown("An entry takes its disk from a variable that is set at boot.", evidence=location)
     elif device:

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ....model.finding import Finding, fail, passed
+from ....model.finding import Finding, fail, passed, unknown
 from ....model.openshift4.boot import kernel_args, leases, naming, netboot
 from ....model.openshift4.boot.leases import Lease
 from ....model.openshift4.site import Site4
@@ -50,12 +50,9 @@ def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
 def _deny_booting(_site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(BOOTING)
     if options and not any(each.values for each in options) and not options[0].is_conditional:
-        message = "dhcpd is set to deny these nodes a lease, so they get no address."
-        yield fail(
-            message,
-            "Delete the statement, or add `allow booting;` to each node's host declaration.",
-            [options[0].location],
-        )
+        message = "dhcpd is configured to deny these nodes a lease, so they get no address."
+        fix = "Delete the statement, or add `allow booting;` to each node's host declaration."
+        yield fail(message, fix, [options[0].location])
 
 
 def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
@@ -104,13 +101,12 @@ def _boot_file(site: Site4, lease: Lease) -> Iterator[Finding]:
         yield passed("DHCP sets a boot file for these nodes.", [named[0].location])
     elif not any(each.boot_files for each in site.files.dhcp if each is not lease.server) and not _has_proxy(site):
         line = 'filename "LOADER";' if lease.server.program == "dhcpd" else "dhcp-boot=LOADER"
-        yield fail_or_unknown(
+        yield unknown(
             "There are network boot menus, but DHCP sets no boot file for these nodes. "
             "Unless a proxyDHCP server sets one, they cannot boot from the network.",
             f"Add `{line}`, with a loader such as pxelinux.0. "
             "If another server sets it, add its configuration to shiftready_boot_files.",
             [entries[0].location, lease.reservation.location],
-            is_certain=False,
         )
 
 

@@ -56,16 +56,14 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
             claim = "The TFTP server has a menu for each of these nodes, under a name that its boot loader tries."
             yield passed(claim, [_seen(site, host, each) for each in sent])
     if denied:
-        message = (
-            f"The TFTP server has no permission to read the boot menu of {listing(str(each.node) for each in denied)}."
-        )
+        message = f"The TFTP server has no read permission on the menu of {listing(each.node for each in denied)}."
         yield fail(f"{message} The node cannot install.", CHMOD_FIX, [_seen(site, host, each) for each in denied])
     if missing:
         yield _no_menu(site, host, missing)
     if unexpected:
         yield unknown(
-            f"The menu that the TFTP server sends to {listing(str(each.node) for each in unexpected)} is not one of "
-            "the CoreOS menus. Those are all named after other MAC addresses.",
+            f"The menu that the TFTP server sends to {listing(each.node for each in unexpected)} is not one of the "
+            "CoreOS menus. Those are all named after other MAC addresses.",
             "Correct the MAC address in DHCP or in the menu's file name. "
             "If that menu is intended, add it to shiftready_boot_files.",
             _evidence(site, host, unexpected),
@@ -86,8 +84,8 @@ def _gets_default_menu(site: Site4, search: Search) -> bool:
 
 def _no_menu(site: Site4, host: Host, searches: list[Search]) -> Finding:
     message = (
-        f"The TFTP server has no boot menu for {listing(str(each.node) for each in searches)} under a name that the "
-        "boot loader tries. The node cannot install."
+        f"The TFTP server has no boot menu for {listing(each.node for each in searches)} under a name that the boot "
+        "loader tries. The node cannot install."
     )
     fix = (
         f"Name each menu after its machine's MAC address, in lower case, as in {searches[0].paths[0]}. "

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from ....model.derived import grouped
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.access_rules import AccessRule, zone_for
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
-from ....readers.dns.access import Element, NameServerConfig, Setting, braced
+from ....readers.dns.access import Element, NameServerConfig, braced
 from ....readers.dns.records import is_under
 from ....readers.source import Line
 from ....wording import listing
@@ -26,18 +26,15 @@ _MAY_BE_ANOTHER = "This does no harm if the nodes use another name server. If so
 _NOT_IN_USE = "The running server reads another file, so this applies only once you deploy this one."
 
 
-@dataclass
 class _Denial:
     """One setting, with all the queries that it denies."""
 
-    setting: Setting
-    gates: list[AccessRule] = field(default_factory=list)
-    addresses: dict[str, None] = field(default_factory=dict)
-    clients: dict[str, None] = field(default_factory=dict)
-
-    @property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(gate.name for gate in self.gates if gate.name))
+    def __init__(self, queries: list[tuple[str, str, AccessRule]]) -> None:
+        self.rules = [rule for _, _, rule in queries]
+        self.setting = self.rules[0].setting
+        self.addresses = list(dict.fromkeys(address for address, _, _ in queries if address))
+        self.clients = list(dict.fromkeys(client for _, client, _ in queries if client))
+        self.names = list(dict.fromkeys(rule.name for rule in self.rules if rule.name))
 
 
 @check("dns.access", SITE4, applies=lambda site: site.topology.needs_dns)
@@ -74,23 +71,18 @@ def denies_nodes(site: Site4, server: NameServer) -> bool:
 
 
 def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
-    config = server.config
-    examined: dict[Line, None] = {}
-    denials: dict[tuple[object, ...], _Denial] = {}
-    for address, client, gate in server.queries():
-        examined[gate.setting.location] = None
-        if not gate.allows:
-            denial = denials.setdefault(
-                (gate.setting.location, gate.setting.option, gate.allows), _Denial(gate.setting)
-            )
-            denial.gates.append(gate)
-            denial.addresses |= dict.fromkeys(filter(None, [address]))
-            denial.clients |= dict.fromkeys(filter(None, [client]))
+    config, queries = server.config, list(server.queries())
+    examined = dict.fromkeys(rule.setting.location for _, _, rule in queries)
+    denied = grouped(
+        ((rule.setting.location, rule.setting.option, rule.allows), (address, client, rule))
+        for address, client, rule in queries
+        if not rule.allows
+    )
     unread = config.options.unread
-    for denial in denials.values():
+    for denial in map(_Denial, denied.values()):
         # Listen addresses are cumulative, so more may be in a file that was not read.
         may_be_overridden = unread and (config.program == "dnsmasq" or denial.setting.option in _LISTENING)
-        if denial.gates[0].allows is False and not may_be_overridden:
+        if denial.rules[0].allows is False and not may_be_overridden:
             finding = _refusal(site, server, denial)
             yield softened(finding, _MAY_BE_ANOTHER) if server.may_be_unused else finding
         elif not unread:
@@ -101,7 +93,7 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
         yield unknown("The cluster's domain is not known.", "Set shiftready_cluster_domain.")
     elif config.program == "BIND" and not config.pid:
         yield from _undeclared(site, config)
-    where = f"at {listing(server.addresses)}" if server.addresses else "on more than loopback"
+    where = f"at {listing(server.addresses)}" if server.addresses else "on a non-loopback address"
     yield passed(
         f"According to {config.file}, {config.program} listens {where} and does not deny the nodes.",
         examined or [Line("no interface, listen-address or local-service option", config.file)],
@@ -146,7 +138,7 @@ def _refusal(site: Site4, server: NameServer, denial: _Denial) -> Finding:
         problem = f"{program} does not answer on port 53 of {where}, because of {option}."
     elif option == "view":
         problem = f"{nodes.capitalize()} match a BIND view that has no record for {listing(names)}."
-    elif all(gate.is_for_recursion for gate in denial.gates):
+    elif all(rule.is_for_recursion for rule in denial.rules):
         problem = f"BIND refuses recursive queries for {listing(names)} from {nodes}, because of {option}."
         if not any(is_under(name, site.known_domain) for name in names if site.known_domain):
             effect = "Nodes need that to pull the release image, unless another of their name servers allows it."
@@ -161,14 +153,14 @@ def _refusal(site: Site4, server: NameServer, denial: _Denial) -> Finding:
 
 def _bind_fix(server: NameServer, denial: _Denial) -> str:
     setting, option = denial.setting, denial.setting.option
-    location, addresses = setting.location, list(denial.addresses) or ["any"]
+    location, addresses = setting.location, denial.addresses or ["any"]
     if option == "view":
         return f"Add the cluster's zone to the view at line {location.line} of {location.file}, or reorder the views."
     if option in ("recursion", "port"):
         statement = "recursion yes;" if option == "recursion" else "port 53;"
     else:
         is_about_server = option.endswith(("-on", "-v6", "-destinations"))
-        added = addresses if is_about_server else server.networks_of(list(denial.clients))
+        added = addresses if is_about_server else server.networks_of(denial.clients)
         new = [Element(each, negated=option == "blackhole") for each in added]
         kept = [each for each in setting.elements if each.text.lower() != "none"]
         # The first match wins, so they go before any element that may deny them.

@@ -15,11 +15,11 @@ from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from .files import dot_cause
-from .views import inconclusive, over_views
+from .sources import inconclusive, over_sources
 
 
-def _answers(site: Site4, view: DnsSource) -> dict[str, Answer]:
-    return {label: view.addresses(site.endpoint(label)) for label in site.topology.endpoints}
+def _answers(site: Site4, source: DnsSource) -> dict[str, Answer]:
+    return {label: source.addresses(site.endpoint(label)) for label in site.topology.endpoints}
 
 
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
@@ -31,9 +31,7 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
     lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
-        fix += (
-            f" BIND's view {zone.view} loads {zone.file}. If the nodes should use another view, correct match-clients."
-        )
+        fix += f" BIND's view {zone.view} loads {zone.file}. If that is the wrong view, correct match-clients."
     cause = dot_cause(site, [name])
     return fail_or_warn(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
 
@@ -42,9 +40,9 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
 def endpoint(site: Site4) -> Iterator[Finding]:
     """api, api-int and *.apps resolve under the cluster's domain."""
     if site.domain and site.topology.needs_dns:
-        yield from over_views(site, _admin_records)
-    elif views := [view for view in site.dns.sources if _shows_installers_records(site, view)]:
-        yield from (finding for view in views for finding in _installer_records(site, view))
+        yield from over_sources(site, _admin_records)
+    elif sources := [source for source in site.dns.sources if _shows_installers_records(site, source)]:
+        yield from (finding for source in sources for finding in _installer_records(site, source))
     elif site.topology.is_private:
         names = listing(f"{label}.{site.domain}" for label in site.topology.endpoints)
         raise MissingEvidence(
@@ -59,10 +57,10 @@ def endpoint(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence("The installer creates the DNS records on this platform.", status="skipped")
 
 
-def _admin_records(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    answers = _answers(site, view)
+def _admin_records(site: Site4, source: DnsSource) -> Iterator[Finding]:
+    answers = _answers(site, source)
     missing = {label: answer for label, answer in answers.items() if answer.is_missing}
-    records = (record for source in site.files.dns for record in source.records)
+    records = (record for each in site.files.dns for record in each.records)
     elsewhere = {r.name.partition(".")[2]: r.location for r in records if r.name.startswith(f"{API_INT}.")}
     elsewhere = {domain: location for domain, location in elsewhere.items() if not domain.startswith(f"{site.domain}.")}
     if not any(answer.values for answer in answers.values()) and elsewhere and site.domain not in elsewhere:
@@ -75,41 +73,41 @@ def _admin_records(site: Site4, view: DnsSource) -> Iterator[Finding]:
         )
         return
     yield from (_missing(site, label, answer) for label, answer in missing.items())
-    yield from _resolving(site, view, answers)
+    yield from _resolving(site, source, answers)
 
 
-def _resolving(site: Site4, view: DnsSource, answers: dict[str, Answer]) -> Iterator[Finding]:
+def _resolving(site: Site4, source: DnsSource, answers: dict[str, Answer]) -> Iterator[Finding]:
     names = {f"{label}.{site.domain}": answer for label, answer in answers.items()}
-    if unknown := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
-        yield inconclusive(listing(unknown), view, *unknown.values())
+    if undecided := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
+        yield inconclusive(listing(undecided), source, *undecided.values())
     yield passed(f"{listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
 
 
-def _shows_installers_records(site: Site4, view: DnsSource) -> bool:
+def _shows_installers_records(site: Site4, source: DnsSource) -> bool:
     """An export of the cluster's own zone, or an internal name server that already has the records."""
-    is_export = not view.is_live and any(site.domain in source.zones for source in site.files.dns)
-    return is_export or bool(view.addresses(site.endpoint(API_INT)).values)
+    is_export = not source.is_live and any(site.domain in each.zones for each in site.files.dns)
+    return is_export or bool(source.addresses(site.endpoint(API_INT)).values)
 
 
-def _installer_records(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    answers = _answers(site, view)
+def _installer_records(site: Site4, source: DnsSource) -> Iterator[Finding]:
+    answers = _answers(site, source)
     for label, answer in answers.items():
         if answer.is_missing:
             # The ingress operator adds the wildcard late, and a public zone has no api-int.
             is_public = label != API and not site.topology.is_private and bool(answers[API].values)
-            is_excused = is_public or (label == APPS and view.is_live)
+            is_excused = is_public or (label == APPS and source.is_live)
             yield _missing(site, label, answer, fatal=not is_excused)
-    yield from _resolving(site, view, answers)
+    yield from _resolving(site, source, answers)
 
 
 def _needs_records(site: Site4) -> bool:
     return bool(site.domain) and site.topology.needs_dns
 
 
-@check("dns.entrance_target", SITE4, over=over_views, applies=_needs_records)
-def endpoint_target(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.entrance_target", SITE4, over=over_sources, applies=_needs_records)
+def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """api, api-int and *.apps point at their VIPs or the single node, and never at loopback or one of many nodes."""
-    answers = _answers(site, view)
+    answers = _answers(site, source)
     if not any(answer.values for answer in answers.values()):
         yield unknown("None of the names resolves.", caused_by="dns.entrance")
         return
@@ -118,9 +116,7 @@ def endpoint_target(site: Site4, view: DnsSource) -> Iterator[Finding]:
         if not answer.values:
             yield unknown("Not all of the names resolve.", caused_by="dns.entrance")
         elif any(map(is_loopback, answer.values)):
-            yield fail(
-                f"{target}, a loopback address that no other machine can reach.", "Use the real address.", answer.lines
-            )
+            yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
         elif site.topology.uses_vips:
             vips = list(map(same_address, install_config.vips(site.config, "api" if label == API else "ingress")))
             if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
@@ -150,10 +146,8 @@ def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterat
         yield passed(f"{target}, which is {what}.", answer.lines)
         return
     if label == APPS:
-        is_workable = any(
-            node.role == "worker" or (node.role == "master" and site.nodes.masters_schedulable is not False)
-            for node in nodes
-        )
+        router_roles = ("worker",) if site.nodes.masters_schedulable is False else ("worker", "master")
+        is_workable = any(node.role in router_roles for node in nodes)
     else:
         is_workable = set(site.nodes.with_role("bootstrap", "master")) <= set(nodes)
     effect = (
@@ -169,15 +163,15 @@ def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterat
     )
 
 
-@check("dns.routes", SITE4, over=over_views, applies=_needs_records)
-def routes(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.routes", SITE4, over=over_sources, applies=_needs_records)
+def routes(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """The console and OAuth names resolve to the same address as *.apps."""
-    wildcard = view.addresses(site.endpoint(APPS))
+    wildcard = source.addresses(site.endpoint(APPS))
     if not wildcard.values:
         yield unknown("The apps wildcard does not resolve.", caused_by="dns.entrance")
         return
     for name in (site.endpoint(f"{route}.apps") for route in NEEDED_ROUTES):
-        answer = view.addresses(name)
+        answer = source.addresses(name)
         if answer.is_missing or (answer.values and set(answer.values).isdisjoint(wildcard.values)):
             yield fail_or_warn(
                 f"{name} resolves to {listing(answer.values) or 'no address'}, but the wildcard resolves to "
@@ -189,23 +183,20 @@ def routes(site: Site4, view: DnsSource) -> Iterator[Finding]:
         elif answer.values:
             yield passed("The console and OAuth names resolve to the same address as *.apps.", answer.lines)
         else:
-            yield inconclusive(name, view, answer)
+            yield inconclusive(name, source, answer)
 
 
-@check("dns.required_name", SITE4, over=over_views, applies=lambda site: site.options.names)
-def required_name(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.required_name", SITE4, over=over_sources, applies=lambda site: site.options.names)
+def required_name(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each name listed in a task resolves, and matches its address if one is given."""
     for name, expected in site.options.names.items():
-        answer = view.addresses(name.replace("*", site.made_up_label))
+        answer = source.addresses(name.replace("*", site.made_up_label))
         if answer.is_missing:
             yield fail(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:
-            yield inconclusive(name, view, answer)
+            yield inconclusive(name, source, answer)
         elif expected and not set(answer.values) <= set(map(same_address, expected)):
-            yield fail(
-                f"{name} resolves to {listing(answer.values)}, not {listing(expected, 'or')}.",
-                "Correct its record.",
-                answer.lines,
-            )
+            message = f"{name} resolves to {listing(answer.values)}, not {listing(expected, 'or')}."
+            yield fail(message, "Correct its record.", answer.lines)
         else:
             yield passed("Each listed name resolves, and matches its address if one is given.", answer.lines)

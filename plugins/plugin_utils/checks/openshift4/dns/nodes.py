@@ -14,7 +14,7 @@ from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from .files import dot_cause
-from .views import inconclusive, over_views
+from .sources import inconclusive, over_sources
 
 
 def needs_node_names(site: Site4) -> bool:
@@ -28,29 +28,29 @@ def needs_node_names(site: Site4) -> bool:
     return True
 
 
-def _forward(site: Site4, view: DnsSource, name: str) -> Answer:
-    answers = (view.addresses(each) for each in site.dns.full_names(name))
-    return next((answer for answer in answers if answer.values), view.addresses(site.dns.full_names(name)[0]))
+def _forward(site: Site4, source: DnsSource, name: str) -> Answer:
+    answers = (source.addresses(each) for each in site.dns.full_names(name))
+    return next((answer for answer in answers if answer.values), source.addresses(site.dns.full_names(name)[0]))
 
 
-def _awaits_lease(site: Site4, view: DnsSource, name: str) -> bool:
+def _awaits_lease(site: Site4, source: DnsSource, name: str) -> bool:
     """dnsmasq answers for a DHCP client only once it has booted."""
-    return view.is_live and any(map(site.dns.file_source.is_leased, site.dns.full_names(name)))
+    return source.is_live and any(map(site.dns.file_source.is_leased, site.dns.full_names(name)))
 
 
-def _domain_cause(site: Site4, view: DnsSource) -> str | None:
-    is_lost = site.known_domain and all(view.addresses(site.endpoint(label)).is_missing for label in (API, API_INT))
+def _domain_cause(site: Site4, source: DnsSource) -> str | None:
+    is_lost = site.known_domain and all(source.addresses(site.endpoint(label)).is_missing for label in (API, API_INT))
     return "dns.entrance" if is_lost else None
 
 
-@check("dns.node_record", SITE4, over=over_views, applies=needs_node_names)
-def node_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.node_record", SITE4, over=over_sources, applies=needs_node_names)
+def node_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each node's name resolves to its address."""
     named = [node for node in site.nodes if node.name]
     if not named:
         yield unknown("Only the nodes' addresses are known.", "Set shiftready_nodes.")
-    answers = {node: _forward(site, view, node.name) for node in named}
-    if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, view, n.name)]:
+    answers = {node: _forward(site, source, node.name) for node in named}
+    if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]:
         names = [site.dns.full_names(node.name)[0] for node in missing]
         yield fail_or_warn(
             f"There is no address record for {listing(names)}. "
@@ -59,17 +59,15 @@ def node_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
             [line for node in missing for line in (*node.locations[:1], *answers[node].lines)],
             fatal=any(node.role != "bootstrap" and site.nodes.is_sure_to_boot(node) for node in missing),
             hosts=map(str, missing),
-            caused_by=dot_cause(site, set(names)) or _domain_cause(site, view),
+            caused_by=dot_cause(site, set(names)) or _domain_cause(site, source),
         )
     for node, answer in answers.items():
         name, lines = site.dns.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
         same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
         if answer.is_missing:
-            yield from _leased(
-                site, view, node.name, "dnsmasq will resolve a node's name once the node has its DHCP lease."
-            )
+            yield from _leased(site, source, node.name, "dnsmasq will resolve a node's name once it has a lease.")
         elif not answer.values:
-            yield inconclusive("every node's name", view, answer)
+            yield inconclusive("some node names", source, answer)
         elif node.address and same_family and node.address not in same_family:
             yield fail_or_warn(
                 f"{name} resolves to {listing(same_family)}, but the node's address is {node.address}.",
@@ -82,18 +80,18 @@ def node_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
             yield passed("The nodes' names resolve, and match their addresses where those are known.", answer.lines)
 
 
-def _leased(site: Site4, view: DnsSource, name: str, claim: str) -> Iterator[Finding]:
-    if _awaits_lease(site, view, name):
+def _leased(site: Site4, source: DnsSource, name: str, claim: str) -> Iterator[Finding]:
+    if _awaits_lease(site, source, name):
         yield passed(claim, _forward(site, site.dns.file_source, name).lines)
 
 
-@check("dns.pointer", SITE4, over=over_views, applies=needs_node_names)
-def ptr_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.pointer", SITE4, over=over_sources, applies=needs_node_names)
+def ptr_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each node's address has one PTR record, whose name resolves back to that address."""
-    asked = [(node, address, view.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
+    asked = [(node, address, source.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
     if not asked:
         yield unknown("The nodes' addresses are not known.", caused_by="dns.node_record")
-    if missing := [(n, a, ptr) for n, a, ptr in asked if ptr.is_missing and not _awaits_lease(site, view, n.name)]:
+    if missing := [(n, a, ptr) for n, a, ptr in asked if ptr.is_missing and not _awaits_lease(site, source, n.name)]:
         yield warn(
             f"There is no PTR record for {listing(address for _, address, _ in missing)}. "
             "A node that gets no host name from DHCP or ip= is then named localhost, and cannot join.",
@@ -103,20 +101,18 @@ def ptr_record(site: Site4, view: DnsSource) -> Iterator[Finding]:
         )
     for node, address, answer in asked:
         if answer.values:
-            yield from _ptr_name(site, view, node, address, answer)
+            yield _ptr_name(site, source, node, address, answer)
         elif answer.is_missing:
-            yield from _leased(
-                site, view, node.name, "dnsmasq will serve a node's PTR record once it has its DHCP lease."
-            )
+            yield from _leased(site, source, node.name, "dnsmasq will serve a node's PTR record once it has a lease.")
         else:
-            yield inconclusive("the address of every node", view, answer)
+            yield inconclusive("some node addresses", source, answer)
     if asked and (without_address := [node for node in site.nodes if not site.nodes.addresses(node)]):
         yield unknown(f"The address of {listing(without_address)} is not known.", caused_by="dns.node_record")
 
 
-def _ptr_name(site: Site4, view: DnsSource, node: Node, address: str, answer: Answer) -> Iterator[Finding]:
+def _ptr_name(site: Site4, source: DnsSource, node: Node, address: str, answer: Answer) -> Finding:
     name = answer.values[0]
-    back = view.addresses(name)
+    back = source.addresses(name)
     if len(answer.values) > 1:
         problem = f"has several PTR records ({listing(sorted(answer.values))})"
     elif back.is_missing and name not in site.dns.full_names(node.name):
@@ -124,12 +120,10 @@ def _ptr_name(site: Site4, view: DnsSource, node: Node, address: str, answer: An
     elif back.values and address not in back.values:
         problem = f"has the PTR record {name}, which resolves to {listing(back.values)}"
     elif back.values:
-        yield passed("The nodes' addresses have one PTR record each, whose name resolves back to them.", answer.lines)
-        return
+        return passed("Each node's address has one PTR record, whose name resolves back to it.", answer.lines)
     else:
-        yield inconclusive("the name in every PTR record", view, back)
-        return
-    yield warn(
+        return inconclusive("the name in a PTR record", source, back)
+    return warn(
         f"{address} {problem}. The node may get the wrong host name.",
         f"Keep one PTR record, with the fully qualified name of {node}.",
         answer.lines,
@@ -141,32 +135,30 @@ def _has_old_etcd(site: Site4) -> bool:
     if not site.topology.needs_node_records or not site.domain:
         return False
     if not NEEDS_ETCD_RECORDS.covers(site.release.minors):
-        fix = "Set shiftready_version."
-        raise MissingEvidence(
-            f"Only {NEEDS_ETCD_RECORDS} need etcd records, and the release is not known.", fix=fix, status="skipped"
-        )
+        reason = f"Only {NEEDS_ETCD_RECORDS} need etcd records, and the release is not known."
+        raise MissingEvidence(reason, fix="Set shiftready_version.", status="skipped")
     return True
 
 
-@check("dns.etcd", SITE4, over=over_views, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
-def etcd(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.etcd", SITE4, over=over_sources, releases=NEEDS_ETCD_RECORDS, applies=_has_old_etcd)
+def etcd(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each master has an etcd SRV record that points at its port 2380."""
     name, count = f"{ETCD_SERVICE}.{site.domain}", site.nodes.master_count or len(site.nodes.with_role("master")) or 3
-    answer = view.ask(name, "SRV")
+    answer = source.ask(name, "SRV")
     effect = 'The etcd cluster does not form, and bootkube keeps logging "unhealthy cluster".'
     fix = (
         f"For each master N from 0, add an A record etcd-N.{site.domain} and `{name}. "
         f"SRV 0 10 {ETCD_PEER_PORT}` with that name."
     )
     if not answer.values and not answer.is_missing:
-        yield inconclusive(name, view, answer)
+        yield inconclusive(name, source, answer)
         return
     targets = {target: port for port, _, target in (value.partition(" ") for value in answer.values)}
     if len(targets) != count:
         yield fail(f"{name} has SRV records for {len(targets)} of {count} masters. {effect}", fix, answer.lines)
     seen: set[str] = set()
     for target, port in sorted(targets.items()):
-        found = view.addresses(target)
+        found = source.addresses(target)
         masters = [node for node in site.nodes.with_role("master") if site.nodes.addresses(node)]
         is_on_master = any(node in masters for address in found.values for node in site.nodes.at(address))
         if port != str(ETCD_PEER_PORT):
@@ -174,14 +166,10 @@ def etcd(site: Site4, view: DnsSource) -> Iterator[Finding]:
         elif found.is_missing:
             yield fail(f"The SRV target {target} does not resolve. {effect}", fix, found.lines)
         elif not found.code:
-            yield inconclusive(target, view, found)
+            yield inconclusive(target, source, found)
         elif seen.intersection(found.values) or (len(masters) >= count and not is_on_master):
-            yield fail(
-                f"{target} resolves to {listing(found.values)}, which is not a master or is shared with another "
-                f"target. {effect}",
-                fix,
-                found.lines,
-            )
+            message = f"{target} resolves to {listing(found.values)}, which is not a master or is used twice."
+            yield fail(f"{message} {effect}", fix, found.lines)
         else:
             what = "master" if is_on_master else "address"
             claim = f"Each of the {count} SRV records points at port {ETCD_PEER_PORT} on a different {what}."

@@ -19,7 +19,7 @@ from ...api import check
 from ...scopes import SITE4
 from ..load_balancer.connections import SET_VANTAGE
 from .access import denies_nodes
-from .views import require_views
+from .sources import require_sources
 
 _FIXES = {
     "SERVFAIL": "Run named-checkzone on the zone and check the server's log. On a forwarder, check its upstream.",
@@ -28,7 +28,7 @@ _FIXES = {
 
 
 def _servers(site: Site4) -> list[ServerSource]:
-    return [view for view in site.dns.server_sources if view.is_serving and not view.split_zones]
+    return [source for source in site.dns.server_sources if source.is_serving and not source.split_zones]
 
 
 def _running_at(site: Site4, address: str) -> NameServer | None:
@@ -57,34 +57,38 @@ def server(site: Site4) -> Iterator[Finding]:
     site.require_network()
     if not site.dns.server_sources:
         raise MissingEvidence(f"There is no name server to query for {site.domain}.", fix="Set shiftready_nameservers.")
-    for view in _servers(site):
-        own = " The query came from the server's own host." * (is_loopback(view.server) or site.helper_has(view.server))
-        decided = (q for q, a in view.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
-        lines = [Line(f"{question}: {view.answers[question]}", host=view.server) for question in islice(decided, 1)]
-        yield passed(f"{view.server} answers for the cluster's domain.{own}", lines)
-    for view in (view for view in site.dns.server_sources if _replies_from_other_view(view)):
-        question, answer = next(item for item in view.answers.items() if item[1].code.isupper())
-        claim = f"{view.server} replies to this host, but from a different DNS view than the nodes use."
-        yield passed(claim, [Line(f"{question}: {answer}", host=view.server)])
+    for source in _servers(site):
+        own = " The query came from the server's own host." * (
+            is_loopback(source.server) or site.helper_has(source.server)
+        )
+        decided = (q for q, a in source.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
+        lines = [Line(f"{question}: {source.answers[question]}", host=source.server) for question in islice(decided, 1)]
+        yield passed(f"{source.server} answers for the cluster's domain.{own}", lines)
+    for source in (source for source in site.dns.server_sources if _replies_from_other_view(source)):
+        question, answer = next(item for item in source.answers.items() if item[1].code.isupper())
+        claim = f"{source.server} replies to this host, but from a different DNS view than the nodes use."
+        yield passed(claim, [Line(f"{question}: {answer}", host=source.server)])
     if unasked := [each for each in site.dns.nameservers if not site.network.answers.get(each)]:
         yield unknown(f"No answer from {listing(unasked)} was recorded.")
-    for view in site.dns.server_sources:
-        if not view.answers or view.is_serving or _replies_from_other_view(view):
+    for source in site.dns.server_sources:
+        if not source.answers or source.is_serving or _replies_from_other_view(source):
             continue
-        asked = [(key, answer) for key, answer in view.answers.items() if is_under(key.split()[-1], site.known_domain)]
-        question, answer = (asked or list(view.answers.items()))[0]
-        lines = [Line(f"{question}: {describe_code(answer.code)}", host=view.server)]
+        asked = [
+            (key, answer) for key, answer in source.answers.items() if is_under(key.split()[-1], site.known_domain)
+        ]
+        question, answer = (asked or list(source.answers.items()))[0]
+        lines = [Line(f"{question}: {describe_code(answer.code)}", host=source.server)]
         if answer.code == "metadata":
-            yield unknown(f"{view.server} is a cloud's metadata address, which is never contacted.")
+            yield unknown(f"{source.server} is a cloud's metadata address, which is never contacted.")
         elif site.topology.is_private and not site.topology.needs_dns:
-            yield unknown(f"{view.server} may answer only inside the private network.", SET_VANTAGE, lines)
-        elif (own_server := _running_at(site, view.server)) and _is_explained(site, own_server, answer.code):
+            yield unknown(f"{source.server} may answer only inside the private network.", SET_VANTAGE, lines)
+        elif (own_server := _running_at(site, source.server)) and _is_explained(site, own_server, answer.code):
             yield unknown(
-                f"The name server {view.server} does not answer this host.", evidence=lines, caused_by="dns.access"
+                f"{source.server} does not answer this host's queries.", evidence=lines, caused_by="dns.access"
             )
         else:
             yield fail_or_warn(
-                f"The name server {view.server} returns {describe_code(answer.code)} for the cluster's names. "
+                f"The name server {source.server} returns {describe_code(answer.code)} for the cluster's names. "
                 "Pods query the name servers in no fixed order, so lookups fail or stall even if another server works.",
                 _fix(answer.code, own_server),
                 lines,
@@ -92,9 +96,9 @@ def server(site: Site4) -> Iterator[Finding]:
             )
 
 
-def _replies_from_other_view(view: ServerSource) -> bool:
+def _replies_from_other_view(source: ServerSource) -> bool:
     """That view need not have the cluster's zone, so even a refusal shows that the server is up."""
-    return bool(view.split_zones and view.answers) and not view.is_silent
+    return bool(source.split_zones and source.answers) and not source.is_silent
 
 
 def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
@@ -114,12 +118,12 @@ def loopback(site: Site4) -> Iterator[Finding]:
     yield passed("No name server in the DHCP or boot files is a loopback address.", given)
 
 
-def _compared(site: Site4, views: list[DnsSource]) -> dict[str, list[Answer]]:
+def _compared(site: Site4, sources: list[DnsSource]) -> dict[str, list[Answer]]:
     """The cluster's names that several sources resolve. Other checks report missing records."""
-    names = dict.fromkeys(key[2:] for view in _servers(site) for key in view.answers if key.startswith("A "))
+    names = dict.fromkeys(key[2:] for source in _servers(site) for key in source.answers if key.startswith("A "))
     found = {}
     for name in (name for name in names if is_under(name, site.known_domain) or name in site.nodes.names):
-        if len(answers := [answer for view in views if (answer := view.addresses(name)).values]) > 1:
+        if len(answers := [answer for source in sources if (answer := source.addresses(name)).values]) > 1:
             found[name.replace(site.made_up_label, "*")] = answers
     return found
 
@@ -163,17 +167,17 @@ def _all_lead_to_lb(site: Site4, names: dict[str, list[Line]]) -> bool:
 )
 def differs_from_files(site: Site4) -> Iterator[Finding]:
     """The name servers return the addresses that are in the DNS files."""
-    require_views(site)
+    require_sources(site)
     if not site.files.dns:
         raise MissingEvidence("The DNS files contain no records to compare with the name servers.", "dns.file")
     if not _servers(site) and not any(map(_replies_from_other_view, site.dns.server_sources)):
         raise MissingEvidence("No name server returned answers to compare with the DNS files.", "dns.server")
-    for view in _servers(site):
-        compared = _compared(site, [view, site.dns.file_source])
+    for source in _servers(site):
+        compared = _compared(site, [source, site.dns.file_source])
         yield _agreement("The name servers and the DNS files agree on the names that both have.", compared)
         if found := _differences(compared):
             yield warn(
-                f"{view} and the DNS files have different addresses for {listing(found)}. "
+                f"{source} and the DNS files have different addresses for {listing(found)}. "
                 "The server has not loaded these files, or serves this host a different view.",
                 "Increment the serial and reload the server, or set shiftready_dns_files to the files that it loads.",
                 [line for lines in found.values() for line in lines],
@@ -195,15 +199,16 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     if set(own).intersection(expected):
         yield passed(f"This host resolves {name} to the same address as the nodes.", found)
         return
-    asked = [view for view in site.dns.server_sources if view.server in site.network.own_nameservers]
-    if not own and asked and not any(view.is_serving or view.split_zones for view in asked):
+    asked = [source for source in site.dns.server_sources if source.server in site.network.own_nameservers]
+    if not own and asked and not any(source.is_serving or source.split_zones for source in asked):
         raise MissingEvidence(f"This host queries {listing(asked)}, which does not answer for {name}.", "dns.server")
-    if any(set(own).intersection(view.received(name, *ADDRESS_TYPES).values) for view in asked if view.split_zones):
+    if any(
+        set(own).intersection(source.received(name, *ADDRESS_TYPES).values) for source in asked if source.split_zones
+    ):
         yield passed(f"This host resolves {name} through its own BIND view.", found)
     else:
         yield warn(
-            f"{name} resolves to {listing(own) or 'no address'} on this host, but to {listing(expected)} for the "
-            "nodes. "
+            f"This host resolves {name} to {listing(own) or 'no address'}, but the nodes get {listing(expected)}. "
             'An installer on this host may time out "waiting for the Kubernetes API", even if the cluster is healthy.',
             _resolver_fix(name, asked),
             [Line(f"nameserver {address}", "/etc/resolv.conf") for address in site.network.own_nameservers],
@@ -211,8 +216,8 @@ def installer_host(site: Site4) -> Iterator[Finding]:
 
 
 def _resolver_fix(name: str, asked: list[ServerSource]) -> str:
-    if any(view.split_zones for view in asked):
+    if any(source.split_zones for source in asked):
         return f"Add {name} to the BIND view that this host matches, or make this host match the nodes' view."
-    if any(view.addresses(name).values for view in asked):
+    if any(source.addresses(name).values for source in asked):
         return "Look for an old line in /etc/hosts, and for another name server that comes first in /etc/resolv.conf."
     return "Point this host's resolver at the cluster's name server, and look for an old line in /etc/hosts."

@@ -13,7 +13,7 @@ from ....readers.dns.records import is_under
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
-from .views import inconclusive, over_views
+from .sources import inconclusive, over_sources
 
 _EFFECT = (
     "Pods try their search domains first, so even quay.io resolves to that address. "
@@ -21,42 +21,34 @@ _EFFECT = (
 )
 
 
-@check("dns.catch_all", SITE4, over=over_views, applies=lambda site: site.domain and site.topology.needs_dns)
-def catch_all(site: Site4, view: DnsSource) -> Iterator[Finding]:
-    """There is no wildcard record directly under the cluster's domain."""
-    answer = view.addresses(site.endpoint("*"))
+def _wildcard(source: DnsSource, name: str, domain: str, fix: str, *, fatal: bool) -> Finding:
+    """Queries a random name under the domain."""
+    answer = source.addresses(name)
     if answer.values:
-        yield fail_or_warn(
-            f"Any name under {site.domain} resolves to {listing(answer.values)}. {_EFFECT}",
-            f"Limit the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it.",
-            answer.lines,
-            fatal=not any(is_under(site.domain, echo) for echo in NIP_DOMAINS),
-        )
-    elif answer.is_absent:
-        yield passed(f"A random name directly under {site.domain} does not resolve.", answer.lines)
-    else:
-        yield inconclusive(f"a random name under {site.domain}", view, answer)
+        message = f"Any name under {domain} resolves to {listing(answer.values)}. {_EFFECT}"
+        return fail_or_warn(message, fix, answer.lines, fatal=fatal)
+    if answer.is_absent:
+        return passed(f"A random name under {domain} does not resolve.", answer.lines)
+    return inconclusive(f"a random name under {domain}", source, answer)
 
 
-@check(
-    "resolver.search_wildcard",
-    SITE4,
-    over=over_views,
-    applies=lambda site: site.known_domain and search_test_names(site),
-)
-def search_wildcard(site: Site4, view: DnsSource) -> Iterator[Finding]:
+@check("dns.catch_all", SITE4, over=over_sources, applies=lambda site: site.domain and site.topology.needs_dns)
+def catch_all(site: Site4, source: DnsSource) -> Iterator[Finding]:
+    """There is no wildcard record directly under the cluster's domain."""
+    fix = f"Limit the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it."
+    is_nip_domain = any(is_under(site.domain, each) for each in NIP_DOMAINS)
+    yield _wildcard(source, site.endpoint("*"), site.domain, fix, fatal=not is_nip_domain)
+
+
+def _has_search_domains(site: Site4) -> bool:
+    return bool(site.known_domain and search_test_names(site))
+
+
+@check("resolver.search_wildcard", SITE4, over=over_sources, applies=_has_search_domains)
+def search_wildcard(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """No other domain on the nodes' search list has a wildcard."""
+    # For the other domains it is only likely that the nodes search them.
     from_dhcp = {domain.strip('".') for dhcp in site.files.dhcp for domain in dhcp.search}
     for domain, name in search_test_names(site).items():
-        answer = view.addresses(name)
-        if answer.values:
-            yield fail_or_warn(
-                f"Any name under the search domain {domain} resolves to {listing(answer.values)}. {_EFFECT}",
-                f"Delete the wildcard, or remove {domain} from the nodes' search list.",
-                answer.lines,
-                fatal=domain in from_dhcp,  # otherwise it is only likely that the nodes search it
-            )
-        elif answer.is_absent:
-            yield passed("A random name does not resolve under the nodes' other search domains.", answer.lines)
-        else:
-            yield inconclusive(f"a random name under {domain}", view, answer)
+        fix = f"Delete the wildcard, or remove {domain} from the nodes' search list."
+        yield _wildcard(source, name, f"the search domain {domain}", fix, fatal=domain in from_dhcp)

@@ -54,9 +54,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             yield passed(claim, [_line(site, call)])
         elif call.outcome == "refused" and (nodes := _opened_for_nodes(site, service, call)):
             lines = [host.saw(f"to {call.address} port {call.port}: open") for host in nodes]
-            yield passed(
-                "Ports that refused connections at first accepted them once the test listeners were up.", lines
-            )
+            yield passed("Ports that were refused at first opened once the test listeners were up.", lines)
         else:
             failed.setdefault((call.address, call.outcome, _doubt(site, service, call)), []).append((service, call))
     for (address, outcome, doubt), group in failed.items():
@@ -76,9 +74,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     yield from _untested(site, *SERVICES)
     if untested := [s.port for s in SERVICES if not site.lb.addresses(s)]:
         cause = site.domain and ("dns.entrance" if site.dns.sources else "dns.server")
-        raise MissingEvidence(
-            f"DNS returns no load balancer address, so port {listing(untested)} was not tested.", cause
-        )
+        raise MissingEvidence(f"DNS returns no load balancer address to test on port {listing(untested)}.", cause)
 
 
 def _is_local(site: Site4, call: Call) -> bool:
@@ -98,10 +94,8 @@ def _opened_for_nodes(site: Site4, service: Service, call: Call) -> list[Host]:
 def _doubt(site: Site4, service: Service, call: Call) -> str:
     """Why the failed connection may not be a fault."""
     addresses = [address for node in site.nodes for address in site.nodes.addresses(node)]
-    is_unused_ipv6 = ":" in call.address and not any(":" in address for address in addresses)
-    if is_unused_ipv6 and any(
-        ":" not in each and site.lb.is_open(each, service) for each in site.lb.addresses(service)
-    ):
+    has_ipv4 = any(":" not in each and site.lb.is_open(each, service) for each in site.lb.addresses(service))
+    if has_ipv4 and ":" in call.address and not any(":" in address for address in addresses):
         return "IPv4 works, and clients fall back to it."
     accepting = [other for other in SERVICES if site.lb.is_open(call.address, other)]
     sources = [other.source for other in site.network.calls if other.source]

@@ -60,9 +60,7 @@ def _is_checking(listeners: dict[Host, Attempt]) -> bool:
 def _expected_listeners(site: Site4, service: Service) -> dict[Host, Attempt]:
     expected = booted.expected_backends(site, service)
     if not expected or len(listeners := _listeners(expected, service)) < len(expected):
-        raise MissingEvidence(
-            f"Not every node could listen on {PORTS}: port in use, no root access, or node unreachable."
-        )
+        raise MissingEvidence(f"Not every node could listen on {PORTS}: in use, no root access, or unreachable.")
     return listeners
 
 
@@ -71,13 +69,8 @@ def _from_node(site: Site4, service: Service, client: Host, forwarding: set[str]
         seen = [client.saw(f"to {attempt.address} port {service.port}: {attempt.outcome}")]
         if attempt.outcome == "open":
             if not attempt.heard and attempt.address in forwarding:
-                message = (
-                    f"The load balancer accepted these nodes' connections on {PORTS}, but forwarded only those of "
-                    "others."
-                )
-                raise MissingEvidence(
-                    message, evidence=seen, fix="Check that none of its access rules denies these nodes."
-                )
+                message = f"The load balancer accepts these nodes on {PORTS}, but forwarded only others' connections."
+                raise MissingEvidence(message, evidence=seen, fix="Check that no access rule denies these nodes.")
             yield passed(f"The load balancer accepts connections from the nodes that tested {PORTS}.", seen)
             continue
         if attempt.outcome not in CALL_FAILURES:
@@ -135,9 +128,9 @@ def proxy_protocol(site: Site4, service: Service) -> Iterator[Finding]:
 def _behind_each_address(site: Site4, service: Service, reached: list[Host]) -> Iterator[Finding]:
     """Each address may have its own pool, and a health check does not show which pool it belongs to."""
     attempts = [_attempts(site, service, client) for client in booted.lb_clients(site)]
-    by_address = [opened for each in zip(*attempts) if (opened := [call for call in each if call.outcome == "open"])]
+    by_address = [opened for row in zip(*attempts) if (opened := [each for each in row if each.outcome == "open"])]
     for opened in by_address if len(by_address) > 1 else ():
-        heard = {token for call in opened for token in call.heard}
+        heard = {token for each in opened for token in each.heard}
         if unseen := tuple(host.name for host in reached if listener_token(site, host) not in heard):
             message = f"No connection to {opened[0].address} port {service.port} was forwarded to these nodes."
             yield unknown(message, "Check that the pool for that address contains them.", hosts=unseen)
@@ -183,14 +176,14 @@ def pool(site: Site4, service: Service) -> Iterator[Finding]:
     attempts = [each for client in booted.lb_clients(site) for each in _attempts(site, service, client)]
     listeners = _expected_listeners(site, service)
     expected = list(listeners)
-    if not all(call.outcome for call in attempts):
+    if not all(each.outcome for each in attempts):
         yield unknown(f"The test of {PORTS} timed out on some nodes.", caused_by="lb.from_nodes")
     if not all(each.health_checks for each in listeners.values()):  # otherwise the other nodes add nothing
         listeners = _listeners(site.surveyed, service)
     reached = [host for host, listener in listeners.items() if lb_came(site, listener)]
     absent = [host for host in expected if host not in reached]
     if not reached:
-        if not any(call.outcome == "open" for call in attempts):
+        if not any(each.outcome == "open" for each in attempts):
             raise MissingEvidence(f"No connection to the load balancer on {PORTS} succeeded.", "lb.from_nodes")
         reason = (
             "No node got traffic from the load balancer. "

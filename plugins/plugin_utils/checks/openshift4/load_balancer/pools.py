@@ -15,14 +15,12 @@ from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from ..dns.files import dot_cause
-from ..dns.views import not_looked_up
+from ..dns.sources import not_looked_up
 from ..shared import GIVE_ADDRESSES, needs_lb
 from .frontends import on_config, pools
 from .ports import IF_LOST, PORTS, SERVICE, PortRule
 
-_SCHEDULER_FIX = (
-    "Set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml, or add the masters to the pool."
-)
+_SCHEDULER_FIX = "Add the masters, or set mastersSchedulable: false in manifests/cluster-scheduler-02-config.yml."
 
 
 class _PoolNodes:
@@ -47,9 +45,7 @@ class _PoolNodes:
         return any(node.role == role for node in self.reached)
 
     def unmatched(self) -> Finding:
-        return unknown(
-            f"Not every server in the pool for {PORTS} can be matched to a node.", GIVE_ADDRESSES, self.lines
-        )
+        return unknown(f"Not every server in the pool for {PORTS} matches a known node.", GIVE_ADDRESSES, self.lines)
 
 
 def _has_listener(site: Site4, service: Service) -> bool:
@@ -66,7 +62,7 @@ def _uses_config(site: Site4) -> bool:
 
 def _on_pools(site: Site4, rule: PortRule) -> Iterator[Finding]:
     if not site.options.lb_config and site.network.calls:
-        fix = "Set shiftready_lb_config, or, for an appliance, compare its pools with the node list yourself."
+        fix = "Set shiftready_lb_config. For an appliance, compare its pools with the node list yourself."
         raise MissingEvidence("The load balancer's pools are not known, because no file was given.", fix=fix)
     yield from on_config(site, rule)
 
@@ -95,10 +91,8 @@ def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
     # With a health check, a worker stays marked down and does no harm.
     unchecked = (node for each in pool.servers if not each.checked for node in site.nodes.at(each.host))
     if workers := sorted(str(node) for node in unchecked if node.role == "worker"):
-        message = (
-            f"The pool for {PORTS} contains {listing(workers)} without a health check. Workers never answer there."
-        )
-        yield warn(message, "Remove the workers.", pool.lines)
+        message = f"The pool for {PORTS} contains {listing(workers)} without a health check."
+        yield warn(f"{message} Workers never answer there.", "Remove the workers.", pool.lines)
     bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
     # If the nodes are known only from the pools, a missing one cannot be noticed.
     own = _server_lines(site)
@@ -152,15 +146,11 @@ def ingress_pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield fail_or_warn(f"{head} {said}. {IF_LOST}", fix, pool.lines, fatal=service.is_essential)
     elif not pool.has("worker") and schedulable is False:
         message = f"{head} contains only masters. They will not be schedulable, so they run no router. {IF_LOST}"
-        yield fail_or_warn(
-            message, "Add every worker to the pools for 443 and 80.", pool.lines, fatal=service.is_essential
-        )
+        yield fail_or_warn(message, "Add every worker to the pool.", pool.lines, fatal=service.is_essential)
     elif missing and not (role == "worker" and _has_router_nodes(pool)):
         yield warn(f"{head} lacks {listing(missing)}. A router pod on such a node gets no traffic.", fix, pool.lines)
     elif not pool.has("master") and schedulable:
-        message = (
-            f"{head} contains only workers, but the masters are schedulable. A router on a master gets no traffic."
-        )
+        message = f"{head} contains only workers, but the masters are schedulable. Routers on them get no traffic."
         yield warn(message, _SCHEDULER_FIX, pool.lines)
     elif not pool.has("master") and schedulable is None and _declares_no_workers(site):
         yield MissingEvidence(
@@ -214,9 +204,8 @@ def backend_server(site: Site4, service: Service) -> Iterator[Finding]:
 
 def _server_names(site: Site4) -> Iterator[Finding]:
     """Covers all ports, so that a wrong name is one finding."""
-    servers = [
-        each for port in SERVICES for each in site.lb.backend_servers(port) if not site.dns.addresses_of(each.host)
-    ]
+    everywhere = (each for service in SERVICES for each in site.lb.backend_servers(service))
+    servers = [each for each in everywhere if not site.dns.addresses_of(each.host)]
     if unresolved := [each for each in servers if site.dns.is_unresolved(each.host)]:
         yield _unresolved(site, unresolved)
     if others := [each for each in servers if not site.dns.is_unresolved(each.host)]:
@@ -253,26 +242,20 @@ def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
             "Add `check` to each server line. In nginx, remove max_fails=0.",
             unchecked,
         )
-    if wrong := [
-        each for each in active if each.checked and each.check_port not in (0, each.port, port, *HEALTH_PORTS[port])
-    ]:
+    watched = [each for each in active if each.checked]
+    if wrong := [each for each in watched if each.check_port not in (0, each.port, port, *HEALTH_PORTS[port])]:
         message = (
             f"Servers in the pool for {PORTS} are health-checked on port {wrong[0].check_port}, where OpenShift does "
             "not listen. They stay marked down."
         )
         yield warn(message, "Remove the `port` option.", [each.location for each in wrong])
-    checked = [each for each in active if each.checked and (each.check_port or each.port or port) == port]
+    checked = [each for each in watched if (each.check_port or each.port or port) == port]
     is_answered = pool.has_own_expectation or pool.check_path.startswith(HEALTH_PATHS.get(port, ()))
     all_down = f"Every server stays marked down. {IF_LOST}"
-    if (
-        pool.check_path
-        and service.speaks_tls
-        and (plain := [each.location for each in checked if not each.check_uses_tls])
-    ):
+    plain = [each.location for each in checked if not each.check_uses_tls]
+    if pool.check_path and service.speaks_tls and plain:
         message = f"The health check uses plain HTTP on {PORTS}, but the servers expect TLS. {all_down}"
-        yield fail_or_warn(
-            message, "Add `check-ssl verify none` to each server line.", plain, fatal=service.is_essential
-        )
+        yield fail_or_warn(message, "Add `check-ssl verify none` to each server.", plain, fatal=service.is_essential)
     elif not service.speaks_tls and (secured := [each.location for each in checked if each.check_uses_tls]):
         message = f"The health check uses TLS on {PORTS}, but the servers expect plain HTTP. {all_down}"
         yield fail_or_warn(message, "Remove `check-ssl`.", secured, fatal=service.is_essential)
@@ -283,5 +266,6 @@ def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
             [pool.location],
             fatal=service.is_control_plane,
         )
-    elif watched := [each.location for each in active if each.checked]:
-        yield passed(f"The health checks for {PORTS} have no known mistake in port, protocol or path.", watched)
+    elif watched:
+        claim = f"The health checks for {PORTS} have no known mistake in port, protocol or path."
+        yield passed(claim, [each.location for each in watched])

@@ -20,10 +20,10 @@ _OTHER_SERVERS = (
 )
 
 
-def require_views(site: Site4) -> None:
+def require_sources(site: Site4) -> None:
     if site.dns.sources:
         return
-    if other := [view.server for view in site.dns.server_sources if view.split_zones]:
+    if other := [source.server for source in site.dns.server_sources if source.split_zones]:
         raise MissingEvidence(
             f"{listing(other)} answers this host from a different BIND view than the nodes.",
             fix="Add named.conf to shiftready_dns_files, or query from the nodes' network with shiftready_vantage.",
@@ -39,10 +39,10 @@ def require_views(site: Site4) -> None:
     raise MissingEvidence("There is no name server to query.", fix="Set shiftready_nameservers.")
 
 
-def inconclusive(what: str, view: DnsSource, *answers: Answer) -> Finding:
+def inconclusive(what: str, source: DnsSource, *answers: Answer) -> Finding:
     """For answers that show neither that a record exists nor that it is missing."""
     lines = [line for answer in answers for line in answer.lines]
-    if view.is_live:
+    if source.is_live:
         return unknown(f"No name server answered for {what}.", "Check the name server, and run again.", lines)
     fix = "Add the zone and named.conf to shiftready_dns_files, or run online."
     return unknown(f"The DNS files do not cover {what}.", fix, lines)
@@ -53,10 +53,10 @@ def not_looked_up(what: str, locations: Iterable[Line]) -> Finding:
     return unknown(f"It is not known whether {what} resolves.", fix, locations)
 
 
-def over_views(site: Site4, rule: Callable[[Site4, DnsSource], Iterable[Finding]]) -> Iterator[Finding]:
-    require_views(site)
-    servers = [view for view in site.dns.sources if view.is_live]
-    live = [finding for view in servers for finding in rule(site, view)]
+def over_sources(site: Site4, rule: Callable[[Site4, DnsSource], Iterable[Finding]]) -> Iterator[Finding]:
+    require_sources(site)
+    servers = [source for source in site.dns.sources if source.is_live]
+    live = [finding for source in servers for finding in rule(site, source)]
     from_files = [_unless_guessed(site, each) for each in rule(site, site.dns.file_source)] if site.files.dns else []
     if not servers or not site.files.dns:
         yield from live or from_files
@@ -69,6 +69,6 @@ def over_views(site: Site4, rule: Callable[[Site4, DnsSource], Iterable[Finding]
 
 
 def _unless_guessed(site: Site4, finding: Finding) -> Finding:
-    guessed = {source.file for source in site.dns.file_source.doubtful}
+    guessed = {each.file for each in site.dns.file_source.doubtful}
     is_guess = finding.status == "fail" and any(line.file in guessed for line in finding.evidence)
     return softened(finding, _GUESSED) if is_guess else finding
