@@ -1,36 +1,59 @@
-"""Whom the name server answers. tests/lab/test_dns_access.py holds the same cases against the real programs."""
+"""Which clients the name server answers. tests/lab/test_dns_access.py runs the same cases against the real programs."""
+
+from email.utils import formatdate
 
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.file_reader import FileReader
 
 from tests.rules import dns_access_cases as cases
 from tests.rules.dns_access_cases import FORWARD, PACKAGED_NAMED_CONF, apply_fix, named_conf
 from tests.rules.dns_rules import masq, named
 from tests.rules.site_changes import DHCP, ZONE, mirror, more, proxy
-from tests.rules.sites import of_site
-from tests.support.fake_site import listeners, network, on_helper
+from tests.support.fake_site import HELPER_LISTENERS, listeners, network, on_helper
 from tests.support.installer_output import DOMAIN
-from tests.support.judging import assert_fires, assert_quiet, judged
+from tests.support.judging import assert_fires, assert_quiet
 from tests.support.site4 import FILES, HELPER, both, given, put, without
 
 ID, PROCESSES = "dns.access", "name server processes"
+
+
 TWO_DEVICES = on_helper({"ip addr": "2: eth0 inet 192.0.2.5/24\n3: eth1 inet 203.0.113.5/24", PROCESSES: ""})
-NO_FILES = given(dns_files=[])
-
-
-@pytest.fixture
-def check(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda *steps: judged(of_site(*steps))
 
 
 def findings(run):
     return [each for each in run.findings if each["id"] == ID]
 
 
+NO_FILES = given(dns_files=[])
+
+
+RANGE = "dhcp-range=192.0.2.200,192.0.2.220"
+
+
+def masq_alone(*lines):
+    kept = [line for line in FILES["dnsmasq.conf"].splitlines() if not line.startswith(("dhcp-option", "dhcp-range"))]
+    return put("dnsmasq.conf", "\n".join([*kept, *lines, ""])), given(dns_files="dnsmasq.conf", boot_files=[])
+
+
+def finding(run, check_id):
+    (found,) = (each for each in run.findings if each["id"] == check_id)
+    return found
+
+
+def running(program, flag, file, written, rndc=""):
+    """It started at the time 1000."""
+    times = {"start of 7": f"7 ({program}){' 0' * 19} 0", "boot time": "btime 999", "file times": f"{written} {file}"}
+    return {PROCESSES: f"7 1 {program} {flag} {file}", "rndc status": rndc, **times}
+
+
+def status_of(booted, configured):
+    return f"boot time: {formatdate(booted, usegmt=True)}\nlast configured: {formatdate(configured, usegmt=True)}\n"
+
+
 @pytest.mark.parametrize(
     ("make", "case"), [*((named, each) for each in cases.BIND), *((masq, each) for each in cases.DNSMASQ)]
 )
-def test_rule_that_turns_the_nodes_away_is_named(check, make, case):
+def test_rule_that_denies_the_nodes_is_named(check, make, case):
     run = check(make(*case.parts), TWO_DEVICES)
     if case.cause:
         assert_fires(run, ID, "fail", case.cause)
@@ -38,7 +61,7 @@ def test_rule_that_turns_the_nodes_away_is_named(check, make, case):
         assert_quiet(run, ID)
 
 
-def test_packaged_named_conf_has_two_faults_which_the_fixes_cure(check):
+def test_packaged_named_conf_has_two_faults_that_the_fixes_remove(check):
     text, steps = PACKAGED_NAMED_CONF, given(dns_files="named.conf")
     for finding in findings(check(steps, put("named.conf", text))):
         text = apply_fix(text, finding["fix"])
@@ -103,13 +126,13 @@ def test_server_on_another_machine_needs_no_configuration(check):
 
 
 @pytest.mark.parametrize(("options", "status"), [("allow-query { localhost; };", "fail"), ("", "pass")])
-def test_running_named_is_judged_by_the_file_on_its_command_line(check, tmp_path, options, status):
+def test_running_named_is_checked_by_the_file_on_its_command_line(check, tmp_path, options, status):
     running = on_helper({PROCESSES: f"7 1 /usr/sbin/named -u named -c {tmp_path}/live.conf"})
     (finding,) = findings(check(NO_FILES, put("live.conf", named_conf(options)), running))
     assert (finding["status"], finding["evidence"][0]["file"]) == (status, "live.conf")
 
 
-def test_running_dnsmasq_is_judged_with_the_main_file_that_was_not_given(check, tmp_path):
+def test_running_dnsmasq_is_checked_with_the_main_file_that_was_not_given(check, tmp_path):
     main = put(
         "main.conf", f"interface=lo\nbind-interfaces\nconf-file={tmp_path}/dnsmasq.conf\nconf-dir={tmp_path}/none\n"
     )
@@ -132,7 +155,77 @@ def test_list_that_named_refuses_is_a_fault_of_the_file(check, options, word):
     assert_fires(check(named(options)), "dns.file", "fail", word)
 
 
-def test_nodes_without_addresses_are_judged_by_their_network(check):
+def test_nodes_without_addresses_are_checked_by_their_network(check):
     unnamed = both(*(without(name, role) for name in (ZONE, DHCP) for role in ("bootstrap", "master", "worker")))
     steps = unnamed, given(lb_config=[])
     assert_fires(check(*steps, named("allow-query { 10/8; };")), ID, "fail", "192.0.2.0/24")
+
+
+@pytest.mark.parametrize(
+    ("lines", "status"),
+    [
+        ([RANGE], "fail"),
+        (["dhcp-range=set:a,192.0.2.0,static"], "fail"),
+        ([RANGE, "dhcp-option=option:dns-server,0.0.0.0"], "fail"),
+        ([RANGE, "dhcp-option=3,192.0.2.1"], "fail"),
+        ([RANGE, "dhcp-option=6"], "warn"),
+        ([RANGE, "dhcp-optsfile=/etc/options"], "warn"),
+        ([RANGE, "port=0"], "warn"),
+        (["dhcp-range=192.0.2.0,proxy"], "warn"),
+        (["dhcp-range=198.51.100.10,198.51.100.20"], "warn"),
+        ([], "warn"),
+    ],
+)
+def test_dnsmasq_advertises_itself_as_name_server(check, tmp_path, monkeypatch, lines, status):
+    monkeypatch.setattr(FileReader, "is_installed", lambda *_: True)
+    rules = "*filter\n:INPUT ACCEPT [0:0]\n-A INPUT ! -i lo -p udp --dport 53 -j DROP\nCOMMIT\n"
+    helper = on_helper({PROCESSES: f"7 1 dnsmasq -C {tmp_path}/dnsmasq.conf", "iptables-save": rules})
+    run = check(*masq_alone("no-hosts", "interface=lo", *lines), helper)
+    assert_fires(run, ID, status, "interface")
+    assert_fires(run, "firewall.helper", status, "53/udp")
+
+
+def test_running_dnsmasq_that_advertises_itself_fails_without_given_files(check, tmp_path):
+    helper = on_helper({PROCESSES: f"7 1 dnsmasq -C {tmp_path}/dnsmasq.conf"})
+    assert_fires(check(*masq_alone("interface=lo", RANGE), given(dns_files=[]), helper), ID, "fail", "interface")
+
+
+@pytest.mark.parametrize(
+    ("written", "rndc", "status"),
+    [
+        pytest.param(1000, "", "pass", id="restarted"),
+        pytest.param(2000, "", "unknown", id="no rndc"),
+        pytest.param(2000, status_of(1000, 1500), "unknown", id="reloaded before"),
+        pytest.param(2000, status_of(1000, 2000), "pass", id="reloaded"),
+        pytest.param(2000, status_of(2500, 2500), "unknown", id="another named"),
+        pytest.param(10**11, "", "pass", id="dated in the future"),
+    ],
+)
+def test_named_must_have_read_its_configuration(check, tmp_path, written, rndc, status):
+    helper = on_helper(running("named", "-c", tmp_path / "named.conf", written, rndc))
+    found = finding(check(named("allow-query { any; };"), helper), ID)
+    assert (found["status"], "restart named" in found["fix"]) == (status, status == "unknown")
+
+
+@pytest.mark.parametrize(("changed", "status"), [("more.conf", "unknown"), ("hosts", "pass")])
+def test_dnsmasq_rereads_only_its_hosts(check, tmp_path, changed, status):
+    output = running("dnsmasq", "-C", tmp_path / "dnsmasq.conf", 0) | {"file times": f"2000 {tmp_path / changed}"}
+    files = put("more.conf", "no-resolv\n"), put("hosts", "192.0.2.77 printer\n")
+    steps = masq_alone(f"conf-file={tmp_path}/more.conf", f"addn-hosts={tmp_path}/hosts")
+    assert finding(check(*steps, *files, on_helper(output)), ID)["status"] == status
+
+
+@pytest.mark.parametrize(("listened", "written", "cause"), [("127.0.0.1", 0, ID), ("any", 2000, "dns.server")])
+def test_server_that_listens_only_on_loopback_is_one_fault(check, tmp_path, listened, written, cause):
+    output = running("named", "-c", tmp_path / "named.conf", written)
+    output["ss"] = HELPER_LISTENERS.replace("*:53 ", "127.0.0.1:53 ")
+    conf = put("named.conf", named_conf(f"listen-on {{ {listened}; }}; allow-query {{ any; }};"))
+    run = check(
+        named(""),
+        conf,
+        given(boot_files=[], nameservers=HELPER),
+        on_helper(output, servers={HELPER: "refused"}, own_lookup=[]),
+    )
+    assert run.ids("fail") | run.ids("warn") == {cause}
+    assert "estart named" in finding(run, cause)["fix"]
+    assert finding(run, "resolver.installer_host")["caused_by"] == cause

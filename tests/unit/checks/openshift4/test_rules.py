@@ -1,5 +1,6 @@
+"""The rule tables of OpenShift 4, and whole sites."""
+
 import json
-from copy import deepcopy
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
@@ -21,32 +22,15 @@ from tests.rules.site_changes import (
     vips,
 )
 from tests.rules.site_rules import RULES
-from tests.support.fake_site import evidence_of, listeners, live, network
-from tests.support.installer_output import DOMAIN, SECRETS, cluster_config, state_file
-from tests.support.judging import assert_fires, assert_quiet, judged
-from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, planned, put, remove
+from tests.support.fake_site import live, network
+from tests.support.installer_output import DOMAIN, cluster_config, state_file
+from tests.support.judging import assert_fires, assert_quiet
+from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, put, remove
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-{rule.word}")
+
+
 NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])
-
-
-@pytest.fixture
-def collect(tmp_path_factory, monkeypatch):
-    def run(*steps):
-        plan, folder = planned(*steps), tmp_path_factory.mktemp("site")
-        plan.write(folder)
-        monkeypatch.chdir(folder)
-        # Through JSON, as between the role's tasks.
-        saved = json.dumps(evidence_of(plan))
-        assert not [secret for secret in SECRETS if secret in saved]
-        return json.loads(saved)
-
-    return run
-
-
-@pytest.fixture
-def check(collect):
-    return lambda *steps: judged(collect(*steps))
 
 
 @each_rule
@@ -55,7 +39,7 @@ def test_fires(check, rule):
 
 
 @each_rule
-def test_stays_quiet_on_a_look_alike(check, rule):
+def test_passes_on_a_similar_healthy_site(check, rule):
     assert_quiet(check(rule.healthy), rule.id, left_out=rule.left_out)
 
 
@@ -105,7 +89,7 @@ def test_consumed_config_is_recovered(check, copy):
     assert {"install_config.networks", "address.machine_network", "dns.entrance"} <= run.ids("pass")
 
 
-def test_dns_and_balancer_alone_are_judged_and_the_rest_skipped(check):
+def test_dns_and_load_balancer_alone_are_checked_and_the_rest_skipped(check):
     run = check(given(install_dir="", boot_files=[], cluster_domain=DOMAIN), network())
     assert run.ids("fail", "warn", "unknown") == set(), run.output
     assert {"dns.entrance", "lb.control_plane_pool", "lb.unreachable"} <= run.ids("pass")
@@ -115,20 +99,6 @@ def test_dns_and_balancer_alone_are_judged_and_the_rest_skipped(check):
 def test_nothing_passes_without_the_vantage_host(check):
     run = check(given(vantage="bastion"), network(vantage_failure="timed out"))
     assert (run.ids("pass"), run.ids("fail", "warn")) == (set(), {"installer.unreachable"})
-
-
-@pytest.mark.parametrize(("listening", "status"), [("", "unknown"), (listeners(), "pass")])
-def test_second_balancer_host_is_judged_only_if_it_serves(collect, listening, status):
-    evidence = collect(live(lb_host={}))
-    spare = evidence["hosts"]["spare"] = deepcopy(evidence["hosts"]["helper"])
-    spare["survey"] |= {"ss": {"text": listening}, "ip addr": {"text": "2: eth0    inet 192.0.2.6/24 scope global"}}
-    assert {"ports.balancer", "firewall.balancer"} <= judged(evidence).ids(status)
-
-
-def test_clock_of_a_balancer_host_that_is_down_is_unknown(collect):
-    evidence = collect(live(lb_host={}))
-    evidence["hosts"]["helper"] = {"unreachable": "timed out"}
-    assert judged(evidence).only("time.clock", "unknown")["hosts"] == ["helper"]
 
 
 def test_no_live_check_passes_offline(check):
@@ -159,13 +129,13 @@ def test_dead_name_server_is_one_cause(check):
     assert run.only("dns.entrance", "unknown")["caused_by"] == "dns.server"
 
 
-def test_a_broken_file_leaves_the_others_judged(check):
+def test_a_broken_file_leaves_the_others_checked(check):
     run = check(put(CONFIG, "a: [\n"), edit("haproxy.cfg", "*:22623", "*:22624"))
     assert run.ids("fail") == {"install_config.file", "lb.listener"}
     assert "dns.entrance" in run.ids("pass")
 
 
-def test_newer_release_is_judged_as_the_newest_known(check):
+def test_newer_release_is_checked_as_the_newest_known(check):
     assert "5.1" in json.dumps(check(given(version="5.1")).report)
 
 

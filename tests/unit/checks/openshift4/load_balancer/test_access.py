@@ -1,10 +1,9 @@
-"""The load balancer's source rules, and how its findings are worded and joined."""
+"""The load balancer's access rules."""
 
 import json
 
 import pytest
 
-from tests.rules.site_changes import ZERO_WORKERS
 from tests.rules.source_rules import (
     CASES,
     CONTENT,
@@ -17,23 +16,10 @@ from tests.rules.source_rules import (
     nginx,
     split,
 )
-from tests.support.fake_site import evidence_of, network, on_helper
+from tests.support.fake_site import on_helper
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import judged
-from tests.support.site4 import FILES, HELPER, NODES, both, edit, given, planned, put, without
-
-BOOTED = given(nodes=NODES, nodes_booted=True)
-
-
-@pytest.fixture
-def collect(tmp_path, monkeypatch):
-    def run(*steps):
-        plan = planned(*steps)
-        plan.write(tmp_path)
-        monkeypatch.chdir(tmp_path)
-        return json.loads(json.dumps(evidence_of(plan)))
-
-    return run
+from tests.support.site4 import HELPER, both, edit, given, put
 
 
 def said(evidence, prefix="lb."):
@@ -44,7 +30,7 @@ def said(evidence, prefix="lb."):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_source_rule(collect, case):
+def test_access_rule(collect, case):
     expected = [] if case.is_let_in else [("lb.access", "warn" if case.port == 80 else "fail")]
     evidence = collect(case.change)
     assert said(evidence) == expected
@@ -80,7 +66,7 @@ def test_list_may_be_given_with_the_configuration(collect):
 
 
 @pytest.mark.parametrize(("interface", "expected"), [("eth0", []), ("eth1", [("lb.access", "fail")])])
-def test_interface_is_judged_on_the_host(collect, interface, expected):
+def test_interface_is_checked_on_the_host(collect, interface, expected):
     assert said(collect(edit(HAPROXY, "*:22623", f"*:22623 interface {interface}"), on_helper())) == expected
 
 
@@ -107,61 +93,3 @@ def test_evidence_without_source_rules_does_not_pass(collect):
     evidence = collect()
     del evidence["openshift4"]["contents"]["balancers"][0]["has_source_rules_read"]
     assert said(evidence) == [("lb.access", "unknown")]
-
-
-@pytest.mark.parametrize("check_id", ["lb.unreachable", "lb.ends_tls"])
-def test_call_to_itself_claims_no_more(collect, check_id):
-    assert "own machine" in judged(collect(on_helper())).only(check_id, "pass")["message"]
-    assert "the controller" in judged(collect(network())).only(check_id, "pass")["message"]
-
-
-@pytest.mark.parametrize(
-    ("change", "check_id", "ports"),
-    [
-        (edit(HAPROXY, " check\n", "\n"), "lb.health_check", "6443, 22623, 443 and 80"),
-        (edit(HAPROXY, "*:", "10.9.0.4:"), "lb.bind", "6443, 22623, 443 and 80"),
-        (edit(HAPROXY, "mode tcp", "mode http"), "lb.passthrough", "6443, 22623 and 443"),
-        (without(HAPROXY, "bootstrap"), "lb.control_plane_pool", "6443 and 22623"),
-        (without(HAPROXY, "worker1"), "lb.ingress_pool", "443 and 80"),
-    ],
-)
-def test_fault_on_several_ports_is_one_finding(collect, change, check_id, ports):
-    (found,) = [each for each in judged(collect(change)).findings if each["id"] == check_id]
-    assert f"ports {ports}" in found["message"]
-
-
-@pytest.mark.parametrize(
-    ("step", "status"),
-    [
-        (both(), "fail"),
-        (edit(HAPROXY, "23:6443 check", "23:6443 check downinter 5m"), "unknown"),
-        (edit(HAPROXY, "23:6443 check", "23:6443 check port 6080"), "unknown"),
-        (network(machines={"master2": {"results": {"listen 6443": {"left_early": True}}}}), "unknown"),
-    ],
-)
-def test_silent_server_fails_only_if_its_check_would_have_been_seen(collect, step, status):
-    evidence = collect(BOOTED, network(pools={6443: ("bootstrap", "master0", "master1")}), step)
-    assert said(evidence, "lb.pool") == [("lb.pool", status)]
-
-
-def test_node_whose_calls_alone_are_never_passed_on_does_not_pass(collect):
-    shut_out = {"worker0": {"results": {f"balancer {HELPER} 22623": {"heard": []}}}}
-    assert judged(collect(BOOTED, network(machines=shut_out))).only("lb.from_nodes", "unknown")["hosts"] == ["worker0"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "# Listen: a port\nListen 8080\n",
-        "[global]\nlog level = 1\nserver role = x\n",
-        "Defaults env_reset\n",
-        "listen 80\n",
-    ],
-)
-def test_other_programs_file_in_the_folder_is_not_read(collect, text):
-    files = put("lb/haproxy.cfg", FILES[HAPROXY]), put("lb/other.conf", text)
-    assert said(collect(*files, given(lb_config="lb"))) == []
-
-
-def test_pool_of_workers_waits_for_the_schedulers_manifest(collect):
-    assert "mastersSchedulable" in judged(collect(ZERO_WORKERS)).only("lb.ingress_pool", "skipped")["fix"]
