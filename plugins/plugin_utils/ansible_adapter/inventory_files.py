@@ -89,6 +89,7 @@ class InventoryFiles:
                 self._add(path, *self._read_source(path))
         self._data.reconcile_inventory()
         self.manager = InventoryManager(loader, [str(source) for source in sources], parse=False)
+        # VariableManager needs a manager, which has no public way to take over an InventoryData.
         self.manager.groups.update(self._data.groups)
         self.manager.hosts.update(self._data.hosts)
         for folder in dict.fromkeys(source if source.is_dir() else source.parent for source in sources):

@@ -142,23 +142,20 @@ class Evaluator:
 
     def secret(self, name: str, variables: Mapping[str, Any]) -> Any:
         """The value that evidence leaves out. None if it is not set or cannot be known now."""
-        try:
-            value = self._resolve(variables.get(name), variables)
-        except (_Unusable, RecursionError):
-            return None
-        return None if isinstance(value, Deferred) else value
+        return self._known(variables.get(name), variables)
 
     def known_parts(self, raw: Any, variables: Mapping[str, Any]) -> Any:
         """Plain data, with None for each part that cannot be known now."""
-        try:
+        with suppress(RecursionError):
             if isinstance(raw, Mapping):
                 return {str(key): self.known_parts(item, variables) for key, item in raw.items()}
             if isinstance(raw, (list, tuple)):
                 return [self.known_parts(item, variables) for item in raw]
-            value = self._resolve(raw, variables)
-        except (_Unusable, RecursionError):
-            return None
-        return None if isinstance(value, Deferred) else value
+            return self._known(raw, variables)
+
+    def _known(self, raw: Any, variables: Mapping[str, Any]) -> Any:
+        with suppress(_Unusable, RecursionError):
+            return None if isinstance(value := self._resolve(raw, variables), Deferred) else value
 
     def _resolve(self, raw: Any, variables: Mapping[str, Any] | None) -> Any:
         """Plain data. Each part is rendered alone, so that one that needs facts does not hide the others."""

@@ -20,7 +20,6 @@ NAMEDTUPLE = {"_replace", "_asdict", "_fields", "_make"}
 # Names for Ansible's objects, besides those that a file imports from Ansible.
 ANSIBLE_OBJECTS = {"action", "become", "connection", "loader", "manager", "parser", "plugin", "task", "templar"}
 BY_NAME = {"getattr", "hasattr", "setattr", "delattr", "attrgetter", "methodcaller"}
-NOT_CONVERTED = {"plays.py"}
 
 
 def is_private(name):
@@ -91,7 +90,7 @@ def patches(tree):
 def found_by(search):
     """In the files that can reach Ansible; test_imports keeps it out of the others."""
     folders = [ROOT / "plugins" / name for name in ("action", "filter", "plugin_utils/ansible_adapter")]
-    paths = (path for folder in folders for path in folder.rglob("*.py") if path.name not in NOT_CONVERTED)
+    paths = (path for folder in folders for path in folder.rglob("*.py"))
     found = {str(path.relative_to(ROOT)): sorted(set(search(ast.parse(path.read_text())))) for path in paths}
     return {path: names for path, names in found.items() if names}
 

@@ -146,3 +146,9 @@ def test_a_script_is_not_run(read, tmp_path):
     script.chmod(0o755)
     assert read("hosts", {}).dynamic == ["hosts"]
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_no_break_space_after_a_colon_is_named(read):
+    (fault,) = read("hosts.yml", {"hosts.yml": "nodes:\n  hosts:\n    n1:\n      a:\u00a0b\n"}).outline.faults
+    assert (fault.kind, fault.line) == ("syntax", 4)
+    assert "no-break space" in fault.reason

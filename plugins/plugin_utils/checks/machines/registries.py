@@ -166,7 +166,7 @@ def _login_location(site: AnySite, source: Source) -> str:
         return "the task's username and password"
     if source.login.startswith("<"):
         return "the host's /root/.docker/config.json"
-    return settings.MORE_LOGINS if source.login.startswith(settings.MORE_LOGINS) else listing(settings.OREG_LOGIN)
+    return settings.EXTRA_AUTH if source.login.startswith(settings.EXTRA_AUTH) else listing(settings.OREG_AUTH)
 
 
 def _unmatched_keys(site: AnySite, source: Source) -> str:

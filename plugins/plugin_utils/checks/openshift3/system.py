@@ -31,9 +31,10 @@ def operating_system(site: Site3, host: Host) -> Iterator[Finding]:
     seen = [host.saw(f"{name} {system.os_version} on {system.architecture}", "/etc/os-release")]
     major, minor = [*version_numbers(system.os_version), 0, 0][:2]
     oldest = next(number for span, number in systems.OLDEST_RHEL if span.covers(site.release))
+    is_ocp = is_enterprise(host)
     if not (span := systems.ARCHITECTURES_3.get(system.architecture)) or not span.touches(site.release):
         yield fail("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
-    if system.is_fedora and not is_enterprise(host):
+    if system.is_fedora and not is_ocp:
         if "python3" not in host.text("ansible_python_interpreter"):
             effect = "its tasks may fail" if sanity_skipped(site) else "the installer stops"
             message = f"On Fedora {effect} unless Ansible runs Python 3 there, which old Ansible does not choose."
@@ -43,7 +44,7 @@ def operating_system(site: Site3, host: Host) -> Iterator[Finding]:
     elif not system.is_enterprise_linux or major != systems.ENTERPRISE_LINUX:
         message = "The host does not run RHEL 7 or CentOS 7, so the installer fails when it installs their packages."
         yield fail(message, "Install RHEL 7, or CentOS 7 for Origin.", seen)
-    elif is_enterprise(host) and system.os.get("ID") != "rhel":
+    elif is_ocp and system.os.get("ID") != "rhel":
         yield warn("OpenShift Container Platform requires RHEL.", "Install RHEL 7, or deploy origin.", seen)
     elif "." not in system.os_version:
         yield passed("This release supports the operating system's major version and the architecture.", seen)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from typing import Any
 
 from ...knowledge.content import ALL_PACKAGES
 from ...knowledge.systems import DOCKER_ROOT
@@ -18,7 +17,7 @@ from ...model.openshift3.repositories import Repository, epel_url, installs_pack
 from ...model.openshift3.site import Site3
 from ...model.pulls import REGISTRY_CHECKS
 from ..pull_tests import CONTENT_WINDOW, proxy_requests, registry_request
-from ..survey import Requests
+from ..survey import Request, Requests
 
 _REPOSITORY_CHECKS = ("registry.repository", "registry.release", "registry.packages", "registry.epel")
 _NAMES = "|".join(map(re.escape, ALL_PACKAGES))
@@ -94,9 +93,9 @@ def _yum_proxy(options: Mapping[str, str]) -> str | bool:
     return proxy != "_none_" and (_with_credentials(proxy, options, "proxy_") or True)
 
 
-def _repository_request(host: Host, repository: Repository) -> dict[str, Any]:
+def _repository_request(host: Host, repository: Repository) -> Request:
     options = repository.options
-    request: dict[str, Any] = {
+    request: Request = {
         "op": "repository",
         "urls": [_with_credentials(url, options, "") for url in repository.urls],
         "mirrorlist": repository.mirrorlist,

@@ -71,15 +71,15 @@ def _missing_anywhere(site: Site3) -> set[Image]:
 
 def _credentials(site: Site3, host: Host, image: Image) -> str:
     is_oreg = image.registry == _images(site, host, set())[0].registry
-    if is_oreg and all(host.has(name) and not host.settings[name].is_blank for name in settings.OREG_LOGIN):
-        for name in settings.OREG_LOGIN:
+    if is_oreg and all(host.has(name) and not host.settings[name].is_blank for name in settings.OREG_AUTH):
+        for name in settings.OREG_AUTH:
             if host.settings[name].state != "withheld":
                 host.value(name)  # raises the reason
-        return settings.OREG_LOGIN[1]
-    more = host.value(settings.MORE_LOGINS, [])
+        return settings.OREG_AUTH[1]
+    more = host.value(settings.EXTRA_AUTH, [])
     scopes = [login_scope(str(each.get("host"))) for each in more if isinstance(each, dict)]
     if scope := closest_scope(scopes, image.name):
-        return f"{settings.MORE_LOGINS} {scope}"
+        return f"{settings.EXTRA_AUTH} {scope}"
     return host.system.docker_logins.get(closest_scope(list(host.system.docker_logins), image.name), "")
 
 
@@ -104,7 +104,7 @@ def _source(site: Site3, host: Host, images: list[Image], doubt: str) -> Source:
 
 def pull_settings(host: Host, source: Source) -> Hashable:
     """Equal for hosts that pull the same way. Evidence has no password, so its inventory line identifies it."""
-    return source, *((line.file, line.line) for line in host.location(*settings.OREG_LOGIN, settings.MORE_LOGINS))
+    return source, *((line.file, line.line) for line in host.location(*settings.OREG_AUTH, settings.EXTRA_AUTH))
 
 
 def _search_doubt(site: Site3, host: Host) -> str:

@@ -10,7 +10,7 @@ from ...knowledge import content
 from ...readers.host.yum import Section, with_variables
 from ...readers.source import Line
 from ..host import Host, as_flag
-from .settings import EPEL_URL, MORE_REPOSITORIES, deployment_type_of, wanted_version
+from .settings import EPEL_URL, EXTRA_REPOS, deployment_type_of, wanted_version
 from .site import Site3
 
 
@@ -47,11 +47,11 @@ def _from_section(host: Host, section: Section, main: Mapping[str, str]) -> Repo
 
 
 def _added(site: Site3, host: Host, main: Mapping[str, str]) -> Iterator[Repository]:
-    for each in (each for each in host.value(MORE_REPOSITORIES, []) if isinstance(each, dict)):
+    for each in (each for each in host.value(EXTRA_REPOS, []) if isinstance(each, dict)):
         options = {"enabled": "no", **{key: str(value) for key, value in each.items()}}
         urls = (with_variables(options.get("baseurl", ""), host.system.yum_variables),)
         name = options.get("name") or options.get("id", "")
-        yield Repository(name, urls, "", {**main, **options}, host.location(MORE_REPOSITORIES)[0])
+        yield Repository(name, urls, "", {**main, **options}, host.location(EXTRA_REPOS)[0])
     is_added = host.system.is_enterprise_linux and content.ADDS_ORIGIN_REPOSITORY.covers(site.release)
     if is_added and deployment_type_of(host) == "origin" and host.flag("openshift_enable_origin_repo", True):
         suffix = "".join(wanted_version(site, host).split(".")[:2])

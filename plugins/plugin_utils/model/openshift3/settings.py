@@ -9,8 +9,8 @@ from ..host import Host
 from ..inventory import value_of
 from .site import Site3
 
-OREG_LOGIN = ("oreg_auth_user", "oreg_auth_password")
-MORE_LOGINS, MORE_REPOSITORIES = "openshift_additional_registry_credentials", "openshift_additional_repos"
+OREG_AUTH = ("oreg_auth_user", "oreg_auth_password")
+EXTRA_AUTH, EXTRA_REPOS = "openshift_additional_registry_credentials", "openshift_additional_repos"
 EPEL_URL = "openshift_epel_rpm_url"
 PROXIES = ("openshift_http_proxy", "openshift_https_proxy")
 NO_PROXY, DISABLE_CHECK = "openshift_no_proxy", "openshift_disable_check"

@@ -85,7 +85,9 @@ class _Reader:
                 if character := invisible_in(key.value):
                     self._fault(line_of(key), f"Ansible reads {character} as part of the name", RETYPE, "ignored")
             return entries
-        if node is not None and not node.tag.endswith(":null"):
+        if isinstance(node, yaml.ScalarNode) and (character := invisible_in(node.value)):
+            self._fault(line_of(node), f"{what} is not a mapping, because it contains {character}", RETYPE)
+        elif node is not None and not node.tag.endswith(":null"):
             fix = "Write `name: value` lines (a host is `name:`), without dashes or = signs."
             self._fault(line_of(node), f"{what} is not a mapping", fix)
         return []

@@ -15,7 +15,7 @@ from ....knowledge.variables import CUSTOM_CA, IDENTITY_PROVIDERS, NAMED_CERTIFI
 from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
-from ....model.openshift3.settings import OREG_LOGIN, is_enterprise
+from ....model.openshift3.settings import OREG_AUTH, is_enterprise
 from ....model.openshift3.site import Site3
 from ....wording import listing
 from ...api import check
@@ -193,10 +193,10 @@ def custom_ca(site: Site3) -> Iterator[Finding]:
 @check("inventory.registry_login", SITE3, each=configured_hosts, releases=Span("3.11"))
 def registry_login(site: Site3, host: Host) -> Iterator[Finding]:
     """Credentials are set for registry.redhat.io, if the images come from there."""
-    names = tuple(name for name in OREG_LOGIN if not host.has(name))
-    blank = [name for name in OREG_LOGIN if host.has(name) and host.settings[name].is_blank]
+    names = tuple(name for name in OREG_AUTH if not host.has(name))
+    blank = [name for name in OREG_AUTH if host.has(name) and host.settings[name].is_blank]
     if not names and not blank:
-        yield passed("A user and a password are set for the registry.", host.location(*OREG_LOGIN))
+        yield passed("A user and a password are set for the registry.", host.location(*OREG_AUTH))
         return
     enterprise_default = not host.has("oreg_url") and is_enterprise(host)
     if not enterprise_default and "registry.redhat.io" not in host.text("oreg_url"):
