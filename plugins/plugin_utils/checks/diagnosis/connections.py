@@ -84,7 +84,7 @@ def blocked(case: Case) -> RankedFindings:
         failure = f'Connections to {endpoint} fail with "{error["why"]}"'
         if closed or (pinged and (is_rejected or listening)) or (listening and is_rejected):
             signs = {"answers ping": pinged, "listens there": listening, "lacks the port in its firewall": closed}
-            message = f"{failure}. The host {listing(filter(signs.get, signs))}. A firewall blocks port {port}."
+            message = f"{failure}. The host {listing(s for s in signs if signs[s])}. A firewall blocks port {port}."
             fix = f"Open it: {open_command('firewalld', int(port), 'tcp')}"
             yield ranked(Rank.PROVEN, message, fix, facts, pinged[:1], listening[:1], closed)
         elif not error["path"].endswith((".ign", ".img")):
