@@ -63,6 +63,7 @@ def build_site(lab: Lab, size: int) -> Cluster:
         cluster[name].write("/etc/chrony/chrony.conf", f"server {TIME_SERVER}\n")
         cluster[name].add_user("admin", sudoers="admin ALL=(ALL) ALL", password=_PASSWORD)
     (lab.dir / "facts.yml").write_text("- {hosts: OSEv3, gather_facts: true}")
+    (lab.dir / "raw.yml").write_text("- {hosts: OSEv3, gather_facts: false, tasks: [raw: ':', raw: ':', raw: ':']}")
     return cluster
 
 
@@ -151,9 +152,10 @@ def measure(size: int, rounds: int, logins: list[str]) -> None:
                 f"  CPU seconds of preflight: {listed(ours.cpu)}; of gather_facts: {listed(facts.cpu)}",
                 flush=True,
             )
+        print(f"{size} hosts, {login}: three raw tasks that do nothing take {timed(lab, 'raw.yml').seconds:.1f} s")
         add_faults(cluster)
         added = preflight(lab, "firewall.blocked").seconds - ours.seconds
-        print(f"{size} hosts: a dead name server and a dropped port add {added:.1f} s", flush=True)
+        print(f"{size} hosts, {login}: a dead name server and a dropped port add {added:.1f} s", flush=True)
 
 
 def main() -> None:

@@ -15,43 +15,16 @@ import types
 
 DOCUMENTATION = """
 module: probe
-short_description: Read files, run commands and try connections on a host (internal)
-description:
-  - The other modules of this collection run this one for you. Its options may change in any release.
+short_description: Read files, run commands and test connections on a host (internal)
+description: [The other modules of this collection run this one for you. It may change in any release.]
 author: Shiftready maintainers
 options:
-  parts:
-    description: The name and source of each part, with those that it imports before it.
-    type: list
-    elements: list
-  requests:
-    description: What to do, by the key under which each result comes back. All requests run in parallel.
-    type: dict
-  seconds:
-    description: The deadline.
-    type: float
-  detach:
-    description: Keep running in a detached process that answers at this local socket.
-    type: dict
-  collect:
-    description: Fetch the results of a detached process and stop it.
-    type: dict
+  parts: {type: list, elements: list, description: The name and source of each part. Imported parts come first.}
+  requests: {type: dict, description: What to do in parallel. Each result is returned under its request's key.}
+  seconds: {type: float, description: The time limit.}
+  detach: {type: dict, description: Keep running in a detached process that answers at this local socket.}
+  collect: {type: dict, description: Fetch the results of a detached process and stop it.}
 """
-EXAMPLES = """
-- name: Read a file
-  shiftready.openshift.probe:
-    parts: "{{ parts }}"
-    seconds: 5
-    requests:
-      hosts: {op: read, path: /etc/hosts}
-"""
-RETURN = """
-results_by_key:
-  description: One result for each request.
-  returned: success
-  type: dict
-"""
-
 ARGUMENTS = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 PACKAGE = "shiftready_probe"
 
@@ -72,9 +45,8 @@ def main():
     parts = [load("%s.%s" % (PACKAGE, str(name)), source) for name, source in arguments["parts"]]
     start = time.time()
     results = parts[-1].perform(arguments)
-    sys.stdout.write(
-        "\n" + json.dumps({"changed": False, "results_by_key": results, "clock": [start, time.time()]}) + "\n"
-    )
+    answer = {"changed": False, "results_by_key": results, "clock": [start, time.time()]}
+    sys.stdout.write("\n%s\n" % json.dumps(answer))  # a login banner may lack its line end
     sys.stdout.flush()
     os._exit(0)  # a thread may still hang in a lookup
 

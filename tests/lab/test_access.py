@@ -1,4 +1,4 @@
-"""Getting onto hosts, and the gate when that fails."""
+"""Logging in to hosts, and the gate when that fails."""
 
 import pytest
 
@@ -37,6 +37,21 @@ def test_become_in_each_spelling(lab, spelling):
     run = cluster.preflight()
     assert run.ids("fail", "warn") == set()
     assert "installer.become" in run.ids("pass")
+    assert cluster.leftovers() == ""
+
+
+def test_ssh_password_and_become_password_with_one_fork(lab):
+    cluster = Cluster(lab, SMALL)
+    for name in SMALL:
+        cluster[name].add_user("admin", sudoers="admin ALL=(ALL) ALL", password="lab-login-8231")
+        cluster[name].run("cp /etc/pam.d/sudo /etc/pam.d/sshd; sed -i s/publickey/password/ /run/sshd_config")
+        cluster[name].run("pkill -HUP --oldest sshd")
+    passwords = "ansible_password=lab-login-8231\nansible_become_password=lab-login-8231"
+    cluster.variables = f"ansible_user=admin\nansible_become=true\n{passwords}"
+    run = cluster.preflight("--forks", "1", "-vvv")
+    assert run.ids("fail", "warn") == set(), run.output[-3000:]
+    assert {"installer.become", "firewall.blocked"} <= run.ids("pass")
+    assert "lab-login-8231" not in run.output
     assert cluster.leftovers() == ""
 
 

@@ -93,6 +93,7 @@ def test_controller_is_killed_while_facts_are_collected(lab):
 def test_ssh_master_that_dies_after_the_facts(lab):
     cluster = Cluster(lab, SMALL)
     after_masters_facts(cluster, "pkill -f '^ss[h]: .*mux'")
+    cluster.host_variables["node1"] = "ansible_ssh_args='-o ControlMaster=no'"  # it is in the middle of a command
     assert_connects_cleanly(cluster.preflight())
 
 

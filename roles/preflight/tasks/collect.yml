@@ -11,4 +11,4 @@
   timeout: 180
 
 - name: Collect from the hosts
-  ansible.builtin.import_tasks: visit.yml
+  ansible.builtin.import_tasks: hosts.yml
