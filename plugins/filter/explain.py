@@ -1,10 +1,8 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The explain filter."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from ..plugin_utils.ansible_adapter.filters import filter_module
 from ..plugin_utils.checks.diagnosis.conclusion import diagnose
@@ -38,13 +36,13 @@ EXAMPLES = r"""
 
 RETURN = """
 _value:
-  description: Findings, with the cause first. If no cause is proved, none has the status V(fail).
+  description: Findings, with the cause first. If no cause is proven, none has the status V(fail).
   type: list
   elements: dict
 """
 
 
-def explain(output: object) -> list[dict[str, Any]]:
+def explain(output: object) -> list[dict[str, object]]:
     if not isinstance(output, (str, list, tuple, Mapping)):
         raise InputError("the input must be text, a list of lines or a registered result")
     reader = LogReader()

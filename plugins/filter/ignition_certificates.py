@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The ignition_certificates filter."""
 
 from __future__ import annotations
 
@@ -7,7 +6,6 @@ import json
 import time
 from collections.abc import Mapping
 from datetime import datetime, timezone
-from typing import Any
 
 from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
 from ..plugin_utils.errors import InputError
@@ -15,19 +13,19 @@ from ..plugin_utils.readers.installer.ignition import read_ignition
 
 DOCUMENTATION = """
 name: ignition_certificates
-short_description: The certificates in an Ignition file, and the time that each has left
+short_description: The certificates in an Ignition file, and when each expires
 description:
-  - Reads spec 2 and 3, and every certificate of a bundle. The result holds no key.
+  - Reads spec 2 and 3, and every certificate of a bundle. The result contains no keys.
 author: Shiftready maintainers
 options:
   _input:
-    description: The file's text, or the mapping that it stands for.
+    description: The file's text, or its parsed JSON.
     type: raw
     required: true
 """
 
 EXAMPLES = r"""
-- name: The bootstrap machine's certificates have half a day left
+- name: The bootstrap machine's certificates are valid for 12 more hours
   ansible.builtin.assert:
     that: certificates[0].hours_left > 12
   vars:
@@ -49,7 +47,7 @@ def _iso(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
 
 
-def ignition_certificates(given: object) -> list[dict[str, Any]]:
+def ignition_certificates(given: object) -> list[dict[str, object]]:
     text = json.dumps(dict(given), default=str) if isinstance(given, Mapping) else as_text(given)
     ignition, now = read_ignition(text, "")[0], time.time()
     if problems := [problem for problem in ignition.problems if problem.partial]:

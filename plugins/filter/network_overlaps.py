@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The network_overlaps filter."""
 
 from __future__ import annotations
 
@@ -28,7 +27,7 @@ options:
 """
 
 EXAMPLES = r"""
-- name: The cluster's networks are apart, but a site's lies in the first
+- name: The cluster networks overlap a site network, but not each other
   ansible.builtin.assert:
     that:
       - cluster | shiftready.openshift.network_overlaps == []

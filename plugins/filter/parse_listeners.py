@@ -1,10 +1,8 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The parse_listeners filter."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
 
 from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
 from ..plugin_utils.readers.host.listeners import read_listeners
@@ -13,7 +11,7 @@ DOCUMENTATION = """
 name: parse_listeners
 short_description: Read the listening sockets in the output of ss or netstat
 description:
-  - Made for C(ss -lntup) and C(netstat -lntup). Titles, prompts and established connections are passed over.
+  - Reads C(ss -lntup) and C(netstat -lntup). Titles, prompts and established connections are ignored.
 author: Shiftready maintainers
 options:
   _input:
@@ -43,7 +41,7 @@ _value:
 """
 
 
-def parse_listeners(output: object) -> list[dict[str, Any]]:
+def parse_listeners(output: object) -> list[dict[str, object]]:
     return [asdict(listener) for listener in read_listeners(as_text(output))]
 
 

@@ -1,9 +1,6 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The parse_resolv_conf filter."""
 
 from __future__ import annotations
-
-from typing import Any
 
 from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
 from ..plugin_utils.readers.host.resolv_conf import read_resolv_conf
@@ -22,7 +19,7 @@ options:
 """
 
 EXAMPLES = r"""
-- name: The search list holds our domain
+- name: The search list contains our domain
   ansible.builtin.assert:
     that: "'example.test' in (text | shiftready.openshift.parse_resolv_conf).search"
   vars:
@@ -48,13 +45,13 @@ _value:
       description: Each option with its number, or with V(true).
       type: dict
     misread:
-      description: Lines that are read here as they were meant but that the resolver misreads, as C(line) and C(reason).
+      description: C(line) and C(reason) for each line that the resolver misreads. The filter reads it as intended.
       type: list
       elements: dict
 """
 
 
-def parse_resolv_conf(text: object) -> dict[str, Any]:
+def parse_resolv_conf(text: object) -> dict[str, object]:
     conf = read_resolv_conf(as_text(text))
     return {
         "nameservers": list(conf.nameservers),

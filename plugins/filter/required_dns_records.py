@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The required_dns_records filter."""
 
 from __future__ import annotations
 
@@ -32,15 +31,15 @@ options:
     description: The release. Up to 4.3 etcd needs records too. By default the newest known.
     type: str
   api_address:
-    description: The address of the API's balancer.
+    description: The address of the API load balancer.
     type: str
   ingress_address:
-    description: The address of the routers' balancer. By default O(api_address).
+    description: The address of the ingress load balancer. By default O(api_address).
     type: str
 """
 
 EXAMPLES = r"""
-- name: Three names for the balancer, and two records for each node
+- name: Three names for the load balancer, and two records for each node
   ansible.builtin.assert:
     that:
       - records | map(attribute='type') | list == ['A', 'A', 'A', 'A', 'PTR']

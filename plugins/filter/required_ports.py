@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The required_ports filter."""
 
 from __future__ import annotations
 
@@ -22,8 +21,8 @@ positional: version, api_port
 options:
   _input:
     description:
-      - Roles out of V(master), V(etcd), V(node), V(router), V(lb), V(nfs) and V(glusterfs), or the installer's groups.
-      - Other names are passed over so that C(group_names) can be given, but one must be known.
+      - Roles (V(master), V(etcd), V(node), V(router), V(lb), V(nfs), V(glusterfs)) or the groups of the installer.
+      - Other names are ignored, so C(group_names) works, but one must be known.
     type: raw
     required: true
   version:
@@ -44,7 +43,7 @@ EXAMPLES = r"""
 
 RETURN = """
 _value:
-  description: Ports such as V(8443/tcp), in rising order.
+  description: Ports such as V(8443/tcp), in ascending order.
   type: list
   elements: str
 """

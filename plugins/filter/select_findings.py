@@ -1,5 +1,4 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The select_findings filter."""
 
 from __future__ import annotations
 
@@ -20,7 +19,7 @@ DOCUMENTATION = """
 name: select_findings
 short_description: Select findings by status, id, host or a JMESPath query
 description:
-  - The other options narrow the list of findings, and O(query) then runs on what is left.
+  - The other options filter the findings first, and O(query) runs on the result.
 author: Shiftready maintainers
 positional: query
 options:
@@ -57,7 +56,7 @@ EXAMPLES = r"""
 
 RETURN = """
 _value:
-  description: The findings, or what the query makes of them.
+  description: The findings, or the result of the query.
   type: raw
 """
 
@@ -69,7 +68,7 @@ def select_findings(
     if not isinstance(findings, list) or not all(
         isinstance(item, Mapping) and item.keys() >= {"id", "status", "hosts"} for item in findings
     ):
-        raise InputError("the input is neither a list of findings nor a result or report that holds one")
+        raise InputError("the input is neither a list of findings nor a result or report that contains one")
     if wrong := [name for name in as_list(status) if name not in WORST_FIRST]:
         raise InputError(f'"{wrong[0]}" is not a status; use {", ".join(WORST_FIRST)}')
     chosen = [

@@ -49,32 +49,32 @@ def json_bytes(data: object, indent: int | None = None) -> bytes:
     return (json.dumps(data, indent=indent) + "\n").encode()
 
 
-def write_json(path: Path, data: object, indent: int | None = None) -> None:
-    write_together({path: json_bytes(data, indent)})
+def write_json(path: Path, data: object) -> None:
+    write_together({path: json_bytes(data)})
 
 
 def write_together(files: Mapping[Path, bytes], make_room: Callable[[], None] = lambda: None) -> None:
     """Nothing is replaced, and `make_room` is not called, until every file has been written in full."""
-    drafts: dict[Path, str] = {}
+    temporary: dict[Path, str] = {}
     target = None
     try:
         for target, content in files.items():
             make_folder(target.parent)
             if target.is_dir():
                 raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-            descriptor, drafts[target] = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+            descriptor, temporary[target] = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
             with os.fdopen(descriptor, "wb") as file:
                 file.write(content)
         target = None
         make_room()
         for target in files:
-            os.replace(drafts[target], target)
-            del drafts[target]
+            os.replace(temporary[target], target)
+            del temporary[target]
     except OSError as error:
         raise InputError(f"cannot write {target or error.filename}: {error.strerror}") from error
     finally:
-        for draft in drafts.values():
-            Path(draft).unlink(missing_ok=True)
+        for name in temporary.values():
+            Path(name).unlink(missing_ok=True)
 
 
 def make_folder(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""How much input is read. Each limit lies well above what a real site brings, and has a row in docs/limits.md."""
+"""Limits on input. Each is well above the needs of a real site, and has a row in docs/limits.md."""
 
 from __future__ import annotations
 
@@ -17,8 +17,12 @@ class Limit(NamedTuple):
         return f"{self.most // _MIB:,} MiB" if self.most % _MIB == 0 else f"{self.most:,} bytes"
 
     def passed_by(self, subject: str) -> str:
-        """The reason for a refusal."""
         return f"{subject} is over the limit of {self}"
+
+
+def first_exceeded(subject: str, *used: tuple[int, Limit]) -> str:
+    """Empty if each amount is within its limit."""
+    return next((limit.passed_by(subject) for amount, limit in used if amount > limit.most), "")
 
 
 # The probe cannot import this module, so it repeats these two.

@@ -108,7 +108,7 @@ RULES = [
     Rule("boot.dhcp", "warn", "master2", pool(""), both(pool(""), edit(DHCP, "subnet", "deny unknown-clients;\nsubnet"))),
     Rule("boot.dhcp", "warn", "worker0", both(pool("deny unknown-clients;"), append(DHCP, "host laptop { hardware ethernet 52:54:00:00:00:99; }")), pool("deny unknown clients;")),
     Rule("boot.dhcp", "fail", "outside", both(INCLUDING, put("hosts.conf", SPARE.replace("2.39", "3.39"))), both(INCLUDING, put("hosts.conf", SPARE), given(nodes=NODES))),
-    Rule("boot.file", "fail", "no statement", edit(DHCP, "option domain", "$ cat dhcpd.conf\noption domain")),
+    Rule("boot.file", "fail", "not a dhcpd statement", edit(DHCP, "option domain", "$ cat dhcpd.conf\noption domain")),
     Rule("boot.file", "warn", "hosts.conf", INCLUDING, append(DHCP, 'include "/etc/rndc.key";')),
     Rule("boot.file", "fail", "line of their own", both(FOLDER, put("boot/spare", BROKEN)), both(FOLDER, put("boot/notes.txt", BROKEN), put("boot/dhcpd.leases", "host a { b"), put("boot/rhel", "LABEL a\nKERNEL b\nAPPEND ip=dhcp\nAPPEND ip=dhcp\n"))),
     Rule("boot.duplicate", "fail", "192.0.2.21", twice("4.16.3 master 1", "4.16.3 master 2", "master"), twice("default", "Install 4.16.3 bootstrap", "bootstrap")),

@@ -125,7 +125,7 @@ RULES = [
     Rule("install_config.ssh_key", "fail", "path", both(without(CONFIG, "sshKey"), more("sshKey: ~/.ssh/id_rsa.pub"))),
     Rule("install_config.ssh_key", "fail", "FIPS", more("fips: true"), more("fips: false")),
     Rule("install_config.ssh_key", "warn", "no sshKey", without(CONFIG, "sshKey")),
-    Rule("install_config.trust_bundle", "fail", "cut short", bundle(certificate("ca")[:200]), bundle(certificate("ca"))),
+    Rule("install_config.trust_bundle", "fail", "truncated", bundle(certificate("ca")[:200]), bundle(certificate("ca"))),
     Rule("install_config.trust_bundle", "fail", "expired", both(mirror("m.test/a"), bundle(certificate("ca", 30))), both(mirror("m.test/a"), bundle(certificate("ca")))),
     Rule("install_config.trust_bundle", "warn", "unknown authority", mirror("m.test/a"), both(mirror("m.test/a"), bundle(certificate("ca")))),
     Rule("install_config.trust_bundle", "fail", "comment inside a PEM block", bundle(certificate("ca").replace("\n-----END", "\n# the end\n-----END")), bundle(f"# -----BEGIN here\n{certificate('ca')}")),

@@ -111,7 +111,7 @@ VARIANTS = [
     Variant("boot.file", masq_dhcp("dhcp-range=192.0.2.100,192.0.3.199,255.255.255.0"), "dhcp-range"),
     Variant("boot.file", masq_dhcp("dhcp-range=192.0.2.100,192.0.2.199,12hours"), "dhcp-range"),
     Variant("boot.file", masq_dhcp("dhcp-option=option:gateway,192.0.2.1"), "bad dhcp-option"),
-    Variant("boot.file", masq_dhcp("dhcp-option=option:ntp-server,pool.example.test"), "no IP address"),
+    Variant("boot.file", masq_dhcp("dhcp-option=option:ntp-server,pool.example.test"), "not an IP address"),
     Variant("boot.file", masq_dhcp('pxe-service=x86_64,"Install",pxelinux'), "pxe-service"),
     Variant("boot.file", both(edit(DHCP, "\n", "\r\n"), edit(DHCP, "host ", "HOST "))),
     Variant("boot.file", append(DHCP, "option menu code 200 = { unsigned integer 16, text };", "option hops code 201=array of {", "ip-address, ip-address };")),

@@ -87,7 +87,7 @@ RULES = [
     Rule("lb.access", "unknown", "address is known", both(ONLY_NODES, BY_NAME, given(dns_files=[], boot_files=[])), ONLY_NODES),
     Rule("lb.access", "unknown", "shiftready_lb_config", both(given(lb_config=[]), on_helper()), on_helper()),
     Rule("lb.access", "unknown", "map", BY_MAP),
-    Rule("lb.file", "fail", "no line above", both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "nodes")), ONLY_LOCAL),
+    Rule("lb.file", "fail", "not declared above", both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "nodes")), ONLY_LOCAL),
     Rule("lb.file", "fail", "without a name", edit(HAPROXY, "mode tcp", "mode tcp\n  tcp-request connection accept")),
     Rule("lb.control_plane_pool", "warn", "worker0", both(WORKER_IN_API, edit(HAPROXY, "31:6443 check", "31:6443")), WORKER_IN_API),
     Rule("lb.passthrough", "fail", "mode tcp", edit(HAPROXY, "mode tcp", "mode http"), edit(HAPROXY, "bind *:80", "bind *:80\n  mode http")),

@@ -1,4 +1,4 @@
-"""The secrets in an install directory, at whatever step it is."""
+"""Collects the secrets in an install directory, so that they can be hidden."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _EMBEDDED = (f"/{_MANIFEST}", "/.docker/config.json", "/auth/kubeconfig")
 
 
 def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
-    """Each folder is a pattern. One file may stand in its place, as in shiftready_install_dir."""
+    """Each folder is a pattern. It may also name one file, as in shiftready_install_dir."""
     patterns = [
         pattern
         for folder in folders
@@ -41,7 +41,7 @@ def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
 
 
 class SecretsWatch:
-    """Over install directories on the controller, in which a running installer makes new secrets."""
+    """Watches install directories on the controller, where a running installer creates new secrets."""
 
     def __init__(self, folders: Iterable[str]) -> None:
         self._folders = [escape(folder) for folder in dict.fromkeys(folders)]
@@ -55,7 +55,7 @@ class SecretsWatch:
                 status = os.stat(path)
                 present.add((path, status.st_size, status.st_ctime_ns))
         if present - self._seen:
-            with suppress(OSError, CalledProcessError):  # no reason to break off an install
+            with suppress(OSError, CalledProcessError):  # no reason to abort an install
                 learn_install_secrets(Controller(), self._folders)
                 self._seen = present
 

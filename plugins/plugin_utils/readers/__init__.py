@@ -1,1 +1,1 @@
-"""Readers turn text into typed data. They do no I/O and judge nothing."""
+"""Readers parse text into typed data. They do no I/O and check no requirements."""

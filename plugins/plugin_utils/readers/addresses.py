@@ -21,7 +21,7 @@ def parse_address(text: str) -> Address | None:
 
 def parse_network(text: str) -> netaddr.IPNetwork | None:
     """A network or a single address. Host bits may be set."""
-    # netaddr 0.x would also take short forms such as "10.1".
+    # netaddr 0.x would also accept short forms such as "10.1".
     if parse_address(text.partition("/")[0]) is None:
         return None
     try:

@@ -12,7 +12,7 @@ from .look_alikes import character_problems
 from .source import Line, Problem
 
 _QUOTED = r""""(?:[^"\\]|\\.)*\""""
-_RECORD_TYPE = r"=\s*(?:array\s+of\s*)?\{[^{};]*\}"  # in dhcpd's definition of an option; it is no block
+_RECORD_TYPE = r"=\s*(?:array\s+of\s*)?\{[^{};]*\}"  # in dhcpd's definition of an option; it is not a block
 _TOKENS = {
     "nginx": rf"""(?P<comment>\#[^\n]*)|{_QUOTED}|'(?:[^'\\]|\\.)*'|[{{}};"']|(?:\$\{{\w+\}}|[^\s{{}};])+""",
     "named": rf"""(?P<comment>(?:\#|//)[^\n]*|/\*.*?(?:\*/|\Z))|{_QUOTED}|[{{}};"]|[^\s{{}};"\#]+""",
@@ -28,7 +28,7 @@ class Statement:
     body: list[Statement] = field(default_factory=list)
     is_block: bool = False
     last_line: int = 0  # of its words
-    unended_at: int = 0  # the line of its closing brace, if no semicolon follows that
+    unterminated_at: int = 0  # the line of its closing brace, if no semicolon follows that
 
     @property
     def name(self) -> str:
@@ -56,7 +56,7 @@ def walk(statements: list[Statement]) -> Iterator[Statement]:
 
 
 def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], list[Problem]]:
-    """What stands before the first fault, and that fault."""
+    """The statements before the first syntax error, and the problems found."""
     problems, text = character_problems(text, file, syntax), without_bom(text)
     root = Statement([], file, 0)
     opened, current, line, position = [root], Statement([], file, 0), 1, 0
@@ -70,7 +70,7 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
         if found["comment"]:
             continue
         if closed and token == ";":
-            closed.unended_at = 0
+            closed.unterminated_at = 0
         closed = None
         if token in ('"', "'"):
             return stop(line, "a quote is never closed", "Close the quote.")
@@ -78,7 +78,7 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
             if current.words:
                 return stop(current.last_line, "a statement does not end in a semicolon", "Add the semicolon.")
             closed = opened.pop()
-            closed.unended_at = line
+            closed.unterminated_at = line
             if closed is root:
                 return stop(line, "a closing brace has no opening one", "Delete it, or add the opening brace.")
         elif token in (";", "{"):

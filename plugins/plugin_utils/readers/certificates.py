@@ -1,4 +1,13 @@
-"""X.509 certificates."""
+"""Reads X.509 certificates.
+
+Sample input::
+
+    -----BEGIN CERTIFICATE-----
+    MIHQMIGDoAMCAQICAQEwBQYDK2VwMBIxEDAOBgNVBAMMB3Jvb3QtY2EwHhcNMjQwMTAxMDAwMDAwWhcNMzQwMTAxMDAwMDAwWjAS
+    MRAwDgYDVQQDDAdyb290LWNhMCowBQYDK2VwAyEAXjhXV3oJbFKLR9+FN4I7PmYjhYNP5YiDpjCERosXb34wBQYDK2VwA0EARyS/
+    eqyzgSxzCRc60xVjDESc69O/xZ0dCLF6xPQvBGCnL6hQE+qb7Q8/x7kBmGDmPvm/qSBbLX7ufv4mfzoaCg==
+    -----END CERTIFICATE-----
+"""
 
 from __future__ import annotations
 
@@ -25,7 +34,7 @@ class PemComment:
     """A comment inside a block. Go's encoding/pem drops the block without an error, unless it reads it as a header."""
 
     line: Annotated[int, Key("line")]
-    is_header: Annotated[bool, Key("is_header")]  # it holds a colon, and comes before the data
+    is_header: Annotated[bool, Key("is_header")]  # it has a colon, and comes before the data
     is_in_last_block: Annotated[bool, Key("is_in_last_block")]
 
 
@@ -80,7 +89,7 @@ def without_comments(pem: bytes) -> bytes:
             inside.append((number, is_before_data and not begins, blocks))
         if opened or not line.lstrip().startswith(b"#"):
             kept.append(line)
-        if opened and ends:  # a block that never ends is cut short, whatever follows it
+        if opened and ends:  # a block that never ends is truncated, whatever follows it
             opened = False
             found += inside
     if found:
@@ -94,7 +103,7 @@ def load_certificates(pem: bytes) -> list[x509.Certificate]:
     pem = without_comments(pem)
     blocks = _PEM.findall(pem)
     if len(blocks) != pem.count(b"-----BEGIN CERTIFICATE") - pem.count(b"-----BEGIN CERTIFICATE REQUEST"):
-        raise ValueError("a certificate is cut short")
+        raise ValueError("a certificate is truncated")
     try:
         loaded = list(map(x509.load_pem_x509_certificate, blocks))
         for each in loaded:

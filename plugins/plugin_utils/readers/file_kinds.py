@@ -1,16 +1,18 @@
-"""Telling files that no server reads, and files of programs that no check knows."""
+"""Recognises files that no server reads, and the configuration of unsupported programs."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from posixpath import basename
 
 from ..decoding import without_bom
+from .addresses import is_address
 
 _BY_NAME = {
     "it is a backup": r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
     "it is a dated copy": r".*\.(?:cfg|conf|zone)[._-]\d{4}[\d._:-]*",
-    "it is a journal of BIND": r".*\.(?:jnl|jbk)",
+    "it is a BIND journal": r".*\.(?:jnl|jbk)",
     "it is a key or a certificate": r".*\.(?:key|keys|private|pem|crt)",
     "it is documentation": r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?|.*\.(?:md|markdown|rst|adoc|asciidoc|html?)",
     "it is a template": r".*\.(?:j2|jinja2?|tmpl|tpl|tftpl|template|erb|sample|(?:conf|cfg|zone)\.example)",
@@ -32,22 +34,64 @@ _IN_INSTALL_DIRECTORY = {
     "configuration of the image-based installer": r"image-based(?:-installation)?-config\.ya?ml",
     "list of nodes to add": r"nodes-config\.ya?ml",
 }
+_OTHER_SUFFIXES = (".sh", ".bash", ".py", ".yml", ".yaml", ".tf", ".log", ".patch", ".diff", ".in")
+_NOTES = re.compile(r"(?:notes?|todo|howto|install|readme[._-].*)(?:\.txt)?")
+_BACKUP = re.compile(
+    r"[ ._-]\(?(?:bak|bk|backup|old|orig|copy|tmp|disabled)[\d ._-]*\)?$|^#.*#$|[._-]20\d\d-?\d\d-?\d\d[\dt:._-]*$"
+)
+_BY_CONTENT = {
+    "a script": re.compile(r"^[^#;\n]*\b(?:cat|tee)\b.*<<", re.MULTILINE),
+    "documentation": re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE),
+    "a template": re.compile(r'^[^#;"\n]*(?:\{\{[^{}\n]*\}\}|\{%|<%)|^[^#;\n]*\$\{[A-Za-z_]\w*\}', re.MULTILINE),
+}
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[^\S\n]*(?:[#;]|//)[^\n]*", re.DOTALL | re.MULTILINE)
+# How a BIND or dnsmasq file can begin.
+_FIRST_LINE = re.compile(
+    r"\$(?:TTL|ORIGIN|INCLUDE|GENERATE)\s|(?:\S+\s+)?(?:(?:IN|\d\w*)\s+){0,2}(?:(?:SOA|SRV|MX|TXT)\s"
+    r"|(?:A|AAAA|PTR|CNAME|NS)\s+\S+\s*(?:;|$))"
+    r'|[\w-]+(?:\s+"[^"]*"|\s+[\w./-]+)?(?:\s+IN)?\s*[{;]|(?:options|logging|controls|(?:acl|zone|view|key)\s+\S+(?:\s+IN)?)$'
+    r"|(?-i:[a-z][a-z0-9-]*)\s*(?:=|#|$)",
+    re.IGNORECASE,
+)
 
 
 def why_bystander(path: str, text: str) -> str:
-    """For a file that lies in a given folder. Empty if a server may read it."""
+    """Why a file in a given folder is skipped. Empty if a server may read it."""
     name = basename(path).lower()
     if reason := next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), ""):
         return reason
     return "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
 
 
+def why_not_served(file: str, text: str, neighbours: Collection[str], domain: str) -> str:
+    """The same for a name server's folder. A zone file may be named after a domain that ends in .sh or .in."""
+    name = basename(file).lower()
+    if name.endswith(_OTHER_SUFFIXES) and not name.endswith(".".join(domain.split(".")[-2:]) or "/"):
+        return "its name is not that of a server's file"
+    if _NOTES.fullmatch(name):
+        return "it is documentation"
+    if _BACKUP.search(name) or any(_is_copy(file, other) for other in neighbours):
+        return "it is a backup"
+    if kinds := [kind for kind, pattern in _BY_CONTENT.items() if pattern.search(text)]:
+        return f"it is {kinds[0]}"
+    first = _COMMENT.sub("", without_bom(text)).strip().partition("\n")[0].strip()
+    if first and not _FIRST_LINE.match(first) and not is_address(first.split()[0]):
+        return "it is not a BIND or dnsmasq file"
+    return ""
+
+
+def _is_copy(file: str, other: str) -> bool:
+    """dnsmasq.conf.2 beside dnsmasq.conf, but not named.conf.local or db.192.0.2 beside db.192.0."""
+    added = file.removeprefix(other)
+    return file != added and not other[-1].isdecimal() and bool(re.fullmatch(r"[ ._-]\(?(?:\d+|new|prev)\)?", added))
+
+
 def unsupported_kind(text: str) -> str:
-    """Empty unless it is the configuration of a program that no check knows."""
+    """Empty unless it is the configuration of an unsupported program."""
     text = without_bom(text)
     return next((kind for kind, line in _OTHER_PROGRAMS.items() if re.search(rf"(?m)^[ \t]*(?:{line})", text)), "")
 
 
 def unsupported_installer_file(name: str) -> str:
-    """The same for an entry of the install directory, where the installer goes by names."""
+    """The same for a file name in the install directory."""
     return next((kind for kind, pattern in _IN_INSTALL_DIRECTORY.items() if re.fullmatch(pattern, name.lower())), "")

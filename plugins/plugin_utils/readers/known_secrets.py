@@ -1,8 +1,7 @@
-"""Hiding the secrets that a run knows, by their values.
+"""Hides known secret values wherever they appear.
 
-How far a value is followed depends on how likely it is to be something else too:
-a distinctive one goes wherever it stands, a short one where it is a whole word, and a common word or one of the
-site's names only in base64. To hide "redhat" in registry.redhat.io would spoil the finding, and give the password away.
+A distinctive secret is hidden everywhere, a short one only as a whole word, and a common word or one of the site's
+names only in base64. Hiding "redhat" in registry.redhat.io would spoil the finding and reveal the password.
 """
 
 from __future__ import annotations
@@ -27,35 +26,35 @@ _BYTES_KEY = "reply"  # what a server sent, in base64, which must stay readable
 
 
 class _Form(NamedTuple):
-    sign: str  # every match holds it, so most texts need no pattern
+    literal: str  # part of every match, so most texts need no regex
     pattern: str
     word: str = ""  # the secret, if it is short
 
 
-def _escaped(sign: str, count: int) -> str:
-    """A run of one sign, as a URL, JSON, Python, HTML or a shell may spell it, once or twice over."""
-    data, units = sign.encode(errors="replace"), sign.encode("utf-16-be", "replace").hex()
+def _escaped(char: str, count: int) -> str:
+    """A run of one character, as a URL, JSON, Python, HTML or a shell may escape it, once or twice."""
+    data, units = char.encode(errors="replace"), char.encode("utf-16-be", "replace").hex()
     spellings = [
         "".join(f"%(?:25)?(?i:{byte:02x})" for byte in data),
         "".join(rf"\\{{1,4}}u(?i:{units[at : at + 4]})" for at in range(0, len(units), 4)),
         "".join(rf"\\{{1,4}}x{byte:02x}" for byte in data),
-        f"&#{ord(sign)};",
+        f"&#{ord(char)};",
     ]
-    if not sign.isascii():  # Python's u'\xfc' or u'\U0001f511', and bytes in octal
-        code = decode(sign.encode("unicode_escape"))[1:]
+    if not char.isascii():  # Python's u'\xfc' or u'\U0001f511', and bytes in octal
+        code = decode(char.encode("unicode_escape"))[1:]
         spellings += [] if code.startswith("u") else [rf"\\{{1,4}}{code}"]
         spellings.append("".join(rf"\\{{1,4}}{byte:o}" for byte in data))
-    if sign == "\\":
+    if char == "\\":
         return rf"(?:\\|{spellings[0]}){{{count},{8 * count}}}"
-    if sign.isspace():
+    if char.isspace():
         return rf"(?:[\s+]|\\{{1,4}}[nrt]|{spellings[0]}){{1,{count}}}"
-    spellings += [escape(sign)] * (escape(sign) != sign) + [r"""'\\?"'\\?"'|'\\{1,2}''|''"""] * (sign == "'")
-    return rf"(?:{'|'.join(spellings)}|\\{{0,7}}{re.escape(sign)}){{{count}}}"
+    spellings += [escape(char)] * (escape(char) != char) + [r"""'\\?"'\\?"'|'\\{1,2}''|''"""] * (char == "'")
+    return rf"(?:{'|'.join(spellings)}|\\{{0,7}}{re.escape(char)}){{{count}}}"
 
 
-def _spelt(secret: str) -> str:
-    runs = ((sign, len(list(run))) for sign, run in groupby(secret))
-    return "".join(sign * count if sign.isascii() and sign.isalnum() else _escaped(sign, count) for sign, count in runs)
+def _pattern(secret: str) -> str:
+    runs = ((char, len(list(run))) for char, run in groupby(secret))
+    return "".join(char * count if char.isascii() and char.isalnum() else _escaped(char, count) for char, count in runs)
 
 
 def _in_base64(secret: str) -> Iterator[_Form]:
@@ -97,9 +96,9 @@ class KnownSecrets:
         return _hidden(text, (form for form in self._all_forms() if short_ones or not form.word))
 
     def hide_in(self, data: Any) -> Any:
-        """Plain data, keys included. A short secret that the data has as a name stays, or names would not agree."""
+        """Plain data, keys included. A short secret that is also a name in the data is kept, so names still match."""
         whole = json.dumps(data) if self.values else ""
-        forms = [form for form in self._all_forms() if form.sign in whole]
+        forms = [form for form in self._all_forms() if form.literal in whole]
         if any(form.word for form in forms):
             texts = set(_texts(data))
             forms = [f for f in forms if not (f.word and (f.word in texts or _is_label(f.word, whole)))]
@@ -130,16 +129,16 @@ def _forms_of(secret: str, names: str) -> Iterator[_Form]:
     is_name = plain in names and re.search(rf"(?<![^\W_]){re.escape(plain)}(?![^\W_])", names)
     if is_name or plain in ordinary_words() or (re.fullmatch(r"\d{1,5}|\W+", secret, re.ASCII) and secret.isascii()):
         return
-    sign = max(re.findall("[A-Za-z0-9]*", secret), key=len)
+    literal = max(re.findall("[A-Za-z0-9]*", secret), key=len)
     if _DISTINCTIVE.fullmatch(secret):
-        yield _Form(sign, _spelt(secret))
+        yield _Form(literal, _pattern(secret))
     else:
-        yield _Form(sign, _WORD.format(_spelt(secret)), secret)
+        yield _Form(literal, _WORD.format(_pattern(secret)), secret)
 
 
 def _hidden(text: str, forms: Iterable[_Form]) -> str:
-    """Secrets that overlap go together."""
-    spans = sorted(found.span() for form in forms if form.sign in text for found in re.finditer(form.pattern, text))
+    """Overlapping secrets get one placeholder."""
+    spans = sorted(found.span() for form in forms if form.literal in text for found in re.finditer(form.pattern, text))
     parts, done = [], 0
     for start, end in spans:
         if start >= done:
@@ -148,5 +147,5 @@ def _hidden(text: str, forms: Iterable[_Form]) -> str:
     return "".join([*parts, text[done:]]) if spans else text
 
 
-# One for the process, so that no code that quotes a text can forget to ask for it.
+# One per process, so that all code that quotes text has it.
 KNOWN_SECRETS = KnownSecrets()

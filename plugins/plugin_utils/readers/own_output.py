@@ -1,4 +1,4 @@
-"""Recognising the files that a run of this collection wrote, by how they start."""
+"""Recognises the reports and evidence that this collection wrote, by how they start."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 
 from ..decoding import decode, without_bom
 
-HEAD_BYTES = 16384  # enough to tell
+HEAD_BYTES = 16384
 _TITLE = r"(?:Preflight|Diagnosis|Postflight|Install)"
 _STARTS = (
     rf"# {_TITLE} for OpenShift [^\n]*\n\n\*\*[^\n]*\*\*\n\n[^\n]*The version (?:is from|goes by) ",
@@ -19,5 +19,4 @@ _OURS = re.compile("|".join(f"(?:{start})" for start in _STARTS), re.DOTALL)
 
 
 def is_our_output(head: bytes) -> bool:
-    """A report in any format, or evidence."""
     return bool(_OURS.match(without_bom(decode(head[:HEAD_BYTES])).replace("\r\n", "\n")))

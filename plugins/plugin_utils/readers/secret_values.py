@@ -1,4 +1,10 @@
-"""Finding the secrets among settings, by the names that they go by."""
+"""Finds the secrets in variables and configuration files, by the names of their keys.
+
+Sample input::
+
+    oreg_auth_password: s3cret-pw
+    openshift_http_proxy: http://joe:pr0xy-pw@proxy.example.com
+"""
 
 from __future__ import annotations
 
@@ -17,7 +23,7 @@ from .inventory.structured_text import read_structure
 from .text import path_tokens
 from .yaml_text import compose, plain_data
 
-# These three match a name that is written with underscores between its words.
+# These match a name in snake case.
 _SECRET_NAME = re.compile(
     r"(?:pass(?:word|wd|phrase|code)|secret|token|credential|(?:access|account|activation|api|private|secret)key)s?"
     r"(?![a-z])|(?:^|_)(?:pass|pwd?|psk|creds?|auth|rhsub_ak|key_data)$|._key$"
@@ -42,7 +48,7 @@ _LONGEST = 1 << 20
 _SHORTEST_KEY_LINE = 16
 
 
-def _in_words(name: str) -> str:
+def _snake_case(name: str) -> str:
     return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_0123456789").lower()
 
 
@@ -51,12 +57,12 @@ def _is_path(text: str) -> bool:
 
 
 def is_secret_name(name: str) -> bool:
-    words = _in_words(name)
+    words = _snake_case(name)
     return bool(_SECRET_NAME.search(words)) and not _ABOUT_A_SECRET.search(words)
 
 
 def is_site_name(name: str) -> bool:
-    words = _in_words(name)
+    words = _snake_case(name)
     return bool(_SITE_NAME.search(words)) and not re.search("user|secret|pass", words)
 
 
@@ -67,8 +73,8 @@ def _strings(matches: Iterable[re.Match[str]]) -> Iterator[str]:
             yield read_structure(quoted[0])[0]
 
 
-def _readings(text: str, start: int) -> list[str]:
-    """Of the value that starts there. Its quotes may be what is wrong."""
+def _candidates(text: str, start: int) -> list[str]:
+    """The possible values at `start`, whose quoting may be broken."""
     if items := _LIST.match(text, start):
         return list(_strings(_QUOTED.finditer(items[0])))
     start += text.startswith(("u'", 'u"'), start)
@@ -81,10 +87,10 @@ def _readings(text: str, start: int) -> list[str]:
 @dataclass
 class Found:
     values: set[str] = field(default_factory=set)
-    names: set[str] = field(default_factory=set)  # a secret that is spelt like one of these cannot be hidden
+    names: set[str] = field(default_factory=set)  # a secret that equals one of these cannot be hidden
 
     def search(self, data: Any, name: str = "", *, is_secret: bool = False) -> None:
-        """`is_secret`: all of it is, whatever its name."""
+        """`is_secret`: treat all of it as secret."""
         is_secret = is_secret or is_secret_name(name)
         if isinstance(data, Mapping):
             self._search_mapping(data, name, is_secret)
@@ -95,7 +101,7 @@ class Found:
             self._search_text(str(data).strip(), name, is_secret)
 
     def search_file(self, text: str) -> None:
-        """YAML or JSON. A fault in one line must not lay open the secrets of the others."""
+        """YAML or JSON. A syntax error in one line must not expose the secrets in the others."""
         try:
             self.search(plain_data(compose(text, "")))
         except (ValueError, RecursionError):
@@ -112,7 +118,7 @@ class Found:
             option = word if re.fullmatch(r"--[\w-]+", word) else ""
 
     def _search_mapping(self, data: Mapping[Any, Any], name: str, is_secret: bool) -> None:
-        """Under a name such as htpasswd_users each value is a secret. A whole login has parts that are none."""
+        """Under a name such as htpasswd_users each value is a secret. In a credentials entry only some are."""
         keys = list(map(str, data))
         has_parts = any(is_secret_name(key) or key == "name" for key in keys) or not name.endswith("s")
         for key, item in zip(keys, data.values()):
@@ -135,7 +141,7 @@ class Found:
             self.values.update(re.findall(rf"[A-Za-z0-9+/=]{{{_SHORTEST_KEY_LINE},}}", text))
         elif is_secret and not _is_path(text):
             self.values.update((text, text.partition(" #")[0]))  # an INI value keeps what was meant as a comment
-            if _ENCODED_NAME.search(_in_words(name)):
+            if _ENCODED_NAME.search(_snake_case(name)):
                 self._search_decoded(text)
         elif is_site_name(name) and re.fullmatch(r"[\w.*/~-]+", text):
             self.names.add(text)
@@ -151,7 +157,7 @@ class Found:
             self.values.update(path_tokens(text))
 
     def _search_malformed(self, text: str, name: str, is_secret: bool) -> None:
-        """A list or mapping that does not parse is just what an error message will quote."""
+        """A list or mapping that does not parse is likely to be quoted in an error message."""
         if is_secret and text.startswith("[") and "{" not in text:
             self.values.update(value for value in _strings(_QUOTED.finditer(text)) if not _is_path(value))
         named = ""
@@ -159,11 +165,11 @@ class Found:
             key = named if found[1] == "value" and named else found[1]
             is_entry = is_secret and name.endswith("s") and not _ABOUT_A_SECRET.search(f"_{key}")
             if found[1] == "name":
-                named = "".join(_readings(text, found.end())[:1])
+                named = "".join(_candidates(text, found.end())[:1])
             elif is_entry or is_secret_name(key):
-                for value in filterfalse(_is_path, _readings(text, found.end())):
+                for value in filterfalse(_is_path, _candidates(text, found.end())):
                     self.values.add(value)
-                    if _ENCODED_NAME.search(_in_words(key)):
+                    if _ENCODED_NAME.search(_snake_case(key)):
                         self._search_decoded(value)
 
     def _search_decoded(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Where a reader found something, and what it could not accept."""
+"""Locations in the input, and the problems that readers find there."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ..codec import Key
 
 
 class Line(NamedTuple):
-    """A line of evidence, from a file, a host, or a file on a host. Saved as a list, so the order stays."""
+    """A line of evidence, from a file, a host, or a file on a host. Saved as a list, so keep the field order."""
 
     text: str
     file: Optional[str] = None

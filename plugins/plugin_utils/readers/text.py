@@ -1,4 +1,4 @@
-"""Lines of text as people save and paste them."""
+"""Lines of text as people save and paste them, and secrets in URLs."""
 
 from __future__ import annotations
 
@@ -9,13 +9,16 @@ from ..decoding import without_bom
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0AB])")
 SHELL_PROMPT = re.compile(r"\[[\w.-]+@[^\]\n]*\] ?[#$]|[\w.-]+@[\w.-]+:[~/]\S*[#$] |\$ \w")
+FENCE = re.compile(r"(?:`{3,}|~{3,})[ \t]*[\w+.-]*(?:[ \t]+[\w-]+=.*)?")
+FENCE_REASON = "this is the fence of a Markdown code block, pasted with the file"
+FENCE_FIX = "Delete the fence lines (``` or ~~~) and any text outside them."
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
-# The user may be a mail address, and a token may stand alone. An image's digest follows no login.
+# The user name may be a mail address or a token. The @ before an image digest does not count.
 _LOGIN = re.compile(r"(^|//|,)(?:[^/\s,:]*:(?!//)\S*|(?<=//)[^/\s]*)@(?!sha256:)")
 _QUERY = re.compile(r"(://[^\s?]*)\?\S*")
 
-# A part of a URL's path that is made of no words: a UUID, a JWT, a long run, or letters and digits in turn.
-# The probe uses it too, so it must suit Python 2.7, and it has no group.
+# A token in a URL's path: a UUID, a JWT, a long random string, or alternating letters and digits.
+# The probe uses it too, so it must work on Python 2.7 and have no group.
 _WORD = r"(?:[A-Z]?[a-z]{1,15}|(?:openshift|origin|okd|ocp|rhel|centos)\d+)(?![A-Za-z0-9])"
 PATH_TOKEN = (
     r"(?:eyJ[\w.-]{20,}|(?=[\w=+~-]{8})(?=[\w=+~-]{0,200}?(?:"
@@ -36,20 +39,20 @@ def split_lines(text: str) -> list[str]:
     return _LINE_END.split(without_bom(without_colours(text)))
 
 
-def overlong_line(text: str, most: int) -> int:
-    """The number of the first line with more characters; 0 if there is none."""
-    return next((number for number, line in enumerate(_LINE_END.split(text), 1) if len(line) > most), 0)
+def overlong_line(text: str, maximum: int) -> int:
+    """The number of the first line that is too long, or 0."""
+    return next((number for number, line in enumerate(_LINE_END.split(text), 1) if len(line) > maximum), 0)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that holds something, stripped, with its number."""
+    """Each non-empty line, stripped, with its number."""
     for number, line in enumerate(split_lines(text), 1):
         if stripped := line.strip():
             yield number, stripped
 
 
 def without_secrets(text: str) -> str:
-    """The text without the login and the query of any URL in it."""
+    """The text without the credentials and the query of any URL in it."""
     return _QUERY.sub(r"\1", _LOGIN.sub(r"\1", text))
 
 
@@ -57,16 +60,16 @@ def path_tokens(text: str) -> list[str]:
     return [token for _, path in _URL_PATH.findall(text) for token in _IN_PATH.findall(path)]
 
 
-def without_path_tokens(text: str, mark: str) -> str:
-    """A paid or private repository is often known by a secret folder."""
+def without_path_tokens(text: str, placeholder: str) -> str:
+    """A paid or private repository often has a token in its path."""
 
     def rewritten(url: re.Match[str]) -> str:
         is_api = url[2].startswith(_API_PATHS) and "/repodata/" not in url[2]
-        return url[0] if is_api else url[1] + _IN_PATH.sub(mark, url[2])
+        return url[0] if is_api else url[1] + _IN_PATH.sub(placeholder, url[2])
 
     return _URL_PATH.sub(rewritten, text)
 
 
 def without_login(url: str) -> str:
-    """For a value that is one URL. Whatever stands before the last @ goes, however it is spelt."""
+    """For a value that is one URL. Everything before the last @ is removed."""
     return without_secrets(re.sub(r"(?s)^(\s*\w+://|).*@", r"\1", url))

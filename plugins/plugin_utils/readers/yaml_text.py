@@ -1,4 +1,4 @@
-"""YAML as a tree of nodes, which keep their lines."""
+"""Parses YAML into nodes that keep their line numbers."""
 
 from __future__ import annotations
 
@@ -10,21 +10,20 @@ import yaml
 from .. import limits
 from ..decoding import without_bom
 from .look_alikes import RETYPE, invisible_in
-from .markdown import FENCE, FENCE_FIX, FENCE_REASON
 from .source import Problem
-from .text import SHELL_PROMPT, numbered_lines
+from .text import FENCE, FENCE_FIX, FENCE_REASON, SHELL_PROMPT, numbered_lines
 
 # libyaml is what Ansible uses, and the installer has a port of it. Unlike PyYAML's own parser it allows tabs as blanks.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class PastLimit(ValueError):
-    """The text may well be valid. The argument is a Problem."""
+    """The text may be valid. The argument is a Problem."""
 
 
 @dataclass
 class _Size:
-    """Of a value with its aliases written out."""
+    """Of a value with its aliases expanded."""
 
     values: int = 1
     characters: int = 0
@@ -39,17 +38,17 @@ def compose(text: str, file: str) -> yaml.Node | None:
     """The first document. Raises ValueError with a Problem as its argument."""
     if "\0" in text:
         raise ValueError(Problem(file, 0, "it is not plain text; it may be saved as UTF-16", "Save it as UTF-8."))
-    if odd := yaml.reader.Reader.NON_PRINTABLE.search(text):
-        what = "a terminal's colour code" if odd[0] == "\x1b" else f"the control character U+{ord(odd[0]):04X}"
-        line = text.count("\n", 0, odd.start()) + 1
-        raise ValueError(Problem(file, line, f"this is not YAML text: it holds {what}", "Save it as plain UTF-8 text."))
+    if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        what = "a terminal colour code" if control[0] == "\x1b" else f"the control character U+{ord(control[0]):04X}"
+        line = text.count("\n", 0, control.start()) + 1
+        raise ValueError(Problem(file, line, f"this is not YAML: it contains {what}", "Save it as plain UTF-8 text."))
     line, first = next(numbered_lines(text), (0, ""))
     if SHELL_PROMPT.match(first):
-        raise ValueError(Problem(file, line, "this is a shell's prompt, pasted with the file", "Delete the line."))
+        raise ValueError(Problem(file, line, "this is a shell prompt, pasted with the file", "Delete the line."))
     if FENCE.fullmatch(first):
         raise ValueError(Problem(file, line, FENCE_REASON, FENCE_FIX))
     try:
-        _measure(text, file)
+        _check_limits(text, file)
         node: yaml.Node | None = next(yaml.compose_all(text, Loader=_LOADER), None)
     except yaml.MarkedYAMLError as error:
         raise ValueError(_located(error, text, file)) from None
@@ -67,7 +66,7 @@ def plain_data(node: yaml.Node | None) -> Any:
 
 
 def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
-    # A quote or key that is never finished shows only at the end, so go by where it began.
+    # An unfinished quote or key is detected only at the end, so report where it began.
     is_unfinished = "scanning" in (error.context or "") and " tab " not in (error.problem or "")
     mark = (error.context_mark if is_unfinished else None) or error.problem_mark
     # After these words PyYAML's own parser quotes the text, which may be a secret.
@@ -81,13 +80,13 @@ def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
         problem = "the line is indented with a tab"
     for index in range(max(mark.line - 1, 0), min(mark.line + 1, len(lines))) if mark else ():
         if character := invisible_in(lines[index].partition("#")[0]):
-            return Problem(file, index + 1, f"this is not valid YAML: the line holds {character}", RETYPE)
-    fix = "Mend the indentation or the quotes on this line or the one before."
+            return Problem(file, index + 1, f"this is not valid YAML: the line contains {character}", RETYPE)
+    fix = "Fix the indentation or the quotes on this line or the one before."
     return Problem(file, mark.line + 1 if mark else 0, f"this is not valid YAML: {problem}", fix)
 
 
-def _measure(text: str, file: str) -> None:
-    """Goes by the parser's events: a tree takes memory, and building a deep one overflows libyaml's stack."""
+def _check_limits(text: str, file: str) -> None:
+    """Uses the parser's events: a tree takes memory, and building a deep one overflows libyaml's stack."""
     total = _Size(values=0)
     opened: list[tuple[str | None, _Size]] = []  # each collection's anchor, and the total at its start
     anchored: dict[str | None, _Size] = {}
@@ -111,12 +110,8 @@ def _measure(text: str, file: str) -> None:
         total.characters += size.characters
         if opened:
             opened[-1][1].depth = max(opened[-1][1].depth, size.depth)
-        for used, limit, subject in (
-            (total.values, limits.YAML_VALUES, "the YAML"),
-            (total.characters, limits.YAML_TEXT, "the YAML"),
-            (len(opened) + size.depth, limits.YAML_DEPTH, "the nesting of the YAML"),
-        ):
-            if used > limit.most:
-                line = event.start_mark.line + 1 if event.start_mark else 0
-                reason = limit.passed_by(f"with its aliases written out, {subject}")
-                raise PastLimit(Problem(file, line, reason, "Take out the aliases, or what the install does not need."))
+        sizes = (total.values, limits.YAML_VALUES), (total.characters, limits.YAML_TEXT)
+        depth = len(opened) + size.depth, limits.YAML_DEPTH
+        if reason := limits.first_exceeded("with its aliases expanded, the YAML", *sizes, depth):
+            line = event.start_mark.line + 1 if event.start_mark else 0
+            raise PastLimit(Problem(file, line, reason, "Remove the aliases, or what the install does not need."))

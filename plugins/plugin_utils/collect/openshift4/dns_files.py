@@ -15,9 +15,8 @@ from ...model.openshift4.site import Site4
 from ...readers.dns import zone_origin
 from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
 from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
-from ...readers.dns.unrelated_files import why_not_served
 from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
-from ...readers.file_kinds import unsupported_kind
+from ...readers.file_kinds import unsupported_kind, why_not_served
 from ...readers.host.hosts_file import read_hosts_file
 from ...readers.includes import Include
 from ...readers.source import Line, Problem

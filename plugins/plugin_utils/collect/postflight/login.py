@@ -70,7 +70,7 @@ def _file(vantage: Vantage, path: str, text: str) -> KubeconfigFile:
 
 def _merged(files: list[KubeconfigFile]) -> Kubeconfig | Problem:
     try:
-        user = read_kubeconfig(*files[0], later=files[1:])
+        user = read_kubeconfig(files)
     except ValueError as error:
         problem: Problem = error.args[0]
         return problem

@@ -1,1 +1,1 @@
-"""What a machine boots from: DHCP, boot menus and the web server."""
+"""Network boot: DHCP, boot menus and web servers."""

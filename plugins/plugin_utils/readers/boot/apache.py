@@ -1,4 +1,11 @@
-"""Whom Apache httpd gives a file to."""
+"""Reads the access rules of Apache httpd.
+
+Sample input::
+
+    <Directory "/var/www/html">
+        Require ip 192.0.2.0/24
+    </Directory>
+"""
 
 from __future__ import annotations
 
@@ -17,11 +24,11 @@ from ..load_balancer.config import ANY_ADDRESS, split_endpoint
 from ..load_balancer.source_rules import ADMIT, ALWAYS, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 from ..source import Line, Problem
 from ..text import split_lines
-from .web_request import WebRequest, finds, not_followed
+from .web_request import WebRequest, regex_matches, unknown_stages
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _SHORT_NETWORK = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,2}\.?")
-_FOR_ANYONE = ("all", "valid-user", "user", "group", "method")  # these tell no machine from another
+_FOR_ANYONE = ("all", "valid-user", "user", "group", "method")  # these do not depend on the source address
 _REQUIRES = ("require", "<requireany", "<requireall", "<requirenone")
 _CONDITIONAL = ("<if", "<elseif", "<else", "<ifdefine", "<ifversion", "<iffile", "<limit", "<limitexcept")
 
@@ -30,7 +37,7 @@ def _named(statements: Iterable[Statement], *names: str) -> list[Statement]:
     return [each for each in statements if each.name in names and (each.is_block or each.words[1:])]
 
 
-def _is_about_source(statement: Statement) -> bool:
+def _tests_source(statement: Statement) -> bool:
     words = [word.lower() for word in statement.words[1:] if word.lower() != "not"]
     if statement.name == "require":
         return bool(words) and words[0] not in _FOR_ANYONE
@@ -47,7 +54,7 @@ def _location(statement: Statement) -> Line:
 
 
 def _sources(values: list[str]) -> Criterion:
-    """Apache also takes the first bytes of an address for its network."""
+    """Apache also accepts the first octets of an address as a network."""
     criterion = Criterion(SOURCE)
     for value in values:
         parts = value.rstrip(".").split(".")
@@ -73,7 +80,7 @@ def _term(require: Statement, request: WebRequest) -> Term:
 
 
 def _required(statements: list[Statement], request: WebRequest) -> Iterator[SourceRule]:
-    """Any one of them lets a client in."""
+    """Any one of them allows a client."""
     for each in _named(statements, *_REQUIRES):
         if each.name == "<requireany":
             yield from _required(each.body, request)
@@ -84,7 +91,7 @@ def _required(statements: list[Statement], request: WebRequest) -> Iterator[Sour
 
 
 def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRule]:
-    if not any(map(_is_about_source, _named(walk(_named(body, *_REQUIRES)), "require"))):
+    if not any(map(_tests_source, _named(walk(_named(body, *_REQUIRES)), "require"))):
         return []
     rules = list(_required(body, request))
     first, *others = (location for each in rules for location in (each.location, *each.acl_locations))
@@ -93,7 +100,7 @@ def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRul
 
 def _order_stage(body: list[Statement]) -> list[SourceRule]:
     """The older Order, Allow and Deny. The kind that Order names last wins, and is the default."""
-    if not any(map(_is_about_source, lines := _named(body, "allow", "deny"))):
+    if not any(map(_tests_source, lines := _named(body, "allow", "deny"))):
         return []
     orders = _named(body, "order")
     is_open = not orders or orders[-1].words[1].lower().startswith("deny")
@@ -107,7 +114,7 @@ def _order_stage(body: list[Statement]) -> list[SourceRule]:
 def _applies(section: Statement, subject: str) -> bool:
     pattern = section.words[-1]
     if section.name.endswith("match") or section.words[1:2] == ["~"]:
-        return bool(finds(pattern, subject))
+        return bool(regex_matches(pattern, subject))
     if section.name == "<files":
         return fnmatchcase(subject, pattern)
     wanted, parts = PurePosixPath(pattern).parts, PurePosixPath(subject).parts
@@ -118,9 +125,9 @@ class ApacheAccess:
     def __init__(self, files: dict[str, str], include: Include, root: str) -> None:
         self.problems: list[Problem] = []
         self._include, self._includes, self._root = include, Includes(include, self.problems), root
-        self._top = [each for file, text in files.items() for each in self._load(file, text, (), 0)]
+        self._top = [each for file, text in files.items() for each in self._load(file, text, 0, 0)]
 
-    def _load(self, file: str, text: str, parents: tuple[str, ...], depth: int) -> list[Statement]:
+    def _load(self, file: str, text: str, depth: int, nesting: int) -> list[Statement]:
         opened, start = [Statement([], file, 0)], ""
         for number, part in enumerate(split_lines(text), 1):
             line, start = f"{start}{part}".strip(), ""
@@ -134,8 +141,8 @@ class ApacheAccess:
                 name, *values = ["".join(each) for each in _WORD.findall(line.removesuffix(">") if is_block else line)]
                 statement = Statement([name.lower(), *values], file, number, is_block=is_block)
                 if not is_block:
-                    opened[-1].body += self._expanded(statement, parents, depth + len(opened))
-                elif depth + len(opened) <= limits.BLOCK_DEPTH.most:
+                    opened[-1].body += self._expanded(statement, depth, nesting + len(opened))
+                elif nesting + len(opened) <= limits.BLOCK_DEPTH.most:
                     opened.append(statement)
                 else:
                     break
@@ -143,16 +150,16 @@ class ApacheAccess:
             self.problems.append(Problem(file, opened[-1].line, "the section is never closed", "Close it."))
         return opened[0].body
 
-    def _expanded(self, statement: Statement, parents: tuple[str, ...], depth: int) -> list[Statement]:
+    def _expanded(self, statement: Statement, depth: int, nesting: int) -> list[Statement]:
         if _named([statement], "serverroot"):
             self._root = statement.words[1]
         if not _named([statement], "include", "includeoptional"):
             return [statement]
         pattern = join(escape(self._root), statement.words[1])
         if "${" in pattern:
-            self.problems.append(statement.problem("the path has a variable", "Write it out."))
-        found = self._includes.follow(pattern, statement.location(), parents) or {}
-        return [e for file, text in found.items() for e in self._load(file, text, (*parents, statement.file), depth)]
+            self.problems.append(statement.problem("the path has a variable", "Write the literal path."))
+        found = self._includes.follow(pattern, statement.location(), depth) or {}
+        return [e for file, text in found.items() for e in self._load(file, text, depth + 1, nesting)]
 
     def stages(self, request: WebRequest, unread: Iterable[Problem] = ()) -> list[list[SourceRule]]:
         host = self._virtual_host(request)
@@ -160,23 +167,24 @@ class ApacheAccess:
         file = self._file(request.path, host)
         plain = [e for e in _named(context, "<directory") if e.words[1:2] != ["~"] and _applies(e, file)]
         sections = sorted(plain, key=lambda each: len(PurePosixPath(each.words[-1]).parts))
-        doubts = list(self._overrides(sections, file))
+        unclear = list(self._overrides(sections, file))
         by_pattern = (e for e in context if e.name == "<directorymatch" or e.words[:2] == ["<directory", "~"])
         sections += [each for each in by_pattern if _applies(each, file)]
         nested = [*context, *(inner for each in sections for inner in each.body)]
         sections += [each for each in _named(nested, "<files", "<filesmatch") if _applies(each, basename(file))]
         sections += [each for each in _named(context, "<location", "<locationmatch") if _applies(each, request.path)]
-        met = [*context, *(inner for each in sections for inner in each.body)]
-        doubts += filter(_is_about_source, [*walk(_named(met, *_CONDITIONAL)), *_named(met, "rewritecond")])
+        active = [*context, *(inner for each in sections for inner in each.body)]
+        unclear += filter(_tests_source, [*walk(_named(active, *_CONDITIONAL)), *_named(active, "rewritecond")])
         if "${" in file:
-            doubts += filter(_is_about_source, walk(_named(context, "<directory")))
+            unclear += filter(_tests_source, walk(_named(context, "<directory")))
         # A section with rules of its own replaces those of the sections before it.
         requiring = [each.body for each in sections if _named(each.body, *_REQUIRES)]
         ordering = [each.body for each in sections if _named(each.body, "order", "allow", "deny")]
         stages = [*(_require_stage(body, request) for body in requiring[-1:]), *map(_order_stage, ordering[-1:])]
-        if any(_is_about_source(each) for section in sections for each in walk(section.body)):
-            doubts += (e for e in _named(met, "authmerging", "satisfy") if e.words[1].lower() not in ("off", "all"))
-        return not_followed(doubts, [*self.problems, *unread]) + list(filter(None, stages))
+        if any(_tests_source(each) for section in sections for each in walk(section.body)):
+            merging = _named(active, "authmerging", "satisfy")
+            unclear += (each for each in merging if each.words[1].lower() not in ("off", "all"))
+        return unknown_stages(unclear, [*self.problems, *unread]) + list(filter(None, stages))
 
     def _virtual_host(self, request: WebRequest) -> list[Statement]:
         """By address and port, then by name, else the first."""
@@ -204,15 +212,15 @@ class ApacheAccess:
 
     def _overrides(self, directories: list[Statement], file: str) -> Iterator[Statement]:
         """The source rules in the .htaccess files that count."""
-        for folder in map(str, PurePosixPath(file).parents):
+        for folder in map(str, PurePosixPath(file).depth):
             set_here = [e for each in directories if _applies(each, folder) for e in _named(each.body, "allowoverride")]
             if set_here and set_here[-1].words[1].lower() != "none":
                 for name, text in self._include(join(escape(folder), ".htaccess")).items():
-                    yield from filter(_is_about_source, walk(self._load(name, text, (), 0)))
+                    yield from filter(_tests_source, walk(self._load(name, text, 0, 0)))
 
 
 def _close(section: Statement, parent: Statement) -> None:
-    """A module that the file asks about is taken to be loaded."""
+    """A module that the file asks about is assumed to be loaded."""
     if section.name != "<ifmodule":
         parent.body.append(section)
     elif not section.words[-1].startswith("!"):

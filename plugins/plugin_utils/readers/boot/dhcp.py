@@ -1,4 +1,4 @@
-"""What a DHCP server hands out, whichever program it is."""
+"""The settings of a DHCP server in one form, for dhcpd and dnsmasq."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ MASK, ROUTER, NAME_SERVER, FILE, BOOTING = "subnet mask", "gateway", "name serve
 class Reservation:
     label: Annotated[str, Key("label")]
     mac: Annotated[str, Key("mac")]
-    address: Annotated[str, Key("address")]  # or a name that the server looks up; empty for an address out of a range
+    address: Annotated[str, Key("address")]  # or a name that the server looks up; empty for a dynamic address
     hostname: Annotated[str, Key("hostname")]  # as sent to the machine; empty if none is
     location: Annotated[Line, Key("place")]
 
@@ -33,25 +33,26 @@ class BootFile:
 
 @dataclass
 class Option:
-    """A part of a lease, and who gets it. With neither MAC addresses nor subnets, every machine does."""
+    """A DHCP option, and which machines get it. With neither MAC addresses nor subnets, every machine does."""
 
     kind: Annotated[str, Key("kind")]
-    # Empty takes it away; only addresses are kept as they are, the rest as "*".
-    values: Annotated[list[str], Key("values")]
+    values: Annotated[list[str], Key("values")]  # empty unsets the option
     location: Annotated[Line, Key("place")]
     macs: Annotated[list[str], Key("macs")] = field(default_factory=list)
     subnets: Annotated[list[str], Key("subnets")] = field(default_factory=list)
     depth: Annotated[int, Key("depth")] = 0  # of its scope
-    # It also depends on a class, a pool, a condition or a tag.
-    is_conditional: Annotated[bool, Key("is_conditional")] = False
+    is_conditional: Annotated[bool, Key("is_conditional")] = False  # on a class, a pool, an expression or a tag
+
+    def __post_init__(self) -> None:
+        self.values = [each if is_address(each) else "*" for each in self.values if each]  # others may be secrets
 
 
 @dataclass
 class Range:
-    """One from which dnsmasq leases. It decides which subnets are served, also for reservations."""
+    """A dhcp-range of dnsmasq. It decides which subnets are served, also for reservations."""
 
     first: Annotated[str, Key("first")]
-    subnet: Annotated[str, Key("subnet")]  # empty if it goes by the interface
+    subnet: Annotated[str, Key("subnet")]  # empty if the interface decides
     location: Annotated[Line, Key("place")]
 
 
@@ -69,20 +70,18 @@ class Dhcp:
     program: Annotated[str, Key("program")]
     file: Annotated[str, Key("file")]
     reservations: Annotated[list[Reservation], Key("reservations")] = field(default_factory=list)
-    # Empty where the server goes by its interfaces.
-    subnets: Annotated[list[str], Key("subnets")] = field(default_factory=list)
-    # First and last address of those open to any machine.
+    subnets: Annotated[list[str], Key("subnets")] = field(default_factory=list)  # empty if the interfaces decide
+    # First and last address of each range that is open to unknown clients.
     ranges: Annotated[list[list[str]], Key("ranges")] = field(default_factory=list)
     nameservers: Annotated[list[str], Key("nameservers")] = field(default_factory=list)
     search: Annotated[list[str], Key("search")] = field(default_factory=list)
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
-    # Those that lease to no stranger, or nothing.
+    # Those for known clients only, or without dynamic leases.
     closed_ranges: Annotated[list[list[str]], Key("closed_ranges")] = field(default_factory=list)
     boot_files: Annotated[list[BootFile], Key("boot_files")] = field(default_factory=list)
-    serves_tftp: Annotated[bool, Key("serves_tftp")] = False  # dnsmasq can
-    tftp_root: Annotated[str, Key("tftp_root")] = ""
-    sets_path_prefix: Annotated[bool, Key("sets_path_prefix")] = False  # which moves all that PXELINUX loads
-    is_installed: Annotated[bool, Key("is_installed")] = False  # the file is where the program reads it, and so no copy
+    serves_tftp: Annotated[bool, Key("serves_tftp")] = False  # only dnsmasq can
+    sets_path_prefix: Annotated[bool, Key("sets_path_prefix")] = False  # for all files that PXELINUX loads
+    is_installed: Annotated[bool, Key("is_installed")] = False  # the file is the live one, not a copy
     options: Annotated[list[Option], Key("options")] = field(default_factory=list)
     has_read_options: Annotated[bool, Key("has_read_options")] = False  # not in evidence of earlier releases
     leasing: Annotated[list[Range], Key("leasing")] = field(default_factory=list)
@@ -92,12 +91,8 @@ class Dhcp:
     names_the_menu: Annotated[bool, Key("names_the_menu")] = False  # PXELINUX then does not search for one
 
 
-def kept_values(values: list[str]) -> list[str]:
-    return [each if is_address(each) else "*" for each in values if each]
-
-
 def parse_mac(text: str) -> str:
-    """In one spelling; empty if the text is not a MAC address."""
+    """In lower case with colons; empty if the text is not a MAC address."""
     parts = re.split(r"[:-]", text.lower())
     is_mac = len(parts) == 6 and all(re.fullmatch(r"[0-9a-f]{1,2}", part) for part in parts)
     return ":".join(part.zfill(2) for part in parts) if is_mac else ""

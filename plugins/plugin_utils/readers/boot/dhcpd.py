@@ -1,4 +1,11 @@
-"""ISC dhcpd.conf."""
+"""Reads ISC dhcpd.conf.
+
+Sample input::
+
+    subnet 192.0.2.0 netmask 255.255.255.0 {
+        host master0 { hardware ethernet 52:54:00:00:00:21; fixed-address 192.0.2.21; }
+    }
+"""
 
 from __future__ import annotations
 
@@ -10,12 +17,12 @@ from ..addresses import is_address, parse_network
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
 from ..source import Line, Problem
-from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, kept_values, parse_mac
+from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, parse_mac
 
 _STARTS = ("hardware", "fixed-address", "option", "range", "next-server", "filename")
 _NAMES_A_FILE = ("filename", "option bootfile-name")
 _INHERITED = ("fixed-address", "hardware ethernet", "option host-name", "use-host-decl-names", "boot-unknown-clients")
-_EXPRESSIONS = ("if", "elsif", "else", "match", "set", "log", "switch", "spawn")  # these may hold the word option
+_EXPRESSIONS = ("if", "elsif", "else", "match", "set", "log", "switch", "spawn")  # these may contain the word option
 _PERMITS = ("allow", "deny", "ignore")
 _KEY_FILE = re.compile(r"(?i)(?:^|[/._-])(?:keys?|tsig|secrets?)(?:[/._-]|$)")
 _OPTIONS = {"subnet-mask": MASK, "routers": ROUTER, "domain-name-servers": NAME_SERVER, "bootfile-name": FILE}
@@ -30,19 +37,18 @@ def looks_like_dhcpd(text: str) -> bool:
 
 def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> Dhcp:
     dhcp = Dhcp("dhcpd", file)
-    statements = _statements(dhcp, text, file, Includes(include, dhcp.problems), ())
-    dhcp.problems += [each.problem("a semicolon is missing", "Add it.") for each in walk(statements) if _runs_on(each)]
-    dhcp.problems += [
-        each.problem("this line is no statement of dhcpd", "Delete it, or start it with #.")
-        for each in walk(statements)
-        if each.words and not re.fullmatch(r"[\w.-]+", each.name)
-    ]
+    statements = _statements(dhcp, text, file, Includes(include, dhcp.problems), 0)
+    for each in walk(statements):
+        if _lacks_semicolon(each):
+            dhcp.problems.append(each.problem("a semicolon is missing", "Add it."))
+        if each.words and not re.fullmatch(r"[\w.-]+", each.name):
+            dhcp.problems.append(each.problem("this line is not a dhcpd statement", "Delete it, or start it with #."))
     if not any(each.partial for each in dhcp.problems):
         dhcp.problems += _undeclared_classes(statements)
     _read_scope(dhcp, statements, {})
     dhcp.options, dhcp.has_read_options = list(_options(statements, Option("", [], Line("")))), True
     dhcp.shares_networks = any(each.name == "shared-network" for each in walk(statements))
-    # A class or a condition at the top goes with the server that a subnet names, if they all name the same.
+    # A class or a condition at the top uses the server that a subnet names, if they all name the same.
     servers = _tftp_servers(list(walk(statements))) or [""]
     dhcp.boot_files = list(_boot_files(statements, servers[: len(servers) == 1], []))
     labels = set()
@@ -54,8 +60,8 @@ def read_dhcpd(text: str, file: str, include: Include = lambda pattern: {}) -> D
     return dhcp
 
 
-def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, parents: tuple[str, ...]) -> list[Statement]:
-    """In lower case but for the names of files, and with what is included in its place."""
+def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, depth: int) -> list[Statement]:
+    """In lower case except for file names, with includes expanded."""
     statements, problems = read_blocks(text, file, "dhcpd")
     dhcp.problems += problems
 
@@ -67,18 +73,18 @@ def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, parents: t
             if each.name != "include":
                 each.body = list(expanded(each.body))
                 yield each
-            elif not _KEY_FILE.search(path):  # a key says nothing about the nodes, and is best left unread
-                found = includes.follow(path, each.location(), parents)
+            elif not _KEY_FILE.search(path):  # keys are secret, and no check needs them
+                found = includes.follow(path, each.location(), depth)
                 if found == {}:
                     fix = "Give it in shiftready_boot_files too."
                     dhcp.problems.append(each.problem(f"the included {path} was not found", fix, fatal=False))
                 for name, inner in (found or {}).items():
-                    yield from _statements(dhcp, inner, name, includes, (*parents, file))
+                    yield from _statements(dhcp, inner, name, includes, depth + 1)
 
     return list(expanded(statements))
 
 
-def _runs_on(statement: Statement) -> bool:
+def _lacks_semicolon(statement: Statement) -> bool:
     is_suspect = statement.last_line > statement.line or statement.name in ("hardware", "fixed-address")
     is_expression = statement.name in _EXPRESSIONS or "=" in statement.words[1:3]
     return is_suspect and not is_expression and not set(statement.words[1:]).isdisjoint(_STARTS)
@@ -101,8 +107,8 @@ def _settings(statements: list[Statement]) -> Settings:
     return found
 
 
-def _admits_strangers(scope: list[Statement], is_pool: bool) -> bool | None:
-    """None if the scope does not say. In a pool, to allow some is to deny the rest."""
+def _allows_unknown_clients(scope: list[Statement], is_pool: bool) -> bool | None:
+    """None if the scope does not say. In a pool, allowing some clients denies the rest."""
     permits = [(each.name, "-".join(each.words[1:3])) for each in scope if each.name in _PERMITS]
     if any(verb != "allow" and who in ("unknown-clients", "all-clients") for verb, who in permits):
         return False
@@ -113,8 +119,8 @@ def _admits_strangers(scope: list[Statement], is_pool: bool) -> bool | None:
 def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_pool: bool = False) -> None:
     own = _settings(statements)
     inherited = outer | {key: own[key] for key in _INHERITED if key in own}
-    if (admits := _admits_strangers(statements, is_pool)) is not None and not (admits and is_pool):
-        inherited["boot-unknown-clients"] = [str(admits).lower()]  # outside a pool, the two are one setting
+    if (allows := _allows_unknown_clients(statements, is_pool)) is not None and not (allows and is_pool):
+        inherited["boot-unknown-clients"] = [str(allows).lower()]  # outside a pool, the two are one setting
     is_closed = inherited.get("boot-unknown-clients") in (["false"], ["off"])
     dhcp.nameservers += filter(is_address, own.get("option domain-name-servers", []))
     dhcp.search += own.get("option domain-search", own.get("option domain-name", []))
@@ -141,17 +147,17 @@ def _options(statements: list[Statement], scope: Option) -> Iterator[Option]:
             if inner := _narrowed(scope, each):
                 yield from _options(each.body, inner)
         elif name in _SETS_AN_OPTION and second in _OPTIONS and rest[0] != "code":
-            values = kept_values([part for word in rest for part in word.split()])
+            values = [part for word in rest for part in word.split()]
             text = " ".join([name, second, *filter(is_address, values)])
             yield replace(scope, kind=_OPTIONS[second], values=values, location=each.location(text))
         elif name == "filename":
-            yield replace(scope, kind=FILE, values=kept_values([second]), location=each.location(name))
+            yield replace(scope, kind=FILE, values=[second], location=each.location(name))
         elif name in _PERMITS and second == "booting":
             yield replace(scope, kind=BOOTING, values=["*"] if name == "allow" else [], location=each.location())
 
 
 def _narrowed(scope: Option, block: Statement) -> Option | None:
-    """None for a scope that holds no machine with a known MAC address, and no subnet."""
+    """None for a scope without a MAC address or a subnet."""
     if block.name not in ("host", "group", "subnet", "shared-network"):
         return replace(scope, is_conditional=True)
     inside = [each.words for each in walk([block])]
@@ -163,7 +169,7 @@ def _narrowed(scope: Option, block: Statement) -> Option | None:
 
 
 def _boot_files(statements: list[Statement], servers: list[str], named: list[Statement]) -> Iterator[BootFile]:
-    """A file's name and its server may be set in different scopes. The lists are what the scopes around set."""
+    """A file's name and its server may be set in different scopes. The lists are what the outer scopes set."""
     own = [each for each in statements if " ".join(each.words[:-1]) in _NAMES_A_FILE]
     own_servers = _tftp_servers(statements)[:1]
     for each in own or (named if own_servers else []):

@@ -1,4 +1,10 @@
-"""The DHCP and TFTP options of dnsmasq."""
+"""Reads the DHCP and TFTP options of dnsmasq.
+
+Sample input::
+
+    dhcp-range=192.0.2.100,192.0.2.150,12h
+    dhcp-host=52:54:00:00:00:21,master0,192.0.2.21
+"""
 
 from __future__ import annotations
 
@@ -10,35 +16,19 @@ from ...knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS, PXE_
 from ..addresses import is_address, overlaps, parse_network
 from ..source import Line
 from ..text import without_secrets
-from .dhcp import (
-    FILE,
-    MASK,
-    NAME_SERVER,
-    ROUTER,
-    BootFile,
-    Devices,
-    Dhcp,
-    Option,
-    Range,
-    Reservation,
-    kept_values,
-    parse_mac,
-)
+from .dhcp import FILE, MASK, NAME_SERVER, ROUTER, BootFile, Devices, Dhcp, Option, Range, Reservation, parse_mac
 
 _TAGS = ("tag:", "net:", "set:")
 _LEASE_TIME = re.compile(r"infinite|[\d ]*|[\d ]+[smhdwSMHDW]")
 _HEX = re.compile(r"(?:\*|[0-9a-fA-F]*)(?:[ :-](?:\*|[0-9a-fA-F]*))*")
 _HOST_NAME = re.compile(r"[a-zA-Z0-9][\w-]{0,62}(?:\..*)?")
-_ITS_OWN = ("0.0.0.0", "::", "fd00::", "fe80::")  # dnsmasq puts an address of its own in their place
+_OWN_ADDRESS = ("0.0.0.0", "::", "fd00::", "fe80::")  # dnsmasq replaces these with its own address
 _KINDS = {"1": MASK, "3": ROUTER, "6": NAME_SERVER}
 _RANGE_FORM = "Write dhcp-range=FIRST,LAST[,NETMASK][,LEASE TIME], with both addresses in one subnet."
 
 
-class Refused(Exception):
-    """A value at which dnsmasq stops."""
-
-    def __init__(self, reason: str, fix: str) -> None:
-        self.reason, self.fix = reason, fix
+class InvalidOption(Exception):
+    """A value that stops dnsmasq from starting. The arguments are the reason and the fix."""
 
 
 def is_dhcp_option(option: str) -> bool:
@@ -66,10 +56,10 @@ class DhcpOptions:
         self._reserved: set[str] = set()
         self._offered_files: list[BootFile] = []
         self._tftp_server = ""
-        self._ignores_strangers = self._has_several_roots = self._has_options_file = False
+        self._ignores_unknown = self._has_options_file = False
 
     def read(self, option: str, parts: list[str], location: Line) -> None:
-        """Raises Refused."""
+        """Raises InvalidOption."""
         if option == "dhcp-host":
             self._host(parts, location)
         elif option == "dhcp-range":
@@ -83,26 +73,21 @@ class DhcpOptions:
             system, label, name, server, *_ = [*_untagged(parts), "", "", "", ""]
             if not label or not (system.lower() in PXE_SYSTEMS or system.isdecimal()):
                 fix = 'Write pxe-service=SYSTEM,"LABEL",FILE, with a system such as x86PC or X86-64_EFI.'
-                raise Refused("pxe-service is not valid, so dnsmasq stops", fix)
-            if name and not name.isdecimal():  # a number stands for another boot server, or the local disk
+                raise InvalidOption("pxe-service is not valid, so dnsmasq stops", fix)
+            if name and not name.isdecimal():  # a number means another boot server, or the local disk
                 self.dhcp.boot_files.append(BootFile(name if "." in name else f"{name}.0", server, location))
         elif option == "dhcp-ignore":
-            self._ignores_strangers |= parts in (["tag:!known"], ["tag:#known"], ["net:#known"], ["#known"], ["!known"])
+            self._ignores_unknown |= parts in (["tag:!known"], ["tag:#known"], ["net:#known"], ["#known"], ["!known"])
         elif option in ("enable-tftp", "no-dhcp-interface", "no-dhcpv4-interface"):
             self.dhcp.serves_tftp |= option == "enable-tftp"
             self.dhcp.devices += [Devices(option, parts, location)] if any(parts) else []
         elif option == "shared-network":
             self.dhcp.shares_networks = True
-        elif option == "tftp-root":
-            self._has_several_roots |= bool(self.dhcp.tftp_root and parts[1:])
-            self.dhcp.tftp_root = parts[0]
-        elif option == "tftp-unique-root":
-            self._has_several_roots = True
         elif option in ("dhcp-optsfile", "dhcp-optsdir"):
             self._has_options_file = True
 
     def _host(self, parts: list[str], location: Line) -> None:
-        addresses, names, faults = [], [], []
+        addresses, names, errors = [], [], []
         for part in parts:
             if part.startswith(_TAGS) or part == "ignore" or _LEASE_TIME.fullmatch(part):
                 continue
@@ -111,28 +96,26 @@ class DhcpOptions:
             if _is_ipv4(part) or (part.startswith("[") and parse_network(part.strip("[]")) is not None):
                 addresses.append(part.strip("[]").partition("/")[0])
             elif re.fullmatch(r"[\d.]+\.\d+|\[.*\]", part):
-                faults.append(Refused("dhcp-host has an address that is not valid", "Correct the address."))
+                errors.append(InvalidOption("dhcp-host has an address that is not valid", "Correct the address."))
             elif ":" in part:
                 if not _HEX.fullmatch(re.sub(r"(?i)^id:", "", part)):
-                    reason = (
-                        'dhcp-host has a MAC address that is not hexadecimal, so dnsmasq stops ("bad hex constant")'
-                    )
-                    faults.append(Refused(reason, "Write the machine's MAC address."))
+                    reason = 'dhcp-host has a non-hexadecimal MAC address, so dnsmasq stops ("bad hex constant")'
+                    errors.append(InvalidOption(reason, "Write the machine's MAC address."))
             elif _HOST_NAME.fullmatch(part):
                 names.append(part.lower().strip("."))
             else:
-                reason = 'dhcp-host has a name at which dnsmasq stops ("bad DHCP host name")'
-                faults.append(Refused(reason, "Use letters, digits and hyphens, with commas between the fields."))
+                reason = 'dhcp-host has an invalid name, so dnsmasq stops ("bad DHCP host name")'
+                errors.append(InvalidOption(reason, "Use letters, digits and hyphens, with commas between the fields."))
         if taken := [each for each in addresses if _is_ipv4(each) and each in self._reserved]:
             reason = f'{taken[0]} is reserved twice, so dnsmasq stops ("duplicate dhcp-host IP address")'
-            faults.append(Refused(reason, "Give each machine an address of its own, or put its MACs on one line."))
+            errors.append(InvalidOption(reason, "Give each machine its own address, or put its MACs on one line."))
         self._reserved.update(addresses)
         mac = next(filter(None, map(parse_mac, parts)), "")
         name = next((name for name in names if not parse_mac(name)), "")
         if "ignore" not in parts:
             self.dhcp.reservations.append(Reservation(name or mac, mac, "".join(addresses[:1]), name, location))
-        if faults:
-            raise faults[0]
+        if errors:
+            raise errors[0]
 
     def _range(self, parts: list[str], location: Line) -> None:
         tags = 0
@@ -151,7 +134,7 @@ class DhcpOptions:
             if is_valid and masks and _is_ipv4(last) and parse_network(subnet := f"{first}/{rest[0]}") is not None:
                 is_valid = overlaps(subnet, last)
         if not is_valid:
-            raise Refused("dhcp-range is not valid, so dnsmasq stops", _RANGE_FORM)
+            raise InvalidOption("dhcp-range is not valid, so dnsmasq stops", _RANGE_FORM)
         if last == "proxy":
             self.dhcp.is_proxy = True
         elif _is_ipv4(first):
@@ -170,22 +153,21 @@ class DhcpOptions:
         number = DHCP_OPTION_NUMBERS.get(key.lower().removeprefix("option:"), key)
         if number.startswith("option:"):
             fix = "Write its number, or option:NAME with a name that `dnsmasq --help dhcp` lists."
-            raise Refused('dhcp-option names no known option, so dnsmasq stops ("bad dhcp-option")', fix)
+            raise InvalidOption('dhcp-option names an unknown option, so dnsmasq stops ("bad dhcp-option")', fix)
         values = [value.strip("[]") for value in values]
         if number in DHCP_ADDRESS_OPTIONS and not all(_is_ipv4(value.partition("/")[0]) for value in values):
             fix = "Write IPv4 addresses, with commas between them."
-            raise Refused("dhcp-option has a value that is no IP address, so dnsmasq stops", fix)
+            raise InvalidOption("dhcp-option has a value that is not an IP address, so dnsmasq stops", fix)
         if number in _KINDS:
-            option = Option(_KINDS[number], kept_values(values), location, is_conditional=keyed != parts)
-            self.dhcp.options.append(option)
+            self.dhcp.options.append(Option(_KINDS[number], values, location, is_conditional=keyed != parts))
         self.dhcp.names_the_menu |= number == "209"
         self.dhcp.sets_path_prefix |= number == "210"
         if number in ("6", "option6:23", "option6:dns-server"):
-            self.dhcp.nameservers += [each for each in values if is_address(each) and each not in _ITS_OWN]
+            self.dhcp.nameservers += [each for each in values if is_address(each) and each not in _OWN_ADDRESS]
         elif number in ("119", "option6:24", "option6:domain-search"):
             self.dhcp.search += [value.lower().strip(".") for value in values if "." in value]
         elif number == "66" and values:
-            self._tftp_server = "" if values[0] in _ITS_OWN else values[0]
+            self._tftp_server = "" if values[0] in _OWN_ADDRESS else values[0]
         elif number == "67" and values:
             self._offered_files.append(BootFile(values[0], "", location))
 
@@ -201,8 +183,6 @@ class DhcpOptions:
         dhcp.boot_files += [replace(each, server=self._tftp_server) for each in self._offered_files]
         dhcp.boot_files = list(map(_without_login, dhcp.boot_files))
         dhcp.options += [Option(FILE, ["*"], each.location._replace(text=FILE)) for each in dhcp.boot_files]
-        if self._ignores_strangers:
+        if self._ignores_unknown:
             dhcp.ranges, dhcp.closed_ranges = [], [*dhcp.closed_ranges, *dhcp.ranges]
-        if self._has_several_roots:
-            dhcp.tftp_root = ""
         return dhcp

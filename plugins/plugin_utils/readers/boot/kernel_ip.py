@@ -1,4 +1,10 @@
-"""The ip= kernel argument, as dracut and NetworkManager read it."""
+"""Reads the value of the ip= kernel argument, as dracut and NetworkManager do.
+
+Sample input::
+
+    192.0.2.21::192.0.2.1:255.255.255.0:master0:ens3:none
+    ens3:dhcp
+"""
 
 from __future__ import annotations
 
@@ -39,12 +45,12 @@ def read_kernel_ip(text: str) -> KernelIp:
     if address and not is_address(address):
         raise ValueError("it starts with neither an address nor a method such as dhcp")
     if not _is_method(method):
-        raise ValueError(f'the seventh field is "{method}", not none or dhcp, so a colon is too many or too few')
+        raise ValueError(f'the seventh field is "{method}", not none or dhcp, so a colon is missing or extra')
     if not address:
         return KernelIp(hostname=hostname.lower())
     network = parse_network(f"{address}/{mask}") if mask else None
     if network is None or (is_address(mask) and not netaddr.IPAddress(mask).is_netmask()):
-        raise ValueError("the fourth field is not a netmask, so a colon may be too many or too few")
+        raise ValueError("the fourth field is not a netmask, so a colon may be missing or extra")
     if gateway and not is_address(gateway):
-        raise ValueError("the third field is not a gateway's address")
+        raise ValueError("the third field is not a gateway address")
     return KernelIp(address, gateway, str(network.cidr), hostname.lower(), tuple(filter(is_address, rest)))

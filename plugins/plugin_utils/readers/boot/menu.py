@@ -1,4 +1,11 @@
-"""Boot entries of PXELINUX, iPXE and GRUB."""
+"""Reads the boot entries of PXELINUX, iPXE and GRUB.
+
+Sample input::
+
+    LABEL master
+        KERNEL rhcos-kernel
+        APPEND initrd=rhcos-initramfs.img coreos.inst.install_dev=/dev/sda
+"""
 
 from __future__ import annotations
 
@@ -28,8 +35,7 @@ class BootEntry:
     arguments: Annotated[list[str], Key("arguments")] = field(default_factory=list)
     loaded_names: Annotated[list[str], Key("loaded_names")] = field(default_factory=list)  # what iPXE calls each initrd
     root: Annotated[str, Key("root")] = ""  # the device from which GRUB loads, if the menu sets one
-    # Those with which PXELINUX shows the menu.
-    modules: Annotated[list[str], Key("modules")] = field(default_factory=list)
+    modules: Annotated[list[str], Key("modules")] = field(default_factory=list)  # PXELINUX needs them for the menu
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]
@@ -61,10 +67,10 @@ def read_boot_menu(text: str, file: str) -> tuple[list[BootEntry], list[Problem]
 
 
 def _start_problems(text: str, file: str, loader: str) -> list[Problem]:
-    """No failure, as the file may be a copy, or a script that is built into iPXE."""
+    """Not fatal, because the file may be a copy, or a script that is built into iPXE."""
     if loader == "iPXE" and re.search(r"(?m)^[^\w\n]*#!ipxe", text) and not text.startswith("#!ipxe"):
-        what = "a byte order mark" if text.startswith(f"{BOM}#!ipxe") else "something"
-        reason, fix = f"{what} stands before #!ipxe, so iPXE does not take the file for a script", "Delete that."
+        what = "a byte order mark" if text.startswith(f"{BOM}#!ipxe") else "other text"
+        reason, fix = f"{what} comes before #!ipxe, so iPXE does not run the file as a script", "Delete it."
     elif loader == "PXELINUX" and re.match(rf"{BOM}\w", text):
         reason, fix = "the file starts with a byte order mark, so PXELINUX skips its first line", REMOVE_BOM
     else:
@@ -81,7 +87,7 @@ class _Reader:
     def __init__(self, file: str, loader: str) -> None:
         self._file, self._loader = file, loader
         self.problems: list[Problem] = []
-        self._entries = [BootEntry("", Line("", file, 1), loader)]  # for what stands before the first label
+        self._entries = [BootEntry("", Line("", file, 1), loader)]  # for the lines before the first label
         self._variables: dict[str, str] = {}
         self._directives: dict[str, str] = {}
 
@@ -101,7 +107,7 @@ class _Reader:
         growth = sum(len(value(found)) - len(found[0]) for found in _VARIABLE.finditer(line))
         if len(line) + growth <= limits.SERVER_LINE.most:
             return _VARIABLE.sub(value, line)
-        reason = limits.SERVER_LINE.passed_by("with its variables filled in, the line")
+        reason = limits.SERVER_LINE.passed_by("with its variables expanded, the line")
         self.problems.append(Problem(self._file, number, reason, "Shorten it.", fatal=False))
         return ""
 
@@ -111,10 +117,10 @@ class _Reader:
             line = re.split(r"\s(?:\|\||&&|#)(?:\s|$)", line)[0]
         keyword, *words = line.split() or [""]
         if keyword.lower() in _LOADING and (character := look_alike_in(line)):
-            reason = f"the line holds {character}, which {self._loader} does not take for the plain one"
+            reason = f"the line contains {character}, which {self._loader} does not read as ASCII"
             self.problems.append(Problem(self._file, number, reason, RETYPE))
         if "=" in keyword and _kept([keyword]):
-            reason = "kernel arguments stand on a line of their own, where the boot loader does not pass them on"
+            reason = "kernel arguments are on a line of their own, so the boot loader ignores them"
             self.problems.append(Problem(self._file, number, reason, "Join them to the line above."))
         elif self._loader == "PXELINUX":
             self._read_pxelinux(keyword.lower(), words, number)

@@ -1,4 +1,11 @@
-"""The current context of a kubeconfig, or of several merged. No error quotes a file, which is made of secrets."""
+"""Reads the current context of one kubeconfig or of several. No error quotes the file, which has secrets.
+
+Sample input::
+
+    clusters: [{name: ocp4, cluster: {server: "https://api.ocp4.example.com:6443"}}]
+    users: [{name: admin, user: {token: sha256~abc}}]
+    contexts: [{name: admin, context: {cluster: ocp4, user: admin}}]
+"""
 
 from __future__ import annotations
 
@@ -24,7 +31,7 @@ _LOG_IN = "Use the installer's kubeconfig, or one that oc login wrote."
 @dataclass(frozen=True)
 class Kubeconfig:
     server: str
-    authority: str = ""  # empty for the system's own
+    authority: str = ""  # empty for the operating system's CAs
     server_name: str = ""  # in the certificate, if it is not the server's
     asks_for_no_verification: bool = False
     certificate: str = ""
@@ -37,7 +44,7 @@ class Kubeconfig:
 class KubeconfigFile(NamedTuple):
     text: str
     name: str
-    read_beside: Callable[[str], str | None]  # gets a file that it names
+    read_beside: Callable[[str], str | None]  # reads a file that it refers to
 
 
 class _Entry(NamedTuple):
@@ -51,15 +58,13 @@ class _Entry(NamedTuple):
         return ValueError(Problem(self.file.name, 0, reason, fix))
 
 
-def read_kubeconfig(
-    text: str, file: str, read_beside: Callable[[str], str | None], later: Sequence[KubeconfigFile] = ()
-) -> Kubeconfig:
-    """`later` follow it in a list such as KUBECONFIG. Raises ValueError with a Problem as its argument.
+def read_kubeconfig(files: Sequence[KubeconfigFile]) -> Kubeconfig:
+    """Merges the files. Raises ValueError with a Problem as its argument.
 
-    As in client-go's tools/clientcmd/loader.go, the first file to set current-context, or to define a name, wins
-    whole, and a path starts at the file that holds it.
+    As in client-go's tools/clientcmd/loader.go, the first file to set current-context, or to define a name, wins,
+    and a path is relative to the file that contains it.
     """
-    documents = [_document(each) for each in (KubeconfigFile(text, file, read_beside), *later)]
+    documents = list(map(_document, files))
     if not any(each.values.get("clusters") for each in documents):
         is_empty = not any(each.file.text.strip() for each in documents)
         raise documents[0].error("the file is empty" if is_empty else _NO_KUBECONFIG)
@@ -120,9 +125,9 @@ def _with_user(config: Kubeconfig, user: _Entry) -> Kubeconfig:
         raise user.error("its token is redacted", _SAVE_RAW)
     if not re.fullmatch(r"[!-~]*", token):
         raise user.error("its token contains a space, a line break or a special character")
-    if certificate or key:
-        _validate_pair(user, certificate, key)
-    elif not token:
+    if (certificate or key) and (reason := _why_not_a_pair(certificate, key)):
+        raise user.error(reason)
+    if not certificate and not token:
         plugin = next(filter(user.text, ("exec", "auth-provider")), "")
         reason = f"its user logs in through {plugin}, which is not run" if plugin else "its user has no credentials"
         raise user.error(f"{reason}; a client certificate or a token is needed", _LOG_IN)
@@ -165,13 +170,9 @@ def _certificates(entry: _Entry, key: str) -> str:
     raise entry.error(f"its {key} is not a PEM certificate")
 
 
-def _validate_pair(user: _Entry, certificate: str, key: str) -> None:
-    unreadable = user.error("its client-key or client-certificate is missing, damaged or encrypted")
-    if not certificate:
-        raise unreadable
-    try:
-        position = position_of_key(key.encode(), load_certificates(certificate.encode()))
-    except ValueError:
-        raise unreadable from None
-    if position != 0:
-        raise user.error("its client-key does not belong to its client-certificate")
+def _why_not_a_pair(certificate: str, key: str) -> str:
+    with suppress(ValueError):
+        if certificate:
+            is_pair = position_of_key(key.encode(), load_certificates(certificate.encode())) == 0
+            return "" if is_pair else "its client-key does not belong to its client-certificate"
+    return "its client-key or client-certificate is missing, damaged or encrypted"

@@ -1,6 +1,11 @@
-"""API objects, reduced to what the checks need. Pods and the registry's settings hold secrets, so little is kept.
+"""Reads Kubernetes API objects. Some contain secrets, so only what checks need is kept.
 
 Source of the fields: openshift/api (config/v1, operator/v1, imageregistry/v1, route/v1, apps/v1) and k8s.io/api.
+
+Sample input::
+
+    {"kind": "Node", "metadata": {"name": "master0", "labels": {"node-role.kubernetes.io/master": ""}},
+     "status": {"conditions": [{"type": "Ready", "status": "True"}]}}
 """
 
 from __future__ import annotations
@@ -30,7 +35,7 @@ def quotable(text: object) -> str:
 
 
 def field_of(item: Any, path: str, default: Any = "") -> Any:
-    """The default also stands for a value of another type."""
+    """A value of another type than the default counts as missing."""
     for key in path.split("."):
         item = item.get(key) if isinstance(item, Mapping) else None
     return item if type(item) is type(default) else default
@@ -55,13 +60,11 @@ def stated(conditions: Conditions, kind: str) -> str:
 
 
 def _conditions(item: Item) -> Conditions:
-    return {
-        field_of(each, "type"): Condition(
-            field_of(each, "status", "Unknown"),
-            quotable(": ".join(filter(None, (field_of(each, "reason"), field_of(each, "message"))))),
-        )
-        for each in field_of(item, "status.conditions", [])
-    }
+    conditions = {}
+    for each in field_of(item, "status.conditions", []):
+        detail = ": ".join(filter(None, (field_of(each, "reason"), field_of(each, "message"))))
+        conditions[field_of(each, "type")] = Condition(field_of(each, "status", "Unknown"), quotable(detail))
+    return conditions
 
 
 @dataclass
@@ -82,7 +85,7 @@ class KubeNode:
 
     @property
     def role(self) -> str:
-        """That of the machine pool which counts it. A compact cluster's masters are labelled as workers too."""
+        """The role of its machine pool. A compact cluster's masters are labelled as workers too."""
         return "master" if self.is_master else "arbiter" if "arbiter" in self.roles else "worker"
 
 
@@ -115,8 +118,8 @@ class Pod:
 def read_pod(item: Item) -> Pod:
     conditions, phase = _conditions(item), field_of(item, "status.phase", "Pending")
     is_ready = phase == "Running" and holds(conditions, "Ready")
-    obstacles = [field_of(each, "state.waiting.reason") for each in field_of(item, "status.containerStatuses", [])]
-    obstacles += [conditions.get("PodScheduled", Condition()).detail, field_of(item, "status.reason")]
+    reasons = [field_of(each, "state.waiting.reason") for each in field_of(item, "status.containerStatuses", [])]
+    reasons += [conditions.get("PodScheduled", Condition()).detail, field_of(item, "status.reason")]
     return Pod(
         field_of(item, "metadata.name"),
         field_of(item, "metadata.namespace"),
@@ -125,7 +128,7 @@ def read_pod(item: Item) -> Pod:
         field_of(item, "metadata.labels.deploymentconfig"),
         is_ready,
         bool(field_of(item, "metadata.deletionTimestamp")) or phase in ("Succeeded", "Failed"),
-        "ready" if is_ready else quotable(f"{phase}, {next(filter(None, obstacles), 'not ready')}"),
+        "ready" if is_ready else quotable(f"{phase}, {next(filter(None, reasons), 'not ready')}"),
     )
 
 
@@ -134,7 +137,7 @@ class SigningRequest:
     name: Annotated[str, Key("name")]
     node: Annotated[str, Key("node")]  # empty if it is not a node's
     is_for_serving: Annotated[bool, Key("is_for_serving")]
-    is_renewal: Annotated[bool, Key("is_renewal")]  # asked by the node itself, not by the bootstrapper
+    is_renewal: Annotated[bool, Key("is_renewal")]  # requested by the node itself, not by the bootstrapper
     created: Annotated[str, Key("created")]
     decisions: Annotated[list[str], Key("decisions")]
     reason: Annotated[str, Key("reason")] = ""  # given with its refusal
@@ -228,10 +231,8 @@ class Ingress:
 
 
 def read_ingress(item: Item) -> Ingress:
-    strategy = field_of(item, "status.endpointPublishingStrategy.type")
-    return Ingress(
-        field_of(item, "status.domain") or field_of(item, "spec.domain"), strategy, field_of(item, "spec.replicas", 0)
-    )
+    domain = field_of(item, "status.domain") or field_of(item, "spec.domain")
+    return Ingress(domain, field_of(item, "status.endpointPublishingStrategy.type"), field_of(item, "spec.replicas", 0))
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""What a name server's configuration says about where it listens and whom it answers."""
+"""Where a name server listens and which clients it answers, for BIND and dnsmasq."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..source import Line
 
 @dataclass
 class Element:
-    """One item of an address match list. An option that is no list has its value here."""
+    """One item of an address match list. An option that is not a list has its value here."""
 
     text: Annotated[str, Key("text")]  # empty for a list in braces
     negated: Annotated[bool, Key("negated")] = False
@@ -45,7 +45,7 @@ class Clause:
     location: Annotated[Line, Key("place")]
     settings: Annotated[list[Setting], Key("settings")] = field(default_factory=list)
     zones: Annotated[list[Clause], Key("zones")] = field(default_factory=list)
-    unread: Annotated[list[Line], Key("unread")] = field(default_factory=list)  # why it may hold more than was read
+    unread: Annotated[list[Line], Key("unread")] = field(default_factory=list)  # the parts that could not be read
 
     def all(self, *options: str) -> list[Setting]:
         return [setting for setting in self.settings if setting.option in options]
@@ -66,13 +66,12 @@ class NameServerConfig:
     # Without views in the file, one with no title has the zones.
     views: Annotated[list[Clause], Key("views")] = field(default_factory=list)
     acls: Annotated[list[Setting], Key("acls")] = field(default_factory=list)  # each with its name for the option
-    domains: Annotated[list[str], Key("domains")] = field(default_factory=list)  # those that it answers for by itself
-    pid: Annotated[int, Key("pid")] = 0  # if it was found as that of a running server
-    # Its files that are newer than what that server has loaded.
-    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)
-    # An address of each range to which its DHCP hands it out.
+    domains: Annotated[list[str], Key("domains")] = field(default_factory=list)  # it is authoritative for these
+    pid: Annotated[int, Key("pid")] = 0  # of the running server, if any
+    changed: Annotated[list[Line], Key("changed")] = field(default_factory=list)  # since that server loaded them
+    # An address of each DHCP range whose clients get it as their name server.
     offered_to: Annotated[list[str], Key("offered_to")] = field(default_factory=list)
-    # By its addresses, the zones of which the vantage host is shown another view than the nodes.
+    # By server address, the zones in which the vantage host gets a different DNS view than the nodes.
     seen_otherwise: Annotated[dict[str, list[str]], Key("seen_otherwise")] = field(default_factory=dict)
 
     @property

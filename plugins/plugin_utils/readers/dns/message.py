@@ -1,4 +1,10 @@
-"""DNS messages on the wire."""
+"""Builds DNS queries and reads the replies.
+
+Sample input::
+
+    0001 8180 0001 0001 0000 0000 03617069 0474657374 00 0001 0001
+    c00c 0001 0001 0000003c 0004 c0000205
+"""
 
 from __future__ import annotations
 
@@ -28,7 +34,7 @@ class DnsAnswer:
 
 
 def make_query(name: str, record_type: str = "A") -> bytes | None:
-    """None for a name that DNS cannot carry."""
+    """None for a name that is not valid in DNS."""
     try:
         return dns.message.make_query(name, record_type).to_wire()
     except (dns.exception.DNSException, UnicodeError):

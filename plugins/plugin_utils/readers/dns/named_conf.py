@@ -1,4 +1,10 @@
-"""BIND's named.conf with its includes: the zones that it loads, and who may ask for them."""
+"""Reads BIND's named.conf with its includes: its zones and its access rules.
+
+Sample input::
+
+    options { directory "/var/named"; allow-query { 192.0.2.0/24; }; };
+    zone "ocp4.example.com" IN { type master; file "ocp4.zone"; };
+"""
 
 from __future__ import annotations
 
@@ -7,21 +13,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from ...decoding import without_bom
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
 from ..source import Line, Problem
 from .access import Clause, Element, NameServerConfig, Setting, braced
 from .records import is_under
 
-PRIMARY = ("master", "primary")
 _LISTS = (
     *("listen-on", "listen-on-v6", "blackhole", "match-clients", "match-destinations"),
     *(f"allow-{what}{where}" for what in ("query", "query-cache", "recursion") for where in ("", "-on")),
 )
 _VALUES = ("recursion", "port", "type", "in-view", "file")
-# Keys, which are not to be read, and the crypto policy of RHEL.
+# Keys, which must not be read, and the crypto policy of RHEL.
 _NO_RULES = re.compile(r"\.keys?$|/crypto-policies/")
-# As the packages bring them, they hold only the zones below.
+# As packaged, these contain only the zones below.
 _PACKAGED = ("named.rfc1912.zones", "named.conf.default-zones", "named.conf.root-hints", "zones.rfc1918")
 _LOCAL_ZONES = (
     *("localhost", "localhost.localdomain", "0.in-addr.arpa", "127.in-addr.arpa", "255.in-addr.arpa"),
@@ -29,7 +35,7 @@ _LOCAL_ZONES = (
 )
 _EMPTY_ZONE_FILES = ("db.empty", "named.empty")
 _START = re.compile(
-    r'(?mi)^\ufeff?[^\S\n]*(?:(?:zone|view|acl)\s+"?[\w./-]+"?\s*(?:IN\s*)?\{|options\s*\{|include\s+"[^"\n]+"\s*;)'
+    r'(?mi)^[^\S\n]*(?:(?:zone|view|acl)\s+"?[\w./-]+"?\s*(?:IN\s*)?\{|options\s*\{|include\s+"[^"\n]+"\s*;)'
 )
 
 
@@ -43,7 +49,7 @@ class NamedConf:
 
 
 def looks_like_named_conf(text: str) -> bool:
-    return bool(_START.search(text))
+    return bool(_START.search(without_bom(text)))
 
 
 def read_named_conf(files: dict[str, str], include: Include) -> NamedConf:
@@ -52,23 +58,19 @@ def read_named_conf(files: dict[str, str], include: Include) -> NamedConf:
 
 
 def _elements(body: list[Statement]) -> list[Element]:
-    found = []
-    for statement in body:
-        text = " ".join(statement.words)
-        found.append(Element(text.lstrip("! "), text.startswith("!"), _elements(statement.body)))
-    return found
+    return [Element(" ".join(each.words).lstrip("! "), each.name[:1] == "!", _elements(each.body)) for each in body]
 
 
 def _syntax_errors(statements: list[Statement], *, is_top: bool) -> Iterator[Problem]:
-    """Those that would hide a zone or a rule."""
+    """Only those that would hide a zone or a rule."""
     for each in statements if is_top else ():
         runs_on = each.last_line > each.line and {"zone", "options"} & set(each.words[1:])
         if runs_on or not re.fullmatch(r"[\w-]*", each.name):
             fix = "Delete the line, start it with #, or end it with a semicolon."
-            yield each.problem("this line is no whole statement of named.conf", fix)
+            yield each.problem("this line is not a complete named.conf statement", fix)
     for block in walk(statements):
-        if block.unended_at and block.name.lower() in (*_LISTS, "options", "view", "zone", "acl", "forwarders"):
-            yield Problem(block.file, block.unended_at, "a semicolon is missing after }", "Add it.", partial=False)
+        if block.unterminated_at and block.name.lower() in (*_LISTS, "options", "view", "zone", "acl", "forwarders"):
+            yield Problem(block.file, block.unterminated_at, "a semicolon is missing after }", "Add it.", partial=False)
         for each in block.body if block.name.lower() in ("zone", "options") else ():
             if each.name.lower() in ("type", "file", "directory", "recursion") and len(each.words) > 2:
                 yield each.problem("a semicolon is missing", "Add it.")
@@ -96,7 +98,7 @@ class _Reader:
     def read(self, files: dict[str, str]) -> NamedConf:
         conf, access = self._conf, self._conf.access
         top = Clause("", Line("", access.file))
-        statements = [each for file, text in files.items() for each in self._statements(file, text, (), is_top=True)]
+        statements = [each for file, text in files.items() for each in self._statements(file, text, 0, is_top=True)]
         for statement in statements:
             name, title = statement.name.lower(), "".join(statement.words[1:2])
             if name == "options":
@@ -118,23 +120,23 @@ class _Reader:
         access.domains = list(dict.fromkeys(zone.title for zone in zones))
         return conf
 
-    def _statements(self, file: str, text: str, parents: tuple[str, ...], *, is_top: bool) -> list[Statement]:
+    def _statements(self, file: str, text: str, depth: int, *, is_top: bool) -> list[Statement]:
         statements, problems = read_blocks(text, file, "named")
         self._conf.files.append(file)
         self._conf.problems += [*problems, *_syntax_errors(statements, is_top=is_top)]
-        return list(self._expanded(statements, (*parents, file), is_top=is_top))
+        return list(self._expanded(statements, depth, is_top=is_top))
 
-    def _expanded(self, statements: list[Statement], parents: tuple[str, ...], *, is_top: bool) -> Iterator[Statement]:
-        """An include stays in the list only if what it names could not be read."""
+    def _expanded(self, statements: list[Statement], depth: int, *, is_top: bool) -> Iterator[Statement]:
+        """An include stays in the list only if its file could not be read."""
         for statement in statements:
             if statement.name.lower() in ("options", "view", "zone"):
-                yield replace(statement, body=list(self._expanded(statement.body, parents, is_top=False)))
+                yield replace(statement, body=list(self._expanded(statement.body, depth, is_top=False)))
             elif statement.name.lower() != "include" or len(statement.words) != 2:
                 yield statement
             elif not _NO_RULES.search(path := statement.words[1]):
-                found = self._includes.follow(path, statement.location(), parents[1:]) or {}
+                found = self._includes.follow(path, statement.location(), depth) or {}
                 for file, text in found.items():
-                    yield from self._statements(file, text, parents, is_top=is_top)
+                    yield from self._statements(file, text, depth + 1, is_top=is_top)
                 if not found and PurePosixPath(path).name not in _PACKAGED:
                     yield statement
 
@@ -156,7 +158,7 @@ class _Reader:
         elif name in _VALUES and words[1:]:
             location = statement.location(f"{name} {words[1]};")
             clause.settings.append(Setting(name, [Element(words[1].lower())], location))
-        elif name in _LISTS and statement.is_block and {"tls", "http"}.isdisjoint(words):  # nodes ask in plain DNS
+        elif name in _LISTS and statement.is_block and {"tls", "http"}.isdisjoint(words):  # nodes use plain DNS
             elements = _elements(statement.body)
             location = statement.location(f"{' '.join(words)} {braced(elements)};")
             clause.settings.append(Setting(name, elements, location, after.get("port", "")))
@@ -167,5 +169,5 @@ class _Reader:
         if any(is_under(zone.title, local) for local in _LOCAL_ZONES) or PurePosixPath(path).name in _EMPTY_ZONE_FILES:
             return
         view.zones.append(zone)
-        if path and zone.value("type") in PRIMARY:
+        if path and zone.value("type") in ("master", "primary"):
             self._conf.zone_files.append((zone, path))

@@ -1,4 +1,4 @@
-"""What a name server's files hold, and what the server would answer from them."""
+"""The records in a name server's files, and what the server would answer from them."""
 
 from __future__ import annotations
 
@@ -18,8 +18,7 @@ class Record:
     type: Annotated[str, Key("type")]
     value: Annotated[str, Key("value")]  # for SRV, "port target"
     location: Annotated[Line, Key("place")]
-    # Dnsmasq's address=, which answers for the name and everything under it.
-    subtree: Annotated[bool, Key("subtree")] = False
+    subtree: Annotated[bool, Key("subtree")] = False  # dnsmasq's address=, which also covers all subdomains
     on_lease: Annotated[bool, Key("on_lease")] = False  # answered only while a machine holds its DHCP lease
 
 
@@ -40,17 +39,15 @@ class DnsData:
     program: Annotated[str, Key("program")]
     file: Annotated[str, Key("file")]
     records: Annotated[list[Record], Key("records")] = field(default_factory=list)
-    zones: Annotated[list[str], Key("zones")] = field(default_factory=list)  # where it answers "no such name" by itself
-    delegated: Annotated[list[str], Key("delegated")] = field(default_factory=list)  # what it leaves to other servers
-    guessed_origin: Annotated[bool, Key("guessed_origin")] = False
+    zones: Annotated[list[str], Key("zones")] = field(default_factory=list)  # it is authoritative for these
+    delegated: Annotated[list[str], Key("delegated")] = field(default_factory=list)  # to other servers
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
-    # Guessed, and the records do not bear the guess out.
-    doubtful_origin: Annotated[bool, Key("doubtful_origin")] = False
+    doubtful_origin: Annotated[bool, Key("doubtful_origin")] = False  # guessed, and not confirmed by the records
     view: Annotated[str, Key("view")] = ""  # of BIND, if named.conf has views
 
     @cached_property
     def _by_name(self) -> dict[str, list[Record]]:
-        """Names that only have others under them exist too, which stops a wildcard above them."""
+        """Empty non-terminals are included, because they block a wildcard above them."""
         found: dict[str, list[Record]] = {parent: [] for record in self.records for parent in parents(record.name)}
         for record in self.records:
             found[record.name].append(record)
@@ -58,7 +55,7 @@ class DnsData:
 
     @cached_property
     def _cuts(self) -> dict[str, bool]:
-        """For each domain at which the authority changes, whether it goes to another server."""
+        """For each zone cut, whether it is delegated to another server."""
         return dict.fromkeys(self.zones, False) | dict.fromkeys(self.delegated, True)
 
     def delegates(self, name: str) -> bool:
@@ -84,10 +81,10 @@ class DnsData:
 
 
 def look_up(sources: list[DnsData], name: str, *types: str) -> list[Record]:
-    """The aliases that lead on from the name, then the records of these types."""
+    """The CNAME chain from the name, then the records of these types."""
     chain: list[Record] = []
     for _ in range(_LONGEST_ALIAS_CHAIN):
-        # Of two zones that hold the name, the server answers from the inner one.
+        # Of two zones that contain the name, the server answers from the inner one.
         depths = [max((len(zone) for zone in source.zones if is_under(name, zone)), default=0) for source in sources]
         asked = [s for s, depth in zip(sources, depths) if s.program == "dnsmasq" or depth == max(depths)]
         found = [record for source in asked for record in source.records_at(name)]

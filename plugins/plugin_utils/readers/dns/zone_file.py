@@ -1,4 +1,11 @@
-"""BIND zone files. dnspython reads words and values; its own zone reader keeps no lines and stops at a fault."""
+"""Reads BIND zone files. dnspython's own zone reader keeps no line numbers and stops at the first error.
+
+Sample input::
+
+    $ORIGIN ocp4.example.com.
+    api     IN A 192.0.2.6
+    *.apps  IN CNAME api
+"""
 
 from __future__ import annotations
 
@@ -47,7 +54,7 @@ def looks_like_zone(text: str) -> bool:
 
 def read_zone_text(text: str, file: str, include: Include) -> ZoneText:
     zone = ZoneText(file)
-    _Reader(zone, include).read(text, file, "@", ())
+    _Reader(zone, include).read(text, file, "@", 0)
     return zone
 
 
@@ -58,7 +65,7 @@ def joined(name: str, origin: str) -> str:
 
 
 def _rows(text: str) -> Iterator[tuple[int, bool, list[str] | None]]:
-    """Each entry's line, whether it is indented, and its words. None for words that cannot be told apart."""
+    """Each entry's line, whether it is indented, and its words. None if they cannot be tokenized."""
     tokens = dns.tokenizer.Tokenizer(text.replace("\r\n", "\n"))
     while not tokens.eof:
         line, words = tokens.line_number, []
@@ -83,7 +90,7 @@ def _type_of(word: str) -> str:
         return ""
 
 
-def _counted(template: str, number: int) -> str:
+def _with_counter(template: str, number: int) -> str:
     def fill(found: re.Match[str]) -> str:
         return "$" if found[0] == r"\$" else format(number + int(found[1] or 0), f"0{found[2] or 1}{found[3] or 'd'}")
 
@@ -99,7 +106,7 @@ class _Reader:
     def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
         self._zone.problems.append(Problem.at(location, reason, fix, **details))
 
-    def read(self, text: str, file: str, origin: str, parents: tuple[str, ...]) -> None:
+    def read(self, text: str, file: str, origin: str, depth: int) -> None:
         self._zone.problems += character_problems(text, file, "BIND")
         for line, indented, words in _rows(without_bom(text)):
             location = Line("", file, line)
@@ -112,29 +119,29 @@ class _Reader:
             elif directive == "$GENERATE" and len(words) > 4:
                 self._generate(words[1], words[2:], origin, location)
             elif directive == "$INCLUDE" and len(words) > 1:
-                found = self._includes.follow(words[1].strip('"'), location, parents)
+                found = self._includes.follow(words[1].strip('"'), location, depth)
                 inner_origin = joined(words[2].lower(), origin) if words[2:] else origin
                 for path, included in (found or {}).items():
-                    self.read(included, path, inner_origin, (*parents, file))
+                    self.read(included, path, inner_origin, depth + 1)
                 if found == {}:
                     self._problem(location, "the included file was not found", "Put it beside this one.", fatal=False)
             elif not (directive == "$TTL" and len(words) == 2 and _TTL.fullmatch(words[1])):
-                self._problem(location, "this is no valid $TTL, $ORIGIN, $INCLUDE or $GENERATE line", "Correct it.")
+                self._problem(location, "this is not a valid $TTL, $ORIGIN, $INCLUDE or $GENERATE line", "Correct it.")
 
     def _generate(self, span: str, words: list[str], origin: str, location: Line) -> None:
         found = re.fullmatch(r"(\d{1,9})-(\d{1,9})(?:/([1-9]\d{0,8}))?", span)
         numbers = range(int(found[1]), int(found[2]) + 1, int(found[3] or 1)) if found else range(0)
         template, known = " ".join(words).replace('"', ""), len(self._zone.problems)
         self._records += len(numbers)
-        self._characters += len(numbers) * len(_counted(template, 0))
+        self._characters += len(numbers) * len(_with_counter(template, 0))
         used = ((self._records, limits.GENERATED_RECORDS), (self._characters, limits.GENERATED_TEXT))
         if not numbers:
             self._problem(location, "$GENERATE has no valid range", "Write it like 20-29.")
-        elif passed := [limit for count, limit in used if count > limit.most]:
-            self._problem(location, passed[0].passed_by("what $GENERATE makes"), "Give a copy without it.", fatal=False)
+        elif reason := limits.first_exceeded("the $GENERATE output", *used):
+            self._problem(location, reason, "Give a copy without it.", fatal=False)
         else:
             for number in numbers:
-                self._record(_counted(template, number).split() or ["@"], False, origin, location)
+                self._record(_with_counter(template, number).split() or ["@"], False, origin, location)
                 if len(self._zone.problems) > known:  # the others would repeat it
                     break
 
@@ -167,8 +174,7 @@ class _Reader:
 
 def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = True) -> DnsData:
     """`origin` is the zone's name."""
-    zone = DnsData("BIND", text.file, zones=[origin], guessed_origin=guessed, problems=list(text.problems))
-    zone.doubtful_origin = not is_sure
+    zone = DnsData("BIND", text.file, zones=[origin], problems=list(text.problems), doubtful_origin=not is_sure)
 
     def problem(location: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
         zone.problems.append(Problem.at(location, reason, fix, fatal=fatal, partial=False))
@@ -179,25 +185,25 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
             words[-1] = joined(words[-1], f"{origin}.").rstrip(".")
         value = " ".join(words)
         if not is_under(name, origin):
-            fix = "Take away the final dot of a short name, or move the record to its own zone."
+            fix = "Remove the final dot of a short name, or move the record to its own zone."
             if is_sure:
-                problem(entry.location, f"{name} lies outside the zone {origin}, so BIND ignores it", fix, fatal=False)
+                problem(entry.location, f"{name} is outside the zone {origin}, so BIND ignores it", fix, fatal=False)
             continue
         location = entry.location._replace(text=f"{name} {entry.type} {value}")
         zone.records.append(Record(name, entry.type, value, location))
         if entry.type == "NS" and name != origin:
             zone.delegated.append(name)
     at_apex = [record for record in zone.records if record.name == origin]
-    crowded = {
+    conflicting = {
         name
         for name in {record.name for record in zone.records if record.type == "CNAME"}
         if len({(each.type, each.value) for each in zone.records_at(name) if each.type not in ("RRSIG", "NSEC")}) > 1
     }
     for record in zone.records:
-        if record.type == "CNAME" and record.name in crowded:
+        if record.type == "CNAME" and record.name in conflicting:
             problem(record.location, f"{record.name} has a CNAME and other records", "Keep one of them.")
         elif record.type in ("A", "AAAA") and "_" in record.name:
-            problem(record.location, f"the host name {record.name} holds an underscore", "Use a dash.")
+            problem(record.location, f"the host name {record.name} contains an underscore", "Use a dash.")
         elif record.name == origin and record.type == "NS" and is_under(record.value, origin) and not text.problems:
             served = zone.delegates(record.value) or zone.records_at(record.value)
             if not served and is_sure:

@@ -1,4 +1,4 @@
-"""The name of a zone. A zone file often leaves it to named.conf."""
+"""Finds the name of a zone, which a zone file often leaves to named.conf."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ _ENDPOINTS = ("api", "api-int", "*.apps")
 
 
 class Origin(NamedTuple):
-    name: str  # empty if nothing tells
-    is_sure: bool = False  # the records bear it out; a file's name alone never does
+    name: str  # empty if unknown
+    is_sure: bool = False  # the records confirm it; a file name alone never does
 
 
 def reverse_name(address: str) -> str:
@@ -57,7 +57,7 @@ def _completions(zone: ZoneText, full_names: set[str]) -> Counter[str]:
 
 
 def guess_forward_origin(zone: ZoneText, zones: list[ZoneText], cluster_domain: str) -> Origin:
-    """The records' own hints come before the cluster's domain, which may be the very thing that is wrong."""
+    """The records' own hints come before the cluster's domain, which may be what is wrong."""
     owners = [entry.owner[:-1] for entry in zone.entries if entry.owner.endswith(".")]
     targets = {word[:-1] for each in zones for entry in each.entries for word in entry.words if word.endswith(".")}
     stem = _file_stem(zone)
@@ -66,21 +66,21 @@ def guess_forward_origin(zone: ZoneText, zones: list[ZoneText], cluster_domain: 
     wanted = _completions(zone, {f"{name}.{cluster_domain}" for name in _ENDPOINTS} if cluster_domain else set())
     # A lone * would fit apps.DOMAIN, and may as well be a wildcard above it.
     for origin in [each for each, _ in wanted.most_common() if is_under(cluster_domain, each) or each == stem][:1]:
-        # An SOA often names a server in the domain above. Several PTR records say more than that.
+        # An SOA often names a server in the domain above. Several PTR records outweigh that.
         if not own or origin in votes or (is_under(origin, own[0]) and votes[own[0]] < 2):
             return Origin(origin, is_sure=True)
     if own and stem not in votes and all(is_under(name, own[0]) for name in owners):
-        return Origin(own[0], is_sure=votes[own[0]] > 1 or _is_spelt_out(zone))
-    is_echoed = "." in stem and any(is_under(name, stem) for name in (*owners, *targets, cluster_domain))
-    if is_echoed and (stem in votes or all(is_under(name, stem) for name in owners)):
-        return Origin(stem, is_sure=stem in votes or _is_spelt_out(zone))
+        return Origin(own[0], is_sure=votes[own[0]] > 1 or _is_fully_qualified(zone))
+    is_mentioned = "." in stem and any(is_under(name, stem) for name in (*owners, *targets, cluster_domain))
+    if is_mentioned and (stem in votes or all(is_under(name, stem) for name in owners)):
+        return Origin(stem, is_sure=stem in votes or _is_fully_qualified(zone))
     shared = [parent for first in owners[:1] for parent in parents(first) if all(is_under(n, parent) for n in owners)]
     if len(set(owners)) == 1:
         shared = shared[1:]
-    return Origin(next(filter(None, [*own, *shared, cluster_domain]), stem), is_sure=_is_spelt_out(zone))
+    return Origin(next(filter(None, [*own, *shared, cluster_domain]), stem), is_sure=_is_fully_qualified(zone))
 
 
-def _is_spelt_out(zone: ZoneText) -> bool:
+def _is_fully_qualified(zone: ZoneText) -> bool:
     """Then the zone's name changes none of the names."""
     return all(entry.owner.endswith(".") or entry.owner == "@" for entry in zone.entries)
 
@@ -90,9 +90,10 @@ def guess_reverse_origin(zone: ZoneText, forward: list[DnsData]) -> Origin:
     targets = {entry.words[0].rstrip(".").partition(".")[0] for entry in zone.entries if entry.type == "PTR"}
     addresses = {reverse_name(record.value) for record in records if record.name.partition(".")[0] in targets}
     votes = _completions(zone, addresses)
+    most_voted = next((Origin(origin, is_sure=True) for origin, _ in votes.most_common(1)), Origin(""))
     stem = _file_stem(zone)
     if stem.endswith((_REVERSE, "ip6.arpa")):
-        return Origin(stem, is_sure=stem in votes) if stem in votes or not votes else _most_voted(votes)
+        return Origin(stem, is_sure=stem in votes) if stem in votes or not votes else most_voted
     owners = [entry.owner for entry in zone.entries if entry.type == "PTR"]
     if all(owner.endswith(".") for owner in owners):
         return Origin("arpa", is_sure=True)
@@ -101,8 +102,4 @@ def guess_reverse_origin(zone: ZoneText, forward: list[DnsData]) -> Origin:
         named = max((".".join([*order, _REVERSE]) for order in (numbers[::-1], numbers)), key=lambda name: votes[name])
         if named in votes or not votes:
             return Origin(named, is_sure=named in votes)
-    return _most_voted(votes)
-
-
-def _most_voted(votes: Counter[str]) -> Origin:
-    return next((Origin(origin, is_sure=True) for origin, _ in votes.most_common(1)), Origin(""))
+    return most_voted

@@ -1,4 +1,10 @@
-"""The instance's name in cloud-init's instance-data.json."""
+"""Reads the instance name from the fields that the probe takes from cloud-init's instance-data.json.
+
+Sample input::
+
+    {"ds.meta_data.local-hostname": "ip-192-0-2-21.ec2.internal",
+     "v1.local_hostname": "ip-192-0-2-21"}
+"""
 
 from __future__ import annotations
 
@@ -12,7 +18,7 @@ _NAME_FIELDS = {
     "azure": ("ds.meta_data.imds.compute.name", "ds.meta_data.local-hostname"),
 }
 _SHORT_NAME_FIELDS = ("v1.local_hostname", "v1.local-hostname")
-# The file also holds passwords and user data, so only these fields leave the host.
+# The file also contains passwords and user data, so only these fields leave the host.
 FIELDS = sorted({*_SHORT_NAME_FIELDS, *(name for names in _NAME_FIELDS.values() for name in names)})
 
 
@@ -27,5 +33,5 @@ def instance_name(fields: Mapping[str, object], provider: str) -> str | None:
 
 
 def short_name(fields: Mapping[str, object]) -> str | None:
-    """cloud-init's own idea of the host name. It drops the domain, so it only hints at the instance's name."""
+    """cloud-init's host name. It has no domain, so it only hints at the instance name."""
     return _first(fields, _SHORT_NAME_FIELDS)

@@ -1,4 +1,10 @@
-"""/etc/hosts."""
+"""Reads /etc/hosts.
+
+Sample input::
+
+    127.0.0.1   localhost
+    192.0.2.21  master0.example.com master0
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""Addresses and routes as `ip addr` and `ip route` print them."""
+"""Reads the output of `ip addr` and `ip route`.
+
+Sample input::
+
+    2: eth0    inet 192.0.2.21/24 scope global eth0
+    default via 192.0.2.1 dev eth0
+"""
 
 from __future__ import annotations
 
@@ -52,7 +58,7 @@ def read_addresses(text: str) -> list[InterfaceAddress]:
 
 
 def read_routes(text: str, *, with_dead_ends: bool = False) -> list[Route]:
-    """Output of `ip route` or `ip route get`. A dead end is a route that leads nowhere, such as a blackhole."""
+    """Output of `ip route` or `ip route get`. Dead ends are blackhole, unreachable and prohibit routes."""
     routes = []
     for _, line in numbered_lines(text):
         words = line.split()

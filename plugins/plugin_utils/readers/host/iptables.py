@@ -1,4 +1,11 @@
-"""Output of `iptables-save` and `ip6tables-save`."""
+"""Reads the output of `iptables-save` and `ip6tables-save`.
+
+Sample input::
+
+    *filter
+    :INPUT DROP [0:0]
+    -A INPUT -p tcp -m tcp --dport 22 -j ACCEPT
+"""
 
 from __future__ import annotations
 
@@ -11,23 +18,18 @@ _HOOKS: dict[str, Hook] = {"PREROUTING": "prerouting", "INPUT": "input", "FORWAR
 _ACTIONS: dict[str, Action] = {"ACCEPT": "accept", "DROP": "drop", "REJECT": "reject", "RETURN": "return"}
 _FIELDS: dict[str, Field] = {
     "-p": "protocol",
-    "-s": "source",
-    "-d": "destination",
     "-i": "device",
     "-o": "exit",
-    "--dport": "port",
-    "--dports": "port",
-    "--sport": "source_port",
-    "--sports": "source_port",
-    "--state": "state",
-    "--ctstate": "state",
-    "--src-range": "source",
-    "--dst-range": "destination",
+    **dict.fromkeys(("-s", "--src-range"), "source"),
+    **dict.fromkeys(("-d", "--dst-range"), "destination"),
+    **dict.fromkeys(("--dport", "--dports"), "port"),
+    **dict.fromkeys(("--sport", "--sports"), "source_port"),
+    **dict.fromkeys(("--state", "--ctstate"), "state"),
     "--dst-type": "address_type",
     "--pkt-type": "packet_type",
 }
 _NOT_MATCHES = ("-m", "--comment", "--limit", "--limit-burst")  # a first packet is within any limit
-_ODD_PACKETS = ("-f", "--rt-type")
+_UNUSUAL_PACKETS = ("-f", "--rt-type")
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\S+')
 
 
@@ -69,7 +71,7 @@ def _read_rule(chain: str, words: list[str], text: str) -> Rule:
 def _read_match(option: str, value: str, second: str) -> Match:
     if option == "--tcp-flags":  # the first packet has SYN alone
         return ALWAYS if second == ("SYN" if {"SYN", "ALL"}.intersection(value.split(",")) else "NONE") else NEVER
-    if option in _ODD_PACKETS:
+    if option in _UNUSUAL_PACKETS:
         return NEVER
     field = _FIELDS.get(option, "other")
     values = value.replace(":", "-") if field in ("port", "source_port") else value.replace("+", "*")

@@ -1,4 +1,10 @@
-"""Listening sockets as `ss` and `netstat` print them."""
+"""Reads the listening sockets in the output of `ss` and `netstat`.
+
+Sample input::
+
+    Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port
+    tcp   LISTEN 0      128    192.0.2.21:2379    0.0.0.0:*  users:(("etcd",pid=812,fd=5))
+"""
 
 from __future__ import annotations
 
@@ -60,10 +66,10 @@ class Listener:
 
 @dataclass(frozen=True)
 class Socket:
-    """A listener, with what further limits whom it hears."""
+    """A listener, with the IP versions and the device that it is bound to."""
 
     listener: Listener
-    versions: tuple[int, ...]  # of IP; both where the output does not tell
+    versions: tuple[int, ...]  # of IP; both where the output does not show it
     device: str  # empty for all
     endpoint: str  # as printed
 
@@ -81,8 +87,8 @@ def read_listeners(text: str) -> list[Listener]:
 
 
 def read_sockets(text: str) -> list[Socket]:
-    """Rows that are not listening sockets are passed over: titles, prompts, established connections."""
-    # Only a newer ss, which writes 0.0.0.0, keeps [::] for sockets that take IPv6 alone.
+    """Rows that are not listening sockets are skipped: titles, prompts, established connections."""
+    # Only a newer ss, which writes 0.0.0.0, keeps [::] for sockets that accept only IPv6.
     versions = {"0.0.0.0": (4,), "[::]": (6,) if "0.0.0.0:" in text else (4, 6)}
     found = (_read_row(line, versions) for _, line in numbered_lines(text))
     return [each for each in found if each]
@@ -102,8 +108,8 @@ def _read_row(row: str, versions: Mapping[str, tuple[int, ...]]) -> Socket | Non
         return None
     if protocol == "tcp" and "listen" not in words:
         return None
-    address = endpoints[0]["address"].partition("%")[0].strip("[]").removeprefix("::ffff:")
-    port = endpoints[0]["port"]
+    address, port = endpoints[0].groups()
+    address = address.partition("%")[0].strip("[]").removeprefix("::ffff:")
     owner = _SS_PROCESS.search(row) or _NETSTAT_PROCESS.search(row)
     listener = Listener(
         protocol=protocol,

@@ -1,8 +1,15 @@
-"""What a Linux machine says about itself: os-release, df, lsblk and ip link."""
+"""Reads os-release and the output of `df`, `lsblk` and `ip link`.
+
+Sample input::
+
+    Filesystem Type 1-blocks    Used       Available   Capacity Mounted on
+    /dev/sda2  xfs  42949672960 4294967296 38654705664 10%      /
+"""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from ..text import numbered_lines
@@ -50,16 +57,9 @@ def read_block_devices(text: str) -> list[BlockDevice]:
     """Output of `lsblk -bP`."""
     rows = (dict(re.findall(r'\b(\w+)="([^"]*)"', line)) for _, line in numbered_lines(text))
     return [
-        BlockDevice(
-            row["KNAME"],
-            row["TYPE"],
-            int(row["SIZE"]),
-            row.get("RO") == "1",
-            row.get("LABEL", ""),
-            row.get("PKNAME", ""),
-        )
-        for row in rows
-        if row.keys() >= {"KNAME", "TYPE"} and re.fullmatch(r"\d{1,20}", row.get("SIZE", ""))
+        BlockDevice(row["KNAME"], row["TYPE"], int(row["SIZE"]), row["RO"] == "1", row["LABEL"], row["PKNAME"])
+        for row in (defaultdict(str, each) for each in rows)
+        if row.keys() >= {"KNAME", "TYPE"} and re.fullmatch(r"\d{1,20}", row["SIZE"])
     ]
 
 

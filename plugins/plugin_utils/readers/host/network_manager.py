@@ -1,4 +1,11 @@
-"""What NetworkManager says of its devices."""
+"""Reads the output of `nmcli device show`, with or without --terse.
+
+Sample input::
+
+    GENERAL.DEVICE:eth0
+    GENERAL.STATE:100 (connected)
+    IP4.DNS[1]:192.0.2.53
+"""
 
 from __future__ import annotations
 
@@ -15,7 +22,6 @@ class Device:
 
 
 def read_devices(text: str) -> dict[str, Device]:
-    """Output of `nmcli device show`, with or without --terse."""
     devices: dict[str, Device] = {}
     device = Device()
     for _, line in numbered_lines(text):

@@ -1,4 +1,14 @@
-"""Output of `nft -nn list ruleset`. RHEL 7's nft has no JSON output."""
+"""Reads the output of `nft -nn list ruleset`. RHEL 7's nft has no JSON output.
+
+Sample input::
+
+    table inet filter {
+        chain input {
+            type filter hook input priority 0; policy drop;
+            tcp dport 22 accept
+        }
+    }
+"""
 
 from __future__ import annotations
 
@@ -22,20 +32,16 @@ _SELECTORS: dict[str, Field] = {
     **{f"{header} sport": "source_port" for header in ("tcp", "udp", "th")},
     **{f"{header} saddr": "source" for header in ("ip", "ip6")},
     **{f"{header} daddr": "destination" for header in ("ip", "ip6")},
-    "ip protocol": "protocol",
-    "ip6 nexthdr": "protocol",
-    "meta l4proto": "protocol",
+    **dict.fromkeys(("ip protocol", "ip6 nexthdr", "meta l4proto"), "protocol"),
+    **dict.fromkeys(("iif", "iifname"), "device"),
+    **dict.fromkeys(("oif", "oifname"), "exit"),
     "meta nfproto": "family",
     "meta pkttype": "packet_type",
     "fib daddr type": "address_type",
     "ct state": "state",
     "ct status": "status",
-    "iifname": "device",
-    "oifname": "exit",
-    "iif": "device",
-    "oif": "exit",
 }
-# To look into a header is to ask for a packet that has it.
+# A match on a header field implies that the packet has that header.
 _HEADERS = {
     "ip": Match("family", ("ipv4",)),
     "ip6": Match("family", ("ipv6",)),
@@ -86,8 +92,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _set_elements(lines: list[str]) -> str:
-    found = re.search(r"elements = (\{[^}]*\})", " ".join(lines))
-    return found[1] if found else "{}"
+    return found[1] if (found := re.search(r"elements = (\{[^}]*\})", " ".join(lines))) else "{}"
 
 
 def _read_chain(name: str, lines: list[str], sets: dict[str, str]) -> Chain:
@@ -98,21 +103,19 @@ def _read_chain(name: str, lines: list[str], sets: dict[str, str]) -> Chain:
         elif hook := re.search(r"\bhook (ingress|prerouting|input|forward|output)\b", line):
             chain.hook = cast(Hook, hook[1])
             if devices := re.search(r"\bdevices? (?:= )?(\{[^}]*\}|\S+)", line):
-                chain.devices = tuple(_members(devices[1]))
+                chain.devices = tuple(_elements(devices[1]))
             chain.policy = Rule((), "drop", "", line, name) if "policy drop" in line else None
     return chain
 
 
-def _members(value: str) -> list[str]:
-    """Without what a set notes about each, such as when it expires."""
-    members = (
-        re.sub(r" (?:timeout|expires|counter|comment) [^:]*", " ", each) for each in value.strip("{}").split(",")
-    )
-    return [" ".join(member.replace('"', "").split()) for member in members if member.strip()]
+def _elements(value: str) -> list[str]:
+    """Without the attributes of each element, such as its timeout."""
+    elements = re.sub(r" (?:timeout|expires|counter|comment) [^:,]*", " ", value.strip("{}")).split(",")
+    return [" ".join(element.replace('"', "").split()) for element in elements if element.strip()]
 
 
 def _take_selectors(words: list[str], matches: list[Match]) -> list[Field]:
-    """Takes one from the words, or several that dots join."""
+    """Takes one from the words, or several that are concatenated with dots."""
     fields: list[Field] = []
     while words:
         if words[0] in _HEADERS:
@@ -126,17 +129,17 @@ def _take_selectors(words: list[str], matches: list[Match]) -> list[Field]:
     return fields
 
 
-def _matching(fields: list[Field], member: str) -> list[Match]:
-    values = member.split(" . ")
+def _matching(fields: list[Field], element: str) -> list[Match]:
+    values = element.split(" . ")
     return [Match(f, (v,)) for f, v in zip(fields, values)] if len(values) == len(fields) else [Match("other")]
 
 
 def _read_rules(line: str, sets: dict[str, str]) -> list[Rule]:
-    """One rule, or one for each entry of a verdict map or of a set of joined values."""
+    """One rule, or one for each entry of a verdict map or of a set of concatenations."""
     text = re.sub(r" counter packets \d+ bytes \d+", "", line)
     words = _WORD.findall(_NOT_MATCHES.sub("", line))
     matches: list[Match] = []
-    ways: list[list[Match]] = [[]]
+    variants: list[list[Match]] = [[]]
     while words and words[0] not in _VERDICTS:
         fields = _take_selectors(words, matches)
         if fields == ["other"] and words[:1] != ["vmap"]:
@@ -144,17 +147,17 @@ def _read_rules(line: str, sets: dict[str, str]) -> list[Rule]:
             continue
         operator = words.pop(0) if words and words[0] in _OPERATORS else ""
         value = words.pop(0) if words and words[0] not in _VERDICTS else ""
-        members = _members(sets.get(value, value))
+        elements = _elements(sets.get(value, value))
         if operator == "vmap":
-            entries = (member.partition(" : ") for member in members)
+            entries = (element.partition(" : ") for element in elements)
             return [_rule([*matches, *_matching(fields, key)], verdict.split(), text) for key, _, verdict in entries]
-        if len(fields) > 1 and not operator and ways == [[]]:
-            ways = [_matching(fields, member) for member in members]
+        if len(fields) > 1 and not operator and variants == [[]]:
+            variants = [_matching(fields, element) for element in elements]
         elif len(fields) > 1 or operator not in ("", "!="):
             matches.append(Match("other"))
-        elif members or not operator:
-            matches.append(Match(fields[0], tuple(members), operator == "!=") if members else NEVER)
-    return [_rule([*matches, *way], words, text) for way in ways]
+        elif elements or not operator:
+            matches.append(Match(fields[0], tuple(elements), operator == "!=") if elements else NEVER)
+    return [_rule([*matches, *variant], words, text) for variant in variants]
 
 
 def _rule(matches: list[Match], verdict: list[str], text: str) -> Rule:

@@ -1,4 +1,4 @@
-"""Packet filter rules in one form, whichever program printed them, and what they do to a new connection."""
+"""Firewall rules of iptables and nftables in one form, and what they do to a new connection."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ Field = Literal[
     "other",
 ]
 BROADCAST = "255.255.255.255"
-ELSEWHERE = "elsewhere"  # a new destination that cannot be worked out
+ELSEWHERE = "elsewhere"  # a new destination that is not known
 _DEEPEST_JUMP = 16  # the limit of nftables
 _ZONE_CHAIN = re.compile(r"(?:filter_)?IN_(?!policy_)([\w+-]+)")
 _ZONE_CHOOSER = re.compile(r"(?:filter_)?INPUT_(?:ZONES(?:_SOURCE)?|POLICIES)")
@@ -58,7 +58,7 @@ class Match(NamedTuple):
     negated: bool = False
 
     def holds(self, packet: Packet) -> bool | None:
-        """None if that cannot be told."""
+        """None if that is not known."""
         outcomes = [_matches(self.field, value, packet) for value in self.values] or [None]
         if True in outcomes:
             return not self.negated
@@ -96,16 +96,16 @@ def _matches(kind: Field, value: str, packet: Packet) -> bool | None:
         device = getattr(packet, kind)
         return fnmatchcase(device, value) if device else False if value == "lo" else None
     if kind in ("source", "destination"):
-        return _holds_address(value, getattr(packet, kind))
+        return _contains_address(value, getattr(packet, kind))
     spellings = _spellings(kind, packet)
     return None if spellings is None else value.lower() in spellings
 
 
-def _holds_address(value: str, text: str) -> bool | None:
+def _contains_address(value: str, text: str) -> bool | None:
     address, ends = parse_address(text), [parse_address(end.partition("/")[0]) for end in value.split("-")]
     if ends[0] is None or ends[-1] is None:
         return None
-    if address is None:  # whoever it is, it is one machine and not this one
+    if address is None:  # an unknown peer is unicast, and not this host
         return False if ends[0].is_loopback or ends[0].is_multicast else None
     if len(ends) == 1:
         return overlaps(value, text)
@@ -144,7 +144,7 @@ class Block(NamedTuple):
 
     @property
     def names_a_peer(self) -> bool:
-        """It was written against certain hosts, rather than closing whatever is not open."""
+        """It blocks specific sources, and is not a default deny."""
         return any(match.field == "source" and not match.negated for match in self.rule.matches)
 
 
@@ -183,7 +183,7 @@ class _Walk:
         self.zone = ""
 
     def ends(self, chain: Chain, depth: int) -> list[Rule | None]:
-        """Every rule at which the packet's way may end; None where it may leave the chain undecided."""
+        """Every rule that may be the packet's last; None where it may leave the chain undecided."""
         ends: list[Rule | None] = []
         for rule in chain.rules:
             if rule.action == "continue":

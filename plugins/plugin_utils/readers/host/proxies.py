@@ -1,4 +1,10 @@
-"""Proxy variables."""
+"""Reads proxy variables.
+
+Sample input::
+
+    https_proxy=http://joe:secret@proxy.example.com:3128
+    no_proxy=.example.com,192.0.2.0/24
+"""
 
 from __future__ import annotations
 
@@ -23,7 +29,7 @@ def is_excluded(entries: Iterable[str], host: str, generation: int) -> bool:
 
 
 def proxy_variables(environment: Mapping[str, str]) -> dict[str, str]:
-    """Without their logins."""
+    """Without credentials."""
     names = (name for name in environment if name.lower() in ("http_proxy", "https_proxy", "no_proxy"))
     return {name: without_login(environment[name]) for name in names}
 

@@ -28,7 +28,7 @@ class ResolvConf:
     search_line: int | None = None
     options: dict[str, int | bool] = field(default_factory=dict)
     managed_by_openshift: bool = False
-    # Lines read here as they were meant, which the C library ignores or misreads: number to reason.
+    # The reason why glibc ignores or misreads a line, by line number. Here such lines are read as intended.
     misread: dict[int, str] = field(default_factory=dict)
 
 
@@ -58,9 +58,9 @@ def _why_misread(saved: str, keyword: str, words: list[str]) -> str | None:
     if saved.startswith(BOM):
         return "it starts with a byte order mark"
     if "\x1b" in saved:
-        return "it holds a terminal's colour codes"
+        return "it contains terminal colour codes"
     if character := look_alike_in(saved.partition(";")[0]):
-        return f"it holds {character}"
+        return f"it contains {character}"
     if not saved.startswith(keyword.lower()):
         return "the keyword must start the line, in lower case"
     if saved.rstrip("\n").endswith("\r"):

@@ -1,4 +1,11 @@
-"""chrony, ntpd, and the packets of NTP."""
+"""Reads the configuration and status of chrony and ntpd, and NTP replies.
+
+Sample input::
+
+    Reference ID    : C0000201 (192.0.2.1)
+    System time     : 0.000250 seconds slow of NTP time
+    Leap status     : Normal
+"""
 
 from __future__ import annotations
 
@@ -16,7 +23,7 @@ _ERA = 2**32
 class Daemon(NamedTuple):
     name: str
     in_sync: bool
-    offset: float  # seconds that the clock has yet to be moved
+    offset: float  # the correction still to be made, in seconds
     line: str
 
 

@@ -1,4 +1,10 @@
-"""yum's and dnf's configuration."""
+"""Reads the configuration of yum and dnf.
+
+Sample input::
+
+    [base]
+    baseurl=http://mirror.example.com/$releasever/os
+"""
 
 from __future__ import annotations
 

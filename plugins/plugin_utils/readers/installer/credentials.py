@@ -1,4 +1,10 @@
-"""Pull secrets and SSH keys, reduced to what checks need."""
+"""Reads pull secrets and SSH public keys, and keeps only what checks need.
+
+Sample input::
+
+    {"auths": {"quay.io": {"auth": "am9lOnNlY3JldA=="},
+               "mirror.example.com:5000": {"auth": "am9lOm90aGVy"}}}
+"""
 
 from __future__ import annotations
 
@@ -21,7 +27,7 @@ _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
 @dataclass
 class PullSecret:
     fault: Annotated[str, Key("fault")] = ""  # why the installer refuses it
-    registries: Annotated[list[str], Key("registries")] = field(default_factory=list)  # what each key stands for
+    registries: Annotated[list[str], Key("registries")] = field(default_factory=list)  # the scope of each key
     # Registries whose auth is not user:password in base64.
     undecodable: Annotated[list[str], Key("undecodable")] = field(default_factory=list)
 
@@ -29,7 +35,7 @@ class PullSecret:
 @dataclass
 class SshKeys:
     types: Annotated[list[str], Key("types")] = field(default_factory=list)
-    faults: Annotated[list[str], Key("faults")] = field(default_factory=list)  # one for each line that is no key
+    faults: Annotated[list[str], Key("faults")] = field(default_factory=list)  # one per invalid line
 
 
 def read_pull_secret(text: str) -> PullSecret:
@@ -39,10 +45,8 @@ def read_pull_secret(text: str) -> PullSecret:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         return PullSecret(f"it is not JSON ({error.msg}, at character {error.pos + 1})")
-    except RecursionError:
-        return PullSecret("it is nested too deeply")
-    except ValueError:
-        return PullSecret("it holds a number with thousands of digits")
+    except (RecursionError, ValueError):
+        return PullSecret("it is nested too deeply, or contains a number with thousands of digits")
     auths = document.get("auths") if isinstance(document, dict) else None
     if not isinstance(auths, dict) or not auths:
         return PullSecret("it has no auths")
@@ -52,22 +56,22 @@ def read_pull_secret(text: str) -> PullSecret:
         secret.registries.append(registry)
         if not isinstance(entry, dict) or not entry.keys() & {"auth", "credsStore"}:
             secret.fault = f"the entry for {registry} has no auth"
-        elif "auth" in entry and not _is_login(entry["auth"]):
+        elif "auth" in entry and not _is_valid_auth(entry["auth"]):
             secret.undecodable.append(registry)
     return secret
 
 
 def read_auths(text: str) -> dict[str, str]:
-    """The logins of a pull secret, by their scope. They are secrets."""
+    """The credentials in a pull secret, by scope. They are secrets."""
     if read_pull_secret(text).fault:
         return {}
-    # Of two keys for one scope, the one that spells it exactly counts.
+    # Of two keys for one scope, the exact match wins.
     entries = sorted(json.loads(text)["auths"].items(), key=lambda pair: pair[0] == auth_scope(pair[0]))
     auths = {auth_scope(name): entry.get("auth") for name, entry in entries}
-    return {scope: auth for scope, auth in auths.items() if _is_login(auth)}
+    return {scope: auth for scope, auth in auths.items() if _is_valid_auth(auth)}
 
 
-def _is_login(auth: object) -> bool:
+def _is_valid_auth(auth: object) -> bool:
     try:
         return b":" in base64.b64decode(str(auth), validate=True)
     except ValueError:
@@ -82,26 +86,24 @@ def read_ssh_keys(text: str) -> SshKeys:
         if not line or line.startswith("#"):
             continue
         found = _KEY.search(line)
-        if character := invisible_in(line[: found.end() + 1] if found else line):  # the comment may hold any
-            keys.faults.append(f"a line holds {character}")
+        if character := invisible_in(line[: found.end() + 1] if found else line):  # the comment may contain any
+            keys.faults.append(f"a line contains {character}")
         elif not found:
-            keys.faults.append(
-                "it is a file's path, not its content" if line[0] in "/~$" else "a line is no public key"
-            )
-        elif _is_whole(found[1], found[2]):
+            keys.faults.append("it is a file path, not a key" if line[0] in "/~$" else "a line is not a public key")
+        elif _is_complete(found[1], found[2]):
             keys.types.append(found[1])
         else:
-            keys.faults.append("a key is cut short or broken over lines")
+            keys.faults.append("a key is truncated or split over lines")
     return keys
 
 
-def _is_whole(kind: str, data: str) -> bool:
+def _is_complete(kind: str, data: str) -> bool:
     if kind == "ssh-dss":  # cryptography is dropping it
         return True
     try:
         load_ssh_public_key(f"{kind} {data}".encode())
     except UnsupportedAlgorithm:
         return True
-    except (NotImplementedError, ValueError):  # the first for a curve's point that starts with a wrong byte
+    except (NotImplementedError, ValueError):  # the first is for an EC point with a wrong first byte
         return False
     return True

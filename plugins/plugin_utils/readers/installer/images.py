@@ -1,4 +1,10 @@
-"""The names of container images."""
+"""Reads the names of container images.
+
+Sample input::
+
+    quay.io/openshift-release-dev/ocp-release:4.16.8-x86_64
+    mirror.example.com:5000/openshift3/ose-pod
+"""
 
 from __future__ import annotations
 
@@ -23,12 +29,8 @@ class Image(NamedTuple):
     def name(self) -> str:
         return f"{self.registry}/{self.repository}"
 
-    @property
-    def is_pinned(self) -> bool:
-        return ":" in self.reference
-
     def __str__(self) -> str:
-        return self.name + (f"{'@' if self.is_pinned else ':'}{self.reference}" if self.reference else "")
+        return self.name + (f"{'@' if ':' in self.reference else ':'}{self.reference}" if self.reference else "")
 
 
 def parse_image(text: str, default_registry: str = DOCKER_HUB) -> Image | None:
@@ -40,19 +42,19 @@ def parse_image(text: str, default_registry: str = DOCKER_HUB) -> Image | None:
 
 
 def login_scope(key: str) -> str:
-    """The registry, and the path in it, that a login of OpenShift 3 stands for."""
+    """The registry, and the path in it, to which OpenShift 3 credentials apply."""
     scope = re.sub(r"^.*(?:://|@)|/v[12]/?$|/$", "", key).lower()
     return DOCKER_HUB if scope == f"index.{DOCKER_HUB}" else scope
 
 
 def auth_scope(key: str) -> str:
-    """What a key of a pull secret stands for in containers/image, which pulls for OpenShift 4.
+    """The scope of a pull secret key in containers/image, which pulls for OpenShift 4.
 
-    With a scheme that is the whole registry. Without one the key counts to the letter, so HOST/ holds no image.
+    With a scheme that is the whole registry. Without one the key is literal, so HOST/ matches no image.
     """
     if found := re.match(r"https?://([^/]*)", key):
         key = found[1] if "@" not in key else key
-    key = re.sub(r"(?s)^.*@", "LOGIN@", key)  # it matches nothing, and may hold a password
+    key = re.sub(r"(?s)^.*@", "LOGIN@", key)  # it matches nothing, and may contain a password
     return DOCKER_HUB if key in (f"index.{DOCKER_HUB}", DOCKER_HUB_API) else key
 
 
@@ -64,5 +66,5 @@ def mirrored_part(source: str, name: str) -> str:
 
 
 def closest_scope(scopes: list[str], name: str) -> str:
-    """The most specific of the scopes that hold the repository; empty if none does."""
+    """The most specific of the scopes that contain the repository; empty if none does."""
     return max((scope for scope in scopes if f"{name}/".startswith(f"{scope}/")), key=len, default="")

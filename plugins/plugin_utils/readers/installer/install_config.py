@@ -1,4 +1,11 @@
-"""install-config.yaml. Only the values of known keys are kept, and secrets are reduced as they are read."""
+"""Reads install-config.yaml. Only known keys are kept, and secrets are replaced by facts about them.
+
+Sample input::
+
+    baseDomain: example.com
+    metadata: {name: ocp4}
+    compute: [{name: worker, replicas: 2}]
+"""
 
 from __future__ import annotations
 
@@ -25,18 +32,19 @@ _KIND_NAMES = {
     dict: "a mapping, without dashes",
     list: "a list, with a dash before each item",
     int: "a number, without quotes",
+    str: "text",
+    bool: "true or false, without quotes",
 }
-_KIND_NAMES |= {str: "text", bool: "true or false, without quotes"}
 
 
 @dataclass
 class InstallConfig:
     file: Annotated[str, Key("file")]
-    # From what the installer made of it: defaults are filled in and secrets may be blank.
+    # From the installer's output: defaults are filled in and secrets may be blank.
     recovered: Annotated[bool, Key("recovered")] = False
     values: Annotated[dict[str, Any], Key("values")] = field(default_factory=dict)
     lines: Annotated[dict[str, int], Key("lines")] = field(default_factory=dict)  # by paths such as compute.0.name
-    mistyped: Annotated[list[str], Key("mistyped")] = field(default_factory=list)  # paths whose value was refused
+    mistyped: Annotated[list[str], Key("mistyped")] = field(default_factory=list)  # paths whose type is wrong
     pull_secret: Annotated[PullSecret, Key("pull_secret")] = field(default_factory=PullSecret)
     ssh_keys: Annotated[SshKeys, Key("ssh_keys")] = field(default_factory=SshKeys)
     trust_bundle: Annotated[list[Certificate], Key("trust_bundle")] = field(default_factory=list)
@@ -53,21 +61,15 @@ class InstallConfig:
     def location(self, *paths: str) -> list[Line]:
         """The lines of those paths that the file sets."""
         values = {path: self.get(path) for path in paths if path in self.lines}
-        return [
-            Line(
-                f"{path}: {value}" if isinstance(value, (str, int)) else path,
-                self.file,
-                None if self.recovered else self.lines[path],
-            )
-            for path, value in values.items()
-        ]
+        texts = {path: f"{path}: {value}" if isinstance(value, (str, int)) else path for path, value in values.items()}
+        return [Line(text, self.file, None if self.recovered else self.lines[path]) for path, text in texts.items()]
 
 
 def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple[InstallConfig, dict[str, Any]]:
-    """The config, and its values from before secrets were reduced."""
+    """The config, and its values with the secrets still in them."""
     config = _read_whole(text, file, recovered)
     whole = deepcopy(config.values)
-    _reduce_secrets(config)
+    _remove_secrets(config)
     return config, whole
 
 
@@ -79,36 +81,36 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
         config.problems.append(error.args[0])
         return config
     if not isinstance(root, yaml.MappingNode) or root.tag.endswith(":null"):
-        config.problems.append(Problem(file, 1, "the file holds no YAML mapping", "Start from the documented sample."))
+        config.problems.append(Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample."))
         return config
-    if "\ufffd" in text and not recovered:  # what is left of a byte that could not be decoded
+    if "\ufffd" in text and not recovered:  # the replacement for a byte that could not be decoded
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
         config.problems.append(Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False))
     try:
         config.values = _Reader(config).value(root, SCHEMA, "")
     except OverflowError:
-        reason = limits.INSTALL_CONFIG_VALUES.passed_by("what it sets")
+        reason = limits.INSTALL_CONFIG_VALUES.passed_by("its content")
         config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
     return config
 
 
-def _reduce_secrets(config: InstallConfig) -> None:
+def _remove_secrets(config: InstallConfig) -> None:
     config.pull_secret = read_pull_secret(config.values.pop("pullSecret", None) or "")
     config.ssh_keys = read_ssh_keys(config.values.pop("sshKey", None) or "")
     if bundle := config.values.pop("additionalTrustBundle", None):
-        # A terminal pads the lines that are copied from it, and Go's PEM reader passes over that.
+        # A terminal pads the lines that are copied from it, and Go's PEM reader ignores that.
         bundle = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n"))
         try:
             config.trust_bundle = read_certificates(bundle.encode(), "additionalTrustBundle")
         except CommentedPem as error:
             config.trust_bundle_comments = [error.comment]
         except ValueError:
-            config.trust_bundle_fault = "a certificate in it is damaged, cut short or folded into one line"
+            config.trust_bundle_fault = "a certificate in it is damaged, truncated or folded into one line"
         else:
             blocks = without_comments(bundle.encode()).count(b"-----BEGIN")
             if not config.trust_bundle or blocks != len(config.trust_bundle):
-                config.trust_bundle_fault = "it holds something other than PEM certificates"
+                config.trust_bundle_fault = "it contains something other than PEM certificates"
             elif not re.search(r"BEGIN CERTIFICATE-----\r?\n", bundle):
                 config.trust_bundle_fault = "its lines are folded into one"
     proxy = config.get("proxy", {})
@@ -117,8 +119,8 @@ def _reduce_secrets(config: InstallConfig) -> None:
             proxy[key] = without_login(proxy[key])
 
 
-def _login_marked(repository: str) -> str:
-    """In place of what stands from the part with the first colon to the last @ that starts no digest."""
+def _mask_credentials(repository: str) -> str:
+    """Puts LOGIN in place of user:password. The @ of a digest does not count."""
     login, at, rest = repository.replace("@sha256:", "\0").rpartition("@")
     before, colon, _ = login.replace("\0", "@sha256:").partition(":")
     if not (at and colon):
@@ -140,15 +142,15 @@ def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, boo
 
 class _Reader:
     def __init__(self, config: InstallConfig) -> None:
-        self._config, self._room = config, limits.INSTALL_CONFIG_VALUES.most
+        self._config, self._remaining = config, limits.INSTALL_CONFIG_VALUES.most
 
     def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
         if not self._config.recovered:  # the installer has accepted it
             self._config.problems.append(Problem(self._config.file, line_of(node), reason, fix, fatal, partial=False))
 
     def value(self, node: yaml.Node, schema: Any, path: str) -> Any:
-        self._room -= 1
-        if self._room < 0:
+        self._remaining -= 1
+        if self._remaining < 0:
             raise OverflowError
         if node.tag.endswith(":null"):
             return None
@@ -160,8 +162,8 @@ class _Reader:
             self._config.lines |= {f"{path}.{number}": line_of(item) for number, item in enumerate(node.value)}
             return [self.value(item, schema[0], f"{path}.{number}") for number, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
-            if schema is str:  # a login has no place in a repository, but its presence is a finding
-                return _login_marked(node.value) if path.startswith("image") else node.value
+            if schema is str:  # credentials in a repository are a finding, and are not kept
+                return _mask_credentials(node.value) if path.startswith("image") else node.value
             if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", node.value):
                 return int(node.value)
             if schema is bool and node.tag.endswith(":bool"):
@@ -177,36 +179,31 @@ class _Reader:
         result: dict[str, Any] = {}
         own = set()
         for key, item, is_merged in _entries(node):
-            typed = key.value if isinstance(key, yaml.ScalarNode) else ""
-            if name := spellings.get(typed.lower()):
+            written = key.value if isinstance(key, yaml.ScalarNode) else ""
+            if name := spellings.get(written.lower()):
+                path, lines = prefix + name, self._config.lines
                 if name in own:
-                    self._problem(
-                        key, f"{prefix}{name} is given twice, and the last one wins", "Keep one.", fatal=False
-                    )
+                    self._problem(key, f"{path} is given twice, and the last one wins", "Keep one.", fatal=False)
                 if not is_merged:
                     own.add(name)
                 if name in result:
-                    self._config.lines = {
-                        path: line
-                        for path, line in self._config.lines.items()
-                        if not path.startswith(f"{prefix}{name}.")
-                    }
-                self._config.lines[prefix + name] = line_of(key)
-                result[name] = self.value(item, schema[name], prefix + name)
+                    self._config.lines = {each: lines[each] for each in lines if not each.startswith(f"{path}.")}
+                self._config.lines[path] = line_of(key)
+                result[name] = self.value(item, schema[name], path)
             elif OPEN not in schema:
-                self._unknown(key, typed, schema, prefix)
+                self._unknown(key, written, schema, prefix)
         return result
 
-    def _unknown(self, key: yaml.Node, typed: str, schema: dict[str, Any], prefix: str) -> None:
-        shown = typed if re.fullmatch(r"[A-Za-z_]{1,32}", typed) else "..."  # a stray line may be a secret
-        homes = [name for name, part in SCHEMA.items() if isinstance(part, dict) and typed in part]
-        if character := invisible_in(typed):
-            fix = f"It holds {character}. {RETYPE}"
-        elif meant := did_you_mean(typed, schema):
+    def _unknown(self, key: yaml.Node, written: str, schema: dict[str, Any], prefix: str) -> None:
+        shown = written if re.fullmatch(r"[A-Za-z_]{1,32}", written) else "..."  # a stray line may be a secret
+        parents = [name for name, part in SCHEMA.items() if isinstance(part, dict) and written in part]
+        if character := invisible_in(written):
+            fix = f"It contains {character}. {RETYPE}"
+        elif meant := did_you_mean(written, schema):
             fix = f"Did you mean {meant}?"
-        elif typed in SCHEMA or homes:
-            fix = f"Indent it under {homes[0]}." if typed not in SCHEMA else "Move it to the first column."
+        elif written in SCHEMA or parents:
+            fix = f"Indent it under {parents[0]}." if written not in SCHEMA else "Move it to the first column."
         else:
             fix = "Delete it, or check its indentation."
-        reason = f"{prefix}{shown} is no key of install-config; the installer ignores it, or in some releases stops"
+        reason = f"{prefix}{shown} is not an install-config key; the installer ignores it, or in some releases stops"
         self._problem(key, reason, fix, fatal=False)

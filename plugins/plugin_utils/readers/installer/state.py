@@ -1,4 +1,10 @@
-"""What openshift-install leaves in its directory: the state file, manifests and the log."""
+"""Reads the state file, manifests and log that openshift-install leaves in its directory.
+
+Sample input::
+
+    {"*installconfig.InstallConfig": {"config": {"baseDomain": "example.com"}},
+     "*releaseimage.Image": {"PullSpec": "quay.io/openshift-release-dev/ocp-release:4.16.8-x86_64"}}
+"""
 
 from __future__ import annotations
 
@@ -63,7 +69,6 @@ def last_logged_version(log: str) -> str:
 
 
 def _manifest_value(text: str, file: str, section: str, key: str) -> Any:
-    """Raises PastLimit."""
     try:
         return plain_data(compose(text, file))[section][key]
     except PastLimit:

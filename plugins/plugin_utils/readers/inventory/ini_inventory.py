@@ -21,8 +21,7 @@ from ... import limits
 from ...errors import InputError
 from ...knowledge.variables import GROUP_ROLES, is_installer_variable
 from ..look_alikes import RETYPE, invisible_in, look_alike_in
-from ..markdown import FENCE, FENCE_FIX, FENCE_REASON
-from ..text import SHELL_PROMPT, overlong_line, without_colours
+from ..text import FENCE, FENCE_FIX, FENCE_REASON, SHELL_PROMPT, overlong_line, without_colours
 from .host_ranges import BAD_RANGE, Expand
 from .outline import Assignment, Fault, FaultKind, Mention, Outline
 

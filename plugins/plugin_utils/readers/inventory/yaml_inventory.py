@@ -17,7 +17,7 @@ import yaml
 
 from ...errors import InputError
 from ..look_alikes import RETYPE, invisible_in
-from ..markdown import FENCE
+from ..text import FENCE
 from ..yaml_text import PastLimit, compose, line_of
 from .host_ranges import BAD_RANGE, Expand
 from .outline import Assignment, Fault, FaultKind, Mention, Outline

@@ -1,4 +1,4 @@
-"""A load balancer's configuration in one form, whichever program it is for."""
+"""A load balancer's configuration in one form, for HAProxy and nginx."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ ANY_ADDRESS = "*"
 class BackendServer:
     label: Annotated[str, Key("label")]
     host: Annotated[str, Key("host")]  # a name or an address
-    port: Annotated[int, Key("port")]  # 0 for the port that the client called
+    port: Annotated[int, Key("port")]  # 0 for the port that the client connected to
     location: Annotated[Line, Key("place")]
     active: Annotated[bool, Key("active")] = True
     checked: Annotated[bool, Key("checked")] = False
@@ -26,8 +26,7 @@ class BackendServer:
     wraps_tls: Annotated[bool, Key("wraps_tls")] = False
     sends_proxy_header: Annotated[bool, Key("sends_proxy_header")] = False
     must_resolve: Annotated[bool, Key("must_resolve")] = True  # or the program does not start
-    # The longest time between health checks; 0 if the file does not say.
-    check_seconds: Annotated[float, Key("check_seconds")] = 0
+    check_seconds: Annotated[float, Key("check_seconds")] = 0  # the longest health check interval; 0 if not set
 
 
 @dataclass
@@ -36,15 +35,12 @@ class Pool:
     location: Annotated[Line, Key("place")]
     members: Annotated[list[BackendServer], Key("members")] = field(default_factory=list)
     speaks_http: Annotated[bool, Key("speaks_http")] = False
-    check_path: Annotated[str, Key("check_path")] = ""  # empty unless members are checked over HTTP
-    # Of the check's answer, in place of any 2xx or 3xx.
-    has_own_expectation: Annotated[bool, Key("has_own_expectation")] = False
-    # The names for which a listener chooses this pool; empty for its default.
-    condition: Annotated[str, Key("condition")] = ""
-    # By which a listener chooses it.
+    check_path: Annotated[str, Key("check_path")] = ""  # empty without HTTP health checks
+    has_own_expectation: Annotated[bool, Key("has_own_expectation")] = False  # http-check expect, not any 2xx or 3xx
+    condition: Annotated[str, Key("condition")] = ""  # the host names that select it; empty for the default pool
+    # The rule by which a frontend selects it.
     route: Annotated[SourceRule, Key("route")] = field(default_factory=lambda: SourceRule(ADMIT, Line("")))
-    # A client must get past each.
-    stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
+    stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)  # a client must pass each
 
 
 @dataclass
@@ -55,7 +51,7 @@ class Bind:
     location: Annotated[Line, Key("place")]
     ends_tls: Annotated[bool, Key("ends_tls")] = False
     wants_proxy_header: Annotated[bool, Key("wants_proxy_header")] = False
-    is_ipv4_only: Annotated[bool, Key("is_ipv4_only")] = False  # of ANY_ADDRESS; the address "::" stands for IPv6 only
+    is_ipv4_only: Annotated[bool, Key("is_ipv4_only")] = False  # of ANY_ADDRESS; the address "::" means IPv6 only
     interface: Annotated[str, Key("interface")] = ""
 
 
@@ -65,8 +61,7 @@ class Frontend:
     binds: Annotated[list[Bind], Key("binds")] = field(default_factory=list)
     pools: Annotated[list[Pool], Key("pools")] = field(default_factory=list)
     speaks_http: Annotated[bool, Key("speaks_http")] = False
-    # A pool is chosen in a way that is not followed here.
-    has_unread_route: Annotated[bool, Key("has_unread_route")] = False
+    has_unread_route: Annotated[bool, Key("has_unread_route")] = False  # a map or a variable selects the pool
     stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
 
 

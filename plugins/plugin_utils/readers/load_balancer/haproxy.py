@@ -1,4 +1,11 @@
-"""HAProxy's configuration. It finds the slips that stop HAProxy; `haproxy -c` knows every keyword and this does not."""
+"""Reads haproxy.cfg. It finds common mistakes; only `haproxy -c` knows every keyword.
+
+Sample input::
+
+    listen api
+        bind *:6443
+        server master0 192.0.2.21:6443 check
+"""
 
 from __future__ import annotations
 
@@ -26,6 +33,7 @@ _KEYWORDS = (
     *_PROXIES,
     "defaults",
 )
+_SECTION = "(?:global|defaults|frontend|backend|listen)"
 _KINDS_OF_CHECK = ("httpchk", "tcp-check", "ssl-hello-chk")  # the last one named counts
 _HOST_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 _LABEL = re.compile(r"[\w.:${}-]*", re.ASCII)  # of a section or a server, perhaps with a variable in it
@@ -53,16 +61,14 @@ class _Section:
 
 
 def looks_like_haproxy(text: str) -> bool:
-    return bool(re.search(r"(?mi)^[^\w\n]*(?:global|defaults|frontend|backend|listen)\b[^;{\n]*$", text))
+    return bool(re.search(rf"(?mi)^[^\w\n]*{_SECTION}\b[^;{{\n]*$", text))
 
 
 def is_surely_haproxy(text: str) -> bool:
     """Apache has Listen, sudo has Defaults and Samba has [global], but none has a keyword of HAProxy beside it."""
-    sections = r"(?m)^[\ufeff \t]*(?:global|defaults|frontend|backend|listen)(?:[ \t]+[\w.:*${}-]+){0,3}[ \t\r]*(?:#|$)"
-    keywords = (
-        r"(?m)^[ \t]*(?:bind|server|mode|maxconn|timeout|log|daemon|default_backend|use_backend)\b(?![ \t]*[=:] )"
-    )
-    return bool(re.search(sections, text) and re.search(keywords, text))
+    sections = rf"(?m)^[ \t]*{_SECTION}(?:[ \t]+[\w.:*${{}}-]+){{0,3}}[ \t\r]*(?:#|$)"
+    keywords = r"(?m)^[ \t]*(?:bind|server|mode|maxconn|timeout|log|daemon|(?:default|use)_backend)\b(?![ \t]*[=:] )"
+    return bool(re.search(sections, without_bom(text)) and re.search(keywords, text))
 
 
 def read_haproxy(files: dict[str, str], include: Include = lambda pattern: {}) -> LoadBalancer:
@@ -107,7 +113,7 @@ class _Reader:
         self._sections: list[_Section] = []
         self._named: dict[tuple[str, str], _Section] = {}  # by kind and name
         self._default_verify = "required"
-        self._depth = 0  # of .if blocks. Every arm is read, so a name in one may well stand in another too.
+        self._depth = 0  # of .if blocks. Every branch is read, so names may repeat in them.
         self._conditional: set[Line] = set()
 
     def _problem(self, location: Line, reason: str, fix: str, **details: bool) -> None:
@@ -117,8 +123,8 @@ class _Reader:
         lines = text.split("\n")
         self.load_balancer.problems += character_problems(text, file, "HAProxy")
         if lines[-1]:
-            reason = "the last line has no line end, which HAProxy refuses from 2.3 on"
-            self._problem(Line("", file, len(lines)), reason, "End the line.", fatal=False, partial=False)
+            reason = "the last line has no newline, which HAProxy refuses from 2.3 on"
+            self._problem(Line("", file, len(lines)), reason, "Add a newline.", fatal=False, partial=False)
         for number, line in enumerate(lines, 1):
             try:
                 words = shlex.split(without_bom(line), comments=True)
@@ -135,12 +141,12 @@ class _Reader:
     def _read_line(self, words: list[str], location: Line) -> None:
         section = self._sections[-1] if self._sections else None
         if words[0] in (*_PROXIES, "server") and not _LABEL.fullmatch("".join(words[1:2])):
-            reason = f"the name after {words[0]} holds a character that HAProxy refuses"
+            reason = f"the name after {words[0]} contains a character that HAProxy refuses"
             self._problem(location, reason, "Use only ASCII letters, digits and - _ . :", partial=False)
         if words[0] in ("defaults", *_PROXIES, *_OTHER_SECTIONS):
             self._open(words, location)
         elif section is None:
-            self._problem(location, "this line stands before the first section", "Delete it, or start it with #.")
+            self._problem(location, "this line comes before the first section", "Delete it, or start it with #.")
         elif words[0] == "ssl-server-verify":
             self._default_verify = words[-1]
         elif section.kind in ("defaults", *_PROXIES):
@@ -152,7 +158,7 @@ class _Reader:
                 reason = f"a timeout without a unit is in milliseconds, so connections are cut after {words[2]} ms"
                 self._problem(location, reason, "Add a unit, as in 1m.", fatal=False, partial=False)
             elif words[0] == "server" and section.kind in ("frontend", "defaults"):
-                self._problem(location, f"a server stands in a {section.kind} section", "Move it to a backend.")
+                self._problem(location, f"a server is in a {section.kind} section", "Move it to a backend.")
             elif words[0] in RULE_KEYWORDS and section.kind == "defaults" and not section.name:
                 reason = f"HAProxy refuses {words[0]} in a defaults section without a name"
                 self._problem(location, reason, "Move the line to the frontend.", partial=False)
@@ -167,8 +173,8 @@ class _Reader:
             if not section.name:
                 self._problem(location, f"the {section.kind} has no name", "Give it one.")
             # A frontend and a backend may share a name.
-            rivals = _PROXIES if section.kind == "listen" else (section.kind, "listen")
-            if any((kind, section.name) in self._named for kind in rivals) and location not in self._conditional:
+            conflicting = _PROXIES if section.kind == "listen" else (section.kind, "listen")
+            if any((kind, section.name) in self._named for kind in conflicting) and location not in self._conditional:
                 self._problem(location, f"a second section is called {section.name}", "Rename it.", partial=False)
             if defaults := self._named.get(("defaults", _value_of("from", words))):
                 section.lines += defaults.lines
@@ -180,7 +186,7 @@ class _Reader:
         self._sections.append(section)
         self._named[section.kind, section.name] = section
         if section.kind == "defaults":
-            self._named["defaults", ""] = section  # the latest holds for a section that names none
+            self._named["defaults", ""] = section  # the latest applies to a section that names none
 
     def finish(self) -> LoadBalancer:
         backends = {each.name: self._pool(each) for each in self._sections if each.kind in ("backend", "listen")}
@@ -233,7 +239,7 @@ class _Reader:
                 if bind.first_port and bind.last_port:
                     binds.append(bind)
                 elif "$" in endpoint:
-                    self._problem(location, "the port comes from the environment", "Write it out.", fatal=False)
+                    self._problem(location, "the port comes from the environment", "Hard-code it.", fatal=False)
                 else:
                     self._problem(location, "the bind line has no valid port", "Write it like bind *:6443")
         return binds
@@ -252,27 +258,27 @@ class _Reader:
             if words[0] == "default-server":
                 shared += words[1:]
             elif words[0] == "server-template":
-                self._problem(location, "server-template is not followed here", "List the servers.", fatal=False)
-            elif words[0] == "server" and (member := self._member(words[1:3], shared + words[3:], location)):
-                member.check_uses_tls |= connects_with_tls
-                member.active &= not is_disabled
-                if member.label in labels and location not in self._conditional:
-                    self._problem(location, f"a second server is called {member.label}", "Rename it.", partial=False)
-                labels.add(member.label)
-                pool.members.append(member)
+                self._problem(location, "server-template cannot be checked", "List the servers.", fatal=False)
+            elif words[0] == "server" and (server := self._server(words[1:3], shared + words[3:], location)):
+                server.check_uses_tls |= connects_with_tls
+                server.active &= not is_disabled
+                if server.label in labels and location not in self._conditional:
+                    self._problem(location, f"a second server is called {server.label}", "Rename it.", partial=False)
+                labels.add(server.label)
+                pool.members.append(server)
         return pool
 
-    def _lacks_authority(self, options: list[str]) -> bool:
+    def _lacks_ca(self, options: list[str]) -> bool:
         verify = _value_of("verify", options) or self._default_verify
         return verify != "none" and "ca-file" not in options
 
-    def _member(self, words: list[str], options: list[str], location: Line) -> BackendServer | None:
+    def _server(self, words: list[str], options: list[str], location: Line) -> BackendServer | None:
         if len(words) < 2 or words[1] in ("check", "backup"):
             self._problem(location, "a server needs a name and an address", "Write server NAME ADDRESS:PORT check")
             return None
         host, port = split_endpoint(words[1].rpartition("@")[2])
         if "$" in words[1] or port.startswith(("+", "-")):
-            self._problem(location, "the server's address is worked out at start", "Write it out.", fatal=False)
+            self._problem(location, "the server's address is set at startup", "Hard-code it.", fatal=False)
             return None
         if re.search(r"[<>{}]", words[1]):
             self._problem(location, "the server's address is still a placeholder", "Write the machine's address.")
@@ -280,7 +286,7 @@ class _Reader:
         if port and not port_number(port):
             self._problem(location, "the server's port is not a number up to 65535", "Correct the port.")
             return None
-        if (_is_on("ssl", options) or _is_on("check-ssl", options)) and self._lacks_authority(options):
+        if (_is_on("ssl", options) or _is_on("check-ssl", options)) and self._lacks_ca(options):
             reason = "the server is reached over TLS with neither a ca-file nor verify none"
             self._problem(location, reason, "Add verify none.", partial=False)
         state = [word for word in ("enabled", *options) if word in ("enabled", "disabled")][-1]

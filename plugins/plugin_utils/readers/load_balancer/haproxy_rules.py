@@ -1,4 +1,10 @@
-"""HAProxy's ACLs, and the rules that use them. Source: its configuration manual, sections 4.2 and 7."""
+"""Reads HAProxy's ACLs and access rules. Source: its configuration manual, sections 4.2 and 7.
+
+Sample input::
+
+    acl nodes src 192.0.2.0/24
+    tcp-request connection reject if !nodes
+"""
 
 from __future__ import annotations
 
@@ -14,37 +20,23 @@ import netaddr
 from ..addresses import parse_network, port_number
 from ..includes import Include, Includes
 from ..source import Line, Problem
-from .source_rules import (
-    ADMIT,
-    ALWAYS,
-    DESTINATION,
-    PORT,
-    REFUSE,
-    REQUEST,
-    SERVER_NAME,
-    SOURCE,
-    TLS_HELLO,
-    UNREAD,
-    Condition,
-    Criterion,
-    SourceRule,
-    Term,
-)
+from . import source_rules as rules
+from .source_rules import SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 
 RULE_KEYWORDS = ("acl", "tcp-request", "http-request")
-_MOST_VALUES = 200_000  # in all rules together: each use of an ACL repeats its values in the evidence
+_MAX_VALUES = 200_000  # in all rules together: each use of an ACL repeats its values in the evidence
 _STAGES = (("tcp-request", "connection"), ("tcp-request", "session"), ("tcp-request", "content"), ("http-request",))
 _ACTIONS = {
-    **dict.fromkeys(("accept", "allow"), ADMIT),
-    **dict.fromkeys(("reject", "silent-drop", "deny", "tarpit"), REFUSE),
+    **dict.fromkeys(("accept", "allow"), rules.ADMIT),
+    **dict.fromkeys(("reject", "silent-drop", "deny", "tarpit"), rules.REFUSE),
     **dict.fromkeys(("set-src", "expect-proxy", "expect-netscaler-cip"), UNREAD),
 }
 _PREDEFINED = {
-    "TRUE": Criterion(ALWAYS),
+    "TRUE": Criterion(rules.ALWAYS),
     "FALSE": Criterion(SOURCE),
     "LOCALHOST": Criterion(SOURCE, ["127.0.0.0/8", "::1"]),
 }
-_OF_THE_REQUEST = re.compile(
+_REQUEST_FETCH = re.compile(
     r"(?:path|url|method|base|query|http_auth|ssl_fc|nbsrv|srv_is_up|wait_end|[fb]e_(?:conn|sess|req)|sc\d?_"
     r"|src_(?:conn|sess|http|bytes|kbytes|get_gp)|(?:req[._])?(?:f?hdr|cook|ver|len|proto_http))"
 )
@@ -55,29 +47,19 @@ _MAPPED = netaddr.IPNetwork("::ffff:0:0/96")
 class Directive(NamedTuple):
     words: list[str]
     location: Line
-    is_conditional: bool  # it stands in an .if block
-
-
-class _Acl(NamedTuple):
-    criterion: Criterion
-    location: Line
+    is_conditional: bool  # it is in an .if block
 
 
 class RuleReader:
     """For one configuration."""
 
     def __init__(self, include: Include, problems: list[Problem]) -> None:
-        # A list that cannot be read leaves its ACL undecided, and the rest of the file as good as before.
-        self._includes, self._problems, self._room = Includes(include, []), problems, _MOST_VALUES
+        # A list that cannot be read leaves its ACL undecided, and is no problem of the file.
+        self._includes, self.problems, self._remaining = Includes(include, []), problems, _MAX_VALUES
 
-    def note_missing_acl(self, location: Line) -> None:
-        reason = "the condition names an ACL that no line above it in this section declares"
-        fix = "Put the acl line before its first use, in the same section."
-        self._problems.append(Problem.at(location, reason, fix, partial=False))
-
-    def afford(self, criteria: list[Criterion]) -> list[Criterion]:
-        self._room -= sum(1 + len(each.values) for each in criteria) if self._room >= 0 else 0
-        return criteria if self._room >= 0 else [Criterion(UNREAD)]
+    def within_limit(self, criteria: list[Criterion]) -> list[Criterion]:
+        self._remaining -= sum(1 + len(each.values) for each in criteria) if self._remaining >= 0 else 0
+        return criteria if self._remaining >= 0 else [Criterion(UNREAD)]
 
     def criterion(self, words: list[str], location: Line) -> Criterion:
         fetch, *rest = words or [""]
@@ -85,8 +67,8 @@ class RuleReader:
         while rest and rest[0].startswith("-") and (flag := rest.pop(0)) != "--":
             argument = rest.pop(0) if rest and flag in ("-f", "-m", "-u") else ""
             method = argument if flag == "-m" else method
-            if flag == "-f" and fetch in (SOURCE, DESTINATION):
-                files = self._includes.follow(escape(argument), location, ()) if argument else None
+            if flag == "-f" and fetch in (SOURCE, rules.DESTINATION):
+                files = self._includes.follow(escape(argument), location, 0) if argument else None
                 values += [line.strip() for text in (files or {}).values() for line in text.splitlines()]
                 is_whole &= bool(files)
             elif flag in ("-f", "-M"):
@@ -96,21 +78,21 @@ class RuleReader:
 
 
 def _criterion(fetch: str, method: str, values: list[str]) -> Criterion:
-    if fetch in (SOURCE, DESTINATION) and method in ("", "ip"):
+    if fetch in (SOURCE, rules.DESTINATION) and method in ("", "ip"):
         networks = [_networks(value) for value in values]
         return Criterion(fetch, [each for found in networks for each in found], not all(networks))
-    if fetch == PORT and method in ("", "int"):
+    if fetch == rules.PORT and method in ("", "int"):
         ranges = [re.split("[:-]", value) for value in values[values[:1] == ["eq"] :]]
         if all(port_number(end) for ends in ranges for end in ends):
-            return Criterion(PORT, [f"{ends[0]}-{ends[-1]}" for ends in ranges])
+            return Criterion(rules.PORT, [f"{ends[0]}-{ends[-1]}" for ends in ranges])
     if re.fullmatch(r"req[._]ssl_sni(?:,lower)?", fetch) and (glob := _GLOBS.get(method or "str")):
         names = [value.lower() for value in values if re.fullmatch(r"[\w.-]+", value)]
-        return Criterion(SERVER_NAME, [glob.format(name) for name in names], len(names) < len(values))
+        return Criterion(rules.SERVER_NAME, [glob.format(name) for name in names], len(names) < len(values))
     if re.fullmatch(r"req[._]ssl_hello_type", fetch) and values in (["1"], ["eq", "1"]):
-        return Criterion(TLS_HELLO)
+        return Criterion(rules.TLS_HELLO)
     if fetch in ("always_true", "always_false"):
         return _PREDEFINED[fetch.removeprefix("always_").upper()]
-    return Criterion(REQUEST if _OF_THE_REQUEST.match(fetch) or re.match(r"req[._]ssl_", fetch) else UNREAD)
+    return Criterion(rules.REQUEST if _REQUEST_FETCH.match(fetch) or re.match(r"req[._]ssl_", fetch) else UNREAD)
 
 
 def _networks(value: str) -> list[str]:
@@ -124,14 +106,14 @@ def _networks(value: str) -> list[str]:
 
 
 def _without_delay(rule: SourceRule) -> SourceRule:
-    """With no inspect-delay, it is chance whether the TLS greeting has arrived."""
-    is_sure = rule.condition.subjects.isdisjoint((SERVER_NAME, TLS_HELLO))
+    """With no inspect-delay, the TLS ClientHello may not have arrived yet."""
+    is_sure = rule.condition.subjects.isdisjoint((rules.SERVER_NAME, rules.TLS_HELLO))
     return rule if is_sure else replace(rule, condition=Condition.of(Criterion(UNREAD)))
 
 
 def _shown(criterion: Criterion) -> str:
     """Without the values of other fetches, which may be tokens."""
-    if criterion.subject not in (SOURCE, DESTINATION, PORT, SERVER_NAME):
+    if criterion.subject not in (SOURCE, rules.DESTINATION, rules.PORT, rules.SERVER_NAME):
         return "..."
     values = [value.removesuffix("/32") if "." in value else value for value in criterion.values[:6]]
     is_cut = criterion.has_unread_values or len(values) < len(criterion.values)
@@ -144,26 +126,25 @@ class SectionRules:
     def __init__(self, reader: RuleReader, directives: list[Directive]) -> None:
         self._reader, self._directives = reader, directives
         self._has_delay = any(each.words[:2] == ["tcp-request", "inspect-delay"] for each in directives)
-        self._acls: dict[str, list[_Acl]] = {}
+        self._acls: dict[str, list[tuple[Criterion, Line]]] = {}
         self._first_use: dict[str, int] = {}  # the first directive that may name each
         for number, (words, location, is_conditional) in enumerate(directives):
             if words[0] == "acl" and len(words) > 2:
                 criterion = reader.criterion(words[2:], location)
                 shown = location._replace(text=f"acl {words[1]} {_shown(criterion)}")
-                acl = _Acl(Criterion(UNREAD) if is_conditional else criterion, shown)
-                self._acls.setdefault(words[1], []).append(acl)
+                self._acls.setdefault(words[1], []).append((Criterion(UNREAD) if is_conditional else criterion, shown))
                 self._first_use.setdefault(words[1], number)
 
     def stages(self, defaults: SectionRules | None, *, speaks_http: bool) -> list[list[SourceRule]]:
-        """In the order of a connection's life. HAProxy ignores http-request in mode tcp."""
+        """In the order of evaluation. HAProxy ignores http-request in mode tcp."""
         stages = []
         for stage in _STAGES[: None if speaks_http else -1]:
             inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
             if inherited and not own and stage[-1] in ("connection", "session"):
-                # Against its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
-                inherited.insert(0, SourceRule(ADMIT, inherited[0].location, Condition.of(Criterion(UNREAD))))
-            is_awaited = self._has_delay or (defaults and defaults._has_delay)
-            stages.append(inherited + own if is_awaited else list(map(_without_delay, inherited + own)))
+                # Contrary to its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
+                inherited.insert(0, SourceRule(rules.ADMIT, inherited[0].location, Condition.of(Criterion(UNREAD))))
+            has_delay = self._has_delay or (defaults and defaults._has_delay)
+            stages.append(inherited + own if has_delay else list(map(_without_delay, inherited + own)))
         return list(filter(None, stages))
 
     def _stage(self, stage: tuple[str, ...]) -> Iterator[SourceRule]:
@@ -174,7 +155,7 @@ class SectionRules:
     def routes(self) -> dict[tuple[str | None, int | None], SourceRule]:
         """Each use_backend, by its file and line."""
         return {
-            (each.location.file, each.location.line): self._rule(ADMIT, number, 2)
+            (each.location.file, each.location.line): self._rule(rules.ADMIT, number, 2)
             for number, each in enumerate(self._directives)
             if each.words[0] == "use_backend"
         }
@@ -197,7 +178,7 @@ class SectionRules:
                     name = f"{{ {_shown(criteria[0])} }}"
                 else:
                     criteria = self._named(name, number, rule)
-                rule.condition.alternatives[-1].append(Term(self._reader.afford(criteria), is_negated))
+                rule.condition.alternatives[-1].append(Term(self._reader.within_limit(criteria), is_negated))
                 shown.append("!" * is_negated + name)
                 is_negated = False
         if is_conditional:
@@ -207,12 +188,14 @@ class SectionRules:
 
     def _named(self, name: str, number: int, rule: SourceRule) -> list[Criterion]:
         if self._first_use.get(name, number) < number:
-            rule.acl_locations += [acl.location for acl in self._acls[name][:3]]
-            return [acl.criterion for acl in self._acls[name]]
+            rule.acl_locations += [location for _, location in self._acls[name][:3]]
+            return [criterion for criterion, _ in self._acls[name]]
         if name in _PREDEFINED:
             return [_PREDEFINED[name]]
         if name.isupper() and name not in self._acls:  # the other predefined ones
-            return [Criterion(REQUEST)]
+            return [Criterion(rules.REQUEST)]
         if "$" not in name:
-            self._reader.note_missing_acl(rule.location)
+            reason = "the condition names an ACL that is not declared above it in this section"
+            fix = "Put the acl line before its first use, in the same section."
+            self._reader.problems.append(Problem.at(rule.location, reason, fix, partial=False))
         return [Criterion(UNREAD)]

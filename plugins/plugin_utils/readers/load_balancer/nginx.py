@@ -1,4 +1,12 @@
-"""The stream and http servers of an nginx configuration."""
+"""Reads the stream and http servers of an nginx configuration.
+
+Sample input::
+
+    stream {
+        upstream api { server 192.0.2.21:6443; }
+        server { listen 6443; proxy_pass api; }
+    }
+"""
 
 from __future__ import annotations
 
@@ -9,37 +17,31 @@ from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_network, port_number
 from ..blocks import Statement, named, read_blocks, walk, with_value
 from ..includes import Include, Includes
-from ..source import Problem
 from .config import ANY_ADDRESS, BackendServer, Bind, Frontend, LoadBalancer, Pool, port_range, split_endpoint
 from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule
 
+_Maps = dict[str, Statement]  # by the variable that each sets
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
 _HTTP_ONLY = ("location", "root", "proxy_set_header")
 
 
 def read_nginx(files: dict[str, str], include: Include) -> LoadBalancer:
-    """A file may also be a part, as kept in stream.d; it is then taken to stand inside `stream`."""
-    reader = _Reader(next(iter(files)), include)
-    top = [statement for file, text in files.items() for statement in reader.load(file, text, ())]
+    """A file may also be a fragment, as in stream.d; it is then read as if inside `stream`."""
+    reader = NginxReader(files, include)
+    top = reader.top
     for stray in (each for each in top if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name)):
-        reader.problem(stray, "this line is no directive of nginx", "Delete it, or start it with #.")
+        reader.problem(stray, "this line is not an nginx directive", "Delete it, or start it with #.")
     loose = named(top, "server", "upstream", "map", "allow", "deny")
     if loose and named(top, "events", "http", "stream"):
-        reader.problem(loose[0], f"{loose[0].name} stands outside stream and http", "Move it into stream { }.")
+        reader.problem(loose[0], f"{loose[0].name} is outside stream and http", "Move it into stream { }.")
     for misplaced in (inner for each in top for inner in named(walk(each.body), "stream")):
-        reader.problem(misplaced, "stream stands inside another block", "Move it to the top level of nginx.conf.")
+        reader.problem(misplaced, "stream is inside another block", "Move it to the top level of nginx.conf.")
     reader.read_context(loose + [inner for each in named(top, "stream") for inner in each.body], http=False)
     reader.read_context([inner for each in named(top, "http") for inner in each.body], http=True)
     return reader.load_balancer
 
 
-def load_nginx(files: dict[str, str], include: Include) -> tuple[list[Statement], list[Problem]]:
-    """The statements, with those of included files in their places."""
-    reader = _Reader(next(iter(files)), include)
-    return [each for file, text in files.items() for each in reader.load(file, text, ())], reader.load_balancer.problems
-
-
-def _runs_on(statement: Statement) -> bool:
+def _lacks_semicolon(statement: Statement) -> bool:
     arguments = statement.words[2 if statement.name == "log_format" else 1 :]  # a format is often called stream
     return statement.last_line > statement.line and not set(arguments).isdisjoint(_KEYWORDS)
 
@@ -62,7 +64,7 @@ def _source_rule(statement: Statement) -> SourceRule:
     return rule
 
 
-def _stages(context: list[Statement], server: Statement, maps: dict[str, Statement]) -> list[list[SourceRule]]:
+def _stages(context: list[Statement], server: Statement, maps: _Maps) -> list[list[SourceRule]]:
     roots = [each.body for each in server.body if each.words == ["location", "/"]]
     targets = [each.words[1] for each in with_value(walk(server.body), "proxy_pass")]
     by_source = [maps[each] for each in targets if each in maps and "remote_addr" in maps[each].words[1]]
@@ -70,36 +72,35 @@ def _stages(context: list[Statement], server: Statement, maps: dict[str, Stateme
     return list(filter(None, [source_rules(context, server.body, *roots), unread]))
 
 
-class _Reader:
-    def __init__(self, file: str, include: Include) -> None:
-        self.load_balancer = LoadBalancer("nginx", file, has_source_rules_read=True)
+class NginxReader:
+    def __init__(self, files: dict[str, str], include: Include) -> None:
+        self.load_balancer = LoadBalancer("nginx", next(iter(files)), has_source_rules_read=True)
         self._includes = Includes(include, self.load_balancer.problems)
         self._loaded: set[str] = set()
+        self.top = [each for file, text in files.items() for each in self._load(file, text, 0)]  # includes expanded
 
     def problem(self, at: Statement, reason: str, fix: str, **details: bool) -> None:
         self.load_balancer.problems.append(at.problem(reason, fix, **details))
 
-    def load(self, file: str, text: str, parents: tuple[str, ...]) -> list[Statement]:
-        if not parents and file in self._loaded:  # given, and also included by an earlier one
+    def _load(self, file: str, text: str, depth: int) -> list[Statement]:
+        if not depth and file in self._loaded:  # given, and also included by an earlier one
             return []
         self._loaded.add(file)
         statements, problems = read_blocks(text, file, "nginx")
         self.load_balancer.problems += problems
-        return self._expanded(statements, parents, ())
+        return self._expanded(statements, depth, in_http=False)
 
-    def _expanded(
-        self, statements: list[Statement], parents: tuple[str, ...], inside: tuple[str, ...]
-    ) -> list[Statement]:
+    def _expanded(self, statements: list[Statement], depth: int, in_http: bool) -> list[Statement]:
         result = []
         for statement in statements:
             if statement.name != "include" or len(statement.words) != 2:
-                body = self._expanded(statement.body, parents, (*inside, statement.name))
+                body = self._expanded(statement.body, depth, in_http or statement.name == "http")
                 result.append(replace(statement, body=body))
                 continue
-            found = self._includes.follow(statement.words[1], statement.location(), parents)
+            found = self._includes.follow(statement.words[1], statement.location(), depth)
             for file, text in (found or {}).items():
-                result += self.load(file, text, (*parents, statement.file))
-            if found == {} and "http" not in inside and "modules" not in statement.words[1]:
+                result += self._load(file, text, depth + 1)
+            if found == {} and not in_http and "modules" not in statement.words[1]:
                 reason = f"nothing was found for include {statement.words[1]}"
                 self.problem(statement, reason, "Give those files too, in shiftready_lb_config.", fatal=False)
         return result
@@ -125,34 +126,32 @@ class _Reader:
                 self.problem(statement, f"nginx has no directive {statement.name}", f"Write {meant}.")
             elif statement.name in _HTTP_ONLY:
                 self.problem(statement, f"{statement.name} is not allowed in a stream", "Delete it.")
-            elif _runs_on(statement):
+            elif _lacks_semicolon(statement):
                 self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
 
     def _pool(self, upstream: Statement, *, http: bool) -> Pool:
         pool = Pool(upstream.words[1], upstream.location(), speaks_http=http)
         servers = with_value(upstream.body, "server")
         if not servers:
-            self.problem(upstream, f"upstream {pool.name} has no server", "List its machines.", partial=False)
+            self.problem(upstream, f"upstream {pool.name} has no server", "Add its servers.", partial=False)
         for server in servers:
-            if member := self._member(server.words[1], server, http=http):
-                pool.members.append(replace(member, active="down" not in server.words))
+            if backend := self._backend(server.words[1], server, http=http):
+                pool.members.append(replace(backend, active="down" not in server.words))
         return pool
 
-    def _member(self, endpoint: str, at: Statement, *, http: bool) -> BackendServer | None:
+    def _backend(self, endpoint: str, at: Statement, *, http: bool) -> BackendServer | None:
         if endpoint.startswith("unix:"):
             return None
         host, port = split_endpoint(endpoint)
         if not port_number(port) and not http:
             self.problem(at, f"{host} has no valid port", "Write ADDRESS:PORT, or the name of an upstream.")
             return None
-        # nginx passes over a member that has refused a connection.
+        # nginx skips a server that has refused a connection.
         location = at.location(f"{at.name} {endpoint}")
         checked = "max_fails=0" not in at.words
         return BackendServer(host, host, port_number(port) or 80, location, checked=checked)
 
-    def _frontend(
-        self, server: Statement, pools: dict[str, Pool], maps: dict[str, Statement], *, http: bool
-    ) -> Frontend:
+    def _frontend(self, server: Statement, pools: dict[str, Pool], maps: _Maps, *, http: bool) -> Frontend:
         frontend = Frontend(server.location(), speaks_http=http)
         for listen in with_value(server.body, "listen"):
             frontend.binds += self._binds(listen, http=http)
@@ -166,11 +165,11 @@ class _Reader:
                     frontend.pools.append(replace(pools[name], condition=condition))
                 elif "$" in name or not name:
                     frontend.has_unread_route = True
-                elif member := self._member(name, statement, http=http):
-                    frontend.pools.append(Pool(name, member.location, [member], http, condition=condition))
+                elif backend := self._backend(name, statement, http=http):
+                    frontend.pools.append(Pool(name, backend.location, [backend], http, condition=condition))
         tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
         for pool in frontend.pools:
-            pool.members = [replace(member, wraps_tls=tls, sends_proxy_header=header) for member in pool.members]
+            pool.members = [replace(backend, wraps_tls=tls, sends_proxy_header=header) for backend in pool.members]
         return frontend
 
     def _binds(self, listen: Statement, *, http: bool) -> list[Bind]:

@@ -1,4 +1,4 @@
-"""The rules by which a load balancer admits, refuses or routes a client, whichever program they are for."""
+"""The rules by which a server allows, denies or routes a client, in one form for all programs."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from ..source import Line
 
 # What a term tests.
 SOURCE, DESTINATION, PORT, SERVER_NAME, TLS_HELLO, ALWAYS = "src", "dst", "dst_port", "sni", "hello", "always"
-REQUEST = "request"  # something that tells no client from another, such as a path or a rate
+REQUEST = "request"  # something that does not identify a client, such as a path or a rate
 UNREAD = "unread"
 
-ADMIT, REFUSE = "admit", "refuse"  # or UNREAD, for an action that changes whom later rules see
+ADMIT, REFUSE = "admit", "refuse"  # or UNREAD, for an action that changes the source address for later rules
 
 
 @dataclass
