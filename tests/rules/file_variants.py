@@ -48,7 +48,7 @@ VARIANTS = [
     Variant("lb.file", edit(HAPROXY, "bind *:6443", "bind :::6443 v4v6  # both families")),
     Variant("lb.file", append(HAPROXY, "frontend more", "bind :9000", "use_backend later if { dst_port 9000 }", "backend later", "server a 192.0.2.9:1")),
     Variant("lb.file", put(HAPROXY, "\ufeff" + FILES[HAPROXY]), "byte order mark"),
-    Variant("lb.file", put(HAPROXY, FILES[HAPROXY].rstrip()), "line end", "warn"),
+    Variant("lb.file", put(HAPROXY, FILES[HAPROXY].rstrip()), "no newline", "warn"),
     Variant("lb.file", both(edit(HAPROXY, " verify none", ""), edit(HAPROXY, "global", "global\n  ssl-server-verify none"))),
     Variant("lb.file", append(HAPROXY, "frontend more", "bind :9000", "default_backend nowhere"), "nowhere"),
     Variant("lb.file", append(HAPROXY, "listen api", "bind :9000"), "api"),

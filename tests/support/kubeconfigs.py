@@ -66,3 +66,9 @@ def kubeconfig(server, authority, user, **cluster):
         "current-context": "admin",
     }
     return yaml.safe_dump(document)
+
+
+def point_of(pair):
+    return pair.private.public_key().public_bytes(
+        serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint
+    )

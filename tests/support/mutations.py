@@ -89,6 +89,17 @@ def reshaped(rng, document):
     return document
 
 
+def retyped(document, values):
+    """The document with each of the values in each of its places, one change at a time."""
+    document = copy.deepcopy(document)
+    for parent, key in list(_slots(document)):
+        original = parent[key]
+        for value in values:
+            parent[key] = value
+            yield document
+        parent[key] = original
+
+
 class Hang(BaseException):
     """No `except Exception` in the code under test may take it."""
 

@@ -1,4 +1,4 @@
-"""Sound input for the property tests to damage. It is the same on every run, keys and dates included."""
+"""Valid input for the property tests to damage. It is the same on every run, keys and dates included."""
 
 import base64
 import gzip
@@ -157,6 +157,21 @@ table inet own {
   }
 }
 """
+SS = """\
+Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port
+udp   UNCONN 0      0      *:4789             *:*
+tcp   LISTEN 0      128    10.0.2.15:2379     0.0.0.0:*   users:(("etcd",pid=812,fd=5))
+tcp   LISTEN 0      128    :::8444            :::*        users:(("openshift",9,3))
+tcp   ESTAB  0      0      10.0.2.15:22       10.0.2.2:50 users:(("sshd",pid=4,fd=3))
+"""
+NETSTAT = """\
+Active Internet connections (only servers)
+Proto Recv-Q Send-Q Local Address         Foreign Address State       PID/Program name
+udp        0      0 0.0.0.0:4789          0.0.0.0:*                   -
+tcp        0      0 10.0.2.15:etcd-client 0.0.0.0:*       LISTEN      812/etcd
+tcp6       0      0 [::]:8444             [::]:*          LISTEN      9/openshift
+tcp        0      0 10.0.2.15:22          10.0.2.2:50     ESTABLISHED 4/sshd: root
+"""
 NTP_PEERS = b"remote refid st t when poll reach delay offset jitter\n*10.0.0.1 .GPS. 1 u 5 64 377 0.3 -1.250 0.1\n"
 REPOSITORY = b"[base]\nname=Base\nbaseurl=http://a.test/$releasever/\n  http://b.test/${basearch}\nenabled: 1\n"
 LOGS = [log[:3000] for log in shipped("*.txt", "*.log")]
@@ -187,3 +202,7 @@ def zip_of(members):
 
 def as_json(document):
     return json.dumps(document, indent=1).encode()
+
+
+def as_yaml(document):
+    return yaml.dump(document, Dumper=getattr(yaml, "CDumper", yaml.Dumper)).encode()

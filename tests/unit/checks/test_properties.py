@@ -17,11 +17,10 @@ from tests.support.bundles import LOOKUP_ERROR
 from tests.support.fake_site import evidence_of
 from tests.support.inventories import BROKEN
 from tests.support.mutations import mutated, reshaped, rounds, watched
-from tests.support.reader_samples import as_json, shipped
+from tests.support.reader_samples import SS, as_json, shipped
 from tests.support.reporting import results
 from tests.support.saved import replayed
 from tests.support.site4 import CONFIG, FILES, given, planned
-from tests.unit.readers.test_readers import SS
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the libraries', about damaged input
 SITE_FILES = {

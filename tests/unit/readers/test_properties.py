@@ -1,4 +1,7 @@
-"""Whatever a reader is given, it returns a result or its own located error. It never crashes or hangs."""
+"""Whatever a reader is given, it returns a result or its own located error. It never crashes or hangs.
+
+The result must also load again from saved evidence, whose loader is strict about types.
+"""
 # ruff: noqa: E501
 
 import base64
@@ -8,27 +11,31 @@ import io
 import json
 import lzma
 import pkgutil
+import runpy
 import ssl
 from contextlib import suppress
+from dataclasses import is_dataclass
+from datetime import date
 from importlib import import_module
 from typing import Any, NamedTuple
 
 import pytest
-import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils import readers
+from ansible_collections.shiftready.openshift.plugins.plugin_utils import codec, readers
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.decoding import decode
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 
 from tests.support import fake_machine
 from tests.support import reader_samples as samples
+from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PULL_SECRET
-from tests.support.mutations import mutated, reshaped, rounds, watched, with_changed_bytes
-from tests.support.reader_samples import as_json, shipped
+from tests.support.mutations import mutated, reshaped, retyped, rounds, watched, with_changed_bytes
+from tests.support.reader_samples import NETSTAT, SS, as_json, as_yaml, shipped
 from tests.support.site4 import FILES
-from tests.unit.readers.test_readers import NETSTAT, SS
 
 FILE = "the-file"
+SAVED_CLASSES = set(runpy.run_path(str(ROOT / "scripts/evidence_schema.py"))["saved_classes"]())
 # Types that readers fill in, and constants. They read nothing themselves.
-NO_PARSERS = {"source", "markdown", "inventory.outline", "logs.fact"}
+NO_PARSERS = {"source", "inventory.outline", "logs.fact"}
 
 
 def module(name):
@@ -37,7 +44,18 @@ def module(name):
 
 def call(name, *arguments):
     owner, _, function = name.rpartition(".")
-    return getattr(module(owner), function)(*arguments)
+    return round_tripped(getattr(module(owner), function)(*arguments))
+
+
+def round_tripped(result):
+    """Returns the result, after saving and loading each part of it that evidence can contain."""
+    if type(result) in SAVED_CLASSES:
+        saved = json.dumps(codec.to_data(result))
+        assert json.dumps(codec.to_data(codec.from_data(type(result), json.loads(saved)))) == saved
+    elif is_dataclass(result) or isinstance(result, (list, tuple)):
+        for part in vars(result).values() if is_dataclass(result) else result:
+            round_tripped(part)
+    return result
 
 
 class Row(NamedTuple):
@@ -48,7 +66,7 @@ class Row(NamedTuple):
 
 
 def text_of(data):
-    return data.decode(errors="replace")
+    return decode(data)
 
 
 def each(*names, allowed=()):
@@ -62,12 +80,12 @@ def each(*names, allowed=()):
     return read
 
 
-def raising(name, *more):
+def raising(name):
     """For those that raise ValueError with a Problem."""
 
     def read(data):
         try:
-            call(name, text_of(data), FILE, *more)
+            call(name, text_of(data), FILE)
         except ValueError as error:
             return error.args
         return []
@@ -117,7 +135,7 @@ def zone(data):
             else call("dns.zone_origin.guess_forward_origin", read, [read], "ocp.example.test")
         ).name
     )
-    built = module("dns.zone_file").build_zone(read, origin, guessed=True)
+    built = round_tripped(module("dns.zone_file").build_zone(read, origin, guessed=True))
     call("dns.records.look_up", [built], f"www.{origin}", "A")
     return built.problems
 
@@ -142,9 +160,24 @@ def install_config(data):
     return config.problems
 
 
+def ignition(data):
+    return call("installer.ignition.read_ignition", text_of(data), FILE)[0].problems
+
+
 def state(data):
     with suppress(ValueError):  # its way to say that the file is damaged
-        call("installer.state.read_state", text_of(data), FILE)
+        _, config = call("installer.state.read_state", text_of(data), FILE)
+        install_config(config.encode(errors="replace"))
+
+
+def kubeconfig(data):
+    file = call("cluster.kubeconfig.KubeconfigFile", text_of(data), FILE, {"ca.crt": samples.CERTIFICATE}.get)
+    try:
+        config = call("cluster.kubeconfig.read_kubeconfig", [file])
+    except ValueError as error:
+        return round_tripped(error.args)
+    assert codec.from_data(type(config), codec.to_data(config)) == config  # parts of it are copied into evidence
+    return []
 
 
 def certificate(data):
@@ -159,6 +192,7 @@ def key_pair(data):
     call(
         "inventory.key_pairs.read_key_pair", pair, dict.fromkeys(kinds, data) | {"cafile": samples.CERTIFICATE.encode()}
     )
+    round_tripped(pair)
 
 
 def of_object(read):
@@ -187,12 +221,12 @@ def log(data):
         extractor = module("logs.extract").Extractor(FILE)
         for batch in batches:
             extractor.feed(batch)
-        assert all(1 <= fact.location.line <= len(data.splitlines()) for fact in extractor.facts())
+        assert all(1 <= fact.location.line <= len(data.splitlines()) for fact in round_tripped(extractor.facts()))
 
 
 def bundle_document(data):
     for path in ("services/a.json", "resources/nodes.json", "tls/a.crt"):
-        list(call("logs.bundle.facts_of_document", path, data))
+        round_tripped(list(call("logs.bundle.facts_of_document", path, data)))
 
 
 def archive(data):
@@ -221,7 +255,9 @@ def texts(*given):
 
 
 JSON = as_document(as_json)
-YAML = as_document(lambda document: yaml.dump(document, Dumper=getattr(yaml, "CDumper", yaml.Dumper)).encode())
+YAML = as_document(as_yaml)
+JSON_VALUES = [None, True, 7, 1.5, "x", [7], {"x": 7}]
+YAML_VALUES = [*JSON_VALUES, date(2024, 1, 31), b"\xff", {True: 7, None: 7, 7: 7}]
 TAR = samples.tar_of(samples.BUNDLE)
 DNS_REPLY = bytes.fromhex("000181800001000100000000016104746573740000010001c00c000100010000003c0004c0000205")
 DEVICES = "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)\nIP4.DNS[1]:10.0.0.1\n"
@@ -239,7 +275,7 @@ ROWS = [
     Row("load_balancer.nginx includes", lambda data: call("load_balancer.nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
     Row("dns.zone_file dns.zone_origin dns.records", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
     Row("dns.named_conf dns.access blocks", lambda data: call("dns.named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
-    Row("dns.unrelated_files", lambda data: call("dns.unrelated_files.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
+    Row("file_kinds", lambda data: call("file_kinds.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
     Row("dns.dnsmasq boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
     Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
@@ -247,10 +283,10 @@ ROWS = [
     Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),
     Row("installer.state", state, [samples.STATE], JSON),
     Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").PastLimit]), texts(samples.MANIFEST)),
-    Row("installer.ignition", lambda data: call("installer.ignition.read_ignition", text_of(data), FILE)[0].problems, [samples.IGNITION], JSON),
+    Row("installer.ignition", ignition, [samples.IGNITION], JSON),
     Row("installer.credentials", each("installer.credentials.read_auths"), [json.loads(PULL_SECRET)], JSON),
     Row("installer.credentials", each("installer.credentials.read_ssh_keys"), [samples.SSH_KEY]),
-    Row("cluster.kubeconfig", raising("cluster.kubeconfig.read_kubeconfig", {"ca.crt": samples.CERTIFICATE}.get), [samples.KUBECONFIG], YAML),
+    Row("cluster.kubeconfig", kubeconfig, [samples.KUBECONFIG], YAML),
     Row("certificates", certificate, [samples.DER], in_place),
     Row("inventory.key_pairs", key_pair, texts(samples.CERTIFICATE + samples.KEY)),
     Row("cluster.kubernetes", of_object(api_object), [samples.API_OBJECT], JSON),
@@ -297,6 +333,23 @@ def test_damaged_input_gives_a_result_or_a_located_error(row):
         data = row.damage(rng, row.samples)
         with watched(data):
             assert_located(row.read(data), data)
+
+
+@pytest.mark.parametrize(
+    ("read", "document", "dump", "values"),
+    [
+        (install_config, samples.INSTALL_CONFIG, as_yaml, YAML_VALUES),
+        (kubeconfig, samples.KUBECONFIG, as_yaml, YAML_VALUES),
+        (state, samples.STATE, as_json, JSON_VALUES),
+        (ignition, samples.IGNITION, as_json, JSON_VALUES),
+        (of_object(api_object), samples.API_OBJECT, as_json, JSON_VALUES),
+    ],
+    ids=["install-config", "kubeconfig", "state", "Ignition", "API object"],
+)
+def test_each_value_of_a_document_with_each_wrong_type(read, document, dump, values):
+    for data in map(dump, retyped(document, values)):
+        with watched(data):
+            assert_located(read(data), data)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.texts import reduce_text
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.resolv_conf import read_resolv_conf
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.look_alikes import look_alikes
 
 from tests.rules.sites import of_hosts, of_inventory, of_logs
 from tests.support.bundles import LOOKUP_ERROR
@@ -129,26 +127,10 @@ EDITS = [
 
 
 @pytest.mark.parametrize(("name", "old", "new", "word"), EDITS, ids=lambda value: ascii(value[:20])[1:-1])
-def test_slip_is_named_and_its_look_alike_is_not(name, old, new, word):
+def test_mistake_is_named_and_its_look_alike_is_not(name, old, new, word):
     assert old in TEXTS[name]
     clean = of_file(name, TEXTS[name].encode())
     assert_news(of_file(name, TEXTS[name].replace(old, new, 1).encode()) - clean, word)
-
-
-@pytest.mark.parametrize(
-    ("program", "free", "stray"),
-    [
-        ("nginx", "return 200 'a\nb \u2013 c';\n", "listen 80; listen\xa0443;"),
-        ("nginx", "add_header X a\u2013b; # l'a\n", 'root "/a"\xa0;'),
-        ("named", "/* a\n\u2013 b */ // \u2019\n", 'zone "a"\xa0{'),
-        ("BIND", 'a TXT "b;\u2013" ; \u2019\nc txt d\u2013e\n', "api\u2011int A 192.0.2.5"),
-        ("dnsmasq", "pxe-service=x86PC,Install \u2013 RHCOS,pxelinux\n", "no\u2013resolv"),
-        ("HAProxy", "stats auth a:b\u2019c\n# it's\n", "\xa0 bind :80"),
-    ],
-)
-def test_free_text_may_hold_any_character(program, free, stray):
-    assert look_alikes(free, "a", program) == []
-    assert [problem.line for problem in look_alikes(free + stray, "a", program)] == [free.count("\n") + 1]
 
 
 @pytest.mark.parametrize(
@@ -214,21 +196,6 @@ def test_hosts_file_as_the_probe_hands_it_over(key, text, word):
     kept = reduce_text(text.encode(), HOST_SURVEY[key] | {"path": "/etc/a"})
     assert "hunter2" not in kept["text"]
     assert_news(said(of_hosts(n1={"output": {key: {"files": {"/etc/a": kept}}}})) - said(of_hosts()), word)
-
-
-@pytest.mark.parametrize(
-    ("line", "reason"),
-    [
-        ("\ufeffnameserver 10.0.0.1", "byte order mark"),
-        ("nameserver\xa010.0.0.1", "U+00A0"),
-        ("\x1b[1mnameserver\x1b[0m 10.0.0.1", "colour"),
-        ("nameserver 10.0.0.1 ; a\xa0\u2013 b", ""),
-    ],
-)
-def test_resolv_conf(line, reason):
-    conf = read_resolv_conf(f"{line}\n")
-    assert conf.nameservers == {"10.0.0.1": 1}
-    assert_news(list(conf.misread.values()), reason)
 
 
 @pytest.mark.parametrize("padding", [0, 20_000], ids=["small", "sifted"])

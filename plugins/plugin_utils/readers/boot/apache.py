@@ -212,7 +212,7 @@ class ApacheAccess:
 
     def _overrides(self, directories: list[Statement], file: str) -> Iterator[Statement]:
         """The source rules in the .htaccess files that count."""
-        for folder in map(str, PurePosixPath(file).depth):
+        for folder in map(str, PurePosixPath(file).parents):
             set_here = [e for each in directories if _applies(each, folder) for e in _named(each.body, "allowoverride")]
             if set_here and set_here[-1].words[1].lower() != "none":
                 for name, text in self._include(join(escape(folder), ".htaccess")).items():

@@ -80,6 +80,7 @@ class Dhcp:
     closed_ranges: Annotated[list[list[str]], Key("closed_ranges")] = field(default_factory=list)
     boot_files: Annotated[list[BootFile], Key("boot_files")] = field(default_factory=list)
     serves_tftp: Annotated[bool, Key("serves_tftp")] = False  # only dnsmasq can
+    tftp_root: Annotated[str, Key("tftp_root")] = ""
     sets_path_prefix: Annotated[bool, Key("sets_path_prefix")] = False  # for all files that PXELINUX loads
     is_installed: Annotated[bool, Key("is_installed")] = False  # the file is the live one, not a copy
     options: Annotated[list[Option], Key("options")] = field(default_factory=list)

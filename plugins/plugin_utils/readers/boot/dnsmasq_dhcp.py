@@ -83,6 +83,8 @@ class DhcpOptions:
             self.dhcp.devices += [Devices(option, parts, location)] if any(parts) else []
         elif option == "shared-network":
             self.dhcp.shares_networks = True
+        elif option == "tftp-root":
+            self.dhcp.tftp_root = parts[0]
         elif option in ("dhcp-optsfile", "dhcp-optsdir"):
             self._has_options_file = True
 

@@ -41,8 +41,9 @@ class DnsData:
     records: Annotated[list[Record], Key("records")] = field(default_factory=list)
     zones: Annotated[list[str], Key("zones")] = field(default_factory=list)  # it is authoritative for these
     delegated: Annotated[list[str], Key("delegated")] = field(default_factory=list)  # to other servers
+    guessed_origin: Annotated[bool, Key("guessed_origin")] = False
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
-    doubtful_origin: Annotated[bool, Key("doubtful_origin")] = False  # guessed, and not confirmed by the records
+    doubtful_origin: Annotated[bool, Key("doubtful_origin")] = False  # the records do not confirm the guess
     view: Annotated[str, Key("view")] = ""  # of BIND, if named.conf has views
 
     @cached_property

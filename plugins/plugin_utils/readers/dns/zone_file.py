@@ -174,7 +174,8 @@ class _Reader:
 
 def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = True) -> DnsData:
     """`origin` is the zone's name."""
-    zone = DnsData("BIND", text.file, zones=[origin], problems=list(text.problems), doubtful_origin=not is_sure)
+    zone = DnsData("BIND", text.file, zones=[origin], guessed_origin=guessed, problems=list(text.problems))
+    zone.doubtful_origin = not is_sure
 
     def problem(location: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
         zone.problems.append(Problem.at(location, reason, fix, fatal=fatal, partial=False))

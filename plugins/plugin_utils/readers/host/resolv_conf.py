@@ -34,6 +34,8 @@ class ResolvConf:
 
 def read_resolv_conf(text: str) -> ResolvConf:
     conf = ResolvConf(managed_by_openshift="99-origin-dns.sh" in text)
+    if "\0" in text:
+        conf.misread[1] = "the file is not plain text; it may be saved as UTF-16"
     for number, saved in enumerate(_LINE.findall(text), 1):
         line = without_bom(without_colours(saved))
         keyword, *words = re.split(r"[#;]", line)[0].split() or [""]

@@ -3,6 +3,7 @@
 Sample input::
 
     Get "https://quay.io/v2/": dial tcp 203.0.113.9:443: i/o timeout
+    Get "http://192.0.2.5:8080/master.ign": EOF
 """
 
 from __future__ import annotations

@@ -109,7 +109,7 @@ def test_dnsmasq_tells_what_machines_boot_from():
     dhcp = read_dnsmasq({"a": "\n".join(lines)}, dict).dhcp
     offered = [(each.name, each.server) for each in dhcp.boot_files]
     assert offered == [("grubx64.efi", "192.0.2.6"), ("pxelinux.0", ""), ("ipxe.efi", "192.0.2.7")]
-    assert dhcp.serves_tftp
+    assert (dhcp.serves_tftp, dhcp.tftp_root) == (True, "/srv/tftp")
     assert (dhcp.ranges, dhcp.closed_ranges) == ([], [["192.0.2.100", "192.0.2.199"]])
 
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.cluster.kubeconfig import (
     Kubeconfig,
+    KubeconfigFile,
     read_kubeconfig,
 )
 
@@ -21,7 +22,7 @@ OTHER_CONTEXT = "contexts:\n- {name: other, context: {cluster: gone, user: admin
 
 
 def read(text):
-    return read_kubeconfig(text, "kubeconfig", BESIDE.get)
+    return read_kubeconfig([KubeconfigFile(text, "kubeconfig", BESIDE.get)])
 
 
 SAVED = {
