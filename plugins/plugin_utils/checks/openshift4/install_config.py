@@ -190,7 +190,7 @@ def _masters(site: Site4) -> Iterator[Finding]:
     elif len(masters) - len(without_entry) < wanted:
         yield warn(
             f"controlPlane.replicas is {wanted}, but the boot menus have entries for only "
-            f"{len(masters) - len(without_entry)} masters, and none for {listing(without_entry)}. "
+            f"{len(masters) - len(without_entry)} of the masters, and none for {listing(without_entry)}. "
             "Bootstrap waits for all of them.",
             "Add the entry, or add its file to shiftready_boot_files. Ignore this if the machine boots another way.",
             lines,
@@ -198,7 +198,7 @@ def _masters(site: Site4) -> Iterator[Finding]:
     elif len(masters) - len(without_record) < wanted:
         yield warn(
             f"controlPlane.replicas is {wanted}, but the DNS files have records for only "
-            f"{len(masters) - len(without_record)} masters, and none for {listing(without_record)}.",
+            f"{len(masters) - len(without_record)} of the masters, and none for {listing(without_record)}.",
             "Add its A and PTR records, or correct its address if that is a typo.",
             lines,
         )

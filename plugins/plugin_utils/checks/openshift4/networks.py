@@ -77,9 +77,9 @@ def _families(parsed: list[tuple[ConfigNetwork, netaddr.IPNetwork]]) -> Iterator
     if len(services) != len(set(services)):
         yield rejected("serviceNetwork has two entries of the same IP family.", "Keep one.", lines)
     elif missing := sorted(key for key, versions in families.items() if set(services) - set(versions)):
-        yield rejected(f"{listing(missing)} lacks an IP family that serviceNetwork has.", fix, lines)
+        yield rejected(f"An IP family of serviceNetwork is missing from {listing(missing)}.", fix, lines)
     elif set(families["clusterNetwork"]) - set(services):
-        yield rejected("serviceNetwork lacks an IP family that clusterNetwork has.", fix, lines)
+        yield rejected("An IP family of clusterNetwork is missing from serviceNetwork.", fix, lines)
 
 
 @check("install_config.host_prefix", SITE4)
@@ -198,7 +198,7 @@ def vips(site: Site4) -> Iterator[Finding]:
         elif site.topology.load_balancer != "installer":
             continue
         elif vip in api and vip in ingress:
-            yield rejected(f"The API and ingress share the VIP {vip}.", "Give each its own.", location)
+            yield rejected(f"The API and ingress share the VIP {vip}.", "Use two different VIPs.", location)
         elif owners := site.nodes.at(vip):
             yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
         elif not any(overlaps(each.cidr, vip) for each in machine):

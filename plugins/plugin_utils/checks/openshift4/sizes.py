@@ -59,7 +59,7 @@ def _check_size(site: Site4, node: Node, kind: str, amount: float, line: Line, m
         message = f"A {node.role} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}"
         return fail(message, f"Give each {node.role} node {_amount(kind, needed)}.", seen)
     which = "booted node" if line.host else "node with a declared size"
-    return passed(f"Each {which} has the {'CPUs' if kind == 'cpus' else kind} that its role needs.", seen)
+    return passed(f"Each {which} meets the {'CPU' if kind == 'cpus' else kind} requirement of its role.", seen)
 
 
 def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterator[Finding]]) -> Iterator[Finding]:
@@ -152,7 +152,7 @@ def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
                 [host.saw(f"/dev/{each.name} has the label boot; the install disk is /dev/{chosen.name}")],
             )
     if labels := [f"{each.name} ({each.label or 'no label'})" for each in host.system.block_devices]:
-        yield passed("No other disk has a file system labelled boot.", [host.saw(", ".join(labels))])
+        yield passed("No disk besides the install disk has the label boot.", [host.saw(", ".join(labels))])
 
 
 @check("system.cpu_level", SITE4, each=each_host(), live=True)

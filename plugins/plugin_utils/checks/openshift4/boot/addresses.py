@@ -56,7 +56,7 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     url = ignition_url(entry)
     if ips and all(ip.address for ip in ips) and not nameservers(entry) and url:
         yield fail_or_warn(
-            'An entry has a static address but no name server. Its machine fails with "lookup api-int".',
+            'A boot entry has a static address but no name server. Its machine fails with "lookup api-int".',
             "Add nameserver=ADDRESS.",
             [entry.location],
             fatal=len(ips) == len(entry.values("ip")) and role_of_file(url) != "",
@@ -72,7 +72,7 @@ def _machine(entry: BootEntry) -> tuple[str, str, str]:
 
 @check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
 def duplicate(site: Site4) -> Iterator[Finding]:
-    """No two machines' entries have the same static address or host name."""
+    """No two machines' boot entries have the same static address or host name."""
     by_address: dict[str, dict[tuple[str, str, str], BootEntry]] = {}
     by_name: dict[str, dict[str, BootEntry]] = {}
     for entry, ip in site.static_entries:
@@ -82,7 +82,8 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     for address, machines in by_address.items():
         if len(machines) > 1:
             yield fail_or_warn(
-                f"The entries {listing(entry.label for entry in machines.values())} all have the address {address}.",
+                f"The boot entries {listing(entry.label for entry in machines.values())} all have the address "
+                f"{address}.",
                 "Give each machine its own address.",
                 [entry.location for entry in machines.values()],
                 fatal=not may_share_address([role for role, _, _ in machines]),
@@ -92,7 +93,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
             message = f"The machines at {listing(entries)} all get the host name {name}, and register as one node."
             yield fail(message, "Give each machine its own host name.", [entry.location for entry in entries.values()])
     compared = [(address, entry) for address, machines in by_address.items() for entry in machines.values()]
-    claim = "No two machines' entries have the same static address or host name."
+    claim = "No two machines' boot entries have the same static address or host name."
     yield passed(claim, [line for address, entry in compared for line in entry_line(entry, address)])
 
 

@@ -57,7 +57,9 @@ def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Findin
     for entry in site.boot_entries:
         findings = list(rule(site, entry))
         if any(each.is_fault for each in findings) and has_unknown_arguments(entry):
-            yield unknown("An entry takes arguments from a variable that is set at boot.", evidence=[entry.location])
+            yield unknown(
+                "A boot entry takes arguments from a variable that is set at boot.", evidence=[entry.location]
+            )
         else:
             yield from findings
 
@@ -108,11 +110,11 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
 
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry that installs a machine uses the Ignition file for that machine's role."""
+    """Each boot entry that installs a machine uses the Ignition file for that machine's role."""
     url, role = ignition_url(entry), _role_of(site, entry)
     if installs(entry) and not entry.value(IGNITION_URL):
         yield fail_or_warn(
-            f"An entry has no {IGNITION_URL}, so its machine gets no configuration and cannot join the "
+            f"A boot entry has no {IGNITION_URL}, so its machine gets no configuration and cannot join the "
             f"cluster.{_misspelling(entry, IGNITION_URL)}",
             f"Add {IGNITION_URL}=http://SERVER/ROLE.ign on the same line as the other arguments.",
             [entry.location],
@@ -120,19 +122,19 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     elif role and role_of_file(url) not in ("", role) and not site.topology.is_single_node:
         yield fail(
-            f"An entry for a {role} machine fetches the Ignition file of a {role_of_file(url)} machine.",
+            f"A boot entry for a {role} machine fetches the Ignition file of a {role_of_file(url)} machine.",
             f"Point it at {role}.ign.",
             entry_line(entry, file_name(url)),
         )
     elif role and role_of_file(url) == role:
-        yield passed("Entries with a known role use that role's Ignition file.", entry_line(entry, url))
+        yield passed("Boot entries with a known role use that role's Ignition file.", entry_line(entry, url))
     elif url:
-        yield passed("Entries whose role could not be checked have an Ignition URL.", entry_line(entry, url))
+        yield passed("Boot entries with no known role have an Ignition URL.", entry_line(entry, url))
 
 
 @check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
+    """Each boot entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
     minors, location = site.release.minors, [entry.location]
     has_rootfs = entry.value(ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
     is_old_style = bool(entry.value(IMAGE_URL)) and "live" not in entry.kernel
@@ -141,42 +143,46 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     if INSTALLER_IMAGES.covers(minors) and not has_rootfs:
         missing = [name for name in ("coreos.inst", IMAGE_URL) if not entry.value(name)]
         if missing and installs(entry) and "live" not in entry.kernel:
-            message = f"An entry lacks {listing(missing)}, so the installer image of {minors} installs nothing."
+            message = f"A boot entry lacks {listing(missing)}, so the installer image of {minors} installs nothing."
             yield fail(message, f"Add coreos.inst=yes and {IMAGE_URL}=http://SERVER/METAL.raw.gz.", location)
     elif INSTALLER_IMAGES.covers(minors):
         if not entry.value(IMAGE_URL) and entry.value(ROOTFS_URL):
-            message = f"An entry boots a live image, which cannot read the spec 2 Ignition files of OpenShift {minors}."
+            message = (
+                f"A boot entry boots a live image, which cannot read the spec 2 Ignition files of OpenShift {minors}."
+            )
             yield warn(message, "Boot the installer kernel, initramfs and disk image of that release.", location)
     elif not has_rootfs and (LIVE_IMAGES.covers(minors) or not is_old_style):
         yield fail_or_warn(
-            f"An entry has no rootfs, either in {ROOTFS_URL} or as a second initrd. "
+            f"A boot entry has no rootfs, either in {ROOTFS_URL} or as a second initrd. "
             f"The machine stops in an emergency shell.{_misspelling(entry, ROOTFS_URL)}",
             f"Boot the live kernel and initramfs, and add {ROOTFS_URL}=http://SERVER/live-rootfs.img.",
             location,
             fatal=installs(entry) or bool(ignition_url(entry)),
         )
     if image := entry.value(ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(IMAGE_URL):
-        yield passed("These entries have a rootfs or a disk image, as their release needs.", entry_line(entry, image))
+        yield passed("These boot entries have the rootfs or disk image that they need.", entry_line(entry, image))
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry has an initramfs. Versions in image names match, and are not newer than the release."""
+    """Each boot entry has an initramfs. Versions in image names match, and are not newer than the release."""
     location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(ROOTFS_URL)]
     found = [match for name in names if (match := _IMAGE_VERSION.search(file_name(name)))]
     if not entry.initrds:
-        yield fail("An entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
+        yield fail("A boot entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
-        message = f"An entry mixes images of {listing(m[1] for m in found)}. The machine stops in the initramfs."
+        message = f"A boot entry mixes images of {listing(m[1] for m in found)}. The machine stops in the initramfs."
         yield fail(message, "Use the kernel, initramfs and rootfs of the same build.", location)
     elif found and int(found[0][2]) > site.release.minors.last and not site.release.newer:
         message = f"The boot images are version {found[0][1]}, which is newer than the release {site.release.minors}."
         yield warn(message, "Use the images that `openshift-install coreos print-stream-json` lists.", location)
     referenced = [name for value in entry.values("initrd") for name in value.split(",") if "$" not in name]
     if entry.loader == "iPXE" and (unloaded := [name for name in referenced if name not in entry.loaded_names]):
-        message = f"initrd={listing(unloaded)} matches no image that the script loads, so a UEFI boot fails to find it."
+        message = f"initrd={listing(unloaded)} matches no image that the script loads, so a UEFI boot fails."
         yield warn(message, f"Set initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
-    yield passed("Each entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(file_name, names[:2]))))
+    yield passed(
+        "Each boot entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(file_name, names[:2])))
+    )
     if found:
         claim = "The versions in the image names match."
         yield passed(claim, entry_line(entry, listing(match[0] for match in found)))
@@ -184,11 +190,11 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
-    """Each entry that installs a machine targets a whole disk."""
+    """Each boot entry that installs a machine targets a whole disk."""
     device, location = entry.value(INSTALL_DISK), [entry.location]
     if installs(entry) and not device:
         yield fail_or_warn(
-            f"An entry has no {INSTALL_DISK}, so nothing is installed.{_misspelling(entry, INSTALL_DISK)}",
+            f"A boot entry has no {INSTALL_DISK}, so nothing is installed.{_misspelling(entry, INSTALL_DISK)}",
             f"Add {INSTALL_DISK}=/dev/sda, or the machine's own disk: vda on KVM, nvme0n1 for NVMe.",
             location,
             fatal=not _is_customised(entry),
@@ -199,6 +205,6 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
         yield warn(message, f"Set {INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
-        yield unknown("An entry takes its disk from a variable that is set at boot.", evidence=location)
+        yield unknown("A boot entry takes its disk from a variable that is set at boot.", evidence=location)
     elif device:
-        yield passed("Each install entry targets a whole disk, not a partition.", entry_line(entry, device))
+        yield passed("Each boot entry installs to a whole disk, not a partition.", entry_line(entry, device))

@@ -135,16 +135,18 @@ def _refusal(site: Site4, server: NameServer, denial: _Denial) -> Finding:
     is_fatal, effect = True, "Without DNS, nodes cannot reach the API or pull the release image."
     if option in _LISTENING:
         where = listing(denial.addresses) or "an address that nodes can reach"
-        problem = f"{program} does not answer on port 53 of {where}, because of {option}."
+        problem = f"{program} does not answer on port 53 of {where}, because of its `{option}` setting."
     elif option == "view":
         problem = f"{nodes.capitalize()} match a BIND view that has no record for {listing(names)}."
     elif all(rule.is_for_recursion for rule in denial.rules):
-        problem = f"BIND refuses recursive queries for {listing(names)} from {nodes}, because of {option}."
+        problem = (
+            f"BIND refuses recursive queries for {listing(names)} from {nodes}, because of its `{option}` setting."
+        )
         if not any(is_under(name, site.known_domain) for name in names if site.known_domain):
             effect = "Nodes need that to pull the release image, unless another of their name servers allows it."
             is_fatal = bool(server.stated) and set(server.stated) <= set(server.addresses)
     else:
-        problem = f"{program} refuses queries from {nodes}, because of {option}."
+        problem = f"{program} refuses queries from {nodes}, because of its `{option}` setting."
     if names and all(name.endswith(".arpa") for name in names):
         is_fatal, effect = False, "Nodes cannot look up their PTR records, from which they may get their host names."
     fix = f"{(_bind_fix if program == 'BIND' else _dnsmasq_fix)(server, denial)} Then restart {server.config.service}."

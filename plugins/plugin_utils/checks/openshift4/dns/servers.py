@@ -88,7 +88,8 @@ def server(site: Site4) -> Iterator[Finding]:
             )
         else:
             yield fail_or_warn(
-                f"The name server {source.server} returns {describe_code(answer.code)} for the cluster's names. "
+                f"Queries to the name server {source.server} for the cluster's names fail with "
+                f"{describe_code(answer.code)}. "
                 "Pods query the name servers in no fixed order, so lookups fail or stall even if another server works.",
                 _fix(answer.code, own_server),
                 lines,

@@ -12,13 +12,12 @@ from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_near
 from ....readers.source import Line
-from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
 from ...wording import CALL_FAILURES
 from ..shared import needs_lb
 from .frontends import port_binds
-from .ports import IF_LOST, PORTS, each_port
+from .ports import IF_LOST, PORTS, each_port, port_list
 
 SET_VANTAGE = "Set shiftready_vantage to a host on the nodes' network."
 
@@ -58,15 +57,15 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         else:
             failed.setdefault((call.address, call.outcome, _doubt(site, service, call)), []).append((service, call))
     for (address, outcome, doubt), group in failed.items():
-        ports = listing(service.port for service, _ in group)
+        ports = port_list(service.port for service, _ in group)
         if outcome != "refused":
-            fix = f"Check that {address} is the load balancer and is up. Open {ports} in the firewalls on the path."
+            fix = f"Check that {address} is the load balancer and is up. Open {ports} in any firewall on the path."
         elif site.helper_has(address):  # no firewall is on the path
             fix = f"Start the load balancer with a listener on {ports}, bound to {address} or to every address."
         else:
             fix = f"Start the load balancer with a listener on {ports}, and open its firewall."
         yield fail_or_warn(
-            f"Connections to {address} on port {ports} are {CALL_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
+            f"Connections to {address} on {ports} are {CALL_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
             fix,
             [_line(site, call) for _, call in group],
             fatal=not doubt and any(service.is_essential for service, _ in group),
@@ -74,7 +73,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     yield from _untested(site, *SERVICES)
     if untested := [s.port for s in SERVICES if not site.lb.addresses(s)]:
         cause = site.domain and ("dns.entrance" if site.dns.sources else "dns.server")
-        raise MissingEvidence(f"DNS returns no load balancer address to test on port {listing(untested)}.", cause)
+        raise MissingEvidence(f"DNS returns no load balancer address to test on {port_list(untested)}.", cause)
 
 
 def _is_local(site: Site4, call: Call) -> bool:

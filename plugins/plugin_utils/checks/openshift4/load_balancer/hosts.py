@@ -17,6 +17,7 @@ from ...api import check
 from ...restarts import not_restarted
 from ...scopes import SITE4
 from ..shared import lb_hosts
+from .ports import port_list
 
 
 def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
@@ -54,8 +55,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         elsewhere = [host.saw(str(each)) for each in host.survey.sockets if each.listener.port in ports]
         addresses = listing(address for _, address in closed if address)
         yield fail_or_warn(
-            f"Nothing listens on port {listing(ports)} of {addresses or 'the load balancer host'}. "
-            f"{closed[0][0].if_lost}",
+            f"Nothing listens on {port_list(ports)} of {addresses or 'the load balancer host'}. {closed[0][0].if_lost}",
             "Bind the load balancer to that address."
             if elsewhere and addresses
             else "Start the load balancer, and check its journal if it stops again.",

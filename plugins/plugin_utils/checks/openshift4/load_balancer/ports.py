@@ -34,10 +34,15 @@ def _on_port(site: Site4, rule: PortRule, service: Service) -> Iterator[Finding]
         yield gap.finding
 
 
+def port_list(ports: Iterable[int]) -> str:
+    numbers = dict.fromkeys(ports)
+    return f"port{'s' * (len(numbers) > 1)} {listing(numbers)}"
+
+
 def _joined(group: list[tuple[Service, Finding]]) -> Finding:
     service, worst = min(group, key=lambda item: item[1].status != "fail")
     services = list(dict.fromkeys(each for each, _ in group))
-    ports = f"port{'s' * (len(services) > 1)} {listing(each.port for each in services)}"
+    ports = port_list(each.port for each in services)
 
     def filled(text: str) -> str:
         names = listing(each.name for each in services)
