@@ -10,11 +10,11 @@ from ..knowledge.releases import Release
 from ..knowledge.releases4 import is_4x, parse_release4
 from ..knowledge.site4 import GROUP_ROLES
 from ..model.names import short, url_host
-from ..model.openshift4.site_options import parse_domain, parse_nodes, same_address
+from ..model.openshift4.site_options import parse_domain, parse_nodes
 from ..model.requirements import parse_addresses, plain_name
 from ..option_values import as_version
 from ..options import OPTIONS, Options
-from ..readers.addresses import is_address, is_loopback
+from ..readers.addresses import canonical_ip, is_address, is_loopback
 from ..readers.source import Line
 from .context import Inventory
 
@@ -59,9 +59,9 @@ def site_options_of(options: Options, inventory: Inventory) -> SiteOptions:
         lb_config=options.lb_config,
         dns_files=options.dns_files,
         boot_files=options.boot_files,
-        nameservers=list(map(same_address, parse_addresses(options.nameservers))),
+        nameservers=list(map(canonical_ip, parse_addresses(options.nameservers))),
         ignition_url=url,
-        lb_addresses=list(map(same_address, parse_addresses(options.lb_address))),
+        lb_addresses=list(map(canonical_ip, parse_addresses(options.lb_address))),
         vantage=options.vantage,
     )
 
@@ -73,7 +73,7 @@ def _inventory_nodes(inventory: Inventory) -> Iterator[Node]:
             roles.setdefault(str(host), role)  # a compact cluster may list its masters as workers too
     for host, role in roles.items():
         known = [plain_name(host), inventory.login_name(host)]
-        address = next((same_address(text) for text in known if is_address(text) and not is_loopback(text)), "")
+        address = next((canonical_ip(text) for text in known if is_address(text) and not is_loopback(text)), "")
         name = max((text for text in known if not is_address(text)), key=lambda text: "." in text, default="")
         yield Node(
             name, role, address, host, [Line(f"inventory host {host} ({role}) {address}".strip())], bool(address)
@@ -84,7 +84,7 @@ def booted_nodes(nodes: list[Node], inventory: Inventory) -> dict[str, int]:
     """The inventory host of each node, found by its name or its address."""
     hosts: dict[str, str] = {}
     for host in map(str, inventory.groups["all"]):
-        for spelling in (plain_name(host), same_address(inventory.login_name(host)), short(plain_name(host))):
+        for spelling in (plain_name(host), canonical_ip(inventory.login_name(host)), short(plain_name(host))):
             hosts.setdefault(spelling, host)
     booted: dict[str, int] = {}
     for number, node in enumerate(nodes):

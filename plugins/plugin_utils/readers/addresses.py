@@ -19,6 +19,12 @@ def parse_address(text: str) -> Address | None:
         return None
 
 
+@lru_cache(maxsize=8192)
+def canonical_ip(text: str) -> str:
+    """The canonical form of an address. Other text is returned unchanged."""
+    return str(parse_address(text) or text)
+
+
 def parse_network(text: str) -> netaddr.IPNetwork | None:
     """A network or a single address. Host bits may be set."""
     # netaddr 0.x would also accept short forms such as "10.1".

@@ -14,8 +14,7 @@ from ...model.openshift4.boot import kernel_args
 from ...model.openshift4.boot.naming import static_entries
 from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
-from ...model.openshift4.site_options import same_address
-from ...readers.addresses import is_address, overlaps, parse_network
+from ...readers.addresses import canonical_ip, is_address, overlaps, parse_network
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
@@ -80,7 +79,7 @@ def _same_family_addresses(site: Site4, node: Node, address: str) -> list[str]:
     for host in (host for host, each in site.booted.items() if each is node):
         with suppress(MissingEvidence):
             found += [each.address for each in host.survey.global_addresses]
-    return list(dict.fromkeys(same_address(each) for each in found if (":" in each) == (":" in address)))
+    return list(dict.fromkeys(canonical_ip(each) for each in found if (":" in each) == (":" in address)))
 
 
 def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[Finding]:

@@ -14,8 +14,7 @@ from ...model.host import Host
 from ...model.openshift4 import booted
 from ...model.openshift4.boot.naming import assignments, is_localhost, is_valid_node_name, static_entries
 from ...model.openshift4.site import Site4
-from ...model.openshift4.site_options import same_address
-from ...readers.addresses import overlaps
+from ...readers.addresses import canonical_ip, overlaps
 from ...readers.source import Line
 from ...wording import duration, listing
 from ..api import check
@@ -120,7 +119,7 @@ def _needs_records(site: Site4) -> bool:
 def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
     """Each booted node resolves api, api-int and *.apps to the same addresses as the vantage host."""
     names = {label: site.endpoint(label) for label in (API_INT, API, APPS)}
-    found = {label: list(map(same_address, host.connectivity.resolve(name))) for label, name in names.items()}
+    found = {label: list(map(canonical_ip, host.connectivity.resolve(name))) for label, name in names.items()}
     expected = {label: site.dns.resolve(name) for label, name in names.items()}
     fix = "Give the nodes the name servers that have the cluster's records."
 

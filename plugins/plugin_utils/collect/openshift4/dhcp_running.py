@@ -13,13 +13,13 @@ from ..vantage import Vantage
 from .file_reader import FileReader
 from .process_files import ProcessFiles
 
-PROCESSES = "dhcpd processes"
+_PROCESSES = "dhcpd processes"
 _DEFAULT_FILE = "/etc/dhcp/dhcpd.conf"
 
 
 def running_dhcpd(given: list[Dhcp], vantage: Vantage) -> list[RunningDhcpd]:
     """One result for each configuration, or none if no dhcpd process is visible."""
-    servers = [each for each in processes(vantage, PROCESSES, "dhcpd") if "-6" not in each.words] if given else []
+    servers = [each for each in processes(vantage, _PROCESSES, "dhcpd") if "-6" not in each.words] if given else []
     reader = FileReader(vantage, for_servers=True)
     loaded = [(each, _loaded_files(vantage, reader, each)) for each in servers]
     found = []

@@ -71,11 +71,11 @@ class DnsFiles:
     def _includer(self, main: str, files: dict[str, str], kind: str) -> Include:
         include = self._reader.includer(main, files, self.files.dns_problems)
 
-        def noting(pattern: str) -> dict[str, str]:
+        def include_and_record(pattern: str) -> dict[str, str]:
             self._use(kind, *(found := include(pattern)))
             return found
 
-        return noting
+        return include_and_record
 
     def _read_named(self, parts: dict[str, str], files: dict[str, str]) -> list[NamedConf]:
         """Each file with `options` is one server. If there is only one, files that nothing includes belong to it."""

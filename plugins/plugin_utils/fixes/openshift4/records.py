@@ -14,8 +14,7 @@ from ...model.openshift4.dns.records import etcd_names
 from ...model.openshift4.dns.sources import Answer
 from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
-from ...model.openshift4.site_options import same_address
-from ...readers.addresses import is_loopback
+from ...readers.addresses import canonical_ip, is_loopback
 from ...readers.dns.zone_origin import reverse_name
 from ..network import Record, RecordState, address_records, is_plain_address
 from ..plan import Faults
@@ -73,7 +72,7 @@ class Records:
         """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
         site = self._site
         if site.topology.uses_vips:
-            return list(map(same_address, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
+            return list(map(canonical_ip, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
         if not site.topology.needs_load_balancer:
             return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
         if known := site.options.lb_addresses or self._agreed(label) or self._bound(label):

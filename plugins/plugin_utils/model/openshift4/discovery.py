@@ -6,7 +6,7 @@ import re
 
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, Service, role_in_name
-from ...readers.addresses import is_address, is_loopback
+from ...readers.addresses import canonical_ip, is_address, is_loopback
 from ...readers.boot.menu import BootEntry
 from ...readers.dns.records import is_under
 from ...readers.load_balancer.config import BackendServer
@@ -16,7 +16,6 @@ from .boot import kernel_args
 from .dns.resolver import Dns
 from .dns.sources import ADDRESS_TYPES
 from .inputs import SiteInputs
-from .site_options import same_address
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
 # How strongly each kind of file suggests a real master, if the files have too many.
@@ -75,7 +74,7 @@ class Discovery:
             if _NOT_A_MACHINE.match(record.name) or record.name in self._by_name or is_loopback(record.value):
                 continue
             role = role_in_name(short(record.name)) if record.name.partition(".")[2] == self._domain else ""
-            node = Node(record.name, role, same_address(record.value))
+            node = Node(record.name, role, canonical_ip(record.value))
             other = self._by_address.get(node.address)
             if other and not (role and (role != other.role or _stem(other.name) == _stem(node.name))):
                 self._by_name[record.name] = other
@@ -94,7 +93,7 @@ class Discovery:
     def _read_reservations(self) -> None:
         for reservation in self._files.reservations:
             name = reservation.hostname or ("" if is_address(reservation.address) else reservation.address)
-            address = same_address(reservation.address) if is_address(reservation.address) else ""
+            address = canonical_ip(reservation.address) if is_address(reservation.address) else ""
             is_ours = "." not in name or is_under(name, self._domain)
             role = role_in_name(short(name or reservation.label)) if is_ours else ""
             known = self._by_address.get(address)
@@ -107,13 +106,13 @@ class Discovery:
         address = next(filter(is_address, [ip.address, *(lease.address for lease in leases)]), "")
         role = role_in_name(entry.label) or kernel_args.role_of_file(kernel_args.ignition_url(entry))
         if role and (address or entry.label.lower() in self._by_name):
-            self._merge(Node(ip.hostname, role, same_address(address), entry.label.lower()), "boot", entry.location)
+            self._merge(Node(ip.hostname, role, canonical_ip(address), entry.label.lower()), "boot", entry.location)
 
     def _read_backend(self, service: Service, server: BackendServer) -> None:
         if "$" in server.host or is_loopback(server.host):
             return
         name = "" if is_address(server.host) else server.host
-        address = next(iter(self._zones.addresses(name).values), "") if name else same_address(server.host)
+        address = next(iter(self._zones.addresses(name).values), "") if name else canonical_ip(server.host)
         label = "" if server.label.startswith(server.host) else server.label.lower()
         node = self._merge(Node(name, role_in_name(short(label)), address, label), "pool", server.location)
         if not node.role:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...knowledge.site4 import SERVICES, Service
-from ...readers.addresses import is_loopback
+from ...readers.addresses import canonical_ip, is_loopback
 from ...readers.source import Line
 from ..derived import once_per_site
 from ..host import Host
@@ -18,7 +18,6 @@ from . import install_config, pull_sources
 from .boot import netboot
 from .boot.urls import boot_urls
 from .site import Site4
-from .site_options import same_address
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
 LOAD_BALANCER, REGISTRY, PROXY = "the load balancer", "the mirror registry", "the proxy"
@@ -64,7 +63,7 @@ def required_ports(site: Site4) -> list[RequiredPort]:
     """The ports at the helper's addresses, each once, in the order in which a booting node needs them."""
     found: dict[tuple[str, Port], RequiredPort] = {}
     for each in _all_ports(site) if site.helper else ():
-        if site.helper_has(address := same_address(each.address)) and is_used_family(site, address):
+        if site.helper_has(address := canonical_ip(each.address)) and is_used_family(site, address):
             found.setdefault((address, each.port), each._replace(address=address))
     return list(found.values())
 

@@ -9,7 +9,7 @@ from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
 
 _OLD_KEYS = {"machineNetwork": "machineCIDR", "serviceNetwork": "serviceCIDR"}
-DEFAULT_REPLICAS = 3
+_DEFAULT_REPLICAS = 3
 MIRROR_KEYS = ("imageContentSources", "imageDigestSources")
 
 
@@ -68,7 +68,7 @@ def network_type(config: InstallConfig) -> str:
 
 
 def master_count(config: InstallConfig) -> int:
-    return int(config.get("controlPlane.replicas", DEFAULT_REPLICAS))
+    return int(config.get("controlPlane.replicas", _DEFAULT_REPLICAS))
 
 
 def arbiter_count(config: InstallConfig) -> int:
@@ -78,10 +78,10 @@ def arbiter_count(config: InstallConfig) -> int:
 def worker_count(config: InstallConfig) -> int:
     pools = [f"compute.{number}" for number in range(len(config.get("compute", [])))]
     counts = [
-        config.get(f"{pool}.replicas", 0 if config.get(f"{pool}.name") == "edge" else DEFAULT_REPLICAS)
+        config.get(f"{pool}.replicas", 0 if config.get(f"{pool}.name") == "edge" else _DEFAULT_REPLICAS)
         for pool in pools
     ]
-    return sum(counts) if counts else DEFAULT_REPLICAS
+    return sum(counts) if counts else _DEFAULT_REPLICAS
 
 
 def mirrors(config: InstallConfig) -> dict[str, str]:

@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError
 from ...evidence.site_options import Node
 from ...knowledge.site4 import GROUP_ROLES, ROLES, role_in_name
-from ...readers.addresses import parse_address
+from ...readers.addresses import canonical_ip, parse_address
 from ...readers.inventory.node_sizes import declared_disk, declared_sizes
 from ...readers.source import Line
 from ..names import is_dns_name
 from ..requirements import plain_name
 
-MOST_NODES = 2000
+_MAX_NODES = 2000
 _ROLE_SPELLINGS = {**{role: role for role in ROLES}, **GROUP_ROLES, "compute": "worker", "infra": "worker"}
-
-
-@lru_cache(maxsize=4 * MOST_NODES)
-def same_address(text: str) -> str:
-    """The canonical form of an address. Other text is returned unchanged."""
-    return str(parse_address(text) or text)
 
 
 def parse_domain(given: object) -> str:
@@ -33,8 +26,8 @@ def parse_domain(given: object) -> str:
 
 
 def parse_nodes(given: list[Any]) -> list[Node]:
-    if len(given) > MOST_NODES:
-        raise InputError(f"there are more than {MOST_NODES} nodes")
+    if len(given) > _MAX_NODES:
+        raise InputError(f"there are more than {_MAX_NODES} nodes")
     return [_parse_node(item) for item in given]
 
 
@@ -52,7 +45,7 @@ def _parse_node(given: Any) -> Node:
     return Node(
         name,
         role,
-        same_address(address),
+        canonical_ip(address),
         locations=[location],
         sizes=declared_sizes(given),
         install_disk=declared_disk(given),

@@ -7,13 +7,13 @@ from functools import cached_property
 from ...evidence.document import PostflightEvidence
 from ...knowledge.cluster import PLATFORMS_WITHOUT_LB
 from ...knowledge.site4 import SERVICES, Service, role_in_name
+from ...readers.addresses import canonical_ip
 from ...readers.cluster.kubernetes import KubeNode, Pod
 from ...readers.load_balancer.config import BackendServer
 from ..finding import MissingEvidence
 from ..names import short
 from ..openshift4.inputs import not_given
 from ..openshift4.site import Site4
-from ..openshift4.site_options import same_address
 from .cluster import Cluster
 from .expected import Expected
 
@@ -86,7 +86,7 @@ class Cluster4(Cluster):
         nodes, addresses = self.having("nodes").nodes, set(self.site.dns.addresses_of(server.host))
         listed = {str(node) for node in self.site.nodes.at(server.host)}
         candidates = [
-            *(node for node in nodes if addresses.intersection(map(same_address, node.addresses))),
+            *(node for node in nodes if addresses.intersection(map(canonical_ip, node.addresses))),
             *(node for node in nodes if not addresses and short(node.name) == short(server.host)),
             # A node may have an address on another network, which only the user's list tells.
             *(node for each, node in self.joined.items() if self.site.options.nodes and each.label in listed),
@@ -108,5 +108,5 @@ class Cluster4(Cluster):
             *(address for node in site.nodes.with_role("bootstrap") for address in site.nodes.addresses(node)),
             *(address for each in servers if self.is_bootstrap(each) for address in site.dns.addresses_of(each.host)),
         ]
-        reused = {same_address(address) for node in self.snapshot.nodes for address in node.addresses}
+        reused = {canonical_ip(address) for node in self.snapshot.nodes for address in node.addresses}
         return [address for address in dict.fromkeys(addresses) if address not in reused]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from ...readers.addresses import canonical_ip
 from ...readers.cluster.kubernetes import KubeNode
 from ...readers.source import Line
 from ..derived import grouped
 from ..names import short
-from ..openshift4.site_options import same_address
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ _KEYS: tuple[Callable[[list[str], list[str]], Iterable[str]], ...] = (
     lambda names, _: [name.lower() for name in names[:1]],
     lambda names, _: [name.lower() for name in names],
     lambda names, _: map(short, names),
-    lambda _, addresses: map(same_address, addresses),
+    lambda _, addresses: map(canonical_ip, addresses),
 )
 
 

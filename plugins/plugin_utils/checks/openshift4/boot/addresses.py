@@ -13,8 +13,7 @@ from ....model.openshift4 import install_config
 from ....model.openshift4.boot import naming
 from ....model.openshift4.boot.kernel_args import ignition_url, kernel_ips, nameservers, role_of_file, static_ip
 from ....model.openshift4.site import Site4
-from ....model.openshift4.site_options import same_address
-from ....readers.addresses import is_address, overlaps, parse_address
+from ....readers.addresses import canonical_ip, is_address, overlaps, parse_address
 from ....readers.boot.dhcp import Dhcp, Reservation
 from ....readers.boot.kernel_ip import FORM, read_kernel_ip
 from ....readers.boot.menu import BootEntry
@@ -47,7 +46,7 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         if ip.gateway and not overlaps(ip.network, ip.gateway) and not ip.gateway.lower().startswith("fe80"):
             message = f"The gateway {ip.gateway} in ip= is outside the machine's subnet, so there is no default route."
             yield fail(message, "Correct the gateway or the netmask.", seen)
-        elif ip.address and same_address(ip.address) == same_address(ip.gateway):
+        elif ip.address and canonical_ip(ip.address) == canonical_ip(ip.gateway):
             yield fail("The gateway in ip= is the machine's own address.", f"Use {FORM}.", seen)
         yield passed("Each ip= argument is valid.", seen)
         if ip.gateway:
@@ -77,8 +76,8 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     by_name: dict[str, dict[str, BootEntry]] = {}
     for entry, ip in site.static_entries:
         if ignition_url(entry):
-            by_address.setdefault(same_address(ip.address), {})[_machine(entry)] = entry
-            by_name.setdefault(ip.hostname, {})[same_address(ip.address)] = entry
+            by_address.setdefault(canonical_ip(ip.address), {})[_machine(entry)] = entry
+            by_name.setdefault(ip.hostname, {})[canonical_ip(ip.address)] = entry
     for address, machines in by_address.items():
         if len(machines) > 1:
             yield fail_or_warn(

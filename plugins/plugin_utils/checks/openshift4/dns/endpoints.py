@@ -9,8 +9,7 @@ from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, pass
 from ....model.openshift4 import install_config
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
-from ....model.openshift4.site_options import same_address
-from ....readers.addresses import is_loopback
+from ....readers.addresses import canonical_ip, is_loopback
 from ....wording import listing
 from ...api import check
 from ...scopes import SITE4
@@ -118,7 +117,7 @@ def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
         elif any(map(is_loopback, answer.values)):
             yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
         elif site.topology.uses_vips:
-            vips = list(map(same_address, install_config.vips(site.config, "api" if label == API else "ingress")))
+            vips = list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
             if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
                 yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
@@ -195,7 +194,7 @@ def required_name(site: Site4, source: DnsSource) -> Iterator[Finding]:
             yield fail(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:
             yield inconclusive(name, source, answer)
-        elif expected and not set(answer.values) <= set(map(same_address, expected)):
+        elif expected and not set(answer.values) <= set(map(canonical_ip, expected)):
             message = f"{name} resolves to {listing(answer.values)}, not {listing(expected, 'or')}."
             yield fail(message, "Correct its record.", answer.lines)
         else:

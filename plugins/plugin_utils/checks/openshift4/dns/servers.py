@@ -10,8 +10,7 @@ from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, pass
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.dns.sources import ADDRESS_TYPES, Answer, DnsSource, ServerSource, describe_code
 from ....model.openshift4.site import Site4
-from ....model.openshift4.site_options import same_address
-from ....readers.addresses import is_loopback
+from ....readers.addresses import canonical_ip, is_loopback
 from ....readers.dns.records import is_under
 from ....readers.source import Line
 from ....wording import listing
@@ -32,7 +31,7 @@ def _servers(site: Site4) -> list[ServerSource]:
 
 
 def _running_at(site: Site4, address: str) -> NameServer | None:
-    is_own = site.network.name_servers and same_address(address) in local_name_servers(site)
+    is_own = site.network.name_servers and canonical_ip(address) in local_name_servers(site)
     return next(iter(servers_in_use(site)), None) if is_own else None
 
 

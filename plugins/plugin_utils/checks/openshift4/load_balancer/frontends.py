@@ -10,8 +10,7 @@ from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
-from ....model.openshift4.site_options import same_address
-from ....readers.addresses import is_address, is_loopback, is_near, overlaps
+from ....readers.addresses import canonical_ip, is_address, is_loopback, is_near, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
 from ....readers.source import Line, Problem
 from ....wording import listing
@@ -105,7 +104,7 @@ def bind_address(site: Site4, service: Service) -> Iterator[Finding]:
     """Each listener binds the address that DNS returns for it, and does not require a PROXY protocol header."""
     all_binds = [bind for each in SERVICES for bind in port_binds(site, each)]
     in_dns = site.dns.endpoint_addresses(API, API_INT, APPS)
-    is_direct = any(same_address(bind.address) in in_dns for bind in all_binds)  # so there is no NAT in front
+    is_direct = any(canonical_ip(bind.address) in in_dns for bind in all_binds)  # so there is no NAT in front
     if binds := port_binds(site, service):
         yield _bound(site, service, binds, is_direct=is_direct)
     if service == MACHINE_CONFIG:
@@ -170,7 +169,7 @@ def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: 
 def _mistyped_api_int(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
     """An address in another subnet is usually the internal side. One in the same subnet may be a typo."""
     internal, others = site.dns.endpoint_addresses(API_INT), site.dns.endpoint_addresses(API, APPS)
-    is_confirmed = not set(internal).isdisjoint([*others, *(same_address(bind.address) for bind in binds)])
+    is_confirmed = not set(internal).isdisjoint([*others, *(canonical_ip(bind.address) for bind in binds)])
     is_same_subnet = any(overlaps(f"{one}/{64 if ':' in one else 24}", other) for one in internal for other in others)
     if is_same_subnet and not is_confirmed and len(site.files.load_balancers) == 1 and not site.network.calls:
         yield warn(

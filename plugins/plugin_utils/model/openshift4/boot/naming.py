@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ....evidence.site_options import Node
-from ....readers.addresses import is_address
+from ....readers.addresses import canonical_ip, is_address
 from ....readers.boot.dhcp import Reservation
 from ....readers.boot.kernel_ip import KernelIp
 from ....readers.boot.menu import BootEntry
@@ -13,7 +13,6 @@ from ....readers.source import Line
 from ...derived import Index, once_per_site
 from ...names import is_dns_name, short
 from ..site import Site4
-from ..site_options import same_address
 
 LONGEST_NAME = 63  # the name becomes a label value
 
@@ -36,7 +35,7 @@ class Assignment(NamedTuple):
 
 def _keys_of_entry(site: Site4, address: str, *names: str) -> list[tuple[str, str]]:
     # An entry that names another node belongs to that node, even if it has this node's address.
-    by_address = [("address", same_address(address))] if site.nodes.names.isdisjoint(names) else []
+    by_address = [("address", canonical_ip(address))] if site.nodes.names.isdisjoint(names) else []
     return [*(("name", name) for name in names), *by_address]
 
 
@@ -73,8 +72,8 @@ def reservations(site: Site4, node: Node) -> list[Reservation]:
 def assignments(site: Site4, node: Node) -> list[Assignment]:
     """A static address in the kernel arguments takes precedence over DHCP."""
     if entries := _static_entries(site).find(_keys_of_node(site, node)):
-        return [Assignment(same_address(ip.address), ip.hostname, entry.location) for entry, ip in entries]
+        return [Assignment(canonical_ip(ip.address), ip.hostname, entry.location) for entry, ip in entries]
     return [
-        Assignment(same_address(each.address) if is_address(each.address) else "", each.hostname, each.location)
+        Assignment(canonical_ip(each.address) if is_address(each.address) else "", each.hostname, each.location)
         for each in reservations(site, node)
     ]

@@ -7,11 +7,11 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from ....readers.addresses import canonical_ip
 from ....readers.dns.access import Clause, Element, NameServerConfig, Setting
 from ....readers.dns.records import is_under, parents
 from ....readers.source import Line
 from ..maybe import Maybe, any_of, negated
-from ..site_options import same_address
 from .address_match import Matcher, Peer
 
 _ANY, _LOCAL = [Element("any")], [Element("localhost"), Element("localnets")]
@@ -24,7 +24,7 @@ _FOR_RECURSION = (
     (("allow-query-cache-on", "allow-recursion-on"), _ANY),
 )
 _AUTHORITATIVE = ("master", "primary", "slave", "secondary")
-DNS_PORT = "53"
+_DNS_PORT = "53"
 
 
 class AccessRule(NamedTuple):
@@ -47,7 +47,7 @@ def bind_listens(config: NameServerConfig, server: Peer) -> AccessRule:
     option = "listen-on" if server.network.version == 4 else "listen-on-v6"
     settings = config.options.all(option) or [_default(config, option, _ANY)]
     port, matcher = config.options.get("port"), Matcher(config, server)
-    on_port = [each for each in settings if (each.port or config.options.value("port") or DNS_PORT) == DNS_PORT]
+    on_port = [each for each in settings if (each.port or config.options.value("port") or _DNS_PORT) == _DNS_PORT]
     if not on_port:
         return AccessRule(port if port and not settings[0].port else settings[0], False)
     return _most_permissive([AccessRule(each, matcher.allows(each.elements)) for each in on_port])
@@ -162,7 +162,7 @@ def dnsmasq_rules(
     """
     options = config.options
     if port := options.get("port"):
-        yield AccessRule(port, port.value == DNS_PORT)
+        yield AccessRule(port, port.value == _DNS_PORT)
     is_bound = bool(options.all("bind-interfaces", "bind-dynamic"))
     device = devices[0] if is_bound else devices[1]
     at_address = [AccessRule(each, _lists_address(each, address, is_bound)) for each in options.all("listen-address")]
@@ -179,7 +179,7 @@ def dnsmasq_rules(
 
 
 def _lists_address(setting: Setting, address: str, is_bound: bool) -> Maybe:
-    listed = {same_address(element.text) for element in setting.elements}
+    listed = {canonical_ip(element.text) for element in setting.elements}
     return address in listed or (is_bound and ("::" if ":" in address else "0.0.0.0") in listed)
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import netaddr
 
 from ....knowledge.site4 import API, API_INT
-from ....readers.addresses import is_address, is_loopback, overlaps, parse_network
+from ....readers.addresses import canonical_ip, is_address, is_loopback, overlaps, parse_network
 from ....readers.dns.access import Clause, Element, NameServerConfig
 from ....readers.dns.records import is_under
 from ....readers.dns.zone_origin import reverse_name
@@ -18,7 +18,6 @@ from ...host import Host
 from .. import pull_sources
 from ..maybe import Maybe, any_of
 from ..site import Site4
-from ..site_options import same_address
 from .access_rules import AccessRule, BindQuery, bind_listens, dnsmasq_rules
 from .address_match import Peer, local_peer
 from .resolver import dnsmasq_addresses
@@ -33,7 +32,7 @@ def _version(address: str) -> int:
 def local_name_servers(site: Site4) -> list[str]:
     """The nodes' name servers that run on the vantage host. Its own queries prove nothing about access."""
     on_loopback = ("127.0.0.1", "::1") if site.helper and not site.dns.node_nameservers else ()
-    return [same_address(each) for each in site.dns.nameservers if each in on_loopback or site.helper_has(each)]
+    return [canonical_ip(each) for each in site.dns.nameservers if each in on_loopback or site.helper_has(each)]
 
 
 def _node_subnets(site: Site4) -> list[str]:
@@ -55,7 +54,7 @@ class NameServer:
 
     def __init__(self, site: Site4, config: NameServerConfig) -> None:
         self._site, self.config = site, config
-        self.stated = [same_address(each) for each in site.dns.node_nameservers if not is_loopback(each)]
+        self.stated = [canonical_ip(each) for each in site.dns.node_nameservers if not is_loopback(each)]
 
     @cached_property
     def host(self) -> Host | None:
@@ -81,7 +80,7 @@ class NameServer:
     @cached_property
     def _in_settings(self) -> list[str]:
         settings = (*self.config.options.all("listen-on", "listen-on-v6", "listen-address"), *self.config.acls)
-        return [same_address(a) for each in settings for a in _literals(each.elements) if not is_loopback(a)]
+        return [canonical_ip(a) for each in settings for a in _literals(each.elements) if not is_loopback(a)]
 
     @cached_property
     def addresses(self) -> list[str]:
@@ -90,7 +89,7 @@ class NameServer:
             return list(filter(self.host.survey.holds, self.stated))
         if self.host:
             near = (e for e in self.host.survey.all_interfaces if any(overlaps(e.cidr, node) for node in self._nodes))
-            return [same_address(each.address) for each in near if not is_loopback(each.address)][:1]
+            return [canonical_ip(each.address) for each in near if not is_loopback(each.address)][:1]
         known = [each for each in self.stated if each in (*self._in_ns_records, *self._in_settings)]
         return known or (self.stated if len(self.stated) == 1 and not self.may_be_unused else [])
 
@@ -211,5 +210,5 @@ def servers_in_use(site: Site4) -> list[NameServer]:
     if len(servers) < 2 or not site.helper:
         return servers
     sockets = [each for each in site.helper.survey.listeners if each.port == 53]
-    pids = {each.pid for each in sockets if each.address == "*" or same_address(each.address) in servers[0].addresses}
+    pids = {each.pid for each in sockets if each.address == "*" or canonical_ip(each.address) in servers[0].addresses}
     return [each for each in servers if each.config.pid in pids] or [each for each in servers if each.has_cluster]

@@ -6,13 +6,12 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from ....readers.addresses import is_address, overlaps
+from ....readers.addresses import canonical_ip, is_address, overlaps
 from ...derived import once_per_site
 from ...finding import MissingEvidence
 from ...host import Host
 from ..boot import kernel_args
 from ..inputs import SiteInputs
-from ..site_options import same_address
 from .sources import DnsSource, FileSource, ServerSource
 
 
@@ -72,7 +71,7 @@ class Dns:
     def resolve(self, name: str) -> list[str]:
         """The addresses from the name servers, or else from the files."""
         if is_address(name):
-            return [same_address(name)]
+            return [canonical_ip(name)]
         live = [address for each in self.server_sources if each.is_serving for address in each.addresses(name).values]
         return list(dict.fromkeys(live or self.file_source.addresses(name).values))
 

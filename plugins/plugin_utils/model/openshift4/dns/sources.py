@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ....readers.addresses import canonical_ip
 from ....readers.dns.message import DnsAnswer
 from ....readers.dns.records import DnsData, is_under, look_up
 from ....readers.dns.zone_origin import reverse_name
 from ....readers.source import Line
-from ..site_options import same_address
 
 ADDRESS_TYPES = ("A", "AAAA")
 _MEANINGS = {
@@ -85,7 +85,7 @@ class FileSource(DnsSource):
 
     def ask(self, name: str, *types: str) -> Answer:
         records = look_up(self.sources, name, *types)
-        values = tuple(dict.fromkeys(same_address(record.value) for record in records if record.type in types))
+        values = tuple(dict.fromkeys(canonical_ip(record.value) for record in records if record.type in types))
         lines = tuple(record.location for record in records)
         if values:
             return Answer(values, lines, "NOERROR")
@@ -130,7 +130,7 @@ class ServerSource(DnsSource):
         if len(answers) < len(types) or not all(answer.code for answer in answers):
             return Answer()
         # An SRV record keeps its port and target, as in the files.
-        values = tuple(same_address(" ".join(value.split()[-2:]).rstrip(".")) for a in answers for value in a.values)
+        values = tuple(canonical_ip(" ".join(value.split()[-2:]).rstrip(".")) for a in answers for value in a.values)
         errors = [answer.code for answer in answers if not answer.decided]
         has_failed = bool(errors) and not values and answers[0].code != "NXDOMAIN"  # that code holds for every type
         code = "NOERROR" if values else "" if has_failed else answers[0].code

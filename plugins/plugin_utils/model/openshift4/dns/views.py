@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ....readers.addresses import is_loopback, overlaps
+from ....readers.addresses import canonical_ip, is_loopback, overlaps
 from ....readers.dns.access import Clause, NameServerConfig
 from ....readers.dns.records import DnsData, is_under, look_up
 from ...finding import MissingEvidence
 from ..site import Site4
-from ..site_options import same_address
 from .access_rules import loaded_zone, zone_for
 from .name_servers import NameServer
 from .sources import ADDRESS_TYPES
@@ -50,9 +49,9 @@ def split_zones(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
         server = NameServer(site, config)
         for address in site.dns.nameservers if config.has_views and site.helper else ():
             is_local = server.host is site.helper and (is_loopback(address) or site.helper_has(address))
-            if is_local or same_address(address) in server.addresses:
+            if is_local or canonical_ip(address) in server.addresses:
                 source = address if is_local else _source_towards(site, address)
-                own = server.view_of(source, same_address(address)) if source else None
+                own = server.view_of(source, canonical_ip(address)) if source else None
                 if own and (zones := _differing(server, own)):
                     found[address] = zones
     return found

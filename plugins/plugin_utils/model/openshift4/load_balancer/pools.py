@@ -8,11 +8,10 @@ from dataclasses import replace
 from ....evidence.site_files import SiteFiles
 from ....evidence.site_options import SiteOptions
 from ....knowledge.site4 import SERVICES, role_in_name
-from ....readers.addresses import is_address, is_loopback
+from ....readers.addresses import canonical_ip, is_address, is_loopback
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
 from ....readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
 from ..dns.sources import ADDRESS_TYPES
-from ..site_options import same_address
 from .source_rules import Client, holds, routes, routes_by_source
 
 
@@ -26,7 +25,7 @@ def accepts(bind: Bind, address: str) -> bool:
         return ":" in address
     if bind.is_ipv4_only:
         return ":" not in address
-    return bind.address == ANY_ADDRESS or not is_address(bind.address) or same_address(bind.address) == address
+    return bind.address == ANY_ADDRESS or not is_address(bind.address) or canonical_ip(bind.address) == address
 
 
 def are_conflicting(one: LoadBalancer, other: LoadBalancer) -> bool:
@@ -41,13 +40,13 @@ def are_conflicting(one: LoadBalancer, other: LoadBalancer) -> bool:
 
 
 def _share_an_address(one: Bind, other: Bind) -> bool:
-    return ANY_ADDRESS in (one.address, other.address) or same_address(one.address) == same_address(other.address)
+    return ANY_ADDRESS in (one.address, other.address) or canonical_ip(one.address) == canonical_ip(other.address)
 
 
 def frontends_on(load_balancers: list[LoadBalancer], port: int, addresses: Collection[str]) -> list[Frontend]:
     """One load balancer may serve several clusters, each at its own addresses."""
     found = [frontend for each in load_balancers for frontend in each.frontends if binds_on(frontend, port)]
-    exact = [f for f in found if any(same_address(bind.address) in addresses for bind in binds_on(f, port))]
+    exact = [f for f in found if any(canonical_ip(bind.address) in addresses for bind in binds_on(f, port))]
     chosen = exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
     client = Client("", next(iter(addresses)) if len(addresses) == 1 else "", port)
     return [_narrowed(frontend, client) for frontend in chosen]
