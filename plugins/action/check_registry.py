@@ -11,6 +11,7 @@ from ..plugin_utils.collect.openshift3.pull_sources import content_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY
 from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.collect.survey import HOST_SURVEY, Requests
+from ..plugin_utils.decoding import decode
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.document import Evidence
 from ..plugin_utils.model.openshift3.site import Site3
@@ -53,9 +54,7 @@ class ActionModule(SiteAction):
         secrets.add_login(TASK_LOGIN, arguments["username"], arguments["password"])
         secrets.add_url(arguments["proxy"])
         try:
-            secrets.trust = (
-                user_path(arguments["ca_file"]).read_text("utf-8", "replace") if arguments["ca_file"] else ""
-            )
+            secrets.trust = decode(user_path(arguments["ca_file"]).read_bytes()) if arguments["ca_file"] else ""
         except OSError as error:
             raise InputError(f"cannot read {arguments['ca_file']}: {error.strerror}") from error
         return secrets

@@ -59,6 +59,7 @@ def test_select_findings():
         ("ignition_certificates", ["install/bootstrap.ign"], "not the content"),
         ("network_overlaps", [["10.1"]], "not a network"),
         ("parse_listeners", [{"stdout": ""}], "give its stdout"),
+        ("parse_listeners", ["tcp LISTEN".encode("utf-16").decode(errors="replace")], "UTF-16"),
         ("static_pod_names", [None], "must be text"),
         ("select_findings", [{"skipped": True}], "neither"),
         ("select_findings", [FINDINGS, "[?"], "query is not valid"),

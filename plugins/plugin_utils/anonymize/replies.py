@@ -12,6 +12,8 @@ import dns.message
 import dns.name
 import dns.rrset
 
+from ..decoding import decode
+
 _NTP_LENGTH = 48
 _PROTOCOL_START = re.compile(rb"HTTP/[\d.]+(?: \d{3})?|.{0,3}", re.DOTALL)
 
@@ -28,7 +30,7 @@ def rewritten_reply(encoded: str, rewrite: Callable[[str], str], known: dict[byt
     if wire[2:] not in known and not _is_ntp(wire):
         with suppress(dns.exception.DNSException, ValueError):
             known[wire[2:]] = _rewritten_message(dns.message.from_wire(wire, ignore_trailing=True), rewrite)
-    return base64.b64encode(known.get(wire[2:]) or _stripped(wire)).decode()
+    return decode(base64.b64encode(known.get(wire[2:]) or _stripped(wire)))
 
 
 def _is_ntp(wire: bytes) -> bool:

@@ -32,4 +32,6 @@ def as_text(given: object) -> str:
     lines: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, (str, Mapping)) else [given]
     if not all(isinstance(line, str) for line in lines):
         raise InputError("the input must be text or a list of lines; for a registered result, give its stdout")
+    if any("\0" in line for line in lines):
+        raise InputError("the input is not plain text; it may be UTF-16, so save it as UTF-8")
     return "\n".join(lines)

@@ -18,6 +18,7 @@ from ansible.plugins.inventory import expand_hostname_range
 from ansible.plugins.loader import inventory_loader
 
 from .. import limits
+from ..decoding import decode
 from ..errors import InputError
 from ..evidence.inputs import Input
 from ..files import read_up_to
@@ -68,7 +69,7 @@ def _wrong_extension(path: Path) -> str:
 def _encoding_faults(data: bytes, path: Path, *, is_yaml: bool) -> list[Fault]:
     """Ansible's INI parser accepts other encodings in comments that start in the first column."""
     for number, line in enumerate(data.splitlines(), 1):
-        if _UNDECODED.search(line.decode(errors="surrogateescape")) and (is_yaml or line[:1] not in b"#;"):
+        if _UNDECODED.search(decode(line, "surrogateescape")) and (is_yaml or line[:1] not in b"#;"):
             reason = "a character on this line is not UTF-8"
             reason += "" if is_yaml else ", so Ansible on Python 2 rejects the file"
             return [Fault("syntax" if is_yaml else "ignored", shown(path), number, reason, "Save the file as UTF-8.")]
@@ -149,7 +150,7 @@ class InventoryFiles:
         data = b"" if is_dynamic else self._content(path, unread)
         if data is None:
             return "inventory", unread
-        text = data.decode(errors="replace")
+        text = decode(data)
         is_yaml = path.suffix in _YAML_SUFFIXES or (not path.suffix and is_yaml_mapping(text))
         if path.suffix == ".toml" or is_dynamic:
             outline = None
@@ -243,6 +244,6 @@ class InventoryFiles:
         group, hosts = (name, ()) if kind == "group_vars" else (None, (name,))
         outline = Outline()
         if (data := self._content(path, outline)) is not None:
-            outline = read_vars_file(data.decode(errors="replace"), shown(path), group, hosts)
+            outline = read_vars_file(decode(data), shown(path), group, hosts)
             outline.faults += [] if b"\0" in data else _encoding_faults(data, path, is_yaml=True)
         return outline

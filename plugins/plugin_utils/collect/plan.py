@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 from contextlib import suppress
 
+from ..decoding import decode
 from ..knowledge import sizes
 from ..knowledge.links import COMMON_MTUS
 from ..model import links
@@ -27,7 +28,7 @@ _ECHO_ROUNDS, _SMALL_PACKET = 5, 128
 
 
 def encoded(data: bytes) -> str:
-    return base64.b64encode(data).decode("ascii")
+    return decode(base64.b64encode(data))
 
 
 def time_requests(site: AnySite, host: Host) -> Requests:

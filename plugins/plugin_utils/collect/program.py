@@ -8,9 +8,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..decoding import decode
+
 _PLUGINS = Path(__file__).parents[2]
 _PLACEHOLDER = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
-_SOURCES = {file.stem: file.read_text(encoding="utf-8") for file in (_PLUGINS / "plugin_utils/probe").glob("*.py")}
+_SOURCES = {file.stem: decode(file.read_bytes()) for file in (_PLUGINS / "plugin_utils/probe").glob("*.py")}
 _IMPORTS = {part: re.findall(r"(?m)^from \.(\w+) import", source) for part, source in _SOURCES.items()}
 _PART_OF = {op: part for part, source in _SOURCES.items() for op in re.findall(r'(?m)^@operation\("(\w+)"', source)}
 
@@ -33,5 +35,5 @@ def with_parts(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def probe_program(**arguments: Any) -> str:
     """What Ansible would send to a host's Python."""
-    module = (_PLUGINS / "modules/probe.py").read_text(encoding="utf-8")
+    module = decode((_PLUGINS / "modules/probe.py").read_bytes())
     return module.replace(_PLACEHOLDER, json.dumps(with_parts(arguments)))

@@ -6,6 +6,7 @@ import base64
 from dataclasses import dataclass, field
 from operator import eq
 
+from ..decoding import decode
 from ..evidence.inventory import HIDDEN
 from ..readers.text import without_login, without_path_tokens, without_secrets
 from .survey import Request, Requests
@@ -20,7 +21,7 @@ class Secrets:
     trust: str = ""  # not a secret, but too long for evidence
 
     def add_login(self, name: str, user: object, password: object) -> None:
-        self.auths[name] = base64.b64encode(f"{user}:{password}".encode()).decode("ascii")
+        self.auths[name] = decode(base64.b64encode(f"{user}:{password}".encode()))
 
     def add_url(self, url: object) -> None:
         if isinstance(url, str):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..decoding import BOM
 from ..knowledge.site4 import SELINUX_BOOLEANS
 from ..model import system
 from ..readers.host import cloud_init
@@ -73,13 +74,12 @@ _YUM_SECRETS = (
     rf"|(?<=[^/]/)({PATH_TOKEN})(?!\S{{0,200}}\.(?:pem|crt|cert?|key)\b)"  # the probe opens a certificate by its path
 )
 _VALUE = r"(?:(?![ \t][#;])[^\r\n])*"  # the rest of a line, without its comment
-_BOM = "\ufeff"
 # Of a file whose lines end in a bare carriage return, one is kept as the last line, for System to notice.
 _BARE_CR = r"\r(?=[^\r\n]+[\r\n]*\Z)"
 _YUM_OPTIONS = r"baseurl|mirrorlist|metalink|enabled|skip_if_unavailable|ssl\w+|proxy|(?:proxy_)?(?:username|password)"
 # Headers, those options, further URLs, and only the names of other options. Every other line is left empty.
-_YUM_KEPT = rf"(?i)^{_BOM}?(?:[ \t]*(?:\[[^\]\n]*\]|(?:{_YUM_OPTIONS})[ \t]*[=:]{_VALUE}|\w+://\S+|\w+[ \t]*[=:]))?"
-_TIME_SOURCES = rf"(?i)\A{_BOM}|^[ \t]*(?:server|pool|peer)[ \t]+(?:-[46][ \t]+)?\S+|{_BARE_CR}"
+_YUM_KEPT = rf"(?i)^{BOM}?(?:[ \t]*(?:\[[^\]\n]*\]|(?:{_YUM_OPTIONS})[ \t]*[=:]{_VALUE}|\w+://\S+|\w+[ \t]*[=:]))?"
+_TIME_SOURCES = rf"(?i)\A{BOM}|^[ \t]*(?:server|pool|peer)[ \t]+(?:-[46][ \t]+)?\S+|{_BARE_CR}"
 
 TIME_SURVEY: Requests = {
     "chronyc": _run("chronyc -n tracking"),

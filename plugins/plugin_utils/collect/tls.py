@@ -10,6 +10,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from ..decoding import decode
+
 
 def client_hello(name: str) -> bytes:
     """A load balancer that routes by SNI passes it on, and one that terminates TLS answers it."""
@@ -28,4 +30,4 @@ def self_signed_identity() -> dict[str, str]:
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "shiftready")])
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2049, 1, 1))
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return {"certificate": builder.sign(key, hashes.SHA256()).public_bytes(pem).decode(), "key": private.decode()}
+    return {"certificate": decode(builder.sign(key, hashes.SHA256()).public_bytes(pem)), "key": decode(private)}

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
+from ..decoding import decode
 from ..evidence.host import ProbeResults
 from .program import probe_program
 from .survey import Requests
@@ -43,5 +44,5 @@ class Controller(LocalPaths):
 
     def run(self, requests: Requests, seconds: float) -> ProbeResults:
         text = probe_program(requests=requests, seconds=seconds)
-        done = subprocess.run([sys.executable, "-IS", "-"], input=text, capture_output=True, text=True, check=True)
-        return dict(json.loads(done.stdout)["results_by_key"])
+        done = subprocess.run([sys.executable, "-IS", "-"], input=text.encode(), capture_output=True, check=True)
+        return dict(json.loads(decode(done.stdout))["results_by_key"])

@@ -11,6 +11,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, TextIO
 
+from ..decoding import decode
 from ..errors import InputError
 from ..files import make_folder, write_together
 from ..readers.known_secrets import KNOWN_SECRETS, KnownSecrets
@@ -86,7 +87,7 @@ def hide_late_secrets(path: Path, known_before: Iterable[str]) -> None:
     if not (late.values and os.path.exists(path) and _is_free_or_ours(path)):
         return
     data = path.read_bytes()
-    head, text = data[:_HEAD_BYTES], data[_HEAD_BYTES:].decode(errors="surrogateescape")
+    head, text = data[:_HEAD_BYTES], decode(data[_HEAD_BYTES:], "surrogateescape")
     if late.hide(text) != text:
         body = "\n".join(map(late.hide, text.split("\n"))).encode(errors="surrogateescape")
         write_together({path: (_head(hashlib.sha256(body)) if _is_free_or_unedited(path) else head) + body})

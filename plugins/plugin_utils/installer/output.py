@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TextIO
 
+from ..decoding import decode
 from ..readers.cluster.kubernetes import quotable
 from ..readers.known_secrets import HIDDEN, KNOWN_SECRETS
 from ..readers.logs.scrub import scrubbed
@@ -50,7 +51,7 @@ class Output:
             self.write(b"\n")
 
     def _cleaned(self, raw: bytes) -> str:
-        line = without_colours(raw.decode(errors="replace"))
+        line = without_colours(decode(raw))
         if self._is_in_key and _KEY_BODY.fullmatch(line):
             line = HIDDEN
         else:

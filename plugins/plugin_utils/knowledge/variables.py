@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..decoding import decode
 from .releases import Span, since
 from .removed_variables import REMOVED
 
@@ -39,9 +40,7 @@ PREFIXES = (
     "container_runtime_",
 )
 # The documented variables, and every other real one that is close enough to them to be mistaken for a typo.
-KNOWN = frozenset(Path(__file__).with_name("installer_variables.txt").read_text(encoding="utf-8").split()).union(
-    REMOVED
-)
+KNOWN = frozenset(decode(Path(__file__).with_name("installer_variables.txt").read_bytes()).split()).union(REMOVED)
 SUBSCRIBES = ("rhsub_user", "rhsub_ak")  # the installer then registers the host and enables the repositories
 # playbooks/init/main.yml. It leaves openshift_sanitize_inventory, openshift_version and validate_cert_params.yml on.
 SKIP_SANITY_CHECKS, SKIPS_SANITY_CHECKS = "skip_sanity_checks", since("3.8")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from ..decoding import BOM
 from ..readers.host.machine import BlockDevice, Mount, read_assignments, read_block_devices, read_mounts, read_mtus
 from ..readers.host.time_sources import Daemon, read_chrony_tracking, read_ntp_peers, read_ntp_servers
 from ..readers.host.yum import Section, read_sections
@@ -213,7 +214,7 @@ class System(Results):
         return {
             path: _ONE_LINE if text.endswith("\r") else "it starts with a byte order mark"
             for path, text in self._time_files.items()
-            if text.endswith("\r") or text.startswith("\ufeff")
+            if text.endswith("\r") or text.startswith(BOM)
         }
 
     @cached_property

@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+from ...decoding import decode
 from ...errors import InputError
 from ...evidence.inventory import InstallerCommand
 from ...knowledge.releases import Release
@@ -42,13 +43,11 @@ def _output(command: list[str]) -> str:
         argv,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
-        errors="replace",
         env=own_environment() | assigned,
         timeout=_TIMEOUT_SECONDS,
         check=False,
     )
-    return done.stdout if done.returncode == 0 else ""
+    return decode(done.stdout) if done.returncode == 0 else ""
 
 
 def program_position(command: list[str]) -> int:
@@ -80,7 +79,7 @@ def _release_of(command: list[str]) -> str | None:
             if folder == _RPM_ROOT:
                 text = _output(["rpm", "-q", "--qf", "Version: %{VERSION}", "openshift-ansible"])
             else:
-                text = (folder / "openshift-ansible.spec").read_text(encoding="utf-8", errors="replace")
+                text = decode((folder / "openshift-ansible.spec").read_bytes())
             if found := re.search(r"(?m)^Version:\s+(\S+)", text):
                 Release.parse(found[1])
                 return found[1]

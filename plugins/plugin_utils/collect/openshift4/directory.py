@@ -7,6 +7,7 @@ from glob import escape
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
+from ...decoding import decode, without_bom
 from ...errors import InputError
 from ...evidence.site_files import InstallDirectory
 from ...evidence.site_options import SiteOptions
@@ -148,7 +149,7 @@ class _DirectoryReader:
 
     def _read_state(self, file: str, text: str) -> None:
         try:
-            state, config = installer_state.read_state(text.removeprefix("\ufeff"), file)
+            state, config = installer_state.read_state(without_bom(text), file)
         except ValueError:
             problem = Problem(file, 0, "the installer's state file is damaged", "Start again in a new directory.")
             self.directory.ignition_problems.append(problem)
@@ -164,7 +165,7 @@ class _DirectoryReader:
         ignition.problems += self._files.colour_problems([file])
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():
-            text = content.decode(errors="replace")
+            text = decode(content)
             if (manifest := path.removeprefix("/opt/openshift/")) in (_CLUSTER_CONFIG, _SCHEDULER):
                 self._read_manifest(manifest, file, text)
             elif path == "/root/.docker/config.json":

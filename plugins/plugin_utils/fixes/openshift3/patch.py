@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
+from ...decoding import decode
 from ..plan import FixFile
 from .edits import Edit
 from .inventory_text import InventoryText, NotPatchable
@@ -49,7 +50,7 @@ def _resolved(file: str) -> Path:
 
 def _read(path: Path) -> str:
     try:
-        text = path.read_bytes().decode()
+        text = decode(path.read_bytes(), "strict")
     except (OSError, UnicodeDecodeError):
         raise NotPatchable("The file cannot be read as UTF-8 text.") from None
     if text.startswith("$ANSIBLE_VAULT"):

@@ -34,8 +34,6 @@ class ResolvConf:
 
 def read_resolv_conf(text: str) -> ResolvConf:
     conf = ResolvConf(managed_by_openshift="99-origin-dns.sh" in text)
-    if "\0" in text:
-        conf.misread[1] = "the file is not plain text; it may be saved as UTF-16"
     for number, saved in enumerate(_LINE.findall(text), 1):
         line = without_bom(without_colours(saved))
         keyword, *words = re.split(r"[#;]", line)[0].split() or [""]
@@ -53,6 +51,8 @@ def read_resolv_conf(text: str) -> ResolvConf:
         else:  # of several search and domain lines the last one wins
             domains = (word.lower().rstrip(".") for word in (words if keyword == "search" else words[:1]))
             conf.search, conf.search_line = [domain for domain in domains if domain], number
+    if "\0" in text and not conf.nameservers:
+        conf.misread[1] = "the file is not plain text; it may be saved as UTF-16"
     return conf
 
 

@@ -18,6 +18,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from ... import limits
+from ...decoding import BOM, without_bom
 from ...errors import InputError
 from ...knowledge.variables import GROUP_ROLES, is_installer_variable
 from ..look_alikes import RETYPE, invisible_in, look_alike_in
@@ -44,10 +45,10 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
         number = text.count("\n", 0, text.index("\x1b")) + 1
         reader.fault(number, "the file contains terminal colour codes", "Save it again without colours.")
         text = plain
-    if text.startswith("\ufeff"):
+    if text.startswith(BOM):
         reason = "the file starts with a byte order mark, which Ansible reads as a host name"
         reader.fault(1, reason, "Save the file as UTF-8 without a byte order mark.")
-    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+    for number, line in enumerate(without_bom(text).splitlines(), 1):
         reader.read(number, line.strip())
     reader.report_fence()
     reader.check_references({*_BUILT_IN_GROUPS, *earlier_groups})

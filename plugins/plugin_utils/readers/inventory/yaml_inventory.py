@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping
 
 import yaml
 
+from ...decoding import without_bom
 from ...errors import InputError
 from ..look_alikes import RETYPE, invisible_in
 from ..text import FENCE
@@ -27,7 +28,7 @@ _GROUP_KEYS = ("hosts", "vars", "children")
 
 def is_yaml_mapping(text: str) -> bool:
     """Whether the first line with content opens a YAML or JSON mapping."""
-    lines = (line.split(" #")[0].strip() for line in text.removeprefix("\ufeff").splitlines())
+    lines = (line.split(" #")[0].strip() for line in without_bom(text).splitlines())
     first = next((line for line in lines if line and line[0] not in "#;" and not FENCE.fullmatch(line)), "")
     return first.startswith(("---", "{")) or first.endswith(":")
 

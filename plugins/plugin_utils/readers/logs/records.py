@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ...decoding import BOM
 from ..known_secrets import KNOWN_SECRETS
 from ..text import without_colours
 
@@ -97,7 +98,7 @@ def header_of(text: str) -> str:
 
 def cleaned(line: str) -> str:
     """A serial console redraws a line after a carriage return, and a mail client quotes it."""
-    line = without_colours(line).replace("\ufeff", "").replace("\0", "")
+    line = without_colours(line).replace(BOM, "").replace("\0", "")
     return " ".join(line.lstrip("> ").split() if line.startswith(">") else line.split())
 
 
