@@ -36,7 +36,7 @@ def bootstrap_step(case: Case) -> RankedFindings:
     if not case.ever("service"):  # up to 4.3 etcd ran on the masters only
         done.add("etcd-bootstrap")
     if not case.ever("done"):
-        state = "rendered nothing: the release image was not pulled, or bootkube did not start"
+        state = "rendered no manifests: the release image was not pulled, or bootkube did not start"
     elif missing := [step for step in _RENDER_STEPS if f"{step}-bootstrap" not in done]:
         state = f"stopped before {missing[0]}-bootstrap.done, while it rendered the manifests"
     else:

@@ -90,7 +90,7 @@ def wrong_name(case: Case) -> RankedFindings:
     found = filter(case.is_relevant, case.errors_outside_pulls("x509_name"))
     for wanted, facts in grouped(found, lambda fact: fact["wanted"]):
         names = [name.strip() for name in facts[0]["names"].split(",") if name.strip()]
-        fix = "Connect to it by one of those, or correct the inventory and regenerate the certificates."
+        fix = "Use one of those names, or correct the inventory and regenerate the certificates."
         if names and (names[0].startswith("*.") or is_cluster_name(wanted)) and not is_address(wanted):
             fix = f"Check where DNS and the load balancer send {wanted}, and that the files have the right domain."
         message = f"The server reached as {wanted} presents a certificate for {listing(names) or 'other names'}."

@@ -101,8 +101,8 @@ def expired(case: Case) -> RankedFindings:
             f"{duration(now - end)} before it was used."
         )
         if case.generation == 4 and not error.is_pull:
-            message, fix = f"{message} Those in the Ignition files last 24 hours.", REGENERATE
-        fix += f" If the date was not {moment(now)[:10]}, set the clock instead."
+            message, fix = f"{message} Ignition certificates are valid for 24 hours.", REGENERATE
+        fix += f" If the real date was not {moment(now)[:10]}, correct the clock."
         yield ranked(Rank.PROVEN, message, fix, [each for each, _, _ in late], source)
     elif errors and not any(kind for kind, _, _, _ in errors) and not any(_skews(case)):
         facts = [error for _, error, _, _ in errors]

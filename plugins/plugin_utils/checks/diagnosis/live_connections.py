@@ -60,7 +60,7 @@ def not_at_lb(case: Case) -> RankedFindings:
     for test in {each.name: each for each in _failed(case) if _serving(each.at_lb)}.values():
         answer = f"resolves to {listing(call.address for call in test.by_name)}" if test.by_name else "does not resolve"
         lb = listing(_serving(test.at_lb))
-        message = f"The fault is in DNS. The load balancer {lb} serves port {test.port}, but {test.name} {answer}."
+        message = f"The problem is DNS. The load balancer {lb} serves port {test.port}, but {test.name} {answer}."
         yield RankedFinding(Rank.PROVEN, fail(message, f"Point {test.name} at {lb}.", test.lines))
 
 
@@ -74,7 +74,7 @@ def at_lb(case: Case) -> RankedFindings:
             "open": f"Add {machines} to the pool for {test.port}, and check its health check and SELinux.",
             "refused": f"Start the load balancer, with a listener on {test.port}.",
         }.get(lb.outcome, f"Open port {test.port} on {lb.address}, and check that the load balancer has that address.")
-        message = f"The fault is at the load balancer. {machines} serves port {test.port}, but {lb.address} does not."
+        message = f"The problem is the load balancer. {machines} serves port {test.port}, but {lb.address} does not."
         yield RankedFinding(Rank.PROVEN, fail(message, fix, test.lines))
 
 
@@ -85,7 +85,7 @@ def not_serving(case: Case) -> RankedFindings:
         is_up = any(call.outcome in ("refused", "open") for test in dead for call in test.at_machines)
         state = "No server runs there" if is_up else "None answers at all: they are down, or unreachable from this host"
         message = (
-            "The fault is on the machines, behind DNS and the load balancer. "
+            "The problem is on the machines, behind DNS and the load balancer. "
             f"Neither the bootstrap machine nor a master serves port {listing(each.port for each in dead)}. {state}."
         )
         finding = fail_or_warn(message, ON_BOOTSTRAP, [line for test in dead for line in test.lines], fatal=is_up)

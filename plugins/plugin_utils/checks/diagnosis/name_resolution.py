@@ -48,7 +48,7 @@ def no_nameserver(case: Case) -> RankedFindings:
             f"because it has no name server{yet}. The name itself may be fine."
         )
         fix = (
-            "Give it one: nameserver=ADDRESS with a static ip=, or DHCP's domain-name-servers. "
+            "Set a name server: nameserver=ADDRESS with a static ip=, or DHCP's domain-name-servers. "
             "Check /etc/resolv.conf there."
         )
         yield ranked(rank, message, fix, queries, missing)
