@@ -130,7 +130,7 @@ def test_line_with_a_secret_gets_instructions(edit):
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"), [(None, "not on this machine"), (f"\n{HEALTHY}", "no longer"), ("", "no longer")]
+    ("text", "reason"), [(None, "not on this machine"), (f"\n{HEALTHY}", "has changed"), ("", "has changed")]
 )
 def test_file_that_is_gone_or_changed_gets_instructions(text, reason):
     evidence = of_inventory(edited(SLIP))
