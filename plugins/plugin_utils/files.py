@@ -25,10 +25,10 @@ def read_stream(stream: BufferedIOBase, maximum: int) -> bytes:
 
 def read_up_to(path: Path, limit: limits.Limit) -> bytes | None:
     """None if the file is larger. The size of a pipe or a device is known only by reading it."""
-    if path.stat().st_size > limit.most:
+    if path.stat().st_size > limit.maximum:
         return None
     with path.open("rb") as file:
-        return data if len(data := read_stream(file, limit.most)) <= limit.most else None
+        return data if len(data := read_stream(file, limit.maximum)) <= limit.maximum else None
 
 
 def read_json(path: Path) -> Any:
@@ -42,7 +42,7 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path} is not JSON: {error}") from error
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to be read as JSON") from None
-    raise InputError(limits.SAVED_JSON_SIZE.passed_by(str(path)))
+    raise InputError(limits.SAVED_JSON_SIZE.exceeded_by(str(path)))
 
 
 def json_bytes(data: object, indent: int | None = None) -> bytes:
@@ -50,10 +50,10 @@ def json_bytes(data: object, indent: int | None = None) -> bytes:
 
 
 def write_json(path: Path, data: object) -> None:
-    write_together({path: json_bytes(data)})
+    write_atomically({path: json_bytes(data)})
 
 
-def write_together(files: Mapping[Path, bytes], make_room: Callable[[], None] = lambda: None) -> None:
+def write_atomically(files: Mapping[Path, bytes], make_room: Callable[[], None] = lambda: None) -> None:
     """Nothing is replaced, and `make_room` is not called, until every file has been written in full."""
     temporary: dict[Path, str] = {}
     target = None

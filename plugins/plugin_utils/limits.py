@@ -8,21 +8,21 @@ _MIB = 2**20
 
 
 class Limit(NamedTuple):
-    most: int
+    maximum: int
     unit: str
 
     def __str__(self) -> str:
         if self.unit != "bytes":
-            return f"{self.most:,} {self.unit}"
-        return f"{self.most // _MIB:,} MiB" if self.most % _MIB == 0 else f"{self.most:,} bytes"
+            return f"{self.maximum:,} {self.unit}"
+        return f"{self.maximum // _MIB:,} MiB" if self.maximum % _MIB == 0 else f"{self.maximum:,} bytes"
 
-    def passed_by(self, subject: str) -> str:
+    def exceeded_by(self, subject: str) -> str:
         return f"{subject} is over the limit of {self}"
 
 
 def first_exceeded(subject: str, *used: tuple[int, Limit]) -> str:
     """Empty if each amount is within its limit."""
-    return next((limit.passed_by(subject) for amount, limit in used if amount > limit.most), "")
+    return next((limit.exceeded_by(subject) for amount, limit in used if amount > limit.maximum), "")
 
 
 # The probe cannot import this module, so it repeats these two.

@@ -78,7 +78,7 @@ def test_balancers_are_refused_as_by_their_programs(lab, read):
     ):
         name = load_balancer.file
         # Host names, maps and certificates are checked by other means.
-        hosts = {m.host for f in load_balancer.frontends for p in f.pools for m in p.members if m.host[:1].isalpha()}
+        hosts = {m.host for f in load_balancer.frontends for p in f.pools for m in p.servers if m.host[:1].isalpha()}
         hosts |= set(re.findall(r"(?m)^\s*bind ([a-z][\w.-]*):\d", plan.files[name]))
         lab.controller.write("/etc/hosts", "".join(f"127.0.0.9 {host}\n" for host in hosts))
         for path in re.findall(r"\bmap\((/etc/[^,)]+)", plan.files[name]):

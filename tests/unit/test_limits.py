@@ -102,4 +102,4 @@ def test_page_states_every_limit():
 
 
 def test_probe_repeats_its_two():
-    assert (limits.FILE_SIZE.most, limits.FOLDER_FILES.most) == (MAX_BYTES, MAX_FILES)
+    assert (limits.FILE_SIZE.maximum, limits.FOLDER_FILES.maximum) == (MAX_BYTES, MAX_FILES)

@@ -129,7 +129,7 @@ class InventoryFiles:
     def _content(self, path: Path, outline: Outline) -> bytes | None:
         try:
             if read_up_to(path, limits.FILE_SIZE) is None:
-                reason = limits.FILE_SIZE.passed_by(shown(path))
+                reason = limits.FILE_SIZE.exceeded_by(shown(path))
                 raise InputError(f"{reason}. Split it, or move it out of the inventory.")
             plain = self._loader.get_real_file(str(path))  # decrypts a vault
         except OSError as error:

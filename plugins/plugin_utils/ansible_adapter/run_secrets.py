@@ -21,7 +21,7 @@ from ..jobs.secrets import learn_option_secrets
 from ..option_values import user_path
 from ..options import OPTIONS, Options
 from ..readers.known_secrets import KNOWN_SECRETS
-from ..readers.secret_values import Found, is_secret_name, is_site_name
+from ..readers.secret_values import SecretFinder, is_secret_name, is_site_name
 from .inventory_files import InventoryFiles
 from .values import Evaluator, is_template, is_vaulted, leaves
 
@@ -79,7 +79,7 @@ class _Search:
     """Over the variables of many hosts, most of which they share."""
 
     def __init__(self, loader: DataLoader, sources: list[Path]) -> None:
-        self.found, self._vaulted = Found(), Found()
+        self.found, self._vaulted = SecretFinder(), SecretFinder()
         self._evaluator, self._in_vault_files = Evaluator(loader), set(_names_in_vault_files(loader, sources))
         self._done: dict[tuple[str, int], object] = {}  # the value is kept, so that its id is not reused
         self._public: set[str] = set()

@@ -14,7 +14,7 @@ from ..decoding import decode, without_bom
 from ..readers.installer.ignition import read_ignition
 from ..readers.installer.state import STATE_FILE, config_in_manifest
 from ..readers.known_secrets import KNOWN_SECRETS
-from ..readers.secret_values import Found
+from ..readers.secret_values import SecretFinder
 from .vantage import READ_SECONDS, Controller, Vantage
 
 _MANIFEST = "cluster-config.yaml"
@@ -32,7 +32,7 @@ def learn_install_secrets(vantage: Vantage, folders: Iterable[str]) -> None:
     requests = {pattern: {"op": "files", "pattern": pattern} for pattern in patterns}
     results = vantage.run(requests, READ_SECONDS) if requests else {}
     files = {path: file for result in results.values() for path, file in result.get("files", {}).items()}
-    found = Found()
+    found = SecretFinder()
     for path, file in files.items():
         is_repeated = path.endswith(".ign") and str(PurePosixPath(path).with_name(STATE_FILE)) in files
         if not is_repeated:
@@ -60,7 +60,7 @@ class SecretsWatch:
                 self._seen = present
 
 
-def _search(found: Found, name: str, text: str) -> None:
+def _search(found: SecretFinder, name: str, text: str) -> None:
     with suppress(AttributeError, RecursionError, ValueError):  # the checks say what is damaged
         if name == "kubeadmin-password":
             found.search(text, is_secret=True)

@@ -24,7 +24,7 @@ from ..errors import InputError
 from ..evidence.document import Evidence
 from ..evidence.host import Access, HostEvidence
 from ..evidence.storage import AnyEvidence, evidence_from_data, evidence_to_data
-from ..files import json_bytes, write_json, write_together
+from ..files import json_bytes, write_atomically, write_json
 from ..readers.known_secrets import KNOWN_SECRETS
 from .pull_tests import reduced
 from .secrets import Secrets
@@ -50,7 +50,7 @@ class Workspace:
 
     def save(self, kind: str, host: str, data: object) -> None:
         nonce = os.urandom(_NONCE_BYTES)
-        write_together({self._file(kind, host): nonce + _CIPHER.encrypt(nonce, json_bytes(to_data(data)), None)})
+        write_atomically({self._file(kind, host): nonce + _CIPHER.encrypt(nonce, json_bytes(to_data(data)), None)})
 
     def load(self, kind: str, host: str) -> dict[str, Any]:
         """Empty if nothing was saved."""

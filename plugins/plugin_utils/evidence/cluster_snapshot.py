@@ -63,7 +63,7 @@ class ClusterSnapshot:
     kubeconfig: Annotated[str, Key("kubeconfig")] = ""
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)  # why it cannot be used
     server: Annotated[str, Key("server")] = ""
-    asks_for_no_verification: Annotated[bool, Key("asks_for_no_verification")] = False
+    skips_tls_verify: Annotated[bool, Key("asks_for_no_verification")] = False
     client_certificates: Annotated[list[Certificate], Key("client_certificates")] = field(default_factory=list)
     # By the key of the list below that each has filled, and "health".
     replies: Annotated[dict[str, Reply], Key("replies")] = field(default_factory=dict)

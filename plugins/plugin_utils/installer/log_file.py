@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 from ..decoding import decode
 from ..errors import InputError
-from ..files import make_folder, write_together
+from ..files import make_folder, write_atomically
 from ..readers.known_secrets import KNOWN_SECRETS, KnownSecrets
 from ..readers.logs.own_text import LOG_HEADING
 
@@ -90,4 +90,4 @@ def hide_late_secrets(path: Path, known_before: Iterable[str]) -> None:
     head, text = data[:_HEAD_BYTES], decode(data[_HEAD_BYTES:], "surrogateescape")
     if late.hide(text) != text:
         body = "\n".join(map(late.hide, text.split("\n"))).encode(errors="surrogateescape")
-        write_together({path: (_head(hashlib.sha256(body)) if _is_free_or_unedited(path) else head) + body})
+        write_atomically({path: (_head(hashlib.sha256(body)) if _is_free_or_unedited(path) else head) + body})

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TextIO
 
 from ..decoding import decode
-from ..readers.cluster.kubernetes import quotable
+from ..readers.cluster.kubernetes import safe_excerpt
 from ..readers.known_secrets import HIDDEN, KNOWN_SECRETS
 from ..readers.logs.scrub import scrubbed
 from ..readers.text import without_colours
@@ -77,4 +77,4 @@ class Output:
         return _ITEM_START.findall(line)[0] + HIDDEN if is_secret else alone
 
     def quoted_last_lines(self) -> list[tuple[int, str]]:
-        return [(number, quotable(KNOWN_SECRETS.hide(line))) for number, line in self.last_lines]
+        return [(number, safe_excerpt(KNOWN_SECRETS.hide(line))) for number, line in self.last_lines]

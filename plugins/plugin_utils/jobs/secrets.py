@@ -12,12 +12,12 @@ from ..installer.command import named_folders
 from ..option_values import user_path
 from ..options import Options
 from ..readers.known_secrets import KNOWN_SECRETS
-from ..readers.secret_values import Found
+from ..readers.secret_values import SecretFinder
 
 
 def learn_option_secrets(options: Options) -> None:
     """Searches the options, the environment, and the install directories on the controller."""
-    found = Found()
+    found = SecretFinder()
     found.search({**vars(options), "output": ""})
     found.search({name: value for name, value in os.environ.items() if not name.endswith("PWD") or "_" in name})
     found.search_command(options.installer_command)

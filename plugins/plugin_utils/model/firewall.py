@@ -36,7 +36,7 @@ class Closed(NamedTuple):
             return True
         if block.program == "firewalld":
             return block.rule.chain.endswith(_AHEAD_OF_PORTS)
-        return block.names_a_peer
+        return block.matches_source
 
 
 def arriving(survey: Survey, port: Port, sources: Sequence[str], address: str) -> list[Packet]:
@@ -107,7 +107,7 @@ def _after_translation(survey: Survey, packet: Packet, move: Block) -> list[Bloc
 
 def _programs_hearing(survey: Survey, packet: Packet) -> set[str]:
     on_port = (s for s in survey.sockets if (s.listener.port, s.listener.protocol) == (packet.port, packet.protocol))
-    return {each.listener.process for each in on_port if each.hears(packet.destination, packet.device)}
+    return {each.listener.process for each in on_port if each.accepts(packet.destination, packet.device)}
 
 
 def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> list[Block]:

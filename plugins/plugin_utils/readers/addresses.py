@@ -54,7 +54,7 @@ def overlaps(first: str, second: str) -> bool:
     return one.cidr in other.cidr or other.cidr in one.cidr
 
 
-def is_near(first: str, second: str) -> bool:
+def is_same_site(first: str, second: str) -> bool:
     """Whether two addresses are likely to be on one site's network."""
     return overlaps(f"{first}/{48 if ':' in first else 16}", second)
 

@@ -87,8 +87,8 @@ def read_blocks(text: str, file: str, syntax: str) -> tuple[list[Statement], lis
                 opened[-1].body.append(current)
             if current.is_block:
                 opened.append(current)
-            if len(opened) - 1 > limits.BLOCK_DEPTH.most:
-                return stop(line, limits.BLOCK_DEPTH.passed_by("the nesting of blocks"), "Close each block.")
+            if len(opened) - 1 > limits.BLOCK_DEPTH.maximum:
+                return stop(line, limits.BLOCK_DEPTH.exceeded_by("the nesting of blocks"), "Close each block.")
             current = Statement([], file, 0)
         else:
             current.line, current.last_line = current.line or line, line

@@ -55,7 +55,7 @@ _FIRST_LINE = re.compile(
 )
 
 
-def why_bystander(path: str, text: str) -> str:
+def why_unrelated(path: str, text: str) -> str:
     """Why a file in a given folder is skipped. Empty if a server may read it."""
     name = basename(path).lower()
     if reason := next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), ""):
@@ -63,7 +63,7 @@ def why_bystander(path: str, text: str) -> str:
     return "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
 
 
-def why_not_served(file: str, text: str, neighbours: Collection[str], domain: str) -> str:
+def why_unrelated_to_dns(file: str, text: str, neighbours: Collection[str], domain: str) -> str:
     """The same for a name server's folder. A zone file may be named after a domain that ends in .sh or .in."""
     name = basename(file).lower()
     if name.endswith(_OTHER_SUFFIXES) and not name.endswith(".".join(domain.split(".")[-2:]) or "/"):

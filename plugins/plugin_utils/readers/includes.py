@@ -23,8 +23,8 @@ class Includes:
         """`depth` is 0 in a top-level file. None if a limit is exceeded."""
         if self._is_over_limit:
             return None
-        if depth >= limits.INCLUDE_DEPTH.most:
-            reason = limits.INCLUDE_DEPTH.passed_by("the nesting of includes")
+        if depth >= limits.INCLUDE_DEPTH.maximum:
+            reason = limits.INCLUDE_DEPTH.exceeded_by("the nesting of includes")
         else:
             found = self._include(pattern)
             self._files += len(found) or 1  # a search that finds nothing takes as long

@@ -85,7 +85,7 @@ def _candidates(text: str, start: int) -> list[str]:
 
 
 @dataclass
-class Found:
+class SecretFinder:
     values: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)  # a secret that equals one of these cannot be hidden
 

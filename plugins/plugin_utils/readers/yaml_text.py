@@ -17,7 +17,7 @@ from .text import FENCE, FENCE_FIX, FENCE_REASON, SHELL_PROMPT, numbered_lines
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-class PastLimit(ValueError):
+class YamlTooLarge(ValueError):
     """The text may be valid. The argument is a Problem."""
 
 
@@ -100,7 +100,7 @@ def _check_limits(text: str, file: str) -> None:
             size = anchored.get(event.anchor, size)
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, _Size(total.values, total.characters)))
-            anchored[event.anchor] = _Size(depth=limits.YAML_DEPTH.most)  # for an alias inside it, which has no end
+            anchored[event.anchor] = _Size(depth=limits.YAML_DEPTH.maximum)  # for an alias inside it, which has no end
             size = _Size()
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = opened.pop()
@@ -114,4 +114,4 @@ def _check_limits(text: str, file: str) -> None:
         depth = len(opened) + size.depth, limits.YAML_DEPTH
         if reason := limits.first_exceeded("with its aliases expanded, the YAML", *sizes, depth):
             line = event.start_mark.line + 1 if event.start_mark else 0
-            raise PastLimit(Problem(file, line, reason, "Remove the aliases, or what the install does not need."))
+            raise YamlTooLarge(Problem(file, line, reason, "Remove the aliases, or what the install does not need."))

@@ -11,7 +11,7 @@ from typing import TypeVar
 from ..anonymize.document import anonymized
 from ..evidence.document import Evidence, InstallEvidence
 from ..evidence.storage import evidence_from_data, evidence_to_data
-from ..files import json_bytes, write_together
+from ..files import json_bytes, write_atomically
 from ..fixes.folder import FixesFolder
 from ..fixes.plan import Plan
 from ..fixes.planner import plan_fixes
@@ -83,7 +83,7 @@ def write_outputs(
         remarks.append(f"{ANONYMOUS} is from an earlier run.")
 
     fixes = FixesFolder(target.folder / "fixes", plan.contents())
-    write_together({**fixes.files(), **target.files({**files, REPORT: json_bytes(data, indent=2)})}, fixes.make_room)
+    write_atomically({**fixes.files(), **target.files({**files, REPORT: json_bytes(data, indent=2)})}, fixes.make_room)
 
     sentences = [
         *changes.sentences(),

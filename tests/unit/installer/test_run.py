@@ -14,7 +14,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.log
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.installer.output import Output
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.diagnose import logs_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import SecretFinder
 
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PRIVATE_KEY
@@ -87,7 +87,7 @@ def test_secrets_among_the_arguments():
         *("--password", "three", "--private-key", "/dev/null", "--ask-pass", "--verbose"),
         *("https_proxy=http://me:four@proxy", "use_key=true"),
     ]
-    found = Found()
+    found = SecretFinder()
     found.search_command(words)
     assert found.values - {"true"} == {"one!", "two two", "three", "four", "me:four"}
 

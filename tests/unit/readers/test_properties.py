@@ -119,7 +119,7 @@ def inventory(name):
 
 
 def hidden_secrets(data):
-    found, known = call("secret_values.Found"), call("known_secrets.KnownSecrets")
+    found, known = call("secret_values.SecretFinder"), call("known_secrets.KnownSecrets")
     found.search_file(text_of(data))
     known.add(found.values, found.names)
     known.hide(text_of(data))
@@ -136,13 +136,13 @@ def zone(data):
         ).name
     )
     built = round_tripped(module("dns.zone_file").build_zone(read, origin, guessed=True))
-    call("dns.records.look_up", [built], f"www.{origin}", "A")
+    call("dns.records.lookup", [built], f"www.{origin}", "A")
     return built.problems
 
 
 def dnsmasq(data):
     records, dhcp, _, _ = call("dns.dnsmasq.read_dnsmasq", {FILE: text_of(data)}, itself(data))
-    call("dns.records.look_up", [records], "a.test", "A")
+    call("dns.records.lookup", [records], "a.test", "A")
     return records.problems + dhcp.problems
 
 
@@ -275,14 +275,14 @@ ROWS = [
     Row("load_balancer.nginx includes", lambda data: call("load_balancer.nginx.read_nginx", {FILE: text_of(data)}, itself(data)).problems, [*shipped("nginx.conf"), *texts(f"include *.conf;\n{FILES['nginx.conf']}")]),
     Row("dns.zone_file dns.zone_origin dns.records", zone, [*shipped("*.zone", "*.db", "db.*"), FILES["forward.zone"].encode() + samples.ZONE_EXTRAS]),
     Row("dns.named_conf dns.access blocks", lambda data: call("dns.named_conf.read_named_conf", {FILE: text_of(data)}, itself(data)).problems, [samples.NAMED_CONF, *texts('acl a { !{ 10/8; b; }; }; include "x"; view v { match-clients { a; key k; }; };')]),
-    Row("file_kinds", lambda data: call("file_kinds.why_not_served", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
+    Row("file_kinds", lambda data: call("file_kinds.why_unrelated_to_dns", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
     Row("dns.dnsmasq boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
     Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),
     Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),
     Row("installer.state", state, [samples.STATE], JSON),
-    Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").PastLimit]), texts(samples.MANIFEST)),
+    Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").YamlTooLarge]), texts(samples.MANIFEST)),
     Row("installer.ignition", ignition, [samples.IGNITION], JSON),
     Row("installer.credentials", each("installer.credentials.read_auths"), [json.loads(PULL_SECRET)], JSON),
     Row("installer.credentials", each("installer.credentials.read_ssh_keys"), [samples.SSH_KEY]),

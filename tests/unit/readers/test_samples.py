@@ -56,7 +56,7 @@ def certificates(reader, text):
 
 @sample_of("secret_values")
 def secret_values(reader, text):
-    (found := reader.Found()).search_file(text)
+    (found := reader.SecretFinder()).search_file(text)
     assert found.values == {"s3cret-pw", "pr0xy-pw", "joe:pr0xy-pw"}
 
 
@@ -243,7 +243,7 @@ def state(reader, text):
 def assert_forwards_the_api(load_balancer):
     (frontend,) = load_balancer.frontends
     assert ([bind.first_port for bind in frontend.binds], load_balancer.problems) == ([6443], [])
-    assert [(each.host, each.port) for each in frontend.pools[0].members] == [("192.0.2.21", 6443)]
+    assert [(each.host, each.port) for each in frontend.pools[0].servers] == [("192.0.2.21", 6443)]
 
 
 @sample_of("load_balancer.haproxy")
@@ -268,7 +268,7 @@ def host_ranges(reader, text):
     count = reader.RangeCount("a")
     for pattern in text.split():
         count.add(pattern)
-    count.add(f"n[1:{reader.limits.RANGE_HOSTS.most - 20 - 3 * 5}]")
+    count.add(f"n[1:{reader.limits.RANGE_HOSTS.maximum - 20 - 3 * 5}]")
     with pytest.raises(InputError):
         count.add("n[1:1]")
 

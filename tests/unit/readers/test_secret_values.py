@@ -1,6 +1,6 @@
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import Found
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.secret_values import SecretFinder
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +29,7 @@ def known():
     ],
 )
 def test_secrets_among_variables(name, value, secrets):
-    found = Found()
+    found = SecretFinder()
     found.search(value, name)
     assert found.values == secrets
 
@@ -47,7 +47,7 @@ def test_secrets_among_variables(name, value, secrets):
     ],
 )
 def test_secrets_in_a_value_that_does_not_parse(known, name, value):
-    found = Found()
+    found = SecretFinder()
     found.search(value, name)
     known.add(found.values)
     assert known.hide("corp one1 and two 2") == "corp [hidden] and [hidden]"

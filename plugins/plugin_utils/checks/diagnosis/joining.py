@@ -31,7 +31,7 @@ def _ingress_backends(case: Case) -> tuple[set[str], list[Fact]]:
     frontends = [
         f for lb in case.logs.load_balancers for f in lb.frontends if any(b.first_port == 443 for b in f.binds)
     ]
-    servers = [server for frontend in frontends for pool in frontend.pools for server in pool.members]
+    servers = [server for frontend in frontends for pool in frontend.pools for server in pool.servers]
     pasted = [Fact("member", {}, server.location) for server in servers]
     names = [name for fact in logged + rows for name in (fact["name"], fact["address"])]
     names += [name for server in servers for name in (server.label, server.host)]
@@ -101,7 +101,7 @@ def operator(case: Case) -> RankedFindings:
 def bootstrap_left(case: Case) -> RankedFindings:
     """The bootstrap machine is still in the load balancer after bootstrap has completed."""
     pools = [pool for lb in case.logs.load_balancers for frontend in lb.frontends for pool in frontend.pools]
-    servers = [server for pool in pools for server in pool.members if server.active]
+    servers = [server for pool in pools for server in pool.servers if server.active]
     left = [Fact("member", {}, s.location) for s in servers if role_in_name(f"{s.label} {s.host}") == "bootstrap"]
     left += case.active("pool_row", name=".*bootstrap.*")
     failing = [fact for fact in case.network_errors if fact["port"] in ("6443", "22623")]

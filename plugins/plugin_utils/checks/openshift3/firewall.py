@@ -42,7 +42,7 @@ def _precedes_installer(block: Block) -> bool:
 
 
 def _blocks_a_peer(block: Block) -> bool:
-    return block.names_a_peer and (_precedes_installer(block) or (block.certain and block.program == "nftables"))
+    return block.matches_source and (_precedes_installer(block) or (block.certain and block.program == "nftables"))
 
 
 def _flow_findings(site: Site3, flow: Flow) -> Iterator[Finding]:

@@ -40,7 +40,9 @@ def _reachable_sockets(site: Site4, host: Host, need: RequiredPort) -> list[Sock
     devices = {survey.device_towards(client) for client in helper.clients(site, need.address)[:8]} - {""}
     if need.service == DHCP or not devices:
         devices = {survey.device_of(need.address)}
-    found = [[each for each in _on_port(host, need) if each.hears(need.address, device)] for device in sorted(devices)]
+    found = [
+        [each for each in _on_port(host, need) if each.accepts(need.address, device)] for device in sorted(devices)
+    ]
     return [each for sockets in found for each in sockets] if all(found) else []
 
 

@@ -110,7 +110,7 @@ def api_trust(cluster: Cluster) -> Iterator[Finding]:
         claim = "The API's certificate is valid for its name, and signed by a CA that the kubeconfig trusts."
         yield passed(claim, map(_line, shown))
         return
-    ignored = " Its insecure-skip-tls-verify is ignored." if cluster.snapshot.asks_for_no_verification else ""
+    ignored = " Its insecure-skip-tls-verify is ignored." if cluster.snapshot.skips_tls_verify else ""
     yield fail(
         f"The certificate at {cluster.snapshot.server} cannot be verified with {cluster.snapshot.kubeconfig}, so no "
         f"request was sent.{ignored}",

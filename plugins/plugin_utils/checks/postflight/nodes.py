@@ -13,7 +13,7 @@ from ...model.openshift4.boot.naming import is_localhost
 from ...model.openshift4.inputs import not_given
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.cluster.kubernetes import KubeNode, SigningRequest, holds, stated
+from ...readers.cluster.kubernetes import KubeNode, SigningRequest, condition_text, is_true
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
@@ -107,10 +107,12 @@ def node_ready(cluster: Cluster) -> Iterator[Finding]:
             yield fail(
                 "The node is not Ready, so no pods are scheduled on it.",
                 "Run: oc describe node NAME. Ready=Unknown means that its kubelet is down or cannot reach the API.",
-                [Line(stated(node.conditions, "Ready"), host=node.name)],
+                [Line(condition_text(node.conditions, "Ready"), host=node.name)],
                 hosts=[node.name],
             )
-    yield passed("Every node is Ready.", [Line(stated(node.conditions, "Ready"), host=node.name) for node in nodes])
+    yield passed(
+        "Every node is Ready.", [Line(condition_text(node.conditions, "Ready"), host=node.name) for node in nodes]
+    )
 
 
 @check("cluster.node_state", CLUSTER3, CLUSTER4)
@@ -124,11 +126,11 @@ def node_state(cluster: Cluster) -> Iterator[Finding]:
                 "Give it a hostname through DHCP, a PTR record or ip=, delete the node, and install the machine again.",
                 hosts=[node.name],
             )
-        for trouble in (each for each in NODE_TROUBLES if holds(node.conditions, each)):
+        for trouble in (each for each in NODE_TROUBLES if is_true(node.conditions, each)):
             yield warn(
                 f"The node reports {trouble}, so its pods may be evicted or fail.",
                 "Run: oc describe node NAME",
-                [Line(stated(node.conditions, trouble), host=node.name)],
+                [Line(condition_text(node.conditions, trouble), host=node.name)],
                 hosts=[node.name],
             )
     # These come last, as on 3.x only an inventory tells whether a cordon is intended.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...knowledge.releases4 import is_4x, parse_release4
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.cluster.kubernetes import Operator, holds, stated
+from ...readers.cluster.kubernetes import Operator, condition_text, is_true
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
@@ -28,13 +28,13 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
         )
     for each in versions:
         conditions, name = each.conditions, each.version or "its release"
-        lines = [Line(stated(conditions, kind)) for kind in ("Available", "Failing", "Progressing")]
-        if not holds(conditions, "Available") or "Completed" not in each.history:
+        lines = [Line(condition_text(conditions, kind)) for kind in ("Available", "Failing", "Progressing")]
+        if not is_true(conditions, "Available") or "Completed" not in each.history:
             message = f"The cluster has not finished installing {name}."
             yield fail(message, _READ_VERSION, lines, caused_by="cluster.operators")
-        elif holds(conditions, "Failing"):
+        elif is_true(conditions, "Failing"):
             yield fail(f"The cluster fails to reconcile {name}.", _READ_VERSION, lines, caused_by="cluster.operators")
-        elif holds(conditions, "Progressing") or each.history[0] != "Completed":
+        elif is_true(conditions, "Progressing") or each.history[0] != "Completed":
             yield warn(f"The cluster is still updating to {name}.", "Check again when it has finished.", lines)
         else:
             yield passed(f"The cluster has rolled out {name} completely, and reports no failure.", lines)
@@ -59,7 +59,7 @@ def release(cluster: Cluster4) -> Iterator[Finding]:
 
 
 def _lines(operators: list[Operator], kind: str) -> list[Line]:
-    return [Line(f"{each.name}: {stated(each.conditions, kind)}") for each in operators]
+    return [Line(f"{each.name}: {condition_text(each.conditions, kind)}") for each in operators]
 
 
 @check("cluster.operators", CLUSTER4)
@@ -68,9 +68,9 @@ def operators(cluster: Cluster4) -> Iterator[Finding]:
     listed = cluster.having("operators", may_be_absent=True).operators
     if not listed:
         yield fail("The cluster has no cluster operator yet.", _READ_VERSION)
-    absent = [each for each in listed if not holds(each.conditions, "Available")]
-    degraded = [each for each in listed if holds(each.conditions, "Degraded") and each not in absent]
-    busy = [each for each in listed if holds(each.conditions, "Progressing") and each not in absent + degraded]
+    absent = [each for each in listed if not is_true(each.conditions, "Available")]
+    degraded = [each for each in listed if is_true(each.conditions, "Degraded") and each not in absent]
+    busy = [each for each in listed if is_true(each.conditions, "Progressing") and each not in absent + degraded]
     states = (
         (absent, "not available", ("Available", "Degraded")),
         (degraded, "degraded", ("Degraded",)),

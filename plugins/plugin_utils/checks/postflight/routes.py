@@ -9,7 +9,7 @@ from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passe
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
-from ...readers.cluster.kubernetes import holds
+from ...readers.cluster.kubernetes import is_true
 from ...readers.source import Line
 from ...wording import listing
 from ..api import check
@@ -60,7 +60,9 @@ def _has_console(cluster: Cluster4) -> bool:
 def console(cluster: Cluster4) -> Iterator[Finding]:
     """The console answers through its route."""
     if not cluster.snapshot.console_hosts:
-        is_available = any(o.name == "console" and holds(o.conditions, "Available") for o in cluster.snapshot.operators)
+        is_available = any(
+            o.name == "console" and is_true(o.conditions, "Available") for o in cluster.snapshot.operators
+        )
         yield fail_or_warn(
             f"The console has no route{'. That is right only if it was set to Removed' if is_available else ' yet'}.",
             "Run: oc describe clusteroperator console",

@@ -85,8 +85,8 @@ def sources_in(name: str, stream: IO[bytes], size: int) -> Iterator[Source]:
 
 
 def _enforce(used: int, limit: limits.Limit, subject: str) -> None:
-    if used > limit.most:
-        raise LimitExceeded(limit.passed_by(subject))
+    if used > limit.maximum:
+        raise LimitExceeded(limit.exceeded_by(subject))
 
 
 class _Unpacker:

@@ -132,9 +132,9 @@ class LogReader:
         return "its name shows that it is not a log"
 
     def _read_document(self, name: str, stream: IO[bytes]) -> str:
-        data = stream.read(limits.BUNDLE_DOCUMENT.most + 1)
-        if len(data) > limits.BUNDLE_DOCUMENT.most:
-            return self._problem(name, limits.BUNDLE_DOCUMENT.passed_by("it"), "Give the output of oc get instead.")
+        data = stream.read(limits.BUNDLE_DOCUMENT.maximum + 1)
+        if len(data) > limits.BUNDLE_DOCUMENT.maximum:
+            return self._problem(name, limits.BUNDLE_DOCUMENT.exceeded_by("it"), "Give the output of oc get instead.")
         self.logs.files += 1
         self._keep(list(bundle.facts_of_document(name, data)))
         return ""

@@ -33,7 +33,7 @@ def _content(pair: KeyPair, kind: str) -> bytes | None:
         return None
     try:
         path = Path(pair.files[kind]).expanduser()
-        if path.stat().st_size <= limits.KEY_FILE_SIZE.most and path.is_file():
+        if path.stat().st_size <= limits.KEY_FILE_SIZE.maximum and path.is_file():
             return path.read_bytes()
         pair.malformed[kind] = f"is not a file of at most {limits.KEY_FILE_SIZE}"
     except (OSError, RuntimeError, ValueError) as error:

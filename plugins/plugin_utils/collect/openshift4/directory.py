@@ -19,7 +19,7 @@ from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
 from ...readers.installer.state import LOG_FILE, STATE_FILE
 from ...readers.source import Problem
-from ...readers.yaml_text import PastLimit
+from ...readers.yaml_text import YamlTooLarge
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
 from .file_reader import FileReader
@@ -144,7 +144,7 @@ class _DirectoryReader:
                 self._copies.append((file, installer_state.config_in_manifest(text, file)))
             else:
                 self.directory.masters_schedulable = installer_state.masters_schedulable(text, file)
-        except PastLimit as error:
+        except YamlTooLarge as error:
             self.directory.config_problems.append(error.args[0])
 
     def _read_state(self, file: str, text: str) -> None:

@@ -16,7 +16,7 @@ from ...readers.dns import zone_origin
 from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
 from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
 from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
-from ...readers.file_kinds import unsupported_kind, why_not_served
+from ...readers.file_kinds import unsupported_kind, why_unrelated_to_dns
 from ...readers.host.hosts_file import read_hosts_file
 from ...readers.includes import Include
 from ...readers.source import Line, Problem
@@ -36,7 +36,7 @@ class DnsFiles:
     def read(self, files: dict[str, str]) -> None:
         """A file that a configuration refers to is always read, even if it looks unrelated."""
         reader = self._reader
-        related = reader.related(files, lambda file, text: why_not_served(file, text, files, self._domain))
+        related = reader.related(files, lambda file, text: why_unrelated_to_dns(file, text, files, self._domain))
         left = {file: text for file, text in related.items() if not unsupported_kind(text)}
         confs = self._read_named({file: text for file, text in left.items() if looks_like_named_conf(text)}, files)
         declared = [zone for conf in confs for zone in self._declared_zones(conf, files)]
@@ -162,7 +162,7 @@ def select_views(site: Site4, files: SiteFiles) -> None:
     """Keep the zones of the nodes' view, which depends on all files and on the name server's interfaces."""
     files.dns, files.zones_of_views = zones_of_nodes(site), []
     for server in files.name_servers:
-        server.seen_otherwise = split_zones(site, server)
+        server.zones_in_other_view = split_zones(site, server)
 
 
 def _has_api_int(zone: ZoneText) -> bool:

@@ -43,7 +43,7 @@ def running_name_servers(site: Site4, vantage: Vantage) -> list[NameServerConfig
     with suppress(MissingEvidence):  # dns.access reports it
         if local_name_servers(site) and site.topology.needs_dns:
             found = (_config(vantage, each) for each in processes(vantage, "name server processes", _PROGRAMS))
-            return [replace(each, seen_otherwise=split_zones(site, each)) for each in found if each]
+            return [replace(each, zones_in_other_view=split_zones(site, each)) for each in found if each]
     return []
 
 

@@ -14,7 +14,7 @@ from posixpath import basename, dirname
 from ... import limits
 from ...evidence.host import ProbeResult
 from ...evidence.inputs import CONTROLLER
-from ...readers.file_kinds import unsupported_kind, why_bystander
+from ...readers.file_kinds import unsupported_kind, why_unrelated
 from ...readers.includes import Include
 from ...readers.source import Problem
 from ...readers.text import overlong_line, without_colours
@@ -33,7 +33,7 @@ def _has_bare_returns(text: str) -> bool:
 def _why_unreadable(name: str, file: ProbeResult, for_servers: bool) -> Problem | None:
     if file.get("too_large"):
         fix = "Give a copy with only the cluster's entries."
-        return Problem(name, 0, limits.FILE_SIZE.passed_by("the file"), fix)
+        return Problem(name, 0, limits.FILE_SIZE.exceeded_by("the file"), fix)
     if "text" not in file:
         return Problem(name, 0, f"cannot be read: {file['error']}", "Check the file and its permissions.")
     if "\0" in file["text"]:
@@ -41,9 +41,9 @@ def _why_unreadable(name: str, file: ProbeResult, for_servers: bool) -> Problem 
     if for_servers and _has_bare_returns(file["text"]):
         fix = "Save it with Unix line endings."
         return Problem(name, 0, "its lines end in a bare carriage return", fix, fatal=not file.get("in_folder"))
-    if for_servers and (number := overlong_line(file["text"], limits.SERVER_LINE.most)):
+    if for_servers and (number := overlong_line(file["text"], limits.SERVER_LINE.maximum)):
         fix = "Split it, or give a copy without it."
-        return Problem(name, number, limits.SERVER_LINE.passed_by("the line"), fix, fatal=False)  # it may be valid
+        return Problem(name, number, limits.SERVER_LINE.exceeded_by("the line"), fix, fatal=False)  # it may be valid
     return None
 
 
@@ -51,7 +51,7 @@ def _why_skipped(name: str, file: ProbeResult) -> str:
     """For an unreadable file in a folder. Images and Ignition files (one long line) often share the folder."""
     text = file.get("text", "")
     is_data = file.get("too_large") or "\0" in text or text.lstrip().startswith("{")
-    return why_bystander(name, "") or ("it is too large, or not a text file" if is_data else "")
+    return why_unrelated(name, "") or ("it is too large, or not a text file" if is_data else "")
 
 
 class FileReader:

@@ -49,7 +49,7 @@ def _sockets(site: Site4, address: str, port: int) -> list[Socket]:
         return []
     survey = site.helper.survey
     on_port = (each for each in survey.sockets if (each.listener.port, each.listener.protocol) == (port, "tcp"))
-    return [each for each in on_port if each.hears(address, survey.device_of(address))]
+    return [each for each in on_port if each.accepts(address, survey.device_of(address))]
 
 
 def _listening(found: list[Process], sockets: list[Socket]) -> list[Process]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...evidence.inputs import CONTROLLER
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
-from ...readers.file_kinds import why_bystander
+from ...readers.file_kinds import why_unrelated
 from ...readers.source import Problem
 from ..secrets import Secrets
 from ..vantage import Vantage
@@ -25,7 +25,7 @@ def read_site_files(vantage: Vantage, options: SiteOptions, secrets: Secrets) ->
     def given(paths: list[str], problems: list[Problem]) -> dict[str, str]:
         texts = reader.given(paths, problems)
         problems += reader.colour_problems(name for name in texts if name not in reader.from_folders)
-        return reader.related(texts, why_bystander)
+        return reader.related(texts, why_unrelated)
 
     if options.install_dir:
         files.directory = read_directory(vantage, options, secrets, inputs)

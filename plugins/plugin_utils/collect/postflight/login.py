@@ -11,7 +11,7 @@ from ...evidence.inputs import Input
 from ...readers.certificates import read_certificates
 from ...readers.cluster.kubeconfig import Kubeconfig, KubeconfigFile, read_kubeconfig
 from ...readers.known_secrets import KNOWN_SECRETS
-from ...readers.secret_values import Found
+from ...readers.secret_values import SecretFinder
 from ...readers.source import Problem
 from ..vantage import READ_SECONDS, Controller, Vantage
 
@@ -74,7 +74,7 @@ def _merged(files: list[KubeconfigFile]) -> Kubeconfig | Problem:
     except ValueError as error:
         problem: Problem = error.args[0]
         return problem
-    found = Found()
+    found = SecretFinder()
     found.search({"token": user.token, "key": user.key, "proxy": user.proxy})
     KNOWN_SECRETS.add(found.values)
     return user
@@ -96,6 +96,6 @@ def note_login(snapshot: ClusterSnapshot, login: Login) -> Kubeconfig | None:
         snapshot.problems.append(user)
         return None
     snapshot.kubeconfig = ":".join(each.file for each in login.inputs if each.kind)
-    snapshot.asks_for_no_verification = user.asks_for_no_verification
+    snapshot.skips_tls_verify = user.skips_tls_verify
     snapshot.client_certificates = read_certificates(user.certificate.encode(), snapshot.kubeconfig)[:1]
     return user

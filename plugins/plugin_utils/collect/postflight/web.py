@@ -15,7 +15,7 @@ from ...evidence.cluster_snapshot import Reply
 from ...knowledge.cluster import ROUTER_PAGE
 from ...readers.certificates import read_der
 from ...readers.cluster.kubeconfig import Kubeconfig
-from ...readers.cluster.kubernetes import field_of, quotable
+from ...readers.cluster.kubernetes import field_of, safe_excerpt
 from ..survey import Requests
 from ..vantage import Vantage
 
@@ -103,7 +103,7 @@ def _answer(url: str, origin: str, result: Mapping[str, Any]) -> tuple[Reply, An
         result.get("outcome", ""),
         result.get("address") or "",
         0 if result.get("outcome") == "proxy" else result.get("status", 0),
-        quotable(_detail(result, document)),
+        safe_excerpt(_detail(result, document)),
         is_router_page=ROUTER_PAGE in text,
         digest=hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16],
     )

@@ -67,7 +67,7 @@ def server_answers(site: Site3, host: Host) -> dict[str, dict[str, DnsAnswer]]:
 
 
 def is_serving(answers: dict[str, DnsAnswer]) -> bool:
-    return any(answer.decided for answer in answers.values())
+    return any(answer.is_definitive for answer in answers.values())
 
 
 def is_metadata(answers: dict[str, DnsAnswer]) -> bool:

@@ -119,7 +119,7 @@ class Cluster3(Cluster):
 
     def pods_of(self, name: str) -> list[Pod]:
         """Only a router that the inventory defines may live in another project."""
-        pods = (pod for pod in self.having("hosted_pods").hosted_pods if pod.owner == name and not pod.is_ending)
+        pods = (pod for pod in self.having("hosted_pods").hosted_pods if pod.owner == name and not pod.is_terminating)
         return [pod for pod in pods if pod.namespace == HOSTED_NAMESPACE or name in self.own_routers]
 
     @property

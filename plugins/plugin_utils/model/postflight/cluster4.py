@@ -54,7 +54,7 @@ class Cluster4(Cluster):
 
     @property
     def routers(self) -> list[Pod]:
-        return [pod for pod in self.having("router_pods").router_pods if not pod.is_ending]
+        return [pod for pod in self.having("router_pods").router_pods if not pod.is_terminating]
 
     def has_component(self, operator: str) -> bool:
         """From 4.11 on the installer can leave out the console, the registry and more."""
@@ -65,8 +65,8 @@ class Cluster4(Cluster):
         if self.site.options.lb_config:
             return True
         for platform in self.having("platforms", may_be_absent=True).platforms:
-            if platform.kind not in PLATFORMS_WITHOUT_LB or platform.has_virtual_addresses:
-                return platform.has_users_lb
+            if platform.kind not in PLATFORMS_WITHOUT_LB or platform.has_vips:
+                return platform.has_user_managed_lb
         return len(self.having("nodes").nodes) > 1
 
     def pool(self, service: Service) -> list[BackendServer]:

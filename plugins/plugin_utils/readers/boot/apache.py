@@ -21,7 +21,7 @@ from ..addresses import parse_network
 from ..blocks import Statement, walk
 from ..includes import Include, Includes
 from ..load_balancer.config import ANY_ADDRESS, split_endpoint
-from ..load_balancer.source_rules import ADMIT, ALWAYS, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
+from ..load_balancer.source_rules import ALLOW, ALWAYS, DENY, SOURCE, UNREAD, Condition, Criterion, SourceRule, Term
 from ..source import Line, Problem
 from ..text import split_lines
 from .web_request import WebRequest, regex_matches, unknown_stages
@@ -87,7 +87,7 @@ def _required(statements: list[Statement], request: WebRequest) -> Iterator[Sour
         else:
             parts = _named(each.body, *_REQUIRES) if each.name == "<requireall" else [each]
             locations = [_location(part) for part in parts or [each]]
-            yield SourceRule(ADMIT, locations[0], Condition([[_term(part, request) for part in parts]]), locations[1:])
+            yield SourceRule(ALLOW, locations[0], Condition([[_term(part, request) for part in parts]]), locations[1:])
 
 
 def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRule]:
@@ -95,7 +95,7 @@ def _require_stage(body: list[Statement], request: WebRequest) -> list[SourceRul
         return []
     rules = list(_required(body, request))
     first, *others = (location for each in rules for location in (each.location, *each.acl_locations))
-    return [*rules, SourceRule(REFUSE, first, acl_locations=others)]
+    return [*rules, SourceRule(DENY, first, acl_locations=others)]
 
 
 def _order_stage(body: list[Statement]) -> list[SourceRule]:
@@ -105,10 +105,10 @@ def _order_stage(body: list[Statement]) -> list[SourceRule]:
     orders = _named(body, "order")
     is_open = not orders or orders[-1].words[1].lower().startswith("deny")
     rules = [
-        SourceRule(ADMIT if each.name == "allow" else REFUSE, _location(each), Condition.of(_sources(each.words[2:])))
+        SourceRule(ALLOW if each.name == "allow" else DENY, _location(each), Condition.of(_sources(each.words[2:])))
         for each in sorted(lines, key=lambda each: (each.name == "allow") != is_open)
     ]
-    return rules if is_open else [*rules, SourceRule(REFUSE, _location(orders[-1]))]
+    return rules if is_open else [*rules, SourceRule(DENY, _location(orders[-1]))]
 
 
 def _applies(section: Statement, subject: str) -> bool:
@@ -142,7 +142,7 @@ class ApacheAccess:
                 statement = Statement([name.lower(), *values], file, number, is_block=is_block)
                 if not is_block:
                     opened[-1].body += self._expanded(statement, depth, nesting + len(opened))
-                elif nesting + len(opened) <= limits.BLOCK_DEPTH.most:
+                elif nesting + len(opened) <= limits.BLOCK_DEPTH.maximum:
                     opened.append(statement)
                 else:
                     break

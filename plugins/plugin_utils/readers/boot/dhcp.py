@@ -85,11 +85,11 @@ class Dhcp:
     is_installed: Annotated[bool, Key("is_installed")] = False  # the file is the live one, not a copy
     options: Annotated[list[Option], Key("options")] = field(default_factory=list)
     has_read_options: Annotated[bool, Key("has_read_options")] = False  # not in evidence of earlier releases
-    leasing: Annotated[list[Range], Key("leasing")] = field(default_factory=list)
+    lease_ranges: Annotated[list[Range], Key("leasing")] = field(default_factory=list)
     devices: Annotated[list[Devices], Key("devices")] = field(default_factory=list)
     shares_networks: Annotated[bool, Key("shares_networks")] = False  # several subnets on one link
     is_proxy: Annotated[bool, Key("is_proxy")] = False  # it adds boot files to another server's leases
-    names_the_menu: Annotated[bool, Key("names_the_menu")] = False  # PXELINUX then does not search for one
+    sets_config_file: Annotated[bool, Key("names_the_menu")] = False  # PXELINUX then does not search for one
 
 
 def parse_mac(text: str) -> str:

@@ -125,7 +125,7 @@ def _read_scope(dhcp: Dhcp, statements: list[Statement], outer: Settings, *, is_
     dhcp.nameservers += filter(is_address, own.get("option domain-name-servers", []))
     dhcp.search += own.get("option domain-search", own.get("option domain-name", []))
     dhcp.sets_path_prefix |= any(re.search(r"path-?prefix", key) and own[key][:1] != ["code"] for key in own)
-    dhcp.names_the_menu |= any(re.search(r"config-?file", key) and own[key][:1] != ["code"] for key in own)
+    dhcp.sets_config_file |= any(re.search(r"config-?file", key) and own[key][:1] != ["code"] for key in own)
     for statement in statements:
         words = statement.words
         if statement.name == "range" and (ends := [word for word in words if is_address(word)]):

@@ -141,7 +141,7 @@ class DhcpOptions:
             self.dhcp.is_proxy = True
         elif _is_ipv4(first):
             network = parse_network(f"{first}/{rest[0]}") if rest and _is_ipv4(rest[0]) else None
-            self.dhcp.leasing.append(Range(first, "" if network is None else str(network.cidr), location))
+            self.dhcp.lease_ranges.append(Range(first, "" if network is None else str(network.cidr), location))
         if is_address(last) and "static" not in rest:
             self.dhcp.ranges.append([first, last])
         elif {"static", "proxy"}.intersection(parts):
@@ -162,7 +162,7 @@ class DhcpOptions:
             raise InvalidOption("dhcp-option has a value that is not an IP address, so dnsmasq stops", fix)
         if number in _KINDS:
             self.dhcp.options.append(Option(_KINDS[number], values, location, is_conditional=keyed != parts))
-        self.dhcp.names_the_menu |= number == "209"
+        self.dhcp.sets_config_file |= number == "209"
         self.dhcp.sets_path_prefix |= number == "210"
         if number in ("6", "option6:23", "option6:dns-server"):
             self.dhcp.nameservers += [each for each in values if is_address(each) and each not in _OWN_ADDRESS]
@@ -178,7 +178,7 @@ class DhcpOptions:
         servers = [each.values for each in self.dhcp.options if each.kind == NAME_SERVER]
         is_default = is_complete and not servers and not self._has_options_file
         is_offered = is_default or any("0.0.0.0" in values for values in servers)
-        return [each.first for each in self.dhcp.leasing if is_offered]
+        return [each.first for each in self.dhcp.lease_ranges if is_offered]
 
     def finish(self) -> Dhcp:
         dhcp = self.dhcp

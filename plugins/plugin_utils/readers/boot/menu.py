@@ -105,9 +105,9 @@ class _Reader:
             return self._variables.get(found[1] or found[2], found[0])
 
         growth = sum(len(value(found)) - len(found[0]) for found in _VARIABLE.finditer(line))
-        if len(line) + growth <= limits.SERVER_LINE.most:
+        if len(line) + growth <= limits.SERVER_LINE.maximum:
             return _VARIABLE.sub(value, line)
-        reason = limits.SERVER_LINE.passed_by("with its variables expanded, the line")
+        reason = limits.SERVER_LINE.exceeded_by("with its variables expanded, the line")
         self.problems.append(Problem(self._file, number, reason, "Shorten it.", fatal=False))
         return ""
 

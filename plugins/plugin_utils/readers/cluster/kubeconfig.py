@@ -33,7 +33,7 @@ class Kubeconfig:
     server: str
     authority: str = ""  # empty for the operating system's CAs
     server_name: str = ""  # in the certificate, if it is not the server's
-    asks_for_no_verification: bool = False
+    skips_tls_verify: bool = False
     certificate: str = ""
     key: str = field(default="", repr=False)
     token: str = field(default="", repr=False)

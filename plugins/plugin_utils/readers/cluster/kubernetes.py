@@ -28,7 +28,7 @@ _REFUSALS = ("Denied", "Failed")
 Item = Mapping[str, Any]
 
 
-def quotable(text: object) -> str:
+def safe_excerpt(text: object) -> str:
     """One short line without secrets."""
     line = scrubbed(" ".join(str(text).split())[: 4 * _LONGEST_MESSAGE])
     return line if len(line) <= _LONGEST_MESSAGE else f"{line[:_LONGEST_MESSAGE]}..."
@@ -50,11 +50,11 @@ class Condition:
 Conditions = dict[str, Condition]
 
 
-def holds(conditions: Conditions, kind: str) -> bool:
+def is_true(conditions: Conditions, kind: str) -> bool:
     return conditions.get(kind, Condition()).status == "True"
 
 
-def stated(conditions: Conditions, kind: str) -> str:
+def condition_text(conditions: Conditions, kind: str) -> str:
     condition = conditions.get(kind, Condition(detail="not reported"))
     return f"{kind}={condition.status} {condition.detail}".strip()
 
@@ -63,7 +63,7 @@ def _conditions(item: Item) -> Conditions:
     conditions = {}
     for each in field_of(item, "status.conditions", []):
         detail = ": ".join(filter(None, (field_of(each, "reason"), field_of(each, "message"))))
-        conditions[field_of(each, "type")] = Condition(field_of(each, "status", "Unknown"), quotable(detail))
+        conditions[field_of(each, "type")] = Condition(field_of(each, "status", "Unknown"), safe_excerpt(detail))
     return conditions
 
 
@@ -77,7 +77,7 @@ class KubeNode:
 
     @property
     def is_ready(self) -> bool:
-        return holds(self.conditions, "Ready")
+        return is_true(self.conditions, "Ready")
 
     @property
     def is_master(self) -> bool:
@@ -108,7 +108,7 @@ class Pod:
     address: Annotated[str, Key("address")]  # of its node
     owner: Annotated[str, Key("owner")]  # its deployment config
     is_ready: Annotated[bool, Key("is_ready")]
-    is_ending: Annotated[bool, Key("is_ending")]
+    is_terminating: Annotated[bool, Key("is_ending")]
     state: Annotated[str, Key("state")]
 
     def __str__(self) -> str:
@@ -117,7 +117,7 @@ class Pod:
 
 def read_pod(item: Item) -> Pod:
     conditions, phase = _conditions(item), field_of(item, "status.phase", "Pending")
-    is_ready = phase == "Running" and holds(conditions, "Ready")
+    is_ready = phase == "Running" and is_true(conditions, "Ready")
     reasons = [field_of(each, "state.waiting.reason") for each in field_of(item, "status.containerStatuses", [])]
     reasons += [conditions.get("PodScheduled", Condition()).detail, field_of(item, "status.reason")]
     return Pod(
@@ -128,7 +128,7 @@ def read_pod(item: Item) -> Pod:
         field_of(item, "metadata.labels.deploymentconfig"),
         is_ready,
         bool(field_of(item, "metadata.deletionTimestamp")) or phase in ("Succeeded", "Failed"),
-        "ready" if is_ready else quotable(f"{phase}, {next(filter(None, reasons), 'not ready')}"),
+        "ready" if is_ready else safe_excerpt(f"{phase}, {next(filter(None, reasons), 'not ready')}"),
     )
 
 
@@ -238,8 +238,8 @@ def read_ingress(item: Item) -> Ingress:
 @dataclass
 class Platform:
     kind: Annotated[str, Key("kind")]
-    has_virtual_addresses: Annotated[bool, Key("has_virtual_addresses")]  # which the cluster moves between its nodes
-    has_users_lb: Annotated[bool, Key("has_users_balancer")]
+    has_vips: Annotated[bool, Key("has_virtual_addresses")]  # which the cluster moves between its nodes
+    has_user_managed_lb: Annotated[bool, Key("has_users_balancer")]
     has_arbiter: Annotated[bool, Key("has_arbiter")] = False
 
 
@@ -266,5 +266,5 @@ class EtcdMember:
 
 
 def read_etcd_member(item: Item) -> EtcdMember:
-    client, peer = ([quotable(url) for url in field_of(item, key, [])] for key in ("clientURLs", "peerURLs"))
+    client, peer = ([safe_excerpt(url) for url in field_of(item, key, [])] for key in ("clientURLs", "peerURLs"))
     return EtcdMember(field_of(item, "name"), client, peer)

@@ -72,7 +72,7 @@ class NameServerConfig:
     # An address of each DHCP range whose clients get it as their name server.
     offered_to: Annotated[list[str], Key("offered_to")] = field(default_factory=list)
     # By server address, the zones in which the vantage host gets a different DNS view than the nodes.
-    seen_otherwise: Annotated[dict[str, list[str]], Key("seen_otherwise")] = field(default_factory=dict)
+    zones_in_other_view: Annotated[dict[str, list[str]], Key("seen_otherwise")] = field(default_factory=dict)
 
     @property
     def has_views(self) -> bool:

@@ -25,7 +25,7 @@ class DnsAnswer:
     values: Annotated[tuple[str, ...], Key("values")] = ()
 
     @property
-    def decided(self) -> bool:
+    def is_definitive(self) -> bool:
         """The server knows the answer, even if that is "no such name"."""
         return self.code in ("NOERROR", "NXDOMAIN")
 

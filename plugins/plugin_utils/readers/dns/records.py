@@ -81,7 +81,7 @@ class DnsData:
         return known.get(f"*.{next((parent for parent in parents(name) if parent in known), '')}", [])
 
 
-def look_up(sources: list[DnsData], name: str, *types: str) -> list[Record]:
+def lookup(sources: list[DnsData], name: str, *types: str) -> list[Record]:
     """The CNAME chain from the name, then the records of these types."""
     chain: list[Record] = []
     for _ in range(_LONGEST_ALIAS_CHAIN):

@@ -76,7 +76,7 @@ class Socket:
     def __str__(self) -> str:
         return f"{self.listener.protocol} {self.endpoint} {self.listener.process}".strip()
 
-    def hears(self, address: str, device: str) -> bool:
+    def accepts(self, address: str, device: str) -> bool:
         is_everywhere = self.listener.address == "*" and (6 if ":" in address else 4) in self.versions
         is_there = is_everywhere or parse_address(self.listener.address) == parse_address(address)
         return is_there and self.device in ("", device)

@@ -143,7 +143,7 @@ class Block(NamedTuple):
         return self.table.program
 
     @property
-    def names_a_peer(self) -> bool:
+    def matches_source(self) -> bool:
         """It blocks specific sources, and is not a default deny."""
         return any(match.field == "source" and not match.negated for match in self.rule.matches)
 

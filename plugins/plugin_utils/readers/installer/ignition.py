@@ -76,7 +76,7 @@ def read_ignition(text: str, file: str) -> tuple[Ignition, dict[str, bytes]]:
         what = "the file is empty" if not text.strip() else f"this is not JSON ({error.msg}, column {error.colno})"
         ignition.problems.append(Problem(file, error.lineno, what, _REGENERATE))
     except OverflowError:
-        reason = limits.IGNITION_CONTENT.passed_by("its embedded content")
+        reason = limits.IGNITION_CONTENT.exceeded_by("its embedded content")
         ignition.problems.append(Problem(file, 0, reason, "Serve large files over HTTP instead.", fatal=False))
     except (_Invalid, RecursionError, ValueError) as error:
         reason = str(error) if isinstance(error, _Invalid) else "the JSON is too complex to read"
@@ -141,7 +141,7 @@ class _Unpacker:
     """Limits the total size of what one file embeds."""
 
     def __init__(self) -> None:
-        self._remaining = limits.IGNITION_CONTENT.most
+        self._remaining = limits.IGNITION_CONTENT.maximum
 
     def content(self, resource: Any, what: str) -> bytes | None:
         """None unless it is embedded."""

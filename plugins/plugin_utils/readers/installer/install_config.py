@@ -90,7 +90,7 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     try:
         config.values = _Reader(config).value(root, SCHEMA, "")
     except OverflowError:
-        reason = limits.INSTALL_CONFIG_VALUES.passed_by("its content")
+        reason = limits.INSTALL_CONFIG_VALUES.exceeded_by("its content")
         config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
     return config
 
@@ -142,7 +142,7 @@ def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, boo
 
 class _Reader:
     def __init__(self, config: InstallConfig) -> None:
-        self._config, self._remaining = config, limits.INSTALL_CONFIG_VALUES.most
+        self._config, self._remaining = config, limits.INSTALL_CONFIG_VALUES.maximum
 
     def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
         if not self._config.recovered:  # the installer has accepted it

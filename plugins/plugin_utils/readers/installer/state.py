@@ -16,7 +16,7 @@ from typing import Annotated, Any
 
 from ...codec import Key
 from ..certificates import Certificate, read_certificates
-from ..yaml_text import PastLimit, compose, plain_data
+from ..yaml_text import YamlTooLarge, compose, plain_data
 
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
@@ -71,7 +71,7 @@ def last_logged_version(log: str) -> str:
 def _manifest_value(text: str, file: str, section: str, key: str) -> Any:
     try:
         return plain_data(compose(text, file))[section][key]
-    except PastLimit:
+    except YamlTooLarge:
         raise
     except (KeyError, TypeError, ValueError):
         return None

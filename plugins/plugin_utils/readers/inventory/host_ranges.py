@@ -47,8 +47,8 @@ class RangeCount:
         """Raises InputError at the limit."""
         size = 1
         for found in _RANGE.findall(pattern):
-            size = min(size * _length(*found), limits.RANGE_HOSTS.most + 1)
+            size = min(size * _length(*found), limits.RANGE_HOSTS.maximum + 1)
         self._hosts += size if "[" in pattern else 0
-        if self._hosts > limits.RANGE_HOSTS.most:
-            reason = limits.RANGE_HOSTS.passed_by("the expansion of its host ranges")
+        if self._hosts > limits.RANGE_HOSTS.maximum:
+            reason = limits.RANGE_HOSTS.exceeded_by("the expansion of its host ranges")
             raise InputError(f"{self._file}: {reason}. Correct the numbers in the brackets.")

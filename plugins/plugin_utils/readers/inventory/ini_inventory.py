@@ -38,8 +38,8 @@ def read_ini_inventory(text: str, file: str, expand: Expand, earlier_groups: Col
     if "\0" in text:
         reader.fault(1, "the file is not UTF-8 text; it may be UTF-16", "Save the file as UTF-8.")
         return reader.outline
-    if number := overlong_line(text, limits.INVENTORY_LINE.most):
-        reason = limits.INVENTORY_LINE.passed_by("the line")
+    if number := overlong_line(text, limits.INVENTORY_LINE.maximum):
+        reason = limits.INVENTORY_LINE.exceeded_by("the line")
         raise InputError(f"{file}, line {number}: {reason}. Move long values to group_vars.")
     if (plain := without_colours(text)) != text:
         number = text.count("\n", 0, text.index("\x1b")) + 1

@@ -19,7 +19,7 @@ from ...decoding import without_bom
 from ...errors import InputError
 from ..look_alikes import RETYPE, invisible_in
 from ..text import FENCE
-from ..yaml_text import PastLimit, compose, line_of
+from ..yaml_text import YamlTooLarge, compose, line_of
 from .host_ranges import BAD_RANGE, Expand
 from .outline import Assignment, Fault, FaultKind, Mention, Outline
 
@@ -71,7 +71,7 @@ class _Reader:
     def compose(self, text: str) -> yaml.Node | None:
         try:
             return compose(text, self._file)
-        except PastLimit as error:
+        except YamlTooLarge as error:
             problem = error.args[0]
             raise InputError(f"{problem.file}, line {problem.line}: {problem.reason}. {problem.fix}") from None
         except ValueError as error:

@@ -8,7 +8,7 @@ from typing import Annotated
 from ...codec import Key
 from ..addresses import is_address, port_number
 from ..source import Line, Problem
-from .source_rules import ADMIT, SourceRule
+from .source_rules import ALLOW, SourceRule
 
 ANY_ADDRESS = "*"
 
@@ -23,8 +23,8 @@ class BackendServer:
     checked: Annotated[bool, Key("checked")] = False
     check_port: Annotated[int, Key("check_port")] = 0
     check_uses_tls: Annotated[bool, Key("check_uses_tls")] = False
-    wraps_tls: Annotated[bool, Key("wraps_tls")] = False
-    sends_proxy_header: Annotated[bool, Key("sends_proxy_header")] = False
+    uses_tls: Annotated[bool, Key("wraps_tls")] = False
+    sends_proxy_protocol: Annotated[bool, Key("sends_proxy_header")] = False
     must_resolve: Annotated[bool, Key("must_resolve")] = True  # or the program does not start
     check_seconds: Annotated[float, Key("check_seconds")] = 0  # the longest health check interval; 0 if not set
 
@@ -33,13 +33,13 @@ class BackendServer:
 class Pool:
     name: Annotated[str, Key("name")]
     location: Annotated[Line, Key("place")]
-    members: Annotated[list[BackendServer], Key("members")] = field(default_factory=list)
-    speaks_http: Annotated[bool, Key("speaks_http")] = False
+    servers: Annotated[list[BackendServer], Key("members")] = field(default_factory=list)
+    is_http_mode: Annotated[bool, Key("speaks_http")] = False
     check_path: Annotated[str, Key("check_path")] = ""  # empty without HTTP health checks
-    has_own_expectation: Annotated[bool, Key("has_own_expectation")] = False  # http-check expect, not any 2xx or 3xx
+    has_custom_expect: Annotated[bool, Key("has_own_expectation")] = False  # http-check expect, not any 2xx or 3xx
     condition: Annotated[str, Key("condition")] = ""  # the host names that select it; empty for the default pool
     # The rule by which a frontend selects it.
-    route: Annotated[SourceRule, Key("route")] = field(default_factory=lambda: SourceRule(ADMIT, Line("")))
+    route: Annotated[SourceRule, Key("route")] = field(default_factory=lambda: SourceRule(ALLOW, Line("")))
     stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)  # a client must pass each
 
 
@@ -49,8 +49,8 @@ class Bind:
     first_port: Annotated[int, Key("first_port")]
     last_port: Annotated[int, Key("last_port")]
     location: Annotated[Line, Key("place")]
-    ends_tls: Annotated[bool, Key("ends_tls")] = False
-    wants_proxy_header: Annotated[bool, Key("wants_proxy_header")] = False
+    terminates_tls: Annotated[bool, Key("ends_tls")] = False
+    expects_proxy_protocol: Annotated[bool, Key("wants_proxy_header")] = False
     is_ipv4_only: Annotated[bool, Key("is_ipv4_only")] = False  # of ANY_ADDRESS; the address "::" means IPv6 only
     interface: Annotated[str, Key("interface")] = ""
 
@@ -60,7 +60,7 @@ class Frontend:
     location: Annotated[Line, Key("place")]
     binds: Annotated[list[Bind], Key("binds")] = field(default_factory=list)
     pools: Annotated[list[Pool], Key("pools")] = field(default_factory=list)
-    speaks_http: Annotated[bool, Key("speaks_http")] = False
+    is_http_mode: Annotated[bool, Key("speaks_http")] = False
     has_unread_route: Annotated[bool, Key("has_unread_route")] = False  # a map or a variable selects the pool
     stages: Annotated[list[list[SourceRule]], Key("stages")] = field(default_factory=list)
 

@@ -56,7 +56,7 @@ class _Section:
         return [[], *(words for words, _ in self.each(*start))][-1]
 
     @property
-    def speaks_http(self) -> bool:
+    def is_http_mode(self) -> bool:
         return self.last("mode")[:1] == ["http"]
 
 
@@ -202,10 +202,10 @@ class _Reader:
 
     def _stages(self, section: _Section) -> list[list[SourceRule]]:
         defaults = self._rules_of(section.defaults) if section.defaults else None
-        return self._rules_of(section).stages(defaults, speaks_http=section.speaks_http)
+        return self._rules_of(section).stages(defaults, is_http_mode=section.is_http_mode)
 
     def _frontend(self, section: _Section, backends: dict[str, Pool]) -> Frontend:
-        frontend = Frontend(section.location, speaks_http=section.speaks_http, stages=self._stages(section))
+        frontend = Frontend(section.location, is_http_mode=section.is_http_mode, stages=self._stages(section))
         routes = self._rules_of(section).routes()
         for words, location in section.each("bind"):
             frontend.binds += self._binds(words, location)
@@ -218,7 +218,7 @@ class _Reader:
                 fix = f"Write {meant}." if meant else f"Add backend {name}, or correct the name."
                 self._problem(location, f"there is no backend {name}", fix)
             else:
-                if section.speaks_http and not backends[name].speaks_http:
+                if section.is_http_mode and not backends[name].is_http_mode:
                     reason = f"{section.name} is in mode http but its backend {name} in mode tcp"
                     self._problem(location, reason, f"Put mode tcp into {section.name}.", partial=False)
                 acls = [acl for word in words[1:] for acl, _ in section.each("acl", word)]
@@ -245,8 +245,8 @@ class _Reader:
         return binds
 
     def _pool(self, section: _Section) -> Pool:
-        pool = Pool(section.name, section.location, speaks_http=section.speaks_http, stages=self._stages(section))
-        pool.has_own_expectation = section.last("http-check", "expect") not in ([], ["status", "200"])
+        pool = Pool(section.name, section.location, is_http_mode=section.is_http_mode, stages=self._stages(section))
+        pool.has_custom_expect = section.last("http-check", "expect") not in ([], ["status", "200"])
         checks = [words for words, _ in section.each("option") if words and words[0] in _KINDS_OF_CHECK]
         if checks and checks[-1][0] == "httpchk":
             sent = _value_of("uri", section.last("http-check", "send"))
@@ -265,7 +265,7 @@ class _Reader:
                 if server.label in labels and location not in self._conditional:
                     self._problem(location, f"a second server is called {server.label}", "Rename it.", partial=False)
                 labels.add(server.label)
-                pool.members.append(server)
+                pool.servers.append(server)
         return pool
 
     def _lacks_ca(self, options: list[str]) -> bool:
@@ -299,8 +299,8 @@ class _Reader:
             checked=_is_on("check", options) or "track" in options,
             check_port=port_number(_value_of("port", options)),
             check_uses_tls=_is_on("check-ssl", options) or _is_on("ssl", options),
-            wraps_tls=_is_on("ssl", options),
-            sends_proxy_header=any(word.startswith("send-proxy") for word in options),
+            uses_tls=_is_on("ssl", options),
+            sends_proxy_protocol=any(word.startswith("send-proxy") for word in options),
             must_resolve="none" not in _value_of("init-addr", options).split(","),
             check_seconds=max(_seconds(_value_of(option, options)) for option in ("inter", "downinter")),
         )

@@ -27,8 +27,8 @@ RULE_KEYWORDS = ("acl", "tcp-request", "http-request")
 _MAX_VALUES = 200_000  # in all rules together: each use of an ACL repeats its values in the evidence
 _STAGES = (("tcp-request", "connection"), ("tcp-request", "session"), ("tcp-request", "content"), ("http-request",))
 _ACTIONS = {
-    **dict.fromkeys(("accept", "allow"), rules.ADMIT),
-    **dict.fromkeys(("reject", "silent-drop", "deny", "tarpit"), rules.REFUSE),
+    **dict.fromkeys(("accept", "allow"), rules.ALLOW),
+    **dict.fromkeys(("reject", "silent-drop", "deny", "tarpit"), rules.DENY),
     **dict.fromkeys(("set-src", "expect-proxy", "expect-netscaler-cip"), UNREAD),
 }
 _PREDEFINED = {
@@ -135,14 +135,14 @@ class SectionRules:
                 self._acls.setdefault(words[1], []).append((Criterion(UNREAD) if is_conditional else criterion, shown))
                 self._first_use.setdefault(words[1], number)
 
-    def stages(self, defaults: SectionRules | None, *, speaks_http: bool) -> list[list[SourceRule]]:
+    def stages(self, defaults: SectionRules | None, *, is_http_mode: bool) -> list[list[SourceRule]]:
         """In the order of evaluation. HAProxy ignores http-request in mode tcp."""
         stages = []
-        for stage in _STAGES[: None if speaks_http else -1]:
+        for stage in _STAGES[: None if is_http_mode else -1]:
             inherited, own = list(defaults._stage(stage)) if defaults else [], list(self._stage(stage))
             if inherited and not own and stage[-1] in ("connection", "session"):
                 # Contrary to its manual, HAProxy 2.6.12 skips these unless the frontend has such a rule too.
-                inherited.insert(0, SourceRule(rules.ADMIT, inherited[0].location, Condition.of(Criterion(UNREAD))))
+                inherited.insert(0, SourceRule(rules.ALLOW, inherited[0].location, Condition.of(Criterion(UNREAD))))
             has_delay = self._has_delay or (defaults and defaults._has_delay)
             stages.append(inherited + own if has_delay else list(map(_without_delay, inherited + own)))
         return list(filter(None, stages))
@@ -155,7 +155,7 @@ class SectionRules:
     def routes(self) -> dict[tuple[str | None, int | None], SourceRule]:
         """Each use_backend, by its file and line."""
         return {
-            (each.location.file, each.location.line): self._rule(rules.ADMIT, number, 2)
+            (each.location.file, each.location.line): self._rule(rules.ALLOW, number, 2)
             for number, each in enumerate(self._directives)
             if each.words[0] == "use_backend"
         }

@@ -18,7 +18,7 @@ from ..addresses import is_address, parse_network, port_number
 from ..blocks import Statement, named, read_blocks, walk, with_value
 from ..includes import Include, Includes
 from .config import ANY_ADDRESS, BackendServer, Bind, Frontend, LoadBalancer, Pool, port_range, split_endpoint
-from .source_rules import ADMIT, REFUSE, SOURCE, UNREAD, Condition, Criterion, SourceRule
+from .source_rules import ALLOW, DENY, SOURCE, UNREAD, Condition, Criterion, SourceRule
 
 _Maps = dict[str, Statement]  # by the variable that each sets
 _KEYWORDS = ("listen", "proxy_pass", "server", "upstream", "stream")
@@ -57,7 +57,7 @@ def source_rules(*levels: list[Statement]) -> list[SourceRule]:
 
 
 def _source_rule(statement: Statement) -> SourceRule:
-    rule = SourceRule(ADMIT if statement.name == "allow" else REFUSE, statement.location())
+    rule = SourceRule(ALLOW if statement.name == "allow" else DENY, statement.location())
     if statement.words[1:] != ["all"]:
         network = parse_network("".join(statement.words[1:]))
         rule.condition = Condition.of(Criterion(SOURCE, [str(network.cidr)] if network else [], not network))
@@ -130,13 +130,13 @@ class NginxReader:
                 self.problem(statement, "the line does not end in a semicolon", "Add the semicolon.")
 
     def _pool(self, upstream: Statement, *, http: bool) -> Pool:
-        pool = Pool(upstream.words[1], upstream.location(), speaks_http=http)
+        pool = Pool(upstream.words[1], upstream.location(), is_http_mode=http)
         servers = with_value(upstream.body, "server")
         if not servers:
             self.problem(upstream, f"upstream {pool.name} has no server", "Add its servers.", partial=False)
         for server in servers:
             if backend := self._backend(server.words[1], server, http=http):
-                pool.members.append(replace(backend, active="down" not in server.words))
+                pool.servers.append(replace(backend, active="down" not in server.words))
         return pool
 
     def _backend(self, endpoint: str, at: Statement, *, http: bool) -> BackendServer | None:
@@ -152,7 +152,7 @@ class NginxReader:
         return BackendServer(host, host, port_number(port) or 80, location, checked=checked)
 
     def _frontend(self, server: Statement, pools: dict[str, Pool], maps: _Maps, *, http: bool) -> Frontend:
-        frontend = Frontend(server.location(), speaks_http=http)
+        frontend = Frontend(server.location(), is_http_mode=http)
         for listen in with_value(server.body, "listen"):
             frontend.binds += self._binds(listen, http=http)
         for statement in with_value(walk(server.body), "proxy_pass"):
@@ -169,7 +169,7 @@ class NginxReader:
                     frontend.pools.append(Pool(name, backend.location, [backend], http, condition=condition))
         tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
         for pool in frontend.pools:
-            pool.members = [replace(backend, wraps_tls=tls, sends_proxy_header=header) for backend in pool.members]
+            pool.servers = [replace(backend, uses_tls=tls, sends_proxy_protocol=header) for backend in pool.servers]
         return frontend
 
     def _binds(self, listen: Statement, *, http: bool) -> list[Bind]:

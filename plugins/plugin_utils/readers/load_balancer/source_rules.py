@@ -13,7 +13,7 @@ SOURCE, DESTINATION, PORT, SERVER_NAME, TLS_HELLO, ALWAYS = "src", "dst", "dst_p
 REQUEST = "request"  # something that does not identify a client, such as a path or a rate
 UNREAD = "unread"
 
-ADMIT, REFUSE = "admit", "refuse"  # or UNREAD, for an action that changes the source address for later rules
+ALLOW, DENY = "admit", "refuse"  # or UNREAD, for an action that changes the source address for later rules
 
 
 @dataclass

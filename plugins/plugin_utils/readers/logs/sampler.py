@@ -21,7 +21,7 @@ from ...decoding import decode
 from .records import PROMPT, Numbered, cleaned, starts_record
 from .signatures import BY_WORD
 
-_CHUNK_BYTES = limits.LOG_LINE.most // 2  # a line may start in one chunk and end in the next
+_CHUNK_BYTES = limits.LOG_LINE.maximum // 2  # a line may start in one chunk and end in the next
 _SAMPLES_OF_A_SHAPE = 4
 _MOST_SHAPES = 30000
 _LINES_OF_A_COMMAND = 300

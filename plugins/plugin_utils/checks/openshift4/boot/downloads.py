@@ -16,7 +16,7 @@ from ....model.openshift4.boot.urls import BootUrl, boot_urls
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_loopback
-from ....readers.load_balancer.source_rules import REFUSE
+from ....readers.load_balancer.source_rules import DENY
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
@@ -113,7 +113,7 @@ def download(site: Site4) -> Iterator[Finding]:
 
 def _rule_denying_local(site: Site4, each: BootUrl) -> Line | None:
     own = (one for access in site.network.running.web if access.url == each.url for one in own_outcomes(site, access))
-    return next((outcome.rule.location for outcome in own if outcome.rule and outcome.action == REFUSE), None)
+    return next((outcome.rule.location for outcome in own if outcome.rule and outcome.action == DENY), None)
 
 
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:

@@ -32,7 +32,7 @@ def _is_fully_read(site: Site4, lease: Lease) -> bool:
 
 def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
     parts = leases.dnsmasq_dhcp(site)
-    ranges, address = [each for part in parts for each in part.leasing], lease.reservation.address
+    ranges, address = [each for part in parts for each in part.lease_ranges], lease.reservation.address
     if lease.server.program != "dnsmasq" or any(each.shares_networks or each.is_proxy for each in parts):
         return
     if serving := [each for each in ranges if overlaps(each.subnet, address) or overlaps(lease.link, each.first)]:

@@ -12,7 +12,7 @@ from ....model.openshift4.boot.kernel_args import file_name
 from ....model.openshift4.load_balancer.source_rules import Client, Outcome, combined, first_denial, outcomes
 from ....model.openshift4.site import Site4
 from ....readers.addresses import overlaps
-from ....readers.load_balancer.source_rules import ADMIT, REFUSE
+from ....readers.load_balancer.source_rules import ALLOW, DENY
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
@@ -43,15 +43,15 @@ def _evaluate(site: Site4, access: WebAccess) -> Finding:
     if not access.stages:
         return passed("The web server's configuration has no access rule for these URLs.", [access.location])
     results = {source: _outcome(access, source) for source in _clients(site, access) or [""]}
-    blocked = {source: each for source, each in results.items() if each.action != ADMIT}
+    blocked = {source: each for source, each in results.items() if each.action != ALLOW}
     if not blocked:
         locations = rule_lines(rule for stage in access.stages for rule in stage)
         return passed("The web server's access rules allow the nodes to fetch these URLs.", locations)
     lines = [*rule_lines(each.rule for each in blocked.values()), Line(access.url)]
     fetched = site.network.fetched.get(access.url)
     # If these rules deny a local request that in fact succeeded, they are not the active ones.
-    is_contradicted = fetched and fetched.status == 200 and all(e.action == REFUSE for e in own_outcomes(site, access))
-    refused = [source for source, each in blocked.items() if each.action == REFUSE and source]
+    is_contradicted = fetched and fetched.status == 200 and all(e.action == DENY for e in own_outcomes(site, access))
+    refused = [source for source, each in blocked.items() if each.action == DENY and source]
     if is_contradicted or not refused:
         return unknown(
             "The web server has access rules, and it is not known whether they allow the nodes.",

@@ -60,7 +60,9 @@ def server(site: Site4) -> Iterator[Finding]:
         own = " The query came from the server's own host." * (
             is_loopback(source.server) or site.helper_has(source.server)
         )
-        decided = (q for q, a in source.answers.items() if a.decided and is_under(q.split()[-1], site.known_domain))
+        decided = (
+            q for q, a in source.answers.items() if a.is_definitive and is_under(q.split()[-1], site.known_domain)
+        )
         lines = [Line(f"{question}: {source.answers[question]}", host=source.server) for question in islice(decided, 1)]
         yield passed(f"{source.server} answers for the cluster's domain.{own}", lines)
     for source in (source for source in site.dns.server_sources if _replies_from_other_view(source)):

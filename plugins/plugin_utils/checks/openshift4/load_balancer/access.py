@@ -21,7 +21,7 @@ from ....model.openshift4.load_balancer.source_rules import (
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_address, parse_address
 from ....readers.load_balancer.config import Bind, Frontend, Pool
-from ....readers.load_balancer.source_rules import ADMIT, REFUSE, REQUEST, UNREAD, SourceRule
+from ....readers.load_balancer.source_rules import ALLOW, DENY, REQUEST, UNREAD, SourceRule
 from ....readers.source import Line
 from ....wording import listing
 from ...api import check
@@ -84,9 +84,9 @@ class _PortAccess:
         # The bootstrap machine serves Ignition files and never fetches one.
         nodes = [node for node in site.nodes if node.role != "bootstrap" or self._service == SERVICES[0]]
         results = {node: self._of_node(node) for node in nodes} or {Node(label="the nodes"): self._of_node(Node())}
-        if refused := {node: outcome for node, outcome in results.items() if outcome.action == REFUSE}:
+        if refused := {node: outcome for node, outcome in results.items() if outcome.action == DENY}:
             yield self._refusal(refused)
-        elif undecided := {node: outcome for node, outcome in results.items() if outcome.action != ADMIT}:
+        elif undecided := {node: outcome for node, outcome in results.items() if outcome.action != ALLOW}:
             yield self._undecided(undecided)
         else:
             examined = [*devices, *rule_lines(rules), *self._address_lines(nodes)]
@@ -95,7 +95,7 @@ class _PortAccess:
     def _rules(self, frontend: Frontend) -> list[SourceRule]:
         stages = [*frontend.stages, *(stage for pool in self._pools[id(frontend)] for stage in pool.stages)]
         # Rules that only allow, or that only match on the request, block no node.
-        guards = [s for s in stages if any(r.action != ADMIT and r.condition.subjects != {REQUEST} for r in s)]
+        guards = [s for s in stages if any(r.action != ALLOW and r.condition.subjects != {REQUEST} for r in s)]
         chosen = [pool.route for pool in frontend.pools if depends_on_source(pool.route.condition)]
         return [*(rule for stage in guards for rule in stage), *chosen]
 
@@ -141,7 +141,7 @@ class _PortAccess:
         for frontend in self._frontends:
             binds = binds_on(frontend, service.port)
             binds = [bind for bind in binds if not destination or accepts(bind, destination)] or binds
-            is_relayed = all(bind.wants_proxy_header for bind in binds)
+            is_relayed = all(bind.expects_proxy_protocol for bind in binds)
             client = Client(
                 "" if is_translated or is_relayed else source,
                 "" if is_translated or is_relayed else destination,
@@ -154,14 +154,14 @@ class _PortAccess:
 
     def _on_interface(self, binds: list[Bind], source: str) -> Outcome:
         if not all(bind.interface for bind in binds):
-            return Outcome(ADMIT)
-        site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(REFUSE, binds[0].location)
+            return Outcome(ALLOW)
+        site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(DENY, binds[0].location)
         if names == {"lo"}:
-            return Outcome(REFUSE, rule)
+            return Outcome(DENY, rule)
         hosts = [host for host in (site.helper, *site.lb_hosts) if host and host.surveyed]
         owner = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
         if owner and source and (device := owner.survey.device_towards(source)):
-            return Outcome(ADMIT) if device in names else Outcome(REFUSE, rule)
+            return Outcome(ALLOW) if device in names else Outcome(DENY, rule)
         return Outcome(UNREAD, rule)
 
     def _in_pool(self, frontend: Frontend, client: Client) -> Iterator[Outcome]:
@@ -176,12 +176,12 @@ class _PortAccess:
             if pool and (not by_source or self._serves(pool, chosen)):
                 yield first_denial(combined(outcomes(stage, client)) for stage in pool.stages)
             else:
-                yield Outcome(REFUSE, pool.route if pool and pool.route in by_source else by_source[0])
+                yield Outcome(DENY, pool.route if pool and pool.route in by_source else by_source[0])
 
     def _serves(self, pool: Pool, chosen: list[Pool]) -> bool:
         return any(pool.name == each.name and self._is_ours[id(each)] for each in chosen)
 
     def _leads_to_nodes(self, pool: Pool) -> bool:
-        hosts = [server.host for server in pool.members if server.active]
+        hosts = [server.host for server in pool.servers if server.active]
         is_resolved = all(is_address(host) or self._site.dns.addresses_of(host) for host in hosts)
         return has_servers(pool) and (not is_resolved or any(map(self._site.nodes.at, hosts)))

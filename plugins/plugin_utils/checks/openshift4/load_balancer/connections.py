@@ -10,7 +10,7 @@ from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, pass
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
-from ....readers.addresses import is_near
+from ....readers.addresses import is_same_site
 from ....readers.source import Line
 from ...api import check
 from ...scopes import SITE4
@@ -98,7 +98,7 @@ def _doubt(site: Site4, service: Service, call: Call) -> str:
         return "IPv4 works, and clients fall back to it."
     accepting = [other for other in SERVICES if site.lb.is_open(call.address, other)]
     sources = [other.source for other in site.network.calls if other.source]
-    is_inside = any(is_near(source, address) for source in sources for address in (*addresses, call.address))
+    is_inside = any(is_same_site(source, address) for source in sources for address in (*addresses, call.address))
     if service == MACHINE_CONFIG and accepting and not is_inside:
         return f"That is expected if this host is outside the nodes' network. {SET_VANTAGE}"
     is_software = bool(site.lb.frontends(service) or site.files.load_balancers or site.lb_hosts)
@@ -134,7 +134,7 @@ def _handshake(site: Site4, service: Service, call: Call) -> Finding:
         lines = [Line(f"{where}: certificate {shown.fingerprint[:12]}")]
         if _is_passed_through(site, service):
             return warn(f"{message} The given configuration does not, so a different one may be running.", fix, lines)
-        reencrypts = not service.is_control_plane and any(each.wraps_tls for each in site.lb.backend_servers(service))
+        reencrypts = not service.is_control_plane and any(each.uses_tls for each in site.lb.backend_servers(service))
         return fail_or_warn(f"{message} {IF_LOST}", fix, lines, fatal=not reencrypts)
     if call.speaks == "tls" and not call.certificates and not _is_passed_through(site, service):
         message = "A TLS handshake with the load balancer was answered, but the certificate could not be read."
@@ -149,7 +149,7 @@ def _handshake(site: Site4, service: Service, call: Call) -> Finding:
 
 def _is_passed_through(site: Site4, service: Service) -> bool:
     binds = port_binds(site, service)
-    return bool(binds) and not any(bind.ends_tls for bind in binds)
+    return bool(binds) and not any(bind.terminates_tls for bind in binds)
 
 
 def _is_own_certificate(site: Site4, call: Call) -> bool:

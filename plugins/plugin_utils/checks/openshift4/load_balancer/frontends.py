@@ -10,7 +10,7 @@ from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
-from ....readers.addresses import canonical_ip, is_address, is_loopback, is_near, overlaps
+from ....readers.addresses import canonical_ip, is_address, is_loopback, is_same_site, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
 from ....readers.source import Line, Problem
 from ....wording import listing
@@ -94,7 +94,7 @@ def _forwarding_binds(site: Site4, service: Service) -> list[Line]:
         bind.location
         for load_balancer in site.files.load_balancers
         for frontend in load_balancer.frontends
-        if any(server.port == service.port for pool in frontend.pools for server in pool.members)
+        if any(server.port == service.port for pool in frontend.pools for server in pool.servers)
         for bind in frontend.binds
     ]
 
@@ -128,7 +128,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
     missed = [address for address in unbound if not site.lb.is_open(address, service)]
     if missed or all(map(is_loopback, own)):
         is_other_family = any(all((":" in address) != (":" in each) for each in own) for address in missed)
-        is_close = any(is_near(address, each) for address in missed for each in own)
+        is_close = any(is_same_site(address, each) for address in missed for each in own)
         is_sure = is_direct or is_other_family or is_close or all(map(is_loopback, own))
         return fail_or_warn(
             f"The load balancer binds {PORTS} to {listing(own)} "
@@ -138,7 +138,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
             locations,
             fatal=service.is_essential and is_sure,
         )
-    if all(bind.wants_proxy_header for bind in binds):
+    if all(bind.expects_proxy_protocol for bind in binds):
         message = f"The load balancer requires a PROXY header on {PORTS}, which the cluster's clients do not send."
         is_direct = is_direct or any(_is_own_address(site, address) for address in addresses)
         fix = "Remove the option, unless another load balancer in front sends the header."
@@ -183,7 +183,7 @@ def _mistyped_api_int(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
 @check("lb.passthrough", SITE4, over=on_config, applies=needs_lb)
 def passthrough(site: Site4, service: Service) -> Iterator[Finding]:
     """The load balancer is configured for TLS passthrough, and sends no PROXY protocol header."""
-    if sending := [server.location for server in site.lb.backend_servers(service) if server.sends_proxy_header]:
+    if sending := [server.location for server in site.lb.backend_servers(service) if server.sends_proxy_protocol]:
         message = f"The load balancer sends a PROXY header to {SERVICE} on {PORTS}, where it is not expected."
         yield fail_or_warn(f"{message} {IF_LOST}", "Remove the option.", sending, fatal=service.is_control_plane)
     if service.speaks_tls:
@@ -193,9 +193,9 @@ def passthrough(site: Site4, service: Service) -> Iterator[Finding]:
 
 def _tls_handling(site: Site4, service: Service) -> Iterator[Finding]:
     binds = port_binds(site, service)
-    wrapping = [server.location for server in site.lb.backend_servers(service) if server.wraps_tls]
+    wrapping = [server.location for server in site.lb.backend_servers(service) if server.uses_tls]
     parts: list[Frontend | Pool] = [*site.lb.frontends(service), *pools(site, service)]
-    if terminating := [bind.location for bind in binds if bind.ends_tls]:
+    if terminating := [bind.location for bind in binds if bind.terminates_tls]:
         yield fail_or_warn(
             f"The load balancer terminates TLS on {PORTS}, but cluster components trust only the cluster's "
             f"certificates. {IF_LOST}",
@@ -203,7 +203,7 @@ def _tls_handling(site: Site4, service: Service) -> Iterator[Finding]:
             terminating,
             fatal=service.is_control_plane or not wrapping,  # early manuals allowed re-encryption to the routers
         )
-    elif in_http := [part.location for part in parts if part.speaks_http]:
+    elif in_http := [part.location for part in parts if part.is_http_mode]:
         yield fail(
             f"The load balancer handles {PORTS} in HTTP mode, but the traffic is TLS. {IF_LOST}",
             "Set `mode tcp` on the frontend and its backend. In nginx, move the server to the stream block.",

@@ -24,7 +24,7 @@ def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[S
     """The sockets for each of the service's addresses that the host has. If it has none, any socket may do."""
     survey, sockets = host.survey, external_sockets(host, Port(service.port))
     held = [a for a in site.lb.addresses(service) if survey.holds(a) and helper.is_used_family(site, a)]
-    return {a: [each for each in sockets if each.hears(a, survey.device_of(a))] for a in held} or {"": sockets}
+    return {a: [each for each in sockets if each.accepts(a, survey.device_of(a))] for a in held} or {"": sockets}
 
 
 @check("ports.balancer", SITE4, each=lb_hosts, live=True)

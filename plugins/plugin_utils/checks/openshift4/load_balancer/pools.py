@@ -235,7 +235,7 @@ def health_check(site: Site4, service: Service) -> Iterator[Finding]:
 
 
 def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
-    port, active = service.port, [each for each in pool.members if each.active]
+    port, active = service.port, [each for each in pool.servers if each.active]
     if len(active) > 1 and (unchecked := [each.location for each in active if not each.checked]):
         yield warn(
             f"Servers in the pool for {PORTS} have no health check. Connections also go to servers that are down.",
@@ -250,7 +250,7 @@ def _pool_health(service: Service, pool: Pool) -> Iterator[Finding]:
         )
         yield warn(message, "Remove the `port` option.", [each.location for each in wrong])
     checked = [each for each in watched if (each.check_port or each.port or port) == port]
-    is_answered = pool.has_own_expectation or pool.check_path.startswith(HEALTH_PATHS.get(port, ()))
+    is_answered = pool.has_custom_expect or pool.check_path.startswith(HEALTH_PATHS.get(port, ()))
     all_down = f"Every server stays marked down. {IF_LOST}"
     plain = [each.location for each in checked if not each.check_uses_tls]
     if pool.check_path and service.speaks_tls and plain:

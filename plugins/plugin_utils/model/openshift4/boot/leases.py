@@ -50,7 +50,7 @@ def leases(site: Site4) -> list[Lease]:
         parts = dnsmasq_dhcp(site) if server.program == "dnsmasq" else [server]  # its files may be given one by one
         options = [option for part in parts for option in part.options]
         general, by_mac = [each for each in options if not each.macs], Index(options, lambda each: each.macs)
-        subnets = [*server.subnets, *(each.subnet for part in parts for each in part.leasing)]
+        subnets = [*server.subnets, *(each.subnet for part in parts for each in part.lease_ranges)]
         served = netboot.dhcp_addresses(site, server)
         links = [each.cidr for each in site.helper_interfaces if each.address in served] if served else []
         for each in server.reservations:

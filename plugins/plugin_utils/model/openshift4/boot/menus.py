@@ -66,7 +66,7 @@ def searches(site: Site4, answers: ProbeResults) -> list[Search]:
             found += _menus(site, loader)
         elif not any(dhcp.sets_path_prefix for dhcp in site.files.dhcp):
             found += _modules(site, loader, syslinux_release(loader, answers))
-            found += () if any(dhcp.names_the_menu for dhcp in site.files.dhcp) else _menus(site, loader)
+            found += () if any(dhcp.sets_config_file for dhcp in site.files.dhcp) else _menus(site, loader)
     return found
 
 

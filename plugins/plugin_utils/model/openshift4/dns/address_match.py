@@ -78,7 +78,7 @@ class Matcher:
     def _of_acl(self, name: str, depth: int) -> set[str]:
         if name not in self._named:
             self._named[name] = {_ALLOWED, _DENIED, _UNMATCHED}  # kept if the ACL includes itself
-            if depth < limits.BLOCK_DEPTH.most:
+            if depth < limits.BLOCK_DEPTH.maximum:
                 self._named[name] = self._outcomes(self._acls[name], depth)
         return self._named[name]
 

@@ -58,7 +58,7 @@ class Dns:
     def server_sources(self) -> list[ServerSource]:
         site = self._site
         configs = site.network.name_servers or site.files.name_servers  # a given file may not be the one in use
-        split = {address: zones for config in configs for address, zones in config.seen_otherwise.items()}
+        split = {address: zones for config in configs for address, zones in config.zones_in_other_view.items()}
         answers = site.network.answers
         return [ServerSource(each, answers[each], site.known_domain, split.get(each, ())) for each in answers]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ....readers.addresses import canonical_ip
 from ....readers.dns.message import DnsAnswer
-from ....readers.dns.records import DnsData, is_under, look_up
+from ....readers.dns.records import DnsData, is_under, lookup
 from ....readers.dns.zone_origin import reverse_name
 from ....readers.source import Line
 
@@ -81,10 +81,10 @@ class FileSource(DnsSource):
         return in_zone or (self._has_cluster and is_under(name, self._domain))
 
     def is_leased(self, name: str) -> bool:
-        return any(record.on_lease for record in look_up(self.sources, name, *ADDRESS_TYPES, "PTR"))
+        return any(record.on_lease for record in lookup(self.sources, name, *ADDRESS_TYPES, "PTR"))
 
     def ask(self, name: str, *types: str) -> Answer:
-        records = look_up(self.sources, name, *types)
+        records = lookup(self.sources, name, *types)
         values = tuple(dict.fromkeys(canonical_ip(record.value) for record in records if record.type in types))
         lines = tuple(record.location for record in records)
         if values:
@@ -119,7 +119,7 @@ class ServerSource(DnsSource):
         asked = (
             answer for key, answer in self.answers.items() if key.startswith("A ") and is_under(key[2:], self._domain)
         )
-        return any(answer.decided for answer in asked)
+        return any(answer.is_definitive for answer in asked)
 
     def ask(self, name: str, *types: str) -> Answer:
         return Answer() if any(is_under(name, zone) for zone in self.split_zones) else self.received(name, *types)
@@ -131,7 +131,7 @@ class ServerSource(DnsSource):
             return Answer()
         # An SRV record keeps its port and target, as in the files.
         values = tuple(canonical_ip(" ".join(value.split()[-2:]).rstrip(".")) for a in answers for value in a.values)
-        errors = [answer.code for answer in answers if not answer.decided]
+        errors = [answer.code for answer in answers if not answer.is_definitive]
         has_failed = bool(errors) and not values and answers[0].code != "NXDOMAIN"  # that code holds for every type
         code = "NOERROR" if values else "" if has_failed else answers[0].code
         text = ", ".join(values) or describe_code(code or errors[0])

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ....readers.addresses import canonical_ip, is_loopback, overlaps
 from ....readers.dns.access import Clause, NameServerConfig
-from ....readers.dns.records import DnsData, is_under, look_up
+from ....readers.dns.records import DnsData, is_under, lookup
 from ...finding import MissingEvidence
 from ..site import Site4
 from .access_rules import loaded_zone, zone_for
@@ -30,7 +30,7 @@ def zones_of_nodes(site: Site4) -> list[DnsData]:
             views = [view for view in _nodes_views(server) if site.known_domain and zone_for(view, server.names[0])]
             options = [_zones_in(site, config, view) for view in views]
             # If the nodes match several views, check the one that lacks the name.
-            options.sort(key=lambda zones: bool(look_up(zones, server.names[0], *ADDRESS_TYPES)))
+            options.sort(key=lambda zones: bool(lookup(zones, server.names[0], *ADDRESS_TYPES)))
             if options and any(is_under(server.names[0], zone.zones[0]) for zone in options[0]):
                 titles = {view.title for view in config.views}
                 sources = [*(each for each in sources if each.view not in titles), *options[0]]

@@ -80,7 +80,7 @@ def _is_for_any_name(pool: Pool) -> bool:
 
 def has_servers(pool: Pool) -> bool:
     """Unwanted clients are often sent to an empty pool, or to an error page on the same machine."""
-    return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.members)
+    return any(each.active and not is_loopback(each.host) and each.host != "localhost" for each in pool.servers)
 
 
 def known_node_addresses(options: SiteOptions, files: SiteFiles, domain: str) -> Iterator[str]:

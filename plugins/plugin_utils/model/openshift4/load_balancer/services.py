@@ -37,4 +37,4 @@ class LoadBalancing:
             for frontend in self.frontends(service)
             for pool in pools.pools_of(frontend, domain, pools.known_node_addresses(site.options, site.files, domain))
         )
-        return [server for pool in chosen for server in pool.members if server.active]
+        return [server for pool in chosen for server in pool.servers if server.active]

@@ -11,11 +11,11 @@ import netaddr
 
 from ....readers.load_balancer.config import Frontend, Pool, port_range
 from ....readers.load_balancer.source_rules import (
-    ADMIT,
+    ALLOW,
     ALWAYS,
+    DENY,
     DESTINATION,
     PORT,
-    REFUSE,
     REQUEST,
     SERVER_NAME,
     SOURCE,
@@ -79,24 +79,24 @@ def outcomes(rules: list[SourceRule], client: Client) -> Iterator[Outcome]:
     for rule in rules:
         matches = holds(rule.condition, client)
         # A limit on paths or rates applies to all clients, and a normal client passes it.
-        if matches is False or (matches is None and rule.action == REFUSE and rule.condition.subjects == {REQUEST}):
+        if matches is False or (matches is None and rule.action == DENY and rule.condition.subjects == {REQUEST}):
             continue
         yield Outcome(rule.action, rule)
         if matches:
             return
-    yield Outcome(ADMIT)
+    yield Outcome(ALLOW)
 
 
 def combined(possible: Iterable[Outcome]) -> Outcome:
     """The outcome if all agree. Otherwise UNREAD, with the first rule that may deny."""
     found = list(possible)
-    denial = next((each for each in found if each.action != ADMIT), Outcome(ADMIT))
+    denial = next((each for each in found if each.action != ALLOW), Outcome(ALLOW))
     return denial if all(each.action == denial.action for each in found) else Outcome(UNREAD, denial.rule)
 
 
 def first_denial(steps: Iterable[Outcome]) -> Outcome:
     """A client must pass every step. After an undecided step, later rules may see another source address."""
-    return next((step for step in steps if step.action != ADMIT), Outcome(ADMIT))
+    return next((step for step in steps if step.action != ALLOW), Outcome(ALLOW))
 
 
 def routes(frontend: Frontend, client: Client) -> Iterator[Pool | None]:
