@@ -37,7 +37,7 @@ def _skew(site: AnySite, host: Host, offset: Offset, other: str, *, may_fail: bo
             "etcd reports clock drift" if host.roles & CONTROL_PLANE else "Tokens and leases expire at the wrong time"
         )
         yield warn(f"The clock is more than {advised:g} s off. {effect}, and it may drift further.", _SYNC_FIX, seen)
-    elif offset.maximum > limit:
+    elif offset.most > limit:
         raise MissingEvidence(
             f"The measurement is not precise enough to show whether the clock is within {limit:g} s.", evidence=seen
         )

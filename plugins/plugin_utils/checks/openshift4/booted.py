@@ -170,7 +170,7 @@ def hardware_clock(site: Site4, host: Host) -> Iterator[Finding]:
             seen,
             fatal=is_too_early,
         )
-    elif offset.maximum > MOST_CLOCK_SKEW:
+    elif offset.most > MOST_CLOCK_SKEW:
         raise MissingEvidence("The hardware clock could not be measured precisely enough.", evidence=seen)
     else:
         yield passed(f"Each hardware clock is within {duration(MOST_CLOCK_SKEW)} of the controller's, in UTC.", seen)
