@@ -164,15 +164,18 @@ def wrong_interface(site: Site3, host: Host) -> Iterator[Finding]:
             yield fail_or_warn(message, fix, evidence, fatal=fatal, installers=installers)
 
 
+def _used_addresses(site: Site3, host: Host) -> list[str]:
+    """A shared address on a secondary interface, such as a desktop VM's NAT adapter, is harmless by itself."""
+    known = len(host.survey.addresses) > 1 and known_addresses(site).get(host)
+    return [known] if known else host.survey.addresses
+
+
 @check("address.duplicate", SITE3, over=joining(), live=True, applies=Site3.has_several_hosts)
 def duplicate(site: Site3) -> Iterator[Finding]:
     """No two hosts use the same address."""
-    unseen, known = gaps(site.hosts, lambda host: host.survey.addresses), known_addresses(site)
+    unseen = gaps(site.hosts, lambda host: host.survey.addresses)
     yield from unseen.values()
-    # A shared address on a secondary interface, such as a desktop VM's NAT adapter, is harmless by itself.
-    used = {
-        host: [known[host]] if host in known else host.survey.addresses for host in site.hosts if host not in unseen
-    }
+    used = {host: _used_addresses(site, host) for host in site.hosts if host not in unseen}
     for address, hosts in grouped((address, host) for host in used for address in used[host]).items():
         evidence = [host.saw(f"{address} on {host.survey.device_of(address)}") for host in hosts]
         names = [host.name for host in hosts]

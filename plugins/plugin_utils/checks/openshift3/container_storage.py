@@ -94,7 +94,7 @@ def _future_storage(site: Site3, host: Host) -> Iterator[Finding]:
         raise MissingEvidence("Docker is not running yet, and its storage is created when it first starts.")
     mount = host.system.mount_of(systems.DOCKER_ROOT)
     if mount.type != "xfs":
-        message = "Docker will put its overlay storage on a file system that is not XFS, which docker_storage refuses."
+        message = "Docker's overlay storage will not be on XFS, which the health check docker_storage rejects."
         yield warn(message, _ON_XFS, [host.saw(f"{mount.path}: {mount.type}")])
     elif not (found := re.search(r"ftype=(\d)", host.connectivity.result(XFS_INFO).get("text", ""))):
         raise MissingEvidence("xfs_info did not show whether the file system supports overlay storage.")

@@ -20,7 +20,7 @@ def _ansible_version(site: Site3) -> tuple[int, ...]:
     installer = site.installer
     if not installer.program:
         raise MissingEvidence(
-            "The installer's Ansible is not known; it is not the one that runs these checks.",
+            "The Ansible version that will run the installer is not known.",
             fix="Set shiftready_installer_command to the ansible-playbook command that you will run.",
         )
     if not installer.ansible:

@@ -151,7 +151,7 @@ def _available(site: Site3, host: Host) -> _Available:
             reason = "The index of a repository could not be read completely within the time limit."
             gap = MissingEvidence(reason, "registry.repository", [host.saw(f"repository {each.id}")])
     if any(map(host.has, SUBSCRIBES)):
-        gap = MissingEvidence("The installer subscribes the host, and only then are its repositories known.")
+        gap = MissingEvidence("The repositories are not known until the installer has subscribed the host.")
     versions: dict[str, set[str]] = {}
     for name, _, version in (row.partition(" ") for row in rows):
         versions.setdefault(name, set()).add(version)

@@ -126,7 +126,7 @@ def _is_scale_up(site: Site3) -> bool:
 
 def _cluster_has_ca(site: Site3) -> bool:
     if site.single_host:
-        raise MissingEvidence("The host has node credentials, and only its master shows if they are this cluster's.")
+        raise MissingEvidence("The host has node credentials. Without the master, their cluster is not known.")
     return site.first_master.system.has(_MASTER_CA)
 
 

@@ -71,7 +71,7 @@ def cluster_name(site: Site3, client: Host) -> Iterator[Finding]:
             fix = "Unless that address moves between the masters, put a load balancer in front of them."
         yield warn(f"{seen}, a master, so {loss}.", fix, evidence, caused_by="inventory.balancer_bypassed")
     elif site.single_host or (load_balancers and not all(host.surveyed for host in load_balancers)):
-        raise MissingEvidence("To verify that the cluster hostname points at the load balancer, check that host too.")
+        raise MissingEvidence("To verify where the cluster hostname points, include the lb host in the run.")
     elif (owners or load_balancers) and not _reaches_cluster(site):
         # Several load balancers may share a virtual address.
         is_certain = bool(owners) or (len(load_balancers) == 1 and not site.check_mode)
