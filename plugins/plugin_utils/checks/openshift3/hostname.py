@@ -6,19 +6,21 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge import overrides
+from ...knowledge.overrides import MAX_NAME_LENGTH
 from ...knowledge.releases import STATIC_PODS, Release, by_version
 from ...model.derived import grouped
 from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.site import Site3
+from ...readers.host import cloud_init
 from ...readers.source import Line
 from ..api import check
 from ..hosts import each_host, gaps
 from ..scopes import SITE3
 from .repeats import if_repeated, joining
 
-_KUBELETS = each_host("master", "node")
+_KUBELETS, _CLUSTER_HOSTS = each_host("master", "node"), each_host("master", "node", "etcd")
 _RENAME = "Give each host a unique FQDN that is in DNS: hostnamectl set-hostname NAME"
 
 
@@ -45,7 +47,7 @@ def _mismatch(host: Host, expected: str, registered: str) -> str:
 
 
 def _unknown_instance(host: Host, provider: str, expected: str) -> Finding:
-    hint = naming.cloud_short_name(host)
+    hint = cloud_init.short_name(host.survey.instance_data)
     guess = ""
     if hint and hint != expected:
         guess = f" cloud-init names the host {hint}. If that is the instance's name: {_mismatch(host, expected, hint)}"
@@ -103,7 +105,7 @@ def pod_name(site: Site3, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("hostname.localhost", SITE3, each=each_host("master", "node", "etcd"), live=True)
+@check("hostname.localhost", SITE3, each=_CLUSTER_HOSTS, live=True)
 def localhost(site: Site3, host: Host) -> Iterator[Finding]:
     """No host is named localhost."""
     name, seen = host.survey.hostname.lower(), [_hostname_line(host)]
@@ -178,7 +180,7 @@ def machine_id(site: Site3) -> Iterator[Finding]:
         )
 
 
-@check("hostname.characters", SITE3, each=each_host("master", "node"), live=True)
+@check("hostname.characters", SITE3, each=_KUBELETS, live=True)
 def characters(site: Site3, host: Host) -> Iterator[Finding]:
     """The node's name contains only letters, digits, dashes and dots."""
     name = naming.kubelet_name(host, site.release)
@@ -195,7 +197,7 @@ def characters(site: Site3, host: Host) -> Iterator[Finding]:
         )
 
 
-@check("hostname.capitals", SITE3, each=each_host("master", "node", "etcd"), live=True)
+@check("hostname.capitals", SITE3, each=_CLUSTER_HOSTS, live=True)
 def capitals(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's name is in lower case."""
     if host.survey.hostname != host.survey.hostname.lower():
@@ -209,23 +211,23 @@ def capitals(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("The hosts' names are in lower case.", [_hostname_line(host)])
 
 
-@check("hostname.length", SITE3, each=each_host("master", "node", "etcd"), live=True)
+@check("hostname.length", SITE3, each=_CLUSTER_HOSTS, live=True)
 def length(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's name has at most 63 characters."""
-    fix = f"Use at most {overrides.MAX_NAME_LENGTH} characters, domain included: hostnamectl set-hostname NAME"
+    fix = f"Use at most {MAX_NAME_LENGTH} characters, domain included: hostnamectl set-hostname NAME"
     name = naming.kubelet_name(host, site.release)
-    if "node" in host.roles and len(name) > overrides.MAX_NAME_LENGTH:
+    if "node" in host.roles and len(name) > MAX_NAME_LENGTH:
         message = "The node's name is too long for its kubernetes.io/hostname label, so it cannot register."
         yield fail(message, fix, [host.saw(f"{name} has {len(name)} characters")])
-    elif len(full := host.connectivity.full_name) > overrides.MAX_NAME_LENGTH:
+    elif len(full := host.connectivity.full_name) > MAX_NAME_LENGTH:
         message = "The host's FQDN is too long for a certificate, so the installer uses its short name or its address."
         yield warn(message, fix, [host.saw(f"{full} has {len(full)} characters")])
-    elif len(longest := max(name, full, key=len)) <= overrides.MAX_NAME_LENGTH:
-        claim = f"The hosts' names have at most {overrides.MAX_NAME_LENGTH} characters."
+    elif len(longest := max(name, full, key=len)) <= MAX_NAME_LENGTH:
+        claim = f"The hosts' names have at most {MAX_NAME_LENGTH} characters."
         yield passed(claim, [host.saw(f"{longest} has {len(longest)} characters")])
 
 
-@check("hostname.not_persistent", SITE3, each=each_host("master", "node", "etcd"), live=True)
+@check("hostname.not_persistent", SITE3, each=_CLUSTER_HOSTS, live=True)
 def not_persistent(site: Site3, host: Host) -> Iterator[Finding]:
     """The host keeps its name after a reboot."""
     saved = host.survey.static_hostname

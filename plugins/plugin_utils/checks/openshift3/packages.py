@@ -26,6 +26,8 @@ from ..machines.answers import certificate_problem, connection_failure
 from ..scopes import SITE3
 from .health_checks import runs_health_checks
 
+_HOSTS = each_host("master", "node")
+
 
 class _Available(NamedTuple):
     versions: dict[str, set[str]]  # by package, installed or available
@@ -67,7 +69,7 @@ def _fix(host: Host, repository: Repository, answer: Answer) -> str:
     return f"Correct the repository, or set enabled=0 for it.{hint}"
 
 
-@check("registry.repository", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
+@check("registry.repository", SITE3, each=_HOSTS, live=True, applies=_is_for_the_install)
 def repository(site: Site3, host: Host) -> Iterator[Finding]:
     """Every enabled yum repository responds, including those that the installer adds."""
     settings.require_enabled(host, "package_availability")
@@ -102,14 +104,7 @@ def repository(site: Site3, host: Host) -> Iterator[Finding]:
         )
 
 
-@check(
-    "registry.epel",
-    SITE3,
-    each=each_host("master", "node"),
-    releases=known.INSTALLS_EPEL,
-    live=True,
-    applies=_is_for_the_install,
-)
+@check("registry.epel", SITE3, each=_HOSTS, releases=known.INSTALLS_EPEL, live=True, applies=_is_for_the_install)
 def epel(site: Site3, host: Host) -> Iterator[Finding]:
     """The epel-release package, which the installer needs for Origin, can be downloaded."""
     if not (epel_url(site, host) and installs_packages(host)):
@@ -164,7 +159,7 @@ def _names(host: Host, endings: tuple[str, ...]) -> list[str]:
     return [prefix + name if name[:1] in ("", "-") else name for name in endings]
 
 
-@check("registry.release", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
+@check("registry.release", SITE3, each=_HOSTS, live=True, applies=_is_for_the_install)
 def release(site: Site3, host: Host) -> Iterator[Finding]:
     """The repositories have the OpenShift packages of the release to be installed, and of no later release."""
     settings.require_enabled(host, "package_version")
@@ -197,7 +192,7 @@ def release(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("OpenShift's packages are installed or available at this release, and at no later one.", seen)
 
 
-@check("registry.packages", SITE3, each=each_host("master", "node"), live=True, applies=_is_for_the_install)
+@check("registry.packages", SITE3, each=_HOSTS, live=True, applies=_is_for_the_install)
 def packages(site: Site3, host: Host) -> Iterator[Finding]:
     """The other packages that the installer needs are installed or available."""
     settings.require_enabled(host, "package_availability")

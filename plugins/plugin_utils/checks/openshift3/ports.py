@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
+from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER, OPENSHIFT_PROCESSES
 from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
-from ...model.openshift3.ports import RequiredPort, is_openshift, required_ports
+from ...model.openshift3.ports import RequiredPort, required_ports
 from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
@@ -55,7 +55,7 @@ def _need_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Find
     found = holders(host, need.port)
     yield passed("No other program uses the ports that the hosts need.", _state(host, need.port, found))
     for listener in found:
-        if not _conflicts(site, host, need, listener) or is_openshift(listener):
+        if not _conflicts(site, host, need, listener) or listener.process in OPENSHIFT_PROCESSES:
             continue
         is_ours = listener.process in service.leftovers and host.survey.has_install_traces
         if is_ours or listener.process in service.takes_over:

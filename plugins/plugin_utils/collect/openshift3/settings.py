@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from ...evidence.inventory import Setting
+from ...model.derived import grouped
 from ...model.openshift3.release_choice import VERSION_VARIABLES
 from ...readers.inventory.outline import Assignment
 
@@ -17,13 +18,8 @@ class SettingTable:
 
     def __init__(self, assignments: list[Assignment], groups: Mapping[str, list[str]]) -> None:
         self._members = {group: set(hosts) for group, hosts in groups.items()}
-        self._for_groups: dict[str, list[Assignment]] = {}
-        self._for_hosts: dict[tuple[str, str], list[Assignment]] = {}
-        for assignment in assignments:
-            if assignment.group:
-                self._for_groups.setdefault(assignment.name, []).append(assignment)
-            for host in assignment.hosts:
-                self._for_hosts.setdefault((host, assignment.name), []).append(assignment)
+        self._for_groups = grouped((each.name, each) for each in assignments if each.group)
+        self._for_hosts = grouped(((host, each.name), each) for each in assignments for host in each.hosts)
         self._entries: dict[str, tuple[Setting, list[str]]] = {}
 
     def add(self, host: str, setting: Setting, raw: object) -> None:
@@ -38,11 +34,9 @@ class SettingTable:
         return [replace(setting, hosts=tuple(hosts)) for setting, hosts in self._entries.values()]
 
     def _source(self, host: str, name: str, raw: object) -> Assignment | None:
-        candidates = [
-            assignment
-            for assignment in self._for_groups.get(name, [])
-            if assignment.group == "all" or host in self._members.get(assignment.group or "", ())
-        ] + self._for_hosts.get((host, name), [])
+        of_groups = self._for_groups.get(name, [])
+        candidates = [a for a in of_groups if a.group == "all" or host in self._members.get(a.group or "", ())]
+        candidates += self._for_hosts.get((host, name), [])
         # None is left where -e sets another value.
         return max((a for a in reversed(candidates) if _could_yield(a.text, raw)), key=self._rank, default=None)
 

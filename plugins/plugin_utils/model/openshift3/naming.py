@@ -46,10 +46,6 @@ def instance_name(host: Host) -> str | None:
     return cloud_init.instance_name(host.survey.instance_data, naming_provider(host) or "")
 
 
-def cloud_short_name(host: Host) -> str | None:
-    return cloud_init.short_name(host.survey.instance_data)
-
-
 def name_override(host: Host, release: Release) -> str:
     reads_old_name = overrides.READS_OPENSHIFT_HOSTNAME.covers_newest(release)
     return host.text("openshift_hostname" if reads_old_name else "openshift_kubelet_name_override").lower()

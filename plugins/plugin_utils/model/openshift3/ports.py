@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...knowledge.ports import OPENSHIFT_PROCESSES, SERVICES, Service
+from ...knowledge.ports import SERVICES, Service
 from ...knowledge.releases import since
-from ...readers.host.listeners import Listener
 from ..derived import once_per_site
 from ..finding import MissingEvidence
 from ..host import Host
@@ -71,7 +70,3 @@ def required_ports(site: Site3) -> dict[Host, HostPorts]:
 def routers(site: Site3) -> list[Host]:
     """The hosts on which a router may run."""
     return [host for host, needs in required_ports(site).items() if "router" in needs.roles]
-
-
-def is_openshift(listener: Listener) -> bool:
-    return listener.process in OPENSHIFT_PROCESSES

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ....model.host import Host
@@ -22,11 +22,13 @@ _HOSTS = each_host()
 _IN_CLUSTER = {"master", "node", "etcd"}
 
 
-def _hosts_needed_by(site: Site3, client: Host) -> list[Host]:
-    if site.single_host:
-        return [client]
+def _for_needed_hosts(site: Site3, client: Host, rule: Callable[..., Iterator[Finding]]) -> Iterator[Finding]:
+    """Runs `rule(site, client, host)` for each host whose name the client must resolve."""
+    client.require_connectivity()
     others = site.with_role("master", "etcd", *(["node"] if "master" in client.roles else []))
-    return list(dict.fromkeys([*others, *([client] if client.roles & _IN_CLUSTER else [])]))
+    needed = [client] if site.single_host else [*others, *([client] if client.roles & _IN_CLUSTER else [])]
+    for host in dict.fromkeys(needed):
+        yield from on_host(client if host.surveyed else host, rule, site, client, host)
 
 
 def _names_of(site: Site3, client: Host, host: Host) -> dict[str, bool]:
@@ -64,9 +66,7 @@ def _search_findings(site: Site3, client: Host, host: Host) -> Iterator[Finding]
 @check("resolver.search_missing", SITE3, each=each_host(), live=True)
 def search_missing(site: Site3, client: Host) -> Iterator[Finding]:
     """Where hosts use short names, the search list contains their domain."""
-    client.require_connectivity()
-    for host in _hosts_needed_by(site, client):
-        yield from on_host(client if host.surveyed else host, _search_findings, site, client, host)
+    return _for_needed_hosts(site, client, _search_findings)
 
 
 def _general_effect(*, essential: bool) -> str:
@@ -126,10 +126,8 @@ def _record_findings(site: Site3, client: Host, host: Host) -> Iterator[Finding]
 
 @check("dns.host_record", SITE3, each=_HOSTS, over=joining(_HOSTS), live=True)
 def host_record(site: Site3, client: Host) -> Iterator[Finding]:
-    """Every host resolves itself, the masters and etcd to the correct addresses; the masters resolve the nodes."""
-    client.require_connectivity()
-    for host in _hosts_needed_by(site, client):
-        yield from on_host(client if host.surveyed else host, _record_findings, site, client, host)
+    """Every host resolves itself, the masters and etcd to the right addresses; the masters resolve the nodes."""
+    return _for_needed_hosts(site, client, _record_findings)
 
 
 @check("dns.servers_disagree", SITE3, each=each_host(), live=True, also_in=("check_resolv_conf",))

@@ -22,11 +22,8 @@ from .missing_variables import missing_variable
 
 _GROUP_NAME = "openshift_node_group_name"
 _GROUPS = "openshift_node_groups"
+_NODES = each_host("node")
 _BROKER = "template service broker"
-
-
-def _has_nodes(site: Site3) -> bool:
-    return bool(site.with_role("node"))
 
 
 def _stop(site: Site3, error: str) -> str:
@@ -34,7 +31,7 @@ def _stop(site: Site3, error: str) -> str:
     return "Such a node gets no configuration." if sanity_skipped(site) else f'The installer stops with "{error}".'
 
 
-@check("inventory.node_group_name", SITE3, each=each_host("node"), releases=STATIC_PODS)
+@check("inventory.node_group_name", SITE3, each=_NODES, releases=STATIC_PODS)
 def node_group_name(site: Site3, host: Host) -> Iterator[Finding]:
     """Every node is in a node group that exists, and each master's group has the master label."""
     name = host.text(_GROUP_NAME)
@@ -63,7 +60,7 @@ def node_group_name(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("Every node is in a node group that exists.", host.location(_GROUP_NAME))
 
 
-@check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_has_nodes)
+@check("inventory.node_groups", SITE3, releases=STATIC_PODS, applies=_NODES)
 def node_groups(site: Site3) -> Iterator[Finding]:
     """Node groups that the inventory defines are named, labelled and complete."""
     master = site.first_master
@@ -98,16 +95,16 @@ def node_groups(site: Site3) -> Iterator[Finding]:
 @check("inventory.unschedulable_master", SITE3, each=each_host("master"), releases=since("3.9"))
 def unschedulable_master(site: Site3, host: Host) -> Iterator[Finding]:
     """No master is marked unschedulable."""
+    seen = host.location("openshift_schedulable")
     if not host.flag("openshift_schedulable", True):
         yield fail(
             "A master has openshift_schedulable=false. The web console runs on the masters, and the installer stops "
             'with "No schedulable masters found" if even one has it.',
             "Delete openshift_schedulable from every master.",
-            host.location("openshift_schedulable"),
+            seen,
         )
     else:
-        evidence = host.location("openshift_schedulable") or site.inventory.variables_read
-        yield passed("No master is marked unschedulable.", evidence)
+        yield passed("No master is marked unschedulable.", seen or site.inventory.variables_read)
 
 
 def _selectors(site: Site3) -> Iterator[tuple[str, set[str]]]:
@@ -128,7 +125,7 @@ def _matching_node(site: Site3, selector: set[str]) -> Line | None:
     return node.saw(f"labels: {', '.join(sorted(placement.labels_of(site, node))) or 'none'}") if node else None
 
 
-@check("inventory.no_infra_node", SITE3, applies=_has_nodes)
+@check("inventory.no_infra_node", SITE3, applies=_NODES)
 def no_infra_node(site: Site3) -> Iterator[Finding]:
     """The router, the registry and monitoring each have a schedulable node that matches their selector."""
     unplaced, placed = {}, {}
@@ -161,7 +158,7 @@ def no_infra_node(site: Site3) -> Iterator[Finding]:
     )
 
 
-@check("inventory.no_compute_node", SITE3, releases=STATIC_PODS, applies=_has_nodes)
+@check("inventory.no_compute_node", SITE3, releases=STATIC_PODS, applies=_NODES)
 def no_compute_node(site: Site3) -> Iterator[Finding]:
     """Applications have a node to run on."""
     master = site.first_master
