@@ -66,7 +66,7 @@ def outcome(tmp_path, monkeypatch):
     def run(row, size):
         monkeypatch.chdir(tmp_path)
         if row.lowered_to:
-            monkeypatch.setattr(limits, row.limit, LIMITS[row.limit]._replace(most=row.lowered_to))
+            monkeypatch.setattr(limits, row.limit, LIMITS[row.limit]._replace(maximum=row.lowered_to))
         return capped(row.case, size)
 
     return run

@@ -50,7 +50,7 @@ def arriving(survey: Survey, port: Port, sources: Sequence[str], address: str) -
     for source in sources or [""]:
         device = (source and survey.device_towards(source)) or survey.device_of(destination)
         packet = Packet(port.protocol, port.number, source, destination, device, family=version)
-        kinds.setdefault((device, *(match.holds(packet) for match in about_sources)), packet)
+        kinds.setdefault((device, *(match.evaluate(packet) for match in about_sources)), packet)
     return list(kinds.values())
 
 

@@ -58,9 +58,8 @@ _FIRST_LINE = re.compile(
 def why_unrelated(path: str, text: str) -> str:
     """Why a file in a given folder is skipped. Empty if a server may read it."""
     name = basename(path).lower()
-    if reason := next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), ""):
-        return reason
-    return "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
+    by_content = "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
+    return next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), by_content)
 
 
 def why_unrelated_to_dns(file: str, text: str, neighbours: Collection[str], domain: str) -> str:

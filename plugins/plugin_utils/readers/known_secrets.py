@@ -63,7 +63,7 @@ def _in_base64(secret: str) -> Iterator[_Form]:
     parts = (data, *(data[start:][: (len(data) - start) // 3 * 3] for start in range(3)))
     spellings = {decode(encode(part)) for part in parts for encode in (base64.b64encode, base64.urlsafe_b64encode)}
     for letters in spellings:
-        if len(letters) >= _SHORTEST_IN_BASE64:  # the letters at either end hold bits of the secret too
+        if len(letters) >= _SHORTEST_IN_BASE64:  # the letters at either end contain bits of the secret too
             yield _Form(letters, rf"[A-Za-z0-9+/]{{0,3}}{re.escape(letters)}[A-Za-z0-9+/]{{0,3}}={{0,2}}")
 
 

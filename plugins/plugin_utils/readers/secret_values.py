@@ -45,7 +45,7 @@ _UP_TO_A_COMMA = re.compile(r"(?![{\[]|(?:[Tt]rue|[Ff]alse|null|None)\b)[^,}\]\n
 _LIST = re.compile(rf"""\[(?:[^\]\[{{:"']{{0,80}}{_QUOTED.pattern})*""")
 _STRUCTURE = re.compile(r"""^[{\[]|["'] ?: ?["']""")
 _LONGEST = 1 << 20
-_SHORTEST_KEY_LINE = 16
+_KEY_LINE = re.compile(r"[A-Za-z0-9+/=]{16,}")
 
 
 def _snake_case(name: str) -> str:
@@ -138,7 +138,7 @@ class SecretFinder:
         if _STRUCTURE.search(text):
             self._search_malformed(text, name, is_secret)
         if "PRIVATE KEY-----" in text:
-            self.values.update(re.findall(rf"[A-Za-z0-9+/=]{{{_SHORTEST_KEY_LINE},}}", text))
+            self.values.update(_KEY_LINE.findall(text))
         elif is_secret and not _is_path(text):
             self.values.update((text, text.partition(" #")[0]))  # an INI value keeps what was meant as a comment
             if _ENCODED_NAME.search(_snake_case(name)):

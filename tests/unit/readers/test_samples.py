@@ -291,7 +291,7 @@ def yaml_inventory(reader, text):
 @sample_of("inventory.key_pairs")
 def key_pairs(reader, text):
     reader.read_key_pair(pair := reader.KeyPair("a", {"certfile": "a"}), {"certfile": text.encode()})
-    assert ([each.subject for each in pair.certificates], pair.malformed) == (["root-ca"], {})
+    assert ([each.subject for each in pair.certificates], pair.malformed) == (["api"], {})
 
 
 @sample_of("inventory.node_sizes")

@@ -43,13 +43,6 @@ def _untagged(parts: list[str]) -> list[str]:
     return list(dropwhile(lambda part: part.startswith(_TAGS), parts))
 
 
-def _without_login(file: BootFile) -> BootFile:
-    if "://" not in file.name:
-        return file
-    name = without_secrets(file.name)
-    return BootFile(name, file.server, file.location._replace(text=f"boot file {name}"))
-
-
 class DhcpOptions:
     def __init__(self, file: str) -> None:
         self.dhcp = Dhcp("dnsmasq", file, has_read_options=True)
@@ -183,7 +176,9 @@ class DhcpOptions:
     def finish(self) -> Dhcp:
         dhcp = self.dhcp
         dhcp.boot_files += [replace(each, server=self._tftp_server) for each in self._offered_files]
-        dhcp.boot_files = list(map(_without_login, dhcp.boot_files))
+        for file in (file for file in dhcp.boot_files if "://" in file.name):
+            file.name = without_secrets(file.name)
+            file.location = file.location._replace(text=f"boot file {file.name}")
         dhcp.options += [Option(FILE, ["*"], each.location._replace(text=FILE)) for each in dhcp.boot_files]
         if self._ignores_unknown:
             dhcp.ranges, dhcp.closed_ranges = [], [*dhcp.closed_ranges, *dhcp.ranges]

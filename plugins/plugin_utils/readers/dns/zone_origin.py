@@ -14,7 +14,6 @@ from .records import DnsData, is_under, parents
 from .zone_file import ZoneText
 
 _FILE_NAME_PARTS = re.compile(r"^(?:db|named|zone|fwd|forward|rev|reverse)[._-]|[._-](?:db|zone|hosts|fwd|rev|txt)$")
-_REVERSE = "in-addr.arpa"
 _ENDPOINTS = ("api", "api-int", "*.apps")
 
 
@@ -92,14 +91,16 @@ def guess_reverse_origin(zone: ZoneText, forward: list[DnsData]) -> Origin:
     votes = _completions(zone, addresses)
     most_voted = next((Origin(origin, is_sure=True) for origin, _ in votes.most_common(1)), Origin(""))
     stem = _file_stem(zone)
-    if stem.endswith((_REVERSE, "ip6.arpa")):
+    if stem.endswith(("in-addr.arpa", "ip6.arpa")):
         return Origin(stem, is_sure=stem in votes) if stem in votes or not votes else most_voted
     owners = [entry.owner for entry in zone.entries if entry.type == "PTR"]
     if all(owner.endswith(".") for owner in owners):
         return Origin("arpa", is_sure=True)
     numbers = re.findall(r"\d+", stem)
     if len(numbers) + len(owners[0].split(".")) == 4:  # db.192.0.2 and 2.0.192.rev are both in use
-        named = max((".".join([*order, _REVERSE]) for order in (numbers[::-1], numbers)), key=lambda name: votes[name])
+        named = max(
+            (".".join([*order, "in-addr.arpa"]) for order in (numbers[::-1], numbers)), key=lambda name: votes[name]
+        )
         if named in votes or not votes:
             return Origin(named, is_sure=named in votes)
     return most_voted

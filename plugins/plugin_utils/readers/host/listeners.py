@@ -90,8 +90,7 @@ def read_sockets(text: str) -> list[Socket]:
     """Rows that are not listening sockets are skipped: titles, prompts, established connections."""
     # Only a newer ss, which writes 0.0.0.0, keeps [::] for sockets that accept only IPv6.
     versions = {"0.0.0.0": (4,), "[::]": (6,) if "0.0.0.0:" in text else (4, 6)}
-    found = (_read_row(line, versions) for _, line in numbered_lines(text))
-    return [each for each in found if each]
+    return [socket for _, line in numbered_lines(text) if (socket := _read_row(line, versions))]
 
 
 def read_raw_devices(text: str, process: str) -> list[str]:

@@ -59,7 +59,8 @@ _IPTABLES_PROGRAMS = {"ip": "iptables", "ip6": "ip6tables"}
 def read_nftables(text: str) -> list[Table]:
     tables = []
     for header, body in _blocks([line for _, line in numbered_lines(text)]):
-        if len(header) < 3 or header[0] != "table" or header[1] not in _FAMILIES or _is_dormant(body):
+        is_dormant = any(line.startswith("flags ") and "dormant" in line for line in body[:2])
+        if len(header) < 3 or header[0] != "table" or header[1] not in _FAMILIES or is_dormant:
             continue
         family, name = header[1:3]
         parts = [(words, lines) for words, lines in _blocks(body) if len(words) > 1]
@@ -73,10 +74,6 @@ def read_nftables(text: str) -> list[Table]:
             program = _IPTABLES_PROGRAMS.get(family, program)
         tables.append(Table(program, family, name, chains))
     return tables
-
-
-def _is_dormant(body: list[str]) -> bool:
-    return any(line.startswith("flags ") and "dormant" in line for line in body[:2])
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[list[str], list[str]]]:

@@ -11,7 +11,7 @@ from ..addresses import overlaps, parse_address
 
 Hook = Literal["ingress", "prerouting", "input", "forward", "output"]
 Action = Literal["accept", "drop", "reject", "translate", "return", "jump", "goto", "continue"]
-# "other" stands for a match that is not understood.
+# "other" is a match that is not understood.
 Field = Literal[
     "protocol",
     "port",
@@ -57,7 +57,7 @@ class Match(NamedTuple):
     values: tuple[str, ...] = ()
     negated: bool = False
 
-    def holds(self, packet: Packet) -> bool | None:
+    def evaluate(self, packet: Packet) -> bool | None:
         """None if that is not known."""
         outcomes = [_matches(self.field, value, packet) for value in self.values] or [None]
         if True in outcomes:
@@ -188,7 +188,7 @@ class _Walk:
         for rule in chain.rules:
             if rule.action == "continue":
                 continue
-            outcomes = [match.holds(self._packet) for match in rule.matches]
+            outcomes = [match.evaluate(self._packet) for match in rule.matches]
             if False in outcomes:
                 continue
             if None not in outcomes:

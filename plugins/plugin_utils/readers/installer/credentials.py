@@ -98,10 +98,9 @@ def read_ssh_keys(text: str) -> SshKeys:
 
 
 def _is_complete(kind: str, data: str) -> bool:
-    if kind == "ssh-dss":  # cryptography is dropping it
-        return True
     try:
-        load_ssh_public_key(f"{kind} {data}".encode())
+        if kind != "ssh-dss":  # cryptography is dropping it
+            load_ssh_public_key(f"{kind} {data}".encode())
     except UnsupportedAlgorithm:
         return True
     except (NotImplementedError, ValueError):  # the first is for an EC point with a wrong first byte

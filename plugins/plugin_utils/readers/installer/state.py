@@ -20,7 +20,6 @@ from ..yaml_text import YamlTooLarge, compose, plain_data
 
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
-ROOT_CA = "*tls.RootCA"
 _RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")
 
 
@@ -33,7 +32,7 @@ class InstallerState:
 
     @property
     def root_ca(self) -> Certificate | None:
-        return next((each for each in self.certificates if each.path == ROOT_CA), None)
+        return next((each for each in self.certificates if each.path == "*tls.RootCA"), None)
 
 
 def read_state(text: str, file: str) -> tuple[InstallerState, str]:

@@ -112,7 +112,7 @@ class _Reader:
         self._rules: dict[Line, SectionRules] = {}  # by the section's first line
         self._sections: list[_Section] = []
         self._named: dict[tuple[str, str], _Section] = {}  # by kind and name
-        self._default_verify = "required"
+        self._verify = "required"  # the default of ssl-server-verify
         self._depth = 0  # of .if blocks. Every branch is read, so names may repeat in them.
         self._conditional: set[Line] = set()
 
@@ -148,7 +148,7 @@ class _Reader:
         elif section is None:
             self._problem(location, "this line comes before the first section", "Delete it, or start it with #.")
         elif words[0] == "ssl-server-verify":
-            self._default_verify = words[-1]
+            self._verify = words[-1]
         elif section.kind in ("defaults", *_PROXIES):
             if meant := did_you_mean(words[0], _KEYWORDS):
                 self._problem(location, f"HAProxy has no keyword {words[0]}", f"Write {meant}.")
@@ -268,10 +268,6 @@ class _Reader:
                 pool.servers.append(server)
         return pool
 
-    def _lacks_ca(self, options: list[str]) -> bool:
-        verify = _value_of("verify", options) or self._default_verify
-        return verify != "none" and "ca-file" not in options
-
     def _server(self, words: list[str], options: list[str], location: Line) -> BackendServer | None:
         if len(words) < 2 or words[1] in ("check", "backup"):
             self._problem(location, "a server needs a name and an address", "Write server NAME ADDRESS:PORT check")
@@ -286,7 +282,8 @@ class _Reader:
         if port and not port_number(port):
             self._problem(location, "the server's port is not a number up to 65535", "Correct the port.")
             return None
-        if (_is_on("ssl", options) or _is_on("check-ssl", options)) and self._lacks_ca(options):
+        check_uses_tls = _is_on("ssl", options) or _is_on("check-ssl", options)
+        if check_uses_tls and "ca-file" not in options and (_value_of("verify", options) or self._verify) != "none":
             reason = "the server is reached over TLS with neither a ca-file nor verify none"
             self._problem(location, reason, "Add verify none.", partial=False)
         state = [word for word in ("enabled", *options) if word in ("enabled", "disabled")][-1]
@@ -298,7 +295,7 @@ class _Reader:
             active=state == "enabled" and _value_of("weight", options) != "0",
             checked=_is_on("check", options) or "track" in options,
             check_port=port_number(_value_of("port", options)),
-            check_uses_tls=_is_on("check-ssl", options) or _is_on("ssl", options),
+            check_uses_tls=check_uses_tls,
             uses_tls=_is_on("ssl", options),
             sends_proxy_protocol=any(word.startswith("send-proxy") for word in options),
             must_resolve="none" not in _value_of("init-addr", options).split(","),

@@ -51,8 +51,6 @@ class Directive(NamedTuple):
 
 
 class RuleReader:
-    """For one configuration."""
-
     def __init__(self, include: Include, problems: list[Problem]) -> None:
         # A list that cannot be read leaves its ACL undecided, and is no problem of the file.
         self._includes, self.problems, self._remaining = Includes(include, []), problems, _MAX_VALUES
@@ -127,13 +125,13 @@ class SectionRules:
         self._reader, self._directives = reader, directives
         self._has_delay = any(each.words[:2] == ["tcp-request", "inspect-delay"] for each in directives)
         self._acls: dict[str, list[tuple[Criterion, Line]]] = {}
-        self._first_use: dict[str, int] = {}  # the first directive that may name each
+        self._declared_at: dict[str, int] = {}  # the index of each ACL's first directive
         for number, (words, location, is_conditional) in enumerate(directives):
             if words[0] == "acl" and len(words) > 2:
                 criterion = reader.criterion(words[2:], location)
                 shown = location._replace(text=f"acl {words[1]} {_shown(criterion)}")
                 self._acls.setdefault(words[1], []).append((Criterion(UNREAD) if is_conditional else criterion, shown))
-                self._first_use.setdefault(words[1], number)
+                self._declared_at.setdefault(words[1], number)
 
     def stages(self, defaults: SectionRules | None, *, is_http_mode: bool) -> list[list[SourceRule]]:
         """In the order of evaluation. HAProxy ignores http-request in mode tcp."""
@@ -187,7 +185,7 @@ class SectionRules:
         return rule
 
     def _named(self, name: str, number: int, rule: SourceRule) -> list[Criterion]:
-        if self._first_use.get(name, number) < number:
+        if self._declared_at.get(name, number) < number:
             rule.acl_locations += [location for _, location in self._acls[name][:3]]
             return [criterion for criterion, _ in self._acls[name]]
         if name in _PREDEFINED:

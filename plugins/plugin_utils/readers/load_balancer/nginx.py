@@ -46,10 +46,6 @@ def _lacks_semicolon(statement: Statement) -> bool:
     return statement.last_line > statement.line and not set(arguments).isdisjoint(_KEYWORDS)
 
 
-def _is_on(directive: str, statements: list[Statement]) -> bool:
-    return [each.words[1:] for each in named(statements, directive)][-1:] == [["on"]]
-
-
 def source_rules(*levels: list[Statement]) -> list[SourceRule]:
     """From the outermost level in. One that has a rule of its own inherits none."""
     found = (named(level, "allow", "deny") for level in reversed(levels))
@@ -167,7 +163,8 @@ class NginxReader:
                     frontend.has_unread_route = True
                 elif backend := self._backend(name, statement, http=http):
                     frontend.pools.append(Pool(name, backend.location, [backend], http, condition=condition))
-        tls, header = _is_on("proxy_ssl", server.body), _is_on("proxy_protocol", server.body)
+        settings = {each.name: each.words[1:] for each in server.body}
+        tls, header = (settings.get(name) == ["on"] for name in ("proxy_ssl", "proxy_protocol"))
         for pool in frontend.pools:
             pool.servers = [replace(backend, uses_tls=tls, sends_proxy_protocol=header) for backend in pool.servers]
         return frontend
