@@ -117,3 +117,14 @@ def test_lookup_that_runs_a_program_is_not_run(offline, tmp_path):
     run = offline("-i", "hosts", files={"hosts": HEALTHY + "openshift_release={{ lookup('pipe', 'touch ran') }}\n"})
     assert "inventory.release" in run.ids("unknown")
     assert not (tmp_path / "ran").exists()
+
+
+def test_ansibles_warnings_about_a_named_inventory_quote_no_line(offline):
+    files = {
+        "hosts": f"{HEALTHY}[OSEv3:vars]\nansible_ssh_pass=secret-a\ntags=reserved\n",
+        "group_vars/OSEv3.yml": "oreg_auth_password: secret-b\noreg_auth_password: secret-c\n",
+    }
+    run = offline(files=files, inventory="hosts")
+    assert "duplicate" in run.output
+    assert "secret-" not in run.output
+    assert run.ids("pass")

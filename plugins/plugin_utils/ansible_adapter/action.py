@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..evidence.document import Evidence
 from ..evidence.storage import evidence_from_data, evidence_to_data
 from ..readers.known_secrets import KNOWN_SECRETS
+from .internals import source_lines_hidden
 
 Result = dict[str, Any]
 
@@ -36,7 +37,8 @@ class Action(ActionBase):
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
         try:
-            return {"changed": False, **self.execute()}
+            with source_lines_hidden():
+                return {"changed": False, **self.execute()}
         except InputError as error:
             return {"changed": False, "failed": True, "msg": KNOWN_SECRETS.hide(str(error))}
 

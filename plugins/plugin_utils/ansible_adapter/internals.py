@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
 from operator import attrgetter
 from typing import Any
 
+import ansible
 from ansible.plugins.action import ActionBase
 from ansible.release import __version__
 
@@ -48,3 +50,10 @@ def config_name(plugin: object) -> str:
 def discovered_interpreter(action: ActionBase) -> bool:
     """Whether Ansible chose the Python of the last module itself."""
     return bool(_private(action, "_discovered_interpreter_key"))
+
+
+def source_lines_hidden() -> AbstractContextManager[object]:
+    """From ansible-core 2.19 on, a warning about a file quotes the lines around it, which may hold passwords."""
+    if tuple(map(int, __version__.split(".")[:2])) < (2, 19):
+        return nullcontext()
+    return _private(ansible, "_internal._errors._error_utils.RedactAnnotatedSourceContext")()  # type: ignore[no-any-return]
