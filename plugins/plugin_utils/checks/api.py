@@ -1,4 +1,4 @@
-"""Declaring a check.
+"""What a check is written with.
 
 A rule yields `fail` or `warn` for what is wrong and `passed` for what it examined and found right. It raises
 MissingEvidence where it could not check. A rule that yields nothing is left out of the report.
@@ -10,10 +10,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..model.finding import Finding, MissingEvidence
+from ..model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ..model.host import Host
+from ..readers.source import Line
 from .hosts import on_host
-from .scopes import SITE3, Releases, Scope
+from .scopes import CLUSTER3, CLUSTER4, LOGS, SITE3, SITE4, Releases, Scope
+
+__all__ = ["CLUSTER3", "CLUSTER4", "LOGS", "SITE3", "SITE4", "Line", "check"]
+__all__ += ["Finding", "MissingEvidence", "fail", "fail_or_warn", "passed", "unknown", "warn"]
 
 Rule = TypeVar("Rule", bound=Callable[..., Iterable[Any]])
 

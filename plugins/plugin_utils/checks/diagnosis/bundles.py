@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, ranked
 
 _RENDER_STEPS = ("cvo", "config", "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "mco")

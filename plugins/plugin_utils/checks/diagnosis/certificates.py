@@ -11,8 +11,7 @@ from ...model.diagnosis import Case, is_cluster_name
 from ...readers.addresses import is_address
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, grouped, ranked
 
 NO_TLS = "http: server gave.*|tls: .*"

@@ -12,8 +12,7 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback, overlaps
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from ..wording import open_command
 from .ranked_finding import RankedFindings, grouped, ranked
 

@@ -9,8 +9,7 @@ from ...knowledge.logs.symptoms import AGAIN
 from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.logs.fact import Fact
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, grouped, ranked
 
 _LOCALHOST = r"localhost[46]?(?:\.localdomain[46]?)?"

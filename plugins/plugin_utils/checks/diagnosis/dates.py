@@ -12,8 +12,7 @@ from ...model.diagnosis import Case
 from ...model.times import seconds_of
 from ...readers.logs.fact import Fact
 from ...wording import duration, moment
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, ranked
 
 _DAY = 24 * 3600

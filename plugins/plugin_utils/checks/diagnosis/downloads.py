@@ -8,8 +8,7 @@ from ...knowledge.logs.causes4 import REGENERATE
 from ...knowledge.logs.signature import Rank
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .certificates import NO_TLS
 from .ranked_finding import RankedFinding, RankedFindings, grouped, ranked
 

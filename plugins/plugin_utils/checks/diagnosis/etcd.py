@@ -8,8 +8,7 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, ranked
 
 _NAT_ADDRESS = "10.0.2.15"  # of every VirtualBox and QEMU guest

@@ -11,8 +11,7 @@ from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, ranked
 
 _INGRESS_POOL = r".*(?:(?<!\d)(?:443|80)(?!\d)|ingress|https?|router|apps|web).*"

@@ -11,12 +11,10 @@ from ...knowledge.logs.errors import TOPIC_WORDS
 from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import AGAIN, ON_BOOTSTRAP, ON_MASTER_3
 from ...model.diagnosis import Case, lines
-from ...model.finding import Finding
 from ...readers.addresses import is_loopback
 from ...readers.logs.fact import Fact
 from ...readers.logs.signatures import KNOWN_ISSUES, NOISE
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, Finding, check
 from .ranked_finding import RankedFindings, grouped, ranked
 
 _GENERIC_ERROR = "was refused|not found|deadline exceeded"

@@ -10,11 +10,8 @@ from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import ON_BOOTSTRAP
 from ...knowledge.site4 import SERVICES
 from ...model.diagnosis import Case
-from ...model.finding import fail, fail_or_warn
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, Line, check, fail, fail_or_warn
 from .ranked_finding import RankedFinding, RankedFindings
 
 

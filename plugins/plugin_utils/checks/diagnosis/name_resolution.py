@@ -10,8 +10,7 @@ from ...model.names import short
 from ...readers.addresses import is_address, is_loopback
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, grouped, ranked
 
 _NO_NAME = r"no such host|nxdomain|(?:could.* )?resolve|name or service not known|no address associated"

@@ -9,8 +9,7 @@ from ...knowledge.site4 import WEB_SERVERS
 from ...model.diagnosis import Case
 from ...readers.logs.fact import Fact
 from ...wording import listing
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .connections import LB_PROGRAMS
 from .ranked_finding import RankedFindings, grouped, ranked
 

@@ -8,8 +8,7 @@ from ...model.diagnosis import Case
 from ...readers.addresses import is_address, overlaps
 from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, grouped, ranked
 
 # Go reports the status of a refused CONNECT as bare words, unlike a server's own answer.

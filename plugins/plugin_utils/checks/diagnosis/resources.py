@@ -9,8 +9,7 @@ from ...knowledge.site4 import role_in_name
 from ...model.diagnosis import Case
 from ...model.names import short
 from ...readers.logs.fact import Fact
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .ranked_finding import RankedFindings, ranked
 
 _SIZES = "Give the bootstrap machine and each master 16 GB, and each worker 8 GB."

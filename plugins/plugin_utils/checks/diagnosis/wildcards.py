@@ -12,8 +12,7 @@ from ...model.names import short
 from ...readers.addresses import is_address
 from ...readers.dns.records import is_under
 from ...readers.logs.fact import Fact
-from ..api import check
-from ..scopes import LOGS
+from ..api import LOGS, check
 from .name_resolution import MADE_UP
 from .ranked_finding import RankedFindings, ranked
 

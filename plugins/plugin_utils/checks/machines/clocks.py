@@ -10,12 +10,10 @@ from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model import links
 from ...model.clocks import Clocks, Offset, ntp_answer, ntp_servers, offset_from_controller
 from ...model.connectivity import ntp_key
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.sites import AnySite
-from ..api import check
+from ..api import SITE3, SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..hosts import gaps, on_host
-from ..scopes import SITE3, SITE4
 from ..wording import X509_ERROR
 
 _SYNC_FIX = "Point chronyd at a server that the host can reach, and run: chronyc makestep"

@@ -7,12 +7,10 @@ from math import ceil
 
 from ...knowledge.sizes import ADVISED_SYNC_MS, HOPELESS_SYNC_MS
 from ...model.connectivity import WRITE_TEST
-from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ...model.host import Host
 from ...model.links import runs_etcd
 from ...model.sites import AnySite
-from ..api import check
-from ..scopes import SITE3, SITE4
+from ..api import SITE3, SITE4, Finding, MissingEvidence, check, fail_or_warn, passed
 
 _IN_MEMORY = ("tmpfs", "ramfs")
 

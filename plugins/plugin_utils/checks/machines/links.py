@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.links import MOST_LATENCY_MS, MOST_LOSS, RUINOUS_LOSS
 from ...model import links
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host
 from ...model.links import Link
 from ...model.sites import AnySite
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed
 from ..hosts import gaps, on_host
-from ..scopes import SITE3, SITE4
 
 LinkRule = Callable[[AnySite, Link], Iterable[Finding]]
 _FEWEST_PACKETS = 20

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed, unknown
 from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import (
     credentials_for,
@@ -17,8 +16,7 @@ from ...model.openshift4.pull_sources import (
 from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, MissingEvidence, check, fail, passed, unknown
 from .answers import DENIED
 from .pull_tests import PullTest, pull_tests
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...knowledge.site4 import API, NEEDED_ROUTES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host
 from ...model.names import url_host
 from ...model.openshift3 import settings
@@ -20,11 +19,9 @@ from ...model.openshift4.site import Site4
 from ...model.pulls import Answer, proxy_endpoint, proxy_key
 from ...model.sites import AnySite
 from ...readers.host.proxies import exclusions, is_excluded, variable
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..hosts import on_host
-from ..scopes import SITE3, SITE4
 from ..wording import CALL_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
 from .pull_tests import pull_tests, pulling_hosts

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import REFUSES_COMMON_NAME
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift3 import settings
 from ...model.openshift3.site import Site3
 from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
-from ...readers.source import Line
 from ...wording import listing, moment
-from ..api import check
-from ..scopes import SITE3, SITE4
+from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..severity import in_releases, softened
 from .answers import DENIED, certificate_problem, connection_failure
 from .payload import listed_images, payload, unchecked_payload

@@ -9,16 +9,13 @@ from itertools import combinations
 from ...knowledge import overrides
 from ...knowledge.releases import Release, by_version
 from ...model.derived import grouped
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.addresses import known_addresses, shared_addresses
 from ...model.openshift3.site import Site3
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host, gaps
-from ..scopes import SITE3
 from .repeats import if_repeated, joining
 
 _IP_CHECK = "openshift_ip_check"

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from ...knowledge.variables import CUSTOM_CA, KEY_PAIRS, NAMED_CERTIFICATES, REGISTRY_CERTIFICATE, ROUTER_CERTIFICATE
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.inventory import value_of
 from ...model.openshift3.records import APPS_DOMAIN, PUBLIC_NAME, configured_name
 from ...model.openshift3.site import Site3
 from ...readers.certificates import Certificate
 from ...readers.inventory.key_pairs import KeyPair
-from ...readers.source import Line
 from ...wording import duration, listing, moment
-from ..api import check
-from ..scopes import SITE3
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 
 PairRule = Callable[[Site3, KeyPair], Iterable[Finding]]
 _ADVISED_DAYS_LEFT = 30

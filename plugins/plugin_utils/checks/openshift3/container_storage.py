@@ -8,14 +8,12 @@ from collections.abc import Iterator, Mapping
 from ...knowledge import systems
 from ...knowledge.releases import STATIC_PODS
 from ...model.connectivity import VOLUME_GROUPS, XFS_INFO
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3.settings import require_enabled
 from ...model.openshift3.site import Site3
 from ...readers.host.machine import read_size, version_numbers
-from ..api import check
+from ..api import SITE3, Finding, MissingEvidence, check, fail, passed, warn
 from ..hosts import each_host
-from ..scopes import SITE3
 from .health_checks import health_check_failure, number_of
 
 _UNITS = {letter + rest: 1024**power for power, letter in enumerate(("", *"kmgtp")) for rest in ("b", "ib")}

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from ...model.connectivity import Attempt, connect_key
 from ...model.derived import grouped, once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.flow_tokens import failed_attempt
 from ...model.host import Host
 from ...model.openshift3 import flows
@@ -17,10 +16,8 @@ from ...model.openshift3.ports import RequiredPort, required_ports
 from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.host.packet_filter import Block, Packet
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host, gaps, on_host
-from ..scopes import SITE3
 from ..wording import CALL_FAILURES, open_command
 
 _OPENS_PORTS = "os_firewall_enabled"

@@ -9,15 +9,12 @@ from ...knowledge import overrides
 from ...knowledge.overrides import MAX_NAME_LENGTH
 from ...knowledge.releases import STATIC_PODS, Release, by_version
 from ...model.derived import grouped
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.openshift3.site import Site3
 from ...readers.host import cloud_init
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, passed, warn
 from ..hosts import each_host, gaps
-from ..scopes import SITE3
 from .repeats import if_repeated, joining
 
 _KUBELETS, _CLUSTER_HOSTS = each_host("master", "node"), each_host("master", "node", "etcd")

@@ -7,13 +7,10 @@ from collections.abc import Iterator
 from ...knowledge import ansible_versions
 from ...knowledge.releases import Release, by_version
 from ...knowledge.variables import OLD_BECOME_SPELLINGS
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.host import Host
 from ...model.openshift3.site import Site3
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host
-from ..scopes import SITE3
 
 
 def _ansible_version(site: Site3) -> tuple[int, ...]:

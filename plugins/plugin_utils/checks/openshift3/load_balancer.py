@@ -6,17 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...model.connectivity import LOAD_BALANCER, Attempt
-from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown
 from ...model.flow_tokens import doubt_about_pool, how_lb_came, lb_came, lb_connected, listener_token, open_listener
 from ...model.host import Host
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
 from ...model.openshift3.site import Site3
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown
 from ..hosts import gaps
-from ..scopes import SITE3
 from ..wording import CALL_FAILURES
 
 _TLS_HANDSHAKE = b"\x16\x03"

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import netaddr
 
 from ...knowledge.networks import CLUSTER_DEVICES, DOCKER_BRIDGE
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3.cluster_networks import (
     SUBNET_VARIABLE,
@@ -19,10 +18,8 @@ from ...model.openshift3.cluster_networks import (
 from ...model.openshift3.records import nameservers
 from ...model.openshift3.site import Site3
 from ...readers.addresses import overlaps
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..hosts import each_host
-from ..scopes import SITE3
 from .repeats import if_repeated, joining
 
 _NODES = each_host("node")

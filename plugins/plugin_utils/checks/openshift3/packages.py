@@ -12,7 +12,6 @@ from ...knowledge.releases import STATIC_PODS
 from ...knowledge.variables import SUBSCRIBES
 from ...model.connectivity import EPEL, INSTALLED_PACKAGES
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import settings
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of
@@ -20,10 +19,9 @@ from ...model.openshift3.site import Site3
 from ...model.pulls import Answer
 from ...readers.host.machine import version_numbers
 from ...wording import listing
-from ..api import check
+from ..api import SITE3, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..hosts import each_host
 from ..machines.answers import certificate_problem, connection_failure
-from ..scopes import SITE3
 from .health_checks import runs_health_checks
 
 _HOSTS = each_host("master", "node")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER, OPENSHIFT_PROCESSES
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host, holders
 from ...model.openshift3.naming import etcd_address
 from ...model.openshift3.ports import RequiredPort, required_ports
@@ -13,11 +12,9 @@ from ...model.openshift3.site import Site3
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
 from ...readers.host.listeners import Listener
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..hosts import each_host, on_host
-from ..scopes import SITE3
 
 _NODE_RESOLVER = "127.0.0.1"
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from ...knowledge.content import PUBLIC_REGISTRIES
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3.records import APPS_DOMAIN, CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ...model.openshift3.settings import NO_PROXY, PROXIES, list_value
@@ -15,8 +14,7 @@ from ...readers.addresses import is_address
 from ...readers.host.proxies import exclusions, is_excluded
 from ...readers.installer.images import parse_image
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE3
+from ..api import SITE3, Finding, check, fail_or_warn, passed, warn
 
 _GENERATES = "openshift_generate_no_proxy_hosts"
 

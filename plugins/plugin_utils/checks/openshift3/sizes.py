@@ -6,13 +6,11 @@ from collections.abc import Iterator
 
 from ...knowledge import sizes
 from ...knowledge.sizes import GB, GIB
-from ...model.finding import Finding, fail_or_warn, passed
 from ...model.host import Host
 from ...model.openshift3.settings import require_enabled
 from ...model.openshift3.site import Site3
-from ..api import check
+from ..api import SITE3, Finding, check, fail_or_warn, passed
 from ..hosts import each_host
-from ..scopes import SITE3
 from .health_checks import health_check_failure, number_of
 
 _MEMORY, _DISK = "openshift_check_min_host_memory_gb", "openshift_check_min_host_disk_gb"

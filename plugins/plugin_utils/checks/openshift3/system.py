@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...knowledge import systems
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift3.settings import is_enterprise
 from ...model.openshift3.site import Site3
 from ...readers.host.machine import version_numbers
-from ..api import check
+from ..api import SITE3, Finding, MissingEvidence, check, fail, passed, warn
 from ..hosts import each_host
-from ..scopes import SITE3
 from .sanity_checks import sanity_failure, sanity_skipped
 
 _CLUSTER = ("master", "node", "etcd")

@@ -8,17 +8,14 @@ from contextlib import suppress
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
 from ...model.derived import grouped
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import install_config
 from ...model.openshift4.boot import kernel_args
 from ...model.openshift4.boot.naming import static_entries
 from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, is_address, overlaps, parse_network
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .install_config import require_typed
 from .networks import require_networks
 from .shared import node_lines

@@ -9,17 +9,14 @@ from itertools import combinations
 from ...knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, MOST_CLOCK_SKEW
 from ...model.clocks import Offset, offset_from_controller
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift4 import booted
 from ...model.openshift4.boot.naming import assignments, is_localhost, is_valid_node_name, static_entries
 from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, overlaps
-from ...readers.source import Line
 from ...wording import duration, listing
-from ..api import check
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, warn
 from ..hosts import each_host
-from ..scopes import SITE4
 from ..wording import X509_ERROR
 from .certificates import valid_from
 from .hostnames import HOSTNAME_FIX

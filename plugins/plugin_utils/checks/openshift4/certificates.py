@@ -6,16 +6,13 @@ from collections.abc import Iterator
 
 from ...evidence.network import Clock
 from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
-from ...model.finding import Finding, MissingEvidence, fail, passed, warn
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
 from ...readers.installer.ignition import CLUSTER_TLS
-from ...readers.source import Line
 from ...wording import duration, moment
-from ..api import check
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, warn
 from ..hosts import gaps
-from ..scopes import SITE4
 from ..wording import X509_ERROR
 from .ignition import REGENERATE_FIX, ignitions
 

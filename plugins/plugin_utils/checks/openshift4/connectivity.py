@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, MissingEvidence, fail_or_warn, passed
 from ...model.flow_tokens import failed_attempt
 from ...model.host import Host
 from ...model.openshift4.booted import NodeFlow, node_flows
 from ...model.openshift4.site import Site4
 from ...readers.host.packet_filter import Packet
-from ..api import check
+from ..api import SITE4, Finding, MissingEvidence, check, fail_or_warn, passed
 from ..hosts import gaps, on_host
-from ..scopes import SITE4
 from ..wording import CALL_FAILURES
 
 

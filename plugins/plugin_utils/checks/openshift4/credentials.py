@@ -6,14 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import credentials_for, payload_repositories
 from ...model.openshift4.site import Site4
-from ...readers.source import Line
 from ...wording import listing, moment
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .install_config import REJECTED, has_wrong_type, location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...model.finding import COMMAND_FOLLOWS, Finding, fail, fail_or_warn, passed, unknown
+from ...model.finding import COMMAND_FOLLOWS
 from ...model.firewall import Closed, opening_commands
 from ...model.host import Host
 from ...model.openshift4 import helper
 from ...model.openshift4.firewalls import blocking_rules, unroutable_nodes
 from ...model.openshift4.helper import LOAD_BALANCER, RequiredPort
 from ...model.openshift4.site import Site4
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
 from .shared import helper_hosts, lb_hosts
 
 Blocked = dict[RequiredPort, list[Closed]]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...model import firewall
-from ...model.finding import Finding, fail, fail_or_warn, passed, unknown
 from ...model.host import Host
 from ...model.openshift4 import helper
 from ...model.openshift4.boot import leases, menus, netboot
@@ -15,11 +14,9 @@ from ...model.openshift4.firewalls import packets
 from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.host.listeners import Socket
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
 from ..restarts import not_restarted
-from ..scopes import SITE4
 from .shared import CHMOD_FIX, fail_or_unknown, helper_hosts, lb_hosts
 
 # These checks connect to the port, so they report the cause when nothing listens on it.

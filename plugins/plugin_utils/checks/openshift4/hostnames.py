@@ -7,14 +7,11 @@ from typing import NamedTuple
 
 from ...evidence.site_options import Node
 from ...model.derived import grouped, once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
 from ...model.openshift4.site import Site4
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed
 from .dns.nodes import needs_node_names
 from .dns.sources import require_sources
 

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.names import url_host
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
 from ...model.openshift4.boot.urls import boot_urls
@@ -15,11 +14,9 @@ from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
-from ...readers.source import Line
 from ...wording import listing, moment
-from ..api import check
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..file_problems import file_faults
-from ..scopes import SITE4
 from ..severity import in_releases
 from .install_config import require_directory
 

@@ -6,18 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORMS
 from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import is_dns_name
 from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.master_count import count_masters
 from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
-from ..scopes import SITE4
 from ..severity import in_releases
 from ..wording import suggestion
 from .shared import node_lines

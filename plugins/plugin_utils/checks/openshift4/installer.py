@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, fail, passed, unknown
 from ...model.host import Host
 from ...model.openshift4.site import Site4
-from ...readers.source import Line
-from ..api import check
+from ..api import SITE4, Finding, Line, check, fail, passed, unknown
 from ..hosts import on_host
-from ..scopes import SITE4
 from ..wording import LOGIN_FIX
 
 

@@ -11,14 +11,12 @@ import netaddr
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.openshift4 import install_config
 from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, overlaps, parse_network
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..severity import in_releases, softened
 from ..wording import suggestion
 from .install_config import REJECTED, has_wrong_type, rejected, require_typed

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.finding import Finding, fail, passed, warn
 from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
 from ...readers.addresses import overlaps, parse_network
 from ...readers.host.proxies import is_excluded
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import SITE4
+from ..api import SITE4, Finding, Line, check, fail, passed, warn
 from .addresses import node_addresses, outside_machine_network
 from .install_config import location_of, rejected, require_typed
 from .shared import node_lines

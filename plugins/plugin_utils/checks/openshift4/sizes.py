@@ -10,7 +10,6 @@ from ...evidence.site_options import Node
 from ...knowledge import sizes, systems
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
-from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host
 from ...model.openshift4.boot.kernel_args import INSTALL_DISK, ignition_url, role_of_file, static_ip
 from ...model.openshift4.boot.naming import static_entries
@@ -19,11 +18,9 @@ from ...model.openshift4.pull_sources import architecture
 from ...model.openshift4.site import Site4
 from ...readers.boot.menu import BootEntry
 from ...readers.host.machine import BlockDevice
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..hosts import each_host, on_host
-from ..scopes import SITE4
 from ..severity import in_releases
 
 _EFFECTS = {

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...evidence.cluster_snapshot import call_key
-from ...model.finding import Finding, MissingEvidence, fail, passed
 from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...readers.certificates import Certificate
-from ...readers.source import Line
 from ...wording import moment
-from ..api import check
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, MissingEvidence, check, fail, passed
 from ..file_problems import file_faults
-from ..scopes import CLUSTER3, CLUSTER4
 from ..wording import LOGIN_FIX
 
 # Every Kubernetes has these, so an error for one of them means that the API itself is broken.

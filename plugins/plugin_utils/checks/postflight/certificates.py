@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
-from ...model.finding import Finding, fail_or_warn, passed
 from ...model.postflight.cluster import Cluster
 from ...readers.certificates import Certificate
-from ...readers.source import Line
 from ...wording import duration, moment
-from ..api import check
-from ..scopes import CLUSTER3, CLUSTER4
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, check, fail_or_warn, passed
 
 _OWNERS = {
     "master": "the API",

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.host import Host
 from ...model.openshift3 import naming
 from ...model.postflight.cluster3 import Cluster3
-from ...readers.source import Line
-from ..api import check
+from ..api import CLUSTER3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..hosts import each_host, on_host
-from ..scopes import CLUSTER3
 
 
 def _awaited_name(cluster: Cluster3, host: Host) -> str:

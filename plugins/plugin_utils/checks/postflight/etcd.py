@@ -6,18 +6,15 @@ from collections.abc import Iterator
 
 from ...evidence.cluster_snapshot import Reply
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.finding import Finding, MissingEvidence, fail, passed, unknown, warn
 from ...model.host import Host, holders
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
 from ...model.requirements import Port
 from ...readers.addresses import is_loopback
 from ...readers.cluster.kubernetes import EtcdMember
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
+from ..api import CLUSTER3, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..hosts import each_host, on_host
-from ..scopes import CLUSTER3
 
 _READ_LOG = "On the host, run: master-logs etcd etcd, or journalctl -u etcd"
 

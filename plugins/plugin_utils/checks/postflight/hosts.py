@@ -6,16 +6,14 @@ from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
 from ...knowledge.networks import CLUSTER_DOMAIN
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.host import Host, holders
 from ...model.openshift3.ports import RequiredPort, required_ports, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
 from ...readers.addresses import is_loopback
 from ...readers.host.resolv_conf import read_resolv_conf
 from ...wording import listing
-from ..api import check
+from ..api import CLUSTER3, Finding, MissingEvidence, check, fail, fail_or_warn, passed
 from ..hosts import each_host
-from ..scopes import CLUSTER3
 
 _SIDE_PORTS = (1936, 9000, 10256)  # statistics and health checks, which the cluster works without
 _RUN_HOOK = "Let NetworkManager manage the default interface, start dnsmasq, and run: systemctl restart NetworkManager"

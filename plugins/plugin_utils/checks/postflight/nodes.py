@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...knowledge.cluster import NODE_TROUBLES
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.names import short
 from ...model.openshift4 import install_config
 from ...model.openshift4.boot.naming import is_localhost
@@ -14,10 +13,8 @@ from ...model.openshift4.inputs import not_given
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import KubeNode, SigningRequest, condition_text, is_true
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import CLUSTER3, CLUSTER4
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .signing_requests import pending, refused
 
 

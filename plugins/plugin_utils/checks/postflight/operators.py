@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.releases4 import is_4x, parse_release4
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import Operator, condition_text, is_true
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import CLUSTER4
+from ..api import CLUSTER4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 
 _READ_VERSION = "Run: oc describe clusterversion"
 

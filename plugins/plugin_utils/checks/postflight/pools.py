@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.site4 import SERVICES, Service
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ...model.openshift4.inputs import not_given
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.addresses import is_loopback
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import CLUSTER4
+from ..api import CLUSTER4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 
 
 def _routes_through_pool(cluster: Cluster4) -> bool:

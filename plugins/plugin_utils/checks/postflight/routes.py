@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import ROUTER_SCHEMES
-from ...model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed
 from ...model.postflight.cluster import Cluster
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import is_true
-from ...readers.source import Line
 from ...wording import listing
-from ..api import check
-from ..scopes import CLUSTER3, CLUSTER4
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed
 
 
 def _has_router(cluster: Cluster) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ...knowledge.cluster import APPROVED_REQUESTS_STAY
 from ...knowledge.releases import STATIC_PODS
-from ...model.finding import COMMAND_FOLLOWS, Finding, MissingEvidence, fail, passed, warn
+from ...model.finding import COMMAND_FOLLOWS
 from ...model.names import short
 from ...model.openshift4 import install_config
 from ...model.postflight.cluster import Cluster
@@ -17,9 +17,7 @@ from ...model.postflight.cluster4 import Cluster4
 from ...model.postflight.expected import Expected
 from ...model.times import seconds_of
 from ...readers.cluster.kubernetes import SigningRequest
-from ...readers.source import Line
-from ..api import check
-from ..scopes import CLUSTER3, CLUSTER4
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, MissingEvidence, check, fail, passed, warn
 
 
 def _by_age(cluster: Cluster) -> list[SigningRequest]:

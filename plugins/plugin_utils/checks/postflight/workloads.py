@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.cluster import HOSTED_NAMESPACE
-from ...model.finding import Finding, fail_or_warn, passed
 from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubernetes import Pod
-from ...readers.source import Line
-from ..api import check
-from ..scopes import CLUSTER3, CLUSTER4
+from ..api import CLUSTER3, CLUSTER4, Finding, Line, check, fail_or_warn, passed
 
 _NO_ROUTES = "No route works, not even the console's."
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from ....model.connectivity import LOAD_BALANCER
 from ....model.derived import once_per_site
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.flow_tokens import listener_token
 from ....model.host import Host, holders
 from ....model.openshift3 import records
@@ -16,9 +15,8 @@ from ....model.openshift3.site import Site3
 from ....model.requirements import Port
 from ....readers.addresses import is_address, is_loopback
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from .lookups import hosts_at, resolved_line, unresolved
 
 

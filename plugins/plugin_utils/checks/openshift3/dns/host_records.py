@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import naming, records
 from ....model.openshift3.site import Site3
 from ....readers.addresses import is_address, is_loopback
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, Line, MissingEvidence, check, fail_or_warn, passed, warn
 from ...hosts import each_host, on_host
-from ...scopes import SITE3
 from ..repeats import if_repeated, joining
 from .lookups import hosts_at, resolved_line, unresolved
 from .resolver import search_line

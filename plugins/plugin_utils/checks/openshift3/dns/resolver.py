@@ -7,17 +7,14 @@ from contextlib import suppress
 
 from ....knowledge import networks
 from ....knowledge.releases import STATIC_PODS, since
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import naming, records
 from ....model.openshift3.ports import uses_dnsmasq
 from ....model.openshift3.site import Site3
 from ....readers.addresses import is_loopback, parse_address
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from ..sanity_checks import sanity_skipped
 
 RESOLV_CONF = "/etc/resolv.conf"

@@ -7,16 +7,14 @@ from itertools import combinations
 
 from ....knowledge.ports import API, SERVICES
 from ....knowledge.releases import since, until
-from ....model.finding import Finding, fail, passed, warn
 from ....model.host import Host
 from ....model.openshift3.ports import required_ports
 from ....model.openshift3.records import CLUSTER_NAME, configured_name
 from ....model.openshift3.site import Site3
 from ....readers.addresses import port_number
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, check, fail, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from .missing_variables import missing_variable
 
 _REQUIRES_CLUSTER_NAME = since("3.11.155")

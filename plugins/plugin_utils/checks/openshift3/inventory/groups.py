@@ -8,15 +8,12 @@ from typing import Any
 from ....knowledge.releases import STATIC_PODS, since, until
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import GROUP_ROLES, PARENT_GROUP
-from ....model.finding import Finding, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.inventory import Inventory
 from ....model.openshift3.site import Site3
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, Line, check, fail, fail_or_warn, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from .missing_variables import assignment_location
 
 

@@ -8,15 +8,13 @@ from ....knowledge import overrides
 from ....knowledge.releases import since
 from ....knowledge.variables import CLOUD_PROVIDER
 from ....model.derived import grouped
-from ....model.finding import Finding, fail, fail_or_warn, passed, unknown, warn
 from ....model.host import Host
 from ....model.openshift3 import records
 from ....model.openshift3.naming import invalid_characters
 from ....model.openshift3.site import Site3
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, check, fail, fail_or_warn, passed, unknown, warn
 from ...hosts import each_host, gaps
-from ...scopes import SITE3
 from ..dns.lookups import hosts_at
 from ..repeats import if_repeated, joining
 from ..sanity_checks import configured_hosts, sanity_failure

@@ -7,15 +7,12 @@ from collections.abc import Iterator
 
 from ....knowledge.node_groups import COMPUTE_LABEL, INFRA_LABEL, MASTER_LABEL, SELECTOR_VARIABLES
 from ....knowledge.releases import STATIC_PODS, Span, since
-from ....model.finding import Finding, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3 import placement
 from ....model.openshift3.site import Site3
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, Line, check, fail, fail_or_warn, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from ...wording import suggestion
 from ..sanity_checks import sanity_failure, sanity_skipped
 from .missing_variables import missing_variable

@@ -12,15 +12,13 @@ from ....knowledge import identity_providers as providers
 from ....knowledge.releases import STATIC_PODS, Span, since
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import CUSTOM_CA, IDENTITY_PROVIDERS, NAMED_CERTIFICATES
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3.records import CLUSTER_NAME, PUBLIC_NAME, configured_name
 from ....model.openshift3.settings import OREG_AUTH, is_enterprise
 from ....model.openshift3.site import Site3
 from ....wording import listing
-from ...api import check
+from ...api import SITE3, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ...hosts import each_host
-from ...scopes import SITE3
 from ..sanity_checks import configured_hosts, if_sanity_skipped, sanity_failure, sanity_skipped
 from .missing_variables import missing_variable
 

@@ -8,14 +8,11 @@ from ....knowledge import variables
 from ....knowledge.releases import Span, since
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import CLOUD_PROVIDER
-from ....model.finding import Finding, fail, passed, warn
 from ....model.host import Host
 from ....model.openshift3.settings import DISABLE_CHECK, list_value
 from ....model.openshift3.site import Site3
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE3
+from ...api import SITE3, Finding, Line, check, fail, passed, warn
 from ...wording import suggestion
 from ..repeats import if_repeated, joining
 from ..sanity_checks import configured_hosts, sanity_failure

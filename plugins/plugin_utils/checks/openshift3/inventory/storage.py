@@ -7,12 +7,10 @@ from collections.abc import Iterator
 
 from ....knowledge.releases import since
 from ....knowledge.variables import CLOUD_PROVIDER
-from ....model.finding import Finding, fail, passed
 from ....model.host import Host
 from ....model.openshift3.site import Site3
-from ...api import check
+from ...api import SITE3, Finding, check, fail, passed
 from ...hosts import each_host
-from ...scopes import SITE3
 from ..repeats import if_repeated, joining
 from ..sanity_checks import configured_hosts, sanity_failure
 from .missing_variables import missing_variable

@@ -8,13 +8,11 @@ from dataclasses import replace
 from ....knowledge.releases import STATIC_PODS, Span
 from ....knowledge.spelling import did_you_mean
 from ....knowledge.variables import GROUP_ROLES, IDENTITY_PROVIDERS, JSON_CHECKED, KNOWN, PARENT_GROUP, STRUCTURED
-from ....model.finding import Finding, fail, fail_or_warn, passed, warn
 from ....model.openshift3.site import Site3
 from ....readers.inventory.outline import Fault
-from ....readers.source import Line, Problem
-from ...api import check
+from ....readers.source import Problem
+from ...api import SITE3, Finding, Line, check, fail, fail_or_warn, passed, warn
 from ...file_problems import file_faults
-from ...scopes import SITE3
 from ...wording import suggestion
 from ..repeats import if_repeated, joining
 from ..sanity_checks import sanity_failure

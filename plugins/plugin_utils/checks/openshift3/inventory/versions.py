@@ -8,15 +8,12 @@ from collections.abc import Iterator
 from ....knowledge.releases import STATIC_PODS, Span, since, until
 from ....knowledge.removed_variables import ENFORCED, IGNORED, REMOVED
 from ....knowledge.variables import DEPLOYMENT_TYPES, EARLY_DEPLOYMENT_TYPES
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, warn
 from ....model.host import Host
 from ....model.openshift3.release_choice import VERSION_VARIABLES, series_of
 from ....model.openshift3.settings import deployment_type_of
 from ....model.openshift3.site import Site3
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE3
+from ...api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ...wording import suggestion
 from ..repeats import if_repeated, joining
 from ..sanity_checks import configured_hosts, if_sanity_skipped, sanity_failure, sanity_skipped

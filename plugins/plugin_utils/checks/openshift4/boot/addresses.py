@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from ....evidence.site_options import Node
 from ....knowledge.site4 import role_in_name
 from ....model.derived import grouped
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.boot import naming
 from ....model.openshift4.boot.kernel_args import ignition_url, kernel_ips, nameservers, role_of_file, static_ip
@@ -17,10 +16,8 @@ from ....readers.addresses import canonical_ip, is_address, overlaps, parse_addr
 from ....readers.boot.dhcp import Dhcp, Reservation
 from ....readers.boot.kernel_ip import FORM, read_kernel_ip
 from ....readers.boot.menu import BootEntry
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..addresses import may_share_address
 from ..dns.nodes import needs_node_names
 from ..shared import node_lines

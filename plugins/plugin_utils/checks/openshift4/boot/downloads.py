@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ....evidence.network import Fetched
 from ....knowledge.site4 import SERVICES
-from ....model.finding import Finding, Status, fail, fail_or_warn, passed, unknown
+from ....model.finding import Status
 from ....model.names import url_host
 from ....model.openshift4.boot import netboot
 from ....model.openshift4.boot.kernel_args import IGNITION_URL, IMAGE_URL, LIVE_IGNITION_URL, ROOTFS_URL
@@ -17,10 +17,8 @@ from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_loopback
 from ....readers.load_balancer.source_rules import DENY
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
 from ...wording import CALL_FAILURES
 from ..dns.sources import not_looked_up
 from ..shared import BOOT_STALLS, CHMOD_FIX

@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ....knowledge.site4 import role_in_name
 from ....model.derived import once_per_site
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.names import short
 from ....model.openshift4.boot.kernel_args import (
     IGNITION_URL,
@@ -28,11 +27,9 @@ from ....model.openshift4.boot.kernel_args import (
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.boot.menu import BootEntry
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ...file_problems import file_faults
-from ...scopes import SITE4
 from ...wording import suggestion
 
 _IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")

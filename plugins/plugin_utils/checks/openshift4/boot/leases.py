@@ -6,14 +6,12 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ....model.finding import Finding, fail, passed, unknown
 from ....model.openshift4.boot import kernel_args, leases, naming, netboot
 from ....model.openshift4.boot.leases import Lease
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_address, overlaps
 from ....readers.boot.dhcp import BOOTING, FILE, NAME_SERVER, ROUTER
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, check, fail, passed, unknown
 from ..dns.nodes import needs_node_names
 from ..shared import fail_or_unknown
 from .addresses import require_dhcp

@@ -7,15 +7,12 @@ import re
 from collections.abc import Iterator
 
 from ....model.derived import grouped
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown
 from ....model.host import Host
 from ....model.openshift4.boot import kernel_args, menus, netboot
 from ....model.openshift4.boot.menus import DENIED, EMPTY, SENT, SILENT, Search
 from ....model.openshift4.site import Site4
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown
 from ..shared import CHMOD_FIX, helper_hosts
 
 _BY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")

@@ -6,18 +6,15 @@ from collections.abc import Iterator
 
 from ....evidence.running import WebAccess
 from ....knowledge.site4 import role_in_name
-from ....model.finding import Finding, fail, passed, unknown
 from ....model.openshift4 import helper
 from ....model.openshift4.boot.kernel_args import file_name
 from ....model.openshift4.load_balancer.source_rules import Client, Outcome, combined, first_denial, outcomes
 from ....model.openshift4.site import Site4
 from ....readers.addresses import overlaps
 from ....readers.load_balancer.source_rules import ALLOW, DENY
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, check, fail, passed, unknown
 from ...restarts import not_restarted
-from ...scopes import SITE4
 from ..shared import BOOT_STALLS, rule_lines
 
 

@@ -6,18 +6,15 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from ....model.derived import grouped
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.access_rules import AccessRule, zone_for
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.dns.access import Element, NameServerConfig, braced
 from ....readers.dns.records import is_under
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown, warn
 from ...restarts import not_restarted
-from ...scopes import SITE4
 from ...severity import softened
 
 _LISTENING = ("listen-on", "listen-on-v6", "port", "interface", "except-interface", "listen-address")

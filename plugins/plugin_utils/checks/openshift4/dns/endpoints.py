@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, is_loopback
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from .files import dot_cause
 from .sources import inconclusive, over_sources
 

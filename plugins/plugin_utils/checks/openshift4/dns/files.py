@@ -8,16 +8,13 @@ from typing import NamedTuple
 
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, role_in_name
-from ....model.finding import Finding, fail_or_warn, passed, unknown
 from ....model.names import short
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.dns.records import DnsData, Record, is_under
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, check, fail_or_warn, passed, unknown
 from ...file_problems import file_faults
-from ...scopes import SITE4
 
 _ETCD = re.compile(rf"(?:{re.escape(ETCD_SERVICE)}|etcd-\d+)\.")
 

@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from .files import dot_cause
 from .sources import inconclusive, over_sources
 

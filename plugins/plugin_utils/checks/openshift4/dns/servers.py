@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ....knowledge.site4 import API
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.dns.name_servers import NameServer, local_name_servers, servers_in_use
 from ....model.openshift4.dns.sources import ADDRESS_TYPES, Answer, DnsSource, ServerSource, describe_code
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, is_loopback
 from ....readers.dns.records import is_under
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..load_balancer.connections import SET_VANTAGE
 from .access import denies_nodes
 from .sources import require_sources

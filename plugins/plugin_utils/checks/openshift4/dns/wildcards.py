@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.networks import NIP_DOMAINS
-from ....model.finding import Finding, fail_or_warn, passed
 from ....model.openshift4.dns.records import search_test_names
 from ....model.openshift4.dns.sources import DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.dns.records import is_under
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, check, fail_or_warn, passed
 from .sources import inconclusive, over_sources
 
 _EFFECT = (

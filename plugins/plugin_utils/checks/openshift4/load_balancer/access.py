@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, frontends_on, has_servers
 from ....model.openshift4.load_balancer.source_rules import (
     Client,
@@ -22,10 +21,8 @@ from ....model.openshift4.site import Site4
 from ....readers.addresses import is_address, parse_address
 from ....readers.load_balancer.config import Bind, Frontend, Pool
 from ....readers.load_balancer.source_rules import ALLOW, DENY, REQUEST, UNREAD, SourceRule
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown
 from ..shared import GIVE_ADDRESSES, needs_lb, rule_lines
 from .frontends import on_config, pools_in
 from .ports import IF_LOST, PORTS, PortRule

@@ -6,14 +6,11 @@ from collections.abc import Iterator
 
 from ....evidence.network import Call
 from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_same_site
-from ....readers.source import Line
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ...wording import CALL_FAILURES
 from ..shared import needs_lb
 from .frontends import port_binds

@@ -8,7 +8,6 @@ from contextlib import suppress
 from ....evidence.site_options import Node
 from ....knowledge.site4 import Service
 from ....model.connectivity import Attempt
-from ....model.finding import Finding, MissingEvidence, fail_or_warn, passed, unknown, warn
 from ....model.flow_tokens import (
     SLOWEST_CHECK,
     doubt_about_pool,
@@ -23,11 +22,9 @@ from ....model.host import Host
 from ....model.openshift4 import booted
 from ....model.openshift4.site import Site4
 from ....model.requirements import Port
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown, warn
 from ...hosts import gaps, on_host
-from ...scopes import SITE4
 from ...wording import CALL_FAILURES
 from .ports import IF_LOST, PORTS, SERVICE, each_port
 

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, MACHINE_CONFIG, SERVICES, Service
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, is_address, is_loopback, is_same_site, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
-from ....readers.source import Line, Problem
+from ....readers.source import Problem
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ...file_problems import file_faults
-from ...scopes import SITE4
 from ..shared import needs_lb
 from .ports import IF_LOST, PORTS, SERVICE, PortRule, each_port
 

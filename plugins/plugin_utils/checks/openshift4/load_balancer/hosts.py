@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import SELINUX_BOOLEANS, WEB_SERVERS, Service
-from ....model.finding import Finding, fail, fail_or_warn, passed, unknown
 from ....model.host import Host
 from ....model.openshift4 import helper
 from ....model.openshift4.firewalls import external_sockets, lb_programs, lb_services
@@ -13,9 +12,8 @@ from ....model.openshift4.site import Site4
 from ....model.requirements import Port
 from ....readers.host.listeners import Socket
 from ....wording import listing
-from ...api import check
+from ...api import SITE4, Finding, check, fail, fail_or_warn, passed, unknown
 from ...restarts import not_restarted
-from ...scopes import SITE4
 from ..shared import lb_hosts
 from .ports import port_list
 

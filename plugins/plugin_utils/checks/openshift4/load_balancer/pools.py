@@ -6,14 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
-from ....model.finding import Finding, MissingEvidence, fail, fail_or_warn, passed, unknown, warn
 from ....model.openshift4 import install_config
 from ....model.openshift4.site import Site4
 from ....readers.load_balancer.config import BackendServer, Frontend, Pool
-from ....readers.source import Line
 from ....wording import listing
-from ...api import check
-from ...scopes import SITE4
+from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..dns.files import dot_cause
 from ..dns.sources import not_looked_up
 from ..shared import GIVE_ADDRESSES, needs_lb
