@@ -8,6 +8,7 @@ Sample input::
 
 from __future__ import annotations
 
+import struct
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -37,7 +38,7 @@ def make_query(name: str, record_type: str = "A") -> bytes | None:
     """None for a name that is not valid in DNS."""
     try:
         return dns.message.make_query(name, record_type).to_wire()
-    except (dns.exception.DNSException, UnicodeError):
+    except (dns.exception.DNSException, UnicodeError, struct.error):  # older dnspython raises the last for \999
         return None
 
 

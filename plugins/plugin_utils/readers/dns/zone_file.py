@@ -10,6 +10,7 @@ Sample input::
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -162,7 +163,7 @@ class _Reader:
             dns.name.from_text(self._owner)
             if kind in _KEPT:
                 dns.rdata.from_text("IN", kind, " ".join(values))
-        except (dns.exception.DNSException, ValueError):
+        except (dns.exception.DNSException, ValueError, struct.error):
             self._problem(location, f"this is not a valid {kind} record", "Correct its name or its value.")
             return
         if kind in ("CNAME", "PTR", "NS", "SOA"):
