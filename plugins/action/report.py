@@ -26,10 +26,8 @@ class ActionModule(WorkspaceAction):
         if run.options.evidence:
             evidence, report = replay(run.options, run.host_skips)
         else:
-            evidence, findings = (
-                load_evidence(self.workspace.evidence_file),
-                saved_findings(self.workspace.evidence_file),
-            )
+            evidence = load_evidence(self.workspace.evidence_file)
+            findings = saved_findings(self.workspace.evidence_file)
             report = report_of(evidence) if findings is None else report_with(evidence, findings)
         _, path, failure = publish(evidence, report, run.options, _show, run_id())
         halts = bool(failure) and may_continue_after_failure(self, self.task_vars)

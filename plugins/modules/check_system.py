@@ -14,13 +14,13 @@ options:
     type: str
     choices: [bootstrap, etcd, master, node, worker]
   min_cpus:
-    description: In place of the role's number.
+    description: Replaces the role's minimum number of CPUs.
     type: int
   min_memory_gb:
-    description: In place of the role's memory, in GiB. The installer's tolerance still applies.
+    description: Replaces the role's minimum memory, in GiB. The installer's tolerance still applies.
     type: float
   min_disk_gb:
-    description: In place of the role's free space in C(/var) for OpenShift 3, or its install disk's size for 4.
+    description: Replaces the role's free space in C(/var) for OpenShift 3, or its install disk's size for 4.
     type: float
   install_disk:
     description: For OpenShift 4, the disk to install on. By default any disk that is large enough will do.

@@ -12,7 +12,7 @@ options:
   logs:
     description:
       - Files, archives or folders on the task's host.
-      - On another host than the controller they must be plain text of up to 8 MiB each, given by absolute paths.
+      - On a remote host they must be plain text of up to 8 MiB each, given by absolute paths.
     aliases: [path]
   install_dir:
     description: The directory of C(openshift-install). Its log is read, and on the controller its newest gather bundle.

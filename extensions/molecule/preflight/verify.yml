@@ -6,7 +6,7 @@
     shiftready_file: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report/report.json"
     shiftready_report: "{{ lookup('ansible.builtin.file', shiftready_file) | from_json }}"
   tasks:
-    - name: The rehearsal took place and found nothing
+    - name: The connectivity test ran and found nothing
       ansible.builtin.assert:
         that:
           - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn']) == []

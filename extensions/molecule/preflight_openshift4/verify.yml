@@ -6,7 +6,7 @@
     shiftready_file: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report/report.json"
     shiftready_report: "{{ lookup('ansible.builtin.file', shiftready_file) | from_json }}"
   tasks:
-    - name: Every check but the registry's could look, and found nothing
+    - name: Every check but the registry's ran and found nothing
       ansible.builtin.assert:
         that:
           - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn', 'unknown']) == []

@@ -97,7 +97,7 @@ class Agreement:
         if set(sharing) <= {own}:
             return list(sharing.values())  # no need to evaluate it, which may be possible only later
         parts: dict[str, list[str]] = {}
-        # A template that is meant for some hosts may fail on the others. On the first host Ansible reports that.
+        # A template that is meant for some hosts may fail on the others. On the first host the run reports that.
         tolerated = [value.raw for value in sharing if value is own or value.rendered is not None]
         for value, hosts in sharing.items():
             if value.rendered is None and value.raw not in tolerated:
@@ -161,7 +161,7 @@ class Agreement:
 
 
 def foreign_hosts(inventory: ByHost, groups: Mapping[str, list[str]]) -> list[str]:
-    """The hosts that the inventory puts into another cluster than the 4.x one of the first host."""
+    """The hosts that the inventory puts into a different cluster than the 4.x cluster of the first host."""
     if not (identity := _identity(next(iter(inventory.values())))):
         return []
     identities = {host: _identity(values) for host, values in inventory.items()}

@@ -45,7 +45,7 @@ def learn_secrets(
     search = _Search(loader, [user_path(str(source)) for source in sources if source])
     search.variables(task_vars)
     for host in task_vars.get("groups", {}).get("all", ()) if of_all_hosts else ():
-        with suppress(AnsibleError):  # the step that reads the inventory says so
+        with suppress(AnsibleError):  # reading the inventory reports this later
             search.variables(hostvars.raw_get(host))
     for variables in _named_inventory(loader, options.get("inventory")):
         search.variables(variables)
@@ -91,7 +91,7 @@ class _Search:
                     self._variable(str(name), raw, variables)
 
     def vaulted_values(self) -> set[str]:
-        """People also encrypt values that are not secret, and checks need some of that."""
+        """People also encrypt values that are not secret, and checks need some of them."""
         public = "\n".join(self._public)
         return {value for value in self._vaulted.values if value not in public and not _NO_SECRET.fullmatch(value)}
 
@@ -99,7 +99,7 @@ class _Search:
         is_result = isinstance(raw, Mapping) and "changed" in raw
         parts = [] if is_result or _NO_SETTING.fullmatch(name) else list(leaves(raw))
         is_secret = is_secret_name(name)
-        # A template may give each host another secret. For other names one host's value will do.
+        # A template may give each host another secret. For other names one host's value is enough.
         if not (is_secret and any(map(is_template, parts))):
             self._done[name, id(raw)] = raw
         is_encrypted = name in self._in_vault_files or any(map(is_vaulted, parts))

@@ -6,7 +6,7 @@
 
 - name: Collect from the hosts
   ansible.builtin.include_tasks:
-    file: visit.yml
+    file: hosts.yml
     apply:
       tags: [always]
   when: inventory_hostname in __shiftready_run.hosts
@@ -30,7 +30,7 @@
 
 - name: Collect from the hosts again after waiting
   ansible.builtin.include_tasks:
-    file: visit.yml
+    file: hosts.yml
     apply:
       tags: [always]
   when:
