@@ -11,6 +11,7 @@ from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 T = TypeVar("T")
+FORMAT_KEYS: set[str] = set()  # of each class that has been converted
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def field_with_key(kind: type, key: str) -> str:
 def _overrides(kind: type) -> dict[str, Any]:
     """Only None is left out, so that a changed default cannot change what a saved file means."""
     keys = keys_of(kind)
+    FORMAT_KEYS.update(keys.values())
     return {each.name: override(rename=keys[each.name], omit_if_default=each.default is None) for each in fields(kind)}
 
 

@@ -14,6 +14,7 @@ from html import escape
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..codec import FORMAT_KEYS
 from ..decoding import decode
 from .logs.words import ordinary_words
 
@@ -105,7 +106,8 @@ class KnownSecrets:
 
         def copy(item: Any) -> Any:
             if isinstance(item, Mapping):
-                return {copy(key): value if key == _BYTES_KEY else copy(value) for key, value in item.items()}
+                keys = (key if key in FORMAT_KEYS else copy(key) for key in item)
+                return dict(zip(keys, (value if key == _BYTES_KEY else copy(value) for key, value in item.items())))
             if isinstance(item, (list, tuple)):
                 return list(map(copy, item))
             return _hidden(item, forms) if isinstance(item, str) else item

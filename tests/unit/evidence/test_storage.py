@@ -14,6 +14,8 @@ import jsonschema
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.codec import Key, keys_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence import storage
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KnownSecrets
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.judging import report_of
 
 from tests.support.ansible_run import EVIDENCE_SCHEMA, ROOT
@@ -93,6 +95,17 @@ def test_what_the_schema_refuses_is_a_clear_error(change, words):
     with pytest.raises(InputError) as caught:
         opened(data)
     assert words in str(caught.value)
+
+
+def test_password_that_is_also_a_key_damages_nothing(monkeypatch):
+    secrets = KnownSecrets()
+    secrets.add(["client_certificates"])
+    monkeypatch.setattr(storage, "KNOWN_SECRETS", secrets)
+    evidence = opened(saved("schema-2/postflight-4"))
+    evidence.postflight.failure = "rejected client_certificates"
+    hidden = storage.with_secrets_hidden(evidence).postflight
+    assert hidden.failure == "rejected [hidden]"
+    assert hidden.snapshot.client_certificates == evidence.postflight.snapshot.client_certificates != []
 
 
 class Refactoring(ast.NodeTransformer):
