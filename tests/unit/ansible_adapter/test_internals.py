@@ -6,7 +6,6 @@ from pkgutil import resolve_name
 from types import SimpleNamespace
 
 import pytest
-from ansible.release import __version__
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter import internals
 
 from tests.support.ansible_run import ROOT
@@ -140,7 +139,9 @@ def test_the_searches_on_samples(search, source, names):
     ],
     ids=lambda function: function.__name__,
 )
-def test_a_missing_name_gives_the_version_of_ansible(function):
+def test_a_missing_name_gives_the_version_of_ansible(function, monkeypatch):
+    monkeypatch.setattr(internals, "ansible", object())
+    monkeypatch.setattr(internals, "__version__", "2.99.0")
     changed = SimpleNamespace(_task=SimpleNamespace(get_variable_manager=object), _connection=object())
-    with pytest.raises(internals.UnsupportedAnsible, match=rf"ansible-core {__version__}: \w+ has no _"):
+    with pytest.raises(internals.UnsupportedAnsible, match=r"ansible-core 2\.99\.0: \w+ has no _"):
         function(*[changed] * len(inspect.signature(function).parameters))
