@@ -39,7 +39,7 @@ _WORDS = ("api", "auth", "cluster", "config", "console", "dns", "etcd", "image",
 
 
 def write_log(path: Path, megabytes: int) -> None:
-    """No two lines are alike. The one cause stands in the middle."""
+    """No two lines are the same. The one cause is in the middle."""
     chance = random.Random(1)
     owners = ["-".join(chance.sample(_WORDS, 3)) for _ in range(150)]
     with path.open("w") as log:

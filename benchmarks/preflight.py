@@ -141,7 +141,7 @@ def measure(size: int, rounds: int, logins: list[str]) -> None:
     with Lab() as lab:
         cluster = build_site(lab, size)
         variables = cluster.variables
-        for login in logins:
+        for login in sorted(logins):  # root last, for the runs below: sudo would wait for the dead name server too
             cluster.variables = variables + _LOGINS[login]
             cluster.write_inventory()
             facts, ours = map(middle, zip(*[(timed(lab, "facts.yml"), preflight(lab)) for _ in range(rounds)]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
-from ..plugin_utils.ansible_adapter.logins import inventory_secrets
+from ..plugin_utils.ansible_adapter.inventory_secrets import inventory_secrets
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
 from ..plugin_utils.collect.openshift3.pull_sources import content_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.host_action import HostAction
-from ..plugin_utils.ansible_adapter.logins import inventory_secrets
+from ..plugin_utils.ansible_adapter.inventory_secrets import inventory_secrets
 from ..plugin_utils.ansible_adapter.probe import Probe
 from ..plugin_utils.collect.connectivity import start_job
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
+from ..plugin_utils.ansible_adapter.legacy_become import apply_legacy_become
 from ..plugin_utils.ansible_adapter.live import show_now
-from ..plugin_utils.ansible_adapter.old_become import honour_old_become
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.collect.vantage import Controller
@@ -23,7 +23,7 @@ class ActionModule(WorkspaceAction):
             if not section.vantage:
                 watcher = ClusterWatcher(evidence, Controller())
             elif section.generation == 3:
-                honour_old_become(self, self.task_vars)
+                apply_legacy_become(self, self.task_vars)
                 watcher = ClusterWatcher(evidence, Controller(), TaskHost(self, self.task_vars, section.vantage))
             else:
                 watcher = ClusterWatcher(evidence, TaskHost(self, self.task_vars, section.vantage))

@@ -1,4 +1,4 @@
-"""OpenShift 4 nodes that run a temporary system, behind a balancer whose configuration is not given."""
+"""OpenShift 4 nodes that run a temporary system, behind a load balancer whose configuration is not given."""
 
 import time
 

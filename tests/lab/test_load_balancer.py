@@ -1,4 +1,4 @@
-"""A 3.x balancer that is already running, played by HAProxy."""
+"""A 3.x load balancer that is already running, played by HAProxy."""
 
 import json
 
@@ -16,7 +16,7 @@ def behind_outside_lb(lab, **options):
     return cluster, lab.add_host("balancer", OUTSIDE_LB)
 
 
-def members_called(cluster):
+def backends_reached(cluster):
     evidence = json.loads((cluster.lab.dir / "shiftready-report/evidence.json").read_text())
     return len(evidence["hosts"][full("node1")]["rehearsal"]["balancer"]["heard"])
 
@@ -34,7 +34,7 @@ def test_balancer_that_keeps_a_client_on_one_master_is_proved_by_its_half_open_c
     spare = "".join(f"  server {name} {ADDRESSES[name]}:8443 check inter 1s weight 0\n" for name in MASTERS[1:])
     load_balancer.haproxy(haproxy_config(MASTERS[:1], options=STICKY) + spare, port=8443)
     run = cluster.preflight()
-    assert members_called(cluster) == 1
+    assert backends_reached(cluster) == 1
     assert run.ids("fail", "warn") == set()
     assert "lb.pool" in run.ids("pass")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .action import Result, WorkspaceAction
-from .old_become import honour_old_become
+from .legacy_become import apply_legacy_become
 
 
 class HostAction(WorkspaceAction):
@@ -13,6 +13,6 @@ class HostAction(WorkspaceAction):
         raise NotImplementedError
 
     def perform(self) -> Result:
-        honour_old_become(self, self.task_vars)
+        apply_legacy_become(self, self.task_vars)
         self.collect(self.task_vars["inventory_hostname"])
         return {}

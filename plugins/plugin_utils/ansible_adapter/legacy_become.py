@@ -14,7 +14,7 @@ from ..model.host import as_flag
 from .internals import config_name
 
 
-def honour_old_become(action: ActionBase, task_vars: Mapping[str, Any]) -> None:
+def apply_legacy_become(action: ActionBase, task_vars: Mapping[str, Any]) -> None:
     """As templated task keywords, this would cost more on each host than sending the probe."""
     task = action._task
     variables = task_vars.get("ansible_delegated_vars", {}).get(task.delegate_to, task_vars)
