@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.collect.facts import Requests
 from ..plugin_utils.collect.openshift3.connectivity import target_requests
-from ..plugin_utils.collect.survey import Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.openshift3.site import Site3
 from ..plugin_utils.model.requirements import Port, Requirements, Target
@@ -19,7 +19,7 @@ class ActionModule(CheckAction):
         if not 0 < self.arguments["timeout"] <= _LONGEST_TIMEOUT:
             raise InputError(f"timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds")
         return Requirements(
-            admitted_ports=tuple(map(Port.parse, self.arguments["ports"])),
+            allowed_ports=tuple(map(Port.parse, self.arguments["ports"])),
             targets=tuple(map(Target.parse, self.arguments["targets"])),
             timeout=self.arguments["timeout"],
         )

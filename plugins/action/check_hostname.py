@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
+from ..plugin_utils.collect.facts import Requests
 from ..plugin_utils.collect.openshift3.lookups import FULL_NAME_REQUEST
-from ..plugin_utils.collect.survey import Requests
 from ..plugin_utils.model.openshift3.site import Site3
 
 _VARIABLES = {"cloud_provider": "openshift_cloudprovider_kind", "instance_name": "shiftready_instance_name"}

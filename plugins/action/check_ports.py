@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
-from ..plugin_utils.collect.survey import Requests
+from ..plugin_utils.collect.facts import Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.openshift3.site import Site3
 from ..plugin_utils.model.requirements import Port, Requirements

@@ -7,10 +7,10 @@ from dataclasses import replace
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.inventory_secrets import inventory_secrets
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
-from ..plugin_utils.collect.openshift3.pull_sources import content_requests
+from ..plugin_utils.collect.facts import HOST_FACTS, Requests
+from ..plugin_utils.collect.openshift3.pull_sources import pull_source_requests
 from ..plugin_utils.collect.openshift4.site import REGISTRY
 from ..plugin_utils.collect.secrets import Secrets
-from ..plugin_utils.collect.survey import HOST_SURVEY, Requests
 from ..plugin_utils.decoding import decode
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.document import Evidence
@@ -23,7 +23,7 @@ from ..plugin_utils.readers.text import without_login
 
 
 class ActionModule(SiteAction):
-    survey = HOST_SURVEY
+    facts = HOST_FACTS
     network_parts = (REGISTRY,)
     needs_one_of = ("install_dir",)
 
@@ -60,7 +60,7 @@ class ActionModule(SiteAction):
         return secrets
 
     def second_run(self, site: Site3) -> Requests:
-        return content_requests(site)[site.subjects[0]]
+        return pull_source_requests(site)[site.subjects[0]]
 
     def collect(self) -> Evidence:
         if self.arguments["images"]:

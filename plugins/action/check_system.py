@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.machine_action import MachineAction
+from ..plugin_utils.collect.facts import BASE_FACTS, CONTENT_FACTS, SYSTEM_FACTS, Requests
 from ..plugin_utils.collect.openshift3.pull_sources import storage_requests
 from ..plugin_utils.collect.plan import write_requests
-from ..plugin_utils.collect.survey import CONTENT_SURVEY, SURVEY, SYSTEM_SURVEY, Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.knowledge.sizes import GB, GIB, Size
 from ..plugin_utils.model.openshift3.site import Site3
@@ -17,7 +17,7 @@ _ROLES_3 = {"master": ("master", "node"), "node": ("node",), "worker": ("node",)
 
 
 class ActionModule(MachineAction):
-    survey = SURVEY | SYSTEM_SURVEY | {"docker info": CONTENT_SURVEY["docker info"]}
+    facts = BASE_FACTS | SYSTEM_FACTS | {"docker info": CONTENT_FACTS["docker info"]}
 
     def requirements(self) -> Requirements:
         limits = {name: value for name in _LIMITS if (value := self.arguments[name]) is not None}

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.machine_action import MachineAction
+from ..plugin_utils.collect.facts import BASE_FACTS, TIME_FACTS, Requests
 from ..plugin_utils.collect.plan import time_requests
-from ..plugin_utils.collect.survey import SURVEY, TIME_SURVEY, Requests
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.requirements import Requirements, plain_name
 from ..plugin_utils.model.sites import AnySite
 
 
 class ActionModule(MachineAction):
-    survey = SURVEY | TIME_SURVEY
+    facts = BASE_FACTS | TIME_FACTS
 
     def requirements(self) -> Requirements:
         if self.arguments["max_skew"] is not None and self.arguments["max_skew"] <= 0:

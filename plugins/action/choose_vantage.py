@@ -15,7 +15,7 @@ class ActionModule(WorkspaceAction):
             return {"vantage": "", "on_controller": False}
         if section.generation == 3:
             masters = evidence.require_inventory().groups.get("masters", [])
-            section.vantage = next((host for host in masters if evidence.hosts[host].survey is not None), "")
+            section.vantage = next((host for host in masters if evidence.hosts[host].facts is not None), "")
         section.failure = NOT_STARTED  # remains if the next task cannot start
         self.workspace.save_evidence(evidence)
         return {"vantage": section.vantage, "on_controller": not section.vantage}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.host_action import HostAction
 from ..plugin_utils.ansible_adapter.probe import Probe
-from ..plugin_utils.collect.survey import HOST_SURVEY, LB_SURVEY, NODE_SURVEY
+from ..plugin_utils.collect.facts import HOST_FACTS, LB_FACTS, NODE_FACTS
 from ..plugin_utils.errors import NO_ANSWER
 from ..plugin_utils.evidence.host import HostEvidence
 
@@ -12,6 +12,6 @@ from ..plugin_utils.evidence.host import HostEvidence
 class ActionModule(HostAction):
     def collect(self, host: str) -> None:
         self.workspace.save_host(host, HostEvidence(unreachable=NO_ANSWER))  # remains if the task times out
-        requests = LB_SURVEY if self.workspace.has_mark("openshift4") else HOST_SURVEY
-        requests = NODE_SURVEY if self.workspace.load("node", host) else requests
-        self.workspace.save_host(host, Probe(self, self.task_vars).survey(requests))
+        requests = LB_FACTS if self.workspace.has_mark("openshift4") else HOST_FACTS
+        requests = NODE_FACTS if self.workspace.load("node", host) else requests
+        self.workspace.save_host(host, Probe(self, self.task_vars).collect_facts(requests))

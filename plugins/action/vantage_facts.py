@@ -6,7 +6,7 @@ from dataclasses import replace
 from glob import escape
 
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
-from ..plugin_utils.ansible_adapter.helper_root import survey_as_root
+from ..plugin_utils.ansible_adapter.helper_root import collect_as_root
 from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
@@ -31,7 +31,7 @@ class ActionModule(WorkspaceAction):
                 if site.booted:
                     self.workspace.save_secrets(secrets)
             else:  # the controller has collected everything that does not need root
-                survey_as_root(self, self.task_vars, evidence)
+                collect_as_root(self, self.task_vars, evidence)
             section.failure = ""
         except ProbeFailed as failure:
             section.failure = str(failure)

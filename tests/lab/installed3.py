@@ -183,7 +183,7 @@ class Installed3:
         def visit(name):
             if name in self.down:
                 return HostEvidence(unreachable="ssh: no route to host")
-            results = LabVantage(self.cluster[name]).run(openshift3.HOST_SURVEY | openshift3.HOST_REQUESTS, 20)
+            results = LabVantage(self.cluster[name]).run(openshift3.HOST_FACTS | openshift3.HOST_REQUESTS, 20)
             return HostEvidence(results, results)
 
         evidence = PostflightEvidence(

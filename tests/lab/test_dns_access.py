@@ -60,8 +60,8 @@ class Bench:
         self._runs += 1
         files = [name, "forward.zone", "reverse.zone"] if name == "named.conf" else [name]
         nodes = [{"name": "master0", "role": "master", "address": NODE}]
-        survey = on_helper({"ip addr": self.helper.run("ip -o addr show").stdout, "name server processes": ""})
-        plan, folder = planned(both(put(name, text), given(dns_files=files, nodes=nodes), survey)), self._lab.dir
+        facts = on_helper({"ip addr": self.helper.run("ip -o addr show").stdout, "name server processes": ""})
+        plan, folder = planned(both(put(name, text), given(dns_files=files, nodes=nodes), facts)), self._lab.dir
         plan.write(folder / str(self._runs))
         self._monkeypatch.chdir(folder / str(self._runs))
         return [each for each in judged(evidence_of(plan)).findings if each["id"] == "dns.access"]

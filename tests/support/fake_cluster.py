@@ -8,12 +8,12 @@ import dns.message
 import dns.rcode
 import dns.rrset
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.codec import from_data
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import HOST_FACTS, NODE_FACTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.connectivity import (
     plan_connectivity_test,
     target_requests,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import reduced
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY, NODE_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import with_parsed_certificates
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import Access, HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import InstallerCommand
@@ -47,20 +47,20 @@ class Machine:
     routes: str = ""
     has_default_route: bool = True
     uid: int = 0
-    output: dict = field(default_factory=dict)  # survey results that replace the healthy ones
+    output: dict = field(default_factory=dict)  # probe results that replace the healthy ones
     results: dict = field(default_factory=dict)  # changes to those of the rehearsal, by the start of their keys
     identity: dict = field(default_factory=dict)
     clock: tuple = (-0.1, 0.5)  # the least and the most by which it is ahead of the controller's
 
     def visit(self):
-        return HostEvidence(self.survey(), access=Access(), clock_offset=list(self.clock))
+        return HostEvidence(self.facts(), access=Access(), clock_offset=list(self.clock))
 
     def _own_routes(self):
         networks = [address.rpartition(".")[0] for address in self.addresses]
         routes = [f"{net}.0/24 dev eth{n} scope link src {self.addresses[n]}" for n, net in enumerate(networks)]
         return "\n".join([f"default via {networks[0]}.1 dev eth0"] * self.has_default_route + routes)
 
-    def survey(self):
+    def facts(self):
         source = f"8.8.8.8 dev eth0 src {self.addresses[0]}" if self.has_default_route else ""
         texts = {
             "/etc/hostname": self.hostname,
@@ -73,11 +73,11 @@ class Machine:
             "systemctl show NetworkManager": "LoadState=loaded\nActiveState=active\nUnitFileState=enabled",
             "nmcli": "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)",
         }
-        requests = HOST_SURVEY | NODE_SURVEY
+        requests = HOST_FACTS | NODE_FACTS
         results = {key: {"files": {}} if request["op"] == "files" else "" for key, request in requests.items()}
         identity = {"hostname": self.hostname, "uid": self.uid, "python": "python", "time": time.time(), "proxies": {}}
         results["identity"] = identity | {"kernel": "3.10.0-1160.el7.x86_64", "architecture": "x86_64", **self.identity}
-        results |= fake_machine.system_survey() | texts | self.output
+        results |= fake_machine.system_facts() | texts | self.output
         return {key: {"text": value} if isinstance(value, str) else value for key, value in results.items()}
 
 
@@ -126,7 +126,7 @@ class FakeCluster:
             requests |= target_requests(site)
             machine = self.machines[name]
             results = {key: self._answer(machine, key, job) for key, job in requests.items()}
-            visits[name].connectivity = reduced(fake_machine.changed(results, machine.results))
+            visits[name].connectivity = with_parsed_certificates(fake_machine.changed(results, machine.results))
         return as_saved(evidence)
 
     def _resolve(self, machine, name):

@@ -68,7 +68,7 @@ def files(**texts):
     return {"files": {f"/etc/{name}": {"text": text} for name, text in texts.items()}}
 
 
-def system_survey():
+def system_facts():
     return {
         "/etc/os-release": os_release(),
         "/etc/redhat-release": "CentOS Linux release 7.9.2009 (Core)",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.connectivity import (
     plan_connectivity_test,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import reduced
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import with_parsed_certificates
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
 
@@ -28,7 +28,9 @@ def add_nodes(evidence, state):
         evidence.hosts[node["name"]] = HostEvidence(unreachable="timed out") if is_down else machine.visit()
     for name, requests in plan_connectivity_test(Site4(evidence)).items():
         results = {key: _answer(name, key, request, state) for key, request in requests.items()}
-        evidence.hosts[name].connectivity = reduced(fake_machine.changed(results, machines[name].results))
+        evidence.hosts[name].connectivity = with_parsed_certificates(
+            fake_machine.changed(results, machines[name].results)
+        )
 
 
 def _answer(name, key, request, state):

@@ -13,14 +13,14 @@ import dns.rcode
 import dns.reversename
 import dns.rrset
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.module_action import validated
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import (
+    HELPER_FACTS,
+    LB_FACTS,
+    VANTAGE_FACTS,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import (
     collect_site,
     new_site_evidence,
-)
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import (
-    HELPER_SURVEY,
-    LB_SURVEY,
-    VANTAGE_SURVEY,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
@@ -55,7 +55,7 @@ def live(**state):
 
 
 def on_helper(output=None, **state):
-    """Online, on the machine that has the address HELPER, or `own_addresses`. `output` replaces parts of its survey."""
+    """Online, on the machine that has the address HELPER, or `own_addresses`. `output` replaces parts of its facts."""
     return network(helper=output or {}, **state)
 
 
@@ -82,7 +82,7 @@ class FakeVantage(LocalPaths):
         self.files, self.state, self._queries = plan.files, plan.network, Counter()
 
     def run(self, requests, _seconds):
-        own = self._survey()
+        own = self._facts()
         return fake_machine.changed(
             {
                 key: own.get(key) or fake_machine.answer(key, request) or self._answer(request)
@@ -91,11 +91,11 @@ class FakeVantage(LocalPaths):
             self.state.get("results", {}),
         )
 
-    def _survey(self):
+    def _facts(self):
         addresses = self.state.get("own_addresses", [HELPER if "helper" in self.state else CONTROLLER])
         rows = (f"2: eth0    inet6 {a}/64" if ":" in a else f"2: eth0    inet {a}/24" for a in addresses)
         texts = {
-            **{key: "" for key, request in (VANTAGE_SURVEY | HELPER_SURVEY).items() if request["op"] == "run"},
+            **{key: "" for key, request in (VANTAGE_FACTS | HELPER_FACTS).items() if request["op"] == "run"},
             "ip addr": "\n".join(["1: lo    inet 127.0.0.1/8", *rows]),
             "ss": HELPER_LISTENERS,
             "name server processes": "",
@@ -204,10 +204,10 @@ def evidence_of(plan):
     if site.booted:
         add_nodes(evidence, plan.network)
     if (output := plan.network.get("lb_host")) is not None:
-        quiet = {key: {"text": ""} for key in LB_SURVEY}
-        survey = (
-            quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), "getenforce": "", **output}).survey()
+        quiet = {key: {"text": ""} for key in LB_FACTS}
+        facts = (
+            quiet | Machine("helper", (HELPER,), "1", output={"ss": listeners(), "getenforce": "", **output}).facts()
         )
-        survey["identity"]["time"] = time.time() + plan.network.get("lb_clock", 0)
-        evidence.hosts["helper"] = HostEvidence(survey, surveyed_at=time.time())
+        facts["identity"]["time"] = time.time() + plan.network.get("lb_clock", 0)
+        evidence.hosts["helper"] = HostEvidence(facts, collected_at=time.time())
     return as_saved(evidence)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..checks.runner import judge
+from ..collect.facts import BASE_FACTS, NODE_FACTS, Requests
 from ..collect.openshift3.lookups import LOOKUP_WINDOW, lookup_requests
-from ..collect.pull_tests import reduced
+from ..collect.pull_tests import with_parsed_certificates
 from ..collect.secrets import Secrets
-from ..collect.survey import NODE_SURVEY, SURVEY, Requests
 from ..errors import ProbeFailed
 from ..evidence.document import Evidence
 from ..jobs.context import run_options_of
@@ -29,7 +29,7 @@ from .probe import Probe
 class CheckAction(ModuleAction):
     """Checks the given evidence, or else collects on the task's host. A module overrides what it adds."""
 
-    survey = SURVEY
+    facts = BASE_FACTS
 
     def requirements(self) -> Requirements:
         return Requirements()
@@ -69,9 +69,11 @@ class CheckAction(ModuleAction):
         # The disk test is the only thing that a module skips in check mode.
         evidence.check_mode = self.options.etcd_disk_test and bool(self._task.check_mode)
         probe = Probe(self, self.task_vars)
-        facts = evidence.hosts[self.host] = probe.survey(NODE_SURVEY if evidence.openshift4 else self.survey)
-        if facts.survey is None:
-            raise ProbeFailed(facts.unreachable or "", connected=facts.connected)
+        host = evidence.hosts[self.host] = probe.collect_facts(NODE_FACTS if evidence.openshift4 else self.facts)
+        if host.facts is None:
+            raise ProbeFailed(host.unreachable or "", connected=host.connected)
         requests = second_run()
-        facts.connectivity = reduced(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}
+        host.connectivity = (
+            with_parsed_certificates(probe.run(requests=requests, seconds=LOOKUP_WINDOW)) if requests else {}
+        )
         return evidence

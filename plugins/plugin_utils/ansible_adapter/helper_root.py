@@ -7,30 +7,30 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.survey import HELPER_SURVEY, SURVEY_SECONDS, VANTAGE_SURVEY
+from ..collect.facts import FACTS_SECONDS, HELPER_FACTS, VANTAGE_FACTS
 from ..errors import ProbeFailed
 from ..evidence.document import Evidence
 from ..evidence.host import ProbeResults
 from .task_host import TaskHost
 
 
-def _survey(evidence: Evidence) -> ProbeResults:
-    return evidence.openshift4.network.survey if evidence.openshift4 and evidence.openshift4.network else {}
+def _facts(evidence: Evidence) -> ProbeResults:
+    return evidence.openshift4.network.facts if evidence.openshift4 and evidence.openshift4.network else {}
 
 
 def wants_root(evidence: Evidence) -> bool:
-    survey = _survey(evidence)
-    return "nft" in survey and survey["identity"]["uid"] != 0
+    facts = _facts(evidence)
+    return "nft" in facts and facts["identity"]["uid"] != 0
 
 
-def survey_as_root(action: ActionBase, task_vars: dict[str, Any], evidence: Evidence) -> None:
+def collect_as_root(action: ActionBase, task_vars: dict[str, Any], evidence: Evidence) -> None:
     """The task is delegated to localhost, which an inventory may point at another machine."""
     if action._connection.become is None:
         return
     with suppress(ProbeFailed):  # the check then says that it needs root
-        own = _survey(evidence)
+        own = _facts(evidence)
         found = TaskHost(action, task_vars, "localhost").run(
-            {"identity": VANTAGE_SURVEY["identity"], **HELPER_SURVEY}, SURVEY_SECONDS
+            {"identity": VANTAGE_FACTS["identity"], **HELPER_FACTS}, FACTS_SECONDS
         )
         if (found["identity"]["uid"], found["identity"]["hostname"]) == (0, own["identity"]["hostname"]):
             own |= found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..collect.survey import Requests
+from ..collect.facts import Requests
 from ..errors import InputError
 from ..evidence.document import Evidence, Site4Evidence
 from ..evidence.site_files import SiteFiles

@@ -13,8 +13,8 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.plugins.loader import module_loader
 
+from ..collect.facts import BASE_FACTS, FACTS_SECONDS, Requests
 from ..collect.program import login_timeout, with_parts
-from ..collect.survey import SURVEY, SURVEY_SECONDS, Requests
 from ..errors import NO_ANSWER, ControllerFailed, ProbeFailed
 from ..evidence.host import Access, HostEvidence
 from .internals import discovered_interpreter
@@ -54,19 +54,19 @@ class Probe:
         self.access = access or Access()
         self._clock: list[float] = []  # the least and the most by which the host's clock may be ahead
 
-    def survey(self, requests: Requests = SURVEY) -> HostEvidence:
+    def collect_facts(self, requests: Requests = BASE_FACTS) -> HostEvidence:
         """The host's facts, or why there are none. If become fails, it tries again with a tty or without become."""
         while True:
             start = time.monotonic()
             try:
-                results = self.run(requests=requests, seconds=SURVEY_SECONDS)
+                results = self.run(requests=requests, seconds=FACTS_SECONDS)
             except ProbeFailed as failure:
                 if not self._change_access(failure):
                     return HostEvidence(unreachable=str(failure), connected=failure.connected)
             else:
                 self.access.python = results["identity"]["python"]
                 self.access.timeout = login_timeout(time.monotonic() - start)
-                return HostEvidence(results, access=self.access, surveyed_at=time.time(), clock_offset=self._clock)
+                return HostEvidence(results, access=self.access, collected_at=time.time(), clock_offset=self._clock)
 
     def _change_access(self, failure: ProbeFailed) -> bool:
         if not failure.connected or self._action._connection.become is None:

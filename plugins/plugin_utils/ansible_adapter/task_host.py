@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..collect.survey import SURVEY, Requests
+from ..collect.facts import BASE_FACTS, Requests
 from ..collect.vantage import LocalPaths
 from ..errors import InputError, ProbeFailed
 from ..evidence.host import ProbeResults
@@ -25,7 +25,7 @@ class TaskHost(LocalPaths):
     def __init__(self, action: ActionBase, task_vars: dict[str, Any], name: str) -> None:
         self.name, self._probe = name, Probe(action, task_vars)
         self._is_local = action._connection.transport == "local"
-        if (host := self._probe.survey({"identity": SURVEY["identity"]})).unreachable is not None:
+        if (host := self._probe.collect_facts({"identity": BASE_FACTS["identity"]})).unreachable is not None:
             raise ProbeFailed(host.unreachable, connected=host.connected)
         keep_output_private(action)
 

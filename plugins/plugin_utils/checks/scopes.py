@@ -46,7 +46,7 @@ class _Site3(Scope):
         return self.modules[topic] if live else self.module
 
     def concerns(self, site: Any, releases: Releases) -> bool:
-        return _span(releases).touches(site.release)
+        return _span(releases).overlaps(site.release)
 
     def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
         """If it depends on the version and that is not known exactly, a failure becomes a warning."""

@@ -8,7 +8,7 @@ from ..knowledge.spelling import did_you_mean
 
 X509_ERROR = '"x509: certificate has expired or is not yet valid"'
 LOGIN_FIX = "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt."
-CALL_FAILURES = {
+CONNECT_FAILURES = {
     "dropped": "dropped (they time out)",
     "refused": "refused",
     "unreachable": 'rejected with "no route to host"',

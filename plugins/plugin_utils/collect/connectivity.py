@@ -11,12 +11,12 @@ from ..errors import NO_ANSWER, ControllerFailed, ProbeFailed
 from ..evidence.host import Access, HostEvidence, ProbeResults
 from ..model.openshift3.site import Site3
 from ..model.openshift4.site import Site4
+from .facts import Requests
 from .openshift3.connectivity import plan_connectivity_test as plan_hosts
 from .openshift4.connectivity import plan_connectivity_test as plan_nodes
 from .plan import FLOW_WINDOW
 from .program import login_timeout
 from .secrets import Secrets
-from .survey import Requests
 from .workspace import Workspace
 
 # Runs the probe on the task's host, with these options of its module.

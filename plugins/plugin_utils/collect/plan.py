@@ -13,12 +13,12 @@ from ..model.clocks import ntp_servers
 from ..model.connectivity import WRITE_TEST, connect_key, echo_key, listen_key, ntp_key
 from ..model.finding import MissingEvidence
 from ..model.flow_tokens import OVERTIME, client_token, listener_token, measured_token, relayed_token
-from ..model.host import Host, holders
+from ..model.host import Host, listeners_on
 from ..model.requirements import Port
 from ..model.sites import AnySite
 from ..readers.addresses import is_address
 from ..readers.host.time_sources import NTP_QUERY
-from .survey import Request, Requests
+from .facts import Request, Requests
 
 # Seconds that a request gets once every host has started. A request that succeeds ends sooner.
 FLOW_WINDOW = 5.0
@@ -54,14 +54,14 @@ def write_requests(site: AnySite, host: Host) -> Requests:
 class Plan:
     def __init__(self, site: AnySite, *, cluster_is_live: bool) -> None:
         self._site, self._cluster_is_live = site, cluster_is_live
-        self.requests = {host: time_requests(site, host) | write_requests(site, host) for host in site.surveyed}
+        self.requests = {host: time_requests(site, host) | write_requests(site, host) for host in site.reached}
 
     def by_name(self) -> dict[str, Requests]:
         return {host.name: requests for host, requests in self.requests.items()}
 
     def listener(self, host: Host, port: Port, *, balanced: bool = False) -> Request | None:
         """None where it could do harm: the port is in use, or a load balancer could send real clients there."""
-        if self._site.check_mode or holders(host, port) or (balanced and self._cluster_is_live):
+        if self._site.check_mode or listeners_on(host, port) or (balanced and self._cluster_is_live):
             return None
         # In the form of HTTP, to satisfy a plain health check.
         reply = f"HTTP/1.0 200 OK\r\nServer: shiftready {listener_token(self._site, host)}\r\n\r\n"
@@ -93,7 +93,7 @@ class Plan:
             if token not in listener["tokens"]:
                 listener["tokens"].append(token)
             request |= {"send": encoded(token.encode()), "tokens": [listener_token(self._site, target)]}
-        elif port.protocol == "tcp" and holders(target, port):
+        elif port.protocol == "tcp" and listeners_on(target, port):
             request["tries"] = 2  # a running service gets a connection but no data
         else:
             return

@@ -9,7 +9,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from ..readers.source import Line
-from .survey import SURVEY_SECONDS, Requests
+from .facts import FACTS_SECONDS, Requests
 from .vantage import Vantage
 
 _TICKS = 100  # per second, as /proc counts
@@ -33,7 +33,7 @@ class Process(NamedTuple):
 def processes(vantage: Vantage, key: str, programs: str) -> list[Process]:
     """Those whose program matches the pattern, each with the children that it forked. `key` names the request."""
     argv, match = ["ps", "-eww", "-o", "pid=,ppid=,args="], rf"^ *\d+ +\d+ (?:\S*/)?(?:{programs})(?: .*)?$"
-    listed = vantage.run({key: {"op": "run", "argv": argv, "match": match}}, SURVEY_SECONDS)[key].get("text", "")
+    listed = vantage.run({key: {"op": "run", "argv": argv, "match": match}}, FACTS_SECONDS)[key].get("text", "")
     rows = [line.split() for line in listed.splitlines()]
     pids = {row[0] for row in rows}
     return [
@@ -50,7 +50,7 @@ def started_at(vantage: Vantage, process: Process) -> float | None:
         key: {"op": "read", "path": f"/proc/{process.pid}/stat"},
         "boot time": {"op": "read", "path": "/proc/stat", "match": r"^btime \d+"},
     }
-    results = vantage.run(requests, SURVEY_SECONDS)
+    results = vantage.run(requests, FACTS_SECONDS)
     name = re.escape(process.program[:_COMM_LENGTH])
     ticks = re.match(rf"\d+ \({name}\)(?: \S+){{19}} (\d+)", results[key].get("text", ""))
     boot = re.search(r"btime (\d+)", results["boot time"].get("text", ""))
@@ -66,7 +66,7 @@ def changed_since(vantage: Vantage, loaded: float | None, files: Iterable[str]) 
         "file times": {"op": "run", "argv": ["stat", "-L", "-c", "%Y %n", "--", *paths]},
         "identity": {"op": "identify"},
     }
-    results = vantage.run(requests, SURVEY_SECONDS)
+    results = vantage.run(requests, FACTS_SECONDS)
     now = results["identity"].get("time", float("inf"))
     return [
         Line(f"changed at {_clock(int(written))}, but last loaded at {_clock(loaded)}", paths[path])

@@ -12,7 +12,7 @@ from ..knowledge.content import DOCKER_HUB, DOCKER_HUB_API, MANIFEST_TYPES
 from ..model.pulls import Source, proxy_endpoint, proxy_key
 from ..readers.addresses import is_address
 from ..readers.certificates import read_der
-from .survey import Request, Requests
+from .facts import Request, Requests
 
 CONTENT_WINDOW = 10.0
 # Added by an admin. A newly installed machine will not have them, so they must not count as public CAs.
@@ -34,7 +34,7 @@ def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = Fal
     if logs_in:
         images = [[image.repository, image.reference] for image in source.images if image.reference]
         request |= {"images": images, "login": source.login, "accept": ", ".join(MANIFEST_TYPES)}
-        if not (images or source.is_stand_in or source.payload):
+        if not (images or source.is_placeholder or source.payload):
             request["images"] = [[source.images[0].repository, ""]]
     return request
 
@@ -73,7 +73,7 @@ def proxy_requests(urls: list[str]) -> Requests:
     return requests
 
 
-def reduced(results: ProbeResults) -> ProbeResults:
+def with_parsed_certificates(results: ProbeResults) -> ProbeResults:
     """Replaces each server certificate with the fields that checks need."""
     return {
         key: _described(result) if key.startswith(_WITH_CERTIFICATES) else dict(result)

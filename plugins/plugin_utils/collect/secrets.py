@@ -9,7 +9,7 @@ from operator import eq
 from ..decoding import decode
 from ..evidence.inventory import HIDDEN
 from ..readers.text import without_login, without_path_tokens, without_secrets
-from .survey import Request, Requests
+from .facts import Request, Requests
 
 _KEPT_ON_HOST = "<hidden:"
 

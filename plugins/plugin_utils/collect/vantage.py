@@ -11,8 +11,8 @@ from typing import Protocol
 
 from ..decoding import decode
 from ..evidence.host import ProbeResults
+from .facts import Requests
 from .program import probe_program
-from .survey import Requests
 
 READ_SECONDS = 20
 

@@ -26,7 +26,7 @@ from ..evidence.host import Access, HostEvidence
 from ..evidence.storage import AnyEvidence, evidence_from_data, evidence_to_data
 from ..files import json_bytes, write_atomically, write_json
 from ..readers.known_secrets import KNOWN_SECRETS
-from .pull_tests import reduced
+from .pull_tests import with_parsed_certificates
 from .secrets import Secrets
 
 _CIPHER = AESGCM(os.urandom(32))  # Ansible imports an action before it forks for a task
@@ -117,5 +117,5 @@ class Workspace:
             return None
         evidence = from_data(HostEvidence, data)
         # Here, because parsing its first certificate would slow down the fork for each host.
-        evidence.connectivity = evidence.connectivity and reduced(evidence.connectivity)
+        evidence.connectivity = evidence.connectivity and with_parsed_certificates(evidence.connectivity)
         return evidence

@@ -106,5 +106,5 @@ class Postflight:
     snapshot: Annotated[Optional[ClusterSnapshot], Key("seen")] = None
 
 
-def call_key(purpose: str, *subject: str) -> str:
+def request_key(purpose: str, *subject: str) -> str:
     return " ".join((purpose, *subject))

@@ -10,7 +10,7 @@ from ..readers.load_balancer.config import LoadBalancer
 from ..readers.logs.fact import Fact
 from ..readers.source import Problem
 from .inputs import Input
-from .network import Call
+from .network import PortTest
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Paths:
     by_name: Annotated[dict[str, list[str]], Key("by_name")] = field(default_factory=dict)
     load_balancer: Annotated[list[str], Key("balancer")] = field(default_factory=list)
     machines: Annotated[list[Machine], Key("machines")] = field(default_factory=list)
-    calls: Annotated[list[Call], Key("calls")] = field(default_factory=list)
+    calls: Annotated[list[PortTest], Key("calls")] = field(default_factory=list)
 
 
 @dataclass

@@ -26,14 +26,14 @@ class Access:
 class HostEvidence:
     """Empty for a host outside the run."""
 
-    survey: Annotated[Optional[ProbeResults], Key("survey")] = None
+    facts: Annotated[Optional[ProbeResults], Key("survey")] = None
     connectivity: Annotated[Optional[ProbeResults], Key("rehearsal")] = None
     access: Annotated[Optional[Access], Key("access")] = None
-    surveyed_at: Annotated[float, Key("at")] = 0.0  # by the controller's clock
+    collected_at: Annotated[float, Key("at")] = 0.0  # by the controller's clock
     # The least and the most by which the host's clock may be ahead of the controller's.
     clock_offset: Annotated[list[float], Key("clock")] = field(default_factory=list)
-    unreachable: Annotated[Optional[str], Key("unreachable")] = None  # why there is no survey
-    connected: Annotated[bool, Key("connected")] = False  # the login worked, though the survey failed
+    unreachable: Annotated[Optional[str], Key("unreachable")] = None  # why there are no facts
+    connected: Annotated[bool, Key("connected")] = False  # the login worked, but the probe failed
     left_play: Annotated[bool, Key("left_play")] = False
     lost: Annotated[Optional[str], Key("lost")] = None  # why a later run failed
     controller_error: Annotated[Optional[str], Key("controller_error")] = None

@@ -18,7 +18,7 @@ class Input:
     unused: Annotated[str, Key("unused")] = ""  # why no check used it
 
     @property
-    def is_unjudged(self) -> bool:
+    def is_unsupported(self) -> bool:
         """It affects the install, but no check can read it."""
         return bool(self.kind and self.unused)
 

@@ -16,7 +16,7 @@ from .running import Running
 
 
 @dataclass
-class Call:
+class PortTest:
     """A connection to a port."""
 
     address: Annotated[str, Key("address")]
@@ -63,14 +63,14 @@ class Network:
     own_lookups: Annotated[dict[str, list[str]], Key("own_lookups")] = field(default_factory=dict)
     # By server, then by "TYPE name".
     answers: Annotated[dict[str, dict[str, DnsAnswer]], Key("answers")] = field(default_factory=dict)
-    calls: Annotated[list[Call], Key("calls")] = field(default_factory=list)
+    calls: Annotated[list[PortTest], Key("calls")] = field(default_factory=list)
     fetched: Annotated[dict[str, Fetched], Key("fetched")] = field(default_factory=dict)
     clocks: Annotated[list[Clock], Key("clocks")] = field(default_factory=list)
     own_proxies: Annotated[dict[str, str], Key("own_proxies")] = field(default_factory=dict)
     # Of registries and the proxy, as the probe gave them.
     pull_tests: Annotated[ProbeResults, Key("trials")] = field(default_factory=dict)
     # Of the vantage host itself.
-    survey: Annotated[ProbeResults, Key("survey")] = field(default_factory=dict)
+    facts: Annotated[ProbeResults, Key("survey")] = field(default_factory=dict)
     # Those that run on the vantage host.
     name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
     # Its TFTP server's answers, by address and path.
@@ -80,5 +80,5 @@ class Network:
     dhcpd: Annotated[list[RunningDhcpd], Key("dhcpd")] = field(default_factory=list)
     running: Annotated[Running, Key("running")] = field(default_factory=Running)  # its load balancer and web server
 
-    def call(self, address: str, port: int) -> Call | None:
+    def call(self, address: str, port: int) -> PortTest | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

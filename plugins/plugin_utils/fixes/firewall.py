@@ -22,10 +22,10 @@ _SAVING = {
 
 def opening(host: Host, check: str, ports: Mapping[Port, Sequence[str]], targets: Sequence[str]) -> Iterator[Step]:
     """`ports` maps each port to its clients' addresses."""
-    survey = host.survey
-    address = next(filter(survey.holds, (*targets, *survey.addresses)), "")
-    packets = [packet for port, sources in ports.items() for packet in arriving(survey, port, sources, address)]
-    yield from opening_step(host, check, closed(survey, packets))
+    facts = host.facts
+    address = next(filter(facts.holds, (*targets, *facts.addresses)), "")
+    packets = [packet for port, sources in ports.items() for packet in arriving(facts, port, sources, address)]
+    yield from opening_step(host, check, closed(facts, packets))
 
 
 def opening_step(host: Host, check: str, found: list[Closed]) -> Iterator[Step]:

@@ -7,7 +7,7 @@ from ..model.finding import Finding
 from ..model.openshift3.site import Site3
 from ..model.openshift4.site import Site4
 from ..model.sites import AnySite
-from ..model.tried_flows import tested_flows, vantage_calls
+from ..model.tried_flows import tested_flows, vantage_flows
 from ..readers.dns.records import is_under
 from ..wording import listing
 from .dns_files import dns_files
@@ -56,7 +56,7 @@ def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence
             f"No zone in dns/zones/ contains {listing(outside)}. Add them from the .records files."
         )
     if needs.wanted_records or needs.wants_lb or faults.among(_FLOW_CHECKS):
-        tested = (*tested_flows(findings, site, evidence), *vantage_calls(findings, site, evidence))
+        tested = (*tested_flows(findings, site, evidence), *vantage_flows(findings, site, evidence))
         checks = dns_checks | lb_checks | faults.among(_FLOW_CHECKS)
         plan.files.append(network_request(needs, tested, checks))
     plan.files += host_scripts(steps)

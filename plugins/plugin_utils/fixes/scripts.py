@@ -43,9 +43,9 @@ def _file_name(host: str) -> str:
 def _guard(host: Host) -> Iterator[str]:
     """Stop on the wrong host. It is identified by address, since its name may be what is wrong."""
     with suppress(MissingEvidence):
-        survey = host.survey
+        facts = host.facts
         # IPv6 addresses may be temporary, so one is used only if there is no IPv4 address.
-        for address in filter(is_plain_address, survey.addresses or [e.address for e in survey.global_addresses[-1:]]):
+        for address in filter(is_plain_address, facts.addresses or [e.address for e in facts.global_addresses[-1:]]):
             refusal = shlex.quote(f"This script is for the host that has the address {address}.")
             listed = shlex.quote(f"{'inet6' if ':' in address else 'inet'} {address}")
             yield f"ip -o addr show | grep -qwF {listed} || {{ echo {refusal} >&2; exit 1; }}"

@@ -97,7 +97,7 @@ class Span:
         parts = (Release(max(p.oldest, release.oldest), min(p.newest, release.newest)) for p in self.ranges)
         return [part for part in parts if part.oldest <= part.newest]
 
-    def touches(self, release: Release) -> bool:
+    def overlaps(self, release: Release) -> bool:
         return bool(self.within(release))
 
     def covers_newest(self, release: Release) -> bool:

@@ -38,8 +38,8 @@ class Offset(NamedTuple):
 
 
 def offset_from_controller(host: Host) -> Offset:
-    """The host read its clock at some time while the controller waited for the survey."""
-    host.require_survey()
+    """The host read its clock at some time while the controller waited for its facts."""
+    host.require_facts()
     if not host.evidence.clock_offset:
         raise MissingEvidence("The host's clock was not read.")
     least, most = host.evidence.clock_offset

@@ -69,7 +69,7 @@ class Attempt:
     source: str = ""
     heard: tuple[str, ...] = ()
     turns: int = 0  # how often a connection reached a different listener than the previous one
-    strangers: tuple[str, ...] = ()  # clients that sent no flow token, such as health checks
+    other_clients: tuple[str, ...] = ()  # clients that sent no flow token, such as health checks
     half_open: tuple[str, ...] = ()  # clients that reset the connection during the handshake
     misses_half_open: bool = False
     reply: bytes = b""
@@ -79,7 +79,7 @@ class Attempt:
     @property
     def health_checks(self) -> tuple[str, ...]:
         """A client appears twice if it checks so often that it reached every backend server during the test."""
-        return self.strangers + self.half_open
+        return self.other_clients + self.half_open
 
 
 class ConnectivityTest:
@@ -129,7 +129,7 @@ class ConnectivityTest:
             source=result.get("source", ""),
             heard=tuple(result.get("heard", ())),
             turns=result.get("turns", 0),
-            strangers=tuple(result.get("strangers", ())),
+            other_clients=tuple(result.get("strangers", ())),
             half_open=tuple(result.get("half_open", ())),
             misses_half_open=result.get("misses_half_open", False),
             reply=base64.b64decode(result.get("reply", "")),

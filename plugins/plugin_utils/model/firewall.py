@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..knowledge.networks import LOCAL_BRIDGES
 from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.host.packet_filter import Block, Hook, Packet
+from .facts import HostFacts
 from .requirements import Port
-from .survey import Survey
 
 _NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
 # In a zone these come before whatever --add-port allows.
@@ -39,57 +39,57 @@ class Closed(NamedTuple):
         return block.matches_source
 
 
-def arriving(survey: Survey, port: Port, sources: Sequence[str], address: str) -> list[Packet]:
+def arriving(facts: HostFacts, port: Port, sources: Sequence[str], address: str) -> list[Packet]:
     """A packet for each kind of client that the rules tell apart. Through NAT the address is not the host's."""
     version = 6 if ":" in address + "".join(sources[:1]) else 4
-    destination = address if survey.holds(address) else ""
-    tables = survey.filter_tables(version)
+    destination = address if facts.holds(address) else ""
+    tables = facts.filter_tables(version)
     rules = (rule for table in tables for chain in table.chains.values() for rule in chain.rules)
     about_sources = list({match: None for rule in rules for match in rule.matches if match.field == "source"})
     kinds: dict[object, Packet] = {}
     for source in sources or [""]:
-        device = (source and survey.device_towards(source)) or survey.device_of(destination)
+        device = (source and facts.device_towards(source)) or facts.device_of(destination)
         packet = Packet(port.protocol, port.number, source, destination, device, family=version)
         kinds.setdefault((device, *(match.evaluate(packet) for match in about_sources)), packet)
     return list(kinds.values())
 
 
-def closed(survey: Survey, packets: Iterable[Packet]) -> list[Closed]:
+def closed(facts: HostFacts, packets: Iterable[Packet]) -> list[Closed]:
     """The rules that may stop any of the packets, the certain ones first."""
-    found = [Closed(Port(each.port, each.protocol), each, block) for each in packets for block in _blocks(survey, each)]
+    found = [Closed(Port(each.port, each.protocol), each, block) for each in packets for block in _blocks(facts, each)]
     return sorted(found, key=lambda each: not each.block.certain)
 
 
-def translations(survey: Survey, packet: Packet, hook: Hook = "prerouting") -> list[Block]:
-    return [block for table in survey.filter_tables(packet.version) for block in table.translations(packet, hook)]
+def translations(facts: HostFacts, packet: Packet, hook: Hook = "prerouting") -> list[Block]:
+    return [block for table in facts.filter_tables(packet.version) for block in table.translations(packet, hook)]
 
 
-def _before_routing(survey: Survey, packet: Packet) -> Iterator[Block]:
-    for block in survey.blocks("ingress", packet):
+def _before_routing(facts: HostFacts, packet: Packet) -> Iterator[Block]:
+    for block in facts.blocks("ingress", packet):
         devices = block.table.chains[block.start].devices
         if packet.device in devices:
             yield block
-        elif not packet.device or not set(devices) <= {each.device for each in survey.global_addresses}:
+        elif not packet.device or not set(devices) <= {each.device for each in facts.global_addresses}:
             yield block._replace(certain=False)  # a device with no address may be a port of the bridge or bond
         elif not devices and block.certain:
             yield block._replace(certain=False)  # whether the packet crosses a bridge is not known
-    for block in survey.blocks("prerouting", packet):
+    for block in facts.blocks("prerouting", packet):
         # Container engines guard their own addresses here, and firewalld tests for forged sources.
         if block.certain or (packet.destination and not _TESTS_THE_WAY_BACK.search(block.rule.text)):
             yield block
 
 
-def _blocks(survey: Survey, packet: Packet) -> list[Block]:
-    early = list(_before_routing(survey, packet))
-    moves = translations(survey, packet)
-    ways = [_after_translation(survey, packet, move) for move in moves]
+def _blocks(facts: HostFacts, packet: Packet) -> list[Block]:
+    early = list(_before_routing(facts, packet))
+    moves = translations(facts, packet)
+    ways = [_after_translation(facts, packet, move) for move in moves]
     if not any(move.certain for move in moves):
-        ways.append(survey.blocks("input", packet))
+        ways.append(facts.blocks("input", packet))
     is_certain = all(any(block.certain for block in way) for way in ways)
     return early + [block._replace(certain=block.certain and is_certain) for way in ways for block in way]
 
 
-def _after_translation(survey: Survey, packet: Packet, move: Block) -> list[Block]:
+def _after_translation(facts: HostFacts, packet: Packet, move: Block) -> list[Block]:
     """As for the published port of a container, which never meets the rules for input."""
     found = _NEW_DESTINATION.fullmatch(move.rule.target)
     address = found and (found["six"] or found["four"] or packet.destination)
@@ -97,30 +97,30 @@ def _after_translation(survey: Survey, packet: Packet, move: Block) -> list[Bloc
         return [move._replace(certain=False)]
     port = port_number(found["port6"] or found["port"] or "") or packet.port
     moved = packet._replace(destination=str(address), port=port, is_translated=True)
-    if survey.holds(moved.destination):
-        blocks = survey.blocks("input", moved)
+    if facts.holds(moved.destination):
+        blocks = facts.blocks("input", moved)
         stopped = [block._replace(certain=block.certain and port == packet.port) for block in blocks]
-        return _diversion(survey, packet, moved, move) + stopped
-    moved = moved._replace(exit=survey.device_towards(moved.destination))
-    return _diversion(survey, packet, moved, move) + survey.blocks("forward", moved)
+        return _diversion(facts, packet, moved, move) + stopped
+    moved = moved._replace(exit=facts.device_towards(moved.destination))
+    return _diversion(facts, packet, moved, move) + facts.blocks("forward", moved)
 
 
-def _programs_hearing(survey: Survey, packet: Packet) -> set[str]:
-    on_port = (s for s in survey.sockets if (s.listener.port, s.listener.protocol) == (packet.port, packet.protocol))
+def _programs_hearing(facts: HostFacts, packet: Packet) -> set[str]:
+    on_port = (s for s in facts.sockets if (s.listener.port, s.listener.protocol) == (packet.port, packet.protocol))
     return {each.listener.process for each in on_port if each.accepts(packet.destination, packet.device)}
 
 
-def _diversion(survey: Survey, packet: Packet, moved: Packet, move: Block) -> list[Block]:
+def _diversion(facts: HostFacts, packet: Packet, moved: Packet, move: Block) -> list[Block]:
     """The rule, if it sends clients to a closed port, or away from the program that local connections reach."""
     if (moved.destination, moved.port) == (packet.destination, packet.port) or moved.exit.startswith(LOCAL_BRIDGES):
         return []
-    meant = _programs_hearing(survey, packet)
-    if survey.holds(moved.destination):
-        if not (reached := _programs_hearing(survey, moved)):
+    meant = _programs_hearing(facts, packet)
+    if facts.holds(moved.destination):
+        if not (reached := _programs_hearing(facts, moved)):
             return [move._replace(certain=True)]
         if meant & reached:
             return []
-    own = translations(survey, packet._replace(source=packet.destination, device="lo"), "output")
+    own = translations(facts, packet._replace(source=packet.destination, device="lo"), "output")
     is_own_way = any(each.rule.target == move.rule.target for each in own)
     return [move._replace(certain=False)] if meant and not is_own_way else []
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from .connectivity import Attempt, connect_key, listen_key
 from .finding import MissingEvidence
-from .host import Host, holders
+from .host import Host, listeners_on
 from .requirements import Port
 
 # A failover, or backend servers that come up one by one, also move a client, but not this many times.
@@ -35,7 +35,7 @@ def balanced_token(run: Run, host: Host, endpoint: int = 0) -> str:
     return f"{relayed_token(run)}{host.number}-{endpoint};"
 
 
-def farewell_token(run: Run, host: Host, endpoint: int = 0) -> str:
+def closing_token(run: Run, host: Host, endpoint: int = 0) -> str:
     """Sent once the host has reached every backend server. A listener that closed sooner would cause a failover."""
     return f"{relayed_token(run)}{host.number}-{endpoint}-last;"
 
@@ -53,20 +53,20 @@ def open_listener(host: Host, port: Port) -> Attempt | None:
     return found if found and found.outcome == "listening" else None
 
 
-def was_called_through_lb(run: Run, listener: Attempt) -> bool:
+def got_test_connection(run: Run, listener: Attempt) -> bool:
     return any(token.startswith(relayed_token(run)) for token in listener.heard)
 
 
 def lb_connected(run: Run, listener: Attempt) -> bool:
-    return was_called_through_lb(run, listener) or bool(listener.strangers)
+    return got_test_connection(run, listener) or bool(listener.other_clients)
 
 
-def lb_came(run: Run, listener: Attempt) -> bool:
-    return was_called_through_lb(run, listener) or bool(listener.health_checks)
+def lb_reached(run: Run, listener: Attempt) -> bool:
+    return got_test_connection(run, listener) or bool(listener.health_checks)
 
 
-def how_lb_came(run: Run, listener: Attempt) -> str:
-    return "a connection" if was_called_through_lb(run, listener) else "a health check"
+def lb_contact(run: Run, listener: Attempt) -> str:
+    return "a connection" if got_test_connection(run, listener) else "a health check"
 
 
 def doubt_about_pool(listeners: Collection[Attempt], calls: Iterable[Attempt], absent: list[Host], port: Port) -> str:
@@ -92,7 +92,7 @@ def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt 
             raise MissingEvidence(
                 "Check mode opens no listener, so connections to free ports were not tested.", status="skipped"
             )
-        if holders(target, port):
+        if listeners_on(target, port):
             raise MissingEvidence(
                 f"Port {port} is in use, and no test data is sent to a running service.", "ports.taken"
             )
@@ -100,7 +100,7 @@ def failed_attempt(run: Run, source: Host, target: Host, port: Port) -> Attempt 
             f"Port {port} was not tested: the cluster is already running, or the test ran out of time."
         )
     if listener is None:  # a running service holds the port
-        is_bound = any(holder.address in ("*", attempt.address) for holder in holders(target, port))
+        is_bound = any(holder.address in ("*", attempt.address) for holder in listeners_on(target, port))
         if attempt.outcome != "open" and not is_bound:
             raise MissingEvidence(
                 f"Port {port} is in use on another address, so it could not be tested.", "ports.taken"

@@ -12,10 +12,10 @@ from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.host.listeners import Listener
 from ..readers.source import Line
 from .connectivity import ConnectivityTest
+from .facts import HostFacts
 from .finding import MissingEvidence
 from .inventory import value_of
 from .requirements import Port
-from .survey import Survey
 from .system import System
 
 _DETACHED_PROBE = "shiftready"  # as probe/detach.py names its process
@@ -90,23 +90,23 @@ class Host:
         return list(dict.fromkeys(text for text in given if is_address(text) and not is_loopback(text)))
 
     @property
-    def surveyed(self) -> bool:
-        return self.evidence.survey is not None
+    def reached(self) -> bool:
+        return self.evidence.facts is not None
 
     @property
     def failure(self) -> str:
         """Why the host was never reached, or was lost later. Empty if neither."""
         return self.evidence.unreachable or self.evidence.lost or ""
 
-    def require_survey(self) -> ProbeResults:
+    def require_facts(self) -> ProbeResults:
         if self.evidence.unreachable is not None:
             raise MissingEvidence("The host could not be reached.", "installer.unreachable")
-        if self.evidence.survey is None:
+        if self.evidence.facts is None:
             raise MissingEvidence("The host is outside this play or its --limit.", status="skipped")
-        return self.evidence.survey
+        return self.evidence.facts
 
     def require_connectivity(self) -> ProbeResults:
-        self.require_survey()
+        self.require_facts()
         if self.evidence.lost is not None:
             raise MissingEvidence("The host was lost during the run.", "installer.unreachable")
         if self.evidence.connectivity is not None:
@@ -123,23 +123,23 @@ class Host:
         )
 
     @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.require_survey())
+    def facts(self) -> HostFacts:
+        return HostFacts(self.require_facts())
 
     @cached_property
     def system(self) -> System:
-        return System(self.require_survey())
+        return System(self.require_facts())
 
     @cached_property
     def connectivity(self) -> ConnectivityTest:
         return ConnectivityTest(self.require_connectivity())
 
     def owns(self, address: str) -> bool:
-        return address in self.survey.addresses or address in self.listed_addresses
+        return address in self.facts.addresses or address in self.listed_addresses
 
 
-def holders(host: Host, port: Port) -> list[Listener]:
-    found = [listener for listener in host.survey.listeners if (listener.port, listener.protocol) == port]
+def listeners_on(host: Host, port: Port) -> list[Listener]:
+    found = [listener for listener in host.facts.listeners if (listener.port, listener.protocol) == port]
     if any(listener.process == _DETACHED_PROBE for listener in found):
         raise MissingEvidence(
             "Another preflight, or one that was interrupted, still listens on the cluster's ports.",

@@ -11,7 +11,7 @@ from ..knowledge.releases import STATIC_PODS
 from ..readers.source import Line
 from .connectivity import echo_key
 from .finding import MissingEvidence
-from .host import Host, holders
+from .host import Host, listeners_on
 from .openshift3.addresses import likely_address
 from .openshift3.site import Site3
 from .openshift4 import booted
@@ -68,9 +68,9 @@ def carries_overlay(host: Host) -> bool:
 
 def pairs(site: AnySite) -> list[Link]:
     """The whole control plane, and a tree over the other nodes. Each target comes before it is a source."""
-    surveyed = [host for host in members(site) if host.surveyed]
-    core = [host for host in surveyed if host.roles & CONTROL_PLANE]
-    others = [host for host in surveyed if not host.roles & CONTROL_PLANE]
+    reached = [host for host in members(site) if host.reached]
+    core = [host for host in reached if host.roles & CONTROL_PLANE]
+    others = [host for host in reached if not host.roles & CONTROL_PLANE]
     tree = [host for host in core if carries_overlay(host)][:1] + others
     return [
         *(Link(later, earlier) for earlier, later in combinations(core, 2)),
@@ -88,7 +88,7 @@ def address_of(site: AnySite, host: Host) -> str:
 
 
 def interface_mtu(site: AnySite, host: Host) -> int:
-    return host.system.mtu(host.survey.device_of(address_of(site, host)))
+    return host.system.mtu(host.facts.device_of(address_of(site, host)))
 
 
 def overlay_port(site: AnySite, host: Host) -> Port:
@@ -113,7 +113,7 @@ def needed_mtu(site: AnySite, host: Host) -> NeededMtu:
     else:
         key, config = "networking.clusterNetworkMTU", site.known_config
         stated, location = (str(config.get(key) or ""), config.location(key)) if config else ("", [])
-        setters = booted.surveyed_in(site, "master") or [host]
+        setters = booted.reached_in(site, "master") or [host]
     if stated.isdecimal():
         overhead = overlay_overhead(site)
         return NeededMtu(int(stated) + overhead, f"its MTU is set to {stated} and it adds {overhead}", location)
@@ -136,7 +136,7 @@ def measure(site: AnySite, link: Link) -> Measure:
     link.target.require_connectivity()
     result = link.source.connectivity.result(echo_key(link.target.name))
     if "trip" not in result:
-        if holders(link.target, port):
+        if listeners_on(link.target, port):
             raise MissingEvidence(f"Port {port} is in use, so the link was not measured.", "ports.taken")
         if not result:
             raise MissingEvidence("The link was not measured in both directions.")

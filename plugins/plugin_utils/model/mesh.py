@@ -18,12 +18,12 @@ NEIGHBOURS = 4
 def _subnet(host: Host, address_of: Callable[[Host], str]) -> str:
     with suppress(MissingEvidence):
         address = address_of(host)
-        prefix = next(entry.prefix for entry in host.survey.global_addresses if entry.address == address)
+        prefix = next(entry.prefix for entry in host.facts.global_addresses if entry.address == address)
         return str(getattr(parse_network(f"{address}/{prefix}"), "cidr", ""))
     return ""
 
 
-def sampled_callers(nodes: list[Host], address_of: Callable[[Host], str]) -> dict[Host, set[Host]]:
+def sampled_clients(nodes: list[Host], address_of: Callable[[Host], str]) -> dict[Host, set[Host]]:
     """For each node, the nodes that connect to it."""
     subnets = grouped((_subnet(node, address_of), node) for node in nodes)
     return {

@@ -27,7 +27,7 @@ class Source:
     location: tuple[Line, ...] = field(default=(), compare=False)
     doubt: str = ""  # why a missing image may do no harm
     payload: str = ""  # the payload's repository, if this source is tested for the payload
-    is_stand_in: bool = False  # only its registry counts, since what the install needs of it is not known
+    is_placeholder: bool = False  # only its registry counts, since what the install needs of it is not known
 
     @property
     def key(self) -> str:

@@ -71,7 +71,7 @@ class Target(NamedTuple):
 class Requirements:
     free_ports: tuple[Port, ...] = ()
     listening_ports: tuple[Port, ...] = ()
-    admitted_ports: tuple[Port, ...] = ()  # by the host's own firewall
+    allowed_ports: tuple[Port, ...] = ()  # by the host's own firewall
     targets: tuple[Target, ...] = ()
     timeout: float = 3.0
     search: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The results of a host's survey, as text."""
+"""The raw results from which host facts are read."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the survey found out about a host's hardware, system and software."""
+"""Facts about a host's hardware, system and software."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class System(Results):
         return dict(self._identity("proxies"))
 
     def has(self, path: str) -> bool:
-        """For the paths that the survey looks for."""
+        """For the paths that the probe tests for."""
         if "paths" not in self._result("landmarks"):
             raise self._gap("landmarks", self._result("landmarks"))
         return path in self._result("landmarks")["paths"]

@@ -50,7 +50,7 @@ def tested_flows(findings: list[Finding], site: AnySite | None, evidence: Eviden
             )
 
 
-def vantage_calls(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Iterator[TriedFlow]:
+def vantage_flows(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Iterator[TriedFlow]:
     """From the vantage host to the load balancer and the machines of OpenShift 4."""
     if not isinstance(site, Site4):
         return

@@ -65,9 +65,9 @@ def build_report(site: AnySite, findings: list[Finding]) -> Report:
     }
     findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: positions.get(finding.id, -1))))
     if isinstance(site, Site4):
-        notes = [*_notes(site), *([_SAMPLED] if site.surveyed and booted.is_sampled(site) else [])]
+        notes = [*_notes(site), *([_SAMPLED] if site.reached and booted.is_sampled(site) else [])]
         return Report(str(site.release.minors), site.release.source, notes, findings)
-    notes = [_SAMPLED] if site.surveyed and flows.is_sampled(site) else []
+    notes = [_SAMPLED] if site.reached and flows.is_sampled(site) else []
     return Report(str(site.release), site.release_choice.source, notes, findings)
 
 

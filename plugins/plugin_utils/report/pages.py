@@ -8,7 +8,7 @@ from datetime import datetime
 from ..evidence.document import Evidence
 from ..fixes.plan import Plan
 from ..model.sites import AnySite
-from ..model.tried_flows import tested_flows, vantage_calls
+from ..model.tried_flows import tested_flows, vantage_flows
 from ..rendering import render
 from ..wording import moment
 from .changes import Changes
@@ -31,7 +31,7 @@ class Tables:
 
 
 def tables_of(report: Report, site: AnySite | None, evidence: Evidence) -> Tables:
-    tried = (list(flows(report.findings, site, evidence)) for flows in (tested_flows, vantage_calls))
+    tried = (list(flows(report.findings, site, evidence)) for flows in (tested_flows, vantage_flows))
     return Tables(
         host_grid(report.findings, site, evidence),
         [flow_matrix(flows, site) for flows in tried if flows],

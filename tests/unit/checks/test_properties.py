@@ -38,8 +38,8 @@ DOCUMENTS = {
     "install/master.ign": samples.IGNITION,
     "install/.openshift_install_state.json": samples.STATE,
 }
-SURVEYED = {
-    **{key: text for key, text in fake_machine.system_survey().items() if isinstance(text, str)},
+FACTS = {
+    **{key: text for key, text in fake_machine.system_facts().items() if isinstance(text, str)},
     "hardware clock": "1700000000",
     "/etc/hosts": "127.0.0.1 localhost\n10.0.0.11 m1.example.com m1\n",
     "/etc/resolv.conf": "search example.com\nnameserver 10.0.0.1\noptions ndots:2\n",
@@ -101,7 +101,7 @@ def test_inventory(name):
 
 def test_hosts_output():
     for rng in rounds("survey", 15):
-        output = {key: mutated(rng, [text.encode()]).decode(errors="replace") for key, text in SURVEYED.items()}
+        output = {key: mutated(rng, [text.encode()]).decode(errors="replace") for key, text in FACTS.items()}
         with watched(output):
             assert crashed(of_hosts(m1={"output": output})) == []
 

@@ -1,7 +1,7 @@
 """yum's files as the probe hands them over, and as it gets their secrets back."""
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import HOST_FACTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.host import read
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.reveal import revealed
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.host.yum import read_sections
@@ -31,7 +31,7 @@ AS_SAVED = {
 def test_secrets_stay_on_the_host_and_can_be_used_there(tmp_path, save):
     (file := tmp_path / "a.repo").write_bytes(save(REPOSITORIES).encode())
     result = {}
-    read({**HOST_SURVEY["/etc/yum.conf"], "path": str(file)}, result)
+    read({**HOST_FACTS["/etc/yum.conf"], "path": str(file)}, result)
     assert "hunter2" not in result["text"]
     base, extras = read_sections(result["text"], "a.repo")
     assert (base.line, extras.line, extras.options["enabled"]) == (2, 9, "0")

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.survey import HOST_SURVEY
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import HOST_FACTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.texts import reduce_text
 
 from tests.rules.sites import of_hosts, of_inventory, of_logs
@@ -193,7 +193,7 @@ YUM = "[base]\nbaseurl=http://yum.example.com/7\npassword=hunter2\n"
     ],
 )
 def test_hosts_file_as_the_probe_hands_it_over(key, text, word):
-    kept = reduce_text(text.encode(), HOST_SURVEY[key] | {"path": "/etc/a"})
+    kept = reduce_text(text.encode(), HOST_FACTS[key] | {"path": "/etc/a"})
     assert "hunter2" not in kept["text"]
     assert_news(said(of_hosts(n1={"output": {key: {"files": {"/etc/a": kept}}}})) - said(of_hosts()), word)
 

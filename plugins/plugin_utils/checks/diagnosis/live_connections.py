@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...evidence.network import Call
+from ...evidence.network import PortTest
 from ...knowledge.logs.signature import Rank
 from ...knowledge.logs.symptoms import ON_BOOTSTRAP
 from ...knowledge.site4 import SERVICES
@@ -18,9 +18,9 @@ from .ranked_finding import RankedFinding, RankedFindings
 class _PortTest(NamedTuple):
     name: str
     port: int
-    by_name: list[Call]
-    at_lb: list[Call]
-    at_machines: list[Call]
+    by_name: list[PortTest]
+    at_lb: list[PortTest]
+    at_machines: list[PortTest]
 
     @property
     def lines(self) -> list[Line]:
@@ -29,13 +29,13 @@ class _PortTest(NamedTuple):
         return seen if self.by_name else [Line(f"{self.name} does not resolve"), *seen]
 
 
-def _result(call: Call) -> str:
+def _result(call: PortTest) -> str:
     if _serving([call]):
         return "served"
     return "accepted, but no server behind it" if call.outcome == "open" else call.outcome
 
 
-def _serving(calls: list[Call]) -> list[str]:
+def _serving(calls: list[PortTest]) -> list[str]:
     """A load balancer accepts a connection by itself. Only a server answers a TLS handshake."""
     return [call.address for call in calls if call.speaks == "tls"]
 

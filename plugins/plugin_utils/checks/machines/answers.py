@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...model.finding import MissingEvidence
 from ...model.pulls import Answer
 from ...wording import listing, moment
-from ..wording import CALL_FAILURES
+from ..wording import CONNECT_FAILURES
 
 DENIED = (401, 403)
 PROXY_REFUSALS = {407: "requires valid credentials", 401: "rejects the credentials", 403: "denies the request"}
@@ -38,12 +38,12 @@ def connection_failure(answer: Answer) -> tuple[str, str | None] | None:
         return f"the proxy {answer.proxy} {PROXY_REFUSALS[answer.status]}", "proxy.refuses"
     if answer.outcome == "proxy":
         return f"the proxy {answer.proxy} cannot connect to {answer.host}", None
-    if answer.outcome == "unresolved" or answer.outcome in CALL_FAILURES:
+    if answer.outcome == "unresolved" or answer.outcome in CONNECT_FAILURES:
         if answer.proxy:
             return f"the proxy {answer.proxy} cannot be reached", "proxy.unreachable"
         if answer.outcome == "unresolved":
             return f"{answer.host} does not resolve", "resolver.nameserver_dead"
-        return f"connections to {answer.host} are {CALL_FAILURES[answer.outcome]}", None
+        return f"connections to {answer.host} are {CONNECT_FAILURES[answer.outcome]}", None
     if answer.outcome == "open" and not answer.status and answer.error:
         ending = "times out" if answer.error in _TIMEOUTS else "is cut off"
         return f"the request to {answer.host} {ending}", None

@@ -27,7 +27,7 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
     result = host.connectivity.result(WRITE_TEST)
     if result.get("error") or not (times := sorted(result.get("milliseconds", []))):
         reason = result.get("error") or "no write finished in time"
-        raise MissingEvidence(f"The write test failed: {reason}.", None if host.survey.is_root else "installer.become")
+        raise MissingEvidence(f"The write test failed: {reason}.", None if host.facts.is_root else "installer.become")
     mount = host.system.mount_of(result["folder"])
     is_live_image = site.generation == 4 and (mount.type == "overlay" or mount.source.startswith("/dev/loop"))
     slowest = times[ceil(len(times) * 0.99) - 1]

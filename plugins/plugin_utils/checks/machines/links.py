@@ -22,7 +22,7 @@ def _has_links(site: AnySite) -> bool:
 
 
 def _over_links(site: AnySite, rule: LinkRule) -> Iterator[Finding]:
-    yield from gaps(links.members(site), Host.require_survey).values()
+    yield from gaps(links.members(site), Host.require_facts).values()
     for link in links.pairs(site):
         yield from on_host(link.source, rule, site, link)
 
@@ -75,7 +75,7 @@ def loss(site: AnySite, link: Link) -> Iterator[Finding]:
 
 def _interface(site: AnySite, host: Host) -> Iterator[Finding]:
     needed, own = links.needed_mtu(site, host), links.interface_mtu(site, host)
-    seen = [host.saw(f"{host.survey.device_of(links.address_of(site, host))}: mtu {own}"), *needed.location]
+    seen = [host.saw(f"{host.facts.device_of(links.address_of(site, host))}: mtu {own}"), *needed.location]
     if own < needed.size:
         yield fail(
             f"The overlay sends packets of {needed.size} bytes, as {needed.reason}, but the interface has a smaller "

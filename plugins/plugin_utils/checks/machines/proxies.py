@@ -22,7 +22,7 @@ from ...readers.host.proxies import exclusions, is_excluded, variable
 from ...wording import listing
 from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..hosts import on_host
-from ..wording import CALL_FAILURES
+from ..wording import CONNECT_FAILURES
 from .answers import PROXY_REFUSALS, is_proxy_refusal
 from .pull_tests import pull_tests, pulling_hosts
 
@@ -42,11 +42,11 @@ def _connection(url: str, result: Mapping[str, Any], client: str | None) -> Iter
     if not url_host(f"http://{endpoint}"):
         message = f"The proxy's URL has no valid host and port. {_EFFECT}"
         yield fail(message, "Write http://HOST:PORT.", [Line(endpoint, host=client)])
-    elif outcome == "unresolved" or outcome in CALL_FAILURES:
+    elif outcome == "unresolved" or outcome in CONNECT_FAILURES:
         what = (
             f"The name of the proxy {endpoint} does not resolve."
             if outcome == "unresolved"
-            else f"Connections to the proxy {endpoint} are {CALL_FAILURES[outcome]}."
+            else f"Connections to the proxy {endpoint} are {CONNECT_FAILURES[outcome]}."
         )
         yield fail(
             f"{what} {_EFFECT}",
@@ -110,7 +110,7 @@ def refuses(site: AnySite) -> Iterator[Finding]:
 def _cluster_names(site: AnySite) -> list[str]:
     if isinstance(site, Site4):
         return [site.endpoint(API), f"{NEEDED_ROUTES[0]}.apps.{site.domain}"]
-    masters = [master.survey.hostname if master.surveyed else master.name for master in site.with_role("master")]
+    masters = [master.facts.hostname if master.reached else master.name for master in site.with_role("master")]
     return [
         name for name in (configured_name(site, CLUSTER_NAME), configured_name(site, PUBLIC_NAME), *masters) if name
     ]
@@ -122,7 +122,7 @@ def _environments(site: AnySite) -> list[tuple[Host | None, Mapping[str, str]]]:
     found: list[tuple[Host | None, Mapping[str, str]]] = [
         (None, site.network.own_proxies if isinstance(site, Site4) and is_elsewhere else site.run_options.proxies)
     ]
-    for host in site.surveyed if isinstance(site, Site3) else ():
+    for host in site.reached if isinstance(site, Site3) else ():
         with suppress(MissingEvidence):
             found += [(host, host.system.proxies)] if "master" in host.roles else []
     return [(host, names) for host, names in found if variable(names, "https_proxy") and not site.requirements.sources]

@@ -24,28 +24,28 @@ _SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
 
 
 def _address_lines(host: Host, *addresses: str) -> list[Line]:
-    entries = (entry for entry in host.survey.interfaces if entry.address in addresses)
-    return [host.saw(f"{e}{' (default route)' if e == host.survey.default_interface else ''}") for e in entries]
+    entries = (entry for entry in host.facts.interfaces if entry.address in addresses)
+    return [host.saw(f"{e}{' (default route)' if e == host.facts.default_interface else ''}") for e in entries]
 
 
 @check("address.default_route", SITE3, each=each_host(), live=True)
 def default_route(site: Site3, host: Host) -> Iterator[Finding]:
     """Every host has a default route, from which the installer takes its address."""
-    if interface := host.survey.default_interface:
+    if interface := host.facts.default_interface:
         yield passed("Every host has a default route.", [host.saw(f"{interface} (default route)")])
     else:
         yield fail(
             "The host has no default IPv4 route, so Ansible finds no address for it and the installer fails while "
             "gathering facts, with KeyError: 'address'.",
             "Add one, even on a disconnected network: nmcli connection modify NAME ipv4.gateway ADDRESS",
-            [host.saw(route.text) for route in host.survey.routes] or [host.saw("no route at all")],
+            [host.saw(route.text) for route in host.facts.routes] or [host.saw("no route at all")],
         )
 
 
 @check("address.not_on_host", SITE3, each=each_host(), live=True)
 def not_on_host(site: Site3, host: Host) -> Iterator[Finding]:
     """openshift_ip, etcd_ip and any address saved by an earlier install are assigned to the host."""
-    addresses = host.survey.addresses
+    addresses = host.facts.addresses
     actual, effect = host.saw(f"has {listing(addresses)}"), 'services fail with "cannot assign requested address"'
     for name, installers in (("openshift_ip", overrides.READS_OPENSHIFT_IP), ("etcd_ip", overrides.READS_ETCD_IP)):
         if not (address := host.text(name)) or (name == "etcd_ip" and "etcd" not in host.roles):
@@ -81,7 +81,7 @@ def not_on_host(site: Site3, host: Host) -> Iterator[Finding]:
 
 
 def _only_address(host: Host) -> list[Line]:
-    return [host.saw(str(host.survey.interfaces[0]))]
+    return [host.saw(str(host.facts.interfaces[0]))]
 
 
 def _known_address(site: Site3, host: Host) -> str:
@@ -94,7 +94,7 @@ def _known_address(site: Site3, host: Host) -> str:
 
 def _etcd_fix(release: Release, address: str, where: str) -> str:
     variable = "etcd_ip" if overrides.READS_ETCD_IP.covers(release) else "openshift_ip"
-    ignored = " (openshift_ip is ignored from 3.11.116)" if overrides.IGNORES_OPENSHIFT_IP.touches(release) else ""
+    ignored = " (openshift_ip is ignored from 3.11.116)" if overrides.IGNORES_OPENSHIFT_IP.overlaps(release) else ""
     return (
         f"Set {variable}={address} on {where} in the inventory{ignored}, or move the default route to that interface."
     )
@@ -103,7 +103,7 @@ def _etcd_fix(release: Release, address: str, where: str) -> str:
 @check("address.etcd_interface", SITE3, each=_ETCD_HOSTS, over=joining(_ETCD_HOSTS), live=True)
 def etcd_interface(site: Site3, host: Host) -> Iterator[Finding]:
     """etcd will listen on the address that the masters and its peers connect to."""
-    if len(host.survey.addresses) == 1:
+    if len(host.facts.addresses) == 1:
         yield passed("An etcd host with one address cannot listen on the wrong one.", _only_address(host))
         return
     name, known = naming.installer_name(host, site.release), _known_address(site, host)
@@ -119,7 +119,7 @@ def etcd_interface(site: Site3, host: Host) -> Iterator[Finding]:
         evidence = [*_address_lines(host, bound, known), *host.location("etcd_ip", "openshift_ip")]
         if bound == known or is_reachable:
             yield passed("etcd will listen on an address that its clients connect to.", evidence)
-        elif bound in host.survey.addresses:
+        elif bound in host.facts.addresses:
             seen = f"etcd will listen only on {bound}, but the API will connect to {name}, which is {known}."
             effect = (
                 'The API exits with "connection refused" on port 2379, its own port never opens, and the installer '
@@ -136,20 +136,20 @@ def etcd_interface(site: Site3, host: Host) -> Iterator[Finding]:
 @check("address.wrong_interface", SITE3, each=each_host("master", "node"), live=True, applies=Site3.is_whole_cluster)
 def wrong_interface(site: Site3, host: Host) -> Iterator[Finding]:
     """The installer will use the address at which other hosts reach the host."""
-    if not host.survey.addresses:
+    if not host.facts.addresses:
         raise MissingEvidence("The host has no IPv4 address.", "address.default_route")
-    if len(host.survey.addresses) == 1:
+    if len(host.facts.addresses) == 1:
         yield passed("On a host with one address the installer cannot use the wrong one.", _only_address(host))
         return
     known = _known_address(site, host)
-    variable = "" if overrides.IGNORES_OPENSHIFT_IP.touches(site.release) else " Or set openshift_ip to it."
+    variable = "" if overrides.IGNORES_OPENSHIFT_IP.overlaps(site.release) else " Or set openshift_ip to it."
     fix = f"On each host, move the default route to the interface with the address that other hosts use.{variable}"
     by_release = by_version(site.release, partial(naming.installer_address, host), overrides.READS_OPENSHIFT_IP)
     for used, installers in by_release.items():
         evidence = _address_lines(host, used, known)
         if used == known:
             yield passed("The installer will use the address at which other hosts reach a host.", evidence)
-        elif used in host.survey.addresses:
+        elif used in host.facts.addresses:
             fatal = "master" in host.roles and bool(site.with_role("lb")) and used in shared_addresses(site)
             message = (
                 f"The installer will write {used}, the address of the default route, into the load balancer's "
@@ -163,25 +163,25 @@ def wrong_interface(site: Site3, host: Host) -> Iterator[Finding]:
 
 def _used_addresses(site: Site3, host: Host) -> list[str]:
     """A shared address on a secondary interface, such as a desktop VM's NAT adapter, is harmless by itself."""
-    known = len(host.survey.addresses) > 1 and known_addresses(site).get(host)
-    return [known] if known else host.survey.addresses
+    known = len(host.facts.addresses) > 1 and known_addresses(site).get(host)
+    return [known] if known else host.facts.addresses
 
 
 @check("address.duplicate", SITE3, over=joining(), live=True, applies=Site3.has_several_hosts)
 def duplicate(site: Site3) -> Iterator[Finding]:
     """No two hosts use the same address."""
-    unseen = gaps(site.hosts, lambda host: host.survey.addresses)
+    unseen = gaps(site.hosts, lambda host: host.facts.addresses)
     yield from unseen.values()
     used = {host: _used_addresses(site, host) for host in site.hosts if host not in unseen}
     for address, hosts in grouped((address, host) for host in used for address in used[host]).items():
-        evidence = [host.saw(f"{address} on {host.survey.device_of(address)}") for host in hosts]
+        evidence = [host.saw(f"{address} on {host.facts.device_of(address)}") for host in hosts]
         names = [host.name for host in hosts]
         if len(hosts) == 1:
             yield passed("No two hosts use the same address.", evidence)
         elif unsure := [host.name for host in hosts if len(used[host]) > 1]:
             message = "Hosts share an address, and it is not known whether the cluster will use it."
             yield unknown(message, evidence=evidence, hosts=unsure, caused_by="dns.host_record")
-        elif len({(host.survey.hostname, host.survey.machine_id) for host in hosts}) == 1:
+        elif len({(host.facts.hostname, host.facts.machine_id) for host in hosts}) == 1:
             message = (
                 f"These inventory names are one machine, {address}. The installer will configure it several times in "
                 "parallel."

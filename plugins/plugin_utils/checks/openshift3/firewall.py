@@ -18,7 +18,7 @@ from ...model.requirements import Port
 from ...readers.host.packet_filter import Block, Packet
 from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host, gaps, on_host
-from ..wording import CALL_FAILURES, open_command
+from ..wording import CONNECT_FAILURES, open_command
 
 _OPENS_PORTS = "os_firewall_enabled"
 _ALLOWED = "The hosts' own firewalls allow the cluster's ports, or the installer overrides the rule that blocks them."
@@ -29,8 +29,8 @@ def _rule_line(host: Host, block: Block) -> Line:
 
 
 def _inbound_blocks(host: Host, port: Port, source: str, destination: str) -> list[Block]:
-    packet = Packet(port.protocol, port.number, source, destination, host.survey.device_of(destination))
-    return host.survey.blocks("input", packet)
+    packet = Packet(port.protocol, port.number, source, destination, host.facts.device_of(destination))
+    return host.facts.blocks("input", packet)
 
 
 def _precedes_installer(block: Block) -> bool:
@@ -50,7 +50,7 @@ def _flow_findings(site: Site3, flow: Flow) -> Iterator[Finding]:
         )
         return
     evidence, cause = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")], None
-    outbound = source.survey.blocks("output", Packet(port.protocol, port.number, attempt.source, attempt.address))
+    outbound = source.facts.blocks("output", Packet(port.protocol, port.number, attempt.source, attempt.address))
     inbound = _inbound_blocks(target, port, attempt.source, attempt.address)
     if outbound and (outbound[0].certain or attempt.outcome == "denied"):
         reason = "The source host's own firewall blocks them, and the installer opens only incoming ports."
@@ -80,7 +80,7 @@ def _flow_findings(site: Site3, flow: Flow) -> Iterator[Finding]:
             cause = "address.wrong_interface"
     # The kernel rate-limits the ICMP errors of a reject rule, so some clients get no answer.
     is_limited = attempt.outcome == "dropped" and inbound and inbound[0].certain and inbound[0].rule.action == "reject"
-    outcome = CALL_FAILURES["refused" if is_limited else attempt.outcome]
+    outcome = CONNECT_FAILURES["refused" if is_limited else attempt.outcome]
     message = (
         f"Connections to port {port} ({service.name}) are {outcome}. {reason} Once installed, {service.if_blocked}."
     )
@@ -166,11 +166,11 @@ def _role_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Find
     SITE3,
     each=each_host(),
     live=True,
-    applies=lambda site: site.requirements.admitted_ports or not site.requirements.targets,
+    applies=lambda site: site.requirements.allowed_ports or not site.requirements.targets,
 )
 def host_rules(site: Site3, host: Host) -> Iterator[Finding]:
     """A host's own firewall allows the cluster's ports, or the installer will open them."""
-    for port in site.requirements.admitted_ports:
+    for port in site.requirements.allowed_ports:
         if (block := _blocking_rule(site, host, port, [])) and block.certain:
             fix = f"Open the port: {open_command(block.program, *port)}"
             yield fail(f"The host's {block.program} rules block port {port}.", fix, [_rule_line(host, block)])
@@ -179,8 +179,8 @@ def host_rules(site: Site3, host: Host) -> Iterator[Finding]:
             yield unknown(message, evidence=[_rule_line(host, block)])
         else:
             yield passed("The host's own firewall allows the task's ports.", [host.saw(f"no rule blocks port {port}")])
-    host.require_survey()
-    if not site.requirements.admitted_ports:
+    host.require_facts()
+    if not site.requirements.allowed_ports:
         for need in required_ports(site)[host].known:
             if need.service.clients or need.service.balanced:
                 yield from on_host(host, _role_findings, site, host, need)
@@ -204,6 +204,6 @@ def target(site: Site3, host: Host) -> Iterator[Finding]:
         elif attempt.outcome != "open":
             start = "Start the service there if it is down; else allow" if attempt.outcome == "refused" else "Allow"
             fix = f"{start} {wanted.port} in the firewalls of both hosts and between them."
-            yield fail(f"Connections to {wanted} are {CALL_FAILURES[attempt.outcome]}.", fix, seen)
+            yield fail(f"Connections to {wanted} are {CONNECT_FAILURES[attempt.outcome]}.", fix, seen)
         else:
             yield passed("The host can connect to the task's targets.", seen)

@@ -26,7 +26,7 @@ def _rename_to(name: str) -> str:
 
 
 def _hostname_line(host: Host) -> Line:
-    return host.saw(f"hostname prints {host.survey.hostname}")
+    return host.saw(f"hostname prints {host.facts.hostname}")
 
 
 def _mismatch(host: Host, expected: str, registered: str) -> str:
@@ -44,7 +44,7 @@ def _mismatch(host: Host, expected: str, registered: str) -> str:
 
 
 def _unknown_instance(host: Host, provider: str, expected: str) -> Finding:
-    hint = cloud_init.short_name(host.survey.instance_data)
+    hint = cloud_init.short_name(host.facts.instance_data)
     guess = ""
     if hint and hint != expected:
         guess = f" cloud-init names the host {hint}. If that is the instance's name: {_mismatch(host, expected, hint)}"
@@ -63,7 +63,7 @@ def _unknown_instance(host: Host, provider: str, expected: str) -> Finding:
 @check("hostname.pod_name", SITE3, each=_KUBELETS, over=joining(_KUBELETS), live=True, releases=STATIC_PODS)
 def pod_name(site: Site3, host: Host) -> Iterator[Finding]:
     """The name that the installer waits for is the name under which the kubelet registers."""
-    provider, plain = naming.naming_provider(host), host.survey.hostname.lower()
+    provider, plain = naming.naming_provider(host), host.facts.hostname.lower()
     # On GCE the installer asks for the instance's name too.
     if provider and provider != "gce" and not naming.instance_name(host):
         yield _unknown_instance(host, provider, plain)
@@ -105,12 +105,12 @@ def pod_name(site: Site3, host: Host) -> Iterator[Finding]:
 @check("hostname.localhost", SITE3, each=_CLUSTER_HOSTS, live=True)
 def localhost(site: Site3, host: Host) -> Iterator[Finding]:
     """No host is named localhost."""
-    name, seen = host.survey.hostname.lower(), [_hostname_line(host)]
+    name, seen = host.facts.hostname.lower(), [_hostname_line(host)]
     if not (name.startswith("localhost") or name == "(none)"):
         yield passed("No host is named localhost.", seen)
     elif naming.name_override(host, site.release):
         return
-    elif "node" in host.roles and STATIC_PODS.touches(site.release) and (site.single_host or len(site.hosts) > 1):
+    elif "node" in host.roles and STATIC_PODS.overlaps(site.release) and (site.single_host or len(site.hosts) > 1):
         message = (
             f"The host is named {name}, and its node will be too. The masters then connect to themselves instead of "
             "its kubelet, and a second such host takes over the same node."
@@ -153,9 +153,9 @@ def duplicate(site: Site3) -> Iterator[Finding]:
 
 
 def _machine_id(host: Host) -> str:
-    if not host.survey.machine_id:
+    if not host.facts.machine_id:
         raise MissingEvidence("The host has no machine ID in /etc/machine-id.", fix="Run: systemd-machine-id-setup")
-    return host.survey.machine_id
+    return host.facts.machine_id
 
 
 @check("hostname.machine_id", SITE3, live=True, applies=_compares_nodes)
@@ -197,7 +197,7 @@ def characters(site: Site3, host: Host) -> Iterator[Finding]:
 @check("hostname.capitals", SITE3, each=_CLUSTER_HOSTS, live=True)
 def capitals(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's name is in lower case."""
-    if host.survey.hostname != host.survey.hostname.lower():
+    if host.facts.hostname != host.facts.hostname.lower():
         yield warn(
             "The host's name has uppercase letters. The kubelet converts them to lower case, but some installer tasks "
             "do not, so they can wait for a node or pod that does not exist.",
@@ -227,14 +227,14 @@ def length(site: Site3, host: Host) -> Iterator[Finding]:
 @check("hostname.not_persistent", SITE3, each=_CLUSTER_HOSTS, live=True)
 def not_persistent(site: Site3, host: Host) -> Iterator[Finding]:
     """The host keeps its name after a reboot."""
-    saved = host.survey.static_hostname
+    saved = host.facts.static_hostname
     # Without a saved name, or with localhost, the name comes from DHCP at every boot.
-    if saved and not saved.startswith("localhost") and saved.lower() != host.survey.hostname.lower():
+    if saved and not saved.startswith("localhost") and saved.lower() != host.facts.hostname.lower():
         yield warn(
             "The running host name differs from the saved one. It changes at the next reboot or restart of "
             "NetworkManager, and the node's certificates then no longer match.",
             "Set both: hostnamectl set-hostname NAME",
             [_hostname_line(host), host.saw(saved, "/etc/hostname")],
         )
-    elif saved.lower() == host.survey.hostname.lower():
+    elif saved.lower() == host.facts.hostname.lower():
         yield passed("/etc/hostname matches the running host name where it is set.", [host.saw(saved, "/etc/hostname")])

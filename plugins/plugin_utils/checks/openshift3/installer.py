@@ -48,13 +48,13 @@ def unreachable(site: Site3, host: Host) -> Iterator[Finding]:
         fix = "Check that the host is up, and that ssh with the inventory's user, address and key needs no prompt."
         yield fail(message, fix, [host.saw(host.failure)])
     elif not site.offline:
-        yield passed("Ansible logs in to every host and runs Python there.", [host.saw(f"is {host.survey.hostname}")])
+        yield passed("Ansible logs in to every host and runs Python there.", [host.saw(f"is {host.facts.hostname}")])
 
 
 @check("installer.become", SITE3, each=each_host(), live=True)
 def become(site: Site3, host: Host) -> Iterator[Finding]:
     """Ansible gets root on every host."""
-    host.require_survey()
+    host.require_facts()
     if (access := host.evidence.access) is None:
         raise MissingEvidence("The evidence does not say how Ansible logged in.")
     if access.become_error is not None:
@@ -63,7 +63,7 @@ def become(site: Site3, host: Host) -> Iterator[Finding]:
             "Give the login user passwordless sudo, or supply the password (-K or ansible_become_password).",
             [host.saw(access.become_error)],
         )
-    elif not host.survey.is_root:
+    elif not host.facts.is_root:
         yield fail(
             "Tasks do not run as root, so the installer fails as soon as it changes anything.",
             "Set ansible_become=true under [OSEv3:vars], or log in as root. If you start the installer with -b, pass "

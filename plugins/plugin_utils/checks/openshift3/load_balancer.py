@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...model.connectivity import LOAD_BALANCER, Attempt
-from ...model.flow_tokens import doubt_about_pool, how_lb_came, lb_came, lb_connected, listener_token, open_listener
+from ...model.flow_tokens import doubt_about_pool, lb_connected, lb_contact, lb_reached, listener_token, open_listener
 from ...model.host import Host
 from ...model.openshift3 import flows
 from ...model.openshift3.records import CLUSTER_NAME, configured_name
@@ -14,7 +14,7 @@ from ...model.openshift3.site import Site3
 from ...wording import listing
 from ..api import SITE3, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown
 from ..hosts import gaps
-from ..wording import CALL_FAILURES
+from ..wording import CONNECT_FAILURES
 
 _TLS_HANDSHAKE = b"\x16\x03"
 
@@ -38,7 +38,9 @@ def _lb_attempts(site: Site3) -> dict[Host, Attempt]:
     attempts = {client: attempt for client, attempt in planned.items() if attempt}
     if attempts and not all(attempt and attempt.outcome for attempt in planned.values()):
         raise MissingEvidence("Not every node tested the load balancer within the time limit.")
-    resolved = {client: attempt for client, attempt in attempts.items() if attempt.outcome in ("open", *CALL_FAILURES)}
+    resolved = {
+        client: attempt for client, attempt in attempts.items() if attempt.outcome in ("open", *CONNECT_FAILURES)
+    }
     if attempts and not resolved:
         raise MissingEvidence(
             "The cluster hostname did not resolve, so the load balancer was not tested.", "dns.cluster_name"
@@ -52,7 +54,7 @@ def _may_be_running(site: Site3) -> bool:
         return False
     with suppress(MissingEvidence):
         masters = site.with_role("master")
-        outside = [a for a in _lb_attempts(site).values() if not any(a.address in m.survey.addresses for m in masters)]
+        outside = [a for a in _lb_attempts(site).values() if not any(a.address in m.facts.addresses for m in masters)]
         return bool(outside) and not _listeners(site, "lb")
     return True
 
@@ -68,7 +70,7 @@ def unreachable(site: Site3) -> Iterator[Finding]:
     """The nodes can connect to the API port at the cluster hostname."""
     name, port = configured_name(site, CLUSTER_NAME), flows.api_port(site)
     if attempts := _lb_attempts(site):
-        yield from gaps(site.with_role("node"), Host.require_survey).values()
+        yield from gaps(site.with_role("node"), Host.require_facts).values()
     forwards = any(attempt.heard for attempt in attempts.values())
     for client, attempt in attempts.items():
         seen, hosts = [client.saw(f"to {attempt.address} port {port}: {attempt.outcome}")], [client.name]
@@ -77,7 +79,7 @@ def unreachable(site: Site3) -> Iterator[Finding]:
             yield unknown(message, "Check that none of its ACLs denies these nodes.", seen, hosts=hosts)
         elif attempt.outcome == "open":
             yield passed("The nodes can connect to the API port at the cluster hostname.", seen)
-        elif any(host.surveyed and host.owns(attempt.address) for host in site.hosts):
+        elif any(host.reached and host.owns(attempt.address) for host in site.hosts):
             continue  # firewall.blocked covers connections to a cluster host
         elif attempt.outcome == "refused" and any(each.health_checks for each in _listeners(site).values()):
             message = (
@@ -87,7 +89,7 @@ def unreachable(site: Site3) -> Iterator[Finding]:
             yield unknown(message, hosts=hosts)
         else:
             yield fail_or_warn(
-                f"Connections to {name} port {port} are {CALL_FAILURES[attempt.outcome]}. Nodes connect to the API "
+                f"Connections to {name} port {port} are {CONNECT_FAILURES[attempt.outcome]}. Nodes connect to the API "
                 "there, so they never join.",
                 f"Make the load balancer listen on {port}, with the masters as its pool, and allow the nodes to reach "
                 "it.",
@@ -158,9 +160,9 @@ def pool(site: Site3) -> Iterator[Finding]:
             "lb.unreachable",
             fix=f"Confirm that its pool has every master on port {port}.",
         )
-    absent = [master for master in masters if master not in reached and not lb_came(site, listeners[master])]
+    absent = [master for master in masters if master not in reached and not lb_reached(site, listeners[master])]
     if not absent:
-        came = {m: "a connection" if m in reached else how_lb_came(site, listeners[m]) for m in masters}
+        came = {m: "a connection" if m in reached else lb_contact(site, listeners[m]) for m in masters}
         lines = [master.saw(f"port {port}: got {what}") for master, what in came.items()]
         yield passed("The load balancer sent each master a connection or a health check.", lines)
         return

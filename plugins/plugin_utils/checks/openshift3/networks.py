@@ -116,30 +116,30 @@ def route_overlap(site: Site3, host: Host) -> Iterator[Finding]:
     for network in cluster_networks(site):
         is_known = any(overlaps(address, network.cidr) for address in host.listed_addresses)
         cause = "address.host_in_cluster_network" if is_known else None
-        for route in host.survey.routes:
+        for route in host.facts.routes:
             if route.device.startswith(CLUSTER_DEVICES) or not overlaps(route.destination, network.cidr):
                 continue
             evidence = [host.saw(route.text), *network.location]
             # A broad route, such as 10.0.0.0/8 via a gateway, may have no hosts in that range.
             in_use = any(overlaps(address, network.cidr) for address in (route.source, route.gateway))
-            is_local_network = route.source in host.survey.addresses and not route.gateway
+            is_local_network = route.source in host.facts.addresses and not route.gateway
             is_inside = netaddr.IPNetwork(route.destination).cidr in netaddr.IPNetwork(network.cidr).cidr
             # Docker picks another range for its bridge if needed, so a conflict there is only a risk.
-            is_real = any(entry.device == route.device for entry in host.survey.interfaces)
+            is_real = any(entry.device == route.device for entry in host.facts.interfaces)
             fatal = is_local_network or (is_real and (in_use or is_inside))
             message = f"The route to {route.destination} overlaps {network}. {_effect(network)}"
             finding = fail_or_warn(message, _fix(network), evidence, fatal=fatal, caused_by=cause)
             yield if_repeated(finding, f"Several routes overlap {network}. {_effect(network)}")
         for server in nameservers(site, host):
-            if overlaps(server, network.cidr) and server not in host.survey.addresses:
+            if overlaps(server, network.cidr) and server not in host.facts.addresses:
                 evidence = [host.saw(f"nameserver {server}"), *network.location]
                 message = f"The name server {server} is inside {network}. {_effect(network)}"
                 yield fail(message, _fix(network), evidence, caused_by=cause)
-    if not host.survey.routes:
+    if not host.facts.routes:
         raise MissingEvidence("The host listed no route.", "address.default_route")
-    routes = (route for route in host.survey.routes if not route.device.startswith(CLUSTER_DEVICES))
+    routes = (route for route in host.facts.routes if not route.device.startswith(CLUSTER_DEVICES))
     yield passed("No route of a node overlaps the pod or service network.", [host.saw(route.text) for route in routes])
-    servers = (server for server in nameservers(site, host) if server not in host.survey.addresses)
+    servers = (server for server in nameservers(site, host) if server not in host.facts.addresses)
     yield passed(
         "No name server of a node is in either network.", [host.saw(f"nameserver {server}") for server in servers]
     )

@@ -124,7 +124,7 @@ def epel(site: Site3, host: Host) -> Iterator[Finding]:
 def _indexes(site: Site3) -> dict[Repository, Answer]:
     """One host read each index for all."""
     found: dict[Repository, Answer] = {}
-    for host in (host for host in site.surveyed if host.roles & {"master", "node"}):
+    for host in (host for host in site.reached if host.roles & {"master", "node"}):
         with suppress(MissingEvidence):
             answers = ((each, _answer(host, each)) for each in repositories_of(site, host) if each not in found)
             found |= {each: answer for each, answer in answers if answer.whole or answer.found}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER, OPENSHIFT_PROCESSES
-from ...model.host import Host, holders
+from ...model.host import Host, listeners_on
 from ...model.openshift3.naming import etcd_address
 from ...model.openshift3.ports import RequiredPort, required_ports
 from ...model.openshift3.site import Site3
@@ -43,21 +43,21 @@ def _conflicts(site: Site3, host: Host, need: RequiredPort, listener: Listener) 
     if need.service in (ETCD_CLIENT, ETCD_PEER):
         return listener.address == etcd_address(host, site.release)
     if need.service.feature == "dnsmasq":
-        return listener.address in (_NODE_RESOLVER, *host.survey.addresses)
+        return listener.address in (_NODE_RESOLVER, *host.facts.addresses)
     return True
 
 
 def _need_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Finding]:
     service = need.service
-    found = holders(host, need.port)
+    found = listeners_on(host, need.port)
     yield passed("No other program uses the ports that the hosts need.", _state(host, need.port, found))
     for listener in found:
         if not _conflicts(site, host, need, listener) or listener.process in OPENSHIFT_PROCESSES:
             continue
-        is_ours = listener.process in service.leftovers and host.survey.has_install_traces
+        is_ours = listener.process in service.leftovers and host.facts.has_install_traces
         if is_ours or listener.process in service.takes_over:
             continue
-        if not listener.process and not host.survey.is_root and host.survey.has_install_traces:
+        if not listener.process and not host.facts.is_root and host.facts.has_install_traces:
             raise MissingEvidence(
                 "A needed port is in use, and only root can see by which process.", "installer.become"
             )
@@ -82,7 +82,7 @@ def _need_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Find
 def taken(site: Site3, host: Host) -> Iterator[Finding]:
     """The ports that a host's roles need are free, or used by OpenShift itself."""
     for port in site.requirements.free_ports:
-        if found := holders(host, port):
+        if found := listeners_on(host, port):
             message = f"Port {port} is in use by {listing(map(_process, found))}."
             yield fail(message, _fix(found[0]), _lines(host, found))
         else:
@@ -100,7 +100,7 @@ def taken(site: Site3, host: Host) -> Iterator[Finding]:
 def not_listening(site: Site3, host: Host) -> Iterator[Finding]:
     """A process listens on each port that a task lists."""
     for port in site.requirements.listening_ports:
-        seen = _state(host, port, found := holders(host, port))
+        seen = _state(host, port, found := listeners_on(host, port))
         if not found:
             yield fail(f"Nothing listens on port {port}.", "Start the service, and read its journal if it exits.", seen)
         elif all(is_loopback(listener.address) for listener in found):

@@ -24,7 +24,7 @@ def _has_proxy(site: Site3) -> bool:
 
 
 def _name(host: Host) -> str:
-    return host.survey.hostname.lower() if host.surveyed else host.name.lower()
+    return host.facts.hostname.lower() if host.reached else host.name.lower()
 
 
 @check("proxy.no_proxy", SITE3, applies=_has_proxy, also_in=("check_registry",))
@@ -47,7 +47,7 @@ def no_proxy(site: Site3) -> Iterator[Finding]:
             "the kubelets through the proxy, and the control plane does not come up unless it can reach them.",
             f"Delete {_GENERATES}, or add the hosts' domain to {NO_PROXY}.",
             location,
-            fatal=all(host.surveyed or ("." in host.name and not is_address(host.name)) for host in others),
+            fatal=all(host.reached or ("." in host.name and not is_address(host.name)) for host in others),
         )
     # The installer adds the cluster hostname on the masters, and from 3.10 on the nodes use the proxy only for images.
     internal, apps = configured_name(site, CLUSTER_NAME), configured_name(site, APPS_DOMAIN)

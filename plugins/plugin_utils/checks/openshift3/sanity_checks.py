@@ -20,7 +20,7 @@ def sanity_skipped(site: Site3, on: Host | None = None) -> list[Line]:
     """The line that turns the sanity checks off, if any. They run on the first master, or a few `on` each node."""
     for host in [on] if on else site.with_role("master")[:1]:
         # The installer omits the bool filter, so the string "false" counts as true.
-        if SKIPS_SANITY_CHECKS.touches(site.release) and host.value(SKIP_SANITY_CHECKS):
+        if SKIPS_SANITY_CHECKS.overlaps(site.release) and host.value(SKIP_SANITY_CHECKS):
             return host.location(SKIP_SANITY_CHECKS)
     return []
 

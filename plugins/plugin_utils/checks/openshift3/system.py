@@ -30,7 +30,7 @@ def operating_system(site: Site3, host: Host) -> Iterator[Finding]:
     major, minor = [*version_numbers(system.os_version), 0, 0][:2]
     oldest = next(number for span, number in systems.OLDEST_RHEL if span.covers(site.release))
     is_ocp = is_enterprise(host)
-    if not (span := systems.ARCHITECTURES_3.get(system.architecture)) or not span.touches(site.release):
+    if not (span := systems.ARCHITECTURES_3.get(system.architecture)) or not span.overlaps(site.release):
         yield fail("This release has no packages or images for the host's architecture.", "Use x86_64.", seen)
     if system.is_fedora and not is_ocp:
         if "python3" not in host.text("ansible_python_interpreter"):

@@ -75,7 +75,7 @@ def _same_family_addresses(site: Site4, node: Node, address: str) -> list[str]:
         found += [ip.address for ip in kernel_args.kernel_ips(entry) if is_address(ip.address)]
     for host in (host for host, each in site.booted.items() if each is node):
         with suppress(MissingEvidence):
-            found += [each.address for each in host.survey.global_addresses]
+            found += [each.address for each in host.facts.global_addresses]
     return list(dict.fromkeys(canonical_ip(each) for each in found if (":" in each) == (":" in address)))
 
 

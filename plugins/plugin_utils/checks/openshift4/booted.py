@@ -30,7 +30,7 @@ def _is_configured_at_boot(site: Site4, host: Host) -> bool:
 @check("address.not_on_host", SITE4, each=each_host(), live=True, module="check_dns")
 def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has the address that DNS or the node list gives it."""
-    own, wanted = [entry.address for entry in host.survey.global_addresses], booted.final_addresses(site, host)
+    own, wanted = [entry.address for entry in host.facts.global_addresses], booted.final_addresses(site, host)
     if not wanted:
         raise MissingEvidence("Neither DNS nor the node list gives the node's address.", "dns.node_record")
     if not set(own) & set(wanted):
@@ -48,7 +48,7 @@ def not_on_host(site: Site4, host: Host) -> Iterator[Finding]:
 @check("address.default_route", SITE4, each=each_host(), live=True, module="check_dns")
 def default_route(site: Site4, host: Host) -> Iterator[Finding]:
     """Each node has a default route."""
-    if not host.survey.has_default_route:
+    if not host.facts.has_default_route:
         yield fail_or_warn(
             "The machine has no default route. "
             "The network plugin needs one to find the node's interface, and will not start.",
@@ -57,14 +57,14 @@ def default_route(site: Site4, host: Host) -> Iterator[Finding]:
             fatal=not _is_configured_at_boot(site, host),
         )
     else:
-        routes = [route.text for route in host.survey.routes if route.destination == "default"]
+        routes = [route.text for route in host.facts.routes if route.destination == "default"]
         yield passed("Each node has a default route.", [host.saw(routes[0] if routes else "ip -6 route: default")])
 
 
 @check("address.host_subnets", SITE4, each=each_host(), live=True, module="check_dns")
 def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
     """No two interfaces of a node are in overlapping subnets."""
-    for one, other in combinations(host.survey.global_addresses, 2):
+    for one, other in combinations(host.facts.global_addresses, 2):
         if one.device != other.device and overlaps(f"{one.address}/{one.prefix}", f"{other.address}/{other.prefix}"):
             yield warn(
                 "Two interfaces are in overlapping subnets. "
@@ -72,19 +72,19 @@ def host_subnets(site: Site4, host: Host) -> Iterator[Finding]:
                 "Bond the interfaces, or leave one without an address.",
                 [host.saw(f"{one} and {other}")],
             )
-    if addresses := host.survey.global_addresses:
+    if addresses := host.facts.global_addresses:
         yield passed("No node has two interfaces in overlapping subnets.", [host.saw(listing(addresses))])
 
 
 @once_per_site
 def _hostname_counts(site: Site4) -> Counter[str]:
-    return Counter(host.survey.hostname.lower() for host in site.surveyed)
+    return Counter(host.facts.hostname.lower() for host in site.reached)
 
 
 @check("hostname.on_node", SITE4, each=each_host(), live=True, module="check_dns")
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     """Each booted node's host name is valid, unique and not localhost."""
-    name = host.survey.hostname.lower()
+    name = host.facts.hostname.lower()
     if "bootstrap" in host.roles or any(each.hostname for each in assignments(site, site.booted[host])):
         return  # the other hostname checks cover the name in the files
     if is_localhost(name):
@@ -132,7 +132,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
             yield fail_or_warn(
                 f"The node cannot resolve {full(failed)}. {IF_UNRESOLVED[failed[0]]}",
                 fix,
-                [*seen(failed), host.saw(f"name servers: {listing(host.survey.resolv_conf.nameservers) or 'none'}")],
+                [*seen(failed), host.saw(f"name servers: {listing(host.facts.resolv_conf.nameservers) or 'none'}")],
                 fatal=not _is_configured_at_boot(site, host),
                 caused_by=None if is_known else "dns.entrance",
             )

@@ -86,10 +86,10 @@ def not_yet_valid(site: Site4) -> Iterator[Finding]:
 
 
 def _clock_of(host: Host) -> Clock:
-    reading = host.survey.clock
-    if not host.evidence.surveyed_at:
+    reading = host.facts.clock
+    if not host.evidence.collected_at:
         raise MissingEvidence("It is not known when the host's clock was read.")
-    return Clock(host.name, reading, host.evidence.surveyed_at)
+    return Clock(host.name, reading, host.evidence.collected_at)
 
 
 @check("time.clock", SITE4, live=True)

@@ -11,7 +11,7 @@ from ...model.openshift4.site import Site4
 from ...readers.host.packet_filter import Packet
 from ..api import SITE4, Finding, MissingEvidence, check, fail_or_warn, passed
 from ..hosts import gaps, on_host
-from ..wording import CALL_FAILURES
+from ..wording import CONNECT_FAILURES
 
 
 def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
@@ -22,8 +22,8 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
         return
     seen = [source.saw(f"to {target.name} ({attempt.address}) port {port}: {attempt.outcome}")]
     packet = Packet(port.protocol, port.number, attempt.source, attempt.address)
-    arriving = packet._replace(device=target.survey.device_of(attempt.address))
-    outgoing, incoming = source.survey.blocks("output", packet), target.survey.blocks("input", arriving)
+    arriving = packet._replace(device=target.facts.device_of(attempt.address))
+    outgoing, incoming = source.facts.blocks("output", packet), target.facts.blocks("input", arriving)
     for host, blocks in ((source, outgoing), (target, incoming)):
         if blocks:
             raise MissingEvidence(
@@ -32,7 +32,7 @@ def _flow(site: Site4, flow: NodeFlow) -> Iterator[Finding]:
                 fix="Stop that firewall, and run again. The installed system has none.",
             )
     yield fail_or_warn(
-        f"Connections to port {port} ({service.name}) are {CALL_FAILURES[attempt.outcome]}. "
+        f"Connections to port {port} ({service.name}) are {CONNECT_FAILURES[attempt.outcome]}. "
         f"The block is in the network between the nodes. After the install, {service.if_blocked}.",
         f"Allow {service.allow or port} between the nodes in the network's firewall, security group or ACL.",
         seen,

@@ -24,7 +24,7 @@ _TESTED_BY = {LOAD_BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.s
 
 
 def _on_port(host: Host, need: RequiredPort) -> list[Socket]:
-    return [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == need.port]
+    return [each for each in host.facts.sockets if (each.listener.port, each.listener.protocol) == need.port]
 
 
 def _lines(host: Host, sockets: list[Socket]) -> list[Line]:
@@ -33,10 +33,10 @@ def _lines(host: Host, sockets: list[Socket]) -> list[Line]:
 
 def _reachable_sockets(site: Site4, host: Host, need: RequiredPort) -> list[Socket]:
     """The sockets that accept traffic from every node."""
-    survey = host.survey
-    devices = {survey.device_towards(client) for client in helper.clients(site, need.address)[:8]} - {""}
+    facts = host.facts
+    devices = {facts.device_towards(client) for client in helper.clients(site, need.address)[:8]} - {""}
     if need.service == DHCP or not devices:
-        devices = {survey.device_of(need.address)}
+        devices = {facts.device_of(need.address)}
     found = [
         [each for each in _on_port(host, need) if each.accepts(need.address, device)] for device in sorted(devices)
     ]
@@ -48,8 +48,8 @@ def _is_forwarded(site: Site4, host: Host, need: RequiredPort) -> bool:
     call = site.network.call(need.address, need.port.number) if need.service == LOAD_BALANCER else None
     if call and call.outcome == "open" and not _on_port(host, need):
         return True
-    survey = host.survey
-    return survey.is_root and any(firewall.translations(survey, each) for each in packets(site, survey, need))
+    facts = host.facts
+    return facts.is_root and any(firewall.translations(facts, each) for each in packets(site, facts, need))
 
 
 @check("ports.helper", SITE4, each=helper_hosts, live=True)
@@ -73,7 +73,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         is_silent = any(each.server == address and each.is_silent for each in site.dns.server_sources)
         if cause == "dns.server" and elsewhere and is_silent and site.run_options.wants(cause):
             yield unknown(message, evidence=[worst.location, *elsewhere], caused_by=cause)
-        elif not elsewhere and (cause or not host.survey.is_root):  # only root can see port forwarding rules
+        elif not elsewhere and (cause or not host.facts.is_root):  # only root can see port forwarding rules
             yield unknown(message, f"Start {service}.", [worst.location], caused_by=cause)
         else:
             fix = f"Make {service} listen on {address} too, and restart it." if elsewhere else f"Start {service}."
@@ -107,7 +107,7 @@ def servers(site: Site4, host: Host) -> Iterator[Finding]:
                 [need.location, *elsewhere],
             )
     for exclusion, needs in excluded.items():
-        services, device = listing(need.service for need in needs), host.survey.device_of(needs[0].address)
+        services, device = listing(need.service for need in needs), host.facts.device_of(needs[0].address)
         message = f"dnsmasq is configured not to serve {services} on {device}, the nodes' network. {needs[0].if_lost}"
         yield fail_or_unknown(
             message, f"{exclusion.fix} Then restart dnsmasq.", [exclusion.location], is_certain=exclusion.is_certain
@@ -124,11 +124,11 @@ def _exclusion(site: Site4, host: Host, need: RequiredPort) -> leases.Exclusion 
 
 
 def _dhcp(site: Site4, host: Host, need: RequiredPort) -> Finding:
-    survey, program = host.survey, need.program
-    device = survey.device_of(need.address)
+    facts, program = host.facts, need.program
+    device = facts.device_of(need.address)
     sockets = [each for each in _reachable_sockets(site, host, need) if each.listener.process in (program, "")]
     # dhcpd shows a socket for every address, but serves only the interfaces on which it has a raw socket.
-    devices = survey.raw_devices(program) if sockets and program == "dhcpd" else []
+    devices = facts.raw_devices(program) if sockets and program == "dhcpd" else []
     if devices and device not in devices:
         return fail(
             f"dhcpd serves {listing(devices)}, but the nodes' network is on {device}. {need.if_lost}",
@@ -150,7 +150,7 @@ def _dhcp(site: Site4, host: Host, need: RequiredPort) -> Finding:
     seen = [need.location, *(_lines(host, _on_port(host, need)) or [host.saw("no listener on 67/udp")])]
     fix = f"Run: systemctl enable {program} && systemctl restart {program}"
     is_installed = any(dhcp.is_installed for dhcp in site.files.dhcp if dhcp.file == need.location.file)
-    if is_installed or survey.has_program(program):
+    if is_installed or facts.has_program(program):
         return fail(f"{program} is not serving DHCP on {device}, the nodes' network. {need.if_lost}", fix, seen)
     reason = f"The DHCP configuration sends the nodes to this machine, but {program} is not installed on it."
     return unknown(reason, "Install and start it. If DHCP runs elsewhere, skip boot.server.", seen)
@@ -172,7 +172,7 @@ def _other_tftp_server(site: Site4, host: Host) -> Iterator[Finding]:
     if any(file.kind == netboot.LOADER for file in netboot.tftp_files(site)):
         return
     here = [entry.location for entry in entries[:1] if netboot.IN_TFTP_ROOT.fullmatch(entry.location.file or "")]
-    sockets = [each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == (69, "udp")]
+    sockets = [each for each in host.facts.sockets if (each.listener.port, each.listener.protocol) == (69, "udp")]
     if here := here + _lines(host, sockets):
         own = listing(netboot.facing_addresses(site)) or "this machine's address"
         yield unknown(

@@ -12,7 +12,7 @@ from ..wording import LOGIN_FIX
 
 
 def _logged_in(host: Host, which: str) -> Iterator[Finding]:
-    yield passed(f"Ansible can log in to {which}.", [host.saw(f"hostname: {host.survey.hostname}")])
+    yield passed(f"Ansible can log in to {which}.", [host.saw(f"hostname: {host.facts.hostname}")])
 
 
 @check(
@@ -52,9 +52,9 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         yield unknown(message, "Add them to the inventory.", hosts=absent)
 
 
-@check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unjudged for each in site.files.inputs))
+@check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unsupported for each in site.files.inputs))
 def unsupported_file(site: Site4) -> Iterator[Finding]:
     """No input file is of a type that these checks recognise but cannot read, such as agent-config.yaml."""
-    for each in (each for each in site.files.inputs if each.is_unjudged):
+    for each in (each for each in site.files.inputs if each.is_unsupported):
         message = f"{each.file} is a {each.kind}, which these checks cannot read. Errors in it are not detected."
         yield unknown(message, "Check that file yourself.", [Line(each.kind, each.file)])

@@ -63,7 +63,7 @@ def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterat
     """A size measured on a booted node overrides the one in the node list."""
     for host in site.booted:
         yield from on_host(host, measured, site, host)
-    seen = {node for host, node in site.booted.items() if host.surveyed}
+    seen = {node for host, node in site.booted.items() if host.reached}
     for node in (node for node in site.options.nodes if kind in node.sizes and node not in seen):
         if amount := node.sizes[kind]:
             yield replace(_check_size(site, node, kind, amount, Line(f"node {node}")), hosts=(str(node),))
@@ -135,7 +135,7 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
 def leftovers(site: Site4, host: Host) -> Iterator[Finding]:
     """No disk other than the install disk has a file system labelled boot."""
     chosen = _chosen_disk(site, host)
-    if not host.survey.is_root:
+    if not host.facts.is_root:
         raise MissingEvidence("Only root can read the labels of file systems.", fix="Set ansible_become for the nodes.")
     for each in (each for each in host.system.block_devices if each.label == "boot"):
         if chosen is None or chosen.type != "disk":

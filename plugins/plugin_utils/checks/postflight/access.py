@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...evidence.cluster_snapshot import call_key
+from ...evidence.cluster_snapshot import request_key
 from ...model.postflight.cluster import NOT_THE_API, Cluster
 from ...readers.certificates import Certificate
 from ...wording import moment
@@ -63,7 +63,7 @@ def api(cluster: Cluster) -> Iterator[Finding]:
             f"The API at {server} is down or unreachable: {essential[0].result}.",
             "Check the name in DNS, the load balancer and the masters, or run shiftready.openshift.diagnose.",
             [essential[0].line],
-            caused_by="lb.api" if call_key("entrance") in cluster.snapshot.calls else "cluster.master_api",
+            caused_by="lb.api" if request_key("entrance") in cluster.snapshot.calls else "cluster.master_api",
         )
     elif any(reply.status == 404 or reply.detail == NOT_THE_API for reply in essential):
         yield fail(

@@ -13,7 +13,7 @@ from ..hosts import each_host, on_host
 
 
 def _awaited_name(cluster: Cluster3, host: Host) -> str:
-    if not host.surveyed and (node := cluster.joined.get(cluster.machines[host])):
+    if not host.reached and (node := cluster.joined.get(cluster.machines[host])):
         return node.name
     return naming.expected_name(host, cluster.site.release)
 
@@ -43,7 +43,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 "Make `hostname` and `hostname -f` give the name under which the node has registered.",
                 [host.saw(f"{pod.name}, not {name}")],
                 # Only a first run waits for the full name.
-                fatal=pod.name != naming.static_pod_name(component, host.survey.hostname),
+                fatal=pod.name != naming.static_pod_name(component, host.facts.hostname),
             )
         if not pod.is_ready:
             yield fail(
@@ -52,7 +52,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 [host.saw(str(pod))],
             )
         yield passed("Each master's control plane pods are ready.", [host.saw(str(pod))])
-        if host.surveyed:
+        if host.reached:
             yield passed(
                 "On the masters that were reached, they have the names that the installer expects.",
                 [host.saw(str(pod))],
@@ -97,7 +97,7 @@ def _lb_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     try:
         reply = cluster.call("balancer", host.name)
     except MissingEvidence:
-        host.require_survey()
+        host.require_facts()
         raise
     if not reply.is_healthy:
         yield warn(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...evidence.cluster_snapshot import Reply
 from ...knowledge.ports import ETCD_CLIENT, ETCD_PEER
-from ...model.host import Host, holders
+from ...model.host import Host, listeners_on
 from ...model.names import short, url_host
 from ...model.postflight.cluster3 import Cluster3
 from ...model.requirements import Port
@@ -39,7 +39,7 @@ def _member_of(cluster: Cluster3, host: Host) -> EtcdMember | None:
     machine, members = cluster.machines[host], cluster.snapshot.etcd_members
     by_name = [member for member in members if member.name and short(member.name) in machine.short_names]
     by_address = [member for member in members if set(map(url_host, member.peer_urls)) & set(machine.addresses)]
-    return next(iter(by_name or [each for each in by_address if not each.name or not host.surveyed]), None)
+    return next(iter(by_name or [each for each in by_address if not each.name or not host.reached]), None)
 
 
 @check("etcd.health", CLUSTER3, applies=_has_etcd)
@@ -52,8 +52,8 @@ def health(cluster: Cluster3) -> Iterator[Finding]:
 def _member_health(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     member = _member_of(cluster, host)
     urls = [url for url in (member.client_urls if member else []) if url.startswith("https://")]
-    advertised = [reply for url in urls for reply in cluster.calls_to("member", url)]
-    replies = advertised if advertised and not host.surveyed else [_health(cluster, host), *advertised]
+    advertised = [reply for url in urls for reply in cluster.replies_from("member", url)]
+    replies = advertised if advertised and not host.reached else [_health(cluster, host), *advertised]
     if failed := [reply for reply in replies if not reply.is_healthy]:
         yield fail(
             "This etcd member is not healthy, or a master cannot reach it. The API stops once half of them are lost.",
@@ -80,7 +80,7 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
     unexpected = [member for member in listed if member not in found.values()]
     lines = list(map(_line, listed))
     for host, member in found.items():
-        if member is None and unexpected and not host.surveyed:
+        if member is None and unexpected and not host.reached:
             yield MissingEvidence("The host was not reached, and no member has its name or address.").on(host.name)
         elif member is None or not member.name:
             state = "was added to etcd, but has never started" if member else "is not a member of etcd"
@@ -93,11 +93,11 @@ def members(cluster: Cluster3) -> Iterator[Finding]:
         )
     for host, member in found.items():
         targets = [host.name, *member.client_urls] if member else []
-        if targets and not any(reply.is_ok for each in targets for reply in cluster.calls_to("members", each)):
+        if targets and not any(reply.is_ok for each in targets for reply in cluster.replies_from("members", each)):
             yield MissingEvidence("The host did not give its own list of members.", "etcd.health").on(host.name)
     if not unexpected:
         yield passed("The members of etcd are the hosts in the group etcd, and each has started.", lines)
-    elif not all(host.surveyed for host in hosts):
+    elif not all(host.reached for host in hosts):
         reason = "Not every etcd host was reached, so a member cannot be matched with one."
         yield unknown(reason, evidence=map(_line, unexpected))
     else:
@@ -113,7 +113,7 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """etcd listens on the address that its hostname resolves to, and advertises an address of its own."""
     fix = "Set etcd_ip (before 3.10 openshift_ip) to the address that the hostname resolves to, or fix the DNS record."
     ports = [Port(host.port(each.port_variable, each.port), "tcp") for each in (ETCD_CLIENT, ETCD_PEER)]
-    listeners = holders(host, ports[0])
+    listeners = listeners_on(host, ports[0])
     if not listeners:
         raise MissingEvidence("etcd does not listen on the host.", "ports.listening")
     reply = _health(cluster, host)
@@ -133,11 +133,11 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     if others and not member:
         raise MissingEvidence("The host's advertised peer address is not known.", "etcd.members")
     for address in map(url_host, member.peer_urls) if member and others else ():
-        if is_loopback(address) or (address in host.survey.addresses and _is_shared(address, others)):
+        if is_loopback(address) or (address in host.facts.addresses and _is_shared(address, others)):
             yield fail(
                 "etcd advertises a peer address that every peer has too, so each connects to itself.",
                 fix,
-                [host.saw(str(each)) for each in holders(host, ports[1])] or [host.saw(address)],
+                [host.saw(str(each)) for each in listeners_on(host, ports[1])] or [host.saw(address)],
             )
         else:
             claim = "No member advertises a loopback address, or one that a checked peer has too."
@@ -146,4 +146,4 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
 
 def _is_shared(address: str, others: list[Host]) -> bool:
     """A host outside the play is ignored."""
-    return any(address in host.survey.addresses for host in others if host.surveyed)
+    return any(address in host.facts.addresses for host in others if host.reached)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge import cluster as knowledge
 from ...knowledge.networks import CLUSTER_DOMAIN
-from ...model.host import Host, holders
+from ...model.host import Host, listeners_on
 from ...model.openshift3.ports import RequiredPort, required_ports, uses_dnsmasq
 from ...model.postflight.cluster3 import Cluster3
 from ...readers.addresses import is_loopback
@@ -29,7 +29,7 @@ def unreachable(_cluster: Cluster3, host: Host) -> Iterator[Finding]:
             "Ansible cannot use the host, so it was not checked.", fix, [host.saw(reason)], fatal=has_left
         )
     else:
-        yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.survey.hostname}")])
+        yield passed("Ansible can log in to each host.", [host.saw(f"hostname: {host.facts.hostname}")])
 
 
 def _is_expected(cluster: Cluster3, host: Host, need: RequiredPort) -> bool:
@@ -49,7 +49,7 @@ def listening(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     yield from (gap.finding for gap in needs.gaps)
     # Those of a router come last, as only the API tells whether they are expected.
     for need in sorted(needs.known, key=lambda each: each.service.role == "router"):
-        service, found = need.service, holders(host, need.port)
+        service, found = need.service, listeners_on(host, need.port)
         # The node itself holds port 53 on loopback, beside dnsmasq.
         is_local = bool(service.clients or service.feature == "dnsmasq") and all(
             is_loopback(each.address) for each in found
@@ -72,7 +72,7 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     """A node queries its own dnsmasq, searches cluster.local, and has kept its upstream name servers."""
     if not uses_dnsmasq(cluster.site, host):
         return
-    conf, own = host.survey.resolv_conf, host.survey.addresses
+    conf, own = host.facts.resolv_conf, host.facts.addresses
     servers = [host.saw(f"nameserver {each}", "/etc/resolv.conf", line) for each, line in conf.nameservers.items()]
     first = next(iter(conf.nameservers), "")
     is_recent = knowledge.SEARCHES_CLUSTER_DOMAIN.covers_newest(cluster.site.release)
@@ -101,7 +101,7 @@ def _upstreams(host: Host) -> Iterator[Finding]:
     if "text" not in file and not file.get("missing"):
         raise MissingEvidence(f"Could not read {path}: {file.get('error', 'no answer in time')}.")
     servers = list(read_resolv_conf(file.get("text", "")).nameservers)
-    if not [each for each in servers if each not in host.survey.addresses and not is_loopback(each)]:
+    if not [each for each in servers if each not in host.facts.addresses and not is_loopback(each)]:
         yield fail_or_warn(
             f"{path} {'is missing, so the node cannot start' if file.get('missing') else 'has no upstream server'}. "
             "Pods resolve external names with it.",

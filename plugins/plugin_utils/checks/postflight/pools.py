@@ -60,7 +60,7 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
     unresolved = [server.host for server, node in behind if not node and not cluster.site.dns.addresses_of(server.host)]
     scheme = "https" if service.speaks_tls else "http"
     # Then the file is not the one that runs, or its servers forward to the routers.
-    is_reached = any(cluster.reaches_router(each, scheme) for each in cluster.calls_to("wildcard", scheme))
+    is_reached = any(cluster.reaches_router(each, scheme) for each in cluster.replies_from("wildcard", scheme))
     if unresolved or any(is_loopback(server.host) for server in servers) or (missed == nodes and is_reached):
         reason = f"The pool for port {service.port} cannot be matched with the routers' nodes."
         fix = "Give the configuration that the load balancer really runs, and the nodes' addresses."

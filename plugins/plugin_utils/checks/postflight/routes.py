@@ -23,7 +23,7 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
     wildcard = f"*.{cluster.apps_domain}"
     for scheme, port in ROUTER_SCHEMES.items():
         reply = cluster.call("wildcard", scheme)
-        tried = [reply, *cluster.calls_to("outside", scheme)]
+        tried = [reply, *cluster.replies_from("outside", scheme)]
         if reached := [each.line for each in tried if cluster.reaches_router(each, scheme)]:
             yield passed(f"A name under the apps wildcard leads to a router on port {port}.", reached)
             continue
@@ -82,7 +82,7 @@ def console(cluster: Cluster4) -> Iterator[Finding]:
             caused_by="cluster.operators",
         )
     else:
-        any_name = cluster.calls_to("wildcard", "https")
+        any_name = cluster.replies_from("wildcard", "https")
         yield fail(
             f"The console does not answer at {reply.url.removesuffix('/health')}: {reply.result}.",
             "Check its name in DNS, the load balancer's pool for port 443, and: oc -n openshift-console get pods",

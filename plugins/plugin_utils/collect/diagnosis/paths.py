@@ -11,9 +11,9 @@ from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address, is_loopback
+from ..facts import Requests
 from ..openshift4 import connections as calls
 from ..openshift4 import queries
-from ..survey import Requests
 from ..vantage import Vantage
 
 _SSH_PORT = 22
@@ -70,11 +70,11 @@ def probe_paths(evidence: DiagnosisEvidence, vantage: Vantage) -> None:
     requests: Requests = {}
     for address in {*paths.load_balancer, *direct, *(a for found in paths.by_name.values() for a in found)}:
         for service in services:
-            requests |= calls.call_requests(site, address, service)
+            requests |= calls.port_test_requests(site, address, service)
     for address in direct:
         requests[f"call {address} {_SSH_PORT}"] = _SSH_REQUEST | {"address": address}
     seen = Network()
-    calls.note_calls(seen, vantage.run(requests, calls.CALL_SECONDS))
+    calls.record_port_tests(seen, vantage.run(requests, calls.CONNECT_SECONDS))
     for machine, (node, _) in zip(paths.machines, machines):
         ssh = seen.call(machine.address, _SSH_PORT)
         if ssh and node.label in evidence.diagnosis.inventory_hosts and ssh.outcome != "metadata":

@@ -13,8 +13,8 @@ from ...model.openshift3.naming import possible_names
 from ...model.openshift3.site import Site3
 from ...readers.addresses import is_address
 from ...readers.dns.message import make_query
+from ..facts import Requests
 from ..plan import encoded
-from ..survey import Requests
 
 LOOKUP_WINDOW = 8.0
 FULL_NAME_REQUEST: Requests = {FULL_NAME: {"op": "run", "argv": ["hostname", "-f"], "resolves": True}}
@@ -24,7 +24,7 @@ _QUERY = {"op": "exchange", "protocol": "udp", "port": 53, "keep": 4096, "timeou
 
 @once_per_site
 def _names_for_all(site: Site3) -> list[str]:
-    names = [name for host in site.with_role("master", "etcd") if host.surveyed for name in possible_names(host)]
+    names = [name for host in site.with_role("master", "etcd") if host.reached for name in possible_names(host)]
     for variable in (records.CLUSTER_NAME, records.PUBLIC_NAME, records.APPS_DOMAIN):
         with suppress(MissingEvidence):
             if name := records.configured_name(site, variable):
@@ -34,7 +34,7 @@ def _names_for_all(site: Site3) -> list[str]:
 
 @once_per_site
 def _node_names(site: Site3) -> list[str]:
-    return [name for host in site.with_role("node") if host.surveyed for name in possible_names(host)]
+    return [name for host in site.with_role("node") if host.reached for name in possible_names(host)]
 
 
 def lookup_requests(site: Site3, host: Host) -> Requests:
@@ -43,7 +43,7 @@ def lookup_requests(site: Site3, host: Host) -> Requests:
     looked_up = compared + (_node_names(site) if "master" in host.roles else [])
     requests = dict(FULL_NAME_REQUEST)
     with suppress(MissingEvidence):
-        search = host.survey.resolv_conf.search
+        search = host.facts.resolv_conf.search
         looked_up += [f"{records.random_name(site, domain)}." for domain in search]
         # Many servers refuse a name without a dot; the resolver tries it under the search domains.
         queried = [name for name in compared if "." in name]

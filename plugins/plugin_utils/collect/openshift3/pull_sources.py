@@ -16,19 +16,19 @@ from ...model.openshift3.images import pull_settings, sources_of
 from ...model.openshift3.repositories import Repository, epel_url, installs_packages, repositories_of, yum_settings
 from ...model.openshift3.site import Site3
 from ...model.pulls import REGISTRY_CHECKS
+from ..facts import Request, Requests
 from ..pull_tests import CONTENT_WINDOW, proxy_requests, registry_request
-from ..survey import Request, Requests
 
 _REPOSITORY_CHECKS = ("registry.repository", "registry.release", "registry.packages", "registry.epel")
 _NAMES = "|".join(map(re.escape, ALL_PACKAGES))
 _PACKAGE = rf'<name>({_NAMES})</name>\s*<arch>(?!src)\w+</arch>\s*<version [^>]*?\bver="([^"]+)"'
 
 
-def content_requests(site: Site3) -> dict[Host, Requests]:
+def pull_source_requests(site: Site3) -> dict[Host, Requests]:
     """Of the hosts with the same settings only the first logs in or reads an index. The others only connect."""
     seen: set[Hashable] = set()
     plan: dict[Host, Requests] = {}
-    for host in site.surveyed:
+    for host in site.reached:
         requests = plan[host] = {}
         for part in (_registries, _repositories, _proxies) if host.roles & {"master", "node"} else ():
             with suppress(MissingEvidence):  # the check meets the same gap, and says so

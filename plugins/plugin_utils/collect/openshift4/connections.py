@@ -9,7 +9,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from ...evidence.host import ProbeResults
-from ...evidence.network import Call, Clock, Fetched, Network
+from ...evidence.network import Clock, Fetched, Network, PortTest
 from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
 from ...model.names import url_host
 from ...model.openshift4.boot import kernel_args
@@ -17,24 +17,24 @@ from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.site import Site4
 from ...readers.certificates import read_der
 from ...readers.installer.ignition import read_ignition
+from ..facts import Requests
 from ..plan import encoded
-from ..survey import Requests
 from ..tls import client_hello
 
-CALL_SECONDS = 12.0
+CONNECT_SECONDS = 12.0
 
 
-def name_to_call(site: Site4, service: Service) -> str:
+def server_name(site: Site4, service: Service) -> str:
     """The TLS server name, for a load balancer that routes by name."""
     return site.endpoint(service.endpoints[-1]) if site.known_domain else "api.invalid"
 
 
-def call_requests(site: Site4, address: str, service: Service) -> Requests:
+def port_test_requests(site: Site4, address: str, service: Service) -> Requests:
     target, key = {"address": address, "port": service.port}, f"{address} {service.port}"
     connect = target | {"op": "exchange", "protocol": "tcp", "tries": 2}
     if not service.speaks_tls:
         return {f"call {key}": connect}
-    name = name_to_call(site, service)
+    name = server_name(site, service)
     return {
         f"call {key}": connect | {"send": encoded(client_hello(name)), "keep": 8},
         f"certificate {key}": target | {"op": "certificate", "name": name},
@@ -45,7 +45,7 @@ def lb_requests(site: Site4) -> Requests:
     requests: Requests = {}
     for service in SERVICES if site.topology.needs_load_balancer else ():
         for address in site.lb.addresses(service):
-            requests |= call_requests(site, address, service)
+            requests |= port_test_requests(site, address, service)
     return requests
 
 
@@ -58,17 +58,19 @@ def backend_requests(site: Site4) -> Requests:
             hosts = [server.host for server in site.lb.backend_servers(service)]
             hosts += (node.address or node.name for node in site.nodes)
             for address in (address for host in hosts for address in site.dns.addresses_of(host)):
-                requests |= {} if site.network.call(address, service.port) else call_requests(site, address, service)
+                requests |= (
+                    {} if site.network.call(address, service.port) else port_test_requests(site, address, service)
+                )
     return requests
 
 
-def note_calls(network: Network, results: ProbeResults) -> None:
+def record_port_tests(network: Network, results: ProbeResults) -> None:
     for key, result in results.items():
         if key.startswith("call "):
             _, address, port = key.split()
             reply = base64.b64decode(result.get("reply", ""))
             speaks = "http" if reply.startswith(b"HTTP/") else "tls" if reply[:2] in (b"\x16\x03", b"\x15\x03") else ""
-            call = Call(address, int(port), result.get("outcome", ""), result.get("source", ""), speaks)
+            call = PortTest(address, int(port), result.get("outcome", ""), result.get("source", ""), speaks)
             if der := results.get(f"certificate {address} {port}", {}).get("der"):
                 call.certificates = read_der(der, key)
             network.calls.append(call)

@@ -8,16 +8,16 @@ from itertools import product
 from ...knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ...model.connectivity import lookup_key
 from ...model.finding import MissingEvidence
-from ...model.flow_tokens import balanced_token, farewell_token, listener_token, relayed_token
+from ...model.flow_tokens import balanced_token, closing_token, listener_token, relayed_token
 from ...model.host import Host
 from ...model.openshift4 import booted, pull_sources
 from ...model.openshift4.site import Site4
 from ...model.requirements import Port
+from ..facts import Request, Requests
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..pull_tests import proxy_requests, release_requests
-from ..survey import Request, Requests
 from ..tls import client_hello, self_signed_identity
-from .connections import name_to_call
+from .connections import server_name
 
 # Two rounds of the health checks in the manual's sample, which come every ten seconds.
 LB_WINDOW = 24.0
@@ -38,7 +38,7 @@ def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
     plan = Plan(site, cluster_is_live=booted.is_running(site))
     names = [site.endpoint(label) for label in (API, API_INT, APPS) if site.known_domain]
     lookups = {lookup_key(n): {"op": "lookup", "name": n, "any_family": True, "window": _LOOKUP_WINDOW} for n in names}
-    for number, host in enumerate(site.surveyed):
+    for number, host in enumerate(site.reached):
         plan.requests[host] |= lookups | pull_test_requests(site, logs_in=number == 0)
     balanced = {service.port for service in SERVICES}
     for source, target, _, port in booted.node_flows(site):
@@ -66,16 +66,16 @@ def _message(service: Service, name: str, token: str) -> str:
 def _add_lb_test(site: Site4, plan: Plan, service: Service, identity: dict[str, str]) -> None:
     """Every node listens, so that a backend server with the wrong role is found too."""
     addresses, clients = site.dns.endpoint_addresses(*service.endpoints), booted.lb_clients(site)
-    expected, name = booted.expected_backends(site, service), name_to_call(site, service)
+    expected, name = booted.expected_backends(site, service), server_name(site, service)
     listeners: dict[Host, Request] = {}
-    for host in site.surveyed if addresses else ():
+    for host in site.reached if addresses else ():
         with suppress(MissingEvidence):
             if listener := plan.listener(host, Port(service.port), balanced=True):
                 listeners[host] = listener
     for host, listener in listeners.items():
         listener["awaited"] = host in expected or bool(listener["tokens"])
         for client, number in product(clients, range(len(addresses))):
-            listener["tokens"] += [balanced_token(site, client, number), farewell_token(site, client, number)]
+            listener["tokens"] += [balanced_token(site, client, number), closing_token(site, client, number)]
         listener["window"] = LB_WINDOW
         self_test = {"address": addresses[0], "send": _message(service, name, relayed_token(site))}
         plan.put_behind_lb(listener, self_test, is_backend=host in expected)
@@ -85,7 +85,7 @@ def _add_lb_test(site: Site4, plan: Plan, service: Service, identity: dict[str, 
         if listeners:
             request |= {
                 "send": _message(service, name, balanced_token(site, client, number)),
-                "last_message": _message(service, name, farewell_token(site, client, number)),
+                "last_message": _message(service, name, closing_token(site, client, number)),
                 "tokens": [listener_token(site, host) for host in expected if host in listeners],
                 "tries": None,
                 "window": LB_WINDOW,

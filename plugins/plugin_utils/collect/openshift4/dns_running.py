@@ -17,8 +17,8 @@ from ...readers.dns.access import NameServerConfig
 from ...readers.dns.dnsmasq import read_dnsmasq
 from ...readers.dns.named_conf import read_named_conf
 from ...readers.source import Line
+from ..facts import FACTS_SECONDS
 from ..processes import Process, changed_since, processes, started_at
-from ..survey import SURVEY_SECONDS
 from ..vantage import Vantage
 from .process_files import ProcessFiles
 
@@ -75,7 +75,7 @@ def _flag(process: Process, letter: str) -> str:
 
 def _last_reload(vantage: Vantage, started: float) -> float:
     """named records the time of each successful reload. rndc may be disabled, or reach another named."""
-    status = vantage.run({"rndc status": _STATUS}, SURVEY_SECONDS)["rndc status"].get("text", "")
+    status = vantage.run({"rndc status": _STATUS}, FACTS_SECONDS)["rndc status"].get("text", "")
     dates = (parsedate_tz(line.partition(": ")[2]) for line in sorted(status.splitlines()))
     times = [mktime_tz(date) for date in dates if date]
     is_this_one = len(times) == 2 and abs(times[0] - started) < _STARTUP_SECONDS

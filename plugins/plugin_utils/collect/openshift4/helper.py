@@ -11,7 +11,7 @@ from ...model.finding import MissingEvidence
 from ...model.openshift4 import helper
 from ...model.openshift4.boot import menus, netboot
 from ...model.openshift4.site import Site4
-from ..survey import HELPER_SURVEY, SURVEY_SECONDS
+from ..facts import FACTS_SECONDS, HELPER_FACTS
 from ..vantage import Vantage
 from .dhcp_running import running_dhcpd
 
@@ -22,10 +22,10 @@ def collect_helper(site: Site4, network: Network, vantage: Vantage) -> None:
     with suppress(MissingEvidence):  # the checks report it
         if not helper.required_ports(site):
             return
-        network.survey |= vantage.run(HELPER_SURVEY, SURVEY_SECONDS)
+        network.facts |= vantage.run(HELPER_FACTS, FACTS_SECONDS)
         served = {each.location.file for each in helper.required_ports(site) if each.program == "dhcpd"}
         network.dhcpd = running_dhcpd([each for each in site.files.dhcp if each.file in served], vantage)
-        is_listening = any(":69 " in network.survey[key].get("text", "") for key in ("ss", "netstat"))
+        is_listening = any(":69 " in network.facts[key].get("text", "") for key in ("ss", "netstat"))
         is_wanted = site.run_options.wants("boot.tftp") or site.run_options.wants("boot.menu")
         files = netboot.tftp_files(site) if is_listening and is_wanted else []
         asked = list(dict.fromkeys((file.address, path) for file in files for path in file.paths))[:_MAX_TFTP_FILES]
@@ -39,7 +39,7 @@ def _ask(vantage: Vantage, asked: Iterable[tuple[str, str]]) -> ProbeResults:
         f"{address} {path}": {"op": "tftp", "address": address, "path": path, "syslinux": netboot.is_syslinux(path)}
         for address, path in asked
     }
-    return vantage.run(requests, SURVEY_SECONDS) if requests else {}
+    return vantage.run(requests, FACTS_SECONDS) if requests else {}
 
 
 def _search(vantage: Vantage, searches: list[menus.Search]) -> dict[str, list[str]]:

@@ -18,8 +18,8 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.dns.message import DnsAnswer, make_query, read_answer
 from ...readers.dns.zone_origin import reverse_name
+from ..facts import Requests
 from ..plan import encoded
-from ..survey import Requests
 
 QUERY_SECONDS = 8.0
 _QUERY = {"op": "exchange", "protocol": "udp", "port": 53, "keep": 4096, "tries": 3, "timeout": 1.0}
@@ -32,7 +32,7 @@ def _names(site: Site4) -> Iterator[str]:
         if NEEDS_ETCD_RECORDS.overlap(site.release.minors):
             yield from etcd_names(site.domain, site.nodes.master_count or 3)
     yield from pull_sources.external_names(site)
-    yield from (name.replace("*", site.made_up_label) for name in site.options.names)
+    yield from (name.replace("*", site.random_label) for name in site.options.names)
     hosts = [
         *(node.name for node in site.nodes),
         *(server.host for service in SERVICES for server in site.lb.backend_servers(service)),

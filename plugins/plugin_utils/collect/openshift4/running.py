@@ -47,9 +47,9 @@ def running_servers(site: Site4, vantage: Vantage) -> Running:
 def _sockets(site: Site4, address: str, port: int) -> list[Socket]:
     if not site.helper:
         return []
-    survey = site.helper.survey
-    on_port = (each for each in survey.sockets if (each.listener.port, each.listener.protocol) == (port, "tcp"))
-    return [each for each in on_port if each.accepts(address, survey.device_of(address))]
+    facts = site.helper.facts
+    on_port = (each for each in facts.sockets if (each.listener.port, each.listener.protocol) == (port, "tcp"))
+    return [each for each in on_port if each.accepts(address, facts.device_of(address))]
 
 
 def _listening(found: list[Process], sockets: list[Socket]) -> list[Process]:

@@ -16,9 +16,9 @@ from ...model.names import url_host
 from ...model.openshift4.site import Site4
 from ...readers.host.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
-from ..pull_tests import reduced
+from ..facts import FACTS_SECONDS, VANTAGE_FACTS, Requests
+from ..pull_tests import with_parsed_certificates
 from ..secrets import Secrets
-from ..survey import SURVEY_SECONDS, VANTAGE_SURVEY, Requests
 from ..vantage import Vantage
 from . import connections, queries
 from .connectivity import pull_test_requests
@@ -73,13 +73,13 @@ def collect_site(
         requests |= connections.fetch_requests(resolved, secrets.urls)
     pull_tests = _pull_tests(resolved) if REGISTRY in parts and not given.booted else {}
     requests |= secrets.filled(pull_tests)
-    results = vantage.run(requests, connections.CALL_SECONDS)
+    results = vantage.run(requests, connections.CONNECT_SECONDS)
     network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
-    network.pull_tests = reduced({key: results[key] for key in pull_tests})
-    connections.note_calls(network, results)
+    network.pull_tests = with_parsed_certificates({key: results[key] for key in pull_tests})
+    connections.record_port_tests(network, results)
     connections.note_fetches(network, results)
     if requests := connections.backend_requests(site()):
-        connections.note_calls(network, vantage.run(requests, connections.CALL_SECONDS))
+        connections.record_port_tests(network, vantage.run(requests, connections.CONNECT_SECONDS))
     section.network = network
     return secrets
 
@@ -96,7 +96,7 @@ def _pull_tests(site: Site4) -> Requests:
 
 
 def _vantage_facts(vantage: Vantage) -> Network:
-    results = vantage.run(VANTAGE_SURVEY, SURVEY_SECONDS)
+    results = vantage.run(VANTAGE_FACTS, FACTS_SECONDS)
     conf = read_resolv_conf(results["/etc/resolv.conf"].get("text", ""))
     clock = Clock(vantage.name, results["identity"]["time"], time.time())
     return Network(
@@ -104,7 +104,7 @@ def _vantage_facts(vantage: Vantage) -> Network:
         list(conf.search),
         clocks=[clock],
         own_proxies=results["identity"]["proxies"],
-        survey={key: result for key, result in results.items() if key != "/etc/resolv.conf"},
+        facts={key: result for key, result in results.items() if key != "/etc/resolv.conf"},
     )
 
 

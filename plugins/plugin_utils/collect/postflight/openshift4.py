@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ...evidence.cluster_snapshot import call_key
+from ...evidence.cluster_snapshot import request_key
 from ...knowledge.site4 import SERVICES
 from ...model.names import is_dns_name
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.certificates import Certificate, read_certificates
 from ...readers.cluster import kubernetes
 from ...readers.cluster.kubeconfig import Kubeconfig
-from ..openshift4.connections import CALL_SECONDS
-from ..survey import Requests
+from ..facts import Requests
+from ..openshift4.connections import CONNECT_SECONDS
 from ..vantage import Vantage
 from . import routes, web
 from .api import COMMON, Api, Resource
@@ -64,7 +64,7 @@ def collect(cluster: Cluster4, vantage: Vantage, user: Kubeconfig) -> None:
     Api(vantage, user).read_into(snapshot, RESOURCES)
     requests = routes.wildcard_requests(cluster, proxy=user.proxy)
     for host in filter(is_dns_name, snapshot.console_hosts):
-        requests[call_key("console")] = web.get(f"https://{host}/health", (), user.proxy)
+        requests[request_key("console")] = web.get(f"https://{host}/health", (), user.proxy)
     # Behind a proxy the nodes' own addresses mean nothing here.
     snapshot.calls = web.replies(vantage, requests | ({} if user.proxy else routes.router_requests(cluster)))
     if snapshot.nodes and not user.proxy:
@@ -84,6 +84,6 @@ def _connect_to_bootstrap(cluster: Cluster4, vantage: Vantage) -> None:
         for service in SERVICES
         if service.is_control_plane
     }
-    for key, result in (vantage.run(requests, CALL_SECONDS) if requests else {}).items():
+    for key, result in (vantage.run(requests, CONNECT_SECONDS) if requests else {}).items():
         if result.get("outcome") == "open":
             cluster.snapshot.open_ports.setdefault(requests[key]["address"], []).append(requests[key]["port"])

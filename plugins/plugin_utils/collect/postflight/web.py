@@ -16,7 +16,7 @@ from ...knowledge.cluster import ROUTER_PAGE
 from ...readers.certificates import read_der
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ...readers.cluster.kubernetes import field_of, safe_excerpt
-from ..survey import Requests
+from ..facts import Requests
 from ..vantage import Vantage
 
 ROUND_SECONDS = 30.0

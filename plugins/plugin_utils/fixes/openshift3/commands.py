@@ -49,14 +49,14 @@ def _is_node_name(name: str) -> bool:
 def _correct_name(site: Site3, host: Host, check: str) -> str:
     """Empty if the admin must choose it."""
     if check == "hostname.capitals":
-        return host.survey.hostname.lower()
+        return host.facts.hostname.lower()
     if check == "hostname.pod_name":
         if naming.naming_provider(host):
             return naming.instance_name(host) or ""
         expected = naming.expected_name(host, site.release)
-        return expected if expected != host.survey.hostname.lower() else ""
+        return expected if expected != host.facts.hostname.lower() else ""
     name = host.name.lower()  # the inventory's name is right if DNS agrees
-    is_own = "." in name and _is_node_name(name) and set(host.connectivity.resolve(name)) & set(host.survey.addresses)
+    is_own = "." in name and _is_node_name(name) and set(host.connectivity.resolve(name)) & set(host.facts.addresses)
     return name if is_own else ""
 
 
@@ -71,7 +71,7 @@ def _machine_id(_site: Site3, host: Host, check: str) -> Iterator[Step]:
 
 
 def _network_manager(_site: Site3, host: Host, check: str) -> Iterator[Step]:
-    unit = host.survey.network_manager
+    unit = host.facts.network_manager
     if unit["ActiveState"] != "active":
         install = ["yum install -y NetworkManager"] * (unit.get("LoadState") == "not-found")
         unmask = ["systemctl unmask NetworkManager"] * (unit.get("LoadState") == "masked")
@@ -82,10 +82,10 @@ def _search_domain(site: Site3, client: Host, check: str) -> Iterator[Step]:
     domains: dict[str, None] = {}
     for host in (*site.with_role("master", "etcd"), client):
         with suppress(MissingEvidence):
-            short = host.survey.hostname.lower()
+            short = host.facts.hostname.lower()
             if not client.connectivity.resolve(short) and (full := naming.resolvable_fqdn(client, host, short)):
                 domains[full.partition(".")[2]] = None
-    device = client.survey.device_of(naming.default_address(client))
+    device = client.facts.device_of(naming.default_address(client))
     for domain in filter(is_dns_name, domains):
         commands = [
             f"connection=$(nmcli -g GENERAL.CONNECTION device show {quote(device)})",
@@ -96,10 +96,10 @@ def _search_domain(site: Site3, client: Host, check: str) -> Iterator[Step]:
 
 
 def _loopback_name(site: Site3, host: Host, check: str) -> Iterator[Step]:
-    own = [host.survey.hostname.lower()]
+    own = [host.facts.hostname.lower()]
     with suppress(MissingEvidence):
         own.append(naming.installer_name(host, site.release))
-    on_loopback = {name for entry in host.survey.hosts_file if is_loopback(entry.address) for name in entry.names}
+    on_loopback = {name for entry in host.facts.hosts_file if is_loopback(entry.address) for name in entry.names}
     for name in dict.fromkeys(name for name in own if name in on_loopback and _is_node_name(name)):
         commands = [
             "saved=$(mktemp /etc/hosts.XXXXXX)",
@@ -112,7 +112,7 @@ def _loopback_name(site: Site3, host: Host, check: str) -> Iterator[Step]:
 @once_per_site
 def _addresses_by_role(site: Site3) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for host in site.surveyed:
+    for host in site.reached:
         with suppress(MissingEvidence):
             for role in required_ports(site)[host].roles:
                 found.setdefault(role, []).append(likely_address(site, host))

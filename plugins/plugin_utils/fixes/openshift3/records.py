@@ -44,7 +44,7 @@ def _answers(clients: list[Host], name: str) -> Iterator[list[str]]:
     """What DNS, and not /etc/hosts, gave each client."""
     for client in clients:
         with suppress(MissingEvidence):
-            if not any(name in entry.names for entry in client.survey.hosts_file):
+            if not any(name in entry.names for entry in client.facts.hosts_file):
                 yield client.connectivity.resolve(name)
 
 
@@ -66,7 +66,7 @@ def _host_records(site: Site3, faults: Faults) -> Iterator[Record]:
 
 def _cluster_records(site: Site3, faults: Faults, variable: str) -> list[Record]:
     check, name = _BY_VARIABLE[variable], records.configured_name(site, variable)
-    if not name or any(name == host.name.lower() for host in site.hosts if not host.surveyed):
+    if not name or any(name == host.name.lower() for host in site.hosts if not host.reached):
         return []
     if variable == records.APPS_DOMAIN:
         name, targets, points_at = f"*.{name}", routers(site), "a router host, or of a load balancer in front of them"

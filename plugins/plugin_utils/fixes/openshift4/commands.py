@@ -31,5 +31,5 @@ def host_steps(site: Site4, faults: Faults) -> Iterator[Step]:
 
 def _selinux(site: Site4, host: Host) -> Iterator[Step]:
     for program in lb_programs(site, host):
-        if host.survey.selinux_forbids(boolean := SELINUX_BOOLEANS[program]):
+        if host.facts.selinux_forbids(boolean := SELINUX_BOOLEANS[program]):
             yield Step(host, "lb.selinux", f"Let {program} use the cluster's ports.", [f"setsebool -P {boolean} 1"])

@@ -101,8 +101,8 @@ class Records:
             return []
         host = self._site.lb_hosts[0]
         with suppress(MissingEvidence):
-            if len(host.survey.addresses) == 1:
-                return host.survey.addresses
+            if len(host.facts.addresses) == 1:
+                return host.facts.addresses
         return self._site.dns.addresses_of(host.name.lower())
 
     def _node(self, node: Node) -> Iterator[Record]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...knowledge.ports import API
 from ..derived import once_per_site
 from ..host import Host
-from ..mesh import FULL_MESH_NODES, sampled_callers
+from ..mesh import FULL_MESH_NODES, sampled_clients
 from ..requirements import Port
 from .addresses import likely_address
 from .ports import RequiredPort, required_ports
@@ -29,21 +29,21 @@ def is_sampled(site: Site3) -> bool:
 
 
 @once_per_site
-def _surveyed_clients(site: Site3, roles: tuple[str, ...]) -> list[Host]:
-    return [host for host in site.surveyed if required_ports(site)[host].roles.intersection(roles)]
+def _reached_clients(site: Site3, roles: tuple[str, ...]) -> list[Host]:
+    return [host for host in site.reached if required_ports(site)[host].roles.intersection(roles)]
 
 
 @once_per_site
 def flows(site: Site3) -> list[Flow]:
-    """Between the hosts that were surveyed."""
-    nodes = [node for node in site.with_role("node") if node.surveyed]
-    sample = sampled_callers(nodes, lambda host: likely_address(site, host)) if is_sampled(site) else None
+    """Between the hosts that were reached."""
+    nodes = [node for node in site.with_role("node") if node.reached]
+    sample = sampled_clients(nodes, lambda host: likely_address(site, host)) if is_sampled(site) else None
     found = []
-    for target in site.surveyed:
+    for target in site.reached:
         for need in required_ports(site)[target].known:
             clients = need.service.clients
             in_mesh = need.service.role == "node" and "node" in clients
-            sources = _surveyed_clients(site, clients)
+            sources = _reached_clients(site, clients)
             if sample and in_mesh:
                 sources = sorted(sample[target], key=lambda host: host.number)
             found += [Flow(source, target, need) for source in sources if source is not target]
@@ -53,5 +53,5 @@ def flows(site: Site3) -> list[Flow]:
 @once_per_site
 def lb_clients(site: Site3) -> list[Host]:
     """Hosts that reach the API by the cluster hostname. Many load balancers cannot send a master back to itself."""
-    nodes = [node for node in site.with_role("node") if node.surveyed]
+    nodes = [node for node in site.with_role("node") if node.reached]
     return [node for node in nodes if "master" not in node.roles] or nodes

@@ -63,7 +63,7 @@ def _missing(site: Site3, host: Host) -> set[Image]:
 @once_per_site
 def _missing_anywhere(site: Site3) -> set[Image]:
     found: set[Image] = set()
-    for host in site.surveyed:
+    for host in site.reached:
         with suppress(MissingEvidence):
             found |= _missing(site, host) if host.roles & {"master", "node"} else set()
     return found

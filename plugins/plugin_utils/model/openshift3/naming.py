@@ -43,7 +43,7 @@ def instance_name(host: Host) -> str | None:
     """The cloud's name for the host. None where neither a variable nor cloud-init has it."""
     if stated := host.text("shiftready_instance_name"):
         return stated.lower()
-    return cloud_init.instance_name(host.survey.instance_data, naming_provider(host) or "")
+    return cloud_init.instance_name(host.facts.instance_data, naming_provider(host) or "")
 
 
 def name_override(host: Host, release: Release) -> str:
@@ -52,14 +52,14 @@ def name_override(host: Host, release: Release) -> str:
 
 
 def default_address(host: Host) -> str:
-    if host.survey.default_interface is None:
+    if host.facts.default_interface is None:
         raise MissingEvidence("Without a default route the installer finds no address.", "address.default_route")
-    return host.survey.default_interface.address
+    return host.facts.default_interface.address
 
 
 def saved_address(host: Host) -> str:
     """An earlier run's openshift_ip. An installer that no longer reads the variable does not clear it either."""
-    return str(host.survey.saved_facts.get("common.ip") or "")
+    return str(host.facts.saved_facts.get("common.ip") or "")
 
 
 def installer_address(host: Host, release: Release) -> str:
@@ -79,7 +79,7 @@ def installer_name(host: Host, release: Release) -> str:
         return stated
     if naming_provider(host) in ("aws", "gce") and (name := instance_name(host)):
         return name
-    usable = [name for name in (host.connectivity.full_name, host.survey.hostname) if is_usable(name)]
+    usable = [name for name in (host.connectivity.full_name, host.facts.hostname) if is_usable(name)]
     return min(usable, key=is_address).lower() if usable else installer_address(host, release)
 
 
@@ -87,7 +87,7 @@ def kubelet_name(host: Host, release: Release) -> str:
     """The name of the node. Where a cloud's name for it is not known, the name it would have without one."""
     if naming_provider(host) and (name := instance_name(host)):
         return name
-    return host.survey.hostname.lower() if STATIC_PODS.covers_newest(release) else installer_name(host, release)
+    return host.facts.hostname.lower() if STATIC_PODS.covers_newest(release) else installer_name(host, release)
 
 
 def expected_name(host: Host, release: Release) -> str:
@@ -98,7 +98,7 @@ def expected_name(host: Host, release: Release) -> str:
         return kubelet_name(host, release)
     if overrides.WAITS_FOR_FULL_NAME.covers_newest(release):
         return installer_name(host, release)
-    return host.survey.hostname.lower()
+    return host.facts.hostname.lower()
 
 
 def resolvable_fqdn(client: Host, host: Host, short: str) -> str:
@@ -109,12 +109,12 @@ def resolvable_fqdn(client: Host, host: Host, short: str) -> str:
 
 def possible_names(host: Host) -> list[str]:
     """Every name that the host may turn out to have, overrides first. `hostname -f` is not known yet."""
-    plain = host.survey.hostname.lower()
+    plain = host.facts.hostname.lower()
     names = host.known_texts("openshift_hostname", "openshift_kubelet_name_override")
     with suppress(MissingEvidence):
-        names += [entry.names[0] for entry in host.survey.hosts_file if plain in entry.names]
+        names += [entry.names[0] for entry in host.facts.hosts_file if plain in entry.names]
         if "." not in plain:
-            names += [f"{plain}.{domain}" for domain in host.survey.resolv_conf.search]
+            names += [f"{plain}.{domain}" for domain in host.facts.resolv_conf.search]
         names.append(instance_name(host) or "")
     names += [plain, host.name, host.login_name]
     wanted = (name.lower() for name in names if name and not is_address(name))

@@ -54,8 +54,8 @@ def lookup_name(site: Site3, name: str) -> str:
 
 def nameservers(site: Site3, host: Host) -> list[str]:
     """Those the host uses now, those its dnsmasq will use, and those the task adds."""
-    listed = list(host.survey.resolv_conf.nameservers)[:MAX_NAMESERVERS]
-    return list(dict.fromkeys([*listed, *host.survey.upstream_nameservers, *site.requirements.nameservers]))
+    listed = list(host.facts.resolv_conf.nameservers)[:MAX_NAMESERVERS]
+    return list(dict.fromkeys([*listed, *host.facts.upstream_nameservers, *site.requirements.nameservers]))
 
 
 def server_answers(site: Site3, host: Host) -> dict[str, dict[str, DnsAnswer]]:

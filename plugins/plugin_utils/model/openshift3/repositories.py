@@ -61,7 +61,7 @@ def _added(site: Site3, host: Host, main: Mapping[str, str]) -> Iterator[Reposit
 
 def epel_url(site: Site3, host: Host) -> str:
     """Empty unless the installer may download epel-release, which it does for Origin even without its repository."""
-    is_due = host.system.is_enterprise_linux and content.INSTALLS_EPEL.touches(site.release)
+    is_due = host.system.is_enterprise_linux and content.INSTALLS_EPEL.overlaps(site.release)
     url = host.text(EPEL_URL, content.EPEL_PACKAGE) if is_due and deployment_type_of(host) == "origin" else ""
     return url if url.startswith(("http://", "https://")) else ""
 

@@ -66,8 +66,8 @@ class Site3:
         return [self._hosts[self.single_host]] if self.single_host else self.hosts
 
     @property
-    def surveyed(self) -> list[Host]:
-        return [host for host in self.hosts if host.surveyed]
+    def reached(self) -> list[Host]:
+        return [host for host in self.hosts if host.reached]
 
     @property
     def first_master(self) -> Host:

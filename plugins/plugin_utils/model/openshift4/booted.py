@@ -11,8 +11,8 @@ from ...knowledge.node_ports4 import NODE_SERVICES, NodeService
 from ...knowledge.site4 import SERVICES, Service
 from ..derived import once_per_site
 from ..finding import MissingEvidence
-from ..host import Host, holders
-from ..mesh import FULL_MESH_NODES, sampled_callers
+from ..host import Host, listeners_on
+from ..mesh import FULL_MESH_NODES, sampled_clients
 from ..requirements import Port
 from . import install_config
 from .site import Site4
@@ -34,8 +34,8 @@ def final_addresses(site: Site4, host: Host) -> list[str]:
 
 
 def address_of(site: Site4, host: Host) -> str:
-    own = [entry.address for entry in host.survey.global_addresses]
-    default = [host.survey.default_interface.address] if host.survey.default_interface else []
+    own = [entry.address for entry in host.facts.global_addresses]
+    default = [host.facts.default_interface.address] if host.facts.default_interface else []
     likely = (*final_addresses(site, host), site.booted[host].address, *default, *own)
     if found := next((address for address in likely if address in own), None):
         return found
@@ -54,21 +54,21 @@ def is_sampled(site: Site4) -> bool:
 
 
 @once_per_site
-def surveyed_in(site: Site4, *roles: str) -> list[Host]:
-    return [host for host in site.surveyed if host.roles.intersection(roles)]
+def reached_in(site: Site4, *roles: str) -> list[Host]:
+    return [host for host in site.reached if host.roles.intersection(roles)]
 
 
 def node_flows(site: Site4) -> list[NodeFlow]:
-    nodes = site.surveyed
-    sample = sampled_callers(nodes, lambda host: address_of(site, host)) if is_sampled(site) else {}
+    nodes = site.reached
+    sample = sampled_clients(nodes, lambda host: address_of(site, host)) if is_sampled(site) else {}
     positions = {node: position for position, node in enumerate(nodes)}
     found = []
     for target in nodes:
         for service in (service for service in NODE_SERVICES if target.roles <= set(service.servers)):
             port = Port(service.port, service.protocol) if service.port else overlay(site)[0]
-            sources = surveyed_in(site, *service.clients)
+            sources = reached_in(site, *service.clients)
             if sample and "worker" in service.servers and "worker" in service.clients:
-                sources = sorted({*sample[target], *surveyed_in(site, "master")}, key=positions.__getitem__)
+                sources = sorted({*sample[target], *reached_in(site, "master")}, key=positions.__getitem__)
             found += [
                 NodeFlow(source, target, service, port)
                 for source in sources
@@ -79,9 +79,9 @@ def node_flows(site: Site4) -> list[NodeFlow]:
 
 def is_running(site: Site4) -> bool:
     """Whether an API server already runs, so that the load balancer may send real clients to any node."""
-    for host in site.surveyed:
+    for host in site.reached:
         with suppress(MissingEvidence):
-            if holders(host, Port(SERVICES[0].port)):
+            if listeners_on(host, Port(SERVICES[0].port)):
                 return True
     return False
 
@@ -89,13 +89,13 @@ def is_running(site: Site4) -> bool:
 def expected_backends(site: Site4, service: Service) -> list[Host]:
     has_workers = bool(site.nodes.with_role("worker"))
     roles = ("bootstrap", "master") if service.is_control_plane else ("worker" if has_workers else "master",)
-    return surveyed_in(site, *roles)
+    return reached_in(site, *roles)
 
 
 def lb_clients(site: Site4) -> list[Host]:
     """Several per role: a load balancer may be unable to connect a server to itself, or use sticky sessions."""
     roles = ("worker", "master", "bootstrap")
-    return [host for role in roles for host in surveyed_in(site, role)[:_LB_CLIENTS_PER_ROLE]]
+    return [host for role in roles for host in reached_in(site, role)[:_LB_CLIENTS_PER_ROLE]]
 
 
 def lb_key(address: str, service: Service) -> str:

@@ -10,10 +10,10 @@ from ...readers.host.packet_filter import BROADCAST, Packet
 from ...readers.source import Line
 from .. import firewall
 from ..derived import once_per_site
+from ..facts import HostFacts
 from ..finding import MissingEvidence
 from ..host import Host
 from ..requirements import Port
-from ..survey import Survey
 from . import helper
 from .helper import RequiredPort
 from .site import Site4
@@ -22,7 +22,7 @@ _DHCP_CLIENT_PORT = 68
 
 
 def external_sockets(host: Host, port: Port) -> list[Socket]:
-    found = (each for each in host.survey.sockets if (each.listener.port, each.listener.protocol) == port)
+    found = (each for each in host.facts.sockets if (each.listener.port, each.listener.protocol) == port)
     return [each for each in found if not is_loopback(each.listener.address)]
 
 
@@ -33,7 +33,7 @@ def lb_services(site: Site4, host: Host) -> list[Service]:
     services = [
         each
         for each in SERVICES
-        if external_sockets(host, Port(each.port)) or any(map(host.survey.holds, site.lb.addresses(each)))
+        if external_sockets(host, Port(each.port)) or any(map(host.facts.holds, site.lb.addresses(each)))
     ]
     if not services:
         raise MissingEvidence(
@@ -61,27 +61,27 @@ def _ports_of(site: Site4, host: Host) -> list[RequiredPort]:
     return [each for each in found if each.program != "dhcpd"]  # its raw socket bypasses the firewall
 
 
-def _survey_of(site: Site4, host: Host) -> Survey:
+def _facts_of(site: Site4, host: Host) -> HostFacts:
     """If a machine's facts were collected twice, prefer those collected as root."""
-    prefers_helper = host is helper.as_lb_host(site) and not host.survey.is_root and helper.required_ports(site)
-    return site.helper.survey if site.helper and prefers_helper else host.survey
+    prefers_helper = host is helper.as_lb_host(site) and not host.facts.is_root and helper.required_ports(site)
+    return site.helper.facts if site.helper and prefers_helper else host.facts
 
 
-def packets(site: Site4, survey: Survey, required: RequiredPort) -> list[Packet]:
+def packets(site: Site4, facts: HostFacts, required: RequiredPort) -> list[Packet]:
     if required.service == helper.DHCP:
-        device = survey.device_of(required.address)
+        device = facts.device_of(required.address)
         return [Packet("udp", required.port.number, "0.0.0.0", BROADCAST, device, source_port=_DHCP_CLIENT_PORT)]
-    return firewall.arriving(survey, required.port, helper.clients(site, required.address), required.address)
+    return firewall.arriving(facts, required.port, helper.clients(site, required.address), required.address)
 
 
 @once_per_site
 def blocking_rules(site: Site4, host: Host) -> dict[RequiredPort, list[firewall.Closed]]:
     """For each port that the nodes need on the host, the firewall rules that may block it."""
-    survey, ports = _survey_of(site, host), _ports_of(site, host)
+    facts, ports = _facts_of(site, host), _ports_of(site, host)
     try:
-        return {required: firewall.closed(survey, packets(site, survey, required)) for required in ports}
+        return {required: firewall.closed(facts, packets(site, facts, required)) for required in ports}
     except MissingEvidence as gap:
-        if survey.is_root:
+        if facts.is_root:
             raise
         raise MissingEvidence(
             "The nodes connect to this host, but only root can read its firewall rules.",
@@ -92,11 +92,11 @@ def blocking_rules(site: Site4, host: Host) -> dict[RequiredPort, list[firewall.
 
 def unroutable_nodes(site: Site4, host: Host) -> dict[str, Route | None]:
     """The node addresses that the host cannot reply to, each with the route that discards the reply, if any."""
-    survey = _survey_of(site, host)
+    facts = _facts_of(site, host)
     # Through NAT the host may see other addresses than the nodes' own.
-    targets = {required.address for required in _ports_of(site, host) if survey.holds(required.address)}
+    targets = {required.address for required in _ports_of(site, host) if facts.holds(required.address)}
     clients = dict.fromkeys(each for address in sorted(targets) for each in helper.clients(site, address))
-    routes = {each: survey.route_to(each) for each in clients}
+    routes = {each: facts.route_to(each) for each in clients}
     return {each: route for each, route in routes.items() if route is None or route.is_dead_end}
 
 

@@ -117,7 +117,7 @@ def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Req
 def as_lb_host(site: Site4) -> Host | None:
     """The host in the group lb that is the same machine as the helper."""
     for host in site.lb_hosts:
-        if site.helper and host.surveyed and host.survey.all_interfaces == site.helper.survey.all_interfaces:
+        if site.helper and host.reached and host.facts.all_interfaces == site.helper.facts.all_interfaces:
             return host
     return None
 

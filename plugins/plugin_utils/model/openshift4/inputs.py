@@ -40,7 +40,7 @@ class SiteInputs:
         self.single_host = evidence.single_host
         self.run_options = evidence.run_options
         self.requirements = requirements or Requirements()
-        self.made_up_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard record matches it
+        self.random_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard record matches it
         self.now = evidence.timestamp
         names = {name: list(addresses) for name, addresses in self.requirements.names.items()}
         self.options = replace(section.options, names=section.options.names | names)
@@ -49,19 +49,19 @@ class SiteInputs:
         self.vantage_failure = section.failure
         self.directory = self.files.directory
         # The vantage host, or None if its facts were not collected.
-        survey, name = self.network.survey, self.options.vantage or "localhost"
-        self.helper = Host(name, 0, {"helper"}, HostEvidence(survey)) if survey else None
+        facts, name = self.network.facts, self.options.vantage or "localhost"
+        self.helper = Host(name, 0, {"helper"}, HostEvidence(facts)) if facts else None
         self._version = evidence.version
         self.derived: dict[object, Any] = {}
 
     def helper_has(self, address: str) -> bool:
         """Whether the vantage host has the address. Raises if its addresses could not be listed."""
-        return self.helper is not None and self.helper.survey.holds(address)
+        return self.helper is not None and self.helper.facts.holds(address)
 
     @cached_property
     def helper_interfaces(self) -> list[InterfaceAddress]:
         """The vantage host's addresses, without loopback."""
-        entries = self.helper.survey.all_interfaces if self.helper else []
+        entries = self.helper.facts.all_interfaces if self.helper else []
         return [each for each in entries if self.helper_has(each.address)]
 
     def require_files(self) -> None:
@@ -128,7 +128,7 @@ class SiteInputs:
 
     def endpoint(self, label: str) -> str:
         """The full name to look up. For *.apps it is a random name that only the wildcard matches."""
-        return f"{label.replace('*', self.made_up_label)}.{self.domain}"
+        return f"{label.replace('*', self.random_label)}.{self.domain}"
 
     @property
     def stated_version(self) -> str:

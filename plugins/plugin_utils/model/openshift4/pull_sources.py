@@ -117,7 +117,7 @@ def release_sources(site: Site4) -> list[Source]:
     release, doubt = release_image(site)
     mirrors = mirrors_of(site, release.name)
     if not mirrors and not _known_release(site) and not product(site):
-        placeholders = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_stand_in=True)
+        placeholders = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_placeholder=True)
         if placeholders:
             return list({each.registry: each for each in reversed(placeholders)}.values())[::-1]
     sources = _sources(site, mirrors or {"": release.name}, release.reference, doubt=doubt)

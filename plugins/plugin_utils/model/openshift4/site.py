@@ -38,5 +38,5 @@ class Site4(SiteInputs):
         return topology_of(self, self.nodes)
 
     @property
-    def surveyed(self) -> list[Host]:
-        return [host for host in self.subjects if host.surveyed]
+    def reached(self) -> list[Host]:
+        return [host for host in self.subjects if host.reached]

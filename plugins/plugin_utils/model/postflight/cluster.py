@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from ...codec import field_with_key
-from ...evidence.cluster_snapshot import ClusterSnapshot, Reply, call_key
+from ...evidence.cluster_snapshot import ClusterSnapshot, Reply, request_key
 from ...evidence.document import PostflightEvidence
 from ...readers.cluster.kubernetes import KubeNode, Pod
 from ..finding import MissingEvidence
@@ -21,7 +21,7 @@ class Cluster:
         section = evidence.postflight
         self.offline: bool = evidence.offline
         self.stated_version: str | None = evidence.version
-        self.made_up_label = f"shiftready-{evidence.token[:8]}"
+        self.random_label = f"shiftready-{evidence.token[:8]}"
         self.now = evidence.timestamp
         self.waited, self.failure, self.vantage = section.waited, section.failure, section.vantage
         self.snapshot = section.snapshot or ClusterSnapshot()
@@ -78,7 +78,7 @@ class Cluster:
         raise MissingEvidence("The API did not return what this check needs.", "cluster.api", [reply.line])
 
     def call(self, purpose: str, *subject: str) -> Reply:
-        reply = self.snapshot.calls.get(call_key(purpose, *subject))
+        reply = self.snapshot.calls.get(request_key(purpose, *subject))
         if reply is None:
             raise MissingEvidence(self.snapshot.master_gap or "The request was not sent.")
         if reply.was_withheld:
@@ -86,14 +86,14 @@ class Cluster:
         return reply
 
     def calls(self, purpose: str, *subject: str) -> list[Reply]:
-        prefix = f"{call_key(purpose, *subject)} "
+        prefix = f"{request_key(purpose, *subject)} "
         return [
             reply for key, reply in self.snapshot.calls.items() if key.startswith(prefix) and not reply.was_withheld
         ]
 
-    def calls_to(self, purpose: str, subject: str) -> list[Reply]:
+    def replies_from(self, purpose: str, subject: str) -> list[Reply]:
         """The one request, if it was sent."""
-        reply = self.snapshot.calls.get(call_key(purpose, subject))
+        reply = self.snapshot.calls.get(request_key(purpose, subject))
         return [reply] if reply and not reply.was_withheld else []
 
     @cached_property

@@ -83,12 +83,12 @@ class Cluster3(Cluster):
         with suppress(MissingEvidence):
             names.append(naming.kubelet_name(host, self.site.release))
         with suppress(MissingEvidence):
-            addresses += host.survey.addresses
+            addresses += host.facts.addresses
             names.append(self.name_of(host))
         given = (host.name, host.login_name, *host.known_texts("openshift_hostname", "openshift_kubelet_name_override"))
         names += [name for name in given if not is_address(name)]
         # The inventory's name may be a mere alias, so without host facts a node may not be recognised.
-        return Expected(host.name, names, addresses, self.site.inventory.host_location(host.name), host.surveyed)
+        return Expected(host.name, names, addresses, self.site.inventory.host_location(host.name), host.reached)
 
     @property
     def expected(self) -> list[Expected]:

@@ -89,7 +89,7 @@ def test_zone_name_that_only_the_file_name_gives_fails_nothing():
 def test_no_answer_does_not_show_that_there_is_no_wildcard(check_id, domain, code):
     evidence = of_site(SEARCHES, network())
     site = Site4(opened(evidence))
-    name = site.endpoint("*") if domain == DOMAIN else f"{site.made_up_label}.example.net.{domain}"
+    name = site.endpoint("*") if domain == DOMAIN else f"{site.random_label}.example.net.{domain}"
     assert check_id in judged(evidence).ids("pass")
     evidence["openshift4"]["network"]["answers"][HELPER][f"A {name}"]["code"] = code
     assert_fires(judged(evidence), check_id, "unknown", code.replace("dropped", "timeout"))

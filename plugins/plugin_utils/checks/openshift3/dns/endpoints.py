@@ -8,7 +8,7 @@ from contextlib import suppress
 from ....model.connectivity import LOAD_BALANCER
 from ....model.derived import once_per_site
 from ....model.flow_tokens import listener_token
-from ....model.host import Host, holders
+from ....model.host import Host, listeners_on
 from ....model.openshift3 import records
 from ....model.openshift3.ports import required_ports, routers
 from ....model.openshift3.site import Site3
@@ -26,7 +26,7 @@ def _has_name(variable: str) -> Callable[[Site3], bool]:
 
 def _owners(site: Site3, client: Host, addresses: list[str]) -> list[Host]:
     """The hosts that have the addresses. A host whose own addresses are unknown is reported when it is the client."""
-    if not site.single_host and not client.survey.addresses:
+    if not site.single_host and not client.facts.addresses:
         raise MissingEvidence("The host has no IPv4 address.", "address.default_route")
     return hosts_at(site, addresses)
 
@@ -35,7 +35,7 @@ def _owners(site: Site3, client: Host, addresses: list[str]) -> list[Host]:
 def _reaches_cluster(site: Site3) -> bool:
     """Whether a connection to the cluster hostname reached a cluster host, such as through a virtual IP."""
     tokens = {listener_token(site, host) for host in site.with_role("lb", "master")}
-    for client in site.surveyed:
+    for client in site.reached:
         with suppress(MissingEvidence):
             if (attempt := client.connectivity.attempt(LOAD_BALANCER)) and tokens.intersection(attempt.heard):
                 return True
@@ -50,7 +50,7 @@ def cluster_name(site: Site3, client: Host) -> Iterator[Finding]:
         return
     addresses, essential = client.connectivity.resolve(name), bool(client.roles & {"master", "node"})
     effect = "Nodes connect to the API by this name, so they never join."
-    known = [a for lb in load_balancers for a in (lb.survey.addresses if lb.surveyed else lb.listed_addresses)]
+    known = [a for lb in load_balancers for a in (lb.facts.addresses if lb.reached else lb.listed_addresses)]
     fix = f"Point {name} at {listing(known, 'or') or 'the load balancer, or at the master if there is only one'}."
     if not addresses:
         yield unresolved(site, client, name, f" ({records.CLUSTER_NAME})", effect, fix, fatal=essential)
@@ -68,7 +68,7 @@ def cluster_name(site: Site3, client: Host) -> Iterator[Finding]:
         if not load_balancers:
             fix = "Unless that address moves between the masters, put a load balancer in front of them."
         yield warn(f"{seen}, a master, so {loss}.", fix, evidence, caused_by="inventory.balancer_bypassed")
-    elif site.single_host or (load_balancers and not all(host.surveyed for host in load_balancers)):
+    elif site.single_host or (load_balancers and not all(host.reached for host in load_balancers)):
         raise MissingEvidence("To verify where the cluster hostname points, include the lb host in the run.")
     elif (owners or load_balancers) and not _reaches_cluster(site):
         # Several load balancers may share a virtual address.
@@ -99,7 +99,9 @@ def _serves_apps(site: Site3, host: Host) -> bool:
     needs = required_ports(site)[host]
     if needs.gaps and "router" not in needs.roles:
         raise needs.gaps[0]
-    is_proxy = host.has("openshift_loadbalancer_additional_frontends") or (host.surveyed and holders(host, Port(80)))
+    is_proxy = host.has("openshift_loadbalancer_additional_frontends") or (
+        host.reached and listeners_on(host, Port(80))
+    )
     return "router" in needs.roles or ("lb" in host.roles and bool(is_proxy))
 
 

@@ -25,7 +25,7 @@ def _for_needed_hosts(site: Site3, client: Host, rule: Callable[..., Iterator[Fi
     others = site.with_role("master", "etcd", *(["node"] if "master" in client.roles else []))
     needed = [client] if site.single_host else [*others, *([client] if client.roles & _IN_CLUSTER else [])]
     for host in dict.fromkeys(needed):
-        yield from on_host(client if host.surveyed else host, rule, site, client, host)
+        yield from on_host(client if host.reached else host, rule, site, client, host)
 
 
 def _names_of(site: Site3, client: Host, host: Host) -> dict[str, bool]:
@@ -84,7 +84,7 @@ def _record_findings(site: Site3, client: Host, host: Host) -> Iterator[Finding]
     for name, essential in _names_of(site, client, host).items():
         effect = _record_effect(host, essential=essential)
         addresses = client.connectivity.resolve(name)
-        correct = listing(host.survey.addresses, "or")
+        correct = listing(host.facts.addresses, "or")
         expected = Line(f"{name} should be {correct}")
         if not addresses and "." not in name and naming.resolvable_fqdn(client, host, name):
             cause, seen = "resolver.search_missing", [client.saw(f"{name} does not resolve")]
@@ -105,7 +105,7 @@ def _record_findings(site: Site3, client: Host, host: Host) -> Iterator[Finding]
             finding = fail_or_warn(message, fix, [resolved_line(client, name, addresses)], fatal=essential)
             general = f"Host names resolve to wrong addresses. {_general_effect(essential=essential)}"
             yield if_repeated(finding, general, "Correct the records, or the lines in /etc/hosts.", expected)
-        elif not any(address in host.survey.addresses or is_loopback(address) for address in addresses):
+        elif not any(address in host.facts.addresses or is_loopback(address) for address in addresses):
             effect = "Traffic within the cluster works only with hairpin NAT."
             finding = warn(
                 f"{name} resolves to {listing(addresses)}, which the inventory gives for {host.name} but which is not "
@@ -132,7 +132,7 @@ def servers_disagree(site: Site3, client: Host) -> Iterator[Finding]:
     """A host's name servers give the same answers."""
     asked = records.server_answers(site, client)
     serving = {server: given for server, given in asked.items() if records.is_serving(given)}
-    in_hosts_file = {name for entry in client.survey.hosts_file for name in entry.names}
+    in_hosts_file = {name for entry in client.facts.hosts_file for name in entry.names}
     for name in dict.fromkeys(name for given in serving.values() for name in given):
         # A lost packet is not a disagreement.
         answers = {server: given[name] for server, given in serving.items() if given[name].code.isupper()}

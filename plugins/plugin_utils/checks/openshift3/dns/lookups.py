@@ -17,7 +17,7 @@ from ....wording import listing
 def _why_unresolved(site: Site3, client: Host, name: str) -> str | None:
     """The id of the check that explains why a name does not resolve, if it is not simply a missing record."""
     answers = records.server_answers(site, client)
-    listed = [answers[server] for server in client.survey.resolv_conf.nameservers if server in answers]
+    listed = [answers[server] for server in client.facts.resolv_conf.nameservers if server in answers]
     if not listed:
         return "resolver.no_nameserver"
     if not any(map(records.is_serving, listed)):
@@ -26,7 +26,7 @@ def _why_unresolved(site: Site3, client: Host, name: str) -> str | None:
     if nip and any(nip.public_example in given and given[nip.public_example].values for given in listed):
         return "resolver.filters_private"
     if any(name in given and given[name].values for given in listed):
-        return "resolver.syntax" if client.survey.resolv_conf.misread else "dns.servers_disagree"
+        return "resolver.syntax" if client.facts.resolv_conf.misread else "dns.servers_disagree"
     return None
 
 
@@ -43,7 +43,7 @@ def unresolved(site: Site3, client: Host, name: str, what: str, effect: str, fix
 
 
 def resolved_line(client: Host, name: str, addresses: list[str]) -> Line:
-    if entry := next((entry for entry in client.survey.hosts_file if name in entry.names), None):
+    if entry := next((entry for entry in client.facts.hosts_file if name in entry.names), None):
         return client.saw(str(entry), "/etc/hosts", entry.line)
     return client.saw(f"{name} resolves to {listing(addresses)}")
 
@@ -58,7 +58,7 @@ def _hosts_by_address(site: Site3) -> dict[str, list[Host]]:
     for host in site.hosts:
         addresses = list(host.listed_addresses)
         with suppress(MissingEvidence):
-            addresses += host.survey.addresses
+            addresses += host.facts.addresses
         for address in dict.fromkeys(addresses):
             found.setdefault(address, []).append(host)
     return found

@@ -34,20 +34,20 @@ _NO_ANSWER = {
 
 
 def search_line(host: Host) -> Line:
-    conf = host.survey.resolv_conf
+    conf = host.facts.resolv_conf
     text = f"search {' '.join(conf.search)}" if conf.search else "no search line"
     return host.saw(text, RESOLV_CONF, conf.search_line)
 
 
 def _server_line(host: Host, server: str) -> Line:
-    number = host.survey.resolv_conf.nameservers.get(server)
+    number = host.facts.resolv_conf.nameservers.get(server)
     return host.saw(f"nameserver {server}", RESOLV_CONF if number else None, number)
 
 
 @check("resolver.syntax", SITE3, each=each_host(), live=True)
 def syntax(site: Site3, host: Host) -> Iterator[Finding]:
     """The resolver reads every line of resolv.conf as intended."""
-    conf = host.survey.resolv_conf
+    conf = host.facts.resolv_conf
     for number, reason in conf.misread.items():
         message = f"The resolver ignores or misreads a line of {RESOLV_CONF}: {reason}."
         yield warn(message, "Correct the line.", [host.saw(reason, RESOLV_CONF, number)])
@@ -61,10 +61,10 @@ def syntax(site: Site3, host: Host) -> Iterator[Finding]:
 @check("resolver.no_nameserver", SITE3, each=each_host(), live=True)
 def no_nameserver(site: Site3, host: Host) -> Iterator[Finding]:
     """Every host has a name server other than itself."""
-    conf, is_node = host.survey.resolv_conf, "node" in host.roles
-    servers = [*conf.nameservers, *host.survey.upstream_nameservers]
+    conf, is_node = host.facts.resolv_conf, "node" in host.roles
+    servers = [*conf.nameservers, *host.facts.upstream_nameservers]
     seen = [_server_line(host, server) for server in servers] or [host.saw("no nameserver line", RESOLV_CONF)]
-    is_local = (is_loopback(server) or server in host.survey.addresses for server in servers)
+    is_local = (is_loopback(server) or server in host.facts.addresses for server in servers)
     if not servers:
         effect = "the node has no upstream DNS and fails to start" if is_node else "only names in /etc/hosts resolve"
         message = f"{RESOLV_CONF} lists no name server, so {effect}."
@@ -107,7 +107,7 @@ def nameserver_dead(site: Site3, host: Host) -> Iterator[Finding]:
 @check("resolver.search_length", SITE3, each=each_host(), live=True)
 def search_length(site: Site3, host: Host) -> Iterator[Finding]:
     """The search list leaves room for the cluster's own domains."""
-    own = [domain for domain in host.survey.resolv_conf.search if domain != networks.CLUSTER_DOMAIN]
+    own = [domain for domain in host.facts.resolv_conf.search if domain != networks.CLUSTER_DOMAIN]
     room = networks.MAX_SEARCH_DOMAINS - (networks.POD_SEARCH_DOMAINS if "node" in host.roles else 0)
     if len(own) > room or len(" ".join(own)) > networks.MAX_SEARCH_LENGTH:
         pods = " Pods get three search domains of the cluster first." if "node" in host.roles else ""
@@ -124,7 +124,7 @@ def search_length(site: Site3, host: Host) -> Iterator[Finding]:
 @check("resolver.search_wildcard", SITE3, each=each_host("node"), live=True)
 def search_wildcard(site: Site3, host: Host) -> Iterator[Finding]:
     """No search domain has a wildcard record."""
-    for domain in host.survey.resolv_conf.search:
+    for domain in host.facts.resolv_conf.search:
         random_name = records.random_name(site, domain)
         if addresses := host.connectivity.resolve(f"{random_name}."):
             yield fail(
@@ -146,7 +146,7 @@ def search_wildcard(site: Site3, host: Host) -> Iterator[Finding]:
 @check("resolver.search_required", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.search)
 def search_required(site: Site3, host: Host) -> Iterator[Finding]:
     """The search list contains the domains that a task requires."""
-    if absent := [domain for domain in site.requirements.search if domain not in host.survey.resolv_conf.search]:
+    if absent := [domain for domain in site.requirements.search if domain not in host.facts.resolv_conf.search]:
         message = f"The search list lacks {listing(absent)}, so short names in that domain do not resolve."
         yield fail(message, f"Add it: {_SET_SEARCH}", [search_line(host)])
     else:
@@ -163,12 +163,12 @@ def _resolves_to_loopback(site: Site3, host: Host) -> bool:
 @check("resolver.loopback_name", SITE3, each=each_host("master", "node", "etcd"), live=True)
 def loopback_name(site: Site3, host: Host) -> Iterator[Finding]:
     """The host's own name is not mapped to a loopback address in /etc/hosts."""
-    for entry in host.survey.hosts_file:
+    for entry in host.facts.hosts_file:
         if not is_loopback(entry.address):
             continue
         seen = [host.saw(str(entry), "/etc/hosts", entry.line)]
         names = {name for name in entry.names if not name.startswith("localhost")}
-        if host.survey.hostname.lower() in names or (names and naming.installer_name(host, site.release) in names):
+        if host.facts.hostname.lower() in names or (names and naming.installer_name(host, site.release) in names):
             fatal = "etcd" in host.roles and _resolves_to_loopback(site, host)
             effect = (
                 "etcd does not listen there, so connections to it are refused and the control plane never starts"
@@ -215,7 +215,7 @@ def network_manager(site: Site3, host: Host) -> Iterator[Finding]:
     """NetworkManager runs on every node, manages its default interface, and knows its name servers."""
     if not uses_dnsmasq(site, host):
         return
-    unit = host.survey.network_manager
+    unit = host.facts.network_manager
     if unit["ActiveState"] != "active":
         install = "yum install NetworkManager && " if unit.get("LoadState") == "not-found" else ""
         effect = 'The installer stops with "NetworkManager must be installed and enabled prior to installation".'
@@ -224,8 +224,8 @@ def network_manager(site: Site3, host: Host) -> Iterator[Finding]:
         fix = f"Run: {install}systemctl enable --now NetworkManager"
         yield fail(f"NetworkManager is not running. {effect}", fix, [host.saw(f"ActiveState={unit['ActiveState']}")])
         return
-    interface = host.survey.device_of(naming.default_address(host))
-    device = host.survey.network_devices.get(interface)
+    interface = host.facts.device_of(naming.default_address(host))
+    device = host.facts.network_devices.get(interface)
     if device is None or not device.managed:
         yield fail(
             f"NetworkManager does not manage the interface of the default route. {_NO_HOOK}",
@@ -233,7 +233,7 @@ def network_manager(site: Site3, host: Host) -> Iterator[Finding]:
             [host.saw(f"{interface} is unmanaged")],
         )
         return
-    conf, upstream = host.survey.resolv_conf, host.survey.upstream_nameservers
+    conf, upstream = host.facts.resolv_conf, host.facts.upstream_nameservers
     lost = [server for server in conf.nameservers if server not in upstream and not is_loopback(server)]
     if upstream and lost and not conf.managed_by_openshift:
         yield warn(

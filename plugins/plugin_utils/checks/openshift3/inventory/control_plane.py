@@ -74,7 +74,7 @@ def cluster_name(site: Site3, host: Host) -> Iterator[Finding]:
     if host.text(CLUSTER_NAME):
         yield passed(f"Every master has {CLUSTER_NAME}.", host.location(CLUSTER_NAME))
         return
-    refused = _REQUIRES_CLUSTER_NAME.touches(site.release)
+    refused = _REQUIRES_CLUSTER_NAME.overlaps(site.release)
     effect = (
         f'The installer stops with "{CLUSTER_NAME} must be set when deploying multiple masters".'
         if refused

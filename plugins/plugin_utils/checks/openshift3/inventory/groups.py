@@ -108,7 +108,7 @@ def master_not_node(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("Every master is also a node.", [host.saw(f"roles: {', '.join(sorted(host.roles))}")])
         return
     fix = "List each master under [nodes] too, by exactly the same name."
-    if STATIC_PODS.touches(site.release):
+    if STATIC_PODS.overlaps(site.release):
         message = (
             "A master is not in the nodes group. The kubelet runs the control plane, so the API never starts and the "
             'installer times out in "Wait for control plane pods to appear".'

@@ -112,7 +112,7 @@ def _selectors(site: Site3) -> Iterator[tuple[str, set[str]]]:
     has_broker = master.flag("openshift_enable_service_catalog", True)
     if Span("3.9").covers(site.release) and has_broker and master.flag("template_service_broker_install", True):
         yield _BROKER, placement.selector_of(site, _BROKER)
-    if Span("3.11").touches(site.release) and master.flag("openshift_cluster_monitoring_operator_install", True):
+    if Span("3.11").overlaps(site.release) and master.flag("openshift_cluster_monitoring_operator_install", True):
         yield "monitoring", placement.selector_of(site, "monitoring")
 
 

@@ -120,7 +120,7 @@ def session_secrets(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("The session secrets come in pairs and have valid lengths.", evidence)
         return
     fix = "Generate each with `openssl rand -hex 16`, or delete both variables and let the installer generate them."
-    if STATIC_PODS.touches(site.release):  # earlier installers test this while they gather facts
+    if STATIC_PODS.overlaps(site.release):  # earlier installers test this while they gather facts
         effect = "the API may refuse the secrets, or logins fail."
         yield sanity_failure(site, f"{problem}.", "The installer stops.", effect, fix, evidence, installers=installers)
     else:

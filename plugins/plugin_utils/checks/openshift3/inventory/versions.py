@@ -38,7 +38,7 @@ def deployment_type(site: Site3, host: Host) -> Iterator[Finding]:
     is_early = until("3.5").covers(site.release)
     names = ("deployment_type",) if is_early else ("openshift_deployment_type", "deployment_type")
     given, seen = [host.text(name) for name in names if host.has(name)], host.location(*names)
-    valid = DEPLOYMENT_TYPES + (EARLY_DEPLOYMENT_TYPES if until("3.6").touches(site.release) else ())
+    valid = DEPLOYMENT_TYPES + (EARLY_DEPLOYMENT_TYPES if until("3.6").overlaps(site.release) else ())
     fix = f"Set {names[0]} to {listing(DEPLOYMENT_TYPES, 'or')} under [OSEv3:vars]."
     if not given:
         message = f"{names[0]} is not set. The installer needs it on every host, and stops in its first checks."
@@ -120,7 +120,7 @@ def version_mismatch(site: Site3) -> Iterator[Finding]:
     if _is_read_as_3_1(site, master, "openshift_pkg_version"):
         raise MissingEvidence("openshift_pkg_version has no usable value.", "inventory.package_version")
     series = series_of(master.settings.get("openshift_release"))
-    if series and not Span(series).touches(site.release):
+    if series and not Span(series).overlaps(site.release):
         yield warn(
             f"The inventory specifies {series}, but the installer is {site.release}. Each openshift-ansible installs "
             "only its own release.",
@@ -149,9 +149,9 @@ def version_mismatch(site: Site3) -> Iterator[Finding]:
 def removed_variable(site: Site3) -> Iterator[Finding]:
     """No variable is set that the release has removed."""
     for setting in site.inventory.settings:
-        if not (removal := REMOVED.get(setting.name)) or not removal.installers.touches(site.release):
+        if not (removal := REMOVED.get(setting.name)) or not removal.installers.overlaps(site.release):
             continue
-        is_checked = ENFORCED.touches(site.release)
+        is_checked = ENFORCED.overlaps(site.release)
         skipped = sanity_skipped(site) if is_checked else []
         if skipped:
             effect = if_sanity_skipped("a removed variable has no effect.")

@@ -19,7 +19,7 @@ from ....readers.addresses import is_loopback
 from ....readers.load_balancer.source_rules import DENY
 from ....wording import listing
 from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
-from ...wording import CALL_FAILURES
+from ...wording import CONNECT_FAILURES
 from ..dns.sources import not_looked_up
 from ..shared import BOOT_STALLS, CHMOD_FIX
 from .web_access import own_outcomes
@@ -116,8 +116,8 @@ def _rule_denying_local(site: Site4, each: BootUrl) -> Line | None:
 
 def _no_answer(each: BootUrl, fetched: Fetched) -> Finding:
     server = urlsplit(each.url).netloc
-    if fetched.outcome in CALL_FAILURES:
-        problem = f"Connections to the web server {server} are {CALL_FAILURES[fetched.outcome]}"
+    if fetched.outcome in CONNECT_FAILURES:
+        problem = f"Connections to the web server {server} are {CONNECT_FAILURES[fetched.outcome]}"
     elif fetched.outcome == "open":
         problem = f"{server} accepts the connection but sends no {urlsplit(each.url).scheme.upper()} response"
     elif fetched.outcome == "unresolved":

@@ -109,8 +109,8 @@ def _boot_file(site: Site4, lease: Lease) -> Iterator[Finding]:
 
 
 def _has_proxy(site: Site4) -> bool:
-    is_listed = site.helper and "ss" in site.network.survey
-    return bool(site.helper and is_listed and any(e.port == _PROXY_DHCP_PORT for e in site.helper.survey.listeners))
+    is_listed = site.helper and "ss" in site.network.facts
+    return bool(site.helper and is_listed and any(e.port == _PROXY_DHCP_PORT for e in site.helper.facts.listeners))
 
 
 @check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and needs_node_names(site))

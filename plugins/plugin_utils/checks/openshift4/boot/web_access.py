@@ -24,7 +24,7 @@ def _outcome(access: WebAccess, source: str) -> Outcome:
 
 def own_outcomes(site: Site4, access: WebAccess) -> list[Outcome]:
     """A local connection to a secondary address, such as a VIP, comes from the first address on that network."""
-    own = site.helper.survey.all_interfaces if site.helper else []
+    own = site.helper.facts.all_interfaces if site.helper else []
     beside = [each.address for each in own if overlaps(f"{each.address}/{each.prefix}", access.address)]
     return [_outcome(access, source) for source in dict.fromkeys([access.address, *beside[:1]])]
 

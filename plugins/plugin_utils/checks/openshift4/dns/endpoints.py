@@ -26,7 +26,7 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
     fix = f"Add an A record for {name} that points at {target}."
     if label == API_INT and not site.dns.node_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
-    lines = [line._replace(text=line.text.replace(site.made_up_label, "*")) for line in answer.lines]
+    lines = [line._replace(text=line.text.replace(site.random_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
         fix += f" BIND's view {zone.view} loads {zone.file}. If that is the wrong view, correct match-clients."
     cause = dot_cause(site, [name])
@@ -187,7 +187,7 @@ def routes(site: Site4, source: DnsSource) -> Iterator[Finding]:
 def required_name(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each name listed in a task resolves, and matches its address if one is given."""
     for name, expected in site.options.names.items():
-        answer = source.addresses(name.replace("*", site.made_up_label))
+        answer = source.addresses(name.replace("*", site.random_label))
         if answer.is_missing:
             yield fail(f"{name} does not resolve.", "Add its record.", answer.lines)
         elif not answer.code:

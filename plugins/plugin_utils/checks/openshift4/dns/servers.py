@@ -123,7 +123,7 @@ def _compared(site: Site4, sources: list[DnsSource]) -> dict[str, list[Answer]]:
     found = {}
     for name in (name for name in names if is_under(name, site.known_domain) or name in site.nodes.names):
         if len(answers := [answer for source in sources if (answer := source.addresses(name)).values]) > 1:
-            found[name.replace(site.made_up_label, "*")] = answers
+            found[name.replace(site.random_label, "*")] = answers
     return found
 
 
@@ -156,7 +156,7 @@ def servers_disagree(site: Site4) -> Iterator[Finding]:
 
 def _all_lead_to_lb(site: Site4, names: dict[str, list[Line]]) -> bool:
     """An internal and an external address may both work."""
-    addresses = {address for name in names for address in site.dns.resolve(name.replace("*", site.made_up_label))}
+    addresses = {address for name in names for address in site.dns.resolve(name.replace("*", site.random_label))}
     calls = [call for call in site.network.calls if call.address in addresses]
     return {call.address for call in calls if call.outcome == "open"} == addresses
 

@@ -155,9 +155,9 @@ class _PortAccess:
         site, names, rule = self._site, {bind.interface for bind in binds}, SourceRule(DENY, binds[0].location)
         if names == {"lo"}:
             return Outcome(DENY, rule)
-        hosts = [host for host in (site.helper, *site.lb_hosts) if host and host.surveyed]
-        owner = next((host for host in hosts if any(map(host.survey.holds, self._addresses))), None)
-        if owner and source and (device := owner.survey.device_towards(source)):
+        hosts = [host for host in (site.helper, *site.lb_hosts) if host and host.reached]
+        owner = next((host for host in hosts if any(map(host.facts.holds, self._addresses))), None)
+        if owner and source and (device := owner.facts.device_towards(source)):
             return Outcome(ALLOW) if device in names else Outcome(DENY, rule)
         return Outcome(UNREAD, rule)
 

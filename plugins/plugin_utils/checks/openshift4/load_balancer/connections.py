@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....evidence.network import Call
+from ....evidence.network import PortTest
 from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
 from ....readers.addresses import is_same_site
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
-from ...wording import CALL_FAILURES
+from ...wording import CONNECT_FAILURES
 from ..shared import needs_lb
 from .frontends import port_binds
 from .ports import IF_LOST, PORTS, each_port, port_list
@@ -19,7 +19,7 @@ from .ports import IF_LOST, PORTS, each_port, port_list
 SET_VANTAGE = "Set shiftready_vantage to a host on the nodes' network."
 
 
-def _connections(site: Site4, *services: Service) -> Iterator[tuple[Service, Call]]:
+def _connections(site: Site4, *services: Service) -> Iterator[tuple[Service, PortTest]]:
     for service in services:
         for address in site.lb.addresses(service):
             if call := site.network.call(address, service.port):
@@ -32,7 +32,7 @@ def _untested(site: Site4, *services: Service) -> Iterator[Finding]:
         yield unknown("Not every port of the load balancer was tested.", evidence=missing)
 
 
-def _line(site: Site4, call: Call) -> Line:
+def _line(site: Site4, call: PortTest) -> Line:
     return Line(f"to {call.address} port {call.port}: {call.outcome}", host=site.options.vantage or None)
 
 
@@ -40,9 +40,9 @@ def _line(site: Site4, call: Call) -> Line:
 def unreachable(site: Site4) -> Iterator[Finding]:
     """The load balancer accepts connections from the controller or the vantage host on 6443, 22623, 443 and 80."""
     site.require_network()
-    failed: dict[tuple[str, str, str], list[tuple[Service, Call]]] = {}
+    failed: dict[tuple[str, str, str], list[tuple[Service, PortTest]]] = {}
     for service, call in _connections(site, *SERVICES):
-        if call.outcome not in CALL_FAILURES and call.outcome != "open":
+        if call.outcome not in CONNECT_FAILURES and call.outcome != "open":
             yield unknown(f"No connection to {call.address} was attempted.", evidence=[_line(site, call)])
         elif call.outcome == "open":
             caveat = " That does not show that the nodes can connect." * _is_local(site, call)
@@ -62,7 +62,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         else:
             fix = f"Start the load balancer with a listener on {ports}, and open its firewall."
         yield fail_or_warn(
-            f"Connections to {address} on {ports} are {CALL_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
+            f"Connections to {address} on {ports} are {CONNECT_FAILURES[outcome]}. {doubt or group[0][0].if_lost}",
             fix,
             [_line(site, call) for _, call in group],
             fatal=not doubt and any(service.is_essential for service, _ in group),
@@ -73,21 +73,21 @@ def unreachable(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence(f"DNS returns no load balancer address to test on {port_list(untested)}.", cause)
 
 
-def _is_local(site: Site4, call: Call) -> bool:
+def _is_local(site: Site4, call: PortTest) -> bool:
     return call.source == call.address or site.helper_has(call.address)
 
 
-def _client(site: Site4, call: Call) -> str:
+def _client(site: Site4, call: PortTest) -> str:
     return "its own machine" if _is_local(site, call) else site.options.vantage or "the controller"
 
 
-def _opened_for_nodes(site: Site4, service: Service, call: Call) -> list[Host]:
+def _opened_for_nodes(site: Site4, service: Service, call: PortTest) -> list[Host]:
     """The vantage host connects before the test listeners start, when an appliance may have no healthy server."""
     key = lb_key(call.address, service)
     return [host for host in site.booted if (host.evidence.connectivity or {}).get(key, {}).get("outcome") == "open"]
 
 
-def _doubt(site: Site4, service: Service, call: Call) -> str:
+def _doubt(site: Site4, service: Service, call: PortTest) -> str:
     """Why the failed connection may not be a fault."""
     addresses = [address for node in site.nodes for address in site.nodes.addresses(node)]
     has_ipv4 = any(":" not in each and site.lb.is_open(each, service) for each in site.lb.addresses(service))
@@ -117,7 +117,7 @@ def terminates_tls(site: Site4, service: Service) -> Iterator[Finding]:
         yield from (_handshake(site, *each) for each in _connections(site, service) if each[1].outcome == "open")
 
 
-def _handshake(site: Site4, service: Service, call: Call) -> Finding:
+def _handshake(site: Site4, service: Service, call: PortTest) -> Finding:
     where = f"{call.address} port {call.port}"
     fix = "Configure the listener for TCP passthrough, and move any web server off this port."
     if call.speaks == "http":
@@ -149,7 +149,7 @@ def _is_passed_through(site: Site4, service: Service) -> bool:
     return bool(binds) and not any(bind.terminates_tls for bind in binds)
 
 
-def _is_own_certificate(site: Site4, call: Call) -> bool:
+def _is_own_certificate(site: Site4, call: PortTest) -> bool:
     if all(CLUSTER_ISSUERS.fullmatch(each.issuer) for each in call.certificates):
         return False
     endpoints = {each.address for _, each in _connections(site, *SERVICES)}

@@ -11,12 +11,12 @@ from ....model.connectivity import Attempt
 from ....model.flow_tokens import (
     SLOWEST_CHECK,
     doubt_about_pool,
-    how_lb_came,
-    lb_came,
+    got_test_connection,
     lb_connected,
+    lb_contact,
+    lb_reached,
     listener_token,
     open_listener,
-    was_called_through_lb,
 )
 from ....model.host import Host
 from ....model.openshift4 import booted
@@ -25,7 +25,7 @@ from ....model.requirements import Port
 from ....wording import listing
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown, warn
 from ...hosts import gaps, on_host
-from ...wording import CALL_FAILURES
+from ...wording import CONNECT_FAILURES
 from .ports import IF_LOST, PORTS, SERVICE, each_port
 
 
@@ -70,15 +70,15 @@ def _from_node(site: Site4, service: Service, client: Host, forwarding: set[str]
                 raise MissingEvidence(message, evidence=seen, fix="Check that no access rule denies these nodes.")
             yield passed(f"The load balancer accepts connections from the nodes that tested {PORTS}.", seen)
             continue
-        if attempt.outcome not in CALL_FAILURES:
+        if attempt.outcome not in CONNECT_FAILURES:
             raise MissingEvidence("The test timed out before the node connected to the load balancer.")
-        if attempt.outcome == "refused" and _is_checking(_listeners(site.surveyed, service)):
+        if attempt.outcome == "refused" and _is_checking(_listeners(site.reached, service)):
             raise MissingEvidence(
                 "The load balancer sends health checks but refuses connections. "
                 "Some do that until a backend server is healthy."
             )
         yield fail_or_warn(
-            f"The nodes' connections to {attempt.address} {PORTS} are {CALL_FAILURES[attempt.outcome]}. {IF_LOST}",
+            f"The nodes' connections to {attempt.address} {PORTS} are {CONNECT_FAILURES[attempt.outcome]}. {IF_LOST}",
             f"Make the load balancer listen on {PORTS}, and allow the nodes to reach it.",
             seen,
             fatal=service.is_essential and (":" in attempt.address) == (":" in booted.address_of(site, client)),
@@ -176,8 +176,8 @@ def pool(site: Site4, service: Service) -> Iterator[Finding]:
     if not all(each.outcome for each in attempts):
         yield unknown(f"The test of {PORTS} timed out on some nodes.", caused_by="lb.from_nodes")
     if not all(each.health_checks for each in listeners.values()):  # otherwise the other nodes add nothing
-        listeners = _listeners(site.surveyed, service)
-    reached = [host for host, listener in listeners.items() if lb_came(site, listener)]
+        listeners = _listeners(site.reached, service)
+    reached = [host for host, listener in listeners.items() if lb_reached(site, listener)]
     absent = [host for host in expected if host not in reached]
     if not reached:
         if not any(each.outcome == "open" for each in attempts):
@@ -209,7 +209,7 @@ def pool(site: Site4, service: Service) -> Iterator[Finding]:
         names = listing(host.name for host in extra)
         message = f"The pool for {PORTS} contains {names} without a health check. Workers never run {SERVICE}."
         yield warn(message, "Remove the workers.", [host.saw(f"got traffic on port {service.port}") for host in extra])
-    if not any(was_called_through_lb(site, listener) for listener in listeners.values()):
+    if not any(got_test_connection(site, listener) for listener in listeners.values()):
         yield unknown(
             f"The load balancer sent health checks on {PORTS}, but forwarded no connection during the test. "
             "Its health check may be slow, or may need the real service."
@@ -217,5 +217,5 @@ def pool(site: Site4, service: Service) -> Iterator[Finding]:
     targets = "the infra nodes" if absent else "every booted node that belongs in the pool"
     yield passed(
         f"On {PORTS} the load balancer sent a connection or a health check to {targets}.",
-        [host.saw(f"port {service.port}: got {how_lb_came(site, listeners[host])}") for host in reached],
+        [host.saw(f"port {service.port}: got {lb_contact(site, listeners[host])}") for host in reached],
     )

@@ -155,7 +155,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
 
 
 def _is_own_address(site: Site4, address: str) -> bool:
-    return site.helper_has(address) or any(h.surveyed and h.survey.holds(address) for h in site.lb_hosts)
+    return site.helper_has(address) or any(h.reached and h.facts.holds(address) for h in site.lb_hosts)
 
 
 def _is_surely_bound(site: Site4, service: Service, binds: list[Bind], address: str) -> bool:

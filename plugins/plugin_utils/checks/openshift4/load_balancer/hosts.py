@@ -20,9 +20,9 @@ from .ports import port_list
 
 def _at_endpoints(site: Site4, host: Host, service: Service) -> dict[str, list[Socket]]:
     """The sockets for each of the service's addresses that the host has. If it has none, any socket may do."""
-    survey, sockets = host.survey, external_sockets(host, Port(service.port))
-    held = [a for a in site.lb.addresses(service) if survey.holds(a) and helper.is_used_family(site, a)]
-    return {a: [each for each in sockets if each.accepts(a, survey.device_of(a))] for a in held} or {"": sockets}
+    facts, sockets = host.facts, external_sockets(host, Port(service.port))
+    held = [a for a in site.lb.addresses(service) if facts.holds(a) and helper.is_used_family(site, a)]
+    return {a: [each for each in sockets if each.accepts(a, facts.device_of(a))] for a in held} or {"": sockets}
 
 
 @check("ports.balancer", SITE4, each=lb_hosts, live=True)
@@ -50,7 +50,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
                 closed.append((service, address))
     if closed:
         ports = [service.port for service, _ in closed]
-        elsewhere = [host.saw(str(each)) for each in host.survey.sockets if each.listener.port in ports]
+        elsewhere = [host.saw(str(each)) for each in host.facts.sockets if each.listener.port in ports]
         addresses = listing(address for _, address in closed if address)
         yield fail_or_warn(
             f"Nothing listens on {port_list(ports)} of {addresses or 'the load balancer host'}. {closed[0][0].if_lost}",
@@ -67,7 +67,7 @@ def selinux(site: Site4, host: Host) -> Iterator[Finding]:
     """SELinux is not enforcing, or the boolean that lets HAProxy or nginx use the cluster's ports is on."""
     for program, is_running in lb_programs(site, host).items():
         boolean = SELINUX_BOOLEANS[program]
-        if host.survey.selinux_forbids(boolean):
+        if host.facts.selinux_forbids(boolean):
             yield fail_or_warn(
                 f"SELinux is enforcing and {boolean} is off. Unless ports 6443 and 22623 are labelled for it, "
                 f"{program} cannot bind them or reach its backend servers.",
@@ -75,7 +75,7 @@ def selinux(site: Site4, host: Host) -> Iterator[Finding]:
                 [host.saw(f"{boolean} --> off")],
                 fatal=not is_running,
             )
-        elif (mode := host.survey.selinux_mode) == "Enforcing":
+        elif (mode := host.facts.selinux_mode) == "Enforcing":
             yield passed("SELinux lets the load balancer use any port.", [host.saw(f"{boolean} --> on")])
         else:
             yield passed("SELinux is not enforcing.", [host.saw(f"getenforce: {mode or 'not installed'}")])

@@ -84,8 +84,8 @@ def dnsmasq_exclusion(site: Site4, address: str, *, is_tftp: bool) -> Exclusion 
     parts = dnsmasq_dhcp(site)
     if not site.helper or not parts or (is_tftp and not any(each.serves_tftp for each in parts)):
         return None
-    survey = site.helper.survey
-    device = survey.device_of(address)
+    facts = site.helper.facts
+    device = facts.device_of(address)
     lists = [each for part in parts for each in part.devices]
     if is_tftp and (own := [each for each in lists if each.option == "enable-tftp"]):  # it overrides the rest
         is_listed = any(_matches(each.patterns, device) for each in own)
@@ -93,7 +93,7 @@ def dnsmasq_exclusion(site: Site4, address: str, *, is_tftp: bool) -> Exclusion 
     options = ("no-dhcp-interface",) if is_tftp else ("no-dhcp-interface", "no-dhcpv4-interface")
     if excluded := [each for each in lists if each.option in options and _matches(each.patterns, device)]:
         return Exclusion(excluded[0].location, f"Remove {device} from {excluded[0].option}.")
-    addresses = [each.address for each in survey.all_interfaces if each.device == device]
+    addresses = [each.address for each in facts.all_interfaces if each.device == device]
     configs = dnsmasq_configs(site)
     running = [[config] for config in configs if config.pid]
     exclusions = [_interface_exclusion(each, device, addresses) for each in running or [configs]]

@@ -65,7 +65,7 @@ class NameServer:
             return site.helper
         for host in site.lb_hosts:
             with suppress(MissingEvidence):
-                if any(map(host.survey.holds, self.stated)):
+                if any(map(host.facts.holds, self.stated)):
                     return host
         return None
 
@@ -86,9 +86,9 @@ class NameServer:
     def addresses(self) -> list[str]:
         """The server's addresses that the nodes are known to query."""
         if self.host and self.stated:
-            return list(filter(self.host.survey.holds, self.stated))
+            return list(filter(self.host.facts.holds, self.stated))
         if self.host:
-            near = (e for e in self.host.survey.all_interfaces if any(overlaps(e.cidr, node) for node in self._nodes))
+            near = (e for e in self.host.facts.all_interfaces if any(overlaps(e.cidr, node) for node in self._nodes))
             return [canonical_ip(each.address) for each in near if not is_loopback(each.address)][:1]
         known = [each for each in self.stated if each in (*self._in_ns_records, *self._in_settings)]
         return known or (self.stated if len(self.stated) == 1 and not self.may_be_unused else [])
@@ -150,7 +150,7 @@ class NameServer:
     def _likely_address(self, version: int) -> str:
         """If the address that the nodes query is unknown, assume one on which the server listens."""
         stated = [] if self.may_be_unused else self.stated
-        held = [each.address for each in self.host.survey.all_interfaces] if self.host else []
+        held = [each.address for each in self.host.facts.all_interfaces] if self.host else []
         for address in stated or held or (*self._in_ns_records, *self._in_settings):
             if _version(address) == version and not is_loopback(address) and self._listens_at(address):
                 return address
@@ -165,7 +165,7 @@ class NameServer:
     def _peer(self, client: str, address: str) -> Peer:
         if is_loopback(client):
             return local_peer(client)
-        is_own = self.host.survey.holds(client) if self.host else client in self.addresses
+        is_own = self.host.facts.holds(client) if self.host else client in self.addresses
         return Peer(netaddr.IPNetwork(client), is_own, self._is_on_link(client, address))
 
     def _rules(self, client: str, address: str, server: Peer) -> Iterator[AccessRule]:
@@ -174,8 +174,8 @@ class NameServer:
             return BindQuery(self.config, peer, server).rules(self.names)
         device = arrival = ""
         if self.host and address:
-            device = self.host.survey.device_of(address)
-            arrival = self.host.survey.device_towards(client) or device
+            device = self.host.facts.device_of(address)
+            arrival = self.host.facts.device_towards(client) or device
         return dnsmasq_rules(self.config, peer, address, (device, arrival))
 
     def _is_on_link(self, client: str, address: str) -> Maybe:
@@ -187,7 +187,7 @@ class NameServer:
 
     @cached_property
     def _attached(self) -> list[str]:
-        entries = self.host.survey.all_interfaces if self.host else []
+        entries = self.host.facts.all_interfaces if self.host else []
         return [each.cidr for each in entries if not is_loopback(each.address)]
 
     def networks_of(self, clients: list[str]) -> list[str]:
@@ -209,6 +209,6 @@ def servers_in_use(site: Site4) -> list[NameServer]:
     servers = [NameServer(site, config) for config in site.network.name_servers]
     if len(servers) < 2 or not site.helper:
         return servers
-    sockets = [each for each in site.helper.survey.listeners if each.port == 53]
+    sockets = [each for each in site.helper.facts.listeners if each.port == 53]
     pids = {each.pid for each in sockets if each.address == "*" or canonical_ip(each.address) in servers[0].addresses}
     return [each for each in servers if each.config.pid in pids] or [each for each in servers if each.has_cluster]

@@ -17,7 +17,7 @@ def search_test_names(site: Site4) -> dict[str, str]:
     """For each search domain of the nodes, a name that only a wildcard under that domain matches."""
     own = (node.name.partition(".")[2] for node in site.nodes)  # NetworkManager adds the domain of the host name
     domains = (domain for domain in (*site.dns.search_domains, *own) if domain not in ("", site.domain))
-    return {domain: f"{site.made_up_label}.example.net.{domain}" for domain in domains}
+    return {domain: f"{site.random_label}.example.net.{domain}" for domain in domains}
 
 
 def _address_record(name: str, address: str) -> dict[str, str]:

@@ -20,7 +20,7 @@ def dnsmasq_addresses(site: SiteInputs, host: Host | None, leased: list[str]) ->
     networks = site.machine_networks  # a DHCP range outside these is not for the nodes
     leased = [address for address in leased if not networks or any(overlaps(each, address) for each in networks)]
     with suppress(MissingEvidence):  # the checks of that host report it
-        own = [each for each in host.survey.all_interfaces if host.survey.holds(each.address)] if host else []
+        own = [each for each in host.facts.all_interfaces if host.facts.holds(each.address)] if host else []
         on_link = (next((each.address for each in own if overlaps(each.cidr, address)), "") for address in leased)
         return list(dict.fromkeys(filter(None, on_link)))
     return []

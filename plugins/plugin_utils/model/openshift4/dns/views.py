@@ -60,9 +60,9 @@ def split_zones(site: Site4, config: NameServerConfig) -> dict[str, list[str]]:
 def _source_towards(site: Site4, address: str) -> str:
     if not site.helper:
         return ""
-    survey = site.helper.survey
-    near = (each for each in survey.all_interfaces if overlaps(each.cidr, address))
-    chosen = next(near, None) or (None if ":" in address else survey.default_interface)
+    facts = site.helper.facts
+    near = (each for each in facts.all_interfaces if overlaps(each.cidr, address))
+    chosen = next(near, None) or (None if ":" in address else facts.default_interface)
     return chosen.address if chosen else ""
 
 

@@ -12,7 +12,7 @@ from ..readers.text import PATH_TOKEN
 
 Request = dict[str, Any]  # JSON for the probe; its "op" decides the other keys
 Requests = dict[str, Request]  # by the key under which the result is saved
-SURVEY_SECONDS = 10
+FACTS_SECONDS = 10
 _SAVED_FACTS = "/etc/ansible/facts.d/openshift.fact"
 
 
@@ -37,7 +37,7 @@ def _saved_rules(program: str, names: str) -> Requests:
     }
 
 
-SURVEY: Requests = {
+BASE_FACTS: Requests = {
     "identity": {"op": "identify"},
     **{path: _read(path) for path in ("/etc/hostname", "/etc/machine-id")},
     # Comments are dropped, but not their lines: people note passwords there, and findings give line numbers.
@@ -81,13 +81,13 @@ _YUM_OPTIONS = r"baseurl|mirrorlist|metalink|enabled|skip_if_unavailable|ssl\w+|
 _YUM_KEPT = rf"(?i)^{BOM}?(?:[ \t]*(?:\[[^\]\n]*\]|(?:{_YUM_OPTIONS})[ \t]*[=:]{_VALUE}|\w+://\S+|\w+[ \t]*[=:]))?"
 _TIME_SOURCES = rf"(?i)\A{BOM}|^[ \t]*(?:server|pool|peer)[ \t]+(?:-[46][ \t]+)?\S+|{_BARE_CR}"
 
-TIME_SURVEY: Requests = {
+TIME_FACTS: Requests = {
     "chronyc": _run("chronyc -n tracking"),
     "ntpq": _run("ntpq -pn 127.0.0.1"),
     "hardware clock": _read("/sys/class/rtc/rtc0/since_epoch"),
     **_files((*system.CHRONY_FILES, *system.NTPD_FILES), match=_TIME_SOURCES),
 }
-SYSTEM_SURVEY: Requests = {
+SYSTEM_FACTS: Requests = {
     **{path: _read(path) for path in ("/etc/os-release", "/etc/redhat-release")},
     "/etc/selinux/config": _read("/etc/selinux/config", match=rf"^\s*SELINUX\w*={_VALUE}"),
     "/etc/sysconfig/docker-storage-setup": _read("/etc/sysconfig/docker-storage-setup", match=rf"^\s*\w+={_VALUE}"),
@@ -105,39 +105,39 @@ SYSTEM_SURVEY: Requests = {
         *("/etc/origin/master/ca.crt", "/etc/origin/node/node.kubeconfig"),
     ),
 }
-CONTENT_SURVEY: Requests = {
+CONTENT_FACTS: Requests = {
     "docker info": _run("docker info", match=_DOCKER_STORAGE, **_DOCKER),  # before 1.13 it has no --format
     "docker images": _run("docker images --format {{.Repository}}:{{.Tag}}", **_DOCKER),
     "docker logins": _read("/root/.docker/config.json", hide=r'"\s*:\s*"((?:[^"\\]|\\.)*)"'),
     **_files(system.YUM_FILES, hide=_YUM_SECRETS, match=f"{_YUM_KEPT}|{_BARE_CR}"),
     **_files(system.YUM_VARIABLES, hide=r"(\S.*?)\s*(?:\n|$)"),
 }
-HOST_SURVEY = SURVEY | TIME_SURVEY | SYSTEM_SURVEY | CONTENT_SURVEY
-IPV6_SURVEY = {"ip -6 route": _run("ip -6 route show"), **_saved_rules("ip6tables", "ip6_tables_names")}
-NODE_SURVEY = {
-    **SURVEY,
-    **TIME_SURVEY,
-    **SYSTEM_SURVEY,
-    **IPV6_SURVEY,
+HOST_FACTS = BASE_FACTS | TIME_FACTS | SYSTEM_FACTS | CONTENT_FACTS
+IPV6_FACTS = {"ip -6 route": _run("ip -6 route show"), **_saved_rules("ip6tables", "ip6_tables_names")}
+NODE_FACTS = {
+    **BASE_FACTS,
+    **TIME_FACTS,
+    **SYSTEM_FACTS,
+    **IPV6_FACTS,
     "lsblk": _run("lsblk -bPo KNAME,TYPE,SIZE,RO,LABEL,PKNAME"),
     "disk links": {"op": "run", "argv": ["find", "/dev/disk", "/dev/mapper", "-type", "l", "-printf", r"%p %l\n"]},
 }
-LB_SURVEY: Requests = {
-    **SURVEY,
-    **IPV6_SURVEY,
+LB_FACTS: Requests = {
+    **BASE_FACTS,
+    **IPV6_FACTS,
     **{
         command: _run(command)
         for command in ("getenforce", *(f"getsebool {name}" for name in SELINUX_BOOLEANS.values()))
     },
 }
-VANTAGE_SURVEY: Requests = {
-    **{key: SURVEY[key] for key in ("identity", "/etc/resolv.conf", "ip addr", "ip route", "ip route get")},
-    "ip -6 route": IPV6_SURVEY["ip -6 route"],
+VANTAGE_FACTS: Requests = {
+    **{key: BASE_FACTS[key] for key in ("identity", "/etc/resolv.conf", "ip addr", "ip route", "ip route get")},
+    "ip -6 route": IPV6_FACTS["ip -6 route"],
 }
 # Only for a vantage host that serves the nodes. No check needs these from any other.
-HELPER_SURVEY: Requests = {
-    **{key: SURVEY[key] for key in ("ss", "netstat", "iptables-save", "iptables-legacy-save", "nft")},
-    **IPV6_SURVEY,
+HELPER_FACTS: Requests = {
+    **{key: BASE_FACTS[key] for key in ("ss", "netstat", "iptables-save", "iptables-legacy-save", "nft")},
+    **IPV6_FACTS,
     "packet sockets": _run("ss --packet --all --numeric --processes", match=r".*dhcpd.*"),
     "programs": _find("/usr/sbin/dhcpd", "/usr/sbin/dnsmasq"),
 }

@@ -1,4 +1,4 @@
-"""What the first probe run found out about a host's name and network."""
+"""Facts about a host's name and network."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _closest(networks: list[tuple[str, str]], address: str) -> str:
     return max(found, key=lambda way: int(way[0].partition("/")[2] or 128), default=("", ""))[1]
 
 
-class Survey(Results):
+class HostFacts(Results):
     """Each part is parsed when first read, and raises MissingEvidence if the host did not return it."""
 
     def _field(self, key: str, name: str, default: Any = None) -> Any:
