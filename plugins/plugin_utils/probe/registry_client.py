@@ -4,7 +4,6 @@ import json
 import re
 import sys
 import time
-from email.utils import mktime_tz, parsedate_tz
 
 from .base import MAX_BYTES, Any, Data, Halt, now
 from .reveal import revealed
@@ -42,6 +41,8 @@ def retry_after(response, otherwise):
     text = (response.getheader("retry-after") or "").strip()
     if re.match(r"[0-9]{1,9}$", text):
         return int(text)
+    from email.utils import mktime_tz, parsedate_tz  # slow to import, and rarely needed
+
     date = parsedate_tz(text)
     left = mktime_tz(date) - time.time() if date else 0
     return left if left > 0 else otherwise
