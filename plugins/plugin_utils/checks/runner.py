@@ -8,6 +8,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
+from pathlib import PurePath
+from traceback import extract_tb
 from typing import cast
 
 from ..model.derived import grouped
@@ -155,7 +157,10 @@ def _outcome(check: Check, site: AnySite | Cluster, is_skipped: bool) -> Iterato
 
 
 def crashed(error: Exception) -> Finding:
-    return Finding("unknown", f"{CRASHED} ({type(error).__name__}). Please report this.")
+    """Says where, but leaves out the error's text, which may quote a secret."""
+    frame = extract_tb(error.__traceback__)[-1]
+    where = f"{'/'.join(PurePath(frame.filename).parts[-2:])}, line {frame.lineno}"
+    return Finding("unknown", f"{CRASHED} ({type(error).__name__} in {where}). Please report this.")
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -11,7 +11,7 @@
     aggregate: false
 
 # No task can end a playbook, but an error in the condition of a meta task does.
-- name: End the playbook if a host that was lost earlier would let it continue
+- name: Stop later plays on a failure
   ansible.builtin.meta: end_play
   when: __shiftready_report.halts and undef(hint=__shiftready_report.failure)
 

@@ -138,7 +138,9 @@ def test_check_that_crashes_is_unknown_and_the_others_report(monkeypatch):
     monkeypatch.setattr(runner, "all_checks", lambda: checks)
     assert results(replayed(evidence)) == before - {(broken, "pass")} | {(broken, "unknown")}
     assert ("inventory.deployment_type", "fail") in before
-    assert crashed(evidence) == [(broken, f"{runner.CRASHED} (ZeroDivisionError). Please report this.")]
+    [(check_id, message)] = crashed(evidence)
+    assert check_id == broken
+    assert message.startswith(f"{runner.CRASHED} (ZeroDivisionError in checks/test_properties.py, line ")
 
 
 def test_rule_that_crashes_is_unknown_and_the_cause_is_still_named(monkeypatch):

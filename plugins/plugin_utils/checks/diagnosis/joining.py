@@ -62,9 +62,10 @@ def ingress_pool(case: Case) -> RankedFindings:
     elif failing := [fact for fact in routes if fact.kind in ("request", "dial")]:
         message = (
             f"Connections to {failing[0].target} on port 443 fail with {failing[0]['why']}. "
-            "No router runs, or the load balancer does not reach it."
+            "No router runs, or the load balancer does not pass TLS through to one."
         )
-        fix = f"Compare `oc -n openshift-ingress get pods -o wide` with the pool for 443. {AGAIN}"
+        routers_at = "`oc -n openshift-ingress get pods -o wide`"
+        fix = f"Check the mode and the backend port of the pool for 443, and compare it with {routers_at}. {AGAIN}"
         yield ranked(Rank.POSSIBLE, message, fix, failing)
 
 

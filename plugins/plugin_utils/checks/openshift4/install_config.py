@@ -91,7 +91,7 @@ def identity(site: Site4) -> Iterator[Finding]:
     chosen = [key for key in PLATFORMS if config.get(f"platform.{key}") is not None]
     is_reported = any(path.startswith("platform") for path in config.mistyped)
     if len(chosen) != 1 and not is_reported:
-        problem = f"Several platforms are set: {listing(chosen)}" if chosen else "No platform is set"
+        problem = f"Several platforms are set: {listing(chosen)}" if chosen else "No known platform is set"
         fix = "Set exactly one. For user-provisioned machines, use `none: {}`, with the braces."
         yield rejected(f"{problem}.", fix, location_of(config, "platform"))
     require_typed(config, "metadata.name", "baseDomain", "platform")
