@@ -232,7 +232,7 @@ FAULTS_4 = [
     Fault(
         "cluster.node_missing",
         "fail",
-        "was refused",
+        "(CSR) was denied",
         both(given(nodes=NODES), drop(NODE), put(f"{o.REQUESTS}/csr-g", o.request(WORKER1, False, "Denied"))),
     ),
     Fault("cluster.node_missing", "fail", "1 of the 2 workers", both(WITH_ARBITER, ARBITER_JOINED, drop(NODE))),

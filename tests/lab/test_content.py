@@ -92,7 +92,7 @@ def test_proxy_that_is_down_or_refuses(lab):
     run = preflight(cluster)
     assert run.only("proxy.unreachable", "fail")["hosts"] == [full("infra1")]
     refusals = {each["hosts"][0]: each for each in run.with_status("fail") if each["id"] == "proxy.refuses"}
-    assert names(refusals[full("master1")], "login")
+    assert names(refusals[full("master1")], "credentials")
     assert names(refusals[full("node1")], "denies")
     assert {each["caused_by"] for each in run.with_status("fail") if each["id"] == "registry.unreachable"} == {
         "proxy.refuses",
@@ -151,14 +151,14 @@ def test_module_and_where_the_login_goes(lab):
     (lab.dir / "ca.crt").write_text(CA.pem)
     login = {"username": "reader", "password": PASSWORD, "ca_file": "ca.crt"}
     expected = [
-        (5001, login, "registry.certificate", "current"),
+        (5001, login, "registry.certificate", "valid certificate"),
         (5002, login, "registry.certificate", "a.test"),
         (5003, login, "registry.certificate", "TLS"),
         (5003, {"validate_certs": False}, "", ""),
         (5004, login, "", ""),
-        (5004, login | {"password": "wrong"}, "registry.login", "refuses"),
+        (5004, login | {"password": "wrong"}, "registry.login", "rejects"),
         (5004, login | {"ca_file": ""}, "registry.certificate", "Example CA"),
-        (5005, login, "registry.login", "refuses"),
+        (5005, login, "registry.login", "rejects"),
         (5006, login, "", ""),
     ]
     tasks = [

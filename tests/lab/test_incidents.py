@@ -16,7 +16,7 @@ def test_healthy_cluster_has_no_fault_and_keeps_nothing(lab, old_pythons):
     assert run.ids("unknown") == {"resolver.network_manager", "installer.ansible_version"}
     assert {"firewall.blocked", "dns.host_record", "ports.taken", "hostname.pod_name"} <= run.ids("pass")
     assert "changed=1" not in run.output
-    assert len(re.findall(r"Using module file \S+/probe.py", run.output)) == len(cluster.names)
+    assert len(re.findall(r"Using module file \S+/probe.py", run.output)) == 3 * len(cluster.names)
     assert cluster.leftovers() == ""
 
 

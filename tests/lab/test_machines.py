@@ -98,7 +98,7 @@ def test_clocks(lab):
     assert run.only("time.skew", "warn")["hosts"] == [full("master3")]
     servers = run.only("time.ntp_servers", "warn")["evidence"]
     assert [line["host"] for line in servers if line["text"] == "192.0.2.12: refused"] == [full("infra1")]
-    adrift = (each for each in run.with_status("warn") if each["id"] == "time.sync" and names(each, "not synchronized"))
+    adrift = (each for each in run.with_status("warn") if each["id"] == "time.sync" and names(each, "with any server"))
     assert [each["hosts"] for each in adrift] == [[full("infra1")]], run.output
 
 

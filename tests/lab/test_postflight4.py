@@ -18,6 +18,7 @@ from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
 from tests.support.kubeconfigs import kubeconfig
+from tests.support.saved import as_saved
 from tests.support.site4 import NODES, given
 from tests.support.without_ansible import run_without_ansible
 
@@ -94,19 +95,25 @@ def test_requests_come_by_node_with_a_command_for_the_newest(site):
     assert site.judged().findings[0] == finding  # nothing was approved
 
 
+def test_router_pod_of_a_deleted_node_is_not_missed_in_the_pool(site):
+    run = site.prepare(o.drop(NODE)).judged()
+    assert "cluster.node_missing" in run.ids("fail", "warn"), run.output
+    assert_quiet(run, "lb.routers")
+
+
 def test_waiting_ends_when_the_cluster_has_settled(site, monkeypatch):
     monkeypatch.setattr(watch, "PAUSE_SECONDS", 0)
     lasting = o.put(o.REGISTRY, o.registry("Removed"))
     evidence, watcher = site.prepare(lasting, o.put(f"{o.OPERATORS}/etcd", o.operator(Progressing=True))).watcher()
     told = []
 
-    def mend(awaited, _left):
+    def repair(awaited, _left):
         told.append([finding.id for finding in awaited])
         site.prepare(lasting)
 
-    watcher.watch(600, mend)
+    watcher.watch(600, repair)
     assert told == [["cluster.operators"]]
-    assert reported(evidence).ids("fail", "warn") == {"registry.storage"}
+    assert reported(as_saved(evidence)).ids("fail", "warn") == {"registry.storage"}
 
 
 def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
@@ -120,6 +127,7 @@ def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
     evidence, watcher = site.watcher()
     watcher.collect()
     watcher.collect()
+    evidence = as_saved(evidence)
     assert reported(evidence).report["verdict"] == "pass"
     assert evidence["postflight"]["seen"]["client_certificates"] == []
     assert [(each["file"], each.get("kind")) for each in evidence["inputs"]] == [

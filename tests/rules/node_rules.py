@@ -151,7 +151,7 @@ ROWS = [
     ("lb.pool", "warn", "router pod", pools(p443=WORKERS[:1]), booted()),
     ("lb.pool", "fail", "443", pools(p443=CONTROL_PLANE[1:]), booted()),
     ("time.skew", "fail", "worker1", booted("worker1", clock=(-700, -699), results={"echo": {"ahead": 700}}), booted()),
-    ("time.sync", "warn", "not synchronized", booted("master1", output={"chronyc": TRACKING.replace("Normal", "Not synchronised")}), booted()),
+    ("time.sync", "warn", "with any server", booted("master1", output={"chronyc": TRACKING.replace("Normal", "Not synchronised")}), booted()),
     ("time.ntp_servers", "warn", "123/udp", booted("master1", results={"ntp": lambda _: {"outcome": "dropped"}}), booted()),
     ("time.hardware_clock", "fail", "behind", both(rtc(-5 * 3600), generated()), both(rtc(-30), generated())),
     ("time.hardware_clock", "warn", "ahead of", both(rtc(5 * 3600), generated()), rtc(30)),

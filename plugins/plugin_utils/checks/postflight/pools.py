@@ -27,6 +27,8 @@ def routers(cluster: Cluster4) -> Iterator[Finding]:
     if not cluster.site.options.lb_config:
         yield from _by_requests(cluster, nodes)
         return
+    present = {node.name for node in cluster.having("nodes").nodes}  # a pod outlives its deleted node for a while
+    nodes = [name for name in nodes if name in present]
     for service in SERVICES:
         if not service.is_control_plane:
             yield from _by_pool(cluster, service, nodes)
