@@ -130,7 +130,7 @@ def test_list_of_kubeconfigs_is_merged_and_each_file_is_accounted_for(site):
     evidence = as_saved(evidence)
     assert reported(evidence).report["verdict"] == "pass"
     assert evidence["postflight"]["seen"]["client_certificates"] == []
-    assert [(each["file"], each.get("kind")) for each in evidence["inputs"]] == [
+    assert [(each["file"], each["kind"] or None) for each in evidence["inputs"]] == [
         ("gone", None),
         ("context.yaml", "kubeconfig"),
         ("install/auth/kubeconfig", "kubeconfig"),
