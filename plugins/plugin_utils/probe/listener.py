@@ -48,7 +48,7 @@ class Listener(object):
         self.socket.bind(("", request["port"]))
         if stream:
             self.socket.listen(128)
-        result.update(outcome="listening", heard=[], other_clients=[])
+        result.update(outcome="listening", heard=[], strangers=[])
         in_background(self.serve_streams if stream else self.serve_datagrams)
         if request.get("behind_lb"):
             result["half_open"] = []
