@@ -4,12 +4,12 @@ from ansible.plugins import loader
 # Before any test imports the collection. ansible-core 2.14 does it by itself.
 getattr(loader, "init_plugin_loader", lambda: None)()
 
-LONG_TABLE = 100
+SHORT_TABLE = 2
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
-    parser.addoption("--sample", type=int, default=1, metavar="N", help="run every Nth row of each long table")
+    parser.addoption("--sample", type=int, default=1, metavar="N", help="run every Nth case of each parametrized test")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -17,7 +17,7 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         rows.setdefault((item.path, item.originalname), []).append(item)
     step = config.getoption("--sample")
-    kept = {item for table in rows.values() for item in (table[::step] if len(table) > LONG_TABLE else table)}
+    kept = {item for table in rows.values() for item in (table[::step] if len(table) > SHORT_TABLE else table)}
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])
     items[:] = [item for item in items if item in kept]
 

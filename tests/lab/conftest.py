@@ -8,7 +8,7 @@ import pytest
 from tests.lab.network import PATH, Lab, old_python
 
 _PROGRAMS = "unshare nsenter ip ss ssh sshd dnsmasq haproxy nft iptables sudo pgrep openssl firewalld dbus-daemon"
-_PROGRAMS += " named named-checkzone nginx dhcpd ignition-validate"
+_PROGRAMS += " named named-checkzone nginx dhcpd ignition-validate sshpass"
 _PROGRAMS += " chronyd createrepo_c docker-registry htpasswd rpmbuild strace tinyproxy in.tftpd curl setpriv"
 
 

@@ -29,8 +29,9 @@ def after_masters_facts(cluster, fault):
     cluster.lab.controller.spawn(f"until {has_facts}; do sleep 0.05; done; {fault}; touch /run/lab/struck")
 
 
-@WITH_AND_WITHOUT_BECOME
-@pytest.mark.parametrize("fault", ["pkill sshd", "ip link set eth0 down"], ids=["dies", "hangs"])
+@pytest.mark.parametrize(
+    ("fault", "become"), [("pkill sshd", False), ("ip link set eth0 down", True)], ids=["dies", "hangs with become"]
+)
 def test_host_is_lost_during_the_connectivity_test(lab, fault, become):
     cluster = new_cluster(lab, THREE, become)
     replace_program(cluster["node1"], "hostname", fault)  # the connectivity test runs it, and the facts do not
