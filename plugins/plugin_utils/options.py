@@ -16,6 +16,7 @@ from typing import Any, Optional
 from .option_values import as_command, as_output, as_version
 
 PREFIX = "shiftready_"
+FIRST_RELEASE = "0.1.0"
 JOBS = ("preflight", "diagnose", "postflight", "install")
 _PREFLIGHT = ("preflight", "diagnose", "install")  # the jobs that check a site before its install
 _SITE = ("check_cluster", "check_dns", "check_ignition", "check_install_config", "check_load_balancer")
@@ -48,6 +49,8 @@ class Option:
     may_differ: bool = False  # between the hosts of one cluster
     weakens_checks: bool = False  # so the value of a single node does not apply to the run
     wrong_names: tuple[str, ...] = ()  # that users may guess; they get "did you mean"
+    version_added: str = FIRST_RELEASE
+    version_added_to_modules: str = ""  # where it differs
 
 
 def _option(default: Any, description: str, **details: Any) -> Any:
@@ -91,11 +94,14 @@ class Options:
         "A saved `evidence.json` on the controller to [check again](report.md#replay). No host is contacted.",
         modules=(*_CHECKS, "diagnose"),
         weakens_checks=True,
+        version_added="0.2.0",
+        version_added_to_modules=FIRST_RELEASE,
     )
     anonymize: bool = _option(
         False,
         "Also write [anonymous evidence](report.md#anonymous-evidence), with other host names, domains and addresses.",
         may_differ=True,
+        version_added="0.2.0",
     )
     etcd_disk_test: bool = _option(
         False,
@@ -104,6 +110,7 @@ class Options:
         jobs=_PREFLIGHT,
         modules=("check_system",),
         may_differ=True,
+        version_added="0.2.0",
     )
     etcd_dir: str = _option(
         "/var/lib/etcd",
@@ -111,6 +118,7 @@ class Options:
         jobs=_PREFLIGHT,
         modules=("check_system",),
         may_differ=True,
+        version_added="0.2.0",
     )
     logs: list[str] = _option(
         [],
@@ -132,6 +140,7 @@ class Options:
         "merged as `oc` merges them. By default `auth/kubeconfig` in the install directory, or a 3.x master's own.",
         jobs=("postflight",),
         modules=("check_cluster",),
+        version_added="0.2.0",
     )
     wait: Optional[int] = _option(
         None,
@@ -139,6 +148,7 @@ class Options:
         jobs=("postflight", "install"),
         modules=("check_cluster",),
         may_differ=True,
+        version_added="0.2.0",
     )
     installer_command: list[str] = _option(
         [],
@@ -153,6 +163,7 @@ class Options:
         {},
         "Environment variables for the installer, which inherits none that start with `ANSIBLE_` or `PYTHON`.",
         jobs=("install",),
+        version_added="0.2.0",
     )
 
     inventory: str = _option(
@@ -195,6 +206,7 @@ class Options:
         jobs=_PREFLIGHT,
         modules=(),
         wrong_names=("booted",),
+        version_added="0.2.0",
     )
     release_image: str = _site4(
         "",
@@ -202,6 +214,7 @@ class Options:
         jobs=_PREFLIGHT,
         modules=("check_registry",),
         selects_4=False,
+        version_added="0.2.0",
     )
     lb_config: list[str] = _site4(
         [], "Files or folders with the HAProxy or nginx configuration.", wrong_names=("lb_file", "haproxy", "nginx")
@@ -213,6 +226,8 @@ class Options:
         modules=("check_load_balancer",),
         name_in_modules="address",
         wrong_names=("address", "api_address", "lb_ip"),
+        version_added="0.2.0",
+        version_added_to_modules=FIRST_RELEASE,
     )
     dns_files: list[str] = _site4(
         [],

@@ -7,20 +7,24 @@ argument_specs:
       - Reads the cluster's API and connects to its routers. For 3.x it also checks the hosts of the play and etcd.
       - Writes C(report.json) and registers C(shiftready_postflight), with C(findings) and C(version).
       - The play needs the linear strategy and a single batch.
+    version_added: 0.2.0
     author: Shiftready maintainers
     options:
       shiftready_version:
         description: 'The release or the installer version, in quotes: C("3.11"), C("3.10.50"), C("4.16"). By default
           it is read from the installer command, the inventory, the install directory or the cluster.'
         type: raw
+        version_added: 0.2.0
       shiftready_offline:
         description: 'Check files only: no SSH, no DNS, no socket.'
         type: bool
         default: false
+        version_added: 0.2.0
       shiftready_skip:
         description: Topics, check ids or globs to skip. They are reported as C(skipped).
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_fail_on:
         description: The mildest status that fails the run. Unless it is C(never), a run in which no check passed
           fails too. The diagnose role ignores it.
@@ -31,57 +35,71 @@ argument_specs:
           - unknown
           - never
         default: fail
+        version_added: 0.2.0
       shiftready_report_dir:
         description: The folder for the report files.
         type: str
         default: shiftready-report
+        version_added: 0.2.0
       shiftready_evidence:
         description: A saved C(evidence.json) on the controller to check again. No host is contacted.
         type: str
+        version_added: 0.2.0
       shiftready_anonymize:
         description: Also write anonymous evidence, with other host names, domains and addresses.
         type: bool
         default: false
+        version_added: 0.2.0
       shiftready_kubeconfig:
         description: The kubeconfig, on the controller or for 4.x on the vantage host. Several, as a list or joined
           by colons, are merged as C(oc) merges them. By default C(auth/kubeconfig) in the install directory, or
           a 3.x master's own.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_wait:
         description: Seconds to wait for the cluster to become stable. By default 0, and 300 in the install role.
         type: int
+        version_added: 0.2.0
       shiftready_install_dir:
         description: The directory of C(openshift-install).
         type: str
+        version_added: 0.2.0
       shiftready_cluster_domain:
         description: The cluster name and base domain, such as C(ocp.example.com). By default it is read from the
           files.
         type: str
+        version_added: 0.2.0
       shiftready_nodes:
         description: Up to 2000 mappings of C(name), C(role) (C(bootstrap), C(master) or C(worker)), C(address)
           and optionally sizes. By default the inventory groups C(bootstrap), C(masters) or C(control_plane), and
           C(workers), or else the nodes in the files.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_lb_config:
         description: Files or folders with the HAProxy or nginx configuration.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_dns_files:
         description: Files or folders with BIND zones, C(named.conf) or the dnsmasq configuration.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_boot_files:
         description: Files or folders with PXELINUX, iPXE or GRUB entries and the DHCP configuration.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_nameservers:
         description: The addresses of the DNS servers that the nodes will use. By default those in the boot files,
           or else those of the host that reads the files.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_vantage:
         description: The inventory host that has the files, and from which the network is checked. By default the
           controller.
         type: str
+        version_added: 0.2.0

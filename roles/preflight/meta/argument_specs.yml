@@ -8,20 +8,24 @@ argument_specs:
       - For 4.x, checks the install directory, DNS, the load balancer and the web server.
       - Prints a report and writes C(report.json). Cluster hosts outside the play are listed as not checked.
       - The play needs the linear strategy and a single batch.
+    version_added: 0.1.0
     author: Shiftready maintainers
     options:
       shiftready_version:
         description: 'The release or the installer version, in quotes: C("3.11"), C("3.10.50"), C("4.16"). By default
           it is read from the installer command, the inventory, the install directory or the cluster.'
         type: raw
+        version_added: 0.1.0
       shiftready_offline:
         description: 'Check files only: no SSH, no DNS, no socket.'
         type: bool
         default: false
+        version_added: 0.1.0
       shiftready_skip:
         description: Topics, check ids or globs to skip. They are reported as C(skipped).
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_fail_on:
         description: The mildest status that fails the run. Unless it is C(never), a run in which no check passed
           fails too. The diagnose role ignores it.
@@ -32,82 +36,102 @@ argument_specs:
           - unknown
           - never
         default: fail
+        version_added: 0.1.0
       shiftready_report_dir:
         description: The folder for the report files.
         type: str
         default: shiftready-report
+        version_added: 0.1.0
       shiftready_evidence:
         description: A saved C(evidence.json) on the controller to check again. No host is contacted.
         type: str
+        version_added: 0.2.0
       shiftready_anonymize:
         description: Also write anonymous evidence, with other host names, domains and addresses.
         type: bool
         default: false
+        version_added: 0.2.0
       shiftready_etcd_disk_test:
         description: Time C(fdatasync) on the etcd disk. The test writes about 2 MB to an unnamed file for up to
           4 seconds. It does not run in check mode.
         type: bool
         default: false
+        version_added: 0.2.0
       shiftready_etcd_dir:
         description: The directory for the etcd disk test. If it does not exist yet, its nearest existing parent
           is used.
         type: str
         default: /var/lib/etcd
+        version_added: 0.2.0
       shiftready_installer_command:
         description: The installer command, as a list or one line. The install role runs it without a shell, so
           it must not prompt. Preflight only runs C(ansible-playbook --version) from it.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_inventory:
         description: An INI or YAML inventory to check offline, instead of the play's. Use it if Ansible cannot
           load the file.
         type: str
+        version_added: 0.1.0
       shiftready_install_dir:
         description: The directory of C(openshift-install).
         type: str
+        version_added: 0.1.0
       shiftready_cluster_domain:
         description: The cluster name and base domain, such as C(ocp.example.com). By default it is read from the
           files.
         type: str
+        version_added: 0.1.0
       shiftready_nodes:
         description: Up to 2000 mappings of C(name), C(role) (C(bootstrap), C(master) or C(worker)), C(address)
           and optionally sizes. By default the inventory groups C(bootstrap), C(masters) or C(control_plane), and
           C(workers), or else the nodes in the files.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_nodes_booted:
         description: The nodes run a temporary system with SSH, so preflight checks them and runs the connectivity
           test.
         type: bool
         default: false
+        version_added: 0.2.0
       shiftready_release_image:
         description: The release image, as C(openshift-install version) prints it. By default from the install directory.
         type: str
+        version_added: 0.2.0
       shiftready_lb_config:
         description: Files or folders with the HAProxy or nginx configuration.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_lb_address:
         description: The addresses of the load balancer, in place of those in DNS.
         type: raw
         default: []
+        version_added: 0.2.0
       shiftready_dns_files:
         description: Files or folders with BIND zones, C(named.conf) or the dnsmasq configuration.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_boot_files:
         description: Files or folders with PXELINUX, iPXE or GRUB entries and the DHCP configuration.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_nameservers:
         description: The addresses of the DNS servers that the nodes will use. By default those in the boot files,
           or else those of the host that reads the files.
         type: raw
         default: []
+        version_added: 0.1.0
       shiftready_ignition_url:
         description: The URL of the folder with the C(.ign) files. By default the URLs in the boot files are fetched.
         type: str
+        version_added: 0.1.0
       shiftready_vantage:
         description: The inventory host that has the files, and from which the network is checked. By default the
           controller.
         type: str
+        version_added: 0.1.0
