@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 import jmespath
@@ -14,6 +13,7 @@ from ..plugin_utils.checks.runner import id_matches
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.model.finding import WORST_FIRST
 from ..plugin_utils.option_values import as_list
+from ..plugin_utils.results import findings_in
 
 DOCUMENTATION = """
 name: select_findings
@@ -24,7 +24,10 @@ author: Shiftready maintainers
 positional: query
 options:
   _input:
-    description: A list of findings, a check module's registered result, or the content of C(report.json).
+    description:
+      - Findings, the content of C(report.json), or the registered result of a role or a module, with or without a loop.
+      - Also a list of these, such as one result for each host. A skipped task or item has no findings.
+      - A task or item that failed without findings, or could not reach its host, is an error.
     type: raw
     required: true
   query:
@@ -64,19 +67,18 @@ _value:
 def select_findings(
     source: Any, query: str = "@", status: object = WORST_FIRST, id: object = "*", host: str | None = None
 ) -> Any:
-    findings = source.get("findings") if isinstance(source, Mapping) else source
-    if not isinstance(findings, list) or not all(
-        isinstance(item, Mapping) and item.keys() >= {"id", "status", "hosts"} for item in findings
-    ):
+    findings = findings_in(source)
+    if not all(finding.keys() >= {"id", "status"} for finding in findings):
         raise InputError("the input is neither a list of findings nor a result or report that contains one")
     if wrong := [name for name in as_list(status) if name not in WORST_FIRST]:
         raise InputError(f'"{wrong[0]}" is not a status; use {", ".join(WORST_FIRST)}')
+    plain = json.dumps(list(map(dict, findings)), default=str)  # JMESPath's functions refuse Ansible's own types
     chosen = [
         finding
-        for finding in json.loads(json.dumps(findings))  # JMESPath's functions refuse Ansible's own string types
+        for finding in json.loads(plain)
         if finding["status"] in as_list(status)
-        and id_matches(finding["id"], map(str, as_list(id)))
-        and (host is None or host in finding["hosts"])
+        and id_matches(str(finding["id"]), map(str, as_list(id)))
+        and (host is None or host in as_list(finding.get("hosts")))
     ]
     try:
         return jmespath.search(str(query), chosen)

@@ -8,6 +8,8 @@ from tests.support.installer_output import SECRETS, ignition_files
 from tests.support.site4 import CONFIG, FILES, NODES
 
 FINDINGS = [{"id": "dns.a", "status": "fail", "hosts": ["m1"]}, {"id": "lb.b", "status": "warn", "hosts": []}]
+SKIPPED = {"changed": False, "skipped": True, "skip_reason": "Conditional result was False"}
+LOST = {"changed": False, "unreachable": True, "msg": "No route", "findings": []}
 
 
 def apply(name, *arguments, **options):
@@ -49,6 +51,16 @@ def test_select_findings():
     assert apply("select_findings", FINDINGS, id="d*", host="m2") == []
 
 
+def test_select_findings_unwraps_loops_and_lists_of_results():
+    first, second = ({"failed": True, "findings": [finding]} for finding in FINDINGS)
+    loop = {"failed": True, "msg": "One or more items failed", "results": [first, SKIPPED, second]}
+    empty_loop = {"changed": False, "skipped": True, "results": []}
+    assert apply("select_findings", loop) == FINDINGS
+    assert apply("select_findings", [empty_loop, loop, {"changed": False, "findings": []}, SKIPPED]) == FINDINGS
+    assert apply("select_findings", [first, [FINDINGS[1]]], "[].id") == ["dns.a", "lb.b"]
+    assert apply("select_findings", [{"id": "site.nic", "status": "fail"}], host="m1") == []
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
@@ -61,7 +73,12 @@ def test_select_findings():
         ("parse_listeners", [{"stdout": ""}], "give its stdout"),
         ("parse_listeners", ["tcp LISTEN".encode("utf-16").decode(errors="replace")], "UTF-16"),
         ("static_pod_names", [None], "must be text"),
-        ("select_findings", [{"skipped": True}], "neither"),
+        ("select_findings", [{"name": "x"}], "neither"),
+        ("select_findings", ["report.json"], "neither"),
+        ("select_findings", [{"changed": True, "rc": 0}], "the task returned no findings"),
+        ("select_findings", [{"failed": True, "msg": "give ports"}], "the task failed, so .*: give ports"),
+        ("select_findings", [[{"findings": FINDINGS}, LOST]], "the task could not reach its host, .*: No route"),
+        ("select_findings", [{"results": [SKIPPED, {**LOST, "ansible_loop_var": "item"}]}], "an item .* not reach"),
         ("select_findings", [FINDINGS, "[?"], "query is not valid"),
         ("select_findings", [FINDINGS, "@", "failed"], "not a status"),
     ],

@@ -10,7 +10,7 @@ from tests.support.ansible_run import ROOT
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
     ("plugin_utils", "decoding", "errors", "limits", "wording", "modules", "probe"),
-    ("files", "codec", "option_values"),
+    ("files", "codec", "option_values", "results"),
     ("options",),
     ("knowledge",),
     ("readers",),
