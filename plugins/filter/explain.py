@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
-from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.checks.diagnosis.conclusion import diagnose
-from ..plugin_utils.collect.diagnosis.reading import LogReader
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.jobs.diagnose import logs_evidence
-from ..plugin_utils.model.diagnosis import Case
-from ..plugin_utils.option_values import as_output
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: explain
@@ -41,13 +33,4 @@ _value:
   elements: dict
 """
 
-
-def explain(output: object) -> list[dict[str, object]]:
-    if not isinstance(output, (str, list, tuple, Mapping)):
-        raise InputError("the input must be text, a list of lines or a registered result")
-    reader = LogReader()
-    reader.read_text("output", as_output(output))
-    return [finding.as_data() for finding in diagnose(Case(logs_evidence(reader)))]
-
-
-FilterModule = filter_module(explain)
+FilterModule = filter_module("explain")

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import time
-from collections.abc import Mapping
-from datetime import datetime, timezone
-
-from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.readers.installer.ignition import read_ignition
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: ignition_certificates
@@ -19,7 +12,7 @@ description:
 author: Shiftready maintainers
 options:
   _input:
-    description: The file's text, or its parsed JSON.
+    description: The file's text, its parsed JSON, or the registered result of M(ansible.builtin.slurp).
     type: raw
     required: true
 """
@@ -42,29 +35,4 @@ _value:
   elements: dict
 """
 
-
-def _iso(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def ignition_certificates(given: object) -> list[dict[str, object]]:
-    text = json.dumps(dict(given), default=str) if isinstance(given, Mapping) else as_text(given)
-    ignition, now = read_ignition(text, "")[0], time.time()
-    if problems := [problem for problem in ignition.problems if problem.partial]:
-        raise InputError(f"the input is not the content of an Ignition file: {problems[0].reason}")
-    return [
-        {
-            "path": each.path,
-            "subject": each.subject,
-            "issuer": each.issuer,
-            "not_before": _iso(each.not_before),
-            "not_after": _iso(each.not_after),
-            "hours_left": round((each.not_after - now) / 3600, 2),
-            "expired": each.not_after < now,
-            "fingerprint": each.fingerprint,
-        }
-        for each in sorted(ignition.certificates, key=lambda each: each.not_after)
-    ]
-
-
-FilterModule = filter_module(ignition_certificates)
+FilterModule = filter_module("ignition_certificates")

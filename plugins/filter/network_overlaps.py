@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import combinations, product
-
-from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.option_values import as_list
-from ..plugin_utils.readers.addresses import overlaps, parse_network
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: network_overlaps
@@ -43,18 +38,4 @@ _value:
   elements: list
 """
 
-
-def _networks(given: object) -> list[str]:
-    texts = [str(item).strip() for item in as_list(given)]
-    if wrong := [text for text in texts if parse_network(text) is None]:
-        raise InputError(f'"{wrong[0]}" is not a network or an address')
-    return texts
-
-
-def network_overlaps(networks: object, others: object = None) -> list[list[str]]:
-    own = _networks(networks)
-    pairs = combinations(own, 2) if others is None else product(own, _networks(others))
-    return [list(pair) for pair in pairs if overlaps(*pair)]
-
-
-FilterModule = filter_module(network_overlaps)
+FilterModule = filter_module("network_overlaps")

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
-from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
-from ..plugin_utils.readers.host.listeners import read_listeners
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: parse_listeners
@@ -15,7 +12,7 @@ description:
 author: Shiftready maintainers
 options:
   _input:
-    description: The output, or its lines.
+    description: The output, its lines, or the registered result of the command.
     type: raw
     required: true
 """
@@ -40,9 +37,4 @@ _value:
   elements: dict
 """
 
-
-def parse_listeners(output: object) -> list[dict[str, object]]:
-    return [asdict(listener) for listener in read_listeners(as_text(output))]
-
-
-FilterModule = filter_module(parse_listeners)
+FilterModule = filter_module("parse_listeners")

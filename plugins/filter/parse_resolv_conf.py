@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
-from ..plugin_utils.readers.host.resolv_conf import read_resolv_conf
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: parse_resolv_conf
@@ -13,7 +12,7 @@ description:
 author: Shiftready maintainers
 options:
   _input:
-    description: The file's text, or its lines.
+    description: The file's text, its lines, or the registered result of a command or of M(ansible.builtin.slurp).
     type: raw
     required: true
 """
@@ -50,15 +49,4 @@ _value:
       elements: dict
 """
 
-
-def parse_resolv_conf(text: object) -> dict[str, object]:
-    conf = read_resolv_conf(as_text(text))
-    return {
-        "nameservers": list(conf.nameservers),
-        "search": conf.search,
-        "options": conf.options,
-        "misread": [{"line": line, "reason": reason} for line, reason in conf.misread.items()],
-    }
-
-
-FilterModule = filter_module(parse_resolv_conf)
+FilterModule = filter_module("parse_resolv_conf")

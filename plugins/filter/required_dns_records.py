@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.jobs.site_options import version_option
-from ..plugin_utils.knowledge.releases4 import NEWEST, parse_release4
-from ..plugin_utils.model.openshift4.dns.records import required_records
-from ..plugin_utils.model.openshift4.site_options import parse_domain, parse_nodes
-from ..plugin_utils.model.requirements import parse_addresses
-from ..plugin_utils.option_values import as_list
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: required_dns_records
@@ -56,13 +50,4 @@ _value:
   elements: dict
 """
 
-
-def required_dns_records(
-    domain: object, nodes: object = (), version: object = None, api_address: object = "", ingress_address: object = ""
-) -> list[dict[str, str]]:
-    release = parse_release4(version_option(version, 4) or f"4.{NEWEST}", "")
-    api, ingress = (parse_addresses(str(given))[0] if given else "" for given in (api_address, ingress_address))
-    return required_records(parse_domain(domain), parse_nodes(as_list(nodes)), release.minors, api, ingress)
-
-
-FilterModule = filter_module(required_dns_records)
+FilterModule = filter_module("required_dns_records")

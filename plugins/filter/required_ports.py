@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.jobs.site_options import version_option
-from ..plugin_utils.knowledge.ports import API, DEFAULT_FEATURES, ROLES, SERVICES
-from ..plugin_utils.knowledge.releases import Release
-from ..plugin_utils.knowledge.variables import GROUP_ROLES
-from ..plugin_utils.model.requirements import Port
-from ..plugin_utils.option_values import as_list
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: required_ports
@@ -48,20 +41,4 @@ _value:
   elements: str
 """
 
-
-def required_ports(names: object, version: object = "3.11", api_port: object = API.port) -> list[str]:
-    roles = {GROUP_ROLES.get(name, name) for name in map(str, as_list(names))}.intersection(ROLES)
-    if not roles:
-        raise InputError(f"none of the names is a role or an installer's group; use {', '.join(ROLES)}")
-    release, api = Release.parse(str(version_option(version))), Port.parse(api_port)
-    ports = {
-        api if service.port_variable == API.port_variable else Port(service.port, service.protocol)
-        for service in SERVICES
-        if service.role in roles
-        and service.installers.covers_newest(release)
-        and service.feature in ("", *DEFAULT_FEATURES)
-    }
-    return [str(port) for port in sorted(ports)]
-
-
-FilterModule = filter_module(required_ports)
+FilterModule = filter_module("required_ports")

@@ -2,18 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from typing import Any
-
-import jmespath
-from jmespath.exceptions import JMESPathError
-
-from ..plugin_utils.ansible_adapter.filters import filter_module
-from ..plugin_utils.checks.runner import id_matches
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.model.finding import WORST_FIRST
-from ..plugin_utils.option_values import as_list
-from ..plugin_utils.results import findings_in
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: select_findings
@@ -63,27 +52,4 @@ _value:
   type: raw
 """
 
-
-def select_findings(
-    source: Any, query: str = "@", status: object = WORST_FIRST, id: object = "*", host: str | None = None
-) -> Any:
-    findings = findings_in(source)
-    if not all(finding.keys() >= {"id", "status"} for finding in findings):
-        raise InputError("the input is neither a list of findings nor a result or report that contains one")
-    if wrong := [name for name in as_list(status) if name not in WORST_FIRST]:
-        raise InputError(f'"{wrong[0]}" is not a status; use {", ".join(WORST_FIRST)}')
-    plain = json.dumps(list(map(dict, findings)), default=str)  # JMESPath's functions refuse Ansible's own types
-    chosen = [
-        finding
-        for finding in json.loads(plain)
-        if finding["status"] in as_list(status)
-        and id_matches(str(finding["id"]), map(str, as_list(id)))
-        and (host is None or host in as_list(finding.get("hosts")))
-    ]
-    try:
-        return jmespath.search(str(query), chosen)
-    except JMESPathError as error:
-        raise InputError(f"the query is not valid: {error}") from error
-
-
-FilterModule = filter_module(select_findings)
+FilterModule = filter_module("select_findings")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.filters import as_text, filter_module
-from ..plugin_utils.model.openshift3.naming import STATIC_POD_COMPONENTS, static_pod_name
+from ..plugin_utils.filters.plugin import filter_module
 
 DOCUMENTATION = """
 name: static_pod_names
@@ -33,9 +32,4 @@ _value:
   elements: str
 """
 
-
-def static_pod_names(node_name: object) -> list[str]:
-    return [static_pod_name(component, as_text(node_name).strip()) for component in STATIC_POD_COMPONENTS]
-
-
-FilterModule = filter_module(static_pod_names)
+FilterModule = filter_module("static_pod_names")

@@ -12,8 +12,9 @@ from typing import Any
 import yaml
 
 from .errors import InputError
+from .results import content_of
 
-_OUTPUT_KEYS = ("stdout", "stderr", "module_stdout", "module_stderr", "msg", "content", "results")
+_OUTPUT_KEYS = ("stdout", "stderr", "module_stdout", "module_stderr", "msg", "results")
 
 
 def as_list(given: object) -> list[Any]:
@@ -60,8 +61,10 @@ def as_output(given: object) -> str:
 def _texts(output: object) -> Iterator[str]:
     if isinstance(output, str):
         yield str(output)
-    elif isinstance(output, (Mapping, list, tuple)):
-        for item in map(output.get, _OUTPUT_KEYS) if isinstance(output, Mapping) else output:
+    elif isinstance(output, Mapping):
+        yield from _texts([*map(output.get, _OUTPUT_KEYS), content_of(output)])
+    elif isinstance(output, (list, tuple)):
+        for item in output:
             yield from _texts(item)
 
 

@@ -1,3 +1,4 @@
+import base64
 import json
 from importlib import import_module
 
@@ -27,6 +28,18 @@ def test_parsers_take_lines():
     assert apply("parse_listeners", ["LISTEN 0 1 *:22 *:*"])[0]["port"] == 22
 
 
+def slurped(text):
+    return {"changed": False, "encoding": "base64", "content": base64.b64encode(text.encode()).decode()}
+
+
+def test_filters_take_registered_results():
+    assert apply("parse_resolv_conf", slurped("search a"))["search"] == ["a"]
+    assert apply("parse_listeners", {"rc": 0, "stdout": "LISTEN 0 1 *:22 *:*"})[0]["port"] == 22
+    error = "dial tcp: lookup api.ocp.example.com on 192.0.2.5:53: no such host"
+    assert apply("explain", {"results": [SKIPPED, slurped(error)]})[0]["id"] == "dns.missing_record"
+    assert [finding["status"] for finding in apply("explain", SKIPPED)] == ["unknown"]
+
+
 def test_network_overlaps():
     assert apply("network_overlaps", ["10.0.0.0/8", "::/0", "10.1.1.1"]) == [["10.0.0.0/8", "10.1.1.1"]]
 
@@ -38,7 +51,7 @@ def test_required_dns_records_follow_the_release():
     assert "SRV" not in {record["type"] for record in apply("required_dns_records", "ocp.example.test", NODES, "4.4")}
 
 
-@pytest.mark.parametrize("form", [str, json.loads])
+@pytest.mark.parametrize("form", [str, json.loads, slurped])
 def test_ignition_certificates_come_by_expiry_and_without_keys(form):
     found = apply("ignition_certificates", form(ignition_files(FILES[CONFIG], hours_old=30)["bootstrap.ign"]))
     assert (found[0]["subject"], found[0]["expired"], round(found[0]["hours_left"])) == ("kubelet-signer", True, -6)
@@ -70,7 +83,13 @@ def test_select_findings_unwraps_loops_and_lists_of_results():
         ("required_dns_records", ["a.test", [{"name": "x"}]], "role"),
         ("ignition_certificates", ["install/bootstrap.ign"], "not the content"),
         ("network_overlaps", [["10.1"]], "not a network"),
-        ("parse_listeners", [{"stdout": ""}], "give its stdout"),
+        ("parse_listeners", [{"changed": False}], "must be text"),
+        ("parse_listeners", [{"stdout": "", "rc": 127, "failed": False}], "the task failed"),
+        ("parse_listeners", [{"stdout": "", **SKIPPED}], "was skipped"),
+        ("parse_listeners", [{"results": [{"stdout": ""}]}], "has a loop"),
+        ("parse_listeners", ["", "tcp"], "too many .* it takes no arguments"),
+        ("parse_resolv_conf", [LOST], "could not reach its host"),
+        ("parse_resolv_conf", [{"encoding": "base64", "content": "a"}], "not valid base64"),
         ("parse_listeners", ["tcp LISTEN".encode("utf-16").decode(errors="replace")], "UTF-16"),
         ("static_pod_names", [None], "must be text"),
         ("select_findings", [{"name": "x"}], "neither"),

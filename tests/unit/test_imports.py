@@ -9,8 +9,9 @@ from tests.support.ansible_run import ROOT
 
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
-    ("plugin_utils", "decoding", "errors", "limits", "wording", "modules", "probe"),
-    ("files", "codec", "option_values", "results"),
+    ("plugin_utils", "decoding", "errors", "limits", "wording", "modules", "probe", "packages"),
+    ("results",),
+    ("files", "codec", "option_values"),
     ("options",),
     ("knowledge",),
     ("readers",),
@@ -20,12 +21,12 @@ LAYERS = (
     ("fixes", "installer"),
     ("report",),
     ("jobs",),
-    ("ansible_adapter",),
+    ("ansible_adapter", "filters"),
     ("action", "filter", "doc_fragments"),
 )
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer}
 APART = {("fixes", "checks")}  # a fix starts from findings, whichever check made them
-WITH_ANSIBLE = {"ansible_adapter", "action", "filter"}
+WITH_ANSIBLE = {"ansible_adapter", "action", "filter", "filters"}
 PURE = {"checks", "model"}
 INPUT_OUTPUT = (
     *("asyncio", "ctypes", "fcntl", "fileinput", "glob", "http", "io", "multiprocessing", "os", "select", "shutil"),

@@ -1,21 +1,11 @@
-"""The only code under plugin_utils that imports Ansible."""
+"""Connects the jobs and checks to Ansible's tasks."""
 
 from __future__ import annotations
 
-import sys
-from importlib.util import find_spec
-
 from ansible.errors import AnsibleError
 
-# ansible-galaxy installs no Python packages, and a failed import would end in a traceback.
-_LIBRARIES = {
-    "cattrs": "cattrs",
-    "cryptography": "cryptography",
-    "dns": "dnspython",
-    "jmespath": "jmespath",
-    "netaddr": "netaddr",
-}
-if _missing := [package for module, package in _LIBRARIES.items() if find_spec(module) is None]:
-    raise AnsibleError(
-        f"shiftready.openshift needs Python packages. Run: {sys.executable} -m pip install {' '.join(_missing)}"
-    )
+from ..packages import REQUIREMENTS, missing_packages
+
+# Every action imports this first. A failed import would end in a traceback. Only a filter uses jmespath.
+if _problem := missing_packages(module for module in REQUIREMENTS if module != "jmespath"):
+    raise AnsibleError(_problem)
