@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Chooses the host from which postflight queries the cluster: for 3.x the first master that answered."""
 
 from __future__ import annotations

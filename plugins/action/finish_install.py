@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Writes the evidence of an install, with that of the job that followed the installer."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Reads the journals, listening ports and pod names of a 3.x host."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Reads the journals of a 4.x machine. CoreOS may have no Python, so this needs only a shell."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The first task of a job: resolves its options, and collects what the controller can by itself."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Reads the files of a 4.x site and checks its network from the vantage host."""
 
 from __future__ import annotations

@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: explain
 short_description: The cause of a failure in a command's output
+version_added: 0.1.0
 description:
   - Applies the rules of M(shiftready.openshift.diagnose) to text that a task has registered.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 options:
   _input:
     description: Text, a list of lines, or a registered result with or without a loop.

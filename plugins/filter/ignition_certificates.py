@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: ignition_certificates
 short_description: The certificates in an Ignition file, and when each expires
+version_added: 0.1.0
 description:
   - Reads spec 2 and 3, and every certificate of a bundle. The result contains no keys.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 options:
   _input:
     description: The file's text, its parsed JSON, or the registered result of M(ansible.builtin.slurp).

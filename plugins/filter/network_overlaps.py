@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: network_overlaps
 short_description: Find networks that overlap
+version_added: 0.1.0
 description:
   - A single address counts as a network. IPv4 never overlaps IPv6.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 positional: others
 options:
   _input:

@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: parse_listeners
 short_description: Read the listening sockets in the output of ss or netstat
+version_added: 0.1.0
 description:
   - Reads C(ss -lntup) and C(netstat -lntup). Titles, prompts and established connections are ignored.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 options:
   _input:
     description: The output, its lines, or the registered result of the command.

@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: parse_resolv_conf
 short_description: Read the text of resolv.conf
+version_added: 0.1.0
 description:
   - Of several C(search) and C(domain) lines the last one counts, as for the resolver.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 options:
   _input:
     description: The file's text, its lines, or the registered result of a command or of M(ansible.builtin.slurp).

@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: required_dns_records
 short_description: The DNS records that an OpenShift 4 cluster needs
+version_added: 0.1.0
 description:
   - For user-provisioned infrastructure. The result suits a zone template, a DNS module or a ticket.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 positional: nodes, version
 options:
   _input:

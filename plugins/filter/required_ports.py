@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: required_ports
 short_description: The ports on which a host of an OpenShift 3 cluster listens
+version_added: 0.1.0
 description:
   - For the installer's default network plugin and ports. The result suits M(shiftready.openshift.check_ports).
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 positional: version, api_port
 options:
   _input:

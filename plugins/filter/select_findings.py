@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: select_findings
 short_description: Select findings by status, id, host or a JMESPath query
+version_added: 0.1.0
 description:
   - The other options filter the findings first, and O(query) runs on the result.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 positional: query
 options:
   _input:

@@ -7,9 +7,10 @@ from ..plugin_utils.filters.plugin import filter_module
 DOCUMENTATION = """
 name: static_pod_names
 short_description: The names of the control plane pods on an OpenShift 3 master
+version_added: 0.1.0
 description:
   - From 3.10 on the kubelet runs the control plane, and ends each pod's name with the name of the node.
-author: Shiftready maintainers
+author: Shiftready maintainers (!UNKNOWN)
 options:
   _input:
     description: The node's name.

@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_cluster
 short_description: Check whether an installed OpenShift or OKD cluster is healthy
+version_added: 0.2.0
 description:
   - Reads the cluster's API from the task's host, with GET requests over verified TLS, and connects to its routers.
   - For 4.x it checks the cluster version, operators, nodes, certificate requests, the registry's storage, the console,

@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_dns
 short_description: Check what names resolve to on a host
+version_added: 0.1.0
 description:
   - Looks up the host's own name, the cluster's names in the inventory and O(names), as programs on the host do.
   - Also queries each name server and compares the answers. Also checks the host's addresses.

@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_firewall
 short_description: Check a host's own firewall and the connections that it can make
+version_added: 0.1.0
 description:
   - Follows a new connection through the host's iptables, nftables or firewalld rules, which needs root.
   - Connects from the host to O(targets), and reports whether a connection is dropped or refused.

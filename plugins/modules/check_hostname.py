@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_hostname
 short_description: Compare a host's name with the names of its node and pods
+version_added: 0.1.0
 description:
   - Predicts the name that the 3.x installer will wait for and the name that the kubelet will register.
   - Also finds localhost, capitals, underscores, too long a name, and one that a reboot will change.

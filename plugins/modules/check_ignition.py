@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_ignition
 short_description: Check the Ignition files and boot entries of an OpenShift 4 cluster
+version_added: 0.1.0
 description:
   - Checks the files' syntax, spec version, certificates and config URLs, and whether they come from one installer run.
   - Checks the boot entries and DHCP, fetches the Ignition files from the web server, and asks it for each image.

@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_install_config
 short_description: Check the install-config.yaml of an OpenShift 4 cluster
+version_added: 0.1.0
 description:
   - Applies the installer's rules and some that it lacks, such as checking the nodes' addresses against the networks.
   - Once the installer has consumed the file, it is recovered from the state file, the manifests or C(bootstrap.ign).

@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_inventory
 short_description: Check an openshift-ansible inventory
+version_added: 0.1.0
 description:
   - Applies every rule of the 3.x installer that needs only the files, and some that it lacks. No host is contacted.
   - The result is the same for every host, so use C(run_once).

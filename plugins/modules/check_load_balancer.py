@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_load_balancer
 short_description: Check the load balancer of an OpenShift 4 cluster
+version_added: 0.1.0
 description:
   - Checks the listeners and backend pools in an HAProxy or nginx configuration, against the nodes and DNS.
   - Connects to ports 6443, 22623, 443 and 80 from the task's host. No backend server needs to be up.

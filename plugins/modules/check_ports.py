@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_ports
 short_description: Check which processes listen on a host's ports
+version_added: 0.1.0
 description:
   - Names the process that listens on a port. Only root sees the processes of other users.
 extends_documentation_fragment: [shiftready.openshift.options.check_ports]

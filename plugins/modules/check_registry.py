@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_registry
 short_description: Check the registries, repositories and proxy that a host will use
+version_added: 0.2.0
 description:
   - From the task's host, connects to the registry, verifies its certificate, logs in and requests each manifest.
   - Nothing is pulled, except the layer of a mirrored 4.x release image that lists its other images.

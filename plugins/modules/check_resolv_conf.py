@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_resolv_conf
 short_description: Check a host's resolver
+version_added: 0.1.0
 description:
   - Reads C(/etc/resolv.conf) and C(/etc/hosts), queries each name server, and checks NetworkManager.
 extends_documentation_fragment: [shiftready.openshift.options.check_resolv_conf]

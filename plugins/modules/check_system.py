@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_system
 short_description: Check a host's hardware and operating system
+version_added: 0.2.0
 description:
   - For OpenShift 3, checks the OS, CPUs, memory, free space, SELinux, the kernel, container storage and what an
     earlier install left. C(openshift_disable_check) and the installer's thresholds in the inventory are honoured.

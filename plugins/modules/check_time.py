@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: check_time
 short_description: Check a host's clock and its time sources
+version_added: 0.2.0
 description:
   - Compares the host's clock with its NTP servers and with the controller's, allowing for the time that this takes.
   - Asks chronyd or ntpd whether it is in sync.

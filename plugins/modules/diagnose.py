@@ -3,6 +3,7 @@
 DOCUMENTATION = """
 module: diagnose
 short_description: Name the cause of a failed OpenShift or OKD install
+version_added: 0.1.0
 description:
   - Reads logs, pasted terminal output and gather bundles, recognizes each by its content, and evaluates them together.
   - If it finds only symptoms, it returns possible causes with the commands that confirm them.

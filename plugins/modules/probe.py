@@ -6,6 +6,34 @@ It takes JSON arguments instead of building on AnsibleModule, which current ansi
 Such a module cannot import others of the collection. The parts are in plugin_utils/probe.
 """
 
+from __future__ import absolute_import, division, print_function
+
+__metaclass__ = type
+
+DOCUMENTATION = """
+module: probe
+short_description: Internal. Read files, run commands and test connections on a host
+version_added: 0.1.0
+description: [The other modules of this collection run this one for you.]
+extends_documentation_fragment: [shiftready.openshift.internal]
+requirements: [Python 2.7 or newer on the host]
+options:
+  parts:
+    description: The name and source of each part. Imported parts come first.
+    type: list
+    elements: list
+    version_added: 0.2.0
+  requests: {type: dict, description: What to do in parallel. Each result is returned under its request's key.}
+  seconds: {type: float, description: The time limit.}
+  detach: {type: dict, description: Keep running in a detached process that answers at this local socket.}
+  collect: {type: dict, description: Fetch the results of a detached process and stop it.}
+"""
+
+EXAMPLES = """
+- name: Use a check module instead
+  shiftready.openshift.check_resolv_conf:
+"""
+
 import gc
 import json
 import os
@@ -13,18 +41,6 @@ import sys
 import time
 import types
 
-DOCUMENTATION = """
-module: probe
-short_description: Read files, run commands and test connections on a host (internal)
-description: [The other modules of this collection run this one for you. It may change in any release.]
-author: Shiftready maintainers
-options:
-  parts: {type: list, elements: list, description: The name and source of each part. Imported parts come first.}
-  requests: {type: dict, description: What to do in parallel. Each result is returned under its request's key.}
-  seconds: {type: float, description: The time limit.}
-  detach: {type: dict, description: Keep running in a detached process that answers at this local socket.}
-  collect: {type: dict, description: Fetch the results of a detached process and stop it.}
-"""
 ARGUMENTS = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 PACKAGE = "shiftready_probe"
 
@@ -33,7 +49,7 @@ def load(name, source):
     # type: (str, str) -> types.ModuleType
     module = sys.modules[name] = types.ModuleType(name)
     module.__package__ = PACKAGE
-    exec(compile(source, name, "exec"), module.__dict__)
+    exec(compile(source, name, "exec", dont_inherit=True), module.__dict__)  # without the future imports above
     return module
 
 

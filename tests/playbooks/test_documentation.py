@@ -14,16 +14,26 @@ def plugins(folder):
     return sorted(path.stem for path in (ROOT / "plugins" / folder).glob("*.py"))
 
 
+ONLY_SHOWN = ("description", "version_added", "version_added_collection")
+INTERNAL = {"probe", *(name for name in plugins("action") if not name.startswith("check_") and name != "diagnose")}
+
+
+def is_internal(page):
+    return page["doc"]["short_description"].startswith("Internal. ")
+
+
 def test_every_plugin_has_a_page(execute):
     for kind, folder in (("module", "modules"), ("filter", "filter")):
         wanted = [f"shiftready.openshift.{name}" for name in plugins(folder)]
         pages = json.loads(execute([BIN / "ansible-doc", "--json", "-t", kind, *wanted]).stdout)
         assert sorted(pages) == wanted
-        public = {name: page for name, page in pages.items() if name != "shiftready.openshift.probe"}
+        public = {name: page for name, page in pages.items() if not is_internal(page)}
+        assert {name.rpartition(".")[2] for name in public} == set(plugins(folder)) - INTERNAL
+        assert [name for name, page in pages.items() if not page["doc"].get("version_added")] == []
         assert [name for name, page in public.items() if not (page["examples"] and page["return"])] == []
         for name in public if kind == "module" else ():
             shown = pages[name]["doc"]["options"].items()
-            specs = {key: {k: v for k, v in option.items() if k != "description"} for key, option in shown}
+            specs = {key: {k: v for k, v in option.items() if k not in ONLY_SHOWN} for key, option in shown}
             assert specs == module_spec(name.rpartition(".")[2])
 
 

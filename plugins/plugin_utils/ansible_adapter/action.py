@@ -47,7 +47,7 @@ class Action(ActionBase):
 
 
 class WorkspaceAction(Action):
-    """An internal task of a role. It has no module, and gets its data from the folder in the argument `workspace`."""
+    """An internal task of a role. It gets its data from the folder in the argument `workspace`."""
 
     def execute(self) -> Result:
         self.workspace = Workspace(self._task.args["workspace"])

@@ -43,8 +43,8 @@ def run_installer(argv: list[str], environment: Mapping[str, str], on_output: Ca
             start_new_session=True,
         ) as supervisor,
     ):
-        assert supervisor.stdin
-        assert supervisor.stdout
+        if not (supervisor.stdin and supervisor.stdout):
+            raise AssertionError("Popen opened no pipes")
         supervisor.stdin.write(json.dumps({"argv": argv, "environment": dict(environment)}).encode() + b"\n")
         supervisor.stdin.flush()
         has_ended = False

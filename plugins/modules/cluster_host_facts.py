@@ -1,0 +1,17 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+DOCUMENTATION = """
+module: cluster_host_facts
+short_description: Internal. Collect from a host of an installed 3.x cluster
+version_added: 0.3.0
+description: [A step of this collection's roles.]
+extends_documentation_fragment: [shiftready.openshift.internal]
+options:
+  workspace: {description: The folder with the data of the job., type: str, required: true}
+"""
+
+EXAMPLES = """
+- name: Use the role instead
+  ansible.builtin.import_role:
+    name: shiftready.openshift.postflight
+"""
