@@ -26,6 +26,7 @@ ROLE_DESCRIPTIONS = {
     "preflight": [
         "For 3.x, checks the installer's inventory and the hosts of the play.",
         "For 4.x, checks the install directory, DNS, the load balancer and the web server.",
+        "Registers C(shiftready_preflight), with C(findings), C(verdict) and the other fields of the report.",
         "Prints a report and writes C(report.json). Cluster hosts outside the play are listed as not checked.",
         _ONE_BATCH,
     ],

@@ -30,7 +30,7 @@ class ActionModule(ModuleAction):
 
     def collect(self) -> PostflightEvidence:
         options, task_vars = self.options, self.task_vars
-        evidence = new_evidence(options, PlayInventory(self._loader, task_vars))
+        evidence = self.with_waivers(new_evidence(options, PlayInventory(self._loader, task_vars)))  # for the wait
         if evidence.offline:
             return evidence
         is_cluster_host = self.host in evidence.hosts

@@ -3,10 +3,9 @@
 
 from __future__ import annotations
 
-from ansible.utils.display import Display
-
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.finishing import saved_findings
+from ..plugin_utils.ansible_adapter.live import show
 from ..plugin_utils.ansible_adapter.plays import may_continue_after_failure, run_id
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.evidence.storage import load_evidence
@@ -15,21 +14,28 @@ from ..plugin_utils.report.judging import report_of, report_with
 from ..plugin_utils.report.stats import stats
 
 _COLOURS = {"fail": "red", "warn": "yellow", "pass": "green"}
+_REGISTERED = {
+    "preflight": "shiftready_preflight",
+    "diagnose": "shiftready_diagnosis",
+    "postflight": "shiftready_postflight",
+}
 
 
 def _show(status: str, text: str) -> None:
-    Display().display(text, color=_COLOURS.get(status))
+    show(text, _COLOURS.get(status))
 
 
 class ActionModule(WorkspaceAction):
     def perform(self) -> Result:
         run = Run.load(self.workspace)
         if run.options.evidence:
-            evidence, report = replay(run.options, run.host_skips)
+            evidence, report = replay(run.options, run.policy, run.host_skips)
         else:
             evidence = load_evidence(self.workspace.evidence_file)
             findings = saved_findings(self.workspace.evidence_file)
             report = report_of(evidence) if findings is None else report_with(evidence, findings)
         _, path, failure = publish(evidence, report, run.options, _show, run_id())
         halts = bool(failure) and may_continue_after_failure(self, self.task_vars)
-        return {"failure": failure, "halts": halts, "stats": stats(report, path)}
+        result = {"changed": False, "failed": bool(failure), "msg": failure, "report": str(path), **report.as_data()}
+        registered = {"name": _REGISTERED.get(run.role, ""), "result": result}
+        return {"failure": failure, "halts": halts, "stats": stats(report, path), **registered}

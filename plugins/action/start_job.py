@@ -9,7 +9,6 @@ from ..plugin_utils.ansible_adapter.play_inventory import PlayInventory
 from ..plugin_utils.ansible_adapter.plays import new_workspace, refuse_unsynchronized_play
 from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run import run_of
-from ..plugin_utils.ansible_adapter.run_secrets import learn_secrets
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.evidence.document import Evidence
 from ..plugin_utils.jobs.context import Context
@@ -18,7 +17,10 @@ from ..plugin_utils.jobs.runner import START
 
 class ActionModule(Action):
     def execute(self) -> Result:
-        job, workspace = self._task.args["job"], new_workspace()
+        with progress(lambda: "Still reading files and checking the network"):
+            return self._start(self._task.args["job"], new_workspace())
+
+    def _start(self, job: str, workspace: Workspace) -> Result:
         run = run_of(job, self, self.task_vars, self._task.args.get("after_install"))
         run.save(workspace)
         options, task_vars = run.options, {**self.task_vars, "groups": run.own_groups(self.task_vars["groups"])}
@@ -27,11 +29,10 @@ class ActionModule(Action):
         context = Context(PlayInventory(self._loader, task_vars), bool(self._task.check_mode), run.host_skips)
         if options.evidence:
             return result | _prepare_tasks(Evidence(offline=True), context, workspace)
-        with progress(lambda: "Still reading files and checking the network"):
-            learn_secrets(self, vars(options), task_vars)
-            if job != "diagnose":
-                refuse_unsynchronized_play(self, task_vars, run.role)
-            evidence = START[job](options, context)
+        if job != "diagnose":
+            refuse_unsynchronized_play(self, task_vars, run.role)
+        evidence = START[job](options, context)
+        evidence.run_options.policy = run.policy
         if (run.role, job) != ("install", "postflight"):  # there preflight has listed them
             run.note_unused(evidence, task_vars)
         workspace.save_evidence(evidence)

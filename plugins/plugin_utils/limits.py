@@ -48,6 +48,10 @@ GENERATED_RECORDS = Limit(65_536, "records")
 GENERATED_TEXT = Limit(8_000_000, "characters")
 IGNITION_CONTENT = Limit(64 * _MIB, "bytes")
 
+WAIVERS = Limit(1000, "waivers")
+SITE_FINDINGS = Limit(50_000, "findings")
+POLICY_TEXT = Limit(100_000, "characters")
+
 ARCHIVE_SIZE = Limit(4096 * _MIB, "bytes")
 ARCHIVE_MEMBERS = Limit(200_000, "members")
 ARCHIVE_DEPTH = Limit(5, "levels")  # a zip of a bundle's tar.gz, with a journal.log.gz in it, has 4

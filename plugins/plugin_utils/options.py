@@ -47,6 +47,7 @@ class Option:
     choices: tuple[str, ...] = ()
     parse: Callable[[Any], Any] | None = None  # converts the given value to the field's type
     may_differ: bool = False  # between the hosts of one cluster
+    per_host: bool = False  # each host may have a list of its own, and all of them count
     weakens_checks: bool = False  # so the value of a single node does not apply to the run
     wrong_names: tuple[str, ...] = ()  # that users may guess; they get "did you mean"
     version_added: str = FIRST_RELEASE
@@ -78,6 +79,23 @@ class Options:
         [],
         "Topics, [check ids](checks.md) or globs to skip. They are reported as `skipped`.",
         modules=(*_CHECKS, "diagnose"),
+        per_host=True,
+    )
+    waivers: list[Any] = _option(
+        [],
+        "[Accepted problems](policy.md#waivers), as mappings of `id`, `reason` and optionally `hosts` and `until`. The "
+        "check still runs, and what it finds there is `skipped` and shown with the reason.",
+        modules=_CHECKS,
+        per_host=True,
+        version_added="0.3.0",
+    )
+    findings: list[Any] = _option(
+        [],
+        "[Your own findings](policy.md#site-rules), as mappings of `id`, `status`, `message`, `fix` and `hosts`, or "
+        "registered results of the `check_` modules. They join the report and the gate.",
+        jobs=("preflight", "postflight", "install"),
+        per_host=True,
+        version_added="0.3.0",
     )
     fail_on: str = _option(
         "fail",

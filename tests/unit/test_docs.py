@@ -4,6 +4,7 @@ import re
 
 import pytest
 import yaml
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.variable_names import RESULTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.ranking import TOPICS
 
 from tests.support.ansible_run import ROOT
@@ -11,7 +12,7 @@ from tests.support.ansible_run import ROOT
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PAGES = [*MANUAL, ROOT / "CHANGELOG.md"]
 # A host variable and the results, which the roles' argument specs do not list.
-NOT_ARGUMENTS = {"shiftready_instance_name", "shiftready_diagnosis", "shiftready_postflight", "shiftready_result"}
+NOT_ARGUMENTS = {"shiftready_instance_name", *(f"shiftready_{name}" for name in RESULTS)}
 DELIBERATE_TYPOS = {"shiftready_lb_conf"}
 FILE_SUFFIXES = ("log", "yml", "yaml", "py", "md", "conf", "cfg", "json", "patch")
 

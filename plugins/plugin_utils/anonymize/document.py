@@ -33,6 +33,7 @@ _WRAPPERS = ("text", "fields", "value", "values", "typed")  # the key above says
 _CHOICES = {"context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state"}
 _CHOICES |= {"action", "status"}
 _CHOICE = re.compile(r"[a-z_*]+(?:\.[a-z_*]+| [\w ,'-]+)?")
+_CHECK_KEYS = ("check", "causing_check")  # an id looks like a domain, and a glob must still match it
 _BY_HOST = ("hosts", "booted", "unused")  # the keys below these are names
 _BY_REQUEST = ("survey", "rehearsal", "trials")  # those below these start with a command or a word of ours
 _LONE_FIELDS = (*_WRAPPERS, "error", "paths", "reply", "survey", "unreachable")
@@ -120,6 +121,8 @@ class _Walk:
         if isinstance(data, str):
             if key == "reply":
                 return rewritten_reply(data, lambda text: self._visit(text, ""), self._replies)
+            if key in _CHECK_KEYS:
+                return data
             is_ours = _CHOICE.fullmatch(data) if key in _CHOICES else _is_verbatim(key) and _VERSION.fullmatch(data)
             return data if is_ours else self._visit(data, key)
         if isinstance(data, (list, tuple)):
@@ -151,4 +154,4 @@ class _Walk:
 
 def _is_verbatim(key: str) -> bool:
     """A version may look like an address."""
-    return key in ("token", "collected_at", "ansible") or key.endswith(("version", "release", "image_tag"))
+    return key in ("token", "collected_at", "ansible", "until") or key.endswith(("version", "release", "image_tag"))

@@ -50,7 +50,7 @@ class Agreement:
         self._hosts, self._groups, self._first = hosts, groups, next(iter(hosts))
         self._may_differ = [name for name, option in OPTIONS.items() if option.may_differ]
         self._may_differ += [] if role == "install" else ["installer_command"]  # preflight only asks for its version
-        names = [name for name in options_of_role(role) if name != "skip"]
+        names = [name for name in options_of_role(role) if not OPTIONS[name].per_host]
         self._parts = {name: parts for name in names if (parts := self._partition(name))}
         self.refused: dict[str, list[str]] = {}  # by variable, the hosts whose value would weaken the run
         for name in [name for name in self._parts if OPTIONS[name].weakens_checks]:

@@ -35,7 +35,8 @@ def save_findings(workspace: Workspace) -> None:
     site = site_of(evidence)
     checks = (check for check in all_checks() if (check.generation, check.is_postflight) == (site.generation, False))
     modules = {check.id: check.modules for check in checks}
-    findings = [(modules[each.id], each.as_data()) for each in judge(site, None, evidence.run_options.skip)]
+    found = judge(site, None, evidence.run_options.skip)
+    findings = [(() if each.is_site_rule else modules[each.id], each.as_data()) for each in found]
     workspace.save("findings", "", {"findings": findings})
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from ansible import errors
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.template import Templar
@@ -14,6 +15,8 @@ from ansible.template import Templar
 from ..options import OPTIONS, PREFIX, options_of_role
 from .plays import has_files_per_host, variables_in_play
 from .values import holds_template, is_vaulted, template_inputs
+
+OMITTED = getattr(errors, "AnsibleValueOmittedError", ())  # before ansible-core 2.19, `omit` is a string
 
 
 class Value:
@@ -23,12 +26,36 @@ class Value:
         self._action, self.raw, self._variables = action, raw, variables
 
     @cached_property
-    def rendered(self) -> Any:
-        """None if it cannot be rendered."""
-        with suppress(AnsibleError):
+    def _result(self) -> tuple[Any, str]:
+        try:
             value = Templar(loader=self._action._loader, variables=dict(self._variables)).template(self.raw)
-            return None if "omit" in self._variables and value == self._variables["omit"] else value
-        return None
+            omit = self._variables.get("omit")
+            return None if _is_omit(value, omit) else plain(value, omit), ""
+        except AnsibleError as error:
+            return None, "" if isinstance(error, OMITTED) else str(error)
+
+    @property
+    def rendered(self) -> Any:
+        """As plain data. None if it cannot be rendered."""
+        return self._result[0]
+
+    @property
+    def error(self) -> str:
+        """Why it cannot be rendered. It may quote a secret."""
+        return self._result[1]
+
+
+def plain(value: Any, omit: object = None) -> Any:
+    """JSON data, without omitted items and without Ansible's own types such as vaulted strings."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(item, omit) for key, item in value.items() if not _is_omit(item, omit)}
+    if isinstance(value, (list, tuple)):
+        return [plain(item, omit) for item in value if not _is_omit(item, omit)]
+    return value if value is None or isinstance(value, (bool, int, float)) else "".join(str(value))
+
+
+def _is_omit(value: object, omit: object) -> bool:
+    return isinstance(value, str) and value == omit
 
 
 def _differs(first: object, second: object) -> bool:

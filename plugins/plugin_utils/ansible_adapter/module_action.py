@@ -11,10 +11,12 @@ from ansible.module_utils.common.yaml import yaml_load
 
 from ..errors import InputError, ProbeFailed
 from ..evidence.document import Evidence
-from ..evidence.storage import load_evidence, with_secrets_hidden
+from ..evidence.storage import AnyEvidence, load_evidence, with_secrets_hidden
+from ..jobs.policy import policy_of
 from ..model.finding import Finding
 from ..option_values import as_list, user_path
 from ..options import Options, argument_spec, options_of_module
+from ..report.judging import add_to_run
 from ..report.verdict import module_failure
 from .action import Action, Result
 from .run_secrets import learn_secrets
@@ -58,15 +60,20 @@ class ModuleAction(Action):
 
     def evidence(self) -> Evidence:
         if self.options.evidence:
-            return load_evidence(user_path(self.options.evidence))
+            return self.with_waivers(load_evidence(user_path(self.options.evidence)))
         learn_secrets(self, self.arguments, self.task_vars, of_all_hosts=self.reads_all_hosts)
-        return with_secrets_hidden(self.collect())
+        return with_secrets_hidden(self.with_waivers(self.collect()))
+
+    def with_waivers(self, evidence: AnyEvidence) -> AnyEvidence:
+        add_to_run(evidence, self.policy)
+        return evidence
 
     def execute(self) -> Result:
         self.module = type(self).__module__.rpartition(".")[2]
         self.host = str(self._task.delegate_to or self.task_vars["inventory_hostname"])
         self.arguments = validated(module_spec(self.module), self._task.args)
         self.options = Options.of(self.arguments)
+        self.policy = policy_of(self.options, self.task_vars["groups"])
         try:
             findings, result = self.evaluate()
         except ProbeFailed as failure:

@@ -15,20 +15,21 @@ from ..codec import from_data
 from ..collect.workspace import Workspace
 from ..errors import InputError
 from ..evidence.document import Evidence, InstallEvidence
+from ..evidence.policy import Policy
 from ..evidence.run_options import HostSkip
 from ..jobs.clusters import refuse_several_sites
 from ..jobs.install import next_options
 from ..jobs.site_options import SELECTING
 from ..options import OPTIONS, PREFIX, Options, argument_spec
 from .agreement import agreement_of, foreign_hosts
-from .host_variables import HostVariables
+from .host_variables import OMITTED, HostVariables, plain
 from .inventory import loaded_files
 from .module_action import validated
+from .own_lists import OwnLists
 from .plays import remote_hosts
-from .skips import split_skips
+from .policy import findings_of, waivers_of
+from .run_secrets import learn_secrets
 from .unused import named_hosts, unknown_variables, unused_at_site, unused_variables
-
-_OMITTED = getattr(errors, "AnsibleValueOmittedError", ())  # before ansible-core 2.19, `omit` is a string
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Run:
     site_hosts: list[str] = field(default_factory=list)  # the hosts with 4.x variables, unless all have them
     foreign: list[str] = field(default_factory=list)  # the hosts of other clusters
     host_skips: list[HostSkip] = field(default_factory=list)
+    policy: Policy = field(default_factory=Policy)
     unused: dict[str, str] = field(default_factory=dict)
 
     def save(self, workspace: Workspace) -> None:
@@ -64,7 +66,7 @@ class Run:
 
     def resolve_options(self, job: str, action: ActionBase, task_vars: Mapping[str, Any]) -> None:
         """Only those of the job, because a lookup in one of a later job may need what the installer creates."""
-        names = [name for name, option in OPTIONS.items() if job in option.jobs and name != "skip"]
+        names = [name for name, option in OPTIONS.items() if job in option.jobs and not option.per_host]
         variables, values = HostVariables(action, task_vars), {}
         for name in names:
             if host := self.source_hosts.get(name):
@@ -74,22 +76,38 @@ class Run:
             elif name == "output":
                 values[PREFIX + name] = task_vars.get("ansible_failed_result")
         spec = {PREFIX + name: argument_spec(name) for name in names}
-        checked = validated(spec, _plain(values, task_vars.get("omit")))
+        checked = validated(spec, plain(values, task_vars.get("omit")))
         self.options = replace(Options.of({name: checked[PREFIX + name] for name in names}), skip=self.options.skip)
+
+    def resolve_policy(self, lists: OwnLists, task_vars: Mapping[str, Any]) -> None:
+        active = set(task_vars["ansible_play_batch"])
+        self.policy.waivers, unused = waivers_of(lists, active)
+        self.unused |= unused
+        if self.role == "diagnose":
+            return
+        self.policy.findings, unused = findings_of(lists, active)
+        self.unused |= unused
+        patterns = sorted({*self.options.skip, *(each for own in self.host_skips for each in own.skip)})
+        for pattern in unmatched_skips(patterns, (finding.id for finding in self.policy.findings)):
+            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
 
 
 def run_of(job: str, action: ActionBase, task_vars: Mapping[str, Any], install_workspace: str | None) -> Run:
-    """`install_workspace` is given for the job that follows the installer."""
+    """`install_workspace` is given for the job that follows the installer. The run's secrets are known afterwards."""
     earlier = Workspace(install_workspace) if install_workspace else None
-    run = Run.load(earlier) if earlier else _compare_hosts(job, action, task_vars)
+    run, lists = (Run.load(earlier), None) if earlier else _compare_hosts(job, action, task_vars)
     run.resolve_options(job, action, task_vars)
     if earlier:
         earlier.recall_secrets()
         run.options = next_options(run.options, earlier.evidence_as(InstallEvidence).install.run)
+        run.policy.findings = []  # preflight has reported them
+    learn_secrets(action, vars(run.options), {**task_vars, "groups": run.own_groups(task_vars["groups"])})
+    if lists:
+        run.resolve_policy(lists, task_vars)
     return run
 
 
-def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) -> Run:
+def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) -> tuple[Run, OwnLists]:
     """Of the options it resolves only `skip`. Raises InputError for a misspelled variable, and for several clusters."""
     groups, first = task_vars["groups"], str(task_vars["inventory_hostname"])
     variables = HostVariables(action, task_vars)
@@ -113,31 +131,16 @@ def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) 
     run.unused |= named_hosts(run.foreign, "in another cluster, which needs its own run")
     run.unused |= unused_variables(role, hosts, agreement)
 
-    skip, run.host_skips = split_skips(action, hosts, play, run.site_hosts, run.own_groups(groups))
+    lists = OwnLists(action, hosts, play, run.site_hosts, run.own_groups(groups))
+    skip, run.host_skips = lists.skips()
     run.options = Options(skip=skip)
-    if role != "diagnose":
-        for pattern in unmatched_skips(sorted({*skip, *(each for own in run.host_skips for each in own.skip)})):
-            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
-    return run
+    return run, lists
 
 
 def _rendered(action: ActionBase, variable: str, task_vars: Mapping[str, Any]) -> Any:
     try:
-        return _plain(action._templar.template(task_vars[variable]), None)
+        return plain(action._templar.template(task_vars[variable]), None)
     except errors.AnsibleError as error:
-        if isinstance(error, _OMITTED):
+        if isinstance(error, OMITTED):
             return None
         raise InputError(f"{variable} cannot be evaluated: {error}") from error
-
-
-def _plain(value: Any, omit: object) -> Any:
-    """JSON data, without omitted items and without Ansible's own types such as vaulted strings."""
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item, omit) for key, item in value.items() if not _is_omit(item, omit)}
-    if isinstance(value, (list, tuple)):
-        return [_plain(item, omit) for item in value if not _is_omit(item, omit)]
-    return value if value is None or isinstance(value, (bool, int, float)) else "".join(str(value))
-
-
-def _is_omit(value: object, omit: object) -> bool:
-    return isinstance(value, str) and value == omit

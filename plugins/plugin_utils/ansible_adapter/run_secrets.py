@@ -19,7 +19,7 @@ from ..collect.openshift3.redaction import is_collected, reduce_value
 from ..errors import InputError
 from ..jobs.secrets import learn_option_secrets
 from ..option_values import user_path
-from ..options import OPTIONS, Options
+from ..options import OPTIONS, PREFIX, Options
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import SecretFinder, is_secret_name, is_site_name
 from .inventory_files import InventoryFiles
@@ -34,6 +34,7 @@ _NO_SECRET = re.compile(
     r"[\d.]+\.\d+(?:/\d+)?|[\da-f]*(?::[\da-f]*){2,}(?:/\d+)?|(?:[a-z\d-]+\.){2,}[a-z]+(?:[:/]\S*)?|\w+://\S+"
 )
 _MAY_CONTAIN_SECRET = re.compile(r"""[@=]|^\s*[{\[](?![{%])|["'] ?: ?["']|://|PRIVATE KEY""")
+_FREE_TEXT = (f"{PREFIX}findings", f"{PREFIX}waivers")  # a secret is no less secret for being quoted there
 
 
 def learn_secrets(
@@ -104,7 +105,7 @@ class _Search:
             self._done[name, id(raw)] = raw
         is_encrypted = name in self._in_vault_files or any(map(is_vaulted, parts))
         is_plain = isinstance(raw, str) and not (is_encrypted or is_site_name(name) or _MAY_CONTAIN_SECRET.search(raw))
-        is_checked = is_collected(name) or name.startswith("shiftready_")
+        is_checked = is_collected(name) or (name.startswith(PREFIX) and name not in _FREE_TEXT)
         if not parts or (is_plain and not (is_secret or is_checked)):
             return
         value = self._evaluator.known_parts(raw, variables)

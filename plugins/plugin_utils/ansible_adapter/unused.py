@@ -43,7 +43,8 @@ def named_hosts(hosts: list[str], reason: str) -> dict[str, str]:
 def unused_variables(role: str, hosts: ByHost, agreement: Agreement) -> dict[str, str]:
     """The variables that are set, but not for this role or not for a host of this play."""
     sources, unused = agreement.sources, {}
-    for name in sorted({name for values in hosts.values() for name in values} - {"skip", *sources, *agreement.refused}):
+    used = {*sources, *agreement.refused, *(name for name in options_of_role(role) if OPTIONS[name].per_host)}
+    for name in sorted({name for values in hosts.values() for name in values} - used):
         if name not in options_of_role(role):
             unused[PREFIX + name] = f"the {role} role does not read it"
         elif having := [host for host, values in hosts.items() if name in values and values[name].rendered]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from pathlib import PurePath
@@ -13,14 +12,14 @@ from traceback import extract_tb
 from typing import cast
 
 from ..model.derived import grouped
-from ..model.finding import Finding, MissingEvidence
-from ..model.names import short
-from ..model.openshift4.site import Site4
+from ..model.finding import Finding, MissingEvidence, id_matches
 from ..model.postflight.cluster import Cluster
-from ..model.requirements import plain_name
 from ..model.sites import AnySite
 from ..readers.source import Line
 from .api import CHECKS, Check
+from .named_hosts import every_name, split
+from .site_rules import site_rules
+from .waivers import with_waivers
 
 CRASHED = "The check itself failed"
 MOST_EXAMINED = 20  # lines in a pass, so that a report on 2000 hosts stays small
@@ -52,59 +51,54 @@ def all_checks() -> list[Check]:
     return sorted(CHECKS.values(), key=lambda check: (check.file not in _FIRST_IN_TOPIC, check.file))
 
 
-def id_matches(check_id: str, patterns: Iterable[str]) -> bool:
-    """Each pattern is a topic, an id or a glob."""
-    wanted = (pattern.strip().lower() for pattern in patterns)
-    return any(fnmatchcase(check_id, pattern) or check_id.startswith(f"{pattern}.") for pattern in wanted)
-
-
 def matching_ids(patterns: Sequence[str]) -> list[str]:
     return sorted({check.id for check in all_checks() if id_matches(check.id, patterns)})
 
 
-def unmatched_skips(patterns: Sequence[str]) -> list[str]:
-    return [pattern for pattern in patterns if not any(id_matches(check.id, [pattern]) for check in all_checks())]
+def unmatched_skips(patterns: Sequence[str], site_ids: Iterable[str] = ()) -> list[str]:
+    known = {*(check.id for check in all_checks()), *site_ids}
+    return [pattern for pattern in patterns if not any(id_matches(check_id, [pattern]) for check_id in known)]
 
 
-def judge(site: AnySite | Cluster, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
-    """The findings of one module's checks, or of all."""
-    own_skips = list(_own_skips(site))
+def judge(checked: AnySite | Cluster, module: str | None = None, skip: Sequence[str] = ()) -> list[Finding]:
+    """The findings of one module's checks, or else of all checks and of the site's own rules."""
+    site = cast(AnySite, getattr(checked, "site", checked))  # a cluster has the site that it was installed on
+    own_skips = [(each.skip, every_name(site, each.hosts)) for each in site.run_options.host_skips]
 
-    def skipped_hosts(check: Check) -> set[str]:
-        return {host for patterns, hosts in own_skips if id_matches(check.id, patterns) for host in hosts}
+    def skipped_hosts(check_id: str) -> set[str]:
+        return {host for patterns, hosts in own_skips if id_matches(check_id, patterns) for host in hosts}
 
-    return [
+    findings = [
         replace(finding, id=check.id)
         for check in all_checks()
-        if (check.generation, check.is_postflight) == (site.generation, isinstance(site, Cluster))
+        if (check.generation, check.is_postflight) == (checked.generation, isinstance(checked, Cluster))
         if module is None or module in check.modules
         for finding in findings_of(
-            check, site, is_skipped=id_matches(check.id, skip), skipped_hosts=skipped_hosts(check)
+            check, checked, is_skipped=id_matches(check.id, skip), skipped_hosts=skipped_hosts(check.id)
         )
     ]
-
-
-def _own_skips(checked: AnySite | Cluster) -> Iterator[tuple[list[str], set[str]]]:
-    """The patterns of some hosts, with every name that a finding may use for those hosts."""
-    site = cast(AnySite, getattr(checked, "site", checked))  # a cluster has the site that it was installed on
-    for each in site.run_options.host_skips:
-        hosts = set(each.hosts)
-        if isinstance(site, Site4):
-            plain = set(map(plain_name, hosts))
-            nodes = [node for host, node in site.booted.items() if host.name in hosts]
-            nodes += [node for node in site.nodes if plain & {plain_name(node.label), node.name, short(node.name)}]
-            hosts |= {name for node in nodes for name in (str(node), *site.dns.full_names(node.name))}
-        yield each.skip, hosts
+    own = [
+        replace(finding, id=rule, is_site_rule=True)
+        for rule, found in (site_rules(site.run_options.policy) if module is None else {}).items()
+        for finding in _summed_up([SKIPPED] if id_matches(rule, skip) else found, skipped_hosts(rule))
+    ]
+    # A registered check_* task may have found what the role finds too.
+    ours = set(findings) if own else set()
+    return with_waivers([*findings, *(each for each in own if replace(each, is_site_rule=False) not in ours)], site)
 
 
 def findings_of(
     check: Check, site: AnySite | Cluster, *, is_skipped: bool = False, skipped_hosts: Set[str] = frozenset()
 ) -> list[Finding]:
-    """Its failures, warnings and unknowns; otherwise one pass for all that it examined, or nothing.
+    return _summed_up(list(_outcome(check, site, is_skipped)), skipped_hosts)
+
+
+def _summed_up(found: list[Finding], skipped_hosts: Set[str]) -> list[Finding]:
+    """A check's failures, warnings and unknowns; otherwise one pass for all that it examined, or nothing.
 
     Findings on `skipped_hosts` are replaced by one that says that they were skipped.
     """
-    findings, skipped = _without(skipped_hosts, list(_outcome(check, site, is_skipped)))
+    findings, skipped = _without(skipped_hosts, found)
     others = [finding for finding in findings if finding.status != "pass"]
     return (merged(others) or _one_pass([finding for finding in findings if finding.evidence])) + skipped
 
@@ -112,23 +106,12 @@ def findings_of(
 def _without(skipped_hosts: Set[str], findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
     if not skipped_hosts:
         return findings, []
-    kept: list[Finding] = []
-    affected: list[str] = []
-    hides_something = False
-    for finding in findings:
-        about = finding.hosts or tuple(line.host or "" for line in finding.evidence)
-        if own := [host for host in about if host in skipped_hosts]:
-            affected += own
-            hides_something |= finding.status != "pass"
-            if len(own) == len(about):
-                continue
-            hosts = tuple(host for host in finding.hosts if host not in skipped_hosts)
-            lines = tuple(line for line in finding.evidence if line.host not in skipped_hosts)
-            finding = replace(finding, hosts=hosts, evidence=lines)
-        kept.append(finding)
-    if hides_something:  # a claim about the whole site no longer holds
+    parts = [split(finding, skipped_hosts.__contains__) for finding in findings]
+    kept, hidden = [rest for _, rest in parts if rest], [named for named, _ in parts if named]
+    if any(finding.status != "pass" for finding in hidden):  # a claim about the whole site no longer holds
         kept = [finding for finding in kept if finding.status != "pass" or finding.hosts]
-    return kept, [replace(SKIPPED, hosts=tuple(dict.fromkeys(affected)))] if affected else []
+    affected = tuple(dict.fromkeys(host for finding in hidden for host in finding.hosts))
+    return kept, [replace(SKIPPED, hosts=affected)] if affected else []
 
 
 def _one_pass(passes: list[Finding]) -> list[Finding]:
@@ -137,7 +120,9 @@ def _one_pass(passes: list[Finding]) -> list[Finding]:
     examined = list(dict.fromkeys(line for finding in passes for line in finding.evidence))
     if len(examined) > MOST_EXAMINED:
         examined[MOST_EXAMINED - 1 :] = [Line(f"and {len(examined) - MOST_EXAMINED + 1} more")]
-    return [Finding("pass", " ".join(dict.fromkeys(finding.message for finding in passes)), "", tuple(examined))]
+    claim = " ".join(dict.fromkeys(finding.message for finding in passes))
+    hosts = dict.fromkeys(host for finding in passes if finding.is_site_rule for host in finding.hosts)
+    return [Finding("pass", claim, "", tuple(examined), tuple(hosts))]
 
 
 def _outcome(check: Check, site: AnySite | Cluster, is_skipped: bool) -> Iterator[Finding]:

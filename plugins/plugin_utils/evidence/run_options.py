@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from ..codec import Key
+from .policy import Policy
 
 
 @dataclass
@@ -25,6 +26,7 @@ class RunOptions:
     release_image: Annotated[str, Key("release_image")] = ""
     proxies: Annotated[dict[str, str], Key("proxies")] = field(default_factory=dict)  # the controller's proxy variables
     host_skips: Annotated[list[HostSkip], Key("host_skips")] = field(default_factory=list)
+    policy: Annotated[Policy, Key("policy")] = field(default_factory=Policy)
     # Variables and hosts, each with the reason.
     unused: Annotated[dict[str, str], Key("unused")] = field(default_factory=dict)
     # Hosts that the user may think the 4.x files are read on.

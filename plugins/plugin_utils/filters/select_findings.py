@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..checks.runner import id_matches
 from ..errors import InputError
-from ..model.finding import WORST_FIRST
+from ..model.finding import WORST_FIRST, id_matches
 from ..option_values import as_list
 from ..results import findings_in
 

@@ -69,4 +69,4 @@ class Faults:
 
     def was_not_checked(self, check_id: str) -> bool:
         """Whether the check was skipped or unknown, for example because DNS does not exist yet."""
-        return any(each.id == check_id and each.status in ("unknown", "skipped") for each in self.findings)
+        return any(each.id == check_id and each.is_unchecked for each in self.findings)

@@ -43,7 +43,8 @@ def next_job(run: InstallerRun) -> str:
 
 
 def next_options(options: Options, run: InstallerRun) -> Options:
-    return replace(options, logs=[run.log, *options.logs], wait=_DEFAULT_WAIT if options.wait is None else options.wait)
+    wait = _DEFAULT_WAIT if options.wait is None else options.wait
+    return replace(options, logs=[run.log, *options.logs], wait=wait, findings=[])  # preflight has reported those
 
 
 def add_phase(evidence: InstallEvidence, phase: Evidence) -> None:

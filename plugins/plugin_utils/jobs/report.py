@@ -9,12 +9,13 @@ from typing import NamedTuple
 from ..collect.vantage import Controller
 from ..errors import InputError
 from ..evidence.document import Evidence
+from ..evidence.policy import Policy
 from ..evidence.run_options import HostSkip
 from ..evidence.storage import load_evidence
 from ..option_values import user_path
 from ..options import Options
 from ..report.document import Report
-from ..report.judging import add_host_skips, report_of
+from ..report.judging import add_to_run, report_of
 from ..report.outputs import report_path, write_outputs
 from ..report.terminal import render, wrap
 from ..report.verdict import failure_summary, gate_failure
@@ -28,10 +29,10 @@ class Outcome(NamedTuple):
     failure: str  # why the run has failed; empty if it has not
 
 
-def replay(options: Options, host_skips: Sequence[HostSkip] = ()) -> tuple[Evidence, Report]:
+def replay(options: Options, policy: Policy, host_skips: Sequence[HostSkip] = ()) -> tuple[Evidence, Report]:
     evidence = load_evidence(user_path(options.evidence))
     try:
-        add_host_skips(evidence, host_skips)
+        add_to_run(evidence, policy, host_skips)
         return evidence, report_of(evidence, options.skip)
     except InputError:
         raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ from ..readers.known_secrets import KNOWN_SECRETS
 from ..report.judging import report_of
 from . import diagnose, install, postflight, preflight
 from .context import Context
+from .policy import policy_of
 from .report import Outcome, ShowStatus, publish, replay
 from .secrets import learn_option_secrets
 from .watch import ClusterWatcher
@@ -29,11 +31,12 @@ START = {
 
 def run_locally(job: str, options: Options, show: ShowStatus) -> Outcome:
     """A whole job that needs no inventory and no SSH. Raises InputError for input that cannot be used."""
-    if options.evidence:
-        return publish(*replay(options), options, show)
-    if options.vantage:
+    if options.vantage and not options.evidence:
         raise InputError("only Ansible can reach a vantage host; run the playbook")
     try:
+        if options.evidence:
+            learn_option_secrets(options)
+            return publish(*replay(options, policy_of(options, {})), options, show)
         evidence = _install(options, show) if job == "install" else _collect(job, options, show)
     except InputError as error:
         raise InputError(KNOWN_SECRETS.hide(str(error))) from None
@@ -42,7 +45,9 @@ def run_locally(job: str, options: Options, show: ShowStatus) -> Outcome:
 
 def _collect(job: str, options: Options, show: ShowStatus) -> Evidence:
     learn_option_secrets(options)
+    policy = policy_of(replace(options, findings=[]) if job == "diagnose" else options, {})
     evidence = START[job](options, Context())
+    evidence.run_options.policy = policy
     if isinstance(evidence, PostflightEvidence) and not evidence.offline:
         ClusterWatcher(evidence, Controller()).watch(options.wait or 0, postflight.WaitProgress(partial(show, "")))
     return with_secrets_hidden(evidence)

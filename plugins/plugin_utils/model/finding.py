@@ -4,14 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
+from ..evidence.policy import Status as Status
+from ..evidence.policy import Waiver
 from ..knowledge.releases import Span
 from ..readers.source import Line
 
-Status = Literal["fail", "warn", "unknown", "skipped", "pass"]
 WORST_FIRST: tuple[Status, ...] = ("fail", "warn", "unknown", "skipped", "pass")
 COMMAND_FOLLOWS = ", run:\n"  # in a fix, before a command that may be long
+
+
+def id_matches(check_id: str, patterns: Iterable[str]) -> bool:
+    """Each pattern is a topic, an id or a glob."""
+    wanted = (pattern.strip().lower() for pattern in patterns)
+    return any(fnmatchcase(check_id, pattern) or check_id.startswith(f"{pattern}.") for pattern in wanted)
+
+
+class Waived(NamedTuple):
+    waiver: Waiver
+    status: Status  # without the waiver
+
+    @property
+    def terms(self) -> str:
+        return f"was {self.status}" + (f", until {self.waiver.until}" if self.waiver.until else "")
+
+    def as_data(self) -> dict[str, Any]:
+        return {**self.waiver.as_data(), "status": self.status}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Waived:
+        return cls(Waiver(data["id"], data["reason"], tuple(data["hosts"]), data["until"] or ""), data["status"])
 
 
 @dataclass(frozen=True)
@@ -24,6 +48,8 @@ class Finding:
     caused_by: str | None = None
     id: str = ""  # the runner fills in the check's id
     installers: Span | None = None  # set where the fault affects only some installer versions
+    waived: Waived | None = None  # its status is then skipped
+    is_site_rule: bool = False  # the site's own tasks found it
 
     @property
     def topic(self) -> str:
@@ -32,6 +58,10 @@ class Finding:
     @property
     def is_fault(self) -> bool:
         return self.status in ("fail", "warn")
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self.status in ("unknown", "skipped") and not self.waived
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -42,13 +72,22 @@ class Finding:
             "evidence": [line.as_data() for line in self.evidence],
             "fix": self.fix,
             "caused_by": self.caused_by,
+            **({"waiver": self.waived.as_data()} if self.waived else {}),
+            **({"source": "site"} if self.is_site_rule else {}),
         }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Finding:
-        evidence = tuple(Line(**line) for line in data["evidence"])
         return cls(
-            data["status"], data["message"], data["fix"], evidence, tuple(data["hosts"]), data["caused_by"], data["id"]
+            data["status"],
+            data["message"],
+            data["fix"],
+            tuple(Line(**line) for line in data["evidence"]),
+            tuple(data["hosts"]),
+            data["caused_by"],
+            data["id"],
+            waived=Waived.from_data(data["waiver"]) if "waiver" in data else None,
+            is_site_rule="source" in data,
         )
 
 

@@ -46,14 +46,15 @@ def arrange(findings: Iterable[Finding]) -> list[Finding]:
         while (cause := causes.get(chain[-1] or "")) and cause not in chain:
             chain.append(cause)
         depth = sum(cause is not None for cause in chain[1:])
-        return WORST_FIRST.index(finding.status), depth, not explained[finding.id], TOPICS.index(finding.topic)
+        topic = TOPICS.index(finding.topic) if finding.topic in TOPICS else len(TOPICS)  # a site may have its own
+        return WORST_FIRST.index(finding.status), depth, not explained[finding.id], topic
 
     return sorted(result, key=rank)
 
 
 def linked(findings: list[Finding]) -> list[Finding]:
     """A check names the likely cause without knowing whether that check was skipped or found nothing."""
-    faults = {finding.id for finding in findings if finding.is_fault}
+    faults = {finding.id for finding in findings if finding.is_fault or finding.waived}
     # That check may itself be blocked by a fault.
     causes = {each.id: each.caused_by for each in findings if each.caused_by in faults} | {id_: id_ for id_ in faults}
     return [replace(finding, caused_by=causes.get(finding.caused_by or "")) for finding in findings]

@@ -13,12 +13,14 @@ from ..model.finding import Finding
 from ..rendering import printable, some
 from .document import REPORT_SCHEMA, Report
 
+Hosts = dict[str, None]  # in order
 _MOST_HOSTS = 3
 _MOST_CHANGES = 12
 _HEADINGS = {
     "mended": "Fixed since the earlier report",
     "new": "New since the earlier report",
     "remaining": "Still there",
+    "waived": "Found earlier, and now waived",
     "unchecked": "Found earlier, but not checked this time",
     "gone": "Found earlier, and no longer reported",
 }
@@ -37,6 +39,7 @@ class Changes:
     mended: list[Change] = field(default_factory=list)  # fixed; the name is a field of report.json
     new: list[Change] = field(default_factory=list)
     remaining: list[Change] = field(default_factory=list)
+    waived: list[Change] = field(default_factory=list)
     unchecked: list[Change] = field(default_factory=list)
     gone: list[Change] = field(default_factory=list)  # the check no longer applies, or other logs were given
 
@@ -75,9 +78,9 @@ def earlier_findings(path: Path, report: Report) -> list[Finding] | None:
         return None
 
 
-def _hosts_by_id(findings: Iterable[Finding]) -> dict[str, dict[str, None]]:
+def _hosts_by_id(findings: Iterable[Finding]) -> dict[str, Hosts]:
     """A finding without hosts counts under the empty name."""
-    hosts: dict[str, dict[str, None]] = {}
+    hosts: dict[str, Hosts] = {}
     for finding in findings:
         hosts.setdefault(finding.id, {}).update(dict.fromkeys(finding.hosts or [""]))
     return hosts
@@ -87,7 +90,8 @@ def compare(earlier: list[Finding], findings: list[Finding]) -> Changes:
     """By check and host, since messages hold times and counts. Only a check that ran can show a fault fixed."""
     before = _hosts_by_id(each for each in earlier if each.is_fault)
     now = _hosts_by_id(each for each in findings if each.is_fault)
-    unseen = _hosts_by_id(each for each in findings if each.status in ("unknown", "skipped"))
+    unseen = _hosts_by_id(each for each in findings if each.is_unchecked)
+    waived = _hosts_by_id(each for each in findings if each.waived)
     worse = {each.id for each in findings if each.status == "fail"}
     worse -= {each.id for each in earlier if each.status == "fail"}
     reported = {each.id for each in findings}
@@ -104,16 +108,15 @@ def compare(earlier: list[Finding], findings: list[Finding]) -> Changes:
         if check_id not in reported:
             changes.gone.append(Change(check_id))
         elif "" not in now.get(check_id, {}):
-            _sort_out(changes, check_id, hosts, now.get(check_id, {}), unseen.get(check_id, {}))
+            _sort_out(changes, check_id, hosts, *(each.get(check_id, {}) for each in (now, waived, unseen)))
     return changes
 
 
-def _sort_out(
-    changes: Changes, check_id: str, before: dict[str, None], now: dict[str, None], unseen: dict[str, None]
-) -> None:
-    quiet = [host for host in before if host not in now and (host or not now)]
-    hidden = {host: None for host in quiet if unseen and (not host or host in unseen or "" in unseen)}
-    for kind, hosts in ((changes.unchecked, list(hidden)), (changes.mended, [h for h in quiet if h not in hidden])):
-        if hosts:
+def _sort_out(changes: Changes, check_id: str, before: Hosts, now: Hosts, waived: Hosts, unseen: Hosts) -> None:
+    quiet = dict.fromkeys(host for host in before if host not in now and (host or not now))
+    for kind, reason in ((changes.waived, waived), (changes.unchecked, unseen), (changes.mended, quiet.copy())):
+        if hosts := [host for host in quiet if reason and (not host or host in reason or "" in reason)]:
+            for host in hosts:
+                del quiet[host]
             is_whole = len(hosts) == len(before) and not now
             kind.append(Change(check_id, () if is_whole else tuple(filter(None, hosts))))

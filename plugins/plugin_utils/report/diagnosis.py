@@ -7,6 +7,8 @@ from ..model.finding import Finding
 from ..model.stage import stage
 from .document import Report
 
+_WAIVERS = "Waivers hide no cause: a waived failure of the site is listed as a possible one, unless the logs prove it."
+
 
 def build_diagnosis(case: Case, findings: list[Finding]) -> Report:
     """The findings keep their order."""
@@ -15,4 +17,5 @@ def build_diagnosis(case: Case, findings: list[Finding]) -> Report:
         version, source = case.evidence.version, "shiftready_version"
     else:
         version, source = (logged or [f"{case.generation}.x" if case.generation else "3.x or 4.x"])[-1], "the input"
-    return Report(version, source, [], findings, stage(case))
+    notes = [_WAIVERS] if case.evidence.run_options.policy.waivers else []
+    return Report(version, source, notes, findings, stage(case))

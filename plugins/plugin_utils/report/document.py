@@ -16,6 +16,7 @@ from ..model.openshift4.site import Site4
 from ..model.ranking import arrange, linked
 from ..model.sites import AnySite
 from .verdict import verdict
+from .waivers import WaiverUse, waiver_uses
 
 REPORT_SCHEMA = 1
 _SAMPLED = (
@@ -35,6 +36,7 @@ class Report:
     outcome: str = ""  # of a job: the headline's first sentence
     installer_failed: bool = False
     inputs: list[Input] = field(default_factory=list)
+    waivers: list[WaiverUse] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -44,6 +46,14 @@ class Report:
     def verdict(self) -> str:
         return verdict(self.findings)
 
+    @property
+    def waived(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.waived]
+
+    @property
+    def waiver_notes(self) -> list[str]:
+        return [use.note for use in self.waivers if use.note]
+
     def as_data(self) -> dict[str, Any]:
         return {
             "schema": REPORT_SCHEMA,
@@ -51,7 +61,8 @@ class Report:
             "version": self.version,
             "version_source": self.version_source,
             **({} if self.stage is None else {"stage": self.stage}),
-            "notes": self.notes,
+            "notes": [*self.waiver_notes, *self.notes],
+            **({"waivers": [use.as_data() for use in self.waivers]} if self.waivers else {}),
             "inputs": [each.as_data() for each in self.inputs],
             "findings": [finding.as_data() for finding in self.findings],
         }
@@ -64,11 +75,12 @@ def build_report(site: AnySite, findings: list[Finding]) -> Report:
         check.id: position for position, check in enumerate(sorted(checks, key=lambda check: check.modules[0]))
     }
     findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: positions.get(finding.id, -1))))
+    waivers = waiver_uses(site.run_options.policy.waivers, findings)
     if isinstance(site, Site4):
         notes = [*_notes(site), *([_SAMPLED] if site.reached and booted.is_sampled(site) else [])]
-        return Report(str(site.release.minors), site.release.source, notes, findings)
+        return Report(str(site.release.minors), site.release.source, notes, findings, waivers=waivers)
     notes = [_SAMPLED] if site.reached and flows.is_sampled(site) else []
-    return Report(str(site.release), site.release_choice.source, notes, findings)
+    return Report(str(site.release), site.release_choice.source, notes, findings, waivers=waivers)
 
 
 def _notes(site: Site4) -> list[str]:

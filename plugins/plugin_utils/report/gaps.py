@@ -18,7 +18,7 @@ class Gap(NamedTuple):
 
 
 def gaps(findings: list[Finding]) -> list[Gap]:
-    unchecked = (each for each in findings if each.status in ("unknown", "skipped"))
+    unchecked = (each for each in findings if each.is_unchecked)
     by_reason = grouped(((each.status, f"{each.message} {each.fix}".strip()), each) for each in unchecked)
     return [
         Gap(

@@ -10,9 +10,9 @@ from ..readers.source import Line
 from ..wording import duration
 from .document import Report
 from .inputs import joined
-from .postflight import OUTCOMES
 from .terminal import headline
 from .verdict import verdict
+from .waivers import waiver_uses
 
 RUN = "installer.run"
 _NOT_STARTED = {
@@ -42,9 +42,12 @@ def build_install(preflight: Report, run: InstallerRun, after: Report | None) ->
     findings = _worst_first(*after.findings, ended, *preflight.findings)
     # A fault that preflight was told to let through says nothing about the cluster, but must not pass unmentioned.
     aside = " See also the preflight findings." if verdict(findings) != after.verdict else ""
-    outcome = f"The installer succeeded. {OUTCOMES[after.verdict]}{aside}"
+    outcome = f"The installer succeeded. {after.outcome}{aside}"
     notes = list(dict.fromkeys([*notes, *after.notes]))
-    return replace(after, job="Install", findings=findings, notes=notes, outcome=outcome, inputs=whole.inputs)
+    waivers = waiver_uses((use.waiver for use in whole.waivers), findings)
+    return replace(
+        after, job="Install", findings=findings, notes=notes, outcome=outcome, inputs=whole.inputs, waivers=waivers
+    )
 
 
 def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
@@ -58,7 +61,11 @@ def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
     # The diagnosis has checked the site again. A clean recap may be that of an earlier step of the command.
     latest = [finding for finding in diagnosis.findings if finding.id != "installer.completed"]
     known = {finding.id for finding in latest}
-    earlier = [finding for finding in whole.findings if finding.status != "pass" and finding.id not in known]
+    earlier = [
+        finding
+        for finding in whole.findings
+        if finding.waived or (finding.status != "pass" and finding.id not in known)
+    ]
     return replace(
         whole,
         findings=_worst_first(*latest, replace(failure, id=RUN), *earlier),

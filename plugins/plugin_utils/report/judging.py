@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..checks.diagnosis.conclusion import diagnose
 from ..checks.runner import judge
 from ..evidence.document import DiagnosisEvidence, Evidence, InstallEvidence, PostflightEvidence
+from ..evidence.policy import Policy
 from ..evidence.run_options import HostSkip
 from ..model.diagnosis import Case
 from ..model.finding import Finding
@@ -37,11 +38,13 @@ def report_of(evidence: Evidence, skip: Sequence[str] = ()) -> Report:
     return with_inputs(report, evidence)
 
 
-def add_host_skips(evidence: Evidence, host_skips: Sequence[HostSkip]) -> None:
-    """For a replay, which may skip more than the run did."""
+def add_to_run(evidence: Evidence, policy: Policy, host_skips: Sequence[HostSkip] = ()) -> None:
+    """For a replay, which may skip, waive and report more than the run did."""
     for phase in evidence.install.phases if isinstance(evidence, InstallEvidence) else [evidence]:
-        saved = phase.run_options.host_skips
-        saved += [skip for skip in host_skips if skip not in saved]
+        saved = phase.run_options
+        saved.host_skips += [skip for skip in host_skips if skip not in saved.host_skips]
+        saved.policy.add(policy)
+        policy = Policy(policy.waivers)  # an install reports the site's findings in its preflight
 
 
 def report_with(evidence: Evidence, findings: list[Finding]) -> Report:

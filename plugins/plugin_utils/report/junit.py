@@ -19,6 +19,9 @@ def junit_xml(report: Report) -> bytes:
         for finding in findings:
             seen[finding.id] += 1  # some viewers drop cases of the same name
             _add_case(suite, finding, finding.id + (f" ({seen[finding.id]})" if seen[finding.id] > 1 else ""))
+    if report.waiver_notes:
+        suite = ElementTree.SubElement(root, "testsuite", _totals("waivers", []))
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, report.waiver_notes))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 
@@ -41,6 +44,9 @@ def _add_case(suite: ElementTree.Element, finding: Finding, name: str) -> None:
         ElementTree.SubElement(case, "failure", message=message, type="fail").text = _details(finding)
     elif finding.status == "warn":
         ElementTree.SubElement(case, "system-out").text = f"WARN {_details(finding)}"
+    elif finding.waived:
+        reason = printable(f"waived ({finding.waived.terms}): {finding.waived.waiver.reason}")
+        ElementTree.SubElement(case, "skipped", message=reason).text = _details(finding)
     elif finding.status != "pass":
         ElementTree.SubElement(case, "skipped", message=f"{finding.status}: {message}").text = _details(finding)
 

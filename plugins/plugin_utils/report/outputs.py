@@ -60,7 +60,8 @@ def write_outputs(
     if isinstance(evidence, InstallEvidence):
         shown = evidence.install.diagnosis or evidence.install.preflight
     site = cache(lambda: site_in(shown))
-    plan = attempt("the fixes", lambda: plan_fixes(written.findings, site(), shown), Plan())
+    ours = [finding for finding in written.findings if not finding.is_site_rule]  # fixes are made from the evidence
+    plan = attempt("the fixes", lambda: plan_fixes(ours, site(), shown), Plan())
     tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
     earlier = earlier_findings(target.path(REPORT), report)
     changes = Changes() if earlier is None else compare(earlier, report.findings)

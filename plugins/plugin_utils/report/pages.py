@@ -31,7 +31,8 @@ class Tables:
 
 
 def tables_of(report: Report, site: AnySite | None, evidence: Evidence) -> Tables:
-    tried = (list(flows(report.findings, site, evidence)) for flows in (tested_flows, vantage_flows))
+    ours = [finding for finding in report.findings if not finding.is_site_rule]
+    tried = (list(flows(ours, site, evidence)) for flows in (tested_flows, vantage_flows))
     return Tables(
         host_grid(report.findings, site, evidence),
         [flow_matrix(flows, site) for flows in tried if flows],

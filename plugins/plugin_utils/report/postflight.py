@@ -9,21 +9,21 @@ from ..model.finding import Finding
 from ..model.postflight.cluster import Cluster
 from ..model.ranking import arrange, linked
 from .document import Report
-from .verdict import verdict
+from .verdict import no_problem, verdict
+from .waivers import waiver_uses
 
-OUTCOMES = {
+_OUTCOMES = {
     "fail": "The cluster is NOT HEALTHY.",
     "warn": "The cluster works, but see the warnings.",
-    "incomplete": "No problem found in what was checked.",
     "pass": "The cluster is HEALTHY.",
 }
 
 
 def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
     findings = arrange(linked(sorted(findings, key=lambda finding: finding.id)))  # a replay must order ties alike
-    return Report(
-        *cluster.version, list(_notes(cluster)), findings, job="Postflight", outcome=OUTCOMES[verdict(findings)]
-    )
+    outcome = _OUTCOMES.get(verdict(findings)) or no_problem(findings)
+    waivers = waiver_uses(cluster.run_options.policy.waivers, findings)
+    return Report(*cluster.version, list(_notes(cluster)), findings, job="Postflight", outcome=outcome, waivers=waivers)
 
 
 def _notes(cluster: Cluster) -> Iterator[str]:

@@ -7,11 +7,12 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from ..model.finding import COMMAND_FOLLOWS, Finding
+from ..model.finding import COMMAND_FOLLOWS, Finding, Waived
 from ..rendering import location, printable, some
 from .document import Report
 from .gaps import Gap, gaps
 from .inputs import input_summary
+from .verdict import no_problem
 
 WIDTH = 80
 _MOST_HOSTS = 6
@@ -40,7 +41,7 @@ def _folded(command: str) -> str:
 
 
 def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
-    yield finding.status, f"\n{finding.status.upper()} {finding.id}"
+    yield finding.status, f"\n{finding.status.upper()} {finding.id}{' (site rule)' if finding.is_site_rule else ''}"
     body = [wrap(some(finding.hosts, _MOST_HOSTS), "  On: ")] if finding.hosts else []
     if finding.caused_by:
         body.append(f"  Caused by {finding.caused_by}.")
@@ -54,6 +55,19 @@ def _fault(finding: Finding) -> Iterator[tuple[str, str]]:
     yield "", "\n".join(body)
 
 
+def _waived(finding: Finding, waived: Waived) -> str:
+    hosts = [wrap(some(finding.hosts, _MOST_HOSTS), "  On: ")] if finding.hosts else []
+    return "\n".join(
+        [
+            "",
+            wrap(f"{finding.id} ({waived.terms})", "WAIVED ", "  "),
+            *hosts,
+            wrap(finding.message, "  "),
+            wrap(waived.waiver.reason, "  Reason: "),
+        ]
+    )
+
+
 def _not_checked(gap: Gap) -> str:
     topics = ", ".join(dict.fromkeys(check_id.partition(".")[0] for check_id in gap.ids))
     checks = ", ".join(gap.ids) if len(gap.ids) <= _MOST_IDS else f"{len(gap.ids)} checks in {topics}"
@@ -63,19 +77,22 @@ def _not_checked(gap: Gap) -> str:
 
 def _conclusion(report: Report) -> str:
     counts = Counter(finding.status for finding in report.findings)
-    unchecked = len({finding.id for finding in report.findings if finding.status in ("unknown", "skipped")})
-    checked_nothing = report.verdict == "incomplete" and not counts["pass"] and report.job != "Install"
+    unchecked = len({finding.id for finding in report.findings if finding.is_unchecked})
+    checked_nothing = (
+        report.verdict == "incomplete" and not (counts["pass"] or report.waived) and report.job != "Install"
+    )
     headline = (
         ("NOTHING WAS CHECKED." if checked_nothing else "")
         or report.outcome
         or {
             "fail": "NOT READY.",
             "warn": "No problem found that stops the install, but see the warnings.",
-            "incomplete": "No problem found in what was checked.",
+            "incomplete": no_problem(report.findings),
             "pass": "READY.",
         }[report.verdict]
     )
-    tally = f"{counts['fail']} to fix, {counts['warn']} to review, {counts['pass']} checks passed"
+    waived = f"{len(report.waived)} waived, " if report.waived else ""
+    tally = f"{counts['fail']} to fix, {counts['warn']} to review, {waived}{counts['pass']} checks passed"
     return f"{headline} {tally}" + (f", {unchecked} not checked or only in part (listed above)." if unchecked else ".")
 
 
@@ -101,6 +118,8 @@ def render(report: Report, path: str) -> Iterator[tuple[str, str]]:
     for finding in report.findings:
         if finding.is_fault:
             yield from _fault(finding)
+    yield from (("", _waived(finding, finding.waived)) for finding in report.findings if finding.waived)
+    yield from (("warn", "\n" + wrap(note)) for note in report.waiver_notes)
     for gap in gaps(report.findings):
         yield "", _not_checked(gap)
     passes = [] if report.stage is None else [each.message for each in report.findings if each.status == "pass"]

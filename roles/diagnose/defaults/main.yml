@@ -3,6 +3,7 @@
 shiftready_version: ""
 shiftready_offline: false
 shiftready_skip: []
+shiftready_waivers: []
 shiftready_fail_on: fail
 shiftready_report_dir: shiftready-report
 shiftready_evidence: ""

@@ -25,6 +25,12 @@ argument_specs:
         type: raw
         default: []
         version_added: 0.1.0
+      shiftready_waivers:
+        description: Accepted problems, as mappings of C(id), C(reason) and optionally C(hosts) and C(until). The
+          check still runs, and what it finds there is C(skipped) and shown with the reason.
+        type: raw
+        default: []
+        version_added: 0.3.0
       shiftready_fail_on:
         description: The mildest status that fails the run. Unless it is C(never), a run in which no check passed
           fails too. The diagnose role ignores it.

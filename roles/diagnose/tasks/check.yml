@@ -9,7 +9,6 @@
     evidence: "{{ __shiftready_run.evidence }}"
     skip: "{{ __shiftready_run.skip }}"
   when: not __shiftready_run.replays
-  register: shiftready_diagnosis
 
 - name: Report
   ansible.builtin.import_role:

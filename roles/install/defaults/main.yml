@@ -3,6 +3,8 @@
 shiftready_version: ""
 shiftready_offline: false
 shiftready_skip: []
+shiftready_waivers: []
+shiftready_findings: []
 shiftready_fail_on: fail
 shiftready_report_dir: shiftready-report
 shiftready_evidence: ""

@@ -10,7 +10,6 @@
     skip: "{{ __shiftready_run.skip }}"
     fail_on: never
   when: not __shiftready_run.replays
-  register: shiftready_postflight
 
 - name: Report
   ansible.builtin.import_role:

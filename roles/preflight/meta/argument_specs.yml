@@ -6,6 +6,7 @@ argument_specs:
     description:
       - For 3.x, checks the installer's inventory and the hosts of the play.
       - For 4.x, checks the install directory, DNS, the load balancer and the web server.
+      - Registers C(shiftready_preflight), with C(findings), C(verdict) and the other fields of the report.
       - Prints a report and writes C(report.json). Cluster hosts outside the play are listed as not checked.
       - The play needs the linear strategy and a single batch.
     version_added: 0.1.0
@@ -26,6 +27,18 @@ argument_specs:
         type: raw
         default: []
         version_added: 0.1.0
+      shiftready_waivers:
+        description: Accepted problems, as mappings of C(id), C(reason) and optionally C(hosts) and C(until). The
+          check still runs, and what it finds there is C(skipped) and shown with the reason.
+        type: raw
+        default: []
+        version_added: 0.3.0
+      shiftready_findings:
+        description: Your own findings, as mappings of C(id), C(status), C(message), C(fix) and C(hosts), or registered
+          results of the C(check_) modules. They join the report and the gate.
+        type: raw
+        default: []
+        version_added: 0.3.0
       shiftready_fail_on:
         description: The mildest status that fails the run. Unless it is C(never), a run in which no check passed
           fails too. The diagnose role ignores it.

@@ -5,6 +5,13 @@
     workspace: "{{ __shiftready_run.workspace }}"
   register: __shiftready_report
 
+- name: Register the result
+  ansible.builtin.set_fact:
+    "{{ __shiftready_report.name }}": "{{ __shiftready_report.result }}" # noqa: var-naming[no-jinja]
+  when: __shiftready_report.name != ""
+  delegate_facts: false
+  no_log: true # -v has just printed it
+
 - name: Pass the result to later jobs
   ansible.builtin.set_stats:
     data: "{{ __shiftready_report.stats }}"

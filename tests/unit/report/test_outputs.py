@@ -201,6 +201,7 @@ def test_stats():
             "failed": ["dns.some"],
             "warned": ["lb.other"],
             "not_checked": ["lb.third"],
+            "waived": [],
             "failed_hosts": ["a"],
             "report": "/r/report.json",
         }

@@ -9,10 +9,10 @@ from dataclasses import replace
 from ...knowledge.logs.signature import Rank
 from ...model.derived import grouped
 from ...model.diagnosis import Case, lines
-from ...model.finding import WORST_FIRST, Finding
+from ...model.finding import WORST_FIRST, Finding, id_matches
 from ...model.ranking import arrange, linked
 from ...readers.source import Line
-from ..runner import SKIPPED, all_checks, crashed, id_matches, merged
+from ..runner import SKIPPED, all_checks, crashed, merged
 from ..scopes import LOGS
 from .known_issues import known_issues, next_steps, noise, unknown_errors, unknown_signatures
 from .ranked_finding import RankedFinding, RankedFindings

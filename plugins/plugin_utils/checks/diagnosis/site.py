@@ -42,7 +42,9 @@ def site_faults(case: Case) -> RankedFindings:
             site.files = replace(site.files, directory=site.directory)
             site.now = started or site.now  # certificates count as they were when the install ran
         for finding in judge(site):
-            if finding.id == "certs.expired" and not started and finding.status == "fail":
+            if finding.waived:
+                yield from _despite_waiver(finding)
+            elif finding.id == "certs.expired" and not started and finding.status == "fail":
                 yield _softened(Rank.POSSIBLE, finding, "No log shows whether the install ran before that.")
             elif finding.topic == "boot" and finding.status == "fail" and stage_number(case) in _STAGES_AFTER_BOOT:
                 yield _softened(Rank.POSSIBLE, finding, "Machines had already booted, so this fault may be newer.")
@@ -59,6 +61,13 @@ def _softened(rank: Rank, finding: Finding, doubt: str) -> RankedFinding:
     return RankedFinding(rank, softened(finding, doubt))
 
 
+def _despite_waiver(finding: Finding) -> RankedFindings:
+    """The team may have been wrong to accept it. What the logs prove is never waived."""
+    if finding.waived and finding.waived.status == "fail" and finding.id not in _ONLY_BEFORE:
+        doubt = f"This is waived ({finding.waived.waiver.reason.rstrip('.')}), but it may still be the cause."
+        yield _softened(Rank.POSSIBLE, replace(finding, waived=None), doubt)
+
+
 def _pasted_lbs(case: Case) -> RankedFindings:
     for load_balancer in case.logs.load_balancers:
         if any(bind.first_port in (6443, 22623) for frontend in load_balancer.frontends for bind in frontend.binds):
@@ -66,5 +75,5 @@ def _pasted_lbs(case: Case) -> RankedFindings:
             files = SiteFiles(directory, [replace(load_balancer, problems=[])])
             section = Site4Evidence(SiteOptions(lb_config=[load_balancer.file]), files)
             evidence = replace(case.evidence, version=None, offline=True, hosts={}, openshift4=section)
-            findings = judge(Site4(evidence), "check_load_balancer")
-            yield from (RankedFinding(Rank.SITE, finding) for finding in findings if finding.status == "fail")
+            for finding in judge(Site4(evidence), "check_load_balancer"):
+                yield from [RankedFinding(Rank.SITE, finding)] if finding.status == "fail" else _despite_waiver(finding)

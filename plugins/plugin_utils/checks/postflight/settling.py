@@ -27,6 +27,6 @@ def awaited(cluster: Cluster, skip: Sequence[str]) -> list[Finding]:
     return arrange(
         finding
         for finding in judge(cluster, None, skip)
-        if (finding.status == "fail" and finding.id not in _PERMANENT)
+        if (finding.status == "fail" and finding.id not in _PERMANENT and not finding.is_site_rule)
         or (finding.status == "warn" and finding.id in _TRANSIENT_WARNINGS)
     )

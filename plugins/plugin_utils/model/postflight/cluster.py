@@ -20,6 +20,7 @@ class Cluster:
     def __init__(self, evidence: PostflightEvidence) -> None:
         section = evidence.postflight
         self.offline: bool = evidence.offline
+        self.run_options = evidence.run_options
         self.stated_version: str | None = evidence.version
         self.random_label = f"shiftready-{evidence.token[:8]}"
         self.now = evidence.timestamp

@@ -27,9 +27,9 @@ def host_grid(findings: list[Finding], site: AnySite | None, evidence: Evidence)
     checks: dict[str, None] = {}
     for finding in sorted(findings, key=lambda each: WORST_FIRST.index(each.status)):
         for host in finding.hosts if finding.status != "pass" else ():
-            if finding.is_fault:
+            if finding.is_fault or finding.waived:
                 checks[finding.id] = None
-            worst.setdefault(host, {}).setdefault(finding.id, finding.status)
+            worst.setdefault(host, {}).setdefault(finding.id, "waived" if finding.waived else finding.status)
     alike: dict[tuple[tuple[str, ...], int], list[str]] = {}
     for host, statuses in worst.items():
         unchecked = sum(status in ("unknown", "skipped") for status in statuses.values())
