@@ -1,0 +1,174 @@
+---
+ancestor: null
+releases:
+  0.1.0:
+    changes:
+      release_summary: First release.
+    release_date: '2026-12-26'
+  0.2.0:
+    changes:
+      breaking_changes:
+        - Input past a limit is refused (see ``docs/limits.md``), and a host that
+          does not answer in time is reported as unreachable (see ``docs/openshift-3.md``).
+        - 'Preflight also checks the hosts'' systems, clocks, links, registries, repositories,
+          proxies and certificates, so a site that passed may now fail. ``shiftready_skip:
+          [system, time, registry, proxy, certs]`` leaves most of that out, and no
+          registry, repository or NTP server is then contacted.'
+        - The play now stops in the task "Stop on a failure", which follows "Report".
+      minor_changes:
+        - Each run writes more than ``report.json`` into the report directory, ``evidence.json``
+          and ``fixes/`` among it.
+        - Node-to-node flows are sampled with more than 20 nodes; the bound was 30.
+        - '``scripts/bundle`` makes an archive for a bastion with no internet.'
+      release_summary: Adds checks of the hosts and of the finished cluster, and runs
+        the installer between the checks.
+    modules:
+      - description: Check whether an installed OpenShift or OKD cluster is healthy.
+        name: check_cluster
+        namespace: ''
+      - description: Check the registries, repositories and proxy that a host will
+          use.
+        name: check_registry
+        namespace: ''
+      - description: Check a host's hardware and operating system.
+        name: check_system
+        namespace: ''
+      - description: Check a host's clock and its time sources.
+        name: check_time
+        namespace: ''
+    objects:
+      playbook:
+        - description: Run an OpenShift or OKD installer between preflight and postflight
+            or diagnose.
+          name: install
+          namespace: null
+        - description: Check that an installed OpenShift or OKD cluster is healthy.
+          name: postflight
+          namespace: null
+      role:
+        - description: Run an OpenShift or OKD installer between preflight and postflight
+            or diagnose.
+          name: install
+          namespace: null
+        - description: Check that an installed OpenShift or OKD cluster is healthy.
+          name: postflight
+          namespace: null
+    release_date: '2026-12-29'
+  0.3.0:
+    changes:
+      breaking_changes:
+        - A file of your own in the report folder is never replaced. Ours becomes
+          ``report.shiftready.md`` or ``installer.shiftready.log``. Delete an ``installer.log``
+          of 0.2.0 to get that name back. After a diagnosis in the same playbook run,
+          postflight writes into ``postflight/``.
+        - A run now stops if BIND, dnsmasq, HAProxy, nginx or Apache refuses the nodes
+          (``dns.access``, ``lb.access``, ``boot.access``). Apply the printed fix.
+        - A run now stops if DHCP cannot boot a node, because it lacks a range, a
+          gateway or a name server (``boot.lease``). Apply the printed fix.
+        - A run now stops if ``dns.file``, ``boot.file``, ``lb.file`` or ``lb.bind``
+          finds a mistake that it used to miss, such as a bad MAC address or an undeclared
+          ACL. Apply the printed fix.
+        - A run now stops if ``firewall.balancer`` finds a closed port on IPv6, or
+          in firewalld's nftables rules. Apply the printed fix.
+        - A run now stops if ``shiftready_skip`` on the first master hid a fault of
+          another host. It now holds for that master alone. To skip a check for all
+          hosts, move it to ``[OSEv3:vars]`` or ``-e``.
+        - A run now stops if a VIP on baremetal is outside the default machineNetwork,
+          a network overlaps 172.17.0.0/16 up to 4.5, or a comment follows the END
+          line of a PEM block. Apply the printed fix.
+        - A run now stops if a cluster host, an ``lb`` host or a booted node left
+          the play before the role began (``installer.unreachable``). Bring it back,
+          or leave it out with ``--limit``.
+        - A run now stops if a map in the load balancer's configuration hid a fault
+          on another port. Apply the printed fix.
+        - A run now stops if a mirror lacks an image of the release, only a shorter
+          mirror source has the release, or the images have neither a mirror nor credentials
+          (``registry.image``, ``registry.payload_source``). Apply the printed fix.
+        - A run now stops if a pull secret's key is one that the nodes do not match,
+          such as ``HOST/`` or ``HOST/v2/``. Write ``HOST``.
+        - A run now stops if a variable's name is a misspelling of one of ours, such
+          as ``shiftready_lb_conf``. Correct it.
+        - A run now stops if diagnose is given only this collection's own reports.
+          Give it logs.
+        - A run now stops if it is given several clusters, or its hosts differ in
+          a variable such as ``shiftready_version``. Check them one by one (see ``docs/variables.md``),
+          or set the variable in one place.
+        - A run now stops if large packets vanish on the way to a node (``address.mtu``).
+          Apply the printed fix.
+        - A run now stops if no check passed, as in an offline postflight, or a ``check_``
+          module whose findings are all ``unknown`` or ``skipped``. Give the run something
+          to check, or set ``fail_on`` to ``never``.
+        - A run now stops if postflight finds a denied or failed certificate request,
+          a missing arbiter, or a missing worker that an arbiter hid. Apply the printed
+          fix.
+        - A run now stops if the controller or the vantage host serves the nodes,
+          and has a closed firewall, a wrong bind address, no DHCP or TFTP running,
+          a TFTP file or menu missing, or no route back to a node (``firewall.helper``,
+          ``ports.helper``, ``boot.server``, ``boot.tftp``, ``boot.menu``). Apply
+          the printed fix. Run as root or with ``--become``, or the firewall is ``unknown``.
+        - A run now stops if the nodes' view of BIND lacks a record, or a copy of
+          the load balancer's configuration hid a fault. Apply the printed fix.
+        - Hosts are reached only through ordinary Ansible tasks, whatever the login
+          method. With SSH keys a preflight is slower than before (see ``docs/speed.md``),
+          and with a password somewhat faster. It prints no progress lines during
+          the connectivity test.
+        - Messages, fixes, headlines and task names are reworded. For example, postflight
+          says ``HEALTHY`` instead of ``SOUND``. Scripts should use the check ids,
+          statuses and fields of ``report.json``, which have not changed.
+        - The controller needs the Python package cattrs. ``pip install`` and the
+          offline bundle include it. After a Galaxy install, run ``pip install -r
+          requirements.txt`` again.
+        - '``evidence.json`` has schema 2, states its ``kind`` and has a JSON Schema,
+          ``schemas/evidence.schema.json``. Files of schema 1 still open; 0.2.0 cannot
+          open the new ones.'
+      bugfixes:
+        - A play's ``module_defaults`` for one of our modules no longer reach the
+          tasks inside the roles.
+        - Anonymous evidence keeps the names of a cluster's own certificate issuers.
+          Replacing them caused a false ``lb.ends_tls``.
+        - Filters refuse UTF-16 text instead of returning nothing.
+        - There are no more alarms for documents and backups in a given folder, a
+          guessed zone name, an unused default machineNetwork, reservations in a closed
+          DHCP pool, or slow health checks.
+        - '``lb.routers`` no longer warns about the router pod of a deleted node.'
+      minor_changes:
+        - A run in which a backend server gets no connection takes up to 65 s longer.
+        - Each role has a README with an example. The pages of plugins and roles state
+          ``version_added``, and those of plugins their ``requirements``.
+        - Registries and the API are asked again after a 429.
+        - The action groups ``shiftready.openshift.checks`` and ``shiftready.openshift.site``
+          set ``module_defaults`` for many modules at once.
+        - The changelog is now ``CHANGELOG.rst``, generated from ``changelogs/changelog.yaml``.
+        - Variables count on any host of the play, unless they would open the gate
+          for the others. Every list also takes text with commas.
+        - With ``skip_sanity_checks``, what only those checks refuse is a ``warn``.
+        - '``fail_on`` takes the new value ``unknown``, and ``shiftready_skip`` may
+          be a host''s own variable.'
+        - '``shiftready_kubeconfig`` takes a list, and with nothing else given postflight
+          uses the controller''s ``KUBECONFIG``.'
+        - report - ``inputs`` lists every file. One that no check can read, such as
+          ``agent-config.yaml``, is ``unknown`` (``installer.unsupported_file``).
+        - report - a ``pass`` names what was examined in ``evidence``, and its message
+          claims no more. A check that does not apply is left out, so there are fewer
+          passes, and more checks that lack their data are ``unknown``.
+        - report - a server on the helper node that runs with another or an older
+          configuration than the one given is ``unknown``.
+        - report - causes of equal rank are listed in the order of the log, so the
+          first finding of a diagnosis can differ.
+        - report - evidence of 0.2.0 gives ``unknown`` for ``address.mtu``, and for
+          ``registry.image`` with a mirror.
+        - report - one fault on many lines or hosts is one finding.
+      release_summary: 'Read the porting guide before you upgrade: the controller
+        needs one more Python package, and some runs that used to succeed now stop.'
+      removed_features:
+        - The internal modules ``collect``, ``install`` and ``postflight`` are gone,
+          and so is the old ``report``, whose name another internal module now has.
+          Use the roles.
+      security_fixes:
+        - Anonymous evidence keeps only a listed set of words.
+        - Diagnose forwards no agent to a 4.x machine.
+        - Every secret that a run knows is hidden by its value, and so are more forms
+          of others (see ``docs/secrets.md``).
+        - With ansible-core 2.19 or newer, Ansible's warnings no longer quote lines
+          of ``shiftready_inventory``.
+    release_date: '2026-12-30'
