@@ -21,9 +21,12 @@ build_ignore:
   - .ruff_cache
   - .venv
   - benchmarks
+  - changelogs/.plugin-cache.yaml
   - dist
   - extensions
   - pyproject.toml
   - scripts
   - shiftready-report
-  - tests
+  # All of tests/ except sanity/, which ansible-test needs.
+  - tests/[!s]*
+  - tests/s[!a]*

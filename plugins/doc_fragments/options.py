@@ -9,11 +9,11 @@ from pathlib import Path
 import yaml
 
 from ..plugin_utils.options import FIRST_RELEASE, OPTIONS, ansible_description, argument_spec, options_of_module
+from .requirements import ON_CONTROLLER
 
 _ACTION_GROUPS = yaml.safe_load((Path(__file__).parents[2] / "meta/runtime.yml").read_text())["action_groups"]
 _REQUIREMENTS = [
-    "Python 3.9 or newer on the controller",
-    "cattrs >= 25.3, cryptography >= 36, dnspython >= 2.2 and netaddr >= 0.8 on the controller",
+    *ON_CONTROLLER,
     "Python 2.7 or newer on the host, whatever version of Ansible runs on the controller",
 ]
 

@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - Applies the rules of M(shiftready.openshift.diagnose) to text that a task has registered.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 options:
   _input:
     description: Text, a list of lines, or a registered result with or without a loop.

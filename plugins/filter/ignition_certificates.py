@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - Reads spec 2 and 3, and every certificate of a bundle. The result contains no keys.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 options:
   _input:
     description: The file's text, its parsed JSON, or the registered result of M(ansible.builtin.slurp).

@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - A single address counts as a network. IPv4 never overlaps IPv6.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 positional: others
 options:
   _input:

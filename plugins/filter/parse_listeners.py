@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - Reads C(ss -lntup) and C(netstat -lntup). Titles, prompts and established connections are ignored.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 options:
   _input:
     description: The output, its lines, or the registered result of the command.

@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - Of several C(search) and C(domain) lines the last one counts, as for the resolver.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 options:
   _input:
     description: The file's text, its lines, or the registered result of a command or of M(ansible.builtin.slurp).

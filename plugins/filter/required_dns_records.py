@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - For user-provisioned infrastructure. The result suits a zone template, a DNS module or a ticket.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 positional: nodes, version
 options:
   _input:

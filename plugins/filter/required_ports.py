@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - For the installer's default network plugin and ports. The result suits M(shiftready.openshift.check_ports).
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 positional: version, api_port
 options:
   _input:

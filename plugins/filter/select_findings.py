@@ -11,6 +11,9 @@ version_added: 0.1.0
 description:
   - The other options filter the findings first, and O(query) runs on the result.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
+requirements:
+  - jmespath>=0.9.4 on the controller, for a query
 positional: query
 options:
   _input:

@@ -11,6 +11,7 @@ version_added: 0.1.0
 description:
   - From 3.10 on the kubelet runs the control plane, and ends each pod's name with the name of the node.
 author: Shiftready maintainers (!UNKNOWN)
+extends_documentation_fragment: [shiftready.openshift.requirements]
 options:
   _input:
     description: The node's name.

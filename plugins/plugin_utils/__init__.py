@@ -1,4 +1,4 @@
-"""The collection's logic."""
+"""The collection's logic. All of it is private: other collections must not import it, and any release may change it."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.ranking
 from tests.support.ansible_run import ROOT
 
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PAGES = [*MANUAL, ROOT / "CHANGELOG.md"]
+PAGES = [*MANUAL, *sorted(ROOT.glob("roles/*/README.md")), ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.rst"]
 # A host variable and the results, which the roles' argument specs do not list.
 NOT_ARGUMENTS = {"shiftready_instance_name", *(f"shiftready_{name}" for name in RESULTS)}
 DELIBERATE_TYPOS = {"shiftready_lb_conf"}
@@ -18,7 +18,7 @@ FILE_SUFFIXES = ("log", "yml", "yaml", "py", "md", "conf", "cfg", "json", "patch
 
 
 def pages(paths):
-    return pytest.mark.parametrize("page", paths, ids=lambda path: path.name)
+    return pytest.mark.parametrize("page", paths, ids=lambda path: str(path.relative_to(ROOT)))
 
 
 def prose(page):
@@ -94,4 +94,10 @@ def test_check_ids_exist(page, check_ids):
 @pages(MANUAL)
 def test_examples_exist(page):
     named = re.findall(r"\bexamples/[\w./-]*\w", page.read_text())
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_files_in_the_changelog_exist():
+    named = re.findall(r"``((?:docs|schemas|examples)/[^`]+)``", (ROOT / "CHANGELOG.rst").read_text())
+    assert named
     assert [path for path in named if not (ROOT / path).exists()] == []
