@@ -13,6 +13,7 @@ from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.checks.runner import judge
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.document import PostflightEvidence
+from ..plugin_utils.evidence.host import HostEvidence
 from ..plugin_utils.jobs.postflight import WaitProgress, new_evidence
 from ..plugin_utils.jobs.watch import ClusterWatcher
 from ..plugin_utils.model.finding import Finding
@@ -33,6 +34,7 @@ class ActionModule(ModuleAction):
         evidence = self.with_waivers(new_evidence(options, PlayInventory(self._loader, task_vars)))  # for the wait
         if evidence.offline:
             return evidence
+        evidence.hosts = {host: HostEvidence(left_out="module") for host in evidence.hosts}
         is_cluster_host = self.host in evidence.hosts
         is_master = is_cluster_host and self.host in task_vars["groups"].get("masters", [])
         if not (options.kubeconfig or options.install_dir or is_master):

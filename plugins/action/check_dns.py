@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
 from ..plugin_utils.collect.openshift4.site import DNS
@@ -23,7 +25,7 @@ class ActionModule(SiteAction):
         )
 
     def collect(self) -> Evidence:
-        if selects_openshift4(self.options):
+        if selects_openshift4(replace(self.options, version="") if self.arguments["names"] else self.options):
             return super().collect()
         if self.options.offline:
             raise InputError("offline needs dns_files to check")

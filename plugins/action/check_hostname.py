@@ -3,17 +3,31 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.check_action import CheckAction
-from ..plugin_utils.collect.facts import Requests
+from ..plugin_utils.ansible_adapter.machine_action import MachineAction
+from ..plugin_utils.collect.facts import BASE_FACTS, Requests
 from ..plugin_utils.collect.openshift3.lookups import FULL_NAME_REQUEST
-from ..plugin_utils.model.openshift3.site import Site3
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.model.requirements import Requirements
+from ..plugin_utils.model.sites import AnySite
 
 _VARIABLES = {"cloud_provider": "openshift_cloudprovider_kind", "instance_name": "shiftready_instance_name"}
 
 
-class ActionModule(CheckAction):
+class ActionModule(MachineAction):
+    facts_4 = BASE_FACTS
+
+    def requirements(self) -> Requirements:
+        if self.generation == 4 and self.variable_overrides():
+            raise InputError("cloud_provider and instance_name are only for OpenShift 3")
+        return Requirements()
+
+    def nothing_to_check(self) -> str:
+        if self.roles_4 and {"master", "worker"}.isdisjoint(self.roles_4):
+            return "The host does not join the cluster as a node, so its name does not matter."
+        return ""
+
     def variable_overrides(self) -> dict[str, str]:
         return {variable: self.arguments[option] for option, variable in _VARIABLES.items() if self.arguments[option]}
 
-    def second_run(self, site: Site3) -> Requests:
-        return FULL_NAME_REQUEST
+    def second_run(self, site: AnySite) -> Requests:
+        return FULL_NAME_REQUEST if site.generation == 3 else {}

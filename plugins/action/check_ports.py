@@ -3,21 +3,23 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.ansible_adapter.check_action import CheckAction
-from ..plugin_utils.collect.facts import Requests
+from ..plugin_utils.ansible_adapter.machine_action import MachineAction
+from ..plugin_utils.collect.facts import BASE_FACTS, Requests
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.model.openshift3.site import Site3
-from ..plugin_utils.model.requirements import Port, Requirements
+from ..plugin_utils.model.requirements import Requirements, parse_ports
+from ..plugin_utils.model.sites import AnySite
 
 
-class ActionModule(CheckAction):
+class ActionModule(MachineAction):
+    facts_4 = BASE_FACTS
+
     def requirements(self) -> Requirements:
-        ports, is_free = tuple(map(Port.parse, self.arguments["ports"])), self.arguments["state"] == "free"
+        ports, is_free = parse_ports(self.arguments["ports"]), self.arguments["state"] == "free"
         if not ports and not is_free:
             raise InputError("state: listening needs ports")
-        if not ports and not self.in_cluster:
-            raise InputError("give ports: the host is in none of the installer's groups, so it has no default ports")
+        if not ports:
+            return self.default_ports("ports")
         return Requirements(free_ports=ports) if is_free else Requirements(listening_ports=ports)
 
-    def second_run(self, site: Site3) -> Requests:
+    def second_run(self, site: AnySite) -> Requests:
         return {}

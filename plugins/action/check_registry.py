@@ -3,8 +3,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ..plugin_utils.ansible_adapter.check_action import CheckAction
 from ..plugin_utils.ansible_adapter.inventory_secrets import inventory_secrets
 from ..plugin_utils.ansible_adapter.site_action import SiteAction
@@ -31,7 +29,9 @@ class ActionModule(SiteAction):
     def requirements(self) -> Requirements:
         arguments = self.arguments
         if not (arguments["images"] or self.options.install_dir or self.in_cluster):
-            raise InputError("give images or install_dir: the host is in none of the installer's groups")
+            reason = "the host is in none of the installer's groups"
+            reason = "no inventory names the images of OpenShift 4" if self.generation == 4 else reason
+            raise InputError(f"give images or install_dir: {reason}")
         if bool(arguments["username"]) != bool(arguments["password"]):
             raise InputError("give both username and password, or neither")
         by_registry: dict[str, list[Image]] = {}
@@ -64,8 +64,6 @@ class ActionModule(SiteAction):
         return pull_source_requests(site)[site.subjects[0]]
 
     def collect(self) -> Evidence:
-        if self.arguments["images"]:
-            self.options = replace(self.options, version="")
-        elif self.options.install_dir:
+        if self.options.install_dir and not self.arguments["images"]:
             return super().collect()
         return CheckAction.collect(self)

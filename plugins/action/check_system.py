@@ -27,6 +27,11 @@ class ActionModule(MachineAction):
         least = Size(*(int(limits.get(name, 0) * unit) for name, unit in _LIMITS.items()))
         return Requirements(roles=_ROLES_3.get(self.arguments["role"], ()), least=least)
 
+    def nothing_to_check(self) -> str:
+        if self.is_only_lb and not any(self.arguments[name] for name in ("role", *_LIMITS)):
+            return "OpenShift 4 sets no size for a load balancer. To check the host as a node, give role."
+        return ""
+
     def second_run(self, site: AnySite) -> Requests:
         host = site.subjects[0]
         return write_requests(site, host) | (storage_requests(site, host) if isinstance(site, Site3) else {})

@@ -7,7 +7,7 @@ version_added: 0.1.0
 description:
   - Looks up the host's own name, the cluster's names in the inventory and O(names), as programs on the host do.
   - Also queries each name server and compares the answers. Also checks the host's addresses.
-  - Given a cluster domain, nodes, files or a version of OpenShift 4, it checks that cluster's records instead, in
+  - Given a cluster domain, nodes or files of OpenShift 4, it checks that cluster's records instead, in
     O(dns_files) and on each name server.
 extends_documentation_fragment: [shiftready.openshift.options.check_dns]
 options:

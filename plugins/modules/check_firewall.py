@@ -12,14 +12,17 @@ extends_documentation_fragment: [shiftready.openshift.options.check_firewall]
 options:
   ports:
     description:
-      - Ports such as C(8443) or C(4789/udp) that the host's own rules must allow.
-      - With neither these nor O(targets), those that the host's groups in an openshift-ansible inventory need.
+      - Ports and ranges that the host's own rules must allow, such as C(8443), C(4789/udp), C(9000-9999/udp) or
+        C("30000:32767"). Every port of a range must be allowed.
+      - With neither these nor O(targets), those that the host's groups need in OpenShift 3 or 4.
+      - The rules for IPv4 count, or those for IPv6 on a 4.x host that has no IPv4 address.
     type: list
     elements: raw
     default: []
   targets:
     description:
       - Services that the host must reach, as C(host:8443), C(host:53/udp) or mappings of C(host), C(port), C(protocol).
+      - With a range such as C(host:2379-2380), every port must accept. The ranges of a task may have 256 ports in all.
       - For UDP a missing answer proves nothing, and is reported as unknown.
     type: list
     elements: raw
@@ -31,9 +34,9 @@ options:
 """
 
 EXAMPLES = """
-- name: The host's rules allow the kubelet and the overlay
+- name: The host's rules allow the kubelet, the overlay and NodePort services
   shiftready.openshift.check_firewall:
-    ports: [10250, 4789/udp]
+    ports: [10250, 4789/udp, 30000-32767]
 
 - name: The host reaches the first master's SSH port
   shiftready.openshift.check_firewall:

@@ -10,13 +10,14 @@ extends_documentation_fragment: [shiftready.openshift.options.check_ports]
 options:
   ports:
     description:
-      - Ports such as C(8443) or C(4789/udp).
-      - By default, those that the host's groups in an openshift-ansible inventory need. OpenShift may then use them.
+      - Ports and ranges, such as C(8443), C(4789/udp), C(9000-9999/udp) or C("30000:32767"). The default is TCP.
+      - By default, those that the host's groups need in OpenShift 3 or 4. OpenShift 3 itself, or the load balancer on
+        a 4.x host in the group C(lb), may then use them.
     type: list
     elements: raw
     default: []
   state:
-    description: Whether the ports must be free or have a listener.
+    description: Whether the ports must be free or have a listener. It applies to every port of a range.
     type: str
     choices: [free, listening]
     default: free
@@ -26,6 +27,10 @@ EXAMPLES = """
 - name: The ports of the API and the overlay are free
   shiftready.openshift.check_ports:
     ports: [8443, 4789/udp]
+
+- name: Nothing uses the range for NodePort services
+  shiftready.openshift.check_ports:
+    ports: 30000-32767
 
 - name: SSH listens
   shiftready.openshift.check_ports:

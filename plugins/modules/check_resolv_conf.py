@@ -6,6 +6,7 @@ short_description: Check a host's resolver
 version_added: 0.1.0
 description:
   - Reads C(/etc/resolv.conf) and C(/etc/hosts), queries each name server, and checks NetworkManager.
+  - On a host of OpenShift 4 it leaves out what only openshift-ansible needs, such as NetworkManager.
 extends_documentation_fragment: [shiftready.openshift.options.check_resolv_conf]
 options:
   search:

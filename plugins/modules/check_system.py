@@ -7,7 +7,8 @@ version_added: 0.2.0
 description:
   - For OpenShift 3, checks the OS, CPUs, memory, free space, SELinux, the kernel, container storage and what an
     earlier install left. C(openshift_disable_check) and the installer's thresholds in the inventory are honoured.
-  - With a O(version) of OpenShift 4, checks a machine that runs a temporary system, and its install disk.
+  - With a O(version) or an inventory of OpenShift 4, checks a machine that runs a temporary system, and its install
+    disk. A host that is only in the group C(lb) needs O(role) or a limit, or there is nothing to check.
 extends_documentation_fragment: [shiftready.openshift.options.check_system]
 options:
   role:

@@ -131,6 +131,8 @@ def test_role_in_a_rescue_block_of_some_hosts(lab):
     )
     assert (run.status, run.findings[0]["id"]) == (0, "registry.package"), run.output
     assert "installer.unreachable" not in run.ids("fail")
+    assert "outside this play" not in str(run.report)
+    assert "In a rescue block" in str([each for each in run.report["inputs"] if each["host"] == full("master1")])
 
 
 def test_module_reads_logs_on_its_host(lab):

@@ -58,6 +58,56 @@ def test_modules_fail_on_what_they_are_asked_about(lab, grouped):
         assert names(worst, word)
 
 
+def test_modules_on_a_host_of_openshift_4(lab, old_pythons):
+    cluster = Cluster(lab, ("master1", "node1"), node1={"python": "2.7", "hostname": "localhost.localdomain"})
+    login = f"ansible_ssh_common_args='{' '.join(lab.ssh_args)}'"
+    cluster.write_inventory = lambda: (lab.dir / "hosts").write_text(
+        f"[masters]\nnode1 ansible_host=192.0.2.22 {login}\n[workers]\nworker1\n"
+        f"[lb]\nlb ansible_host=192.0.2.11 {login}\n"
+    )
+    cluster["node1"].nft(
+        "tcp dport { 22, 1936-22623, 30000-30999, 31001-32767 } accept\nct state new tcp dport 1-65535 drop"
+    )
+    cluster["master1"].nft("tcp dport 100-199 drop")
+    cluster["master1"].haproxy("listen api\n  bind *:6443\n  bind *:200-355", port=6443)
+    needed = "{{ group_names | shiftready.openshift.required_ports(version='4.16') }}"
+    expected = [
+        ("check_hostname", {}, "node1", ["fail", "hostname.on_node", "localhost"]),
+        ("check_firewall", {"ports": needed}, "node1", ["fail", "block port 31000/tcp of 30000-32767/tcp"]),
+        ("check_firewall", {}, "node1", ["warn", "31000/tcp"]),
+        ("check_firewall", {"targets": "192.0.2.11:200-355"}, "node1", ["pass", "200-355"]),
+        (
+            "check_firewall",
+            {"targets": "192.0.2.11:100:355", "timeout": 1},
+            "node1",
+            ["fail", "100-199/tcp are dropped"],
+        ),
+        ("check_ports", {"ports": needed}, "node1", ["pass", "30000-32767/udp"]),
+        ("check_ports", {}, "lb", ["pass", "haproxy"]),
+        ("check_ports", {"ports": "1-1024"}, "lb", ["fail", "22/tcp and 200-355/tcp", "sshd"]),
+        ("check_resolv_conf", {"version": "4.16", "names": full("master1")}, "node1", ["pass"]),
+        ("check_dns", {"version": "4.16", "names": full("master1")}, "lb", ["pass"]),
+        ("check_registry", {"images": "192.0.2.11:5000/a/b"}, "node1", ["fail", "192.0.2.11:5000"]),
+    ]
+    refused = [
+        ("check_registry", {}, "give images or install_dir"),
+        ("check_inventory", {"version": "4.16"}, "only OpenShift 3"),
+        ("check_hostname", {"cloud_provider": "aws"}, "only for OpenShift 3"),
+        ("check_firewall", {"targets": "192.0.2.11:30000-32767"}, "at most 256"),
+    ]
+    tasks = [{f"shiftready.openshift.{name}": options, "delegate_to": host} for name, options, host, _ in expected]
+    tasks += [{f"shiftready.openshift.{name}": options} for name, options, _ in refused]
+    tasks += [{f"shiftready.openshift.{name}": {}, "delegate_to": "lb"} for name in ("check_hostname", "check_system")]
+    results = results_of(cluster, tasks)
+    for (*case, (status, *words)), result in zip(expected, results):
+        assert result["findings"][0]["status"] == status, (case, result)
+        assert names({"seen": result["findings"][0]}, *words), (case, result)
+        assert "installer" not in str(result["findings"]), (case, result)
+    for (*case, cause), result in zip(refused, results[len(expected) :]):
+        assert (result["failed"], cause in result["msg"]) == (True, True), (case, result)
+    assert [(result["failed"], result["findings"]) for result in results[-2:]] == [(False, [])] * 2
+
+
 def test_fail_on_and_delegation(lab):
     taken = {"ports": 53}
     tasks = [

@@ -11,9 +11,9 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.codec import 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import HOST_FACTS, NODE_FACTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.connectivity import (
     plan_connectivity_test,
-    target_requests,
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.pull_tests import with_parsed_certificates
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.targets import target_requests
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import Access, HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import InstallerCommand
@@ -123,7 +123,7 @@ class FakeCluster:
             visits[name] = HostEvidence(unreachable="timed out") if is_down else machine.visit()
         site = Site3(evidence, wanted)
         for name, requests in plan_connectivity_test(site).items():
-            requests |= target_requests(site)
+            requests |= target_requests(site.requirements)
             machine = self.machines[name]
             results = {key: self._answer(machine, key, job) for key, job in requests.items()}
             visits[name].connectivity = with_parsed_certificates(fake_machine.changed(results, machine.results))

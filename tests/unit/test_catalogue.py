@@ -3,12 +3,16 @@ import runpy
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 
 from tests.lab import postflight_rules
-from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
+from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules, task_rules
 from tests.support.ansible_run import ROOT
 
 
 def test_every_check_has_a_fault_and_a_look_alike():
-    tables = {3: inventory_rules.RULES + host_rules.RULES, 4: site_rules.RULES, 0: diagnosis_rules.RULES}
+    tables = {
+        3: inventory_rules.RULES + host_rules.RULES,
+        4: site_rules.RULES + task_rules.RULES,
+        0: diagnosis_rules.RULES,
+    }
     tested = {(generation, rule.id) for generation, rules in tables.items() for rule in rules}
     assert tested == {(check.generation, check.id) for check in all_checks() if not check.is_postflight}
 

@@ -23,6 +23,17 @@ def test_required_ports_follow_the_release_and_the_api_port():
     assert "4789/udp" in apply("required_ports", ["node"])
 
 
+def test_required_ports_of_openshift_4():
+    assert apply("required_ports", ["bootstrap"]) == ["2379-2380/tcp", "6443/tcp", "22623/tcp"]
+    assert apply("required_ports", "lb", "4.16") == ["80/tcp", "443/tcp", "6443/tcp", "22623/tcp"]
+    master = apply("required_ports", ["masters", "dc1"], version="4.16")
+    assert master == apply("required_ports", "control_plane")
+    assert set(master) >= {"6443/tcp", "6081/udp", "10250-10259/tcp", "9000-9999/udp", "30000-32767/tcp"}
+    assert set(apply("required_ports", "workers", "4.11")) - set(master) == {"80/tcp", "443/tcp", "4789/udp"}
+    assert "6081/udp" in apply("required_ports", "worker", "4.11", network_type="OVNKubernetes")
+    assert apply("required_ports", ["OSEv3", "masters", "workers"]) == apply("required_ports", "masters", "3.11")
+
+
 def test_parsers_take_lines():
     assert apply("parse_resolv_conf", ["search a", " nameserver ::1"])["misread"][0]["line"] == 2
     assert apply("parse_listeners", ["LISTEN 0 1 *:22 *:*"])[0]["port"] == 22
@@ -79,6 +90,11 @@ def test_select_findings_unwraps_loops_and_lists_of_results():
     [
         ("required_ports", ["mastr"], "none of the names"),
         ("required_ports", ["master", 3.1], "quotes"),
+        ("required_ports", ["workers", "3.11"], "group of OpenShift 3"),
+        ("required_ports", ["master", "3.11", "80-90"], "not a range"),
+        ("required_ports", ["master", "4.16", 8443], "always on port 6443"),
+        ("required_ports", ["master", "4.16", None, "Calico"], "OVNKubernetes or"),
+        ("required_ports", ["master", None, None, "OVNKubernetes"], "only for OpenShift 4"),
         ("required_dns_records", ["ocp"], "NAME.BASEDOMAIN"),
         ("required_dns_records", ["a.test", [{"name": "x"}]], "role"),
         ("ignition_certificates", ["install/bootstrap.ign"], "not the content"),

@@ -10,7 +10,7 @@ from ..collect.workspace import Workspace
 from ..evidence.diagnosis import Logs
 from ..evidence.document import DiagnosisEvidence, Evidence
 from ..evidence.storage import load_evidence
-from ..jobs.diagnose import journals_of
+from ..jobs.diagnose import journals_of, unread_journals
 from ..model.finding import Finding
 from ..model.sites import site_of
 from .plays import is_in_workspace
@@ -26,6 +26,7 @@ def finished_evidence(workspace: Workspace) -> Evidence:
         for host in dict.fromkeys([*evidence.hosts, *(machine.name for machine in machines)]):
             saved = from_data(Logs, workspace.load("logs", host))
             evidence.diagnosis.logs.add(journals_of(host, failure="port 22 is not open") if host in closed else saved)
+        evidence.diagnosis.logs.inputs += unread_journals(evidence)
     return evidence
 
 

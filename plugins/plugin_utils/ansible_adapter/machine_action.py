@@ -7,11 +7,16 @@ from ..errors import InputError
 from ..evidence.document import Evidence, Site4Evidence
 from ..evidence.site_files import SiteFiles
 from ..evidence.site_options import Node, SiteOptions
-from ..jobs.site_options import has_openshift4_groups, version_option
-from ..knowledge.releases4 import is_4x
-from ..knowledge.site4 import GROUP_ROLES, ROLES
+from ..jobs.host_roles import GROUP_ROLES_4
+from ..jobs.site_options import version_option
+from ..knowledge.node_ports4 import LB
+from ..knowledge.site4 import ROLES
+from ..model.finding import Finding
+from ..model.openshift4.role_ports import role_ports
 from ..model.openshift4.site import Site4
+from ..model.requirements import Requirements
 from ..model.sites import AnySite
+from .action import Result
 from .check_action import CheckAction
 
 
@@ -19,16 +24,39 @@ class MachineAction(CheckAction):
     def second_run(self, site: AnySite) -> Requests:
         raise NotImplementedError
 
+    def nothing_to_check(self) -> str:
+        """Why, for a host whose role the module has no rules for."""
+        return ""
+
+    @property
+    def generation(self) -> int:
+        return 4 if not self.options.version and self.arguments.get("role") in ROLES[::2] else super().generation
+
+    @property
+    def is_only_lb(self) -> bool:
+        return self.roles_4 == (LB,)
+
+    def default_ports(self, missing: str) -> Requirements:
+        """For a task that lists no ports. Those of OpenShift 3 follow from the inventory's variables."""
+        if roles := self.roles_4:
+            return Requirements(roles=roles, role_ports=role_ports(roles, version_option(self.options.version, 4)))
+        if not self.in_cluster:
+            groups = "the installer's groups" if self.generation == 3 else f"the groups {', '.join(GROUP_ROLES_4)}"
+            raise InputError(f"give {missing}: the host is in none of {groups}, so it has no default ports")
+        return Requirements()
+
+    def evaluate(self) -> tuple[list[Finding], Result]:
+        self.requirements()  # a wrong option fails on every host
+        return ([], {"msg": reason}) if (reason := self.nothing_to_check()) else super().evaluate()
+
     def collect(self) -> Evidence:
-        groups, version, role = self.task_vars["groups"], self.options.version, self.arguments.get("role") or ""
-        is_four = is_4x(version) if version else has_openshift4_groups(groups) or role in ROLES[::2]
-        if not is_four:
+        if self.generation == 3:
             return super().collect()
-        grouped = (each for group, each in GROUP_ROLES.items() if self.host in groups.get(group, []))
-        role = "worker" if role == "node" else role or next(grouped, "master")
+        role = self.arguments.get("role") or next((each for each in self.roles_4 if each in ROLES), "master")
+        role = "worker" if role == "node" else role
         if role not in ROLES:
             raise InputError("for OpenShift 4 the role must be bootstrap, master or worker")
         node = Node(role=role, label=self.host, install_disk=self.arguments.get("install_disk") or "")
-        given = SiteOptions(nodes=[node], booted={self.host: 0})
-        evidence = Evidence(version=version_option(version, 4), openshift4=Site4Evidence(given, SiteFiles()))
+        section = Site4Evidence(SiteOptions(nodes=[node], booted={self.host: 0}), SiteFiles())
+        evidence = Evidence(version=version_option(self.options.version, 4), openshift4=section)
         return self.collect_host(evidence, lambda: self.second_run(Site4(evidence, self.requirements())))

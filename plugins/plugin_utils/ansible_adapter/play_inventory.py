@@ -8,7 +8,7 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.parsing.dataloader import DataLoader
 
-from ..evidence.host import HostEvidence
+from ..evidence.host import HostEvidence, LeftOut
 from ..evidence.inventory import InventoryEvidence
 from ..jobs.context import NOT_STARTED
 from ..model.requirements import plain_name
@@ -46,3 +46,10 @@ class PlayInventory:
             for host in hosts
             if host in in_play
         }
+
+    def left_out(self, host: str) -> LeftOut | None:
+        if host in self.active_hosts:
+            return None
+        if host not in self._task_vars["ansible_play_hosts_all"]:
+            return "outside"
+        return "other_batch" if host in self._task_vars["ansible_play_hosts"] else "left_play"

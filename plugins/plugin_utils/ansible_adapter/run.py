@@ -129,7 +129,7 @@ def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) 
     run.site_hosts = site_hosts if len(site_hosts) < len(hosts) else []
     run.source_hosts = {name: host for name, host in sources.items() if host != first}
     run.unused |= named_hosts(run.foreign, "in another cluster, which needs its own run")
-    run.unused |= unused_variables(role, hosts, agreement)
+    run.unused |= unused_variables(role, hosts, agreement, set(task_vars["ansible_play_hosts_all"]))
 
     lists = OwnLists(action, hosts, play, run.site_hosts, run.own_groups(groups))
     skip, run.host_skips = lists.skips()

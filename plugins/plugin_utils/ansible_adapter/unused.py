@@ -40,7 +40,7 @@ def named_hosts(hosts: list[str], reason: str) -> dict[str, str]:
     return dict.fromkeys(names, reason)
 
 
-def unused_variables(role: str, hosts: ByHost, agreement: Agreement) -> dict[str, str]:
+def unused_variables(role: str, hosts: ByHost, agreement: Agreement, play: Collection[str]) -> dict[str, str]:
     """The variables that are set, but not for this role or not for a host of this play."""
     sources, unused = agreement.sources, {}
     used = {*sources, *agreement.refused, *(name for name in options_of_role(role) if OPTIONS[name].per_host)}
@@ -48,7 +48,13 @@ def unused_variables(role: str, hosts: ByHost, agreement: Agreement) -> dict[str
         if name not in options_of_role(role):
             unused[PREFIX + name] = f"the {role} role does not read it"
         elif having := [host for host, values in hosts.items() if name in values and values[name].rendered]:
-            unused[PREFIX + name] = f"set only for {listing(having)}, outside this play or its --limit"
+            inside = [host for host in having if host in play]
+            places = {
+                "in another cluster": inside,
+                "outside this play or its --limit": [host for host in having if host not in inside],
+            }
+            where = (f"{listing(names)}, {place}" for place, names in places.items() if names)
+            unused[PREFIX + name] = f"set only for {'; and for '.join(where)}"
     for name, having in agreement.refused.items():
         unused[PREFIX + name] = f"set only for {listing(having)}; set it for all hosts to apply it to the run"
     for name, others in agreement.overruled.items():

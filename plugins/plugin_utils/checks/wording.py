@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from ..knowledge.spelling import did_you_mean
+from ..model.requirements import PortRange
 
 X509_ERROR = '"x509: certificate has expired or is not yet valid"'
 LOGIN_FIX = "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt."
@@ -22,9 +23,10 @@ def suggestion(typed: str, known: Collection[str]) -> str:
     return f" Did you mean {meant}?" if meant else ""
 
 
-def open_command(firewall: str, port: int, protocol: str) -> str:
-    return {
-        "firewalld": f"firewall-cmd --permanent --add-port={port}/{protocol} && firewall-cmd --reload",
-        "iptables": f"iptables -I INPUT -p {protocol} --dport {port} -j ACCEPT (and save the rules)",
-        "nftables": f"put `{protocol} dport {port} accept` before that rule",
-    }[firewall]
+def open_command(firewall: str, ports: PortRange) -> str:
+    numbers, _, protocol = str(ports).partition("/")
+    if firewall == "firewalld":
+        return f"firewall-cmd --permanent --add-port={ports} && firewall-cmd --reload"
+    if firewall == "nftables":
+        return f"put `{protocol} dport {numbers} accept` before that rule"
+    return f"{firewall} -I INPUT -p {protocol} --dport {numbers.replace('-', ':')} -j ACCEPT (and save the rules)"

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Optional
+from typing import Annotated, Any, Literal, Optional
 
 from ..codec import Key
 
 # One request's result, as the probe gave it. The readers turn its text into typed data when a check asks.
 ProbeResult = dict[str, Any]
 ProbeResults = dict[str, ProbeResult]
+LeftOut = Literal["outside", "offline", "module", "not_run", "other_batch", "left_play", "no_groups"]
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Access:
 
 @dataclass
 class HostEvidence:
-    """Empty for a host outside the run."""
+    """Empty for a host that was not contacted."""
 
     facts: Annotated[Optional[ProbeResults], Key("survey")] = None
     connectivity: Annotated[Optional[ProbeResults], Key("rehearsal")] = None
@@ -37,3 +38,5 @@ class HostEvidence:
     left_play: Annotated[bool, Key("left_play")] = False
     lost: Annotated[Optional[str], Key("lost")] = None  # why a later run failed
     controller_error: Annotated[Optional[str], Key("controller_error")] = None
+    # Why it was not contacted, where the kind of evidence does not tell.
+    left_out: Annotated[Optional[LeftOut], Key("left_out")] = None

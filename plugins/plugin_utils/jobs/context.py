@@ -10,7 +10,7 @@ from typing import Protocol
 from ..checks.runner import matching_ids
 from ..collect.secrets import Secrets
 from ..errors import InputError
-from ..evidence.host import HostEvidence
+from ..evidence.host import HostEvidence, LeftOut
 from ..evidence.inventory import InventoryEvidence
 from ..evidence.run_options import HostSkip, RunOptions
 from ..options import Options
@@ -18,7 +18,10 @@ from ..readers.host.proxies import proxy_variables
 from ..readers.installer.images import parse_image
 
 Show = Callable[[str], None]
-NOT_STARTED = "Ansible could not start a task for this host; its error is printed above the report"
+NOT_STARTED = (
+    "no task of the role ran on this host: Ansible could not start one, and its error is printed above the report; "
+    "or the role has a condition, or run_once"
+)
 
 
 class Inventory(Protocol):
@@ -34,6 +37,9 @@ class Inventory(Protocol):
 
     def pending_hosts(self, hosts: Iterable[str]) -> dict[str, HostEvidence]:
         """For those that belong to the run, the evidence that remains if nothing is collected on them."""
+
+    def left_out(self, host: str) -> LeftOut | None:
+        """Why it is not among the active hosts."""
 
 
 class NoInventory:
@@ -52,6 +58,9 @@ class NoInventory:
 
     def pending_hosts(self, hosts: Iterable[str]) -> dict[str, HostEvidence]:
         return {}
+
+    def left_out(self, host: str) -> LeftOut | None:
+        return "outside"
 
 
 @dataclass

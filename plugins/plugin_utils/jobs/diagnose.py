@@ -11,6 +11,7 @@ from ..evidence.document import DiagnosisEvidence
 from ..evidence.host import HostEvidence
 from ..evidence.inputs import Input
 from ..knowledge.releases4 import is_4x
+from ..model.left_out import REASONS, host_evidence
 from ..model.names import is_dns_name
 from ..model.requirements import plain_name
 from ..option_values import user_path
@@ -54,9 +55,11 @@ def start(options: Options, context: Context) -> DiagnosisEvidence:
         diagnosis.lb_names = [inventory.login_name(host) or plain_name(host) for host in inventory.groups.get("lb", [])]
         diagnosis.inventory_hosts = list(map(str, inventory.groups["all"]))
         add_site4(evidence, site, options, inventory)
+        evidence.hosts = {host: HostEvidence(left_out=inventory.left_out(host)) for host in evidence.hosts}
     elif (hosts := add_site3(evidence, options, inventory)) and not evidence.offline:
-        # In a rescue block, only the failed hosts are active.
-        evidence.hosts = {host: HostEvidence() for host in hosts if host in inventory.active_hosts}
+        # Unlike in preflight, a host of the play on which no task runs is not a fault.
+        reasons = {host: inventory.left_out(host) for host in hosts}
+        evidence.hosts = {host: HostEvidence(left_out=why) for host, why in reasons.items() if why != "outside"}
     return evidence
 
 
@@ -85,6 +88,17 @@ def require_input(reader: LogReader, *, has_site: bool) -> None:
 
 def logs_evidence(reader: LogReader) -> DiagnosisEvidence:
     return DiagnosisEvidence(offline=True, diagnosis=Diagnosis(reader.result()))
+
+
+def unread_journals(evidence: DiagnosisEvidence) -> list[Input]:
+    """The hosts of the play that the role did not contact, each with the reason."""
+    hosts = {name: host_evidence(evidence, name) for name in ([] if evidence.offline else evidence.hosts)}
+    reasons = {name: host.left_out for name, host in hosts.items() if host.unreachable is None}
+    return [
+        Input(_JOURNALS, name, unused=REASONS[why].rstrip("."))
+        for name, why in reasons.items()
+        if why and why != "outside"
+    ]
 
 
 def journals_of(host: str, text: str = "", failure: str = "") -> Logs:

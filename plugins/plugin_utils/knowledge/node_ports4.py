@@ -51,3 +51,17 @@ BETWEEN_MACHINES = (
     (EVERY_MACHINE, "name servers", "53/udp, 53/tcp", "DNS"),
     (EVERY_MACHINE, "time servers", "123/udp", "NTP"),
 )
+
+LB = "lb"
+_API, _ETCD, _ROUTER = ("6443", "22623"), ("2379-2380",), ("80", "443")
+SHARED_RANGES = ("9000-9999/tcp", "9000-9999/udp", "30000-32767/tcp", "30000-32767/udp")  # few of these are ever bound
+_NODE = ("1936", "10250-10259", *SHARED_RANGES)
+# On which each role accepts connections, from the nodes or the load balancer. Joined nodes add the overlay's port.
+ROLE_PORTS = {
+    "bootstrap": (*_API, *_ETCD),
+    "master": (*_API, *_ETCD, *_NODE),
+    "worker": (*_ROUTER, *_NODE),
+    "etcd": _ETCD,
+    "router": _ROUTER,
+    LB: (*_API, *_ROUTER),
+}

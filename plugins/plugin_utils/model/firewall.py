@@ -11,7 +11,7 @@ from ..knowledge.networks import LOCAL_BRIDGES
 from ..readers.addresses import is_address, is_loopback, port_number
 from ..readers.host.packet_filter import Block, Hook, Packet
 from .facts import HostFacts
-from .requirements import Port
+from .requirements import Port, PortRange
 
 _NEW_DESTINATION = re.compile(r"\[(?P<six>[^\]]+)\](?::(?P<port6>\d+))?|(?P<four>[\d.]*)(?::(?P<port>\d*))?")
 # In a zone these come before whatever --add-port allows.
@@ -58,6 +58,21 @@ def closed(facts: HostFacts, packets: Iterable[Packet]) -> list[Closed]:
     """The rules that may stop any of the packets, the certain ones first."""
     found = [Closed(Port(each.port, each.protocol), each, block) for each in packets for block in _blocks(facts, each)]
     return sorted(found, key=lambda each: not each.block.certain)
+
+
+def input_blocks(facts: HostFacts, ports: PortRange, address: str) -> list[tuple[range, Block]]:
+    """The ports that a rule for input may close to a client, each stretch with its most certain rule.
+
+    The rules treat all ports between two edges alike, so one packet stands for them.
+    """
+    packet = Packet(ports.protocol, ports.first, "", address, facts.device_of(address))
+    edges = {edge for table in facts.filter_tables(packet.version) for edge in table.port_edges()}
+    starts = sorted({ports.first, *(edge for edge in edges if edge in ports.numbers)})
+    return [
+        (range(start, end), blocks[0])
+        for start, end in zip(starts, [*starts[1:], ports.last + 1])
+        if (blocks := facts.blocks("input", packet._replace(port=start)))
+    ]
 
 
 def translations(facts: HostFacts, packet: Packet, hook: Hook = "prerouting") -> list[Block]:

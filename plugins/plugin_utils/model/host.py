@@ -15,7 +15,8 @@ from .connectivity import ConnectivityTest
 from .facts import HostFacts
 from .finding import MissingEvidence
 from .inventory import value_of
-from .requirements import Port
+from .left_out import REASONS
+from .requirements import Port, PortRange
 from .system import System
 
 _DETACHED_PROBE = "shiftready"  # as probe/detach.py names its process
@@ -102,7 +103,7 @@ class Host:
         if self.evidence.unreachable is not None:
             raise MissingEvidence("The host could not be reached.", "installer.unreachable")
         if self.evidence.facts is None:
-            raise MissingEvidence("The host is outside this play or its --limit.", status="skipped")
+            raise MissingEvidence(REASONS[self.evidence.left_out or "not_run"], status="skipped")
         return self.evidence.facts
 
     def require_connectivity(self) -> ProbeResults:
@@ -139,7 +140,15 @@ class Host:
 
 
 def listeners_on(host: Host, port: Port) -> list[Listener]:
-    found = [listener for listener in host.facts.listeners if (listener.port, listener.protocol) == port]
+    return listeners_in(host, PortRange.of(port))
+
+
+def listeners_in(host: Host, ports: PortRange) -> list[Listener]:
+    found = [
+        listener
+        for listener in host.facts.listeners
+        if listener.protocol == ports.protocol and ports.first <= (listener.port or 0) <= ports.last
+    ]
     if any(listener.process == _DETACHED_PROBE for listener in found):
         raise MissingEvidence(
             "Another preflight, or one that was interrupted, still listens on the cluster's ports.",

@@ -9,6 +9,7 @@ from ...knowledge.logs.signature import Rank
 from ...knowledge.networks import CLUSTER_DEVICES, POD_NETWORK, SERVICE_NETWORK
 from ...model.diagnosis import Case, is_cluster_name, is_persistent
 from ...model.names import short
+from ...model.requirements import PortRange
 from ...readers.addresses import is_address, is_loopback, overlaps
 from ...readers.logs.fact import Fact
 from ...wording import listing
@@ -84,7 +85,7 @@ def blocked(case: Case) -> RankedFindings:
         if closed or (pinged and (is_rejected or listening)) or (listening and is_rejected):
             signs = {"answers ping": pinged, "listens there": listening, "lacks the port in its firewall": closed}
             message = f"{failure}. The host {listing(s for s in signs if signs[s])}. A firewall blocks port {port}."
-            fix = f"Open it: {open_command('firewalld', int(port), 'tcp')}"
+            fix = f"Open it: {open_command('firewalld', PortRange(int(port), int(port)))}"
             yield ranked(Rank.PROVEN, message, fix, facts, pinged[:1], listening[:1], closed)
         elif not error["path"].endswith((".ign", ".img")):
             fix = (

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...model.connectivity import Attempt, connect_key
 from ...model.derived import grouped, once_per_site
 from ...model.flow_tokens import failed_attempt
 from ...model.host import Host
@@ -14,10 +13,11 @@ from ...model.openshift3.addresses import likely_address
 from ...model.openshift3.flows import Flow
 from ...model.openshift3.ports import RequiredPort, required_ports
 from ...model.openshift3.site import Site3
-from ...model.requirements import Port
+from ...model.requirements import Port, PortRange
 from ...readers.host.packet_filter import Block, Packet
-from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
+from ..api import SITE3, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host, gaps, on_host
+from ..machines.task_ports import allowed_findings
 from ..wording import CONNECT_FAILURES, open_command
 
 _OPENS_PORTS = "os_firewall_enabled"
@@ -136,7 +136,7 @@ def _role_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Find
         yield fail_or_warn(
             f"The host's {block.program} rules {'block' if block.certain else 'may block'} port {port}, needed for "
             f"{need.service.name}, and {_OPENS_PORTS} is false, so the installer will not open it.",
-            f"Open the port: {open_command(block.program, *port)}",
+            f"Open the port: {open_command(block.program, PortRange.of(port))}",
             [_rule_line(host, block), *host.location(_OPENS_PORTS)],
             fatal=block.certain and need.service.essential,
         )
@@ -170,40 +170,11 @@ def _role_findings(site: Site3, host: Host, need: RequiredPort) -> Iterator[Find
 )
 def host_rules(site: Site3, host: Host) -> Iterator[Finding]:
     """A host's own firewall allows the cluster's ports, or the installer will open them."""
-    for port in site.requirements.allowed_ports:
-        if (block := _blocking_rule(site, host, port, [])) and block.certain:
-            fix = f"Open the port: {open_command(block.program, *port)}"
-            yield fail(f"The host's {block.program} rules block port {port}.", fix, [_rule_line(host, block)])
-        elif block:
-            message = f"Whether the host's rules allow port {port} depends on the client."
-            yield unknown(message, evidence=[_rule_line(host, block)])
-        else:
-            yield passed("The host's own firewall allows the task's ports.", [host.saw(f"no rule blocks port {port}")])
+    for ports in site.requirements.allowed_ports:
+        yield from allowed_findings(host, ports, likely_address(site, host))
     host.require_facts()
     if not site.requirements.allowed_ports:
         for need in required_ports(site)[host].known:
             if need.service.clients or need.service.balanced:
                 yield from on_host(host, _role_findings, site, host, need)
         yield from (gap.finding for gap in required_ports(site)[host].gaps)
-
-
-@check("firewall.target", SITE3, each=each_host(), live=True, applies=lambda site: site.requirements.targets)
-def target(site: Site3, host: Host) -> Iterator[Finding]:
-    """The host can connect to the targets that a task lists."""
-    for wanted in site.requirements.targets:
-        attempt = host.connectivity.attempt(connect_key(wanted.host, str(wanted.port))) or Attempt("")
-        seen = [host.saw(f"to {wanted} ({attempt.address or 'no address'}): {attempt.outcome}")]
-        if attempt.outcome == "metadata":
-            yield unknown(f"{wanted} is a cloud metadata address, which these checks never contact.")
-        elif not attempt.outcome:
-            yield unknown(f"{wanted} was not tested within the time limit.")
-        elif attempt.outcome == "unresolved":
-            yield fail(f"{wanted.host} does not resolve, so {wanted} cannot be reached.", "Add the DNS record.", seen)
-        elif attempt.outcome == "dropped" and wanted.port.protocol == "udp":
-            yield unknown(f"{wanted} did not answer, which proves nothing for UDP.", evidence=seen)
-        elif attempt.outcome != "open":
-            start = "Start the service there if it is down; else allow" if attempt.outcome == "refused" else "Allow"
-            fix = f"{start} {wanted.port} in the firewalls of both hosts and between them."
-            yield fail(f"Connections to {wanted} are {CONNECT_FAILURES[attempt.outcome]}.", fix, seen)
-        else:
-            yield passed("The host can connect to the task's targets.", seen)

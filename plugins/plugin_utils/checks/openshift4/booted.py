@@ -81,7 +81,7 @@ def _hostname_counts(site: Site4) -> Counter[str]:
     return Counter(host.facts.hostname.lower() for host in site.reached)
 
 
-@check("hostname.on_node", SITE4, each=each_host(), live=True, module="check_dns")
+@check("hostname.on_node", SITE4, each=each_host(), live=True, module="check_dns", also_in=("check_hostname",))
 def on_node(site: Site4, host: Host) -> Iterator[Finding]:
     """Each booted node's host name is valid, unique and not localhost."""
     name = host.facts.hostname.lower()
@@ -95,6 +95,7 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
         problem = "is also used by another node"
     else:
         claim = "Each node that has no host name in the files uses a valid, unique one."
+        claim = "The host's name is a valid node name, and not localhost." if site.single_host else claim
         yield passed(claim, [host.saw(f"hostname: {name}")])
         return
     has_pointer = any(

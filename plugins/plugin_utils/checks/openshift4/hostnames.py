@@ -42,6 +42,11 @@ def _names(site: Site4) -> list[_Name]:
     return [name for node in site.nodes.with_role("master", "worker") if (name := _name_of(site, node))]
 
 
+def _predicts_names(site: Site4) -> bool:
+    """A task that checks one host has none of the site's files."""
+    return not site.single_host and bool(needs_node_names(site))
+
+
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
     if unnamed := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
@@ -51,7 +56,7 @@ def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     return passed(claim, [line for name in names if name.text for line in name.lines])
 
 
-@check("hostname.localhost", SITE4, applies=needs_node_names)
+@check("hostname.localhost", SITE4, applies=_predicts_names, also_in=("check_hostname",))
 def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
@@ -67,7 +72,7 @@ def localhost(site: Site4) -> Iterator[Finding]:
     yield _if_all_named(site, names, "Each master and worker gets a host name other than localhost.")
 
 
-@check("hostname.duplicate", SITE4, applies=needs_node_names)
+@check("hostname.duplicate", SITE4, applies=_predicts_names, also_in=("check_hostname",))
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
@@ -84,7 +89,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     yield _if_all_named(site, names, "The masters and workers all get different host names.")
 
 
-@check("hostname.invalid", SITE4, applies=needs_node_names)
+@check("hostname.invalid", SITE4, applies=_predicts_names, also_in=("check_hostname",))
 def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)

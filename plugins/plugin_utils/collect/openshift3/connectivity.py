@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ...model.connectivity import LOAD_BALANCER, connect_key
+from ...model.connectivity import LOAD_BALANCER
 from ...model.finding import MissingEvidence
 from ...model.flow_tokens import balanced_token, closing_token, listener_token, relayed_token
 from ...model.host import Host, listeners_on
@@ -18,27 +18,10 @@ from ...readers.addresses import is_address
 from ..facts import Request, Requests
 from ..plan import FLOW_WINDOW, Plan, encoded
 from ..tls import client_hello
-from .lookups import LOOKUP_WINDOW, lookup_requests
+from .lookups import lookup_requests
 from .pull_sources import pull_source_requests
 
 LB_WINDOW = 8.0  # a load balancer's health checks must first notice the listeners
-
-
-def target_requests(site: Site3) -> Requests:
-    """One connection to each target that a task lists."""
-    requests: Requests = {}
-    for host, port in site.requirements.targets:
-        requests[connect_key(host, str(port))] = {
-            "op": "exchange",
-            "protocol": port.protocol,
-            "port": port.number,
-            "tries": 1,
-            "timeout": site.requirements.timeout,
-            "window": site.requirements.timeout + LOOKUP_WINDOW,
-            **({"address": host} if is_address(host) else {"names": [host]}),
-            **({"send": encoded(b"\n")} if port.protocol == "udp" else {}),
-        }
-    return requests
 
 
 def plan_connectivity_test(site: Site3) -> dict[str, Requests]:

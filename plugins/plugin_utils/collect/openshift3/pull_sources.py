@@ -30,7 +30,8 @@ def pull_source_requests(site: Site3) -> dict[Host, Requests]:
     plan: dict[Host, Requests] = {}
     for host in site.reached:
         requests = plan[host] = {}
-        for part in (_registries, _repositories, _proxies) if host.roles & {"master", "node"} else ():
+        pulls = site.requirements.sources or host.roles & {"master", "node"}
+        for part in (_registries, _repositories, _proxies) if pulls else ():
             with suppress(MissingEvidence):  # the check meets the same gap, and says so
                 requests |= part(site, host, seen)
         requests |= storage_requests(site, host)

@@ -68,7 +68,7 @@ class ClusterCollector:
             return note_login(snapshot, self._load(self._master, [ADMIN_KUBECONFIG_3]))
         if self._evidence.hosts:
             fix = "Let Ansible reach a master, or set shiftready_kubeconfig."
-            snapshot.problems.append(Problem(ADMIN_KUBECONFIG_3, 0, "no master in this play could be reached", fix))
+            snapshot.problems.append(Problem(ADMIN_KUBECONFIG_3, 0, "this run logged in to no master", fix))
         else:
             snapshot.problems.append(Problem("", 0, "none was given", _GIVE_ONE))
         return None
@@ -98,9 +98,7 @@ class ClusterCollector:
                 snapshot.master_gap = f"{ADMIN_KUBECONFIG_3} cannot be used on {master.name}."
             openshift3.query_etcd(cluster, master)
         else:
-            snapshot.master_gap = snapshot.etcd_gap = (
-                "This is tested from a master, and none in this play could be reached."
-            )
+            snapshot.master_gap = snapshot.etcd_gap = "This is tested from a master, and this run logged in to none."
         if user and master and not is_given:
             openshift3.read_api(cluster, master, openshift3.bypassing_lb(cluster, user))
         elif user:

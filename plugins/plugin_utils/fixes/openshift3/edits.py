@@ -162,6 +162,8 @@ def _node_group_name(site: Site3, finding: Finding) -> Iterator[Edit]:
 
 
 def _cluster_name(site: Site3, finding: Finding) -> Iterator[Edit]:
+    if finding.id == "inventory.cluster_name" and site.first_master.known_texts(CLUSTER_NAME):
+        return  # the name is right, and only some hosts lack it
     load_balancers = site.with_role("lb")
     if len(load_balancers) == 1 and "." in (
         name := load_balancers[0].name

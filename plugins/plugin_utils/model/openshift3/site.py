@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...evidence.document import Evidence
-from ...evidence.host import HostEvidence
 from ...knowledge.variables import GROUP_ROLES
 from ..derived import once_per_site
 from ..finding import MissingEvidence
 from ..host import Host
 from ..inventory import Inventory
+from ..left_out import host_evidence
 from ..requirements import Requirements
 from .release_choice import choose_release
 
@@ -37,8 +37,7 @@ class Site3:
             roles.setdefault(self.single_host, {"master", "node"})  # the strictest, for a host outside any cluster
             roles[self.single_host] = set(self.requirements.roles) or roles[self.single_host]
         self._hosts = {
-            name: Host(name, number, roles[name], evidence.hosts.get(name) or HostEvidence())
-            for number, name in enumerate(roles)
+            name: Host(name, number, roles[name], host_evidence(evidence, name)) for number, name in enumerate(roles)
         }
         for setting in self.inventory.settings:
             for name in setting.hosts:

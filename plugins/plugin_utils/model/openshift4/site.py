@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 from ...evidence.document import Evidence
-from ...evidence.host import HostEvidence
 from ...evidence.site_options import Node
 from ..host import Host
+from ..left_out import host_evidence
 from ..requirements import Requirements
 from .dns.resolver import Dns
 from .inputs import SiteInputs
@@ -25,12 +25,14 @@ class Site4(SiteInputs):
         self.lb = LoadBalancing(self, self.dns)
         self.nodes = Nodes(self, self.dns, self.lb)
         booted = self.options.booted
-        self.lb_hosts = [Host(name, 0, {"lb"}, each) for name, each in evidence.hosts.items() if name not in booted]
+        self.lb_hosts = [
+            Host(name, 0, {"lb"}, host_evidence(evidence, name)) for name in evidence.hosts if name not in booted
+        ]
         # Nodes that are booted into a live or temporary system.
         self.booted: dict[Host, Node] = {}
         for name, number in booted.items():
             node = self.options.nodes[number]
-            self.booted[Host(name, number, {node.role}, evidence.hosts.get(name) or HostEvidence())] = node
+            self.booted[Host(name, number, {node.role}, host_evidence(evidence, name))] = node
         self.subjects = list(self.booted)
 
     @cached_property

@@ -87,11 +87,16 @@ def _spellings(kind: Field, packet: Packet) -> tuple[str, ...] | None:
     return None
 
 
+def _port_ends(value: str) -> list[int]:
+    """Empty for a name or a set, which is not understood."""
+    ends = value.split("-")
+    return list(map(int, ends)) if all(end.isascii() and end.isdecimal() and len(end) < 6 for end in ends) else []
+
+
 def _matches(kind: Field, value: str, packet: Packet) -> bool | None:
     if kind in ("port", "source_port"):
-        ends = value.split("-")
-        is_number = all(end.isascii() and end.isdecimal() and len(end) < 6 for end in ends)
-        return int(ends[0]) <= getattr(packet, kind) <= int(ends[-1]) if is_number else None
+        ends = _port_ends(value)
+        return ends[0] <= getattr(packet, kind) <= ends[-1] if ends else None
     if kind in ("device", "exit"):
         device = getattr(packet, kind)
         return fnmatchcase(device, value) if device else False if value == "lo" else None
@@ -163,6 +168,12 @@ class Table:
     def translations(self, packet: Packet, hook: Hook = "prerouting") -> list[Block]:
         """The rules that may give the packet another destination."""
         return self._ending_in(("translate",), hook, packet)
+
+    def port_edges(self) -> set[int]:
+        """The ports that some rule treats differently from the port before."""
+        matches = (match for chain in self.chains.values() for rule in chain.rules for match in rule.matches)
+        ranges = (_port_ends(value) for match in matches if match.field == "port" for value in match.values)
+        return {edge for ends in ranges if ends for edge in (ends[0], ends[-1] + 1)}
 
     def _ending_in(self, actions: tuple[Action, ...], hook: Hook, packet: Packet) -> list[Block]:
         found = []

@@ -1,6 +1,10 @@
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import Port, Requirements, Target
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import (
+    PortRange,
+    Requirements,
+    Target,
+)
 
 from tests.rules.host_rules import RULES
 from tests.support.ansible_run import names
@@ -14,7 +18,7 @@ each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: f"{rule.id}-
 @pytest.fixture
 def check(read_inventory):
     def run(version="3.11.570", *, inventory="", without="", wants=None, installer=None, **site):
-        readers = {"listening_ports": Port.parse, "targets": Target.parse}
+        readers = {"listening_ports": PortRange.parse, "targets": Target.parse}
         wanted = Requirements(**{k: tuple(map(readers[k], v)) if k in readers else v for k, v in (wants or {}).items()})
         text = f"{HEALTHY.replace(without, without.partition(chr(10))[0])}{inventory}\n"
         evidence = FakeCluster(**site).evidence(read_inventory(text), wanted, version=version, installer=installer)

@@ -172,3 +172,37 @@ def test_file_that_ansible_skips_explains_a_missing_variable(check, tmp_path):
     (tmp_path / "group_vars/OSEv3.YML").write_text("openshift_deployment_type: origin\n")
     run = check(("openshift_deployment_type=origin", ""))
     assert run.only("inventory.deployment_type", "fail")["caused_by"] == "inventory.misread"
+
+
+NO_CLUSTER_NAME = "openshift_master_cluster_hostname=lb.example.com"
+
+
+@pytest.mark.parametrize(
+    ("version", "cluster_name", "removed", "removed_in_3_11"),
+    [
+        ("3.9", "warn", None, None),
+        ("3.10", "warn", "fail", None),
+        ("3.10.105", "warn", "warn", None),
+        ("3.10.106", "warn", "fail", None),
+        ("3.11", "warn", "fail", "fail"),
+        ("3.11.73", "warn", "warn", "warn"),
+        ("3.11.74", "warn", "fail", "fail"),
+        ("3.11.154", "warn", "fail", "fail"),
+        ("3.11.155", "fail", "fail", "fail"),
+        (None, "warn", "fail", "warn"),  # 3.10 or 3.11, by the node groups
+    ],
+)
+def test_status_follows_the_installer_as_the_manual_says(check, version, cluster_name, removed, removed_in_3_11):
+    def status(check_id, variables):
+        faults = check((NO_CLUSTER_NAME, variables), version).with_status("fail", "warn")
+        return next((finding["status"] for finding in faults if finding["id"] == f"inventory.{check_id}"), None)
+
+    skip = "skip_sanity_checks=true"
+    assert (status("cluster_name", ""), status("cluster_name", skip)) == (cluster_name, cluster_name)
+    assert status("removed_variable", "openshift_cockpit_deployer_prefix=x") == removed
+    assert status("removed_variable", f"openshift_cockpit_deployer_prefix=x\n{skip}") == (removed and "warn")
+    assert status("removed_variable", "oreg_url_node=r/x") == removed_in_3_11
+
+
+def test_older_installers_take_a_cluster_name_that_only_the_masters_have(check):
+    assert_quiet(check((NO_CLUSTER_NAME, f"[masters:vars]\n{NO_CLUSTER_NAME}"), "3.11.154"), "inventory.cluster_name")

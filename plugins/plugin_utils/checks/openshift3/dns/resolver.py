@@ -121,7 +121,7 @@ def search_length(site: Site3, host: Host) -> Iterator[Finding]:
         yield passed("The search lists leave room for the cluster's own domains.", [search_line(host)])
 
 
-@check("resolver.search_wildcard", SITE3, each=each_host("node"), live=True)
+@check("resolver.search_wildcard", SITE3, each=each_host("node", "worker"), live=True)
 def search_wildcard(site: Site3, host: Host) -> Iterator[Finding]:
     """No search domain has a wildcard record."""
     for domain in host.facts.resolv_conf.search:

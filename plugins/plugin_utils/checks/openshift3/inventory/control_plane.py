@@ -15,6 +15,7 @@ from ....readers.addresses import port_number
 from ....wording import listing
 from ...api import SITE3, Finding, check, fail, passed, warn
 from ...hosts import each_host
+from ..sanity_checks import configured_hosts
 from .missing_variables import missing_variable
 
 _REQUIRES_CLUSTER_NAME = since("3.11.155")
@@ -68,11 +69,16 @@ def lb_bypassed(site: Site3) -> Iterator[Finding]:
             yield passed(claim, site.first_master.location(CLUSTER_NAME))
 
 
-@check("inventory.cluster_name", SITE3, each=each_host("master"), applies=_has_several_masters)
+def _need_cluster_name(site: Site3) -> list[Host]:
+    """Only the masters use it, but openshift_sanitize_inventory demands it on every host, sanity checks or not."""
+    return configured_hosts(site) if _REQUIRES_CLUSTER_NAME.overlaps(site.release) else each_host("master")(site)
+
+
+@check("inventory.cluster_name", SITE3, each=_need_cluster_name, applies=_has_several_masters)
 def cluster_name(site: Site3, host: Host) -> Iterator[Finding]:
     """A cluster with several masters has a cluster hostname."""
     if host.text(CLUSTER_NAME):
-        yield passed(f"Every master has {CLUSTER_NAME}.", host.location(CLUSTER_NAME))
+        yield passed(f"Every host that needs {CLUSTER_NAME} has it.", host.location(CLUSTER_NAME))
         return
     refused = _REQUIRES_CLUSTER_NAME.overlaps(site.release)
     effect = (
@@ -80,8 +86,13 @@ def cluster_name(site: Site3, host: Host) -> Iterator[Finding]:
         if refused
         else "Every node will connect to the first master only, bypassing any load balancer."
     )
-    message = f"There are several masters but no {CLUSTER_NAME}. {effect}"
-    fix = f"Set {CLUSTER_NAME} to {_lb_name(site)} under [OSEv3:vars]."
+    if name := configured_name(site, CLUSTER_NAME):
+        message = f"There are several masters, and only some hosts have {CLUSTER_NAME}. {effect}"
+    elif "master" in host.roles:
+        message = f"There are several masters but no {CLUSTER_NAME}. {effect}"
+    else:
+        return  # the finding for the masters covers it
+    fix = f"Set {CLUSTER_NAME} to {name or _lb_name(site)} under [OSEv3:vars]."
     installers = _REQUIRES_CLUSTER_NAME if refused else None
     yield missing_variable(site, host, (CLUSTER_NAME,), message, fix, fatal=refused, installers=installers)
 
