@@ -56,6 +56,8 @@ BESIDE_INVENTORY = {
 openshift_logging_elasticsearch_password: SECRET
 openshift_master_cluster_public_hostnme: console.example.test # SECRET
 our_logins: {joe: SECRET}
+shiftready_waivers: [{id: corp, reason: "See https://joe:SECRET@tickets.example.test/1"}]
+shiftready_findings: [{id: corp.login, status: warn, message: "{{ openshift_logging_elasticsearch_password }} is old", fix: "Run with token=SECRET", evidence: "http://SECRET@corp.example.test/"}]
 openshift_master_oauth_templates: {login: "{{ our_logins.joe }}"}
 openshift_node_groups:
   - {name: node-config-master-infra, labels: [node-role.kubernetes.io/master=true], edits: [{key: a, value: SECRET}]}
