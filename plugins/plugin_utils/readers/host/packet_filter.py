@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..addresses import overlaps, parse_address
@@ -87,10 +88,11 @@ def _spellings(kind: Field, packet: Packet) -> tuple[str, ...] | None:
     return None
 
 
-def _port_ends(value: str) -> list[int]:
+@lru_cache(maxsize=8192)
+def _port_ends(value: str) -> tuple[int, ...]:
     """Empty for a name or a set, which is not understood."""
     ends = value.split("-")
-    return list(map(int, ends)) if all(end.isascii() and end.isdecimal() and len(end) < 6 for end in ends) else []
+    return tuple(map(int, ends)) if all(end.isascii() and end.isdecimal() and len(end) < 6 for end in ends) else ()
 
 
 def _matches(kind: Field, value: str, packet: Packet) -> bool | None:
