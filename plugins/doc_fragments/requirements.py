@@ -3,15 +3,14 @@
 
 from __future__ import annotations
 
-import json
-
-from ..plugin_utils.packages import REQUIREMENTS
-
-ON_CONTROLLER = [
-    "Python 3.9 or newer on the controller",
-    *(f"{line} on the controller" for module, line in REQUIREMENTS.items() if module != "jmespath"),
-]
-
 
 class ModuleDocFragment:
-    DOCUMENTATION = json.dumps({"requirements": ON_CONTROLLER, "options": {}})
+    DOCUMENTATION = """
+requirements:
+  - Python 3.9 or newer on the controller
+  - cattrs>=25.3 on the controller
+  - cryptography>=36 on the controller
+  - dnspython>=2.2 on the controller
+  - netaddr>=0.8 on the controller
+options: {}
+"""

@@ -4,7 +4,13 @@ import re
 import runpy
 
 import pytest
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import JOBS, OPTIONS, PREFIX, Options
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import (
+    FIRST_RELEASE,
+    JOBS,
+    OPTIONS,
+    PREFIX,
+    Options,
+)
 
 from tests.support.ansible_run import ROOT
 
@@ -35,3 +41,12 @@ def test_values_are_converted_and_defaults_are_not_shared():
     assert (options.lb_address, options.version, options.installer_command) == (["192.0.2.5"], "4.16", ["sh", "a b"])
     options.logs.append("log")
     assert Options().logs == []
+
+
+def test_a_new_option_states_its_release():
+    first = {name for name, option in OPTIONS.items() if option.version_added == FIRST_RELEASE}
+    assert first == {
+        *("version", "offline", "skip", "fail_on", "report_dir", "logs", "output", "installer_command", "inventory"),
+        *("instance_name", "install_dir", "cluster_domain", "nodes", "lb_config", "dns_files", "boot_files"),
+        *("nameservers", "ignition_url", "vantage"),
+    }
