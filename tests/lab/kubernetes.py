@@ -1,7 +1,6 @@
 """A real kube-apiserver and etcd on the lab's controller, with OpenShift's kinds as CRDs."""
 
 import json
-import os
 import sys
 from pathlib import Path
 from urllib.parse import quote
@@ -10,6 +9,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
 
+from tests.lab.needs import prefixed, why_missing
 from tests.support.kubeconfigs import issue
 from tests.support.objects import REQUESTS
 
@@ -30,10 +30,7 @@ _RBAC = "/apis/rbac.authorization.k8s.io/v1"
 
 
 def program(name):
-    path = Path(os.environ.get("SHIFTREADY_LAB_KUBERNETES", "/usr"), "bin", name)
-    if not path.exists():
-        pytest.skip("needs kube-apiserver and etcd 3.4, under the prefix that SHIFTREADY_LAB_KUBERNETES names")
-    return path
+    return prefixed(name) or pytest.skip(why_missing(name))
 
 
 def _definition(group, plural, kind, is_namespaced):

@@ -72,7 +72,8 @@ class Host:
         for job in self._jobs:
             job.wait(timeout=30)
 
-    def _enter(self, cmd: Command, cwd: str | Path = "/") -> list[str]:
+    def command(self, cmd: Command, cwd: str | Path = "/") -> list[str]:
+        """The arguments that run a command here."""
         if self._holder.poll() is not None:  # its pid may belong to someone else by now
             raise LabError(f"{self.name} is powered off")
         argv = ["sh", "-ec", cmd] if isinstance(cmd, str) else list(cmd)
@@ -102,7 +103,7 @@ class Host:
     ) -> Result:
         """Run a command here. The caller's environment (proxies, agents) is not inherited."""
         done = subprocess.run(
-            self._enter(cmd, cwd),
+            self.command(cmd, cwd),
             env={**self.env, **(env or {})},
             input=stdin,
             capture_output=True,
@@ -119,7 +120,12 @@ class Host:
         with self.log.open("ab") as log:
             start = log.tell()
             job = subprocess.Popen(
-                self._enter(cmd), env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                self.command(cmd),
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         self._jobs.append(job)
 

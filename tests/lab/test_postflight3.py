@@ -1,17 +1,14 @@
 """Postflight and install for OpenShift 3, against a real API server and etcd, with a real Ansible 2.9."""
 
 import copy
-import os
 import shutil
 from pathlib import Path
 
-import ansible
 import pytest
 
 from tests.lab.cluster import full
 from tests.lab.installed3 import SERVER, Installed3
-from tests.lab.kubernetes import READER_TOKEN
-from tests.lab.molecule import molecule
+from tests.lab.kubernetes import READER_TOKEN, program
 from tests.lab.postflight_rules import FAULTS_3, LOOK_ALIKES_3, inventory, on
 from tests.support import objects as o
 from tests.support.ansible_run import ROOT, run_playbook
@@ -30,12 +27,10 @@ def site(shared_lab, old_pythons):
 
 @pytest.fixture
 def installer(site):
-    program = Path(os.environ.get("SHIFTREADY_LAB_ANSIBLE29", "/absent"), "bin/ansible-playbook")
-    if not program.exists():
-        pytest.skip("needs an environment with Ansible 2.9, named in SHIFTREADY_LAB_ANSIBLE29")
+    installer = program("ansible-playbook")
     shutil.copy(Path(__file__).with_name("deploy_cluster.yml"), site.lab.dir)
     site.prepare(installed=False)
-    return [str(program), "-i", "hosts", "deploy_cluster.yml"]
+    return [str(installer), "-i", "hosts", "deploy_cluster.yml"]
 
 
 @pytest.mark.parametrize("fault", FAULTS_3, ids=lambda fault: f"{fault.id}: {fault.word}")
@@ -123,15 +118,6 @@ def test_kubeconfig_alone_tells_the_generation(site):
     )
     assert (run.status, run.ids("fail", "warn")) == (2, {"cluster.router"}), run.output
     assert "registry.running" in run.ids("pass")
-
-
-def test_install_scenario(site, installer):
-    # With this path the child would import the newer Ansible.
-    ours = {"PYTHONPATH": str(Path(ansible.__file__).parents[1])}
-    output = molecule(site.lab, "install", SHIFTREADY_LAB_ANSIBLE29=os.environ["SHIFTREADY_LAB_ANSIBLE29"], **ours)
-    assert "Running on Ansible 2.9" in output
-    assert "The installer succeeded. No problem found" in output
-    assert "All assertions passed" in output
 
 
 def test_failed_install_is_diagnosed_from_its_log_and_the_site(site, installer):

@@ -10,7 +10,6 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs import w
 
 from tests.lab.installed4 import Installed4
 from tests.lab.kubernetes import READER_TOKEN
-from tests.lab.molecule import molecule
 from tests.lab.postflight_rules import FAULTS_4, LOOK_ALIKES_4, NO_FILES, NODE, WORKER1, login
 from tests.support import objects as o
 from tests.support.ansible_run import ROOT
@@ -239,9 +238,3 @@ def test_install_around_wait_for(site):
     assert "Install complete!" in (site.lab.dir / "shiftready-report/installer.log").read_text()
     assert not [secret for secret in secrets(site) if secret in run.output + saved(site.lab.dir)]
     assert_replays(site.lab.dir, run)
-
-
-def test_molecule_scenario(site):
-    output = molecule(site.prepare().lab, "postflight")
-    assert output.count("The cluster is HEALTHY") == 2
-    assert "All assertions passed" in output

@@ -1,13 +1,13 @@
 ---
-# Runs against the lab: tests/lab/test_molecule.py builds the hosts and starts Molecule among them.
+# A failed 3.x install is traced to a port that the network blocks.
+# Needs the lab, and so root: see docs/molecule.md.
 prerun: false
-dependency:
-  name: galaxy
-  enabled: false
 ansible:
-  executor:
-    args:
-      ansible_playbook:
-        - --inventory=${SHIFTREADY_LAB}/hosts
+  env:
+    PATH: "../lab/bin:${PATH}" # its ansible-playbook enters the lab
+    ANSIBLE_LOCALHOST_WARNING: "false"
+  playbooks:
+    create: ../lab/create.yml
+    destroy: ../lab/destroy.yml
 scenario:
-  test_sequence: [converge, verify]
+  test_sequence: [destroy, create, converge, verify, destroy]

@@ -1,4 +1,7 @@
 ---
+- name: Remove the report of an earlier run
+  ansible.builtin.import_playbook: ../lab/remove_report.yml
+
 - name: Converge
   hosts: lb
   gather_facts: false
@@ -11,3 +14,6 @@
     - name: Run postflight
       ansible.builtin.import_role:
         name: shiftready.openshift.postflight
+
+- name: Fail if the role did not run
+  ansible.builtin.import_playbook: ../lab/require_report.yml

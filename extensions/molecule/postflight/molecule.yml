@@ -1,13 +1,13 @@
 ---
-# Runs against the lab: tests/lab/test_postflight4.py builds the hosts and starts Molecule among them.
+# An installed 4.x cluster with a real API server is healthy.
+# Needs the lab, and so root: see docs/molecule.md.
 prerun: false
-dependency:
-  name: galaxy
-  enabled: false
 ansible:
-  executor:
-    args:
-      ansible_playbook:
-        - --inventory=${SHIFTREADY_LAB}/hosts
+  env:
+    PATH: "../lab/bin:${PATH}" # its ansible-playbook enters the lab
+    ANSIBLE_LOCALHOST_WARNING: "false"
+  playbooks:
+    create: ../lab/create.yml
+    destroy: ../lab/destroy.yml
 scenario:
-  test_sequence: [converge, idempotence, verify]
+  test_sequence: [destroy, create, converge, idempotence, verify, destroy]

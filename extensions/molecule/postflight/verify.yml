@@ -1,4 +1,7 @@
 ---
+- name: Fail if the role did not run
+  ansible.builtin.import_playbook: ../lab/require_report.yml
+
 - name: Verify
   hosts: localhost
   gather_facts: false

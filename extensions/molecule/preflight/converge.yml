@@ -1,4 +1,7 @@
 ---
+- name: Remove the report of an earlier run
+  ansible.builtin.import_playbook: ../lab/remove_report.yml
+
 - name: Converge
   hosts: OSEv3
   gather_facts: false
@@ -10,3 +13,6 @@
     - name: Run preflight
       ansible.builtin.import_role:
         name: shiftready.openshift.preflight
+
+- name: Fail if the role did not run
+  ansible.builtin.import_playbook: ../lab/require_report.yml

@@ -1,6 +1,9 @@
 ---
+- name: Fail if the role did not run
+  ansible.builtin.import_playbook: ../lab/require_report.yml
+
 - name: Verify
-  hosts: masters
+  hosts: localhost
   gather_facts: false
   vars:
     shiftready_file: "{{ lookup('ansible.builtin.env', 'SHIFTREADY_LAB') }}/shiftready-report/report.json"
@@ -11,7 +14,12 @@
         that:
           - shiftready_report | shiftready.openshift.select_findings(status=['fail', 'warn']) == []
           - shiftready_report | shiftready.openshift.select_findings('[].status', id='firewall.blocked') == ['pass']
+          - groups.masters | length == 3
 
+- name: Verify the masters
+  hosts: masters
+  gather_facts: false
+  tasks:
     - name: No listener is left
       shiftready.openshift.check_ports:
         ports: "{{ group_names | shiftready.openshift.required_ports }}"
