@@ -70,6 +70,9 @@ releases:
           ACL. Apply the printed fix.
         - A run now stops if ``firewall.balancer`` finds a closed port on IPv6, or
           in firewalld's nftables rules. Apply the printed fix.
+        - A run now stops if ``openshift_master_cluster_hostname`` is set only for
+          the masters, because from 3.11.155 on the installer needs it on every host.
+          Move it to ``[OSEv3:vars]``.
         - A run now stops if ``shiftready_skip`` on the first master hid a fault of
           another host. It now holds for that master alone. To skip a check for all
           hosts, move it to ``[OSEv3:vars]`` or ``-e``.
@@ -118,10 +121,25 @@ releases:
         - The controller needs the Python package cattrs. ``pip install`` and the
           offline bundle include it. After a Galaxy install, run ``pip install -r
           requirements.txt`` again.
+        - With a stdout callback that is not built on ``default`` or ``minimal``,
+          such as ``ansible.posix.json`` or ``oneline``, the text report and the installer's
+          output go to stderr. They used to corrupt JSON. To capture them, add ``2>&1``.
+        - Without ``version``, the modules treat an inventory with the group ``bootstrap``,
+          ``control_plane`` or ``workers`` as OpenShift 4. For a 3.x inventory with
+          such a group, give ``version``.
         - '``evidence.json`` has schema 2, states its ``kind`` and has a JSON Schema,
           ``schemas/evidence.schema.json``. Files of schema 1 still open; 0.2.0 cannot
           open the new ones.'
+        - '``shiftready_findings``, ``shiftready_waivers`` and ``shiftready_preflight``
+          are now variables of the roles. Rename your own variables of these names.'
+        - select_findings - raises an error for the result of a task that could not
+          reach its host, where it returned no findings. Test the result with ``is
+          unreachable`` first.
       bugfixes:
+        - A filter whose Python package is missing or too old names the package, instead
+          of "No filter named".
+        - A host of the play that was not checked gets the true reason, instead of
+          "outside this play".
         - A play's ``module_defaults`` for one of our modules no longer reach the
           tasks inside the roles.
         - Anonymous evidence keeps the names of a cluster's own certificate issuers.
@@ -131,14 +149,31 @@ releases:
           guessed zone name, an unused default machineNetwork, reservations in a closed
           DHCP pool, or slow health checks.
         - '``lb.routers`` no longer warns about the router pod of a deleted node.'
+        - check_registry - ``images`` are also requested from a host that is only
+          in the group ``lb`` or ``etcd``.
+      major_changes:
+        - '``shiftready_findings`` adds the results of your own tasks to the report
+          and the gate (see ``docs/policy.md``).'
+        - '``shiftready_waivers`` accepts known problems by check and host, with a
+          reason and an optional end date. The ``check_`` modules take it as ``waivers``
+          (see ``docs/policy.md``).'
       minor_changes:
         - A run in which a backend server gets no connection takes up to 65 s longer.
+        - Each Molecule scenario creates and destroys what it needs, and fails if
+          it tested nothing. The new ``default`` needs no root (see ``docs/molecule.md``).
         - Each role has a README with an example. The pages of plugins and roles state
           ``version_added``, and those of plugins their ``requirements``.
+        - New examples show a role that depends on preflight, and a helper-node playbook
+          wrapped with a waiver and a site rule.
         - Registries and the API are asked again after a 429.
         - The action groups ``shiftready.openshift.checks`` and ``shiftready.openshift.site``
           set ``module_defaults`` for many modules at once.
         - The changelog is now ``CHANGELOG.rst``, generated from ``changelogs/changelog.yaml``.
+        - The modules that check a host, and the filter ``required_ports``, know the
+          hosts of OpenShift 4.
+        - The preflight role registers ``shiftready_preflight``. It, ``shiftready_diagnosis``
+          and ``shiftready_postflight`` have the fields of the report, also in a replay,
+          and are ``failed`` if the role stops the play.
         - Variables count on any host of the play, unless they would open the gate
           for the others. Every list also takes text with commas.
         - With ``skip_sanity_checks``, what only those checks refuse is a ``warn``.
@@ -146,6 +181,8 @@ releases:
           be a host''s own variable.'
         - '``shiftready_kubeconfig`` takes a list, and with nothing else given postflight
           uses the controller''s ``KUBECONFIG``.'
+        - check_ports, check_firewall - take port ranges such as ``30000-32767`` and
+          ``9000-9999/udp``.
         - report - ``inputs`` lists every file. One that no check can read, such as
           ``agent-config.yaml``, is ``unknown`` (``installer.unsupported_file``).
         - report - a ``pass`` names what was examined in ``evidence``, and its message
@@ -158,8 +195,11 @@ releases:
         - report - evidence of 0.2.0 gives ``unknown`` for ``address.mtu``, and for
           ``registry.image`` with a mirror.
         - report - one fault on many lines or hosts is one finding.
-      release_summary: 'Read the porting guide before you upgrade: the controller
-        needs one more Python package, and some runs that used to succeed now stop.'
+        - select_findings - takes the result of a loop, and lists of results. The
+          parsing filters take the registered results of ``command`` and ``slurp``.
+      release_summary: 'Adds waivers and site rules, and many checks of helper nodes.
+        Read the porting guide before you upgrade: the controller needs one more Python
+        package, and some runs that used to succeed now stop.'
       removed_features:
         - The internal modules ``collect``, ``install`` and ``postflight`` are gone,
           and so is the old ``report``, whose name another internal module now has.
