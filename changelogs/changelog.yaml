@@ -136,12 +136,18 @@ releases:
           reach its host, where it returned no findings. Test the result with ``is
           unreachable`` first.
       bugfixes:
+        - A ``when`` on a role that is false only for the first host of the play stops
+          the play. It used to skip the checks for all hosts.
         - A filter whose Python package is missing or too old names the package, instead
           of "No filter named".
         - A host of the play that was not checked gets the true reason, instead of
           "outside this play".
         - A play's ``module_defaults`` for one of our modules no longer reach the
           tasks inside the roles.
+        - A role that is listed twice in a play, or is the dependency of two roles,
+          runs each time. The second site used to go unchecked.
+        - After a ``rescue`` of a failed preflight or postflight, all hosts take part
+          in later plays.
         - Anonymous evidence keeps the names of a cluster's own certificate issuers.
           Replacing them caused a false ``lb.ends_tls``.
         - Filters refuse UTF-16 text instead of returning nothing.

@@ -7,6 +7,7 @@
     - name: "Site rule: look for the management NIC"
       ansible.builtin.set_fact:
         helper_has_management_nic: "{{ 'eth1' in ansible_facts.interfaces }}"
+      tags: [always] # as the role is
 
     - name: Check install-config.yaml, the node list and the site rule
       ansible.builtin.import_role:

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.finishing import saved_findings
+from ..plugin_utils.ansible_adapter.internals import is_rescued
 from ..plugin_utils.ansible_adapter.live import show
 from ..plugin_utils.ansible_adapter.plays import may_continue_after_failure, run_id
 from ..plugin_utils.ansible_adapter.run import Run
@@ -38,4 +39,10 @@ class ActionModule(WorkspaceAction):
         halts = bool(failure) and may_continue_after_failure(self, self.task_vars)
         result = {"changed": False, "failed": bool(failure), "msg": failure, "report": str(path), **report.as_data()}
         registered = {"name": _REGISTERED.get(run.role, ""), "result": result}
-        return {"failure": failure, "halts": halts, "stats": stats(report, path), **registered}
+        return {
+            "failure": failure,
+            "halts": halts,
+            "is_rescued": is_rescued(self),
+            "stats": stats(report, path),
+            **registered,
+        }

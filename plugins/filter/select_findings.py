@@ -33,7 +33,7 @@ options:
     description: Topics, check ids or globs.
     type: raw
   host:
-    description: A host that the finding must name.
+    description: A host that the finding must name. A short name matches the full one.
     type: str
 """
 

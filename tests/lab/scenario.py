@@ -16,6 +16,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 from tests.lab.needs import obstacle
@@ -36,6 +37,8 @@ _INHERITED = ("ANSIBLE_", "MOLECULE_", "PYTHON", "TERM", "NO_COLOR")
 def create(folder, scenario):
     if reason := obstacle(PROGRAMS[scenario]):
         sys.exit(f"The scenario {scenario} runs in the lab, and {reason}. See docs/molecule.md.")
+    if missing := [package for package in ("jsonschema", "pytest") if not find_spec(package)]:
+        sys.exit(f"The lab needs the Python packages {' and '.join(missing)}. Run: scripts/setup molecule")
     destroy(folder)
     keeper = subprocess.Popen(
         ["unshare", "--net", sys.executable, "-m", __spec__.name, "keep", folder, scenario],

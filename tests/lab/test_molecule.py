@@ -120,6 +120,8 @@ def test_manual_covers_every_scenario_and_its_setup_installs_molecule():
 
 
 def test_default_scenario_without_root(clone):
+    installed_copy = clone.home / ".ansible/collections/ansible_collections/shiftready/openshift"
+    (installed_copy / "roles").mkdir(parents=True)  # the scenario would find no role in it
     output = clone.run(f"test $(id -u) = {NOBODY}; {DEFAULT}", as_root=False)
     for words in ("No problem found", "NOT READY", "CAUSE: dns.missing_record"):
         assert output.count(words) == 2, output
@@ -197,6 +199,8 @@ def test_lab_says_what_it_lacks(clone):
     assert "Ansible 2.9" in clone.run(create, succeeds=False, SHIFTREADY_LAB_ANSIBLE29="")
     hide = f"unshare --mount sh -ec 'mount --bind /dev/null {shutil.which('haproxy', path=PATH)}; {create}'"
     assert "the lab needs haproxy, from the packages" in clone.run(hide, succeeds=False)
+    (clone.top / "sitecustomize.py").write_text("import sys; sys.modules['pytest'] = None")
+    assert "Run: scripts/setup molecule" in clone.run(f'PYTHONPATH="$PYTHONPATH:{clone.top}" {create}', succeeds=False)
     outside = 'python -m tests.lab.scenario run "$TMPDIR" /bin/true'
     assert "is not running" in clone.run(outside, succeeds=False)
     assert "the lab needs root" in clone.run("molecule create -s install", succeeds=False, as_root=False)

@@ -63,6 +63,13 @@ def test_role_refuses_a_play_whose_hosts_do_not_act_together(offline, keyword, n
     assert "installer started" not in run.output
 
 
+@pytest.mark.parametrize(("condition", "is_refused"), [("\"'masters' not in group_names\"", True), ("false", False)])
+def test_condition_on_the_role_must_not_leave_out_only_the_first_host(offline, condition, is_refused):
+    play = OWN_PLAY.format(keyword="").replace("  tasks:", f"      when: {condition}\n  tasks:")
+    run = offline("-i", "hosts", files={"hosts": BROKEN, "site.yml": play}, playbook="site.yml")
+    assert ("is false for the first host" in run.output, "installer started" not in run.output) == (is_refused,) * 2
+
+
 @pytest.mark.parametrize(("fail_on", "status"), [("fail", 0), ("warn", 2)])
 def test_fail_on_warn(offline, fail_on, status):
     run = offline("-i", "hosts", files={"hosts": HEALTHY.replace("OSEv3", "OSOv3")}, fail_on=fail_on)

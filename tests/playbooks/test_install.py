@@ -88,6 +88,10 @@ def test_password_that_the_installer_makes_is_hidden(install, tmp_path):
     assert "Newly4Made" not in run.output.replace("early Newly4Made", "", 1) + saved(tmp_path)
 
 
+def test_files_that_preflight_read_are_not_listed_as_unused_by_postflight(install):
+    assert [each for each in install("").report["inputs"] if "unused" in each] == []
+
+
 def test_program_that_does_not_exist(install):
     run = install("", installer_command=["./absent", "--token=hunter2"])
     assert run.status == 2

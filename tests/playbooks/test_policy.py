@@ -44,6 +44,7 @@ PLAY = """
             msg: >-
               {{ inventory_hostname }} sees {{ shiftready_preflight.verdict }} {{ shiftready_preflight is failed }}
               {{ shiftready_preflight | shiftready.openshift.select_findings('[0].message', id='corp.quote') }}
+- {hosts: nodes, gather_facts: false, tasks: [debug: {msg: still in the playbook}]}
 """
 SHARED_WAIVERS = """
 shiftready_waivers:
@@ -82,6 +83,7 @@ def test_own_play_with_rules_waivers_and_the_result(offline, execute, tmp_path):
     assert f"the waiver for corp (set for {N1}, but names other hosts" in " ".join(run.report["notes"])
     assert "installer started" not in run.output
     assert run.output.count("sees fail True It said {{ 7*7 }} [hidden]") == 5
+    assert (run.output.count('"still in the playbook"'), run.status) == (5, 0)
     assert "Wombat4Lunch" not in run.output + saved(tmp_path)
     assert_replays(tmp_path, run)
 
@@ -100,6 +102,27 @@ def test_facts_of_an_earlier_play_count_and_a_waiver_opens_the_gate(offline):
     assert "no check matches 'corp.other'" in run.output
     run = offline("-i", "hosts", playbook="site.yml", waivers=[waiver])
     assert (run.status, "installer started, incomplete" in run.output) == (0, True), run.output
+
+
+@pytest.mark.parametrize("how", ["import_role", "include_role"])
+def test_no_way_of_giving_a_rule_hides_another(offline, how):
+    play = f"""
+- hosts: localhost
+  gather_facts: false
+  tasks: [set_fact: {{shiftready_findings: [{RULE.replace("nic", "local")}]}}]
+- hosts: nodes
+  gather_facts: false
+  tasks:
+    - set_fact: {{shiftready_findings: [{RULE.replace("nic", "fact")}]}}
+    - {{debug: {{msg: "{{{{ 'fail' if inventory_hostname == '{N1}' else 'pass' }}}}"}}, register: query}}
+    - {how}: {{name: shiftready.openshift.preflight}}
+      vars:
+        shiftready_findings:
+          - {{id: corp.query, status: "{{{{ query.msg }}}}", message: Asked., fix: Ask again.}}
+"""
+    run = offline("-i", "hosts", files={"hosts": HEALTHY, "site.yml": play}, playbook="site.yml")
+    hosts = {each["id"]: len(each["hosts"]) for each in run.with_status("fail")}
+    assert hosts == {"corp.local": 0, "corp.fact": 5, "corp.query": 1}, run.output
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,9 @@ def test_select_findings():
     assert apply("select_findings", FINDINGS, status=["warn"]) == FINDINGS[1:]
     assert apply("select_findings", {"findings": FINDINGS}, "[?starts_with(id, 'dns')].hosts[]") == ["m1"]
     assert apply("select_findings", FINDINGS, id="d*", host="m2") == []
+    finding = {"id": "dns.a", "status": "fail", "hosts": ["M1.example.com", "10.0.0.1"]}
+    hosts = ("m1", "m1.example.com", "m1.example", "10")
+    assert [bool(apply("select_findings", [finding], host=host)) for host in hosts] == [True, True, False, False]
 
 
 def test_select_findings_unwraps_loops_and_lists_of_results():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from ansible import errors
@@ -13,7 +13,7 @@ from ansible.plugins.action import ActionBase
 from ansible.template import Templar
 
 from ..options import OPTIONS, PREFIX, options_of_role
-from .plays import has_files_per_host, variables_in_play
+from .plays import has_files_per_host, playbook_variables, variables_in_play
 from .values import holds_template, is_vaulted, template_inputs
 
 OMITTED = getattr(errors, "AnsibleValueOmittedError", ())  # before ansible-core 2.19, `omit` is a string
@@ -71,6 +71,7 @@ class HostVariables:
         self._names = {PREFIX + name: name for name in options_of_role("install") if name != "output"}
         self.everything: dict[str, tuple[str, Any]] = {}  # each name met, with the first host and its raw value there
         self.used_in_templates: set[str] = set()
+        self._own, self._in_play = cache(self._load_own), cache(self._load_in_play)
         own = self._own(task_vars["inventory_hostname"])
         self._play_adds = has_files_per_host(action) or any(
             _differs(task_vars[variable], own.get(variable, OPTIONS[name].default))
@@ -85,8 +86,7 @@ class HostVariables:
         if with_play and (
             self._play_adds or any(self._template_text(own[each]) for each in self._names if each in own)
         ):
-            with suppress(AnsibleError):  # a host outside the play may have no file in vars_files
-                variables = variables_in_play(self._action, host)
+            variables = self._in_play(host)
         self._note(host, variables)
         return {
             name: self._value(host, variable, variables)
@@ -95,7 +95,32 @@ class HostVariables:
             if is_vaulted(variables[variable]) or variables[variable] not in (None, "", [])
         }
 
-    def _own(self, host: str) -> Mapping[str, Any]:
+    def every_value(self, name: str, host: str, *, with_play: bool) -> list[Value]:
+        """The host's own and the playbook's, of which Ansible shows a task only one. No template is shared."""
+        raws = (each.get(PREFIX + name) for each in (self._own(host), *(self._of_playbook(host) if with_play else ())))
+        given = {id(raw): raw for raw in raws if is_vaulted(raw) or raw not in (None, "", [])}
+        return [
+            Value(self._action, raw, self._in_play(host))
+            if self._template_text(raw)
+            else self._value(host, PREFIX + name, {PREFIX + name: raw})
+            for raw in given.values()
+        ]
+
+    def _of_playbook(self, host: str) -> list[Mapping[str, Any]]:
+        return [self._in_playbook, *([self._in_play(host)] if has_files_per_host(self._action) else [])]
+
+    @cached_property
+    def _in_playbook(self) -> Mapping[str, Any]:
+        with suppress(AnsibleError):  # vars_files may need a real host
+            return playbook_variables(self._action)
+        return {}
+
+    def _load_in_play(self, host: str) -> Mapping[str, Any]:
+        with suppress(AnsibleError):  # a host outside the play may have no file in vars_files
+            return variables_in_play(self._action, host)
+        return self._own(host)
+
+    def _load_own(self, host: str) -> Mapping[str, Any]:
         try:
             variables: Mapping[str, Any] = self._task_vars["hostvars"].raw_get(host)
         except AnsibleError:  # whoever needs this host's variables says why they cannot be loaded

@@ -32,6 +32,14 @@ def play_of(action: ActionBase) -> Any:
     return _private(action._task, "_parent._play")
 
 
+def is_rescued(action: ActionBase) -> bool:
+    """Whether a block around the task has a `rescue` section."""
+    parent = _private(action._task, "_parent")
+    while parent and not getattr(parent, "rescue", None):
+        parent = _private(parent, "_parent")
+    return bool(parent)
+
+
 def inventory_of(action: ActionBase) -> Any:
     """The run's InventoryManager. `hostvars` has no Host or Group objects, which VariableManager.get_vars needs."""
     return _private(action._task.get_variable_manager(), "_inventory")

@@ -10,10 +10,12 @@ from ansible.plugins.action import ActionBase
 
 from ..checks.runner import matching_ids
 from ..evidence.run_options import HostSkip
-from ..knowledge import site4, variables
+from ..knowledge import site4
+from ..knowledge.variables import GROUP_ROLES, PARENT_GROUP
 from ..option_values import as_list
 from ..options import PREFIX
 from .agreement import ByHost
+from .host_variables import HostVariables
 from .plays import group_variables
 from .values import holds_template
 
@@ -23,6 +25,7 @@ Item = TypeVar("Item")
 @dataclass
 class OwnLists:
     action: ActionBase
+    variables: HostVariables
     hosts: ByHost
     play: list[str]
     site_hosts: Collection[str]  # they have their own 4.x variables; their list, like the controller's, applies to all
@@ -54,9 +57,9 @@ class OwnLists:
         def members(names: Iterable[str]) -> set[str]:
             return {host for group in names for host in self.groups.get(group, ())}
 
-        parent, play = variables.PARENT_GROUP, self.play
+        parent, play = PARENT_GROUP, self.play
         is_three = bool(members([parent, "nodes"])) and not self.site_hosts
-        nodes = members(variables.GROUP_ROLES if is_three else site4.GROUP_ROLES)
+        nodes = members(GROUP_ROLES if is_three else site4.GROUP_ROLES)
         whole = common((nodes & members([parent]) or nodes) if is_three else [*play, *nodes])
         if nodes.isdisjoint(play):
             whole |= common(play)

@@ -81,6 +81,12 @@ def group_variables(action: ActionBase, group: str) -> dict[str, Any]:
     return dict(manager.get_vars(host=host, include_hostvars=False))
 
 
+def playbook_variables(action: ActionBase) -> dict[str, Any]:
+    """What the playbook and -e give the task, without any host's facts, which may hide it."""
+    manager = action._task.get_variable_manager()
+    return dict(manager.get_vars(play=play_of(action), host=Host("shiftready host"), task=action._task))
+
+
 def refuse_unsynchronized_play(action: ActionBase, task_vars: Mapping[str, Any], role: str) -> None:
     """The hosts must run each task together, and none may get past the gate first."""
     strategy = str(play_of(action).strategy or constants.config.get_config_value("DEFAULT_STRATEGY"))

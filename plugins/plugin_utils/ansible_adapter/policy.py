@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Any
 
 from ..errors import InputError
@@ -17,7 +17,6 @@ from ..model.names import short
 from ..option_values import as_list
 from ..options import PREFIX
 from ..wording import listing
-from .agreement import ByHost
 from .host_variables import Value, plain
 from .own_lists import OwnLists
 from .values import holds_template
@@ -25,17 +24,18 @@ from .values import holds_template
 WAIVERS, FINDINGS = f"{PREFIX}waivers", f"{PREFIX}findings"
 
 
-def _usable(option: str, hosts: ByHost, active: Collection[str]) -> dict[Value, list[str]]:
-    """Each value with its hosts. Raises InputError if one cannot be evaluated for an active host."""
-    sharing = grouped((values[option], host) for host, values in hosts.items() if option in values)
-    for value, owners in sharing.items():
-        failing = [host for host in owners if host in active] if value.error else []
+def _refuse_errors(variable: str, sharing: Mapping[Value, list[str]], active: Collection[str]) -> None:
+    """A value that is missing for an active host would leave something unchecked."""
+    failing = {
+        value: hosts for value, hosts in sharing.items() if value.error and any(each in active for each in hosts)
+    }
+    for value in failing:
+        named = [
+            host for other, alike in failing.items() if other.error == value.error for host in alike if host in active
+        ]
         # The playbooks add the controller to the play, where a template that is meant for the hosts may fail.
-        if failing == ["localhost"] and any(other.raw == value.raw and not other.error for other in sharing):
-            continue
-        if failing:
-            raise InputError(f"{PREFIX}{option} cannot be evaluated for {listing(failing)}: {value.error}")
-    return sharing
+        if named != ["localhost"] or not any(other.raw == value.raw and not other.error for other in sharing):
+            raise InputError(f"{variable} cannot be evaluated for {listing(named)}: {value.error}")
 
 
 def waivers_of(lists: OwnLists, active: Collection[str]) -> tuple[list[Waiver], dict[str, str]]:
@@ -45,7 +45,9 @@ def waivers_of(lists: OwnLists, active: Collection[str]) -> tuple[list[Waiver], 
         return parse_waivers(as_list(plain(value)), lists.groups, WAIVERS)
 
     by_host: dict[str, list[Waiver]] = {host: [] for host in lists.hosts}
-    for value, hosts in _usable("waivers", lists.hosts, active).items():
+    sharing = grouped((values["waivers"], host) for host, values in lists.hosts.items() if "waivers" in values)
+    _refuse_errors(WAIVERS, sharing, active)
+    for value, hosts in sharing.items():
         by_host |= dict.fromkeys(hosts, parse(value.rendered))
     whole = lists.for_whole_run("waivers", by_host, parse)
     waivers, unused = [], {}
@@ -69,21 +71,34 @@ def _names(waiver: Waiver, host: str) -> bool:
 
 def findings_of(lists: OwnLists, active: Collection[str]) -> tuple[list[SiteFinding], dict[str, str]]:
     """Those of every host, each once, with the variables that were not used and why."""
-    given = {host: values["findings"] for host, values in lists.hosts.items() if "findings" in values}
+    pairs = (
+        (value, host)
+        for host in dict.fromkeys([*lists.hosts, "localhost"])
+        for value in lists.variables.every_value("findings", host, with_play=host in lists.play)
+    )
+    sharing = grouped(pairs)
     # A template would judge a host on which the tasks that it depends on have not run.
-    is_template = cache(lambda value: holds_template(value.raw))
-    left_out = dict.fromkeys(host for host, value in given.items() if host not in active and is_template(value))
-    sharing = _usable("findings", {host: lists.hosts[host] for host in given if host not in left_out}, active)
+    left_out = {
+        value: hosts[0] for value, hosts in sharing.items() if hosts[0] not in active and holds_template(value.raw)
+    }
+    sharing = {value: hosts for value, hosts in sharing.items() if value not in left_out}
+    _refuse_errors(FINDINGS, sharing, active)
+
     findings: dict[SiteFinding, None] = {}
-    for value, owners in sharing.items():
-        is_of_site = len(owners) > 1 and set(owners) >= set(active) - {"localhost"}
-        named = [] if is_of_site else [host for host in owners if host != "localhost"]
+    for values in grouped((json.dumps(value.rendered), value) for value in sharing).values():
+        named = [host for value in values for host in _subjects(sharing[value], active)]
         place = f"{FINDINGS} of {listing(named)}" if named else FINDINGS
-        findings |= dict.fromkeys(parse_findings(as_list(value.rendered), place, named))
+        findings |= dict.fromkeys(parse_findings(as_list(values[0].rendered), place, list(dict.fromkeys(named))))
         if len(findings) > SITE_FINDINGS.maximum:
             raise InputError(SITE_FINDINGS.exceeded_by(FINDINGS))
-    # Every host of the inventory seems to have the variables of the play.
-    used = next((value.raw for value in sharing), None)
-    missed = [host for host in left_out if host in lists.play or given[host].raw != used]
+    # The hosts outside --limit have the template of their group too.
+    used = {repr(value.raw) for value in sharing if left_out and holds_template(value.raw)}
+    missed = [host for value, host in left_out.items() if host in lists.play or repr(value.raw) not in used]
     reason = "it is a template, and the role did not run there"
     return list(findings), {f"{FINDINGS} of {listing(missed)}": reason} if missed else {}
+
+
+def _subjects(owners: list[str], active: Collection[str]) -> list[str]:
+    """Of the findings that name no hosts. A list that is written once for all hosts is about the site."""
+    is_of_site = len(owners) > 1 and set(owners) >= set(active) - {"localhost"}
+    return [] if is_of_site else [host for host in owners if host != "localhost"]

@@ -131,7 +131,7 @@ def _compare_hosts(role: str, action: ActionBase, task_vars: Mapping[str, Any]) 
     run.unused |= named_hosts(run.foreign, "in another cluster, which needs its own run")
     run.unused |= unused_variables(role, hosts, agreement, set(task_vars["ansible_play_hosts_all"]))
 
-    lists = OwnLists(action, hosts, play, run.site_hosts, run.own_groups(groups))
+    lists = OwnLists(action, variables, hosts, play, run.site_hosts, run.own_groups(groups))
     skip, run.host_skips = lists.skips()
     run.options = Options(skip=skip)
     return run, lists

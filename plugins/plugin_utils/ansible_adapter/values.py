@@ -105,16 +105,17 @@ def _all_references(template: str, variables: Mapping[str, Any]) -> _References:
 
 
 def holds_template(value: object) -> bool:
-    return any(map(is_template, leaves(value)))
+    """Text that a task has returned is never one."""
+    return any(is_template(leaf) and not _is_marked_unsafe(leaf) for leaf in leaves(value))
 
 
 def template_inputs(value: object, variables: Mapping[str, Any]) -> set[str]:
-    """The variables on which a value depends. A lookup of one by its name counts as `vars`."""
+    """The variables on which a value depends. A lookup that may read any of them counts as `vars`."""
     names: set[str] = set()
     for template in filter(is_template, leaves(value)):
         with suppress(_Unusable):
             found = _all_references(str(template), variables)
-            names |= found.names | (found.lookups & {"vars"})
+            names |= found.names | ({"vars"} if found.lookups & {"vars", "template"} else set())
     return names
 
 
@@ -199,7 +200,7 @@ class Evaluator:
         return value
 
 
-def _is_marked_unsafe(text: str) -> bool:
+def _is_marked_unsafe(text: object) -> bool:
     """Text tagged !unsafe is never a template."""
     try:
         from ansible.template import is_trusted_as_template

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..model.finding import WORST_FIRST, id_matches
+from ..model.names import short
 from ..option_values import as_list
 from ..results import findings_in
 
@@ -25,9 +26,13 @@ def select_findings(
         for finding in json.loads(plain)
         if finding["status"] in as_list(status)
         and id_matches(str(finding["id"]), map(str, as_list(id)))
-        and (host is None or host in as_list(finding.get("hosts")))
+        and (host is None or _names(finding, str(host).lower()))
     ]
     return chosen if query == "@" else _queried(chosen, str(query))
+
+
+def _names(finding: dict[str, Any], host: str) -> bool:
+    return any(host in (name.lower(), short(name)) for name in map(str, as_list(finding.get("hosts"))))
 
 
 def _queried(findings: list[Any], query: str) -> Any:

@@ -29,6 +29,11 @@ _ID = re.compile(r"[a-z][a-z0-9_-]*(?:\.[a-z0-9_-]+)+")
 _ID_PATTERN = re.compile(r"[a-z0-9_.*?\[\]!-]+")
 
 
+def _quoted(text: str) -> str:
+    """A secret is hidden first, since it would not be recognised once it is cut."""
+    return repr(scrubbed(text[: POLICY_TEXT.maximum])[:60])
+
+
 class _Entry:
     """One item of a list. Its errors say which."""
 
@@ -38,11 +43,11 @@ class _Entry:
             raise self.error(f"it must be a mapping, such as {example}")
         self.values: dict[str, Any] = {str(key).lower(): value for key, value in item.items()}
         if isinstance(name := self.values.get("id"), str):
-            self._place += f" ({name[:60]!r})"
-        for key in (key for key in self.values if key not in keys):
-            right = did_you_mean(key, keys) or _OTHER_NAMES.get(key, "")
+            self._place += f" ({_quoted(name)})"
+        for key in (key for key in map(str, item) if key.lower() not in keys):
+            right = did_you_mean(key, keys) or _OTHER_NAMES.get(key.lower(), "")
             hint = f"did you mean {right}?" if right in keys else f"write it as {example}"
-            raise self.error(f"it has the unknown key {key[:60]!r}; {hint}")
+            raise self.error(f"it has the unknown key {_quoted(key)}; {hint}")
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self._place}: {problem}")
@@ -85,6 +90,8 @@ def _waiver(entry: _Entry, groups: Groups) -> Waiver:
     # A template that selects no host must not widen the waiver to all of them.
     if "hosts" in entry.values and not entry.hosts():
         raise entry.error("hosts is empty; name some, or leave the key out to waive the check on all hosts")
+    if pattern_sign := re.search(r"[!&~]", re.sub(r"\[.*?\]", "", " ".join(entry.hosts()))):
+        raise entry.error(f"hosts takes names, groups and globs, but not Ansible's patterns with {pattern_sign[0]}")
     until = _last_day(entry)
     return Waiver(
         pattern,
@@ -102,7 +109,7 @@ def _last_day(entry: _Entry) -> date | None:
     try:
         return datetime.strptime(text, "%Y-%m-%d").date()
     except ValueError:
-        raise entry.error(f"until must be a date written as YYYY-MM-DD, and not {text[:40]!r}") from None
+        raise entry.error(f"until must be a date written as YYYY-MM-DD, and not {_quoted(text)}") from None
 
 
 def parse_findings(items: Sequence[Any], option: str = "findings", hosts: Sequence[str] = ()) -> list[SiteFinding]:
@@ -137,8 +144,8 @@ def _finding(place: str, item: object) -> SiteFinding:
         entry.values["status"] = waiver["status"]
     elif waiver is not None:
         raise entry.error("put its waiver into shiftready_waivers")
-    if (status := entry.text("status", required=True).lower()) not in WORST_FIRST:
-        raise entry.error(f"its status must be {listing(WORST_FIRST, 'or')}, and not {status[:40]!r}")
+    if (status := (typed := entry.text("status", required=True)).lower()) not in WORST_FIRST:
+        raise entry.error(f"its status must be {listing(WORST_FIRST, 'or')}, and not {_quoted(typed)}")
     return SiteFinding(
         check_id,
         status,

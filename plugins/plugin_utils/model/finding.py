@@ -133,9 +133,11 @@ class MissingEvidence(Exception):
         evidence: Iterable[Line] = (),
         fix: str = "",
         status: Status = "unknown",
+        host: str = "",  # if the reason is true only of that host, whichever host's check needed it
     ) -> None:
         super().__init__(reason)
+        self._host = host
         self.finding = Finding(status, reason, fix, tuple(evidence), caused_by=caused_by)
 
     def on(self, host: str) -> Finding:
-        return replace(self.finding, hosts=(host,))
+        return replace(self.finding, hosts=(self._host or host,))

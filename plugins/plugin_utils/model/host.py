@@ -103,7 +103,7 @@ class Host:
         if self.evidence.unreachable is not None:
             raise MissingEvidence("The host could not be reached.", "installer.unreachable")
         if self.evidence.facts is None:
-            raise MissingEvidence(REASONS[self.evidence.left_out or "not_run"], status="skipped")
+            raise MissingEvidence(REASONS[self.evidence.left_out or "not_run"], status="skipped", host=self.name)
         return self.evidence.facts
 
     def require_connectivity(self) -> ProbeResults:

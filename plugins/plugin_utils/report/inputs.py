@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..evidence.document import DiagnosisEvidence, Evidence, PostflightEvidence, Site4Evidence
+from ..evidence.document import DiagnosisEvidence, Evidence, PostflightEvidence
 from ..evidence.inputs import CONTROLLER, Input
 from ..model.derived import grouped
 from ..rendering import some
@@ -22,30 +22,34 @@ def _inputs_of(evidence: Evidence) -> list[Input]:
     found = [*(evidence.inventory.inputs if evidence.inventory else ()), *_site_files(evidence)]
     if isinstance(evidence, DiagnosisEvidence):
         found += evidence.diagnosis.logs.inputs
-    return joined(found, evidence.inputs, _unread_files(evidence.openshift4), _unread_kubeconfigs(evidence))
+    return joined(found, evidence.inputs, _unread_files(evidence), _unread_kubeconfigs(evidence))
 
 
 def joined(*lists: list[Input]) -> list[Input]:
-    """A file that one part of the run used is not listed as unused by another."""
+    """A file or folder that one part of the run used is not listed as unused by another."""
     inputs = list(dict.fromkeys(each for inputs in lists for each in inputs))
-    used = {(each.file, each.host) for each in inputs if not each.unused}
+    read = [each for each in inputs if not each.unused]
+    used = {(each.file, each.host) for each in read} | {(each.file.rpartition("/")[0], each.host) for each in read}
     return [each for each in inputs if not (each.unused and (each.file, each.host) in used)]
+
+
+def _why_unread(evidence: Evidence) -> str:
+    return "the run was offline" if evidence.offline else "its host was not reached"
 
 
 def _unread_kubeconfigs(evidence: Evidence) -> list[Input]:
     if not isinstance(evidence, PostflightEvidence) or evidence.postflight.snapshot:
         return []
-    reason = "the run was offline" if evidence.offline else "its host was not reached"
     paths = filter(None, evidence.postflight.kubeconfig.split(":"))
-    return [Input(path, evidence.postflight.vantage or CONTROLLER, unused=reason) for path in paths]
+    return [Input(path, evidence.postflight.vantage or CONTROLLER, unused=_why_unread(evidence)) for path in paths]
 
 
-def _unread_files(section: Site4Evidence | None) -> list[Input]:
-    if not section or section.files:
+def _unread_files(evidence: Evidence) -> list[Input]:
+    if not (section := evidence.openshift4) or section.files:
         return []
     options = section.options
     paths = filter(None, [options.install_dir, *options.lb_config, *options.dns_files, *options.boot_files])
-    return [Input(path, options.vantage or CONTROLLER, unused="its host was not reached") for path in paths]
+    return [Input(path, options.vantage or CONTROLLER, unused=_why_unread(evidence)) for path in paths]
 
 
 def _input_notes(evidence: Evidence) -> Iterator[str]:

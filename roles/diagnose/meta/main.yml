@@ -4,4 +4,6 @@ galaxy_info:
   description: Name the cause of a failed OpenShift or OKD install
   license: GPL-3.0-or-later
   min_ansible_version: "2.14"
+# Ansible compares parameters before it templates them, so it would skip the role for a second site.
+allow_duplicates: true
 dependencies: []

@@ -1,8 +1,6 @@
 ---
 - name: Start
-  ansible.builtin.import_tasks: ../../preflight/tasks/on_controller.yml
-  vars:
-    __shiftready_tasks: start.yml
+  ansible.builtin.import_tasks: ../../preflight/tasks/start_job.yml
 
 - name: Collect the site as preflight does
   ansible.builtin.import_role:

@@ -4,4 +4,6 @@ galaxy_info:
   description: Run an OpenShift or OKD installer between preflight and postflight or diagnose
   license: GPL-3.0-or-later
   min_ansible_version: "2.14"
+# Ansible compares parameters before it templates them, so it would skip the role for a second site.
+allow_duplicates: true
 dependencies: []

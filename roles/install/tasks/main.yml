@@ -5,9 +5,7 @@
   any_errors_fatal: true
   block:
     - name: Start
-      ansible.builtin.import_tasks: ../../preflight/tasks/on_controller.yml
-      vars:
-        __shiftready_tasks: start.yml
+      ansible.builtin.import_tasks: ../../preflight/tasks/start_job.yml
 
     - name: Collect the site for preflight
       ansible.builtin.import_role:

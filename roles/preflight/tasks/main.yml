@@ -5,9 +5,7 @@
   any_errors_fatal: true
   block:
     - name: Start
-      ansible.builtin.import_tasks: on_controller.yml
-      vars:
-        __shiftready_tasks: start.yml
+      ansible.builtin.import_tasks: start_job.yml
 
     - name: Collect
       ansible.builtin.import_tasks: collect.yml

@@ -26,3 +26,5 @@
   ansible.builtin.fail:
     msg: "{{ __shiftready_report.failure }}"
   when: __shiftready_report.failure != ""
+  # After a failure that runs once, Ansible leaves the other hosts out of later plays even if they were rescued.
+  run_once: "{{ not (__shiftready_report.is_rescued | default(false)) }}" # noqa: run-once[task]

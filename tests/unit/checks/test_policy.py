@@ -70,7 +70,7 @@ def stops(data, fail_on="fail"):
         ({"id": "hostname.cap"}, set()),
         ({"until": "2020-01-01"}, set()),
     ],
-    ids=str,
+    ids=lambda value: str(value) if isinstance(value, dict) else len(value),
 )
 def test_waiver_covers_only_what_it_names(waiver, waived):
     data = with_policy(with_capitals(), waiver)
@@ -163,7 +163,10 @@ def test_reasons_and_messages_stay_text(tmp_path):
         {**RULE, "message": HOSTILE, "fix": HOSTILE, "hosts": [HOSTILE], "evidence": HOSTILE, "id": name}
         for name in ("a.b", "c.d")
     ]
-    waivers = [{"id": "a", "reason": HOSTILE}, {"reason": HOSTILE, "hosts": [HOSTILE], "until": "2020-01-01"}]
+    waivers = [
+        {"id": "a", "reason": HOSTILE},
+        {"reason": HOSTILE, "hosts": [HOSTILE.replace("&", "")], "until": "2020-01-01"},
+    ]
     data = with_policy(of_hosts(), *waivers, findings=rules)
     write(tmp_path, data)
     files = texts(tmp_path)

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.policy import parse_findings, parse_waivers
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.known_secrets import KNOWN_SECRETS
 
 WAIVER = {"id": "system.memory", "reason": "Ordered."}
 FINDING = {"id": "corp.nic", "status": "fail", "message": "One NIC.", "fix": "Add one."}
@@ -28,6 +29,8 @@ def without(item, key):
         ({**WAIVER, "hosts": []}, "hosts is empty"),
         ({**WAIVER, "hosts": None}, "hosts is empty"),
         ({**WAIVER, "hosts": [{"name": "a"}]}, "each of hosts must be text"),
+        ({**WAIVER, "hosts": ["nodes", "!n2"]}, "not Ansible's patterns with !"),
+        ({**WAIVER, "hosts": "nodes:&masters"}, "not Ansible's patterns with &"),
         ({**WAIVER, "until": "01/02/2030"}, "YYYY-MM-DD"),
         ({**WAIVER, "until": "2030-02-30"}, "YYYY-MM-DD"),
         ({**WAIVER, "until": False}, "until must be text"),
@@ -99,6 +102,18 @@ def test_findings_come_from_results_loops_and_lists():
 def test_what_a_module_waived_counts_again():
     waived = {**FINDING, "status": "skipped", "waiver": {**WAIVER, "status": "fail"}}
     assert parse_findings([{"findings": [waived]}])[0].status == "fail"
+
+
+@pytest.mark.parametrize("key", ["id", "status"])
+def test_error_does_not_quote_a_secret(key):
+    secret = "Zq9!" + "VerySecret" * 8
+    KNOWN_SECRETS.add([secret])
+    try:
+        with pytest.raises(InputError, match="hidden") as error:
+            parse_findings([{**FINDING, key: secret}])
+    finally:
+        KNOWN_SECRETS.clear()
+    assert "verysecret" not in str(error.value).lower()
 
 
 def test_secrets_in_a_quoted_output_are_hidden():

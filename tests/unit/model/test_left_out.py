@@ -15,7 +15,9 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.host im
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.left_out import host_evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import Options
 
+from tests.rules.sites import of_hosts
 from tests.support.inventories import HEALTHY
+from tests.support.judging import judged
 
 
 def reason(evidence, name):
@@ -45,3 +47,12 @@ def test_diagnose_records_where_each_host_is(read_inventory):
     evidence = diagnose.start(Options(), Context(inventory))
     words = {active: "did not run", later: "serial batch", lost: "had failed", outside: "outside this play"}
     assert [host for host, word in words.items() if word not in reason(evidence, host)] == []
+
+
+def test_host_in_the_play_is_not_blamed_for_another_that_is_outside(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    evidence, inside = of_hosts(), "n1.example.com"
+    evidence["hosts"] = {inside: evidence["hosts"][inside]}
+    outside = [each for each in judged(evidence).findings if "outside this play" in each["message"]]
+    assert "address.mtu" in {each["id"] for each in outside}
+    assert [each["id"] for each in outside if inside in each["hosts"]] == []
