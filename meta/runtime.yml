@@ -1,7 +1,7 @@
 ---
 requires_ansible: ">=2.14.0"
 action_groups:
-  # These take fail_on, skip, version and evidence.
+  # These take fail_on, skip, waivers, version and evidence.
   checks:
     - check_cluster
     - check_dns

@@ -9,7 +9,7 @@ from tests.support.site4 import generated, planned
 
 GROUPS = yaml.safe_load((ROOT / "meta/runtime.yml").read_text())["action_groups"]
 PUBLIC = {module for option in OPTIONS.values() for module in option.modules}
-SHARED = {"fail_on", "skip", "version", "evidence"}
+SHARED = {"fail_on", "skip", "waivers", "version", "evidence"}
 OF_A_SITE = {"install_dir", "cluster_domain", "nodes", "lb_config", "dns_files", "boot_files", "nameservers", "offline"}
 
 PLAY = """
