@@ -11,7 +11,7 @@ import yaml
 from ..plugin_utils.options import FIRST_RELEASE, OPTIONS, ansible_description, argument_spec, options_of_module
 from .requirements import ModuleDocFragment as OnController
 
-_ACTION_GROUPS = yaml.safe_load((Path(__file__).parents[2] / "meta/runtime.yml").read_text())["action_groups"]
+_ACTION_GROUPS = yaml.safe_load((Path(__file__).parents[2] / "meta/runtime.yml").read_bytes())["action_groups"]
 _REQUIREMENTS = [
     *yaml.safe_load(OnController.DOCUMENTATION)["requirements"],
     "Python 2.7 or newer on the host, whatever version of Ansible runs on the controller",

@@ -12,7 +12,9 @@ from ansible.parsing.vault import VaultLib, VaultSecret
 from tests.support.ansible_run import BIN, ROOT, run_playbook
 from tests.support.site4 import FILES, NODES, OPTIONS
 
-ROW = """    ticket: str = _option("none", "The `ticket` of the change.", modules=("check_dns",))\n"""
+ROW = """\
+    ticket: str = _option("none", "The `ticket` of the change.", modules=("check_dns",), version_added="9.0.0")
+"""
 USE = """    show("", f"Ticket: {options.ticket}")\n"""
 
 
@@ -43,7 +45,13 @@ def test_a_new_option_needs_a_row_and_the_place_that_uses_it(execute, tmp_path):
     spec = yaml.safe_load((copy / "roles/diagnose/meta/argument_specs.yml").read_text())["argument_specs"]["main"]
     page = json.loads(in_copy([BIN / "ansible-doc", "--json", "shiftready.openshift.check_dns"]).stdout)
     in_module = page["shiftready.openshift.check_dns"]["doc"]["options"]["ticket"]
-    documented = {"description": "The C(ticket) of the change.", "type": "str", "default": "none"}
+    documented = {
+        "description": "The C(ticket) of the change.",
+        "type": "str",
+        "default": "none",
+        "version_added": "9.0.0",
+    }
+    assert in_module.pop("version_added_collection") == "shiftready.openshift"
     assert spec["options"]["shiftready_ticket"] == in_module == documented
 
     site = {"cluster_domain": "ocp.example.test", "offline": True}

@@ -14,6 +14,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vanta
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inventory import Setting
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.files import read_json
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.policy import parse_findings, parse_waivers
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers import blocks, yaml_text
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import menu as boot_menu
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns import zone_file
@@ -87,6 +88,28 @@ def saved_json(size):
         return read_json(Path(FILE))
     except InputError as error:
         return str(error)
+
+
+def waivers(count):
+    try:
+        return len(parse_waivers([{"id": "dns", "reason": "Known."}] * count, {}, FILE))
+    except InputError as error:
+        return str(error)
+
+
+def _findings(measure, messages):
+    try:
+        return measure(parse_findings([{"id": "a.b", "status": "pass", "message": each} for each in messages], FILE))
+    except InputError as error:
+        return str(error)
+
+
+def site_findings(count):
+    return _findings(len, map(str, range(count)))
+
+
+def long_message(size):
+    return _findings(lambda found: len(found[0].message), ["x" * size])
 
 
 def _inventory(measure, text=None):

@@ -69,13 +69,6 @@ def test_wrong_finding_is_refused(item, words):
     assert words in str(error.value)
 
 
-def test_lists_past_their_limits_are_refused():
-    with pytest.raises(InputError, match="limit of 1,000 waivers"):
-        parse_waivers([WAIVER] * 1001, {})
-    with pytest.raises(InputError, match="limit of 50,000 findings"):
-        parse_findings([FINDING] * 50_001)
-
-
 @pytest.mark.parametrize(("days", "is_expired"), [(-1, True), (0, False), (1, False)])
 def test_waiver_applies_through_its_last_day(days, is_expired):
     last = date.today() + timedelta(days)
