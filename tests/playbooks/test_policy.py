@@ -125,6 +125,17 @@ def test_no_way_of_giving_a_rule_hides_another(offline, how):
     assert hosts == {"corp.local": 0, "corp.fact": 5, "corp.query": 1}, run.output
 
 
+def test_rule_in_the_vars_file_of_one_host(offline):
+    play = """
+- hosts: nodes
+  gather_facts: false
+  vars_files: [["{{ inventory_hostname }}.yml", others.yml]]
+  roles: [shiftready.openshift.preflight]
+"""
+    files = {"hosts": HEALTHY, "site.yml": play, f"{N1}.yml": f"shiftready_findings: [{RULE}]", "others.yml": "a: 1"}
+    assert offline("-i", "hosts", files=files, playbook="site.yml").only("corp.nic", "fail")["hosts"] == [N1]
+
+
 @pytest.mark.parametrize(
     ("variables", "words"),
     [

@@ -107,11 +107,12 @@ class HostVariables:
         ]
 
     def _of_playbook(self, host: str) -> list[Mapping[str, Any]]:
-        return [self._in_playbook, *([self._in_play(host)] if has_files_per_host(self._action) else [])]
+        needs_host = not self._in_playbook or has_files_per_host(self._action)
+        return [self._in_playbook, *([self._in_play(host)] if needs_host else [])]
 
     @cached_property
     def _in_playbook(self) -> Mapping[str, Any]:
-        with suppress(AnsibleError):  # vars_files may need a real host
+        with suppress(AnsibleError):  # vars_files or a vars plugin may need a real host
             return playbook_variables(self._action)
         return {}
 
