@@ -46,6 +46,8 @@ INCLUDED_FILES = Limit(10_000, "files")
 INCLUDED_TEXT = Limit(8_000_000, "characters")
 GENERATED_RECORDS = Limit(65_536, "records")
 GENERATED_TEXT = Limit(8_000_000, "characters")
+SCRIPT_LOOP = Limit(500, "rounds")
+SCRIPT_TEXT = Limit(4_000_000, "characters")
 IGNITION_CONTENT = Limit(64 * _MIB, "bytes")
 
 WAIVERS = Limit(1000, "waivers")

@@ -11,7 +11,7 @@ from ...knowledge import sizes, systems
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
 from ...model.host import Host
-from ...model.openshift4.boot.kernel_args import INSTALL_DISK, ignition_url, role_of_file, static_ip
+from ...model.openshift4.boot.kernel_args import INSTALL_DISK, ignition_source, role_of_file, static_ip
 from ...model.openshift4.boot.naming import static_entries
 from ...model.openshift4.install_config import platform
 from ...model.openshift4.pull_sources import architecture
@@ -92,14 +92,16 @@ def memory(site: Site4, host: Host) -> Iterator[Finding]:
 @once_per_site
 def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
     """The entries that any machine of the role may boot."""
-    of_role = (entry for entry in site.boot_entries if role_of_file(ignition_url(entry)) == role)
+    of_role = (entry for entry in site.boot_entries if role_of_file(ignition_source(entry)) == role)
     return [entry for entry in of_role if not static_ip(entry).address]
 
 
 def _install_disk(site: Site4, node: Node) -> str:
     """Empty unless the files name exactly one for this node."""
     in_place = site.known_config.get("bootstrapInPlace.installationDisk") if site.known_config else ""
-    own = static_entries(site, node) or _shared_entries(site, node.role)
+    # The entry of one virtual machine, or of one login, says nothing about the others' disks.
+    shared = [each for each in _shared_entries(site, node.role) if not (each.is_scripted and each.label)]
+    own = static_entries(site, node) or shared
     named = {entry.value(INSTALL_DISK) for entry in own}
     return str(node.install_disk or in_place or (named.pop() if len(named) == 1 and "$" not in min(named) else ""))
 

@@ -8,20 +8,28 @@ from ...evidence.site_files import SiteFiles
 from ...readers.boot.dhcp import Dhcp
 from ...readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
 from ...readers.boot.menu import BootEntry, read_boot_menu
+from ...readers.boot.script import looks_like_boot_script, read_boot_script
 from ...readers.dns.dnsmasq import looks_like_dnsmasq
+from ...readers.file_kinds import why_unrelated
 from ...readers.source import Problem
 from ...readers.text import without_secrets
 from ..secrets import Secrets
 from .dns_files import DnsFiles
 from .file_reader import FileReader
 
-_EXPECTED = "a PXELINUX, iPXE or GRUB menu, or a DHCP configuration"
+_EXPECTED = "a PXELINUX, iPXE or GRUB menu, a virt-install or coreos-installer script, or a DHCP configuration"
 _MENU = re.compile(r"(?mi)^[^\w\n#]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
 _DHCP6 = re.compile(r"(?mi)^[^\w\n#]*(?:subnet6\s|option\s+dhcp6\.)")
 _COREOS = re.compile(r"(?i)coreos|ignition\.|rhcos|fcos|scos")
 _NOT_A_COMMENT = re.compile(r"(?m)^[^\S\n]*(?:[^#\s]|#!)")
 # Notes and playbooks quote boot entries, and a lease file looks like reservations.
 _OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$")
+_SHELL_FILE = re.compile(r"(?i)\.(?:ba)?sh$")
+
+
+def why_unrelated_to_boot(path: str, text: str) -> str:
+    """Why a file in a folder of boot files is skipped. A script that installs machines is not."""
+    return why_unrelated(path, "" if looks_like_boot_script(text) else text)
 
 
 class BootFiles:
@@ -29,6 +37,7 @@ class BootFiles:
         self._reader, self.files, self.secrets, self._dns_files = reader, files, secrets, dns_files
 
     def read(self, files: dict[str, str]) -> None:
+        files = {file: text for file, text in files.items() if not self._read_script(file, text)}
         listed = self._reader.from_folders.intersection(files)
         unrelated = {file for file in listed if _OTHER_FILES.search(file) and not files[file].startswith("#!ipxe")}
         of_dhcpd = self._read_dhcpd({file: text for file, text in files.items() if file not in unrelated})
@@ -51,6 +60,22 @@ class BootFiles:
                 self.secrets.add_url(each.name)
                 each.name = without_secrets(each.name)
                 each.location = each.location._replace(text=f"boot file {each.name}")
+
+    def _read_script(self, file: str, text: str) -> bool:
+        """False if the file is of another kind."""
+        may_be_notes = file in self._reader.from_folders and _OTHER_FILES.search(file) and not _SHELL_FILE.search(file)
+        if may_be_notes or not looks_like_boot_script(text):
+            return False
+        entries, problems = read_boot_script(text, file, self._reader.includer(file, {}, []))
+        if entries:
+            self._reader.inputs.used("boot script", file)
+        elif _MENU.search(text):
+            return False
+        else:
+            self._reader.inputs.unused(file, "it is a script, and none of its commands shows how CoreOS is installed")
+        self.files.boot_entries += map(self._without_secrets, entries)
+        self.files.boot_problems += problems
+        return True
 
     def _read_dhcpd(self, files: dict[str, str]) -> set[str]:
         """Returns the files that belong to dhcpd."""

@@ -104,9 +104,14 @@ class Discovery:
     def _read_entry(self, entry: BootEntry) -> None:
         ip, leases = kernel_args.static_ip(entry), self._files.reservations_with(kernel_args.mac_of(entry))
         address = next(filter(is_address, [ip.address, *(lease.address for lease in leases)]), "")
-        role = role_in_name(entry.label) or kernel_args.role_of_file(kernel_args.ignition_url(entry))
-        if role and (address or entry.label.lower() in self._by_name):
-            self._merge(Node(ip.hostname, role, canonical_ip(address), entry.label.lower()), "boot", entry.location)
+        role = role_in_name(entry.label) or kernel_args.role_of_file(kernel_args.ignition_source(entry))
+        label = entry.label.lower()
+        if entry.is_scripted:
+            role = role or role_in_name(short(ip.hostname))
+            # A script may write one image, or log in to one address, for one machine after another.
+            label = "" if "$" in label or (address and not kernel_args.loads_images(entry)) else label
+        if role and (address or label in self._by_name):
+            self._merge(Node(ip.hostname, role, canonical_ip(address), label), "boot", entry.location)
 
     def _read_backend(self, service: Service, server: BackendServer) -> None:
         if "$" in server.host or is_loopback(server.host):

@@ -153,8 +153,13 @@ class SiteInputs:
             yield releases4.HAS_MACHINE_NETWORK_KEY, "the keys in install-config"
 
     @cached_property
-    def boot_entries(self) -> list[BootEntry]:
+    def possible_entries(self) -> list[BootEntry]:
+        """With the commands of scripts that may not run. Nothing about the site follows from those."""
         return list(filter(kernel_args.is_coreos, self.files.boot_entries))
+
+    @cached_property
+    def boot_entries(self) -> list[BootEntry]:
+        return [entry for entry in self.possible_entries if not entry.is_conditional]
 
     @cached_property
     def static_entries(self) -> list[tuple[BootEntry, KernelIp]]:

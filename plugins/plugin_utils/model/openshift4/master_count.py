@@ -37,6 +37,7 @@ def _has_shared_entry(site: Site4) -> bool:
     """Whether a boot entry that belongs to no single machine can install a master."""
     owned = {location for node in site.nodes for location in node.locations}
     return any(
-        entry.location not in owned and kernel_args.role_of_file(kernel_args.ignition_url(entry)) in ("master", "")
-        for entry in filter(kernel_args.installs, site.boot_entries)
+        (entry.location not in owned or entry.is_conditional)
+        and kernel_args.role_of_file(kernel_args.ignition_source(entry)) in ("master", "")
+        for entry in filter(kernel_args.installs, site.possible_entries)
     )

@@ -20,6 +20,7 @@ from ..look_alikes import REMOVE_BOM, RETYPE, look_alike_in
 from ..source import Line, Problem
 from ..text import numbered_lines
 
+VIRT_INSTALL, DISK_INSTALLER, IMAGE_EDITOR = "virt-install", "coreos-installer install", "coreos-installer"
 _KEPT = ("ip", "nameserver", "initrd", "rd.neednet", "bond", "vlan", "coreos.", "ignition.")  # others may be secrets
 _LOADING = ("kernel", "linux", "linuxefi", "linux16", "append", "imgargs", "initrd", "initrdefi", "initrd16")
 _VARIABLE = re.compile(r"\$\{([\w-]+)\}|\$(\w+)")
@@ -36,6 +37,15 @@ class BootEntry:
     loaded_names: Annotated[list[str], Key("loaded_names")] = field(default_factory=list)  # what iPXE calls each initrd
     root: Annotated[str, Key("root")] = ""  # the device from which GRUB loads, if the menu sets one
     modules: Annotated[list[str], Key("modules")] = field(default_factory=list)  # PXELINUX needs them for the menu
+    # Only for a command in a script, whose program is the `loader`.
+    mac: Annotated[str, Key("mac")] = ""
+    ignition_file: Annotated[str, Key("ignition_file")] = ""  # the name of a file that is embedded, not fetched
+    embeds_network: Annotated[bool, Key("embeds_network")] = False  # from NetworkManager's files
+    is_conditional: Annotated[bool, Key("conditional")] = False  # the script does not show whether it runs
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.loader in (VIRT_INSTALL, DISK_INSTALLER, IMAGE_EDITOR)
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import role_in_name
 from ....model.derived import grouped
+from ....model.names import short
 from ....model.openshift4 import install_config
 from ....model.openshift4.boot import naming
-from ....model.openshift4.boot.kernel_args import ignition_url, kernel_ips, nameservers, role_of_file, static_ip
+from ....model.openshift4.boot.kernel_args import (
+    ignition_source,
+    is_complete,
+    kernel_ips,
+    nameservers,
+    role_of_file,
+    static_ip,
+)
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, is_address, overlaps, parse_address
 from ....readers.boot.dhcp import Dhcp, Reservation
@@ -21,9 +31,10 @@ from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_w
 from ..addresses import may_share_address
 from ..dns.nodes import needs_node_names
 from ..shared import node_lines
-from .entries import entry_line, has_entries, over_entries
+from .entries import entry_line, has_entries, over_entries, unresolved
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+|x86_64|x64")
+_MOST_COMPARED = 20  # of the machines at one address
 _NO_NETWORK = "The machine boots without a network and cannot fetch its Ignition file."
 
 
@@ -33,7 +44,7 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     for text in entry.values("ip"):
         seen = entry_line(entry, f"ip={text}")
         if "$" in text:
-            yield unknown("An ip= argument takes a value from a variable that is set at boot.", evidence=seen)
+            yield unresolved(entry, "An ip= argument takes a value", seen)
             continue
         try:
             ip = read_kernel_ip(text)
@@ -49,8 +60,11 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         if ip.gateway:
             yield passed("Each gateway is in its machine's subnet.", seen)
     ips = kernel_ips(entry)
-    url = ignition_url(entry)
-    if ips and all(ip.address for ip in ips) and not nameservers(entry) and url:
+    url = ignition_source(entry)
+    is_open = (
+        entry.embeds_network or not is_complete(entry) or (entry.is_scripted and "$" in "".join(entry.values("ip")))
+    )
+    if ips and all(ip.address for ip in ips) and not nameservers(entry) and url and not is_open:
         yield fail_or_warn(
             'A boot entry has a static address but no name server. Its machine fails with "lookup api-int".',
             "Add nameserver=ADDRESS.",
@@ -63,7 +77,23 @@ def _machine(entry: BootEntry) -> tuple[str, str, str]:
     """Two entries may be for one machine, such as one for BIOS and one for UEFI."""
     role = role_in_name(entry.label)
     numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in ("master", "worker") else []
-    return (role or role_of_file(ignition_url(entry)), "-".join(numbers), static_ip(entry).hostname)
+    return (role or role_of_file(ignition_source(entry)), "-".join(numbers), static_ip(entry).hostname)
+
+
+def _may_be_one_machine(entry: BootEntry, other: BootEntry) -> bool:
+    """A script and a menu, or two steps of a script, name one machine in their own ways."""
+    if not (entry.is_scripted or other.is_scripted):
+        return False
+    is_same_kind = (entry.loader, entry.location.file) == (other.loader, other.location.file)
+    (role, numbers, name), (other_role, other_numbers, other_name) = _machine(entry), _machine(other)
+    pairs = [(role, other_role), (short(name), short(other_name)), *[(numbers, other_numbers)] * is_same_kind]
+    return all(one == another or not (one and another) for one, another in pairs)
+
+
+def _shown(entry: BootEntry) -> str:
+    if not entry.is_scripted:
+        return entry.label
+    return entry.label or static_ip(entry).hostname or f"at line {entry.location.line}"
 
 
 @check("boot.duplicate", SITE4, applies=lambda site: has_entries(site) and site.static_entries)
@@ -72,14 +102,15 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     by_address: dict[str, dict[tuple[str, str, str], BootEntry]] = {}
     by_name: dict[str, dict[str, BootEntry]] = {}
     for entry, ip in site.static_entries:
-        if ignition_url(entry):
-            by_address.setdefault(canonical_ip(ip.address), {})[_machine(entry)] = entry
+        if ignition_source(entry):
+            machines = by_address.setdefault(canonical_ip(ip.address), {})
+            if not any(_may_be_one_machine(entry, other) for other in islice(machines.values(), _MOST_COMPARED)):
+                machines[_machine(entry)] = entry
             by_name.setdefault(ip.hostname, {})[canonical_ip(ip.address)] = entry
     for address, machines in by_address.items():
         if len(machines) > 1:
             yield fail_or_warn(
-                f"The boot entries {listing(entry.label for entry in machines.values())} all have the address "
-                f"{address}.",
+                f"The boot entries {listing(map(_shown, machines.values()))} all have the address {address}.",
                 "Give each machine its own address.",
                 [entry.location for entry in machines.values()],
                 fatal=not may_share_address([role for role, _, _ in machines]),
@@ -88,6 +119,9 @@ def duplicate(site: Site4) -> Iterator[Finding]:
         if name and len(entries) > 1:
             message = f"The machines at {listing(entries)} all get the host name {name}, and register as one node."
             yield fail(message, "Give each machine its own host name.", [entry.location for entry in entries.values()])
+    for entry in site.boot_entries:
+        if entry.is_scripted and entry.values("ip") and not kernel_ips(entry) and "$" in "".join(entry.values("ip")):
+            yield unresolved(entry, "A boot entry takes its address")
     compared = [(address, entry) for address, machines in by_address.items() for entry in machines.values()]
     claim = "No two machines' boot entries have the same static address or host name."
     yield passed(claim, [line for address, entry in compared for line in entry_line(entry, address)])
@@ -103,7 +137,9 @@ def address(site: Site4) -> Iterator[Finding]:
         given = [each for each in naming.assignments(site, node) if each.address]
         comparable = [a for a in known if any((":" in a) == (":" in each.address) for each in given)]
         others = [a for a in comparable if a not in {each.address for each in given}]
-        if others and (len(others) == len(comparable) or node.address in others):
+        if comparable and (entry := naming.hiding_entry(site, node)):
+            yield _not_shown(node, entry)
+        elif others and (len(others) == len(comparable) or node.address in others):
             wrong[str(node)] = (
                 f"{node} will boot with {listing(each.address for each in given)}, but DNS or the node list has "
                 f"{listing(others)}."
@@ -116,6 +152,11 @@ def address(site: Site4) -> Iterator[Finding]:
         first, *more = wrong
         message = wrong[first] + f" The same applies to {listing(more)}." * bool(more)
         yield fail(message, "Correct the address that is wrong.", locations, hosts=wrong)
+
+
+def _not_shown(node: Node, entry: BootEntry) -> Finding:
+    message = "A script may give these nodes network settings that it does not show, so their addresses are not known."
+    return replace(unknown(message, evidence=[entry.location]), hosts=(str(node),))
 
 
 def _has_second_source(site: Site4, node: Node, given: list[naming.Assignment]) -> bool:
@@ -141,7 +182,9 @@ def dhcp(site: Site4) -> Iterator[Finding]:
     if not needs_node_names(site):
         return
     require_dhcp(site)
-    if unserved := [node for node in site.nodes if not naming.assignments(site, node)]:
+    hidden = {node: naming.hiding_entry(site, node) for node in site.nodes if not naming.assignments(site, node)}
+    yield from (_not_shown(node, entry) for node, entry in hidden.items() if entry)
+    if unserved := [node for node, entry in hidden.items() if not entry]:
         uses_reservations = any(naming.reservations(site, node) for node in site.nodes)  # or it is typed in at boot
         has_pool = any(server.ranges for server in site.files.dhcp)
         yield fail_or_warn(

@@ -10,7 +10,7 @@ from ....knowledge.site4 import SERVICES
 from ....model.finding import Status
 from ....model.names import url_host
 from ....model.openshift4.boot import netboot
-from ....model.openshift4.boot.kernel_args import IGNITION_URL, IMAGE_URL, LIVE_IGNITION_URL, ROOTFS_URL
+from ....model.openshift4.boot.kernel_args import IGNITION_URL, IMAGE_URL, LIVE_IGNITION_URL, ROOTFS_URL, setting_name
 from ....model.openshift4.boot.naming import is_localhost
 from ....model.openshift4.boot.urls import BootUrl, boot_urls
 from ....model.openshift4.inputs import not_given
@@ -22,6 +22,7 @@ from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unkn
 from ...wording import CONNECT_FAILURES
 from ..dns.sources import not_looked_up
 from ..shared import BOOT_STALLS, CHMOD_FIX
+from .entries import unresolved
 from .web_access import own_outcomes
 
 _FILES = "FILES"  # placeholder in a message that several URLs share
@@ -38,8 +39,10 @@ def url(site: Site4) -> Iterator[Finding]:
     for entry in site.boot_entries:
         for name in (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL):
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
-                message = f'{name} is "{value}", which is not a URL. {BOOT_STALLS}'
+                message = f'{setting_name(entry, name)} is "{value}", which is not a URL. {BOOT_STALLS}'
                 yield fail(message, "Use http://SERVER:PORT/FILE.", [entry.location])
+            elif entry.is_scripted and "$" in value:
+                yield unresolved(entry, "A boot entry takes a URL")
     for each in boot_urls(site):
         host, location = url_host(each.url), [each.location]
         addresses = site.dns.addresses_of(host)
@@ -80,6 +83,9 @@ def download(site: Site4) -> Iterator[Finding]:
     urls = boot_urls(site)
     if not urls:
         raise not_given("URL of an Ignition file or image was", "ignition_url")
+    for entry in (entry for entry in site.boot_entries if entry.is_scripted):
+        if any("$" in entry.value(name) for name in (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL)):
+            yield unresolved(entry, "A boot entry takes a URL")
     by_tftp = {file.location for file in netboot.tftp_files(site)}
     faults: dict[tuple[Status, str, str], list[tuple[BootUrl, Fetched]]] = {}
     served = []

@@ -1,4 +1,4 @@
-"""What each PXE, iPXE or GRUB entry loads and installs."""
+"""What each entry of a boot menu or a script loads and installs."""
 
 from __future__ import annotations
 
@@ -18,15 +18,19 @@ from ....model.openshift4.boot.kernel_args import (
     ROOTFS_URL,
     file_name,
     has_unknown_arguments,
+    ignition_source,
     ignition_url,
     installs,
+    is_complete,
+    loads_images,
     mac_of,
     role_of_file,
+    setting_name,
     static_ip,
 )
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
-from ....readers.boot.menu import BootEntry
+from ....readers.boot.menu import DISK_INSTALLER, BootEntry
 from ....wording import listing
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ...file_problems import file_faults
@@ -44,21 +48,28 @@ def require_boot_files(site: Site4) -> None:
 
 def has_entries(site: Site4) -> bool:
     require_boot_files(site)
-    if not site.boot_entries and site.files.boot_problems:
+    if not site.possible_entries and site.files.boot_problems:
         raise MissingEvidence("No boot entry could be read.", "boot.file")
-    return bool(site.boot_entries)
+    return bool(site.possible_entries)
 
 
 def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Finding]]) -> Iterator[Finding]:
     """For `over`. A variable that is set at boot may supply what an entry seems to lack."""
-    for entry in site.boot_entries:
+    for entry in site.possible_entries:
         findings = list(rule(site, entry))
-        if any(each.is_fault for each in findings) and has_unknown_arguments(entry):
-            yield unknown(
-                "A boot entry takes arguments from a variable that is set at boot.", evidence=[entry.location]
-            )
+        faults = [each for each in findings if each.is_fault]
+        if faults and has_unknown_arguments(entry):
+            yield unresolved(entry, "A boot entry takes arguments")
+        elif faults and entry.is_conditional:
+            doubt = "The script does not show whether this command runs. If it does:"
+            yield from (unknown(f"{doubt} {each.message}", each.fix, each.evidence) for each in faults)
         else:
             yield from findings
+
+
+def unresolved(entry: BootEntry, subject: str, evidence: Iterable[Line] = ()) -> Finding:
+    source = "a value that its script does not show" if entry.is_scripted else "a variable that is set at boot"
+    return unknown(f"{subject} from {source}.", evidence=list(evidence) or [entry.location])
 
 
 def entry_line(entry: BootEntry, text: str) -> list[Line]:
@@ -74,7 +85,7 @@ def _misspelling(entry: BootEntry, argument: str) -> str:
 
 def _is_customised(entry: BootEntry) -> bool:
     """Without any coreos.inst argument, the settings may be embedded in the image."""
-    return not any(word.startswith("coreos.inst") for word in entry.arguments)
+    return loads_images(entry) and not any(word.startswith("coreos.inst") for word in entry.arguments)
 
 
 @check("boot.file", SITE4)
@@ -100,7 +111,7 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
     listed = [node.role for node in site.nodes.at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
     hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(mac_of(entry))]
-    if _entries_per_file(site)[entry.location.file] == 1:
+    if _entries_per_file(site)[entry.location.file] == 1 and not entry.is_scripted:
         hints.append(role_in_name(PurePosixPath(entry.location.file or "").name))
     return next(filter(None, hints), "")
 
@@ -108,8 +119,13 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry that installs a machine uses the Ignition file for that machine's role."""
-    url, role = ignition_url(entry), _role_of(site, entry)
-    if installs(entry) and not entry.value(IGNITION_URL):
+    url, role = ignition_source(entry), _role_of(site, entry)
+    if entry.loader == DISK_INSTALLER and not url:
+        message = "coreos-installer is given no Ignition file, so its machine cannot join the cluster."
+        yield fail(message, "Add --ignition-url or --ignition-file.", [entry.location])
+    elif entry.is_scripted and "$" in file_name(url):
+        yield unresolved(entry, "A boot entry takes its Ignition file")
+    elif loads_images(entry) and installs(entry) and not entry.value(IGNITION_URL):
         yield fail_or_warn(
             f"A boot entry has no {IGNITION_URL}, so its machine gets no configuration and cannot join the "
             f"cluster.{_misspelling(entry, IGNITION_URL)}",
@@ -125,6 +141,8 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     elif role and role_of_file(url) == role:
         yield passed("Boot entries with a known role use that role's Ignition file.", entry_line(entry, url))
+    elif entry.ignition_file:
+        yield passed("Commands with no known role embed an Ignition file.", entry_line(entry, url))
     elif url:
         yield passed("Boot entries with no known role have an Ignition URL.", entry_line(entry, url))
 
@@ -132,6 +150,8 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 @check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
 def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
+    if not loads_images(entry):
+        return
     minors, location = site.release.minors, [entry.location]
     has_rootfs = entry.value(ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
     is_old_style = bool(entry.value(IMAGE_URL)) and "live" not in entry.kernel
@@ -156,16 +176,22 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             location,
             fatal=installs(entry) or bool(ignition_url(entry)),
         )
-    if image := entry.value(ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(IMAGE_URL):
+    image = entry.value(ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(IMAGE_URL)
+    if entry.is_scripted and "$" in file_name(image):
+        yield unresolved(entry, "A boot entry takes its rootfs or disk image")
+    elif image:
         yield passed("These boot entries have the rootfs or disk image that they need.", entry_line(entry, image))
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)
 def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry has an initramfs. Versions in image names match, and are not newer than the release."""
+    if not loads_images(entry):
+        return
     location, names = [entry.location], [entry.kernel, *entry.initrds, entry.value(ROOTFS_URL)]
     found = [match for name in names if (match := _IMAGE_VERSION.search(file_name(name)))]
-    if not entry.initrds:
+    found = [match for match in found if not (entry.is_scripted and "$" in match.string)]
+    if not entry.initrds and not entry.is_scripted:  # virt-install finds it at --location
         yield fail("A boot entry loads no initramfs, so the kernel panics.", "Add the initrd.", location)
     elif len({match[1] for match in found}) > 1:
         message = f"A boot entry mixes images of {listing(m[1] for m in found)}. The machine stops in the initramfs."
@@ -177,19 +203,26 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     if entry.loader == "iPXE" and (unloaded := [name for name in referenced if name not in entry.loaded_names]):
         message = f"initrd={listing(unloaded)} matches no image that the script loads, so a UEFI boot fails."
         yield warn(message, f"Set initrd={''.join(entry.loaded_names[:1]) or 'NAME'}.", location)
-    yield passed(
-        "Each boot entry has a kernel and an initramfs.", entry_line(entry, " ".join(map(file_name, names[:2])))
-    )
+    if not entry.is_scripted or (entry.initrds and "$" not in "".join(names[:2])):
+        loaded = entry_line(entry, " ".join(map(file_name, names[:2])))
+        yield passed("Each boot entry has a kernel and an initramfs.", loaded)
     if found:
         claim = "The versions in the image names match."
         yield passed(claim, entry_line(entry, listing(match[0] for match in found)))
+
+
+def _boots_installer_image(site: Site4, entry: BootEntry) -> bool:
+    is_live = "live" in entry.kernel or not loads_images(entry) or (entry.is_scripted and "$" in entry.kernel)
+    return INSTALLER_IMAGES.covers(site.release.minors) and not is_live
 
 
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
 def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry that installs a machine targets a whole disk."""
     device, location = entry.value(INSTALL_DISK), [entry.location]
-    if installs(entry) and not device:
+    if entry.loader == DISK_INSTALLER and not device:
+        yield fail("coreos-installer is given no disk, so nothing is installed.", "Add it, as in /dev/sda.", location)
+    elif installs(entry) and is_complete(entry) and not device:
         yield fail_or_warn(
             f"A boot entry has no {INSTALL_DISK}, so nothing is installed.{_misspelling(entry, INSTALL_DISK)}",
             f"Add {INSTALL_DISK}=/dev/sda, or the machine's own disk: vda on KVM, nvme0n1 for NVMe.",
@@ -197,11 +230,12 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             fatal=not _is_customised(entry),
         )
     elif _PARTITION.fullmatch(device):
-        yield fail(f"{INSTALL_DISK} is {device}, which is not a whole disk.", "Use a disk, such as /dev/sda.", location)
-    elif device.startswith("/dev/") and INSTALLER_IMAGES.covers(site.release.minors) and "live" not in entry.kernel:
+        message = f"{setting_name(entry, INSTALL_DISK)} is {device}, which is not a whole disk."
+        yield fail(message, "Use a disk, such as /dev/sda.", location)
+    elif device.startswith("/dev/") and _boots_installer_image(site, entry):
         message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
         yield warn(message, f"Set {INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
-        yield unknown("A boot entry takes its disk from a variable that is set at boot.", evidence=location)
+        yield unresolved(entry, "A boot entry takes its disk")
     elif device:
         yield passed("Each boot entry installs to a whole disk, not a partition.", entry_line(entry, device))

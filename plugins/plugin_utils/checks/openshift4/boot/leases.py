@@ -124,4 +124,7 @@ def lease(site: Site4) -> Iterator[Finding]:
         if not naming.static_entries(site, each.node):  # otherwise only the firmware uses the lease
             rules += [_gateway, _name_server]
         for finding in (finding for rule in rules for finding in rule(site, each)):
+            if finding.is_fault and (entry := naming.hiding_entry(site, each.node)):
+                message = f"{finding.message} That does not matter if a script gives them static addresses."
+                finding = unknown(message, finding.fix, [*finding.evidence, entry.location])
             yield finding if finding.status == "pass" else replace(finding, hosts=(str(each.node),))

@@ -9,21 +9,40 @@ from pathlib import PurePosixPath
 from ....knowledge.site4 import role_in_name
 from ....readers.boot.dhcp import parse_mac
 from ....readers.boot.kernel_ip import KernelIp, read_kernel_ip
-from ....readers.boot.menu import BootEntry
+from ....readers.boot.menu import DISK_INSTALLER, IMAGE_EDITOR, BootEntry
 
 IGNITION_URL, LIVE_IGNITION_URL = "coreos.inst.ignition_url", "ignition.config.url"
 ROOTFS_URL, IMAGE_URL, INSTALL_DISK = "coreos.live.rootfs_url", "coreos.inst.image_url", "coreos.inst.install_dev"
+
+_OPTIONS = {IGNITION_URL: "--ignition-url", IMAGE_URL: "--image-url", INSTALL_DISK: "The destination device"}
+
+
+def setting_name(entry: BootEntry, argument: str) -> str:
+    """What the entry's own file calls a kernel argument."""
+    if entry.loader == IMAGE_EDITOR and argument == INSTALL_DISK:
+        return _OPTIONS[argument]
+    return _OPTIONS.get(argument, argument) if entry.loader == DISK_INSTALLER else argument
+
+
+def loads_images(entry: BootEntry) -> bool:
+    """coreos-installer runs on a system that has booted, or changes an image that is complete."""
+    return entry.loader not in (DISK_INSTALLER, IMAGE_EDITOR)
+
+
+def is_complete(entry: BootEntry) -> bool:
+    """An image is often changed in several steps, and the rest may be typed in after it has booted."""
+    return entry.loader != IMAGE_EDITOR
 
 
 def is_coreos(entry: BootEntry) -> bool:
     """A menu may also boot other systems."""
     has_arguments = any(word.startswith(("coreos.", "ignition.")) for word in entry.arguments)
-    return has_arguments or bool(re.search(r"rhcos|coreos|fcos|scos", entry.kernel.lower()))
+    return has_arguments or entry.is_scripted or bool(re.search(r"rhcos|coreos|fcos|scos", entry.kernel.lower()))
 
 
 def installs(entry: BootEntry) -> bool:
     """False for a live system, such as a rescue entry or a single node that installs in place."""
-    if any(word.startswith("coreos.inst") for word in entry.arguments):
+    if not loads_images(entry) or any(word.startswith("coreos.inst") for word in entry.arguments):
         return True
     return (
         bool(role_in_name(entry.label))
@@ -38,6 +57,18 @@ def has_unknown_arguments(entry: BootEntry) -> bool:
 
 def ignition_url(entry: BootEntry) -> str:
     return entry.value(IGNITION_URL) or entry.value(LIVE_IGNITION_URL)
+
+
+def ignition_source(entry: BootEntry) -> str:
+    """The URL, or the name of the file that a script embeds."""
+    return ignition_url(entry) or entry.ignition_file
+
+
+def hides_network(entry: BootEntry) -> bool:
+    """Whether a script may give its machine addresses or name servers that its entry does not show."""
+    is_open = has_unknown_arguments(entry) or any("$" in text for text in entry.values("ip"))
+    is_typed_in = not is_complete(entry) and not entry.values("ip")
+    return entry.is_scripted and (is_open or is_typed_in or entry.embeds_network or entry.is_conditional)
 
 
 def file_name(url: str) -> str:
@@ -55,7 +86,8 @@ def kernel_ips(entry: BootEntry) -> list[KernelIp]:
     for text in entry.values("ip"):
         with suppress(ValueError):
             found.append(read_kernel_ip(text))
-    return found
+    # Without its host name, the address would seem to be named by its PTR record.
+    return [each for each in found if not (entry.is_scripted and "$" in each.hostname)]
 
 
 def static_ip(entry: BootEntry) -> KernelIp:
@@ -71,5 +103,5 @@ def nameservers(entry: BootEntry) -> list[str]:
 
 
 def mac_of(entry: BootEntry) -> str:
-    """The MAC address in the name of a per-machine file, such as 01-52-54-00-aa-bb-cc."""
-    return parse_mac(PurePosixPath(entry.location.file or "").name.removesuffix(".ipxe")[-17:])
+    """The MAC address of a virtual machine, or in the name of a per-machine file, such as 01-52-54-00-aa-bb-cc."""
+    return entry.mac or parse_mac(PurePosixPath(entry.location.file or "").name.removesuffix(".ipxe")[-17:])

@@ -13,6 +13,7 @@ from ....readers.source import Line
 from ...derived import Index, once_per_site
 from ...names import is_dns_name, short
 from ..site import Site4
+from . import kernel_args
 
 LONGEST_NAME = 63  # the name becomes a label value
 
@@ -63,6 +64,18 @@ def _reservations(site: Site4) -> Index[Reservation]:
 
 def static_entries(site: Site4, node: Node) -> list[BootEntry]:
     return [entry for entry, _ in _static_entries(site).find(_keys_of_node(site, node))]
+
+
+@once_per_site
+def _hiding_entries(site: Site4) -> dict[str, BootEntry]:
+    entries = filter(kernel_args.hides_network, reversed(site.possible_entries))
+    return {kernel_args.role_of_file(kernel_args.ignition_source(entry)): entry for entry in entries}
+
+
+def hiding_entry(site: Site4, node: Node) -> BootEntry | None:
+    """A command that may give the node network settings that no file shows, in place of those from DHCP."""
+    by_role = _hiding_entries(site)
+    return None if static_entries(site, node) else by_role.get(node.role) or by_role.get("")
 
 
 def reservations(site: Site4, node: Node) -> list[Reservation]:

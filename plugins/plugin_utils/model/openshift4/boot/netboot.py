@@ -78,7 +78,7 @@ def tftp_files(site: Site4) -> list[TftpFile]:
     if not site.helper:
         return []
     loaders = list({(each.address, each.paths): each for each in _loaders(site)}.values())  # each host may name it
-    images = [file for entry in site.boot_entries for file in _images(site, entry, loaders)]
+    images = [file for entry in site.boot_entries if not entry.is_scripted for file in _images(site, entry, loaders)]
     return [file for file in (*loaders, *images) if site.helper_has(file.address) and "$" not in file.paths[0]]
 
 

@@ -33,13 +33,14 @@ def _expected_files(site: Site4) -> list[str]:
 def boot_urls(site: Site4) -> list[BootUrl]:
     found = []
     for entry in site.boot_entries:
-        found += [
+        own = [
             BootUrl(kernel_args.ignition_url(entry), "Ignition file", entry.location),
             BootUrl(entry.kernel, "kernel", entry.location),
             *(BootUrl(url, "rootfs" if "rootfs" in url else "initramfs", entry.location) for url in entry.initrds),
             BootUrl(entry.value(kernel_args.ROOTFS_URL), "rootfs", entry.location),
             BootUrl(entry.value(kernel_args.IMAGE_URL), "disk image", entry.location),
         ]
+        found += [each for each in own if not (entry.is_scripted and "$" in each.url)]
     if base := site.options.ignition_url:
         urls = [base] if base.endswith(".ign") else [f"{base.rstrip('/')}/{name}" for name in _expected_files(site)]
         found += [BootUrl(url, "Ignition file", Line(f"shiftready_ignition_url={base}")) for url in urls]
