@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..plugin_utils.ansible_adapter.action import Result
 from ..plugin_utils.ansible_adapter.cluster_host import cluster_host_facts
 from ..plugin_utils.ansible_adapter.live import show_now
@@ -30,7 +32,7 @@ class ActionModule(ModuleAction):
         return report.findings, {"version": report.version}
 
     def collect(self) -> PostflightEvidence:
-        options, task_vars = self.options, self.task_vars
+        options, task_vars = replace(self.options, discover=False), self.task_vars
         evidence = self.with_waivers(new_evidence(options, PlayInventory(self._loader, task_vars)))  # for the wait
         if evidence.offline:
             return evidence

@@ -12,6 +12,7 @@ from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
 from ..plugin_utils.collect.install_secrets import learn_install_secrets
+from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.jobs.preflight import collect_from
 
@@ -23,16 +24,17 @@ class ActionModule(WorkspaceAction):
         site = replace(
             section.options, ignition_url=Run.load(self.workspace).options.ignition_url
         )  # with its credentials
+        secrets: Secrets | None
         try:
             if site.vantage:
                 with progress(lambda: f"Still collecting from {site.vantage}"):
                     vantage = TaskHost(self, self.task_vars, site.vantage)
                     learn_install_secrets(vantage, [escape(vantage.path(site.install_dir))] if site.install_dir else [])
                     secrets = collect_from(vantage, evidence, site)
-                if site.booted:
-                    self.workspace.save_secrets(secrets)
             else:  # the controller has collected everything that does not need root
-                collect_as_root(self, self.task_vars, evidence)
+                secrets = collect_as_root(self, self.task_vars, evidence, site)
+            if secrets and site.booted:
+                self.workspace.save_secrets(secrets)
             section.failure = ""
         except ProbeFailed as failure:
             section.failure = str(failure)

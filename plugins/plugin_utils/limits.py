@@ -29,6 +29,10 @@ def first_exceeded(subject: str, *used: tuple[int, Limit]) -> str:
 FILE_SIZE = Limit(8 * _MIB, "bytes")
 FOLDER_FILES = Limit(2500, "files")
 
+SEARCH_DEPTH = Limit(6, "levels")
+SEARCH_ENTRIES = Limit(20_000, "files")
+SEARCH_TEXT = Limit(64 * _MIB, "bytes")
+
 KEY_FILE_SIZE = Limit(1 * _MIB, "bytes")
 SAVED_JSON_SIZE = Limit(256 * _MIB, "bytes")
 SERVER_LINE = Limit(16_384, "characters")

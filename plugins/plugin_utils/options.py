@@ -202,9 +202,19 @@ class Options:
 
     install_dir: str = _site4(
         "",
-        "The directory of `openshift-install`.",
+        "The directory of `openshift-install`. A role also takes a [folder that holds it](discovery.md) with the "
+        "site's other files.",
         modules=(*_SITE, "check_registry", "diagnose"),
         wrong_names=("installer_dir", "install_config"),
+    )
+    discover: bool = _site4(
+        True,
+        "[Look for the site's files](discovery.md) that no variable names: in the given folder, and in the usual "
+        "places of HAProxy, nginx, BIND, dnsmasq, dhcpd, TFTP and web servers.",
+        modules=(),
+        selects_4=False,
+        wrong_names=("discovery",),
+        version_added="0.3.0",
     )
     cluster_domain: str = _site4(
         "",

@@ -29,7 +29,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.site_options import site_options_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import parse_record
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import OPTIONS, Options, argument_spec
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host, search
 
 from tests.support import fake_machine
 from tests.support.fake_cluster import Machine
@@ -102,6 +102,7 @@ class FakeVantage(LocalPaths):
             "load balancer processes": "",
             "web server processes": "",
             "dhcpd processes": "",
+            "server processes": "",
             "programs": {"paths": ["/usr/sbin/dhcpd"]},
             **self.state.get("helper", {}),
         }
@@ -110,9 +111,9 @@ class FakeVantage(LocalPaths):
     def _answer(self, request):
         if request.get("path") == "/etc/resolv.conf":
             return {"text": f"nameserver {HELPER}\n"}
-        if request["op"] in ("read", "files", "find", "identify"):
+        if request["op"] in ("read", "files", "find", "identify", "search"):
             result = {}
-            base.guarded(getattr(host, request["op"]), request, result)
+            base.guarded(getattr(host, request["op"], search.search), request, result)
             return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 

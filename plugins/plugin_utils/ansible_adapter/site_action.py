@@ -20,6 +20,7 @@ class SiteAction(CheckAction):
         if not any(self.arguments[name] for name in self.needs_one_of):
             raise InputError(f"give {' or '.join(self.needs_one_of)}")
         site = site_options_of(self.options, PlayInventory(self._loader, self.task_vars))
+        site.discover = False  # a module reads what its task names
         site.names = {name: list(addresses) for name, addresses in self.requirements().names.items()}
         evidence = Evidence(
             version=version_option(self.options.version, 4),

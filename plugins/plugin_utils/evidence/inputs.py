@@ -16,11 +16,12 @@ class Input:
     host: Annotated[str, Key("host")] = CONTROLLER
     kind: Annotated[str, Key("kind")] = ""  # what it was read as, or recognised as
     unused: Annotated[str, Key("unused")] = ""  # why no check used it
+    found: Annotated[bool, Key("found")] = False  # by discovery; no option names it
 
     @property
     def is_unsupported(self) -> bool:
         """It affects the install, but no check can read it."""
         return bool(self.kind and self.unused)
 
-    def as_data(self) -> dict[str, str]:
+    def as_data(self) -> dict[str, object]:
         return {key: value for key, value in vars(self).items() if value}

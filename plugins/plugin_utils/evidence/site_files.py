@@ -38,6 +38,17 @@ class InstallDirectory:
 
 
 @dataclass
+class FoundFiles:
+    """What discovery has found for the options of the same names."""
+
+    install_dir: Annotated[str, Key("install_dir")] = ""  # empty if it is the given folder itself
+    lb_config: Annotated[list[str], Key("lb_config")] = field(default_factory=list)
+    dns_files: Annotated[list[str], Key("dns_files")] = field(default_factory=list)
+    boot_files: Annotated[list[str], Key("boot_files")] = field(default_factory=list)
+    gaps: Annotated[list[Problem], Key("gaps")] = field(default_factory=list)  # what it could not look at
+
+
+@dataclass
 class SiteFiles:
     directory: Annotated[InstallDirectory, Key("directory")] = field(default_factory=InstallDirectory)
     load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(default_factory=list)
@@ -49,6 +60,7 @@ class SiteFiles:
     boot_problems: Annotated[list[Problem], Key("boot_problems")] = field(default_factory=list)
     name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
     inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
+    found: Annotated[FoundFiles, Key("found")] = field(default_factory=FoundFiles)
     # `offered_to` of the vantage host's own dnsmasq
     leased_by_name_server: Annotated[list[str], Key("leased_by_name_server")] = field(default_factory=list)
     # Only until those of the nodes' view are chosen.

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..collect.diagnosis.reading import LogReader
+from ..collect.openshift4.discovery.install_dirs import install_dir_of
+from ..collect.vantage import Controller
 from ..errors import InputError
 from ..evidence.diagnosis import Diagnosis, Logs
 from ..evidence.document import DiagnosisEvidence
@@ -19,7 +21,7 @@ from ..options import Options
 from ..readers.logs.quotes import shortened
 from ..readers.logs.scrub import scrubbed
 from ..readers.source import Problem
-from .context import Context, run_options_of
+from .context import Context, NoInventory, run_options_of
 from .preflight import add_site3, add_site4
 from .site_options import (
     has_openshift3_groups,
@@ -35,7 +37,7 @@ _JOURNALS = "journalctl"
 
 def start(options: Options, context: Context) -> DiagnosisEvidence:
     inventory, run_options = context.inventory, run_options_of(options, context.host_skips)
-    local_dir = "" if options.vantage else options.install_dir
+    local_dir = "" if options.vantage else install_dir_of(Controller(), site_options_of(options, NoInventory()))
     reader = read_logs(replace(options, install_dir=local_dir))
     if local_dir and not user_path(local_dir).exists():
         reader.note_problem(local_dir, "there is no such directory", "Correct shiftready_install_dir.")

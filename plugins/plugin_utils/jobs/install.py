@@ -83,7 +83,7 @@ class Installer:
             faults = listing(finding.id for finding in report.findings if finding.is_fault)
             self.show(f"Preflight: {headline(report).partition(' (listed')[0]} {faults}".strip())
             folders = commands.named_folders(command)
-            folders += [evidence.openshift4.options.install_dir, "."] if evidence.openshift4 else []
+            folders += [Site4(evidence).options.install_dir, "."] if evidence.openshift4 else []
             self._run(run, SecretsWatch(str(user_path(folder)) for folder in folders if folder))
         return InstallEvidence(check_mode=evidence.check_mode, install=Install(evidence, run, skip))
 

@@ -8,6 +8,7 @@ from glob import escape
 from ..collect.diagnosis.paths import probe_paths
 from ..collect.diagnosis.reading import LogReader
 from ..collect.openshift3.installer import describe_installer
+from ..collect.openshift4.discovery.install_dirs import install_dir_of
 from ..collect.openshift4.site import collect_site, new_site_evidence
 from ..collect.secrets import Secrets
 from ..collect.vantage import Controller, Vantage
@@ -64,7 +65,7 @@ def add_site4(evidence: Evidence, site: SiteOptions, options: Options, inventory
 def collect_from(vantage: Vantage, evidence: Evidence, site: SiteOptions) -> Secrets:
     if isinstance(evidence, DiagnosisEvidence) and site.vantage and site.install_dir:
         reader = LogReader()
-        reader.read_remote(vantage, [f"{escape(site.install_dir)}/{LOG_FILE}"])
+        reader.read_remote(vantage, [f"{escape(install_dir_of(vantage, site))}/{LOG_FILE}"])
         evidence.diagnosis.logs.add(reader.result())
     secrets = collect_site(evidence, site, vantage)
     if isinstance(evidence, DiagnosisEvidence):

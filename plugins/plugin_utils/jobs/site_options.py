@@ -63,6 +63,7 @@ def site_options_of(options: Options, inventory: Inventory) -> SiteOptions:
         ignition_url=url,
         lb_addresses=list(map(canonical_ip, parse_addresses(options.lb_address))),
         vantage=options.vantage,
+        discover=options.discover,
     )
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from posixpath import basename
+from posixpath import basename, splitext
 
 from ..decoding import without_bom
 from .addresses import is_address
 
+A_SCRIPT, NO_SERVERS_FILE = "it is a script", "its name is not that of a server's file"
 _BY_NAME = {
     "it is a backup": r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
     "it is a dated copy": r".*\.(?:cfg|conf|zone)[._-]\d{4}[\d._:-]*",
@@ -39,11 +40,21 @@ _NOTES = re.compile(r"(?:notes?|todo|howto|install|readme[._-].*)(?:\.txt)?")
 _BACKUP = re.compile(
     r"[ ._-]\(?(?:bak|bk|backup|old|orig|copy|tmp|disabled)[\d ._-]*\)?$|^#.*#$|[._-]20\d\d-?\d\d-?\d\d[\dt:._-]*$"
 )
+# Names of folders that a search leaves out.
+OLD_FOLDER = (
+    r"(?:.*[ ._-])?(?:bak|bk|bkp|backups?|old|orig(?:inal)?|archived?|prev(?:ious)?|save[d]?|copy)(?:[ ._-].*|\d*)|.*~"
+)
+OTHER_FOLDER = r"templates?|examples?|samples?|docs?|documentation|tests|molecule"
+_PLACEHOLDER = re.compile(
+    r"(?<=[ \t=/,])(?:<[A-Za-z][\w .-]*>|@[A-Z_]+@|__[A-Z_]+__|%[A-Z_]+%"
+    r"|[A-Z][A-Z\d_]*_(?:IP|MAC|ADDR\w*|SERVER|DOMAIN)\b)"
+)
 _BY_CONTENT = {
     "a script": re.compile(r"^[^#;\n]*\b(?:cat|tee)\b.*<<", re.MULTILINE),
     "documentation": re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE),
-    "a template": re.compile(r'^[^#;"\n]*(?:\{\{[^{}\n]*\}\}|\{%|<%)|^[^#;\n]*\$\{[A-Za-z_]\w*\}', re.MULTILINE),
+    "a template": re.compile(r'^[^#;"\n]*(?:\{\{[^{}\n]*\}\}|\{%|<%)', re.MULTILINE),
 }
+_SHELL_VARIABLE = re.compile(r"(?m)^[^#;\n]*\$\{[A-Za-z_]\w*\}")  # HAProxy, iPXE and GRUB have such variables too
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[^\S\n]*(?:[#;]|//)[^\n]*", re.DOTALL | re.MULTILINE)
 # How a BIND or dnsmasq file can begin.
 _FIRST_LINE = re.compile(
@@ -58,21 +69,41 @@ _FIRST_LINE = re.compile(
 def why_unrelated(path: str, text: str) -> str:
     """Why a file in a given folder is skipped. Empty if a server may read it."""
     name = basename(path).lower()
-    by_content = "it is a script" if re.match(r"#![ \t]*/", without_bom(text)) else ""
+    by_content = A_SCRIPT if re.match(r"#![ \t]*/", without_bom(text)) else ""
     return next((reason for reason, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), by_content)
+
+
+def why_not_in_use(file: str, text: str, neighbours: Collection[str] = (), *, is_script: bool = False) -> str:
+    """The same for a file that a search has found. `is_script`: it is one that installs machines."""
+    if is_script:
+        return why_unrelated(file, "") or _why_not_current(file, "", neighbours)
+    if re.search(r"(?i)\.(?:ya?ml|patch|diff|ps1|ks|bu|leases)$", file) and not unsupported_kind(text):
+        return NO_SERVERS_FILE
+    if reason := why_unrelated(file, text) or _why_not_current(file, text, neighbours):
+        return reason
+    # One placeholder may have been forgotten in the file that is in use. Apache has sections in angle brackets.
+    placeholders = set(_PLACEHOLDER.findall(re.sub(r"(?m)^[ \t]*[#;<].*|[ \t][#;].*", "", text)))
+    return "it is a template" if len(placeholders) > 1 else ""
+
+
+def _why_not_current(file: str, text: str, neighbours: Collection[str]) -> str:
+    name = basename(file).lower()
+    if _NOTES.fullmatch(name):
+        return "it is documentation"
+    if _BACKUP.search(name) or _BACKUP.search(splitext(name)[0]) or any(_is_copy(file, each) for each in neighbours):
+        return "it is a backup"
+    return next((f"it is {kind}" for kind, pattern in _BY_CONTENT.items() if pattern.search(text)), "")
 
 
 def why_unrelated_to_dns(file: str, text: str, neighbours: Collection[str], domain: str) -> str:
     """The same for a name server's folder. A zone file may be named after a domain that ends in .sh or .in."""
     name = basename(file).lower()
     if name.endswith(_OTHER_SUFFIXES) and not name.endswith(".".join(domain.split(".")[-2:]) or "/"):
-        return "its name is not that of a server's file"
-    if _NOTES.fullmatch(name):
-        return "it is documentation"
-    if _BACKUP.search(name) or any(_is_copy(file, other) for other in neighbours):
-        return "it is a backup"
-    if kinds := [kind for kind, pattern in _BY_CONTENT.items() if pattern.search(text)]:
-        return f"it is {kinds[0]}"
+        return NO_SERVERS_FILE
+    if reason := _why_not_current(file, text, neighbours):
+        return reason
+    if _SHELL_VARIABLE.search(text):
+        return "it is a template"
     first = _COMMENT.sub("", without_bom(text)).strip().partition("\n")[0].strip()
     if first and not _FIRST_LINE.match(first) and not is_address(first.split()[0]):
         return "it is not a BIND or dnsmasq file"

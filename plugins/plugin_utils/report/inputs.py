@@ -69,7 +69,8 @@ def _site_files(evidence: Evidence) -> list[Input]:
 
 def input_summary(inputs: list[Input]) -> Iterator[str]:
     """A sentence for each host, and one for each reason to leave files unused."""
-    groups = grouped(((each.unused, each.host), each.file) for each in inputs)
-    for (reason, host), files in sorted(groups.items(), key=lambda group: bool(group[0][0])):
+    groups = grouped(((each.unused, each.host, each.found and not each.unused), each.file) for each in inputs)
+    for (reason, host, is_found), files in sorted(groups.items(), key=lambda group: bool(group[0][0])):
         where, names = "the controller" if host == CONTROLLER else host, some(list(dict.fromkeys(files)), _MOST_FILES)
-        yield f"Not used, on {where}: {names} ({reason})" if reason else f"Read on {where}: {names}"
+        verb = "Found" if is_found else "Read"
+        yield f"Not used, on {where}: {names} ({reason})" if reason else f"{verb} on {where}: {names}"

@@ -14,6 +14,7 @@ shiftready_logs: []
 shiftready_installer_command: []
 shiftready_inventory: ""
 shiftready_install_dir: ""
+shiftready_discover: true
 shiftready_cluster_domain: ""
 shiftready_nodes: []
 shiftready_nodes_booted: false

@@ -17,6 +17,7 @@ shiftready_installer_command: []
 shiftready_installer_environment: {}
 shiftready_inventory: ""
 shiftready_install_dir: ""
+shiftready_discover: true
 shiftready_cluster_domain: ""
 shiftready_nodes: []
 shiftready_nodes_booted: false

@@ -11,6 +11,7 @@ shiftready_evidence: ""
 shiftready_anonymize: false
 shiftready_kubeconfig: []
 shiftready_install_dir: ""
+shiftready_discover: true
 shiftready_cluster_domain: ""
 shiftready_nodes: []
 shiftready_lb_config: []

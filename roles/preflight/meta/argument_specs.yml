@@ -88,9 +88,16 @@ argument_specs:
         type: str
         version_added: 0.1.0
       shiftready_install_dir:
-        description: The directory of C(openshift-install).
+        description: The directory of C(openshift-install). A role also takes a folder that holds it with the site's
+          other files.
         type: str
         version_added: 0.1.0
+      shiftready_discover:
+        description: 'Look for the site''s files that no variable names: in the given folder, and in the usual places
+          of HAProxy, nginx, BIND, dnsmasq, dhcpd, TFTP and web servers.'
+        type: bool
+        default: true
+        version_added: 0.3.0
       shiftready_cluster_domain:
         description: The cluster name and base domain, such as C(ocp.example.com). By default it is read from the
           files.

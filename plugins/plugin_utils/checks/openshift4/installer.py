@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...model.derived import grouped
 from ...model.host import Host
 from ...model.openshift4.site import Site4
+from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, passed, unknown
 from ..hosts import on_host
 from ..wording import LOGIN_FIX
@@ -50,6 +52,14 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     if site.booted and (absent := [str(node) for node in site.options.nodes if node not in site.booted.values()]):
         message = "The inventory has no host for these nodes, so they were left out of the connectivity test."
         yield unknown(message, "Add them to the inventory.", hosts=absent)
+
+
+@check("installer.discovery", SITE4, applies=lambda site: site.files.found.gaps)
+def discovery(site: Site4) -> Iterator[Finding]:
+    """The search for the site's files came to its end, and could read the configuration of each installed server."""
+    for fix, gaps in grouped((each.fix, each) for each in site.files.found.gaps).items():
+        message = f"The search for the site's files is incomplete, because of {listing(each.file for each in gaps)}."
+        yield unknown(message, fix, [Line(each.reason, each.file) for each in gaps])
 
 
 @check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unsupported for each in site.files.inputs))

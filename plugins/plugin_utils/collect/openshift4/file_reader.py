@@ -134,6 +134,12 @@ class FileReader:
             self.inputs.seen(name)
         return files
 
+    def discovered(self, texts: dict[str, str]) -> dict[str, str]:
+        """They count as the files of a folder. Those that were read for another option are left out."""
+        new = {name: text for name, text in texts.items() if not self.inputs.is_used(name)}
+        self.from_folders.update(new)
+        return new
+
     def related(self, files: dict[str, str], why_unrelated: Callable[[str, str], str]) -> dict[str, str]:
         """Drop the unrelated files of folders, and record why. A file that the user named always stays."""
         reasons = {name: why_unrelated(name, text) for name, text in files.items() if name in self.from_folders}

@@ -22,8 +22,12 @@ _HAS_DEFAULTS = re.compile(r"(?m)^[^\w\n#]*defaults\b")
 _USUAL_NAMES, _USUAL_ENDS = ("haproxy.cfg", "nginx.conf"), (".cfg", ".conf")
 
 
+def looks_like_nginx(text: str) -> bool:
+    return bool(_LOOKS_LIKE_NGINX.search(text))
+
+
 def _read_binds(file: str, text: str) -> LoadBalancer:
-    return (read_nginx if _LOOKS_LIKE_NGINX.search(text) else read_haproxy)({file: text}, lambda _pattern: {})
+    return (read_nginx if looks_like_nginx(text) else read_haproxy)({file: text}, lambda _pattern: {})
 
 
 def _is_named_after(file: str, other: str) -> bool:
@@ -44,7 +48,7 @@ def read_load_balancers(reader: FileReader, texts: dict[str, str], files: SiteFi
     binds = {file: _read_binds(file, text) for file, text in texts.items()}
     current = reader.related(texts, lambda file, _: _why_outdated(file, binds, reader.from_folders))
     for file, text in sorted(current.items(), key=lambda item: not _STARTS_A_LB.search(item[1])):
-        is_nginx = bool(_LOOKS_LIKE_NGINX.search(text))
+        is_nginx = looks_like_nginx(text)
         # A file that the user named may be full of typos. A file in a folder must clearly be HAProxy's.
         is_haproxy = is_surely_haproxy(text) if file in reader.from_folders else looks_like_haproxy(text)
         last = groups[-1][1] if groups and groups[-1][0] == is_nginx else {}

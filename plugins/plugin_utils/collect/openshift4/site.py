@@ -9,10 +9,12 @@ from dataclasses import replace
 
 from ...evidence.document import Evidence, Site4Evidence
 from ...evidence.network import Clock, Network
+from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
 from ...model.names import url_host
+from ...model.openshift4.inputs import SiteInputs
 from ...model.openshift4.site import Site4
 from ...readers.host.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
@@ -26,7 +28,7 @@ from .dns_files import select_views
 from .dns_running import running_name_servers
 from .helper import collect_helper
 from .running import running_servers
-from .site_files import read_site_files
+from .site_files import SiteReader
 
 DNS, LOAD_BALANCER, WEB, REGISTRY = "dns", "balancer", "web", "registry"
 _QUERY_ROUNDS = 3  # a name, the PTR record of its address, and the name in that
@@ -41,24 +43,39 @@ def collect_site(
     given: SiteOptions,
     vantage: Vantage,
     parts: Collection[str] = (DNS, LOAD_BALANCER, WEB, REGISTRY),
+    *,
+    only_for_nodes: bool = False,
 ) -> Secrets:
-    """Adds to the evidence step by step, so that nothing is lost if the vantage host becomes unreachable."""
+    """Adds to the evidence step by step, so that nothing is lost if the vantage host becomes unreachable.
+
+    With `only_for_nodes`, the network is left alone if neither the options nor the files name any node.
+    """
     section, secrets = evidence.require_openshift4(), Secrets()
-    section.files = files = read_site_files(vantage, given, secrets)
     is_live = bool(parts) and not evidence.offline
+    reader = SiteReader(vantage, given, secrets, is_live=is_live)
+    section.files = reader.read()
+    if only_for_nodes:
+        options = SiteInputs(evidence).options
+        is_live = is_live and bool(options.nodes or options.lb_config or options.boot_files)
     network = _vantage_facts(vantage) if is_live else Network()
 
     def site() -> Site4:
         return Site4(replace(evidence, openshift4=replace(section, network=network)))
 
-    if any(config.has_views for config in files.name_servers):
-        select_views(deepcopy(site()), files)  # a site must not see its files change
+    def resolve(files: SiteFiles) -> None:
+        if any(config.has_views for config in files.name_servers):
+            select_views(deepcopy(site()), files)  # a site must not see its files change
+        for number in range(_QUERY_ROUNDS if is_live else 0):
+            # The first round is a burst, and a rate-limited server drops some of it.
+            if requests := queries.query_requests(site(), retry_lost=number == 1):
+                queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
+
+    resolve(section.files)
     if not is_live:
         return secrets
-    for number in range(_QUERY_ROUNDS):
-        # The first round is a burst, and a rate-limited server drops some of it.
-        if requests := queries.query_requests(site(), retry_lost=number == 1):
-            queries.note_answers(network, vantage.run(requests, queries.QUERY_SECONDS))
+    if reader.finds_more(site()):
+        section.files = reader.read()
+        resolve(section.files)
     resolved = site()
     if LOAD_BALANCER in parts or WEB in parts:
         collect_helper(resolved, network, vantage)

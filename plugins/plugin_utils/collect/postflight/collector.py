@@ -14,6 +14,7 @@ from ...model.postflight.cluster3 import Cluster3
 from ...model.postflight.cluster4 import Cluster4
 from ...readers.cluster.kubeconfig import Kubeconfig
 from ...readers.source import Problem
+from ..openshift4.discovery.install_dirs import install_dir_of
 from ..openshift4.site import DNS, collect_site
 from ..vantage import Controller, Vantage
 from . import openshift3, openshift4
@@ -56,8 +57,8 @@ class ClusterCollector:
         return login
 
     def _log_in(self, snapshot: ClusterSnapshot) -> Kubeconfig | None:
-        install_dir = site.options.install_dir if (site := self._evidence.openshift4) else ""
-        typed = self._section.kubeconfig
+        site, typed = self._evidence.openshift4, self._section.kubeconfig
+        install_dir = install_dir_of(self._vantage, site.options) if site and not typed else ""
         if not (typed or install_dir or self._evidence.hosts) and isinstance(self._vantage, Controller):
             typed = os.environ.get("KUBECONFIG", "")
         if typed:
@@ -117,5 +118,4 @@ class ClusterCollector:
         label, _, domain = (urlsplit(user.server).hostname or "").partition(".")
         options = self._evidence.require_openshift4().options
         options.logged_domain = domain if label == API else ""
-        names_nodes = options.nodes or options.lb_config or options.boot_files
-        collect_site(self._evidence, options, self._vantage, (DNS,) if names_nodes else ())
+        collect_site(self._evidence, options, self._vantage, (DNS,), only_for_nodes=True)

@@ -43,8 +43,16 @@ class SiteInputs:
         self.random_label = f"shiftready-{evidence.token[:8]}"  # only a wildcard record matches it
         self.now = evidence.timestamp
         names = {name: list(addresses) for name, addresses in self.requirements.names.items()}
-        self.options = replace(section.options, names=section.options.names | names)
         self.files, self.has_read_files = section.files or SiteFiles(), section.files is not None
+        given, found = section.options, self.files.found
+        self.options = replace(
+            given,
+            names=given.names | names,
+            install_dir=found.install_dir or given.install_dir,
+            lb_config=given.lb_config or found.lb_config,
+            dns_files=given.dns_files or found.dns_files,
+            boot_files=given.boot_files or found.boot_files,
+        )
         self.network, self.has_probed = section.network or Network(), section.network is not None
         self.vantage_failure = section.failure
         self.directory = self.files.directory

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...evidence.site_options import Node
 from .boot import kernel_args
-from .discovery import is_arbiter
+from .node_sources import is_arbiter
 from .site import Site4
 
 
@@ -21,15 +21,15 @@ def count_masters(site: Site4) -> MasterCount:
     masters = [node for node in site.nodes.with_role("master") if not is_arbiter(node)]
     if site.options.nodes:
         return MasterCount(masters, [], [], [])
-    discovery = site.nodes.discovery
-    all_in_use = all(map(discovery.is_in_use, masters))
-    left_over = [node for node in discovery.spares if all_in_use and not discovery.is_in_use(node)]
-    without_entry = [node for node in masters if "boot" not in discovery.found_in[node]]
+    sources = site.nodes.sources
+    all_in_use = all(map(sources.is_in_use, masters))
+    left_over = [node for node in sources.spares if all_in_use and not sources.is_in_use(node)]
+    without_entry = [node for node in masters if "boot" not in sources.found_in[node]]
     if without_entry == masters or _has_shared_entry(site):
         without_entry = []
-    has_records = any("dns" in discovery.found_in[node] for node in masters)
+    has_records = any("dns" in sources.found_in[node] for node in masters)
     without_record = [node for node in masters if has_records and not node.name]
-    masters += [node for node in discovery.spares if node not in left_over]
+    masters += [node for node in sources.spares if node not in left_over]
     return MasterCount(masters, left_over, without_entry, without_record)
 
 

@@ -11,10 +11,10 @@ from ...knowledge.site4 import MACHINE_CONFIG, SERVICES
 from ..derived import Index, once_per_site
 from ..names import short
 from . import install_config
-from .discovery import Discovery
 from .dns.resolver import Dns
 from .inputs import SiteInputs
 from .load_balancer.services import LoadBalancing
+from .node_sources import NodeSources
 
 
 class Nodes:
@@ -30,14 +30,14 @@ class Nodes:
 
     @cached_property
     def _all(self) -> list[Node]:
-        return self._site.options.nodes or self.discovery.nodes
+        return self._site.options.nodes or self.sources.nodes
 
     @cached_property
-    def discovery(self) -> Discovery:
+    def sources(self) -> NodeSources:
         # Workers never belong in this pool, so it is read first and identifies the masters.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
         backends = [(service, server) for service in services for server in self._lb.backend_servers(service)]
-        return Discovery(self._site, self._dns, backends, self.master_count)
+        return NodeSources(self._site, self._dns, backends, self.master_count)
 
     @cached_property
     def names(self) -> set[str]:

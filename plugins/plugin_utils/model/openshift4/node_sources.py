@@ -31,7 +31,7 @@ def is_arbiter(node: Node) -> bool:
     return "arbiter" in f"{short(node.name)} {node.label}"
 
 
-class Discovery:
+class NodeSources:
     def __init__(self, site: SiteInputs, dns: Dns, backends: list[tuple[Service, BackendServer]], masters: int) -> None:
         """`masters` is 0 if their number is not known."""
         self._files, self._domain, self._zones = site.files, site.known_domain, dns.file_source

@@ -1,0 +1,1 @@
+"""Finding the files of a site that no option names."""

@@ -1,0 +1,69 @@
+"""What discovery leaves in the evidence: the files that it used, and the others with the reason."""
+
+from __future__ import annotations
+
+from ....evidence.site_files import FoundFiles, SiteFiles
+from ....model.openshift4.ownership import Identity, active_text
+from ....readers.dns.records import DnsData, is_under
+from ....readers.dns.zone_origin import reverse_name
+from ....readers.file_kinds import unsupported_kind
+from ....readers.source import Problem
+from ..input_log import InputLog
+from .belonging import NO_SIGN
+from .candidates import UNSUPPORTED
+from .search import Search, is_about_a_cluster
+from .selection import Selection
+
+READ_AS_ROOT = "Run as root or with --become, or give a copy of the file."
+
+
+def leave_out_others(selection: Selection, files: SiteFiles, inputs: InputLog) -> None:
+    """A server may also serve other clusters. Their zones and boot entries must cause no finding."""
+    identity = selection.belonging.identity
+    if "boot_files" in selection.options:
+        theirs = {entry.location for entry in files.boot_entries if selection.belonging.why_not_entry(entry)}
+        lines = {(each.file, each.line) for each in theirs}
+        files.boot_entries = [each for each in files.boot_entries if each.location not in theirs]
+        files.boot_problems = [each for each in files.boot_problems if (each.file, each.line) not in lines]
+    if "dns_files" in selection.options:
+        names = [identity.domain, *(each for each in identity.own if each not in identity.node_addresses)]
+        names += map(reverse_name, identity.node_addresses)
+        others = {each.file for each in (*files.dns, *files.zones_of_views) if not _matters(each, identity, names)}
+        others -= {each.file for each in files.dns if _matters(each, identity, names)}
+        files.dns = [each for each in files.dns if each.file not in others]
+        files.zones_of_views = [each for each in files.zones_of_views if each.file not in others]
+        for file in others:
+            inputs.left_out(file, "the zone has no name or address of this cluster")
+
+
+def _matters(source: DnsData, identity: Identity, names: list[str]) -> bool:
+    if source.program == "dnsmasq" or not source.zones:
+        return True
+    if any(is_under(zone, identity.domain) or any(is_under(name, zone) for name in names) for zone in source.zones):
+        return True
+    return any(each.type == "PTR" and identity.is_named_in(each.value) for each in source.records)
+
+
+def record(search: Search, selection: Selection, inputs: InputLog) -> FoundFiles:
+    found = FoundFiles(search.install_dir, gaps=list(search.gaps))
+    for option, chosen in selection.chosen.items():
+        inputs.found.update(file for each in chosen for file in each.files)
+        setattr(found, option, [each.file for each in chosen if inputs.is_used(each.file)])
+        if option in selection.options and not any(each.is_installed for each in chosen):
+            found.gaps += (
+                Problem(each.file, 0, each.reason, READ_AS_ROOT) for each in search.unreadable_servers(option)
+            )
+    found.gaps = list(dict.fromkeys(found.gaps))
+    for name, reason in (*search.unused.items(), *((each.file, each.reason) for each in found.gaps)):
+        inputs.passed_over(name, reason)
+    for candidate, reason in selection.reasons.items():
+        if (not candidate.is_installed or reason != NO_SIGN) or is_about_a_cluster(
+            active_text(candidate.files.values())
+        ):
+            inputs.passed_over(candidate.file, reason)
+    identity = selection.belonging.identity
+    for each in (each for each in search.candidates if each.kind == UNSUPPORTED):
+        if identity.is_mentioned_in(active_text(each.texts.values())):
+            inputs.found.add(each.file)
+            inputs.unsupported(each.file, unsupported_kind(each.texts[each.file]))
+    return found

@@ -1,0 +1,143 @@
+"""What lies in the site's folder and in the servers' usual places, whichever cluster it belongs to."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from glob import escape
+from posixpath import basename, dirname
+
+from ....evidence.host import ProbeResults
+from ....evidence.site_options import SiteOptions
+from ....knowledge.places import APACHE, BIND, DHCPD, DNSMASQ, HAPROXY, NGINX, SERVERS, TFTP_ROOTS, WEB_ROOTS
+from ....model.derived import grouped
+from ....readers.file_kinds import (
+    A_SCRIPT,
+    NO_SERVERS_FILE,
+    OLD_FOLDER,
+    OTHER_FOLDER,
+    why_not_in_use,
+    why_unrelated_to_dns,
+)
+from ....readers.source import Problem
+from ...facts import Requests
+from ...install_secrets import learn_install_secrets
+from ...vantage import READ_SECONDS, Vantage
+from ..file_reader import FileReader
+from . import install_dirs
+from .candidates import MENU, SCRIPT, ZONE, Candidate, candidates_in, kind_of
+from .installed import PROGRAMS, Installed, usual_requests
+from .requests import CachedFiles, search_request, why_incomplete
+
+KINDS = {
+    "lb_config": (HAPROXY, NGINX),
+    "dns_files": (BIND, DNSMASQ, ZONE),
+    "boot_files": (DHCPD, DNSMASQ, MENU, SCRIPT),
+}
+_ABOUT_A_CLUSTER = re.compile(r"(?i)22623|6443|api-int|coreos[.-]inst|bootstrap")
+
+
+def is_about_a_cluster(text: str) -> bool:
+    """Only then does the report say why a file is not used. Every host has some packaged configuration."""
+    return bool(_ABOUT_A_CLUSTER.search(text))
+
+
+class Search:
+    def __init__(self, vantage: Vantage, options: SiteOptions, *, is_live: bool) -> None:
+        """Finds the install directory. The rest waits for the cluster's domain."""
+        self.vantage, self._is_live = CachedFiles(vantage), is_live
+        self.wanted = [name for name in KINDS if not getattr(options, name)]
+        self.candidates: list[Candidate] = []
+        self.unused: dict[str, str] = {}  # files and folders, each with the reason
+        self.gaps: list[Problem] = []  # what may hide a file of the site
+        self._reader = FileReader(self.vantage, for_servers=True)
+        self._root = vantage.path(options.install_dir) if options.install_dir else ""
+        self._searched: set[str] = set()
+        roots = [self._root, *(TFTP_ROOTS + WEB_ROOTS if "boot_files" in self.wanted else ())]
+        self._results = self._search(roots, usual_requests())
+        self.folders = install_dirs.folders_in(self._results.get(self._root, {}))
+        chosen = install_dirs.choose(self.vantage, self._root, self.folders, options.cluster_domain)
+        self._install_dir = chosen.path if chosen else self._root
+        self.install_dir = vantage.shown(self._install_dir) if self._install_dir != self._root else ""
+        if self.install_dir:
+            learn_install_secrets(self.vantage, [escape(self._install_dir)])
+
+    def _search(self, roots: list[str], more: Requests) -> ProbeResults:
+        return self.vantage.run({**{root: search_request(root) for root in roots if root}, **more}, READ_SECONDS)
+
+    def add_site_folder(self, domain: str) -> None:
+        if not self._root:
+            return
+        result, shown = self._results[self._root], self.vantage.shown
+        for folder in result.get("skipped", ()):
+            if re.fullmatch(f"{OLD_FOLDER}|{OTHER_FOLDER}", basename(folder).lower()):
+                self.unused[shown(folder)] = "by its name, the folder holds backups, templates or examples"
+        for folder, error in result.get("unreadable", {}).items():
+            self.unused[shown(folder)] = f"cannot be read: {error}"
+        texts = self._texts(self._root, self._other_install_dirs(domain))
+        for each in candidates_in(self._reader, texts):
+            text = texts[each.file]
+            if each.kind not in KINDS["dns_files"] or not (reason := why_unrelated_to_dns(each.file, text, (), domain)):
+                self.candidates.append(each)
+            elif is_about_a_cluster(text):
+                self.unused[each.file] = reason
+
+    def _other_install_dirs(self, domain: str) -> tuple[str, ...]:
+        """Notes each. Returns those of other clusters, since all that lies in them is theirs."""
+        theirs = []
+        for each in (each for each in self.folders if each.is_install_dir and each.path != self._install_dir):
+            is_above = self._install_dir.startswith(f"{each.path}/")
+            name = self.vantage.shown(f"{each.path}/install-config.yaml" if is_above or each.is_template else each.path)
+            if each.is_template:
+                self.unused[name] = "it is a template"
+            elif each.domain in ("", domain):
+                self.unused[name] = f"the install directory is {self.vantage.shown(self._install_dir)}"
+            else:
+                self.unused[name] = f"it is for the cluster {each.domain}"
+                theirs += [] if is_above else [f"{each.path}/"]
+        return tuple(theirs)
+
+    def add_servers(self) -> None:
+        kinds = {NGINX, APACHE}.union(*(KINDS[name] for name in self.wanted))
+        self.installed = Installed(self.vantage, self._reader, is_live=self._is_live)
+        self._add(list(self.installed.candidates([kind for kind in SERVERS if kind in kinds])))
+
+    def add_served_menus(self, tftp_roots: list[str]) -> None:
+        roots = dict.fromkeys([*tftp_roots, *self.installed.tftp_roots(), *TFTP_ROOTS, *WEB_ROOTS])
+        new = [each for each in roots if each not in self._searched and each.startswith("/") and each != "/"]
+        self._searched.update(new)
+        self._results |= self._search([each for each in new if each not in self._results], {})
+        for root in new:
+            texts = {file: text for file, text in self._texts(root).items() if kind_of(text) == MENU}
+            if menus := candidates_in(self._reader, texts):
+                self._add([replace(each, is_installed=True) for each in menus])
+                install_dirs.read_domains(self.vantage, served := install_dirs.folders_in(self._results[root]))
+                self.folders += served
+
+    def unreadable_servers(self, option: str) -> list[Problem]:
+        programs = self._results[PROGRAMS].get("paths", [])
+        return [each for kind in KINDS[option] if kind in SERVERS for each in self.installed.unreadable(kind, programs)]
+
+    def _add(self, installed: list[Candidate]) -> None:
+        files = {file for each in installed for file in each.files}
+        self.candidates = [each for each in self.candidates if each.file not in files] + installed
+
+    def _texts(self, root: str, left_out: tuple[str, ...] = ()) -> dict[str, str]:
+        """Of the files that a server may read."""
+        result, is_given = self._results[root], root == self._root
+        if (reason := why_incomplete(result)) and (is_given or root not in WEB_ROOTS):
+            fix = "Give a folder with only this site's files, or name each file."
+            self.gaps.append(Problem(self.vantage.shown(root), 0, reason, fix))
+        files = result.get("files", {}).items()
+        patterns = [escape(path) for path, file in files if "modified" not in file and not path.startswith(left_out)]
+        problems: list[Problem] = []
+        texts = {file: text for group in self._reader.matching(patterns, problems) for file, text in group.items()}
+        self.gaps += (each for each in problems if is_given and not why_not_in_use(each.file, ""))
+        beside, usable = grouped((dirname(file), file) for file in texts), {}
+        for file, text in texts.items():
+            kind = kind_of(text)
+            if not (reason := why_not_in_use(file, text, beside[dirname(file)], is_script=kind == SCRIPT)):
+                usable[file] = text
+            elif is_given and kind and reason not in (A_SCRIPT, NO_SERVERS_FILE) and is_about_a_cluster(text):
+                self.unused[file] = reason
+        return usable

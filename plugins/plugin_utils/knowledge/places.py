@@ -1,0 +1,28 @@
+"""Where the packages of RHEL, Fedora, Debian and SUSE keep the files of a helper node's servers."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+HAPROXY, NGINX, BIND, DNSMASQ, DHCPD, APACHE = "haproxy", "nginx", "named", "dnsmasq", "dhcpd", "httpd"
+
+
+class Server(NamedTuple):
+    main_files: tuple[str, ...]
+    programs: str  # as ps shows them
+    file_flag: str  # that names another main file
+    parts: tuple[str, ...] = ()  # folders beside the main file, which its service loads without an include
+
+
+SERVERS = {
+    HAPROXY: Server(("/etc/haproxy/haproxy.cfg",), "haproxy", "-f", ("conf.d", "haproxy.d")),
+    NGINX: Server(("/etc/nginx/nginx.conf",), "nginx:", "-c"),
+    BIND: Server(("/etc/named.conf", "/etc/bind/named.conf"), "named(?:-pkcs11|-sdb)?", "-c"),
+    DNSMASQ: Server(("/etc/dnsmasq.conf", "/etc/NetworkManager/dnsmasq.conf"), "dnsmasq", "-C", ("dnsmasq.d",)),
+    DHCPD: Server(("/etc/dhcp/dhcpd.conf", "/etc/dhcpd.conf"), "dhcpd", "-cf"),
+    APACHE: Server(
+        ("/etc/httpd/conf/httpd.conf", "/etc/apache2/apache2.conf", "/etc/apache2/httpd.conf"), "httpd|apache2", "-f"
+    ),
+}
+TFTP_ROOTS = ("/var/lib/tftpboot", "/tftpboot", "/srv/tftp", "/srv/tftpboot")
+WEB_ROOTS = ("/var/www/html", "/usr/share/nginx/html", "/srv/www/htdocs")
