@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
-from cattrs import Converter
-from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+from .libraries import cattrs
 
 T = TypeVar("T")
 FORMAT_KEYS: set[str] = set()  # of each class that has been converted
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 @dataclass(frozen=True)
@@ -26,18 +27,13 @@ def keys_of(kind: type) -> dict[str, str]:
     """By field name."""
     hints = get_type_hints(kind, include_extras=True)
     tags = {each.name: getattr(hints[each.name], "__metadata__", ()) for each in fields(kind)}
-    return {name: found[0].name if found else name for name, found in tags.items()}
+    keys = {name: found[0].name if found else name for name, found in tags.items()}
+    FORMAT_KEYS.update(keys.values())
+    return keys
 
 
 def field_with_key(kind: type, key: str) -> str:
     return next(name for name, each in keys_of(kind).items() if each == key)
-
-
-def _overrides(kind: type) -> dict[str, Any]:
-    """Only None is left out, so that a changed default cannot change what a saved file means."""
-    keys = keys_of(kind)
-    FORMAT_KEYS.update(keys.values())
-    return {each.name: override(rename=keys[each.name], omit_if_default=each.default is None) for each in fields(kind)}
 
 
 def _only(*kinds: type) -> Callable[[Any, Any], Any]:
@@ -55,31 +51,61 @@ def _is_named_tuple(kind: Any) -> bool:
     return hasattr(kind, "_fields")
 
 
-def _named_tuple(kind: Any) -> Callable[[Any, Any], Any]:
-    """As a list. cattrs' own hook cannot read postponed annotations."""
-    hook = _CONVERTER.get_structure_hook(as_tuple := tuple[tuple(get_type_hints(kind).values())])  # type: ignore[misc]
-    return lambda data, _kind: kind(*hook(data, as_tuple))
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+
+    def named_tuple(kind: Any) -> Callable[[Any, Any], Any]:
+        """From a list. cattrs' own hook cannot read postponed annotations."""
+        hook = converter.get_structure_hook(as_tuple := tuple[tuple(get_type_hints(kind).values())])  # type: ignore[misc]
+        return lambda data, _kind: kind(*hook(data, as_tuple))
+
+    @cache  # cattrs forgets all hooks whenever it meets a new collection type, and generating one takes milliseconds
+    def data_class(kind: Any) -> Callable[[Any, Any], Any]:
+        renamed: dict[str, Any] = {name: cattrs.override(rename=key) for name, key in keys_of(kind).items()}
+        return cattrs.gen.make_dict_structure_fn(kind, converter, **renamed)
+
+    converter.register_structure_hook_factory(_is_named_tuple, named_tuple)
+    converter.register_structure_hook_factory(is_dataclass, data_class)
+    for kinds in ((str,), (bool,), (int,), (float, int)):
+        converter.register_structure_hook(kinds[0], _only(*kinds))
+    return converter
 
 
-_CONVERTER = Converter()
-_CONVERTER.register_structure_hook_factory(_is_named_tuple, _named_tuple)
-_CONVERTER.register_unstructure_hook_func(_is_named_tuple, list)
-# cattrs forgets all hooks whenever it meets a new collection type, and generating one takes milliseconds.
-_CONVERTER.register_structure_hook_factory(
-    is_dataclass, cache(lambda kind: make_dict_structure_fn(kind, _CONVERTER, **_overrides(kind)))
-)
-_CONVERTER.register_unstructure_hook_factory(
-    is_dataclass, cache(lambda kind: make_dict_unstructure_fn(kind, _CONVERTER, **_overrides(kind)))
-)
-_CONVERTER.register_unstructure_hook_func(lambda kind: kind is Any, lambda value: value)
-for _kinds in ((str,), (bool,), (int,), (float, int)):
-    _CONVERTER.register_structure_hook(_kinds[0], _only(*_kinds))
+@cache
+def _layout(kind: type) -> tuple[tuple[str, str, bool], ...]:
+    """Each field's name and key, and whether its default is None."""
+    keys = keys_of(kind)
+    return tuple((each.name, keys[each.name], each.default is None) for each in fields(kind))
+
+
+def _by_key(value: object) -> dict[str, Any]:
+    """The fields of a dataclass. Only None is left out, so that a changed default cannot change what a file means."""
+    found = {}
+    for name, key, is_optional in _layout(type(value)):
+        if (item := getattr(value, name)) is not None or not is_optional:
+            found[key] = item
+    return found
 
 
 def to_data(value: object) -> Any:
-    return _CONVERTER.unstructure(value)
+    """It follows the values, not their annotations, so it costs nothing for the classes that a run does not use."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) in _SCALARS else to_data(item) for item in value]
+    if is_dataclass(value):
+        value = _by_key(value)
+    if isinstance(value, dict):
+        return {key: item if type(item) in _SCALARS else to_data(item) for key, item in value.items()}
+    return value
+
+
+def to_json(value: object) -> str:
+    """The JSON text of `to_data(value)`, without the copy."""
+    return json.dumps(value, default=_by_key, check_circular=False)
 
 
 def from_data(kind: type[T], data: object) -> T:
     """Keys that no field has are ignored. Raises cattrs' BaseValidationError for data that does not fit."""
-    return _CONVERTER.structure(data, kind)
+    return _converter().structure(data, kind)

@@ -9,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from .errors import InputError
+from .libraries import yaml
 from .results import content_of
 
 _OUTPUT_KEYS = ("stdout", "stderr", "module_stdout", "module_stderr", "msg", "results")

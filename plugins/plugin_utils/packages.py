@@ -30,7 +30,7 @@ def missing_packages(modules: Iterable[str] = REQUIREMENTS) -> str:
 
 
 def _problem(module: str) -> str:
-    from importlib import metadata  # slow to import, and a filter that works never gets here
+    from importlib import metadata  # slow to import
 
     package, _, oldest = REQUIREMENTS[module].partition(">=")
     if find_spec(module) is None:

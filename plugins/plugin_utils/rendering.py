@@ -60,6 +60,7 @@ def _environment(is_html: bool) -> jinja2.Environment:
         autoescape=is_html,
         finalize=_html if is_html else _markdown,
         undefined=jinja2.StrictUndefined,
+        optimized=False,  # each is rendered once, so folding its constants costs more than it saves
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -9,7 +9,7 @@ from tests.support.ansible_run import ROOT
 
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
-    ("plugin_utils", "decoding", "errors", "limits", "wording", "modules", "probe", "packages"),
+    ("plugin_utils", "decoding", "errors", "libraries", "limits", "wording", "modules", "probe", "packages"),
     ("results",),
     ("files", "codec", "option_values"),
     ("options",),
@@ -21,7 +21,7 @@ LAYERS = (
     ("fixes", "installer"),
     ("report",),
     ("jobs",),
-    ("ansible_adapter", "filters"),
+    ("ansible_adapter", "filters", "cli"),
     ("action", "filter", "doc_fragments"),
 )
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer}
@@ -37,6 +37,7 @@ INPUT_OUTPUT = (
         "pathlib.Path",
         "urllib.request",
         "plugins.plugin_utils.files",
+        "plugins.plugin_utils.libraries.ssl",
         "plugins.plugin_utils.evidence.storage",
     ),
 )

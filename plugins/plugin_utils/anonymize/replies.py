@@ -7,12 +7,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-import dns.exception
-import dns.message
-import dns.name
-import dns.rrset
-
 from ..decoding import decode
+from ..libraries import dns
 
 _NTP_LENGTH = 48
 _PROTOCOL_START = re.compile(rb"HTTP/[\d.]+(?: \d{3})?|.{0,3}", re.DOTALL)

@@ -13,6 +13,7 @@ from ..collect.workspace import Workspace
 from ..errors import InputError
 from ..evidence.document import Evidence
 from ..evidence.storage import evidence_from_data, evidence_to_data
+from ..libraries import import_all
 from ..readers.known_secrets import KNOWN_SECRETS
 from .internals import source_lines_hidden
 
@@ -20,6 +21,7 @@ Result = dict[str, Any]
 
 # Ansible imports an action once, and runs it in a fork for each task and host.
 # So what is loaded here is loaded once, and frozen objects are not copied when a fork collects garbage.
+import_all()
 all_checks()
 evidence_from_data(evidence_to_data(Evidence()))  # cattrs compiles its converters on first use
 filter_loader.get("ansible.builtin.default")

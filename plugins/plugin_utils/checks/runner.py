@@ -18,6 +18,7 @@ from ..model.sites import AnySite
 from ..readers.source import Line
 from .api import CHECKS, Check
 from .named_hosts import every_name, split
+from .scopes import Scope, scope_of
 from .site_rules import site_rules
 from .waivers import with_waivers
 
@@ -45,18 +46,30 @@ def _load(package: str) -> None:
 
 
 @cache
+def checks_of(scope: Scope) -> list[Check]:
+    """Imports only the folders of that scope."""
+    for folder in scope.folders:
+        _load(f"{__package__}.{folder}")
+    return _in_order(check for check in CHECKS.values() if check.scope is scope)
+
+
+@cache
 def all_checks() -> list[Check]:
-    """In the order that equal findings keep: by file, and as written there, whichever was imported first."""
     _load(__name__.rpartition(".")[0])
-    return sorted(CHECKS.values(), key=lambda check: (check.file not in _FIRST_IN_TOPIC, check.file))
+    return _in_order(CHECKS.values())
+
+
+def _in_order(checks: Iterable[Check]) -> list[Check]:
+    """The order that equal findings keep: by file, and as written there, whichever was imported first."""
+    return sorted(checks, key=lambda check: (check.file not in _FIRST_IN_TOPIC, check.file))
 
 
 def matching_ids(patterns: Sequence[str]) -> list[str]:
-    return sorted({check.id for check in all_checks() if id_matches(check.id, patterns)})
+    return sorted({check.id for check in all_checks() if id_matches(check.id, patterns)}) if patterns else []
 
 
 def unmatched_skips(patterns: Sequence[str], site_ids: Iterable[str] = ()) -> list[str]:
-    known = {*(check.id for check in all_checks()), *site_ids}
+    known = {*(check.id for check in all_checks()), *site_ids} if patterns else set()
     return [pattern for pattern in patterns if not any(id_matches(check_id, [pattern]) for check_id in known)]
 
 
@@ -70,8 +83,7 @@ def judge(checked: AnySite | Cluster, module: str | None = None, skip: Sequence[
 
     findings = [
         replace(finding, id=check.id)
-        for check in all_checks()
-        if (check.generation, check.is_postflight) == (checked.generation, isinstance(checked, Cluster))
+        for check in checks_of(scope_of(checked.generation, is_postflight=isinstance(checked, Cluster)))
         if module is None or module in check.modules
         for finding in findings_of(
             check, checked, is_skipped=id_matches(check.id, skip), skipped_hosts=skipped_hosts(check.id)

@@ -20,6 +20,7 @@ def _span(releases: Releases) -> Span:
 @dataclass(frozen=True, eq=False)
 class Scope:
     generation: int  # 0 for logs
+    folders: tuple[str, ...]  # under checks/, with all of its checks
     is_postflight: bool = False
     module: str = ""  # runs the checks whose topic is not in `modules`
     modules: Mapping[str, str] = field(default_factory=dict)  # by topic
@@ -74,6 +75,7 @@ class _Cluster3(Scope):
 
 SITE3 = _Site3(
     3,
+    ("machines", "openshift3"),
     module="check_inventory",
     modules={
         "installer": "check_inventory",
@@ -88,6 +90,7 @@ SITE3 = _Site3(
 )
 SITE4 = _Site4(
     4,
+    ("machines", "openshift4"),
     modules={
         **dict.fromkeys(("install_config", "proxy", "address", "installer"), "check_install_config"),
         **dict.fromkeys(("ignition", "boot", "time", "certs"), "check_ignition"),
@@ -96,6 +99,10 @@ SITE4 = _Site4(
         "system": "check_system",
     },
 )
-CLUSTER3 = _Cluster3(3, is_postflight=True, module="check_cluster")
-CLUSTER4 = Scope(4, is_postflight=True, module="check_cluster")
-LOGS = Scope(0, module="diagnose")
+CLUSTER3 = _Cluster3(3, ("postflight",), is_postflight=True, module="check_cluster")
+CLUSTER4 = Scope(4, ("postflight",), is_postflight=True, module="check_cluster")
+LOGS = Scope(0, ("diagnosis",), module="diagnose")
+
+
+def scope_of(generation: int, *, is_postflight: bool = False) -> Scope:
+    return ({3: CLUSTER3, 4: CLUSTER4} if is_postflight else {3: SITE3, 4: SITE4})[generation]

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import ssl
 from contextlib import suppress
 from datetime import datetime
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
-
 from ..decoding import decode
+from ..libraries import hashes, rsa, serialization, ssl, x509
 
 
 def client_hello(name: str) -> bytes:

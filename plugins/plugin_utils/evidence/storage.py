@@ -5,11 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from cattrs import BaseValidationError, transform_error
-
 from .. import codec
 from ..errors import InputError
 from ..files import read_json
+from ..libraries import cattrs
 from ..readers.known_secrets import KNOWN_SECRETS
 from .document import KINDS, Evidence
 from .migrations import MIGRATIONS
@@ -34,8 +33,8 @@ def evidence_from_data(data: Any, source: object = "the file") -> Evidence:
             data = MIGRATIONS[schema](data)
         kind = KINDS[data["kind"]]
         evidence = codec.from_data(kind, data)
-    except BaseValidationError as error:
-        raise InputError(f"{source} is damaged: {transform_error(error)[0]}") from error
+    except cattrs.BaseValidationError as error:
+        raise InputError(f"{source} is damaged: {cattrs.transform_error(error)[0]}") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"{source} is damaged, or is from a newer release than this one") from error
     if kind is not Evidence and kind.KIND not in data:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from inspect import signature
 from typing import Any
@@ -11,7 +12,7 @@ from ansible.errors import AnsibleError, AnsibleFilterError
 from jinja2 import Undefined, UndefinedError
 
 from ..errors import InputError
-from ..packages import missing_packages
+from ..packages import REQUIREMENTS, missing_packages
 
 
 def filter_module(name: str) -> type:
@@ -25,6 +26,8 @@ def filter_module(name: str) -> type:
         for value in (*arguments, *options.values()):
             if isinstance(value, Undefined):
                 str(value)  # raises with the variable's name, which ansible-core before 2.19 leaves to the filter
+        if _lacks_packages():
+            raise AnsibleFilterError(f"{name}: {missing_packages()}")
         try:
             return _checked_call(getattr(import_module(f"{__package__}.{name}"), name), arguments, options)
         except InputError as error:
@@ -41,6 +44,12 @@ def filter_module(name: str) -> type:
             return {name: call}
 
     return FilterModule
+
+
+@cache
+def _lacks_packages() -> bool:
+    """Asked first, because a check that fails to import one would report only that it crashed."""
+    return bool(missing_packages(module for module in REQUIREMENTS if module != "jmespath"))
 
 
 def _checked_call(function: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
-import dns.name
-import dns.reversename
-
+from ..libraries import dns
 from ..readers.dns.records import is_under
 from ..readers.dns.zone_origin import reverse_name
 from ..rendering import printable

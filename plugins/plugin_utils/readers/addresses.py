@@ -6,7 +6,7 @@ import ipaddress
 from functools import lru_cache
 from typing import Union
 
-import netaddr
+from ..libraries import netaddr
 
 Address = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
 

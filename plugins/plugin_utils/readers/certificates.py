@@ -13,17 +13,14 @@ from __future__ import annotations
 
 import base64
 import re
-import ssl
 import warnings
 from dataclasses import dataclass
 from datetime import timezone
 from typing import Annotated
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-
 from ..codec import Key
 from ..decoding import BOM
+from ..libraries import hashes, ssl, x509
 
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----")
 _COMMENT = re.compile(rb"[#;]|//\s|<!--")

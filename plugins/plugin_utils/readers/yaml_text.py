@@ -5,16 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
-
 from .. import limits
 from ..decoding import without_bom
+from ..libraries import yaml
 from .look_alikes import RETYPE, invisible_in
 from .source import Problem
 from .text import FENCE, FENCE_FIX, FENCE_REASON, SHELL_PROMPT, numbered_lines
-
-# libyaml is what Ansible uses, and the installer has a port of it. Unlike PyYAML's own parser it allows tabs as blanks.
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class YamlTooLarge(ValueError):
@@ -28,6 +24,11 @@ class _Size:
     values: int = 1
     characters: int = 0
     depth: int = 0
+
+
+def _loader() -> Any:
+    """libyaml is what Ansible uses, and the installer has a port of it. Unlike PyYAML it allows tabs as blanks."""
+    return getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def line_of(node: yaml.Node) -> int:
@@ -49,7 +50,7 @@ def compose(text: str, file: str) -> yaml.Node | None:
         raise ValueError(Problem(file, line, FENCE_REASON, FENCE_FIX))
     try:
         _check_limits(text, file)
-        node: yaml.Node | None = next(yaml.compose_all(text, Loader=_LOADER), None)
+        node: yaml.Node | None = next(yaml.compose_all(text, Loader=_loader()), None)
     except yaml.MarkedYAMLError as error:
         raise ValueError(_located(error, text, file)) from None
     except (yaml.YAMLError, UnicodeError):
@@ -90,7 +91,7 @@ def _check_limits(text: str, file: str) -> None:
     total = _Size(values=0)
     opened: list[tuple[str | None, _Size]] = []  # each collection's anchor, and the total at its start
     anchored: dict[str | None, _Size] = {}
-    for event in yaml.parse(text, Loader=_LOADER):
+    for event in yaml.parse(text, Loader=_loader()):
         size = _Size(values=0)
         if isinstance(event, yaml.DocumentEndEvent):
             return

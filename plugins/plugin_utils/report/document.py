@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..checks.runner import all_checks
+from ..checks.runner import checks_of
+from ..checks.scopes import scope_of
 from ..evidence.inputs import Input
 from ..knowledge.site4 import ROLES
 from ..model.finding import Finding
@@ -70,7 +71,7 @@ class Report:
 
 def build_report(site: AnySite, findings: list[Finding]) -> Report:
     # The role judges module by module and a replay all at once. Some checks belong to two modules.
-    checks = (each for each in all_checks() if each.generation == site.generation and not each.is_postflight)
+    checks = checks_of(scope_of(site.generation))
     positions = {
         check.id: position for position, check in enumerate(sorted(checks, key=lambda check: check.modules[0]))
     }

@@ -12,7 +12,7 @@ from ...model.diagnosis import Case, lines
 from ...model.finding import WORST_FIRST, Finding, id_matches
 from ...model.ranking import arrange, linked
 from ...readers.source import Line
-from ..runner import SKIPPED, all_checks, crashed, merged
+from ..runner import SKIPPED, checks_of, crashed, merged
 from ..scopes import LOGS
 from .known_issues import known_issues, next_steps, noise, unknown_errors, unknown_signatures
 from .ranked_finding import RankedFinding, RankedFindings
@@ -24,7 +24,7 @@ _NEVER_REDUNDANT = (Rank.SITE, Rank.SYMPTOM, Rank.RISK)
 
 def _from_all_rules(case: Case) -> RankedFindings:
     yield from known_issues(case)
-    for check in (check for check in all_checks() if check.scope is LOGS):
+    for check in checks_of(LOGS):
         try:
             found = list(check.rule(case))
         except Exception as error:  # one broken rule must not hide what the others find

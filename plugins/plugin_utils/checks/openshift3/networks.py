@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import netaddr
-
 from ...knowledge.networks import CLUSTER_DEVICES, DOCKER_BRIDGE
+from ...libraries import netaddr
 from ...model.host import Host
 from ...model.openshift3.cluster_networks import (
     SUBNET_VARIABLE,

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-import netaddr
-
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
+from ...libraries import netaddr
 from ...model.openshift4 import install_config
 from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4

@@ -11,8 +11,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-import netaddr
-
+from ...libraries import netaddr
 from ..addresses import is_address, parse_network
 
 _AUTOMATIC = ("dhcp", "on", "any", "dhcp6", "auto", "auto6", "either6", "link6", "ibft", "single-dhcp", "local6")

@@ -15,9 +15,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from cryptography import x509
-
 from ...codec import Key
+from ...libraries import x509
 from ..logs.scrub import scrubbed
 
 _LONGEST_MESSAGE = 300

@@ -12,12 +12,8 @@ import struct
 from dataclasses import dataclass
 from typing import Annotated
 
-import dns.exception
-import dns.message
-import dns.rcode
-import dns.rdatatype
-
 from ...codec import Key
+from ...libraries import dns
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,9 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import dns.exception
-import dns.name
-import dns.rdata
-import dns.rdatatype
-import dns.tokenizer
-
 from ... import limits
 from ...decoding import without_bom
+from ...libraries import dns
 from ..includes import Include, Includes
 from ..look_alikes import character_problems
 from ..source import Line, Problem

@@ -7,8 +7,7 @@ from collections import Counter
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-import dns.reversename
-
+from ...libraries import dns
 from ..addresses import is_address, is_loopback
 from .records import DnsData, is_under, parents
 from .zone_file import ZoneText

@@ -14,10 +14,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.serialization import load_ssh_public_key
-
 from ...codec import Key
+from ...libraries import crypto_errors, serialization
 from ..look_alikes import invisible_in
 from .images import auth_scope
 
@@ -100,8 +98,8 @@ def read_ssh_keys(text: str) -> SshKeys:
 def _is_complete(kind: str, data: str) -> bool:
     try:
         if kind != "ssh-dss":  # cryptography is dropping it
-            load_ssh_public_key(f"{kind} {data}".encode())
-    except UnsupportedAlgorithm:
+            serialization.load_ssh_public_key(f"{kind} {data}".encode())
+    except crypto_errors.UnsupportedAlgorithm:
         return True
     except (NotImplementedError, ValueError):  # the first is for an EC point with a wrong first byte
         return False

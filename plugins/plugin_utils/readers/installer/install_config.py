@@ -15,12 +15,11 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-import yaml
-
 from ... import limits
 from ...codec import Key
 from ...knowledge.install_config import OPEN, SCHEMA
 from ...knowledge.spelling import did_you_mean
+from ...libraries import yaml
 from ..certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
 from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem

@@ -15,15 +15,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from cryptography import x509
-from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
-
 from ...codec import Key
+from ...libraries import crypto_errors, ec, padding, rsa, serialization, x509
 from ..certificates import Certificate, CommentedPem, PemComment, load_certificates, read_certificates, without_comments
-
-_PUBLIC_KEY = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
 
 
 @dataclass
@@ -93,15 +87,16 @@ def _certificates(pair: KeyPair, kind: str, contents: dict[str, bytes]) -> list[
 def position_of_key(pem: bytes, certificates: list[x509.Certificate]) -> int:
     """Of the certificate that the private key belongs to; -1 if none. Raises ValueError with the key's fault."""
     pem = without_comments(pem)
+    form = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
     try:
-        public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*_PUBLIC_KEY)
+        public = serialization.load_pem_private_key(pem, None).public_key().public_bytes(*form)
     except TypeError:
         raise ValueError("is encrypted with a passphrase") from None
-    except (ValueError, UnsupportedAlgorithm):
+    except (ValueError, crypto_errors.UnsupportedAlgorithm):
         raise ValueError("contains no private key in PEM format") from None
     for position, certificate in enumerate(certificates):
-        with suppress(ValueError, UnsupportedAlgorithm):  # its own key may be damaged
-            if certificate.public_key().public_bytes(*_PUBLIC_KEY) == public:
+        with suppress(ValueError, crypto_errors.UnsupportedAlgorithm):  # its own key may be damaged
+            if certificate.public_key().public_bytes(*form) == public:
                 return position
     return -1
 
@@ -118,8 +113,8 @@ def _signed(signer: x509.Certificate, certificate: x509.Certificate) -> bool:
             key.verify(*signed, padding.PKCS1v15(), digest)
         elif digest and isinstance(key, ec.EllipticCurvePublicKey):
             key.verify(*signed, ec.ECDSA(digest))
-    except (InvalidSignature, ValueError):  # or the signer's key is damaged
+    except (crypto_errors.InvalidSignature, ValueError):  # or the signer's key is damaged
         return False
-    except UnsupportedAlgorithm:
+    except crypto_errors.UnsupportedAlgorithm:
         pass
     return True

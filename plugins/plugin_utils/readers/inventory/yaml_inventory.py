@@ -13,10 +13,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-import yaml
-
 from ...decoding import without_bom
 from ...errors import InputError
+from ...libraries import yaml
 from ..look_alikes import RETYPE, invisible_in
 from ..text import FENCE
 from ..yaml_text import YamlTooLarge, compose, line_of

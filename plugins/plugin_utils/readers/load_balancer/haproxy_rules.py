@@ -15,8 +15,7 @@ from glob import escape
 from itertools import takewhile
 from typing import NamedTuple
 
-import netaddr
-
+from ...libraries import netaddr
 from ..addresses import parse_network, port_number
 from ..includes import Include, Includes
 from ..source import Line, Problem

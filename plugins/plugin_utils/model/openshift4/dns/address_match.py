@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import netaddr
-
 from .... import limits
+from ....libraries import netaddr
 from ....readers.addresses import is_loopback, parse_network
 from ....readers.dns.access import Element, NameServerConfig
 from ..maybe import Maybe

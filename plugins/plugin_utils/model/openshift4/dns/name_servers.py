@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-import netaddr
-
 from ....knowledge.site4 import API, API_INT
+from ....libraries import netaddr
 from ....readers.addresses import canonical_ip, is_address, is_loopback, overlaps, parse_network
 from ....readers.dns.access import Clause, Element, NameServerConfig
 from ....readers.dns.records import is_under

@@ -7,8 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-import netaddr
-
+from ....libraries import netaddr
 from ....readers.load_balancer.config import Frontend, Pool, port_range
 from ....readers.load_balancer.source_rules import (
     ALLOW,
