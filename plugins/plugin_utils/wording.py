@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, timezone
 
 _MOST_LISTED = 6
+STATED_RELEASE = "shiftready_version"  # as the source of a release
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
@@ -14,6 +15,15 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     if len(words) > _MOST_LISTED:
         words = [*words[: _MOST_LISTED - 1], f"{len(words) - _MOST_LISTED + 1} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def release_origin(source: str) -> str:
+    """For a reader who does not know our variables."""
+    return "as stated for this run" if source == STATED_RELEASE else f"from {source}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def moment(seconds: float) -> str:

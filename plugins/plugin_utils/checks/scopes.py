@@ -57,8 +57,8 @@ class _Site3(Scope):
         if not (hit := installers.within(site.release)):
             return []
         message = (
-            f"{finding.message} This applies to openshift-ansible {Span(*hit)}. To be sure, set shiftready_version to "
-            "your version (rpm -q openshift-ansible)."
+            f"{finding.message} This applies to openshift-ansible {Span(*hit)}. To be sure, state the version "
+            "that `rpm -q openshift-ansible` shows (shiftready_version)."
         )
         return [replace(finding, status="warn", message=message)]
 

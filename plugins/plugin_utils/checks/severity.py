@@ -19,4 +19,4 @@ def in_releases(site: Site4, hit: Minors, finding: Finding) -> Iterator[Finding]
     if hit.covers(site.release.minors):
         yield finding
     elif hit.overlap(site.release.minors):
-        yield softened(finding, f"This applies to {hit}. To be sure, set shiftready_version.")
+        yield softened(finding, f"This applies to {hit}. To be sure, state the exact release (shiftready_version).")

@@ -40,7 +40,7 @@ def start(options: Options, context: Context) -> DiagnosisEvidence:
     local_dir = "" if options.vantage else install_dir_of(Controller(), site_options_of(options, NoInventory()))
     reader = read_logs(replace(options, install_dir=local_dir))
     if local_dir and not user_path(local_dir).exists():
-        reader.note_problem(local_dir, "there is no such directory", "Correct shiftready_install_dir.")
+        reader.note_problem(local_dir, "there is no such directory", "Correct the path (shiftready_install_dir).")
     is_four = selects_openshift4(replace(options, version="")) or has_openshift4_groups(inventory.groups)
     has_site = is_four or bool(options.inventory) or has_openshift3_groups(inventory.groups)
     require_input(reader, has_site=has_site)
@@ -108,7 +108,9 @@ def journals_of(host: str, text: str = "", failure: str = "") -> Logs:
     reader = LogReader()
     if failure:
         reason = f"its logs could not be read ({shortened(scrubbed(' '.join(failure.split())), 200)})"
-        reader.logs.problems.append(Problem(host, 0, reason, "Fetch them yourself, and give them in shiftready_logs."))
+        reader.logs.problems.append(
+            Problem(host, 0, reason, "Fetch them by hand, and add them to the logs (shiftready_logs).")
+        )
         reader.note_input(Input(_JOURNALS, host, unused=reason))
     else:
         reader.read_text("", text, host)

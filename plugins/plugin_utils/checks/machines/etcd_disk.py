@@ -41,7 +41,7 @@ def slow_disk(site: AnySite, host: Host) -> Iterator[Finding]:
             fatal=times[len(times) // 2] > HOPELESS_SYNC_MS,
         )
     elif mount.type in _IN_MEMORY or is_live_image:
-        fix = "Mount the disk that etcd will use, and set shiftready_etcd_dir to it."
+        fix = "Mount the disk that etcd will use, and test that directory (shiftready_etcd_dir)."
         raise MissingEvidence("The test wrote to memory, which says nothing about the disk.", evidence=seen, fix=fix)
     else:
         yield passed(f"The 99th percentile of fdatasync is at most {ADVISED_SYNC_MS} ms.", seen)

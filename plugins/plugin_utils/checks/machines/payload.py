@@ -35,12 +35,15 @@ def payload_source(site: Site4) -> Iterator[Finding]:
         return
     name = payload_repositories(site)[0]
     if mirrors := mirrors_of(site, name):
-        yield passed(f"{name}, which holds the release payload, has a mirror.", config.location(*mirrors))
+        yield passed(
+            f"The repository {name}, which holds the release payload, has a mirror.", config.location(*mirrors)
+        )
     elif not made_by.needs_login:
         return
     elif credentials_for(site, name):
         yield passed(
-            f"{name} has no mirror, but the pull secret has credentials for it.", config.location("pullSecret")
+            f"The repository {name} has no mirror, but the pull secret has credentials for it.",
+            config.location("pullSecret"),
         )
     elif config.pull_secret.fault or not config.pull_secret.registries:
         raise MissingEvidence(

@@ -205,13 +205,13 @@ def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
 
 
 def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
-    variable = "shiftready_release_image" if isinstance(site, Site4) else "openshift_image_tag"
+    step = "Name the release image (shiftready_release_image)" if isinstance(site, Site4) else "Set openshift_image_tag"
     if set(pull_test.answer.tags.values()) != {404}:
-        raise MissingEvidence("The tag or digest of the images is not known yet.", fix=f"Set {variable}.")
+        raise MissingEvidence("The tag or digest of the images is not known yet.", fix=f"{step}.")
     yield warn(
         f"{pull_test.source.images[0].name} does not exist or has no tag, so the release is probably missing. "
         'Pulls then fail with "manifest unknown".',
-        f"Mirror the release, or correct the repository's name. Set {variable} to check for the exact image.",
+        f"Mirror the release, or correct the repository's name. {step} to check for the exact image.",
         pull_test.lines(f"{pull_test.source.images[0].name}: no tags"),
     )
 

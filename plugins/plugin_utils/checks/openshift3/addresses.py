@@ -51,7 +51,9 @@ def not_on_host(site: Site3, host: Host) -> Iterator[Finding]:
         if not (address := host.text(name)) or (name == "etcd_ip" and "etcd" not in host.roles):
             continue
         if address in addresses:
-            yield passed(f"{name} is an address of its host.", [*host.location(name), host.saw(f"has {address}")])
+            yield passed(
+                f"The value of {name} is an address of its host.", [*host.location(name), host.saw(f"has {address}")]
+            )
         elif "etcd" not in host.roles and not host.flag(_IP_CHECK, True):
             yield warn(
                 f"{name} is not an address of the host. With {_IP_CHECK}=false the installer continues, but a service "
@@ -118,7 +120,7 @@ def etcd_interface(site: Site3, host: Host) -> Iterator[Finding]:
         )
         evidence = [*_address_lines(host, bound, known), *host.location("etcd_ip", "openshift_ip")]
         if bound == known or is_reachable:
-            yield passed("etcd will listen on an address that its clients connect to.", evidence)
+            yield passed("Each etcd member will listen on an address that its clients connect to.", evidence)
         elif bound in host.facts.addresses:
             seen = f"etcd will listen only on {bound}, but the API will connect to {name}, which is {known}."
             effect = (

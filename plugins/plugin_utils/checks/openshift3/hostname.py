@@ -54,7 +54,7 @@ def _unknown_instance(host: Host, provider: str, expected: str) -> Finding:
     )
     finding = warn(
         f"{message}{guess}",
-        "Set the host variable shiftready_instance_name to each instance's name in the cloud, and run again.",
+        "State each instance's name in the cloud (host variable shiftready_instance_name), and run again.",
         [_hostname_line(host), *host.location("openshift_cloudprovider_kind")],
     )
     return if_repeated(finding, message, "", *([host.saw(guess.strip())] if guess else []))
@@ -237,4 +237,7 @@ def not_persistent(site: Site3, host: Host) -> Iterator[Finding]:
             [_hostname_line(host), host.saw(saved, "/etc/hostname")],
         )
     elif saved.lower() == host.facts.hostname.lower():
-        yield passed("/etc/hostname matches the running host name where it is set.", [host.saw(saved, "/etc/hostname")])
+        yield passed(
+            "The name in /etc/hostname matches the running host name where it is set.",
+            [host.saw(saved, "/etc/hostname")],
+        )

@@ -9,6 +9,7 @@ from ...knowledge.releases import Release, by_version
 from ...knowledge.variables import OLD_BECOME_SPELLINGS
 from ...model.host import Host
 from ...model.openshift3.site import Site3
+from ...wording import release_origin
 from ..api import SITE3, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..hosts import each_host
 
@@ -18,7 +19,7 @@ def _ansible_version(site: Site3) -> tuple[int, ...]:
     if not installer.program:
         raise MissingEvidence(
             "The Ansible version that will run the installer is not known.",
-            fix="Set shiftready_installer_command to the ansible-playbook command that you will run.",
+            fix="State the ansible-playbook command that will run it (shiftready_installer_command).",
         )
     if not installer.ansible:
         reason = installer.error or "it was not found"
@@ -90,9 +91,9 @@ def version(site: Site3) -> Iterator[Finding]:
             f"No setting names the release. It is assumed to be {release}, from {source}. A check that applies to only "
             "part of that range gives a warning."
         )
-        yield unknown(message, "Set shiftready_version.")
+        yield unknown(message, "State the exact release (shiftready_version).")
     elif site.hosts:
-        yield passed("The release to be installed is known.", [Line(f"{source}: {release}")])
+        yield passed("The release to be installed is known.", [Line(f"{release}, {release_origin(source)}")])
 
 
 @check("installer.command", SITE3, needs_whole_inventory=False, applies=lambda site: site.installer.program)
@@ -100,7 +101,7 @@ def command(site: Site3) -> Iterator[Finding]:
     """The installer command exists."""
     if site.installer.missing:
         message = f"The installer command starts {site.installer.program}, which is not an executable program here."
-        yield fail(message, "Correct shiftready_installer_command.")
+        yield fail(message, "Correct the command (shiftready_installer_command).")
     elif site.installer.program and site.installer.ansible:
         yield passed("The installer command's program runs.", [_version_line(site)])
 

@@ -117,7 +117,9 @@ def epel(site: Site3, host: Host) -> Iterator[Finding]:
             caused_by=cause,
         )
     else:
-        yield passed("epel-release can be downloaded.", [host.saw(f"{epel_url(site, host)}: HTTP {answer.status}")])
+        yield passed(
+            "The package epel-release can be downloaded.", [host.saw(f"{epel_url(site, host)}: HTTP {answer.status}")]
+        )
 
 
 @once_per_site

@@ -70,6 +70,6 @@ def no_proxy(site: Site3) -> Iterator[Finding]:
     if master.flag(_GENERATES, True):
         yield passed("The installer excludes the cluster's own hosts from the proxy.", location)
     elif others:
-        yield passed(f"{NO_PROXY} covers the cluster's other hosts.", location)
+        yield passed(f"The list in {NO_PROXY} covers the cluster's other hosts.", location)
     if names := list(filter(None, [*own, apps, mirror])):
-        yield passed(f"{NO_PROXY} covers {listing(names)}.", location)
+        yield passed(f"The list in {NO_PROXY} covers {listing(names)}.", location)

@@ -72,7 +72,7 @@ def init(site: Site3, host: Host) -> Iterator[Finding]:
         yield fail(message, "Boot without cgroup_disable=memory.", [host.saw("there is no /sys/fs/cgroup/memory")])
     else:
         seen = [host.saw("/run/systemd/system and /sys/fs/cgroup/memory exist")]
-        yield passed("systemd runs, with cgroup v1 and its memory controller.", seen)
+        yield passed("Each host runs systemd, with cgroup v1 and its memory controller.", seen)
 
 
 @check("system.kernel", SITE3, each=each_host(*_CLUSTER, "lb", "nfs"), live=True, releases=systems.CHECKS_RHEL_KERNEL)

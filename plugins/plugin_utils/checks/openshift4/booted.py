@@ -141,7 +141,7 @@ def from_nodes(site: Site4, host: Host) -> Iterator[Finding]:
         yield warn(
             f"The node and the vantage host get different addresses for {full(other)}, so the wrong load balancer may "
             "have been tested.",
-            f"{fix} If split DNS is intended, set shiftready_nameservers to the nodes' name servers.",
+            f"{fix} If split DNS is intended, list the nodes' name servers (shiftready_nameservers).",
             [
                 *seen(other),
                 *(Line(f"{full([label])} from the vantage host: {listing(expected[label])}") for label in other),

@@ -61,7 +61,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             location,
         )
     elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
-        fix = "Set shiftready_version to the installer's full version."
+        fix = "State the installer's full version (shiftready_version)."
         raise MissingEvidence(
             "pullSecret is a placeholder, which works only for OKD, and the release is not known.", None, location, fix
         )
@@ -97,10 +97,8 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
             config.location("fips", "sshKey"),
         )
     lines = [location[0]._replace(text=f"sshKey: a key of type {kind}") for kind in keys.types]
-    yield passed(
-        f"sshKey contains complete public keys{', of types that FIPS mode allows' if config.get('fips') else ''}.",
-        lines,
-    )
+    for_fips = ", of types that FIPS mode allows" if config.get("fips") else ""
+    yield passed(f"The sshKey setting contains complete public keys{for_fips}.", lines)
 
 
 @check("install_config.trust_bundle", SITE4)
@@ -146,7 +144,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, location[0].line)
         for each in config.trust_bundle
     ]
-    yield passed("additionalTrustBundle has a complete, unexpired certificate for each subject.", lines)
+    yield passed("The additionalTrustBundle has a complete, unexpired certificate for each subject.", lines)
 
 
 def _mirror_keys(site: Site4) -> list[str]:

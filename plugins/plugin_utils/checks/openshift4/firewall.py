@@ -98,7 +98,7 @@ def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Find
         yield unknown(
             f"It is not known whether the host's firewall allows the nodes to reach {_services(undecided)}. "
             f"That depends on {'their addresses, or on ' * lacks_addresses}a condition that could not be evaluated.",
-            "Set shiftready_nodes."
+            "Provide the list of nodes (shiftready_nodes)."
             if lacks_addresses
             else "Test the ports from another machine on the nodes' network.",
             _block_lines(host, undecided),
@@ -111,7 +111,7 @@ def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Find
             claim = "Where the rules could not be evaluated, a connection from another machine was accepted."
             yield passed(claim, [host.saw(f"{where}: accepted")])
         else:
-            claim = "No rule in the host's firewall blocks the nodes on these ports."
+            claim = "No rule in the host's firewall blocks the nodes on the ports that were examined."
             yield passed(claim, [host.saw(f"{where} ({need.service}): no rule blocks it")])
 
 

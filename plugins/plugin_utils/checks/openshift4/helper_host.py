@@ -61,7 +61,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         if need.service in (DHCP, TFTP) or (need.service == LOAD_BALANCER and is_in_lb):
             continue
         if sockets := _reachable_sockets(site, host, need):
-            claim = "These services listen on the address that the nodes use."
+            claim = "The helper's services that were examined listen on the address that the nodes use."
             yield passed(claim, [host.saw(f"{need.service}: {each}") for each in sockets])
         elif not _is_forwarded(site, host, need):
             unserved.setdefault((need.service, need.address), []).append(need)
@@ -141,7 +141,7 @@ def _dhcp(site: Site4, host: Host, need: RequiredPort) -> Finding:
                 f"The running dhcpd reads {listing(each.file or '' for each in running.others)}, not {running.given}, "
                 "so its actual leases were not checked."
             )
-            fix = "Add that file to shiftready_boot_files, or restart dhcpd with the one that was checked (-cf)."
+            fix = "Provide that file too (shiftready_boot_files), or restart dhcpd with the checked one (-cf)."
             return unknown(reason, fix, [need.location, *running.others])
         if running.changed:
             return not_restarted("dhcpd", running.changed)
@@ -192,7 +192,7 @@ def tftp(site: Site4, host: Host) -> Iterator[Finding]:
         answers = _answers(site, file)
         if sent := [path for path, answer in zip(file.paths, answers) if answer.get("outcome") == "sent"]:
             line = host.saw(f"{file.kind} {sent[0]} from {file.address}")
-            yield passed("The TFTP server serves these files.", [line])
+            yield passed("The TFTP server serves each boot file that was requested.", [line])
         elif all(answer.get("outcome") in ("refused", "empty") for answer in answers):
             missing.append(file)
         else:

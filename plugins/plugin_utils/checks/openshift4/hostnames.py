@@ -52,7 +52,7 @@ def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     if unnamed := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
         require_sources(site)
         message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
-        raise MissingEvidence(message, fix="Add the DHCP and boot files to shiftready_boot_files.")
+        raise MissingEvidence(message, fix="Provide the DHCP and boot files (shiftready_boot_files).")
     return passed(claim, [line for name in names if name.text for line in name.lines])
 
 

@@ -70,7 +70,7 @@ def spec(site: Site4) -> Iterator[Finding]:
             too_old = release.minors._replace(last=supported.first - 1)
             yield from in_releases(site, too_old, fail(message, fix, location))
         else:
-            yield passed(f"The boot images of {release.minors} support each file's spec version.", location)
+            yield passed(f"The boot images of {release.minors} support each Ignition file's spec version.", location)
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
@@ -104,7 +104,7 @@ def pointer(site: Site4) -> Iterator[Finding]:
             message = f"The file for a {role} fetches the configuration of a {pool}."
             yield fail(message, f"Use the installer's {role}.ign.", location)
         whose = "the machine config server's port" if is_address(host) else "this cluster's machine config server"
-        yield passed(f"The files point at {whose}, and master and worker are not swapped.", location)
+        yield passed(f"The Ignition files point at {whose}, and master and worker are not swapped.", location)
 
 
 @check("ignition.same_run", SITE4)
@@ -126,7 +126,9 @@ def same_run(site: Site4) -> Iterator[Finding]:
             lines,
         )
     elif len(authorities) > 1:
-        yield passed("The files that contain a root CA all have the same one, so they come from one run.", lines)
+        yield passed(
+            "The Ignition files that contain a root CA all have the same one, so they come from one run.", lines
+        )
 
 
 @check("ignition.reused_directory", SITE4)

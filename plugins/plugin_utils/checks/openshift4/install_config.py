@@ -61,9 +61,9 @@ def file(site: Site4) -> Iterator[Finding]:
     yield from file_faults(problems)
     for config in configs:
         claim = (
-            "install-config was recovered from the files that the installer generated."
+            "The install-config was recovered from the files that the installer generated."
             if config.recovered
-            else "install-config.yaml is valid YAML with known keys and types. Most platform settings are not checked."
+            else "The install-config is valid YAML with known keys and types. Most platform settings are not checked."
         )
         yield passed(claim, [Line(f"keys: {', '.join(key for key in config.lines if '.' not in key)}", config.file)])
 
@@ -96,11 +96,11 @@ def identity(site: Site4) -> Iterator[Finding]:
         yield rejected(f"{problem}.", fix, location_of(config, "platform"))
     require_typed(config, "metadata.name", "baseDomain", "platform")
     yield passed(
-        "metadata.name and baseDomain are valid names, and one platform is set.",
+        "In install-config, metadata.name and baseDomain are valid names, and one platform is set.",
         config.location("metadata.name", "baseDomain", f"platform.{platform}"),
     )
     if not config.recovered:
-        yield passed("The installer supports this apiVersion.", config.location("apiVersion"))
+        yield passed("The installer supports the apiVersion.", config.location("apiVersion"))
 
 
 @check("install_config.domain", SITE4, applies=lambda site: site.options.cluster_domain and site.options.install_dir)
@@ -111,10 +111,12 @@ def domain(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence("install-config has no cluster domain.", "install_config.identity")
     location = site.config.location("metadata.name", "baseDomain")
     if typed == site.options.cluster_domain:
-        yield passed("The cluster domain in install-config matches shiftready_cluster_domain.", location)
+        yield passed("The cluster domain in install-config is the expected one.", location)
     else:
         message = f"install-config has the cluster domain {typed}, but the site uses {site.options.cluster_domain}."
-        yield fail(message, "Correct metadata.name, baseDomain or shiftready_cluster_domain.", location)
+        yield fail(
+            message, "Correct metadata.name, baseDomain or the expected domain (shiftready_cluster_domain).", location
+        )
 
 
 @check("install_config.pools", SITE4)
@@ -147,7 +149,7 @@ def pools(site: Site4) -> Iterator[Finding]:
     yield passed("The compute pools have valid names.", config.location(*(f"{pool}.name" for pool in computes)))
     for key in _CHOICES:
         if locations := config.location(*(f"{pool}.{key}" for pool in ("controlPlane", *computes))):
-            yield passed(f"{key} has a valid value.", locations)
+            yield passed(f"The setting {key} has a valid value.", locations)
 
 
 def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]:
@@ -189,7 +191,8 @@ def _masters(site: Site4) -> Iterator[Finding]:
             f"controlPlane.replicas is {wanted}, but the boot menus have entries for only "
             f"{len(masters) - len(without_entry)} of the masters, and none for {listing(without_entry)}. "
             "Bootstrap waits for all of them.",
-            "Add the entry, or add its file to shiftready_boot_files. Ignore this if the machine boots another way.",
+            "Add the entry, or provide the file that has it (shiftready_boot_files). "
+            "Ignore this if the machine boots another way.",
             lines,
         )
     elif len(masters) - len(without_record) < wanted:
@@ -241,4 +244,4 @@ def publish(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence(
             "publish: Mixed is not checked. It depends on the platform and operatorPublishingStrategy."
         )
-    yield passed("publish has a value that the platform accepts.", location)
+    yield passed("The publish setting has a value that the platform accepts.", location)

@@ -114,9 +114,11 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
             lines,
         )
     require_networks(site)
-    yield passed("hostPrefix fits its network.", [line for each, _ in pods for line in each.lines])
+    yield passed(
+        "The hostPrefix of each cluster network fits that network.", [line for each, _ in pods for line in each.lines]
+    )
     if ipv4:
-        yield passed(f"It provides IPv4 subnets of 128 addresses or more for {room} nodes.", lines)
+        yield passed(f"There are IPv4 subnets of 128 addresses or more for {room} nodes.", lines)
 
 
 @check("install_config.network_type", SITE4, applies=lambda site: install_config.network_type(site.config))
@@ -145,7 +147,7 @@ def network_type(site: Site4) -> Iterator[Finding]:
                 return
             fix = "Make sure that the plugin's manifests are in the install directory."
             raise MissingEvidence(f"{message} Its manifests were not checked.", evidence=location, fix=fix)
-    yield passed("networkType is a plugin that the release supports for this cluster.", location)
+    yield passed("The networkType is a plugin that the release supports for this cluster.", location)
 
 
 @check(

@@ -81,7 +81,7 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
         yield not_given("list of nodes was", "nodes").finding
     has_routes = site.known_domain and site.topology.needs_dns
     if has_routes and _is_excluded(site, f"oauth-openshift.apps.{site.domain}"):
-        yield passed("noProxy covers the routes.", location)
+        yield passed("The noProxy list covers the routes.", location)
     elif has_routes:
         yield warn(
             f"noProxy does not cover *.apps.{site.domain}. "
@@ -94,4 +94,4 @@ def no_proxy(site: Site4) -> Iterator[Finding]:
         message = f"noProxy does not cover the mirror {listing(proxied)}, so every image is pulled through the proxy."
         yield warn(message, "Add it to noProxy, unless that is intended.", location)
     elif hosts:
-        yield passed("noProxy covers the mirrors.", location)
+        yield passed("The noProxy list covers the mirrors.", location)

@@ -14,7 +14,7 @@ from ...readers.source import Line
 
 BOOT_STALLS = "Machines stop in the initramfs, or install without a configuration."
 CHMOD_FIX = "Make each file world-readable: run chmod 644, and restorecon under SELinux."
-GIVE_ADDRESSES = "Set the addresses in shiftready_nodes, or set shiftready_dns_files."
+GIVE_ADDRESSES = "Provide the nodes' addresses (shiftready_nodes) or the DNS files (shiftready_dns_files)."
 
 
 def needs_lb(site: Site4) -> bool:

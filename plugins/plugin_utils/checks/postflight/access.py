@@ -74,7 +74,8 @@ def api(cluster: Cluster) -> Iterator[Finding]:
     elif failed and all(reply.status == 429 for reply in failed):
         yield fail(
             f"The API at {server} is overloaded: it still answers 429 Too Many Requests after several retries.",
-            "Run again with shiftready_wait. If it continues, look for a busy client, or slow or overloaded masters.",
+            "Wait, and check again (shiftready_wait). "
+            "If it continues, look for a busy client, or slow or overloaded masters.",
             [reply.line for reply in failed],
         )
     elif failed:

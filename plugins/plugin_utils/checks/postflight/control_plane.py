@@ -54,7 +54,7 @@ def control_plane(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         yield passed("Each master's control plane pods are ready.", [host.saw(str(pod))])
         if host.reached:
             yield passed(
-                "On the masters that were reached, they have the names that the installer expects.",
+                "On the masters that were reached, the pods have the names that the installer expects.",
                 [host.saw(str(pod))],
             )
 
@@ -106,4 +106,4 @@ def _lb_host(cluster: Cluster3, host: Host) -> Iterator[Finding]:
             [reply.line],
         )
     else:
-        yield passed("It is also healthy through each host in the group lb.", [reply.line])
+        yield passed("The API is also healthy through each host in the group lb.", [reply.line])

@@ -128,7 +128,7 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
         yield unknown("A master cannot resolve the host's name.", evidence=[reply.line], caused_by="etcd.health")
     else:
         lines = [*(host.saw(str(each)) for each in listeners), reply.line]
-        yield passed("etcd listens on the address that a master connects to.", lines)
+        yield passed("Each etcd member listens on the address that a master connects to.", lines)
     member, others = _member_of(cluster, host), [each for each in cluster.hosts("etcd") if each is not host]
     if others and not member:
         raise MissingEvidence("The host's advertised peer address is not known.", "etcd.members")

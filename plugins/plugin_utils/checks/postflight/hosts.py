@@ -91,7 +91,7 @@ def node_setup(cluster: Cluster3, host: Host) -> Iterator[Finding]:
     yield passed("Each node has its own address as its first name server.", servers[:1])
     if is_recent:
         search = host.saw(f"search {' '.join(conf.search)}", "/etc/resolv.conf", conf.search_line)
-        yield passed("It searches cluster.local.", [search])
+        yield passed("Each node searches cluster.local.", [search])
         yield from _upstreams(host)
 
 
@@ -111,4 +111,4 @@ def _upstreams(host: Host) -> Iterator[Finding]:
             fatal=not servers,
         )
     else:
-        yield passed("It has kept an upstream name server.", [host.saw(f"nameserver {listing(servers)}", path)])
+        yield passed("Each node has kept an upstream name server.", [host.saw(f"nameserver {listing(servers)}", path)])

@@ -84,7 +84,7 @@ def _counts(cluster: Cluster4, node_list: Line, *, has_all_workers: bool) -> Ite
             yield fail_or_warn(
                 f"The cluster has {found[role]} of the {count} {role}s that {source} asks for.",
                 "Boot the others and approve their CSRs."
-                + ("" if role == "arbiter" else " If you want fewer, list them in shiftready_nodes."),
+                + ("" if role == "arbiter" else " If fewer are intended, list the nodes (shiftready_nodes)."),
                 [node_list],
                 caused_by="certs.pending_requests" if is_waiting else None,
                 fatal=is_waiting or role != "worker" or not cluster.site.nodes.with_role("worker"),

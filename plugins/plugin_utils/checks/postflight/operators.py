@@ -47,11 +47,11 @@ def release(cluster: Cluster4) -> Iterator[Finding]:
         wanted, running = parse_release4(cluster.stated_version or "", ""), parse_release4(each.version, "")
         if (running.minors, running.newer) != (wanted.minors, wanted.newer):
             yield warn(
-                f"The cluster runs {each.version}, but shiftready_version is {cluster.stated_version}.",
-                "Check that the kubeconfig is this cluster's, or correct the variable.",
+                f"The cluster runs {each.version}, but {cluster.stated_version} was expected (shiftready_version).",
+                "Check that the kubeconfig is this cluster's, or correct the expected release.",
             )
         else:
-            line = Line(f"ClusterVersion: {each.version}; shiftready_version: {cluster.stated_version}")
+            line = Line(f"ClusterVersion: {each.version}; expected: {cluster.stated_version}")
             yield passed("The cluster runs the minor release that was asked for.", [line])
 
 

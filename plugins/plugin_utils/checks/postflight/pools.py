@@ -56,7 +56,7 @@ def _by_pool(cluster: Cluster4, service: Service, nodes: list[str]) -> Iterator[
     behind = [(server, cluster.node_behind(server)) for server in servers if server.port in (0, service.port)]
     if not (missed := [name for name in nodes if name not in {node.name for _, node in behind if node}]):
         locations = [server.location for server, node in behind if node and node.name in nodes]
-        yield passed(f"The pool for port {service.port} contains every node on which a router is ready.", locations)
+        yield passed("The load balancer's pools contain every node on which a router is ready.", locations)
         return
     lines = [*(Line(str(pod)) for pod in cluster.routers), *(server.location for server in servers)]
     unresolved = [server.host for server, node in behind if not node and not cluster.site.dns.addresses_of(server.host)]
@@ -119,12 +119,13 @@ def bootstrap(cluster: Cluster4) -> Iterator[Finding]:
         yield warn(
             f"The control plane's pools contain {listing(server.host for server in foreign)}, which is not "
             "a node of the cluster. It may be the bootstrap machine.",
-            "Remove these lines and reload the load balancer. If it is a master's address, set shiftready_nodes.",
+            "Remove these lines and reload the load balancer. "
+            "If it is a master's address, provide the list of nodes (shiftready_nodes).",
             [server.location for server in foreign],
         )
     elif unmatched:
         reason = "A server in the control plane's pools cannot be matched with a node, so it may be bootstrap."
-        fix = "Set shiftready_nodes or shiftready_dns_files."
+        fix = "Provide the list of nodes (shiftready_nodes) or the DNS files (shiftready_dns_files)."
         raise MissingEvidence(reason, evidence=[server.location for server in unmatched], fix=fix)
     else:
         claim = "Every server in the pools for 6443 and 22623 is a node of the cluster."

@@ -25,7 +25,7 @@ def apps_router(cluster: Cluster) -> Iterator[Finding]:
         reply = cluster.call("wildcard", scheme)
         tried = [reply, *cluster.replies_from("outside", scheme)]
         if reached := [each.line for each in tried if cluster.reaches_router(each, scheme)]:
-            yield passed(f"A name under the apps wildcard leads to a router on port {port}.", reached)
+            yield passed("A name under the apps wildcard leads to a router on ports 443 and 80.", reached)
             continue
         lines = [each.line for each in tried]
         if all(each.outcome == "unresolved" for each in tried):

@@ -140,7 +140,7 @@ class DnsFiles:
                 origin = zone_origin.guess_forward_origin(zone, texts, self._domain)
             if not origin.name:
                 self._reader.inputs.unused(zone.file, "the zone's name is not known")
-                fix = "Give named.conf in shiftready_dns_files too, or add an $ORIGIN line."
+                fix = "Provide named.conf too (shiftready_dns_files), or add an $ORIGIN line."
                 self.files.dns_problems.append(Problem(zone.file, 0, "the zone's name is not known", fix, fatal=False))
             elif original := self._original_of(zone, origin.name):
                 self._reader.inputs.unused(zone.file, f"it is a copy of {original}")

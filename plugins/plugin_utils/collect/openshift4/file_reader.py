@@ -149,7 +149,7 @@ class FileReader:
 
     @property
     def path_fix(self) -> str:
-        elsewhere = " If it is on another host, name that host in shiftready_vantage."
+        elsewhere = " If it is on another host, check from that host (shiftready_vantage)."
         return "Correct the path." + elsewhere * (self.inputs.host == CONTROLLER)
 
     def colour_problems(self, names: Iterable[str]) -> list[Problem]:

@@ -23,7 +23,8 @@ from .login import Login, listed_files, load_kubeconfig, note_login
 
 UNDECIDED = 0  # in place of a generation: the API will show it
 _GIVE_ONE = (
-    "Set shiftready_kubeconfig or KUBECONFIG, or shiftready_install_dir for 4.x. For 3.x give the inventory with -i."
+    "Provide a kubeconfig (shiftready_kubeconfig or KUBECONFIG), or for 4.x the install directory "
+    "(shiftready_install_dir). For 3.x give the inventory with -i."
 )
 
 
@@ -68,7 +69,7 @@ class ClusterCollector:
         if self._master:
             return note_login(snapshot, self._load(self._master, [ADMIN_KUBECONFIG_3]))
         if self._evidence.hosts:
-            fix = "Let Ansible reach a master, or set shiftready_kubeconfig."
+            fix = "Let Ansible reach a master, or provide a kubeconfig (shiftready_kubeconfig)."
             snapshot.problems.append(Problem(ADMIN_KUBECONFIG_3, 0, "this run logged in to no master", fix))
         else:
             snapshot.problems.append(Problem("", 0, "none was given", _GIVE_ONE))

@@ -54,7 +54,7 @@ def load_kubeconfig(vantage: Vantage, typed: Sequence[str]) -> Login:
 def _unreadable(vantage: Vantage, path: str, result: dict[str, Any]) -> Problem:
     reason = f"it cannot be read on {vantage.name}: {result.get('error', 'no answer in time')}"
     fix = (
-        "Finish the install, or name the file in shiftready_kubeconfig."
+        "Finish the install, or give the file's path (shiftready_kubeconfig)."
         if result.get("missing")
         else "Name a file that the login user may read. On a master, become root."
     )

@@ -115,7 +115,7 @@ def _search_doubt(site: Site3, host: Host) -> str:
 
 def _etcd_doubt(site: Site3, host: Host) -> str:
     is_known = host.has("osm_etcd_image") or any(span.covers(site.release) for span in content.ETCD_VERSIONS.values())
-    reason = "The etcd tag depends on the installer's patch level; set shiftready_version to yours."
+    reason = "The etcd tag depends on the installer's patch level. To be sure, state it (shiftready_version)."
     return "" if is_known else reason
 
 

@@ -43,6 +43,8 @@ def wanted_version(site: Site3, host: Host) -> str:
         return (stated.typed or str(value_of(stated))).lstrip("v")
     oldest, newest = site.release.oldest, site.release.newest
     if oldest[:2] != newest[:2]:
-        raise MissingEvidence("The release is not known precisely enough.", fix="Set shiftready_version.")
+        raise MissingEvidence(
+            "The release is not known precisely enough.", fix="State the exact release (shiftready_version)."
+        )
     is_early = oldest.minor <= LAST_MINOR_NUMBERED_1X and deployment_type_of(host) == "origin"
     return f"{1 if is_early else 3}.{oldest.minor}"

@@ -48,7 +48,9 @@ class RequiredPort(NamedTuple):
     @property
     def if_lost(self) -> str:
         if self.is_guess:
-            return "This matters only if the nodes use this name server. List theirs in shiftready_nameservers."
+            return (
+                "This matters only if the nodes use this name server. To be sure, list theirs (shiftready_nameservers)."
+            )
         if self.port == Port(53):
             return "Lookups fail when the answer is too long for UDP."
         return self._lb_service.if_lost if self._lb_service else _IF_LOST[self.service]

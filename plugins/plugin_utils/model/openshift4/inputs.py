@@ -28,7 +28,8 @@ from .boot import kernel_args
 
 
 def not_given(what: str, option: str) -> MissingEvidence:
-    return MissingEvidence(f"No {what} given.", fix=f"Set shiftready_{option} to run this check.", status="skipped")
+    fix = f"Provide {'them' if what.endswith('were') else 'it'} to run this check (shiftready_{option})."
+    return MissingEvidence(f"No {what} given.", fix=fix, status="skipped")
 
 
 class SiteInputs:
@@ -131,7 +132,9 @@ class SiteInputs:
             raise not_given("cluster domain was", "cluster_domain")
         self.require_files()
         raise MissingEvidence(
-            "The cluster's domain is not known.", "install_config.file", fix="Set shiftready_cluster_domain."
+            "The cluster's domain is not known.",
+            "install_config.file",
+            fix="State the cluster's domain (shiftready_cluster_domain).",
         )
 
     def endpoint(self, label: str) -> str:

@@ -149,7 +149,7 @@ class _Reader:
             if file.endswith(wanted) and not file.endswith(("~", *filter(None, parts[1:]))) and not is_skipped:
                 self.read(file, text, option, depth + 1)
         if found == {} and not option.endswith("dir"):
-            self._problem(location, f"{parts[0]} was not found", "Give it in shiftready_dns_files.", fatal=False)
+            self._problem(location, f"{parts[0]} was not found", "Provide it too (shiftready_dns_files).", fatal=False)
         if not found and (option == "conf-file" or (option == "conf-dir" and self._is_copy)):
             self._access.unread.append(location)
 

@@ -98,7 +98,7 @@ class NginxReader:
                 result += self._load(file, text, depth + 1)
             if found == {} and not in_http and "modules" not in statement.words[1]:
                 reason = f"nothing was found for include {statement.words[1]}"
-                self.problem(statement, reason, "Give those files too, in shiftready_lb_config.", fatal=False)
+                self.problem(statement, reason, "Provide those files too (shiftready_lb_config).", fatal=False)
         return result
 
     def read_context(self, statements: list[Statement], *, http: bool) -> None:

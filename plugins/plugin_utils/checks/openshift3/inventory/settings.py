@@ -64,7 +64,7 @@ def cloud_provider(site: Site3, host: Host) -> Iterator[Finding]:
         )
     elif kind:
         yield passed("The installer knows the cloud provider.", host.location(CLOUD_PROVIDER))
-        yield passed("The variables that it requires for that provider are set.", host.location(*needed))
+        yield passed("The variables that the cloud provider requires are set.", host.location(*needed))
 
 
 @check("inventory.service_broker", SITE3, each=configured_hosts, releases=since("3.7"))
@@ -150,4 +150,4 @@ def variable_scope(site: Site3) -> Iterator[Finding]:
                 yield warn(message, fix, evidence, hosts=[host.name for host in readers])
             else:
                 evidence = [host.settings[name].mention for host in readers]
-                yield passed("These variables reach the hosts whose plays read them.", evidence)
+                yield passed("The variables that were examined reach the hosts whose plays read them.", evidence)

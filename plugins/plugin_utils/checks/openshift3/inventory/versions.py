@@ -73,7 +73,7 @@ def release(site: Site3, host: Host) -> Iterator[Finding]:
         stop = 'The installer stops with "openshift_release must be in the format".'
         yield sanity_failure(site, value, stop, "packages and images may not exist for a four-part version.", fix, seen)
     else:
-        yield passed("openshift_release is a valid version.", seen)
+        yield passed("The value of openshift_release is a valid version.", seen)
 
 
 @check("inventory.image_tag", SITE3, each=configured_hosts, releases=since("3.6"))
@@ -87,7 +87,7 @@ def image_tag(site: Site3, host: Host) -> Iterator[Finding]:
         otherwise = "only your own registry may have images with such a tag."
         yield sanity_failure(site, f'{name} is "{tag}".', stop, otherwise, f"Write it like {name}={example}", seen)
     elif tag:
-        yield passed(f"{name} has a format that the installer accepts.", seen)
+        yield passed(f"The value of {name} has a format that the installer accepts.", seen)
 
 
 @check("inventory.package_version", SITE3, each=configured_hosts)
@@ -108,7 +108,7 @@ def package_version(site: Site3, host: Host) -> Iterator[Finding]:
         )
         yield fail(message, f"Write {name}=-{version.lstrip('v')}", seen)
     elif version:
-        yield passed(f"{name} starts with a dash.", seen)
+        yield passed(f"The value of {name} starts with a dash.", seen)
 
 
 @check("inventory.version_mismatch", SITE3, applies=lambda site: site.hosts)
@@ -129,7 +129,7 @@ def version_mismatch(site: Site3) -> Iterator[Finding]:
         )
     elif series and site.release_choice.source not in VERSION_VARIABLES:
         evidence = [*master.location("openshift_release"), Line(f"{site.release_choice.source}: {site.release}")]
-        yield passed("openshift_release is the installer's release.", evidence)
+        yield passed("The value of openshift_release is the installer's release.", evidence)
     default = "" if site.release_choice.guessed else str(site.release.series)
     wanted = master.text("openshift_release").lstrip("v") or default
     for name in ("openshift_image_tag", "openshift_pkg_version"):
@@ -142,7 +142,9 @@ def version_mismatch(site: Site3) -> Iterator[Finding]:
                 installers=STATIC_PODS,
             )
         elif given and wanted and name != site.release_choice.source:
-            yield passed(f"{name} matches the release to be installed.", master.location("openshift_release", name))
+            yield passed(
+                f"The value of {name} matches the release to be installed.", master.location("openshift_release", name)
+            )
 
 
 @check("inventory.removed_variable", SITE3, releases=STATIC_PODS, over=joining())

@@ -146,7 +146,7 @@ def address(site: Site4) -> Iterator[Finding]:
             )
             locations += [*(each.location for each in given), *node.locations[:1]]
         elif comparable and _has_second_source(site, node, given):
-            claim = "These nodes boot with the address that DNS or the node list has for them."
+            claim = "The nodes that were examined boot with the address that DNS or the node list has for them."
             yield passed(claim, [each.location for each in given])
     if wrong:
         first, *more = wrong

@@ -109,7 +109,7 @@ def download(site: Site4) -> Iterator[Finding]:
         files = listing(f"the {each.kind} {each.url}" for each, _ in group)
         lines = [line for each, fetched in group for line in (each.location, _status_line(each, fetched))]
         yield fail_or_warn(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
-    claim = f"The web server has each {listing(each.kind for each, _ in served)} in the boot URLs."
+    claim = f"The web server has each {listing(each.kind for each, _ in served)} that the boot URLs name."
     if any(site.helper_has(fetched.address) for _, fetched in served):
         claim += " The requests came from its own machine, so access from the nodes was not tested."
     yield passed(claim, [_status_line(*each) for each in served])

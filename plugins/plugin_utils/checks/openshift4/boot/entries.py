@@ -98,7 +98,7 @@ def file(site: Site4) -> Iterator[Finding]:
     menus = Counter(entry.location.file for entry in files.boot_entries)
     read = [Line(f"boot entries: {count}", file) for file, count in menus.items()]
     read += [Line(f"reservations: {len(dhcp.reservations)}", dhcp.file) for dhcp in files.dhcp]
-    yield passed("These files were read, and no syntax error was found.", read)
+    yield passed("The boot and DHCP files were read, and no syntax error was found.", read)
 
 
 @once_per_site
@@ -180,7 +180,10 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     if entry.is_scripted and "$" in file_name(image):
         yield unresolved(entry, "A boot entry takes its rootfs or disk image")
     elif image:
-        yield passed("These boot entries have the rootfs or disk image that they need.", entry_line(entry, image))
+        yield passed(
+            "The boot entries that were examined have the rootfs or disk image that they need.",
+            entry_line(entry, image),
+        )
 
 
 @check("boot.images", SITE4, over=over_entries, applies=has_entries)

@@ -34,12 +34,14 @@ def _range(site: Site4, lease: Lease) -> Iterator[Finding]:
     if lease.server.program != "dnsmasq" or any(each.shares_networks or each.is_proxy for each in parts):
         return
     if serving := [each for each in ranges if overlaps(each.subnet, address) or overlaps(lease.link, each.first)]:
-        yield passed("dnsmasq has a range on the subnet of these nodes.", [serving[0].location])
+        yield passed(
+            "The dnsmasq configuration has a range on the subnet of the nodes that it serves.", [serving[0].location]
+        )
     elif lease.link or (ranges and all(each.subnet for each in ranges)):
         yield fail_or_unknown(
             "dnsmasq has no dhcp-range on the nodes' subnet, so it ignores their reservations. They get no address.",
             "Correct the range, or add dhcp-range=NETWORK,static,NETMASK for that subnet. "
-            "If it is in another file, add the main dnsmasq.conf to shiftready_boot_files.",
+            "If it is in another file, provide the main dnsmasq.conf (shiftready_boot_files).",
             [*(each.location for each in ranges), lease.reservation.location],
             is_certain=_is_fully_read(site, lease),
         )
@@ -59,7 +61,7 @@ def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
     if not networks or not values or not all(map(is_address, values)):
         return
     if near := [e for e in options if any(v == _SERVER_ITSELF or overlaps(n, v) for v in e.values for n in networks)]:
-        yield passed("DHCP gives these nodes a gateway in their subnet.", [near[0].location])
+        yield passed("DHCP gives the nodes that it serves a gateway in their subnet.", [near[0].location])
     elif not options[0].is_conditional:
         yield fail_or_unknown(
             f"The DHCP gateway {values[0]} is outside the nodes' subnet, so they cannot reach other networks.",
@@ -73,7 +75,7 @@ def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
     options = lease.of_kind(NAME_SERVER)
     if with_server := [each for each in options if each.values]:
         if not with_server[0].is_conditional:
-            yield passed("DHCP gives these nodes a name server.", [with_server[0].location])
+            yield passed("DHCP gives the nodes that it serves a name server.", [with_server[0].location])
         return
     seen = [each.location for each in options if not each.is_conditional]
     if lease.server.program == "dnsmasq":  # it advertises itself, unless its DNS is disabled
@@ -96,14 +98,14 @@ def _boot_file(site: Site4, lease: Lease) -> Iterator[Finding]:
     if not lease.subnet or not (entries := netboot.network_menus(site)):
         return
     if named := [each for each in lease.of_kind(FILE) if each.values]:
-        yield passed("DHCP sets a boot file for these nodes.", [named[0].location])
+        yield passed("DHCP sets a boot file for the nodes that boot from the network.", [named[0].location])
     elif not any(each.boot_files for each in site.files.dhcp if each is not lease.server) and not _has_proxy(site):
         line = 'filename "LOADER";' if lease.server.program == "dhcpd" else "dhcp-boot=LOADER"
         yield unknown(
             "There are network boot menus, but DHCP sets no boot file for these nodes. "
             "Unless a proxyDHCP server sets one, they cannot boot from the network.",
             f"Add `{line}`, with a loader such as pxelinux.0. "
-            "If another server sets it, add its configuration to shiftready_boot_files.",
+            "If another server sets it, provide its configuration (shiftready_boot_files).",
             [entries[0].location, lease.reservation.location],
         )
 

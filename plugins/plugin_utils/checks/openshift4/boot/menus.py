@@ -50,7 +50,9 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
         elif all(_gets_default_menu(site, each) for each in sent):
             unexpected += sent
         else:
-            claim = "The TFTP server has a menu for each of these nodes, under a name that its boot loader tries."
+            claim = (
+                "The TFTP server has a menu for each node that was examined, under a name that its boot loader tries."
+            )
             yield passed(claim, [_seen(site, host, each) for each in sent])
     if denied:
         message = f"The TFTP server has no read permission on the menu of {listing(each.node for each in denied)}."
@@ -62,7 +64,7 @@ def menu(site: Site4, host: Host) -> Iterator[Finding]:
             f"The menu that the TFTP server sends to {listing(each.node for each in unexpected)} is not one of the "
             "CoreOS menus. Those are all named after other MAC addresses.",
             "Correct the MAC address in DHCP or in the menu's file name. "
-            "If that menu is intended, add it to shiftready_boot_files.",
+            "If that menu is intended, provide it too (shiftready_boot_files).",
             _evidence(site, host, unexpected),
         )
 
@@ -120,5 +122,5 @@ def _shared_files(site: Site4, host: Host, searches: list[Search]) -> Iterator[F
         else:
             message += ", which PXELINUX 5 and later need. The boot loader's version is not known."
             yield unknown(message, f"{fix} For PXELINUX 4, skip boot.menu.", seen)
-    claim = "The TFTP server serves these files, which PXELINUX loads."
+    claim = "The TFTP server serves the files that PXELINUX loads."
     yield passed(claim, [_seen(site, host, each) for each in searches if each not in missing])

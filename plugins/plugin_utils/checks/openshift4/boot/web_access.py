@@ -38,12 +38,12 @@ def web(site: Site4) -> Iterator[Finding]:
 
 def _evaluate(site: Site4, access: WebAccess) -> Finding:
     if not access.stages:
-        return passed("The web server's configuration has no access rule for these URLs.", [access.location])
+        return passed("The web server's configuration has no access rule for the boot URLs.", [access.location])
     results = {source: _outcome(access, source) for source in _clients(site, access) or [""]}
     blocked = {source: each for source, each in results.items() if each.action != ALLOW}
     if not blocked:
         locations = rule_lines(rule for stage in access.stages for rule in stage)
-        return passed("The web server's access rules allow the nodes to fetch these URLs.", locations)
+        return passed("The web server's access rules allow the nodes to fetch the boot URLs.", locations)
     lines = [*rule_lines(each.rule for each in blocked.values()), Line(access.url)]
     fetched = site.network.fetched.get(access.url)
     # If these rules deny a local request that in fact succeeded, they are not the active ones.
@@ -52,7 +52,9 @@ def _evaluate(site: Site4, access: WebAccess) -> Finding:
     if is_contradicted or not refused:
         return unknown(
             "The web server has access rules, and it is not known whether they allow the nodes.",
-            "Set shiftready_nodes." if "" in results else "Fetch the URL from a machine on the nodes' network.",
+            "Provide the list of nodes (shiftready_nodes)."
+            if "" in results
+            else "Fetch the URL from a machine on the nodes' network.",
             lines,
         )
     return fail(

@@ -18,8 +18,9 @@ from ...restarts import not_restarted
 from ...severity import softened
 
 _LISTENING = ("listen-on", "listen-on-v6", "port", "interface", "except-interface", "listen-address")
-_ADD_CONFIG = "Add named.conf or dnsmasq.conf, and the files that it includes, to shiftready_dns_files."
-_MAY_BE_ANOTHER = "This does no harm if the nodes use another name server. If so, set shiftready_nameservers."
+_ADD_CONFIG = "Provide named.conf or dnsmasq.conf, and the files that it includes (shiftready_dns_files)."
+_LIST_NODES = "Provide the list of nodes (shiftready_nodes), or test a lookup from a host on the nodes' network."
+_MAY_BE_ANOTHER = "This does no harm if the nodes use another name server. If so, name it (shiftready_nameservers)."
 _NOT_IN_USE = "The running server reads another file, so this applies only once you deploy this one."
 
 
@@ -56,7 +57,7 @@ def access(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence(
             f"The name server {listing(own)} is this host, and a local query does not show that it answers the nodes. "
             "The configuration of the running BIND or dnsmasq could not be read.",
-            fix=f"{_ADD_CONFIG} Or run as root, or query from another host with shiftready_vantage.",
+            fix=f"{_ADD_CONFIG} Or run as root, or query from another host (shiftready_vantage).",
         )
     elif site.offline and site.files.dns:  # online, a remote server was tested by querying it
         raise not_given("named.conf or dnsmasq.conf was", "dns_files")
@@ -87,7 +88,7 @@ def _judge(site: Site4, server: NameServer) -> Iterator[Finding]:
     if unread:
         yield unknown(f"Part of the configuration in {config.file} was not read.", _ADD_CONFIG, unread)
     elif config.program == "BIND" and not server.names:
-        yield unknown("The cluster's domain is not known.", "Set shiftready_cluster_domain.")
+        yield unknown("The cluster's domain is not known.", "State the cluster's domain (shiftready_cluster_domain).")
     elif config.program == "BIND" and not config.pid:
         yield from _undeclared(site, config)
     where = f"at {listing(server.addresses)}" if server.addresses else "on a non-loopback address"
@@ -115,9 +116,9 @@ def _undecided(server: NameServer, denial: _Denial) -> Finding:
     views = server.config.views
     unread = [line for view in views for clause in (view, *view.zones) for line in clause.unread]
     if server.host or unread:
-        fix = _ADD_CONFIG if unread else "Set shiftready_nodes, or test a lookup from a host on the nodes' network."
+        fix = _ADD_CONFIG if unread else _LIST_NODES
     else:
-        fix = "Run online on the name server, or set shiftready_vantage to it, so that its interfaces are known."
+        fix = "Run the checks online on the name server (shiftready_vantage), so that its interfaces are known."
     return unknown(
         f"It is not known whether {server.config.program}'s {denial.setting.option} setting allows the nodes.",
         fix,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
+from ....model.derived import grouped
 from ....model.openshift4 import install_config
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
@@ -25,7 +26,7 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
     target = "the load balancer" if is_balanced else "its VIP" if site.topology.uses_vips else "the node"
     fix = f"Add an A record for {name} that points at {target}."
     if label == API_INT and not site.dns.node_nameservers and site.has_probed:
-        fix += " If the nodes use other name servers than this host, set shiftready_nameservers."
+        fix += " If the nodes use other name servers than this host, list them (shiftready_nameservers)."
     lines = [line._replace(text=line.text.replace(site.random_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
         fix += f" BIND's view {zone.view} loads {zone.file}. If that is the wrong view, correct match-clients."
@@ -47,7 +48,7 @@ def endpoint(site: Site4) -> Iterator[Finding]:
             "A failed lookup before the install or from outside is expected.",
             fix=(
                 f"Once the infrastructure exists, check {names} from a host in that network (shiftready_vantage), or "
-                "add an export of the private zone to shiftready_dns_files."
+                "provide an export of the private zone (shiftready_dns_files)."
             ),
         )
     else:
@@ -77,7 +78,7 @@ def _resolving(site: Site4, source: DnsSource, answers: dict[str, Answer]) -> It
     names = {f"{label}.{site.domain}": answer for label, answer in answers.items()}
     if undecided := {name: answer for name, answer in names.items() if not (answer.values or answer.is_missing)}:
         yield inconclusive(listing(undecided), source, *undecided.values())
-    yield passed(f"{listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
+    yield passed(f"The names {listing(names)} resolve.", [line for answer in answers.values() for line in answer.lines])
 
 
 def _shows_installers_records(site: Site4, source: DnsSource) -> bool:
@@ -108,6 +109,16 @@ def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
     if not any(answer.values for answer in answers.values()):
         yield unknown("None of the names resolves.", caused_by="dns.entrance")
         return
+    found = list(_targets(site, answers))
+    yield from (each for each in found if each.status != "pass")
+    claims = ((each.message.partition(" points at "), each) for each in found if each.status == "pass")
+    for target, alike in grouped((target, (name, each)) for (name, _, target), each in claims).items():
+        names = listing(name for name, _ in alike)
+        subject = f"The names {names} point" if alike[1:] else f"The name {names} points"
+        yield passed(f"{subject} at {target}", [line for _, each in alike for line in each.evidence])
+
+
+def _targets(site: Site4, answers: dict[str, Answer]) -> Iterator[Finding]:
     for label, answer in answers.items():
         target = f"{label}.{site.domain} points at {listing(answer.values)}"
         if not answer.values:
@@ -120,7 +131,7 @@ def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
                 fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
                 yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
             is_vip = not set(vips).isdisjoint(answer.values)
-            yield passed(f"{target}, its VIP." if is_vip else f"{target}, which is not loopback.", answer.lines)
+            yield passed(f"{target}, the VIP." if is_vip else f"{target}, which is not loopback.", answer.lines)
         elif site.topology.needs_load_balancer:
             yield from _bypasses_lb(site, label, target, answer)
         elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):

@@ -68,7 +68,7 @@ def file(site: Site4) -> Iterator[Finding]:
         *(Line("BIND configuration", each.file) for each in site.files.name_servers if each.program == "BIND"),
     ]
     if not read and not site.files.dns_problems:
-        fix = "Set shiftready_dns_files to named.conf and the zone files, or to the dnsmasq configuration."
+        fix = "Provide named.conf and the zone files, or the dnsmasq configuration (shiftready_dns_files)."
         yield unknown("None of the given DNS files is a BIND or dnsmasq file.", fix)
     yield passed("The DNS settings and records were read without a syntax error.", read)
 

@@ -21,7 +21,7 @@ def needs_node_names(site: Site4) -> bool:
         return False
     if not site.nodes:
         site.require_files()
-        fix = "Set shiftready_nodes, or give the DNS, load balancer or boot files."
+        fix = "Provide the list of nodes (shiftready_nodes), or the DNS, load balancer or boot files."
         raise MissingEvidence("The nodes are not known.", fix=fix, status="skipped")
     return True
 
@@ -46,7 +46,7 @@ def node_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """Each node's name resolves to its address."""
     named = [node for node in site.nodes if node.name]
     if not named:
-        yield unknown("Only the nodes' addresses are known.", "Set shiftready_nodes.")
+        yield unknown("Only the nodes' addresses are known.", "Provide the list of nodes (shiftready_nodes).")
     answers = {node: _forward(site, source, node.name) for node in named}
     if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]:
         names = [site.dns.full_names(node.name)[0] for node in missing]
@@ -134,7 +134,7 @@ def _has_old_etcd(site: Site4) -> bool:
         return False
     if not NEEDS_ETCD_RECORDS.covers(site.release.minors):
         reason = f"Only {NEEDS_ETCD_RECORDS} need etcd records, and the release is not known."
-        raise MissingEvidence(reason, fix="Set shiftready_version.", status="skipped")
+        raise MissingEvidence(reason, fix="State the exact release (shiftready_version).", status="skipped")
     return True
 
 

@@ -52,7 +52,10 @@ def server(site: Site4) -> Iterator[Finding]:
     """Every name server of the nodes answers for the cluster's domain."""
     site.require_network()
     if not site.dns.server_sources:
-        raise MissingEvidence(f"There is no name server to query for {site.domain}.", fix="Set shiftready_nameservers.")
+        raise MissingEvidence(
+            f"There is no name server to query for {site.domain}.",
+            fix="List the nodes' name servers (shiftready_nameservers).",
+        )
     for source in _servers(site):
         own = " The query came from the server's own host." * (
             is_loopback(source.server) or site.helper_has(source.server)
@@ -61,10 +64,10 @@ def server(site: Site4) -> Iterator[Finding]:
             q for q, a in source.answers.items() if a.is_definitive and is_under(q.split()[-1], site.known_domain)
         )
         lines = [Line(f"{question}: {source.answers[question]}", host=source.server) for question in islice(decided, 1)]
-        yield passed(f"{source.server} answers for the cluster's domain.{own}", lines)
+        yield passed(f"The name server {source.server} answers for the cluster's domain.{own}", lines)
     for source in (source for source in site.dns.server_sources if _replies_from_other_view(source)):
         question, answer = next(item for item in source.answers.items() if item[1].code.isupper())
-        claim = f"{source.server} replies to this host, but from a different DNS view than the nodes use."
+        claim = f"The name server {source.server} replies to this host, but from another DNS view than the nodes use."
         yield passed(claim, [Line(f"{question}: {answer}", host=source.server)])
     if unasked := [each for each in site.dns.nameservers if not site.network.answers.get(each)]:
         yield unknown(f"No answer from {listing(unasked)} was recorded.")
@@ -178,7 +181,7 @@ def differs_from_files(site: Site4) -> Iterator[Finding]:
             yield warn(
                 f"{source} and the DNS files have different addresses for {listing(found)}. "
                 "The server has not loaded these files, or serves this host a different view.",
-                "Increment the serial and reload the server, or set shiftready_dns_files to the files that it loads.",
+                "Increment the serial and reload the server, or provide the files in use (shiftready_dns_files).",
                 [line for lines in found.values() for line in lines],
             )
 

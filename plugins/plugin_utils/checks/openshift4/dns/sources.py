@@ -13,10 +13,10 @@ from ....wording import listing
 from ...severity import softened
 
 _NOT_LOADED = "The name servers still answer differently, so this applies once the files are next loaded."
-_GUESSED = "The zone's name was guessed. To be sure, add named.conf to shiftready_dns_files."
+_GUESSED = "The zone's name was guessed. To be sure, provide named.conf (shiftready_dns_files)."
 _OTHER_SERVERS = (
     "The DNS files are correct, and only this host's own name servers were queried. "
-    "Set shiftready_nameservers to the nodes' name servers."
+    "List the nodes' name servers (shiftready_nameservers)."
 )
 
 
@@ -26,7 +26,7 @@ def require_sources(site: Site4) -> None:
     if other := [source.server for source in site.dns.server_sources if source.split_zones]:
         raise MissingEvidence(
             f"{listing(other)} answers this host from a different BIND view than the nodes.",
-            fix="Add named.conf to shiftready_dns_files, or query from the nodes' network with shiftready_vantage.",
+            fix="Provide named.conf (shiftready_dns_files), or query from the nodes' network (shiftready_vantage).",
         )
     if site.dns.server_sources:
         raise MissingEvidence("No name server answers for the cluster's domain.", "dns.server")
@@ -36,7 +36,9 @@ def require_sources(site: Site4) -> None:
     if site.offline:
         raise not_given("DNS files were", "dns_files")
     site.require_network()
-    raise MissingEvidence("There is no name server to query.", fix="Set shiftready_nameservers.")
+    raise MissingEvidence(
+        "There is no name server to query.", fix="List the nodes' name servers (shiftready_nameservers)."
+    )
 
 
 def inconclusive(what: str, source: DnsSource, *answers: Answer) -> Finding:
@@ -44,12 +46,12 @@ def inconclusive(what: str, source: DnsSource, *answers: Answer) -> Finding:
     lines = [line for answer in answers for line in answer.lines]
     if source.is_live:
         return unknown(f"No name server answered for {what}.", "Check the name server, and run again.", lines)
-    fix = "Add the zone and named.conf to shiftready_dns_files, or run online."
+    fix = "Provide the zone and named.conf (shiftready_dns_files), or run online."
     return unknown(f"The DNS files do not cover {what}.", fix, lines)
 
 
 def not_looked_up(what: str, locations: Iterable[Line]) -> Finding:
-    fix = "Add its zone to shiftready_dns_files, run online, or use the IP address."
+    fix = "Provide its zone (shiftready_dns_files), run online, or use the IP address."
     return unknown(f"It is not known whether {what} resolves.", fix, locations)
 
 

@@ -41,7 +41,7 @@ def _on_config_or_own_host(site: Site4, rule: PortRule) -> Iterator[Finding]:
                 "The load balancer runs on the host that tested it, and its configuration was not given. "
                 "A local connection does not show whether it allows the nodes.",
                 evidence=[Line(f"{address} is a local address", host=site.options.vantage or None) for address in own],
-                fix="Set shiftready_lb_config, for example to /etc/haproxy/haproxy.cfg.",
+                fix="Provide its configuration, such as /etc/haproxy/haproxy.cfg (shiftready_lb_config).",
             )
     yield from on_config(site, rule)
 
@@ -76,7 +76,9 @@ class _PortAccess:
         rules = [rule for frontend in self._frontends for rule in self._rules(frontend)]
         devices = [bind.location for bind in binds if bind.interface]
         if not rules and not devices:
-            yield passed(f"The configuration has no access rule on {PORTS}.", [bind.location for bind in binds])
+            yield passed(
+                f"The load balancer's configuration has no access rule on {PORTS}.", [bind.location for bind in binds]
+            )
             return
         # The bootstrap machine serves Ignition files and never fetches one.
         nodes = [node for node in site.nodes if node.role != "bootstrap" or self._service == SERVICES[0]]
@@ -87,7 +89,7 @@ class _PortAccess:
             yield self._undecided(undecided)
         else:
             examined = [*devices, *rule_lines(rules), *self._address_lines(nodes)]
-            yield passed(f"The access rules allow the nodes on {PORTS}.", examined)
+            yield passed(f"The load balancer's access rules allow the nodes on {PORTS}.", examined)
 
     def _rules(self, frontend: Frontend) -> list[SourceRule]:
         stages = [*frontend.stages, *(stage for pool in self._pools[id(frontend)] for stage in pool.stages)]
@@ -122,7 +124,7 @@ class _PortAccess:
         return unknown(
             f"It is not known whether the load balancer allows the nodes on {PORTS}. That depends on an ACL file that "
             "was not read, a host name, an interface, NAT, a PROXY header or a similar condition.",
-            "Add the ACL files to shiftready_lb_config, run preflight on the load balancer, or test from a node.",
+            "Provide the ACL files (shiftready_lb_config), run preflight on the load balancer, or test from a node.",
             lines,
         )
 

@@ -16,7 +16,7 @@ from ..shared import needs_lb
 from .frontends import port_binds
 from .ports import IF_LOST, PORTS, each_port, port_list
 
-SET_VANTAGE = "Set shiftready_vantage to a host on the nodes' network."
+SET_VANTAGE = "Check from a host on the nodes' network (shiftready_vantage)."
 
 
 def _connections(site: Site4, *services: Service) -> Iterator[tuple[Service, PortTest]]:

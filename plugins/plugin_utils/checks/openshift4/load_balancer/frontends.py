@@ -54,7 +54,9 @@ def file(site: Site4) -> Iterator[Finding]:
     """The load balancer's configuration can be read, and has no common mistake that stops HAProxy or nginx."""
     _require_config(site)
     if not site.files.load_balancers and not _problems(site):
-        raise MissingEvidence("No file is an HAProxy or nginx configuration.", fix="Correct shiftready_lb_config.")
+        raise MissingEvidence(
+            "No file is an HAProxy or nginx configuration.", fix="Correct the path (shiftready_lb_config)."
+        )
     yield from file_faults(_problems(site))
     yield passed(
         "The load balancer's configuration was read completely, and has no common mistake that stops it.",
@@ -67,13 +69,13 @@ def listener(site: Site4, service: Service) -> Iterator[Finding]:
     """The load balancer's configuration has listeners on 6443, 22623, 443 and 80."""
     if site.lb.frontends(service):
         locations = [bind.location for bind in port_binds(site, service)]
-        yield passed("The configuration has listeners on 6443, 22623, 443 and 80.", locations)
+        yield passed("The load balancer is configured to listen on ports 6443, 22623, 443 and 80.", locations)
         return
     served = {label for each in SERVICES if site.lb.frontends(each) for label in each.endpoints}
     addresses, others = site.lb.addresses(service), site.dns.endpoint_addresses(*served)
     if others and addresses and served.isdisjoint(service.endpoints) and set(addresses).isdisjoint(others):
         message = f"DNS sends clients of {PORTS} to {listing(addresses)}, which seems to be another load balancer."
-        yield unknown(message, "Add its configuration to shiftready_lb_config.")
+        yield unknown(message, "Provide its configuration too (shiftready_lb_config).")
     elif (forwarding := _forwarding_binds(site, service)) and any(site.lb.is_open(each, service) for each in addresses):
         message = f"No listener is configured on {PORTS}, but connections are accepted. The host may redirect them."
         yield unknown(message, "Check that they are redirected to these listeners.", forwarding)
@@ -145,13 +147,19 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
         lines = [Line(f"to {address} port {service.port}: open") for address in unbound]
         return passed("Addresses in DNS that the configuration does not bind still accepted a connection.", lines)
     if any(each in (ANY_ADDRESS, "0.0.0.0") for each in own) and not addresses:
-        return passed("Listeners are bound to every address of their host.", locations)
+        return passed(
+            "The load balancer's listeners are bound to every address of their host, or to the one in DNS.", locations
+        )
     if not addresses:
-        return unknown("The addresses in DNS are not known.", "Set shiftready_dns_files, or run online.")
+        return unknown(
+            "The addresses in DNS are not known.", "Provide the DNS files (shiftready_dns_files), or run online."
+        )
     if not all(_is_surely_bound(site, service, binds, address) for address in addresses):
         message = f"The listener on {PORTS} binds a host name or a variable, which only its own host can resolve."
         return unknown(message, "Run online, or bind an IP address.", locations)
-    return passed("Listeners are bound to every address of their host, or to the one in DNS.", locations)
+    return passed(
+        "The load balancer's listeners are bound to every address of their host, or to the one in DNS.", locations
+    )
 
 
 def _is_own_address(site: Site4, address: str) -> bool:
@@ -215,4 +223,4 @@ def _tls_handling(site: Site4, service: Service) -> Iterator[Finding]:
         )
     elif binds:
         locations = [*(bind.location for bind in binds), *(part.location for part in parts)]
-        yield passed(f"The configuration uses TCP passthrough on {PORTS}.", locations)
+        yield passed(f"The load balancer is configured for TCP passthrough on {PORTS}.", locations)

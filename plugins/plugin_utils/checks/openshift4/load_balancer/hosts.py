@@ -88,7 +88,7 @@ def running(site: Site4) -> Iterator[Finding]:
         if each.other_files:
             yield unknown(
                 f"The running HAProxy loads {listing(each.other_files)}, not the configuration that was checked.",
-                "Set shiftready_lb_config to the files that it loads, or restart it with the files that you gave.",
+                "Provide the files that it loads (shiftready_lb_config), or restart it with the checked ones.",
                 [each.command],
             )
         elif each.changed:

@@ -59,7 +59,7 @@ def _uses_config(site: Site4) -> bool:
 
 def _on_pools(site: Site4, rule: PortRule) -> Iterator[Finding]:
     if not site.options.lb_config and site.network.calls:
-        fix = "Set shiftready_lb_config. For an appliance, compare its pools with the node list yourself."
+        fix = "Provide the configuration (shiftready_lb_config). For an appliance, compare pools and nodes by hand."
         raise MissingEvidence("The load balancer's pools are not known, because no file was given.", fix=fix)
     yield from on_config(site, rule)
 
@@ -112,7 +112,8 @@ def _bootstrap_server(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
     has_roles = all(role_in_name(each.label) or role_in_name(each.host) for each in pool.servers)
     if not known and not site.nodes.master_count and pool.servers and (len(pool.servers) == 1 or not has_roles):
         message = f"It is not known whether the pool for {PORTS} contains the bootstrap machine, or needs one."
-        yield unknown(message, "Set shiftready_install_dir or shiftready_nodes.", pool.lines)
+        fix = "Provide the install directory (shiftready_install_dir) or the list of nodes (shiftready_nodes)."
+        yield unknown(message, fix, pool.lines)
         return
     yield fail_or_warn(
         f"The pool for {PORTS} does not contain the bootstrap machine, which at first is the only host that runs "

@@ -43,7 +43,7 @@ def boot_urls(site: Site4) -> list[BootUrl]:
         found += [each for each in own if not (entry.is_scripted and "$" in each.url)]
     if base := site.options.ignition_url:
         urls = [base] if base.endswith(".ign") else [f"{base.rstrip('/')}/{name}" for name in _expected_files(site)]
-        found += [BootUrl(url, "Ignition file", Line(f"shiftready_ignition_url={base}")) for url in urls]
+        found += [BootUrl(url, "Ignition file", Line(f"the given Ignition URL is {base}")) for url in urls]
     for ignition in site.directory.ignitions:  # a stub that only points at the real bootstrap.ign
         stubs = (url for url in ignition.sources if f":{MACHINE_CONFIG.port}/" not in url and url.endswith(".ign"))
         found += [BootUrl(url, "Ignition file", Line(f"source {url}", ignition.file)) for url in stubs]
