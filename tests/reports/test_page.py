@@ -49,7 +49,8 @@ def broken_cluster(**more):
 
 def test_preflight(show):
     page = show(broken_cluster())
-    assert page.texts("h1") == ["NOT READY"]
+    assert page.texts("h1, .verdict h2") == ["lb.example.com OpenShift 3.11.570", "NOT READY"]
+    assert page.texts("#site dt") == ["Release", "Nodes", "Networks", "DNS servers", "Load balancer", "Inputs"]
     assert page.value("document.querySelector('article').getBoundingClientRect().bottom < innerHeight")
     assert page.texts(".matrix td:has(.fail) div") == ["✕ 2379/tcp dropped"] * 2
     assert page.texts(".answers tbody tr")[0] == "m2.example.com A 10.0.0.12 10.0.0.77 answers differ"
@@ -76,7 +77,7 @@ def test_each_status_has_a_sign_of_its_own(show):
 
 def test_diagnosis_shows_where_it_stopped(show):
     page = show(of_logs({path.name: path.read_text() for path in (ROOT / "examples/failed-install").iterdir()}))
-    assert page.texts("h1") == ["CAUSE: dns.missing_record"]
+    assert page.texts(".verdict h2") == ["CAUSE: dns.missing_record"]
     assert len(page.texts(".stages li")) == 10
     assert page.texts(".stopped") == ["4 Masters fetch their configuration from port 22623 stopped here"]
 

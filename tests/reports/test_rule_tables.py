@@ -1,4 +1,4 @@
-"""For every row of the rule tables: the outputs can be written, and anonymous evidence gives the same results."""
+"""For every row of the rule tables: the outputs are fit to hand over, and anonymous evidence gives the same results."""
 
 import base64
 import ipaddress
@@ -15,7 +15,7 @@ from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
 from tests.rules.sites import edited, of_hosts, of_inventory, of_logs, of_site
 from tests.support.ansible_run import ROOT
 from tests.support.fake_site import live
-from tests.support.reporting import results, write
+from tests.support.reporting import hints_in, results, write
 from tests.support.saved import replayed
 
 ORIGINAL = re.compile(
@@ -23,6 +23,7 @@ ORIGINAL = re.compile(
     r"|example\\*.(?:com|test|org)\b|(?<!\\)\b[ni]1\b",
     re.IGNORECASE,
 )
+SENTENCES = re.compile(r"(?!These |It )[A-Z].*\.")
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +65,14 @@ def test_same_results_and_nothing_left(site, tmp_path):
     evidence = site()
     report, copy = replayed(evidence), anonymized(evidence)
     write(tmp_path / "out", evidence, report)
-    assert results(replayed(copy)) == results(report)
+    quoted = "shiftready_instance_name="  # a line of the site's own inventory
+    assert [line for line in hints_in(tmp_path / "out") if quoted not in line] == []
+    passes = [each.message for each in report.findings if each.status == "pass"]
+    assert [each for each in passes if not SENTENCES.fullmatch(each)] == []
+    anonymous = replayed(copy)
+    assert results(anonymous) == results(report)
+    assert bool(anonymous.cluster) == bool(report.cluster)
+    assert "example" not in anonymous.cluster
     text, had = spelt_out(copy), set(ORIGINAL.findall(spelt_out(evidence)))
     left = (found for found in ORIGINAL.finditer(text) if found[0] in had)  # n1 may become i1 where there is none
     assert [text[max(0, found.start() - 40) : found.end() + 20] for found in left] == []

@@ -18,5 +18,11 @@ def write(folder, evidence, report=None, **options):
     return said
 
 
+def hints_in(folder):
+    """The lines that name one of our variables, in the files that are handed over."""
+    handed = (text for name, text in texts(folder).items() if name.endswith((".md", ".html")) or "/" in name)
+    return [line for text in handed for line in text.splitlines() if "shiftready_" in line.replace("\\", "")]
+
+
 def texts(folder):
     return {str(path.relative_to(folder)): path.read_bytes().decode() for path in folder.rglob("*") if path.is_file()}

@@ -81,6 +81,7 @@ class NetworkNeeds:
     is_for_rhel_7: bool = False
     groups: dict[str, list[Machine]] = field(default_factory=dict)  # the groups that the flows refer to
     flows: list[Flow] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on the flows
 
     @property
     def wanted_records(self) -> list[Record]:

@@ -26,6 +26,7 @@ class Plan:
     files: list[FixFile] = field(default_factory=list)
     instructions: list[str] = field(default_factory=list)  # steps that could not be put in a file
     faults: list[Finding] = field(default_factory=list)
+    subject: str = ""  # the cluster's name and release
 
     @property
     def is_empty(self) -> bool:

@@ -27,7 +27,8 @@ from .scripts import host_scripts
 _FLOW_CHECKS = ("firewall.blocked", "lb.unreachable", "lb.from_nodes")
 
 
-def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence) -> Plan:
+def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence, subject: str) -> Plan:
+    """`subject` is the cluster's name and release."""
     if isinstance(site, Site4):
         faults, plan = Faults(findings), Plan()
         needs, steps = needs4.network_needs(site, faults), commands4.host_steps(site, faults)
@@ -40,6 +41,7 @@ def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence
         dns_checks, lb_checks = faults.among(records3.CHECKS), faults.among(needs3.LB_CHECKS)
     else:
         return Plan()
+    plan.subject = subject
     plan.faults = [finding for finding in findings if finding.is_fault]
     plan.files += dns_files(needs, dns_checks)
     if needs.wants_lb:
@@ -58,6 +60,6 @@ def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence
     if needs.wanted_records or needs.wants_lb or faults.among(_FLOW_CHECKS):
         tested = (*tested_flows(findings, site, evidence), *vantage_flows(findings, site, evidence))
         checks = dns_checks | lb_checks | faults.among(_FLOW_CHECKS)
-        plan.files.append(network_request(needs, tested, checks))
+        plan.files.append(network_request(needs, tested, checks, subject))
     plan.files += host_scripts(steps)
     return plan

@@ -21,7 +21,7 @@ def _blocked_rows(tested: Iterable[TriedFlow]) -> dict[tuple[tuple[str, ...], st
     return grouped(((tuple(dict.fromkeys(clients)), port), target) for (target, port), clients in sources.items())
 
 
-def network_request(needs: NetworkNeeds, tested: Iterable[TriedFlow], checks: frozenset[str]) -> FixFile:
-    text = render("network-request.md.j2", needs=needs, blocked=_blocked_rows(tested))
+def network_request(needs: NetworkNeeds, tested: Iterable[TriedFlow], checks: frozenset[str], subject: str) -> FixFile:
+    text = render("network-request.md.j2", subject=subject, needs=needs, blocked=_blocked_rows(tested))
     purpose = "The DNS records, load balancer pools and firewall ports to request from the network team."
     return FixFile("network-request.md", text, purpose, checks)

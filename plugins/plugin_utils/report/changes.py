@@ -64,11 +64,13 @@ class Changes:
 
 
 def earlier_findings(path: Path, report: Report) -> list[Finding] | None:
-    """None unless the file is a report of the same kind."""
+    """None unless the file is a report of the same kind, and not of another cluster."""
     try:
         data = read_json(path)
         title = data.get("title", "Diagnosis" if "stage" in data else "Preflight")
         if data["schema"] != REPORT_SCHEMA or title != report.title:
+            return None
+        if report.cluster and data.get("cluster") not in (None, "", report.cluster):
             return None
         return [
             Finding(item["status"], "", hosts=tuple(map(str, item["hosts"])), id=str(item["id"]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..model.cluster_name import name_in_logs
 from ..model.diagnosis import Case
 from ..model.finding import Finding
 from ..model.stage import stage
@@ -18,4 +19,4 @@ def build_diagnosis(case: Case, findings: list[Finding]) -> Report:
     else:
         version, source = (logged or [f"{case.generation}.x" if case.generation else "3.x or 4.x"])[-1], "the input"
     notes = [_WAIVERS] if case.evidence.run_options.policy.waivers else []
-    return Report(version, source, notes, findings, stage(case))
+    return Report(version, source, notes, findings, stage(case), cluster=name_in_logs(case))

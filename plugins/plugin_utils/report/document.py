@@ -9,6 +9,7 @@ from ..checks.runner import checks_of
 from ..checks.scopes import scope_of
 from ..evidence.inputs import Input
 from ..knowledge.site4 import ROLES
+from ..model.cluster_name import name_of_site
 from ..model.finding import Finding
 from ..model.mesh import FULL_MESH_NODES, NEIGHBOURS
 from ..model.openshift3 import flows
@@ -38,10 +39,23 @@ class Report:
     installer_failed: bool = False
     inputs: list[Input] = field(default_factory=list)
     waivers: list[WaiverUse] = field(default_factory=list)
+    cluster: str = ""  # its name; empty if not known
 
     @property
     def title(self) -> str:
         return self.job or ("Preflight" if self.stage is None else "Diagnosis")
+
+    @property
+    def name(self) -> str:
+        return self.cluster or "Cluster name not known"
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name}: {self.title} for OpenShift {self.version}"
+
+    @property
+    def subject(self) -> str:
+        return f"{self.name}, OpenShift {self.version}"
 
     @property
     def verdict(self) -> str:
@@ -57,9 +71,10 @@ class Report:
 
     def as_data(self) -> dict[str, Any]:
         return {
+            "cluster": self.cluster,
+            "version": self.version,
             "schema": REPORT_SCHEMA,
             "verdict": self.verdict,
-            "version": self.version,
             "version_source": self.version_source,
             **({} if self.stage is None else {"stage": self.stage}),
             "notes": [*self.waiver_notes, *self.notes],
@@ -77,11 +92,12 @@ def build_report(site: AnySite, findings: list[Finding]) -> Report:
     }
     findings = arrange(linked(sorted(dict.fromkeys(findings), key=lambda finding: positions.get(finding.id, -1))))
     waivers = waiver_uses(site.run_options.policy.waivers, findings)
+    name = name_of_site(site)
     if isinstance(site, Site4):
         notes = [*_notes(site), *([_SAMPLED] if site.reached and booted.is_sampled(site) else [])]
-        return Report(str(site.release.minors), site.release.source, notes, findings, waivers=waivers)
+        return Report(str(site.release.minors), site.release.source, notes, findings, waivers=waivers, cluster=name)
     notes = [_SAMPLED] if site.reached and flows.is_sampled(site) else []
-    return Report(str(site.release), site.release_choice.source, notes, findings, waivers=waivers)
+    return Report(str(site.release), site.release_choice.source, notes, findings, waivers=waivers, cluster=name)
 
 
 def _notes(site: Site4) -> list[str]:

@@ -24,6 +24,7 @@ _NOT_STARTED = {
 def build_install(preflight: Report, run: InstallerRun, after: Report | None) -> Report:
     """`after` is the postflight or the diagnosis."""
     whole = replace(preflight, job="Install", inputs=joined(preflight.inputs, after.inputs if after else []))
+    whole = replace(whole, cluster=preflight.cluster or (after.cluster if after else ""))
     if run.not_started:
         skipped = Finding("skipped", _NOT_STARTED[run.not_started], id=RUN)
         outcome = "NOT READY. " if run.not_started == "gate" else ""
@@ -31,7 +32,7 @@ def build_install(preflight: Report, run: InstallerRun, after: Report | None) ->
     if run.status and after:
         return _failed(whole, run, after)
     ended = Finding(
-        "pass", f"{run.program} succeeded after {duration(run.seconds)}.", "", (Line("exit status 0"),), id=RUN
+        "pass", f"{run.program} succeeded after {_running_time(run)}.", "", (Line("exit status 0"),), id=RUN
     )
     notes = [*preflight.notes, f"The installer's output is in {run.log}."]
     if after is None:
@@ -53,7 +54,7 @@ def build_install(preflight: Report, run: InstallerRun, after: Report | None) ->
 def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
     causes = [finding for finding in diagnosis.findings if finding.status == "fail"]
     failure = fail(
-        f"{run.program} exited with status {run.status} after {duration(run.seconds)}.",
+        f"{run.program} exited with status {run.status} after {_running_time(run)}.",
         f"Fix {causes[0].id} first." if causes else f"Check the possible causes, or read {run.log}.",
         [Line(text, run.log, number) for number, text in run.last_lines],
         caused_by=causes[0].id if causes else None,
@@ -74,6 +75,10 @@ def _failed(whole: Report, run: InstallerRun, diagnosis: Report) -> Report:
         outcome=f"The installer FAILED. {headline(diagnosis)}",
         installer_failed=True,
     )
+
+
+def _running_time(run: InstallerRun) -> str:
+    return duration(run.seconds) if run.seconds >= 60 else "less than a minute"
 
 
 def _worst_first(*findings: Finding) -> list[Finding]:

@@ -12,7 +12,8 @@ from .document import Report
 
 
 def junit_xml(report: Report) -> bytes:
-    root = ElementTree.Element("testsuites", _totals(f"Shiftready {report.title.lower()}", report.findings))
+    name = f"Shiftready {report.title.lower()}: {report.subject}"
+    root = ElementTree.Element("testsuites", _totals(name, report.findings))
     for topic, findings in grouped((each.topic, each) for each in report.findings).items():
         suite = ElementTree.SubElement(root, "testsuite", _totals(topic, findings))
         seen: Counter[str] = Counter()

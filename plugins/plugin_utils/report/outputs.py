@@ -22,9 +22,11 @@ from ..wording import listing
 from .changes import Changes, compare, earlier_findings
 from .document import Report
 from .folder import ReportFolder
+from .handover import handed_over
 from .judging import differing_checks
 from .junit import junit_xml
 from .pages import Tables, pages, tables_of
+from .summary import Row, site_summary
 
 REPORT, ANONYMOUS = "report.json", "evidence-anonymous.json"
 Part = TypeVar("Part")
@@ -60,18 +62,26 @@ def write_outputs(
     if isinstance(evidence, InstallEvidence):
         shown = evidence.install.diagnosis or evidence.install.preflight
     site = cache(lambda: site_in(shown))
-    ours = [finding for finding in written.findings if not finding.is_site_rule]  # fixes are made from the evidence
-    plan = attempt("the fixes", lambda: plan_fixes(ours, site(), shown), Plan())
+    handed = handed_over(written)
+    ours = [finding for finding in handed.findings if not finding.is_site_rule]  # fixes are made from the evidence
+    plan = attempt("the fixes", lambda: plan_fixes(ours, site(), shown, report.subject), Plan())
     tables = attempt("the tables of report.html", lambda: tables_of(report, site(), shown), Tables())
+    summary = attempt("the summary of the site", lambda: site_summary(handed, site(), evidence), list[Row]())
     earlier = earlier_findings(target.path(REPORT), report)
     changes = Changes() if earlier is None else compare(earlier, report.findings)
     collected_at = evidence.collected_at
-    data = {"title": report.title, "collected_at": collected_at, **report.as_data()}
+    data: dict[str, object] = {
+        "cluster": report.cluster,
+        "version": report.version,
+        "title": report.title,
+        "collected_at": collected_at,
+    }
+    data |= report.as_data()
     if earlier is not None:
         data["changes"] = changes.as_data()
 
     saved = evidence_to_data(evidence)
-    files = {name: text.encode() for name, text in pages(written, collected_at, tables, plan, changes).items()}
+    files = {name: text.encode() for name, text in pages(handed, collected_at, summary, tables, plan, changes).items()}
     files |= {"junit.xml": junit_xml(written), "evidence.json": json_bytes(saved)}
     if anonymize:
         copy = anonymized(saved)
@@ -88,7 +98,7 @@ def write_outputs(
 
     sentences = [
         *changes.sentences(),
-        f"Also written, next to {target.path(REPORT).name}: {listing(target.path(name).name for name in files)}.",
+        f"Next to it: {listing(target.path(name).name for name in files)}.",
     ]
     if not plan.is_empty:
         sentences.append("Generated fixes and configuration: see fixes/README.md there. None was applied.")

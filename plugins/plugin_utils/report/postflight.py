@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..knowledge.cluster import DAY
+from ..model.cluster_name import name_of_cluster
 from ..model.finding import Finding
 from ..model.postflight.cluster import Cluster
 from ..model.ranking import arrange, linked
@@ -23,7 +24,8 @@ def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
     findings = arrange(linked(sorted(findings, key=lambda finding: finding.id)))  # a replay must order ties alike
     outcome = _OUTCOMES.get(verdict(findings)) or no_problem(findings)
     waivers = waiver_uses(cluster.run_options.policy.waivers, findings)
-    return Report(*cluster.version, list(_notes(cluster)), findings, job="Postflight", outcome=outcome, waivers=waivers)
+    notes, name = list(_notes(cluster)), name_of_cluster(cluster)
+    return Report(*cluster.version, notes, findings, job="Postflight", outcome=outcome, waivers=waivers, cluster=name)
 
 
 def _notes(cluster: Cluster) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from ..model.finding import COMMAND_FOLLOWS, Finding, Waived
 from ..rendering import location, printable, some
+from ..wording import counted
 from .document import Report
 from .gaps import Gap, gaps
 from .inputs import input_summary
@@ -92,7 +93,7 @@ def _conclusion(report: Report) -> str:
         }[report.verdict]
     )
     waived = f"{len(report.waived)} waived, " if report.waived else ""
-    tally = f"{counts['fail']} to fix, {counts['warn']} to review, {waived}{counts['pass']} checks passed"
+    tally = f"{counts['fail']} to fix, {counts['warn']} to review, {waived}{counted(counts['pass'], 'check')} passed"
     return f"{headline} {tally}" + (f", {unchecked} not checked or only in part (listed above)." if unchecked else ".")
 
 
@@ -110,9 +111,25 @@ def headline(report: Report) -> str:
     return report.outcome or _cause(report)
 
 
+def last_words(report: Report, failure: str, path: str) -> str:
+    """For the task that stops a playbook, by which time the report may have scrolled away."""
+    ids = [finding.id for finding in report.findings if finding.status == "fail"]
+    to_fix = f" To fix: {some(list(dict.fromkeys(ids)), _MOST_IDS)}." if ids else ""
+    return printable(f"{failure}{to_fix} See {path}.")
+
+
+def _heading(report: Report) -> str:
+    """Broken only between its parts, by which a diagnosis knows a pasted report."""
+    name, _, job = printable(report.heading).partition(f": {report.title} for ")
+    lines = [f"{name}:"]
+    for part in (f"{report.title} for {job}", printable(f"(version from {report.version_source})")):
+        lines[-1:] = [f"{lines[-1]} {part}"] if len(lines[-1]) + len(part) < WIDTH else [lines[-1], part]
+    return "\n".join(lines)
+
+
 def render(report: Report, path: str) -> Iterator[tuple[str, str]]:
     """Pieces of text, each with the status whose colour it takes, if any."""
-    yield "", "\n" + wrap(f"{report.title} for OpenShift {report.version} (version from {report.version_source})")
+    yield "", "\n" + _heading(report)
     if report.stage:
         yield "", wrap(f"The install stopped in {report.stage}.")
     for finding in report.findings:

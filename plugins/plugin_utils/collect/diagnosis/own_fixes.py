@@ -16,7 +16,8 @@ _NAME = re.compile(
     r"|dns/.+)(?:\.kept\d*)?)$"
 )
 _START = re.compile(
-    rb"# Fixes\n\n(?:These files use your|Written from this) site's |# Network request for an OpenShift"
+    rb"# [^\n]*, OpenShift [^\n]*: (?:fixes\n\nThese files use your site's |network request\n)"
+    rb"|# Fixes\n\n(?:These files use your|Written from this) site's |# Network request for an OpenShift"  # older
 )
 
 

@@ -9,6 +9,8 @@ from ...evidence.cluster_snapshot import ClusterSnapshot, Reply, request_key
 from ...evidence.document import PostflightEvidence
 from ...readers.cluster.kubernetes import KubeNode, Pod
 from ..finding import MissingEvidence
+from ..openshift3.site import Site3
+from ..openshift4.site import Site4
 from .expected import Expected, matched
 
 NOT_THE_API = "the answer is not the API's"
@@ -16,6 +18,7 @@ NOT_THE_API = "the answer is not the API's"
 
 class Cluster:
     generation: int
+    site: Site3 | Site4  # what it was installed on
 
     def __init__(self, evidence: PostflightEvidence) -> None:
         section = evidence.postflight

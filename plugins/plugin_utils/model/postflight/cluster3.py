@@ -27,6 +27,7 @@ def no_inventory() -> MissingEvidence:
 
 class Cluster3(Cluster):
     generation = 3
+    site: Site3
 
     def __init__(self, evidence: PostflightEvidence) -> None:
         super().__init__(evidence)

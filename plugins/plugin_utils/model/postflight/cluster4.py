@@ -20,6 +20,7 @@ from .expected import Expected
 
 class Cluster4(Cluster):
     generation = 4
+    site: Site4
 
     def __init__(self, evidence: PostflightEvidence) -> None:
         super().__init__(evidence)

@@ -13,11 +13,12 @@ import re
 
 LOG_HEADING = "# The installer's output, saved by Shiftready. Secrets are hidden.\n"
 _JOB = rb"(?:Preflight|Diagnos(?:e|is)|Postflight|Install)"
+_CLUSTER = rb"(?:(?:[\w.:-]{1,253}|Cluster name not known):\s{1,2})?"
 _MARKERS = (b"shiftready.openshift.", b"(version from", b"going by")  # the last is from 0.2.0
 _LINE_START = rb"(?m)^(?:[^\n|]{0,120}\| )?(?:\x1b\[[\d;]{0,12}m)?"  # after the prefix of Ansible's log_path
 _HEADING = re.compile(
     _LINE_START + rb"(?:(?P<task>TASK \[shiftready\.openshift\.(?![^\]\n]{0,40}Run the installer))"
-    rb"|(?P<report>" + _JOB + rb" for OpenShift [^\n]{1,40}(?: \(version from|, going by))"
+    rb"|(?P<report>" + _CLUSTER + _JOB + rb" for OpenShift [^\n]{1,60}(?:\s{1,2}\(version from|, going by))"
     rb"|(?P<end>Report: [^\n]*)|(?P<recap>PLAY RECAP)"
     rb"|(?P<play>PLAY \[" + _JOB + rb"\])|TASK \[|PLAY \[)"
 )

@@ -49,8 +49,9 @@ def test_our_own_files_are_no_logs(tmp_path, is_packed):
 def test_the_readme_of_the_fixes_is_recognised_by_its_text(tmp_path):
     write(tmp_path / "out", of_site(without("haproxy.cfg", "master2")))
     shutil.copy("out/fixes/README.md", "new.txt")
+    shutil.copy("out/fixes/network-request.md", "request.txt")
     (tmp_path / "old.txt").write_text(f"# Fixes\n\nWritten from this site's own names.\n{FAILED}")
-    assert set(inputs("new.txt", "old.txt").values()) == {"Shiftready wrote it, so it is not a log"}
+    assert set(inputs("new.txt", "request.txt", "old.txt").values()) == {"Shiftready wrote it, so it is not a log"}
 
 
 @pytest.mark.parametrize("prefix", ["", "2026-03-02 10:00:00,001 p=7 u=joe n=ansible INFO| "])
