@@ -1,9 +1,13 @@
 """DNS records, pools and commands in fixes/. The lab tests give them to the real programs."""
 
+import json
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
+import yaml
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
 from tests.rules.host_rules import iptables
 from tests.rules.readiness_rules import ENTERPRISE
@@ -15,7 +19,7 @@ from tests.support.fake_site import live
 from tests.support.installer_output import DOMAIN
 from tests.support.reporting import results, texts, write
 from tests.support.saved import replayed
-from tests.support.site4 import HELPER, NODES, append, both, edit, given, put, without
+from tests.support.site4 import CONFIG, HELPER, NODES, append, both, edit, given, put, without
 
 BARE = given(lb_config=[], dns_files=[], boot_files=[], nodes=NODES)
 
@@ -208,3 +212,57 @@ def test_request_sheet_names_the_flows_blocked_between_booted_nodes():
     rule = next(rule for rule in RULES if (rule.id, rule.status) == ("firewall.blocked", "fail"))
     sheet = fixes(of_site(rule.fault))["network-request.md"]
     assert "| master0 | master1 (192.0.2.22) | 2379/tcp |" in sheet
+
+
+def machine_config(chrony_conf):
+    files = [{"path": "/etc/chrony.conf", "contents": {"source": f"data:,{quote(chrony_conf)}"}}]
+    config = {"ignition": {"version": "3.2.0"}, "storage": {"files": files}}
+    return yaml.safe_dump({"kind": "MachineConfig", "spec": {"config": config}})
+
+
+def test_request_lists_the_servers_that_the_files_name():
+    mirror = "imageDigestSources:\n- source: quay.io/a\n  mirrors: [mirror.example.test:5000/a, other.example.test/a]"
+    site = (
+        without("forward.zone", "api-int"),
+        append("dhcpd.conf", "option ntp-servers 192.0.2.7;"),
+        put("install/openshift/99-master-chrony.yaml", machine_config("server clock.example.test iburst\n")),
+        append(CONFIG, mirror),
+    )
+    evidence = of_site(*site)
+    request = fixes(evidence)["network-request.md"]
+    for row in (
+        "| every machine | mirror.example.test | 5000/tcp | mirror registry |",
+        "| every machine | other.example.test | 443/tcp | mirror registry |",
+        "| every machine | DHCP server | 67/udp |",
+        "| DHCP server | every machine | 68/udp |",
+        "| every machine | 192.0.2.5 | 69/udp |",
+        "| every machine | 192.0.2.5 | 8080/tcp | Ignition files and boot images |",
+        "| every machine | time servers | 123/udp |",
+        "| time servers | clock.example.test, 192.0.2.7 |",
+    ):
+        assert row in request
+    assert "clock.example" not in json.dumps(anonymized(evidence))
+
+    proxy = "proxy: {httpsProxy: 'http://me:hunter22@proxy.example.test:3128', noProxy: other.example.test}"
+    request = fixes(of_site(*site, append(CONFIG, proxy)))["network-request.md"]
+    assert "| proxy.example.test | 3128/tcp | mirror registry mirror.example.test:5000 and proxy |" in request
+    assert "| other.example.test | 443/tcp |" in request
+    assert not re.search("5000/tcp|hunter22|me:", request)
+
+
+def test_request_lists_no_server_that_the_files_do_not_show():
+    request = fixes(of_site(BARE))["network-request.md"]
+    assert not re.search(r"DHCP|TFTP|Ignition|\| mirror registry", request)
+    assert "name no time server" in request
+
+
+def test_request_of_3x_lists_the_mirror_and_the_repositories():
+    variables = (
+        "[OSEv3:vars]\noreg_url=mirror.example.com:5000/openshift/origin-${component}:${version}\n"
+        "openshift_additional_repos=[{'id': 'a', 'name': 'a', 'baseurl': 'http://yum.example.com/a', 'enabled': 1}]"
+    )
+    request = fixes(of_hosts(inventory=variables, blocked=[("10.0.0.13", 2379)]))["network-request.md"]
+    assert "| every host | mirror.example.com | 5000/tcp | mirror registry |" in request
+    assert "| every host | yum.example.com | 80/tcp | package repository |" in request
+    assert "| every host | time servers | 123/udp | NTP |" in request
+    assert "| name servers | 10.0.0.1 |" in request

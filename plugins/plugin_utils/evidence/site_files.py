@@ -34,6 +34,7 @@ class InstallDirectory:
     is_for_agent: Annotated[bool, Key("is_for_agent")] = False  # the agent-based installer needs no bootstrap machine
     was_installed: Annotated[bool, Key("was_installed")] = False
     config_problems: Annotated[list[Problem], Key("config_problems")] = field(default_factory=list)
+    time_servers: Annotated[list[str], Key("time_servers")] = field(default_factory=list)  # in the nodes' chrony.conf
     ignition_problems: Annotated[list[Problem], Key("ignition_problems")] = field(default_factory=list)
 
 

@@ -13,6 +13,7 @@ from ...evidence.site_files import InstallDirectory
 from ...evidence.site_options import SiteOptions
 from ...knowledge.releases4 import parse_release4
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
+from ...readers.host.time_sources import read_ntp_servers
 from ...readers.installer import state as installer_state
 from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
@@ -75,7 +76,7 @@ def _note_others(entries: list[str], inputs: InputLog) -> None:
 def _no_config(names: list[str], path_fix: str) -> tuple[str, str]:
     """The reason and the fix."""
     if not names:
-        return "there is no such directory", path_fix.replace("the path", "shiftready_install_dir")
+        return "there is no such directory", path_fix.replace("the path", "the path (shiftready_install_dir)")
     near = [name for name in names[1:] if name.lower().replace("_", "-").startswith("install-config")]
     fix = f"The installer reads only that name; copy {near[0]} to it." if near else "Put it there, or correct the path."
     return f"there is no {_CONFIG}, and no file generated from one", fix
@@ -119,7 +120,11 @@ class _DirectoryReader:
     def read_all(self, path: str) -> None:
         directory, inputs, problems = self.directory, self._files.inputs, list[Problem]()
         patterns = [f"{escape(path)}/{name}" for name in (_CONFIG, STATE_FILE, _CLUSTER_CONFIG, _SCHEDULER, "*.ign")]
-        configs, states, manifests, schedulers, ignitions = self._files.matching(patterns, problems)
+        patterns += [f"{escape(path)}/{folder}/*chrony*.y*ml" for folder in ("openshift", "manifests")]
+        configs, states, manifests, schedulers, ignitions, *chrony = self._files.matching(patterns, problems)
+        for file, text in (each for found in chrony for each in found.items()):
+            inputs.used("manifest", file)
+            self._read_time_servers(file, text)
         inputs.used("install-config", *configs)
         inputs.used("installer's state", *states)
         inputs.used("manifest", *manifests, *schedulers)
@@ -147,6 +152,10 @@ class _DirectoryReader:
         except YamlTooLarge as error:
             self.directory.config_problems.append(error.args[0])
 
+    def _read_time_servers(self, file: str, manifest: str) -> None:
+        with suppress(YamlTooLarge):  # no check depends on them
+            self.directory.time_servers += installer_state.time_servers(manifest, file)
+
     def _read_state(self, file: str, text: str) -> None:
         try:
             state, config = installer_state.read_state(without_bom(text), file)
@@ -168,6 +177,10 @@ class _DirectoryReader:
             text = decode(content)
             if (manifest := path.removeprefix("/opt/openshift/")) in (_CLUSTER_CONFIG, _SCHEDULER):
                 self._read_manifest(manifest, file, text)
+            elif path == installer_state.CHRONY_CONF:
+                self.directory.time_servers += read_ntp_servers(text)
+            elif manifest.startswith(("openshift/", "manifests/")):
+                self._read_time_servers(file, text)
             elif path == "/root/.docker/config.json":
                 self._pull_secret = text
             elif path.startswith("/usr/local/bin/release-image"):

@@ -14,6 +14,7 @@ from ...model.openshift3.site import Site3
 from ..network import Flow, Machine, NetworkNeeds, Pool
 from ..plan import Faults
 from .records import wanted_records
+from .services import add_services
 
 LB_CHECKS = ("lb.unreachable", "lb.ends_tls", "lb.proxy_protocol", "lb.pool")
 
@@ -31,6 +32,7 @@ def network_needs(site: Site3, faults: Faults) -> NetworkNeeds:
             needs.flows.append(Flow(", ".join(clients), service.role, str(port), service.name))
     needs.flows.append(Flow("every host", "name servers", "53/udp, 53/tcp", "DNS"))
     needs.flows.append(Flow("the installer's host", "every host", "22/tcp", "SSH"))
+    add_services(site, needs)
 
     # The installer writes the configuration of an lb host by itself.
     if not groups["lb"] and (len(groups["master"]) > 1 or faults.among(LB_CHECKS)):

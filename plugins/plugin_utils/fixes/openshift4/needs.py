@@ -13,6 +13,7 @@ from ..dns_files import reverse_zone
 from ..network import Flow, Machine, NetworkNeeds, Pool, Record
 from ..plan import Faults
 from .records import Records, full_name
+from .services import add_services
 
 LB_CHECKS = tuple(
     f"lb.{name}"
@@ -45,6 +46,9 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
             needs.pools.append(Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS))
             clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
             needs.flows += (Flow(*ends, f"{port}/tcp", service.name) for ends in ((clients, _LB), (_LB, group)))
+        addresses = (address for service in SERVICES for address in site.lb.addresses(service))
+        needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys(addresses)]
+    add_services(site, needs)
     return needs
 
 

@@ -11,6 +11,7 @@ from ..addresses import is_address
 from ..source import Line, Problem
 
 MASK, ROUTER, NAME_SERVER, FILE, BOOTING = "subnet mask", "gateway", "name server", "boot file", "right to boot"
+TIME_SERVER = "time server"
 
 
 @dataclass

@@ -17,7 +17,7 @@ from ..addresses import is_address, parse_network
 from ..blocks import Statement, read_blocks, walk
 from ..includes import Include, Includes
 from ..source import Line, Problem
-from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, BootFile, Dhcp, Option, Reservation, parse_mac
+from .dhcp import BOOTING, FILE, MASK, NAME_SERVER, ROUTER, TIME_SERVER, BootFile, Dhcp, Option, Reservation, parse_mac
 
 _STARTS = ("hardware", "fixed-address", "option", "range", "next-server", "filename")
 _NAMES_A_FILE = ("filename", "option bootfile-name")
@@ -26,6 +26,7 @@ _EXPRESSIONS = ("if", "elsif", "else", "match", "set", "log", "switch", "spawn")
 _PERMITS = ("allow", "deny", "ignore")
 _KEY_FILE = re.compile(r"(?i)(?:^|[/._-])(?:keys?|tsig|secrets?)(?:[/._-]|$)")
 _OPTIONS = {"subnet-mask": MASK, "routers": ROUTER, "domain-name-servers": NAME_SERVER, "bootfile-name": FILE}
+_OPTIONS["ntp-servers"] = TIME_SERVER
 _SETS_AN_OPTION = ("option", "supersede", "default", "append", "prepend")
 
 Settings = dict[str, list[str]]
@@ -76,7 +77,7 @@ def _statements(dhcp: Dhcp, text: str, file: str, includes: Includes, depth: int
             elif not _KEY_FILE.search(path):  # keys are secret, and no check needs them
                 found = includes.follow(path, each.location(), depth)
                 if found == {}:
-                    fix = "Give it in shiftready_boot_files too."
+                    fix = "Provide it too (shiftready_boot_files)."
                     dhcp.problems.append(each.problem(f"the included {path} was not found", fix, fatal=False))
                 for name, inner in (found or {}).items():
                     yield from _statements(dhcp, inner, name, includes, depth + 1)

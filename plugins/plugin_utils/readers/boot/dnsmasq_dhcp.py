@@ -16,14 +16,27 @@ from ...knowledge.dnsmasq import DHCP_ADDRESS_OPTIONS, DHCP_OPTION_NUMBERS, PXE_
 from ..addresses import is_address, overlaps, parse_network
 from ..source import Line
 from ..text import without_secrets
-from .dhcp import FILE, MASK, NAME_SERVER, ROUTER, BootFile, Devices, Dhcp, Option, Range, Reservation, parse_mac
+from .dhcp import (
+    FILE,
+    MASK,
+    NAME_SERVER,
+    ROUTER,
+    TIME_SERVER,
+    BootFile,
+    Devices,
+    Dhcp,
+    Option,
+    Range,
+    Reservation,
+    parse_mac,
+)
 
 _TAGS = ("tag:", "net:", "set:")
 _LEASE_TIME = re.compile(r"infinite|[\d ]*|[\d ]+[smhdwSMHDW]")
 _HEX = re.compile(r"(?:\*|[0-9a-fA-F]*)(?:[ :-](?:\*|[0-9a-fA-F]*))*")
 _HOST_NAME = re.compile(r"[a-zA-Z0-9][\w-]{0,62}(?:\..*)?")
 _OWN_ADDRESS = ("0.0.0.0", "::", "fd00::", "fe80::")  # dnsmasq replaces these with its own address
-_KINDS = {"1": MASK, "3": ROUTER, "6": NAME_SERVER}
+_KINDS = {"1": MASK, "3": ROUTER, "6": NAME_SERVER, "42": TIME_SERVER}
 _RANGE_FORM = "Write dhcp-range=FIRST,LAST[,NETMASK][,LEASE TIME], with both addresses in one subnet."
 
 

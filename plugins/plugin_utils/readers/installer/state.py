@@ -15,9 +15,13 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from ...codec import Key
+from ...decoding import decode
 from ..certificates import Certificate, read_certificates
+from ..host.time_sources import read_ntp_servers
 from ..yaml_text import YamlTooLarge, compose, plain_data
+from .ignition import read_ignition
 
+CHRONY_CONF = "/etc/chrony.conf"
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
 _RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")
@@ -80,6 +84,14 @@ def config_in_manifest(text: str, file: str = "") -> str:
     """The install-config in cluster-config.yaml; empty if there is none."""
     value = _manifest_value(text, file, "data", "install-config")
     return value if isinstance(value, str) else ""
+
+
+def time_servers(text: str, file: str = "") -> list[str]:
+    """Those in the chrony.conf that a MachineConfig writes."""
+    if CHRONY_CONF not in text:
+        return []
+    config = json.dumps(_manifest_value(text, file, "spec", "config"), default=str, skipkeys=True)
+    return read_ntp_servers(decode(read_ignition(config, file)[1].get(CHRONY_CONF, b"")))
 
 
 def masters_schedulable(text: str, file: str = "") -> list[bool]:
