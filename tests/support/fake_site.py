@@ -1,6 +1,8 @@
 """Evidence of an OpenShift 4 site: real files, and a stand-in for the network that answers the real requests."""
 
 import base64
+import json
+import os
 import ssl
 import time
 from collections import Counter
@@ -75,6 +77,18 @@ HELPER_LISTENERS = (
 )
 
 
+HOST = ".host"  # a folder that stands for the root of the vantage host, whose real servers must not count
+
+
+def _in_fake_root(request):
+    def moved(path):
+        is_system = path.startswith(("/etc/", "/var/", "/usr/", "/srv/", "/tftpboot"))
+        return os.path.abspath(HOST) * (is_system and not path.startswith(os.getcwd())) + path
+
+    paths = {key: moved(request[key]) for key in ("path", "pattern", "root") if key in request}
+    return request | paths | ({"patterns": list(map(moved, request["patterns"]))} if "patterns" in request else {})
+
+
 class FakeVantage(LocalPaths):
     name = "the controller"
 
@@ -113,7 +127,8 @@ class FakeVantage(LocalPaths):
             return {"text": f"nameserver {HELPER}\n"}
         if request["op"] in ("read", "files", "find", "identify", "search"):
             result = {}
-            base.guarded(getattr(host, request["op"], search.search), request, result)
+            base.guarded(getattr(host, request["op"], search.search), _in_fake_root(request), result)
+            result = json.loads(json.dumps(result).replace(json.dumps(f"{os.path.abspath(HOST)}/")[:-1], '"/'))
             return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 

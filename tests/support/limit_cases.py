@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import tarfile
 from pathlib import Path
 
@@ -9,6 +10,11 @@ from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory_files import InventoryFiles
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.key_pairs import read_key_pairs
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.discovery.requests import (
+    search_request,
+    why_incomplete,
+    why_skipped,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.file_reader import FileReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
@@ -62,6 +68,35 @@ def folder(count):
         Path(FILE, str(number)).touch()
     refusal, texts = _texts()
     return refusal or len(texts)
+
+
+def _searched():
+    result = Controller().run({FILE: search_request(os.path.abspath(FILE))}, 60)[FILE]
+    reason = why_incomplete(result) or "".join(map(why_skipped, result["skipped"]))
+    return reason and f"{FILE}: {reason}", result["files"]
+
+
+def searched_depth(depth):
+    (deepest := Path(FILE, *"d" * depth)).mkdir(parents=True)
+    (deepest / "haproxy.cfg").write_text("global\n")
+    refusal, files = _searched()
+    return refusal or next(iter(files)).partition(FILE)[2].count("/d")
+
+
+def searched_entries(count):
+    Path(FILE).mkdir()
+    for number in range(count):
+        Path(FILE, f"{number}.ign").touch()
+    refusal, files = _searched()
+    return refusal or len(files)
+
+
+def searched_text(mebibytes):
+    Path(FILE).mkdir()
+    for number in range(mebibytes):
+        Path(FILE, f"{number}.zone").write_bytes(b"\n" * MIB)
+    refusal, files = _searched()
+    return refusal or len(files)
 
 
 def server_line(length):

@@ -46,9 +46,6 @@ class _Search(object):
             return
         for name in names:
             self.entries -= 1
-            if min(self.entries, self.bytes) < 0:
-                self.result["exceeded"] = "entries" if self.entries < 0 else "bytes"
-                return
             path = os.path.join(folder, name)
             if not os.path.isdir(path):
                 entry = {}  # type: Data
@@ -59,6 +56,9 @@ class _Search(object):
                 (self.links if os.path.islink(path) else self.waiting).append((path, depth + 1))
             else:
                 self.result["skipped"].append(path)
+            if min(self.entries, self.bytes) < 0:
+                self.result["exceeded"] = "entries" if self.entries < 0 else "bytes"
+                return
 
     def file(self, request, entry):
         # type: (Data, Data) -> bool

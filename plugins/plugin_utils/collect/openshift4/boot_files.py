@@ -23,7 +23,9 @@ _DHCP6 = re.compile(r"(?mi)^[^\w\n#]*(?:subnet6\s|option\s+dhcp6\.)")
 _COREOS = re.compile(r"(?i)coreos|ignition\.|rhcos|fcos|scos")
 _NOT_A_COMMENT = re.compile(r"(?m)^[^\S\n]*(?:[^#\s]|#!)")
 # Notes and playbooks quote boot entries, and a lease file looks like reservations.
-_OTHER_FILES = re.compile(r"(?i)\.(?:txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$")
+_OTHER_FILES = re.compile(
+    r"(?i)\.(?:(?<!\.conf\.)(?<!\.cfg\.)txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$"
+)
 _SHELL_FILE = re.compile(r"(?i)\.(?:ba)?sh$")
 
 

@@ -21,6 +21,7 @@ _COMMENT = re.compile(r"(?m)^[^\S\n]*(?:#|;|//).*|[ \t]#.*")
 _CLUSTER_NAME = re.compile(
     r"(?<![\w.-])(?:api-int|(?:[a-z0-9]+-)?(?:bootstrap|master|worker)[\w-]*)\.((?:[\w-]+\.)+[a-z]+)(?![\w-])"
 )
+_ORIGIN = re.compile(r"(?m)^\$origin\s+([\w.-]+)\.\s")
 _FILE_ENDINGS = (".ign", ".sh", ".cfg", ".conf", ".img", ".iso", ".qcow2", ".pem", ".zone", ".ipxe", ".log")
 
 
@@ -100,6 +101,7 @@ class Identity:
         """The domain of another cluster that they name. Nodes may have names in the base domain."""
         domains = [each.name.partition(".")[2] for each in machines if each.has_role and not self.owns(each)]
         domains += (found[1] for found in _CLUSTER_NAME.finditer(text) if found[0] not in self.own)
+        domains += _ORIGIN.findall(text) if re.search(r"(?m)^api-int\s", text) else []
         domains += (each for each in sorted(self.other_domains) if Identity(each).is_named_in(text))
         others = (each for each in domains if "." in each and not is_under(self.domain, each))
         return next((each for each in others if not each.endswith(_FILE_ENDINGS)), "")

@@ -181,14 +181,14 @@ class Belonging:
             return ""
         undecided = [entry for entry in candidate.entries if not self._why_others(entry)]
         for entry in undecided:
-            address, url = booted(entry).address, kernel_args.ignition_url(entry)
+            (_, address, mac, _), url = booted(entry), kernel_args.ignition_url(entry)
             if dirname(url) in self.ignition_urls:
                 return ""
             server = canonical_ip(url_host(url))
             near = identity.is_near(address or server) if is_address(address or server) else None
             if (address and identity.node_addresses) or (self.ignition_urls and identity.other_domains):
                 continue
-            is_offered = candidate.is_installed and is_served_here and not address
+            is_offered = candidate.is_installed and is_served_here and not (address or mac)
             if near or is_offered or (near is None and self._presumed(candidate)):
                 return ""
         return NO_SIGN if undecided or not candidate.entries else self._why_others(candidate.entries[0])

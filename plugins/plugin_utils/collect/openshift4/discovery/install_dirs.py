@@ -49,8 +49,16 @@ class Folder:
         return self.is_generated or has_ignition or _CONFIG in self.times
 
     @property
+    def has_output(self) -> bool:
+        return self.is_generated or "bootstrap.ign" in self.times
+
+    @property
+    def time(self) -> float:
+        return max(self.times.values()) + _SAME_TIME * self.has_output
+
+    @property
     def rank(self) -> tuple[bool, float, int]:
-        return self.is_install_dir, max(self.times.values()) + _SAME_TIME * self.is_generated, -len(self.path)
+        return self.is_install_dir, self.time, -len(self.path)
 
 
 def folders_in(result: ProbeResult) -> list[Folder]:
@@ -98,8 +106,9 @@ def choose(vantage: Vantage, root: str, folders: list[Folder], wanted: str) -> F
         return top
     if top and top.is_install_dir and (not top.is_template or not usable):
         # The installer consumes install-config.yaml, so admins keep it above the directory that they generate.
-        generated = (each for each in usable if each.is_generated and each.domain == top.domain)
-        return max((top, *generated), key=lambda each: each.rank)
+        below = (each for each in usable if each.has_output and each.domain == top.domain)
+        best = max(below, key=lambda each: each.rank, default=top)
+        return top if top.has_output or top.time > best.time else best
     usable = [each for each in usable if each.is_install_dir] or ([top] if top else usable)
     usable = [each for each in usable if wanted and each.domain == wanted] or usable
     domains = {each.domain: each for each in sorted(usable, key=lambda each: each.rank) if each.domain}

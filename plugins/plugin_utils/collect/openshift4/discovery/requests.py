@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from copy import deepcopy
 from glob import escape
+from posixpath import basename
 
 from .... import limits
 from ....evidence.host import ProbeResult, ProbeResults
@@ -44,6 +46,16 @@ def search_request(root: str, *, with_texts: bool = True) -> ProbeResult:
         "usual_names": _USUAL_NAMES,
     }
     return {**request, "start": _START} if with_texts else request
+
+
+def why_skipped(folder: str) -> str:
+    """For a folder that the search has not entered. Empty for those of tools, which nobody would miss."""
+    name = basename(folder).lower()
+    if re.fullmatch(_TOOL_FOLDERS, name):
+        return ""
+    if re.fullmatch(f"{OLD_FOLDER}|{OTHER_FOLDER}", name):
+        return "by its name, the folder holds backups, templates or examples"
+    return limits.SEARCH_DEPTH.exceeded_by("its depth")
 
 
 def why_incomplete(result: ProbeResult) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from glob import escape
-from posixpath import basename, dirname
+from posixpath import dirname
 
 from ....evidence.host import ProbeResults
 from ....evidence.site_options import SiteOptions
@@ -14,8 +14,6 @@ from ....model.derived import grouped
 from ....readers.file_kinds import (
     A_SCRIPT,
     NO_SERVERS_FILE,
-    OLD_FOLDER,
-    OTHER_FOLDER,
     why_not_in_use,
     why_unrelated_to_dns,
 )
@@ -27,7 +25,7 @@ from ..file_reader import FileReader
 from . import install_dirs
 from .candidates import MENU, SCRIPT, ZONE, Candidate, candidates_in, kind_of
 from .installed import PROGRAMS, Installed, usual_requests
-from .requests import CachedFiles, search_request, why_incomplete
+from .requests import CachedFiles, search_request, why_incomplete, why_skipped
 
 KINDS = {
     "lb_config": (HAPROXY, NGINX),
@@ -70,8 +68,8 @@ class Search:
             return
         result, shown = self._results[self._root], self.vantage.shown
         for folder in result.get("skipped", ()):
-            if re.fullmatch(f"{OLD_FOLDER}|{OTHER_FOLDER}", basename(folder).lower()):
-                self.unused[shown(folder)] = "by its name, the folder holds backups, templates or examples"
+            if reason := why_skipped(folder):
+                self.unused[shown(folder)] = reason
         for folder, error in result.get("unreadable", {}).items():
             self.unused[shown(folder)] = f"cannot be read: {error}"
         texts = self._texts(self._root, self._other_install_dirs(domain))

@@ -10,7 +10,7 @@ from posixpath import dirname
 
 from ....evidence.site_files import SiteFiles
 from ....knowledge.places import BIND, DHCPD, DNSMASQ, HAPROXY, NGINX
-from ....knowledge.site4 import API, API_INT, APPS
+from ....knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
 from ....model.finding import MissingEvidence
 from ....model.openshift4 import ownership
 from ....model.openshift4.boot import kernel_args
@@ -38,7 +38,9 @@ class Selection:
         self.chosen: dict[str, list[Candidate]] = {option: [] for option in KINDS}
         self.reasons: dict[Candidate, str] = {}  # why each would not be chosen
         search.add_site_folder(site.known_domain)
-        identity = Identity(site.known_domain or _only_domain(search.candidates), site.machine_networks)
+        # The samples have the default network, and admins leave it in place.
+        networks = [each for each in site.machine_networks if each != DEFAULT_NETWORKS["machineNetwork"]]
+        identity = Identity(site.known_domain or _only_domain(search.candidates), networks)
         identity.own = {key for node in site.options.nodes for key in ownership.machine(node.name, node.address).keys}
         identity.endpoints = set(site.options.lb_addresses)
         identity.other_domains = {each.domain for each in search.folders if not each.is_template}
