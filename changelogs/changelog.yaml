@@ -57,6 +57,11 @@ releases:
   0.3.0:
     changes:
       breaking_changes:
+        - >-
+          On OpenShift 4, the roles find the site's files that no variable names, in the
+          install directory and in the usual places of the servers (see
+          ``docs/discovery.md``). A mistake in such a file now stops the run. Apply the
+          printed fix, or set ``shiftready_discover: false``.
         - A file of your own in the report folder is never replaced. Ours becomes
           ``report.shiftready.md`` or ``installer.shiftready.log``. Delete an ``installer.log``
           of 0.2.0 to get that name back. After a diagnosis in the same playbook run,
@@ -164,6 +169,9 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          ``shiftready_install_dir`` may be a folder that holds the install directory
+          with the site's other files.
         - A run in which a backend server gets no connection takes up to 65 s longer.
         - Each Molecule scenario creates and destroys what it needs, and fails if
           it tested nothing. The new ``default`` needs no root (see ``docs/molecule.md``).

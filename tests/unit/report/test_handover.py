@@ -55,7 +55,7 @@ def test_every_format_starts_with_the_name_and_the_release():
     assert list(json.loads(files["report.json"]).items())[:2] == [("cluster", "ocp.example.test"), ("version", "4.16")]
     assert all(is_our_output(files[name].encode()) for name in ("report.md", "report.html", "report.json", "junit.xml"))
     assert hints_in(OUT) == []
-    assert "No named.conf or dnsmasq.conf was given. Provide it to run this check.\n" in files["report.md"]
+    assert "No named.conf or dnsmasq.conf was given or found. Provide it to run this check.\n" in files["report.md"]
     assert "- The load balancer is configured to listen on ports 6443" in files["report.md"]
     for text in (files["report.json"], terminal(replayed(evidence))):
         assert "(shiftready_dns_files)" in text

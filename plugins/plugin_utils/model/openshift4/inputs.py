@@ -29,7 +29,7 @@ from .boot import kernel_args
 
 def not_given(what: str, option: str) -> MissingEvidence:
     fix = f"Provide {'them' if what.endswith('were') else 'it'} to run this check (shiftready_{option})."
-    return MissingEvidence(f"No {what} given.", fix=fix, status="skipped")
+    return MissingEvidence(f"No {what} given or found.", fix=fix, status="skipped")
 
 
 class SiteInputs:
