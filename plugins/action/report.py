@@ -9,10 +9,12 @@ from ..plugin_utils.ansible_adapter.internals import is_rescued
 from ..plugin_utils.ansible_adapter.live import show
 from ..plugin_utils.ansible_adapter.plays import may_continue_after_failure, run_id
 from ..plugin_utils.ansible_adapter.run import Run
+from ..plugin_utils.collect.vantage import Controller
 from ..plugin_utils.evidence.storage import load_evidence
 from ..plugin_utils.jobs.report import publish, replay
 from ..plugin_utils.report.judging import report_of, report_with
 from ..plugin_utils.report.stats import stats
+from ..plugin_utils.report.terminal import last_words
 
 _COLOURS = {"fail": "red", "warn": "yellow", "pass": "green"}
 _REGISTERED = {
@@ -41,6 +43,7 @@ class ActionModule(WorkspaceAction):
         registered = {"name": _REGISTERED.get(run.role, ""), "result": result}
         return {
             "failure": failure,
+            "last_words": last_words(report, failure, Controller().shown(str(path))),
             "halts": halts,
             "is_rescued": is_rescued(self),
             "stats": stats(report, path),

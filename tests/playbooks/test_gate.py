@@ -36,6 +36,8 @@ def test_gate(offline, healthy, arguments):
     run = offline("-i", "hosts", *arguments, files=files, playbook="site.yml")
     assert ("installer started" in run.output, run.status == 0) == (healthy, healthy), run.output
     assert run.output.count("Preflight for OpenShift") == 1
+    assert ("Not ready to install. To fix: inventory.deployment_type." in run.output) == (not healthy)
+    assert "Origin:" not in run.output
 
 
 @pytest.mark.parametrize("arguments", [[], ["-i", "hosts"], ["-i", "nowhere"], ["-i", "hosts", "-l", "m1.example.com"]])
@@ -96,6 +98,7 @@ def test_bad_option_is_named(offline, variables, message):
     run = offline("-i", "hosts", files={"hosts": HEALTHY}, **variables)
     assert run.status != 0
     assert message in run.output
+    assert "Origin:" not in run.output
 
 
 def test_shipped_example(offline):
@@ -109,7 +112,7 @@ def test_shipped_example(offline):
         "inventory.no_infra_node",
     }
     assert "The gate was open." in run.output
-    report = run.output[run.output.index("Preflight for") : run.output.index("Report: ")]
+    report = run.output[run.output.rindex("\n", 0, run.output.index("Preflight for")) : run.output.index("Report: ")]
     assert max(map(len, report.splitlines())) <= 80
 
 
@@ -190,4 +193,5 @@ def test_gate_after_a_play_that_lost_a_host(offline, healthy, gate):
     assert ("installer started" in run.output, "Not ready to install" in run.output) == (healthy, not healthy), (
         run.output
     )
-    assert run.status != 0
+    assert run.status == 2
+    assert "tasks/report.yml" not in run.output

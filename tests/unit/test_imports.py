@@ -22,11 +22,11 @@ LAYERS = (
     ("report",),
     ("jobs",),
     ("ansible_adapter", "filters", "cli"),
-    ("action", "filter", "doc_fragments"),
+    ("action", "filter", "lookup", "doc_fragments"),
 )
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer}
 APART = {("fixes", "checks")}  # a fix starts from findings, whichever check made them
-WITH_ANSIBLE = {"ansible_adapter", "action", "filter", "filters"}
+WITH_ANSIBLE = {"ansible_adapter", "action", "filter", "filters", "lookup"}
 PURE = {"checks", "model"}
 INPUT_OUTPUT = (
     *("asyncio", "ctypes", "fcntl", "fileinput", "glob", "http", "io", "multiprocessing", "os", "select", "shutil"),

@@ -15,7 +15,7 @@ from ..evidence.document import Evidence
 from ..evidence.storage import evidence_from_data, evidence_to_data
 from ..libraries import import_all
 from ..readers.known_secrets import KNOWN_SECRETS
-from .internals import source_lines_hidden
+from .internals import SHOWS_SOURCE_LINES, FailureWithoutExcerpt, source_lines_hidden
 
 Result = dict[str, Any]
 
@@ -42,7 +42,15 @@ class Action(ActionBase):
             with source_lines_hidden():
                 return {"changed": False, **self.execute()}
         except InputError as error:
-            return {"changed": False, "failed": True, "msg": KNOWN_SECRETS.hide(str(error))}
+            message = KNOWN_SECRETS.hide(str(error))
+        return self.fail(message)
+
+    def fail(self, message: str) -> Result:
+        """An excerpt of the failed task helps only if the user wrote that task."""
+        result = {"changed": False, "failed": True, "msg": message}
+        if SHOWS_SOURCE_LINES and self.task_vars.get("ansible_collection_name") == "shiftready.openshift":
+            raise FailureWithoutExcerpt(message, result=result)
+        return result
 
     def execute(self) -> Result:
         raise NotImplementedError

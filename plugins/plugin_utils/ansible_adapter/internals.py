@@ -7,10 +7,21 @@ from operator import attrgetter
 from typing import Any
 
 import ansible
+from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 from ansible.release import __version__
 
 from ..errors import InputError
+
+SHOWS_SOURCE_LINES = tuple(map(int, __version__.split(".")[:2])) >= (2, 19)  # in its warnings and errors
+
+
+class FailureWithoutExcerpt(AnsibleActionFail):
+    """Fails a task with its message alone. An Ansible that no longer asks for this property just prints more."""
+
+    @property
+    def omit_exception_key(self) -> bool:
+        return True
 
 
 class UnsupportedAnsible(InputError):
@@ -62,6 +73,6 @@ def discovered_interpreter(action: ActionBase) -> bool:
 
 def source_lines_hidden() -> AbstractContextManager[object]:
     """From ansible-core 2.19 on, a warning about a file quotes the lines around it, which may hold passwords."""
-    if tuple(map(int, __version__.split(".")[:2])) < (2, 19):
+    if not SHOWS_SOURCE_LINES:
         return nullcontext()
     return _private(ansible, "_internal._errors._error_utils.RedactAnnotatedSourceContext")()  # type: ignore[no-any-return]

@@ -17,14 +17,14 @@
     data: "{{ __shiftready_report.stats }}"
     aggregate: false
 
-# No task can end a playbook, but an error in the condition of a meta task does.
+# No task can end a playbook, but the condition of a meta task can.
 - name: Stop later plays on a failure
   ansible.builtin.meta: end_play
-  when: __shiftready_report.halts and undef(hint=__shiftready_report.failure)
+  when: __shiftready_report.halts and lookup('shiftready.openshift.halt', __shiftready_report.last_words)
 
 - name: Stop on a failure
-  ansible.builtin.fail:
-    msg: "{{ __shiftready_report.failure }}"
+  shiftready.openshift.stop:
+    msg: "{{ __shiftready_report.last_words }}"
   when: __shiftready_report.failure != ""
   # After a failure that runs once, Ansible leaves the other hosts out of later plays even if they were rescued.
   run_once: "{{ not (__shiftready_report.is_rescued | default(false)) }}" # noqa: run-once[task]

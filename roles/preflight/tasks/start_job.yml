@@ -7,7 +7,7 @@
 
 # The first host decides for a task that runs once, so the others would go on unchecked.
 - name: Refuse a condition that leaves out the first host
-  ansible.builtin.fail:
+  shiftready.openshift.stop:
     msg: >-
       The role's when condition is false for the first host of the play, but true for {{ inventory_hostname }}, so nothing
       would be checked. Use a condition that is the same for all hosts, or run the role in a play of its own.
