@@ -153,7 +153,7 @@ def test_nginx_and_dnsmasq_with_their_parts():
     }
     found = Found(*map(remove, SERVER_FILES), *map(on_host, files, files.values()))
     assert (found.used, found.run.ids("fail")) == ({CONFIG, *files}, set())
-    assert {"lb.control_plane_pool", "dns.required_name", "boot.rootfs"} <= found.run.ids("pass")
+    assert {"lb.control_plane_pool", "dns.entrance", "boot.rootfs"} <= found.run.ids("pass")
 
 
 def test_installed_file_counts_before_a_copy():
