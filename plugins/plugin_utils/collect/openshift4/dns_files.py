@@ -8,13 +8,14 @@ from posixpath import join
 
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
-from ...knowledge.site4 import API_INT
+from ...knowledge.site4 import API, API_INT
 from ...model.openshift4 import install_config
 from ...model.openshift4.dns.views import split_zones, zones_of_nodes
 from ...model.openshift4.site import Site4
 from ...readers.dns import zone_origin
-from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq
+from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq, reads_etc_hosts
 from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
+from ...readers.dns.records import DnsData
 from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from ...readers.file_kinds import unsupported_kind, why_unrelated_to_dns
 from ...readers.host.hosts_file import read_hosts_file
@@ -46,6 +47,10 @@ class DnsFiles:
         if masq := {file: text for file, text in left.items() if looks_like_dnsmasq(text) or read_hosts_file(text)}:
             dnsmasq = self.read_dnsmasq(masq, files)
             self.files.dns.append(dnsmasq.records)
+            if self._lacks_hosts_file(masq, dnsmasq.records):
+                reason = "dnsmasq also answers from /etc/hosts, and no copy of that file was given or found"
+                fix = "Put a copy named hosts beside it, or provide it (shiftready_dns_files)."
+                dnsmasq.records.problems.append(Problem(dnsmasq.records.file, 0, reason, fix, fatal=False))
             if any(map(looks_like_dnsmasq, masq.values())):
                 self.files.name_servers.append(dnsmasq.access)
         undeclared = {file: self._read_zone(file, text, files) for file, text in zones.items()}
@@ -60,6 +65,13 @@ class DnsFiles:
         self._build_zones([*declared, *(("", undeclared[file]) for file in loaded)])
         for file in (file for file in files if file not in self._used and file not in zones):
             reader.wrong_kind(file, files[file], _EXPECTED, self.files.dns_problems)
+
+    def _lacks_hosts_file(self, files: dict[str, str], data: DnsData) -> bool:
+        """A copy that expands the names in /etc/hosts, and has no record of the API itself."""
+        expands = any(re.search(r"(?m)^[^\S\n]*expand-hosts", text) for text in files.values())
+        is_whole = self._reader.is_installed(data.file) or not all(map(looks_like_dnsmasq, files.values()))
+        has_api = any(each.name.partition(".")[0] in (API, API_INT) for each in data.records)
+        return expands and reads_etc_hosts(files.values()) and not (is_whole or has_api)
 
     def _read_zone(self, file: str, text: str, files: dict[str, str]) -> ZoneText:
         return read_zone_text(text, file, self._includer(file, files, "DNS zone"))
@@ -114,7 +126,7 @@ class DnsFiles:
         main = max(files, key=lambda file: looks_like_dnsmasq(files[file]))
         include = self._includer(main, given, "included by dnsmasq")
         files = {main: files[main], **files}
-        if self._reader.is_installed(main) and not any(re.search(r"(?m)^[^\S\n]*no-hosts", t) for t in files.values()):
+        if self._reader.is_installed(main) and reads_etc_hosts(files.values()):
             files |= include("/etc/hosts")
         dnsmasq = read_dnsmasq(files, include, is_copy=not self._reader.is_installed(main))
         if all("dnsmasq.d/" in file for file, text in files.items() if looks_like_dnsmasq(text)):

@@ -55,6 +55,10 @@ def looks_like_dnsmasq(text: str) -> bool:
     return bool(re.search(rf"(?mi)^[^\w\n]*(?:{'|'.join(_TYPICAL)})[^\S\n]*=", text))
 
 
+def reads_etc_hosts(texts: Iterable[str]) -> bool:
+    return not any(re.search(r"(?m)^[^\S\n]*no-hosts", text) for text in texts)
+
+
 def read_dnsmasq(
     files: dict[str, str], include: Include, arguments: Iterable[Line] = (), *, is_copy: bool = True
 ) -> Dnsmasq:

@@ -11,7 +11,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import
 from tests.rules.sites import of_site
 from tests.support.fake_site import HOST, live, on_helper
 from tests.support.judging_runs import reported
-from tests.support.site4 import CONFIG, FILES, append, both, edit, generated, given, put, remove
+from tests.support.site4 import CONFIG, FILES, NODES, append, both, edit, generated, given, put, remove
 
 EXAMPLE = {CONFIG, "haproxy.cfg", "forward.zone", "reverse.zone", "pxelinux.cfg", "dhcpd.conf"}
 NAMED_CONF = """options { directory "/var/named"; listen-on { any; }; allow-query { any; }; };
@@ -154,6 +154,17 @@ def test_nginx_and_dnsmasq_with_their_parts():
     found = Found(*map(remove, SERVER_FILES), *map(on_host, files, files.values()))
     assert (found.used, found.run.ids("fail")) == ({CONFIG, *files}, set())
     assert {"lb.control_plane_pool", "dns.entrance", "boot.rootfs"} <= found.run.ids("pass")
+
+
+@pytest.mark.parametrize("conf", ["dnsmasq.conf", "dnsmasq.d/ocp.conf"])
+def test_copy_of_dnsmasq_that_answers_from_hosts(conf):
+    text = "domain=ocp.example.test\nexpand-hosts\naddress=/apps.ocp.example.test/192.0.2.5\n"
+    site = both(remove("forward.zone"), remove("reverse.zone"), put(f"etc/{conf}", text))
+    nodes = "".join(f"{each['address']} {each['name']}\n" for each in NODES)
+    without = Found(site, put("etc/hosts", "[masters]\n192.0.2.21 ansible_user=core\n")).run
+    assert (without.ids("fail"), without.ids("warn")) == (set(), {"dns.file"})
+    assert "dns.entrance" in Found(site, put("etc/hosts", f"192.0.2.5 api api-int\n{nodes}")).run.ids("pass")
+    assert Found(site, put("etc/hosts", f"192.0.2.5 api\n{nodes}")).run.ids("fail") == {"dns.entrance"}
 
 
 def test_installed_file_counts_before_a_copy():

@@ -15,11 +15,12 @@ from ....readers.boot.dhcp import Dhcp
 from ....readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
 from ....readers.boot.menu import BootEntry, read_boot_menu
 from ....readers.boot.script import looks_like_boot_script, read_boot_script
-from ....readers.dns.dnsmasq import looks_like_dnsmasq, read_dnsmasq
+from ....readers.dns.dnsmasq import looks_like_dnsmasq, read_dnsmasq, reads_etc_hosts
 from ....readers.dns.named_conf import looks_like_named_conf, read_named_conf
 from ....readers.dns.records import Record
 from ....readers.dns.zone_file import looks_like_zone
 from ....readers.file_kinds import unsupported_kind
+from ....readers.host.hosts_file import read_hosts_file
 from ....readers.load_balancer.config import LoadBalancer
 from ....readers.load_balancer.haproxy import is_surely_haproxy, read_haproxy
 from ....readers.load_balancer.nginx import read_nginx
@@ -108,8 +109,10 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
             loaded = include(join(conf.directory or "/var/named", path)) or include(path)
             candidate.zones.setdefault(zone.title, []).extend(loaded)
     elif kind == DNSMASQ:
-        reads_hosts = candidate.is_installed and not any(re.search(r"(?m)^\s*no-hosts", e) for e in texts.values())
-        hosts = include("/etc/hosts") if reads_hosts else {}
+        hosts = {}
+        if reads_etc_hosts(texts.values()):
+            hosts = include("/etc/hosts") if candidate.is_installed else _copy_of_hosts(reader, file)
+            texts |= {} if candidate.is_installed else hosts
         dnsmasq = read_dnsmasq(texts | hosts, include, is_copy=not candidate.is_installed)
         candidate.dhcp, candidate.records = dnsmasq.dhcp, dnsmasq.records.records
     elif kind == DHCPD:
@@ -121,6 +124,12 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
     if candidate.dhcp:
         candidate.machines = reserved(candidate.dhcp)
     return candidate
+
+
+def _copy_of_hosts(reader: FileReader, beside: str) -> dict[str, str]:
+    """An inventory often has that name too."""
+    found = reader.includer(re.sub(r"dnsmasq\.d/(?=[^/]*$)", "", beside), {}, [])("hosts")
+    return {file: text for file, text in found.items() if read_hosts_file(text) and not re.search(r"(?m)^\[", text)}
 
 
 def _nearest(main: str, texts: dict[str, str]) -> dict[str, str]:
