@@ -79,7 +79,7 @@ def _layout(kind: type) -> tuple[tuple[str, str, bool], ...]:
     return tuple((each.name, keys[each.name], each.default is None) for each in fields(kind))
 
 
-def _by_key(value: object) -> dict[str, Any]:
+def by_key(value: object) -> dict[str, Any]:
     """The fields of a dataclass. Only None is left out, so that a changed default cannot change what a file means."""
     found = {}
     for name, key, is_optional in _layout(type(value)):
@@ -95,7 +95,7 @@ def to_data(value: object) -> Any:
     if isinstance(value, (list, tuple)):
         return [item if type(item) in _SCALARS else to_data(item) for item in value]
     if is_dataclass(value):
-        value = _by_key(value)
+        value = by_key(value)
     if isinstance(value, dict):
         return {key: item if type(item) in _SCALARS else to_data(item) for key, item in value.items()}
     return value
@@ -103,7 +103,7 @@ def to_data(value: object) -> Any:
 
 def to_json(value: object) -> str:
     """The JSON text of `to_data(value)`, without the copy."""
-    return json.dumps(value, default=_by_key, check_circular=False)
+    return json.dumps(value, default=by_key, check_circular=False)
 
 
 def from_data(kind: type[T], data: object) -> T:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import pickle
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import jinja2
@@ -19,6 +24,26 @@ _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+
 
 class _Finished(str):
     """Markdown that needs no further escaping."""
+
+
+class _BytecodeCache(jinja2.FileSystemBytecodeCache):
+    """Compiled templates, kept where Python keeps this file's bytecode and only if it may write there."""
+
+    def __init__(self) -> None:
+        super().__init__(os.path.dirname(cache_from_source(__file__)), f"%s.{sys.implementation.cache_tag}.jinja")
+
+    def get_source_checksum(self, source: str) -> str:
+        """The code also depends on Jinja's release and on the settings in this file."""
+        return super().get_source_checksum(f"{jinja2.__version__} {os.stat(__file__).st_mtime_ns} {source}")
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        if not sys.dont_write_bytecode:
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
 
 
 def printable(text: str) -> str:
@@ -61,6 +86,7 @@ def _environment(is_html: bool) -> jinja2.Environment:
         finalize=_html if is_html else _markdown,
         undefined=jinja2.StrictUndefined,
         optimized=False,  # each is rendered once, so folding its constants costs more than it saves
+        bytecode_cache=_BytecodeCache(),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -15,6 +15,7 @@ from ..evidence.document import Evidence
 from ..evidence.storage import evidence_from_data, evidence_to_data
 from ..libraries import import_all
 from ..readers.known_secrets import KNOWN_SECRETS
+from ..readers.logs.scrub import scrubbed
 from .internals import SHOWS_SOURCE_LINES, FailureWithoutExcerpt, source_lines_hidden
 
 Result = dict[str, Any]
@@ -23,6 +24,7 @@ Result = dict[str, Any]
 # So what is loaded here is loaded once, and frozen objects are not copied when a fork collects garbage.
 import_all()
 all_checks()
+scrubbed("")
 evidence_from_data(evidence_to_data(Evidence()))  # cattrs compiles its converters on first use
 filter_loader.get("ansible.builtin.default")
 gc.freeze()

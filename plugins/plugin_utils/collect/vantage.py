@@ -11,10 +11,14 @@ from typing import Protocol
 
 from ..decoding import decode
 from ..evidence.host import ProbeResults
+from ..probe import host, search
+from ..probe.base import guarded, in_background, now
 from .facts import Requests
 from .program import probe_program
 
 READ_SECONDS = 20
+# They change nothing in the process that runs them, so they need none of their own.
+_FILE_OPERATIONS = {"read": host.read, "files": host.files, "find": host.find, "search": search.search}
 
 
 class Vantage(Protocol):
@@ -43,6 +47,22 @@ class Controller(LocalPaths):
     name = "the controller"
 
     def run(self, requests: Requests, seconds: float) -> ProbeResults:
+        if all(request["op"] in _FILE_OPERATIONS for request in requests.values()):
+            return _in_this_process(requests, seconds)
         text = probe_program(requests=requests, seconds=seconds)
         done = subprocess.run([sys.executable, "-IS", "-"], input=text.encode(), capture_output=True, check=True)
         return dict(json.loads(decode(done.stdout))["results_by_key"])
+
+
+def _in_this_process(requests: Requests, seconds: float) -> ProbeResults:
+    """A thread each, as in the probe, because a file on a dead NFS server never answers."""
+    results: ProbeResults = {key: {} for key in requests}
+    start = now()
+    threads = {
+        key: in_background(guarded, _FILE_OPERATIONS[each["op"]], each, results[key]) for key, each in requests.items()
+    }
+    for key, thread in threads.items():
+        thread.join(max(0, start + requests[key].get("window", seconds) - now()))
+        if thread.is_alive():
+            results[key] = dict(results[key], late=True)
+    return results

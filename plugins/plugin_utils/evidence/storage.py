@@ -22,6 +22,11 @@ def evidence_to_data(evidence: Evidence) -> Any:
     return {"schema": SCHEMA, "kind": evidence.KIND, **codec.to_data(evidence)}
 
 
+def evidence_to_json(evidence: Evidence) -> str:
+    """The JSON text of `evidence_to_data`, which is quicker without the data."""
+    return codec.to_json({"schema": SCHEMA, "kind": evidence.KIND, **codec.by_key(evidence)})
+
+
 def evidence_from_data(data: Any, source: object = "the file") -> Evidence:
     """Of this schema or of an earlier one."""
     if not isinstance(data, dict) or not all(key in data for key in REQUIRED_KEYS):
@@ -47,4 +52,7 @@ def load_evidence(path: Path) -> Evidence:
 
 
 def with_secrets_hidden(evidence: AnyEvidence) -> AnyEvidence:
+    """The same object if it has none."""
+    if not (KNOWN_SECRETS.values and KNOWN_SECRETS.may_be_in(evidence_to_json(evidence))):
+        return evidence
     return cast(AnyEvidence, evidence_from_data(KNOWN_SECRETS.hide_in(evidence_to_data(evidence))))

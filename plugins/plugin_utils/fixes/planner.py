@@ -12,14 +12,6 @@ from ..readers.dns.records import is_under
 from ..wording import listing
 from .dns_files import dns_files
 from .haproxy_file import haproxy_file
-from .openshift3 import commands as commands3
-from .openshift3 import needs as needs3
-from .openshift3 import records as records3
-from .openshift3.edits import inventory_edits
-from .openshift3.patch import inventory_patch
-from .openshift4 import commands as commands4
-from .openshift4 import needs as needs4
-from .openshift4 import records as records4
 from .plan import Faults, Plan
 from .request import network_request
 from .scripts import host_scripts
@@ -29,11 +21,21 @@ _FLOW_CHECKS = ("firewall.blocked", "lb.unreachable", "lb.from_nodes")
 
 def plan_fixes(findings: list[Finding], site: AnySite | None, evidence: Evidence, subject: str) -> Plan:
     """`subject` is the cluster's name and release."""
-    if isinstance(site, Site4):
+    if isinstance(site, Site4):  # each generation's code is imported only for a site of its own
+        from .openshift4 import commands as commands4
+        from .openshift4 import needs as needs4
+        from .openshift4 import records as records4
+
         faults, plan = Faults(findings), Plan()
         needs, steps = needs4.network_needs(site, faults), commands4.host_steps(site, faults)
         dns_checks, lb_checks = faults.among(records4.CHECKS), faults.among(needs4.LB_CHECKS)
     elif isinstance(site, Site3):
+        from .openshift3 import commands as commands3
+        from .openshift3 import needs as needs3
+        from .openshift3 import records as records3
+        from .openshift3.edits import inventory_edits
+        from .openshift3.patch import inventory_patch
+
         names = {host.name for host in site.hosts}  # a diagnosis also names the machines in its logs
         faults = Faults([each for each in findings if each.topic == "inventory" or names.issuperset(each.hosts)])
         plan = Plan(*inventory_patch(inventory_edits(site, faults)))

@@ -22,7 +22,6 @@ from ..readers.logs.quotes import shortened
 from ..readers.logs.scrub import scrubbed
 from ..readers.source import Problem
 from .context import Context, NoInventory, run_options_of
-from .preflight import add_site3, add_site4
 from .site_options import (
     has_openshift3_groups,
     has_openshift4_groups,
@@ -47,6 +46,8 @@ def start(options: Options, context: Context) -> DiagnosisEvidence:
     if not has_site:
         version = version_option(options.version, 4 if is_4x(options.version) else 3)
         return replace(logs_evidence(reader), version=version, run_options=run_options)
+
+    from .preflight import add_site3, add_site4  # logs alone need none of the site's collectors
 
     diagnosis = Diagnosis(reader.result(), has_site=True)
     evidence = DiagnosisEvidence(run_options=run_options, check_mode=context.check_mode, diagnosis=diagnosis)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,19 +15,19 @@ from ..evidence.storage import with_secrets_hidden
 from ..options import Options
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..report.judging import report_of
-from . import diagnose, install, postflight, preflight
 from .context import Context
 from .policy import policy_of
 from .report import Outcome, ShowStatus, publish, replay
 from .secrets import learn_option_secrets
-from .watch import ClusterWatcher
 
-START = {
-    "preflight": preflight.start,
-    "diagnose": diagnose.start,
-    "postflight": postflight.start,
-    "install": install.start,
-}
+
+def _start(job: str, options: Options, context: Context) -> Evidence:
+    """A job imports only its own code, which is much of the time that an offline run takes."""
+    evidence: Evidence = import_module(f"{__package__}.{job}").start(options, context)
+    return evidence
+
+
+START = {job: partial(_start, job) for job in ("preflight", "diagnose", "postflight", "install")}
 
 
 def run_locally(job: str, options: Options, show: ShowStatus) -> Outcome:
@@ -49,11 +50,16 @@ def _collect(job: str, options: Options, show: ShowStatus) -> Evidence:
     evidence = START[job](options, Context())
     evidence.run_options.policy = policy
     if isinstance(evidence, PostflightEvidence) and not evidence.offline:
-        ClusterWatcher(evidence, Controller()).watch(options.wait or 0, postflight.WaitProgress(partial(show, "")))
+        from .postflight import WaitProgress
+        from .watch import ClusterWatcher
+
+        ClusterWatcher(evidence, Controller()).watch(options.wait or 0, WaitProgress(partial(show, "")))
     return with_secrets_hidden(evidence)
 
 
 def _install(options: Options, show: ShowStatus) -> Evidence:
+    from . import install
+
     with TemporaryDirectory() as scratch:
         installer = install.Installer(options, Path(scratch), partial(show, ""), partial(show, "warn"))
         evidence = installer.run_if_ready(_collect("install", options, show))

@@ -89,9 +89,11 @@ _ROLE_WORDS = {
     "master": rf"master|control[-_]?plane|(?<![a-z])(?:control|ctl|ctrl|cp|mstr|mst|m){_INDEX}",
     "worker": rf"worker|(?<![a-z])(?:compute|infra|wrk|wkr|app|w){_INDEX}|^compute$",
 }
+_ROLE_PATTERNS = {role: re.compile(words) for role, words in _ROLE_WORDS.items()}
 
 
 def role_in_name(name: str) -> str:
     """The role that a host name, label or file name suggests. Empty if it suggests none or several."""
-    roles = [role for role, words in _ROLE_WORDS.items() if re.search(words, name.lower())]
+    name = name.lower()
+    roles = [role for role, words in _ROLE_PATTERNS.items() if words.search(name)]
     return roles[0] if len(roles) == 1 else ""

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import ipaddress
+import re
 from functools import lru_cache
 from typing import Union
 
 from ..libraries import netaddr
 
 Address = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
+# Already canonical. A zone has too many for ipaddress to parse each one several times.
+PLAIN_IPV4 = re.compile(r"(?:(?:1[0-9][0-9]|2[0-4][0-9]|25[0-5]|[1-9]?[0-9])(?:\.(?!\Z)|\Z)){4}")
 
 
 @lru_cache(maxsize=4096)
 def parse_address(text: str) -> Address | None:
+    if ":" not in text and not text[:1].isdigit():
+        return None
     try:
         return ipaddress.ip_address(text.partition("%")[0])
     except ValueError:
@@ -22,7 +27,7 @@ def parse_address(text: str) -> Address | None:
 @lru_cache(maxsize=8192)
 def canonical_ip(text: str) -> str:
     """The canonical form of an address. Other text is returned unchanged."""
-    return str(parse_address(text) or text)
+    return text if PLAIN_IPV4.fullmatch(text) else str(parse_address(text) or text)
 
 
 def parse_network(text: str) -> netaddr.IPNetwork | None:
@@ -37,10 +42,12 @@ def parse_network(text: str) -> netaddr.IPNetwork | None:
 
 
 def is_address(text: str) -> bool:
-    return parse_address(text) is not None
+    return bool(PLAIN_IPV4.fullmatch(text)) or parse_address(text) is not None
 
 
 def is_loopback(text: str) -> bool:
+    if PLAIN_IPV4.fullmatch(text):
+        return text.startswith("127.")
     address = parse_address(text)
     return address is not None and address.is_loopback
 

@@ -49,10 +49,11 @@ _PLACEHOLDER = re.compile(
     r"(?<=[ \t=/,])(?:<[A-Za-z][\w .-]*>|@[A-Z_]+@|__[A-Z_]+__|%[A-Z_]+%"
     r"|[A-Z][A-Z\d_]*_(?:IP|MAC|ADDR\w*|SERVER|DOMAIN)\b)"
 )
+# Each has the marks of which a match contains one. Those are quick to rule out in a large zone.
 _BY_CONTENT = {
-    "a script": re.compile(r"^[^#;\n]*\b(?:cat|tee)\b.*<<", re.MULTILINE),
-    "documentation": re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE),
-    "a template": re.compile(r'^[^#;"\n]*(?:\{\{[^{}\n]*\}\}|\{%|<%)', re.MULTILINE),
+    "a script": (("<<",), r"(?m)^[^#;\n]*\b(?:cat|tee)\b.*<<"),
+    "documentation": (("```", "~~~"), r"(?m)^[ \t]*(?:```|~~~)"),
+    "a template": (("{{", "{%", "<%"), r'(?m)^[^#;"\n]*(?:\{\{[^{}\n]*\}\}|\{%|<%)'),
 }
 _SHELL_VARIABLE = re.compile(r"(?m)^[^#;\n]*\$\{[A-Za-z_]\w*\}")  # HAProxy, iPXE and GRUB have such variables too
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[^\S\n]*(?:[#;]|//)[^\n]*", re.DOTALL | re.MULTILINE)
@@ -92,7 +93,8 @@ def _why_not_current(file: str, text: str, neighbours: Collection[str]) -> str:
         return "it is documentation"
     if _BACKUP.search(name) or _BACKUP.search(splitext(name)[0]) or any(_is_copy(file, each) for each in neighbours):
         return "it is a backup"
-    return next((f"it is {kind}" for kind, pattern in _BY_CONTENT.items() if pattern.search(text)), "")
+    marked = ((kind, pattern) for kind, (marks, pattern) in _BY_CONTENT.items() if any(each in text for each in marks))
+    return next((f"it is {kind}" for kind, pattern in marked if re.search(pattern, text)), "")
 
 
 def why_unrelated_to_dns(file: str, text: str, neighbours: Collection[str], domain: str) -> str:
@@ -102,7 +104,7 @@ def why_unrelated_to_dns(file: str, text: str, neighbours: Collection[str], doma
         return NO_SERVERS_FILE
     if reason := _why_not_current(file, text, neighbours):
         return reason
-    if _SHELL_VARIABLE.search(text):
+    if "${" in text and _SHELL_VARIABLE.search(text):
         return "it is a template"
     first = _COMMENT.sub("", without_bom(text)).strip().partition("\n")[0].strip()
     if first and not _FIRST_LINE.match(first) and not is_address(first.split()[0]):
@@ -118,8 +120,8 @@ def _is_copy(file: str, other: str) -> bool:
 
 def unsupported_kind(text: str) -> str:
     """Empty unless it is the configuration of an unsupported program."""
-    text = without_bom(text)
-    return next((kind for kind, line in _OTHER_PROGRAMS.items() if re.search(rf"(?m)^[ \t]*(?:{line})", text)), "")
+    text = f"\n{without_bom(text)}"  # a pattern that starts with a character is found much faster than one with ^
+    return next((kind for kind, line in _OTHER_PROGRAMS.items() if re.search(rf"\n[ \t]*(?:{line})", text)), "")
 
 
 def unsupported_installer_file(name: str) -> str:

@@ -96,6 +96,9 @@ class KnownSecrets:
     def hide(self, text: str, *, short_ones: bool = True) -> str:
         return _hidden(text, (form for form in self._all_forms() if short_ones or not form.word))
 
+    def may_be_in(self, json_text: str) -> bool:
+        return any(form.literal in json_text for form in self._all_forms())
+
     def hide_in(self, data: Any) -> Any:
         """Plain data, keys included. A short secret that is also a name in the data is kept, so names still match."""
         whole = json.dumps(data) if self.values else ""

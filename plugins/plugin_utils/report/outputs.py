@@ -8,9 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from ..anonymize.document import anonymized
 from ..evidence.document import Evidence, InstallEvidence
-from ..evidence.storage import evidence_from_data, evidence_to_data
+from ..evidence.storage import evidence_from_data, evidence_to_data, evidence_to_json
 from ..files import json_bytes, write_atomically
 from ..fixes.folder import FixesFolder
 from ..fixes.plan import Plan
@@ -80,11 +79,12 @@ def write_outputs(
     if earlier is not None:
         data["changes"] = changes.as_data()
 
-    saved = evidence_to_data(evidence)
     files = {name: text.encode() for name, text in pages(handed, collected_at, summary, tables, plan, changes).items()}
-    files |= {"junit.xml": junit_xml(written), "evidence.json": json_bytes(saved)}
+    files |= {"junit.xml": junit_xml(written), "evidence.json": f"{evidence_to_json(evidence)}\n".encode()}
     if anonymize:
-        copy = anonymized(saved)
+        from ..anonymize.document import anonymized  # few runs need it
+
+        copy = anonymized(evidence_to_data(evidence))
         files[ANONYMOUS] = json_bytes(copy)
         if differing := attempt(
             f"a replay of {ANONYMOUS}", lambda: differing_checks(evidence, evidence_from_data(copy)), list[str]()

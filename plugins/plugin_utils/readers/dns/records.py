@@ -49,9 +49,11 @@ class DnsData:
     @cached_property
     def _by_name(self) -> dict[str, list[Record]]:
         """Empty non-terminals are included, because they block a wildcard above them."""
-        found: dict[str, list[Record]] = {parent: [] for record in self.records for parent in parents(record.name)}
+        found: dict[str, list[Record]] = {}
         for record in self.records:
-            found[record.name].append(record)
+            found.setdefault(record.name, []).append(record)
+        above = {name.partition(".")[2] for name in found}
+        found.update({parent: [] for name in above for parent in parents(name) if parent not in found})
         return found
 
     @cached_property

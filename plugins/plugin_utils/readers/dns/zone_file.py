@@ -13,10 +13,14 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from io import StringIO
+from typing import NamedTuple
 
 from ... import limits
 from ...decoding import without_bom
 from ...libraries import dns
+from ..addresses import PLAIN_IPV4
 from ..includes import Include, Includes
 from ..look_alikes import character_problems
 from ..source import Line, Problem
@@ -24,11 +28,14 @@ from .records import DnsData, Record, is_under
 
 _TTL = re.compile(r"\d+(?:[smhdw]\d+)*[smhdw]?", re.IGNORECASE | re.ASCII)
 _KEPT = ("A", "AAAA", "CNAME", "PTR", "SRV", "NS", "SOA")  # other values, such as TXT's, may be secrets
+# dnspython takes 50 microseconds for a record. What these match is certainly valid, and it judges all the rest.
+_PLAIN_LINE = re.compile(r"([\t !#-'*-:<-\[\]-~]*)(?:;[^\r\n]*)?(?:\n|\Z)")  # no parenthesis, quote or backslash
+_PLAIN_NAME = re.compile(r"(?=.{1,250}\Z)(?:[a-z0-9_*-]{1,63}(?:\.|\Z))+|@")
+_PLAIN_VALUES = {"A": PLAIN_IPV4, "CNAME": _PLAIN_NAME, "PTR": _PLAIN_NAME, "NS": _PLAIN_NAME}
 _COUNTER = re.compile(r"\\\$|\$\{(-?\d{1,6})(?:,(\d{1,2})(?:,([doxX]))?)?\}|\$")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A record as written. A name without a final dot is relative to an origin that the file does not give."""
 
     owner: str
@@ -62,28 +69,60 @@ def joined(name: str, origin: str) -> str:
 
 def _rows(text: str) -> Iterator[tuple[int, bool, list[str] | None]]:
     """Each entry's line, whether it is indented, and its words. None if they cannot be tokenized."""
-    tokens = dns.tokenizer.Tokenizer(text.replace("\r\n", "\n"))
-    while not tokens.eof:
-        line, words = tokens.line_number, []
+    text = text.replace("\r\n", "\n")
+    stream, line, position = StringIO(text), 1, 0
+    while position < len(text):
+        if plain := _PLAIN_LINE.match(text, position):
+            if words := plain[1].split():
+                yield line, text[position] in " \t", words
+            line, position = line + 1, plain.end()
+            continue
+        stream.seek(position)
+        tokens = dns.tokenizer.Tokenizer(stream)
         try:
-            token = tokens.get(want_leading=True)
-            indented = token.is_whitespace()
-            while not token.is_eol_or_eof():
-                if not token.is_whitespace():
-                    words.append(f'"{token.value}"' if token.is_quoted_string() else token.value)
-                token = tokens.get()
+            indented, words = _tokenized(tokens)
         except dns.exception.DNSException:
             yield line, False, None
             return
         if words:
             yield line, indented, words
+        line, position = line + tokens.line_number - 1, stream.tell()
+        position += text.startswith("\r\n", position - 1)  # dnspython may end a line at the first of the two
 
 
+def _tokenized(tokens: dns.tokenizer.Tokenizer) -> tuple[bool, list[str]]:
+    """One entry, which may span lines."""
+    token, words = tokens.get(want_leading=True), []
+    indented = token.is_whitespace()
+    while not token.is_eol_or_eof():
+        if not token.is_whitespace():
+            words.append(f'"{token.value}"' if token.is_quoted_string() else token.value)
+        token = tokens.get()
+    return indented, words
+
+
+@lru_cache(maxsize=256)
+def _is_class_or_ttl(word: str) -> bool:
+    return word.upper() == "IN" or bool(_TTL.fullmatch(word))
+
+
+@lru_cache(maxsize=256)
 def _type_of(word: str) -> str:
     try:
         return str(dns.rdatatype.to_text(dns.rdatatype.from_text(word)))
     except (dns.exception.DNSException, ValueError):
         return ""
+
+
+def _is_valid(owner: str, kind: str, value: str) -> bool:
+    try:
+        if not _PLAIN_NAME.fullmatch(owner):
+            dns.name.from_text(owner)
+        if kind in _KEPT and not (kind in _PLAIN_VALUES and _PLAIN_VALUES[kind].fullmatch(value)):
+            dns.rdata.from_text("IN", kind, value)
+    except (dns.exception.DNSException, ValueError, struct.error):
+        return False
+    return True
 
 
 def _with_counter(template: str, number: int) -> str:
@@ -147,18 +186,14 @@ class _Reader:
             return
         if not indented:
             self._owner, words = joined(words[0].lower(), origin), words[1:]
-        while words and (words[0].upper() == "IN" or _TTL.fullmatch(words[0])):
+        while words and _is_class_or_ttl(words[0]):
             words = words[1:]
         kind, values = _type_of(words[0]) if words else "", [word.lower() for word in words[1:]]
         if not kind or not self._owner:
             fix = "Start the name in the first column." if indented else "Write NAME IN TYPE VALUE."
             self._problem(location, "this line is not a record", fix)
             return
-        try:
-            dns.name.from_text(self._owner)
-            if kind in _KEPT:
-                dns.rdata.from_text("IN", kind, " ".join(values))
-        except (dns.exception.DNSException, ValueError, struct.error):
+        if not _is_valid(self._owner, kind, " ".join(values)):
             self._problem(location, f"this is not a valid {kind} record", "Correct its name or its value.")
             return
         if kind in ("CNAME", "PTR", "NS", "SOA"):
@@ -176,19 +211,20 @@ def build_zone(text: ZoneText, origin: str, *, guessed: bool, is_sure: bool = Tr
     def problem(location: Line, reason: str, fix: str, *, fatal: bool = True) -> None:
         zone.problems.append(Problem.at(location, reason, fix, fatal=fatal, partial=False))
 
-    for entry in text.entries:
-        name, words = joined(entry.owner, f"{origin}.").rstrip("."), list(entry.words)
-        if words and entry.type not in ("A", "AAAA"):
-            words[-1] = joined(words[-1], f"{origin}.").rstrip(".")
+    absolute = f"{origin}."
+    for owner, kind, words, (_, file, line, host) in text.entries:
+        name = joined(owner, absolute).rstrip(".")
+        if words and kind not in ("A", "AAAA"):
+            words = (*words[:-1], joined(words[-1], absolute).rstrip("."))
         value = " ".join(words)
         if not is_under(name, origin):
             fix = "Remove the final dot of a short name, or move the record to its own zone."
             if is_sure:
-                problem(entry.location, f"{name} is outside the zone {origin}, so BIND ignores it", fix, fatal=False)
+                reason = f"{name} is outside the zone {origin}, so BIND ignores it"
+                problem(Line("", file, line), reason, fix, fatal=False)
             continue
-        location = entry.location._replace(text=f"{name} {entry.type} {value}")
-        zone.records.append(Record(name, entry.type, value, location))
-        if entry.type == "NS" and name != origin:
+        zone.records.append(Record(name, kind, value, Line(f"{name} {kind} {value}", file, line, host)))
+        if kind == "NS" and name != origin:
             zone.delegated.append(name)
     at_apex = [record for record in zone.records if record.name == origin]
     conflicting = {

@@ -40,7 +40,7 @@ _REQUEST_FETCH = re.compile(
     r"|src_(?:conn|sess|http|bytes|kbytes|get_gp)|(?:req[._])?(?:f?hdr|cook|ver|len|proto_http))"
 )
 _GLOBS = {"str": "{}", "end": "*{}", "beg": "{}*", "sub": "*{}*"}
-_MAPPED = netaddr.IPNetwork("::ffff:0:0/96")
+_MAPPED = "::ffff:0:0/96"
 
 
 class Directive(NamedTuple):
@@ -97,9 +97,10 @@ def _networks(value: str) -> list[str]:
     network = parse_network(value)
     if network is None:
         return []
-    if network.version == 6 and network.cidr in _MAPPED:
+    mapped = netaddr.IPNetwork(_MAPPED)
+    if network.version == 6 and network.cidr in mapped:
         return [str(network.cidr.ipv4())]
-    return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and _MAPPED in network.cidr]]
+    return [str(network.cidr), *["0.0.0.0/0"][: network.version == 6 and mapped in network.cidr]]
 
 
 def _without_delay(rule: SourceRule) -> SourceRule:

@@ -40,7 +40,10 @@ def _meant(site: Site4, zone: DnsData, name: str) -> str:
 def missing_dots(site: Site4) -> list[MissingDot]:
     found = []
     for zone in _zones(site):
-        for record in zone.records:
+        # Only a name that ends in two domains can lack its dot.
+        domains = (*zone.zones, site.known_domain, site.known_domain.partition(".")[2])
+        endings = tuple(f"{domain}.{origin}" for origin in zone.zones for domain in domains)
+        for record in (each for each in zone.records if each.name.endswith(endings) or each.value.endswith(endings)):
             targets = [record.value.split()[-1]] if record.type in ("CNAME", "PTR", "SRV") and record.value else []
             names = (record.name, *targets)
             found += [MissingDot(record, name, meant) for name in names if (meant := _meant(site, zone, name))]
