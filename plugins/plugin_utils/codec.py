@@ -79,10 +79,10 @@ def _layout(kind: type) -> tuple[tuple[str, str, bool], ...]:
     return tuple((each.name, keys[each.name], each.default is None) for each in fields(kind))
 
 
-def by_key(value: object) -> dict[str, Any]:
+def by_key(value: Any) -> dict[str, Any]:
     """The fields of a dataclass. Only None is left out, so that a changed default cannot change what a file means."""
     found = {}
-    for name, key, is_optional in _layout(type(value)):
+    for name, key, is_optional in _layout(value.__class__):
         if (item := getattr(value, name)) is not None or not is_optional:
             found[key] = item
     return found
