@@ -94,6 +94,13 @@ def test_nothing_is_cut_off(show, view):
     assert page.pdf().startswith(b"%PDF")
 
 
+def test_paper_has_the_lines_that_the_screen_folds_away(show):
+    site = of_site(without("haproxy.cfg", "master2"))
+    for media, is_folded in (("screen", True), ("print", False)):
+        finding = show(site, media=media).texts("#faults article")[0]
+        assert ("3 more" in finding, "192.0.2.22:22623" not in finding) == (is_folded, is_folded)
+
+
 @pytest.mark.parametrize("site", SITES)
 def test_hostile_text_stays_text(show, site):
     page = show(SITES[site]())
