@@ -177,7 +177,7 @@ class Installed3:
             host.run(f"sh /opt/site/daemon {job} {port} {command}")
 
     def judged(self):
-        return reported(self.evidence())
+        return reported(self.evidence(), hands_over=True)
 
     def evidence(self):
         def visit(name):

@@ -71,7 +71,7 @@ class Installed4:
         evidence.openshift4 = self._sites.get(key, evidence.openshift4)
         watcher.watch(0, None)
         self._sites[key] = evidence.openshift4
-        return reported(as_saved(evidence))
+        return reported(as_saved(evidence), hands_over=True)
 
     def run(self, playbook, *arguments, **options):
         return self.live.preflight(*arguments, playbook=playbook, **{**self.options, **options})

@@ -15,7 +15,7 @@ from tests.rules import diagnosis_rules, host_rules, inventory_rules, site_rules
 from tests.rules.sites import edited, of_hosts, of_inventory, of_logs, of_site
 from tests.support.ansible_run import ROOT
 from tests.support.fake_site import live
-from tests.support.reporting import hints_in, results, write
+from tests.support.reporting import assert_fit_to_hand_over, results
 from tests.support.saved import replayed
 
 ORIGINAL = re.compile(
@@ -23,7 +23,6 @@ ORIGINAL = re.compile(
     r"|example\\*.(?:com|test|org)\b|(?<!\\)\b[ni]1\b",
     re.IGNORECASE,
 )
-SENTENCES = re.compile(r"(?!These |It )[A-Z].*\.")
 
 
 @pytest.fixture(autouse=True)
@@ -61,14 +60,10 @@ def spelt_out(evidence):
 
 
 @pytest.mark.parametrize("site", SITES.values(), ids=SITES)
-def test_same_results_and_nothing_left(site, tmp_path):
+def test_same_results_and_nothing_left(site):
     evidence = site()
     report, copy = replayed(evidence), anonymized(evidence)
-    write(tmp_path / "out", evidence, report)
-    quoted = "shiftready_instance_name="  # a line of the site's own inventory
-    assert [line for line in hints_in(tmp_path / "out") if quoted not in line] == []
-    passes = [each.message for each in report.findings if each.status == "pass"]
-    assert [each for each in passes if not SENTENCES.fullmatch(each)] == []
+    assert_fit_to_hand_over(evidence, report)
     anonymous = replayed(copy)
     assert results(anonymous) == results(report)
     assert bool(anonymous.cluster) == bool(report.cluster)

@@ -7,11 +7,14 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
 from tests.support.ansible_run import SCHEMA, Run
+from tests.support.reporting import assert_fit_to_hand_over
 from tests.support.saved import replayed
 
 
-def reported(evidence):
+def reported(evidence, *, hands_over=False):
     report = replayed(evidence)
+    if hands_over:
+        assert_fit_to_hand_over(evidence, report)
     text = "\n".join(text for _, text in render(report, "report.json"))
     jsonschema.validate(report.as_data(), SCHEMA)
     assert CRASHED not in json.dumps(report.as_data()), text

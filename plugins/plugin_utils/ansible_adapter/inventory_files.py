@@ -135,7 +135,7 @@ class InventoryFiles:
         except OSError as error:
             reason, fix = f"the file cannot be read: {error.strerror}", "Check the path and its permissions."
         except AnsibleError:
-            reason, fix = "the file is encrypted", "Give its password: --ask-vault-pass or --vault-password-file."
+            reason, fix = "the file is encrypted", "Give its password (--ask-vault-pass or --vault-password-file)."
         else:
             try:
                 return Path(plain).read_bytes()

@@ -116,11 +116,11 @@ class Host:
             raise MissingEvidence(
                 "An error on the controller interrupted a connectivity test that this check needs.",
                 evidence=[self.saw(self.evidence.controller_error)],
-                fix="Fix that on the controller and run again, with fewer --forks if it ran out of resources.",
+                fix="Fix that and run again. If the controller ran out of resources, use fewer processes (--forks).",
             )
         raise MissingEvidence(
             "The connectivity test on the host had expired before its results were fetched.",
-            fix="Run again, with more --forks if the run was slow.",
+            fix="Run again. If the run was slow, check more hosts at once (--forks).",
         )
 
     @cached_property

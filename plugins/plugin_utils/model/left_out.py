@@ -8,7 +8,7 @@ from ..evidence.document import DiagnosisEvidence, Evidence, PostflightEvidence
 from ..evidence.host import HostEvidence, LeftOut
 
 REASONS: dict[LeftOut, str] = {
-    "outside": "The host is outside this play or its --limit.",
+    "outside": "The host is outside this play or its limit (--limit).",
     "offline": "The run was offline, so no host was contacted.",
     "module": "A module checks only the host of its task.",
     "not_run": "The role did not run on the host. In a rescue block it runs only on the hosts that failed.",

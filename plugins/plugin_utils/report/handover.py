@@ -1,7 +1,8 @@
-"""The report as the customer gets it: without hints about this collection's variables.
+"""The report as the customer gets it: without hints about this collection's variables and flags.
 
 A hint names its variable in parentheses, as in "Provide the DNS files (shiftready_dns_files).", so that the sentence
 is whole without it. A sentence that names one in any other way is for the operator alone, and is left out.
+A flag of Ansible, which the shiftready command takes too, starts its parentheses: "Run again as root (--become)."
 """
 
 from __future__ import annotations
@@ -14,7 +15,8 @@ from .document import Report
 
 _VARIABLE = r"(?<![\w/.-])shiftready_[a-z0-9_]+(?![\w/-]|\.\w)"  # not a part of a path or a host name
 _QUOTED = r'"[^"]*"'  # from a log or a file
-_HINT = re.compile(rf'({_QUOTED})| \([^()"]*{_VARIABLE}[^()"]*\)')
+_FLAG = r"(?:-i|--(?:become|forks|limit|ask-vault-pass))(?![\w-])"
+_HINT = re.compile(rf'({_QUOTED})| \((?:{_FLAG}|[^()"]*{_VARIABLE})[^()"]*\)')
 _MENTION = re.compile(rf"{_QUOTED}|({_VARIABLE})")
 _BETWEEN_SENTENCES = re.compile(rf"{_QUOTED}|(?<=[.?]) (?=[A-Z])")
 _ANY_INPUT = "Correct or complete the input, and run the checks again."
@@ -27,7 +29,7 @@ def _sentences(text: str) -> list[str]:
 
 def without_hints(text: str, *, keeps_first: bool = False) -> str:
     """The first sentence of a message is what was found, which may be a mistake in one of our variables."""
-    if "shiftready_" not in text:
+    if "shiftready_" not in text and "(-" not in text:
         return text
     sentences = _sentences(_HINT.sub(lambda found: found[1] or "", text))
     kept = sentences[:keeps_first]

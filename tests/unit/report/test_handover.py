@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.inputs import Input
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import Finding
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.own_text import OwnText
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.own_output import is_our_output
@@ -19,7 +20,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.termin
 
 from tests.rules.sites import edited, of_hosts, of_inventory, of_logs, of_site
 from tests.support.ansible_run import ROOT
-from tests.support.reporting import hints_in, texts, write
+from tests.support.reporting import HINT, hints_in, texts, write
 from tests.support.saved import as_saved, replayed
 from tests.support.site4 import NODES, given, without
 
@@ -126,6 +127,17 @@ def test_summary_of_each_generation():
     assert "does not show the nodes, networks, DNS servers or load balancer" in summary(of_logs("FAILED! something"))
 
 
+def test_found_files_are_told_from_given_ones():
+    inputs = [Input("install/install-config.yaml"), Input("/etc/haproxy/haproxy.cfg", "helper", "HAProxy", found=True)]
+    write(OUT, as_saved(Evidence()), Report("4.16", "a test", [], [], inputs=inputs))
+    files = texts(OUT)
+    for name in ("report.md", "report.html"):
+        assert "1 file given: install-config.yaml" in files[name]
+        assert "1 file found on helper: haproxy.cfg" in files[name]
+    assert "- Found on helper: /etc/haproxy/haproxy.cfg" in files["report.md"]
+    assert "<td>helper</td><td>found</td><td>HAProxy</td>" in files["report.html"]
+
+
 def test_summary_stays_short():
     more = [{"name": f"w{n}", "role": "worker", "address": f"10.9.{n // 250}.{n % 250 + 1}"} for n in range(1994)]
     text = summary(of_site(given(nodes=NODES + more, lb_config=[], dns_files=[], boot_files=[])))
@@ -141,6 +153,8 @@ def test_summary_stays_short():
             "They were inferred (3 master). If not, set shiftready_nodes. Go on.",
             "They were inferred (3 master). Go on.",
         ),
+        ("Run as root (--become, and --ask-become-pass), or copy it (-i).", "Run as root, or copy it."),
+        ("Restart dhcpd with that file (-cf), or skip the check (--insecure-ignition).", None),
         ("Not used: shiftready_wait (only for postflight).", ""),
         ('The log says "No. Set shiftready_nodes (shiftready_nodes). Go".', None),
         ("Read /srv/shiftready_files/a (from shiftready_a.example.com).", None),
@@ -158,7 +172,7 @@ def test_the_sites_own_words_stay_and_a_fault_keeps_a_fix():
     assert handed == [rule, replace(ours, fix="Correct or complete the input, and run the checks again.")]
 
 
-def test_checks_name_variables_only_in_parentheses():
+def test_checks_name_variables_and_flags_only_in_parentheses():
     """Otherwise the customer loses the whole sentence. This covers the branches that no rule table reaches."""
     source, lost = ROOT / "plugins/plugin_utils", []
     for path in (
@@ -167,5 +181,5 @@ def test_checks_name_variables_only_in_parentheses():
         nodes = list(ast.walk(ast.parse(path.read_text())))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         strings = (str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
-        lost += (text for text in strings if " " in text and "shiftready_" in re.sub(r"\([^()]*(?:\)|$)", "", text))
+        lost += (text for text in strings if " " in text and HINT.search(re.sub(r"\([^()]*(?:\)|$)", "", text)))
     assert lost == []

@@ -199,7 +199,7 @@ def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
         yield passed("No registry rejects its credentials.", pull_test.lines(f"{source.registry} accepted {location}"))
     elif answered := {200, 404}.intersection([*statuses, *answer.tags.values()]):
         seen = pull_test.lines(f"{source.registry}, without credentials: HTTP {min(answered)}")
-        yield passed("Where no credentials are given, none are needed.", seen)
+        yield passed("No registry asks for credentials that were not given.", seen)
     else:
         raise MissingEvidence(f"It is not known whether {source.registry} requires credentials.", "registry.image")
 

@@ -140,5 +140,6 @@ def route_overlap(site: Site3, host: Host) -> Iterator[Finding]:
     yield passed("No route of a node overlaps the pod or service network.", [host.saw(route.text) for route in routes])
     servers = (server for server in nameservers(site, host) if server not in host.facts.addresses)
     yield passed(
-        "No name server of a node is in either network.", [host.saw(f"nameserver {server}") for server in servers]
+        "No name server of a node is in the pod or service network.",
+        [host.saw(f"nameserver {server}") for server in servers],
     )

@@ -65,7 +65,7 @@ def expired(site: Site4) -> Iterator[Finding]:
             lines,
         )
     else:
-        claim = f"The first certificate expires in {duration(end - site.now)}, at {moment(end)}."
+        claim = f"The first of the installer's certificates expires in {duration(end - site.now)}, at {moment(end)}."
         yield passed(claim, [_line(*pair) for pair in found])
 
 

@@ -140,7 +140,7 @@ def listen_address(cluster: Cluster3, host: Host) -> Iterator[Finding]:
                 [host.saw(str(each)) for each in listeners_on(host, ports[1])] or [host.saw(address)],
             )
         else:
-            claim = "No member advertises a loopback address, or one that a checked peer has too."
+            claim = "No etcd member advertises a loopback address, or one that a checked peer has too."
             yield passed(claim, [host.saw(f"advertises {address}")])
 
 

@@ -20,7 +20,7 @@ def version(cluster: Cluster4) -> Iterator[Finding]:
     if not versions:
         yield fail(
             "The cluster has no ClusterVersion, so it is not OpenShift 4, or its bootstrap has only just begun.",
-            "Check that the kubeconfig is this cluster's. For 3.x give the inventory with -i.",
+            "Check that the kubeconfig is this cluster's. For 3.x provide the inventory (-i).",
             [cluster.reply("cluster_versions").line],
         )
     for each in versions:

@@ -24,7 +24,7 @@ from .login import Login, listed_files, load_kubeconfig, note_login
 UNDECIDED = 0  # in place of a generation: the API will show it
 _GIVE_ONE = (
     "Provide a kubeconfig (shiftready_kubeconfig or KUBECONFIG), or for 4.x the install directory "
-    "(shiftready_install_dir). For 3.x give the inventory with -i."
+    "(shiftready_install_dir). For 3.x provide the inventory (-i)."
 )
 
 

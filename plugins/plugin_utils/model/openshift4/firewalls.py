@@ -86,7 +86,7 @@ def blocking_rules(site: Site4, host: Host) -> dict[RequiredPort, list[firewall.
         raise MissingEvidence(
             "The nodes connect to this host, but only root can read its firewall rules.",
             evidence=[host.saw(gap.finding.message)],
-            fix="Run again with --become, and with --ask-become-pass if sudo needs a password.",
+            fix="Run again as root (--become, and --ask-become-pass if sudo needs a password).",
         ) from None
 
 

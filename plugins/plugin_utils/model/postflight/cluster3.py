@@ -22,7 +22,7 @@ from .expected import Expected
 
 
 def no_inventory() -> MissingEvidence:
-    return MissingEvidence("No inventory was given.", fix="Give the installer's inventory with -i.", status="skipped")
+    return MissingEvidence("No inventory was given.", fix="Provide the installer's inventory (-i).", status="skipped")
 
 
 class Cluster3(Cluster):

@@ -196,7 +196,7 @@ def filters_private(site: Site3, host: Host) -> Iterator[Finding]:
                 continue
             if answer.values:
                 line = host.saw(f"{name}: {server} answers {answer}")
-                yield passed("Names that contain a private address get an answer from these name servers.", [line])
+                yield passed("The hosts' name servers answer for names that contain a private address.", [line])
             elif (
                 answer.code not in _NO_ANSWER
                 and (public_answer := answers.get(nip.public_example))

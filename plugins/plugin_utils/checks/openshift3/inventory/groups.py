@@ -62,7 +62,7 @@ def no_masters(site: Site3) -> Iterator[Finding]:
     if site.inventory.members("masters"):
         yield passed("The masters group has a host.", [site.inventory.members_line("masters")])
     elif not any(site.inventory.groups.values()):
-        fix = "Pass the installer's inventory with -i FILE, and list the masters under [masters]."
+        fix = "Provide the installer's inventory (-i FILE), and list the masters under [masters]."
         yield fail("The inventory has no host, so there is no master to install.", fix)
     else:
         message = "The masters group is missing or empty, so the installer has no control plane to set up."

@@ -62,7 +62,7 @@ def url(site: Site4) -> Iterator[Finding]:
             message = f"A boot URL uses port {port} of {host}, which the load balancer forwards to the routers."
             yield fail(f"{message} {BOOT_STALLS}", "Serve the files on another port, such as 8080.", location)
         else:
-            yield passed("Each URL is complete, and its server resolves.", [each.location._replace(text=each.url)])
+            yield passed("Each boot URL is complete, and its server resolves.", [each.location._replace(text=each.url)])
 
 
 def _router_port(site: Site4, each: BootUrl, addresses: list[str]) -> int:

@@ -210,7 +210,7 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         loaded = entry_line(entry, " ".join(map(file_name, names[:2])))
         yield passed("Each boot entry has a kernel and an initramfs.", loaded)
     if found:
-        claim = "The versions in the image names match."
+        claim = "The versions in the boot images' names match."
         yield passed(claim, entry_line(entry, listing(match[0] for match in found)))
 
 

@@ -109,49 +109,47 @@ def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
     if not any(answer.values for answer in answers.values()):
         yield unknown("None of the names resolves.", caused_by="dns.entrance")
         return
-    found = list(_targets(site, answers))
-    yield from (each for each in found if each.status != "pass")
-    claims = ((each.message.partition(" points at "), each) for each in found if each.status == "pass")
-    for target, alike in grouped((target, (name, each)) for (name, _, target), each in claims).items():
-        names = listing(name for name, _ in alike)
-        subject = f"The names {names} point" if alike[1:] else f"The name {names} points"
-        yield passed(f"{subject} at {target}", [line for _, each in alike for line in each.evidence])
+    results = [(label, each) for label, answer in answers.items() for each in _target(site, label, answer)]
+    yield from (each for _, each in results if isinstance(each, Finding))
+    correct = (((listing(answers[label].values), each), label) for label, each in results if isinstance(each, str))
+    for (addresses, what), labels in grouped(correct).items():
+        names = listing(f"{label}.{site.domain}" for label in labels)
+        subject = f"The names {names} point" if labels[1:] else f"The name {names} points"
+        lines = [line for label in labels for line in answers[label].lines]
+        yield passed(f"{subject} at {addresses}, which is {what}.", lines)
 
 
-def _targets(site: Site4, answers: dict[str, Answer]) -> Iterator[Finding]:
-    for label, answer in answers.items():
-        target = f"{label}.{site.domain} points at {listing(answer.values)}"
-        if not answer.values:
-            yield unknown("Not all of the names resolve.", caused_by="dns.entrance")
-        elif any(map(is_loopback, answer.values)):
-            yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
-        elif site.topology.uses_vips:
-            vips = list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
-            if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
-                fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
-                yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
-            is_vip = not set(vips).isdisjoint(answer.values)
-            yield passed(f"{target}, the VIP." if is_vip else f"{target}, which is not loopback.", answer.lines)
-        elif site.topology.needs_load_balancer:
-            yield from _bypasses_lb(site, label, target, answer)
-        elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):
-            fix = "Point it at the node, unless a load balancer at that address forwards to it."
-            yield warn(f"{target}, but the single node's address is {listing(own)}.", fix, answer.lines)
-        else:
-            is_node = any(map(site.nodes.at, answer.values))
-            yield passed(f"{target}, the node." if is_node else f"{target}, which is not loopback.", answer.lines)
+def _target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
+    """A problem, or else what the name points at."""
+    target = f"{label}.{site.domain} points at {listing(answer.values)}"
+    if not answer.values:
+        yield unknown("Not all of the names resolve.", caused_by="dns.entrance")
+    elif any(map(is_loopback, answer.values)):
+        yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
+    elif site.topology.uses_vips:
+        vips = list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
+        if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
+            fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
+            yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
+        yield "not loopback" if set(vips).isdisjoint(answer.values) else "the VIP"
+    elif site.topology.needs_load_balancer:
+        yield from _bypasses_lb(site, label, target, answer)
+    elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):
+        fix = "Point it at the node, unless a load balancer at that address forwards to it."
+        yield warn(f"{target}, but the single node's address is {listing(own)}.", fix, answer.lines)
+    else:
+        yield "the node" if any(map(site.nodes.at, answer.values)) else "not loopback"
 
 
 def _master_addresses(site: Site4) -> list[str]:
     return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
 
 
-def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterator[Finding]:
+def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterator[Finding | str]:
     # A load balancer with a name like infra-1 may have been mistaken for a worker.
     nodes = [n for address in answer.values for n in site.nodes.at(address) if site.options.nodes or n.role != "worker"]
     if not nodes or (site.topology.is_single_node and nodes[0].role == "master"):
-        what = "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
-        yield passed(f"{target}, which is {what}.", answer.lines)
+        yield "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
         return
     if label == APPS:
         router_roles = ("worker",) if site.nodes.masters_schedulable is False else ("worker", "master")

@@ -199,7 +199,7 @@ def installer_host(site: Site4) -> Iterator[Finding]:
         raise MissingEvidence(f"This host's lookup of {name} returned no result.")
     found = [Line(f"{name}: {listing(own)}")]
     if set(own).intersection(expected):
-        yield passed(f"This host resolves {name} to the same address as the nodes.", found)
+        yield passed(f"The host that ran the checks resolves {name} to the same address as the nodes.", found)
         return
     asked = [source for source in site.dns.server_sources if source.server in site.network.own_nameservers]
     if not own and asked and not any(source.is_serving or source.split_zones for source in asked):
@@ -207,7 +207,7 @@ def installer_host(site: Site4) -> Iterator[Finding]:
     if any(
         set(own).intersection(source.received(name, *ADDRESS_TYPES).values) for source in asked if source.split_zones
     ):
-        yield passed(f"This host resolves {name} through its own BIND view.", found)
+        yield passed(f"The host that ran the checks resolves {name} through its own BIND view.", found)
     else:
         yield warn(
             f"This host resolves {name} to {listing(own) or 'no address'}, but the nodes get {listing(expected)}. "

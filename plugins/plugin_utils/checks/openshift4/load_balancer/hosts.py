@@ -42,7 +42,7 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
                     [host.saw(str(each)) for each in web_servers],
                 )
             elif sockets:
-                yield passed("The host listens on the load balancer's ports.", [host.saw(str(s)) for s in sockets])
+                yield passed("The load balancer's host listens on its ports.", [host.saw(str(s)) for s in sockets])
             elif accepting := [each for each in targets if site.lb.is_open(each, service)]:
                 claim = "Ports without a listening socket still accept connections, as with NAT."
                 yield passed(claim, [host.saw(f"{each} port {service.port}: open") for each in accepting])
@@ -78,7 +78,10 @@ def selinux(site: Site4, host: Host) -> Iterator[Finding]:
         elif (mode := host.facts.selinux_mode) == "Enforcing":
             yield passed("SELinux lets the load balancer use any port.", [host.saw(f"{boolean} --> on")])
         else:
-            yield passed("SELinux is not enforcing.", [host.saw(f"getenforce: {mode or 'not installed'}")])
+            yield passed(
+                "SELinux is not enforcing on the load balancer's host.",
+                [host.saw(f"getenforce: {mode or 'not installed'}")],
+            )
 
 
 @check("lb.running", SITE4, live=True, applies=lambda site: site.network.running.load_balancers)

@@ -14,7 +14,7 @@ from .candidates import UNSUPPORTED
 from .search import Search, is_about_a_cluster
 from .selection import Selection
 
-READ_AS_ROOT = "Run as root or with --become, or give a copy of the file."
+READ_AS_ROOT = "Run as root (--become), or give a copy of the file."
 
 
 def leave_out_others(selection: Selection, files: SiteFiles, inputs: InputLog) -> None:
