@@ -295,10 +295,11 @@ class Lab:
 
 def wait_until(condition: Callable[[], object], host: Host) -> None:
     """The end of the host's log explains a failure."""
-    deadline = time.monotonic() + 120
+    start = time.monotonic()
     while not condition():
-        assert time.monotonic() < deadline, host.log.read_text()[-3000:] if host.log.exists() else ""
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < 120, host.log.read_text()[-3000:] if host.log.exists() else ""
+        time.sleep(min(1, 0.02 + waited / 10))  # a condition starts programs, so a long wait would take a whole core
 
 
 def old_python(version: str) -> Path | None:

@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 PREFLIGHT = "shiftready.openshift.preflight"
 SCHEMA = json.loads((ROOT / "schemas/report.schema.json").read_text())
+REPORT_SCHEMA = jsonschema.Draft202012Validator(SCHEMA)  # jsonschema.validate would check the schema itself each time
 EVIDENCE_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schemas/evidence.schema.json").read_text()))
 
 
@@ -50,7 +51,7 @@ def run_playbook(execute, folder, *arguments, playbook=PREFLIGHT, **variables):
     output = done.stdout + done.stderr
     report = json.loads(path.read_text()) if path.exists() else {}
     if report:
-        jsonschema.validate(report, SCHEMA)
+        REPORT_SCHEMA.validate(report)
         _assert_replays(path.with_name("evidence.json"), report)
     assert CRASHED not in json.dumps(report), output
     assert "-vvv" in arguments or "Traceback" not in output, output

@@ -2,11 +2,10 @@
 
 import json
 
-import jsonschema
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import CRASHED
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.report.terminal import render
 
-from tests.support.ansible_run import SCHEMA, Run
+from tests.support.ansible_run import REPORT_SCHEMA, Run
 from tests.support.reporting import assert_fit_to_hand_over
 from tests.support.saved import replayed
 
@@ -16,7 +15,7 @@ def reported(evidence, *, hands_over=False):
     if hands_over:
         assert_fit_to_hand_over(evidence, report)
     text = "\n".join(text for _, text in render(report, "report.json"))
-    jsonschema.validate(report.as_data(), SCHEMA)
+    REPORT_SCHEMA.validate(report.as_data())
     assert CRASHED not in json.dumps(report.as_data()), text
     return Run(0, text, report.as_data())
 

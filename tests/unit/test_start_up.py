@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.checks.runner import all_checks
 
 from tests.support.ansible_run import ROOT
 
@@ -55,3 +56,7 @@ def test_no_module_uses_a_library_while_it_loads():
     modules, _ = imported_and_started(code, *names)
     assert modules.issuperset(names)
     assert modules.intersection(("cattrs", "cryptography", "dns", "netaddr", "yaml")) == set()
+
+
+def test_every_check_is_in_a_folder_that_its_scope_imports():
+    assert [each.id for each in all_checks() if each.file.partition(".")[0] not in each.scope.folders] == []

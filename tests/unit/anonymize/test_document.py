@@ -77,7 +77,7 @@ def test_order_membership_and_overlaps_are_kept():
 
 
 def test_a_copy_that_gives_other_results_says_so(tmp_path, monkeypatch):
-    target = "ansible_collections.shiftready.openshift.plugins.plugin_utils.report.outputs.anonymized"
+    target = "ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document.anonymized"
     monkeypatch.setattr(target, lambda evidence: json.loads(json.dumps(evidence).replace('"origin"', '"other"')))
     said = write(tmp_path / "out", of_inventory(edited("")), anonymize=True)
     assert "another result for inventory.deployment_type" in said

@@ -131,11 +131,15 @@ def divide_by_zero(_site):
     yield 1 / 0
 
 
+def make_it_crash(monkeypatch, module, check_id):
+    checks = [replace(each, rule=divide_by_zero) if each.id == check_id else each for each in runner.all_checks()]
+    monkeypatch.setattr(module, "checks_of", lambda scope: [each for each in checks if each.scope is scope])
+
+
 def test_check_that_crashes_is_unknown_and_the_others_report(monkeypatch):
     evidence, broken = of_inventory(BROKEN), "inventory.syntax"
     before = results(replayed(evidence))
-    checks = [replace(each, rule=divide_by_zero) if each.id == broken else each for each in runner.all_checks()]
-    monkeypatch.setattr(runner, "all_checks", lambda: checks)
+    make_it_crash(monkeypatch, runner, broken)
     assert results(replayed(evidence)) == before - {(broken, "pass")} | {(broken, "unknown")}
     assert ("inventory.deployment_type", "fail") in before
     [(check_id, message)] = crashed(evidence)
@@ -145,8 +149,5 @@ def test_check_that_crashes_is_unknown_and_the_others_report(monkeypatch):
 
 def test_rule_that_crashes_is_unknown_and_the_cause_is_still_named(monkeypatch):
     evidence = of_logs(LOOKUP_ERROR)
-    checks = [
-        replace(each, rule=divide_by_zero) if each.id == "etcd.slow_disk" else each for each in runner.all_checks()
-    ]
-    monkeypatch.setattr(conclusion, "all_checks", lambda: checks)
+    make_it_crash(monkeypatch, conclusion, "etcd.slow_disk")
     assert results(replayed(evidence)) >= {("etcd.slow_disk", "unknown"), ("dns.missing_record", "fail")}
