@@ -4,7 +4,7 @@ from tests.lab.needs import obstacle
 from tests.lab.network import Lab, old_python
 
 _PROGRAMS = "dnsmasq haproxy nft iptables sudo pgrep openssl firewalld dbus-daemon"
-_PROGRAMS += " named named-checkzone nginx dhcpd ignition-validate sshpass"
+_PROGRAMS += " named named-checkzone nginx apache2 dhcpd ignition-validate sshpass"
 _PROGRAMS += " chronyd createrepo_c docker-registry htpasswd rpmbuild strace tinyproxy in.tftpd curl setpriv"
 
 

@@ -31,7 +31,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.site_options import site_options_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.requirements import parse_record
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import OPTIONS, Options, argument_spec
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host, search
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import base, host, permissions, search
 
 from tests.support import fake_machine
 from tests.support.fake_cluster import Machine
@@ -125,10 +125,12 @@ class FakeVantage(LocalPaths):
     def _answer(self, request):
         if request.get("path") == "/etc/resolv.conf":
             return {"text": f"nameserver {HELPER}\n"}
-        if request["op"] in ("read", "files", "find", "identify", "search"):
-            result = {}
-            base.guarded(getattr(host, request["op"], search.search), _in_fake_root(request), result)
+        if request["op"] in ("read", "files", "find", "identify", "search", "permissions"):
+            result, part = {}, {"search": search, "permissions": permissions}.get(request["op"], host)
+            base.guarded(getattr(part, request["op"]), _in_fake_root(request), result)
             result = json.loads(json.dumps(result).replace(json.dumps(f"{os.path.abspath(HOST)}/")[:-1], '"/'))
+            if "steps" in result:  # the folders above the fake root are private
+                result["steps"] = [e for e in result["steps"] if not os.path.abspath(HOST).startswith(e["path"])]
             return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 

@@ -23,12 +23,16 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.files import 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.policy import parse_findings, parse_waivers
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers import blocks, yaml_text
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import menu as boot_menu
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import script as boot_script
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns import zone_file
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer import ignition, install_config
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer import nginx
 
 from tests.support.bundles import LOOKUP_ERROR
+from tests.support.fake_site import evidence_of
 from tests.support.reader_samples import CERTIFICATE, data_url, tar_of, zip_of
+from tests.support.saved import opened
+from tests.support.site4 import CONFIG, FILES, Plan
 
 FILE = "the-file"
 MIB = 2**20
@@ -103,6 +107,27 @@ def server_line(length):
     _padded(b"#", length, b"#")
     refusal, texts = _texts(for_servers=True)
     return refusal or len(texts[0])
+
+
+def served_files(count):
+    source = "https://api-int.ocp.example.test:22623/config/worker"
+    pointer = {"version": "3.2.0", "config": {"merge": [{"source": source}]}}
+    files = {f"{FILE}/{number}.ign": json.dumps({"ignition": pointer}) for number in range(count)}
+    files |= {CONFIG: FILES[CONFIG], "nginx.conf": f"server {{ root /srv/{FILE}; }}"}
+    (plan := Plan(files, {"install_dir": ".", "offline": True})).write(Path.cwd())
+    inputs = [each for each in opened(evidence_of(plan)).openshift4.files.inputs if each.file.startswith(FILE)]
+    return next((f"{each.file}: {each.unused}" for each in inputs if each.unused), len(inputs))
+
+
+def script_loop(rounds):
+    script = f"for n in $(seq {rounds}); do coreos-installer install /dev/sda -i $n.ign; done"
+    return len(boot_script.read_boot_script(script, FILE)[0])
+
+
+def nested_loops(depth):
+    loops = "for n in 0 1 2 3 4 5 6 7 8 9; do " * depth
+    last = boot_script.read_boot_script(f"{loops}coreos-installer install /dev/sda{'; done' * depth}", FILE)[0][-1]
+    return f"{last.location.file}: {last.location.text}" if last.is_conditional else depth
 
 
 def doubled_variable(times):

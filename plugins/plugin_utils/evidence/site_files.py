@@ -15,7 +15,7 @@ from ..readers.installer.ignition import Ignition
 from ..readers.installer.install_config import InstallConfig
 from ..readers.installer.state import InstallerState
 from ..readers.load_balancer.config import LoadBalancer
-from ..readers.source import Problem
+from ..readers.source import Line, Problem
 from .inputs import Input
 
 
@@ -50,12 +50,27 @@ class FoundFiles:
 
 
 @dataclass
+class ServedFile:
+    """An Ignition file in a web server's folder."""
+
+    file: Annotated[str, Key("file")]
+    url: Annotated[str, Key("url")] = ""  # empty if no boot URL is known
+    directives: Annotated[list[Line], Key("directives")] = field(default_factory=list)  # that serve it
+    is_certain: Annotated[bool, Key("certain")] = False  # that the nodes get this file
+    cluster: Annotated[str, Key("domain")] = ""  # that the file names
+    ignitions: Annotated[list[Ignition], Key("ignitions")] = field(default_factory=list)  # one, if it was read
+    is_missing: Annotated[bool, Key("missing")] = False
+    denials: Annotated[list[Line], Key("denials")] = field(default_factory=list)  # the modes that keep the server out
+
+
+@dataclass
 class SiteFiles:
     directory: Annotated[InstallDirectory, Key("directory")] = field(default_factory=InstallDirectory)
     load_balancers: Annotated[list[LoadBalancer], Key("balancers")] = field(default_factory=list)
     dns: Annotated[list[DnsData], Key("dns")] = field(default_factory=list)
     dhcp: Annotated[list[Dhcp], Key("dhcp")] = field(default_factory=list)
     boot_entries: Annotated[list[BootEntry], Key("boot_entries")] = field(default_factory=list)
+    served: Annotated[list[ServedFile], Key("served")] = field(default_factory=list)
     lb_problems: Annotated[list[Problem], Key("balancer_problems")] = field(default_factory=list)
     dns_problems: Annotated[list[Problem], Key("dns_problems")] = field(default_factory=list)
     boot_problems: Annotated[list[Problem], Key("boot_problems")] = field(default_factory=list)

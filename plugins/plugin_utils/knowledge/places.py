@@ -26,3 +26,6 @@ SERVERS = {
 }
 TFTP_ROOTS = ("/var/lib/tftpboot", "/tftpboot", "/srv/tftp", "/srv/tftpboot")
 WEB_ROOTS = ("/var/www/html", "/usr/share/nginx/html", "/srv/www/htdocs")
+WEB_ASSETS = ("/usr/share/httpd/", "/usr/share/apache2/", "/usr/share/doc/")  # icons and manuals, which packages serve
+NGINX_PREFIX = "/usr/share/nginx"  # where a relative root starts
+NGINX_USERS = ("nginx", "nobody")  # without a `user` directive; which one is compiled in

@@ -24,7 +24,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils import codec,
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.decoding import decode
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 
-from tests.support import fake_machine
+from tests.support import boot_scripts, fake_machine
 from tests.support import reader_samples as samples
 from tests.support.ansible_run import ROOT
 from tests.support.installer_output import PULL_SECRET
@@ -35,7 +35,7 @@ from tests.support.site4 import FILES
 FILE = "the-file"
 SAVED_CLASSES = set(runpy.run_path(str(ROOT / "scripts/evidence_schema.py"))["saved_classes"]())
 # Types that readers fill in, and constants. They read nothing themselves.
-NO_PARSERS = {"source", "inventory.outline", "logs.fact"}
+NO_PARSERS = {"source", "inventory.outline", "logs.fact", "host.permissions"}
 
 
 def module(name):
@@ -262,6 +262,17 @@ TAR = samples.tar_of(samples.BUNDLE)
 DNS_REPLY = bytes.fromhex("000181800001000100000000016104746573740000010001c00c000100010000003c0004c0000205")
 DEVICES = "GENERAL.DEVICE:eth0\nGENERAL.STATE:100 (connected)\nIP4.DNS[1]:10.0.0.1\n"
 
+
+def web_server(name, *more):
+    def read(data):
+        config = call(name, {FILE: text_of(data)}, itself(data), *more)
+        target = config.target(call("boot.web_request.web_request", "http://a.test:8080/i/m.ign"))
+        assert all(isinstance(each.path, str) for each in filter(None, (target, *config.roots())))
+        assert config.account() is None or isinstance(config.account().user, str)
+
+    return read
+
+
 # fmt: off
 ROWS = [
     Row("inventory.ini_inventory inventory.host_ranges", inventory("inventory.ini_inventory.read_ini_inventory"), samples.INI_INVENTORIES),
@@ -278,6 +289,9 @@ ROWS = [
     Row("file_kinds", lambda data: call("file_kinds.why_unrelated_to_dns", FILE, text_of(data), [], "") and [], shipped("*.zone", "dnsmasq.conf")),
     Row("dns.dnsmasq boot.dnsmasq_dhcp", dnsmasq, [*shipped("dnsmasq.conf"), samples.DNSMASQ_EXTRAS]),
     Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
+    Row("boot.nginx_files", web_server("boot.nginx_files.NginxFiles"), texts("user a b; http { root /a; server { listen 8080; location /i/ { alias /b/; location ~* ^/(?<n>i)/(.*) { alias /$n/$2; try_files $uri =404; } } } }\n")),
+    Row("boot.apache_files", web_server("boot.apache_files.ApacheFiles", "/etc"), texts('Define A /w\nUser ${U}\nListen 8080\nInclude *.conf\nRedirect 301 /a /b\n<VirtualHost *:8080>\nDocumentRoot "${A}"\nAliasMatch ^/(i)/ /w/$1\n<Location /x>\nProxyPass !\n</Location>\n</VirtualHost>\n')),
+    Row("boot.script boot.shell boot.shell_syntax boot.shell_words", lambda data: call("boot.script.read_boot_script", text_of(data), FILE, itself(data))[1], texts(boot_scripts.VIRT_INSTALL, boot_scripts.COREOS_INSTALLER)),
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),
     Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),

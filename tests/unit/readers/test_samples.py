@@ -72,6 +72,56 @@ def nginx_access(reader, text):
     assert [rule.location.text for rule in rules] == ["allow 192.0.2.0/24", "deny all"]
 
 
+@sample_of("boot.apache_files")
+def apache_files(reader, text):
+    config = reader.ApacheFiles({"a": text}, no_includes, "/etc/httpd")
+    assert (config.target(REQUEST).path, config.account().user) == ("/var/www/html/master.ign", "apache")
+    assert config.target(REQUEST._replace(path="/ignition/master.ign")).path == "/srv/ocp/master.ign"
+
+
+@sample_of("boot.nginx_files")
+def nginx_files(reader, text):
+    config = reader.NginxFiles({"a": text}, no_includes)
+    assert (config.target(REQUEST).path, config.account().user) == ("/var/www/html/master.ign", "nginx")
+    assert config.target(REQUEST._replace(path="/ignition/master.ign")).path == "/srv/ocp/master.ign"
+
+
+@sample_of("host.permissions")
+def permissions(reader, text):
+    assert reader.denials(json.loads(text)) == [("/srv/bootstrap.ign", 0o640)]
+    assert reader.denials(json.loads(text.replace("false", "true"))) == []
+    assert reader.denials(json.loads(text.replace("[48]", "[48, 0]"))) == []
+
+
+@sample_of("boot.script")
+def script(reader, text):
+    entries, problems = reader.read_boot_script(text, "a")
+    assert ([each.label for each in entries], problems) == (["master0", "master1", "master2"], [])
+    assert entries[0].value("coreos.inst.ignition_url") == "http://192.0.2.5:8080/master.ign"
+
+
+@sample_of("boot.shell")
+def shell(reader, text):
+    commands, is_whole = reader.find_commands(text, ("coreos-installer",), no_includes)
+    assert ([each.host for each in commands], is_whole) == (["master0", "master1", "master2"], True)
+    assert commands[0].words[-1] == "https://192.0.2.5/master.ign"
+
+
+@sample_of("boot.shell_syntax")
+def shell_syntax(reader, text):
+    (loop,) = reader.parse_shell(text).parts
+    assert (loop.kind, loop.parts[0].parts[0].words[:3]) == ("for", ["virt-install", "--name", '"master$number"'])
+
+
+@sample_of("boot.shell_words")
+def shell_words(reader, text):
+    expander = reader.Expander(lambda _: None)
+    expander.variables = {"number": {"0": "1"}, "names": {"0": "master0", "1": "master1"}}
+    quoted, braces = map(expander.fields, text.splitlines())
+    assert quoted == [f"ip=192.0.2.21::{reader.UNKNOWN}:255.255.255.0:master1::none"]
+    assert braces == ["master0.ign", "master1.ign", "master2.ign"]
+
+
 @sample_of("boot.dhcpd")
 def dhcpd(reader, text):
     dhcp = reader.read_dhcpd(text, "a")

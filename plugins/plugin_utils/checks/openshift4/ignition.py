@@ -9,13 +9,11 @@ from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
 from ...model.names import url_host
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
-from ...model.openshift4.boot.urls import boot_urls
-from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
 from ...wording import listing, moment
-from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
 from ..severity import in_releases
 from .install_config import require_directory
@@ -158,57 +156,3 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
         "The install directory has no state file from an earlier attempt, and no log of a completed bootstrap.",
         [Line(f"contains {listing(map(file_name, found))}", site.options.install_dir)] if found else [],
     )
-
-
-def _served(site: Site4) -> list[Ignition]:
-    return [each for fetched in site.network.fetched.values() for each in fetched.ignitions]
-
-
-@check("ignition.served", SITE4, live=True)
-def served(site: Site4) -> Iterator[Finding]:
-    """The web server serves valid Ignition files that match those in the install directory."""
-    site.require_network()
-    if not site.network.fetched:
-        raise not_given("URL of an Ignition file was", "ignition_url")
-    if not _served(site):
-        raise MissingEvidence("No Ignition file could be fetched.", "boot.download")
-    local = [each for each in site.directory.ignitions if each.version]
-    for each in _served(site):
-        yield from file_faults(each.problems)
-        if each.version and local:
-            yield from _compared(each, local)
-    fetched = {url for url, result in site.network.fetched.items() if result.ignitions}
-    if missing := [each.url for each in boot_urls(site) if each.is_ignition and each.url not in fetched]:
-        lines = [Line("not fetched", url) for url in missing]
-        yield unknown("An Ignition file could not be fetched.", evidence=lines, caused_by="boot.download")
-    if not local:
-        raise MissingEvidence("There are no local Ignition files to compare with the served ones.", status="skipped")
-
-
-def _compared(remote: Ignition, local: list[Ignition]) -> Iterator[Finding]:
-    name, role = file_name(remote.file), role_of_file(remote.file)
-    copies = [each for each in local if each.digest == remote.digest]
-    same_name = next((each for each in local if file_name(each.file) == name), None)
-    authorities = {each.root_ca.fingerprint for each in local if each.root_ca}
-    fix, location = "Copy the install directory's .ign files to the web server again.", [Line("as served", remote.file)]
-    if copies:
-        if role and all(role_of_file(copy.file) not in ("", role) for copy in copies):
-            yield fail(f"The web server's {name} is a copy of {file_name(copies[0].file)}.", fix, location)
-        else:
-            line = Line(f"the same as {copies[0].file}", remote.file)
-            yield passed("Fetched Ignition files are the same as those in the install directory.", [line])
-    elif remote.root_ca and authorities and remote.root_ca.fingerprint not in authorities:
-        message = (
-            f"The web server's {name} comes from another run of the installer ({moment(remote.root_ca.not_before)}). "
-            'The install fails with "x509: certificate signed by unknown authority".'
-        )
-        yield fail(message, fix, location)
-    elif same_name:
-        message = f"The web server's {name} differs from {same_name.file}."
-        yield warn(message, f"{fix} Ignore this if you edited it there.", location)
-    elif remote.root_ca and authorities:
-        line = Line(f"root CA {remote.root_ca.fingerprint[:12]}", remote.file)
-        yield passed("Fetched Ignition files without a local copy contain the install directory's root CA.", [line])
-    else:
-        reason = "A served Ignition file has no counterpart in the install directory, and no root CA to compare."
-        yield MissingEvidence(reason, evidence=location, status="skipped").finding

@@ -188,5 +188,8 @@ class FileReader:
 
         return include
 
+    def path(self, name: str) -> str:
+        return self._vantage.path(name)
+
     def is_installed(self, name: str) -> bool:
         return self._vantage.path(name).startswith("/etc/")

@@ -24,6 +24,7 @@ from .dns_files import DnsFiles
 from .file_reader import FileReader
 from .input_log import InputLog
 from .load_balancer_files import read_load_balancers
+from .served_files import ServedFiles
 
 
 class SiteReader:
@@ -69,6 +70,8 @@ class SiteReader:
             read_load_balancers(reader, reader.discovered(selection.texts("lb_config")), files)
             boot.read(reader.discovered(selection.texts("boot_files")))
             outcome.leave_out_others(selection, files, inputs)
+            site = Site4(Evidence(openshift4=Site4Evidence(options, replace(files))))
+            files.served = ServedFiles(search, site, inputs).find() if site.known_domain else []
             files.found = outcome.record(search, selection, inputs)
         files.inputs = inputs.all()
         return files

@@ -10,7 +10,7 @@ from typing import Any
 from ...evidence.document import Evidence
 from ...evidence.host import HostEvidence
 from ...evidence.network import Network
-from ...evidence.site_files import SiteFiles
+from ...evidence.site_files import ServedFile, SiteFiles
 from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...knowledge.site4 import API_INT
@@ -177,5 +177,13 @@ class SiteInputs:
         return [(entry, ip) for entry in self.boot_entries if (ip := kernel_args.static_ip(entry)).address]
 
     @cached_property
+    def unfetched_files(self) -> list[ServedFile]:
+        """The Ignition files in the web server's folders. Where the server has answered, its answer counts instead."""
+        answered = {url for url, fetched in self.network.fetched.items() if fetched.status}
+        return [each for each in self.files.served if each.url not in answered]
+
+    @cached_property
     def served_ignitions(self) -> list[Ignition]:
-        return [each for fetched in self.network.fetched.values() for each in fetched.ignitions if each.version]
+        fetched = [each for fetched in self.network.fetched.values() for each in fetched.ignitions]
+        on_disk = [each for served in self.unfetched_files if served.is_certain for each in served.ignitions]
+        return [each for each in (*fetched, *on_disk) if each.version and each not in self.directory.ignitions]

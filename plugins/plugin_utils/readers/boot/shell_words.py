@@ -3,6 +3,7 @@
 Sample input::
 
     "ip=192.0.2.$((20 + number))::${GATEWAY}:255.255.255.0:${names[$number]}::none"
+    master{0..2}.ign
 """
 
 from __future__ import annotations

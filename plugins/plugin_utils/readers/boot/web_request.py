@@ -1,4 +1,4 @@
-"""The parts of a request that a web server's access rules test."""
+"""The parts of a request that a web server tests, and the file that it then serves."""
 
 from __future__ import annotations
 
@@ -22,6 +22,24 @@ class WebRequest(NamedTuple):
     address: str = ""  # at which it arrives
 
 
+class Target(NamedTuple):
+    path: str  # as the configuration has it, so it may be relative
+    root: str  # what the directive names
+    location: Line
+    has_fallback: bool = False  # another file is served if this one is missing
+
+    @classmethod
+    def at(cls, directive: Statement, path: str, written: str = "") -> Target:
+        """`written` is the directive's name as people spell it."""
+        text = " ".join([written or directive.name, *directive.words[1:]])
+        return cls(path, directive.words[-1], directive.location(text))
+
+
+class Account(NamedTuple):
+    user: str
+    group: str = ""
+
+
 def web_request(url: str) -> WebRequest | None:
     with suppress(ValueError):  # boot.url reports it
         parts = urlsplit(url)
@@ -31,12 +49,22 @@ def web_request(url: str) -> WebRequest | None:
     return None
 
 
-def regex_matches(pattern: str, text: str, *, any_case: bool = False) -> bool | None:
-    """None for a pattern that only PCRE supports."""
+def regex_groups(pattern: str, text: str, *, any_case: bool = False) -> dict[str, str] | None:
+    """By number and by name. Empty if there is no match, and None for a pattern that only PCRE supports."""
+    if "[:" in pattern:  # Python misreads a POSIX class
+        return None
     try:
-        return bool(re.search(pattern, text, re.IGNORECASE if any_case else 0))
+        found = re.search(re.sub(r"\(\?<(?=\w)", "(?P<", pattern), text, re.IGNORECASE if any_case else 0)
     except (re.error, OverflowError, RecursionError):
         return None
+    if not found:
+        return {}
+    return {str(number): each for number, each in enumerate([found[0], *found.groups("")])} | found.groupdict("")
+
+
+def regex_matches(pattern: str, text: str, *, any_case: bool = False) -> bool | None:
+    groups = regex_groups(pattern, text, any_case=any_case)
+    return None if groups is None else bool(groups)
 
 
 def unknown_stages(statements: Iterable[Statement], problems: Iterable[Problem] = ()) -> list[list[SourceRule]]:

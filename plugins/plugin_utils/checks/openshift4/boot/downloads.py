@@ -108,11 +108,18 @@ def download(site: Site4) -> Iterator[Finding]:
     for (status, message, fix), group in faults.items():
         files = listing(f"the {each.kind} {each.url}" for each, _ in group)
         lines = [line for each, fetched in group for line in (each.location, _status_line(each, fetched))]
+        lines += (line for each, _ in group for line in _on_disk(site, each.url))
         yield fail_or_warn(message.replace(_FILES, files), fix, lines, fatal=status == "fail")
     claim = f"The web server has each {listing(each.kind for each, _ in served)} that the boot URLs name."
     if any(site.helper_has(fetched.address) for _, fetched in served):
         claim += " The requests came from its own machine, so access from the nodes was not tested."
     yield passed(claim, [_status_line(*each) for each in served])
+
+
+def _on_disk(site: Site4, url: str) -> Iterator[Line]:
+    """Why the web server cannot send the file, where its folder shows that."""
+    for file in (each for each in site.files.served if each.url == url and each.is_certain):
+        yield from [Line("no such file", file.file), *file.directives] if file.is_missing else file.denials
 
 
 def _rule_denying_local(site: Site4, each: BootUrl) -> Line | None:

@@ -11,9 +11,11 @@ from ....knowledge.places import APACHE, BIND, DHCPD, DNSMASQ, HAPROXY, NGINX, S
 from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.load_balancer.pools import binds_on
 from ....model.openshift4.ownership import Machine, balanced, reserved
+from ....readers.boot.apache_files import ApacheFiles
 from ....readers.boot.dhcp import Dhcp
 from ....readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
 from ....readers.boot.menu import BootEntry, read_boot_menu
+from ....readers.boot.nginx_files import NginxFiles
 from ....readers.boot.script import looks_like_boot_script, read_boot_script
 from ....readers.dns.dnsmasq import looks_like_dnsmasq, read_dnsmasq, reads_etc_hosts
 from ....readers.dns.named_conf import looks_like_named_conf, read_named_conf
@@ -56,6 +58,7 @@ class Candidate:
     unreadable: list[Problem] = field(default_factory=list)  # among the files that it includes
     machines: list[Machine] = field(default_factory=list)
     load_balancer: LoadBalancer | None = None
+    web_server: NginxFiles | ApacheFiles | None = None
     dhcp: Dhcp | None = None
     zones: dict[str, list[str]] = field(default_factory=dict)  # the files of each primary zone
     records: list[Record] = field(default_factory=list)  # of dnsmasq
@@ -103,6 +106,9 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
     if kind in (HAPROXY, NGINX):
         candidate.load_balancer = (read_nginx if kind == NGINX else read_haproxy)(texts, include)
         candidate.machines = balanced(candidate.load_balancer)
+        candidate.web_server = NginxFiles(texts, include) if kind == NGINX else None
+    elif kind == APACHE:
+        candidate.web_server = ApacheFiles(texts, include, dirname(reader.path(file)))
     elif kind == BIND:
         conf = read_named_conf(texts, include)
         for zone, path in conf.zone_files:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from glob import escape
 from posixpath import basename, dirname
 
-from ....knowledge.places import APACHE, DNSMASQ, HAPROXY, SERVERS
+from ....knowledge.places import DNSMASQ, HAPROXY, SERVERS
 from ....readers.file_kinds import why_not_in_use
 from ....readers.source import Problem
 from ...facts import Requests
@@ -71,7 +71,7 @@ class Installed:
             if texts and (top or kind == DNSMASQ):
                 self._seen.add(kind)
                 candidate = Candidate(kind, texts, is_installed=True)
-                yield candidate if kind == APACHE else examined(self._reader, candidate, {})
+                yield examined(self._reader, candidate, {})
                 self._unreadable[kind] += candidate.unreadable
 
     def unreadable(self, kind: str, programs: Collection[str]) -> list[Problem]:

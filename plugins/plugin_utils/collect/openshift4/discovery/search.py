@@ -5,11 +5,22 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from glob import escape
-from posixpath import dirname
+from posixpath import dirname, normpath
 
 from ....evidence.host import ProbeResults
 from ....evidence.site_options import SiteOptions
-from ....knowledge.places import APACHE, BIND, DHCPD, DNSMASQ, HAPROXY, NGINX, SERVERS, TFTP_ROOTS, WEB_ROOTS
+from ....knowledge.places import (
+    APACHE,
+    BIND,
+    DHCPD,
+    DNSMASQ,
+    HAPROXY,
+    NGINX,
+    SERVERS,
+    TFTP_ROOTS,
+    WEB_ASSETS,
+    WEB_ROOTS,
+)
 from ....model.derived import grouped
 from ....readers.file_kinds import (
     A_SCRIPT,
@@ -43,20 +54,20 @@ def is_about_a_cluster(text: str) -> bool:
 class Search:
     def __init__(self, vantage: Vantage, options: SiteOptions, *, is_live: bool) -> None:
         """Finds the install directory. The rest waits for the cluster's domain."""
-        self.vantage, self._is_live = CachedFiles(vantage), is_live
+        self.vantage, self.is_live = CachedFiles(vantage), is_live
         self.wanted = [name for name in KINDS if not getattr(options, name)]
         self.candidates: list[Candidate] = []
         self.unused: dict[str, str] = {}  # files and folders, each with the reason
         self.gaps: list[Problem] = []  # what may hide a file of the site
         self._reader = FileReader(self.vantage, for_servers=True)
-        self._root = vantage.path(options.install_dir) if options.install_dir else ""
+        self.root = vantage.path(options.install_dir) if options.install_dir else ""
         self._searched: set[str] = set()
-        roots = [self._root, *(TFTP_ROOTS + WEB_ROOTS if "boot_files" in self.wanted else ())]
+        roots = [self.root, *(TFTP_ROOTS + WEB_ROOTS if "boot_files" in self.wanted else ())]
         self._results = self._search(roots, usual_requests())
-        self.folders = install_dirs.folders_in(self._results.get(self._root, {}))
-        chosen = install_dirs.choose(self.vantage, self._root, self.folders, options.cluster_domain)
-        self._install_dir = chosen.path if chosen else self._root
-        self.install_dir = vantage.shown(self._install_dir) if self._install_dir != self._root else ""
+        self.folders = install_dirs.folders_in(self._results.get(self.root, {}))
+        chosen = install_dirs.choose(self.vantage, self.root, self.folders, options.cluster_domain)
+        self._install_dir = chosen.path if chosen else self.root
+        self.install_dir = vantage.shown(self._install_dir) if self._install_dir != self.root else ""
         if self.install_dir:
             learn_install_secrets(self.vantage, [escape(self._install_dir)])
 
@@ -64,15 +75,15 @@ class Search:
         return self.vantage.run({**{root: search_request(root) for root in roots if root}, **more}, READ_SECONDS)
 
     def add_site_folder(self, domain: str) -> None:
-        if not self._root:
+        if not self.root:
             return
-        result, shown = self._results[self._root], self.vantage.shown
+        result, shown = self._results[self.root], self.vantage.shown
         for folder in result.get("skipped", ()):
             if reason := why_skipped(folder):
                 self.unused[shown(folder)] = reason
         for folder, error in result.get("unreadable", {}).items():
             self.unused[shown(folder)] = f"cannot be read: {error}"
-        texts = self._texts(self._root, self._other_install_dirs(domain))
+        texts = self._texts(self.root, self._other_install_dirs(domain))
         for each in candidates_in(self._reader, texts):
             text = texts[each.file]
             if each.kind not in KINDS["dns_files"] or not (reason := why_unrelated_to_dns(each.file, text, (), domain)):
@@ -97,11 +108,11 @@ class Search:
 
     def add_servers(self) -> None:
         kinds = {NGINX, APACHE}.union(*(KINDS[name] for name in self.wanted))
-        self.installed = Installed(self.vantage, self._reader, is_live=self._is_live)
+        self.installed = Installed(self.vantage, self._reader, is_live=self.is_live)
         self._add(list(self.installed.candidates([kind for kind in SERVERS if kind in kinds])))
 
     def add_served_menus(self, tftp_roots: list[str]) -> None:
-        roots = dict.fromkeys([*tftp_roots, *self.installed.tftp_roots(), *TFTP_ROOTS, *WEB_ROOTS])
+        roots = dict.fromkeys([*tftp_roots, *self.installed.tftp_roots(), *TFTP_ROOTS, *self._web_roots()])
         new = [each for each in roots if each not in self._searched and each.startswith("/") and each != "/"]
         self._searched.update(new)
         self._results |= self._search([each for each in new if each not in self._results], {})
@@ -111,6 +122,21 @@ class Search:
                 self._add([replace(each, is_installed=True) for each in menus])
                 install_dirs.read_domains(self.vantage, served := install_dirs.folders_in(self._results[root]))
                 self.folders += served
+
+    def _web_roots(self) -> list[str]:
+        """The usual ones, and those that the installed web servers name."""
+        servers = (each.web_server for each in self.candidates if each.web_server and each.is_installed)
+        named = (normpath(root.path) for server in servers for root in server.roots())
+        own = (each for each in named if each.startswith("/") and each != "/" and not each.startswith(WEB_ASSETS))
+        return list(dict.fromkeys([*own, *WEB_ROOTS]))
+
+    def add_web_roots(self) -> None:
+        self._results |= self._search([each for each in self._web_roots() if each not in self._results], {})
+
+    def ignition_files(self, root: str) -> dict[str, float]:
+        """The time of each, under a folder that has been searched."""
+        files = self._results.get(root, {}).get("files", {}).items()
+        return {path: file["modified"] for path, file in files if path.endswith(".ign") and "modified" in file}
 
     def unreadable_servers(self, option: str) -> list[Problem]:
         programs = self._results[PROGRAMS].get("paths", [])
@@ -122,8 +148,8 @@ class Search:
 
     def _texts(self, root: str, left_out: tuple[str, ...] = ()) -> dict[str, str]:
         """Of the files that a server may read."""
-        result, is_given = self._results[root], root == self._root
-        if (reason := why_incomplete(result)) and (is_given or root not in WEB_ROOTS):
+        result, is_given = self._results[root], root == self.root
+        if (reason := why_incomplete(result)) and (is_given or root not in self._web_roots()):
             fix = "Give a folder with only this site's files, or name each file."
             self.gaps.append(Problem(self.vantage.shown(root), 0, reason, fix))
         files = result.get("files", {}).items()
