@@ -3,10 +3,9 @@
 
 from __future__ import annotations
 
-from ansible.utils.display import Display
-
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.finishing import finished_evidence
+from ..plugin_utils.ansible_adapter.live import warn
 from ..plugin_utils.collect.workspace import Workspace
 from ..plugin_utils.evidence.document import InstallEvidence
 from ..plugin_utils.jobs.install import add_phase, hide_new_secrets, next_job
@@ -20,6 +19,6 @@ class ActionModule(WorkspaceAction):
         if next_job(evidence.install.run):
             latest.recall_secrets()  # it may have read those of the vantage host
             add_phase(evidence, finished_evidence(latest))
-            hide_new_secrets(evidence.install.run, known_before, Display().warning)
+            hide_new_secrets(evidence.install.run, known_before, warn)
         latest.publish(evidence)
         return {}

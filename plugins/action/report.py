@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from ..plugin_utils import relay
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.finishing import saved_findings
 from ..plugin_utils.ansible_adapter.internals import is_rescued
@@ -11,7 +12,8 @@ from ..plugin_utils.ansible_adapter.plays import may_continue_after_failure, run
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.collect.vantage import Controller
 from ..plugin_utils.evidence.storage import load_evidence
-from ..plugin_utils.jobs.report import publish, replay
+from ..plugin_utils.jobs.context import NOT_STARTED
+from ..plugin_utils.jobs.report import ending_of, publish, replay
 from ..plugin_utils.report.judging import report_of, report_with
 from ..plugin_utils.report.stats import stats
 from ..plugin_utils.report.terminal import last_words
@@ -25,7 +27,8 @@ _REGISTERED = {
 
 
 def _show(status: str, text: str) -> None:
-    show(text, _COLOURS.get(status))
+    if not relay.send("report", status, text):
+        show(text, _COLOURS.get(status))
 
 
 class ActionModule(WorkspaceAction):
@@ -37,7 +40,10 @@ class ActionModule(WorkspaceAction):
             evidence = load_evidence(self.workspace.evidence_file)
             findings = saved_findings(self.workspace.evidence_file)
             report = report_of(evidence) if findings is None else report_with(evidence, findings)
-        _, path, failure = publish(evidence, report, run.options, _show, run_id())
+        if NOT_STARTED in repr(report.findings):  # it refers to an error of Ansible
+            relay.send("see_above")
+        _, path, failure = outcome = publish(evidence, report, run.options, _show, run_id())
+        relay.send("ending", *ending_of(outcome))
         halts = bool(failure) and may_continue_after_failure(self, self.task_vars)
         result = {"changed": False, "failed": bool(failure), "msg": failure, "report": str(path), **report.as_data()}
         registered = {"name": _REGISTERED.get(run.role, ""), "result": result}

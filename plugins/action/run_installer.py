@@ -3,12 +3,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ansible import constants
-from ansible.utils.display import Display
 
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.finishing import finished_evidence
-from ..plugin_utils.ansible_adapter.live import show_now
+from ..plugin_utils.ansible_adapter.live import show_now, warn
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.evidence.storage import with_secrets_hidden
 from ..plugin_utils.jobs.install import Installer, next_job
@@ -17,9 +18,8 @@ from ..plugin_utils.jobs.install import Installer, next_job
 class ActionModule(WorkspaceAction):
     def perform(self) -> Result:
         config = constants.CONFIG_FILE  # type: ignore[attr-defined]
-        installer = Installer(
-            Run.load(self.workspace).options, self.workspace.folder, show_now, Display().warning, config
-        )
+        options, show = Run.load(self.workspace).options, partial(show_now, event="output")
+        installer = Installer(options, self.workspace.folder, show, warn, config, follows_parent=True)
         evidence = installer.run_if_ready(with_secrets_hidden(finished_evidence(self.workspace)))
         self.workspace.save_evidence(evidence)
         run = evidence.install.run

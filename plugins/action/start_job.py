@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from ..plugin_utils import relay
 from ..plugin_utils.ansible_adapter.action import Action, Result
 from ..plugin_utils.ansible_adapter.helper_root import wants_root
 from ..plugin_utils.ansible_adapter.play_inventory import PlayInventory
@@ -17,6 +18,7 @@ from ..plugin_utils.jobs.runner import START
 
 class ActionModule(Action):
     def execute(self) -> Result:
+        relay.send("started")
         with progress(lambda: "Still reading files and checking the network"):
             return self._start(self._task.args["job"], new_workspace())
 
@@ -52,5 +54,7 @@ def _prepare_tasks(evidence: Evidence, context: Context, workspace: Workspace) -
             workspace.save("node", host, {"booted": True})
         # The controller is the vantage host only to read its own firewall with the play's become.
         vantage = site.options.vantage or ("localhost" if wants_root(evidence) else "")
+    elif site and site.options.vantage == "localhost":  # reading its files takes no network
+        vantage = "localhost"
     result = {"generation": 4 if site else 3, "hosts": hosts, "no_hosts": not hosts, "vantage": vantage}
     return result | {"tests_connectivity": not site or bool(site.options.booted)}

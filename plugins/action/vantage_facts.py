@@ -20,6 +20,8 @@ from ..plugin_utils.jobs.preflight import collect_from
 class ActionModule(WorkspaceAction):
     def perform(self) -> Result:
         evidence = self.workspace.evidence()
+        if evidence.offline and self._connection.transport != "local":  # an inventory may point localhost elsewhere
+            return {}
         section = evidence.require_openshift4()
         site = replace(
             section.options, ignition_url=Run.load(self.workspace).options.ignition_url

@@ -64,4 +64,5 @@ ARCHIVE_MEMBERS = Limit(200_000, "members")
 ARCHIVE_DEPTH = Limit(5, "levels")  # a zip of a bundle's tar.gz, with a journal.log.gz in it, has 4
 MEMBER_HEADER = Limit(1 * _MIB, "bytes")
 BUNDLE_DOCUMENT = Limit(8 * _MIB, "bytes")
+PASTE_SIZE = Limit(32 * _MIB, "bytes")
 LOG_LINE = Limit(2 * _MIB, "bytes")

@@ -13,13 +13,13 @@ from tests.lab.kubernetes import READER_TOKEN
 from tests.lab.postflight_rules import FAULTS_4, LOOK_ALIKES_4, NO_FILES, NODE, WORKER1, login
 from tests.support import objects as o
 from tests.support.ansible_run import ROOT
+from tests.support.command import run_command
 from tests.support.installer_output import encoded
 from tests.support.judging import assert_fires, assert_quiet
 from tests.support.judging_runs import assert_replays, reported, saved
 from tests.support.kubeconfigs import kubeconfig
 from tests.support.saved import as_saved
 from tests.support.site4 import NODES, given
-from tests.support.without_ansible import run_without_ansible
 
 POSTFLIGHT = "shiftready.openshift.postflight"
 PASSWORD = "agwwb-DjcFP-WV6Xo-G29Fm"
@@ -191,10 +191,10 @@ def test_kubeconfig_alone_tells_the_version(site):
     assert run.ids("skipped", "unknown") == {"cluster.node_missing", "lb.routers", "lb.bootstrap"}
 
 
-def test_job_without_ansible_gives_the_findings_of_the_playbook(site):
+def test_command_gives_the_findings_of_the_playbook(site):
     live, path = site.prepare().live, "install/auth/kubeconfig"
     playbook = live.play(yaml.safe_dump([{"import_playbook": POSTFLIGHT}]), "-e", f"shiftready_kubeconfig={path}")
-    local = run_without_ansible(live._execute, site.lab.dir, "postflight", kubeconfig=[path])
+    local = run_command(live._execute, site.lab.dir, "postflight", "--kubeconfig", path)
     assert (local.status, "cluster.operators" in local.ids("pass")) == (0, True), local.output
     assert [(each["id"], each["status"]) for each in local.findings] == [
         (each["id"], each["status"]) for each in playbook.findings

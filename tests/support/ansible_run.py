@@ -51,11 +51,16 @@ def run_playbook(execute, folder, *arguments, playbook=PREFLIGHT, **variables):
     output = done.stdout + done.stderr
     report = json.loads(path.read_text()) if path.exists() else {}
     if report:
-        REPORT_SCHEMA.validate(report)
-        _assert_replays(path.with_name("evidence.json"), report)
+        check_report(path)
     assert CRASHED not in json.dumps(report), output
     assert "-vvv" in arguments or "Traceback" not in output, output
     return Run(done.returncode, output, report)
+
+
+def check_report(path):
+    report = json.loads(path.read_text())
+    REPORT_SCHEMA.validate(report)
+    _assert_replays(path.with_name("evidence.json"), report)
 
 
 def _assert_replays(evidence, report):

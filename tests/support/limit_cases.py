@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.inventory_files import InventoryFiles
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.cli.call import read_paste
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.diagnosis.reading import LogReader
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift3.key_pairs import read_key_pairs
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.discovery.requests import (
@@ -140,6 +141,17 @@ def key_file(size):
     _padded(CERTIFICATE.encode(), size)
     (pair,) = read_key_pairs([Setting("openshift_master_named_certificates", "set", value=[{"certfile": FILE}])])
     return f"{FILE} {pair.malformed}" if pair.malformed or pair.unreadable else size
+
+
+def paste(size):
+    with open(FILE, "w+b") as file:
+        file.write(b"text\n" * 1000)
+        file.truncate(size)
+        file.seek(0)
+        try:
+            return len(read_paste(file, FILE))
+        except InputError as error:
+            return str(error)
 
 
 def saved_json(size):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.variable_names import RESULTS
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.variable_names import RESULTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.ranking import TOPICS
 
 from tests.support.ansible_run import ROOT

@@ -66,6 +66,7 @@ ROWS = [
     Row("ARCHIVE_DEPTH", cases.nested_archives, 5, (6, 200)),
     Row("MEMBER_HEADER", cases.long_name, 4096, (2 * MIB, 2000 * MIB)),
     Row("BUNDLE_DOCUMENT", cases.bundle_document, 8 * MIB, (8 * MIB + 1,)),
+    Row("PASTE_SIZE", cases.paste, 32 * MIB, (32 * MIB + 1, HUGE)),
     Row("LOG_LINE", cases.line_before_the_error, 420, ()),
 ]
 

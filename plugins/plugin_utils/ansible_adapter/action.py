@@ -8,6 +8,7 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 from ansible.plugins.loader import filter_loader
 
+from .. import relay
 from ..checks.runner import all_checks
 from ..collect.workspace import Workspace
 from ..errors import InputError
@@ -45,6 +46,7 @@ class Action(ActionBase):
                 return {"changed": False, **self.execute()}
         except InputError as error:
             message = KNOWN_SECRETS.hide(str(error))
+        relay.send("error", message)
         return self.fail(message)
 
     def fail(self, message: str) -> Result:

@@ -10,7 +10,7 @@ from ..collect.workspace import Workspace
 from ..evidence.diagnosis import Logs
 from ..evidence.document import DiagnosisEvidence, Evidence
 from ..evidence.storage import load_evidence
-from ..jobs.diagnose import journals_of, unread_journals
+from ..jobs.diagnose import add_journals
 from ..model.finding import Finding
 from ..model.sites import site_of
 from .plays import is_in_workspace
@@ -21,12 +21,7 @@ def finished_evidence(workspace: Workspace) -> Evidence:
     workspace.forget_secrets()
     evidence = workspace.evidence()
     if isinstance(evidence, DiagnosisEvidence):
-        machines = evidence.diagnosis.paths.machines
-        closed = {machine.name for machine in machines if not machine.login}
-        for host in dict.fromkeys([*evidence.hosts, *(machine.name for machine in machines)]):
-            saved = from_data(Logs, workspace.load("logs", host))
-            evidence.diagnosis.logs.add(journals_of(host, failure="port 22 is not open") if host in closed else saved)
-        evidence.diagnosis.logs.inputs += unread_journals(evidence)
+        add_journals(evidence, lambda host: from_data(Logs, workspace.load("logs", host)))
     return evidence
 
 

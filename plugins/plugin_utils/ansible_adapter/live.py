@@ -6,10 +6,13 @@ import os
 import stat
 from contextlib import suppress
 from functools import cache
+from typing import Literal
 
 from ansible import constants
 from ansible.plugins.loader import callback_loader
 from ansible.utils.display import Display
+
+from .. import relay
 
 _FOR_PEOPLE = {f"ansible.plugins.callback.{name}" for name in ("default", "minimal")}
 _FORMATS = ("json", "xml", "junit", "csv")
@@ -28,8 +31,16 @@ def show(text: str, colour: str | None = None) -> None:
     Display().display(text, color=colour, stderr=_is_stdout_reserved())
 
 
-def show_now(text: str) -> None:
+def warn(text: str) -> None:
+    if not relay.send("warn", text):
+        Display().warning(text)
+
+
+def show_now(text: str, event: Literal["progress", "output"] = "progress") -> None:
     """Ansible flushes a pipe, such as tee's or a CI job's, only between tasks. So this writes to the pipe directly."""
+    if relay.send(event, text):
+        Display().display(text, log_only=True)
+        return
     line = text.removesuffix("\n") + "\n"
     ansibles_output = f"/proc/{os.getppid()}/fd/{2 if _is_stdout_reserved() else 1}"
     with suppress(OSError):

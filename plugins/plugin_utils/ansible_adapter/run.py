@@ -8,7 +8,6 @@ from typing import Any
 
 from ansible import errors
 from ansible.plugins.action import ActionBase
-from ansible.utils.display import Display
 
 from ..checks.runner import unmatched_skips
 from ..codec import from_data
@@ -24,6 +23,7 @@ from ..options import OPTIONS, PREFIX, Options, argument_spec
 from .agreement import agreement_of, foreign_hosts
 from .host_variables import OMITTED, HostVariables, plain
 from .inventory import loaded_files
+from .live import warn
 from .module_action import validated
 from .own_lists import OwnLists
 from .plays import remote_hosts
@@ -89,7 +89,7 @@ class Run:
         self.unused |= unused
         patterns = sorted({*self.options.skip, *(each for own in self.host_skips for each in own.skip)})
         for pattern in unmatched_skips(patterns, (finding.id for finding in self.policy.findings)):
-            Display().warning(f"shiftready_skip: no check matches {pattern!r}")
+            warn(f"shiftready_skip: no check matches {pattern!r}")
 
 
 def run_of(job: str, action: ActionBase, task_vars: Mapping[str, Any], install_workspace: str | None) -> Run:

@@ -30,9 +30,11 @@ def _signals_deferred() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def run_installer(argv: list[str], environment: Mapping[str, str], on_output: Callable[[bytes, bool], None]) -> int:
-    """Returns its exit status. `on_output` gets each piece, and whether Ansible is still there to show it."""
-    ansible = os.getppid()
+def run_installer(
+    argv: list[str], environment: Mapping[str, str], on_output: Callable[[bytes, bool], None], *, follows_parent: bool
+) -> int:
+    """Returns its exit status. `on_output` gets each piece, and whether anyone still waits to see it."""
+    parent = os.getppid()
     with (
         _signals_deferred() as received,
         subprocess.Popen(
@@ -51,12 +53,14 @@ def run_installer(argv: list[str], environment: Mapping[str, str], on_output: Ca
         # Do not wait for the end of the output: a daemon that the installer has started may keep it open.
         while not has_ended:
             has_ended = supervisor.poll() is not None
-            if received or os.getppid() != ansible:
+            if received or (follows_parent and os.getppid() != parent):
                 supervisor.stdin.close()
             if select.select([supervisor.stdout], [], [], 0 if has_ended else _TICK)[0]:
                 on_output(os.read(supervisor.stdout.fileno(), _PIPE_BYTES), not supervisor.stdin.closed)
         is_abandoned = supervisor.stdin.closed
-    if is_abandoned:  # Ansible no longer waits for a result
+    if is_abandoned and not follows_parent:
+        signal.raise_signal(received[0])  # for the caller's own handler
+    if is_abandoned:  # nobody waits for a result
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGTERM)
     return supervisor.returncode

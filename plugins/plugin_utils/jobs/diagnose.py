@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..collect.diagnosis.reading import LogReader
@@ -91,6 +92,15 @@ def require_input(reader: LogReader, *, has_site: bool) -> None:
 
 def logs_evidence(reader: LogReader) -> DiagnosisEvidence:
     return DiagnosisEvidence(offline=True, diagnosis=Diagnosis(reader.result()))
+
+
+def add_journals(evidence: DiagnosisEvidence, logs_of: Callable[[str], Logs]) -> None:
+    """`logs_of` gives what the caller has read on a host."""
+    machines, logs = evidence.diagnosis.paths.machines, evidence.diagnosis.logs
+    closed = {machine.name for machine in machines if not machine.login}
+    for host in dict.fromkeys([*evidence.hosts, *(machine.name for machine in machines)]):
+        logs.add(journals_of(host, failure="port 22 is not open") if host in closed else logs_of(host))
+    logs.inputs += unread_journals(evidence)
 
 
 def unread_journals(evidence: DiagnosisEvidence) -> list[Input]:

@@ -67,6 +67,7 @@ class Installer:
     show: Show
     warn: Show
     ansible_config: str | None = None  # the ansible.cfg of the caller, which the installer must not read
+    follows_parent: bool = False  # in a worker of Ansible, which must not outlive it
 
     def run_if_ready(self, evidence: Evidence) -> InstallEvidence:
         """The gate and the start are one step, so that no tag or condition can separate them."""
@@ -100,7 +101,9 @@ class Installer:
             watch.learn()
             output.write(data, is_shown)
 
-        run.status = run_installer(commands.argv_of(command), environment, on_output)
+        run.status = run_installer(
+            commands.argv_of(command), environment, on_output, follows_parent=self.follows_parent
+        )
         watch.learn()
         output.finish()
         with suppress(OSError):

@@ -14,7 +14,9 @@ from ..evidence.run_options import HostSkip
 from ..evidence.storage import load_evidence
 from ..option_values import user_path
 from ..options import Options
+from ..relay import Ending
 from ..report.document import Report
+from ..report.folder import ReportFolder
 from ..report.judging import add_to_run, report_of
 from ..report.outputs import report_path, write_outputs
 from ..report.terminal import render, wrap
@@ -49,6 +51,11 @@ def publish(evidence: Evidence, report: Report, options: Options, show: ShowStat
     remarks = write_outputs(folder, report, evidence, anonymize=options.anonymize, run_id=run_id)
     show("", "\n".join(map(wrap, remarks)) + "\n ")
     return Outcome(report, path, _failure(report, options.fail_on))
+
+
+def ending_of(outcome: Outcome) -> Ending:
+    markdown = ReportFolder(outcome.path.parent, outcome.report).path("report.md")
+    return Ending(str(outcome.path), str(markdown), outcome.failure, outcome.report.verdict)
 
 
 def _failure(report: Report, fail_on: str) -> str:

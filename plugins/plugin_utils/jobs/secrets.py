@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from glob import escape
 
 from ..collect.install_secrets import learn_install_secrets
@@ -15,11 +15,12 @@ from ..readers.known_secrets import KNOWN_SECRETS
 from ..readers.secret_values import SecretFinder
 
 
-def learn_option_secrets(options: Options) -> None:
-    """Searches the options, the environment, and the install directories on the controller."""
+def learn_option_secrets(options: Options, variables: Mapping[str, object] | None = None) -> None:
+    """Searches the options, other variables, the environment, and the install directories on the controller."""
     found = SecretFinder()
     found.search({**vars(options), "output": ""})
     found.search({name: value for name, value in os.environ.items() if not name.endswith("PWD") or "_" in name})
+    found.search(variables)
     found.search_command(options.installer_command)
     KNOWN_SECRETS.add(found.values, found.names)
     learn_install_secrets(Controller(), _local_folders(options))

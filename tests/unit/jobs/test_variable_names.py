@@ -5,7 +5,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapt
     module_spec,
     validated,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.ansible_adapter.variable_names import suggestion
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.variable_names import suggestion
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.option_values import as_list
 
 MISSES = {
