@@ -229,6 +229,15 @@ def test_example_with_pre_and_post_tasks(site):
     )
 
 
+def test_command_installs_and_checks_the_cluster(site):
+    live = site.prepare(fake_installer).live
+    installer = ["openshift-install", "wait-for", "install-complete", "--dir", "install"]
+    run = run_command(live._execute, site.lab.dir, "install", "--skip", "lb.bootstrap,registry", "--", *installer)
+    assert (run.status, "Install complete!" in run.stderr) == (0, True), run.output
+    assert {"ignition.served", "installer.run", "cluster.console"} <= run.ids("pass")
+    assert not [secret for secret in secrets(site) if secret in run.output + saved(site.lab.dir)]
+
+
 def test_install_around_wait_for(site):
     site.prepare(fake_installer)
     command = "openshift-install wait-for install-complete --dir install"

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.support.ansible_run import ROOT, check_report, names
-from tests.support.command import call_command, flags, run_command
+from tests.support.command import call_command, comparable, flags, run_command
 
 CASES = sorted(
     path.parent for kind in ("preflight-*", "real-sites") for path in ROOT.glob(f"tests/cases/{kind}/*/case.yml")
@@ -29,7 +29,7 @@ def test_case(folder, offline, execute, tmp_path):
         check_report(tmp_path / "shiftready-report/report.json")
     else:
         run, local = offline(**variables), call_command(tmp_path, *arguments)
-        assert (local.findings, bool(local.status)) == (run.findings, bool(run.status))
+        assert (comparable(local), bool(local.status)) == (comparable(run), bool(run.status))
     assert (run.status != 0) == bool(run.ids("fail"))
     assert not (case.get("healthy") and run.ids("fail")), run.output
     for unwanted in case.get("absent", []):
@@ -44,21 +44,20 @@ def test_case(folder, offline, execute, tmp_path):
         ), (expected, run.output)
 
 
-def test_command_and_role_diagnose_alike(offline, tmp_path):
-    """One playbook run has all cases. tests/unit/checks/diagnosis compares them with their answers."""
+def test_command_and_playbook_diagnose_alike(offline, tmp_path):
+    """The module runs all cases in one task. tests/unit/checks/diagnosis compares them with their answers."""
     logs = {
         path.parent.name: [
             str(path.parent / name) for name in yaml.safe_load(path.read_text())["vars"]["shiftready_logs"]
         ]
         for path in sorted(ROOT.glob("tests/cases/diagnose*/*/case.yml"))
     }
-    task = {
-        "include_role": {"name": "shiftready.openshift.diagnose"},
-        "loop": list(logs),
-        "vars": {"shiftready_logs": "{{ logs[item] }}", "shiftready_report_dir": "{{ item }}"},
-    }
-    play = [{"hosts": "localhost", "gather_facts": False, "vars": {"logs": logs}, "tasks": [task]}]
-    assert offline(files={"play.yml": yaml.safe_dump(play)}, playbook="play.yml").status == 0
-    for name, paths in logs.items():
-        of_role = json.loads((tmp_path / name / "report.json").read_text())["findings"]
-        assert call_command(tmp_path, "diagnose", "--offline", *paths).findings == of_role, name
+    tasks = [
+        {"shiftready.openshift.diagnose": {"logs": "{{ item }}"}, "loop": list(logs.values()), "register": "found"},
+        {"copy": {"content": "{{ found.results | map(attribute='findings') | list | to_json }}", "dest": "found.json"}},
+    ]
+    tasks[0]["ignore_errors"] = True  # the module fails when it finds a cause
+    play = yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}])
+    assert offline(files={"play.yml": play}, playbook="play.yml").status == 0
+    found = dict(zip(logs, json.loads((tmp_path / "found.json").read_text())))
+    assert {name: call_command(tmp_path, "diagnose", *paths).findings for name, paths in logs.items()} == found

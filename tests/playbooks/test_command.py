@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.ansible_run import BIN, ROOT, run_playbook
-from tests.support.command import COMMAND, flags, run_command
+from tests.support.command import COMMAND, comparable, flags, run_command
 from tests.support.site4 import FILES, Plan
 
 LOGS = ROOT / "examples/failed-install"
@@ -29,11 +29,6 @@ THROUGH_ANSIBLE = ["-i", "localhost,", "-c", "local"]
 def command(execute, tmp_path):
     Plan({**FILES, "broken.cfg": FILES["haproxy.cfg"].replace("*:443", "*:4")}).write(tmp_path)
     return partial(run_command, execute, tmp_path)
-
-
-def comparable(run):
-    """Without the run's random test name and the installer's duration."""
-    return re.sub(r"shiftready-[0-9a-f]{8}|after \d+ \w+", "", json.dumps([run.findings, run.report["notes"]]))
 
 
 @pytest.mark.parametrize(

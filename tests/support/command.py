@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from unittest import mock
@@ -29,6 +30,11 @@ def flags(variables):
         flag = flag_of(name.removeprefix("shiftready_"))
         for item in value if isinstance(value, list) else [value]:
             yield flag if item is True else f"{flag}={item}"
+
+
+def comparable(run):
+    """Without the run's random test name and the installer's duration."""
+    return re.sub(r"shiftready-[0-9a-f]{8}|after \d+ \w+", "", json.dumps([run.findings, run.report["notes"]]))
 
 
 def run_command(execute, folder, *arguments):

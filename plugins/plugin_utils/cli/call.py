@@ -95,7 +95,7 @@ def _set_once(call: Call, name: str, value: object, what: str) -> None:
 
 
 def _add_logs(call: Call, paths: Sequence[str]) -> None:
-    logs = []
+    logs: list[str] = []
     for path in dict.fromkeys(paths):
         if path == "-":
             _set_once(call, "output", _paste(), "the text to diagnose")

@@ -114,7 +114,7 @@ class _Job(click.Command):
 
             meant = flag_of((suggestion(PREFIX + error.option_name.lstrip("-")) or "").removeprefix(PREFIX))
             if any(meant in each.opts for each in self.params):
-                error.possibilities = [meant]
+                raise click.NoSuchOption(error.option_name, possibilities=[meant], ctx=ctx) from None
             raise
 
     def invoke(self, ctx: click.Context) -> None:
