@@ -169,6 +169,14 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - A failed playbook ends on the verdict and the failed checks, without an excerpt
+          of the role's YAML.
+        - Every report starts with the cluster's name and release, and ``report.json``
+          has the field ``cluster``. Reports of two clusters are not compared.
+        - The network request also lists the flows to the mirror registry and to the
+          DHCP, TFTP, NTP and Ignition servers.
+        - The page and the Markdown sum up the site, list passed checks as sentences,
+          and leave out hints about variables and flags (see ``docs/report.md``).
         - >-
           ``shiftready_install_dir`` may be a folder that holds the install directory
           with the site's other files.
