@@ -114,7 +114,7 @@ class _Job(click.Command):
 
             meant = flag_of((suggestion(PREFIX + error.option_name.lstrip("-")) or "").removeprefix(PREFIX))
             if any(meant in each.opts for each in self.params):
-                raise click.NoSuchOption(error.option_name, possibilities=[meant], ctx=ctx) from None
+                ctx.fail(f"No such option: {error.option_name}. Did you mean {meant}?")
             raise
 
     def invoke(self, ctx: click.Context) -> None:
@@ -125,6 +125,8 @@ class _Job(click.Command):
         if len(paths) > 1 and self._job != "diagnose":
             hint = " Put -- before the installer's command." if self._job == "install" else ""
             ctx.fail(f"Give at most one directory.{hint}")
+        if "" in paths:  # as from a shell variable that is not set
+            ctx.fail("A path is empty.")
         console = Console(shows_report=form == "text")
         with _errors_shown(console):
             status = run(call_of(self._job, paths, ctx.meta.get(_COMMAND, ()), ctx.params), form, console)

@@ -85,6 +85,7 @@ def test_failure_that_the_report_does_not_explain_is_named(call):
     ("arguments", "message"),
     [
         (["preflight", "absent"], "cannot read absent: No such file"),
+        (["preflight", ""], "A path is empty"),
         (["preflight", "a", "b"], "at most one directory"),
         (["preflight", ".", "--install-dir", "."], "given twice"),
         (["preflight", "--haproxy", "a"], "--lb-config"),
