@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -18,6 +20,9 @@ def _interrupt(number: int, frame: object) -> None:
 
 
 def main() -> None:
+    # A job keeps most of what it makes, so frequent searches for cycles, and one more at the exit, only cost time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         for number in _ENDING:
             if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
