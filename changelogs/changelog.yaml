@@ -163,12 +163,16 @@ releases:
         - check_registry - ``images`` are also requested from a host that is only
           in the group ``lb`` or ``etcd``.
       major_changes:
+        - The command ``shiftready`` runs each job and prints only its report. It
+          comes with ``pip install`` and the offline bundle (see ``docs/command.md``).
         - '``shiftready_findings`` adds the results of your own tasks to the report
           and the gate (see ``docs/policy.md``).'
         - '``shiftready_waivers`` accepts known problems by check and host, with a
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - 'An offline run with ``shiftready_vantage: localhost`` reads the files, with
+          the play''s ``become``.'
         - A failed playbook ends on the verdict and the failed checks, without an excerpt
           of the role's YAML.
         - Every report starts with the cluster's name and release, and ``report.json``

@@ -8,6 +8,7 @@ from glob import escape
 
 from ..plugin_utils.ansible_adapter.action import Result, WorkspaceAction
 from ..plugin_utils.ansible_adapter.helper_root import collect_as_root
+from ..plugin_utils.ansible_adapter.live import warn
 from ..plugin_utils.ansible_adapter.progress import progress
 from ..plugin_utils.ansible_adapter.run import Run
 from ..plugin_utils.ansible_adapter.task_host import TaskHost
@@ -15,14 +16,17 @@ from ..plugin_utils.collect.install_secrets import learn_install_secrets
 from ..plugin_utils.collect.secrets import Secrets
 from ..plugin_utils.errors import ProbeFailed
 from ..plugin_utils.jobs.preflight import collect_from
+from ..plugin_utils.readers.known_secrets import KNOWN_SECRETS
 
 
 class ActionModule(WorkspaceAction):
     def perform(self) -> Result:
         evidence = self.workspace.evidence()
-        if evidence.offline and self._connection.transport != "local":  # an inventory may point localhost elsewhere
-            return {}
         section = evidence.require_openshift4()
+        if evidence.offline and self._connection.transport != "local":  # an inventory may point localhost elsewhere
+            section.failure = ""
+            self.workspace.save_evidence(evidence)
+            return {}
         site = replace(
             section.options, ignition_url=Run.load(self.workspace).options.ignition_url
         )  # with its credentials
@@ -31,6 +35,8 @@ class ActionModule(WorkspaceAction):
             if site.vantage:
                 with progress(lambda: f"Still collecting from {site.vantage}"):
                     vantage = TaskHost(self, self.task_vars, site.vantage)
+                    if reason := KNOWN_SECRETS.hide(vantage.become_error or ""):
+                        warn(f"become failed on {site.vantage}, so its files are read without it: {reason}")
                     learn_install_secrets(vantage, [escape(vantage.path(site.install_dir))] if site.install_dir else [])
                     secrets = collect_from(vantage, evidence, site)
             else:  # the controller has collected everything that does not need root

@@ -51,8 +51,14 @@ def test_become_reads_the_files_of_this_machine_as_root(lab):
 
     preflight = partial(run_command, execute, lab.dir, "preflight", "install", "--offline")
     assert "installer.discovery" in preflight().ids("unknown")
+    unknown_method = preflight("-b", "--become-method", "absent")
+    assert (unknown_method.status, "Invalid become method" in unknown_method.stderr) == (1, True), unknown_method.output
     run = preflight("-b")
     assert (run.status, "lb.listener" in run.ids("fail")) == (1, True), run.output
+    lab.controller.write("/etc/sudoers", "")
+    refused = preflight("-b")
+    assert "installer.discovery" in refused.ids("unknown")
+    assert refused.stderr.startswith("Warning: become failed on localhost"), refused.output
 
 
 def test_failed_install_gets_the_journals_over_ssh(lab):

@@ -27,6 +27,7 @@ class TaskHost(LocalPaths):
         self._is_local = action._connection.transport == "local"
         if (host := self._probe.collect_facts({"identity": BASE_FACTS["identity"]})).unreachable is not None:
             raise ProbeFailed(host.unreachable, connected=host.connected)
+        self.become_error = self._probe.access.become_error
         keep_output_private(action)
 
     def run(self, requests: Requests, seconds: float) -> ProbeResults:

@@ -18,7 +18,7 @@ from ..options import OPTIONS
 from . import defaults
 from .flags import ansible_flags
 from .names import flag_of
-from .variables import ExtraVars, converted, from_flags, read_extra_vars
+from .variables import ExtraVars, from_flags, read_extra_vars
 
 _NEED_AN_INVENTORY = ("vantage", "nodes_booted")
 _NAME_HOSTS = {"--inventory", "--limit"}
@@ -42,13 +42,11 @@ class Call:
 
     def value(self, name: str) -> Any:
         """None if it is not set, or only Ansible can tell."""
-        if name in self.extra.options and name not in self.flags:
-            return converted(name, self.extra.options[name])
-        return self.flags.get(name, self.implied.get(name))
+        return self.values.get(name)
 
     @property
     def values(self) -> dict[str, Any]:
-        return {name: self.value(name) for name in {**self.implied, **self.extra.options, **self.flags}}
+        return {**self.implied, **self.extra.options, **self.flags}
 
     @property
     def needs_ansible(self) -> bool:
@@ -58,6 +56,10 @@ class Call:
 
 
 def call_of(job: str, paths: Sequence[str], command: Sequence[str], parsed: Mapping[str, Any]) -> Call:
+    try:
+        os.getcwd()
+    except OSError:
+        raise InputError("the current folder has been removed; change to another") from None
     call = Call(job, from_flags(parsed), read_extra_vars(parsed["extra_vars"]), ansible=ansible_flags(parsed))
     call.verbosity, call.check_mode = parsed["verbose"], parsed.get("check_mode", False)
     call.uses_inventory = bool(_NAME_HOSTS & call.ansible.keys()) or _names_a_host(call)
@@ -99,10 +101,13 @@ def _add_logs(call: Call, paths: Sequence[str]) -> None:
     for path in dict.fromkeys(paths):
         if path == "-":
             _set_once(call, "output", _paste(), "the text to diagnose")
-        elif defaults.is_install_dir(path) and not (call.value("install_dir") or call.value("vantage")):
+        elif call.value("install_dir") or call.value("vantage") or not defaults.holds_install_dir(path, levels=1):
+            logs.append(path)  # an unpacked gather bundle has an install directory's files two levels down
+        elif defaults.is_install_dir(path):
             call.flags["install_dir"] = path
             logs += defaults.saved_logs(path, with_bundle="--become" in call.ansible and not call.uses_inventory)
         else:
+            call.flags["install_dir"] = path
             logs.append(path)
     if logs:
         call.flags["logs"] = [*logs, *as_list(call.value("logs"))]
@@ -135,7 +140,7 @@ def _names_input(call: Call) -> bool:
 def _choose_input(call: Call) -> None:
     """The nearest of what Ansible, the installer and oc would take by default."""
     is_three = str(call.value("version") or "").lstrip("v").startswith("3")
-    if not is_three and defaults.holds_install_dir("."):
+    if not is_three and defaults.holds_install_dir(".", levels=2):
         call.implied["install_dir"] = "."
     elif _has_site(call) or (call.job == "postflight" and os.environ.get("KUBECONFIG")):
         return

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
+from ..jobs.variable_names import NOT_A_VARIABLE, suggestion
 from ..options import JOBS, PREFIX
 from .console import Console
 from .flags import ANSIBLE, GENERAL, SITE, complete_check, flags_of
@@ -77,13 +78,13 @@ COMMAND starts only if preflight passes. Then postflight checks the cluster, or 
 
 
 @contextmanager
-def _errors_shown(console: Console) -> Iterator[None]:
-    """A message about a misspelled variable keeps the variable's name."""
+def _errors_shown(console: Console, *, names_flags: bool = False) -> Iterator[None]:
+    """A message about a misspelled variable always keeps the variable's name."""
     try:
         yield
     except InputError as error:
         text = str(error)
-        console.error(f"Error: {text if 'is not a variable' in text else with_flags(text)}")
+        console.error(f"Error: {with_flags(text) if names_flags and NOT_A_VARIABLE not in text else text}")
         raise click.exceptions.Exit(WRONG_CALL) from None
 
 
@@ -110,8 +111,6 @@ class _Job(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            from ..jobs.variable_names import suggestion
-
             meant = flag_of((suggestion(PREFIX + error.option_name.lstrip("-")) or "").removeprefix(PREFIX))
             if any(meant in each.opts for each in self.params):
                 ctx.fail(f"No such option: {error.option_name}. Did you mean {meant}?")
@@ -129,7 +128,9 @@ class _Job(click.Command):
             ctx.fail("A path is empty.")
         console = Console(shows_report=form == "text")
         with _errors_shown(console):
-            status = run(call_of(self._job, paths, ctx.meta.get(_COMMAND, ()), ctx.params), form, console)
+            call = call_of(self._job, paths, ctx.meta.get(_COMMAND, ()), ctx.params)
+        with _errors_shown(console, names_flags=True):
+            status = run(call, form, console)
         ctx.exit(WRONG_CALL if console.has_lost_output else status)
 
 

@@ -22,6 +22,12 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
+def _escaped(text: str) -> str:
+    from ..rendering import printable
+
+    return "\n".join(map(printable, text.split("\n")))
+
+
 class Console:
     def __init__(self, *, shows_report: bool = True) -> None:
         self._shows_report, self._has_report = shows_report, False
@@ -48,10 +54,10 @@ class Console:
             self.output(with_flags(text))
 
     def warn(self, text: str) -> None:
-        self._write(sys.stderr, f"Warning: {with_flags(text)}\n", "warn")
+        self._write(sys.stderr, f"Warning: {_escaped(with_flags(text))}\n", "warn")
 
     def error(self, text: str) -> None:
-        self._write(sys.stderr, f"{text}\n", "fail")
+        self._write(sys.stderr, _escaped(text) + "\n", "fail")
 
     def status(self, text: str) -> None:
         """A line that the next output erases."""

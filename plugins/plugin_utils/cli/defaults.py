@@ -21,10 +21,9 @@ def is_install_dir(folder: str) -> bool:
     return any(os.path.exists(os.path.join(folder, name)) for name in _INSTALLER_FILES)
 
 
-def holds_install_dir(folder: str) -> bool:
-    """Looks two levels down."""
-    inner = (each for depth in ("*/", "*/*/") for each in iglob(os.path.join(escape(folder), depth)))
-    return is_install_dir(folder) or any(map(is_install_dir, inner))
+def holds_install_dir(folder: str, *, levels: int) -> bool:
+    patterns = (os.path.join(escape(folder), "*/" * level) for level in range(levels + 1))
+    return any(is_install_dir(each) for pattern in patterns for each in iglob(pattern))
 
 
 def saved_logs(install_dir: str, *, with_bundle: bool) -> Iterator[str]:

@@ -34,12 +34,9 @@ _QUIET = {
     "ANSIBLE_NOCOLOR": "true",
     "ANSIBLE_NOCOWS": "true",
     "ANSIBLE_VERBOSITY": "0",
+    "PYTHONWARNINGS": "ignore",
 }
 _ROUTINE = r"(?:PLAY|TASK) \[|NO MORE HOSTS|included: |changed: |\.\.\.ignoring|\s*$"
-
-
-class AnsibleFailed(InputError):
-    """It ended without a report. The message is in Ansible's words."""
 
 
 def _as_text(value: Any) -> Any:
@@ -85,7 +82,7 @@ def run_playbook(call: Call, console: Console) -> Ending:
         if error:
             raise InputError(error)
         cause = "Its output is above." if call.verbosity else f"Add -v for its whole output.\n{_errors_in(log)}"
-        raise AnsibleFailed(f"ansible-playbook ended with status {status} and no report. {cause}")
+        raise InputError(f"ansible-playbook ended with status {status} and no report. {cause}")
 
 
 def _start(call: Call, log: IO[bytes] | None, relay_end: int) -> subprocess.Popen[bytes]:
@@ -120,7 +117,7 @@ def _follow(events: IO[bytes], log: IO[bytes], call: Call, console: Console) -> 
             # It does not count seconds, which would overwrite a question from ssh.
             console.status("Checking through Ansible... ")
         elif event == "see_above" and not call.verbosity:
-            console.output(_errors_in(log))
+            console.error(_errors_in(log))
         elif event in ("report", "output", "progress", "warn"):
             getattr(console, event)(*values)
     return ending, error
@@ -138,5 +135,4 @@ def _stop(process: subprocess.Popen[bytes], events: IO[bytes]) -> None:
 
 def _errors_in(log: IO[bytes]) -> str:
     text = decode(os.pread(log.fileno(), os.fstat(log.fileno()).st_size, 0)).partition("\nPLAY RECAP")[0]
-    lines = [line for line in text.splitlines() if not re.match(_ROUTINE, line)]
-    return "\n".join(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", line) for line in lines[-_MOST_LINES:])
+    return "\n".join([line for line in text.splitlines() if not re.match(_ROUTINE, line)][-_MOST_LINES:])

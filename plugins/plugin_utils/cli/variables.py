@@ -17,6 +17,7 @@ from ..files import read_up_to
 from ..option_values import as_list
 from ..options import OPTIONS, PREFIX, argument_spec
 from ..wording import listing
+from .names import flag_of
 
 _BOOLEANS = {
     **dict.fromkeys(("y", "yes", "on", "1", "true", "t"), True),
@@ -28,7 +29,7 @@ _FOR_ANSIBLE = ("{{", "{%", "{#", "$ANSIBLE_VAULT", "!unsafe")
 @dataclass
 class ExtraVars:
     arguments: list[str]  # as typed
-    options: dict[str, Any] = field(default_factory=dict)  # by the names in the table, not converted yet
+    options: dict[str, Any] = field(default_factory=dict)  # by the names in the table
     others: dict[str, Any] = field(default_factory=dict)
     is_plain: bool = True  # false if only Ansible can evaluate some of it
 
@@ -45,7 +46,9 @@ def read_extra_vars(arguments: Iterable[str]) -> ExtraVars:
         for name, value in (_mapping(text, argument[1:] if is_file else "-e") if is_yaml else _pairs(text)).items():
             is_option = name.startswith(PREFIX) and name.removeprefix(PREFIX) in OPTIONS
             (found.options if is_option else found.others)[name.removeprefix(PREFIX) if is_option else name] = value
-    found.options = {name: value for name, value in found.options.items() if value not in (None, "", [])}
+    found.options = {
+        name: converted(name, value) for name, value in found.options.items() if value not in (None, "", [])
+    }
     return found
 
 
@@ -86,7 +89,7 @@ def from_flags(parsed: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in values.items():
         if argument_spec(name)["type"] == "dict":
             if not all("=" in each for each in value):
-                raise InputError(f"{PREFIX}{name} takes NAME=VALUE")
+                raise InputError(f"{flag_of(name)} takes NAME=VALUE")
             values[name] = dict(each.split("=", 1) for each in value)
         elif isinstance(value, tuple):
             values[name] = [item for each in value for item in as_list(each)]

@@ -58,7 +58,7 @@ def add_site4(evidence: Evidence, site: SiteOptions, options: Options, inventory
     evidence.hosts = {host: HostEvidence() for host in (*inventory.groups.get("lb", []), *site.booted)}
     if not site.vantage:
         return collect_from(Controller(), evidence, site)
-    evidence.openshift4.failure = "" if options.offline else NOT_STARTED
+    evidence.openshift4.failure = "" if options.offline and site.vantage != "localhost" else NOT_STARTED
     return Secrets()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from ..errors import InputError
 from ..evidence.document import Evidence, PostflightEvidence
 from ..options import OPTIONS, PREFIX, Options, options_of_role
-from .variable_names import RESULTS, after_prefix, suggestion
+from .variable_names import NOT_A_VARIABLE, RESULTS, after_prefix, suggestion
 
 
 def unknown_names(names: Iterable[str], given: Collection[str]) -> dict[str, str]:
@@ -16,7 +16,7 @@ def unknown_names(names: Iterable[str], given: Collection[str]) -> dict[str, str
     unknown, typos = {}, []
     for name in sorted(name for name in names if name not in ours and after_prefix(name) is not None):
         if right := suggestion(name, given):
-            typos.append(f"{name} is not a variable of shiftready.openshift; did you mean {right}?")
+            typos.append(f"{name} {NOT_A_VARIABLE}; did you mean {right}?")
         elif name.startswith(PREFIX):
             unknown[name] = "no role has such a variable"
     if typos:

@@ -9,6 +9,7 @@ from ..knowledge.spelling import did_you_mean
 from ..options import OPTIONS, PREFIX
 
 RESULTS = ("diagnosis", "postflight", "preflight", "result")  # what the roles register, or pass to later jobs
+NOT_A_VARIABLE = "is not a variable of shiftready.openshift"
 _NAMES = {wrong: name for name, option in OPTIONS.items() for wrong in (name, *option.wrong_names)}
 _SAME_WORDS = {
     **dict.fromkeys(("conf", "cfg", "configs", "configuration"), "config"),

@@ -85,6 +85,7 @@ def test_failure_that_the_report_does_not_explain_is_named(call):
     ("arguments", "message"),
     [
         (["preflight", "absent"], "cannot read absent: No such file"),
+        (["preflight", "\x1b[2J"], r"cannot read \x1b[2J"),
         (["preflight", ""], "A path is empty"),
         (["preflight", "a", "b"], "at most one directory"),
         (["preflight", ".", "--install-dir", "."], "given twice"),
@@ -98,7 +99,7 @@ def test_failure_that_the_report_does_not_explain_is_named(call):
         (["preflight", "-e", "@/dev/zero"], "over the limit"),
         (["preflight", "-e", "offline"], "-e takes NAME=VALUE"),
         (["preflight", "-e", "[a]"], "must be a mapping"),
-        (["preflight", "-e", "shiftready_offline=maybe"], "must be true or false"),
+        (["preflight", "-e", "shiftready_offline=maybe"], "shiftready_offline must be true or false"),
         (["preflight", "-e", "shiftready_fail_on=often"], "must be fail, warn, unknown or never"),
         (["preflight", "-e", "shiftready_ofline=true"], "did you mean shiftready_offline?"),
         (["preflight", "--offline", "--waivers", "lb"], "must be a mapping"),
@@ -176,9 +177,10 @@ def test_diagnose_succeeds_if_it_can_read_something(call):
     assert (run.status, run.ids("fail"), "installer.input" in run.ids("unknown")) == (0, {"dns.missing_record"}, True)
 
 
-def test_diagnose_checks_the_site_of_an_install_directory_and_reads_the_logs_saved_there(call, site):
+@pytest.mark.parametrize("folder", ["install", "."])
+def test_diagnose_checks_the_site_of_an_install_directory_and_reads_the_logs_saved_there(call, site, folder):
     shutil.copytree(LOGS, site / "install", dirs_exist_ok=True)
-    run = call("diagnose", "install", "--offline")
+    run = call("diagnose", folder, "--offline")
     used = {each["file"] for each in run.report["inputs"] if each.get("kind")}
     assert {"install/install-config.yaml", "install/master0-console.txt"} <= used, run.output
 

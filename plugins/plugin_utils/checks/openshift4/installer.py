@@ -21,7 +21,7 @@ def _logged_in(host: Host, which: str) -> Iterator[Finding]:
     "installer.unreachable",
     SITE4,
     live=True,
-    offline_too=lambda site: any(host.failure for host in site.lb_hosts),
+    offline_too=lambda site: site.vantage_failure or any(host.failure for host in site.lb_hosts),
     applies=lambda site: site.options.vantage or site.lb_hosts or site.booted,
 )
 def unreachable(site: Site4) -> Iterator[Finding]:

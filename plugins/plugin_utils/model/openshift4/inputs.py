@@ -76,7 +76,7 @@ class SiteInputs:
     def require_files(self) -> None:
         if self.has_read_files:
             return
-        if self.offline:
+        if self.offline and not self.vantage_failure:
             raise MissingEvidence("The files are on the vantage host, which an offline run does not contact.")
         raise MissingEvidence("The vantage host could not be reached.", "installer.unreachable")
 
