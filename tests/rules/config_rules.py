@@ -40,6 +40,7 @@ from tests.support.site4 import (
     without,
 )
 
+WEB_ROOT = both(generated(), generated(folder="install/html"), put("install/web.conf", "Listen 8080\nDocumentRoot /var/www/html\n"))  # fmt: skip
 _LOCAL = "The install directory's copy stands in, and is named. ignition.served reports one that was not fetched."
 _RECOGNISING = "A visit only helps to tell which node, pod or member a host is. The inventory's name stands in."
 NOT_RELIED_ON = [
@@ -195,6 +196,8 @@ RULES = [
     Rule("ignition.reused_directory", "warn", "already", put("install/.openshift_install.log", 'msg="Install complete!"\n'), put("install/.openshift_install.log", 'msg="OpenShift Installer 4.16.2"\n')),
     Rule("ignition.served", "fail", "another run", both(live(), generated(run=2)), both(live(), edit("www/master.ign", ", ", ",\n"))),
     Rule("ignition.served", "fail", "copy of worker.ign", both(live(), lambda plan: put("www/master.ign", plan.files["www/worker.ign"])(plan)), live()),
+    Rule("ignition.served", "fail", "another run", both(WEB_ROOT, generated(folder="install/html", run=2)), WEB_ROOT),
+    Rule("ignition.served", "fail", "lab.example.test", both(WEB_ROOT, generated("master.ign", folder="install/html", domain="lab.example.test")), WEB_ROOT),
     Rule("ignition.served", "fail", "not JSON", both(live(), put("www/master.ign", "<html>")), live()),
     Rule("certs.expired", "fail", "1 h 0 min ago", generated(hours_old=25), generated(hours_old=11)),
     Rule("certs.expired", "warn", "expire in", generated(hours_old=13), generated(hours_old=11)),

@@ -34,3 +34,28 @@ sudo coreos-installer install /dev/sda --copy-network --ignition-url=http://$web
 END
 done
 """
+README = r"""# Installing
+
+You'll need the ISO. coreos-installer install writes it to the disk - don't interrupt that.
+
+```sh
+$ export WEB=http://192.0.2.5:8080
+```
+
+1. On the bootstrap machine:
+
+   ```console
+   [core@localhost ~]$ sudo coreos-installer install /dev/sda \
+       --ignition-url=$WEB/bootstrap.ign --insecure-ignition
+   Installing CoreOS, which can't be undone
+   ```
+
+2. On a master, run `sudo coreos-installer install /dev/sda -I $WEB/master.ign --insecure-ignition`.
+
+> For worker0, press Tab and add:
+>
+>     ip=192.0.2.31::192.0.2.1:255.255.255.0:worker0.ocp.example.test::none
+>     nameserver=192.0.2.5
+>     coreos.inst.install_dev=/dev/sda
+>     coreos.inst.ignition_url=http://192.0.2.5:8080/worker.ign
+"""

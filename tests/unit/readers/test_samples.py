@@ -100,6 +100,13 @@ def script(reader, text):
     assert entries[0].value("coreos.inst.ignition_url") == "http://192.0.2.5:8080/master.ign"
 
 
+@sample_of("boot.notes")
+def notes(reader, text):
+    (command, typed), problems = reader.read_boot_notes(text, "a")
+    assert (command.value("coreos.inst.ignition_url"), command.location.line) == ("https://192.0.2.5/master.ign", 2)
+    assert (typed.value("coreos.inst.ignition_url"), problems) == ("http://${unknown}/worker.ign", [])
+
+
 @sample_of("boot.shell")
 def shell(reader, text):
     commands, is_whole = reader.find_commands(text, ("coreos-installer",), no_includes)

@@ -9,7 +9,7 @@ from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOU
 from ...model.names import is_dns_name
 from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
-from ...model.openshift4.master_count import count_masters
+from ...model.openshift4.master_count import count_masters, lists_masters
 from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
 from ...wording import listing
@@ -166,7 +166,7 @@ def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]
 
 
 def _lists_nodes(site: Site4) -> bool:
-    return bool(site.config and site.nodes.with_role("master")) and site.topology.needs_dns
+    return bool(site.config and lists_masters(site)) and site.topology.needs_dns
 
 
 def _masters(site: Site4) -> Iterator[Finding]:

@@ -7,7 +7,8 @@ import re
 from ...evidence.site_files import SiteFiles
 from ...readers.boot.dhcp import Dhcp
 from ...readers.boot.dhcpd import looks_like_dhcpd, read_dhcpd
-from ...readers.boot.menu import BootEntry, read_boot_menu
+from ...readers.boot.menu import VIRT_INSTALL, BootEntry, read_boot_menu
+from ...readers.boot.notes import looks_like_notes, read_boot_notes
 from ...readers.boot.script import looks_like_boot_script, read_boot_script
 from ...readers.dns.dnsmasq import looks_like_dnsmasq
 from ...readers.file_kinds import why_unrelated
@@ -39,7 +40,7 @@ class BootFiles:
         self._reader, self.files, self.secrets, self._dns_files = reader, files, secrets, dns_files
 
     def read(self, files: dict[str, str]) -> None:
-        files = {file: text for file, text in files.items() if not self._read_script(file, text)}
+        files = {file: text for file, text in files.items() if not self._read_commands(file, text)}
         listed = self._reader.from_folders.intersection(files)
         unrelated = {file for file in listed if _OTHER_FILES.search(file) and not files[file].startswith("#!ipxe")}
         of_dhcpd = self._read_dhcpd({file: text for file, text in files.items() if file not in unrelated})
@@ -63,10 +64,23 @@ class BootFiles:
                 each.name = without_secrets(each.name)
                 each.location = each.location._replace(text=f"boot file {each.name}")
 
+    def _read_commands(self, file: str, text: str) -> bool:
+        """False if the file is of another kind. Notes count only if the user named them."""
+        if file in self._reader.from_folders or not looks_like_notes(file, text):
+            return self._read_script(file, text)
+        entries, problems = read_boot_notes(text, file)
+        if not entries:
+            return self._read_script(file, text)
+        self._reader.inputs.used("install notes", file)
+        self.files.boot_entries += map(self._without_secrets, entries)
+        self.files.boot_problems += problems
+        return True
+
     def _read_script(self, file: str, text: str) -> bool:
-        """False if the file is of another kind."""
         may_be_notes = file in self._reader.from_folders and _OTHER_FILES.search(file) and not _SHELL_FILE.search(file)
-        if may_be_notes or not looks_like_boot_script(text):
+        # It may create machines that boot from the network, and so never mention CoreOS.
+        is_named_script = file not in self._reader.from_folders and _SHELL_FILE.search(file) and VIRT_INSTALL in text
+        if may_be_notes or not (is_named_script or looks_like_boot_script(text)):
             return False
         entries, problems = read_boot_script(text, file, self._reader.includer(file, {}, []))
         if entries:

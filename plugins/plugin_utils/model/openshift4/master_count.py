@@ -25,12 +25,27 @@ def count_masters(site: Site4) -> MasterCount:
     all_in_use = all(map(sources.is_in_use, masters))
     left_over = [node for node in sources.spares if all_in_use and not sources.is_in_use(node)]
     without_entry = [node for node in masters if "boot" not in sources.found_in[node]]
-    if without_entry == masters or _has_shared_entry(site):
+    if without_entry == masters or _has_shared_entry(site) or _has_example(site):
         without_entry = []
     has_records = any("dns" in sources.found_in[node] for node in masters)
     without_record = [node for node in masters if has_records and not node.name]
     masters += [node for node in sources.spares if node not in left_over]
     return MasterCount(masters, left_over, without_entry, without_record)
+
+
+def lists_masters(site: Site4) -> bool:
+    """An example that no other file backs says nothing about their number."""
+    masters = site.nodes.with_role("master")
+    if site.options.nodes or len(masters) != 1 or site.nodes.master_count == 1:
+        return bool(masters)
+    return site.nodes.sources.found_in[masters[0]] != {"boot"} or not _has_example(site)
+
+
+def _has_example(site: Site4) -> bool:
+    """Whether a script or a README shows only one master. It is then edited or repeated for the others."""
+    scripted = {entry.location for entry in site.boot_entries if entry.is_scripted}
+    shown = [node for node in site.nodes.with_role("master") if "boot" in site.nodes.sources.found_in[node]]
+    return len(shown) == 1 and not scripted.isdisjoint(shown[0].locations)
 
 
 def _has_shared_entry(site: Site4) -> bool:

@@ -21,6 +21,7 @@ from ..source import Line, Problem
 from ..text import numbered_lines
 
 VIRT_INSTALL, DISK_INSTALLER, IMAGE_EDITOR = "virt-install", "coreos-installer install", "coreos-installer"
+TYPED_IN = "kernel arguments"  # at the boot prompt of an ISO image
 _KEPT = ("ip", "nameserver", "initrd", "rd.neednet", "bond", "vlan", "coreos.", "ignition.")  # others may be secrets
 _LOADING = ("kernel", "linux", "linuxefi", "linux16", "append", "imgargs", "initrd", "initrdefi", "initrd16")
 _VARIABLE = re.compile(r"\$\{([\w-]+)\}|\$(\w+)")
@@ -45,7 +46,7 @@ class BootEntry:
 
     @property
     def is_scripted(self) -> bool:
-        return self.loader in (VIRT_INSTALL, DISK_INSTALLER, IMAGE_EDITOR)
+        return self.loader in (VIRT_INSTALL, DISK_INSTALLER, IMAGE_EDITOR, TYPED_IN)
 
     def values(self, name: str) -> list[str]:
         return [word.partition("=")[2] for word in self.arguments if word.partition("=")[0] == name]

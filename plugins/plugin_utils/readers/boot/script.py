@@ -151,7 +151,7 @@ def _refuses_url(options: _Options) -> bool:
     return is_plain and not options.all("--insecure-ignition", "--ignition-hash")
 
 
-def _kept(*lines: str) -> list[str]:
+def kept_arguments(*lines: str) -> list[str]:
     """An argument whose name is unknown may be any."""
     kept = []
     for word in re.sub("[\"']", "", " ".join(lines)).split():
@@ -188,7 +188,9 @@ def _virtual_machine(options: _Options, location: Line) -> BootEntry | None:
     # kernel_args replaces --extra-args, and --boot applies to the install only if nothing else does.
     lines = [install["kernel_args"]] if install.get("kernel_args") else options.all("--extra-args") or direct
     is_open = options.has_unknown(0) or not is_known(install.get("", ""))
-    entry = BootEntry(options.last("--name"), location, VIRT_INSTALL, arguments=_kept(*lines, UNKNOWN * is_open))
+    entry = BootEntry(
+        options.last("--name"), location, VIRT_INSTALL, arguments=kept_arguments(*lines, UNKNOWN * is_open)
+    )
     images = {**boot, **tree, **install}
     # The hypervisor loads them, so only their names matter.
     entry.kernel = _name(images.get("kernel") or tree.get("") or tree.get("location", ""))
@@ -208,7 +210,7 @@ def _disk_install(options: _Options, host: str, location: Line) -> BootEntry:
     # A file may hold any option, and another platform has its own way to pass an Ignition file.
     is_open = options.has_unknown(1) or bool(options.all("--config-file")) or options.last("--platform") not in "metal"
     is_open |= options.operands == [UNKNOWN] and not options.all("--ignition-url", "--ignition-file")
-    arguments = _kept(
+    arguments = kept_arguments(
         *options.all("--append-karg", "--firstboot-args"),
         *(f"coreos.inst.{name}={value}" for name, value in settings.items() if value),
         UNKNOWN * is_open,
@@ -221,7 +223,7 @@ def _disk_install(options: _Options, host: str, location: Line) -> BootEntry:
 
 def _image(options: _Options, location: Line) -> BootEntry | None:
     replaced = [re.sub(r"=[^=]*=", "=", each, count=1) for each in options.all("--replace", "--live-karg-replace")]
-    arguments = _kept(
+    arguments = kept_arguments(
         *options.all("--dest-karg-append"),
         *options.all("--append", "--live-karg-append"),
         *replaced,

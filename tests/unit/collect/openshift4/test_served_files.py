@@ -156,6 +156,19 @@ def test_file_that_the_server_may_not_read(server, entries, path, mode):
     assert {"file": path, "text": f"mode {mode:04o}; the web server runs as nobody"} in finding["evidence"]
 
 
+def test_apache_as_debian_lays_it_out():
+    files = {
+        "apache2.conf": "User ${APACHE_RUN_USER}\nInclude ports.conf\nIncludeOptional sites-enabled/*.conf\n",
+        "envvars": "unset HOME\nexport APACHE_RUN_USER=nobody\n",
+        "ports.conf": "Listen 0.0.0.0:8080\n",
+        "sites-enabled/ocp.conf": f"<VirtualHost *:8080>\nDocumentRoot {WWW}\n</VirtualHost>\n",
+    }
+    config = [put(f"{HOST}/etc/apache2/{name}", text) for name, text in files.items()]
+    run = Run(*config, served(), modes={f"{WWW}/bootstrap.ign": 0o640})
+    assert "runs as nobody" in run.text
+    assert run.inputs["/etc/apache2/sites-enabled/ocp.conf"]["kind"] == "Apache configuration"
+
+
 @pytest.mark.parametrize("user", [pwd.getpwuid(os.getuid()).pw_name, "no-such-user"])
 def test_private_file_of_the_servers_own_or_an_unknown_user(user):
     run = Run(nginx, edit(HOST + NGINX_FILE, "nobody", user), served(), modes={f"{WWW}/bootstrap.ign": 0o600})

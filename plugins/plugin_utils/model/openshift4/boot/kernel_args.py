@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from ....knowledge.site4 import role_in_name
 from ....readers.boot.dhcp import parse_mac
 from ....readers.boot.kernel_ip import KernelIp, read_kernel_ip
-from ....readers.boot.menu import DISK_INSTALLER, IMAGE_EDITOR, BootEntry
+from ....readers.boot.menu import DISK_INSTALLER, IMAGE_EDITOR, TYPED_IN, BootEntry
 
 IGNITION_URL, LIVE_IGNITION_URL = "coreos.inst.ignition_url", "ignition.config.url"
 ROOTFS_URL, IMAGE_URL, INSTALL_DISK = "coreos.live.rootfs_url", "coreos.inst.image_url", "coreos.inst.install_dev"
@@ -25,12 +25,14 @@ def setting_name(entry: BootEntry, argument: str) -> str:
 
 
 def loads_images(entry: BootEntry) -> bool:
-    """coreos-installer runs on a system that has booted, or changes an image that is complete."""
-    return entry.loader not in (DISK_INSTALLER, IMAGE_EDITOR)
+    """coreos-installer runs on a system that has booted, or changes an image. Typed arguments add to an image's."""
+    return entry.loader not in (DISK_INSTALLER, IMAGE_EDITOR, TYPED_IN)
 
 
 def is_complete(entry: BootEntry) -> bool:
     """An image is often changed in several steps, and the rest may be typed in after it has booted."""
+    if entry.loader == TYPED_IN:  # notes may quote a single argument
+        return bool(entry.value(INSTALL_DISK))
     return entry.loader != IMAGE_EDITOR
 
 
