@@ -62,6 +62,9 @@ releases:
           install directory and in the usual places of the servers (see
           ``docs/discovery.md``). A mistake in such a file now stops the run. Apply the
           printed fix, or set ``shiftready_discover: false``.
+        - A run now stops if an Ignition file in the folders of nginx or Apache is stale,
+          another cluster's, or not readable for the server (``ignition.served``), also
+          offline. Apply the printed fix.
         - A file of your own in the report folder is never replaced. Ours becomes
           ``report.shiftready.md`` or ``installer.shiftready.log``. Delete an ``installer.log``
           of 0.2.0 to get that name back. After a diagnosis in the same playbook run,
@@ -171,6 +174,8 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - The ``virt-install`` and ``coreos-installer`` commands of a script count as boot
+          entries. So do those of a README that ``shiftready_boot_files`` names.
         - 'An offline run with ``shiftready_vantage: localhost`` reads the files, with
           the play''s ``become``.'
         - A failed playbook ends on the verdict and the failed checks, without an excerpt

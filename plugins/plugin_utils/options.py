@@ -264,7 +264,8 @@ class Options:
     )
     boot_files: list[str] = _site4(
         [],
-        "Files or folders with PXELINUX, iPXE or GRUB entries and the DHCP configuration.",
+        "Files or folders with PXELINUX, iPXE or GRUB entries, virt-install or coreos-installer commands, "
+        "and the DHCP configuration.",
         wrong_names=("pxe_files", "boot_config"),
     )
     nameservers: list[str] = _site4(

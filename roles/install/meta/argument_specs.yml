@@ -161,7 +161,8 @@ argument_specs:
         default: []
         version_added: 0.2.0
       shiftready_boot_files:
-        description: Files or folders with PXELINUX, iPXE or GRUB entries and the DHCP configuration.
+        description: Files or folders with PXELINUX, iPXE or GRUB entries, virt-install or coreos-installer commands,
+          and the DHCP configuration.
         type: raw
         default: []
         version_added: 0.2.0
