@@ -1,9 +1,11 @@
 """The example site for OpenShift 4, served by real programs on one helper host."""
 
+import json
 from functools import partial
 
 from tests.lab.network import PATH, ZONES_LOADED, wait_until
-from tests.support.ansible_run import BIN, run_playbook
+from tests.support.ansible_run import BIN, check_report, run_playbook
+from tests.support.command import run_command
 from tests.support.site4 import HELPER, both, generated, given, planned, published
 
 ROOT = "/srv/ocp"
@@ -70,6 +72,15 @@ class LiveSite:
         return run_playbook(
             self._execute, self.lab.dir, *arguments, **{"skip": "registry", **self.plan.options, **options}
         )
+
+    def command(self, **options):
+        """The same job without Ansible, in a fifth of the time. For tests that only vary the site."""
+        given = {"skip": "registry", **self.plan.options, **options}
+        variables = json.dumps({f"shiftready_{name}": value for name, value in given.items()})
+        run = run_command(self._execute, self.lab.dir, "preflight", "-e", variables)
+        assert run.report, run.output
+        check_report(self.lab.dir / "shiftready-report/report.json")
+        return run
 
     def from_helper(self, *arguments):
         if not self.helper.succeeds("test -e /run/leases"):  # only from there are these two seen

@@ -43,7 +43,7 @@ def test_mirror_passes_only_with_the_whole_release(lab):
     site, server = mirrored_site(lab)
     (lab.dir / "fresh").mkdir()  # before the installer has run, nothing names the release image
     (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
-    preflight = partial(site.preflight, skip=[], install_dir="fresh")
+    preflight = partial(site.command, skip=[], install_dir="fresh")
     assert names(preflight(version="4.16").only("registry.image", "warn"), "release-images", "no tag")
     assert names(preflight(version="4.16.3").only("registry.image", "warn"), TAG)
 
@@ -65,7 +65,7 @@ def test_key_of_the_pull_secret_counts_as_it_does_on_a_machine(lab, key, status)
     site, server = mirrored_site(lab, key)
     digest = content.push_release(server, "openshift/release-images", TAG, ["etcd"], as_index=True)
     content.push_payload(server, "openshift/release", ["etcd"])
-    run = site.preflight(skip=[], release_image=f"{RELEASE}@{digest}")
+    run = site.command(skip=[], release_image=f"{RELEASE}@{digest}")
     assert names(run.only("registry.login", status), "does not match" if status == "fail" else REGISTRY)
     assert ("registry.image" in run.ids("pass")) == (status == "pass")
 

@@ -81,36 +81,36 @@ STAGES = {
 
 @pytest.mark.parametrize(("plant", "check_id", "word"), STAGES.values(), ids=STAGES)
 def test_planted_fault_is_caught(lab, plant, check_id, word):
-    run = LiveSite(lab, plant).preflight()
-    assert run.status == 2
+    run = LiveSite(lab, plant).command()
+    assert run.status == 1
     assert_fires(run, check_id, "fail", word)
 
 
 def test_web_server_down_or_forbidding(lab):
     site = LiveSite(lab)
     site.helper.run(f"chmod 600 {ROOT}/www/bootstrap.ign")
-    assert_fires(site.preflight(), "boot.download", "fail", 403)
+    assert_fires(site.command(), "boot.download", "fail", 403)
     site.helper.nft("tcp dport 8080 reject with tcp reset")
-    assert "refused" in site.preflight().only("boot.download", "fail")["message"]
+    assert "refused" in site.command().only("boot.download", "fail")["message"]
 
 
 def test_web_server_with_a_wrong_clock(lab):
     site = LiveSite(lab, programs=("named", "haproxy"))
     site.helper.spawn(f"{shifted('-3h')} nginx -c {ROOT}/web.conf -e stderr -g 'daemon off;'", port=8080)
-    assert_fires(site.preflight(), "time.clock", "warn", "before the certificates")
+    assert_fires(site.command(), "time.clock", "warn", "before the certificates")
 
 
 def test_private_cluster_without_its_records(lab):
     none_made = both(*(without("forward.zone", name) for name in ("api", "*.apps")))
     site = LiveSite(lab, PRIVATE, NO_FILES, none_made, programs=["named"])
-    from_outside = site.preflight()
+    from_outside = site.command()
     assert from_outside.ids("fail", "warn") == set(), from_outside.output
     assert_fires(from_outside, "dns.entrance", "unknown", f"api-int.{DOMAIN}")
-    assert_fires(site.preflight(dns_files="forward.zone"), "dns.entrance", "fail", f"api-int.{DOMAIN}")
+    assert_fires(site.command(dns_files="forward.zone"), "dns.entrance", "fail", f"api-int.{DOMAIN}")
 
 
 def test_private_cluster_with_all_but_api(lab):
-    run = LiveSite(lab, PRIVATE, NO_FILES, without("forward.zone", "api IN"), programs=["named"]).preflight()
+    run = LiveSite(lab, PRIVATE, NO_FILES, without("forward.zone", "api IN"), programs=["named"]).command()
     assert f"api.{DOMAIN}" in run.only("dns.entrance", "fail")["message"]
 
 
@@ -128,14 +128,14 @@ def test_second_name_server(lab, change, rules, check_id, word):
     site = LiveSite(lab)
     change(site.plan)
     add_server(lab, "second", SECOND, site.plan.files, ["named"]).nft(rules)
-    run = site.preflight(nameservers=[HELPER, SECOND])
+    run = site.command(nameservers=[HELPER, SECOND])
     assert run.findings[0]["id"] == check_id, run.output
     assert_fires(run, check_id, "fail", word)
     assert SECOND in json.dumps(run.findings[0])
 
 
 def test_appliance_that_resets_is_no_proof_of_a_fault(lab):
-    run = LiveSite(lab, NO_FILES, programs=["named"]).preflight()
+    run = LiveSite(lab, NO_FILES, programs=["named"]).command()
     assert (run.ids("fail"), run.ids("warn")) == (set(), {"lb.unreachable"}), run.output
     assert "lb.control_plane_pool" in run.ids("unknown")
 
@@ -146,7 +146,7 @@ def test_appliance_that_resets_is_no_proof_of_a_fault(lab):
 )
 def test_balancer_that_does_not_pass_tls_through(lab, listener, word):
     own = put("lb.pem", certificate("lb.example.test") + PRIVATE_KEY)
-    run = LiveSite(lab, NO_FILES, own, edit("haproxy.cfg", "*:22623", listener)).preflight()
+    run = LiveSite(lab, NO_FILES, own, edit("haproxy.cfg", "*:22623", listener)).command()
     assert_fires(run, "lb.ends_tls", "fail", word)
 
 
@@ -156,7 +156,7 @@ def test_certificate_of_a_running_member_is_not_the_balancers(lab):
     )
     bootstrap = add_server(lab, "bootstrap", "192.0.2.20", {"own.pem": certificate("custom") + PRIVATE_KEY}, [])
     bootstrap.spawn(f"openssl s_server -www -accept 22623 -cert {ROOT}/own.pem", port=22623)
-    assert "lb.ends_tls" in site.preflight().ids("pass")
+    assert "lb.ends_tls" in site.command().ids("pass")
 
 
 def test_firewall_on_the_balancer_host(lab):
