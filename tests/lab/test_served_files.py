@@ -1,14 +1,16 @@
 """The file that a URL is mapped to is the one that the real nginx and Apache send."""
 
 import json
+import subprocess
 from posixpath import normpath
 
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.apache_files import ApacheFiles
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.nginx_files import NginxFiles
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.web_request import web_request
 
-from tests.lab.network import PATH
+from tests.lab.network import PATH, old_python
 from tests.support.ansible_run import BIN, Run
 from tests.support.installer_output import ignition_files
 from tests.support.site4 import CONFIG, FILES, HELPER
@@ -107,6 +109,15 @@ def test_each_url_leads_to_the_file_that_is_sent(helper, program):
     assert {url: path if path in ON_DISK else "404" for url, path in paths.items()} == {url: sent[url] for url in paths}
     assert {url.split("/")[3] for url in urls if url not in paths} == {"moved", "away"}
     assert config.target(web_request(f"http://{HELPER}:8082/m.ign")) is None
+
+
+def test_modes_with_an_old_python(old_pythons):
+    request = {"op": "permissions", "path": "/etc/passwd", "accounts": [["nobody", ""], ["no-such-user", ""]]}
+    program = probe_program(requests={"modes": request}, seconds=20)
+    python = old_python("2.7") / "bin/python2.7"
+    done = subprocess.run([python, "-"], input=program, capture_output=True, text=True, check=True)
+    result = json.loads(done.stdout)["results_by_key"]["modes"]
+    assert ([bool(each) for each in result["accounts"]], result["steps"][-1]["mode"] & 0o777) == ([True, False], 0o644)
 
 
 def test_offline_run_foresees_what_the_packaged_nginx_answers(lab, helper):

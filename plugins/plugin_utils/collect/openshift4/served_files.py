@@ -57,11 +57,11 @@ class ServedFiles:
 
     def find(self) -> list[ServedFile]:
         urls = list(dict.fromkeys(each.url for each in boot_urls(self._site) if each.is_ignition))
-        if urls:
+        if urls := [each for each in urls if "$" not in each]:
             found = [each for url in urls[: limits.SERVED_FILES.maximum] if (each := self._at_url(url))]
             self._read(found)
             # If another machine may be the web server, only a file of this cluster shows that it is this one.
-            found = [each for each in found if each.is_certain or self._is_ours(each)]
+            found = [each for each in found if (each.is_certain and not self._is_theirs(each)) or self._is_ours(each)]
         else:
             found = [] if any(each.ignition_file for each in self._site.boot_entries) else self._under_roots()
         self._add_denials(found)
@@ -94,16 +94,17 @@ class ServedFiles:
             is_here = address in self._own_addresses
             rivals = [each for each, _, _ in targets if each.is_installed and each is not server]
             path, is_sure = normpath(target.path), is_here and self._is_in_use(server, rivals)
-            if not server.is_installed and (copy := self._copy_of(server, target)):
+            if not server.is_installed and (copy := self._copy_of(target)):
                 path, is_sure = copy, not (is_here and rivals)
             elif not path.startswith("/"):  # from a folder that is compiled into nginx
                 path, is_sure = f"{NGINX_PREFIX}/{path}", False
             is_sure &= self._is_whole(server)
             served = ServedFile(self._vantage.shown(path), url, [target.location], is_sure)
-            found.append((is_sure, self._exists(path), server.is_installed, served, server, target))
+            rank = is_sure, self._exists(path), server.is_installed, self._nearness(path)
+            found.append((rank, served, server, target))
         if not found:
             return None
-        _, exists, _, served, server, target = max(found, key=lambda each: each[:3])
+        (_, exists, _, _), served, server, target = max(found, key=lambda each: each[0])
         self._server_of[served.file], served.is_missing = server, not exists
         return None if served.is_missing and target.has_fallback else served
 
@@ -126,14 +127,18 @@ class ServedFiles:
             return False
         return server.file in self._search.installed.in_use if self._search.is_live else not rivals
 
-    def _copy_of(self, server: Candidate, target: Target) -> str:
+    def _nearness(self, path: str) -> int:
+        """To the install directory. The site's folder may hold the copies of several clusters or attempts."""
+        return len(commonprefix([path.split("/"), self._vantage.path(self._site.options.install_dir).split("/")]))
+
+    def _copy_of(self, target: Target) -> str:
         """The file in the site's folder whose path ends most like the target's, from the name of its root on."""
         wanted = normpath(target.path).split("/")[::-1]
         below = normpath(target.path).removeprefix(normpath(target.root)).count("/") if "$" not in target.root else 1
 
         def likeness(path: str) -> tuple[int, int]:
             shared = commonprefix([path.split("/")[::-1], wanted])
-            return len(shared), len(commonprefix([path, self._vantage.path(server.file)]))
+            return len(shared), self._nearness(path)
 
         best = max(self._search.ignition_files(self._search.root), key=likeness, default="")
         return best if likeness(best)[0] > max(below, 1) else ""
@@ -159,6 +164,11 @@ class ServedFiles:
     def _is_ours(self, served: ServedFile) -> bool:
         return self._is_current(served) or served.cluster == (self._site.known_domain or None)
 
+    def _is_theirs(self, served: ServedFile) -> bool:
+        """A copy of the web root of another cluster in the site's folder."""
+        others = {each.domain for each in self._search.folders if each.is_install_dir} - {"", self._site.known_domain}
+        return served.cluster in others and not self._server_of[served.file].is_installed
+
     def _listed(self) -> Iterator[tuple[float, ServedFile]]:
         """The Ignition files under each web root, with their times."""
         search, shown = self._search, self._vantage.shown
@@ -168,10 +178,7 @@ class ServedFiles:
                 folder = normpath(root.path)
                 files = search.ignition_files(folder if server.is_installed else search.root)
                 for path, time in files.items():
-                    below = path.partition(f"/{basename(folder)}/")[2]
-                    if server.is_installed or (
-                        below and self._copy_of(server, root._replace(path=f"{folder}/{below}")) == path
-                    ):
+                    if server.is_installed or f"/{basename(folder)}/" in path.removeprefix(dirname(search.root)):
                         is_sure = not server.is_installed or self._is_in_use(server, [])
                         self._server_of.setdefault(shown(path), server)
                         yield time, ServedFile(shown(path), "", [root.location], is_sure)
@@ -185,7 +192,9 @@ class ServedFiles:
         for each in newest[limits.SERVED_FILES.maximum :]:
             self._inputs.passed_over(each.file, limits.SERVED_FILES.exceeded_by("the number of Ignition files"))
         self._read(newest := newest[: limits.SERVED_FILES.maximum])
-        names = {*_USUAL_NAMES, *(basename(each.file) for each in self._local)}
+        own = {each.file for each in self._local}
+        names = set(map(basename, own))
+        names.update(() if own and names.isdisjoint(_USUAL_NAMES) else _USUAL_NAMES)  # a single node needs none of them
         ours = list(filter(self._is_ours, newest))
         folders = {dirname(each.file) for each in ours}
         for each in (each for each in newest if each not in ours):
@@ -197,8 +206,10 @@ class ServedFiles:
         chosen = []
         is_generated = bool(self._local) or not self._site.directory.configs
         for name, group in grouped((basename(each.file), each) for each in ours).items():
-            best = max(group, key=self._is_current)
-            best.is_certain &= name in names and is_generated
+            # If the install directory lies in a web root too, the nodes may fetch either.
+            best = max(group, key=lambda each: (each.file not in own, self._is_current(each)))
+            is_ambiguous = best.file not in own and any(each.file in own for each in group)
+            best.is_certain &= name in names and is_generated and not is_ambiguous
             chosen.append(best)
             for other in (each for each in group if each is not best):
                 self._inputs.passed_over(other.file, f"{best.file} is checked instead")

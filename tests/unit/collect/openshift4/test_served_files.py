@@ -1,11 +1,13 @@
 """The web server's configuration leads to the Ignition files that it serves, also offline."""
 
+import errno
 import json
 import os
 import pwd
 from pathlib import Path
 
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import host
 
 from tests.support.fake_site import HOST, evidence_of, on_helper
 from tests.support.installer_output import DOMAIN, PRIVATE_KEY, PULL_SECRET, encoded, ignition_files
@@ -156,6 +158,20 @@ def test_file_that_the_server_may_not_read(server, entries, path, mode):
     assert {"file": path, "text": f"mode {mode:04o}; the web server runs as nobody"} in finding["evidence"]
 
 
+@pytest.mark.parametrize("entries", [both(), NO_ENTRIES], ids=["by URL", "no entry"])
+@pytest.mark.parametrize(("mode", "status"), [(0o640, "fail"), (0o644, "unknown")])
+def test_file_that_this_user_may_not_read(monkeypatch, entries, mode, status):
+    def read(request, result, real=host.read):
+        if request["path"].endswith(f"{WWW}/bootstrap.ign"):
+            raise PermissionError(errno.EACCES, "")
+        real(request, result)
+
+    monkeypatch.setattr(host, "read", read)
+    run = Run(nginx, served(), entries, modes={f"{WWW}/bootstrap.ign": mode})
+    assert run.statuses == {status}
+    assert run.inputs[f"{WWW}/bootstrap.ign"]["unused"] == "cannot be read: Permission denied"
+
+
 def test_apache_as_debian_lays_it_out():
     files = {
         "apache2.conf": "User ${APACHE_RUN_USER}\nInclude ports.conf\nIncludeOptional sites-enabled/*.conf\n",
@@ -182,6 +198,32 @@ def test_copies_in_the_sites_folder(config, entries, number, status):
     run = Run(put("helper/web.conf", config), served(folder="helper/web", run=number), entries, elsewhere)
     assert run.statuses == {status}
     assert "unused" not in run.inputs["helper/web.conf"]
+
+
+@pytest.mark.parametrize("own", [served(folder="ocp/web"), both()], ids=["with its own", "without"])
+@pytest.mark.parametrize("other", ["lab", "zoo"])
+def test_copies_of_another_cluster_in_the_sites_folder(own, other):
+    config = put(f"{other}/install/install-config.yaml", FILES[CONFIG].replace("name: ocp", "name: lab"))
+    theirs = both(config, put(f"{other}/web.conf", NGINX), of_another_cluster(f"{other}/web"))
+
+    def into_a_subfolder(plan):
+        plan.files = {f"ocp/{name}" if name.startswith("install/") else name: text for name, text in plan.files.items()}
+
+    run = Run(own, theirs, into_a_subfolder, given(cluster_domain=DOMAIN))
+    assert run.inputs["pxelinux.cfg"]["kind"] == "boot menu"
+    assert run.faults == set()
+
+
+def test_url_with_a_variable_counts_as_not_known():
+    menu = put("boot.ipxe", FILES["boot.ipxe"].replace(HELPER + ":8080", "${next-server}:8080"))
+    assert "fail" in Run(nginx, served(run=2), NO_ENTRIES, menu).statuses
+
+
+def test_leftovers_of_three_masters_do_not_fail_a_single_node():
+    def in_place(plan):
+        plan.files["install/bootstrap-in-place-for-live-iso.ign"] = ignition_files(FILES[CONFIG])["bootstrap.ign"]
+
+    assert Run(nginx, served(run=2), NO_ENTRIES, in_place, is_generated=False).statuses == {"warn"}
 
 
 def test_copy_of_a_configuration_without_its_files():
