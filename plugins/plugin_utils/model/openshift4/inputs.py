@@ -179,8 +179,8 @@ class SiteInputs:
     @cached_property
     def unfetched_files(self) -> list[ServedFile]:
         """The Ignition files in the web server's folders. Where the server has answered, its answer counts instead."""
-        answered = {url for url, fetched in self.network.fetched.items() if fetched.status}
-        return [each for each in self.files.served if each.url not in answered]
+        fetched = self.network.fetched
+        return [each for each in self.files.served if not (each.url in fetched and fetched[each.url].status)]
 
     @cached_property
     def served_ignitions(self) -> list[Ignition]:
