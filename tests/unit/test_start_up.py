@@ -36,7 +36,7 @@ def imported_and_started(code, *arguments):
             "checks.diagnosis.etcd",
             ("cryptography", "dns", "netaddr", "yaml", "checks.openshift4", "collect.openshift4.site"),
         ),
-        ("preflight", "openshift-4", "checks.openshift4.dns", ("cryptography.x509", "checks.openshift3", "ssl")),
+        ("preflight", "openshift-4", "checks.openshift4.dns", ("checks.openshift3", "checks.diagnosis.etcd", "ssl")),
     ],
 )
 def test_offline_job(tmp_path, job, example, needed, needless):
