@@ -1,9 +1,17 @@
 """For each rule of OpenShift 4: a change to the example site on which it fires, and a healthy look-alike."""
 
+import re
+
 from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules
 from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.site_changes import Rule
-from tests.support.site4 import both, given, put
+from tests.support.site4 import FILES, both, given, put, remove
+
+
+def _only_pools_in(domain):
+    pools = re.sub(r"server (\w+) [\d.]+", rf"server \1 \1.{domain}", FILES["haproxy.cfg"])
+    return both(put("haproxy.cfg", pools), remove("nginx.conf"))
+
 
 RULES = [
     *(rule for table in (config_rules, balancer_rules, helper_rules, dns_rules, boot_rules) for rule in table.RULES),
@@ -21,6 +29,14 @@ RULES = [
         "haproxy.cfg",
         both(given(install_dir=".", lb_config=[]), put("haproxy.cfg", "g\0l\0o\0b\0a\0l\0")),
         both(given(install_dir=".", lb_config=[]), put("haproxy.cfg.bak", "g\0l\0o\0b\0a\0l\0")),
+        left_out=True,
+    ),
+    Rule(
+        "installer.stray_file",
+        "warn",
+        "opc.example.test",
+        both(given(install_dir=".", lb_config=[]), _only_pools_in("opc.example.test")),
+        both(given(install_dir=".", lb_config=[]), _only_pools_in("lab.example.test")),
         left_out=True,
     ),
     *(Rule(*row) for row in node_rules.ROWS),

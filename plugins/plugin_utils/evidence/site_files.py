@@ -47,6 +47,8 @@ class FoundFiles:
     dns_files: Annotated[list[str], Key("dns_files")] = field(default_factory=list)
     boot_files: Annotated[list[str], Key("boot_files")] = field(default_factory=list)
     gaps: Annotated[list[Problem], Key("gaps")] = field(default_factory=list)  # what it could not look at
+    # Files that seem meant for this cluster, and would not work for it.
+    suspects: Annotated[list[Problem], Key("suspects")] = field(default_factory=list)
 
 
 @dataclass

@@ -24,6 +24,13 @@ SERVERS = {
         ("/etc/httpd/conf/httpd.conf", "/etc/apache2/apache2.conf", "/etc/apache2/httpd.conf"), "httpd|apache2", "-f"
     ),
 }
+FOLDERS = {  # in which admins put files for the main file to load
+    HAPROXY: ("/etc/haproxy",),
+    NGINX: ("/etc/nginx",),
+    BIND: ("/var/named", "/etc/named", "/etc/bind"),
+    DNSMASQ: ("/etc/dnsmasq.d",),
+}
+UNREAD_FILES = ("/etc/kea/kea-dhcp4.conf", "/etc/kea/kea-dhcp6.conf", "/etc/dhcp/dhcpd6.conf")  # no check reads them
 TFTP_ROOTS = ("/var/lib/tftpboot", "/tftpboot", "/srv/tftp", "/srv/tftpboot")
 WEB_ROOTS = ("/var/www/html", "/usr/share/nginx/html", "/srv/www/htdocs")
 WEB_ASSETS = ("/usr/share/httpd/", "/usr/share/apache2/", "/usr/share/doc/")  # icons and manuals, which packages serve

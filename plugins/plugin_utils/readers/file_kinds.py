@@ -9,9 +9,9 @@ from posixpath import basename, splitext
 from ..decoding import without_bom
 from .addresses import is_address
 
-A_SCRIPT, NO_SERVERS_FILE = "it is a script", "its name is not that of a server's file"
+A_BACKUP, A_SCRIPT, NO_SERVERS_FILE = "it is a backup", "it is a script", "its name is not that of a server's file"
 _BY_NAME = {
-    "it is a backup": r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
+    A_BACKUP: r".*(?:\.(?:bak|backup|bkp|orig(?:inal)?|old|save|rpm(?:new|save|orig)|dpkg-\w+)[\d._-]*|~)",
     "it is a dated copy": r".*\.(?:cfg|conf|zone)[._-]\d{4}[\d._:-]*",
     "it is a BIND journal": r".*\.(?:jnl|jbk)",
     "it is a key or a certificate": r".*\.(?:key|keys|private|pem|crt)",
@@ -92,7 +92,7 @@ def _why_not_current(file: str, text: str, neighbours: Collection[str]) -> str:
     if _NOTES.fullmatch(name):
         return "it is documentation"
     if _BACKUP.search(name) or _BACKUP.search(splitext(name)[0]) or any(_is_copy(file, each) for each in neighbours):
-        return "it is a backup"
+        return A_BACKUP
     marked = ((kind, pattern) for kind, (marks, pattern) in _BY_CONTENT.items() if any(each in text for each in marks))
     return next((f"it is {kind}" for kind, pattern in marked if re.search(pattern, text)), "")
 
@@ -116,6 +116,11 @@ def _is_copy(file: str, other: str) -> bool:
     """dnsmasq.conf.2 beside dnsmasq.conf, but not named.conf.local or db.192.0.2 beside db.192.0."""
     added = file.removeprefix(other)
     return file != added and not other[-1].isdecimal() and bool(re.fullmatch(r"[ ._-]\(?(?:\d+|new|prev)\)?", added))
+
+
+def is_one_of_a_pair(file: str) -> bool:
+    """By its name, it is for one of two servers that do the same job."""
+    return bool(re.search(r"(?i)(?<![a-z])(?:(?:lb|helper|bastion)[_-]?\d|primary|secondary|standby)", basename(file)))
 
 
 def unsupported_kind(text: str) -> str:

@@ -8,7 +8,7 @@ from ...model.derived import grouped
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...wording import listing
-from ..api import SITE4, Finding, Line, check, fail, passed, unknown
+from ..api import SITE4, Finding, Line, check, fail, passed, unknown, warn
 from ..hosts import on_host
 from ..wording import LOGIN_FIX
 
@@ -56,10 +56,17 @@ def unreachable(site: Site4) -> Iterator[Finding]:
 
 @check("installer.discovery", SITE4, applies=lambda site: site.files.found.gaps)
 def discovery(site: Site4) -> Iterator[Finding]:
-    """The search for the site's files came to its end, and could read the configuration of each installed server."""
+    """The search for the site's files came to its end, and could read and place each file that it found."""
     for fix, gaps in grouped((each.fix, each) for each in site.files.found.gaps).items():
         message = f"The search for the site's files is incomplete, because of {listing(each.file for each in gaps)}."
         yield unknown(message, fix, [Line(each.reason, each.file) for each in gaps])
+
+
+@check("installer.stray_file", SITE4, applies=lambda site: site.files.found.suspects)
+def stray_file(site: Site4) -> Iterator[Finding]:
+    """No file that seems meant for this cluster has a misspelt domain, or lies unloaded in a server's folder."""
+    for each in site.files.found.suspects:
+        yield warn(f"{each.file}: {each.reason}.", each.fix, [Line(each.reason, each.file)])
 
 
 @check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unsupported for each in site.files.inputs))

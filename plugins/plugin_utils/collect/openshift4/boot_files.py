@@ -18,6 +18,7 @@ from ..secrets import Secrets
 from .dns_files import DnsFiles
 from .file_reader import FileReader
 
+IS_DHCP6 = "it configures DHCPv6, which is not checked"
 _EXPECTED = "a PXELINUX, iPXE or GRUB menu, a virt-install or coreos-installer script, or a DHCP configuration"
 _MENU = re.compile(r"(?mi)^[^\w\n#]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
 _DHCP6 = re.compile(r"(?mi)^[^\w\n#]*(?:subnet6\s|option\s+dhcp6\.)")
@@ -28,6 +29,10 @@ _OTHER_FILES = re.compile(
     r"(?i)\.(?:(?<!\.conf\.)(?<!\.cfg\.)txt|log|leases|sh|bash|py|ps1|ya?ml|bu|ks|msg|diff|patch)$"
 )
 _SHELL_FILE = re.compile(r"(?i)\.(?:ba)?sh$")
+
+
+def looks_like_dhcp6(text: str) -> bool:
+    return bool(_DHCP6.search(text))
 
 
 def why_unrelated_to_boot(path: str, text: str) -> str:
@@ -51,8 +56,8 @@ class BootFiles:
                 self._reader.inputs.used("dhcpd configuration", file)
             elif looks_like_dnsmasq(text) and re.search(r"(?m)^[^\S\n]*(?:dhcp-|enable-tftp)", text):
                 self.files.boot_problems += self._dns_files.read_dnsmasq({file: text}, {file: text}).records.problems
-            elif _DHCP6.search(text):
-                self._reader.inputs.unused(file, "it configures DHCPv6, which is not checked")
+            elif looks_like_dhcp6(text):
+                self._reader.inputs.unused(file, IS_DHCP6)
             elif file in listed and text.strip() and not _NOT_A_COMMENT.search(text):
                 self._reader.inputs.unused(file, "it contains only comments")
             else:

@@ -15,7 +15,7 @@ from ...model.openshift4.site import Site4
 from ...readers.dns import zone_origin
 from ...readers.dns.dnsmasq import Dnsmasq, looks_like_dnsmasq, read_dnsmasq, reads_etc_hosts
 from ...readers.dns.named_conf import NamedConf, looks_like_named_conf, read_named_conf
-from ...readers.dns.records import DnsData
+from ...readers.dns.records import DnsData, is_under
 from ...readers.dns.zone_file import ZoneText, build_zone, looks_like_zone, read_zone_text
 from ...readers.file_kinds import unsupported_kind, why_unrelated_to_dns
 from ...readers.host.hosts_file import read_hosts_file
@@ -113,14 +113,21 @@ class DnsFiles:
         versions: dict[str, list[ZoneText]] = {}
         views = {id(zone): view.title for view in conf.access.views for zone in view.zones}
         for clause, path in conf.zone_files:
-            for file, text in (include(join(conf.directory or "/var/named", path)) or include(path)).items():
+            found = include(join(conf.directory or "/var/named", path)) or include(path)
+            is_needed = self._domain and is_under(self._domain, clause.title) and clause.title
+            if not found and is_needed and self._reader.is_installed(conf.access.file):
+                # Only a warning, since named may run in a chroot.
+                reason = f"{path}, the file of the zone {clause.title}, was not found"
+                fix = "Correct the file's name. named does not answer for a zone that it cannot load."
+                self.files.dns_problems.append(Problem.at(clause.location, reason, fix, fatal=False))
+            for file, text in found.items():
                 zone = self._read_zone(file, text, files)
                 versions.setdefault(clause.title, []).append(zone)
                 if view := views.get(id(clause)):
                     self._views[clause.title, file] = view
                     built = build_zone(zone, clause.title, guessed=False, is_sure=True)
                     self.files.zones_of_views.append(replace(built, view=view))
-        return [(origin, next(filter(_has_api_int, found), found[0])) for origin, found in versions.items()]
+        return [(origin, next(filter(_has_api_int, zones), zones[0])) for origin, zones in versions.items()]
 
     def read_dnsmasq(self, files: dict[str, str], given: dict[str, str]) -> Dnsmasq:
         main = max(files, key=lambda file: looks_like_dnsmasq(files[file]))

@@ -9,6 +9,7 @@ from posixpath import basename
 
 from ...evidence.site_files import SiteFiles
 from ...model.openshift4.load_balancer.pools import are_conflicting
+from ...readers.file_kinds import is_one_of_a_pair
 from ...readers.includes import Include
 from ...readers.load_balancer.config import LoadBalancer
 from ...readers.load_balancer.haproxy import is_surely_haproxy, looks_like_haproxy, read_haproxy
@@ -83,6 +84,8 @@ def _why_outdated(file: str, binds: dict[str, LoadBalancer], from_folders: set[s
     def rank(name: str) -> tuple[bool, ...]:
         return name in from_folders, basename(name) not in _USUAL_NAMES, not name.endswith(_USUAL_ENDS)
 
+    if is_one_of_a_pair(file) and file.endswith(_USUAL_ENDS):
+        return ""
     likelier = (other for other in binds if rank(other) < rank(file))
     versions = (each for each in likelier if are_conflicting(binds[file], binds[each]) or _is_named_after(file, each))
     used = min(versions, key=rank, default="")

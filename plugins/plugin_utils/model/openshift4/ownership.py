@@ -31,7 +31,7 @@ class Machine(NamedTuple):
     name: str = ""
     address: str = ""
     mac: str = ""
-    has_role: bool = False  # by its name or label
+    role: str = ""  # by its name or label
 
     @property
     def keys(self) -> set[str]:
@@ -43,11 +43,15 @@ def machine(*hosts: str, mac: str = "", label: str = "") -> Machine:
     """Each of `hosts` is a name or an address."""
     name = next((each.lower() for each in hosts if is_dns_name(each.lower()) and not is_address(each)), "")
     address = next((canonical_ip(each) for each in hosts if is_address(each) and not is_loopback(each)), "")
-    return Machine(name, address, mac, bool(role_in_name(short(name)) or role_in_name(short(label))))
+    return Machine(name, address, mac, role_in_name(short(name)) or role_in_name(short(label)))
 
 
 def reserved(dhcp: Dhcp) -> list[Machine]:
-    return [machine(each.hostname, each.address, mac=each.mac, label=each.label) for each in dhcp.reservations]
+    """One for each reservation. A host declaration is often named after the machine."""
+    return [
+        machine(each.hostname, each.label * ("." in each.label), each.address, mac=each.mac, label=each.label)
+        for each in dhcp.reservations
+    ]
 
 
 def balanced(load_balancer: LoadBalancer) -> list[Machine]:
@@ -58,7 +62,7 @@ def balanced(load_balancer: LoadBalancer) -> list[Machine]:
 
 def booted(entry: BootEntry) -> Machine:
     ip = kernel_args.static_ip(entry)
-    return machine(ip.hostname, ip.address, mac=kernel_args.mac_of(entry))._replace(has_role=True)
+    return machine(ip.hostname, ip.address, mac=kernel_args.mac_of(entry))._replace(role="node")
 
 
 def active_text(texts: Iterable[str]) -> str:
@@ -99,7 +103,7 @@ class Identity:
 
     def other_cluster(self, text: str, machines: Iterable[Machine] = ()) -> str:
         """The domain of another cluster that they name. Nodes may have names in the base domain."""
-        domains = [each.name.partition(".")[2] for each in machines if each.has_role and not self.owns(each)]
+        domains = [each.name.partition(".")[2] for each in machines if each.role and not self.owns(each)]
         domains += (found[1] for found in _CLUSTER_NAME.finditer(text) if found[0] not in self.own)
         domains += _ORIGIN.findall(text) if re.search(r"(?m)^api-int\s", text) else []
         domains += (each for each in sorted(self.other_domains) if Identity(each).is_named_in(text))
@@ -111,7 +115,7 @@ class Identity:
         if self.domain and parent == self.domain:
             return True
         is_named_otherwise = "." in parent and not is_under(self.domain, parent) and machine.name not in self.own
-        return not self.own.isdisjoint(machine.keys) and not (is_named_otherwise and machine.has_role)
+        return not self.own.isdisjoint(machine.keys) and not (is_named_otherwise and machine.role)
 
     def disowns(self, machine: Machine) -> bool:
         return not self.owns(machine) and not self.theirs.isdisjoint(machine.keys)
@@ -122,12 +126,23 @@ class Identity:
         networks = [*self.networks, *{f"{each}/{64 if ':' in each else 24}" for each in known}]
         return any(overlaps(each, address) for each in networks) if networks else None
 
+    def of_other_clusters(self, machines: list[Machine]) -> list[bool]:
+        """For the machines of one file. One that shares an address with ours must stay, so that this is found."""
+        apart = [each for each in machines if self.own.isdisjoint(each.keys) and not self.owns(each)]
+        far = [each for each in apart if each.role and each.address and self.is_near(each.address) is False]
+        # A few may be typos, or workers in another subnet.
+        is_a_cluster = len(far) > 2 and any(self.owns(each) and each.role for each in machines)
+        is_a_cluster = is_a_cluster and any(each.role == "master" for each in far)
+        theirs = {each for each in apart if self.disowns(each) or self.other_cluster("", [each])}
+        theirs.update(far if is_a_cluster else ())
+        return [each in theirs for each in machines]
+
     def learn(self, machines: list[Machine]) -> None:
         """From a file of this cluster, which may serve others too."""
-        nodes = [each for each in machines if each.has_role]
+        nodes = [each for each in machines if each.role]
         is_first = not self.node_addresses and not any(map(self.owns, nodes))
         for each in machines:
-            if self.owns(each) or (is_first and (each.has_role or not nodes) and not self.other_cluster("", [each])):
+            if self.owns(each) or (is_first and (each.role or not nodes) and not self.other_cluster("", [each])):
                 self.own |= each.keys - self.endpoints
             elif self.disowns(each) or self.other_cluster("", [each]):
                 self.theirs |= each.keys

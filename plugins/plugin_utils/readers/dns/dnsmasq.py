@@ -20,6 +20,7 @@ from ...knowledge.spelling import did_you_mean
 from ..addresses import is_address, parse_address
 from ..boot.dhcp import Dhcp
 from ..boot.dnsmasq_dhcp import DhcpOptions, InvalidOption, is_dhcp_option
+from ..file_kinds import A_BACKUP, why_unrelated
 from ..host.hosts_file import read_hosts_file
 from ..includes import Include, Includes
 from ..look_alikes import REMOVE_BOM, character_problems
@@ -152,6 +153,9 @@ class _Reader:
             is_skipped = option.endswith("dir") and re.search(r"(?:^|/)(?:\.[^/]*|#[^/]*#)$", file)
             if file.endswith(wanted) and not file.endswith(("~", *filter(None, parts[1:]))) and not is_skipped:
                 self.read(file, text, option, depth + 1)
+                if option == "conf-dir" and not self._is_copy and why_unrelated(file, "") == A_BACKUP:
+                    reason = "dnsmasq loads this backup together with the current files"
+                    self._problem(Line("", file), reason, "Move it out of the folder.", fatal=False, partial=False)
         if found == {} and not option.endswith("dir"):
             self._problem(location, f"{parts[0]} was not found", "Provide it too (shiftready_dns_files).", fatal=False)
         if not found and (option == "conf-file" or (option == "conf-dir" and self._is_copy)):

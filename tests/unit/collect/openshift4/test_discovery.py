@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import
 from tests.rules.sites import of_site
 from tests.support.fake_site import HOST, live, on_helper
 from tests.support.judging_runs import reported
-from tests.support.site4 import CONFIG, FILES, NODES, append, both, edit, generated, given, put, remove
+from tests.support.site4 import CONFIG, FILES, NODES, append, both, edit, generated, given, put, remove, without
 
 EXAMPLE = {CONFIG, "haproxy.cfg", "forward.zone", "reverse.zone", "pxelinux.cfg", "dhcpd.conf"}
 NAMED_CONF = """options { directory "/var/named"; listen-on { any; }; allow-query { any; }; };
@@ -161,8 +162,8 @@ def test_copy_of_dnsmasq_that_answers_from_hosts(conf):
     text = "domain=ocp.example.test\nexpand-hosts\naddress=/apps.ocp.example.test/192.0.2.5\n"
     site = both(remove("forward.zone"), remove("reverse.zone"), put(f"etc/{conf}", text))
     nodes = "".join(f"{each['address']} {each['name']}\n" for each in NODES)
-    without = Found(site, put("etc/hosts", "[masters]\n192.0.2.21 ansible_user=core\n")).run
-    assert (without.ids("fail"), without.ids("warn")) == (set(), {"dns.file"})
+    lacking = Found(site, put("etc/hosts", "[masters]\n192.0.2.21 ansible_user=core\n")).run
+    assert (lacking.ids("fail"), lacking.ids("warn")) == (set(), {"dns.file"})
     assert "dns.entrance" in Found(site, put("etc/hosts", f"192.0.2.5 api api-int\n{nodes}")).run.ids("pass")
     assert Found(site, put("etc/hosts", f"192.0.2.5 api\n{nodes}")).run.ids("fail") == {"dns.entrance"}
 
@@ -245,6 +246,94 @@ def test_host_that_serves_both():
         on_host("/var/named/lab.zone", theirs("forward.zone") + "api IN CNAME nowhere\n"),
         on_host("/var/lib/tftpboot/pxelinux.cfg/01-52-54-00-77-00-21", theirs("pxelinux.cfg")),
     )
+    assert (found.used, found.problems) == (INSTALLED, set())
+
+
+@pytest.mark.parametrize("where", ["try1/{}", "2024-05-01/{}", "failed-install/{}", "not-used/{}", "v1-{}"])
+def test_old_version_neither_causes_nor_hides_a_finding(where):
+    found = Found(*(put(where.format(name), broken(name)) for name in SERVER_FILES if "/" in where or "zone" in name))
+    assert (found.used, found.problems) == (EXAMPLE, set())
+    old = (put(where.format(name), FILES[name]) for name in SERVER_FILES)
+    assert Found(*old, without("forward.zone", "api-int")).run.ids("fail") == {"dns.entrance"}
+
+
+def test_files_of_an_earlier_install_directory():
+    Found(*(put(f"a/{name.rpartition('/')[2]}", broken(name)) for name in EXAMPLE))
+    os.utime("a/install-config.yaml", (0, 0))
+    found = Found()
+    assert (found.used, found.problems) == (EXAMPLE, set())
+
+
+def test_two_zones_for_the_same_machines_are_not_merged():
+    found = Found(without("forward.zone", "api-int"), put("dns/forward.zone", FILES["forward.zone"]))
+    assert "dns.entrance" in found.run.ids("fail")
+    assert "dns/forward.zone" in found.run.only("installer.discovery", "unknown")["message"]
+
+
+def test_both_load_balancers_of_a_pair():
+    assert Found(put("haproxy-lb2.cfg", broken("haproxy.cfg"))).run.ids("fail") == {"lb.control_plane_pool"}
+
+
+@pytest.mark.parametrize("place", [both(), in_usual_places], ids=["folder", "installed"])
+@pytest.mark.parametrize(("name", "is_a_typo"), [("opc", True), ("ocpp", True), ("lab", False)])
+def test_domain_that_differs_by_a_typo(place, name, is_a_typo):
+    found = Found(place, edit(CONFIG, "name: ocp", f"name: {name}"))
+    assert ("installer.stray_file" in found.run.ids("warn")) == is_a_typo
+
+
+def test_clusters_of_a_series_are_no_typos():
+    steps = (edit(name, "ocp.example", "ocp1.example") for name in ("forward.zone", "reverse.zone"))
+    assert "installer.stray_file" not in Found(*steps, edit(CONFIG, "name: ocp", "name: ocp2")).problems
+
+
+def test_only_load_balancer_of_the_folder_has_other_addresses():
+    found = Found(edit("haproxy.cfg", "192.0.2.", "192.0.3."))
+    assert found.problems == {"installer.discovery"}
+
+
+STREAM = FILES["nginx.conf"].replace("events {}", "")
+HTTP = "events {}\nhttp { include /etc/nginx/conf.d/*.conf; }\n"
+CONF_DIR = "conf-dir=/etc/dnsmasq.d,*.conf\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "finding"),
+    [
+        ({"nginx/nginx.conf": HTTP, "nginx/conf.d/ocp.conf": STREAM}, ("lb.file", "fail")),
+        ({"nginx/nginx.conf": HTTP, "nginx/stream.d/ocp.conf": STREAM}, ("installer.stray_file", "warn")),
+        (
+            {"haproxy/haproxy.cfg": "global\n", "haproxy/conf.d/ocp.conf": FILES["haproxy.cfg"]},
+            ("installer.stray_file", "warn"),
+        ),
+        ({"dnsmasq.conf": CONF_DIR, "dnsmasq.d/ocp.cfg": FILES["dnsmasq.conf"]}, ("installer.stray_file", "warn")),
+        ({"named.conf": "options { };\n", "named/ocp.zone": FILES["forward.zone"]}, ("installer.stray_file", "warn")),
+        ({"named.conf": NAMED_CONF}, ("dns.file", "warn")),
+        (
+            {"dnsmasq.conf": "conf-dir=/etc/dnsmasq.d\n", "dnsmasq.d/ocp.conf.bak": FILES["dnsmasq.conf"]},
+            ("dns.file", "warn"),
+        ),
+        (
+            {"kea/kea-dhcp4.conf": '{"Dhcp4": {"hostname": "master0.ocp.example.test"}}'},
+            ("installer.unsupported_file", "unknown"),
+        ),
+    ],
+    ids=["stream in http", "no include", "HAProxy's ending", "conf-dir", "undeclared", "no zone file", "backup", "Kea"],
+)
+def test_server_that_does_not_load_what_was_meant(files, finding):
+    found = Found(remove("haproxy.cfg"), *(on_host(f"/etc/{name}", text) for name, text in files.items()))
+    assert finding[0] in found.run.ids(finding[1])
+
+
+@pytest.mark.parametrize("domain", ["", ".lab.example.test"])
+def test_dhcp_server_of_two_clusters(domain):
+    other = re.sub(r"host (\w+)", rf"host lab-\1{domain}", theirs("dhcpd.conf").partition("\n")[2])
+    found = Found(in_usual_places, append(HOST + USUAL["dhcpd.conf"], other))
+    assert (found.used, found.problems) == (INSTALLED, set())
+
+
+def test_menu_in_the_web_folder_of_another_cluster():
+    menu = "#!ipxe\nkernel k coreos.inst.ignition_url=http://192.0.2.5:8080/lab/worker.ign\nboot\n"
+    found = Found(in_usual_places, on_host("/var/www/html/lab/boot.ipxe", menu))
     assert (found.used, found.problems) == (INSTALLED, set())
 
 

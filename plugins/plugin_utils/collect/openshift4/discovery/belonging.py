@@ -123,8 +123,10 @@ class Belonging:
         binds = {canonical_ip(bind.address) for each in frontends for bind in each.binds}
         if not any(map(candidate.serves, (_API_PORT, _CONFIG_PORT))):
             # A web server has ports 80 and 443 too, and may be named after the cluster.
-            nodes = (each for each in candidate.machines if each.has_role or each.address)
-            return "" if any(map(self.identity.owns, nodes)) else NO_SIGN
+            nodes = (each for each in candidate.machines if each.role or each.address)
+            text = active_text(candidate.files.values())  # a syntax error can hide the frontends
+            is_meant = str(_CONFIG_PORT) in text and self.identity.is_mentioned_in(text)
+            return "" if is_meant or any(map(self.identity.owns, nodes)) else NO_SIGN
         if (reason := self._by_machines(candidate)) is not None:
             return reason
         if not self.identity.endpoints.isdisjoint(binds):
@@ -141,7 +143,7 @@ class Belonging:
             return NO_SIGN
         if (reason := self._by_machines(candidate)) is not None:
             return reason
-        if nodes := [each for each in candidate.machines if each.has_role]:
+        if nodes := [each for each in candidate.machines if each.role]:
             return self._by_network(candidate, nodes)
         subnets = [*dhcp.subnets, *(each.subnet or f"{each.first}/24" for each in dhcp.lease_ranges)]
         serves_nodes = any(overlaps(subnet, each) for subnet in subnets for each in self.identity.node_addresses)
@@ -173,6 +175,14 @@ class Belonging:
     def why_not_entry(self, entry: BootEntry) -> str:
         """Empty unless the entry is certainly another cluster's."""
         return "" if self.is_our_entry(entry) else self._why_others(entry)
+
+    def has_own_folder(self, candidate: Candidate) -> bool:
+        """An installed menu that lies with its Ignition files, in a folder that nothing links to this cluster."""
+        folder, entries = basename(dirname(candidate.file)), candidate.entries
+        urls = {dirname(kernel_args.ignition_url(entry)) for entry in entries}
+        is_linked = self.identity.domain.partition(".")[0] in folder.lower() or not urls.isdisjoint(self.ignition_urls)
+        is_with_them = set(map(basename, urls)) == {folder}
+        return candidate.is_installed and is_with_them and not (is_linked or any(map(self.is_our_entry, entries)))
 
     def boot_entries(self, candidate: Candidate, *, is_served_here: bool) -> str:
         """`is_served_here`: the cluster's DHCP server is on this host."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import basename, dirname, join
 
 from ....knowledge.places import APACHE, BIND, DHCPD, DNSMASQ, HAPROXY, NGINX, SERVERS
@@ -27,15 +28,18 @@ from ....readers.load_balancer.config import LoadBalancer
 from ....readers.load_balancer.haproxy import is_surely_haproxy, read_haproxy
 from ....readers.load_balancer.nginx import read_nginx
 from ....readers.source import Problem
+from ..boot_files import looks_like_dhcp6
 from ..file_reader import FileReader
 from ..load_balancer_files import looks_like_nginx
 
-ZONE, MENU, SCRIPT, UNSUPPORTED = "zone", "menu", "script", "unsupported"
+ZONE, MENU, SCRIPT, UNSUPPORTED, DHCP6 = "zone", "menu", "script", "unsupported", "DHCPv6"
+_HEAD = 20_000  # characters of a zone that show its kind
 _KINDS: dict[str, Callable[[str], object]] = {
     SCRIPT: looks_like_boot_script,
     UNSUPPORTED: unsupported_kind,
     MENU: re.compile(r"(?mi)^[^\w\n#]*(?:append|kernel|linux\w*|imgargs|set)\s.*(?:coreos|ignition)\.").search,
     DHCPD: looks_like_dhcpd,
+    DHCP6: looks_like_dhcp6,
     BIND: looks_like_named_conf,
     NGINX: looks_like_nginx,
     HAPROXY: is_surely_haproxy,
@@ -76,6 +80,14 @@ class Candidate:
     def has_options(self) -> bool:
         """Of BIND: it is a whole configuration."""
         return self.kind == BIND and any(re.search(r"(?m)^\W*options\s*\{", each) for each in self.files.values())
+
+    @property
+    def is_name_server(self) -> bool:
+        return self.kind in (BIND, ZONE) or any(not each.on_lease for each in self.records)
+
+    @cached_property
+    def is_reverse_zone(self) -> bool:
+        return self.kind == ZONE and bool(re.search(r"(?mi)^\d\S*[ \t].*PTR[ \t]", self.texts[self.file][:_HEAD]))
 
     def serves(self, port: int) -> bool:
         return bool(self.load_balancer and any(binds_on(each, port) for each in self.load_balancer.frontends))
@@ -121,6 +133,9 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
             texts |= {} if candidate.is_installed else hosts
         dnsmasq = read_dnsmasq(texts | hosts, include, is_copy=not candidate.is_installed)
         candidate.dhcp, candidate.records = dnsmasq.dhcp, dnsmasq.records.records
+        for each in [each for each, text in candidate.included.items() if looks_like_dnsmasq(text)]:
+            if each not in dnsmasq.read_once:  # conf-dir leaves it out
+                del candidate.included[each]
     elif kind == DHCPD:
         candidate.dhcp = read_dhcpd(texts[file], file, include)
     elif kind in (MENU, SCRIPT):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from glob import escape
 from posixpath import basename, dirname
 
-from ....knowledge.places import DNSMASQ, HAPROXY, SERVERS
+from ....knowledge.places import DNSMASQ, HAPROXY, SERVERS, UNREAD_FILES
 from ....readers.file_kinds import why_not_in_use
 from ....readers.source import Problem
 from ...facts import Requests
@@ -25,12 +25,16 @@ def _patterns(kind: str, main: str) -> list[str]:
     return [escape(main), *(f"{escape(dirname(main))}/{folder}/{ending}" for folder in SERVERS[kind].parts)]
 
 
+def _names_its_folder(main: str, text: str) -> bool:
+    return bool(re.search(rf"(?m)^[^\S\n]*conf-dir[^\S\n]*=[^\S\n]*{re.escape(dirname(main))}/dnsmasq\.d\b", text))
+
+
 def usual_requests() -> Requests:
     """Sent with the search, to save a round trip."""
     patterns = (each for kind in SERVERS for main in SERVERS[kind].main_files for each in _patterns(kind, main))
     programs = [f"{folder}/{kind}" for folder in _PROGRAM_FOLDERS for kind in SERVERS]
     return {
-        **{each: {"op": "files", "pattern": each} for each in patterns},
+        **{each: {"op": "files", "pattern": each} for each in (*patterns, *UNREAD_FILES)},
         PROGRAMS: {"op": "find", "patterns": programs},
     }
 
@@ -68,6 +72,8 @@ class Installed:
             top, *parts = self._reader.matching(_patterns(kind, main), problems)
             texts = top | {f: text for part in parts for f, text in part.items() if not why_not_in_use(f, text, part)}
             self._unreadable[kind] += problems
+            if kind == DNSMASQ and any(_names_its_folder(main, text) for text in top.values()):
+                texts = top  # the option may leave some files out
             if texts and (top or kind == DNSMASQ):
                 self._seen.add(kind)
                 candidate = Candidate(kind, texts, is_installed=True)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from ....evidence.site_files import FoundFiles, SiteFiles
-from ....model.openshift4.ownership import Identity, active_text
+from ....knowledge.places import SERVERS
+from ....model.openshift4.ownership import Identity, active_text, reserved
 from ....readers.dns.records import DnsData, is_under
 from ....readers.dns.zone_origin import reverse_name
 from ....readers.file_kinds import unsupported_kind
 from ....readers.source import Problem
+from ..boot_files import IS_DHCP6
 from ..input_log import InputLog
+from . import doubts
 from .belonging import NO_SIGN
-from .candidates import UNSUPPORTED
+from .candidates import DHCP6, UNSUPPORTED
 from .search import Search, is_about_a_cluster
 from .selection import Selection
 
@@ -18,13 +21,17 @@ READ_AS_ROOT = "Run as root (--become), or give a copy of the file."
 
 
 def leave_out_others(selection: Selection, files: SiteFiles, inputs: InputLog) -> None:
-    """A server may also serve other clusters. Their zones and boot entries must cause no finding."""
+    """A server may also serve other clusters. Their zones, reservations and boot entries must cause no finding."""
     identity = selection.belonging.identity
     if "boot_files" in selection.options:
         theirs = {entry.location for entry in files.boot_entries if selection.belonging.why_not_entry(entry)}
         lines = {(each.file, each.line) for each in theirs}
         files.boot_entries = [each for each in files.boot_entries if each.location not in theirs]
         files.boot_problems = [each for each in files.boot_problems if (each.file, each.line) not in lines]
+    found = {each.file for chosen in selection.chosen.values() for each in chosen}
+    for dhcp in (each for each in files.dhcp if each.file in found):
+        is_theirs = identity.of_other_clusters(reserved(dhcp))
+        dhcp.reservations = [each for each, leave_out in zip(dhcp.reservations, is_theirs) if not leave_out]
     if "dns_files" in selection.options:
         names = [identity.domain, *(each for each in identity.own if each not in identity.node_addresses)]
         names += map(reverse_name, identity.node_addresses)
@@ -45,16 +52,21 @@ def _matters(source: DnsData, identity: Identity, names: list[str]) -> bool:
 
 
 def record(search: Search, selection: Selection, inputs: InputLog) -> FoundFiles:
-    found = FoundFiles(search.install_dir, gaps=list(search.gaps))
+    found = FoundFiles(search.install_dir)
+    found.suspects = list(dict.fromkeys((*doubts.misspelt(search, selection), *doubts.not_loaded(search, selection))))
+    found.gaps = [*search.gaps, *doubts.undecided(selection)]
     for option, chosen in selection.chosen.items():
         inputs.found.update(file for each in chosen for file in each.files)
         setattr(found, option, [each.file for each in chosen if inputs.is_used(each.file)])
-        if option in selection.options and not any(each.is_installed for each in chosen):
+        if option in selection.options and not any(each.is_installed and each.kind in SERVERS for each in chosen):
             found.gaps += (
                 Problem(each.file, 0, each.reason, READ_AS_ROOT) for each in search.unreadable_servers(option)
             )
     found.gaps = list(dict.fromkeys(found.gaps))
-    for name, reason in (*search.unused.items(), *((each.file, each.reason) for each in found.gaps)):
+    for name, reason in (
+        *search.unused.items(),
+        *((each.file, each.reason) for each in (*found.gaps, *found.suspects)),
+    ):
         inputs.passed_over(name, reason)
     for candidate, reason in selection.reasons.items():
         if (not candidate.is_installed or reason != NO_SIGN) or is_about_a_cluster(
@@ -62,8 +74,12 @@ def record(search: Search, selection: Selection, inputs: InputLog) -> FoundFiles
         ):
             inputs.passed_over(candidate.file, reason)
     identity = selection.belonging.identity
-    for each in (each for each in search.candidates if each.kind == UNSUPPORTED):
-        if identity.is_mentioned_in(active_text(each.texts.values())):
+    for each in (each for each in search.candidates if each.kind in (UNSUPPORTED, DHCP6)):
+        if not identity.is_mentioned_in(active_text(each.texts.values())):
+            continue
+        if each.kind == DHCP6:
+            inputs.passed_over(each.file, IS_DHCP6)
+        else:
             inputs.found.add(each.file)
             inputs.unsupported(each.file, unsupported_kind(each.texts[each.file]))
     return found

@@ -15,7 +15,7 @@ from ...vantage import Vantage
 
 # A quick filter on the host. The controller decides what each file is.
 _START = (
-    r"(?mi)^[^\w\n]*(?:(?:frontend|backend|listen|bind|upstream|zone|view|subnet|vrrp_instance|ltm|documentroot)\s"
+    r"(?mi)^[^\w\n]*(?:(?:frontend|backend|listen|bind|upstream|zone|view|subnet6?|vrrp_instance|ltm|documentroot)\s"
     r"|(?:options|stream|server|http|host[ \t]+\S+|\S+:53)\s*\{|(?:ttl|origin)\s|local-(?:data|zone):|dhcp4|network>"
     r"|(?:address|host-record|addn-hosts|conf-\w+|dhcp-[\w-]+)[ \t]*=|static_resources:|entrypoints)"
     r"|[ \t](?:A|AAAA|PTR|SOA)[ \t]|coreos[.-](?:inst|live)|ignition\.config"

@@ -14,10 +14,12 @@ from ....knowledge.places import (
     BIND,
     DHCPD,
     DNSMASQ,
+    FOLDERS,
     HAPROXY,
     NGINX,
     SERVERS,
     TFTP_ROOTS,
+    UNREAD_FILES,
     WEB_ASSETS,
     WEB_ROOTS,
 )
@@ -59,6 +61,7 @@ class Search:
         self.candidates: list[Candidate] = []
         self.unused: dict[str, str] = {}  # files and folders, each with the reason
         self.gaps: list[Problem] = []  # what may hide a file of the site
+        self.earlier_attempts: list[str] = []  # the cluster's other install directories
         self._reader = FileReader(self.vantage, for_servers=True)
         self.root = vantage.path(options.install_dir) if options.install_dir else ""
         self._searched: set[str] = set()
@@ -101,6 +104,7 @@ class Search:
                 self.unused[name] = "it is a template"
             elif each.domain in ("", domain):
                 self.unused[name] = f"the install directory is {self.vantage.shown(self._install_dir)}"
+                self.earlier_attempts += [] if is_above else [f"{name}/"]
             else:
                 self.unused[name] = f"it is for the cluster {each.domain}"
                 theirs += [] if is_above else [f"{each.path}/"]
@@ -110,6 +114,16 @@ class Search:
         kinds = {NGINX, APACHE}.union(*(KINDS[name] for name in self.wanted))
         self.installed = Installed(self.vantage, self._reader, is_live=self.is_live)
         self._add(list(self.installed.candidates([kind for kind in SERVERS if kind in kinds])))
+        for texts in self._reader.matching(list(UNREAD_FILES) if "boot_files" in self.wanted else [], []):
+            self._add([Candidate(kind_of(text), {file: text}, is_installed=True) for file, text in texts.items()])
+
+    def strays(self, server: Candidate) -> dict[str, str]:
+        """The files in an installed server's folders that no server loads."""
+        folders = FOLDERS.get(server.kind, ())
+        self._results |= self._search([each for each in folders if each not in self._results], {})
+        loaded = {file for each in self.candidates if each.is_installed for file in each.files}
+        found = (each for folder in folders if "files" in self._results[folder] for each in self._texts(folder).items())
+        return {file: text for file, text in found if file not in loaded}
 
     def add_served_menus(self, tftp_roots: list[str]) -> None:
         roots = dict.fromkeys([*tftp_roots, *self.installed.tftp_roots(), *TFTP_ROOTS, *self._web_roots()])

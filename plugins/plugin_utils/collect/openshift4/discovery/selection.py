@@ -17,9 +17,10 @@ from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.inputs import SiteInputs
 from ....model.openshift4.ownership import Identity, active_text
 from ....model.openshift4.site import Site4
-from .belonging import Belonging
+from .belonging import NO_SIGN, Belonging
 from .candidates import MENU, SCRIPT, ZONE, Candidate
 from .search import KINDS, Search
+from .versions import Versions
 
 _API_INT = re.compile(r"(?<![\w.-])api-int\.((?:[\w-]+\.)+[a-z][\w-]*)")
 
@@ -38,6 +39,7 @@ class Selection:
         self.chosen: dict[str, list[Candidate]] = {option: [] for option in KINDS}
         self.reasons: dict[Candidate, str] = {}  # why each would not be chosen
         search.add_site_folder(site.known_domain)
+        self.versions = Versions(tuple(search.earlier_attempts))
         # The samples have the default network, and admins leave it in place.
         networks = [each for each in site.machine_networks if each != DEFAULT_NETWORKS["machineNetwork"]]
         identity = Identity(site.known_domain or _only_domain(search.candidates), networks)
@@ -63,14 +65,17 @@ class Selection:
         ours = [each for each, reason in reasons.items() if not reason]
         installed = [each for each in ours if each.is_installed]
         chosen = [each for each in installed if each.file in self._search.installed.in_use] or installed or ours
-        self.reasons |= {each: reason or f"{chosen[0].file} is checked instead" for each, reason in reasons.items()}
-        return chosen
+        outdated = {} if installed else self.versions.outdated(chosen)
+        for each, reason in reasons.items():
+            self.reasons[each] = reason or f"{outdated.get(each, chosen[0]).file} is checked instead"
+        return [each for each in chosen if each not in outdated]
 
     def _name_servers(self) -> list[Candidate]:
         chosen = self._choose(self.belonging.name_server, *KINDS["dns_files"])
         if any(each.is_installed for each in chosen):
             return chosen
-        left = [each for each in self._search.candidates if each not in chosen and not each.is_installed]
+        copies = (each for each in self.reasons if not each.is_installed and each not in chosen)
+        left = [each for each in copies if self.belonging.name_server(each)]
         for zone in sorted(
             (each for each in left if each.kind == ZONE), key=lambda e: "PTR" in e.texts[e.file].upper()
         ):
@@ -129,7 +134,14 @@ class Selection:
         ours = [entry for each in search.candidates for entry in each.entries if belonging.is_our_entry(entry)]
         belonging.identity.learn(list(map(ownership.booted, ours)))
         belonging.ignition_urls = {dirname(kernel_args.ignition_url(entry)) for entry in ours} - {""}
-        why_not = partial(belonging.boot_entries, is_served_here=bool(own_servers))
+
+        def why_not(candidate: Candidate) -> str:
+            menus = (each for each in search.candidates if each.kind == MENU and each is not candidate)
+            others = (each for each in menus if not belonging.has_own_folder(each))
+            is_apart = belonging.has_own_folder(candidate) and not all(map(why_not_entries, others))
+            return NO_SIGN if is_apart else why_not_entries(candidate)
+
+        why_not_entries = partial(belonging.boot_entries, is_served_here=bool(own_servers))
         return [*self._choose(why_not, MENU), *self._choose(why_not, SCRIPT)]
 
     def texts(self, option: str) -> dict[str, str]:
