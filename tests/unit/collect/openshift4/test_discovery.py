@@ -335,6 +335,9 @@ def test_menu_in_the_web_folder_of_another_cluster():
     menu = "#!ipxe\nkernel k coreos.inst.ignition_url=http://192.0.2.5:8080/lab/worker.ign\nboot\n"
     found = Found(in_usual_places, on_host("/var/www/html/lab/boot.ipxe", menu))
     assert (found.used, found.problems) == (INSTALLED, set())
+    assert (
+        "/var/www/html/ocp/x" in Found(in_usual_places, on_host("/var/www/html/ocp/x", menu.replace("lab", "ocp"))).used
+    )
 
 
 def test_workstation_that_resolves_the_api_for_itself():

@@ -176,13 +176,11 @@ class Belonging:
         """Empty unless the entry is certainly another cluster's."""
         return "" if self.is_our_entry(entry) else self._why_others(entry)
 
-    def has_own_folder(self, candidate: Candidate) -> bool:
+    def _is_in_foreign_folder(self, candidate: Candidate, url: str) -> bool:
         """An installed menu that lies with its Ignition files, in a folder that nothing links to this cluster."""
-        folder, entries = basename(dirname(candidate.file)), candidate.entries
-        urls = {dirname(kernel_args.ignition_url(entry)) for entry in entries}
-        is_linked = self.identity.domain.partition(".")[0] in folder.lower() or not urls.isdisjoint(self.ignition_urls)
-        is_with_them = set(map(basename, urls)) == {folder}
-        return candidate.is_installed and is_with_them and not (is_linked or any(map(self.is_our_entry, entries)))
+        folder, domain = dirname(candidate.file), self.identity.domain
+        is_linked = domain.partition(".")[0] in basename(folder).lower() or self.ignition_domains.get(folder) == domain
+        return candidate.is_installed and basename(dirname(url)) == basename(folder) and not is_linked
 
     def boot_entries(self, candidate: Candidate, *, is_served_here: bool) -> str:
         """`is_served_here`: the cluster's DHCP server is on this host."""
@@ -194,6 +192,8 @@ class Belonging:
             (_, address, mac, _), url = booted(entry), kernel_args.ignition_url(entry)
             if dirname(url) in self.ignition_urls:
                 return ""
+            if self._is_in_foreign_folder(candidate, url):
+                continue
             server = canonical_ip(url_host(url))
             near = identity.is_near(address or server) if is_address(address or server) else None
             if (address and identity.node_addresses) or (self.ignition_urls and identity.other_domains):

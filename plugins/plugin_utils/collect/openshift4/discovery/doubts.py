@@ -71,15 +71,19 @@ def undecided(selection: Selection) -> Iterator[Problem]:
             yield Problem(candidate.file, 0, reason, "Provide the files that are in use (shiftready_dns_files).")
 
 
+def _has_api_record(text: str) -> bool:
+    return any(not found[1] for found in re.finditer(r"(?i)(ptr\s+)?\bapi", text))
+
+
 def not_loaded(search: Search, selection: Selection) -> Iterator[Problem]:
     """The cluster's files in a server's folder that its configuration does not lead to."""
     identity = selection.belonging.identity
-    for option, mark in (("lb_config", "22623"), ("dns_files", "api")):
+    for option, is_meant in (("lb_config", lambda text: "22623" in text), ("dns_files", _has_api_record)):
         texts = (text for each in selection.chosen[option] if each.is_installed for text in each.files.values())
-        if option not in selection.options or any(mark in text for text in texts):
+        if option not in selection.options or any(map(is_meant, texts)):
             continue
         for server in (each for each in search.candidates if each.is_installed and each.kind in KINDS[option]):
             for file, text in search.strays(server).items():
-                if mark in (active := active_text([text])) and identity.is_mentioned_in(f"{file} {active}"):
+                if is_meant(active := active_text([text])) and identity.is_mentioned_in(f"{file} {active}"):
                     reason = f"it is for this cluster, but {server.file} does not load it"
                     yield Problem(file, 0, reason, "If the server should use it, correct its name or the main file.")

@@ -17,7 +17,7 @@ from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.inputs import SiteInputs
 from ....model.openshift4.ownership import Identity, active_text
 from ....model.openshift4.site import Site4
-from .belonging import NO_SIGN, Belonging
+from .belonging import Belonging
 from .candidates import MENU, SCRIPT, ZONE, Candidate
 from .search import KINDS, Search
 from .versions import Versions
@@ -134,14 +134,7 @@ class Selection:
         ours = [entry for each in search.candidates for entry in each.entries if belonging.is_our_entry(entry)]
         belonging.identity.learn(list(map(ownership.booted, ours)))
         belonging.ignition_urls = {dirname(kernel_args.ignition_url(entry)) for entry in ours} - {""}
-
-        def why_not(candidate: Candidate) -> str:
-            menus = (each for each in search.candidates if each.kind == MENU and each is not candidate)
-            others = (each for each in menus if not belonging.has_own_folder(each))
-            is_apart = belonging.has_own_folder(candidate) and not all(map(why_not_entries, others))
-            return NO_SIGN if is_apart else why_not_entries(candidate)
-
-        why_not_entries = partial(belonging.boot_entries, is_served_here=bool(own_servers))
+        why_not = partial(belonging.boot_entries, is_served_here=bool(own_servers))
         return [*self._choose(why_not, MENU), *self._choose(why_not, SCRIPT)]
 
     def texts(self, option: str) -> dict[str, str]:
