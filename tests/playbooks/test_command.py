@@ -119,6 +119,14 @@ def test_colour_on_a_terminal(tmp_path, environment, is_coloured):
     assert (b"FAIL dns.missing_record" in shown, b"\x1b[31m" in shown) == (True, is_coloured)
 
 
+def test_one_ctrl_d_ends_a_paste(tmp_path):
+    ours, theirs = pty.openpty()
+    with open(ours, "wb", 0) as terminal, open(theirs, "rb") as keyboard:
+        terminal.write(b"dial tcp: lookup api.ocp.example.test on 192.0.2.5:53: no such host\n\x04")
+        process = start(tmp_path, "diagnose", "-", stdin=keyboard, stdout=subprocess.PIPE)
+        assert b"dns.missing_record" in process.communicate(timeout=60)[0]
+
+
 @pytest.mark.usefixtures("command")
 @pytest.mark.parametrize(
     ("arguments", "send", "number"),

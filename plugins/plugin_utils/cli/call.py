@@ -6,13 +6,11 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from io import BufferedIOBase
-from typing import Any
+from typing import IO, Any
 
 from .. import limits
 from ..decoding import decode
 from ..errors import InputError
-from ..files import read_stream
 from ..option_values import as_list
 from ..options import OPTIONS
 from . import defaults
@@ -118,11 +116,11 @@ def _paste() -> str:
         raise InputError("standard input is closed")
     if sys.stdin.isatty():
         print("Paste the output, then press Ctrl-D.", file=sys.stderr)
-    return read_paste(sys.stdin.buffer)  # type: ignore[arg-type]
+    return read_paste(sys.stdin.buffer)
 
 
-def read_paste(stream: BufferedIOBase, name: str = "standard input") -> str:
-    data = read_stream(stream, limits.PASTE_SIZE.maximum)
+def read_paste(stream: IO[bytes], name: str = "standard input") -> str:
+    data = stream.read(limits.PASTE_SIZE.maximum + 1)  # a second read would wait for a second Ctrl-D
     if len(data) > limits.PASTE_SIZE.maximum:
         raise InputError(f"{limits.PASTE_SIZE.exceeded_by(name)}. Save it in a file, and give that")
     if b"\0" in data[:4096] or data.startswith(b"\x1f\x8b"):
