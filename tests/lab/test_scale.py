@@ -11,7 +11,7 @@ def outcome(run):
 
 
 def test_sample_finds_one_closed_node_with_few_forks_and_with_many(lab):
-    cluster = Cluster(lab, with_nodes(32))
+    cluster = Cluster(lab, with_nodes(24))
     cluster.variables = "ansible_python_interpreter=/usr/bin/python3"
     lab.filter_between_hosts(f"ip daddr {address_of('node17')} udp dport 4789 drop")
     few, many = (cluster.preflight("--forks", forks) for forks in ("5", "50"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from posixpath import basename, splitext
 
 from ..decoding import without_bom
@@ -123,6 +124,7 @@ def is_one_of_a_pair(file: str) -> bool:
     return bool(re.search(r"(?i)(?<![a-z])(?:(?:lb|helper|bastion)[_-]?\d|primary|secondary|standby)", basename(file)))
 
 
+@lru_cache(maxsize=8)  # several steps ask about the same text, which may be a large zone
 def unsupported_kind(text: str) -> str:
     """Empty unless it is the configuration of an unsupported program."""
     text = f"\n{without_bom(text)}"  # a pattern that starts with a character is found much faster than one with ^

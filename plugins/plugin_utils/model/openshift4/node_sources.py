@@ -69,7 +69,7 @@ class NodeSources:
         records = [record for source in self._files.dns for record in source.records if record.type in ADDRESS_TYPES]
         # Names of this cluster come first, so that they and not an alias name the machine.
         for record in sorted(
-            records, key=lambda r: (not is_under(r.name, self._domain), not role_in_name(short(r.name)))
+            records, key=lambda r: (not is_under(r.name, self._domain), not role_in_name(r.name.partition(".")[0]))
         ):
             if _NOT_A_MACHINE.match(record.name) or record.name in self._by_name or is_loopback(record.value):
                 continue
