@@ -174,6 +174,7 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - Large zone files are read several times faster, and a job imports only the code that it uses.
         - The ``virt-install`` and ``coreos-installer`` commands of a script count as boot
           entries. So do those of a README that ``shiftready_boot_files`` names.
         - 'An offline run with ``shiftready_vantage: localhost`` reads the files, with
