@@ -123,7 +123,7 @@ def read_paste(stream: IO[bytes], name: str = "standard input") -> str:
     data = stream.read(limits.PASTE_SIZE.maximum + 1)  # a second read would wait for a second Ctrl-D
     if len(data) > limits.PASTE_SIZE.maximum:
         raise InputError(f"{limits.PASTE_SIZE.exceeded_by(name)}. Save it in a file, and give that")
-    if b"\0" in data[:4096] or data.startswith(b"\x1f\x8b"):
+    if data[:4096].count(0) > len(data[:4096]) // 4 or data.startswith(b"\x1f\x8b"):
         raise InputError(f"{name} is not plain text. Give an archive by its path, and save UTF-16 as UTF-8")
     if not data.strip():
         raise InputError(f"{name} is empty")

@@ -161,7 +161,7 @@ def test_format_prints_the_document_that_this_run_wrote(call, site, form, file):
     assert (run.status, run.stdout, run.stderr) == (1, (site / "shiftready-report" / file).read_text(), "")
 
 
-@pytest.mark.parametrize("paste", [CONSOLE, b"\xef\xbb\xbf$ cat \xff\r\n" + CONSOLE.replace(b"\n", b"\r\n")], ids=len)
+@pytest.mark.parametrize("paste", [CONSOLE, b"\xef\xbb\xbf$ cat \xff\0\r\n" + CONSOLE.replace(b"\n", b"\r\n")], ids=len)
 def test_paste(call, paste):
     run = call("diagnose", "-", stdin=paste)
     assert (run.status, run.findings[0]["id"]) == (0, "dns.missing_record"), run.output
