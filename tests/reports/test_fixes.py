@@ -15,7 +15,7 @@ from tests.rules.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, co
 from tests.rules.site_rules import RULES
 from tests.rules.sites import edited, of_hosts, of_inventory, of_site
 from tests.support.fake_cluster import RECORDS
-from tests.support.fake_site import live
+from tests.support.fake_site import live, on_helper
 from tests.support.installer_output import DOMAIN
 from tests.support.reporting import results, texts, write
 from tests.support.saved import replayed
@@ -248,6 +248,11 @@ def test_request_lists_the_servers_that_the_files_name():
     assert "| proxy.example.test | 3128/tcp | mirror registry mirror.example.test:5000 and proxy |" in request
     assert "| other.example.test | 443/tcp |" in request
     assert not re.search("5000/tcp|hunter22|me:", request)
+
+
+def test_request_without_the_helpers_addresses():
+    site = of_site(without("forward.zone", "api-int"), on_helper({"ip addr": ""}))
+    assert "| every machine | DHCP server | 67/udp |" in fixes(site)["network-request.md"]
 
 
 def test_request_lists_no_server_that_the_files_do_not_show():

@@ -34,7 +34,7 @@ def add_services(site: Site4, needs: NetworkNeeds) -> None:
     if not needs.groups["time servers"]:
         needs.remarks.append("The files that were read name no time server. By default the nodes use public ones.")
     if servers := list(filter(_serves_machines, site.files.dhcp)):
-        addresses = (address for dhcp in servers for address in netboot.dhcp_addresses(site, dhcp))
+        addresses = (address for dhcp in servers for address in _dhcp_addresses(site, dhcp))
         needs.groups[_DHCP] = [Machine(each, "") for each in dict.fromkeys(addresses)]
         leased = [first for dhcp in servers for first, _ in (*dhcp.ranges, *dhcp.closed_ranges)]
         leased += (each.address for dhcp in servers for each in dhcp.reservations)
@@ -52,6 +52,12 @@ def add_services(site: Site4, needs: NetworkNeeds) -> None:
         needs.remarks.append("No mirror registry is known. Access to public registries is not listed.")
 
 
+def _dhcp_addresses(site: Site4, dhcp: Dhcp) -> list[str]:
+    with suppress(MissingEvidence):  # the flow is still needed
+        return netboot.dhcp_addresses(site, dhcp)
+    return []
+
+
 def _serves_machines(dhcp: Dhcp) -> bool:
     return bool(dhcp.ranges or dhcp.closed_ranges or dhcp.reservations or dhcp.boot_files)
 
@@ -61,7 +67,7 @@ def _time_servers(site: Site4) -> Iterator[str]:
     for dhcp in site.files.dhcp:
         for value in (value for option in dhcp.options if option.kind == TIME_SERVER for value in option.values):
             if value == _OWN_ADDRESS:
-                yield from netboot.dhcp_addresses(site, dhcp) or [f"the {_DHCP}"]
+                yield from _dhcp_addresses(site, dhcp) or [f"the {_DHCP}"]
             elif is_address(value):
                 yield value
 
