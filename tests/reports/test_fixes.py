@@ -224,7 +224,7 @@ def test_request_lists_the_servers_that_the_files_name():
     mirror = "imageDigestSources:\n- source: quay.io/a\n  mirrors: [mirror.example.test:5000/a, other.example.test/a]"
     site = (
         without("forward.zone", "api-int"),
-        append("dhcpd.conf", "option ntp-servers 192.0.2.7;"),
+        append("dhcpd.conf", "option ntp-servers 192.0.2.7, tick.example.test;"),
         put("install/openshift/99-master-chrony.yaml", machine_config("server clock.example.test iburst\n")),
         append(CONFIG, mirror),
     )
@@ -238,10 +238,10 @@ def test_request_lists_the_servers_that_the_files_name():
         "| every machine | 192.0.2.5 | 69/udp |",
         "| every machine | 192.0.2.5 | 8080/tcp | Ignition files and boot images |",
         "| every machine | time servers | 123/udp |",
-        "| time servers | clock.example.test, 192.0.2.7 |",
+        "| time servers | clock.example.test, 192.0.2.7, tick.example.test |",
     ):
         assert row in request
-    assert "clock.example" not in json.dumps(anonymized(evidence))
+    assert not re.search("clock.example|tick.example", json.dumps(anonymized(evidence)))
 
     proxy = "proxy: {httpsProxy: 'http://me:hunter22@proxy.example.test:3128', noProxy: other.example.test}"
     request = fixes(of_site(*site, append(CONFIG, proxy)))["network-request.md"]

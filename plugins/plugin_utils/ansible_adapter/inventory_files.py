@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ansible.errors import AnsibleError
+from ansible.errors import AnsibleError, AnsibleFileNotFound
 from ansible.inventory.data import InventoryData
 from ansible.inventory.manager import IGNORED, InventoryManager
 from ansible.parsing.dataloader import DataLoader
@@ -134,6 +134,8 @@ class InventoryFiles:
             plain = self._loader.get_real_file(str(path))  # decrypts a vault
         except OSError as error:
             reason, fix = f"the file cannot be read: {error.strerror}", "Check the path and its permissions."
+        except AnsibleFileNotFound:
+            reason, fix = "Ansible cannot find the file", "Use a path without a comma."
         except AnsibleError:
             reason, fix = "the file is encrypted", "Give its password (--ask-vault-pass or --vault-password-file)."
         else:

@@ -66,6 +66,10 @@ def call_of(job: str, paths: Sequence[str], command: Sequence[str], parsed: Mapp
     for source in call.ansible.get("--inventory", ()):
         if "," not in source and not os.path.exists(os.path.expanduser(source)):
             raise InputError(f"the inventory {source} does not exist")
+        if "," in source and os.path.exists(os.path.expanduser(source)):
+            raise InputError(f"Ansible takes {source} for a list of hosts, because of its comma. Give a link to it")
+    if call.value("evidence") and (paths or command):
+        raise InputError("--evidence checks a saved run again, so it takes no directory, log or installer's command")
     if job == "diagnose":
         _add_logs(call, paths)
     elif paths:

@@ -146,6 +146,8 @@ def checks(check: str) -> None:
     console = Console()
     with _errors_shown(console):
         console.print(with_flags(describe(check)))
+    if console.has_lost_output:
+        raise click.exceptions.Exit(WRONG_CALL)
 
 
 class _Commands(click.Group):

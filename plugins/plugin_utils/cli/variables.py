@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
 from collections.abc import Iterable, Mapping
@@ -23,12 +24,13 @@ _BOOLEANS = {
     **dict.fromkeys(("y", "yes", "on", "1", "true", "t"), True),
     **dict.fromkeys(("n", "no", "off", "0", "false", "f"), False),
 }
-_FOR_ANSIBLE = ("{{", "{%", "{#", "$ANSIBLE_VAULT", "!unsafe")
+_TAGS = ("$ANSIBLE_VAULT", "!unsafe")
+_FOR_ANSIBLE = ("{{", "{%", "{#", *_TAGS)
 
 
 @dataclass
 class ExtraVars:
-    arguments: list[str]  # as typed
+    arguments: list[str]  # for ansible-playbook
     options: dict[str, Any] = field(default_factory=dict)  # by the names in the table
     others: dict[str, Any] = field(default_factory=dict)
     is_plain: bool = True  # false if only Ansible can evaluate some of it
@@ -36,9 +38,13 @@ class ExtraVars:
 
 def read_extra_vars(arguments: Iterable[str]) -> ExtraVars:
     found = ExtraVars(list(arguments))
-    for argument in found.arguments:
+    for number, argument in enumerate(found.arguments):
         is_file = argument.startswith("@")
         text = _read(argument[1:]) if is_file else argument
+        if is_file and not os.path.isfile(os.path.expanduser(argument[1:])):  # Ansible cannot read a pipe again
+            if any(sign in text for sign in _TAGS):
+                raise InputError(f"{argument[1:]} is a pipe with a vault or !unsafe. Save it in a file")
+            found.arguments[number] = json.dumps(_mapping(text, argument[1:]), default=str)
         if any(sign in text for sign in _FOR_ANSIBLE):
             found.is_plain = False
             continue

@@ -8,6 +8,7 @@ from typing import Annotated
 from ..codec import Key
 
 CONTROLLER = "localhost"
+PASTE = "pasted output"  # the kind of an input that is no file
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..evidence.diagnosis import Diagnosis, Logs
 from ..evidence.document import DiagnosisEvidence
 from ..evidence.host import HostEvidence
-from ..evidence.inputs import Input
+from ..evidence.inputs import PASTE, Input
 from ..knowledge.releases4 import is_4x
 from ..model.left_out import REASONS, host_evidence
 from ..model.names import is_dns_name
@@ -75,7 +75,7 @@ def read_logs(options: Options) -> LogReader:
         reader.read_install_dir(options.install_dir)
     if text := (options.output or "").strip():
         reader.read_text("output", text)
-        reader.note_input(Input("output", kind="pasted output"))
+        reader.note_input(Input("output", kind=PASTE))
     return reader
 
 

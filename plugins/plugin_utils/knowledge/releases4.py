@@ -85,4 +85,4 @@ def narrowed(hints: Iterable[tuple[Minors, str]]) -> Release4:
         if (shared := minors.overlap(hinted)) and shared != minors:
             minors = shared
             sources.append(source)
-    return Release4(minors, " and ".join(sources) or "the lack of any hint")
+    return Release4(minors, " and ".join(sources) or "the supported range, since no input names a release")

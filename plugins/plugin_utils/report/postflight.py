@@ -23,6 +23,8 @@ _OUTCOMES = {
 def build_postflight(cluster: Cluster, findings: list[Finding]) -> Report:
     findings = arrange(linked(sorted(findings, key=lambda finding: finding.id)))  # a replay must order ties alike
     outcome = _OUTCOMES.get(verdict(findings)) or no_problem(findings)
+    if {finding.id for finding in findings if finding.status == "fail"} == {"cluster.kubeconfig"}:
+        outcome = "The cluster could NOT BE CHECKED."
     waivers = waiver_uses(cluster.run_options.policy.waivers, findings)
     notes, name = list(_notes(cluster)), name_of_cluster(cluster)
     return Report(*cluster.version, notes, findings, job="Postflight", outcome=outcome, waivers=waivers, cluster=name)

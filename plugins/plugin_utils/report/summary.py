@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..evidence.document import Evidence, InstallEvidence, PostflightEvidence
-from ..evidence.inputs import CONTROLLER
+from ..evidence.inputs import CONTROLLER, PASTE
 from ..knowledge.site4 import API, APPS, ROLES
 from ..model.derived import grouped
 from ..model.finding import MissingEvidence
@@ -141,7 +141,9 @@ def _load_balancer(site: AnySite) -> Iterator[str]:
 
 
 def _inputs(report: Report) -> Iterator[str]:
-    used = (each for each in report.inputs if not each.unused)
+    if any(each.kind == PASTE for each in report.inputs):
+        yield "Pasted output"
+    used = (each for each in report.inputs if not each.unused and each.kind != PASTE)
     groups = grouped(((each.found, each.host), each.file) for each in used)
     given_first = sorted(groups.items(), key=lambda group: group[0][0])
     for (is_found, host), files in given_first[:_MOST]:

@@ -1,6 +1,7 @@
 """Calls that need no Ansible, and their exit statuses."""
 
 import json
+import os
 import shutil
 from functools import partial
 
@@ -8,6 +9,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.cli import defaults, playbook
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.cli.catalogue import entries
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.cli.names import flag_of, with_flags
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.cli.variables import read_extra_vars
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import JOBS, options_of_role
 
@@ -104,6 +106,8 @@ def test_failure_that_the_report_does_not_explain_is_named(call):
         (["preflight", "-e", "shiftready_ofline=true"], "did you mean shiftready_offline?"),
         (["preflight", "--offline", "--waivers", "lb"], "must be a mapping"),
         (["preflight", "--evidence", "haproxy.cfg"], "is not JSON"),
+        (["preflight", ".", "--evidence", "evidence.json"], "takes no directory"),
+        (["install", "--evidence", "evidence.json", "--", "true"], "takes no directory"),
         (["preflight", "--offline", "--report-dir", "haproxy.cfg/report"], "cannot write"),
         (["postflight", "--wait", "-1"], "0 or more"),
         (["diagnose", "absent.log"], "absent.log: there is no such file"),
@@ -135,6 +139,26 @@ def test_file_of_variables_as_an_editor_on_windows_saves_it(call, site):
     assert [
         name for name in ("colour", "wait", "etcd_dir") if f"shiftready_{name}" not in str(run.report["notes"])
     ] == []
+
+
+def test_inventory_with_a_comma_in_its_path(call, site):
+    (site / "a,b").write_text("[masters]\n")
+    run = call("preflight", "-i", "a,b")
+    assert (run.status, "because of its comma" in run.stderr) == (2, True)
+
+
+def test_variables_from_a_pipe_are_read_once():
+    reader, writer = os.pipe()
+    os.write(writer, b"ansible_user: admin\n")
+    os.close(writer)
+    assert read_extra_vars([f"@/dev/fd/{reader}"]).arguments == ['{"ansible_user": "admin"}']
+    os.close(reader)
+
+
+def test_postflight_without_a_kubeconfig_names_the_cluster_and_does_not_judge_it(call):
+    run = call("postflight", ".")
+    assert (run.status, run.report["cluster"], run.ids("fail")) == (1, "ocp.example.test", {"cluster.kubeconfig"})
+    assert "could NOT BE CHECKED" in run.output
 
 
 def test_no_discover_reads_only_what_is_named(call):

@@ -35,6 +35,7 @@ class ClusterCollector:
         self._evidence, self._section = evidence, evidence.postflight
         self._vantage, self._master = vantage, master
         self._inputs: list[Input] = []
+        self._lacks_site = False  # its files were read without a kubeconfig
 
     def collect(self) -> None:
         """Adds to the evidence, replacing an earlier snapshot."""
@@ -48,6 +49,9 @@ class ClusterCollector:
             self._collect_3(snapshot, user)
         elif user:
             self._collect_4(snapshot, user)
+        elif (site := self._evidence.openshift4) and site.files is None:  # for the cluster's name
+            collect_site(self._evidence, site.options, self._vantage, ())
+            self._lacks_site = True
         self._section.snapshot = snapshot
         self._evidence.inputs += self._inputs
         self._evidence.collected_at = now()
@@ -108,7 +112,8 @@ class ClusterCollector:
         openshift3.query_routers(cluster, master or self._vantage, self._vantage)
 
     def _collect_4(self, snapshot: ClusterSnapshot, user: Kubeconfig) -> None:
-        if self._evidence.require_openshift4().files is None:
+        if self._evidence.require_openshift4().files is None or self._lacks_site:
+            self._lacks_site = False
             self._read_site(user)
         cluster = Cluster4(self._evidence)
         cluster.snapshot = snapshot

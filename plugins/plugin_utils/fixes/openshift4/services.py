@@ -16,7 +16,6 @@ from ...model.openshift4 import install_config, pull_sources
 from ...model.openshift4.boot import netboot
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.site import Site4
-from ...readers.addresses import is_address
 from ...readers.boot.dhcp import TIME_SERVER, Dhcp
 from ..network import Flow, Machine, NetworkNeeds
 from ..services import flows_to, registry_url
@@ -68,8 +67,8 @@ def _time_servers(site: Site4) -> Iterator[str]:
         for value in (value for option in dhcp.options if option.kind == TIME_SERVER for value in option.values):
             if value == _OWN_ADDRESS:
                 yield from _dhcp_addresses(site, dhcp) or [f"the {_DHCP}"]
-            elif is_address(value):
-                yield value
+            elif value != "*":
+                yield value.removesuffix(".")
 
 
 def _boot_urls(site: Site4) -> Iterator[tuple[str, str]]:

@@ -44,4 +44,6 @@ def choose_release(stated: str | None, installed: str | None, settings: Iterable
         return ReleaseChoice(Release.between("3.10", "3.11"), "the use of node groups", guessed=True)
     if "openshift_node_labels" in by_name:
         return ReleaseChoice(Release.between("3.0", "3.9"), "the use of openshift_node_labels", guessed=True)
-    return ReleaseChoice(Release.between("3.0", "3.11"), "the lack of any version setting", guessed=True)
+    return ReleaseChoice(
+        Release.between("3.0", "3.11"), "the supported range, since no input names a release", guessed=True
+    )

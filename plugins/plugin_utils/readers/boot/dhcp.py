@@ -45,7 +45,10 @@ class Option:
     is_conditional: Annotated[bool, Key("is_conditional")] = False  # on a class, a pool, an expression or a tag
 
     def __post_init__(self) -> None:
-        self.values = [each if is_address(each) else "*" for each in self.values if each]  # others may be secrets
+        self.values = [each if self._is_a_host(each) else "*" for each in self.values if each]  # others may be secrets
+
+    def _is_a_host(self, value: str) -> bool:
+        return is_address(value) or (self.kind == TIME_SERVER and bool(re.fullmatch(r"[\w-]+(?:\.[\w-]+)*\.?", value)))
 
 
 @dataclass
