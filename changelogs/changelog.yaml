@@ -177,6 +177,8 @@ releases:
         - Large zone files are read several times faster, and a job imports only the code that it uses.
         - The ``virt-install`` and ``coreos-installer`` commands of a script count as boot
           entries. So do those of a README that ``shiftready_boot_files`` names.
+        - The new check ``boot.ignition_hash`` compares each ``--ignition-hash`` of a script
+          with its Ignition file.
         - 'An offline run with ``shiftready_vantage: localhost`` reads the files, with
           the play''s ``become``.'
         - A failed playbook ends on the verdict and the failed checks, without an excerpt

@@ -1,5 +1,6 @@
 """Faults and healthy look-alikes for boot entries and DHCP, on OpenShift 4."""
 
+from hashlib import sha512
 from pathlib import Path
 
 from tests.rules.helper_rules import helper, sockets
@@ -12,6 +13,7 @@ from tests.support.site4 import (
     append,
     both,
     edit,
+    generated,
     given,
     put,
     remove,
@@ -79,8 +81,20 @@ def in_group(statement):
     return both(edit(DHCP, "host bootstrap", f"group {{ {statement}\nhost bootstrap"), append(DHCP, "}"))
 
 
+def hashed(name):
+    """A script that installs a master, with the hash of that file."""
+
+    def step(plan):
+        digest = sha512(plan.files[f"install/{name}"].encode()).hexdigest()
+        url = f"http://{HELPER}:8080/master.ign"
+        plan.files["install.sh"] = f"coreos-installer install /dev/sda -I {url} --ignition-hash=sha512-{digest}\n"
+
+    return both(generated(), step, given(boot_files=["install.sh"]))
+
+
 # fmt: off
 RULES = [
+    Rule("boot.ignition_hash", "fail", "worker.ign", hashed("worker.ign"), hashed("master.ign")),
     Rule("boot.file", "fail", "empty", both(STATIC, put(IPXE, "")), STATIC),
     Rule("boot.url", "fail", "htp://", edit(PXE, "ignition_url=http", "ignition_url=htp"), edit(PXE, "ignition_url=http", "ignition_url=tftp")),
     Rule("boot.file", "fail", "semicolon", edit(DHCP, "192.0.2.1;", "192.0.2.1"), given(boot_files=["grub.cfg"])),

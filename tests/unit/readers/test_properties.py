@@ -291,7 +291,7 @@ ROWS = [
     Row("boot.dhcpd boot.dhcp", lambda data: call("boot.dhcpd.read_dhcpd", text_of(data), FILE).problems, shipped("dhcpd.conf")),
     Row("boot.nginx_files", web_server("boot.nginx_files.NginxFiles"), texts("user a b; http { root /a; server { listen 8080; location /i/ { alias /b/; location ~* ^/(?<n>i)/(.*) { alias /$n/$2; try_files $uri =404; } } } }\n")),
     Row("boot.apache_files", web_server("boot.apache_files.ApacheFiles", "/etc"), texts('Define A /w\nUser ${U}\nListen 8080\nInclude *.conf\nRedirect 301 /a /b\n<VirtualHost *:8080>\nDocumentRoot "${A}"\nAliasMatch ^/(i)/ /w/$1\n<Location /x>\nProxyPass !\n</Location>\n</VirtualHost>\n')),
-    Row("boot.script boot.shell boot.shell_syntax boot.shell_words", lambda data: call("boot.script.read_boot_script", text_of(data), FILE, itself(data))[1], texts(boot_scripts.VIRT_INSTALL, boot_scripts.COREOS_INSTALLER)),
+    Row("boot.script boot.shell boot.shell_patterns boot.shell_syntax boot.shell_words", lambda data: call("boot.script.read_boot_script", text_of(data), FILE, itself(data))[1], texts(boot_scripts.VIRT_INSTALL, boot_scripts.COREOS_INSTALLER)),
     Row("boot.notes", lambda data: call("boot.notes.read_boot_notes", text_of(data), FILE)[1], texts(boot_scripts.README)),
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),

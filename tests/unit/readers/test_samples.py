@@ -114,6 +114,11 @@ def shell(reader, text):
     assert commands[0].words[-1] == "https://192.0.2.5/master.ign"
 
 
+@sample_of("boot.shell_patterns")
+def shell_patterns(reader, text):
+    assert [reader.edited(*line.split(), "", lambda _: None) for line in text.splitlines()] == ["master"] * 2
+
+
 @sample_of("boot.shell_syntax")
 def shell_syntax(reader, text):
     (loop,) = reader.parse_shell(text).parts
@@ -125,7 +130,7 @@ def shell_words(reader, text):
     expander = reader.Expander(lambda _: None)
     expander.variables = {"number": {"0": "1"}, "names": {"0": "master0", "1": "master1"}}
     quoted, braces = map(expander.fields, text.splitlines())
-    assert quoted == [f"ip=192.0.2.21::{reader.UNKNOWN}:255.255.255.0:master1::none"]
+    assert quoted == ["ip=192.0.2.21::${unknown_GATEWAY}:255.255.255.0:master1::none"]
     assert braces == ["master0.ign", "master1.ign", "master2.ign"]
 
 

@@ -88,7 +88,7 @@ class BootFiles:
         if may_be_notes or not (is_named_script or looks_like_boot_script(text)):
             return False
         entries, problems = read_boot_script(text, file, self._reader.includer(file, {}, []))
-        if entries:
+        if entries or problems:
             self._reader.inputs.used("boot script", file)
         elif _MENU.search(text):
             return False

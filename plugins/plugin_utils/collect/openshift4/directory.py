@@ -170,7 +170,7 @@ class _DirectoryReader:
 
     def _read_ignition(self, file: str, text: str) -> None:
         self._files.inputs.used("Ignition file", file)
-        ignition, embedded = read_ignition(text, file)
+        ignition, embedded = read_ignition(text, file, is_verbatim=file not in self._files.cleaned)
         ignition.problems += self._files.colour_problems([file])
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():

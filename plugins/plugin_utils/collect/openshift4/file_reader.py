@@ -63,6 +63,7 @@ class FileReader:
         self.inputs = inputs or InputLog(CONTROLLER)
         self._first_colours: dict[str, int] = {}  # a line number
         self.from_folders: set[str] = set()  # not named by the user, so they may be unrelated
+        self.cleaned: set[str] = set()  # their texts are without their colours or bare carriage returns
         self._skipped: dict[str, str] = {}  # in folders, with the reason
         self._subfolders: list[str] = []
 
@@ -99,6 +100,7 @@ class FileReader:
                 if not (problem := _why_unreadable(name, file, self._for_servers)):
                     text = file["text"].replace("\r", "\n") if _has_bare_returns(file["text"]) else file["text"]
                     texts[name] = without_colours(text)
+                    self.cleaned.update([name] * (texts[name] != file["text"]))
                     # A boot menu may colour what it shows, and servers skip their comments.
                     stray = _STRAY_COLOUR.search(text) if self._for_servers else re.search("\x1b", text)
                     if stray and texts[name] != text:

@@ -147,9 +147,11 @@ class ServedFiles:
         wanted = [each for each in found if not each.is_missing]
         problems: list[Problem] = []
         paths = [escape(self._vantage.path(each.file)) for each in wanted]
-        for served, texts in zip(wanted, FileReader(self._vantage).matching(paths, problems)):
+        reader = FileReader(self._vantage)
+        for served, texts in zip(wanted, reader.matching(paths, problems)):
             if served.file in texts:
-                ignition, embedded = read_ignition(texts[served.file], served.file)
+                is_verbatim = served.file not in reader.cleaned
+                ignition, embedded = read_ignition(texts[served.file], served.file, is_verbatim=is_verbatim)
                 served.ignitions, served.cluster = [ignition], _cluster_of(ignition, embedded)
         self._unread |= {each.file: each.reason for each in problems}
 

@@ -43,6 +43,10 @@ class BootEntry:
     ignition_file: Annotated[str, Key("ignition_file")] = ""  # the name of a file that is embedded, not fetched
     embeds_network: Annotated[bool, Key("embeds_network")] = False  # from NetworkManager's files
     is_conditional: Annotated[bool, Key("conditional")] = False  # the script does not show whether it runs
+    ignition_hash: Annotated[str, Key("ignition_hash")] = ""  # as in sha512-DIGEST, if the script spells it out
+    # The variables whose values are unknown, by kernel argument. Those under "" may hold any argument.
+    variables: Annotated[dict[str, list[str]], Key("variables")] = field(default_factory=dict)
+    is_misquoted: Annotated[bool, Key("misquoted")] = False  # a variable in it is never expanded
 
     @property
     def is_scripted(self) -> bool:

@@ -62,7 +62,8 @@ def read_boot_notes(text: str, file: str) -> tuple[list[BootEntry], list[Problem
             is_assignment = re.match(_ASSIGNMENT, statement) and not re.match(_ARGUMENTS, statement)
             if (is_assignment or _is_command(statement)) and _is_closed(statement):
                 script[at : at + statement.count("\n") + 1] = statement.split("\n")
-    commands, problems = read_boot_script("\n".join(script), file)
+    # In braces, a quoted variable that the notes do not set counts as a placeholder.
+    commands, problems = read_boot_script(re.sub(r"\$([A-Za-z_]\w*)", r"${\1}", "\n".join(script)), file)
     entries += commands + read_boot_menu("\n".join(menu), file)[0]
     return sorted(entries, key=lambda each: each.location.line or 0), problems
 

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from posixpath import basename
 
 from ... import limits
@@ -27,7 +27,7 @@ from ..text import without_secrets
 from .dhcp import parse_mac
 from .menu import DISK_INSTALLER, IMAGE_EDITOR, VIRT_INSTALL, BootEntry
 from .shell import Command, find_commands
-from .shell_words import UNKNOWN, is_known
+from .shell_words import DOLLAR, UNKNOWN, UNKNOWN_VALUE, is_known, is_unknown
 
 _INSTALLER_CALL = re.compile(r"\b(?:install|(?:iso|pxe) +customize|iso +kargs +modify)\b")
 _COREOS = re.compile(r"coreos\.(?:inst|live)|ignition\.config|rhcos|fcos|scos")
@@ -41,6 +41,11 @@ _SHEBANG = re.compile(r"#![^\n]*")
 _PLACEHOLDER = re.compile(r"(?<![<\\])<[A-Za-z][\w.-]{0,60}>|@[A-Z_]{2,60}@|(?<![\w${])__[A-Z_]{2,60}__")
 # Other arguments may be secrets.
 _KEPT = re.compile(r"(?:ip|nameserver|rd\.neednet|bond|vlan|(?:coreos|ignition)\.[\w.-]+)(?:=.*)?", re.DOTALL)
+
+# GRUB expands its own net_ variables in the kernel arguments.
+_UNEXPANDED = re.compile(rf"{DOLLAR}(?!\{{?net_)(?:\{{?(\w{{1,60}})\}}?|\()")
+_HASH = re.compile(r"sha256-[0-9a-fA-F]{64}|sha512-[0-9a-fA-F]{128}")
+_ANY_HASH = re.compile(r"(?:\w+[-:=])?[0-9a-fA-F]+|sha\d+-")  # and not a placeholder
 
 # The options that take no value, and the short forms of those that are read.
 _VIRT_FLAGS = """
@@ -88,7 +93,10 @@ def read_boot_script(text: str, file: str, include: Include = lambda _: {}) -> t
     entries: dict[str, BootEntry] = {}
     problems: list[Problem] = []
     for command in commands:
+        problems += _cut_problems(command, file)
         if entry := _entry(command, Line("", file, command.line), problems):
+            problems += _quoting_problems(entry, command)
+            _take_out_variables(entry)
             entry.location = entry.location._replace(text=f"{command.words[0]} {entry.label}".strip())
             entry.is_conditional = command.is_conditional
             entries.setdefault(repr(entry), entry)
@@ -96,6 +104,46 @@ def read_boot_script(text: str, file: str, include: Include = lambda _: {}) -> t
         rest = Line(limits.SCRIPT_TEXT.exceeded_by("with its loops and variables expanded, the script"), file)
         entries[""] = BootEntry("", rest, DISK_INSTALLER, arguments=[UNKNOWN], is_conditional=True)
     return list(entries.values()), list(dict.fromkeys(problems))
+
+
+def _cut_problems(command: Command, file: str) -> Iterator[Problem]:
+    for line, has_backslash in command.cuts:
+        if has_backslash:
+            what, fix = "a space follows the backslash", "Delete everything after the backslash."
+        else:
+            what = "the next option is not joined to this line"
+            fix = "End the line with a backslash, and leave no comment or empty line before the next option."
+        reason = f"{what}, so the {command.words[0]} command ends here and loses any later arguments"
+        yield Problem(file, line, reason, fix, fatal=not command.is_conditional, partial=False)
+
+
+def _quoting_problems(entry: BootEntry, command: Command) -> Iterator[Problem]:
+    """A password in a URL may well contain a $."""
+    public = " ".join(map(without_secrets, [*entry.arguments, entry.ignition_file]))
+    if names := dict.fromkeys(f"${name or '(...)'}" for name in _UNEXPANDED.findall(public)):
+        entry.is_misquoted = True
+        reason = (
+            f"single quotes or a backslash keep the shell from expanding {', '.join(names)}, "
+            f"so {command.words[0]} gets that text instead of a value"
+        )
+        fix = "Use double quotes, and no backslash before the $."
+        yield Problem.at(entry.location, reason, fix, fatal=not command.is_conditional, partial=False)
+
+
+def _take_out_variables(entry: BootEntry) -> None:
+    """Their names could be mistaken for a role or a host."""
+
+    def plain(text: str) -> str:
+        if _UNEXPANDED.search(public := without_secrets(text)):
+            text = _UNEXPANDED.sub(UNKNOWN, public)
+        return UNKNOWN_VALUE.sub(UNKNOWN, text).replace(DOLLAR, "$")
+
+    for word in [*entry.arguments, f"coreos.inst.ignition_url={entry.ignition_file}"]:
+        argument = word.partition("=")[0] if is_known(word.partition("=")[0]) else ""
+        if names := list(filter(None, UNKNOWN_VALUE.findall(without_secrets(word)))):
+            entry.variables[argument] = list(dict.fromkeys([*entry.variables.get(argument, []), *names]))
+    entry.label, entry.kernel, entry.ignition_file = map(plain, (entry.label, entry.kernel, entry.ignition_file))
+    entry.initrds, entry.arguments = list(map(plain, entry.initrds)), list(map(plain, entry.arguments))
 
 
 class _Options:
@@ -122,10 +170,11 @@ class _Options:
     def last(self, name: str) -> str:
         return ["", *self.all(name)][-1]
 
-    def has_unknown(self, operands: int) -> bool:
-        """Whether a variable may hold more options."""
-        is_extra = len(self.operands) > operands and not is_known(*self.operands)
-        return is_extra or not is_known(*(name for name, _ in self._values))
+    def unknown(self, operands: int) -> list[str]:
+        """The variables that may hold more options."""
+        extra = self.operands if len(self.operands) > operands else []
+        words = [word for word in (*extra, *(name for name, _ in self._values)) if not is_known(word)]
+        return [word if is_unknown(word) else UNKNOWN for word in words]
 
 
 def _entry(command: Command, location: Line, problems: list[Problem]) -> BootEntry | None:
@@ -135,10 +184,15 @@ def _entry(command: Command, location: Line, problems: list[Problem]) -> BootEnt
     if words[:1] == ["install"]:
         options = _Options(words[1:], _INSTALL_FLAGS, _INSTALL_SHORT)
         entry = None if options.all("--help") else _disk_install(options, command.host, location)
-        if entry and not command.is_conditional and UNKNOWN not in entry.arguments and _refuses_url(options):
+        is_certain = entry and not command.is_conditional and not any(map(is_unknown, entry.arguments))
+        if is_certain and _refuses_url(options):
             reason = "coreos-installer refuses to fetch an Ignition file over HTTP without a hash"
             fix = "Add --ignition-hash=sha512-DIGEST, or --insecure-ignition."
             problems.append(Problem.at(location, reason, fix, partial=False))
+        if entry and not entry.ignition_hash and _ANY_HASH.fullmatch(options.last("--ignition-hash")):
+            reason = "coreos-installer rejects the form of this --ignition-hash"
+            fix = "Write sha512- and the 128 digits that sha512sum prints, or sha256- and the 64 of sha256sum."
+            problems.append(Problem.at(location, reason, fix, fatal=not command.is_conditional, partial=False))
         return entry
     for verb in (["iso", "customize"], ["pxe", "customize"], ["iso", "kargs", "modify"]):
         if words[: len(verb)] == verb:
@@ -155,8 +209,11 @@ def kept_arguments(*lines: str) -> list[str]:
     """An argument whose name is unknown may be any."""
     kept = []
     for word in re.sub("[\"']", "", " ".join(lines)).split():
-        if not is_known(word.partition("=")[0]):
-            kept.append(UNKNOWN)
+        name = word.partition("=")[0]
+        if not is_known(name):
+            kept.append(name if is_unknown(name) else UNKNOWN)
+        elif DOLLAR in name:
+            kept.append(name if _UNEXPANDED.fullmatch(name) else UNKNOWN)
         elif _KEPT.fullmatch(word):
             # A URL whose login or query is unknown must stay unknown when those are removed.
             public = without_secrets(word)
@@ -187,10 +244,8 @@ def _virtual_machine(options: _Options, location: Line) -> BootEntry | None:
     direct = [boot[key] for key in ("kernel_args", "cmdline", "extra_args") if key in boot]
     # kernel_args replaces --extra-args, and --boot applies to the install only if nothing else does.
     lines = [install["kernel_args"]] if install.get("kernel_args") else options.all("--extra-args") or direct
-    is_open = options.has_unknown(0) or not is_known(install.get("", ""))
-    entry = BootEntry(
-        options.last("--name"), location, VIRT_INSTALL, arguments=kept_arguments(*lines, UNKNOWN * is_open)
-    )
+    arguments = kept_arguments(*lines, *options.unknown(0), UNKNOWN * (not is_known(install.get("", ""))))
+    entry = BootEntry(options.last("--name"), location, VIRT_INSTALL, arguments=arguments)
     images = {**boot, **tree, **install}
     # The hypervisor loads them, so only their names matter.
     entry.kernel = _name(images.get("kernel") or tree.get("") or tree.get("location", ""))
@@ -198,25 +253,28 @@ def _virtual_machine(options: _Options, location: Line) -> BootEntry | None:
     macs = [*(_suboptions([each]) for each in options.all("--network")), {"mac": options.last("--mac")}]
     entry.mac = next(filter(None, (parse_mac(each.get("mac") or each.get("mac.address", "")) for each in macs)), "")
     has_arguments = any(word.startswith(("coreos.", "ignition.")) for word in entry.arguments)
-    return entry if has_arguments or (lines and _COREOS.search(entry.kernel)) else None
+    return entry if has_arguments or (lines and _COREOS.search(UNKNOWN_VALUE.sub("", entry.kernel))) else None
 
 
 def _disk_install(options: _Options, host: str, location: Line) -> BootEntry:
     settings = {
-        "install_dev": next((each for each in options.operands if each != UNKNOWN), "".join(options.operands[:1])),
+        "install_dev": next((each for each in options.operands if not is_unknown(each)), "".join(options.operands[:1])),
         "ignition_url": options.last("--ignition-url"),
         "image_url": options.last("--image-url"),
     }
     # A file may hold any option, and another platform has its own way to pass an Ignition file.
-    is_open = options.has_unknown(1) or bool(options.all("--config-file")) or options.last("--platform") not in "metal"
-    is_open |= options.operands == [UNKNOWN] and not options.all("--ignition-url", "--ignition-file")
+    is_open = bool(options.all("--config-file")) or options.last("--platform") not in "metal"
+    is_open |= is_unknown(" ".join(options.operands)) and not options.all("--ignition-url", "--ignition-file")
     arguments = kept_arguments(
         *options.all("--append-karg", "--firstboot-args"),
         *(f"coreos.inst.{name}={value}" for name, value in settings.items() if value),
+        *options.unknown(1),
         UNKNOWN * is_open,
     )
     entry = BootEntry(host, location, DISK_INSTALLER, arguments=arguments)
     entry.ignition_file = _name(options.last("--ignition-file"))
+    if _HASH.fullmatch(given := options.last("--ignition-hash")):
+        entry.ignition_hash = given.lower()
     entry.embeds_network = bool(options.all("--copy-network"))
     return entry
 

@@ -13,6 +13,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from glob import escape
 from posixpath import basename, normpath
@@ -21,8 +22,8 @@ from typing import NamedTuple
 from ... import limits
 from ..includes import Include
 from ..text import split_lines
-from .shell_syntax import Node, parse_shell, words_of
-from .shell_words import UNKNOWN, Expander, Variables, is_known, numbers
+from .shell_syntax import Cut, Document, Node, parse_shell, words_of
+from .shell_words import DOLLAR, UNKNOWN, Expander, Variables, is_known, is_unknown, numbers
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[([^\]]*)\])?(\+?)=(.*)", re.DOTALL)
 _SECRET_NAME = re.compile(r"(?i)pass|pwd|secret|token|credential|auth|key$")
@@ -32,6 +33,8 @@ _OVERWRITING = ("read", "readarray", "mapfile", "unset", "let", "getopts")
 _WRAPPERS = ("sudo", "env", "nohup", "time", "timeout", "exec", "command", "sshpass", "!")
 _SHELLS = ("ssh", "bash", "sh", "eval", "su")
 _SSH_WITH_VALUE = re.compile(r"-[A-Za-z]*[BbcDEeFIiJLlmOoPpQRSWw]")
+_SUDO_SHELL = re.compile(r"-[A-Za-z]*[is]|--login|--shell")
+_READ = re.compile(r"read(?P<options>(?: -r| -r?u ?\d| -r?a)*)(?P<names>(?: [A-Za-z_]\w*)+)")
 _COMPARISONS = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
@@ -40,6 +43,7 @@ class Command(NamedTuple):
     line: int
     host: str  # if it is run through ssh
     is_conditional: bool  # the script does not show whether it runs
+    cuts: tuple[Cut, ...]  # its words are those that it is meant to have
 
 
 class _OverLimit(Exception):
@@ -68,6 +72,7 @@ class _Shell:
         self._called: set[str] = set()
         self._locals: list[str] = []
         self._host = ""
+        self._cuts: tuple[Cut, ...] = ()  # of the current command, and of those that started it
         self._doubts = 0  # the branches that the current command is in
         self._may_have_left: set[str] = set()  # as for _Leave
 
@@ -145,7 +150,7 @@ class _Shell:
 
     def _run_list(self, node: Node) -> bool | None:
         outcome, follows_test = None, False
-        for part in node.parts:
+        for part in self._joined(node.parts):
             is_plain = part.kind == "command" and not any(map(_ASSIGNMENT.match, part.words[:2]))
             if part.after not in ("&&", "||"):
                 outcome, follows_test = self._run(part), False
@@ -158,6 +163,34 @@ class _Shell:
                     self._run(part)
             follows_test |= part.after == "||" or not {"[", "[[", "test", "grep", "!"}.isdisjoint(part.words[:1])
         return outcome
+
+    def _joined(self, parts: list[Node]) -> list[Node]:
+        """A command that is cut short gets its other lines, and a loop gets the text that is piped into it."""
+        joined: list[Node] = []
+        for part in parts:
+            last = joined[-1] if joined and joined[-1].kind == "command" else Node("command")
+            if part.kind == "command" and not part.after and self._goes_on(last, part):
+                is_marked = last.cuts and last.cuts[-1].line == last.last_line
+                cuts = (*last.cuts, *[Cut(last.last_line, has_backslash=False)] * (not is_marked), *part.cuts)
+                self._spend(len(last.words) + len(cuts))
+                words, documents = last.words + part.words, last.documents + part.documents
+                joined[-1] = replace(last, words=words, documents=documents, last_line=part.last_line, cuts=cuts)
+            elif part.kind == "while" and part.after == "|" and not part.documents and (piped := _printed(last)):
+                joined.append(Node("subshell", part.line, parts=[replace(part, documents=piped)], after="|"))
+            else:
+                joined.append(part)
+        return joined
+
+    def _goes_on(self, command: Node, following: Node) -> bool:
+        if not command.words or not following.words or following.line == command.last_line:
+            return False
+        if re.match(r"--?[A-Za-z]", following.words[0]):
+            return True
+        if Cut(following.line - 1, has_backslash=True) not in command.cuts:
+            return False
+        if self._is_wanted(command):
+            return following.words[0].startswith(('"', "'", "/dev/", "install")) and not self._is_wanted(following)
+        return command.words[0] in (*_WRAPPERS, *_SHELLS, "podman", "docker") and self._is_wanted(following)
 
     def _is_wanted(self, node: Node) -> bool:
         return any(program in word for word in node.words for program in self._programs)
@@ -200,7 +233,63 @@ class _Shell:
 
         self._choose((matches(arm), arm) for arm in node.parts)
 
+    def _input(self, document: Document) -> str:
+        if not document.delimiter:
+            return self._words.text(document.text) + "\n"
+        if re.search(r"""['"\\]""", document.delimiter):
+            return re.sub(r"\$(?!\{unknown)", DOLLAR, document.text)
+        return self._words.document(document.text)
+
+    def _read(self, command: Node, line: str) -> Variables | None:
+        """What the command sets from a line of its input. None unless it is a `read` that can be followed."""
+        own = [each[4:] for each in command.words[:1] if each.startswith("IFS=")]
+        found = _READ.fullmatch(" ".join(command.words[len(own) :])) if command.kind == "command" else None
+        separators = self._words.text(own[0]) if own else self._words.variables.get("IFS", {}).get("0", " \t")
+        if not found or not is_known(separators) or is_unknown(line.strip()) or "\\" in line:
+            return None
+        self._spend(len(line) + len(found[0]))
+        names, is_array = found["names"].split(), "a" in found["options"]
+        fields = _split(line, separators, 0 if is_array else len(names))
+        if not is_known(line) and (is_array or len(fields) != len(names)):  # a value may be several fields
+            return None
+        if is_array:
+            values = {names[0]: {str(at): each for at, each in enumerate(fields)}}
+        else:
+            values = {name: {"0": each} for name, each in zip(names, fields + [""] * len(names))}
+        return {name: {"0": UNKNOWN} if _SECRET_NAME.search(name) else each for name, each in values.items()}
+
+    def _rounds(self, loop: Node) -> list[Variables] | None:
+        """Of a `while read` loop whose input the script shows."""
+        condition, body = loop.parts
+        is_plain = condition.parts and all(each.after == "||" for each in condition.parts[1:])
+        if len(loop.documents) != 1 or not is_plain or self._reads_input(body):
+            return None
+        lines = self._input(loop.documents[0]).split("\n")[:-1]
+        if len(lines) > limits.SCRIPT_LOOP.maximum:
+            return None
+        rounds = [each for line in lines if (each := self._read(condition.parts[0], line))]
+        return rounds if len(rounds) == len(lines) else None
+
+    def _reads_input(self, node: Node) -> bool:
+        self._spend(0)
+        return ("read" in node.words[:2] and not node.documents) or any(map(self._reads_input, node.parts))
+
     def _run_while(self, node: Node) -> None:
+        if (rounds := self._rounds(node)) is None:
+            self._run_unknown_rounds(node)
+            return
+        self._run_rounds(rounds, node.parts[1])
+        for name in rounds[0] if rounds else ():
+            self._words.variables.pop(name, None)
+
+    def _run_rounds(self, rounds: list[Variables], body: Node) -> None:
+        with self._until("break"):
+            for variables in rounds:
+                self._words.variables |= variables
+                with self._until("continue"):
+                    self._run(body)
+
+    def _run_unknown_rounds(self, node: Node) -> None:
         """The first round only finds the variables that change from round to round."""
         found = len(self.commands)
         for _ in range(2):
@@ -213,13 +302,9 @@ class _Shell:
         name, values = self._loop_values(node.words)
         if not is_known(*values):
             self._words.variables.pop(name, None)
-            self._run_while(node)
-            return
-        with self._until("break"):
-            for value in values:
-                self._words.variables[name] = {"0": value}
-                with self._until("continue"):
-                    self._run(node.parts[0])
+            self._run_unknown_rounds(node)
+        else:
+            self._run_rounds([{name: {"0": value}} for value in values], node.parts[0])
 
     def _loop_values(self, words: list[str]) -> tuple[str, list[str]]:
         if words[1:2] == ["in"]:
@@ -258,6 +343,13 @@ class _Shell:
         variables[name] = values if is_known(*values) else {"0": UNKNOWN}
 
     def _run_command(self, node: Node) -> bool | None:
+        outer, self._cuts = self._cuts, self._cuts + node.cuts
+        try:
+            return self._execute(node)
+        finally:
+            self._cuts = outer
+
+    def _execute(self, node: Node) -> bool | None:
         written = node.words
         start = next((at for at, word in enumerate(written) if not _ASSIGNMENT.match(word)), len(written))
         name = "".join(written[start : start + 1])
@@ -267,6 +359,10 @@ class _Shell:
                     self._locals.append(word.partition("=")[0])
                 self._assign(word)
             return None
+        has_input = name == "read" and len(node.documents) == 1
+        if has_input and (variables := self._read(node, self._input(node.documents[0]).partition("\n")[0])):
+            self._words.variables |= variables
+            return True
         if name in _OVERWRITING or name.startswith("((") or written[start : start + 2] == ["printf", "-v"]:
             for each in re.findall(r"\w+", " ".join(written)):
                 self._words.variables.pop(each, None)
@@ -335,39 +431,61 @@ class _Shell:
             starts = [at for at in starts if words[at - 1] not in ("--name", "--entrypoint", "-v", "-w")]
             if not starts or not {"echo", "dnf", "yum", "apt", "apt-get"}.isdisjoint(names[: starts[0]]):
                 return
+            if names[0] == "sudo" and any(map(_SUDO_SHELL.fullmatch, words[: starts[0]])):
+                words = [word.replace(DOLLAR, "$") for word in words]
             words, names = words[starts[0] :], names[starts[0] :]
         if names[0] in self._programs:
             is_conditional = bool(self._doubts or self._may_have_left)
-            self.commands.append(Command([names[0], *words[1:]], node.line, self._host, is_conditional))
+            self.commands.append(Command([names[0], *words[1:]], node.line, self._host, is_conditional, self._cuts))
         elif names[0] == "eval":
-            self._run(parse_shell(" ".join(words[1:]), node.line))
+            self._run(parse_shell(" ".join(words[1:]).replace(DOLLAR, "$"), node.line))
         elif names[0] in _SHELLS:
             self._other_shell(names[0], words[1:], node)
 
     def _other_shell(self, program: str, words: list[str], node: Node) -> None:
         host = ""
         if program == "ssh":
-            while words and (words[0].startswith("-") or (words[0] == UNKNOWN and "@" in "".join(words[1:2]))):
+            while words and (words[0].startswith("-") or (is_unknown(words[0]) and "@" in "".join(words[1:2]))):
                 words = words[2 if _SSH_WITH_VALUE.fullmatch(words[0]) else 1 :]
             host, script = "".join(words[:1]).rpartition("@")[2], " ".join(words[1:]).removeprefix("-- ")
         else:
             script = next((after for word, after in zip(words, words[1:]) if re.fullmatch(r"-[a-z]*c", word)), "")
         scripts = [(script, node.line)]
         if re.fullmatch(r"(?:sudo ?)?(?:-\w+ ?)*(?:(?:\S*/)?(?:ba)?sh(?: -\w*)*)?", script):  # it reads its input
-            for each in node.documents:
-                is_literal = re.search(r"""['"\\]""", each.delimiter)
-                scripts.append((each.text if is_literal else self._words.document(each.text), each.line))
+            scripts += [(self._input(each), each.line) for each in node.documents]
         for text, line in scripts:
             self._spend(len(text))
             with self._subshell({}, host):
-                self._run(parse_shell(text, line))
+                self._run(parse_shell(text.replace(DOLLAR, "$"), line))
 
 
 def _move_to_line(node: Node, line: int) -> None:
     """What another file runs is shown at the line that reads that file."""
-    node.line = line
+    node.line, node.last_line = line, line
+    node.cuts = tuple(each._replace(line=line) for each in node.cuts)
     for part in node.parts:
         _move_to_line(part, line)
+
+
+def _printed(command: Node) -> list[Document]:
+    """The output of `cat <<END` or `echo "$list"`."""
+    if command.words[:1] == ["echo"] and len(command.words) == 2 and command.words[1][0] in "\"'":
+        return [Document("", command.line, command.words[1])]
+    return command.documents if command.words == ["cat"] else []
+
+
+def _split(line: str, separators: str, most: int) -> list[str]:
+    """As `read` does. The last of `most` fields takes the rest of the line; 0 is no limit."""
+    blanks = "".join(each for each in separators if each in " \t")
+    others = re.escape("".join(each for each in separators if each not in blanks))
+    gap = f"[{blanks}]*" * bool(blanks)
+    between = "|".join([f"{gap}[{others}]{gap}"] * bool(others) + [f"[{blanks}]+"] * bool(blanks))
+    line = line.strip(blanks)
+    fields = re.split(between, line) if between else [line]
+    fields = fields if fields[-1] else fields[:-1]
+    if not most or len(fields) <= most:
+        return fields
+    return re.split(between, line, maxsplit=most - 1) if most > 1 else [line]
 
 
 def _test(words: list[str], program: str) -> bool | None:

@@ -20,6 +20,7 @@ _GAP = re.compile(r"(?:[^\S\n]|\\\n)*(?:#[^\n]*)?")
 _OPERATOR = re.compile(r"\n|;;&?|;&|&&|\|[|&]?|;|\d{0,2}(?:<<<|<<-?|[<>]&|>[>|]|[<>](?!\())|&>>?|&|\((?!\()|\)")
 _PLAIN = re.compile(r"""(?:[^\s;&|()<>\\'"`$]|\$(?![({])|\\.?)+""", re.DOTALL)
 _NESTED = re.compile(r"""\\.|\$[({]|[(){}'"`]""", re.DOTALL)
+_STRAY_BACKSLASH = re.compile(r"""(?<!\\)\\[ \t](#[^"']{0,200})?\Z""")
 _CLOSERS = {"(": ")", "$(": ")", "${": "}", '"': '"', "'": "'", "`": "`"}
 # What opens a nested part, by the closer of the part around it.
 _OPENS_IN = {"'": (), "`": (), '"': ("$(", "${", "`"), "}": ("$(", "${", "`", '"'), ")": tuple(_CLOSERS)}
@@ -51,16 +52,26 @@ class Node:
     words: list[str] = field(default_factory=list)
     parts: list[Node] = field(default_factory=list)
     after: str = ""
-    documents: list[Document] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)  # the input of a command or of a while loop
+    last_line: int = 0  # of a command
+    cuts: tuple[Cut, ...] = ()
+
+
+class Cut(NamedTuple):
+    """Where a command ends although it is meant to go on."""
+
+    line: int
+    has_backslash: bool  # with a space after it
 
 
 @dataclass
 class Document:
-    """A here-document."""
+    """A here-document, or a here-string, whose text is one word."""
 
-    delimiter: str  # as written
+    delimiter: str  # as written; empty for a here-string
     line: int = 0
     text: str = ""
+    strips_tabs: bool = False
 
 
 class _Token(NamedTuple):
@@ -120,8 +131,10 @@ def _tokens(text: str, line: int) -> list[_Token]:
             if operator or not redirection:
                 tokens.append(_Token(token, line, not operator))
             elif redirection in ("<<", "<<-"):
-                pending.append(Document(token))
+                pending.append(Document(token, strips_tabs=redirection == "<<-"))
                 tokens.append(_Token("", line, document=pending[-1]))
+            elif redirection == "<<<":
+                tokens.append(_Token("", line, document=Document("", line, token)))
             redirection = ""
             if token == "\n":
                 complete = len(tokens)
@@ -137,6 +150,8 @@ def _read_document(document: Document, text: str, start: int, line: int) -> int:
     delimiter = re.escape(re.sub(r"""['"\\]""", "", document.delimiter))
     end = re.compile(rf"(?m)^[ \t]*{delimiter}[ \t]*$").search(text, start)
     document.line, document.text = line, text[start : end.start() if end else None]
+    if document.strips_tabs:
+        document.text = re.sub(r"(?m)^\t+", "", document.text)
     return end.end() if end else len(text)
 
 
@@ -207,7 +222,11 @@ class _Parser:
             self._accept("fi")
             return Node("if", line, parts=parts)
         if self._accept("while", "until", "select"):
-            return Node("while", line, parts=[self._list(depth, "do"), self._list(depth, "done")])
+            loop = Node("while", line, parts=[self._list(depth, "do"), self._list(depth, "done")])
+            while document := self.next.document:
+                loop.documents.append(document)
+                self.take()
+            return loop
         if self._accept("for"):
             words = self._words()
             self._skip(";", "\n", "do")
@@ -243,4 +262,11 @@ class _Parser:
                 node.documents.append(token.document)
             else:
                 node.words.append(token.text)
+                node.last_line = token.line + token.text.count("\n")
+        for at, word in enumerate(node.words):
+            stray = _STRAY_BACKSLASH.search(word)
+            if stray and (stray[1] or (at == len(node.words) - 1 and self.next.text in ("\n", ""))):
+                node.words[at:] = filter(None, [word[: stray.start()]])
+                node.cuts = (Cut(node.last_line, has_backslash=True),)
+                break
         return node

@@ -14,11 +14,15 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from glob import escape
 
 from ... import limits
+from .shell_patterns import edited
 from .shell_syntax import Unreadable, end_of_nested
 
-UNKNOWN = "${unknown}"  # without the variable's name, which could be mistaken for a role or a host
+UNKNOWN = "${unknown}"
+UNKNOWN_VALUE = re.compile(r"\$\{unknown(?:_(\w+))?\}")  # with the name of the variable, if there is one
+DOLLAR = "\ue024"  # a $ that quotes or a backslash have kept from being expanded
 Variables = dict[str, dict[str, str]]  # each is an array; a plain value is its element "0"
 
 _PIECE = re.compile(r"""\\.?|\$[({]|\$(?:[A-Za-z_]\w*|[\d@*#?$!-])|["'`]|[^\\$"'`]+|\$""", re.DOTALL)
@@ -26,6 +30,8 @@ _PARAMETER = re.compile(r"(?P<prefix>[#!]?)(?P<name>\w+|[@*])(?:\[(?P<key>[^\]]*
 _BRACES = re.compile(r"(?<!\$)\{(?:(\d{1,9})\.\.(\d{1,9})|([\w.-]*(?:,[\w.-]*)+))\}")
 _SEQ = re.compile(r"seq(?: (\d{1,9}))? (\d{1,9})")
 _OWN_FOLDER = re.compile(r"""(?:cd[ "-]+\$\( ?)?dirname[ "-]+\$\{?(?:0|BASH_SOURCE)\b[^/]*(?:/dev/null[^/]*)*""")
+_EDIT = re.compile(r"##?|%%?|/[/#%]?")
+_SLICE = re.compile(r":(\d{1,4}| -\d{1,4})(?::(\d{1,4}))?")
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -36,6 +42,11 @@ _BREAK = "\0"  # between the fields of one word
 
 def is_known(*texts: str) -> bool:
     return not any("$" in text for text in texts)
+
+
+def is_unknown(word: str) -> bool:
+    """Whether nothing of it is known."""
+    return bool(UNKNOWN_VALUE.fullmatch(word))
 
 
 def numbers(first: int, last: int) -> list[str]:
@@ -92,8 +103,9 @@ class Expander:
         for piece in _pieces(word, "" if is_quoted else "\"'"):
             if piece[0] == "\\":
                 part = "" if piece == "\\\n" else piece if is_quoted and piece[1:] not in '$`"\\' else piece[1:]
+                part = part.replace("$", DOLLAR)
             elif piece[0] in "\"'" and not is_quoted:
-                part = piece[1:-1] if piece[0] == "'" else self._expand(piece[1:-1], is_quoted=True)
+                part = self._quoted(piece[1:-1]) if piece[0] == "'" else self._expand(piece[1:-1], is_quoted=True)
             elif piece[0] in "$`" and piece != "$":
                 part = self._substitute(piece)
                 part = re.sub(r"\s+", _BREAK, part) if splits else part
@@ -101,6 +113,10 @@ class Expander:
                 part = piece
             self._spend(len(part) + len(piece))
             yield part
+
+    def _quoted(self, text: str) -> str:
+        """A ${name} that the script does not set may be a placeholder of a template."""
+        return re.sub(r"\$(?=\{(\w+)|)", lambda at: "$" if at[1] and at[1] not in self.variables else DOLLAR, text)
 
     def _substitute(self, piece: str) -> str:
         if piece.startswith("$((") and piece.endswith("))"):
@@ -113,6 +129,12 @@ class Expander:
         return "." if _OWN_FOLDER.fullmatch(command) else UNKNOWN
 
     def _parameter(self, text: str) -> str:
+        if is_unknown(f"${{{text}}}"):  # from an outer shell
+            return f"${{{text}}}"
+        name = re.match(r"[#!]?(\w{1,60})", text)
+        return self._value(text).replace(UNKNOWN, f"${{unknown_{name[1]}}}" if name else UNKNOWN)
+
+    def _value(self, text: str) -> str:
         if not (found := _PARAMETER.fullmatch(text)):
             return UNKNOWN
         prefix, name, key, rest = found.group("prefix", "name", "key", "rest")
@@ -126,7 +148,29 @@ class Expander:
         value = values.get(self.key(key or "0", values), "" if name == "@" and key != "0" else UNKNOWN)
         if not prefix and (default := re.match(r":[-=]", rest)):
             return value or self.text(rest[default.end() :])
-        return UNKNOWN if prefix or (rest and not rest.startswith((":?", "?"))) else value
+        if not prefix and (not rest or rest.startswith((":?", "?"))):
+            return value
+        return UNKNOWN if prefix or not is_known(value) else self._changed(value, rest)
+
+    def _changed(self, value: str, change: str) -> str:
+        if change in (",,", "^^"):
+            return value.lower() if change == ",," else value.upper()
+        if part := _SLICE.fullmatch(change):
+            return value[int(part[1]) :][: int(part[2] or len(value))] if -int(part[1]) <= len(value) else ""
+        if not (how := _EDIT.match(change)):
+            return UNKNOWN
+        pattern, replacement = "", ""
+        pieces = _pieces(change[how.end() :], "\"'")
+        for at, piece in enumerate(pieces):
+            if how[0][0] == "/" and piece[0] not in "\\\"'$`" and "/" in piece:
+                last, _, first = piece.partition("/")
+                pattern, replacement = pattern + last, self.text("".join([first, *pieces[at + 1 :]]))
+                break
+            pattern += escape(self.text(piece)) if piece[0] in "\\\"'" else self.text(piece)
+        # What & means in a replacement depends on the version of bash.
+        is_plain = is_known(pattern) and "&" not in replacement
+        result = edited(value, how[0], pattern, replacement, self._spend) if is_plain else None
+        return UNKNOWN if result is None else result
 
     def key(self, written: str, values: dict[str, str]) -> str:
         text = self.text(written)

@@ -44,6 +44,7 @@ class Ignition:
     sources: Annotated[list[str], Key("sources")] = field(default_factory=list)  # URLs of the full configuration
     certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
+    hashes: Annotated[list[str], Key("hashes")] = field(default_factory=list)  # of its bytes, as in sha512-DIGEST
 
     @property
     def root_ca(self) -> Certificate | None:
@@ -60,9 +61,12 @@ class _Invalid(Exception):
     """The argument is the reason."""
 
 
-def read_ignition(text: str, file: str) -> tuple[Ignition, dict[str, bytes]]:
+def read_ignition(text: str, file: str, *, is_verbatim: bool = True) -> tuple[Ignition, dict[str, bytes]]:
     """The file, and the content of each file that it embeds."""
     ignition, embedded = Ignition(file, problems=character_problems(text, file, "Ignition")), {}
+    if is_verbatim and "\ufffd" not in text:  # or else the text does not show the bytes
+        data = text.encode(errors="replace")
+        ignition.hashes = [f"{kind}-{hashlib.new(kind, data).hexdigest()}" for kind in ("sha256", "sha512")]
     try:
         document = json.loads(without_bom(text))
         ignition.digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()

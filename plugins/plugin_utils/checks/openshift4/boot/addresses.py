@@ -31,7 +31,7 @@ from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_w
 from ..addresses import may_share_address
 from ..dns.nodes import needs_node_names
 from ..shared import node_lines
-from .entries import entry_line, has_entries, over_entries, unresolved
+from .entries import entry_line, has_entries, over_entries, place, unresolved
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+|x86_64|x64")
 _MOST_COMPARED = 20  # of the machines at one address
@@ -44,7 +44,7 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     for text in entry.values("ip"):
         seen = entry_line(entry, f"ip={text}")
         if "$" in text:
-            yield unresolved(entry, "An ip= argument takes a value", seen)
+            yield unresolved(site, entry, "the ip= argument", "ip", seen=seen)
             continue
         try:
             ip = read_kernel_ip(text)
@@ -121,7 +121,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
             yield fail(message, "Give each machine its own host name.", [entry.location for entry in entries.values()])
     for entry in site.boot_entries:
         if entry.is_scripted and entry.values("ip") and not kernel_ips(entry) and "$" in "".join(entry.values("ip")):
-            yield unresolved(entry, "A boot entry takes its address")
+            yield unresolved(site, entry, "the address", "ip")
     compared = [(address, entry) for address, machines in by_address.items() for entry in machines.values()]
     claim = "No two machines' boot entries have the same static address or host name."
     yield passed(claim, [line for address, entry in compared for line in entry_line(entry, address)])
@@ -155,7 +155,7 @@ def address(site: Site4) -> Iterator[Finding]:
 
 
 def _not_shown(node: Node, entry: BootEntry) -> Finding:
-    message = "A script may give these nodes network settings that it does not show, so their addresses are not known."
+    message = f"{place(entry)}: the addresses of these nodes were not checked, because this command may set them."
     return replace(unknown(message, evidence=[entry.location]), hosts=(str(node),))
 
 

@@ -25,6 +25,7 @@ from ..shared import BOOT_STALLS, CHMOD_FIX
 from .entries import unresolved
 from .web_access import own_outcomes
 
+_URL_ARGUMENTS = (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL)
 _FILES = "FILES"  # placeholder in a message that several URLs share
 _STATUS_FIXES = {403: CHMOD_FIX, 404: "Copy the file to the web server's document root, or correct the URL."}
 
@@ -37,12 +38,12 @@ def _is_url(text: str) -> bool:
 def url(site: Site4) -> Iterator[Finding]:
     """Each boot URL is complete, and points at a web server that the nodes can resolve."""
     for entry in site.boot_entries:
-        for name in (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL):
+        for name in _URL_ARGUMENTS:
             if (value := entry.value(name)) and "$" not in value and not _is_url(value):
                 message = f'{setting_name(entry, name)} is "{value}", which is not a URL. {BOOT_STALLS}'
                 yield fail(message, "Use http://SERVER:PORT/FILE.", [entry.location])
             elif entry.is_scripted and "$" in value:
-                yield unresolved(entry, "A boot entry takes a URL")
+                yield unresolved(site, entry, "a URL", *_URL_ARGUMENTS)
     for each in boot_urls(site):
         host, location = url_host(each.url), [each.location]
         addresses = site.dns.addresses_of(host)
@@ -84,8 +85,8 @@ def download(site: Site4) -> Iterator[Finding]:
     if not urls:
         raise not_given("URL of an Ignition file or image was", "ignition_url")
     for entry in (entry for entry in site.boot_entries if entry.is_scripted):
-        if any("$" in entry.value(name) for name in (IGNITION_URL, LIVE_IGNITION_URL, ROOTFS_URL, IMAGE_URL)):
-            yield unresolved(entry, "A boot entry takes a URL")
+        if any("$" in entry.value(name) for name in _URL_ARGUMENTS):
+            yield unresolved(site, entry, "a URL", *_URL_ARGUMENTS)
     by_tftp = {file.location for file in netboot.tftp_files(site)}
     faults: dict[tuple[Status, str, str], list[tuple[BootUrl, Fetched]]] = {}
     served = []

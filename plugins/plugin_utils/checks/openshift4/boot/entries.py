@@ -9,12 +9,13 @@ from pathlib import PurePosixPath
 
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
 from ....knowledge.site4 import role_in_name
-from ....model.derived import once_per_site
+from ....model.derived import grouped, once_per_site
 from ....model.names import short
 from ....model.openshift4.boot.kernel_args import (
     IGNITION_URL,
     IMAGE_URL,
     INSTALL_DISK,
+    LIVE_IGNITION_URL,
     ROOTFS_URL,
     file_name,
     has_unknown_arguments,
@@ -59,17 +60,51 @@ def over_entries(site: Site4, rule: Callable[[Site4, BootEntry], Iterable[Findin
         findings = list(rule(site, entry))
         faults = [each for each in findings if each.is_fault]
         if faults and has_unknown_arguments(entry):
-            yield unresolved(entry, "A boot entry takes arguments")
+            yield unresolved(site, entry, "the list of arguments", "")
         elif faults and entry.is_conditional:
-            doubt = "The script does not show whether this command runs. If it does:"
+            doubt = f"{place(entry)}: the script does not show whether this command runs. If it does:"
             yield from (unknown(f"{doubt} {each.message}", each.fix, each.evidence) for each in faults)
         else:
             yield from findings
 
 
-def unresolved(entry: BootEntry, subject: str, evidence: Iterable[Line] = ()) -> Finding:
-    source = "a value that its script does not show" if entry.is_scripted else "a variable that is set at boot"
-    return unknown(f"{subject} from {source}.", evidence=list(evidence) or [entry.location])
+def place(entry: BootEntry) -> str:
+    """For a message. The summaries show no evidence for what was not checked."""
+    return f"{entry.location.file}, line {entry.location.line}" if entry.location.line else str(entry.location.file)
+
+
+def _cause(entry: BootEntry, arguments: tuple[str, ...]) -> str:
+    """What the unknown values of those kernel arguments come from. Empty if there are none."""
+    words = [word for word in entry.arguments if "$" in word]
+    words += [f"{IGNITION_URL}={entry.ignition_file}"] * ("$" in entry.ignition_file)
+    words = [word for word in words if ("" if word[0] == "$" else word.partition("=")[0]) in arguments]
+    if not words:
+        return ""
+    if not entry.is_scripted:
+        names = re.findall(r"\$\{[\w/:.-]+\}|\$\w+", " ".join(words))
+        return f"{listing(names) or 'a variable'}, which the boot loader sets"
+    if names := [f"${name}" for each in arguments for name in entry.variables.get(each, [])]:
+        return f"{listing(names)}, which the script does not set to a fixed value"
+    return "a variable that is never expanded" if entry.is_misquoted else "a placeholder or on input to the script"
+
+
+@once_per_site
+def _alike(site: Site4, *arguments: str) -> dict[tuple[str | None, str], list[BootEntry]]:
+    """One entry for each line, by file and cause."""
+    lines = {(each.location.file, _cause(each, arguments), each.location.line): each for each in site.possible_entries}
+    return grouped(((file, cause), each) for (file, cause, _), each in lines.items())
+
+
+def unresolved(site: Site4, entry: BootEntry, subject: str, *arguments: str, seen: Iterable[Line] = ()) -> Finding:
+    """The lines of a file that depend on the same variables become one finding."""
+    cause = _cause(entry, arguments)
+    first, *others = _alike(site, *arguments)[entry.location.file, cause] if cause else [entry]
+    return unknown(
+        f"{place(first)}{f' and {len(others)} more' * bool(others)}: {subject} was not checked, "
+        f"because it depends on {cause or 'a variable'}.",
+        evidence=list(seen) or [entry.location],
+        caused_by="boot.file" if entry.is_misquoted else None,
+    )
 
 
 def entry_line(entry: BootEntry, text: str) -> list[Line]:
@@ -113,7 +148,28 @@ def _role_of(site: Site4, entry: BootEntry) -> str:
     hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(mac_of(entry))]
     if _entries_per_file(site)[entry.location.file] == 1 and not entry.is_scripted:
         hints.append(role_in_name(PurePosixPath(entry.location.file or "").name))
+    if entry.loader == DISK_INSTALLER and not any(hints):
+        return _role_of_target(site, entry)
     return next(filter(None, hints), "")
+
+
+@once_per_site
+def _entry_lines(site: Site4) -> set[Line]:
+    return {entry.location for entry in site.boot_entries}
+
+
+@once_per_site
+def _bootstrapped(site: Site4) -> set[str]:
+    return {entry.label for entry in site.possible_entries if role_of_file(ignition_source(entry)) == "bootstrap"}
+
+
+def _role_of_target(site: Site4, entry: BootEntry) -> str:
+    """Of the node that coreos-installer runs on. One that only boot entries show has its role from them."""
+    host = static_ip(entry).address or entry.label.lower()
+    nodes = site.nodes.at(host) if host and "$" not in host else []
+    roles = {node.role for node in nodes if site.options.nodes or set(node.locations) - _entry_lines(site)}
+    is_reused = role_of_file(ignition_source(entry)) == "worker" and entry.label in _bootstrapped(site)
+    return roles.pop() if len(roles) == 1 and not (is_reused and "bootstrap" in roles) else ""
 
 
 @check("boot.ignition", SITE4, over=over_entries, applies=has_entries)
@@ -124,7 +180,7 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         message = "coreos-installer is given no Ignition file, so its machine cannot join the cluster."
         yield fail(message, "Add --ignition-url or --ignition-file.", [entry.location])
     elif entry.is_scripted and "$" in file_name(url):
-        yield unresolved(entry, "A boot entry takes its Ignition file")
+        yield unresolved(site, entry, "the Ignition file", IGNITION_URL, LIVE_IGNITION_URL)
     elif loads_images(entry) and installs(entry) and not entry.value(IGNITION_URL):
         yield fail_or_warn(
             f"A boot entry has no {IGNITION_URL}, so its machine gets no configuration and cannot join the "
@@ -141,10 +197,12 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     elif role and role_of_file(url) == role:
         yield passed("Boot entries with a known role use that role's Ignition file.", entry_line(entry, url))
-    elif entry.ignition_file:
-        yield passed("Commands with no known role embed an Ignition file.", entry_line(entry, url))
     elif url:
-        yield passed("Boot entries with no known role have an Ignition URL.", entry_line(entry, url))
+        claim = (
+            "These boot entries name an Ignition file. Whether it is the right one was not checked, "
+            "because the role of the machine or of the file is not known."
+        )
+        yield passed(claim, entry_line(entry, url))
 
 
 @check("boot.rootfs", SITE4, over=over_entries, applies=has_entries)
@@ -178,7 +236,7 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     image = entry.value(ROOTFS_URL) or "".join(entry.initrds[1:2]) or entry.value(IMAGE_URL)
     if entry.is_scripted and "$" in file_name(image):
-        yield unresolved(entry, "A boot entry takes its rootfs or disk image")
+        yield unresolved(site, entry, "the rootfs or disk image", ROOTFS_URL, IMAGE_URL)
     elif image:
         yield passed(
             "The boot entries that were examined have the rootfs or disk image that they need.",
@@ -239,6 +297,6 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
         yield warn(message, f"Set {INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
-        yield unresolved(entry, "A boot entry takes its disk")
+        yield unresolved(site, entry, "the disk", INSTALL_DISK)
     elif device:
         yield passed("Each boot entry installs to a whole disk, not a partition.", entry_line(entry, device))

@@ -188,6 +188,10 @@ class Belonging:
         if any(map(self.is_our_entry, candidate.entries)):
             return ""
         undecided = [entry for entry in candidate.entries if not self._why_others(entry)]
+        if candidate.is_faulty_script:  # the fault can hide its entries, or their arguments
+            text = active_text(candidate.files.values())
+            if (undecided and identity.is_named_in(text)) or (not candidate.entries and identity.is_mentioned_in(text)):
+                return ""
         for entry in undecided:
             (_, address, mac, _), url = booted(entry), kernel_args.ignition_url(entry)
             if dirname(url) in self.ignition_urls:

@@ -67,6 +67,7 @@ class Candidate:
     zones: dict[str, list[str]] = field(default_factory=dict)  # the files of each primary zone
     records: list[Record] = field(default_factory=list)  # of dnsmasq
     entries: list[BootEntry] = field(default_factory=list)
+    is_faulty_script: bool = False
 
     @property
     def file(self) -> str:
@@ -140,7 +141,8 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
         candidate.dhcp = read_dhcpd(texts[file], file, include)
     elif kind in (MENU, SCRIPT):
         text = texts[file]
-        entries, _ = read_boot_menu(text, file) if kind == MENU else read_boot_script(text, file, include)
+        entries, problems = read_boot_menu(text, file) if kind == MENU else read_boot_script(text, file, include)
+        candidate.is_faulty_script = kind == SCRIPT and bool(problems)
         candidate.entries = list(filter(kernel_args.is_coreos, entries))
     if candidate.dhcp:
         candidate.machines = reserved(candidate.dhcp)

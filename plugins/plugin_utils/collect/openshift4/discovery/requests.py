@@ -18,7 +18,7 @@ _START = (
     r"(?mi)^[^\w\n]*(?:(?:frontend|backend|listen|bind|upstream|zone|view|subnet6?|vrrp_instance|ltm|documentroot)\s"
     r"|(?:options|stream|server|http|host[ \t]+\S+|\S+:53)\s*\{|(?:ttl|origin)\s|local-(?:data|zone):|dhcp4|network>"
     r"|(?:address|host-record|addn-hosts|conf-\w+|dhcp-[\w-]+)[ \t]*=|static_resources:|entrypoints)"
-    r"|[ \t](?:A|AAAA|PTR|SOA)[ \t]|coreos[.-](?:inst|live)|ignition\.config"
+    r"|[ \t](?:A|AAAA|PTR|SOA)[ \t]|coreos[.-](?:inst|live)|ignition\.config|virt-install\s"
 )
 _USUAL_NAMES = r"haproxy\.cfg|(?:named|dnsmasq|dhcpd|nginx|httpd)\.conf|.+\.zone"
 _LISTED_NAMES = (

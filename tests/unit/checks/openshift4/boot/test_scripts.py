@@ -1,5 +1,6 @@
 """The commands of scripts and READMEs count as boot entries. What they do not show causes no fault."""
 
+import hashlib
 import json
 
 import pytest
@@ -7,8 +8,8 @@ import pytest
 from tests.rules.site_changes import DHCP
 from tests.support.boot_scripts import COREOS_INSTALLER, README, VIRT_INSTALL
 from tests.support.fake_site import live, on_helper
-from tests.support.judging import assert_fires
-from tests.support.site4 import CONFIG, FILES, append, both, edit, given, put, remove, without
+from tests.support.judging import assert_fires, assert_quiet
+from tests.support.site4 import CONFIG, FILES, append, both, edit, generated, given, published, put, remove, without
 
 SCRIPT, NOTES = "install.sh", "README.md"
 WEB = "http://192.0.2.5:8080"
@@ -171,3 +172,140 @@ def test_no_secret_is_kept(collect, name):
     kept = json.dumps(collect(script(text, name=name), append(name, INSTALL, typed)))
     assert "master.ign" in kept
     assert "hunter2" not in kept
+
+
+def with_hash(kind="sha512", *, of="install/master.ign", name="master.ign", end=""):
+    def step(plan):
+        digest = hashlib.new(kind, (plan.files[of] + end).encode()).hexdigest().upper()
+        script(f"coreos-installer install /dev/sda -I {WEB}/{name} --ignition-hash {kind}-{digest}")(plan)
+
+    return step
+
+
+def served_copy(plan):
+    plan.files["www/master.ign"] = plan.files["install/master.ign"] + "\r\n"
+
+
+@pytest.mark.parametrize("kind", ["sha256", "sha512"])
+def test_hash_is_over_the_bytes(check, kind):
+    assert_quiet(check(generated(), with_hash(kind)), "boot.ignition_hash")
+    assert_fires(check(generated(), with_hash(kind, end="\n")), "boot.ignition_hash", "warn", "master.ign")
+
+
+def test_served_file_decides_on_the_hash(check):
+    site = both(live(), generated(), published, served_copy)
+    assert_fires(check(site, with_hash()), "boot.ignition_hash", "fail", "master.ign")
+    assert_quiet(check(site, with_hash(of="www/master.ign")), "boot.ignition_hash")
+
+
+def test_hash_of_a_file_that_was_not_read(check):
+    run = check(generated(), with_hash(name="master0.ign", end="\n"))
+    assert "boot.ignition_hash" in run.ids("skipped") - run.ids("pass", "warn", "fail")
+
+
+def test_form_of_the_hash(check):
+    assert_fires(check(script(f"{INSTALL} --ignition-hash={'a' * 128}")), "boot.file", "fail", "--ignition-hash")
+    computed = check(script(f"{INSTALL} --ignition-hash=sha512-$(sha512sum <master.ign | cut -c-128)"))
+    assert computed.ids("fail", "warn") == set()
+
+
+def by_address(**roles):
+    lines = (f"ssh core@192.0.2.{at[1:3]} sudo {INSTALL.replace('master', role)}\n" for at, role in roles.items())
+    return "".join(lines)
+
+
+@pytest.mark.parametrize("give", [script, found])
+def test_role_of_an_address(check, give):
+    swapped = check(give(by_address(_21="worker", _31="master")))
+    assert_fires(swapped, "boot.ignition", "fail", "192.0.2.21")
+    assert_fires(swapped, "boot.ignition", "fail", "192.0.2.31")
+    healthy = by_address(_20="bootstrap", _21="master", _31="worker", _20_again="worker", _99="worker")
+    assert_quiet(check(give(healthy)), "boot.ignition")
+
+
+ROOTFS = f"coreos.live.rootfs_url={WEB}/live-rootfs.img"
+CREATE = "virt-install -n master0 -l rhcos-live.iso"
+EXTRA = f'--extra-args "{ROOTFS} {ARGUMENTS}"'
+
+
+@pytest.mark.parametrize("give", [script, found])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{CREATE} \\ \n  {EXTRA}",
+        f"{CREATE}\\\t \n  {EXTRA}",
+        f"{CREATE} \\ # the arguments\n  {EXTRA}",
+        f"{CREATE} \\\n  # --pxe \\\n  {EXTRA}",
+        f"{CREATE}\n  {EXTRA}",
+        f"ssh core@master0 \\ \n  sudo {INSTALL}",
+        "virt-install -n master0.ocp.example.test -l rhcos-live.iso \\ \n  $ARGUMENTS",
+    ],
+)
+def test_command_that_is_cut_short(check, give, text):
+    run = check(give(f"#!/bin/sh\n{text}\n"))
+    assert_fires(run, "boot.file", "fail", "line 2")
+    assert run.ids("fail") == {"boot.file"}
+
+
+def test_space_after_a_backslash_elsewhere(check):
+    text = f"# as in \\ \necho a | cut -f1 -d\\ \n{CREATE} --disk my\\ disk \\\n  {EXTRA}\n"
+    assert {"boot.file", "boot.rootfs"} <= check(script(text)).ids("pass")
+    other = "virt-install -n master0.other.example.org -l rhcos-live.iso \\ \n  $ARGUMENTS\n"
+    assert check(found(other)).ids("fail", "warn") == set()
+
+
+@pytest.mark.parametrize("role", ["${n%%[0-9]*}", "${n%[0-9]}", "${n//[0-9]/}", "${n/[[:digit:]]}", "${n:0:6}"])
+def test_edited_value(check, role):
+    text = f"for n in master0 worker1; do ssh $n {INSTALL.replace('master', role)}; done"
+    assert_quiet(check(script(text)), "boot.ignition")
+    assert_fires(check(script(text.replace("ssh $n", "ssh master1"))), "boot.ignition", "fail", "worker.ign")
+
+
+NODE = f'virt-install -n $name -l tree -x "{ROOTFS} {ARGUMENTS} ip=$ip::192.0.2.1:24:::none nameserver=192.0.2.5"'
+TABLE = "master1 192.0.2.22\nmaster2 192.0.2.23"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"while read -r name ip; do {NODE}; done <<END\n{TABLE}\nEND",
+        f"while IFS=, read name ip _; do {NODE}; done <<-'END'\n\t{TABLE.replace(' ', ',')}\n\tEND",
+        f"cat <<END | while read name ip; do\n{TABLE}\nEND\n{NODE}; done",
+        f'nodes="{TABLE}"\nwhile read name ip; do {NODE}; done <<<"$nodes"',
+        f'for n in master1:192.0.2.22 master2:192.0.2.23; do IFS=: read name ip <<<"$n"; {NODE}; done',
+    ],
+)
+def test_table_of_nodes(check, text):
+    assert_quiet(check(script(text)), "boot.duplicate")
+    assert_fires(check(script(text.replace(".23", ".22"))), "boot.duplicate", "fail", "192.0.2.22")
+
+
+QUOTED_EXTRA = EXTRA.replace('"', "'").replace(WEB, "$WEB")
+
+
+@pytest.mark.parametrize("extra", [QUOTED_EXTRA, EXTRA.replace(WEB, "\\${WEB}"), "-x '${WEB}'"])
+def test_variable_that_is_never_expanded(check, extra):
+    assert_fires(check(script(f"WEB={WEB}\n{CREATE} {extra}")), "boot.file", "fail", "$WEB")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        script(f"WEB={WEB}\neval {CREATE} -x '\"{ROOTFS} {ARGUMENTS.replace(WEB, '$WEB')}\"'"),
+        script(f"ssh kvm '{CREATE} {EXTRA.replace(WEB, '$WEB')}'"),
+        script(f"sudo -i {CREATE} {QUOTED_EXTRA}"),
+        script(f"{CREATE} {QUOTED_EXTRA.replace('$WEB', '${web}')}"),
+        script(f"{CREATE} {QUOTED_EXTRA.replace('$WEB', 'http://joe:pa$sword@192.0.2.5:8080')} -x 'other=$a'"),
+        notes(f"```\n{CREATE} {QUOTED_EXTRA}\n```"),
+    ],
+)
+def test_quoted_variable_that_is_no_fault(check, change):
+    assert check(change).ids("fail", "warn") == set()
+
+
+def test_unknown_value_is_named(check, collect):
+    command = INSTALL.replace("/dev/sda", "$disk").replace("//", "//joe:pa$sword@")
+    change = script(f"disk=/dev/$DISK\n{command}\n{command}")
+    (message,) = (each["message"] for each in check(change).with_status("unknown") if each["id"] == "boot.disk")
+    assert "install.sh, line 2 and 1 more: the disk was not checked, because it depends on $DISK," in message
+    assert "sword" not in json.dumps(collect(change))
