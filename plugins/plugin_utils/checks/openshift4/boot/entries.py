@@ -198,10 +198,7 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     elif role and role_of_file(url) == role:
         yield passed("Boot entries with a known role use that role's Ignition file.", entry_line(entry, url))
     elif url:
-        claim = (
-            "These boot entries name an Ignition file. Whether it is the right one was not checked, "
-            "because the role of the machine or of the file is not known."
-        )
+        claim = "Boot entries whose role could not be compared name an Ignition file, which may not be the right one."
         yield passed(claim, entry_line(entry, url))
 
 
