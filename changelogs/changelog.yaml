@@ -58,6 +58,9 @@ releases:
     changes:
       breaking_changes:
         - >-
+          A run now stops if HAProxy's SNI rules send a name that the install needs to
+          no pool, or to another cluster's (``lb.server_name``). Apply the printed fix.
+        - >-
           On OpenShift 4, the roles find the site's files that no variable names, in the
           install directory and in the usual places of the servers (see
           ``docs/discovery.md``). A mistake in such a file now stops the run. Apply the

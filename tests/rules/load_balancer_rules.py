@@ -59,6 +59,15 @@ def pair(*changes):
 
 
 # fmt: off
+
+def by_sni(pattern, more=""):
+    """Port 6443 is shared with another cluster."""
+    lab = "backend lab\n  server master0 198.51.100.21:6443 check\n"
+    rules = f"  use_backend api if {{ req.ssl_sni {pattern} }}\n  use_backend lab if {{ req.ssl_sni -m end .lab.example.test }}\n"
+    start = "frontend shared\n  bind *:6443\n  tcp-request inspect-delay 5s\n  tcp-request content accept if { req.ssl_hello_type 1 }\n"
+    return edit(HAPROXY, "listen api\n  bind *:6443\n", f"{start}{rules}  {more}\n{lab}backend api\n")
+
+
 RULES = [
     *running_rules.RULES,
     Rule("lb.file", "fail", "no such file", given(lb_config="haproxy.conf"), NGINX),
@@ -87,6 +96,9 @@ RULES = [
     Rule("lb.access", "unknown", "address is known", both(ONLY_NODES, BY_NAME, given(dns_files=[], boot_files=[])), ONLY_NODES),
     Rule("lb.access", "unknown", "shiftready_lb_config", both(given(lb_config=[]), on_helper()), on_helper()),
     Rule("lb.access", "unknown", "map", BY_MAP),
+    Rule("lb.server_name", "fail", f"api-int.{DOMAIN}", by_sni(f"-i api.{DOMAIN}"), by_sni(f"-m end .{DOMAIN}")),
+    Rule("lb.server_name", "fail", f"api-int.{DOMAIN}", by_sni(f"-i api.{DOMAIN}", "default_backend lab"), by_sni(f"-i api.{DOMAIN}", "default_backend api")),
+    Rule("lb.server_name", "unknown", f"api-int.{DOMAIN}", by_sni(f"-i api.{DOMAIN}", "use_backend api if { req.ssl_sni -m reg ^api }"), by_sni(f"-i api.{DOMAIN} api-int.{DOMAIN}")),
     Rule("lb.file", "fail", "not declared above", both(ONLY_LOCAL, edit(HAPROXY, "LOCALHOST", "nodes")), ONLY_LOCAL),
     Rule("lb.file", "fail", "without a name", edit(HAPROXY, "mode tcp", "mode tcp\n  tcp-request connection accept")),
     Rule("lb.control_plane_pool", "warn", "worker0", both(WORKER_IN_API, edit(HAPROXY, "31:6443 check", "31:6443")), WORKER_IN_API),

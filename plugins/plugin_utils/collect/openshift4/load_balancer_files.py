@@ -18,7 +18,9 @@ from .file_reader import FileReader
 
 HAPROXY_FILE = "HAProxy configuration"
 _STARTS_A_LB = re.compile(r"(?m)^[^\w\n]*(?:global[^\S\n]*$|events\s*\{)")
-_LOOKS_LIKE_NGINX = re.compile(r"(?m)^[^\w\n]*(?:stream|http|events|server|upstream\s+\S+)\s*\{")
+_LOOKS_LIKE_NGINX = re.compile(
+    r"(?m)^[^\w\n]*(?:stream|http|events|server|upstream\s+\S+|load_module\s[^#\n]*;[ \t]*(?:events|stream))\s*\{"
+)
 _HAS_DEFAULTS = re.compile(r"(?m)^[^\w\n#]*defaults\b")
 _USUAL_NAMES, _USUAL_ENDS = ("haproxy.cfg", "nginx.conf"), (".cfg", ".conf")
 

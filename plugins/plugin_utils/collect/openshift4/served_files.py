@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from glob import escape
-from posixpath import basename, commonprefix, dirname, normpath
+from posixpath import basename, dirname, normpath
 
 from ... import limits
 from ...decoding import decode
@@ -29,7 +29,7 @@ from ...readers.source import Line, Problem
 from ...readers.yaml_text import YamlTooLarge
 from ..facts import VANTAGE_FACTS
 from ..vantage import READ_SECONDS
-from .discovery.candidates import Candidate
+from .discovery.candidates import Candidate, shared_start
 from .discovery.search import Search
 from .file_reader import FileReader
 from .input_log import InputLog
@@ -129,7 +129,7 @@ class ServedFiles:
 
     def _nearness(self, path: str) -> int:
         """To the install directory. The site's folder may hold the copies of several clusters or attempts."""
-        return len(commonprefix([path.split("/"), self._vantage.path(self._site.options.install_dir).split("/")]))
+        return shared_start(path.split("/"), self._vantage.path(self._site.options.install_dir).split("/"))
 
     def _copy_of(self, target: Target) -> str:
         """The file in the site's folder whose path ends most like the target's, from the name of its root on."""
@@ -137,8 +137,7 @@ class ServedFiles:
         below = normpath(target.path).removeprefix(normpath(target.root)).count("/") if "$" not in target.root else 1
 
         def likeness(path: str) -> tuple[int, int]:
-            shared = commonprefix([path.split("/")[::-1], wanted])
-            return len(shared), self._nearness(path)
+            return shared_start(path.split("/")[::-1], wanted), self._nearness(path)
 
         best = max(self._search.ignition_files(self._search.root), key=likeness, default="")
         return best if likeness(best)[0] > max(below, 1) else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ...knowledge.site4 import API, API_INT, SERVICES, role_in_name
 from ...readers.addresses import canonical_ip, is_address, is_loopback, overlaps
 from ...readers.boot.dhcp import Dhcp
 from ...readers.boot.menu import BootEntry
-from ...readers.dns.records import Record, is_under
+from ...readers.dns.records import Record, is_under, parents
 from ...readers.load_balancer.config import LoadBalancer
 from ..names import is_dns_name, short
 from .boot import kernel_args
@@ -141,7 +142,10 @@ class Identity:
         """From a file of this cluster, which may serve others too."""
         nodes = [each for each in machines if each.role]
         is_first = not self.node_addresses and not any(map(self.owns, nodes))
+        macs = Counter(address for address, _ in {(each.address, each.mac) for each in machines if each.mac})
         for each in machines:
+            if each.address and macs[each.address] > 1 and not self.owns(each._replace(address="")):
+                continue  # the address does not show which of the machines is ours
             if self.owns(each) or (is_first and (each.role or not nodes) and not self.other_cluster("", [each])):
                 self.own |= each.keys - self.endpoints
             elif self.disowns(each) or self.other_cluster("", [each]):
@@ -150,6 +154,11 @@ class Identity:
     def learn_records(self, records: Iterable[Record]) -> None:
         addresses = [each for each in records if each.type in ("A", "AAAA")]
         self.other_domains |= {each.name.partition(".")[2] for each in addresses if each.name.startswith("api-int.")}
+        with_api = {each.name.partition(".")[2] for each in addresses if each.name.startswith("api.")}
+        with_api -= {*self.other_domains, *parents(self.domain)}
+        if with_api:  # another cluster may lack api-int
+            names = (each.name.partition(".") for each in addresses)
+            self.other_domains |= {parent for label, _, parent in names if parent in with_api and role_in_name(label)}
         self.other_domains.discard(self.domain)
         domains = {self.domain, *self.other_domains}
         for record in addresses:

@@ -340,6 +340,51 @@ def test_menu_in_the_web_folder_of_another_cluster():
     )
 
 
+def _neighbour(plan):
+    """On the same helper and network. Only its zone and its Ignition files have its domain."""
+    shifted = {
+        name: re.sub(r"(192.0.2.|00:00:00:)2(\d)", r"\g<1>7\2", FILES[name]).replace("192.0.2.3", "192.0.2.8")
+        for name in ("forward.zone", "dhcpd.conf")
+    }
+    hosts = re.findall(r"host (?:boot|master).*", shifted["dhcpd.conf"])
+    append(HOST + USUAL["dhcpd.conf"], *(each.replace(" {", "-lab {") for each in hosts))(plan)
+    append(f"{HOST}/etc/named.conf", 'zone "lab.example.test" { type master; file "lab.zone"; };')(plan)
+    on_host("/var/named/lab.zone", shifted["forward.zone"].replace("ocp.", "lab."))(plan)
+    on_host("/var/lib/tftpboot/pxelinux.cfg/lab", FILES["pxelinux.cfg"].replace(":8080/", ":8080/b/"))(plan)
+    edit(HOST + USUAL["pxelinux.cfg"], ":8080/", ":8080/a/")(plan)
+    generated(folder=f"{HOST}/var/www/html/a")(plan)
+    generated(folder=f"{HOST}/var/www/html/b", domain="lab.example.test")(plan)
+
+
+@pytest.mark.parametrize(
+    "change", [both(), without(f"{HOST}/var/named/lab.zone", "api-int")], ids=["whole", "no api-int"]
+)
+def test_neighbour_on_the_same_helper(change):
+    found = Found(in_usual_places, _neighbour, change)
+    assert (found.used, found.run.ids("fail", "warn")) == (INSTALLED, set())
+
+
+def test_entry_that_loads_another_clusters_ignition_file_stays():
+    wrong = edit(HOST + USUAL["pxelinux.cfg"], "/a/worker", "/b/worker")
+    found = Found(in_usual_places, _neighbour, remove(f"{HOST}/var/lib/tftpboot/pxelinux.cfg/lab"), wrong)
+    assert "/b/worker.ign" in str(found.run.only("ignition.served", "fail"))
+
+
+def test_leftover_menu_of_a_machine_that_is_gone():
+    menu = "LABEL a\n  KERNEL k\n  APPEND coreos.inst.ignition_url=http://192.0.2.5:8080/old/master.ign\n"
+    own = FILES["pxelinux.cfg"].split("\n\n")[2]
+    folder = "/var/lib/tftpboot/pxelinux.cfg"
+    found = Found(
+        in_usual_places, on_host(f"{folder}/01-52-54-00-00-00-21", own), on_host(f"{folder}/01-52-54-00-00-00-71", menu)
+    )
+    assert (f"{folder}/01-52-54-00-00-00-71" in found.unused, found.run.ids("fail")) == (True, set())
+
+
+def test_nginx_on_one_line():
+    text = "load_module a.so; " + " ".join(FILES["nginx.conf"].split())
+    assert "lb.control_plane_pool" in Found(remove("haproxy.cfg"), put("nginx.conf", text)).run.ids("pass")
+
+
 def test_workstation_that_resolves_the_api_for_itself():
     own = "address=/apps.ocp.example.test/192.0.2.5\naddress=/api.ocp.example.test/192.0.2.5\n"
     found = Found(*map(remove, SERVER_FILES), on_host("/etc/NetworkManager/dnsmasq.d/ocp.conf", own))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ....evidence.site_options import Node
 from ....knowledge.site4 import NEEDED_ROUTES, SERVICES, Service
-from ....model.openshift4.load_balancer.pools import accepts, binds_on, frontends_on, has_servers
+from ....model.openshift4.load_balancer.pools import accepts, binds_on, frontends_on
 from ....model.openshift4.load_balancer.source_rules import (
     Client,
     Outcome,
@@ -18,13 +18,13 @@ from ....model.openshift4.load_balancer.source_rules import (
     routes,
 )
 from ....model.openshift4.site import Site4
-from ....readers.addresses import is_address, parse_address
+from ....readers.addresses import parse_address
 from ....readers.load_balancer.config import Bind, Frontend, Pool
 from ....readers.load_balancer.source_rules import ALLOW, DENY, REQUEST, UNREAD, SourceRule
 from ....wording import listing
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, unknown
 from ..shared import GIVE_ADDRESSES, needs_lb, rule_lines
-from .frontends import on_config, pools_in
+from .frontends import leads_to_nodes, on_config, pools_in
 from .ports import IF_LOST, PORTS, PortRule
 
 _ALLOW_FIX = (
@@ -67,7 +67,7 @@ class _PortAccess:
     def __init__(self, site: Site4, service: Service, frontends: list[Frontend], addresses: list[str]) -> None:
         self._site, self._service, self._frontends, self._addresses = site, service, frontends, addresses
         self._pools = {id(frontend): pools_in(site, frontend) for frontend in frontends}
-        self._is_ours = {id(pool): self._leads_to_nodes(pool) for pools in self._pools.values() for pool in pools}
+        self._is_ours = {id(pool): leads_to_nodes(site, pool) for pools in self._pools.values() for pool in pools}
         label = service.endpoints[-1].replace("*", NEEDED_ROUTES[0])
         self._server_name = f"{label}.{site.known_domain}" if site.known_domain and service.speaks_tls else ""
 
@@ -179,8 +179,3 @@ class _PortAccess:
 
     def _serves(self, pool: Pool, chosen: list[Pool]) -> bool:
         return any(pool.name == each.name and self._is_ours[id(each)] for each in chosen)
-
-    def _leads_to_nodes(self, pool: Pool) -> bool:
-        hosts = [server.host for server in pool.servers if server.active]
-        is_resolved = all(is_address(host) or self._site.dns.addresses_of(host) for host in hosts)
-        return has_servers(pool) and (not is_resolved or any(map(self._site.nodes.at, hosts)))

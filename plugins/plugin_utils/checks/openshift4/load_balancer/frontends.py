@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ....knowledge.site4 import API, API_INT, APPS, MACHINE_CONFIG, SERVICES, Service
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
-from ....model.openshift4.load_balancer.pools import accepts, binds_on, known_node_addresses, pools_of
+from ....model.openshift4.load_balancer.pools import accepts, binds_on, has_servers, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, is_address, is_loopback, is_same_site, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
@@ -43,6 +43,13 @@ def pools_in(site: Site4, frontend: Frontend) -> list[Pool]:
 
 def pools(site: Site4, service: Service) -> list[Pool]:
     return [pool for frontend in site.lb.frontends(service) for pool in pools_in(site, frontend)]
+
+
+def leads_to_nodes(site: Site4, pool: Pool) -> bool:
+    """Also true if the addresses of its servers are not known."""
+    hosts = [server.host for server in pool.servers if server.active]
+    is_resolved = all(is_address(host) or site.dns.addresses_of(host) for host in hosts)
+    return has_servers(pool) and (not is_resolved or any(map(site.nodes.at, hosts)))
 
 
 def port_binds(site: Site4, service: Service) -> list[Bind]:

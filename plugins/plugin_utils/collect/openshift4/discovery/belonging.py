@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
@@ -28,6 +29,12 @@ _SERVES_OTHERS = re.compile(
 
 def _of(cluster: str) -> str:
     return f"it is for the cluster {cluster}"
+
+
+def _domains_at(url: str, domains: dict[str, str]) -> list[str]:
+    """Of the folders whose path ends like that of the URL."""
+    folders = url.lower().partition("://")[2].split("/")[1:-1]
+    return [domain for path, domain in domains.items() if folders and path.lower().endswith("/".join(["", *folders]))]
 
 
 @dataclass
@@ -164,13 +171,19 @@ class Belonging:
         folders = url.partition("://")[2].split("/")[1:-1]
         domains = {self.identity.domain: False} | dict.fromkeys(sorted(self.identity.other_domains), True)
         named = [domain for domain in domains if {domain, domain.partition(".")[0]}.intersection(folders)]
-        served = [
-            domain
-            for path, domain in self.ignition_domains.items()
-            if folders and path.endswith("/".join(["", *folders]))
-        ]
+        served = _domains_at(url, self.ignition_domains)
         if self.identity.domain not in (*named, *served):
             yield from filter(None, (*named, *served))
+
+    def add_served(self, domains: dict[str, str], entries: list[BootEntry]) -> None:
+        """Another cluster's Ignition files may be stale copies that an entry of ours loads, and that must show.
+
+        So they mark an entry as foreign only if both clusters have entries, and the other has several.
+        """
+        urls = set(map(kernel_args.ignition_url, entries))
+        loaded, ours = Counter(domain for url in urls for domain in _domains_at(url, domains)), self.identity.domain
+        known = {ours, *(domain for domain, count in loaded.items() if count > 1 and loaded[ours])}
+        self.ignition_domains |= {path: domain for path, domain in domains.items() if domain in known}
 
     def why_not_entry(self, entry: BootEntry) -> str:
         """Empty unless the entry is certainly another cluster's."""
@@ -200,7 +213,7 @@ class Belonging:
                 continue
             server = canonical_ip(url_host(url))
             near = identity.is_near(address or server) if is_address(address or server) else None
-            if (address and identity.node_addresses) or (self.ignition_urls and identity.other_domains):
+            if (address and identity.node_addresses) or (self.ignition_urls and (mac or identity.other_domains)):
                 continue
             is_offered = candidate.is_installed and is_served_here and not (address or mac)
             if near or is_offered or (near is None and self._presumed(candidate)):

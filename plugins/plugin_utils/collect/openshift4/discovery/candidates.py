@@ -155,11 +155,15 @@ def _copy_of_hosts(reader: FileReader, beside: str) -> dict[str, str]:
     return {file: text for file, text in found.items() if read_hosts_file(text) and not re.search(r"(?m)^\[", text)}
 
 
+def shared_start(one: list[str], other: list[str]) -> int:
+    """In how many parts two paths begin alike."""
+    return [*(first == second for first, second in zip(one, other)), False].index(False)
+
+
 def _nearest(main: str, texts: dict[str, str]) -> dict[str, str]:
     """Of files with the same name, the one that is closest to `main`."""
 
     def closeness(file: str) -> tuple[int, int]:
-        shared = [one == other for one, other in zip(dirname(file).split("/"), dirname(main).split("/"))]
-        return [*shared, False].index(False), -file.count("/")
+        return shared_start(dirname(file).split("/"), dirname(main).split("/")), -file.count("/")
 
     return {file: texts[file] for file in {basename(each): each for each in sorted(texts, key=closeness)}.values()}

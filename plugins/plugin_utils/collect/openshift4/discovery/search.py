@@ -61,6 +61,7 @@ class Search:
         self.candidates: list[Candidate] = []
         self.unused: dict[str, str] = {}  # files and folders, each with the reason
         self.gaps: list[Problem] = []  # what may hide a file of the site
+        self.served_folders: list[install_dirs.Folder] = []  # those with Ignition files, under the servers' roots
         self.earlier_attempts: list[str] = []  # the cluster's other install directories
         self._reader = FileReader(self.vantage, for_servers=True)
         self.root = vantage.path(options.install_dir) if options.install_dir else ""
@@ -134,8 +135,10 @@ class Search:
             texts = {file: text for file, text in self._texts(root).items() if kind_of(text) == MENU}
             if menus := candidates_in(self._reader, texts):
                 self._add([replace(each, is_installed=True) for each in menus])
-                install_dirs.read_domains(self.vantage, served := install_dirs.folders_in(self._results[root]))
-                self.folders += served
+        if any(each.entries for each in self.candidates):
+            served = [folder for root in new for folder in install_dirs.folders_in(self._results[root])]
+            install_dirs.read_domains(self.vantage, served)
+            self.served_folders += served
 
     def _web_roots(self) -> list[str]:
         """The usual ones, and those that the installed web servers name."""

@@ -73,6 +73,9 @@ class Selection:
     def _name_servers(self) -> list[Candidate]:
         chosen = self._choose(self.belonging.name_server, *KINDS["dns_files"])
         if any(each.is_installed for each in chosen):
+            for each in (each for each in self.reasons if each.kind == ZONE):
+                if self.belonging.is_nameless_zone(each, []):
+                    self.reasons[each] = f"{chosen[0].file} is checked instead"
             return chosen
         copies = (each for each in self.reasons if not each.is_installed and each not in chosen)
         left = [each for each in copies if self.belonging.name_server(each)]
@@ -131,7 +134,9 @@ class Selection:
         own_servers = [each.dhcp for each in dhcp if each.dhcp and each.is_installed]
         search.add_served_menus([each.tftp_root for each in own_servers])
         belonging.ignition_domains = {each.path: each.domain for each in search.folders}
-        ours = [entry for each in search.candidates for entry in each.entries if belonging.is_our_entry(entry)]
+        entries = [entry for each in search.candidates for entry in each.entries]
+        belonging.add_served({each.path: each.domain for each in search.served_folders}, entries)
+        ours = list(filter(belonging.is_our_entry, entries))
         belonging.identity.learn(list(map(ownership.booted, ours)))
         belonging.ignition_urls = {dirname(kernel_args.ignition_url(entry)) for entry in ours} - {""}
         why_not = partial(belonging.boot_entries, is_served_here=bool(own_servers))
