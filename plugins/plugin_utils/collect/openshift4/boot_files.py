@@ -18,6 +18,7 @@ from ..secrets import Secrets
 from .dns_files import DnsFiles
 from .file_reader import FileReader
 
+HAS_NO_ENTRY = "it is a script, and none of its commands shows how CoreOS is installed"
 IS_DHCP6 = "it configures DHCPv6, which is not checked"
 _EXPECTED = "a PXELINUX, iPXE or GRUB menu, a virt-install or coreos-installer script, or a DHCP configuration"
 _MENU = re.compile(r"(?mi)^[^\w\n#]*(?:#!ipxe|label\s|menuentry\s|default\s|configfile\s)")
@@ -93,7 +94,7 @@ class BootFiles:
         elif _MENU.search(text):
             return False
         else:
-            self._reader.inputs.unused(file, "it is a script, and none of its commands shows how CoreOS is installed")
+            self._reader.inputs.unused(file, HAS_NO_ENTRY)
         self.files.boot_entries += map(self._without_secrets, entries)
         self.files.boot_problems += problems
         return True

@@ -12,6 +12,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import
 from tests.rules.sites import of_site
 from tests.support.fake_site import HOST, live, on_helper
 from tests.support.judging_runs import reported
+from tests.support.saved import opened
 from tests.support.site4 import CONFIG, FILES, NODES, append, both, edit, generated, given, put, remove, without
 
 EXAMPLE = {CONFIG, "haproxy.cfg", "forward.zone", "reverse.zone", "pxelinux.cfg", "dhcpd.conf"}
@@ -367,7 +368,8 @@ def test_neighbour_on_the_same_helper(change):
 def test_entry_that_loads_another_clusters_ignition_file_stays():
     wrong = edit(HOST + USUAL["pxelinux.cfg"], "/a/worker", "/b/worker")
     found = Found(in_usual_places, _neighbour, remove(f"{HOST}/var/lib/tftpboot/pxelinux.cfg/lab"), wrong)
-    assert "/b/worker.ign" in str(found.run.only("ignition.served", "fail"))
+    entries = opened(found.evidence).openshift4.files.boot_entries
+    assert [each.arguments[-1].partition("8080")[2] for each in entries][-1] == "/b/worker.ign"
 
 
 def test_leftover_menu_of_a_machine_that_is_gone():
@@ -378,6 +380,11 @@ def test_leftover_menu_of_a_machine_that_is_gone():
         in_usual_places, on_host(f"{folder}/01-52-54-00-00-00-21", own), on_host(f"{folder}/01-52-54-00-00-00-71", menu)
     )
     assert (f"{folder}/01-52-54-00-00-00-71" in found.unused, found.run.ids("fail")) == (True, set())
+
+
+def test_script_without_kernel_arguments():
+    found = Found(remove("pxelinux.cfg"), put("vm.sh", "virt-install --name bootstrap --import --disk a.qcow2\n"))
+    assert (found.problems, "none of its commands" in found.unused["vm.sh"]) == (set(), True)
 
 
 def test_nginx_on_one_line():

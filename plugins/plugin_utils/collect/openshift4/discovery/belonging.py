@@ -16,7 +16,8 @@ from ....model.openshift4.ownership import Identity, Machine, active_text, boote
 from ....readers.addresses import canonical_ip, is_address, overlaps
 from ....readers.boot.menu import BootEntry
 from ....readers.dns.records import is_under, parents
-from .candidates import Candidate
+from ..boot_files import HAS_NO_ENTRY
+from .candidates import SCRIPT, Candidate
 
 NO_SIGN = "it has no name or address of this cluster"
 _API_PORT, _CONFIG_PORT = 6443, 22623
@@ -205,6 +206,8 @@ class Belonging:
             text = active_text(candidate.files.values())
             if (undecided and identity.is_named_in(text)) or (not candidate.entries and identity.is_mentioned_in(text)):
                 return ""
+        elif candidate.kind == SCRIPT and not candidate.entries:
+            return HAS_NO_ENTRY
         for entry in undecided:
             (_, address, mac, _), url = booted(entry), kernel_args.ignition_url(entry)
             if dirname(url) in self.ignition_urls:
