@@ -383,7 +383,8 @@ def test_leftover_menu_of_a_machine_that_is_gone():
 
 
 def test_script_without_kernel_arguments():
-    found = Found(remove("pxelinux.cfg"), put("vm.sh", "virt-install --name bootstrap --import --disk a.qcow2\n"))
+    script = "virt-install --name bootstrap --import --disk rhcos.qcow2\n"
+    found = Found(remove("pxelinux.cfg"), put("vm.sh", script))
     assert (found.problems, "none of its commands" in found.unused["vm.sh"]) == (set(), True)
 
 
