@@ -9,7 +9,6 @@ from typing import Any
 from ansible import errors
 from ansible.plugins.action import ActionBase
 
-from ..checks.runner import unmatched_skips
 from ..codec import from_data
 from ..collect.workspace import Workspace
 from ..errors import InputError
@@ -19,6 +18,7 @@ from ..evidence.run_options import HostSkip
 from ..jobs.clusters import refuse_several_sites
 from ..jobs.install import next_options
 from ..jobs.site_options import SELECTING
+from ..jobs.unused import skip_warnings
 from ..options import OPTIONS, PREFIX, Options, argument_spec
 from .agreement import agreement_of, foreign_hosts
 from .host_variables import OMITTED, HostVariables, plain
@@ -88,8 +88,8 @@ class Run:
         self.policy.findings, unused = findings_of(lists, active)
         self.unused |= unused
         patterns = sorted({*self.options.skip, *(each for own in self.host_skips for each in own.skip)})
-        for pattern in unmatched_skips(patterns, (finding.id for finding in self.policy.findings)):
-            warn(f"shiftready_skip: no check matches {pattern!r}")
+        for warning in skip_warnings(patterns, self.policy):
+            warn(warning)
 
 
 def run_of(job: str, action: ActionBase, task_vars: Mapping[str, Any], install_workspace: str | None) -> Run:

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import json_bytes, read_json
+from ..readers.own_output import RECORD_FILE
 from ..wording import listing
-
-_RECORD = ".written.json"  # each file that the last run wrote, with its digest
 
 
 def _digest(content: bytes) -> str:
@@ -27,7 +26,7 @@ class FixesFolder:
 
     def files(self) -> dict[Path, bytes]:
         record = {name: _digest(content) for name, content in self._contents.items()}
-        contents = {**self._contents, _RECORD: json_bytes(record, indent=2)} if record else {}
+        contents = {**self._contents, RECORD_FILE: json_bytes(record, indent=2)} if record else {}
         return {self._folder / name: content for name, content in contents.items()}
 
     def make_room(self) -> None:
@@ -44,7 +43,7 @@ class FixesFolder:
                 path.unlink()
                 self._remove_if_empty(path.parent)
         if record and not self._contents:
-            (self._folder / _RECORD).unlink()
+            (self._folder / RECORD_FILE).unlink()
             self._remove_if_empty(self._folder)
 
     def remarks(self) -> list[str]:
@@ -52,7 +51,7 @@ class FixesFolder:
 
     def _record(self) -> dict[str, str]:
         with suppress(InputError):
-            if isinstance(record := read_json(self._folder / _RECORD), dict):
+            if isinstance(record := read_json(self._folder / RECORD_FILE), dict):
                 return record
         return {}
 

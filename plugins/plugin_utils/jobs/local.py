@@ -8,14 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
-from ..checks.runner import unmatched_skips
 from ..collect.vantage import Controller
 from ..errors import InputError
 from ..evidence.diagnosis import Logs
 from ..evidence.document import Evidence
 from ..evidence.policy import Policy
 from ..evidence.storage import with_secrets_hidden
-from ..options import OPTIONS, PREFIX, Options, options_of_role
+from ..options import OPTIONS, Options, options_of_role
 from ..readers.known_secrets import KNOWN_SECRETS
 from ..report.judging import report_of
 from .context import Context
@@ -23,7 +22,7 @@ from .policy import policy_of
 from .report import Outcome, publish, replay
 from .runner import START
 from .secrets import learn_option_secrets
-from .unused import for_other_roles, generation_of, unknown_names, without_effect
+from .unused import for_other_roles, generation_of, skip_warnings, unknown_names, without_effect
 
 
 class Listener(Protocol):
@@ -61,8 +60,8 @@ class LocalJob:
         unused = unknown_names(self.other_variables, self.values) | for_other_roles(self.role, sorted(self.values))
         policy = policy_of(options, {})
         if self.role != "diagnose":
-            for pattern in unmatched_skips(options.skip, (finding.id for finding in policy.findings)):
-                self.listener.warn(f"{PREFIX}skip: no check matches {pattern!r}")
+            for warning in skip_warnings(options.skip, policy):
+                self.listener.warn(warning)
         if options.evidence:
             return publish(*replay(options, policy), options, self.listener.report)
         evidence = self._collect(self.role, options, policy)

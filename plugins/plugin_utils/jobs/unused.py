@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
+from ..checks.runner import unmatched_skips
 from ..errors import InputError
 from ..evidence.document import Evidence, PostflightEvidence
+from ..evidence.policy import Policy
 from ..options import OPTIONS, PREFIX, Options, options_of_role
 from .variable_names import NOT_A_VARIABLE, RESULTS, after_prefix, suggestion
 
@@ -26,6 +28,11 @@ def unknown_names(names: Iterable[str], given: Collection[str]) -> dict[str, str
 
 def for_other_roles(role: str, given: Iterable[str]) -> dict[str, str]:
     return {PREFIX + name: f"the {role} role does not read it" for name in given if name not in options_of_role(role)}
+
+
+def skip_warnings(patterns: Sequence[str], policy: Policy) -> list[str]:
+    unmatched = unmatched_skips(patterns, (finding.id for finding in policy.findings))
+    return [f"{PREFIX}skip: no check matches {pattern!r}" for pattern in unmatched]
 
 
 def generation_of(evidence: Evidence) -> int:

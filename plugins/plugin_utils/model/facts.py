@@ -223,6 +223,11 @@ class HostFacts(Results):
         return [server for server in device.nameservers if server not in self.addresses] if device else []
 
     @property
+    def outside_nameservers(self) -> list[str]:
+        """Without the host itself, since an installed node asks its own dnsmasq."""
+        return [each for each in (*self.resolv_conf.nameservers, *self.upstream_nameservers) if not self.holds(each)]
+
+    @property
     def clock(self) -> float:
         return float(self._field("identity", "time"))
 

@@ -7,6 +7,7 @@ import re
 from ..decoding import decode, without_bom
 
 HEAD_BYTES = 16384
+RECORD_FILE = ".written.json"  # in a folder of reports or fixes: each file that a run wrote, with its digest
 _TITLE = r"(?:Preflight|Diagnosis|Postflight|Install)"
 _STARTS = (
     rf"# [^\n]*: {_TITLE} for OpenShift [^\n]*\n\n\*\*[^\n]*\*\*\n\nChecked with Shiftready\b",

@@ -12,18 +12,17 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import json_bytes, read_json
-from ..readers.own_output import HEAD_BYTES, is_our_output
+from ..readers.own_output import HEAD_BYTES, RECORD_FILE, is_our_output
 from ..wording import listing
 from .document import Report
 
-_RECORD = ".written.json"
 _BESIDE_A_DIAGNOSIS = "postflight"
 _EDITABLE = (".md", ".html")  # people add notes to these
 
 
 def _read_record(folder: Path) -> dict[str, Any]:
     with suppress(InputError):
-        if isinstance(record := read_json(folder / _RECORD), dict) and isinstance(record.get("digests"), dict):
+        if isinstance(record := read_json(folder / RECORD_FILE), dict) and isinstance(record.get("digests"), dict):
             return record
     return {"digests": {}}
 
@@ -83,7 +82,7 @@ class ReportFolder:
         kept = {name: "" for name in contents if self.path(name).name != name}  # no digest matches these
         diagnosed_in = self._run_id if self._is_diagnosis else ""
         record = {"diagnosed_in": diagnosed_in, "digests": kept | self._digests | digests}
-        return {self.folder / _RECORD: json_bytes(record, indent=2), **files}
+        return {self.folder / RECORD_FILE: json_bytes(record, indent=2), **files}
 
     def remarks(self) -> Iterator[str]:
         if moved := {name: path.name for name, path in self._paths.items() if path.name != name}:
@@ -91,5 +90,5 @@ class ReportFolder:
             yield f"Not overwritten, because you wrote or edited them: {kept}. This run wrote {written}."
         if self.folder != self._given:
             yield "The diagnosis from this playbook run stays in the folder above."
-        elif os.path.exists(self.folder / _BESIDE_A_DIAGNOSIS / _RECORD):
+        elif os.path.exists(self.folder / _BESIDE_A_DIAGNOSIS / RECORD_FILE):
             yield f"{_BESIDE_A_DIAGNOSIS}/ is from an earlier run."

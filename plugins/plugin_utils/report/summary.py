@@ -112,9 +112,8 @@ def _dns_servers(site: AnySite) -> Iterator[str]:
         return
     servers: Counter[str] = Counter()
     for host in site.reached:
-        with suppress(MissingEvidence):  # an installed node asks its own dnsmasq
-            listed = (*host.facts.resolv_conf.nameservers, *host.facts.upstream_nameservers)
-            servers.update(dict.fromkeys((each for each in listed if not host.facts.holds(each)), 1))
+        with suppress(MissingEvidence):
+            servers.update(dict.fromkeys(host.facts.outside_nameservers, 1))
     if servers:
         yield some([server for server, _ in servers.most_common()], _MOST)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...files import read_json
+from ...readers.own_output import RECORD_FILE
 
-_RECORD = ".written.json"
 _DEEPEST = 3  # as in dns/zones/NAME
 _NAME = re.compile(
     r"(?:^|/)(?:\.written\.json|fixes/(?:README\.md|haproxy\.cfg|inventory\.patch|network-request\.md|hosts/[^/]+\.sh"
@@ -25,7 +25,7 @@ def is_recorded_fix(path: Path) -> bool:
     """Whatever its folder is called now."""
     for folder in list(path.parents)[:_DEEPEST]:
         with suppress(InputError, OSError):
-            record = read_json(folder / _RECORD) if (folder / _RECORD).is_file() else {}
+            record = read_json(folder / RECORD_FILE) if (folder / RECORD_FILE).is_file() else {}
             if isinstance(record, dict) and path.relative_to(folder).as_posix() in record:
                 return True
     return False

@@ -18,7 +18,7 @@ from ...readers.installer import state as installer_state
 from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
-from ...readers.installer.state import LOG_FILE, STATE_FILE
+from ...readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import YamlTooLarge
 from ..secrets import Secrets
@@ -26,8 +26,6 @@ from ..vantage import READ_SECONDS, Vantage
 from .file_reader import FileReader
 from .input_log import InputLog
 
-_CONFIG = "install-config.yaml"
-_CLUSTER_CONFIG = "manifests/cluster-config.yaml"
 _SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
 _INSTALLED = "It is now safe to remove the bootstrap resources|Install complete!"
 
@@ -79,7 +77,7 @@ def _no_config(names: list[str], path_fix: str) -> tuple[str, str]:
         return "there is no such directory", path_fix.replace("the path", "the path (shiftready_install_dir)")
     near = [name for name in names[1:] if name.lower().replace("_", "-").startswith("install-config")]
     fix = f"The installer reads only that name; copy {near[0]} to it." if near else "Put it there, or correct the path."
-    return f"there is no {_CONFIG}, and no file generated from one", fix
+    return f"there is no {CONFIG_FILE}, and no file generated from one", fix
 
 
 class _DirectoryReader:
@@ -119,7 +117,9 @@ class _DirectoryReader:
 
     def read_all(self, path: str) -> None:
         directory, inputs, problems = self.directory, self._files.inputs, list[Problem]()
-        patterns = [f"{escape(path)}/{name}" for name in (_CONFIG, STATE_FILE, _CLUSTER_CONFIG, _SCHEDULER, "*.ign")]
+        patterns = [
+            f"{escape(path)}/{name}" for name in (CONFIG_FILE, STATE_FILE, CONFIG_MANIFEST, _SCHEDULER, "*.ign")
+        ]
         patterns += [f"{escape(path)}/{folder}/*chrony*.y*ml" for folder in ("openshift", "manifests")]
         configs, states, manifests, schedulers, ignitions, *chrony = self._files.matching(patterns, problems)
         for file, text in (each for found in chrony for each in found.items()):
@@ -136,7 +136,7 @@ class _DirectoryReader:
         for file, text in states.items():
             self._read_state(file, text)
         for file, text in manifests.items():
-            self._read_manifest(_CLUSTER_CONFIG, file, text)
+            self._read_manifest(CONFIG_MANIFEST, file, text)
         for file, text in schedulers.items():
             self._read_manifest(_SCHEDULER, file, text)
         for file, text in ignitions.items():
@@ -145,7 +145,7 @@ class _DirectoryReader:
 
     def _read_manifest(self, manifest: str, file: str, text: str) -> None:
         try:
-            if manifest == _CLUSTER_CONFIG:
+            if manifest == CONFIG_MANIFEST:
                 self._copies.append((file, installer_state.config_in_manifest(text, file)))
             else:
                 self.directory.masters_schedulable = installer_state.masters_schedulable(text, file)
@@ -175,7 +175,7 @@ class _DirectoryReader:
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():
             text = decode(content)
-            if (manifest := path.removeprefix("/opt/openshift/")) in (_CLUSTER_CONFIG, _SCHEDULER):
+            if (manifest := path.removeprefix("/opt/openshift/")) in (CONFIG_MANIFEST, _SCHEDULER):
                 self._read_manifest(manifest, file, text)
             elif path == installer_state.CHRONY_CONF:
                 self.directory.time_servers += read_ntp_servers(text)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from posixpath import join
 
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
@@ -113,7 +112,7 @@ class DnsFiles:
         versions: dict[str, list[ZoneText]] = {}
         views = {id(zone): view.title for view in conf.access.views for zone in view.zones}
         for clause, path in conf.zone_files:
-            found = include(join(conf.directory or "/var/named", path)) or include(path)
+            found = conf.zone_texts(path, include)
             is_needed = self._domain and is_under(self._domain, clause.title) and clause.title
             if not found and is_needed and self._reader.is_installed(conf.access.file):
                 # Only a warning, since named may run in a chroot.

@@ -24,7 +24,7 @@ from ...readers.host.iproute import read_addresses
 from ...readers.host.permissions import denials
 from ...readers.installer.ignition import Ignition, read_ignition
 from ...readers.installer.install_config import read_with_secrets
-from ...readers.installer.state import config_in_manifest
+from ...readers.installer.state import CONFIG_MANIFEST, config_in_manifest
 from ...readers.source import Line, Problem
 from ...readers.yaml_text import YamlTooLarge
 from ..facts import VANTAGE_FACTS
@@ -34,7 +34,7 @@ from .discovery.search import Search
 from .file_reader import FileReader
 from .input_log import InputLog
 
-_MANIFEST = "/opt/openshift/manifests/cluster-config.yaml"
+_MANIFEST = f"/opt/openshift/{CONFIG_MANIFEST}"
 _USUAL_NAMES = ("bootstrap.ign", "master.ign", "worker.ign")
 
 

@@ -23,8 +23,7 @@ def add_services(site: Site3, needs: NetworkNeeds) -> None:
     name_servers, time_servers, urls = list[str](), list[str](), list[tuple[str, str]]()
     for host in site.reached:
         with suppress(MissingEvidence):
-            listed = (*host.facts.resolv_conf.nameservers, *host.facts.upstream_nameservers)
-            name_servers += (each for each in listed if not host.facts.holds(each))
+            name_servers += host.facts.outside_nameservers
         with suppress(MissingEvidence):
             time_servers += host.system.ntp_servers
     for host in site.with_role("master", "node"):

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from posixpath import join
 
 from ...decoding import without_bom
 from ..blocks import Statement, read_blocks, walk
@@ -46,6 +47,9 @@ class NamedConf:
     directory: str = ""
     files: list[str] = field(default_factory=list)  # those read
     problems: list[Problem] = field(default_factory=list)
+
+    def zone_texts(self, path: str, include: Include) -> dict[str, str]:
+        return include(join(self.directory or "/var/named", path)) or include(path)
 
 
 def looks_like_named_conf(text: str) -> bool:

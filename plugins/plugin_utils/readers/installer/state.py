@@ -22,6 +22,8 @@ from ..yaml_text import YamlTooLarge, compose, plain_data
 from .ignition import read_ignition
 
 CHRONY_CONF = "/etc/chrony.conf"
+CONFIG_FILE = "install-config.yaml"
+CONFIG_MANIFEST = "manifests/cluster-config.yaml"
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
 _RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")

@@ -18,6 +18,8 @@ from ...file_problems import file_faults
 from ..shared import needs_lb
 from .ports import IF_LOST, PORTS, SERVICE, PortRule, each_port
 
+_BOUND = "The load balancer's listeners are bound to every address of their host, or to the one in DNS."
+
 
 def _problems(site: Site4) -> list[Problem]:
     return [*site.files.lb_problems, *(p for each in site.files.load_balancers for p in each.problems)]
@@ -154,9 +156,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
         lines = [Line(f"to {address} port {service.port}: open") for address in unbound]
         return passed("Addresses in DNS that the configuration does not bind still accepted a connection.", lines)
     if any(each in (ANY_ADDRESS, "0.0.0.0") for each in own) and not addresses:
-        return passed(
-            "The load balancer's listeners are bound to every address of their host, or to the one in DNS.", locations
-        )
+        return passed(_BOUND, locations)
     if not addresses:
         return unknown(
             "The addresses in DNS are not known.", "Provide the DNS files (shiftready_dns_files), or run online."
@@ -164,9 +164,7 @@ def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool)
     if not all(_is_surely_bound(site, service, binds, address) for address in addresses):
         message = f"The listener on {PORTS} binds a host name or a variable, which only its own host can resolve."
         return unknown(message, "Run online, or bind an IP address.", locations)
-    return passed(
-        "The load balancer's listeners are bound to every address of their host, or to the one in DNS.", locations
-    )
+    return passed(_BOUND, locations)
 
 
 def _is_own_address(site: Site4, address: str) -> bool:

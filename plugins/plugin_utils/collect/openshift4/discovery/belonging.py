@@ -170,7 +170,7 @@ class Belonging:
     def _clusters_at(self, url: str) -> Iterator[str]:
         """Other clusters whose Ignition files the URL seems to serve."""
         folders = url.partition("://")[2].split("/")[1:-1]
-        domains = {self.identity.domain: False} | dict.fromkeys(sorted(self.identity.other_domains), True)
+        domains = (self.identity.domain, *sorted(self.identity.other_domains))
         named = [domain for domain in domains if {domain, domain.partition(".")[0]}.intersection(folders)]
         served = _domains_at(url, self.ignition_domains)
         if self.identity.domain not in (*named, *served):

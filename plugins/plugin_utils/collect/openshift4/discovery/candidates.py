@@ -125,8 +125,7 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
     elif kind == BIND:
         conf = read_named_conf(texts, include)
         for zone, path in conf.zone_files:
-            loaded = include(join(conf.directory or "/var/named", path)) or include(path)
-            candidate.zones.setdefault(zone.title, []).extend(loaded)
+            candidate.zones.setdefault(zone.title, []).extend(conf.zone_texts(path, include))
     elif kind == DNSMASQ:
         hosts = {}
         if reads_etc_hosts(texts.values()):
@@ -134,9 +133,11 @@ def examined(reader: FileReader, candidate: Candidate, beside: dict[str, str]) -
             texts |= {} if candidate.is_installed else hosts
         dnsmasq = read_dnsmasq(texts | hosts, include, is_copy=not candidate.is_installed)
         candidate.dhcp, candidate.records = dnsmasq.dhcp, dnsmasq.records.records
-        for each in [each for each, text in candidate.included.items() if looks_like_dnsmasq(text)]:
-            if each not in dnsmasq.read_once:  # conf-dir leaves it out
-                del candidate.included[each]
+        candidate.included = {  # conf-dir may leave some out
+            each: text
+            for each, text in candidate.included.items()
+            if each in dnsmasq.read_once or not looks_like_dnsmasq(text)
+        }
     elif kind == DHCPD:
         candidate.dhcp = read_dhcpd(texts[file], file, include)
     elif kind in (MENU, SCRIPT):

@@ -12,18 +12,18 @@ from ....decoding import without_bom
 from ....errors import InputError
 from ....evidence.host import ProbeResult
 from ....evidence.site_options import SiteOptions
+from ....knowledge.cluster import ADMIN_KUBECONFIG_4
 from ....model.names import is_dns_name
 from ....model.openshift4.install_config import cluster_domain
 from ....readers.installer.install_config import read_with_secrets
-from ....readers.installer.state import LOG_FILE, STATE_FILE, config_in_manifest
+from ....readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE, config_in_manifest
 from ....readers.yaml_text import YamlTooLarge
 from ....rendering import some
 from ...install_secrets import learn_install_secrets
 from ...vantage import READ_SECONDS, Vantage
 from .requests import search_request
 
-_CONFIG, _MANIFEST, _KUBECONFIG = "install-config.yaml", "manifests/cluster-config.yaml", "auth/kubeconfig"
-_NAMING_THE_API = ("master.ign", "worker.ign", _KUBECONFIG, STATE_FILE, LOG_FILE)
+_NAMING_THE_API = ("master.ign", "worker.ign", ADMIN_KUBECONFIG_4, STATE_FILE, LOG_FILE)
 _API = r"//api(?:-int)?\.[\w.-]+:(?:6443|22623)"
 _SAME_TIME = 60  # seconds; a copy or a clone gives all files nearly the same time
 
@@ -40,13 +40,15 @@ class Folder:
     @property
     def is_generated(self) -> bool:
         """A call of the installer without --dir can leave a state file that describes no cluster."""
-        return bool(self.domain) and not self.times.keys().isdisjoint((STATE_FILE, _MANIFEST))
+        return bool(self.domain) and not self.times.keys().isdisjoint((STATE_FILE, CONFIG_MANIFEST))
 
     @property
     def is_install_dir(self) -> bool:
         """False for a stray log, and for a web server's copies of the Ignition files."""
-        has_ignition = "bootstrap.ign" in self.times and not self.times.keys().isdisjoint((LOG_FILE, _KUBECONFIG))
-        return self.is_generated or has_ignition or _CONFIG in self.times
+        has_ignition = "bootstrap.ign" in self.times and not self.times.keys().isdisjoint(
+            (LOG_FILE, ADMIN_KUBECONFIG_4)
+        )
+        return self.is_generated or has_ignition or CONFIG_FILE in self.times
 
     @property
     def has_output(self) -> bool:
@@ -65,9 +67,9 @@ def folders_in(result: ProbeResult) -> list[Folder]:
     """From the result of a search."""
     folders: dict[str, Folder] = {}
     for path, file in result.get("files", {}).items():
-        nested = next((each for each in (_MANIFEST, _KUBECONFIG) if path.endswith(f"/{each}")), "")
+        nested = next((each for each in (CONFIG_MANIFEST, ADMIN_KUBECONFIG_4) if path.endswith(f"/{each}")), "")
         folder, name = (path.removesuffix(f"/{nested}"), nested) if nested else split(path)
-        if "modified" in file and (name in (_CONFIG, _MANIFEST, *_NAMING_THE_API) or name.endswith(".ign")):
+        if "modified" in file and (name in (CONFIG_FILE, CONFIG_MANIFEST, *_NAMING_THE_API) or name.endswith(".ign")):
             folders.setdefault(folder, Folder(folder)).times[name] = file["modified"]
     return list(folders.values())
 
@@ -77,15 +79,15 @@ def read_domains(vantage: Vantage, folders: list[Folder]) -> None:
         join(folder.path, name): {"op": "read", "path": join(folder.path, name)}
         | ({"match": _API} if name in _NAMING_THE_API else {})
         for folder in folders
-        for name in (_CONFIG, _MANIFEST, *_NAMING_THE_API)
+        for name in (CONFIG_FILE, CONFIG_MANIFEST, *_NAMING_THE_API)
         if name in folder.times
     }
     results = vantage.run(requests, READ_SECONDS) if requests else {}
     for folder in folders:
         texts = {name: without_bom(results.get(join(folder.path, name), {}).get("text", "")) for name in folder.times}
         with suppress(YamlTooLarge):  # install_config.file reports it
-            if config := texts.get(_CONFIG) or config_in_manifest(texts.get(_MANIFEST, "")):
-                folder.domain = cluster_domain(read_with_secrets(config, _CONFIG)[0])
+            if config := texts.get(CONFIG_FILE) or config_in_manifest(texts.get(CONFIG_MANIFEST, "")):
+                folder.domain = cluster_domain(read_with_secrets(config, CONFIG_FILE)[0])
                 has_placeholder = re.search(r"(?m)^[ \t]*(?:baseDomain|name):[ \t\"']*(?:\{\{|[$<%@])", config)
                 folder.is_template = bool(has_placeholder) and STATE_FILE not in folder.times
         if not is_dns_name(folder.domain):

@@ -33,8 +33,8 @@ def leave_out_others(selection: Selection, files: SiteFiles, inputs: InputLog) -
         is_theirs = identity.of_other_clusters(reserved(dhcp))
         dhcp.reservations = [each for each, leave_out in zip(dhcp.reservations, is_theirs) if not leave_out]
     if "dns_files" in selection.options:
-        names = [identity.domain, *(each for each in identity.own if each not in identity.node_addresses)]
-        names += map(reverse_name, identity.node_addresses)
+        addresses = identity.node_addresses
+        names = [identity.domain, *identity.own.difference(addresses), *map(reverse_name, addresses)]
         others = {each.file for each in (*files.dns, *files.zones_of_views) if not _matters(each, identity, names)}
         others -= {each.file for each in files.dns if _matters(each, identity, names)}
         files.dns = [each for each in files.dns if each.file not in others]

@@ -10,6 +10,7 @@ from posixpath import basename
 from .... import limits
 from ....evidence.host import ProbeResult, ProbeResults
 from ....readers.file_kinds import OLD_FOLDER, OTHER_FOLDER
+from ....readers.own_output import RECORD_FILE
 from ...facts import Requests
 from ...vantage import Vantage
 
@@ -29,7 +30,6 @@ _SKIPPED_NAMES = (
     r"|json|tf|tfstate|log|key|pem|crt|pub|jnl)|id_[a-z0-9]+|kubeadmin-password|pull[-_]?secret.*|\..*"
 )
 _TOOL_FOLDERS = r"\..*|node_modules|__pycache__|site-packages|venv|lost\+found|log-bundle-.*|must-gather.*"
-_FIXES_RECORD = ".written.json"  # the folder holds the fixes that an earlier run wrote
 
 
 def search_request(root: str, *, with_texts: bool = True) -> ProbeResult:
@@ -40,7 +40,7 @@ def search_request(root: str, *, with_texts: bool = True) -> ProbeResult:
         "entries": limits.SEARCH_ENTRIES.maximum,
         "bytes": limits.SEARCH_TEXT.maximum,
         "skipped_folders": "|".join((_TOOL_FOLDERS, OLD_FOLDER, OTHER_FOLDER)),
-        "own_mark": _FIXES_RECORD,
+        "own_mark": RECORD_FILE,
         "listed_names": _LISTED_NAMES,
         "skipped_names": _SKIPPED_NAMES,
         "usual_names": _USUAL_NAMES,

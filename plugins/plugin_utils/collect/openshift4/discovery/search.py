@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from glob import escape
 from posixpath import dirname, normpath
@@ -67,7 +68,8 @@ class Search:
         self.root = vantage.path(options.install_dir) if options.install_dir else ""
         self._searched: set[str] = set()
         roots = [self.root, *(TFTP_ROOTS + WEB_ROOTS if "boot_files" in self.wanted else ())]
-        self._results = self._search(roots, usual_requests())
+        self._results: ProbeResults = {}
+        self._search(roots, usual_requests())
         self.folders = install_dirs.folders_in(self._results.get(self.root, {}))
         chosen = install_dirs.choose(self.vantage, self.root, self.folders, options.cluster_domain)
         self._install_dir = chosen.path if chosen else self.root
@@ -75,8 +77,10 @@ class Search:
         if self.install_dir:
             learn_install_secrets(self.vantage, [escape(self._install_dir)])
 
-    def _search(self, roots: list[str], more: Requests) -> ProbeResults:
-        return self.vantage.run({**{root: search_request(root) for root in roots if root}, **more}, READ_SECONDS)
+    def _search(self, roots: Iterable[str], more: Requests | None = None) -> None:
+        """Each folder is searched once."""
+        searches = {root: search_request(root) for root in roots if root and root not in self._results}
+        self._results |= self.vantage.run({**searches, **(more or {})}, READ_SECONDS)
 
     def add_site_folder(self, domain: str) -> None:
         if not self.root:
@@ -121,7 +125,7 @@ class Search:
     def strays(self, server: Candidate) -> dict[str, str]:
         """The files in an installed server's folders that no server loads."""
         folders = FOLDERS.get(server.kind, ())
-        self._results |= self._search([each for each in folders if each not in self._results], {})
+        self._search(folders)
         loaded = {file for each in self.candidates if each.is_installed for file in each.files}
         found = (each for folder in folders if "files" in self._results[folder] for each in self._texts(folder).items())
         return {file: text for file, text in found if file not in loaded}
@@ -130,7 +134,7 @@ class Search:
         roots = dict.fromkeys([*tftp_roots, *self.installed.tftp_roots(), *TFTP_ROOTS, *self._web_roots()])
         new = [each for each in roots if each not in self._searched and each.startswith("/") and each != "/"]
         self._searched.update(new)
-        self._results |= self._search([each for each in new if each not in self._results], {})
+        self._search(new)
         for root in new:
             texts = {file: text for file, text in self._texts(root).items() if kind_of(text) == MENU}
             if menus := candidates_in(self._reader, texts):
@@ -148,7 +152,7 @@ class Search:
         return list(dict.fromkeys([*own, *WEB_ROOTS]))
 
     def add_web_roots(self) -> None:
-        self._results |= self._search([each for each in self._web_roots() if each not in self._results], {})
+        self._search(self._web_roots())
 
     def ignition_files(self, root: str) -> dict[str, float]:
         """The time of each, under a folder that has been searched."""

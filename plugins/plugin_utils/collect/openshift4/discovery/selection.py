@@ -123,8 +123,9 @@ class Selection:
 
     def _load_balancers(self) -> list[Candidate]:
         belonging = self.belonging
-        if any(each.is_installed for each in self._choose(belonging.load_balancer, HAPROXY, NGINX)):
-            return self._choose(belonging.load_balancer, HAPROXY, NGINX)
+        chosen = self._choose(belonging.load_balancer, HAPROXY, NGINX)
+        if any(each.is_installed for each in chosen):
+            return chosen
         return self._choose(
             lambda e: "" if belonging.receives_the_nodes(e) else belonging.load_balancer(e), HAPROXY, NGINX
         )

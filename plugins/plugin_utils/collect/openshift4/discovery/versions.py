@@ -6,6 +6,7 @@ import re
 from functools import cache
 from itertools import permutations
 from posixpath import basename
+from typing import NamedTuple
 
 from ....model.openshift4.load_balancer.pools import are_conflicting
 from .candidates import MENU, SCRIPT, ZONE, Candidate
@@ -18,6 +19,12 @@ _NODE = r"[\w-]*(?:api|bootstrap|master|control|cp|worker|compute)[\w-]*"
 _RECORD = re.compile(rf"(?mi)^({_NODE})[. \t][^\n]*[ \t]*\bA[ \t]|^(\d+)\S*[ \t][^\n]*PTR[ \t]+({_NODE})")
 
 
+class _Rank(NamedTuple):
+    order: tuple[tuple[bool, int], list[int], bool, int, str]  # the likeliest to be in use comes first
+    age: tuple[bool, int]
+    numbers: list[int]  # of the versions and dates in its path
+
+
 class Versions:
     def __init__(self, earlier_attempts: tuple[str, ...]) -> None:
         """Takes the install directories that a newer one has replaced, each with its final slash."""
@@ -27,26 +34,22 @@ class Versions:
 
     def outdated(self, candidates: list[Candidate]) -> dict[Candidate, Candidate]:
         """Each with the version that counts instead."""
-        found = {}
-        for one, other in permutations(sorted(candidates, key=self._rank), 2):
+        found, ranks = {}, {each: self._rank(each) for each in candidates}
+        for (one, old), (other, new) in permutations(sorted(ranks.items(), key=lambda item: item[1]), 2):
             # Load balancers and DHCP servers are checked one by one, but the records of zones add up.
-            is_clear = self._age(other) < self._age(one) or self._numbers(other) > self._numbers(one) > []
-            may_yield = self._rank(other) < self._rank(one) and (is_clear or one.is_name_server)
+            is_clear = new.age < old.age or new.numbers > old.numbers > []
+            may_yield = new.order < old.order and (is_clear or one.is_name_server)
             if may_yield and one not in found and self._are_versions(one, other):
                 found[one] = other
                 self.undecided |= {} if is_clear else {one: other}
         return found
 
-    def _age(self, candidate: Candidate) -> tuple[bool, int]:
-        return candidate.file.startswith(self._earlier_attempts), len(_VERSION.findall(candidate.file))
-
-    def _numbers(self, candidate: Candidate) -> list[int]:
-        return [int(each) for each in re.findall(r"\d+", " ".join(_VERSION.findall(candidate.file)))]
-
-    def _rank(self, candidate: Candidate) -> tuple[tuple[bool, int], list[int], bool, int, str]:
-        file = candidate.file
+    def _rank(self, candidate: Candidate) -> _Rank:
+        file, marks = candidate.file, _VERSION.findall(candidate.file)
+        age = file.startswith(self._earlier_attempts), len(marks)
+        numbers = [int(each) for each in re.findall(r"\d+", " ".join(marks))]
         is_public = bool(re.search(r"(?i)external|public", file))
-        return self._age(candidate), [-each for each in self._numbers(candidate)], is_public, file.count("/"), file
+        return _Rank((age, [-each for each in numbers], is_public, file.count("/"), file), age, numbers)
 
     def _are_versions(self, one: Candidate, other: Candidate) -> bool:
         if one.load_balancer and other.load_balancer:
