@@ -43,7 +43,10 @@ class _Search(object):
         # type: (str, int) -> None
         names = sorted(os.listdir(folder))
         if depth and self.request["own_mark"] in names:
-            return
+            others = [name for name in names if not self.matches("report_names", name)]
+            if others == names:  # fixes; a report may share its folder with the site's files
+                return
+            names = others
         for name in names:
             self.entries -= 1
             path = os.path.join(folder, name)

@@ -161,6 +161,15 @@ def test_postflight_without_a_kubeconfig_names_the_cluster_and_does_not_judge_it
     assert "could NOT BE CHECKED" in run.output
 
 
+def test_report_in_the_install_directory_does_not_hide_it_from_the_next_run(call):
+    first, second = (
+        json.loads(call("preflight", ".", "--offline", "--report-dir", "install", "--format", "json").stdout)
+        for _ in range(2)
+    )
+    assert [each["message"] for each in second["findings"]] == [each["message"] for each in first["findings"]]
+    assert "install/install-config.yaml" in {each["file"] for each in second["inputs"] if "unused" not in each}
+
+
 def test_no_discover_reads_only_what_is_named(call):
     run = call("preflight", "install", "--offline", "--no-discover")
     assert [each["file"] for each in run.report["inputs"]] == ["install/install-config.yaml"]

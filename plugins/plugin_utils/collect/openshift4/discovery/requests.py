@@ -29,6 +29,7 @@ _SKIPPED_NAMES = (
     r".*\.(?:iso|img|raw|qcow2|ova|gz|xz|zip|tar|tgz|rpm|efi|c32|png|jpe?g|svg|pdf|docx|drawio|html?|css|js|go|pyc?"
     r"|json|tf|tfstate|log|key|pem|crt|pub|jnl)|id_[a-z0-9]+|kubeadmin-password|pull[-_]?secret.*|\..*"
 )
+_REPORT_NAMES = r"(?:report|evidence|junit)(?:\.shiftready)?\.(?:json|md|html|xml)"
 _TOOL_FOLDERS = r"\..*|node_modules|__pycache__|site-packages|venv|lost\+found|log-bundle-.*|must-gather.*"
 
 
@@ -41,6 +42,7 @@ def search_request(root: str, *, with_texts: bool = True) -> ProbeResult:
         "bytes": limits.SEARCH_TEXT.maximum,
         "skipped_folders": "|".join((_TOOL_FOLDERS, OLD_FOLDER, OTHER_FOLDER)),
         "own_mark": RECORD_FILE,
+        "report_names": _REPORT_NAMES,
         "listed_names": _LISTED_NAMES,
         "skipped_names": _SKIPPED_NAMES,
         "usual_names": _USUAL_NAMES,
