@@ -17,6 +17,7 @@ from ..readers.installer.state import InstallerState
 from ..readers.load_balancer.config import LoadBalancer
 from ..readers.source import Line, Problem
 from .inputs import Input
+from .installer_program import InstallerProgram
 
 
 @dataclass
@@ -79,6 +80,7 @@ class SiteFiles:
     name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
     inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
     found: Annotated[FoundFiles, Key("found")] = field(default_factory=FoundFiles)
+    installer: Annotated[InstallerProgram, Key("installer")] = field(default_factory=InstallerProgram)
     # `offered_to` of the vantage host's own dnsmasq
     leased_by_name_server: Annotated[list[str], Key("leased_by_name_server")] = field(default_factory=list)
     # Only until those of the nodes' view are chosen.

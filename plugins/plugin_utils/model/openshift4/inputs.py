@@ -99,6 +99,11 @@ class SiteInputs:
             raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
         raise MissingEvidence("No install-config could be read.", "install_config.file")
 
+    @property
+    def is_validated_by_installer(self) -> bool:
+        """Whether openshift-install has applied its own rules to this install-config, whatever it found."""
+        return self.files.installer.has_judged_config
+
     def setting(self, path: str) -> Any:
         """A value of install-config, or None."""
         return self.known_config.get(path) if self.known_config else None
