@@ -7,7 +7,7 @@ import json
 import shlex
 import tarfile
 
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.knowledge.content import ALL_PACKAGES, MANIFEST_TYPES
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.knowledge.content import ALL_PACKAGES
 
 from tests.lab.cluster import SMALL, Cluster
 from tests.support.pki import CA, issue
@@ -18,7 +18,7 @@ REGISTRY = f"{NAME}:5000"
 RECORDS = {NAME: SERVER, "alias.example.test": SERVER, "proxy.example.test": PROXY_HOST}
 PASSWORD, PROXY_PASSWORD, YUM_PASSWORD = "s3cret/pull%word", "s3cret-proxy_word", "s3cret/yum#word"
 PROXY = f"http://gate:{PROXY_PASSWORD}@proxy.example.test:3128"
-_MANIFEST = json.dumps(
+MANIFEST = json.dumps(
     {
         "schemaVersion": 2,
         "mediaType": "application/vnd.docker.distribution.manifest.v2+json",
@@ -30,10 +30,8 @@ _MANIFEST = json.dumps(
         "layers": [],
     }
 )
-DIGEST = f"sha256:{hashlib.sha256(_MANIFEST.encode()).hexdigest()}"
+DIGEST = f"sha256:{hashlib.sha256(MANIFEST.encode()).hexdigest()}"
 COMPONENTS = ("pod", "haproxy-router", "docker-registry", "deployer", "node", "control-plane")
-RELEASE, PAYLOAD = "quay.io/openshift-release-dev/ocp-release", "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
-PAYLOAD_NAMES = ("etcd", "pod", *(f"operator-{number}" for number in range(188)))
 INVENTORY = f"""
 openshift_release="3.11"
 openshift_enable_origin_repo=false
@@ -85,20 +83,20 @@ def start_registry(host, port, auth="", *, certificate="server"):
     host.spawn(["docker-registry", "serve", f"/srv/{port}.yml"], port=port)
 
 
-def _digest(data):
+def digest_of(data):
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def _store(host, repository, blobs, links):
+def store(host, repository, blobs, links):
     """Straight into the registry's storage."""
     root, archive = "/srv/images/docker/registry/v2", io.BytesIO()
-    files = {f"blobs/sha256/{_digest(data)[7:9]}/{_digest(data)[7:]}/data": data for data in blobs}
+    files = {f"blobs/sha256/{digest_of(data)[7:9]}/{digest_of(data)[7:]}/data": data for data in blobs}
     files |= {f"repositories/{repository}/{path}/link": digest.encode() for path, digest in links.items()}
-    _pack(archive, files)
+    pack(archive, files)
     host.run(f"mkdir -p {root}; base64 -d | tar -xzC {root}", stdin=base64.b64encode(archive.getvalue()).decode())
 
 
-def _pack(target, files):
+def pack(target, files):
     with tarfile.open(fileobj=target, mode="w:gz") as archive:
         for name, data in files.items():
             member = tarfile.TarInfo(name)
@@ -106,49 +104,13 @@ def _pack(target, files):
             archive.addfile(member, io.BytesIO(data))
 
 
-def _revisions(manifests):
-    return {f"_manifests/revisions/sha256/{_digest(each)[7:]}": _digest(each) for each in manifests}
+def revisions(manifests):
+    return {f"_manifests/revisions/sha256/{digest_of(each)[7:]}": digest_of(each) for each in manifests}
 
 
 def push(host, repository, tag):
-    manifest = _MANIFEST.encode()
-    _store(host, repository, [manifest], _revisions([manifest]) | {f"_manifests/tags/{tag}/current": DIGEST})
-
-
-def _component(name):
-    return json.dumps(json.loads(_MANIFEST) | {"annotations": {"name": name}}).encode()
-
-
-def push_payload(host, repository, names):
-    manifests = list(map(_component, names))
-    _store(host, repository, manifests, _revisions(manifests))
-
-
-def push_release(host, repository, tag, names=PAYLOAD_NAMES, *, as_index=False):
-    """A release image that lists the named images. Returns its digest."""
-    tags = [{"name": name, "from": {"name": f"{PAYLOAD}@{_digest(_component(name))}"}} for name in names]
-    listed, layer = json.dumps({"kind": "ImageStream", "spec": {"tags": tags}}).encode(), io.BytesIO()
-    _pack(layer, {"release-manifests/0000_50_first.yaml": b"{}", "release-manifests/image-references": listed})
-    data, kind = layer.getvalue(), "application/vnd.docker.image.rootfs.diff.tar.gzip"
-    layers = [{"mediaType": kind, "size": len(data), "digest": _digest(data)}]
-    manifests = [json.dumps(json.loads(_MANIFEST) | {"layers": layers}).encode()]
-    if as_index:
-        entries = [
-            {"mediaType": MANIFEST_TYPES[0], "size": len(each), "digest": _digest(each), "platform": platform}
-            for each, platform in (
-                (_MANIFEST.encode(), {"architecture": "arm64", "os": "linux"}),
-                (manifests[0], {"architecture": "amd64", "os": "linux"}),
-            )
-        ]
-        manifests.append(
-            json.dumps({"schemaVersion": 2, "mediaType": MANIFEST_TYPES[1], "manifests": entries}).encode()
-        )
-    links = {
-        f"_manifests/tags/{tag}/current": _digest(manifests[-1]),
-        f"_layers/sha256/{_digest(data)[7:]}": _digest(data),
-    }
-    _store(host, repository, [data, *manifests], _revisions(manifests) | links)
-    return _digest(manifests[-1])
+    manifest = MANIFEST.encode()
+    store(host, repository, [manifest], revisions([manifest]) | {f"_manifests/tags/{tag}/current": DIGEST})
 
 
 def publish_packages(host, folder, version, without="atomic"):

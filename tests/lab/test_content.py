@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from tests.lab import content
+from tests.lab import content, release
 from tests.lab.cluster import SMALL, full
 from tests.lab.content import NAME, PASSWORD, PROXY, PROXY_PASSWORD, REGISTRY, YUM_PASSWORD, offline_site
 from tests.lab.site import LiveSite
@@ -200,11 +200,11 @@ def test_mirror_of_openshift_4(lab, has_bundle):
     ]
     site = LiveSite(lab, *steps)
     server = content.add_content_server(lab)
-    digest = content.push_release(server, "ocp4/ocp-release", "4.16.3-x86_64", ["etcd"])
-    content.push_payload(server, "ocp4/ocp-v4.0-art-dev", ["etcd"])
+    digest = release.push_release(server, "ocp4/ocp-release", "4.16.3-x86_64", ["etcd"])
+    release.push_payload(server, "ocp4/ocp-v4.0-art-dev", ["etcd"])
     content.add_proxy(lab).write("/etc/hosts", f"{content.SERVER} {NAME}\n")
     lab.controller.write("/usr/local/share/ca-certificates/example.crt", CA.pem)
-    run = site.preflight("-vvv", skip=[], release_image=f"{content.RELEASE}@{digest}")
+    run = site.preflight("-vvv", skip=[], release_image=f"{release.RELEASE}@{digest}")
     assert run.ids("pass") >= {"registry.unreachable", "registry.login", "registry.image", "proxy.refuses"}, (
         run.findings[:4]
     )

@@ -1,37 +1,26 @@
 """A 4.x release in a real registry, and registries that limit requests or offer several logins."""
 
-import base64
 import json
-import textwrap
 from functools import partial
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
 
-from tests.lab import content
-from tests.lab.content import PASSWORD, PAYLOAD, PAYLOAD_NAMES, REGISTRY, RELEASE
+from tests.lab import content, release
+from tests.lab.content import REGISTRY
+from tests.lab.release import LOGIN, PAYLOAD_NAMES, RELEASE, TAG
 from tests.lab.site import LiveSite
 from tests.support.ansible_run import names
 from tests.support.installer_output import AUTH
-from tests.support.pki import CA
 from tests.support.site4 import CONFIG, append, edit
-
-LOGIN = base64.b64encode(f"reader:{PASSWORD}".encode()).decode()
-TAG = "4.16.3-x86_64"
 
 
 def mirrored_site(lab, key=REGISTRY, **options):
     """In the layout of oc-mirror. The registry runs, and holds nothing of the release."""
-    entries = {RELEASE: "openshift/release-images", PAYLOAD: "openshift/release"}
     site = LiveSite(
         lab,
         edit(CONFIG, f'"quay.io":{{"auth":"{AUTH}"', f'"{key}":{{"auth":"{LOGIN}"'),
-        append(
-            CONFIG,
-            "imageDigestSources:",
-            *(f"- {{source: {s}, mirrors: ['{REGISTRY}/{m}']}}" for s, m in entries.items()),
-        ),
-        append(CONFIG, "additionalTrustBundle: |", textwrap.indent(CA.pem, "  ")),
+        append(CONFIG, release.MIRROR_SETTINGS),
         **options,
     )
     for host in (lab.controller, site.helper):
@@ -47,14 +36,14 @@ def test_mirror_passes_only_with_the_whole_release(lab):
     assert names(preflight(version="4.16").only("registry.image", "warn"), "release-images", "no tag")
     assert names(preflight(version="4.16.3").only("registry.image", "warn"), TAG)
 
-    image = f"{RELEASE}@{content.push_release(server, 'openshift/release-images', TAG)}"
+    image = f"{RELEASE}@{release.push_release(server, 'openshift/release-images', TAG)}"
     assert names(preflight(version="4.16.3").only("registry.image", "fail"), "190 of the 190")
 
-    content.push_payload(server, "openshift/release", PAYLOAD_NAMES[1:])
+    release.push_payload(server, "openshift/release", PAYLOAD_NAMES[1:])
     found = preflight(release_image=image).only("registry.image", "fail")
     assert names(found, "1 of the 190", "missing: etcd")
 
-    content.push_payload(server, "openshift/release", ["etcd"])
+    release.push_payload(server, "openshift/release", ["etcd"])
     assert names(preflight(release_image=image).only("registry.image", "pass"), "190 of 190")
 
 
@@ -63,8 +52,8 @@ def test_mirror_passes_only_with_the_whole_release(lab):
 )
 def test_key_of_the_pull_secret_counts_as_it_does_on_a_machine(lab, key, status):
     site, server = mirrored_site(lab, key)
-    digest = content.push_release(server, "openshift/release-images", TAG, ["etcd"], as_index=True)
-    content.push_payload(server, "openshift/release", ["etcd"])
+    digest = release.push_release(server, "openshift/release-images", TAG, ["etcd"], as_index=True)
+    release.push_payload(server, "openshift/release", ["etcd"])
     run = site.command(skip=[], release_image=f"{RELEASE}@{digest}")
     assert names(run.only("registry.login", status), "does not match" if status == "fail" else REGISTRY)
     assert ("registry.image" in run.ids("pass")) == (status == "pass")
@@ -72,8 +61,8 @@ def test_key_of_the_pull_secret_counts_as_it_does_on_a_machine(lab, key, status)
 
 def test_payload_is_read_by_a_vantage_host_with_python_2(lab, old_pythons):
     site, server = mirrored_site(lab, python="2.7")
-    digest = content.push_release(server, "openshift/release-images", TAG, ["etcd", "pod"])
-    content.push_payload(server, "openshift/release", ["etcd"])
+    digest = release.push_release(server, "openshift/release-images", TAG, ["etcd", "pod"])
+    release.push_payload(server, "openshift/release", ["etcd"])
     run = site.from_helper("-e", json.dumps({"shiftready_skip": [], "shiftready_release_image": f"{RELEASE}@{digest}"}))
     assert names(run.only("registry.image", "fail"), "1 of the 2", "missing: pod")
 
