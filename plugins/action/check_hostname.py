@@ -7,6 +7,7 @@ from ..plugin_utils.ansible_adapter.machine_action import MachineAction
 from ..plugin_utils.collect.facts import BASE_FACTS, Requests
 from ..plugin_utils.collect.openshift3.lookups import FULL_NAME_REQUEST
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.knowledge.site4 import JOINING_ROLES
 from ..plugin_utils.model.requirements import Requirements
 from ..plugin_utils.model.sites import AnySite
 
@@ -22,7 +23,7 @@ class ActionModule(MachineAction):
         return Requirements()
 
     def nothing_to_check(self) -> str:
-        if self.roles_4 and {"master", "worker"}.isdisjoint(self.roles_4):
+        if self.roles_4 and set(JOINING_ROLES).isdisjoint(self.roles_4):
             return "The host does not join the cluster as a node, so its name does not matter."
         return ""
 

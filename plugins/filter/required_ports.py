@@ -20,8 +20,9 @@ options:
     description:
       - For OpenShift 3, roles (V(master), V(etcd), V(node), V(router), V(lb), V(nfs), V(glusterfs)) or the groups of
         the installer.
-      - For OpenShift 4, roles (V(bootstrap), V(master), V(worker), V(etcd), V(router), V(lb)) or the groups
-        V(masters), V(control_plane) and V(workers). A worker includes V(router); add it for a master that runs one.
+      - For OpenShift 4, roles (V(bootstrap), V(master), V(arbiter), V(worker), V(etcd), V(router), V(lb)) or the
+        groups V(masters), V(control_plane), V(arbiters) and V(workers). A worker includes V(router); add it for a
+        master that runs one.
       - Other names are ignored, so C(group_names) works, but one must be known.
     type: raw
     required: true

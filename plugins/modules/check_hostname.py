@@ -7,7 +7,7 @@ version_added: 0.1.0
 description:
   - For OpenShift 3, predicts the name that the installer will wait for and the name that the kubelet will register.
     Also finds localhost, capitals, underscores, too long a name, and one that a reboot will change.
-  - For OpenShift 4, checks that the running name of a master or worker is a valid node name and not localhost.
+  - For OpenShift 4, checks that the running name of a master, arbiter or worker is a valid node name and not localhost.
     M(shiftready.openshift.check_dns) checks the names that DHCP, boot entries and PTR records will give the nodes.
 extends_documentation_fragment: [shiftready.openshift.options.check_hostname]
 options:

@@ -14,7 +14,7 @@ options:
   role:
     description: By default from the host's groups, or else V(master), which needs the most.
     type: str
-    choices: [bootstrap, etcd, master, node, worker]
+    choices: [arbiter, bootstrap, etcd, master, node, worker]
   min_cpus:
     description: Replaces the role's minimum number of CPUs.
     type: int

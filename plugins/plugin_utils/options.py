@@ -231,9 +231,9 @@ class Options:
     )
     nodes: list[Any] = _site4(
         [],
-        "Up to 2000 mappings of `name`, `role` (`bootstrap`, `master` or `worker`), `address` and optionally "
-        "[sizes](hosts.md#sizes-in-the-node-list). By default the inventory groups `bootstrap`, `masters` or "
-        "`control_plane`, and `workers`, or else the nodes in the files.",
+        "Up to 2000 mappings of `name`, `role` (`bootstrap`, `master`, `arbiter` or `worker`), `address` (a list for "
+        "dual stack) and optionally [sizes](hosts.md#sizes-in-the-node-list). By default the inventory groups "
+        "`bootstrap`, `masters` or `control_plane`, `arbiters` and `workers`, or else the nodes in the files.",
     )
     nodes_booted: bool = _site4(
         False,

@@ -13,7 +13,7 @@ node-config-all-in-one node-config-compute node-config-infra node-config-master 
 oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshift-ingress openshift-release-dev svc
 """
 # A host may have one of these names. It is then replaced in its FQDN, unless the evidence also has it alone.
-_GROUPS = "all glusterfs lb masters nfs node nodes osev ungrouped workers"
+_GROUPS = "all arbiters glusterfs lb masters nfs node nodes osev ungrouped workers"
 _PARTS_OF_A_CLUSTER = "authentication config image ingress monitoring okd origin registry route router"
 _OF_ISSUERS = "apiserver csr kube kubelet machine operator signer"
 _KEYWORDS = """

@@ -30,7 +30,8 @@ class MachineAction(CheckAction):
 
     @property
     def generation(self) -> int:
-        return 4 if not self.options.version and self.arguments.get("role") in ROLES[::2] else super().generation
+        is_only_4 = self.arguments.get("role") in {*ROLES} - {"master"}
+        return 4 if is_only_4 and not self.options.version else super().generation
 
     @property
     def is_only_lb(self) -> bool:
@@ -55,7 +56,7 @@ class MachineAction(CheckAction):
         role = self.arguments.get("role") or next((each for each in self.roles_4 if each in ROLES), "master")
         role = "worker" if role == "node" else role
         if role not in ROLES:
-            raise InputError("for OpenShift 4 the role must be bootstrap, master or worker")
+            raise InputError("for OpenShift 4 the role must be bootstrap, master, arbiter or worker")
         node = Node(role=role, label=self.host, install_disk=self.arguments.get("install_disk") or "")
         section = Site4Evidence(SiteOptions(nodes=[node], booted={self.host: 0}), SiteFiles())
         evidence = Evidence(version=version_option(self.options.version, 4), openshift4=section)

@@ -12,7 +12,7 @@ from .site_options import has_openshift3_groups
 
 Groups = Mapping[str, list[str]]
 GROUP_ROLES_4 = {**GROUP_ROLES, LB: LB}
-_ONLY_4 = [group for group in GROUP_ROLES if group != "masters"]
+_ONLY_4 = [group for group in GROUP_ROLES if group != "masters" and GROUP_ROLES[group] != "arbiter"]  # as in GlusterFS
 
 
 def generation_of(host: str, groups: Groups, version: str) -> int:

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..evidence.site_options import Node, SiteOptions
 from ..knowledge.releases import Release
 from ..knowledge.releases4 import is_4x, parse_release4
-from ..knowledge.site4 import GROUP_ROLES
+from ..knowledge.site4 import GROUP_ROLES, role_in_name
 from ..model.names import short, url_host
 from ..model.openshift4.site_options import parse_domain, parse_nodes
 from ..model.requirements import parse_addresses, plain_name
@@ -71,7 +71,10 @@ def _inventory_nodes(inventory: Inventory) -> Iterator[Node]:
     roles: dict[str, str] = {}
     for group, role in GROUP_ROLES.items():
         for host in inventory.groups.get(group, []):
-            roles.setdefault(str(host), role)  # a compact cluster may list its masters as workers too
+            # A compact cluster may list its masters as workers too, and the control plane may include the arbiter.
+            is_arbiter = role == "master" and role_in_name(short(str(host))) == "arbiter"
+            if role == "arbiter" or str(host) not in roles:
+                roles[str(host)] = "arbiter" if is_arbiter else role
     for host, role in roles.items():
         known = [plain_name(host), inventory.login_name(host)]
         address = next((canonical_ip(text) for text in known if is_address(text) and not is_loopback(text)), "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-CONTROL_PLANE = frozenset({"master", "etcd", "bootstrap"})
+CONTROL_PLANE = frozenset({"master", "arbiter", "etcd", "bootstrap"})
 
 VXLAN_PORT, GENEVE_PORT = 4789, 6081
 VXLAN_OVERHEAD, GENEVE_OVERHEAD = 50, 100

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-_CONTROL_PLANE, _JOINED = ("bootstrap", "master"), ("master", "worker")
+from .site4 import ETCD_ROLES, JOINING_ROLES
+
+_CONTROL_PLANE, _JOINED = ETCD_ROLES, JOINING_ROLES
 
 
 class NodeService(NamedTuple):
@@ -51,6 +53,8 @@ BETWEEN_MACHINES = (
     (EVERY_MACHINE, "name servers", "53/udp, 53/tcp", "DNS"),
     (EVERY_MACHINE, "time servers", "123/udp", "NTP"),
 )
+ARBITER = "arbiter"
+WITH_ARBITER = ((CONTROL_PLANE, ARBITER, "2379-2380/tcp", "etcd"), (ARBITER, CONTROL_PLANE, "2379-2380/tcp", "etcd"))
 
 LB = "lb"
 _API, _ETCD, _ROUTER = ("6443", "22623"), ("2379-2380",), ("80", "443")
@@ -60,6 +64,7 @@ _NODE = ("1936", "10250-10259", *SHARED_RANGES)
 ROLE_PORTS = {
     "bootstrap": (*_API, *_ETCD),
     "master": (*_API, *_ETCD, *_NODE),
+    "arbiter": (*_ETCD, *_NODE),
     "worker": (*_ROUTER, *_NODE),
     "etcd": _ETCD,
     "router": _ROUTER,

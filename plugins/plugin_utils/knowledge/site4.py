@@ -7,8 +7,20 @@ from typing import NamedTuple
 
 from .releases4 import Minors
 
-ROLES = ("bootstrap", "master", "worker")
-GROUP_ROLES = {"bootstrap": "bootstrap", "masters": "master", "control_plane": "master", "workers": "worker"}
+ROLES = ("bootstrap", "master", "arbiter", "worker")
+# An arbiter is the third etcd member beside two masters. It runs no API server, machine config server or router.
+# Source: machine-config-operator, templates/arbiter and manifests/machineconfigserver/daemonset.yaml.
+JOINING_ROLES = ("master", "arbiter", "worker")  # these become nodes of the cluster
+API_ROLES = ("bootstrap", "master")
+ETCD_ROLES = (*API_ROLES, "arbiter")
+GROUP_ROLES = {
+    "bootstrap": "bootstrap",
+    "masters": "master",
+    "control_plane": "master",
+    "arbiters": "arbiter",
+    "arbiter": "arbiter",
+    "workers": "worker",
+}
 
 API, API_INT, APPS = "api", "api-int", "*.apps"
 ETCD_SERVICE, ETCD_PEER_PORT = "_etcd-server-ssl._tcp", 2380
@@ -87,6 +99,7 @@ _INDEX = r"(?:[-_]?\d|[-_][a-z](?![a-z]))"
 _ROLE_WORDS = {
     "bootstrap": r"bootstrap",
     "master": rf"master|control[-_]?plane|(?<![a-z])(?:control|ctl|ctrl|cp|mstr|mst|m){_INDEX}",
+    "arbiter": rf"arbiter|(?<![a-z])arb(?:{_INDEX}|$)",
     "worker": rf"worker|(?<![a-z])(?:compute|infra|wrk|wkr|app|w){_INDEX}|^compute$",
 }
 _ROLE_PATTERNS = {role: re.compile(words) for role, words in _ROLE_WORDS.items()}
@@ -96,4 +109,10 @@ def role_in_name(name: str) -> str:
     """The role that a host name, label or file name suggests. Empty if it suggests none or several."""
     name = name.lower()
     roles = [role for role, words in _ROLE_PATTERNS.items() if words.search(name)]
+    if roles == ["master", "arbiter"]:  # as in control-plane-arbiter
+        return "arbiter"
     return roles[0] if len(roles) == 1 else ""
+
+
+def a_role(role: str) -> str:
+    return f"{'an' if role == 'arbiter' else 'a'} {role}"

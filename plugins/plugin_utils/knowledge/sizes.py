@@ -35,6 +35,7 @@ class Size(NamedTuple):
 SIZES_4 = {
     "bootstrap": Size(4, 16 * GIB, 100 * GB),
     "master": Size(4, 16 * GIB, 100 * GB),
+    "arbiter": Size(2, 8 * GIB, 50 * GB),
     "worker": Size(2, 8 * GIB, 100 * GB),
 }
 SINGLE_NODE = Size(8, 16 * GIB, 120 * GB)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..knowledge.links import CONTROL_PLANE, VXLAN_OVERHEAD, VXLAN_PORT
 from ..knowledge.releases import STATIC_PODS
+from ..knowledge.site4 import JOINING_ROLES
 from ..readers.source import Line
 from .connectivity import echo_key
 from .finding import MissingEvidence
@@ -59,11 +60,11 @@ def members(site: AnySite) -> list[Host]:
 def runs_etcd(site: AnySite, host: Host) -> bool:
     """A task that checks a single host always means that host."""
     has_own_hosts = isinstance(site, Site3) and site.with_role("etcd")
-    return bool(site.single_host) or ("etcd" if has_own_hosts else "master") in host.roles
+    return bool(site.single_host) or bool(host.roles & ({"etcd"} if has_own_hosts else {"master", "arbiter"}))
 
 
 def carries_overlay(host: Host) -> bool:
-    return bool(host.roles & {"master", "node", "worker"})
+    return bool(host.roles & {"node", *JOINING_ROLES})
 
 
 def pairs(site: AnySite) -> list[Link]:

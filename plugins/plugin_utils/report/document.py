@@ -115,6 +115,7 @@ def _notes(site: Site4) -> list[str]:
     if site.known_config and site.known_config.recovered:
         notes.append(f"install-config.yaml was recovered from {site.known_config.file}.")
     if site.nodes and not site.options.nodes:
-        counts = ", ".join(f"{len(site.nodes.with_role(role))} {role}" for role in ROLES)
+        roles = [role for role in ROLES if role != "arbiter" or site.nodes.arbiter_count or site.nodes.with_role(role)]
+        counts = ", ".join(f"{len(site.nodes.with_role(role))} {role}" for role in roles)
         notes.append(f"The nodes were inferred from the files ({counts}). If that is wrong, set shiftready_nodes.")
     return notes

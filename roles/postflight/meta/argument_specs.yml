@@ -90,9 +90,9 @@ argument_specs:
         type: str
         version_added: 0.2.0
       shiftready_nodes:
-        description: Up to 2000 mappings of C(name), C(role) (C(bootstrap), C(master) or C(worker)), C(address)
-          and optionally sizes. By default the inventory groups C(bootstrap), C(masters) or C(control_plane), and
-          C(workers), or else the nodes in the files.
+        description: Up to 2000 mappings of C(name), C(role) (C(bootstrap), C(master), C(arbiter) or C(worker)),
+          C(address) (a list for dual stack) and optionally sizes. By default the inventory groups C(bootstrap),
+          C(masters) or C(control_plane), C(arbiters) and C(workers), or else the nodes in the files.
         type: raw
         default: []
         version_added: 0.2.0

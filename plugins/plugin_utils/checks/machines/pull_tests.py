@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...knowledge.site4 import ROLES
 from ...model.derived import grouped, once_per_site
 from ...model.finding import Finding, MissingEvidence
 from ...model.host import Host
@@ -38,11 +39,7 @@ PullTestRule = Callable[[AnySite, PullTest], Iterable[Finding]]
 
 
 def pulling_hosts(site: AnySite) -> list[Host]:
-    return [
-        host
-        for host in site.subjects
-        if site.requirements.sources or host.roles & {"master", "node", "worker", "bootstrap"}
-    ]
+    return [host for host in site.subjects if site.requirements.sources or host.roles & {"node", *ROLES}]
 
 
 @once_per_site

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...evidence.site_options import Node
+from ...knowledge.site4 import JOINING_ROLES
 from ...model.derived import grouped, once_per_site
 from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
@@ -39,7 +40,7 @@ def _name_of(site: Site4, node: Node) -> _Name | None:
 @once_per_site
 def _names(site: Site4) -> list[_Name]:
     """The bootstrap machine does not join, so its name does not matter."""
-    return [name for node in site.nodes.with_role("master", "worker") if (name := _name_of(site, node))]
+    return [name for node in site.nodes.with_role(*JOINING_ROLES) if (name := _name_of(site, node))]
 
 
 def _predicts_names(site: Site4) -> bool:
@@ -49,7 +50,7 @@ def _predicts_names(site: Site4) -> bool:
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
-    if unnamed := [node for node in site.nodes.with_role("master", "worker") if node not in known]:
+    if unnamed := [node for node in site.nodes.with_role(*JOINING_ROLES) if node not in known]:
         require_sources(site)
         message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
         raise MissingEvidence(message, fix="Provide the DHCP and boot files (shiftready_boot_files).")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
-from ...knowledge.site4 import API, API_INT, MACHINE_CONFIG
+from ...knowledge.site4 import API, API_INT, JOINING_ROLES, MACHINE_CONFIG, a_role
 from ...model.names import url_host
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
 from ...model.openshift4.site import Site4
@@ -98,8 +98,8 @@ def pointer(site: Site4) -> Iterator[Finding]:
         elif parts.scheme == "https" and not each.root_ca:
             message = 'The file lacks the cluster CA. Machines fail with "certificate signed by unknown authority".'
             yield fail(message, "Keep ignition.security.tls as the installer wrote it.", location)
-        if {role, pool} == {"master", "worker"}:
-            message = f"The file for a {role} fetches the configuration of a {pool}."
+        if role != pool and {role, pool} <= set(JOINING_ROLES):
+            message = f"The file for {a_role(role)} fetches the configuration of {a_role(pool)}."
             yield fail(message, f"Use the installer's {role}.ign.", location)
         whose = "the machine config server's port" if is_address(host) else "this cluster's machine config server"
         yield passed(f"The Ignition files point at {whose}, and master and worker are not swapped.", location)

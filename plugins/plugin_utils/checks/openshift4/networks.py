@@ -8,7 +8,7 @@ from itertools import combinations
 
 from ...knowledge.networks import DOCKER_BRIDGE
 from ...knowledge.releases4 import ANY_4X, DEFAULTS_TO_OVN, REFUSES_DOCKER_BRIDGE, REFUSES_SDN
-from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, LONGEST_HOST_PREFIX, OVN_NETWORKS
+from ...knowledge.site4 import DEFAULT_HOST_PREFIX, JOIN_NETWORK, JOINING_ROLES, LONGEST_HOST_PREFIX, OVN_NETWORKS
 from ...libraries import netaddr
 from ...model.openshift4 import install_config
 from ...model.openshift4.install_config import ConfigNetwork
@@ -105,7 +105,7 @@ def host_prefix(site: Site4) -> Iterator[Finding]:
         yield warn(message, f"Use {DEFAULT_HOST_PREFIX}, or at most {LONGEST_HOST_PREFIX}.", lines)
     room = sum(subnets[each.cidr] for each in ipv4)
     nodes = max(
-        len(site.nodes.with_role("master", "worker")), site.nodes.master_count + install_config.worker_count(config)
+        len(site.nodes.with_role(*JOINING_ROLES)), site.nodes.master_count + install_config.worker_count(config)
     )
     if ipv4 and room < nodes:
         yield fail(

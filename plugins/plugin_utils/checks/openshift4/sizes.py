@@ -8,6 +8,7 @@ from functools import partial
 
 from ...evidence.site_options import Node
 from ...knowledge import sizes, systems
+from ...knowledge.site4 import a_role
 from ...knowledge.sizes import GB, GIB, Size
 from ...model.derived import once_per_site
 from ...model.host import Host
@@ -53,7 +54,8 @@ def _check_size(site: Site4, node: Node, kind: str, amount: float, line: Line, m
     needed = getattr(_needed(site, node), kind)
     seen = [line._replace(text=f"{line.text}: {_amount(kind, amount)}")]
     if amount + margin + (sizes.MEMORY_TOLERANCE_4 if kind == "memory" else 0) < needed:
-        message = f"A {node.role} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}"
+        subject = a_role(node.role).capitalize()
+        message = f"{subject} node has less than the required {_amount(kind, needed)}. {_EFFECTS[kind]}"
         return fail(message, f"Give each {node.role} node {_amount(kind, needed)}.", seen)
     which = "booted node" if line.host else "node with a declared size"
     return passed(f"Each {which} meets the {'CPU' if kind == 'cpus' else kind} requirement of its role.", seen)
@@ -77,13 +79,13 @@ def _has_sizes(kind: str, site: Site4) -> bool:
 
 @check("system.cpu", SITE4, over=partial(_over_nodes, "cpus"), applies=partial(_has_sizes, "cpus"))
 def cpu(site: Site4, host: Host) -> Iterator[Finding]:
-    """The bootstrap machine and a master have 4 CPUs, a worker 2, and a single node 8."""
+    """The bootstrap machine and a master have 4 CPUs, a worker and an arbiter 2, and a single node 8."""
     yield _check_size(site, site.booted[host], "cpus", host.system.cpus, host.saw("/proc/cpuinfo"))
 
 
 @check("system.memory", SITE4, over=partial(_over_nodes, "memory"), applies=partial(_has_sizes, "memory"))
 def memory(site: Site4, host: Host) -> Iterator[Finding]:
-    """The bootstrap machine and a master have 16 GiB of memory and a worker 8 GiB, with a tolerance of 100 MiB."""
+    """The bootstrap machine and a master have 16 GiB of memory, a worker and an arbiter 8 GiB, give or take 100 MiB."""
     node = site.booted[host]
     reserved = min(_needed(site, node).memory * sizes.RESERVED_SHARE, sizes.MOST_RESERVED)
     yield _check_size(site, node, "memory", host.system.memory, host.saw("MemTotal"), reserved)
@@ -119,7 +121,7 @@ def _chosen_disk(site: Site4, host: Host) -> BlockDevice | None:
 
 @check("system.disk", SITE4, over=partial(_over_nodes, "disk"), applies=partial(_has_sizes, "disk"))
 def disk(site: Site4, host: Host) -> Iterator[Finding]:
-    """The install disk exists, is writable, and has 100 GB, or 120 GB on a single node."""
+    """The install disk exists, is writable, and has 100 GB: 50 GB on an arbiter, 120 GB on a single node."""
     node = site.booted[host]
     if chosen := _chosen_disk(site, host):
         yield _check_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))

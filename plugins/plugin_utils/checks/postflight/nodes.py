@@ -62,11 +62,11 @@ def node_missing(cluster: Cluster) -> Iterator[Finding]:
 def _wanted(cluster: Cluster4) -> dict[str, tuple[int, str]]:
     """For each role, how many nodes are expected, and the source of that number."""
     config, wanted = cluster.site.known_config, {}
-    # A list of nodes says more than install-config, whose number of workers is often a mere guess. It has no arbiters.
+    # A list of nodes says more than install-config, whose number of workers is often a mere guess.
     if config and not cluster.site.options.nodes:
         wanted["master"] = install_config.master_count(config), config.file
         wanted["worker"] = install_config.worker_count(config), config.file
-    if config:
+    if config:  # a list may leave the arbiter out
         wanted["arbiter"] = install_config.arbiter_count(config), config.file
     elif any(platform.has_arbiter for platform in cluster.having("platforms", may_be_absent=True).platforms):
         wanted["arbiter"] = 1, "its control plane's topology"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...evidence.site_options import Node
-from ...knowledge.node_ports4 import BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE
-from ...knowledge.site4 import HEALTH_PATHS, MACHINE_CONFIG, SERVICES
+from ...knowledge.node_ports4 import ARBITER, BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE, WITH_ARBITER
+from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
@@ -33,8 +33,11 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))
     needs.zones = _new_zones(site, needs.records)
     needs.groups[EVERY_MACHINE] = machines(list(site.nodes))
-    needs.groups[CONTROL_PLANE] = machines(site.nodes.with_role("bootstrap", "master"))
+    needs.groups[CONTROL_PLANE] = machines(site.nodes.with_role(*API_ROLES))
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
+    if site.nodes.with_role("arbiter"):
+        needs.groups[ARBITER] = machines(site.nodes.with_role("arbiter"))
+        needs.flows += (Flow(*flow) for flow in WITH_ARBITER)
     if site.topology.needs_load_balancer and site.nodes.with_role("master"):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
         needs.pool_gaps = list(_pool_gaps(site))

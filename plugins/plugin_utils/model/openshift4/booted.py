@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...knowledge import releases4
 from ...knowledge.links import GENEVE_OVERHEAD, GENEVE_PORT, VXLAN_OVERHEAD, VXLAN_PORT
 from ...knowledge.node_ports4 import NODE_SERVICES, NodeService
-from ...knowledge.site4 import SERVICES, Service
+from ...knowledge.site4 import API_ROLES, ROLES, SERVICES, Service
 from ..derived import once_per_site
 from ..finding import MissingEvidence
 from ..host import Host, listeners_on
@@ -68,7 +68,7 @@ def node_flows(site: Site4) -> list[NodeFlow]:
             port = Port(service.port, service.protocol) if service.port else overlay(site)[0]
             sources = reached_in(site, *service.clients)
             if sample and "worker" in service.servers and "worker" in service.clients:
-                sources = sorted({*sample[target], *reached_in(site, "master")}, key=positions.__getitem__)
+                sources = sorted({*sample[target], *reached_in(site, "master", "arbiter")}, key=positions.__getitem__)
             found += [
                 NodeFlow(source, target, service, port)
                 for source in sources
@@ -88,13 +88,13 @@ def is_running(site: Site4) -> bool:
 
 def expected_backends(site: Site4, service: Service) -> list[Host]:
     has_workers = bool(site.nodes.with_role("worker"))
-    roles = ("bootstrap", "master") if service.is_control_plane else ("worker" if has_workers else "master",)
+    roles = API_ROLES if service.is_control_plane else ("worker" if has_workers else "master",)
     return reached_in(site, *roles)
 
 
 def lb_clients(site: Site4) -> list[Host]:
     """Several per role: a load balancer may be unable to connect a server to itself, or use sticky sessions."""
-    roles = ("worker", "master", "bootstrap")
+    roles = reversed(ROLES)
     return [host for role in roles for host in reached_in(site, role)[:_LB_CLIENTS_PER_ROLE]]
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ...evidence.site_options import Node
 from .boot import kernel_args
-from .node_sources import is_arbiter
 from .site import Site4
 
 
@@ -18,7 +17,7 @@ class MasterCount(NamedTuple):
 
 
 def count_masters(site: Site4) -> MasterCount:
-    masters = [node for node in site.nodes.with_role("master") if not is_arbiter(node)]
+    masters = list(site.nodes.with_role("master"))
     if site.options.nodes:
         return MasterCount(masters, [], [], [])
     sources = site.nodes.sources

@@ -26,19 +26,22 @@ def _stem(name: str) -> str:
     return re.sub(r"(?:\d+|[-_][a-z])$", "", short(name))
 
 
-def is_arbiter(node: Node) -> bool:
-    """An arbiter may be listed with the masters, but controlPlane.replicas does not count it."""
-    return "arbiter" in f"{short(node.name)} {node.label}"
-
-
 class NodeSources:
-    def __init__(self, site: SiteInputs, dns: Dns, backends: list[tuple[Service, BackendServer]], masters: int) -> None:
-        """`masters` is 0 if their number is not known."""
+    def __init__(
+        self,
+        site: SiteInputs,
+        dns: Dns,
+        backends: list[tuple[Service, BackendServer]],
+        masters: int,
+        arbiters: int | None,
+    ) -> None:
+        """`masters` is 0, and `arbiters` None, if their number is not known."""
         self._files, self._domain, self._zones = site.files, site.known_domain, dns.file_source
         self.found_in: dict[Node, set[str]] = {}  # kinds of files, as in _WEIGHTS
         self._by_name: dict[str, Node] = {}
         self._by_address: dict[str, Node] = {}
         self._guessed: list[Node] = []  # masters only by their pool
+        self._with_arbiter_file: set[Node] = set()
         self._read_records()
         self._read_reservations()
         for entry in site.boot_entries:
@@ -48,6 +51,8 @@ class NodeSources:
         if masters == 1 and not any(node.role == "master" for node in self.found_in):
             for node in filter(None, map(self._by_address.get, dns.endpoint_addresses(API))):
                 node.role = "master"
+        if arbiters is not None:
+            self._settle_arbiters(masters, arbiters)
         self.spares = self._spares(masters)  # masters beyond the cluster's size
         self.nodes = [node for node in self.found_in if node.role and node not in self.spares]
 
@@ -111,7 +116,9 @@ class NodeSources:
             # A script may write one image, or log in to one address, for one machine after another.
             label = "" if "$" in label or (address and not kernel_args.loads_images(entry)) else label
         if role and (address or label in self._by_name):
-            self._merge(Node(ip.hostname, role, canonical_ip(address), label), "boot", entry.location)
+            node = self._merge(Node(ip.hostname, role, canonical_ip(address), label), "boot", entry.location)
+            if kernel_args.role_of_file(kernel_args.ignition_source(entry)) == "arbiter":
+                self._with_arbiter_file.add(node)
 
     def _read_backend(self, service: Service, server: BackendServer) -> None:
         if "$" in server.host or is_loopback(server.host):
@@ -122,10 +129,24 @@ class NodeSources:
         node = self._merge(Node(name, role_in_name(short(label)), address, label), "pool", server.location)
         if not node.role:
             node.role = "master" if service.is_control_plane else "worker"
-            self._guessed += [node] if service.is_control_plane and not is_arbiter(node) else []
+            self._guessed += [node] if service.is_control_plane else []
+
+    def _settle_arbiters(self, masters: int, arbiters: int) -> None:
+        """An arbiter may be named like a master, and other software has arbiters too."""
+        named = [node for node in self.found_in if node.role == "arbiter"]
+        for node in named:
+            if not arbiters and not self.is_in_use(node):
+                node.role = ""
+        found = [node for node in self.found_in if node.role == "master"]
+        if named or not arbiters or len(found) != masters + arbiters:
+            return
+        unused = [node for node in found if not self.is_in_use(node)]
+        likely = [node for node in found if node in self._with_arbiter_file] or unused
+        for node in likely if len(likely) == arbiters else ():
+            node.role = "arbiter"
 
     def _spares(self, masters: int) -> list[Node]:
-        found = [node for node in self.found_in if node.role == "master" and not is_arbiter(node)]
+        found = [node for node in self.found_in if node.role == "master"]
         if self._guessed and len(found) > (masters or 3) and all(node.role != "bootstrap" for node in self.found_in):
             self._guessed[0].role = "bootstrap"
             found.remove(self._guessed[0])

@@ -37,7 +37,7 @@ class Nodes:
         # Workers never belong in this pool, so it is read first and identifies the masters.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
         backends = [(service, server) for service in services for server in self._lb.backend_servers(service)]
-        return NodeSources(self._site, self._dns, backends, self.master_count)
+        return NodeSources(self._site, self._dns, backends, self.master_count, self._stated_arbiters)
 
     @cached_property
     def names(self) -> set[str]:
@@ -53,7 +53,7 @@ class Nodes:
         return [node for node in self._all if node.role in roles]
 
     def addresses(self, node: Node) -> list[str]:
-        stated = [node.address] if node.address else []
+        stated = [node.address, *node.other_addresses] if node.address else []
         if node.is_login_address:
             return self._dns.addresses_of(node.name) or stated
         return stated or self._dns.addresses_of(node.name)
@@ -89,8 +89,21 @@ class Nodes:
         return sum(node.role == "master" for node in self._site.options.nodes)
 
     @property
+    def _stated_arbiters(self) -> int | None:
+        return install_config.arbiter_count(self._site.known_config) if self._site.known_config else None
+
+    @property
+    def arbiter_count(self) -> int:
+        return len(self.with_role("arbiter")) if self._stated_arbiters is None else self._stated_arbiters
+
+    @property
     def masters_schedulable(self) -> bool | None:
         """None if undecided: the installer sets it for 0 workers, and admins who add workers then unset it."""
         if self._site.directory.masters_schedulable:
             return bool(self._site.directory.masters_schedulable[0])
         return False if self._site.known_config and install_config.worker_count(self._site.known_config) else None
+
+    @property
+    def router_roles(self) -> tuple[str, ...]:
+        """The roles on which a router may run."""
+        return ("worker",) if self.masters_schedulable is False else ("worker", "master")

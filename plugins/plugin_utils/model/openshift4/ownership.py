@@ -20,7 +20,7 @@ from .load_balancer.pools import binds_on
 
 _COMMENT = re.compile(r"(?m)^[^\S\n]*(?:#|;|//).*|[ \t]#.*")
 _CLUSTER_NAME = re.compile(
-    r"(?<![\w.-])(?:api-int|(?:[a-z0-9]+-)?(?:bootstrap|master|worker)[\w-]*)\.((?:[\w-]+\.)+[a-z]+)(?![\w-])"
+    r"(?<![\w.-])(?:api-int|(?:[a-z0-9]+-)?(?:bootstrap|master|arbiter|worker)[\w-]*)\.((?:[\w-]+\.)+[a-z]+)(?![\w-])"
 )
 _ORIGIN = re.compile(r"(?m)^\$origin\s+([\w.-]+)\.\s")
 _FILE_ENDINGS = (".ign", ".sh", ".cfg", ".conf", ".img", ".iso", ".qcow2", ".pem", ".zone", ".ipxe", ".log")

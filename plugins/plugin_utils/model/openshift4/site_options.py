@@ -35,17 +35,22 @@ def _parse_node(given: Any) -> Node:
     """Other keys, such as a MAC address, are ignored: playbooks often keep them in the same list."""
     if not isinstance(given, Mapping) or not given.get("name"):
         raise InputError("each of the nodes must be a mapping with the keys name, role and address")
-    name, address = plain_name(given["name"]), str(given.get("address") or "").strip()
+    name, stated = plain_name(given["name"]), given.get("address") or []
+    addresses = [text for each in (stated if isinstance(stated, list) else [stated]) if (text := str(each).strip())]
     typed = plain_name(given.get("role") or role_in_name(name.partition(".")[0]))
     if (role := _ROLE_SPELLINGS.get(typed.replace("-", "_"))) is None:
-        raise InputError(f"the role of the node {name} must be bootstrap, master or worker")
-    if address and parse_address(address) is None:
-        raise InputError(f'the address of the node {name}, "{address}", is not an IP address')
-    location = Line(f"node {name} ({role}) {address}".strip())
+        raise InputError(f"the role of the node {name} must be bootstrap, master, arbiter or worker")
+    if role == "master" and role_in_name(name.partition(".")[0]) == "arbiter":  # listed with the control plane
+        role = "arbiter"
+    if wrong := [address for address in addresses if parse_address(address) is None]:
+        raise InputError(f'the address of the node {name}, "{wrong[0]}", is not an IP address')
+    location = Line(f"node {name} ({role}) {', '.join(addresses)}".strip())
+    address, *others = list(dict.fromkeys(map(canonical_ip, addresses))) or [""]
     return Node(
         name,
         role,
-        canonical_ip(address),
+        address,
+        other_addresses=others,
         locations=[location],
         sizes=declared_sizes(given),
         install_disk=declared_disk(given),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...evidence.document import PostflightEvidence
 from ...knowledge.cluster import PLATFORMS_WITHOUT_LB
-from ...knowledge.site4 import SERVICES, Service, role_in_name
+from ...knowledge.site4 import JOINING_ROLES, SERVICES, Service, role_in_name
 from ...readers.addresses import canonical_ip
 from ...readers.cluster.kubernetes import KubeNode, Pod
 from ...readers.load_balancer.config import BackendServer
@@ -42,7 +42,7 @@ class Cluster4(Cluster):
                 node.locations,
                 site.nodes.is_sure_to_boot(node),
             )
-            for node in site.nodes.with_role("master", "worker")
+            for node in site.nodes.with_role(*JOINING_ROLES)
         ]
 
     @property

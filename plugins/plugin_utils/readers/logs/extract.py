@@ -34,7 +34,7 @@ from .tasks import Tasks
 _MOST_OF_A_KIND = 200
 _ONLY_IN_4 = (
     r"openshift-(?:baremetal-)?install(?= (?:-|create|wait-for|agent|gather))|coreos-installer|install-config\.yaml"
-    r"|\bapi-int(?=\.)|:22623\b|openshift-release-dev|\b(?:bootstrap|master|worker)\.ign\b|\brhcos\b|clusteroperator"
+    r"|\bapi-int(?=\.)|:22623\b|openshift-release-dev|\b(?:bootstrap|master|arbiter|worker)\.ign\b|\brhcos\b|clusteroperator"
 )
 # Audit daemons and web servers report the others on behalf of the install.
 _OWN_ERRORS = {"known", *(signature.kind for signature in ERRORS)} - {"avc", "status"}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ....evidence.site_options import Node
-from ....knowledge.site4 import role_in_name
+from ....knowledge.site4 import JOINING_ROLES, role_in_name
 from ....model.derived import grouped
 from ....model.names import short
 from ....model.openshift4 import install_config
@@ -76,7 +76,7 @@ def ip_argument(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 def _machine(entry: BootEntry) -> tuple[str, str, str]:
     """Two entries may be for one machine, such as one for BIOS and one for UEFI."""
     role = role_in_name(entry.label)
-    numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in ("master", "worker") else []
+    numbers = re.findall(r"\d+", _VERSION.sub("", entry.label)) if role in JOINING_ROLES else []
     return (role or role_of_file(ignition_source(entry)), "-".join(numbers), static_ip(entry).hostname)
 
 

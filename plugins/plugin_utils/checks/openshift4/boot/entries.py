@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
-from ....knowledge.site4 import role_in_name
+from ....knowledge.site4 import a_role, role_in_name
 from ....model.derived import grouped, once_per_site
 from ....model.names import short
 from ....model.openshift4.boot.kernel_args import (
@@ -143,6 +143,8 @@ def _entries_per_file(site: Site4) -> Counter[str | None]:
 
 def _role_of(site: Site4, entry: BootEntry) -> str:
     ip = static_ip(entry)
+    if any(entry.location in node.locations for node in site.nodes.with_role("arbiter")):
+        return "arbiter"  # it may be named like a master
     listed = [node.role for node in site.nodes.at(ip.address)] if ip.address and site.options.nodes else []
     hints = [*listed[: len(listed) == 1], role_in_name(entry.label), role_in_name(short(ip.hostname))]
     hints += [role_in_name(each.hostname or each.label) for each in site.files.reservations_with(mac_of(entry))]
@@ -191,7 +193,8 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         )
     elif role and role_of_file(url) not in ("", role) and not site.topology.is_single_node:
         yield fail(
-            f"A boot entry for a {role} machine fetches the Ignition file of a {role_of_file(url)} machine.",
+            f"A boot entry for {a_role(role)} machine fetches the Ignition file of "
+            f"{a_role(role_of_file(url))} machine.",
             f"Point it at {role}.ign.",
             entry_line(entry, file_name(url)),
         )

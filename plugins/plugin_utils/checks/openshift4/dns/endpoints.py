@@ -152,7 +152,7 @@ def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterat
         yield "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
         return
     if label == APPS:
-        router_roles = ("worker",) if site.nodes.masters_schedulable is False else ("worker", "master")
+        router_roles = site.nodes.router_roles
         is_workable = any(node.role in router_roles for node in nodes)
     else:
         is_workable = set(site.nodes.with_role("bootstrap", "master")) <= set(nodes)

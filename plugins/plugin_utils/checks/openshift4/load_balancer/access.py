@@ -104,9 +104,8 @@ class _PortAccess:
     def _refusal(self, refused: dict[Node, Outcome]) -> Finding:
         site, service = self._site, self._service
         # Of the nodes, only the operators on the masters need the routers.
-        needed = [
-            n for n in refused if site.nodes.is_sure_to_boot(n) and (service.is_control_plane or n.role != "worker")
-        ]
+        idle = () if service.is_control_plane else ("worker", "arbiter")
+        needed = [node for node in refused if site.nodes.is_sure_to_boot(node) and node.role not in idle]
         is_bound = all(each.rule and each.rule.location.text.startswith("bind ") for each in refused.values())
         return fail_or_warn(
             f"The load balancer's configuration denies nodes access to {PORTS}. {IF_LOST}",

@@ -151,7 +151,7 @@ def _undecided(reason: str, hosts: list[Host], service: Service) -> Finding:
 
 
 def _not_in_pool(site: Site4, service: Service, absent: list[Host], reached: list[Host]) -> Iterator[Finding]:
-    has_router = any("worker" in host.roles or site.nodes.masters_schedulable is not False for host in reached)
+    has_router = any(host.roles.intersection(site.nodes.router_roles) for host in reached)
     is_lost = service.is_control_plane or not has_router
     outcome = IF_LOST if is_lost else "A router pod on such a node gets no traffic."
     if is_lost or not any("infra" in host.name for host in reached):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ....evidence.site_options import Node
-from ....knowledge.site4 import HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
+from ....knowledge.site4 import API_ROLES, HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
+from ....model.derived import grouped
 from ....model.openshift4 import install_config
 from ....model.openshift4.site import Site4
 from ....readers.load_balancer.config import BackendServer, Frontend, Pool
@@ -85,11 +86,11 @@ def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
     elif masters:
         yield pool.unmatched()
     yield from _bootstrap_server(site, pool)
-    # With a health check, a worker stays marked down and does no harm.
+    # With a health check, a worker or an arbiter stays marked down and does no harm.
     unchecked = (node for each in pool.servers if not each.checked for node in site.nodes.at(each.host))
-    if workers := sorted(str(node) for node in unchecked if node.role == "worker"):
-        message = f"The pool for {PORTS} contains {listing(workers)} without a health check."
-        yield warn(f"{message} Workers never answer there.", "Remove the workers.", pool.lines)
+    for role, idle in grouped((node.role, str(node)) for node in unchecked if node.role not in API_ROLES).items():
+        message = f"The pool for {PORTS} contains {listing(sorted(idle))} without a health check."
+        yield warn(f"{message} {role.capitalize()}s never answer there.", f"Remove the {role}s.", pool.lines)
     bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
     # If the nodes are known only from the pools, a missing one cannot be noticed.
     own = _server_lines(site)

@@ -23,7 +23,7 @@ from ...install_secrets import learn_install_secrets
 from ...vantage import READ_SECONDS, Vantage
 from .requests import search_request
 
-_NAMING_THE_API = ("master.ign", "worker.ign", ADMIN_KUBECONFIG_4, STATE_FILE, LOG_FILE)
+_NAMING_THE_API = ("master.ign", "arbiter.ign", "worker.ign", ADMIN_KUBECONFIG_4, STATE_FILE, LOG_FILE)
 _API = r"//api(?:-int)?\.[\w.-]+:(?:6443|22623)"
 _SAME_TIME = 60  # seconds; a copy or a clone gives all files nearly the same time
 

@@ -27,7 +27,8 @@ def _expected_files(site: Site4) -> list[str]:
     local = [kernel_args.file_name(each.file) for each in site.directory.ignitions]
     if _IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
         return [_IN_PLACE_FILE]
-    return [f"{role}.ign" for role in ROLES if role != "worker" or not site.topology.is_compact]
+    is_absent = {"worker": site.topology.is_compact, "arbiter": not site.nodes.arbiter_count}
+    return [f"{role}.ign" for role in ROLES if not is_absent.get(role)]
 
 
 def boot_urls(site: Site4) -> list[BootUrl]:
