@@ -7,6 +7,7 @@ version_added: 0.1.0
 description:
   - Checks the listeners and backend pools in an HAProxy or nginx configuration, against the nodes and DNS.
   - Connects to ports 6443, 22623, 443 and 80 from the task's host. No backend server needs to be up.
+  - Where the cluster hosts its own VIPs, tests that no other machine has one, nor the address of an agent's host.
 extends_documentation_fragment: [shiftready.openshift.options.check_load_balancer]
 """
 

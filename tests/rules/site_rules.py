@@ -2,7 +2,7 @@
 
 import re
 
-from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules
+from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules, taken_rules
 from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.site_changes import Rule
 from tests.support.site4 import FILES, both, given, put, remove
@@ -40,4 +40,5 @@ RULES = [
         left_out=True,
     ),
     *(Rule(*row) for row in node_rules.ROWS),
+    *taken_rules.RULES,
 ]

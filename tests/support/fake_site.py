@@ -161,6 +161,15 @@ class FakeVantage(LocalPaths):
             return {"outcome": "refused", "code": 1, "said": "File not found"}
         return text if isinstance(text, dict) else {"outcome": "sent" if text else "empty"}
 
+    def _presence(self, request):
+        """`present` maps addresses, or "*" for all others, to a MAC address or to part of a result."""
+        present, found = self.state.get("present", {}), {}
+        for address in request["addresses"]:
+            seen = present.get(address, present.get("*", {}))
+            seen = {"outcome": "answered", "macs": [seen]} if isinstance(seen, str) else seen
+            found[address] = {"outcome": "silent", "source": CONTROLLER, "macs": [], "open": [], "refused": []} | seen
+        return {"found": found}
+
     def _lookup(self, _request):
         return {"addresses": self.state.get("own_lookup", [HELPER])}
 

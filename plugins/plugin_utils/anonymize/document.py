@@ -35,7 +35,12 @@ _CHOICES |= {"action", "status"}
 _CHOICE = re.compile(r"[a-z_*]+(?:\.[a-z_*]+| [\w ,'-]+)?")
 _CHECK_KEYS = ("check", "causing_check")  # an id looks like a domain, and a glob must still match it
 _BY_HOST = ("hosts", "booted", "unused")  # the keys below these are names
-_BY_REQUEST = ("survey", "rehearsal", "trials")  # those below these start with a command or a word of ours
+_BY_REQUEST = (
+    "survey",
+    "rehearsal",
+    "trials",
+    "time_queries",
+)  # those below these start with a command or a word of ours
 _LONE_FIELDS = (*_WRAPPERS, "error", "paths", "reply", "survey", "unreachable")
 _HOME = re.compile(r"/(?:home|Users)/(\w[\w-]*)")
 _CLAUSE = re.compile(r"(?:view|acl) \"?(\w[\w-]*)")

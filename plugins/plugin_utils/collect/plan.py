@@ -31,12 +31,14 @@ def encoded(data: bytes) -> str:
     return decode(base64.b64encode(data))
 
 
+NTP_REQUEST = {"op": "exchange", "protocol": "udp", "port": 123, "send": encoded(NTP_QUERY), "keep": 48, "timed": True}
+NTP_REQUEST |= {"tries": 2, "timeout": 1.5, "window": _NTP_WINDOW, "any_family": True}
+
+
 def time_requests(site: AnySite, host: Host) -> Requests:
-    query = {"op": "exchange", "protocol": "udp", "port": 123, "send": encoded(NTP_QUERY), "keep": 48, "timed": True}
-    query |= {"tries": 2, "timeout": 1.5, "window": _NTP_WINDOW, "any_family": True}
     with suppress(MissingEvidence):
         return {
-            ntp_key(server): query | ({"address": server} if is_address(server) else {"names": [server]})
+            ntp_key(server): NTP_REQUEST | ({"address": server} if is_address(server) else {"names": [server]})
             for server in ntp_servers(site, host)
             if site.run_options.wants("time.ntp_servers", host=host.name)
         }

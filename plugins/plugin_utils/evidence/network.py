@@ -28,6 +28,19 @@ class PortTest:
 
 
 @dataclass
+class AddressTest:
+    """What answers at an address."""
+
+    # "answered" or "silent" on the link; "routed" with only TCP to go by; "own", "broadcast", "metadata"; empty if late
+    outcome: Annotated[str, Key("outcome")]
+    source: Annotated[str, Key("source")] = ""
+    macs: Annotated[list[str], Key("macs")] = field(default_factory=list)  # the one that answered, or all of its own
+    open: Annotated[list[int], Key("open_ports")] = field(default_factory=list)
+    refused: Annotated[list[int], Key("refused_ports")] = field(default_factory=list)
+    controls: Annotated[list[str], Key("controls")] = field(default_factory=list)  # addresses tested for comparison
+
+
+@dataclass
 class Fetched:
     outcome: Annotated[str, Key("outcome")]
     address: Annotated[str, Key("address")] = ""
@@ -79,6 +92,8 @@ class Network:
     tftp_searches: Annotated[dict[str, list[str]], Key("tftp_searches")] = field(default_factory=dict)
     dhcpd: Annotated[list[RunningDhcpd], Key("dhcpd")] = field(default_factory=list)
     running: Annotated[Running, Key("running")] = field(default_factory=Running)  # its load balancer and web server
+    addresses: Annotated[dict[str, AddressTest], Key("address_tests")] = field(default_factory=dict)
+    time_queries: Annotated[ProbeResults, Key("time_queries")] = field(default_factory=dict)
 
     def call(self, address: str, port: int) -> PortTest | None:
         return next((call for call in self.calls if (call.address, call.port) == (address, port)), None)

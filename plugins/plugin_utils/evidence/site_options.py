@@ -21,6 +21,7 @@ class Node:
     # As declared: cpus, memory, disk; 0 if not understood.
     sizes: Annotated[dict[str, float], Key("sizes")] = field(default_factory=dict)
     install_disk: Annotated[str, Key("install_disk")] = ""
+    macs: Annotated[list[str], Key("macs")] = field(default_factory=list)  # in lower case, with colons
     # Further addresses in the cluster's networks: in a dual-stack cluster, that of the second family.
     other_addresses: Annotated[list[str], Key("other_addresses")] = field(default_factory=list)
 

@@ -43,9 +43,12 @@ def partial_step(command: list[str]) -> str:
 
 
 def outdated_checks(command: list[str], *, has_bootstrapped: bool) -> list[str]:
-    """The checks of a fresh install directory that no longer matter to `wait-for install-complete`."""
-    is_last_wait = has_bootstrapped and "install-complete" in " ".join(command)
-    return ["certs.expired", "ignition.reused_directory"] if is_last_wait else []
+    """The checks that no longer matter to a command that waits for an install that has begun."""
+    line = " ".join(command)
+    only_waits = "wait-for" in line and not re.search(r"\bcreate\b", line)
+    outdated = ["address.taken"] if only_waits else []  # the cluster's own machines may have the addresses
+    is_last_wait = has_bootstrapped and "install-complete" in line
+    return [*outdated, "certs.expired", "ignition.reused_directory"] if is_last_wait else outdated
 
 
 def environment_for(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import base64
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..readers.host.time_sources import NtpAnswer, read_ntp_answer
 from .connectivity import ntp_key
 from .finding import MissingEvidence
 from .host import Host
 from .links import measure, pairs
+from .openshift4.site import Site4
 from .sites import AnySite
 
 MOST_NTP_SERVERS = 8
@@ -79,6 +81,26 @@ class Clocks:
 
 def ntp_servers(site: AnySite, host: Host) -> list[str]:
     return list(site.requirements.ntp_servers) or host.system.ntp_servers[:MOST_NTP_SERVERS]
+
+
+def site_time_servers(site: Site4) -> list[str]:
+    """Those to query from the vantage host. The agent-based installer checks the hosts' time before it starts."""
+    servers = site.directory.time_servers if site.directory.is_for_agent else []
+    return list(dict.fromkeys(servers))[:MOST_NTP_SERVERS]
+
+
+def ntp_state(result: Mapping[str, Any]) -> str:
+    """What is wrong with the NTP server that was queried. Empty if it works."""
+    if answer := read_ntp_answer(base64.b64decode(result.get("reply", ""))):
+        return "" if answer.is_usable or answer.is_rate_limit else "it answers, but is not in sync itself"
+    outcome = result.get("outcome")
+    if outcome == "metadata":
+        raise MissingEvidence(
+            "An NTP server or the name server has a cloud metadata address, which is never contacted."
+        )
+    if not outcome:
+        raise MissingEvidence("The query to an NTP server did not finish in time.")
+    return {"unresolved": "the name does not resolve", "open": "its answer is not NTP"}.get(outcome, str(outcome))
 
 
 def ntp_answer(host: Host, server: str) -> tuple[NtpAnswer, Offset] | None:

@@ -134,8 +134,9 @@ def test_installer_gets_the_config_of_its_checkout_in_place_of_ours(tmp_path, mo
 def test_old_certificates_do_not_stop_the_last_wait():
     last, first = (["openshift-install", "wait-for", f"{step}-complete"] for step in ("install", "bootstrap"))
     assert "certs.expired" in command.outdated_checks(last, has_bootstrapped=True)
-    assert command.outdated_checks(last, has_bootstrapped=False) == []
-    assert command.outdated_checks(first, has_bootstrapped=True) == []
+    assert command.outdated_checks(last, has_bootstrapped=False) == ["address.taken"]
+    assert command.outdated_checks(first, has_bootstrapped=True) == ["address.taken"]
+    assert command.outdated_checks(["openshift-install", "create", "cluster"], has_bootstrapped=False) == []
 
 
 def test_log_is_private_with_every_folder_made_for_it_and_the_one_before_is_kept(tmp_path):

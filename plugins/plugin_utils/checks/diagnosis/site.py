@@ -20,6 +20,7 @@ from .ranked_finding import RankedFinding, RankedFindings
 
 # These apply before an install, and mean nothing after one.
 _ONLY_BEFORE = (
+    "address.taken",
     "ignition.reused_directory",
     "time.certificates",
     "installer.command",

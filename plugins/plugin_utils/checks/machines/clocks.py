@@ -8,7 +8,7 @@ from contextlib import suppress
 from ...knowledge.links import ADVISED_SKEW, CONTROL_PLANE
 from ...knowledge.site4 import MOST_CLOCK_SKEW
 from ...model import links
-from ...model.clocks import Clocks, Offset, ntp_answer, ntp_servers, offset_from_controller
+from ...model.clocks import Clocks, Offset, ntp_answer, ntp_servers, ntp_state, offset_from_controller
 from ...model.connectivity import ntp_key
 from ...model.host import Host
 from ...model.sites import AnySite
@@ -117,20 +117,6 @@ def sync(site: AnySite, host: Host) -> Iterator[Finding]:
         yield passed("The time daemon is in sync with a server.", [host.saw(f"{daemon.name}: {daemon.line}")])
 
 
-def _state(host: Host, server: str) -> str:
-    """What is wrong with the NTP server. Empty if it works."""
-    if found := ntp_answer(host, server):
-        return "" if found[0].is_usable or found[0].is_rate_limit else "it answers, but is not in sync itself"
-    outcome = host.connectivity.result(ntp_key(server)).get("outcome")
-    if outcome == "metadata":
-        raise MissingEvidence(
-            "An NTP server or the name server has a cloud metadata address, which is never contacted."
-        )
-    if not outcome:
-        raise MissingEvidence("The query to an NTP server did not finish in time.")
-    return {"unresolved": "the name does not resolve", "open": "its answer is not NTP"}.get(outcome, str(outcome))
-
-
 @check("time.ntp_servers", SITE3, SITE4, each=links.members, live=True, module="check_time")
 def servers(site: AnySite, host: Host) -> Iterator[Finding]:
     """At least one of the NTP servers that the host is configured with answers, and is in sync."""
@@ -139,7 +125,7 @@ def servers(site: AnySite, host: Host) -> Iterator[Finding]:
         yield warn(message, "Save it with Unix line endings and no byte order mark.", [host.saw(reason, path)])
     if not (names := ntp_servers(site, host)):
         raise MissingEvidence("No NTP server is set in the configuration of chronyd or ntpd.", "time.sync")
-    states = {server: _state(host, server) for server in names}
+    states = {server: ntp_state(host.connectivity.result(ntp_key(server))) for server in names}
     broken = {server: state for server, state in states.items() if state}
     # Pools and spare servers come and go; only one that a task names must answer.
     if len(broken) == len(names) or (broken and site.requirements.ntp_servers):

@@ -9,6 +9,7 @@ from ...evidence.host import ProbeResults
 from ...evidence.network import Network
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_SERVICE, NEEDED_ROUTES, SERVICES
+from ...model.clocks import site_time_servers
 from ...model.names import url_host
 from ...model.openshift4 import pull_sources
 from ...model.openshift4.boot.urls import boot_urls
@@ -34,6 +35,7 @@ def _names(site: Site4) -> Iterator[str]:
     yield from pull_sources.external_names(site)
     yield from (name.replace("*", site.random_label) for name in site.options.names)
     hosts = [
+        *site_time_servers(site),
         *(node.name for node in site.nodes),
         *(server.host for service in SERVICES for server in site.lb.backend_servers(service)),
         *(url_host(each.url) for each in boot_urls(site)),

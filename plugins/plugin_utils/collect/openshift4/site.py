@@ -7,22 +7,25 @@ from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import replace
 
-from ...evidence.document import Evidence, Site4Evidence
+from ...evidence.document import DiagnosisEvidence, Evidence, Site4Evidence
 from ...evidence.network import Clock, Network
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
 from ...knowledge.networks import MAX_NAMESERVERS
 from ...knowledge.site4 import API
+from ...model.clocks import site_time_servers
+from ...model.connectivity import ntp_key
 from ...model.names import url_host
 from ...model.openshift4.inputs import SiteInputs
 from ...model.openshift4.site import Site4
 from ...readers.host.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
 from ..facts import FACTS_SECONDS, VANTAGE_FACTS, Requests
+from ..plan import NTP_REQUEST
 from ..pull_tests import with_parsed_certificates
 from ..secrets import Secrets
 from ..vantage import Vantage
-from . import connections, queries
+from . import connections, presence, queries
 from .connectivity import pull_test_requests
 from .dns_files import select_views
 from .dns_running import running_name_servers
@@ -85,6 +88,10 @@ def collect_site(
     requests = _own_lookup(resolved) if DNS in parts else {}
     if LOAD_BALANCER in parts:
         requests |= connections.lb_requests(resolved)
+        if not isinstance(evidence, DiagnosisEvidence):  # by then the cluster's own machines have the addresses
+            requests |= presence.presence_requests(resolved)
+    time_queries = _time_queries(resolved) if WEB in parts else {}
+    requests |= time_queries
     if WEB in parts:
         secrets.add_url(given.ignition_url)
         requests |= connections.fetch_requests(resolved, secrets.urls)
@@ -95,8 +102,12 @@ def collect_site(
     network.pull_tests = with_parsed_certificates({key: results[key] for key in pull_tests})
     connections.record_port_tests(network, results)
     connections.note_fetches(network, results)
-    if requests := connections.backend_requests(site()):
-        connections.record_port_tests(network, vantage.run(requests, connections.CONNECT_SECONDS))
+    network.time_queries = {key: results[key] for key in time_queries}
+    presence.note_presence(network, results)
+    if requests := connections.backend_requests(site()) | presence.control_requests(resolved, network):
+        results = vantage.run(requests, connections.CONNECT_SECONDS)
+        connections.record_port_tests(network, results)
+        presence.note_presence(network, results)
     section.network = network
     return secrets
 
@@ -110,6 +121,12 @@ def _pull_tests(site: Site4) -> Requests:
         elif found := site.dns.resolve(request.get("address") or request["names"][0]):
             request |= {"address": found[0], "names": []}
     return requests
+
+
+def _time_queries(site: Site4) -> Requests:
+    servers = site_time_servers(site) if site.run_options.wants("time.ntp_sources") else []
+    found = {server: site.dns.addresses_of(server) for server in servers}
+    return {ntp_key(server): NTP_REQUEST | {"address": each[0]} for server, each in found.items() if each}
 
 
 def _vantage_facts(vantage: Vantage) -> Network:
