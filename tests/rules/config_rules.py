@@ -141,7 +141,6 @@ RULES = [
     Rule("install_config.network_type", "warn", "OVN", config("OVNKubernetes", "OVN")),
     Rule("install_config.network_type", "warn", "single node", both(SINGLE_SDN, more("bootstrapInPlace: {installationDisk: /dev/vda}")), SINGLE_SDN),
     Rule("install_config.reserved_network", "warn", "your manifests", both(put(STATE, state_file(FILES[CONFIG].replace("10.128.0.0", "100.64.0.0"))), remove(CONFIG))),
-    Rule("install_config.publish", "unknown", "Mixed", more("publish: Mixed"), more("publish: External")),
     Rule("install_config.vips", "fail", "outside", both(DEFAULT_NETWORK, vips(HELPER, SECOND), config("vsphere", "baremetal")), vips(HELPER, SECOND)),
     Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(dns_files=[], boot_files=[])), given(dns_files=[], boot_files=[])),
     Rule("install_config.replicas", "warn", "has 3", both(ONE_MASTER, given(lb_config=[], boot_files=[])), given(lb_config=[], boot_files=[])),

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules, taken_rules
+from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules, refusal_rules, taken_rules
 from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.site_changes import Rule
 from tests.support.site4 import FILES, both, given, put, remove
@@ -40,5 +40,6 @@ RULES = [
         left_out=True,
     ),
     *(Rule(*row) for row in node_rules.ROWS),
+    *refusal_rules.RULES,
     *taken_rules.RULES,
 ]

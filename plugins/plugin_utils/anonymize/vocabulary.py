@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..knowledge.install_config import SCHEMA
+from ..knowledge.install_rules import CAPABILITIES
 from ..knowledge.operators import OPERATOR_OF, OPERATORS
 
 # OpenShift gives these names itself, so they stay wherever they appear.
@@ -20,6 +21,7 @@ _KEYWORDS = """
 any common default dev domain example false hidden host http https inet legacy listen localnets main name nameserver
 none options peer pool port proxy search server tcp true udp via
 """
+_OF_INSTALL_CONFIG = "baremetal edge external oci redfish vsphere"
 _OF_A_LB = "always dst dst_port hello sni src"
 _OF_DNS = "a aaaa cname in ns ptr soa srv"
 _OF_THE_SYSTEM = """
@@ -30,6 +32,8 @@ redhat release repo repos rhcos rhel root run usr var yum
 PRODUCT_NAMES = frozenset((*_OF_OPENSHIFT.split(), *OPERATOR_OF, *(name for name in OPERATORS if "-" in name)))
 KEPT_WORDS = PRODUCT_NAMES.union(
     OPERATORS,
+    map(str.lower, CAPABILITIES),
+    _OF_INSTALL_CONFIG.split(),
     *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _OF_ISSUERS, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM)),
 )
 # A dotted word with one of these starts is a setting's path or a kernel's argument, unless it ends like a domain.

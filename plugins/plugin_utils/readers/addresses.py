@@ -41,6 +41,11 @@ def parse_network(text: str) -> netaddr.IPNetwork | None:
         return None
 
 
+def parse_cidr(text: str) -> netaddr.IPNetwork | None:
+    """Only an address with a prefix length, which is what Go's ParseCIDR takes."""
+    return parse_network(text) if re.fullmatch(r"[0-9A-Fa-f.:]+/[0-9]+", text) else None
+
+
 def is_address(text: str) -> bool:
     return bool(PLAIN_IPV4.fullmatch(text)) or parse_address(text) is not None
 

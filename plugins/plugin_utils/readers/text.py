@@ -72,4 +72,4 @@ def without_path_tokens(text: str, placeholder: str) -> str:
 
 def without_login(url: str) -> str:
     """For a value that is one URL. Everything before the last @ is removed."""
-    return without_secrets(re.sub(r"(?s)^(\s*\w+://|).*@", r"\1", url))
+    return without_secrets(re.sub(r"(?s)^(\s*[\w+]+://|).*@", r"\1", url))

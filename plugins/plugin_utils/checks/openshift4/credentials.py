@@ -1,20 +1,18 @@
-"""The pull secret, SSH key, trust bundle and mirrors in install-config.yaml."""
+"""The pull secret, SSH key and trust bundle in install-config.yaml."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from ...knowledge.releases4 import DECODES_EVERY_AUTH, HAS_DIGEST_SOURCES
+from ...knowledge.releases4 import DECODES_EVERY_AUTH
 from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import credentials_for, payload_repositories
 from ...model.openshift4.site import Site4
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
-from .install_config import REJECTED, has_wrong_type, location_of, rejected, require_typed
+from .install_config import REJECTED, location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"
-_REPOSITORY = re.compile(r"(?:\*\.)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:/[a-z0-9]+(?:[._-]+[a-z0-9]+)*)*")
 _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."
 
 
@@ -145,30 +143,3 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         for each in config.trust_bundle
     ]
     yield passed("The additionalTrustBundle has a complete, unexpired certificate for each subject.", lines)
-
-
-def _mirror_keys(site: Site4) -> list[str]:
-    return [key for key in install_config.MIRROR_KEYS if site.config.get(key)]
-
-
-@check("install_config.mirrors", SITE4, applies=_mirror_keys)
-def mirrors(site: Site4) -> Iterator[Finding]:
-    """Mirrors are listed under one key that the release supports, without a scheme, tag or digest."""
-    config, keys = site.config, _mirror_keys(site)
-    old, new = install_config.MIRROR_KEYS
-    if len(keys) > 1:
-        yield rejected(f"Both {old} and {new} are set.", "Keep one of them.", config.location(*keys))
-    elif keys == [new] and not HAS_DIGEST_SOURCES.overlap(site.release.minors):
-        message = f"{site.release.minors} does not support {new}, so the machines pull from the internet."
-        yield fail(message, f"Rename it to {old}.", config.location(new))
-    sources = [f"{key}.{number}.source" for key in keys for number in range(len(config.get(key)))]
-    for path in (*sources, *install_config.mirrors(config)):
-        if not _REPOSITORY.fullmatch(config.get(path, "")) and not has_wrong_type(config, path):
-            yield rejected(
-                f"{path} is not a valid repository.",
-                "Use HOST:PORT/PATH in lower case, without https://, credentials, a tag or a digest.",
-                location_of(config, path),
-            )
-    require_typed(config, *keys)
-    claim = "The mirrors are listed under one key, without a scheme, tag or digest."
-    yield passed(claim, config.location(*sources, *install_config.mirrors(config)))

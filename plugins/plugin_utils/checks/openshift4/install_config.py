@@ -2,30 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
+from ...knowledge import install_rules as rules
 from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORMS
-from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD
+from ...knowledge.install_rules import ALWAYS, Refusal
+from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, NEWEST, REFUSES_INTERNAL_OFF_CLOUD, Minors
 from ...model.names import is_dns_name
 from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.master_count import count_masters, lists_masters
 from ...model.openshift4.site import Site4
-from ...readers.installer.install_config import InstallConfig
+from ...readers.installer.install_config import REPEATED_KEY_EFFECT, UNKNOWN_KEY_EFFECT, InstallConfig
+from ...readers.source import Problem
 from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
-from ..severity import in_releases
+from ..severity import in_releases, softened
 from ..wording import suggestion
 from .shared import node_lines
 
 REJECTED = "The installer rejects the file."
-_LONGEST_NAME = 54
+_LONGEST_NAME, _LONGEST_DOMAIN = 54, 253
+_STRATEGY = "operatorPublishingStrategy"
 _CHOICES = {"hyperthreading": ("Enabled", "Disabled"), "architecture": ("amd64", "arm64", "ppc64le", "s390x")}
 
 
 def rejected(problem: str, fix: str, evidence: Iterable[Line]) -> Finding:
     return fail(f"{problem} {REJECTED}", fix, evidence)
+
+
+def refused(site: Site4, rule: Refusal, problem: str, fix: str, evidence: Iterable[Line]) -> Iterator[Finding]:
+    """What the installer of some releases rejects. It has accepted a config that was recovered from its output."""
+    if site.config.recovered:
+        return
+    finding, release = rejected(problem, fix, evidence), site.release
+    if release.newer and rule.certain and rule.certain.first > 1 and rule.certain.overlap(release.minors):
+        yield softened(finding, f"That is true of 4.{NEWEST}; the rules of {release.newer} are not known.")
+    elif rule.certain and rule.certain.overlap(release.minors):
+        yield from in_releases(site, rule.certain, finding)
+    elif rule.possible and rule.possible.overlap(release.minors):
+        yield softened(finding, f"Whether every installer of {rule.possible} does is not known.")
+
+
+def refused_choice(site: Site4, rule: Refusal, path: str, choices: Collection[str]) -> Iterator[Finding]:
+    """For a key that may be left out."""
+    if (value := site.config.get(path)) and value not in choices:
+        fix = f"Use {listing(choices, 'or')}.{suggestion(value, choices)}"
+        yield from refused(
+            site, rule, f'{path.rpartition(".")[2]} cannot be "{value}".', fix, site.config.location(path)
+        )
 
 
 def require_directory(site: Site4) -> None:
@@ -50,6 +77,34 @@ def require_typed(config: InstallConfig, *paths: str) -> None:
             raise MissingEvidence(f"{mistyped} has a value of the wrong type.", "install_config.file")
 
 
+def require_section(config: InstallConfig, *paths: str) -> None:
+    if not config.has_sections:
+        raise MissingEvidence(f"The saved evidence does not hold the settings under {paths[0]}.", status="skipped")
+    require_typed(config, *paths)
+
+
+def _in_release(site: Site4, problem: Problem) -> Problem:
+    """An unknown or repeated key stops the installer of some releases."""
+    minors, stops = site.release.minors, f". {REJECTED.rstrip('.')}"
+    if problem.reason.endswith(UNKNOWN_KEY_EFFECT):
+        # A newer release may have keys that are not known here.
+        if not site.release.newer and any(each.covers(minors) for each in rules.UNKNOWN_KEY):
+            return replace(problem, reason=problem.reason.removesuffix(UNKNOWN_KEY_EFFECT) + stops, fatal=True)
+    elif problem.reason.endswith(REPEATED_KEY_EFFECT) and rules.REPEATED_KEY.overlap(minors):
+        is_certain = rules.REPEATED_KEY.covers(minors)
+        effect = stops if is_certain else f"{stops} in {rules.REPEATED_KEY}"
+        return replace(problem, reason=problem.reason.removesuffix(REPEATED_KEY_EFFECT) + effect, fatal=is_certain)
+    return problem
+
+
+def _keys_of_later_releases(site: Site4, config: InstallConfig) -> Iterator[Problem]:
+    for path, first in rules.KEYS_SINCE.items():
+        if path in config.lines and not config.recovered and not Minors(first).overlap(site.release.minors):
+            reason = f"{path} is a key of 4.{first} and later, not of {site.release.minors}{UNKNOWN_KEY_EFFECT}"
+            fix = "Delete it, or use the installer of a release that has it."
+            yield Problem(config.file, config.lines[path], reason, fix, fatal=False)
+
+
 @check("install_config.file", SITE4)
 def file(site: Site4) -> Iterator[Finding]:
     """install-config.yaml exists or can be recovered, is valid YAML, and has known main keys of the right type."""
@@ -58,7 +113,8 @@ def file(site: Site4) -> Iterator[Finding]:
     problems = [*(p for p in problems if p.fatal), *(p for config in configs for p in config.problems)]
     if not problems and not configs:
         raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
-    yield from file_faults(problems)
+    problems += [each for config in configs for each in _keys_of_later_releases(site, config)]
+    yield from file_faults(_in_release(site, each) for each in problems)
     for config in configs:
         claim = (
             "The install-config was recovered from the files that the installer generated."
@@ -85,6 +141,9 @@ def identity(site: Site4) -> Iterator[Finding]:
     platform = install_config.platform(config)
     if len(name) > _LONGEST_NAME:
         yield rejected(f"metadata.name is longer than {_LONGEST_NAME} characters.", "Shorten it.", location)
+    if len(install_config.cluster_domain(config)) > _LONGEST_DOMAIN >= len(config.get("baseDomain", "")):
+        problem = f"metadata.name and baseDomain together are longer than {_LONGEST_DOMAIN} characters."
+        yield rejected(problem, "Shorten them.", config.location("metadata.name", "baseDomain"))
     if "." in name and platform in VIP_PLATFORMS:
         fix = "Move the part after the dot to baseDomain."
         yield rejected(f"metadata.name must not contain a dot on {platform}.", fix, location)
@@ -124,32 +183,43 @@ def pools(site: Site4) -> Iterator[Finding]:
     """The control plane has a size that etcd supports, and the pools' names and CPU settings are valid."""
     config = site.config
     yield from _control_plane_size(site, config)
-    computes = [f"compute.{number}" for number in range(len(config.get("compute", [])))]
+    computes, every_pool = install_config.compute_pools(config), install_config.pools(config)
+    allowed = ("worker", "edge") if install_config.platform(config) == "aws" else ("worker",)
     names = [config.get(f"{pool}.name", "") for pool in computes]
     for number, (pool, name) in enumerate(zip(computes, names)):
         if has_wrong_type(config, pool):
             continue
-        if name not in ("worker", "edge") or name in names[:number]:
+        if name not in allowed or name in names[:number]:
             problem = f"Two compute pools are named {name}" if name == "worker" else f'A compute pool is named "{name}"'
-            fix = "Keep one compute pool and name it worker."
+            fix = f"Keep one compute pool and name it worker.{' The pool edge is for AWS.' * (name == 'edge')}"
             yield rejected(f"{problem}.", fix, location_of(config, f"{pool}.name"))
         if config.get(f"{pool}.replicas", 0) < 0:
             yield rejected("replicas is negative.", "Set it to 0 or more.", config.location(f"{pool}.replicas"))
-    paths = [f"{pool}.architecture" for pool in ("controlPlane", *computes)]
-    if len(set(map(config.get, paths)) - {None}) > 1 and site.topology.needs_dns:
-        fix = "Install with one architecture, and add workers of the other one later."
-        yield rejected("The control plane and the workers differ in architecture.", fix, config.location(*paths))
+    yield from _mixed_architectures(site, config)
     for key, choices in _CHOICES.items():
-        for path in (f"{pool}.{key}" for pool in ("controlPlane", *computes)):
-            if (value := config.get(path)) and value not in choices:
-                fix = f"Use {listing(choices, 'or')}.{suggestion(value, choices)}"
-                yield rejected(f'{key} cannot be "{value}".', fix, config.location(path))
+        for pool in every_pool:
+            yield from refused_choice(site, ALWAYS, f"{pool}.{key}", choices)
     require_typed(config, "controlPlane", "compute")
     yield passed("The control plane has a size that etcd supports.", location_of(config, "controlPlane.replicas"))
     yield passed("The compute pools have valid names.", config.location(*(f"{pool}.name" for pool in computes)))
     for key in _CHOICES:
-        if locations := config.location(*(f"{pool}.{key}" for pool in ("controlPlane", *computes))):
+        if locations := config.location(*(f"{pool}.{key}" for pool in every_pool)):
             yield passed(f"The setting {key} has a valid value.", locations)
+
+
+def _mixed_architectures(site: Site4, config: InstallConfig) -> Iterator[Finding]:
+    """A pool that names none gets the installer's own, which the file does not show."""
+    paths = [f"{pool}.architecture" for pool in ("controlPlane", *install_config.compute_pools(config))]
+    named = list(dict.fromkeys(filter(None, map(config.get, paths))))
+    if len(named) > 1 and site.topology.needs_dns:
+        has_arm_workers = named == ["amd64", "arm64"] and install_config.platform(config) == "baremetal"
+        yield from refused(
+            site,
+            rules.ARM_WORKERS_ON_BAREMETAL if has_arm_workers else ALWAYS,
+            "The control plane and the workers differ in architecture.",
+            "Install with one architecture, and add workers of the other one later.",
+            config.location(*paths),
+        )
 
 
 def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]:
@@ -230,18 +300,57 @@ def replicas(site: Site4) -> Iterator[Finding]:
         yield passed("There are enough workers for the routers.", node_lines(workers))
 
 
-@check("install_config.publish", SITE4, applies=lambda site: site.config.get("publish"))
+def _sets_publishing(site: Site4) -> bool:
+    return bool(site.config.get("publish")) or site.config.get(_STRATEGY) is not None
+
+
+def _operator_publishing(site: Site4, *, is_mixed: bool) -> Iterator[Finding]:
+    config, rule = site.config, rules.OPERATOR_PUBLISHING
+    location, paths = config.location("publish", _STRATEGY), [f"{_STRATEGY}.apiserver", f"{_STRATEGY}.ingress"]
+    if is_mixed != (config.get(_STRATEGY) is not None):
+        problem = f"Only one of publish: Mixed and {_STRATEGY} is set."
+        yield from refused(site, rule, problem, "Set both or neither.", location)
+    for path in paths:
+        yield from refused_choice(site, rule, path, ("External", "Internal"))
+    if all(config.get(path) == "Internal" for path in paths):
+        yield from refused(site, rule, f"{_STRATEGY} makes both parts Internal.", "Use publish: Internal.", location)
+
+
+@check("install_config.publish", SITE4, applies=_sets_publishing)
 def publish(site: Site4) -> Iterator[Finding]:
-    """publish has a known value, and is Internal only where the installer allows that."""
+    """publish has a known value, and is Internal or Mixed only where the installer allows that."""
     config, choices = site.config, ("External", "Internal", "Mixed")
-    value, location, platform = config.get("publish"), config.location("publish"), install_config.platform(config)
+    value, location = config.get("publish") or "External", location_of(config, "publish")
+    platform = install_config.platform(config)
+    require_typed(config, "publish", _STRATEGY)
     if value not in choices:
         yield rejected(f'publish cannot be "{value}".', f"Use {listing(choices[:2], 'or')}.", location)
     elif value == "Internal" and platform and platform not in CLOUD_PLATFORMS and not config.recovered:
         finding = rejected(f"publish: Internal is for cloud platforms, not {platform}.", "Delete the line.", location)
         yield from in_releases(site, REFUSES_INTERNAL_OFF_CLOUD, finding)
-    if value == "Mixed":
-        raise MissingEvidence(
-            "publish: Mixed is not checked. It depends on the platform and operatorPublishingStrategy."
-        )
+    if value == "Mixed" and platform and platform != "azure":
+        yield from refused(site, ALWAYS, f"publish: Mixed is for Azure, not {platform}.", "Delete the line.", location)
+    else:
+        yield from _operator_publishing(site, is_mixed=value == "Mixed")
     yield passed("The publish setting has a value that the platform accepts.", location)
+
+
+@check(
+    "install_config.bootstrap_in_place",
+    SITE4,
+    applies=lambda site: site.config.get("bootstrapInPlace") is not None and not site.directory.is_for_agent,
+)
+def bootstrap_in_place(site: Site4) -> Iterator[Finding]:
+    """bootstrapInPlace names a disk, and the cluster has one master."""
+    config, disk = site.config, "bootstrapInPlace.installationDisk"
+    require_typed(config, disk, "controlPlane.replicas")
+    location = config.location("bootstrapInPlace", disk, "controlPlane.replicas")
+    # Other commands ignore the section, so beside several masters it may be a mere leftover.
+    effect = "`create single-node-ignition-config` stops there, and the other commands ignore the section."
+    if (masters := install_config.master_count(config)) != 1:
+        fix = "Set controlPlane.replicas to 1, or delete bootstrapInPlace."
+        yield warn(f"bootstrapInPlace is set, but controlPlane.replicas is {masters}. {effect}", fix, location)
+    elif not config.get(disk):
+        fix = "Set it to the node's disk, such as /dev/disk/by-id/ID."
+        yield fail(f"bootstrapInPlace has no installationDisk. {effect}", fix, location)
+    yield passed("The bootstrapInPlace section names a disk, and there is one master.", location)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
+from ...knowledge.install_rules import OVN_CONFIG
 from ...model.names import is_dns_name, url_host
 from ...model.openshift4 import install_config
 from ...model.openshift4.inputs import not_given
 from ...model.openshift4.site import Site4
-from ...readers.addresses import overlaps, parse_network
+from ...readers.addresses import is_address, overlaps, parse_cidr
 from ...readers.host.proxies import is_excluded
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, passed, warn
 from .addresses import node_addresses, outside_machine_network
-from .install_config import location_of, rejected, require_typed
+from .install_config import location_of, refused, rejected, require_typed
+from .networks import JOIN_SUBNET
 from .shared import node_lines
 
 _SCHEMES = {"httpProxy": ("http://",), "httpsProxy": ("http://", "https://")}
@@ -25,11 +28,25 @@ def _has_proxy(site: Site4) -> bool:
 
 def _exclusions(site: Site4) -> list[str]:
     text = site.config.get("proxy.noProxy", "")
-    return text.lower().split(",") if text else []
+    return text.split(",") if text else []
+
+
+def _is_valid_exclusion(written: str) -> bool:
+    entry = written.strip()  # the installer allows a line break or a tab, but no space
+    is_valid = (
+        is_address(entry) or parse_cidr(entry) is not None or is_dns_name(entry.removeprefix(".").removesuffix("."))
+    )
+    return is_valid and " " not in written
+
+
+def _is_valid_url(url: str, schemes: tuple[str, ...]) -> bool:
+    """The reader has removed the login."""
+    has_bad_character = re.search(r"(?a)^\w+://[^/?]*[^\w/?.:\[\]-]|[\0-\x1f]|%(?![0-9A-Fa-f]{2})", url)
+    return url.lower().startswith(schemes) and bool(url_host(url)) and not has_bad_character
 
 
 def _is_excluded(site: Site4, host: str) -> bool:
-    return is_excluded(map(str.strip, _exclusions(site)), host, site.generation)
+    return is_excluded((entry.strip().lower() for entry in _exclusions(site)), host, site.generation)
 
 
 @check("proxy.settings", SITE4, applies=lambda site: site.config.get("proxy") is not None)
@@ -41,18 +58,24 @@ def settings(site: Site4) -> Iterator[Finding]:
         yield rejected("The proxy section has no proxy URL.", fix, config.location("proxy"))
     for key, schemes in _SCHEMES.items():
         url, location = config.get(f"proxy.{key}"), config.location(f"proxy.{key}")
-        if url and not (url.lower().startswith(schemes) and url_host(url)):
+        if url and not _is_valid_url(url, schemes):
             fix = f"Use {schemes[0]}HOST:PORT, and percent-encode special characters in the password."
             yield rejected(f"{key} is not a URL that starts with {listing(schemes, 'or')}.", fix, location)
+        elif f"proxy.{key}" in config.unescaped_logins:
+            fix = "Percent-encode it: write %25 for %, %23 for #, %2F for /, %3F for ?, %5C for a backslash."
+            yield rejected(f"The user or password in {key} has a character that a URL cannot hold.", fix, location)
+        if url and overlaps(join := config.get(JOIN_SUBNET, ""), url_host(url)):
+            problem = f"The proxy {url_host(url)} is inside internalJoinSubnet {join}."
+            yield from refused(site, OVN_CONFIG, problem, "Move internalJoinSubnet.", location)
         for each in install_config.networks(config) if url else ():
             if each.key != "machineNetwork" and overlaps(each.cidr, url_host(url)):
                 yield rejected(f"The proxy {url_host(url)} is inside {each}.", f"Move {each.key}.", location)
     entries = _exclusions(site)
-    wrong = [e for e in entries if parse_network(e) is None and not is_dns_name(e.removeprefix(".").removesuffix("."))]
+    wrong = [entry for entry in entries if not _is_valid_exclusion(entry)]
     if wrong and entries != ["*"]:
         yield rejected(
             f"""noProxy has invalid entries: {listing(f'"{entry}"' for entry in wrong)}.""",
-            "Separate addresses, networks and domains by commas, with no spaces or ports. "
+            "Separate addresses, networks and lower-case domains by commas, with no spaces or ports. "
             "Use .example.com instead of *.example.com.",
             config.location("proxy.noProxy"),
         )

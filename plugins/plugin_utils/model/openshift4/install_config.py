@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...knowledge.install_rules import BASELINES, CAPABILITIES
 from ...knowledge.site4 import DEFAULT_HOST_PREFIX, DEFAULT_NETWORKS
 from ...readers.installer.install_config import InstallConfig
 from ...readers.source import Line
 
 _OLD_KEYS = {"machineNetwork": "machineCIDR", "serviceNetwork": "serviceCIDR"}
 _DEFAULT_REPLICAS = 3
+OVN, SDN, KURYR = "OVNKubernetes", "OpenShiftSDN", "Kuryr"
 MIRROR_KEYS = ("imageContentSources", "imageDigestSources")
 
 
@@ -63,8 +65,32 @@ def vips(config: InstallConfig, kind: str) -> list[str]:
     return list(dict.fromkeys(address for addresses in given for address in addresses if address))
 
 
-def network_type(config: InstallConfig) -> str:
+def written_network_type(config: InstallConfig) -> str:
     return str(config.get("networking.networkType") or config.get("networking.type") or "")
+
+
+def network_type(config: InstallConfig) -> str:
+    """OpenShift's own plugins are known in any letter case."""
+    written = written_network_type(config)
+    return next((name for name in (OVN, SDN, KURYR) if name.lower() == written.lower()), written)
+
+
+def compute_pools(config: InstallConfig) -> list[str]:
+    """Their paths."""
+    return [f"compute.{number}" for number in range(len(config.get("compute", [])))]
+
+
+def pools(config: InstallConfig) -> list[str]:
+    return ["controlPlane", "arbiter", *compute_pools(config)]
+
+
+def capabilities(config: InstallConfig) -> set[str]:
+    """Those that are enabled. A baseline that is missing or not known counts as vCurrent."""
+    baseline = config.get("capabilities.baselineCapabilitySet", "")
+    is_numbered = baseline in BASELINES and baseline.startswith("v4")
+    included = {name for name, (_, first) in CAPABILITIES.items() if not is_numbered or first <= BASELINES[baseline]}
+    added = config.get("capabilities.additionalEnabledCapabilities", [])
+    return {*(() if baseline == "None" else included), *filter(None, added)}
 
 
 def master_count(config: InstallConfig) -> int:
@@ -76,10 +102,9 @@ def arbiter_count(config: InstallConfig) -> int:
 
 
 def worker_count(config: InstallConfig) -> int:
-    pools = [f"compute.{number}" for number in range(len(config.get("compute", [])))]
     counts = [
         config.get(f"{pool}.replicas", 0 if config.get(f"{pool}.name") == "edge" else _DEFAULT_REPLICAS)
-        for pool in pools
+        for pool in compute_pools(config)
     ]
     return sum(counts) if counts else _DEFAULT_REPLICAS
 

@@ -17,7 +17,7 @@ from typing import Annotated, Any
 
 from ... import limits
 from ...codec import Key
-from ...knowledge.install_config import OPEN, SCHEMA
+from ...knowledge.install_config import IS_SET, OPEN, SCHEMA, URL
 from ...knowledge.spelling import did_you_mean
 from ...libraries import yaml
 from ..certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
@@ -35,6 +35,10 @@ _KIND_NAMES = {
     bool: "true or false, without quotes",
 }
 
+# The ends of two reasons. What follows from them depends on the release, which the reader does not know.
+UNKNOWN_KEY_EFFECT = "; the installer ignores it, or in some releases stops"
+REPEATED_KEY_EFFECT = ", and the last one wins"
+
 
 @dataclass
 class InstallConfig:
@@ -50,6 +54,9 @@ class InstallConfig:
     trust_bundle_fault: Annotated[str, Key("trust_bundle_fault")] = ""
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
     trust_bundle_comments: Annotated[list[PemComment], Key("trust_bundle_comments")] = field(default_factory=list)
+    unescaped_logins: Annotated[list[str], Key("unescaped_logins")] = field(default_factory=list)  # of proxy URLs
+    # False in saved evidence whose reader passed over capabilities, fencing and most of the platform's section.
+    has_sections: Annotated[bool, Key("has_sections")] = False
 
     def get(self, path: str, default: Any = None) -> Any:
         value: Any = self.values
@@ -73,7 +80,7 @@ def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple
 
 
 def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
-    config = InstallConfig(file, recovered)
+    config = InstallConfig(file, recovered, has_sections=True)
     try:
         root = compose(text, file)
     except ValueError as error:
@@ -87,7 +94,9 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
         reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
         config.problems.append(Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False))
     try:
-        config.values = _Reader(config).value(root, SCHEMA, "")
+        reader = _Reader(config)
+        config.values = reader.value(root, SCHEMA, "")
+        reader.find_repeated_keys(root, "")
     except OverflowError:
         reason = limits.INSTALL_CONFIG_VALUES.exceeded_by("its content")
         config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
@@ -115,6 +124,9 @@ def _remove_secrets(config: InstallConfig) -> None:
     proxy = config.get("proxy", {})
     for key in ("httpProxy", "httpsProxy"):
         if proxy.get(key):
+            login = proxy[key].partition("://")[2].rpartition("@")[0]
+            if not re.fullmatch(r"(?a)(?:[\w.~:!$&'()*+,;=@-]|%[0-9A-Fa-f]{2})*", login):  # as Go's net/url
+                config.unescaped_logins.append(f"proxy.{key}")
             proxy[key] = without_login(proxy[key])
 
 
@@ -139,6 +151,15 @@ def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, boo
     yield from own
 
 
+def _is_set(node: yaml.Node) -> bool:
+    return bool(node.value) and not node.tag.endswith(":null")
+
+
+def _shown(key: str) -> str:
+    """A stray line may be a secret."""
+    return key if re.fullmatch(r"[A-Za-z_]{1,32}", key) else "..."
+
+
 class _Reader:
     def __init__(self, config: InstallConfig) -> None:
         self._config, self._remaining = config, limits.INSTALL_CONFIG_VALUES.maximum
@@ -155,6 +176,10 @@ class _Reader:
             return None
         if schema is object:
             return {}
+        if schema == IS_SET:
+            return _is_set(node)
+        if schema == URL:
+            return without_login(self.value(node, str, path) or "")
         if isinstance(schema, dict) and isinstance(node, yaml.MappingNode):
             return self._mapping(node, schema, f"{path}." if path else "")
         if isinstance(schema, list) and isinstance(node, yaml.SequenceNode):
@@ -176,25 +201,42 @@ class _Reader:
     def _mapping(self, node: yaml.MappingNode, schema: dict[str, Any], prefix: str) -> dict[str, Any]:
         spellings = {name.lower(): name for name in schema}  # the installer's JSON decoder ignores letter case
         result: dict[str, Any] = {}
-        own = set()
+        own: dict[str, str] = {}
         for key, item, is_merged in _entries(node):
             written = key.value if isinstance(key, yaml.ScalarNode) else ""
             if name := spellings.get(written.lower()):
                 path, lines = prefix + name, self._config.lines
-                if name in own:
-                    self._problem(key, f"{path} is given twice, and the last one wins", "Keep one.", fatal=False)
+                if own.get(name, written) != written:
+                    self._problem(key, f"{path} is given in two spellings, and one is lost", "Keep one.", fatal=False)
                 if not is_merged:
-                    own.add(name)
+                    own[name] = written
                 if name in result:
                     self._config.lines = {each: lines[each] for each in lines if not each.startswith(f"{path}.")}
                 self._config.lines[path] = line_of(key)
                 result[name] = self.value(item, schema[name], path)
             elif OPEN not in schema:
                 self._unknown(key, written, schema, prefix)
+            elif re.search(r"(?:^|\.)platform\.\w+\.$", prefix) and _is_set(item):
+                self._config.lines[prefix + _shown(written).replace("...", "(another key)")] = line_of(key)
         return result
 
+    def find_repeated_keys(self, node: yaml.Node, prefix: str) -> None:
+        """Also in the parts that are not read: the installer's parser looks at all of them."""
+        if isinstance(node, yaml.SequenceNode):
+            for number, item in enumerate(node.value):
+                self.find_repeated_keys(item, f"{prefix}{number}.")
+        elif isinstance(node, yaml.MappingNode):
+            seen = set()
+            for key, item in node.value:
+                if not isinstance(key, yaml.ScalarNode):
+                    continue
+                path = prefix + _shown(key.value)
+                if key.value in seen and key.value != "<<":
+                    self._problem(key, f"{path} is given twice{REPEATED_KEY_EFFECT}", "Keep one.", fatal=False)
+                seen.add(key.value)
+                self.find_repeated_keys(item, f"{path}.")
+
     def _unknown(self, key: yaml.Node, written: str, schema: dict[str, Any], prefix: str) -> None:
-        shown = written if re.fullmatch(r"[A-Za-z_]{1,32}", written) else "..."  # a stray line may be a secret
         parents = [name for name, part in SCHEMA.items() if isinstance(part, dict) and written in part]
         if character := invisible_in(written):
             fix = f"It contains {character}. {RETYPE}"
@@ -204,5 +246,5 @@ class _Reader:
             fix = f"Indent it under {parents[0]}." if written not in SCHEMA else "Move it to the first column."
         else:
             fix = "Delete it, or check its indentation."
-        reason = f"{prefix}{shown} is not an install-config key; the installer ignores it, or in some releases stops"
+        reason = f"{prefix}{_shown(written)} is not an install-config key{UNKNOWN_KEY_EFFECT}"
         self._problem(key, reason, fix, fatal=False)

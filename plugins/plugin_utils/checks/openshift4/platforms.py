@@ -1,0 +1,121 @@
+"""The settings in install-config.yaml that depend on the platform, and those of them that no rule here judges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...knowledge import install_rules as rules
+from ...knowledge.install_config import VIP_KEYS
+from ...model.openshift4 import install_config
+from ...model.openshift4.site import Site4
+from ...readers.installer.install_config import InstallConfig
+from ...wording import listing
+from ..api import SITE4, Finding, Line, check, passed, unknown
+from .install_config import refused, refused_choice, require_section, require_typed
+
+_MTU, _MODE = "networking.clusterNetworkMTU", "credentialsMode"
+# The keys of a section for which every rule of the installer is applied, here or by the VIPs' and the agent's checks.
+_JUDGED = {
+    "baremetal": (*VIP_KEYS, "loadBalancer", "provisioningNetwork"),
+    "external": ("platformName", "cloudControllerManager"),
+    "vsphere": (*VIP_KEYS, "loadBalancer"),
+}
+_ONLY_FOR_AGENT = "which only an agent-based install can do without, and no agent-config.yaml was found."
+_ASK_THE_INSTALLER = (
+    "Have the installer validate a copy: put openshift-install on the PATH, or name it (shiftready_installer_command)."
+)
+
+
+def _pool_sections(config: InstallConfig) -> dict[str, str]:
+    """The platform that each names, by its path."""
+    return {
+        f"{pool}.platform.{name}": name
+        for pool in install_config.pools(config)
+        for name, section in config.get(f"{pool}.platform", {}).items()
+        if section is not None
+    }
+
+
+def _choices(site: Site4) -> dict[str, tuple[rules.Refusal, tuple[str, ...]]]:
+    section = f"platform.{install_config.platform(site.config)}"
+    return {
+        f"{section}.loadBalancer.type": (rules.LOAD_BALANCER_TYPE, rules.LOAD_BALANCER_TYPES),
+        f"{section}.provisioningNetwork": (rules.PROVISIONING_NETWORK, rules.PROVISIONING_NETWORKS),
+    }
+
+
+def _dependent_keys(site: Site4) -> list[str]:
+    return [*filter(site.config.get, (_MTU, _MODE, *_choices(site))), *_pool_sections(site.config)]
+
+
+@check(
+    "install_config.platform",
+    SITE4,
+    applies=lambda site: install_config.platform(site.config) and _dependent_keys(site),
+)
+def platform_fit(site: Site4) -> Iterator[Finding]:
+    """credentialsMode, clusterNetworkMTU, the pools' platforms and the load balancer's type fit the platform."""
+    config, platform = site.config, install_config.platform(site.config)
+    if config.get(_MTU) and platform != "aws":
+        problem = f"clusterNetworkMTU is for AWS, not {platform}."
+        fix = "Delete the line. The cluster derives its MTU from the nodes' interfaces."
+        yield from refused(site, rules.CLUSTER_MTU_OFF_AWS, problem, fix, config.location(_MTU))
+    if config.get(_MODE) and platform in rules.WITHOUT_CREDENTIALS_MODE:
+        problem = f"credentialsMode cannot be set on platform {platform}."
+        yield from refused(site, rules.CREDENTIALS_MODE, problem, "Delete the line.", config.location(_MODE))
+    else:
+        yield from refused_choice(site, rules.CREDENTIALS_MODE, _MODE, rules.CREDENTIALS_MODES)
+    for path, name in _pool_sections(config).items():
+        # PowerVC's pools are OpenStack's, and the installer does not compare Nutanix's.
+        if name not in (platform, "nutanix") and (platform, name) != ("powervc", "openstack"):
+            problem = f"A pool has settings for {name}, but the platform is {platform}."
+            yield from refused(site, rules.ALWAYS, problem, "Write `platform: {}` in the pool.", config.location(path))
+    for path, (rule, choices) in _choices(site).items():
+        yield from refused_choice(site, rule, path, choices)
+    require_typed(config, *_dependent_keys(site))
+    yield passed("The platform allows these settings.", config.location(*_dependent_keys(site)))
+
+
+def _keys_under(config: InstallConfig, section: str) -> list[str]:
+    return [path for path in config.lines if path.rpartition(".")[0] == section]
+
+
+def _missing(site: Site4, platform: str) -> Iterator[str]:
+    """What the installer may ask for. That depends on the DNS that it sees, and on how the cluster is installed."""
+    config, section = site.config, f"platform.{platform}"
+    if platform == "baremetal":
+        if keys := [f"{kind}VIPs" for kind in ("api", "ingress") if not install_config.vips(config, kind)]:
+            yield f"It has no {listing(keys, 'or')}, which the installer requires unless it finds them in DNS."
+        is_optional = rules.HOSTS_DEPEND_ON_MACHINE_API.covers(site.release.minors)
+        needs_hosts = "MachineAPI" in install_config.capabilities(config) or not is_optional
+        if needs_hosts and not (config.get(f"{section}.hosts") or site.directory.is_for_agent):
+            yield f"It has no hosts, {_ONLY_FOR_AGENT}"
+    has_vcenter = config.get(f"{section}.vcenters") or config.get(f"{section}.vCenter")
+    if platform == "vsphere" and not (has_vcenter or site.directory.is_for_agent):
+        yield f"It has no vCenter, {_ONLY_FOR_AGENT}"
+
+
+def _is_left_to_us(site: Site4) -> bool:
+    is_judged = site.config.recovered or site.is_validated_by_installer
+    return install_config.platform(site.config) in _JUDGED and not is_judged
+
+
+@check("install_config.platform_section", SITE4, applies=_is_left_to_us)
+def platform_section(site: Site4) -> Iterator[Finding]:
+    """Every key of a baremetal, vsphere or external section was judged, by these checks or by the installer."""
+    config, platform = site.config, install_config.platform(site.config)
+    section = f"platform.{platform}"
+    require_section(config, section)
+    paths = [path for path in _keys_under(config, section) if path.rpartition(".")[2] not in _JUDGED[platform]]
+    paths = [path for path in paths if config.get(path) not in (False, [])]
+    paths += [
+        path for pool, name in _pool_sections(config).items() if name == platform for path in _keys_under(config, pool)
+    ]
+    names = [f"{path.removeprefix(f'{section}.')} (line {config.lines[path]})" for path in paths]
+    sentences = [f"These keys were not judged: {listing(names)}."] * bool(paths) + list(_missing(site, platform))
+    if sentences:
+        message = f"The {section} section is only partly checked. {' '.join(sentences)}"
+        offline_note = " On vSphere the run must not be offline." * (platform == "vsphere" and site.offline)
+        lines = [Line(path, config.file, config.lines[path]) for path in paths or [section]]
+        yield unknown(message, _ASK_THE_INSTALLER + offline_note, lines)
+    yield passed(f"The {section} section has only keys that these checks judge.", config.location(section))

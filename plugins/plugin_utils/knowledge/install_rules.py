@@ -1,0 +1,137 @@
+"""What the installer refuses in install-config.yaml, by release.
+
+Source: pkg/types/validation, pkg/types/conversion, pkg/asset/installconfig and pkg/asset/agent/installconfig.go of
+openshift/installer, and config/v1 and features of openshift/api. The release branches were read for 4.10 to 4.19,
+and pre-releases for 4.20 to 4.22.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .releases4 import ANY_4X, Minors
+
+
+class Refusal(NamedTuple):
+    """The releases whose installer has a rule."""
+
+    certain: Minors | None
+    possible: Minors | None = None  # the rule came or went there, and the final source was not read
+
+
+ALWAYS = Refusal(ANY_4X)
+
+# Keys.
+UNKNOWN_KEY = (Minors(10, 11), Minors(22))  # the others only warn
+REPEATED_KEY = Minors(10)
+KEYS_SINCE = {
+    "capabilities": 11,
+    "featureSet": 12,
+    "additionalTrustBundlePolicy": 12,
+    "cpuPartitioningMode": 13,
+    "featureGates": 14,
+    "platform.external": 14,
+    "networking.ovnKubernetesConfig": 18,
+    "arbiter": 19,
+    "controlPlane.fencing": 19,
+    "osImageStream": 22,
+}
+
+# Networks.
+CASE_OF_OVN_MATTERS = Minors(last=18)
+MIXED_HOST_PREFIXES = Minors(19)
+CLUSTER_MTU_OFF_AWS = Refusal(Minors(15))
+OVN_CONFIG = Refusal(Minors(18))
+_NEVER_IPV6_FIRST = Refusal(Minors(10), Minors(8, 9))
+IPV6_FIRST = {
+    "baremetal": Refusal(Minors(10, 12)),
+    "vsphere": Refusal(Minors(10, 13)),
+    "openstack": Refusal(Minors(10, 14)),
+    **dict.fromkeys(("none", "external"), Refusal(Minors(10, 19), Minors(20, 20))),
+    **dict.fromkeys(("nutanix", "ovirt"), _NEVER_IPV6_FIRST),
+}
+SOURCE_POLICY = Refusal(Minors(21))
+SOURCE_POLICIES = ("NeverContactSource", "AllowContactingSource")
+
+# VIPs.
+VIP_LISTS = Refusal(Minors(12))
+FIRST_VIP_FAMILY = Refusal(Minors(20))  # before, only a lone VIP was compared, and only with machineNetwork
+REORDERS_VIPS = ("nutanix", "ovirt")
+DEFAULTS_VIPS = ("baremetal", "openstack", "powervc")  # from DNS on baremetal, else from machineNetwork
+LOAD_BALANCER_TYPE = Refusal(Minors(13))
+LOAD_BALANCER_TYPES = ("OpenShiftManagedDefault", "UserManaged")
+
+# Platforms.
+CREDENTIALS_MODE = Refusal(Minors(10), Minors(6, 9))
+CREDENTIALS_MODES = ("Mint", "Passthrough", "Manual")
+WITHOUT_CREDENTIALS_MODE = ("baremetal", "external", "none", "ovirt", "vsphere")
+OPERATOR_PUBLISHING = Refusal(Minors(15))
+PROVISIONING_NETWORK = Refusal(Minors(10), Minors(6, 9))
+PROVISIONING_NETWORKS = ("Managed", "Unmanaged", "Disabled")
+HOSTS_DEPEND_ON_MACHINE_API = Minors(17)
+ARM_WORKERS_ON_BAREMETAL = Refusal(Minors(last=19), Minors(20, 20))
+
+# Two masters.
+TWO_NODES = Refusal(Minors(19))
+TWO_NODE_PLATFORMS = ("baremetal", "external", "none")
+ARBITER_OFF_BAREMETAL = Refusal(Minors(19, 20), Minors(21, 21))
+FENCING_WITHOUT_REDFISH = Refusal(Minors(22), Minors(19, 21))
+
+# Capabilities: the release that knows each, and the first baseline that has it. Every later baseline has it too.
+CAPABILITIES = {
+    **dict.fromkeys(("baremetal", "marketplace", "openshift-samples"), (11, 11)),
+    **dict.fromkeys(("Console", "CSISnapshot", "Insights", "Storage"), (12, 12)),
+    "NodeTuning": (13, 13),
+    "MachineAPI": (14, 11),
+    **dict.fromkeys(("Build", "DeploymentConfig", "ImageRegistry"), (14, 14)),
+    **dict.fromkeys(("CloudCredential", "OperatorLifecycleManager"), (15, 15)),
+    **dict.fromkeys(("CloudControllerManager", "Ingress"), (16, 16)),
+    "OperatorLifecycleManagerV1": (18, 18),
+}
+BASELINES = {"None": 11, "vCurrent": 11, **{f"v4.{minor}": minor for minor in range(11, 19)}}  # by first release
+NEEDS_INGRESS = Refusal(Minors(16))
+CAPABILITY_NEEDS = {
+    "marketplace": ("OperatorLifecycleManager", Refusal(Minors(15))),
+    "baremetal": ("MachineAPI", Refusal(Minors(14, 16))),
+}
+BAREMETAL_NEEDS_CAPABILITY = Refusal(Minors(16))
+NEEDS_CLOUD_CREDENTIAL = Refusal(Minors(15))
+NEEDS_CLOUD_CONTROLLER = Refusal(Minors(16))
+
+# Features.
+CUSTOM_FEATURES = "CustomNoUpgrade"
+PREVIEWS = ("TechPreviewNoUpgrade", "DevPreviewNoUpgrade")
+UNKNOWN_FEATURE_SET = Refusal(Minors(12))
+FEATURE_SETS = {
+    "TechPreviewNoUpgrade": Refusal(None),
+    CUSTOM_FEATURES: Refusal(None),
+    "DevPreviewNoUpgrade": Refusal(Minors(12, 15)),
+    "LatencySensitive": Refusal(Minors(16)),
+    "OKD": Refusal(Minors(12, 20), Minors(21, 21)),
+}
+FEATURE_GATES = Refusal(Minors(14))
+GATE_ON, GATE_OFF = ("true", "True", "TRUE", "t", "T", "1"), ("false", "False", "FALSE", "f", "F", "0")
+# The gate of a key, and the releases where that gate is off by default.
+GATED_KEYS = {
+    "arbiter": ("HighlyAvailableArbiter", Refusal(Minors(19, 19))),
+    "controlPlane.fencing": ("DualReplica", Refusal(Minors(19, 21))),
+    "osImageStream": ("OSStreams", Refusal(None, Minors(22))),
+}
+
+# The agent-based installer.
+AGENT_PLATFORMS = {
+    **dict.fromkeys(("baremetal", "none", "vsphere"), Refusal(None)),
+    "external": Refusal(Minors(last=13)),
+    "nutanix": Refusal(Minors(last=18)),
+}
+AGENT_ONLY_ON_NONE = ("ppc64le", "s390x")
+AGENT_ARCHITECTURE = Refusal(Minors(15))
+AGENT_CLUSTER_ON_NONE = Refusal(Minors(12, 13))  # there, none means a single node
+AGENT_FOUR_OR_FIVE_MASTERS = Refusal(Minors(14, 17))
+AGENT_TWO_MASTERS = Refusal(Minors(14, 18))
+AGENT_TWO_WITHOUT_ARBITER = Refusal(Minors(14, 20), Minors(21, 21))
+AGENT_REPLICAS = Refusal(Minors(14))
+AGENT_SEVERAL_ARBITERS = Refusal(Minors(22))
+AGENT_FEATURE_SET = Refusal(Minors(15, 18), Minors(19, 19))
+AGENT_VSPHERE = Refusal(Minors(15))
+AGENT_WITHOUT_VIPS = Refusal(Minors(19))  # on vSphere and Nutanix
