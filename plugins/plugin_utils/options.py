@@ -244,6 +244,16 @@ class Options:
         wrong_names=("booted",),
         version_added="0.2.0",
     )
+    add_nodes: bool = _site4(
+        False,
+        "The cluster is installed, and the job is to [add workers](add-nodes.md). Only what a new worker needs is "
+        "checked.",
+        jobs=_PREFLIGHT,
+        modules=tuple(module for module in _SITE if module != "check_cluster"),
+        weakens_checks=True,
+        wrong_names=("add_node", "add_workers", "scale_up"),
+        version_added="0.3.0",
+    )
     release_image: str = _site4(
         "",
         "The release image, as `openshift-install version` prints it. By default from the install directory.",

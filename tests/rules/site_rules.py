@@ -2,7 +2,16 @@
 
 import re
 
-from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, node_rules, refusal_rules, taken_rules
+from tests.rules import (
+    add_node_rules,
+    boot_rules,
+    config_rules,
+    dns_rules,
+    helper_rules,
+    node_rules,
+    refusal_rules,
+    taken_rules,
+)
 from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.site_changes import Rule
 from tests.support.site4 import FILES, both, given, put, remove
@@ -39,6 +48,7 @@ RULES = [
         both(given(install_dir=".", lb_config=[]), _only_pools_in("lab.example.test")),
         left_out=True,
     ),
+    *add_node_rules.RULES,
     *(Rule(*row) for row in node_rules.ROWS),
     *refusal_rules.RULES,
     *taken_rules.RULES,

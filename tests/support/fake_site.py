@@ -183,6 +183,18 @@ class FakeVantage(LocalPaths):
         pem = self.state.get("shown", {}).get((request["address"], request["port"]), "http")
         return {} if pem == "http" else {"der": base64.b64encode(ssl.PEM_cert_to_DER_cert(pem))}
 
+    def _machine_config(self, request):
+        """`machine_config` changes the healthy answer. tests/lab/test_add_nodes.py has a real server."""
+        shown = self.state.get("server_ca") or request["trust"]["pem"]
+        result = {"outcome": self._exchange(request | {"port": 22623})["outcome"]}
+        if result["outcome"] != "open":
+            return result
+        result["der"] = base64.b64encode(ssl.PEM_cert_to_DER_cert(shown.strip())).decode()
+        if shown.strip() not in request["trust"]["pem"]:
+            return result | {"outcome": "untrusted", "reason": "unable to get local issuer certificate"}
+        asked = request["accept"].partition("version=")[2][:5]
+        return result | {"trusted_by": "pem", "status": 200, "version": asked, **self.state.get("machine_config", {})}
+
     def _fetch(self, request):
         text = self.files.get(f"www{urlsplit(request['url']).path}")
         if outcome := self.state.get("web"):

@@ -56,7 +56,7 @@ class Check:
 
     def is_relevant(self, site: Any) -> bool:
         """May raise MissingEvidence."""
-        if not self.scope.concerns(site, self.releases):
+        if not self.scope.concerns(site, self.releases) or self.scope.omits(site, self.id):
             return False
         if self.scope is SITE3 and self.needs_whole_inventory and not site.inventory.complete:
             raise MissingEvidence("Ansible cannot read the inventory.", "inventory.syntax")
@@ -67,7 +67,7 @@ class Check:
     def run(self, site: Any) -> Iterator[Finding]:
         """May raise MissingEvidence."""
         for finding in self._findings(site):
-            yield from self.scope.weigh(site, self.releases, finding)
+            yield from self.scope.weigh(site, self.releases, self.scope.worded(site, self.id, finding))
 
     def _findings(self, site: Any) -> Iterator[Finding]:
         if self.over:

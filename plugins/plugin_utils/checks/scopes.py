@@ -9,6 +9,7 @@ from typing import Any, Union
 from ..knowledge.releases import ANY_3X, Span
 from ..knowledge.releases4 import ANY_4X, Minors
 from ..model.finding import Finding
+from .installed import for_running_cluster, is_outdated
 
 Releases = Union[Span, Minors, None]  # None for all
 
@@ -36,6 +37,13 @@ class Scope:
 
     def concerns(self, site: Any, releases: Releases) -> bool:
         return True
+
+    def omits(self, site: Any, check_id: str) -> bool:
+        return False
+
+    def worded(self, site: Any, check_id: str, finding: Finding) -> Finding:
+        """The finding as it applies at the site's stage."""
+        return finding
 
     def weigh(self, site: Any, releases: Releases, finding: Finding) -> Iterable[Finding]:
         """The finding as it applies to the site's release."""
@@ -66,6 +74,12 @@ class _Site3(Scope):
 class _Site4(Scope):
     def concerns(self, site: Any, releases: Releases) -> bool:
         return not isinstance(releases, Minors) or bool(releases.overlap(site.release.minors))
+
+    def omits(self, site: Any, check_id: str) -> bool:
+        return bool(site.is_installed) and is_outdated(site, check_id)
+
+    def worded(self, site: Any, check_id: str, finding: Finding) -> Finding:
+        return for_running_cluster(check_id, finding) if site.is_installed else finding
 
 
 class _Cluster3(Scope):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Optional
 
 from ..codec import Key
 from ..readers.certificates import Certificate
@@ -53,6 +53,18 @@ class Fetched:
 
 
 @dataclass
+class ServedConfig:
+    """The machine config server's answer. Of the configuration itself, only the spec version is read."""
+
+    outcome: Annotated[str, Key("outcome")]
+    is_trusted: Annotated[bool, Key("is_trusted")] = False
+    reason: Annotated[str, Key("reason")] = ""  # why it is not
+    certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
+    status: Annotated[int, Key("status")] = 0
+    version: Annotated[Optional[str], Key("version")] = None  # empty if the whole response had none
+
+
+@dataclass
 class Clock:
     owner: Annotated[str, Key("owner")]
     reading: Annotated[float, Key("reading")]
@@ -78,6 +90,7 @@ class Network:
     answers: Annotated[dict[str, dict[str, DnsAnswer]], Key("answers")] = field(default_factory=dict)
     calls: Annotated[list[PortTest], Key("calls")] = field(default_factory=list)
     fetched: Annotated[dict[str, Fetched], Key("fetched")] = field(default_factory=dict)
+    machine_configs: Annotated[dict[str, ServedConfig], Key("machine_configs")] = field(default_factory=dict)
     clocks: Annotated[list[Clock], Key("clocks")] = field(default_factory=list)
     own_proxies: Annotated[dict[str, str], Key("own_proxies")] = field(default_factory=dict)
     # Of registries and the proxy, as the probe gave them.

@@ -33,10 +33,20 @@ class InstallDirectory:
     release_image: Annotated[str, Key("release_image")] = ""
     has_manifests: Annotated[bool, Key("has_manifests")] = False
     is_for_agent: Annotated[bool, Key("is_for_agent")] = False  # the agent-based installer needs no bootstrap machine
-    was_installed: Annotated[bool, Key("was_installed")] = False
+    was_installed: Annotated[bool, Key("was_installed")] = False  # at least to the end of the bootstrap
+    is_complete: Annotated[bool, Key("is_complete")] = False
     config_problems: Annotated[list[Problem], Key("config_problems")] = field(default_factory=list)
     time_servers: Annotated[list[str], Key("time_servers")] = field(default_factory=list)  # in the nodes' chrony.conf
     ignition_problems: Annotated[list[Problem], Key("ignition_problems")] = field(default_factory=list)
+
+    @property
+    def is_emptied(self) -> bool:
+        """Whether nothing but the log is left of an earlier install, beside a new install-config."""
+        return not (self.states or self.ignitions or self.has_manifests) and bool(self.configs)
+
+    @property
+    def holds_cluster(self) -> bool:
+        return self.is_complete and not self.is_emptied
 
 
 @dataclass

@@ -45,6 +45,7 @@ class SiteOptions:
     names: Annotated[dict[str, list[str]], Key("names")] = field(default_factory=dict)
     vantage: Annotated[str, Key("vantage")] = ""
     discover: Annotated[bool, Key("discover")] = False
+    add_nodes: Annotated[bool, Key("add_nodes")] = False
     # A diagnosis may be given a directory with only a log in it.
     may_lack_config: Annotated[bool, Key("may_lack_config")] = False
     logged_domain: Annotated[str, Key("logged_domain")] = ""

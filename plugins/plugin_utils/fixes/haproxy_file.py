@@ -33,6 +33,12 @@ defaults
 
 
 def haproxy_file(needs: NetworkNeeds, checks: frozenset[str]) -> FixFile:
+    if needs.is_addition:
+        purpose = (
+            "The cluster's listen sections, with the known nodes. Add what yours lack, and keep your other servers."
+        )
+        lines = [f"# {purpose}", *(line for pool in needs.pools for line in _section(pool, needs))]
+        return FixFile("haproxy-sections.cfg", "\n".join([*lines, ""]), purpose, checks)
     lines = [*(f"# {printable(gap)}" for gap in needs.pool_gaps), _HEAD]
     lines += (line for pool in needs.pools for line in _section(pool, needs))
     purpose = "A complete HAProxy configuration for this cluster. If yours serves more, copy only the listen sections."

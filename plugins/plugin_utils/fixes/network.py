@@ -79,6 +79,7 @@ class NetworkNeeds:
     pool_gaps: list[str] = field(default_factory=list)  # what the pools may lack
     wants_lb: bool = False  # its configuration is wrong or unknown
     is_for_rhel_7: bool = False
+    is_addition: bool = False  # to a running cluster, whose pools may have servers that are not known
     groups: dict[str, list[Machine]] = field(default_factory=dict)  # the groups that the flows refer to
     flows: list[Flow] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on the flows

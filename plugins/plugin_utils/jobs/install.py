@@ -36,6 +36,8 @@ _DEFAULT_WAIT = 300
 def start(options: Options, context: Context) -> Evidence:
     if not any(options.installer_command):
         raise InputError("Set shiftready_installer_command to the installer's command line, as a list.")
+    if options.add_nodes:
+        raise InputError("No installer is run to add nodes. Use shiftready_add_nodes with preflight.")
     check_wait(options)
     interval_of(options.watch_interval)
     return preflight.start(options, context)

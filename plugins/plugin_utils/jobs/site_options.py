@@ -64,6 +64,7 @@ def site_options_of(options: Options, inventory: Inventory) -> SiteOptions:
         lb_addresses=list(map(canonical_ip, parse_addresses(options.lb_address))),
         vantage=options.vantage,
         discover=options.discover,
+        add_nodes=options.add_nodes,
     )
 
 

@@ -70,7 +70,9 @@ HEALTH_PORTS = {6443: (6080,), 22623: (22624, 6443), 443: (80, 1936), 80: (443, 
 SELINUX_BOOLEANS = {"haproxy": "haproxy_connect_any", "nginx": "httpd_can_network_connect"}
 WEB_SERVERS = ("httpd", "apache2", "lighttpd")
 # The issuers of the certificates that a running cluster presents on these ports.
-CLUSTER_ISSUERS = re.compile(r"kube-apiserver-[\w-]+|root-ca|machine-config-server-ca|ingress-operator@\d+|kube-ca")
+CLUSTER_ISSUERS = re.compile(
+    r"kube-apiserver-[\w-]+|root-ca|(?:[\w-]+_)?machine-config-server-ca(?:@\d+)?|ingress-operator@\d+|kube-ca"
+)
 
 ADVISED_HOURS_LEFT = 12  # of 24: the certificates rotate from the 16th hour on
 MOST_CLOCK_SKEW = 240  # seconds; the limit of assisted-service

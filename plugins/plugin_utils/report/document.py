@@ -112,6 +112,8 @@ def _notes(site: Site4) -> list[str]:
             f"{site.release.newer} is newer than these checks; it was checked as {site.release.minors}, "
             "the newest supported."
         )
+    if site.is_installed:
+        notes.append("The cluster is installed, so nothing that only its install needed was checked.")
     if site.known_config and site.known_config.recovered:
         notes.append(f"install-config.yaml was recovered from {site.known_config.file}.")
     if site.nodes and not site.options.nodes:

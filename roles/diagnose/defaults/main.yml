@@ -18,6 +18,7 @@ shiftready_discover: true
 shiftready_cluster_domain: ""
 shiftready_nodes: []
 shiftready_nodes_booted: false
+shiftready_add_nodes: false
 shiftready_release_image: ""
 shiftready_lb_config: []
 shiftready_lb_address: []

@@ -116,6 +116,11 @@ argument_specs:
         type: bool
         default: false
         version_added: 0.2.0
+      shiftready_add_nodes:
+        description: The cluster is installed, and the job is to add workers. Only what a new worker needs is checked.
+        type: bool
+        default: false
+        version_added: 0.3.0
       shiftready_release_image:
         description: The release image, as C(openshift-install version) prints it. By default from the install directory.
         type: str

@@ -180,7 +180,8 @@ def overlap(site: Site4) -> Iterator[Finding]:
 @check("address.duplicate", SITE4, applies=node_addresses)
 def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes have the same address."""
-    owners = grouped((address, node) for node, address in node_addresses(site))
+    running = [(node, address) for node in site.nodes.running for address in site.nodes.addresses(node)]
+    owners = grouped((address, node) for node, address in (*node_addresses(site), *running))
     for address, nodes in owners.items():
         if len(nodes) > 1:
             yield fail_or_warn(

@@ -37,7 +37,7 @@ def _line(file: str, certificate: Certificate) -> Line:
     return Line(f"{certificate.path}: valid {validity}", file)
 
 
-@check("certs.expired", SITE4)
+@check("certs.expired", SITE4, applies=lambda site: not site.has_cluster)
 def expired(site: Site4) -> Iterator[Finding]:
     """Every certificate in the Ignition files has at least 12 hours left."""
     found = _certificates(site)
@@ -69,7 +69,7 @@ def expired(site: Site4) -> Iterator[Finding]:
         yield passed(claim, [_line(*pair) for pair in found])
 
 
-@check("time.certificates", SITE4, applies=_certificates)
+@check("time.certificates", SITE4, applies=lambda site: not site.has_cluster and _certificates(site))
 def not_yet_valid(site: Site4) -> Iterator[Finding]:
     """The certificates are not dated in the future."""
     file, newest = max(_certificates(site), key=lambda pair: pair[1].not_before)

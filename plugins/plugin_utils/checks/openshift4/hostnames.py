@@ -40,7 +40,7 @@ def _name_of(site: Site4, node: Node) -> _Name | None:
 @once_per_site
 def _names(site: Site4) -> list[_Name]:
     """The bootstrap machine does not join, so its name does not matter."""
-    return [name for node in site.nodes.with_role(*JOINING_ROLES) if (name := _name_of(site, node))]
+    return [name for node in site.nodes if node.role in JOINING_ROLES and (name := _name_of(site, node))]
 
 
 def _predicts_names(site: Site4) -> bool:
@@ -50,7 +50,7 @@ def _predicts_names(site: Site4) -> bool:
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
-    if unnamed := [node for node in site.nodes.with_role(*JOINING_ROLES) if node not in known]:
+    if unnamed := [node for node in site.nodes if node.role in JOINING_ROLES and node not in known]:
         require_sources(site)
         message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
         raise MissingEvidence(message, fix="Provide the DHCP and boot files (shiftready_boot_files).")
@@ -78,7 +78,8 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
     listed = [_Name(node, node.name, node.locations) for node in site.options.nodes]
-    for candidates in (names, listed):
+    running = [_Name(node, node.name, node.locations) for node in site.nodes.running]
+    for candidates in ([*names, *running], listed):
         for text, group in grouped((name.text, name) for name in candidates).items():
             if len(group) > 1 and text and not is_localhost(text):
                 yield fail(

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from urllib.parse import urlsplit
 
+from ...knowledge.adding_nodes import EXTRACT_WORKER, NODE_IMAGE
 from ...knowledge.releases4 import IGNITION_SPECS, LIVE_IMAGES
 from ...knowledge.site4 import API, API_INT, JOINING_ROLES, MACHINE_CONFIG, a_role
+from ...model.finding import COMMAND_FOLLOWS
 from ...model.names import url_host
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
+from ...model.openshift4.joining import server_urls, worker_ignitions
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
+from ...readers.source import Problem
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
@@ -22,16 +27,42 @@ REGENERATE_FIX = (
     "Generate the Ignition files in a new, empty directory, copy them to the web server, and reinstall any machine "
     "that has booted. `rm *` leaves the hidden state file, and its certificates would be reused."
 )
+EXTRACT_FIX = (
+    "Use the cluster's own worker.ign, and copy it to the web server or the image. "
+    f"To get it{COMMAND_FOLLOWS}{EXTRACT_WORKER}"
+)
+
+
+def replace_fix(site: Site4) -> str:
+    return EXTRACT_FIX if site.has_cluster else REGENERATE_FIX
+
+
+def ignition_faults(site: Site4, problems: Iterable[Problem]) -> Iterator[Finding]:
+    """The installer cannot write a running cluster's files again."""
+    for each in file_faults(problems):
+        yield replace(each, fix=EXTRACT_FIX) if site.has_cluster and "new directory" in each.fix else each
+
+
+def _no_files(site: Site4) -> MissingEvidence:
+    if not site.is_installed:
+        return MissingEvidence("There are no Ignition files yet.", status="skipped")
+    return MissingEvidence(
+        f"There is no worker.ign. An image from `{NODE_IMAGE}` needs none.",
+        fix=f"For any other boot image, put it into the directory (shiftready_install_dir). To get it{COMMAND_FOLLOWS}"
+        + EXTRACT_WORKER,
+        status="skipped",
+    )
 
 
 def ignitions(site: Site4) -> list[Ignition]:
     """The local and served files that could be read. Raises MissingEvidence if there is none."""
     if found := [*(each for each in site.directory.ignitions if each.version), *site.served_ignitions]:
         return found
-    require_directory(site)
+    if site.options.install_dir or not site.is_installed:
+        require_directory(site)
     if site.directory.ignitions or site.directory.ignition_problems:
         raise MissingEvidence("No Ignition file can be read.", "ignition.file")
-    raise MissingEvidence("There are no Ignition files yet.", status="skipped")
+    raise _no_files(site)
 
 
 @check("ignition.file", SITE4)
@@ -40,17 +71,19 @@ def file(site: Site4) -> Iterator[Finding]:
     require_directory(site)
     directory = site.directory
     if not directory.ignitions and not directory.ignition_problems:
-        raise MissingEvidence("There are no Ignition files yet.", status="skipped")
-    yield from file_faults([*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)])
+        raise _no_files(site)
+    problems = [*directory.ignition_problems, *(p for each in directory.ignitions for p in each.problems)]
+    yield from ignition_faults(site, problems)
     claim = "Each Ignition file is JSON with a spec version, valid paths and unit names, and decodable content."
     yield passed(claim, [Line(f"ignition.version: {each.version}", each.file) for each in directory.ignitions])
 
 
-@check("ignition.spec", SITE4)
+@check("ignition.spec", SITE4, applies=lambda site: not site.is_installed)
 def spec(site: Site4) -> Iterator[Finding]:
     """The release's boot image supports the spec version of each file."""
     release = site.release
     fix = "Generate the file with this release's installer. Use the same spec version in your own files."
+    fix = EXTRACT_FIX if site.has_cluster else fix
     for each in ignitions(site):
         supported = IGNITION_SPECS.get(each.version[:3])
         location = [Line(f"ignition.version: {each.version}", each.file)]
@@ -72,9 +105,9 @@ def spec(site: Site4) -> Iterator[Finding]:
 
 
 def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
-    sources = ((each, url) for each in ignitions(site) for url in each.sources if url_host(url))
+    found = ignitions(site)
     return [
-        (each, url) for each, url in sources if urlsplit(url).path.startswith("/config/") and not url.endswith(".ign")
+        (each, url) for each in (worker_ignitions(site) if site.is_installed else found) for url in server_urls(each)
     ]
 
 
@@ -86,7 +119,7 @@ def pointer(site: Site4) -> Iterator[Finding]:
         role, pool = role_of_file(each.file), file_name(parts.path)
         if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
             message = f"The file points at {host}, so machines cannot get the configuration of {site.domain}."
-            yield fail(message, REGENERATE_FIX, location)
+            yield fail(message, replace_fix(site), location)
         elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https":
             message = f"The file points at {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
             yield warn(message, "Restore the host name, and fix DNS instead.", location)
@@ -120,7 +153,7 @@ def same_run(site: Site4) -> Iterator[Finding]:
         yield fail(
             f"{listing(file_name(name) for name, _ in authorities)} come from different runs of the installer. "
             'Machines fail with "x509: certificate signed by unknown authority".',
-            REGENERATE_FIX,
+            replace_fix(site),
             lines,
         )
     elif len(authorities) > 1:
@@ -129,11 +162,41 @@ def same_run(site: Site4) -> Iterator[Finding]:
         )
 
 
-@check("ignition.reused_directory", SITE4)
+def _used_directory(site: Site4) -> Finding:
+    """Only the admin knows whether the next step is another cluster or more nodes."""
+    directory = site.directory
+    ends = [each.not_after for file in directory.ignitions for each in file.cluster_certificates]
+    ends += (each.not_after for state in directory.states for each in state.certificates)
+    has_expired = min(ends, default=site.now) < site.now
+    has_new_config = any(not config.recovered for config in directory.configs) and not directory.ignitions
+    reuse = "For a new cluster, use a new, empty directory, and keep this one for the credentials in auth/."
+    add = "To add nodes to the cluster, say so (shiftready_add_nodes)."
+    if directory.is_complete:
+        message, fix = "The installer's log shows that a cluster was already installed from this directory.", ""
+    else:
+        message = (
+            "The installer's log shows that a cluster was already bootstrapped from this directory. "
+            "Its install may still be going on."
+        )
+        fix = "To finish it, run the installer's `wait-for install-complete`. "
+    if not directory.is_emptied:
+        message += " A new install would reuse that cluster's certificates, and adding nodes needs other checks."
+    return fail_or_warn(
+        message,
+        f"{fix}{add} {reuse}",
+        [Line(f"{'install' if directory.is_complete else 'bootstrap'} completed", site.options.install_dir)],
+        fatal=directory.holds_cluster or has_expired or (has_new_config and bool(directory.states)),
+    )
+
+
+@check("ignition.reused_directory", SITE4, applies=lambda site: not site.options.add_nodes)
 def reused_directory(site: Site4) -> Iterator[Finding]:
-    """The install directory has no state file from an earlier attempt, and no log of a completed bootstrap."""
+    """The install directory has no state file from an earlier attempt, and its last install has not bootstrapped."""
     require_directory(site)
     directory = site.directory
+    if directory.was_installed:
+        yield _used_directory(site)
+        return
     has_new_config = any(not config.recovered for config in directory.configs)
     for state in directory.states:
         if state.root_ca and has_new_config and not (directory.has_manifests or directory.ignitions):
@@ -145,14 +208,8 @@ def reused_directory(site: Site4) -> Iterator[Finding]:
                 [Line("contains certificates", state.file)],
             )
             return
-    if directory.was_installed:
-        yield warn(
-            "The installer's log shows that a cluster was already bootstrapped from this directory.",
-            "For a new cluster use a new directory. Keep this one for the credentials in auth/.",
-            [Line("bootstrap completed", site.options.install_dir)],
-        )
     found = [each.file for kind in (directory.configs, directory.states, directory.ignitions) for each in kind]
     yield passed(
-        "The install directory has no state file from an earlier attempt, and no log of a completed bootstrap.",
+        "The install directory has no state file from an earlier attempt, and no log shows that it has bootstrapped.",
         [Line(f"contains {listing(map(file_name, found))}", site.options.install_dir)] if found else [],
     )

@@ -9,11 +9,12 @@ from ...evidence.site_files import ServedFile
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.inputs import not_given
+from ...model.openshift4.joining import config_fetches
 from ...model.openshift4.site import Site4
 from ...readers.installer.ignition import Ignition
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
-from ..file_problems import file_faults
+from .ignition import EXTRACT_FIX, ignition_faults
 from .shared import BOOT_STALLS, CHMOD_FIX
 
 _COPY_FIX = "Copy the install directory's .ign files to the web server again."
@@ -32,9 +33,9 @@ def served(site: Site4) -> Iterator[Finding]:
             raise MissingEvidence("No Ignition file could be fetched.", "boot.download")
     local = [each for each in site.directory.ignitions if each.version]
     for each in (each for ignitions in fetched.values() for each in ignitions):
-        yield from file_faults(each.problems)
+        yield from ignition_faults(site, each.problems)
         if each.version and local:
-            yield from _compared(each, local, [Line("as served", each.file)])
+            yield from _compared(site, each, local, [Line("as served", each.file)])
     for file in on_disk:
         yield from (each if file.is_certain else _doubted(each) for each in _on_disk(site, file, local))
     yield from _out_of_reach(on_disk, is_generated=bool(local))
@@ -68,12 +69,13 @@ def _on_disk(site: Site4, file: ServedFile, local: list[Ignition]) -> Iterator[F
         fix = "Run the check as root (--become)."
         yield unknown("An Ignition file in the web server's folder could not be read.", fix, _lines(file))
     for each in file.ignitions:
-        yield from file_faults(each.problems)
+        yield from ignition_faults(site, each.problems)
         if file.cluster not in ("", site.known_domain) and all(each.digest != own.digest for own in local):
             message = f"The web server's {file_name(file.file)} is for the cluster {file.cluster}, not {site.domain}."
-            yield fail(message, f"{_COPY_FIX} If two clusters share the server, give each its own URL.", _lines(file))
+            fix = EXTRACT_FIX if site.is_installed else _COPY_FIX
+            yield fail(message, f"If two clusters share the server, give each its own URL. {fix}", _lines(file))
         elif each.version and local:
-            yield from _compared(each, local, _lines(file))
+            yield from _compared(site, each, local, _lines(file))
 
 
 def _out_of_reach(files: list[ServedFile], *, is_generated: bool) -> Iterator[Finding]:
@@ -93,7 +95,23 @@ def _out_of_reach(files: list[ServedFile], *, is_generated: bool) -> Iterator[Fi
         )
 
 
-def _compared(remote: Ignition, local: list[Ignition], location: list[Line]) -> Iterator[Finding]:
+def _beside_local_copy(site: Site4, remote: Ignition, local: list[Ignition], location: list[Line]) -> Iterator[Finding]:
+    """Either may be the newer one from the cluster. Where the server has answered, ignition.server_ca says which."""
+    own = {each.fingerprint for file in local for each in file.certificates}
+    tested = (site.network.machine_configs.get(each.key) for each in config_fetches(site) if each.ignition is remote)
+    if any(answer and answer.certificates for answer in tested):
+        yield passed("The web server's Ignition files are valid.", location)
+    elif own and remote.root_ca and own.isdisjoint(each.fingerprint for each in remote.certificates):
+        message = (
+            f"The web server's {file_name(remote.file)} and the local one have different CAs. "
+            "One is from another install, or from before the cluster rotated that CA."
+        )
+        yield warn(message, EXTRACT_FIX, location)
+    elif own and remote.root_ca:
+        yield passed("The web server's Ignition files share a CA with the local ones.", location)
+
+
+def _compared(site: Site4, remote: Ignition, local: list[Ignition], location: list[Line]) -> Iterator[Finding]:
     name, role = file_name(remote.file), role_of_file(remote.file)
     copies = [each for each in local if each.digest == remote.digest]
     same_name = next((each for each in local if file_name(each.file) == name), None)
@@ -104,6 +122,8 @@ def _compared(remote: Ignition, local: list[Ignition], location: list[Line]) -> 
         else:
             line = Line(f"the same as {copies[0].file}", remote.file)
             yield passed("The web server's Ignition files are the same as those in the install directory.", [line])
+    elif site.is_installed:
+        yield from _beside_local_copy(site, remote, local, location)
     elif remote.root_ca and authorities and remote.root_ca.fingerprint not in authorities:
         message = (
             f"The web server's {name} comes from another run of the installer ({moment(remote.root_ca.not_before)}). "

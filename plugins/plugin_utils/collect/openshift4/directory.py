@@ -18,6 +18,7 @@ from ...readers.installer import state as installer_state
 from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
+from ...readers.installer.progress import COMPLETE, PROGRESS_LINES, read_progress
 from ...readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import YamlTooLarge
@@ -27,7 +28,6 @@ from .file_reader import FileReader
 from .input_log import InputLog
 
 _SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
-_INSTALLED = "It is now safe to remove the bootstrap resources|Install complete!"
 
 
 def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inputs: InputLog) -> InstallDirectory:
@@ -36,7 +36,7 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
     listed = vantage.run(
         {
             "names": {"op": "find", "patterns": [escape(path), f"{escape(path)}/", f"{escape(path)}/*"]},
-            "log": {"op": "read", "path": f"{path}/{LOG_FILE}", "match": rf"OpenShift Installer \S+|{_INSTALLED}"},
+            "log": {"op": "read", "path": f"{path}/{LOG_FILE}", "match": rf"OpenShift Installer \S+|{PROGRESS_LINES}"},
         },
         READ_SECONDS,
     )
@@ -55,7 +55,7 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
     directory.is_for_agent = "agent-config.yaml" in names or "rendezvousIP" in names
     if not (directory.configs or directory.config_problems or directory.ignitions):
         # A playbook that knows the domain may run before it has written install-config.
-        is_fatal = not (options.cluster_domain or options.may_lack_config)
+        is_fatal = not names if options.add_nodes else not (options.cluster_domain or options.may_lack_config)
         problem = Problem(vantage.shown(path), 0, *_no_config(names, files.path_fix), is_fatal)
         directory.config_problems.append(problem)
         inputs.unused(problem.file, problem.reason)
@@ -102,7 +102,8 @@ class _DirectoryReader:
 
     def read_log(self, lines: str) -> None:
         self._note_version(installer_state.last_logged_version(lines), "the installer's log")
-        self.directory.was_installed = any(words in lines for words in _INSTALLED.split("|"))
+        progress = read_progress(lines)
+        self.directory.was_installed, self.directory.is_complete = bool(progress), progress == COMPLETE
 
     def read_one(self, typed: str) -> None:
         for file, text in self._files.given([typed], self.directory.config_problems).items():

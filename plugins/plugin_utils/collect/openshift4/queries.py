@@ -15,6 +15,7 @@ from ...model.openshift4 import pull_sources
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.dns.records import etcd_names, search_test_names
 from ...model.openshift4.dns.sources import ADDRESS_TYPES
+from ...model.openshift4.joining import worker_ignitions
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.dns.message import DnsAnswer, make_query, read_answer
@@ -39,6 +40,7 @@ def _names(site: Site4) -> Iterator[str]:
         *(node.name for node in site.nodes),
         *(server.host for service in SERVICES for server in site.lb.backend_servers(service)),
         *(url_host(each.url) for each in boot_urls(site)),
+        *(url_host(url) for each in worker_ignitions(site) if site.options.add_nodes for url in each.server_urls),
         *(reservation.address for dhcp in site.files.dhcp for reservation in dhcp.reservations),
     ]
     yield from (name for host in hosts if not is_address(host) for name in site.dns.full_names(host))

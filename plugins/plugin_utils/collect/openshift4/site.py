@@ -30,6 +30,7 @@ from .connectivity import pull_test_requests
 from .dns_files import select_views
 from .dns_running import running_name_servers
 from .helper import collect_helper
+from .machine_config import ask_machine_config
 from .running import running_servers
 from .site_files import SiteReader
 
@@ -108,6 +109,9 @@ def collect_site(
         results = vantage.run(requests, connections.CONNECT_SECONDS)
         connections.record_port_tests(network, results)
         presence.note_presence(network, results)
+    if WEB in parts and given.add_nodes:
+        resolve(section.files)  # a served worker.ign may have named another server
+        network.machine_configs = ask_machine_config(site(), vantage)
     section.network = network
     return secrets
 

@@ -32,15 +32,18 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
 
     needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))
     needs.zones = _new_zones(site, needs.records)
-    needs.groups[EVERY_MACHINE] = machines(list(site.nodes))
+    needs.is_addition = site.is_installed
+    needs.groups[EVERY_MACHINE] = machines([*site.nodes.running, *site.nodes])
     needs.groups[CONTROL_PLANE] = machines(site.nodes.with_role(*API_ROLES))
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
     if site.nodes.with_role("arbiter"):
         needs.groups[ARBITER] = machines(site.nodes.with_role("arbiter"))
         needs.flows += (Flow(*flow) for flow in WITH_ARBITER)
-    if site.topology.needs_load_balancer and site.nodes.with_role("master"):
+    if site.is_installed:
+        needs.groups[CONTROL_PLANE] = machines([node for node in site.nodes.running if node.role != "worker"])
+    if site.topology.needs_load_balancer and (site.nodes if site.is_installed else site.nodes.with_role("master")):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
-        needs.pool_gaps = list(_pool_gaps(site))
+        needs.pool_gaps = [] if site.is_installed else list(_pool_gaps(site))
         is_unknown = not site.files.load_balancers and faults.was_not_checked("lb.control_plane_pool")
         needs.wants_lb = is_unknown or bool(faults.among(LB_CHECKS))
         for service in SERVICES:
@@ -62,6 +65,8 @@ def _machine(site: Site4, node: Node) -> Machine:
 
 def _router_nodes(site: Site4) -> list[Node]:
     workers = site.nodes.with_role("worker")
+    if site.is_installed:
+        return workers
     return workers + (site.nodes.with_role("master") if site.topology.masters_run_routers or not workers else [])
 
 
@@ -77,7 +82,7 @@ def _pool_gaps(site: Site4) -> Iterator[str]:
 
 def _new_zones(site: Site4, records: list[Record]) -> list[str]:
     """If no record exists yet, the zones may not exist either."""
-    if not records or any(record.state in ("in place", "wrong") for record in records):
+    if site.is_installed or not records or any(record.state in ("in place", "wrong") for record in records):
         return []
     zones = [site.domain, *(reverse_zone(record.name) for record in records if record.type == "PTR")]
     existing = [zone for source in site.files.dns for zone in source.zones if zone]

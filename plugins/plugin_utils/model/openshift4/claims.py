@@ -58,7 +58,7 @@ def _is_unicast(text: str) -> bool:
 @once_per_site
 def claims(site: Site4) -> list[Claim]:
     """None once the cluster is installed: the addresses are then its own."""
-    found = [] if site.directory.was_installed else [*_vips(site), *_nodes(site)]
+    found = [] if site.has_cluster else [*_vips(site), *_nodes(site)]
     return [claim for claim in found if _is_unicast(claim.address)]
 
 

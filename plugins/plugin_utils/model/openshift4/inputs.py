@@ -25,6 +25,7 @@ from ..names import is_dns_name, url_host
 from ..requirements import Requirements
 from . import install_config
 from .boot import kernel_args
+from .worker_files import worker_files
 
 
 def not_given(what: str, option: str) -> MissingEvidence:
@@ -54,6 +55,10 @@ class SiteInputs:
             dns_files=given.dns_files or found.dns_files,
             boot_files=given.boot_files or found.boot_files,
         )
+        # Only new workers are checked. A diagnosis or a postflight of a finished install is about all of its nodes.
+        self.is_installed = given.add_nodes or (evidence.KIND == Evidence.KIND and self.files.directory.holds_cluster)
+        if self.is_installed:
+            self.files = worker_files(self.files, self.options)
         self.network, self.has_probed = section.network or Network(), section.network is not None
         self.vantage_failure = section.failure
         self.directory = self.files.directory
@@ -62,6 +67,11 @@ class SiteInputs:
         self.helper = Host(name, 0, {"helper"}, HostEvidence(facts)) if facts else None
         self._version = evidence.version
         self.derived: dict[object, Any] = {}
+
+    @property
+    def has_cluster(self) -> bool:
+        """Whether a control plane runs, which new Ignition files or reinstalled masters would lose."""
+        return self.options.add_nodes or self.directory.was_installed
 
     def helper_has(self, address: str) -> bool:
         """Whether the vantage host has the address. Raises if its addresses could not be listed."""
@@ -95,6 +105,8 @@ class SiteInputs:
         if not self.options.install_dir:
             raise not_given("install directory was", "install_dir")
         self.require_files()
+        if self.is_installed:
+            raise MissingEvidence("The directory has no install-config that can be read.", status="skipped")
         if not self.directory.configs and not any(problem.fatal for problem in self.directory.config_problems):
             raise MissingEvidence("There is no install-config.yaml yet.", status="skipped")
         raise MissingEvidence("No install-config could be read.", "install_config.file")
@@ -133,7 +145,7 @@ class SiteInputs:
     def domain(self) -> str:
         if self.known_domain:
             return self.known_domain
-        if not self.options.install_dir:
+        if not self.options.install_dir or (self.is_installed and self.has_read_files):
             raise not_given("cluster domain was", "cluster_domain")
         self.require_files()
         raise MissingEvidence(
@@ -152,10 +164,20 @@ class SiteInputs:
 
     @cached_property
     def release(self) -> Release4:
-        """The version that was given or found, or else the range that fits the files."""
-        if self.stated_version:
-            source = "shiftready_version" if self._version else self.directory.version_source
-            return parse_release4(self.stated_version, source)
+        """With `add_nodes`, the files show only what the cluster was before any upgrade."""
+        if self._version:
+            return parse_release4(self._version, "shiftready_version")
+        found = self.installed_release
+        if self.options.add_nodes and found.minors.last < releases4.NEWEST:
+            later = found.minors._replace(last=releases4.NEWEST)
+            return found._replace(minors=later, source=f"{found.source}, and any upgrade since")
+        return found
+
+    @cached_property
+    def installed_release(self) -> Release4:
+        """The version that was found, or else the range that fits the files."""
+        if self.directory.version:
+            return parse_release4(self.directory.version, self.directory.version_source)
         return narrowed(self._release_hints())
 
     def _release_hints(self) -> Iterator[tuple[Minors, str]]:

@@ -23,10 +23,24 @@ class Nodes:
         self.derived: dict[object, Any] = {}
 
     def __iter__(self) -> Iterator[Node]:
-        return iter(self._all)
+        return iter(self._to_install)
 
     def __len__(self) -> int:
-        return len(self._all)
+        return len(self._to_install)
+
+    @cached_property
+    def _to_install(self) -> list[Node]:
+        return self.with_role("worker") if self._site.is_installed else self._all
+
+    @cached_property
+    def running(self) -> list[Node]:
+        """The other nodes of an installed cluster. A list may name only the new ones, so the files count too."""
+        if not self._site.is_installed:
+            return []
+        listed = {short(node.name) for node in self._all}
+        others = (node for node in self.sources.nodes if node.name and short(node.name) not in listed)
+        nodes = (*(node for node in self._all if node.role != "worker"), *others)
+        return [node for node in nodes if node.role != "bootstrap"]
 
     @cached_property
     def _all(self) -> list[Node]:

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
 from ...knowledge.site4 import API, API_INT, APPS
+from ...readers.addresses import is_address
+from ..names import url_host
 from . import install_config
 from .inputs import SiteInputs
 from .nodes import Nodes
@@ -63,6 +65,13 @@ def _has_vips(site: SiteInputs, _nodes: Nodes) -> bool:
     return _platform(site) == "openstack" or (_platform(site) in VIP_PLATFORMS and is_set)
 
 
+def _points_at_vip(site: SiteInputs, _nodes: Nodes) -> bool:
+    """Without an install-config, only worker.ign shows it: the installer writes the API's VIP there."""
+    hosts = [url_host(url) for each in site.directory.ignitions for url in each.server_urls]
+    is_alone = site.is_installed and not (site.known_config or site.options.lb_config or site.options.lb_addresses)
+    return is_alone and any(map(is_address, hosts))
+
+
 def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
     return _has_vips(site, nodes) and site.setting(f"platform.{_platform(site)}.loadBalancer.type") != "UserManaged"
 
@@ -99,6 +108,8 @@ SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (_is_compact, {"is_compact": True}),
     (_masters_run_routers, {"masters_run_routers": True}),
     (_has_no_load_balancer, {"load_balancer": "none"}),
+    (lambda site, _: site.is_installed, {"needs_bootstrap": False}),
+    (_points_at_vip, {"dns": "vips", "load_balancer": "installer"}),
     (_has_vips, {"dns": "vips"}),
     (_has_own_load_balancer, {"load_balancer": "installer"}),
     (

@@ -21,7 +21,7 @@ from urllib.parse import unquote_to_bytes
 
 from ... import limits
 from ...codec import Key
-from ...decoding import without_bom
+from ...decoding import decode, without_bom
 from ...files import read_stream
 from ..certificates import Certificate, read_certificates
 from ..look_alikes import character_problems
@@ -33,7 +33,8 @@ POINTER_CA = "ignition.security.tls.certificateAuthorities"
 _VERSIONS = re.compile(r"2\.[0-4]\.0|3\.\d+\.0(?:-experimental)?")
 _SCHEMES = ("data", "http", "https", "tftp", "s3", "gs", "arn")
 _UNIT_TYPES = re.compile(r".+\.(?:service|socket|device|mount|automount|swap|target|path|timer|snapshot|slice|scope)")
-_REGENERATE = "Undo the edit, or generate the file again in a new directory."
+_CERTIFICATE = r"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----"
+REGENERATE = "Undo the edit, or generate the file again in a new directory."
 
 
 @dataclass
@@ -45,6 +46,16 @@ class Ignition:
     certificates: Annotated[list[Certificate], Key("certificates")] = field(default_factory=list)
     problems: Annotated[list[Problem], Key("problems")] = field(default_factory=list)
     hashes: Annotated[list[str], Key("hashes")] = field(default_factory=list)  # of its bytes, as in sha512-DIGEST
+    trusted_pem = ""  # its CAs, for a probe. Not a field, so that it is not saved
+
+    @property
+    def server_urls(self) -> list[str]:
+        """The sources that are a pool of the machine config server."""
+        return [url for url in self.sources if re.match(r"[^/]*//[^/?#]+/config/", url) and not url.endswith(".ign")]
+
+    @property
+    def is_for_bootstrap(self) -> bool:
+        return any(each.path.startswith(CLUSTER_TLS) for each in self.certificates)
 
     @property
     def root_ca(self) -> Certificate | None:
@@ -78,13 +89,13 @@ def read_ignition(text: str, file: str, *, is_verbatim: bool = True) -> tuple[Ig
                 raise _Invalid("a systemd unit's name has no type such as .service")
     except json.JSONDecodeError as error:
         what = "the file is empty" if not text.strip() else f"this is not JSON ({error.msg}, column {error.colno})"
-        ignition.problems.append(Problem(file, error.lineno, what, _REGENERATE))
+        ignition.problems.append(Problem(file, error.lineno, what, REGENERATE))
     except OverflowError:
         reason = limits.IGNITION_CONTENT.exceeded_by("its embedded content")
         ignition.problems.append(Problem(file, 0, reason, "Serve large files over HTTP instead.", fatal=False))
     except (_Invalid, RecursionError, ValueError) as error:
         reason = str(error) if isinstance(error, _Invalid) else "the JSON is too complex to read"
-        ignition.problems.append(Problem(file, 0, reason, _REGENERATE))
+        ignition.problems.append(Problem(file, 0, reason, REGENERATE))
     return ignition, embedded
 
 
@@ -113,7 +124,9 @@ def _read_head(ignition: Ignition, document: Any, unpacker: _Unpacker) -> None:
         if is_remote and (source := _field(reference, "source", str)):
             ignition.sources.append(without_secrets(source))
     for authority in _field(document, POINTER_CA, list):
-        _add_certificates(ignition, unpacker.content(authority, "a certificate authority") or b"", POINTER_CA)
+        pem = unpacker.content(authority, "a certificate authority") or b""
+        _add_certificates(ignition, pem, POINTER_CA)
+        ignition.trusted_pem += "".join(re.findall(_CERTIFICATE, decode(pem)))
 
 
 def _read_storage(ignition: Ignition, document: Any, unpacker: _Unpacker) -> dict[str, bytes]:
@@ -138,7 +151,7 @@ def _add_certificates(ignition: Ignition, pem: bytes, path: str) -> None:
     try:
         ignition.certificates += read_certificates(pem, path)
     except ValueError:
-        ignition.problems.append(Problem(ignition.file, 0, f"a certificate in {path} is damaged", _REGENERATE))
+        ignition.problems.append(Problem(ignition.file, 0, f"a certificate in {path} is damaged", REGENERATE))
 
 
 class _Unpacker:

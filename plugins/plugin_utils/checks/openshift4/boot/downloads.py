@@ -148,7 +148,8 @@ def _status_line(each: BootUrl, fetched: Fetched) -> Line:
 
 def _response_fault(site: Site4, each: BootUrl, fetched: Fetched) -> tuple[Status, str, str] | None:
     """The status, message and fix for a response that is not the expected file."""
-    if fetched.status == 404 and each.is_ignition and not (site.directory.ignitions or site.served_ignitions):
+    is_generated = site.is_installed or site.directory.ignitions or site.served_ignitions
+    if fetched.status == 404 and each.is_ignition and not is_generated:
         doubt = "That is expected only until the Ignition files are generated."
         return "warn", f"The web server does not have {_FILES} (404). {doubt}", _STATUS_FIXES[404]
     if fetched.status >= 300:

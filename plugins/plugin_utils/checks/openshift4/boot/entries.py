@@ -30,6 +30,7 @@ from ....model.openshift4.boot.kernel_args import (
     static_ip,
 )
 from ....model.openshift4.inputs import not_given
+from ....model.openshift4.joining import image_releases
 from ....model.openshift4.site import Site4
 from ....readers.boot.menu import DISK_INSTALLER, BootEntry
 from ....wording import listing
@@ -178,6 +179,7 @@ def _role_of_target(site: Site4, entry: BootEntry) -> str:
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry that installs a machine uses the Ignition file for that machine's role."""
     url, role = ignition_source(entry), _role_of(site, entry)
+    role = "worker" if site.is_installed and role == "bootstrap" else role  # that machine is often reused
     if entry.loader == DISK_INSTALLER and not url:
         message = "coreos-installer is given no Ignition file, so its machine cannot join the cluster."
         yield fail(message, "Add --ignition-url or --ignition-file.", [entry.location])
@@ -191,7 +193,7 @@ def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             [entry.location],
             fatal=not _is_customised(entry),
         )
-    elif role and role_of_file(url) not in ("", role) and not site.topology.is_single_node:
+    elif role and role_of_file(url) not in ("", role) and (site.is_installed or not site.topology.is_single_node):
         yield fail(
             f"A boot entry for {a_role(role)} machine fetches the Ignition file of "
             f"{a_role(role_of_file(url))} machine.",
@@ -210,7 +212,7 @@ def rootfs(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry has the image that its release needs: a rootfs from 4.6 on, a disk image before 4.6."""
     if not loads_images(entry):
         return
-    minors, location = site.release.minors, [entry.location]
+    minors, location = image_releases(site, entry), [entry.location]
     has_rootfs = entry.value(ROOTFS_URL) or len(entry.initrds) > 1 or entry.value("coreos.liveiso")
     is_old_style = bool(entry.value(IMAGE_URL)) and "live" not in entry.kernel
     if site.release.is_okd and INSTALLER_IMAGES.covers(minors):  # its live initramfs contained the rootfs
@@ -274,7 +276,7 @@ def images(site: Site4, entry: BootEntry) -> Iterator[Finding]:
 
 def _boots_installer_image(site: Site4, entry: BootEntry) -> bool:
     is_live = "live" in entry.kernel or not loads_images(entry) or (entry.is_scripted and "$" in entry.kernel)
-    return INSTALLER_IMAGES.covers(site.release.minors) and not is_live
+    return INSTALLER_IMAGES.covers(image_releases(site, entry)) and not is_live
 
 
 @check("boot.disk", SITE4, over=over_entries, applies=has_entries)
@@ -294,7 +296,7 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
         message = f"{setting_name(entry, INSTALL_DISK)} is {device}, which is not a whole disk."
         yield fail(message, "Use a disk, such as /dev/sda.", location)
     elif device.startswith("/dev/") and _boots_installer_image(site, entry):
-        message = f"The installer image of {site.release.minors} adds /dev/ itself, so {device} gets it twice."
+        message = f"The installer image of {image_releases(site, entry)} adds /dev/ itself, so {device} gets it twice."
         yield warn(message, f"Set {INSTALL_DISK}={device.removeprefix('/dev/')}.", location)
     elif "$" in device:
         yield unresolved(site, entry, "the disk", INSTALL_DISK)

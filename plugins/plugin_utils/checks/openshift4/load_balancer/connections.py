@@ -101,6 +101,8 @@ def _doubt(site: Site4, service: Service, call: PortTest) -> str:
     is_inside = any(is_same_site(source, address) for source in sources for address in (*addresses, call.address))
     if service == MACHINE_CONFIG and accepting and not is_inside:
         return f"That is expected if this host is outside the nodes' network. {SET_VANTAGE}"
+    if service == MACHINE_CONFIG and accepting and site.is_installed and not _is_local(site, call):
+        return "That is expected if the port is open only to the nodes. Otherwise a new worker gets no configuration."
     is_software = bool(site.lb.frontends(service) or site.files.load_balancers or site.lb_hosts)
     is_software = is_software or _is_local(site, call)
     has_open_sibling = any(other.is_control_plane == service.is_control_plane for other in accepting)
@@ -115,7 +117,8 @@ def terminates_tls(site: Site4, service: Service) -> Iterator[Finding]:
     site.require_network()
     if not any(each.speaks_tls and call.outcome == "open" for each, call in _connections(site, *SERVICES)):
         raise MissingEvidence("No connection to the load balancer succeeded.", "lb.unreachable")
-    if service.speaks_tls:
+    # A running cluster's routers often have the admin's own certificate.
+    if service.speaks_tls and (service.is_control_plane or not site.is_installed):
         yield from _untested(site, service)
         yield from (_handshake(site, *each) for each in _connections(site, service) if each[1].outcome == "open")
 

@@ -102,6 +102,8 @@ def from_nodes(site: Site4, service: Service) -> Iterator[Finding]:
 @check("lb.proxy_protocol", SITE4, over=each_port, live=True, applies=_is_tested)
 def proxy_protocol(site: Site4, service: Service) -> Iterator[Finding]:
     """The load balancer does not send a PROXY protocol header to the nodes."""
+    if site.is_installed and service.is_control_plane:
+        return
     yield from gaps(site.booted, Host.require_connectivity).values()
     listeners = _listeners(expected := booted.expected_backends(site, service), service)
     if len(listeners) < len(expected) and not site.check_mode:
@@ -152,7 +154,7 @@ def _undecided(reason: str, hosts: list[Host], service: Service) -> Finding:
 
 def _not_in_pool(site: Site4, service: Service, absent: list[Host], reached: list[Host]) -> Iterator[Finding]:
     has_router = any(host.roles.intersection(site.nodes.router_roles) for host in reached)
-    is_lost = service.is_control_plane or not has_router
+    is_lost = not site.is_installed and (service.is_control_plane or not has_router)
     outcome = IF_LOST if is_lost else "A router pod on such a node gets no traffic."
     if is_lost or not any("infra" in host.name for host in reached):
         yield fail_or_warn(
@@ -169,6 +171,8 @@ def _not_in_pool(site: Site4, service: Service, absent: list[Host], reached: lis
 @check("lb.pool", SITE4, over=each_port, live=True, applies=_is_tested)
 def pool(site: Site4, service: Service) -> Iterator[Finding]:
     """On each port, the load balancer sends connections or health checks to the booted nodes that serve it."""
+    if site.is_installed and service.is_control_plane:
+        return
     yield from gaps(site.booted, Host.require_connectivity).values()
     attempts = [each for client in booted.lb_clients(site) for each in _attempts(site, service, client)]
     listeners = _expected_listeners(site, service)

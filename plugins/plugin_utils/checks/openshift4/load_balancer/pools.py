@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ....evidence.site_options import Node
 from ....knowledge.site4 import API_ROLES, HEALTH_PATHS, HEALTH_PORTS, SERVICES, Service, role_in_name
 from ....model.derived import grouped
+from ....model.names import short
 from ....model.openshift4 import install_config
 from ....model.openshift4.site import Site4
 from ....readers.load_balancer.config import BackendServer, Frontend, Pool
@@ -67,10 +68,13 @@ def _on_pools(site: Site4, rule: PortRule) -> Iterator[Finding]:
 
 @check("lb.control_plane_pool", SITE4, over=_on_pools, applies=_uses_config)
 def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
-    """The pools for 6443 and 22623 contain the bootstrap machine and every master."""
+    """The pools for 6443 and 22623 contain the bootstrap machine and every master; for new nodes, any master."""
     if not service.is_control_plane or not _has_listener(site, service):
         return
     pool = _PoolNodes(site, service)
+    if site.is_installed:
+        yield from _running_control_plane(site, pool)
+        return
     masters = pool.missing("master")
     others = sum(node.role != "master" for node in pool.reached)
     wanted, room = site.nodes.master_count or 1, max(len(pool.servers) - others, len(pool.reached) - others)
@@ -97,6 +101,46 @@ def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
     is_listed = site.options.nodes or any(not own.issuperset(node.locations) for node in site.nodes.with_role("master"))
     held = "every known master" if is_listed else f"{sum(node.role == 'master' for node in pool.reached)} masters"
     yield passed(f"The pool for {PORTS} contains {held}{bootstrap}.", pool.lines)
+
+
+def _role_of_server(site: Site4, server: BackendServer) -> str:
+    roles = [node.role for node in site.nodes.at(server.host)]
+    return next(filter(None, [*roles, role_in_name(server.label), role_in_name(short(server.host))]), "")
+
+
+def _running_control_plane(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
+    """One master is enough for a new worker. A server with a health check gets no traffic while it does not answer."""
+    extra = [each for each in pool.servers if _role_of_server(site, each) in ("bootstrap", "worker")]
+    if len(extra) == len(pool.servers):
+        yield fail(f"The pool for {PORTS} contains no master. {IF_LOST}", "Add each master's own address.", pool.lines)
+    elif unchecked := [each for each in extra if not each.checked]:
+        yield warn(
+            f"The pool for {PORTS} contains {listing(each.label or each.host for each in unchecked)} without a health "
+            f"check. Only the masters run {SERVICE}, so some of a new worker's connections fail.",
+            "Remove the bootstrap machine and the workers from the pool, and reload the load balancer.",
+            [each.location for each in unchecked],
+        )
+    left = " Its other servers, such as the bootstrap machine, are no longer needed." * bool(extra)
+    yield passed(f"The pool for {PORTS} has a server that is not a worker or the bootstrap machine.{left}", pool.lines)
+
+
+def _new_routers(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
+    """The routers already run somewhere, so a worker that the pool lacks breaks nothing until one moves there."""
+    spares = _spare_workers(site, pool)
+    missing = [node for node in pool.missing("worker") if node not in spares]
+    if any("infra" in f"{each.label} {each.host}" for each in pool.servers) or _has_router_nodes(pool):
+        missing = [node for node in missing if "infra" in str(node)]
+    if missing and pool.possible_matches(missing):
+        yield pool.unmatched()
+    elif missing:
+        yield warn(
+            f"The pool for {PORTS} lacks {listing(missing)}. A router pod on such a node gets no traffic.",
+            "Add each new worker's own address to the pools for 443 and 80.",
+            pool.lines,
+            hosts=map(str, missing),
+        )
+    elif site.nodes:
+        yield passed(f"The pool for {PORTS} contains the known workers that are meant to run routers.", pool.lines)
 
 
 def _server_lines(site: Site4) -> set[Line]:
@@ -132,6 +176,9 @@ def ingress_pool(site: Site4, service: Service) -> Iterator[Finding]:
     if service.is_control_plane or not _has_listener(site, service):
         return
     pool = _PoolNodes(site, service)
+    if site.is_installed:
+        yield from _new_routers(site, pool)
+        return
     workers, schedulable = site.nodes.with_role("worker"), site.nodes.masters_schedulable
     role = "worker" if workers else "master"
     spares = _spare_workers(site, pool)

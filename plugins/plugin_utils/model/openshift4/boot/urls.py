@@ -24,6 +24,8 @@ class BootUrl(NamedTuple):
 
 
 def _expected_files(site: Site4) -> list[str]:
+    if site.is_installed:
+        return ["worker.ign"]
     local = [kernel_args.file_name(each.file) for each in site.directory.ignitions]
     if _IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
         return [_IN_PLACE_FILE]

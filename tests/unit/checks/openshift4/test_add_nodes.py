@@ -1,0 +1,194 @@
+"""A cluster that was installed 92 days ago, with and without shiftready_add_nodes."""
+
+import json
+import re
+
+import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.fixes.planner import plan_fixes
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs import install
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.finding import Finding
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.sites import site_of
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import Options
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer.progress import read_progress
+
+from tests.rules.add_node_rules import (
+    ADDING,
+    BOOTSTRAPPED,
+    COMPLETE,
+    HOURS,
+    INSTALLED,
+    LIVE,
+    LOG,
+    WORKER,
+    images,
+    logged,
+    worker_file,
+)
+from tests.rules.site_changes import DHCP, HAPROXY, OLD_BOOT, PXE, STATE, STATIC, ZONE, closed, config
+from tests.support.fake_site import network
+from tests.support.installer_output import DOMAIN, certificate
+from tests.support.judging import assert_fires, judged
+from tests.support.saved import opened
+from tests.support.site4 import CONFIG, FILES, HELPER, append, both, edit, generated, given, put, remove, without
+
+DESTRUCTIVE = re.compile(r"(?i)reinstall|generate (?:the|it)|start again|rm \*")
+NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])
+ONLY_WORKER = both(*map(remove, ("install/bootstrap.ign", "install/master.ign", STATE, LOG)))
+NEW = given(nodes=[{"name": "worker2", "role": "worker", "address": "192.0.2.33"}])
+
+
+def assert_harmless(run):
+    assert not [each for each in run.findings if DESTRUCTIVE.search(each["fix"])], run.output
+
+
+@pytest.mark.parametrize(
+    ("log", "progress"),
+    [
+        (f"{BOOTSTRAPPED}\nWaiting up to 40m0s for the cluster", "bootstrapped"),
+        ("cluster bootstrap is complete\nCluster is installed but degraded", "bootstrapped"),
+        ("cluster bootstrap is complete\r\nCluster is installed\r\n", "complete"),
+        (f"{COMPLETE}\nOpenShift Installer 4.16.2\nIgnition-Configs created in: .\n{BOOTSTRAPPED}", "complete"),
+        (f'{COMPLETE}\nConsuming \\"Install Config\\" from target directory', ""),
+        (f"{COMPLETE}\n  Generating Machine Config Server Root CA...\n{BOOTSTRAPPED}", "bootstrapped"),
+        (f"{COMPLETE}\nUninstallation complete!", ""),
+    ],
+)
+def test_only_the_last_install_in_a_log_counts(log, progress):
+    assert read_progress(log) == progress
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        pytest.param(both(), id="offline"),
+        pytest.param(network(), id="live"),
+        pytest.param(both(logged("Cluster is installed"), network()), id="the agent installer's words"),
+        pytest.param(put(CONFIG, FILES[CONFIG].replace("replicas: 3", "replicas: 2")), id="a new install-config"),
+        pytest.param(both(put(STATE, "{"), worker_file("install/master.ign", "master", run=2)), id="damaged files"),
+    ],
+)
+def test_finished_directory_gets_one_finding_with_both_readings(check, steps):
+    run = check(INSTALLED, steps)
+    (finding,) = run.with_status("fail") + run.with_status("warn")
+    assert (finding["id"], finding["status"]) == ("ignition.reused_directory", "fail")
+    assert "shiftready_add_nodes" in finding["fix"]
+    assert "new cluster" in finding["fix"]
+    assert_harmless(run)
+
+
+@pytest.mark.parametrize(("hours", "status"), [(2, "warn"), (HOURS, "fail")])
+def test_install_that_has_only_bootstrapped_may_go_on(check, hours, status):
+    run = check(generated(hours_old=hours), logged(BOOTSTRAPPED))
+    assert run.ids("fail", "warn") == {"ignition.reused_directory"}
+    assert_fires(run, "ignition.reused_directory", status, "install-complete")
+    assert_harmless(run)
+
+
+def test_later_install_in_the_directory_is_checked_as_one(check):
+    run = check(INSTALLED, logged(COMPLETE, "Consuming Install Config from target directory"))
+    assert "certs.expired" in run.ids("fail")
+    assert "ignition.reused_directory" not in run.ids("fail", "warn")
+
+
+def test_emptied_directory_still_has_its_install_config_checked(check):
+    run = check(logged(COMPLETE), config("replicas: 3", "replicas: 2"))
+    assert "install_config.pools" in run.ids("fail")
+    assert "ignition.reused_directory" in run.ids("warn")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        pytest.param(both(), id="the old directory"),
+        pytest.param(ONLY_WORKER, id="only worker.ign"),
+        pytest.param(both(ONLY_WORKER, NO_FILES, given(install_dir=WORKER, version="")), id="and no other file"),
+        pytest.param(both(without(ZONE, "master1"), without(DHCP, "master2")), id="masters that the files forgot"),
+        pytest.param(both(put("install/bootstrap.ign", "{"), remove("www/master.ign")), id="broken old files"),
+        pytest.param(both(put(HAPROXY, FILES[HAPROXY])), id="a health-checked bootstrap machine"),
+        pytest.param(edit(PXE, "bootstrap.ign", "worker.ign"), id="the bootstrap machine as a worker"),
+        pytest.param(STATIC, id="static addresses"),
+        pytest.param(network(shown={(HELPER, 443): certificate("corp-ca")}), id="the admin's certificate for routes"),
+        pytest.param(
+            both(OLD_BOOT, *(worker_file(f"{each}/worker.ign", spec="2.2.0") for each in ("install", "www"))),
+            id="the images and the file of 4.5",
+        ),
+    ],
+)
+def test_healthy_addition_is_quiet(check, steps):
+    def serve_images(plan):
+        plan.files |= {"www/installer-rootfs.img": "image"}
+
+    run = check(LIVE, steps, serve_images)
+    assert run.ids("fail", "warn") == set(), run.output
+    assert {"ignition.server_ca", "ignition.server_config"} <= run.ids("pass")
+    assert not [each for each in run.findings if each["id"].startswith(("certs.", "install_config."))]
+    assert_harmless(run)
+
+
+def test_upgraded_cluster_takes_newer_images_than_its_log_names(check):
+    run = check(ADDING, given(version=""), logged("OpenShift Installer 4.5.1"), images("4.16.3"))
+    assert run.ids("fail", "warn") == set(), run.output
+    assert "boot.spec" in run.ids("pass")
+
+
+def test_offline_run_proves_nothing_about_the_server(check):
+    assert {"ignition.server_ca", "ignition.server_config"} <= check(ADDING).ids("skipped")
+
+
+def test_closed_port_is_no_failure(check):
+    run = check(ADDING, closed("refused", 22623))
+    assert run.ids("fail") == set(), run.output
+    assert {"ignition.server_ca", "ignition.server_config"} <= run.ids("unknown")
+
+
+def test_worker_file_with_a_vip_needs_no_load_balancer(check):
+    run = check(LIVE, ONLY_WORKER, NO_FILES, edit(WORKER, f"api-int.{DOMAIN}", HELPER))
+    assert run.ids("fail", "warn") == set(), run.output
+    assert "ignition.server_ca" in run.ids("pass")
+
+
+def test_without_a_worker_file_both_ways_are_named(check):
+    run = check(LIVE, ONLY_WORKER, NO_FILES, remove(WORKER), put("install/notes", ""), given(cluster_domain=DOMAIN))
+    assert run.ids("fail", "warn") == set(), run.output
+    (finding,) = (each for each in run.findings if each["id"] == "ignition.server_ca")
+    assert "oc adm node-image create" in finding["message"]
+    assert "oc extract" in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("step", "check_id", "word"),
+    [
+        (given(install_dir="nowhere"), "ignition.worker", "nowhere"),
+        (put(WORKER, "{"), "ignition.file", "oc extract"),
+        (worker_file("www/worker.ign", domain="other.example.test"), "ignition.pointer", "oc extract"),
+        (edit(PXE, "worker.ign", "master.ign"), "boot.ignition", "worker.ign"),
+        (remove("www/worker.ign"), "boot.download", "worker.ign"),
+        (NEW, "dns.node_record", "worker2"),
+        (given(nodes=[{"name": "worker2", "address": "192.0.2.21"}]), "address.duplicate", "master0"),
+        (without(HAPROXY, "master", "22623"), "lb.control_plane_pool", "22623"),
+    ],
+)
+def test_fault_is_found_without_harmful_advice(check, step, check_id, word):
+    run = check(LIVE, step)
+    assert_fires(run, check_id, "fail", word)
+    assert_harmless(run)
+
+
+def test_fixes_add_to_the_running_cluster(collect):
+    saved = collect(ADDING, NEW, append(ZONE, "bootstrap IN A 192.0.2.20"))
+    evidence, findings = opened(saved), list(map(Finding.from_data, judged(saved).findings))
+    files = {each.name: each.text for each in plan_fixes(findings, site_of(evidence), evidence, "ocp").files}
+    assert "haproxy.cfg" not in files
+    assert "192.0.2.33:443" in files["haproxy-sections.cfg"]
+    assert f"| worker2.{DOMAIN} | A | 192.0.2.33 | missing |" in files["network-request.md"]
+    assert not re.search("bootstrap|before the install", "".join(files.values()))
+
+
+def test_evidence_has_no_pem(collect):
+    assert "BEGIN CERT" not in json.dumps(collect(LIVE))
+
+
+def test_install_refuses_to_add_nodes():
+    with pytest.raises(InputError, match="preflight"):
+        install.start(Options(add_nodes=True, installer_command=["openshift-install"]), None)
