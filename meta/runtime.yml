@@ -3,6 +3,7 @@ requires_ansible: ">=2.14.0"
 action_groups:
   # These take fail_on, skip, waivers, version and evidence.
   checks:
+    - check_agent_config
     - check_cluster
     - check_dns
     - check_firewall
@@ -18,6 +19,7 @@ action_groups:
     - check_time
   # These also take the description of a 4.x site, such as install_dir, nodes and offline.
   site:
+    - check_agent_config
     - check_cluster
     - check_dns
     - check_ignition

@@ -43,6 +43,7 @@ YAML_VALUES = Limit(250_000, "values")
 YAML_TEXT = Limit(16_000_000, "characters")
 YAML_DEPTH = Limit(64, "levels")
 INSTALL_CONFIG_VALUES = Limit(20_000, "values")
+NODES = Limit(2000, "nodes")
 
 BLOCK_DEPTH = Limit(40, "levels")
 INCLUDE_DEPTH = Limit(5, "levels")

@@ -19,7 +19,10 @@ PREFIX = "shiftready_"
 FIRST_RELEASE = "0.1.0"
 JOBS = ("preflight", "diagnose", "postflight", "install")
 _PREFLIGHT = ("preflight", "diagnose", "install")  # the jobs that check a site before its install
-_SITE = ("check_cluster", "check_dns", "check_ignition", "check_install_config", "check_load_balancer")
+_SITE = (
+    *("check_agent_config", "check_cluster", "check_dns", "check_ignition", "check_install_config"),
+    "check_load_balancer",
+)
 _CHECKS = (
     *_SITE,
     *("check_firewall", "check_hostname", "check_inventory", "check_ports", "check_registry", "check_resolv_conf"),

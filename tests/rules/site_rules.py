@@ -4,6 +4,7 @@ import re
 
 from tests.rules import (
     add_node_rules,
+    agent_config_rules,
     boot_rules,
     config_rules,
     dns_rules,
@@ -27,9 +28,9 @@ RULES = [
     Rule(
         "installer.unsupported_file",
         "unknown",
-        "agent-config.yaml",
-        put("install/agent-config.yaml", "kind: AgentConfig\n"),
-        put("install/notes.txt", "agent-config.yaml\n"),
+        "image-based-config.yaml",
+        put("install/image-based-config.yaml", "kind: ImageBasedConfig\n"),
+        put("install/notes.txt", "image-based-config.yaml\n"),
         left_out=True,
     ),
     Rule(
@@ -52,4 +53,5 @@ RULES = [
     *(Rule(*row) for row in node_rules.ROWS),
     *refusal_rules.RULES,
     *taken_rules.RULES,
+    *agent_config_rules.RULES,
 ]

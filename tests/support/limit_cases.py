@@ -26,7 +26,11 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers impor
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import menu as boot_menu
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot import script as boot_script
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.dns import zone_file
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer import ignition, install_config
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.installer import (
+    agent_config,
+    ignition,
+    install_config,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_balancer import nginx
 
 from tests.support.bundles import LOOKUP_ERROR
@@ -245,6 +249,11 @@ def yaml_depth(levels):
 def config_values(count):
     config, _ = install_config.read_with_secrets(f"networking:\n  serviceNetwork: [{'a, ' * count}]\n", FILE)
     return _refusal(config.problems) or len(config.values["networking"]["serviceNetwork"])
+
+
+def agent_hosts(count):
+    config = agent_config.read_agent_config(f"hosts: [{'{}, ' * count}]\n", FILE)
+    return len(config.hosts) or _refusal(config.problems)
 
 
 def braces(levels):

@@ -13,11 +13,12 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
+from tests.support.agent_site import agent, agent_config, manifests
 from tests.support.ansible_run import ROOT
 from tests.support.bundles import LOOKUP_ERROR, PULL_ERROR, service
 from tests.support.installer_output import PULL_SECRET, encoded
 from tests.support.inventories import HEALTHY
-from tests.support.site4 import CONFIG, FILES
+from tests.support.site4 import CONFIG, FILES, planned
 
 
 def shipped(*patterns):
@@ -45,6 +46,10 @@ INSTALL_CONFIG = yaml.safe_load(FILES[CONFIG]) | {
     "proxy": {"httpProxy": "http://a:b@proxy.example.test:3128", "noProxy": ".example.test,192.0.2.0/24"},
     "imageDigestSources": [{"source": "quay.io/a/b", "mirrors": ["mirror.example.test:5000/a/b"]}],
 }
+AGENT_CONFIG = yaml.safe_load(agent_config(1))
+AGENT_MANIFESTS = [
+    next(yaml.safe_load_all(text)) for name, text in planned(agent(manifests)).files.items() if "-manifests/" in name
+]
 MANIFEST = yaml.safe_dump({"data": {"install-config": FILES[CONFIG]}, "spec": {"mastersSchedulable": True}})
 STATE = {
     "*installconfig.InstallConfig": {"config": INSTALL_CONFIG},

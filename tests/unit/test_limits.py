@@ -45,6 +45,7 @@ ROWS = [
     Row("YAML_VALUES", cases.yaml_aliases, 6, (7, 30)),
     Row("YAML_TEXT", cases.yaml_text_repeated, 16, (17, 100_000)),
     Row("YAML_DEPTH", cases.yaml_depth, 64, (65, 1_000_000)),
+    Row("NODES", cases.agent_hosts, 2000, (2001,)),
     Row("INSTALL_CONFIG_VALUES", cases.config_values, 19_997, (19_998,)),
     Row("BLOCK_DEPTH", cases.braces, 40, (41, 1_000_000)),
     Row("INCLUDE_DEPTH", cases.include_chain, 5, (6, 10**9)),

@@ -37,4 +37,4 @@ KEPT_WORDS = PRODUCT_NAMES.union(
     *map(str.split, (_GROUPS, _PARTS_OF_A_CLUSTER, _OF_ISSUERS, _KEYWORDS, _OF_A_LB, _OF_DNS, _OF_THE_SYSTEM)),
 )
 # A dotted word with one of these starts is a setting's path or a kernel's argument, unless it ends like a domain.
-TERM_STARTS = frozenset(("ansible", "coreos", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))
+TERM_STARTS = frozenset(("ansible", "coreos", "hosts", "ignition", "net", "openshift", "rd", *map(str.lower, SCHEMA)))

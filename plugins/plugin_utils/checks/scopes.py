@@ -107,6 +107,7 @@ SITE4 = _Site4(
     ("machines", "openshift4"),
     modules={
         **dict.fromkeys(("install_config", "proxy", "address", "installer"), "check_install_config"),
+        "agent": "check_agent_config",
         **dict.fromkeys(("ignition", "boot", "time", "certs"), "check_ignition"),
         **dict.fromkeys(("lb", "firewall", "ports"), "check_load_balancer"),
         **dict.fromkeys(("dns", "resolver", "hostname"), "check_dns"),

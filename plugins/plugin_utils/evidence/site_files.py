@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Optional
 
 from ..codec import Key
 from ..readers.boot.dhcp import Dhcp, Reservation
 from ..readers.boot.menu import BootEntry
 from ..readers.dns.access import NameServerConfig
 from ..readers.dns.records import DnsData
+from ..readers.installer.agent_config import AgentConfig
 from ..readers.installer.ignition import Ignition
 from ..readers.installer.install_config import InstallConfig
 from ..readers.installer.state import InstallerState
 from ..readers.load_balancer.config import LoadBalancer
 from ..readers.source import Line, Problem
+from ..readers.yaml_fields import Setting
 from .inputs import Input
 from .installer_program import InstallerProgram
 
@@ -38,6 +40,9 @@ class InstallDirectory:
     config_problems: Annotated[list[Problem], Key("config_problems")] = field(default_factory=list)
     time_servers: Annotated[list[str], Key("time_servers")] = field(default_factory=list)  # in the nodes' chrony.conf
     ignition_problems: Annotated[list[Problem], Key("ignition_problems")] = field(default_factory=list)
+    agent_config: Annotated[Optional[AgentConfig], Key("agent_config")] = None
+    added_nodes: Annotated[Optional[AgentConfig], Key("added_nodes")] = None  # nodes-config.yaml
+    built_rendezvous: Annotated[Optional[Setting], Key("built_rendezvous")] = None  # saved beside the agent's image
 
     @property
     def is_emptied(self) -> bool:

@@ -37,6 +37,7 @@ LIVE_IMAGES = Minors(6)
 REFUSES_INTERNAL_OFF_CLOUD = Minors(10)
 REFUSES_COMMON_NAME = Minors(10)  # a certificate without alternative names
 DEFAULTS_TO_OVN = Minors(12)
+HAS_AGENT_INSTALLER = Minors(12)
 HAS_DIGEST_SOURCES = Minors(13)
 DECODES_EVERY_AUTH = Minors(14)  # even the placeholder in OKD's pull secret
 REFUSES_SDN = Minors(15)

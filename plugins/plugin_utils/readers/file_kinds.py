@@ -21,7 +21,6 @@ _BY_NAME = {
 }
 # A line that only this program's configuration has.
 _OTHER_PROGRAMS = {
-    "configuration of the agent-based installer": r"kind:[ \t\"']*(?:(?:Agent|NMState)Config|AgentClusterInstall)\b",
     "configuration of Kea": r"\{?[ \t]*\"Dhcp[46]\"[ \t]*:",
     "configuration of Unbound": r"local-(?:data|data-ptr|zone):[ \t]",
     "configuration of CoreDNS": r"[\w.:-]+ *\{\r?\n(?:[^{}\n]*\n){0,20}?[ \t]*(?:forward \.|file \S|hosts\b)",
@@ -32,9 +31,7 @@ _OTHER_PROGRAMS = {
     "configuration of Traefik": r"entryPoints:|\[entryPoints[].]|\[tcp\.(?:routers|services)",
 }
 _IN_INSTALL_DIRECTORY = {
-    "configuration of the agent-based installer": r"agent-config\.ya?ml|cluster-manifests|rendezvousip",
     "configuration of the image-based installer": r"image-based(?:-installation)?-config\.ya?ml",
-    "list of nodes to add": r"nodes-config\.ya?ml",
 }
 _OTHER_SUFFIXES = (".sh", ".bash", ".py", ".yml", ".yaml", ".tf", ".log", ".patch", ".diff", ".in")
 _NOTES = re.compile(r"(?:notes?|todo|howto|install|readme[._-].*)(?:\.txt)?")

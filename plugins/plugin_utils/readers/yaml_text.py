@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from .. import limits
@@ -37,6 +39,11 @@ def line_of(node: yaml.Node) -> int:
 
 def compose(text: str, file: str) -> yaml.Node | None:
     """The first document. Raises ValueError with a Problem as its argument."""
+    return next(iter(documents(text, file, first_only=True)), None)
+
+
+def documents(text: str, file: str, *, first_only: bool = False) -> list[yaml.Node]:
+    """Raises ValueError with a Problem as its argument."""
     if "\0" in text:
         raise ValueError(Problem(file, 0, "it is not plain text; it may be saved as UTF-16", "Save it as UTF-8."))
     if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
@@ -49,13 +56,34 @@ def compose(text: str, file: str) -> yaml.Node | None:
     if FENCE.fullmatch(first):
         raise ValueError(Problem(file, line, FENCE_REASON, FENCE_FIX))
     try:
-        _check_limits(text, file)
-        node: yaml.Node | None = next(yaml.compose_all(text, Loader=_loader()), None)
+        _check_limits(text, file, first_only)
+        return list(islice(yaml.compose_all(text, Loader=_loader()), 1 if first_only else None))
     except yaml.MarkedYAMLError as error:
         raise ValueError(_located(error, text, file)) from None
     except (yaml.YAMLError, UnicodeError):
         raise ValueError(Problem(file, 0, "this is not YAML text", "Save the file as plain UTF-8 text.")) from None
-    return node
+
+
+def undecodable(text: str, file: str) -> list[Problem]:
+    """For a file that the installer reads. U+FFFD replaces a byte that could not be decoded."""
+    if "\ufffd" not in text:
+        return []
+    line = text.count("\n", 0, text.index("\ufffd")) + 1
+    reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
+    return [Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False)]
+
+
+def mapping_entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, bool]]:
+    """Each key and value, and whether << brought it in. Of two with one name, the later wins."""
+    own = []
+    for key, item in node.value:
+        sources = item.value if isinstance(item, yaml.SequenceNode) else [item]
+        if key.value == "<<" and all(isinstance(source, yaml.MappingNode) for source in sources):
+            merged = (entry for source in reversed(sources) for entry in mapping_entries(source))
+            yield from ((name, value, True) for name, value, _ in merged)
+        else:
+            own.append((key, item, False))
+    yield from own
 
 
 def plain_data(node: yaml.Node | None) -> Any:
@@ -86,14 +114,14 @@ def _located(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
     return Problem(file, mark.line + 1 if mark else 0, f"this is not valid YAML: {problem}", fix)
 
 
-def _check_limits(text: str, file: str) -> None:
+def _check_limits(text: str, file: str, first_only: bool) -> None:
     """Uses the parser's events: a tree takes memory, and building a deep one overflows libyaml's stack."""
     total = _Size(values=0)
     opened: list[tuple[str | None, _Size]] = []  # each collection's anchor, and the total at its start
     anchored: dict[str | None, _Size] = {}
     for event in yaml.parse(text, Loader=_loader()):
         size = _Size(values=0)
-        if isinstance(event, yaml.DocumentEndEvent):
+        if first_only and isinstance(event, yaml.DocumentEndEvent):
             return
         if isinstance(event, yaml.ScalarEvent):
             size = anchored[event.anchor] = _Size(characters=len(event.value))

@@ -116,7 +116,7 @@ def _notes(site: Site4) -> list[str]:
         notes.append("The cluster is installed, so nothing that only its install needed was checked.")
     if site.known_config and site.known_config.recovered:
         notes.append(f"install-config.yaml was recovered from {site.known_config.file}.")
-    if site.nodes and not site.options.nodes:
+    if site.nodes and not site.nodes.are_listed:
         roles = [role for role in ROLES if role != "arbiter" or site.nodes.arbiter_count or site.nodes.with_role(role)]
         counts = ", ".join(f"{len(site.nodes.with_role(role))} {role}" for role in roles)
         notes.append(f"The nodes were inferred from the files ({counts}). If that is wrong, set shiftready_nodes.")

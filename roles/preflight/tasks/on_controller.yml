@@ -8,6 +8,7 @@
   module_defaults:
     group/shiftready.openshift.checks: {}
     group/shiftready.openshift.site: {}
+    shiftready.openshift.check_agent_config: {}
     shiftready.openshift.check_cluster: {}
     shiftready.openshift.check_dns: {}
     shiftready.openshift.check_firewall: {}

@@ -4,6 +4,9 @@
     evidence: "{{ __shiftready_run.evidence }}"
     fail_on: never # the report decides
 
+- name: Check agent-config.yaml
+  shiftready.openshift.check_agent_config: *options
+
 - name: Check DNS records and addresses
   shiftready.openshift.check_dns: *options
 

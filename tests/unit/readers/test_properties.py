@@ -168,8 +168,19 @@ def ignition(data):
 
 def state(data):
     with suppress(ValueError):  # its way to say that the file is damaged
-        _, config = call("installer.state.read_state", text_of(data), FILE)
-        install_config(config.encode(errors="replace"))
+        _, saved = call("installer.state.read_state", text_of(data), FILE)
+        install_config(saved.install.encode(errors="replace"))
+
+
+def agent_config(data):
+    return call("installer.agent_config.read_agent_config", text_of(data), FILE).problems
+
+
+def agent_manifests(data):
+    others = {"b": "kind: ClusterDeployment\n---\nkind: AgentClusterInstall\n"}
+    manifests = call("installer.agent_manifests.read_agent_manifests", others | {FILE: text_of(data)})
+    install_config(call("installer.agent_manifests.as_install_config", manifests, "").encode(errors="replace"))
+    return manifests.problems
 
 
 def kubeconfig(data):
@@ -327,6 +338,8 @@ ROWS = [
     Row("boot.menu", lambda data: call("boot.menu.read_boot_menu", text_of(data), FILE)[1], shipped("pxelinux.cfg", "*.ipxe", "grub.cfg")),
     Row("boot.kernel_ip", each("boot.kernel_ip.read_kernel_ip", allowed=[ValueError]), texts("192.0.2.21::192.0.2.1:255.255.255.0:m0:eth0:none:192.0.2.5", "[2001:db8::2]::[2001:db8::1]:64:m0::none")),
     Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),
+    Row("installer.agent_config installer.nmstate yaml_fields", agent_config, [samples.AGENT_CONFIG], YAML),
+    Row("installer.agent_manifests", agent_manifests, samples.AGENT_MANIFESTS, YAML),
     Row("installer.state", state, [samples.STATE], JSON),
     Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").YamlTooLarge]), texts(samples.MANIFEST)),
     Row("installer.ignition", ignition, [samples.IGNITION], JSON),
@@ -394,12 +407,13 @@ def test_damaged_input_gives_a_result_or_a_located_error(row):
     ("read", "document", "dump", "values"),
     [
         (install_config, samples.INSTALL_CONFIG, as_yaml, YAML_VALUES),
+        (agent_config, samples.AGENT_CONFIG, as_yaml, YAML_VALUES),
         (kubeconfig, samples.KUBECONFIG, as_yaml, YAML_VALUES),
         (state, samples.STATE, as_json, JSON_VALUES),
         (ignition, samples.IGNITION, as_json, JSON_VALUES),
         (of_object(api_object), samples.API_OBJECT, as_json, JSON_VALUES),
     ],
-    ids=["install-config", "kubeconfig", "state", "Ignition", "API object"],
+    ids=["install-config", "agent-config", "kubeconfig", "state", "Ignition", "API object"],
 )
 def test_each_value_of_a_document_with_each_wrong_type(read, document, dump, values):
     for data in map(dump, retyped(document, values)):

@@ -17,6 +17,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.load_
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.chunks import with_numbers
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.extract import Extractor
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.logs.shapes import Shapes
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.yaml_fields import Document
 
 # Shared types and helpers, which have no input format of their own.
 NOT_READERS = {
@@ -323,8 +324,32 @@ def install_config(reader, text):
 
 @sample_of("installer.state")
 def state(reader, text):
-    found, config = reader.read_state(text, "a")
-    assert (found.release, json.loads(config)) == ("4.16.8-x86_64", {"baseDomain": "example.com"})
+    found, saved = reader.read_state(text, "a")
+    assert (found.release, json.loads(saved.install)) == ("4.16.8-x86_64", {"baseDomain": "example.com"})
+
+
+@sample_of("yaml_fields")
+def yaml_fields(reader, text):
+    (host,) = reader.Field(reader.Document("a"), yaml.compose(text))["Hosts"].items()
+    assert host["role"].location() == ("Hosts.0.role: master", "a", 2, None)
+
+
+@sample_of("installer.agent_config")
+def agent_config(reader, text):
+    config = reader.read_agent_config(text, "a")
+    assert (str(config.rendezvous), config.hosts[0].nics[0].mac) == ("192.0.2.21", "52:54:00:00:00:01")
+    assert config.problems == []
+
+
+@sample_of("installer.nmstate")
+def nmstate(reader, text):
+    state = reader.read_nmstate(reader.Field(Document("a"), yaml.compose(text)))
+    assert (state.links[0].addresses[0].cidr, str(state.routes[0].gateway)) == ("192.0.2.21/24", "192.0.2.1")
+
+
+@sample_of("installer.agent_manifests")
+def agent_manifests(reader, text):
+    assert reader.read_agent_manifests({"a": text}).get("AgentClusterInstall", "spec.apiVIPs") == ["192.0.2.10"]
 
 
 def assert_forwards_the_api(load_balancer):

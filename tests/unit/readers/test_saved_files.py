@@ -9,6 +9,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.texts import reduce_text
 
 from tests.rules.sites import of_hosts, of_inventory, of_logs
+from tests.support.agent_site import AGENT, agent, agent_config
 from tests.support.bundles import LOOKUP_ERROR
 from tests.support.fake_machine import REPOSITORIES
 from tests.support.fake_site import evidence_of
@@ -22,6 +23,7 @@ TEXTS = FILES | {
     "hosts": HEALTHY,
     "hosts.yml": YAML_INVENTORY.decode(),
     "named.conf": 'zone "ocp.example.test" {\n  type master;\n  file "forward.zone";\n};\n',
+    AGENT: agent_config(),
     IGNITION: json.dumps({"ignition": {"version": "3.2.0"}}, indent=1),
 }
 OPTIONS = {
@@ -33,7 +35,7 @@ OPTIONS = {
 }
 SERVERS = {"haproxy.cfg", "nginx.conf", "forward.zone", "named.conf", "dnsmasq.conf", "dhcpd.conf"}
 MENUS = {"pxelinux.cfg", "grub.cfg", "boot.ipxe"}
-YAML = {CONFIG, "hosts.yml"}
+YAML = {CONFIG, AGENT, "hosts.yml"}
 NAMES = {*SERVERS, *MENUS, *YAML, "hosts", IGNITION}
 PROMPT = b"[root@helper ~]# cat file\n"
 
@@ -67,7 +69,7 @@ def said(evidence):
 
 
 def of_file(name, data):
-    (plan := planned(given(**OPTIONS.get(name, {})))).write(Path.cwd())
+    (plan := planned(agent() if name == AGENT else given(**OPTIONS.get(name, {})))).write(Path.cwd())
     Path(name).write_bytes(data)
     return said(of_inventory(name=name) if name.startswith("hosts") else evidence_of(plan))
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
 from ...model.derived import grouped
-from ...model.openshift4 import install_config
+from ...model.openshift4 import agent_hosts, install_config
 from ...model.openshift4.boot import kernel_args
-from ...model.openshift4.boot.naming import static_entries
+from ...model.openshift4.boot.naming import assignments, static_entries
 from ...model.openshift4.install_config import ConfigNetwork
 from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, is_address, overlaps, parse_network
@@ -29,7 +29,7 @@ def _networks(site: Site4, *keys: str) -> list[ConfigNetwork]:
     return [each for each in install_config.networks(site.config) if each.key in keys]
 
 
-def _machine_networks(site: Site4) -> list[ConfigNetwork]:
+def machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
     found = _networks(site, "machineNetwork")
     if any(parse_network(each.cidr) is None for each in found):
@@ -50,7 +50,7 @@ def _in_used_families(site: Site4) -> list[tuple[Node, str]]:
 
 
 def outside_machine_network(site: Site4) -> list[tuple[Node, str]]:
-    networks = _machine_networks(site)
+    networks = machine_networks(site)
     return [(node, address) for node, address in _in_used_families(site) if not _is_inside(address, networks)]
 
 
@@ -102,12 +102,23 @@ def _bootstrap_address(site: Site4, networks: list[ConfigNetwork]) -> Iterator[F
             return
 
 
+def _is_validated(site: Site4, node: Node) -> bool:
+    """Without VIPs, assisted-service compares only the rendezvous host with machineNetwork."""
+    meeting = (agent_hosts.rendezvous(site) or ("",))[0]
+    is_stated = site.nodes.agent_host(node) and assignments(site, node)
+    return bool(is_stated) and (site.topology.uses_vips or meeting in site.nodes.addresses(node))
+
+
 def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple[Node, str]]) -> tuple[str, bool]:
     """What follows from nodes outside machineNetwork, and whether that is certain. Empty if nothing does.
 
     The kubelet picks its address by the default route or a VIP. proxy.no_proxy covers the effect on a proxy.
     """
     vips = install_config.vips(site.config, "api")
+    if site.agent and site.agent.adds_nodes:
+        return "", False
+    if site.agent and any(_is_validated(site, node) for node, _ in outside):
+        return "Such a host fails a validation of the agent-based installer, and the install never starts.", True
     if site.topology.uses_vips and site.topology.load_balancer == "installer":
         # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
         if vips and not any(_is_inside(vip, networks) for vip in vips):
@@ -125,7 +136,7 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
 @check("address.machine_network", SITE4, applies=lambda site: site.config and node_addresses(site))
 def machine_network(site: Site4) -> Iterator[Finding]:
     """The nodes are in machineNetwork if it is not the default, or if VIPs or multi-homed machines need it."""
-    networks = _machine_networks(site)
+    networks = machine_networks(site)
     lines = [line for each in networks for line in each.lines]
     outside = [
         (node, address)

@@ -1,4 +1,4 @@
-"""The host names that the nodes will get: from ip=, from DHCP, or else from a PTR record."""
+"""The host names that the nodes will get: from agent-config.yaml, ip=, DHCP, or else from a PTR record."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ class _Name(NamedTuple):
 
 
 def _name_of(site: Site4, node: Node) -> _Name | None:
+    if (host := site.nodes.agent_host(node)) and host.hostname:
+        return _Name(node, host.hostname.value, [host.hostname.location])
     given = assignments(site, node)
     if named := next((each for each in given if each.hostname), None):
         return _Name(node, named.hostname, [named.location])
@@ -45,7 +47,16 @@ def _names(site: Site4) -> list[_Name]:
 
 def _predicts_names(site: Site4) -> bool:
     """A task that checks one host has none of the site's files."""
-    return not site.single_host and bool(needs_node_names(site))
+    return not site.single_host and bool(site.nodes.of_agent or needs_node_names(site))
+
+
+def _may_be_nameless(site: Site4) -> bool:
+    """The agent replaces localhost by a name that it makes from a MAC address."""
+    return not site.agent and _predicts_names(site)
+
+
+def _fix(site: Site4) -> str:
+    return "Give each host its own hostname." if site.agent else HOSTNAME_FIX
 
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
@@ -57,7 +68,7 @@ def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     return passed(claim, [line for name in names if name.text for line in name.lines])
 
 
-@check("hostname.localhost", SITE4, applies=_predicts_names, also_in=("check_hostname",))
+@check("hostname.localhost", SITE4, applies=_may_be_nameless, also_in=("check_hostname",))
 def localhost(site: Site4) -> Iterator[Finding]:
     """Every node gets a host name, and it is not localhost."""
     names = _names(site)
@@ -84,7 +95,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
             if len(group) > 1 and text and not is_localhost(text):
                 yield fail(
                     f"{len(group)} nodes will get the host name {text}. They overwrite each other's Node object.",
-                    HOSTNAME_FIX,
+                    _fix(site),
                     [line for name in group for line in name.lines],
                     hosts=[str(name.node) for name in group],
                 )
@@ -99,9 +110,10 @@ def invalid(site: Site4) -> Iterator[Finding]:
         if name.text and not is_valid_node_name(name.text):
             yield fail_or_warn(
                 f'The host name "{name.text}" is not a valid node name, so the kubelet fails to register.',
-                f"Use at most {LONGEST_NAME} letters, digits, hyphens and dots.",
+                f"Use at most {LONGEST_NAME} lower-case letters, digits, hyphens and dots.",
                 name.lines,
-                fatal=not is_dns_name(name.text),  # newer boot images cut a long name at its first dot
+                fatal=bool(site.agent)
+                or not is_dns_name(name.text),  # newer boot images cut a long name at its first dot
                 hosts=[str(name.node)],
             )
     yield _if_all_named(site, names, f"The host names are DNS names of at most {LONGEST_NAME} characters.")

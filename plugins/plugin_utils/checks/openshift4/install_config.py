@@ -236,6 +236,8 @@ def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]
 
 
 def _lists_nodes(site: Site4) -> bool:
+    if site.agent and not site.options.nodes:  # agent.replicas compares them
+        return False
     return bool(site.config and lists_masters(site)) and site.topology.needs_dns
 
 

@@ -71,7 +71,7 @@ def stray_file(site: Site4) -> Iterator[Finding]:
 
 @check("installer.unsupported_file", SITE4, applies=lambda site: any(each.is_unsupported for each in site.files.inputs))
 def unsupported_file(site: Site4) -> Iterator[Finding]:
-    """No input file is of a type that these checks recognise but cannot read, such as agent-config.yaml."""
+    """No input file is of a type that these checks recognise but cannot read, such as Kea's configuration."""
     for each in (each for each in site.files.inputs if each.is_unsupported):
         message = f"{each.file} is a {each.kind}, which these checks cannot read. Errors in it are not detected."
         yield unknown(message, "Check that file yourself.", [Line(each.kind, each.file)])

@@ -11,10 +11,12 @@ from ...decoding import decode, without_bom
 from ...errors import InputError
 from ...evidence.site_files import InstallDirectory
 from ...evidence.site_options import SiteOptions
+from ...knowledge.agent_config import AGENT_CONFIG_FILE
 from ...knowledge.releases4 import parse_release4
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.host.time_sources import read_ntp_servers
 from ...readers.installer import state as installer_state
+from ...readers.installer.agent_config import is_agent_file
 from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
@@ -24,6 +26,7 @@ from ...readers.source import Problem
 from ...readers.yaml_text import YamlTooLarge
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
+from .agent_files import AgentFiles
 from .file_reader import FileReader
 from .input_log import InputLog
 
@@ -43,16 +46,17 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
     paths = listed["names"].get("paths", [])
     files = FileReader(vantage, inputs)
     reader = _DirectoryReader(files, secrets)
-    if path in paths and f"{path}/" not in paths:
+    is_one_file = path in paths and f"{path}/" not in paths
+    if is_one_file:
         reader.read_one(options.install_dir)
     else:
         reader.read_log(listed["log"].get("text", ""))
-        reader.read_all(path)
+        entries = [vantage.shown(each) for each in paths if each.rstrip("/") != path]
+        reader.read_all(path, entries)
         if "text" in listed["log"]:
             inputs.used("installer's log", vantage.shown(f"{path}/{LOG_FILE}"))
-        _note_others([vantage.shown(each) for each in paths if each.rstrip("/") != path], inputs)
+        _note_others(entries, inputs)
     directory, names = reader.directory, [PurePosixPath(each).name for each in paths]
-    directory.is_for_agent = "agent-config.yaml" in names or "rendezvousIP" in names
     if not (directory.configs or directory.config_problems or directory.ignitions):
         # A playbook that knows the domain may run before it has written install-config.
         is_fatal = not names if options.add_nodes else not (options.cluster_domain or options.may_lack_config)
@@ -85,6 +89,8 @@ class _DirectoryReader:
         self._files, self._secrets, self.directory = files, secrets, InstallDirectory()
         self._copies: list[tuple[str, str]] = []  # of install-config, in generated files
         self._pull_secret = ""
+        self._agent = AgentFiles(files, self.directory)
+        self._texts: dict[str, str] = {}  # of each install-config that was read, by file
 
     def _note_version(self, version: str, source: str) -> None:
         with suppress(InputError):
@@ -92,6 +98,7 @@ class _DirectoryReader:
                 self.directory.version, self.directory.version_source = version, source
 
     def _read_config(self, text: str, file: str, *, recovered: bool = False) -> InstallConfig:
+        self._texts[file] = text
         config, whole = read_with_secrets(text, file, recovered=recovered)
         config.problems += [] if recovered else self._files.colour_problems([file])
         self._secrets.auths |= read_auths(whole.get("pullSecret") or "")
@@ -109,6 +116,12 @@ class _DirectoryReader:
         for file, text in self._files.given([typed], self.directory.config_problems).items():
             if file.endswith(".ign"):
                 self._read_ignition(file, text)
+            elif is_agent_file(text) or basename(file) == AGENT_CONFIG_FILE:
+                self._agent.read_config(file, text)
+                beside = f"{escape(dirname(self._files.path(file)))}/{CONFIG_FILE}"
+                for name, config in self._files.matching([beside], [])[0].items():
+                    self._files.inputs.used("install-config", name)
+                    self.directory.configs.append(self._read_config(config, name))
             elif kind := unsupported_kind(text):
                 self._files.inputs.unsupported(file, kind)
             else:
@@ -116,7 +129,7 @@ class _DirectoryReader:
                 self.directory.configs.append(self._read_config(text, file))
         self._recover()
 
-    def read_all(self, path: str) -> None:
+    def read_all(self, path: str, entries: list[str]) -> None:
         directory, inputs, problems = self.directory, self._files.inputs, list[Problem]()
         patterns = [
             f"{escape(path)}/{name}" for name in (CONFIG_FILE, STATE_FILE, CONFIG_MANIFEST, _SCHEDULER, "*.ign")
@@ -134,6 +147,7 @@ class _DirectoryReader:
             (directory.ignition_problems if each.file.endswith(".ign") else directory.config_problems).append(each)
         directory.configs = [self._read_config(text, file) for file, text in configs.items()]
         directory.has_manifests = bool(manifests)
+        self._agent.read_all(path, entries)
         for file, text in states.items():
             self._read_state(file, text)
         for file, text in manifests.items():
@@ -159,13 +173,15 @@ class _DirectoryReader:
 
     def _read_state(self, file: str, text: str) -> None:
         try:
-            state, config = installer_state.read_state(without_bom(text), file)
+            state, saved = installer_state.read_state(without_bom(text), file)
         except ValueError:
             problem = Problem(file, 0, "the installer's state file is damaged", "Start again in a new directory.")
             self.directory.ignition_problems.append(problem)
             return
         self.directory.states.append(state)
-        self._copies.append((file, config))
+        self._copies.append((file, saved.install))
+        if saved.is_for_agent:
+            self._agent.read_copy(file, saved.agent)
         self.directory.release_image = state.release_image
         self._note_version(state.release, "the release image")
 
@@ -190,9 +206,15 @@ class _DirectoryReader:
 
     def _recover(self) -> None:
         """The installer deletes install-config.yaml, so fall back to a copy in the generated files."""
+        if image := self._agent.release_image:
+            self.directory.release_image = installer_state.release_image_in(image) or self.directory.release_image
+            self._note_version(installer_state.release_in(image), "the release image")
+        saved = (text for file, text in self._copies if basename(file) == STATE_FILE)
+        self._copies.insert(0, self._agent.install_config(next(saved, "")))
         copies = (self._read_config(text, file, recovered=True) for file, text in self._copies if text)
         if not self.directory.configs and (config := next((copy for copy in copies if copy.values), None)):
             if self._pull_secret:
                 config.pull_secret = read_pull_secret(self._pull_secret)
                 self._secrets.auths = read_auths(self._pull_secret)
             self.directory.configs.append(config)
+        self._agent.finish("".join(self._texts[each.file] for each in self.directory.configs))

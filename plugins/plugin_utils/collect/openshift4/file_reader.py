@@ -16,6 +16,7 @@ from ...evidence.host import ProbeResult
 from ...evidence.inputs import CONTROLLER
 from ...readers.file_kinds import unsupported_kind, why_unrelated
 from ...readers.includes import Include
+from ...readers.installer.agent_config import is_agent_file
 from ...readers.source import Problem
 from ...readers.text import overlong_line, without_colours
 from ..vantage import READ_SECONDS, Vantage
@@ -73,6 +74,9 @@ class FileReader:
         """Record a file that is not of the expected kind. That is a problem only if the user named it."""
         if kind := unsupported_kind(text):
             self.inputs.unsupported(name, kind)
+            return
+        if is_agent_file(text):
+            self.inputs.unused(name, "the agent-based installer's files are read only in the install directory")
             return
         reason = f"this is not {expected}" if text.strip() else "the file is empty"
         self.inputs.unused(name, reason)

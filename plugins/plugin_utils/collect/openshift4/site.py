@@ -59,8 +59,9 @@ def collect_site(
     reader = SiteReader(vantage, given, secrets, is_live=is_live)
     section.files = reader.read()
     if only_for_nodes:
-        options = SiteInputs(evidence).options
-        is_live = is_live and bool(options.nodes or options.lb_config or options.boot_files)
+        inputs = SiteInputs(evidence)
+        options = inputs.options
+        is_live = is_live and bool(options.nodes or options.lb_config or options.boot_files or inputs.agent)
     network = _vantage_facts(vantage) if is_live else Network()
 
     def site() -> Site4:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...evidence.site_options import Node
+from ...knowledge.agent_config import SERVICE_PORT
 from ...knowledge.node_ports4 import ARBITER, BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE, WITH_ARBITER
 from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES
+from ...model.openshift4 import agent_hosts
 from ...model.openshift4.site import Site4
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
@@ -23,7 +25,7 @@ LB_CHECKS = tuple(
     )
 )
 _LABELS = {6443: "api", 22623: "machine-config", 443: "ingress-https", 80: "ingress-http"}
-_ROUTERS, _LB = "router nodes", "load balancer"
+_ROUTERS, _LB, _RENDEZVOUS = "router nodes", "load balancer", "rendezvous host"
 
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
@@ -54,8 +56,22 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
             needs.flows += (Flow(*ends, f"{port}/tcp", service.name) for ends in ((clients, _LB), (_LB, group)))
         addresses = (address for service in SERVICES for address in site.lb.addresses(service))
         needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys(addresses)]
+    _add_agent_flows(site, needs)
     add_services(site, needs)
     return needs
+
+
+def _add_agent_flows(site: Site4, needs: NetworkNeeds) -> None:
+    if not site.directory.is_for_agent or site.directory.was_installed:
+        return
+    if meeting := agent_hosts.rendezvous(site):
+        needs.groups[_RENDEZVOUS] = [
+            Machine("".join(map(str, site.nodes.at(meeting[0])[:1])) or meeting[0], meeting[0])
+        ]
+    needs.flows += [
+        Flow(f"{EVERY_MACHINE}, the installer's host", _RENDEZVOUS, f"{SERVICE_PORT}/tcp", "the installation service"),
+        Flow("the installer's host", _RENDEZVOUS, "22/tcp", "SSH, for agent wait-for and agent-gather"),
+    ]
 
 
 def _machine(site: Site4, node: Node) -> Machine:

@@ -77,6 +77,8 @@ def _boot_urls(site: Site4) -> Iterator[tuple[str, str]]:
             yield file.name, "boot loader"
         elif file.server:
             yield f"tftp://{file.server}", "boot loader (TFTP)"
+    if site.agent and site.agent.boot_url:
+        yield site.agent.boot_url, "boot images"
     for each in boot_urls(site):
         yield each.url, "Ignition files" if each.is_ignition else "boot images"
 

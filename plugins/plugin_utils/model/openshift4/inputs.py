@@ -17,6 +17,7 @@ from ...knowledge.site4 import API_INT
 from ...readers.boot.kernel_ip import KernelIp
 from ...readers.boot.menu import BootEntry
 from ...readers.host.iproute import InterfaceAddress
+from ...readers.installer.agent_config import AgentConfig
 from ...readers.installer.ignition import Ignition
 from ...readers.installer.install_config import InstallConfig
 from ..finding import MissingEvidence
@@ -116,6 +117,11 @@ class SiteInputs:
         """Whether openshift-install has applied its own rules to this install-config, whatever it found."""
         return self.files.installer.has_judged_config
 
+    @property
+    def agent(self) -> AgentConfig | None:
+        """The hosts that boot the agent's image, to install the cluster or to join it."""
+        return self.directory.agent_config or self.directory.added_nodes
+
     def setting(self, path: str) -> Any:
         """A value of install-config, or None."""
         return self.known_config.get(path) if self.known_config else None
@@ -181,6 +187,8 @@ class SiteInputs:
         return narrowed(self._release_hints())
 
     def _release_hints(self) -> Iterator[tuple[Minors, str]]:
+        if self.directory.is_for_agent:
+            yield releases4.HAS_AGENT_INSTALLER, "the agent-based installer's files"
         for ignition in self.directory.ignitions:
             yield releases4.IGNITION_SPECS.get(ignition.version[:3], releases4.ANY_4X), "the Ignition spec"
         if any(entry.value(kernel_args.ROOTFS_URL) or "live" in entry.kernel for entry in self.boot_entries):

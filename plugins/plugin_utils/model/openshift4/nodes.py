@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from ...evidence.site_options import Node
+from ...knowledge.agent_config import WORKERS_FOR_ROUTERS
 from ...knowledge.site4 import MACHINE_CONFIG, SERVICES
+from ...readers.installer.agent_config import AgentHost
 from ..derived import Index, once_per_site
 from ..names import short
-from . import install_config
+from . import agent_hosts, install_config
 from .dns.resolver import Dns
 from .inputs import SiteInputs
 from .load_balancer.services import LoadBalancing
@@ -44,7 +46,29 @@ class Nodes:
 
     @cached_property
     def _all(self) -> list[Node]:
-        return self._site.options.nodes or self.sources.nodes
+        if self._site.options.nodes or not self._site.agent:
+            return self._site.options.nodes or self.sources.nodes
+        return agent_hosts.with_unlisted(self._site, list(self.of_agent.values()), self.sources.nodes)
+
+    @cached_property
+    def of_agent(self) -> dict[AgentHost, Node]:
+        """The agent's hosts. They are the site's nodes, unless the user has listed those."""
+        site = self._site
+        return agent_hosts.as_nodes(site, site.options.nodes or self.sources.nodes) if site.agent else {}
+
+    @once_per_site
+    def agent_host(self, node: Node) -> AgentHost | None:
+        hosts = self._agent_hosts
+        return hosts.get(node) or hosts.get(agent_hosts.matching(node, hosts) or node)
+
+    @cached_property
+    def _agent_hosts(self) -> dict[Node, AgentHost]:
+        return {node: host for host, node in self.of_agent.items()}
+
+    @cached_property
+    def are_listed(self) -> bool:
+        """Whether the user or the agent's configuration states them, so that none is only inferred."""
+        return bool(self._site.options.nodes or (self.of_agent and all(map(self._agent_hosts.get, self._all))))
 
     @cached_property
     def sources(self) -> NodeSources:
@@ -60,7 +84,8 @@ class Nodes:
 
     def is_sure_to_boot(self, node: Node) -> bool:
         """A worker that appears in only one line of one file may be a spare, or no longer exist."""
-        return bool(self._site.options.nodes) or node.role != "worker" or len(node.locations) > 1
+        is_listed = bool(self._site.options.nodes) or node in self._agent_hosts
+        return is_listed or node.role != "worker" or len(node.locations) > 1
 
     @once_per_site
     def with_role(self, *roles: str) -> list[Node]:
@@ -115,6 +140,8 @@ class Nodes:
         """None if undecided: the installer sets it for 0 workers, and admins who add workers then unset it."""
         if self._site.directory.masters_schedulable:
             return bool(self._site.directory.masters_schedulable[0])
+        if self._site.directory.is_for_agent and self._site.known_config:
+            return install_config.worker_count(self._site.known_config) < WORKERS_FOR_ROUTERS
         return False if self._site.known_config and install_config.worker_count(self._site.known_config) else None
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ... import limits
 from ...errors import InputError
 from ...evidence.site_options import Node
 from ...knowledge.site4 import GROUP_ROLES, ROLES, role_in_name
@@ -14,7 +15,6 @@ from ...readers.source import Line
 from ..names import is_dns_name
 from ..requirements import plain_name
 
-_MAX_NODES = 2000
 _ROLE_SPELLINGS = {**{role: role for role in ROLES}, **GROUP_ROLES, "compute": "worker", "infra": "worker"}
 
 
@@ -26,8 +26,8 @@ def parse_domain(given: object) -> str:
 
 
 def parse_nodes(given: list[Any]) -> list[Node]:
-    if len(given) > _MAX_NODES:
-        raise InputError(f"there are more than {_MAX_NODES} nodes")
+    if len(given) > limits.NODES.maximum:
+        raise InputError(f"there are more than {limits.NODES.maximum} nodes")
     return [_parse_node(item) for item in given]
 
 

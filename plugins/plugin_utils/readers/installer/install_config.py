@@ -10,7 +10,6 @@ Sample input::
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Annotated, Any
@@ -24,7 +23,7 @@ from ..certificates import Certificate, CommentedPem, PemComment, read_certifica
 from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem
 from ..text import without_login
-from ..yaml_text import compose, line_of
+from ..yaml_text import compose, line_of, mapping_entries, undecodable
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 
 _KIND_NAMES = {
@@ -89,10 +88,7 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     if not isinstance(root, yaml.MappingNode) or root.tag.endswith(":null"):
         config.problems.append(Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample."))
         return config
-    if "\ufffd" in text and not recovered:  # the replacement for a byte that could not be decoded
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
-        config.problems.append(Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False))
+    config.problems += [] if recovered else undecodable(text, file)
     try:
         reader = _Reader(config)
         config.values = reader.value(root, SCHEMA, "")
@@ -137,18 +133,6 @@ def _mask_credentials(repository: str) -> str:
     if not (at and colon):
         return repository
     return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
-
-
-def _entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, bool]]:
-    """Each key and value, and whether << brought it in. Of two with one name, the later wins."""
-    own = []
-    for key, item in node.value:
-        sources = item.value if isinstance(item, yaml.SequenceNode) else [item]
-        if key.value == "<<" and all(isinstance(source, yaml.MappingNode) for source in sources):
-            yield from ((name, value, True) for source in reversed(sources) for name, value, _ in _entries(source))
-        else:
-            own.append((key, item, False))
-    yield from own
 
 
 def _is_set(node: yaml.Node) -> bool:
@@ -202,7 +186,7 @@ class _Reader:
         spellings = {name.lower(): name for name in schema}  # the installer's JSON decoder ignores letter case
         result: dict[str, Any] = {}
         own: dict[str, str] = {}
-        for key, item, is_merged in _entries(node):
+        for key, item, is_merged in mapping_entries(node):
             written = key.value if isinstance(key, yaml.ScalarNode) else ""
             if name := spellings.get(written.lower()):
                 path, lines = prefix + name, self._config.lines

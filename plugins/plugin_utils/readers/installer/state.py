@@ -12,7 +12,7 @@ import base64
 import json
 import re
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from ...codec import Key
 from ...decoding import decode
@@ -41,8 +41,20 @@ class InstallerState:
         return next((each for each in self.certificates if each.path == "*tls.RootCA"), None)
 
 
-def read_state(text: str, file: str) -> tuple[InstallerState, str]:
-    """The state, and the install-config in it as text. Raises ValueError if the file is damaged."""
+class SavedConfigs(NamedTuple):
+    """As text. Each is empty if the state has none."""
+
+    install: str
+    agent: str
+    is_for_agent: bool
+
+
+def _as_text(config: object) -> str:
+    return json.dumps(config, ensure_ascii=False, indent=1) if config else ""
+
+
+def read_state(text: str, file: str) -> tuple[InstallerState, SavedConfigs]:
+    """Raises ValueError if the file is damaged."""
     try:
         assets = {name: asset for name, asset in json.loads(text).items() if isinstance(asset, dict)}
         image = str(assets.get("*releaseimage.Image", {}).get("PullSpec") or "")
@@ -52,7 +64,9 @@ def read_state(text: str, file: str) -> tuple[InstallerState, str]:
     except (AttributeError, RecursionError, TypeError) as error:
         raise ValueError from error
     config = assets.get("*installconfig.InstallConfig", {}).get("config")
-    return state, json.dumps(config, ensure_ascii=False, indent=1) if config else ""
+    for_agent = assets.get("*agent.OptionalInstallConfig", {}).get("config")
+    agent = assets.get("*agentconfig.AgentConfig", {}).get("Config")
+    return state, SavedConfigs(_as_text(config or for_agent), _as_text(agent), bool(for_agent or agent) and not config)
 
 
 def release_in(text: str) -> str:

@@ -112,8 +112,7 @@ def test_other_entries_of_the_install_directory_are_listed():
 @pytest.mark.parametrize(
     ("name", "step", "program"),
     [
-        ("install/agent-config.yaml", put("install/agent-config.yaml", "kind: AgentConfig\n"), "agent-based"),
-        ("install/cluster-manifests", put("install/cluster-manifests/infraenv.yaml", "a: b\n"), "agent-based"),
+        ("install/image-based-config.yaml", put("install/image-based-config.yaml", "a: b\n"), "image-based"),
         ("kea.conf", both(put("kea.conf", KEA), given(boot_files=["pxelinux.cfg", "dhcpd.conf", "kea.conf"])), "Kea"),
         ("dns/unbound.conf", both(ZONES, put("dns/unbound.conf", UNBOUND)), "Unbound"),
         ("Corefile", both(put("Corefile", COREFILE), given(dns_files="Corefile")), "CoreDNS"),

@@ -127,9 +127,15 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     yield passed(claim, [line for address, entry in compared for line in entry_line(entry, address)])
 
 
-@check("boot.address", SITE4, applies=lambda site: (site.static_entries or site.files.dhcp) and needs_node_names(site))
+def _has_two_sources(site: Site4) -> bool:
+    if site.options.nodes and site.nodes.of_agent:
+        return True
+    return bool(site.static_entries or site.files.dhcp) and needs_node_names(site)
+
+
+@check("boot.address", SITE4, applies=_has_two_sources)
 def address(site: Site4) -> Iterator[Finding]:
-    """The address that ip= or DHCP gives a node matches its address in DNS and in the node list."""
+    """The address that ip=, NMState or DHCP gives a node matches its address in DNS and in the node list."""
     wrong: dict[str, str] = {}
     locations: list[Line] = []
     for node in site.nodes:
@@ -206,7 +212,7 @@ def require_dhcp(site: Site4) -> None:
 
 def _is_needed(site: Site4, unserved: list[Node]) -> bool:
     """The install completes without a worker that is known only from the files, if enough others come up."""
-    if site.options.nodes or any(node.role != "worker" for node in unserved):
+    if site.nodes.are_listed or any(node.role != "worker" for node in unserved):
         return True
     wanted = max(1, install_config.worker_count(site.known_config) if site.known_config else 0)
     served = len(site.nodes.with_role("worker")) - len(unserved)

@@ -98,7 +98,9 @@ def control_plane_pool(site: Site4, service: Service) -> Iterator[Finding]:
     bootstrap = " and a bootstrap machine" * pool.has("bootstrap")
     # If the nodes are known only from the pools, a missing one cannot be noticed.
     own = _server_lines(site)
-    is_listed = site.options.nodes or any(not own.issuperset(node.locations) for node in site.nodes.with_role("master"))
+    is_listed = site.nodes.are_listed or any(
+        not own.issuperset(node.locations) for node in site.nodes.with_role("master")
+    )
     held = "every known master" if is_listed else f"{sum(node.role == 'master' for node in pool.reached)} masters"
     yield passed(f"The pool for {PORTS} contains {held}{bootstrap}.", pool.lines)
 

@@ -12,6 +12,7 @@ from ....readers.boot.menu import BootEntry
 from ....readers.source import Line
 from ...derived import Index, once_per_site
 from ...names import is_dns_name, short
+from .. import agent_hosts
 from ..site import Site4
 from . import kernel_args
 
@@ -27,7 +28,7 @@ def is_valid_node_name(name: str) -> bool:
 
 
 class Assignment(NamedTuple):
-    """What a static ip= argument or a DHCP reservation gives a machine."""
+    """What NMState, a static ip= argument or a DHCP reservation gives a machine."""
 
     address: str
     hostname: str  # if empty, the PTR record decides
@@ -79,11 +80,16 @@ def hiding_entry(site: Site4, node: Node) -> BootEntry | None:
 
 
 def reservations(site: Site4, node: Node) -> list[Reservation]:
+    if (host := site.nodes.agent_host(node)) and host.nics:
+        return agent_hosts.reservations(site, host)
     return _reservations(site).find(_keys_of_node(site, node))
 
 
 def assignments(site: Site4, node: Node) -> list[Assignment]:
-    """A static address in the kernel arguments takes precedence over DHCP."""
+    """A static address, in NMState or the kernel arguments, takes precedence over DHCP."""
+    if (host := site.nodes.agent_host(node)) and (own := agent_hosts.node_addresses(site, host)):
+        leased = next((each.hostname for each in reservations(site, node)), "")
+        return [Assignment(address, leased, location) for address, location in own]
     if entries := _static_entries(site).find(_keys_of_node(site, node)):
         return [Assignment(canonical_ip(ip.address), ip.hostname, entry.location) for entry, ip in entries]
     return [

@@ -38,12 +38,16 @@ class Dns:
 
     @cached_property
     def boot_nameservers(self) -> list[str]:
-        """From the kernel arguments and from DHCP."""
+        """From NMState, the kernel arguments and DHCP."""
         site = self._site
+        hosts = site.agent.hosts if site.agent else []
+        static = [str(each) for host in hosts if host.network for each in host.network.nameservers]
+        if hosts and all(host.network and host.network.nameservers for host in hosts):
+            return list(dict.fromkeys(static))
         found = [server for entry in site.boot_entries for server in kernel_args.nameservers(entry)]
         found = found or dnsmasq_addresses(site, site.helper, site.files.leased_by_name_server)
         found += (server for dhcp in site.files.dhcp for server in dhcp.nameservers)
-        return list(dict.fromkeys(filter(is_address, found)))
+        return list(dict.fromkeys(filter(is_address, (*static, *found))))
 
     @property
     def node_nameservers(self) -> list[str]:
@@ -86,8 +90,10 @@ class Dns:
 
     @cached_property
     def search_domains(self) -> list[str]:
-        from_dhcp = [domain.strip('".') for dhcp in self._site.files.dhcp for domain in dhcp.search]
-        return list(dict.fromkeys(from_dhcp or ([] if self.node_nameservers else self._site.network.own_search)))
+        hosts = self._site.agent.hosts if self._site.agent else []
+        given = [domain for host in hosts if host.network for domain in host.network.search]
+        given += (domain.strip('".') for dhcp in self._site.files.dhcp for domain in dhcp.search)
+        return list(dict.fromkeys(given or ([] if self.node_nameservers else self._site.network.own_search)))
 
     @once_per_site
     def addresses_of(self, host: str) -> list[str]:

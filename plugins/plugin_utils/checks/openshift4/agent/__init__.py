@@ -1,0 +1,1 @@
+"""Checks of agent-config.yaml and its NMState."""

@@ -1,0 +1,105 @@
+"""The interfaces that NMState builds on. nmstatectl cannot know the machine, so it accepts any name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ....knowledge.agent_config import KERNEL_NAME, LONGEST_INTERFACE_NAME, PREDICTABLE_NAME
+from ....model.derived import grouped
+from ....model.openshift4 import agent_hosts
+from ....model.openshift4.site import Site4
+from ....readers.installer.agent_config import AgentHost
+from ....readers.installer.nmstate import Link, NetworkState
+from ....readers.yaml_fields import Setting
+from ....wording import listing
+from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, warn
+from .shared import NEVER_STARTS, about, whole_network, with_nmstate
+
+
+def _names(host: AgentHost, network: NetworkState) -> list[str]:
+    return list(dict.fromkeys((*(link.name for link in network.links), *(nic.name for nic in host.nics))))
+
+
+def _missing(host: AgentHost, network: NetworkState, subject: str, name: Setting, *, is_sure: bool) -> Finding:
+    """Unless `is_sure`, the machine may have an interface of that name."""
+    return fail_or_warn(
+        f"On {host}, {subject} {name}, which is neither in networkConfig nor under interfaces. "
+        + ("That link never comes up." if is_sure else "It works only if the kernel gives an interface that name."),
+        f"Use one of {listing(_names(host, network), 'or')}, or add {name} with its MAC address.",
+        [name.location],
+        fatal=is_sure,
+    )
+
+
+def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator[Finding]:
+    known, listed = _names(host, network), {nic.name for nic in host.nics}
+    if link.base and link.base.value not in known:
+        is_sure = not re.fullmatch(KERNEL_NAME, link.base.value)
+        yield _missing(host, network, f"the VLAN {link.name} is on", link.base, is_sure=is_sure)
+    elif link.base and (base := network.link(link.base)) and not base.is_up:
+        message = f"On {host}, the VLAN {link.name} is on {base.name}, whose state is not up."
+        yield warn(message, "Set its state to up.", [link.base.location, base.location])
+    # If the other ports are listed, and a listed interface is left over, the name is a typo for that one.
+    is_typo = bool(agent_hosts.unused_nics(host)) and any(port.value in listed for port in link.ports)
+    for port in (port for port in link.ports if port.value not in known):
+        is_sure = is_typo or not re.match(PREDICTABLE_NAME if link.type == "bond" else KERNEL_NAME, port.value)
+        yield _missing(host, network, f"{link.name} has the port", port, is_sure=is_sure)
+    if link.controller and not network.link(link.controller):
+        yield _missing(host, network, f"{link.name} is a port of", link.controller, is_sure=True)
+    if link.type == "bond" and not link.ports and all(str(each.controller) != link.name for each in network.links):
+        message = f"On {host}, the bond {link.name} has no ports, so it never comes up."
+        yield fail(message, "List its interfaces under link-aggregation.port.", [link.location])
+
+
+def _unmapped(host: AgentHost, link: Link) -> Finding:
+    unused = agent_hosts.unused_nics(host)
+    is_refused = not re.match(PREDICTABLE_NAME, link.name)
+    return fail_or_warn(
+        f"On {host}, networkConfig configures {link.name}, but no entry under interfaces has that name. "
+        + (
+            f"The installation service refuses such a name. {NEVER_STARTS}"
+            if is_refused
+            else "The settings apply only if the kernel gives an interface that name."
+        ),
+        f"Use the same name in both places; interfaces has {listing(unused)}."
+        if unused
+        else f"Add {link.name} with its MAC address under interfaces.",
+        [link.location, *(nic.location for nic in host.nics if nic.name in unused)],
+        fatal=is_refused,
+    )
+
+
+def _faults(host: AgentHost) -> Iterator[Finding]:
+    network = whole_network(host)
+    listed = {nic.name for nic in host.nics}
+    # A bridge of Open vSwitch and its internal interface may share a name.
+    for name, same in grouped((link.name, link) for link in network.links if link.type != "ovs-bridge").items():
+        if len(same) > 1:
+            message = f"On {host}, networkConfig has {name} twice, and only the last one counts."
+            yield warn(message, "Merge them, or correct the name.", [link.location for link in same])
+    for link in network.links:
+        if link.type == "ethernet" and link.name not in listed and not link.is_matched_by_hardware and host.nics:
+            yield _unmapped(host, link)
+        if link.is_up:
+            yield from _lower_links(host, network, link)
+        if link.type in ("bond", "linux-bridge") and len(link.name) > LONGEST_INTERFACE_NAME:
+            message = f"On {host}, the name {link.name} is longer than the kernel allows, so the link is not created."
+            yield fail(message, f"Use at most {LONGEST_INTERFACE_NAME} characters.", [link.location])
+    owners = grouped((port.value, (link, port)) for link in network.links for port in link.ports)
+    for name, uses in owners.items():
+        lines = [port.location for _, port in uses]
+        if len(uses) > 1:
+            message = f"On {host}, {name} is listed more than once as a port, of {listing(x.name for x, _ in uses)}."
+            yield fail(message, "Make each interface a port of one bond or bridge, once.", lines)
+        elif (port := network.link(name)) and port.addresses:
+            message = f"On {host}, {name} has an address but is a port of {uses[0][0].name}, which nmstate refuses."
+            yield fail(message, f"Move the address to {uses[0][0].name}.", [*lines, port.addresses[0].location])
+    lines = [Line(f"{host}: {link.name}", link.location.file, link.location.line) for link in network.links]
+    yield passed("Each bond, bridge and VLAN is on interfaces that its host has.", lines)
+
+
+@check("agent.interface", SITE4, each=with_nmstate)
+def interface(site: Site4, host: AgentHost) -> Iterator[Finding]:
+    """Each Ethernet interface in NMState has a MAC address, and bonds and VLANs are on interfaces that exist."""
+    yield from about(host, _faults(host))

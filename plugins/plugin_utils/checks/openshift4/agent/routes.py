@@ -1,0 +1,107 @@
+"""A host's routes and name servers. The installer accepts NMState without them; assisted-service does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ....model.openshift4 import agent_hosts
+from ....model.openshift4.site import Site4
+from ....readers.addresses import overlaps, parse_address
+from ....readers.installer.agent_config import AgentHost
+from ....readers.installer.nmstate import Link, NetworkState, Route, family_of
+from ....wording import listing
+from ...api import SITE4, Finding, check, fail, fail_or_warn, passed
+from .shared import NEVER_STARTS, about, whole_network, with_nmstate
+
+
+def _unless_spare(host: AgentHost, what: str) -> str:
+    unused = agent_hosts.unused_nics(host)
+    return f" Only DHCP on {listing(unused, 'or')} could give it {what}." * bool(unused)
+
+
+def _is_on_link(network: NetworkState, link: Link, gateway: str) -> bool:
+    """A route without a gateway puts its destination on the link, as hosting providers do with a /32."""
+    direct = [each.destination for each in network.routes if not each.gateway and str(each.link) == link.name]
+    subnets = [*(each.cidr for each in link.addresses), *direct]
+    parsed = parse_address(gateway)
+    return bool(parsed and parsed.version == 6 and parsed.is_link_local) or any(overlaps(s, gateway) for s in subnets)
+
+
+def _route(host: AgentHost, network: NetworkState, route: Route) -> Iterator[Finding]:
+    which = "the default route" if route.is_default else f"the route to {route.destination}"
+    link, family = network.link(route.link), family_of(route.destination)
+    usable = {each.name: each for each in agent_hosts.links(host) if each.addresses or each.dynamic}
+    gateway = route.gateway
+    fitting = [name for name, each in usable.items() if gateway and _is_on_link(network, each, gateway.value)]
+    use = f"Set next-hop-interface to {listing(fitting or usable, 'or') or 'the interface with the address'}."
+    if not route.link:
+        return
+    if not link or link.name not in usable:
+        state = "has no address" if link else "networkConfig does not define"
+        message = f"On {host}, {which} goes through {route.link}, which {state}. The route is not installed."
+        yield fail(message, use, [route.link.location])
+        return
+    own = [each for each in link.addresses if family_of(each.address) == family]
+    if not gateway or family in link.dynamic:
+        return
+    if any(each.address == gateway.value for each in own):
+        message = f"On {host}, the gateway {gateway} of {which} is the host's own address."
+        yield fail(message, "Use the router's address.", [gateway.location])
+    elif not _is_on_link(network, link, gateway.value):
+        subnets = listing(each.cidr for each in own) or f"no IPv{family} address"
+        yield fail_or_warn(
+            f"On {host}, the gateway {gateway} of {which} is outside the subnet of {link.name}, which has {subnets}. "
+            "The host cannot reach it.",
+            use if fitting else "Correct next-hop-address, or the interface's address or prefix-length.",
+            [gateway.location, *(each.location for each in own)],
+            fatal=route.is_default,
+        )
+
+
+def _routes(host: AgentHost) -> Iterator[Finding]:
+    network = whole_network(host)
+    for each in network.routes:
+        yield from _route(host, network, each)
+    defaults = [each for each in network.routes if each.is_default and each.is_in_main_table and each.gateway]
+    leasing = [link for link in agent_hosts.links(host) if link.dynamic_gateway]
+    if not defaults and not leasing:
+        yield fail_or_warn(
+            f"{host} has no default route with a gateway, so it fails a validation, also in a disconnected network. "
+            f"{NEVER_STARTS}{_unless_spare(host, 'one')}",
+            "Under routes.config, add the destination 0.0.0.0/0 or ::/0 with next-hop-address and next-hop-interface, "
+            "in the main table.",
+            [network.location, *(each.location for each in network.routes)],
+            fatal=not agent_hosts.unused_nics(host),
+        )
+    lines = [each.gateway.location for each in defaults if each.gateway]
+    yield passed("Each static default route has a gateway on its link.", lines)
+    yield passed("The other hosts ask DHCP for a default route.", [] if defaults else [x.location for x in leasing])
+
+
+@check("agent.route", SITE4, each=with_nmstate)
+def route(site: Site4, host: AgentHost) -> Iterator[Finding]:
+    """Each host has a default route, and each route has an interface with an address and a gateway on that link."""
+    yield from about(host, _routes(host))
+
+
+@check("agent.name_server", SITE4, each=with_nmstate)
+def name_server(site: Site4, host: AgentHost) -> Iterator[Finding]:
+    """Each host has a name server, from NMState or DHCP, in an IP family in which it has an address."""
+    network, links = whole_network(host), agent_hosts.links(host)
+    families = {family_of(each.address) for each in agent_hosts.static_addresses(host)}
+    families.update(family for link in links for family in link.dynamic)
+    usable = [each for each in network.nameservers if family_of(each.value) in families]
+    leasing = [link.location for link in links if link.dynamic_dns]
+    if not usable and not leasing and families:
+        lack = "only name servers in an IP family that it lacks" if network.nameservers else "no name server"
+        yield fail_or_warn(
+            f"{host} has {lack}, so it cannot resolve the registry or the cluster's names. {NEVER_STARTS}"
+            f"{_unless_spare(host, 'one')}",
+            "Add the server's address under dns-resolver.config.server.",
+            [each.location for each in network.nameservers] or [network.location],
+            fatal=not agent_hosts.unused_nics(host),
+            hosts=[str(host)],
+        )
+    yield passed(
+        "Each host with NMState names a name server, or asks DHCP for one.", [x.location for x in usable] or leasing
+    )

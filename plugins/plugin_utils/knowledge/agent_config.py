@@ -1,0 +1,71 @@
+"""The files of the agent-based installer, and the keys of NMState.
+
+Sources: the installer's pkg/types/agent and pkg/asset/agent in 4.18 and 4.22, assisted-service's
+pkg/staticnetworkconfig, and nmstate's rust/src/lib in 2.2.
+"""
+
+from __future__ import annotations
+
+AGENT_CONFIG_FILE, NODES_CONFIG_FILE = "agent-config.yaml", "nodes-config.yaml"
+MANIFESTS_FOLDER, RENDEZVOUS_FILE = "cluster-manifests", "rendezvousIP"
+AGENT_IMAGES = r"agent\.\w+\.iso|agentconfig\.noarch\.iso"
+API_VERSIONS = ("v1beta1", "v1alpha1")
+HOST_ROLES = ("master", "arbiter", "worker")  # in the order in which hosts without a role fill them
+SERVICE_PORT = 8090  # of the rendezvous host
+WORKERS_FOR_ROUTERS = 2  # with fewer, assisted-service makes the masters schedulable
+
+CONFIG_KEYS = (
+    *("apiVersion", "kind", "metadata", "rendezvousIP", "additionalNTPSources", "bootArtifactsBaseURL"),
+    *("minimalISO", "hosts"),
+)
+METADATA_KEYS = (
+    *("name", "namespace", "labels", "annotations", "creationTimestamp", "generateName", "uid", "resourceVersion"),
+    *("generation", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers"),
+    "managedFields",
+)
+HOST_KEYS = ("hostname", "role", "rootDeviceHints", "interfaces", "networkConfig", "bmc")
+NIC_KEYS = ("name", "macAddress")
+REFUSED_HINTS = ("wwnWithExtension", "wwnVendorExtension")
+HINT_KEYS = (
+    *("deviceName", "hctl", "model", "vendor", "serialNumber", "minSizeGigabytes", "wwn", "rotational"),
+    *REFUSED_HINTS,
+)
+
+# assisted-service accepts an Ethernet interface without a MAC address only if the kernel could give it its name.
+PREDICTABLE_NAME = r"en[PsvxXbucaipod]"
+KERNEL_NAME = r"(?:en[PsvxXbucaipod]|eth\d|em\d|p\d+p\d|ib)[^.]*"
+LONGEST_INTERFACE_NAME = 15
+MAIN_TABLES = (0, 254)
+BOND_MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
+INTERFACE_STATES = ("up", "down", "absent", "ignore", "unknown")
+
+# Each section's keys. nmstate refuses others, but its releases add some.
+NMSTATE_KEYS = {
+    "the top": "description hostname dns-resolver route-rules routes interfaces ovs-db ovn",
+    "an interface": (
+        "name profile-name description type driver state identifier mac-address permanent-mac-address mtu min-mtu "
+        "max-mtu wait-ip ipv4 ipv6 mptcp controller accept-all-mac-addresses copy-mac-from ovs-db 802.1x lldp ethtool "
+        "dispatch ethernet veth link-aggregation vlan bridge"
+    ),
+    "ipv4 or ipv6": (
+        "enabled dhcp autoconf dhcp-client-id dhcp-duid address auto-dns auto-gateway auto-routes auto-route-table-id "
+        "auto-route-metric addr-gen-mode allow-extra-address token dhcp-send-hostname dhcp-custom-hostname"
+    ),
+    "an address": "ip prefix-length mptcp-flags valid-life-time preferred-life-time",
+    "routes or dns-resolver": "config running",
+    "a route": "state destination next-hop-interface next-hop-address metric table-id weight route-type cwnd source",
+    "dns-resolver's config": "server search options",
+    "link-aggregation": "mode options port ports slaves ports-config",
+    "vlan": "base-iface id protocol registration-protocol reorder-headers loose-binding",
+}
+# Words of other tools, and what NMState has in their place.
+OTHER_TOOLS_KEYS = {
+    "addresses": "address",
+    "dns": "dns-resolver",
+    "gateway": "next-hop-address",
+    "macAddress": "mac-address",
+    "nameserver": "server",
+    "nameservers": "server",
+    "netmask": "prefix-length",
+    "prefix": "prefix-length",
+}

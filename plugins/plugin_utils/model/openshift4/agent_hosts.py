@@ -1,0 +1,165 @@
+"""The hosts of an agent-based install as nodes: the role and the addresses that each will have."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ...evidence.site_options import Node
+from ...knowledge.agent_config import HOST_ROLES
+from ...knowledge.site4 import role_in_name
+from ...readers.addresses import canonical_ip, is_address, overlaps
+from ...readers.boot.dhcp import Reservation
+from ...readers.installer.agent_config import AgentHost
+from ...readers.installer.nmstate import Link, StaticAddress, family_of
+from ...readers.source import Line
+from ..names import short
+from . import install_config
+from .inputs import SiteInputs
+
+
+def links(host: AgentHost) -> list[Link]:
+    """Those that will be up. A port of a bond or a bridge has no addresses of its own."""
+    given = host.network.links if host.network else []
+    ports = {port.value for link in given for port in link.ports}
+    return [link for link in given if link.is_up and link.name not in ports and not link.controller]
+
+
+def static_addresses(host: AgentHost) -> list[StaticAddress]:
+    return [each for link in links(host) for each in link.addresses]
+
+
+def unused_nics(host: AgentHost) -> list[str]:
+    """Listed with a MAC address, and not named in NMState. NetworkManager tries DHCP on them."""
+    given = host.network.links if host.network else []
+    named = {str(each) for link in given for each in (link.name, link.base, *link.ports)}
+    macs = {link.mac.value for link in given if link.mac and link.is_matched_by_hardware}
+    return [nic.name for nic in host.nics if nic.name not in named and nic.mac not in macs]
+
+
+def is_dynamic(host: AgentHost, family: int) -> bool:
+    return not host.network or any(family in link.dynamic for link in links(host))
+
+
+def macs(host: AgentHost) -> list[str]:
+    own = (link.mac.value for link in (host.network.links if host.network else ()) if link.mac)
+    return list(dict.fromkeys((*(nic.mac for nic in host.nics), *own)))
+
+
+def reservations(site: SiteInputs, host: AgentHost) -> list[Reservation]:
+    found = (each for mac in macs(host) for each in site.files.reservations_with(mac))
+    return [each for each in found if is_dynamic(host, family_of(each.address))]
+
+
+def cluster_families(site: SiteInputs) -> list[int]:
+    """The primary one first. Both if install-config is not known."""
+    networks = install_config.networks(site.known_config) if site.known_config else []
+    return list(dict.fromkeys(family_of(each.cidr) for each in networks if each.key == "serviceNetwork")) or [4, 6]
+
+
+def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
+    """Static or reserved, each with its line. Those on the link of a default route come first."""
+    routed = {str(route.link) for route in (host.network.routes if host.network else ()) if route.is_default}
+    ordered = sorted(links(host), key=lambda link: link.name not in routed)
+    static = [(each.address, each.location) for link in ordered for each in link.addresses]
+    leased = [(canonical_ip(r.address), r.location) for r in reservations(site, host) if is_address(r.address)]
+    return [*static, *leased]
+
+
+def node_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
+    """The one in each of the cluster's families by which the others know it. Storage networks do not count."""
+    own, chosen = own_addresses(site, host), []
+    for family in cluster_families(site):
+        candidates = [each for each in own if family_of(each[0]) == family]
+        inside = [each for each in candidates if any(overlaps(cidr, each[0]) for cidr in site.machine_networks)]
+        is_leased = is_dynamic(host, family) and not reservations(site, host)
+        chosen += (inside or ([] if is_leased else candidates))[:1]
+    return chosen
+
+
+def rendezvous(site: SiteInputs) -> tuple[str, Line] | None:
+    """Without rendezvousIP, the installer takes the first static address of the control plane."""
+    if not site.agent or site.agent.adds_nodes:
+        return None
+    if given := site.agent.rendezvous:
+        return given.value, given.location
+    hosts = sorted((host for host in site.agent.hosts if str(host.role) != "worker"), key=lambda host: not host.role)
+    found = (each for host in hosts for link in (host.network.links if host.network else ()) for each in link.addresses)
+    return next(((each.address, each.location) for each in found), None)
+
+
+def wanted_roles(site: SiteInputs) -> dict[str, int]:
+    """Empty if install-config is not known, or the cluster is not being installed."""
+    if not (config := site.known_config) or not site.agent or site.agent.adds_nodes:
+        return {}
+    counts = install_config.master_count, install_config.arbiter_count, install_config.worker_count
+    return {role: count(config) for role, count in zip(HOST_ROLES, counts)}
+
+
+def _roles(site: SiteInputs, hosts: list[AgentHost], hints: dict[AgentHost, str]) -> dict[AgentHost, str]:
+    """A host without a role gets one that is still free: the hinted one, or else the first."""
+    roles = {host: host.role.value for host in hosts if host.role}
+    free = Counter(wanted_roles(site) or ({} if site.agent and site.agent.adds_nodes else {"master": 3}))
+    free.subtract(roles.values())
+    for is_last_round in (False, True):
+        for host in (host for host in hints if host not in roles):
+            choices = HOST_ROLES if is_last_round else (hints[host],)
+            if role := next((each for each in choices if free[each] > 0), "worker" * is_last_round):
+                roles[host] = role
+                free[role] -= 1
+    return roles
+
+
+def _node(site: SiteInputs, host: AgentHost) -> Node:
+    addresses = [address for address, _ in node_addresses(site, host)]
+    leased = next((each.hostname for each in reservations(site, host) if each.hostname), "")
+    name = str(host.hostname or leased).lower().rstrip(".")
+    return Node(
+        name,
+        address="".join(addresses[:1]),
+        label="" if name or addresses else str(host),
+        locations=[host.location, *(line for _, line in node_addresses(site, host))],
+        install_disk=host.disk,
+        other_addresses=addresses[1:],
+        macs=macs(host),
+    )
+
+
+def matching(node: Node, others: Iterable[Node]) -> Node | None:
+    """The same machine in another source. By name before address, since the address may be mistyped."""
+    others = list(others)
+    named = (each for each in others if node.name and short(node.name) in (short(each.name), each.label))
+    return next(named, None) or next((each for each in others if node.address and each.address == node.address), None)
+
+
+def as_nodes(site: SiteInputs, others: list[Node]) -> dict[AgentHost, Node]:
+    """`others` are the nodes that the user listed or the site's files show. They fill what a host leaves open."""
+    nodes = {host: _node(site, host) for host in (site.agent.hosts if site.agent else ())}
+    meeting = (rendezvous(site) or ("",))[0]
+    hints = {}
+    for host, node in nodes.items():
+        other = matching(node, others)
+        if other:
+            node.name, node.address = node.name or other.name, node.address or other.address
+        if not node.address and meeting and sum(wanted_roles(site).values()) == len(nodes) == 1:
+            node.address = meeting
+        hints[host] = "master" if meeting and node.address == meeting else role_in_name(short(node.name))
+        hints[host] = hints[host] or (other.role if other else "")
+    first = sorted(nodes, key=lambda host: not meeting or nodes[host].address != meeting)
+    for host, role in _roles(site, list(nodes), {host: hints[host] for host in first}).items():
+        nodes[host].role = role
+    return nodes
+
+
+def with_unlisted(site: SiteInputs, listed: list[Node], found: list[Node]) -> list[Node]:
+    """Hosts may boot without an entry, so the site's files fill the places that are free. None is for bootstrap."""
+    free = Counter(wanted_roles(site))
+    free.subtract(node.role for node in listed)
+    others = [
+        node
+        for node in found
+        if node.role != "bootstrap" and (not wanted_roles(site) or free[node.role] > 0) and not matching(node, listed)
+    ]
+    if not listed and not others and sum(wanted_roles(site).values()) == 1 and (meeting := rendezvous(site)):
+        return [Node(role="master", address=meeting[0], locations=[meeting[1]])]
+    return [*listed, *others]

@@ -1,0 +1,122 @@
+"""Reads cluster-manifests/, the ZTP manifests that stand for install-config.yaml and agent-config.yaml.
+
+Sample input::
+
+    kind: AgentClusterInstall
+    spec:
+      provisionRequirements: {controlPlaneAgents: 3}
+      apiVIPs: [192.0.2.10]
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from ... import limits
+from ...decoding import decode
+from ..source import Problem
+from ..yaml_fields import Document, Field, Setting
+from ..yaml_text import documents, plain_data
+from .agent_config import AgentHost, read_nics
+from .nmstate import read_nmstate
+
+# For each kind of manifest: a path in install-config, and the path in the manifest that it comes from.
+_IN_INSTALL_CONFIG = {
+    "ClusterDeployment": {"baseDomain": "spec.baseDomain", "metadata.name": "spec.clusterName"},
+    "AgentClusterInstall": {
+        **{
+            f"networking.{key}": f"spec.networking.{key}"
+            for key in ("machineNetwork", "clusterNetwork", "serviceNetwork", "networkType")
+        },
+        "controlPlane.replicas": "spec.provisionRequirements.controlPlaneAgents",
+        "arbiter.replicas": "spec.provisionRequirements.arbiterAgents",
+        "proxy": "spec.proxy",
+        "sshKey": "spec.sshPublicKey",
+    },
+    "InfraEnv": {"additionalTrustBundle": "spec.additionalTrustBundle"},
+}
+_VIP_KEYS = ("apiVIP", "apiVIPs", "ingressVIP", "ingressVIPs", "loadBalancer")
+
+
+@dataclass
+class AgentManifests:
+    """It holds secrets, and is not evidence."""
+
+    files: dict[str, str] = field(default_factory=dict)  # a file of each kind
+    data: dict[str, Any] = field(default_factory=dict)  # by kind
+    hosts: list[AgentHost] = field(default_factory=list)
+    time_servers: list[Setting] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def get(self, kind: str, path: str) -> Any:
+        value = self.data.get(kind)
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    @property
+    def release_image(self) -> str:
+        return str(self.get("ClusterImageSet", "spec.releaseImage") or "")
+
+
+def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
+    manifests = AgentManifests()
+    for file, text in texts.items():
+        document = Document(file, problems=manifests.problems)
+        try:
+            roots = [Field(document, node) for node in documents(text, file)]
+        except ValueError as error:
+            manifests.problems.append(error.args[0])
+            continue
+        for root in filter(None, roots):
+            manifests.files[kind := root["kind"].text] = file
+            if kind != "NMStateConfig":
+                manifests.data[kind] = plain_data(root.node)
+            elif len(manifests.hosts) < limits.NODES.maximum:
+                manifests.hosts.append(_host(root))
+            if kind == "InfraEnv":
+                manifests.time_servers = root["spec"]["additionalNTPSources"].settings
+    return manifests
+
+
+def _host(root: Field) -> AgentHost:
+    spec = root["spec"]
+    network = read_nmstate(spec["config"]) if spec["config"] else None
+    return AgentHost(root["metadata"]["name"].location(), nics=read_nics(spec["interfaces"], spec), network=network)
+
+
+def as_install_config(manifests: AgentManifests, saved: str) -> str:
+    """`saved` is the state file's copy, or empty. The manifests win, because admins edit them."""
+    if not {"AgentClusterInstall", "ClusterDeployment"} <= manifests.data.keys():
+        return saved
+    config: dict[str, Any] = {"apiVersion": "v1", **json.loads(saved or "{}")}
+    values = {path: manifests.get(kind, at) for kind, paths in _IN_INSTALL_CONFIG.items() for path, at in paths.items()}
+    workers = manifests.get("AgentClusterInstall", "spec.provisionRequirements.workerAgents")
+    values |= {"compute": [{"name": "worker", "replicas": workers or 0}], "pullSecret": _pull_secret(manifests)}
+    values["controlPlane.name"] = "master"
+    vips = {key: value for key in _VIP_KEYS if (value := manifests.get("AgentClusterInstall", f"spec.{key}"))}
+    platform = str(manifests.get("AgentClusterInstall", "spec.platformType") or ("baremetal" if vips else "none"))
+    own = _mapping(_mapping(config.get("platform")).get(platform.lower()))
+    config["platform"] = {platform.lower(): {key: own[key] for key in own if not (vips and "VIP" in key)} | vips}
+    for path, value in values.items():
+        parent, _, key = path.rpartition(".")
+        if value and parent:
+            config[parent] = _mapping(config.get(parent)) | {key: value}
+        elif value:
+            config[key] = value
+    return json.dumps(config, ensure_ascii=False, indent=1, default=str, skipkeys=True)
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _pull_secret(manifests: AgentManifests) -> str:
+    plain, encoded = (_mapping(manifests.get("Secret", key)).get(".dockerconfigjson") for key in ("stringData", "data"))
+    with suppress(TypeError, ValueError):
+        return str(plain) if plain else decode(base64.b64decode(encoded))
+    return ""
