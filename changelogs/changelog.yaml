@@ -58,6 +58,9 @@ releases:
     changes:
       breaking_changes:
         - >-
+          preflight - ``agent-config.yaml`` was ``unknown``, and its mistakes are now a
+          ``fail`` under the topic ``agent``. Correct them, or waive the check.
+        - >-
           A run now stops if HAProxy's SNI rules send a name that the install needs to
           no pool, or to another cluster's (``lb.server_name``). Apply the printed fix.
         - >-
@@ -148,6 +151,9 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          preflight - a directory after ``openshift-install agent create`` no longer
+          fails for lack of ``install-config.yaml``.
+        - >-
           diagnose - a daemon's error that ceased ten minutes before its log ends is no
           longer a cause.
         - >-
@@ -191,6 +197,10 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          preflight - reads ``agent-config.yaml`` with its NMState, also from the state
+          file and ``cluster-manifests/``. Its hosts become the site's nodes, and the
+          network request lists port 8090.
         - >-
           diagnose - a bootstrap-in-place install has its own stages, a missing wildcard
           record is one finding, and only etcd requests of a second or more count as
@@ -329,4 +339,8 @@ releases:
           of others (see ``docs/secrets.md``).
         - With ansible-core 2.19 or newer, Ansible's warnings no longer quote lines
           of ``shiftready_inventory``.
+    modules:
+      - description: Check the agent-config.yaml of an agent-based install.
+        name: check_agent_config
+        namespace: ''
     release_date: '2026-12-30'

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.support.installer_output import DOMAIN, SECRETS
-from tests.support.site4 import CONFIG, FILES, NODES, edit, generated, planned
+from tests.support.site4 import CONFIG, FILES, NODES, edit, generated, planned, put
 
 
 def test_example_has_nothing_to_mend(offline):
@@ -55,6 +55,7 @@ def test_bad_option_is_named(offline, options, cause):
 def test_modules_alone(offline, tmp_path):
     calls = {
         "check_install_config": ({"path": CONFIG, "version": "4.16"}, "install_config.network_type"),
+        "check_agent_config": ({"path": "agent-config.yaml"}, "agent.file"),
         "check_ignition": ({"path": "install/bootstrap.ign"}, "certs.expired"),
         "check_load_balancer": ({"lb_config": "haproxy.cfg"}, "lb.listener"),
         "check_dns": ({"dns_files": "forward.zone", "cluster_domain": "a.example.test"}, "dns.entrance"),
@@ -68,6 +69,7 @@ def test_modules_alone(offline, tmp_path):
         generated(hours_old=30),
         edit(CONFIG, "OVNKubernetes", "OpenShiftSDN"),
         edit("haproxy.cfg", "*:443", "*:4"),
+        put("agent-config.yaml", "apiVersion: v1\n"),
     )
     play = yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}])
     run = offline(files={"play.yml": play, **planned(*faults).files}, playbook="play.yml")

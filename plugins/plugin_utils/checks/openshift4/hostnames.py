@@ -61,7 +61,8 @@ def _fix(site: Site4) -> str:
 
 def _if_all_named(site: Site4, names: list[_Name], claim: str) -> Finding:
     known = {name.node for name in names}
-    if unnamed := [node for node in site.nodes if node.role in JOINING_ROLES and node not in known]:
+    unnamed = [node for node in site.nodes if node.role in JOINING_ROLES and node not in known]
+    if unnamed and _may_be_nameless(site):
         require_sources(site)
         message = f"No host name for {listing(unnamed)} was found in a PTR record, DHCP reservation or ip= argument."
         raise MissingEvidence(message, fix="Provide the DHCP and boot files (shiftready_boot_files).")

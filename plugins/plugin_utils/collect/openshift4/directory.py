@@ -59,7 +59,9 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
     directory, names = reader.directory, [PurePosixPath(each).name for each in paths]
     if not (directory.configs or directory.config_problems or directory.ignitions):
         # A playbook that knows the domain may run before it has written install-config.
-        is_fatal = not names if options.add_nodes else not (options.cluster_domain or options.may_lack_config)
+        has_hosts = directory.added_nodes or (is_one_file and directory.agent_config)
+        may_lack = options.cluster_domain or options.may_lack_config or has_hosts
+        is_fatal = not (names if options.add_nodes else may_lack)
         problem = Problem(vantage.shown(path), 0, *_no_config(names, files.path_fix), is_fatal)
         directory.config_problems.append(problem)
         inputs.unused(problem.file, problem.reason)

@@ -73,7 +73,8 @@ def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
             manifests.problems.append(error.args[0])
             continue
         for root in filter(None, roots):
-            manifests.files[kind := root["kind"].text] = file
+            kind = root["kind"].text
+            manifests.files[kind] = file
             if kind != "NMStateConfig":
                 manifests.data[kind] = plain_data(root.node)
             elif len(manifests.hosts) < limits.NODES.maximum:

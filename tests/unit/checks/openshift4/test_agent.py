@@ -7,7 +7,7 @@ import yaml
 
 from tests.rules.agent_config_rules import NO_BOOTSTRAP, NO_SERVER, NONE, WITH_FILES, link, top
 from tests.support.agent_site import AGENT, NETWORKS, STATE, agent, agent_config, consumed, first, last, manifests
-from tests.support.judging import assert_fires
+from tests.support.judging import assert_fires, judged
 from tests.support.site4 import CONFIG, NODES, both, edit, given, put, remove
 
 WRONG_GATEWAY = last("address: 192.0.2.1", "address: 192.0.3.1")
@@ -74,14 +74,15 @@ def test_edited_manifest_wins_over_the_state_file(check):
     assert_fires(run, "address.duplicate", "fail", "master1 and master2")
 
 
-def test_agent_config_wins_over_an_old_state_file_and_old_manifests(check):
-    run = check(agent(NO_SERVER, manifests, consumed), agent())
-    assert run.ids("fail", "warn") == set(), run.output
-    assert [each["file"] for each in run.report["inputs"] if "makes it again" in str(each)] == [NETWORKS]
+def test_agent_config_wins_over_an_old_state_file_and_old_manifests(collect):
+    evidence = collect(agent(NO_SERVER, manifests, consumed), agent())
+    assert judged(evidence).ids("fail", "warn") == set()
+    inputs = evidence["openshift4"]["contents"]["inputs"]
+    assert [each["file"] for each in inputs if "makes it again" in str(each)] == [NETWORKS]
 
 
 def test_manifests_give_the_release(check):
-    assert "4.18" in json.dumps(check(agent(ONLY_MANIFESTS, given(version=""))).report["release"])
+    assert "4.18" in json.dumps(check(agent(ONLY_MANIFESTS, given(version=""))).report["version"])
 
 
 def test_unreadable_part_earns_no_pass_and_raises_no_other_alarm(check):
