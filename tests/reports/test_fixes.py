@@ -9,6 +9,7 @@ import pytest
 import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 
+from tests.rules import shape_rules as shapes
 from tests.rules.host_rules import iptables
 from tests.rules.readiness_rules import ENTERPRISE
 from tests.rules.site_changes import COMPACT, DNSMASQ, PRIVATE, ZERO_WORKERS, config, vips
@@ -130,6 +131,48 @@ def test_each_platform_gets_only_what_its_admin_makes():
     single = fixes(of_site(BARE, ZERO_WORKERS, config("replicas: 3", "replicas: 1"), given(nodes=NODES[1:2])))
     assert f"api-int.{DOMAIN}. IN A 192.0.2.21" in single["dns/forward.records"]
     assert "haproxy.cfg" not in {*with_vips, *single}
+
+
+@pytest.mark.parametrize(
+    ("fault", "stale", "records"),
+    [
+        (shapes.DUAL_VIPS, "", ["api AAAA 2001:db8::10", "*.apps AAAA 2001:db8::11"]),
+        (
+            both(shapes.DUAL_VIPS, shapes.VIP_AAAA, edit("forward.zone", ":0:10", ":0:99")),
+            "::99",
+            ["api AAAA 2001:db8::10"],
+        ),
+        (both(shapes.DUAL_DNS, without("forward.zone", "apps", "AAAA")), "", ["*.apps AAAA 2001:db8::5"]),
+        (
+            both(shapes.DUAL_DNS, without("forward.zone", "api-int")),
+            "",
+            ["api-int A 192.0.2.5", "api-int AAAA 2001:db8::5"],
+        ),
+        (
+            both(shapes.DUAL_DNS, given(nodes=shapes.DUAL_NODES), edit("forward.zone", "::22", "::42")),
+            "::42",
+            ["master1 AAAA 2001:db8::22"],
+        ),
+        (both(shapes.AGENT, without("forward.zone", "api-int")), "", ["api-int A 192.0.2.5"]),
+    ],
+)
+def test_only_the_records_of_the_faulty_family_are_written(fault, stale, records):
+    made = fixes(of_site(fault))["dns/forward.records"]
+    assert entries(made) == [each.replace(" ", f".{DOMAIN}. IN ", 1) for each in records]
+    assert re.findall(r"delete the existing (\w+) record .*db8(.*)", made) == [("AAAA", stale)] * bool(stale)
+
+
+def test_haproxy_configuration_and_request_cover_both_families():
+    made = fixes(of_site(shapes.DUAL_DNS))
+    assert faults(of_site(shapes.DUAL_DNS, put("haproxy.cfg", made["haproxy.cfg"])), "lb") == set()
+    assert "192.0.2.21, 2001:db8::21" in made["network-request.md"]
+
+
+def test_arbiter_is_in_the_request_and_in_no_pool():
+    made = fixes(of_site(shapes.ARBITER, without("haproxy.cfg", "master1")))
+    assert "master1" in made["haproxy.cfg"]
+    assert "arbiter" not in made["haproxy.cfg"]
+    assert re.search(r"arbiter.*2379", made["network-request.md"])
 
 
 def test_pools_say_what_they_lack():

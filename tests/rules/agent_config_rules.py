@@ -135,7 +135,7 @@ RULES = [
     rule("hostname.duplicate", "fail", "master1", last("master2", "master1"), last("hostname: master2\n  ", "")),
     rule("hostname.invalid", "fail", "Master2", last("master2", "Master2"), last("master2", "master2.ocp.example.test")),
     rule("lb.control_plane_pool", "fail", "master1", both(NO_BOOTSTRAP, without(HAPROXY, "master1", ":6443")), NO_BOOTSTRAP, **WITH_FILES),
-    rule("dns.node_record", "fail", "192.0.2.33", both(NO_BOOTSTRAP, last("192.0.2.32,", "192.0.2.33,")), NO_BOOTSTRAP, **WITH_FILES),
+    rule("dns.node_record", "warn", "192.0.2.33", both(NO_BOOTSTRAP, last("192.0.2.32,", "192.0.2.33,")), NO_BOOTSTRAP, **WITH_FILES),
     rule("boot.address", "fail", "192.0.2.24", both(given(nodes=NODES[1:4]), last("192.0.2.23,", "192.0.2.24,")), given(nodes=NODES[1:4])),
     rule("install_config.file", "fail", "install-config.yaml", remove("install/install-config.yaml")),
 ]  # fmt: skip

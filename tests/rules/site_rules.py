@@ -11,6 +11,7 @@ from tests.rules import (
     helper_rules,
     node_rules,
     refusal_rules,
+    shape_rules,
     taken_rules,
 )
 from tests.rules import load_balancer_rules as balancer_rules
@@ -50,6 +51,7 @@ RULES = [
         left_out=True,
     ),
     *add_node_rules.RULES,
+    *shape_rules.RULES,
     *(Rule(*row) for row in node_rules.ROWS),
     *refusal_rules.RULES,
     *taken_rules.RULES,

@@ -18,7 +18,7 @@ from ..readers.secret_values import SecretFinder
 from .vantage import READ_SECONDS, Controller, Vantage
 
 _MANIFEST = "cluster-config.yaml"
-_FILES = ("install-config*", STATE_FILE, f"manifests/{_MANIFEST}", "auth/kube*", "pull[-_]secret*", "bootstrap.ign")
+_FILES = ("install-config*", STATE_FILE, f"manifests/{_MANIFEST}", "auth/kube*", "pull[-_]secret*", "bootstrap*.ign")
 _EMBEDDED = (f"/{_MANIFEST}", "/.docker/config.json", "/auth/kubeconfig")
 
 

@@ -42,7 +42,9 @@ def dns_files(needs: NetworkNeeds, checks: frozenset[str]) -> Iterator[FixFile]:
 
 def _comments(record: Record) -> Iterator[str]:
     if record.found:
-        yield f"First delete the existing {record.type} record of {record.name}: {', '.join(record.found)}"
+        is_address = record.type in ("A", "AAAA")
+        kinds = sorted({"AAAA" if ":" in each else "A" for each in record.found}) if is_address else [record.type]
+        yield f"First delete the existing {' and '.join(kinds)} record of {record.name}: {', '.join(record.found)}"
     if record.note:
         yield record.note
     if not record.has_valid_name or (record.value and not record.is_writable):

@@ -47,7 +47,7 @@ def haproxy_file(needs: NetworkNeeds, checks: frozenset[str]) -> FixFile:
 
 def _section(pool: Pool, needs: NetworkNeeds) -> Iterator[str]:
     yield f"\nlisten {pool.label}"
-    has_ipv6 = any(":" in server.address for server in pool.servers)
+    has_ipv6 = needs.has_ipv6_clients or any(":" in server.address for server in pool.servers)
     yield f"  bind :::{pool.port} v4v6" if has_ipv6 else f"  bind *:{pool.port}"
     yield f"  balance {'source' if pool.is_sticky else 'roundrobin'}"
     check = "check inter 1s"

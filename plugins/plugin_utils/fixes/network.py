@@ -50,9 +50,11 @@ class Machine(NamedTuple):
     name: str
     address: str  # empty if it is not known
     is_temporary: bool = False
+    other_addresses: tuple[str, ...] = ()  # of the second family
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.address})" if self.address not in ("", self.name) else self.name
+        addresses = ", ".join(each for each in (self.address, *self.other_addresses) if each not in ("", self.name))
+        return f"{self.name} ({addresses})" if addresses else self.name
 
 
 class Pool(NamedTuple):
@@ -80,6 +82,7 @@ class NetworkNeeds:
     wants_lb: bool = False  # its configuration is wrong or unknown
     is_for_rhel_7: bool = False
     is_addition: bool = False  # to a running cluster, whose pools may have servers that are not known
+    has_ipv6_clients: bool = False
     groups: dict[str, list[Machine]] = field(default_factory=dict)  # the groups that the flows refer to
     flows: list[Flow] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on the flows

@@ -22,6 +22,8 @@ GROUP_ROLES = {
     "workers": "worker",
 }
 
+IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"  # from `create single-node-ignition-config`
+
 API, API_INT, APPS = "api", "api-int", "*.apps"
 ETCD_SERVICE, ETCD_PEER_PORT = "_etcd-server-ssl._tcp", 2380
 NEEDED_ROUTES = ("console-openshift-console", "oauth-openshift")  # the install waits for these
@@ -29,6 +31,11 @@ IF_UNRESOLVED = {
     API: 'The installer times out "waiting for the Kubernetes API".',
     API_INT: 'Masters and workers loop on "lookup api-int: no such host" and never fetch their configuration.',
     APPS: "The authentication and console operators never become available, so the install does not complete.",
+}
+# Where the nodes answer these names themselves.
+IF_UNRESOLVED_OUTSIDE = {
+    API: "The nodes resolve it themselves, but `agent wait-for` and oc need it, and time out.",
+    APPS: "The nodes resolve it themselves, so the install completes, but no one can open the console or log in.",
 }
 
 

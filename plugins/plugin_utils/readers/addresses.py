@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Union
 
@@ -48,6 +49,15 @@ def parse_cidr(text: str) -> netaddr.IPNetwork | None:
 
 def is_address(text: str) -> bool:
     return bool(PLAIN_IPV4.fullmatch(text)) or parse_address(text) is not None
+
+
+def ip_version(text: str) -> int:
+    """4 or 6, of an address or a network."""
+    return 6 if ":" in text else 4
+
+
+def of_version(version: int, addresses: Iterable[str]) -> list[str]:
+    return [address for address in addresses if ip_version(address) == version]
 
 
 def is_loopback(text: str) -> bool:

@@ -24,6 +24,11 @@ def _is_master(case: Case, name: str) -> bool:
     return role_in_name(short(name)) == "master"
 
 
+def _is_worker(case: Case, node: Fact) -> bool:
+    """An arbiter runs no router either."""
+    return not _is_master(case, node["name"]) and "arbiter" not in node["roles"]
+
+
 def _ingress_backends(case: Case) -> tuple[set[str], list[Fact]]:
     """Their names and addresses, and the lines that show them."""
     logged = [f for f in case.active("member", pool=_INGRESS_POOL) if not re.search("api|config|6443|22623", f["pool"])]
@@ -54,7 +59,7 @@ def ingress_pool(case: Case) -> RankedFindings:
     if routers and is_comparable and not (on_masters and any(_is_master(case, name) for name in backends)):
         message = f"No route works: the routers run on {hosts}, but the load balancer sends 443 and 80 to other nodes."
         yield ranked(Rank.PROVEN, message, fix, routers, shown, routes)
-    elif routes and on_masters and not all(_is_master(case, fact["name"]) for fact in nodes):
+    elif routes and on_masters and any(_is_worker(case, fact) for fact in nodes):
         message = (
             f"The routers run on the masters {hosts}. "
             "If the load balancer sends ports 443 and 80 only to workers, no route works."

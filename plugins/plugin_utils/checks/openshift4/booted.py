@@ -110,7 +110,7 @@ def on_node(site: Site4, host: Host) -> Iterator[Finding]:
 
 
 def _needs_records(site: Site4) -> bool:
-    return site.topology.needs_node_records
+    return site.topology.needs_node_records and not site.topology.resolves_endpoints
 
 
 @check("dns.from_nodes", SITE4, each=each_host(), live=True, module="check_dns", applies=_needs_records)

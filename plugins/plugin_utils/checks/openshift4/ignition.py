@@ -24,8 +24,8 @@ from ..severity import in_releases
 from .install_config import require_directory
 
 REGENERATE_FIX = (
-    "Generate the Ignition files in a new, empty directory, copy them to the web server, and reinstall any machine "
-    "that has booted. `rm *` leaves the hidden state file, and its certificates would be reused."
+    "Generate the Ignition files in a new, empty directory, copy them to the web server or into the ISO image, and "
+    "reinstall any machine that has booted. `rm *` leaves the hidden state file, and its certificates would be reused."
 )
 EXTRACT_FIX = (
     "Use the cluster's own worker.ign, and copy it to the web server or the image. "

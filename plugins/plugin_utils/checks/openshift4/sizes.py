@@ -14,6 +14,7 @@ from ...model.derived import once_per_site
 from ...model.host import Host
 from ...model.openshift4.boot.kernel_args import INSTALL_DISK, ignition_source, role_of_file, static_ip
 from ...model.openshift4.boot.naming import static_entries
+from ...model.openshift4.in_place import DISK_KEY, installation_disk
 from ...model.openshift4.install_config import platform
 from ...model.openshift4.pull_sources import architecture
 from ...model.openshift4.site import Site4
@@ -36,7 +37,8 @@ def _needed(site: Site4, node: Node) -> Size:
     size = sizes.SIZES_4[node.role]
     if node.role == "master" and site.topology.is_single_node and not site.single_host:
         is_smaller = sizes.SMALLER_SINGLE_NODE.overlap(site.release.minors)
-        size = sizes.SINGLE_NODE._replace(cpus=4) if is_smaller else sizes.SINGLE_NODE
+        disk = size.disk if site.directory.is_for_agent else sizes.SINGLE_NODE.disk  # assisted-service asks for less
+        size = sizes.SINGLE_NODE._replace(cpus=4 if is_smaller else sizes.SINGLE_NODE.cpus, disk=disk)
     elif architecture(site) == "ppc64le":
         size = size._replace(cpus=sizes.POWER_CPUS)
     return Size(*(stated or default for stated, default in zip(site.requirements.least, size)))
@@ -100,7 +102,7 @@ def _shared_entries(site: Site4, role: str) -> list[BootEntry]:
 
 def _install_disk(site: Site4, node: Node) -> str:
     """Empty unless the files name exactly one for this node."""
-    in_place = site.known_config.get("bootstrapInPlace.installationDisk") if site.known_config else ""
+    in_place = installation_disk(site) if node.role == "master" and site.topology.is_single_node else ""
     # The entry of one virtual machine, or of one login, says nothing about the others' disks.
     shared = [each for each in _shared_entries(site, node.role) if not (each.is_scripted and each.label)]
     own = static_entries(site, node) or shared
@@ -126,11 +128,12 @@ def disk(site: Site4, host: Host) -> Iterator[Finding]:
     if chosen := _chosen_disk(site, host):
         yield _check_size(site, node, "disk", chosen.size, host.saw(f"/dev/{chosen.name}"))
         return
+    setting = DISK_KEY if installation_disk(site) and site.topology.is_single_node else INSTALL_DISK
     named, disks = _install_disk(site, node), listing(f"/dev/{each.name}" for each in _disks(host)) or "none"
     yield fail(
         f"The machine has no writable {'install disk with that name' if named else 'disk'}. "
         "coreos-installer stops in an emergency shell.",
-        f"Set {INSTALL_DISK} to the disk's name on this machine, or attach a disk.",
+        f"Set {setting} to the disk's name on this machine, or attach a disk.",
         [host.saw(f"install disk: {named}; disks: {disks}" if named else f"disks: {disks}")],
     )
 

@@ -10,6 +10,7 @@ from ...knowledge.node_ports4 import ARBITER, BETWEEN_MACHINES, CONTROL_PLANE, E
 from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES
 from ...model.openshift4 import agent_hosts
 from ...model.openshift4.site import Site4
+from ...readers.addresses import of_version
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
 from ..network import Flow, Machine, NetworkNeeds, Pool, Record
@@ -21,7 +22,7 @@ LB_CHECKS = tuple(
     f"lb.{name}"
     for name in (
         *("file", "listener", "bind", "passthrough", "proxy_protocol", "ends_tls", "unreachable", "not_forwarding"),
-        *("control_plane_pool", "ingress_pool", "member", "health_check", "layer", "pool", "from_nodes"),
+        *("control_plane_pool", "ingress_pool", "member", "health_check", "layer", "pool", "from_nodes", "ip_family"),
     )
 )
 _LABELS = {6443: "api", 22623: "machine-config", 443: "ingress-https", 80: "ingress-http"}
@@ -56,6 +57,10 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
             needs.flows += (Flow(*ends, f"{port}/tcp", service.name) for ends in ((clients, _LB), (_LB, group)))
         addresses = (address for service in SERVICES for address in site.lb.addresses(service))
         needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys(addresses)]
+        needs.has_ipv6_clients = 6 in site.ip_versions or any(":" in each.name for each in needs.groups[_LB])
+    elif site.topology.load_balancer == "none":
+        ports = (service for service in SERVICES if service != MACHINE_CONFIG)
+        needs.flows += (Flow("the installer's host, users", CONTROL_PLANE, f"{s.port}/tcp", s.name) for s in ports)
     _add_agent_flows(site, needs)
     add_services(site, needs)
     return needs
@@ -75,8 +80,10 @@ def _add_agent_flows(site: Site4, needs: NetworkNeeds) -> None:
 
 
 def _machine(site: Site4, node: Node) -> Machine:
-    address = "".join(site.nodes.addresses(node)[:1])
-    return Machine(full_name(site, node) or str(node), address, node.role == "bootstrap")
+    own = site.nodes.addresses(node)
+    used = [each for version in site.ip_versions for each in of_version(version, own)[:1]]
+    address, *others = used or own[:1] or [""]
+    return Machine(full_name(site, node) or str(node), address, node.role == "bootstrap", tuple(others))
 
 
 def _router_nodes(site: Site4) -> list[Node]:

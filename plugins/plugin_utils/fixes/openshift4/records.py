@@ -14,12 +14,20 @@ from ...model.openshift4.dns.records import etcd_names
 from ...model.openshift4.dns.sources import Answer
 from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
-from ...readers.addresses import canonical_ip, is_loopback
+from ...readers.addresses import canonical_ip, ip_version, is_loopback, of_version
 from ...readers.dns.zone_origin import reverse_name
 from ..network import Record, RecordState, address_records, is_plain_address
 from ..plan import Faults
 
-CHECKS = ("dns.entrance", "dns.entrance_target", "dns.node_record", "dns.pointer", "dns.etcd", "hostname.localhost")
+_OF_VALUES = (
+    "dns.entrance",
+    "dns.entrance_target",
+    "dns.node_record",
+    "dns.pointer",
+    "dns.etcd",
+    "hostname.localhost",
+)
+CHECKS = (*_OF_VALUES, "dns.ip_family")
 _ENDPOINT_TARGETS = {"admin": "the load balancer", "installer": "the VIP", "none": "the node"}
 
 
@@ -28,10 +36,27 @@ def full_name(site: Site4, node: Node) -> str:
     return next(filter(site.dns.resolve, names), names[0]) if len(names) > 1 else "".join(names)
 
 
+def _corrected(records: list[Record], served: list[str], found: tuple[str, ...]) -> list[Record]:
+    """Each wrong address goes with a record of its own family, if there is one. The other family may be right."""
+    versions = {ip_version(record.value) for record in records}
+    corrected = []
+    for record in records:
+        is_first = record is records[0]
+        own = tuple(
+            each
+            for each in found
+            if ip_version(each) == ip_version(record.value) or (is_first and ip_version(each) not in versions)
+        )
+        state = record.state if record.value in served else "missing"
+        corrected.append(record._replace(state="wrong" if own else state, found=own))
+    return corrected
+
+
 class Records:
     def __init__(self, site: Site4, faults: Faults) -> None:
         self._site, self._faults = site, faults
-        self._reported = {line for finding in faults.of(*CHECKS) for line in finding.evidence}
+        self._reported = {line for finding in faults.of(*_OF_VALUES) for line in finding.evidence}
+        self._of_family = {line for finding in faults.of("dns.ip_family") for line in finding.evidence}
 
     def __iter__(self) -> Iterator[Record]:
         site = self._site
@@ -39,10 +64,10 @@ class Records:
             return
         for label in site.topology.endpoints:
             yield from self._endpoint(label)
-        if site.topology.needs_node_records:
+        if site.topology.needs_node_records or not site.topology.needs_address_records:
             for node in site.nodes:
                 yield from self._node(node)
-            if NEEDS_ETCD_RECORDS.covers(site.release.minors):
+            if site.topology.needs_node_records and NEEDS_ETCD_RECORDS.covers(site.release.minors):
                 yield from self._etcd()
 
     def _state(self, answers: list[Answer], *checks: str) -> RecordState:
@@ -63,10 +88,14 @@ class Records:
         site, answers = self._site, self._addresses(self._site.endpoint(label))
         (addresses, note), state = self._target(label), self._state(answers, "dns.entrance")
         found = self._wrong(answers, addresses)
+        served = site.dns.resolve(site.endpoint(label))
+        lacking = [each for each in addresses if served and not of_version(ip_version(each), served)]
+        is_reported = any(self._of_family.intersection(answer.lines) for answer in answers)
         if state == "in place" and not found:
-            addresses, note = site.dns.resolve(site.endpoint(label)) or addresses, ""
+            addresses, note = [*served, *lacking * is_reported] or addresses, note * is_reported
         points_at = _ENDPOINT_TARGETS[site.topology.load_balancer]
-        return address_records(f"{label}.{site.domain}", addresses, "wrong" if found else state, points_at, found, note)
+        records = address_records(f"{label}.{site.domain}", addresses, state, points_at, note=note)
+        return _corrected(records, served, found) if found or is_reported else records
 
     def _target(self, label: str) -> tuple[list[str], str]:
         """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
@@ -76,7 +105,10 @@ class Records:
         if not site.topology.needs_load_balancer:
             return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
         if known := site.options.lb_addresses or self._agreed(label) or self._bound(label):
-            return known, ""
+            # Another name at the same load balancer may show its address of the second family.
+            shared = (each for each in map(self._agreed, (API, API_INT, APPS)) if {*known} & {*each})
+            more = [address for each in shared for address in each if not of_version(ip_version(address), known)]
+            return list(dict.fromkeys([*known, *more])), ""
         for other in (API, API_INT, APPS):
             if known := self._agreed(other):
                 return known, f"The address is that of {other}. Change it if {label} has its own load balancer."
@@ -89,11 +121,13 @@ class Records:
         return list(answers[0].values) if is_agreed and not self._wrong(answers, []) else []
 
     def _bound(self, label: str) -> list[str]:
-        """The address that the load balancer binds for the name, if there is exactly one."""
+        """The address that the load balancer binds for the name, if there is exactly one in each family."""
         port = [service.port for service in SERVICES if label in service.endpoints and service.is_essential][-1]
         frontends = pools.frontends_on(self._site.files.load_balancers, port, ())
         bound = list({bind.address for frontend in frontends for bind in pools.binds_on(frontend, port)})
-        return bound if len(bound) == 1 and is_plain_address(bound[0]) and not is_loopback(bound[0]) else []
+        is_clear = len(set(map(ip_version, bound))) == len(bound) and all(map(is_plain_address, bound))
+        is_clear = is_clear and "::" not in bound and not any(map(is_loopback, bound))
+        return sorted(map(canonical_ip, bound), key=ip_version) if is_clear else []
 
     def _lb_host(self) -> list[str]:
         """The address of the only host in the group lb. Several hosts would share an unknown VIP."""
@@ -111,14 +145,20 @@ class Records:
             return
         answers, addresses = self._addresses(name), site.nodes.addresses(node)
         state, found = self._state(answers, "dns.node_record"), self._wrong(answers, addresses)
-        found = tuple(value for value in found if (":" in value) == (":" in node.address))
+        found = tuple(value for value in found if of_version(ip_version(value), addresses))
         is_login = node.is_login_address and not site.dns.resolve(name)
         note = "The address is the node's ansible_host. Change it if that is on a management network." * is_login
-        yield from address_records(name, addresses, "wrong" if found else state, str(node), found, note)
+        records = address_records(name, addresses, state, str(node), note=note)
+        if found or any(self._reported.intersection(answer.lines) for answer in answers if answer.values):
+            yield from _corrected(records, site.dns.resolve(name), found)
+        elif site.topology.needs_address_records:
+            yield from records
         for address in filter(is_plain_address, addresses):
             answers = [source.pointers(address) for source in site.dns.sources]
             state, found = self._state(answers, "dns.pointer", "hostname.localhost"), self._wrong(answers, [name])
-            yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
+            is_reported = any(self._reported.intersection(answer.lines) for answer in answers)
+            if is_reported or (site.topology.needs_address_records and (address == addresses[0] or state != "missing")):
+                yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
 
     def _etcd(self) -> Iterator[Record]:
         site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"

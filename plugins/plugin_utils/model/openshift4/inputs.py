@@ -14,6 +14,7 @@ from ...evidence.site_files import ServedFile, SiteFiles
 from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...knowledge.site4 import API_INT
+from ...readers.addresses import ip_version
 from ...readers.boot.kernel_ip import KernelIp
 from ...readers.boot.menu import BootEntry
 from ...readers.host.iproute import InterfaceAddress
@@ -131,6 +132,13 @@ class SiteInputs:
         """The CIDRs that install-config lists. The default does not count."""
         networks = install_config.networks(self.known_config) if self.known_config else []
         return [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
+
+    @cached_property
+    def ip_versions(self) -> list[int]:
+        """Those of the cluster's networks, the primary one first. Empty without an install-config."""
+        networks = install_config.networks(self.known_config) if self.known_config else []
+        stated = (each for each in networks if each.key == "serviceNetwork" or not each.is_default)
+        return list(dict.fromkeys(ip_version(each.cidr) for each in stated if each.cidr))
 
     @cached_property
     def known_domain(self) -> str:

@@ -6,7 +6,7 @@ import re
 
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, Service, role_in_name
-from ...readers.addresses import canonical_ip, is_address, is_loopback
+from ...readers.addresses import canonical_ip, ip_version, is_address, is_loopback, of_version
 from ...readers.boot.menu import BootEntry
 from ...readers.dns.records import is_under
 from ...readers.load_balancer.config import BackendServer
@@ -18,6 +18,7 @@ from .dns.sources import ADDRESS_TYPES
 from .inputs import SiteInputs
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
+_FAMILY_SUFFIX = re.compile(r"[-_.]?(?:ip)?v[46]$")
 # How strongly each kind of file suggests a real master, if the files have too many.
 _WEIGHTS = {"boot": 4, "dns": 3, "pool": 2, "dhcp": 1}
 
@@ -70,13 +71,22 @@ class NodeSources:
             self._by_address.setdefault(node.address, node)
         return node
 
+    def _add_family(self, node: Node, address: str) -> None:
+        """A second address of the same family is more often a mistake, which the checks report."""
+        if node.address and address and not of_version(ip_version(address), [node.address, *node.other_addresses]):
+            node.other_addresses.append(address)
+            self._by_address.setdefault(address, node)
+
     def _read_records(self) -> None:
         records = [record for source in self._files.dns for record in source.records if record.type in ADDRESS_TYPES]
         # Names of this cluster come first, so that they and not an alias name the machine.
         for record in sorted(
             records, key=lambda r: (not is_under(r.name, self._domain), not role_in_name(r.name.partition(".")[0]))
         ):
-            if _NOT_A_MACHINE.match(record.name) or record.name in self._by_name or is_loopback(record.value):
+            if _NOT_A_MACHINE.match(record.name) or is_loopback(record.value):
+                continue
+            if known := self._by_name.get(record.name):
+                self._add_family(known, canonical_ip(record.value))
                 continue
             role = role_in_name(short(record.name)) if record.name.partition(".")[2] == self._domain else ""
             node = Node(record.name, role, canonical_ip(record.value))
@@ -89,9 +99,11 @@ class NodeSources:
     def _merge(self, seen: Node, kind: str, location: Line) -> Node:
         """Match by name before address, since the address may be mistyped."""
         by_name, by_label = self._by_name.get(seen.name), self._by_name.get(seen.label)
+        by_label = by_label or self._by_name.get(_FAMILY_SUFFIX.sub("", seen.label))
         node = by_name or self._by_address.get(seen.address) or by_label or seen
         node.name, node.label = node.name or seen.name, node.label or seen.label
         node.address = node.address or seen.address
+        self._add_family(node, seen.address)
         node.role = node.role or role_in_name(short(node.name)) or seen.role
         return self._add(node, kind, location)
 

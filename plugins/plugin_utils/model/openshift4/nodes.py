@@ -9,6 +9,7 @@ from typing import Any
 from ...evidence.site_options import Node
 from ...knowledge.agent_config import WORKERS_FOR_ROUTERS
 from ...knowledge.site4 import MACHINE_CONFIG, SERVICES
+from ...readers.addresses import of_version
 from ...readers.installer.agent_config import AgentHost
 from ..derived import Index, once_per_site
 from ..names import short
@@ -96,6 +97,10 @@ class Nodes:
         if node.is_login_address:
             return self._dns.addresses_of(node.name) or stated
         return stated or self._dns.addresses_of(node.name)
+
+    def has_only(self, version: int) -> bool:
+        """Whether a node is known to have no address of the other family."""
+        return any(own == of_version(version, own) for own in filter(None, map(self.addresses, self._all)))
 
     @cached_property
     def all_addresses(self) -> list[str]:

@@ -39,6 +39,12 @@ class Site4(SiteInputs):
     def topology(self) -> Topology:
         return topology_of(self, self.nodes)
 
+    @cached_property
+    def fallback_version(self) -> int:
+        """The IP version that every node can fall back to if a name's other address fails. 0 if there is none."""
+        is_ipv6_only = self.ip_versions == [6] or self.nodes.has_only(6)
+        return 6 if is_ipv6_only and not self.nodes.has_only(4) else 0 if is_ipv6_only else 4
+
     @property
     def reached(self) -> list[Host]:
         return [host for host in self.subjects if host.reached]

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
-from ...knowledge.site4 import API, API_INT, APPS
+from ...knowledge.site4 import API, API_INT, APPS, IN_PLACE_FILE
 from ...readers.addresses import is_address
 from ..names import url_host
 from . import install_config
+from .boot.kernel_args import file_name
 from .inputs import SiteInputs
 from .nodes import Nodes
 
@@ -30,6 +31,10 @@ class Topology:
     masters_run_routers: bool = False
     router_replicas: int = 2
     enforces_machine_network: bool = False  # every node must have an address in machineNetwork
+    # The nodes answer api, api-int and *.apps themselves, so only clients outside the cluster need the records.
+    resolves_endpoints: bool = False
+    validates_dns: bool = False  # the install does not start while a name points at a host, or a wildcard matches
+    needs_address_records: bool = True  # false where the install itself approves the nodes' certificates
     is_private: bool = False  # the installer's records are in a private zone
 
     @property
@@ -53,7 +58,7 @@ class Topology:
     @property
     def endpoints(self) -> tuple[str, ...]:
         """The names that the site's DNS must resolve."""
-        return (API, APPS) if self.uses_vips else (API, API_INT, APPS)
+        return (API, APPS) if self.uses_vips or self.resolves_endpoints else (API, API_INT, APPS)
 
 
 def _platform(site: SiteInputs) -> str:
@@ -78,11 +83,23 @@ def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
 
 def _is_single_node(site: SiteInputs, nodes: Nodes) -> bool:
     """One master that bootstraps itself."""
-    return nodes.master_count == 1 and bool(site.setting("bootstrapInPlace") or not nodes.with_role("bootstrap"))
+    return nodes.master_count == 1 and (_is_set_in_place(site) or not nodes.with_role("bootstrap"))
+
+
+def _is_set_in_place(site: SiteInputs) -> bool:
+    """`create ignition-configs` ignores the setting, and makes the files for a bootstrap machine."""
+    names = {file_name(each.file) for each in site.directory.ignitions}
+    return IN_PLACE_FILE in names or bool(site.setting("bootstrapInPlace") and "bootstrap.ign" not in names)
+
+
+def _resolves_endpoints(site: SiteInputs, nodes: Nodes) -> bool:
+    """By CoreDNS beside the VIPs, or by dnsmasq on a single node. assisted-service has no dnsmasq for OKD."""
+    has_dnsmasq = _is_single_node(site, nodes) and not site.release.is_okd
+    return site.directory.is_for_agent and (has_dnsmasq or _has_vips(site, nodes))
 
 
 def _bootstraps_in_place(site: SiteInputs, nodes: Nodes) -> bool:
-    return _is_single_node(site, nodes) and bool(site.setting("bootstrapInPlace") or site.directory.is_for_agent)
+    return _is_single_node(site, nodes) and (_is_set_in_place(site) or site.directory.is_for_agent)
 
 
 def _has_no_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
@@ -103,12 +120,20 @@ def _masters_run_routers(site: SiteInputs, nodes: Nodes) -> bool:
 SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (lambda site, _: site.directory.is_for_agent, {"needs_bootstrap": False, "enforces_machine_network": True}),
     (_is_single_node, {"needs_bootstrap": False, "is_single_node": True}),
-    (_bootstraps_in_place, {"bootstraps_in_place": True}),
+    (_bootstraps_in_place, {"bootstraps_in_place": True, "needs_address_records": False}),
+    (lambda site, _: site.directory.is_for_agent, {"validates_dns": True, "needs_address_records": False}),
+    (_resolves_endpoints, {"resolves_endpoints": True}),
     (lambda _, nodes: nodes.master_count == 1, {"router_replicas": 1}),
     (_is_compact, {"is_compact": True}),
     (_masters_run_routers, {"masters_run_routers": True}),
     (_has_no_load_balancer, {"load_balancer": "none"}),
-    (lambda site, _: site.is_installed, {"needs_bootstrap": False}),
+    (
+        lambda site, _: site.is_installed,
+        {"needs_bootstrap": False, "validates_dns": False, "needs_address_records": True},
+    ),
+    # A single node's dnsmasq does not serve a new worker.
+    (lambda site, nodes: site.is_installed and not _has_vips(site, nodes), {"resolves_endpoints": False}),
+    (lambda site, _: site.agent is not None, {"needs_address_records": False}),
     (_points_at_vip, {"dns": "vips", "load_balancer": "installer"}),
     (_has_vips, {"dns": "vips"}),
     (_has_own_load_balancer, {"load_balancer": "installer"}),

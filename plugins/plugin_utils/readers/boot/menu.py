@@ -41,6 +41,7 @@ class BootEntry:
     # Only for a command in a script, whose program is the `loader`.
     mac: Annotated[str, Key("mac")] = ""
     ignition_file: Annotated[str, Key("ignition_file")] = ""  # the name of a file that is embedded, not fetched
+    live_ignition_file: Annotated[str, Key("live_ignition_file")] = ""  # the same, for the live system
     embeds_network: Annotated[bool, Key("embeds_network")] = False  # from NetworkManager's files
     is_conditional: Annotated[bool, Key("conditional")] = False  # the script does not show whether it runs
     ignition_hash: Annotated[str, Key("ignition_hash")] = ""  # as in sha512-DIGEST, if the script spells it out

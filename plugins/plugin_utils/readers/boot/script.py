@@ -29,7 +29,7 @@ from .menu import DISK_INSTALLER, IMAGE_EDITOR, VIRT_INSTALL, BootEntry
 from .shell import Command, find_commands
 from .shell_words import DOLLAR, UNKNOWN, UNKNOWN_VALUE, is_known, is_unknown
 
-_INSTALLER_CALL = re.compile(r"\b(?:install|(?:iso|pxe) +customize|iso +kargs +modify)\b")
+_INSTALLER_CALL = re.compile(r"\b(?:install|(?:iso|pxe) +customize|iso +(?:kargs +modify|ignition +embed))\b")
 _COREOS = re.compile(r"coreos\.(?:inst|live)|ignition\.config|rhcos|fcos|scos")
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*")
 # A fence of Markdown, a task of a playbook, and Jinja. Go templates, as in `podman ps --format`, have a dot.
@@ -73,7 +73,14 @@ _INSTALL_SHORT = {
     "-n": "--copy-network",
     "-h": "--help",
 }
-_IMAGE_SHORT = {"-a": "--append", "-r": "--replace", "-o": "--output", "-f": "--force", "-h": "--help"}
+_IMAGE_SHORT = {
+    "-a": "--append",
+    "-r": "--replace",
+    "-i": "--ignition-file",
+    "-o": "--output",
+    "-f": "--force",
+    "-h": "--help",
+}
 
 
 def looks_like_boot_script(text: str) -> bool:
@@ -143,6 +150,7 @@ def _take_out_variables(entry: BootEntry) -> None:
         if names := list(filter(None, UNKNOWN_VALUE.findall(without_secrets(word)))):
             entry.variables[argument] = list(dict.fromkeys([*entry.variables.get(argument, []), *names]))
     entry.label, entry.kernel, entry.ignition_file = map(plain, (entry.label, entry.kernel, entry.ignition_file))
+    entry.live_ignition_file = plain(entry.live_ignition_file)
     entry.initrds, entry.arguments = list(map(plain, entry.initrds)), list(map(plain, entry.arguments))
 
 
@@ -194,7 +202,7 @@ def _entry(command: Command, location: Line, problems: list[Problem]) -> BootEnt
             fix = "Write sha512- and the 128 digits that sha512sum prints, or sha256- and the 64 of sha256sum."
             problems.append(Problem.at(location, reason, fix, fatal=not command.is_conditional, partial=False))
         return entry
-    for verb in (["iso", "customize"], ["pxe", "customize"], ["iso", "kargs", "modify"]):
+    for verb in (["iso", "customize"], ["pxe", "customize"], ["iso", "kargs", "modify"], ["iso", "ignition", "embed"]):
         if words[: len(verb)] == verb:
             return _image(_Options(words[len(verb) :], ("--force", "--help"), _IMAGE_SHORT), location)
     return None
@@ -292,4 +300,6 @@ def _image(options: _Options, location: Line) -> BootEntry | None:
     files = [_name(each) for each in options.all("--dest-ignition")]
     entry.ignition_file = files[0] if len(files) == 1 else UNKNOWN * bool(files)  # several are merged
     entry.embeds_network = bool(options.all("--network-keyfile", "--network-nmstate"))
-    return entry if arguments or files or entry.embeds_network else None
+    live = [_name(each) for each in options.all("--live-ignition", "--ignition-file")]
+    entry.live_ignition_file = next((name for name in live if "in-place" in name), "".join(live[-1:]))
+    return entry if arguments or files or live or entry.embeds_network else None

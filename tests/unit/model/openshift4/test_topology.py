@@ -9,7 +9,7 @@ from tests.rules.site_changes import HAPROXY, PRIVATE, SECOND, ZONE, config, mor
 from tests.rules.sites import of_site
 from tests.support.judging import judged
 from tests.support.saved import opened
-from tests.support.site4 import HELPER, both, given, put, without
+from tests.support.site4 import HELPER, both, generated, given, put, without
 
 ONE_MASTER = config("replicas: 3", "replicas: 1")
 NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])
@@ -17,21 +17,26 @@ AGENT = put("install/agent-config.yaml", "kind: AgentConfig\n")
 IN_PLACE = more("bootstrapInPlace: {installationDisk: /dev/sda}")
 USER_MANAGED = config("apiVIPs:", "loadBalancer: {type: UserManaged}, apiVIPs:")
 SINGLE_NODE = Topology(needs_bootstrap=False, is_single_node=True, router_replicas=1)
+BY_AGENT = {"enforces_machine_network": True, "validates_dns": True, "needs_address_records": False}
 CLOUD = Topology(load_balancer="installer", dns="installer", enforces_machine_network=True)
 
 SHAPES = {
     "user-provisioned": (both(), Topology()),
     "vSphere without VIPs": (config("none", "vsphere"), Topology()),
-    "agent": (AGENT, Topology(needs_bootstrap=False, enforces_machine_network=True)),
+    "agent": (AGENT, Topology(needs_bootstrap=False, **BY_AGENT)),
     "one master and a bootstrap machine": (ONE_MASTER, Topology(router_replicas=1)),
     "single node": (both(ONE_MASTER, NO_FILES), replace(SINGLE_NODE, load_balancer="none")),
     "single node in place, with a load balancer": (
         both(ONE_MASTER, IN_PLACE),
-        replace(SINGLE_NODE, bootstraps_in_place=True),
+        replace(SINGLE_NODE, bootstraps_in_place=True, needs_address_records=False),
+    ),
+    "bootstrapInPlace, but generated for a bootstrap machine": (
+        both(ONE_MASTER, IN_PLACE, generated()),
+        Topology(router_replicas=1),
     ),
     "single node by agent": (
         both(ONE_MASTER, NO_FILES, AGENT),
-        replace(SINGLE_NODE, load_balancer="none", bootstraps_in_place=True, enforces_machine_network=True),
+        replace(SINGLE_NODE, load_balancer="none", bootstraps_in_place=True, resolves_endpoints=True, **BY_AGENT),
     ),
     "VIPs": (vips(HELPER, SECOND), Topology(load_balancer="installer", dns="vips")),
     "VIPs on the admin's load balancer": (both(vips(HELPER, SECOND), USER_MANAGED), Topology(dns="vips")),

@@ -39,7 +39,7 @@ from ...file_problems import file_faults
 from ...wording import suggestion
 
 _IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")
-_PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+")
+PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+")
 
 
 def require_boot_files(site: Site4) -> None:
@@ -292,7 +292,7 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             location,
             fatal=not _is_customised(entry),
         )
-    elif _PARTITION.fullmatch(device):
+    elif PARTITION.fullmatch(device):
         message = f"{setting_name(entry, INSTALL_DISK)} is {device}, which is not a whole disk."
         yield fail(message, "Use a disk, such as /dev/sda.", location)
     elif device.startswith("/dev/") and _boots_installer_image(site, entry):

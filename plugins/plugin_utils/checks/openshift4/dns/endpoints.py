@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED, NEEDED_ROUTES
+from ....knowledge.site4 import API, API_INT, API_ROLES, APPS, IF_UNRESOLVED, IF_UNRESOLVED_OUTSIDE, NEEDED_ROUTES
 from ....model.derived import grouped
 from ....model.openshift4 import install_config
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
-from ....readers.addresses import canonical_ip, is_loopback
+from ....readers.addresses import canonical_ip, ip_version, is_loopback, of_version, overlaps
 from ....wording import listing
 from ...api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from .files import dot_cause
-from .sources import inconclusive, over_sources
+from .sources import inconclusive, over_sources, record_types
 
 
-def _answers(site: Site4, source: DnsSource) -> dict[str, Answer]:
+def endpoint_answers(site: Site4, source: DnsSource) -> dict[str, Answer]:
     return {label: source.addresses(site.endpoint(label)) for label in site.topology.endpoints}
 
 
@@ -24,14 +24,33 @@ def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> 
     name = f"{label}.{site.domain}"
     is_balanced = site.topology.needs_load_balancer or not site.topology.needs_dns
     target = "the load balancer" if is_balanced else "its VIP" if site.topology.uses_vips else "the node"
-    fix = f"Add an A record for {name} that points at {target}."
+    fix = f"Add {record_types(site)} for {name} that points at {target}."
     if label == API_INT and not site.dns.node_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, list them (shiftready_nameservers)."
     lines = [line._replace(text=line.text.replace(site.random_label, "*")) for line in answer.lines]
     if zone := next((each for each in site.files.dns if each.view and each.file in {x.file for x in lines}), None):
         fix += f" BIND's view {zone.view} loads {zone.file}. If that is the wrong view, correct match-clients."
     cause = dot_cause(site, [name])
-    return fail_or_warn(f"{name} does not resolve. {IF_UNRESOLVED[label]}", fix, lines, fatal=fatal, caused_by=cause)
+    effect, is_certain = _if_unresolved(site, label)
+    return fail_or_warn(f"{name} does not resolve. {effect}", fix, lines, fatal=fatal and is_certain, caused_by=cause)
+
+
+def _if_unresolved(site: Site4, label: str) -> tuple[str, bool]:
+    """What follows, and whether that surely stops the install."""
+    topology = site.topology
+    if topology.resolves_endpoints:
+        is_in_hosts_file = bool(site.network.own_lookups.get(site.endpoint(label)))
+        if label == API and is_in_hosts_file:
+            return "The nodes and this host resolve it in other ways, but no other client reaches the API.", False
+        return IF_UNRESOLVED_OUTSIDE[label], label == API
+    if topology.is_single_node and label != API:
+        effect = "The node cannot reach its own API by that name." if label == API_INT else IF_UNRESOLVED[label]
+        if topology.validates_dns:  # the installer asks for dnsmasq on OKD too
+            return f"On OKD the node may not answer that name itself. {effect}", False
+        return effect, True
+    if topology.validates_dns and not topology.is_single_node:
+        return 'Every host fails the validation "Couldn\'t resolve domain name", so the install never starts.', True
+    return IF_UNRESOLVED[label], True
 
 
 @check("dns.entrance", SITE4)
@@ -56,7 +75,7 @@ def endpoint(site: Site4) -> Iterator[Finding]:
 
 
 def _admin_records(site: Site4, source: DnsSource) -> Iterator[Finding]:
-    answers = _answers(site, source)
+    answers = endpoint_answers(site, source)
     missing = {label: answer for label, answer in answers.items() if answer.is_missing}
     records = (record for each in site.files.dns for record in each.records)
     elsewhere = {r.name.partition(".")[2]: r.location for r in records if r.name.startswith(f"{API_INT}.")}
@@ -88,7 +107,7 @@ def _shows_installers_records(site: Site4, source: DnsSource) -> bool:
 
 
 def _installer_records(site: Site4, source: DnsSource) -> Iterator[Finding]:
-    answers = _answers(site, source)
+    answers = endpoint_answers(site, source)
     for label, answer in answers.items():
         if answer.is_missing:
             # The ingress operator adds the wildcard late, and a public zone has no api-int.
@@ -98,14 +117,14 @@ def _installer_records(site: Site4, source: DnsSource) -> Iterator[Finding]:
     yield from _resolving(site, source, answers)
 
 
-def _needs_records(site: Site4) -> bool:
+def needs_records(site: Site4) -> bool:
     return bool(site.domain) and site.topology.needs_dns
 
 
-@check("dns.entrance_target", SITE4, over=over_sources, applies=_needs_records)
+@check("dns.entrance_target", SITE4, over=over_sources, applies=needs_records)
 def endpoint_target(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """api, api-int and *.apps point at their VIPs or the single node, and never at loopback or one of many nodes."""
-    answers = _answers(site, source)
+    answers = endpoint_answers(site, source)
     if not any(answer.values for answer in answers.values()):
         yield unknown("None of the names resolves.", caused_by="dns.entrance")
         return
@@ -128,34 +147,73 @@ def _target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
         yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
     elif site.topology.uses_vips:
         vips = list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
-        if vips and set(vips).isdisjoint(answer.values) and not site.topology.needs_load_balancer:
-            fix = "Point it at the VIP, unless a load balancer at that address forwards to it."
-            yield warn(f"{target}, but its VIP is {listing(vips)}.", fix, answer.lines)
-        yield "not loopback" if set(vips).isdisjoint(answer.values) else "the VIP"
+        if vips and not site.topology.needs_load_balancer:
+            yield from _stray(site, label, answer, vips, "its VIP", "the VIP")
+        yield "the VIP" if set(answer.values) <= set(vips) else "not loopback"
     elif site.topology.needs_load_balancer:
         yield from _bypasses_lb(site, label, target, answer)
-    elif not any(map(site.nodes.at, answer.values)) and (own := _master_addresses(site)):
-        fix = "Point it at the node, unless a load balancer at that address forwards to it."
-        yield warn(f"{target}, but the single node's address is {listing(own)}.", fix, answer.lines)
     else:
-        yield "the node" if any(map(site.nodes.at, answer.values)) else "not loopback"
+        yield from _single_node_target(site, label, answer)
 
 
-def _master_addresses(site: Site4) -> list[str]:
-    return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+def _stray(site: Site4, label: str, answer: Answer, right: list[str], subject: str, what: str) -> Iterator[Finding]:
+    """Clients use every address of a name, so one right record does not make up for a stale one."""
+    if stray := [address for address in answer.values if address not in right]:
+        expected = [address for address in right if of_version(ip_version(address), stray)] or right
+        effect = " Clients that pick that address do not reach the cluster." * (len(stray) < len(answer.values))
+        yield warn(
+            f"{label}.{site.domain} points at {listing(stray)}, but {subject} is {listing(expected)}.{effect}",
+            f"Point it at {what}, unless a load balancer at that address forwards to it.",
+            answer.lines,
+        )
+
+
+def _single_node_target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
+    own = [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+    at_nodes = [address for address in answer.values if site.nodes.at(address)]
+    # The node may get its address of the second family from DHCP or a router.
+    unknown_versions = {ip_version(each) for each in answer.values if not of_version(ip_version(each), own)}
+    unknown_versions &= set(site.ip_versions or unknown_versions)
+    undecided = [address for address in answer.values if ip_version(address) in unknown_versions]
+    if own:
+        known = answer._replace(values=tuple(address for address in answer.values if address not in undecided))
+        yield from _stray(site, label, known, [*own, *at_nodes], "the single node's address", "the node")
+    outside = [
+        address
+        for address in undecided
+        if (networks := of_version(ip_version(address), site.machine_networks))
+        and address not in at_nodes
+        and not any(overlaps(each, address) for each in networks)
+    ]
+    if outside and label == API_INT:  # the other names often point at a public address in front
+        yield warn(
+            f"{label}.{site.domain} points at {listing(outside)}, outside machineNetwork "
+            f"{listing(site.machine_networks)}. The single node reaches its own API by that name.",
+            "Point it at the node, or list the node's network under networking.machineNetwork.",
+            [*answer.lines, *site.config.location("networking.machineNetwork")],
+        )
+    yield "the node" if len(at_nodes) == len(answer.values) else "not loopback"
 
 
 def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterator[Finding | str]:
     # A load balancer with a name like infra-1 may have been mistaken for a worker.
-    nodes = [n for address in answer.values for n in site.nodes.at(address) if site.options.nodes or n.role != "worker"]
+    found = dict.fromkeys(node for address in answer.values for node in site.nodes.at(address))
+    nodes = [node for node in found if site.options.nodes or site.nodes.agent_host(node) or node.role != "worker"]
     if not nodes or (site.topology.is_single_node and nodes[0].role == "master"):
         yield "the node" if nodes else "neither loopback nor a known node" if site.nodes else "not loopback"
         return
+    if site.topology.validates_dns and not site.topology.is_single_node:
+        yield fail(
+            f"{target}, which is {listing(nodes)} and not a load balancer. "
+            'That host fails the validation "must not point at", so the install never starts.',
+            "Point it at a load balancer on another machine, or use platform baremetal with VIPs.",
+            answer.lines,
+        )
+        return
     if label == APPS:
-        router_roles = site.nodes.router_roles
-        is_workable = any(node.role in router_roles for node in nodes)
+        is_workable = any(node.role in site.nodes.router_roles for node in nodes)
     else:
-        is_workable = set(site.nodes.with_role("bootstrap", "master")) <= set(nodes)
+        is_workable = set(site.nodes.with_role(*API_ROLES)) <= set(nodes)
     effect = (
         "Connections fail whenever that node does not serve them"
         if is_workable
@@ -169,22 +227,30 @@ def _bypasses_lb(site: Site4, label: str, target: str, answer: Answer) -> Iterat
     )
 
 
-@check("dns.routes", SITE4, over=over_sources, applies=_needs_records)
+def _differs(answer: Answer, wildcard: Answer) -> bool:
+    """In any family that both have, or altogether."""
+    pairs = [(of_version(version, answer.values), of_version(version, wildcard.values)) for version in (4, 6)]
+    pairs = [pair for pair in pairs if all(pair)]
+    return not pairs or any(set(own).isdisjoint(others) for own, others in pairs)
+
+
+@check("dns.routes", SITE4, over=over_sources, applies=needs_records)
 def routes(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """The console and OAuth names resolve to the same address as *.apps."""
     wildcard = source.addresses(site.endpoint(APPS))
     if not wildcard.values:
         yield unknown("The apps wildcard does not resolve.", caused_by="dns.entrance")
         return
+    effect = (IF_UNRESOLVED_OUTSIDE if site.topology.resolves_endpoints else IF_UNRESOLVED)[APPS]
     for name in (site.endpoint(f"{route}.apps") for route in NEEDED_ROUTES):
         answer = source.addresses(name)
-        if answer.is_missing or (answer.values and set(answer.values).isdisjoint(wildcard.values)):
+        if answer.is_missing or (answer.values and _differs(answer, wildcard)):
             yield fail_or_warn(
                 f"{name} resolves to {listing(answer.values) or 'no address'}, but the wildcard resolves to "
-                f"{listing(wildcard.values)}. {IF_UNRESOLVED[APPS]}",
+                f"{listing(wildcard.values)}. {effect}",
                 "Delete the records at and under that name, or point it at the routers' load balancer.",
                 answer.lines,
-                fatal=answer.is_missing,
+                fatal=answer.is_missing and not site.topology.resolves_endpoints,
             )
         elif answer.values:
             yield passed("The console and OAuth names resolve to the same address as *.apps.", answer.lines)

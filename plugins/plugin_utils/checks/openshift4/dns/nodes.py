@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
+from ....model.names import short
+from ....model.openshift4.boot.naming import assignments
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
+from ....readers.addresses import ip_version, of_version
+from ....readers.dns.records import is_under
 from ....wording import listing
 from ...api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from .files import dot_cause
-from .sources import inconclusive, over_sources
+from .sources import inconclusive, over_sources, record_types
 
 
 def needs_node_names(site: Site4) -> bool:
@@ -41,41 +46,74 @@ def _domain_cause(site: Site4, source: DnsSource) -> str | None:
     return "dns.entrance" if is_lost else None
 
 
-@check("dns.node_record", SITE4, over=over_sources, applies=needs_node_names)
+def _has_node_names(site: Site4) -> bool:
+    """Hosts that need no record can still have one that contradicts them."""
+    if site.topology.needs_address_records:
+        return needs_node_names(site)
+    return site.topology.needs_dns and any(node.name for node in site.nodes)
+
+
+def _own_record(site: Site4, source: DnsSource, name: str) -> Answer:
+    """A host that needs no record is not the machine of the same short name in another domain."""
+    if site.topology.needs_address_records:
+        return _forward(site, source, name)
+    return source.addresses(site.dns.full_names(name)[0])
+
+
+@check("dns.node_record", SITE4, over=over_sources, applies=_has_node_names)
 def node_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
-    """Each node's name resolves to its address."""
-    named = [node for node in site.nodes if node.name]
+    """Each node's name resolves to its addresses. A host of an agent-based or in-place install may have no record."""
+    named, is_needed = [node for node in site.nodes if node.name], site.topology.needs_address_records
     if not named:
         yield unknown("Only the nodes' addresses are known.", "Provide the list of nodes (shiftready_nodes).")
-    answers = {node: _forward(site, source, node.name) for node in named}
-    if missing := [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]:
+    answers = {node: _own_record(site, source, node.name) for node in named}
+    missing = [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]
+    if missing and is_needed:
         names = [site.dns.full_names(node.name)[0] for node in missing]
         yield fail_or_warn(
             f"There is no address record for {listing(names)}. "
             "The cluster needs node names to reach the nodes and to approve their certificates.",
-            "Add an A record for each node.",
+            f"Add {record_types(site)} for each node.",
             [line for node in missing for line in (*node.locations[:1], *answers[node].lines)],
             fatal=any(node.role != "bootstrap" and site.nodes.is_sure_to_boot(node) for node in missing),
             hosts=map(str, missing),
             caused_by=dot_cause(site, set(names)) or _domain_cause(site, source),
         )
     for node, answer in answers.items():
-        name, lines = site.dns.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
-        same_family = [value for value in answer.values if (":" in value) == (":" in node.address)]
-        if answer.is_missing:
+        if answer.values:
+            yield _record_of(site, node, answer)
+        elif not is_needed:
+            claim = "Some nodes have no address record, which this install method does not need."
+            yield passed(claim, answer.lines if answer.is_absent else [])
+        elif answer.is_missing:
             yield from _leased(site, source, node.name, "dnsmasq will resolve a node's name once it has a lease.")
-        elif not answer.values:
+        else:
             yield inconclusive("some node names", source, answer)
-        elif node.address and same_family and node.address not in same_family:
-            yield fail_or_warn(
-                f"{name} resolves to {listing(same_family)}, but the node's address is {node.address}.",
+
+
+def _record_of(site: Site4, node: Node, answer: Answer) -> Finding:
+    name, lines = site.dns.full_names(node.name)[0], [*node.locations[:1], *answer.lines]
+    stated = [node.address, *node.other_addresses] if node.address else []
+    is_right = not set(stated).isdisjoint(answer.values)
+    for version in dict.fromkeys(map(ip_version, stated)):
+        own, found = of_version(version, stated), of_version(version, answer.values)
+        if found and set(own).isdisjoint(found):
+            is_sure = node.role != "bootstrap" and not node.is_login_address and not is_right
+            return fail_or_warn(
+                f"{name} resolves to {listing(found)}, but the node's address is {listing(own)}.",
                 "Correct the record or the node's address.",
                 lines,
-                fatal=node.role != "bootstrap" and not node.is_login_address,
+                fatal=is_sure and site.topology.needs_address_records,
                 hosts=[str(node)],
             )
-        else:
-            yield passed("The nodes' names resolve, and match their addresses where those are known.", answer.lines)
+    if site.ip_versions and set(site.ip_versions).isdisjoint(map(ip_version, answer.values)):
+        return warn(
+            f"A node's name has no address of IPv{site.ip_versions[0]}, the only family that the cluster uses.",
+            f"Add {record_types(site)} for each node.",
+            lines,
+            hosts=[str(node)],
+        )
+    return passed("The nodes' names resolve, and match their addresses where those are known.", answer.lines)
 
 
 def _leased(site: Site4, source: DnsSource, name: str, claim: str) -> Iterator[Finding]:
@@ -83,42 +121,99 @@ def _leased(site: Site4, source: DnsSource, name: str, claim: str) -> Iterator[F
         yield passed(claim, _forward(site, site.dns.file_source, name).lines)
 
 
-@check("dns.pointer", SITE4, over=over_sources, applies=needs_node_names)
+def _has_pointers(site: Site4) -> bool:
+    if site.topology.needs_address_records:
+        return needs_node_names(site)
+    return site.topology.needs_dns and any(map(site.nodes.addresses, site.nodes))
+
+
+def _given_name(site: Site4, node: Node) -> str:
+    """The host name that makes a PTR record unnecessary, if there is one."""
+    if site.topology.needs_address_records:
+        return ""
+    if (host := site.nodes.agent_host(node)) and host.hostname:
+        return host.hostname.value
+    return next((each.hostname for each in assignments(site, node) if each.hostname), "")
+
+
+def _needs_pointer(site: Site4, source: DnsSource, node: Node, address: str) -> bool:
+    """One record names a dual-stack node, and NetworkManager tries IPv4 first."""
+    ipv4 = of_version(4, site.nodes.addresses(node))
+    return not _given_name(site, node) and (address in ipv4 or not any(source.pointers(each).values for each in ipv4))
+
+
+@check("dns.pointer", SITE4, over=over_sources, applies=_has_pointers)
 def ptr_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
-    """Each node's address has one PTR record, whose name resolves back to that address."""
+    """Each node has a PTR record, unless it needs none, and each record's name resolves back to its address."""
     asked = [(node, address, source.pointers(address)) for node in site.nodes for address in site.nodes.addresses(node)]
     if not asked:
         yield unknown("The nodes' addresses are not known.", caused_by="dns.node_record")
-    if missing := [(n, a, ptr) for n, a, ptr in asked if ptr.is_missing and not _awaits_lease(site, source, n.name)]:
+    needed = [(node, address, ptr) for node, address, ptr in asked if _needs_pointer(site, source, node, address)]
+    if missing := [(n, a, ptr) for n, a, ptr in needed if ptr.is_missing and not _awaits_lease(site, source, n.name)]:
         yield warn(
-            f"There is no PTR record for {listing(address for _, address, _ in missing)}. "
-            "A node that gets no host name from DHCP or ip= is then named localhost, and cannot join.",
+            f"There is no PTR record for {listing(address for _, address, _ in missing)}. {_if_nameless(site)}",
             "Add a PTR record for each address, in a reverse zone for the nodes' network.",
             [line for _, _, answer in missing for line in answer.lines],
             hosts=[str(node) for node, _, _ in missing],
         )
     for node, address, answer in asked:
-        if answer.values:
+        if answer.values and (name := _given_name(site, node)):
+            yield _ptr_of_named(site, node, name, address, answer)
+        elif answer.values:
             yield _ptr_name(site, source, node, address, answer)
-        elif answer.is_missing:
+        elif answer.is_absent and _given_name(site, node):
+            yield passed("Nodes that are given a host name need no PTR record.", answer.lines)
+    for node, _, answer in needed:
+        if answer.is_missing:
             yield from _leased(site, source, node.name, "dnsmasq will serve a node's PTR record once it has a lease.")
-        else:
+        elif not answer.values:
             yield inconclusive("some node addresses", source, answer)
-    if asked and (without_address := [node for node in site.nodes if not site.nodes.addresses(node)]):
+    without_address = [node for node in site.nodes if not site.nodes.addresses(node) and not _given_name(site, node)]
+    if asked and without_address:
         yield unknown(f"The address of {listing(without_address)} is not known.", caused_by="dns.node_record")
+
+
+def _if_nameless(site: Site4) -> str:
+    if site.topology.validates_dns:
+        return "A host that gets no name from agent-config.yaml or DHCP is then named after its MAC address."
+    return "A node that gets no host name from DHCP or ip= is then named localhost, and cannot join."
+
+
+def _ptr_of_named(site: Site4, node: Node, name: str, address: str, answer: Answer) -> Finding:
+    """Networks often give every address a name that is made of its numbers."""
+    numbers = set(re.split("[.:]", address)[-2:])
+    others = [
+        each
+        for each in answer.values
+        if short(each) not in (short(name), API, API_INT, "apps")
+        and not is_under(each, f"apps.{site.known_domain}")
+        and not numbers <= set(re.findall(r"[0-9a-f]+" if ":" in address else r"\d+", each))
+    ]
+    if len(others) < len(answer.values):
+        return passed("No PTR record gives a node's address to another machine.", answer.lines)
+    return warn(
+        f"{address} has the PTR record {listing(others)}, but it is the address of {name}. "
+        "Another machine may be using it.",
+        "Check that the address is free, and correct or delete the record.",
+        [*node.locations[:1], *answer.lines],
+        hosts=[str(node)],
+    )
 
 
 def _ptr_name(site: Site4, source: DnsSource, node: Node, address: str, answer: Answer) -> Finding:
     name = answer.values[0]
     back = source.addresses(name)
+    is_own = name in site.dns.full_names(node.name)  # it may have records for one family only
     if len(answer.values) > 1:
         problem = f"has several PTR records ({listing(sorted(answer.values))})"
-    elif back.is_missing and name not in site.dns.full_names(node.name):
+    elif back.is_missing and not is_own:
         problem = f"has the PTR record {name}, which does not resolve"
-    elif back.values and address not in back.values:
+    elif back.values and address not in back.values and (of_version(ip_version(address), back.values) or not is_own):
         problem = f"has the PTR record {name}, which resolves to {listing(back.values)}"
-    elif back.values:
-        return passed("Each node's address has one PTR record, whose name resolves back to it.", answer.lines)
+    elif address in back.values:
+        return passed("The name in each PTR record resolves back to the node's address.", answer.lines)
+    elif back.values or (back.is_absent and not site.topology.needs_address_records):
+        return passed("A node's PTR record has the node's own name.", answer.lines)
     else:
         return inconclusive("the name in a PTR record", source, back)
     return warn(

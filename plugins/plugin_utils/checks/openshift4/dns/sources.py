@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from ....model.finding import Finding, MissingEvidence, unknown
-from ....model.openshift4.dns.sources import Answer, DnsSource
+from ....model.openshift4.dns.sources import TYPE_OF_VERSION, Answer, DnsSource
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.site import Site4
 from ....readers.source import Line
@@ -39,6 +39,11 @@ def require_sources(site: Site4) -> None:
     raise MissingEvidence(
         "There is no name server to query.", fix="List the nodes' name servers (shiftready_nameservers)."
     )
+
+
+def record_types(site: Site4) -> str:
+    """As in "an A record"."""
+    return f"{' and '.join(f'an {TYPE_OF_VERSION[version]}' for version in sorted(site.ip_versions or [4]))} record"
 
 
 def inconclusive(what: str, source: DnsSource, *answers: Answer) -> Finding:

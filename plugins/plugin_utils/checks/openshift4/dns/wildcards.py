@@ -17,13 +17,15 @@ _EFFECT = (
     "Pods try their search domains first, so even quay.io resolves to that address. "
     "Operators then fail with x509 errors that name the wrong host."
 )
+_REFUSED = 'Every host fails the validation of "DNS wildcard", so the install never starts.'
 
 
-def _wildcard(source: DnsSource, name: str, domain: str, fix: str, *, fatal: bool) -> Finding:
+def _wildcard(site: Site4, source: DnsSource, name: str, domain: str, fix: str, *, fatal: bool) -> Finding:
     """Queries a random name under the domain."""
     answer = source.addresses(name)
     if answer.values:
-        message = f"Any name under {domain} resolves to {listing(answer.values)}. {_EFFECT}"
+        effect = _REFUSED if site.topology.validates_dns and fatal else _EFFECT
+        message = f"Any name under {domain} resolves to {listing(answer.values)}. {effect}"
         return fail_or_warn(message, fix, answer.lines, fatal=fatal)
     if answer.is_absent:
         return passed(f"A random name under {domain} does not resolve.", answer.lines)
@@ -35,7 +37,9 @@ def catch_all(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """There is no wildcard record directly under the cluster's domain."""
     fix = f"Limit the wildcard to *.apps.{site.domain}. In dnsmasq, address=/DOMAIN/ covers every name under it."
     is_nip_domain = any(is_under(site.domain, each) for each in NIP_DOMAINS)
-    yield _wildcard(source, site.endpoint("*"), site.domain, fix, fatal=not is_nip_domain)
+    yield _wildcard(
+        site, source, site.endpoint("*"), site.domain, fix, fatal=site.topology.validates_dns or not is_nip_domain
+    )
 
 
 def _has_search_domains(site: Site4) -> bool:
@@ -46,7 +50,8 @@ def _has_search_domains(site: Site4) -> bool:
 def search_wildcard(site: Site4, source: DnsSource) -> Iterator[Finding]:
     """No other domain on the nodes' search list has a wildcard."""
     # For the other domains it is only likely that the nodes search them.
-    from_dhcp = {domain.strip('".') for dhcp in site.files.dhcp for domain in dhcp.search}
     for domain, name in search_test_names(site).items():
         fix = f"Delete the wildcard, or remove {domain} from the nodes' search list."
-        yield _wildcard(source, name, f"the search domain {domain}", fix, fatal=domain in from_dhcp)
+        yield _wildcard(
+            site, source, name, f"the search domain {domain}", fix, fatal=domain in site.dns.given_search_domains
+        )

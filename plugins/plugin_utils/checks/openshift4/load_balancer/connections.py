@@ -9,7 +9,7 @@ from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Servi
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
-from ....readers.addresses import is_same_site
+from ....readers.addresses import is_same_site, of_version
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ...wording import CONNECT_FAILURES
 from ..shared import needs_lb
@@ -93,9 +93,9 @@ def _opened_for_nodes(site: Site4, service: Service, call: PortTest) -> list[Hos
 def _doubt(site: Site4, service: Service, call: PortTest) -> str:
     """Why the failed connection may not be a fault."""
     addresses = [address for node in site.nodes for address in site.nodes.addresses(node)]
-    has_ipv4 = any(":" not in each and site.lb.is_open(each, service) for each in site.lb.addresses(service))
-    if has_ipv4 and ":" in call.address and not any(":" in address for address in addresses):
-        return "IPv4 works, and clients fall back to it."
+    usable = of_version(site.fallback_version, site.lb.addresses(service))
+    if call.address not in usable and any(site.lb.is_open(each, service) for each in usable):
+        return f"IPv{site.fallback_version} works, and clients fall back to it."
     accepting = [other for other in SERVICES if site.lb.is_open(call.address, other)]
     sources = [other.source for other in site.network.calls if other.source]
     is_inside = any(is_same_site(source, address) for source in sources for address in (*addresses, call.address))

@@ -9,7 +9,7 @@ from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, has_servers, known_node_addresses, pools_of
 from ....model.openshift4.site import Site4
-from ....readers.addresses import canonical_ip, is_address, is_loopback, is_same_site, overlaps
+from ....readers.addresses import canonical_ip, is_address, is_loopback, is_same_site, of_version, overlaps
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, Pool
 from ....readers.source import Problem
 from ....wording import listing
@@ -121,13 +121,11 @@ def bind_address(site: Site4, service: Service) -> Iterator[Finding]:
 
 
 def _needed_addresses(site: Site4, service: Service, binds: list[Bind]) -> list[str]:
-    """Dual-stack nodes fall back to IPv4."""
+    """Clients fall back from a family that is not bound. lb.ip_family reports that."""
     addresses = site.lb.addresses(service)
-    ipv4 = [address for address in addresses if ":" not in address]
-    if ipv4 and len(ipv4) < len(addresses) and any(bind.is_ipv4_only for bind in binds):
-        known = filter(None, map(site.nodes.addresses, site.nodes))
-        return addresses if any(all(":" in address for address in own) for own in known) else ipv4
-    return addresses
+    usable = of_version(site.fallback_version, addresses)
+    others = [address for address in addresses if address not in usable]
+    return usable if usable and not any(accepts(bind, each) for bind in binds for each in others) else addresses
 
 
 def _bound(site: Site4, service: Service, binds: list[Bind], *, is_direct: bool) -> Finding:

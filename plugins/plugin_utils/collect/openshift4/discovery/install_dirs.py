@@ -13,6 +13,7 @@ from ....errors import InputError
 from ....evidence.host import ProbeResult
 from ....evidence.site_options import SiteOptions
 from ....knowledge.cluster import ADMIN_KUBECONFIG_4
+from ....knowledge.site4 import IN_PLACE_FILE
 from ....model.names import is_dns_name
 from ....model.openshift4.install_config import cluster_domain
 from ....readers.installer.install_config import read_with_secrets
@@ -45,14 +46,16 @@ class Folder:
     @property
     def is_install_dir(self) -> bool:
         """False for a stray log, and for a web server's copies of the Ignition files."""
-        has_ignition = "bootstrap.ign" in self.times and not self.times.keys().isdisjoint(
-            (LOG_FILE, ADMIN_KUBECONFIG_4)
-        )
+        has_ignition = self._has_bootstrap_file and not self.times.keys().isdisjoint((LOG_FILE, ADMIN_KUBECONFIG_4))
         return self.is_generated or has_ignition or CONFIG_FILE in self.times
 
     @property
     def has_output(self) -> bool:
-        return self.is_generated or "bootstrap.ign" in self.times
+        return self.is_generated or self._has_bootstrap_file
+
+    @property
+    def _has_bootstrap_file(self) -> bool:
+        return "bootstrap.ign" in self.times or IN_PLACE_FILE in self.times
 
     @property
     def time(self) -> float:

@@ -44,6 +44,8 @@ def is_coreos(entry: BootEntry) -> bool:
 
 def installs(entry: BootEntry) -> bool:
     """False for a live system, such as a rescue entry or a single node that installs in place."""
+    if entry.live_ignition_file and not entry.ignition_file and not entry.value(INSTALL_DISK):
+        return False
     if not loads_images(entry) or any(word.startswith("coreos.inst") for word in entry.arguments):
         return True
     return (
@@ -69,7 +71,7 @@ def ignition_source(entry: BootEntry) -> str:
 def hides_network(entry: BootEntry) -> bool:
     """Whether a script may give its machine addresses or name servers that its entry does not show."""
     is_open = has_unknown_arguments(entry) or any("$" in text for text in entry.values("ip"))
-    is_typed_in = not is_complete(entry) and not entry.values("ip")
+    is_typed_in = not is_complete(entry) and not entry.values("ip") and not is_in_place(entry.live_ignition_file)
     return entry.is_scripted and (is_open or is_typed_in or entry.embeds_network or entry.is_conditional)
 
 
@@ -77,9 +79,14 @@ def file_name(url: str) -> str:
     return url.rpartition("/")[2]
 
 
+def is_in_place(url: str) -> bool:
+    """Whether the name is that of the Ignition file with which a single node bootstraps itself."""
+    return "in-place" in file_name(url)
+
+
 def role_of_file(url: str) -> str:
     """The role in the name of an Ignition file."""
-    return "" if "in-place" in file_name(url) else role_in_name(file_name(url))
+    return "" if is_in_place(url) else role_in_name(file_name(url))
 
 
 def kernel_ips(entry: BootEntry) -> list[KernelIp]:

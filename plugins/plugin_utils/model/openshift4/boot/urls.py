@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ....knowledge.site4 import MACHINE_CONFIG, ROLES
+from ....knowledge.site4 import IN_PLACE_FILE, MACHINE_CONFIG, ROLES
 from ....readers.source import Line
 from ...names import url_host
 from ..site import Site4
 from . import kernel_args
-
-_IN_PLACE_FILE = "bootstrap-in-place-for-live-iso.ign"
 
 
 class BootUrl(NamedTuple):
@@ -27,8 +25,8 @@ def _expected_files(site: Site4) -> list[str]:
     if site.is_installed:
         return ["worker.ign"]
     local = [kernel_args.file_name(each.file) for each in site.directory.ignitions]
-    if _IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
-        return [_IN_PLACE_FILE]
+    if IN_PLACE_FILE in local or (site.topology.is_single_node and "bootstrap.ign" not in local):
+        return [IN_PLACE_FILE]
     is_absent = {"worker": site.topology.is_compact, "arbiter": not site.nodes.arbiter_count}
     return [f"{role}.ign" for role in ROLES if not is_absent.get(role)]
 

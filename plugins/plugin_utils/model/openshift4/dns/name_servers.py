@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ....knowledge.site4 import API, API_INT
 from ....libraries import netaddr
-from ....readers.addresses import canonical_ip, is_address, is_loopback, overlaps, parse_network
+from ....readers.addresses import canonical_ip, ip_version, is_address, is_loopback, overlaps, parse_network
 from ....readers.dns.access import Clause, Element, NameServerConfig
 from ....readers.dns.records import is_under
 from ....readers.dns.zone_origin import reverse_name
@@ -22,10 +22,6 @@ from .address_match import Peer, local_peer
 from .resolver import dnsmasq_addresses
 
 _EVERYONE = {4: "0.0.0.0/0", 6: "::/0"}
-
-
-def _version(address: str) -> int:
-    return 6 if ":" in address else 4
 
 
 def local_name_servers(site: Site4) -> list[str]:
@@ -113,7 +109,7 @@ class NameServer:
     def clients(self, version: int) -> list[str]:
         """The nodes' addresses, or else their networks, or else all addresses."""
         for known in (self._nodes, _node_subnets(self._site)):
-            if found := [each for each in known if _version(each) == version]:
+            if found := [each for each in known if ip_version(each) == version]:
                 return found
         return [_EVERYONE[version]]
 
@@ -121,24 +117,26 @@ class NameServer:
     def names(self) -> list[str]:
         """One name of each kind that the nodes look up."""
         site = self._site
-        inside = [site.endpoint(API if site.topology.uses_vips else API_INT)] if site.known_domain else []
+        inside = [site.endpoint(API_INT if API_INT in site.topology.endpoints else API)] if site.known_domain else []
         reverse = [] if site.topology.uses_vips else list(map(reverse_name, self._nodes[:1]))
         return list(dict.fromkeys((*inside, *reverse, *pull_sources.external_names(site))))
 
     @property
     def family(self) -> int:
         """The IP version that the nodes try first."""
-        return min(map(_version, self.addresses or self.stated or self._nodes or _node_subnets(self._site)), default=4)
+        return min(
+            map(ip_version, self.addresses or self.stated or self._nodes or _node_subnets(self._site)), default=4
+        )
 
     def view_of(self, client: str, address: str) -> Clause | None:
         """The BIND view that the client matches. `address` is the server's, or empty if unknown."""
-        server = local_peer(address or _EVERYONE[_version(client)])
+        server = local_peer(address or _EVERYONE[ip_version(client)])
         return BindQuery(self.config, self._peer(client, address), server).view()
 
     def queries(self) -> Iterator[tuple[str, str, AccessRule]]:
         """The server's address (empty if unknown), the client, and each rule that applies."""
         for address in self.addresses or [self._likely_address(self.family)]:
-            family = _version(address) if address else self.family
+            family = ip_version(address) if address else self.family
             server = local_peer(address or _EVERYONE[family])
             shown = address if self.addresses else ""
             if self.config.program == "BIND":
@@ -151,7 +149,7 @@ class NameServer:
         stated = [] if self.may_be_unused else self.stated
         held = [each.address for each in self.host.facts.all_interfaces] if self.host else []
         for address in stated or held or (*self._in_ns_records, *self._in_settings):
-            if _version(address) == version and not is_loopback(address) and self._listens_at(address):
+            if ip_version(address) == version and not is_loopback(address) and self._listens_at(address):
                 return address
         return stated[0] if stated else ""
 

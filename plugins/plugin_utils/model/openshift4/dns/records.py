@@ -29,9 +29,10 @@ def required_records(domain: str, nodes: list[Node], minors: Minors, api: str, i
     records = [_address_record(f"{label}.{domain}", address) for label, address in endpoints]
     for node in nodes:
         name = node.name if "." in node.name else f"{node.name}.{domain}"
-        records.append(_address_record(name, node.address))
-        if node.address:
-            records.append({"name": reverse_name(node.address), "type": "PTR", "value": f"{name}."})
+        for address in (node.address, *node.other_addresses):
+            records.append(_address_record(name, address))
+            if address:
+                records.append({"name": reverse_name(address), "type": "PTR", "value": f"{name}."})
     if NEEDS_ETCD_RECORDS.covers(minors):
         addresses = [node.address for node in nodes if node.role == "master"] or [""] * 3
         for name, address in zip(etcd_names(domain, len(addresses)), addresses):

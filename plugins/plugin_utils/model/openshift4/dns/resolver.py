@@ -47,7 +47,7 @@ class Dns:
         found = [server for entry in site.boot_entries for server in kernel_args.nameservers(entry)]
         found = found or dnsmasq_addresses(site, site.helper, site.files.leased_by_name_server)
         found += (server for dhcp in site.files.dhcp for server in dhcp.nameservers)
-        return list(dict.fromkeys(filter(is_address, (*static, *found))))
+        return list(dict.fromkeys(map(canonical_ip, filter(is_address, (*static, *found)))))
 
     @property
     def node_nameservers(self) -> list[str]:
@@ -89,11 +89,17 @@ class Dns:
         return list(dict.fromkeys(f"{name}.{domain}" for domain in domains))
 
     @cached_property
-    def search_domains(self) -> list[str]:
+    def given_search_domains(self) -> list[str]:
+        """Those that NMState or DHCP gives the nodes."""
         hosts = self._site.agent.hosts if self._site.agent else []
         given = [domain for host in hosts if host.network for domain in host.network.search]
         given += (domain.strip('".') for dhcp in self._site.files.dhcp for domain in dhcp.search)
-        return list(dict.fromkeys(given or ([] if self.node_nameservers else self._site.network.own_search)))
+        return list(dict.fromkeys(given))
+
+    @cached_property
+    def search_domains(self) -> list[str]:
+        own = [] if self.node_nameservers else self._site.network.own_search
+        return self.given_search_domains or list(dict.fromkeys(own))
 
     @once_per_site
     def addresses_of(self, host: str) -> list[str]:

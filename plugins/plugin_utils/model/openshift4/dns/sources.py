@@ -12,6 +12,7 @@ from ....readers.dns.zone_origin import reverse_name
 from ....readers.source import Line
 
 ADDRESS_TYPES = ("A", "AAAA")
+TYPE_OF_VERSION = {4: "A", 6: "AAAA"}
 _MEANINGS = {
     "NXDOMAIN": "NXDOMAIN (no such name)",
     "NOERROR": "an empty answer (the name has no record of that type)",

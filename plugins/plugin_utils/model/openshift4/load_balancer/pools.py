@@ -8,7 +8,7 @@ from dataclasses import replace
 from ....evidence.site_files import SiteFiles
 from ....evidence.site_options import SiteOptions
 from ....knowledge.site4 import SERVICES, role_in_name
-from ....readers.addresses import canonical_ip, is_address, is_loopback
+from ....readers.addresses import canonical_ip, is_address, is_loopback, of_version
 from ....readers.load_balancer.config import ANY_ADDRESS, Bind, Frontend, LoadBalancer, Pool
 from ....readers.load_balancer.source_rules import DESTINATION, PORT, REQUEST, SERVER_NAME, SOURCE
 from ..dns.sources import ADDRESS_TYPES
@@ -46,10 +46,15 @@ def _share_an_address(one: Bind, other: Bind) -> bool:
 def frontends_on(load_balancers: list[LoadBalancer], port: int, addresses: Collection[str]) -> list[Frontend]:
     """One load balancer may serve several clusters, each at its own addresses."""
     found = [frontend for each in load_balancers for frontend in each.frontends if binds_on(frontend, port)]
-    exact = [f for f in found if any(canonical_ip(bind.address) in addresses for bind in binds_on(f, port))]
-    chosen = exact or [f for f in found if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)] or found
+    serving = {id(f) for version in (4, 6) for f in _serving(found, port, of_version(version, addresses))}
+    chosen = [frontend for frontend in found if id(frontend) in serving] or found
     client = Client("", next(iter(addresses)) if len(addresses) == 1 else "", port)
     return [_narrowed(frontend, client) for frontend in chosen]
+
+
+def _serving(frontends: list[Frontend], port: int, addresses: list[str]) -> list[Frontend]:
+    exact = [f for f in frontends if any(canonical_ip(bind.address) in addresses for bind in binds_on(f, port))]
+    return exact or [f for f in frontends if any(accepts(b, a) for b in binds_on(f, port) for a in addresses)]
 
 
 def _narrowed(frontend: Frontend, client: Client) -> Frontend:
@@ -85,7 +90,7 @@ def has_servers(pool: Pool) -> bool:
 
 def known_node_addresses(options: SiteOptions, files: SiteFiles, domain: str) -> Iterator[str]:
     """From the node list and the DNS files, not from the pools."""
-    yield from (node.address for node in options.nodes if is_address(node.address))
+    yield from (each for node in options.nodes for each in (node.address, *node.other_addresses) if is_address(each))
     for record in (record for source in files.dns for record in source.records if record.type in ADDRESS_TYPES):
         label, _, parent = record.name.partition(".")
         if parent == domain and is_address(record.value) and role_in_name(label):
