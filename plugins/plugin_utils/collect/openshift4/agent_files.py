@@ -95,8 +95,8 @@ class AgentFiles:
         config = self._config or self._without_file()
         if config.recovered or not config.hosts:
             self._add_manifests(config)
-        elif file := self._manifests.files.get("NMStateConfig"):
-            self._files.inputs.left_out(file, f"the installer makes it again from {AGENT_CONFIG_FILE}")
+        elif stale := self._manifests.files.get("NMStateConfig"):
+            self._files.inputs.left_out(stale, f"the installer makes it again from {AGENT_CONFIG_FILE}")
         for source in directory.configs if not config.hosts and config.is_readable else ():
             config.hosts, problems = read_baremetal_hosts(install_config, source.file, recovered=source.recovered)
             config.problems += problems
@@ -110,7 +110,7 @@ class AgentFiles:
     def _without_file(self) -> AgentConfig:
         built = self._directory.built_rendezvous
         known = [self._manifests.files.get("NMStateConfig"), built and built.location.file]
-        known += [each.file for each in (*self._problems, *self._directory.configs)]
+        known += [*(each.file for each in self._problems), *(each.file for each in self._directory.configs)]
         return AgentConfig(str(next(filter(None, known), "")), recovered=True)
 
     def _add_manifests(self, config: AgentConfig) -> None:

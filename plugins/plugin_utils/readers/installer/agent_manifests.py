@@ -119,5 +119,5 @@ def _mapping(value: Any) -> dict[str, Any]:
 def _pull_secret(manifests: AgentManifests) -> str:
     plain, encoded = (_mapping(manifests.get("Secret", key)).get(".dockerconfigjson") for key in ("stringData", "data"))
     with suppress(TypeError, ValueError):
-        return str(plain) if plain else decode(base64.b64decode(encoded))
+        return str(plain) if plain else decode(base64.b64decode(encoded or ""))
     return ""
