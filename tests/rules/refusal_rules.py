@@ -68,6 +68,7 @@ HOSTS = "hosts: [{name: a, bmc: {username: admin, password: hunter2}}]"
 VCENTER = "vcenters: [{server: vc, user: admin, password: hunter2, datacenters: [dc]}]"
 MIXED = both(platform("azure: {}"), more("publish: Mixed"))
 SECOND_PODS = config("hostPrefix: 23", "hostPrefix: 23\n    - {cidr: 10.132.0.0/14, hostPrefix: 24}")
+DISKS = config("name: master", "diskSetup: [{type: etcd}]")
 IN_PLACE = more("bootstrapInPlace: {installationDisk: /dev/vda}")
 
 # fmt: off
@@ -130,6 +131,9 @@ RULES = [
     Rule("install_config.features", "fail", "NAME=true", both(CUSTOM, more("featureGates: [A=yes]")), CUSTOM),
     Rule("install_config.features", "fail", "HighlyAvailableArbiter", release(19, ARBITER), release(20, ARBITER)),
     Rule("install_config.features", "fail", "DualReplica", release(21, FENCED), release(21, FENCED, CUSTOM, more("featureGates: [DualReplica=true]"))),
+    Rule("install_config.features", "fail", "MultiDiskSetup", release(21, DISKS), release(21, DISKS, PREVIEW)),
+    Rule("install_config.features", "fail", "rhel-10", release(22, PREVIEW, more("osImageStream: rhel10")), release(22, PREVIEW, more("osImageStream: rhel-10"))),
+    Rule("install_config.platform", "fail", "Mint", both(platform("azure: {}"), more("credentialsMode: Mint")), left_out=True),
     Rule("install_config.arbiter", "fail", "its default", release(22, masters(2), more("arbiter: {name: arbiter}")), release(22, ARBITER)),
     Rule("install_config.arbiter", "fail", "two masters", release(22, masters(1), more("arbiter: {replicas: 1}")), left_out=True),
     Rule("install_config.arbiter", "fail", "not vsphere", release(22, ARBITER, vsphere()), left_out=True),

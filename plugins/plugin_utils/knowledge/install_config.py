@@ -28,7 +28,7 @@ _POOL = {
     "architecture": str,
     "platform": {name: {OPEN: object} for name in PLATFORMS if name not in ("none", "external")},
     "fencing": {"credentials": [_FENCING_CREDENTIAL]},
-    "diskSetup": object,
+    "diskSetup": IS_SET,
     "management": object,
 }
 _CLUSTER_NETWORKS = [{"cidr": str, "hostPrefix": int, "hostSubnetLength": int}]
@@ -90,6 +90,6 @@ SCHEMA: dict[str, Any] = {
     "featureGates": [str],
     "operatorPublishingStrategy": {"apiserver": str, "ingress": str},
     "cpuPartitioningMode": object,
-    "osImageStream": object,
+    "osImageStream": str,
     "pki": object,
 }

@@ -63,8 +63,12 @@ LOAD_BALANCER_TYPES = ("OpenShiftManagedDefault", "UserManaged")
 
 # Platforms.
 CREDENTIALS_MODE = Refusal(Minors(10), Minors(6, 9))
-CREDENTIALS_MODES = ("Mint", "Passthrough", "Manual")
-WITHOUT_CREDENTIALS_MODE = ("baremetal", "external", "none", "ovirt", "vsphere")
+CREDENTIALS_MODES = {  # it cannot be set on other platforms
+    **dict.fromkeys(("aws", "gcp"), ("Mint", "Passthrough", "Manual")),
+    **dict.fromkeys(("alibabacloud", "ibmcloud", "nutanix", "powervs"), ("Manual",)),
+    **dict.fromkeys(("openstack", "powervc"), ("Passthrough",)),
+    "azure": ("Passthrough", "Manual"),
+}
 OPERATOR_PUBLISHING = Refusal(Minors(15))
 PROVISIONING_NETWORK = Refusal(Minors(10), Minors(6, 9))
 PROVISIONING_NETWORKS = ("Managed", "Unmanaged", "Disabled")
@@ -111,10 +115,15 @@ FEATURE_SETS = {
 }
 FEATURE_GATES = Refusal(Minors(14))
 GATE_ON, GATE_OFF = ("true", "True", "TRUE", "t", "T", "1"), ("false", "False", "FALSE", "f", "F", "0")
+OS_IMAGE_STREAM = Refusal(Minors(22))
+OS_IMAGE_STREAMS = ("rhel-9", "rhel-10")
 # The gate of a key, and the releases where that gate is off by default.
 GATED_KEYS = {
     "arbiter": ("HighlyAvailableArbiter", Refusal(Minors(19, 19))),
     "controlPlane.fencing": ("DualReplica", Refusal(Minors(19, 21))),
+    **dict.fromkeys(
+        ("controlPlane.diskSetup", "compute.0.diskSetup"), ("MultiDiskSetup", Refusal(Minors(20, 21), Minors(22)))
+    ),
     "osImageStream": ("OSStreams", Refusal(None, Minors(22))),
 }
 

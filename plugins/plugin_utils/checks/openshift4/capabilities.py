@@ -12,7 +12,7 @@ from ...model.openshift4.site import Site4
 from ...wording import listing
 from ..api import SITE4, Finding, check, passed, warn
 from ..wording import suggestion
-from .install_config import refused, require_section
+from .install_config import refused, refused_choice, require_section
 
 _BASELINE, _ADDED = "capabilities.baselineCapabilitySet", "capabilities.additionalEnabledCapabilities"
 
@@ -63,7 +63,8 @@ def capabilities(site: Site4) -> Iterator[Finding]:
 
 
 def _gated_keys(site: Site4) -> list[str]:
-    return [path for path in rules.GATED_KEYS if site.config.get(path) is not None]
+    config = site.config
+    return [path for path in rules.GATED_KEYS if path in config.lines and config.get(path) not in (None, False, "")]
 
 
 def _feature_set(site: Site4, chosen: str) -> Iterator[Finding]:
@@ -102,6 +103,7 @@ def features(site: Site4) -> Iterator[Finding]:
         if value not in (*rules.GATE_ON, *rules.GATE_OFF):
             problem, fix = "An entry of featureGates has the wrong form.", "Write NAME=true or NAME=false."
             yield from refused(site, rules.FEATURE_GATES, problem, fix, config.location(f"featureGates.{number}"))
+    yield from refused_choice(site, rules.OS_IMAGE_STREAM, "osImageStream", rules.OS_IMAGE_STREAMS)
     switched_on = [name for name, _, value in gates if value in rules.GATE_ON]
     for path in _gated_keys(site):
         gate, rule = rules.GATED_KEYS[path]

@@ -60,11 +60,11 @@ def platform_fit(site: Site4) -> Iterator[Finding]:
         problem = f"clusterNetworkMTU is for AWS, not {platform}."
         fix = "Delete the line. The cluster derives its MTU from the nodes' interfaces."
         yield from refused(site, rules.CLUSTER_MTU_OFF_AWS, problem, fix, config.location(_MTU))
-    if config.get(_MODE) and platform in rules.WITHOUT_CREDENTIALS_MODE:
+    if config.get(_MODE) and platform not in rules.CREDENTIALS_MODES:
         problem = f"credentialsMode cannot be set on platform {platform}."
         yield from refused(site, rules.CREDENTIALS_MODE, problem, "Delete the line.", config.location(_MODE))
     else:
-        yield from refused_choice(site, rules.CREDENTIALS_MODE, _MODE, rules.CREDENTIALS_MODES)
+        yield from refused_choice(site, rules.CREDENTIALS_MODE, _MODE, rules.CREDENTIALS_MODES.get(platform, ()))
     for path, name in _pool_sections(config).items():
         # PowerVC's pools are OpenStack's, and the installer does not compare Nutanix's.
         if name not in (platform, "nutanix") and (platform, name) != ("powervc", "openstack"):
