@@ -58,6 +58,15 @@ releases:
     changes:
       breaking_changes:
         - >-
+          More configurations that the installer refuses now fail preflight, among them
+          a key that is given twice, an unknown key on 4.10, 4.11 and 4.22, overlapping
+          machine networks, a mirror without a registry, and a proxy password that is
+          not percent-encoded.
+        - >-
+          Keys of a baremetal, vsphere or external section that were not judged now give
+          an ``unknown`` (``install_config.platform_section``), unless openshift-install
+          has validated the file.
+        - >-
           preflight - ``agent-config.yaml`` was ``unknown``, and its mistakes are now a
           ``fail`` under the topic ``agent``. Correct them, or waive the check.
         - >-
@@ -151,6 +160,14 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          arm64 workers with amd64 masters on baremetal no longer fail from 4.21.
+        - >-
+          A single VIP on baremetal or OpenStack no longer fails, as the installer has a
+          default for the other one.
+        - >-
+          IPv4 cluster networks that differ in hostPrefix fail only from 4.19, and the
+          letter case of networkType is treated as the installer treats it.
+        - >-
           preflight - a directory after ``openshift-install agent create`` no longer
           fails for lack of ``install-config.yaml``.
         - >-
@@ -197,6 +214,13 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          Preflight applies the installer's rules on install-config that need no
+          platform, each for the releases that have it: capabilities, feature sets and
+          gates, the arbiter, fencing, bootstrapInPlace, credentialsMode,
+          clusterNetworkMTU, ovnKubernetesConfig, the lists of VIPs and the order of IP
+          families. ``install_config.agent`` adds the rules of the agent-based
+          installer.
         - >-
           preflight - reads ``agent-config.yaml`` with its NMState, also from the state
           file and ``cluster-manifests/``. Its hosts become the site's nodes, and the

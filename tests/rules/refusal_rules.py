@@ -69,6 +69,7 @@ VCENTER = "vcenters: [{server: vc, user: admin, password: hunter2, datacenters: 
 MIXED = both(platform("azure: {}"), more("publish: Mixed"))
 SECOND_PODS = config("hostPrefix: 23", "hostPrefix: 23\n    - {cidr: 10.132.0.0/14, hostPrefix: 24}")
 DISKS = config("name: master", "diskSetup: [{type: etcd}]")
+STRAY_KEY_LINE = config("sshKey: ", "sshKey: |\n  second key\n  ")
 IN_PLACE = more("bootstrapInPlace: {installationDisk: /dev/vda}")
 
 # fmt: off
@@ -80,6 +81,8 @@ RULES = [
     Rule("install_config.file", "fail", "fisp", release(22, more("fisp: true")), release(22)),
     Rule("install_config.file", "warn", "fisp", release(30, more("fisp: true"))),
     Rule("install_config.file", "warn", "4.19 and later", release(18, ARBITER), release(19, ARBITER)),
+    Rule("install_config.ssh_key", "fail", "not a public key", release(20, STRAY_KEY_LINE)),
+    Rule("install_config.ssh_key", "warn", "not a public key", release(19, STRAY_KEY_LINE)),
     Rule("install_config.identity", "fail", "253", config("example.test", ".".join(["a" * 49] * 5) + ".a")),
     Rule("install_config.pools", "fail", "for AWS", config("name: worker", "name: edge"), both(platform("aws: {}"), config("name: worker", "name: edge"))),
     Rule("install_config.pools", "fail", "architecture", release(19, ARM_WORKERS), release(21, ARM_WORKERS)),
@@ -162,7 +165,7 @@ RULES = [
     Rule("install_config.agent", "fail", "5 masters", release(17, AGENT, masters(5)), release(18, AGENT, masters(5))),
     Rule("install_config.agent", "fail", "6 masters", release(22, AGENT, masters(6)), masters(6), left_out=True),
     Rule("install_config.agent", "fail", "2 masters", release(18, AGENT, ARBITER), release(19, AGENT, ARBITER)),
-    Rule("install_config.agent", "fail", "fencing", release(20, AGENT, FENCED), release(22, AGENT, FENCED)),
+    Rule("install_config.agent", "fail", "fencing", release(19, AGENT, FENCED), release(22, AGENT, FENCED)),
     Rule("install_config.agent", "fail", "one arbiter", release(22, AGENT, masters(2), more("arbiter: {replicas: 2}")), release(22, AGENT, ARBITER)),
     Rule("install_config.agent", "fail", "compute has 2", both(AGENT, masters(1)), both(AGENT, SINGLE)),
     Rule("install_config.agent", "fail", "none or external", both(AGENT, SINGLE, baremetal()), both(AGENT, SINGLE, platform("external: {}"))),

@@ -24,6 +24,7 @@ ALWAYS = Refusal(ANY_4X)
 # Keys.
 UNKNOWN_KEY = (Minors(10, 11), Minors(22))  # the others only warn
 REPEATED_KEY = Minors(10)
+BAD_KEY_AMONG_SSH_KEYS = Minors(20)  # before, one good line was enough
 KEYS_SINCE = {
     "capabilities": 11,
     "featureSet": 12,
@@ -138,7 +139,7 @@ AGENT_ARCHITECTURE = Refusal(Minors(15))
 AGENT_CLUSTER_ON_NONE = Refusal(Minors(12, 13))  # there, none means a single node
 AGENT_FOUR_OR_FIVE_MASTERS = Refusal(Minors(14, 17))
 AGENT_TWO_MASTERS = Refusal(Minors(14, 18))
-AGENT_TWO_WITHOUT_ARBITER = Refusal(Minors(14, 20), Minors(21, 21))
+AGENT_TWO_WITHOUT_ARBITER = Refusal(Minors(14, 19), Minors(20, 21))
 AGENT_REPLICAS = Refusal(Minors(14))
 AGENT_SEVERAL_ARBITERS = Refusal(Minors(22))
 AGENT_FEATURE_SET = Refusal(Minors(15, 18), Minors(19, 19))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...knowledge.install_rules import BAD_KEY_AMONG_SSH_KEYS
 from ...knowledge.releases4 import DECODES_EVERY_AUTH
 from ...model.openshift4 import install_config
 from ...model.openshift4.pull_sources import credentials_for, payload_repositories
@@ -81,8 +82,9 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
     keys, location = config.ssh_keys, location_of(config, "sshKey")
     require_typed(config, "sshKey")
+    is_fatal = not keys.types or (BAD_KEY_AMONG_SSH_KEYS.covers(site.release.minors) and not config.get("fips"))
     for reason in keys.faults:
-        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REJECTED}", fix, location, fatal=not keys.types)
+        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REJECTED}", fix, location, fatal=is_fatal)
     if not keys.types and not keys.faults:
         yield warn(
             "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, location

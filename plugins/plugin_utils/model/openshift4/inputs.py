@@ -201,7 +201,9 @@ class SiteInputs:
             yield releases4.IGNITION_SPECS.get(ignition.version[:3], releases4.ANY_4X), "the Ignition spec"
         if any(entry.value(kernel_args.ROOTFS_URL) or "live" in entry.kernel for entry in self.boot_entries):
             yield releases4.LIVE_IMAGES, "the boot images"
-        if self.setting("imageDigestSources"):
+        if self.setting("arbiter") or self.setting("controlPlane.fencing"):
+            yield releases4.ALLOWS_TWO_MASTERS, "the keys in install-config"
+        elif self.setting("imageDigestSources"):
             yield releases4.HAS_DIGEST_SOURCES, "the keys in install-config"
         elif self.setting("networking.machineNetwork"):
             yield releases4.HAS_MACHINE_NETWORK_KEY, "the keys in install-config"
