@@ -69,6 +69,11 @@ def test_healthy_site_is_quiet(check, site):
     assert run.ids("fail", "warn") == set(), run.output
 
 
+def test_mistake_on_every_host_is_one_finding(check):
+    (finding,) = check(agent(edit(AGENT, "interface: bond0.120", "interface: bond0.12"))).with_status("fail")
+    assert finding["hosts"] == ["master0", "master1", "master2"]
+
+
 def test_edited_manifest_wins_over_the_state_file(check):
     run = check(agent(manifests, consumed, edit(NETWORKS, "ip: 192.0.2.23", "ip: 192.0.2.22")))
     assert_fires(run, "address.duplicate", "fail", "master1 and master2")

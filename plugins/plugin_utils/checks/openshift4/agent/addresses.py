@@ -34,20 +34,20 @@ def _own_faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network, links, own = whole_network(host), agent_hosts.links(host), _routable(host)
     if not own and not any(link.dynamic for link in links):
         yield fail_or_warn(
-            f"{host} has no address: no interface that is up has a static one or uses DHCP. {NEVER_STARTS}",
+            f"The host has no address: no interface that is up has a static one or uses DHCP. {NEVER_STARTS}",
             "Give its interface the state up, and enabled: true with an address or dhcp: true.",
             [network.location],
             fatal=not agent_hosts.unused_nics(host),
         )
     for each in filter(_is_unusable, own):
-        message = f"On {host}, {each.cidr} is the first or the last address of its subnet, which no host may have."
+        message = f"{each.cidr} is the first or the last address of its subnet, which no host may have."
         yield fail(message, "Correct the address or its prefix-length.", [each.location])
     families = agent_hosts.cluster_families(site)
     placed = [(link, each) for link in links for each in link.addresses if each in own][:_MOST_COMPARED]
     for (link, one), (other_link, other) in combinations(placed, 2):
         if link is not other_link and family_of(one.address) in families and overlaps(one.cidr, other.cidr):
             yield fail(
-                f"On {host}, {link.name} ({one.cidr}) and {other_link.name} ({other.cidr}) are in overlapping "
+                f"{link.name} ({one.cidr}) and {other_link.name} ({other.cidr}) are in overlapping "
                 f"subnets, which fails a validation. {NEVER_STARTS}",
                 "Put the two interfaces in a bond, or in different subnets.",
                 [one.location, other.location],
@@ -63,7 +63,7 @@ def _against_machine_network(site: Site4, host: AgentHost) -> Iterator[Finding]:
         lacks_family = own and not any(family_of(each.address) == family for each in own)
         if lacks_family and not agent_hosts.is_dynamic(host, family):
             yield fail_or_warn(
-                f"{host} has no IPv{family} address, but must be in {network}. {NEVER_STARTS}",
+                f"The host has no IPv{family} address, but must be in {network}. {NEVER_STARTS}",
                 f"Enable ipv{family} on its interface, with an address in that network.",
                 [own[0].location, *network.lines],
                 fatal=not agent_hosts.unused_nics(host),

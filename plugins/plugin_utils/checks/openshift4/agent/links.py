@@ -24,7 +24,7 @@ def _names(host: AgentHost, network: NetworkState) -> list[str]:
 def _missing(host: AgentHost, network: NetworkState, subject: str, name: Setting, *, is_sure: bool) -> Finding:
     """Unless `is_sure`, the machine may have an interface of that name."""
     return fail_or_warn(
-        f"On {host}, {subject} {name}, which is neither in networkConfig nor under interfaces. "
+        f"{subject} {name}, which is neither in networkConfig nor under interfaces. "
         + ("That link never comes up." if is_sure else "It works only if the kernel gives an interface that name."),
         f"Use one of {listing(_names(host, network), 'or')}, or add {name} with its MAC address.",
         [name.location],
@@ -36,9 +36,9 @@ def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator
     known, listed = _names(host, network), {nic.name for nic in host.nics}
     if link.base and link.base.value not in known:
         is_sure = not re.fullmatch(KERNEL_NAME, link.base.value)
-        yield _missing(host, network, f"the VLAN {link.name} is on", link.base, is_sure=is_sure)
+        yield _missing(host, network, f"The VLAN {link.name} is on", link.base, is_sure=is_sure)
     elif link.base and (base := network.link(link.base)) and not base.is_up:
-        message = f"On {host}, the VLAN {link.name} is on {base.name}, whose state is not up."
+        message = f"The VLAN {link.name} is on {base.name}, whose state is not up."
         yield warn(message, "Set its state to up.", [link.base.location, base.location])
     # If the other ports are listed, and a listed interface is left over, the name is a typo for that one.
     is_typo = bool(agent_hosts.unused_nics(host)) and any(port.value in listed for port in link.ports)
@@ -48,7 +48,7 @@ def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator
     if link.controller and not network.link(link.controller):
         yield _missing(host, network, f"{link.name} is a port of", link.controller, is_sure=True)
     if link.type == "bond" and not link.ports and all(str(each.controller) != link.name for each in network.links):
-        message = f"On {host}, the bond {link.name} has no ports, so it never comes up."
+        message = f"The bond {link.name} has no ports, so it never comes up."
         yield fail(message, "List its interfaces under link-aggregation.port.", [link.location])
 
 
@@ -56,7 +56,7 @@ def _unmapped(host: AgentHost, link: Link) -> Finding:
     unused = agent_hosts.unused_nics(host)
     is_refused = not re.match(PREDICTABLE_NAME, link.name)
     return fail_or_warn(
-        f"On {host}, networkConfig configures {link.name}, but no entry under interfaces has that name. "
+        f"networkConfig configures {link.name}, but no entry under interfaces has that name. "
         + (
             f"The installation service refuses such a name. {NEVER_STARTS}"
             if is_refused
@@ -73,27 +73,30 @@ def _unmapped(host: AgentHost, link: Link) -> Finding:
 def _faults(host: AgentHost) -> Iterator[Finding]:
     network = whole_network(host)
     listed = {nic.name for nic in host.nics}
+    lower = {str(name) for link in network.links for name in (link.base, *link.ports)}
     # A bridge of Open vSwitch and its internal interface may share a name.
     for name, same in grouped((link.name, link) for link in network.links if link.type != "ovs-bridge").items():
         if len(same) > 1:
-            message = f"On {host}, networkConfig has {name} twice, and only the last one counts."
+            message = f"networkConfig has {name} twice, and only the last one counts."
             yield warn(message, "Merge them, or correct the name.", [link.location for link in same])
     for link in network.links:
-        if link.type == "ethernet" and link.name not in listed and not link.is_matched_by_hardware and host.nics:
+        is_unmapped = link.type == "ethernet" and link.name not in listed and not link.is_matched_by_hardware
+        is_needed = link.is_up and (link.addresses or link.dynamic or link.controller or link.name in lower)
+        if is_unmapped and host.nics and (is_needed or not re.match(PREDICTABLE_NAME, link.name)):
             yield _unmapped(host, link)
         if link.is_up:
             yield from _lower_links(host, network, link)
         if link.type in ("bond", "linux-bridge") and len(link.name) > LONGEST_INTERFACE_NAME:
-            message = f"On {host}, the name {link.name} is longer than the kernel allows, so the link is not created."
+            message = f"The name {link.name} is longer than the kernel allows, so the link is not created."
             yield fail(message, f"Use at most {LONGEST_INTERFACE_NAME} characters.", [link.location])
     owners = grouped((port.value, (link, port)) for link in network.links for port in link.ports)
     for name, uses in owners.items():
         lines = [port.location for _, port in uses]
         if len(uses) > 1:
-            message = f"On {host}, {name} is listed more than once as a port, of {listing(x.name for x, _ in uses)}."
+            message = f"{name} is listed more than once as a port, of {listing(x.name for x, _ in uses)}."
             yield fail(message, "Make each interface a port of one bond or bridge, once.", lines)
         elif (port := network.link(name)) and port.addresses:
-            message = f"On {host}, {name} has an address but is a port of {uses[0][0].name}, which nmstate refuses."
+            message = f"{name} has an address but is a port of {uses[0][0].name}, which nmstate refuses."
             yield fail(message, f"Move the address to {uses[0][0].name}.", [*lines, port.addresses[0].location])
     lines = [Line(f"{host}: {link.name}", link.location.file, link.location.line) for link in network.links]
     yield passed("Each bond, bridge and VLAN is on interfaces that its host has.", lines)

@@ -20,14 +20,16 @@ def _unless_spare(host: AgentHost, what: str) -> str:
 
 
 def _is_on_link(network: NetworkState, link: Link, gateway: str) -> bool:
-    """A route without a gateway puts its destination on the link, as hosting providers do with a /32."""
+    """A route without a gateway puts its destination on the link. So does NetworkManager for a /32's gateway."""
+    if any(each.prefix == {4: 32, 6: 128}[family_of(gateway)] for each in link.addresses):
+        return True
     direct = [each.destination for each in network.routes if not each.gateway and str(each.link) == link.name]
     subnets = [*(each.cidr for each in link.addresses), *direct]
     parsed = parse_address(gateway)
     return bool(parsed and parsed.version == 6 and parsed.is_link_local) or any(overlaps(s, gateway) for s in subnets)
 
 
-def _route(host: AgentHost, network: NetworkState, route: Route) -> Iterator[Finding]:
+def _route(site: Site4, host: AgentHost, network: NetworkState, route: Route) -> Iterator[Finding]:
     which = "the default route" if route.is_default else f"the route to {route.destination}"
     link, family = network.link(route.link), family_of(route.destination)
     usable = {each.name: each for each in agent_hosts.links(host) if each.addresses or each.dynamic}
@@ -38,35 +40,37 @@ def _route(host: AgentHost, network: NetworkState, route: Route) -> Iterator[Fin
         return
     if not link or link.name not in usable:
         state = "has no address" if link else "networkConfig does not define"
-        message = f"On {host}, {which} goes through {route.link}, which {state}. The route is not installed."
+        message = f"{which.capitalize()} goes through {route.link}, which {state}. The route is not installed."
         yield fail(message, use, [route.link.location])
         return
     own = [each for each in link.addresses if family_of(each.address) == family]
     if not gateway or family in link.dynamic:
         return
     if any(each.address == gateway.value for each in own):
-        message = f"On {host}, the gateway {gateway} of {which} is the host's own address."
+        message = f"The gateway {gateway} of {which} is the host's own address."
         yield fail(message, "Use the router's address.", [gateway.location])
     elif not _is_on_link(network, link, gateway.value):
+        networks = [cidr for cidr in site.machine_networks if overlaps(cidr, gateway.value)]
+        only_prefix_is_wrong = any(overlaps(cidr, each.address) for cidr in networks for each in own)
         subnets = listing(each.cidr for each in own) or f"no IPv{family} address"
         yield fail_or_warn(
-            f"On {host}, the gateway {gateway} of {which} is outside the subnet of {link.name}, which has {subnets}. "
-            "The host cannot reach it.",
+            f"The gateway {gateway} of {which} is outside the subnet of {link.name}, which has {subnets}. "
+            "Unless the router is on that link all the same, nothing answers there.",
             use if fitting else "Correct next-hop-address, or the interface's address or prefix-length.",
             [gateway.location, *(each.location for each in own)],
-            fatal=route.is_default,
+            fatal=route.is_default and not only_prefix_is_wrong,
         )
 
 
-def _routes(host: AgentHost) -> Iterator[Finding]:
+def _routes(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network = whole_network(host)
     for each in network.routes:
-        yield from _route(host, network, each)
+        yield from _route(site, host, network, each)
     defaults = [each for each in network.routes if each.is_default and each.is_in_main_table and each.gateway]
     leasing = [link for link in agent_hosts.links(host) if link.dynamic_gateway]
     if not defaults and not leasing:
         yield fail_or_warn(
-            f"{host} has no default route with a gateway, so it fails a validation, also in a disconnected network. "
+            "The host has no default route with a gateway, so it fails a validation, also in a disconnected network. "
             f"{NEVER_STARTS}{_unless_spare(host, 'one')}",
             "Under routes.config, add the destination 0.0.0.0/0 or ::/0 with next-hop-address and next-hop-interface, "
             "in the main table.",
@@ -81,7 +85,7 @@ def _routes(host: AgentHost) -> Iterator[Finding]:
 @check("agent.route", SITE4, each=with_nmstate)
 def route(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Each host has a default route, and each route has an interface with an address and a gateway on that link."""
-    yield from about(host, _routes(host))
+    yield from about(host, _routes(site, host))
 
 
 @check("agent.name_server", SITE4, each=with_nmstate)
@@ -95,7 +99,7 @@ def name_server(site: Site4, host: AgentHost) -> Iterator[Finding]:
     if not usable and not leasing and families:
         lack = "only name servers in an IP family that it lacks" if network.nameservers else "no name server"
         yield fail_or_warn(
-            f"{host} has {lack}, so it cannot resolve the registry or the cluster's names. {NEVER_STARTS}"
+            f"The host has {lack}, so it cannot resolve the registry or the cluster's names. {NEVER_STARTS}"
             f"{_unless_spare(host, 'one')}",
             "Add the server's address under dns-resolver.config.server.",
             [each.location for each in network.nameservers] or [network.location],

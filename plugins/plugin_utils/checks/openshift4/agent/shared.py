@@ -38,4 +38,5 @@ def installs(site: Site4) -> bool:
 
 
 def about(host: AgentHost, findings: Iterator[Finding]) -> Iterator[Finding]:
+    """The messages name no host, so that a mistake that was copied to each becomes one finding."""
     return (replace(each, hosts=(str(host),)) if each.is_fault else each for each in findings)
