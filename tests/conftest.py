@@ -1,4 +1,6 @@
 import gc
+import os
+from pathlib import Path
 
 import pytest
 from ansible.plugins import loader
@@ -7,6 +9,21 @@ from ansible.plugins import loader
 getattr(loader, "init_plugin_loader", lambda: None)()
 
 SHORT_TABLE = 2
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_installer(tmp_path_factory):
+    """Preflight runs the openshift-install on the PATH. A folder that has one is replaced by links to the rest."""
+
+    def without_installer(folder):
+        if not (installers := set(Path(folder).glob("openshift-*install*"))):
+            return folder
+        links = tmp_path_factory.mktemp("path")
+        for program in set(Path(folder).iterdir()) - installers:
+            (links / program.name).symlink_to(program.absolute())
+        return str(links)
+
+    os.environ["PATH"] = os.pathsep.join(map(without_installer, os.get_exec_path()))
 
 
 def pytest_addoption(parser):

@@ -8,3 +8,4 @@ from ..plugin_utils.ansible_adapter.site_action import SiteAction
 
 class ActionModule(SiteAction):
     needs_one_of = ("install_dir",)
+    asks_installer = True

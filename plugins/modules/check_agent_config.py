@@ -8,6 +8,8 @@ description:
   - Applies the installer's rules, and finds what it accepts and then waits for, such as a rendezvous address that no
     host has, a MAC address that is listed twice, or NMState without a default route.
   - Once the installer has consumed the file, it is recovered from the state file and C(cluster-manifests/).
+  - If C(openshift-install) is on the PATH or in O(installer_command), it validates a private copy, unless it would
+    contact the platform for that, or the task runs in check mode.
   - Opens no socket.
 extends_documentation_fragment: [shiftready.openshift.options.check_agent_config]
 options:

@@ -7,12 +7,16 @@ version_added: 0.1.0
 description:
   - Applies the installer's rules and some that it lacks, such as checking the nodes' addresses against the networks.
   - Once the installer has consumed the file, it is recovered from the state file, the manifests or C(bootstrap.ign).
+  - If C(openshift-install) is on the PATH or in O(installer_command), it validates a private copy, unless it would
+    contact the platform for that, or the task runs in check mode.
   - Opens no socket.
 extends_documentation_fragment: [shiftready.openshift.options.check_install_config]
 options:
   install_dir:
     description: The installer's directory, or the file itself.
     aliases: [path]
+  installer_command:
+    version_added: 0.3.0
 """
 
 EXAMPLES = """

@@ -174,9 +174,10 @@ class Options:
     installer_command: list[str] = _option(
         [],
         "The installer command, as a list or one line. The install role runs it without a shell, so it must not "
-        "prompt. Preflight only runs `ansible-playbook --version` from it.",
+        "prompt. Preflight only runs `ansible-playbook --version` from it, or has its `openshift-install` "
+        "[validate a copy](installer.md) of the configuration.",
         jobs=_PREFLIGHT,
-        modules=("check_inventory",),
+        modules=("check_agent_config", "check_install_config", "check_inventory"),
         parse=as_command,
         wrong_names=("command", "install_command"),
     )

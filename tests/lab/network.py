@@ -31,6 +31,7 @@ for d in etc usr var; do
   mkdir -p /run/up/$d /run/work/$d
   mount -t overlay -o lowerdir=/$d,upperdir=/run/up/$d,workdir=/run/work/$d overlay /$d
 done
+[ -d /run/work/usr/work ] && rm -f /usr/*bin/openshift-*install* /usr/local/*bin/openshift-*install*  # in the overlay
 ip link set lo up; eval "$2"; echo ready; cat; :
 """
 _PERMIT_ALL = "".join(f"{stage} required pam_permit.so\n" for stage in ("auth", "account", "session"))

@@ -223,3 +223,23 @@ INSTALLER_OUTPUT = """level=info msg="Login to the console with user: \\"kubeadm
 level=debug msg="using the proxy http://joe:SECRET@192.0.2.41:3128"
 level=fatal msg="pullSecret: Invalid value: {\\"auths\\": SECRET}"
 """
+# Each is in the copy that the installer validates, and it prints them back in the order of ECHOES.
+VALIDATED = """platform:
+  baremetal:
+    apiVIPs: [192.0.2.8]
+    ingressVIPs: [192.0.2.9]
+    hosts:
+      - {name: master0, bmc: {address: "redfish://joe:SECRET@192.0.2.121/", username: root, password: SECRET}}
+proxy:
+  httpProxy: http://joe:SECRET%zz@192.0.2.41:3128
+"""
+ECHOES = r"""
+value() { sed -n "s/.*$1: *[\"']\?\([^ }\"']*\).*/\1/p" "$copy/install-config.yaml"; }
+echo "level=warning msg=Platform.BareMetal.Hosts[0].BMC.Password: $(value password) is ignored"
+printf 'level=error msg=invalid "install-config.yaml" file: ['
+printf 'platform.baremetal.hosts[0].BMC.Address: Duplicate value: "%s", ' "$(value address)"
+printf 'platform.baremetal.hosts: Invalid value: baremetal.BMC{Password:"%s"}: too few, ' "$(value password)"
+printf 'proxy.httpProxy: Invalid value: "%s": parse "%s": bad escape, ' "$(value httpProxy)" "$(value httpProxy)"
+printf 'pullSecret: Invalid value: "%s": auths required]\n' "$(sed -n 's/"/\\"/g; s/^pullSecret: //p' "$copy/install-config.yaml")"
+exit 3
+"""

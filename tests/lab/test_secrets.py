@@ -15,7 +15,7 @@ from tests.lab.postflight_rules import login
 from tests.lab.site import ROOT, LiveSite
 from tests.lab.test_diagnose import add_bootstrap
 from tests.lab.watching import Watcher
-from tests.support import bundles, installer_output, objects
+from tests.support import bundles, installer_output, objects, stand_in
 from tests.support.ansible_run import BIN
 from tests.support.installer_output import encoded, state_file
 from tests.support.pki import CA, issue
@@ -141,6 +141,21 @@ def test_preflight_of_openshift_4_on_a_vantage_host(lab, planted):
     assert_was_read(run, "install_config.mirrors ignition.file ignition.served boot.download proxy.refuses")
     assert_was_read(run, "dns.entrance lb.control_plane_pool")
     assert "shiftready-report/fixes/haproxy.cfg" in outputs
+
+
+def test_what_the_installer_echoes_from_its_copy_on_a_vantage_host(lab, planted, old_pythons):
+    planted.add("the pull secret", installer_output.AUTH)
+    secrets = edit(CONFIG, "platform:\n  none: {}\n", planted.fill("the installer's copy", locations.VALIDATED))
+    site = LiveSite(lab, secrets, programs=(), python="2.7")
+    site.helper.write("/usr/bin/openshift-install", stand_in.script(locations.ECHOES))
+    site.helper.run("chmod +x /usr/bin/openshift-install")
+    run, outputs = Watcher(lab, [site.helper]).run(
+        "preflight", "-i", "hosts", vantage="helper", install_dir=f"{ROOT}/install", discover=False, skip="registry"
+    )
+    assert_no_leak(planted, outputs)
+    for said in ("BMC.Password is ignored", "Duplicate value", "too few", "bad escape", "auths required"):
+        assert said in outputs["shiftready-report/report.json"], run.output
+    assert not site.helper.succeeds("ls -d /tmp/shiftready-*/copy")
 
 
 def log_of(planted, location, line):

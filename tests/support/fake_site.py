@@ -20,11 +20,14 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts
     LB_FACTS,
     VANTAGE_FACTS,
 )
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.installer_call import (
+    installer_call,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import (
     collect_site,
     new_site_evidence,
 )
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import LocalPaths
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.vantage import Controller, LocalPaths
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import Evidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.host import HostEvidence
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context import NoInventory, run_options_of
@@ -134,6 +137,14 @@ class FakeVantage(LocalPaths):
             return result | {"proxies": self.state.get("proxies", {}), "uid": self.state.get("uid", 0)}
         return getattr(self, "_query" if request.get("port") == 53 else f"_{request['op']}")(request)
 
+    def _which(self, request):
+        return Controller().run({"": request}, 60)[""]
+
+    def _run_privately(self, request):
+        """A stand-in contacts nothing, and the machine's resolver must not be asked for what a real one would."""
+        self.state.setdefault("contacts", []).extend(request["contacts"])
+        return self._which(request | {"contacts": []})
+
     def _query(self, request):
         records = self.state.get("servers", {HELPER: RECORDS}).get(request["address"], "dropped")
         if isinstance(records, str) and records.islower():
@@ -228,11 +239,14 @@ def evidence_of(plan):
     # FakeVantage reads the current folder, so paths need not be absolute.
     site = replace(site_options_of(replace(options, vantage=""), NoInventory()), vantage=options.vantage)
     site.names = {name: list(addresses) for name, addresses in map(parse_record, plan.options.get("names", []))}
+    if options.installer_command:
+        site.installer = installer_call(options.installer_command, options.installer_environment)
     if options.nodes_booted:
         site.booted = {node.name: number for number, node in enumerate(site.nodes)}
     evidence = Evidence(
         version=options.version or None,
         offline=options.offline,
+        check_mode=plan.network.get("check_mode", False),
         run_options=replace(run_options_of(options), proxies=plan.network.get("proxies", {})),
         openshift4=new_site_evidence(site),
     )

@@ -31,6 +31,8 @@ class Plan:
         for name, text in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
+            if "bin/" in name:
+                (folder / name).chmod(0o755)
 
 
 def planned(*steps):

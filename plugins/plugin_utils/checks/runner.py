@@ -81,14 +81,16 @@ def judge(checked: AnySite | Cluster, module: str | None = None, skip: Sequence[
     def skipped_hosts(check_id: str) -> set[str]:
         return {host for patterns, hosts in own_skips if id_matches(check_id, patterns) for host in hosts}
 
+    scope = scope_of(checked.generation, is_postflight=isinstance(checked, Cluster))
     findings = [
         replace(finding, id=check.id)
-        for check in checks_of(scope_of(checked.generation, is_postflight=isinstance(checked, Cluster)))
+        for check in checks_of(scope)
         if module is None or module in check.modules
         for finding in findings_of(
             check, checked, is_skipped=id_matches(check.id, skip), skipped_hosts=skipped_hosts(check.id)
         )
     ]
+    findings = scope.reconcile(checked, findings)
     own = [
         replace(finding, id=rule, is_site_rule=True)
         for rule, found in (site_rules(site.run_options.policy) if module is None else {}).items()

@@ -10,6 +10,7 @@ from ..knowledge.releases import ANY_3X, Span
 from ..knowledge.releases4 import ANY_4X, Minors
 from ..model.finding import Finding
 from .installed import for_running_cluster, is_outdated
+from .installer_authority import reconciled
 
 Releases = Union[Span, Minors, None]  # None for all
 
@@ -49,6 +50,10 @@ class Scope:
         """The finding as it applies to the site's release."""
         return [finding]
 
+    def reconcile(self, site: Any, findings: list[Finding]) -> list[Finding]:
+        """For what depends on the findings of several checks."""
+        return findings
+
 
 class _Site3(Scope):
     def module_for(self, topic: str, *, live: bool) -> str:
@@ -80,6 +85,9 @@ class _Site4(Scope):
 
     def worded(self, site: Any, check_id: str, finding: Finding) -> Finding:
         return for_running_cluster(check_id, finding) if site.is_installed else finding
+
+    def reconcile(self, site: Any, findings: list[Finding]) -> list[Finding]:
+        return reconciled(site, findings)
 
 
 class _Cluster3(Scope):

@@ -11,14 +11,20 @@ from typing import Protocol
 
 from ..decoding import decode
 from ..evidence.host import ProbeResults
-from ..probe import host, search
+from ..probe import host, programs, search
 from ..probe.base import guarded, in_background, now
 from .facts import Requests
 from .program import probe_program
 
 READ_SECONDS = 20
 # They change nothing in the process that runs them, so they need none of their own.
-_FILE_OPERATIONS = {"read": host.read, "files": host.files, "find": host.find, "search": search.search}
+_FILE_OPERATIONS = {
+    "read": host.read,
+    "files": host.files,
+    "find": host.find,
+    "search": search.search,
+    "which": programs.which,
+}
 
 
 class Vantage(Protocol):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Optional
 
 from ..codec import Key
 from ..readers.source import Line
+from .installer_program import InstallerCall
 
 
 @dataclass(eq=False)
@@ -46,6 +47,7 @@ class SiteOptions:
     vantage: Annotated[str, Key("vantage")] = ""
     discover: Annotated[bool, Key("discover")] = False
     add_nodes: Annotated[bool, Key("add_nodes")] = False
+    installer: Annotated[Optional[InstallerCall], Key("installer")] = None  # None if it is not to be asked
     # A diagnosis may be given a directory with only a log in it.
     may_lack_config: Annotated[bool, Key("may_lack_config")] = False
     logged_domain: Annotated[str, Key("logged_domain")] = ""

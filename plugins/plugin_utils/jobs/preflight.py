@@ -9,6 +9,7 @@ from ..collect.diagnosis.paths import probe_paths
 from ..collect.diagnosis.reading import LogReader
 from ..collect.openshift3.installer import describe_installer
 from ..collect.openshift4.discovery.install_dirs import install_dir_of
+from ..collect.openshift4.installer_call import installer_call
 from ..collect.openshift4.site import DNS, LOAD_BALANCER, collect_site, new_site_evidence
 from ..collect.secrets import Secrets
 from ..collect.vantage import Controller, Vantage
@@ -33,6 +34,7 @@ def start(options: Options, context: Context) -> Evidence:
 
     if selects_openshift4(options) or has_openshift4_groups(inventory.groups):
         site = site_options_of(options, inventory)
+        site.installer = installer_call(options.installer_command, options.installer_environment)
         if options.nodes_booted and not options.offline:
             site.booted = booted_nodes(site.nodes, inventory)
         if options.add_nodes:  # the connectivity test must not run on the control plane of a running cluster

@@ -80,7 +80,8 @@ argument_specs:
         version_added: 0.1.0
       shiftready_installer_command:
         description: The installer command, as a list or one line. The install role runs it without a shell, so
-          it must not prompt. Preflight only runs C(ansible-playbook --version) from it.
+          it must not prompt. Preflight only runs C(ansible-playbook --version) from it, or has its C(openshift-install)
+          validate a copy of the configuration.
         type: raw
         default: []
         version_added: 0.1.0

@@ -25,7 +25,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.decoding impo
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 
 from tests.rules import agent_samples, unknown_failures
-from tests.support import boot_scripts, fake_machine, must_gathers
+from tests.support import boot_scripts, fake_machine, must_gathers, stand_in
 from tests.support import reader_samples as samples
 from tests.support.ansible_run import ROOT
 from tests.support.callback_output import FORMS, STEPS, printed
@@ -160,6 +160,21 @@ def install_config(data):
     config, _ = call("installer.install_config.read_with_secrets", text_of(data), FILE)
     config.location(*config.lines)
     return config.problems
+
+
+def installer_answers(data):
+    call("installer.answers.read_identity", text_of(data))
+    error, warnings = call("installer.answers.read_output", text_of(data))
+    for text in (error, *warnings):
+        call("installer.answers.split_error", text)
+
+
+def field_paths(data):
+    reader = module("installer.field_paths")
+    root = reader.read_fields(text_of(data))
+    for field in ("Compute.Replicas", "networking.clusterNetwork[0].cidr", "platform.baremetal.Hosts[1].name", ""):
+        for kind in ("Required value", "Invalid value", "unknown field"):
+            assert reader.line_for(root, reader.Message("", field, kind, "worker")) >= 0
 
 
 def ignition(data):
@@ -342,6 +357,8 @@ ROWS = [
     Row("installer.agent_manifests", agent_manifests, samples.AGENT_MANIFESTS, YAML),
     Row("installer.state", state, [samples.STATE], JSON),
     Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").YamlTooLarge]), texts(samples.MANIFEST)),
+    Row("installer.answers", installer_answers, texts(stand_in.IDENTITY, stand_in.refusal('a.b[0]: Invalid value: t.T{A:"x"}: bad', "c.d: Required value"), 'level=warning msg=A.b: c is ignored')),
+    Row("installer.field_paths", field_paths, [samples.INSTALL_CONFIG], YAML),
     Row("installer.ignition", ignition, [samples.IGNITION], JSON),
     Row("installer.credentials", each("installer.credentials.read_auths"), [json.loads(PULL_SECRET)], JSON),
     Row("installer.credentials", each("installer.credentials.read_ssh_keys"), [samples.SSH_KEY]),

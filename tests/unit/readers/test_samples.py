@@ -322,6 +322,18 @@ def install_config(reader, text):
     assert (config.get("metadata.name"), config.get("compute.0.replicas"), config.problems) == ("ocp4", 2, [])
 
 
+@sample_of("installer.answers")
+def answers(reader, text):
+    assert reader.read_identity(text) == ("4.18.3", "", "amd64")
+    reasons = reader.split_error(reader.read_output(text).error)
+    assert [each.text for each in reasons] == ['publish: Unsupported value: "All"', "proxy: Required value"]
+
+
+@sample_of("installer.field_paths")
+def field_paths(reader, text):
+    assert reader.line_for(reader.read_fields(text), reader.Message("", "Hosts[0].Interfaces[0].macAddress")) == 2
+
+
 @sample_of("installer.state")
 def state(reader, text):
     found, saved = reader.read_state(text, "a")

@@ -8,6 +8,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from ...evidence.document import DiagnosisEvidence, Evidence, Site4Evidence
+from ...evidence.installer_program import InstallerProgram
 from ...evidence.network import Clock, Network
 from ...evidence.site_files import SiteFiles
 from ...evidence.site_options import SiteOptions
@@ -30,6 +31,7 @@ from .connectivity import pull_test_requests
 from .dns_files import select_views
 from .dns_running import running_name_servers
 from .helper import collect_helper
+from .installer_program import ask_installer
 from .machine_config import ask_machine_config
 from .running import running_servers
 from .site_files import SiteReader
@@ -57,7 +59,11 @@ def collect_site(
     section, secrets = evidence.require_openshift4(), Secrets()
     is_live = bool(parts) and not evidence.offline
     reader = SiteReader(vantage, given, secrets, is_live=is_live)
+    earlier = section.files.installer if section.files else InstallerProgram()
     section.files = reader.read()
+    # Files that are read again as root are no reason to run the installer as root.
+    program = earlier if earlier.verdict else ask_installer(SiteInputs(evidence), vantage, given, is_live=is_live)
+    section.files.installer = program
     if only_for_nodes:
         inputs = SiteInputs(evidence)
         options = inputs.options
@@ -79,7 +85,7 @@ def collect_site(
     if not is_live:
         return secrets
     if reader.finds_more(site()):
-        section.files = reader.read()
+        section.files = replace(reader.read(), installer=program)
         resolve(section.files)
     resolved = site()
     if LOAD_BALANCER in parts or WEB in parts:

@@ -27,6 +27,7 @@ from ..names import is_dns_name, url_host
 from ..requirements import Requirements
 from . import install_config
 from .boot import kernel_args
+from .installer_choice import choose_installer, with_release_of
 from .worker_files import worker_files
 
 
@@ -63,7 +64,10 @@ class SiteInputs:
             self.files = worker_files(self.files, self.options)
         self.network, self.has_probed = section.network or Network(), section.network is not None
         self.vantage_failure = section.failure
-        self.directory = self.files.directory
+        self.directory, program = self.files.directory, self.files.installer
+        self.installer_choice = choose_installer(program, evidence.version or "", self.directory)
+        if self.installer_choice.is_of_site:
+            self.directory = with_release_of(program, self.directory)
         # The vantage host, or None if its facts were not collected.
         facts, name = self.network.facts, self.options.vantage or "localhost"
         self.helper = Host(name, 0, {"helper"}, HostEvidence(facts)) if facts else None
@@ -116,7 +120,7 @@ class SiteInputs:
     @property
     def is_validated_by_installer(self) -> bool:
         """Whether openshift-install has applied its own rules to this install-config, whatever it found."""
-        return self.files.installer.has_judged_config
+        return self.files.installer.has_judged_config and self.installer_choice.has_authority
 
     @property
     def agent(self) -> AgentConfig | None:

@@ -20,9 +20,9 @@ _LEAD = (
     r"(?:(?:error|fatal|panic|critical)(?: error)? ?[:!] ?|\[(?:ALERT|emerg)\] [\d/]* ?(?:\(\d+\) )?(?:: )?|[\[*] ?)+"
 )
 # The installer names each asset on the way to the one that failed.
-_ASSETS = r".*failed to (?:fetch(?: dependency of)?|(?:generate|load|write) asset) [^:]{1,80}: (?=.)"
+ASSETS = r".*failed to (?:fetch(?: dependency of)?|(?:generate|load|write) asset) [^:]{1,80}: (?=.)"
 _LINK = r'(?:"[^"]{0,400}"|\([^()]{0,200}\)|[^:]|:(?! ))+'
-_FIELD_ERROR = (
+FIELD_ERROR = (
     r"(?<![^\s\[])[A-Za-z][\w.\[\]]{2,200}: "
     r"(?:(?:Invalid|Required|Unsupported|Duplicate) value|(?:Forbidden|Not found|Internal error|Too many|Too long): )"
 )
@@ -61,10 +61,10 @@ def innermost(text: str) -> str:
     text = compiled(r" ?Caused by:(?: 0:)?").sub(":", text)
     text = compiled(r" \d: (?=\w)").sub(": ", text)  # Rust numbers its causes
     text = compiled(r"rpc error: code = \w+ desc = ").sub("", text)
-    for wrapper in (_LEAD, _ASSETS, _LEAD):
+    for wrapper in (_LEAD, ASSETS, _LEAD):
         found = compiled(wrapper).match(text)
         text = text[found.end() :] if found else text
-    if field := case_sensitive(_FIELD_ERROR).search(text):
+    if field := case_sensitive(FIELD_ERROR).search(text):
         return text[field.start() :].removesuffix("]" * text[: field.start()].endswith("["))
     links = [link.strip() for link in compiled(_LINK).findall(text) if link.strip()]
     kept = links[-1:]
@@ -89,7 +89,7 @@ def _needs(kept: list[str], link: str) -> bool:
 def sense_of(text: str) -> Sense:
     """Of a whole message."""
     reason = innermost(text)
-    if case_sensitive(_FIELD_ERROR).match(reason):
+    if case_sensitive(FIELD_ERROR).match(reason):
         return "reason"
     if compiled(SYMPTOMS).search(compiled(_ASIDE).sub("", reason.rpartition(" because ")[2])):
         is_outside = compiled(_TARGET).search(reason) and not compiled(OF_THE_CLUSTER).search(text)

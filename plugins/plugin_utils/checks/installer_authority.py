@@ -1,0 +1,85 @@
+"""Reconciles our findings with the verdict of openshift-install."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..model.finding import Finding
+from ..readers.source import Line
+
+if TYPE_CHECKING:  # a diagnosis of logs imports this, and needs no site
+    from ..model.openshift4.site import Site4
+
+_THEIRS = ("installer.validation", "installer.warnings")
+_ON_THE_FILES = ("install_config", "proxy", "agent", "installer.release")
+_SYNTAX = ("install_config.file", "agent.file")
+_PASSED_ON = r"networkConfig|macAddress|nmstateconfig"  # to the hosts, where more can go wrong than it checks
+_CLAIMS_REFUSAL = r" ?The installer (?:rejects|refuses) [^.]*\."
+
+
+def reconciled(site: Site4, findings: list[Finding]) -> list[Finding]:
+    program = site.files.installer
+    if program.verdict == "accepted" and site.installer_choice.has_authority:
+        findings = [_overruled(each, site) if _claims_refusal(each, site) else each for each in findings]
+    return _without_repeats(findings) if program.errors or program.warnings else findings
+
+
+def _claims_refusal(finding: Finding, site: Site4) -> bool:
+    """Of files that the installer has seen."""
+    files = {line.file for line in finding.evidence if line.file}
+    if not (finding.is_fault and files and files <= set(site.files.installer.files)) or finding.id in _THEIRS:
+        return False
+    is_syntax = finding.id in _SYNTAX and finding.status == "fail" and not re.search(_PASSED_ON, finding.message)
+    return is_syntax or bool(re.search(_CLAIMS_REFUSAL, finding.message, re.IGNORECASE))
+
+
+def _overruled(finding: Finding, site: Site4) -> Finding:
+    """Not a pass: the check's own claim would be untrue."""
+    name = f"The installer {site.files.installer.version}".strip()
+    message = f"{name} accepts the file, so this rule does not apply: {re.sub(_CLAIMS_REFUSAL, '', finding.message)}"
+    return replace(finding, status="skipped", message=message, fix="")
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Ours has the better fix, so it stays, and quotes the installer in case that means something else on the line."""
+    kept = dict(enumerate(findings))
+    for number, theirs in enumerate(findings):
+        if theirs.id in _THEIRS and theirs.is_fault and theirs.evidence:
+            twin = next((at for at, ours in kept.items() if _is_same_fault(ours, theirs)), None)
+            if twin is not None:
+                quotes = (line._replace(text=f"openshift-install: {line.text}") for line in kept.pop(number).evidence)
+                kept[twin] = replace(kept[twin], evidence=(*kept[twin].evidence, *quotes))
+    return list(kept.values())
+
+
+def _is_same_fault(ours: Finding, theirs: Finding) -> bool:
+    is_as_bad = ours.status in ("fail", theirs.status)
+    if not (is_as_bad and (ours.topic in _ON_THE_FILES or ours.id in _ON_THE_FILES)):
+        return False
+    return all(any(_is_same_place(ours, line, said) for line in ours.evidence) for said in theirs.evidence[:1])
+
+
+def _is_same_place(ours: Finding, line: Line, said: Line) -> bool:
+    """Where one points at a section and the other at a key in it, our message must name the key or its value."""
+    if line.file != said.file or line.text.startswith("openshift-install: "):
+        return False
+    own, field = _path_of(line), _path_of(said)
+    if own == field and not line.line:  # a key that is not set
+        return True
+    if not (own.startswith(f"{field}.") or field.startswith(f"{own}.")):
+        return bool(said.line) and line.line == said.line
+    value = re.search(r' value: "([^"]{4,})"', said.text)
+    if value and re.search(rf"(?<![\w.:]){re.escape(value[1])}(?![\w:]|\.\w)", ours.message):
+        return True
+    key = field.rpartition(".")[2]
+    if own.startswith(field) and line.line == said.line:
+        return True
+    is_named = not key.isdigit() and ("vip" if "vip" in key else key) in ours.message.lower()
+    return is_named and (own.startswith(field) or line.line == said.line)
+
+
+def _path_of(line: Line) -> str:
+    """As in InstallConfig.lines, in lower case."""
+    return re.sub(r"\[(\d+)\]", r".\1", re.split("[: ]", line.text)[0].lower())
