@@ -94,7 +94,11 @@ def _vsphere(site: Site4) -> Iterator[Finding]:
         yield from refused(site, rules.AGENT_VSPHERE, problem, fix, config.location(*without))
 
 
-@check("install_config.agent", SITE4, applies=lambda site: site.directory.is_for_agent and not site.config.recovered)
+def _is_still_to_validate(site: Site4) -> bool:
+    return site.directory.is_for_agent and site.known_config is not None and not site.known_config.recovered
+
+
+@check("install_config.agent", SITE4, applies=_is_still_to_validate)
 def agent(site: Site4) -> Iterator[Finding]:
     """The agent-based installer of this release supports the platform, the replicas and the feature set."""
     config = site.config

@@ -44,7 +44,7 @@ def _needed(site: Site4, enabled: set[str]) -> Iterator[tuple[str, str, Refusal]
             yield "CloudControllerManager", f"platform {platform}", rules.NEEDS_CLOUD_CONTROLLER
 
 
-@check("install_config.capabilities", SITE4, applies=lambda site: site.config.get("capabilities") is not None)
+@check("install_config.capabilities", SITE4, applies=lambda site: site.setting("capabilities") is not None)
 def capabilities(site: Site4) -> Iterator[Finding]:
     """The release knows the baseline and each capability, and those that the cluster needs are enabled."""
     config = site.config
@@ -84,7 +84,9 @@ def _feature_set(site: Site4, chosen: str) -> Iterator[Finding]:
 @check(
     "install_config.features",
     SITE4,
-    applies=lambda site: site.config.get("featureSet") or site.config.get("featureGates") or _gated_keys(site),
+    applies=lambda site: (
+        site.known_config and (site.setting("featureSet") or site.setting("featureGates") or _gated_keys(site))
+    ),
 )
 def features(site: Site4) -> Iterator[Finding]:
     """featureSet and featureGates are valid, and enable the preview features that install-config uses."""

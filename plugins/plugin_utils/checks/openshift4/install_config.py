@@ -340,7 +340,7 @@ def publish(site: Site4) -> Iterator[Finding]:
 @check(
     "install_config.bootstrap_in_place",
     SITE4,
-    applies=lambda site: site.config.get("bootstrapInPlace") is not None and not site.directory.is_for_agent,
+    applies=lambda site: site.setting("bootstrapInPlace") is not None and not site.directory.is_for_agent,
 )
 def bootstrap_in_place(site: Site4) -> Iterator[Finding]:
     """bootstrapInPlace names a disk, and the cluster has one master."""

@@ -207,7 +207,7 @@ def reserved_network(site: Site4) -> Iterator[Finding]:
 @check(
     "install_config.ovn_config",
     SITE4,
-    applies=lambda site: site.config.get("networking.ovnKubernetesConfig") is not None,
+    applies=lambda site: site.setting("networking.ovnKubernetesConfig") is not None,
 )
 def ovn_config(site: Site4) -> Iterator[Finding]:
     """ovnKubernetesConfig is set only for that plugin, and its join subnet has an address for every possible node."""

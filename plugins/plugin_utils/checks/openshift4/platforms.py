@@ -51,7 +51,7 @@ def _dependent_keys(site: Site4) -> list[str]:
 @check(
     "install_config.platform",
     SITE4,
-    applies=lambda site: install_config.platform(site.config) and _dependent_keys(site),
+    applies=lambda site: site.known_config and install_config.platform(site.config) and _dependent_keys(site),
 )
 def platform_fit(site: Site4) -> Iterator[Finding]:
     """credentialsMode, clusterNetworkMTU, the pools' platforms and the load balancer's type fit the platform."""
@@ -96,8 +96,9 @@ def _missing(site: Site4, platform: str) -> Iterator[str]:
 
 
 def _is_left_to_us(site: Site4) -> bool:
-    is_judged = site.config.recovered or site.is_validated_by_installer
-    return install_config.platform(site.config) in _JUDGED and not is_judged
+    if site.known_config is None or site.known_config.recovered or site.is_validated_by_installer:
+        return False
+    return install_config.platform(site.known_config) in _JUDGED
 
 
 @check("install_config.platform_section", SITE4, applies=_is_left_to_us)

@@ -21,7 +21,7 @@ def _platform_fault(site: Site4, path: str) -> Iterator[Finding]:
         yield from refused(site, TWO_NODES, problem, "Delete it, and use three masters.", site.config.location(path))
 
 
-@check("install_config.arbiter", SITE4, applies=lambda site: site.config.get("arbiter") is not None)
+@check("install_config.arbiter", SITE4, applies=lambda site: site.setting("arbiter") is not None)
 def arbiter(site: Site4) -> Iterator[Finding]:
     """An arbiter pool has a replica, at least two masters beside it, and a platform that allows it."""
     config, platform = site.config, install_config.platform(site.config)
@@ -63,7 +63,7 @@ def _credential_faults(site: Site4, entries: list[str]) -> Iterator[Finding]:
         yield from refused_choice(site, TWO_NODES, f"{entry}.certificateVerification", ("Enabled", "Disabled"))
 
 
-@check("install_config.fencing", SITE4, applies=_pools_with_fencing)
+@check("install_config.fencing", SITE4, applies=lambda site: site.known_config and _pools_with_fencing(site))
 def fencing(site: Site4) -> Iterator[Finding]:
     """Fencing is set for a control plane of two, with a complete Redfish credential for each. No BMC is contacted."""
     config = site.config
