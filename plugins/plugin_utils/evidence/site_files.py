@@ -47,7 +47,8 @@ class InstallDirectory:
     @property
     def is_emptied(self) -> bool:
         """Whether nothing but the log is left of an earlier install, beside a new install-config."""
-        return not (self.states or self.ignitions or self.has_manifests) and bool(self.configs)
+        has_output = self.states or self.ignitions or self.has_manifests
+        return not has_output and any(not config.recovered for config in self.configs)
 
     @property
     def holds_cluster(self) -> bool:

@@ -47,7 +47,7 @@ def outdated_checks(command: list[str], *, has_bootstrapped: bool) -> list[str]:
     line = " ".join(command)
     only_waits = "wait-for" in line and not re.search(r"\bcreate\b", line)
     outdated = ["address.taken"] if only_waits else []  # the cluster's own machines may have the addresses
-    is_last_wait = has_bootstrapped and "install-complete" in line
+    is_last_wait = has_bootstrapped and only_waits and "install-complete" in line
     return [*outdated, "certs.expired", "ignition.reused_directory"] if is_last_wait else outdated
 
 

@@ -48,6 +48,8 @@ def without_effect(role: str, options: Options, generation: int, given: Collecti
         return {}
     other = 4 if generation == 3 else 3
     reasons = {name: f"only for OpenShift {other}" for name, option in OPTIONS.items() if option.generation == other}
+    if options.add_nodes:
+        reasons["installer_command"] = "no installer is run to add nodes"
     if generation == 4 and role == "diagnose":
         reasons["installer_command"] = "for OpenShift 4 a diagnosis does not run the installer"
     if not options.etcd_disk_test:

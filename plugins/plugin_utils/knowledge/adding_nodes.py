@@ -6,11 +6,15 @@ openshift/oc pkg/cli/admin, and Red Hat's manual on adding compute machines.
 
 from __future__ import annotations
 
+from .agent_config import NEVER_STARTS
 from .releases4 import IGNITION_SPECS, INSTALLER_IMAGES, Minors
 from .site4 import API, API_INT, APPS, IF_UNRESOLVED, MACHINE_CONFIG
 
 # Checks of what only the install needed. A running cluster has replaced or accepted all of it.
-INSTALL_ONLY = ("install_config", "dns.etcd", "etcd", "proxy.settings", "ignition.same_run", "registry.payload_source")
+INSTALL_ONLY = (
+    *("install_config", "dns.etcd", "etcd", "proxy.settings", "ignition.same_run", "registry.payload_source"),
+    *("installer.release", "installer.validation", "installer.warnings", "installer.tools"),
+)
 # These test with the mirrors, the proxy and the pull secret of the install, which the cluster may have changed.
 AS_INSTALLED = ("registry", "proxy")
 
@@ -19,6 +23,7 @@ EFFECTS = {
     IF_UNRESOLVED[API]: "Clients cannot reach the API there.",
     IF_UNRESOLVED[API_INT]: 'A new worker loops on "lookup api-int: no such host" and never fetches its configuration.',
     IF_UNRESOLVED[APPS]: "The console and the applications cannot be reached there.",
+    NEVER_STARTS: "It never joins the cluster.",
     MACHINE_CONFIG.if_lost: "A new worker never fetches its configuration.",
 }
 

@@ -69,3 +69,5 @@ OTHER_TOOLS_KEYS = {
     "netmask": "prefix-length",
     "prefix": "prefix-length",
 }
+
+NEVER_STARTS = "The install waits for it and never starts."  # a host that fails a validation

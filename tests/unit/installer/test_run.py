@@ -134,6 +134,8 @@ def test_installer_gets_the_config_of_its_checkout_in_place_of_ours(tmp_path, mo
 def test_old_certificates_do_not_stop_the_last_wait():
     last, first = (["openshift-install", "wait-for", f"{step}-complete"] for step in ("install", "bootstrap"))
     assert "certs.expired" in command.outdated_checks(last, has_bootstrapped=True)
+    again = ["sh", "-c", "openshift-install create ignition-configs && openshift-install wait-for install-complete"]
+    assert command.outdated_checks(again, has_bootstrapped=True) == []
     assert command.outdated_checks(last, has_bootstrapped=False) == ["address.taken"]
     assert command.outdated_checks(first, has_bootstrapped=True) == ["address.taken"]
     assert command.outdated_checks(["openshift-install", "create", "cluster"], has_bootstrapped=False) == []

@@ -355,6 +355,7 @@ ROWS = [
     Row("installer.install_config", install_config, [samples.INSTALL_CONFIG], YAML),
     Row("installer.agent_config installer.nmstate yaml_fields", agent_config, [samples.AGENT_CONFIG], YAML),
     Row("installer.agent_manifests", agent_manifests, samples.AGENT_MANIFESTS, YAML),
+    Row("installer.progress", each("installer.progress.read_progress"), texts("Install complete!\nConsuming Install Config\n")),
     Row("installer.state", state, [samples.STATE], JSON),
     Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").YamlTooLarge]), texts(samples.MANIFEST)),
     Row("installer.answers", installer_answers, texts(stand_in.IDENTITY, stand_in.refusal('a.b[0]: Invalid value: t.T{A:"x"}: bad', "c.d: Required value"), 'level=warning msg=A.b: c is ignored')),

@@ -334,6 +334,11 @@ def field_paths(reader, text):
     assert reader.line_for(reader.read_fields(text), reader.Message("", "Hosts[0].Interfaces[0].macAddress")) == 2
 
 
+@sample_of("installer.progress")
+def progress(reader, text):
+    assert (reader.read_progress(text), reader.read_progress(text.splitlines()[0])) == ("complete", "bootstrapped")
+
+
 @sample_of("installer.state")
 def state(reader, text):
     found, saved = reader.read_state(text, "a")

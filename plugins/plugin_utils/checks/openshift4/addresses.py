@@ -193,14 +193,27 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes have the same address."""
     running = [(node, address) for node in site.nodes.running for address in site.nodes.addresses(node)]
     owners = grouped((address, node) for node, address in (*node_addresses(site), *running))
+    new = set(site.nodes)
     for address, nodes in owners.items():
-        if len(nodes) > 1:
+        if len(nodes) > 1 and not new.isdisjoint(nodes):
             yield fail_or_warn(
                 f"{listing(nodes)} have the same address, {address}. Only one of them can be up at a time.",
                 "Give each node its own address.",
                 node_lines(nodes),
-                fatal=not may_share_address([node.role for node in nodes]),
+                fatal=not may_share_address([node.role for node in nodes])
+                and not any(map(site.nodes.may_be_gone, nodes)),
                 hosts=map(str, nodes),
             )
+    config = site.known_config if site.is_installed else None  # before the install, install_config.vips compares them
+    vips = {
+        canonical_ip(vip)
+        for kind in ("api", "ingress")
+        for vip in (install_config.vips(config, kind) if config else ())
+    }
+    for node, address in (each for each in node_addresses(site) if each[1] in vips):
+        message = (
+            f"{node} has the address {address}, which is a VIP of the cluster. It would cut off the VIP's clients."
+        )
+        yield fail_or_warn(message, "Give the node its own address.", node_lines([node]), hosts=[str(node)])
     if len(owners) > 1:
         yield passed("The nodes with known addresses all have different ones.", _lines(node_addresses(site)))

@@ -12,7 +12,7 @@ from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
 from ...model.openshift4.site import Site4
 from ...wording import listing
-from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed
 from .dns.nodes import needs_node_names
 from .dns.sources import require_sources
 
@@ -93,12 +93,13 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     running = [_Name(node, node.name, node.locations) for node in site.nodes.running]
     for candidates in ([*names, *running], listed):
         for text, group in grouped((name.text, name) for name in candidates).items():
-            if len(group) > 1 and text and not is_localhost(text):
-                yield fail(
+            if len(group) > 1 and text and not is_localhost(text) and group[0] not in running:
+                yield fail_or_warn(
                     f"{len(group)} nodes will get the host name {text}. They overwrite each other's Node object.",
                     _fix(site),
                     [line for name in group for line in name.lines],
                     hosts=[str(name.node) for name in group],
+                    fatal=not any(site.nodes.may_be_gone(name.node) for name in group),
                 )
     yield _if_all_named(site, names, "The masters and workers all get different host names.")
 

@@ -12,7 +12,7 @@ from ...knowledge.site4 import API, API_INT, JOINING_ROLES, MACHINE_CONFIG, a_ro
 from ...model.finding import COMMAND_FOLLOWS
 from ...model.names import url_host
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
-from ...model.openshift4.joining import server_urls, worker_ignitions
+from ...model.openshift4.joining import answered_fetches, server_urls, worker_ignitions
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.installer.ignition import Ignition
@@ -114,13 +114,14 @@ def _pointers(site: Site4) -> list[tuple[Ignition, str]]:
 @check("ignition.pointer", SITE4, applies=_pointers)
 def pointer(site: Site4) -> Iterator[Finding]:
     """master.ign and worker.ign point at their own pool on this cluster's machine config server."""
+    verified = {fetch.url for fetch, answer in answered_fetches(site) if answer.is_trusted}
     for each, url in _pointers(site):
         parts, host, location = urlsplit(url), url_host(url), [Line(f"source: {url}", each.file)]
         role, pool = role_of_file(each.file), file_name(parts.path)
         if not is_address(host) and host not in (site.endpoint(API_INT), site.endpoint(API)):
             message = f"The file points at {host}, so machines cannot get the configuration of {site.domain}."
             yield fail(message, replace_fix(site), location)
-        elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https":
+        elif is_address(host) and site.topology.needs_node_records and parts.scheme == "https" and url not in verified:
             message = f"The file points at {host}, but the server's certificate is only for {site.endpoint(API_INT)}."
             yield warn(message, "Restore the host name, and fix DNS instead.", location)
         if (parts.scheme, parts.port) not in (("https", MACHINE_CONFIG.port), ("http", MACHINE_CONFIG.port + 1)):

@@ -15,7 +15,7 @@ from ...model.openshift4.boot.kernel_args import file_name
 from ...model.openshift4.joining import (
     BootImage,
     ConfigFetch,
-    config_fetches,
+    answered_fetches,
     images_for,
     server_addresses,
     server_urls,
@@ -137,8 +137,7 @@ def _answers(site: Site4) -> Iterator[tuple[ConfigFetch, ServedConfig] | Finding
         elif not server_addresses(site, url):
             reason = f"No address of {url_host(url)} is known, so the machine config server was not tested."
             yield unknown(reason, SET_VANTAGE, lines, caused_by="dns.entrance")
-    for fetch in config_fetches(site):
-        yield fetch, site.network.machine_configs.get(fetch.key, ServedConfig(""))
+    yield from answered_fetches(site)
 
 
 def _line(fetch: ConfigFetch, text: str) -> Line:
@@ -199,9 +198,7 @@ def _unverified(site: Site4, fetch: ConfigFetch, answer: ServedConfig) -> Findin
         kind = "address" if is_address(host) else "name"
         return fail(f"{head} is not valid for {host}, the {kind} that {name} uses. {effect}", EXTRACT_FIX, lines)
     if others := [
-        other.address
-        for other in config_fetches(site)
-        if other.ignition is fetch.ignition and site.network.machine_configs.get(other.key, answer).is_trusted
+        other.address for other, own in answered_fetches(site) if other.ignition is fetch.ignition and own.is_trusted
     ]:
         message = f"{head} is not signed by a CA in {name}, though that at {listing(others)} is. {effect}"
         return fail(message, f"Make {fetch.address} pass the port through to the masters, or remove its record.", lines)

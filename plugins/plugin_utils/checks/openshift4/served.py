@@ -9,7 +9,7 @@ from ...evidence.site_files import ServedFile
 from ...model.openshift4.boot.kernel_args import file_name, role_of_file
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.inputs import not_given
-from ...model.openshift4.joining import config_fetches
+from ...model.openshift4.joining import answered_fetches
 from ...model.openshift4.site import Site4
 from ...readers.installer.ignition import Ignition
 from ...wording import listing, moment
@@ -98,8 +98,7 @@ def _out_of_reach(files: list[ServedFile], *, is_generated: bool) -> Iterator[Fi
 def _beside_local_copy(site: Site4, remote: Ignition, local: list[Ignition], location: list[Line]) -> Iterator[Finding]:
     """Either may be the newer one from the cluster. Where the server has answered, ignition.server_ca says which."""
     own = {each.fingerprint for file in local for each in file.certificates}
-    tested = (site.network.machine_configs.get(each.key) for each in config_fetches(site) if each.ignition is remote)
-    if any(answer and answer.certificates for answer in tested):
+    if any(answer.certificates for fetch, answer in answered_fetches(site) if fetch.ignition is remote):
         yield passed("The web server's Ignition files are valid.", location)
     elif own and remote.root_ca and own.isdisjoint(each.fingerprint for each in remote.certificates):
         message = (

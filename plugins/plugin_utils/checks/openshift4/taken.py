@@ -89,7 +89,7 @@ def _at_node(site: Site4, claim: Claim, node: Node, test: AddressTest) -> Findin
     if not (own and test.macs):
         return unknown(
             "Something answers at a node's address. Without MAC addresses to compare, it may be the node itself.",
-            "List the host's interfaces in agent-config.yaml." if test.macs else _FROM_THE_LINK,
+            "List the host's interfaces with their MAC addresses." if test.macs else _FROM_THE_LINK,
             lines,
             hosts=hosts,
         )
@@ -105,7 +105,7 @@ def _at_node(site: Site4, claim: Claim, node: Node, test: AddressTest) -> Findin
     return fail_or_warn(
         f"{claim.address}, the address of {node}, is in use with a MAC address that is not listed for that node. "
         + ("It may be another port of the same card." if is_near else "Two machines cannot share an address."),
-        f"{_FREE_IT} If it is {node} itself, add that interface to its host in agent-config.yaml.",
+        f"{_FREE_IT} If it is {node} itself, add that interface to its entry under hosts.",
         lines,
         fatal=not is_near,
         hosts=hosts,

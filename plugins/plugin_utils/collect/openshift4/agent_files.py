@@ -51,8 +51,7 @@ class AgentFiles:
         for file, text in configs.items():
             self.read_config(file, text)
         for file, text in node_lists.items():
-            self._files.inputs.used("list of nodes to add", file)
-            self._directory.added_nodes = read_agent_config(text, file, adds_nodes=True)
+            self.read_added(file, text)
         for file, text in addresses.items():
             if is_address(address := text.strip()):
                 self._files.inputs.used("rendezvous address", file)
@@ -67,6 +66,10 @@ class AgentFiles:
         self._directory.is_for_agent = True
         self._config = read_agent_config(text, file)
         self._config.problems += self._files.colour_problems([file])
+
+    def read_added(self, file: str, text: str) -> None:
+        self._files.inputs.used("list of nodes to add", file)
+        self._directory.added_nodes = read_agent_config(text, file, adds_nodes=True)
 
     def read_copy(self, file: str, text: str) -> None:
         """From the state file. `text` is empty if the install had no agent-config.yaml."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from glob import escape
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
@@ -11,7 +12,7 @@ from ...decoding import decode, without_bom
 from ...errors import InputError
 from ...evidence.site_files import InstallDirectory
 from ...evidence.site_options import SiteOptions
-from ...knowledge.agent_config import AGENT_CONFIG_FILE
+from ...knowledge.agent_config import AGENT_CONFIG_FILE, NODES_CONFIG_FILE
 from ...knowledge.releases4 import parse_release4
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.host.time_sources import read_ntp_servers
@@ -57,7 +58,8 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
             inputs.used("installer's log", vantage.shown(f"{path}/{LOG_FILE}"))
         _note_others(entries, inputs)
     directory, names = reader.directory, [PurePosixPath(each).name for each in paths]
-    if not (directory.configs or directory.config_problems or directory.ignitions):
+    has_input = directory.configs or directory.ignitions or (options.add_nodes and directory.added_nodes)
+    if not (has_input or directory.config_problems):
         # A playbook that knows the domain may run before it has written install-config.
         has_hosts = directory.added_nodes or (is_one_file and directory.agent_config)
         may_lack = options.cluster_domain or options.may_lack_config or has_hosts
@@ -66,6 +68,19 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
         directory.config_problems.append(problem)
         inputs.unused(problem.file, problem.reason)
     return directory
+
+
+def read_additions(vantage: Vantage, options: SiteOptions, directory: InstallDirectory, inputs: InputLog) -> None:
+    """The files for new nodes that lie in the given folder replace those of the install directory below it."""
+    patterns = [f"{escape(vantage.path(options.install_dir))}/{name}" for name in ("worker.ign", NODES_CONFIG_FILE)]
+    for path in vantage.run({"new": {"op": "find", "patterns": patterns}}, READ_SECONDS)["new"].get("paths", []):
+        found = read_directory(vantage, replace(options, install_dir=path), Secrets(), inputs)
+        directory.added_nodes = found.added_nodes or directory.added_nodes
+        for old in [each for each in directory.ignitions if basename(each.file) == basename(path)]:
+            directory.ignitions.remove(old)
+            inputs.left_out(old.file, f"{vantage.shown(path)} is used instead")
+        directory.ignitions += found.ignitions
+        directory.ignition_problems += found.config_problems
 
 
 def _note_others(entries: list[str], inputs: InputLog) -> None:
@@ -118,6 +133,8 @@ class _DirectoryReader:
         for file, text in self._files.given([typed], self.directory.config_problems).items():
             if file.endswith(".ign"):
                 self._read_ignition(file, text)
+            elif basename(file) == NODES_CONFIG_FILE:
+                self._agent.read_added(file, text)
             elif is_agent_file(text) or basename(file) == AGENT_CONFIG_FILE:
                 self._agent.read_config(file, text)
                 beside = f"{escape(dirname(self._files.path(file)))}/{CONFIG_FILE}"

@@ -16,7 +16,7 @@ from ...readers.source import Problem
 from ..secrets import Secrets
 from ..vantage import Vantage
 from .boot_files import BootFiles, why_unrelated_to_boot
-from .directory import read_directory
+from .directory import read_additions, read_directory
 from .discovery import outcome
 from .discovery.search import Search
 from .discovery.selection import Selection
@@ -35,7 +35,7 @@ class SiteReader:
         self._selection: Selection | None = None
         self._vantage: Vantage = search.vantage if search else vantage
         self._options = replace(options, install_dir=(search and search.install_dir) or options.install_dir)
-        self._secrets = secrets
+        self._given, self._secrets = options, secrets
 
     def read(self) -> SiteFiles:
         options, search = self._options, self._search
@@ -52,6 +52,8 @@ class SiteReader:
         if options.install_dir:
             files.directory = read_directory(self._vantage, options, self._secrets, inputs)
             inputs.found.update(each.file for each in inputs.all() if search and search.install_dir)
+        if options.add_nodes and search and search.install_dir:
+            read_additions(self._vantage, self._given, files.directory, inputs)
         read_load_balancers(reader, given(options.lb_config, files.lb_problems), files)
         dns_texts = given(options.dns_files, files.dns_problems)
         boot_texts = given(options.boot_files, files.boot_problems, why_unrelated_to_boot)

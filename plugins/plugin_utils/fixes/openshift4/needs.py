@@ -27,6 +27,7 @@ LB_CHECKS = tuple(
 )
 _LABELS = {6443: "api", 22623: "machine-config", 443: "ingress-https", 80: "ingress-http"}
 _ROUTERS, _LB, _RENDEZVOUS = "router nodes", "load balancer", "rendezvous host"
+_NEW = "new nodes"
 
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
@@ -44,6 +45,8 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
         needs.flows += (Flow(*flow) for flow in WITH_ARBITER)
     if site.is_installed:
         needs.groups[CONTROL_PLANE] = machines([node for node in site.nodes.running if node.role != "worker"])
+        if not site.topology.needs_load_balancer:
+            needs.flows.append(Flow(EVERY_MACHINE, CONTROL_PLANE, f"{MACHINE_CONFIG.port}/tcp", MACHINE_CONFIG.name))
     if site.topology.needs_load_balancer and (site.nodes if site.is_installed else site.nodes.with_role("master")):
         needs.groups[_ROUTERS] = machines(_router_nodes(site))
         needs.pool_gaps = [] if site.is_installed else list(_pool_gaps(site))
@@ -67,7 +70,10 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
 
 
 def _add_agent_flows(site: Site4, needs: NetworkNeeds) -> None:
-    if not site.directory.is_for_agent or site.directory.was_installed:
+    if site.is_installed and site.agent:
+        needs.groups[_NEW] = [_machine(site, node) for node in site.nodes]
+        needs.flows.append(Flow(EVERY_MACHINE, _NEW, f"{SERVICE_PORT}/tcp", "the pod of oc adm node-image monitor"))
+    if not site.directory.is_for_agent or site.has_cluster:
         return
     if meeting := agent_hosts.rendezvous(site):
         needs.groups[_RENDEZVOUS] = [

@@ -100,6 +100,8 @@ class Records:
     def _target(self, label: str) -> tuple[list[str], str]:
         """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
         site = self._site
+        if site.topology.uses_vips and not site.known_config:
+            return [], ""
         if site.topology.uses_vips:
             return list(map(canonical_ip, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
         if not site.topology.needs_load_balancer:

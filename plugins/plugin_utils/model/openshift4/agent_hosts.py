@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ...evidence.site_options import Node
 from ...knowledge.agent_config import HOST_ROLES
@@ -148,6 +149,17 @@ def as_nodes(site: SiteInputs, others: list[Node]) -> dict[AgentHost, Node]:
     first = sorted(nodes, key=lambda host: not meeting or nodes[host].address != meeting)
     for host, role in _roles(site, list(nodes), {host: hints[host] for host in first}).items():
         nodes[host].role = role
+    return nodes
+
+
+def first_nodes(site: SiteInputs) -> list[Node]:
+    """Those that an installed cluster began with. Hosts without a role have filled the control plane first."""
+    hosts = site.directory.agent_config.hosts if site.directory.agent_config else []
+    nodes = [replace(_node(site, host), role=str(host.role or "")) for host in hosts]
+    free = install_config.master_count(site.known_config) if site.known_config else 3
+    free -= sum(node.role == "master" for node in nodes)
+    for position, node in enumerate([node for node in nodes if not node.role]):
+        node.role = role_in_name(short(node.name)) or ("master" if position < free else "worker")
     return nodes
 
 

@@ -41,7 +41,8 @@ def _vips(site: Site4) -> list[Claim]:
 
 def _nodes(site: Site4) -> list[Claim]:
     """Only for an agent install. Elsewhere machines may well be up, and their MAC addresses are seldom known."""
-    nodes = [node for node in site.nodes if node not in site.booted.values()] if site.directory.is_for_agent else []
+    has_agent = site.agent if site.is_installed else site.directory.is_for_agent
+    nodes = [node for node in site.nodes if node not in site.booted.values()] if has_agent else []
     return [
         Claim(canonical_ip(address), str(node), node.locations[:1], node)
         for node in nodes
@@ -57,8 +58,8 @@ def _is_unicast(text: str) -> bool:
 
 @once_per_site
 def claims(site: Site4) -> list[Claim]:
-    """None once the cluster is installed: the addresses are then its own."""
-    found = [] if site.has_cluster else [*_vips(site), *_nodes(site)]
+    """Once the cluster is installed, only those of the hosts in nodes-config.yaml are not yet its own."""
+    found = _nodes(site) if site.is_installed else [] if site.has_cluster else [*_vips(site), *_nodes(site)]
     return [claim for claim in found if _is_unicast(claim.address)]
 
 

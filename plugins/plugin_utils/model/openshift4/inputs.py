@@ -125,7 +125,7 @@ class SiteInputs:
     @property
     def agent(self) -> AgentConfig | None:
         """The hosts that boot the agent's image, to install the cluster or to join it."""
-        return self.directory.agent_config or self.directory.added_nodes
+        return (None if self.is_installed else self.directory.agent_config) or self.directory.added_nodes
 
     def setting(self, path: str) -> Any:
         """A value of install-config, or None."""

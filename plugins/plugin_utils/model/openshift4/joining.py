@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ...evidence.network import ServedConfig
 from ...knowledge.adding_nodes import OLD_SPEC, OLDEST_SERVED_3, newest_spec
 from ...knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES, NEWEST, Minors
 from ...knowledge.site4 import API, API_INT
@@ -107,3 +108,9 @@ def config_fetches(site: Site4) -> list[ConfigFetch]:
         for address in server_addresses(site, url)
         for spec in _asked_specs(site, ignition)
     ]
+
+
+def answered_fetches(site: Site4) -> list[tuple[ConfigFetch, ServedConfig]]:
+    """One that was not made has an empty answer."""
+    fetches = config_fetches(site) if site.options.add_nodes else []
+    return [(each, site.network.machine_configs.get(each.key, ServedConfig(""))) for each in fetches]

@@ -33,17 +33,31 @@ class Nodes:
 
     @cached_property
     def _to_install(self) -> list[Node]:
-        return self.with_role("worker") if self._site.is_installed else self._all
+        site = self._site
+        if not site.is_installed:
+            return self._all
+        return list(self.of_agent.values()) if site.agent and not site.options.nodes else self.with_role("worker")
 
     @cached_property
     def running(self) -> list[Node]:
         """The other nodes of an installed cluster. A list may name only the new ones, so the files count too."""
         if not self._site.is_installed:
             return []
-        listed = {short(node.name) for node in self._all}
-        others = (node for node in self.sources.nodes if node.name and short(node.name) not in listed)
-        nodes = (*(node for node in self._all if node.role != "worker"), *others)
+        new = set(self._to_install)
+        macs = {mac for node in new for mac in node.macs}
+        nodes = [node for node in agent_hosts.first_nodes(self._site) if macs.isdisjoint(node.macs)]
+        first, names = list(nodes), {short(node.name) for node in self._all}
+        others = [node for node in self._all if node not in new]
+        others += (node for node in self.sources.nodes if node.name and short(node.name) not in names)
+        nodes += (node for node in others if not agent_hosts.matching(node, first))
         return [node for node in nodes if node.role != "bootstrap"]
+
+    def may_be_gone(self, node: Node) -> bool:
+        """A new worker often replaces an old one, and takes its name or address."""
+        return node.role == "worker" and node in self.running
+
+    def resolves(self, name: str) -> bool:
+        return bool(self._dns.resolve(name))
 
     @cached_property
     def _all(self) -> list[Node]:

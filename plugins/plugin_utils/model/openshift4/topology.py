@@ -70,11 +70,13 @@ def _has_vips(site: SiteInputs, _nodes: Nodes) -> bool:
     return _platform(site) == "openstack" or (_platform(site) in VIP_PLATFORMS and is_set)
 
 
-def _points_at_vip(site: SiteInputs, _nodes: Nodes) -> bool:
-    """Without an install-config, only worker.ign shows it: the installer writes the API's VIP there."""
-    hosts = [url_host(url) for each in site.directory.ignitions for url in each.server_urls]
-    is_alone = site.is_installed and not (site.known_config or site.options.lb_config or site.options.lb_addresses)
-    return is_alone and any(map(is_address, hosts))
+def _seems_to_have_vips(site: SiteInputs, nodes: Nodes) -> bool:
+    """Of a running cluster without its install-config. With VIPs, worker.ign has an address and DNS no api-int."""
+    if not site.is_installed or site.known_config or site.options.lb_config or site.options.lb_addresses:
+        return False
+    if hosts := [url_host(url) for each in site.directory.ignitions for url in each.server_urls]:
+        return any(map(is_address, hosts))
+    return bool(site.known_domain) and nodes.resolves(site.endpoint(API)) and not nodes.resolves(site.endpoint(API_INT))
 
 
 def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
@@ -134,7 +136,7 @@ SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     # A single node's dnsmasq does not serve a new worker.
     (lambda site, nodes: site.is_installed and not _has_vips(site, nodes), {"resolves_endpoints": False}),
     (lambda site, _: site.agent is not None, {"needs_address_records": False}),
-    (_points_at_vip, {"dns": "vips", "load_balancer": "installer"}),
+    (_seems_to_have_vips, {"dns": "vips", "load_balancer": "installer"}),
     (_has_vips, {"dns": "vips"}),
     (_has_own_load_balancer, {"load_balancer": "installer"}),
     (

@@ -26,6 +26,7 @@ from tests.rules.add_node_rules import (
     worker_file,
 )
 from tests.rules.site_changes import DHCP, HAPROXY, OLD_BOOT, PXE, STATE, STATIC, ZONE, closed, config
+from tests.support.agent_site import agent, consumed, host
 from tests.support.fake_site import network
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.judging import assert_fires, judged
@@ -183,6 +184,83 @@ def test_fixes_add_to_the_running_cluster(collect):
     assert "192.0.2.33:443" in files["haproxy-sections.cfg"]
     assert f"| worker2.{DOMAIN} | A | 192.0.2.33 | missing |" in files["network-request.md"]
     assert not re.search("bootstrap|before the install", "".join(files.values()))
+
+
+def added(number=33, name="worker2", file="install/nodes-config.yaml"):
+    """With MAC addresses that no host of the install had."""
+    return put(file, "hosts:\n" + host(number, name, "worker").replace("  role: worker\n", "").replace(":ab:", ":cd:"))
+
+
+AGENT_CLUSTER = agent(consumed, logged("Cluster is installed"), given(add_nodes=True), added(), workers=2)
+VIP_RECORDS = {f"api.{DOMAIN}": "192.0.2.10", f"*.apps.{DOMAIN}": "192.0.2.11", "quay.io": "198.51.100.7"}
+ON_VIPS = network(servers={HELPER: VIP_RECORDS}, own_lookup=["192.0.2.10"])
+NO_DIRECTORY = both(*map(remove, (STATE, LOG, "install/rendezvousIP")), given(cluster_domain=DOMAIN))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        pytest.param(both(), id="offline"),
+        pytest.param(ON_VIPS, id="live"),
+        pytest.param(edit(STATE, '192.0.2.1"', '192.0.3.1"'), id="a fault in the old hosts"),
+        pytest.param(both(NO_DIRECTORY, ON_VIPS), id="only nodes-config.yaml"),
+        pytest.param(both(NO_DIRECTORY, given(install_dir="install/nodes-config.yaml")), id="named as a file"),
+    ],
+)
+def test_hosts_of_nodes_config_are_the_nodes(check, steps):
+    run = check(AGENT_CLUSTER, steps)
+    assert run.ids("fail", "warn") == set(), run.output
+    (routes,) = (each for each in run.with_status("pass") if each["id"] == "agent.route")
+    assert {line["file"] for line in routes["evidence"]} == {"install/nodes-config.yaml"}
+    assert not {"agent.rendezvous", "agent.replicas"} & {each["id"] for each in run.findings}
+
+
+@pytest.mark.parametrize(
+    ("step", "check_id", "status", "word"),
+    [
+        (added(21), "address.duplicate", "fail", "master0"),
+        (added(31), "address.duplicate", "warn", "worker0"),
+        (added(11), "address.duplicate", "fail", "VIP"),
+        (added(name="master1"), "hostname.duplicate", "fail", "master1"),
+        (added(name="worker1"), "hostname.duplicate", "warn", "worker1"),
+        (
+            edit("install/nodes-config.yaml", "address: 192.0.2.1", "address: 192.0.3.1"),
+            "agent.route",
+            "fail",
+            "192.0.3.1",
+        ),
+        (edit("install/nodes-config.yaml", "enabled: true", "enabled: false"), "agent.address", "fail", "never joins"),
+    ],
+)
+def test_fault_of_a_host_to_add(check, step, check_id, status, word):
+    run = check(AGENT_CLUSTER, step)
+    assert any(word in str(each) for each in run.with_status(status) if each["id"] == check_id), run.output
+
+
+def test_only_the_new_hosts_addresses_must_be_free(collect):
+    assert list(collect(AGENT_CLUSTER, ON_VIPS)["openshift4"]["network"]["address_tests"]) == ["192.0.2.33"]
+
+
+def test_finished_agent_directory_gets_one_finding(check):
+    run = check(agent(consumed, logged("Cluster is installed"), workers=2), ON_VIPS)
+    assert [each["id"] for each in run.with_status("fail") + run.with_status("warn")] == ["ignition.reused_directory"]
+    assert_harmless(run)
+
+
+def test_request_for_a_cluster_that_is_known_only_by_its_vip(collect):
+    saved = collect(AGENT_CLUSTER, NO_DIRECTORY, network(servers={HELPER: {f"api.{DOMAIN}": "192.0.2.10"}}))
+    evidence, findings = opened(saved), list(map(Finding.from_data, judged(saved).findings))
+    files = {each.name: each.text for each in plan_fixes(findings, site_of(evidence), evidence, "ocp").files}
+    assert "22623/tcp" in files["network-request.md"]
+    assert "new nodes | 8090/tcp" in files["network-request.md"]
+    assert "api-int" not in files["network-request.md"]
+
+
+def test_new_worker_file_above_the_old_directory_counts(collect):
+    saved = collect(ADDING, given(install_dir="."), images("4.7.0"), worker_file("worker.ign", spec="3.4.0"))
+    assert_fires(judged(saved), "boot.spec", "fail", "3.4.0")
+    (old,) = (each for each in opened(saved).openshift4.files.inputs if each.file == WORKER)
+    assert old.unused == "worker.ign is used instead"
 
 
 def test_evidence_has_no_pem(collect):

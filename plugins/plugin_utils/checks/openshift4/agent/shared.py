@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ....knowledge.agent_config import NEVER_STARTS as NEVER_STARTS
 from ....model.finding import Finding, MissingEvidence
 from ....model.openshift4.site import Site4
 from ....readers.installer.agent_config import AgentConfig, AgentHost
 from ....readers.installer.nmstate import NetworkState
-
-NEVER_STARTS = "The install waits for it and never starts."
 
 
 def whole_config(site: Site4) -> AgentConfig:
