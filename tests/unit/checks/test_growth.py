@@ -10,6 +10,7 @@ import pytest
 
 from tests.rules.sites import of_hosts, of_inventory, of_site
 from tests.support import fake_cluster
+from tests.support.agent_site import AGENT, agent, host
 from tests.support.inventories import HEALTHY
 from tests.support.reporting import write
 from tests.support.site4 import CONFIG, NODES, append, edit, given
@@ -46,6 +47,17 @@ def nodes_in_every_file(count, _monkeypatch):
     )
 
 
+def agent_hosts_in_dns(count, _monkeypatch):
+    workers = {f"worker{number + 2}": address(number) for number in range(count)}
+    hosts = (
+        host(99, name, "worker").replace("192.0.2.99", ip).replace("ab:99", f"ac:{number:02x}")
+        for number, (name, ip) in enumerate(workers.items())
+    )
+    records = append("forward.zone", *(f"{name} IN A {ip}" for name, ip in workers.items()))
+    files = "lb_config", "dns_files"
+    return of_site(agent(append(AGENT, *hosts), records, workers=2, platform={"none": {}}, files=files))
+
+
 def lines_run(work):
     counts = Counter()
 
@@ -64,7 +76,9 @@ def lines_run(work):
     return counts
 
 
-@pytest.mark.parametrize("site", [inventory_with_a_fault_on_each_host, hosts_without_records, nodes_in_every_file])
+@pytest.mark.parametrize(
+    "site", [inventory_with_a_fault_on_each_host, hosts_without_records, nodes_in_every_file, agent_hosts_in_dns]
+)
 def test_no_line_runs_for_each_pair_of_hosts(site, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 

@@ -127,9 +127,9 @@ def _merged(saved: list[AgentHost], edited: list[AgentHost]) -> list[AgentHost]:
     if not edited:
         return saved
     by_mac = {nic.mac: host for host in saved for nic in host.nics}
-    hosts = []
+    hosts, matched = [], set()
     for host in edited:
         old = next((by_mac[nic.mac] for nic in host.nics if nic.mac in by_mac), None)
         hosts.append(replace(old, nics=host.nics, network=host.network) if old else host)
-        by_mac = {mac: each for mac, each in by_mac.items() if each is not old}
-    return [*hosts, *(host for host in saved if not host.network and host in by_mac.values())]
+        matched.add(old)
+    return [*hosts, *(host for host in saved if not host.network and host not in matched)]

@@ -14,6 +14,7 @@ from ...readers.boot.dhcp import Reservation
 from ...readers.installer.agent_config import AgentHost
 from ...readers.installer.nmstate import Link, StaticAddress, family_of
 from ...readers.source import Line
+from ..derived import Index
 from ..names import short
 from . import install_config
 from .inputs import SiteInputs
@@ -126,20 +127,23 @@ def _node(site: SiteInputs, host: AgentHost) -> Node:
     )
 
 
-def matching(node: Node, others: Iterable[Node]) -> Node | None:
-    """The same machine in another source. By name before address, since the address may be mistyped."""
-    others = list(others)
-    named = (each for each in others if node.name and short(node.name) in (short(each.name), each.label))
-    return next(named, None) or next((each for each in others if node.address and each.address == node.address), None)
+class SameMachines:
+    """Finds a node in another source. By name before address, since the address may be mistyped."""
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self._index = Index(nodes, lambda node: filter(None, (short(node.name), node.label, node.address)))
+
+    def find(self, node: Node) -> Node | None:
+        return next(iter(self._index.find([short(node.name)]) or self._index.find([node.address])), None)
 
 
 def as_nodes(site: SiteInputs, others: list[Node]) -> dict[AgentHost, Node]:
     """`others` are the nodes that the user listed or the site's files show. They fill what a host leaves open."""
     nodes = {host: _node(site, host) for host in (site.agent.hosts if site.agent else ())}
     meeting = (rendezvous(site) or ("",))[0]
-    hints = {}
+    hints, same = {}, SameMachines(others)
     for host, node in nodes.items():
-        other = matching(node, others)
+        other = same.find(node)
         if other:
             node.name, node.address = node.name or other.name, node.address or other.address
         if not node.address and meeting and sum(wanted_roles(site).values()) == len(nodes) == 1:
@@ -165,12 +169,12 @@ def first_nodes(site: SiteInputs) -> list[Node]:
 
 def with_unlisted(site: SiteInputs, listed: list[Node], found: list[Node]) -> list[Node]:
     """Hosts may boot without an entry, so the site's files fill the places that are free. None is for bootstrap."""
-    free = Counter(wanted_roles(site))
+    free, same = Counter(wanted_roles(site)), SameMachines(listed)
     free.subtract(node.role for node in listed)
     others = [
         node
         for node in found
-        if node.role != "bootstrap" and (not wanted_roles(site) or free[node.role] > 0) and not matching(node, listed)
+        if node.role != "bootstrap" and (not wanted_roles(site) or free[node.role] > 0) and not same.find(node)
     ]
     if not listed and not others and sum(wanted_roles(site).values()) == 1 and (meeting := rendezvous(site)):
         return [Node(role="master", address=meeting[0], locations=[meeting[1]])]

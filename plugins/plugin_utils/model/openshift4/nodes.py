@@ -74,7 +74,11 @@ class Nodes:
     @once_per_site
     def agent_host(self, node: Node) -> AgentHost | None:
         hosts = self._agent_hosts
-        return hosts.get(node) or hosts.get(agent_hosts.matching(node, hosts) or node)
+        return hosts.get(node) or hosts.get(self._same_machines.find(node) or node)
+
+    @cached_property
+    def _same_machines(self) -> agent_hosts.SameMachines:
+        return agent_hosts.SameMachines(self._agent_hosts)
 
     @cached_property
     def _agent_hosts(self) -> dict[Node, AgentHost]:
