@@ -12,5 +12,6 @@ requirements:
   - cryptography>=36 on the controller
   - dnspython>=2.2 on the controller
   - netaddr>=0.8 on the controller
+  - tomli on a controller with Python 3.9 or 3.10, to read an agent's registries.conf
 options: {}
 """

@@ -290,6 +290,15 @@ class Options:
         "and the DHCP configuration.",
         wrong_names=("pxe_files", "boot_config"),
     )
+    mirror_files: list[str] = _site4(
+        [],
+        "The output of oc-mirror (files, or its `cluster-resources` or workspace folder), or a file with the text that "
+        "`oc adm release mirror` printed.",
+        jobs=_PREFLIGHT,
+        modules=("check_install_config", "check_registry"),
+        wrong_names=("idms", "icsp", "mirror_dir", "oc_mirror"),
+        version_added="0.3.0",
+    )
     nameservers: list[str] = _site4(
         [],
         "The addresses of the DNS servers that the nodes will use. By default those in the boot files, or else those "

@@ -2,9 +2,11 @@
 
 import json
 from functools import partial
+from pathlib import Path
 
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.metadata import METADATA_ADDRESSES
 
 from tests.lab import content, release
 from tests.lab.content import REGISTRY
@@ -40,11 +42,12 @@ def test_mirror_passes_only_with_the_whole_release(lab):
     assert names(preflight(version="4.16.3").only("registry.image", "fail"), "190 of the 190")
 
     release.push_payload(server, "openshift/release", PAYLOAD_NAMES[1:])
-    found = preflight(release_image=image).only("registry.image", "fail")
-    assert names(found, "1 of the 190", "missing: etcd")
+    for known in ({"release_image": image}, {"version": "4.16"}):  # the mirror has one release of 4.16
+        assert names(preflight(**known).only("registry.image", "fail"), "1 of the 190", "missing: etcd")
 
     release.push_payload(server, "openshift/release", ["etcd"])
     assert names(preflight(release_image=image).only("registry.image", "pass"), "190 of 190")
+    assert names(preflight(version="4.16").only("registry.image", "unknown"), TAG, "openshift-install version")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +72,7 @@ def test_payload_is_read_by_a_vantage_host_with_python_2(lab, old_pythons):
 
 # Each port is one registry. An answer to GET tells how many calls came before it.
 MOCK = """
-import email.utils, http.server, threading, time
+import email.utils, http.server, socketserver, threading, time
 BEARER = 'Bearer realm="http://192.0.2.40:5000/token",service="lab"'
 CHALLENGES = {
     5004: [BEARER, 'Basic realm="other"'],
@@ -80,7 +83,7 @@ calls = {}
 
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
-        port, status, headers = self.server.server_port, 200, []
+        port, status, headers = self.server.server_address[1], 200, []
         first, count = calls.get(port, (time.time(), 0))
         calls[port] = first, count + 1
         waits = {5001: "1", 5002: "0", 5003: "3600", 5007: email.utils.formatdate(first + 4, usegmt=True)}
@@ -103,7 +106,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             super().handle_one_request()
 
 for port in range(5000, 5008):
-    threading.Thread(target=http.server.HTTPServer(("", port), Handler).serve_forever).start()
+    threading.Thread(target=socketserver.TCPServer(("", port), Handler).serve_forever).start()
 print("serving", flush=True)
 """
 
@@ -122,3 +125,41 @@ def test_rate_limits_and_challenges(lab, old_pythons, python):
     for port, is_throttled, calls in (("5002", True, 5), ("5003", False, 1)):
         assert (results[port]["status"], results[port].get("is_throttled", False)) == (429, is_throttled)
         assert json.loads(server.run(f"curl -s http://{server.ip}:{port}/").stdout)["calls"] == calls
+
+
+def survey(lab, python=None, *, storage_is_metadata=False):
+    """The results for the release image and its payload, what the registry saw, and the progress that was shown."""
+    server = lab.add_host("mock", content.SERVER)
+    storage = "192.0.2.41"
+    server.run(f"ip address add {storage}/24 dev eth0")
+    server.spawn(["python3", "-c", Path(__file__).with_name("moody_registry.py").read_text(), storage], says="serving")
+    shared = {"op": "registry", "registry": f"{server.ip}:5000", "auth": LOGIN, "accept": "*/*", "window": 30}
+    shared["list"] = {"id": "a", "readers": 1, "window": 30}
+    payload = {"images": [], "payload": "source.test/payload", "repository": "payload", "most": None, "connections": 8}
+    requests = {"release": shared | {"images": [["release", ""]], "tag_pattern": TAG}, "payload": shared | payload}
+    program = probe_program(requests=requests, seconds=30)
+    if storage_is_metadata:  # the mock's own address stands in for a real one
+        program = program.replace(METADATA_ADDRESSES[0], storage)
+    caller = lab.add_host("caller", "192.0.2.11", python=python)
+    done = caller.run(["env", "SHIFTREADY_PROBE_PROGRESS=1", f"python{python or 3}", "-"], stdin=program)
+    counts = json.loads(server.run(f"curl -s http://{server.ip}:5000/counts").stdout)
+    return json.loads(done.stdout)["results_by_key"], counts, done.stderr
+
+
+@pytest.mark.parametrize("python", [None, "2.7"])
+def test_payload_in_a_registry_with_errors_and_tokens_that_expire(lab, old_pythons, python):
+    results, counts, progress = survey(lab, python)
+    statuses = results["payload"]["components"]
+    others = {name: status for name, status in statuses.items() if status != 200}
+    assert (len(statuses), others) == (190, {"image-3": 404, "image-5": 503, "image-7": 0, "image-189": 429})
+    assert results["release"]["release_tags"] == [TAG]
+    assert {name for name in counts if name.startswith(("blob", "storage"))} == {"blob manifests", "storage"}
+    assert counts["tokens"] == 3  # one for each repository, and one renewal
+    assert counts["connections"] < 30
+    assert progress.splitlines() == [f"progress {number} of 190" for number in range(191)]
+
+
+def test_redirect_of_a_layer_to_a_metadata_service_is_not_followed(lab):
+    results, counts, _ = survey(lab, storage_is_metadata=True)
+    assert {name for name in counts if name.startswith(("blob", "storage"))} == {"blob manifests"}
+    assert results["release"]["listed"] == {}

@@ -32,7 +32,7 @@ def test_every_plugin_has_a_page(execute):
         assert [name for name, page in pages.items() if not page["doc"].get("version_added")] == []
         assert [name for name, page in public.items() if not (page["examples"] and page["return"])] == []
         needed = {line for page in public.values() for line in page["doc"]["requirements"] if ">=" in line}
-        packages = set((ROOT / "requirements.txt").read_text().split())
+        packages = {line for line in (ROOT / "requirements.txt").read_text().split() if "python_version" not in line}
         assert {line.split()[0] for line in needed} == {p for p in packages if kind == "filter" or "jmespath" not in p}
         for name in public if kind == "module" else ():
             shown = pages[name]["doc"]["options"].items()

@@ -115,7 +115,7 @@ def _registry(request):
         return result | {"step": "done", "components": dict.fromkeys(COMPONENTS[: request["most"]], 200)}
     manifests = {" ".join(image): 200 for image in request["images"] if image[1]}
     result |= {"tags": {name: 200 for name, reference in request["images"] if not reference}}
-    result |= {"listed": {PAYLOAD: len(COMPONENTS)}} if "list" in request else {}
+    result |= {"listed": {PAYLOAD: len(COMPONENTS)}} if "list" in request and manifests else {}
     return result | {"step": "done", "manifests": manifests}
 
 

@@ -10,7 +10,7 @@ from tests.support.ansible_run import ROOT
 # Each imports only from itself and from the rows above its own.
 LAYERS = (
     ("plugin_utils", "decoding", "errors", "libraries", "limits", "wording", "modules", "probe", "packages", "relay"),
-    ("results",),
+    ("results", "activity"),
     ("files", "codec", "option_values"),
     ("options",),
     ("knowledge",),

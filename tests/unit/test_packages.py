@@ -8,7 +8,8 @@ from tests.support.ansible_run import ROOT
 
 
 def test_the_table_is_requirements_txt():
-    assert list(REQUIREMENTS.values()) == (ROOT / "requirements.txt").read_text().split()
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    assert list(REQUIREMENTS.values()) == [line for line in lines if "python_version" not in line]
     assert missing_packages() == ""
 
 

@@ -88,7 +88,8 @@ class Probe:
             self._action._connection.set_become_plugin(None)  # type: ignore[arg-type]  # as Ansible does without become
         start = time.time()
         try:
-            with time_limit(self.access.timeout + (0 if "detach" in options else options["seconds"])):
+            windows = [each.get("window", 0) for each in options.get("requests", {}).values()]
+            with time_limit(self.access.timeout + (0 if "detach" in options else max([options["seconds"], *windows]))):
                 result = self._execute(options)
             end = time.time()
         except OutOfTime:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ..activity import ACTIVITY
 from .live import show_now
 
 _INTERVAL = 5.0
@@ -19,7 +20,7 @@ def progress(describe: Callable[[], str]) -> Iterator[None]:
 
     def report() -> None:
         while not ended.wait(_INTERVAL):
-            show_now(f"{describe()} ({time.monotonic() - start:.0f} s)")
+            show_now(f"{ACTIVITY.text or describe()} ({time.monotonic() - start:.0f} s)")
 
     reporter = threading.Thread(target=report, daemon=True)
     reporter.start()

@@ -10,6 +10,7 @@ from ..jobs.context import run_options_of
 from ..jobs.site_options import site_options_of, version_option
 from .check_action import CheckAction
 from .play_inventory import PlayInventory
+from .progress import progress
 from .task_host import TaskHost
 
 
@@ -32,5 +33,6 @@ class SiteAction(CheckAction):
             run_options=run_options_of(self.options),
             openshift4=new_site_evidence(site),
         )
-        collect_site(evidence, site, TaskHost(self, self.task_vars, self.host), self.network_parts)
+        with progress(lambda: f"Still collecting from {self.host}"):
+            collect_site(evidence, site, TaskHost(self, self.task_vars, self.host), self.network_parts)
         return evidence

@@ -12,6 +12,7 @@ from typing import TextIO
 
 import click
 
+from ..activity import ACTIVITY
 from .names import with_flags
 
 _COLOURS = {"fail": "red", "warn": "yellow", "pass": "green"}
@@ -75,7 +76,7 @@ class Console:
             while not ended.wait(1):
                 with self._lock:
                     if self._is_working:
-                        self.status(f"{text} ({time.monotonic() - started:.0f} s)")
+                        self.status(f"{ACTIVITY.text or text} ({time.monotonic() - started:.0f} s)")
 
         if _is_terminal(sys.stderr):
             threading.Thread(target=count, daemon=True).start()

@@ -15,6 +15,8 @@ from ..readers.certificates import read_der
 from .facts import Request, Requests
 
 CONTENT_WINDOW = 10.0
+PAYLOAD_WINDOW = 60.0
+_CONNECTIONS = 8  # to each mirror
 # Added by an admin. A newly installed machine will not have them, so they must not count as public CAs.
 _LOCAL_CAS = ["/etc/pki/ca-trust/source/anchors/*", "/usr/local/share/ca-certificates/*"]
 _PUBLIC_SAMPLE = 3  # a public registry has the whole payload, so only access to it is tested
@@ -39,20 +41,22 @@ def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = Fal
     return request
 
 
-def release_requests(sources: list[Source], architecture: str, *, logs_in: bool) -> Requests:
+def release_requests(
+    sources: list[Source], architecture: str, *, logs_in: bool, payload_window: float = CONTENT_WINDOW
+) -> Requests:
     """The requests for the payload wait for the image list that a request for the release image reads."""
     requests = {source.key: registry_request(source, logs_in=logs_in) for source in sources}
     if logs_in and any(source.payload for source in sources):
         readers = {source.key for source in sources if not source.payload}
-        shared = {"id": token_hex(8), "readers": len(readers)}
+        shared = {"id": token_hex(8), "readers": len(readers), "window": CONTENT_WINDOW}
         for source in sources:
             request = requests[source.key]
             if source.payload:
                 most = _PUBLIC_SAMPLE if source.is_public else None
                 wanted = {"payload": source.payload, "repository": source.images[0].repository, "most": most}
-                request |= {"list": shared, **wanted}
+                request |= {"list": shared, "connections": _CONNECTIONS, "window": payload_window, **wanted}
             else:
-                request |= {"list": shared, "architecture": architecture}
+                request |= {"list": shared, "architecture": architecture, "tag_pattern": source.tag_pattern}
     return requests
 
 

@@ -9,10 +9,11 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
+from ..activity import ACTIVITY
 from ..decoding import decode
 from ..evidence.host import ProbeResults
 from ..probe import host, programs, search
-from ..probe.base import guarded, in_background, now
+from ..probe.base import PROGRESS_VARIABLE, guarded, in_background, now
 from .facts import Requests
 from .program import probe_program
 
@@ -55,9 +56,34 @@ class Controller(LocalPaths):
     def run(self, requests: Requests, seconds: float) -> ProbeResults:
         if all(request["op"] in _FILE_OPERATIONS for request in requests.values()):
             return _in_this_process(requests, seconds)
-        text = probe_program(requests=requests, seconds=seconds)
-        done = subprocess.run([sys.executable, "-IS", "-"], input=text.encode(), capture_output=True, check=True)
-        return dict(json.loads(decode(done.stdout))["results_by_key"])
+        output = _in_a_child(probe_program(requests=requests, seconds=seconds))
+        return dict(json.loads(decode(output))["results_by_key"])
+
+
+def _in_a_child(program: str) -> bytes:
+    """The child's counts are added to the current activity."""
+    command, activity, errors = [sys.executable, "-IS", "-"], ACTIVITY.text, list[bytes]()
+    reading, writing = os.pipe()
+
+    def follow() -> None:
+        with open(reading, "rb") as lines:
+            for line in lines:
+                if not line.startswith(b"progress "):
+                    errors.append(line)
+                elif activity and ACTIVITY.text:
+                    ACTIVITY.text = f"{activity}: {decode(line).removeprefix('progress ').strip()}"
+
+    follower, environment = in_background(follow), {**os.environ, PROGRESS_VARIABLE: "1"}
+    try:
+        done = subprocess.run(
+            command, input=program.encode(), stdout=subprocess.PIPE, stderr=writing, env=environment, check=False
+        )
+    finally:
+        os.close(writing)
+    follower.join(1)  # a command that hangs may hold the pipe open
+    done.stderr = b"".join(errors)
+    done.check_returncode()
+    return done.stdout
 
 
 def _in_this_process(requests: Requests, seconds: float) -> ProbeResults:

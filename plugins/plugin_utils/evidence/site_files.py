@@ -9,11 +9,13 @@ from typing import Annotated, Optional
 from ..codec import Key
 from ..readers.boot.dhcp import Dhcp, Reservation
 from ..readers.boot.menu import BootEntry
+from ..readers.certificates import Certificate
 from ..readers.dns.access import NameServerConfig
 from ..readers.dns.records import DnsData
 from ..readers.installer.agent_config import AgentConfig
 from ..readers.installer.ignition import Ignition
 from ..readers.installer.install_config import InstallConfig
+from ..readers.installer.mirror_sets import MirrorRule
 from ..readers.installer.state import InstallerState
 from ..readers.load_balancer.config import LoadBalancer
 from ..readers.source import Line, Problem
@@ -56,6 +58,19 @@ class InstallDirectory:
 
 
 @dataclass
+class MirrorFiles:
+    """The mirrors that other files than install-config set."""
+
+    output: Annotated[list[MirrorRule], Key("output")] = field(default_factory=list)  # of oc-mirror or oc
+    output_problems: Annotated[list[Problem], Key("output_problems")] = field(default_factory=list)
+    manifests: Annotated[list[MirrorRule], Key("manifests")] = field(default_factory=list)
+    # In the folder mirror/ of an agent-based install.
+    registries_conf: Annotated[list[MirrorRule], Key("registries_conf")] = field(default_factory=list)
+    ca_bundle: Annotated[list[Certificate], Key("ca_bundle")] = field(default_factory=list)
+    directory_problems: Annotated[list[Problem], Key("directory_problems")] = field(default_factory=list)
+
+
+@dataclass
 class FoundFiles:
     """What discovery has found for the options of the same names."""
 
@@ -94,6 +109,7 @@ class SiteFiles:
     dns_problems: Annotated[list[Problem], Key("dns_problems")] = field(default_factory=list)
     boot_problems: Annotated[list[Problem], Key("boot_problems")] = field(default_factory=list)
     name_servers: Annotated[list[NameServerConfig], Key("name_servers")] = field(default_factory=list)
+    mirrors: Annotated[MirrorFiles, Key("mirror_files")] = field(default_factory=MirrorFiles)
     inputs: Annotated[list[Input], Key("inputs")] = field(default_factory=list)
     found: Annotated[FoundFiles, Key("found")] = field(default_factory=FoundFiles)
     installer: Annotated[InstallerProgram, Key("installer")] = field(default_factory=InstallerProgram)

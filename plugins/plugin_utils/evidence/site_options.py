@@ -38,6 +38,7 @@ class SiteOptions:
     lb_config: Annotated[list[str], Key("lb_config")] = field(default_factory=list)
     dns_files: Annotated[list[str], Key("dns_files")] = field(default_factory=list)
     boot_files: Annotated[list[str], Key("boot_files")] = field(default_factory=list)
+    mirror_files: Annotated[list[str], Key("mirror_files")] = field(default_factory=list)
     nameservers: Annotated[list[str], Key("nameservers")] = field(default_factory=list)
     ignition_url: Annotated[str, Key("ignition_url")] = ""
     # Used instead of those that DNS gives.

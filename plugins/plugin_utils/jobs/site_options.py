@@ -49,7 +49,8 @@ def site_options_of(options: Options, inventory: Inventory) -> SiteOptions:
     url = options.ignition_url
     if url and not (url_host(url) and url.lower().startswith(("http://", "https://"))):
         raise InputError("the Ignition URL must look like http://HOST:PORT/FOLDER")
-    for path in filter(None, (options.install_dir, *options.lb_config, *options.dns_files, *options.boot_files)):
+    files = (*options.lb_config, *options.dns_files, *options.boot_files, *options.mirror_files)
+    for path in filter(None, (options.install_dir, *files)):
         if options.vantage not in ("", "localhost") and not path.startswith("/"):
             raise InputError(f'the files are read on {options.vantage}, so "{path}" must be an absolute path there')
     return SiteOptions(
@@ -59,6 +60,7 @@ def site_options_of(options: Options, inventory: Inventory) -> SiteOptions:
         lb_config=options.lb_config,
         dns_files=options.dns_files,
         boot_files=options.boot_files,
+        mirror_files=options.mirror_files,
         nameservers=list(map(canonical_ip, parse_addresses(options.nameservers))),
         ignition_url=url,
         lb_addresses=list(map(canonical_ip, parse_addresses(options.lb_address))),

@@ -27,6 +27,7 @@ class Source:
     location: tuple[Line, ...] = field(default=(), compare=False)
     doubt: str = ""  # why a missing image may do no harm
     payload: str = ""  # the payload's repository, if this source is tested for the payload
+    tag_pattern: str = ""  # the tags that the release image may have, if it is not known
     is_placeholder: bool = False  # only its registry counts, since what the install needs of it is not known
 
     @property
@@ -76,6 +77,9 @@ class Answer:
     is_throttled: Annotated[bool, Key("is_throttled")] = False  # every attempt that a node would make got 429
     # How many images the release names in each repository.
     listed: Annotated[dict[str, int], Key("listed")] = field(default_factory=dict)
+    # Why there is no such list: incomplete (a part of the image is missing), architecture, too_large or no_list.
+    list_gap: Annotated[str, Key("list_gap")] = ""
+    release_tags: Annotated[list[str], Key("release_tags")] = field(default_factory=list)  # that fit `tag_pattern`
     # The status of each of those, by its name.
     components: Annotated[dict[str, int], Key("components")] = field(default_factory=dict)
     serves: Annotated[bool, Key("serves")] = False  # of a repository

@@ -18,6 +18,7 @@ else:
 
 MAX_BYTES = 8 * 1024 * 1024
 OPERATIONS = {}  # type: dict[str, Callable[[Data, Data], Any]]
+PROGRESS_VARIABLE = "SHIFTREADY_PROBE_PROGRESS"
 CHILDREN = []  # type: list[Popen[bytes]]
 
 
@@ -28,6 +29,13 @@ class Halt(Exception):
 def now():
     # type: () -> float
     return os.times()[4]  # monotonic on Python 2.7 too
+
+
+def show_progress(done, total):
+    # type: (int, int) -> None
+    """Only for a caller that reads it while the probe runs, which Ansible does not."""
+    if PROGRESS_VARIABLE in os.environ:
+        os.write(2, ("progress %d of %d\n" % (done, total)).encode("ascii"))
 
 
 def in_background(function, *args):

@@ -1,8 +1,9 @@
 """Tests an image registry."""
 
 from .base import Data, guarded, operation
-from .payload import ask_for_payload, read_list, shared_list
+from .payload import ask_for_payload, shared_list
 from .registry_client import Client, json_of
+from .release import matching_tags, read_list
 
 
 def ask_for_images(client):
@@ -20,6 +21,19 @@ def ask_for_images(client):
     client.result["step"] = "done"
 
 
+def release_images(request, result, client):
+    # type: (Data, Data, Client) -> list[tuple[str, str, str]]
+    """If the release image is not known or not under the guessed tag, the only tag that fits stands for it."""
+    repository, reference = request["images"][0]
+    statuses = list(result["manifests"].values())
+    if statuses in ([], [404]) and request.get("tag_pattern"):
+        tags = result["release_tags"] = matching_tags(client, repository, request["tag_pattern"])[:100]
+        reference = tags[0] if len(tags) == 1 else ""
+    elif statuses != [200]:
+        return []
+    return read_list(client, repository, reference, result) if reference else []
+
+
 @operation("registry")
 def registry(request, result):
     # type: (Data, Data) -> None
@@ -31,8 +45,8 @@ def registry(request, result):
     try:
         if client.ping() and "images" in request:
             (ask_for_payload if "payload" in request else ask_for_images)(client)
-        if is_release and list(result["manifests"].values()) == [200]:
-            images = guarded(lambda *_: read_list(client.copy(), *request["images"][0]), request, {}) or []
+        if is_release and result["step"] == "done":
+            images = guarded(lambda *_: release_images(request, result, client.copy()), request, {}) or []
             repositories = [repository for _, repository, _ in images]
             result["listed"] = {name: repositories.count(name) for name in set(repositories)}
     finally:

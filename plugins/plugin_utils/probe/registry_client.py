@@ -64,7 +64,8 @@ class Client(object):
         # type: () -> Client
         """With the same credentials and a result of its own, for side requests."""
         other = Client(self.request, {})
-        other.base, other.deadline, other.headers = self.base, self.deadline, self.headers
+        other.base, other.deadline = self.base, self.deadline
+        other.challenge, other.headers = self.challenge, self.headers
         other.web.addresses, other.web.contexts = dict(self.web.addresses), self.web.contexts
         return other
 

@@ -17,10 +17,10 @@ from .tls import der_of, load_trust, tls_context
 if sys.version_info[0] == 2:
     from urllib import unquote
 
-    from httplib import HTTPConnection
+    from httplib import HTTPConnection, HTTPException
     from urlparse import urljoin, urlsplit
 else:
-    from http.client import HTTPConnection
+    from http.client import HTTPConnection, HTTPException
     from urllib.parse import unquote, urljoin, urlsplit
 
 MAX_REDIRECTS = 5
@@ -76,6 +76,8 @@ class Web(object):
         self.request, self.result = request, result
         self.addresses = addresses or {}  # type: Data
         self.contexts = {}  # type: Data
+        self.idle = {}  # type: dict[tuple[str, str], HTTPConnection]
+        self.url = ""  # the last one that was asked for
 
     def halt(self, outcome, **details):
         # type: (str, Any) -> Halt
@@ -185,7 +187,7 @@ class Web(object):
 
     def send(self, method, url, headers):
         # type: (str, str, Data) -> Any
-        parts = urlsplit(url)
+        self.url, parts = url, urlsplit(url)
         if parts.scheme not in ("http", "https"):
             raise self.halt("unsupported")
         host, proxy = parts.netloc.rpartition("@")[2], self.proxy_for(parts)
@@ -195,10 +197,21 @@ class Web(object):
         if proxy and parts.scheme == "http":
             target = "http://" + host + target
             headers.update(auth_header("Proxy-Authorization", proxy))
-        connection = HTTPConnection(host)
-        connection.sock = self.secure(parts) if parts.scheme == "https" else self.open_socket(parts)
-        connection.request(method, target, headers=headers)
-        response = connection.getresponse()
+        connection, response = self.idle.pop((parts.scheme, host), None), None
+        if connection:
+            try:
+                connection.request(method, target, headers=headers)
+                response = connection.getresponse()
+            except (EnvironmentError, HTTPException):  # a server may close an idle connection at any time
+                connection.close()
+        if not connection or not response:
+            connection = HTTPConnection(host)
+            connection.sock = self.secure(parts) if parts.scheme == "https" else self.open_socket(parts)
+            connection.request(method, target, headers=headers)
+            response = connection.getresponse()
+        if method == "HEAD" and connection.sock:  # with no body to read, it is free for the next request
+            response.close()
+            self.idle[parts.scheme, host] = connection
         self.result["status"] = response.status
         return response
 

@@ -48,7 +48,8 @@ def _unread_files(evidence: Evidence) -> list[Input]:
     if not (section := evidence.openshift4) or section.files:
         return []
     options = section.options
-    paths = filter(None, [options.install_dir, *options.lb_config, *options.dns_files, *options.boot_files])
+    files = (*options.lb_config, *options.dns_files, *options.boot_files, *options.mirror_files)
+    paths = filter(None, [options.install_dir, *files])
     return [Input(path, options.vantage or CONTROLLER, unused=_why_unread(evidence)) for path in paths]
 
 

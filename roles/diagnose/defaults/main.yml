@@ -24,6 +24,7 @@ shiftready_lb_config: []
 shiftready_lb_address: []
 shiftready_dns_files: []
 shiftready_boot_files: []
+shiftready_mirror_files: []
 shiftready_nameservers: []
 shiftready_ignition_url: ""
 shiftready_vantage: ""

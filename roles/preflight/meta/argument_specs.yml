@@ -147,6 +147,12 @@ argument_specs:
         type: raw
         default: []
         version_added: 0.1.0
+      shiftready_mirror_files:
+        description: The output of oc-mirror (files, or its C(cluster-resources) or workspace folder), or a file
+          with the text that C(oc adm release mirror) printed.
+        type: raw
+        default: []
+        version_added: 0.3.0
       shiftready_nameservers:
         description: The addresses of the DNS servers that the nodes will use. By default those in the boot files,
           or else those of the host that reads the files.

@@ -5,57 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.derived import once_per_site
-from ...model.openshift4 import install_config
-from ...model.openshift4.pull_sources import (
-    credentials_for,
-    is_payload_unreachable,
-    mirrors_of,
-    payload_repositories,
-    product,
-)
+from ...model.openshift4.pull_sources import is_payload_unreachable
 from ...model.openshift4.site import Site4
 from ...model.sites import AnySite
 from ...wording import listing
-from ..api import SITE4, Finding, MissingEvidence, check, fail, passed, unknown
+from ..api import Finding, Line, MissingEvidence, fail, passed, unknown
 from .answers import DENIED
 from .pull_tests import PullTest, pull_tests
 
-
-def _has_mirrors(site: Site4) -> bool:
-    return bool(site.known_config and install_config.mirrors(site.known_config))
-
-
-@check(
-    "registry.payload_source", SITE4, applies=_has_mirrors, module="check_registry", also_in=("check_install_config",)
-)
-def payload_source(site: Site4) -> Iterator[Finding]:
-    """With mirrors, the release payload's repository has a mirror too, or credentials in the pull secret."""
-    config, made_by = site.config, product(site)
-    if not made_by:
-        return
-    name = payload_repositories(site)[0]
-    if mirrors := mirrors_of(site, name):
-        yield passed(
-            f"The repository {name}, which holds the release payload, has a mirror.", config.location(*mirrors)
-        )
-    elif not made_by.needs_login:
-        return
-    elif credentials_for(site, name):
-        yield passed(
-            f"The repository {name} has no mirror, but the pull secret has credentials for it.",
-            config.location("pullSecret"),
-        )
-    elif config.pull_secret.fault or not config.pull_secret.registries:
-        raise MissingEvidence(
-            f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret"
-        )
-    else:
-        yield fail(
-            f"The release payload is in {name}, which has no mirror, and pullSecret has no credentials for it. "
-            "The bootstrap machine cannot pull its images.",
-            f"Add the entry with `source: {name}` that oc-mirror or `oc adm release mirror` printed.",
-            config.location(*install_config.MIRROR_KEYS, "pullSecret"),
-        )
+_NAMES_IN_A_LINE = 20
+_LIST_GAPS = {
+    "architecture": "it has no image for the control plane's architecture",
+    "too_large": "it is in no layer that is within the limit on downloads",
+    "no_list": "no layer has release-manifests/image-references",
+}
 
 
 @once_per_site
@@ -68,42 +31,81 @@ def listed_images(site: AnySite, repository: str) -> int:
     return _listed(site).get(repository, 0)
 
 
-def unchecked_payload(site: Site4) -> Iterator[Finding]:
+def unchecked_payload(site: Site4, release: PullTest) -> Iterator[Finding]:
     """For a release image that exists, and whose payload should have been checked."""
     if is_payload_unreachable(site):
         yield unknown("The release payload was not checked.", caused_by="registry.payload_source")
         return
     if not (tried := {pull_test.source.payload for pull_test in pull_tests(site)[0] if pull_test.source.payload}):
         return
-    if not _listed(site):
-        reason = "The release image exists, but its list of payload images could not be read."
-        yield unknown(reason, "Test whether it can be pulled: oc adm release info IMAGE")
-    elif others := sorted(_listed(site).keys() - tried):
-        yield unknown(f"The release also lists images in {listing(others)}. They were not checked.")
-
-
-def payload(pull_test: PullTest, count: int) -> Iterator[Finding]:
-    """`count` is how many images the release lists in the repository that this source mirrors."""
-    source, statuses = pull_test.source, pull_test.answer.components
-    name = source.images[0].name
-    if pull_test.answer.step == "login" or (not source.login and statuses and set(statuses.values()) <= set(DENIED)):
-        raise MissingEvidence("The registry denied access.", "registry.login")
-    found = sum(status == 200 for status in statuses.values())
-    if absent := sorted(each for each, status in statuses.items() if status in (404, *DENIED)):
-        is_certain = all(statuses[each] == 404 for each in absent)
+    if _listed(site):
+        if others := sorted(_listed(site).keys() - tried):
+            yield unknown(f"The release also lists images in {listing(others)}. They were not checked.")
+    elif release.answer.list_gap == "incomplete":
         yield fail(
-            f"{name} does not have{'' if is_certain else ', or denies access to,'} {len(absent)} of the "
-            f'{count} images that the release lists. Pulls fail with "manifest unknown".',
-            f"Mirror the whole release again, or correct the mirror of {source.payload} in install-config.",
-            pull_test.lines(f"missing: {listing(absent)}"),
+            f"{release.source.images[0].name} has the manifest of the release image, but not all of its parts. "
+            "It cannot be pulled.",
+            "Mirror the whole release again.",
+            release.lines("a layer, or the manifest for this architecture: HTTP 404"),
         )
-    elif not statuses or found < len(statuses):
-        seen = pull_test.lines(f"{name}: {found} of {count} found")
-        raise MissingEvidence("Not every image that the release lists got a clear answer in time.", evidence=seen)
     else:
+        why = _LIST_GAPS.get(release.answer.list_gap)
+        reason = f"The release image exists, but its list of payload images could not be read{f': {why}' * bool(why)}."
+        yield unknown(reason, "Test whether it can be pulled: oc adm release info IMAGE")
+
+
+def _absent(mirror: PullTest) -> set[str]:
+    """A registry may deny a repository that it does not have. A denial among other answers proves nothing."""
+    statuses = mirror.answer.components
+    if mirror.source.login and set(statuses.values()) <= set(DENIED):
+        return set(statuses)
+    return {name for name, status in statuses.items() if status == 404}
+
+
+def _name_lines(what: str, names: list[str]) -> list[Line]:
+    starts = range(0, len(names), _NAMES_IN_A_LINE)
+    return [Line(f"{what}: {', '.join(names[start : start + _NAMES_IN_A_LINE])}") for start in starts]
+
+
+def _tally(mirror: PullTest, count: int) -> list[Line]:
+    found = sum(status == 200 for status in mirror.answer.components.values())
+    return mirror.lines(f"{mirror.source.images[0].name}: {found} of {count} found")
+
+
+def payload(mirrors: list[PullTest], count: int) -> Iterator[Finding]:
+    """A node tries each mirror for each image. `count` is how many the release lists in the mirrored repository."""
+    answers = [(name, status) for mirror in mirrors for name, status in mirror.answer.components.items()]
+    asked, found = {name for name, _ in answers}, {name for name, status in answers if status == 200}
+    if all(each.is_denied for each in mirrors):
+        raise MissingEvidence("The registry denied access.", "registry.login")
+    absent = sorted(set.intersection(*map(_absent, mirrors)))
+    tallies = [line for mirror in mirrors for line in _tally(mirror, count)]
+    if absent:
+        is_certain = all(mirror.answer.components[absent[0]] == 404 for mirror in mirrors)
+        names, source = listing(each.source.images[0].name for each in mirrors), mirrors[0].source.payload
+        lacks, denies = ("do not have", "deny") if mirrors[1:] else ("does not have", "denies")
+        yield fail(
+            f"{names} {lacks}{'' if is_certain else f', or {denies} access to,'} {len(absent)} of the {count} images "
+            f'that the release lists: {listing(absent)}. Pulls fail with "manifest unknown".',
+            f"Mirror the whole release again, or correct the mirror of {source} in install-config.",
+            [*_name_lines("missing", absent), *tallies],
+        )
+    if unclear := sorted(asked.difference(found, absent)):
+        codes = sorted({status for name, status in answers if name in unclear and status != 404})
+        seen = listing((f"HTTP {code}" if code else "no answer in time" for code in codes), "or")
+        yield unknown(
+            f"It is not known whether {len(unclear)} of the {count} images that the release lists are mirrored "
+            f"({seen or 'one mirror could not be asked'}): {listing(unclear)}.",
+            "Run again when the registry is less busy, and look at its log.",
+            [*_name_lines("no clear answer", unclear), *tallies],
+        )
+    elif not asked:
+        raise MissingEvidence("No image that the release lists got an answer in time.", evidence=tallies)
+    elif not absent:
+        is_whole = len(found) == count
         claim = (
             "Each image of the release payload exists."
-            if found == count
+            if is_whole
             else "A sample of the release payload's images exists."
         )
-        yield passed(claim, pull_test.lines(f"{name}: {found} of {count} images checked and found"))
+        yield passed(claim, tallies)

@@ -18,6 +18,7 @@ from ...model.pulls import Answer, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
 from ..severity import softened
+from .answers import DENIED
 
 _STEPS = ("", "greeting", "login", "manifest", "done")
 
@@ -32,7 +33,17 @@ class PullTest(NamedTuple):
 
     @property
     def has_images(self) -> bool:
-        return set((self.answer.components if self.source.payload else self.answer.manifests).values()) == {200}
+        return self._statuses == {200} or (bool(self.answer.manifests) and len(self.answer.release_tags) == 1)
+
+    @property
+    def is_denied(self) -> bool:
+        """The login failed, or there is none and one is needed."""
+        needs_login = not self.source.login and bool(self._statuses) and self._statuses <= set(DENIED)
+        return self.answer.step == "login" or needs_login
+
+    @property
+    def _statuses(self) -> set[int]:
+        return set((self.answer.components if self.source.payload else self.answer.manifests).values())
 
 
 PullTestRule = Callable[[AnySite, PullTest], Iterable[Finding]]
@@ -71,19 +82,33 @@ def pulls_images(site: AnySite) -> bool:
     return isinstance(site, Site4) or bool(pulling_hosts(site))
 
 
+def _furthest(group: list[PullTest]) -> PullTest:
+    return max(group, key=lambda pull_test: _STEPS.index(pull_test.answer.step))
+
+
+def alternatives(site: AnySite, source: Source) -> list[PullTest]:
+    """On 4.x, the test of each mirror of the same repository, with the source's own, in the order of a pull."""
+    same = (each for each in pull_tests(site)[0] if isinstance(site, Site4) and each.source.payload == source.payload)
+    return list(map(_furthest, grouped((each.source, each) for each in same).values()))
+
+
+def _is_served_by_others(site: AnySite, source: Source) -> bool:
+    others = [each for each in alternatives(site, source) if each.source != source]
+    answers = [answer for each in others for answer in each.answer.components.items()]
+    found = {name for name, status in answers if status == 200}
+    return any(each.has_images for each in others) or (bool(found) and found == {name for name, _ in answers})
+
+
 def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -> Iterator[Finding]:
-    found, gaps = pull_tests(site)
-    yield from gaps
-    serving = {pull_test.source for pull_test in found if pull_test.has_images} if isinstance(site, Site4) else set()
+    yield from pull_tests(site)[1]
     for group in groups:
-        pull_test = max(group, key=lambda pull_test: _STEPS.index(pull_test.answer.step))
-        has_other = any(each != pull_test.source and each.payload == pull_test.source.payload for each in serving)
+        pull_test = _furthest(group)
         try:
             findings = list(rule(site, pull_test))
         except MissingEvidence as gap:
             findings = [gap.finding]
         for finding in findings:
-            if finding.status == "fail" and has_other:
+            if finding.status == "fail" and _is_served_by_others(site, pull_test.source):
                 finding = softened(finding, "Another mirror has the release.")
             yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 

@@ -11,12 +11,16 @@ from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
 from ...wording import listing, moment
-from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
+from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..severity import in_releases, softened
 from .answers import DENIED, certificate_problem, connection_failure
 from .payload import listed_images, payload, unchecked_payload
-from .pull_tests import PullTest, over_images, over_logins, over_registries, pulls_images
+from .pull_tests import PullTest, alternatives, over_images, over_logins, over_registries, pulls_images
 
+_NAME_THE_RELEASE = (
+    "Put openshift-install on the PATH, or name the release image that `openshift-install version` prints "
+    "(shiftready_release_image)"
+)
 _NO_PULL = "No image can be pulled from it."
 
 
@@ -205,13 +209,19 @@ def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
 
 
 def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
-    step = "Name the release image (shiftready_release_image)" if isinstance(site, Site4) else "Set openshift_image_tag"
+    step = _NAME_THE_RELEASE if isinstance(site, Site4) else "Set openshift_image_tag"
+    if (tags := pull_test.answer.release_tags) and isinstance(site, Site4):
+        checked = "The images of none were checked." if tags[1:] else "It was checked in its place."
+        message = f"The installer's release is not known. {pull_test.source.images[0].name} has {listing(tags)}."
+        yield unknown(f"{message} {checked}", f"{step}.", pull_test.lines(f"tags: {', '.join(tags)}"))
+        yield from () if tags[1:] else unchecked_payload(site, pull_test)
+        return
     if set(pull_test.answer.tags.values()) != {404}:
         raise MissingEvidence("The tag or digest of the images is not known yet.", fix=f"{step}.")
     yield warn(
         f"{pull_test.source.images[0].name} does not exist or has no tag, so the release is probably missing. "
         'Pulls then fail with "manifest unknown".',
-        f"Mirror the release, or correct the repository's name. {step} to check for the exact image.",
+        f"Mirror the release, or correct the repository's name. {step}, to check for the exact image.",
         pull_test.lines(f"{pull_test.source.images[0].name}: no tags"),
     )
 
@@ -220,19 +230,29 @@ def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
 def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry has the manifest of each image that the install starts with; a 4.x mirror has the whole release."""
     source, answer = pull_test.source, pull_test.answer
+    mirrors = alternatives(site, source)
     if source.payload:
-        if count := listed_images(site, source.payload):
-            _require_response(site, pull_test)
-            yield from payload(pull_test, count)
+        if (count := listed_images(site, source.payload)) and source == mirrors[0].source:
+            if not any(each.answer.components for each in mirrors):
+                _require_response(site, pull_test)
+            yield from payload(mirrors, count)
         return
+    others = [each for each in mirrors if each.source != source]
+    if not pull_test.has_images and any(each.has_images for each in others):
+        return  # a node tries each mirror
     _require_response(site, pull_test)
     if not any(each.reference for each in source.images):
         yield from _no_reference(site, pull_test)
         return
     statuses = {each: answer.manifests.get(f"{each.repository} {each.reference}", 0) for each in source.images}
-    if answer.step == "login" or (not source.login and set(statuses.values()) <= set(DENIED)):
+    if len(answer.release_tags) == 1:  # the same version, with another suffix than was guessed
+        statuses = {source.images[0]._replace(reference=answer.release_tags[0]): 200}
+    if pull_test.is_denied:
         raise MissingEvidence("The registry denied access.", "registry.login")
     if absent := {each: status for each, status in statuses.items() if status in (404, *DENIED)}:
+        if any(each.answer.status >= 429 or each.answer.late for each in others):
+            message = f"{source.registry} does not have {listing(absent)}, and another mirror gave no clear answer."
+            raise MissingEvidence(message, evidence=pull_test.lines())
         is_certain = set(absent.values()) == {404}
         yield fail_or_warn(
             f"{source.registry} does not have{'' if is_certain else ', or denies access to,'} "
@@ -248,4 +268,4 @@ def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
         seen = [line for each in statuses for line in pull_test.lines(f"{each}: HTTP 200")]
         yield passed(f"The registry has the manifest of {what}.", seen)
         if isinstance(site, Site4):
-            yield from unchecked_payload(site)
+            yield from unchecked_payload(site, pull_test)

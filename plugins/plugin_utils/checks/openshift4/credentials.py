@@ -6,19 +6,16 @@ from collections.abc import Iterator
 
 from ...knowledge.install_rules import BAD_KEY_AMONG_SSH_KEYS
 from ...knowledge.releases4 import DECODES_EVERY_AUTH
-from ...model.openshift4 import install_config
+from ...model.openshift4.mirror_rules import boot_rules
 from ...model.openshift4.pull_sources import credentials_for, payload_repositories
 from ...model.openshift4.site import Site4
+from ...readers.installer.images import registry_of
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .install_config import REJECTED, location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"
 _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."
-
-
-def _registry(repository: str) -> str:
-    return repository.partition("/")[0].lower()
 
 
 def _has_credentials(site: Site4, repository: str) -> bool:
@@ -38,21 +35,20 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
     if secret.fault:
         yield rejected(f"pullSecret cannot be used: {secret.fault}.", _COPY_AGAIN, location)
         return
-    mirrors = set(map(_registry, install_config.mirrors(config).values()))
-    needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(_registry, secret.registries))
+    repositories = [rule.mirror for rule in boot_rules(site) if rule.mirror]
+    mirrors = set(map(registry_of, repositories))
+    needed, known = mirrors or {_RELEASE_REGISTRY}, set(map(registry_of, secret.registries))
     is_strict = DECODES_EVERY_AUTH.covers(site.release.minors)
-    if damaged := [name for name in secret.undecodable if "." in name or _registry(name) in needed or is_strict]:
+    if damaged := [name for name in secret.undecodable if "." in name or registry_of(name) in needed or is_strict]:
         yield fail_or_warn(
             f"The auth for {listing(damaged)} in pullSecret is not user:password in base64. "
             "The installer accepts it, but pulls from that registry fail.",
             f"{_COPY_AGAIN} To create an auth value, run: printf %s user:password | base64 -w0",
             location,
-            fatal=not needed.isdisjoint(map(_registry, damaged)),
+            fatal=not needed.isdisjoint(map(registry_of, damaged)),
         )
     has_release_auth = _has_credentials(site, payload_repositories(site)[0])
-    if missing := sorted(
-        {_registry(m) for m in install_config.mirrors(config).values() if not _has_credentials(site, m)}
-    ):
+    if missing := sorted({registry_of(m) for m in repositories if not _has_credentials(site, m)}):
         yield warn(
             f"pullSecret has no credentials for the mirror {listing(missing)}. "
             'Unless it allows anonymous pulls, the bootstrap machine fails with "unauthorized".',
@@ -108,6 +104,9 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
     location, policy = location_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
     fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
     require_typed(config, "additionalTrustBundle")
+    own = site.files.mirrors.ca_bundle  # an agent's, which takes the setting's place
+    bundle, holder = own or config.trust_bundle, own[0].path if own else "additionalTrustBundle"
+    location = [Line(holder, holder)] if own else location
     if config.trust_bundle_comments:
         comment = config.trust_bundle_comments[0]
         is_refused = comment.is_in_last_block and not comment.is_header
@@ -120,28 +119,28 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
         )
     elif config.trust_bundle_fault:
         yield rejected(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}.", fix, location)
-    elif install_config.mirrors(config) and not config.trust_bundle:
+    elif boot_rules(site) and not bundle:
         message = (
             "A mirror is set, but additionalTrustBundle is not. Unless a public CA signed its certificate, the "
             'bootstrap machine fails with "x509: certificate signed by unknown authority".'
         )
         yield warn(message, fix, location)
-    expired = [each for each in config.trust_bundle if each.not_after < site.now]
+    expired = [each for each in bundle if each.not_after < site.now]
     # A bundle may contain both a CA's expired and its renewed certificate.
-    renewed = {each.subject for each in config.trust_bundle if each not in expired}
+    renewed = {each.subject for each in bundle if each not in expired}
     if expired := [each for each in expired if each.subject not in renewed]:
         yield fail_or_warn(
-            f"The certificate {expired[0].subject} in additionalTrustBundle expired at {moment(expired[0].not_after)}.",
+            f"The certificate {expired[0].subject} in {holder} expired at {moment(expired[0].not_after)}.",
             "Replace it with the CA's current certificate.",
             location,
-            fatal=len(expired) == len(config.trust_bundle) and bool(install_config.mirrors(config)),
+            fatal=len(expired) == len(bundle) and bool(boot_rules(site)),
         )
     if config.get(policy) not in (None, "", "Proxyonly", "Always"):
         yield rejected(
             f'{policy} cannot be "{config.get(policy)}".', "Use Proxyonly or Always.", config.location(policy)
         )
     lines = [
-        Line(f"{each.subject}, valid until {moment(each.not_after)}", config.file, location[0].line)
-        for each in config.trust_bundle
+        Line(f"{each.subject}, valid until {moment(each.not_after)}", location[0].file, location[0].line)
+        for each in bundle
     ]
     yield passed("The additionalTrustBundle has a complete, unexpired certificate for each subject.", lines)

@@ -15,7 +15,7 @@ from ...model.openshift4.site import Site4
 from ...model.requirements import Port
 from ..facts import Request, Requests
 from ..plan import FLOW_WINDOW, Plan, encoded
-from ..pull_tests import proxy_requests, release_requests
+from ..pull_tests import CONTENT_WINDOW, proxy_requests, release_requests
 from ..tls import client_hello, self_signed_identity
 from .connections import server_name
 
@@ -24,10 +24,12 @@ LB_WINDOW = 24.0
 _LOOKUP_WINDOW = 8.0
 
 
-def pull_test_requests(site: Site4, *, logs_in: bool) -> Requests:
+def pull_test_requests(site: Site4, *, logs_in: bool, payload_window: float = CONTENT_WINDOW) -> Requests:
     """The release's registries and the proxy."""
     stated = site.known_config.get("controlPlane.architecture") if site.known_config else ""
-    requests = release_requests(pull_sources.known_sources(site), stated or "amd64", logs_in=logs_in)
+    requests = release_requests(
+        pull_sources.known_sources(site), stated or "amd64", logs_in=logs_in, payload_window=payload_window
+    )
     return requests | (
         proxy_requests(pull_sources.proxies(site)) if site.run_options.wants("proxy.unreachable") else {}
     )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import replace
 
+from ...activity import ACTIVITY
 from ...evidence.document import DiagnosisEvidence, Evidence, Site4Evidence
 from ...evidence.installer_program import InstallerProgram
 from ...evidence.network import Clock, Network
@@ -23,7 +24,7 @@ from ...readers.host.resolv_conf import read_resolv_conf
 from ...readers.text import without_secrets
 from ..facts import FACTS_SECONDS, VANTAGE_FACTS, Requests
 from ..plan import NTP_REQUEST
-from ..pull_tests import with_parsed_certificates
+from ..pull_tests import PAYLOAD_WINDOW, with_parsed_certificates
 from ..secrets import Secrets
 from ..vantage import Vantage
 from . import connections, presence, queries
@@ -105,7 +106,9 @@ def collect_site(
         requests |= connections.fetch_requests(resolved, secrets.urls)
     pull_tests = _pull_tests(resolved) if REGISTRY in parts and not given.booted else {}
     requests |= secrets.filled(pull_tests)
-    results = vantage.run(requests, connections.CONNECT_SECONDS)
+    has_payload = any("payload" in request for request in pull_tests.values())
+    with ACTIVITY.doing("Checking the release's images in the mirror" * has_payload):
+        results = vantage.run(requests, connections.CONNECT_SECONDS)
     network.own_lookups = {key: result["addresses"] for key, result in results.items() if "addresses" in result}
     network.pull_tests = with_parsed_certificates({key: results[key] for key in pull_tests})
     connections.record_port_tests(network, results)
@@ -125,7 +128,7 @@ def collect_site(
 
 def _pull_tests(site: Site4) -> Requests:
     """The vantage host tests for the nodes, so it uses the addresses that their name servers return."""
-    requests = pull_test_requests(site, logs_in=True)
+    requests = pull_test_requests(site, logs_in=True, payload_window=PAYLOAD_WINDOW)
     for request in requests.values():
         if "registry" in request:
             request["addresses"] = site.dns.resolve(url_host(f"https://{request['registry']}"))

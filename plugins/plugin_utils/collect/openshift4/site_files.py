@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...evidence.document import Evidence, Site4Evidence
 from ...evidence.inputs import CONTROLLER
-from ...evidence.site_files import SiteFiles
+from ...evidence.site_files import MirrorFiles, SiteFiles
 from ...evidence.site_options import SiteOptions
 from ...model.openshift4.inputs import SiteInputs
 from ...model.openshift4.site import Site4
@@ -24,6 +24,7 @@ from .dns_files import DnsFiles
 from .file_reader import FileReader
 from .input_log import InputLog
 from .load_balancer_files import read_load_balancers
+from .mirror_files import MirrorReader
 from .served_files import ServedFiles
 
 
@@ -54,6 +55,7 @@ class SiteReader:
             inputs.found.update(each.file for each in inputs.all() if search and search.install_dir)
         if options.add_nodes and search and search.install_dir:
             read_additions(self._vantage, self._given, files.directory, inputs)
+        files.mirrors = self._read_mirrors(files, inputs)
         read_load_balancers(reader, given(options.lb_config, files.lb_problems), files)
         dns_texts = given(options.dns_files, files.dns_problems)
         boot_texts = given(options.boot_files, files.boot_problems, why_unrelated_to_boot)
@@ -77,6 +79,16 @@ class SiteReader:
             files.found = outcome.record(search, selection, inputs)
         files.inputs = inputs.all()
         return files
+
+    def _read_mirrors(self, files: SiteFiles, inputs: InputLog) -> MirrorFiles:
+        options, reader = self._options, MirrorReader(self._vantage, inputs, files.directory)
+        if options.install_dir:
+            reader.read_directory(options.install_dir, self._secrets)
+        if options.mirror_files:
+            reader.read_given(options.mirror_files)
+        elif self._search:
+            reader.read_found(self._search.mirror_outputs())
+        return reader.files
 
     def finds_more(self, site: Site4) -> bool:
         """Whether the answers of DNS change which files are the cluster's. If so, read them again."""

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from ...knowledge.content import OCP, OKD, OKD_SCOS, PRODUCTS, Product
 from ...knowledge.systems import ARCHITECTURES_4
 from ...readers.addresses import is_address
 from ...readers.host.proxies import exclusions, is_excluded
-from ...readers.installer.images import Image, closest_scope, mirrored_part, parse_image
+from ...readers.installer.images import Image, closest_scope, parse_image
+from ...readers.source import Line
 from ..names import url_host
 from ..pulls import REGISTRY_CHECKS, Source
 from . import install_config
+from .mirror_rules import boot_rules, mirrors_in
 from .site import Site4
 
 _OCP_VERSION = re.compile(r"v?(\d\.\d+\.\d+(?:-[re]c\.\d+)?)")
@@ -25,16 +28,9 @@ def architecture(site: Site4) -> str:
     return ARCHITECTURES_4.get(site.setting("controlPlane.architecture") or "", "")
 
 
-def mirrors_of(site: Site4, name: str) -> dict[str, str]:
-    """The repository's name in each of its mirrors, by key path in install-config.
-
-    If several sources match, containers/image uses only the mirrors of the longest.
-    """
-    mirrors = install_config.mirrors(site.config)
-    sources = {path: site.config.get(f"{path.partition('.mirrors.')[0]}.source", "") for path in mirrors}
-    longest = max((source for source in sources.values() if mirrored_part(source, name)), key=len, default=None)
-    rest = name.removeprefix(mirrored_part(longest or "", name))
-    return {path: mirror + rest for path, mirror in mirrors.items() if sources[path] == longest}
+def mirrors_of(site: Site4, name: str) -> dict[str, Line]:
+    """The repository's name in each mirror that the first machine tries for a digest, with the line that sets it."""
+    return mirrors_in(boot_rules(site), name)
 
 
 def credentials_for(site: Site4, name: str) -> str:
@@ -42,13 +38,19 @@ def credentials_for(site: Site4, name: str) -> str:
     return closest_scope(site.config.pull_secret.registries, name)
 
 
-def _known_release(site: Site4) -> Image | None:
+def known_release(site: Site4) -> Image | None:
     return parse_image(site.run_options.release_image or site.directory.release_image)
+
+
+def is_pulled_by_tag(site: Site4) -> bool:
+    """Only the installer's word counts: a user may give the tag of an image that the installer pins by digest."""
+    own = parse_image(site.directory.release_image)
+    return bool(own and own == known_release(site) and own.reference and ":" not in own.reference)
 
 
 def product(site: Site4) -> Product | None:
     """OCP or OKD, going by the release image, the version or the mirrors. None if they do not show it."""
-    known, version = _known_release(site), site.stated_version.lower()
+    known, version = known_release(site), site.stated_version.lower()
     if named := next((each for each in PRODUCTS if known and known.name in each.releases), None):
         return named
     if "okd-scos" in version:
@@ -70,12 +72,12 @@ def is_payload_unreachable(site: Site4) -> bool:
     """Whether a site with mirrors has neither a mirror nor credentials for the payload."""
     made_by, name = product(site), payload_repositories(site)[0]
     is_reachable = mirrors_of(site, name) or credentials_for(site, name)
-    return bool(install_config.mirrors(site.config) and made_by and made_by.needs_login and not is_reachable)
+    return bool(boot_rules(site) and made_by and made_by.needs_login and not is_reachable)
 
 
 def release_image(site: Site4) -> tuple[Image, str]:
     """The image, and a caveat if it is a guess."""
-    if known := _known_release(site):
+    if known := known_release(site):
         return known, ""
     made_by = product(site) or OCP
     if made_by is OCP:
@@ -89,6 +91,18 @@ def release_image(site: Site4) -> tuple[Image, str]:
     return Image(registry, repository, tag), _GUESSED_TAG
 
 
+def _tag_pattern(site: Site4) -> str:
+    """The tags that oc-mirror and `oc adm release mirror` may have given the release: its version and architecture."""
+    stated = site.stated_version.removeprefix("v")
+    if _OCP_VERSION.fullmatch(stated) or _OKD_VERSION.fullmatch(stated):
+        version = re.escape(stated)
+    else:
+        minor = re.match(r"\d\.\d+", stated)
+        suffix = r"(?:-[re]c\.\d+|-(?:0\.)?okd(?:-scos)?[-.](?:[re]c\.)?[\d-]*\d)?"
+        version = (re.escape(minor[0]) if minor else r"\d\.\d+") + rf"\.\d+{suffix}"
+    return f"{version}(?:-{architecture(site) or 'x86_64'}|-multi)?"
+
+
 def proxy_for(site: Site4, host: str) -> str:
     config = site.config
     always = [each.cidr for each in install_config.networks(config)]
@@ -96,13 +110,13 @@ def proxy_for(site: Site4, host: str) -> str:
     return "" if is_direct else str(config.get("proxy.httpsProxy", ""))
 
 
-def _sources(site: Site4, names: dict[str, str], reference: str = "", **details: Any) -> list[Source]:
-    """`names` maps key paths in install-config to repositories."""
+def _sources(site: Site4, names: Mapping[str, Line | None], reference: str = "", **details: Any) -> list[Source]:
+    """`names` has repositories, each with the line that makes it a mirror."""
     found = []
-    for path, name in names.items():
+    for name, line in names.items():
         if image := parse_image(name):
             proxy = proxy_for(site, Source(image.registry, ()).host) or False
-            images, location = (image._replace(reference=reference),), tuple(site.config.location(path))
+            images, location = (image._replace(reference=reference),), (line,) if line else ()
             found.append(
                 Source(image.registry, images, credentials_for(site, name), proxy, location=location, **details)
             )
@@ -115,15 +129,20 @@ def release_sources(site: Site4) -> list[Source]:
     A mirrored repository is not tried on the internet. If the release is unknown, each mirror registry is tried once.
     """
     release, doubt = release_image(site)
-    mirrors = mirrors_of(site, release.name)
-    if not mirrors and not _known_release(site) and not product(site):
-        placeholders = _sources(site, install_config.mirrors(site.config), doubt=doubt, is_placeholder=True)
+    mirrors = mirrors_in(boot_rules(site), release.name, by_tag=is_pulled_by_tag(site))
+    if not mirrors and not known_release(site) and not product(site):
+        placeholders = _sources(
+            site, {rule.mirror: rule.location for rule in boot_rules(site)}, doubt=doubt, is_placeholder=True
+        )
         if placeholders:
             return list({each.registry: each for each in reversed(placeholders)}.values())[::-1]
-    sources = _sources(site, mirrors or {"": release.name}, release.reference, doubt=doubt)
-    for name in payload_repositories(site) if release.reference and not is_payload_unreachable(site) else ():
+    pattern = _tag_pattern(site) if doubt and mirrors else ""
+    sources = _sources(site, mirrors or {release.name: None}, release.reference, doubt=doubt, tag_pattern=pattern)
+    for name in (
+        payload_repositories(site) if (release.reference or pattern) and not is_payload_unreachable(site) else ()
+    ):
         if (own := mirrors_of(site, name)) or not all(source.is_public for source in sources):
-            sources += _sources(site, own or {"": name}, payload=name)
+            sources += _sources(site, own or {name: None}, payload=name)
     return sources
 
 

@@ -41,6 +41,19 @@ def parse_image(text: str, default_registry: str = DOCKER_HUB) -> Image | None:
     return Image(registry, repository, found[4] or found[3] or "")
 
 
+def registry_of(repository: str) -> str:
+    return repository.partition("/")[0].lower()
+
+
+def mask_credentials(repository: str) -> str:
+    """Puts LOGIN in place of user:password. The @ of a digest does not count."""
+    login, at, rest = repository.replace("@sha256:", "\0").rpartition("@")
+    before, colon, _ = login.replace("\0", "@sha256:").partition(":")
+    if not (at and colon):
+        return repository
+    return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
+
+
 def login_scope(key: str) -> str:
     """The registry, and the path in it, to which OpenShift 3 credentials apply."""
     scope = re.sub(r"^.*(?:://|@)|/v[12]/?$|/$", "", key).lower()

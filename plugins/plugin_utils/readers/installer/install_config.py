@@ -25,6 +25,7 @@ from ..source import Line, Problem
 from ..text import without_login
 from ..yaml_text import compose, line_of, mapping_entries, undecodable
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
+from .images import mask_credentials
 
 _KIND_NAMES = {
     dict: "a mapping, without dashes",
@@ -126,15 +127,6 @@ def _remove_secrets(config: InstallConfig) -> None:
             proxy[key] = without_login(proxy[key])
 
 
-def _mask_credentials(repository: str) -> str:
-    """Puts LOGIN in place of user:password. The @ of a digest does not count."""
-    login, at, rest = repository.replace("@sha256:", "\0").rpartition("@")
-    before, colon, _ = login.replace("\0", "@sha256:").partition(":")
-    if not (at and colon):
-        return repository
-    return f"{before[: before.rfind('/') + 1]}LOGIN@{rest}".replace("\0", "@sha256:")
-
-
 def _is_set(node: yaml.Node) -> bool:
     return bool(node.value) and not node.tag.endswith(":null")
 
@@ -171,7 +163,7 @@ class _Reader:
             return [self.value(item, schema[0], f"{path}.{number}") for number, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
             if schema is str:  # credentials in a repository are a finding, and are not kept
-                return _mask_credentials(node.value) if path.startswith("image") else node.value
+                return mask_credentials(node.value) if path.startswith("image") else node.value
             if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", node.value):
                 return int(node.value)
             if schema is bool and node.tag.endswith(":bool"):

@@ -22,6 +22,7 @@ _START = (
     r"|[ \t](?:A|AAAA|PTR|SOA)[ \t]|coreos[.-](?:inst|live)|ignition\.config|virt-install\s"
 )
 _USUAL_NAMES = r"haproxy\.cfg|(?:named|dnsmasq|dhcpd|nginx|httpd)\.conf|.+\.zone"
+MIRROR_NAMES = r"i[dt]ms-oc-mirror\.yaml|imageContentSourcePolicy\.yaml"
 _LISTED_NAMES = (
     r"install-config\.yaml|cluster-config\.yaml|\.openshift_install(?:\.log|_state\.json)|.+\.ign|kubeconfig"
 )
@@ -43,7 +44,7 @@ def search_request(root: str, *, with_texts: bool = True) -> ProbeResult:
         "skipped_folders": "|".join((_TOOL_FOLDERS, OLD_FOLDER, OTHER_FOLDER)),
         "own_mark": RECORD_FILE,
         "report_names": _REPORT_NAMES,
-        "listed_names": _LISTED_NAMES,
+        "listed_names": f"{_LISTED_NAMES}|{MIRROR_NAMES}",
         "skipped_names": _SKIPPED_NAMES,
         "usual_names": _USUAL_NAMES,
     }

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from glob import escape
-from posixpath import dirname, normpath
+from posixpath import basename, dirname, normpath
 
 from ....evidence.host import ProbeResults
 from ....evidence.site_options import SiteOptions
@@ -39,7 +39,7 @@ from ..file_reader import FileReader
 from . import install_dirs
 from .candidates import MENU, SCRIPT, ZONE, Candidate, candidates_in, kind_of
 from .installed import PROGRAMS, Installed, usual_requests
-from .requests import CachedFiles, search_request, why_incomplete, why_skipped
+from .requests import MIRROR_NAMES, CachedFiles, search_request, why_incomplete, why_skipped
 
 KINDS = {
     "lb_config": (HAPROXY, NGINX),
@@ -158,6 +158,13 @@ class Search:
         """The time of each, under a folder that has been searched."""
         files = self._results.get(root, {}).get("files", {}).items()
         return {path: file["modified"] for path, file in files if path.endswith(".ign") and "modified" in file}
+
+    def mirror_outputs(self) -> list[str]:
+        """The files in the given folder with the names that oc-mirror gives, outside other install directories."""
+        others = (each.path for each in self.folders if each.is_install_dir)
+        theirs = tuple(f"{path}/" for path in others if not f"{self._install_dir}/".startswith(f"{path}/"))
+        files = self._results.get(self.root, {}).get("files", {})
+        return [path for path in files if re.fullmatch(MIRROR_NAMES, basename(path)) and not path.startswith(theirs)]
 
     def unreadable_servers(self, option: str) -> list[Problem]:
         programs = self._results[PROGRAMS].get("paths", [])

@@ -1,0 +1,150 @@
+"""Reading the files that set mirrors, apart from install-config."""
+
+from __future__ import annotations
+
+import re
+from glob import escape
+from posixpath import dirname
+
+from ...evidence.site_files import InstallDirectory, MirrorFiles
+from ...model.openshift4 import install_config
+from ...readers.certificates import read_certificates
+from ...readers.file_kinds import why_unrelated
+from ...readers.installer.images import registry_of
+from ...readers.installer.mirror_sets import (
+    MirrorRule,
+    has_mirror_set,
+    is_mirror_output,
+    read_mirror_output,
+    read_mirror_sets,
+)
+from ...readers.installer.registries_conf import read_registries_conf
+from ...readers.source import Problem
+from ..secrets import Secrets
+from ..vantage import READ_SECONDS, Vantage
+from .file_reader import FileReader
+from .input_log import InputLog
+
+# Where oc-mirror writes, seen from each folder that is called its workspace: v2, then v1.
+_OUTPUT_FOLDERS = ("working-dir/cluster-resources", "cluster-resources", "oc-mirror-workspace/results-*", "results-*")
+_OUTPUT = "output of a mirroring tool"
+_NO_MIRRORS = "it has no mirror set, and is not the output of `oc adm release mirror`"
+_GIVE_OUTPUT = (
+    "Give oc-mirror's workspace or cluster-resources folder, or the text that `oc adm release mirror` printed."
+)
+
+
+class MirrorReader:
+    def __init__(self, vantage: Vantage, inputs: InputLog, directory: InstallDirectory) -> None:
+        self._vantage, self._inputs, self._directory = vantage, inputs, directory
+        self._reader, self.files = FileReader(vantage, inputs), MirrorFiles()
+
+    def read_directory(self, install_dir: str, secrets: Secrets) -> None:
+        path = escape(self._vantage.path(install_dir))
+        patterns = [f"{path}/{folder}/*.{end}" for folder in ("openshift", "manifests") for end in ("y*ml", "json")]
+        manifests = {file: text for found in self._reader.matching(patterns, []) for file, text in found.items()}
+        sets = {file: text for file, text in manifests.items() if has_mirror_set(text)}
+        for file, text in sets.items():
+            rules, problems = read_mirror_sets(text, file)
+            self.files.manifests += rules
+            self.files.directory_problems += [*problems, *self._reader.colour_problems([file])]
+            self._inputs.used("mirror set", file)
+        for file in (file for file in manifests if dirname(file) in set(map(dirname, sets))):
+            self._inputs.seen(file)  # the report no longer lists their folder as a whole
+        if self._directory.is_for_agent:
+            self._read_mirror_folder(path, secrets)
+
+    def _read_mirror_folder(self, path: str, secrets: Secrets) -> None:
+        problems: list[Problem] = []
+        patterns = [f"{path}/mirror/registries.conf", f"{path}/mirror/ca-bundle.crt"]
+        confs, bundles = self._reader.matching(patterns, problems)
+        for each in problems:
+            self._inputs.unused(each.file, each.reason)
+        for file, text in confs.items():
+            self._inputs.used("registries.conf", file)
+            self.files.registries_conf, unread = read_registries_conf(text, file)
+            problems += unread
+        is_replaced = any(not config.recovered for config in self._directory.configs)
+        for file, text in bundles.items():
+            if is_replaced:
+                self._inputs.unused(file, "the installer makes it anew from install-config.yaml")
+                continue
+            self._inputs.used("CA bundle", file)
+            try:
+                self.files.ca_bundle = read_certificates(text.encode(), file)
+            except ValueError:
+                self.files.ca_bundle = []
+            if self.files.ca_bundle:
+                secrets.trust = text
+            elif text.strip():
+                problems.append(Problem(file, 0, "it has no complete PEM certificate", "Copy the mirror's CA again."))
+        self.files.directory_problems += problems
+
+    def read_given(self, typed: list[str]) -> None:
+        texts: dict[str, str] = {}
+        for each in typed:
+            problems: list[Problem] = []
+            given = self._reader.given(self._output_folders(each) or [each], problems)
+            own = {file: text for file, text in given.items() if self._is_output(file, text, is_listed="*" in each)}
+            if not own and not problems:
+                problems.append(Problem(self._vantage.shown(self._vantage.path(each)), 0, _NO_MIRRORS, _GIVE_OUTPUT))
+            self.files.output_problems += problems
+            texts |= own
+        self._add({file: read_mirror_output(text, file) for file, text in texts.items()})
+
+    def _output_folders(self, typed: str) -> list[str]:
+        """Empty unless it is a workspace. The rest of that is images and logs."""
+        path = self._vantage.path(typed)
+        pattern = path if "*" in path else escape(path)
+        requests = {
+            "outputs": {"op": "find", "patterns": [f"{pattern}/{folder}/" for folder in _OUTPUT_FOLDERS]},
+            "filled": {"op": "find", "patterns": [f"{pattern}/{folder}/*.yaml" for folder in _OUTPUT_FOLDERS]},
+            "all": {"op": "find", "patterns": [f"{pattern}/*"]},
+        }
+        found = {key: each.get("paths", []) for key, each in self._vantage.run(requests, READ_SECONDS).items()}
+        for entry in (*found["all"], *found["outputs"]) if found["filled"] else ():
+            self._inputs.seen(self._vantage.shown(entry.rstrip("/")))
+        return list(dict.fromkeys(map(dirname, found["filled"])))
+
+    def _is_output(self, file: str, text: str, *, is_listed: bool) -> bool:
+        reason = why_unrelated(file, text) if is_listed or file in self._reader.from_folders else ""
+        if reason := reason or ("" if is_mirror_output(text) else "it sets no mirror"):
+            self._inputs.unused(file, reason)
+        return not reason
+
+    def read_found(self, paths: list[str]) -> None:
+        """A folder may hold the output for another site, so a file counts only if it names this cluster's registry."""
+        configs = self._directory.configs
+        mirrors = [mirror for config in configs for mirror in install_config.mirrors(config).values()]
+        own = set(map(registry_of, [*mirrors, *(rule.mirror for rule in self.files.registries_conf)]))
+        read = {}
+        unreadable: list[Problem] = []
+        for texts in self._reader.matching(list(map(escape, paths)), unreadable):
+            for file, text in self._reader.discovered(texts).items():
+                rules, problems = read_mirror_output(text, file)
+                if problems:
+                    unreadable.append(problems[0])
+                elif own.isdisjoint(registry_of(rule.mirror) for rule in rules):
+                    self._inputs.passed_over(file, "it names no registry that install-config has as a mirror")
+                else:
+                    self._inputs.found.add(file)
+                    read[file] = rules, problems
+        for each in unreadable:
+            self._inputs.passed_over(each.file, each.reason)
+        self._add(read)
+
+    def _add(self, read: dict[str, tuple[list[MirrorRule], list[Problem]]]) -> None:
+        """oc-mirror v1 makes a folder for each run, and leaves the release out where it has not changed."""
+        runs = {
+            file: (found[1], int(found[2]))
+            for file, (rules, _) in read.items()
+            if (found := re.fullmatch(r"(.*)results-(\d{1,18})/[^/]+", file))
+            and any(not rule.is_for_other_images for rule in rules)
+        }
+        for file, (rules, problems) in read.items():
+            if file in runs and any(run[0] == runs[file][0] and run > runs[file] for run in runs.values()):
+                self._inputs.unused(file, "a later run of oc-mirror has the release too")
+                continue
+            self._inputs.used(_OUTPUT, file)
+            self.files.output += rules
+            self.files.output_problems += problems
