@@ -24,7 +24,7 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils import codec,
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.decoding import decode
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 
-from tests.rules import agent_samples, unknown_failures
+from tests.rules import agent_samples, mirror_rules, unknown_failures
 from tests.support import boot_scripts, fake_machine, must_gathers, stand_in
 from tests.support import reader_samples as samples
 from tests.support.ansible_run import ROOT
@@ -356,6 +356,8 @@ ROWS = [
     Row("installer.agent_config installer.nmstate yaml_fields", agent_config, [samples.AGENT_CONFIG], YAML),
     Row("installer.agent_manifests", agent_manifests, samples.AGENT_MANIFESTS, YAML),
     Row("installer.progress", each("installer.progress.read_progress"), texts("Install complete!\nConsuming Install Config\n")),
+    Row("installer.mirror_sets", lambda data: call("installer.mirror_sets.read_mirror_output", text_of(data), FILE)[1], texts(mirror_rules.OPERATORS, mirror_rules.printed(mirror_rules.OWN))),
+    Row("installer.registries_conf", lambda data: call("installer.registries_conf.read_registries_conf", text_of(data), FILE)[1], texts(mirror_rules.registries_conf(mirror_rules.OWN))),
     Row("installer.state", state, [samples.STATE], JSON),
     Row("installer.state", each("installer.state.config_in_manifest", "installer.state.masters_schedulable", "installer.state.release_image_in", allowed=[module("yaml_text").YamlTooLarge]), texts(samples.MANIFEST)),
     Row("installer.answers", installer_answers, texts(stand_in.IDENTITY, stand_in.refusal('a.b[0]: Invalid value: t.T{A:"x"}: bad', "c.d: Required value"), 'level=warning msg=A.b: c is ignored')),

@@ -339,6 +339,18 @@ def progress(reader, text):
     assert (reader.read_progress(text), reader.read_progress(text.splitlines()[0])) == ("complete", "bootstrapped")
 
 
+@sample_of("installer.mirror_sets")
+def mirror_sets(reader, text):
+    (rule,), problems = reader.read_mirror_output(text, "a")
+    assert (rule.mirror, rule.location.line, problems) == ("mirror.example.com:8443/openshift/release-images", 6, [])
+
+
+@sample_of("installer.registries_conf")
+def registries_conf(reader, text):
+    (rule,), problems = reader.read_registries_conf(text, "a")
+    assert (rule.source.rpartition("/")[2], rule.by_tag, rule.location.line, problems) == ("ocp-release", False, 2, [])
+
+
 @sample_of("installer.state")
 def state(reader, text):
     found, saved = reader.read_state(text, "a")

@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.facts import HOST_FACTS
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe.texts import reduce_text
 
+from tests.rules import mirror_rules
 from tests.rules.sites import of_hosts, of_inventory, of_logs
 from tests.support.agent_site import AGENT, agent, agent_config
 from tests.support.bundles import LOOKUP_ERROR
@@ -208,3 +209,23 @@ def test_log_keeps_its_line_numbers(line_end, padding):
     )
     (cause,) = (each for each in replayed(of_logs(text)).findings if each.id == "dns.missing_record")
     assert cause.evidence[0].line == padding + 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "minded"),
+    [
+        ("idms.yaml", mirror_rules.mirror_set(mirror_rules.OTHER), {"UTF-16": "UTF-", "prompt": "shell prompt"}),
+        ("oc.txt", mirror_rules.printed(mirror_rules.OTHER), {"UTF-16": "UTF-"}),
+    ],
+    ids=["oc-mirror", "oc"],
+)
+def test_each_way_to_save_the_output_of_a_mirroring_tool(name, text, minded):
+    def found(data):
+        (plan := planned(mirror_rules.output("", name, name))).write(Path.cwd())
+        Path(name).write_bytes(data)
+        return {each for each in said(evidence_of(plan)) if each.startswith("registry.mirror_files")}
+
+    assert len(clean := found(text.encode())) == 2
+    for way, (save, _, _) in AS_SAVED.items():
+        findings = found(save(text.encode()))
+        assert any(minded[way] in each for each in findings) if way in minded else findings == clean, (way, findings)

@@ -119,9 +119,11 @@ def release_source(site: Site4) -> Iterator[Finding]:
         fix = "Use an installer from `oc adm release extract`, or name the release image by its digest."
     else:
         message, fix = f"The release payload has a mirror, but the release image in {name} has none.", _add_entry(name)
+    # The agent-based installer hands its services the mirror's own name too.
+    is_certain = not guess and not (for_digests and site.directory.is_for_agent)
     doubt = " An installer that was extracted from the mirror may name the mirror itself." * bool(guess)
     yield fail_or_warn(
-        f"{message} {effect}{doubt}", fix, _settings(site), fatal=not guess and (is_refused or is_cut_off)
+        f"{message} {effect}{doubt}", fix, _settings(site), fatal=is_certain and (is_refused or is_cut_off)
     )
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from glob import escape
 from posixpath import dirname
 
@@ -19,6 +21,7 @@ from ...readers.installer.mirror_sets import (
     read_mirror_sets,
 )
 from ...readers.installer.registries_conf import read_registries_conf
+from ...readers.installer.state import STATE_FILE, consumed_file
 from ...readers.source import Problem
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
@@ -55,30 +58,44 @@ class MirrorReader:
             self._read_mirror_folder(path, secrets)
 
     def _read_mirror_folder(self, path: str, secrets: Secrets) -> None:
-        problems: list[Problem] = []
-        patterns = [f"{path}/mirror/registries.conf", f"{path}/mirror/ca-bundle.crt"]
-        confs, bundles = self._reader.matching(patterns, problems)
-        for each in problems:
+        problems, configs = self.files.directory_problems, self._directory.configs
+        unreadable: list[Problem] = []
+        confs, bundles = self._reader.matching(
+            [f"{path}/mirror/registries.conf", f"{path}/mirror/ca-bundle.crt"], unreadable
+        )
+        for each in unreadable:
             self._inputs.unused(each.file, each.reason)
+        problems += unreadable
         for file, text in confs.items():
             self._inputs.used("registries.conf", file)
             self.files.registries_conf, unread = read_registries_conf(text, file)
             problems += unread
-        is_replaced = any(not config.recovered for config in self._directory.configs)
-        for file, text in bundles.items():
-            if is_replaced:
+        if any(not config.recovered for config in configs):
+            for file in bundles:
                 self._inputs.unused(file, "the installer makes it anew from install-config.yaml")
-                continue
-            self._inputs.used("CA bundle", file)
-            try:
+            return
+        self._inputs.used("CA bundle", *bundles)
+        for file, state in self._reader.matching([f"{path}/{STATE_FILE}"], [])[0].items():
+            if not confs:
+                self._read_consumed_conf(file, consumed_file(state, "*mirror.RegistriesConf"))
+            if not bundles and not any(config.trust_bundle for config in configs):
+                bundles = {file: consumed_file(state, "*mirror.CaBundle")}
+        for file, text in bundles.items():
+            with suppress(ValueError):
                 self.files.ca_bundle = read_certificates(text.encode(), file)
-            except ValueError:
-                self.files.ca_bundle = []
             if self.files.ca_bundle:
                 secrets.trust = text
             elif text.strip():
                 problems.append(Problem(file, 0, "it has no complete PEM certificate", "Copy the mirror's CA again."))
-        self.files.directory_problems += problems
+
+    def _read_consumed_conf(self, file: str, text: str) -> None:
+        """One that was only made from install-config adds nothing."""
+        rules = read_registries_conf(text, file)[0]
+        if {rule.mirror for rule in rules} != set(self._config_mirrors()):
+            self.files.registries_conf = [replace(rule, location=rule.location._replace(line=None)) for rule in rules]
+
+    def _config_mirrors(self) -> list[str]:
+        return [mirror for config in self._directory.configs for mirror in install_config.mirrors(config).values()]
 
     def read_given(self, typed: list[str]) -> None:
         texts: dict[str, str] = {}
@@ -114,9 +131,7 @@ class MirrorReader:
 
     def read_found(self, paths: list[str]) -> None:
         """A folder may hold the output for another site, so a file counts only if it names this cluster's registry."""
-        configs = self._directory.configs
-        mirrors = [mirror for config in configs for mirror in install_config.mirrors(config).values()]
-        own = set(map(registry_of, [*mirrors, *(rule.mirror for rule in self.files.registries_conf)]))
+        own = set(map(registry_of, [*self._config_mirrors(), *(rule.mirror for rule in self.files.registries_conf)]))
         read = {}
         unreadable: list[Problem] = []
         for texts in self._reader.matching(list(map(escape, paths)), unreadable):

@@ -130,6 +130,7 @@ def release_sources(site: Site4) -> list[Source]:
     """
     release, doubt = release_image(site)
     mirrors = mirrors_in(boot_rules(site), release.name, by_tag=is_pulled_by_tag(site))
+    mirrors = mirrors or mirrors_of(site, release.name)  # registry.release_source says if they do not serve the tag
     if not mirrors and not known_release(site) and not product(site):
         placeholders = _sources(
             site, {rule.mirror: rule.location for rule in boot_rules(site)}, doubt=doubt, is_placeholder=True

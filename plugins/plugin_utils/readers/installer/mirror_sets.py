@@ -14,14 +14,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from ...codec import Key
 from ...decoding import without_bom
-from ...libraries import yaml
 from ..source import Line, Problem
-from ..yaml_text import compose, line_of
+from ..yaml_fields import Document, Field
+from ..yaml_text import documents
 from .images import mask_credentials
 
 NEVER_CONTACT_SOURCE = "NeverContactSource"
@@ -34,7 +34,6 @@ _LISTS = {
 _KIND = rf"""(?m)^[^#\n]*?\bkind["']?[ \t]*:[ \t"']*(?:{"|".join(_LISTS)})\b"""
 _SECTION = r"(?m)^image(?:Content|Digest)Sources:.*(?:\n(?:[ #].*|- .*|\r?$))*"
 _OF_OTHER_IMAGES = r"(?:i[dt]ms-)?(?:operator|generic)-\d+"  # as oc-mirror names its sets
-_AS_WRITTEN = "Use the file as the mirroring tool wrote it."
 
 
 @dataclass(frozen=True)
@@ -67,87 +66,45 @@ def read_mirror_output(text: str, file: str) -> tuple[list[MirrorRule], list[Pro
     """What `oc` prints is not YAML as a whole. The mirror set in it repeats the section."""
     if not (section := _printed_section(text)):
         return read_mirror_sets(text, file)
-    reader = _Reader(file)
-    if isinstance(root := reader.compose(section[0], section.string.count("\n", 0, section.start())), yaml.MappingNode):
-        key, entries = root.value[0]
-        reader.entries(entries, key, key.value)
-    return reader.rules, reader.problems
+    document, blank_lines = Document(file), "\n" * section.string.count("\n", 0, section.start())
+    lists = (each for root in _roots(blank_lines + section[0], document) for _, each in root.entries())
+    return [rule for each in lists for rule in _rules(each)], document.problems
 
 
 def read_mirror_sets(text: str, file: str) -> tuple[list[MirrorRule], list[Problem]]:
     """Of all documents, and of the lists among them. Other kinds of object are passed over."""
-    reader, offset = _Reader(file), 0
-    for document in re.split(r"(?m)^---(?=\s|$)", without_bom(text)):
-        if has_mirror_set(document):
-            for each in _objects(reader.compose(document, offset)):
-                reader.mirror_set(each)
-        offset += document.count("\n")
-    return reader.rules, reader.problems
+    document = Document(file, ignores_case=False)
+    objects = (each for root in _roots(text, document) for each in root["items"].items() or [root])
+    return [rule for each in objects for rule in _rules_of_set(each)], document.problems
 
 
-def _child(node: yaml.Node | None, name: str) -> yaml.Node | None:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return next(
-        (value for key, value in reversed(pairs) if key.value == name and not value.tag.endswith(":null")), None
-    )
+def _roots(text: str, document: Document) -> list[Field]:
+    try:
+        return [Field(document, node) for node in documents(text, document.file)]
+    except ValueError as error:
+        document.problems.append(error.args[0])
+        return []
 
 
-def _text(node: yaml.Node | None) -> str:
-    return node.value if isinstance(node, yaml.ScalarNode) else ""
+def _rules_of_set(mirror_set: Field) -> Iterator[MirrorRule]:
+    if (kind := mirror_set["kind"].text) not in _LISTS:
+        return
+    spec, key = mirror_set["spec"], _LISTS[kind]
+    for other in (spec[name] for name in _LISTS.values() if name != key and spec[name]):
+        other.problem(
+            f"an {kind} has no {other.path}, so these mirrors have no effect", f"Rename it to {key}.", fatal=False
+        )
+    is_for_others = bool(re.fullmatch(_OF_OTHER_IMAGES, mirror_set["metadata"]["name"].text))
+    yield from _rules(spec[key], by_digest=kind != _TAG_SET, by_tag=kind == _TAG_SET, is_for_other_images=is_for_others)
 
 
-def _objects(node: yaml.Node | None) -> Iterator[yaml.Node]:
-    items = _child(node, "items") or node
-    if isinstance(items, yaml.SequenceNode):
-        yield from items.value
-    elif node:
-        yield node
-
-
-class _Reader:
-    def __init__(self, file: str) -> None:
-        self._file, self._offset = file, 0  # the lines above the document
-        self.rules: list[MirrorRule] = []
-        self.problems: list[Problem] = []
-
-    def compose(self, document: str, offset: int) -> yaml.Node | None:
-        self._offset = offset
-        try:
-            return compose(document, self._file)
-        except ValueError as error:
-            problem = error.args[0]
-            self.problems.append(replace(problem, line=problem.line and problem.line + offset))
-            return None
-
-    def _problem(self, node: yaml.Node, reason: str) -> None:
-        self.problems.append(Problem(self._file, line_of(node) + self._offset, reason, _AS_WRITTEN))
-
-    def mirror_set(self, node: yaml.Node) -> None:
-        if (kind := _text(_child(node, "kind"))) not in _LISTS:
-            return
-        spec, name = _child(node, "spec"), _text(_child(_child(node, "metadata"), "name"))
-        if entries := _child(spec, _LISTS[kind]):
-            details = {"by_digest": kind != _TAG_SET, "by_tag": kind == _TAG_SET}
-            self.entries(
-                entries, node, _LISTS[kind], is_for_other_images=bool(re.fullmatch(_OF_OTHER_IMAGES, name)), **details
-            )
-        elif spec and (other := next((key for key in _LISTS.values() if _child(spec, key)), "")):
-            reason = f"an {kind} lists its mirrors under {_LISTS[kind]}, so {other} has no effect"
-            line = line_of(spec) + self._offset
-            self.problems.append(Problem(self._file, line, reason, "Rename the key.", fatal=False))
-
-    def entries(self, node: yaml.Node, owner: yaml.Node, key: str, **details: bool) -> None:
-        if not isinstance(node, yaml.SequenceNode):
-            self._problem(owner, f"{key} is not a list")
-            return
-        for entry in node.value:
-            source, mirrors = mask_credentials(_text(_child(entry, "source"))), _child(entry, "mirrors")
-            items = mirrors.value if isinstance(mirrors, yaml.SequenceNode) else []
-            if not source or (mirrors and not isinstance(mirrors, yaml.SequenceNode)) or not all(map(_text, items)):
-                self._problem(entry, f"an entry of {key} needs a source and a list of mirrors")
-                continue
-            blocks = _text(_child(entry, "mirrorSourcePolicy")) == NEVER_CONTACT_SOURCE
-            for item in items:
-                mirror = mask_credentials(item.value)
-                location = Line(f"{source} -> {mirror}", self._file, line_of(item) + self._offset)
-                self.rules.append(MirrorRule(source, mirror, location, blocks_source=blocks, **details))
+def _rules(entries: Field, **details: bool) -> Iterator[MirrorRule]:
+    for entry in entries.items():
+        if not (source := mask_credentials(entry["source"].text)):
+            entry.problem(f"{entry.path} has no source", "Name the repository that is mirrored.", partial=True)
+            continue
+        blocks = entry["mirrorSourcePolicy"].text == NEVER_CONTACT_SOURCE
+        for item in entry["mirrors"].items():
+            if mirror := mask_credentials(item.text):
+                location = Line(f"{source} -> {mirror}", entry.document.file, item.line)
+                yield MirrorRule(source, mirror, location, blocks_source=blocks, **details)

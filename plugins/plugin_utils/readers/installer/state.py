@@ -69,6 +69,14 @@ def read_state(text: str, file: str) -> tuple[InstallerState, SavedConfigs]:
     return state, SavedConfigs(_as_text(config or for_agent), _as_text(agent), bool(for_agent or agent) and not config)
 
 
+def consumed_file(state: str, asset: str) -> str:
+    """The text of a file that the installer has taken into its state. Empty if there is none."""
+    try:
+        return decode(base64.b64decode(json.loads(state)[asset]["File"]["Data"]))
+    except (KeyError, RecursionError, TypeError, ValueError):
+        return ""
+
+
 def release_in(text: str) -> str:
     """The version in the tag of a release image; empty if it is pinned by digest."""
     found = _RELEASE_TAG.search(text)

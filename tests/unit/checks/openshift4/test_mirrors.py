@@ -1,0 +1,151 @@
+"""Where the files that set mirrors are found, and which of them count."""
+
+import base64
+import json
+
+import pytest
+import yaml
+
+from tests.rules.mirror_rules import (
+    EXTRA,
+    ICSP,
+    OPERATORS,
+    OTHER,
+    OWN,
+    SETTINGS,
+    V2,
+    mirror_set,
+    output,
+    registries_conf,
+)
+from tests.rules.node_rules import MIRROR, PAYLOAD, RELEASE, login, mirrored, registry
+from tests.support.agent_site import AGENT, STATE, agent, consumed, manifests
+from tests.support.judging import assert_fires, assert_quiet, judged
+from tests.support.pki import CA, issue
+from tests.support.saved import opened
+from tests.support.site4 import CONFIG, both, edit, given, put, remove
+
+CONF, BUNDLE = "install/mirror/registries.conf", "install/mirror/ca-bundle.crt"
+ZTP = both(login(MIRROR), manifests, remove(CONFIG), remove(AGENT))
+
+
+def inputs(evidence):
+    return {each.file: each.unused or each.kind for each in opened(evidence).openshift4.files.inputs}
+
+
+def test_each_file_of_a_workspace_is_accounted_for(collect):
+    catalog, archive = V2.replace("idms", "cs"), "ws/mirror_000001.tar"
+    evidence = collect(output(mirror_set(OWN)), put(catalog, "kind: CatalogSource\n"), put(archive, "\0"))
+    own = {file: use for file, use in inputs(evidence).items() if file.startswith("ws")}
+    assert own == {V2: "output of a mirroring tool", catalog: "it sets no mirror", archive: "no check reads it"}
+
+
+@pytest.mark.parametrize("option", [{"mirror_files": ["."]}, {"install_dir": "."}], ids=["given", "found"])
+def test_the_last_run_of_v1_with_the_release_counts(collect, option):
+    name = "oc-mirror-workspace/results-{}/imageContentSourcePolicy.yaml".format
+    runs = {9: (OWN, "release-0"), 10: (OTHER, "release-0"), 11: (OWN, "operator-0")}
+    files = (put(name(number), mirror_set(mirror, kind=ICSP, name=own)) for number, (mirror, own) in runs.items())
+    evidence = collect(SETTINGS, *files, given(**option))
+    assert_fires(judged(evidence), "registry.mirror_files", "fail" if "mirror_files" in option else "warn", name(10))
+    assert "a later run" in inputs(evidence)[name(9)]
+
+
+def test_output_for_another_registry_is_listed_and_not_used(collect):
+    evidence = collect(SETTINGS, put(V2, mirror_set("lab.example.test/ocp")), given(install_dir="."))
+    assert "names no registry" in inputs(evidence)[V2]
+
+
+def test_output_with_only_operators_proves_nothing(check):
+    assert "registry.mirror_files" in check(output(OPERATORS)).ids("skipped")
+
+
+@pytest.mark.parametrize("dump", [yaml.safe_dump, json.dumps])
+def test_a_list_of_mirror_sets(check, dump):
+    items = [{"kind": "ConfigMap"}, yaml.safe_load(mirror_set(OTHER))]
+    run = check(SETTINGS, put("install/manifests/sets.yml", dump({"kind": "List", "items": items})))
+    assert_fires(run, "registry.mirror_sets", "warn", OTHER)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "word"),
+    [
+        ("imageDigestMirrors", "repositoryDigestMirrors", "warn", "no effect"),
+        ("source", "sauce", "fail", "has no source"),
+        ("name: ", "name: [", "fail", "not valid YAML"),
+    ],
+)
+def test_a_damaged_mirror_set(check, old, new, status, word):
+    assert_fires(check(SETTINGS, put(EXTRA, mirror_set(OWN).replace(old, new))), "registry.mirror_sets", status, word)
+
+
+def test_a_password_in_a_mirror_is_not_kept(collect):
+    named = f"joe:hunter22@{OWN}"
+    files = put(EXTRA, mirror_set(named)), put(CONF, registries_conf(named))
+    saved = json.dumps(collect(agent(*files)))
+    assert "hunter22" not in saved
+    assert f"LOGIN@{OWN}" in saved
+
+
+def in_state(**texts):
+    assets = {
+        f"*mirror.{name}": {"File": {"Data": base64.b64encode(text.encode()).decode()}} for name, text in texts.items()
+    }
+    return lambda plan: plan.files.update({STATE: json.dumps(json.loads(plan.files[STATE]) | assets)})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param(lambda conf, ca: both(ZTP, put(CONF, conf), put(BUNDLE, ca)), id="ZTP"),
+        pytest.param(
+            lambda conf, ca: both(login(MIRROR), consumed, in_state(RegistriesConf=conf, CaBundle=ca)), id="consumed"
+        ),
+    ],
+)
+def test_the_mirror_folder_takes_the_place_of_install_config(check, files):
+    run = check(agent(files(registries_conf(OWN, setting=""), CA.pem)))
+    for check_id in (
+        "registry.payload_source",
+        "registry.release_source",
+        "install_config.pull_secret",
+        "install_config.trust_bundle",
+    ):
+        assert_quiet(run, check_id)
+    run = check(agent(files(registries_conf(OWN, RELEASE), issue("old", days=-1).pem)))
+    assert_fires(run, "registry.payload_source", "fail", PAYLOAD)
+    assert_fires(run, "install_config.trust_bundle", "fail", "expired")
+
+
+def test_install_config_replaces_the_mirror_folder(check):
+    run = check(agent(SETTINGS, put(CONF, registries_conf(OTHER)), put(BUNDLE, CA.pem)))
+    assert_fires(run, "registry.mirror_sets", "warn", OTHER)
+    assert_fires(run, "install_config.trust_bundle", "warn", "unknown authority")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "word"),
+    [
+        (CONF, "[[registry]]\nlocation = quay.io\n", "line 2"),
+        (CONF, "registry = 1\n", "location"),
+        (BUNDLE, CA.pem[:200], "PEM"),
+    ],
+    ids=["syntax", "type", "certificate"],
+)
+def test_a_damaged_file_in_the_mirror_folder(check, name, text, word):
+    assert_fires(check(agent(ZTP, put(name, text))), "registry.mirror_sets", "fail", word)
+
+
+def test_a_blocked_source_without_a_mirror(check):
+    conf = registries_conf(OWN, "quay.io", setting="") + f'[[registry]]\nlocation = "{PAYLOAD}"\nblocked = true\n'
+    run = check(agent(ZTP, put(CONF, conf), edit("install/cluster-manifests/secret.yaml", "a.test", "quay.io")))
+    assert_fires(run, "registry.payload_source", "fail", "blocked")
+
+
+def test_a_long_list_is_short_in_the_message_and_whole_in_the_evidence(check):
+    absent = {f"image-{number:03}": 404 for number in range(150)}
+    change = {"components": absent | {"etcd": 200}, "listed": {PAYLOAD: 151}}
+    run = check(registry(lambda result: result | {k: v for k, v in change.items() if k in result}, mirrored()))
+    found = run.only("registry.image", "fail")
+    assert "150 of the 151 images that the release lists: image-000, " in found["message"]
+    assert "145 more" in found["message"]
+    assert all(name in json.dumps(found["evidence"]) for name in absent)
