@@ -1,8 +1,15 @@
 """The probe for taken addresses, as a user without rights, against the kernel's own ARP and neighbour discovery."""
 
 import json
+from functools import partial
 
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.program import probe_program
+
+from tests.lab.network import PATH
+from tests.support.agent_example import API_VIP, RECORDS, agent_example
+from tests.support.ansible_run import BIN, names
+from tests.support.command import run_command
+from tests.support.site4 import planned
 
 DROPS, FREE, LEFT, MOVED, STATIC, OWN = (f"192.0.2.{last}" for last in (21, 22, 23, 24, 25, 11))
 MAC, OLD_MAC = "52:54:00:99:99:99", "52:54:00:00:00:07"
@@ -42,3 +49,18 @@ def test_each_kind_of_address(lab, old_pythons):
     assert {address: (each["outcome"], each["macs"]) for address, each in found.items()} == expected
     assert [address for address, each in found.items() if each["open"] or each["refused"]] == [FAR]
     assert found[FREE]["source"] == OWN
+
+
+def test_proxy_arp_is_no_conflict(lab):
+    router = lab.add_host("router", "192.0.2.2")
+    router.add_nic("behind", "10.0.0.1/24")
+    router.run("ip route add 192.0.2.1 dev eth0; ip route replace 192.0.2.0/24 dev behind")
+    router.run("sysctl -q net.ipv4.ip_forward=1 net.ipv4.conf.eth0.proxy_arp=1")
+    planned(agent_example).write(lab.dir)
+    lab.controller.dnsmasq(RECORDS)
+    execute = partial(lab.run, cwd=lab.dir, env={"PATH": f"{BIN}:{PATH}"}, check=False)
+    run = run_command(
+        execute, lab.dir, "preflight", "install", "--nameservers=192.0.2.1", "--skip=registry", "--skip=time"
+    )
+    assert "address.taken" not in run.ids("fail", "warn", "pass")
+    assert any(names(each, API_VIP, "proxy ARP") for each in run.with_status("unknown")), run.output

@@ -5,12 +5,14 @@ import json
 import pytest
 import yaml
 
+from tests.support import agent_example
 from tests.support.installer_output import DOMAIN, SECRETS
 from tests.support.site4 import CONFIG, FILES, NODES, edit, generated, planned, put
 
 
-def test_example_has_nothing_to_mend(offline):
-    run = offline("-e", "@site.yml", files=FILES)
+@pytest.mark.parametrize("files", [FILES, agent_example.FILES], ids=["user-provisioned", "agent-based"])
+def test_example_has_nothing_to_mend(offline, files):
+    run = offline("-e", "@site.yml", files=files)
     assert (run.status, run.ids("fail", "warn", "unknown")) == (0, set()), run.output
     assert "duplicate" not in run.output
 

@@ -9,6 +9,7 @@ from typing import Any, Union
 from ..knowledge.releases import ANY_3X, Span
 from ..knowledge.releases4 import ANY_4X, Minors
 from ..model.finding import Finding
+from .agent_image import is_needless
 from .installed import for_running_cluster, is_outdated
 from .installer_authority import reconciled
 
@@ -81,7 +82,7 @@ class _Site4(Scope):
         return not isinstance(releases, Minors) or bool(releases.overlap(site.release.minors))
 
     def omits(self, site: Any, check_id: str) -> bool:
-        return bool(site.is_installed) and is_outdated(site, check_id)
+        return (bool(site.is_installed) and is_outdated(site, check_id)) or is_needless(site, check_id)
 
     def worded(self, site: Any, check_id: str, finding: Finding) -> Finding:
         return for_running_cluster(check_id, finding) if site.is_installed else finding

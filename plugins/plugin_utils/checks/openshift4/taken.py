@@ -6,7 +6,16 @@ from collections.abc import Iterator
 
 from ...evidence.network import AddressTest
 from ...evidence.site_options import Node
-from ...model.openshift4.claims import MOST_TESTED, Claim, claims, is_answer_for_all, is_from_its_subnet, macs_of
+from ...model.openshift4.claims import (
+    MOST_TESTED,
+    Claim,
+    claims,
+    is_answer_for_all,
+    is_from_its_subnet,
+    knows_every_mac,
+    macs_of,
+    unlisted_ports,
+)
 from ...model.openshift4.site import Site4
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail_or_warn, passed, unknown, warn
@@ -59,11 +68,7 @@ def _doubt_about_vip(site: Site4, test: AddressTest) -> str:
     at_nodes = [site.network.addresses.get(each.address, AddressTest("")) for each in unnamed]
     if any(other.macs == test.macs and (other.macs or other.open) for other in at_nodes):
         return "A node's address answers in the same way, so it may be one of this cluster's machines."
-    named = [node for node in site.nodes if macs_of(site, node)]
-    knows_all = test.macs and not site.topology.needs_bootstrap and len(named) >= max(1, len(site.nodes))
-    if (site.directory.states or site.directory.ignitions) and not (
-        knows_all and len(named) >= site.nodes.master_count
-    ):
+    if (site.directory.states or site.directory.ignitions) and not (test.macs and knows_every_mac(site)):
         return "The installer has already run in this directory, so it may be one of this cluster's machines."
     return ""
 
@@ -101,13 +106,15 @@ def _at_node(site: Site4, claim: Claim, node: Node, test: AddressTest) -> Findin
             lines,
             hosts=hosts,
         )
-    is_near = _has_other_port(site, node, test)
+    doubt = "It may be another port of the same card." if _has_other_port(site, node, test) else ""
+    if ports := unlisted_ports(site, node):
+        doubt = f"It may be that of its port {listing(ports, 'or')}."
     return fail_or_warn(
         f"{claim.address}, the address of {node}, is in use with a MAC address that is not listed for that node. "
-        + ("It may be another port of the same card." if is_near else "Two machines cannot share an address."),
-        f"{_FREE_IT} If it is {node} itself, add that interface to its entry under hosts.",
+        + (doubt or "Two machines cannot share an address."),
+        f"{_FREE_IT} If it is {node} itself, add that MAC address to the host's interfaces.",
         lines,
-        fatal=not is_near,
+        fatal=not doubt,
         hosts=hosts,
     )
 
@@ -127,16 +134,17 @@ def _judged(site: Site4, claim: Claim) -> Finding:
         lines = [Line(f"{claim.address} ({claim.owner})")]
         return unknown(reason or limit or "The address was not tested.", "", lines, hosts=hosts)
     lines = [_line(claim, test)]
+    is_free = "that a node's address is free" if claim.node else "that a VIP is free"
     if test.outcome == "silent" and is_from_its_subnet(site, claim.address, test.source):
         asked = "neighbour discovery" if ":" in claim.address else "ARP"
-        return passed(f"Nothing answered {asked} for an unused address on the vantage host's link.", lines)
+        return passed(f"No other machine answered {asked} on the vantage host's link.", lines)
     if not (test.outcome == "own" or test.macs or test.open or test.refused):
-        message = "The vantage host cannot ask on the nodes' link, and from elsewhere silence does not show that an "
-        return unknown(f"{message}address is free.", _FROM_THE_LINK, lines, hosts=hosts)
+        message = f"The vantage host cannot ask on the nodes' link. From elsewhere, silence does not show {is_free}."
+        return unknown(message, _FROM_THE_LINK, lines, hosts=hosts)
     if is_answer_for_all(site, test):
         return unknown(
             "Unrelated addresses give the same answer, as they do with proxy ARP, a firewall or a transparent proxy. "
-            "So it does not show whether an address is free.",
+            f"Nothing shows {is_free}.",
             "Look the address up in the router's ARP table or in your address plan." if test.macs else _FROM_THE_LINK,
             [*lines, Line(f"compared with {listing(test.controls)}")],
             hosts=hosts,

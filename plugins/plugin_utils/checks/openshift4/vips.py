@@ -91,7 +91,7 @@ def vips(site: Site4) -> Iterator[Finding]:
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
     machine = [line for each in install_config.networks(config) if each.key == "machineNetwork" for line in each.lines]
-    claim = "The API and ingress VIPs differ and are in the machine network. Whether they are unused was not tested."
+    claim = "The API and ingress VIPs differ and are in the machine network."
     yield passed(claim, [*lines, *machine])
     if known := node_lines(filter(site.nodes.addresses, site.nodes)):
         yield passed("No VIP is a known node's address.", known)

@@ -9,7 +9,7 @@ from ...evidence.site_options import Node
 from ...readers.addresses import canonical_ip, overlaps, parse_address
 from ...readers.source import Line
 from ..derived import once_per_site
-from . import install_config
+from . import agent_hosts, install_config
 from .site import Site4
 
 # More could overflow the vantage host's neighbour table, which holds 1024 entries by default.
@@ -40,14 +40,26 @@ def _vips(site: Site4) -> list[Claim]:
 
 
 def _nodes(site: Site4) -> list[Claim]:
-    """Only for an agent install. Elsewhere machines may well be up, and their MAC addresses are seldom known."""
-    has_agent = site.agent if site.is_installed else site.directory.is_for_agent
-    nodes = [node for node in site.nodes if node not in site.booted.values()] if has_agent else []
+    """Only for the agent's hosts. Elsewhere machines may well be up, and their MAC addresses are seldom known."""
+    if site.has_cluster:
+        nodes = list(site.nodes.of_agent.values()) if site.agent and site.agent.adds_nodes else []
+    else:
+        nodes = [*site.nodes, *_unlisted_rendezvous_host(site)] if site.directory.is_for_agent else []
     return [
         Claim(canonical_ip(address), str(node), node.locations[:1], node)
         for node in nodes
+        if node not in site.booted.values()
         for address in site.nodes.addresses(node)
     ]
+
+
+def _unlisted_rendezvous_host(site: Site4) -> list[Node]:
+    """With DHCP, nothing may say which host gets that address."""
+    meeting = agent_hosts.rendezvous(site)
+    if not meeting or canonical_ip(meeting[0]) in site.nodes.all_addresses:
+        return []
+    macs = [mac for node in site.nodes for mac in macs_of(site, node)] if knows_every_mac(site) else []
+    return [Node(role="master", address=meeting[0], label="the rendezvous host", locations=[meeting[1]], macs=macs)]
 
 
 def _is_unicast(text: str) -> bool:
@@ -58,8 +70,8 @@ def _is_unicast(text: str) -> bool:
 
 @once_per_site
 def claims(site: Site4) -> list[Claim]:
-    """Once the cluster is installed, only those of the hosts in nodes-config.yaml are not yet its own."""
-    found = _nodes(site) if site.is_installed else [] if site.has_cluster else [*_vips(site), *_nodes(site)]
+    """Once the cluster runs, only those of new nodes: the others are its own."""
+    found = [*([] if site.has_cluster else _vips(site)), *_nodes(site)]
     return [claim for claim in found if _is_unicast(claim.address)]
 
 
@@ -74,10 +86,29 @@ def is_from_its_subnet(site: Site4, address: str, source: str) -> bool:
     return overlaps(subnet_of(site, address), source)
 
 
+@once_per_site
 def macs_of(site: Site4, node: Node) -> list[str]:
-    addresses = site.nodes.addresses(node)
-    reserved = [each.mac for each in site.files.reservations if each.mac and canonical_ip(each.address) in addresses]
-    return list(dict.fromkeys(node.macs or reserved))
+    host, addresses = site.nodes.agent_host(node), site.nodes.addresses(node)
+    reserved = (each.mac for each in site.files.reservations if canonical_ip(each.address) in addresses)
+    return list(dict.fromkeys(filter(None, node.macs or (agent_hosts.macs(host) if host else reserved))))
+
+
+def unlisted_ports(site: Site4, node: Node) -> list[str]:
+    """The ports of its bonds and bridges whose MAC addresses are not known. Any of them may lend its own."""
+    host = site.nodes.agent_host(node)
+    if not host or not host.network:
+        return []
+    links = host.network.links
+    known = {nic.name for nic in host.nics} | {link.name for link in links if link.mac or link.base or link.ports}
+    ports = [*(str(port) for link in links for port in link.ports), *(link.name for link in links if link.controller)]
+    return [port for port in dict.fromkeys(ports) if port not in known]
+
+
+def knows_every_mac(site: Site4) -> bool:
+    """Whether every machine of the install would be recognised by its MAC address."""
+    known = [node for node in site.nodes if macs_of(site, node) and not unlisted_ports(site, node)]
+    wanted = sum(agent_hosts.wanted_roles(site).values())
+    return bool(wanted) and len(known) >= max(wanted, len(site.nodes))
 
 
 def is_answer_for_all(site: Site4, test: AddressTest) -> bool:

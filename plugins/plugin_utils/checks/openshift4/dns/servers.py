@@ -93,9 +93,14 @@ def server(site: Site4) -> Iterator[Finding]:
                 f"{describe_code(answer.code)}. "
                 "Pods query the name servers in no fixed order, so lookups fail or stall even if another server works.",
                 _fix(answer.code, own_server),
-                lines,
+                [*lines, *_named_in_nmstate(site, source.server)],
                 fatal=bool(site.dns.node_nameservers) or not (_servers(site) or site.files.dns),
             )
+
+
+def _named_in_nmstate(site: Site4, server: str) -> list[Line]:
+    states = (host.network for host in site.nodes.of_agent if host.network)
+    return [each.location for state in states for each in state.nameservers if str(each) == server]
 
 
 def _replies_from_other_view(source: ServerSource) -> bool:
@@ -109,7 +114,7 @@ def _is_explained(site: Site4, server: NameServer, code: str) -> bool:
 
 @check("resolver.loopback", SITE4, applies=lambda site: site.dns.boot_nameservers)
 def loopback(site: Site4) -> Iterator[Finding]:
-    """The name servers in the DHCP and boot files are not loopback addresses."""
+    """The name servers in NMState and in the DHCP and boot files are not loopback addresses."""
     if wrong := [address for address in site.dns.boot_nameservers if is_loopback(address)]:
         yield fail(
             f"The nodes are given the name server {listing(wrong)}, a loopback address that points at the node itself.",
@@ -117,7 +122,7 @@ def loopback(site: Site4) -> Iterator[Finding]:
             [Line(f"name server {address}") for address in wrong],
         )
     given = [Line(f"name server {address}") for address in site.dns.boot_nameservers]
-    yield passed("No name server in the DHCP or boot files is a loopback address.", given)
+    yield passed("No name server that the nodes are given is a loopback address.", given)
 
 
 def _compared(site: Site4, sources: list[DnsSource]) -> dict[str, list[Answer]]:
