@@ -58,6 +58,10 @@ releases:
     changes:
       breaking_changes:
         - >-
+          preflight, check_load_balancer - ``address.taken`` fails if another machine
+          answers at a VIP or at the address of a host of an agent-based install. Free
+          the address, or skip the check.
+        - >-
           More configurations that the installer refuses now fail preflight, among them
           a key that is given twice, an unknown key on 4.10, 4.11 and 4.22, overlapping
           machine networks, a mirror without a registry, and a proxy password that is
@@ -214,6 +218,12 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          preflight - ``time.ntp_sources`` queries the NTP servers of an agent-based
+          install from the vantage host.
+        - >-
+          ``examples/agent`` is a disconnected agent-based cluster with a bond, a VLAN
+          and VIPs.
         - >-
           Preflight applies the installer's rules on install-config that need no
           platform, each for the releases that have it: capabilities, feature sets and
