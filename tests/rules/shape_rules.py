@@ -19,6 +19,7 @@ WITH_ARBITER = [
     {**node, "name": "arbiter0", "role": "arbiter"} if node["name"] == "master2" else node for node in NODES
 ]
 
+
 _FENCES = ", ".join(
     f"{{hostname: master{n}, address: 'redfish+https://192.0.2.20{n}/redfish/v1/Systems/1', username: u, password: hunter2}}"
     for n in range(2)
@@ -168,6 +169,7 @@ HEALTHY = {
     "in place, generated": both(
         in_place(), single_node_files(), EMBEDDED, given(nodes=[SNO]), pointer(f"sno.{DOMAIN}")
     ),
+    "in place, behind a helper": both(in_place(), edit(ZONE, "192.0.2.21", "192.0.2.5"), pointer(f"sno.{DOMAIN}")),
     "dual stack with only A records": DUAL,
     "dual stack, one listener": both(DUAL_DNS, BINDS_BOTH),
     "dual stack, two listeners": both(DUAL_DNS, SECOND_LISTENERS),

@@ -17,6 +17,7 @@ _ROLE = r"arbiter|bootstrap|master|worker|controlplane|infra|localhost"
 _WORD = re.compile(rf"{_ROLE}|(?:(?!{_ROLE})[^\W\d_])+", re.IGNORECASE)
 _MEANINGFUL = re.compile(
     rf"{_ROLE}|control|plane|ctr?l|cp|mstr?|m|compute|wrk|wkr|apps?|w|api|int|etcd|localdomain|openshift|cluster"
+    r"|arb|(?:ip)?v|bastion|helper|lb|haproxy|loadbalancer"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
 )
 _OURS = re.compile(r"shiftready-[0-9a-f]{8}|[0-9a-f]{16,}(?:-\w+-\d+)?")  # a run's tokens, and digests

@@ -12,6 +12,7 @@ _etcd-server-ssl _tcp api api-int apps console console-openshift-console control
 haproxy-router image-registry image-registry-storage kube-apiserver kubernetes localdomain localhost machine-config
 node-config-all-in-one node-config-compute node-config-infra node-config-master node-config-master-infra node-role
 oauth oauth-openshift ocp-release ocp-v4 openshift openshift-enterprise openshift-ingress openshift-release-dev svc
+bootstrap-in-place-for-live-iso
 """
 # A host may have one of these names. It is then replaced in its FQDN, unless the evidence also has it alone.
 _GROUPS = "all arbiters glusterfs lb masters nfs node nodes osev ungrouped workers"

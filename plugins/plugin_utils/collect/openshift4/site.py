@@ -157,7 +157,8 @@ def _vantage_facts(vantage: Vantage) -> Network:
 
 
 def _own_lookup(site: Site4) -> Requests:
-    """Look up the API with this host's resolver, but only if the nodes' name servers have the name."""
-    if not site.known_domain or not site.dns.resolve(name := site.endpoint(API)):
+    """Look up the API with this host's resolver, but only if the nodes' name servers have the name or need not."""
+    name = site.endpoint(API) if site.known_domain else ""
+    if not name or not (site.dns.resolve(name) or site.topology.resolves_endpoints):
         return {}
     return {name: {"op": "lookup", "name": name, "any_family": True, "window": 2.5}}

@@ -9,8 +9,7 @@ from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
 from ...model.finding import MissingEvidence
-from ...model.openshift4 import install_config
-from ...model.openshift4.dns.records import etcd_names
+from ...model.openshift4.dns.records import endpoint_targets, etcd_names
 from ...model.openshift4.dns.sources import Answer
 from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
@@ -100,12 +99,8 @@ class Records:
     def _target(self, label: str) -> tuple[list[str], str]:
         """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
         site = self._site
-        if site.topology.uses_vips and not site.known_config:
-            return [], ""
-        if site.topology.uses_vips:
-            return list(map(canonical_ip, install_config.vips(site.config, "ingress" if label == APPS else "api"))), ""
-        if not site.topology.needs_load_balancer:
-            return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)], ""
+        if site.topology.uses_vips or not site.topology.needs_load_balancer:
+            return endpoint_targets(site, label), ""
         if known := site.options.lb_addresses or self._agreed(label) or self._bound(label):
             # Another name at the same load balancer may show its address of the second family.
             shared = (each for each in map(self._agreed, (API, API_INT, APPS)) if {*known} & {*each})

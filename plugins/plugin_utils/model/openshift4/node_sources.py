@@ -18,6 +18,7 @@ from .dns.sources import ADDRESS_TYPES
 from .inputs import SiteInputs
 
 _NOT_A_MACHINE = re.compile(r"(?:api|api-int|etcd-\d+|\*|apps)\.|.*\.apps\.")
+_HELPER = re.compile(r"(?:[\w-]*-)?(?:bastion|helper|lb|haproxy|loadbalancer)(?![a-z])")
 _FAMILY_SUFFIX = re.compile(r"[-_.]?(?:ip)?v[46]$")
 # How strongly each kind of file suggests a real master, if the files have too many.
 _WEIGHTS = {"boot": 4, "dns": 3, "pool": 2, "dhcp": 1}
@@ -51,7 +52,7 @@ class NodeSources:
             self._read_backend(service, server)
         if masters == 1 and not any(node.role == "master" for node in self.found_in):
             for node in filter(None, map(self._by_address.get, dns.endpoint_addresses(API))):
-                node.role = "master"
+                node.role = node.role if _HELPER.match(node.name) else "master"
         if arbiters is not None:
             self._settle_arbiters(masters, arbiters)
         self.spares = self._spares(masters)  # masters beyond the cluster's size

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, API_ROLES, APPS, IF_UNRESOLVED, IF_UNRESOLVED_OUTSIDE, NEEDED_ROUTES
 from ....model.derived import grouped
-from ....model.openshift4 import install_config
+from ....model.openshift4.dns.records import endpoint_targets
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, ip_version, is_loopback, of_version, overlaps
@@ -39,8 +39,8 @@ def _if_unresolved(site: Site4, label: str) -> tuple[str, bool]:
     """What follows, and whether that surely stops the install."""
     topology = site.topology
     if topology.resolves_endpoints:
-        is_in_hosts_file = bool(site.network.own_lookups.get(site.endpoint(label)))
-        if label == API and is_in_hosts_file:
+        own = map(canonical_ip, site.network.own_lookups.get(site.endpoint(label), ()))  # as from /etc/hosts
+        if label == API and not set(own).isdisjoint(endpoint_targets(site, label)):
             return "The nodes and this host resolve it in other ways, but no other client reaches the API.", False
         return IF_UNRESOLVED_OUTSIDE[label], label == API
     if topology.is_single_node and label != API:
@@ -146,7 +146,7 @@ def _target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
     elif any(map(is_loopback, answer.values)):
         yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
     elif site.topology.uses_vips:
-        vips = list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
+        vips = endpoint_targets(site, label)
         if vips and not site.topology.needs_load_balancer:
             yield from _stray(site, label, answer, vips, "its VIP", "the VIP")
         yield "the VIP" if set(answer.values) <= set(vips) else "not loopback"
@@ -169,7 +169,7 @@ def _stray(site: Site4, label: str, answer: Answer, right: list[str], subject: s
 
 
 def _single_node_target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
-    own = [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+    own = endpoint_targets(site, label)
     at_nodes = [address for address in answer.values if site.nodes.at(address)]
     # The node may get its address of the second family from DHCP or a router.
     unknown_versions = {ip_version(each) for each in answer.values if not of_version(ip_version(each), own)}

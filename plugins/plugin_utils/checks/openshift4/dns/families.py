@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....knowledge.site4 import API, API_INT, APPS, IF_UNRESOLVED
-from ....model.openshift4 import install_config
+from ....knowledge.site4 import API_INT, APPS, IF_UNRESOLVED
+from ....model.openshift4.dns.records import endpoint_targets
 from ....model.openshift4.dns.sources import TYPE_OF_VERSION, Answer, DnsSource
 from ....model.openshift4.site import Site4
-from ....readers.addresses import canonical_ip, ip_version, of_version
+from ....readers.addresses import ip_version, of_version
 from ....wording import listing
 from ...api import SITE4, Finding, check, fail_or_warn, passed, unknown, warn
 from .endpoints import endpoint_answers, needs_records
@@ -48,10 +48,8 @@ def ip_family(site: Site4, source: DnsSource) -> Iterator[Finding]:
 
 def _targets(site: Site4, label: str, answers: dict[str, Answer]) -> list[str]:
     """The addresses at which the site is known to offer that name's service."""
-    if site.topology.uses_vips:
-        return list(map(canonical_ip, install_config.vips(site.config, "api" if label == API else "ingress")))
-    if not site.topology.needs_load_balancer:
-        return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+    if site.topology.uses_vips or not site.topology.needs_load_balancer:
+        return endpoint_targets(site, label)
     own = set(answers[label].values)
     return list(dict.fromkeys(a for each in answers.values() if own.intersection(each.values) for a in each.values))
 

@@ -5,12 +5,22 @@ from __future__ import annotations
 from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
 from ....knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
+from ....readers.addresses import canonical_ip
 from ....readers.dns.zone_origin import reverse_name
+from .. import install_config
 from ..site import Site4
 
 
 def etcd_names(domain: str, masters: int) -> list[str]:
     return [f"etcd-{number}.{domain}" for number in range(min(masters, 9))]
+
+
+def endpoint_targets(site: Site4, label: str) -> list[str]:
+    """Where api, api-int or *.apps belongs if the admin has no load balancer: at its VIPs, or at the single node."""
+    if site.topology.uses_vips:
+        kind = "ingress" if label == APPS else "api"
+        return list(map(canonical_ip, install_config.vips(site.known_config, kind))) if site.known_config else []
+    return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
 
 
 def search_test_names(site: Site4) -> dict[str, str]:
