@@ -58,6 +58,12 @@ releases:
     changes:
       breaking_changes:
         - >-
+          preflight - now fails on an ``installationDisk`` that is no whole disk, a
+          single node's Ignition file that does not reach the live system, an arbiter
+          that install-config lacks, ``*.apps`` or ``api-int`` in only the wrong IP
+          family, and, for an agent-based install, a cluster name that points at a host
+          or a wildcard under nip.io. Apply the printed fix.
+        - >-
           preflight, check_load_balancer - ``address.taken`` fails if another machine
           answers at a VIP or at the address of a host of an agent-based install. Free
           the address, or skip the check.
@@ -164,6 +170,12 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          preflight - a load balancer with a listener for each IP family, or with one
+          for IPv4 only on a dual-stack site, no longer fails.
+        - >-
+          preflight - a single node that bootstraps in place no longer fails for lack of
+          its own A record.
+        - >-
           arm64 workers with amd64 masters on baremetal no longer fail from 4.21.
         - >-
           A single VIP on baremetal or OpenStack no longer fails, as the installer has a
@@ -218,6 +230,21 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          preflight - ``arbiter`` is a role, in ``shiftready_nodes``, as the inventory
+          group ``arbiters`` and in the site's files, with its own size, ports and
+          Ignition file.
+        - >-
+          preflight - for a single node by bootstrap-in-place, checks
+          ``installationDisk``, the generated files and how the Ignition file reaches
+          the live system, also in ``coreos-installer iso ignition embed``.
+        - >-
+          preflight - compares A and AAAA records separately with the VIPs, the nodes
+          and the cluster's IP families, and the load balancer's listeners and pools for
+          each family. A node's ``address`` may be a list.
+        - >-
+          preflight - an agent-based install needs only the DNS records that its shape
+          requires, and none for a host that has a ``hostname``.
         - >-
           preflight - ``time.ntp_sources`` queries the NTP servers of an agent-based
           install from the vantage host.

@@ -240,6 +240,12 @@ FAULTS_4 = [
     Fault(
         "cluster.node_missing",
         "fail",
+        "master2",
+        both(WITH_ARBITER, drop(ARBITER), given(nodes=[*NODES[1:3], NODES[3] | {"role": "arbiter"}, *NODES[4:]])),
+    ),
+    Fault(
+        "cluster.node_missing",
+        "fail",
         "0 of the 1 arbiters",
         both(WITH_ARBITER, drop(ARBITER), given(nodes=[*NODES[1:3], *NODES[4:]])),
     ),
