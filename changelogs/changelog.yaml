@@ -58,6 +58,11 @@ releases:
     changes:
       breaking_changes:
         - >-
+          ``ignition.reused_directory`` fails for a directory whose log shows a
+          completed install, also in its first 24 hours. Use a new directory for a new
+          cluster, ``shiftready_add_nodes`` to add nodes, or a waiver in a playbook that
+          runs preflight again after the install.
+        - >-
           preflight - now fails on an ``installationDisk`` that is no whole disk, a
           single node's Ignition file that does not reach the live system, an arbiter
           that install-config lacks, ``*.apps`` or ``api-int`` in only the wrong IP
@@ -170,6 +175,13 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          preflight and diagnose no longer report expired bootstrap certificates, or
+          advise reinstalling machines, for a directory whose log shows a completed
+          bootstrap.
+        - >-
+          ``lb.ends_tls`` knows the CA that the machine config operator issues when it
+          rotates the server's certificate.
+        - >-
           preflight - a load balancer with a listener for each IP family, or with one
           for IPv4 only on a dual-stack site, no longer fails.
         - >-
@@ -230,6 +242,12 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          preflight - ``shiftready_add_nodes`` (``--add-nodes``, and ``add_nodes`` in
+          the modules) checks what a new worker of a running OpenShift 4 cluster needs:
+          its records and pools, the hosts in ``nodes-config.yaml``, that the CA in
+          ``worker.ign`` verifies port 22623, and that the boot image reads the served
+          Ignition spec.
         - >-
           preflight - ``arbiter`` is a role, in ``shiftready_nodes``, as the inventory
           group ``arbiters`` and in the site's files, with its own size, ports and

@@ -37,7 +37,7 @@ def start(options: Options, context: Context) -> Evidence:
         site.installer = installer_call(options.installer_command, options.installer_environment)
         if options.nodes_booted and not options.offline:
             site.booted = booted_nodes(site.nodes, inventory)
-        if options.add_nodes:  # the connectivity test must not run on the control plane of a running cluster
+        if options.add_nodes:  # no login to the control plane of a running cluster
             site.booted = {host: number for host, number in site.booted.items() if site.nodes[number].role == "worker"}
         context.secrets = add_site4(evidence, site, options, inventory)
         evidence.hosts |= pending(evidence.hosts)

@@ -12,17 +12,21 @@ from .site4 import API, API_INT, APPS, IF_UNRESOLVED, MACHINE_CONFIG
 
 # Checks of what only the install needed. A running cluster has replaced or accepted all of it.
 INSTALL_ONLY = (
-    *("install_config", "dns.etcd", "etcd", "proxy.settings", "ignition.same_run", "registry.payload_source"),
+    *("install_config", "dns.etcd", "etcd", "proxy.settings", "ignition.same_run"),
+    *("registry.payload_source", "registry.release_source", "registry.mirror_files", "registry.mirror_sets"),
     *("installer.release", "installer.validation", "installer.warnings", "installer.tools"),
+    *("boot.in_place", "proxy.environment", "resolver.installer_host"),
 )
-# These test with the mirrors, the proxy and the pull secret of the install, which the cluster may have changed.
-AS_INSTALLED = ("registry", "proxy")
+# These test with the mirrors, proxy, pull secret and NTP servers of the install, which the cluster may have changed.
+AS_INSTALLED = ("registry", "proxy", "time.ntp_sources")
 
-# What a fault means for a running cluster, by what it means for an install.
+# What a finding says of a running cluster, by what it says of an install.
 EFFECTS = {
     IF_UNRESOLVED[API]: "Clients cannot reach the API there.",
     IF_UNRESOLVED[API_INT]: 'A new worker loops on "lookup api-int: no such host" and never fetches its configuration.',
     IF_UNRESOLVED[APPS]: "The console and the applications cannot be reached there.",
+    MACHINE_CONFIG.backends: "every master",
+    ", and the install times out.": ".",
     NEVER_STARTS: "It never joins the cluster.",
     MACHINE_CONFIG.if_lost: "A new worker never fetches its configuration.",
 }

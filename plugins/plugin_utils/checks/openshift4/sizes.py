@@ -68,7 +68,7 @@ def _over_nodes(kind: str, site: Site4, measured: Callable[[Site4, Host], Iterat
     for host in site.booted:
         yield from on_host(host, measured, site, host)
     seen = {node for host, node in site.booted.items() if host.reached}
-    for node in (node for node in site.options.nodes if kind in node.sizes and node not in seen):
+    for node in (node for node in site.nodes if kind in node.sizes and node not in seen):
         if amount := node.sizes[kind]:
             yield replace(_check_size(site, node, kind, amount, Line(f"node {node}")), hosts=(str(node),))
         else:

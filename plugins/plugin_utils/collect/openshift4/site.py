@@ -128,7 +128,7 @@ def collect_site(
 
 def _pull_tests(site: Site4) -> Requests:
     """The vantage host tests for the nodes, so it uses the addresses that their name servers return."""
-    requests = pull_test_requests(site, logs_in=True, payload_window=PAYLOAD_WINDOW)
+    requests = pull_test_requests(site, logs_in=True, payload_window=PAYLOAD_WINDOW) if site.tests_pulls else {}
     for request in requests.values():
         if "registry" in request:
             request["addresses"] = site.dns.resolve(url_host(f"https://{request['registry']}"))

@@ -79,6 +79,11 @@ class SiteInputs:
         """Whether a control plane runs, which new Ignition files or reinstalled masters would lose."""
         return self.options.add_nodes or self.directory.was_installed
 
+    @property
+    def tests_pulls(self) -> bool:
+        """For new nodes, only the install's own settings show where they pull from."""
+        return not self.is_installed or bool(self.options.add_nodes and self.known_config)
+
     def helper_has(self, address: str) -> bool:
         """Whether the vantage host has the address. Raises if its addresses could not be listed."""
         return self.helper is not None and self.helper.facts.holds(address)

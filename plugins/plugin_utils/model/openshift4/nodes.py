@@ -46,10 +46,10 @@ class Nodes:
         new = set(self._to_install)
         macs = {mac for node in new for mac in node.macs}
         nodes = [node for node in agent_hosts.first_nodes(self._site) if macs.isdisjoint(node.macs)]
-        first, names = list(nodes), {short(node.name) for node in self._all}
+        first, names = agent_hosts.SameMachines(nodes), {short(node.name) for node in self._all}
         others = [node for node in self._all if node not in new]
         others += (node for node in self.sources.nodes if node.name and short(node.name) not in names)
-        nodes += (node for node in others if not agent_hosts.matching(node, first))
+        nodes = [*nodes, *(node for node in others if not first.find(node))]
         return [node for node in nodes if node.role != "bootstrap"]
 
     def may_be_gone(self, node: Node) -> bool:

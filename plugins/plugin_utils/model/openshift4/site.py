@@ -32,7 +32,8 @@ class Site4(SiteInputs):
         self.booted: dict[Host, Node] = {}
         for name, number in booted.items():
             node = self.options.nodes[number]
-            self.booted[Host(name, number, {node.role}, host_evidence(evidence, name))] = node
+            if node.role == "worker" or not self.is_installed:
+                self.booted[Host(name, number, {node.role}, host_evidence(evidence, name))] = node
         self.subjects = list(self.booted)
 
     @cached_property

@@ -84,7 +84,9 @@ def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
 
 
 def _is_single_node(site: SiteInputs, nodes: Nodes) -> bool:
-    """One master that bootstraps itself."""
+    """One master that bootstraps itself. Of a running cluster without its install-config, api shows it."""
+    if site.is_installed and site.known_domain and not site.known_config and len(nodes.with_role("master")) == 1:
+        return nodes.at(site.endpoint(API)) == nodes.with_role("master")
     return nodes.master_count == 1 and (_is_set_in_place(site) or not nodes.with_role("bootstrap"))
 
 

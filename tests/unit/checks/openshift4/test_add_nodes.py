@@ -31,7 +31,7 @@ from tests.support.fake_site import network
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.judging import assert_fires, judged
 from tests.support.saved import opened
-from tests.support.site4 import CONFIG, FILES, HELPER, append, both, edit, generated, given, put, remove, without
+from tests.support.site4 import CONFIG, FILES, HELPER, NODES, append, both, edit, generated, given, put, remove, without
 
 DESTRUCTIVE = re.compile(r"(?i)reinstall|generate (?:the|it)|start again|rm \*")
 NO_FILES = given(lb_config=[], dns_files=[], boot_files=[])
@@ -108,6 +108,8 @@ def test_emptied_directory_still_has_its_install_config_checked(check):
         pytest.param(both(put("install/bootstrap.ign", "{"), remove("www/master.ign")), id="broken old files"),
         pytest.param(both(put(HAPROXY, FILES[HAPROXY])), id="a health-checked bootstrap machine"),
         pytest.param(edit(PXE, "bootstrap.ign", "worker.ign"), id="the bootstrap machine as a worker"),
+        pytest.param(given(nodes=[{**NODES[1], "cpus": 1}, NODES[4]]), id="a master that is too small"),
+        pytest.param(given(nodes=NODES, nodes_booted=True), id="booted nodes"),
         pytest.param(STATIC, id="static addresses"),
         pytest.param(network(shown={(HELPER, 443): certificate("corp-ca")}), id="the admin's certificate for routes"),
         pytest.param(
@@ -135,6 +137,18 @@ def test_upgraded_cluster_takes_newer_images_than_its_log_names(check):
 
 def test_offline_run_proves_nothing_about_the_server(check):
     assert {"ignition.server_ca", "ignition.server_config"} <= check(ADDING).ids("skipped")
+
+
+def test_missing_listener_is_for_the_masters_alone(check):
+    run = check(ADDING, edit(HAPROXY, "*:22623", "*:22632"))
+    assert_fires(run, "lb.listener", "fail", "new worker")
+    assert "bootstrap" not in run.output
+
+
+def test_single_node_is_known_by_its_records(check):
+    records = both(without(ZONE, "master1"), without(ZONE, "master2"), edit(ZONE, f"A {HELPER}", "A 192.0.2.21"))
+    run = check(ADDING, ONLY_WORKER, NO_FILES, records, given(dns_files=[ZONE]))
+    assert "dns.entrance_target" in run.ids("pass"), run.output
 
 
 def test_closed_port_is_no_failure(check):

@@ -179,7 +179,7 @@ def _role_of_target(site: Site4, entry: BootEntry) -> str:
 def ignition(site: Site4, entry: BootEntry) -> Iterator[Finding]:
     """Each boot entry that installs a machine uses the Ignition file for that machine's role."""
     url, role = ignition_source(entry), _role_of(site, entry)
-    role = "worker" if site.is_installed and role == "bootstrap" else role  # that machine is often reused
+    role = "worker" if site.is_installed and role else role  # the bootstrap machine is often reused
     if entry.loader == DISK_INSTALLER and not url:
         message = "coreos-installer is given no Ignition file, so its machine cannot join the cluster."
         yield fail(message, "Add --ignition-url or --ignition-file.", [entry.location])
