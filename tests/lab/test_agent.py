@@ -44,6 +44,8 @@ class AgentSite:
         helper = add_server(lab, "helper", HELPER, {"dnsmasq.conf": FILES["dnsmasq.conf"]}, ["dnsmasq"])
         chronyd(helper, "local stratum 8", "allow 192.0.2.0/24")
         lab.controller.write("/etc/resolv.conf", f"nameserver {HELPER}\n")
+        # Only to give up sooner on a free address.
+        lab.run("sysctl -q net.ipv4.neigh.br0.retrans_time_ms=300 net.ipv6.neigh.br0.retrans_time_ms=300")
         self.mirror = content.add_content_server(lab)
         self.mirror.run(["htpasswd", "-Bb", "/srv/registry.users", "nobody", "not-a-real-password"])
         release.mirror_release(self.mirror, f"{planned(agent_example).options['version']}-x86_64")

@@ -25,6 +25,7 @@ def test_each_kind_of_address(lab, old_pythons):
     caller = lab.add_host("caller", OWN, python="2.7")
     caller.run(
         "ip addr add 2001:db8::11/64 dev eth0 nodad; sysctl -q net.ipv4.neigh.eth0.delay_first_probe_time=1\n"
+        "sysctl -q net.ipv4.neigh.eth0.retrans_time_ms=300 net.ipv6.neigh.eth0.retrans_time_ms=300\n"
         f"for each in {LEFT} {MOVED}; do ip neigh add $each lladdr {OLD_MAC} dev eth0 nud stale; done\n"
         f"ip neigh add {STATIC} lladdr {OLD_MAC} dev eth0 nud permanent"
     )
