@@ -16,6 +16,8 @@ _THEIRS = ("installer.validation", "installer.warnings")
 _ON_THE_FILES = ("install_config", "proxy", "agent", "installer.release")
 _SYNTAX = ("install_config.file", "agent.file")
 _PASSED_ON = r"networkConfig|macAddress|nmstateconfig"  # to the hosts, where more can go wrong than it checks
+_ENOUGH_WORDS = 2
+_COMMON_WORDS = {"platform", "value", "must", "with", "that", "when", "have", "only", "file", "install", "invalid"}
 _CLAIMS_REFUSAL = r" ?The installer (?:rejects|refuses) [^.]*\."
 
 
@@ -23,7 +25,7 @@ def reconciled(site: Site4, findings: list[Finding]) -> list[Finding]:
     program = site.files.installer
     if program.verdict == "accepted" and site.installer_choice.has_authority:
         findings = [_overruled(each, site) if _claims_refusal(each, site) else each for each in findings]
-    return _without_repeats(findings) if program.errors or program.warnings else findings
+    return _without_repeats(site, findings) if program.errors or program.warnings else findings
 
 
 def _claims_refusal(finding: Finding, site: Site4) -> bool:
@@ -42,16 +44,38 @@ def _overruled(finding: Finding, site: Site4) -> Finding:
     return replace(finding, status="skipped", message=message, fix="")
 
 
-def _without_repeats(findings: list[Finding]) -> list[Finding]:
+def _without_repeats(site: Site4, findings: list[Finding]) -> list[Finding]:
     """Ours has the better fix, so it stays, and quotes the installer in case that means something else on the line."""
-    kept = dict(enumerate(findings))
-    for number, theirs in enumerate(findings):
-        if theirs.id in _THEIRS and theirs.is_fault and theirs.evidence:
-            twin = next((at for at, ours in kept.items() if _is_same_fault(ours, theirs)), None)
-            if twin is not None:
-                quotes = (line._replace(text=f"openshift-install: {line.text}") for line in kept.pop(number).evidence)
-                kept[twin] = replace(kept[twin], evidence=(*kept[twin].evidence, *quotes))
+    theirs = {at: each for at, each in enumerate(findings) if each.id in _THEIRS and each.is_fault and each.evidence}
+    twins = {}  # the position of ours, by that of theirs
+    for at, said in theirs.items():
+        if same := [own for own, ours in enumerate(findings) if _is_same_fault(ours, said)]:
+            twins[at] = same[0]
+    # It lists all of its reasons, so a refusal that we foresee is among them, even if it points at another line.
+    for own, ours in enumerate(findings):
+        if own not in twins.values() and ours.status == "fail" and _claims_refusal(ours, site):
+            scores = {at: _likeness(ours, each) for at, each in theirs.items() if at not in twins}
+            best = max([_ENOUGH_WORDS, *scores.values()])
+            twins |= {at: own for at, score in scores.items() if score == best}
+    kept = {at: each for at, each in enumerate(findings) if at not in twins}
+    for at, own in twins.items():
+        quotes = (line._replace(text=f"openshift-install: {line.text}") for line in theirs[at].evidence)
+        kept[own] = replace(kept[own], evidence=(*kept[own].evidence, *quotes))
     return list(kept.values())
+
+
+def _likeness(ours: Finding, theirs: Finding) -> int:
+    """The number of words that they share. Two findings that a file cannot be parsed need none."""
+    said = theirs.evidence[0]
+    if theirs.status != "fail" or all(line.file != said.file for line in ours.evidence):
+        return 0
+    if ours.id in _SYNTAX and "unmarshal" in said.text:
+        return _ENOUGH_WORDS
+    return len(_words(f"{ours.message} {ours.evidence[0].text}") & _words(said.text))
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Za-z][a-z]{3,}", text)} - _COMMON_WORDS
 
 
 def _is_same_fault(ours: Finding, theirs: Finding) -> bool:
@@ -63,7 +87,7 @@ def _is_same_fault(ours: Finding, theirs: Finding) -> bool:
 
 def _is_same_place(ours: Finding, line: Line, said: Line) -> bool:
     """Where one points at a section and the other at a key in it, our message must name the key or its value."""
-    if line.file != said.file or line.text.startswith("openshift-install: "):
+    if line.file != said.file:
         return False
     own, field = _path_of(line), _path_of(said)
     if own == field and not line.line:  # a key that is not set

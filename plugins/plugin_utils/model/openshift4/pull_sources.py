@@ -24,8 +24,9 @@ _GUESSED_TAG = "The installer pulls by digest, and this tag was derived from the
 
 
 def architecture(site: Site4) -> str:
-    """As `uname -m` prints it. Empty if install-config does not set it."""
-    return ARCHITECTURES_4.get(site.setting("controlPlane.architecture") or "", "")
+    """As `uname -m` prints it. install-config's default is that of the installer. Empty if neither is known."""
+    default = site.files.installer.architecture if site.installer_choice.is_of_site else ""
+    return ARCHITECTURES_4.get(site.setting("controlPlane.architecture") or default, "")
 
 
 def mirrors_of(site: Site4, name: str) -> dict[str, Line]:

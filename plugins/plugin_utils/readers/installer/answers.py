@@ -114,7 +114,9 @@ def _field_error(text: str) -> Message:
     end = _end_of_value(rest)
     written, detail = rest[:end], rest[end + 2 :]
     value = written.strip('"') if re.fullmatch(rf"{_QUOTED}|[\w.-]+", written) else None
-    is_secret = is_secret_name(field.rpartition(".")[2]) or bool(re.search("(?i)pullsecret", field))
+    is_secret = is_secret_name(field.rpartition(".")[2]) or bool(
+        re.search("(?i)pullsecret|stringdata|dockerconfig", field)
+    )
     is_private = is_secret or bool(re.search(_PRIVATE_FIELD, field))
     if is_private and kind != "Unsupported value":  # Go's parsers quote the part at which they stopped
         detail = re.sub(rf"{_QUOTED}|'.'", HIDDEN, detail)

@@ -11,7 +11,10 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.opens
 )
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs import diagnose, preflight
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.context import Context
-from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.pull_sources import release_image
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.pull_sources import (
+    architecture,
+    release_image,
+)
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.sites import site_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.options import Options
 
@@ -117,6 +120,20 @@ def test_a_fault_that_we_know_is_reported_once(check):
     assert "openshift-install: publish: Unsupported" in str(run.only("install_config.publish", "fail")["evidence"])
 
 
+def test_a_refusal_that_we_put_on_another_line_is_reported_once_and_hides_no_other(check):
+    reasons = (
+        "Compute.Replicas: Required value: Total number of Compute.Replicas must be 0 when ControlPlane.Replicas is 1",
+        "baseDomain: Forbidden: it is taken",
+    )
+    run = check(for_agent, config("replicas: 3", "replicas: 1"), config("compute:", "x:"), refuses(*reasons))
+    assert "it is taken" in run.only(VALIDATION, "fail")["message"]
+    assert "Total number" in str(run.only("install_config.agent", "fail")["evidence"])
+
+
+def test_a_booted_node_is_compared_with_the_installers_architecture(collect):
+    assert architecture(site_of(opened(collect(installer("", IDENTITY.replace("amd64", "arm64")))))) == "aarch64"
+
+
 def test_the_installer_overrules_our_copy_of_its_rule_but_not_our_own_rules(check):
     run = check(more("publish: All"), config("replicas: 3", "replicas: 2"), installer())
     assert "install_config.publish" in run.ids("skipped") - run.ids("fail", "pass")
@@ -165,10 +182,10 @@ def test_an_overridden_release_image_counts(collect):
     assert "kept-out-1" not in json.dumps(evidence)
 
 
-@pytest.mark.parametrize(("architecture", "status"), [("amd64", "fail"), ("multi", "pass"), ("arm64", "pass")])
-def test_architecture(check, architecture, status):
+@pytest.mark.parametrize(("built_for", "status"), [("amd64", "fail"), ("multi", "pass"), ("arm64", "pass")])
+def test_architecture(check, built_for, status):
     arm = config("  name: master", "  name: master\n  architecture: arm64")
-    assert check(arm, given(version=""), installer("", NEWER.replace("amd64", architecture))).only(
+    assert check(arm, given(version=""), installer("", NEWER.replace("amd64", built_for))).only(
         "installer.release", status
     )
 
