@@ -58,6 +58,12 @@ releases:
     changes:
       breaking_changes:
         - >-
+          preflight, install, check_install_config - an ``openshift-install`` on the
+          PATH or in ``shiftready_installer_command`` is now run, and a configuration
+          that it refuses fails the run. Online, it may log in to vCenter. To keep it
+          from running, add ``installer.validation`` and ``installer.release`` to
+          ``shiftready_skip``.
+        - >-
           ``ignition.reused_directory`` fails for a directory whose log shows a
           completed install, also in its first 24 hours. Use a new directory for a new
           cluster, ``shiftready_add_nodes`` to add nodes, or a waiver in a playbook that
@@ -242,6 +248,11 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          preflight, check_install_config, check_agent_config - take the version,
+          release image and architecture from ``openshift-install``, and have it
+          validate a private copy of the configuration. Its reasons are reported with
+          their file and line. The modules take ``installer_command``.
         - >-
           preflight - ``shiftready_add_nodes`` (``--add-nodes``, and ``add_nodes`` in
           the modules) checks what a new worker of a running OpenShift 4 cluster needs:
