@@ -129,6 +129,7 @@ RULES = [
     Rule("install_config.in_place_disk", "fail", "not a whole disk", in_place("/dev/nvme0n1p1"), in_place("/dev/nvme0n1")),
     Rule("install_config.in_place_disk", "fail", "under /dev", in_place("sda"), in_place("--copy-network /dev/sda")),
     Rule("install_config.in_place_disk", "fail", "filled in", in_place("/dev/disk/by-id/<disk_id>"), in_place("/dev/disk/by-id/wwn-0x5000c500")),
+    Rule("install_config.in_place_disk", "fail", "/dev/sda4", in_place("/dev/sda4"), more("bootstrapInPlace: {installationDisk: /dev/sda4}"), left_out=True),
     Rule("ignition.in_place", "warn", "ignition-configs", both(in_place(), generated()), both(in_place(), single_node_files())),
     Rule("certs.expired", "fail", "ISO image", both(in_place(), single_node_files(hours_old=30)), both(in_place(), single_node_files())),
     Rule("boot.in_place", "fail", "cannot overwrite", both(in_place(), to_disk("/dev/sda")), both(in_place(), to_disk("/dev/sdb"))),

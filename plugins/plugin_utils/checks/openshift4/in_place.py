@@ -31,7 +31,12 @@ _LATE = "The node bootstraps in memory, then fails to write its disk and never r
 _LIVE_ARGUMENTS = ("ignition.firstboot", "ignition.platform.id")
 
 
-@check("install_config.in_place_disk", SITE4, applies=installation_disk)
+def _writes_disk(site: Site4) -> bool:
+    """Beside several masters or a bootstrap machine, the setting is a leftover that nothing reads."""
+    return bool(installation_disk(site)) and site.topology.is_single_node and not site.is_installed
+
+
+@check("install_config.in_place_disk", SITE4, applies=_writes_disk)
 def disk(site: Site4) -> Iterator[Finding]:
     """bootstrapInPlace.installationDisk is the path of a whole disk."""
     device, location = installation_disk(site), site.config.location(DISK_KEY)
@@ -43,11 +48,11 @@ def disk(site: Site4) -> Iterator[Finding]:
     elif PARTITION.fullmatch(device):
         yield fail(f"installationDisk is {device}, which is not a whole disk. {_LATE}", fix, location)
     else:
-        yield passed("installationDisk has the form of a whole disk's path.", location)
+        yield passed("The setting installationDisk has the form of a whole disk's path.", location)
 
 
 def _has_generated(site: Site4) -> bool:
-    return bool(installation_disk(site) and site.directory.ignitions)
+    return _writes_disk(site) and bool(site.directory.ignitions)
 
 
 @check("ignition.in_place", SITE4, applies=_has_generated)
@@ -56,7 +61,7 @@ def generated(site: Site4) -> Iterator[Finding]:
     files = {file_name(each.file): Line("generated", each.file) for each in site.directory.ignitions}
     if IN_PLACE_FILE in files:
         yield passed(f"The install directory has {IN_PLACE_FILE}.", [files[IN_PLACE_FILE]])
-    elif "bootstrap.ign" in files and not site.nodes.with_role("bootstrap"):
+    elif "bootstrap.ign" in files:
         yield fail_or_warn(
             "install-config sets bootstrapInPlace, but the files are from `create ignition-configs`, which ignores "
             "that. They need a separate bootstrap machine, and none is known.",

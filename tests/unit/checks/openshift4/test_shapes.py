@@ -1,7 +1,10 @@
 """Whole sites with an arbiter, a single node or two IP families."""
 
+from types import SimpleNamespace
+
 import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs.site_options import site_options_of
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.role_ports import role_ports
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site_options import parse_nodes
 
@@ -9,7 +12,7 @@ from tests.rules import shape_rules as shapes
 from tests.rules.node_rules import booted, dropped, pools
 from tests.rules.site_changes import ZONE
 from tests.support.fake_nodes import CONTROL_PLANE
-from tests.support.fake_site import network
+from tests.support.fake_site import network, options_of
 from tests.support.installer_output import DOMAIN
 from tests.support.judging import assert_fires
 from tests.support.site4 import HELPER, NODES, append, both, edit, generated, given, put, without
@@ -78,3 +81,9 @@ def test_ipv6_only_nodes_cannot_fall_back(check):
     site = both(shapes.IPV6_SITE, shapes.endpoints("2001:db8::5"), shapes.endpoints(HELPER))
     balanced = both(given(lb_config="haproxy.cfg"), edit("haproxy.cfg", "192.0.2.", "2001:db8::"))
     assert_fires(check(site, balanced), "lb.bind", "fail", "2001:db8::5")
+
+
+def test_arbiter_in_an_inventory():
+    groups = {"control_plane": ["m0", "m1", "third", "arbiter0"], "arbiters": ["third"], "workers": ["m0"]}
+    nodes = site_options_of(options_of({}), SimpleNamespace(groups=groups, login_name=str)).nodes
+    assert [node.role for node in nodes] == ["master", "master", "arbiter", "arbiter"]

@@ -43,7 +43,7 @@ def ip_family(site: Site4, source: DnsSource) -> Iterator[Finding]:
             kind = TYPE_OF_VERSION[ip_version(answer.values[0])]
             yield passed(f"A name with only an {kind} record is enough to install a dual-stack cluster.", answer.lines)
         else:
-            yield passed(f"{label}.{site.domain} has a record for each of the cluster's IP families.", answer.lines)
+            yield passed(f"The name {label}.{site.domain} has a record for each IP family in use.", answer.lines)
 
 
 def _targets(site: Site4, label: str, answers: dict[str, Answer]) -> list[str]:
