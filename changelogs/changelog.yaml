@@ -58,6 +58,12 @@ releases:
     changes:
       breaking_changes:
         - >-
+          The new checks ``registry.release_source`` and ``registry.mirror_sets`` fail
+          if the release image cannot be pulled through the mirrors, or if only an extra
+          manifest mirrors the payload. ``registry.payload_source`` now warns if only
+          the release image has a mirror. Correct the mirrors in install-config, or skip
+          these checks.
+        - >-
           preflight, install, check_install_config - an ``openshift-install`` on the
           PATH or in ``shiftready_installer_command`` is now run, and a configuration
           that it refuses fails the run. Online, it may log in to vCenter. To keep it
@@ -181,6 +187,9 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          ``registry.image`` counts an image that is in any mirror of its source, and no
+          longer takes an expired token for a missing image.
+        - >-
           preflight and diagnose no longer report expired bootstrap certificates, or
           advise reinstalling machines, for a directory whose log shows a completed
           bootstrap.
@@ -248,6 +257,17 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          ``shiftready_mirror_files`` takes the output of oc-mirror or ``oc adm release
+          mirror``, and ``registry.mirror_files`` compares it with install-config.
+          Discovery finds oc-mirror's files too.
+        - >-
+          ``registry.image`` names the images that a mirror lacks, shows its progress,
+          and finds the release by its tag where the installer's is not known.
+        - >-
+          The package tomli is installed with the command on Python 3.9 and 3.10, to
+          read an agent's ``mirror/registries.conf``. Without it, that file gives a
+          warning.
         - >-
           preflight, check_install_config, check_agent_config - take the version,
           release image and architecture from ``openshift-install``, and have it

@@ -48,7 +48,8 @@ def release_requests(
     requests = {source.key: registry_request(source, logs_in=logs_in) for source in sources}
     if logs_in and any(source.payload for source in sources):
         readers = {source.key for source in sources if not source.payload}
-        shared = {"id": token_hex(8), "readers": len(readers), "window": CONTENT_WINDOW}
+        list_window = max(CONTENT_WINDOW, payload_window / 2)
+        shared = {"id": token_hex(8), "readers": len(readers), "window": list_window}
         for source in sources:
             request = requests[source.key]
             if source.payload:
@@ -57,6 +58,7 @@ def release_requests(
                 request |= {"list": shared, "connections": _CONNECTIONS, "window": payload_window, **wanted}
             else:
                 request |= {"list": shared, "architecture": architecture, "tag_pattern": source.tag_pattern}
+                request["window"] = list_window
     return requests
 
 
