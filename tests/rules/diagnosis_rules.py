@@ -44,6 +44,11 @@ def typed(command, output, host="lb"):
     return f"[root@{host} ~]# {command}\n{output}\n"
 
 
+def beside_a_master(role):
+    rows = f"master0.ocp.example.test Ready control-plane,master 9m v1.33.2\nthird.ocp.example.test Ready {role} 9m v1.33.2"
+    return typed("oc get nodes", f"NAME STATUS ROLES AGE VERSION\n{rows}")
+
+
 def listens(endpoint, process):
     return f'LISTEN 0 128 {endpoint} *:* users:(("{process}",pid=7,fd=3))'
 
@@ -92,6 +97,7 @@ ROUTERS = typed(
     "oc get pods -n openshift-ingress -o wide",
     "router-default-6c7f-6b86b 1/1 Running 0 4m 192.0.2.21 master0.ocp.example.test",
 )
+NO_CONSOLE = typed("oc get co", "console 4.20.3 False True True 9m")
 ROUTE = 'ERROR Cluster operator console Degraded is True: Get "https://console.apps.ocp.example.test/health": EOF\n'
 MADE, WAITS = (
     "Generating Bootstrap Ignition Config...",
@@ -182,6 +188,7 @@ RULES = [
     Rule("cluster.masters_absent", "warn", "192.0.2.22", {"control-plane/192.0.2.22/": ""}, {"control-plane/192.0.2.22/failed-units.txt": "0 loaded units listed."}),
     Rule("cluster.bootstrap_step", "warn", "config-bootstrap.done", DONE, DONE + "/opt/openshift/.bootkube.done\n"),
     Rule("lb.ingress_pool", "fail", "master0", ROUTERS + typed("grep 443 haproxy.cfg", "server worker0 192.0.2.31:443 check"), ROUTERS + typed("grep 443 haproxy.cfg", "server worker0 192.0.2.31:443 check\nserver m0 192.0.2.21:443 check")),
+    Rule("lb.ingress_pool", "warn", "only to workers", ROUTERS + NO_CONSOLE + beside_a_master("worker"), ROUTERS + NO_CONSOLE + beside_a_master("arbiter")),
     Rule("cluster.csr_pending", "fail", "approve", "csr-4x 9m kubernetes.io/kube-apiserver-client-kubelet system:serviceaccount:openshift-machine-config-operator:node-bootstrapper <none> Pending", "csr-4x 9m kubernetes.io/kubelet-serving system:node:w0 <none> Approved,Issued"),
     Rule("cluster.operator", "warn", "ingress", "ingress 4.14.3 False True True 9m", "ingress 4.14.3 True False False 9m"),
     Rule("lb.bootstrap_left", "warn", 6443, "INFO It is now safe to remove the bootstrap resources\n" + waiting("EOF") + POOL, waiting("EOF") + POOL),
