@@ -7,6 +7,7 @@ version_added: 0.1.0
 description:
   - Checks the files' syntax, spec version, certificates and config URLs, and whether they come from one installer run.
   - Checks the boot entries and DHCP, fetches the Ignition files from the web server, and asks it for each image.
+  - With O(add_nodes), checks only a new worker's files, and asks the machine config server as that worker would.
   - For an agent-based install, queries its NTP servers.
 extends_documentation_fragment: [shiftready.openshift.options.check_ignition]
 options:

@@ -188,13 +188,13 @@ def _unverified(site: Site4, fetch: ConfigFetch, answer: ServedConfig) -> Findin
     lines.append(_line(fetch, answer.reason))
     head = f"The certificate at {fetch.address} on the machine config server's port"
     effect = "A new worker loops on an x509 error, and never fetches its configuration."
-    if "expired" in answer.reason and shown.not_after < site.now:
+    if shown.not_after < site.now:
         fix = f"Have the cluster issue a new one with `{RENEW_SERVER}`."
         return fail(f"{head} expired at {moment(shown.not_after)}. {effect}", f"{fix} {EXTRACT_FIX}", lines)
     if "not yet valid" in answer.reason:
         message = f"{head} is not valid yet, by the clock of {site.options.vantage or 'the controller'}."
         return warn(message, "Check that clock, and those of the new machines.", lines)
-    if "match" in answer.reason:  # the chain is verified first
+    if "match" in answer.reason:
         kind = "address" if is_address(host) else "name"
         return fail(f"{head} is not valid for {host}, the {kind} that {name} uses. {effect}", EXTRACT_FIX, lines)
     if others := [
