@@ -24,7 +24,7 @@ MISSES = {
 }
 OTHERS = (
     "shiftready_my_thing shiftready_report shiftready_file shiftready_dir shiftready_enabled shiftready_mode "
-    "shiftready_collection_version shiftready_mirror_files __shiftready_skip _shiftready_skip openshift_version "
+    "shiftready_collection_version __shiftready_skip _shiftready_skip openshift_version "
     "shift_nodes ready_nodes skip shiftready shift_work_nodes"
 )
 
