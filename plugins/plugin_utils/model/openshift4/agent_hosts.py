@@ -9,10 +9,10 @@ from dataclasses import replace
 from ...evidence.site_options import Node
 from ...knowledge.agent_config import HOST_ROLES
 from ...knowledge.site4 import role_in_name
-from ...readers.addresses import canonical_ip, is_address, overlaps
+from ...readers.addresses import canonical_ip, ip_version, is_address, overlaps
 from ...readers.boot.dhcp import Reservation
 from ...readers.installer.agent_config import AgentHost
-from ...readers.installer.nmstate import Link, StaticAddress, family_of
+from ...readers.installer.nmstate import FAMILIES, Link, StaticAddress
 from ...readers.source import Line
 from ..derived import Index
 from ..names import short
@@ -50,13 +50,7 @@ def macs(host: AgentHost) -> list[str]:
 
 def reservations(site: SiteInputs, host: AgentHost) -> list[Reservation]:
     found = (each for mac in macs(host) for each in site.files.reservations_with(mac))
-    return [each for each in found if is_dynamic(host, family_of(each.address))]
-
-
-def cluster_families(site: SiteInputs) -> list[int]:
-    """The primary one first. Both if install-config is not known."""
-    networks = install_config.networks(site.known_config) if site.known_config else []
-    return list(dict.fromkeys(family_of(each.cidr) for each in networks if each.key == "serviceNetwork")) or [4, 6]
+    return [each for each in found if is_dynamic(host, ip_version(each.address))]
 
 
 def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
@@ -71,8 +65,8 @@ def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
 def node_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
     """The one in each of the cluster's families by which the others know it. Storage networks do not count."""
     own, chosen = own_addresses(site, host), []
-    for family in cluster_families(site):
-        candidates = [each for each in own if family_of(each[0]) == family]
+    for family in site.ip_versions or FAMILIES:
+        candidates = [each for each in own if ip_version(each[0]) == family]
         inside = [each for each in candidates if any(overlaps(cidr, each[0]) for cidr in site.machine_networks)]
         is_leased = is_dynamic(host, family) and not reservations(site, host)
         chosen += (inside or ([] if is_leased else candidates))[:1]

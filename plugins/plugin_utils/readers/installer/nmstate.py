@@ -81,10 +81,6 @@ class NetworkState:
         return next((each for each in self.links if each.name == str(name)), None)
 
 
-def family_of(text: str) -> int:
-    return 6 if ":" in text else 4
-
-
 def read_nmstate(given: Field) -> NetworkState:
     document = replace(given.document, ignores_case=False, problems=[], lines={})
     root = _section(Field(document, given.node, given.path, given.line), "the top")

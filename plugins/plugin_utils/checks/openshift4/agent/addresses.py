@@ -8,9 +8,9 @@ from itertools import combinations
 from ....model.derived import grouped
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
-from ....readers.addresses import overlaps, parse_address, parse_network
+from ....readers.addresses import ip_version, overlaps, parse_address, parse_network
 from ....readers.installer.agent_config import AgentHost
-from ....readers.installer.nmstate import StaticAddress, family_of
+from ....readers.installer.nmstate import FAMILIES, StaticAddress
 from ....wording import listing
 from ...api import SITE4, Finding, check, fail, fail_or_warn, passed, warn
 from ..addresses import machine_networks
@@ -42,10 +42,10 @@ def _own_faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     for each in filter(_is_unusable, own):
         message = f"{each.cidr} is the first or the last address of its subnet, which no host may have."
         yield fail(message, "Correct the address or its prefix-length.", [each.location])
-    families = agent_hosts.cluster_families(site)
+    families = site.ip_versions or FAMILIES
     placed = [(link, each) for link in links for each in link.addresses if each in own][:_MOST_COMPARED]
     for (link, one), (other_link, other) in combinations(placed, 2):
-        if link is not other_link and family_of(one.address) in families and overlaps(one.cidr, other.cidr):
+        if link is not other_link and ip_version(one.address) in families and overlaps(one.cidr, other.cidr):
             yield fail(
                 f"{link.name} ({one.cidr}) and {other_link.name} ({other.cidr}) are in overlapping "
                 f"subnets, which fails a validation. {NEVER_STARTS}",
@@ -58,9 +58,9 @@ def _against_machine_network(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Where the cluster runs the VIPs, each host must be in every machine network, with its exact prefix."""
     own = _routable(host)
     for network in machine_networks(site):
-        family, wanted = family_of(network.cidr), parse_network(network.cidr)
+        family, wanted = ip_version(network.cidr), parse_network(network.cidr)
         inside = [each for each in own if overlaps(network.cidr, each.address)]
-        lacks_family = own and not any(family_of(each.address) == family for each in own)
+        lacks_family = own and not any(ip_version(each.address) == family for each in own)
         if lacks_family and not agent_hosts.is_dynamic(host, family):
             yield fail_or_warn(
                 f"The host has no IPv{family} address, but must be in {network}. {NEVER_STARTS}",

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 
 from ....model.openshift4 import agent_hosts, install_config
 from ....model.openshift4.site import Site4
-from ....readers.addresses import canonical_ip, overlaps
+from ....readers.addresses import canonical_ip, ip_version, overlaps
 from ....readers.installer.agent_config import AgentHost
-from ....readers.installer.nmstate import family_of
 from ....wording import listing
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..addresses import machine_networks
@@ -25,8 +24,8 @@ _FIX = "Set rendezvousIP to the address of one of the masters."
 
 def _may_lease(site: Site4, host: AgentHost, address: str) -> bool:
     """Whether DHCP may give it the address, for all that the files show."""
-    family = family_of(address)
-    if any(family_of(each.address) == family for each in agent_hosts.reservations(site, host)):
+    family = ip_version(address)
+    if any(ip_version(each.address) == family for each in agent_hosts.reservations(site, host)):
         return False
     if any(overlaps(each.cidr, address) for each in agent_hosts.static_addresses(host)):
         return False

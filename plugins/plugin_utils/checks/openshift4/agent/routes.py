@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
-from ....readers.addresses import overlaps, parse_address
+from ....readers.addresses import ip_version, overlaps, parse_address
 from ....readers.installer.agent_config import AgentHost
-from ....readers.installer.nmstate import Link, NetworkState, Route, family_of
+from ....readers.installer.nmstate import Link, NetworkState, Route
 from ....wording import listing
 from ...api import SITE4, Finding, check, fail, fail_or_warn, passed
 from .shared import NEVER_STARTS, about, whole_network, with_nmstate
@@ -21,7 +21,7 @@ def _unless_spare(host: AgentHost, what: str) -> str:
 
 def _is_on_link(network: NetworkState, link: Link, gateway: str) -> bool:
     """A route without a gateway puts its destination on the link. So does NetworkManager for a /32's gateway."""
-    if any(each.prefix == {4: 32, 6: 128}[family_of(gateway)] for each in link.addresses):
+    if any(each.prefix == {4: 32, 6: 128}[ip_version(gateway)] for each in link.addresses):
         return True
     direct = [each.destination for each in network.routes if not each.gateway and str(each.link) == link.name]
     subnets = [*(each.cidr for each in link.addresses), *direct]
@@ -31,7 +31,7 @@ def _is_on_link(network: NetworkState, link: Link, gateway: str) -> bool:
 
 def _route(site: Site4, host: AgentHost, network: NetworkState, route: Route) -> Iterator[Finding]:
     which = "the default route" if route.is_default else f"the route to {route.destination}"
-    link, family = network.link(route.link), family_of(route.destination)
+    link, family = network.link(route.link), ip_version(route.destination)
     usable = {each.name: each for each in agent_hosts.links(host) if each.addresses or each.dynamic}
     gateway = route.gateway
     fitting = [name for name, each in usable.items() if gateway and _is_on_link(network, each, gateway.value)]
@@ -43,7 +43,7 @@ def _route(site: Site4, host: AgentHost, network: NetworkState, route: Route) ->
         message = f"{which.capitalize()} goes through {route.link}, which {state}. The route is not installed."
         yield fail(message, use, [route.link.location])
         return
-    own = [each for each in link.addresses if family_of(each.address) == family]
+    own = [each for each in link.addresses if ip_version(each.address) == family]
     if not gateway or family in link.dynamic:
         return
     if any(each.address == gateway.value for each in own):
@@ -92,9 +92,9 @@ def route(site: Site4, host: AgentHost) -> Iterator[Finding]:
 def name_server(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Each host has a name server, from NMState or DHCP, in an IP family in which it has an address."""
     network, links = whole_network(host), agent_hosts.links(host)
-    families = {family_of(each.address) for each in agent_hosts.static_addresses(host)}
+    families = {ip_version(each.address) for each in agent_hosts.static_addresses(host)}
     families.update(family for link in links for family in link.dynamic)
-    usable = [each for each in network.nameservers if family_of(each.value) in families]
+    usable = [each for each in network.nameservers if ip_version(each.value) in families]
     leasing = [link.location for link in links if link.dynamic_dns]
     if not usable and not leasing and families:
         lack = "only name servers in an IP family that it lacks" if network.nameservers else "no name server"
