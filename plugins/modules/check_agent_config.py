@@ -10,6 +10,7 @@ description:
   - Once the installer has consumed the file, it is recovered from the state file and C(cluster-manifests/).
   - If C(openshift-install) is on the PATH or in O(installer_command), it validates a private copy, unless it would
     contact the platform for that, or the task runs in check mode.
+  - A directory without any of these is an error.
   - Opens no socket.
 extends_documentation_fragment: [shiftready.openshift.options.check_agent_config]
 options:

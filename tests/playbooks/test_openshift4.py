@@ -66,6 +66,10 @@ def test_modules_alone(offline, tmp_path):
         {f"shiftready.openshift.{name}": {**options, "offline": True}, "register": name, "ignore_errors": True}
         for name, (options, _) in calls.items()
     ]
+    tasks += [
+        {"shiftready.openshift.check_agent_config": {"path": "typo"}, "register": "typo", "ignore_errors": True},
+        {"assert": {"that": "'has no agent-config.yaml' in typo.msg"}},
+    ]
     tasks.append({"copy": {"content": "{{ [" + ", ".join(calls) + "] | to_json }}", "dest": str(tmp_path / "results")}})
     faults = (
         generated(hours_old=30),

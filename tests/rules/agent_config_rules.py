@@ -1,9 +1,11 @@
 """Faults and healthy look-alikes for agent-config.yaml and its NMState."""
 
 from tests.rules.site_changes import DHCP, HAPROXY, ZONE, Rule, config
-from tests.support.agent_site import AGENT, agent, first, host, last
-from tests.support.site4 import NODES, append, both, edit, given, put, remove, without
+from tests.support.agent_site import AGENT, NETWORKS, agent, first, host, last, manifests
+from tests.support.site4 import CONFIG, NODES, append, both, edit, given, put, remove, without
 
+ROUTERS = "option routers 192.0.2.1;"
+ONLY_MANIFESTS = both(manifests, remove(AGENT), remove(CONFIG))
 NONE = {"none": {}}
 SPARE = last("  networkConfig:", '  - {name: eno3, macAddress: "52:54:00:ab:23:03"}\n  networkConfig:')
 NO_ROUTE = last(
@@ -47,12 +49,19 @@ def hints(text):
     return first("  role:", f"  rootDeviceHints: {{{text}}}\n  role:")
 
 
+def options(text, mode="802.3ad"):
+    return first("mode: 802.3ad", f"mode: {mode}, options: {{{text}}}")
+
+
 def dhcp(*reserved):
     hosts = (
         f"host m{n} {{ hardware ethernet 52:54:00:ab:{n}:01; fixed-address 192.0.2.{last}; }}\n" for n, last in reserved
     )
     return both(
-        put(DHCP, f"subnet 192.0.2.0 netmask 255.255.255.0 {{ range 192.0.2.100 192.0.2.150; }}\n{''.join(hosts)}"),
+        put(
+            DHCP,
+            f"subnet 192.0.2.0 netmask 255.255.255.0 {{ range 192.0.2.100 192.0.2.150; {ROUTERS} option domain-name-servers 192.0.2.5; }}\n{''.join(hosts)}",
+        ),
         given(boot_files=[DHCP]),
     )
 
@@ -85,6 +94,27 @@ RULES = [
     rule("agent.file", "fail", "enabled: true", first("        enabled: true\n", "")),
     rule("agent.file", "fail", "active-backup", first("802.3ad", "lacp"), first("802.3ad", "4")),
     rule("agent.file", "fail", "Rename", lambda plan: plan.files.update({"install/agent-config.yml": plan.files.pop(AGENT)}), put("install/agent-config.yml", "old")),
+    rule("agent.file", "fail", "partition", hints("deviceName: /dev/sda1"), hints("deviceName: /dev/nvme0n1")),
+    rule("agent.file", "fail", "arp_interval", options("miimon: 100, arp_interval: 50"), options("miimon: '140', arp_interval: 0")),
+    rule("agent.file", "fail", "lacp_rate", options("lacp_rate: fast", "active-backup"), options("lacp_rate: fast, xmit_hash_policy: layer3+4")),
+    rule("agent.file", "fail", "miimon", options("mii-mon: 100")),
+    rule("agent.file", "fail", "desiredState", first("    interfaces:\n    - name: bond0\n", "    desiredState: {}\n    interfaces:\n    - name: bond0\n")),
+    rule("agent.file", "fail", "labels", both(ONLY_MANIFESTS, edit(NETWORKS, "cluster: ocp", "cluster: old", 1))),
+    rule("agent.file", "fail", "cluster-image-set.yaml", both(ONLY_MANIFESTS, remove("install/cluster-manifests/cluster-image-set.yaml"))),
+    rule("agent.file", "warn", "sshPubKey", both(ONLY_MANIFESTS, edit("install/cluster-manifests/agent-cluster-install.yaml", "sshPublicKey", "sshPubKey"))),
+    rule("agent.dhcp", "warn", "192.0.2.110", both(dhcp(), config("192.0.2.10", "192.0.2.110")), dhcp()),
+    rule("agent.dhcp", "warn", "master2", both(dhcp((21, 21), (22, 22)), edit(DHCP, "range 192.0.2.100 192.0.2.150;", "")), dhcp((21, 21)), static=False),
+    rule("boot.lease", "fail", "no gateway", both(dhcp((21, 21)), edit(DHCP, ROUTERS, "")), dhcp((21, 21)), static=False),
+    rule("boot.lease", "fail", "no name server", both(dhcp((21, 21)), edit(DHCP, "option domain-name-servers 192.0.2.5;", "")), dhcp((21, 21)), static=False),
+    rule("agent.rendezvous", "warn", "no master lists", dhcp((99, 21)), dhcp((21, 21)), static=False),
+    rule("agent.same_link", "warn", "VLANs", last("id: 120", "id: 12")),
+    rule("agent.same_link", "warn", "9000 on master2", last("type: bond", "type: bond\n      mtu: 9000"), last("type: vlan", "type: vlan\n      mtu: 1500")),
+    rule("agent.interface", "warn", "MTU 9000", last("type: vlan", "type: vlan\n      mtu: 9000"), last("type: bond", "type: bond\n      mtu: 9000")),
+    rule("agent.interface", "fail", "longer", link("name: storage-vlan-2000, vlan: {base-iface: bond0, id: 2000}"), link("name: eno1.2000-storage, vlan: {base-iface: eno1, id: 2000}")),
+    rule("agent.route", "fail", "VIP", config("192.0.2.10", "192.0.2.1"), last("    - name: bond0.120\n", "    - {name: bond0.120, type: ovs-bridge}\n    - name: bond0.120\n")),
+    rule("agent.route", "fail", "192.0.2.255", last("address: 192.0.2.1", "address: 192.0.2.255")),
+    rule("address.overlap", "fail", "10.128.0.23", storage("10.128.0.23"), storage("10.9.0.23")),
+    rule("hostname.invalid", "warn", "localhost", last("master2", "localhost")),
     rule("agent.replicas", "fail", "worker0", append(AGENT, host(31, "worker0", "worker"))),
     rule("agent.replicas", "fail", "master3", append(AGENT, host(24, "master3")), edit(AGENT, "  role: master\n", "")),
     rule("agent.replicas", "warn", "compute.replicas", config("replicas: 0", "replicas: 2"), both(config("replicas: 0", "replicas: 1"), append(AGENT, host(31, "extra", "''")))),

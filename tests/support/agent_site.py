@@ -3,6 +3,7 @@
 import json
 
 import yaml
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.knowledge.agent_config import NEEDED_MANIFESTS
 
 from tests.support.site4 import CONFIG, FILES, edit
 
@@ -40,6 +41,7 @@ HOST = """\
   - {{name: eno1, macAddress: "52:54:00:ab:{0}:01"}}
   - {{name: eno2, macAddress: "52:54:00:ab:{0}:02"}}
 """
+LABELS = {"cluster": "ocp"}
 VIPS = {"baremetal": {"apiVIPs": ["192.0.2.10"], "ingressVIPs": ["192.0.2.11"]}}
 
 
@@ -101,13 +103,16 @@ def manifests(plan):
         "AgentClusterInstall": install | own | {"platformType": {"baremetal": "BareMetal", "none": "None"}[platform]},
         "ClusterDeployment": {"baseDomain": config["baseDomain"], "clusterName": config["metadata"]["name"]},
         "ClusterImageSet": {"releaseImage": "quay.io/openshift-release-dev/ocp-release:4.18.3-x86_64"},
-        "InfraEnv": {"additionalNTPSources": hosts.get("additionalNTPSources")},
+        "InfraEnv": {
+            "additionalNTPSources": hosts.get("additionalNTPSources"),
+            "nmStateConfigLabelSelector": {"matchLabels": LABELS},
+        },
     }
-    made = {kind: {"kind": kind, "spec": spec} for kind, spec in specs.items()}
+    made = {kind: {"spec": spec} for kind, spec in specs.items()}
     made["Secret"] = {"kind": "Secret", "stringData": {".dockerconfigjson": config["pullSecret"]}}
-    plan.files |= {f"install/cluster-manifests/{kind.lower()}.yaml": yaml.safe_dump(made[kind]) for kind in made}
+    plan.files |= {f"install/cluster-manifests/{NEEDED_MANIFESTS[kind]}": yaml.safe_dump(made[kind]) for kind in made}
     networks = (
-        {"kind": "NMStateConfig", "metadata": {"name": f"ocp-{number}"}}
+        {"kind": "NMStateConfig", "metadata": {"name": f"ocp-{number}", "labels": LABELS}}
         | {"spec": {"interfaces": each["interfaces"], "config": each["networkConfig"]}}
         for number, each in enumerate(hosts["hosts"])
     )

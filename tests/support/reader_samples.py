@@ -9,6 +9,7 @@ import zipfile
 from datetime import datetime
 
 import yaml
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.knowledge.agent_config import MANIFEST_KINDS
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
@@ -48,7 +49,9 @@ INSTALL_CONFIG = yaml.safe_load(FILES[CONFIG]) | {
 }
 AGENT_CONFIG = yaml.safe_load(agent_config(1))
 AGENT_MANIFESTS = [
-    next(yaml.safe_load_all(text)) for name, text in planned(agent(manifests)).files.items() if "-manifests/" in name
+    {"kind": MANIFEST_KINDS[name.rpartition("/")[2]]} | next(yaml.safe_load_all(text))
+    for name, text in planned(agent(manifests)).files.items()
+    if "-manifests/" in name
 ]
 MANIFEST = yaml.safe_dump({"data": {"install-config": FILES[CONFIG]}, "spec": {"mastersSchedulable": True}})
 STATE = {

@@ -31,12 +31,31 @@ HINT_KEYS = (
     *REFUSED_HINTS,
 )
 
+# The manifests that the installer needs if it has no install-config, by kind.
+NEEDED_MANIFESTS = {
+    "AgentClusterInstall": "agent-cluster-install.yaml",
+    "ClusterDeployment": "cluster-deployment.yaml",
+    "ClusterImageSet": "cluster-image-set.yaml",
+    "InfraEnv": "infraenv.yaml",
+    "Secret": "pull-secret.yaml",
+}
+# It goes by the file's name, so the kind may be left out.
+MANIFEST_KINDS = {name: kind for kind, name in NEEDED_MANIFESTS.items()} | {"nmstateconfig.yaml": "NMStateConfig"}
+# Of AgentClusterInstall's spec. The installer refuses others, but its releases add some.
+CLUSTER_INSTALL_KEYS = (
+    "imageSetRef clusterDeploymentRef clusterMetadata manifestsConfigMapRef manifestsConfigMapRefs networking "
+    "sshPublicKey ntpSources provisionRequirements controlPlane compute arbiter apiVIP apiVIPs ingressVIP ingressVIPs "
+    "holdInstallation ignitionEndpoint diskEncryption proxy platformType external mastersSchedulable mirrorRegistryRef "
+    "loadBalancer"
+)
+
 # assisted-service accepts an Ethernet interface without a MAC address only if the kernel could give it its name.
 PREDICTABLE_NAME = r"en[PsvxXbucaipod]"
 KERNEL_NAME = r"(?:en[PsvxXbucaipod]|eth\d|em\d|p\d+p\d|ib)[^.]*"
 LONGEST_INTERFACE_NAME = 15
 MAIN_TABLES = (0, 254)
 BOND_MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
+HASH_POLICIES = ("layer2", "layer2+3", "layer3+4", "encap2+3", "encap3+4", "vlan+srcmac")
 INTERFACE_STATES = ("up", "down", "absent", "ignore", "unknown")
 
 # Each section's keys. nmstate refuses others, but its releases add some.
@@ -56,6 +75,12 @@ NMSTATE_KEYS = {
     "a route": "state destination next-hop-interface next-hop-address metric table-id weight route-type cwnd source",
     "dns-resolver's config": "server search options",
     "link-aggregation": "mode options port ports slaves ports-config",
+    "a bond's options": (
+        "ad_actor_sys_prio ad_actor_system ad_select ad_user_port_key all_slaves_active arp_all_targets arp_interval "
+        "arp_ip_target arp_validate downdelay fail_over_mac lacp_rate lp_interval miimon min_links num_grat_arp "
+        "num_unsol_na packets_per_slave primary primary_reselect resend_igmp tlb_dynamic_lb updelay use_carrier "
+        "xmit_hash_policy balance-slb balance_slb arp_missed_max"
+    ),
     "vlan": "base-iface id protocol registration-protocol reorder-headers loose-binding",
 }
 # Words of other tools, and what NMState has in their place.

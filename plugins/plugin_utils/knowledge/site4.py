@@ -81,6 +81,8 @@ CLUSTER_ISSUERS = re.compile(
     r"kube-apiserver-[\w-]+|root-ca|(?:[\w-]+_)?machine-config-server-ca(?:@\d+)?|ingress-operator@\d+|kube-ca"
 )
 
+PARTITION = r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+"  # or a CD
+
 ADVISED_HOURS_LEFT = 12  # of 24: the certificates rotate from the 16th hour on
 MOST_CLOCK_SKEW = 240  # seconds; the limit of assisted-service
 

@@ -76,6 +76,12 @@ def overlaps(first: str, second: str) -> bool:
     return one.cidr in other.cidr or other.cidr in one.cidr
 
 
+def is_subnet_end(cidr: str) -> bool:
+    """Whether the address is that of its IPv4 network, or its broadcast address."""
+    net = parse_network(cidr)
+    return bool(net and net.version == 4 and net.prefixlen < 31 and net.ip in (net[0], net[-1]))
+
+
 def is_same_site(first: str, second: str) -> bool:
     """Whether two addresses are likely to be on one site's network."""
     return overlaps(f"{first}/{48 if ':' in first else 16}", second)

@@ -149,7 +149,7 @@ def machine_network(site: Site4) -> Iterator[Finding]:
     elif consequence:
         yield fail_or_warn(
             f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
-            "List the nodes' network under networking.machineNetwork.",
+            "List the nodes' network under networking.machineNetwork, or correct their addresses.",
             [*lines, *node_lines(node for node, _ in outside)],
             fatal=is_certain,
             hosts=[str(node) for node, _ in outside],
@@ -163,6 +163,7 @@ def _site_addresses(site: Site4) -> dict[str, str]:
     return {
         **dict.fromkeys(site.dns.node_nameservers, "a name server"),
         **dict.fromkeys(site.dns.endpoint_addresses(API, API_INT, APPS), "the load balancer"),
+        **{each.address: str(host) for host in site.nodes.of_agent for each in agent_hosts.static_addresses(host)},
         **{address: str(node) for node, address in node_addresses(site)},
     }
 

@@ -12,7 +12,7 @@ from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
 from ...model.openshift4.site import Site4
 from ...wording import listing
-from ..api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, warn
 from .dns.nodes import needs_node_names
 from .dns.sources import require_sources
 
@@ -109,7 +109,10 @@ def invalid(site: Site4) -> Iterator[Finding]:
     """Each host name is a DNS name of at most 63 characters."""
     names = _names(site)
     for name in names:
-        if name.text and not is_valid_node_name(name.text):
+        if site.agent and is_localhost(name.text):
+            message = f"The agent does not accept the host name {name.text}, and names the node after a MAC address."
+            yield warn(message, _fix(site), name.lines, hosts=[str(name.node)])
+        elif name.text and not is_valid_node_name(name.text):
             yield fail_or_warn(
                 f'The host name "{name.text}" is not a valid node name, so the kubelet fails to register.',
                 f"Use at most {LONGEST_NAME} lower-case letters, digits, hyphens and dots.",

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...knowledge.site4 import IN_PLACE_FILE, a_role
+from ...knowledge.site4 import IN_PLACE_FILE, PARTITION, a_role
 from ...model.openshift4.boot.kernel_args import (
     IGNITION_URL,
     INSTALL_DISK,
@@ -23,7 +23,7 @@ from ...model.openshift4.site import Site4
 from ...readers.boot.menu import BootEntry
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, warn
-from .boot.entries import PARTITION, entry_line, over_entries
+from .boot.entries import entry_line, over_entries
 
 _CREATE = "`openshift-install create single-node-ignition-config`"
 _EMBED = f"Give it to the live system: `coreos-installer iso ignition embed -i {IN_PLACE_FILE}`, or --live-ignition."
@@ -45,7 +45,7 @@ def disk(site: Site4) -> Iterator[Finding]:
         yield fail(f"installationDisk is {device}, which has not been filled in. {_LATE}", fix, location)
     elif not device.startswith("/dev/"):
         yield fail(f"installationDisk is {device}, which is not a path under /dev. {_LATE}", fix, location)
-    elif PARTITION.fullmatch(device):
+    elif re.fullmatch(PARTITION, device):
         yield fail(f"installationDisk is {device}, which is not a whole disk. {_LATE}", fix, location)
     else:
         yield passed("The setting installationDisk has the form of a whole disk's path.", location)

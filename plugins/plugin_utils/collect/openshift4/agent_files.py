@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from glob import escape
-from posixpath import basename
+from posixpath import basename, dirname
 
 from ...evidence.site_files import InstallDirectory
 from ...knowledge.agent_config import (
     AGENT_CONFIG_FILE,
     AGENT_IMAGES,
     MANIFESTS_FOLDER,
+    NEEDED_MANIFESTS,
     NODES_CONFIG_FILE,
     RENDEZVOUS_FILE,
 )
@@ -20,6 +21,7 @@ from ...readers.installer.agent_config import AgentConfig, AgentHost, read_agent
 from ...readers.installer.agent_manifests import AgentManifests, as_install_config, read_agent_manifests
 from ...readers.source import Line, Problem
 from ...readers.yaml_fields import Setting
+from ...wording import listing
 from .file_reader import FileReader
 
 _MISNAMED = r"(?i)agent[-_]?config\.ya?ml"
@@ -83,8 +85,13 @@ class AgentFiles:
 
     def install_config(self, saved: str) -> tuple[str, str]:
         """The file and the text of the install-config that the manifests stand for. Both are empty without them."""
-        text = as_install_config(self._manifests, saved)
-        return ("", "") if text == saved else (self._manifests.files["AgentClusterInstall"], text)
+        text, files = as_install_config(self._manifests, saved), self._manifests.files
+        missing = [name for kind, name in NEEDED_MANIFESTS.items() if basename(files.get(kind, "")) != name]
+        if files and missing and not (saved or self._directory.configs or self._manifests.problems):
+            reason = f"there is no install-config.yaml, and the manifests lack {listing(missing)}"
+            folder = dirname(next(iter(files.values())))
+            self._problems.append(Problem(folder, 0, reason, "Add what is missing.", partial=False))
+        return ("", "") if text == saved else (files["AgentClusterInstall"], text)
 
     def finish(self, install_config: str) -> None:
         """`install_config` is the text of the one in use."""

@@ -27,7 +27,7 @@ LB_CHECKS = tuple(
 )
 _LABELS = {6443: "api", 22623: "machine-config", 443: "ingress-https", 80: "ingress-http"}
 _ROUTERS, _LB, _RENDEZVOUS = "router nodes", "load balancer", "rendezvous host"
-_NEW = "new nodes"
+_NEW, _VIPS = "new nodes", "VIPs"
 
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
@@ -64,6 +64,12 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     elif site.topology.load_balancer == "none":
         ports = (service for service in SERVICES if service != MACHINE_CONFIG)
         needs.flows += (Flow("the installer's host, users", CONTROL_PLANE, f"{s.port}/tcp", s.name) for s in ports)
+    elif vips := agent_hosts.hosted_vips(site):
+        needs.groups[_VIPS] = [Machine(each, "") for each in vips]
+        for service in SERVICES:
+            clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
+            needs.flows.append(Flow(clients, _VIPS, f"{service.port}/tcp", service.name))
+        needs.flows.append(Flow(EVERY_MACHINE, EVERY_MACHINE, "VRRP", "moving the VIPs between the nodes"))
     _add_agent_flows(site, needs)
     add_services(site, needs)
     return needs

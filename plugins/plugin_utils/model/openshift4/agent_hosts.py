@@ -84,6 +84,14 @@ def rendezvous(site: SiteInputs) -> tuple[str, Line] | None:
     return next(((each.address, each.location) for each in found), None)
 
 
+def hosted_vips(site: SiteInputs) -> list[str]:
+    """Those that the cluster's own nodes will have."""
+    config = site.known_config
+    if not config or site.setting(f"platform.{install_config.platform(config)}.loadBalancer.type") == "UserManaged":
+        return []
+    return [canonical_ip(vip) for kind in ("api", "ingress") for vip in install_config.vips(config, kind)]
+
+
 def wanted_roles(site: SiteInputs) -> dict[str, int]:
     """Empty if install-config is not known, or the cluster is not being installed."""
     if not (config := site.known_config) or not site.agent or site.agent.adds_nodes:

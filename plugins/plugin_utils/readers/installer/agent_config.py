@@ -19,6 +19,7 @@ from typing import Annotated, Optional
 from ... import limits
 from ...codec import Key
 from ...knowledge import agent_config as facts
+from ...knowledge.site4 import PARTITION
 from ...knowledge.spelling import did_you_mean
 from ...wording import listing
 from ..addresses import canonical_ip, is_address
@@ -179,6 +180,8 @@ def _disk(hints: Field) -> str:
     if (name := hints["deviceName"]).text and not re.fullmatch(r"/dev/(?:disk/by-path/)?[^/]*", name.text):
         reason = f"{name.path} is {name.text}, but must be directly in /dev/ or /dev/disk/by-path/"
         name.problem(reason, "Use its path under /dev/disk/by-path/, or the hint wwn or serialNumber.")
+    elif re.fullmatch(PARTITION, name.text):
+        name.problem(f"{name.path} is {name.text}, a partition, which no disk matches", "Name the whole disk.")
     return name.text
 
 

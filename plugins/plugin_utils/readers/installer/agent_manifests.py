@@ -14,10 +14,12 @@ import base64
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from posixpath import basename
 from typing import Any
 
 from ... import limits
 from ...decoding import decode
+from ...knowledge.agent_config import CLUSTER_INSTALL_KEYS, MANIFEST_KINDS
 from ..source import Problem
 from ..yaml_fields import Document, Field, Setting
 from ..yaml_text import documents, plain_data
@@ -64,7 +66,7 @@ class AgentManifests:
 
 
 def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
-    manifests = AgentManifests()
+    manifests, labels = AgentManifests(), list[Field]()
     for file, text in texts.items():
         document = Document(file, problems=manifests.problems)
         try:
@@ -73,14 +75,23 @@ def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
             manifests.problems.append(error.args[0])
             continue
         for root in filter(None, roots):
-            kind = root["kind"].text
+            kind = MANIFEST_KINDS.get(basename(file)) or root["kind"].text
             manifests.files[kind] = file
             if kind != "NMStateConfig":
                 manifests.data[kind] = plain_data(root.node)
             elif len(manifests.hosts) < limits.NODES.maximum:
                 manifests.hosts.append(_host(root))
-            if kind == "InfraEnv":
+                labels.append(root["metadata"]["labels"])
+            if kind == "AgentClusterInstall":
+                for _, each in root["spec"].other_than(CLUSTER_INSTALL_KEYS.split()):
+                    reason = f"{each.path} is not a key that these checks know, and the installer stops at unknown ones"
+                    each.problem(reason, "Check its spelling and its indentation.", fatal=False)
+            elif kind == "InfraEnv":
                 manifests.time_servers = root["spec"]["additionalNTPSources"].settings
+    selector = manifests.get("InfraEnv", "spec.nmStateConfigLabelSelector.matchLabels")
+    for each in (each for each in labels if "InfraEnv" in manifests.data and plain_data(each.node) != selector):
+        reason = "these labels differ from the InfraEnv's nmStateConfigLabelSelector, which the installer refuses"
+        each.problem(reason, "Give each NMStateConfig exactly the selector's labels.")
     return manifests
 
 

@@ -24,6 +24,7 @@ from ..yaml_fields import Field, Setting
 
 FAMILIES = (4, 6)
 _LAST_VLAN = 4094
+_LEAST_IPV6_MTU = 1280
 
 
 @dataclass
@@ -53,6 +54,8 @@ class Link:
     base: Annotated[Optional[Setting], Key("base")] = None  # of a VLAN
     ports: Annotated[list[Setting], Key("ports")] = field(default_factory=list)  # of a bond or a bridge
     controller: Annotated[Optional[Setting], Key("controller")] = None
+    vlan_id: Annotated[int, Key("vlan_id")] = 0
+    mtu: Annotated[int, Key("mtu")] = 0  # 0 if it is not set
 
 
 @dataclass
@@ -78,7 +81,9 @@ class NetworkState:
     is_complete: Annotated[bool, Key("complete")] = True  # false if a part was mistyped, and so not read
 
     def link(self, name: object) -> Link | None:
-        return next((each for each in self.links if each.name == str(name)), None)
+        """A bridge of Open vSwitch may share its name with the internal interface that has the address."""
+        named = (each for each in self.links if each.name == str(name))
+        return min(named, key=lambda each: each.type == "ovs-bridge", default=None)
 
 
 def read_nmstate(given: Field) -> NetworkState:
@@ -92,7 +97,11 @@ def read_nmstate(given: Field) -> NetworkState:
     state.nameservers = [server for each in resolver["server"].items() if (server := _address(each))]
     state.search = [each.value.lower().rstrip(".") for each in resolver["search"].settings]
     if not state.links and not document.problems:
-        root.problem(f"{root.path} has no interfaces", "Add them, or delete the key to use DHCP.", partial=True)
+        root.problem(
+            f"{root.path} creates no interface",
+            "List them under interfaces, or delete the key to use DHCP.",
+            partial=True,
+        )
     state.is_complete = not any(each.partial for each in document.problems)
     given.document.problems += (replace(each, partial=False) for each in document.problems)
     return state
@@ -105,7 +114,9 @@ def _section(part: Field, section: str) -> Field:
     for name, each in part.other_than(known):
         meant = facts.OTHER_TOOLS_KEYS.get(name) or did_you_mean(name, known) or name
         home = next((other for other, keys in facts.NMSTATE_KEYS.items() if meant in keys.split()), "")
-        if meant in known:
+        if name in ("spec", "desiredState") and section == "the top":
+            fix = "Put what is under desiredState directly under networkConfig."
+        elif meant in known:
             fix = f"Write {meant}."
         elif home:
             fix = f"Check its indentation: {meant} belongs {'at' if home == 'the top' else 'in'} {home}."
@@ -147,17 +158,21 @@ def _link(given: Field) -> Link | None:
     if mac := parse_mac(given["mac-address"].text):
         link.mac = Setting(mac, given["mac-address"].location())
     link.is_matched_by_hardware = given["identifier"].text in ("mac-address", "pci-address")
-    link.controller = given["controller"].setting
+    link.controller, link.mtu = given["controller"].setting, given["mtu"].number or 0
+    if 0 < link.mtu < _LEAST_IPV6_MTU and given["ipv6"]["enabled"].flag:
+        given["mtu"].problem(f"{given.path}.mtu is too small for IPv6", f"Use at least {_LEAST_IPV6_MTU}.")
     for family in FAMILIES:
         _read_ip(_section(given[f"ipv{family}"], "ipv4 or ipv6"), family, link)
     if kind == "vlan":
         vlan = _section(_required(given["vlan"]), "vlan")
         link.base = _required(vlan["base-iface"]).setting if vlan else None
-        if vlan and (_required(vlan["id"]).number or 0) > _LAST_VLAN:
+        link.vlan_id = (_required(vlan["id"]).number or 0) if vlan else 0
+        if link.vlan_id > _LAST_VLAN:
             vlan["id"].problem(f"{vlan.path}.id is above {_LAST_VLAN}", "Use the VLAN's number on the switch.")
     elif kind == "bond":
         bond = _section(_required(given["link-aggregation"]), "link-aggregation")
         _one_of(_required(bond["mode"]) if bond else bond, facts.BOND_MODES, *"0123456")
+        _check_bond_options(bond, link)
         link.ports = [port for key in ("port", "ports", "slaves") for port in bond[key].settings]
         link.ports = link.ports or _names(bond["ports-config"])
     elif kind == "linux-bridge":
@@ -166,6 +181,18 @@ def _link(given: Field) -> Link | None:
         reason = f"{name.text} has the type ethernet, but also {listing(extra)}"
         given["type"].problem(reason, "Set its type to vlan or bond.", partial=True)
     return link
+
+
+def _check_bond_options(bond: Field, link: Link) -> None:
+    """What nmstate or NetworkManager refuses."""
+    options, mode = _section(bond["options"], "a bond's options"), bond["mode"].text
+    _one_of(options["xmit_hash_policy"], facts.HASH_POLICIES, *"012345")
+    if options["miimon"].number and options["arp_interval"].number:
+        options.problem(f"{link.name} has both miimon and arp_interval", "Keep one of them.")
+    if options["lacp_rate"].text in ("fast", "1") and mode not in ("802.3ad", "4"):
+        options["lacp_rate"].problem(f"{link.name} has lacp_rate, but not the mode 802.3ad", "Delete lacp_rate.")
+    if link.mac and mode in ("active-backup", "1") and options["fail_over_mac"].text in ("active", "1"):
+        options.problem(f"{link.name} has both a mac-address and fail_over_mac: active", "Keep one of them.")
 
 
 def _names(ports: Field) -> list[Setting]:

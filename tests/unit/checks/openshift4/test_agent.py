@@ -5,13 +5,12 @@ import json
 import pytest
 import yaml
 
-from tests.rules.agent_config_rules import NO_BOOTSTRAP, NO_SERVER, NONE, WITH_FILES, link, top
+from tests.rules.agent_config_rules import NO_BOOTSTRAP, NO_SERVER, NONE, ONLY_MANIFESTS, WITH_FILES, link, top
 from tests.support.agent_site import AGENT, NETWORKS, STATE, agent, agent_config, consumed, first, last, manifests
 from tests.support.judging import assert_fires, judged
 from tests.support.site4 import CONFIG, NODES, both, edit, given, put, remove
 
 WRONG_GATEWAY = last("address: 192.0.2.1", "address: 192.0.3.1")
-ONLY_MANIFESTS = both(manifests, remove(AGENT), remove(CONFIG))
 
 
 def in_install_config(plan):

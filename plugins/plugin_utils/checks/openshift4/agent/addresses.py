@@ -8,7 +8,7 @@ from itertools import combinations
 from ....model.derived import grouped
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
-from ....readers.addresses import ip_version, overlaps, parse_address, parse_network
+from ....readers.addresses import ip_version, is_subnet_end, overlaps, parse_address, parse_network
 from ....readers.installer.agent_config import AgentHost
 from ....readers.installer.nmstate import FAMILIES, StaticAddress
 from ....wording import listing
@@ -25,11 +25,6 @@ def _routable(host: AgentHost) -> list[StaticAddress]:
     return [each for each, address in parsed if address and not (address.is_link_local or address.is_loopback)]
 
 
-def _is_unusable(given: StaticAddress) -> bool:
-    network = parse_network(given.cidr)
-    return bool(network and network.version == 4 and given.prefix < 31 and network.ip in (network[0], network[-1]))
-
-
 def _own_faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network, links, own = whole_network(host), agent_hosts.links(host), _routable(host)
     if not own and not any(link.dynamic for link in links):
@@ -39,7 +34,7 @@ def _own_faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
             [network.location],
             fatal=not agent_hosts.unused_nics(host),
         )
-    for each in filter(_is_unusable, own):
+    for each in (each for each in own if is_subnet_end(each.cidr)):
         message = f"{each.cidr} is the first or the last address of its subnet, which no host may have."
         yield fail(message, "Correct the address or its prefix-length.", [each.location])
     families = site.ip_versions or FAMILIES

@@ -9,12 +9,15 @@ from ....knowledge.agent_config import KERNEL_NAME, LONGEST_INTERFACE_NAME, PRED
 from ....model.derived import grouped
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
+from ....readers.addresses import parse_network
 from ....readers.installer.agent_config import AgentHost
 from ....readers.installer.nmstate import Link, NetworkState
 from ....readers.yaml_fields import Setting
 from ....wording import listing
 from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, warn
 from .shared import NEVER_STARTS, about, whole_network, with_nmstate
+
+_USUAL_MTU = 1500
 
 
 def _names(host: AgentHost, network: NetworkState) -> list[str]:
@@ -40,6 +43,12 @@ def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator
     elif link.base and (base := network.link(link.base)) and not base.is_up:
         message = f"The VLAN {link.name} is on {base.name}, whose state is not up."
         yield warn(message, "Set its state to up.", [link.base.location, base.location])
+    elif link.base and (base := network.link(link.base)) and link.mtu > (base.mtu or _USUAL_MTU):
+        message = f"The VLAN {link.name} has the MTU {link.mtu}, but cannot have more than {base.name}."
+        yield warn(message, f"Set that mtu on {base.name} too.", [link.location, base.location])
+    ports = [network.link(port) for port in link.ports]
+    if ports and all(port and not port.is_up for port in ports):
+        yield warn(f"No port of {link.name} has the state up.", "Set their state to up.", [link.location])
     # If the other ports are listed, and a listed interface is left over, the name is a typo for that one.
     is_typo = bool(agent_hosts.unused_nics(host)) and any(port.value in listed for port in link.ports)
     for port in (port for port in link.ports if port.value not in known):
@@ -86,7 +95,8 @@ def _faults(host: AgentHost) -> Iterator[Finding]:
             yield _unmapped(host, link)
         if link.is_up:
             yield from _lower_links(host, network, link)
-        if link.type in ("bond", "linux-bridge") and len(link.name) > LONGEST_INTERFACE_NAME:
+        is_renamed = link.name.partition(".")[0] in listed  # by the host, which also shortens a VLAN's name
+        if link.type in ("bond", "linux-bridge", "vlan") and len(link.name) > LONGEST_INTERFACE_NAME and not is_renamed:
             message = f"The name {link.name} is longer than the kernel allows, so the link is not created."
             yield fail(message, f"Use at most {LONGEST_INTERFACE_NAME} characters.", [link.location])
     owners = grouped((port.value, (link, port)) for link in network.links for port in link.ports)
@@ -106,3 +116,33 @@ def _faults(host: AgentHost) -> Iterator[Finding]:
 def interface(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Each Ethernet interface in NMState has a MAC address, and bonds and VLANs are on interfaces that exist."""
     yield from about(host, _faults(host))
+
+
+@check("agent.same_link", SITE4, applies=lambda site: len(with_nmstate(site)) > 1)
+def same_link(site: Site4) -> Iterator[Finding]:
+    """Hosts in one subnet have the same VLAN and the same MTU there."""
+    placed = (
+        (str(network.cidr), (host, link))
+        for host in with_nmstate(site)
+        for link in agent_hosts.links(host)
+        for each in link.addresses
+        if (network := parse_network(each.cidr))
+    )
+    for subnet, members in grouped(placed).items():
+        # A switch may send a VLAN untagged to some hosts. A VLAN without an MTU takes that of its base.
+        vlans = grouped((link.vlan_id, host) for host, link in members if link.vlan_id)
+        mtus = grouped((_mtu(host, link), host) for host, link in members)
+        lines = [link.location for _, link in members]
+        for what, groups in (("VLANs", vlans), ("MTUs", mtus)):
+            if len(groups) > 1:
+                shown = "; ".join(f"{value} on {listing(hosts)}" for value, hosts in groups.items())
+                message = f"The hosts in {subnet} have different {what}: {shown}. Traffic between them may be lost."
+                yield warn(message, "Use the network's own value on each host.", lines)
+        yield passed("Hosts in one subnet agree on its VLAN and MTU.", lines if len(members) > 1 else [])
+    for host in with_nmstate(site):
+        whole_network(host)
+
+
+def _mtu(host: AgentHost, link: Link) -> int:
+    base = host.network and link.base and host.network.link(link.base)
+    return link.mtu or (base.mtu if base else 0) or _USUAL_MTU

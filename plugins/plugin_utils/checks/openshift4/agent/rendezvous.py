@@ -32,8 +32,15 @@ def _may_lease(site: Site4, host: AgentHost, address: str) -> bool:
     return agent_hosts.is_dynamic(host, family)
 
 
-def _by_dhcp(site: Site4, address: str, line: Line) -> Finding:
+def _by_dhcp(site: Site4, address: str, line: Line, *, has_unlisted: bool) -> Finding:
     reserved = [each.location for each in site.files.reservations if canonical_ip(each.address) == address]
+    if reserved and not has_unlisted:
+        message = f"DHCP reserves the rendezvous address {address} for a MAC address that no master lists."
+        return warn(
+            f"{message} Unless one has it, all hosts wait without a time limit.",
+            "Correct the MAC address that is wrong.",
+            [line, *reserved],
+        )
     if reserved:
         return passed("DHCP reserves the rendezvous address for a machine.", [line, *reserved])
     if not any(server.reservations or server.ranges for server in site.files.dhcp):
@@ -54,7 +61,7 @@ def _without_holder(site: Site4, address: str, line: Line) -> Finding:
     candidates = [host for host in nodes if str(host.role) != "worker"]
     places = sum(count for role, count in wanted.items() if role != "worker") or len(candidates) or 1
     if len(candidates) < places or any(_may_lease(site, host, address) for host in candidates):
-        return _by_dhcp(site, address, line)
+        return _by_dhcp(site, address, line, has_unlisted=len(candidates) < places)
     known = [each for host in candidates for each in agent_hosts.node_addresses(site, host)]
     others = f" The masters have {listing(each for each, _ in known)}." * bool(known)
     message = f"No host has the rendezvous address {address}.{others} {_ALL_WAIT}"

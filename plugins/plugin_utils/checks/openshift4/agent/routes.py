@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
-from ....readers.addresses import ip_version, overlaps, parse_address
+from ....readers.addresses import ip_version, is_subnet_end, overlaps, parse_address
 from ....readers.installer.agent_config import AgentHost
 from ....readers.installer.nmstate import Link, NetworkState, Route
 from ....wording import listing
@@ -36,7 +36,7 @@ def _route(site: Site4, host: AgentHost, network: NetworkState, route: Route) ->
     gateway = route.gateway
     fitting = [name for name, each in usable.items() if gateway and _is_on_link(network, each, gateway.value)]
     use = f"Set next-hop-interface to {listing(fitting or usable, 'or') or 'the interface with the address'}."
-    if not route.link:
+    if not route.link or (link and not usable):  # agent.address reports a host without any address
         return
     if not link or link.name not in usable:
         state = "has no address" if link else "networkConfig does not define"
@@ -49,6 +49,12 @@ def _route(site: Site4, host: AgentHost, network: NetworkState, route: Route) ->
     if any(each.address == gateway.value for each in own):
         message = f"The gateway {gateway} of {which} is the host's own address."
         yield fail(message, "Use the router's address.", [gateway.location])
+    elif any(is_subnet_end(f"{gateway}/{each.prefix}") and overlaps(each.cidr, gateway.value) for each in own):
+        message = f"The gateway {gateway} of {which} is the first or the last address of its subnet."
+        yield fail(message, "Use the router's address.", [gateway.location])
+    elif gateway.value in agent_hosts.hosted_vips(site):
+        message = f"The gateway {gateway} of {which} is also a VIP. The cluster would take the router's address."
+        yield fail(message, "Choose a free address for the VIP, or correct the gateway.", [gateway.location])
     elif not _is_on_link(network, link, gateway.value):
         networks = [cidr for cidr in site.machine_networks if overlaps(cidr, gateway.value)]
         only_prefix_is_wrong = any(overlaps(cidr, each.address) for cidr in networks for each in own)

@@ -243,13 +243,13 @@ def _reservation(site: Site4, server: Dhcp, reservation: Reservation, pools: lis
     elif server.subnets and not any(overlaps(subnet, text) for subnet in server.subnets):
         message = f"A reserved address is outside the subnet {listing(server.subnets)}, so DHCP never offers it."
         yield fail(message, "Correct the address, or declare its subnet.", location)
-    elif server.program == "dhcpd" and any(_is_between(text, *ends) for ends in pools):  # dnsmasq keeps it free
+    elif server.program == "dhcpd" and any(is_between(text, *ends) for ends in pools):  # dnsmasq keeps it free
         message = "A reserved address is inside a dynamic range, so dhcpd may lease it to another machine."
         yield warn(message, "Narrow the range, or put it in a pool with `deny unknown-clients;`.", location)
     else:
         yield passed("No two of the nodes' reservations conflict.", location)
 
 
-def _is_between(text: str, first: str, last: str) -> bool:
+def is_between(text: str, first: str, last: str) -> bool:
     numbers = [int(parse_address(each) or 0) for each in (first, text, last)]
     return numbers == sorted(numbers)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from ....knowledge.releases4 import INSTALLER_IMAGES, LIVE_IMAGES
-from ....knowledge.site4 import a_role, role_in_name
+from ....knowledge.site4 import PARTITION, a_role, role_in_name
 from ....model.derived import grouped, once_per_site
 from ....model.names import short
 from ....model.openshift4.boot.kernel_args import (
@@ -39,7 +39,6 @@ from ...file_problems import file_faults
 from ...wording import suggestion
 
 _IMAGE_VERSION = re.compile(r"(?:rhcos|scos)-(4\.(\d+)(?:\.\d+)?)\b")
-PARTITION = re.compile(r"(?:/dev/)?(?:(?:[shv]|xv)d[a-z]+\d+|(?:nvme\d+n|mmcblk)\d+p\d+|sr\d+)|/dev/disk/.*-part\d+")
 
 
 def require_boot_files(site: Site4) -> None:
@@ -292,7 +291,7 @@ def disk(site: Site4, entry: BootEntry) -> Iterator[Finding]:
             location,
             fatal=not _is_customised(entry),
         )
-    elif PARTITION.fullmatch(device):
+    elif re.fullmatch(PARTITION, device):
         message = f"{setting_name(entry, INSTALL_DISK)} is {device}, which is not a whole disk."
         yield fail(message, "Use a disk, such as /dev/sda.", location)
     elif device.startswith("/dev/") and _boots_installer_image(site, entry):

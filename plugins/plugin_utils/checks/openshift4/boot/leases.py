@@ -58,6 +58,14 @@ def _deny_booting(_site: Site4, lease: Lease) -> Iterator[Finding]:
 def _gateway(site: Site4, lease: Lease) -> Iterator[Finding]:
     options, networks = lease.of_kind(ROUTER), lease.networks
     values = [value for each in options for value in each.values]
+    if site.agent and lease.subnet and not values and (options or lease.server.program == "dhcpd"):
+        yield fail_or_unknown(
+            "DHCP gives these hosts no gateway. Without a default route they fail a validation of the agent-based "
+            "installer, also in a disconnected network.",
+            "Give their subnet a router.",
+            [lease.reservation.location],
+            is_certain=_is_fully_read(site, lease),
+        )
     if not networks or not values or not all(map(is_address, values)):
         return
     if near := [e for e in options if any(v == _SERVER_ITSELF or overlaps(n, v) for v in e.values for n in networks)]:
@@ -86,11 +94,12 @@ def _name_server(site: Site4, lease: Lease) -> Iterator[Finding]:
         is_lacking, fix = bool(lease.subnet), "Add `option domain-name-servers ADDRESS;` to their subnet."
     if is_lacking and not any(map(kernel_args.nameservers, site.boot_entries)):
         yield fail_or_unknown(
-            "DHCP gives these nodes no name server, and no boot entry has nameserver=. "
-            'They fail with "lookup api-int".',
+            "DHCP gives these nodes no name server, and nothing else sets one. They cannot look up api-int.",
             f"{fix} If they get one in another way, such as from an ISO image, skip boot.lease.",
             seen or [lease.reservation.location],
-            is_certain=bool(site.boot_entries) and not site.options.nameservers and _is_fully_read(site, lease),
+            is_certain=bool(site.boot_entries or site.agent)
+            and not site.options.nameservers
+            and _is_fully_read(site, lease),
         )
 
 
@@ -115,7 +124,7 @@ def _has_proxy(site: Site4) -> bool:
     return bool(site.helper and is_listed and any(e.port == _PROXY_DHCP_PORT for e in site.helper.facts.listeners))
 
 
-@check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and needs_node_names(site))
+@check("boot.lease", SITE4, applies=lambda site: site.files.dhcp and (site.agent or needs_node_names(site)))
 def lease(site: Site4) -> Iterator[Finding]:
     """Each reserved node gets a lease with a name server, no gateway outside its subnet, and for PXE a boot file."""
     if not leases.leases(site):
@@ -123,8 +132,10 @@ def lease(site: Site4) -> Iterator[Finding]:
     require_dhcp(site)
     for each in leases.leases(site):
         rules: list[Callable[[Site4, Lease], Iterator[Finding]]] = [_range, _deny_booting, _boot_file]
+        network = (host := site.nodes.agent_host(each.node)) and host.network
         if not naming.static_entries(site, each.node):  # otherwise only the firmware uses the lease
-            rules += [_gateway, _name_server]
+            rules += [] if network and any(route.is_default for route in network.routes) else [_gateway]
+            rules += [] if network and network.nameservers else [_name_server]
         for finding in (finding for rule in rules for finding in rule(site, each)):
             if finding.is_fault and (entry := naming.hiding_entry(site, each.node)):
                 message = f"{finding.message} That does not matter if a script gives them static addresses."
