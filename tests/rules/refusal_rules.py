@@ -1,6 +1,18 @@
 """Faults and healthy look-alikes for the installer's rules on install-config, by release."""
 
-from tests.rules.site_changes import SECOND, ZERO_WORKERS, Rule, config, mirror, more, proxy, vips
+from tests.rules.site_changes import (
+    DEFAULT_NETWORK,
+    SECOND,
+    ZERO_WORKERS,
+    Rule,
+    bundle,
+    config,
+    mirror,
+    more,
+    proxy,
+    vips,
+)
+from tests.support.installer_output import certificate
 from tests.support.site4 import HELPER, both, given, put
 
 
@@ -70,6 +82,9 @@ MIXED = both(platform("azure: {}"), more("publish: Mixed"))
 SECOND_PODS = config("hostPrefix: 23", "hostPrefix: 23\n    - {cidr: 10.132.0.0/14, hostPrefix: 24}")
 DISKS = config("name: master", "diskSetup: [{type: etcd}]")
 STRAY_KEY_LINE = config("sshKey: ", "sshKey: |\n  second key\n  ")
+CA, INDENTED_CA = certificate("ca"), certificate("other").replace("-----BEGIN", "  -----BEGIN")
+OLD_VIPS = platform(f"baremetal: {{apiVIP: {HELPER}, ingressVIP: {SECOND}}}")
+WRITTEN_DEFAULT = config("192.0.2.0/24", "10.0.0.0/16")
 IN_PLACE = more("bootstrapInPlace: {installationDisk: /dev/vda}")
 
 # fmt: off
@@ -82,7 +97,6 @@ RULES = [
     Rule("install_config.file", "warn", "fisp", release(30, more("fisp: true"))),
     Rule("install_config.file", "warn", "4.19 and later", release(18, ARBITER), release(19, ARBITER)),
     Rule("install_config.ssh_key", "fail", "not a public key", release(20, STRAY_KEY_LINE)),
-    Rule("install_config.ssh_key", "warn", "not a public key", release(19, STRAY_KEY_LINE)),
     Rule("install_config.identity", "fail", "253", config("example.test", ".".join(["a" * 49] * 5) + ".a")),
     Rule("install_config.pools", "fail", "for AWS", config("name: worker", "name: edge"), both(platform("aws: {}"), config("name: worker", "name: edge"))),
     Rule("install_config.pools", "fail", "architecture", release(19, ARM_WORKERS), release(21, ARM_WORKERS)),
@@ -103,6 +117,19 @@ RULES = [
     Rule("install_config.ovn_config", "fail", "512 nodes", release(18, join_subnet("100.65.0.0/23")), release(18, join_subnet("100.65.0.0/22"))),
     Rule("install_config.ovn_config", "fail", "network address", release(18, join_subnet("100.65.0.1/16")), left_out=True),
     Rule("install_config.ovn_config", "fail", "Calico", release(18, join_subnet("100.65.0.0/16"), config("OVNKubernetes", "Calico")), left_out=True),
+    Rule("install_config.trust_bundle", "fail", "text after the last END", bundle(f"{CA}# the end\n"), bundle(f"# one\n{CA}\n# two\n{CA}\n\n")),
+    Rule("install_config.trust_bundle", "fail", "blank line after", more("additionalTrustBundle: |+", *(f"  {line}" for line in CA.split("\n")), ""), bundle(CA.replace("\n", " \n"))),
+    Rule("install_config.trust_bundle", "fail", "rejects", bundle(CA + INDENTED_CA), bundle(CA + CA)),
+    Rule("install_config.trust_bundle", "fail", "leaves a certificate out", bundle(CA + INDENTED_CA + CA), bundle(CA)),
+    Rule("install_config.file", "fail", "apiVIPs is a key of 4.12", release(11, baremetal()), release(11, OLD_VIPS)),
+    Rule("install_config.file", "warn", "loadBalancer", release(12, baremetal("loadBalancer: {type: UserManaged}")), release(13, baremetal("loadBalancer: {type: UserManaged}"))),
+    Rule("install_config.identity", "fail", "does not have external", release(13, platform("external: {}")), release(13, platform("external: {}\n  none: {}"))),
+    Rule("install_config.mirrors", "fail", "imageContentSources", release(13, mirror("m.test/a")), release(14, mirror("m.test/a"))),
+    Rule("install_config.pools", "warn", "AllNodes", more("cpuPartitioningMode: allnodes"), more("cpuPartitioningMode: AllNodes")),
+    Rule("install_config.ssh_key", "warn", "other keys can log in", release(19, STRAY_KEY_LINE)),
+    Rule("install_config.vips", "warn", "accepts that", both(DEFAULT_NETWORK, vsphere()), vsphere()),
+    Rule("install_config.vips", "warn", "accepts that", both(WRITTEN_DEFAULT, vsphere()), vsphere()),
+    Rule("install_config.vips", "fail", "agent-based", both(AGENT, DEFAULT_NETWORK, vsphere()), both(AGENT, vsphere())),
     Rule("install_config.vips", "fail", "one IP family", vips(f"{HELPER}, 192.0.2.7", SECOND), both(dual_stack(), vips(f"{HELPER}, 'fd00::5'", SECOND))),
     Rule("install_config.vips", "fail", "share", both(dual_stack(), vips(f"{HELPER}, 'fd00::5'", f"{SECOND}, 'fd00:0::5'")), vips(HELPER, SECOND)),
     Rule("install_config.vips", "fail", "empty", vips("''", "''"), left_out=True),

@@ -11,9 +11,11 @@ from ..readers.source import Line, Problem
 
 def file_faults(problems: Iterable[Problem]) -> Iterator[Finding]:
     """Problems with the same fix become one finding."""
-    for first, *others in grouped(((each.fix, each.fatal), each) for each in dict.fromkeys(problems)).values():
+    groups = grouped(((each.fix, each.fatal, each.is_refusal), each) for each in dict.fromkeys(problems))
+    for first, *others in groups.values():
         location = f"{first.file}, line {first.line}" if first.line else first.file
         count = f"{len(others)} more lines need" if others[1:] else "One more line needs"
         more = f" {count} the same fix." if others else ""
         evidence = [Line(each.reason, each.file, each.line or None) for each in (first, *others)]
-        yield fail_or_warn(f"{location}: {first.reason}.{more}", first.fix, evidence, fatal=first.fatal)
+        message = f"{location}: {first.reason}.{more}"
+        yield fail_or_warn(message, first.fix, evidence, fatal=first.fatal, is_refusal=first.is_refusal)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..model.finding import Finding
 from ..readers.source import Line
+from .wording import REJECTED
 
 if TYPE_CHECKING:  # a diagnosis of logs imports this, and needs no site
     from ..model.openshift4.site import Site4
@@ -15,10 +16,8 @@ if TYPE_CHECKING:  # a diagnosis of logs imports this, and needs no site
 _THEIRS = ("installer.validation", "installer.warnings")
 _ON_THE_FILES = ("install_config", "proxy", "agent", "installer.release")
 _SYNTAX = ("install_config.file", "agent.file")
-_PASSED_ON = r"networkConfig|macAddress|nmstateconfig"  # to the hosts, where more can go wrong than it checks
 _ENOUGH_WORDS = 2
 _COMMON_WORDS = {"platform", "value", "must", "with", "that", "when", "have", "only", "file", "install", "invalid"}
-_CLAIMS_REFUSAL = r" ?The installer (?:rejects|refuses) [^.]*\."
 
 
 def reconciled(site: Site4, findings: list[Finding]) -> list[Finding]:
@@ -31,22 +30,22 @@ def reconciled(site: Site4, findings: list[Finding]) -> list[Finding]:
 def _claims_refusal(finding: Finding, site: Site4) -> bool:
     """Of files that the installer has seen."""
     files = {line.file for line in finding.evidence if line.file}
-    if not (finding.is_fault and files and files <= set(site.files.installer.files)) or finding.id in _THEIRS:
-        return False
-    is_syntax = finding.id in _SYNTAX and finding.status == "fail" and not re.search(_PASSED_ON, finding.message)
-    return is_syntax or bool(re.search(_CLAIMS_REFUSAL, finding.message, re.IGNORECASE))
+    return finding.is_refusal and bool(files) and files <= set(site.files.installer.files)
 
 
 def _overruled(finding: Finding, site: Site4) -> Finding:
     """Not a pass: the check's own claim would be untrue."""
     name = f"The installer {site.files.installer.version}".strip()
-    message = f"{name} accepts the file, so this rule does not apply: {re.sub(_CLAIMS_REFUSAL, '', finding.message)}"
+    claim = finding.message.replace(f" {REJECTED}", "")
+    message = f"{name} accepts the file, so this rule does not apply: {claim}"
     return replace(finding, status="skipped", message=message, fix="")
 
 
 def _without_repeats(site: Site4, findings: list[Finding]) -> list[Finding]:
     """Ours has the better fix, so it stays, and quotes the installer in case that means something else on the line."""
+    apart = {each.text for each in site.files.installer.errors if each.kind == "machine"}  # no edit of a file mends it
     theirs = {at: each for at, each in enumerate(findings) if each.id in _THEIRS and each.is_fault and each.evidence}
+    theirs = {at: each for at, each in theirs.items() if each.evidence[0].text not in apart}
     twins = {}  # the position of ours, by that of theirs
     for at, said in theirs.items():
         if same := [own for own, ours in enumerate(findings) if _is_same_fault(ours, said)]:
@@ -82,7 +81,10 @@ def _is_same_fault(ours: Finding, theirs: Finding) -> bool:
     is_as_bad = ours.status in ("fail", theirs.status)
     if not (is_as_bad and (ours.topic in _ON_THE_FILES or ours.id in _ON_THE_FILES)):
         return False
-    return all(any(_is_same_place(ours, line, said) for line in ours.evidence) for said in theirs.evidence[:1])
+    said = theirs.evidence[0]
+    if _path_of(said).endswith(".networkconfig") and ours.id not in _SYNTAX:  # nmstatectl knows nothing of the site
+        return False
+    return any(_is_same_place(ours, line, said) for line in ours.evidence)
 
 
 def _is_same_place(ours: Finding, line: Line, said: Line) -> bool:

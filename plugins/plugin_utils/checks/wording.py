@@ -8,6 +8,7 @@ from ..knowledge.spelling import did_you_mean
 from ..model.requirements import PortRange
 
 X509_ERROR = '"x509: certificate has expired or is not yet valid"'
+REJECTED = "The installer rejects the file."
 LOGIN_FIX = "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt."
 CONNECT_FAILURES = {
     "dropped": "dropped (they time out)",

@@ -89,7 +89,7 @@ SCHEMA: dict[str, Any] = {
     "featureSet": str,
     "featureGates": [str],
     "operatorPublishingStrategy": {"apiserver": str, "ingress": str},
-    "cpuPartitioningMode": object,
+    "cpuPartitioningMode": str,
     "osImageStream": str,
     "pki": object,
 }

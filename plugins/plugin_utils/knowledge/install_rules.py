@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .install_config import VIP_PLATFORMS
 from .releases4 import ANY_4X, Minors
 
 
@@ -27,16 +28,28 @@ REPEATED_KEY = Minors(10)
 BAD_KEY_AMONG_SSH_KEYS = Minors(20)  # before, one good line was enough
 KEYS_SINCE = {
     "capabilities": 11,
+    "platform.nutanix": 11,
+    **{f"platform.{name}.{key}": 12 for name in VIP_PLATFORMS for key in ("apiVIPs", "ingressVIPs")},
+    **dict.fromkeys(("platform.ovirt.api_vips", "platform.ovirt.ingress_vips"), 12),
+    **dict.fromkeys(("platform.vsphere.vcenters", "platform.vsphere.failureDomains"), 12),
     "featureSet": 12,
     "additionalTrustBundlePolicy": 12,
     "cpuPartitioningMode": 13,
+    **{f"platform.{name}.loadBalancer": 13 for name in VIP_PLATFORMS},
     "featureGates": 14,
     "platform.external": 14,
+    "platform.vsphere.hosts": 14,
+    "networking.clusterNetworkMTU": 15,
+    "operatorPublishingStrategy": 15,
     "networking.ovnKubernetesConfig": 18,
     "arbiter": 19,
     "controlPlane.fencing": 19,
+    **dict.fromkeys(("controlPlane.diskSetup", "compute.0.diskSetup"), 20),
+    "platform.powervc": 21,
+    **{f"platform.{name}.dnsRecordsType": 21 for name in VIP_PLATFORMS},
     "osImageStream": 22,
 }
+CPU_PARTITIONING_MODES = ("None", "AllNodes")  # any other value counts as the first
 
 # Networks.
 CASE_OF_OVN_MATTERS = Minors(last=18)
@@ -57,6 +70,8 @@ SOURCE_POLICIES = ("NeverContactSource", "AllowContactingSource")
 # VIPs.
 VIP_LISTS = Refusal(Minors(12))
 FIRST_VIP_FAMILY = Refusal(Minors(20))  # before, only a lone VIP was compared, and only with machineNetwork
+# Where the installer accepts a VIP outside machineNetwork. The agent-based one never does.
+ACCEPTS_VIP_OUTSIDE = {"nutanix": ANY_4X, "vsphere": ANY_4X, "ovirt": Minors(last=11)}
 REORDERS_VIPS = ("nutanix", "ovirt")
 DEFAULTS_VIPS = ("baremetal", "openstack", "powervc")  # from DNS on baremetal, else from machineNetwork
 LOAD_BALANCER_TYPE = Refusal(Minors(13))

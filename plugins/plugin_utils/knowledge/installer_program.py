@@ -47,7 +47,8 @@ REFUSAL = (
 )
 FROM_NMSTATECTL = r"nmstatectl"
 NMSTATE_REFUSAL = (
-    r"InvalidArgument|NmstateValueError|ValidationError|not valid Nm|Invalid YAML|unknown (?:field|variant)"
+    r"InvalidArgument|NmstateValueError|ValidationError|not valid N(?:m|etworkState)|Invalid YAML"
+    r"|unknown (?:field|variant)"
 )
 NO_NMSTATECTL = r'"nmstatectl": executable file not found'
 NEEDS_FIPS_HOST = r"target cluster is in FIPS mode"

@@ -50,6 +50,7 @@ class Finding:
     installers: Span | None = None  # set where the fault affects only some installer versions
     waived: Waived | None = None  # its status is then skipped
     is_site_rule: bool = False  # the site's own tasks found it
+    is_refusal: bool = False  # it copies a rule of openshift-install's validation, whose verdict then overrules it
 
     @property
     def topic(self) -> str:
@@ -99,8 +100,11 @@ def fail(
     hosts: Iterable[str] = (),
     caused_by: str | None = None,
     installers: Span | None = None,
+    is_refusal: bool = False,
 ) -> Finding:
-    return Finding("fail", message, fix, tuple(evidence), tuple(hosts), caused_by, installers=installers)
+    return Finding(
+        "fail", message, fix, tuple(evidence), tuple(hosts), caused_by, installers=installers, is_refusal=is_refusal
+    )
 
 
 def warn(message: str, fix: str, evidence: Iterable[Line] = (), **details: Any) -> Finding:

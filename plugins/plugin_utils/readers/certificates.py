@@ -95,6 +95,13 @@ def without_comments(pem: bytes) -> bytes:
     return b"\n".join(kept)
 
 
+def blocks_for_go(pem: str) -> tuple[list[str], str]:
+    """The base64 of each block that Go's encoding/pem finds, and all that follows the last one's END line."""
+    pattern = r"(?m)^-----BEGIN ([A-Z0-9 ]+)-----[ \t]*\r?\n([A-Za-z0-9+/=\s]*)^-----END \1-----[ \t]*(?:\r?\n|\Z)"
+    found = [each for each in re.finditer(pattern, pem) if len("".join(each[2].split())) % 4 == 0]
+    return [each[2] for each in found], pem[found[-1].end() :] if found else pem
+
+
 def load_certificates(pem: bytes) -> list[x509.Certificate]:
     """Raises ValueError if one is damaged."""
     pem = without_comments(pem)

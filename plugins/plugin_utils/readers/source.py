@@ -30,6 +30,7 @@ class Problem:
     fix: Annotated[str, Key("fix")]
     fatal: Annotated[bool, Key("fatal")] = True
     partial: Annotated[bool, Key("partial")] = True  # what was read from the file may be incomplete
+    is_refusal: Annotated[bool, Key("is_refusal")] = False  # openshift-install stops at it when it validates
 
     @classmethod
     def at(cls, location: Line, reason: str, fix: str, **details: bool) -> Problem:

@@ -34,6 +34,7 @@ class Setting:
 class Document:
     file: str
     is_generated: bool = False  # its lines mean nothing to the user, and the installer has accepted it
+    is_typed: bool = False  # the installer itself refuses a wrong type or a repeated key in it
     ignores_case: bool = True  # in keys, as Go's JSON decoder does
     problems: list[Problem] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)  # by path, of each field that was read
@@ -61,15 +62,18 @@ class Field:
     def _folded(self, key: str) -> str:
         return key.lower() if self.document.ignores_case else key
 
-    def problem(self, reason: str, fix: str, *, fatal: bool = True, partial: bool = False) -> None:
-        problem = Problem(self.document.file, self.line, reason, fix, fatal, partial)
+    def problem(
+        self, reason: str, fix: str, *, fatal: bool = True, partial: bool = False, is_refusal: bool = False
+    ) -> None:
+        problem = Problem(self.document.file, self.line, reason, fix, fatal, partial, is_refusal)
         if not self.document.is_generated:
             self.document.problems.append(problem)
 
     def _is(self, kind: type[yaml.Node], what: str, how: str = "") -> bool:
         if self.node is not None and not isinstance(self.node, kind):
             subject = self.path or "the file"
-            self.problem(f"{subject} must be {what}", f"Write {subject} as {what}{how}.", partial=True)
+            fix = f"Write {subject} as {what}{how}."
+            self.problem(f"{subject} must be {what}", fix, partial=True, is_refusal=self.document.is_typed)
             self.node = None
         return self.node is not None
 
@@ -95,7 +99,8 @@ class Field:
         seen = set()
         for name, each in self.entries(own_only=True):
             if name in seen:
-                each.problem(f"{each.path} is given twice", "Keep one. If it starts a new item, put a dash before it.")
+                fix = "Keep one. If it starts a new item, put a dash before it."
+                each.problem(f"{each.path} is given twice", fix, is_refusal=self.document.is_typed)
             seen.add(name)
 
     def items(self) -> list[Field]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -70,7 +70,13 @@ def undecodable(text: str, file: str) -> list[Problem]:
         return []
     line = text.count("\n", 0, text.index("\ufffd")) + 1
     reason = "a character on this line seems not to be UTF-8, which the installer refuses even in a comment"
-    return [Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False)]
+    return [Problem(file, line, reason, "Save the file as UTF-8.", fatal=False, partial=False, is_refusal=True)]
+
+
+def unparsed(error: ValueError) -> Problem:
+    """For a file that the installer reads. It has none of the limits that apply here."""
+    problem: Problem = error.args[0]
+    return replace(problem, is_refusal=not isinstance(error, YamlTooLarge))
 
 
 def mapping_entries(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node, bool]]:

@@ -12,7 +12,8 @@ from ...model.openshift4.site import Site4
 from ...readers.installer.images import registry_of
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
-from .install_config import REJECTED, location_of, rejected, require_typed
+from ..wording import REJECTED
+from .install_config import location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"
 _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."
@@ -78,9 +79,16 @@ def ssh_key(site: Site4) -> Iterator[Finding]:
     config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
     keys, location = config.ssh_keys, location_of(config, "sshKey")
     require_typed(config, "sshKey")
-    is_fatal = not keys.types or (BAD_KEY_AMONG_SSH_KEYS.covers(site.release.minors) and not config.get("fips"))
+    is_strict = not config.get("fips") and not config.recovered  # with FIPS it reads only the first good key
     for reason in keys.faults:
-        yield fail_or_warn(f"sshKey cannot be used: {reason}. {REJECTED}", fix, location, fatal=is_fatal)
+        if not keys.types or (is_strict and BAD_KEY_AMONG_SSH_KEYS.covers(site.release.minors)):
+            yield rejected(f"sshKey cannot be used: {reason}.", fix, location)
+        else:
+            may_stop = is_strict and BAD_KEY_AMONG_SSH_KEYS.overlap(site.release.minors)
+            later = f" The installer of {BAD_KEY_AMONG_SSH_KEYS} stops at it." if may_stop else ""
+            yield warn(
+                f"A part of sshKey cannot be used: {reason}. Only its other keys can log in.{later}", fix, location
+            )
     if not keys.types and not keys.faults:
         yield warn(
             "There is no sshKey, so nobody can log in to a machine or gather logs if the install fails.", fix, location
@@ -102,7 +110,7 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
     """additionalTrustBundle contains complete, unexpired certificates, and is set if a mirror may need it."""
     config = site.config
     location, policy = location_of(config, "additionalTrustBundle"), "additionalTrustBundlePolicy"
-    fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it."
+    fix = "Write `additionalTrustBundle: |` and indent the CA's PEM text under it, with nothing after its END line."
     require_typed(config, "additionalTrustBundle")
     own = site.files.mirrors.ca_bundle  # an agent's, which takes the setting's place
     bundle, holder = own or config.trust_bundle, own[0].path if own else "additionalTrustBundle"
@@ -116,7 +124,11 @@ def trust_bundle(site: Site4) -> Iterator[Finding]:
             "Delete the comment, or move it above the BEGIN line.",
             location,
             fatal=not comment.is_header,
+            is_refusal=is_refused,
         )
+    elif config.trust_bundle_is_accepted:
+        message = f"The installer leaves a certificate out of additionalTrustBundle: {config.trust_bundle_fault}."
+        yield fail(f"{message} The cluster will not trust that CA.", fix, location)
     elif config.trust_bundle_fault:
         yield rejected(f"additionalTrustBundle cannot be used: {config.trust_bundle_fault}.", fix, location)
     elif boot_rules(site) and not bundle:

@@ -20,17 +20,16 @@ from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
 from ..severity import in_releases, softened
-from ..wording import suggestion
+from ..wording import REJECTED, suggestion
 from .shared import node_lines
 
-REJECTED = "The installer rejects the file."
 _LONGEST_NAME, _LONGEST_DOMAIN = 54, 253
 _STRATEGY = "operatorPublishingStrategy"
 _CHOICES = {"hyperthreading": ("Enabled", "Disabled"), "architecture": ("amd64", "arm64", "ppc64le", "s390x")}
 
 
 def rejected(problem: str, fix: str, evidence: Iterable[Line]) -> Finding:
-    return fail(f"{problem} {REJECTED}", fix, evidence)
+    return fail(f"{problem} {REJECTED}", fix, evidence, is_refusal=True)
 
 
 def refused(site: Site4, rule: Refusal, problem: str, fix: str, evidence: Iterable[Line]) -> Iterator[Finding]:
@@ -89,19 +88,28 @@ def _in_release(site: Site4, problem: Problem) -> Problem:
     if problem.reason.endswith(UNKNOWN_KEY_EFFECT):
         # A newer release may have keys that are not known here.
         if not site.release.newer and any(each.covers(minors) for each in rules.UNKNOWN_KEY):
-            return replace(problem, reason=problem.reason.removesuffix(UNKNOWN_KEY_EFFECT) + stops, fatal=True)
+            reason = problem.reason.removesuffix(UNKNOWN_KEY_EFFECT) + stops
+            return replace(problem, reason=reason, fatal=True, is_refusal=True)
     elif problem.reason.endswith(REPEATED_KEY_EFFECT) and rules.REPEATED_KEY.overlap(minors):
         is_certain = rules.REPEATED_KEY.covers(minors)
         effect = stops if is_certain else f"{stops} in {rules.REPEATED_KEY}"
-        return replace(problem, reason=problem.reason.removesuffix(REPEATED_KEY_EFFECT) + effect, fatal=is_certain)
+        reason = problem.reason.removesuffix(REPEATED_KEY_EFFECT) + effect
+        return replace(problem, reason=reason, fatal=is_certain, is_refusal=True)
     return problem
+
+
+def _is_of_later_release(site: Site4, config: InstallConfig, path: str) -> bool:
+    first = rules.KEYS_SINCE.get(path)
+    return bool(first and not config.recovered and not Minors(first).overlap(site.release.minors))
 
 
 def _keys_of_later_releases(site: Site4, config: InstallConfig) -> Iterator[Problem]:
     for path, first in rules.KEYS_SINCE.items():
-        if path in config.lines and not config.recovered and not Minors(first).overlap(site.release.minors):
+        if path in config.lines and _is_of_later_release(site, config, path):
             reason = f"{path} is a key of 4.{first} and later, not of {site.release.minors}{UNKNOWN_KEY_EFFECT}"
-            fix = "Delete it, or use the installer of a release that has it."
+            is_vip_list = path.lower().endswith("vips")
+            remedy = "Write one address, under the same key without its last s" if is_vip_list else "Delete it"
+            fix = f"{remedy}, or use the installer of a release that has it."
             yield Problem(config.file, config.lines[path], reason, fix, fatal=False)
 
 
@@ -147,12 +155,7 @@ def identity(site: Site4) -> Iterator[Finding]:
     if "." in name and platform in VIP_PLATFORMS:
         fix = "Move the part after the dot to baseDomain."
         yield rejected(f"metadata.name must not contain a dot on {platform}.", fix, location)
-    chosen = [key for key in PLATFORMS if config.get(f"platform.{key}") is not None]
-    is_reported = any(path.startswith("platform") for path in config.mistyped)
-    if len(chosen) != 1 and not is_reported:
-        problem = f"Several platforms are set: {listing(chosen)}" if chosen else "No known platform is set"
-        fix = "Set exactly one. For user-provisioned machines, use `none: {}`, with the braces."
-        yield rejected(f"{problem}.", fix, location_of(config, "platform"))
+    yield from _one_platform(site, config)
     require_typed(config, "metadata.name", "baseDomain", "platform")
     yield passed(
         "In install-config, metadata.name and baseDomain are valid names, and one platform is set.",
@@ -160,6 +163,18 @@ def identity(site: Site4) -> Iterator[Finding]:
     )
     if not config.recovered:
         yield passed("The installer supports the apiVersion.", config.location("apiVersion"))
+
+
+def _one_platform(site: Site4, config: InstallConfig) -> Iterator[Finding]:
+    written = [key for key in PLATFORMS if config.get(f"platform.{key}") is not None]
+    chosen = [key for key in written if not _is_of_later_release(site, config, f"platform.{key}")]
+    if len(chosen) == 1 or any(path.startswith("platform") for path in config.mistyped):
+        return
+    problem = f"Several platforms are set: {listing(chosen)}" if chosen else "No known platform is set"
+    if written and not chosen:
+        problem += f": {site.release.minors} does not have {listing(written, 'or')}"
+    fix = "Set exactly one. For user-provisioned machines, use `none: {}`, with the braces."
+    yield rejected(f"{problem}.", fix, location_of(config, "platform"))
 
 
 @check("install_config.domain", SITE4, applies=lambda site: site.options.cluster_domain and site.options.install_dir)
@@ -199,12 +214,25 @@ def pools(site: Site4) -> Iterator[Finding]:
     for key, choices in _CHOICES.items():
         for pool in every_pool:
             yield from refused_choice(site, ALWAYS, f"{pool}.{key}", choices)
+    yield from _cpu_partitioning(config)
     require_typed(config, "controlPlane", "compute")
     yield passed("The control plane has a size that etcd supports.", location_of(config, "controlPlane.replicas"))
     yield passed("The compute pools have valid names.", config.location(*(f"{pool}.name" for pool in computes)))
     for key in _CHOICES:
         if locations := config.location(*(f"{pool}.{key}" for pool in every_pool)):
             yield passed(f"The setting {key} has a valid value.", locations)
+
+
+def _cpu_partitioning(config: InstallConfig) -> Iterator[Finding]:
+    key, modes = "cpuPartitioningMode", rules.CPU_PARTITIONING_MODES
+    if (mode := config.get(key)) in modes:
+        yield passed(f"The setting {key} has a valid value.", config.location(key))
+    elif mode:
+        yield warn(
+            f'The installer takes {key} "{mode}" for None. CPU partitioning cannot be turned on after the install.',
+            f"Use {listing(modes, 'or')}.{suggestion(mode, modes)}",
+            config.location(key),
+        )
 
 
 def _mixed_architectures(site: Site4, config: InstallConfig) -> Iterator[Finding]:

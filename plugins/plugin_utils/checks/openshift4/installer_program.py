@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...evidence.installer_program import Reason
-from ...knowledge.installer_program import KNOWS_RELEASE_ARCHITECTURE
+from ...knowledge.installer_program import KNOWS_RELEASE_ARCHITECTURE, RELEASE_OVERRIDE
 from ...knowledge.releases4 import parse_release4
 from ...model.openshift4.site import Site4
 from ...wording import listing, release_origin
@@ -41,10 +41,20 @@ def release(site: Site4) -> Iterator[Finding]:
             "If the release is meant to change, state the new one (shiftready_version) and start in a new directory.",
             said,
         )
+    if choice.other_image:
+        own = " for ".join(filter(None, (program.version, program.architecture)))
+        yield warn(
+            f"The installer is {own}, but the stated release image is another one: {choice.other_image}. "
+            "Stating an image does not change what the installer installs.",
+            f"Use the installer of that image, or {_NAME_IT}. Otherwise correct the image (shiftready_release_image), "
+            f"or set {RELEASE_OVERRIDE} (shiftready_installer_environment).",
+            [*said, Line(f"release image {program.release_image}")],
+        )
     wanted, config = site.setting("controlPlane.architecture"), site.known_config
     if config and wanted and choice.is_of_site and program.architecture not in ("", "multi", wanted):
+        stated = f", and it is used in place of {choice.other_image}" if choice.other_image else ""
         yield fail_or_warn(
-            f"The control plane is {wanted}, but the installer's release image is for {program.architecture}. "
+            f"The control plane is {wanted}, but the installer's release image is for {program.architecture}{stated}. "
             "The machines cannot run its images.",
             f"Use the installer of the {wanted} or the multi-architecture release, or correct the architecture.",
             [*config.location("controlPlane.architecture"), *said],

@@ -19,7 +19,7 @@ from ...wording import listing
 from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..severity import in_releases, softened
 from ..wording import suggestion
-from .install_config import REJECTED, has_wrong_type, refused, rejected, require_typed
+from .install_config import has_wrong_type, refused, rejected, require_typed
 
 JOIN_SUBNET = "networking.ovnKubernetesConfig.ipv4.internalJoinSubnet"
 _WIDEST_SERVICE_PREFIX = {4: 12, 6: 108}
@@ -53,8 +53,8 @@ def networks(site: Site4) -> Iterator[Finding]:
             yield fail(f"{each} is too large for the API server.", f"Use /{widest} or smaller.", each.lines)
         if overlaps(each.cidr, DOCKER_BRIDGE) and not site.config.recovered:
             affected = ANY_4X if install_config.platform(site.config) == "libvirt" else REFUSES_DOCKER_BRIDGE
-            message = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}. {REJECTED}"
-            yield from in_releases(site, affected, fail(message, "Choose another network.", each.lines))
+            problem = f"{each} overlaps Docker's bridge network {DOCKER_BRIDGE}."
+            yield from in_releases(site, affected, rejected(problem, "Choose another network.", each.lines))
     for (one, _), (other, _) in combinations(parsed, 2):
         if overlaps(one.cidr, other.cidr):
             yield rejected(f"Networks overlap: {one} and {other}.", "Give each its own range.", one.lines + other.lines)
@@ -154,8 +154,8 @@ def network_type(site: Site4) -> Iterator[Finding]:
     location = site.config.location("networking.networkType", "networking.type")
     fix = f"Set networkType: {OVN}."
     if chosen in (SDN, KURYR) and not site.config.recovered:
-        message = f"networkType {chosen} cannot be installed in 4.{REFUSES_SDN.first} or later. {REJECTED}"
-        yield from in_releases(site, REFUSES_SDN, fail(message, fix, location))
+        problem = f"networkType {chosen} cannot be installed in 4.{REFUSES_SDN.first} or later."
+        yield from in_releases(site, REFUSES_SDN, rejected(problem, fix, location))
     if chosen == SDN and any(network.version == 6 and each.key != "machineNetwork" for each, network in _parsed(site)):
         yield rejected(f"{SDN} does not support IPv6.", fix, location)
     if chosen == SDN and site.topology.bootstraps_in_place:

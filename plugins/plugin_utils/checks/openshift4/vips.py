@@ -9,7 +9,7 @@ from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, is_address, overlaps
 from ...wording import listing
-from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed
+from ..api import SITE4, Finding, Line, check, fail, passed, warn
 from .install_config import refused, rejected, require_typed
 from .networks import first_families
 from .shared import node_lines
@@ -67,12 +67,20 @@ def _address_faults(site: Site4, location: list[Line]) -> Iterator[Finding]:
         elif owners := site.nodes.at(vip):
             yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
         elif not any(overlaps(each.cidr, vip) for each in machine):
-            yield fail_or_warn(
-                f"The VIP {vip} is outside {listing(machine)}, so no node can host it.",
-                "Set machineNetwork to the nodes' network, and take the VIPs from it.",
-                [*location, *machine[0].lines],
-                fatal=not machine[0].is_default or install_config.platform(config) == "baremetal",
-            )
+            yield _outside(site, f"The VIP {vip} is outside {listing(machine)}.", [*location, *machine[0].lines])
+
+
+def _outside(site: Site4, problem: str, lines: list[Line]) -> Finding:
+    """keepalived picks its interface by the VIP's subnet, so a wrong machineNetwork alone does not stop it."""
+    fix = "Set machineNetwork to the nodes' network, and take the VIPs from it."
+    accepting = rules.ACCEPTS_VIP_OUTSIDE.get(install_config.platform(site.config))
+    if site.directory.is_for_agent:
+        return fail(f"{problem} An agent-based install does not start with it.", fix, lines)
+    if accepting and accepting.overlap(site.release.minors):
+        return warn(
+            f"{problem} The installer accepts that, but only a node in the VIP's subnet can host it.", fix, lines
+        )
+    return rejected(problem, fix, lines)
 
 
 @check("install_config.vips", SITE4, applies=lambda site: _vips(site) or any(map(site.config.get, _list_paths(site))))

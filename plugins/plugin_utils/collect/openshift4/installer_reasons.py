@@ -10,10 +10,11 @@ from ...evidence.installer_program import InstallerProgram, Reason, ReasonKind
 from ...knowledge import installer_program as known
 from ...knowledge.agent_config import AGENT_CONFIG_FILE
 from ...readers.installer.answers import Message, read_message, read_output, split_error
-from ...readers.installer.field_paths import Entry, line_for, read_fields
+from ...readers.installer.field_paths import Entry, in_network_config, line_for, read_fields
 from ...readers.installer.state import CONFIG_FILE
 
 _MOST_REASONS = 100
+_NMSTATE_FILE = "cluster-manifests/nmstateconfig.yaml"
 _ERROR_KINDS: dict[str, ReasonKind] = {known.NEEDS_FIPS_HOST: "machine"}
 _WARNING_KINDS: dict[str, ReasonKind] = {known.NOT_VALIDATED: "gap", known.NOTICE: "notice"}
 
@@ -36,7 +37,8 @@ def note_verdict(
         ):
             name, message = CONFIG_FILE, message._replace(field=f"platform.baremetal.{message.field}")
         kind: ReasonKind = next((kind for pattern, kind in kinds.items() if re.search(pattern, message.text)), "")
-        line = line_for(fields(name), message) if name in texts else 0
+        root = fields(name) if name in texts else Entry(None)
+        message, line = (message, line_for(root, message)) if message.host is None else in_network_config(root, message)
         return Reason(message.text, message.field, shown.get(name, ""), line, kind)
 
     error, warnings = read_output(text)
@@ -62,6 +64,8 @@ def _is_refusal(error: str, messages: list[Message]) -> bool:
 
 def _file_of(whole: str, message: Message, texts: Mapping[str, str]) -> str:
     """Its name in the copy, or empty."""
+    if message.host is not None:
+        return _NMSTATE_FILE if _NMSTATE_FILE in texts else AGENT_CONFIG_FILE
     lead = whole.partition(f"{message.field}: ")[0] if message.field and message.kind else whole
     if re.search(known.ABOUT_INSTALL_CONFIG, lead):
         return CONFIG_FILE

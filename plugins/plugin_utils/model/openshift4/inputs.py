@@ -65,7 +65,9 @@ class SiteInputs:
         self.network, self.has_probed = section.network or Network(), section.network is not None
         self.vantage_failure = section.failure
         self.directory, program = self.files.directory, self.files.installer
-        self.installer_choice = choose_installer(program, evidence.version or "", self.directory)
+        self.installer_choice = choose_installer(
+            program, evidence.version or "", self.run_options.release_image, self.directory
+        )
         if self.installer_choice.is_of_site:
             self.directory = with_release_of(program, self.directory)
         # The vantage host, or None if its facts were not collected.

@@ -28,7 +28,7 @@ from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem
 from ..text import without_secrets
 from ..yaml_fields import Document, Field, Setting
-from ..yaml_text import compose, undecodable
+from ..yaml_text import compose, undecodable, unparsed
 from .nmstate import NetworkState, read_nmstate
 
 _SECTIONS = {
@@ -82,11 +82,11 @@ def is_agent_file(text: str) -> bool:
 
 
 def read_agent_config(text: str, file: str, *, recovered: bool = False, adds_nodes: bool = False) -> AgentConfig:
-    config, document = AgentConfig(file, recovered, adds_nodes=adds_nodes), Document(file, recovered)
+    config, document = AgentConfig(file, recovered, adds_nodes=adds_nodes), Document(file, recovered, is_typed=True)
     try:
         root = Field(document, compose(text, file))
     except ValueError as error:
-        return replace(config, is_readable=False, problems=[error.args[0]])
+        return replace(config, is_readable=False, problems=[unparsed(error)])
     if not root.entries():
         problem = Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample.")
         return replace(config, is_readable=False, problems=[problem])
@@ -99,7 +99,7 @@ def read_agent_config(text: str, file: str, *, recovered: bool = False, adds_nod
     elif not adds_nodes:
         _read_cluster(root, config)
     if (url := root["bootArtifactsBaseURL"]).text and not re.match(r"(?i)[a-z][a-z0-9+.-]*:", url.text):
-        url.problem(f"{url.path} is not a URL with a scheme", "Start it with http:// or https://.")
+        url.problem(f"{url.path} is not a URL with a scheme", "Start it with http:// or https://.", is_refusal=True)
     config.boot_url = without_secrets(url.text)
     config.hosts = [_host(each, is_strict=not adds_nodes) for each in hosts]
     config.problems, config.lines = document.problems, {} if recovered else document.lines
@@ -112,10 +112,12 @@ def _read_cluster(root: Field, config: AgentConfig) -> None:
     _refuse_others(root["metadata"], facts.METADATA_KEYS)
     if (version := root["apiVersion"]).text not in facts.API_VERSIONS:
         problem = f'apiVersion cannot be "{version.text}"' if version else "apiVersion is missing"
-        version.problem(problem, f"Write apiVersion: {facts.API_VERSIONS[0]}.")
+        version.problem(problem, f"Write apiVersion: {facts.API_VERSIONS[0]}.", is_refusal=True)
     if (address := root["rendezvousIP"]).text and not is_address(address.text):
         reason = f'rendezvousIP is "{address.text}", which is not an IP address'
-        address.problem(reason, "Write the address of one master, without a prefix length.", partial=True)
+        address.problem(
+            reason, "Write the address of one master, without a prefix length.", partial=True, is_refusal=True
+        )
     elif address.text:
         config.rendezvous = Setting(canonical_ip(address.text), address.location())
     for each in root["additionalNTPSources"].items():
@@ -123,13 +125,13 @@ def _read_cluster(root: Field, config: AgentConfig) -> None:
             config.time_servers.append(each.setting)
         else:
             reason = f'the NTP source "{each.text}" is neither an IP address nor a domain name in lower case'
-            each.problem(reason, "Give one server in each item of additionalNTPSources.")
+            each.problem(reason, "Give one server in each item of additionalNTPSources.", is_refusal=True)
     _require_plain(root["minimalISO"], ":bool", "true or false")
 
 
 def _require_plain(given: Field, tag: str, what: str) -> None:
     if given.node and not given.node.tag.endswith(tag):
-        given.problem(f"{given.path} must be {what}", f"Write it as {what}, without quotes.")
+        given.problem(f"{given.path} must be {what}", f"Write it as {what}, without quotes.", is_refusal=True)
 
 
 def _refuse_others(given: Field, known: Collection[str], *, is_strict: bool = True) -> None:
@@ -147,7 +149,8 @@ def _refuse_others(given: Field, known: Collection[str], *, is_strict: bool = Tr
             fix = f"Check its indentation: it belongs in {home}." if home else "Delete it, or check its spelling."
         effect = "the installer stops at it" if is_strict else "it is ignored"
         hides = (meant or name) in ("hosts", "rendezvousIP", "networkConfig", "role", *_SECTIONS["networkConfig"])
-        each.problem(f"{each.path} is not a known key there, and {effect}", fix, fatal=is_strict, partial=hides)
+        reason = f"{each.path} is not a known key there, and {effect}"
+        each.problem(reason, fix, fatal=is_strict, partial=hides, is_refusal=is_strict)
 
 
 def _host(given: Field, *, is_strict: bool) -> AgentHost:
@@ -164,7 +167,7 @@ def _host_without_nics(given: Field, name: Field) -> AgentHost:
     host = AgentHost(name.location() if name.text else given.location("a host"), name.setting)
     if (role := given["role"]).text and role.text not in facts.HOST_ROLES:
         fix = f"Use {listing(facts.HOST_ROLES, 'or')}."
-        role.problem(f'{role.path} cannot be "{role.text}"', fix, partial=True)
+        role.problem(f'{role.path} cannot be "{role.text}"', fix, partial=True, is_refusal=True)
     else:
         host.role = role.setting
     host.disk = _disk(given["rootDeviceHints"])
@@ -174,12 +177,13 @@ def _host_without_nics(given: Field, name: Field) -> AgentHost:
 
 def _disk(hints: Field) -> str:
     for each in filter(None, (hints[key] for key in facts.REFUSED_HINTS)):
-        each.problem(f"{each.path} is not supported in an agent-based install", "Use wwn or serialNumber.")
+        reason = f"{each.path} is not supported in an agent-based install"
+        each.problem(reason, "Use wwn or serialNumber.", is_refusal=True)
     _require_plain(hints["minSizeGigabytes"], ":int", "a whole number")
     _require_plain(hints["rotational"], ":bool", "true or false")
     if (name := hints["deviceName"]).text and not re.fullmatch(r"/dev/(?:disk/by-path/)?[^/]*", name.text):
         reason = f"{name.path} is {name.text}, but must be directly in /dev/ or /dev/disk/by-path/"
-        name.problem(reason, "Use its path under /dev/disk/by-path/, or the hint wwn or serialNumber.")
+        name.problem(reason, "Use its path under /dev/disk/by-path/, or the hint wwn or serialNumber.", is_refusal=True)
     elif re.fullmatch(PARTITION, name.text):
         name.problem(f"{name.path} is {name.text}, a partition, which no disk matches", "Name the whole disk.")
     return name.text

@@ -85,13 +85,13 @@ def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
             if kind == "AgentClusterInstall":
                 for _, each in root["spec"].other_than(CLUSTER_INSTALL_KEYS.split()):
                     reason = f"{each.path} is not a key that these checks know, and the installer stops at unknown ones"
-                    each.problem(reason, "Check its spelling and its indentation.", fatal=False)
+                    each.problem(reason, "Check its spelling and its indentation.", fatal=False, is_refusal=True)
             elif kind == "InfraEnv":
                 manifests.time_servers = root["spec"]["additionalNTPSources"].settings
     selector = manifests.get("InfraEnv", "spec.nmStateConfigLabelSelector.matchLabels")
     for each in (each for each in labels if "InfraEnv" in manifests.data and plain_data(each.node) != selector):
         reason = "these labels differ from the InfraEnv's nmStateConfigLabelSelector, which the installer refuses"
-        each.problem(reason, "Give each NMStateConfig exactly the selector's labels.")
+        each.problem(reason, "Give each NMStateConfig exactly the selector's labels.", is_refusal=True)
     return manifests
 
 

@@ -26,6 +26,8 @@ _KINDS_WITH_VALUE = ("Invalid value", "Unsupported value", "Duplicate value", "N
 _PRIVATE_FIELD = r"(?i)sshkey|trustbundle|https?proxy|user(?:name)?$|uri$|url$|osimage$|\.address$"
 # Go's %#v and %v, and JSON in later releases.
 _STRUCTURE = r"&?(?:\[\]|\*|map\[)|&?\w+\.\w+[{(]|\{|\[[\"{]"
+# Before its last error it logs what nmstatectl printed and was given, over many lines and with any secrets.
+_NMSTATE_INPUT = r"(?ms)^[^\n]*(?:<nmstatectl gc> failed|input yaml <).*?(?=^failed to |\Z)"
 _LONGEST_VALUE, _LONGEST_TEXT = 80, 400
 
 
@@ -40,6 +42,7 @@ class Message(NamedTuple):
     field: str = ""
     kind: str = ""  # such as "Required value"
     value: str | None = None  # it may be a secret, and only serves to find the line
+    host: int | None = None  # its number among the hosts that have a networkConfig
 
 
 class Output(NamedTuple):
@@ -73,12 +76,15 @@ def read_output(text: str) -> Output:
             is_quoted = line[: record.header_length].endswith('"')
             message = re.sub(r'\\([\\"])', r"\1", message.removesuffix('"')) if is_quoted else message
             by_level.get("warning" if record.level == "warn" else record.level, []).append(message)
-    error = by_level["fatal"] or by_level["error"] or by_level[""][:3]
+    kept = {level: re.sub(_NMSTATE_INPUT, "", "\n".join(lines)).splitlines() for level, lines in by_level.items()}
+    error = kept["fatal"] or kept["error"] or kept[""][:3]
     return Output(" ".join(error), list(dict.fromkeys(by_level["warning"])))
 
 
 def split_error(error: str) -> list[Message]:
     """One for each field in its list of reasons, or else one for the whole."""
+    if listed := re.search(r"\d+ errors? occurred:\s+\* ", error):  # go-multierror
+        return [_listed_error(each.strip()) for each in re.split(r"\s\* ", error[listed.end() :])]
     masked = _masked(error)
     starts = [found.start() for found in re.finditer(FIELD_ERROR, masked)]
     starts = starts[:1] + [start for start in starts[1:] if masked.endswith((", ", ", ["), 0, start)]
@@ -100,6 +106,19 @@ def read_message(text: str) -> Message:
     field = re.search(r"Go struct field \w*\.([\w.]+)", text) or re.match(r"([A-Za-z]+\.[\w.\[\]]+): ", text)
     text = re.sub(r"`[^`]*`", "...", re.split(rf"(?<=[ :])(?:{_STRUCTURE})", text)[0])
     return Message(_safe(text), field[1] if field else "Hosts" * (" hosts defined (" in text))
+
+
+def _listed_error(text: str) -> Message:
+    """nmstatectl quotes values. Only a key or a keyword that it does not know is kept."""
+    if not (host := re.search(r"for host (\d{1,9})\b", text)):
+        return read_message(text)
+    text = re.sub(r"^failed to validate network yaml for host \d+, ", "", text).replace(f" {host[0]}", "")
+    text = re.sub(r"^failed to execute 'nmstatectl gc', error", "nmstatectl", text)
+    word = re.search(r"(unknown (?:field|variant)) `([A-Za-z][\w.-]{0,31})`", text)
+    text = f"{text[: word.start()]}{word[1]} {word[2]}" if word else text
+    text = re.sub(rf"{_QUOTED}|`[^`]*`|(?<!\w)'[^']*'", "...", text)
+    text = re.split(rf"(?<=[ :])(?:{_STRUCTURE})", text)[0]
+    return Message(_safe(text), "Hosts", "Invalid value", word[2] if word else None, int(host[1]))
 
 
 def _masked(text: str) -> str:

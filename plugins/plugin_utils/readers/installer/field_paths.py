@@ -98,6 +98,29 @@ def line_for(root: Entry, message: Message) -> int:
     return fitting[0].line if len(fitting) == 1 else parent.line
 
 
+def in_network_config(root: Entry, message: Message) -> tuple[Message, int]:
+    """A message about a numbered host, with its path and its name in this file, and the line."""
+    path = "hosts" if root.at("hosts") else "platform.baremetal.hosts"
+    hosts = list(enumerate(host for each in root.at(*path.split(".")) for host in each.items()))
+    if path != "hosts":
+        hosts.sort(key=lambda pair: _rank(pair[1]))
+    states = [(at, host, state) for at, host in hosts for state in host.at("networkConfig")[-1:] if state.is_set]
+    if message.host is None or message.host >= len(states):
+        return message._replace(text=f"NMState number {(message.host or 0) + 1}: {message.text}", field=""), 0
+    number, host, state = states[message.host]
+    field, word = f"{path}[{number}].networkConfig", message.value
+    names = [
+        each.text for each in (*host.at("hostname"), *host.at("name")) if re.fullmatch(r"[\w.-]{1,253}", each.text)
+    ]
+    lines = {each.line for each in state.descendants() if word and (each.name == word.lower() or each.text == word)}
+    text = f"{' of '.join((field, *names[:1]))}: {message.text}"
+    return message._replace(text=text, field=field), min(lines, default=state.line)
+
+
+def _rank(host: Entry) -> int:
+    return HOST_ORDER.get("".join(role.text for role in host.at("role")), 0)
+
+
 def _named(field: Entry, is_whole: bool, name: str) -> Iterator[tuple[Entry, bool]]:
     for part in (field.items() if is_whole else []) or [field]:
         lower = (
@@ -114,6 +137,6 @@ def _numbered(candidates: list[tuple[Entry, bool]], number: int, *, is_sorted: b
     for each, is_whole in candidates:
         items = each.items() if is_whole else []
         if is_sorted and each.name == "hosts":
-            items.sort(key=lambda host: HOST_ORDER.get("".join(role.text for role in host.at("role")), 0))
+            items.sort(key=_rank)
         found.append((items[number], True) if number < len(items) else (each, is_whole and bool(each.text)))
     return found

@@ -19,11 +19,19 @@ from ...codec import Key
 from ...knowledge.install_config import IS_SET, OPEN, SCHEMA, URL
 from ...knowledge.spelling import did_you_mean
 from ...libraries import yaml
-from ..certificates import Certificate, CommentedPem, PemComment, read_certificates, without_comments
+from ..certificates import (
+    Certificate,
+    CommentedPem,
+    PemComment,
+    blocks_for_go,
+    read_certificates,
+    read_der,
+    without_comments,
+)
 from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem
 from ..text import without_login
-from ..yaml_text import compose, line_of, mapping_entries, undecodable
+from ..yaml_text import compose, line_of, mapping_entries, undecodable, unparsed
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 from .images import mask_credentials
 
@@ -57,6 +65,8 @@ class InstallConfig:
     unescaped_logins: Annotated[list[str], Key("unescaped_logins")] = field(default_factory=list)  # of proxy URLs
     # False in saved evidence whose reader passed over capabilities, fencing and most of the platform's section.
     has_sections: Annotated[bool, Key("has_sections")] = False
+    # In spite of its fault: the installer passes over a malformed block if a good one follows.
+    trust_bundle_is_accepted: Annotated[bool, Key("trust_bundle_is_accepted")] = False
 
     def get(self, path: str, default: Any = None) -> Any:
         value: Any = self.values
@@ -84,7 +94,7 @@ def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     try:
         root = compose(text, file)
     except ValueError as error:
-        config.problems.append(error.args[0])
+        config.problems.append(unparsed(error))
         return config
     if not isinstance(root, yaml.MappingNode) or root.tag.endswith(":null"):
         config.problems.append(Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample."))
@@ -104,20 +114,7 @@ def _remove_secrets(config: InstallConfig) -> None:
     config.pull_secret = read_pull_secret(config.values.pop("pullSecret", None) or "")
     config.ssh_keys = read_ssh_keys(config.values.pop("sshKey", None) or "")
     if bundle := config.values.pop("additionalTrustBundle", None):
-        # A terminal pads the lines that are copied from it, and Go's PEM reader ignores that.
-        bundle = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n"))
-        try:
-            config.trust_bundle = read_certificates(bundle.encode(), "additionalTrustBundle")
-        except CommentedPem as error:
-            config.trust_bundle_comments = [error.comment]
-        except ValueError:
-            config.trust_bundle_fault = "a certificate in it is damaged, truncated or folded into one line"
-        else:
-            blocks = without_comments(bundle.encode()).count(b"-----BEGIN")
-            if not config.trust_bundle or blocks != len(config.trust_bundle):
-                config.trust_bundle_fault = "it contains something other than PEM certificates"
-            elif not re.search(r"BEGIN CERTIFICATE-----\r?\n", bundle):
-                config.trust_bundle_fault = "its lines are folded into one"
+        _read_trust_bundle(config, bundle)
     proxy = config.get("proxy", {})
     for key in ("httpProxy", "httpsProxy"):
         if proxy.get(key):
@@ -125,6 +122,30 @@ def _remove_secrets(config: InstallConfig) -> None:
             if not re.fullmatch(r"(?a)(?:[\w.~:!$&'()*+,;=@-]|%[0-9A-Fa-f]{2})*", login):  # as Go's net/url
                 config.unescaped_logins.append(f"proxy.{key}")
             proxy[key] = without_login(proxy[key])
+
+
+def _read_trust_bundle(config: InstallConfig, bundle: str) -> None:
+    # A terminal pads the lines that are copied from it, and Go's PEM reader ignores that.
+    trimmed = "\n".join(line.rstrip(" \t\r") for line in bundle.split("\n")).encode()
+    seen, rest = blocks_for_go(bundle)
+    try:
+        config.trust_bundle = read_certificates(trimmed, "additionalTrustBundle")
+    except CommentedPem as error:
+        config.trust_bundle_comments = [error.comment]
+    except ValueError:
+        config.trust_bundle_fault = "a certificate in it is damaged, truncated or folded into one line"
+    else:
+        if not config.trust_bundle or without_comments(trimmed).count(b"-----BEGIN") != len(config.trust_bundle):
+            config.trust_bundle_fault = "it contains something other than PEM certificates"
+        elif b"BEGIN CERTIFICATE-----\n" not in trimmed:
+            config.trust_bundle_fault = "its lines are folded into one"
+        elif len(seen) < len(config.trust_bundle):
+            config.trust_bundle_fault = "a BEGIN or END line is indented too far, or shares its line with other text"
+        elif rest and not config.recovered:
+            what = "text" if rest.strip() else "a blank line"
+            config.trust_bundle_fault = f"it has {what} after the last END CERTIFICATE line"
+    if config.trust_bundle_fault and seen and not rest:
+        config.trust_bundle_is_accepted = all(read_der(each, "") for each in seen)
 
 
 def _is_set(node: yaml.Node) -> bool:
@@ -142,7 +163,8 @@ class _Reader:
 
     def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
         if not self._config.recovered:  # the installer has accepted it
-            self._config.problems.append(Problem(self._config.file, line_of(node), reason, fix, fatal, partial=False))
+            problem = Problem(self._config.file, line_of(node), reason, fix, fatal, partial=False, is_refusal=fatal)
+            self._config.problems.append(problem)
 
     def value(self, node: yaml.Node, schema: Any, path: str) -> Any:
         self._remaining -= 1

@@ -87,7 +87,7 @@ class NetworkState:
 
 
 def read_nmstate(given: Field) -> NetworkState:
-    document = replace(given.document, ignores_case=False, problems=[], lines={})
+    document = replace(given.document, is_typed=False, ignores_case=False, problems=[], lines={})
     root = _section(Field(document, given.node, given.path, given.line), "the top")
     state = NetworkState(root.location("NMState"))
     state.links = [link for each in root["interfaces"].items() if (link := _link(each))]

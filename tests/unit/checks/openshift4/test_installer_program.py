@@ -26,6 +26,7 @@ from tests.support.site4 import CONFIG, FILES, append, both, edit, generated, gi
 from tests.support.stand_in import IDENTITY, IMAGE, PROGRAM, for_agent, installer, refusal, refuses, says, script
 
 VALIDATION = "installer.validation"
+AGENT_FILE = "install/agent-config.yaml"
 LOG = "install/.openshift_install.log"
 NEWER = IDENTITY.replace("4.16.8", "4.18.3")
 VSPHERE = config("none: {}", "vsphere: {vcenters: [{server: vc.example.test}]}")
@@ -141,10 +142,78 @@ def test_the_installer_overrules_our_copy_of_its_rule_but_not_our_own_rules(chec
 
 
 def test_it_overrules_an_unknown_key_of_agent_config_but_not_a_mac_that_cannot_work(check):
-    file = "install/agent-config.yaml"
-    run = check(for_agent, append(file, "newKey: true"), edit(file, "52:54:00:00:01", "01:00:5e:00:01"), installer())
+    multicast = edit(AGENT_FILE, "52:54:00:00:01", "01:00:5e:00:01")
+    run = check(for_agent, append(AGENT_FILE, "newKey: true"), multicast, installer())
     assert "newKey" in run.only("agent.file", "skipped")["message"]
     assert "multicast" in run.only("agent.file", "fail")["message"]
+
+
+def network_config(*keys):
+    return append(AGENT_FILE, f"    networkConfig:\n      interfaces:\n      - {{{', '.join(keys)}}}")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        append(AGENT_FILE, "    rootDeviceHints: {deviceName: /dev/sda1}"),
+        edit(AGENT_FILE, "52:54:00:00:01:21", "52-54-00-00-01-21"),
+        network_config("name: eno1", "type: ethernet", "mtu: 1000", "ipv6: {enabled: true, dhcp: true}"),
+        both(put("install/agent-config.yml", "kind: AgentConfig"), remove(AGENT_FILE)),
+    ],
+)
+def test_it_does_not_overrule_what_it_does_not_look_for(check, step):
+    run = check(for_agent, step, installer())
+    assert "agent.file" in run.ids("fail") - run.ids("skipped")
+
+
+@pytest.mark.parametrize("level", ["error", "fatal"])
+def test_nmstatectl_names_the_host_among_those_with_nmstate_and_no_secret(collect, level):
+    second = "  - hostname: master1\n    interfaces: [{name: eno1, macAddress: '52:54:00:00:00:22'}]"
+    state = "    networkConfig:\n      interfaces:\n      - name: eno1\n        type: ethernet\n        novel: 1"
+    lines = (
+        "error msg=<nmstatectl gc> failed, errorCode 1, stderr Error: InvalidArgument, input yaml <interfaces:",
+        "error msg=- description: Invalid value: kept-out-1",
+        "error msg=>",
+        f"{level} msg=failed to fetch Agent Manifests: staticNetwork configuration is not valid: 2 errors occurred:",
+        f"{level} msg=\t* MACs and Interfaces for host 0 must be unique",
+        f"{level} msg=\t* failed to validate network yaml for host 0, failed to execute 'nmstatectl gc', error: "
+        'InvalidArgument: "kept-out-2": unknown field `novel`, expected `name`',
+        f"{level} msg=",
+    )
+    answer = installer(says("\n".join(f"level={each}" for each in lines), 1))
+    evidence = collect(for_agent, append(AGENT_FILE, f"{second}\n{state}"), answer)
+    found = [each["evidence"][0] for each in judged(evidence).with_status("fail") if each["id"] == VALIDATION]
+    assert [each["line"] for each in found] == [line_with(word, AGENT_FILE) for word in ("networkConfig", "novel")]
+    assert (
+        found[1]["text"] == "hosts[1].networkConfig of master1: nmstatectl: InvalidArgument: ...: unknown field novel"
+    )
+    assert "kept-out" not in json.dumps(evidence)
+
+
+def test_the_machines_fips_mode_is_a_finding_of_its_own(check):
+    reasons = (
+        'sshKey: Invalid value: "x": SSH key type ssh-ed25519 unavailable when FIPS is enabled',
+        "fips: Forbidden: target cluster is in FIPS mode, enable FIPS mode on the host",
+    )
+    run = check(more("fips: true"), refuses(*reasons))
+    assert "on this machine" in run.only(VALIDATION, "fail")["message"]
+    assert "on the host" not in str(run.only("install_config.ssh_key", "fail"))
+
+
+@pytest.mark.parametrize(
+    ("reference", "status"),
+    [
+        (":4.16.8-x86_64", "pass"),
+        (":latest", "pass"),
+        (f"@{IMAGE.partition('@')[2]}", "pass"),
+        (":4.16.8-aarch64", "warn"),
+        (":4.16.9-x86_64", "warn"),
+        (f"@sha256:{'ab' * 32}", "warn"),
+    ],
+)
+def test_a_stated_release_image_is_compared_with_the_installers(check, reference, status):
+    run = check(installer(), given(release_image=f"mirror.example.test/a{reference}"))
+    assert (reference in run.only("installer.release", status)["message"]) == (status == "warn")
 
 
 def test_another_release_on_the_path_has_no_authority(check):
