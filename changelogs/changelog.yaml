@@ -58,6 +58,14 @@ releases:
     changes:
       breaking_changes:
         - >-
+          Preflight fails on text or a blank line after the last certificate of
+          ``additionalTrustBundle``, and on a PEM block that is indented too far. The
+          installer refuses the file, or leaves that certificate out.
+        - >-
+          Preflight fails on ``imageDigestSources`` for 4.13, whose installer does not
+          have the key, on ``apiVIPs`` and ``ingressVIPs`` for 4.10 and 4.11, and on a
+          platform that the release does not have.
+        - >-
           The new checks ``registry.release_source`` and ``registry.mirror_sets`` fail
           if the release image cannot be pulled through the mirrors, or if only an extra
           manifest mirrors the payload. ``registry.payload_source`` now warns if only
@@ -187,6 +195,12 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          A VIP outside ``machineNetwork`` on vSphere or Nutanix is a warning, since the
+          installer accepts it, unless the install is agent-based.
+        - >-
+          A damaged line beside a valid key in ``sshKey`` is no longer said to stop
+          installers that accept it.
+        - >-
           ``registry.image`` counts an image that is in any mirror of its source, and no
           longer takes an expired token for a missing image.
         - >-
@@ -257,6 +271,9 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          Preflight warns of a ``cpuPartitioningMode`` that the installer takes for
+          ``None``.
         - >-
           ``shiftready_mirror_files`` takes the output of oc-mirror or ``oc adm release
           mirror``, and ``registry.mirror_files`` compares it with install-config.

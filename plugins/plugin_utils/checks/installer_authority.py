@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..model.finding import Finding
 from ..readers.source import Line
-from .wording import REJECTED
+from .wording import REJECTED, installer_name
 
 if TYPE_CHECKING:  # a diagnosis of logs imports this, and needs no site
     from ..model.openshift4.site import Site4
@@ -35,7 +35,7 @@ def _claims_refusal(finding: Finding, site: Site4) -> bool:
 
 def _overruled(finding: Finding, site: Site4) -> Finding:
     """Not a pass: the check's own claim would be untrue."""
-    name = f"The installer {site.files.installer.version}".strip()
+    name = installer_name(site.files.installer.version)
     claim = finding.message.replace(f" {REJECTED}", "")
     message = f"{name} accepts the file, so this rule does not apply: {claim}"
     return replace(finding, status="skipped", message=message, fix="")

@@ -18,6 +18,10 @@ CONNECT_FAILURES = {
 }
 
 
+def installer_name(version: str) -> str:
+    return f"The installer {version}".strip()
+
+
 def suggestion(typed: str, known: Collection[str]) -> str:
     """A sentence to append, or nothing."""
     meant = did_you_mean(typed, known)

@@ -16,7 +16,7 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, is_address, overlaps, parse_network
 from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
-from .install_config import require_typed
+from .config_rules import require_typed
 from .networks import require_networks
 from .shared import node_lines
 

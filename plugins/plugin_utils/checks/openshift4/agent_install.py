@@ -12,7 +12,7 @@ from ...model.openshift4.install_config import OVN
 from ...model.openshift4.site import Site4
 from ...wording import counted, listing
 from ..api import SITE4, Finding, check, passed
-from .install_config import location_of, refused, require_section, require_typed
+from .config_rules import location_of, refused, require_section, require_typed
 
 _VSPHERE = "platform.vsphere"
 

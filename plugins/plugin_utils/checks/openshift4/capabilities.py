@@ -12,7 +12,7 @@ from ...model.openshift4.site import Site4
 from ...wording import listing
 from ..api import SITE4, Finding, check, passed, warn
 from ..wording import suggestion
-from .install_config import refused, refused_choice, require_section
+from .config_rules import refused, refused_choice, require_section
 
 _BASELINE, _ADDED = "capabilities.baselineCapabilitySet", "capabilities.additionalEnabledCapabilities"
 

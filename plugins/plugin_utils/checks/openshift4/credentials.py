@@ -13,7 +13,7 @@ from ...readers.installer.images import registry_of
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..wording import REJECTED
-from .install_config import location_of, rejected, require_typed
+from .config_rules import location_of, rejected, require_typed
 
 _RELEASE_REGISTRY = "quay.io"
 _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."

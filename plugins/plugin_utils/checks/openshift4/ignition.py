@@ -21,7 +21,7 @@ from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
 from ..severity import in_releases
-from .install_config import require_directory
+from .config_rules import require_directory
 
 REGENERATE_FIX = (
     "Generate the Ignition files in a new, empty directory, copy them to the web server or into the ISO image, and "

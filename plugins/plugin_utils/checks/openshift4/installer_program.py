@@ -11,13 +11,14 @@ from ...model.openshift4.site import Site4
 from ...wording import listing, release_origin
 from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown, warn
 from ..severity import softened
+from ..wording import installer_name
 
 _FOR_AGENT = ("check_agent_config",)
 _NAME_IT = "name the one that you will use (shiftready_installer_command)"
 
 
 def _name(site: Site4) -> str:
-    return f"The installer {site.files.installer.version}".strip()
+    return installer_name(site.files.installer.version)
 
 
 def _lines(reason: Reason) -> list[Line]:

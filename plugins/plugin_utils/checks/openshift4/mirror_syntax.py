@@ -11,7 +11,7 @@ from ...model.names import is_dns_name
 from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ..api import SITE4, Finding, check, fail, passed
-from .install_config import has_wrong_type, location_of, refused, refused_choice, rejected, require_typed
+from .config_rules import has_wrong_type, location_of, refused, refused_choice, rejected, require_typed
 
 # The grammar of containers/image, docker/reference.
 _REGISTRY = r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]+)?"

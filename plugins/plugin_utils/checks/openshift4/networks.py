@@ -19,7 +19,7 @@ from ...wording import listing
 from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..severity import in_releases, softened
 from ..wording import suggestion
-from .install_config import has_wrong_type, refused, rejected, require_typed
+from .config_rules import has_wrong_type, refused, rejected, require_typed
 
 JOIN_SUBNET = "networking.ovnKubernetesConfig.ipv4.internalJoinSubnet"
 _WIDEST_SERVICE_PREFIX = {4: 12, 6: 108}

@@ -11,7 +11,7 @@ from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, passed, unknown
-from .install_config import refused, refused_choice, require_section, require_typed
+from .config_rules import refused, refused_choice, require_section, require_typed
 
 _MTU, _MODE = "networking.clusterNetworkMTU", "credentialsMode"
 # The keys of a section for which every rule of the installer is applied, here or by the VIPs' and the agent's checks.

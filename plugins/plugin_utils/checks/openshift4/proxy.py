@@ -15,7 +15,7 @@ from ...readers.host.proxies import is_excluded
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, passed, warn
 from .addresses import node_addresses, outside_machine_network
-from .install_config import location_of, refused, rejected, require_typed
+from .config_rules import location_of, refused, rejected, require_typed
 from .networks import JOIN_SUBNET
 from .shared import node_lines
 

@@ -10,7 +10,7 @@ from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ...wording import counted, listing
 from ..api import SITE4, Finding, check, passed
-from .install_config import location_of, refused, refused_choice, require_section, require_typed
+from .config_rules import location_of, refused, refused_choice, require_section, require_typed
 
 _FENCING = "controlPlane.fencing"
 

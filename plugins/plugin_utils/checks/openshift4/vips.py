@@ -10,7 +10,7 @@ from ...model.openshift4.site import Site4
 from ...readers.addresses import canonical_ip, is_address, overlaps
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, passed, warn
-from .install_config import refused, rejected, require_typed
+from .config_rules import refused, rejected, require_typed
 from .networks import first_families
 from .shared import node_lines
 

@@ -11,7 +11,7 @@ from ....readers.installer.agent_config import AgentHost
 from ....wording import counted, listing
 from ...api import SITE4, Finding, Line, check, fail, passed, warn
 from ...file_problems import file_faults
-from ..install_config import location_of, rejected, require_typed
+from ..config_rules import location_of, rejected, require_typed
 from ..shared import node_lines
 from .shared import hosts, installs, whole_config
 

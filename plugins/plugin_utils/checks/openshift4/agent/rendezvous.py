@@ -15,7 +15,7 @@ from ....wording import listing
 from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, unknown, warn
 from ..addresses import machine_networks
 from ..boot.addresses import require_dhcp
-from ..install_config import rejected
+from ..config_rules import rejected
 from .shared import installs, whole_config, whole_network
 
 _ALL_WAIT = "No host starts the installation service, and all of them wait for it without a time limit."
