@@ -30,7 +30,10 @@ def outcome(monkeypatch):
                 raise hosts[host]
             yield from filter(None, [hosts[host]])
 
-        return findings_of(api.CHECKS[SITE4, "dns.example"], SimpleNamespace(offline=False))
+        site = SimpleNamespace(
+            offline=False, is_installed=False, directory=SimpleNamespace(is_for_agent=False), options=None
+        )
+        return findings_of(api.CHECKS[SITE4, "dns.example"], site)
 
     return run
 

@@ -137,7 +137,7 @@ def test_a_damaged_file_in_the_mirror_folder(check, name, text, word):
 
 def test_a_blocked_source_without_a_mirror(check):
     conf = registries_conf(OWN, "quay.io", setting="") + f'[[registry]]\nlocation = "{PAYLOAD}"\nblocked = true\n'
-    run = check(agent(ZTP, put(CONF, conf), edit("install/cluster-manifests/secret.yaml", "a.test", "quay.io")))
+    run = check(agent(ZTP, put(CONF, conf), edit("install/cluster-manifests/pull-secret.yaml", "a.test", "quay.io")))
     assert_fires(run, "registry.payload_source", "fail", "blocked")
 
 
