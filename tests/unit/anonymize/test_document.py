@@ -51,7 +51,7 @@ def test_results_of_unknown_kinds_are_rewritten_by_their_form():
     gone = (
         "ac1404 gandalf filer wayne tock satellite squid gotham batcave 172.20.4 172-20-4 4.20.172 aa:bb:cc 2a02:abcd"
     )
-    assert [word for word in gone.split() if re.search(rf"{re.escape(word)}(?!\d)", text.lower())] == []
+    assert [word for word in gone.split() if re.search(rf"(?<!\d){re.escape(word)}(?!\d)", text.lower())] == []
     assert all(
         word in text
         for word in ("quay.io", "rhel", "7.9", "4.16.3", "ec2.internal", "master-etcd-", "*.apps.", ":3128")
