@@ -190,6 +190,11 @@ class FakeVantage(LocalPaths):
         reply = b"HTTP/1.1" if self.state.get("shown", {}).get(target) == "http" else b""
         return {"outcome": outcome, "source": self.state.get("source", "192.0.2.1"), "reply": base64.b64encode(reply)}
 
+    def _run(self, request):
+        """Only for the namespaces of processes, of which it shows none."""
+        assert "/proc/self/net/dev" in request["argv"], request
+        return {}
+
     def _certificate(self, request):
         pem = self.state.get("shown", {}).get((request["address"], request["port"]), "http")
         return {} if pem == "http" else {"der": base64.b64encode(ssl.PEM_cert_to_DER_cert(pem))}

@@ -36,11 +36,28 @@ def processes(vantage: Vantage, key: str, programs: str) -> list[Process]:
     listed = vantage.run({key: {"op": "run", "argv": argv, "match": match}}, FACTS_SECONDS)[key].get("text", "")
     rows = [line.split() for line in listed.splitlines()]
     pids = {row[0] for row in rows}
+    foreign = _in_other_networks(vantage, key, sorted(pids))
     return [
         Process(int(pid), words, tuple(Process(int(row[0]), row[2:]) for row in rows if row[1] == pid))
         for pid, parent, *words in rows
-        if parent not in pids
+        if parent not in pids and pid not in foreign
     ]
+
+
+def _in_other_networks(vantage: Vantage, key: str, pids: list[str]) -> set[str]:
+    """They serve another network namespace. A container with a root of its own may have its ports forwarded to it."""
+    if not pids:
+        return set()
+    # Unlike ns/net, net/dev is open to every user. Each namespace gives it another inode.
+    paths = [f"/proc/{pid}/{part}" for pid in ("self", *pids) for part in ("net/dev", "root")]
+    key = f"namespaces of {key}"
+    listed = vantage.run({key: {"op": "run", "argv": ["stat", "-L", "-c", "%n %d:%i", *paths]}}, FACTS_SECONDS)[key]
+    inodes = dict(re.findall(r"(?m)^/proc/(\S+) (\S+)$", listed.get("text", "")))
+
+    def differs(pid: str, part: str) -> bool:
+        return len({inodes.get(f"{each}/{part}") for each in ("self", pid)} - {None}) > 1
+
+    return {pid for pid in pids if differs(pid, "net/dev") and not differs(pid, "root")}
 
 
 def started_at(vantage: Vantage, process: Process) -> float | None:
