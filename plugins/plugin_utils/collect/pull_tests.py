@@ -42,11 +42,16 @@ def registry_request(source: Source, *, logs_in: bool, trusts_docker: bool = Fal
 
 
 def release_requests(
-    sources: list[Source], architecture: str, *, logs_in: bool, payload_window: float = CONTENT_WINDOW
+    sources: list[Source],
+    architecture: str,
+    *,
+    logs_in: bool,
+    reads_list: bool = True,
+    payload_window: float = CONTENT_WINDOW,
 ) -> Requests:
     """The requests for the payload wait for the image list that a request for the release image reads."""
     requests = {source.key: registry_request(source, logs_in=logs_in) for source in sources}
-    if logs_in and any(source.payload for source in sources):
+    if logs_in and reads_list and any(source.payload for source in sources):
         readers = {source.key for source in sources if not source.payload}
         list_window = max(CONTENT_WINDOW, payload_window / 2)
         shared = {"id": token_hex(8), "readers": len(readers), "window": list_window}
@@ -58,8 +63,16 @@ def release_requests(
                 request |= {"list": shared, "connections": _CONNECTIONS, "window": payload_window, **wanted}
             else:
                 request |= {"list": shared, "architecture": architecture, "tag_pattern": source.tag_pattern}
-                request["window"] = list_window
+                request |= {"window": list_window, "beside": _payload_repositories(sources, source)}
     return requests
+
+
+def _payload_repositories(sources: list[Source], release: Source) -> list[str]:
+    """Those that the same login reaches."""
+    same = (
+        each for each in sources if each.payload and (each.registry, each.login) == (release.registry, release.login)
+    )
+    return sorted({each.images[0].repository for each in same} - {release.images[0].repository})
 
 
 def proxy_requests(urls: list[str]) -> Requests:

@@ -53,6 +53,12 @@ class InstallDirectory:
         return not has_output and any(not config.recovered for config in self.configs)
 
     @property
+    def only_adds_nodes(self) -> bool:
+        """Whether there is a nodes-config.yaml, and nothing to install a cluster from."""
+        can_install = self.configs or self.agent_config or any(each.is_for_bootstrap for each in self.ignitions)
+        return bool(self.added_nodes) and not can_install
+
+    @property
     def holds_cluster(self) -> bool:
         return self.is_complete and not self.is_emptied
 

@@ -20,6 +20,12 @@ from .config_rules import require_typed
 from .networks import require_networks
 from .shared import node_lines
 
+_NETWORK_FIX = "List the nodes' network under networking.machineNetwork, or correct their addresses."
+_REMOTE_FIX = (
+    "Correct the address. If it is meant as a remote worker, keep the routers on nodes in the cluster's own subnet, "
+    "and add the new subnet to the noProxy of any proxy."
+)
+
 
 def node_addresses(site: Site4) -> list[tuple[Node, str]]:
     return [(node, address) for node in site.nodes for address in site.nodes.addresses(node)]
@@ -115,8 +121,11 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
     The kubelet picks its address by the default route or a VIP. proxy.no_proxy covers the effect on a proxy.
     """
     vips = install_config.vips(site.config, "api")
-    if site.agent and site.agent.adds_nodes:
-        return "", False
+    is_default = [each.cidr for each in networks] == [DEFAULT_NETWORKS["machineNetwork"]]
+    if site.is_installed:  # assisted-service does not compare an added host with machineNetwork
+        if site.topology.uses_vips and site.topology.load_balancer == "installer":
+            return "Such a worker can join, but cannot host the ingress VIP, which is in that network.", False
+        return "" if is_default else "Such a worker can join if the networks are routed, but this may be a typo.", False
     if site.agent and any(_is_validated(site, node) for node, _ in outside):
         return "Such a host fails a validation of the agent-based installer, and the install never starts.", True
     if site.topology.uses_vips and site.topology.load_balancer == "installer":
@@ -128,7 +137,7 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
         return "The ingress VIP is in that network, and only a machine in its subnet can host it.", False
     if site.topology.enforces_machine_network:
         return "This install method requires every node to be in that network.", False
-    if [each.cidr for each in networks] == [DEFAULT_NETWORKS["machineNetwork"]]:
+    if is_default:
         return "", False
     return "This is probably a typo. It causes failures with a proxy, or if a machine has several addresses.", False
 
@@ -149,7 +158,7 @@ def machine_network(site: Site4) -> Iterator[Finding]:
     elif consequence:
         yield fail_or_warn(
             f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
-            "List the nodes' network under networking.machineNetwork, or correct their addresses.",
+            _REMOTE_FIX if site.is_installed else _NETWORK_FIX,
             [*lines, *node_lines(node for node, _ in outside)],
             fatal=is_certain,
             hosts=[str(node) for node, _ in outside],

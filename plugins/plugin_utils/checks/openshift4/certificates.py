@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ...evidence.network import Clock
-from ...knowledge.site4 import ADVISED_HOURS_LEFT, MOST_CLOCK_SKEW
+from ...knowledge.site4 import ADVISED_HOURS_LEFT, CLUSTER_ISSUERS, MOST_CLOCK_SKEW, SERVICES
 from ...model.host import Host
 from ...model.openshift4.site import Site4
 from ...readers.certificates import Certificate
@@ -17,6 +18,11 @@ from ..wording import X509_ERROR
 from .ignition import REGENERATE_FIX, ignitions
 
 _CLOCK_FIX = "Correct the clock and enable NTP. Also check the hardware clocks of the hypervisors and machines."
+_RUNNING_FIX = (
+    "A cluster or its bootstrap machine already answers at the API's address. A cluster that has finished its install "
+    "renews these certificates itself; to add nodes to it, say so (shiftready_add_nodes). If `oc get nodes` shows that "
+    "the install has failed, start a new one in a new, empty directory."
+)
 _ROUNDING = 60  # seconds by which a clock may trail the files, since no machine boots faster
 
 
@@ -37,6 +43,22 @@ def _line(file: str, certificate: Certificate) -> Line:
     return Line(f"{certificate.path}: valid {validity}", file)
 
 
+def _running_servers(site: Site4) -> list[Line]:
+    """The control plane's ports that have shown a certificate from a cluster's own CA."""
+    with suppress(MissingEvidence):
+        site.require_network()
+        return [
+            Line(f'{address} port {service.port}: certificate from "{shown.issuer}"')
+            for service in SERVICES
+            if service.is_control_plane
+            for address in site.lb.addresses(service)
+            if (call := site.network.call(address, service.port))
+            for shown in call.certificates[:1]
+            if CLUSTER_ISSUERS.fullmatch(shown.issuer)
+        ]
+    return []
+
+
 @check("certs.expired", SITE4, applies=lambda site: not site.has_cluster)
 def expired(site: Site4) -> Iterator[Finding]:
     """Every certificate in the Ignition files has at least 12 hours left."""
@@ -49,19 +71,21 @@ def expired(site: Site4) -> Iterator[Finding]:
     found.sort(key=lambda pair: pair[1].not_after)
     end = found[0][1].not_after
     lines = [_line(*pair) for pair in found if pair[1].not_after < site.now + ADVISED_HOURS_LEFT * 3600]
+    servers = _running_servers(site) if lines else []
+    fix, lines = _RUNNING_FIX if servers else REGENERATE_FIX, [*lines, *servers]
     if end < site.now:
         count = len({certificate.fingerprint for _, certificate in found if certificate.not_after < site.now})
         yield fail(
             f"The Ignition files have expired certificates ({count}). "
             f"The first expired at {moment(end)}, {duration(site.now - end)} ago. Masters fail with {X509_ERROR}.",
-            REGENERATE_FIX,
+            fix,
             lines,
         )
     elif lines:
         yield warn(
             f"Certificates in the Ignition files expire in {duration(end - site.now)}, at {moment(end)}. An install "
             f"that starts with less than {ADVISED_HOURS_LEFT} hours left may fail during certificate rotation.",
-            REGENERATE_FIX,
+            fix,
             lines,
         )
     else:

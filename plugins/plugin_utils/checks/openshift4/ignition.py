@@ -23,9 +23,12 @@ from ..file_problems import file_faults
 from ..severity import in_releases
 from .config_rules import require_directory
 
+# Without the installer's log, nothing shows that an install has succeeded.
 REGENERATE_FIX = (
-    "Generate the Ignition files in a new, empty directory, copy them to the web server or into the ISO image, and "
-    "reinstall any machine that has booted. `rm *` leaves the hidden state file, and its certificates would be reused."
+    "If a cluster already runs from this directory, keep both; to add nodes to it, say so (shiftready_add_nodes). "
+    "Otherwise generate the Ignition files in a new, empty directory, copy them to the web server or into the ISO "
+    "image, and reinstall any machine that has booted. `rm *` leaves the hidden state file, and its certificates would "
+    "be reused."
 )
 EXTRACT_FIX = (
     "Use the cluster's own worker.ign, and copy it to the web server or the image. "

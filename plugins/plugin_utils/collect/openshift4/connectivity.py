@@ -28,7 +28,11 @@ def pull_test_requests(site: Site4, *, logs_in: bool, payload_window: float = CO
     """The release's registries and the proxy."""
     stated = site.known_config.get("controlPlane.architecture") if site.known_config else ""
     requests = release_requests(
-        pull_sources.known_sources(site), stated or "amd64", logs_in=logs_in, payload_window=payload_window
+        pull_sources.known_sources(site),
+        stated or "amd64",
+        logs_in=logs_in,
+        reads_list=not site.is_installed or bool(site.run_options.release_image),  # a cluster may have been upgraded
+        payload_window=payload_window,
     )
     return requests | (
         proxy_requests(pull_sources.proxies(site)) if site.run_options.wants("proxy.unreachable") else {}

@@ -62,6 +62,11 @@ def collect_site(
     reader = SiteReader(vantage, given, secrets, is_live=is_live)
     earlier = section.files.installer if section.files else InstallerProgram()
     section.files = reader.read()
+    is_preflight = evidence.KIND == Evidence.KIND
+    if is_preflight and section.files.directory.only_adds_nodes and not (given.add_nodes or given.booted):
+        given, section.options = replace(given, add_nodes=True), replace(section.options, add_nodes=True)
+        reader = SiteReader(vantage, given, secrets, is_live=is_live)
+        section.files = reader.read()
     # Files that are read again as root are no reason to run the installer as root.
     program = earlier if earlier.verdict else ask_installer(SiteInputs(evidence), vantage, given, is_live=is_live)
     section.files.installer = program

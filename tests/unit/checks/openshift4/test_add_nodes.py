@@ -20,11 +20,13 @@ from tests.rules.add_node_rules import (
     INSTALLED,
     LIVE,
     LOG,
+    ROTATED,
     WORKER,
     images,
     logged,
     worker_file,
 )
+from tests.rules.node_rules import mirrored
 from tests.rules.site_changes import DHCP, HAPROXY, OLD_BOOT, PXE, STATE, STATIC, ZONE, closed, config
 from tests.support.agent_site import agent, consumed, host
 from tests.support.fake_site import network
@@ -218,6 +220,7 @@ NO_DIRECTORY = both(*map(remove, (STATE, LOG, "install/rendezvousIP")), given(cl
         pytest.param(ON_VIPS, id="live"),
         pytest.param(edit(STATE, '192.0.2.1"', '192.0.3.1"'), id="a fault in the old hosts"),
         pytest.param(both(NO_DIRECTORY, ON_VIPS), id="only nodes-config.yaml"),
+        pytest.param(both(NO_DIRECTORY, given(add_nodes=False)), id="without the option"),
         pytest.param(both(NO_DIRECTORY, given(install_dir="install/nodes-config.yaml")), id="named as a file"),
     ],
 )
@@ -235,6 +238,7 @@ def test_hosts_of_nodes_config_are_the_nodes(check, steps):
         (added(21), "address.duplicate", "fail", "master0"),
         (added(31), "address.duplicate", "warn", "worker0"),
         (added(11), "address.duplicate", "fail", "VIP"),
+        (edit("install/nodes-config.yaml", "192.0.2.", "192.0.3."), "address.machine_network", "warn", "ingress VIP"),
         (added(name="master1"), "hostname.duplicate", "fail", "master1"),
         (added(name="worker1"), "hostname.duplicate", "warn", "worker1"),
         (
@@ -284,3 +288,22 @@ def test_evidence_has_no_pem(collect):
 def test_install_refuses_to_add_nodes():
     with pytest.raises(InputError, match="preflight"):
         install.start(Options(add_nodes=True, installer_command=["openshift-install"]), None)
+
+
+def test_old_directory_without_its_log_may_have_a_cluster(check):
+    offline = check(INSTALLED, remove(LOG)).only("certs.expired", "fail")["fix"]
+    assert offline.index("shiftready_add_nodes") < offline.index("reinstall")
+    shown = {(address, 22623): ROTATED for address in (HELPER, "192.0.2.10")}
+    live = check(INSTALLED, remove(LOG), network(shown=shown)).only("certs.expired", "fail")["fix"]
+    assert "already answers" in live
+    assert not DESTRUCTIVE.search(live)
+
+
+def test_bootstrap_machine_may_leave_the_pool_after_the_bootstrap(check):
+    assert "lb.control_plane_pool" in check(INSTALLED, logged(BOOTSTRAPPED)).ids("pass")
+
+
+@pytest.mark.parametrize("image", ["", "quay.io/openshift-release-dev/ocp-release:4.18.3-x86_64"])
+def test_payload_is_asked_for_only_if_the_present_release_is_named(collect, image):
+    tests = collect(mirrored(), given(add_nodes=True, release_image=image))["openshift4"]["network"]["trials"]
+    assert any(each.get("components") for each in tests.values()) == bool(image)
