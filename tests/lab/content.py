@@ -92,6 +92,7 @@ def store(host, repository, blobs, links):
     root, archive = "/srv/images/docker/registry/v2", io.BytesIO()
     files = {f"blobs/sha256/{digest_of(data)[7:9]}/{digest_of(data)[7:]}/data": data for data in blobs}
     files |= {f"repositories/{repository}/{path}/link": digest.encode() for path, digest in links.items()}
+    files[f"repositories/{repository}/_layers/empty"] = b""  # the catalog goes by this folder, which any push makes
     pack(archive, files)
     host.run(f"mkdir -p {root}; base64 -d | tar -xzC {root}", stdin=base64.b64encode(archive.getvalue()).decode())
 

@@ -35,7 +35,8 @@ def test_mirror_passes_only_with_the_whole_release(lab):
     (lab.dir / "fresh").mkdir()  # before the installer has run, nothing names the release image
     (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
     preflight = partial(site.command, skip=[], install_dir="fresh")
-    assert names(preflight(version="4.16").only("registry.image", "warn"), "release-images", "no tag")
+    assert names(preflight(version="4.16").only("registry.image", "fail"), "release-images", "does not exist")
+    release.push_payload(server, "openshift/release-images", ["by-digest"])  # a repository without tags
     assert names(preflight(version="4.16.3").only("registry.image", "warn"), TAG)
 
     image = f"{RELEASE}@{release.push_release(server, 'openshift/release-images', TAG)}"
@@ -48,6 +49,16 @@ def test_mirror_passes_only_with_the_whole_release(lab):
     release.push_payload(server, "openshift/release", ["etcd"])
     assert names(preflight(release_image=image).only("registry.image", "pass"), "190 of 190")
     assert names(preflight(version="4.16").only("registry.image", "unknown"), TAG, "openshift-install version")
+
+
+def test_swapped_mirrors(lab):
+    site, server = mirrored_site(lab)
+    (lab.dir / "fresh").mkdir()
+    (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
+    release.push_release(server, "openshift/release", TAG, ["etcd"])
+    release.push_payload(server, "openshift/release-images", ["etcd"])
+    run = site.command(skip=[], install_dir="fresh", version="4.16.3")
+    assert names(run.only("registry.image", "fail"), "the mirror of the payload does")
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,8 @@ SETTINGS = both(sources((RELEASE, OWN), (PAYLOAD, OWN)), login(MIRROR))
 ONLY_PAYLOAD = both(sources((PAYLOAD, OWN)), login(MIRROR))
 BY_DIGEST, BY_TAG = f"{RELEASE}@sha256:{'1' * 64}", f"{RELEASE}:4.16.3-x86_64"
 OPERATORS = mirror_set(f"{MIRROR}/operators", "registry.redhat.io/odf4", NAMESPACE, name="idms-operator-0")
+BLOCKS = {"mirrorSourcePolicy": "NeverContactSource"}
+NEVER, SCOS = mirror_set(OWN, **BLOCKS), given(version="4.19.0-okd-scos.5")
 # fmt: off
 RULES = [
     Rule("registry.payload_source", "warn", "pull those images from quay.io", both(sources((RELEASE, OWN)), login(MIRROR, "quay.io")), SETTINGS),
@@ -80,7 +82,14 @@ RULES = [
     Rule("registry.mirror_files", "warn", "idms-oc-mirror.yaml has", both(SETTINGS, put(V2, mirror_set(OTHER)), given(install_dir=".")), both(SETTINGS, put(V2, mirror_set("lab.example.test/ocp")), given(install_dir=".")), left_out=True),
     Rule("registry.mirror_sets", "warn", OTHER, both(SETTINGS, put(EXTRA, mirror_set(OTHER))), both(SETTINGS, put(EXTRA, f"{mirror_set(OWN)}---\n{OPERATORS}"))),
     Rule("registry.mirror_sets", "fail", "without a login", both(login(MIRROR), put(EXTRA, mirror_set(OWN, kind=ICSP))), both(login(MIRROR), put(EXTRA, OPERATORS)), left_out=True),
-    Rule("registry.mirror_sets", "fail", "only for tags", both(sources((NAMESPACE, OWN)), put(EXTRA, mirror_set(OWN, RELEASE, kind=ITMS, mirrorSourcePolicy="NeverContactSource"))), both(SETTINGS, put(EXTRA, mirror_set(OWN, RELEASE, kind=ITMS, mirrorSourcePolicy="NeverContactSource"))), left_out=True),
+    Rule("registry.mirror_sets", "fail", "only for tags", both(sources((NAMESPACE, OWN)), put(EXTRA, mirror_set(OWN, RELEASE, kind=ITMS, mirrorSourcePolicy="NeverContactSource"))), both(SETTINGS, put(EXTRA, mirror_set(OWN, RELEASE, kind=ITMS))), left_out=True),
+    Rule("registry.mirror_sets", "fail", "that the installer makes", both(SETTINGS, put(EXTRA, NEVER)), both(SETTINGS, put("install/openshift/image-digest-mirror-set.yaml", NEVER))),
+    Rule("registry.mirror_sets", "fail", "but not in another", both(SETTINGS, put(EXTRA, f"{OPERATORS}---\n{mirror_set(OWN, 'registry.redhat.io/odf4', **BLOCKS)}")), both(SETTINGS, put(EXTRA, mirror_set(OWN, kind=ICSP, **BLOCKS)))),
+    Rule("registry.mirror_sets", "fail", "its own mirrors", both(SETTINGS, put(EXTRA, mirror_set(OTHER, OTHER, **BLOCKS) + f"---\n{mirror_set(OWN)}")), both(SETTINGS, put(EXTRA, mirror_set(OTHER, OTHER) + f"---\n{mirror_set(OWN)}"))),
+    Rule("registry.payload_source", "warn", "this release is in quay.io/okd/scos-release", both(sources(("quay.io/openshift", OWN)), SCOS), both(sources(("quay.io/okd", OWN)), SCOS)),
+    Rule("registry.payload_source", "warn", f"are for {RELEASE}", both(SETTINGS, given(release_image="quay.io/okd/scos-release:4.19")), both(SETTINGS, given(release_image=BY_DIGEST))),
+    Rule("install_config.pull_secret", "fail", "no mirror is set", both(login(MIRROR), given(version="4.18.3")), both(login(MIRROR), SCOS)),
+    Rule("registry.image", "fail", "does not exist", registry(lambda result: manifests(404)(result) | {"is_unlisted": True}, SETTINGS, given(version="4.16.3")), tagged("4.16.3-multi", status=404, version="4.16.3")),
     Rule("registry.image", "fail", "do not have 1 of the 5", two_mirrors({"etcd": 404, "pod": 404}, {"etcd": 404}), two_mirrors({"etcd": 404}, {"pod": 404})),
     Rule("registry.image", "unknown", "HTTP 503", two_mirrors({"etcd": 404}, {"etcd": 503}), two_mirrors({"etcd": 200}, {"etcd": 503})),
     Rule("registry.image", "unknown", "HTTP 401 or HTTP 429", registry(components(etcd=429, pod=401), mirrored()), mirrored()),

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from ..knowledge.spelling import did_you_mean
 from ..model.requirements import PortRange
 
+AUTH_FIX = "To create an auth value, run: printf %s user:password | base64 -w0"
 X509_ERROR = '"x509: certificate has expired or is not yet valid"'
 REJECTED = "The installer rejects the file."
 LOGIN_FIX = "Check that the host is up, has Python, and that ssh with the inventory's settings works without a prompt."

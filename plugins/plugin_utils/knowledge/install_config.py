@@ -93,3 +93,6 @@ SCHEMA: dict[str, Any] = {
     "osImageStream": str,
     "pki": object,
 }
+
+# The lists of mirror sets, which people paste, and the keys that take the same entries.
+MIRROR_SET_KEYS = {"imageDigestMirrors": "imageDigestSources", "repositoryDigestMirrors": "imageContentSources"}

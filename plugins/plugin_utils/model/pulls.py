@@ -80,7 +80,10 @@ class Answer:
     # Why there is no such list: incomplete (a part of the image is missing), architecture, too_large or no_list.
     list_gap: Annotated[str, Key("list_gap")] = ""
     release_tags: Annotated[list[str], Key("release_tags")] = field(default_factory=list)  # that fit `tag_pattern`
-    # The status of each of those, by its name.
+    # Where no tag fits: the registry has no such repository, or has the release image only in the payload's.
+    is_unlisted: Annotated[bool, Key("is_unlisted")] = False
+    is_misplaced: Annotated[bool, Key("is_misplaced")] = False
+    # The status of each image that the release names, by its name.
     components: Annotated[dict[str, int], Key("components")] = field(default_factory=dict)
     serves: Annotated[bool, Key("serves")] = False  # of a repository
     found: Annotated[list[str], Key("found")] = field(default_factory=list)

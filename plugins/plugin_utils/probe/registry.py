@@ -3,7 +3,7 @@
 from .base import Data, guarded, operation
 from .payload import ask_for_payload, shared_list
 from .registry_client import Client, json_of
-from .release import matching_tags, read_list
+from .release import is_misplaced, is_unlisted, matching_tags, read_list
 
 
 def ask_for_images(client):
@@ -28,6 +28,10 @@ def release_images(request, result, client):
     statuses = list(result["manifests"].values())
     if statuses in ([], [404]) and request.get("tag_pattern"):
         tags = result["release_tags"] = matching_tags(client, repository, request["tag_pattern"])[:100]
+        if not tags:
+            result["is_unlisted"] = is_unlisted(client, repository)
+            others = request.get("beside", []) if reference else []
+            result["is_misplaced"] = any(is_misplaced(client, repository, reference, each) for each in others)
         reference = tags[0] if len(tags) == 1 else ""
     elif statuses != [200]:
         return []

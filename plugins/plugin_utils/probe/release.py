@@ -8,24 +8,52 @@ from .registry_client import Client, json_of
 LIST_FILE = "release-manifests/image-references"
 MAX_LAYER_BYTES = 32 * 1024 * 1024  # of all that are read. The manifests are added last, in a small layer of their own
 MAX_UNPACKED_BYTES = 256 * 1024 * 1024
-MAX_TAG_PAGES = 50
+MAX_PAGES = 50
 IMAGE = re.compile(r"([\w.:/-]{1,255})@(sha256:[0-9a-f]{64})$")
+
+
+def all_pages(client, path, key, page_size):
+    # type: (Client, str, str, int) -> list[str]
+    """Empty unless the whole list was seen."""
+    names, query = [], "n=%d" % page_size  # type: list[str], str
+    for _ in range(MAX_PAGES):
+        response = client.ask("GET", "%s?%s" % (path, query))
+        if response.status != 200:
+            break
+        names += json_of(response).get(key) or []
+        following = re.search(r"\?([^>\s]*)>; *rel=\"?next", response.getheader("link") or "")
+        if not following:
+            return names
+        query = following.group(1)
+    return []
 
 
 def matching_tags(client, repository, pattern):
     # type: (Client, str, str) -> list[str]
-    """Empty unless all tags were seen. `oc adm release mirror` adds one for each image of each release."""
-    tags, query = [], "n=1000"  # type: list[str], str
-    for _ in range(MAX_TAG_PAGES):
-        response = client.ask("GET", "%s/tags/list?%s" % (repository, query))
-        if response.status != 200:
-            break
-        tags += [tag for tag in json_of(response).get("tags") or [] if re.match(pattern + "$", tag)]
-        following = re.search(r"\?([^>\s]*)>; *rel=\"?next", response.getheader("link") or "")
-        if not following:
-            return sorted(set(tags))
-        query = following.group(1)
-    return []
+    """`oc adm release mirror` adds a tag for each image of each release."""
+    tags = all_pages(client, repository + "/tags/list", "tags", 1000)
+    return sorted({tag for tag in tags if re.match(pattern + "$", tag)})
+
+
+def is_unlisted(client, repository):
+    # type: (Client, str) -> bool
+    """Distribution answers 404 also for a repository that was filled only by digest, so the catalog decides."""
+    if client.ask("GET", repository + "/tags/list?n=1").status != 404:
+        return False
+    names = all_pages(client, "_catalog", "repositories", 100)
+    return bool(names) and repository not in names
+
+
+def is_misplaced(client, repository, tag, other):
+    # type: (Client, str, str, str) -> bool
+    """Whether the other repository has the tag, and this one lacks even its digest."""
+    visitor = client.copy()
+    visitor.log_in(other)
+    response = visitor.ask("HEAD", "%s/manifests/%s" % (other, tag))
+    digest = response.getheader("docker-content-digest") or ""
+    if response.status != 200 or not IMAGE.match("%s@%s" % (other, digest)):
+        return False
+    return bool(client.ask("HEAD", "%s/manifests/%s" % (repository, digest)).status == 404)
 
 
 def give_up(result, reason):

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from ...knowledge.releases4 import REFUSES_COMMON_NAME
 from ...model.openshift3 import settings
 from ...model.openshift3.site import Site3
+from ...model.openshift4.mirror_rules import boot_rules
 from ...model.openshift4.site import Site4
 from ...model.pulls import TASK_LOGIN, Source
 from ...model.sites import AnySite
 from ...wording import listing, moment
 from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..severity import in_releases, softened
+from ..wording import AUTH_FIX
 from .answers import DENIED, certificate_problem, connection_failure
 from .payload import listed_images, payload, unchecked_payload
 from .pull_tests import PullTest, alternatives, over_images, over_logins, over_registries, pulls_images
@@ -39,11 +41,15 @@ def _missing_for_nodes(site: AnySite, pull_test: PullTest) -> list[Line]:
     return [line for answer in answers for line in answer.lines] if all(a.is_missing for a in answers) else []
 
 
-def _egress_advice(site: AnySite) -> str:
+def _egress_advice(site: AnySite, source: Source) -> str:
     if site.requirements.sources:
         return ""
     if isinstance(site, Site3):
         return " Without direct internet access, set openshift_https_proxy, or set oreg_url to a mirror."
+    if boot_rules(site):
+        return (
+            f" Without direct internet access, add the source {source.images[0].name} to the mirrors: none matches it."
+        )
     return " Without direct internet access, set a proxy or a mirror in install-config."
 
 
@@ -53,7 +59,7 @@ def _egress_advice(site: AnySite) -> str:
 def unreachable(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry or mirror answers, directly or through the proxy."""
     source, answer = pull_test.source, pull_test.answer
-    advice = _egress_advice(site) if source.is_public else ""
+    advice = _egress_advice(site, source) if source.is_public else ""
     fix = f"Let the machines resolve and reach {answer.host or source.host}.{advice}"
     if lines := _missing_for_nodes(site, pull_test):
         message = f"The nodes' name servers cannot resolve {source.host}. {_NO_PULL}"
@@ -192,7 +198,11 @@ def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     is_refused = answer.step == "login" and answer.status in DENIED
     if is_refused and source.login:
         message = f'{source.registry} rejects the credentials in {location}. Pulls fail with "unauthorized".'
-        yield fail(message, f"Correct {location}; try it with: podman login {source.registry}", pull_test.lines())
+        if isinstance(site, Site4) and source.login in site.config.pull_secret.with_line_end:
+            fix = f"Its password ends in a newline. {AUTH_FIX}"
+            yield fail(message, fix, pull_test.lines(), caused_by="install_config.pull_secret")
+        else:
+            yield fail(message, f"Correct {location}; try it with: podman login {source.registry}", pull_test.lines())
     elif not source.login and (is_refused or (statuses and statuses <= set(DENIED))):
         message = f'{source.registry} requires credentials, and none are given. Pulls fail with "unauthorized".'
         fix = _unmatched_keys(site, source) or f"Set {location}, and check the images' names."
@@ -226,6 +236,21 @@ def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     )
 
 
+def _wrong_repository(pull_test: PullTest) -> Finding:
+    """The registry has shown that the release is not there, whatever its digest."""
+    name = pull_test.source.images[0].name
+    if pull_test.answer.is_misplaced:
+        message = f"{name} does not have the release image, but the mirror of the payload does."
+        fix, seen = (
+            "The two mirrors are probably swapped. Give each source its own.",
+            "HTTP 404 for that image's digest",
+        )
+    else:
+        message = f"The repository {name} does not exist."
+        fix, seen = "Correct the mirror's path, or mirror the release there.", "no tags, and not in /v2/_catalog"
+    return fail(f'{message} Pulls fail with "manifest unknown".', fix, pull_test.lines(f"{name}: {seen}"))
+
+
 @check("registry.image", SITE3, SITE4, over=over_images, applies=pulls_images, live=True, module="check_registry")
 def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     """The registry has the manifest of each image that the install starts with; a 4.x mirror has the whole release."""
@@ -241,6 +266,9 @@ def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     if not pull_test.has_images and any(each.has_images for each in others):
         return  # a node tries each mirror
     _require_response(site, pull_test)
+    if mirrors and all(each.answer.is_unlisted or each.answer.is_misplaced for each in mirrors):
+        yield _wrong_repository(pull_test)
+        return
     if not any(each.reference for each in source.images):
         yield from _no_reference(site, pull_test)
         return

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from ...knowledge.install_rules import BAD_KEY_AMONG_SSH_KEYS
 from ...knowledge.releases4 import DECODES_EVERY_AUTH
 from ...model.openshift4.mirror_rules import boot_rules
-from ...model.openshift4.pull_sources import credentials_for, payload_repositories
+from ...model.openshift4.pull_sources import credentials_for, is_openshift, payload_repositories
 from ...model.openshift4.site import Site4
 from ...readers.installer.images import registry_of
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
-from ..wording import REJECTED
+from ..wording import AUTH_FIX, REJECTED
 from .config_rules import location_of, rejected, require_typed
+from .mirror_syntax import repository_fault
 
 _RELEASE_REGISTRY = "quay.io"
 _COPY_AGAIN = "Copy the pull secret again, as one line in single quotes."
@@ -44,29 +45,45 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
         yield fail_or_warn(
             f"The auth for {listing(damaged)} in pullSecret is not user:password in base64. "
             "The installer accepts it, but pulls from that registry fail.",
-            f"{_COPY_AGAIN} To create an auth value, run: printf %s user:password | base64 -w0",
+            f"{_COPY_AGAIN} {AUTH_FIX}",
             location,
             fatal=not needed.isdisjoint(map(registry_of, damaged)),
         )
+    if ended := secret.with_line_end:
+        yield fail_or_warn(
+            f"The password for {listing(ended)} in pullSecret ends in a newline, as `echo` without -n leaves it. "
+            'Pulls from that registry fail with "unauthorized".',
+            AUTH_FIX,
+            location,
+            fatal=any(credentials_for(site, name) in ended for name in repositories or payload_repositories(site)),
+        )
     has_release_auth = _has_credentials(site, payload_repositories(site)[0])
-    if missing := sorted({registry_of(m) for m in repositories if not _has_credentials(site, m)}):
+    has_registry = any("." in name or ":" in name for name in known)
+    valid = [name for name in repositories if not repository_fault(name)]
+    if missing := sorted({registry_of(name) for name in valid if not _has_credentials(site, name)}):
         yield warn(
             f"pullSecret has no credentials for the mirror {listing(missing)}. "
             'Unless it allows anonymous pulls, the bootstrap machine fails with "unauthorized".',
             "Add the mirror to auths, exactly as in the mirror list, with its port and no trailing slash.",
             location,
         )
-    elif not (mirrors or site.stated_version or any("." in name or ":" in name for name in known)):
+    elif valid != repositories:
+        raise MissingEvidence("A mirror's name is invalid, so its entry was not looked for.", "install_config.mirrors")
+    elif not (mirrors or site.stated_version or has_registry):
         fix = "State the installer's full version (shiftready_version)."
         raise MissingEvidence(
             "pullSecret is a placeholder, which works only for OKD, and the release is not known.", None, location, fix
         )
     elif not mirrors and not has_release_auth and not site.release.is_okd:
-        yield warn(
-            f"pullSecret has no credentials for {_RELEASE_REGISTRY}, and no mirror is set. That works for OKD. "
-            'For OpenShift, the bootstrap machine fails with "unauthorized".',
+        # A secret that names no registry is a placeholder, to be filled in before the install.
+        is_certain = is_openshift(site) and has_registry
+        subject = "The" if is_openshift(site) else "That works for OKD. For OpenShift, the"
+        yield fail_or_warn(
+            f"pullSecret has no credentials for {_RELEASE_REGISTRY}, and no mirror is set. "
+            f'{subject} bootstrap machine fails with "unauthorized".',
             "Use the pull secret of your Red Hat account, or list your mirror in install-config.",
             location,
+            fatal=is_certain,
         )
     lines = [location[0]._replace(text=f"pullSecret has entries for {listing(sorted(known))}")]
     entry = f", with an entry for {listing(sorted(needed))}" if mirrors or has_release_auth else ""

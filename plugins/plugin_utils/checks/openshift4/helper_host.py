@@ -11,11 +11,11 @@ from ...model.openshift4 import helper
 from ...model.openshift4.boot import leases, menus, netboot
 from ...model.openshift4.boot.netboot import TftpFile
 from ...model.openshift4.firewalls import packets
-from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, RequiredPort
+from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, REGISTRY, TFTP, WEB, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.host.listeners import Socket
 from ...wording import listing
-from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
+from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown, warn
 from ..restarts import not_restarted
 from .shared import CHMOD_FIX, fail_or_unknown, helper_hosts, lb_hosts
 
@@ -78,7 +78,11 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
         else:
             fix = f"Make {service} listen on {address} too, and restart it." if elsewhere else f"Start {service}."
             lines = [worst.location, *elsewhere]
-            yield fail_or_warn(f"{message} {worst.if_lost}", fix, lines, fatal=worst.is_essential)
+            lost = [need for each in unserved.values() for need in each]
+            if service == REGISTRY and helper.has_spare_mirrors(site, lost):
+                yield warn(f"{message} Machines then try the next mirror.", fix, lines)
+            else:
+                yield fail_or_warn(f"{message} {worst.if_lost}", fix, lines, fatal=worst.is_essential)
 
 
 @check("boot.server", SITE4, each=helper_hosts, live=True)

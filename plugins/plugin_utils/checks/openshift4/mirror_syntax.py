@@ -19,7 +19,7 @@ _PATH_PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _LONGEST_REPOSITORY = 255
 
 
-def _fault(repository: str) -> str:
+def repository_fault(repository: str) -> str:
     """The end of a sentence, or nothing."""
     registry, *path = repository.split("/")
     found = re.fullmatch(_REGISTRY, registry)
@@ -55,7 +55,7 @@ def mirrors(site: Site4) -> Iterator[Finding]:
             problem = f"{entry} has a sourcePolicy but no mirror."
             yield from refused(site, SOURCE_POLICY, problem, "Add a mirror.", config.location(policy))
     for path in paths:
-        if (fault := _fault(config.get(path, ""))) and not has_wrong_type(config, path):
+        if (fault := repository_fault(config.get(path, ""))) and not has_wrong_type(config, path):
             fix = "Use HOST:PORT/PATH in lower case, without https://, a wildcard, credentials, a tag or a digest."
             yield rejected(f"{path} {fault}.", fix, location_of(config, path))
     require_typed(config, *keys)

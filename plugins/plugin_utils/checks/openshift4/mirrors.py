@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...knowledge.content import OCP, PRODUCTS, PUBLIC_REGISTRIES, Product
+from ...knowledge.install_rules import SOURCE_POLICY
+from ...model.derived import grouped
 from ...model.openshift4 import install_config
 from ...model.openshift4.mirror_rules import (
+    applied_manifests,
     boot_rules,
     cluster_rules,
+    installer_set,
     is_blocked,
     matching,
     mirrors_in,
@@ -17,6 +21,7 @@ from ...model.openshift4.mirror_rules import (
 )
 from ...model.openshift4.pull_sources import (
     credentials_for,
+    is_openshift,
     is_pulled_by_tag,
     known_release,
     mirrors_of,
@@ -27,11 +32,12 @@ from ...model.openshift4.pull_sources import (
 )
 from ...model.openshift4.site import Site4
 from ...readers.installer.images import registry_of
-from ...readers.installer.mirror_sets import MirrorRule
+from ...readers.installer.mirror_sets import NEVER_CONTACT_SOURCE, MirrorRule
 from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
 from ..machines.pull_tests import pull_tests
+from ..severity import softened
 
 _NEEDS_INTERNET = "That fails unless they can reach it."
 
@@ -55,6 +61,12 @@ def _require_pull_secret(site: Site4, name: str) -> None:
         raise MissingEvidence(
             f"{name} has no mirror, and the pull secret cannot be read.", "install_config.pull_secret"
         )
+
+
+def _of_other_products(site: Site4, made_by: Product) -> list[str]:
+    """The mirrored repositories of OpenShift or OKD that this release does not use."""
+    others = (each for each in PRODUCTS if each is not made_by)
+    return [name for each in others for name in (each.releases[0], each.payloads[0]) if mirrors_of(site, name)]
 
 
 @check("registry.payload_source", SITE4, applies=boot_rules, module="check_registry", also_in=("check_install_config",))
@@ -88,6 +100,14 @@ def payload_source(site: Site4) -> Iterator[Finding]:
             f"The release image has a mirror, but its payload in {name} has none. "
             f"The machines pull those images from {registry_of(name)}. {_NEEDS_INTERNET}",
             _add_entry(name),
+            location,
+        )
+    elif others := _of_other_products(site, made_by):
+        right = listing([release_image(site)[0].name, name])
+        yield warn(
+            f"The mirrors are for {listing(others)}, but this release is in {right}. "
+            f"The machines pull it from {registry_of(name)}. {_NEEDS_INTERNET}",
+            f"Mirror this release, and list the sources {right}.",
             location,
         )
     elif made_by.needs_login:
@@ -195,20 +215,51 @@ def mirror_files(site: Site4) -> Iterator[Finding]:
     if is_given and not findings and not files.output_problems:
         fix = "Give the output of the run that mirrored the release (shiftready_mirror_files)."
         raise MissingEvidence("The mirror files have no mirror for this release.", fix=fix, status="skipped")
-    yield from findings
+    is_guess = not (is_given or boot_rules(site) or is_openshift(site))  # only the pull secret led to the files
+    doubt = "These files may be for another cluster."
+    yield from (softened(each, doubt) if is_guess and each.status == "fail" else each for each in findings)
 
 
 def _has_sets(site: Site4) -> bool:
     files = site.files.mirrors
-    return bool(files.manifests or files.directory_problems or (files.registries_conf and not uses_mirror_folder(site)))
+    is_replaced = files.registries_conf and not uses_mirror_folder(site)
+    return bool(files.manifests or files.directory_problems or is_replaced or any(_policy_faults(site)))
+
+
+def _policy_faults(site: Site4) -> Iterator[Finding]:
+    """Source: validateRegistriesConfScopes in machine-config-operator, which the bootstrap machine runs."""
+    own = installer_set(site)
+    # Older installers ignore sourcePolicy, and the agent-based one does not pass it on.
+    is_known = SOURCE_POLICY.certain and SOURCE_POLICY.certain.covers(site.release.minors)
+    is_passed_on = is_known and not site.directory.is_for_agent
+    effect = "The machine config operator rejects that, so the masters get no configuration."
+    for source, rules in grouped((rule.source, rule) for rule in (*own, *applied_manifests(site))).items():
+        blocking = [rule for rule in rules if rule.blocks_source]
+        allowing = [rule for rule in rules if not rule.blocks_source]
+        certain = [rule for rule in blocking if is_passed_on or rule not in own]
+        if blocking and allowing:
+            is_own = any(rule in own for rule in allowing)
+            other = "the set that the installer makes from install-config" if is_own else "another"
+            can_set = is_passed_on or not is_own
+            remedy = ", or set it in every entry for that source." if can_set else " until the cluster is installed."
+            yield fail_or_warn(
+                f"{source} has the policy {NEVER_CONTACT_SOURCE} in one entry, but not in {other}. {effect}",
+                f"Remove {NEVER_CONTACT_SOURCE}{remedy}",
+                [rule.location for rule in rules],
+                fatal=bool(certain),
+            )
+        elif looped := [rule for rule in certain if rule.mirror == source]:
+            message = f"{source} has the policy {NEVER_CONTACT_SOURCE}, and is one of its own mirrors. {effect}"
+            yield fail(message, "Remove it from the mirrors.", [rule.location for rule in looped])
 
 
 @check("registry.mirror_sets", SITE4, applies=_has_sets, module="check_registry", also_in=("check_install_config",))
 def mirror_sets(site: Site4) -> Iterator[Finding]:
-    """Mirror sets among the manifests, and an agent's registries.conf, agree with install-config about the release."""
+    """Mirror sets and an agent's registries.conf agree with install-config on the release and each source's policy."""
     files = site.files.mirrors
     yield from file_faults(files.directory_problems)
     site.config  # noqa: B018 (without one there is nothing to compare)
+    yield from _policy_faults(site)
     if not uses_mirror_folder(site):
         yield from _compared(site, files.registries_conf, "The mirrors of the release agree with registries.conf.")
     yield from _compared(site, files.manifests, "The mirrors of the release agree with the mirror sets.")

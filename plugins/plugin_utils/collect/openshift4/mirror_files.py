@@ -9,6 +9,7 @@ from glob import escape
 from posixpath import dirname
 
 from ...evidence.site_files import InstallDirectory, MirrorFiles
+from ...knowledge.content import PUBLIC_REGISTRIES
 from ...model.openshift4 import install_config
 from ...readers.certificates import read_certificates
 from ...readers.file_kinds import why_unrelated
@@ -132,6 +133,9 @@ class MirrorReader:
     def read_found(self, paths: list[str]) -> None:
         """A folder may hold the output for another site, so a file counts only if it names this cluster's registry."""
         own = set(map(registry_of, [*self._config_mirrors(), *(rule.mirror for rule in self.files.registries_conf)]))
+        secrets = (config.pull_secret for config in self._directory.configs)
+        # If the mirrors were forgotten, the pull secret may still name the registry.
+        own = own or {registry_of(key) for each in secrets for key in each.registries}.difference(PUBLIC_REGISTRIES)
         read = {}
         unreadable: list[Problem] = []
         for texts in self._reader.matching(list(map(escape, paths)), unreadable):

@@ -17,6 +17,7 @@ from ..requirements import Port
 from . import install_config, pull_sources
 from .boot import netboot
 from .boot.urls import boot_urls
+from .mirror_rules import config_rules
 from .site import Site4
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
@@ -113,6 +114,21 @@ def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Req
             yield from (
                 RequiredPort(service, address, port, location) for address in site.dns.addresses_of(url_host(url))
             )
+
+
+def has_spare_mirrors(site: Site4, lost: list[RequiredPort]) -> bool:
+    """Whether each source has a mirror that is at none of these ports."""
+    gone = {(each.address, each.port) for each in lost}
+    rules = config_rules(site)
+    spared = {
+        rule.source
+        for rule in rules
+        if gone.isdisjoint(
+            (canonical_ip(each.address), each.port)
+            for each in _at_url(site, REGISTRY, f"https://{rule.mirror}", rule.location)
+        )
+    }
+    return spared == {rule.source for rule in rules}
 
 
 @once_per_site

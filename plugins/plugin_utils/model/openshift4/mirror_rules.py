@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from posixpath import basename, dirname
 
 from ...readers.installer.images import mirrored_part
 from ...readers.installer.mirror_sets import NEVER_CONTACT_SOURCE, MirrorRule
 from ...readers.source import Line
 from . import install_config
 from .inputs import SiteInputs
+
+_INSTALLER_SETS = ("image-digest-mirror-set.yaml", "image-content-source-policy.yaml")
 
 
 def config_rules(site: SiteInputs) -> list[MirrorRule]:
@@ -38,6 +41,19 @@ def boot_rules(site: SiteInputs) -> list[MirrorRule]:
 def cluster_rules(site: SiteInputs) -> list[MirrorRule]:
     """Those of the installed nodes."""
     return [*boot_rules(site), *site.files.mirrors.manifests]
+
+
+def applied_manifests(site: SiteInputs) -> list[MirrorRule]:
+    """The bootstrap machine copies openshift/ into manifests/, over any file of the same name."""
+    rules = [(rule.location.file or "", rule) for rule in site.files.mirrors.manifests]
+    copied = {basename(file): file for file, _ in rules if basename(dirname(file)) == "openshift"}
+    return [rule for file, rule in rules if copied.get(basename(file), file) == file]
+
+
+def installer_set(site: SiteInputs) -> list[MirrorRule]:
+    """The mirror set that the installer has yet to make from install-config."""
+    files = {basename(rule.location.file or "") for rule in site.files.mirrors.manifests}
+    return [] if site.directory.has_manifests or files.intersection(_INSTALLER_SETS) else config_rules(site)
 
 
 def matching(rules: Iterable[MirrorRule], name: str) -> list[MirrorRule]:

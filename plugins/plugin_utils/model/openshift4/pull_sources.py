@@ -61,6 +61,12 @@ def product(site: Site4) -> Product | None:
     return next(mirrored, OKD if site.release.is_okd else None)
 
 
+def is_openshift(site: Site4) -> bool:
+    """Whether the release is known to be one of Red Hat's, whose payload needs a login."""
+    known = known_release(site)
+    return known.name in OCP.releases if known else bool(_OCP_VERSION.fullmatch(site.stated_version))
+
+
 def payload_repositories(site: Site4) -> list[str]:
     """The repositories that the release may use. The first 5.0 releases still use that of 4.x."""
     names = (product(site) or OCP).payloads

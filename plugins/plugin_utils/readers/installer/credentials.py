@@ -28,6 +28,8 @@ class PullSecret:
     registries: Annotated[list[str], Key("registries")] = field(default_factory=list)  # the scope of each key
     # Registries whose auth is not user:password in base64.
     undecodable: Annotated[list[str], Key("undecodable")] = field(default_factory=list)
+    # Registries whose password ends in a newline.
+    with_line_end: Annotated[list[str], Key("with_line_end")] = field(default_factory=list)
 
 
 @dataclass
@@ -54,8 +56,10 @@ def read_pull_secret(text: str) -> PullSecret:
         secret.registries.append(registry)
         if not isinstance(entry, dict) or not entry.keys() & {"auth", "credsStore"}:
             secret.fault = f"the entry for {registry} has no auth"
-        elif "auth" in entry and not _is_valid_auth(entry["auth"]):
+        elif "auth" in entry and not _login(entry["auth"]):
             secret.undecodable.append(registry)
+        elif _login(entry.get("auth")).endswith(b"\n"):
+            secret.with_line_end.append(registry)
     return secret
 
 
@@ -66,14 +70,21 @@ def read_auths(text: str) -> dict[str, str]:
     # Of two keys for one scope, the exact match wins.
     entries = sorted(json.loads(text)["auths"].items(), key=lambda pair: pair[0] == auth_scope(pair[0]))
     auths = {auth_scope(name): entry.get("auth") for name, entry in entries}
-    return {scope: auth for scope, auth in auths.items() if _is_valid_auth(auth)}
+    return {scope: _unwrapped(auth) for scope, auth in auths.items() if _login(auth)}
 
 
-def _is_valid_auth(auth: object) -> bool:
+def _unwrapped(auth: object) -> str:
+    """Go's decoder skips line breaks."""
+    return re.sub(r"[\r\n]", "", str(auth))
+
+
+def _login(auth: object) -> bytes:
+    """Empty unless it is user:password in base64."""
     try:
-        return b":" in base64.b64decode(str(auth), validate=True)
+        login = base64.b64decode(_unwrapped(auth), validate=True)
     except ValueError:
-        return False
+        return b""
+    return login if b":" in login else b""
 
 
 def read_ssh_keys(text: str) -> SshKeys:

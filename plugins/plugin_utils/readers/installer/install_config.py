@@ -16,7 +16,7 @@ from typing import Annotated, Any
 
 from ... import limits
 from ...codec import Key
-from ...knowledge.install_config import IS_SET, OPEN, SCHEMA, URL
+from ...knowledge.install_config import IS_SET, MIRROR_SET_KEYS, OPEN, SCHEMA, URL
 from ...knowledge.spelling import did_you_mean
 from ...libraries import yaml
 from ..certificates import (
@@ -238,6 +238,8 @@ class _Reader:
         parents = [name for name, part in SCHEMA.items() if isinstance(part, dict) and written in part]
         if character := invisible_in(written):
             fix = f"It contains {character}. {RETYPE}"
+        elif written in MIRROR_SET_KEYS:
+            fix = f"That is a mirror set's key. Rename it to {MIRROR_SET_KEYS[written]}, in the first column."
         elif meant := did_you_mean(written, schema):
             fix = f"Did you mean {meant}?"
         elif written in SCHEMA or parents:

@@ -25,11 +25,11 @@ from ..yaml_text import documents
 from .images import mask_credentials
 
 NEVER_CONTACT_SOURCE = "NeverContactSource"
-_TAG_SET = "ImageTagMirrorSet"
+_TAG_SET, _OLD_SET = "ImageTagMirrorSet", "ImageContentSourcePolicy"
 _LISTS = {
     "ImageDigestMirrorSet": "imageDigestMirrors",
     _TAG_SET: "imageTagMirrors",
-    "ImageContentSourcePolicy": "repositoryDigestMirrors",
+    _OLD_SET: "repositoryDigestMirrors",
 }
 _KIND = rf"""(?m)^[^#\n]*?\bkind["']?[ \t]*:[ \t"']*(?:{"|".join(_LISTS)})\b"""
 _SECTION = r"(?m)^image(?:Content|Digest)Sources:.*(?:\n(?:[ #].*|- .*|\r?$))*"
@@ -103,7 +103,8 @@ def _rules(entries: Field, **details: bool) -> Iterator[MirrorRule]:
         if not (source := mask_credentials(entry["source"].text)):
             entry.problem(f"{entry.path} has no source", "Name the repository that is mirrored.", partial=True)
             continue
-        blocks = entry["mirrorSourcePolicy"].text == NEVER_CONTACT_SOURCE
+        has_policy = not entries.path.endswith(_LISTS[_OLD_SET])
+        blocks = has_policy and entry["mirrorSourcePolicy"].text == NEVER_CONTACT_SOURCE
         for item in entry["mirrors"].items():
             if mirror := mask_credentials(item.text):
                 location = Line(f"{source} -> {mirror}", entry.document.file, item.line)

@@ -6,6 +6,7 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.dhcpd import read_dhcpd
 
 from tests.rules.helper_rules import helper, saved, sockets
+from tests.rules.node_rules import RELEASE, sources
 from tests.rules.site_changes import DHCP, PXE, mirror, proxy
 from tests.support.fake_site import listeners, live
 from tests.support.judging import assert_fires, judged
@@ -77,3 +78,10 @@ def test_packaged_dhcpd6_conf_is_no_boot_menu(collect, text, reason):
     evidence = collect(given(boot_files=[PXE, DHCP, "dhcp"]), put("dhcp/dhcpd6.conf", text))
     inputs = evidence["openshift4"]["contents"]["inputs"]
     assert [each["unused"] for each in inputs if each["file"].endswith("dhcpd6.conf")] == [reason]
+
+
+@pytest.mark.parametrize(("second", "status"), [(8444, "warn"), (8445, "fail")])
+def test_dead_mirror_beside_another(check, second, status):
+    mirrors = sources((RELEASE, f"{HELPER}:8443/ocp", f"{HELPER}:{second}/ocp"))
+    listening = listeners("x", [8443], address="127.0.0.1") + "\n" + listeners("y", [8444])
+    assert_fires(check(mirrors, helper(sockets(more=listening))), "ports.helper", status, 8443)

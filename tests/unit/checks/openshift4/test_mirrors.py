@@ -18,12 +18,13 @@ from tests.rules.mirror_rules import (
     output,
     registries_conf,
 )
-from tests.rules.node_rules import MIRROR, PAYLOAD, RELEASE, login, mirrored, registry
+from tests.rules.node_rules import MIRROR, PAYLOAD, RELEASE, login, mirrored, registry, sources
 from tests.support.agent_site import AGENT, STATE, agent, consumed, manifests
+from tests.support.installer_output import AUTH
 from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.pki import CA, issue
 from tests.support.saved import opened
-from tests.support.site4 import CONFIG, both, edit, given, put, remove
+from tests.support.site4 import CONFIG, append, both, edit, given, put, remove
 
 CONF, BUNDLE = "install/mirror/registries.conf", "install/mirror/ca-bundle.crt"
 ZTP = both(login(MIRROR), manifests, remove(CONFIG), remove(AGENT))
@@ -149,3 +150,30 @@ def test_a_long_list_is_short_in_the_message_and_whole_in_the_evidence(check):
     assert "150 of the 151 images that the release lists: image-000, " in found["message"]
     assert "145 more" in found["message"]
     assert all(name in json.dumps(found["evidence"]) for name in absent)
+
+
+@pytest.mark.parametrize(("version", "status"), [("4.18.3", "fail"), ("4.18", "warn")])
+def test_forgotten_mirrors_are_found_by_the_pull_secret(check, version, status):
+    run = check(login(MIRROR), put(V2, mirror_set(OWN)), given(install_dir=".", version=version))
+    assert_fires(run, "registry.mirror_files", status, "no mirror for it")
+    assert_fires(run, "install_config.pull_secret", status, "no mirror is set")
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"), [("imageDigestMirrors", "imageDigestSources"), ("repositoryDigestMirrors", "imageContentSources")]
+)
+def test_list_of_a_mirror_set_in_install_config(check, key, meant):
+    assert f"Rename it to {meant}" in check(append(CONFIG, f"{key}: []")).only("install_config.file", "warn")["fix"]
+
+
+def test_invalid_mirror_is_not_looked_for_in_the_pull_secret(check):
+    run = check(sources((RELEASE, f"https://{OWN}"), (PAYLOAD, OWN)), login(MIRROR))
+    assert run.ids("fail", "warn") & {"install_config.mirrors", "install_config.pull_secret"} == {
+        "install_config.mirrors"
+    }
+
+
+def test_newline_counts_in_the_password_but_not_in_its_base64(check):
+    echoed = base64.b64encode(b"joe:hunter22\n").decode()
+    assert_fires(check(SETTINGS, edit(CONFIG, AUTH, echoed)), "install_config.pull_secret", "fail", "newline")
+    assert_quiet(check(SETTINGS, edit(CONFIG, AUTH, f"{AUTH}\\n")), "install_config.pull_secret")
