@@ -58,6 +58,13 @@ releases:
     changes:
       breaking_changes:
         - >-
+          ``install_config.pull_secret`` fails if an OpenShift release has neither a
+          mirror nor credentials for quay.io, or if the password for its registry ends
+          in a newline.
+        - >-
+          ``registry.image`` fails if the registry shows that the repository of the
+          release does not exist, or that the two mirrors are swapped.
+        - >-
           Preflight fails on text or a blank line after the last certificate of
           ``additionalTrustBundle``, and on a PEM block that is indented too far. The
           installer refuses the file, or leaves that certificate out.
@@ -194,6 +201,21 @@ releases:
           reach its host, where it returned no findings. Test the result with ``is
           unreachable`` first.
       bugfixes:
+        - >-
+          ``certs.expired`` no longer advises a reinstall without saying that a cluster
+          may be running.
+        - >-
+          ``lb.control_plane_pool`` no longer asks for the bootstrap machine after the
+          bootstrap has completed.
+        - >-
+          ``ports.helper`` only warns of a mirror that does not listen if there is
+          another mirror.
+        - >-
+          A server in another network namespace is no longer taken for the server of
+          this machine.
+        - >-
+          A line break in the base64 of a pull secret is accepted, as it is by the
+          nodes.
         - >-
           A VIP outside ``machineNetwork`` on vSphere or Nutanix is a warning, since the
           installer accepts it, unless the install is agent-based.
