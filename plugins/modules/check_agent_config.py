@@ -22,7 +22,7 @@ options:
 EXAMPLES = """
 - name: The hosts will find each other
   shiftready.openshift.check_agent_config:
-    install_dir: /srv/ocp/install
+    install_dir: /srv/ocp/agent
 """
 
 RETURN = """

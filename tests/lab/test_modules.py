@@ -6,17 +6,24 @@ from tests.lab.cluster import Cluster, full
 from tests.lab.site import LiveSite
 from tests.lab.tasks import examples_of, results_of
 from tests.support.ansible_run import ROOT, names
+from tests.support.site4 import both, put
 
 # These need more than a healthy network, and have their examples tested where that is set up.
 _ELSEWHERE = {"check_cluster", "check_registry", "check_system", "check_time"}
 MODULES = sorted({path.stem for path in (ROOT / "plugins/modules").glob("check_*.py")} - _ELSEWHERE)
+AGENT_FOLDER = both(
+    *(
+        put(f"agent/{name}", (ROOT / "examples/agent/install" / name).read_text())
+        for name in ("install-config.yaml", "agent-config.yaml")
+    )
+)
 
 
 @pytest.mark.parametrize("generation", [3, 4])
 def test_documented_examples_pass_on_a_healthy_host(lab, old_pythons, generation):
     tasks = [task for module in MODULES for task in examples_of(module)]
     tasks = [task for task in tasks if ("ocp" in str(task)) == (generation == 4)]
-    site = Cluster(lab, node1={"python": "2.7"}) if generation == 3 else LiveSite(lab, python="2.7")
+    site = Cluster(lab, node1={"python": "2.7"}) if generation == 3 else LiveSite(lab, AGENT_FOLDER, python="2.7")
     for task, result in zip(tasks, results_of(site, tasks, "--check", hosts="node1*:helper")):
         assert (result["failed"], result["changed"]) == (False, False), (task, result)
         assert "pass" in {finding["status"] for finding in result["findings"]}, task

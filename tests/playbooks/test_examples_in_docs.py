@@ -26,7 +26,7 @@ def run_example(offline, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{installer.parent}:{os.environ['PATH']}")
 
     def run(playbook, script="echo THE INSTALLER RAN"):
-        installer.write_text(f"#!/bin/sh\n{script}\n")
+        installer.write_text(f'#!/bin/sh\n[ "$1" = version ] && exit 1\n{script}\n')  # preflight asks for it
         installer.chmod(0o755)
         return offline(files={"play.yml": playbook, **planned(generated()).files}, playbook="play.yml", fail_on="never")
 

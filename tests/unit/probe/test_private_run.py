@@ -39,6 +39,8 @@ def test_nothing_outlives_the_probe(tmp_path, end):
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        # A test run in the background inherits them as ignored.
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
     ) as probe:
         wait_until(lambda: trace.exists() and trace.read_text())
         child, copy = trace.read_text().split()
