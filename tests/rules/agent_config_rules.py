@@ -136,6 +136,8 @@ RULES = [
     rule("agent.interface", "fail", "eth5", last("eno1, eno2]", "eno1, eno2, eth5]"), both(last("eno2]", "eno2, eth5]"), link("name: eth5, identifier: mac-address, mac-address: '52:54:00:ab:23:05'"))),
     rule("agent.interface", "warn", "eno3", last("eno1, eno2]", "eno1, eno2, eno3]"), both(SPARE, last("eno2]", "eno2, eno3]"))),
     rule("agent.interface", "warn", "ens3", link("name: ens3, ipv4: {enabled: true, dhcp: true}"), link("name: ens3, state: down")),
+    rule("agent.interface", "warn", "eth5", both(last("eno2]", "eno2, eth5]"), given(version="4.14"))),
+    rule("lb.member", "warn", "no bootstrap machine", both(without(ZONE, "bootstrap"), edit(HAPROXY, "192.0.2.20:6443", "bootstrap.ocp.example.test:6443 init-addr none"), without(HAPROXY, "192.0.2.20")), NO_BOOTSTRAP, **WITH_FILES),
     rule("agent.interface", "fail", "nic0", link("name: nic0, type: ethernet"), link("name: eno1, type: ethernet")),
     rule("agent.interface", "fail", "no ports", last(", port: [eno1, eno2]", ""), both(last(", port: [eno1, eno2]", ""), link("name: eno1, controller: bond0"))),
     rule("agent.interface", "fail", "Move the address", link("name: eno1, ipv4: {enabled: true, address: [{ip: 10.9.0.1, prefix-length: 24}]}"), link("name: eno1, ipv4: {enabled: false}")),

@@ -6,6 +6,8 @@ pkg/staticnetworkconfig, and nmstate's rust/src/lib in 2.2.
 
 from __future__ import annotations
 
+from .releases4 import Minors
+
 AGENT_CONFIG_FILE, NODES_CONFIG_FILE = "agent-config.yaml", "nodes-config.yaml"
 MANIFESTS_FOLDER, RENDEZVOUS_FILE = "cluster-manifests", "rendezvousIP"
 AGENT_IMAGES = r"agent\.\w+\.iso|agentconfig\.noarch\.iso"
@@ -51,6 +53,7 @@ CLUSTER_INSTALL_KEYS = (
 
 # assisted-service accepts an Ethernet interface without a MAC address only if the kernel could give it its name.
 PREDICTABLE_NAME = r"en[PsvxXbucaipod]"
+REFUSES_OTHER_NAMES = Minors(17)
 KERNEL_NAME = r"(?:en[PsvxXbucaipod]|eth\d|em\d|p\d+p\d|ib)[^.]*"
 LONGEST_INTERFACE_NAME = 15
 MAIN_TABLES = (0, 254)

@@ -37,7 +37,8 @@ def _networks(site: Site4, *keys: str) -> list[ConfigNetwork]:
 
 def machine_networks(site: Site4) -> list[ConfigNetwork]:
     require_typed(site.config, "networking.machineNetwork", "networking.machineCIDR")
-    found = _networks(site, "machineNetwork")
+    if not (found := _networks(site, "machineNetwork")):
+        raise MissingEvidence("The manifests set no machineNetwork, so the hosts' own is used.", status="skipped")
     if any(parse_network(each.cidr) is None for each in found):
         raise MissingEvidence("machineNetwork is invalid.", "install_config.networks")
     return found

@@ -49,7 +49,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
             location,
             fatal=not needed.isdisjoint(map(registry_of, damaged)),
         )
-    if ended := secret.with_line_end:
+    if ended := [name for name in secret.with_line_end if "." in name or registry_of(name) in needed]:
         yield fail_or_warn(
             f"The password for {listing(ended)} in pullSecret ends in a newline, as `echo` without -n leaves it. "
             'Pulls from that registry fail with "unauthorized".',

@@ -51,7 +51,7 @@ def _no_files(site: Site4) -> MissingEvidence:
         return MissingEvidence("There are no Ignition files yet.", status="skipped")
     return MissingEvidence(
         f"There is no worker.ign. An image from `{NODE_IMAGE}` needs none.",
-        fix=f"For any other boot image, put it into the directory (shiftready_install_dir). To get it{COMMAND_FOLLOWS}"
+        fix="For any other boot image, put it into the directory (shiftready_install_dir). To get it, run "
         + EXTRACT_WORKER,
         status="skipped",
     )

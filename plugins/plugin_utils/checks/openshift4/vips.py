@@ -66,7 +66,7 @@ def _address_faults(site: Site4, location: list[Line]) -> Iterator[Finding]:
             yield rejected(f"The API and ingress share the VIP {vip}.", "Use two different VIPs.", location)
         elif owners := site.nodes.at(vip):
             yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
-        elif not any(overlaps(each.cidr, vip) for each in machine):
+        elif machine and not any(overlaps(each.cidr, vip) for each in machine):
             yield _outside(site, f"The VIP {vip} is outside {listing(machine)}.", [*location, *machine[0].lines])
 
 
@@ -99,7 +99,7 @@ def vips(site: Site4) -> Iterator[Finding]:
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
     machine = [line for each in install_config.networks(config) if each.key == "machineNetwork" for line in each.lines]
-    claim = "The API and ingress VIPs differ and are in the machine network."
+    claim = f"The API and ingress VIPs differ{' and are in the machine network' * bool(machine)}."
     yield passed(claim, [*lines, *machine])
     if known := node_lines(filter(site.nodes.addresses, site.nodes)):
         yield passed("No VIP is a known node's address.", known)

@@ -12,7 +12,7 @@ from ...decoding import decode, without_bom
 from ...errors import InputError
 from ...evidence.site_files import InstallDirectory
 from ...evidence.site_options import SiteOptions
-from ...knowledge.agent_config import AGENT_CONFIG_FILE, NODES_CONFIG_FILE
+from ...knowledge.agent_config import AGENT_CONFIG_FILE, MANIFESTS_FOLDER, NODES_CONFIG_FILE
 from ...knowledge.releases4 import parse_release4
 from ...readers.file_kinds import unsupported_installer_file, unsupported_kind
 from ...readers.host.time_sources import read_ntp_servers
@@ -70,10 +70,11 @@ def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inp
     return directory
 
 
-def read_additions(vantage: Vantage, options: SiteOptions, directory: InstallDirectory, inputs: InputLog) -> None:
-    """The files for new nodes that lie in the given folder replace those of the install directory below it."""
-    patterns = [f"{escape(vantage.path(options.install_dir))}/{name}" for name in ("worker.ign", NODES_CONFIG_FILE)]
-    for path in vantage.run({"new": {"op": "find", "patterns": patterns}}, READ_SECONDS)["new"].get("paths", []):
+def read_additions(
+    vantage: Vantage, options: SiteOptions, paths: list[str], directory: InstallDirectory, inputs: InputLog
+) -> None:
+    """Files for new nodes that lie outside the install directory replace its own."""
+    for path in paths:
         found = read_directory(vantage, replace(options, install_dir=path), Secrets(), inputs)
         directory.added_nodes = found.added_nodes or directory.added_nodes
         for old in [each for each in directory.ignitions if basename(each.file) == basename(path)]:
@@ -235,5 +236,6 @@ class _DirectoryReader:
             if self._pull_secret:
                 config.pull_secret = read_pull_secret(self._pull_secret)
                 self._secrets.auths = read_auths(self._pull_secret)
+            config.derives_machine_network = basename(dirname(config.file)) == MANIFESTS_FOLDER
             self.directory.configs.append(config)
         self._agent.finish("".join(self._texts[each.file] for each in self.directory.configs))

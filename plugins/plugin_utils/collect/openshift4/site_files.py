@@ -36,7 +36,7 @@ class SiteReader:
         self._selection: Selection | None = None
         self._vantage: Vantage = search.vantage if search else vantage
         self._options = replace(options, install_dir=(search and search.install_dir) or options.install_dir)
-        self._given, self._secrets = options, secrets
+        self._secrets = secrets
 
     def read(self) -> SiteFiles:
         options, search = self._options, self._search
@@ -53,8 +53,9 @@ class SiteReader:
         if options.install_dir:
             files.directory = read_directory(self._vantage, options, self._secrets, inputs)
             inputs.found.update(each.file for each in inputs.all() if search and search.install_dir)
-        if options.add_nodes and search and search.install_dir:
-            read_additions(self._vantage, self._given, files.directory, inputs)
+        if search:
+            additions = search.additions(inputs, is_wanted=options.add_nodes)
+            read_additions(self._vantage, options, additions, files.directory, inputs)
         files.mirrors = self._read_mirrors(files, inputs)
         read_load_balancers(reader, given(options.lb_config, files.lb_problems), files)
         dns_texts = given(options.dns_files, files.dns_problems)

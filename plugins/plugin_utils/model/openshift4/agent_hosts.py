@@ -43,6 +43,12 @@ def is_dynamic(host: AgentHost, family: int) -> bool:
     return not host.network or any(family in link.dynamic for link in links(host))
 
 
+def may_lease(host: AgentHost, family: int) -> bool:
+    """If NMState has no default route, it may be only for a side network, and a spare interface be the main one."""
+    has_route = any(route.is_default for route in (host.network.routes if host.network else ()))
+    return is_dynamic(host, family) or (bool(unused_nics(host)) and not has_route)
+
+
 def macs(host: AgentHost) -> list[str]:
     own = (link.mac.value for link in (host.network.links if host.network else ()) if link.mac)
     return list(dict.fromkeys((*(nic.mac for nic in host.nics), *own)))
@@ -50,7 +56,7 @@ def macs(host: AgentHost) -> list[str]:
 
 def reservations(site: SiteInputs, host: AgentHost) -> list[Reservation]:
     found = (each for mac in macs(host) for each in site.files.reservations_with(mac))
-    return [each for each in found if is_dynamic(host, ip_version(each.address))]
+    return [each for each in found if may_lease(host, ip_version(each.address))]
 
 
 def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
@@ -68,7 +74,7 @@ def node_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
     for family in site.ip_versions or FAMILIES:
         candidates = [each for each in own if ip_version(each[0]) == family]
         inside = [each for each in candidates if any(overlaps(cidr, each[0]) for cidr in site.machine_networks)]
-        is_leased = is_dynamic(host, family) and not reservations(site, host)
+        is_leased = may_lease(host, family) and not reservations(site, host)
         chosen += (inside or ([] if is_leased else candidates))[:1]
     return chosen
 

@@ -138,6 +138,12 @@ class SiteInputs:
         """A value of install-config, or None."""
         return self.known_config.get(path) if self.known_config else None
 
+    @property
+    def has_machine_network(self) -> bool:
+        """Whether install-config is known to have one, if only by default."""
+        networks = install_config.networks(self.known_config) if self.known_config else []
+        return any(each.key == "machineNetwork" for each in networks)
+
     @cached_property
     def machine_networks(self) -> list[str]:
         """The CIDRs that install-config lists. The default does not count."""

@@ -42,6 +42,8 @@ def _networks_of(config: InstallConfig, key: str) -> list[ConfigNetwork]:
     old = f"networking.{_OLD_KEYS.get(key, key)}"
     if not found and config.get(old):
         return [ConfigNetwork(key, config.get(old), config.location(old))]
+    if not found and key == "machineNetwork" and config.derives_machine_network:
+        return []
     unset = [Line(f"{key} is not set", config.file)]
     return found or [ConfigNetwork(key, DEFAULT_NETWORKS[key], unset, DEFAULT_HOST_PREFIX, is_default=True)]
 

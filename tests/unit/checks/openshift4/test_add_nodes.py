@@ -307,3 +307,15 @@ def test_bootstrap_machine_may_leave_the_pool_after_the_bootstrap(check):
 def test_payload_is_asked_for_only_if_the_present_release_is_named(collect, image):
     tests = collect(mirrored(), given(add_nodes=True, release_image=image))["openshift4"]["network"]["trials"]
     assert any(each.get("components") for each in tests.values()) == bool(image)
+
+
+def test_list_of_nodes_in_a_folder_of_its_own_is_found(check):
+    def moved(plan):
+        plan.files["add/nodes-config.yaml"] = plan.files.pop("install/nodes-config.yaml")
+
+    assert_fires(
+        check(AGENT_CLUSTER, added(21), moved, given(install_dir=".", discover=True)),
+        "address.duplicate",
+        "fail",
+        "master0",
+    )

@@ -5,25 +5,37 @@ import json
 import pytest
 import yaml
 
-from tests.rules.agent_config_rules import NO_BOOTSTRAP, NO_SERVER, NONE, ONLY_MANIFESTS, WITH_FILES, link, top
+from tests.rules.agent_config_rules import NO_BOOTSTRAP, NO_SERVER, NONE, ONLY_MANIFESTS, WITH_FILES, dhcp, link, top
+from tests.rules.site_changes import config
 from tests.support.agent_site import AGENT, NETWORKS, STATE, agent, agent_config, consumed, first, last, manifests
 from tests.support.judging import assert_fires, judged
-from tests.support.site4 import CONFIG, NODES, both, edit, given, put, remove
+from tests.support.site4 import CONFIG, NODES, append, both, edit, given, put, remove
 
 WRONG_GATEWAY = last("address: 192.0.2.1", "address: 192.0.3.1")
+STORAGE_ONLY = append(
+    AGENT,
+    "  networkConfig:",
+    "    interfaces:",
+    "    - {name: eno2, ipv4: {enabled: true, address: [{ip: 10.9.0.1, prefix-length: 24}]}}",
+)
 
 
 def in_install_config(plan):
     """Without hosts in agent-config.yaml, the installer takes those of platform.baremetal."""
-    config, own = (yaml.safe_load(plan.files[name]) for name in (CONFIG, AGENT))
-    config["platform"]["baremetal"]["hosts"] = hosts = []
+    values, own = (yaml.safe_load(plan.files[name]) for name in (CONFIG, AGENT))
+    values["platform"]["baremetal"]["hosts"] = hosts = []
     for each in own.pop("hosts"):
         each["networkConfig"]["interfaces"] += (
             {"name": nic["name"], "type": "ethernet", "mac-address": nic["macAddress"]} for nic in each["interfaces"]
         )
         boot = {"name": each["hostname"], "bootMACAddress": each["interfaces"][0]["macAddress"]}
         hosts.append(boot | {"role": each["role"], "networkConfig": each["networkConfig"]})
-    plan.files |= {CONFIG: yaml.safe_dump(config), AGENT: yaml.safe_dump(own)}
+    plan.files |= {CONFIG: yaml.safe_dump(values), AGENT: yaml.safe_dump(own)}
+
+
+def _copy_up(plan):
+    """The copy has no hosts, so only the directory below it gives the expected findings."""
+    plan.files |= {"install-config.yaml": plan.files[CONFIG], "agent-config.yaml": agent_config(0)}
 
 
 STAGES = {
@@ -34,6 +46,9 @@ STAGES = {
     "the file named": given(install_dir=AGENT),
     "found in a folder": both(consumed, given(install_dir=".", discover=True), lambda plan: _keep(plan, "install/")),
     "hosts in install-config": in_install_config,
+    "below a copy of its files": both(
+        lambda plan: _keep(plan, "install/"), _copy_up, consumed, given(install_dir=".", discover=True)
+    ),
 }
 
 
@@ -59,9 +74,21 @@ def test_each_stage_shows_the_same_site(check, stage):
         agent(NO_BOOTSTRAP, put(AGENT, agent_config(0)), **WITH_FILES),
         agent(NO_BOOTSTRAP, put(AGENT, agent_config(3)), **WITH_FILES),
         agent(masters=1, platform=NONE),
+        agent(config("  machineNetwork:\n  - cidr: 192.0.2.0/24\n", ""), ONLY_MANIFESTS),
+        agent(STORAGE_ONLY, dhcp((21, 21)), masters=1, platform=NONE, static=False),
         agent(put(AGENT, agent_config(0)), masters=1, platform=NONE),
     ],
-    ids=["load balancer", "no roles", "listed", "no hosts", "no workers listed", "single node", "single by DHCP"],
+    ids=[
+        "load balancer",
+        "no roles",
+        "listed",
+        "no hosts",
+        "no workers listed",
+        "single node",
+        "no machineNetwork",
+        "NMState for storage",
+        "single by DHCP",
+    ],
 )
 def test_healthy_site_is_quiet(check, site):
     run = check(site)

@@ -107,7 +107,9 @@ def address(site: Site4) -> Iterator[Finding]:
     yield from _gateways_on_hosts(site)
     topology = site.topology
     is_strict = (
-        installs(site) and site.known_config and (topology.load_balancer == "installer" or topology.is_single_node)
+        installs(site)
+        and site.has_machine_network
+        and (topology.load_balancer == "installer" or topology.is_single_node)
     )
     for host in (host for host in with_nmstate(site) if host.network and host.network.is_complete):
         yield from about(host, _own_faults(site, host))

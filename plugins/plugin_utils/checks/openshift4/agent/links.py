@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ....knowledge.agent_config import KERNEL_NAME, LONGEST_INTERFACE_NAME, PREDICTABLE_NAME
+from ....knowledge.agent_config import KERNEL_NAME, LONGEST_INTERFACE_NAME, PREDICTABLE_NAME, REFUSES_OTHER_NAMES
 from ....model.derived import grouped
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
@@ -35,7 +35,7 @@ def _missing(host: AgentHost, network: NetworkState, subject: str, name: Setting
     )
 
 
-def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator[Finding]:
+def _lower_links(site: Site4, host: AgentHost, network: NetworkState, link: Link) -> Iterator[Finding]:
     known, listed = _names(host, network), {nic.name for nic in host.nics}
     if link.base and link.base.value not in known:
         is_sure = not re.fullmatch(KERNEL_NAME, link.base.value)
@@ -52,7 +52,9 @@ def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator
     # If the other ports are listed, and a listed interface is left over, the name is a typo for that one.
     is_typo = bool(agent_hosts.unused_nics(host)) and any(port.value in listed for port in link.ports)
     for port in (port for port in link.ports if port.value not in known):
-        is_sure = is_typo or not re.match(PREDICTABLE_NAME if link.type == "bond" else KERNEL_NAME, port.value)
+        is_sure = is_typo or (
+            _is_impossible(site, port.value) if link.type == "bond" else not re.match(KERNEL_NAME, port.value)
+        )
         yield _missing(host, network, f"{link.name} has the port", port, is_sure=is_sure)
     if link.controller and not network.link(link.controller):
         yield _missing(host, network, f"{link.name} is a port of", link.controller, is_sure=True)
@@ -61,25 +63,27 @@ def _lower_links(host: AgentHost, network: NetworkState, link: Link) -> Iterator
         yield fail(message, "List its interfaces under link-aggregation.port.", [link.location])
 
 
-def _unmapped(host: AgentHost, link: Link) -> Finding:
-    unused = agent_hosts.unused_nics(host)
-    is_refused = not re.match(PREDICTABLE_NAME, link.name)
-    return fail_or_warn(
-        f"networkConfig configures {link.name}, but no entry under interfaces has that name. "
-        + (
-            f"The installation service refuses such a name. {NEVER_STARTS}"
-            if is_refused
-            else "The settings apply only if the kernel gives an interface that name."
-        ),
-        f"Use the same name in both places; interfaces has {listing(unused)}."
-        if unused
-        else f"Add {link.name} with its MAC address under interfaces.",
-        [link.location, *(nic.location for nic in host.nics if nic.name in unused)],
-        fatal=is_refused,
-    )
+def _unmapped(site: Site4, host: AgentHost, link: Link) -> Finding:
+    unused = [nic for nic in host.nics if nic.name in agent_hosts.unused_nics(host)]
+    if any(nic.location.text.startswith("platform.") for nic in host.nics):  # the host is in install-config
+        fix = f"Add mac-address to {link.name} in networkConfig."
+    elif unused:
+        fix = f"Use the same name in both places; interfaces has {listing(nic.name for nic in unused)}."
+    else:
+        fix = f"Add {link.name} with its MAC address under interfaces."
+    is_sure = _is_impossible(site, link.name)
+    effect = NEVER_STARTS if is_sure else "The settings apply only if the kernel gives an interface that name."
+    message = f"networkConfig configures {link.name}, but no MAC address is given for that name. {effect}"
+    return fail_or_warn(message, fix, [link.location, *(nic.location for nic in unused)], fatal=is_sure)
 
 
-def _faults(host: AgentHost) -> Iterator[Finding]:
+def _is_impossible(site: Site4, name: str) -> bool:
+    """For an Ethernet interface without a MAC address. Red Hat's samples name SR-IOV functions as sriov:PF:N."""
+    pattern = PREDICTABLE_NAME if REFUSES_OTHER_NAMES.covers(site.release.minors) else KERNEL_NAME
+    return not (re.match(pattern, name) or name.startswith("sriov:"))
+
+
+def _faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network = whole_network(host)
     listed = {nic.name for nic in host.nics}
     lower = {str(name) for link in network.links for name in (link.base, *link.ports)}
@@ -91,10 +95,10 @@ def _faults(host: AgentHost) -> Iterator[Finding]:
     for link in network.links:
         is_unmapped = link.type == "ethernet" and link.name not in listed and not link.is_matched_by_hardware
         is_needed = link.is_up and (link.addresses or link.dynamic or link.controller or link.name in lower)
-        if is_unmapped and host.nics and (is_needed or not re.match(PREDICTABLE_NAME, link.name)):
-            yield _unmapped(host, link)
+        if is_unmapped and host.nics and (is_needed or _is_impossible(site, link.name)):
+            yield _unmapped(site, host, link)
         if link.is_up:
-            yield from _lower_links(host, network, link)
+            yield from _lower_links(site, host, network, link)
         is_renamed = link.name.partition(".")[0] in listed  # by the host, which also shortens a VLAN's name
         if link.type in ("bond", "linux-bridge", "vlan") and len(link.name) > LONGEST_INTERFACE_NAME and not is_renamed:
             message = f"The name {link.name} is longer than the kernel allows, so the link is not created."
@@ -115,7 +119,7 @@ def _faults(host: AgentHost) -> Iterator[Finding]:
 @check("agent.interface", SITE4, each=with_nmstate)
 def interface(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Each Ethernet interface in NMState has a MAC address, and bonds and VLANs are on interfaces that exist."""
-    yield from about(host, _faults(host))
+    yield from about(host, _faults(site, host))
 
 
 @check("agent.same_link", SITE4, applies=lambda site: len(with_nmstate(site)) > 1)

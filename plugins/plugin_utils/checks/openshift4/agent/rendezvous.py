@@ -29,7 +29,7 @@ def _may_lease(site: Site4, host: AgentHost, address: str) -> bool:
         return False
     if any(overlaps(each.cidr, address) for each in agent_hosts.static_addresses(host)):
         return False
-    return agent_hosts.is_dynamic(host, family)
+    return agent_hosts.may_lease(host, family)
 
 
 def _by_dhcp(site: Site4, address: str, line: Line, *, has_unlisted: bool) -> Finding:
@@ -112,7 +112,7 @@ def _is_vip(site: Site4, address: str) -> bool:
 
 
 def _networks_without(site: Site4, address: str) -> list[install_config.ConfigNetwork]:
-    networks = machine_networks(site) if site.known_config else []
+    networks = machine_networks(site) if site.has_machine_network else []
     return [] if any(overlaps(each.cidr, address) for each in networks) else networks
 
 

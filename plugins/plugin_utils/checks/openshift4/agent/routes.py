@@ -19,6 +19,12 @@ def _unless_spare(host: AgentHost, what: str) -> str:
     return f" Only DHCP on {listing(unused, 'or')} could give it {what}." * bool(unused)
 
 
+def _has_spare_lease(site: Site4, host: AgentHost) -> bool:
+    """boot.lease checks what such a reservation gives."""
+    spare = {nic.mac for nic in host.nics if nic.name in agent_hosts.unused_nics(host)}
+    return any(each.mac in spare for each in agent_hosts.reservations(site, host))
+
+
 def _is_on_link(network: NetworkState, link: Link, gateway: str) -> bool:
     """A route without a gateway puts its destination on the link. So does NetworkManager for a /32's gateway."""
     if any(each.prefix == {4: 32, 6: 128}[ip_version(gateway)] for each in link.addresses):
@@ -74,7 +80,7 @@ def _routes(site: Site4, host: AgentHost) -> Iterator[Finding]:
         yield from _route(site, host, network, each)
     defaults = [each for each in network.routes if each.is_default and each.is_in_main_table and each.gateway]
     leasing = [link for link in agent_hosts.links(host) if link.dynamic_gateway]
-    if not defaults and not leasing:
+    if not defaults and not leasing and not _has_spare_lease(site, host):
         yield fail_or_warn(
             "The host has no default route with a gateway, so it fails a validation, also in a disconnected network. "
             f"{NEVER_STARTS}{_unless_spare(host, 'one')}",
@@ -102,7 +108,7 @@ def name_server(site: Site4, host: AgentHost) -> Iterator[Finding]:
     families.update(family for link in links for family in link.dynamic)
     usable = [each for each in network.nameservers if ip_version(each.value) in families]
     leasing = [link.location for link in links if link.dynamic_dns]
-    if not usable and not leasing and families:
+    if not usable and not leasing and families and not _has_spare_lease(site, host):
         lack = "only name servers in an IP family that it lacks" if network.nameservers else "no name server"
         yield fail_or_warn(
             f"The host has {lack}, so it cannot resolve the registry or the cluster's names. {NEVER_STARTS}"

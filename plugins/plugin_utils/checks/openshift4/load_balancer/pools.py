@@ -264,13 +264,18 @@ def _server_names(site: Site4) -> Iterator[Finding]:
 def _unresolved(site: Site4, servers: list[BackendServer]) -> Finding:
     hosts = {each.host for each in servers}
     is_running = any(call.outcome == "open" for call in site.network.calls)
+    has_no_bootstrap = not site.topology.needs_bootstrap or site.directory.was_installed
+    is_left_over = has_no_bootstrap and all(role_in_name(short(host)) == "bootstrap" for host in hosts)
+    is_harmless = is_left_over and not any(each.must_resolve for each in servers)
     return fail_or_warn(
         f"The backend server {listing(each.host for each in servers)} does not resolve in DNS. "
         "Unless its own host can resolve the name, the load balancer "
         f"{'will not start' if any(each.must_resolve for each in servers) else 'sends nothing there'}.",
-        "Correct the name, add its DNS record, or use the IP address.",
+        "Remove it: no bootstrap machine is needed."
+        if is_left_over
+        else "Correct the name, add its DNS record, or use the IP address.",
         [each.location for each in servers],
-        fatal=any("." in host for host in hosts) and not is_running,
+        fatal=any("." in host for host in hosts) and not (is_running or is_harmless),
         caused_by=dot_cause(site, hosts),
     )
 

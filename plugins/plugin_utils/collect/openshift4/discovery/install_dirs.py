@@ -17,7 +17,14 @@ from ....knowledge.site4 import IN_PLACE_FILE
 from ....model.names import is_dns_name
 from ....model.openshift4.install_config import cluster_domain
 from ....readers.installer.install_config import read_with_secrets
-from ....readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE, config_in_manifest
+from ....readers.installer.state import (
+    CONFIG_FILE,
+    CONFIG_MANIFEST,
+    LOG_FILE,
+    STATE_FILE,
+    config_in_manifest,
+    read_state,
+)
 from ....readers.yaml_text import YamlTooLarge
 from ....rendering import some
 from ...install_secrets import learn_install_secrets
@@ -96,6 +103,18 @@ def read_domains(vantage: Vantage, folders: list[Folder]) -> None:
         if not is_dns_name(folder.domain):
             named = (re.findall(r"//[^.]+\.(.+):", texts.get(name, "")) for name in _NAMING_THE_API)
             folder.domain = next(filter(None, named), [""])[-1].lower()
+    _read_saved_domains(vantage, [each for each in folders if STATE_FILE in each.times and not each.domain])
+
+
+def _read_saved_domains(vantage: Vantage, folders: list[Folder]) -> None:
+    """The agent-based installer may leave no file that names the API. A state file is large, so it comes last."""
+    requests = {each.path: {"op": "read", "path": join(each.path, STATE_FILE)} for each in folders}
+    results = vantage.run(requests, READ_SECONDS) if requests else {}
+    for folder in folders:
+        with suppress(ValueError):
+            _, saved = read_state(without_bom(results[folder.path].get("text", "")), STATE_FILE)
+            if saved.is_for_agent:
+                folder.domain = cluster_domain(read_with_secrets(saved.install, STATE_FILE, recovered=True)[0])
 
 
 def choose(vantage: Vantage, root: str, folders: list[Folder], wanted: str) -> Folder | None:

@@ -25,6 +25,7 @@ _USUAL_NAMES = r"haproxy\.cfg|(?:named|dnsmasq|dhcpd|nginx|httpd)\.conf|.+\.zone
 MIRROR_NAMES = r"i[dt]ms-oc-mirror\.yaml|imageContentSourcePolicy\.yaml"
 _LISTED_NAMES = (
     r"install-config\.yaml|cluster-config\.yaml|\.openshift_install(?:\.log|_state\.json)|.+\.ign|kubeconfig"
+    r"|nodes-config\.yaml"
 )
 _SKIPPED_NAMES = (
     r".*\.(?:iso|img|raw|qcow2|ova|gz|xz|zip|tar|tgz|rpm|efi|c32|png|jpe?g|svg|pdf|docx|drawio|html?|css|js|go|pyc?"

@@ -10,6 +10,7 @@ from posixpath import basename, dirname, normpath
 
 from ....evidence.host import ProbeResults
 from ....evidence.site_options import SiteOptions
+from ....knowledge.agent_config import NODES_CONFIG_FILE
 from ....knowledge.places import (
     APACHE,
     BIND,
@@ -36,6 +37,7 @@ from ...facts import Requests
 from ...install_secrets import learn_install_secrets
 from ...vantage import READ_SECONDS, Vantage
 from ..file_reader import FileReader
+from ..input_log import InputLog
 from . import install_dirs
 from .candidates import MENU, SCRIPT, ZONE, Candidate, candidates_in, kind_of
 from .installed import PROGRAMS, Installed, usual_requests
@@ -81,6 +83,18 @@ class Search:
         """Each folder is searched once."""
         searches = {root: search_request(root) for root in roots if root and root not in self._results}
         self._results |= self.vantage.run({**searches, **(more or {})}, READ_SECONDS)
+
+    def additions(self, inputs: InputLog, *, is_wanted: bool) -> list[str]:
+        """For new nodes: the given folder's worker.ign, and the newest nodes-config.yaml under it."""
+        files = self._results.get(self.root, {}).get("files", {})
+        lists = sorted(
+            (each.get("modified", 0), path) for path, each in files.items() if basename(path) == NODES_CONFIG_FILE
+        )
+        chosen = [*(path for _, path in lists[-1:]), f"{self.root}/worker.ign"] if is_wanted else []
+        reason = "a newer one is used" if is_wanted else "it is read only when adding nodes (shiftready_add_nodes)"
+        for path in (path for _, path in lists if path not in chosen and dirname(path) != self._install_dir):
+            inputs.passed_over(self.vantage.shown(path), reason)
+        return [path for path in chosen if path in files and dirname(path) != self._install_dir]
 
     def add_site_folder(self, domain: str) -> None:
         if not self.root:
