@@ -12,6 +12,7 @@ from tests.rules import boot_rules, config_rules, dns_rules, helper_rules, host_
 from tests.rules import load_balancer_rules as balancer_rules
 from tests.rules.sites import of_hosts, of_inventory, of_site
 from tests.support import damage
+from tests.support.agent_site import agent
 from tests.support.ansible_run import ROOT
 from tests.support.fake_site import live
 from tests.support.saved import as_saved, replayed
@@ -23,6 +24,7 @@ HEALTHY = {
     "hosts3": lambda: of_hosts(installer=INSTALLER, inventory=APPS, records={"*.apps.example.com": "10.0.0.21"}),
     # Without DNS files, which would stand in for the name servers.
     "site4": lambda: of_site(given(dns_files=[]), live(lb_host={})),
+    "agent4": lambda: of_site(agent()),
     "booted4": lambda: of_site(given(dns_files=[], nodes=NODES, nodes_booted=True), live()),
     **{
         path.stem: lambda path=path: as_saved(load_evidence(path))
