@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...knowledge import install_rules as rules
-from ...knowledge.install_config import CLOUD_PLATFORMS, PLATFORMS, VIP_PLATFORMS
+from ...knowledge.install_config import PLATFORMS, VIP_PLATFORMS
 from ...knowledge.install_rules import ALWAYS
-from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, REFUSES_INTERNAL_OFF_CLOUD, Minors
+from ...knowledge.releases4 import ALLOWS_TWO_MASTERS, Minors
 from ...model.names import is_dns_name
 from ...model.openshift4 import install_config
-from ...model.openshift4.master_count import count_masters, lists_masters
 from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import REPEATED_KEY_EFFECT, UNKNOWN_KEY_EFFECT, InstallConfig
 from ...readers.source import Problem
 from ...wording import listing
-from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, warn
 from ..file_problems import file_faults
-from ..severity import in_releases
 from ..wording import REJECTED, suggestion
 from .config_rules import (
     has_wrong_type,
@@ -29,10 +27,8 @@ from .config_rules import (
     require_directory,
     require_typed,
 )
-from .shared import node_lines
 
 _LONGEST_NAME, _LONGEST_DOMAIN = 54, 253
-_STRATEGY = "operatorPublishingStrategy"
 _CHOICES = {"hyperthreading": ("Enabled", "Disabled"), "architecture": ("amd64", "arm64", "ppc64le", "s390x")}
 
 
@@ -215,108 +211,6 @@ def _control_plane_size(site: Site4, config: InstallConfig) -> Iterator[Finding]
         yield fail(f"{message} Otherwise bootstrap never completes.", fix, location)
     elif count > 5:
         yield warn(f"controlPlane.replicas is {count}, but no release supports more than 5.", fix, location)
-
-
-def _lists_nodes(site: Site4) -> bool:
-    if site.agent and not site.options.nodes:  # agent.replicas compares them
-        return False
-    return bool(site.config and lists_masters(site)) and site.topology.needs_dns
-
-
-def _masters(site: Site4) -> Iterator[Finding]:
-    (masters, left_over, without_entry, without_record), wanted = count_masters(site), site.nodes.master_count
-    lines = [*location_of(site.config, "controlPlane.replicas"), *node_lines(masters)]
-    problem = f"controlPlane.replicas is {wanted}, but the site has {len(masters)} ({listing(masters)})."
-    if wanted < 1:
-        raise MissingEvidence("controlPlane.replicas is not a valid control plane size.", "install_config.pools")
-    if len(masters) < wanted:
-        message = f"{problem} Bootstrap waits for exactly that many masters."
-        yield fail_or_warn(message, "Add masters, or correct replicas.", lines, fatal=bool(site.options.nodes))
-    elif len(masters) > wanted + install_config.arbiter_count(site.config):  # an arbiter may be named like a master
-        yield warn(
-            f"{problem} The installer configures a single-master control plane, which cannot be changed later."
-            if wanted == 1
-            else f"{problem} Bootstrap ends once {wanted} have joined, and does not wait for the others.",
-            "Correct replicas, or remove machines that are not part of this cluster from the files.",
-            lines,
-        )
-    elif len(masters) - len(without_entry) < wanted:
-        yield warn(
-            f"controlPlane.replicas is {wanted}, but the boot menus have entries for only "
-            f"{len(masters) - len(without_entry)} of the masters, and none for {listing(without_entry)}. "
-            "Bootstrap waits for all of them.",
-            "Add the entry, or provide the file that has it (shiftready_boot_files). "
-            "Ignore this if the machine boots another way.",
-            lines,
-        )
-    elif len(masters) - len(without_record) < wanted:
-        yield warn(
-            f"controlPlane.replicas is {wanted}, but the DNS files have records for only "
-            f"{len(masters) - len(without_record)} of the masters, and none for {listing(without_record)}.",
-            "Add its A and PTR records, or correct its address if that is a typo.",
-            lines,
-        )
-    else:
-        yield passed("The number of masters matches controlPlane.replicas.", lines)
-        if left_over:
-            claim = "Other masters, which are in no pool or boot menu, were treated as spares."
-            yield passed(claim, node_lines(left_over))
-
-
-@check("install_config.replicas", SITE4, applies=_lists_nodes)
-def replicas(site: Site4) -> Iterator[Finding]:
-    """The site has as many masters as install-config expects, and enough nodes for the routers."""
-    config, workers = site.config, site.nodes.with_role("worker")
-    require_typed(config, "controlPlane.replicas")
-    yield from _masters(site)
-    require_typed(config, "compute")
-    is_stated = bool(site.options.nodes)  # files may not show every machine
-    if site.nodes.masters_schedulable is False and len(workers) < site.topology.router_replicas:
-        yield fail_or_warn(
-            f"The masters will not be schedulable and the site has {'one worker' if workers else 'no worker'}. "
-            "Not every router pod can be scheduled, so the ingress, console and authentication operators do not become "
-            "healthy.",
-            "Add workers, or set compute replicas to 0 and leave mastersSchedulable true.",
-            location_of(config, "compute.0.replicas"),
-            fatal=not workers and (is_stated or site.directory.masters_schedulable == [False]),
-        )
-    elif len(workers) >= site.topology.router_replicas:
-        yield passed("There are enough workers for the routers.", node_lines(workers))
-
-
-def _sets_publishing(site: Site4) -> bool:
-    return bool(site.config.get("publish")) or site.config.get(_STRATEGY) is not None
-
-
-def _operator_publishing(site: Site4, *, is_mixed: bool) -> Iterator[Finding]:
-    config, rule = site.config, rules.OPERATOR_PUBLISHING
-    location, paths = config.location("publish", _STRATEGY), [f"{_STRATEGY}.apiserver", f"{_STRATEGY}.ingress"]
-    if is_mixed != (config.get(_STRATEGY) is not None):
-        problem = f"Only one of publish: Mixed and {_STRATEGY} is set."
-        yield from refused(site, rule, problem, "Set both or neither.", location)
-    for path in paths:
-        yield from refused_choice(site, rule, path, ("External", "Internal"))
-    if all(config.get(path) == "Internal" for path in paths):
-        yield from refused(site, rule, f"{_STRATEGY} makes both parts Internal.", "Use publish: Internal.", location)
-
-
-@check("install_config.publish", SITE4, applies=_sets_publishing)
-def publish(site: Site4) -> Iterator[Finding]:
-    """publish has a known value, and is Internal or Mixed only where the installer allows that."""
-    config, choices = site.config, ("External", "Internal", "Mixed")
-    value, location = config.get("publish") or "External", location_of(config, "publish")
-    platform = install_config.platform(config)
-    require_typed(config, "publish", _STRATEGY)
-    if value not in choices:
-        yield rejected(f'publish cannot be "{value}".', f"Use {listing(choices[:2], 'or')}.", location)
-    elif value == "Internal" and platform and platform not in CLOUD_PLATFORMS and not config.recovered:
-        finding = rejected(f"publish: Internal is for cloud platforms, not {platform}.", "Delete the line.", location)
-        yield from in_releases(site, REFUSES_INTERNAL_OFF_CLOUD, finding)
-    if value == "Mixed" and platform and platform != "azure":
-        yield from refused(site, ALWAYS, f"publish: Mixed is for Azure, not {platform}.", "Delete the line.", location)
-    else:
-        yield from _operator_publishing(site, is_mixed=value == "Mixed")
-    yield passed("The publish setting has a value that the platform accepts.", location)
 
 
 @check(

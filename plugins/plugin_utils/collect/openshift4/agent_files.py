@@ -25,6 +25,7 @@ from ...wording import listing
 from .file_reader import FileReader
 
 _MISNAMED = r"(?i)agent[-_]?config\.ya?ml"
+_OWN_KEYS = r"AgentConfig|rendezvousIP|macAddress"
 
 
 class AgentFiles:
@@ -40,10 +41,8 @@ class AgentFiles:
         names = {basename(each): each for each in entries}
         own = (AGENT_CONFIG_FILE, RENDEZVOUS_FILE, MANIFESTS_FOLDER)
         misnamed = [names[name] for name in names if re.fullmatch(_MISNAMED, name) and AGENT_CONFIG_FILE not in names]
-        self._directory.is_for_agent = bool(misnamed) or any(
-            name in own or re.fullmatch(AGENT_IMAGES, name) for name in names
-        )
-        if not self._directory.is_for_agent and NODES_CONFIG_FILE not in names:
+        self._directory.is_for_agent = any(name in own or re.fullmatch(AGENT_IMAGES, name) for name in names)
+        if not (self._directory.is_for_agent or misnamed or NODES_CONFIG_FILE in names):
             return
         wanted = (AGENT_CONFIG_FILE, NODES_CONFIG_FILE, RENDEZVOUS_FILE, f"{MANIFESTS_FOLDER}/*.y*ml")
         patterns = [f"{escape(path)}/{name}" for name in (*wanted, *map(basename, misnamed[:1]))]
@@ -61,7 +60,9 @@ class AgentFiles:
         self._manifests = read_agent_manifests(manifests)
         for file in manifests:
             self._files.inputs.used("manifest", file)
-        self._misnamed = others[0] if others else {}
+        # Other programs have files of such names too.
+        self._misnamed = {file: text for each in others for file, text in each.items() if re.search(_OWN_KEYS, text)}
+        self._directory.is_for_agent |= bool(self._misnamed)
 
     def read_config(self, file: str, text: str) -> None:
         self._files.inputs.used("agent-config", file)

@@ -130,5 +130,10 @@ def test_passwords_reach_no_evidence(collect, stage):
     assert "s3cret" not in json.dumps(collect(agent(port, bmc, url, STAGES[stage])))
 
 
+def test_another_programs_file_of_a_similar_name_is_left_alone(check):
+    run = check(put("install/agent_config.yml", "metrics: {wal_directory: /tmp}\n"))
+    assert (run.ids("fail", "warn"), "agent.rendezvous" in run.output) == (set(), False)
+
+
 def test_damaged_state_file_is_named(check):
     assert_fires(check(agent(consumed, put(STATE, "{"))), "ignition.file", "fail", "damaged")
