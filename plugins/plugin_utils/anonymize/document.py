@@ -31,7 +31,7 @@ _VERSION = re.compile(r"[v-]?\d[\w:+.-]*|[0-9a-f]*")
 _WRAPPERS = ("text", "fields", "value", "values", "typed")  # the key above says what they hold
 # Under these keys a lower-case word is one of our own, whatever the site's hosts are called.
 _CHOICES = {"context", "kind", "left_out", "mode", "not_started", "op", "outcome", "protocol", "role", "skip", "state"}
-_CHOICES |= {"action", "status"}
+_CHOICES |= {"action", "progress", "status"}
 _CHOICE = re.compile(r"[a-z_*]+(?:\.[a-z_*]+| [\w ,'-]+)?")
 _CHECK_KEYS = ("check", "causing_check")  # an id looks like a domain, and a glob must still match it
 _BY_HOST = ("hosts", "booted", "unused")  # the keys below these are names

@@ -16,6 +16,7 @@ from ..readers.installer.agent_config import AgentConfig
 from ..readers.installer.ignition import Ignition
 from ..readers.installer.install_config import InstallConfig
 from ..readers.installer.mirror_sets import MirrorRule
+from ..readers.installer.progress import COMPLETE
 from ..readers.installer.state import InstallerState
 from ..readers.load_balancer.config import LoadBalancer
 from ..readers.source import Line, Problem
@@ -38,13 +39,18 @@ class InstallDirectory:
     has_manifests: Annotated[bool, Key("has_manifests")] = False
     is_for_agent: Annotated[bool, Key("is_for_agent")] = False  # the agent-based installer needs no bootstrap machine
     was_installed: Annotated[bool, Key("was_installed")] = False  # at least to the end of the bootstrap
-    is_complete: Annotated[bool, Key("is_complete")] = False
+    # Of the log's last install. Without it, was_installed may be about an earlier install in the same directory.
+    progress: Annotated[str, Key("progress")] = ""
     config_problems: Annotated[list[Problem], Key("config_problems")] = field(default_factory=list)
     time_servers: Annotated[list[str], Key("time_servers")] = field(default_factory=list)  # in the nodes' chrony.conf
     ignition_problems: Annotated[list[Problem], Key("ignition_problems")] = field(default_factory=list)
     agent_config: Annotated[Optional[AgentConfig], Key("agent_config")] = None
     added_nodes: Annotated[Optional[AgentConfig], Key("added_nodes")] = None  # nodes-config.yaml
     built_rendezvous: Annotated[Optional[Setting], Key("built_rendezvous")] = None  # saved beside the agent's image
+
+    @property
+    def is_complete(self) -> bool:
+        return self.progress == COMPLETE
 
     @property
     def is_emptied(self) -> bool:

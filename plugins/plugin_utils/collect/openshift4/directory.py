@@ -21,7 +21,7 @@ from ...readers.installer.agent_config import is_agent_file
 from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
-from ...readers.installer.progress import COMPLETE, PROGRESS_LINES, read_progress
+from ...readers.installer.progress import PROGRESS_LINES, read_progress
 from ...readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import YamlTooLarge
@@ -127,8 +127,8 @@ class _DirectoryReader:
 
     def read_log(self, lines: str) -> None:
         self._note_version(installer_state.last_logged_version(lines), "the installer's log")
-        progress = read_progress(lines)
-        self.directory.was_installed, self.directory.is_complete = bool(progress), progress == COMPLETE
+        self.directory.progress = read_progress(lines)
+        self.directory.was_installed = bool(self.directory.progress)
 
     def read_one(self, typed: str) -> None:
         for file, text in self._files.given([typed], self.directory.config_problems).items():

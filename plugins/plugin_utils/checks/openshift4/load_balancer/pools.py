@@ -150,7 +150,7 @@ def _server_lines(site: Site4) -> set[Line]:
 
 
 def _bootstrap_server(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
-    has_served = site.directory.was_installed and not site.directory.is_emptied
+    has_served = site.directory.progress and not site.directory.is_emptied
     if pool.has("bootstrap") or has_served or not site.topology.needs_bootstrap:
         return
     known = pool.missing("bootstrap")
