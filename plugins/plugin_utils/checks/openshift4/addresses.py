@@ -215,12 +215,7 @@ def duplicate(site: Site4) -> Iterator[Finding]:
                 and not any(map(site.nodes.may_be_gone, nodes)),
                 hosts=map(str, nodes),
             )
-    config = site.known_config if site.is_installed else None  # before the install, install_config.vips compares them
-    vips = {
-        canonical_ip(vip)
-        for kind in ("api", "ingress")
-        for vip in (install_config.vips(config, kind) if config else ())
-    }
+    vips = site.vips if site.is_installed else []  # before the install, install_config.vips compares them
     for node, address in (each for each in node_addresses(site) if each[1] in vips):
         message = (
             f"{node} has the address {address}, which is a VIP of the cluster. It would cut off the VIP's clients."

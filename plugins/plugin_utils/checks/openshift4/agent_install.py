@@ -26,7 +26,7 @@ def _platform(site: Site4, platform: str) -> Iterator[Finding]:
         problem = f"An agent-based install on {architecture} needs platform none, not {platform}."
         lines = [*location, *config.location("controlPlane.architecture")]
         yield from refused(site, rules.AGENT_ARCHITECTURE, problem, "Use `none: {}` and a load balancer.", lines)
-    if platform in ("nutanix", "vsphere") and not any(install_config.vips(config, each) for each in ("api", "ingress")):
+    if platform in ("nutanix", "vsphere") and not site.vips:
         problem = f"An agent-based install on {platform} needs VIPs."
         yield from refused(site, rules.AGENT_WITHOUT_VIPS, problem, "Set apiVIPs and ingressVIPs.", location)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...knowledge import install_rules as rules
 from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
-from ...readers.addresses import canonical_ip, is_address, overlaps
+from ...readers.addresses import canonical_ip, ip_version, is_address, overlaps
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, passed, warn
 from .config_rules import refused, rejected, require_typed
@@ -35,7 +35,7 @@ def _list_faults(site: Site4, path: str) -> Iterator[Finding]:
         yield from refused(site, rules.VIP_LISTS, problem, f"Keep only {key}.", location)
     if not all(listed):
         yield from refused(site, rules.VIP_LISTS, f"{key} has an empty entry.", "Use an IP address.", location)
-    versions = [6 if ":" in vip else 4 for vip in listed if vip and is_address(vip)]
+    versions = [ip_version(vip) for vip in listed if vip and is_address(vip)]
     if len(versions) != len(set(versions)):
         problem = f"{key} has several addresses of one IP family."
         yield from refused(site, rules.VIP_LISTS, problem, "Keep one, or for dual stack one of each.", location)
@@ -60,7 +60,7 @@ def _address_faults(site: Site4, location: list[Line]) -> Iterator[Finding]:
     for vip in dict.fromkeys([*api, *ingress]):
         if not is_address(vip):
             yield rejected(f'The VIP "{vip}" is not an IP address.', "Use an IP address.", location)
-        elif site.setting(f"platform.{install_config.platform(config)}.loadBalancer.type") == "UserManaged":
+        elif site.has_user_managed_lb:
             continue
         elif vip in api and vip in ingress:
             yield rejected(f"The API and ingress share the VIP {vip}.", "Use two different VIPs.", location)
@@ -95,7 +95,7 @@ def vips(site: Site4) -> Iterator[Finding]:
         yield from _list_faults(site, path)
     yield from _address_faults(site, location)
     lines = [location[0]._replace(text=f"{kind} VIP: {vip}") for kind, vip in _vips(site)]
-    if site.setting(f"platform.{platform}.loadBalancer.type") == "UserManaged":
+    if site.has_user_managed_lb:
         yield passed("The API and ingress VIPs are IP addresses.", lines)
         return
     machine = [line for each in install_config.networks(config) if each.key == "machineNetwork" for line in each.lines]

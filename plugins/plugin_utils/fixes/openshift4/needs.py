@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...evidence.site_options import Node
 from ...knowledge.agent_config import SERVICE_PORT
 from ...knowledge.node_ports4 import ARBITER, BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE, WITH_ARBITER
-from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES
+from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES, Service
 from ...model.openshift4 import agent_hosts
 from ...model.openshift4.site import Site4
 from ...readers.addresses import of_version
@@ -56,8 +56,9 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
             port, group = service.port, CONTROL_PLANE if service.is_control_plane else _ROUTERS
             health = HEALTH_PATHS[port][0] if service.is_control_plane and service != MACHINE_CONFIG else ""
             needs.pools.append(Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS))
-            clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
-            needs.flows += (Flow(*ends, f"{port}/tcp", service.name) for ends in ((clients, _LB), (_LB, group)))
+            needs.flows += (
+                Flow(*ends, f"{port}/tcp", service.name) for ends in ((_clients(service), _LB), (_LB, group))
+            )
         addresses = (address for service in SERVICES for address in site.lb.addresses(service))
         needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys(addresses)]
         needs.has_ipv6_clients = 6 in site.ip_versions or any(":" in each.name for each in needs.groups[_LB])
@@ -67,12 +68,15 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     elif vips := agent_hosts.hosted_vips(site):
         needs.groups[_VIPS] = [Machine(each, "") for each in vips]
         for service in SERVICES:
-            clients = EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
-            needs.flows.append(Flow(clients, _VIPS, f"{service.port}/tcp", service.name))
+            needs.flows.append(Flow(_clients(service), _VIPS, f"{service.port}/tcp", service.name))
         needs.flows.append(Flow(EVERY_MACHINE, EVERY_MACHINE, "VRRP", "moving the VIPs between the nodes"))
     _add_agent_flows(site, needs)
     add_services(site, needs)
     return needs
+
+
+def _clients(service: Service) -> str:
+    return EVERY_MACHINE if service == MACHINE_CONFIG else f"{EVERY_MACHINE}, the installer's host, users"
 
 
 def _add_agent_flows(site: Site4, needs: NetworkNeeds) -> None:

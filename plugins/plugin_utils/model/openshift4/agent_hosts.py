@@ -92,10 +92,7 @@ def rendezvous(site: SiteInputs) -> tuple[str, Line] | None:
 
 def hosted_vips(site: SiteInputs) -> list[str]:
     """Those that the cluster's own nodes will have."""
-    config = site.known_config
-    if not config or site.setting(f"platform.{install_config.platform(config)}.loadBalancer.type") == "UserManaged":
-        return []
-    return [canonical_ip(vip) for kind in ("api", "ingress") for vip in install_config.vips(config, kind)]
+    return [] if site.has_user_managed_lb else site.vips
 
 
 def wanted_roles(site: SiteInputs) -> dict[str, int]:

@@ -14,7 +14,7 @@ from ...evidence.site_files import ServedFile, SiteFiles
 from ...knowledge import releases4
 from ...knowledge.releases4 import Minors, Release4, narrowed, parse_release4
 from ...knowledge.site4 import API_INT
-from ...readers.addresses import ip_version
+from ...readers.addresses import canonical_ip, ip_version
 from ...readers.boot.kernel_ip import KernelIp
 from ...readers.boot.menu import BootEntry
 from ...readers.host.iproute import InterfaceAddress
@@ -149,6 +149,18 @@ class SiteInputs:
         """The CIDRs that install-config lists. The default does not count."""
         networks = install_config.networks(self.known_config) if self.known_config else []
         return [each.cidr for each in networks if each.key == "machineNetwork" and not each.is_default]
+
+    @cached_property
+    def vips(self) -> list[str]:
+        """Those of the API and of ingress, in canonical form."""
+        config = self.known_config
+        kinds = ("api", "ingress")
+        return [canonical_ip(vip) for kind in kinds for vip in install_config.vips(config, kind)] if config else []
+
+    @property
+    def has_user_managed_lb(self) -> bool:
+        platform = install_config.platform(self.known_config) if self.known_config else ""
+        return bool(self.setting(f"platform.{platform}.loadBalancer.type") == "UserManaged")
 
     @cached_property
     def ip_versions(self) -> list[int]:

@@ -80,7 +80,7 @@ def _seems_to_have_vips(site: SiteInputs, nodes: Nodes) -> bool:
 
 
 def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
-    return _has_vips(site, nodes) and site.setting(f"platform.{_platform(site)}.loadBalancer.type") != "UserManaged"
+    return _has_vips(site, nodes) and not site.has_user_managed_lb
 
 
 def _is_single_node(site: SiteInputs, nodes: Nodes) -> bool:

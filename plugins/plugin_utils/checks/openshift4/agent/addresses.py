@@ -14,7 +14,7 @@ from ....readers.installer.nmstate import FAMILIES, StaticAddress
 from ....wording import listing
 from ...api import SITE4, Finding, check, fail, fail_or_warn, passed, warn
 from ..addresses import machine_networks
-from .shared import NEVER_STARTS, about, installs, whole_network, with_nmstate
+from .shared import NEVER_STARTS, about, installs, require_nmstate, whole_network, with_nmstate
 
 _MOST_COMPARED = 200
 
@@ -114,7 +114,6 @@ def address(site: Site4) -> Iterator[Finding]:
     for host in (host for host in with_nmstate(site) if host.network and host.network.is_complete):
         yield from about(host, _own_faults(site, host))
         yield from about(host, _against_machine_network(site, host)) if is_strict else ()
-    for host in with_nmstate(site):
-        whole_network(host)
+    require_nmstate(site)
     lines = [each.location for host in with_nmstate(site) for each in _routable(host)]
     yield passed("Each static address is usable, and no host has two interfaces in one subnet.", lines)

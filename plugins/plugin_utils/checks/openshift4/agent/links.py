@@ -15,7 +15,7 @@ from ....readers.installer.nmstate import Link, NetworkState
 from ....readers.yaml_fields import Setting
 from ....wording import listing
 from ...api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, warn
-from .shared import NEVER_STARTS, about, whole_network, with_nmstate
+from .shared import NEVER_STARTS, about, require_nmstate, whole_network, with_nmstate
 
 _USUAL_MTU = 1500
 
@@ -37,13 +37,14 @@ def _missing(host: AgentHost, network: NetworkState, subject: str, name: Setting
 
 def _lower_links(site: Site4, host: AgentHost, network: NetworkState, link: Link) -> Iterator[Finding]:
     known, listed = _names(host, network), {nic.name for nic in host.nics}
+    base = network.link(link.base) if link.base else None
     if link.base and link.base.value not in known:
         is_sure = not re.fullmatch(KERNEL_NAME, link.base.value)
         yield _missing(host, network, f"The VLAN {link.name} is on", link.base, is_sure=is_sure)
-    elif link.base and (base := network.link(link.base)) and not base.is_up:
+    elif link.base and base and not base.is_up:
         message = f"The VLAN {link.name} is on {base.name}, whose state is not up."
         yield warn(message, "Set its state to up.", [link.base.location, base.location])
-    elif link.base and (base := network.link(link.base)) and link.mtu > (base.mtu or _USUAL_MTU):
+    elif base and link.mtu > (base.mtu or _USUAL_MTU):
         message = f"The VLAN {link.name} has the MTU {link.mtu}, but cannot have more than {base.name}."
         yield warn(message, f"Set that mtu on {base.name} too.", [link.location, base.location])
     ports = [network.link(port) for port in link.ports]
@@ -143,8 +144,7 @@ def same_link(site: Site4) -> Iterator[Finding]:
                 message = f"The hosts in {subnet} have different {what}: {shown}. Traffic between them may be lost."
                 yield warn(message, "Use the network's own value on each host.", lines)
         yield passed("Hosts in one subnet agree on its VLAN and MTU.", lines if len(members) > 1 else [])
-    for host in with_nmstate(site):
-        whole_network(host)
+    require_nmstate(site)
 
 
 def _mtu(host: AgentHost, link: Link) -> int:

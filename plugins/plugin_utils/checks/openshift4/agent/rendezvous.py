@@ -16,7 +16,7 @@ from ...api import SITE4, Finding, Line, MissingEvidence, check, fail, passed, u
 from ..addresses import machine_networks
 from ..boot.addresses import require_dhcp
 from ..config_rules import rejected
-from .shared import installs, whole_config, whole_network
+from .shared import installs, require_nmstate, whole_config
 
 _ALL_WAIT = "No host starts the installation service, and all of them wait for it without a time limit."
 _FIX = "Set rendezvousIP to the address of one of the masters."
@@ -56,8 +56,8 @@ def _by_dhcp(site: Site4, address: str, line: Line, *, has_unlisted: bool) -> Fi
 
 def _without_holder(site: Site4, address: str, line: Line) -> Finding:
     nodes, wanted = site.nodes.of_agent, agent_hosts.wanted_roles(site)
-    for host in (host for host in whole_config(site).hosts if host.network):
-        whole_network(host)
+    whole_config(site)
+    require_nmstate(site)
     candidates = [host for host in nodes if str(host.role) != "worker"]
     places = sum(count for role, count in wanted.items() if role != "worker") or len(candidates) or 1
     if len(candidates) < places or any(_may_lease(site, host, address) for host in candidates):
@@ -73,8 +73,7 @@ def rendezvous(site: Site4) -> Iterator[Finding]:
     """The rendezvous address is that of a master, is in machineNetwork, and is not a VIP."""
     if not (found := agent_hosts.rendezvous(site)):
         config = whole_config(site)
-        for host in (host for host in config.hosts if host.network):
-            whole_network(host)
+        require_nmstate(site)
         if config.recovered and not config.hosts:
             raise MissingEvidence("The directory does not show the rendezvous address.", fix=_FIX)
         problem = "rendezvousIP is not set, and no master has a static address. The installer creates no image."
@@ -87,7 +86,7 @@ def rendezvous(site: Site4) -> Iterator[Finding]:
         for each, location in agent_hosts.own_addresses(site, host)
         if each == address
     }
-    if _is_vip(site, address) and not holders:  # else install_config.vips reports it
+    if address in site.vips and not holders:  # else install_config.vips reports it
         yield fail(f"The rendezvous address {address} is a VIP, which no host has yet. {_ALL_WAIT}", _FIX, [line])
     elif not holders and (networks := _networks_without(site, address)):
         yield fail(
@@ -104,11 +103,6 @@ def rendezvous(site: Site4) -> Iterator[Finding]:
             yield rejected(problem, _FIX, [line, location]) if host.role else fail(problem, _FIX, [line, location])
         else:
             yield passed("A host of the control plane has the rendezvous address.", [line, location])
-
-
-def _is_vip(site: Site4, address: str) -> bool:
-    config = site.known_config
-    return any(address in map(canonical_ip, install_config.vips(config, k)) for k in ("api", "ingress") if config)
 
 
 def _networks_without(site: Site4, address: str) -> list[install_config.ConfigNetwork]:

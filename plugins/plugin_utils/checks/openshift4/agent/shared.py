@@ -32,6 +32,11 @@ def whole_network(host: AgentHost) -> NetworkState:
     return host.network
 
 
+def require_nmstate(site: Site4) -> None:
+    for host in with_nmstate(site):
+        whole_network(host)
+
+
 def installs(site: Site4) -> bool:
     return bool(site.agent and not site.agent.adds_nodes)
 
