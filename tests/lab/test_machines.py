@@ -71,7 +71,8 @@ def test_small_old_and_slow_hosts(lab):
     )
     cluster["master2"].run("mkdir -p /var/lib/etcd/member")
     cluster["node1"].run("mount -t tmpfs -o size=50m none /var")
-    cluster["master3"].trace_sshd("--output /dev/null --trace=fdatasync --inject=fdatasync:delay_enter=30ms")
+    # Past the worst limit, so that a busy machine, which only adds to the delay, cannot change the result.
+    cluster["master3"].trace_sshd("--output /dev/null --trace=fdatasync --inject=fdatasync:delay_enter=150ms")
     run = cluster.preflight(skip=["registry", "time"], etcd_disk_test=True)
     for check_id, status, host in (
         ("system.memory", "fail", "master1"),
@@ -80,7 +81,7 @@ def test_small_old_and_slow_hosts(lab):
         ("system.disk", "fail", "node1"),
         ("system.os", "fail", "node1"),
         ("system.init", "fail", "node1"),
-        ("etcd.slow_disk", "warn", "master3"),
+        ("etcd.slow_disk", "fail", "master3"),
     ):
         assert run.only(check_id, status)["hosts"] == [full(host)]
 
