@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import secrets
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from .address_text import ADDRESS, replace_address, replace_block
 from .addresses import AddressMap, Prefix
+from .macs import new_macs
 from .names import NAME, NameMap
 from .replies import rewritten_reply
 
@@ -51,6 +51,7 @@ Visit = Callable[[str, str], str]  # gets a text and the key above it
 def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
     """The replacements are random and are not kept, so they cannot be reversed."""
     names, seen, with_length = NameMap(), set[Prefix](), set[tuple[Prefix, int]]()
+    old_macs = set[str]()
 
     def note(prefix: Prefix, length: int) -> Prefix:
         seen.add(prefix)
@@ -60,7 +61,9 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
     @cache
     def learn(text: str, key: str) -> str:
         for found in _ADDRESS.finditer(text):
-            if not (found["mac"] or found["three"]):
+            if found["mac"]:
+                old_macs.add(_mac_digits(found))
+            elif not found["three"]:
                 replace_address(found, note)
         _learn_names(names, _ADDRESS.sub(lambda found: "0" if _may_be_in_a_name(found) else " ", text), key)
         return text
@@ -68,15 +71,17 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
     _Walk(learn, names.is_name).copy(evidence)
     addresses = AddressMap(seen, with_length)
     blocks = {Prefix(each.width, each.bits[:24]) for each in seen}
-    macs = cache(lambda _mac: ["02", *(secrets.token_hex(1) for _ in range(5))])
+    macs = new_macs(old_macs)
 
     def new_address(found: re.Match[str]) -> str:
         if found["three"]:
             return replace_block(found[0], blocks, lambda prefix, _length: addresses[prefix])
         if not found["mac"]:
             return replace_address(found, lambda prefix, _length: addresses[prefix])
-        old = found["mac"][-17:].lower().replace("-", ":")
-        return found[0] if len(set(old)) == 2 else found[0][:-17] + found["sign"].join(macs(old))
+        old = _mac_digits(found)
+        if old not in macs:  # new names can spell one
+            macs.update(new_macs([old]))
+        return found[0] if len(set(old)) == 1 else found[0][:-17] + found["sign"].join(macs[old])
 
     @cache
     def rewrite(text: str) -> str:
@@ -93,6 +98,10 @@ def anonymized(evidence: Mapping[str, Any]) -> dict[str, Any]:
         return _ADDRESS.sub(new_address, renamed) if matches else renamed
 
     return {**_Walk(lambda text, _key: rewrite(text), names.is_name).copy(evidence), "anonymous": True}
+
+
+def _mac_digits(found: re.Match[str]) -> str:
+    return found["mac"][-17:].lower().replace(found["sign"], "")
 
 
 def _may_be_in_a_name(found: re.Match[str]) -> bool:

@@ -9,6 +9,9 @@ VXLAN_OVERHEAD, GENEVE_OVERHEAD = 50, 100
 # Tried where the full size does not get through: common limits of jumbo frames, tunnels and VPNs.
 COMMON_MTUS = (9000, 8900, 4000, 1500, 1492, 1476, 1460, 1450, 1420, 1400, 1350, 1300, 1280, 1000, 576)
 
+# A maker numbers a card's ports in sequence. A MAC address with this bit is locally administered, by no such rule.
+PORTS_OF_A_CARD, LOCAL_MAC = 8, 2 << 40
+
 # Each pair is for the control plane and for other nodes.
 MOST_LATENCY_MS = (100, 1000)
 MOST_LOSS = (0.0, 0.1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...evidence.network import AddressTest
 from ...evidence.site_options import Node
+from ...knowledge.links import LOCAL_MAC, PORTS_OF_A_CARD
 from ...model.openshift4.claims import (
     MOST_TESTED,
     Claim,
@@ -24,7 +25,6 @@ _FROM_THE_LINK = (
     "Run preflight on a machine in the nodes' subnet, or name one as the vantage host (shiftready_vantage)."
 )
 _FREE_IT = "Take the address from the machine that has it, or choose a free one and change its DNS records."
-_PORTS_OF_A_CARD = 8
 
 
 def _seen(test: AddressTest) -> str:
@@ -47,9 +47,8 @@ def _holder(site: Site4, test: AddressTest) -> Node | None:
 
 
 def _may_be_one_card(first: str, second: str) -> bool:
-    """A maker numbers a card's ports in sequence. Locally administered addresses follow no such rule."""
     one, other = (int(mac.replace(":", "") or "0", 16) for mac in (first, second))
-    return not one >> 40 & 2 and abs(one - other) < _PORTS_OF_A_CARD
+    return not one & LOCAL_MAC and abs(one - other) < PORTS_OF_A_CARD
 
 
 def _has_other_port(site: Site4, node: Node, test: AddressTest) -> bool:

@@ -22,9 +22,8 @@ from .inputs import SiteInputs
 
 def links(host: AgentHost) -> list[Link]:
     """Those that will be up. A port of a bond or a bridge has no addresses of its own."""
-    given = host.network.links if host.network else []
-    ports = {port.value for link in given for port in link.ports}
-    return [link for link in given if link.is_up and link.name not in ports and not link.controller]
+    ports = {port.value for link in host.links for port in link.ports}
+    return [link for link in host.links if link.is_up and link.name not in ports and not link.controller]
 
 
 def static_addresses(host: AgentHost) -> list[StaticAddress]:
@@ -33,9 +32,8 @@ def static_addresses(host: AgentHost) -> list[StaticAddress]:
 
 def unused_nics(host: AgentHost) -> list[str]:
     """Listed with a MAC address, and not named in NMState. NetworkManager tries DHCP on them."""
-    given = host.network.links if host.network else []
-    named = {str(each) for link in given for each in (link.name, link.base, *link.ports)}
-    macs = {link.mac.value for link in given if link.mac and link.is_matched_by_hardware}
+    named = {str(each) for link in host.links for each in (link.name, link.base, *link.ports)}
+    macs = {link.mac.value for link in host.links if link.mac and link.is_matched_by_hardware}
     return [nic.name for nic in host.nics if nic.name not in named and nic.mac not in macs]
 
 
@@ -45,12 +43,12 @@ def is_dynamic(host: AgentHost, family: int) -> bool:
 
 def may_lease(host: AgentHost, family: int) -> bool:
     """If NMState has no default route, it may be only for a side network, and a spare interface be the main one."""
-    has_route = any(route.is_default for route in (host.network.routes if host.network else ()))
+    has_route = any(route.is_default for route in host.routes)
     return is_dynamic(host, family) or (bool(unused_nics(host)) and not has_route)
 
 
 def macs(host: AgentHost) -> list[str]:
-    own = (link.mac.value for link in (host.network.links if host.network else ()) if link.mac)
+    own = (link.mac.value for link in host.links if link.mac)
     return list(dict.fromkeys((*(nic.mac for nic in host.nics), *own)))
 
 
@@ -61,7 +59,7 @@ def reservations(site: SiteInputs, host: AgentHost) -> list[Reservation]:
 
 def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
     """Static or reserved, each with its line. Those on the link of a default route come first."""
-    routed = {str(route.link) for route in (host.network.routes if host.network else ()) if route.is_default}
+    routed = {str(route.link) for route in host.routes if route.is_default}
     ordered = sorted(links(host), key=lambda link: link.name not in routed)
     static = [(each.address, each.location) for link in ordered for each in link.addresses]
     leased = [(canonical_ip(r.address), r.location) for r in reservations(site, host) if is_address(r.address)]
@@ -86,7 +84,7 @@ def rendezvous(site: SiteInputs) -> tuple[str, Line] | None:
     if given := site.agent.rendezvous:
         return given.value, given.location
     hosts = sorted((host for host in site.agent.hosts if str(host.role) != "worker"), key=lambda host: not host.role)
-    found = (each for host in hosts for link in (host.network.links if host.network else ()) for each in link.addresses)
+    found = (each for host in hosts for link in host.links for each in link.addresses)
     return next(((each.address, each.location) for each in found), None)
 
 

@@ -96,9 +96,9 @@ def macs_of(site: Site4, node: Node) -> list[str]:
 def unlisted_ports(site: Site4, node: Node) -> list[str]:
     """The ports of its bonds and bridges whose MAC addresses are not known. Any of them may lend its own."""
     host = site.nodes.agent_host(node)
-    if not host or not host.network:
+    if not host:
         return []
-    links = host.network.links
+    links = host.links
     known = {nic.name for nic in host.nics} | {link.name for link in links if link.mac or link.base or link.ports}
     ports = [*(str(port) for link in links for port in link.ports), *(link.name for link in links if link.controller)]
     return [port for port in dict.fromkeys(ports) if port not in known]

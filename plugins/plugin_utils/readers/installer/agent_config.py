@@ -29,7 +29,7 @@ from ..source import Line, Problem
 from ..text import without_secrets
 from ..yaml_fields import Document, Field, Setting
 from ..yaml_text import compose, undecodable, unparsed
-from .nmstate import NetworkState, read_nmstate
+from .nmstate import Link, NetworkState, Route, read_nmstate
 
 _SECTIONS = {
     "the first column": facts.CONFIG_KEYS,
@@ -58,6 +58,14 @@ class AgentHost:
     nics: Annotated[list[Nic], Key("nics")] = field(default_factory=list)
     network: Annotated[Optional[NetworkState], Key("network")] = None  # None for DHCP on every interface
     disk: Annotated[str, Key("install_disk")] = ""
+
+    @property
+    def links(self) -> list[Link]:
+        return self.network.links if self.network else []
+
+    @property
+    def routes(self) -> list[Route]:
+        return self.network.routes if self.network else []
 
     def __str__(self) -> str:
         return str(self.hostname or f"the host with {self.nics[0].mac}" if self.hostname or self.nics else "a host")
@@ -224,7 +232,6 @@ def read_baremetal_hosts(text: str, file: str, *, recovered: bool = False) -> tu
     hosts = []
     for each in Field(document, listed.node, listed.path, listed.line).items()[: limits.NODES.maximum]:
         hosts.append(host := _host_without_nics(each, each["name"]))
-        links = host.network.links if host.network else []
-        host.nics = [Nic(link.name, link.mac.value, link.mac.location) for link in links if link.mac]
+        host.nics = [Nic(link.name, link.mac.value, link.mac.location) for link in host.links if link.mac]
         host.nics = host.nics or list(filter(None, [_nic("boot", each["bootMACAddress"])]))
     return hosts, document.problems

@@ -1,6 +1,7 @@
 """What an answer at a VIP or a node's address proves, and the NTP servers of an agent-based install."""
 
 import pytest
+from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.collect.openshift4.site import collect_site
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.document import (
     DiagnosisEvidence,
@@ -15,7 +16,7 @@ from tests.rules.taken_rules import ntp, present
 from tests.support.agent_example import AGENT_CONFIG, API_VIP, FILES, INGRESS_VIP, MACS, MASTER0, MASTER1, STRANGER
 from tests.support.fake_site import FakeVantage, live
 from tests.support.installer_output import state_file
-from tests.support.judging import assert_fires, assert_quiet
+from tests.support.judging import assert_fires, assert_quiet, judged
 from tests.support.site4 import CONFIG, append, both, edit, generated, given, planned, put, remove
 
 ROUTED = {"outcome": "routed", "source": "198.51.100.9"}
@@ -73,6 +74,21 @@ def test_what_an_answer_proves(check, answers, change, status, words):
     found = [each for each in run.findings if each["id"] == "address.taken"]
     assert found[0]["status"] == status, found
     assert any(words in str(each) for each in found if each["status"] == status), found
+
+
+@pytest.mark.parametrize(
+    ("own", "answer", "status"),
+    [
+        ("3c:fd:fe:00:00:fe", "3c:fd:fe:00:01:01", "warn"),
+        ("3c:fd:fe:00:00:10", "3c:fd:fe:00:00:18", "fail"),
+        ("52:54:00:00:00:10", "52:54:00:00:00:11", "fail"),
+    ],
+)
+def test_anonymous_evidence_tells_the_ports_of_a_card_alike(collect, own, answer, status):
+    evidence = collect(present({MASTER0: answer}), edit(AGENT_CONFIG, MACS[MASTER0][0], own))
+    anonymous = anonymized(evidence)
+    assert own[:14] not in str(anonymous)
+    assert all("address.taken" in judged(each).ids(status) for each in (evidence, anonymous))
 
 
 def test_vips_of_a_user_managed_load_balancer_may_answer(check):

@@ -87,10 +87,10 @@ def _duplicates(site: Site4) -> Iterator[Finding]:
 
 
 def _gateways_on_hosts(site: Site4) -> Iterator[Finding]:
-    routes = ((host, route) for host in with_nmstate(site) if host.network for route in host.network.routes)
+    routes = ((host, route) for host in with_nmstate(site) for route in host.routes)
     gateways = {route.gateway.value: (host, route.gateway) for host, route in routes if route.gateway}
     for host in with_nmstate(site):
-        own = {str(route.gateway) for route in host.network.routes} if host.network else set()
+        own = {str(route.gateway) for route in host.routes}
         for each in _routable(host):
             if each.address in gateways and each.address not in own:  # else agent.route reports it
                 user, gateway = gateways[each.address]

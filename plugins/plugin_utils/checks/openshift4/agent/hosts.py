@@ -59,7 +59,7 @@ def _uses(host: AgentHost) -> Iterator[tuple[str, tuple[AgentHost, Line]]]:
     """NMState's mac-address is set on the link. A bond may share that of one of its own ports."""
     yield from ((nic.mac, (host, nic.location)) for nic in host.nics)
     listed = {nic.mac for nic in host.nics}
-    own = {link.mac.value: link.mac.location for link in (host.network.links if host.network else ()) if link.mac}
+    own = {link.mac.value: link.mac.location for link in host.links if link.mac}
     yield from ((mac, (host, line)) for mac, line in own.items() if mac not in listed)
 
 
