@@ -168,10 +168,10 @@ class _Interview:
 
     def _contacts(self, text: str) -> list[str]:
         """The names that it would look up or connect to. Raises if it must not be asked."""
-        from ...readers.installer.field_paths import read_fields
+        from ...readers.installer.field_paths import descendants, find, read_fields
 
         root, by_hand = read_fields(text), _BY_HAND.format(f"{basename(self.answer.path)} {self.answer.command}")
-        platforms = {key.name: key for each in root.at("platform") for key in each.children() if key.is_set}
+        platforms = {key.key.lower(): key for each in find(root, "platform") for key in each.children() if key}
         config = self._site.known_config
         if not (platforms and config):
             raise _NoAnswer("not_asked", "the platform is not known, and on some it logs in", "Correct the file first.")
@@ -180,8 +180,8 @@ class _Interview:
             raise _NoAnswer("not_asked", f"on {named} it may log in to the platform", by_hand)
         contacts, action = [], ""
         if "vsphere" in platforms:
-            servers = (each for key in root.at("platform", "vsphere") for each in key.descendants())
-            written = (each.text for each in servers if each.name in ("server", "vcenter") and each.text)
+            servers = (each for key in find(root, "platform", "vsphere") for each in descendants(key))
+            written = (each.scalar for each in servers if each.key.lower() in ("server", "vcenter") and each.scalar)
             contacts = [url_host(each if "://" in each else f"https://{each}") or each for each in written]
             action = "on vSphere it logs in to vCenter"
         if "baremetal" in platforms:

@@ -10,8 +10,9 @@ from ...evidence.installer_program import InstallerProgram, Reason, ReasonKind
 from ...knowledge import installer_program as known
 from ...knowledge.agent_config import AGENT_CONFIG_FILE
 from ...readers.installer.answers import Message, read_message, read_output, split_error
-from ...readers.installer.field_paths import Entry, in_network_config, line_for, read_fields
+from ...readers.installer.field_paths import find, in_network_config, line_for, read_fields
 from ...readers.installer.state import CONFIG_FILE
+from ...readers.yaml_fields import Field
 
 _MOST_REASONS = 100
 _NMSTATE_FILE = "cluster-manifests/nmstateconfig.yaml"
@@ -25,19 +26,15 @@ def note_verdict(
     """False if the output is no verdict on the files. `texts` and `shown` go by the names in the copy."""
 
     @cache
-    def fields(name: str) -> Entry:
-        return read_fields(texts[name])
+    def fields(name: str) -> Field:
+        return read_fields(texts.get(name, ""))
 
     def reason(message: Message, whole: str, kinds: Mapping[str, ReasonKind]) -> Reason:
         name = _file_of(whole, message, texts)
-        if (
-            name == AGENT_CONFIG_FILE
-            and message.field.startswith("Hosts")
-            and not (name in texts and fields(name).at("hosts"))
-        ):
+        if name == AGENT_CONFIG_FILE and message.field.startswith("Hosts") and not find(fields(name), "hosts"):
             name, message = CONFIG_FILE, message._replace(field=f"platform.baremetal.{message.field}")
         kind: ReasonKind = next((kind for pattern, kind in kinds.items() if re.search(pattern, message.text)), "")
-        root = fields(name) if name in texts else Entry(None)
+        root = fields(name)
         message, line = (message, line_for(root, message)) if message.host is None else in_network_config(root, message)
         return Reason(message.text, message.field, shown.get(name, ""), line, kind)
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import re
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from ... import limits
@@ -31,17 +31,19 @@ from ..certificates import (
 from ..look_alikes import RETYPE, invisible_in
 from ..source import Line, Problem
 from ..text import without_login
-from ..yaml_text import compose, line_of, mapping_entries, undecodable, unparsed
+from ..yaml_fields import LIST, MAPPING, Document, Field
+from ..yaml_text import compose, undecodable, unparsed
 from .credentials import PullSecret, SshKeys, read_pull_secret, read_ssh_keys
 from .images import mask_credentials
 
 _KIND_NAMES = {
-    dict: "a mapping, without dashes",
-    list: "a list, with a dash before each item",
+    dict: MAPPING,
+    list: LIST,
     int: "a number, without quotes",
     str: "text",
     bool: "true or false, without quotes",
 }
+_PLAIN_KEY = re.compile(r"[A-Za-z_]{1,32}")  # without dots, which separate the keys of a saved path
 
 # The ends of two reasons. What follows from them depends on the release, which the reader does not know.
 UNKNOWN_KEY_EFFECT = "; the installer ignores it, or in some releases stops"
@@ -93,23 +95,24 @@ def read_with_secrets(text: str, file: str, *, recovered: bool = False) -> tuple
 
 def _read_whole(text: str, file: str, recovered: bool) -> InstallConfig:
     config = InstallConfig(file, recovered, has_sections=True)
+    document = Document(file, recovered, is_typed=True, plain_key=_PLAIN_KEY)
     try:
-        root = compose(text, file)
+        root = Field(document, compose(text, file))
     except ValueError as error:
-        config.problems.append(unparsed(error))
-        return config
-    if not isinstance(root, yaml.MappingNode) or root.tag.endswith(":null"):
-        config.problems.append(Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample."))
-        return config
-    config.problems += [] if recovered else undecodable(text, file)
+        return replace(config, problems=[unparsed(error)])
+    if not isinstance(root.node, yaml.MappingNode):
+        problem = Problem(file, 1, "the file is not a YAML mapping", "Start from the documented sample.")
+        return replace(config, problems=[problem])
+    document.problems += [] if recovered else undecodable(text, file)
+    reader = _SchemaReader()
     try:
-        reader = _Reader(config)
-        config.values = reader.value(root, SCHEMA, "")
-        reader.find_repeated_keys(root, "")
+        values = reader.value(root, SCHEMA)
     except OverflowError:
         reason = limits.INSTALL_CONFIG_VALUES.exceeded_by("its content")
-        config.problems, config.lines, config.mistyped = [Problem(file, 0, reason, "Shorten its lists.")], {}, []
-    return config
+        return replace(config, problems=[Problem(file, 0, reason, "Shorten its lists.")])
+    for each in root.repeated_keys(at_any_depth=True):  # the installer's parser also sees what is not read here
+        each.problem(f"{each.path} is given twice{REPEATED_KEY_EFFECT}", "Keep one.", fatal=False)
+    return replace(config, values=values, lines=document.lines, mistyped=reader.mistyped, problems=document.problems)
 
 
 def _remove_secrets(config: InstallConfig) -> None:
@@ -150,103 +153,73 @@ def _read_trust_bundle(config: InstallConfig, bundle: str) -> None:
         config.trust_bundle_is_accepted = all(read_der(each, "") for each in seen)
 
 
-def _is_set(node: yaml.Node) -> bool:
-    return bool(node.value) and not node.tag.endswith(":null")
+class _SchemaReader:
+    """Takes the values that a schema names."""
 
+    def __init__(self) -> None:
+        self.mistyped: list[str] = []
+        self._remaining = limits.INSTALL_CONFIG_VALUES.maximum
 
-def _shown(key: str) -> str:
-    """A stray line may be a secret."""
-    return key if re.fullmatch(r"[A-Za-z_]{1,32}", key) else "..."
-
-
-class _Reader:
-    def __init__(self, config: InstallConfig) -> None:
-        self._config, self._remaining = config, limits.INSTALL_CONFIG_VALUES.maximum
-
-    def _problem(self, node: yaml.Node, reason: str, fix: str, *, fatal: bool) -> None:
-        if not self._config.recovered:  # the installer has accepted it
-            problem = Problem(self._config.file, line_of(node), reason, fix, fatal, partial=False, is_refusal=fatal)
-            self._config.problems.append(problem)
-
-    def value(self, node: yaml.Node, schema: Any, path: str) -> Any:
+    def value(self, given: Field, schema: Any) -> Any:
         self._remaining -= 1
         if self._remaining < 0:
             raise OverflowError
-        if node.tag.endswith(":null"):
+        if (node := given.node) is None:
             return None
         if schema is object:
             return {}
         if schema == IS_SET:
-            return _is_set(node)
+            return bool(node.value)
         if schema == URL:
-            return without_login(self.value(node, str, path) or "")
+            return without_login(self.value(given, str) or "")
         if isinstance(schema, dict) and isinstance(node, yaml.MappingNode):
-            return self._mapping(node, schema, f"{path}." if path else "")
+            return self._mapping(given, schema)
         if isinstance(schema, list) and isinstance(node, yaml.SequenceNode):
-            self._config.lines |= {f"{path}.{number}": line_of(item) for number, item in enumerate(node.value)}
-            return [self.value(item, schema[0], f"{path}.{number}") for number, item in enumerate(node.value)]
+            return [self.value(each, schema[0]) for each in given.items(with_null=True)]
         if isinstance(node, yaml.ScalarNode):
             if schema is str:  # credentials in a repository are a finding, and are not kept
-                return mask_credentials(node.value) if path.startswith("image") else node.value
-            if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", node.value):
-                return int(node.value)
+                return mask_credentials(given.text) if given.path.startswith("image") else given.text
+            if schema is int and node.tag.endswith(":int") and re.fullmatch(r"-?\d{1,9}", given.text):
+                return int(given.text)
             if schema is bool and node.tag.endswith(":bool"):
-                return node.value.lower() in ("true", "yes", "on")
+                return given.text.lower() in ("true", "yes", "on")
         kind = _KIND_NAMES[schema if isinstance(schema, type) else type(schema)]
-        fix = "Put the JSON in single quotes." if path == "pullSecret" else f"Write {path} as {kind}."
-        self._problem(node, f"{path} must be {kind.partition(',')[0]}", fix, fatal=True)
-        self._config.mistyped.append(path)
+        fix = "Put the JSON in single quotes." if given.path == "pullSecret" else ""
+        Field(given.document, node, given.path).refuse_type(kind, fix, partial=False)  # at the value's line
+        self.mistyped.append(given.path)
         return None
 
-    def _mapping(self, node: yaml.MappingNode, schema: dict[str, Any], prefix: str) -> dict[str, Any]:
+    def _mapping(self, given: Field, schema: dict[str, Any]) -> dict[str, Any]:
         spellings = {name.lower(): name for name in schema}  # the installer's JSON decoder ignores letter case
+        document = given.document
         result: dict[str, Any] = {}
         own: dict[str, str] = {}
-        for key, item, is_merged in mapping_entries(node):
-            written = key.value if isinstance(key, yaml.ScalarNode) else ""
-            if name := spellings.get(written.lower()):
-                path, lines = prefix + name, self._config.lines
-                if own.get(name, written) != written:
-                    self._problem(key, f"{path} is given in two spellings, and one is lost", "Keep one.", fatal=False)
-                if not is_merged:
-                    own[name] = written
+        for child in given.children():
+            if name := spellings.get(child.key.lower()):
+                known = given.take(child, name)
+                if own.get(name, child.key) != child.key:
+                    known.problem(f"{known.path} is given in two spellings, and one is lost", "Keep one.", fatal=False)
+                if not child.is_merged:
+                    own[name] = child.key
                 if name in result:
-                    self._config.lines = {each: lines[each] for each in lines if not each.startswith(f"{path}.")}
-                self._config.lines[path] = line_of(key)
-                result[name] = self.value(item, schema[name], path)
+                    document.lines = {at: n for at, n in document.lines.items() if not at.startswith(f"{known.path}.")}
+                result[name] = self.value(known, schema[name])
             elif OPEN not in schema:
-                self._unknown(key, written, schema, prefix)
-            elif re.search(r"(?:^|\.)platform\.\w+\.$", prefix) and _is_set(item):
-                self._config.lines[prefix + _shown(written).replace("...", "(another key)")] = line_of(key)
+                reason = f"{child.path} is not an install-config key{UNKNOWN_KEY_EFFECT}"
+                child.problem(reason, _fix_for_unknown(child.key, schema), fatal=False)
+            elif re.search(r"(?:^|\.)platform\.\w+$", given.path) and child.node and child.node.value:
+                given.take(child, child.key if _PLAIN_KEY.fullmatch(child.key) else "(another key)")
         return result
 
-    def find_repeated_keys(self, node: yaml.Node, prefix: str) -> None:
-        """Also in the parts that are not read: the installer's parser looks at all of them."""
-        if isinstance(node, yaml.SequenceNode):
-            for number, item in enumerate(node.value):
-                self.find_repeated_keys(item, f"{prefix}{number}.")
-        elif isinstance(node, yaml.MappingNode):
-            seen = set()
-            for key, item in node.value:
-                if not isinstance(key, yaml.ScalarNode):
-                    continue
-                path = prefix + _shown(key.value)
-                if key.value in seen and key.value != "<<":
-                    self._problem(key, f"{path} is given twice{REPEATED_KEY_EFFECT}", "Keep one.", fatal=False)
-                seen.add(key.value)
-                self.find_repeated_keys(item, f"{path}.")
 
-    def _unknown(self, key: yaml.Node, written: str, schema: dict[str, Any], prefix: str) -> None:
-        parents = [name for name, part in SCHEMA.items() if isinstance(part, dict) and written in part]
-        if character := invisible_in(written):
-            fix = f"It contains {character}. {RETYPE}"
-        elif written in MIRROR_SET_KEYS:
-            fix = f"That is a mirror set's key. Rename it to {MIRROR_SET_KEYS[written]}, in the first column."
-        elif meant := did_you_mean(written, schema):
-            fix = f"Did you mean {meant}?"
-        elif written in SCHEMA or parents:
-            fix = f"Indent it under {parents[0]}." if written not in SCHEMA else "Move it to the first column."
-        else:
-            fix = "Delete it, or check its indentation."
-        reason = f"{prefix}{_shown(written)} is not an install-config key{UNKNOWN_KEY_EFFECT}"
-        self._problem(key, reason, fix, fatal=False)
+def _fix_for_unknown(key: str, schema: dict[str, Any]) -> str:
+    if character := invisible_in(key):
+        return f"It contains {character}. {RETYPE}"
+    if key in MIRROR_SET_KEYS:
+        return f"That is a mirror set's key. Rename it to {MIRROR_SET_KEYS[key]}, in the first column."
+    if meant := did_you_mean(key, schema):
+        return f"Did you mean {meant}?"
+    if key in SCHEMA:
+        return "Move it to the first column."
+    parents = [name for name, part in SCHEMA.items() if isinstance(part, dict) and key in part]
+    return f"Indent it under {parents[0]}." if parents else "Delete it, or check its indentation."
