@@ -58,7 +58,11 @@ def test_swapped_mirrors(lab):
     release.push_release(server, "openshift/release", TAG, ["etcd"])
     release.push_payload(server, "openshift/release-images", ["etcd"])
     run = site.command(skip=[], install_dir="fresh", version="4.16.3")
-    assert names(run.only("registry.image", "fail"), "the mirror of the payload does")
+    assert names(run.only("registry.image", "warn"), "the mirror of the payload does")
+    assert names(run.only("registry.image", "fail"), "missing: etcd")
+    release.push_payload(server, "openshift/release", ["etcd"])  # an installer extracted from there would work
+    run = site.command(skip=[], install_dir="fresh", version="4.16.3")
+    assert "registry.image" in run.ids("warn") - run.ids("fail")
 
 
 @pytest.mark.parametrize(

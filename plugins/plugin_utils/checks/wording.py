@@ -7,6 +7,8 @@ from collections.abc import Collection
 from ..knowledge.spelling import did_you_mean
 from ..model.requirements import PortRange
 
+# `oc adm release extract` builds in the name that it was given, even if it pulled the image from elsewhere.
+MAY_NAME_MIRROR = "An installer that was extracted from the mirror may name the mirror itself, and not use this source."
 AUTH_FIX = "To create an auth value, run: printf %s user:password | base64 -w0"
 X509_ERROR = '"x509: certificate has expired or is not yet valid"'
 REJECTED = "The installer rejects the file."

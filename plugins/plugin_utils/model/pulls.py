@@ -83,6 +83,8 @@ class Answer:
     # Where no tag fits: the registry has no such repository, or has the release image only in the payload's.
     is_unlisted: Annotated[bool, Key("is_unlisted")] = False
     is_misplaced: Annotated[bool, Key("is_misplaced")] = False
+    # The payload's repositories that such a registry does not have either.
+    also_unlisted: Annotated[list[str], Key("also_unlisted")] = field(default_factory=list)
     # The status of each image that the release names, by its name.
     components: Annotated[dict[str, int], Key("components")] = field(default_factory=dict)
     serves: Annotated[bool, Key("serves")] = False  # of a repository

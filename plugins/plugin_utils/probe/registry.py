@@ -30,8 +30,14 @@ def release_images(request, result, client):
         tags = result["release_tags"] = matching_tags(client, repository, request["tag_pattern"])[:100]
         if not tags:
             result["is_unlisted"] = is_unlisted(client, repository)
-            others = request.get("beside", []) if reference else []
-            result["is_misplaced"] = any(is_misplaced(client, repository, reference, each) for each in others)
+            for other in request.get("beside", []):
+                visitor = client.copy()
+                visitor.log_in(other)
+                if reference and is_misplaced(client, repository, reference, visitor, other):
+                    result["is_misplaced"] = True  # the payload shows whether both mirrors are wrong
+                    return read_list(visitor, other, reference, result)
+                if result["is_unlisted"] and is_unlisted(visitor, other):
+                    result.setdefault("also_unlisted", []).append(other)
         reference = tags[0] if len(tags) == 1 else ""
     elif statuses != [200]:
         return []

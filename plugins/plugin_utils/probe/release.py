@@ -44,11 +44,9 @@ def is_unlisted(client, repository):
     return bool(names) and repository not in names
 
 
-def is_misplaced(client, repository, tag, other):
-    # type: (Client, str, str, str) -> bool
+def is_misplaced(client, repository, tag, visitor, other):
+    # type: (Client, str, str, Client, str) -> bool
     """Whether the other repository has the tag, and this one lacks even its digest."""
-    visitor = client.copy()
-    visitor.log_in(other)
     response = visitor.ask("HEAD", "%s/manifests/%s" % (other, tag))
     digest = response.getheader("docker-content-digest") or ""
     if response.status != 200 or not IMAGE.match("%s@%s" % (other, digest)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ from ...model.pulls import Answer, Source
 from ...model.sites import AnySite
 from ...readers.source import Line
 from ..severity import softened
-from .answers import DENIED
+from ..wording import MAY_NAME_MIRROR
+from .answers import DENIED, connection_failure
 
 _STEPS = ("", "greeting", "login", "manifest", "done")
 
@@ -40,6 +42,16 @@ class PullTest(NamedTuple):
         """The login failed, or there is none and one is needed."""
         needs_login = not self.source.login and bool(self._statuses) and self._statuses <= set(DENIED)
         return self.answer.step == "login" or needs_login
+
+    @property
+    def is_unusable(self) -> bool:
+        """Whether the test proved that a machine cannot get all it needs from this source."""
+        answer = self.answer
+        with suppress(MissingEvidence):
+            if answer.outcome in ("untrusted", "no_tls") or connection_failure(answer):
+                return True
+        is_refused = answer.step == "login" and answer.status in DENIED
+        return is_refused or answer.is_unlisted or (404 in self._statuses and not self.source.doubt)
 
     @property
     def _statuses(self) -> set[int]:
@@ -73,6 +85,14 @@ def pull_tests(site: AnySite) -> tuple[list[PullTest], list[Finding]]:
     return found, gaps
 
 
+def known_tests(site: Site4) -> list[PullTest]:
+    """Empty offline."""
+    try:
+        return pull_tests(site)[0]
+    except MissingEvidence:
+        return []
+
+
 def _settings(site: AnySite, pull_test: PullTest) -> Hashable:
     host, source, _ = pull_test
     return pull_settings(host, source) if host and isinstance(site, Site3) else source
@@ -99,6 +119,13 @@ def _is_served_by_others(site: AnySite, source: Source) -> bool:
     return any(each.has_images for each in others) or (bool(found) and found == {name for name, _ in answers})
 
 
+def _may_be_unused(site: AnySite, source: Source) -> bool:
+    """Whether its registry is a mirror only of a release image whose name is a guess. The payload has other mirrors."""
+    tests = pull_tests(site)[0]
+    of_payload = {each.source.registry for each in tests if each.source.payload and each.source.location}
+    return bool(source.doubt and source.location and of_payload) and source.registry not in of_payload
+
+
 def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -> Iterator[Finding]:
     yield from pull_tests(site)[1]
     for group in groups:
@@ -110,6 +137,8 @@ def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -
         for finding in findings:
             if finding.status == "fail" and _is_served_by_others(site, pull_test.source):
                 finding = softened(finding, "Another mirror has the release.")
+            elif finding.status == "fail" and not pull_test.has_images and _may_be_unused(site, pull_test.source):
+                finding = softened(finding, MAY_NAME_MIRROR)
             yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))
 
 

@@ -14,10 +14,10 @@ from ...model.sites import AnySite
 from ...wording import listing, moment
 from ..api import SITE3, SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
 from ..severity import in_releases, softened
-from ..wording import AUTH_FIX
+from ..wording import AUTH_FIX, MAY_NAME_MIRROR
 from .answers import DENIED, certificate_problem, connection_failure
 from .payload import listed_images, payload, unchecked_payload
-from .pull_tests import PullTest, alternatives, over_images, over_logins, over_registries, pulls_images
+from .pull_tests import PullTest, alternatives, over_images, over_logins, over_registries, pull_tests, pulls_images
 
 _NAME_THE_RELEASE = (
     "Put openshift-install on the PATH, or name the release image that `openshift-install version` prints "
@@ -236,19 +236,27 @@ def _no_reference(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
     )
 
 
-def _wrong_repository(pull_test: PullTest) -> Finding:
-    """The registry has shown that the release is not there, whatever its digest."""
+def _lacks_payload_too(site: AnySite, mirrors: list[PullTest]) -> bool:
+    """Whether the answers about the release image show that no mirror of the payload exists."""
+    absent = {each.source.images[0].name for each in mirrors if each.answer.is_unlisted}
+    absent |= {f"{each.source.registry}/{name}" for each in mirrors for name in each.answer.also_unlisted}
+    own = {each.source.images[0].name for each in pull_tests(site)[0] if each.source.payload}
+    return bool(own) and own <= absent
+
+
+def _wrong_repository(pull_test: PullTest, *, lacks_payload: bool) -> Finding:
+    """The release is not there, whatever its digest. But the installer's name for it is not known."""
     name = pull_test.source.images[0].name
     if pull_test.answer.is_misplaced:
         message = f"{name} does not have the release image, but the mirror of the payload does."
-        fix, seen = (
-            "The two mirrors are probably swapped. Give each source its own.",
-            "HTTP 404 for that image's digest",
-        )
+        fix, seen = "Correct the mirror's path. The two mirrors may be swapped.", "HTTP 404 for that image's digest"
     else:
-        message = f"The repository {name} does not exist."
+        message = f"The repository {name} does not exist{', and the payload has no mirror that does' * lacks_payload}."
         fix, seen = "Correct the mirror's path, or mirror the release there.", "no tags, and not in /v2/_catalog"
-    return fail(f'{message} Pulls fail with "manifest unknown".', fix, pull_test.lines(f"{name}: {seen}"))
+    message, lines = f'{message} Pulls fail with "manifest unknown".', pull_test.lines(f"{name}: {seen}")
+    if lacks_payload:
+        return fail(message, fix, lines)
+    return warn(f"{message} {MAY_NAME_MIRROR}", f"{fix} {_NAME_THE_RELEASE}, to be sure.", lines)
 
 
 @check("registry.image", SITE3, SITE4, over=over_images, applies=pulls_images, live=True, module="check_registry")
@@ -267,7 +275,7 @@ def image(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
         return  # a node tries each mirror
     _require_response(site, pull_test)
     if mirrors and all(each.answer.is_unlisted or each.answer.is_misplaced for each in mirrors):
-        yield _wrong_repository(pull_test)
+        yield _wrong_repository(pull_test, lacks_payload=_lacks_payload_too(site, mirrors))
         return
     if not any(each.reference for each in source.images):
         yield from _no_reference(site, pull_test)

@@ -14,6 +14,7 @@ from ...model.openshift4.site import Site4
 from ...wording import listing
 from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
 from .shared import helper_hosts, lb_hosts
+from .spare_mirrors import effect_of_loss
 
 Blocked = dict[RequiredPort, list[Closed]]
 _SAVE_RULES = {
@@ -80,12 +81,12 @@ def _firewall_findings(site: Site4, host: Host, found: Blocked) -> Iterator[Find
     blocked = _certain(found)
     undecided = {d: rules for d, rules in found.items() if rules and d not in blocked and not _was_accepted(site, d)}
     if blocked:
-        worst = max(blocked, key=lambda need: need.is_essential)
+        effect, is_fatal = effect_of_loss(site, blocked, blocked)
         yield fail_or_warn(
-            f"The host's firewall blocks the nodes' access to {_services(blocked)}. {worst.if_lost}",
+            f"The host's firewall blocks the nodes' access to {_services(blocked)}. {effect}",
             _fix([each for rules in blocked.values() for each in rules]),
             _block_lines(host, blocked),
-            fatal=worst.is_essential,
+            fatal=is_fatal,
         )
     if diverted := {d: rules for d, rules in undecided.items() if all(each.is_diverted for each in rules)}:
         yield unknown(

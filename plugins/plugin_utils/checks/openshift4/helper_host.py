@@ -11,13 +11,14 @@ from ...model.openshift4 import helper
 from ...model.openshift4.boot import leases, menus, netboot
 from ...model.openshift4.boot.netboot import TftpFile
 from ...model.openshift4.firewalls import packets
-from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, REGISTRY, TFTP, WEB, RequiredPort
+from ...model.openshift4.helper import DHCP, DNS, LOAD_BALANCER, TFTP, WEB, RequiredPort
 from ...model.openshift4.site import Site4
 from ...readers.host.listeners import Socket
 from ...wording import listing
-from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown, warn
+from ..api import SITE4, Finding, Line, check, fail, fail_or_warn, passed, unknown
 from ..restarts import not_restarted
 from .shared import CHMOD_FIX, fail_or_unknown, helper_hosts, lb_hosts
+from .spare_mirrors import effect_of_loss
 
 # These checks connect to the port, so they report the cause when nothing listens on it.
 _TESTED_BY = {LOAD_BALANCER: "lb.unreachable", WEB: "boot.download", DNS: "dns.server"}
@@ -77,12 +78,8 @@ def listening(site: Site4, host: Host) -> Iterator[Finding]:
             yield unknown(message, f"Start {service}.", [worst.location], caused_by=cause)
         else:
             fix = f"Make {service} listen on {address} too, and restart it." if elsewhere else f"Start {service}."
-            lines = [worst.location, *elsewhere]
-            lost = [need for each in unserved.values() for need in each]
-            if service == REGISTRY and helper.has_spare_mirrors(site, lost):
-                yield warn(f"{message} Machines then try the next mirror.", fix, lines)
-            else:
-                yield fail_or_warn(f"{message} {worst.if_lost}", fix, lines, fatal=worst.is_essential)
+            effect, is_fatal = effect_of_loss(site, needs, [need for each in unserved.values() for need in each])
+            yield fail_or_warn(f"{message} {effect}", fix, [worst.location, *elsewhere], fatal=is_fatal)
 
 
 @check("boot.server", SITE4, each=helper_hosts, live=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...knowledge.content import OCP, PRODUCTS, Product
 from ...knowledge.install_rules import SOURCE_POLICY
@@ -21,6 +20,7 @@ from ...model.openshift4.mirror_rules import (
 from ...model.openshift4.pull_sources import (
     credentials_for,
     is_openshift,
+    known_release,
     mirrors_of,
     payload_repositories,
     product,
@@ -32,8 +32,9 @@ from ...readers.installer.mirror_sets import NEVER_CONTACT_SOURCE, MirrorRule
 from ...wording import listing
 from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed
 from ..file_problems import file_faults
-from ..machines.pull_tests import pull_tests
+from ..machines.pull_tests import known_tests
 from ..severity import softened
+from ..wording import MAY_NAME_MIRROR
 from .mirrors import mirror_settings, mirror_settings_file
 
 
@@ -47,10 +48,7 @@ def _release_repositories(site: Site4, rules: list[MirrorRule]) -> tuple[Product
 
 def _serves(site: Site4, name: str) -> bool:
     """Whether a mirror in use has answered that it has the repository's images."""
-    with suppress(MissingEvidence):
-        own = mirrors_of(site, name)
-        return any(each.has_images and each.source.images[0].name in own for each in pull_tests(site)[0])
-    return False
+    return any(each.has_images and each.source.images[0].name in mirrors_of(site, name) for each in known_tests(site))
 
 
 def _compared(site: Site4, rules: list[MirrorRule], claim: str, *, says_where: bool = False) -> Iterator[Finding]:
@@ -81,7 +79,9 @@ def _compared(site: Site4, rules: list[MirrorRule], claim: str, *, says_where: b
             is_same_registry = set(map(registry_of, own)) <= set(map(registry_of, theirs))
             is_served = _serves(site, name)
             effect = "That mirror has the images too." if is_served else "Pulls fail unless the images are there too."
-            is_fatal = says_where and is_same_registry and not is_served
+            may_be_unused = name == names[0] and not known_release(site) and not is_served
+            effect += f" {MAY_NAME_MIRROR}" * may_be_unused
+            is_fatal = says_where and is_same_registry and not is_served and not may_be_unused
             yield fail_or_warn(f"{said}, but {settings} names {listing(own)}. {effect}", fix, lines, fatal=is_fatal)
         else:
             yield passed(claim, lines)
@@ -118,10 +118,11 @@ def _has_sets(site: Site4) -> bool:
 
 def _policy_faults(site: Site4) -> Iterator[Finding]:
     """Source: validateRegistriesConfScopes in machine-config-operator, which the bootstrap machine runs."""
-    own = installer_set(site)
+    own, is_for_agent = installer_set(site), site.directory.is_for_agent
     # Older installers ignore sourcePolicy, and the agent-based one does not pass it on.
-    is_known = SOURCE_POLICY.certain and SOURCE_POLICY.certain.covers(site.release.minors)
-    is_passed_on = is_known and not site.directory.is_for_agent
+    is_passed_on = SOURCE_POLICY.certain and SOURCE_POLICY.certain.covers(site.release.minors) and not is_for_agent
+    made = f"the set that the installer makes from {mirror_settings_file(site)}"
+    made += ", which never has it in an agent-based install" * is_for_agent
     effect = "The machine config operator rejects that, so the masters get no configuration."
     for source, rules in grouped((rule.source, rule) for rule in (*own, *applied_manifests(site))).items():
         blocking = [rule for rule in rules if rule.blocks_source]
@@ -129,7 +130,7 @@ def _policy_faults(site: Site4) -> Iterator[Finding]:
         certain = [rule for rule in blocking if is_passed_on or rule not in own]
         if blocking and allowing:
             is_own = any(rule in own for rule in allowing)
-            other = "the set that the installer makes from install-config" if is_own else "another"
+            other = made if is_own else "another"
             can_set = is_passed_on or not is_own
             remedy = ", or set it in every entry for that source." if can_set else " until the cluster is installed."
             yield fail_or_warn(

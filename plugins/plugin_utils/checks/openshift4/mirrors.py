@@ -27,6 +27,7 @@ from ...model.openshift4.site import Site4
 from ...readers.installer.images import registry_of
 from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
+from ..wording import MAY_NAME_MIRROR
 
 _NEEDS_INTERNET = "That fails unless they can reach it."
 
@@ -130,7 +131,7 @@ def release_source(site: Site4) -> Iterator[Finding]:
         message, fix = f"The release payload has a mirror, but the release image in {name} has none.", _add_entry(name)
     # The agent-based installer hands its services the mirror's own name too.
     is_certain = not guess and not (for_digests and site.directory.is_for_agent)
-    doubt = " An installer that was extracted from the mirror may name the mirror itself." * bool(guess)
+    doubt = f" {MAY_NAME_MIRROR}" * bool(guess)
     yield fail_or_warn(
         f"{message} {effect}{doubt}", fix, mirror_settings(site), fatal=is_certain and (is_refused or is_cut_off)
     )

@@ -22,7 +22,7 @@ from ...readers.installer.mirror_sets import (
     read_mirror_sets,
 )
 from ...readers.installer.registries_conf import read_registries_conf
-from ...readers.installer.state import STATE_FILE, consumed_file
+from ...readers.installer.state import STATE_FILE, consumed_file, consumed_files
 from ...readers.source import Problem
 from ..secrets import Secrets
 from ..vantage import READ_SECONDS, Vantage
@@ -38,6 +38,11 @@ _GIVE_OUTPUT = (
 )
 
 
+def _without_lines(rules: list[MirrorRule]) -> list[MirrorRule]:
+    """For a file in the installer's state, whose lines are not those of the state file."""
+    return [replace(rule, location=rule.location._replace(line=None)) for rule in rules]
+
+
 class MirrorReader:
     def __init__(self, vantage: Vantage, inputs: InputLog, directory: InstallDirectory) -> None:
         self._vantage, self._inputs, self._directory = vantage, inputs, directory
@@ -48,17 +53,33 @@ class MirrorReader:
         patterns = [f"{path}/{folder}/*.{end}" for folder in ("openshift", "manifests") for end in ("y*ml", "json")]
         manifests = {file: text for found in self._reader.matching(patterns, []) for file, text in found.items()}
         sets = {file: text for file, text in manifests.items() if has_mirror_set(text)}
+        is_for_agent = self._directory.is_for_agent
+        # The agent-based installer loads no others.
+        loaded = [file for file in manifests if not is_for_agent or re.search(r"(?:^|/)openshift/[^/]*\.ya?ml$", file)]
         for file, text in sets.items():
+            if file not in loaded:
+                self._inputs.unused(file, "the agent-based installer reads only YAML files in openshift/")
+                continue
             rules, problems = read_mirror_sets(text, file)
             self.files.manifests += rules
             self.files.directory_problems += [*problems, *self._reader.colour_problems([file])]
             self._inputs.used("mirror set", file)
         for file in (file for file in manifests if dirname(file) in set(map(dirname, sets))):
             self._inputs.seen(file)  # the report no longer lists their folder as a whole
-        if self._directory.is_for_agent:
-            self._read_mirror_folder(path, secrets)
+        if is_for_agent:
+            states = self._reader.matching([f"{path}/{STATE_FILE}"], [])[0]
+            if not loaded and all(config.recovered for config in self._directory.configs):
+                self._read_consumed_sets(states)
+            self._read_mirror_folder(path, states, secrets)
 
-    def _read_mirror_folder(self, path: str, secrets: Secrets) -> None:
+    def _read_consumed_sets(self, states: dict[str, str]) -> None:
+        for file, state in states.items():
+            for text in filter(has_mirror_set, consumed_files(state, "*manifests.ExtraManifests")):
+                rules, problems = read_mirror_sets(text, file)
+                self.files.manifests += _without_lines(rules)
+                self.files.directory_problems += [replace(each, line=0) for each in problems]
+
+    def _read_mirror_folder(self, path: str, states: dict[str, str], secrets: Secrets) -> None:
         problems, configs = self.files.directory_problems, self._directory.configs
         unreadable: list[Problem] = []
         confs, bundles = self._reader.matching(
@@ -76,7 +97,7 @@ class MirrorReader:
                 self._inputs.unused(file, "the installer makes it anew from install-config.yaml")
             return
         self._inputs.used("CA bundle", *bundles)
-        for file, state in self._reader.matching([f"{path}/{STATE_FILE}"], [])[0].items():
+        for file, state in states.items():
             if not confs:
                 self._read_consumed_conf(file, consumed_file(state, "*mirror.RegistriesConf"))
             if not bundles and not any(config.trust_bundle for config in configs):
@@ -93,7 +114,7 @@ class MirrorReader:
         """One that was only made from install-config adds nothing."""
         rules = read_registries_conf(text, file)[0]
         if {rule.mirror for rule in rules} != set(self._config_mirrors()):
-            self.files.registries_conf = [replace(rule, location=rule.location._replace(line=None)) for rule in rules]
+            self.files.registries_conf = _without_lines(rules)
 
     def _config_mirrors(self) -> list[str]:
         return [mirror for config in self._directory.configs for mirror in install_config.mirrors(config).values()]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -14,10 +14,10 @@ from ..derived import once_per_site
 from ..host import Host
 from ..names import url_host
 from ..requirements import Port
-from . import install_config, pull_sources
+from . import pull_sources
 from .boot import netboot
 from .boot.urls import boot_urls
-from .mirror_rules import config_rules
+from .mirror_rules import boot_rules
 from .site import Site4
 
 DHCP, TFTP, DNS, WEB = "DHCP", "TFTP", "DNS", "the web server"
@@ -89,8 +89,10 @@ def _all_ports(site: Site4) -> Iterator[RequiredPort]:
     for file in (file for dhcp in site.files.dhcp for file in dhcp.boot_files):
         yield from _at_url(site, WEB, file.name, file.location)
     if site.known_config:
-        for path, mirror in install_config.mirrors(site.known_config).items():
-            yield from _at_url(site, REGISTRY, f"https://{mirror}", Line(f"{path}: {mirror}", site.known_config.file))
+        for rule in (rule for rule in boot_rules(site) if rule.mirror):
+            yield from _at_url(site, REGISTRY, f"https://{rule.mirror}", rule.location)
+        if release := pull_sources.known_release(site):
+            yield from _at_url(site, REGISTRY, f"https://{release.registry}", Line(f"release image {release}"))
         for proxy in pull_sources.proxies(site):
             yield from _at_url(site, PROXY, proxy, Line(f"proxy {url_host(proxy)}", site.known_config.file))
 
@@ -116,19 +118,12 @@ def _at_url(site: Site4, service: str, url: str, location: Line) -> Iterator[Req
             )
 
 
-def has_spare_mirrors(site: Site4, lost: list[RequiredPort]) -> bool:
-    """Whether each source has a mirror that is at none of these ports."""
-    gone = {(each.address, each.port) for each in lost}
-    rules = config_rules(site)
-    spared = {
-        rule.source
-        for rule in rules
-        if gone.isdisjoint(
-            (canonical_ip(each.address), each.port)
-            for each in _at_url(site, REGISTRY, f"https://{rule.mirror}", rule.location)
-        )
-    }
-    return spared == {rule.source for rule in rules}
+def is_behind(site: Site4, repository: str, ports: Iterable[RequiredPort]) -> bool:
+    """Whether its registry is at one of these ports."""
+    own = _at_url(site, REGISTRY, f"https://{repository}", Line(repository))
+    return not {(canonical_ip(each.address), each.port) for each in own}.isdisjoint(
+        (each.address, each.port) for each in ports
+    )
 
 
 @once_per_site

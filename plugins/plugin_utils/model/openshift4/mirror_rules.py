@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from posixpath import basename, dirname
 
 from ...readers.installer.images import mirrored_part
@@ -51,7 +52,14 @@ def applied_manifests(site: SiteInputs) -> list[MirrorRule]:
 
 
 def installer_set(site: SiteInputs) -> list[MirrorRule]:
-    """The mirror set that the installer has yet to make from install-config."""
+    """The mirror set that the installer has yet to make from install-config.
+
+    In an agent-based install, assisted-service writes that install-config from registries.conf, without any policy. The
+    extra manifests are renamed on their way, so none replaces the set.
+    """
+    if site.directory.is_for_agent:
+        passed_on = (rule for rule in boot_rules(site) if rule.mirror and rule.by_digest and not rule.is_relocated)
+        return [replace(rule, blocks_source=False) for rule in passed_on]
     files = {basename(rule.location.file or "") for rule in site.files.mirrors.manifests}
     return [] if site.directory.has_manifests or files.intersection(_INSTALLER_SETS) else config_rules(site)
 

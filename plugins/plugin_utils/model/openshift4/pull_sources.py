@@ -12,6 +12,7 @@ from ...readers.addresses import is_address
 from ...readers.host.proxies import exclusions, is_excluded
 from ...readers.installer.images import Image, closest_scope, parse_image
 from ...readers.source import Line
+from ..derived import grouped
 from ..names import url_host
 from ..pulls import REGISTRY_CHECKS, Source
 from . import install_config
@@ -40,7 +41,10 @@ def credentials_for(site: Site4, name: str) -> str:
 
 
 def known_release(site: Site4) -> Image | None:
-    return parse_image(site.run_options.release_image or site.directory.release_image)
+    """An image has the same digest in a mirror. Of two names for it, the machines ask for the installer's."""
+    stated, own = parse_image(site.run_options.release_image), parse_image(site.directory.release_image)
+    is_same = stated and own and ":" in own.reference and stated.reference == own.reference
+    return own if is_same or not stated else stated
 
 
 def is_pulled_by_tag(site: Site4) -> bool:
@@ -96,6 +100,15 @@ def release_image(site: Site4) -> tuple[Image, str]:
     name = next((name for name in made_by.releases if mirrors_of(site, name)), made_by.releases[0])
     registry, _, repository = name.partition("/")
     return Image(registry, repository, tag), _GUESSED_TAG
+
+
+def needed_mirrors(site: Site4) -> list[list[str]]:
+    """For each repository that the install needs, the names to try. If those are not known, each source counts."""
+    known = known_release(site)
+    names = [release_image(site)[0].name, payload_repositories(site)[0]] if product(site) else []
+    found = [list(mirrors_of(site, name) or [name]) for name in names or ([known.name] if known else [])]
+    others = grouped((rule.source, rule.mirror) for rule in boot_rules(site) if rule.mirror and not names)
+    return [*found, *others.values()]
 
 
 def _tag_pattern(site: Site4) -> str:

@@ -48,6 +48,7 @@ class MirrorRule:
     blocks_source: Annotated[bool, Key("blocks_source")] = False
     # An operator may use images of the payload's repository, so such a rule can match it without holding the release.
     is_for_other_images: Annotated[bool, Key("for_other_images")] = False
+    is_relocated: Annotated[bool, Key("is_relocated")] = False  # in registries.conf, its location is not its prefix
 
 
 def has_mirror_set(text: str) -> bool:

@@ -53,9 +53,11 @@ def _rules(table: dict[str, Any], file: str, lines: dict[str, int]) -> Iterator[
     line = lines.get(table.get("prefix") or table["location"])
     default = "digest-only" if table.get("mirror-by-digest-only") else "all"
     mirrors = [(each["location"], each.get("pull-from-mirror") or default) for each in table.get("mirror", [])]
-    if (location := table.get("location", "").rstrip("/")) not in ("", source):  # it takes the source's place
+    location = table.get("location", "").rstrip("/")
+    if is_relocated := location not in ("", source):  # it takes the source's place
         mirrors.append((location, "all"))
     for written, pulls in mirrors or [("", "all")]:
         name, mirror = mask_credentials(source), mask_credentials(written.rstrip("/"))
         place = Line(f"{name} -> {mirror or 'no mirror'}", file, line)
-        yield MirrorRule(name, mirror, place, pulls != "tag-only", pulls != "digest-only", table.get("blocked") is True)
+        by_digest, by_tag, is_blocked = pulls != "tag-only", pulls != "digest-only", table.get("blocked") is True
+        yield MirrorRule(name, mirror, place, by_digest, by_tag, is_blocked, is_relocated=is_relocated)

@@ -77,6 +77,14 @@ def consumed_file(state: str, asset: str) -> str:
         return ""
 
 
+def consumed_files(state: str, asset: str) -> list[str]:
+    """The same for an asset that has several."""
+    try:
+        return [decode(base64.b64decode(file["Data"] or "")) for file in json.loads(state)[asset]["FileList"]]
+    except (KeyError, RecursionError, TypeError, ValueError):
+        return []
+
+
 def release_in(text: str) -> str:
     """The version in the tag of a release image; empty if it is pinned by digest."""
     found = _RELEASE_TAG.search(text)

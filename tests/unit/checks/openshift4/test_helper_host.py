@@ -6,11 +6,11 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.readers.boot.dhcpd import read_dhcpd
 
 from tests.rules.helper_rules import helper, saved, sockets
-from tests.rules.node_rules import RELEASE, sources
-from tests.rules.site_changes import DHCP, PXE, mirror, proxy
+from tests.rules.node_rules import PAYLOAD, RELEASE, sources, stops
+from tests.rules.site_changes import DHCP, PXE, proxy
 from tests.support.fake_site import listeners, live
 from tests.support.judging import assert_fires, judged
-from tests.support.site4 import HELPER, edit, given, put
+from tests.support.site4 import HELPER, both, edit, given, put
 from tests.unit.checks.test_earned_passes import unearned
 
 CHECKS = {"firewall.helper", "ports.helper", "boot.server", "boot.tftp", "boot.menu", "boot.lease"}
@@ -24,7 +24,7 @@ def nft(*rules, family="inet", name="own", more=""):
 @pytest.mark.parametrize(
     ("service", "port"),
     [
-        (mirror(f"{HELPER}:8443/ocp"), 8443),
+        (sources((RELEASE, f"{HELPER}:8443/ocp")), 8443),
         (proxy("", f"http://u:hunter2@{HELPER}:3128"), 3128),
         (edit(DHCP, "pxelinux.0", f"http://u:hunter2@{HELPER}:8081/boot.ipxe"), 8081),
     ],
@@ -85,3 +85,28 @@ def test_dead_mirror_beside_another(check, second, status):
     mirrors = sources((RELEASE, f"{HELPER}:8443/ocp", f"{HELPER}:{second}/ocp"))
     listening = listeners("x", [8443], address="127.0.0.1") + "\n" + listeners("y", [8444])
     assert_fires(check(mirrors, helper(sockets(more=listening))), "ports.helper", status, 8443)
+
+
+FIRST, SECOND = f"{HELPER}:8443/ocp", f"{HELPER}:8444/ocp"
+TWO_MIRRORS = sources((RELEASE, FIRST, SECOND), (PAYLOAD, FIRST, SECOND))
+
+
+@pytest.mark.parametrize(
+    ("mirrors", "ports", "answers", "status"),
+    [
+        pytest.param(TWO_MIRRORS, [8443], {}, "warn", id="first"),
+        pytest.param(TWO_MIRRORS, [8443, 8444], {}, "fail", id="both"),
+        pytest.param(TWO_MIRRORS, [8443, 6443], {}, "fail", id="and another service"),
+        pytest.param(TWO_MIRRORS, [8443], {f"registry {SECOND}": stops("refused")}, "fail", id="second is down"),
+        pytest.param(sources((RELEASE, FIRST, SECOND), (PAYLOAD, FIRST)), [8443], {}, "fail", id="one source"),
+        pytest.param(sources(("quay.io", SECOND), ("a.test/operators", FIRST)), [8443], {}, "warn", id="operators"),
+        pytest.param(
+            both(TWO_MIRRORS, given(release_image=f"{FIRST}@sha256:{'1' * 64}")), [8443], {}, "fail", id="built in"
+        ),
+    ],
+)
+def test_blocked_mirror_beside_another(check, mirrors, ports, answers, status):
+    rules = saved(*(f"-A INPUT -p tcp --dport {port} -j DROP" for port in ports))
+    machine = helper({"iptables-save": rules, **sockets(more=listeners("x", [8443, 8444]))})
+    run = check(mirrors, machine, lambda plan: plan.network.update(results=answers))
+    assert_fires(run, "firewall.helper", status, 8443)

@@ -7,18 +7,22 @@ import pytest
 import yaml
 
 from tests.rules.mirror_rules import (
+    BY_DIGEST,
     EXTRA,
     ICSP,
+    NEVER,
     OPERATORS,
     OTHER,
     OWN,
     SETTINGS,
     V2,
+    installer_names,
     mirror_set,
     output,
     registries_conf,
 )
-from tests.rules.node_rules import MIRROR, PAYLOAD, RELEASE, login, mirrored, registry, sources
+from tests.rules.node_rules import MIRROR, PAYLOAD, RELEASE, login, mirrored, registry, sources, stops
+from tests.rules.readiness_rules import manifests as statuses
 from tests.support.agent_site import AGENT, STATE, agent, consumed, manifests
 from tests.support.installer_output import AUTH
 from tests.support.judging import assert_fires, assert_quiet, judged
@@ -87,10 +91,12 @@ def test_a_password_in_a_mirror_is_not_kept(collect):
     assert f"LOGIN@{OWN}" in saved
 
 
-def in_state(**texts):
-    assets = {
-        f"*mirror.{name}": {"File": {"Data": base64.b64encode(text.encode()).decode()}} for name, text in texts.items()
-    }
+def in_state(*extra_manifests, **texts):
+    def file(text):
+        return {"Data": base64.b64encode(text.encode()).decode()}
+
+    assets = {f"*mirror.{name}": {"File": file(text)} for name, text in texts.items()}
+    assets["*manifests.ExtraManifests"] = {"FileList": list(map(file, extra_manifests)) or None}
     return lambda plan: plan.files.update({STATE: json.dumps(json.loads(plan.files[STATE]) | assets)})
 
 
@@ -177,3 +183,73 @@ def test_newline_counts_in_the_password_but_not_in_its_base64(check):
     echoed = base64.b64encode(b"joe:hunter22\n").decode()
     assert_fires(check(SETTINGS, edit(CONFIG, AUTH, echoed)), "install_config.pull_secret", "fail", "newline")
     assert_quiet(check(SETTINGS, edit(CONFIG, AUTH, f"{AUTH}\\n")), "install_config.pull_secret")
+
+
+BLOCKING = [{"source": each, "mirrors": [OWN], "sourcePolicy": "NeverContactSource"} for each in (RELEASE, PAYLOAD)]
+WITH_POLICY = both(
+    append(CONFIG, yaml.safe_dump({"imageDigestSources": BLOCKING})), login(MIRROR), given(version="4.21")
+)
+RELOCATED = f'[[registry]]\nprefix = "{RELEASE}"\nlocation = "{OWN}"\n' + registries_conf(OWN, PAYLOAD)
+
+
+@pytest.mark.parametrize(
+    ("steps", "clashes"),
+    [
+        pytest.param((WITH_POLICY, put(EXTRA, NEVER)), True, id="policy in both"),
+        pytest.param((WITH_POLICY, put(EXTRA, mirror_set(OWN))), False, id="policy in install-config"),
+        pytest.param((SETTINGS, put("install/openshift/image-digest-mirror-set.yaml", NEVER)), True, id="same name"),
+        pytest.param((ZTP, put(CONF, registries_conf(OWN)), put(EXTRA, NEVER)), True, id="ZTP"),
+        pytest.param(
+            (ZTP, put(CONF, RELOCATED), put(EXTRA, mirror_set(OWN, RELEASE, mirrorSourcePolicy="NeverContactSource"))),
+            False,
+            id="relocated",
+        ),
+        pytest.param((SETTINGS, consumed, in_state("kind: ConfigMap", NEVER)), True, id="consumed"),
+        pytest.param((SETTINGS, consumed, in_state(NEVER), put(EXTRA, mirror_set(OWN))), False, id="written again"),
+        pytest.param(
+            (SETTINGS, put(EXTRA, mirror_set(OWN)), put("install/manifests/a.yaml", NEVER)), False, id="unread"
+        ),
+    ],
+)
+def test_source_policies_in_an_agent_based_install(check, steps, clashes):
+    run = check(agent(*steps))
+    if clashes:
+        assert_fires(run, "registry.mirror_sets", "fail", "NeverContactSource")
+    else:
+        assert_quiet(run, "registry.mirror_sets")
+
+
+WRONG_PATH = both(sources((RELEASE, OTHER), (PAYLOAD, OWN)), login(MIRROR), given(version="4.16.3"))
+EXTRACTED = BY_DIGEST.replace(RELEASE, OWN)
+
+
+@pytest.mark.parametrize(
+    ("steps", "answer", "status"),
+    [
+        pytest.param((), {}, "warn", id="not known"),
+        pytest.param((), {"also_unlisted": [OWN.partition("/")[2]]}, "fail", id="payload too"),
+        pytest.param((installer_names(BY_DIGEST),), {}, "fail", id="downloaded"),
+        pytest.param((installer_names(EXTRACTED),), {}, "pass", id="extracted"),
+        pytest.param((installer_names(EXTRACTED), given(release_image=BY_DIGEST)), {}, "pass", id="stated source"),
+        pytest.param((installer_names(BY_DIGEST), given(release_image=EXTRACTED)), {}, "fail", id="stated mirror"),
+    ],
+)
+def test_wrong_mirror_of_only_the_release_image(check, steps, answer, status):
+    def absent(result):
+        return statuses(404)(result) | {"is_unlisted": not steps, "listed": {}} | answer
+
+    run = check(registry(absent, WRONG_PATH, *steps, start=f"registry {OTHER}"))
+    assert next(each for each in ("fail", "warn", "pass") if "registry.image" in run.ids(each)) == status
+
+
+@pytest.mark.parametrize(("steps", "status"), [((), "warn"), ((installer_names(BY_DIGEST),), "fail")])
+def test_wrong_mirror_of_only_the_release_image_in_other_checks(check, steps, status):
+    assert_fires(
+        check(WRONG_PATH, put(V2, mirror_set(OWN)), given(mirror_files=["ws"]), *steps),
+        "registry.mirror_files",
+        status,
+        OTHER,
+    )
+    mirrors = both(sources((RELEASE, "192.0.2.8/ocp"), (PAYLOAD, OWN)), login(MIRROR), given(version="4.16.3"))
+    run = check(registry(stops("refused"), mirrors, *steps, start="registry 192.0.2.8"))
+    assert_fires(run, "registry.unreachable", status, "192.0.2.8")
