@@ -105,9 +105,11 @@ releases:
           machine networks, a mirror without a registry, and a proxy password that is
           not percent-encoded.
         - >-
-          Keys of a baremetal, vsphere or external section that were not judged now give
-          an ``unknown`` (``install_config.platform_section``), unless openshift-install
-          has validated the file.
+          Keys of the platform's section that were not judged now give an ``unknown``
+          (``install_config.platform_section``), unless openshift-install has validated
+          the file. On a cloud, Nutanix or OpenStack it is never asked to, so skip the
+          check there if ``unknown`` fails your run. ``credentialsMode: Passthrough`` on
+          Azure Stack Hub is now a ``fail``.
         - >-
           preflight - ``agent-config.yaml`` was ``unknown``, and its mistakes are now a
           ``fail`` under the topic ``agent``. Correct them, or waive the check.

@@ -85,6 +85,8 @@ CREDENTIALS_MODES = {  # it cannot be set on other platforms
     **dict.fromkeys(("openstack", "powervc"), ("Passthrough",)),
     "azure": ("Passthrough", "Manual"),
 }
+AZURE_STACK = "AzureStackCloud"  # a cloudName, which allows only Manual
+AZURE_STACK_MODE = Refusal(Minors(15), Minors(9, 14))
 OPERATOR_PUBLISHING = Refusal(Minors(15))
 PROVISIONING_NETWORK = Refusal(Minors(10), Minors(6, 9))
 PROVISIONING_NETWORKS = ("Managed", "Unmanaged", "Disabled")

@@ -84,7 +84,7 @@ def file(site: Site4) -> Iterator[Finding]:
 
 @check("install_config.identity", SITE4)
 def identity(site: Site4) -> Iterator[Finding]:
-    """apiVersion is v1, metadata.name and baseDomain are valid names, and one platform is set."""
+    """apiVersion is v1, metadata.name and baseDomain are valid DNS names, and one platform is set."""
     config = site.config
     if config.get("apiVersion") not in ("v1", "v1beta3", "v1beta4") and not config.recovered:
         yield rejected("apiVersion is not v1.", "Set apiVersion: v1.", location_of(config, "apiVersion"))
@@ -108,7 +108,7 @@ def identity(site: Site4) -> Iterator[Finding]:
     yield from _one_platform(site, config)
     require_typed(config, "metadata.name", "baseDomain", "platform")
     yield passed(
-        "In install-config, metadata.name and baseDomain are valid names, and one platform is set.",
+        "In install-config, metadata.name and baseDomain are valid DNS names, and one platform is set.",
         config.location("metadata.name", "baseDomain", f"platform.{platform}"),
     )
     if not config.recovered:

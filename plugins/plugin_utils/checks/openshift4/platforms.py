@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...knowledge import install_rules as rules
-from ...knowledge.install_config import VIP_KEYS
+from ...knowledge.install_config import VIP_KEYS, VIP_PLATFORMS
+from ...knowledge.installer_program import CONNECTS_TO_LIBVIRT, VALIDATED_PLATFORMS
 from ...model.openshift4 import install_config
 from ...model.openshift4.site import Site4
 from ...readers.installer.install_config import InstallConfig
@@ -20,10 +21,12 @@ _JUDGED = {
     "external": ("platformName", "cloudControllerManager"),
     "vsphere": (*VIP_KEYS, "loadBalancer"),
 }
+_VIP_SETTINGS = (*VIP_KEYS, "api_vip", "api_vips", "ingress_vip", "ingress_vips", "loadBalancer")
 _ONLY_FOR_AGENT = "which only an agent-based install can do without, and no agent-config.yaml was found."
 _ASK_THE_INSTALLER = (
     "Have the installer validate a copy: put openshift-install on the PATH, or name it (shiftready_installer_command)."
 )
+_READ_THE_MANUAL = "Compare the settings with the installation guide for this platform and release."
 
 
 def _pool_sections(config: InstallConfig) -> dict[str, str]:
@@ -63,6 +66,9 @@ def platform_fit(site: Site4) -> Iterator[Finding]:
     if config.get(_MODE) and platform not in rules.CREDENTIALS_MODES:
         problem = f"credentialsMode cannot be set on platform {platform}."
         yield from refused(site, rules.CREDENTIALS_MODE, problem, "Delete the line.", config.location(_MODE))
+    elif config.get("platform.azure.cloudName") == rules.AZURE_STACK and config.get(_MODE) == "Passthrough":
+        problem, fix = "credentialsMode cannot be Passthrough on Azure Stack Hub.", "Use Manual."
+        yield from refused(site, rules.AZURE_STACK_MODE, problem, fix, config.location(_MODE))
     else:
         yield from refused_choice(site, rules.CREDENTIALS_MODE, _MODE, rules.CREDENTIALS_MODES.get(platform, ()))
     for path, name in _pool_sections(config).items():
@@ -73,7 +79,12 @@ def platform_fit(site: Site4) -> Iterator[Finding]:
     for path, (rule, choices) in _choices(site).items():
         yield from refused_choice(site, rule, path, choices)
     require_typed(config, *_dependent_keys(site))
-    yield passed("The platform allows these settings.", config.location(*_dependent_keys(site)))
+    if lines := config.location(*filter(config.get, (_MODE, *_choices(site)))):
+        yield passed("The platform allows these settings.", lines)
+    if config.get(_MTU):
+        yield passed("The platform has clusterNetworkMTU. Its value is not checked.", config.location(_MTU))
+    if lines := config.location(*_pool_sections(config)):
+        yield passed("The pools may have these sections. The keys in them are not checked.", lines)
 
 
 def _keys_under(config: InstallConfig, section: str) -> list[str]:
@@ -98,25 +109,40 @@ def _missing(site: Site4, platform: str) -> Iterator[str]:
 def _is_left_to_us(site: Site4) -> bool:
     if site.known_config is None or site.known_config.recovered or site.is_validated_by_installer:
         return False
-    return install_config.platform(site.known_config) in _JUDGED
+    return install_config.platform(site.known_config) not in ("", "none")
+
+
+def _unjudged(config: InstallConfig, platform: str) -> list[str]:
+    judged = _JUDGED.get(platform, _VIP_SETTINGS if platform in VIP_PLATFORMS else ())
+    paths = [path for path in _keys_under(config, f"platform.{platform}") if path.rpartition(".")[2] not in judged]
+    paths = [path for path in paths if config.get(path) not in (False, [])]
+    pools = (pool for pool, name in _pool_sections(config).items() if name == platform or platform not in _JUDGED)
+    paths += [path for pool in pools for path in _keys_under(config, pool)]
+    return paths + [_MTU] * bool(platform == "aws" and config.get(_MTU))
+
+
+def _how_to_settle(site: Site4, platform: str) -> str:
+    """The installer is never run where it would connect to the platform, except to a vCenter."""
+    needs_libvirt = platform == "baremetal" and CONNECTS_TO_LIBVIRT.covers(site.release.minors)
+    if needs_libvirt or platform not in VALIDATED_PLATFORMS:
+        return _READ_THE_MANUAL
+    return _ASK_THE_INSTALLER + " On vSphere the run must not be offline." * (platform == "vsphere" and site.offline)
 
 
 @check("install_config.platform_section", SITE4, applies=_is_left_to_us)
 def platform_section(site: Site4) -> Iterator[Finding]:
-    """Every key of a baremetal, vsphere or external section was judged, by these checks or by the installer."""
+    """Every key of the platform's section was judged, by these checks or by the installer."""
     config, platform = site.config, install_config.platform(site.config)
     section = f"platform.{platform}"
     require_section(config, section)
-    paths = [path for path in _keys_under(config, section) if path.rpartition(".")[2] not in _JUDGED[platform]]
-    paths = [path for path in paths if config.get(path) not in (False, [])]
-    paths += [
-        path for pool, name in _pool_sections(config).items() if name == platform for path in _keys_under(config, pool)
-    ]
+    paths = _unjudged(config, platform)
     names = [f"{path.removeprefix(f'{section}.')} (line {config.lines[path]})" for path in paths]
     sentences = [f"These keys were not judged: {listing(names)}."] * bool(paths) + list(_missing(site, platform))
+    if platform not in _JUDGED:  # nor is it known which keys it requires, so an empty section is no pass
+        sentences.append("A required key may be missing.")
     if sentences:
-        message = f"The {section} section is only partly checked. {' '.join(sentences)}"
-        offline_note = " On vSphere the run must not be offline." * (platform == "vsphere" and site.offline)
+        extent = "only partly checked" if platform in (*_JUDGED, *VIP_PLATFORMS) else "not checked"
+        message = f"The {section} section is {extent}. {' '.join(sentences)}"
         lines = [Line(path, config.file, config.lines[path]) for path in paths or [section]]
-        yield unknown(message, _ASK_THE_INSTALLER + offline_note, lines)
+        yield unknown(message, _how_to_settle(site, platform), lines)
     yield passed(f"The {section} section has only keys that these checks judge.", config.location(section))

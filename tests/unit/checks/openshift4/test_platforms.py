@@ -4,8 +4,8 @@ import pytest
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.anonymize.document import anonymized
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.model.openshift4.site import Site4
 
-from tests.rules.refusal_rules import FENCED, HOSTS, VCENTER, baremetal, capabilities, release, vsphere
-from tests.rules.site_changes import config
+from tests.rules.refusal_rules import FENCED, HOSTS, VCENTER, baremetal, capabilities, platform, release, vsphere
+from tests.rules.site_changes import config, more
 from tests.support.judging import judged
 
 SECTION = "install_config.platform_section"
@@ -27,6 +27,36 @@ def test_no_unknown_once_the_installer_has_judged(check, monkeypatch, section):
     assert SECTION not in check(section).ids("unknown", "pass")
 
 
+@pytest.mark.parametrize(
+    ("section", "words"),
+    [
+        ("aws: {}", "is not checked. A required key may be missing"),
+        ("azure: {cloudName: a, region: b}", "cloudName (line"),
+        ("openstack: {apiVIPs: [192.0.2.10], cloud: a}", "partly checked. These keys were not judged: cloud (line"),
+        ("nutanix: {prismCentral: {password: hunter2}}", "prismCentral (line"),
+    ],
+)
+def test_section_that_the_installer_is_never_asked_about(check, section, words):
+    run = check(platform(section))
+    finding = run.only(SECTION, "unknown")
+    assert words in finding["message"]
+    assert "installation guide" in finding["fix"]
+    assert SECTION not in run.ids("pass")
+    assert "hunter2" not in run.output
+
+
+def test_no_advice_to_validate_where_the_installer_needs_libvirt(check):
+    assert "installation guide" in check(release(5, baremetal(HOSTS))).only(SECTION, "unknown")["fix"]
+
+
+def test_pass_does_not_cover_the_mtu_or_the_keys_of_a_pool(check):
+    pool = config("name: master", "platform: {aws: {type: a}}")
+    run = check(platform("aws: {}"), pool, config("networking:", "networking:\n  clusterNetworkMTU: 99999"))
+    assert "allows these" not in run.only("install_config.platform", "pass")["message"]
+    unjudged = [line["text"] for line in run.only(SECTION, "unknown")["evidence"]]
+    assert unjudged == ["controlPlane.platform.aws.type", "networking.clusterNetworkMTU"]
+
+
 def test_evidence_without_the_sections_does_not_fail_for_their_lack(collect):
     evidence = collect(release(22, FENCED, vsphere(VCENTER), capabilities("vCurrent")))
     [saved] = evidence["openshift4"]["contents"]["directory"]["configs"]
@@ -43,3 +73,10 @@ def test_anonymous_evidence_is_judged_alike(collect):
         for saved in (evidence, anonymized(evidence))
     )
     assert plain == anonymous >= {("install_config.fencing", "pass"), ("install_config.capabilities", "pass")}
+
+
+def test_anonymous_evidence_of_a_cloud_is_judged_alike(collect):
+    section = platform("azure: {cloudName: AzureStackCloud, region: west}")
+    run = judged(anonymized(collect(section, more("credentialsMode: Passthrough"))))
+    assert "region (line" in run.only(SECTION, "unknown")["message"]
+    assert "Azure Stack" in run.only("install_config.platform", "fail")["message"]
