@@ -166,6 +166,7 @@ RULES = [
     Rule("install_config.network_type", "fail", "OpenShiftSDN", config("OVNKubernetes", "OpenShiftSDN"), both(config("OVNKubernetes", "OpenShiftSDN"), given(version="4.14"))),
     Rule("install_config.network_type", "warn", "shiftready_version", both(config("OVNKubernetes", "OpenShiftSDN"), given(version=""))),
     Rule("install_config.network_type", "fail", "Did you mean OVNKubernetes", config("OVNKubernetes", "OVNKubernets")),
+    Rule("install_config.network_type", "fail", "no such plugin", config("OVNKubernetes", "\uff2f\uff36\uff2eKubernetes")),
     Rule("install_config.reserved_network", "fail", "100.64.0.0/16", config("10.128.0.0", "100.64.0.0"), both(config("10.128.0.0", "100.64.0.0"), config("networking:", "networking:\n  ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.99.0.0/16}}"))),
     Rule("install_config.vips", "fail", "share", vips(HELPER, HELPER), vips(HELPER, SECOND)),
     Rule("install_config.vips", "fail", "master0", vips(HELPER, "192.0.2.21"), vips(HELPER, SECOND)),

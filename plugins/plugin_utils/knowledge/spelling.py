@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Collection
 
 
@@ -21,10 +22,10 @@ def _edits(typed: str, known: str) -> int:
 
 
 def did_you_mean(typed: str, known: Collection[str]) -> str | None:
-    """The known name within one or two typos of an unknown one, whatever its letter case."""
+    """The known name within one or two typos of an unknown one, whatever its letter case or width."""
     if typed in known:
         return None
-    plain = typed.lower().replace("-", "_")
+    plain = unicodedata.normalize("NFKC", typed).lower().replace("-", "_")
     allowed = 2 if len(plain) > 10 else 1 if len(plain) > 2 else 0
     letters = set(plain)
     near = [
