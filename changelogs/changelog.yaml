@@ -63,7 +63,8 @@ releases:
           in a newline.
         - >-
           ``registry.image`` fails if the registry shows that the repository of the
-          release does not exist, or that the two mirrors are swapped.
+          release and that of its payload do not exist, or that the two mirrors are
+          swapped.
         - >-
           Preflight fails on text or a blank line after the last certificate of
           ``additionalTrustBundle``, and on a PEM block that is indented too far. The
@@ -204,14 +205,18 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          If ``shiftready_release_image`` has the digest of the installer's release
+          image, the registry checks use the installer's name for it, as the machines
+          do.
+        - >-
           ``certs.expired`` no longer advises a reinstall without saying that a cluster
           may be running.
         - >-
           ``lb.control_plane_pool`` no longer asks for the bootstrap machine after the
           bootstrap has completed.
         - >-
-          ``ports.helper`` only warns of a mirror that does not listen if there is
-          another mirror.
+          ``ports.helper`` and ``firewall.helper`` only warn of a mirror that does not
+          listen or is blocked if the release can come from another registry.
         - >-
           A server in another network namespace is no longer taken for the server of
           this machine.

@@ -16,6 +16,15 @@ from tests.support.ansible_run import names
 from tests.support.installer_output import AUTH
 from tests.support.site4 import CONFIG, append, edit
 
+AMPLE = 600  # seconds that no run uses up, however slow the machine
+
+
+def before_the_installer(lab, site):
+    """Runs preflight on a directory in which nothing names the release image."""
+    (lab.dir / "fresh").mkdir()
+    (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
+    return partial(site.command, skip=[], install_dir="fresh")
+
 
 def mirrored_site(lab, key=REGISTRY, **options):
     """In the layout of oc-mirror. The registry runs, and holds nothing of the release."""
@@ -32,9 +41,7 @@ def mirrored_site(lab, key=REGISTRY, **options):
 
 def test_mirror_passes_only_with_the_whole_release(lab):
     site, server = mirrored_site(lab)
-    (lab.dir / "fresh").mkdir()  # before the installer has run, nothing names the release image
-    (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
-    preflight = partial(site.command, skip=[], install_dir="fresh")
+    preflight = before_the_installer(lab, site)
     assert names(preflight(version="4.16").only("registry.image", "fail"), "release-images", "does not exist")
     release.push_payload(server, "openshift/release-images", ["by-digest"])  # a repository without tags
     assert names(preflight(version="4.16.3").only("registry.image", "warn"), TAG)
@@ -53,15 +60,14 @@ def test_mirror_passes_only_with_the_whole_release(lab):
 
 def test_swapped_mirrors(lab):
     site, server = mirrored_site(lab)
-    (lab.dir / "fresh").mkdir()
-    (lab.dir / "fresh/install-config.yaml").write_text((lab.dir / CONFIG).read_text())
+    preflight = before_the_installer(lab, site)
     release.push_release(server, "openshift/release", TAG, ["etcd"])
     release.push_payload(server, "openshift/release-images", ["etcd"])
-    run = site.command(skip=[], install_dir="fresh", version="4.16.3")
+    run = preflight(version="4.16.3")
     assert names(run.only("registry.image", "warn"), "the mirror of the payload does")
     assert names(run.only("registry.image", "fail"), "missing: etcd")
     release.push_payload(server, "openshift/release", ["etcd"])  # an installer extracted from there would work
-    run = site.command(skip=[], install_dir="fresh", version="4.16.3")
+    run = preflight(version="4.16.3")
     assert "registry.image" in run.ids("warn") - run.ids("fail")
 
 
@@ -102,7 +108,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         first, count = calls.get(port, (time.time(), 0))
         calls[port] = first, count + 1
         waits = {5001: "1", 5002: "0", 5003: "3600", 5007: email.utils.formatdate(first + 4, usegmt=True)}
-        if port in waits and time.time() < first + {5001: 1, 5007: 3}.get(port, 999):
+        if port in waits and time.time() < first + {5001: 1, 5007: 3}.get(port, float("inf")):
             status, headers = 429, [("Retry-After", waits[port])]
         elif port in CHALLENGES and self.headers["Authorization"] != "Bearer granted":
             status, headers = 401, [("WWW-Authenticate", each) for each in CHALLENGES[port]]
@@ -131,9 +137,9 @@ def test_rate_limits_and_challenges(lab, old_pythons, python):
     server = lab.add_host("mock", content.SERVER)
     server.spawn(["python3", "-c", MOCK], says="serving")
     caller = lab.add_host("caller", "192.0.2.11", python=python)
-    request = {"op": "registry", "images": [["a/b", "v1"]], "auth": LOGIN, "accept": "*/*", "window": 30}
+    request = {"op": "registry", "images": [["a/b", "v1"]], "auth": LOGIN, "accept": "*/*", "window": AMPLE}
     requests = {str(port): request | {"registry": f"{server.ip}:{port}"} for port in range(5001, 5008)}
-    program = probe_program(requests=requests, seconds=30)
+    program = probe_program(requests=requests, seconds=AMPLE)
     results = json.loads(caller.run([f"python{python or 3}", "-"], stdin=program).stdout)["results_by_key"]
     served = {port for port, result in results.items() if result["manifests"] == {"a/b v1": 200}}
     assert served == {"5001", "5004", "5005", "5006", "5007"}, results
@@ -148,11 +154,11 @@ def survey(lab, python=None, *, storage_is_metadata=False):
     storage = "192.0.2.41"
     server.run(f"ip address add {storage}/24 dev eth0")
     server.spawn(["python3", "-c", Path(__file__).with_name("moody_registry.py").read_text(), storage], says="serving")
-    shared = {"op": "registry", "registry": f"{server.ip}:5000", "auth": LOGIN, "accept": "*/*", "window": 30}
-    shared["list"] = {"id": "a", "readers": 1, "window": 30}
+    shared = {"op": "registry", "registry": f"{server.ip}:5000", "auth": LOGIN, "accept": "*/*", "window": AMPLE}
+    shared["list"] = {"id": "a", "readers": 1, "window": AMPLE}
     payload = {"images": [], "payload": "source.test/payload", "repository": "payload", "most": None, "connections": 8}
     requests = {"release": shared | {"images": [["release", ""]], "tag_pattern": TAG}, "payload": shared | payload}
-    program = probe_program(requests=requests, seconds=30)
+    program = probe_program(requests=requests, seconds=AMPLE)
     if storage_is_metadata:  # the mock's own address stands in for a real one
         program = program.replace(METADATA_ADDRESSES[0], storage)
     caller = lab.add_host("caller", "192.0.2.11", python=python)

@@ -62,6 +62,8 @@ def tagged(*tags, status=None, version="4.16"):
 SETTINGS = both(sources((RELEASE, OWN), (PAYLOAD, OWN)), login(MIRROR))
 ONLY_PAYLOAD = both(sources((PAYLOAD, OWN)), login(MIRROR))
 BY_DIGEST, BY_TAG = f"{RELEASE}@sha256:{'1' * 64}", f"{RELEASE}:4.16.3-x86_64"
+EXTRACTED = BY_DIGEST.replace(RELEASE, OWN)  # as in an installer from the mirror
+WRONG_PATH = both(sources((RELEASE, OTHER), (PAYLOAD, OWN)), login(MIRROR), given(version="4.16.3"))
 OPERATORS = mirror_set(f"{MIRROR}/operators", "registry.redhat.io/odf4", NAMESPACE, name="idms-operator-0")
 BLOCKS = {"mirrorSourcePolicy": "NeverContactSource"}
 NEVER, SCOS = mirror_set(OWN, **BLOCKS), given(version="4.19.0-okd-scos.5")
@@ -71,7 +73,7 @@ RULES = [
     Rule("registry.payload_source", "warn", "okd-content", sources(("quay.io/openshift/okd", OWN)), sources(("quay.io/openshift", OWN))),
     Rule("registry.payload_source", "warn", "No source matches", both(sources((f"{NAMESPACE}/ocp", OWN)), login(MIRROR)), SETTINGS),
     Rule("registry.release_source", "fail", "ocp-release has none", both(ONLY_PAYLOAD, installer_names(BY_DIGEST)), both(SETTINGS, installer_names(BY_DIGEST))),
-    Rule("registry.release_source", "warn", "may name the mirror", ONLY_PAYLOAD, both(ONLY_PAYLOAD, installer_names(f"{OWN}@sha256:{'1' * 64}")), left_out=True),
+    Rule("registry.release_source", "warn", "may name the mirror", ONLY_PAYLOAD, both(ONLY_PAYLOAD, installer_names(EXTRACTED)), left_out=True),
     Rule("registry.release_source", "fail", "serves only digests", both(SETTINGS, installer_names(BY_TAG)), both(SETTINGS, given(release_image=BY_TAG))),
     Rule("registry.mirror_files", "fail", OTHER, output(mirror_set(OTHER)), output(f"---\n{OPERATORS}---\n{mirror_set(OWN)}")),
     Rule("registry.mirror_files", "warn", "alias.example.test", output(mirror_set("alias.example.test/ocp4/release")), output(mirror_set(OWN), option=V2)),
@@ -90,6 +92,7 @@ RULES = [
     Rule("registry.payload_source", "warn", f"are for {RELEASE}", both(SETTINGS, given(release_image="quay.io/okd/scos-release:4.19")), both(SETTINGS, given(release_image=BY_DIGEST))),
     Rule("install_config.pull_secret", "fail", "no mirror is set", both(login(MIRROR), given(version="4.18.3")), both(login(MIRROR), SCOS)),
     Rule("registry.image", "fail", "does not exist", registry(lambda result: manifests(404)(result) | {"is_unlisted": True}, SETTINGS, given(version="4.16.3")), tagged("4.16.3-multi", status=404, version="4.16.3")),
+    Rule("registry.image", "fail", "no mirror that does", registry(lambda result: manifests(404)(result) | {"is_unlisted": True, "also_unlisted": [OWN.partition("/")[2]], "listed": {}}, WRONG_PATH, start=f"registry {OTHER}"), both(mirrored(entries=[(RELEASE, OTHER), (PAYLOAD, OWN)]), installer_names(EXTRACTED))),
     Rule("registry.image", "fail", "do not have 1 of the 5", two_mirrors({"etcd": 404, "pod": 404}, {"etcd": 404}), two_mirrors({"etcd": 404}, {"pod": 404})),
     Rule("registry.image", "unknown", "HTTP 503", two_mirrors({"etcd": 404}, {"etcd": 503}), two_mirrors({"etcd": 200}, {"etcd": 503})),
     Rule("registry.image", "unknown", "HTTP 401 or HTTP 429", registry(components(etcd=429, pod=401), mirrored()), mirrored()),

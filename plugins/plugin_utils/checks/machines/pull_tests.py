@@ -44,14 +44,17 @@ class PullTest(NamedTuple):
         return self.answer.step == "login" or needs_login
 
     @property
+    def is_login_refused(self) -> bool:
+        return self.answer.step == "login" and self.answer.status in DENIED
+
+    @property
     def is_unusable(self) -> bool:
         """Whether the test proved that a machine cannot get all it needs from this source."""
         answer = self.answer
         with suppress(MissingEvidence):
             if answer.outcome in ("untrusted", "no_tls") or connection_failure(answer):
                 return True
-        is_refused = answer.step == "login" and answer.status in DENIED
-        return is_refused or answer.is_unlisted or (404 in self._statuses and not self.source.doubt)
+        return self.is_login_refused or answer.is_unlisted or (404 in self._statuses and not self.source.doubt)
 
     @property
     def _statuses(self) -> set[int]:

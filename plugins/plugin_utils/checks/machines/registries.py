@@ -195,7 +195,7 @@ def login(site: AnySite, pull_test: PullTest) -> Iterator[Finding]:
         return  # there was nothing to log in for
     _require_response(site, pull_test)
     location, statuses = _login_location(site, source), {*answer.manifests.values(), *answer.components.values()}
-    is_refused = answer.step == "login" and answer.status in DENIED
+    is_refused = pull_test.is_login_refused
     if is_refused and source.login:
         message = f'{source.registry} rejects the credentials in {location}. Pulls fail with "unauthorized".'
         if isinstance(site, Site4) and source.login in site.config.pull_secret.with_line_end:

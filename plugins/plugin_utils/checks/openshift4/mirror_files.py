@@ -46,6 +46,11 @@ def _release_repositories(site: Site4, rules: list[MirrorRule]) -> tuple[Product
     return made_by, [made_by.releases[0], made_by.payloads[0]]
 
 
+def _lacks_login(site: Site4, made_by: Product, name: str, payload: str) -> bool:
+    """Only the payload needs one."""
+    return made_by.needs_login and name == payload and not credentials_for(site, name)
+
+
 def _serves(site: Site4, name: str) -> bool:
     """Whether a mirror in use has answered that it has the repository's images."""
     return any(each.has_images and each.source.images[0].name in mirrors_of(site, name) for each in known_tests(site))
@@ -65,7 +70,7 @@ def _compared(site: Site4, rules: list[MirrorRule], claim: str, *, says_where: b
             f"In {settings}, give the source {name} the mirror {next(iter(theirs))}.",
         )
         if not own:
-            is_denied = made_by.needs_login and name == names[1] and not credentials_for(site, name)
+            is_denied = _lacks_login(site, made_by, name, names[1])
             yield fail_or_warn(
                 f"{said}, but {settings} has no mirror for it. The machine that starts the install uses only that "
                 f"file's mirrors, so it pulls from {registry_of(name)}{', without a login' * is_denied}.",
@@ -160,7 +165,7 @@ def mirror_sets(site: Site4) -> Iterator[Finding]:
         hiding = [rule for rule in matching(rules, name) if rule in files.manifests]
         is_refused = is_blocked(rules, name)
         if hiding and (is_refused or mirrors_of(site, name)):
-            is_denied = made_by.needs_login and name == names[1] and not credentials_for(site, name)
+            is_denied = _lacks_login(site, made_by, name, names[1])
             effect = "cannot pull from it" if is_refused else f"pull from {registry_of(name)}"
             yield fail_or_warn(
                 f"{hiding[0].source} is the longest source that matches {name}, and it has mirrors only for tags. "

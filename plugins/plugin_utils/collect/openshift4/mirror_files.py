@@ -88,11 +88,12 @@ class MirrorReader:
         for each in unreadable:
             self._inputs.unused(each.file, each.reason)
         problems += unreadable
+        is_replaced = any(not config.recovered for config in configs)
         for file, text in confs.items():
             self._inputs.used("registries.conf", file)
             self.files.registries_conf, unread = read_registries_conf(text, file)
-            problems += unread
-        if any(not config.recovered for config in configs):
+            problems += [each for each in unread if each.partial or not is_replaced]  # it is parsed even then
+        if is_replaced:
             for file in bundles:
                 self._inputs.unused(file, "the installer makes it anew from install-config.yaml")
             return
@@ -112,9 +113,10 @@ class MirrorReader:
 
     def _read_consumed_conf(self, file: str, text: str) -> None:
         """One that was only made from install-config adds nothing."""
-        rules = read_registries_conf(text, file)[0]
+        rules, problems = read_registries_conf(text, file)
         if {rule.mirror for rule in rules} != set(self._config_mirrors()):
             self.files.registries_conf = _without_lines(rules)
+            self.files.directory_problems += [replace(each, line=0) for each in problems if not each.partial]
 
     def _config_mirrors(self) -> list[str]:
         return [mirror for config in self._directory.configs for mirror in install_config.mirrors(config).values()]

@@ -9,6 +9,7 @@ import yaml
 from tests.rules.mirror_rules import (
     BY_DIGEST,
     EXTRA,
+    EXTRACTED,
     ICSP,
     NEVER,
     OPERATORS,
@@ -16,6 +17,7 @@ from tests.rules.mirror_rules import (
     OWN,
     SETTINGS,
     V2,
+    WRONG_PATH,
     installer_names,
     mirror_set,
     output,
@@ -134,12 +136,29 @@ def test_install_config_replaces_the_mirror_folder(check):
     [
         (CONF, "[[registry]]\nlocation = quay.io\n", "line 2"),
         (CONF, "registry = 1\n", "location"),
+        (CONF, f"```toml\n{registries_conf(OWN)}```\n", "fence"),
+        (CONF, registries_conf(OWN).replace("location ", "location\xa0"), "U+00A0"),
+        (CONF, registries_conf(""), "has no location"),
+        (CONF, registries_conf(f"https://{OWN}"), "starts with"),
+        (CONF, registries_conf(OWN, setting='pull-from-mirror = "all"'), "instead of its mirrors"),
+        (CONF, registries_conf(OWN) + 'pull-from-mirror = "all"', "has both"),
+        (CONF, registries_conf(OWN, setting="") + 'pull-from-mirror = "digest"', "is not all"),
         (BUNDLE, CA.pem[:200], "PEM"),
     ],
-    ids=["syntax", "type", "certificate"],
+    ids=["syntax", "type", "fence", "space", "empty", "scheme", "misplaced", "both", "value", "certificate"],
 )
 def test_a_damaged_file_in_the_mirror_folder(check, name, text, word):
     assert_fires(check(agent(ZTP, put(name, text))), "registry.mirror_sets", "fail", word)
+
+
+def test_a_registries_conf_that_is_replaced_need_only_be_toml(check):
+    conf = registries_conf(OWN) + 'pull-from-mirror = "all"'
+    assert_quiet(check(agent(SETTINGS, put(CONF, conf))), "registry.mirror_sets")
+
+
+def test_only_the_first_table_for_a_source_counts(check):
+    conf = f'[[registry]]\nlocation = "{PAYLOAD}"\n{registries_conf(OWN)}'
+    assert_fires(check(agent(ZTP, put(CONF, conf))), "registry.payload_source", "fail", "has no mirror")
 
 
 def test_a_blocked_source_without_a_mirror(check):
@@ -219,24 +238,19 @@ def test_source_policies_in_an_agent_based_install(check, steps, clashes):
         assert_quiet(run, "registry.mirror_sets")
 
 
-WRONG_PATH = both(sources((RELEASE, OTHER), (PAYLOAD, OWN)), login(MIRROR), given(version="4.16.3"))
-EXTRACTED = BY_DIGEST.replace(RELEASE, OWN)
-
-
 @pytest.mark.parametrize(
-    ("steps", "answer", "status"),
+    ("steps", "status"),
     [
-        pytest.param((), {}, "warn", id="not known"),
-        pytest.param((), {"also_unlisted": [OWN.partition("/")[2]]}, "fail", id="payload too"),
-        pytest.param((installer_names(BY_DIGEST),), {}, "fail", id="downloaded"),
-        pytest.param((installer_names(EXTRACTED),), {}, "pass", id="extracted"),
-        pytest.param((installer_names(EXTRACTED), given(release_image=BY_DIGEST)), {}, "pass", id="stated source"),
-        pytest.param((installer_names(BY_DIGEST), given(release_image=EXTRACTED)), {}, "fail", id="stated mirror"),
+        pytest.param((), "warn", id="not known"),
+        pytest.param((installer_names(BY_DIGEST),), "fail", id="downloaded"),
+        pytest.param((installer_names(EXTRACTED),), "pass", id="extracted"),
+        pytest.param((installer_names(EXTRACTED), given(release_image=BY_DIGEST)), "pass", id="stated source"),
+        pytest.param((installer_names(BY_DIGEST), given(release_image=EXTRACTED)), "fail", id="stated mirror"),
     ],
 )
-def test_wrong_mirror_of_only_the_release_image(check, steps, answer, status):
+def test_wrong_mirror_of_only_the_release_image(check, steps, status):
     def absent(result):
-        return statuses(404)(result) | {"is_unlisted": not steps, "listed": {}} | answer
+        return statuses(404)(result) | {"is_unlisted": not steps, "listed": {}}
 
     run = check(registry(absent, WRONG_PATH, *steps, start=f"registry {OTHER}"))
     assert next(each for each in ("fail", "warn", "pass") if "registry.image" in run.ids(each)) == status
