@@ -7,6 +7,15 @@ from tests.support.site4 import CONFIG, NODES, append, both, edit, given, put, r
 ROUTERS = "option routers 192.0.2.1;"
 ONLY_MANIFESTS = both(manifests, remove(AGENT), remove(CONFIG))
 NONE = {"none": {}}
+OCI = {"external": {"platformName": "oci", "cloudControllerManager": "External"}}
+CLUSTER_INSTALL = "install/cluster-manifests/agent-cluster-install.yaml"
+OWN_LB = config("  baremetal:\n", "  baremetal:\n    loadBalancer: {type: UserManaged}\n")
+TWO_SUBNETS = config("  - cidr: 192.0.2.0/24\n", "  - cidr: 192.0.2.0/24\n  - cidr: 198.51.100.0/24\n")
+ARBITER = both(
+    given(version="4.20"),
+    append(CONFIG, "arbiter: {name: arbiter, replicas: 1}"),
+    append(AGENT, host(25, "arbiter0", "arbiter")),
+)
 SPARE = last("  networkConfig:", '  - {name: eno3, macAddress: "52:54:00:ab:23:03"}\n  networkConfig:')
 NO_ROUTE = last(
     "    routes:\n      config:\n      - destination: 0.0.0.0/0\n        next-hop-address: 192.0.2.1\n        next-hop-interface: bond0.120\n",
@@ -66,8 +75,8 @@ def dhcp(*reserved):
     )
 
 
-def rule(check, status, word, fault, healthy=None, **site):
-    return Rule(check, status, word, agent(fault, **site), agent(healthy or both(), **site))
+def rule(check, status, word, fault, healthy=None, *, left_out=False, **site):
+    return Rule(check, status, word, agent(fault, **site), agent(healthy or both(), **site), left_out)
 
 
 WITH_FILES = {"platform": NONE, "workers": 2, "files": ("lb_config", "dns_files")}
@@ -101,7 +110,7 @@ RULES = [
     rule("agent.file", "fail", "desiredState", first("    interfaces:\n    - name: bond0\n", "    desiredState: {}\n    interfaces:\n    - name: bond0\n")),
     rule("agent.file", "fail", "labels", both(ONLY_MANIFESTS, edit(NETWORKS, "cluster: ocp", "cluster: old", 1))),
     rule("agent.file", "fail", "cluster-image-set.yaml", both(ONLY_MANIFESTS, remove("install/cluster-manifests/cluster-image-set.yaml"))),
-    rule("agent.file", "warn", "sshPubKey", both(ONLY_MANIFESTS, edit("install/cluster-manifests/agent-cluster-install.yaml", "sshPublicKey", "sshPubKey"))),
+    rule("agent.file", "warn", "sshPubKey", both(ONLY_MANIFESTS, edit(CLUSTER_INSTALL, "sshPublicKey", "sshPubKey"))),
     rule("agent.dhcp", "warn", "192.0.2.110", both(dhcp(), config("192.0.2.10", "192.0.2.110")), dhcp()),
     rule("agent.dhcp", "warn", "master2", both(dhcp((21, 21), (22, 22)), edit(DHCP, "range 192.0.2.100 192.0.2.150;", "")), dhcp((21, 21)), static=False),
     rule("boot.lease", "fail", "no gateway", both(dhcp((21, 21)), edit(DHCP, ROUTERS, "")), dhcp((21, 21)), static=False),
@@ -160,6 +169,19 @@ RULES = [
     rule("agent.address", "fail", "IPv6", DUAL_STACK, both(DUAL_STACK, WITH_IPV6)),
     rule("agent.address", "warn", "192.0.2.23/25", last("length: 24", "length: 25")),
     rule("agent.address", "fail", "gateway of master0", first("address: 192.0.2.1", "address: 192.0.2.23")),
+    rule("agent.name_server", "fail", "own addresses", last("[192.0.2.5]", "[192.0.2.10]"), last("[192.0.2.5]", "[192.0.2.10, 192.0.2.5]")),
+    rule("agent.name_server", "fail", "own addresses", last("[192.0.2.5]", "[192.0.2.21]"), masters=1, platform=NONE),
+    rule("agent.interface", "fail", "1380", both(DUAL_STACK, WITH_IPV6, last("type: bond", "type: bond\n      mtu: 1379")), both(DUAL_STACK, WITH_IPV6, last("type: bond", "type: bond\n      mtu: 1380"))),
+    rule("agent.rendezvous", "warn", "arbiter", both(ARBITER, first("IP: 192.0.2.21", "IP: 192.0.2.25")), ARBITER, masters=2),
+    rule("agent.cluster", "fail", "198.51.100.0/24", TWO_SUBNETS, both(DUAL_STACK, WITH_IPV6)),
+    rule("agent.cluster", "fail", "need no entry", TWO_SUBNETS, platform=NONE),
+    rule("agent.cluster", "fail", "several IPv4", both(DUAL_STACK, WITH_IPV6, TWO_SUBNETS, given(version="4.12")), both(TWO_SUBNETS, given(version="4.12")), left_out=True),
+    rule("agent.cluster", "fail", "several IPv4", both(TWO_SUBNETS, ONLY_MANIFESTS), both(TWO_SUBNETS, OWN_LB, ONLY_MANIFESTS), left_out=True),
+    rule("agent.cluster", "warn", "platform none", OWN_LB),
+    rule("agent.cluster", "warn", "Oracle", both(), put("install/openshift/oci-ccm.yml", "kind: Namespace\n"), platform=OCI),
+    rule("install_config.vips", "fail", "does not start", both(OWN_LB, config("192.0.2.10", "192.0.2.11"))),
+    rule("agent.file", "fail", "no VIPs", both(ONLY_MANIFESTS, edit(CLUSTER_INSTALL, "  platformType: None\n", "")), ONLY_MANIFESTS, left_out=True, platform=NONE),
+    rule("agent.file", "fail", "no VIPs", both(ONLY_MANIFESTS, edit(CLUSTER_INSTALL, "None", "VSphere")), both(ONLY_MANIFESTS, edit(CLUSTER_INSTALL, "None", "VSphere"), edit(CLUSTER_INSTALL, "  networking:\n", "  networking:\n    userManagedNetworking: true\n")), left_out=True, platform=NONE),
     # The hosts are the site's nodes.
     rule("address.duplicate", "fail", "192.0.2.22", last("192.0.2.23,", "192.0.2.22,")),
     rule("address.machine_network", "fail", "198.51.100.23", both(last("192.0.2.23,", "198.51.100.23,"), last("192.0.2.1\n", "198.51.100.1\n")), storage("10.9.0.23")),

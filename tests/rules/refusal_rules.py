@@ -202,7 +202,8 @@ RULES = [
     Rule("install_config.agent", "fail", "only be a single node", release(13, AGENT), release(14, AGENT)),
     Rule("install_config.agent", "fail", "featureSet", both(AGENT, PREVIEW), release(20, AGENT, PREVIEW)),
     Rule("install_config.agent", "fail", "oci", both(AGENT, platform("external: {platformName: oci}")), both(AGENT, platform("external: {platformName: oci, cloudControllerManager: External}"))),
-    Rule("install_config.agent", "fail", "needs VIPs", release(19, AGENT, platform("vsphere: {}")), release(18, AGENT, platform("vsphere: {}"))),
+    Rule("install_config.agent", "fail", "needs VIPs", release(19, AGENT, platform("vsphere: {}")), release(19, AGENT)),
+    Rule("install_config.agent", "fail", "never starts", release(18, AGENT, platform("vsphere: {}")), release(18, AGENT)),
     Rule("install_config.agent", "fail", "no username", both(AGENT, vsphere("vCenter: vc")), both(AGENT, vsphere())),
     Rule("install_config.agent", "fail", "folder", both(AGENT, vsphere(VCENTER, "failureDomains: [{name: a}]")), both(AGENT, vsphere(VCENTER, "failureDomains: [{topology: {folder: /dc/vm/a}}]"))),
 ]

@@ -161,4 +161,4 @@ AGENT_REPLICAS = Refusal(Minors(14))
 AGENT_SEVERAL_ARBITERS = Refusal(Minors(22))
 AGENT_FEATURE_SET = Refusal(Minors(15, 18), Minors(19, 19))
 AGENT_VSPHERE = Refusal(Minors(15))
-AGENT_WITHOUT_VIPS = Refusal(Minors(19))  # on vSphere and Nutanix
+AGENT_WITHOUT_VIPS = Minors(19)  # on vSphere and Nutanix. Before, only assisted-service waits for them

@@ -6,6 +6,7 @@ CONTROL_PLANE = frozenset({"master", "arbiter", "etcd", "bootstrap"})
 
 VXLAN_PORT, GENEVE_PORT = 4789, 6081
 VXLAN_OVERHEAD, GENEVE_OVERHEAD = 50, 100
+LEAST_IPV6_MTU = 1280
 # Tried where the full size does not get through: common limits of jumbo frames, tunnels and VPNs.
 COMMON_MTUS = (9000, 8900, 4000, 1500, 1492, 1476, 1460, 1450, 1420, 1400, 1350, 1300, 1280, 1000, 576)
 

@@ -21,6 +21,10 @@ from .networks import require_networks
 from .shared import node_lines
 
 _NETWORK_FIX = "List the nodes' network under networking.machineNetwork, or correct their addresses."
+_AGENT_FIX = (
+    "Correct their addresses, or networking.machineNetwork. An agent-based install allows only one entry there for "
+    "each IP family."
+)
 _REMOTE_FIX = (
     "Correct the address. If it is meant as a remote worker, keep the routers on nodes in the cluster's own subnet, "
     "and add the new subnet to the noProxy of any proxy."
@@ -136,6 +140,8 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
         if any(node.role != "worker" for node, _ in outside):
             return "The API VIP is in that network, and only a machine in its subnet can host it.", bool(vips)
         return "The ingress VIP is in that network, and only a machine in its subnet can host it.", False
+    if site.agent:
+        return "Only the rendezvous host must be in it, but this may be a typo.", False
     if site.topology.enforces_machine_network:
         return "This install method requires every node to be in that network.", False
     if is_default:
@@ -159,7 +165,7 @@ def machine_network(site: Site4) -> Iterator[Finding]:
     elif consequence:
         yield fail_or_warn(
             f"Nodes at {listing(address for _, address in outside)} are outside {listing(networks)}. {consequence}",
-            _REMOTE_FIX if site.is_installed else _NETWORK_FIX,
+            _REMOTE_FIX if site.is_installed else _AGENT_FIX if site.agent else _NETWORK_FIX,
             [*lines, *node_lines(node for node, _ in outside)],
             fatal=is_certain,
             hosts=[str(node) for node, _ in outside],

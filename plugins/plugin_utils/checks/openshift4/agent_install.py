@@ -11,8 +11,8 @@ from ...model.openshift4 import install_config
 from ...model.openshift4.install_config import OVN
 from ...model.openshift4.site import Site4
 from ...wording import counted, listing
-from ..api import SITE4, Finding, check, passed
-from .config_rules import location_of, refused, require_section, require_typed
+from ..api import SITE4, Finding, check, fail, passed
+from .config_rules import location_of, refused, rejected, require_section, require_typed
 
 _VSPHERE = "platform.vsphere"
 
@@ -27,8 +27,11 @@ def _platform(site: Site4, platform: str) -> Iterator[Finding]:
         lines = [*location, *config.location("controlPlane.architecture")]
         yield from refused(site, rules.AGENT_ARCHITECTURE, problem, "Use `none: {}` and a load balancer.", lines)
     if platform in ("nutanix", "vsphere") and not site.vips:
-        problem = f"An agent-based install on {platform} needs VIPs."
-        yield from refused(site, rules.AGENT_WITHOUT_VIPS, problem, "Set apiVIPs and ingressVIPs.", location)
+        problem, fix = f"An agent-based install on {platform} needs VIPs.", "Set apiVIPs and ingressVIPs."
+        if rules.AGENT_WITHOUT_VIPS.covers(site.release.minors):
+            yield rejected(problem, fix, location)
+        else:
+            yield fail(f"{problem} It never starts without them.", fix, location)
 
 
 def _single_node(site: Site4, platform: str) -> Iterator[Finding]:

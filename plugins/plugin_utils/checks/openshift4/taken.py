@@ -77,10 +77,11 @@ def _at_vip(site: Site4, claim: Claim, test: AddressTest) -> Finding:
     if holder := _holder(site, test):
         return passed(f"This cluster's own {holder} holds {claim.owner}, from a running or an earlier install.", lines)
     doubt = _doubt_about_vip(site, test)
+    own_lb = "set loadBalancer.type to UserManaged in the platform's section"
     return fail_or_warn(
         f"Something already answers at {claim.address}, {claim.owner}. The cluster's nodes host that address "
         f"themselves, and cannot while another machine has it. {doubt}".strip(),
-        f"{_FREE_IT} If it is your load balancer, set loadBalancer.type to UserManaged in the platform's section.",
+        f"{_FREE_IT} If it is your load balancer, {'use platform none' if site.directory.is_for_agent else own_lb}.",
         lines,
         fatal=not doubt,
     )

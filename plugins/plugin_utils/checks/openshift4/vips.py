@@ -14,6 +14,8 @@ from .config_rules import refused, rejected, require_typed
 from .networks import first_families
 from .shared import node_lines
 
+_NO_START = "An agent-based install does not start with it."
+
 
 def _vips(site: Site4) -> list[tuple[str, str]]:
     return [(kind, vip) for kind in ("API", "ingress") for vip in install_config.vips(site.config, kind.lower())]
@@ -63,7 +65,12 @@ def _address_faults(site: Site4, location: list[Line]) -> Iterator[Finding]:
         elif site.has_user_managed_lb:
             continue
         elif vip in api and vip in ingress:
-            yield rejected(f"The API and ingress share the VIP {vip}.", "Use two different VIPs.", location)
+            problem, fix = f"The API and ingress share the VIP {vip}.", "Use two different VIPs."
+            yield (
+                fail(f"{problem} {_NO_START}", fix, location)
+                if site.ignores_lb_type
+                else rejected(problem, fix, location)
+            )
         elif owners := site.nodes.at(vip):
             yield fail(f"The VIP {vip} is the address of {listing(owners)}.", "Choose a free address.", location)
         elif machine and not any(overlaps(each.cidr, vip) for each in machine):
@@ -75,7 +82,7 @@ def _outside(site: Site4, problem: str, lines: list[Line]) -> Finding:
     fix = "Set machineNetwork to the nodes' network, and take the VIPs from it."
     accepting = rules.ACCEPTS_VIP_OUTSIDE.get(install_config.platform(site.config))
     if site.directory.is_for_agent:
-        return fail(f"{problem} An agent-based install does not start with it.", fix, lines)
+        return fail(f"{problem} {_NO_START}", fix, lines)
     if accepting and accepting.overlap(site.release.minors):
         return warn(
             f"{problem} The installer accepts that, but only a node in the VIP's subnet can host it.", fix, lines

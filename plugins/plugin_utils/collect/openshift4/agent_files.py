@@ -11,6 +11,7 @@ from ...evidence.site_files import InstallDirectory
 from ...knowledge.agent_config import (
     AGENT_CONFIG_FILE,
     AGENT_IMAGES,
+    EXTRA_MANIFESTS_FOLDER,
     MANIFESTS_FOLDER,
     NEEDED_MANIFESTS,
     NODES_CONFIG_FILE,
@@ -44,6 +45,7 @@ class AgentFiles:
         self._directory.is_for_agent = any(name in own or re.fullmatch(AGENT_IMAGES, name) for name in names)
         if not (self._directory.is_for_agent or misnamed or NODES_CONFIG_FILE in names):
             return
+        self._directory.has_extra_manifests = EXTRA_MANIFESTS_FOLDER in names
         wanted = (AGENT_CONFIG_FILE, NODES_CONFIG_FILE, RENDEZVOUS_FILE, f"{MANIFESTS_FOLDER}/*.y*ml")
         patterns = [f"{escape(path)}/{name}" for name in (*wanted, *map(basename, misnamed[:1]))]
         configs, node_lists, addresses, manifests, *others = self._files.matching(patterns, self._problems)

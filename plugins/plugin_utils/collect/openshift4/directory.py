@@ -236,6 +236,6 @@ class _DirectoryReader:
             if self._pull_secret:
                 config.pull_secret = read_pull_secret(self._pull_secret)
                 self._secrets.auths = read_auths(self._pull_secret)
-            config.derives_machine_network = basename(dirname(config.file)) == MANIFESTS_FOLDER
+            config.is_from_manifests = basename(dirname(config.file)) == MANIFESTS_FOLDER
             self.directory.configs.append(config)
         self._agent.finish("".join(self._texts[each.file] for each in self.directory.configs))

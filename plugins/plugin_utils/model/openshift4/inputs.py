@@ -159,6 +159,15 @@ class SiteInputs:
 
     @property
     def has_user_managed_lb(self) -> bool:
+        return self._asks_for_own_lb and not self.ignores_lb_type
+
+    @property
+    def ignores_lb_type(self) -> bool:
+        """The agent-based installer leaves it out of the manifests. It counts only if the admin has put it there."""
+        return self._asks_for_own_lb and self.directory.is_for_agent and not self.config.is_from_manifests
+
+    @property
+    def _asks_for_own_lb(self) -> bool:
         platform = install_config.platform(self.known_config) if self.known_config else ""
         return bool(self.setting(f"platform.{platform}.loadBalancer.type") == "UserManaged")
 

@@ -42,8 +42,8 @@ def _networks_of(config: InstallConfig, key: str) -> list[ConfigNetwork]:
     old = f"networking.{_OLD_KEYS.get(key, key)}"
     if not found and config.get(old):
         return [ConfigNetwork(key, config.get(old), config.location(old))]
-    if not found and key == "machineNetwork" and config.derives_machine_network:
-        return []
+    if not found and key == "machineNetwork" and config.is_from_manifests:
+        return []  # they have no default: the installation service takes the hosts' own
     unset = [Line(f"{key} is not set", config.file)]
     return found or [ConfigNetwork(key, DEFAULT_NETWORKS[key], unset, DEFAULT_HOST_PREFIX, is_default=True)]
 

@@ -86,6 +86,7 @@ def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
                 for _, each in root["spec"].other_than(CLUSTER_INSTALL_KEYS.split()):
                     reason = f"{each.path} is not a key that these checks know, and the installer stops at unknown ones"
                     each.problem(reason, "Check its spelling and its indentation.", fatal=False, is_refusal=True)
+                _require_vips(manifests, root["spec"])
             elif kind == "InfraEnv":
                 manifests.time_servers = root["spec"]["additionalNTPSources"].settings
     selector = manifests.get("InfraEnv", "spec.nmStateConfigLabelSelector.matchLabels")
@@ -93,6 +94,19 @@ def read_agent_manifests(texts: dict[str, str]) -> AgentManifests:
         reason = "these labels differ from the InfraEnv's nmStateConfigLabelSelector, which the installer refuses"
         each.problem(reason, "Give each NMStateConfig exactly the selector's labels.", is_refusal=True)
     return manifests
+
+
+def _require_vips(manifests: AgentManifests, spec: Field) -> None:
+    def get(path: str) -> Any:
+        return manifests.get("AgentClusterInstall", f"spec.{path}")
+
+    is_single_node = get("provisionRequirements.controlPlaneAgents") == 1
+    has_own_lb = get("networking.userManagedNetworking") or spec["platformType"].text.lower() in ("none", "external")
+    if spec and not (is_single_node or has_own_lb or any(get(key) for key in _VIP_KEYS if "VIP" in key)):
+        spec.problem(
+            "the cluster has no VIPs, for which the install waits without a time limit",
+            "Set apiVIPs and ingressVIPs. For a load balancer of your own, set platformType: None.",
+        )
 
 
 def _host(root: Field) -> AgentHost:
@@ -113,7 +127,7 @@ def as_install_config(manifests: AgentManifests, saved: str) -> str:
     vips = {key: value for key in _VIP_KEYS if (value := manifests.get("AgentClusterInstall", f"spec.{key}"))}
     platform = str(manifests.get("AgentClusterInstall", "spec.platformType") or ("baremetal" if vips else "none"))
     own = _mapping(_mapping(config.get("platform")).get(platform.lower()))
-    config["platform"] = {platform.lower(): {key: own[key] for key in own if not (vips and "VIP" in key)} | vips}
+    config["platform"] = {platform.lower(): {key: own[key] for key in own if not (vips and key in _VIP_KEYS)} | vips}
     for path, value in values.items():
         parent, _, key = path.rpartition(".")
         if value and parent:

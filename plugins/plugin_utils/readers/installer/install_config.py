@@ -69,8 +69,7 @@ class InstallConfig:
     has_sections: Annotated[bool, Key("has_sections")] = False
     # In spite of its fault: the installer passes over a malformed block if a good one follows.
     trust_bundle_is_accepted: Annotated[bool, Key("trust_bundle_is_accepted")] = False
-    # ZTP manifests have no default machineNetwork. The installation service takes the hosts' own.
-    derives_machine_network: Annotated[bool, Key("derives_machine_network")] = False
+    is_from_manifests: Annotated[bool, Key("is_from_manifests")] = False  # those of ZTP, in cluster-manifests/
 
     def get(self, path: str, default: Any = None) -> Any:
         value: Any = self.values

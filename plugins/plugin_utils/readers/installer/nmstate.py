@@ -15,6 +15,7 @@ from typing import Annotated, Optional
 
 from ...codec import Key
 from ...knowledge import agent_config as facts
+from ...knowledge.links import LEAST_IPV6_MTU
 from ...knowledge.spelling import did_you_mean
 from ...wording import listing
 from ..addresses import canonical_ip, parse_address, parse_network
@@ -24,7 +25,6 @@ from ..yaml_fields import Field, Setting
 
 FAMILIES = (4, 6)
 _LAST_VLAN = 4094
-_LEAST_IPV6_MTU = 1280
 
 
 @dataclass
@@ -159,8 +159,8 @@ def _link(given: Field) -> Link | None:
         link.mac = Setting(mac, given["mac-address"].location())
     link.is_matched_by_hardware = given["identifier"].text in ("mac-address", "pci-address")
     link.controller, link.mtu = given["controller"].setting, given["mtu"].number or 0
-    if 0 < link.mtu < _LEAST_IPV6_MTU and given["ipv6"]["enabled"].flag:
-        given["mtu"].problem(f"{given.path}.mtu is too small for IPv6", f"Use at least {_LEAST_IPV6_MTU}.")
+    if 0 < link.mtu < LEAST_IPV6_MTU and given["ipv6"]["enabled"].flag:
+        given["mtu"].problem(f"{given.path}.mtu is too small for IPv6", f"Use at least {LEAST_IPV6_MTU}.")
     for family in FAMILIES:
         _read_ip(_section(given[f"ipv{family}"], "ipv4 or ipv6"), family, link)
     if kind == "vlan":

@@ -11,7 +11,8 @@ from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.docu
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.evidence.site_options import SiteOptions
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.probe import presence
 
-from tests.rules.site_changes import STATE, config, vips
+from tests.rules.agent_config_rules import OWN_LB
+from tests.rules.site_changes import STATE, vips
 from tests.rules.taken_rules import ntp, present
 from tests.support.agent_example import AGENT_CONFIG, API_VIP, FILES, INGRESS_VIP, MACS, MASTER0, MASTER1, STRANGER
 from tests.support.fake_site import FakeVantage, live
@@ -92,8 +93,11 @@ def test_anonymous_evidence_tells_the_ports_of_a_card_alike(collect, own, answer
 
 
 def test_vips_of_a_user_managed_load_balancer_may_answer(check):
-    managed = config("  baremetal:\n", "  baremetal:\n    loadBalancer: {type: UserManaged}\n")
-    assert_quiet(check(present({API_VIP: STRANGER}), managed), "address.taken")
+    assert_quiet(check(present({API_VIP: STRANGER}), OWN_LB, remove(AGENT_CONFIG)), "address.taken", left_out=True)
+
+
+def test_agent_based_install_ignores_the_type_of_load_balancer(check):
+    assert_fires(check(present({API_VIP: STRANGER}), OWN_LB), "address.taken", "fail", "use platform none")
 
 
 def test_installed_cluster_has_its_addresses(check):

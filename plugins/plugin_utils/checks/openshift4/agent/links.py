@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ....knowledge.agent_config import KERNEL_NAME, LONGEST_INTERFACE_NAME, PREDICTABLE_NAME, REFUSES_OTHER_NAMES
+from ....knowledge.links import GENEVE_OVERHEAD, LEAST_IPV6_MTU
 from ....model.derived import grouped
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
@@ -84,6 +85,19 @@ def _is_impossible(site: Site4, name: str) -> bool:
     return not (re.match(pattern, name) or name.startswith("sriov:"))
 
 
+def _too_small_for_ipv6(host: AgentHost) -> Iterator[Finding]:
+    """The cluster network takes its MTU from the link of the default route."""
+    routed, least = {str(route.link) for route in host.routes if route.is_default}, LEAST_IPV6_MTU + GENEVE_OVERHEAD
+    for link in agent_hosts.links(host):
+        if (link.name in routed or link.dynamic_gateway) and (mtu := _mtu(host, link)) < least:
+            yield fail(
+                f"{link.name} has the MTU {mtu}. The overlay network takes {GENEVE_OVERHEAD} bytes of it, which leaves "
+                f"the pods less than the {LEAST_IPV6_MTU} that IPv6 needs.",
+                f"Use an MTU of at least {least}.",
+                [link.location],
+            )
+
+
 def _faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network = whole_network(host)
     listed = {nic.name for nic in host.nics}
@@ -104,6 +118,7 @@ def _faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
         if link.type in ("bond", "linux-bridge", "vlan") and len(link.name) > LONGEST_INTERFACE_NAME and not is_renamed:
             message = f"The name {link.name} is longer than the kernel allows, so the link is not created."
             yield fail(message, f"Use at most {LONGEST_INTERFACE_NAME} characters.", [link.location])
+    yield from _too_small_for_ipv6(host) if 6 in site.ip_versions else ()
     owners = grouped((port.value, (link, port)) for link in network.links for port in link.ports)
     for name, uses in owners.items():
         lines = [port.location for _, port in uses]

@@ -92,7 +92,7 @@ def rendezvous(site: Site4) -> Iterator[Finding]:
         yield fail(
             f"The rendezvous address {address} is outside {listing(networks)}. A master with that address fails "
             "its validation, and the install never starts.",
-            f"{_FIX} List the masters' network under networking.machineNetwork.",
+            f"{_FIX} Or set networking.machineNetwork to the masters' network.",
             [line, *(each for network in networks for each in network.lines)],
         )
     elif not holders:
@@ -101,8 +101,13 @@ def rendezvous(site: Site4) -> Iterator[Finding]:
         if site.nodes.of_agent[host].role == "worker":
             problem = f"The rendezvous address {address} belongs to {host}, which is a worker."
             yield rejected(problem, _FIX, [line, location]) if host.role else fail(problem, _FIX, [line, location])
+        elif site.nodes.of_agent[host].role == "arbiter":
+            message = f"The rendezvous address {address} belongs to the arbiter, {host}. That host also bootstraps "
+            yield warn(
+                f"{message}the cluster, for which the service itself chooses only a master.", _FIX, [line, location]
+            )
         else:
-            yield passed("A host of the control plane has the rendezvous address.", [line, location])
+            yield passed("A master has the rendezvous address.", [line, location])
 
 
 def _networks_without(site: Site4, address: str) -> list[install_config.ConfigNetwork]:

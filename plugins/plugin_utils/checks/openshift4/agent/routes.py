@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ....model.derived import once_per_site
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
 from ....readers.addresses import ip_version, is_subnet_end, overlaps, parse_address
@@ -11,7 +12,7 @@ from ....readers.installer.agent_config import AgentHost
 from ....readers.installer.nmstate import Link, NetworkState, Route
 from ....wording import listing
 from ...api import SITE4, Finding, check, fail, fail_or_warn, passed
-from .shared import NEVER_STARTS, about, whole_network, with_nmstate
+from .shared import NEVER_STARTS, about, installs, whole_network, with_nmstate
 
 
 def _unless_spare(host: AgentHost, what: str) -> str:
@@ -100,16 +101,26 @@ def route(site: Site4, host: AgentHost) -> Iterator[Finding]:
     yield from about(host, _routes(site, host))
 
 
+@once_per_site
+def _cluster_addresses(site: Site4) -> set[str]:
+    """Of a cluster that does not run yet."""
+    static = (each.address for host in with_nmstate(site) for each in agent_hosts.static_addresses(host))
+    return {*static, *agent_hosts.hosted_vips(site)} if installs(site) else set()
+
+
 @check("agent.name_server", SITE4, each=with_nmstate)
 def name_server(site: Site4, host: AgentHost) -> Iterator[Finding]:
     """Each host has a name server, from NMState or DHCP, in an IP family in which it has an address."""
     network, links = whole_network(host), agent_hosts.links(host)
     families = {ip_version(each.address) for each in agent_hosts.static_addresses(host)}
     families.update(family for link in links for family in link.dynamic)
-    usable = [each for each in network.nameservers if ip_version(each.value) in families]
+    reachable = [each for each in network.nameservers if ip_version(each.value) in families]
+    usable = [each for each in reachable if each.value not in _cluster_addresses(site)]
     leasing = [link.location for link in links if link.dynamic_dns]
     if not usable and not leasing and families and not _has_spare_lease(site, host):
         lack = "only name servers in an IP family that it lacks" if network.nameservers else "no name server"
+        if reachable:
+            lack = "only name servers at the cluster's own addresses, where none runs before the install"
         yield fail_or_warn(
             f"The host has {lack}, so it cannot resolve the registry or the cluster's names. {NEVER_STARTS}"
             f"{_unless_spare(host, 'one')}",
