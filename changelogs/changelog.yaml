@@ -205,6 +205,18 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          A load balancer in front of a single node needs port 22623 only for a worker
+          or a bootstrap machine.
+        - >-
+          A load balancer in front of the VIPs is found, and dns.entrance_target accepts
+          its address if it forwards to them.
+        - >-
+          An answer from a wildcard over the whole cluster is no longer reported as a
+          wrong record of each node, or as a record to delete.
+        - >-
+          The network request has the addresses of a UserManaged load balancer, and the
+          flow to vCenter or Prism Central.
+        - >-
           If ``shiftready_release_image`` has the digest of the installer's release
           image, the registry checks use the installer's name for it, as the machines
           do.

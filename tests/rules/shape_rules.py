@@ -118,8 +118,26 @@ def pointer(name):
     return both(put(REVERSE, f"{head}21 IN PTR {name}.\n"), given(dns_files=[ZONE, REVERSE]))
 
 
+def forwarding(api, apps):
+    """An HAProxy without port 22623."""
+    sections = (
+        f"listen p{port}\n  bind *:{port}\n  server one {address}:{port} check\n"
+        for port, address in ((6443, api), (443, apps), (80, apps))
+    )
+    return both(put(HAPROXY, FILES[HAPROXY].partition("listen api")[0] + "".join(sections)), given(lb_config=[HAPROXY]))
+
+
+TO_THE_NODE = both(edit(ZONE, SNO["address"], "192.0.2.5"), forwarding(SNO["address"], SNO["address"]))
+WITH_WORKER = given(nodes=[SNO, NODES[-1]])
+BEFORE_VIPS = both(agent(ONLY_DNS, endpoints("192.0.2.5", labels=["api"])), forwarding("192.0.2.10", "192.0.2.11"))
+CATCH_ALL = append(ZONE, "* IN A 192.0.2.99")
+
 # fmt: off
 RULES = [
+    Rule("lb.listener", "fail", "22623", both(in_place(), TO_THE_NODE, WITH_WORKER), both(in_place(), TO_THE_NODE)),
+    Rule("dns.entrance_target", "warn", "does not pass port 6443", both(BEFORE_VIPS, edit(HAPROXY, ".10:", ".11:")), BEFORE_VIPS),
+    Rule("dns.entrance_target", "warn", "does not pass port 443", both(BEFORE_VIPS, edit(HAPROXY, "*:443", "192.0.2.6:443")), BEFORE_VIPS),
+    Rule("dns.entrance_target", "warn", "passthrough", both(BEFORE_VIPS, edit(HAPROXY, "*:6443", "*:6443 ssl crt /a.pem")), BEFORE_VIPS),
     Rule("install_config.arbiter_nodes", "warn", "no arbiter", both(ARBITER_POOL, NO_THIRD, ARBITER_ENTRY), ARBITER),
     Rule("install_config.arbiter_nodes", "warn", "arbiter.ign", both(ARBITER, put(PXE, FILES[PXE])), NAMED_AS_MASTER),
     Rule("install_config.arbiter_nodes", "fail", "arbiter0", given(nodes=WITH_ARBITER), append(ZONE, "db-arbiter IN A 192.0.2.77"), left_out=True),
@@ -179,6 +197,8 @@ HEALTHY = {
     "dual stack, single node": both(DUAL_SNO, endpoints("2001:db8::21")),
     "agent, no records for the hosts": AGENT,
     "agent, VIPs": AGENT_VIPS,
+    "agent, a load balancer in front of the VIPs": BEFORE_VIPS,
+    "agent, single node behind a load balancer": both(AGENT_SNO, TO_THE_NODE),
     "agent, single node": both(AGENT_SNO, without(ZONE, "api-int")),
     "two masters with fencing": both(FENCING, NO_THIRD),
     "IPv6 only": both(IPV6_SITE, endpoints("2001:db8::5")),

@@ -45,10 +45,12 @@ _PLATFORM = {
     "external": {"platformName": str, "cloudControllerManager": str, OPEN: object},
     "baremetal": _WITH_VIPS | {"provisioningNetwork": str, "hosts": IS_SET},
     "ovirt": _WITH_VIPS | {"api_vip": str, "api_vips": [str], "ingress_vip": str, "ingress_vips": [str]},
+    "nutanix": _WITH_VIPS | {"prismCentral": {"endpoint": {"address": URL, "port": int, OPEN: object}, OPEN: object}},
     "vsphere": {
         **_WITH_VIPS,
         **dict.fromkeys((*OLD_VCENTER_KEYS, "folder"), IS_SET),
-        "vcenters": [{**dict.fromkeys(VCENTER_KEYS, IS_SET), OPEN: object}],
+        "vCenter": URL,
+        "vcenters": [{**dict.fromkeys(VCENTER_KEYS, IS_SET), "server": URL, "port": int, OPEN: object}],
         "failureDomains": [{"topology": {"folder": IS_SET, OPEN: object}, OPEN: object}],
     },
 }

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 
 from ...evidence.host import ProbeResults
 from ...evidence.network import Clock, Fetched, Network, PortTest
-from ...knowledge.site4 import CLUSTER_ISSUERS, SERVICES, Service
+from ...knowledge.site4 import CLUSTER_ISSUERS, Service
 from ...model.names import url_host
 from ...model.openshift4.boot import kernel_args
 from ...model.openshift4.boot.urls import boot_urls
@@ -43,7 +43,7 @@ def port_test_requests(site: Site4, address: str, service: Service) -> Requests:
 
 def lb_requests(site: Site4) -> Requests:
     requests: Requests = {}
-    for service in SERVICES if site.topology.needs_load_balancer else ():
+    for service in site.topology.services if site.topology.needs_load_balancer else ():
         for address in site.lb.addresses(service):
             requests |= port_test_requests(site, address, service)
     return requests
@@ -52,7 +52,7 @@ def lb_requests(site: Site4) -> Requests:
 def backend_requests(site: Site4) -> Requests:
     """A certificate that no cluster issued is the load balancer's, unless a backend server presents it too."""
     requests: Requests = {}
-    for service in SERVICES:
+    for service in site.topology.services:
         shown = [each for call in site.network.calls if call.port == service.port for each in call.certificates]
         if not all(CLUSTER_ISSUERS.fullmatch(certificate.issuer) for certificate in shown):
             hosts = [server.host for server in site.lb.backend_servers(service)]

@@ -58,7 +58,7 @@ def plan_connectivity_test(site: Site4) -> dict[str, Requests]:
         and site.run_options.wants("lb.from_nodes", "lb.pool", "lb.proxy_protocol")
     ):
         identity = self_signed_identity()
-        for service in SERVICES:
+        for service in site.topology.services:
             _add_lb_test(site, plan, service, identity)
     return plan.by_name()
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from ...evidence.site_options import Node
 from ...knowledge.agent_config import SERVICE_PORT
 from ...knowledge.node_ports4 import ARBITER, BETWEEN_MACHINES, CONTROL_PLANE, EVERY_MACHINE, WITH_ARBITER
-from ...knowledge.site4 import API_ROLES, HEALTH_PATHS, MACHINE_CONFIG, SERVICES, Service
+from ...knowledge.site4 import API, API_ROLES, APPS, HEALTH_PATHS, MACHINE_CONFIG, Service
 from ...model.openshift4 import agent_hosts
+from ...model.openshift4.dns.records import front_addresses
 from ...model.openshift4.site import Site4
 from ...readers.addresses import of_version
 from ...readers.dns.records import is_under
@@ -52,27 +53,43 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
         needs.pool_gaps = [] if site.is_installed else list(_pool_gaps(site))
         is_unknown = not site.files.load_balancers and faults.was_not_checked("lb.control_plane_pool")
         needs.wants_lb = is_unknown or bool(faults.among(LB_CHECKS))
-        for service in SERVICES:
+        for service in site.topology.services:
             port, group = service.port, CONTROL_PLANE if service.is_control_plane else _ROUTERS
             health = HEALTH_PATHS[port][0] if service.is_control_plane and service != MACHINE_CONFIG else ""
             needs.pools.append(Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS))
             needs.flows += (
                 Flow(*ends, f"{port}/tcp", service.name) for ends in ((_clients(service), _LB), (_LB, group))
             )
-        addresses = (address for service in SERVICES for address in site.lb.addresses(service))
-        needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys(addresses)]
+        needs.groups[_LB] = [Machine(each, "") for each in _lb_addresses(site, needs.records)]
         needs.has_ipv6_clients = 6 in site.ip_versions or any(":" in each.name for each in needs.groups[_LB])
     elif site.topology.load_balancer == "none":
-        ports = (service for service in SERVICES if service != MACHINE_CONFIG)
+        ports = (service for service in site.topology.services if service != MACHINE_CONFIG)
         needs.flows += (Flow("the installer's host, users", CONTROL_PLANE, f"{s.port}/tcp", s.name) for s in ports)
     elif vips := agent_hosts.hosted_vips(site):
         needs.groups[_VIPS] = [Machine(each, "") for each in vips]
-        for service in SERVICES:
+        for service in site.topology.services:
             needs.flows.append(Flow(_clients(service), _VIPS, f"{service.port}/tcp", service.name))
         needs.flows.append(Flow(EVERY_MACHINE, EVERY_MACHINE, "VRRP", "moving the VIPs between the nodes"))
+        _add_front_flows(site, needs)
     _add_agent_flows(site, needs)
     add_services(site, needs)
     return needs
+
+
+def _lb_addresses(site: Site4, records: list[Record]) -> list[str]:
+    """Where the requested records point, which is not always where DNS points now."""
+    names = {f"{label}.{site.known_domain}" for label in site.topology.endpoints}
+    requested = (record.value for record in records if record.name in names and record.value)
+    return list(dict.fromkeys([*site.options.lb_addresses, *requested, *site.vips]))
+
+
+def _add_front_flows(site: Site4, needs: NetworkNeeds) -> None:
+    """Of a load balancer that stands in front of the VIPs."""
+    fronts = {label: front_addresses(site, label, site.dns.endpoint_addresses(label)) for label in (API, APPS)}
+    for service in (each for each in site.topology.services if fronts.get(each.endpoints[0])):
+        needs.groups[_LB] = [Machine(each, "") for each in dict.fromkeys([*fronts[API], *fronts[APPS]])]
+        ends = ("the installer's host, users", _LB), (_LB, _VIPS)
+        needs.flows += (Flow(*each, f"{service.port}/tcp", service.name) for each in ends)
 
 
 def _clients(service: Service) -> str:

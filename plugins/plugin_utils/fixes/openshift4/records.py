@@ -9,7 +9,7 @@ from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
 from ...model.finding import MissingEvidence
-from ...model.openshift4.dns.records import endpoint_targets, etcd_names
+from ...model.openshift4.dns.records import endpoint_targets, etcd_names, is_from_catch_all, node_answer
 from ...model.openshift4.dns.sources import Answer
 from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
@@ -87,6 +87,8 @@ class Records:
         site, answers = self._site, self._addresses(self._site.endpoint(label))
         (addresses, note), state = self._target(label), self._state(answers, "dns.entrance")
         found = self._wrong(answers, addresses)
+        if found and site.files.dns and is_from_catch_all(site, site.dns.file_source, site.endpoint(label)):
+            found, state = (), "missing"  # there is no record to delete
         served = site.dns.resolve(site.endpoint(label))
         lacking = [each for each in addresses if served and not of_version(ip_version(each), served)]
         is_reported = any(self._of_family.intersection(answer.lines) for answer in answers)
@@ -140,7 +142,8 @@ class Records:
         site = self._site
         if not (name := full_name(site, node)):
             return
-        answers, addresses = self._addresses(name), site.nodes.addresses(node)
+        answers = [node_answer(site, source, node, name) for source in site.dns.sources]
+        addresses = site.nodes.addresses(node)
         state, found = self._state(answers, "dns.node_record"), self._wrong(answers, addresses)
         found = tuple(value for value in found if of_version(ip_version(value), addresses))
         is_login = node.is_login_address and not site.dns.resolve(name)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from ...knowledge.node_ports4 import EVERY_MACHINE
 from ...model.finding import MissingEvidence
@@ -16,6 +17,7 @@ from ...model.openshift4 import install_config, pull_sources
 from ...model.openshift4.boot import netboot
 from ...model.openshift4.boot.urls import boot_urls
 from ...model.openshift4.site import Site4
+from ...readers.addresses import is_address
 from ...readers.boot.dhcp import TIME_SERVER, Dhcp
 from ..network import Flow, Machine, NetworkNeeds
 from ..services import flows_to, registry_url
@@ -45,6 +47,8 @@ def add_services(site: Site4, needs: NetworkNeeds) -> None:
         if any("://" not in file.name and not file.server for dhcp in servers for file in dhcp.boot_files):
             needs.flows.append(Flow(EVERY_MACHINE, _DHCP, "69/udp", "boot loader (TFTP)"))
     needs.flows += flows_to(EVERY_MACHINE, (*_boot_urls(site), *_pull_urls(site)), site.dns.addresses_of)
+    clients = EVERY_MACHINE + ", the installer's host" * (not site.directory.is_for_agent and not site.is_installed)
+    needs.flows += flows_to(clients, _platform_urls(site), site.dns.addresses_of)
     if any(flow.ports == "69/udp" for flow in needs.flows):
         needs.remarks.append("A TFTP server replies from a new port, so a firewall must track TFTP sessions.")
     if not (site.known_config and install_config.mirrors(site.known_config)):
@@ -81,6 +85,21 @@ def _boot_urls(site: Site4) -> Iterator[tuple[str, str]]:
         yield site.agent.boot_url, "boot images"
     for each in boot_urls(site):
         yield each.url, "Ignition files" if each.is_ignition else "boot images"
+
+
+def _platform_urls(site: Site4) -> Iterator[tuple[str, str]]:
+    """The platform's API, to which the cluster logs in. Older evidence shows only that a vCenter is named."""
+    servers = [(each.get("server"), each.get("port"), "vCenter") for each in _vcenters(site)]
+    prism = site.setting("platform.nutanix.prismCentral.endpoint") or {}
+    for host, port, name in (*servers, (prism.get("address"), prism.get("port"), "Prism Central")):
+        if host and isinstance(host, str):
+            server = f"[{host}]" if is_address(host) and ":" in host else host.rpartition("://")[2].partition("/")[0]
+            yield f"https://{server}:{port}" if port else f"https://{server}", name
+
+
+def _vcenters(site: Site4) -> list[dict[str, Any]]:
+    listed = list(filter(None, site.setting("platform.vsphere.vcenters") or ()))
+    return listed or [{"server": site.setting("platform.vsphere.vCenter")}]
 
 
 def _pull_urls(site: Site4) -> Iterator[tuple[str, str]]:

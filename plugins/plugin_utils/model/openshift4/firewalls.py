@@ -29,10 +29,10 @@ def external_sockets(host: Host, port: Port) -> list[Socket]:
 def lb_services(site: Site4, host: Host) -> list[Service]:
     """The services that the host balances. Several hosts may split the services, or one may be a standby."""
     if len(site.lb_hosts) == 1:
-        return list(SERVICES)
+        return list(site.topology.services)
     services = [
         each
-        for each in SERVICES
+        for each in site.topology.services
         if external_sockets(host, Port(each.port)) or any(map(host.facts.holds, site.lb.addresses(each)))
     ]
     if not services:

@@ -82,7 +82,7 @@ def _all_ports(site: Site4) -> Iterator[RequiredPort]:
             yield RequiredPort(
                 DNS, server, Port(53, protocol), Line(f"name server {server}"), not site.dns.node_nameservers
             )
-    for service in SERVICES if site.topology.needs_load_balancer else ():
+    for service in site.topology.services if site.topology.needs_load_balancer else ():
         yield from lb_ports(site, service)
     for each in boot_urls(site):
         yield from _at_url(site, WEB, each.url, each.location)

@@ -94,6 +94,8 @@ class Nodes:
         # Workers never belong in this pool, so it is read first and identifies the masters.
         services = sorted(SERVICES, key=lambda service: service != MACHINE_CONFIG)
         backends = [(service, server) for service in services for server in self._lb.backend_servers(service)]
+        vips = set(agent_hosts.hosted_vips(self._site))  # a load balancer may stand in front of them
+        backends = [each for each in backends if not vips or vips.isdisjoint(self._dns.addresses_of(each[1].host))]
         return NodeSources(self._site, self._dns, backends, self.master_count, self._stated_arbiters)
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ...knowledge.install_config import CLOUD_PLATFORMS, VIP_PLATFORMS
-from ...knowledge.site4 import API, API_INT, APPS, IN_PLACE_FILE
+from ...knowledge.site4 import API, API_INT, APPS, IN_PLACE_FILE, MACHINE_CONFIG, SERVICES, Service
 from ...readers.addresses import is_address
 from ..names import url_host
 from . import install_config
@@ -36,6 +36,7 @@ class Topology:
     validates_dns: bool = False  # the install does not start while a name points at a host, or a wildcard matches
     needs_address_records: bool = True  # false where the install itself approves the nodes' certificates
     is_private: bool = False  # the installer's records are in a private zone
+    serves_configs: bool = True  # a machine fetches its configuration from another one
 
     @property
     def needs_load_balancer(self) -> bool:
@@ -59,6 +60,11 @@ class Topology:
     def endpoints(self) -> tuple[str, ...]:
         """The names that the site's DNS must resolve."""
         return (API, APPS) if self.uses_vips or self.resolves_endpoints else (API, API_INT, APPS)
+
+    @property
+    def services(self) -> tuple[Service, ...]:
+        """Those that clients must reach, through the load balancer if there is one."""
+        return tuple(each for each in SERVICES if self.serves_configs or each != MACHINE_CONFIG)
 
 
 def _platform(site: SiteInputs) -> str:
@@ -115,6 +121,14 @@ def _is_compact(site: SiteInputs, nodes: Nodes) -> bool:
     return bool(is_stated) and not nodes.with_role("worker")
 
 
+def _is_only_machine(site: SiteInputs, nodes: Nodes) -> bool:
+    """A single node that no worker joins, and for which no bootstrap machine is prepared."""
+    if site.is_installed or nodes.with_role("worker") or not _is_single_node(site, nodes):
+        return False
+    has_bootstrap_file = any(file_name(each.file) == "bootstrap.ign" for each in site.directory.ignitions)
+    return _bootstraps_in_place(site, nodes) or (_is_compact(site, nodes) and not has_bootstrap_file)
+
+
 def _masters_run_routers(site: SiteInputs, nodes: Nodes) -> bool:
     """An install-config that leaves this undecided has no workers, so the installer sets mastersSchedulable."""
     return bool(site.known_config) if nodes.masters_schedulable is None else nodes.masters_schedulable
@@ -129,6 +143,7 @@ SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (_resolves_endpoints, {"resolves_endpoints": True}),
     (lambda _, nodes: nodes.master_count == 1, {"router_replicas": 1}),
     (_is_compact, {"is_compact": True}),
+    (_is_only_machine, {"serves_configs": False}),
     (_masters_run_routers, {"masters_run_routers": True}),
     (_has_no_load_balancer, {"load_balancer": "none"}),
     (

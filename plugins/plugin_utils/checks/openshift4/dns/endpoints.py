@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, API_ROLES, APPS, IF_UNRESOLVED, IF_UNRESOLVED_OUTSIDE, NEEDED_ROUTES
 from ....model.derived import grouped
-from ....model.openshift4.dns.records import endpoint_targets
+from ....model.openshift4.dns.records import endpoint_targets, front_addresses
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, ip_version, is_loopback, of_version, overlaps
 from ....wording import listing
 from ...api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, unknown, warn
+from ..load_balancer.ports import port_list
 from .files import dot_cause
 from .sources import inconclusive, over_sources, record_types
 
@@ -147,9 +148,14 @@ def _target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
         yield fail(f"{target}, a loopback address.", "Use an address that the nodes can reach.", answer.lines)
     elif site.topology.uses_vips:
         vips = endpoint_targets(site, label)
+        fronts = front_addresses(site, label, answer.values)
         if vips and not site.topology.needs_load_balancer:
-            yield from _stray(site, label, answer, vips, "its VIP", "the VIP")
-        yield "the VIP" if set(answer.values) <= set(vips) else "not loopback"
+            direct = answer._replace(values=tuple(each for each in answer.values if each not in fronts))
+            yield from _stray(site, label, direct, vips, "its VIP", "the VIP")
+        if fronts:
+            yield "not a node, and the load balancer's configuration forwards it to the VIP"
+        else:
+            yield "the VIP" if set(answer.values) <= set(vips) else "not loopback"
     elif site.topology.needs_load_balancer:
         yield from _bypasses_lb(site, label, target, answer)
     else:
@@ -161,9 +167,13 @@ def _stray(site: Site4, label: str, answer: Answer, right: list[str], subject: s
     if stray := [address for address in answer.values if address not in right]:
         expected = [address for address in right if of_version(ip_version(address), stray)] or right
         effect = " Clients that pick that address do not reach the cluster." * (len(stray) < len(answer.values))
+        fix = f"Point it at {what}, unless a load balancer at that address forwards to it."
+        if site.files.load_balancers and (ports := site.lb.unforwarded_ports(label, stray[0], right)):
+            effect += f" The load balancer's configuration does not pass {port_list(ports)} from there to {what}."
+            fix = f"Point it at {what}, or forward {port_list(ports)} to {what} alone, with TCP passthrough."
         yield warn(
             f"{label}.{site.domain} points at {listing(stray)}, but {subject} is {listing(expected)}.{effect}",
-            f"Point it at {what}, unless a load balancer at that address forwards to it.",
+            fix,
             answer.lines,
         )
 

@@ -10,6 +10,7 @@ from ....knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ....knowledge.site4 import API, API_INT, ETCD_PEER_PORT, ETCD_SERVICE
 from ....model.names import short
 from ....model.openshift4.boot.naming import assignments
+from ....model.openshift4.dns.records import node_answer
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.addresses import ip_version, of_version
@@ -53,11 +54,10 @@ def _has_node_names(site: Site4) -> bool:
     return site.topology.needs_dns and any(node.name for node in site.nodes)
 
 
-def _own_record(site: Site4, source: DnsSource, name: str) -> Answer:
+def _own_record(site: Site4, source: DnsSource, node: Node) -> Answer:
     """A host that needs no record is not the machine of the same short name in another domain."""
-    if site.topology.needs_address_records:
-        return _forward(site, source, name)
-    return source.addresses(site.dns.full_names(name)[0])
+    answers = [node_answer(site, source, node, name) for name in site.dns.full_names(node.name)]
+    return next((each for each in answers if each.values and site.topology.needs_address_records), answers[0])
 
 
 @check("dns.node_record", SITE4, over=over_sources, applies=_has_node_names)
@@ -66,7 +66,7 @@ def node_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
     named, is_needed = [node for node in site.nodes if node.name], site.topology.needs_address_records
     if not named:
         yield unknown("Only the nodes' addresses are known.", "Provide the list of nodes (shiftready_nodes).")
-    answers = {node: _own_record(site, source, node.name) for node in named}
+    answers = {node: _own_record(site, source, node) for node in named}
     missing = [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]
     if missing and is_needed:
         names = [site.dns.full_names(node.name)[0] for node in missing]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....evidence.network import PortTest
-from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, SERVICES, Service
+from ....knowledge.site4 import CLUSTER_ISSUERS, MACHINE_CONFIG, Service
 from ....model.host import Host
 from ....model.openshift4.booted import lb_key
 from ....model.openshift4.site import Site4
@@ -41,7 +41,7 @@ def unreachable(site: Site4) -> Iterator[Finding]:
     """The load balancer accepts connections from the controller or the vantage host on 6443, 22623, 443 and 80."""
     site.require_network()
     failed: dict[tuple[str, str, str], list[tuple[Service, PortTest]]] = {}
-    for service, call in _connections(site, *SERVICES):
+    for service, call in _connections(site, *site.topology.services):
         if call.outcome not in CONNECT_FAILURES and call.outcome != "open":
             yield unknown(f"No connection to {call.address} was attempted.", evidence=[_line(site, call)])
         elif call.outcome == "open":
@@ -70,8 +70,8 @@ def unreachable(site: Site4) -> Iterator[Finding]:
             if outcome == "refused" and not any(site.lb.frontends(s) for s, _ in group)
             else None,
         )
-    yield from _untested(site, *SERVICES)
-    if untested := [s.port for s in SERVICES if not site.lb.addresses(s)]:
+    yield from _untested(site, *site.topology.services)
+    if untested := [s.port for s in site.topology.services if not site.lb.addresses(s)]:
         cause = site.domain and ("dns.entrance" if site.dns.sources else "dns.server")
         raise MissingEvidence(f"DNS returns no load balancer address to test on {port_list(untested)}.", cause)
 
@@ -96,7 +96,7 @@ def _doubt(site: Site4, service: Service, call: PortTest) -> str:
     usable = of_version(site.fallback_version, site.lb.addresses(service))
     if call.address not in usable and any(site.lb.is_open(each, service) for each in usable):
         return f"IPv{site.fallback_version} works, and clients fall back to it."
-    accepting = [other for other in SERVICES if site.lb.is_open(call.address, other)]
+    accepting = [other for other in site.topology.services if site.lb.is_open(call.address, other)]
     sources = [other.source for other in site.network.calls if other.source]
     is_inside = any(is_same_site(source, address) for source in sources for address in (*addresses, call.address))
     if service == MACHINE_CONFIG and accepting and not is_inside:
@@ -115,7 +115,9 @@ def _doubt(site: Site4, service: Service, call: PortTest) -> str:
 def terminates_tls(site: Site4, service: Service) -> Iterator[Finding]:
     """The load balancer does not answer a TLS handshake with its own certificate or with plain HTTP."""
     site.require_network()
-    if not any(each.speaks_tls and call.outcome == "open" for each, call in _connections(site, *SERVICES)):
+    if not any(
+        each.speaks_tls and call.outcome == "open" for each, call in _connections(site, *site.topology.services)
+    ):
         raise MissingEvidence("No connection to the load balancer succeeded.", "lb.unreachable")
     # A running cluster's routers often have the admin's own certificate.
     if service.speaks_tls and (service.is_control_plane or not site.is_installed):
@@ -158,6 +160,6 @@ def _is_passed_through(site: Site4, service: Service) -> bool:
 def _is_own_certificate(site: Site4, call: PortTest) -> bool:
     if all(CLUSTER_ISSUERS.fullmatch(each.issuer) for each in call.certificates):
         return False
-    endpoints = {each.address for _, each in _connections(site, *SERVICES)}
+    endpoints = {each.address for _, each in _connections(site, *site.topology.services)}
     behind = (other for other in site.network.calls if other.port == call.port and other.address not in endpoints)
     return call.certificates[0].fingerprint not in {each.fingerprint for other in behind for each in other.certificates}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....evidence.site_options import Node
-from ....knowledge.site4 import SERVICES, Service
+from ....knowledge.site4 import Service
 from ....model.openshift4.load_balancer.pools import accepts, binds_on
 from ....model.openshift4.site import Site4
 from ....readers.addresses import ip_version, of_version
@@ -22,7 +22,11 @@ def _has_both(site: Site4, service: Service) -> bool:
 
 
 def _is_dual_stack(site: Site4) -> bool:
-    return needs_lb(site) and site.ip_versions != [4] and any(_has_both(site, service) for service in SERVICES)
+    return (
+        needs_lb(site)
+        and site.ip_versions != [4]
+        and any(_has_both(site, service) for service in site.topology.services)
+    )
 
 
 def _frontends(site: Site4, service: Service, version: int) -> list[Frontend]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....knowledge.site4 import API, API_INT, APPS, MACHINE_CONFIG, SERVICES, Service
+from ....knowledge.site4 import API, API_INT, APPS, SERVICES, Service
 from ....model.openshift4.inputs import not_given
 from ....model.openshift4.load_balancer.conflicts import site_per_load_balancer
 from ....model.openshift4.load_balancer.pools import accepts, binds_on, has_servers, known_node_addresses, pools_of
@@ -75,10 +75,10 @@ def file(site: Site4) -> Iterator[Finding]:
 
 @check("lb.listener", SITE4, over=on_config, applies=needs_lb)
 def listener(site: Site4, service: Service) -> Iterator[Finding]:
-    """The load balancer's configuration has listeners on 6443, 22623, 443 and 80."""
+    """The load balancer's configuration has listeners on 6443, 443, 80 and, except for a lone node, 22623."""
     if site.lb.frontends(service):
         locations = [bind.location for bind in port_binds(site, service)]
-        yield passed("The load balancer is configured to listen on ports 6443, 22623, 443 and 80.", locations)
+        yield passed(f"The load balancer is configured to listen on {PORTS}.", locations)
         return
     served = {label for each in SERVICES if site.lb.frontends(each) for label in each.endpoints}
     addresses, others = site.lb.addresses(service), site.dns.endpoint_addresses(*served)
@@ -89,9 +89,12 @@ def listener(site: Site4, service: Service) -> Iterator[Finding]:
         message = f"No listener is configured on {PORTS}, but connections are accepted. The host may redirect them."
         yield unknown(message, "Check that they are redirected to these listeners.", forwarding)
     else:
+        backends = (
+            "every master" if service.is_control_plane and not site.topology.needs_bootstrap else service.backends
+        )
         yield fail_or_warn(
             f"The load balancer has no listener on {PORTS} ({SERVICE}). {IF_LOST}",
-            f"Add a TCP listener on {PORTS} that forwards to the same port on {service.backends}.",
+            f"Add a TCP listener on {PORTS} that forwards to the same port on {backends}.",
             [Line("no such listener", each.file) for each in site.files.load_balancers],
             fatal=service.is_essential,
         )
@@ -116,7 +119,7 @@ def bind_address(site: Site4, service: Service) -> Iterator[Finding]:
     is_direct = any(canonical_ip(bind.address) in in_dns for bind in all_binds)  # so there is no NAT in front
     if binds := port_binds(site, service):
         yield _bound(site, service, binds, is_direct=is_direct)
-    if service == MACHINE_CONFIG:
+    if service.is_control_plane and API_INT in site.topology.endpoints:
         yield from _mistyped_api_int(site, all_binds)
 
 
@@ -183,7 +186,7 @@ def _mistyped_api_int(site: Site4, binds: list[Bind]) -> Iterator[Finding]:
     if is_same_subnet and not is_confirmed and len(site.files.load_balancers) == 1 and not site.network.calls:
         yield warn(
             f"{site.endpoint(API_INT)} resolves to {listing(internal)}, but the load balancer's other names resolve to "
-            f"{listing(others)}. Unless both are the load balancer, masters cannot fetch their configuration.",
+            f"{listing(others)}. Unless both are the load balancer, the nodes cannot reach the control plane.",
             "Correct the record, or run online to test the address.",
             site.dns.file_source.addresses(site.endpoint(API_INT)).lines,
         )

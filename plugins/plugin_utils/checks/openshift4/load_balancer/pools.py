@@ -48,7 +48,8 @@ class _PoolNodes:
 
 
 def _has_listener(site: Site4, service: Service) -> bool:
-    if not any(site.lb.frontends(each) for each in SERVICES if each.is_control_plane == service.is_control_plane):
+    siblings = (each for each in site.topology.services if each.is_control_plane == service.is_control_plane)
+    if not any(map(site.lb.frontends, siblings)):
         raise MissingEvidence("The configuration has no listener for these ports.", "lb.listener")
     site.lb.require_pools(service)
     return bool(site.lb.frontends(service))

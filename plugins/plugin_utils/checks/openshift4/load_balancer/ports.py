@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ....knowledge.site4 import SERVICES, Service
+from ....knowledge.site4 import Service
 from ....model.derived import grouped
 from ....model.finding import Finding, MissingEvidence
 from ....model.openshift4.site import Site4
@@ -21,7 +21,7 @@ def each_port(site: Site4, rule: PortRule, variants: Iterable[Site4] = ()) -> It
     found = grouped(
         ((finding.message, finding.fix, finding.caused_by), (service, finding))
         for each in variants or [site]
-        for service in SERVICES
+        for service in site.topology.services
         for finding in _on_port(each, rule, service)
     )
     return map(_joined, found.values())

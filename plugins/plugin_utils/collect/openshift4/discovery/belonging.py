@@ -43,6 +43,7 @@ class Belonging:
     identity: Identity
     is_alone: bool = False  # the site's folder shows no other cluster, so a file that contradicts nothing counts
     is_api_host: bool = False  # DNS sends the nodes to the vantage host
+    backends: set[str] = field(default_factory=set)  # the VIPs and hosts' addresses in the install's own files
     ignition_domains: dict[str, str] = field(default_factory=dict)  # by the folders with Ignition files
     ignition_urls: set[str] = field(default_factory=set)  # the folders from which its known nodes load them
 
@@ -129,6 +130,8 @@ class Belonging:
     def load_balancer(self, candidate: Candidate) -> str:
         frontends = candidate.load_balancer.frontends if candidate.load_balancer else []
         binds = {canonical_ip(bind.address) for each in frontends for bind in each.binds}
+        if any(each.address in self.backends for each in candidate.machines) and not self._by_machines(candidate):
+            return ""
         if not any(map(candidate.serves, (_API_PORT, _CONFIG_PORT))):
             # A web server has ports 80 and 443 too, and may be named after the cluster.
             nodes = (each for each in candidate.machines if each.role or each.address)

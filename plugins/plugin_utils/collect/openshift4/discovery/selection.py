@@ -12,7 +12,7 @@ from ....evidence.site_files import SiteFiles
 from ....knowledge.places import BIND, DHCPD, DNSMASQ, HAPROXY, NGINX
 from ....knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
 from ....model.finding import MissingEvidence
-from ....model.openshift4 import ownership
+from ....model.openshift4 import agent_hosts, ownership
 from ....model.openshift4.boot import kernel_args
 from ....model.openshift4.inputs import SiteInputs
 from ....model.openshift4.ownership import Identity, active_text
@@ -44,11 +44,13 @@ class Selection:
         networks = [each for each in site.machine_networks if each != DEFAULT_NETWORKS["machineNetwork"]]
         identity = Identity(site.known_domain or _only_domain(search.candidates), networks)
         identity.own = {key for node in site.options.nodes for key in ownership.machine(node.name, node.address).keys}
-        identity.endpoints = set(site.options.lb_addresses)
+        identity.endpoints = {*site.options.lb_addresses, *site.vips}
         identity.other_domains = {each.domain for each in search.folders if not each.is_template}
         identity.other_domains -= {"", identity.domain}
         others = (identity.other_cluster(active_text(each.files.values()), each.machines) for each in search.candidates)
         self.belonging = Belonging(identity, is_alone=not identity.other_domains and not any(others))
+        hosts = (each for node in agent_hosts.first_nodes(site) for each in (node.address, *node.other_addresses))
+        self.belonging.backends = {*agent_hosts.hosted_vips(site), *filter(None, hosts)}
         # Without a domain, nothing could show whose a file is.
         self.options = search.wanted if identity.domain else []
         if identity.domain:

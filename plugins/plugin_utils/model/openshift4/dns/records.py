@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ....evidence.site_options import Node
 from ....knowledge.releases4 import NEEDS_ETCD_RECORDS, Minors
 from ....knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE
 from ....readers.addresses import canonical_ip
+from ....readers.dns.records import is_under
 from ....readers.dns.zone_origin import reverse_name
 from .. import install_config
 from ..site import Site4
+from .sources import Answer, DnsSource
 
 
 def etcd_names(domain: str, masters: int) -> list[str]:
@@ -21,6 +25,29 @@ def endpoint_targets(site: Site4, label: str) -> list[str]:
         kind = "ingress" if label == APPS else "api"
         return list(map(canonical_ip, install_config.vips(site.known_config, kind))) if site.known_config else []
     return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+
+
+def front_addresses(site: Site4, label: str, addresses: Iterable[str]) -> list[str]:
+    """Those at which a load balancer's configuration forwards the name's ports to its VIPs."""
+    vips = endpoint_targets(site, label)
+    others = (each for each in addresses if each not in site.vips and not site.nodes.at(each))
+    return [each for each in others if not site.lb.unforwarded_ports(label, each, vips)]
+
+
+def is_from_catch_all(site: Site4, source: DnsSource, name: str) -> bool:
+    """Whether a wildcard over the whole cluster answers for the name. A name server shows only the same addresses."""
+    if not site.known_domain or not is_under(name, site.domain):
+        return False
+    answer, wildcard = source.addresses(name), source.addresses(site.endpoint("*"))
+    is_same = set(answer.values) == set(wildcard.values) and (source.is_live or answer.lines == wildcard.lines)
+    return bool(answer.values) and is_same
+
+
+def node_answer(site: Site4, source: DnsSource, node: Node, name: str) -> Answer:
+    """A wildcard that gives the node's name another address is no record of the node."""
+    answer = source.addresses(name)
+    is_other = node.address and {node.address, *node.other_addresses}.isdisjoint(answer.values)
+    return Answer((), answer.lines, "NXDOMAIN") if is_other and is_from_catch_all(site, source, name) else answer
 
 
 def search_test_names(site: Site4) -> dict[str, str]:
