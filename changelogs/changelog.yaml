@@ -58,6 +58,10 @@ releases:
     changes:
       breaking_changes:
         - >-
+          Preflight fails if the release is mirrored only at ``localhost`` or a loopback
+          address and cannot come from its source. Name the mirror as the machines reach
+          it.
+        - >-
           ``install_config.pull_secret`` fails if an OpenShift release has neither a
           mirror nor credentials for quay.io, or if the password for its registry ends
           in a newline.

@@ -40,6 +40,9 @@ DEFAULTS_TO_OVN = Minors(12)
 HAS_AGENT_INSTALLER = Minors(12)
 HAS_DIGEST_SOURCES = Minors(14)  # installer#6235; a 4.13 cluster has the resource, but its installer lacks the key
 DECODES_EVERY_AUTH = Minors(14)  # even the placeholder in OKD's pull secret
+# The agent-based installer takes only the first mirror of each source for oc, and needs one (setMirrorConfig). That
+# changed in December 2024, before 4.18 was released. Later updates of older releases may have the change.
+AGENT_TAKES_FIRST_MIRROR = Minors(last=17)
 REFUSES_SDN = Minors(15)
 ALLOWS_TWO_MASTERS = Minors(19)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...knowledge.releases4 import AGENT_TAKES_FIRST_MIRROR
 from ...knowledge.site4 import ROLES
 from ...model.derived import grouped, once_per_site
 from ...model.finding import Finding, MissingEvidence
@@ -122,6 +123,15 @@ def _is_served_by_others(site: AnySite, source: Source) -> bool:
     return any(each.has_images for each in others) or (bool(found) and found == {name for name, _ in answers})
 
 
+def _agent_caveat(site: AnySite, source: Source) -> str:
+    if not isinstance(site, Site4) or not site.directory.is_for_agent or site.directory.built_rendezvous:
+        return ""
+    is_first = (
+        bool(AGENT_TAKES_FIRST_MIRROR.overlap(site.release.minors)) and alternatives(site, source)[0].source == source
+    )
+    return " Before 4.18, `agent create image` may try only the first mirror, so list one that works first." * is_first
+
+
 def _may_be_unused(site: AnySite, source: Source) -> bool:
     """Whether its registry is a mirror only of a release image whose name is a guess. The payload has other mirrors."""
     tests = pull_tests(site)[0]
@@ -139,7 +149,7 @@ def _over(site: AnySite, rule: PullTestRule, groups: Iterable[list[PullTest]]) -
             findings = [gap.finding]
         for finding in findings:
             if finding.status == "fail" and _is_served_by_others(site, pull_test.source):
-                finding = softened(finding, "Another mirror has the release.")
+                finding = softened(finding, f"Another mirror has the release.{_agent_caveat(site, pull_test.source)}")
             elif finding.status == "fail" and not pull_test.has_images and _may_be_unused(site, pull_test.source):
                 finding = softened(finding, MAY_NAME_MIRROR)
             yield replace(finding, hosts=tuple(each.host.name for each in group if each.host))

@@ -35,7 +35,8 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
     if config.recovered and not secret.registries:
         raise MissingEvidence("The installer removed the pull secret from the only remaining copy.", status="skipped")
     if secret.fault:
-        yield rejected(f"pullSecret cannot be used: {secret.fault}.", _COPY_AGAIN, location)
+        fix = f"Give each entry an auth. {AUTH_FIX}" if secret.registries else _COPY_AGAIN
+        yield rejected(f"pullSecret cannot be used: {secret.fault}.", fix, location)
         return
     repositories = [rule.mirror for rule in boot_rules(site) if rule.mirror]
     mirrors = set(map(registry_of, repositories))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...knowledge.content import OCP, PRODUCTS, Product
 from ...knowledge.install_rules import SOURCE_POLICY
+from ...knowledge.releases4 import AGENT_TAKES_FIRST_MIRROR
 from ...model.derived import grouped
 from ...model.openshift4.mirror_rules import (
     applied_manifests,
@@ -21,6 +22,7 @@ from ...model.openshift4.pull_sources import (
     credentials_for,
     is_openshift,
     known_release,
+    listed_mirrors,
     mirrors_of,
     payload_repositories,
     product,
@@ -30,7 +32,7 @@ from ...model.openshift4.site import Site4
 from ...readers.installer.images import registry_of
 from ...readers.installer.mirror_sets import NEVER_CONTACT_SOURCE, MirrorRule
 from ...wording import listing
-from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed
+from ..api import SITE4, Finding, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from ..file_problems import file_faults
 from ..machines.pull_tests import known_tests
 from ..severity import softened
@@ -63,7 +65,7 @@ def _compared(site: Site4, rules: list[MirrorRule], claim: str, *, says_where: b
     for name, cause in zip(names, ("registry.release_source", "registry.payload_source")):
         if not (theirs := mirrors_in([rule for rule in rules if rule.by_digest], name)):
             continue
-        own, settings = mirrors_of(site, name), mirror_settings_file(site)
+        own, settings = listed_mirrors(site, name), mirror_settings_file(site)
         said = f"{listing(line.file for line in theirs.values())} has {name} mirrored at {listing(theirs)}"
         lines, fix = (
             [*theirs.values(), *own.values()],
@@ -115,10 +117,24 @@ def mirror_files(site: Site4) -> Iterator[Finding]:
     yield from (softened(each, doubt) if is_guess and each.status == "fail" else each for each in findings)
 
 
+def _tables_without_mirror(site: Site4) -> Iterator[Finding]:
+    """The installer loads registries.conf even if it then replaces it. It has accepted the one in its state."""
+    tables = grouped((rule.source, rule) for rule in site.files.mirrors.registries_conf if rule.location.line)
+    bare = [first for first, *others in tables.values() if not others and (first.is_relocated or not first.mirror)]
+    if bare and AGENT_TAKES_FIRST_MIRROR.overlap(site.release.minors):
+        yield warn(
+            f"In registries.conf, the [[registry]] for {listing(rule.source for rule in bare)} has no mirror. "
+            'Before 4.18, the installer may panic at that with "index out of range".',
+            "Remove the table, or give it a [[registry.mirror]].",
+            [rule.location for rule in bare],
+        )
+
+
 def _has_sets(site: Site4) -> bool:
     files = site.files.mirrors
     is_replaced = files.registries_conf and not uses_mirror_folder(site)
-    return bool(files.manifests or files.directory_problems or is_replaced or any(_policy_faults(site)))
+    has_faults = any(_policy_faults(site)) or any(_tables_without_mirror(site))
+    return bool(files.manifests or files.directory_problems or is_replaced or has_faults)
 
 
 def _policy_faults(site: Site4) -> Iterator[Finding]:
@@ -156,6 +172,7 @@ def mirror_sets(site: Site4) -> Iterator[Finding]:
     yield from file_faults(files.directory_problems)
     site.config  # noqa: B018 (without one there is nothing to compare)
     yield from _policy_faults(site)
+    yield from _tables_without_mirror(site)
     if not uses_mirror_folder(site):
         yield from _compared(site, files.registries_conf, "The mirrors of the release agree with registries.conf.")
     yield from _compared(site, files.manifests, "The mirrors of the release agree with the mirror sets.")

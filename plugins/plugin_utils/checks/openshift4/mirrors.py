@@ -9,14 +9,15 @@ from ...model.openshift4 import install_config
 from ...model.openshift4.mirror_rules import (
     boot_rules,
     is_blocked,
+    is_on_localhost,
     matching,
-    mirrors_in,
     uses_mirror_folder,
 )
 from ...model.openshift4.pull_sources import (
     credentials_for,
     is_pulled_by_tag,
     known_release,
+    listed_mirrors,
     mirrors_of,
     payload_repositories,
     product,
@@ -30,6 +31,7 @@ from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_wa
 from ..wording import MAY_NAME_MIRROR
 
 _NEEDS_INTERNET = "That fails unless they can reach it."
+_ASKS_ITSELF = "Each machine looks for that registry on itself."
 
 
 def mirror_settings_file(site: Site4) -> str:
@@ -44,6 +46,14 @@ def mirror_settings(site: Site4) -> list[Line]:
 
 def _add_entry(name: str) -> str:
     return f"Add the entry for the source {name} that oc-mirror or `oc adm release mirror` printed."
+
+
+def _only_on_localhost(site: Site4, name: str, *, fatal: bool) -> Finding:
+    listed = listed_mirrors(site, name)
+    effect = "" if fatal else f" It then pulls from {registry_of(name)}, which fails unless it can reach that."
+    message = f"{name} is mirrored only at {listing(listed)}. {_ASKS_ITSELF}{effect}"
+    fix = "Name the mirror as the machines reach it, also in pullSecret and in the registry's certificate."
+    return fail_or_warn(message, fix, list(listed.values()), fatal=fatal)
 
 
 def _require_pull_secret(site: Site4, name: str) -> None:
@@ -74,6 +84,9 @@ def payload_source(site: Site4) -> Iterator[Finding]:
             )
     elif mirrors := mirrors_of(site, name):
         yield passed(f"The repository {name}, which holds the release payload, has a mirror.", list(mirrors.values()))
+    elif listed_mirrors(site, name):
+        is_denied = made_by.needs_login and bool(site.config.pull_secret.registries) and not credentials_for(site, name)
+        yield _only_on_localhost(site, name, fatal=is_denied or is_blocked(boot_rules(site), name))
     elif is_blocked(boot_rules(site), name):
         message = f"The release payload is in {name}, which is blocked and has no mirror for pulls by digest."
         yield fail(message, _add_entry(name), [rule.location for rule in matching(boot_rules(site), name)])
@@ -108,20 +121,28 @@ def payload_source(site: Site4) -> Iterator[Finding]:
 @check("registry.release_source", SITE4, applies=boot_rules, module="check_registry", also_in=("check_install_config",))
 def release_source(site: Site4) -> Iterator[Finding]:
     """If the release payload has a mirror, the release image has one too, and is pulled in a way that it serves."""
-    if not (made_by := product(site)):
-        return
     image, guess = release_image(site)
     rules, name = boot_rules(site), image.name
-    if mirrors := mirrors_in(rules, name, by_tag=is_pulled_by_tag(site)):
+    if is_on_localhost(name) and not mirrors_of(site, name):
+        fix = "Extract the installer again, by the name under which the machines reach the mirror."
+        yield fail(f"The release image is {image}. {_ASKS_ITSELF}", fix, [Line(f"release image {image}")])
+        return
+    if not (made_by := product(site)):
+        return
+    if mirrors := mirrors_of(site, name, by_tag=is_pulled_by_tag(site)):
         yield passed(f"The repository {name}, which holds the release image, has a mirror.", list(mirrors.values()))
         return
     for_digests, is_refused = mirrors_of(site, name), is_blocked(rules, name)
     is_public = image.registry in PUBLIC_REGISTRIES
-    if not (for_digests or is_refused or (is_public and mirrors_of(site, payload_repositories(site)[0]))):
+    is_local = bool(listed_mirrors(site, name)) and not for_digests
+    if not (for_digests or is_refused or is_local or (is_public and mirrors_of(site, payload_repositories(site)[0]))):
         return
     # Without a login or a proxy for the internet, the site was set up to do without it.
     is_cut_off = made_by.needs_login and is_public and bool(site.config.pull_secret.registries)
     is_cut_off = is_cut_off and not credentials_for(site, name) and not proxy_for(site, image.registry)
+    if is_local:
+        yield _only_on_localhost(site, name, fatal=not guess and (is_refused or is_cut_off))
+        return
     effect = "The source is blocked, so it cannot be pulled."
     effect = effect if is_refused else f"The machines pull it from {image.registry}. {_NEEDS_INTERNET}"
     if for_digests:

@@ -19,7 +19,13 @@ from ...knowledge.agent_config import (
 )
 from ...readers.addresses import canonical_ip, is_address
 from ...readers.installer.agent_config import AgentConfig, AgentHost, read_agent_config, read_baremetal_hosts
-from ...readers.installer.agent_manifests import AgentManifests, as_install_config, read_agent_manifests
+from ...readers.installer.agent_manifests import (
+    AgentManifests,
+    as_install_config,
+    extra_manifest_problems,
+    read_agent_manifests,
+)
+from ...readers.installer.mirror_sets import has_mirror_set
 from ...readers.source import Line, Problem
 from ...readers.yaml_fields import Setting
 from ...wording import listing
@@ -65,6 +71,15 @@ class AgentFiles:
         # Other programs have files of such names too.
         self._misnamed = {file: text for each in others for file, text in each.items() if re.search(_OWN_KEYS, text)}
         self._directory.is_for_agent |= bool(self._misnamed)
+        if self._directory.is_for_agent:
+            self._read_extra_manifests(path)
+
+    def _read_extra_manifests(self, path: str) -> None:
+        found = self._files.matching([f"{escape(path)}/openshift/*.{end}" for end in ("yaml", "yml")], [])
+        for file, text in (each for texts in found for each in texts.items()):
+            if not has_mirror_set(text) and (problems := extra_manifest_problems(text, file)):  # those have a check
+                self._files.inputs.used("manifest", file)
+                self._problems += problems
 
     def read_config(self, file: str, text: str) -> None:
         self._files.inputs.used("agent-config", file)

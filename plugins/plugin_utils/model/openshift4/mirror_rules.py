@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from posixpath import basename, dirname
 
+from ...readers.addresses import is_loopback
 from ...readers.installer.images import mirrored_part
 from ...readers.installer.mirror_sets import NEVER_CONTACT_SOURCE, MirrorRule
 from ...readers.source import Line
+from ..names import url_host
 from . import install_config
 from .inputs import SiteInputs
 
@@ -78,6 +80,12 @@ def mirrors_in(rules: Iterable[MirrorRule], name: str, *, by_tag: bool = False) 
         if rule.mirror and (rule.by_tag if by_tag else rule.by_digest):
             found.setdefault(rule.mirror + name.removeprefix(mirrored_part(rule.source, name)), rule.location)
     return found
+
+
+def is_on_localhost(repository: str) -> bool:
+    """The name reaches the machines unchanged, so each asks itself."""
+    host = url_host(f"https://{repository}")
+    return is_loopback(host) or host in ("localhost", "localhost.localdomain") or host.endswith(".localhost")
 
 
 def is_blocked(rules: Iterable[MirrorRule], name: str) -> bool:

@@ -16,7 +16,7 @@ from ..derived import grouped
 from ..names import url_host
 from ..pulls import REGISTRY_CHECKS, Source
 from . import install_config
-from .mirror_rules import boot_rules, mirrors_in
+from .mirror_rules import boot_rules, is_on_localhost, mirrors_in
 from .site import Site4
 
 _OCP_VERSION = re.compile(r"v?(\d\.\d+\.\d+(?:-[re]c\.\d+)?)")
@@ -30,9 +30,15 @@ def architecture(site: Site4) -> str:
     return ARCHITECTURES_4.get(site.setting("controlPlane.architecture") or default, "")
 
 
-def mirrors_of(site: Site4, name: str) -> dict[str, Line]:
-    """The repository's name in each mirror that the first machine tries for a digest, with the line that sets it."""
-    return mirrors_in(boot_rules(site), name)
+def listed_mirrors(site: Site4, name: str, *, by_tag: bool = False) -> dict[str, Line]:
+    """The repository's name in each mirror that the first machine tries, with the line that sets it."""
+    return mirrors_in(boot_rules(site), name, by_tag=by_tag)
+
+
+def mirrors_of(site: Site4, name: str, *, by_tag: bool = False) -> dict[str, Line]:
+    """Those of them that can answer it."""
+    listed = listed_mirrors(site, name, by_tag=by_tag)
+    return {mirror: line for mirror, line in listed.items() if not is_on_localhost(mirror)}
 
 
 def credentials_for(site: Site4, name: str) -> str:
@@ -61,7 +67,7 @@ def product(site: Site4) -> Product | None:
     if "okd-scos" in version:
         return OKD_SCOS
     possible = (OKD, OKD_SCOS) if site.release.is_okd else (OCP,) if _OCP_VERSION.fullmatch(version) else PRODUCTS
-    mirrored = (each for each in possible if any(mirrors_of(site, name) for name in each.releases + each.payloads))
+    mirrored = (each for each in possible if any(listed_mirrors(site, name) for name in each.releases + each.payloads))
     return next(mirrored, OKD if site.release.is_okd else None)
 
 
@@ -76,7 +82,7 @@ def payload_repositories(site: Site4) -> list[str]:
     names = (product(site) or OCP).payloads
     if site.stated_version and not site.release.newer:
         return list(names[:1])
-    return [name for name in names if mirrors_of(site, name)] or [names[-site.release.newer.startswith("5")]]
+    return [name for name in names if listed_mirrors(site, name)] or [names[-site.release.newer.startswith("5")]]
 
 
 def is_payload_unreachable(site: Site4) -> bool:
@@ -97,7 +103,7 @@ def release_image(site: Site4) -> tuple[Image, str]:
     else:
         exact = _OKD_VERSION.fullmatch(site.stated_version)
         tag = exact[1] if exact else ""
-    name = next((name for name in made_by.releases if mirrors_of(site, name)), made_by.releases[0])
+    name = next((name for name in made_by.releases if listed_mirrors(site, name)), made_by.releases[0])
     registry, _, repository = name.partition("/")
     return Image(registry, repository, tag), _GUESSED_TAG
 
@@ -134,7 +140,7 @@ def _sources(site: Site4, names: Mapping[str, Line | None], reference: str = "",
     """`names` has repositories, each with the line that makes it a mirror."""
     found = []
     for name, line in names.items():
-        if image := parse_image(name):
+        if (image := parse_image(name)) and not is_on_localhost(name):
             proxy = proxy_for(site, Source(image.registry, ()).host) or False
             images, location = (image._replace(reference=reference),), (line,) if line else ()
             found.append(
@@ -149,7 +155,7 @@ def release_sources(site: Site4) -> list[Source]:
     A mirrored repository is not tried on the internet. If the release is unknown, each mirror registry is tried once.
     """
     release, doubt = release_image(site)
-    mirrors = mirrors_in(boot_rules(site), release.name, by_tag=is_pulled_by_tag(site))
+    mirrors = mirrors_of(site, release.name, by_tag=is_pulled_by_tag(site))
     mirrors = mirrors or mirrors_of(site, release.name)  # registry.release_source says if they do not serve the tag
     if not mirrors and not known_release(site) and not product(site):
         placeholders = _sources(
@@ -159,9 +165,8 @@ def release_sources(site: Site4) -> list[Source]:
             return list({each.registry: each for each in reversed(placeholders)}.values())[::-1]
     pattern = _tag_pattern(site) if doubt and mirrors else ""
     sources = _sources(site, mirrors or {release.name: None}, release.reference, doubt=doubt, tag_pattern=pattern)
-    for name in (
-        payload_repositories(site) if (release.reference or pattern) and not is_payload_unreachable(site) else ()
-    ):
+    has_list = sources and (release.reference or pattern)
+    for name in payload_repositories(site) if has_list and not is_payload_unreachable(site) else ():
         if (own := mirrors_of(site, name)) or not all(source.is_public for source in sources):
             sources += _sources(site, own or {name: None}, payload=name)
     return sources

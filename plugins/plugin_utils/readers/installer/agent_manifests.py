@@ -13,16 +13,17 @@ from __future__ import annotations
 import base64
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from posixpath import basename
 from typing import Any
 
 from ... import limits
 from ...decoding import decode
 from ...knowledge.agent_config import CLUSTER_INSTALL_KEYS, MANIFEST_KINDS
+from ...libraries import yaml
 from ..source import Problem
 from ..yaml_fields import Document, Field, Setting
-from ..yaml_text import documents, plain_data
+from ..yaml_text import YamlTooLarge, documents, line_of, plain_data
 from .agent_config import AgentHost, read_nics
 from .nmstate import read_nmstate
 
@@ -146,3 +147,17 @@ def _pull_secret(manifests: AgentManifests) -> str:
     with suppress(TypeError, ValueError):
         return str(plain) if plain else decode(base64.b64decode(encoded or ""))
     return ""
+
+
+def extra_manifest_problems(text: str, file: str) -> list[Problem]:
+    """Of a file in openshift/. Only `agent create image` and `pxe-files` decode it, each document as a mapping."""
+    try:
+        roots = documents(text, file)
+    except YamlTooLarge:  # the installer has no such limit
+        return []
+    except ValueError as error:
+        return [replace(error.args[0], partial=False)]
+    reason = 'this document is not a manifest, so the installer stops with "could not decode YAML"'
+    others = (root for root in roots if not isinstance(root, yaml.MappingNode) and not root.tag.endswith(":null"))
+    fix = "Keep only Kubernetes objects in openshift/."
+    return [Problem(file, line_of(root), reason, fix, partial=False) for root in others]

@@ -267,3 +267,38 @@ def test_wrong_mirror_of_only_the_release_image_in_other_checks(check, steps, st
     mirrors = both(sources((RELEASE, "192.0.2.8/ocp"), (PAYLOAD, OWN)), login(MIRROR), given(version="4.16.3"))
     run = check(registry(stops("refused"), mirrors, *steps, start="registry 192.0.2.8"))
     assert_fires(run, "registry.unreachable", status, "192.0.2.8")
+
+
+def test_a_mirror_on_localhost_does_not_stand_in_for_the_nodes_mirror(check):
+    run = check(registry(stops("refused"), mirrored("localhost:5000", MIRROR), start=f"registry {MIRROR}"))
+    assert_fires(run, "registry.unreachable", "fail", MIRROR)
+    run = check(mirrored(), installer_names(BY_DIGEST.replace(RELEASE, "localhost:5000/ocp")))
+    assert "registry.image" not in run.ids("pass", "fail")
+    assert_fires(run, "registry.release_source", "fail", "on itself")
+
+
+@pytest.mark.parametrize(("version", "is_old"), [("4.16.3", True), ("4.18.5", False)])
+def test_agent_based_installers_that_take_only_the_first_mirror(check, version, is_old):
+    mirrors = both(mirrored("192.0.2.8", MIRROR), given(version=version))
+    run = check(agent(registry(stops("refused"), mirrors, start="registry 192.0.2.8")))
+    assert ("only the first mirror" in run.only("registry.unreachable", "warn")["message"]) == is_old
+    conf = f'{registries_conf(OWN)}[[registry]]\nlocation = "{MIRROR}"\ninsecure = true\n'
+    run = check(agent(SETTINGS, put(CONF, conf), given(version=version)))
+    assert "registry.mirror_sets" in run.ids("warn" if is_old else "pass")
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("spec:\n\ta: 1\n", "tab"), ("kind: A\n---\n- a\n", "line 3"), ("---\n# none\n---\nkind: A\n---\n", "")],
+)
+def test_an_agents_extra_manifest_must_decode(check, text, word):
+    run = check(agent(put("install/openshift/99-own.yaml", text)))
+    if word:
+        assert_fires(run, "agent.file", "fail", word)
+    else:
+        assert_quiet(run, "agent.file")
+
+
+def test_an_entry_without_auth_is_told_how_to_make_one(check):
+    run = check(edit(CONFIG, f'"auth":"{AUTH}"', '"username":"joe","password":"hunter22"'))
+    assert "base64" in run.only("install_config.pull_secret", "fail")["fix"]

@@ -25,7 +25,7 @@ def _machine_networks(site: Site4) -> Iterator[Finding]:
     for family, same in families.items():
         lines = [line for each in same for line in each.lines]
         if len(same) == 1:
-            yield passed("machineNetwork has one entry for each IP family.", lines)
+            yield passed("The machineNetwork list has one entry for each IP family.", lines)
             continue
         others = "every host" if site.topology.uses_vips else "the rendezvous host; the others need no entry"
         finding = fail(
