@@ -220,6 +220,13 @@ releases:
         - >-
           The network request has the addresses of a UserManaged load balancer, and the
           flow to vCenter or Prism Central.
+          When nodes are added, a new worker is compared with the names of the masters
+          in the DNS and load balancer files, and with the MAC addresses of the
+          cluster's nodes. A new master with an old master's name or address is a
+          warning, since it may replace it.
+        - >-
+          ``agent.file`` checks ``sshKey``, ``cpuArchitecture`` and the other top-level
+          keys of ``nodes-config.yaml``.
         - >-
           If ``shiftready_release_image`` has the digest of the installer's release
           image, the registry checks use the installer's name for it, as the machines

@@ -41,6 +41,10 @@ SERVER_LOGS = "oc -n openshift-machine-config-operator logs -l k8s-app=machine-c
 RENEW_SERVER = "oc adm ocp-certificates regenerate-machine-config-server-serving-cert"
 NODE_IMAGE = "oc adm node-image create"
 
+# That command refuses a name or an address that a Node object has (the installer's validateHostHostnameAndIPs).
+IF_WORKER_IS_REPLACED = "If it replaces that node, first delete the old Node object with oc delete node."
+IF_MASTER_IS_REPLACED = "If it replaces that node, first remove the old etcd member and delete the old Node object."
+
 # The machine config server gives spec 2.2 to every client of spec 2, and has never served spec 3.0.
 OLD_SPEC, OLDEST_SERVED_3 = "2.2.0", "3.1.0"
 

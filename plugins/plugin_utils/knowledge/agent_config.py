@@ -22,6 +22,7 @@ CONFIG_KEYS = (
     *("apiVersion", "kind", "metadata", "rendezvousIP", "additionalNTPSources", "bootArtifactsBaseURL"),
     *("minimalISO", "hosts"),
 )
+NODES_CONFIG_KEYS = ("apiVersion", "kind", "metadata", "cpuArchitecture", "sshKey", "bootArtifactsBaseURL", "hosts")
 METADATA_KEYS = (
     *("name", "namespace", "labels", "annotations", "creationTimestamp", "generateName", "uid", "resourceVersion"),
     *("generation", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers"),

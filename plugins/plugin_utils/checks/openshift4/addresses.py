@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 
 from ...evidence.site_options import Node
 from ...knowledge.site4 import API, API_INT, APPS, DEFAULT_NETWORKS
@@ -18,7 +19,7 @@ from ...wording import listing
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .config_rules import require_typed
 from .networks import require_networks
-from .shared import node_lines
+from .shared import clash_with_running, node_lines
 
 _NETWORK_FIX = "List the nodes' network under networking.machineNetwork, or correct their addresses."
 _AGENT_FIX = (
@@ -212,15 +213,19 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     owners = grouped((address, node) for node, address in (*node_addresses(site), *running))
     new = set(site.nodes)
     for address, nodes in owners.items():
-        if len(nodes) > 1 and not new.isdisjoint(nodes):
+        own, others = [node for node in nodes if node in new], [node for node in nodes if node not in new]
+        if len(own) > 1:
             yield fail_or_warn(
-                f"{listing(nodes)} have the same address, {address}. Only one of them can be up at a time.",
+                f"{listing(own)} have the same address, {address}. Only one of them can be up at a time.",
                 "Give each node its own address.",
-                node_lines(nodes),
-                fatal=not may_share_address([node.role for node in nodes])
-                and not any(map(site.nodes.may_be_gone, nodes)),
-                hosts=map(str, nodes),
+                node_lines(own),
+                fatal=not may_share_address([node.role for node in own]),
+                hosts=map(str, own),
             )
+        for node, old in product(own, others):
+            message = f"The new {node.role} {node} has the address of the cluster's {old.role} {old}, {address}."
+            fix = "Give the new node its own address."
+            yield clash_with_running(site, node, old, message, fix, node_lines([node, old]))
     vips = site.vips if site.is_installed else []  # before the install, install_config.vips compares them
     for node, address in (each for each in node_addresses(site) if each[1] in vips):
         message = (

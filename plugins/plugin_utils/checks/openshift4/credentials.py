@@ -9,6 +9,7 @@ from ...knowledge.releases4 import DECODES_EVERY_AUTH
 from ...model.openshift4.mirror_rules import boot_rules
 from ...model.openshift4.pull_sources import credentials_for, is_openshift, payload_repositories
 from ...model.openshift4.site import Site4
+from ...readers.installer.credentials import SSH_KEY_FIX
 from ...readers.installer.images import registry_of
 from ...wording import listing, moment
 from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
@@ -94,7 +95,7 @@ def pull_secret(site: Site4) -> Iterator[Finding]:
 @check("install_config.ssh_key", SITE4)
 def ssh_key(site: Site4) -> Iterator[Finding]:
     """sshKey contains complete public keys. With FIPS mode on, they are of a type that it allows."""
-    config, fix = site.config, "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
+    config, fix = site.config, SSH_KEY_FIX
     keys, location = config.ssh_keys, location_of(config, "sshKey")
     require_typed(config, "sshKey")
     is_strict = not config.get("fips") and not config.recovered  # with FIPS it reads only the first good key

@@ -12,9 +12,10 @@ from ...model.names import is_dns_name
 from ...model.openshift4.boot.naming import LONGEST_NAME, assignments, is_localhost, is_valid_node_name
 from ...model.openshift4.site import Site4
 from ...wording import listing
-from ..api import SITE4, Finding, Line, MissingEvidence, check, fail_or_warn, passed, warn
+from ..api import SITE4, Finding, Line, MissingEvidence, check, fail, fail_or_warn, passed, warn
 from .dns.nodes import needs_node_names
 from .dns.sources import require_sources
+from .shared import clash_with_running
 
 HOSTNAME_FIX = "Give each node a unique host name in ip=, in the DHCP host-name option, or in a PTR record."
 
@@ -90,17 +91,24 @@ def duplicate(site: Site4) -> Iterator[Finding]:
     """No two nodes get the same host name."""
     names = _names(site)
     listed = [_Name(node, node.name, node.locations) for node in site.options.nodes]
-    running = [_Name(node, node.name, node.locations) for node in site.nodes.running]
-    for candidates in ([*names, *running], listed):
+    for candidates in (names, listed):
         for text, group in grouped((name.text, name) for name in candidates).items():
-            if len(group) > 1 and text and not is_localhost(text) and group[0] not in running:
-                yield fail_or_warn(
+            if len(group) > 1 and text and not is_localhost(text):
+                yield fail(
                     f"{len(group)} nodes will get the host name {text}. They overwrite each other's Node object.",
                     _fix(site),
                     [line for name in group for line in name.lines],
                     hosts=[str(name.node) for name in group],
-                    fatal=not any(site.nodes.may_be_gone(name.node) for name in group),
                 )
+    known = {name.node: name for name in names if name.text}
+    for new in site.nodes:
+        name = known.get(new) or _Name(new, new.name, new.locations[:1])
+        for old in site.nodes.namesakes(new, name.text):
+            is_same = old.name == name.text.lower()  # otherwise only DNS takes them for one
+            form = "" if is_same else f", as {old.name}"
+            message = f"The new {new.role} gets the host name {name.text}, which the cluster's {old.role} has{form}."
+            lines = [*name.lines, *old.locations]
+            yield clash_with_running(site, new, old, message, "Give the new node its own name.", lines, is_sure=is_same)
     yield _if_all_named(site, names, "The masters and workers all get different host names.")
 
 

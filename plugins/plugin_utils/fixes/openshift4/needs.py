@@ -33,6 +33,7 @@ _NEW, _VIPS = "new nodes", "VIPs"
 
 def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
     def machines(nodes: list[Node]) -> list[Machine]:
+        nodes = [node for node in nodes if not site.nodes.has_taken_name(node)]
         return [_machine(site, node) for node in nodes if node.role != "bootstrap" or not site.directory.was_installed]
 
     needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))

@@ -140,7 +140,7 @@ class Records:
 
     def _node(self, node: Node) -> Iterator[Record]:
         site = self._site
-        if not (name := full_name(site, node)):
+        if not (name := full_name(site, node)) or site.nodes.has_taken_name(node):
             return
         answers = [node_answer(site, source, node, name) for source in site.dns.sources]
         addresses = site.nodes.addresses(node)

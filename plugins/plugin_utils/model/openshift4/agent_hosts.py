@@ -170,6 +170,10 @@ def first_nodes(site: SiteInputs) -> list[Node]:
     return nodes
 
 
+def has_open_role(host: AgentHost) -> bool:
+    return not host.role and not role_in_name(short(str(host.hostname or "")))
+
+
 def with_unlisted(site: SiteInputs, listed: list[Node], found: list[Node]) -> list[Node]:
     """Hosts may boot without an entry, so the site's files fill the places that are free. None is for bootstrap."""
     free, same = Counter(wanted_roles(site)), SameMachines(listed)

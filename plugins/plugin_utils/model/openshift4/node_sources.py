@@ -43,6 +43,7 @@ class NodeSources:
         self._by_name: dict[str, Node] = {}
         self._by_address: dict[str, Node] = {}
         self._guessed: list[Node] = []  # masters only by their pool
+        self._in_api_pool: set[Node] = set()
         self._with_arbiter_file: set[Node] = set()
         self._read_records()
         self._read_reservations()
@@ -61,6 +62,10 @@ class NodeSources:
     def is_in_use(self, node: Node) -> bool:
         """Pools and boot menus act on what they list. A zone or DHCP may keep stale entries."""
         return not self.found_in[node].isdisjoint(("pool", "boot"))
+
+    def is_control_plane(self, node: Node) -> bool:
+        """Not by one sign alone: a new worker may be named like a master, or be in the masters' pool by mistake."""
+        return node.role in ("master", "arbiter") and node in self._in_api_pool and node not in self._guessed
 
     def _add(self, node: Node, kind: str, location: Line) -> Node:
         self.found_in.setdefault(node, set()).add(kind)
@@ -140,6 +145,8 @@ class NodeSources:
         address = next(iter(self._zones.addresses(name).values), "") if name else canonical_ip(server.host)
         label = "" if server.label.startswith(server.host) else server.label.lower()
         node = self._merge(Node(name, role_in_name(short(label)), address, label), "pool", server.location)
+        if service.is_control_plane:
+            self._in_api_pool.add(node)
         if not node.role:
             node.role = "master" if service.is_control_plane else "worker"
             self._guessed += [node] if service.is_control_plane else []

@@ -44,17 +44,56 @@ class Nodes:
         if not self._site.is_installed:
             return []
         new = set(self._to_install)
-        macs = {mac for node in new for mac in node.macs}
-        nodes = [node for node in agent_hosts.first_nodes(self._site) if macs.isdisjoint(node.macs)]
-        first, names = agent_hosts.SameMachines(nodes), {short(node.name) for node in self._all}
+        by_mac = Index(self._to_install, lambda node: node.macs)
+        nodes = [old for old in self.first if not any(self.may_replace(each, old) for each in by_mac.find(old.macs))]
+        first, names = agent_hosts.SameMachines(nodes), {short(node.name): node for node in self._all}
         others = [node for node in self._all if node not in new]
-        others += (node for node in self.sources.nodes if node.name and short(node.name) not in names)
+        for node in (node for node in self.sources.nodes if node.name):
+            namesake = names.get(short(node.name))
+            others += [node] if not namesake or (namesake in new and self._is_another(namesake, node)) else []
         nodes = [*nodes, *(node for node in others if not first.find(node))]
         return [node for node in nodes if node.role != "bootstrap"]
 
-    def may_be_gone(self, node: Node) -> bool:
-        """A new worker often replaces an old one, and takes its name or address."""
-        return node.role == "worker" and node in self.running
+    def _is_another(self, new: Node, found: Node) -> bool:
+        """What the files have under a new node's name is usually that node, entered ahead of its boot."""
+        if new.role != "worker" or found.role == "worker":
+            return False
+        is_elsewhere = new.address and found.address and new.address not in (found.address, *found.other_addresses)
+        return self.sources.is_control_plane(found) or bool(is_elsewhere)
+
+    @cached_property
+    def first(self) -> dict[Node, AgentHost]:
+        """Those that an installed cluster began with, by their hosts in agent-config.yaml."""
+        config = self._site.directory.agent_config if self._site.is_installed else None
+        return dict(zip(agent_hosts.first_nodes(self._site), config.hosts)) if config else {}
+
+    @cached_property
+    def _may_be_workers(self) -> set[Node]:
+        """The installer chose among the hosts without a role, and no file shows how."""
+        undecided = {node for node, host in self.first.items() if agent_hosts.has_open_role(host)}
+        return undecided if any(node.role == "worker" for node in undecided) else set()
+
+    def may_replace(self, new: Node, old: Node) -> bool:
+        """A replacement takes the old node's name, address or machine. No worker replaces a master."""
+        return old.role in ("worker", new.role) or old in self._may_be_workers
+
+    def namesakes(self, node: Node, name: str = "") -> list[Node]:
+        """The running nodes with its name, or with `name`, in the short or the full form."""
+        name = (name or node.name).lower()
+        same = self._running_by_name.find([short(name)]) if name else []
+        return [old for old in same if old.name in self._spellings(name) or name in self._spellings(old.name)]
+
+    def has_taken_name(self, node: Node) -> bool:
+        """The records and the pools under that name are then another machine's, and must stay as they are."""
+        same = self.namesakes(node)
+        return node not in same and not all(self.may_replace(node, old) for old in same)
+
+    def _spellings(self, name: str) -> list[str]:
+        return [name, *self._dns.full_names(name)]
+
+    @cached_property
+    def _running_by_name(self) -> Index[Node]:
+        return Index(self.running, lambda node: [short(node.name)])
 
     def resolves(self, name: str) -> bool:
         return bool(self._dns.resolve(name))
@@ -69,7 +108,12 @@ class Nodes:
     def of_agent(self) -> dict[AgentHost, Node]:
         """The agent's hosts. They are the site's nodes, unless the user has listed those."""
         site = self._site
-        return agent_hosts.as_nodes(site, site.options.nodes or self.sources.nodes) if site.agent else {}
+        if not site.agent:
+            return {}
+        others = site.options.nodes or [
+            node for node in self.sources.nodes if not (site.is_installed and self.sources.is_control_plane(node))
+        ]
+        return agent_hosts.as_nodes(site, others)
 
     @once_per_site
     def agent_host(self, node: Node) -> AgentHost | None:
@@ -114,9 +158,9 @@ class Nodes:
 
     def addresses(self, node: Node) -> list[str]:
         stated = [node.address, *node.other_addresses] if node.address else []
-        if node.is_login_address:
+        if node.is_login_address and not self.has_taken_name(node):
             return self._dns.addresses_of(node.name) or stated
-        return stated or self._dns.addresses_of(node.name)
+        return stated or ([] if self.has_taken_name(node) else self._dns.addresses_of(node.name))
 
     def has_only(self, version: int) -> bool:
         """Whether a node is known to have no address of the other family."""

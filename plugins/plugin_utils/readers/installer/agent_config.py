@@ -21,6 +21,7 @@ from ...codec import Key
 from ...knowledge import agent_config as facts
 from ...knowledge.site4 import PARTITION
 from ...knowledge.spelling import did_you_mean
+from ...knowledge.systems import ARCHITECTURES_4
 from ...wording import listing
 from ..addresses import canonical_ip, is_address
 from ..boot.dhcp import parse_mac
@@ -29,6 +30,7 @@ from ..source import Line, Problem
 from ..text import without_secrets
 from ..yaml_fields import Document, Field, Setting
 from ..yaml_text import compose, undecodable, unparsed
+from .credentials import SSH_KEY_FIX, read_ssh_keys
 from .nmstate import Link, NetworkState, Route, read_nmstate
 
 _SECTIONS = {
@@ -38,6 +40,7 @@ _SECTIONS = {
     "rootDeviceHints": facts.HINT_KEYS,
     "networkConfig": facts.NMSTATE_KEYS["the top"].split(),
 }
+_NODES_SECTIONS = _SECTIONS | {"the first column": facts.NODES_CONFIG_KEYS}
 _OTHER_SPELLINGS = {"ntpsources": "additionalNTPSources", "additionalntpservers": "additionalNTPSources"}
 _DOMAIN = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:[a-z0-9-]*[a-z0-9])?)*\.?"
 _KIND = re.compile(r"(?m)^\W*kind:[ \t\"']*(?:(?:Agent|NMState)Config|AgentClusterInstall)\b")
@@ -102,17 +105,38 @@ def read_agent_config(text: str, file: str, *, recovered: bool = False, adds_nod
     hosts = root["hosts"].items()
     if reason := limits.first_exceeded("the list of hosts", (len(hosts), limits.NODES)):
         return replace(config, is_readable=False, problems=[Problem(file, 0, reason, "List only this cluster's.")])
-    if adds_nodes and not hosts:
-        root.problem("it lists no host", "Add the new nodes under hosts.")
-    elif not adds_nodes:
+    if adds_nodes:
+        _read_addition(root)
+    else:
         _read_cluster(root, config)
     if (url := root["bootArtifactsBaseURL"]).text and not re.match(r"(?i)[a-z][a-z0-9+.-]*:", url.text):
-        url.problem(f"{url.path} is not a URL with a scheme", "Start it with http:// or https://.", is_refusal=True)
+        reason, fix = f"{url.path} is not a URL with a scheme", "Start it with http:// or https://."
+        url.problem(reason, fix, fatal=not adds_nodes, is_refusal=not adds_nodes)
     config.boot_url = without_secrets(url.text)
     config.hosts = [_host(each, is_strict=not adds_nodes) for each in hosts]
     config.problems, config.lines = document.problems, {} if recovered else document.lines
     config.is_readable = not any(each.partial for each in config.problems)
     return config
+
+
+def _read_addition(root: Field) -> None:
+    """What pkg/asset/agent/joiner refuses. It takes the other settings from the cluster."""
+    _refuse_others(root, (*facts.NODES_CONFIG_KEYS, *facts.CONFIG_KEYS), is_strict=False)
+    for each in filter(None, (root[key] for key in facts.CONFIG_KEYS if key not in facts.NODES_CONFIG_KEYS)):
+        each.problem(f"{each.path} is a key of {facts.AGENT_CONFIG_FILE}, and is ignored", "Delete it.", fatal=False)
+    _refuse_others(root["metadata"], facts.METADATA_KEYS, is_strict=False)
+    if not root["hosts"].items():
+        root.problem("it lists no host", "Add the new nodes under hosts.")
+    known = list(dict.fromkeys((*ARCHITECTURES_4.values(), *ARCHITECTURES_4)))
+    if (architecture := root["cpuArchitecture"]).text not in ("", *known):
+        meant = did_you_mean(architecture.text, known)
+        reason = f'cpuArchitecture is "{architecture.text}", for which the cluster has no boot image'
+        architecture.problem(reason, f"Did you mean {meant}?" if meant else f"Use {listing(known, 'or')}.")
+    if (key := root["sshKey"]).text:
+        keys = read_ssh_keys(key.text)
+        subject = "a part of sshKey" if keys.types else "sshKey"  # one good line is enough
+        for reason in keys.faults or ([] if keys.types else ["it contains no key"]):
+            key.problem(f"{subject} cannot be used: {reason}", SSH_KEY_FIX, fatal=not keys.types)
 
 
 def _read_cluster(root: Field, config: AgentConfig) -> None:
@@ -146,9 +170,13 @@ def _refuse_others(given: Field, known: Collection[str], *, is_strict: bool = Tr
     """A key that is misspelt or misplaced hides what it holds, so the rest of the file proves less."""
     if is_strict:
         given.refuse_repeated_keys()
+    for each in () if is_strict else given.repeated_keys():
+        fix = "Keep one. If it starts a new item, put a dash before it."
+        each.problem(f"{each.path} is given twice, and only the last counts", fix, fatal=False)
+    sections = _SECTIONS if is_strict else _NODES_SECTIONS
     for name, each in given.other_than(known):
         meant = did_you_mean(name, known) or _OTHER_SPELLINGS.get(name.lower())
-        home = next((section for section, keys in _SECTIONS.items() if name in keys), "")
+        home = next((section for section, keys in sections.items() if name in keys), "")
         if character := invisible_in(name):
             fix = f"It contains {character}. {RETYPE}"
         elif meant:

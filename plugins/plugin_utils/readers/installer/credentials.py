@@ -21,6 +21,8 @@ from .images import auth_scope
 
 _KEY = re.compile(r"(?:^|\s)((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(\S+)")
 
+SSH_KEY_FIX = "Paste the whole line of your .pub file, such as ~/.ssh/id_ecdsa.pub."
+
 
 @dataclass
 class PullSecret:

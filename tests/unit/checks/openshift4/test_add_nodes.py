@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import yaml
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.errors import InputError
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.fixes.planner import plan_fixes
 from ansible_collections.shiftready.openshift.plugins.plugin_utils.jobs import install
@@ -253,6 +254,95 @@ def test_hosts_of_nodes_config_are_the_nodes(check, steps):
 def test_fault_of_a_host_to_add(check, step, check_id, status, word):
     run = check(AGENT_CLUSTER, step)
     assert any(word in str(each) for each in run.with_status(status) if each["id"] == check_id), run.output
+
+
+NODES_CONFIG = "install/nodes-config.yaml"
+AS_MASTER = edit(NODES_CONFIG, "  interfaces:\n  - {", "  role: master\n  interfaces:\n  - {")
+KEY = yaml.safe_load(FILES[CONFIG])["sshKey"].strip()
+
+
+def on_machine(number, own=33):
+    return edit(NODES_CONFIG, f":cd:{own}:", f":ab:{number}:")
+
+
+def faults(run):
+    return {each["id"]: each["status"] for each in run.with_status("fail") + run.with_status("warn")}
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        pytest.param([on_machine(21)], {"agent.mac": "fail"}, id="a master's MAC address"),
+        pytest.param([on_machine(31)], {"agent.mac": "warn"}, id="a worker's MAC address"),
+        pytest.param([added(31, "worker0"), on_machine(31, 31)], {}, id="a worker again"),
+        pytest.param([added(33, "worker0"), on_machine(31)], {}, id="a worker again, at a new address"),
+        pytest.param([added(22, "master1"), AS_MASTER, on_machine(22, 22)], {}, id="a master again"),
+        pytest.param(
+            [added(22, "master1"), AS_MASTER],
+            {"address.duplicate": "warn", "hostname.duplicate": "warn"},
+            id="a master's replacement",
+        ),
+        pytest.param(
+            [added(22, "master1"), on_machine(22, 22)],
+            {"address.duplicate": "fail", "hostname.duplicate": "fail", "agent.mac": "fail"},
+            id="a master's entry as a worker",
+        ),
+        pytest.param([added(name=f"master1.{DOMAIN}")], {"hostname.duplicate": "warn"}, id="a master's full name"),
+        pytest.param([added(name="master1.other.test")], {}, id="a name in another domain"),
+    ],
+)
+def test_new_host_is_compared_with_those_of_the_install(check, steps, expected):
+    run = check(AGENT_CLUSTER, *steps)
+    assert faults(run) == expected, run.output
+
+
+def test_new_workers_own_record_is_no_clash_whatever_its_name(check):
+    run = check(ADDING, append(ZONE, f"master9.{DOMAIN}. IN A 192.0.2.33"), added(name=f"master9.{DOMAIN}"))
+    assert {"hostname.duplicate", "dns.node_record"} <= run.ids("pass"), run.output
+
+
+def test_replacement_is_told_to_remove_the_old_master(check):
+    run = check(AGENT_CLUSTER, added(22, "master1"), AS_MASTER)
+    assert "etcd member" in run.only("address.duplicate", "warn")["fix"]
+
+
+@pytest.mark.parametrize(
+    ("step", "status"),
+    [
+        (added(name=f"master1.{DOMAIN}"), "fail"),
+        (added(name="master1"), "warn"),
+        (put(NODES_CONFIG, "hosts:\n" + host(99, f"master1.{DOMAIN}", "worker", static=False)), "fail"),
+        (given(nodes=[{"name": f"master1.{DOMAIN}", "role": "worker", "address": "192.0.2.33"}]), "fail"),
+    ],
+)
+def test_worker_with_the_name_of_a_master_in_the_files_changes_nothing_of_that_master(collect, step, status):
+    saved = collect(ADDING, step)
+    run, evidence = judged(saved), opened(saved)
+    assert faults(run)["hostname.duplicate"] == status, run.output
+    assert not {"dns.node_record", "lb.ingress_pool", "address.duplicate"} & set(faults(run)), run.output
+    fixes = plan_fixes(list(map(Finding.from_data, run.findings)), site_of(evidence), evidence, "ocp")
+    assert not [each.name for each in fixes.files if re.search(r"master1.*192\.0\.2\.33", each.text)]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "word"),
+    [
+        ("sshKey: ~/.ssh/id_rsa.pub", "fail", "file path"),
+        ("sshKey: '# none'", "fail", "no key"),
+        (f"sshKey: |\n  {KEY}\n  other", "warn", "a part of"),
+        ("cpuArchitecture: x86-64", "fail", "Did you mean x86_64"),
+        ("cpuArchitecture: multi", "fail", "aarch64"),
+        ("metadata: ocp", "fail", "mapping"),
+        ("sshKeys: x", "warn", "Did you mean sshKey"),
+        ("  cpuArchitecture: arm64", "warn", "first column"),
+        ("  hostname: worker3", "warn", "twice"),
+        ("additionalNTPSources: [192.0.2.5]", "warn", "ignored"),
+        ("bootArtifactsBaseURL: 192.0.2.5/boot", "warn", "scheme"),
+        (f"kind: NodesConfig\nmetadata: {{name: ocp}}\ncpuArchitecture: arm64\nsshKey: {KEY}", "pass", "known keys"),
+    ],
+)
+def test_keys_of_nodes_config(check, line, status, word):
+    assert word in str(check(AGENT_CLUSTER, append(NODES_CONFIG, line)).only("agent.file", status))
 
 
 def test_only_the_new_hosts_addresses_must_be_free(collect):

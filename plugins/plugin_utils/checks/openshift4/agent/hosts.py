@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....model.derived import grouped
+from ....model.names import short
 from ....model.openshift4 import agent_hosts
 from ....model.openshift4.site import Site4
+from ....readers.addresses import canonical_ip
 from ....readers.installer.agent_config import AgentHost
 from ....wording import counted, listing
 from ...api import SITE4, Finding, Line, check, fail, passed, warn
 from ...file_problems import file_faults
 from ..config_rules import location_of, rejected, require_typed
-from ..shared import node_lines
+from ..shared import clash_with_running, node_lines
 from .shared import hosts, installs, whole_config
 
 _POOLS = {"master": "controlPlane.replicas", "arbiter": "arbiter.replicas", "worker": "compute.0.replicas"}
@@ -63,6 +65,29 @@ def _uses(host: AgentHost) -> Iterator[tuple[str, tuple[AgentHost, Line]]]:
     yield from ((mac, (host, line)) for mac, line in own.items() if mac not in listed)
 
 
+def _of_other_nodes(site: Site4) -> Iterator[Finding]:
+    """An old machine that is added again keeps its name or its address. A copied entry gets new ones."""
+    leases = grouped((canonical_ip(each.address), each) for each in site.files.reservations)
+    uses = grouped(use for host in hosts(site) for use in _uses(host))
+    first = agent_hosts.SameMachines(site.nodes.first)
+    for old in (*site.nodes.first, *(node for node in site.nodes.running if not first.find(node))):
+        addresses = site.nodes.addresses(old)
+        known = {each.mac: each.location for address in addresses for each in leases.get(address, ())}
+        known |= dict.fromkeys(old.macs, next(iter(old.locations), Line(str(old))))
+        for host, shared in grouped((host, (mac, line)) for mac in known for host, line in uses.get(mac, ())).items():
+            new = site.nodes.of_agent[host]
+            is_kept = short(new.name) == short(old.name) != "" or new.address in addresses
+            if not (site.nodes.may_replace(new, old) and (is_kept or not (old.name or addresses))):
+                yield clash_with_running(
+                    site,
+                    new,
+                    old,
+                    f"The new {new.role} {new} has the MAC address of the cluster's {old.role} {old}, {shared[0][0]}.",
+                    "List the new machine's own MAC addresses: it finds its name and network by them.",
+                    [each for mac, line in shared for each in (line, known[mac])],
+                )
+
+
 @check("agent.mac", SITE4, applies=lambda site: any(host.nics for host in hosts(site)))
 def mac(site: Site4) -> Iterator[Finding]:
     """Each MAC address belongs to one interface of one host, whatever its letter case."""
@@ -93,5 +118,6 @@ def mac(site: Site4) -> Iterator[Finding]:
                     [nic.location, link.mac.location],
                     hosts=[str(host)],
                 )
+    yield from _of_other_nodes(site)
     whole_config(site)
     yield passed("No MAC address is listed twice.", [nic.location for host in hosts(site) for nic in host.nics])

@@ -66,7 +66,9 @@ def node_record(site: Site4, source: DnsSource) -> Iterator[Finding]:
     named, is_needed = [node for node in site.nodes if node.name], site.topology.needs_address_records
     if not named:
         yield unknown("Only the nodes' addresses are known.", "Provide the list of nodes (shiftready_nodes).")
-    answers = {node: _own_record(site, source, node) for node in named}
+    if taken := list(filter(site.nodes.has_taken_name, named)):
+        yield unknown(f"The record of {listing(taken)} is another node's.", caused_by="hostname.duplicate")
+    answers = {node: _own_record(site, source, node) for node in named if node not in taken}
     missing = [n for n, answer in answers.items() if answer.is_missing and not _awaits_lease(site, source, n.name)]
     if missing and is_needed:
         names = [site.dns.full_names(node.name)[0] for node in missing]

@@ -133,6 +133,9 @@ def _new_routers(site: Site4, pool: _PoolNodes) -> Iterator[Finding]:
     missing = [node for node in pool.missing("worker") if node not in spares]
     if any("infra" in f"{each.label} {each.host}" for each in pool.servers) or _has_router_nodes(pool):
         missing = [node for node in missing if "infra" in str(node)]
+    if taken := list(filter(site.nodes.has_taken_name, missing)):
+        yield unknown(f"The name {listing(taken)} is another node's.", caused_by="hostname.duplicate")
+        missing = [node for node in missing if node not in taken]
     if missing and pool.possible_matches(missing):
         yield pool.unmatched()
     elif missing:
