@@ -117,7 +117,9 @@ releases:
           Azure Stack Hub is now a ``fail``.
         - >-
           preflight - ``agent-config.yaml`` was ``unknown``, and its mistakes are now a
-          ``fail`` under the topic ``agent``. Correct them, or waive the check.
+          ``fail`` under the topic ``agent``. So are two machine networks of one IP family
+          in such an install, and its ``UserManaged`` VIPs are checked as the nodes' own,
+          because the installer drops that setting. Correct them, or waive the check.
         - >-
           A run now stops if HAProxy's SNI rules send a name that the install needs to
           no pool, or to another cluster's (``lb.server_name``). Apply the printed fix.

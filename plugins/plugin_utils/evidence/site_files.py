@@ -37,7 +37,7 @@ class InstallDirectory:
     version_source: Annotated[str, Key("version_source")] = ""
     release_image: Annotated[str, Key("release_image")] = ""
     has_manifests: Annotated[bool, Key("has_manifests")] = False
-    # Whether an agent's directory has a folder for them. None if it was not listed.
+    # In the folder openshift/ of an agent-based install. None if that was not read.
     has_extra_manifests: Annotated[Optional[bool], Key("has_extra_manifests")] = None
     is_for_agent: Annotated[bool, Key("is_for_agent")] = False  # the agent-based installer needs no bootstrap machine
     was_installed: Annotated[bool, Key("was_installed")] = False  # at least to the end of the bootstrap

@@ -15,7 +15,6 @@ API_VERSIONS = ("v1beta1", "v1alpha1")
 HOST_ROLES = ("master", "arbiter", "worker")  # in the order in which hosts without a role fill them
 SERVICE_PORT = 8090  # of the rendezvous host
 ONE_MACHINE_NETWORK = Minors(13)  # in a single-stack cluster. Dual stack has always needed exactly two
-EXTRA_MANIFESTS_FOLDER = "openshift"
 WORKERS_FOR_ROUTERS = 2  # with fewer, assisted-service makes the masters schedulable
 
 CONFIG_KEYS = (

@@ -11,7 +11,6 @@ from ...evidence.site_files import InstallDirectory
 from ...knowledge.agent_config import (
     AGENT_CONFIG_FILE,
     AGENT_IMAGES,
-    EXTRA_MANIFESTS_FOLDER,
     MANIFESTS_FOLDER,
     NEEDED_MANIFESTS,
     NODES_CONFIG_FILE,
@@ -51,7 +50,6 @@ class AgentFiles:
         self._directory.is_for_agent = any(name in own or re.fullmatch(AGENT_IMAGES, name) for name in names)
         if not (self._directory.is_for_agent or misnamed or NODES_CONFIG_FILE in names):
             return
-        self._directory.has_extra_manifests = EXTRA_MANIFESTS_FOLDER in names
         wanted = (AGENT_CONFIG_FILE, NODES_CONFIG_FILE, RENDEZVOUS_FILE, f"{MANIFESTS_FOLDER}/*.y*ml")
         patterns = [f"{escape(path)}/{name}" for name in (*wanted, *map(basename, misnamed[:1]))]
         configs, node_lists, addresses, manifests, *others = self._files.matching(patterns, self._problems)
@@ -75,7 +73,9 @@ class AgentFiles:
             self._read_extra_manifests(path)
 
     def _read_extra_manifests(self, path: str) -> None:
-        found = self._files.matching([f"{escape(path)}/openshift/*.{end}" for end in ("yaml", "yml")], [])
+        unread: list[Problem] = []
+        found = self._files.matching([f"{escape(path)}/openshift/*.{end}" for end in ("yaml", "yml")], unread)
+        self._directory.has_extra_manifests = any(found) or bool(unread)
         for file, text in (each for texts in found for each in texts.items()):
             if not has_mirror_set(text) and (problems := extra_manifest_problems(text, file)):  # those have a check
                 self._files.inputs.used("manifest", file)

@@ -51,9 +51,9 @@ def cluster(site: Site4) -> Iterator[Finding]:
     is_oci = config.get("platform.external.platformName") == "oci"
     if is_oci and not config.recovered and site.directory.has_extra_manifests is False:
         yield warn(
-            "Platform oci needs Oracle's manifests, but the directory has no folder openshift yet. Without them the "
+            "Platform oci needs Oracle's manifests, but the folder openshift/ has none yet. Without them the "
             "cluster fails a validation, and the install never starts.",
-            "Put them in openshift/ before you create the image.",
+            "Put them there before you create the image.",
             config.location("platform.external.platformName"),
         )
     require_typed(config, "networking.machineNetwork", "networking.machineCIDR")
