@@ -171,6 +171,8 @@ RULES = [
     rule("agent.address", "fail", "gateway of master0", first("address: 192.0.2.1", "address: 192.0.2.23")),
     rule("agent.name_server", "fail", "own addresses", last("[192.0.2.5]", "[192.0.2.10]"), last("[192.0.2.5]", "[192.0.2.10, 192.0.2.5]")),
     rule("agent.name_server", "fail", "own addresses", last("[192.0.2.5]", "[192.0.2.21]"), masters=1, platform=NONE),
+    rule("agent.interface", "warn", "eno3v0", link("name: eno3v0, ipv4: {enabled: true, dhcp: true}"), link("name: eno1v0, ipv4: {enabled: true, dhcp: true}")),
+    rule("address.machine_network", "fail", "The rendezvous host", both(edit(AGENT, "192.0.2.21", "198.51.100.21"), first("192.0.2.1\n", "198.51.100.1\n")), platform=NONE),
     rule("agent.interface", "fail", "1380", both(DUAL_STACK, WITH_IPV6, last("type: bond", "type: bond\n      mtu: 1379")), both(DUAL_STACK, WITH_IPV6, last("type: bond", "type: bond\n      mtu: 1380"))),
     rule("agent.rendezvous", "warn", "arbiter", both(ARBITER, first("IP: 192.0.2.21", "IP: 192.0.2.25")), ARBITER, masters=2),
     rule("agent.cluster", "fail", "198.51.100.0/24", TWO_SUBNETS, both(DUAL_STACK, WITH_IPV6)),

@@ -133,7 +133,8 @@ def _consequence(site: Site4, networks: list[ConfigNetwork], outside: list[tuple
             return "Such a worker can join, but cannot host the ingress VIP, which is in that network.", False
         return "" if is_default else "Such a worker can join if the networks are routed, but this may be a typo.", False
     if site.agent and any(_is_validated(site, node) for node, _ in outside):
-        return "Such a host fails a validation of the agent-based installer, and the install never starts.", True
+        who = "Such a host" if site.topology.uses_vips else "The rendezvous host"
+        return f"{who} fails a validation of the agent-based installer, and the install never starts.", True
     if site.topology.uses_vips and site.topology.load_balancer == "installer":
         # Otherwise it is machineNetwork that is wrong, which install_config.vips reports.
         if vips and not any(_is_inside(vip, networks) for vip in vips):

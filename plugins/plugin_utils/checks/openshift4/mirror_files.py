@@ -74,8 +74,8 @@ def _compared(site: Site4, rules: list[MirrorRule], claim: str, *, says_where: b
         if not own:
             is_denied = _lacks_login(site, made_by, name, names[1])
             yield fail_or_warn(
-                f"{said}, but {settings} has no mirror for it. The machine that starts the install uses only that "
-                f"file's mirrors, so it pulls from {registry_of(name)}{', without a login' * is_denied}.",
+                f"{said}, but {settings} has no mirror for it. The machine that starts the install uses only the "
+                f"mirrors in {settings}, so it pulls from {registry_of(name)}{', without a login' * is_denied}.",
                 fix,
                 [*lines, *mirror_settings(site)],
                 fatal=is_denied and bool(site.config.pull_secret.registries),

@@ -98,6 +98,12 @@ def _too_small_for_ipv6(host: AgentHost) -> Iterator[Finding]:
             )
 
 
+def _is_virtual_function(name: str, listed: set[str]) -> bool:
+    """Of SR-IOV, on a listed interface. The kernel names it after that one, and its MAC address is not known before."""
+    found = re.fullmatch(r"sriov:(.+):\d+|(en.+)v\d+", name)
+    return bool(found and (found[1] or found[2]) in listed)
+
+
 def _faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
     network = whole_network(host)
     listed = {nic.name for nic in host.nics}
@@ -109,6 +115,7 @@ def _faults(site: Site4, host: AgentHost) -> Iterator[Finding]:
             yield warn(message, "Merge them, or correct the name.", [link.location for link in same])
     for link in network.links:
         is_unmapped = link.type == "ethernet" and link.name not in listed and not link.is_matched_by_hardware
+        is_unmapped = is_unmapped and not _is_virtual_function(link.name, listed)
         is_needed = link.is_up and (link.addresses or link.dynamic or link.controller or link.name in lower)
         if is_unmapped and host.nics and (is_needed or _is_impossible(site, link.name)):
             yield _unmapped(site, host, link)
