@@ -37,6 +37,7 @@ def haproxy_file(needs: NetworkNeeds, checks: frozenset[str]) -> FixFile:
         purpose = (
             "The cluster's listen sections, with the known nodes. Add what yours lack, and keep your other servers."
         )
+        purpose += " Skip this file if the cluster has no load balancer." * needs.may_lack_lb
         lines = [f"# {purpose}", *(line for pool in needs.pools for line in _section(pool, needs))]
         return FixFile("haproxy-sections.cfg", "\n".join([*lines, ""]), purpose, checks)
     lines = [*(f"# {printable(gap)}" for gap in needs.pool_gaps), _HEAD]

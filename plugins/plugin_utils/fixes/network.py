@@ -73,6 +73,12 @@ class Flow(NamedTuple):
     purpose: str
 
 
+class Lease(NamedTuple):
+    machine: str
+    macs: list[str]
+    address: str  # empty if any fixed one will do
+
+
 @dataclass
 class NetworkNeeds:
     records: list[Record] = field(default_factory=list)
@@ -82,6 +88,8 @@ class NetworkNeeds:
     wants_lb: bool = False  # its configuration is wrong or unknown
     is_for_rhel_7: bool = False
     is_addition: bool = False  # to a running cluster, whose pools may have servers that are not known
+    may_lack_lb: bool = False  # a running cluster, which may have VIPs or a single node instead
+    leases: list[Lease] = field(default_factory=list)  # the DHCP reservations to make
     has_ipv6_clients: bool = False
     groups: dict[str, list[Machine]] = field(default_factory=dict)  # the groups that the flows refer to
     flows: list[Flow] = field(default_factory=list)

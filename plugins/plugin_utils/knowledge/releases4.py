@@ -38,6 +38,7 @@ REFUSES_INTERNAL_OFF_CLOUD = Minors(10)
 REFUSES_COMMON_NAME = Minors(10)  # a certificate without alternative names
 DEFAULTS_TO_OVN = Minors(12)
 HAS_AGENT_INSTALLER = Minors(12)
+HAS_NODES_CONFIG = Minors(16)  # for the installer's node-joiner, which `oc adm node-image` runs from 4.17
 HAS_DIGEST_SOURCES = Minors(14)  # installer#6235; a 4.13 cluster has the resource, but its installer lacks the key
 DECODES_EVERY_AUTH = Minors(14)  # even the placeholder in OKD's pull secret
 # The agent-based installer takes only the first mirror of each source for oc, and needs one (setMirrorConfig). That

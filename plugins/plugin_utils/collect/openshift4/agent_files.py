@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from glob import escape
 from posixpath import basename, dirname
@@ -23,10 +24,13 @@ from ...readers.installer.agent_manifests import (
     as_install_config,
     extra_manifest_problems,
     read_agent_manifests,
+    schedulers,
 )
 from ...readers.installer.mirror_sets import has_mirror_set
+from ...readers.installer.state import SCHEDULER_MANIFEST, consumed_file, consumed_with_names, masters_schedulable
 from ...readers.source import Line, Problem
 from ...readers.yaml_fields import Setting
+from ...readers.yaml_text import YamlTooLarge
 from ...wording import listing
 from .file_reader import FileReader
 
@@ -41,6 +45,7 @@ class AgentFiles:
         self._problems: list[Problem] = []
         self._config: AgentConfig | None = None
         self._misnamed: dict[str, str] = {}
+        self._extras: dict[str, str] = {}  # of openshift/
 
     def read_all(self, path: str, entries: list[str]) -> None:
         """`entries` are the directory's files, as findings show them."""
@@ -76,10 +81,26 @@ class AgentFiles:
         unread: list[Problem] = []
         found = self._files.matching([f"{escape(path)}/openshift/*.{end}" for end in ("yaml", "yml")], unread)
         self._directory.has_extra_manifests = any(found) or bool(unread)
-        for file, text in (each for texts in found for each in texts.items()):
+        self._extras = {file: text for texts in found for file, text in texts.items()}
+        for file, text in self._extras.items():
             if not has_mirror_set(text) and (problems := extra_manifest_problems(text, file)):  # those have a check
                 self._files.inputs.used("manifest", file)
                 self._problems += problems
+
+    def read_scheduling(self, state: str) -> None:
+        """The manifests can only make the masters schedulable: assisted-service overrides false for few workers."""
+        found = schedulers(self._extras.items() or consumed_with_names(state, "*manifests.ExtraManifests"))
+        for file, value in found if self._extras else ():
+            if value is None:
+                reason = f"of the Scheduler manifests and {basename(SCHEDULER_MANIFEST)}, the first by name is used"
+                self._files.inputs.left_out(file, reason)
+            else:
+                self._files.inputs.used("manifest", file)
+        is_set = self._manifests.get("AgentClusterInstall", "spec.mastersSchedulable") is True
+        if "AgentClusterInstall" not in self._manifests.data:
+            with suppress(YamlTooLarge):
+                is_set = any(masters_schedulable(consumed_file(state, "*manifests.AgentClusterInstall")))
+        self._directory.masters_schedulable = [True] * (is_set or any(value for _, value in found))
 
     def read_config(self, file: str, text: str) -> None:
         self._files.inputs.used("agent-config", file)

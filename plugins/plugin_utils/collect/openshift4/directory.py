@@ -22,7 +22,7 @@ from ...readers.installer.credentials import read_auths, read_pull_secret
 from ...readers.installer.ignition import read_ignition
 from ...readers.installer.install_config import InstallConfig, read_with_secrets
 from ...readers.installer.progress import PROGRESS_LINES, read_progress
-from ...readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, STATE_FILE
+from ...readers.installer.state import CONFIG_FILE, CONFIG_MANIFEST, LOG_FILE, SCHEDULER_MANIFEST, STATE_FILE
 from ...readers.source import Problem
 from ...readers.yaml_text import YamlTooLarge
 from ..secrets import Secrets
@@ -30,8 +30,6 @@ from ..vantage import READ_SECONDS, Vantage
 from .agent_files import AgentFiles
 from .file_reader import FileReader
 from .input_log import InputLog
-
-_SCHEDULER = "manifests/cluster-scheduler-02-config.yml"
 
 
 def read_directory(vantage: Vantage, options: SiteOptions, secrets: Secrets, inputs: InputLog) -> InstallDirectory:
@@ -152,7 +150,7 @@ class _DirectoryReader:
     def read_all(self, path: str, entries: list[str]) -> None:
         directory, inputs, problems = self.directory, self._files.inputs, list[Problem]()
         patterns = [
-            f"{escape(path)}/{name}" for name in (CONFIG_FILE, STATE_FILE, CONFIG_MANIFEST, _SCHEDULER, "*.ign")
+            f"{escape(path)}/{name}" for name in (CONFIG_FILE, STATE_FILE, CONFIG_MANIFEST, SCHEDULER_MANIFEST, "*.ign")
         ]
         patterns += [f"{escape(path)}/{folder}/*chrony*.y*ml" for folder in ("openshift", "manifests")]
         configs, states, manifests, schedulers, ignitions, *chrony = self._files.matching(patterns, problems)
@@ -173,9 +171,13 @@ class _DirectoryReader:
         for file, text in manifests.items():
             self._read_manifest(CONFIG_MANIFEST, file, text)
         for file, text in schedulers.items():
-            self._read_manifest(_SCHEDULER, file, text)
+            self._read_manifest(SCHEDULER_MANIFEST, file, text)
         for file, text in ignitions.items():
             self._read_ignition(file, text)
+        if directory.is_for_agent:
+            self._agent.read_scheduling("".join(states.values()))
+            for file in schedulers:
+                inputs.left_out(file, "the agent-based installer reads openshift/, and not manifests/")
         self._recover()
 
     def _read_manifest(self, manifest: str, file: str, text: str) -> None:
@@ -212,7 +214,7 @@ class _DirectoryReader:
         self.directory.ignitions.append(ignition)
         for path, content in embedded.items():
             text = decode(content)
-            if (manifest := path.removeprefix("/opt/openshift/")) in (CONFIG_MANIFEST, _SCHEDULER):
+            if (manifest := path.removeprefix("/opt/openshift/")) in (CONFIG_MANIFEST, SCHEDULER_MANIFEST):
                 self._read_manifest(manifest, file, text)
             elif path == installer_state.CHRONY_CONF:
                 self.directory.time_servers += read_ntp_servers(text)

@@ -11,10 +11,10 @@ from ...knowledge.site4 import API, API_ROLES, APPS, HEALTH_PATHS, MACHINE_CONFI
 from ...model.openshift4 import agent_hosts
 from ...model.openshift4.dns.records import front_addresses
 from ...model.openshift4.site import Site4
-from ...readers.addresses import of_version
+from ...readers.addresses import canonical_ip, of_version
 from ...readers.dns.records import is_under
 from ..dns_files import reverse_zone
-from ..network import Flow, Machine, NetworkNeeds, Pool, Record
+from ..network import Flow, Lease, Machine, NetworkNeeds, Pool, Record
 from ..plan import Faults
 from .records import Records, full_name
 from .services import add_services
@@ -36,10 +36,12 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
         nodes = [node for node in nodes if not site.nodes.has_taken_name(node)]
         return [_machine(site, node) for node in nodes if node.role != "bootstrap" or not site.directory.was_installed]
 
-    needs = NetworkNeeds(list(dict.fromkeys(Records(site, faults))))
-    needs.zones = _new_zones(site, needs.records)
-    needs.is_addition = site.is_installed
+    records = Records(site, faults)
+    needs = NetworkNeeds(list(dict.fromkeys(records)))
+    needs.is_addition, needs.may_lack_lb = site.is_installed, site.topology.is_assumed
     needs.groups[EVERY_MACHINE] = machines([*site.nodes.running, *site.nodes])
+    if site.is_installed:
+        needs.groups[EVERY_MACHINE].append(Machine("all other nodes of the cluster", ""))
     needs.groups[CONTROL_PLANE] = machines(site.nodes.with_role(*API_ROLES))
     needs.flows = [Flow(*flow) for flow in BETWEEN_MACHINES]
     if site.nodes.with_role("arbiter"):
@@ -57,10 +59,13 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
         for service in site.topology.services:
             port, group = service.port, CONTROL_PLANE if service.is_control_plane else _ROUTERS
             health = HEALTH_PATHS[port][0] if service.is_control_plane and service != MACHINE_CONFIG else ""
-            needs.pools.append(Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS))
+            pool = Pool(_LABELS[port], port, service.name, needs.groups[group], health, group == _ROUTERS)
+            if pool.servers or not needs.may_lack_lb:
+                needs.pools.append(pool)
             needs.flows += (
                 Flow(*ends, f"{port}/tcp", service.name) for ends in ((_clients(service), _LB), (_LB, group))
             )
+        needs.records += map(records.of_backend, _unresolved_backends(site, needs))
         needs.groups[_LB] = [Machine(each, "") for each in _lb_addresses(site, needs.records)]
         needs.has_ipv6_clients = 6 in site.ip_versions or any(":" in each.name for each in needs.groups[_LB])
     elif site.topology.load_balancer == "none":
@@ -73,8 +78,40 @@ def network_needs(site: Site4, faults: Faults) -> NetworkNeeds:
         needs.flows.append(Flow(EVERY_MACHINE, EVERY_MACHINE, "VRRP", "moving the VIPs between the nodes"))
         _add_front_flows(site, needs)
     _add_agent_flows(site, needs)
+    needs.leases = list(_leases(site))
     add_services(site, needs)
+    needs.zones = _new_zones(site, needs.records)
     return needs
+
+
+def _unresolved_backends(site: Site4, needs: NetworkNeeds) -> list[str]:
+    if not needs.wants_lb or not site.known_domain:
+        return []
+    requested = {record.name for record in needs.records}
+    names = dict.fromkeys(server.name for pool in needs.pools for server in pool.servers if not server.address)
+    named = {full_name(site, node) for node in site.nodes}
+    return [name for name in names if name in named and name not in requested]
+
+
+def _leases(site: Site4) -> Iterator[Lease]:
+    """For the agent's hosts whose address is neither static nor reserved."""
+    if not site.agent or not site.agent.is_readable:
+        return
+    hosts = {
+        host: node
+        for host, node in site.nodes.of_agent.items()
+        if not agent_hosts.node_addresses(site, host)
+        and any(agent_hosts.may_lease(host, version) for version in site.ip_versions or (4, 6))
+    }
+    meeting = (agent_hosts.rendezvous(site) or ("",))[0]
+    fixed = {address for host in site.agent.hosts for address, _ in agent_hosts.own_addresses(site, host)}
+    fixed |= {canonical_ip(each.address) for each in site.files.reservations}
+    has_unlisted = len(site.agent.hosts) < site.nodes.master_count
+    is_open = meeting and meeting not in fixed and all(node.address != meeting for node in hosts.values())
+    if is_open and (has_unlisted or any(node.role == "master" for node in hosts.values())):
+        yield Lease(f"one of the masters, as the {_RENDEZVOUS}", [], meeting)
+    for host, node in hosts.items():
+        yield Lease(full_name(site, node) or str(node), agent_hosts.macs(host), "".join(site.nodes.addresses(node)[:1]))
 
 
 def _lb_addresses(site: Site4, records: list[Record]) -> list[str]:

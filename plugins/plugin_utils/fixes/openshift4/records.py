@@ -9,7 +9,14 @@ from ...evidence.site_options import Node
 from ...knowledge.releases4 import NEEDS_ETCD_RECORDS
 from ...knowledge.site4 import API, API_INT, APPS, ETCD_PEER_PORT, ETCD_SERVICE, SERVICES
 from ...model.finding import MissingEvidence
-from ...model.openshift4.dns.records import endpoint_targets, etcd_names, is_from_catch_all, node_answer
+from ...model.names import short
+from ...model.openshift4.dns.records import (
+    endpoint_targets,
+    etcd_names,
+    is_from_catch_all,
+    node_answer,
+    single_node_name,
+)
 from ...model.openshift4.dns.sources import Answer
 from ...model.openshift4.load_balancer import pools
 from ...model.openshift4.site import Site4
@@ -27,7 +34,7 @@ _OF_VALUES = (
     "hostname.localhost",
 )
 CHECKS = (*_OF_VALUES, "dns.ip_family")
-_ENDPOINT_TARGETS = {"admin": "the load balancer", "installer": "the VIP", "none": "the node"}
+_ENDPOINT_TARGETS = {"admin": "the load balancer", "installer": "the VIP"}
 
 
 def full_name(site: Site4, node: Node) -> str:
@@ -94,13 +101,19 @@ class Records:
         is_reported = any(self._of_family.intersection(answer.lines) for answer in answers)
         if state == "in place" and not found:
             addresses, note = [*served, *lacking * is_reported] or addresses, note * is_reported
-        points_at = _ENDPOINT_TARGETS[site.topology.load_balancer]
+        points_at = _ENDPOINT_TARGETS.get(site.topology.load_balancer) or single_node_name(site)
+        if site.topology.is_assumed:
+            points_at = "the cluster's load balancer, VIP or single node"
+            if state == "not checked":
+                note = "A cluster with VIPs needs none." if label == API_INT else "The cluster probably has it already."
         records = address_records(f"{label}.{site.domain}", addresses, state, points_at, note=note)
         return _corrected(records, served, found) if found or is_reported else records
 
     def _target(self, label: str) -> tuple[list[str], str]:
         """The addresses for api, api-int or *.apps, and a note if the user should confirm them."""
         site = self._site
+        if site.topology.load_balancer == "none" and not site.topology.uses_vips:
+            return endpoint_targets(site, label) or (self._agreed(API) if site.is_installed else []), ""
         if site.topology.uses_vips or not site.topology.needs_load_balancer:
             return endpoint_targets(site, label), ""
         if known := site.options.lb_addresses or self._agreed(label) or self._bound(label):
@@ -159,6 +172,12 @@ class Records:
             is_reported = any(self._reported.intersection(answer.lines) for answer in answers)
             if is_reported or (site.topology.needs_address_records and (address == addresses[0] or state != "missing")):
                 yield Record(reverse_name(address), "PTR", f"{name}.", "wrong" if found else state, found=found)
+
+    def of_backend(self, name: str) -> Record:
+        """For a server that the generated pools have only by name, even if the install needs no record of it."""
+        state: RecordState = "missing" if any(each.is_missing for each in self._addresses(name)) else "not checked"
+        kind = "AAAA" if self._site.ip_versions[:1] == [6] else "A"
+        return Record(name, kind, "", state, short(name), note="The load balancer finds this server by its name.")
 
     def _etcd(self) -> Iterator[Record]:
         site, service = self._site, f"{ETCD_SERVICE}.{self._site.domain}"

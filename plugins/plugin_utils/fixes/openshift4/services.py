@@ -16,6 +16,7 @@ from ...model.names import url_host
 from ...model.openshift4 import install_config, pull_sources
 from ...model.openshift4.boot import netboot
 from ...model.openshift4.boot.urls import boot_urls
+from ...model.openshift4.mirror_rules import boot_rules
 from ...model.openshift4.site import Site4
 from ...readers.addresses import is_address
 from ...readers.boot.dhcp import TIME_SERVER, Dhcp
@@ -34,11 +35,12 @@ def add_services(site: Site4, needs: NetworkNeeds) -> None:
     ]
     if not needs.groups["time servers"]:
         needs.remarks.append("The files that were read name no time server. By default the nodes use public ones.")
-    if servers := list(filter(_serves_machines, site.files.dhcp)):
+    if (servers := list(filter(_serves_machines, site.files.dhcp))) or needs.leases:
         addresses = (address for dhcp in servers for address in _dhcp_addresses(site, dhcp))
         needs.groups[_DHCP] = [Machine(each, "") for each in dict.fromkeys(addresses)]
         leased = [first for dhcp in servers for first, _ in (*dhcp.ranges, *dhcp.closed_ranges)]
         leased += (each.address for dhcp in servers for each in dhcp.reservations)
+        leased += [] if servers else site.machine_networks
         for name, server, client in sorted({_DHCP_PORTS[":" in address] for address in leased or [""]}):
             needs.flows += [
                 Flow(EVERY_MACHINE, _DHCP, f"{server}/udp", f"{name} requests, through a relay between subnets"),
@@ -47,6 +49,7 @@ def add_services(site: Site4, needs: NetworkNeeds) -> None:
         if any("://" not in file.name and not file.server for dhcp in servers for file in dhcp.boot_files):
             needs.flows.append(Flow(EVERY_MACHINE, _DHCP, "69/udp", "boot loader (TFTP)"))
     needs.flows += flows_to(EVERY_MACHINE, (*_boot_urls(site), *_pull_urls(site)), site.dns.addresses_of)
+    needs.flows += flows_to("the installer's host", _image_urls(site), site.dns.addresses_of)
     clients = EVERY_MACHINE + ", the installer's host" * (not site.directory.is_for_agent and not site.is_installed)
     needs.flows += flows_to(clients, _platform_urls(site), site.dns.addresses_of)
     if any(flow.ports == "69/udp" for flow in needs.flows):
@@ -100,6 +103,17 @@ def _platform_urls(site: Site4) -> Iterator[tuple[str, str]]:
 def _vcenters(site: Site4) -> list[dict[str, Any]]:
     listed = list(filter(None, site.setting("platform.vsphere.vcenters") or ()))
     return listed or [{"server": site.setting("platform.vsphere.vCenter")}]
+
+
+def _image_urls(site: Site4) -> Iterator[tuple[str, str]]:
+    """oc reads the release to build the agent's image. The proxy of install-config is not the host's own."""
+    if not site.agent or not site.known_config:
+        return
+    command = "oc adm node-image create" if site.agent.adds_nodes else "agent create image"
+    mirrors = {registry_url(rule.mirror) for rule in boot_rules(site)}
+    for url in (registry_url(name) for names in pull_sources.needed_mirrors(site) for name in names):
+        if url in mirrors:
+            yield url, f"mirror registry, for {command}"
 
 
 def _pull_urls(site: Site4) -> Iterator[tuple[str, str]]:

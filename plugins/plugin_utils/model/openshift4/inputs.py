@@ -222,7 +222,10 @@ class SiteInputs:
         found = self.installed_release
         if self.options.add_nodes and found.minors.last < releases4.NEWEST:
             later = found.minors._replace(last=releases4.NEWEST)
-            return found._replace(minors=later, source=f"{found.source}, and any upgrade since")
+            found = found._replace(minors=later, source=f"{found.source}, and any upgrade since")
+        shared = found.minors.overlap(releases4.HAS_NODES_CONFIG)
+        if self.is_installed and self.directory.added_nodes and shared and shared != found.minors:
+            return found._replace(minors=shared, source="the releases that read nodes-config.yaml")
         return found
 
     @cached_property

@@ -207,11 +207,22 @@ class Nodes:
     @property
     def masters_schedulable(self) -> bool | None:
         """None if undecided: the installer sets it for 0 workers, and admins who add workers then unset it."""
+        if self.must_schedule_masters:
+            return True
         if self._site.directory.masters_schedulable:
             return bool(self._site.directory.masters_schedulable[0])
-        if self._site.directory.is_for_agent and self._site.known_config:
-            return install_config.worker_count(self._site.known_config) < WORKERS_FOR_ROUTERS
         return False if self._site.known_config and install_config.worker_count(self._site.known_config) else None
+
+    @property
+    def must_schedule_masters(self) -> bool:
+        """Whether assisted-service makes them schedulable, whatever the manifests say."""
+        config = self._site.known_config if self._site.directory.is_for_agent else None
+        return bool(config and install_config.worker_count(config) < WORKERS_FOR_ROUTERS)
+
+    @property
+    def all_masters(self) -> list[Node]:
+        """Also those of a running cluster that only its old agent-config.yaml shows."""
+        return self.with_role("master") or [node for node in self.running if node.role == "master"]
 
     @property
     def router_roles(self) -> tuple[str, ...]:

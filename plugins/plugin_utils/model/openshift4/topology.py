@@ -37,6 +37,7 @@ class Topology:
     needs_address_records: bool = True  # false where the install itself approves the nodes' certificates
     is_private: bool = False  # the installer's records are in a private zone
     serves_configs: bool = True  # a machine fetches its configuration from another one
+    is_assumed: bool = False  # nothing shows whether a running cluster has a load balancer, VIPs or a single node
 
     @property
     def needs_load_balancer(self) -> bool:
@@ -83,6 +84,11 @@ def _seems_to_have_vips(site: SiteInputs, nodes: Nodes) -> bool:
     if hosts := [url_host(url) for each in site.directory.ignitions for url in each.server_urls]:
         return any(map(is_address, hosts))
     return bool(site.known_domain) and nodes.resolves(site.endpoint(API)) and not nodes.resolves(site.endpoint(API_INT))
+
+
+def _is_assumed(site: SiteInputs, nodes: Nodes) -> bool:
+    is_shown = site.known_config or site.options.lb_config or site.options.lb_addresses or nodes.all_masters[1:]
+    return site.is_installed and not (is_shown or _seems_to_have_vips(site, nodes) or _is_single_node(site, nodes))
 
 
 def _has_own_load_balancer(site: SiteInputs, nodes: Nodes) -> bool:
@@ -154,6 +160,7 @@ SHAPES: list[tuple[Callable[[SiteInputs, Nodes], bool], dict[str, Any]]] = [
     (lambda site, nodes: site.is_installed and not _has_vips(site, nodes), {"resolves_endpoints": False}),
     (lambda site, _: site.agent is not None, {"needs_address_records": False}),
     (_seems_to_have_vips, {"dns": "vips", "load_balancer": "installer"}),
+    (_is_assumed, {"is_assumed": True}),
     (_has_vips, {"dns": "vips"}),
     (_has_own_load_balancer, {"load_balancer": "installer"}),
     (

@@ -12,9 +12,10 @@ from __future__ import annotations
 
 import base64
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from posixpath import basename
+from posixpath import basename, splitext
 from typing import Any
 
 from ... import limits
@@ -26,6 +27,7 @@ from ..yaml_fields import Document, Field, Setting
 from ..yaml_text import YamlTooLarge, documents, line_of, plain_data
 from .agent_config import AgentHost, read_nics
 from .nmstate import read_nmstate
+from .state import SCHEDULER_MANIFEST
 
 # For each kind of manifest: a path in install-config, and the path in the manifest that it comes from.
 _IN_INSTALL_CONFIG = {
@@ -147,6 +149,27 @@ def _pull_secret(manifests: AgentManifests) -> str:
     with suppress(TypeError, ValueError):
         return str(plain) if plain else decode(base64.b64decode(encoded or ""))
     return ""
+
+
+def schedulers(extras: Iterable[tuple[str, str]]) -> list[tuple[str, bool | None]]:
+    """The files of openshift/ with the cluster's Scheduler, each with its mastersSchedulable. None if it is not used.
+
+    bootkube.sh copies openshift/ over the installer's manifests, and the first by name creates the object.
+    assisted-service splits a file with several documents into NAME-TOKEN-NUMBER.
+    """
+    found = []
+    for file, text in (each for each in extras if "Scheduler" in each[1]):
+        with suppress(ValueError):
+            roots = [Field(Document(file), node) for node in documents(text, file)]
+            name = f"{splitext(basename(file))[0]}-" if sum(map(bool, roots)) > 1 else basename(file)
+            for root in roots:
+                if (root["kind"].text, root["metadata"]["name"].text) == ("Scheduler", "cluster"):
+                    found.append((name, file, plain_data(root["spec"]["mastersSchedulable"].node) is True))
+    found.sort(key=lambda each: each[0])
+    return [
+        (file, value if not position and name <= basename(SCHEDULER_MANIFEST) else None)
+        for position, (name, file, value) in enumerate(found)
+    ]
 
 
 def extra_manifest_problems(text: str, file: str) -> list[Problem]:

@@ -24,6 +24,7 @@ from .ignition import read_ignition
 CHRONY_CONF = "/etc/chrony.conf"
 CONFIG_FILE = "install-config.yaml"
 CONFIG_MANIFEST = "manifests/cluster-config.yaml"
+SCHEDULER_MANIFEST = "manifests/cluster-scheduler-02-config.yml"
 STATE_FILE = ".openshift_install_state.json"
 LOG_FILE = ".openshift_install.log"
 _RELEASE_TAG = re.compile(r"release[\w/-]{0,255}:(\d\.\d+[\w.-]*)|/okd[\w/-]{0,255}:(\d\.\d+[\w.-]*)")
@@ -79,9 +80,14 @@ def consumed_file(state: str, asset: str) -> str:
 
 def consumed_files(state: str, asset: str) -> list[str]:
     """The same for an asset that has several."""
+    return [text for _, text in consumed_with_names(state, asset)]
+
+
+def consumed_with_names(state: str, asset: str) -> list[tuple[str, str]]:
     try:
-        return [decode(base64.b64decode(file["Data"] or "")) for file in json.loads(state)[asset]["FileList"]]
-    except (KeyError, RecursionError, TypeError, ValueError):
+        files = json.loads(state)[asset]["FileList"]
+        return [(str(file.get("Filename")), decode(base64.b64decode(file["Data"] or ""))) for file in files]
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....knowledge.site4 import API, API_INT, API_ROLES, APPS, IF_UNRESOLVED, IF_UNRESOLVED_OUTSIDE, NEEDED_ROUTES
 from ....model.derived import grouped
-from ....model.openshift4.dns.records import endpoint_targets, front_addresses
+from ....model.openshift4.dns.records import endpoint_targets, front_addresses, single_node_name
 from ....model.openshift4.dns.sources import Answer, DnsSource
 from ....model.openshift4.site import Site4
 from ....readers.addresses import canonical_ip, ip_version, is_loopback, of_version, overlaps
@@ -24,7 +24,7 @@ def endpoint_answers(site: Site4, source: DnsSource) -> dict[str, Answer]:
 def _missing(site: Site4, label: str, answer: Answer, *, fatal: bool = True) -> Finding:
     name = f"{label}.{site.domain}"
     is_balanced = site.topology.needs_load_balancer or not site.topology.needs_dns
-    target = "the load balancer" if is_balanced else "its VIP" if site.topology.uses_vips else "the node"
+    target = "the load balancer" if is_balanced else "its VIP" if site.topology.uses_vips else single_node_name(site)
     fix = f"Add {record_types(site)} for {name} that points at {target}."
     if label == API_INT and not site.dns.node_nameservers and site.has_probed:
         fix += " If the nodes use other name servers than this host, list them (shiftready_nameservers)."
@@ -46,6 +46,8 @@ def _if_unresolved(site: Site4, label: str) -> tuple[str, bool]:
         return IF_UNRESOLVED_OUTSIDE[label], label == API
     if topology.is_single_node and label != API:
         effect = "The node cannot reach its own API by that name." if label == API_INT else IF_UNRESOLVED[label]
+        if site.is_installed and label == API_INT:
+            effect = "A new node cannot reach the cluster's API or fetch its configuration by that name."
         if topology.validates_dns:  # the installer asks for dnsmasq on OKD too
             return f"On OKD the node may not answer that name itself. {effect}", False
         return effect, True
@@ -180,14 +182,15 @@ def _stray(site: Site4, label: str, answer: Answer, right: list[str], subject: s
 
 def _single_node_target(site: Site4, label: str, answer: Answer) -> Iterator[Finding | str]:
     own = endpoint_targets(site, label)
-    at_nodes = [address for address in answer.values if site.nodes.at(address)]
+    roles = ("master", "worker") if label == APPS else ("master",)  # no worker serves the API
+    at_nodes = [each for each in answer.values if each in own or any(n.role in roles for n in site.nodes.at(each))]
     # The node may get its address of the second family from DHCP or a router.
     unknown_versions = {ip_version(each) for each in answer.values if not of_version(ip_version(each), own)}
     unknown_versions &= set(site.ip_versions or unknown_versions)
     undecided = [address for address in answer.values if ip_version(address) in unknown_versions]
     if own:
         known = answer._replace(values=tuple(address for address in answer.values if address not in undecided))
-        yield from _stray(site, label, known, [*own, *at_nodes], "the single node's address", "the node")
+        yield from _stray(site, label, known, [*own, *at_nodes], "the single node's address", single_node_name(site))
     outside = [
         address
         for address in undecided

@@ -204,7 +204,7 @@ def ingress_pool(site: Site4, service: Service) -> Iterator[Finding]:
         yield warn(f"{head} lacks {listing(missing)}. A router pod on such a node gets no traffic.", fix, pool.lines)
     elif not pool.has("master") and schedulable:
         message = f"{head} contains only workers, but the masters are schedulable. Routers on them get no traffic."
-        yield warn(message, _SCHEDULER_FIX, pool.lines)
+        yield warn(message, _scheduler_fix(site), pool.lines)
     elif not pool.has("master") and schedulable is None and _declares_no_workers(site):
         yield MissingEvidence(
             f"{head} contains only workers. With 0 compute replicas, that is correct only if the masters are made "
@@ -216,6 +216,14 @@ def ingress_pool(site: Site4, service: Service) -> Iterator[Finding]:
     else:
         known = f"every known {role}{', except those that appear in only one file' * bool(spares)}"
         yield passed(f"{head} contains {'infra nodes' if missing else known}.", pool.lines)
+
+
+def _scheduler_fix(site: Site4) -> str:
+    if site.nodes.must_schedule_masters:
+        return "Add the masters. With fewer than two workers, the agent-based installer always makes them schedulable."
+    if site.directory.is_for_agent:
+        return "Add the masters, or remove mastersSchedulable: true from openshift/ and cluster-manifests/."
+    return _SCHEDULER_FIX
 
 
 def _spare_workers(site: Site4, pool: _PoolNodes) -> set[Node]:

@@ -24,7 +24,14 @@ def endpoint_targets(site: Site4, label: str) -> list[str]:
     if site.topology.uses_vips:
         kind = "ingress" if label == APPS else "api"
         return list(map(canonical_ip, install_config.vips(site.known_config, kind))) if site.known_config else []
-    return [address for node in site.nodes.with_role("master") for address in site.nodes.addresses(node)]
+    return [address for node in site.nodes.all_masters for address in site.nodes.addresses(node)]
+
+
+def single_node_name(site: Site4) -> str:
+    """For messages. Beside workers, "the node" could be any of them."""
+    if not site.is_installed and not site.nodes.with_role("worker"):
+        return "the node"
+    return " ".join(["the control plane node", *map(str, site.nodes.all_masters[:1])])
 
 
 def front_addresses(site: Site4, label: str, addresses: Iterable[str]) -> list[str]:
