@@ -211,6 +211,10 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          An agent-based install's masters count as schedulable by the number of
+          workers, AgentClusterInstall and the manifests in openshift/, and no longer by
+          manifests/.
+        - >-
           A load balancer in front of a single node needs port 22623 only for a worker
           or a bootstrap machine.
         - >-
@@ -325,6 +329,10 @@ releases:
           reason and an optional end date. The ``check_`` modules take it as ``waivers``
           (see ``docs/policy.md``).'
       minor_changes:
+        - >-
+          The network request of an agent-based install lists the DHCP reservations, the
+          records of backend servers that are known only by name, and the flow from the
+          installer's host to the mirror.
         - >-
           Preflight warns of a ``cpuPartitioningMode`` that the installer takes for
           ``None``.
