@@ -211,6 +211,9 @@ releases:
           unreachable`` first.
       bugfixes:
         - >-
+          A vantage host whose sudo times out during the run is no longer reported as a
+          lost connection.
+        - >-
           An agent-based install's masters count as schedulable by the number of
           workers, AgentClusterInstall and the manifests in openshift/, and no longer by
           manifests/.

@@ -186,7 +186,8 @@ class Host:
     def add_user(self, name: str, *, sudoers: str = "", password: str = "") -> None:
         """A login for the lab's key. With `password`, sudo asks for it and checks it."""
         self.run(["useradd", "-m", "-p", "*", name])
-        self.write("/etc/sudoers", f"root ALL=(ALL) ALL\n{sudoers}\n")
+        # Debian's sudo looks up the host's name, which can take nearly as long as Ansible waits for it.
+        self.write("/etc/sudoers", f"Defaults !fqdn\nroot ALL=(ALL) ALL\n{sudoers}\n")
         self.write("/etc/pam.d/sudo", "auth required pam_unix.so\n" * bool(password) + _PERMIT_ALL)
         if password:
             self.run("chpasswd --crypt-method SHA512", stdin=f"{name}:{password}\n")  # RHEL's hash

@@ -12,6 +12,9 @@ from ..errors import InputError, ProbeFailed
 from ..evidence.host import ProbeResults
 from .probe import Probe
 
+_LOST = "the connection was lost during the run"
+_SLOW_BECOME = "sudo did not answer in time during the run, as when the host cannot resolve its own name"
+
 
 def keep_output_private(action: ActionBase) -> None:
     """Files and journals hold secrets, and the SSH plugin prints a command's output at -vvv.
@@ -33,8 +36,9 @@ class TaskHost(LocalPaths):
     def run(self, requests: Requests, seconds: float) -> ProbeResults:
         try:
             return dict(self._probe.run(requests=requests, seconds=seconds))
-        except ProbeFailed:
-            raise ProbeFailed("the connection was lost during the run", connected=True) from None
+        except ProbeFailed as failure:  # its text may quote a file
+            reason = _SLOW_BECOME if "waiting for privilege escalation" in str(failure) else _LOST
+            raise ProbeFailed(reason, connected=True) from None
 
     def path(self, typed: str) -> str:
         if not self._is_local and not typed.startswith("/"):
