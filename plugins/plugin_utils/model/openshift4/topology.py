@@ -129,7 +129,7 @@ def _is_compact(site: SiteInputs, nodes: Nodes) -> bool:
 
 def _is_only_machine(site: SiteInputs, nodes: Nodes) -> bool:
     """A single node that no worker joins, and for which no bootstrap machine is prepared."""
-    if site.is_installed or nodes.with_role("worker") or not _is_single_node(site, nodes):
+    if site.is_installed or not _is_single_node(site, nodes) or nodes.with_role("worker"):
         return False
     has_bootstrap_file = any(file_name(each.file) == "bootstrap.ign" for each in site.directory.ignitions)
     return _bootstraps_in_place(site, nodes) or (_is_compact(site, nodes) and not has_bootstrap_file)

@@ -36,7 +36,14 @@ SHAPES = {
     ),
     "single node by agent": (
         both(ONE_MASTER, NO_FILES, AGENT),
-        replace(SINGLE_NODE, load_balancer="none", bootstraps_in_place=True, resolves_endpoints=True, **BY_AGENT),
+        replace(
+            SINGLE_NODE,
+            load_balancer="none",
+            bootstraps_in_place=True,
+            resolves_endpoints=True,
+            serves_configs=False,
+            **BY_AGENT,
+        ),
     ),
     "VIPs": (vips(HELPER, SECOND), Topology(load_balancer="installer", dns="vips")),
     "VIPs on the admin's load balancer": (both(vips(HELPER, SECOND), USER_MANAGED), Topology(dns="vips")),

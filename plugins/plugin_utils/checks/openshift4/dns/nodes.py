@@ -56,8 +56,12 @@ def _has_node_names(site: Site4) -> bool:
 
 def _own_record(site: Site4, source: DnsSource, node: Node) -> Answer:
     """A host that needs no record is not the machine of the same short name in another domain."""
-    answers = [node_answer(site, source, node, name) for name in site.dns.full_names(node.name)]
-    return next((each for each in answers if each.values and site.topology.needs_address_records), answers[0])
+    own, *others = site.dns.full_names(node.name)
+    answer = node_answer(site, source, node, own)
+    if answer.values or not site.topology.needs_address_records:
+        return answer
+    answers = (node_answer(site, source, node, name) for name in others)
+    return next((each for each in answers if each.values), answer)
 
 
 @check("dns.node_record", SITE4, over=over_sources, applies=_has_node_names)
