@@ -29,7 +29,7 @@ from tests.rules.add_node_rules import (
 )
 from tests.rules.node_rules import mirrored
 from tests.rules.site_changes import DHCP, HAPROXY, OLD_BOOT, PXE, STATE, STATIC, ZONE, closed, config
-from tests.support.agent_site import agent, consumed, host
+from tests.support.agent_site import AGENT, agent, consumed, host
 from tests.support.fake_site import network
 from tests.support.installer_output import DOMAIN, certificate
 from tests.support.judging import assert_fires, judged
@@ -294,6 +294,20 @@ def faults(run):
 def test_new_host_is_compared_with_those_of_the_install(check, steps, expected):
     run = check(AGENT_CLUSTER, *steps)
     assert faults(run) == expected, run.output
+
+
+def test_masters_mac_address_is_known_from_its_reservation(check):
+    reserved = re.search(r"host master1\b.*?hardware ethernet ([\w:]+);", FILES[DHCP], re.DOTALL)[1]
+    assert "agent.mac" in check(ADDING, added()).ids("pass")
+    run = check(ADDING, added(), edit(NODES_CONFIG, "52:54:00:cd:33:01", reserved))
+    assert "master1" in run.only("agent.mac", "fail")["message"]
+
+
+def test_host_whose_role_the_installer_chose_may_have_been_a_worker(check):
+    unnamed = [edit(AGENT, "  role: master\n", ""), edit(AGENT, "  role: worker\n", "")]
+    unnamed += [edit(AGENT, "master", "box"), edit(AGENT, "worker", "rack")]
+    cluster = agent(*unnamed, consumed, logged("Cluster is installed"), given(add_nodes=True), workers=2)
+    assert faults(check(cluster, added(name="box1"))) == {"hostname.duplicate": "warn"}
 
 
 def test_new_workers_own_record_is_no_clash_whatever_its_name(check):
