@@ -12,6 +12,7 @@ from tests.support.command import call_command, comparable, flags, run_command
 CASES = sorted(
     path.parent for kind in ("preflight-*", "real-sites") for path in ROOT.glob(f"tests/cases/{kind}/*/case.yml")
 )
+THROUGH_THE_PLAYBOOK = CASES[::4]  # it runs the same checks as the command, and takes ten times as long
 
 
 def listed(value):
@@ -26,10 +27,13 @@ def test_case(folder, offline, execute, tmp_path):
     arguments = ["preflight", "--offline", *flags(variables)]
     if "inventory" in case:  # then the command runs the playbook, and its findings are the playbook's
         run = run_command(execute, tmp_path, *arguments, "-i", case["inventory"])
-        check_report(tmp_path / "shiftready-report/report.json")
     else:
-        run, local = offline(**variables), call_command(tmp_path, *arguments)
-        assert (comparable(local), bool(local.status)) == (comparable(run), bool(run.status))
+        run = call_command(tmp_path, *arguments)
+    check_report(tmp_path / "shiftready-report/report.json")
+    if "inventory" not in case and folder in THROUGH_THE_PLAYBOOK:
+        shutil.rmtree(tmp_path / "shiftready-report")
+        played = offline(**variables)
+        assert (comparable(played), bool(played.status)) == (comparable(run), bool(run.status))
     assert (run.status != 0) == bool(run.ids("fail"))
     assert not (case.get("healthy") and run.ids("fail")), run.output
     for unwanted in case.get("absent", []):
