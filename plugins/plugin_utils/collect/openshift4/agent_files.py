@@ -27,7 +27,7 @@ from ...readers.installer.agent_manifests import (
     schedulers,
 )
 from ...readers.installer.mirror_sets import has_mirror_set
-from ...readers.installer.state import SCHEDULER_MANIFEST, consumed_file, consumed_with_names, masters_schedulable
+from ...readers.installer.state import SCHEDULER_MANIFEST, consumed_file, consumed_files, masters_schedulable
 from ...readers.source import Line, Problem
 from ...readers.yaml_fields import Setting
 from ...readers.yaml_text import YamlTooLarge
@@ -89,7 +89,7 @@ class AgentFiles:
 
     def read_scheduling(self, state: str) -> None:
         """The manifests can only make the masters schedulable: assisted-service overrides false for few workers."""
-        found = schedulers(self._extras.items() or consumed_with_names(state, "*manifests.ExtraManifests"))
+        found = schedulers(self._extras.items() or consumed_files(state, "*manifests.ExtraManifests"))
         for file, value in found if self._extras else ():
             if value is None:
                 reason = f"of the Scheduler manifests and {basename(SCHEDULER_MANIFEST)}, the first by name is used"

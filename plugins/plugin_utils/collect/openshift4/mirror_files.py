@@ -74,7 +74,8 @@ class MirrorReader:
 
     def _read_consumed_sets(self, states: dict[str, str]) -> None:
         for file, state in states.items():
-            for text in filter(has_mirror_set, consumed_files(state, "*manifests.ExtraManifests")):
+            extras = (text for _, text in consumed_files(state, "*manifests.ExtraManifests"))
+            for text in filter(has_mirror_set, extras):
                 rules, problems = read_mirror_sets(text, file)
                 self.files.manifests += _without_lines(rules)
                 self.files.directory_problems += [replace(each, line=0) for each in problems]

@@ -26,6 +26,10 @@ def links(host: AgentHost) -> list[Link]:
     return [link for link in host.links if link.is_up and link.name not in ports and not link.controller]
 
 
+def default_route_links(host: AgentHost) -> set[str]:
+    return {str(route.link) for route in host.routes if route.is_default}
+
+
 def static_addresses(host: AgentHost) -> list[StaticAddress]:
     return [each for link in links(host) for each in link.addresses]
 
@@ -59,7 +63,7 @@ def reservations(site: SiteInputs, host: AgentHost) -> list[Reservation]:
 
 def own_addresses(site: SiteInputs, host: AgentHost) -> list[tuple[str, Line]]:
     """Static or reserved, each with its line. Those on the link of a default route come first."""
-    routed = {str(route.link) for route in host.routes if route.is_default}
+    routed = default_route_links(host)
     ordered = sorted(links(host), key=lambda link: link.name not in routed)
     static = [(each.address, each.location) for link in ordered for each in link.addresses]
     leased = [(canonical_ip(r.address), r.location) for r in reservations(site, host) if is_address(r.address)]

@@ -78,12 +78,8 @@ def consumed_file(state: str, asset: str) -> str:
         return ""
 
 
-def consumed_files(state: str, asset: str) -> list[str]:
-    """The same for an asset that has several."""
-    return [text for _, text in consumed_with_names(state, asset)]
-
-
-def consumed_with_names(state: str, asset: str) -> list[tuple[str, str]]:
+def consumed_files(state: str, asset: str) -> list[tuple[str, str]]:
+    """The names and texts, for an asset that has several."""
     try:
         files = json.loads(state)[asset]["FileList"]
         return [(str(file.get("Filename")), decode(base64.b64decode(file["Data"] or ""))) for file in files]

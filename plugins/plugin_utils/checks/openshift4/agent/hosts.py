@@ -65,10 +65,9 @@ def _uses(host: AgentHost) -> Iterator[tuple[str, tuple[AgentHost, Line]]]:
     yield from ((mac, (host, line)) for mac, line in own.items() if mac not in listed)
 
 
-def _of_other_nodes(site: Site4) -> Iterator[Finding]:
+def _of_other_nodes(site: Site4, uses: dict[str, list[tuple[AgentHost, Line]]]) -> Iterator[Finding]:
     """An old machine that is added again keeps its name or its address. A copied entry gets new ones."""
     leases = grouped((canonical_ip(each.address), each) for each in site.files.reservations)
-    uses = grouped(use for host in hosts(site) for use in _uses(host))
     first = agent_hosts.SameMachines(site.nodes.first)
     for old in (*site.nodes.first, *(node for node in site.nodes.running if not first.find(node))):
         addresses = site.nodes.addresses(old)
@@ -91,7 +90,8 @@ def _of_other_nodes(site: Site4) -> Iterator[Finding]:
 @check("agent.mac", SITE4, applies=lambda site: any(host.nics for host in hosts(site)))
 def mac(site: Site4) -> Iterator[Finding]:
     """Each MAC address belongs to one interface of one host, whatever its letter case."""
-    for address, uses in grouped(use for host in hosts(site) for use in _uses(host)).items():
+    by_mac = grouped(use for host in hosts(site) for use in _uses(host))
+    for address, uses in by_mac.items():
         owners, lines = list(dict.fromkeys(host for host, _ in uses)), [line for _, line in uses]
         if len(owners) > 1:
             yield fail(
@@ -118,6 +118,6 @@ def mac(site: Site4) -> Iterator[Finding]:
                     [nic.location, link.mac.location],
                     hosts=[str(host)],
                 )
-    yield from _of_other_nodes(site)
+    yield from _of_other_nodes(site, by_mac)
     whole_config(site)
     yield passed("No MAC address is listed twice.", [nic.location for host in hosts(site) for nic in host.nics])

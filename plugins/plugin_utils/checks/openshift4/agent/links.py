@@ -87,7 +87,7 @@ def _is_impossible(site: Site4, name: str) -> bool:
 
 def _too_small_for_ipv6(host: AgentHost) -> Iterator[Finding]:
     """The cluster network takes its MTU from the link of the default route."""
-    routed, least = {str(route.link) for route in host.routes if route.is_default}, LEAST_IPV6_MTU + GENEVE_OVERHEAD
+    routed, least = agent_hosts.default_route_links(host), LEAST_IPV6_MTU + GENEVE_OVERHEAD
     for link in agent_hosts.links(host):
         if (link.name in routed or link.dynamic_gateway) and (mtu := _mtu(host, link)) < least:
             yield fail(
